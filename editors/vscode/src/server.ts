@@ -1,0 +1,73 @@
+import * as vscode from "vscode";
+import { LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
+
+import { probe, serverCommand } from "./command";
+import { CARD_FILES, isCardFile } from "./documents";
+
+/** The language server's process. It starts with the first cards file, not with any JSON file. */
+export class Server {
+  private client: LanguageClient | undefined;
+  private wasStarted = false;
+  /** Starts and stops wait for each other. */
+  private queue: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  async startIfNeeded(): Promise<void> {
+    if (!this.wasStarted && vscode.workspace.textDocuments.some(isCardFile)) {
+      await this.restart();
+    }
+  }
+
+  restart(): Promise<void> {
+    this.wasStarted = true;
+    this.queue = this.stop().then(() => this.start());
+    return this.queue;
+  }
+
+  stop(): Promise<void> {
+    this.queue = this.queue.then(async () => {
+      const client = this.client;
+      this.client = undefined;
+      await client?.dispose().catch((error: unknown) => {
+        this.log.warn(`The server did not stop cleanly: ${String(error)}`);
+      });
+    });
+    return this.queue;
+  }
+
+  private async start(): Promise<void> {
+    const command = serverCommand(this.context);
+    // Windows looks for a program in the working folder first, so that must not be the workspace.
+    const cwd = this.context.extensionPath;
+    try {
+      this.log.info(`Starting ${await probe(command, cwd)} from ${command}`);
+      this.client = new LanguageClient(
+        "cards-lsp",
+        "Cards",
+        { command, args: ["--stdio"], options: { cwd } },
+        { documentSelector: CARD_FILES, outputChannel: this.log, revealOutputChannelOn: RevealOutputChannelOn.Never },
+      );
+      await this.client.start();
+    } catch (error) {
+      void this.reportFailure(command, error);
+    }
+  }
+
+  private async reportFailure(command: string, error: unknown): Promise<void> {
+    const isMissing = error instanceof Error && "code" in error && error.code === "ENOENT";
+    const cause = isMissing ? "there is no such program" : error instanceof Error ? error.message : String(error);
+    const message = `The cards server could not start from ${command}: ${cause}`;
+    this.log.error(message);
+    // Notifications turn `[text](target)` into a link.
+    const choice = await vscode.window.showErrorMessage(message.replaceAll("](", "] ("), "Open Settings", "Show Log");
+    if (choice === "Open Settings") {
+      await vscode.commands.executeCommand("workbench.action.openSettings", "cards-lsp.server.path");
+    } else if (choice === "Show Log") {
+      this.log.show();
+    }
+  }
+}

@@ -1,0 +1,194 @@
+// Real VS Code, as code-server in Chromium, with the packaged extension in a fresh profile.
+
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import * as path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+
+export const ROOT = path.resolve("../..");
+const TIMEOUT_MS = 60_000;
+
+const SETTINGS = {
+  "telemetry.telemetryLevel": "off",
+  "update.mode": "none",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "workbench.enableExperiments": false,
+  "workbench.startupEditor": "none",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "security.workspace.trust.startupPrompt": "never",
+  "json.schemaDownload.enable": false,
+  "git.enabled": false,
+  "files.autoSave": "off",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+};
+
+export interface Options {
+  files: Record<string, string | Buffer>;
+  settings?: Record<string, unknown>;
+  restricted?: boolean;
+}
+
+function find(program: string): string {
+  const found = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, program));
+  const first = found.find((file) => fs.existsSync(file));
+  if (first === undefined) {
+    throw new Error(`${program} is not on PATH; see "Tests" in docs/architecture.md`);
+  }
+  return fs.realpathSync(first);
+}
+
+function write(file: string, content: string | Buffer) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, content);
+}
+
+export async function until(what: string, holds: () => boolean | Promise<boolean>) {
+  const deadline = Date.now() + TIMEOUT_MS;
+  while (!(await holds())) {
+    if (Date.now() > deadline) {
+      throw new Error(`timed out waiting until ${what}`);
+    }
+    await setTimeout(50);
+  }
+}
+
+function startCodeServer(home: string, restricted: boolean): ChildProcess {
+  const program = find("code-server");
+  // It needs its own Node first on PATH. The extension must work with no cards-lsp there.
+  const env = { HOME: home, PATH: `${path.dirname(program)}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
+  const profile = ["--user-data-dir", `${home}/data`, "--extensions-dir", `${home}/extensions`];
+  const common = [...profile, "--disable-telemetry", "--disable-update-check"];
+  execFileSync(program, [...common, "--install-extension", path.join(ROOT, "cards-lsp.vsix")], { env });
+  const serve = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-getting-started-override", "--disable-proxy"];
+  const trust = restricted ? [] : ["--disable-workspace-trust"];
+  return spawn(program, [...common, ...serve, ...trust], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+}
+
+/** Runs `steps` in a new editor. If they fail, `screenshots/failure.png` shows the screen. */
+export async function withEditor(options: Options, steps: (editor: Editor) => Promise<void>) {
+  const home = fs.mkdtempSync(path.join(tmpdir(), "cards-lsp-"));
+  const workspace = path.join(home, "game");
+  for (const [name, content] of Object.entries(options.files)) {
+    write(path.join(workspace, name), content);
+  }
+  write(path.join(home, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...options.settings }));
+
+  const server = startCodeServer(home, options.restricted ?? false);
+  let browser: Browser | undefined;
+  let editor: Editor | undefined;
+  try {
+    let output = "";
+    server.stdout?.on("data", (chunk: Buffer) => (output += chunk.toString()));
+    const address = () => /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(output)?.[1];
+    await until("code-server listens", () => address() !== undefined);
+    browser = await chromium.launch({
+      executablePath: find("chromium"),
+      args: ["--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
+    page.setDefaultTimeout(TIMEOUT_MS);
+    editor = new Editor(page, workspace);
+    await page.goto(`${address() ?? ""}/?folder=${encodeURIComponent(workspace)}`);
+    await steps(editor);
+  } catch (error) {
+    await editor?.screenshot("failure");
+    throw error;
+  } finally {
+    await browser?.close();
+    if (server.pid !== undefined) {
+      process.kill(-server.pid, "SIGKILL");
+    }
+    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+export class Editor {
+  constructor(
+    readonly page: Page,
+    readonly workspace: string,
+  ) {}
+
+  read(name: string): string {
+    return fs.readFileSync(path.join(this.workspace, name), "utf8");
+  }
+
+  write(name: string, content: string) {
+    write(path.join(this.workspace, name), content);
+  }
+
+  async see(selector: string, text?: string | RegExp): Promise<Locator> {
+    const found = this.page.locator(selector, { hasText: text }).filter({ visible: true }).first();
+    await found.waitFor();
+    return found;
+  }
+
+  async press(...keys: string[]) {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+    }
+  }
+
+  async open(name: string) {
+    await this.see(".explorer-folders-view .monaco-list-row");
+    await this.pick("Control+p", name, path.basename(name));
+    await this.see(".tab.active", path.basename(name));
+    await this.see(".editor-instance .view-line");
+  }
+
+  async command(title: string) {
+    await this.pick("F1", title, title);
+  }
+
+  /** Puts the cursor just after the first `needle` of a file, which must be saved and showing. */
+  async moveAfter(name: string, needle: string) {
+    const text = this.read(name);
+    const lines = text.slice(0, text.indexOf(needle) + needle.length).split("\n");
+    const [line, column] = [String(lines.length), String((lines.at(-1) ?? "").length + 1)];
+    await this.pick("Control+g", `${line}:${column}`, line);
+    await this.see('[id="status.editor.selection"]', `Ln ${line}, Col ${column}`);
+  }
+
+  async problems(errors: number, warnings: number) {
+    await this.see('[id="status.problems"]', new RegExp(`^\\s*${String(errors)}\\s+${String(warnings)}(\\s|$)`));
+  }
+
+  async quickFix(title: string, screenshot?: string) {
+    await this.see(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]");
+    await this.press("Control+.");
+    await this.see(".action-widget .monaco-list-row", title);
+    const focused = this.page.locator(".action-widget .monaco-list-row.focused");
+    await until(`"${title}" is chosen`, async () => {
+      const isChosen = (await focused.innerText()).includes(title);
+      await this.press(...(isChosen ? [] : ["ArrowDown"]));
+      return isChosen;
+    });
+    if (screenshot !== undefined) {
+      await this.screenshot(screenshot);
+    }
+    await this.press("Enter");
+    await this.see(".tab.active.dirty");
+  }
+
+  async save() {
+    await this.command("File: Save All");
+    await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
+  }
+
+  async screenshot(name: string) {
+    await this.page.screenshot({ path: `screenshots/${name}.png` });
+  }
+
+  private async pick(shortcut: string, typed: string, row: string) {
+    await this.press(shortcut);
+    await this.see(".quick-input-widget input");
+    await this.page.keyboard.type(typed);
+    await this.see(".quick-input-list .monaco-list-row.focused", row);
+    await this.press("Enter");
+  }
+}

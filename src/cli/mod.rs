@@ -1,0 +1,86 @@
+//! The command line.
+
+mod check;
+mod files;
+mod human;
+mod output;
+mod scaffold;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::syntax::printable;
+
+const COULD_NOT_RUN: u8 = 2;
+
+/// Language server and checker for the cards.json of a deck-building game.
+///
+/// Without a command it serves an editor. Exit status: 0 no errors, 1 errors, 2 could not run.
+#[derive(Parser)]
+#[command(name = "cards-lsp", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// Serve the Language Server Protocol on standard input and output
+    #[arg(long)]
+    stdio: bool,
+    /// Some clients pass this. The same id comes with `initialize`.
+    #[arg(long = "clientProcessId", hide = true)]
+    _client_process_id: Option<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report what the game would refuse, and what its tests miss
+    Check(check::Arguments),
+    /// Add an upgrade to cards that lack one
+    Scaffold(scaffold::Arguments),
+}
+
+pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Scaffold(arguments)) => scaffold::run(&arguments),
+        None if arguments.stdio || !io::stdin().is_terminal() => serve(),
+        None => Arguments::command().print_help().map(|()| ExitCode::SUCCESS).map_err(Into::into),
+    };
+    result.unwrap_or_else(|error| complain(&error))
+}
+
+/// Says why something could not be done, and gives the exit status for that.
+fn complain(error: &anyhow::Error) -> ExitCode {
+    note(&format!("error: {error:#}"));
+    ExitCode::from(COULD_NOT_RUN)
+}
+
+/// A line on standard error, which may be closed.
+fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Writes to standard output. A reader that has seen enough, like `head`, is no failure.
+fn print(text: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    ignore_closed_pipe(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+fn ignore_closed_pipe(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+fn status(has_errors: bool) -> ExitCode {
+    if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// "1 card", "2 cards".
+fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('x') => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}

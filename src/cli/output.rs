@@ -1,0 +1,150 @@
+//! The findings of a run, in one of the three formats.
+
+use std::io::{self, Write};
+
+use ropey::Rope;
+use serde::Serialize;
+
+use super::{counted, human, ignore_closed_pipe};
+use crate::document::{Findings, Placed, Tally};
+use crate::rules::{OVERFLOW_CODE, Severity};
+use crate::syntax::printable;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Source excerpts
+    Human,
+    /// One array of findings
+    Json,
+    /// Annotations for a pull request
+    Github,
+}
+
+pub struct Output {
+    format: Format,
+    /// One rendered finding each.
+    entries: Vec<String>,
+    tally: Tally,
+    files: usize,
+}
+
+/// A finding as programs get it. Lines and columns count characters from 1.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Record<'a> {
+    file: &'a str,
+    code: &'a str,
+    severity: &'a str,
+    message: &'a str,
+    card: Option<&'a str>,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    fixable: bool,
+}
+
+impl Output {
+    pub fn new(format: Format) -> Self {
+        Self { format, entries: Vec::new(), tally: Tally::default(), files: 0 }
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    pub fn add_cards_file(&mut self, file: &str, text: &Rope, findings: &Findings) {
+        self.files += 1;
+        self.tally += findings.tally;
+        for placed in &findings.shown {
+            self.entries.push(match self.format {
+                Format::Human => human::render(file, text, placed),
+                _ => self.render(&Record::of(file, text, placed)),
+            });
+        }
+        if let Some(message) = findings.overflow() {
+            let (code, severity) = (OVERFLOW_CODE, Severity::Info.name());
+            let record = Record {
+                file,
+                code,
+                severity,
+                message: &message,
+                card: None,
+                line: 1,
+                column: 1,
+                end_line: 1,
+                end_column: 1,
+                fixable: false,
+            };
+            self.entries.push(self.render(&record));
+        }
+    }
+
+    pub fn print(&self) -> io::Result<()> {
+        let text = match self.format {
+            Format::Json if self.entries.is_empty() => "[]\n".into(),
+            Format::Json => format!("[\n  {}\n]\n", self.entries.join(",\n  ")),
+            Format::Github => self.entries.iter().map(|entry| format!("{entry}\n")).collect(),
+            Format::Human if self.files == 0 => String::new(),
+            Format::Human => self.entries.iter().map(|entry| format!("{entry}\n\n")).chain([self.summary()]).collect(),
+        };
+        ignore_closed_pipe(anstream::stdout().lock().write_all(text.as_bytes()))
+    }
+
+    fn render(&self, record: &Record<'_>) -> String {
+        match self.format {
+            Format::Human => format!("{}: {}", printable(record.file), record.message),
+            Format::Json => serde_json::to_string(record).unwrap_or_default(),
+            Format::Github => annotation(record),
+        }
+    }
+
+    fn summary(&self) -> String {
+        let noun = |severity: Severity| if severity == Severity::Info { "note" } else { severity.name() };
+        let counts: Vec<String> =
+            self.tally.severities().map(|severity| counted(self.tally.count(severity), noun(severity))).collect();
+        let found = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
+        format!("Checked {}: {found}.\n", counted(self.files, "file"))
+    }
+}
+
+impl<'a> Record<'a> {
+    fn of(file: &'a str, text: &Rope, placed: &'a Placed) -> Self {
+        let finding = &placed.finding;
+        let (line, column) = line_and_column(text, placed.span().start);
+        let (end_line, end_column) = line_and_column(text, placed.span().end);
+        Self {
+            file,
+            code: finding.rule.code,
+            severity: finding.severity.name(),
+            message: &finding.message,
+            card: finding.card.as_deref(),
+            line,
+            column,
+            end_line,
+            end_column,
+            fixable: finding.safe_fix().is_some(),
+        }
+    }
+}
+
+pub fn line_and_column(text: &Rope, offset: usize) -> (usize, usize) {
+    let line = text.byte_to_line(offset);
+    (line + 1, text.byte_to_char(offset) - text.line_to_char(line) + 1)
+}
+
+/// A workflow command of GitHub Actions.
+fn annotation(record: &Record<'_>) -> String {
+    let data = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let level = if matches!(record.severity, "error" | "warning") { record.severity } else { "notice" };
+    let Record { line, column, end_line, end_column, .. } = record;
+    // GitHub takes columns only within one line.
+    let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };
+    format!(
+        "::{level} file={},line={line},endLine={end_line}{columns},title={}::{}",
+        property(record.file),
+        property(record.code),
+        data(record.message)
+    )
+}

@@ -1,0 +1,77 @@
+//! `cards-lsp scaffold`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use super::files::{self, CardsFile, print_diff};
+use super::{counted, note, status};
+use crate::document::PieceId;
+use crate::ide::{Refusal, scaffold_cards};
+use crate::syntax::{Edit, Encoding, apply_edits, excerpt};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file, a folder to search for cards.json, or - for standard input
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Only this card; may be repeated
+    #[arg(long = "card", value_name = "ID")]
+    cards: Vec<String>,
+    /// Print the changes without making them
+    #[arg(long)]
+    diff: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let file = files::open_one(&arguments.path)?;
+    file.ensure_readable()?;
+    let mark = match file.encoding {
+        Encoding::Utf16 | Encoding::Utf32 => {
+            bail!("{} is not saved as UTF-8; `cards-lsp check --fix` converts it", file.name())
+        }
+        Encoding::Utf8WithMark => "\u{FEFF}",
+        Encoding::Utf8 | Encoding::Legacy { .. } => "",
+    };
+    let cards = choose(&file, &arguments.cards)?;
+    let mut edits: Vec<Edit> = Vec::new();
+    let mut failed = false;
+    for (&card, result) in cards.iter().zip(scaffold_cards(&file.document, &cards)) {
+        match result {
+            Ok(edit) => edits.push(edit),
+            Err(refusal) => {
+                failed |= refusal == Refusal::BaseHasErrors || !arguments.cards.is_empty();
+                note(&format!(
+                    "Skipped {}: {}",
+                    file.document.id_of(card).map_or("a card without an id".into(), excerpt),
+                    refusal.reason()
+                ));
+            }
+        }
+    }
+
+    let old = file.document.text().to_string();
+    let new = format!("{mark}{}", apply_edits(&old, &edits).text);
+    if arguments.diff {
+        print_diff(&file.name(), &format!("{mark}{old}"), &new)?;
+    } else {
+        if !edits.is_empty() || file.is_stdin() {
+            file.write(&new)?;
+        }
+        note(&format!("Added {} to {}", counted(edits.len(), "upgrade"), file.name()));
+    }
+    Ok(status(failed))
+}
+
+fn choose(file: &CardsFile, ids: &[String]) -> Result<Vec<PieceId>> {
+    let mut lacking = file.document.cards_without_upgrade();
+    if !ids.is_empty() {
+        let named = file.cards_named(ids)?;
+        for (id, _) in ids.iter().zip(&named).filter(|(_, card)| !lacking.contains(card)) {
+            note(&format!("Skipped {}: The card already has an upgrade", excerpt(id)));
+        }
+        lacking.retain(|card| named.contains(card));
+    }
+    Ok(lacking)
+}

@@ -1,0 +1,180 @@
+//! Gathers a document's findings from its pieces.
+
+use std::ops::{AddAssign, SubAssign};
+use std::sync::Arc;
+
+use super::{Document, PieceId};
+use crate::rules::{self, Finding, Fixes, MAX_FINDINGS, Severity, SharedId};
+use crate::syntax::{Encoding, Span};
+
+pub struct Findings {
+    /// In the order of the text, or by severity first when some are left out.
+    pub shown: Vec<Placed>,
+    /// All of them, shown or not.
+    pub tally: Tally,
+}
+
+/// A finding whose spans count from `origin`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placed {
+    pub origin: usize,
+    pub finding: Arc<Finding>,
+}
+
+/// How many findings there are of each severity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally([u32; Severity::ALL.len()]);
+
+impl Document {
+    pub fn findings(&self) -> Findings {
+        let mut loose = self.findings_on_file();
+        for id in &self.index.entangled {
+            loose.extend(self.findings_on_id(id, self.index.holders(id)));
+        }
+        let mut tally = self.index.tally;
+        tally += Tally::of(loose.iter().map(|placed| &*placed.finding));
+
+        let mut shown: Vec<Placed> = Vec::new();
+        for severity in tally.severities() {
+            let room = MAX_FINDINGS - shown.len();
+            let has_severity = |placed: &Placed| placed.finding.severity == severity;
+            let pieces = self.first_flagged(severity, room).into_iter();
+            let mut batch: Vec<Placed> =
+                pieces.flat_map(|piece| self.own_findings(piece)).filter(has_severity).take(room).collect();
+            batch.extend(loose.iter().filter(|placed| has_severity(placed)).cloned());
+            batch.sort_by_key(Placed::order);
+            shown.extend(batch.into_iter().take(room));
+        }
+        if shown.len() == tally.total() {
+            shown.sort_by_key(Placed::order);
+        }
+        Findings { shown, tally }
+    }
+
+    /// All findings on one piece, whatever the limit on a file's.
+    pub fn findings_in(&self, piece: PieceId) -> Vec<Placed> {
+        let mut findings: Vec<Placed> = self.own_findings(piece).collect();
+        if let Some((id, _)) = self.pieces[piece].id.as_ref().filter(|(id, _)| self.index.entangled.contains(id)) {
+            findings.extend(self.findings_on_id(id, std::iter::once(piece)));
+        }
+        if self.pieces.start(piece) == 0 {
+            findings.extend(self.findings_on_file());
+        }
+        findings
+    }
+
+    fn own_findings(&self, piece: PieceId) -> impl Iterator<Item = Placed> {
+        let findings = self.pieces[piece].findings.get_or_init(|| {
+            let findings = self.visit(piece, |subject| Some(rules::check(subject, Fixes::Include)));
+            findings.into_iter().flatten().map(Arc::new).collect()
+        });
+        let origin = self.pieces.start(piece);
+        findings.iter().map(move |finding| Placed { origin, finding: Arc::clone(finding) })
+    }
+
+    fn first_flagged(&self, severity: Severity, count: usize) -> Vec<PieceId> {
+        let flagged = self.index.flagged[severity as usize].iter();
+        let mut pieces: Vec<(usize, PieceId)> = flagged.map(|&piece| (self.pieces.start(piece), piece)).collect();
+        if count < pieces.len() {
+            pieces.select_nth_unstable_by_key(count, |&(start, _)| start);
+            pieces.truncate(count);
+        }
+        pieces.sort_unstable_by_key(|&(start, _)| start);
+        pieces.into_iter().map(|(_, piece)| piece).collect()
+    }
+
+    fn findings_on_id(&self, id: &str, pieces: impl Iterator<Item = PieceId>) -> Vec<Placed> {
+        let first = self.id_span_of(id);
+        let spans = pieces.filter_map(|piece| self.id_span(piece));
+        let shared = spans.map(|span| SharedId { id, span, earlier: first.filter(|&first| first != span) });
+        shared.flat_map(|shared| rules::check_shared_id(&self.facts, &shared)).map(Placed::from).collect()
+    }
+
+    /// Where the first card with this id has it.
+    pub fn id_span_of(&self, id: &str) -> Option<Span> {
+        self.id_span(self.card(id)?)
+    }
+
+    fn id_span(&self, piece: PieceId) -> Option<Span> {
+        self.pieces[piece].id.as_ref().map(|(_, span)| span.shifted(self.pieces.start(piece)))
+    }
+
+    fn findings_on_file(&self) -> Vec<Placed> {
+        let char_at = |offset: usize| {
+            let index = self.text.byte_to_char(offset.min(self.text.len_bytes()));
+            let width = self.text.get_char(index).map_or(0, char::len_utf8);
+            Span::new(0, width).shifted(self.text.char_to_byte(index))
+        };
+        let span = match self.encoding {
+            Encoding::Legacy { first_bad_byte } => char_at(first_bad_byte),
+            _ => char_at(0),
+        };
+        let mark = (self.text.get_char(0) == Some('\u{FEFF}')).then(|| char_at(0));
+        let mut findings = rules::check_encoding(&self.facts, self.encoding, span, mark);
+        findings.extend(self.refusal.iter().flat_map(|reason| rules::refuse_file(&self.facts, reason)));
+        findings.into_iter().map(Placed::from).collect()
+    }
+}
+
+impl Findings {
+    /// The line that counts the findings that are not shown, if there are any.
+    pub fn overflow(&self) -> Option<String> {
+        let hidden = self.tally.total() - self.shown.len();
+        (hidden > 0).then(|| format!("{hidden} more findings are not shown; the limit is {MAX_FINDINGS} a file"))
+    }
+}
+
+impl Placed {
+    pub fn span(&self) -> Span {
+        self.finding.span.shifted(self.origin)
+    }
+
+    pub fn related(&self) -> Option<(Span, &str)> {
+        self.finding.related.as_ref().map(|(span, label)| (span.shifted(self.origin), label.as_str()))
+    }
+
+    fn order(&self) -> (Span, Severity, &'static str) {
+        (self.span(), self.finding.severity, self.finding.rule.code)
+    }
+}
+
+impl From<Finding> for Placed {
+    fn from(finding: Finding) -> Self {
+        Self { origin: 0, finding: Arc::new(finding) }
+    }
+}
+
+impl Tally {
+    pub fn of<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> Self {
+        let mut tally = Self::default();
+        for finding in findings {
+            tally.0[finding.severity as usize] += 1;
+        }
+        tally
+    }
+
+    pub fn count(self, severity: Severity) -> usize {
+        self.0[severity as usize] as usize
+    }
+
+    pub fn total(self) -> usize {
+        self.0.iter().sum::<u32>() as usize
+    }
+
+    /// The severities that occur, worst first.
+    pub fn severities(self) -> impl Iterator<Item = Severity> {
+        Severity::ALL.into_iter().filter(move |&severity| self.count(severity) > 0)
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(count, other)| *count += other);
+    }
+}
+
+impl SubAssign for Tally {
+    fn sub_assign(&mut self, other: Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(count, other)| *count -= other);
+    }
+}

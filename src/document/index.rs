@@ -1,0 +1,66 @@
+//! Sets of pieces that are kept up to date edit by edit, so that no question walks every card.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::{PieceId, Summary, Tally};
+use crate::rules::Severity;
+
+#[derive(Default)]
+pub struct Index {
+    holders: HashMap<Arc<str>, HashSet<PieceId>>,
+    /// The ids whose findings depend on other cards.
+    pub entangled: HashSet<Arc<str>>,
+    /// For each severity, the pieces that have a finding of it.
+    pub flagged: [HashSet<PieceId>; Severity::ALL.len()],
+    pub without_upgrade: HashSet<PieceId>,
+    pub tally: Tally,
+    /// How many pieces have a syntax error.
+    pub broken: usize,
+}
+
+impl Index {
+    pub fn holders(&self, id: &str) -> impl Iterator<Item = PieceId> {
+        self.holders.get(id).into_iter().flatten().copied()
+    }
+
+    pub fn insert(&mut self, piece: PieceId, summary: &Summary) {
+        for severity in summary.tally.severities() {
+            self.flagged[severity as usize].insert(piece);
+        }
+        if summary.lacks_upgrade {
+            self.without_upgrade.insert(piece);
+        }
+        self.tally += summary.tally;
+        self.broken += usize::from(summary.is_broken);
+        if let Some((id, _)) = &summary.id {
+            self.holders.entry(Arc::clone(id)).or_default().insert(piece);
+            self.update_id(id);
+        }
+    }
+
+    pub fn remove(&mut self, piece: PieceId, summary: &Summary) {
+        for severity in summary.tally.severities() {
+            self.flagged[severity as usize].remove(&piece);
+        }
+        self.without_upgrade.remove(&piece);
+        self.tally -= summary.tally;
+        self.broken -= usize::from(summary.is_broken);
+        if let Some((id, _)) = &summary.id {
+            self.holders.entry(Arc::clone(id)).or_default().remove(&piece);
+            self.update_id(id);
+        }
+    }
+
+    fn update_id(&mut self, id: &Arc<str>) {
+        let count = self.holders.get(id).map_or(0, HashSet::len);
+        if count == 0 {
+            self.holders.remove(id);
+        }
+        if count > 1 {
+            self.entangled.insert(Arc::clone(id));
+        } else {
+            self.entangled.remove(id);
+        }
+    }
+}

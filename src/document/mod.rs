@@ -1,0 +1,243 @@
+//! An open file: its text, what is known about each card, and what makes an edit cheap.
+
+mod findings;
+mod index;
+#[cfg(test)]
+mod invariants;
+mod sequence;
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use ropey::Rope;
+
+pub use findings::{Findings, Placed, Tally};
+use index::Index;
+pub use sequence::PieceId;
+use sequence::Sequence;
+
+use crate::project::Facts;
+use crate::rules::{self, Finding, Fixes, Subject};
+use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
+
+/// More entries than a file within the size limit has room for, if they are valid cards.
+const MAX_CARDS: usize = 1_000_000;
+/// How much text is first copied out of the rope after an edit: enough for a few cards.
+const FIRST_WINDOW_BYTES: usize = 2 << 10;
+const USUAL_MAX_WINDOW_BYTES: usize = 128 << 10;
+
+pub struct Document {
+    text: Rope,
+    facts: Arc<Facts>,
+    encoding: Encoding,
+    pieces: Sequence<Summary>,
+    index: Index,
+    /// Why the text is not read at all.
+    refusal: Option<String>,
+}
+
+/// What is kept of a piece. Its tree is not: reading one card again takes microseconds.
+struct Summary {
+    role: Role,
+    id: Option<(Arc<str>, Span)>,
+    lacks_upgrade: bool,
+    is_broken: bool,
+    tally: Tally,
+    /// Filled when first shown, so that memory does not grow with findings that never are.
+    findings: OnceCell<Vec<Arc<Finding>>>,
+}
+
+impl Document {
+    pub fn new(text: &str, facts: Arc<Facts>) -> Self {
+        let mut document = Self {
+            text: Rope::from_str(text),
+            facts,
+            encoding: Encoding::Utf8,
+            pieces: Sequence::default(),
+            index: Index::default(),
+            refusal: None,
+        };
+        document.rebuild();
+        document
+    }
+
+    pub fn text(&self) -> &Rope {
+        &self.text
+    }
+
+    pub fn facts(&self) -> &Arc<Facts> {
+        &self.facts
+    }
+
+    /// The indentation of the line that holds `offset`.
+    pub fn indent_at(&self, offset: usize) -> String {
+        let line = self.text.line_to_byte(self.text.byte_to_line(offset));
+        self.text.byte_slice(line..offset).chars().take_while(|c| matches!(c, ' ' | '\t')).collect()
+    }
+
+    pub fn line_end(&self) -> &'static str {
+        let first_line = self.text.line(0);
+        line_end_of(&first_line.slice(first_line.len_chars().saturating_sub(2)..).to_string())
+    }
+
+    /// Records how the file is saved, which its text does not show.
+    pub fn set_encoding(&mut self, encoding: Encoding) {
+        self.encoding = encoding;
+    }
+
+    /// Replaces a span, which is first clamped to the text, and reads again what that may change.
+    pub fn edit(&mut self, span: Span, new: &str) {
+        let old_len = self.text.len_bytes();
+        let [start, end] =
+            [span.start, span.end.max(span.start)].map(|offset| self.text.byte_to_char(offset.min(old_len)));
+        let span = Span::new(self.text.char_to_byte(start), self.text.char_to_byte(end));
+        self.text.remove(start..end);
+        self.text.insert(start, new);
+        if self.refusal.is_some() || self.text.len_bytes() > MAX_FILE_BYTES {
+            return self.rebuild();
+        }
+        self.pieces.seek(span.start);
+        self.remove_next();
+        self.remove_until(old_len - span.end);
+        self.read_gap();
+    }
+
+    /// Reads the whole text afresh.
+    pub fn rebuild(&mut self) {
+        self.clear(None);
+        if self.text.len_bytes() > MAX_FILE_BYTES {
+            self.clear(Some(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+        } else {
+            self.read_gap();
+        }
+    }
+
+    /// The piece that holds the byte at `offset`, or the last one.
+    pub fn piece_at(&self, offset: usize) -> Option<PieceId> {
+        self.pieces.from_offset(offset).next()
+    }
+
+    /// The pieces that share a byte or an end with `span`, in order.
+    pub fn pieces_in(&self, span: Span) -> impl Iterator<Item = PieceId> {
+        self.pieces
+            .from_offset(span.start.saturating_sub(1))
+            .take_while(move |&piece| self.pieces.start(piece) <= span.end)
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = PieceId> {
+        self.pieces.from_offset(0)
+    }
+
+    pub fn start_of(&self, piece: PieceId) -> usize {
+        self.pieces.start(piece)
+    }
+
+    pub fn role_of(&self, piece: PieceId) -> Role {
+        self.pieces[piece].role
+    }
+
+    pub fn id_of(&self, piece: PieceId) -> Option<&str> {
+        self.pieces[piece].id.as_ref().map(|(id, _)| &**id)
+    }
+
+    /// The first card with this id.
+    pub fn card(&self, id: &str) -> Option<PieceId> {
+        self.index.holders(id).min_by_key(|&piece| self.pieces.start(piece))
+    }
+
+    pub fn cards_without_upgrade(&self) -> Vec<PieceId> {
+        self.in_order(self.index.without_upgrade.iter().copied())
+    }
+
+    /// Whether the text has a syntax error or is beyond a limit.
+    pub fn is_broken(&self) -> bool {
+        self.refusal.is_some() || self.index.broken > 0
+    }
+
+    /// Reads a piece again, for a look at its tree and its card.
+    pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&Subject<'_>) -> Option<T>) -> Option<T> {
+        let start = self.pieces.start(piece);
+        let text = window(&self.text, start, self.pieces.reach(piece));
+        let piece = Reader::new(&text, start == 0).next()?;
+        look(&Subject::new(&piece, &self.facts))
+    }
+
+    /// Reads pieces from the gap on, until one ends where an old one starts.
+    fn read_gap(&mut self) {
+        let (text, facts) = (self.text.clone(), Arc::clone(&self.facts));
+        let mut size = FIRST_WINDOW_BYTES;
+        loop {
+            let start = self.pieces.bytes_before();
+            let window = window(&text, start, size);
+            let window_end = start + window.len();
+            for piece in Reader::new(&window, start == 0) {
+                if window_end < text.len_bytes() && self.pieces.bytes_before() + piece.reach > window_end {
+                    break;
+                }
+                let summary = Summary::of(&Subject::new(&piece, &facts));
+                let id = self.pieces.push(piece.text.len(), piece.reach, summary);
+                self.index.insert(id, &self.pieces[id]);
+
+                let rest = text.len_bytes() - self.pieces.bytes_before();
+                self.remove_until(rest);
+                if self.pieces.count() > MAX_CARDS {
+                    return self.clear(Some(format!("it has more than the limit of {MAX_CARDS} cards")));
+                }
+                if self.pieces.bytes_after() == rest {
+                    return;
+                }
+            }
+            if size < USUAL_MAX_WINDOW_BYTES || self.pieces.bytes_before() == start {
+                size *= 2;
+            }
+        }
+    }
+
+    /// Forgets the pieces after the gap until at most `bytes` of them are left.
+    fn remove_until(&mut self, bytes: usize) {
+        while self.pieces.bytes_after() > bytes {
+            self.remove_next();
+        }
+    }
+
+    fn remove_next(&mut self) {
+        if let Some((id, summary)) = self.pieces.remove_next() {
+            self.index.remove(id, &summary);
+        }
+    }
+
+    fn clear(&mut self, refusal: Option<String>) {
+        self.pieces = Sequence::default();
+        self.index = Index::default();
+        self.refusal = refusal;
+    }
+
+    fn in_order(&self, pieces: impl Iterator<Item = PieceId>) -> Vec<PieceId> {
+        let mut pieces: Vec<PieceId> = pieces.collect();
+        pieces.sort_by_cached_key(|&piece| self.pieces.start(piece));
+        pieces
+    }
+}
+
+impl Summary {
+    fn of(subject: &Subject<'_>) -> Self {
+        Self {
+            role: subject.piece.role,
+            id: subject.located_id().map(|id| (id.value.into(), id.span())),
+            lacks_upgrade: subject.card.as_ref().is_some_and(|card| card.upgrade.is_absent()),
+            is_broken: subject.piece.has_errors(),
+            tally: Tally::of(&rules::check(subject, Fixes::Skip)),
+            findings: OnceCell::new(),
+        }
+    }
+}
+
+/// At least `size` bytes from `start`, as far as the text goes.
+fn window(text: &Rope, start: usize, size: usize) -> Cow<'_, str> {
+    let end_char = text.byte_to_char((start + size).min(text.len_bytes())) + 1;
+    text.byte_slice(start..text.char_to_byte(end_char.min(text.len_chars()))).into()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,190 @@
+//! Works out what belongs at the cursor, however little of it has been typed.
+
+use crate::model::Shape;
+use crate::syntax::{Entry, Node, Piece, Role, Span, Value};
+
+/// The place of the cursor in the tree.
+pub struct Site<'a> {
+    pub slot: Slot<'a>,
+    /// The half-typed token that a completion replaces.
+    pub token: Span,
+    /// The object or array around it.
+    pub container: Option<&'a Node<'a>>,
+    pub in_upgrade: bool,
+    /// The place in its list of the effect that holds the cursor.
+    pub effect_index: usize,
+    /// Where the entry before this one lacks its comma.
+    pub comma_before: Option<usize>,
+    pub needs_comma_after: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Slot<'a> {
+    /// `entry` is the member whose key is being typed, if any of it has been.
+    Key {
+        shape: Shape,
+        entry: Option<&'a Entry<'a>>,
+    },
+    Value {
+        shape: Shape,
+        key: &'a str,
+    },
+    Effect,
+    Card,
+    /// The whole of an empty file.
+    File,
+    /// The `cards` key of a root that lacks it.
+    RootKey,
+}
+
+/// What a container holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    Root,
+    Cards,
+    Fields(Shape),
+    Effects,
+}
+
+/// `next_is_card` tells whether the piece after this one is a card.
+pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<Site<'a>> {
+    let in_comment = |comment: &Span| {
+        comment.start < offset
+            && (offset < comment.end || piece.text[comment.range()].starts_with("//") && offset == comment.end)
+    };
+    if piece.comments.iter().any(in_comment) {
+        return None;
+    }
+    let site = Site {
+        slot: Slot::Card,
+        token: Span::empty(offset),
+        container: None,
+        in_upgrade: false,
+        effect_index: 0,
+        comma_before: None,
+        needs_comma_after: next_is_card,
+    };
+    let text = piece.text;
+    match (piece.role, &piece.node) {
+        (Role::Head { has_cards: false }, None) => Some(Site { slot: Slot::File, ..site }),
+        (Role::Head { has_cards: false }, Some(root)) if root.is_object() && encloses(root, offset) => {
+            site.descend(text, root, Holds::Root)
+        }
+        (Role::Head { has_cards: true }, Some(root)) => {
+            (offset > root.entries().last()?.node.span.start).then_some(site)
+        }
+        (Role::Card, Some(card)) if card.is_object() && encloses(card, offset) => {
+            site.descend(text, card, Holds::Fields(Shape::Card))
+        }
+        (Role::Card, Some(word)) if is_typed_at(word, offset) => {
+            Some(Site { token: word.span, needs_comma_after: next_is_card && piece.comma.is_none(), ..site })
+        }
+        (Role::Card, Some(card)) if offset > card.span.end => Some(site.after(card, piece.comma, next_is_card)),
+        _ => None,
+    }
+}
+
+impl<'a> Site<'a> {
+    fn descend(mut self, text: &str, container: &'a Node<'a>, holds: Holds) -> Option<Self> {
+        let offset = self.token.start;
+        let entries = container.entries();
+        let index = entries.partition_point(|entry| entry.span().start < offset);
+        let previous = index.checked_sub(1).map(|index| &entries[index]);
+        self = Self { container: Some(container), needs_comma_after: index < entries.len(), ..self };
+        let new_entry = |entry: Option<&'a Entry<'a>>| match holds {
+            Holds::Fields(shape) => Some(Slot::Key { shape, entry }),
+            Holds::Effects => Some(Slot::Effect),
+            Holds::Cards => Some(Slot::Card),
+            Holds::Root => container
+                .members()
+                .all(|(key, _)| key.colon.is_none() || !key.name.eq_ignore_ascii_case("cards"))
+                .then_some(Slot::RootKey),
+        };
+        if holds == Holds::Effects {
+            self.effect_index = index;
+        }
+        let Some(entry) = previous else {
+            return Some(Self { slot: new_entry(None)?, ..self });
+        };
+
+        let node = &entry.node;
+        if holds == Holds::Effects && offset <= node.span.end {
+            self.effect_index -= 1;
+        }
+        if encloses(node, offset) {
+            let inner = match (holds, entry.name()) {
+                (Holds::Fields(Shape::Card), "upgrade") if node.is_object() => Holds::Fields(Shape::Upgrade),
+                (Holds::Fields(Shape::Card | Shape::Upgrade), "effects") if node.is_array() => Holds::Effects,
+                (Holds::Effects, _) if node.is_object() => Holds::Fields(Shape::Effect),
+                (Holds::Root, key) if node.is_array() && key.eq_ignore_ascii_case("cards") => Holds::Cards,
+                _ => return None,
+            };
+            self.in_upgrade |= inner == Holds::Fields(Shape::Upgrade);
+            return self.descend(text, node, inner);
+        }
+
+        let comma_before =
+            entries[..index - 1].last().filter(|before| before.comma.is_none() && !before.node.is_broken());
+        let typed = |slot: Slot<'a>, token: Span| Self {
+            slot,
+            token,
+            comma_before: comma_before.map(|before| before.node.span.end),
+            needs_comma_after: self.needs_comma_after && entry.comma.is_none(),
+            ..self
+        };
+        match &entry.key {
+            Some(key) if offset <= key.span.end => {
+                let is_past_quote = offset == key.span.end && is_closed_string(&text[key.span.range()]);
+                new_entry(Some(entry)).filter(|_| !is_past_quote).map(|slot| typed(slot, key.span))
+            }
+            None if is_typed_at(node, offset) => Some(typed(new_entry(None)?, node.span)),
+            Some(key)
+                if key.colon.is_some_and(|colon| colon < offset)
+                    && (node.span.is_empty() || offset <= node.span.end) =>
+            {
+                let Holds::Fields(shape) = holds else { return None };
+                let slot = Slot::Value { shape, key: &key.name };
+                if !node.span.is_empty() {
+                    is_typed_at(node, offset).then(|| Self { comma_before: None, ..typed(slot, node.span) })
+                } else if text[node.span.end..offset].bytes().all(|byte| byte == b' ' || byte == b'\t') {
+                    Some(Self { comma_before: None, ..typed(slot, self.token) })
+                } else {
+                    Some(Self { slot: new_entry(None)?, ..self })
+                }
+            }
+            _ if offset > node.span.end => {
+                let has_next = self.needs_comma_after;
+                Some(Self { slot: new_entry(None)?, ..self }.after(node, entry.comma, has_next))
+            }
+            _ => None,
+        }
+    }
+
+    /// A new entry in the gap after `previous`, whose comma may be on either side of the cursor.
+    fn after(self, previous: &Node<'_>, comma: Option<usize>, has_next: bool) -> Self {
+        let offset = self.token.start;
+        Self {
+            comma_before: (comma.is_none_or(|comma| comma >= offset) && !previous.is_broken())
+                .then_some(previous.span.end),
+            needs_comma_after: has_next && comma.is_none_or(|comma| comma < offset),
+            ..self
+        }
+    }
+}
+
+fn encloses(node: &Node<'_>, offset: usize) -> bool {
+    node.bracket().is_some() && node.span.start < offset && offset < node.span.end + usize::from(!node.is_closed())
+}
+
+/// Whether the cursor is in a scalar, and not past its closing quote.
+fn is_typed_at(node: &Node<'_>, offset: usize) -> bool {
+    match node.value {
+        Value::Container { .. } => false,
+        Value::Quoted(_) => node.span.start <= offset && offset < node.span.end,
+        _ => node.span.touches(offset),
+    }
+}
+
+fn is_closed_string(token: &str) -> bool {
+    token.len() > 1 && token.ends_with('"')
+}

@@ -1,0 +1,61 @@
+//! Markdown about keys and enum values, for completion and hover.
+
+use super::markdown::escape;
+use crate::model::{
+    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Term, ValueRole, Vocabulary, list,
+};
+
+pub fn term_doc(vocabulary: &Vocabulary, category: Category, term: &Term) -> String {
+    let facts = match category {
+        Category::Effect => {
+            vocabulary.effect(&term.name).map(|kind| effect_rules(vocabulary, kind)).unwrap_or_default()
+        }
+        Category::Target => {
+            let suited = vocabulary.effects().filter(|kind| kind.suits(&term.name)).map(|kind| escape(&kind.name));
+            vec![format!("Effects: {}", list(suited, "and"))]
+        }
+        Category::CardType | Category::Rarity => Vec::new(),
+    };
+    page(&term.name, category.noun(), &term.doc, &facts)
+}
+
+pub fn field_doc(vocabulary: &Vocabulary, field: &FieldSpec) -> String {
+    let facts = match field.kind {
+        FieldType::Enum(category) => vec![format!("One of {}", list(vocabulary.names(category).map(escape), "or"))],
+        _ => Vec::new(),
+    };
+    let subtitle =
+        if field.required { format!("{}, required", field.kind.wanted()) } else { field.kind.wanted().into() };
+    page(&field.name, &subtitle, &field.doc, &facts)
+}
+
+fn effect_rules(vocabulary: &Vocabulary, kind: &EffectKind) -> Vec<String> {
+    let value = match kind.value {
+        ValueRole::Amount => "1 or more",
+        ValueRole::Ignored | ValueRole::Unspoken | ValueRole::Marker => "1; combat ignores it",
+    };
+    let duration = match kind.duration {
+        DurationRule::None => "0",
+        DurationRule::Required => "1 turn or more",
+        DurationRule::Optional => "0 or more turns",
+    };
+    let growth = match kind.growth {
+        Growth::Value if kind.duration != DurationRule::None => "value or duration",
+        Growth::Value => "value",
+        Growth::Duration => "duration",
+        Growth::Cost => "the card's cost",
+        Growth::CostThenValue => "the card's cost, or rarely value",
+    };
+    let has_target_rule = vocabulary.names(Category::Target).any(|target| !kind.suits(target));
+    let target = has_target_rule.then(|| format!("Target: {}", list(vocabulary.targets_of(kind).map(escape), "or")));
+    target
+        .into_iter()
+        .chain([format!("Value: {value}"), format!("Duration: {duration}"), format!("Upgrade by: {growth}")])
+        .collect()
+}
+
+fn page(title: &str, subtitle: &str, doc: &str, facts: &[String]) -> String {
+    let facts: Vec<String> = facts.iter().map(|fact| format!("- {fact}")).collect();
+    let parts = [format!("**{}** ({subtitle})", escape(title)), escape(doc), facts.join("\n")];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<String>>().join("\n\n")
+}

@@ -1,0 +1,175 @@
+//! Writes an upgrade that meets the standard.
+
+use crate::document::{Document, PieceId};
+use crate::model::description::{Rewrite, Stats, cost_stop};
+use crate::model::drafts::effects_like;
+use crate::model::{Card, Growth, Shape};
+use crate::rules::Subject;
+use crate::syntax::{Draft, Edit, Style, append_entries, indent_at, line_end_of};
+
+/// One way to upgrade a card.
+pub struct Upgrade<'a> {
+    pub title: String,
+    pub draft: Draft<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    BaseHasErrors,
+    NothingToImprove,
+}
+
+#[derive(Clone, PartialEq)]
+struct Numbers<'a> {
+    cost: i32,
+    effects: Vec<Stats<'a>>,
+}
+
+impl Refusal {
+    pub const fn reason(self) -> &'static str {
+        match self {
+            Self::BaseHasErrors => "The card has errors; fix them first",
+            Self::NothingToImprove => "The card is already free and has no value or duration that can rise",
+        }
+    }
+}
+
+/// The upgrades that suit a card, the preferred one first.
+pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Upgrade<'a>>, Refusal> {
+    let effects = Stats::of(&card.base).filter(|_| subject.piece.damage.is_none());
+    let (cost, effects) = card.base.valid_cost().zip(effects).ok_or(Refusal::BaseHasErrors)?;
+    let base = Numbers { cost, effects };
+    let plans = [
+        ("Add upgrade", Some(base.preferred(subject.facts.scaffold_factor))),
+        ("Add upgrade: cheaper", base.cheaper()),
+        ("Add upgrade: lasts a turn longer", Some(base.longer())),
+    ];
+
+    let mut taken = vec![base.clone()];
+    let mut upgrades = Vec::new();
+    for (title, numbers) in plans {
+        if let Some(numbers) = numbers.filter(|numbers| !taken.contains(numbers)) {
+            let draft = draft(subject, card, &base, &numbers).ok_or(Refusal::BaseHasErrors)?;
+            upgrades.push(Upgrade { title: format!("{title} ({})", numbers.changes_from(&base)), draft });
+            taken.push(numbers);
+        }
+    }
+    if upgrades.is_empty() { Err(Refusal::NothingToImprove) } else { Ok(upgrades) }
+}
+
+/// Puts an upgrade at the end of its card, or in the place of a null one.
+pub fn insertion(text: &str, card: &Card<'_>, draft: Draft<'_>) -> Edit {
+    match card.base.node.member("upgrade") {
+        Some(null) => {
+            Edit::replace(null.node.span, draft.render(indent_at(text, null.span().start), line_end_of(text)))
+        }
+        None => append_entries(text, card.base.node, &[(Some("upgrade"), draft)]),
+    }
+}
+
+/// The edit that gives each of these cards its preferred upgrade, or why there is none.
+pub fn scaffold_cards(document: &Document, cards: &[PieceId]) -> Vec<Result<Edit, Refusal>> {
+    let scaffold = |&piece: &PieceId| {
+        let edit = document.visit(piece, |subject| {
+            let card = subject.card.as_ref().filter(|card| card.upgrade.is_absent())?;
+            Some(
+                upgrades(subject, card)
+                    .map(|mut upgrades| insertion(subject.piece.text, card, upgrades.remove(0).draft)),
+            )
+        });
+        Ok(edit.unwrap_or(Err(Refusal::BaseHasErrors))?.shifted(document.start_of(piece)))
+    };
+    cards.iter().map(scaffold).collect()
+}
+
+/// The upgrade's keys come in the order in which the base card has them.
+fn draft<'a>(subject: &Subject<'a>, card: &Card<'a>, old: &Numbers<'_>, new: &Numbers<'_>) -> Option<Draft<'a>> {
+    let (text, base) = (subject.piece.text, &card.base);
+    let mut members = Vec::new();
+    for field in subject.facts.vocabulary.fields(Shape::Upgrade).iter().filter(|field| field.required) {
+        let value = match field.name.as_str() {
+            "name" => Draft::string(&format!("{}+", base.name.get()?)),
+            "description" => {
+                let rewrite = Rewrite {
+                    text: base.description.get()?,
+                    target: card.target_name(),
+                    old: &old.effects,
+                    new: &new.effects,
+                    old_cost: old.cost,
+                    new_cost: new.cost,
+                };
+                Draft::marked_string(&rewrite.run())
+            }
+            "cost" if new.cost == old.cost => Draft::number(new.cost),
+            "cost" => Draft::number_stop(cost_stop(new.effects.len()), new.cost),
+            "rarity" => Draft::string(&base.rarity.get()?.name),
+            "effects" => effects_like(text, base, &new.effects)?,
+            _ => continue,
+        };
+        members.push((field.name.as_str(), value));
+    }
+    members.sort_by_key(|(key, _)| base.node.member(key).map(|entry| entry.head()));
+    Some(Draft::Object(Style::of(base.node, text), members))
+}
+
+impl<'a> Numbers<'a> {
+    fn preferred(&self, factor: f64) -> Self {
+        let stronger = self.with_effects(|stats| match stats.kind.growth {
+            Growth::Value => Stats { value: grow(stats.value, factor), ..stats },
+            Growth::Duration => lengthen(stats),
+            Growth::Cost | Growth::CostThenValue => stats,
+        });
+        if stronger != *self {
+            return stronger;
+        }
+        self.cheaper().unwrap_or_else(|| {
+            self.with_effects(|stats| match stats.kind.growth {
+                Growth::CostThenValue => Stats { value: stats.value.saturating_add(1), ..stats },
+                _ => stats,
+            })
+        })
+    }
+
+    fn cheaper(&self) -> Option<Self> {
+        (self.cost > 0).then(|| Self { cost: self.cost - 1, effects: self.effects.clone() })
+    }
+
+    fn longer(&self) -> Self {
+        self.with_effects(|stats| {
+            if stats.kind.growth == Growth::Value && stats.duration > 0 { lengthen(stats) } else { stats }
+        })
+    }
+
+    fn with_effects(&self, change: impl Fn(Stats<'a>) -> Stats<'a>) -> Self {
+        Self { cost: self.cost, effects: self.effects.iter().copied().map(change).collect() }
+    }
+
+    /// "DAMAGE 4 → 6, cost 2 → 1".
+    fn changes_from(&self, old: &Self) -> String {
+        const MAX_LISTED: usize = 3;
+        let effects = old.effects.iter().zip(&self.effects).filter(|(old, new)| old != new).map(|(old, new)| {
+            match old.value == new.value {
+                true => format!("{} {} → {} turns", old.kind.name, old.duration, new.duration),
+                false => format!("{} {} → {}", old.kind.name, old.value, new.value),
+            }
+        });
+        let cost = (old.cost != self.cost).then(|| format!("cost {} → {}", old.cost, self.cost));
+        let mut changes: Vec<String> = effects.chain(cost).take(MAX_LISTED + 1).collect();
+        if let Some(rest) = changes.get_mut(MAX_LISTED) {
+            *rest = "…".into();
+        }
+        changes.join(", ")
+    }
+}
+
+fn grow(value: i32, factor: f64) -> i32 {
+    ((f64::from(value) * factor).round_ties_even() as i32).max(value.saturating_add(1))
+}
+
+fn lengthen(stats: Stats<'_>) -> Stats<'_> {
+    let duration = stats.duration.saturating_add(1);
+    if stats.kind.duration.allows(duration) { Stats { duration, ..stats } } else { stats }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,128 @@
+use proptest::prelude::*;
+
+use crate::document::Document;
+use crate::ide::{Action, actions};
+use crate::model::Quantity;
+use crate::model::description::{Reading, Stats};
+use crate::rules::{SAMPLE, Severity};
+use crate::syntax::{Span, apply_edits};
+use crate::testing::files::{config, valid_file};
+use crate::testing::{document, plain_card};
+
+fn scaffolds(document: &Document, offset: usize) -> Vec<Action> {
+    let mut actions = actions(document, Span::empty(offset), |_| true);
+    actions.retain(|action| action.title.starts_with("Add upgrade") && !action.title.starts_with("Add upgrades"));
+    actions
+}
+
+fn offered(text: &str) -> Vec<Action> {
+    scaffolds(&document(text), text.find("\"cost\"").unwrap())
+}
+
+fn scaffolded(text: &str) -> String {
+    apply_edits(text, &offered(text)[0].edits).text
+}
+
+#[track_caller]
+fn check_titles(cost: i32, target: &str, effects: &str, expected: &[&str]) {
+    let text = plain_card(target, "", effects).replace("\"cost\": 1", &format!("\"cost\": {cost}"));
+    assert_eq!(offered(&text).iter().map(|action| &action.title).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn values_grow_by_half_rounded_to_even() {
+    for (old, new) in [(1, 2), (2, 3), (3, 4), (4, 6), (5, 8), (6, 9), (7, 10)] {
+        let effect = format!(r#"{{ "type": "BLOCK", "value": {old} }}"#);
+        check_titles(0, "SELF", &effect, &[&format!("Add upgrade (BLOCK {old} → {new})")]);
+    }
+}
+
+#[test]
+fn variants_are_offered_where_they_differ() {
+    let poison = r#"{ "type": "POISON", "value": 2, "duration": 3 }, { "type": "FEEBLE", "value": 1, "duration": 1 }"#;
+    let expected = [
+        "Add upgrade (POISON 2 → 3, FEEBLE 1 → 2 turns)",
+        "Add upgrade: cheaper (cost 1 → 0)",
+        "Add upgrade: lasts a turn longer (POISON 3 → 4 turns)",
+    ];
+    check_titles(1, "ALL_ENEMIES", poison, &expected);
+    check_titles(2, "SELF", r#"{ "type": "ENERGY_GAIN", "value": 2 }"#, &["Add upgrade (cost 2 → 1)"]);
+    check_titles(0, "SELF", r#"{ "type": "ENERGY_GAIN", "value": 4 }"#, &["Add upgrade (ENERGY_GAIN 4 → 5)"]);
+}
+
+#[test]
+fn disabled_where_no_honest_upgrade_exists() {
+    let free = plain_card("SELF", "", r#"{ "type": "CLEANSE", "value": 1 }"#).replace("\"cost\": 1", "\"cost\": 0");
+    assert!(offered(&free)[0].disabled.unwrap().contains("already free"));
+    let misspelt = plain_card("SELF", "", r#"{ "type": "BLOK", "value": 1 }"#);
+    assert!(offered(&misspelt)[0].disabled.unwrap().contains("has errors"));
+}
+
+#[test]
+fn not_offered_outside_a_card_or_beside_an_upgrade() {
+    assert!(offered(SAMPLE).is_empty());
+    assert!(scaffolds(&document(&plain_card("SELF", "", r#"{ "type": "BLOCK", "value": 1 }"#)), 3).is_empty());
+}
+
+#[test]
+fn follows_the_layout_of_the_card() {
+    let text = plain_card("SELF", r#"\"Hold.\" Gain 5 Block."#, r#"{"type": "BLOCK", "value": 5}"#)
+        .replace(".png\"", ".png\" // art");
+    let expected = r#".png", // art
+      "upgrade": {
+        "name": "Probe+",
+        "description": "\"Hold.\" Gain 8 Block.",
+        "cost": 1,
+        "rarity": "RARE",
+        "effects": [{"type": "BLOCK", "value": 8}]
+      }"#;
+    let expected = text.replace(".png\" // art", expected);
+    assert_eq!(scaffolded(&text), expected);
+
+    let tabs_and_crlf = |text: &str| text.replace("  ", "\t").replace('\n', "\r\n");
+    assert_eq!(scaffolded(&tabs_and_crlf(&text)), tabs_and_crlf(&expected));
+    let one_line = |text: &str| {
+        text.replace(" // art", "")
+            .split('\n')
+            .map(str::trim)
+            .collect::<String>()
+            .replace("\": ", "\":")
+            .replace(", ", ",")
+    };
+    assert_eq!(scaffolded(&one_line(&text)), one_line(&expected));
+}
+
+#[test]
+fn replaces_a_null_upgrade_in_place() {
+    let (start, end) = (SAMPLE.find("\"upgrade\"").unwrap(), SAMPLE.rfind("\n    }").unwrap());
+    assert_eq!(scaffolded(&format!("{}\"upgrade\": null{}", &SAMPLE[..start], &SAMPLE[end..])), {
+        let upgrade =
+            SAMPLE[start..].replace("for 2 turns", "for 3 turns").replace("\"duration\": 2", "\"duration\": 3");
+        SAMPLE[..start].to_owned() + &upgrade
+    });
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn every_scaffold_of_a_valid_card_is_valid_and_true(text in valid_file(1..2)) {
+        let before = document(&text);
+        let card = before.pieces().nth(1).unwrap();
+        for action in scaffolds(&before, before.start_of(card)).iter().filter(|action| action.disabled.is_none()) {
+            let after = document(&apply_edits(&text, &action.edits).text);
+            prop_assert_eq!(after.findings().tally.count(Severity::Error), 0, "{}", after.text());
+            let is_true = after.visit(after.pieces().nth(1).unwrap(), |subject| {
+                let card = subject.card.as_ref()?;
+                let (old, new) = (Stats::of(&card.base)?, Stats::of(card.upgrade()?)?);
+                let reading = Reading::new(card.upgrade()?.description.get()?, &new);
+                let tells = |effect: usize, quantity: Quantity| {
+                    old[effect].number(quantity) == new[effect].number(quantity) || reading.ties_to(effect, quantity).next().is_some()
+                };
+                let tells_all = (0..new.len()).all(|effect| Quantity::BOTH.into_iter().all(|quantity| tells(effect, quantity)));
+                Some(tells_all && !reading.ties.iter().any(|tie| tie.contradicts(&new)))
+            });
+            prop_assert_eq!(is_true, Some(true), "{}", after.text());
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! A language server and checker for the `cards.json` of a deck-building game.
+//!
+//! The interface is the `cards-lsp` program. This library only lets its `main` start it.
+
+mod cli;
+mod document;
+mod ide;
+mod lsp;
+mod model;
+mod project;
+mod rules;
+mod syntax;
+#[cfg(test)]
+mod testing;
+
+use std::process::ExitCode;
+
+/// Runs `cards-lsp` with the arguments and standard streams of this process.
+pub fn run() -> ExitCode {
+    cli::run(lsp::serve)
+}

@@ -1,0 +1,110 @@
+//! The protocol's methods, each handed on to the state or to a feature.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde_json::Value;
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::*;
+use tower_lsp::{ClientSocket, LanguageServer, LspService};
+
+use super::actions::{code_actions, kind_name};
+use super::completion::completions;
+use super::diagnostics::diagnostics;
+use super::positions::PositionEncoding;
+use super::state::State;
+use super::support::ClientSupport;
+use crate::ide::ActionKind;
+
+/// `textDocument/codeAction` is renamed to this on the way in, so that its answer can be raw JSON.
+pub const CODE_ACTION_METHOD: &str = "cards-lsp/codeAction";
+
+pub struct Backend {
+    state: Mutex<State>,
+}
+
+impl Backend {
+    pub fn service() -> (LspService<Self>, ClientSocket) {
+        LspService::build(|_| Self { state: Mutex::default() })
+            .custom_method(CODE_ACTION_METHOD, Self::raw_code_actions)
+            .finish()
+    }
+
+    /// A panic leaves the state usable: see [`State::recover`].
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn raw_code_actions(&self, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
+        Ok(self.state().view(&params.text_document.uri).map(|view| code_actions(view, &params)))
+    }
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Backend {
+    async fn initialize(&self, _: InitializeParams) -> Result<InitializeResult> {
+        let server_info =
+            ServerInfo { name: env!("CARGO_PKG_NAME").into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+        Ok(InitializeResult { capabilities: capabilities(&self.state().support()), server_info: Some(server_info) })
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.state().open(params.text_document);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.state().change(params);
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.state().save(&params.text_document.uri);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.state().close(&params.text_document.uri);
+    }
+
+    async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+        let items = self.state().view(&params.text_document.uri).map(diagnostics).unwrap_or_default();
+        let report = RelatedFullDocumentDiagnosticReport {
+            related_documents: None,
+            full_document_diagnostic_report: FullDocumentDiagnosticReport { result_id: None, items },
+        };
+        Ok(DocumentDiagnosticReport::Full(report).into())
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        Ok(self.state().view_at(&params.text_document_position).map(|(view, offset)| completions(view, offset).into()))
+    }
+}
+
+fn capabilities(support: &ClientSupport) -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(TextDocumentSyncSaveOptions::Supported(true)),
+        ..TextDocumentSyncOptions::default()
+    };
+    let action_kinds = [ActionKind::QuickFix].map(|kind| kind_name(kind).into());
+    ServerCapabilities {
+        position_encoding: Some(match support.encoding {
+            PositionEncoding::Utf8 => PositionEncodingKind::UTF8,
+            PositionEncoding::Utf16 => PositionEncodingKind::UTF16,
+        }),
+        text_document_sync: Some(sync.into()),
+        diagnostic_provider: support
+            .pulls_diagnostics
+            .then(|| DiagnosticServerCapabilities::Options(DiagnosticOptions::default())),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(vec!["\"".into()]),
+            ..CompletionOptions::default()
+        }),
+        code_action_provider: Some(
+            CodeActionOptions { code_action_kinds: Some(action_kinds.into()), ..CodeActionOptions::default() }.into(),
+        ),
+        ..ServerCapabilities::default()
+    }
+}

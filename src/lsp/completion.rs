@@ -1,0 +1,54 @@
+use tower_lsp::lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionItemLabelDetails, CompletionItemTag, Documentation, InsertTextFormat,
+    InsertTextMode, MarkupContent, MarkupKind, TextEdit,
+};
+
+use super::edits::{snippet_text, text_edit};
+use super::state::View;
+use crate::ide::{self, Completion, CompletionKind};
+
+pub fn completions(view: View<'_>, offset: usize) -> Vec<CompletionItem> {
+    ide::complete(view.document, offset)
+        .into_iter()
+        .enumerate()
+        .map(|(rank, completion)| item(view, rank, completion))
+        .collect()
+}
+
+fn item(view: View<'_>, rank: usize, completion: Completion) -> CompletionItem {
+    let support = view.support;
+    let plain = text_edit(view.positions, &completion.edit);
+    let (edit, format, mode) = match snippet_text(view, &completion.edit).filter(|_| support.completion_snippets) {
+        Some(snippet) => {
+            (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)
+        }
+        None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
+    };
+    let documentation = match support.completion_markdown {
+        true => {
+            Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: completion.documentation })
+        }
+        false => Documentation::String(ide::plain_text(&completion.documentation)),
+    };
+    CompletionItem {
+        label: completion.label,
+        label_details: (support.completion_label_details && !completion.fits)
+            .then(|| CompletionItemLabelDetails { detail: None, description: Some(completion.detail.clone()) }),
+        kind: Some(match completion.kind {
+            CompletionKind::Key => CompletionItemKind::PROPERTY,
+            CompletionKind::Enum => CompletionItemKind::ENUM_MEMBER,
+            CompletionKind::Value => CompletionItemKind::VALUE,
+            CompletionKind::Snippet => CompletionItemKind::SNIPPET,
+        }),
+        detail: Some(completion.detail),
+        documentation: Some(documentation),
+        tags: (support.completion_tags && !completion.fits).then(|| vec![CompletionItemTag::DEPRECATED]),
+        sort_text: Some(format!("{rank:04}")),
+        filter_text: Some(completion.filter_text),
+        insert_text_format: Some(format),
+        insert_text_mode: Some(mode),
+        text_edit: Some(edit.into()),
+        additional_text_edits: completion.comma.map(|comma| vec![text_edit(view.positions, &comma)]),
+        ..CompletionItem::default()
+    }
+}

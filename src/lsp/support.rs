@@ -1,0 +1,47 @@
+//! What the client says it can do.
+
+use serde_json::Value;
+
+use super::positions::PositionEncoding;
+
+#[derive(Clone, Debug, Default)]
+pub struct ClientSupport {
+    pub encoding: PositionEncoding,
+    pub pulls_diagnostics: bool,
+    pub related_information: bool,
+    pub completion_snippets: bool,
+    pub completion_markdown: bool,
+    pub completion_label_details: bool,
+    pub completion_tags: bool,
+    pub disabled_actions: bool,
+    pub versioned_edits: bool,
+    pub snippet_edits: bool,
+}
+
+impl ClientSupport {
+    /// Reads the raw parameters of `initialize`, which hold more than lsp-types knows of.
+    pub fn from_params(params: &Value) -> Self {
+        let get = |path: &str| params["capabilities"].pointer(path).unwrap_or(&Value::Null);
+        let has = |path: &str| !matches!(get(path), Value::Null | Value::Bool(false));
+        let lists = |path: &str, item: &str| {
+            get(path).as_array().is_some_and(|items| items.iter().any(|listed| listed == item))
+        };
+        let versioned_edits = has("/workspace/workspaceEdit/documentChanges");
+        Self {
+            encoding: if lists("/general/positionEncodings", "utf-8") {
+                PositionEncoding::Utf8
+            } else {
+                PositionEncoding::Utf16
+            },
+            pulls_diagnostics: has("/textDocument/diagnostic"),
+            related_information: get("/textDocument/publishDiagnostics/relatedInformation") != false,
+            completion_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            completion_markdown: lists("/textDocument/completion/completionItem/documentationFormat", "markdown"),
+            completion_label_details: has("/textDocument/completion/completionItem/labelDetailsSupport"),
+            completion_tags: has("/textDocument/completion/completionItem/tagSupport"),
+            disabled_actions: has("/textDocument/codeAction/disabledSupport"),
+            versioned_edits,
+            snippet_edits: versioned_edits && has("/workspace/workspaceEdit/snippetEditSupport"),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+use super::{EffectKind, Term};
+use crate::syntax::{Node, Span, excerpt};
+
+#[derive(Debug)]
+pub struct Card<'a> {
+    pub id: Field<'a, &'a str>,
+    pub lore: Field<'a, &'a str>,
+    pub target: Field<'a, &'a Term>,
+    pub texture_path: Field<'a, &'a str>,
+    pub base: Version<'a>,
+    pub upgrade: Field<'a, Version<'a>>,
+}
+
+/// What a card and its upgrade each have their own of.
+#[derive(Debug)]
+pub struct Version<'a> {
+    pub node: &'a Node<'a>,
+    pub name: Field<'a, &'a str>,
+    pub description: Field<'a, &'a str>,
+    pub cost: Field<'a, i32>,
+    pub rarity: Field<'a, &'a Term>,
+    pub effects: Field<'a, Vec<Effect<'a>>>,
+}
+
+#[derive(Debug)]
+pub struct Effect<'a> {
+    pub node: &'a Node<'a>,
+    pub type_field: Field<'a, &'a Term>,
+    /// What the game takes it for, even without a `type`.
+    pub kind: Option<&'a EffectKind>,
+    pub value: Field<'a, i32>,
+    pub duration: Field<'a, i32>,
+}
+
+#[derive(Debug)]
+pub enum Field<'a, T> {
+    /// Left out, or null where that means the same.
+    Absent,
+    /// It has a finding of its own, so other rules keep silent about it.
+    Unreadable,
+    Read(Located<'a, T>),
+}
+
+#[derive(Debug)]
+pub struct Located<'a, T> {
+    pub value: T,
+    pub key: Span,
+    pub node: &'a Node<'a>,
+}
+
+/// One of an effect's two numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    Value,
+    Duration,
+}
+
+impl<'a> Card<'a> {
+    pub fn versions(&self) -> impl Iterator<Item = &Version<'a>> {
+        std::iter::once(&self.base).chain(self.upgrade())
+    }
+
+    pub fn upgrade(&self) -> Option<&Version<'a>> {
+        self.upgrade.read().map(|upgrade| &upgrade.value)
+    }
+
+    pub fn target_name(&self) -> Option<&'a str> {
+        self.target.get().map(|target| target.name.as_str())
+    }
+
+    /// Each base effect with its upgraded self, if the two lists have the same types in order.
+    pub fn effect_pairs(&self) -> Option<Vec<(&Effect<'a>, &Effect<'a>)>> {
+        let upgrade = self.upgrade()?;
+        (self.base.effect_types()? == upgrade.effect_types()?)
+            .then(|| self.base.effects().iter().zip(upgrade.effects()).collect())
+    }
+}
+
+impl<'a> Version<'a> {
+    pub fn effects(&self) -> &[Effect<'a>] {
+        self.effects.read().map_or(&[], |effects| &effects.value)
+    }
+
+    /// The names of the effect types, if there are some and all could be read.
+    pub fn effect_types(&self) -> Option<Vec<&'a str>> {
+        let names = self.effects().iter().map(|effect| Some(effect.kind?.name.as_str()));
+        names.collect::<Option<Vec<&str>>>().filter(|names| !names.is_empty())
+    }
+
+    /// The cost, if the game accepts it.
+    pub fn valid_cost(&self) -> Option<i32> {
+        self.cost.get().filter(|&cost| cost >= 0)
+    }
+}
+
+impl<'a> Effect<'a> {
+    pub fn field(&self, quantity: Quantity) -> &Field<'a, i32> {
+        match quantity {
+            Quantity::Value => &self.value,
+            Quantity::Duration => &self.duration,
+        }
+    }
+
+    /// The number that the game reads, which is 0 when the key is left out.
+    pub fn number(&self, quantity: Quantity) -> Option<i32> {
+        match self.field(quantity) {
+            Field::Absent => Some(0),
+            field => field.get(),
+        }
+    }
+
+    /// The number, if the game accepts it.
+    pub fn valid_number(&self, quantity: Quantity) -> Option<i32> {
+        self.number(quantity).filter(|&number| match quantity {
+            Quantity::Value => number > 0,
+            Quantity::Duration => self.kind.is_some_and(|kind| kind.duration.allows(number)),
+        })
+    }
+
+    /// Where a finding about that number goes.
+    pub fn span_of(&self, quantity: Quantity) -> Span {
+        self.field(quantity).span().unwrap_or_else(|| self.type_span())
+    }
+
+    pub fn type_span(&self) -> Span {
+        self.type_field.span().unwrap_or_else(|| self.node.head())
+    }
+}
+
+impl<'a, T> Field<'a, T> {
+    pub fn read(&self) -> Option<&Located<'a, T>> {
+        match self {
+            Self::Read(located) => Some(located),
+            _ => None,
+        }
+    }
+
+    pub fn get(&self) -> Option<T>
+    where
+        T: Copy,
+    {
+        self.read().map(|located| located.value)
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.read().map(Located::span)
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Self::Absent)
+    }
+}
+
+impl<T> Located<'_, T> {
+    pub fn span(&self) -> Span {
+        self.node.span
+    }
+}
+
+impl Located<'_, i32> {
+    /// The number for a message, with its spelling if the game reads that differently.
+    pub fn as_read(&self) -> String {
+        match self.node.text().filter(|written| written.parse() != Ok(self.value)) {
+            Some(written) => format!("{} (as the game reads {})", self.value, excerpt(written)),
+            None => self.value.to_string(),
+        }
+    }
+}
+
+impl Quantity {
+    pub const BOTH: [Self; 2] = [Self::Value, Self::Duration];
+
+    pub const fn key(self) -> &'static str {
+        match self {
+            Self::Value => "value",
+            Self::Duration => "duration",
+        }
+    }
+}

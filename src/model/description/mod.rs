@@ -1,0 +1,47 @@
+//! Ties the numbers in a card's text to its effects, by the words around them.
+//!
+//! The description check, its fixes and the scaffold all use this one reading. A number that
+//! cannot be tied with confidence is flavour.
+
+mod phrases;
+mod rewrite;
+mod ties;
+mod words;
+
+pub use rewrite::{Rewrite, cost_stop, describe, number_edit, stop_of, unspoken_value_edit};
+pub use ties::{Reading, Tie};
+
+use super::{Effect, EffectKind, Quantity, Version};
+
+/// An effect with the numbers that the game reads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stats<'a> {
+    pub kind: &'a EffectKind,
+    pub value: i32,
+    pub duration: i32,
+}
+
+impl<'a> Stats<'a> {
+    /// The effects of a version, if there are some and all could be read.
+    pub fn of(version: &Version<'a>) -> Option<Vec<Self>> {
+        version.effects().iter().map(Self::of_effect).collect::<Option<Vec<Self>>>().filter(|stats| !stats.is_empty())
+    }
+
+    pub fn of_effect(effect: &Effect<'a>) -> Option<Self> {
+        Some(Self {
+            kind: effect.kind?,
+            value: effect.number(Quantity::Value)?,
+            duration: effect.number(Quantity::Duration)?,
+        })
+    }
+
+    pub const fn number(&self, quantity: Quantity) -> i32 {
+        match quantity {
+            Quantity::Value => self.value,
+            Quantity::Duration => self.duration,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,117 @@
+//! Card text as sentences of words, numbers and punctuation.
+
+use crate::syntax::Span;
+
+const NUMBER_WORDS: [&str; 21] = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+];
+
+#[derive(Debug)]
+pub struct Word {
+    pub span: Span,
+    /// In lower case. A punctuation mark is a word of its own.
+    pub text: String,
+    /// A plain whole number: not `50%`, `2x`, `1.5`, `3-5`, `1/2` or `2nd`.
+    pub number: Option<i32>,
+}
+
+#[derive(Debug)]
+pub struct Sentence {
+    /// With its full stop.
+    pub span: Span,
+    pub words: Vec<Word>,
+}
+
+impl Word {
+    pub fn is_spelled_number(&self) -> bool {
+        self.number.is_some() && !self.text.starts_with(|c: char| c.is_ascii_digit())
+    }
+
+    pub fn is_punctuation(&self) -> bool {
+        !self.text.starts_with(char::is_alphanumeric)
+    }
+}
+
+impl Sentence {
+    /// The word at `index`, or nothing outside the sentence.
+    pub fn word(&self, index: usize) -> &str {
+        self.words.get(index).map_or("", |word| &word.text)
+    }
+
+    /// The word `distance` places before `index`, or nothing.
+    pub fn before(&self, index: usize, distance: usize) -> &str {
+        index.checked_sub(distance).map_or("", |index| self.word(index))
+    }
+}
+
+pub fn sentences(text: &str) -> Vec<Sentence> {
+    let mut sentences = Vec::new();
+    let mut words: Vec<Word> = Vec::new();
+    let mut at = 0;
+    while let Some(c) = text[at..].chars().next() {
+        let end = if c.is_alphanumeric() { word_end(text, at) } else { at + c.len_utf8() };
+        if matches!(c, '.' | '!' | '?' | '\n' | '\r' | '。') {
+            close(&mut sentences, &mut words, if c.is_whitespace() { None } else { Some(end) });
+        } else if !c.is_whitespace() && !matches!(c, '*' | '_' | '"' | '+' | '[' | ']') {
+            let word = text[at..end].to_lowercase();
+            words.push(Word { span: Span::new(at, end), number: number(&word, &text[..at], &text[end..]), text: word });
+        }
+        at = end;
+    }
+    close(&mut sentences, &mut words, None);
+    sentences
+}
+
+fn close(sentences: &mut Vec<Sentence>, words: &mut Vec<Word>, stop: Option<usize>) {
+    if let (Some(first), Some(last)) = (words.first(), words.last()) {
+        let span = Span::new(first.span.start, stop.unwrap_or(last.span.end));
+        sentences.push(Sentence { span, words: std::mem::take(words) });
+    }
+}
+
+/// Digits joined by punctuation stay one word, which is then no plain number.
+fn word_end(text: &str, start: usize) -> usize {
+    let mut chars = text[start..].char_indices().peekable();
+    let mut after_digit = false;
+    while let Some((index, c)) = chars.next() {
+        let next = chars.peek().map(|&(_, next)| next);
+        let joins = match c {
+            '.' | ',' | '/' | '-' | '–' | ':' => after_digit && next.is_some_and(|next| next.is_ascii_digit()),
+            _ => c.is_alphanumeric(),
+        };
+        if !joins {
+            return start + index;
+        }
+        after_digit = c.is_ascii_digit();
+    }
+    text.len()
+}
+
+fn number(word: &str, before: &str, after: &str) -> Option<i32> {
+    let is_scaled = after.trim_start().starts_with(['%', '×']) || before.trim_end().ends_with(['×', '#']);
+    let spelled = NUMBER_WORDS
+        .iter()
+        .position(|&name| name == word)
+        .filter(|_| !after.starts_with('-') && !before.ends_with('-'));
+    word.parse().ok().or(spelled.map(|index| index as i32)).filter(|_| !is_scaled)
+}

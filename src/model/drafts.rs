@@ -1,0 +1,149 @@
+//! New effects and fields, for fixes, completion and the scaffold.
+
+use super::description::{Stats, describe, stop_of};
+use super::{
+    Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, ValueRole, Version, Vocabulary,
+    is_blank, snake_case,
+};
+use crate::syntax::{Draft, Snippet, Style};
+
+/// The tab stop of a lone value. Effects' stops are higher.
+const STOP: usize = 0;
+const USUAL_AMOUNT: i32 = 3;
+
+/// A new effect of this type, with numbers that the game accepts.
+pub fn usual_stats(kind: &EffectKind) -> Stats<'_> {
+    let value = if kind.value == ValueRole::Amount { USUAL_AMOUNT } else { 1 };
+    Stats { kind, value, duration: kind.usual_duration() }
+}
+
+/// The first effect type that a card with this target may have.
+pub fn usual_effect<'v>(vocabulary: &'v Vocabulary, target: Option<&str>) -> Option<Stats<'v>> {
+    vocabulary.effects().find(|kind| target.is_none_or(|target| kind.suits(target))).map(usual_stats)
+}
+
+/// An effect with all three keys, and a tab stop on each number that matters.
+pub fn new_effect<'t>(stats: Stats<'_>, style: Style<'t>) -> Draft<'t> {
+    let number = |quantity: Quantity, matters: bool| match matters {
+        true => Draft::number_stop(stop_of(0, quantity), stats.number(quantity)),
+        false => Draft::number(stats.number(quantity)),
+    };
+    let members = vec![
+        ("type", Draft::string(&stats.kind.name)),
+        ("value", number(Quantity::Value, stats.kind.value == ValueRole::Amount)),
+        ("duration", number(Quantity::Duration, stats.kind.duration.allows(1))),
+    ];
+    Draft::Object(style, members)
+}
+
+/// The effects of `version` with other numbers, laid out the same.
+pub fn effects_like<'a>(text: &'a str, version: &Version<'a>, stats: &[Stats<'_>]) -> Option<Draft<'a>> {
+    let effects = version.effects().iter().zip(stats).enumerate();
+    let drafts = effects.map(|(index, (effect, &stats))| effect_like(text, effect, index, stats));
+    Some(Draft::Array(Style::of(version.effects.read()?.node, text), drafts.collect()))
+}
+
+/// An effect with the keys and layout of `model`, and a tab stop on each number that differs.
+pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: Stats<'_>) -> Draft<'a> {
+    let mut members: Vec<(&str, Draft<'_>)> = Vec::new();
+    let mut keys: Vec<&str> = model.node.members().map(|(key, _)| key.name.as_ref()).collect();
+    if model.type_field.is_absent() {
+        keys.insert(0, "type");
+    }
+    keys.extend(
+        Quantity::BOTH.into_iter().filter(|&quantity| stats.number(quantity) != 0).map(|quantity| quantity.key()),
+    );
+    for key in keys {
+        let value = match Quantity::BOTH.into_iter().find(|quantity| quantity.key() == key) {
+            _ if members.iter().any(|(earlier, _)| *earlier == key) => None,
+            Some(quantity) if model.number(quantity) == Some(stats.number(quantity)) => {
+                Some(Draft::number(stats.number(quantity)))
+            }
+            Some(quantity) => Some(Draft::number_stop(stop_of(index, quantity), stats.number(quantity))),
+            None if key == "type" => Some(Draft::string(&stats.kind.name)),
+            None => model.node.member(key).map(|entry| Draft::Source(text[entry.node.span.range()].into())),
+        };
+        members.extend(value.map(|value| (key, value)));
+    }
+    Draft::Object(Style::of(model.node, text), members)
+}
+
+/// A value to start a field with: the base card's in an upgrade, else one that suits the card.
+pub fn placeholder<'a>(
+    text: &'a str,
+    vocabulary: &Vocabulary,
+    card: &Card<'a>,
+    shape: Shape,
+    field: &FieldSpec,
+) -> Draft<'a> {
+    let inherited = (shape == Shape::Upgrade).then(|| base_value(text, card, &field.name)).flatten();
+    inherited.unwrap_or_else(|| match field.kind {
+        FieldType::Text => Draft::string_stop(STOP, &usual_text(card, &field.name)),
+        FieldType::Integer => Draft::number_stop(STOP, i32::from(field.name != Quantity::Duration.key())),
+        FieldType::Enum(category) => {
+            let mut names = vocabulary.names(category);
+            let name = names
+                .find(|name| suits(vocabulary, card, category, name))
+                .or_else(|| vocabulary.names(category).next());
+            Draft::string_stop(STOP, name.unwrap_or_default())
+        }
+        FieldType::Effects => {
+            let effect =
+                usual_effect(vocabulary, card.target_name()).map(|stats| new_effect(stats, Style::ONE_LINE_OBJECT));
+            Draft::Array(Style::ONE_LINE_ARRAY, effect.into_iter().collect())
+        }
+        FieldType::Upgrade => Draft::Source("null".into()),
+    })
+}
+
+/// Whether an effect type suits the card's target, or a target suits all of its effects.
+pub fn suits(vocabulary: &Vocabulary, card: &Card<'_>, category: Category, name: &str) -> bool {
+    match category {
+        Category::Effect => {
+            card.target_name().zip(vocabulary.effect(name)).is_none_or(|(target, kind)| kind.suits(target))
+        }
+        Category::Target => card.base.effects().iter().filter_map(|effect| effect.kind).all(|kind| kind.suits(name)),
+        Category::CardType | Category::Rarity => true,
+    }
+}
+
+/// Where a card's artwork is by convention. A tab stop on the id carries over.
+pub fn usual_texture_path(id: &Snippet) -> Snippet {
+    let mut path = Snippet::from("images/cards/");
+    path.append(id);
+    path.push(".png");
+    path
+}
+
+fn base_value<'a>(text: &'a str, card: &Card<'a>, key: &str) -> Option<Draft<'a>> {
+    let base = &card.base;
+    match key {
+        "name" => base.name.get().map(|name| Draft::string(&format!("{name}+"))),
+        "description" => base.description.get().map(|description| Draft::string_stop(STOP, description)),
+        "cost" => base.cost.get().map(|cost| Draft::number_stop(STOP, cost)),
+        "rarity" => base.rarity.get().map(|rarity| Draft::string(&rarity.name)),
+        "effects" => effects_like(text, base, &Stats::of(base)?),
+        _ => None,
+    }
+}
+
+fn usual_text(card: &Card<'_>, key: &str) -> String {
+    let from_name = card.base.name.get().map(snake_case).filter(|id| !id.is_empty());
+    let id =
+        card.id.get().filter(|id| !is_blank(id)).map(String::from).or(from_name).unwrap_or_else(|| "new_card".into());
+    match key {
+        "id" => id,
+        "name" => {
+            let capitalized = |word: &str| {
+                let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+                first.to_uppercase() + rest
+            };
+            id.split('_').map(capitalized).collect::<Vec<String>>().join(" ")
+        }
+        "description" => {
+            Stats::of(&card.base).map(|stats| describe(&stats, card.target_name()).text).unwrap_or_default()
+        }
+        "texturePath" => usual_texture_path(&id.into()).text,
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,18 @@
+//! Cards as the game reads them, and the vocabulary as data.
+
+mod builtin;
+mod card;
+mod convert;
+pub mod description;
+pub mod drafts;
+mod reader;
+mod spelling;
+mod vocabulary;
+
+pub use card::{Card, Effect, Field, Located, Quantity, Version};
+pub use convert::{is_blank, trim};
+pub use reader::{ShapeIssue, read_card};
+pub use spelling::{list, nearest, snake_case};
+pub use vocabulary::{
+    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Shape, Targets, Term, ValueRole, Vocabulary,
+};

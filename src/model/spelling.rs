@@ -1,0 +1,65 @@
+//! Words for messages: what was probably meant, and lists of choices.
+
+const LONGEST_TYPO: usize = 40;
+
+/// The candidate that `written` is most likely a slip for.
+pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    let written = fold(written);
+    if written.is_empty() || written.len() > LONGEST_TYPO {
+        return None;
+    }
+    let scored = candidates.into_iter().filter_map(|candidate| {
+        let folded = fold(candidate);
+        let distance = strsim::damerau_levenshtein(&written, &folded);
+        let shorter = written.len().min(folded.len());
+        let is_part = shorter >= 3
+            && (folded.starts_with(&written)
+                || (shorter > 3 && (written.starts_with(&folded) || folded.ends_with(&written))));
+        (distance <= folded.len().max(written.len()) / 3 || is_part).then_some((distance, candidate))
+    });
+    scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
+
+/// "a, b or c", with `conjunction` before the last.
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    let items: Vec<T> = items.into_iter().collect();
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `MossWall` or `Moss Wall` as `moss_wall`. Letters outside ASCII are left out.
+pub fn snake_case(text: &str) -> String {
+    let mut spaced = String::new();
+    let mut after_lower_case = false;
+    for c in text.chars().filter(|c| !matches!(c, '\'' | '’')) {
+        if c.is_ascii_uppercase() && after_lower_case {
+            spaced.push(' ');
+        }
+        after_lower_case = c.is_ascii_lowercase();
+        spaced.push(if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.split_whitespace().collect::<Vec<&str>>().join("_")
+}
+
+fn fold(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_slips_and_ignores_strangers() {
+        let names = ["DAMAGE", "SINGLE_ENEMY", "ALL_ENEMIES", "COMMON", "UNCOMMON", "id"];
+        assert_eq!(nearest("damgae", names), Some("DAMAGE"));
+        assert_eq!(nearest("single enemy", names), Some("SINGLE_ENEMY"));
+        assert_eq!(nearest("ENEMY", names), Some("SINGLE_ENEMY"));
+        assert_eq!(nearest("UNCOMON", names), Some("UNCOMMON"));
+        assert_eq!(nearest("LEGENDARY", names), None);
+        assert_eq!(nearest("is", names), None);
+    }
+}

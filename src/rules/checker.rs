@@ -1,0 +1,103 @@
+//! What a rule is given, and how it reports.
+
+use std::sync::Arc;
+
+use super::{Finding, Fix, MAX_FINDINGS, Rule, Severity};
+use crate::model::{Card, Located, ShapeIssue, Vocabulary, is_blank, read_card};
+use crate::project::Facts;
+use crate::syntax::{Piece, Role, Span};
+
+/// A piece of a file, read as the game would.
+pub struct Subject<'a> {
+    pub piece: &'a Piece<'a>,
+    pub card: Option<Card<'a>>,
+    pub issues: Vec<ShapeIssue<'a>>,
+    pub facts: &'a Facts,
+}
+
+/// Whether findings come with their fixes, which cost more than the findings do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fixes {
+    Skip,
+    Include,
+}
+
+pub struct Checker<'a> {
+    pub text: &'a str,
+    pub facts: &'a Facts,
+    fixes: Fixes,
+    findings: Vec<Finding>,
+}
+
+/// A finding that was just reported, to add to.
+pub struct Report<'c> {
+    finding: &'c mut Finding,
+    wants_fixes: bool,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(piece: &'a Piece<'a>, facts: &'a Facts) -> Self {
+        let (card, issues) = match piece.role {
+            Role::Card => read_card(piece, &facts.vocabulary),
+            Role::Head { .. } | Role::Tail => (None, Vec::new()),
+        };
+        Self { piece, card, issues, facts }
+    }
+
+    pub fn located_id(&self) -> Option<&Located<'a, &'a str>> {
+        self.card.as_ref()?.id.read().filter(|id| !is_blank(id.value))
+    }
+
+    pub fn id(&self) -> Option<&'a str> {
+        self.located_id().map(|id| id.value)
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(text: &'a str, facts: &'a Facts, fixes: Fixes) -> Self {
+        Self { text, facts, fixes, findings: Vec::new() }
+    }
+
+    pub fn vocabulary(&self) -> &'a Vocabulary {
+        &self.facts.vocabulary
+    }
+
+    pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> Report<'_> {
+        let (severity, message) = (rule.severity, message.into());
+        let wants_fixes = self.fixes == Fixes::Include && self.findings.len() < MAX_FINDINGS;
+        let finding = Finding { rule, severity, span, message, card: None, related: None, fixes: Vec::new() };
+        Report { finding: self.findings.push_mut(finding), wants_fixes }
+    }
+
+    /// The findings in the order of the text, as findings about `card`.
+    pub fn finish(&mut self, card: Option<&str>) -> Vec<Finding> {
+        let mut findings = std::mem::take(&mut self.findings);
+        let card: Option<Arc<str>> = card.filter(|_| !findings.is_empty()).map(Arc::from);
+        for finding in &mut findings {
+            finding.card.clone_from(&card);
+        }
+        findings.sort_by_key(|finding| finding.span);
+        findings
+    }
+}
+
+impl Report<'_> {
+    /// For a case that the game treats more gently than the rule's others.
+    pub fn severity(self, severity: Severity) -> Self {
+        self.finding.severity = severity;
+        self
+    }
+
+    pub fn related(self, span: Span, label: impl Into<String>) -> Self {
+        self.finding.related = Some((span, label.into()));
+        self
+    }
+
+    /// Adds a fix, if `make` gives one. It runs only when fixes are wanted.
+    pub fn fix<F: Into<Option<Fix>>>(self, make: impl FnOnce() -> F) -> Self {
+        if self.wants_fixes {
+            self.finding.fixes.extend(make().into());
+        }
+        self
+    }
+}

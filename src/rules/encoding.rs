@@ -1,0 +1,41 @@
+//! How the file is saved.
+
+use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, Rule, Severity};
+use crate::project::Facts;
+use crate::syntax::{Edit, Encoding, Span};
+
+pub static ENCODING: Rule = Rule {
+    code: "encoding",
+    severity: Severity::Error,
+    enforcer: Enforcer::Loader,
+    summary: "The file is not saved as plain UTF-8.",
+    reason: "The game refuses a byte-order mark and UTF-16, which some Windows tools write. Editors hide \
+        both, so the server looks at the file on disk when it is opened or saved. A file in a Windows \
+        code page loads with its accents garbled, which is a warning.",
+    example: Example::Card { bad: "\u{FEFF}{\n\"cards\": [", good: "{\n\"cards\": [" },
+};
+
+const HOW_TO_SAVE: &str = "Save it as UTF-8 without BOM (in VS Code: Change File Encoding, Save with Encoding, UTF-8)";
+
+/// `mark` is the byte-order mark, if the text itself has it.
+pub fn check_encoding(facts: &Facts, encoding: Encoding, span: Span, mark: Option<Span>) -> Vec<Finding> {
+    let mut checker = Checker::new("", facts, Fixes::Include);
+    let fault = match encoding {
+        Encoding::Utf8 if mark.is_none() => return Vec::new(),
+        Encoding::Utf8 | Encoding::Utf8WithMark => "starts with a byte-order mark (BOM)",
+        Encoding::Utf16 => "is saved as UTF-16",
+        Encoding::Utf32 => "is saved as UTF-32",
+        Encoding::Legacy { .. } => {
+            let message =
+                format!("The file is not UTF-8, so the game will garble accents, from here on. {HOW_TO_SAVE}");
+            checker.report(&ENCODING, span, message).severity(Severity::Warning);
+            return checker.finish(None);
+        }
+    };
+    let message =
+        format!("The file {fault}, which the game cannot read. {HOW_TO_SAVE}, or run `cards-lsp check --fix`");
+    checker
+        .report(&ENCODING, span, message)
+        .fix(|| Fix::new("Remove the byte-order mark", mark.map(Edit::delete)).safe());
+    checker.finish(None)
+}

@@ -1,0 +1,34 @@
+//! Cards that the campfire cannot offer. The scaffold in `ide` is this rule's fix.
+
+use super::{Checker, Enforcer, Example, Rule, Severity};
+use crate::model::Card;
+use crate::syntax::excerpt;
+
+pub static MISSING_UPGRADE: Rule = Rule {
+    code: "missing-upgrade",
+    severity: Severity::Info,
+    enforcer: Enforcer::Nothing,
+    summary: "A card has no upgrade.",
+    reason: "The campfire skips such a card without a word. The quick fix, or `cards-lsp scaffold`, \
+        writes an upgrade that meets the standard.",
+    example: Example::Card {
+        bad: r#""upgrade": null"#,
+        good: r#""upgrade": {
+  "name": "Thorn Whip+",
+  "cost": 1,
+  "rarity": "COMMON",
+  "description": "Deal 6 damage. Apply Vulnerable for 2 turns.",
+  "effects": [
+    { "type": "DAMAGE", "value": 6, "duration": 0 },
+    { "type": "VULNERABLE", "value": 1, "duration": 2 }
+  ]
+}"#,
+    },
+};
+
+pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+    if let Some(id) = card.id.read().filter(|_| card.upgrade.is_absent()) {
+        let message = format!("{} has no upgrade, so the campfire will skip it", excerpt(id.value));
+        checker.report(&MISSING_UPGRADE, id.span(), message);
+    }
+}

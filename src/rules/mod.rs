@@ -1,0 +1,107 @@
+//! A card and the facts around it, to findings with fixes. One file holds a rule or a close
+//! family: its name, reason, example, check, fix and tests.
+
+mod card_values;
+mod checker;
+mod coercion;
+mod effects;
+mod encoding;
+#[cfg(test)]
+mod examples;
+mod finding;
+mod ids;
+mod keys;
+mod loose_json;
+mod missing_upgrade;
+mod no_cards;
+mod rule;
+mod syntax;
+mod upgrade_effects;
+mod upgrade_fields;
+mod values;
+
+use checker::Checker;
+pub use checker::{Fixes, Subject};
+pub use encoding::check_encoding;
+pub use finding::{Finding, Fix, Severity};
+pub use ids::{SharedId, check_shared_id};
+pub use missing_upgrade::MISSING_UPGRADE;
+pub use rule::{Enforcer, Example, Rule, SAMPLE};
+pub use syntax::refuse_file;
+
+/// The most findings that are shown for one file.
+pub const MAX_FINDINGS: usize = 1000;
+/// The code of the line that counts the findings beyond that limit. It is not a rule.
+pub const OVERFLOW_CODE: &str = "too-many-findings";
+
+/// Every rule, in the order of the reference.
+pub static RULES: &[&Rule] = &[
+    &syntax::SYNTAX,
+    &syntax::MERGE_CONFLICT,
+    &encoding::ENCODING,
+    &no_cards::NO_CARDS,
+    &keys::MISSING_FIELD,
+    &keys::UNKNOWN_FIELD,
+    &values::WRONG_TYPE,
+    &values::UNKNOWN_VALUE,
+    &card_values::BLANK_TEXT,
+    &ids::PADDED_ID,
+    &ids::DUPLICATE_ID,
+    &card_values::NEGATIVE_COST,
+    &card_values::NO_EFFECTS,
+    &effects::EFFECT_VALUE,
+    &effects::EFFECT_DURATION,
+    &effects::EFFECT_TARGET,
+    &upgrade_fields::UPGRADE_NAME,
+    &upgrade_fields::UPGRADE_RARITY,
+    &upgrade_fields::UPGRADE_COSTS_MORE,
+    &upgrade_effects::UPGRADE_CHANGES_EFFECTS,
+    &upgrade_effects::UPGRADE_WEAKENS,
+    &upgrade_effects::UPGRADE_NO_GAIN,
+    &upgrade_fields::UPGRADE_SAME_DESCRIPTION,
+    &keys::UPGRADE_LORE,
+    &loose_json::LOOSE_JSON,
+    &coercion::COERCED_VALUE,
+    &keys::DUPLICATE_KEY,
+    &coercion::IMPLICIT_EFFECT_TYPE,
+    &missing_upgrade::MISSING_UPGRADE,
+];
+
+/// Everything that can be said about one piece of a file without looking at the others.
+pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
+    let checker = &mut Checker::new(subject.piece.text, subject.facts, fixes);
+    syntax::check(subject.piece, checker);
+    loose_json::check(subject.piece, checker);
+    no_cards::check(subject.piece, checker);
+    for issue in &subject.issues {
+        keys::check(issue, subject.card.as_ref(), checker);
+        values::check(issue, checker);
+        coercion::check_value(issue, checker);
+    }
+    if let Some(card) = &subject.card {
+        ids::check(card, checker);
+        card_values::check(card, checker);
+        effects::check(card, checker);
+        coercion::check_effects(card, checker);
+        upgrade_fields::check(card, checker);
+        upgrade_effects::check(card, checker);
+        missing_upgrade::check(card, checker);
+    }
+
+    let mut findings = checker.finish(subject.id());
+    drop_spelling_notes_on_errors(&mut findings);
+    if subject.piece.damage.is_some() {
+        findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
+    }
+    findings
+}
+
+/// A value that is wrong needs no second finding on how it is spelled.
+fn drop_spelling_notes_on_errors(findings: &mut Vec<Finding>) {
+    let is_refusal = |finding: &&Finding| finding.rule.enforcer == Enforcer::Loader;
+    let refused: Vec<_> = findings.iter().filter(is_refusal).map(|finding| finding.span).collect();
+    findings.retain(|finding| {
+        let is_note = [&loose_json::LOOSE_JSON, &coercion::COERCED_VALUE].contains(&finding.rule);
+        !is_note || refused.binary_search(&finding.span).is_err()
+    });
+}

@@ -1,0 +1,69 @@
+use super::Severity;
+
+#[derive(Debug)]
+pub struct Rule {
+    pub code: &'static str,
+    pub severity: Severity,
+    pub enforcer: Enforcer,
+    /// What it finds, in one line.
+    pub summary: &'static str,
+    /// Why that matters, and what to do.
+    pub reason: &'static str,
+    pub example: Example,
+}
+
+/// The part of the game that holds cards to a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Enforcer {
+    Loader,
+    Tests,
+    Nothing,
+}
+
+/// A mistake and its correction. Both run as tests.
+#[derive(Debug)]
+pub enum Example {
+    /// `good` is a part of the sample card, and `bad` stands in its place.
+    Card { bad: &'static str, good: &'static str },
+    /// The same, within the sample card's upgrade.
+    Upgrade { bad: &'static str, good: &'static str },
+    /// The id of a copy of the sample card, which follows it.
+    SecondCard { bad: &'static str, good: &'static str },
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.code == other.code
+    }
+}
+
+/// A file without findings, which the examples change.
+pub const SAMPLE: &str = r#"{
+  "cards": [
+    {
+      "id": "thorn_whip",
+      "name": "Thorn Whip",
+      "cost": 1,
+      "type": "ATTACK",
+      "rarity": "COMMON",
+      "target": "SINGLE_ENEMY",
+      "description": "Deal 4 damage. Apply Vulnerable for 2 turns.",
+      "effects": [
+        { "type": "DAMAGE", "value": 4, "duration": 0 },
+        { "type": "VULNERABLE", "value": 1, "duration": 2 }
+      ],
+      "texturePath": "images/cards/thorn_whip.png",
+      "upgrade": {
+        "name": "Thorn Whip+",
+        "cost": 1,
+        "rarity": "COMMON",
+        "description": "Deal 6 damage. Apply Vulnerable for 2 turns.",
+        "effects": [
+          { "type": "DAMAGE", "value": 6, "duration": 0 },
+          { "type": "VULNERABLE", "value": 1, "duration": 2 }
+        ]
+      }
+    }
+  ]
+}
+"#;

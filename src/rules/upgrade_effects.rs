@@ -1,0 +1,168 @@
+//! The upgrade standard's rules on effects.
+
+use super::effects::number_fix;
+use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::model::description::Stats;
+use crate::model::drafts::effect_like;
+use crate::model::{Card, Effect, Quantity, Version};
+use crate::syntax::{Draft, Edit, Span, append_entries, indent_at, line_end_of};
+
+pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
+    code: "upgrade-changes-effects",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "An upgrade adds, drops or reorders effects.",
+    reason: "An upgrade is the same card with better numbers: the same effect types, in the same order.",
+    example: Example::Upgrade { bad: r#"{ "type": "PIERCE", "value": 6,"#, good: r#"{ "type": "DAMAGE", "value": 6,"# },
+};
+
+pub static UPGRADE_WEAKENS: Rule = Rule {
+    code: "upgrade-weakens",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "An upgrade has a lower value or duration than the base card.",
+    reason: "No number may fall, even if another rises to make up for it.",
+    example: Example::Upgrade { bad: r#""value": 1, "duration": 1"#, good: r#""value": 1, "duration": 2"# },
+};
+
+pub static UPGRADE_NO_GAIN: Rule = Rule {
+    code: "upgrade-no-gain",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "An upgrade improves nothing.",
+    reason: "At least one value or duration must rise, or the cost must fall.",
+    example: Example::Upgrade { bad: r#""type": "DAMAGE", "value": 4,"#, good: r#""type": "DAMAGE", "value": 6,"# },
+};
+
+/// How many effect types a message lists.
+const MAX_LISTED: usize = 8;
+
+pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+    let Some(upgrade) = card.upgrade() else { return };
+    match card.effect_pairs() {
+        Some(pairs) => {
+            check_weakening(&pairs, checker);
+            check_gain(card, &pairs, checker);
+        }
+        None => check_types(&card.base, upgrade, checker),
+    }
+}
+
+fn check_types(base: &Version<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>) {
+    let (Some(wanted), Some(actual)) = (base.effect_types(), upgrade.effect_types()) else { return };
+    let first_difference = wanted.iter().zip(&actual).take_while(|(wanted, actual)| wanted == actual).count();
+    let place = |version: &Version<'_>| {
+        let list = version.effects.read().map_or(version.node.head(), |effects| effects.key);
+        version.effects().get(first_difference).map_or(list, Effect::type_span)
+    };
+    let listed = |types: &[&str]| match types.split_at_checked(MAX_LISTED) {
+        Some((first, [_, ..])) => first.join(", ") + ", …",
+        _ => types.join(", "),
+    };
+    let message = format!(
+        "Upgrade has the effects {}, but must have the base card's, in order: {}",
+        listed(&actual),
+        listed(&wanted)
+    );
+    let text = checker.text;
+    checker
+        .report(&UPGRADE_CHANGES_EFFECTS, place(upgrade), message)
+        .related(place(base), "The base card's effects")
+        .fix(|| restore_effects(text, base, upgrade));
+}
+
+/// Puts the base's effect types back in order. An upgraded effect keeps its numbers.
+fn restore_effects(text: &str, base: &Version<'_>, upgrade: &Version<'_>) -> Option<Fix> {
+    let mut unused: Vec<&Effect<'_>> = upgrade.effects().iter().collect();
+    let (mut edits, mut added) = (Vec::new(), Vec::new());
+    for (index, (effect, stats)) in base.effects().iter().zip(Stats::of(base)?).enumerate() {
+        let upgraded = unused.iter().position(|other| other.kind == effect.kind).map(|found| unused.remove(found));
+        let draft = match upgraded {
+            Some(upgraded) => Draft::Source(text[upgraded.node.span.range()].into()),
+            None => effect_like(text, effect, index, stats),
+        };
+        match upgrade.effects().get(index).map(|occupant| occupant.node.span) {
+            Some(span) if upgraded.is_some_and(|upgraded| upgraded.node.span == span) => {}
+            Some(span) => edits.push(Edit::replace(span, draft.render(indent_at(text, span.start), line_end_of(text)))),
+            None => added.push((None, draft)),
+        }
+    }
+    if !added.is_empty() {
+        edits.push(append_entries(text, upgrade.effects.read()?.node, &added));
+    } else if let [last_kept, .., last] = &upgrade.effects()[base.effects().len() - 1..] {
+        edits.push(Edit::delete(Span::new(last_kept.node.span.end, last.node.span.end)));
+    }
+    Some(Fix::new("Restore the base card's effects and order", edits))
+}
+
+fn check_weakening(pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
+    let text = checker.text;
+    for &(base, upgraded) in pairs {
+        for quantity in Quantity::BOTH {
+            if let (Some(kind), Some(old), Some(new)) =
+                (base.kind, base.valid_number(quantity), upgraded.valid_number(quantity))
+                && new < old
+            {
+                let message =
+                    format!("Upgrade's {} has {} {new}, less than the base card's {old}", kind.name, quantity.key());
+                checker
+                    .report(&UPGRADE_WEAKENS, upgraded.span_of(quantity), message)
+                    .related(base.span_of(quantity), format!("The base card's {}", quantity.key()))
+                    .fix(|| number_fix(text, upgraded, quantity, old));
+            }
+        }
+    }
+}
+
+/// An upgrade with a number that is worse or invalid has a finding for that instead.
+fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
+    let (Some(upgrade), Some(base_effects)) = (card.upgrade.read(), card.base.effects.read()) else { return };
+    let same = |old: Option<i32>, new: Option<i32>| old.is_some() && old == new;
+    let same_effects = pairs.iter().all(|(base, upgraded)| {
+        Quantity::BOTH.into_iter().all(|quantity| same(base.valid_number(quantity), upgraded.valid_number(quantity)))
+    });
+    if same_effects && same(card.base.valid_cost(), upgrade.value.valid_cost()) {
+        checker
+            .report(
+                &UPGRADE_NO_GAIN,
+                upgrade.key,
+                "Upgrade has the same numbers as the base card; raise a value or duration, or lower the cost",
+            )
+            .related(base_effects.key, "The base card's effects");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, check_file, check_fix, sample_with};
+
+    const DAMAGE: &str = r#"{ "type": "DAMAGE", "value": 6, "duration": 0 }"#;
+    const VULNERABLE: &str = r#"{ "type": "VULNERABLE", "value": 1, "duration": 2 }"#;
+
+    #[test]
+    fn points_at_the_first_difference() {
+        let message = "upgrade-changes-effects: Upgrade has the effects SUNDER, DAMAGE, VULNERABLE, but must have the base card's, in order: DAMAGE, VULNERABLE";
+        check(DAMAGE, &format!(r#"{{ "type": «"SUNDER"», "value": 1 }}, {DAMAGE}"#), message);
+    }
+
+    #[test]
+    fn restoring_keeps_the_upgraded_numbers() {
+        let both = format!("{DAMAGE},\n          {VULNERABLE}");
+        check_fix(&both, &format!("{VULNERABLE},\n          {DAMAGE}"), &both);
+        check_fix(&both, DAMAGE, &both);
+        check_fix(&both, &format!("{both}, {DAMAGE}, {DAMAGE}"), &both);
+    }
+
+    #[test]
+    fn a_weaker_upgrade_is_not_also_without_gain() {
+        let text = sample_with("\"value\": 6", "\"value\": «3»").replace("Deal 6", "Deal 3");
+        check_file(&text, &["upgrade-weakens: Upgrade's DAMAGE has value 3, less than the base card's 4"]);
+    }
+
+    #[test]
+    fn a_lower_cost_is_a_gain() {
+        let text = sample_with("\"value\": 6", "\"value\": 4").replace("Deal 6", "Now deal 4");
+        check_file(&text.replace("\"upgrade\"", "«\"upgrade\"»"), &["upgrade-no-gain"]);
+        check_file(&text.replacen("\"cost\": 1", "\"cost\": 2", 1), &[]);
+    }
+}

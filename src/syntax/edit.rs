@@ -1,0 +1,217 @@
+//! Small text edits that leave commas, comments and layout right.
+
+use super::layout::own_line_indent;
+use super::lexer::{Lexer, Trivia};
+use super::{Draft, Entry, Node, Span, Style, indent_at, line_end_of};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub new: Snippet,
+}
+
+/// Text with optional tab stops. Stops with the same number change together.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Snippet {
+    pub text: String,
+    stops: Vec<(usize, Span)>,
+}
+
+impl Edit {
+    pub fn replace(span: Span, new: impl Into<Snippet>) -> Self {
+        Self { span, new: new.into() }
+    }
+
+    pub fn insert(at: usize, new: impl Into<Snippet>) -> Self {
+        Self::replace(Span::empty(at), new)
+    }
+
+    pub fn delete(span: Span) -> Self {
+        Self::replace(span, "")
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self { span: self.span.shifted(by), ..self }
+    }
+}
+
+impl Snippet {
+    pub fn stop(stop: usize, text: &str) -> Self {
+        let mut snippet = Self::default();
+        snippet.push_part(Some(stop), text);
+        snippet
+    }
+
+    pub fn has_stops(&self) -> bool {
+        !self.stops.is_empty()
+    }
+
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub fn push_part(&mut self, stop: Option<usize>, text: &str) {
+        let span = Span::new(0, text.len()).shifted(self.text.len());
+        self.stops.extend(stop.map(|stop| (stop, span)));
+        self.push(text);
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        for (stop, text) in other.parts() {
+            self.push_part(stop, text);
+        }
+    }
+
+    /// The text in order, each part with its tab stop if it is one.
+    pub fn parts(&self) -> Vec<(Option<usize>, &str)> {
+        let mut parts = Vec::new();
+        let mut at = 0;
+        for &(stop, span) in &self.stops {
+            parts.push((None, &self.text[at..span.start]));
+            parts.push((Some(stop), &self.text[span.range()]));
+            at = span.end;
+        }
+        parts.push((None, &self.text[at..]));
+        parts
+    }
+}
+
+impl From<String> for Snippet {
+    fn from(text: String) -> Self {
+        Self { text, stops: Vec::new() }
+    }
+}
+
+impl From<&str> for Snippet {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+/// Applies edits, in any order. Of two that overlap, the later is left out.
+pub fn apply_edits(text: &str, edits: &[Edit]) -> Snippet {
+    let mut ordered: Vec<&Edit> = edits.iter().collect();
+    ordered.sort_by_key(|edit| edit.span);
+    let mut result = Snippet::default();
+    let mut at = 0;
+    for edit in ordered {
+        if let Some(kept) = text.get(at..edit.span.start) {
+            result.push(kept);
+            result.append(&edit.new);
+            at = edit.span.end;
+        }
+    }
+    result.push(&text[at..]);
+    result
+}
+
+/// Adds entries at the end of a closed container. A comment stays with the entry that it follows.
+pub fn append_entries(text: &str, container: &Node<'_>, new: &[(Option<&str>, Draft<'_>)]) -> Edit {
+    let style = Style::of(container, text);
+    let Some(last) = container.entries().last() else {
+        return fill_empty(text, container, new);
+    };
+    let after_last = last.comma.map_or(last.node.span.end, |comma| comma + 1);
+    let (gap, indent) = gap_before(text, last, style);
+    let end = if style.indent.is_some() { end_of_line_comments(text, after_last) } else { after_last };
+
+    let mut added = Snippet::from(if last.comma.is_some() { "" } else { "," });
+    added.push(&text[after_last..end]);
+    added.push(&gap);
+    added.append(&render_entries(text, new, style, &gap, indent));
+    added.push(if last.comma.is_some() { "," } else { "" });
+    Edit::replace(Span::new(after_last, end), added)
+}
+
+pub fn insert_entry_before(
+    text: &str,
+    container: &Node<'_>,
+    next: &Entry<'_>,
+    key: Option<&str>,
+    value: Draft<'_>,
+) -> Edit {
+    let style = Style::of(container, text);
+    let (gap, indent) = gap_before(text, next, style);
+    let mut added = render_entries(text, &[(key, value)], style, &gap, indent);
+    added.push(&format!(",{gap}"));
+    Edit::insert(next.span().start, added)
+}
+
+/// Removes an entry with one comma, and its line if it has one to itself. Comments stay.
+pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<Edit> {
+    let lexer = Lexer::new(text);
+    let mut span = entry.span();
+    let entries = container.entries();
+    let index = entries.partition_point(|other| other.span().start < span.start);
+    let previous_comma = entries[..index].last().and_then(|previous| previous.comma);
+
+    let mut edits = Vec::new();
+    match (entry.comma, previous_comma) {
+        (Some(comma), _) if comma == lexer.skip_spaces(span.end) => span.end = comma + 1,
+        (Some(comma), _) => edits.push(Edit::delete(Span::byte(comma))),
+        (None, Some(comma)) if index + 1 == entries.len() => edits.push(Edit::delete(Span::byte(comma))),
+        (None, _) => {}
+    }
+    let after = lexer.skip_spaces(span.end);
+    match own_line_indent(text, span.start) {
+        Some(indent) if after == lexer.line_end(after) => {
+            let line_start = span.start - indent.len();
+            let line_break = if text[..line_start].ends_with("\r\n") { 2 } else { 1 };
+            span = Span::new(line_start - line_break, after);
+        }
+        None if entry.comma.is_none() => span.start = text[..span.start].trim_end_matches(' ').len(),
+        _ => span.end = after,
+    }
+    edits.push(Edit::delete(span));
+    edits
+}
+
+fn fill_empty(text: &str, container: &Node<'_>, new: &[(Option<&str>, Draft<'_>)]) -> Edit {
+    let style = Style::of(container, text);
+    let inside = Span::new(container.span.start + 1, container.span.end - 1);
+    let line_end = line_end_of(text);
+    let outer = own_line_indent(text, inside.end);
+    let indent = outer.unwrap_or_else(|| indent_at(text, inside.start));
+    if outer.is_some() {
+        let inner = format!("{indent}{}", if indent.contains('\t') { "\t" } else { "  " });
+        let gap = format!("{line_end}{inner}");
+        let mut added = Snippet::from(gap.as_str());
+        added.append(&render_entries(text, new, style, &gap, &inner));
+        return Edit::insert(inside.start + text[inside.range()].trim_end().len(), added);
+    }
+    let mut added = Snippet::from(style.padding);
+    added.append(&render_entries(text, new, style, style.after_comma, indent));
+    added.push(style.padding);
+    let is_blank = text[inside.range()].trim().is_empty();
+    Edit::replace(if is_blank { inside } else { Span::empty(inside.end) }, added)
+}
+
+/// The white space that would precede a neighbour of `entry`, and the indentation of its line.
+fn gap_before<'t>(text: &'t str, entry: &Entry<'_>, style: Style<'_>) -> (String, &'t str) {
+    let indent = indent_at(text, entry.span().start);
+    match style.indent {
+        Some(_) => (format!("{}{indent}", line_end_of(text)), indent),
+        None => (style.after_comma.to_owned(), indent),
+    }
+}
+
+fn render_entries(text: &str, new: &[(Option<&str>, Draft<'_>)], style: Style<'_>, gap: &str, indent: &str) -> Snippet {
+    let mut rendered = Snippet::default();
+    for (index, (key, value)) in new.iter().enumerate() {
+        if index > 0 {
+            rendered.push(&format!(",{gap}"));
+        }
+        rendered.append(&value.render_entry(*key, style, indent, line_end_of(text)));
+    }
+    rendered
+}
+
+/// The end of the comments that follow `from` on its line, or `from` if there are none.
+fn end_of_line_comments(text: &str, from: usize) -> usize {
+    let lexer = Lexer::new(text);
+    let mut end = from;
+    while let Some((Trivia::Comment, comment_end)) = lexer.trivia(lexer.skip_spaces(end)) {
+        end = comment_end;
+    }
+    end
+}

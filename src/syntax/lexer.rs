@@ -1,0 +1,199 @@
+//! Punctuation, white space and comments. Every look at the text goes through here, so that the
+//! lexer knows how far a piece's reading depends on the text after it.
+
+use std::cell::Cell;
+
+use jsonc_parser::{Scanner, ScannerOptions};
+
+use super::{Bracket, ProblemKind};
+
+/// The scanner's own leniencies are not the game's.
+pub const STRICT: ScannerOptions = ScannerOptions {
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+const CONFLICT_START: &str = "<<<<<<<";
+const CONFLICT_END: &str = ">>>>>>>";
+const CONFLICT_MARKERS: [&str; 4] = [CONFLICT_START, "|||||||", "=======", CONFLICT_END];
+
+pub struct Lexer<'t> {
+    pub text: &'t str,
+    /// One past the furthest byte looked at. The end of the text counts as a byte.
+    reach: Cell<usize>,
+    /// The length of a tail of the text known to hold no `*/`, so that it is searched only once.
+    tail_without_comment_end: Cell<usize>,
+}
+
+/// What starts at an offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    Open(Bracket),
+    Close(Bracket),
+    Comma,
+    /// A colon or a lone slash: no key or value starts with it.
+    Stray,
+    Conflict,
+    Scalar,
+    End,
+}
+
+pub enum Trivia {
+    Space { line_break: bool },
+    Comment,
+    Faulty(ProblemKind),
+}
+
+impl<'t> Lexer<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, reach: Cell::new(0), tail_without_comment_end: Cell::new(0) }
+    }
+
+    /// Makes `offset` the new start of the text.
+    pub fn advance(&mut self, offset: usize) {
+        self.text = &self.text[offset..];
+        self.reach.set(0);
+    }
+
+    pub fn reach(&self) -> usize {
+        self.reach.get()
+    }
+
+    pub fn byte(&self, at: usize) -> Option<u8> {
+        self.look_at(at);
+        self.text.as_bytes().get(at).copied()
+    }
+
+    /// The offset of the first byte from `from` that `stops`, or the end of the text.
+    pub fn find(&self, from: usize, stops: impl Fn(u8) -> bool) -> usize {
+        self.find_within(from, usize::MAX, stops)
+    }
+
+    /// Like [`Self::find`], but gives up at `limit`.
+    pub fn find_within(&self, from: usize, limit: usize, stops: impl Fn(u8) -> bool) -> usize {
+        let limit = limit.min(self.text.len());
+        let bytes = self.text.as_bytes().get(from..limit).unwrap_or_default();
+        let found = bytes.iter().position(|&byte| stops(byte)).map_or(limit, |index| from + index);
+        self.look_at(found);
+        found
+    }
+
+    pub fn line_end(&self, from: usize) -> usize {
+        self.find(from, is_line_break)
+    }
+
+    pub fn skip_spaces(&self, from: usize) -> usize {
+        self.find(from, |byte| !matches!(byte, b' ' | b'\t'))
+    }
+
+    pub fn has(&self, at: usize, prefix: &str) -> bool {
+        prefix.bytes().enumerate().all(|(index, byte)| self.byte(at + index) == Some(byte))
+    }
+
+    pub fn starts_comment(&self, at: usize) -> bool {
+        self.has(at, "//") || self.has(at, "/*")
+    }
+
+    pub fn sign(&self, at: usize) -> Sign {
+        match self.byte(at) {
+            None => Sign::End,
+            Some(b'{') => Sign::Open(Bracket::Object),
+            Some(b'[') => Sign::Open(Bracket::Array),
+            Some(b'}') => Sign::Close(Bracket::Object),
+            Some(b']') => Sign::Close(Bracket::Array),
+            Some(b',') => Sign::Comma,
+            Some(b':' | b'/') => Sign::Stray,
+            Some(b'<' | b'|' | b'=' | b'>') if self.is_conflict_marker(at) => Sign::Conflict,
+            Some(_) => Sign::Scalar,
+        }
+    }
+
+    /// The white space or comment at `at`, and its end.
+    pub fn trivia(&self, at: usize) -> Option<(Trivia, usize)> {
+        match self.byte(at)? {
+            byte @ (b' ' | b'\t' | b'\r' | b'\n') => {
+                Some((Trivia::Space { line_break: is_line_break(byte) }, self.skip_spaces(at + 1)))
+            }
+            b'/' if self.has(at, "//") => Some((Trivia::Comment, self.line_end(at))),
+            b'/' if self.has(at, "/*") => Some(match self.block_comment_end(at) {
+                Some(end) => (Trivia::Comment, end),
+                None => (Trivia::Faulty(ProblemKind::UnclosedComment), self.line_end(at)),
+            }),
+            b'#' => Some((Trivia::Faulty(ProblemKind::HashComment), self.line_end(at))),
+            b'!'..=b'~' => None,
+            _ => {
+                let rest = &self.text[at..];
+                let end = at + rest.find(|c| !is_odd_space(c)).unwrap_or(rest.len());
+                self.look_at(end);
+                (end > at).then_some((Trivia::Faulty(ProblemKind::OddSpace), end))
+            }
+        }
+    }
+
+    /// The start of the next token.
+    pub fn skip_trivia(&self, mut at: usize) -> usize {
+        while let Some((_, end)) = self.trivia(at) {
+            at = end;
+        }
+        at
+    }
+
+    /// The start of the next token, past a comma if there is one.
+    pub fn skip_separator(&self, at: usize) -> usize {
+        let at = self.skip_trivia(at);
+        if self.sign(at) == Sign::Comma { self.skip_trivia(at + 1) } else { at }
+    }
+
+    /// The end of the conflict that starts at `at`, or of a marker that stands alone.
+    pub fn conflict_end(&self, at: usize) -> usize {
+        let marker_end = self.line_end(at);
+        if self.has(at, CONFLICT_START) {
+            let mut line = marker_end;
+            while self.byte(line).is_some() && !self.has(line + 1, CONFLICT_START) {
+                let is_last = self.has(line + 1, CONFLICT_END);
+                line = self.line_end(line + 1);
+                if is_last {
+                    return line;
+                }
+            }
+        }
+        marker_end
+    }
+
+    fn is_conflict_marker(&self, at: usize) -> bool {
+        CONFLICT_MARKERS.iter().any(|marker| self.has(at, marker))
+    }
+
+    fn block_comment_end(&self, at: usize) -> Option<usize> {
+        let rest = &self.text[at..];
+        if rest.len() > self.tail_without_comment_end.get() {
+            let mut scanner = Scanner::new(rest, &STRICT);
+            if scanner.scan().is_ok() {
+                let end = at + scanner.token_end();
+                self.look_at(end);
+                return Some(end);
+            }
+            self.tail_without_comment_end.set(rest.len());
+        }
+        self.look_at(self.text.len());
+        None
+    }
+
+    pub fn look_at(&self, at: usize) {
+        self.reach.set(self.reach.get().max(at + 1));
+    }
+}
+
+pub const fn is_line_break(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+/// A character that looks like white space, or like nothing, and is text to the game.
+pub fn is_odd_space(c: char) -> bool {
+    !matches!(c, ' ' | '\t' | '\r' | '\n')
+        && (c.is_whitespace() || c.is_control() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}'))
+}

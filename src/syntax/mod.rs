@@ -1,0 +1,38 @@
+//! Text to a tolerant tree with byte spans, and small edits that follow the file's layout.
+//!
+//! A file is read as a row of [`Piece`]s: the text before the first card, one piece for each
+//! entry of the `cards` array, and the text after the last. A piece depends only on the text
+//! from its own start, so any piece can be read again alone.
+
+mod draft;
+mod edit;
+mod encoding;
+mod landmarks;
+mod layout;
+mod lexer;
+mod parser;
+mod piece;
+mod problem;
+mod recovery;
+mod scalar;
+mod span;
+mod text;
+mod tree;
+
+pub use draft::Draft;
+pub use edit::{Edit, Snippet, append_entries, apply_edits, insert_entry_before, remove_entry};
+pub use encoding::{Decoded, Encoding, decode};
+pub use layout::{Style, indent_at, line_end_of};
+pub use piece::{Piece, Reader, Role, read_json};
+pub use problem::{Problem, ProblemKind};
+pub use scalar::is_literal;
+pub use span::Span;
+pub use text::{escape, excerpt, printable, quote, source_span, strip_foreign_quotes};
+pub use tree::{Bracket, Entry, Key, Node, Value};
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+/// The deepest nesting that is read, counting the root.
+pub const MAX_DEPTH: usize = 64;
+/// The most values in one card. It bounds the memory that one piece can take.
+pub const MAX_VALUES: usize = 200_000;

@@ -1,0 +1,388 @@
+//! Reads values with the game's grammar, and recovers only where there is an error.
+
+use super::Bracket::{self, Array, Object};
+use super::landmarks::Owner;
+use super::lexer::{Lexer, Sign, Trivia};
+use super::recovery::Step;
+use super::scalar::{Place, is_literal};
+use super::{Entry, Key, MAX_DEPTH, MAX_VALUES, Node, Problem, ProblemKind, Span, Value};
+
+/// The root object and the `cards` array enclose every card.
+const CARD_DEPTH: usize = 2;
+/// A card that swallows more cards than this has lost a bracket, whatever follows them.
+const MAX_NESTED_IDS: usize = 16;
+
+pub struct Parser<'l, 't> {
+    pub lexer: &'l Lexer<'t>,
+    pub position: usize,
+    pub problems: Vec<Problem>,
+    pub comments: Vec<Span>,
+    /// Where the first bracket error was noticed.
+    pub damage: Option<usize>,
+    pub stop: Option<Stop>,
+    pub goal: Goal,
+    /// Whether a `{` that looks like a card's ends whatever is still open.
+    pub suspicious: bool,
+    pub open: Vec<Bracket>,
+    values: usize,
+    nested_ids: usize,
+    line_has_error: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// The root object, up to the first card. Nested values are checked but not kept.
+    Root {
+        cards_key_seen: bool,
+    },
+    /// A card, given up at the first error.
+    IntactCard,
+    BrokenCard,
+    /// Any JSON file, kept whole.
+    Json,
+}
+
+/// Why every open container returns at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    AtCard,
+    NotIntact,
+    AtLimit,
+}
+
+/// What lies between two entries.
+#[derive(Default)]
+pub struct Gap {
+    pub comma: Option<usize>,
+    line_break: bool,
+}
+
+impl<'l, 't> Parser<'l, 't> {
+    pub fn new(lexer: &'l Lexer<'t>, goal: Goal) -> Self {
+        Self {
+            lexer,
+            position: 0,
+            problems: Vec::new(),
+            comments: Vec::new(),
+            damage: None,
+            stop: None,
+            goal,
+            suspicious: goal == Goal::BrokenCard,
+            open: Vec::new(),
+            values: 0,
+            nested_ids: 0,
+            line_has_error: false,
+        }
+    }
+
+    pub fn sign(&self) -> Sign {
+        self.lexer.sign(self.position)
+    }
+
+    /// Records a problem, unless it is likely an echo of an earlier one.
+    pub fn report(&mut self, problem: Problem) {
+        let kind = problem.kind;
+        let is_echo = self.damage.is_some() || (kind.is_error() && self.line_has_error);
+        if (!is_echo || kind == ProblemKind::MergeConflict) && self.count_value() {
+            self.problems.push(problem);
+        }
+        self.line_has_error |= kind.is_error();
+        if kind.is_structural() {
+            self.damage.get_or_insert(self.position);
+            self.suspicious = self.goal != Goal::Json;
+        }
+        if kind.is_error() && self.goal == Goal::IntactCard {
+            self.stop = Some(Stop::NotIntact);
+        }
+    }
+
+    /// Returns whether it passed a line end.
+    pub fn skip_trivia(&mut self) -> bool {
+        let mut passed_line_end = false;
+        while let Some((trivia, end)) = self.lexer.trivia(self.position) {
+            let span = Span::new(self.position, end);
+            match trivia {
+                Trivia::Space { line_break } => {
+                    passed_line_end |= line_break;
+                    self.line_has_error &= !line_break;
+                }
+                Trivia::Comment => self.comments.push(span),
+                Trivia::Faulty(kind) => self.report(kind.at(span)),
+            }
+            self.position = end;
+        }
+        passed_line_end
+    }
+
+    pub fn gap(&mut self) -> Gap {
+        let mut gap = Gap::default();
+        loop {
+            gap.line_break |= self.skip_trivia();
+            if self.sign() != Sign::Comma {
+                return gap;
+            }
+            match gap.comma {
+                Some(_) => self.report(ProblemKind::ExtraComma.at(Span::byte(self.position))),
+                None => gap.comma = Some(self.position),
+            }
+            self.position += 1;
+        }
+    }
+
+    /// The gap after an opening bracket.
+    pub fn leading_gap(&mut self) -> Gap {
+        let gap = self.gap();
+        if let Some(comma) = gap.comma {
+            self.report(ProblemKind::LeadingComma.at(Span::byte(comma)));
+        }
+        gap
+    }
+
+    /// Reports a missing comma after `previous`, now that another entry follows.
+    pub fn expect_comma(&mut self, previous: &Node<'t>, gap: &Gap) {
+        if gap.comma.is_none() && !previous.is_broken() {
+            let span = match previous.value {
+                Value::Container { .. } => self.char_before(previous.span.end),
+                _ => previous.span,
+            };
+            let kind = if gap.line_break { ProblemKind::CommaMissingAtLineEnd } else { ProblemKind::MissingComma };
+            self.report(kind.at(span));
+        }
+    }
+
+    /// Passes over a conflict or a sign that has no place here.
+    pub fn skip_unexpected(&mut self) {
+        let at = self.position;
+        if self.sign() == Sign::Conflict {
+            self.report(ProblemKind::MergeConflict.at(Span::new(at, self.lexer.line_end(at))));
+            self.position = self.lexer.conflict_end(at);
+        } else {
+            self.report(ProblemKind::Unexpected.at(Span::byte(at)));
+            self.position += 1;
+        }
+    }
+
+    pub fn report_unexpected_end(&mut self) {
+        let last = self.lexer.text[..self.position].trim_end().len();
+        self.report(ProblemKind::UnexpectedEnd.at(self.char_before(last)));
+    }
+
+    /// Reads the value that starts here, where `"key":` stands for an object without its `{`.
+    pub fn element(&mut self) -> Node<'t> {
+        match self.sign() {
+            Sign::Open(bracket) => self.container(bracket),
+            Sign::Conflict => self.entries(Object, self.position, None),
+            _ if self.lexer.quoted_key_at(self.position) => self.unopened(Object),
+            _ => self.scalar(),
+        }
+    }
+
+    /// Reads the rest of a container that began at `start`, or in an earlier piece with `previous`.
+    pub fn entries(&mut self, bracket: Bracket, start: usize, previous: Option<Node<'t>>) -> Node<'t> {
+        let resumed = previous.is_some();
+        let mut entries: Vec<Entry<'t>> = Vec::new();
+        entries.extend(previous.map(|node| Entry { key: None, node, comma: None }));
+        self.open.push(bracket);
+        if self.open.len() + if self.in_card() { CARD_DEPTH } else { 0 } > MAX_DEPTH {
+            self.refuse(ProblemKind::TooDeep.at(self.char_at(start)));
+        }
+        let keeps_entries = self.open.len() == 1 || !matches!(self.goal, Goal::Root { .. });
+        let mut closed = false;
+        while self.stop.is_none() {
+            let gap = match entries.last_mut() {
+                Some(last) => {
+                    let gap = self.gap();
+                    last.comma = last.comma.or(gap.comma);
+                    gap
+                }
+                None => self.leading_gap(),
+            };
+            let step = match bracket {
+                Object => self.step_in_object(&entries),
+                Array => self.step_in_array(),
+            };
+            match step {
+                Step::Entry => {
+                    if let Some(last) = entries.last() {
+                        self.expect_comma(&last.node, &gap);
+                    }
+                    let entry = match bracket {
+                        Object => self.member(),
+                        Array => Entry { key: None, node: self.element(), comma: None },
+                    };
+                    if keeps_entries {
+                        self.count_value();
+                    } else {
+                        entries.clear();
+                    }
+                    entries.push(entry);
+                }
+                Step::Skip => self.skip_unexpected(),
+                Step::Close => {
+                    self.position += 1;
+                    closed = true;
+                    break;
+                }
+                Step::Abandon | Step::NextCard => {
+                    match (resumed, self.sign()) {
+                        (true, Sign::End) => self.report_unexpected_end(),
+                        (true, _) => self.report(ProblemKind::Unexpected.at(self.char_at(start))),
+                        (false, _) => self.report(ProblemKind::Unclosed(bracket).at(self.char_at(start))),
+                    }
+                    if matches!(step, Step::NextCard) {
+                        self.stop.get_or_insert(Stop::AtCard);
+                    }
+                    break;
+                }
+            }
+        }
+        self.open.pop();
+        Node { span: Span::new(start, self.position), value: Value::Container { bracket, entries, closed } }
+    }
+
+    fn container(&mut self, bracket: Bracket) -> Node<'t> {
+        self.position += 1;
+        self.entries(bracket, self.position - 1, None)
+    }
+
+    fn unopened(&mut self, bracket: Bracket) -> Node<'t> {
+        self.report(ProblemKind::Unopened(bracket).at(self.char_at(self.position)));
+        self.entries(bracket, self.position, None)
+    }
+
+    fn member(&mut self) -> Entry<'t> {
+        let scalar = self.lexer.scalar(self.position, Place::Key);
+        let has_colon = self.lexer.colon_follows(scalar.span.end);
+        let broken = scalar.is_broken() || !has_colon;
+        let unquoted = (!scalar.quoted && has_colon).then_some(ProblemKind::Unquoted.at(scalar.span));
+        if let Some(problem) = scalar.problem.or(unquoted) {
+            self.report(problem);
+        }
+        let mut key = Key { span: scalar.span, name: scalar.text, colon: None, broken };
+        self.position = key.span.end;
+        self.note_nested_id(&key);
+
+        let node = if has_colon {
+            self.skip_trivia();
+            key.colon = Some(self.position);
+            self.position += 1;
+            self.member_value(&key)
+        } else {
+            let next = self.lexer.skip_spaces(self.position);
+            let has_value = self.value_starts(&key, next, false);
+            self.report(ProblemKind::MissingColon { has_value }.at(key.span));
+            if has_value { self.member_value(&key) } else { missing_value(key.span.end) }
+        };
+        Entry { key: Some(key), node, comma: None }
+    }
+
+    fn member_value(&mut self, key: &Key<'t>) -> Node<'t> {
+        let after_key = self.position;
+        // Here alone, `#` starts a bare word rather than a would-be comment.
+        self.position = self.lexer.skip_spaces(after_key);
+        let line_break = self.lexer.byte(self.position) != Some(b'#') && self.skip_trivia();
+        let (lexer, at) = (self.lexer, self.position);
+
+        if let Some(list) = self.enter_list_of_cards(key) {
+            list
+        } else if self.suspicious && key.name == "effects" && lexer.owner_of_object(at) == Owner::Effect {
+            self.unopened(Array)
+        } else if self.value_starts(key, at, line_break) {
+            self.element()
+        } else if key.name == "upgrade" && lexer.owner_of_members(at) == Owner::CardOrUpgrade {
+            self.unopened(Object)
+        } else {
+            if self.sign() != Sign::Conflict {
+                self.report(ProblemKind::MissingValue.at(key.span));
+            }
+            missing_value(after_key)
+        }
+    }
+
+    /// Ends the first piece of the file if the list of cards starts here and is not empty.
+    fn enter_list_of_cards(&mut self, key: &Key<'t>) -> Option<Node<'t>> {
+        let Goal::Root { cards_key_seen } = self.goal else { return None };
+        if self.open.len() != 1 || !key.name.eq_ignore_ascii_case("cards") {
+            return None;
+        }
+        if cards_key_seen {
+            self.report(ProblemKind::SecondCardsKey.at(key.span));
+            return None;
+        }
+        self.goal = Goal::Root { cards_key_seen: true };
+        let start = self.position;
+        let mut first = (self.sign() == Sign::Open(Array)).then(|| self.lexer.skip_trivia(start + 1))?;
+        while self.lexer.sign(first) == Sign::Comma {
+            first = self.lexer.skip_trivia(first + 1);
+        }
+        if matches!(self.lexer.sign(first), Sign::Close(_) | Sign::End) {
+            return None;
+        }
+        self.position += 1;
+        self.leading_gap();
+        self.stop.get_or_insert(Stop::AtCard);
+        let value = Value::Container { bracket: Array, entries: Vec::new(), closed: false };
+        Some(Node { span: Span::new(start, self.position), value })
+    }
+
+    fn scalar(&mut self) -> Node<'t> {
+        let scalar = self.lexer.scalar(self.position, Place::Value);
+        let (span, broken) = (scalar.span, scalar.is_broken());
+        let unquoted = (!scalar.quoted && !is_literal(&scalar.text)).then_some(ProblemKind::Unquoted.at(span));
+        if let Some(problem) = scalar.problem.or(unquoted) {
+            self.report(problem);
+        }
+        self.position = span.end;
+        let value = match scalar.text {
+            _ if broken => Value::Broken,
+            text if scalar.quoted => Value::Quoted(text),
+            text if text == "null" => Value::Null,
+            text => Value::Bare(text),
+        };
+        Node { span, value }
+    }
+
+    fn note_nested_id(&mut self, key: &Key<'t>) {
+        if self.goal == Goal::IntactCard && self.open.len() > 1 && key.name == "id" {
+            self.nested_ids += 1;
+            if self.nested_ids > MAX_NESTED_IDS {
+                self.stop = Some(Stop::NotIntact);
+            }
+        }
+    }
+
+    /// Returns whether there is room for one more value.
+    fn count_value(&mut self) -> bool {
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            self.refuse(ProblemKind::TooManyValues.at(self.char_at(0)));
+        }
+        self.values <= MAX_VALUES
+    }
+
+    fn refuse(&mut self, problem: Problem) {
+        if self.goal == Goal::IntactCard {
+            self.stop = Some(Stop::NotIntact);
+        } else if self.stop != Some(Stop::AtLimit) {
+            self.problems = vec![problem];
+            self.damage = Some(0);
+            self.stop = Some(Stop::AtLimit);
+        }
+    }
+
+    pub fn in_card(&self) -> bool {
+        matches!(self.goal, Goal::IntactCard | Goal::BrokenCard)
+    }
+
+    pub fn char_at(&self, at: usize) -> Span {
+        Span::new(at, self.lexer.text.ceil_char_boundary(at + 1))
+    }
+
+    fn char_before(&self, end: usize) -> Span {
+        Span::new(self.lexer.text.floor_char_boundary(end.saturating_sub(1)), end)
+    }
+}
+
+fn missing_value<'t>(at: usize) -> Node<'t> {
+    Node { span: Span::empty(at), value: Value::Broken }
+}

@@ -1,0 +1,182 @@
+//! Cuts a file into pieces that can each be read alone.
+
+use super::Bracket::{Array, Object};
+use super::lexer::{Lexer, Sign};
+use super::parser::{Goal, Parser, Stop};
+use super::scalar::Place;
+use super::{Node, Problem, ProblemKind, Span, Value};
+
+/// A stretch of the file. Its spans count from its own start.
+#[derive(Debug)]
+pub struct Piece<'t> {
+    pub role: Role,
+    /// Its text, with the comma and white space up to the next piece.
+    pub text: &'t str,
+    pub node: Option<Node<'t>>,
+    /// The offset of the comma after a card.
+    pub comma: Option<usize>,
+    pub problems: Vec<Problem>,
+    pub comments: Vec<Span>,
+    /// From here on, a bracket error makes the tree a guess.
+    pub damage: Option<usize>,
+    /// How many bytes from its start decided how it was read. The end of the file counts as one.
+    pub reach: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// From the start of the file to the first card, or the whole of a file without cards.
+    Head { has_cards: bool },
+    /// One entry of the `cards` array.
+    Card,
+    /// From the end of the array to the end of the file.
+    Tail,
+}
+
+/// Reads the pieces of a text in order.
+pub struct Reader<'t> {
+    lexer: Lexer<'t>,
+    at_file_start: bool,
+}
+
+impl<'t> Reader<'t> {
+    /// `text` starts where the file or a piece does.
+    pub fn new(text: &'t str, at_file_start: bool) -> Self {
+        Self { lexer: Lexer::new(text), at_file_start }
+    }
+}
+
+impl<'t> Iterator for Reader<'t> {
+    type Item = Piece<'t>;
+
+    fn next(&mut self) -> Option<Piece<'t>> {
+        let piece = if std::mem::take(&mut self.at_file_start) {
+            read_head(&self.lexer, Goal::Root { cards_key_seen: false })
+        } else if self.lexer.text.is_empty() {
+            return None;
+        } else if starts_tail(&self.lexer) {
+            read_tail(&self.lexer)
+        } else {
+            read_card(&self.lexer)
+        };
+        self.lexer.advance(piece.text.len());
+        Some(piece)
+    }
+}
+
+impl Piece<'_> {
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(|problem| problem.kind.is_error())
+    }
+}
+
+/// Reads a JSON file other than the cards as one piece.
+pub fn read_json(text: &str) -> Piece<'_> {
+    read_head(&Lexer::new(text), Goal::Json)
+}
+
+fn read_head<'t>(lexer: &Lexer<'t>, goal: Goal) -> Piece<'t> {
+    let mut parser = Parser::new(lexer, goal);
+    if lexer.has(0, "\u{FEFF}") {
+        parser.position = '\u{FEFF}'.len_utf8();
+    }
+    parser.skip_trivia();
+    while matches!(parser.sign(), Sign::Close(_) | Sign::Comma | Sign::Stray) {
+        parser.skip_unexpected();
+        parser.skip_trivia();
+    }
+    let node = (parser.sign() != Sign::End).then(|| parser.element());
+    read_after_root(&mut parser);
+    let has_cards = parser.stop == Some(Stop::AtCard);
+    finish(parser, Role::Head { has_cards }, node)
+}
+
+fn starts_tail(lexer: &Lexer<'_>) -> bool {
+    match lexer.sign(0) {
+        Sign::Close(Array) => lexer.sign(lexer.skip_separator(1)) != Sign::Open(Object),
+        _ => lexer.ends_root(0),
+    }
+}
+
+fn read_tail<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
+    let mut parser = Parser::new(lexer, Goal::Root { cards_key_seen: true });
+    if parser.sign() == Sign::Close(Array) {
+        parser.position = 1;
+    } else {
+        parser.report(ProblemKind::UnexpectedEnd.at(Span::byte(0)));
+    }
+    let value = Value::Container { bracket: Array, entries: Vec::new(), closed: true };
+    parser.entries(Object, 0, Some(Node { span: Span::byte(0), value }));
+    read_after_root(&mut parser);
+    finish(parser, Role::Tail, None)
+}
+
+/// Nothing may follow the root. If cards do, the root was closed by mistake: they are read too.
+fn read_after_root(parser: &mut Parser<'_, '_>) {
+    let lexer = parser.lexer;
+    while parser.stop.is_none() {
+        parser.skip_trivia();
+        let at = parser.position;
+        let (sign, end) = match parser.sign() {
+            Sign::End => return,
+            Sign::Conflict => {
+                parser.skip_unexpected();
+                continue;
+            }
+            Sign::Scalar => (Sign::Scalar, lexer.scalar(at, Place::Key).span.end),
+            sign => (sign, at + 1),
+        };
+        parser.report(ProblemKind::TextAfterRoot.at(Span::new(at, end)));
+        if sign == Sign::Open(Object) && parser.suspicious && lexer.owner_of_object(at).may_be_card() {
+            parser.stop.get_or_insert(Stop::AtCard);
+        } else {
+            parser.position = end;
+        }
+    }
+}
+
+/// Valid JSON is read as it stands. Only a card with an error is read again with guesses.
+fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
+    let mut parser = Parser::new(lexer, Goal::IntactCard);
+    let mut node = read_entry(&mut parser);
+    // A card that ends the file may have taken the later cards and the file's own `]}` for its own.
+    if parser.stop == Some(Stop::NotIntact) || lexer.sign(lexer.skip_trivia(parser.position)) == Sign::End {
+        parser = Parser::new(lexer, Goal::BrokenCard);
+        node = read_entry(&mut parser);
+    }
+    parser.goal = Goal::BrokenCard;
+
+    let damage = parser.damage;
+    let gap = parser.gap();
+    match (parser.sign(), &node) {
+        (Sign::End, _) => parser.report_unexpected_end(),
+        (Sign::Open(_) | Sign::Scalar, Some(node)) => parser.expect_comma(node, &gap),
+        _ => {}
+    }
+    Piece { comma: gap.comma, damage, ..finish(parser, Role::Card, node) }
+}
+
+fn read_entry<'t>(parser: &mut Parser<'_, 't>) -> Option<Node<'t>> {
+    if matches!(parser.sign(), Sign::Close(_) | Sign::Stray) {
+        parser.skip_unexpected();
+        return None;
+    }
+    Some(parser.element())
+}
+
+fn finish<'t>(parser: Parser<'_, 't>, role: Role, node: Option<Node<'t>>) -> Piece<'t> {
+    let lexer = parser.lexer;
+    let refused = parser.stop == Some(Stop::AtLimit);
+    let len = if refused { lexer.text.len() } else { parser.position };
+    lexer.look_at(len);
+    Piece {
+        role,
+        text: &lexer.text[..len],
+        node: node.filter(|_| !refused),
+        comma: None,
+        problems: parser.problems,
+        comments: parser.comments,
+        damage: parser.damage,
+        reach: lexer.reach(),
+    }
+}

@@ -1,0 +1,146 @@
+//! Helpers for tests written as marked-up text: `«…»` around a finding, `$0` for the cursor.
+
+pub mod files;
+
+use std::sync::Arc;
+
+use crate::document::{Document, Placed};
+use crate::project::Facts;
+use crate::rules::{SAMPLE, Severity};
+use crate::syntax::{Edit, apply_edits};
+
+pub fn document(text: &str) -> Document {
+    Document::new(text, Arc::default())
+}
+
+/// The sample file, with the first `old` replaced.
+#[track_caller]
+pub fn sample_with(old: &str, new: &str) -> String {
+    assert!(SAMPLE.contains(old), "the sample has no {old:?}");
+    SAMPLE.replacen(old, new, 1)
+}
+
+/// A file with one copy of the sample card for each id, given as JSON.
+pub fn sample_with_ids(ids: &[&str]) -> String {
+    let (start, end) = (SAMPLE.find("    {").unwrap(), SAMPLE.rfind("\n  ]").unwrap());
+    let cards: Vec<String> = ids.iter().map(|id| SAMPLE[start..end].replacen("\"thorn_whip\"", id, 1)).collect();
+    format!("{}{}{}", &SAMPLE[..start], cards.join(",\n"), &SAMPLE[end..])
+}
+
+/// A file with one card that has no upgrade.
+pub fn plain_card(target: &str, description: &str, effects: &str) -> String {
+    format!(
+        r#"{{
+  "cards": [
+    {{
+      "id": "probe",
+      "name": "Probe",
+      "description": "{description}",
+      "cost": 1,
+      "type": "SKILL",
+      "rarity": "RARE",
+      "target": "{target}",
+      "effects": [{effects}],
+      "texturePath": "images/cards/probe.png"
+    }}
+  ]
+}}
+"#
+    )
+}
+
+/// The text without `$0`, and where that was.
+#[track_caller]
+pub fn cursor(marked: &str) -> (String, usize) {
+    (marked.replacen("$0", "", 1), marked.find("$0").expect("no cursor"))
+}
+
+/// The errors and warnings.
+pub fn flagged(document: &Document) -> Vec<Placed> {
+    document.findings().shown.into_iter().filter(|placed| placed.finding.severity <= Severity::Warning).collect()
+}
+
+pub fn codes(findings: &[Placed]) -> Vec<&'static str> {
+    findings.iter().map(|placed| placed.finding.rule.code).collect()
+}
+
+/// Asserts the one finding of the sample file with `old` replaced by `marked`.
+#[track_caller]
+pub fn check(old: &str, marked: &str, expected: &str) {
+    check_file(&sample_with(old, marked), &[expected]);
+}
+
+#[track_caller]
+pub fn check_clean(old: &str, new: &str) {
+    check_file(&sample_with(old, new), &[]);
+}
+
+/// Asserts the ranges of all errors and warnings, and for each a code or `code: start of message`.
+#[track_caller]
+pub fn check_file(marked: &str, expected: &[&str]) {
+    check_with(&Arc::default(), marked, expected);
+}
+
+#[track_caller]
+pub fn check_with(facts: &Arc<Facts>, marked: &str, expected: &[&str]) {
+    let text = marked.replace(['«', '»'], "");
+    let found = flagged(&Document::new(&text, Arc::clone(facts)));
+    let lines: Vec<String> =
+        found.iter().map(|placed| format!("{}: {}", placed.finding.rule.code, placed.finding.message)).collect();
+    let matches =
+        lines.len() == expected.len() && lines.iter().zip(expected).all(|(line, expected)| line.starts_with(expected));
+    assert!(matches, "expected {expected:#?}\nfound {lines:#?}\nin {text}");
+
+    let marks = |placed: &Placed| [Edit::insert(placed.span().start, "«"), Edit::insert(placed.span().end, "»")];
+    let actual = apply_edits(&text, &found.iter().flat_map(marks).collect::<Vec<_>>()).text;
+    assert!(actual == marked, "expected ranges:\n{marked}\nfound:\n{actual}");
+    check_fixes(facts, &text);
+    check_fixes(facts, &text.replace('\n', "\r\n"));
+}
+
+/// Asserts that the first fix turns the sample with `bad` into the sample with `good`.
+#[track_caller]
+pub fn check_fix(old: &str, bad: &str, good: &str) {
+    let text = sample_with(old, bad);
+    let findings = flagged(&document(&text));
+    let placed = findings.iter().find(|placed| !placed.finding.fixes.is_empty()).expect("no fix");
+    assert_eq!(apply_fix(&text, placed, 0), sample_with(old, good));
+    check_fixes(&Arc::default(), &text);
+}
+
+pub fn apply_fix(text: &str, placed: &Placed, index: usize) -> String {
+    let edits: Vec<Edit> =
+        placed.finding.fixes[index].edits.iter().map(|edit| edit.clone().shifted(placed.origin)).collect();
+    apply_edits(text, &edits).text
+}
+
+/// Every fix parses and clears its finding, and taking fixes one after another comes to an end.
+#[track_caller]
+pub fn check_fixes(facts: &Arc<Facts>, text: &str) {
+    let findings = |text: &str| flagged(&Document::new(text, Arc::clone(facts)));
+    let count = |findings: &[Placed], code: &str| codes(findings).into_iter().filter(|&other| other == code).count();
+    let syntax = |findings: &[Placed]| count(findings, "syntax") + count(findings, "loose-json");
+    let before = findings(text);
+    for placed in &before {
+        let code = placed.finding.rule.code;
+        for (index, fix) in placed.finding.fixes.iter().enumerate().filter(|(_, fix)| !fix.edits.is_empty()) {
+            let mut fixed = apply_fix(text, placed, index);
+            let after = findings(&fixed);
+            assert!(syntax(&after) <= syntax(&before), "{:?} breaks the text:\n{fixed}", fix.title);
+            assert!(count(&after, code) < count(&before, code), "{:?} leaves {code}:\n{fixed}", fix.title);
+            assert!(
+                !text.contains("\r\n") || !fixed.replace("\r\n", "").contains('\n'),
+                "{:?} mixes line ends",
+                fix.title
+            );
+
+            let has_fix = |placed: &Placed| placed.finding.fixes.first().is_some_and(|fix| !fix.edits.is_empty());
+            let mut steps = 0;
+            while let Some(next) = findings(&fixed).into_iter().find(has_fix) {
+                fixed = apply_fix(&fixed, &next, 0);
+                steps += 1;
+                assert!(steps < 20, "fixes after {:?} do not converge:\n{fixed}", fix.title);
+            }
+        }
+    }
+}

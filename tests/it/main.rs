@@ -1,0 +1,5 @@
+//! Tests that drive the built program, by its command line and over stdio.
+
+mod cli;
+mod editing;
+mod support;

@@ -1,0 +1,126 @@
+pub mod client;
+mod connection;
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+use tower_lsp::lsp_types::Url;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_cards-lsp");
+
+/// A card without an upgrade, indented for [`file`].
+pub fn card(id: &str) -> String {
+    format!(
+        r#"    {{
+      "id": "{id}",
+      "name": "Reed Shield",
+      "description": "Gain 5 Block.",
+      "cost": 1,
+      "type": "SKILL",
+      "rarity": "COMMON",
+      "target": "SELF",
+      "effects": [{{ "type": "BLOCK", "value": 5, "duration": 0 }}],
+      "texturePath": "images/cards/{id}.png"
+    }}"#
+    )
+}
+
+/// The same card with the upgrade that the scaffold gives it.
+pub fn upgraded_card(id: &str) -> String {
+    let upgrade = r#".png",
+      "upgrade": {
+        "name": "Reed Shield+",
+        "description": "Gain 8 Block.",
+        "cost": 1,
+        "rarity": "COMMON",
+        "effects": [{ "type": "BLOCK", "value": 8, "duration": 0 }]
+      }"#;
+    card(id).replace(".png\"", upgrade)
+}
+
+pub fn file(cards: &[String]) -> String {
+    format!("{{\n  \"cards\": [\n{}\n  ]\n}}\n", cards.join(",\n"))
+}
+
+/// A file without findings.
+pub fn clean() -> String {
+    file(&[upgraded_card("reed_shield")])
+}
+
+pub fn codes(findings: &[Value]) -> Vec<&str> {
+    findings.iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+}
+
+/// A temporary folder whose path has a space and an accent.
+pub struct Folder {
+    _guard: TempDir,
+    root: PathBuf,
+}
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        let guard = tempfile::Builder::new().prefix("jeu de cartés ").tempdir().unwrap();
+        Self { root: guard.path().to_owned(), _guard: guard }
+    }
+
+    pub fn with_cards(text: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write("cards.json", text);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn uri(&self, name: &str) -> String {
+        Url::from_file_path(self.path(name)).unwrap().into()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        self.run_with_input(arguments, "")
+    }
+
+    pub fn run_with_input(&self, arguments: &[&str], input: &str) -> Run {
+        self.run_command(Command::new(BINARY).args(arguments), input)
+    }
+
+    pub fn run_command(&self, command: &mut Command, input: &str) -> Run {
+        let piped = command.current_dir(&self.root).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.env_remove("CLICOLOR_FORCE").spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            status: output.status.code().expect("killed by a signal"),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    /// The JSON findings of `check` on the whole folder.
+    pub fn findings(&self) -> Vec<Value> {
+        let run = self.run(&["check", "--format", "json"]);
+        assert_eq!(run.stderr, "");
+        serde_json::from_str(&run.stdout).unwrap()
+    }
+}
