@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use similar::TextDiff;
 
 use super::print;
 use crate::document::{Document, PieceId};
 use crate::model::nearest;
-use crate::project::{read_file, read_stream, write_file};
-use crate::syntax::{Encoding, Role, excerpt, printable};
+use crate::project::{Facts, read_file, read_stream, write_file};
+use crate::syntax::{Decoded, Encoding, Role, decode, excerpt, printable, unified_diff};
 
 const STDIN: &str = "-";
 const CARDS_FILE: &str = "cards.json";
@@ -19,9 +18,9 @@ const CARDS_FILE: &str = "cards.json";
 pub struct CardsFile {
     pub path: PathBuf,
     pub document: Document,
-    pub encoding: Encoding,
+    encoding: Encoding,
     /// Whether writing it back would lose bytes that could not be decoded.
-    pub lossy: bool,
+    lossy: bool,
 }
 
 /// The files that are named, and each `cards.json` below the folders that are.
@@ -66,8 +65,7 @@ pub fn name_of(path: &Path) -> String {
 
 /// Prints what would change. On a terminal, control characters are spelled out.
 pub fn print_diff(name: &str, old: &str, new: &str) -> io::Result<()> {
-    let name = printable(name);
-    let diff = TextDiff::from_lines(old, new).unified_diff().header(&name, &name).to_string();
+    let diff = unified_diff(&printable(name), old, new);
     if !io::stdout().is_terminal() {
         return print(&diff);
     }
@@ -78,9 +76,13 @@ impl CardsFile {
     pub fn open(path: &Path) -> Result<Self> {
         let read = if path == Path::new(STDIN) { read_stream(io::stdin().lock()) } else { read_file(path) };
         let decoded = read.with_context(|| format!("cannot read {}", name_of(path)))?;
-        let mut document = Document::new(&decoded.text, Arc::default());
+        Ok(Self::new(path, decoded, Arc::default()))
+    }
+
+    fn new(path: &Path, decoded: Decoded, facts: Arc<Facts>) -> Self {
+        let mut document = Document::new(&decoded.text, facts);
         document.set_encoding(decoded.encoding);
-        Ok(Self { path: path.to_owned(), document, encoding: decoded.encoding, lossy: decoded.lossy })
+        Self { path: path.to_owned(), document, encoding: decoded.encoding, lossy: decoded.lossy }
     }
 
     pub fn name(&self) -> String {
@@ -115,20 +117,30 @@ impl CardsFile {
         ids.iter().map(find).collect()
     }
 
-    pub fn ensure_lossless(&self) -> Result<()> {
-        if self.lossy {
-            bail!(
-                "cannot change {}: it has bytes that are not UTF-8 and would be lost; save it as UTF-8 first",
-                self.name()
-            );
+    /// The byte-order mark that the file has and its text does not.
+    pub fn mark(&self) -> &'static str {
+        match self.encoding {
+            Encoding::Utf8WithMark | Encoding::Utf16 | Encoding::Utf32 => "\u{FEFF}",
+            Encoding::Utf8 | Encoding::Legacy { .. } => "",
+        }
+    }
+
+    /// Files are written as UTF-8, which would change every byte of another encoding.
+    pub fn ensure_utf8(&self) -> Result<()> {
+        if matches!(self.encoding, Encoding::Utf16 | Encoding::Utf32) {
+            bail!("{} is not saved as UTF-8; `cards-lsp check --fix` converts it", self.name());
         }
         Ok(())
     }
 
     /// Replaces the file, or prints the text if the file came from standard input.
-    pub fn write(&self, text: &str) -> Result<()> {
-        self.ensure_lossless()?;
+    pub fn replace(&mut self, text: &str) -> Result<()> {
+        if self.lossy {
+            bail!("cannot change {}: bytes that are not UTF-8 would be lost; save it as UTF-8 first", self.name());
+        }
         let result = if self.is_stdin() { print(text) } else { write_file(&self.path, text) };
-        result.with_context(|| format!("cannot write {}; it is unchanged", self.name()))
+        result.with_context(|| format!("cannot write {}; it is unchanged", self.name()))?;
+        *self = Self::new(&self.path, decode(text.into()), Arc::clone(self.document.facts()));
+        Ok(())
     }
 }

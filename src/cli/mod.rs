@@ -1,9 +1,11 @@
 //! The command line.
 
 mod check;
+mod explain;
 mod files;
 mod human;
 mod output;
+mod report;
 mod scaffold;
 
 use std::io::{self, IsTerminal, Write};
@@ -37,6 +39,10 @@ enum Command {
     Check(check::Arguments),
     /// Add an upgrade to cards that lack one
     Scaffold(scaffold::Arguments),
+    /// Print the Card / Base / Upgrade table for balance review
+    Report(report::Arguments),
+    /// Give a rule's reason, with a bad and a good example
+    Explain(explain::Arguments),
 }
 
 pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
@@ -44,6 +50,8 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
     let result = match arguments.command {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Scaffold(arguments)) => scaffold::run(&arguments),
+        Some(Command::Report(arguments)) => report::run(&arguments),
+        Some(Command::Explain(arguments)) => explain::run(&arguments),
         None if arguments.stdio || !io::stdin().is_terminal() => serve(),
         None => Arguments::command().print_help().map(|()| ExitCode::SUCCESS).map_err(Into::into),
     };

@@ -80,7 +80,7 @@ impl Output {
         }
     }
 
-    pub fn print(&self) -> io::Result<()> {
+    pub fn print(&self, mut stream: impl Write) -> io::Result<()> {
         let text = match self.format {
             Format::Json if self.entries.is_empty() => "[]\n".into(),
             Format::Json => format!("[\n  {}\n]\n", self.entries.join(",\n  ")),
@@ -88,7 +88,7 @@ impl Output {
             Format::Human if self.files == 0 => String::new(),
             Format::Human => self.entries.iter().map(|entry| format!("{entry}\n\n")).chain([self.summary()]).collect(),
         };
-        ignore_closed_pipe(anstream::stdout().lock().write_all(text.as_bytes()))
+        ignore_closed_pipe(stream.write_all(text.as_bytes()))
     }
 
     fn render(&self, record: &Record<'_>) -> String {
@@ -99,7 +99,7 @@ impl Output {
         }
     }
 
-    fn summary(&self) -> String {
+    pub fn summary(&self) -> String {
         let noun = |severity: Severity| if severity == Severity::Info { "note" } else { severity.name() };
         let counts: Vec<String> =
             self.tally.severities().map(|severity| counted(self.tally.count(severity), noun(severity))).collect();

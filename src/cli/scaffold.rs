@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::files::{self, CardsFile, print_diff};
 use super::{counted, note, status};
 use crate::document::PieceId;
 use crate::ide::{Refusal, scaffold_cards};
-use crate::syntax::{Edit, Encoding, apply_edits, excerpt};
+use crate::syntax::{Edit, apply_edits, excerpt};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,15 +25,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let file = files::open_one(&arguments.path)?;
+    let mut file = files::open_one(&arguments.path)?;
     file.ensure_readable()?;
-    let mark = match file.encoding {
-        Encoding::Utf16 | Encoding::Utf32 => {
-            bail!("{} is not saved as UTF-8; `cards-lsp check --fix` converts it", file.name())
-        }
-        Encoding::Utf8WithMark => "\u{FEFF}",
-        Encoding::Utf8 | Encoding::Legacy { .. } => "",
-    };
+    file.ensure_utf8()?;
+    let mark = file.mark();
     let cards = choose(&file, &arguments.cards)?;
     let mut edits: Vec<Edit> = Vec::new();
     let mut failed = false;
@@ -57,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         print_diff(&file.name(), &format!("{mark}{old}"), &new)?;
     } else {
         if !edits.is_empty() || file.is_stdin() {
-            file.write(&new)?;
+            file.replace(&new)?;
         }
         note(&format!("Added {} to {}", counted(edits.len(), "upgrade"), file.name()));
     }

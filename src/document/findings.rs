@@ -63,11 +63,23 @@ impl Document {
         findings
     }
 
+    /// The findings of each piece that has any, beyond the limit too. They are not kept.
+    pub fn every_finding(&self) -> impl Iterator<Item = Placed> {
+        let flagged = self.pieces().filter(|&piece| self.pieces[piece].tally.total() > 0);
+        let of_piece = |piece| {
+            let origin = self.pieces.start(piece);
+            self.check(piece).into_iter().map(move |finding| Placed { origin, finding })
+        };
+        self.findings_on_file().into_iter().chain(flagged.flat_map(of_piece))
+    }
+
+    fn check(&self, piece: PieceId) -> Vec<Arc<Finding>> {
+        let findings = self.visit(piece, |subject| Some(rules::check(subject, Fixes::Include)));
+        findings.into_iter().flatten().map(Arc::new).collect()
+    }
+
     fn own_findings(&self, piece: PieceId) -> impl Iterator<Item = Placed> {
-        let findings = self.pieces[piece].findings.get_or_init(|| {
-            let findings = self.visit(piece, |subject| Some(rules::check(subject, Fixes::Include)));
-            findings.into_iter().flatten().map(Arc::new).collect()
-        });
+        let findings = self.pieces[piece].findings.get_or_init(|| self.check(piece));
         let origin = self.pieces.start(piece);
         findings.iter().map(move |finding| Placed { origin, finding: Arc::clone(finding) })
     }
@@ -84,9 +96,9 @@ impl Document {
     }
 
     fn findings_on_id(&self, id: &str, pieces: impl Iterator<Item = PieceId>) -> Vec<Placed> {
-        let first = self.id_span_of(id);
+        let (first, base) = (self.id_span_of(id), rules::base_id(id).and_then(|base| self.id_span_of(base)));
         let spans = pieces.filter_map(|piece| self.id_span(piece));
-        let shared = spans.map(|span| SharedId { id, span, earlier: first.filter(|&first| first != span) });
+        let shared = spans.map(|span| SharedId { id, span, earlier: first.filter(|&first| first != span), base });
         shared.flat_map(|shared| rules::check_shared_id(&self.facts, &shared)).map(Placed::from).collect()
     }
 

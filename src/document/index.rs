@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{PieceId, Summary, Tally};
-use crate::rules::Severity;
+use crate::rules::{Severity, base_id};
 
 #[derive(Default)]
 pub struct Index {
@@ -57,7 +57,7 @@ impl Index {
         if count == 0 {
             self.holders.remove(id);
         }
-        if count > 1 {
+        if count > 1 || (count == 1 && base_id(id).is_some()) {
             self.entangled.insert(Arc::clone(id));
         } else {
             self.entangled.remove(id);

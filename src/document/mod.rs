@@ -115,18 +115,18 @@ impl Document {
 
     /// The piece that holds the byte at `offset`, or the last one.
     pub fn piece_at(&self, offset: usize) -> Option<PieceId> {
-        self.pieces.from_offset(offset).next()
+        self.pieces.starting_at(offset).next()
     }
 
     /// The pieces that share a byte or an end with `span`, in order.
     pub fn pieces_in(&self, span: Span) -> impl Iterator<Item = PieceId> {
         self.pieces
-            .from_offset(span.start.saturating_sub(1))
+            .starting_at(span.start.saturating_sub(1))
             .take_while(move |&piece| self.pieces.start(piece) <= span.end)
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = PieceId> {
-        self.pieces.from_offset(0)
+        self.pieces.starting_at(0)
     }
 
     pub fn start_of(&self, piece: PieceId) -> usize {
@@ -148,6 +148,10 @@ impl Document {
 
     pub fn cards_without_upgrade(&self) -> Vec<PieceId> {
         self.in_order(self.index.without_upgrade.iter().copied())
+    }
+
+    pub fn count_without_upgrade(&self) -> usize {
+        self.index.without_upgrade.len()
     }
 
     /// Whether the text has a syntax error or is beyond a limit.

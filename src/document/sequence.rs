@@ -66,7 +66,7 @@ impl<T> Sequence<T> {
     }
 
     /// The pieces from the one that holds `offset` to the last.
-    pub fn from_offset(&self, offset: usize) -> impl Iterator<Item = PieceId> {
+    pub fn starting_at(&self, offset: usize) -> impl Iterator<Item = PieceId> {
         let starts_by_then = self.before.partition_point(|&piece| self.start(piece) <= offset)
             + (self.after.len() - self.after.partition_point(|&piece| self.start(piece) > offset));
         (starts_by_then.saturating_sub(1)..self.count()).map(|position| match self.before.get(position) {

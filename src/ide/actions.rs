@@ -1,13 +1,17 @@
 //! What the author can do at a place in the file.
 
-use super::scaffold::{Refusal, insertion, upgrades};
+use super::fix_all;
+use super::scaffold::{Refusal, insertion, scaffold_cards, upgrades};
 use crate::document::{Document, PieceId, Placed};
 use crate::rules::{Fix, MISSING_UPGRADE};
-use crate::syntax::{Edit, Span};
+use crate::syntax::{Edit, Span, edits_between};
 
 /// A selection of the whole file must not bring up every fix in it.
 const MAX_SELECTED_PIECES: usize = 16;
 const MAX_SELECTED_FINDINGS: usize = 64;
+/// Beyond these, an action on the whole file waits until the client asks for its kind.
+const MAX_UNASKED_SCAFFOLDS: usize = 50;
+const MAX_UNASKED_FIX_BYTES: usize = 128 << 10;
 
 #[derive(Debug)]
 pub struct Action {
@@ -25,24 +29,60 @@ pub struct Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionKind {
     QuickFix,
+    FixAll,
+    ScaffoldAll,
 }
 
-/// The actions of the wanted kinds for a cursor or selection.
-pub fn actions(document: &Document, span: Span, wants: impl Fn(ActionKind) -> bool) -> Vec<Action> {
-    let mut actions = Vec::new();
-    if wants(ActionKind::QuickFix) {
-        let pieces: Vec<PieceId> = document.pieces_in(span).take(MAX_SELECTED_PIECES).collect();
-        let findings = pieces.iter().flat_map(|&piece| document.findings_in(piece));
-        let here: Vec<Placed> =
-            findings.filter(|placed| placed.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect();
-        for action in here.iter().flat_map(fixes) {
-            if !actions.iter().any(|other: &Action| other.edits == action.edits) {
-                actions.push(action);
-            }
-        }
-        actions.extend(pieces.iter().find_map(|&piece| scaffolds(document, piece, span)).unwrap_or_default());
+/// How much the client wants a kind of action.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Demand {
+    No,
+    /// It asked for whatever there is, as editors do each time the cursor moves.
+    IfCheap,
+    Yes,
+}
+
+/// The actions for a cursor or selection.
+pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> Demand) -> Vec<Action> {
+    let wants =
+        |kind: ActionKind, is_cheap: bool| demand(kind) == Demand::Yes || (demand(kind) == Demand::IfCheap && is_cheap);
+    let few_lack_upgrades = document.count_without_upgrade() <= MAX_UNASKED_SCAFFOLDS;
+    let mut actions = if wants(ActionKind::QuickFix, true) { quick_fixes(document, span) } else { Vec::new() };
+    let is_on_scaffold = actions
+        .iter()
+        .any(|action| action.finding.as_ref().is_some_and(|placed| placed.finding.rule == &MISSING_UPGRADE));
+    if is_on_scaffold && few_lack_upgrades && document.count_without_upgrade() > 1 {
+        actions.extend(scaffold_all(document, ActionKind::QuickFix));
+    } else if wants(ActionKind::ScaffoldAll, few_lack_upgrades) {
+        actions.extend(scaffold_all(document, ActionKind::ScaffoldAll));
+    }
+    if wants(ActionKind::FixAll, document.text().len_bytes() <= MAX_UNASKED_FIX_BYTES)
+        && let Some(fixed) = fix_all(document)
+    {
+        let fix = Fix::new("Apply all safe fixes", edits_between(&document.text().to_string(), &fixed.text));
+        actions.push(Action { kind: ActionKind::FixAll, ..Action::new(fix.safe(), 0) });
     }
     actions
+}
+
+fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
+    let pieces: Vec<PieceId> = document.pieces_in(span).take(MAX_SELECTED_PIECES).collect();
+    let findings = pieces.iter().flat_map(|&piece| document.findings_in(piece));
+    let here: Vec<Placed> = findings.filter(|placed| placed.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect();
+    let mut actions: Vec<Action> = Vec::new();
+    for action in here.iter().flat_map(fixes) {
+        if !actions.iter().any(|other| other.edits == action.edits) {
+            actions.push(action);
+        }
+    }
+    actions.extend(pieces.iter().find_map(|&piece| scaffolds(document, piece, span)).unwrap_or_default());
+    actions
+}
+
+fn scaffold_all(document: &Document, kind: ActionKind) -> Option<Action> {
+    let edits: Vec<Edit> = scaffold_cards(document, &document.cards_without_upgrade()).into_iter().flatten().collect();
+    let title = format!("Add every missing upgrade ({})", edits.len());
+    (!edits.is_empty()).then(|| Action { kind, ..Action::new(Fix::new(title, edits), 0) })
 }
 
 fn fixes(placed: &Placed) -> impl Iterator<Item = Action> {

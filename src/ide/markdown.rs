@@ -28,6 +28,15 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
+/// The first row is the heading. The cells are Markdown already.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let mut lines: Vec<String> = rows.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
+    if let Some(heading) = rows.first() {
+        lines.insert(1, format!("|{}\n", "---|".repeat(heading.len())));
+    }
+    lines.concat()
+}
+
 /// Our own Markdown for a client that shows none: without emphasis and escapes.
 pub fn plain_text(markdown: &str) -> String {
     let mut plain = String::with_capacity(markdown.len());

@@ -3,10 +3,24 @@
 mod actions;
 mod completion;
 mod docs;
+mod fix_all;
+mod format;
+mod hints;
+mod hover;
 mod markdown;
+mod outline;
+mod report;
 mod scaffold;
+mod summary;
+mod target;
 
-pub use actions::{Action, ActionKind, actions};
+pub use actions::{Action, ActionKind, Demand, actions};
 pub use completion::{Completion, CompletionKind, complete};
+pub use fix_all::fix_all;
+pub use format::format;
+pub use hints::{Hint, hints};
+pub use hover::hover;
 pub use markdown::plain_text;
+pub use outline::{Symbol, outline};
+pub use report::report;
 pub use scaffold::{Refusal, scaffold_cards};

@@ -6,19 +6,22 @@ use tower_lsp::lsp_types::CodeActionParams;
 use super::diagnostics::diagnostic;
 use super::edits::{snippet_text, text_edit};
 use super::state::View;
-use crate::ide::{self, Action, ActionKind};
+use crate::ide::{self, Action, ActionKind, Demand};
 use crate::syntax::Edit;
 
 pub fn code_actions(view: View<'_>, params: &CodeActionParams) -> Vec<Value> {
-    let wants = |kind: ActionKind| {
+    let demand = |kind: ActionKind| {
         let covers = |wanted: &str| {
-            kind_name(kind)
-                .strip_prefix(wanted)
-                .is_some_and(|rest| wanted.is_empty() || rest.is_empty() || rest.starts_with('.'))
+            let rest = kind_name(kind).strip_prefix(wanted);
+            rest.is_some_and(|rest| wanted.is_empty() || rest.is_empty() || rest.starts_with('.'))
         };
-        params.context.only.as_ref().is_none_or(|only| only.iter().any(|wanted| covers(wanted.as_str())))
+        match &params.context.only {
+            None => Demand::IfCheap,
+            Some(only) if only.iter().any(|wanted| covers(wanted.as_str())) => Demand::Yes,
+            Some(_) => Demand::No,
+        }
     };
-    let actions = ide::actions(view.document, view.positions.span(params.range), wants);
+    let actions = ide::actions(view.document, view.positions.span(params.range), demand);
     let shown = actions.iter().filter(|action| action.disabled.is_none() || view.support.disabled_actions);
     shown.map(|action| code_action(view, action)).collect()
 }
@@ -26,6 +29,8 @@ pub fn code_actions(view: View<'_>, params: &CodeActionParams) -> Vec<Value> {
 pub const fn kind_name(kind: ActionKind) -> &'static str {
     match kind {
         ActionKind::QuickFix => "quickfix",
+        ActionKind::FixAll => "source.fixAll",
+        ActionKind::ScaffoldAll => "source.addUpgrades",
     }
 }
 

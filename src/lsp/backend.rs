@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
@@ -11,9 +11,10 @@ use super::actions::{code_actions, kind_name};
 use super::completion::completions;
 use super::diagnostics::diagnostics;
 use super::positions::PositionEncoding;
+use super::reading;
 use super::state::State;
 use super::support::ClientSupport;
-use crate::ide::ActionKind;
+use crate::ide::{self, ActionKind};
 
 /// `textDocument/codeAction` is renamed to this on the way in, so that its answer can be raw JSON.
 pub const CODE_ACTION_METHOD: &str = "cards-lsp/codeAction";
@@ -26,12 +27,24 @@ impl Backend {
     pub fn service() -> (LspService<Self>, ClientSocket) {
         LspService::build(|_| Self { state: Mutex::default() })
             .custom_method(CODE_ACTION_METHOD, Self::raw_code_actions)
+            .custom_method("cards-lsp/report", Self::report)
             .finish()
     }
 
     /// A panic leaves the state usable: see [`State::recover`].
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The balance table of an open document, in Markdown.
+    async fn report(&self, params: TextDocumentIdentifier) -> Result<String> {
+        let state = self.state();
+        let document =
+            state.view(&params.uri).ok_or_else(|| Error::invalid_params("The document is not open"))?.document;
+        if document.is_broken() {
+            return Err(Error::invalid_params("The file has syntax errors; fix them first"));
+        }
+        Ok(ide::report(document, document.pieces()))
     }
 
     async fn raw_code_actions(&self, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
@@ -79,6 +92,25 @@ impl LanguageServer for Backend {
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         Ok(self.state().view_at(&params.text_document_position).map(|(view, offset)| completions(view, offset).into()))
     }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        Ok(self
+            .state()
+            .view_at(&params.text_document_position_params)
+            .and_then(|(view, offset)| reading::hover(view, offset)))
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        Ok(self.state().view(&params.text_document.uri).map(|view| reading::inlay_hints(view, params.range)))
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        Ok(self.state().view(&params.text_document.uri).map(reading::symbols))
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        Ok(self.state().view(&params.text_document.uri).map(|view| reading::formatting(view, &params.options)))
+    }
 }
 
 fn capabilities(support: &ClientSupport) -> ServerCapabilities {
@@ -88,7 +120,8 @@ fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         save: Some(TextDocumentSyncSaveOptions::Supported(true)),
         ..TextDocumentSyncOptions::default()
     };
-    let action_kinds = [ActionKind::QuickFix].map(|kind| kind_name(kind).into());
+    let action_kinds =
+        [ActionKind::QuickFix, ActionKind::FixAll, ActionKind::ScaffoldAll].map(|kind| kind_name(kind).into());
     ServerCapabilities {
         position_encoding: Some(match support.encoding {
             PositionEncoding::Utf8 => PositionEncodingKind::UTF8,
@@ -105,6 +138,10 @@ fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         code_action_provider: Some(
             CodeActionOptions { code_action_kinds: Some(action_kinds.into()), ..CodeActionOptions::default() }.into(),
         ),
+        hover_provider: Some(true.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(true)),
         ..ServerCapabilities::default()
     }
 }

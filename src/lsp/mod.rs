@@ -8,6 +8,7 @@ mod diagnostics;
 mod edits;
 mod frames;
 mod positions;
+mod reading;
 mod state;
 mod support;
 mod uri;

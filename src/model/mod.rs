@@ -5,12 +5,14 @@ mod card;
 mod convert;
 pub mod description;
 pub mod drafts;
+mod numbers;
 mod reader;
 mod spelling;
 mod vocabulary;
 
 pub use card::{Card, Effect, Field, Located, Quantity, Version};
 pub use convert::{is_blank, trim};
+pub use numbers::Numbers;
 pub use reader::{ShapeIssue, read_card};
 pub use spelling::{list, nearest, snake_case};
 pub use vocabulary::{

@@ -1,7 +1,7 @@
 //! A card's id, alone and among the others.
 
 use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, Rule, Severity};
-use crate::model::{Card, is_blank, trim};
+use crate::model::{Card, is_blank, snake_case, trim};
 use crate::project::Facts;
 use crate::syntax::{Span, excerpt, quote};
 
@@ -23,12 +23,39 @@ pub static DUPLICATE_ID: Rule = Rule {
     example: Example::SecondCard { bad: r#""id": "thorn_whip","#, good: r#""id": "bramble_whip","# },
 };
 
+pub static SEPARATE_UPGRADE_CARD: Rule = Rule {
+    code: "separate-upgrade-card",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "A card's id is another card's plus `_upgraded`.",
+    reason: "The campfire looks only at `upgrade` blocks, so such a card is never offered as an upgrade. Move \
+        its numbers into the other card's `upgrade`.",
+    example: Example::SecondCard { bad: r#""id": "thorn_whip_upgraded","#, good: r#""id": "bramble_whip","# },
+};
+
+pub static ID_STYLE: Rule = Rule {
+    code: "id-style",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "An id is not in lower-case snake_case.",
+    reason: "Ids are typed by hand in other files and become file names. Change one before it is in use: \
+        the quick fix does not follow it elsewhere.",
+    example: Example::Card { bad: r#""id": "ThornWhip","#, good: r#""id": "thorn_whip","# },
+};
+
 /// A card's id, with the places of the ids that bear on it.
 pub struct SharedId<'a> {
     pub id: &'a str,
     pub span: Span,
     /// The same id on an earlier card.
     pub earlier: Option<Span>,
+    /// The id that [`base_id`] gives for this one.
+    pub base: Option<Span>,
+}
+
+/// The card that an id claims to be the upgrade of.
+pub fn base_id(id: &str) -> Option<&str> {
+    id.strip_suffix("_upgraded")
 }
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
@@ -38,6 +65,15 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         checker
             .report(&PADDED_ID, id.span(), format!("The id {} has white space around it", excerpt(id.value)))
             .fix(|| Fix::replace("Remove the white space", id.span(), quote(trimmed)).safe());
+    } else if !is_snake_case(id.value) {
+        let wanted = snake_case(id.value);
+        let loses_letters = id.value.chars().any(|c| c.is_alphanumeric() && !c.is_ascii());
+        let message =
+            format!("The id {} is not snake_case: use a to z and digits, with `_` between words", excerpt(id.value));
+        checker.report(&ID_STYLE, id.span(), message).fix(|| {
+            (is_snake_case(&wanted) && !loses_letters)
+                .then(|| Fix::replace(format!("Rename to {}", excerpt(&wanted)), id.span(), quote(&wanted)))
+        });
     }
 }
 
@@ -47,7 +83,17 @@ pub fn check_shared_id(facts: &Facts, shared: &SharedId<'_>) -> Vec<Finding> {
         let message = format!("An earlier card already has the id {}; each card needs its own", excerpt(shared.id));
         checker.report(&DUPLICATE_ID, shared.span, message).related(earlier, "First used here");
     }
+    if let (Some(base), Some(base_id)) = (shared.base, base_id(shared.id)) {
+        let message =
+            format!("The campfire never offers a separate card; put this in the `upgrade` of {}", excerpt(base_id));
+        checker.report(&SEPARATE_UPGRADE_CARD, shared.span, message).related(base, "The base card");
+    }
     checker.finish(Some(shared.id))
+}
+
+fn is_snake_case(id: &str) -> bool {
+    id.split('_')
+        .all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()))
 }
 
 #[cfg(test)]
@@ -57,6 +103,20 @@ mod tests {
     #[test]
     fn padding() {
         check("\"thorn_whip\"", "«\"\\tthorn_whip\"»", "padded-id: The id `\\tthorn_whip` has white space around it");
+    }
+
+    #[test]
+    fn style() {
+        for id in ["ThornWhip", "thorn-whip", "thorn whip\u{a0}", "_thorn__whip", "épine"] {
+            check("\"thorn_whip\"", &format!("«\"{id}\"»"), "id-style");
+        }
+        check_file(&sample_with_ids(&["\"whip_2\""]), &[]);
+    }
+
+    #[test]
+    fn a_separate_upgrade_needs_its_base() {
+        let ids = ["«\"a_upgraded\"»", "\"a\"", "\"fully_upgraded\""];
+        check_file(&sample_with_ids(&ids), &["separate-upgrade-card"]);
     }
 
     #[test]

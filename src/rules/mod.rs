@@ -4,6 +4,7 @@
 mod card_values;
 mod checker;
 mod coercion;
+mod description;
 mod effects;
 mod encoding;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod keys;
 mod loose_json;
 mod missing_upgrade;
 mod no_cards;
+mod reference;
 mod rule;
 mod syntax;
 mod upgrade_effects;
@@ -24,8 +26,9 @@ use checker::Checker;
 pub use checker::{Fixes, Subject};
 pub use encoding::check_encoding;
 pub use finding::{Finding, Fix, Severity};
-pub use ids::{SharedId, check_shared_id};
+pub use ids::{SharedId, base_id, check_shared_id};
 pub use missing_upgrade::MISSING_UPGRADE;
+pub use reference::reference;
 pub use rule::{Enforcer, Example, Rule, SAMPLE};
 pub use syntax::refuse_file;
 
@@ -65,6 +68,12 @@ pub static RULES: &[&Rule] = &[
     &keys::DUPLICATE_KEY,
     &coercion::IMPLICIT_EFFECT_TYPE,
     &missing_upgrade::MISSING_UPGRADE,
+    &description::DESCRIPTION_MISMATCH,
+    &description::UNUSED_VALUE,
+    &description::VULNERABLE_WORDING,
+    &upgrade_effects::UPGRADE_NO_REAL_GAIN,
+    &ids::SEPARATE_UPGRADE_CARD,
+    &ids::ID_STYLE,
 ];
 
 /// Everything that can be said about one piece of a file without looking at the others.
@@ -86,6 +95,7 @@ pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
         upgrade_fields::check(card, checker);
         upgrade_effects::check(card, checker);
         missing_upgrade::check(card, checker);
+        description::check(card, checker);
     }
 
     let mut findings = checker.finish(subject.id());

@@ -1,11 +1,11 @@
 //! The upgrade standard's rules on effects.
 
-use super::effects::number_fix;
+use super::effects::{number_fix, set_number};
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::model::description::Stats;
+use crate::model::description::{Rewrite, Stats};
 use crate::model::drafts::effect_like;
-use crate::model::{Card, Effect, Quantity, Version};
-use crate::syntax::{Draft, Edit, Span, append_entries, indent_at, line_end_of};
+use crate::model::{Card, Effect, Numbers, Quantity, ValueRole, Version};
+use crate::syntax::{Draft, Edit, Span, append_entries, indent_at, line_end_of, quote};
 
 pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
     code: "upgrade-changes-effects",
@@ -32,6 +32,19 @@ pub static UPGRADE_NO_GAIN: Rule = Rule {
     summary: "An upgrade improves nothing.",
     reason: "At least one value or duration must rise, or the cost must fall.",
     example: Example::Upgrade { bad: r#""type": "DAMAGE", "value": 4,"#, good: r#""type": "DAMAGE", "value": 6,"# },
+};
+
+pub static UPGRADE_NO_REAL_GAIN: Rule = Rule {
+    code: "upgrade-no-real-gain",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "An upgrade raises only values that combat ignores.",
+    reason: "It passes the game's test and plays exactly like the base card. Upgrade VULNERABLE and FEEBLE \
+        by duration, and CLEANSE by cost.",
+    example: Example::Upgrade {
+        bad: "{ \"type\": \"DAMAGE\", \"value\": 4, \"duration\": 0 },\n{ \"type\": \"VULNERABLE\", \"value\": 2, \"duration\": 2 }",
+        good: "{ \"type\": \"DAMAGE\", \"value\": 6, \"duration\": 0 },\n{ \"type\": \"VULNERABLE\", \"value\": 1, \"duration\": 2 }",
+    },
 };
 
 /// How many effect types a message lists.
@@ -118,18 +131,45 @@ fn check_weakening(pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'
 fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
     let (Some(upgrade), Some(base_effects)) = (card.upgrade.read(), card.base.effects.read()) else { return };
     let same = |old: Option<i32>, new: Option<i32>| old.is_some() && old == new;
-    let same_effects = pairs.iter().all(|(base, upgraded)| {
-        Quantity::BOTH.into_iter().all(|quantity| same(base.valid_number(quantity), upgraded.valid_number(quantity)))
+    let mut changes = pairs
+        .iter()
+        .flat_map(|&(base, upgraded)| Quantity::BOTH.map(|quantity| (base, upgraded, quantity)))
+        .filter(|&(base, upgraded, quantity)| !same(base.valid_number(quantity), upgraded.valid_number(quantity)))
+        .peekable();
+    let first_change = changes.peek().copied();
+    let only_ignored_values_rise = changes.all(|(base, upgraded, quantity)| {
+        let rises = base.valid_number(quantity).is_some_and(|old| Some(old) < upgraded.valid_number(quantity));
+        rises && quantity == Quantity::Value && base.kind.is_some_and(|kind| kind.value != ValueRole::Amount)
     });
-    if same_effects && same(card.base.valid_cost(), upgrade.value.valid_cost()) {
-        checker
-            .report(
-                &UPGRADE_NO_GAIN,
-                upgrade.key,
-                "Upgrade has the same numbers as the base card; raise a value or duration, or lower the cost",
-            )
-            .related(base_effects.key, "The base card's effects");
+    if !only_ignored_values_rise || !same(card.base.valid_cost(), upgrade.value.valid_cost()) {
+        return;
     }
+    let (text, factor) = (checker.text, checker.facts.scaffold_factor);
+    let (rule, message, related) = match first_change {
+        None => (&UPGRADE_NO_GAIN, "Upgrade has the same numbers as the base card", base_effects.key),
+        Some((base, ..)) => {
+            (&UPGRADE_NO_REAL_GAIN, "Upgrade raises only a value that combat ignores", base.span_of(Quantity::Value))
+        }
+    };
+    checker
+        .report(rule, upgrade.key, format!("{message}; raise a number that counts, or lower the cost"))
+        .related(related, "In the base card")
+        .fix(|| raise_numbers(text, card, pairs, factor));
+}
+
+/// Gives the upgrade the numbers and the description that the scaffold would.
+fn raise_numbers(text: &str, card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], factor: f64) -> Option<Fix> {
+    let (upgrade, old) = (card.upgrade()?, Numbers::of(&card.base)?);
+    let new = Some(old.preferred(factor)).filter(|new| *new != old)?;
+    let description = Rewrite::between(card, &old, &new)?.run();
+    let mut edits = vec![Edit::replace(upgrade.description.span()?, quote(&description.text))];
+    edits.extend((new.cost != old.cost).then_some(Edit::replace(upgrade.cost.span()?, new.cost.to_string())));
+    for (&(_, upgraded), stats) in pairs.iter().zip(&new.effects) {
+        let changed =
+            Quantity::BOTH.into_iter().filter(|&quantity| upgraded.number(quantity) != Some(stats.number(quantity)));
+        edits.extend(changed.map(|quantity| set_number(text, upgraded, quantity, stats.number(quantity))));
+    }
+    Some(Fix::new(format!("Improve the upgrade ({})", new.changes_from(&old)), edits))
 }
 
 #[cfg(test)]
@@ -157,6 +197,16 @@ mod tests {
     fn a_weaker_upgrade_is_not_also_without_gain() {
         let text = sample_with("\"value\": 6", "\"value\": «3»").replace("Deal 6", "Deal 3");
         check_file(&text, &["upgrade-weakens: Upgrade's DAMAGE has value 3, less than the base card's 4"]);
+    }
+
+    #[test]
+    fn an_ignored_value_is_no_real_gain() {
+        let text = sample_with(
+            &format!("{DAMAGE},\n          {VULNERABLE}"),
+            &format!("{}, {}", DAMAGE.replace('6', "4"), VULNERABLE.replace('1', "«2»")),
+        );
+        let text = text.replace("Deal 6", "Now deal 4").replace("\"upgrade\"", "«\"upgrade\"»");
+        check_file(&text, &["upgrade-no-real-gain", "unused-value"]);
     }
 
     #[test]

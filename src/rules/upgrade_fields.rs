@@ -1,8 +1,8 @@
 //! The upgrade standard's rules on name, rarity, cost and description.
 
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::model::description::{Rewrite, Stats};
-use crate::model::{Card, Version, is_blank};
+use crate::model::description::Rewrite;
+use crate::model::{Card, Numbers, Version, is_blank};
 use crate::syntax::{excerpt, quote};
 
 pub static UPGRADE_NAME: Rule = Rule {
@@ -108,11 +108,8 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 
 fn true_description(card: &Card<'_>, upgrade: &Version<'_>) -> Option<String> {
     card.effect_pairs()?;
-    let (old, new) = (&Stats::of(&card.base)?, &Stats::of(upgrade)?);
-    let (old_cost, new_cost) = (card.base.cost.get()?, upgrade.cost.get()?);
-    let rewrite =
-        Rewrite { text: card.base.description.get()?, target: card.target_name(), old, new, old_cost, new_cost };
-    (old != new || old_cost != new_cost).then(|| rewrite.run().text)
+    let (old, new) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?);
+    Rewrite::between(card, &old, &new).filter(|_| old != new).map(|rewrite| rewrite.run().text)
 }
 
 fn letters(name: &str) -> String {

@@ -4,6 +4,7 @@
 //! entry of the `cards` array, and the text after the last. A piece depends only on the text
 //! from its own start, so any piece can be read again alone.
 
+mod diff;
 mod draft;
 mod edit;
 mod encoding;
@@ -19,11 +20,14 @@ mod span;
 mod text;
 mod tree;
 
+pub use diff::{edits_between, unified_diff};
 pub use draft::Draft;
 pub use edit::{Edit, Snippet, append_entries, apply_edits, insert_entry_before, remove_entry};
 pub use encoding::{Decoded, Encoding, decode};
 pub use layout::{Style, indent_at, line_end_of};
-pub use piece::{Piece, Reader, Role, read_json};
+#[cfg(test)]
+pub use piece::read_json;
+pub use piece::{Piece, Reader, Role};
 pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
 pub use span::Span;

@@ -5,6 +5,7 @@ pub mod files;
 use std::sync::Arc;
 
 use crate::document::{Document, Placed};
+use crate::ide::fix_all;
 use crate::project::Facts;
 use crate::rules::{SAMPLE, Severity};
 use crate::syntax::{Edit, apply_edits};
@@ -121,6 +122,13 @@ pub fn check_fixes(facts: &Arc<Facts>, text: &str) {
     let count = |findings: &[Placed], code: &str| codes(findings).into_iter().filter(|&other| other == code).count();
     let syntax = |findings: &[Placed]| count(findings, "syntax") + count(findings, "loose-json");
     let before = findings(text);
+    if let Some(fixed) = fix_all(&Document::new(text, Arc::clone(facts))) {
+        assert!(
+            fix_all(&Document::new(&fixed.text, Arc::clone(facts))).is_none(),
+            "fixing twice differs:\n{}",
+            fixed.text
+        );
+    }
     for placed in &before {
         let code = placed.finding.rule.code;
         for (index, fix) in placed.finding.fixes.iter().enumerate().filter(|(_, fix)| !fix.edits.is_empty()) {

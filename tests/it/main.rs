@@ -2,4 +2,6 @@
 
 mod cli;
 mod editing;
+mod fixing;
+mod reading;
 mod support;

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 
+import { showReport } from "./report";
 import { Server } from "./server";
 
 let server: Server | undefined;
@@ -10,6 +11,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   server = current;
   context.subscriptions.push(
     log,
+    vscode.commands.registerCommand("cards-lsp.report", () => showReport(current)),
     vscode.commands.registerCommand("cards-lsp.restart", () => current.restart()),
     vscode.commands.registerCommand("cards-lsp.showLog", () => {
       log.show();

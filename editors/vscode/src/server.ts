@@ -39,6 +39,15 @@ export class Server {
     return this.queue;
   }
 
+  /** The balance table of an open cards file, in Markdown. */
+  async report(document: vscode.TextDocument): Promise<string> {
+    await this.queue;
+    if (this.client === undefined) {
+      throw new Error("The cards server is not running");
+    }
+    return this.client.sendRequest("cards-lsp/report", this.client.code2ProtocolConverter.asTextDocumentIdentifier(document));
+  }
+
   private async start(): Promise<void> {
     const command = serverCommand(this.context);
     // Windows looks for a program in the working folder first, so that must not be the workspace.

@@ -1,9 +1,9 @@
 //! Writes an upgrade that meets the standard.
 
 use crate::document::{Document, PieceId};
-use crate::model::description::{Rewrite, Stats, cost_stop};
+use crate::model::description::{Rewrite, cost_stop};
 use crate::model::drafts::effects_like;
-use crate::model::{Card, Growth, Shape};
+use crate::model::{Card, Numbers, Shape};
 use crate::rules::Subject;
 use crate::syntax::{Draft, Edit, Style, append_entries, indent_at, line_end_of};
 
@@ -19,12 +19,6 @@ pub enum Refusal {
     NothingToImprove,
 }
 
-#[derive(Clone, PartialEq)]
-struct Numbers<'a> {
-    cost: i32,
-    effects: Vec<Stats<'a>>,
-}
-
 impl Refusal {
     pub const fn reason(self) -> &'static str {
         match self {
@@ -36,9 +30,7 @@ impl Refusal {
 
 /// The upgrades that suit a card, the preferred one first.
 pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Upgrade<'a>>, Refusal> {
-    let effects = Stats::of(&card.base).filter(|_| subject.piece.damage.is_none());
-    let (cost, effects) = card.base.valid_cost().zip(effects).ok_or(Refusal::BaseHasErrors)?;
-    let base = Numbers { cost, effects };
+    let base = Numbers::of(&card.base).filter(|_| subject.piece.damage.is_none()).ok_or(Refusal::BaseHasErrors)?;
     let plans = [
         ("Add upgrade", Some(base.preferred(subject.facts.scaffold_factor))),
         ("Add upgrade: cheaper", base.cheaper()),
@@ -89,17 +81,7 @@ fn draft<'a>(subject: &Subject<'a>, card: &Card<'a>, old: &Numbers<'_>, new: &Nu
     for field in subject.facts.vocabulary.fields(Shape::Upgrade).iter().filter(|field| field.required) {
         let value = match field.name.as_str() {
             "name" => Draft::string(&format!("{}+", base.name.get()?)),
-            "description" => {
-                let rewrite = Rewrite {
-                    text: base.description.get()?,
-                    target: card.target_name(),
-                    old: &old.effects,
-                    new: &new.effects,
-                    old_cost: old.cost,
-                    new_cost: new.cost,
-                };
-                Draft::marked_string(&rewrite.run())
-            }
+            "description" => Draft::marked_string(&Rewrite::between(card, old, new)?.run()),
             "cost" if new.cost == old.cost => Draft::number(new.cost),
             "cost" => Draft::number_stop(cost_stop(new.effects.len()), new.cost),
             "rarity" => Draft::string(&base.rarity.get()?.name),
@@ -110,65 +92,6 @@ fn draft<'a>(subject: &Subject<'a>, card: &Card<'a>, old: &Numbers<'_>, new: &Nu
     }
     members.sort_by_key(|(key, _)| base.node.member(key).map(|entry| entry.head()));
     Some(Draft::Object(Style::of(base.node, text), members))
-}
-
-impl<'a> Numbers<'a> {
-    fn preferred(&self, factor: f64) -> Self {
-        let stronger = self.with_effects(|stats| match stats.kind.growth {
-            Growth::Value => Stats { value: grow(stats.value, factor), ..stats },
-            Growth::Duration => lengthen(stats),
-            Growth::Cost | Growth::CostThenValue => stats,
-        });
-        if stronger != *self {
-            return stronger;
-        }
-        self.cheaper().unwrap_or_else(|| {
-            self.with_effects(|stats| match stats.kind.growth {
-                Growth::CostThenValue => Stats { value: stats.value.saturating_add(1), ..stats },
-                _ => stats,
-            })
-        })
-    }
-
-    fn cheaper(&self) -> Option<Self> {
-        (self.cost > 0).then(|| Self { cost: self.cost - 1, effects: self.effects.clone() })
-    }
-
-    fn longer(&self) -> Self {
-        self.with_effects(|stats| {
-            if stats.kind.growth == Growth::Value && stats.duration > 0 { lengthen(stats) } else { stats }
-        })
-    }
-
-    fn with_effects(&self, change: impl Fn(Stats<'a>) -> Stats<'a>) -> Self {
-        Self { cost: self.cost, effects: self.effects.iter().copied().map(change).collect() }
-    }
-
-    /// "DAMAGE 4 → 6, cost 2 → 1".
-    fn changes_from(&self, old: &Self) -> String {
-        const MAX_LISTED: usize = 3;
-        let effects = old.effects.iter().zip(&self.effects).filter(|(old, new)| old != new).map(|(old, new)| {
-            match old.value == new.value {
-                true => format!("{} {} → {} turns", old.kind.name, old.duration, new.duration),
-                false => format!("{} {} → {}", old.kind.name, old.value, new.value),
-            }
-        });
-        let cost = (old.cost != self.cost).then(|| format!("cost {} → {}", old.cost, self.cost));
-        let mut changes: Vec<String> = effects.chain(cost).take(MAX_LISTED + 1).collect();
-        if let Some(rest) = changes.get_mut(MAX_LISTED) {
-            *rest = "…".into();
-        }
-        changes.join(", ")
-    }
-}
-
-fn grow(value: i32, factor: f64) -> i32 {
-    ((f64::from(value) * factor).round_ties_even() as i32).max(value.saturating_add(1))
-}
-
-fn lengthen(stats: Stats<'_>) -> Stats<'_> {
-    let duration = stats.duration.saturating_add(1);
-    if stats.kind.duration.allows(duration) { Stats { duration, ..stats } } else { stats }
 }
 
 #[cfg(test)]

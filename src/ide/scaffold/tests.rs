@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use crate::document::Document;
-use crate::ide::{Action, actions};
+use crate::ide::{Action, Demand, actions};
 use crate::model::Quantity;
 use crate::model::description::{Reading, Stats};
 use crate::rules::{SAMPLE, Severity};
@@ -10,8 +10,8 @@ use crate::testing::files::{config, valid_file};
 use crate::testing::{document, plain_card};
 
 fn scaffolds(document: &Document, offset: usize) -> Vec<Action> {
-    let mut actions = actions(document, Span::empty(offset), |_| true);
-    actions.retain(|action| action.title.starts_with("Add upgrade") && !action.title.starts_with("Add upgrades"));
+    let mut actions = actions(document, Span::empty(offset), |_| Demand::IfCheap);
+    actions.retain(|action| action.title.starts_with("Add upgrade"));
     actions
 }
 

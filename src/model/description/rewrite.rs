@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::phrases::{self, Meaning};
 use super::{Reading, Stats, Tie};
-use crate::model::{Quantity, ValueRole, is_blank};
+use crate::model::{Card, Numbers, Quantity, is_blank};
 use crate::syntax::{Edit, Snippet, Span, apply_edits};
 
 const EVERY_ENEMY: &str = "ALL_ENEMIES";
@@ -65,7 +65,13 @@ pub fn unspoken_value_edit(reading: &Reading, tie: &Tie) -> Option<Edit> {
     (tie.mention == Some(tie.word - 1)).then(|| Edit::delete(Span::new(name.end, tie.span.end)))
 }
 
-impl Rewrite<'_> {
+impl<'a> Rewrite<'a> {
+    /// From the base card's text to its upgrade's.
+    pub fn between(card: &Card<'a>, old: &'a Numbers<'a>, new: &'a Numbers<'a>) -> Option<Self> {
+        let (text, target) = (card.base.description.get()?, card.target_name());
+        Some(Self { text, target, old: &old.effects, new: &new.effects, old_cost: old.cost, new_cost: new.cost })
+    }
+
     /// The text with just the changed numbers replaced, as far as it can carry them.
     pub fn run(&self) -> Snippet {
         let mut reading = Reading::new(self.text, self.old);
@@ -143,7 +149,8 @@ impl Rewrite<'_> {
         let mut afresh = BTreeSet::new();
         for tie in &reading.ties {
             let is_torn = reading.ties_at(tie.span).any(|other| self.wanted(other) != self.wanted(tie));
-            if is_torn || (self.is_unspoken(tie) && unspoken_value_edit(reading, tie).is_none()) {
+            let lasts_no_turns = tie.quantity == Quantity::Duration && self.wanted(tie) == 0;
+            if is_torn || lasts_no_turns || (tie.is_unspoken(self.new) && unspoken_value_edit(reading, tie).is_none()) {
                 afresh.insert(tie.sentence);
             }
         }
@@ -170,7 +177,7 @@ impl Rewrite<'_> {
         let mut done = BTreeSet::new();
         let ties = reading.ties.iter().filter(|tie| !afresh.contains(&tie.sentence) && done.insert(tie.span));
         ties.filter_map(|tie| {
-            if self.is_unspoken(tie) {
+            if tie.is_unspoken(self.new) {
                 return unspoken_value_edit(reading, tie);
             }
             let wanted = self.wanted(tie);
@@ -236,10 +243,6 @@ impl Rewrite<'_> {
 
     fn wanted(&self, tie: &Tie) -> i32 {
         self.new[tie.effect].number(tie.quantity)
-    }
-
-    fn is_unspoken(&self, tie: &Tie) -> bool {
-        tie.quantity == Quantity::Value && self.new[tie.effect].kind.value == ValueRole::Unspoken
     }
 }
 

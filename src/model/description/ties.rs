@@ -246,6 +246,11 @@ impl Number {
 }
 
 impl Tie {
+    /// Whether it gives a value that card text must not.
+    pub fn is_unspoken(&self, effects: &[Stats<'_>]) -> bool {
+        self.quantity == Quantity::Value && effects[self.effect].kind.value == ValueRole::Unspoken
+    }
+
     pub fn contradicts(&self, effects: &[Stats<'_>]) -> bool {
         effects[self.effect].number(self.quantity) != self.written
     }

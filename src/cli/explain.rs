@@ -1,0 +1,40 @@
+//! `cards-lsp explain`.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::print;
+use crate::model::nearest;
+use crate::rules::{RULES, Rule, reference};
+use crate::syntax::excerpt;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A rule's code. Without one, the rules are listed
+    code: Option<String>,
+    /// Print the whole reference in Markdown
+    #[arg(long, conflicts_with = "code")]
+    all: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let text = match &arguments.code {
+        Some(code) => find(code)?.explanation(),
+        None if arguments.all => reference(),
+        None => {
+            RULES.iter().map(|rule| format!("{:<26}{:<9}{}\n", rule.code, rule.severity.name(), rule.summary)).collect()
+        }
+    };
+    print(&text)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn find(code: &str) -> Result<&'static Rule> {
+    RULES.iter().copied().find(|rule| rule.code == code).with_context(|| {
+        let meant = nearest(code, RULES.iter().map(|rule| rule.code));
+        let advice =
+            meant.map_or("`cards-lsp explain` lists the rules".into(), |meant| format!("did you mean `{meant}`?"));
+        format!("there is no rule {}; {advice}", excerpt(code))
+    })
+}

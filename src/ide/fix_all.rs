@@ -1,0 +1,74 @@
+//! Applies every safe fix.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::document::Document;
+use crate::syntax::{Edit, Span, apply_edits};
+
+/// One fix may uncover another, as quotes around a key do its misspelling.
+const MAX_ROUNDS: usize = 100;
+
+pub struct Fixed {
+    pub text: String,
+    pub count: usize,
+}
+
+/// The text once no safe fix is left, if there was any.
+pub fn fix_all(document: &Document) -> Option<Fixed> {
+    let mut fixed = fix_once(document)?;
+    for _ in 1..MAX_ROUNDS {
+        let Some(again) = fix_once(&Document::new(&fixed.text, Arc::clone(document.facts()))) else { break };
+        fixed = Fixed { text: again.text, count: fixed.count + again.count };
+    }
+    Some(fixed)
+}
+
+/// Of two fixes that touch each other, the later waits for the next round.
+fn fix_once(document: &Document) -> Option<Fixed> {
+    let mut taken: BTreeMap<Span, Edit> = BTreeMap::new();
+    let mut count = 0;
+    for placed in document.every_finding() {
+        let Some(fix) = placed.finding.safe_fix().filter(|fix| !fix.edits.is_empty()) else { continue };
+        let edits: Vec<Edit> = fix.edits.iter().map(|edit| edit.clone().shifted(placed.origin)).collect();
+        let is_free = |edit: &Edit| {
+            let nearest = taken.range(..=Span::new(edit.span.end, usize::MAX)).next_back();
+            nearest.is_none_or(|(other, _)| !other.meets(edit.span))
+        };
+        if edits.iter().all(is_free) {
+            taken.extend(edits.into_iter().map(|edit| (edit.span, edit)));
+            count += 1;
+        }
+    }
+    let edits: Vec<Edit> = taken.into_values().collect();
+    (count > 0).then(|| Fixed { text: apply_edits(&document.text().to_string(), &edits).text, count })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fix_all;
+    use crate::rules::SAMPLE;
+    use crate::testing::{document, sample_with};
+
+    #[test]
+    fn fixes_that_uncover_others_are_all_made() {
+        let sloppy =
+            SAMPLE.replace("\"cost\": 1,", "Cost: '1',").replace("\"COMMON\",", "COMMON").replace("Whip+", "whip");
+        assert_eq!(fix_all(&document(&sloppy)).unwrap().text, SAMPLE);
+    }
+
+    #[test]
+    fn numbers_enums_and_text_are_left_alone() {
+        for (old, new) in [
+            ("\"ATTACK\"", "\"attack\""),
+            ("        \"cost\": 1", "\"cost\": 2"),
+            ("Deal 4", "Deal 5"),
+            ("Thorn Whip+", "Bramble Lash"),
+            ("\"cost\": 1,", "\"cost\": 1, \"note\": \"keep me\","),
+            ("\"cost\": 1,", "\"cost\": 3, \"cost\": 1,"),
+            ("\"thorn_whip\"", "\"ThornWhip\""),
+        ] {
+            assert!(fix_all(&document(&sample_with(old, new))).is_none(), "{new}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What the key, value or card under the cursor means.
+
+use super::docs::{field_doc, term_doc};
+use super::markdown::{escape, table};
+use super::summary::{cost_text, effect_text};
+use super::target::{Target, with_target};
+use crate::document::Document;
+use crate::model::{Card, Version};
+use crate::syntax::Span;
+
+/// Hovers are small.
+const MAX_EFFECT_ROWS: usize = 12;
+
+pub struct Hover {
+    pub span: Span,
+    pub markdown: String,
+}
+
+pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
+    with_target(document, offset, |target| Some(Hover { span: target.span, markdown: markdown(target)? }))
+}
+
+fn markdown(target: &Target<'_, '_>) -> Option<String> {
+    if target.is_on_key {
+        Some(field_doc(target.vocabulary, target.field))
+    } else if matches!(target.field.name.as_str(), "id" | "name") {
+        Some(side_by_side(target.card))
+    } else {
+        target.term().map(|(category, term)| term_doc(target.vocabulary, category, term))
+    }
+}
+
+fn side_by_side(card: &Card<'_>) -> String {
+    let row = |cell: &dyn Fn(&Version<'_>) -> Option<String>| -> Vec<String> {
+        card.versions().map(|version| cell(version).unwrap_or_default()).collect()
+    };
+    let effect_rows = card.versions().map(|version| version.effects().len()).max().unwrap_or(0).min(MAX_EFFECT_ROWS);
+    let mut rows = vec![row(&|version| version.name.get().map(escape)), row(&|version| Some(cost_text(version)))];
+    rows.extend((0..effect_rows).map(|index| row(&|version| version.effects().get(index).map(effect_text))));
+    for row in &mut rows[1..] {
+        if let [base, upgrade] = &mut row[..]
+            && base != upgrade
+            && !upgrade.is_empty()
+        {
+            *upgrade = format!("**{upgrade}**");
+        }
+    }
+    rows.push(row(&|version| version.description.get().map(escape)));
+    let note = if card.upgrade.is_absent() { "\nNo upgrade yet, so the campfire will skip this card." } else { "" };
+    table(&rows) + note
+}
+
+#[cfg(test)]
+mod tests {
+    use super::hover;
+    use crate::testing::{cursor, document, sample_with};
+
+    fn hovered(old: &str, marked: &str) -> Option<String> {
+        let (text, offset) = cursor(&sample_with(old, marked));
+        hover(&document(&text), offset).map(|hover| hover.markdown)
+    }
+
+    #[test]
+    fn a_card_shows_base_and_upgrade_side_by_side() {
+        let expected = "\
+| A\\|B | Thorn Whip+ |
+|---|---|
+| Cost 1 | Cost 1 |
+| DAMAGE 4 | **DAMAGE 6** |
+| VULNERABLE for 2 turns | VULNERABLE for 2 turns |
+| Deal 4 damage. Apply Vulnerable for 2 turns. | Deal 6 damage. Apply Vulnerable for 2 turns. |
+";
+        assert_eq!(hovered("Thorn Whip", "A$0|B").unwrap(), expected);
+    }
+
+    #[test]
+    fn keys_and_enums_give_their_rules() {
+        assert!(
+            hovered("VULNERABLE", "VULN$0ERABLE")
+                .unwrap()
+                .contains("- Value: 1; combat ignores it\n- Duration: 1 turn or more")
+        );
+        assert!(hovered("\"cost\"", "\"co$0st\"").unwrap().contains("0 or more"));
+        assert!(hovered("        \"cost\"", "\"co$0st\"").unwrap().contains("no more than the base"));
+        assert_eq!(hovered("Deal 4", "De$0al 4"), None);
+        assert_eq!(hovered("ATTACK", "AT$0AK"), None);
+    }
+}

@@ -1,0 +1,29 @@
+//! A card's numbers in a few words of Markdown.
+
+use super::markdown::escape;
+use crate::model::{Effect, Quantity, ValueRole, Version};
+
+const UNREADABLE: &str = "?";
+
+pub fn cost_text(version: &Version<'_>) -> String {
+    format!("Cost {}", version.cost.get().map_or(UNREADABLE.into(), |cost| cost.to_string()))
+}
+
+/// "POISON 3 for 2 turns".
+pub fn effect_text(effect: &Effect<'_>) -> String {
+    let name = effect.kind.map_or(UNREADABLE.into(), |kind| escape(&kind.name));
+    let is_ignored = effect.kind.is_some_and(|kind| kind.value != ValueRole::Amount);
+    let value = match effect.number(Quantity::Value) {
+        Some(1) if is_ignored => String::new(),
+        Some(value) if is_ignored => format!(" {value} (ignored)"),
+        Some(value) => format!(" {value}"),
+        None => format!(" {UNREADABLE}"),
+    };
+    let duration = match effect.number(Quantity::Duration) {
+        Some(0) => String::new(),
+        Some(1) => " for 1 turn".into(),
+        Some(turns) => format!(" for {turns} turns"),
+        None => format!(" for {UNREADABLE} turns"),
+    };
+    name + &value + &duration
+}

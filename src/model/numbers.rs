@@ -1,0 +1,74 @@
+//! A card's numbers, and the ways in which an upgrade can improve them.
+
+use super::description::Stats;
+use super::{Growth, Version};
+
+#[derive(Clone, PartialEq)]
+pub struct Numbers<'a> {
+    pub cost: i32,
+    pub effects: Vec<Stats<'a>>,
+}
+
+impl<'a> Numbers<'a> {
+    pub fn of(version: &Version<'a>) -> Option<Self> {
+        Some(Self { cost: version.valid_cost()?, effects: Stats::of(version)? })
+    }
+
+    /// The usual upgrade. It equals `self` if nothing can improve.
+    pub fn preferred(&self, factor: f64) -> Self {
+        let stronger = self.with_effects(|stats| match stats.kind.growth {
+            Growth::Value => Stats { value: grow(stats.value, factor), ..stats },
+            Growth::Duration => lengthen(stats),
+            Growth::Cost | Growth::CostThenValue => stats,
+        });
+        if stronger != *self {
+            return stronger;
+        }
+        self.cheaper().unwrap_or_else(|| {
+            self.with_effects(|stats| match stats.kind.growth {
+                Growth::CostThenValue => Stats { value: stats.value.saturating_add(1), ..stats },
+                _ => stats,
+            })
+        })
+    }
+
+    pub fn cheaper(&self) -> Option<Self> {
+        (self.cost > 0).then(|| Self { cost: self.cost - 1, effects: self.effects.clone() })
+    }
+
+    pub fn longer(&self) -> Self {
+        self.with_effects(|stats| {
+            if stats.kind.growth == Growth::Value && stats.duration > 0 { lengthen(stats) } else { stats }
+        })
+    }
+
+    fn with_effects(&self, change: impl Fn(Stats<'a>) -> Stats<'a>) -> Self {
+        Self { cost: self.cost, effects: self.effects.iter().copied().map(change).collect() }
+    }
+
+    /// "DAMAGE 4 → 6, cost 2 → 1".
+    pub fn changes_from(&self, old: &Self) -> String {
+        const MAX_LISTED: usize = 3;
+        let effects = old.effects.iter().zip(&self.effects).filter(|(old, new)| old != new).map(|(old, new)| {
+            match old.value == new.value {
+                true => format!("{} {} → {} turns", old.kind.name, old.duration, new.duration),
+                false => format!("{} {} → {}", old.kind.name, old.value, new.value),
+            }
+        });
+        let cost = (old.cost != self.cost).then(|| format!("cost {} → {}", old.cost, self.cost));
+        let mut changes: Vec<String> = effects.chain(cost).take(MAX_LISTED + 1).collect();
+        if let Some(rest) = changes.get_mut(MAX_LISTED) {
+            *rest = "…".into();
+        }
+        changes.join(", ")
+    }
+}
+
+fn grow(value: i32, factor: f64) -> i32 {
+    ((f64::from(value) * factor).round_ties_even() as i32).max(value.saturating_add(1))
+}
+
+fn lengthen(stats: Stats<'_>) -> Stats<'_> {
+    let duration = stats.duration.saturating_add(1);
+    if stats.kind.duration.allows(duration) { Stats { duration, ..stats } } else { stats }
+}

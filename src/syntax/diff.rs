@@ -1,0 +1,30 @@
+//! The difference between two texts.
+
+use std::time::Duration;
+
+use similar::{DiffTag, TextDiff};
+
+use super::{Edit, Span};
+
+/// After this long the diff gets coarser, never wrong.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Edits of whole lines that turn `old` into `new`, so that cursors on other lines stay put.
+pub fn edits_between(old: &str, new: &str) -> Vec<Edit> {
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+    let mut edits = Vec::new();
+    let mut at = 0;
+    for operation in diff.ops() {
+        let len: usize = operation.old_range().filter_map(|line| diff.old_slice(line)).map(str::len).sum();
+        if operation.tag() != DiffTag::Equal {
+            let lines: String = operation.new_range().filter_map(|line| diff.new_slice(line)).collect();
+            edits.push(Edit::replace(Span::new(at, at + len), lines));
+        }
+        at += len;
+    }
+    edits
+}
+
+pub fn unified_diff(name: &str, old: &str, new: &str) -> String {
+    TextDiff::configure().timeout(PATIENCE).diff_lines(old, new).unified_diff().header(name, name).to_string()
+}
