@@ -4,12 +4,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use ropey::Rope;
 
-use super::files::{self, CardsFile, print_diff};
+use super::cards_file::CardsFile;
+use super::files::{self, from_working_folder, name_of};
 use super::output::{Format, Output};
 use super::{complain, counted, note, status};
+use crate::document::{Findings, Foreign, merge_foreign};
 use crate::ide::fix_all;
-use crate::rules::Severity;
+use crate::project::Change;
+use crate::rules::{Fix, Fixes, Severity};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,16 +38,21 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut output = Output::new(arguments.format);
     let mut failure = None;
     let mut stdout_has_text = false;
+    let mut foreign = Vec::new();
     for path in files::find(&arguments.paths)? {
         let checked = CardsFile::open(&path).and_then(|mut file| {
             let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };
             stdout_has_text |= arguments.fix && file.is_stdin();
             output.add_cards_file(&file.name(), file.document.text(), &file.document.findings());
+            foreign.extend(file.document.foreign_findings(Fixes::Include));
             fixed
         });
         if let Err(error) = checked {
             failure = Some(complain(&error));
         }
+    }
+    for Foreign { file, findings } in merge_foreign(foreign) {
+        output.add(&name_of(&from_working_folder(&file.path)), &Rope::from_str(&file.text), &Findings::of(findings));
     }
     let tally = output.tally();
     match (arguments.diff, stdout_has_text) {
@@ -57,24 +66,25 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 /// Writing the text back as plain UTF-8 is what fixes a byte-order mark or UTF-16.
 fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
-    let is_misencoded = file
+    let outside_text: Vec<Fix> = file
         .document
-        .findings()
-        .shown
-        .iter()
-        .any(|placed| placed.finding.safe_fix().is_some_and(|fix| fix.edits.is_empty()));
-    let old = file.document.text().to_string();
-    let (new, count) = fix_all(&file.document).map_or_else(|| (old.clone(), 0), |fixed| (fixed.text, fixed.count));
-    let count = count + usize::from(is_misencoded);
-    let mark = if is_misencoded { "" } else { file.mark() };
+        .every_finding()
+        .filter_map(|placed| placed.finding.safe_fix().filter(|fix| fix.edits.is_empty()).cloned())
+        .collect();
+    let is_misencoded = outside_text.iter().any(Fix::only_saves);
+    let changes: Vec<Change> = outside_text.iter().flat_map(|fix| fix.changes.clone()).collect();
+    let (text, count) = fix_all(&file.document)
+        .map_or_else(|| (file.document.text().to_string(), 0), |fixed| (fixed.text, fixed.count));
+    let (text, count) =
+        (format!("{}{text}", if is_misencoded { "" } else { file.encoding.mark() }), count + outside_text.len());
     if only_show {
-        return Ok(print_diff(&file.name(), &format!("{}{old}", file.mark()), &format!("{mark}{new}"))?);
+        return file.show(&text, &changes);
     }
     if count > 0 || file.is_stdin() {
         if !is_misencoded {
-            file.ensure_utf8()?;
+            file.ensure_narrow()?;
         }
-        file.replace(&format!("{mark}{new}"))?;
+        file.replace(&text, &changes)?;
         note(&format!("Applied {} to {}", counted(count, "fix"), file.name()));
     }
     Ok(())

@@ -3,10 +3,9 @@
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use ropey::Rope;
 
-use super::output::line_and_column;
 use crate::document::Placed;
 use crate::rules::Severity;
-use crate::syntax::{Span, printable};
+use crate::syntax::{Span, line_and_column, printable};
 
 /// How much of a long line is shown on each side of a finding, and of the finding itself.
 const CONTEXT_CHARS: usize = 60;

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod cards_file;
 mod check;
 mod explain;
 mod files;
@@ -13,6 +14,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::project::config_schema;
+use crate::rules::rule_codes;
 use crate::syntax::printable;
 
 const COULD_NOT_RUN: u8 = 2;
@@ -43,6 +46,8 @@ enum Command {
     Report(report::Arguments),
     /// Give a rule's reason, with a bad and a good example
     Explain(explain::Arguments),
+    /// Print the JSON Schema of cards-lsp.json
+    Schema,
 }
 
 pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
@@ -52,6 +57,9 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
         Some(Command::Scaffold(arguments)) => scaffold::run(&arguments),
         Some(Command::Report(arguments)) => report::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
+        Some(Command::Schema) => {
+            print(&format!("{:#}\n", config_schema(&rule_codes()))).map(|()| ExitCode::SUCCESS).map_err(Into::into)
+        }
         None if arguments.stdio || !io::stdin().is_terminal() => serve(),
         None => Arguments::command().print_help().map(|()| ExitCode::SUCCESS).map_err(Into::into),
     };

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{counted, human, ignore_closed_pipe};
 use crate::document::{Findings, Placed, Tally};
 use crate::rules::{OVERFLOW_CODE, Severity};
-use crate::syntax::printable;
+use crate::syntax::{line_and_column, printable};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -55,6 +55,10 @@ impl Output {
 
     pub fn add_cards_file(&mut self, file: &str, text: &Rope, findings: &Findings) {
         self.files += 1;
+        self.add(file, text, findings);
+    }
+
+    pub fn add(&mut self, file: &str, text: &Rope, findings: &Findings) {
         self.tally += findings.tally;
         for placed in &findings.shown {
             self.entries.push(match self.format {
@@ -126,11 +130,6 @@ impl<'a> Record<'a> {
             fixable: finding.safe_fix().is_some(),
         }
     }
-}
-
-pub fn line_and_column(text: &Rope, offset: usize) -> (usize, usize) {
-    let line = text.byte_to_line(offset);
-    (line + 1, text.byte_to_char(offset) - text.line_to_char(line) + 1)
 }
 
 /// A workflow command of GitHub Actions.

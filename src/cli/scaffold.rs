@@ -5,11 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::files::{self, CardsFile, print_diff};
-use super::{counted, note, status};
+use super::cards_file::CardsFile;
+use super::{counted, files, note, status};
 use crate::document::PieceId;
 use crate::ide::{Refusal, scaffold_cards};
-use crate::syntax::{Edit, apply_edits, excerpt};
+use crate::rules::Fix;
+use crate::syntax::{apply_edits, excerpt};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,14 +28,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut file = files::open_one(&arguments.path)?;
     file.ensure_readable()?;
-    file.ensure_utf8()?;
-    let mark = file.mark();
+    file.ensure_narrow()?;
     let cards = choose(&file, &arguments.cards)?;
-    let mut edits: Vec<Edit> = Vec::new();
+    let mut all = Fix::new("", []);
     let mut failed = false;
     for (&card, result) in cards.iter().zip(scaffold_cards(&file.document, &cards)) {
         match result {
-            Ok(edit) => edits.push(edit),
+            Ok(fix) => all.absorb(fix),
             Err(refusal) => {
                 failed |= refusal == Refusal::BaseHasErrors || !arguments.cards.is_empty();
                 note(&format!(
@@ -46,15 +46,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
     }
 
-    let old = file.document.text().to_string();
-    let new = format!("{mark}{}", apply_edits(&old, &edits).text);
+    let text = format!("{}{}", file.encoding.mark(), apply_edits(&file.document.text().to_string(), &all.edits).text);
     if arguments.diff {
-        print_diff(&file.name(), &format!("{mark}{old}"), &new)?;
+        file.show(&text, &all.changes)?;
     } else {
-        if !edits.is_empty() || file.is_stdin() {
-            file.replace(&new)?;
+        if !all.edits.is_empty() || file.is_stdin() {
+            file.replace(&text, &all.changes)?;
         }
-        note(&format!("Added {} to {}", counted(edits.len(), "upgrade"), file.name()));
+        note(&format!("Added {} to {}", counted(all.edits.len(), "upgrade"), file.name()));
     }
     Ok(status(failed))
 }

@@ -129,6 +129,14 @@ impl Document {
 }
 
 impl Findings {
+    /// For findings that were gathered some other way than from a document's pieces.
+    pub fn of(mut shown: Vec<Placed>) -> Self {
+        let tally = Tally::of(shown.iter().map(|placed| &*placed.finding));
+        shown.sort_by_key(Placed::order);
+        shown.truncate(MAX_FINDINGS);
+        Self { shown, tally }
+    }
+
     /// The line that counts the findings that are not shown, if there are any.
     pub fn overflow(&self) -> Option<String> {
         let hidden = self.tally.total() - self.shown.len();

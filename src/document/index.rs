@@ -17,9 +17,19 @@ pub struct Index {
     pub tally: Tally,
     /// How many pieces have a syntax error.
     pub broken: usize,
+    /// How many pieces may hide an id.
+    pub nameless: usize,
+    /// The ids that other files name, and those of them that no card has.
+    named: HashSet<Arc<str>>,
+    pub unmatched: HashSet<Arc<str>>,
 }
 
 impl Index {
+    pub fn new<'n>(named: impl Iterator<Item = &'n str>) -> Self {
+        let named: HashSet<Arc<str>> = named.map(Arc::from).collect();
+        Self { unmatched: named.clone(), named, ..Self::default() }
+    }
+
     pub fn holders(&self, id: &str) -> impl Iterator<Item = PieceId> {
         self.holders.get(id).into_iter().flatten().copied()
     }
@@ -33,6 +43,7 @@ impl Index {
         }
         self.tally += summary.tally;
         self.broken += usize::from(summary.is_broken);
+        self.nameless += usize::from(summary.may_hide_id);
         if let Some((id, _)) = &summary.id {
             self.holders.entry(Arc::clone(id)).or_default().insert(piece);
             self.update_id(id);
@@ -46,6 +57,7 @@ impl Index {
         self.without_upgrade.remove(&piece);
         self.tally -= summary.tally;
         self.broken -= usize::from(summary.is_broken);
+        self.nameless -= usize::from(summary.may_hide_id);
         if let Some((id, _)) = &summary.id {
             self.holders.entry(Arc::clone(id)).or_default().remove(&piece);
             self.update_id(id);
@@ -56,6 +68,9 @@ impl Index {
         let count = self.holders.get(id).map_or(0, HashSet::len);
         if count == 0 {
             self.holders.remove(id);
+            self.unmatched.extend(self.named.get(id).cloned());
+        } else {
+            self.unmatched.remove(id);
         }
         if count > 1 || (count == 1 && base_id(id).is_some()) {
             self.entangled.insert(Arc::clone(id));

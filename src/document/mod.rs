@@ -1,6 +1,7 @@
 //! An open file: its text, what is known about each card, and what makes an edit cheap.
 
 mod findings;
+mod foreign;
 mod index;
 #[cfg(test)]
 mod invariants;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use ropey::Rope;
 
 pub use findings::{Findings, Placed, Tally};
+pub use foreign::{Foreign, merge_foreign};
 use index::Index;
 pub use sequence::PieceId;
 use sequence::Sequence;
@@ -43,6 +45,8 @@ struct Summary {
     id: Option<(Arc<str>, Span)>,
     lacks_upgrade: bool,
     is_broken: bool,
+    /// It is a card whose id cannot be read, or text that may hide cards.
+    may_hide_id: bool,
     tally: Tally,
     /// Filled when first shown, so that memory does not grow with findings that never are.
     findings: OnceCell<Vec<Arc<Finding>>>,
@@ -81,9 +85,14 @@ impl Document {
         line_end_of(&first_line.slice(first_line.len_chars().saturating_sub(2)..).to_string())
     }
 
-    /// Records how the file is saved, which its text does not show.
-    pub fn set_encoding(&mut self, encoding: Encoding) {
-        self.encoding = encoding;
+    /// Records how the file is saved, which its text does not show. Returns whether that is news.
+    pub fn set_encoding(&mut self, encoding: Encoding) -> bool {
+        std::mem::replace(&mut self.encoding, encoding) != encoding
+    }
+
+    pub fn set_facts(&mut self, facts: Arc<Facts>) {
+        self.facts = facts;
+        self.rebuild();
     }
 
     /// Replaces a span, which is first clamped to the text, and reads again what that may change.
@@ -213,7 +222,7 @@ impl Document {
 
     fn clear(&mut self, refusal: Option<String>) {
         self.pieces = Sequence::default();
-        self.index = Index::default();
+        self.index = Index::new(self.facts.id_lists().flat_map(|list| &list.ids).map(|(id, _)| id.as_str()));
         self.refusal = refusal;
     }
 
@@ -231,6 +240,9 @@ impl Summary {
             id: subject.located_id().map(|id| (id.value.into(), id.span())),
             lacks_upgrade: subject.card.as_ref().is_some_and(|card| card.upgrade.is_absent()),
             is_broken: subject.piece.has_errors(),
+            may_hide_id: subject.piece.damage.is_some()
+                || subject.piece.role == (Role::Head { has_cards: false })
+                || (subject.piece.role == Role::Card && subject.id().is_none()),
             tally: Tally::of(&rules::check(subject, Fixes::Skip)),
             findings: OnceCell::new(),
         }

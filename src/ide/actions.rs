@@ -1,9 +1,10 @@
 //! What the author can do at a place in the file.
 
 use super::fix_all;
-use super::scaffold::{Refusal, insertion, scaffold_cards, upgrades};
+use super::scaffold::{Refusal, SCAFFOLD_TITLE, scaffold_cards, upgrades};
 use crate::document::{Document, PieceId, Placed};
-use crate::rules::{Fix, MISSING_UPGRADE};
+use crate::project::Change;
+use crate::rules::{Fix, MISSING_UPGRADE, Severity};
 use crate::syntax::{Edit, Span, edits_between};
 
 /// A selection of the whole file must not bring up every fix in it.
@@ -18,6 +19,8 @@ pub struct Action {
     pub title: String,
     pub kind: ActionKind,
     pub edits: Vec<Edit>,
+    /// What it does to other files.
+    pub changes: Vec<Change>,
     pub is_preferred: bool,
     pub is_safe: bool,
     /// Why it cannot be done here.
@@ -48,9 +51,7 @@ pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> D
         |kind: ActionKind, is_cheap: bool| demand(kind) == Demand::Yes || (demand(kind) == Demand::IfCheap && is_cheap);
     let few_lack_upgrades = document.count_without_upgrade() <= MAX_UNASKED_SCAFFOLDS;
     let mut actions = if wants(ActionKind::QuickFix, true) { quick_fixes(document, span) } else { Vec::new() };
-    let is_on_scaffold = actions
-        .iter()
-        .any(|action| action.finding.as_ref().is_some_and(|placed| placed.finding.rule == &MISSING_UPGRADE));
+    let is_on_scaffold = actions.iter().any(|action| action.title.starts_with(SCAFFOLD_TITLE));
     if is_on_scaffold && few_lack_upgrades && document.count_without_upgrade() > 1 {
         actions.extend(scaffold_all(document, ActionKind::QuickFix));
     } else if wants(ActionKind::ScaffoldAll, few_lack_upgrades) {
@@ -71,25 +72,38 @@ fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
     let here: Vec<Placed> = findings.filter(|placed| placed.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect();
     let mut actions: Vec<Action> = Vec::new();
     for action in here.iter().flat_map(fixes) {
-        if !actions.iter().any(|other| other.edits == action.edits) {
+        if !actions.iter().any(|other| other.edits == action.edits && other.changes == action.changes) {
             actions.push(action);
         }
     }
     actions.extend(pieces.iter().find_map(|&piece| scaffolds(document, piece, span)).unwrap_or_default());
+    actions.extend(here.iter().filter_map(waiver));
     actions
 }
 
 fn scaffold_all(document: &Document, kind: ActionKind) -> Option<Action> {
-    let edits: Vec<Edit> = scaffold_cards(document, &document.cards_without_upgrade()).into_iter().flatten().collect();
-    let title = format!("Add every missing upgrade ({})", edits.len());
-    (!edits.is_empty()).then(|| Action { kind, ..Action::new(Fix::new(title, edits), 0) })
+    let mut all = Fix::new("", []);
+    for fix in scaffold_cards(document, &document.cards_without_upgrade()).into_iter().flatten() {
+        all.absorb(fix);
+    }
+    all.title = format!("Add every missing upgrade ({})", all.edits.len());
+    (!all.edits.is_empty()).then(|| Action { kind, ..Action::new(all, 0) })
 }
 
-fn fixes(placed: &Placed) -> impl Iterator<Item = Action> {
+fn waiver(placed: &Placed) -> Option<Action> {
+    let finding = &placed.finding;
+    let card = finding.card.as_deref().filter(|_| finding.can_be_waived() && finding.severity != Severity::Hint)?;
+    let change = Change::Waive { card: card.into(), rule: finding.rule.code };
+    let fix = Fix::elsewhere(format!("Waive `{}` for this card in cards-lsp.json", finding.rule.code), change);
+    Some(Action { finding: Some(placed.clone()), ..Action::new(fix, 0) })
+}
+
+/// The quick fixes of one finding.
+pub fn fixes(placed: &Placed) -> impl Iterator<Item = Action> {
     let fixes = &placed.finding.fixes;
-    // A fix without edits changes how the file is saved, which only the command line can do.
-    fixes.iter().enumerate().filter(|(_, fix)| !fix.edits.is_empty()).map(|(index, fix)| Action {
-        is_preferred: index == 0 && (fix.safe || fixes.len() == 1),
+    // Only the command line can change how the file is saved.
+    fixes.iter().enumerate().filter(|(_, fix)| !fix.only_saves()).map(|(index, fix)| Action {
+        is_preferred: index == 0 && (fix.safe || (fixes.len() == 1 && fix.changes.is_empty())),
         finding: Some(placed.clone()),
         ..Action::new(fix.clone(), placed.origin)
     })
@@ -105,14 +119,11 @@ fn scaffolds(document: &Document, piece: PieceId, span: Span) -> Option<Vec<Acti
             _ => Err(Refusal::BaseHasErrors),
         };
         Some(match result {
-            Ok(upgrades) => upgrades
-                .into_iter()
-                .map(|upgrade| {
-                    Action::new(Fix::new(upgrade.title, [insertion(subject.piece.text, card, upgrade.draft)]), origin)
-                })
-                .collect(),
+            Ok(upgrades) => {
+                upgrades.into_iter().map(|upgrade| Action::new(upgrade.into_fix(subject, card), origin)).collect()
+            }
             Err(refusal) => {
-                vec![Action { disabled: Some(refusal.reason()), ..Action::new(Fix::new("Add upgrade", []), origin) }]
+                vec![Action { disabled: Some(refusal.reason()), ..Action::new(Fix::new(SCAFFOLD_TITLE, []), origin) }]
             }
         })
     })?;
@@ -126,10 +137,12 @@ fn scaffolds(document: &Document, piece: PieceId, span: Span) -> Option<Vec<Acti
 
 impl Action {
     fn new(fix: Fix, origin: usize) -> Self {
+        let fix = fix.shifted(origin);
         Self {
             title: fix.title,
             kind: ActionKind::QuickFix,
-            edits: fix.edits.into_iter().map(|edit| edit.shifted(origin)).collect(),
+            edits: fix.edits,
+            changes: fix.changes,
             is_preferred: false,
             is_safe: fix.safe,
             disabled: None,

@@ -1,9 +1,11 @@
 //! What the key, value or card under the cursor means.
 
+use std::path::PathBuf;
+
 use super::docs::{field_doc, term_doc};
 use super::markdown::{escape, table};
 use super::summary::{cost_text, effect_text};
-use super::target::{Target, with_target};
+use super::target::with_target;
 use crate::document::Document;
 use crate::model::{Card, Version};
 use crate::syntax::Span;
@@ -14,20 +16,23 @@ const MAX_EFFECT_ROWS: usize = 12;
 pub struct Hover {
     pub span: Span,
     pub markdown: String,
+    /// The card's artwork.
+    pub picture: Option<PathBuf>,
 }
 
 pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
-    with_target(document, offset, |target| Some(Hover { span: target.span, markdown: markdown(target)? }))
-}
-
-fn markdown(target: &Target<'_, '_>) -> Option<String> {
-    if target.is_on_key {
-        Some(field_doc(target.vocabulary, target.field))
-    } else if matches!(target.field.name.as_str(), "id" | "name") {
-        Some(side_by_side(target.card))
-    } else {
-        target.term().map(|(category, term)| term_doc(target.vocabulary, category, term))
-    }
+    with_target(document, offset, |target| {
+        let is_about_card = !target.is_on_key && matches!(target.field.name.as_str(), "id" | "name" | "texturePath");
+        let artwork = document.facts().artwork.as_ref().filter(|_| is_about_card);
+        let picture = artwork.and_then(|artwork| artwork.file(target.card.texture_path.get()?));
+        let markdown = match target.term() {
+            Some((category, term)) => term_doc(target.vocabulary, category, term),
+            None if is_about_card => side_by_side(target.card),
+            None if target.is_on_key => field_doc(target.vocabulary, target.field),
+            None => return None,
+        };
+        Some(Hover { span: target.span, markdown, picture })
+    })
 }
 
 fn side_by_side(card: &Card<'_>) -> String {

@@ -12,6 +12,8 @@ pub struct Target<'c, 'a> {
     pub is_on_key: bool,
     /// The key or value, in the document.
     pub span: Span,
+    /// The offset that the card's own spans count from.
+    pub origin: usize,
     entry: &'a Entry<'a>,
 }
 
@@ -33,7 +35,7 @@ pub fn with_target<T>(
             let is_on_value = entry.node.text().is_some() && entry.node.span.touches(offset - origin);
             let field = vocabulary.field(shape, &key.name).filter(|_| is_on_key || is_on_value)?;
             let span = if is_on_key { key.span } else { entry.node.span }.shifted(origin);
-            Some(Target { card, vocabulary, field, is_on_key, span, entry })
+            Some(Target { card, vocabulary, field, is_on_key, span, origin, entry })
         });
         look(&target?)
     })

@@ -18,12 +18,13 @@ pub fn completions(view: View<'_>, offset: usize) -> Vec<CompletionItem> {
 fn item(view: View<'_>, rank: usize, completion: Completion) -> CompletionItem {
     let support = view.support;
     let plain = text_edit(view.positions, &completion.edit);
-    let (edit, format, mode) = match snippet_text(view, &completion.edit).filter(|_| support.completion_snippets) {
-        Some(snippet) => {
-            (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)
-        }
-        None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
-    };
+    let (edit, format, mode) =
+        match snippet_text(view.document, &completion.edit).filter(|_| support.completion_snippets) {
+            Some(snippet) => {
+                (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)
+            }
+            None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
+        };
     let documentation = match support.completion_markdown {
         true => {
             Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: completion.documentation })
@@ -38,6 +39,7 @@ fn item(view: View<'_>, rank: usize, completion: Completion) -> CompletionItem {
             CompletionKind::Key => CompletionItemKind::PROPERTY,
             CompletionKind::Enum => CompletionItemKind::ENUM_MEMBER,
             CompletionKind::Value => CompletionItemKind::VALUE,
+            CompletionKind::File => CompletionItemKind::FILE,
             CompletionKind::Snippet => CompletionItemKind::SNIPPET,
         }),
         detail: Some(completion.detail),

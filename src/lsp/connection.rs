@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use std::thread;
 
 use futures::{FutureExt, SinkExt, StreamExt};
+use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
@@ -19,20 +20,30 @@ use tower_service::Service;
 
 use super::backend::{Backend, CODE_ACTION_METHOD};
 use super::frames::{self, Frame};
+use super::outbox::Notification;
 use super::support::ClientSupport;
 
 struct Connection {
     service: LspService<Backend>,
     socket: ClientSocket,
     output: File,
+    was_initialized: bool,
     was_shut_down: bool,
+}
+
+#[derive(Serialize)]
+struct Envelope {
+    jsonrpc: &'static str,
+    #[serde(flatten)]
+    notification: Notification,
 }
 
 /// Serves on standard input and output until the client exits or goes away.
 pub fn serve() -> anyhow::Result<ExitCode> {
     tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::ERROR).init();
     let (service, socket) = Backend::service();
-    let mut connection = Connection { service, socket, output: unbuffered_stdout()?, was_shut_down: false };
+    let mut connection =
+        Connection { service, socket, output: unbuffered_stdout()?, was_initialized: false, was_shut_down: false };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let result = runtime.block_on(connection.run(spawn_reader()?));
     // tower-lsp panics if a request to the client is dropped before its answer.
@@ -73,8 +84,9 @@ impl Connection {
             return Ok(());
         }
         match message["method"].as_str() {
-            Some("initialize") => {
-                self.service.inner().state().meet(ClientSupport::from_params(&message["params"]));
+            Some("initialize") if !self.was_initialized && id.is_some() => {
+                self.was_initialized = true;
+                self.service.inner().state().support = ClientSupport::from_params(&message["params"]);
                 // lsp-types refuses some parameters that real clients send, and drops others.
                 message["params"] = json!({ "capabilities": {} });
             }
@@ -117,7 +129,9 @@ impl Connection {
                 backend.state().recover();
                 Vec::new()
             });
-        notifications.iter().try_for_each(|notification| frames::write(&mut self.output, notification))
+        notifications
+            .into_iter()
+            .try_for_each(|notification| frames::write(&mut self.output, &Envelope { jsonrpc: "2.0", notification }))
     }
 
     fn refuse(&mut self, id: Id, error: Error) -> io::Result<()> {

@@ -1,28 +1,54 @@
-use tower_lsp::lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString};
+use std::collections::BTreeMap;
 
-use super::state::View;
-use crate::document::Placed;
-use crate::rules::{OVERFLOW_CODE, Severity};
+use tower_lsp::lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url};
+
+use super::state::{FileView, State, View};
+use crate::document::{Findings, Foreign, Placed};
+use crate::rules::{Fixes, OVERFLOW_CODE, Severity};
 
 const SOURCE: &str = "cards-lsp";
+/// The code of an error in the config file. It is not a rule.
+const CONFIG_CODE: &str = "config";
 
 pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
-    let findings = view.document.findings();
-    let overflow = findings.overflow().map(|message| plain(OVERFLOW_CODE, Severity::Info, message));
-    findings.shown.iter().map(|placed| diagnostic(view, placed)).chain(overflow).collect()
+    of_file(view.file, &view.document.findings())
 }
 
-pub fn diagnostic(view: View<'_>, placed: &Placed) -> Diagnostic {
+fn of_file(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
+    let overflow = findings.overflow().map(|message| plain(OVERFLOW_CODE, Severity::Info, message));
+    findings.shown.iter().map(|placed| diagnostic(file, placed)).chain(overflow).collect()
+}
+
+/// The diagnostics of the files around the open cards, for those that have any.
+pub fn foreign_diagnostics(state: &State) -> BTreeMap<Url, Vec<Diagnostic>> {
+    let mut by_file = BTreeMap::new();
+    for Foreign { file, findings } in
+        state.foreign_findings(Fixes::Skip).iter().filter(|foreign| !foreign.findings.is_empty())
+    {
+        state.with_file(&file.path, &file.text, |file| {
+            by_file.insert(file.uri.clone(), of_file(file, &Findings::of(findings.clone())));
+        });
+    }
+    for error in state.documents().filter_map(|document| document.facts().config_error.as_ref()) {
+        state.with_file(&error.file.path, &error.file.text, |file| {
+            let range = file.positions.range(error.span);
+            by_file.insert(
+                file.uri.clone(),
+                vec![Diagnostic { range, ..plain(CONFIG_CODE, Severity::Error, error.message.clone()) }],
+            );
+        });
+    }
+    by_file
+}
+
+pub fn diagnostic(file: FileView<'_>, placed: &Placed) -> Diagnostic {
     let finding = &placed.finding;
-    let related = placed.related().filter(|_| view.support.related_information).map(|(span, label)| {
-        vec![DiagnosticRelatedInformation {
-            location: Location::new(view.uri.clone(), view.positions.range(span)),
-            message: label.into(),
-        }]
-    });
+    let related = placed.related().filter(|_| file.state.support.related_information);
     Diagnostic {
-        range: view.positions.range(placed.span()),
-        related_information: related,
+        range: file.positions.range(placed.span()),
+        related_information: related.map(|(span, label)| {
+            vec![DiagnosticRelatedInformation { location: file.location(span), message: label.into() }]
+        }),
         ..plain(finding.rule.code, finding.severity, finding.message.clone())
     }
 }

@@ -3,7 +3,7 @@
 use tower_lsp::lsp_types::TextEdit;
 
 use super::positions::Positions;
-use super::state::View;
+use crate::document::Document;
 use crate::syntax::Edit;
 
 pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
@@ -13,7 +13,7 @@ pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
 /// The edit's text in snippet syntax, if it has tab stops and comes out the same as a snippet.
 ///
 /// Editors indent a snippet's later lines like the line where it starts, so that much is taken off.
-pub fn snippet_text(view: View<'_>, edit: &Edit) -> Option<String> {
+pub fn snippet_text(document: &Document, edit: &Edit) -> Option<String> {
     if !edit.new.has_stops() {
         return None;
     }
@@ -32,7 +32,7 @@ pub fn snippet_text(view: View<'_>, edit: &Edit) -> Option<String> {
         snippet.push_str(&format!("${{{number}:{}}}", escaped.replace('}', "\\}")));
     }
 
-    let (indent, line_end) = (view.document.indent_at(edit.span.start), view.document.line_end());
+    let (indent, line_end) = (document.indent_at(edit.span.start), document.line_end());
     let mut lines = snippet.split(line_end);
     let mut relative = lines.next()?.to_owned();
     for line in lines {

@@ -2,13 +2,17 @@
 
 mod actions;
 mod backend;
+mod companions;
 mod completion;
 mod connection;
 mod diagnostics;
 mod edits;
 mod frames;
+mod navigation;
+mod outbox;
 mod positions;
 mod reading;
+mod registration;
 mod state;
 mod support;
 mod uri;

@@ -1,8 +1,8 @@
 //! Hover, inlay hints, the outline and formatting.
 
 use tower_lsp::lsp_types::{
-    DocumentSymbol, DocumentSymbolResponse, FormattingOptions, Hover, HoverContents, InlayHint, Location,
-    MarkupContent, MarkupKind, Range, SymbolInformation, SymbolKind, TextEdit,
+    DocumentSymbol, DocumentSymbolResponse, FormattingOptions, Hover, HoverContents, InlayHint, MarkupContent,
+    MarkupKind, Range, SymbolInformation, SymbolKind, TextEdit, Url,
 };
 
 use super::edits::text_edit;
@@ -12,8 +12,13 @@ use crate::syntax::edits_between;
 
 pub fn hover(view: View<'_>, offset: usize) -> Option<Hover> {
     let hover = ide::hover(view.document, offset)?;
+    let picture = hover.picture.and_then(|path| Url::from_file_path(path).ok()).map(|url| {
+        let url = url.as_str().replace('(', "%28").replace(')', "%29").replace('|', "%7C").replace('&', "%26");
+        let width = view.support.hover_image_width.map(|width| format!("|width={width}")).unwrap_or_default();
+        format!("![artwork]({url}{width})\n\n")
+    });
     let contents = match view.support.hover_markdown {
-        true => MarkupContent { kind: MarkupKind::Markdown, value: hover.markdown },
+        true => MarkupContent { kind: MarkupKind::Markdown, value: picture.unwrap_or_default() + &hover.markdown },
         false => MarkupContent { kind: MarkupKind::PlainText, value: ide::plain_text(&hover.markdown) },
     };
     Some(Hover { contents: HoverContents::Markup(contents), range: Some(view.positions.range(hover.span)) })
@@ -51,7 +56,7 @@ pub fn symbols(view: View<'_>) -> DocumentSymbolResponse {
         kind: SymbolKind::OBJECT,
         tags: None,
         deprecated: None,
-        location: Location::new(view.uri.clone(), view.positions.range(symbol.span)),
+        location: view.file.location(symbol.span),
         container_name: None,
     };
     match view.support.nested_symbols {

@@ -18,6 +18,17 @@ pub struct ClientSupport {
     pub disabled_actions: bool,
     pub versioned_edits: bool,
     pub snippet_edits: bool,
+    pub creates_files: bool,
+    pub refreshes_diagnostics: bool,
+    pub refreshes_hints: bool,
+    pub watches_files: bool,
+    pub relative_watchers: bool,
+    /// It can be asked for the text of files that it did not start the server for.
+    pub syncs_on_demand: bool,
+    pub actions_on_demand: bool,
+    /// VS Code alone understands a width after an image's address.
+    pub hover_image_width: Option<u64>,
+    pub wants_status: bool,
 }
 
 impl ClientSupport {
@@ -45,6 +56,16 @@ impl ClientSupport {
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             disabled_actions: has("/textDocument/codeAction/disabledSupport"),
             versioned_edits,
+            creates_files: versioned_edits && lists("/workspace/workspaceEdit/resourceOperations", "create"),
+            refreshes_diagnostics: has("/workspace/diagnostics/refreshSupport")
+                || has("/workspace/diagnostic/refreshSupport"),
+            refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
+            watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            relative_watchers: has("/workspace/didChangeWatchedFiles/relativePatternSupport"),
+            syncs_on_demand: has("/textDocument/synchronization/dynamicRegistration"),
+            actions_on_demand: has("/textDocument/codeAction/dynamicRegistration"),
+            hover_image_width: params["initializationOptions"]["hoverImageWidth"].as_u64(),
+            wants_status: params["initializationOptions"]["statusNotifications"] == true,
             snippet_edits: versioned_edits && has("/workspace/workspaceEdit/snippetEditSupport"),
         }
     }

@@ -190,6 +190,7 @@ impl Default for Vocabulary {
         let effect_terms: Vec<(&str, &str)> = EFFECTS.iter().map(|row| (row.name, row.doc)).collect();
         Self {
             terms: [CARD_TYPES, RARITIES, TARGETS, &effect_terms].map(terms),
+            origins: Category::ALL.map(|_| "the built-in list".into()),
             fields: [CARD_FIELDS, UPGRADE_FIELDS, EFFECT_FIELDS].map(fields),
             effects: EFFECTS.iter().map(effect_kind).collect(),
         }

@@ -1,6 +1,7 @@
 //! New effects and fields, for fixes, completion and the scaffold.
 
 use super::description::{Stats, describe, stop_of};
+use super::spelling::title_case;
 use super::{
     Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, ValueRole, Version, Vocabulary,
     is_blank, snake_case,
@@ -92,7 +93,9 @@ pub fn placeholder<'a>(
                 usual_effect(vocabulary, card.target_name()).map(|stats| new_effect(stats, Style::ONE_LINE_OBJECT));
             Draft::Array(Style::ONE_LINE_ARRAY, effect.into_iter().collect())
         }
-        FieldType::Upgrade => Draft::Source("null".into()),
+        FieldType::Boolean => Draft::Source(Snippet::stop(STOP, "true")),
+        FieldType::Decimal => Draft::number_stop(STOP, 1),
+        FieldType::Upgrade | FieldType::Unchecked => Draft::Source(Snippet::stop(STOP, "null")),
     })
 }
 
@@ -133,13 +136,7 @@ fn usual_text(card: &Card<'_>, key: &str) -> String {
         card.id.get().filter(|id| !is_blank(id)).map(String::from).or(from_name).unwrap_or_else(|| "new_card".into());
     match key {
         "id" => id,
-        "name" => {
-            let capitalized = |word: &str| {
-                let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-                first.to_uppercase() + rest
-            };
-            id.split('_').map(capitalized).collect::<Vec<String>>().join(" ")
-        }
+        "name" => title_case(&id),
         "description" => {
             Stats::of(&card.base).map(|stats| describe(&stats, card.target_name()).text).unwrap_or_default()
         }

@@ -38,6 +38,8 @@ enum Converted<'a> {
     Term(&'a Term),
     Effects(Vec<Effect<'a>>),
     Upgrade(Box<Version<'a>>),
+    /// A value that no rule looks at.
+    Other,
 }
 
 /// The fields of one object, in the vocabulary's order.
@@ -171,14 +173,14 @@ impl<'a> CardReader<'a> {
         }
     }
 
-    /// The loader refuses null for a number, and first for a required key. The validator refuses
+    /// The loader refuses null for a primitive, and first for a required key. The validator refuses
     /// it last for any key but the base's description.
     fn null(&mut self, shape: Shape, field: &'a FieldSpec, node: &'a Node<'a>, rank: Rank) -> Field<'a, Converted<'a>> {
         let validated = rank.kept && !(shape == Shape::Card && field.name == "description");
-        let is_number = field.kind == FieldType::Integer;
-        if field.required && (rank.first || validated || is_number) {
+        let is_primitive = matches!(field.kind, FieldType::Integer | FieldType::Decimal | FieldType::Boolean);
+        if field.required && (rank.first || validated || is_primitive) {
             self.note(ShapeIssue::NullField { shape, field, node });
-        } else if is_number || (validated && field.kind == FieldType::Enum(Category::Effect)) {
+        } else if is_primitive || (validated && shape == Shape::Effect && field.name == "type") {
             self.note(ShapeIssue::WrongType { field, node });
         } else {
             return Field::Absent;
@@ -209,6 +211,11 @@ impl<'a> CardReader<'a> {
                 }
                 term => term.flatten().map(Converted::Term),
             },
+            FieldType::Boolean => node.text().map(|_| Converted::Other),
+            FieldType::Decimal => {
+                node.text().filter(|text| text.trim().parse::<f64>().is_ok()).map(|_| Converted::Other)
+            }
+            FieldType::Unchecked => Some(Converted::Other),
             FieldType::Effects => node.is_array().then(|| {
                 Converted::Effects(node.entries().iter().map(|entry| self.effect(&entry.node, rank.kept)).collect())
             }),

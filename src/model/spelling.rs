@@ -44,6 +44,15 @@ pub fn snake_case(text: &str) -> String {
     spaced.split_whitespace().collect::<Vec<&str>>().join("_")
 }
 
+/// `moss_wall` as `Moss Wall`.
+pub fn title_case(name: &str) -> String {
+    let capitalized = |word: &str| {
+        let (first, rest) = word.split_at(word.ceil_char_boundary(1));
+        first.to_uppercase() + rest
+    };
+    name.split('_').map(capitalized).collect::<Vec<String>>().join(" ")
+}
+
 fn fold(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -1,11 +1,19 @@
 //! The keys and names that the game knows.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::description::normalize_phrase;
+use super::spelling::title_case;
+
 /// The effect type of an effect that names none.
 const DEFAULT_EFFECT: &str = "DAMAGE";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Vocabulary {
     pub(super) terms: [Vec<Term>; 4],
+    /// Where each list of terms comes from, for messages.
+    pub(super) origins: [String; 4],
     pub(super) fields: [Vec<FieldSpec>; 3],
     /// What is known about each effect type, whether or not the game has it at present.
     pub(super) effects: Vec<EffectKind>,
@@ -50,6 +58,10 @@ pub enum FieldType {
     Enum(Category),
     Effects,
     Upgrade,
+    Boolean,
+    Decimal,
+    /// A Java type that nothing is known about.
+    Unchecked,
 }
 
 /// Everything known about an effect type. It drives validation, completion, hover, the reading
@@ -71,7 +83,8 @@ pub struct EffectKind {
     pub lasting_sentence: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub enum DurationRule {
     None,
     Required,
@@ -82,10 +95,12 @@ pub enum DurationRule {
 pub enum Targets {
     /// Nothing is claimed about a target that is not listed.
     AllBut(Vec<String>),
+    Only(Vec<String>),
 }
 
 /// What an upgrade improves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub enum Growth {
     Value,
     Duration,
@@ -143,12 +158,50 @@ impl Vocabulary {
     pub fn targets_of<'v>(&'v self, kind: &'v EffectKind) -> impl Iterator<Item = &'v str> {
         self.names(Category::Target).filter(|target| kind.suits(target))
     }
+
+    pub fn origin(&self, category: Category) -> &str {
+        &self.origins[category as usize]
+    }
+
+    pub fn set_terms(&mut self, category: Category, terms: Vec<Term>, origin: String) {
+        self.terms[category as usize] = terms;
+        self.origins[category as usize] = origin;
+    }
+
+    pub fn set_fields(&mut self, shape: Shape, fields: Vec<FieldSpec>) {
+        self.fields[shape as usize] = fields;
+    }
+
+    /// What is known about an effect type, which for a new one starts as its name alone.
+    pub fn effect_mut(&mut self, name: &str) -> &mut EffectKind {
+        match self.effects.iter().position(|kind| kind.name == name) {
+            Some(index) => &mut self.effects[index],
+            None => self.effects.push_mut(EffectKind::unknown(name)),
+        }
+    }
 }
 
 impl EffectKind {
+    fn unknown(name: &str) -> Self {
+        // A short name is more likely an abbreviation, such as HP, than a word.
+        let spoken = if name.len() <= 3 { name.into() } else { title_case(&name.to_lowercase()) };
+        Self {
+            name: name.into(),
+            duration: DurationRule::Optional,
+            targets: Targets::AllBut(Vec::new()),
+            growth: Growth::Value,
+            value: ValueRole::Amount,
+            words: Some(normalize_phrase(name)).into_iter().filter(|phrase| !phrase.is_empty()).collect(),
+            loose_words: Vec::new(),
+            sentence: format!("Apply {{value}} {spoken}{{targets}}."),
+            lasting_sentence: Some(format!("Apply {{value}} {spoken}{{targets}} for {{turns}}.")),
+        }
+    }
+
     pub fn suits(&self, target: &str) -> bool {
         match &self.targets {
             Targets::AllBut(refused) => !refused.iter().any(|name| name == target),
+            Targets::Only(allowed) => allowed.iter().any(|name| name == target),
         }
     }
 
@@ -177,11 +230,25 @@ impl FieldType {
             Self::Enum(_) => "a name in quotes",
             Self::Effects => "an array of effects in `[ ]`",
             Self::Upgrade => "an object in `{ }`",
+            Self::Boolean => "true or false",
+            Self::Decimal => "a number",
+            Self::Unchecked => "any value",
         }
     }
 }
 
 impl Category {
+    pub const ALL: [Self; 4] = [Self::CardType, Self::Rarity, Self::Target, Self::Effect];
+
+    pub const fn plural(self) -> &'static str {
+        match self {
+            Self::CardType => "card types",
+            Self::Rarity => "rarities",
+            Self::Target => "targets",
+            Self::Effect => "effect types",
+        }
+    }
+
     pub const fn noun(self) -> &'static str {
         match self {
             Self::CardType => "card type",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Finding, Fix, MAX_FINDINGS, Rule, Severity};
+use super::{Finding, Fix, MAX_FINDINGS, Rule, Severity, policy};
 use crate::model::{Card, Located, ShapeIssue, Vocabulary, is_blank, read_card};
 use crate::project::Facts;
 use crate::syntax::{Piece, Role, Span};
@@ -73,9 +73,10 @@ impl<'a> Checker<'a> {
     pub fn finish(&mut self, card: Option<&str>) -> Vec<Finding> {
         let mut findings = std::mem::take(&mut self.findings);
         let card: Option<Arc<str>> = card.filter(|_| !findings.is_empty()).map(Arc::from);
-        for finding in &mut findings {
+        findings.retain_mut(|finding| {
             finding.card.clone_from(&card);
-        }
+            policy::apply(&self.facts.settings, finding)
+        });
         findings.sort_by_key(|finding| finding.span);
         findings
     }

@@ -38,6 +38,13 @@ pub fn check_value(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
 pub fn check_effects(card: &Card<'_>, checker: &mut Checker<'_>) {
     let text = checker.text;
     for effect in card.versions().flat_map(Version::effects).filter(|effect| effect.type_field.is_absent()) {
+        if effect.kind.is_none() {
+            checker.report(
+                &IMPLICIT_EFFECT_TYPE,
+                effect.node.head(),
+                "This effect has no `type`, so the game picks one",
+            );
+        }
         // Where the default does not suit the target, `effect-target` says all of this.
         let Some(kind) = effect.kind.filter(|kind| card.target_name().is_none_or(|target| kind.suits(target))) else {
             continue;

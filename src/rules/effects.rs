@@ -2,7 +2,7 @@
 
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
 use crate::model::drafts::suits;
-use crate::model::{Card, Category, DurationRule, Effect, Field, Quantity, Version, list};
+use crate::model::{Card, Category, DurationRule, Effect, Field, Quantity, Targets, Version, list};
 use crate::syntax::{Draft, Edit, append_entries, quote};
 
 pub static EFFECT_VALUE: Rule = Rule {
@@ -101,7 +101,10 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
             Field::Absent => format!("An effect without `type` is {}, which", kind.name),
             _ => kind.name.clone(),
         };
-        let allowed = list(vocabulary.targets_of(kind), "or");
+        let allowed = match &kind.targets {
+            Targets::Only(allowed) => list(allowed, "or"),
+            Targets::AllBut(_) => list(vocabulary.targets_of(kind), "or"),
+        };
         let message = format!("{subject} needs the target {allowed}, but this card's target is {}", target.value.name);
         let mut report =
             checker.report(&EFFECT_TARGET, effect.type_span(), message).related(target.span(), "The card's target");

@@ -1,37 +1,59 @@
 //! Runs each rule's example: the bad text has its finding, and the good text has none.
 
-use super::{Example, RULES, SAMPLE};
+use std::fs;
+use std::sync::Arc;
+
+use super::{Example, Fixes, RULES, SAMPLE, rule_codes};
 use crate::document::Document;
-use crate::testing::{check_fixes, codes, sample_with_ids};
+use crate::project::{Buffers, Facts, Project};
+use crate::testing::{check_fixes, codes, png, sample_with_ids};
 
 fn flatten(text: &str) -> String {
     text.lines().map(str::trim_start).collect::<Vec<_>>().join("\n")
 }
 
-/// The bad and the good file.
-fn files(example: &Example) -> [String; 2] {
+/// The bad or the good example as a cards file, with the facts of a small checkout around it.
+fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>) {
     let sample = flatten(SAMPLE);
-    let replace = |from: usize, bad: &str, good: &str| {
+    let pick = |bad, good| if is_bad { bad } else { good };
+    let replace = |from: usize, bad, good| {
         assert!(sample[from..].contains(&flatten(good)), "the sample has no {good:?}");
-        [sample[..from].to_owned() + &sample[from..].replacen(&flatten(good), bad, 1), sample.clone()]
+        sample[..from].to_owned() + &sample[from..].replacen(&flatten(good), pick(bad, good), 1)
     };
-    match *example {
+    let root = tempfile::tempdir().unwrap();
+    let write = |name: &str, content: &[u8]| {
+        fs::create_dir_all(root.path().join(name).parent().unwrap()).unwrap();
+        fs::write(root.path().join(name), content).unwrap();
+    };
+    write("assets/images/cards/thorn_whip.png", &png::header(1024, 768));
+    write("assets/images/icons/coin.png", &png::header(32, 32));
+    let text = match *example {
         Example::Card { bad, good } => replace(0, bad, good),
         Example::Upgrade { bad, good } => replace(sample.find("\"upgrade\"").unwrap(), bad, good),
         Example::SecondCard { bad, good } => {
-            [bad, good].map(|id| sample_with_ids(&["\"thorn_whip\"", "?"]).replace("\"id\": ?,", id))
+            sample_with_ids(&["\"thorn_whip\"", "?"]).replace("\"id\": ?,", pick(bad, good))
         }
-    }
+        Example::Beside { file, bad, good } => {
+            write(file, pick(bad, good).as_bytes());
+            sample
+        }
+    };
+    let facts = Project::new(root.path().join("assets/configs/cards.json"), rule_codes()).facts(&Buffers::new());
+    (text, Arc::new(facts))
+}
+
+fn found((text, facts): &(String, Arc<Facts>)) -> Vec<&'static str> {
+    let document = Document::new(text, Arc::clone(facts));
+    let foreign = document.foreign_findings(Fixes::Skip).into_iter().flat_map(|foreign| foreign.findings);
+    codes(&document.findings().shown.into_iter().chain(foreign).collect::<Vec<_>>())
 }
 
 #[test]
 fn examples_show_their_rules() {
     for rule in RULES {
-        let facts = std::sync::Arc::default();
-        let [bad, good] = files(&rule.example);
-        let found = |text: &str| codes(&Document::new(text, std::sync::Arc::clone(&facts)).findings().shown);
+        let bad = stage(&rule.example, true);
         assert!(found(&bad).contains(&rule.code), "{}: the bad example has {:?}", rule.code, found(&bad));
-        assert_eq!(found(&good), [""; 0], "{}", rule.code);
-        check_fixes(&facts, &bad);
+        assert_eq!(found(&stage(&rule.example, false)), [""; 0], "{}", rule.code);
+        check_fixes(&bad.1, &bad.0);
     }
 }

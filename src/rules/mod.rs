@@ -1,6 +1,7 @@
 //! A card and the facts around it, to findings with fixes. One file holds a rule or a close
 //! family: its name, reason, example, check, fix and tests.
 
+mod artwork;
 mod card_values;
 mod checker;
 mod coercion;
@@ -10,11 +11,13 @@ mod encoding;
 #[cfg(test)]
 mod examples;
 mod finding;
+mod id_lists;
 mod ids;
 mod keys;
 mod loose_json;
 mod missing_upgrade;
 mod no_cards;
+mod policy;
 mod reference;
 mod rule;
 mod syntax;
@@ -26,8 +29,10 @@ use checker::Checker;
 pub use checker::{Fixes, Subject};
 pub use encoding::check_encoding;
 pub use finding::{Finding, Fix, Severity};
+pub use id_lists::check_list;
 pub use ids::{SharedId, base_id, check_shared_id};
 pub use missing_upgrade::MISSING_UPGRADE;
+pub use policy::{UNUSED_WAIVER, check_waivers, covers};
 pub use reference::reference;
 pub use rule::{Enforcer, Example, Rule, SAMPLE};
 pub use syntax::refuse_file;
@@ -74,7 +79,17 @@ pub static RULES: &[&Rule] = &[
     &upgrade_effects::UPGRADE_NO_REAL_GAIN,
     &ids::SEPARATE_UPGRADE_CARD,
     &ids::ID_STYLE,
+    &id_lists::PENDING_UPGRADES,
+    &artwork::ARTWORK_MISSING,
+    &id_lists::UNKNOWN_CARD,
+    &artwork::ARTWORK_SIZE,
+    &id_lists::NOT_IN_POOL,
+    &policy::UNUSED_WAIVER,
 ];
+
+pub fn rule_codes() -> Vec<&'static str> {
+    RULES.iter().map(|rule| rule.code).collect()
+}
 
 /// Everything that can be said about one piece of a file without looking at the others.
 pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
@@ -96,6 +111,8 @@ pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
         upgrade_effects::check(card, checker);
         missing_upgrade::check(card, checker);
         description::check(card, checker);
+        id_lists::check(card, checker);
+        artwork::check(card, checker);
     }
 
     let mut findings = checker.finish(subject.id());

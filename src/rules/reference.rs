@@ -9,6 +9,8 @@ missing opening quote, may also be an error.
 
 One mistake gives one finding, and a rule is silent about a field that could not be read. A fix is **safe** if it changes
 no number or enum that the game reads and loses no one's text; only safe fixes are applied in bulk.
+
+The rules from `pending-upgrades` on need [a game checkout or a config file](configuration.md).
 ";
 
 /// The whole reference, in Markdown.
@@ -27,9 +29,14 @@ impl Rule {
     /// The rule's reason and examples, in Markdown.
     pub fn explanation(&self) -> String {
         let (place, bad, good) = match self.example {
-            Example::Card { bad, good } => ("", bad, good),
-            Example::Upgrade { bad, good } => (", in the upgrade of a card that costs 1 and deals 4 damage", bad, good),
-            Example::SecondCard { bad, good } => (", in a second card after `thorn_whip`", bad, good),
+            Example::Card { bad, good } => (String::new(), bad, good),
+            Example::Upgrade { bad, good } => {
+                (", in the upgrade of a card that costs 1 and deals 4 damage".into(), bad, good)
+            }
+            Example::SecondCard { bad, good } => (", in a second card after `thorn_whip`".into(), bad, good),
+            Example::Beside { file, bad, good } => {
+                (format!(", in `{file}`, where the one card is `thorn_whip` and has an upgrade"), bad, good)
+            }
         };
         let enforcer = match self.enforcer {
             Enforcer::Loader => "The game's loader refuses it, so it cannot be waived.",

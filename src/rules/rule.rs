@@ -29,6 +29,8 @@ pub enum Example {
     Upgrade { bad: &'static str, good: &'static str },
     /// The id of a copy of the sample card, which follows it.
     SecondCard { bad: &'static str, good: &'static str },
+    /// The whole of another file in the sample's checkout.
+    Beside { file: &'static str, bad: &'static str, good: &'static str },
 }
 
 impl PartialEq for Rule {

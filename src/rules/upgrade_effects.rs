@@ -144,7 +144,7 @@ fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &m
     if !only_ignored_values_rise || !same(card.base.valid_cost(), upgrade.value.valid_cost()) {
         return;
     }
-    let (text, factor) = (checker.text, checker.facts.scaffold_factor);
+    let (text, factor) = (checker.text, checker.facts.settings.scaffold_factor);
     let (rule, message, related) = match first_change {
         None => (&UPGRADE_NO_GAIN, "Upgrade has the same numbers as the base card", base_effects.key),
         Some((base, ..)) => {

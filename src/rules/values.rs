@@ -54,7 +54,13 @@ fn unknown_value(category: Category, node: &Node<'_>, checker: &mut Checker<'_>)
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("use {}", list(vocabulary.names(category), "or")),
     };
-    let message = format!("Unknown {} {}; {advice}", category.noun(), excerpt(written));
+    let message = format!(
+        "Unknown {} {}; {advice} (the {} come from {})",
+        category.noun(),
+        excerpt(written),
+        category.plural(),
+        vocabulary.origin(category)
+    );
     checker.report(&UNKNOWN_VALUE, node.span, message).fix(|| {
         meant.map(|meant| {
             Fix::replace(format!("Change to `{meant}`"), node.span, quote(meant)).safe_if(has_wrong_quotes)

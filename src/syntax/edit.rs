@@ -159,6 +159,13 @@ pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<
             let line_break = if text[..line_start].ends_with("\r\n") { 2 } else { 1 };
             span = Span::new(line_start - line_break, after);
         }
+        // The closing bracket moves up with it, unless that would put it in a comment.
+        Some(_)
+            if entry.comma.is_none()
+                && previous_comma.is_some_and(|comma| text[comma + 1..span.start].trim().is_empty()) =>
+        {
+            span.start = text[..span.start].trim_end().len();
+        }
         None if entry.comma.is_none() => span.start = text[..span.start].trim_end_matches(' ').len(),
         _ => span.end = after,
     }

@@ -22,6 +22,21 @@ pub struct Decoded {
     pub lossy: bool,
 }
 
+impl Encoding {
+    /// The byte-order mark that the file has and its decoded text does not.
+    pub const fn mark(self) -> &'static str {
+        match self {
+            Self::Utf8WithMark | Self::Utf16 | Self::Utf32 => "\u{FEFF}",
+            Self::Utf8 | Self::Legacy { .. } => "",
+        }
+    }
+
+    /// Whether writing the mark and the text as UTF-8 gives the file's own bytes back.
+    pub const fn is_utf8(self) -> bool {
+        matches!(self, Self::Utf8 | Self::Utf8WithMark)
+    }
+}
+
 pub fn decode(mut bytes: Vec<u8>) -> Decoded {
     // A JSON file starts with an ASCII character, so zero bytes give a wide encoding away.
     match bytes[..] {

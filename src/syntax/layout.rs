@@ -1,5 +1,7 @@
 //! How the author lays out JSON, so that new text can look the same.
 
+use ropey::Rope;
+
 use super::{Bracket, Node};
 
 const DEFAULT_INDENT: &str = "  ";
@@ -49,6 +51,12 @@ impl<'t> Style<'t> {
 pub fn indent_at(text: &str, offset: usize) -> &str {
     let line = &text[text[..offset].rfind(['\n', '\r']).map_or(0, |index| index + 1)..offset];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// Both count from 1, the column in characters.
+pub fn line_and_column(text: &Rope, offset: usize) -> (usize, usize) {
+    let line = text.byte_to_line(offset);
+    (line + 1, text.byte_to_char(offset) - text.line_to_char(line) + 1)
 }
 
 /// The first line end of `text`.

@@ -24,10 +24,8 @@ pub use diff::{edits_between, unified_diff};
 pub use draft::Draft;
 pub use edit::{Edit, Snippet, append_entries, apply_edits, insert_entry_before, remove_entry};
 pub use encoding::{Decoded, Encoding, decode};
-pub use layout::{Style, indent_at, line_end_of};
-#[cfg(test)]
-pub use piece::read_json;
-pub use piece::{Piece, Reader, Role};
+pub use layout::{Style, indent_at, line_and_column, line_end_of};
+pub use piece::{Piece, Reader, Role, read_json};
 pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
 pub use span::Span;

@@ -71,7 +71,6 @@ impl Piece<'_> {
 }
 
 /// Reads a JSON file other than the cards as one piece.
-#[cfg(test)]
 pub fn read_json(text: &str) -> Piece<'_> {
     read_head(&Lexer::new(text), Goal::Json)
 }

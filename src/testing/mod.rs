@@ -1,6 +1,7 @@
 //! Helpers for tests written as marked-up text: `«…»` around a finding, `$0` for the cursor.
 
 pub mod files;
+pub mod png;
 
 use std::sync::Arc;
 

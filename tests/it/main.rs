@@ -1,6 +1,9 @@
 //! Tests that drive the built program, by its command line and over stdio.
 
+mod checkout;
+mod checkout_live;
 mod cli;
+mod config;
 mod editing;
 mod fixing;
 mod reading;

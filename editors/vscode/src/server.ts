@@ -58,7 +58,7 @@ export class Server {
         "cards-lsp",
         "Cards",
         { command, args: ["--stdio"], options: { cwd } },
-        { documentSelector: CARD_FILES, outputChannel: this.log, revealOutputChannelOn: RevealOutputChannelOn.Never },
+        { documentSelector: CARD_FILES, outputChannel: this.log, revealOutputChannelOn: RevealOutputChannelOn.Never, initializationOptions: { hoverImageWidth: 160 } },
       );
       await this.client.start();
     } catch (error) {

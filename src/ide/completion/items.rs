@@ -8,10 +8,12 @@ use crate::ide::scaffold::upgrades;
 use crate::model::description::{Stats, cost_stop, describe};
 use crate::model::drafts::{new_effect, placeholder, suits, usual_effect, usual_stats, usual_texture_path};
 use crate::model::{Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
+use crate::project::Artwork;
 use crate::rules::Subject;
 use crate::syntax::{Draft, Entry, Snippet, Style};
 
 const AS_IN_BASE: &str = "as in the base card";
+const MAX_PICTURES: usize = 2000;
 
 pub struct Item<'a> {
     pub label: String,
@@ -83,6 +85,9 @@ impl<'a> Context<'_, 'a> {
         if let FieldType::Enum(category) = field.kind {
             return self.terms(category);
         }
+        if let Some(artwork) = self.subject.facts.artwork.as_ref().filter(|_| field.name == "texturePath") {
+            return self.pictures(artwork);
+        }
         let value = self.first_value(shape, field);
         let source = value.render("", " ").text;
         let label = match field.kind {
@@ -138,6 +143,25 @@ impl<'a> Context<'_, 'a> {
             }
         };
         terms.into_iter().map(item).collect()
+    }
+
+    /// The card's own picture first, then those in the same folder.
+    fn pictures(&self, artwork: &Artwork) -> Vec<Item<'a>> {
+        let usual = usual_texture_path(&self.card.id.get().unwrap_or_default().into()).text;
+        let folder = usual.trim_end_matches(|c| c != '/');
+        let wanted = self.subject.facts.settings.artwork_size;
+        let mut pictures: Vec<(&str, (usize, usize))> = artwork.pictures().collect();
+        pictures.sort_by_key(|&(path, _)| (path != usual, !path.starts_with(folder)));
+        let item = |(path, (width, height)): (&str, (usize, usize))| Item {
+            label: path.into(),
+            kind: CompletionKind::File,
+            detail: format!("{width} × {height}"),
+            documentation: format!("Card artwork should be {} × {}.", wanted.width, wanted.height),
+            key: None,
+            value: Draft::string(path),
+            fits: (width, height) == (wanted.width, wanted.height),
+        };
+        pictures.into_iter().take(MAX_PICTURES).map(item).collect()
     }
 
     fn effects(&self) -> Vec<Item<'a>> {

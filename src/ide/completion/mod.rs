@@ -31,6 +31,7 @@ pub enum CompletionKind {
     Enum,
     Value,
     Snippet,
+    File,
 }
 
 /// The completions at `offset`, best first.

@@ -4,8 +4,12 @@ use crate::document::{Document, PieceId};
 use crate::model::description::{Rewrite, cost_stop};
 use crate::model::drafts::effects_like;
 use crate::model::{Card, Numbers, Shape};
-use crate::rules::Subject;
+use crate::project::Change;
+use crate::rules::{Fix, Subject};
 use crate::syntax::{Draft, Edit, Style, append_entries, indent_at, line_end_of};
+
+/// How the title of every scaffold starts.
+pub const SCAFFOLD_TITLE: &str = "Add upgrade";
 
 /// One way to upgrade a card.
 pub struct Upgrade<'a> {
@@ -32,44 +36,52 @@ impl Refusal {
 pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Upgrade<'a>>, Refusal> {
     let base = Numbers::of(&card.base).filter(|_| subject.piece.damage.is_none()).ok_or(Refusal::BaseHasErrors)?;
     let plans = [
-        ("Add upgrade", Some(base.preferred(subject.facts.scaffold_factor))),
-        ("Add upgrade: cheaper", base.cheaper()),
-        ("Add upgrade: lasts a turn longer", Some(base.longer())),
+        ("", Some(base.preferred(subject.facts.settings.scaffold_factor))),
+        (": cheaper", base.cheaper()),
+        (": lasts a turn longer", Some(base.longer())),
     ];
 
     let mut taken = vec![base.clone()];
     let mut upgrades = Vec::new();
-    for (title, numbers) in plans {
+    for (variant, numbers) in plans {
         if let Some(numbers) = numbers.filter(|numbers| !taken.contains(numbers)) {
             let draft = draft(subject, card, &base, &numbers).ok_or(Refusal::BaseHasErrors)?;
-            upgrades.push(Upgrade { title: format!("{title} ({})", numbers.changes_from(&base)), draft });
+            upgrades
+                .push(Upgrade { title: format!("{SCAFFOLD_TITLE}{variant} ({})", numbers.changes_from(&base)), draft });
             taken.push(numbers);
         }
     }
     if upgrades.is_empty() { Err(Refusal::NothingToImprove) } else { Ok(upgrades) }
 }
 
-/// Puts an upgrade at the end of its card, or in the place of a null one.
-pub fn insertion(text: &str, card: &Card<'_>, draft: Draft<'_>) -> Edit {
-    match card.base.node.member("upgrade") {
-        Some(null) => {
-            Edit::replace(null.node.span, draft.render(indent_at(text, null.span().start), line_end_of(text)))
+impl Upgrade<'_> {
+    /// Puts the upgrade at the end of its card, or in the place of a null one, and takes the card
+    /// off the game's pending list.
+    pub fn into_fix(self, subject: &Subject<'_>, card: &Card<'_>) -> Fix {
+        let text = subject.piece.text;
+        let edit = match card.base.node.member("upgrade") {
+            Some(null) => {
+                Edit::replace(null.node.span, self.draft.render(indent_at(text, null.span().start), line_end_of(text)))
+            }
+            None => append_entries(text, card.base.node, &[(Some("upgrade"), self.draft)]),
+        };
+        let pending =
+            subject.id().filter(|id| subject.facts.pending.as_ref().is_some_and(|pending| pending.contains(id)));
+        Fix {
+            changes: pending.map(|id| Change::RemovePending(id.into())).into_iter().collect(),
+            ..Fix::new(self.title, [edit])
         }
-        None => append_entries(text, card.base.node, &[(Some("upgrade"), draft)]),
     }
 }
 
-/// The edit that gives each of these cards its preferred upgrade, or why there is none.
-pub fn scaffold_cards(document: &Document, cards: &[PieceId]) -> Vec<Result<Edit, Refusal>> {
+/// The fix that gives each of these cards its preferred upgrade, or why there is none.
+pub fn scaffold_cards(document: &Document, cards: &[PieceId]) -> Vec<Result<Fix, Refusal>> {
     let scaffold = |&piece: &PieceId| {
-        let edit = document.visit(piece, |subject| {
+        let fix = document.visit(piece, |subject| {
             let card = subject.card.as_ref().filter(|card| card.upgrade.is_absent())?;
-            Some(
-                upgrades(subject, card)
-                    .map(|mut upgrades| insertion(subject.piece.text, card, upgrades.remove(0).draft)),
-            )
+            Some(upgrades(subject, card).map(|mut upgrades| upgrades.remove(0).into_fix(subject, card)))
         });
-        Ok(edit.unwrap_or(Err(Refusal::BaseHasErrors))?.shifted(document.start_of(piece)))
+        Ok(fix.unwrap_or(Err(Refusal::BaseHasErrors))?.shifted(document.start_of(piece)))
     };
     cards.iter().map(scaffold).collect()
 }

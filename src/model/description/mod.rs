@@ -10,6 +10,7 @@ mod words;
 
 pub use rewrite::{Rewrite, cost_stop, describe, number_edit, stop_of, unspoken_value_edit};
 pub use ties::{Reading, Tie};
+pub use words::normalize_phrase;
 
 use super::{Effect, EffectKind, Quantity, Version};
 

@@ -82,6 +82,12 @@ pub fn sentences(text: &str) -> Vec<Sentence> {
     sentences
 }
 
+/// A name or phrase as its words would be read in card text, with a space between them.
+pub fn normalize_phrase(phrase: &str) -> String {
+    let words = sentences(&phrase.replace('_', " ")).into_iter().flat_map(|sentence| sentence.words);
+    words.map(|word| word.text).collect::<Vec<String>>().join(" ")
+}
+
 fn close(sentences: &mut Vec<Sentence>, words: &mut Vec<Word>, stop: Option<usize>) {
     if let (Some(first), Some(last)) = (words.first(), words.last()) {
         let span = Span::new(first.span.start, stop.unwrap_or(last.span.end));

@@ -1,5 +1,8 @@
+pub mod checkout;
 pub mod client;
 mod connection;
+#[path = "../../../src/testing/png.rs"]
+pub mod png;
 
 use std::fs;
 use std::io::Write;

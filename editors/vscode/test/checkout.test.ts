@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { crc32, deflateSync } from "node:zlib";
+
+import { ROOT, until, withEditor } from "./editor";
+
+const CARDS = "assets/configs/cards.json";
+const TEST = "src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java";
+const EFFECTS = "src/main/com/csse3200/game/cards/EffectType.java";
+const EXAMPLE = readFileSync(`${ROOT}/examples/cards.json`, "utf8").replace('"cost": 2, //', '"cost": 1, //');
+
+const effects = (more: string) => `enum EffectType { DAMAGE(false), POISON(true), VULNERABLE(true), BLOCK(false)${more} }`;
+const pending = (ids: string) => `class CardUpgradeStandardTest {\n  Set<String> PENDING_UPGRADES = Set.of(${ids});\n}\n`;
+
+/** Green hills under a pale sky. */
+function picture(): Buffer {
+  const [width, height] = [1024, 768];
+  const rows = Array.from({ length: height }, (_, y) => {
+    const colour = (x: number) => (y > 420 + 90 * Math.sin(x / 130) ? [50, 150 - y / 12, 70] : [120 + y / 6, 180, 210]);
+    return Buffer.from([0, ...Array.from({ length: width }, (_, x) => colour(x)).flat()]);
+  });
+  const number = (value: number) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
+  const chunk = (kind: string, data: Buffer) => {
+    const body = Buffer.concat([Buffer.from(kind), data]);
+    return Buffer.concat([number(data.length), body, number(crc32(body))]);
+  };
+  return Buffer.concat([
+    Buffer.from("89504e470d0a1a0a", "hex"),
+    chunk("IHDR", Buffer.concat([number(width), number(height), Buffer.from([8, 2, 0, 0, 0])])),
+    chunk("IDAT", deflateSync(Buffer.concat(rows))),
+    chunk("IEND", Buffer.alloc(0)),
+  ]);
+}
+
+void test("in a checkout: watched Java, artwork in a hover, and one scaffold that changes two files", () => {
+  const art = picture();
+  const files = {
+    [CARDS]: EXAMPLE,
+    [TEST]: pending('\n      "marsh_gas"'),
+    [EFFECTS]: effects(""),
+    ...Object.fromEntries(["thorn_whip", "marsh_gas", "reed_shield"].map((id) => [`assets/images/cards/${id}.png`, art])),
+  };
+  return withEditor({ files }, async (editor) => {
+    // The Java file has unsaved changes before the server even starts.
+    await editor.open(TEST);
+    await editor.page.keyboard.type("import java.util.Set;\n\n");
+    await editor.open(CARDS);
+    await editor.problems(1, 0);
+    editor.write(EFFECTS, effects(", BLOK(false)"));
+    editor.write(CARDS, EXAMPLE.replace('"type": "BLOCK"', '"type": "BLOK"'));
+    await editor.problems(0, 0);
+
+    await editor.moveAfter(CARDS, '"name": "Thorn');
+    await editor.press("Control+k", "Control+i");
+    const image = await editor.see(".monaco-hover img");
+    await until("the artwork loads", () => image.evaluate((element: HTMLImageElement) => element.naturalWidth === 1024));
+    await editor.screenshot("artwork");
+    await editor.press("Escape");
+
+    await editor.moveAfter(CARDS, '"id": "marsh');
+    await editor.quickFix("Add upgrade (POISON 3 → 4)");
+    await editor.save();
+    assert.match(editor.read(CARDS), /\n {8}"description": "The fen breathes out\. Apply 4 Poison/);
+    assert.equal(editor.read(TEST), `import java.util.Set;\n\n${pending("")}`);
+    await editor.problems(0, 0);
+
+    await editor.moveAfter(CARDS, '"POIS');
+    await editor.press("F12");
+    await editor.see(".tab.active", "EffectType.java");
+  });
+});

@@ -1,0 +1,77 @@
+//! Asks the client to report on the files around the cards: their changes on disk, and their
+//! unsaved text.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{Registration, TextDocumentSyncKind, Url};
+
+use super::state::State;
+use crate::project::{Project, usual_file_names};
+
+const USUAL_ASSETS: &str = "assets";
+
+/// What the client has been asked for so far.
+#[derive(Default)]
+pub struct Registered {
+    names: BTreeSet<String>,
+    globs: BTreeSet<(Option<PathBuf>, String)>,
+    count: usize,
+}
+
+impl Registered {
+    /// The registrations that the open documents need and the client does not have yet.
+    pub fn missing(&mut self, state: &State) -> Vec<Registration> {
+        let support = &state.support;
+        let files = || state.projects().flat_map(Project::files);
+        let assets = || state.projects().filter_map(Project::assets);
+        let names = usual_file_names().map(String::from).chain(files().filter_map(glob_of_name));
+        let names: Vec<String> =
+            names.filter(|name| self.names.insert(name.clone())).map(|name| format!("**/{name}")).collect();
+
+        // A plain glob covers only the workspace, and the checkout may reach beyond that.
+        let folders = [USUAL_ASSETS.into()].into_iter().chain(assets().filter_map(glob_of_name));
+        let in_workspace =
+            names.iter().cloned().chain(folders.map(|folder| format!("**/{folder}/**"))).map(|glob| (None, glob));
+        let exact = files().filter_map(|file| Some((Some(file.parent()?.to_owned()), glob_of_name(file)?)));
+        let exact = exact.chain(assets().map(|folder| (Some(folder.to_owned()), "**".into())));
+        let globs = in_workspace.chain(exact.filter(|_| support.relative_watchers));
+        let watchers: Vec<Value> = globs.filter(|glob| self.globs.insert(glob.clone())).filter_map(watcher).collect();
+
+        let mut wanted: Vec<(&str, Value)> = Vec::new();
+        if support.watches_files && !watchers.is_empty() {
+            wanted.push(("workspace/didChangeWatchedFiles", json!({ "watchers": watchers })));
+        }
+        if support.syncs_on_demand && !names.is_empty() {
+            let selector: Vec<Value> = names.iter().map(|glob| json!({ "scheme": "file", "pattern": glob })).collect();
+            let options = json!({ "documentSelector": selector, "syncKind": TextDocumentSyncKind::INCREMENTAL });
+            let methods =
+                ["textDocument/didOpen", "textDocument/didChange", "textDocument/didSave", "textDocument/didClose"];
+            wanted.extend(methods.map(|method| (method, options.clone())));
+            if support.actions_on_demand {
+                wanted.push((
+                    "textDocument/codeAction",
+                    json!({ "documentSelector": selector, "codeActionKinds": ["quickfix"] }),
+                ));
+            }
+        }
+        let register = |(method, options): (&str, Value)| {
+            self.count += 1;
+            Registration { id: self.count.to_string(), method: method.into(), register_options: Some(options) }
+        };
+        wanted.into_iter().map(register).collect()
+    }
+}
+
+fn watcher((base, glob): (Option<PathBuf>, String)) -> Option<Value> {
+    Some(match base {
+        Some(base) => json!({ "globPattern": { "baseUri": Url::from_file_path(base).ok()?, "pattern": glob } }),
+        None => json!({ "globPattern": glob }),
+    })
+}
+
+/// The protocol's globs have no escapes, so a special character matches any.
+fn glob_of_name(path: &Path) -> Option<String> {
+    Some(path.file_name()?.to_string_lossy().replace(['*', '[', ']', '{', '}'], "?"))
+}

@@ -1,0 +1,170 @@
+//! Reads the little that matters of the game's Java: enum constants, public fields and one set.
+
+use tree_sitter::{Node, Parser, Tree};
+
+use crate::syntax::Span;
+
+const PENDING_SET: &str = "PENDING_UPGRADES";
+
+/// An enum constant or a field.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub name: String,
+    pub span: Span,
+    /// Its Javadoc, as plain text.
+    pub doc: String,
+    /// A field's type, or the first boolean that a constant gives its constructor.
+    pub detail: String,
+}
+
+/// The constants of enum `name` or the public fields of class `name`, unless the text is broken.
+pub fn members(text: &str, name: &str) -> Option<Vec<Member>> {
+    let tree = parse(text).filter(|tree| !tree.root_node().has_error())?;
+    let source = |node: Node<'_>| &text[node.byte_range()];
+    let declaration = children(tree.root_node())
+        .find(|node| node.child_by_field_name("name").is_some_and(|own| source(own) == name))?;
+    let mut members = Vec::new();
+    let mut doc = String::new();
+    for node in children(declaration.child_by_field_name("body")?) {
+        let member = |name: Node<'_>, detail: &str| Member {
+            name: source(name).into(),
+            span: name.byte_range().into(),
+            doc: doc.clone(),
+            detail: detail.into(),
+        };
+        match node.kind() {
+            "block_comment" if source(node).starts_with("/**") => {
+                doc = javadoc_text(source(node));
+                continue;
+            }
+            "block_comment" | "line_comment" => continue,
+            "enum_constant" => {
+                let mut arguments = node.child_by_field_name("arguments").into_iter().flat_map(children);
+                let flag = arguments.find(|argument| matches!(argument.kind(), "true" | "false"));
+                members.push(member(node.child_by_field_name("name")?, flag.map_or("", source)));
+            }
+            "field_declaration" if is_loaded(node) => {
+                let kind = source(node.child_by_field_name("type")?);
+                for declarator in children(node).filter(|child| child.kind() == "variable_declarator") {
+                    let is_array = declarator.child_by_field_name("dimensions").is_some();
+                    members.push(member(declarator.child_by_field_name("name")?, if is_array { "[]" } else { kind }));
+                }
+            }
+            _ => {}
+        }
+        doc.clear();
+    }
+    Some(members).filter(|members| !members.is_empty())
+}
+
+/// The parentheses of `PENDING_UPGRADES = Set.of(…)`. An error elsewhere in the file does no harm.
+pub fn pending_arguments(text: &str) -> Option<Span> {
+    let tree = parse(text)?;
+    let is_named = |node: &Node<'_>, names: &[&str]| {
+        node.child_by_field_name("name").is_some_and(|name| names.contains(&&text[name.byte_range()]))
+    };
+    let declarator = descendants(tree.root_node())
+        .find(|node| node.kind() == "variable_declarator" && is_named(node, &[PENDING_SET]))?;
+    let mut calls = descendants(declarator)
+        .filter(|node| node.kind() == "method_invocation" && is_named(node, &["of", "asList", "emptySet"]));
+    let arguments = calls.next()?.child_by_field_name("arguments")?;
+    (!declarator.has_error() && calls.next().is_none()).then(|| arguments.byte_range().into())
+}
+
+fn parse(text: &str) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&tree_sitter_java::LANGUAGE.into()).ok()?;
+    parser.parse(text, None)
+}
+
+fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.children(&mut node.walk()).collect::<Vec<Node<'_>>>().into_iter()
+}
+
+/// In the order of the text, without recursion.
+fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut stack = vec![node];
+    std::iter::from_fn(move || {
+        let node = stack.pop()?;
+        let count = stack.len();
+        stack.extend(children(node));
+        stack[count..].reverse();
+        Some(node)
+    })
+}
+
+/// Whether the game's loader fills this field from JSON.
+fn is_loaded(field: Node<'_>) -> bool {
+    let modifiers: Vec<&str> = children(field)
+        .filter(|child| child.kind() == "modifiers")
+        .flat_map(children)
+        .map(|word| word.kind())
+        .collect();
+    modifiers.contains(&"public") && !modifiers.contains(&"static") && !modifiers.contains(&"transient")
+}
+
+/// The description in a Javadoc comment, without its stars, tags and markup.
+fn javadoc_text(comment: &str) -> String {
+    let body = comment.strip_prefix("/**").and_then(|body| body.strip_suffix("*/")).unwrap_or_default();
+    let lines = body.lines().map(|line| line.trim().trim_start_matches('*').trim());
+    let mut text = lines.take_while(|line| !line.starts_with('@')).collect::<Vec<&str>>().join(" ");
+    while let Some((before, rest)) = text.split_once("{@")
+        && let Some((tag, after)) = rest.split_once('}')
+    {
+        let content = tag.split_once(' ').map_or("", |(_, content)| content.trim_start_matches('#'));
+        text = format!("{before}{content}{after}");
+    }
+    for tag in ["p", "b", "i", "em", "strong", "code", "ul", "li", "br"] {
+        text = text.replace(&format!("<{tag}>"), "").replace(&format!("</{tag}>"), "");
+    }
+    let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
+    text.split_whitespace().collect::<Vec<&str>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn summary(text: &str, name: &str) -> Option<Vec<String>> {
+        Some(
+            members(text, name)?
+                .iter()
+                .map(|member| format!("{} {} {}", member.name, member.detail, member.doc))
+                .collect(),
+        )
+    }
+
+    #[test]
+    fn constants_come_with_their_flag_and_javadoc() {
+        let text = "package a; /** Kinds. */ public enum Kind {
+            /**
+             * Burns for {@code value} a turn. <p>See {@link #CHILL}.
+             * @since 2
+             */
+            // OLD(true),
+            @Deprecated BURN(\"x\", true), CHILL(false) { int f() { return 1; } }, PLAIN;
+            public final int COUNT = 3; enum Inner { NO } }";
+        assert_eq!(
+            summary(text, "Kind").unwrap(),
+            ["BURN true Burns for value a turn. See CHILL.", "CHILL false ", "PLAIN  "]
+        );
+        assert_eq!(summary(&text.replace("PLAIN;", "PLAIN("), "Kind"), None);
+        assert_eq!(summary(text, "Other"), None);
+    }
+
+    #[test]
+    fn only_public_instance_fields_are_keys() {
+        let text =
+            "class C { /** Both. */ public int a = 1, b[]; public static int S; private int p; public transient int t;
+            public int f() { int local; return 0; } public java.util.List<String> tags; }";
+        assert_eq!(summary(text, "C").unwrap(), ["a int Both.", "b [] Both.", "tags java.util.List<String> "]);
+    }
+
+    #[test]
+    fn the_set_is_found_by_its_declaration() {
+        let found = |text: &str| pending_arguments(text).map(|span| text[span.range()].to_owned());
+        let text = "class T { // PENDING_UPGRADES = Set.of(\"no\")\n Set<String> PENDING_UPGRADES = new HashSet<>(Set.of(\"a\")); void f() { int x = ; } }";
+        assert_eq!(found(text).unwrap(), "(\"a\")");
+        assert_eq!(found("class T { Set<String> OTHER = Set.of(); }"), None);
+    }
+}

@@ -1,0 +1,126 @@
+//! Builds the vocabulary: the built-in one, then what the Java says, then what the config says.
+
+use std::sync::Arc;
+
+use super::SourceFile;
+use super::config::{CONFIG_FILE, EffectSettings, ListName, VocabularySettings};
+use super::java::Member;
+use crate::model::description::normalize_phrase;
+use crate::model::{
+    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Shape, Targets, Term, Vocabulary,
+};
+use crate::syntax::Span;
+
+/// Where an enum constant is declared.
+#[derive(Debug, PartialEq)]
+pub struct Definition {
+    pub category: Category,
+    pub name: String,
+    pub file: Arc<SourceFile>,
+    pub span: Span,
+}
+
+pub fn follow_enum(vocabulary: &mut Vocabulary, category: Category, constants: &[Member], origin: String) {
+    let term = |constant: &Member| {
+        let known = vocabulary.term(category, &constant.name).map_or("", |term| &term.doc);
+        Term { name: constant.name.clone(), doc: format!("{} {known}", constant.doc).trim().into() }
+    };
+    let terms = constants.iter().map(term).collect();
+    for constant in constants.iter().filter(|_| category == Category::Effect) {
+        let is_new = vocabulary.effect(&constant.name).is_none();
+        let kind = vocabulary.effect_mut(&constant.name);
+        // The constructor cannot say "optional", so the validator's known exception stands.
+        if is_new || kind.duration != DurationRule::Optional {
+            match constant.detail.as_str() {
+                "true" => kind.duration = DurationRule::Required,
+                "false" => kind.duration = DurationRule::None,
+                _ => {}
+            }
+        }
+    }
+    vocabulary.set_terms(category, terms, origin);
+}
+
+/// A field that the built-in vocabulary lacks is optional: only the loader's code could require it.
+pub fn follow_class(vocabulary: &mut Vocabulary, shape: Shape, fields: &[Member]) {
+    let spec = |field: &Member| {
+        let kind = field_type(&field.detail);
+        match vocabulary.field(shape, &field.name) {
+            Some(known) => FieldSpec {
+                kind: if matches!(known.kind, FieldType::Effects | FieldType::Upgrade) { known.kind } else { kind },
+                doc: format!("{} {}", field.doc, known.doc).trim().into(),
+                ..known.clone()
+            },
+            None => FieldSpec { name: field.name.clone(), kind, required: false, doc: field.doc.clone() },
+        }
+    };
+    let specs = fields.iter().map(spec).collect();
+    vocabulary.set_fields(shape, specs);
+}
+
+pub fn follow_config(vocabulary: &mut Vocabulary, settings: &VocabularySettings) {
+    let lists = [
+        (ListName::CardTypes, Category::CardType),
+        (ListName::Rarities, Category::Rarity),
+        (ListName::Targets, Category::Target),
+        (ListName::Effects, Category::Effect),
+    ];
+    for (list, category) in lists.into_iter().filter(|&(list, _)| !settings.names(list).is_empty()) {
+        let (mut terms, origin) = match settings.replace.contains(&list) {
+            true => (Vec::new(), CONFIG_FILE.into()),
+            false => {
+                (vocabulary.terms(category).to_vec(), format!("{} and {CONFIG_FILE}", vocabulary.origin(category)))
+            }
+        };
+        for name in settings.names(list) {
+            if terms.iter().all(|term| term.name != *name) {
+                terms.push(
+                    vocabulary
+                        .term(category, name)
+                        .cloned()
+                        .unwrap_or_else(|| Term { name: name.clone(), doc: String::new() }),
+                );
+            }
+        }
+        for term in terms.iter_mut().filter(|_| category == Category::Effect) {
+            if let Some(effect) = settings.effects.get(&term.name) {
+                configure(vocabulary.effect_mut(&term.name), effect);
+                term.doc = effect.description.clone().unwrap_or_else(|| term.doc.clone());
+            }
+        }
+        vocabulary.set_terms(category, terms, origin);
+    }
+}
+
+fn configure(kind: &mut EffectKind, settings: &EffectSettings) {
+    kind.duration = settings.duration.unwrap_or(kind.duration);
+    kind.growth = settings.upgrade.unwrap_or(kind.growth);
+    if let Some(targets) = &settings.targets {
+        kind.targets = Targets::Only(targets.clone());
+    }
+    if let Some(words) = &settings.words {
+        kind.words = words.iter().map(|phrase| normalize_phrase(phrase)).filter(|phrase| !phrase.is_empty()).collect();
+    }
+    if let Some(text) = &settings.text {
+        kind.sentence.clone_from(text);
+        kind.lasting_sentence =
+            (!text.contains("{turns}")).then(|| format!("{} for {{turns}}.", text.trim_end_matches('.')));
+    }
+    if kind.growth == Growth::Duration && kind.duration == DurationRule::None {
+        kind.growth = Growth::Value;
+    }
+}
+
+fn field_type(java: &str) -> FieldType {
+    match java.rsplit('.').next().unwrap_or(java) {
+        "String" => FieldType::Text,
+        "int" => FieldType::Integer,
+        "boolean" => FieldType::Boolean,
+        "float" | "double" => FieldType::Decimal,
+        "CardType" => FieldType::Enum(Category::CardType),
+        "Rarity" => FieldType::Enum(Category::Rarity),
+        "TargetType" => FieldType::Enum(Category::Target),
+        "EffectType" => FieldType::Enum(Category::Effect),
+        _ => FieldType::Unchecked,
+    }
+}
