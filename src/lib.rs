@@ -4,6 +4,8 @@
 
 mod cli;
 mod document;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod ide;
 mod lsp;
 mod model;

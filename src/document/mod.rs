@@ -3,7 +3,7 @@
 mod findings;
 mod foreign;
 mod index;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod invariants;
 mod sequence;
 

@@ -29,10 +29,21 @@ pub struct Backend {
 
 impl Backend {
     pub fn service() -> (LspService<Self>, ClientSocket) {
-        LspService::build(|client| Self { client, state: Mutex::default(), registered: Mutex::default() })
+        let builder =
+            LspService::build(|client| Self { client, state: Mutex::default(), registered: Mutex::default() });
+        #[cfg(debug_assertions)]
+        let builder = builder.custom_method("cards-lsp/panic", Self::panic);
+        builder
             .custom_method(CODE_ACTION_METHOD, Self::raw_code_actions)
             .custom_method("cards-lsp/report", Self::report)
             .finish()
+    }
+
+    /// Lets the tests see that the server outlives a panic, here with the state locked.
+    #[cfg(debug_assertions)]
+    async fn panic(&self, _: Value) -> Result<()> {
+        let _state = self.state();
+        panic!("the client asked for a panic")
     }
 
     /// A panic leaves the state usable: see [`State::recover`].

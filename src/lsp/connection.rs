@@ -10,6 +10,7 @@ use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
 use std::thread;
 
+use futures::future::{BoxFuture, pending};
 use futures::{FutureExt, SinkExt, StreamExt};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -21,12 +22,15 @@ use tower_service::Service;
 use super::backend::{Backend, CODE_ACTION_METHOD};
 use super::frames::{self, Frame};
 use super::outbox::Notification;
+use super::parent::death_of;
 use super::support::ClientSupport;
 
 struct Connection {
     service: LspService<Backend>,
     socket: ClientSocket,
     output: File,
+    /// Completes when the editor's process has gone.
+    client_death: BoxFuture<'static, ()>,
     was_initialized: bool,
     was_shut_down: bool,
 }
@@ -42,8 +46,14 @@ struct Envelope {
 pub fn serve() -> anyhow::Result<ExitCode> {
     tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::ERROR).init();
     let (service, socket) = Backend::service();
-    let mut connection =
-        Connection { service, socket, output: unbuffered_stdout()?, was_initialized: false, was_shut_down: false };
+    let mut connection = Connection {
+        service,
+        socket,
+        output: unbuffered_stdout()?,
+        client_death: pending().boxed(),
+        was_initialized: false,
+        was_shut_down: false,
+    };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let result = runtime.block_on(connection.run(spawn_reader()?));
     // tower-lsp panics if a request to the client is dropped before its answer.
@@ -65,6 +75,7 @@ impl Connection {
             tokio::select! {
                 biased;
                 Some(request) = self.socket.next() => frames::write(&mut self.output, &request)?,
+                () = &mut self.client_death => return Ok(()),
                 frame = frames.recv() => match frame {
                     Some(Ok(message)) if message["method"] != "exit" => self.receive(message).await?,
                     Some(Err(message)) => self.refuse(Id::Null, Error { message: message.into(), ..Error::parse_error() })?,
@@ -86,6 +97,8 @@ impl Connection {
         match message["method"].as_str() {
             Some("initialize") if !self.was_initialized && id.is_some() => {
                 self.was_initialized = true;
+                self.client_death =
+                    death_of(message["params"]["processId"].as_i64().and_then(|id| id.try_into().ok())).boxed();
                 self.service.inner().state().support = ClientSupport::from_params(&message["params"]);
                 // lsp-types refuses some parameters that real clients send, and drops others.
                 message["params"] = json!({ "capabilities": {} });

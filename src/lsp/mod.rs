@@ -10,6 +10,7 @@ mod edits;
 mod frames;
 mod navigation;
 mod outbox;
+mod parent;
 mod positions;
 mod reading;
 mod registration;

@@ -6,5 +6,8 @@ mod cli;
 mod config;
 mod editing;
 mod fixing;
+mod limits;
+mod protocol;
 mod reading;
+mod saved_forms;
 mod support;

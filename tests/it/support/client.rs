@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::BINARY;
-pub use super::connection::Connection;
+pub use super::connection::{Connection, frame};
 
 pub struct Client {
     connection: Connection,

@@ -1,0 +1,98 @@
+//! Drives cards-lsp and VS Code's JSON server over stdio on the same generated files, and prints
+//! the tables of docs/performance.md. It needs Node, and Linux for the memory figures.
+
+#[path = "../../tests/it/support/connection.rs"]
+mod connection;
+mod files;
+mod schema;
+mod session;
+
+use std::time::Duration;
+
+use files::Flaw;
+use serde_json::{Value, json};
+use session::{Server, Session, median};
+
+/// What one server does with one file.
+struct Figures {
+    start: Duration,
+    digit: Duration,
+    brace: Duration,
+    peak_megabytes: f64,
+}
+
+fn main() {
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return;
+    }
+    let peer = Server::peer();
+    println!("| Measure | Cards | JSON server | cards-lsp | Ratio |\n|---|--:|--:|--:|--:|");
+    for (cards, keystrokes) in [(26, 300), (1000, 30), (10_000, 7)] {
+        let text = files::generate(cards, Flaw::None);
+        let (theirs, ours) = (measure(&peer, &text, keystrokes), measure(&Server::Ours, &text, 1000));
+        let times = [
+            ("Start to first diagnostics", theirs.start, ours.start),
+            ("Keystroke, a digit", theirs.digit, ours.digit),
+            ("Keystroke, an unbalanced `{`", theirs.brace, ours.brace),
+        ];
+        for (name, theirs, ours) in times {
+            println!(
+                "| {name} | {cards} | {} | {} | {:.0}x |",
+                milliseconds(theirs),
+                milliseconds(ours),
+                theirs.div_duration_f64(ours)
+            );
+        }
+        let (theirs, ours) = (theirs.peak_megabytes, ours.peak_megabytes);
+        println!("| Peak memory | {cards} | {theirs:.0} MB | {ours:.1} MB | {:.0}x |", theirs / ours);
+    }
+
+    println!("\n| cards-lsp alone | 26 cards | 10,000 cards |\n|---|--:|--:|");
+    for ((name, small), (_, large)) in our_own_figures(26).into_iter().zip(our_own_figures(10_000)) {
+        println!("| {name} | {small} | {large} |");
+    }
+}
+
+fn measure(server: &Server, text: &str, keystrokes: usize) -> Figures {
+    let start = median((0..5).map(|_| Session::start(server, text).1));
+    let (mut session, _) = Session::start(server, text);
+    let (digit, brace) = (session.type_digits(keystrokes), session.type_braces(keystrokes));
+    Figures { start, digit, brace, peak_megabytes: session.megabytes("VmHWM") }
+}
+
+fn our_own_figures(cards: usize) -> Vec<(&'static str, String)> {
+    let text = files::generate(cards, Flaw::None);
+    let start = |text: &str| Session::start(&Server::Ours, text).0;
+    let (mut clean, mut flawed) = (start(&text), start(&files::generate(cards, Flaw::NoUpgrade)));
+    let actions = |session: &Session| {
+        let cursor = session.position_after("\"id\": \"");
+        json!({ "range": { "start": cursor, "end": cursor }, "context": { "diagnostics": [] } })
+    };
+    let at_type = json!({ "position": clean.position_after("{ \"type\": \"") });
+    let top: Value = clean.position_after("\"id\"");
+    let screen = json!({ "range": { "start": top, "end": { "line": top["line"].as_u64().map(|line| line + 60), "character": 0 } } });
+
+    let times = [
+        ("A request that does nothing", clean.time("hover", json!({ "position": { "line": 0, "character": 0 } }))),
+        ("Completion of an effect type", clean.time("completion", at_type)),
+        ("Inlay hints for 60 lines", clean.time("inlayHint", screen)),
+        ("Code actions on a card without findings", clean.time("codeAction", actions(&clean))),
+        ("Code actions where no card has an upgrade", flawed.time("codeAction", actions(&flawed))),
+        ("Keystroke, a finding on every card", flawed.type_digits(200)),
+        ("Keystroke, the whole file on one line", start(&text.replace('\n', "")).type_digits(1000)),
+        ("Keystrokes in the first and last card by turns", clean.type_far_apart(500)),
+    ];
+    let mut figures: Vec<(&str, String)> = times.map(|(name, time)| (name, milliseconds(time))).into();
+    for (name, edits) in [("Memory after 1,000 edits", 1000), ("Memory after 100,000 more", 100_000)] {
+        clean.type_braces(edits / 4);
+        clean.type_digits(edits / 2);
+        figures.push((name, format!("{:.1} MB", clean.megabytes("VmRSS"))));
+    }
+    figures
+}
+
+fn milliseconds(time: Duration) -> String {
+    let milliseconds = time.as_secs_f64() * 1000.0;
+    format!("{milliseconds:.0$} ms", if milliseconds < 1.0 { 3 } else { usize::from(milliseconds < 100.0) })
+}

@@ -1,0 +1,103 @@
+//! Inputs beyond all reason, under a cap of 1 GiB on the program's memory.
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::client::{Client, Connection};
+use crate::support::{BINARY, Folder, clean, codes};
+
+const URI: &str = "untitled:cards.json";
+
+fn capped(arguments: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit -v 1048576; exec \"$0\" {arguments}"), BINARY]);
+    command
+}
+
+fn capped_server() -> Client {
+    Client::initialize(Connection::spawn(&mut capped("--stdio")), json!({}))
+}
+
+/// What `check` finds, which the server must find too.
+fn findings(text: &str) -> Vec<Value> {
+    let run = Folder::with_cards(text).run_command(&mut capped("check --format json"), "");
+    assert_eq!((run.status, run.stderr.as_str()), (1, ""));
+    let findings: Vec<Value> = serde_json::from_str(&run.stdout).unwrap();
+    let mut client = capped_server();
+    client.open(URI, text);
+    assert_eq!(codes(&client.pushed(URI)), codes(&findings));
+    findings
+}
+
+#[test]
+fn a_file_of_70_megabytes() {
+    let padding = " ".repeat(70_000_000);
+    let text = clean() + &padding;
+    let run = Folder::with_cards(&text).run_command(&mut capped("check"), "");
+    assert_eq!(
+        (run.status, run.stderr.as_str()),
+        (2, "error: cannot read cards.json: the file is larger than the limit of 64 MiB\n")
+    );
+
+    let mut client = capped_server();
+    client.open(URI, &text);
+    assert_eq!(client.pushed(URI)[0]["message"], "This file is not checked: it is larger than the limit of 64 MiB");
+    assert_eq!(client.ask("completion", URI, "\"BL"), json!([]));
+    client.replace(URI, &padding, "");
+    assert_eq!(client.pushed(URI), [Value::Null; 0]);
+}
+
+#[test]
+fn endless_standard_input() {
+    let run = Folder::new().run_command(&mut capped("check - </dev/zero"), "");
+    assert!(run.status == 2 && run.stderr.contains("limit of 64 MiB"), "{}", run.stderr);
+}
+
+#[test]
+fn a_million_brackets() {
+    for start in ["", "{ \"cards\": ", "{ \"cards\": [{ \"effects\": "] {
+        let findings = findings(&(start.to_owned() + &"[".repeat(1_000_000)));
+        assert_eq!(findings.len(), 1);
+        assert!(findings[0]["message"].as_str().unwrap().contains("limit of 64 levels"));
+    }
+}
+
+#[test]
+fn a_hundred_thousand_broken_cards() {
+    let cards: String =
+        (0..100_000).map(|index| format!("{{ \"id\": \"card_{index}\", \"name\": \"open, \"cost\": [1,\n")).collect();
+    let findings = findings(&format!("{{ \"cards\": [\n{cards}] }}"));
+    assert_eq!(findings.len(), 1001);
+    assert!(findings[..1000].iter().all(|finding| finding["severity"] == "error"));
+    assert_eq!(findings[1000]["code"], "too-many-findings");
+}
+
+#[test]
+fn more_cards_or_values_than_any_valid_file_has() {
+    for (text, limit) in [
+        (format!("{{ \"cards\": [{}] }}", "0,".repeat(1_100_000)), "1000000 cards"),
+        (format!("{{ \"cards\": [{{ \"effects\": [{}] }}] }}", "0,".repeat(300_000)), "200000 values"),
+    ] {
+        assert!(findings(&text)[0]["message"].as_str().unwrap().contains(limit));
+    }
+}
+
+#[test]
+fn an_absurd_content_length() {
+    let mut client = capped_server();
+    client.write("Content-Length: 900000000000\r\n\r\n{");
+    assert!(client.next_response()["error"]["message"].as_str().unwrap().contains("limit of 192 MiB"));
+    assert_eq!(client.pull(URI), [Value::Null; 0]);
+}
+
+#[test]
+fn findings_piped_into_head_end_quietly() {
+    let folder = Folder::with_cards(format!("{{ \"cards\": [{}] }}", "{},\n".repeat(2000)));
+    for format in ["human", "json", "github"] {
+        let script = format!("(\"$0\" check --format {format}; echo status $? >&2) | head -n 1");
+        let run = folder.run_command(Command::new("sh").args(["-c", &script, BINARY]), "");
+        assert_eq!((run.stdout.lines().count(), run.stderr.as_str()), (1, "status 1\n"));
+    }
+}

@@ -1,0 +1,47 @@
+//! One file as Windows tools and people save it: the same findings, or one more that names the cause.
+
+use serde_json::Value;
+
+use crate::support::Folder;
+
+const EXAMPLE: &str = include_str!("../../examples/cards.json");
+
+fn messages(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let message = |finding: &Value| format!("{} {}", finding["code"], finding["message"]);
+    Folder::with_cards(bytes).findings().iter().map(message).collect()
+}
+
+#[test]
+fn line_ends_white_space_and_escapes_change_nothing() {
+    for text in [
+        EXAMPLE.replace('\n', "\r\n"),
+        EXAMPLE.replace('\n', "\r"),
+        EXAMPLE.replace('\n', " \t\r\r\n\n"),
+        EXAMPLE.replace("  ", "\t").trim_end().into(),
+        EXAMPLE.replace("\": ", "\"\n:  "),
+        EXAMPLE
+            .replace("images/cards/", "images\\/cards\\/")
+            .replace('+', "\\u002B")
+            .replace("\"cost\"", "\"c\\u006fst\""),
+    ] {
+        assert_eq!(messages(&text), messages(EXAMPLE), "{text:?}");
+    }
+}
+
+#[test]
+fn other_encodings_add_one_finding_that_names_them() {
+    let marked = format!("\u{FEFF}{EXAMPLE}");
+    let cases: [(Vec<u8>, &str); 6] = [
+        (marked.clone().into(), "byte-order mark"),
+        (marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16"),
+        (EXAMPLE.encode_utf16().flat_map(u16::to_be_bytes).collect(), "UTF-16"),
+        (EXAMPLE.replace("hedge", "hédge").chars().map(|c| c as u8).collect(), "not UTF-8"),
+        (EXAMPLE.replacen("  ", "\u{a0} ", 1).into(), "looks like white space"),
+        (format!("{EXAMPLE}\u{1a}").into(), "looks like white space"),
+    ];
+    for (bytes, cause) in cases {
+        let (named, others): (Vec<String>, Vec<String>) =
+            messages(bytes).into_iter().partition(|message| message.contains(cause));
+        assert_eq!((named.len(), others), (1, messages(EXAMPLE)), "{cause}");
+    }
+}
