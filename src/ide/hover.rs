@@ -69,7 +69,7 @@ mod tests {
     fn a_card_shows_base_and_upgrade_side_by_side() {
         let expected = "\
 | A\\|B | Thorn Whip+ |
-|---|---|
+|:---|:---|
 | Cost 1 | Cost 1 |
 | DAMAGE 4 | **DAMAGE 6** |
 | VULNERABLE for 2 turns | VULNERABLE for 2 turns |

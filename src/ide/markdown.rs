@@ -32,7 +32,7 @@ pub fn escape(text: &str) -> String {
 pub fn table(rows: &[Vec<String>]) -> String {
     let mut lines: Vec<String> = rows.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
     if let Some(heading) = rows.first() {
-        lines.insert(1, format!("|{}\n", "---|".repeat(heading.len())));
+        lines.insert(1, format!("|{}\n", ":---|".repeat(heading.len())));
     }
     lines.concat()
 }

@@ -56,8 +56,8 @@ impl<'t> Lexer<'t> {
     /// Whether a well-formed `"key":` is at `at`. JSON never has one where a value belongs.
     pub fn quoted_key_at(&self, at: usize) -> bool {
         self.byte(at) == Some(b'"') && {
-            let string = self.scalar(at, Place::Value);
-            !string.is_broken() && self.colon_follows(string.span.end)
+            let quote = self.string_stop(at + 1, usize::MAX);
+            self.byte(quote) == Some(b'"') && self.colon_follows(quote + 1)
         }
     }
 

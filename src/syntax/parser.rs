@@ -288,7 +288,7 @@ impl<'l, 't> Parser<'l, 't> {
         } else if self.suspicious && key.name == "effects" && lexer.owner_of_object(at) == Owner::Effect {
             self.unopened(Array)
         } else if self.value_starts(key, at, line_break) {
-            self.element()
+            if let Sign::Open(bracket) = self.sign() { self.container(bracket) } else { self.scalar() }
         } else if key.name == "upgrade" && lexer.owner_of_members(at) == Owner::CardOrUpgrade {
             self.unopened(Object)
         } else {

@@ -10,6 +10,14 @@ use super::{Problem, ProblemKind, Span};
 /// How far a guess about a lost quote looks ahead.
 const GUESS_BYTES: usize = 1024;
 
+/// By byte: whether it ends a plain run of a string. Most of a file is such runs.
+const IN_STRING_STOPS: [bool; 256] = {
+    let mut stops = [false; 256];
+    (stops[b'"' as usize], stops[b'\\' as usize], stops[b'\n' as usize], stops[b'\r' as usize]) =
+        (true, true, true, true);
+    stops
+};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     Key,
@@ -74,9 +82,9 @@ impl<'t> Lexer<'t> {
     }
 
     /// The next unescaped quote or line end.
-    fn string_stop(&self, mut at: usize, limit: usize) -> usize {
+    pub fn string_stop(&self, mut at: usize, limit: usize) -> usize {
         loop {
-            at = self.find_within(at, limit, |byte| matches!(byte, b'"' | b'\\' | b'\n' | b'\r'));
+            at = self.find_within(at, limit, |byte| IN_STRING_STOPS[usize::from(byte)]);
             if at >= limit || self.byte(at) != Some(b'\\') {
                 return at;
             }
@@ -93,7 +101,7 @@ impl<'t> Lexer<'t> {
         let quoted = span != content;
         let (text, problem) = match unescape(raw) {
             Ok(text) => {
-                let has_control = quoted && raw.bytes().any(|byte| byte < b' ');
+                let has_control = quoted && raw.bytes().min().is_some_and(|byte| byte < b' ');
                 (text, has_control.then_some(ProblemKind::RawControlCharacter.at(span)))
             }
             Err(escape) => (raw.into(), Some(ProblemKind::BadEscape.at(escape.shifted(content.start)))),

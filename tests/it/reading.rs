@@ -43,7 +43,7 @@ fn the_report_is_the_same_in_both_fronts() {
     let text = file(&[upgraded_card("a").replace("Reed Shield", "Reed | *Shield*"), card("b")]);
     let table = "\
 | Card | Base | Upgrade |
-|---|---|---|
+|:---|:---|:---|
 | Reed \\| \\*Shield\\* (a) | Cost 1; BLOCK 5 | Cost 1; BLOCK 8 |
 ";
     let expected = format!("{table}\nStill without an upgrade:\n\n- Reed Shield (b): Cost 1; BLOCK 5\n");

@@ -177,7 +177,7 @@ pub fn is_in_another_language(sentence: &Sentence, number: usize) -> bool {
 }
 
 fn phrase_len(sentence: &Sentence, index: usize, phrase: &str) -> Option<usize> {
-    if !phrase.starts_with(sentence.word(index)) {
+    if phrase.as_bytes().first() != sentence.word(index).as_bytes().first() {
         return None;
     }
     let mut parts = phrase.split(' ').enumerate();

@@ -114,10 +114,10 @@ fn word_end(text: &str, start: usize) -> usize {
 }
 
 fn number(word: &str, before: &str, after: &str) -> Option<i32> {
-    let is_scaled = after.trim_start().starts_with(['%', '×']) || before.trim_end().ends_with(['×', '#']);
-    let spelled = NUMBER_WORDS
-        .iter()
-        .position(|&name| name == word)
-        .filter(|_| !after.starts_with('-') && !before.ends_with('-'));
-    word.parse().ok().or(spelled.map(|index| index as i32)).filter(|_| !is_scaled)
+    let spelled = || {
+        let index = NUMBER_WORDS.iter().position(|name| name.as_bytes()[0] == word.as_bytes()[0] && *name == word)?;
+        (!after.starts_with('-') && !before.ends_with('-')).then_some(index as i32)
+    };
+    let is_scaled = || after.trim_start().starts_with(['%', '×']) || before.trim_end().ends_with(['×', '#']);
+    word.parse().ok().or_else(spelled).filter(|_| !is_scaled())
 }
