@@ -4,7 +4,7 @@
 //   node editors/vscode/package.mjs VSCODE_TARGET SERVER    for a server that is already built
 
 import { execFileSync, execSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
@@ -43,10 +43,18 @@ await build({
   target: "node20",
   external: ["vscode"],
 });
+
+// VS Code shows only pictures that have a web address, so a build outside GitHub leaves them out.
+const { GITHUB_SERVER_URL: host, GITHUB_REPOSITORY: repository, GITHUB_SHA: commit } = process.env;
+const page = readFileSync(join(extension, "README.md"), "utf8");
+writeFileSync(join(extension, "dist/README.md"), repository ? page : page.replace(/^!\[.*\n\n/gm, ""));
+
 await createVSIX({
   cwd: extension,
   packagePath: join(root, target ? `cards-lsp-${target}.vsix` : "cards-lsp.vsix"),
   target: target ?? `${process.platform}-${process.arch}`,
+  readmePath: "dist/README.md",
+  baseImagesUrl: repository && `${host}/${repository}/raw/${commit}/editors/vscode`,
   dependencies: false,
   allowMissingRepository: true,
 });

@@ -1,7 +1,7 @@
 //! Text that the game reads although it is not JSON.
 
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::syntax::{Edit, Piece, Problem, ProblemKind, excerpt, strip_foreign_quotes};
+use crate::syntax::{Edit, Piece, Problem, ProblemKind, escape, excerpt, quote, strip_foreign_quotes};
 
 pub static LOOSE_JSON: Rule = Rule {
     code: "loose-json",
@@ -15,6 +15,7 @@ pub static LOOSE_JSON: Rule = Rule {
 };
 
 pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
+    let has_errors = piece.has_errors();
     for &Problem { span, kind } in &piece.problems {
         let written = &piece.text[span.range()];
         let (message, title, edit) = match kind {
@@ -39,18 +40,20 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
                     }
                     None => format!("{} should be in double quotes", excerpt(written)),
                 };
-                let quoted = format!("\"{}\"", escape_controls(inner.unwrap_or(written)));
+                let content = inner.unwrap_or(written);
+                let quoted =
+                    if content.contains('"') { quote(content) } else { format!("\"{}\"", escape_controls(content)) };
                 (message, "Use double quotes", Edit::replace(span, quoted))
             }
             _ => continue,
         };
-        let is_certain = kind != ProblemKind::Unquoted || !piece.has_errors();
+        let is_certain = kind != ProblemKind::Unquoted || !(has_errors || written.contains('"'));
         checker.report(&LOOSE_JSON, span, message).fix(|| Fix::new(title, [edit]).safe_if(is_certain));
     }
 }
 
 fn escape_controls(source: &str) -> String {
-    source.chars().map(|c| if c < ' ' { crate::syntax::escape(&c.to_string()) } else { c.to_string() }).collect()
+    source.chars().map(|c| if c < ' ' { escape(&c.to_string()) } else { c.to_string() }).collect()
 }
 
 #[cfg(test)]
@@ -66,6 +69,7 @@ mod tests {
         check("\"cost\": 1,", "\"cost\": 1, \"lore\": «#1: a/b {c»,", "loose-json");
         check("\"cost\": 1,", "\"cost\": 1, \"lore\": «'Old.'»,", "loose-json: The game keeps these quotes");
         check("\"cost\": 1,", "\"cost\": 1, \"lore\": «\"two\nlines\"»,", "loose-json");
+        check("\"cost\": 1,", "\"cost\": 1, \"lore\": «A 5\" nail»,", "loose-json");
         check("\"cards\": [", "\"cards\": [«,»", "loose-json");
     }
 

@@ -70,6 +70,7 @@ fn message(kind: ProblemKind, written: &str) -> Option<String> {
         Kind::Unopened(bracket) => format!("Expected `{}` before this", bracket.opener()),
         Kind::Unexpected => format!("Unexpected {}; look for a missing or extra bracket nearby", excerpt(written)),
         Kind::UnexpectedEnd => "The file ends too early: it should close with `]` and `}`".into(),
+        Kind::TextBeforeRoot => format!("Unexpected {} before the opening `{{` of the file", excerpt(written)),
         Kind::TextAfterRoot => format!("Unexpected {} after the closing `}}` of the file", excerpt(written)),
         Kind::MergeConflict => "Unresolved merge conflict: keep the lines that you want and delete the markers".into(),
         Kind::TooDeep => format!("Nesting is deeper than the limit of {MAX_DEPTH} levels; the rest is not checked"),
@@ -174,6 +175,12 @@ mod tests {
         check("\"cost\": 1,", "\"cost\": 1«}»,", "syntax: Unexpected `}`");
         check("  ]\n}", "  ]\n} «x»", "syntax: Unexpected `x` after");
         check("}\n  ]\n}", "«}»", "syntax: The file ends too early");
+    }
+
+    #[test]
+    fn cards_are_still_read_when_the_root_starts_late_or_ends_early() {
+        check("{", "«```json»\n{", "syntax: Unexpected ````json` before the opening `{`");
+        check("\"cards\": [", "\"old\": 1 «}»", "syntax: Unexpected `}`");
     }
 
     #[test]

@@ -162,9 +162,9 @@ impl<'l, 't> Parser<'l, 't> {
         }
     }
 
-    pub fn report_unexpected_end(&mut self) {
+    pub fn report_on_last_token(&mut self, kind: ProblemKind) {
         let last = self.lexer.text[..self.position].trim_end().len();
-        self.report(ProblemKind::UnexpectedEnd.at(self.char_before(last)));
+        self.report(kind.at(self.char_before(last)));
     }
 
     /// Reads the value that starts here, where `"key":` stands for an object without its `{`.
@@ -225,7 +225,7 @@ impl<'l, 't> Parser<'l, 't> {
                 }
                 Step::Abandon | Step::NextCard => {
                     match (resumed, self.sign()) {
-                        (true, Sign::End) => self.report_unexpected_end(),
+                        (true, Sign::End) => self.report_on_last_token(ProblemKind::UnexpectedEnd),
                         (true, _) => self.report(ProblemKind::Unexpected.at(self.char_at(start))),
                         (false, _) => self.report(ProblemKind::Unclosed(bracket).at(self.char_at(start))),
                     }
@@ -374,7 +374,7 @@ impl<'l, 't> Parser<'l, 't> {
         matches!(self.goal, Goal::IntactCard | Goal::BrokenCard)
     }
 
-    pub fn char_at(&self, at: usize) -> Span {
+    fn char_at(&self, at: usize) -> Span {
         Span::new(at, self.lexer.text.ceil_char_boundary(at + 1))
     }
 

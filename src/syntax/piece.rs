@@ -81,14 +81,27 @@ fn read_head<'t>(lexer: &Lexer<'t>, goal: Goal) -> Piece<'t> {
         parser.position = '\u{FEFF}'.len_utf8();
     }
     parser.skip_trivia();
-    while matches!(parser.sign(), Sign::Close(_) | Sign::Comma | Sign::Stray) {
-        parser.skip_unexpected();
+    loop {
+        match parser.sign() {
+            Sign::Close(_) | Sign::Comma | Sign::Stray => parser.skip_unexpected(),
+            Sign::Scalar if let Some(word) = word_before_root(lexer, parser.position) => {
+                parser.report(ProblemKind::TextBeforeRoot.at(word));
+                parser.position = word.end;
+            }
+            _ => break,
+        }
         parser.skip_trivia();
     }
     let node = (parser.sign() != Sign::End).then(|| parser.element());
     read_after_root(&mut parser);
     let has_cards = parser.stop == Some(Stop::AtCard);
     finish(parser, Role::Head { has_cards }, node)
+}
+
+/// Text such as the fence of a Markdown block that was pasted along.
+fn word_before_root(lexer: &Lexer<'_>, at: usize) -> Option<Span> {
+    let word = lexer.scalar(at, Place::Key).span;
+    matches!(lexer.sign(lexer.skip_trivia(word.end)), Sign::Open(_)).then_some(word)
 }
 
 fn starts_tail(lexer: &Lexer<'_>) -> bool {
@@ -126,10 +139,11 @@ fn read_after_root(parser: &mut Parser<'_, '_>) {
             Sign::Scalar => (Sign::Scalar, lexer.scalar(at, Place::Key).span.end),
             sign => (sign, at + 1),
         };
-        parser.report(ProblemKind::TextAfterRoot.at(Span::new(at, end)));
-        if sign == Sign::Open(Object) && parser.suspicious && lexer.owner_of_object(at).may_be_card() {
+        if sign == Sign::Open(Object) && parser.goal != Goal::Json && lexer.owner_of_object(at).may_be_card() {
+            parser.report_on_last_token(ProblemKind::Unexpected);
             parser.stop.get_or_insert(Stop::AtCard);
         } else {
+            parser.report(ProblemKind::TextAfterRoot.at(Span::new(at, end)));
             parser.position = end;
         }
     }
@@ -149,7 +163,7 @@ fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     let damage = parser.damage;
     let gap = parser.gap();
     match (parser.sign(), &node) {
-        (Sign::End, _) => parser.report_unexpected_end(),
+        (Sign::End, _) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
         (Sign::Open(_) | Sign::Scalar, Some(node)) => parser.expect_comma(node, &gap),
         _ => {}
     }

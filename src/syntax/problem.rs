@@ -35,6 +35,7 @@ pub enum ProblemKind {
     Unopened(Bracket),
     Unexpected,
     UnexpectedEnd,
+    TextBeforeRoot,
     TextAfterRoot,
     MergeConflict,
     TooDeep,
@@ -65,6 +66,7 @@ impl ProblemKind {
                 | Self::Unopened(_)
                 | Self::Unexpected
                 | Self::UnexpectedEnd
+                | Self::TextBeforeRoot
                 | Self::TextAfterRoot
                 | Self::MergeConflict
         )

@@ -183,8 +183,14 @@ impl<'t> Lexer<'t> {
         if let Some(end) = self.foreign_quotes_end(start, stop) {
             return self.broken(Span::new(start, end), ProblemKind::ForeignQuotes);
         }
-        let kept = if at_quote { word.trim_end_matches([' ', '\t', '{', '[']) } else { word };
-        self.bare(start, start + kept.len())
+        if !at_quote {
+            return self.bare(start, stop);
+        }
+        // The game reads on past a quote. Only one that seems to follow a lost comma ends the word.
+        if is_literal(word) || self.opens_key(stop) {
+            return self.bare(start, start + word.trim_end_matches([' ', '\t', '{', '[']).len());
+        }
+        self.bare(start, self.bare_stop(start, b",}]"))
     }
 
     fn bare(&self, start: usize, stop: usize) -> Scalar<'t> {

@@ -1,8 +1,12 @@
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn } from "vscode-languageclient/node";
+import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
 import { probe, serverCommand } from "./command";
 import { CARD_FILES, isCardFile } from "./documents";
+import type { Status, Vocabulary } from "./status";
+
+/** A hover is about 250 pixels high, and the table goes below the picture. */
+const HOVER_IMAGE_WIDTH = 140;
 
 /** The language server's process. It starts with the first cards file, not with any JSON file. */
 export class Server {
@@ -14,6 +18,7 @@ export class Server {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
+    private readonly status: Status,
   ) {}
 
   async startIfNeeded(): Promise<void> {
@@ -52,18 +57,32 @@ export class Server {
     const command = serverCommand(this.context);
     // Windows looks for a program in the working folder first, so that must not be the workspace.
     const cwd = this.context.extensionPath;
+    this.status.setState("starting");
     try {
       this.log.info(`Starting ${await probe(command, cwd)} from ${command}`);
-      this.client = new LanguageClient(
-        "cards-lsp",
-        "Cards",
-        { command, args: ["--stdio"], options: { cwd } },
-        { documentSelector: CARD_FILES, outputChannel: this.log, revealOutputChannelOn: RevealOutputChannelOn.Never, initializationOptions: { hoverImageWidth: 160 } },
-      );
+      this.client = this.createClient(command, cwd);
       await this.client.start();
     } catch (error) {
+      this.status.setState("stopped");
       void this.reportFailure(command, error);
     }
+  }
+
+  private createClient(command: string, cwd: string): LanguageClient {
+    const options = {
+      documentSelector: CARD_FILES,
+      outputChannel: this.log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions: { hoverImageWidth: HOVER_IMAGE_WIDTH, statusNotifications: true },
+    };
+    const client = new LanguageClient("cards-lsp", "Cards", { command, args: ["--stdio"], options: { cwd } }, options);
+    client.onDidChangeState(({ newState }) => {
+      this.status.setState(newState === State.Running ? "running" : newState === State.Starting ? "starting" : "stopped");
+    });
+    client.onNotification("cards-lsp/status", (vocabulary: Vocabulary) => {
+      this.status.setVocabulary(vocabulary);
+    });
+    return client;
   }
 
   private async reportFailure(command: string, error: unknown): Promise<void> {

@@ -8,7 +8,7 @@ import { ROOT, until, withEditor } from "./editor";
 const CARDS = "assets/configs/cards.json";
 const TEST = "src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java";
 const EFFECTS = "src/main/com/csse3200/game/cards/EffectType.java";
-const EXAMPLE = readFileSync(`${ROOT}/examples/cards.json`, "utf8").replace('"cost": 2, //', '"cost": 1, //');
+const EXAMPLE = readFileSync(`${ROOT}/examples/cards.json`, "utf8").replace(/2, \/\/ upgrade.*/, "1,");
 
 const effects = (more: string) => `enum EffectType { DAMAGE(false), POISON(true), VULNERABLE(true), BLOCK(false)${more} }`;
 const pending = (ids: string) => `class CardUpgradeStandardTest {\n  Set<String> PENDING_UPGRADES = Set.of(${ids});\n}\n`;
@@ -47,6 +47,7 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
     await editor.page.keyboard.type("import java.util.Set;\n\n");
     await editor.open(CARDS);
     await editor.problems(1, 0);
+    await editor.status("Cards: built-in + Java");
     editor.write(EFFECTS, effects(", BLOK(false)"));
     editor.write(CARDS, EXAMPLE.replace('"type": "BLOCK"', '"type": "BLOK"'));
     await editor.problems(0, 0);

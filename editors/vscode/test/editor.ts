@@ -158,6 +158,10 @@ export class Editor {
     await this.see('[id="status.problems"]', new RegExp(`^\\s*${String(errors)}\\s+${String(warnings)}(\\s|$)`));
   }
 
+  async status(text: string) {
+    await this.see('[id="cards-lsp.cards-lsp.status"]', text);
+  }
+
   async quickFix(title: string, screenshot?: string) {
     await this.see(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]");
     await this.press("Control+.");

@@ -9,6 +9,7 @@ void test("a server that cannot start is reported, and starts once the setting i
   withEditor({ files: FILES }, async (editor) => {
     await editor.open("cards.json");
     await editor.see(".notification-list-item", /could not start from .*nothing: there is no such program/);
+    await editor.status("Cards: stopped");
     await editor.screenshot("cannot-start");
 
     editor.write(SETTINGS, "{}");
@@ -18,3 +19,24 @@ void test("a server that cannot start is reported, and starts once the setting i
     await editor.page.locator(".panel .view-line", { hasText: /Starting\scards-lsp/ }).nth(1).waitFor();
     await editor.problems(1, 0);
   }));
+
+void test("in Restricted Mode it works, and ignores the workspace's server path", () =>
+  withEditor({ files: FILES, restricted: true }, async (editor) => {
+    await editor.open("cards.json");
+    await editor.see(".statusbar-item", "Restricted Mode");
+    await editor.status("Cards: built-in");
+    await editor.problems(1, 0);
+    await editor.screenshot("restricted");
+  }));
+
+void test("it works where cards.json is set to be plain JSON, and offers the config's keys", () => {
+  const files = { "cards.json": "{}", "cards-lsp.json": "{ }" };
+  return withEditor({ files, settings: { "files.associations": { "cards.json": "json" } } }, async (editor) => {
+    await editor.open("cards.json");
+    await editor.problems(1, 0);
+    await editor.open("cards-lsp.json");
+    await editor.moveAfter("cards-lsp.json", "{");
+    await editor.press("Control+Space");
+    await editor.see(".suggest-widget.visible .monaco-list-row", "scaffoldFactor");
+  });
+});
