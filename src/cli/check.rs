@@ -30,7 +30,7 @@ pub struct Arguments {
     #[arg(long)]
     fix: bool,
     /// Print the safe fixes as a diff, and change nothing
-    #[arg(long, conflicts_with = "format")]
+    #[arg(long)]
     diff: bool,
 }
 

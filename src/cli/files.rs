@@ -6,12 +6,35 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::cards_file::CardsFile;
 use super::print;
 use crate::project::CARDS_FILE;
 use crate::syntax::{printable, unified_diff};
 
 pub const STDIN: &str = "-";
+
+/// One file, and some or all of its cards.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// The file, a folder to search for cards.json, or - for standard input
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Only this card; may be repeated
+    #[arg(long = "card", value_name = "ID")]
+    pub cards: Vec<String>,
+}
+
+impl Selection {
+    /// The one file that the path stands for.
+    pub fn file(&self) -> Result<PathBuf> {
+        match &find(std::slice::from_ref(&self.path))?[..] {
+            [file] => Ok(file.clone()),
+            files => {
+                let names: Vec<String> = files.iter().map(|file| name_of(file)).collect();
+                bail!("found several card files; name one of {}", names.join(", "))
+            }
+        }
+    }
+}
 
 /// The files that are named, and each `cards.json` below the folders that are.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -35,17 +58,6 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
     Ok(files)
-}
-
-/// The one file that a path stands for.
-pub fn open_one(path: &Path) -> Result<CardsFile> {
-    match &find(&[path.to_owned()])?[..] {
-        [file] => CardsFile::open(file),
-        files => {
-            let names: Vec<String> = files.iter().map(|file| name_of(file)).collect();
-            bail!("found several card files; name one of {}", names.join(", "))
-        }
-    }
 }
 
 /// A path as it is shown, with forward slashes on every system.

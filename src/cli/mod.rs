@@ -43,7 +43,7 @@ enum Command {
     /// Add an upgrade to cards that lack one
     Scaffold(scaffold::Arguments),
     /// Print the Card / Base / Upgrade table for balance review
-    Report(report::Arguments),
+    Report(files::Selection),
     /// Give a rule's reason, with a bad and a good example
     Explain(explain::Arguments),
     /// Print the JSON Schema of cards-lsp.json

@@ -1,12 +1,12 @@
 //! `cards-lsp scaffold`.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
 use super::cards_file::CardsFile;
-use super::{counted, files, note, status};
+use super::files::Selection;
+use super::{counted, note, status};
 use crate::document::PieceId;
 use crate::ide::{Refusal, scaffold_cards};
 use crate::rules::Fix;
@@ -14,29 +14,25 @@ use crate::syntax::{apply_edits, excerpt};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The file, a folder to search for cards.json, or - for standard input
-    #[arg(default_value = ".")]
-    path: PathBuf,
-    /// Only this card; may be repeated
-    #[arg(long = "card", value_name = "ID")]
-    cards: Vec<String>,
+    #[command(flatten)]
+    selection: Selection,
     /// Print the changes without making them
     #[arg(long)]
     diff: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let mut file = files::open_one(&arguments.path)?;
+    let mut file = CardsFile::open(&arguments.selection.file()?)?;
     file.ensure_readable()?;
     file.ensure_narrow()?;
-    let cards = choose(&file, &arguments.cards)?;
+    let cards = choose(&file, &arguments.selection.cards)?;
     let mut all = Fix::new("", []);
     let mut failed = false;
     for (&card, result) in cards.iter().zip(scaffold_cards(&file.document, &cards)) {
         match result {
             Ok(fix) => all.absorb(fix),
             Err(refusal) => {
-                failed |= refusal == Refusal::BaseHasErrors || !arguments.cards.is_empty();
+                failed |= refusal == Refusal::BaseHasErrors || !arguments.selection.cards.is_empty();
                 note(&format!(
                     "Skipped {}: {}",
                     file.document.id_of(card).map_or("a card without an id".into(), excerpt),

@@ -42,6 +42,7 @@ pub struct Document {
 /// What is kept of a piece. Its tree is not: reading one card again takes microseconds.
 struct Summary {
     role: Role,
+    needed: usize,
     id: Option<(Arc<str>, Span)>,
     lacks_upgrade: bool,
     is_broken: bool,
@@ -171,7 +172,7 @@ impl Document {
     /// Reads a piece again, for a look at its tree and its card.
     pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&Subject<'_>) -> Option<T>) -> Option<T> {
         let start = self.pieces.start(piece);
-        let text = window(&self.text, start, self.pieces.reach(piece));
+        let text = window(&self.text, start, self.pieces[piece].needed);
         let piece = Reader::new(&text, start == 0).next()?;
         look(&Subject::new(&piece, &self.facts))
     }
@@ -237,6 +238,7 @@ impl Summary {
     fn of(subject: &Subject<'_>) -> Self {
         Self {
             role: subject.piece.role,
+            needed: subject.piece.needed,
             id: subject.located_id().map(|id| (id.value.into(), id.span())),
             lacks_upgrade: subject.card.as_ref().is_some_and(|card| card.upgrade.is_absent()),
             is_broken: subject.piece.has_errors(),

@@ -63,6 +63,7 @@ mod tests {
             ("\"ATTACK\"", "\"attack\""),
             ("        \"cost\": 1", "\"cost\": 2"),
             ("Deal 4", "Deal 5"),
+            ("\"type\": \"DAMAGE\"", "\"kind\": \"PIERCE\""),
             ("Thorn Whip+", "Bramble Lash"),
             ("\"cost\": 1,", "\"cost\": 1, \"note\": \"keep me\","),
             ("\"cost\": 1,", "\"cost\": 3, \"cost\": 1,"),

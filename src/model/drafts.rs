@@ -11,6 +11,8 @@ use crate::syntax::{Draft, Snippet, Style};
 /// The tab stop of a lone value. Effects' stops are higher.
 const STOP: usize = 0;
 const USUAL_AMOUNT: i32 = 3;
+/// Far more keys than an effect has; copying takes time in their square.
+const MAX_COPIED_KEYS: usize = 64;
 
 /// A new effect of this type, with numbers that the game accepts.
 pub fn usual_stats(kind: &EffectKind) -> Stats<'_> {
@@ -47,7 +49,7 @@ pub fn effects_like<'a>(text: &'a str, version: &Version<'a>, stats: &[Stats<'_>
 /// An effect with the keys and layout of `model`, and a tab stop on each number that differs.
 pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: Stats<'_>) -> Draft<'a> {
     let mut members: Vec<(&str, Draft<'_>)> = Vec::new();
-    let mut keys: Vec<&str> = model.node.members().map(|(key, _)| key.name.as_ref()).collect();
+    let mut keys: Vec<&str> = model.node.members().take(MAX_COPIED_KEYS).map(|(key, _)| key.name.as_ref()).collect();
     if model.type_field.is_absent() {
         keys.insert(0, "type");
     }

@@ -1,7 +1,7 @@
 //! Places where the game silently reads something other than what is written.
 
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::model::{Card, ShapeIssue, Version};
+use crate::model::{Card, Shape, ShapeIssue, Version};
 use crate::syntax::{Draft, append_entries, excerpt, insert_entry_before, quote};
 
 pub static COERCED_VALUE: Rule = Rule {
@@ -36,7 +36,7 @@ pub fn check_value(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
 }
 
 pub fn check_effects(card: &Card<'_>, checker: &mut Checker<'_>) {
-    let text = checker.text;
+    let (text, vocabulary) = (checker.text, checker.vocabulary());
     for effect in card.versions().flat_map(Version::effects).filter(|effect| effect.type_field.is_absent()) {
         if effect.kind.is_none() {
             checker.report(
@@ -56,7 +56,10 @@ pub fn check_effects(card: &Card<'_>, checker: &mut Checker<'_>) {
                 Some(first) => insert_entry_before(text, effect.node, first, Some("type"), name),
                 None => append_entries(text, effect.node, &[(Some("type"), name)]),
             };
-            Fix::new(format!("Add the type {}", kind.name), [edit]).safe()
+            // Under an unknown key, the author may have named another type.
+            let is_all_known =
+                effect.node.members().all(|(key, _)| vocabulary.field(Shape::Effect, &key.name).is_some());
+            Fix::new(format!("Add the type {}", kind.name), [edit]).safe_if(is_all_known)
         });
     }
 }

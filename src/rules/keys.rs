@@ -50,6 +50,8 @@ pub static DUPLICATE_KEY: Rule = Rule {
     example: Example::Card { bad: "\"cost\": 2,\n\"cost\": 1,", good: r#""cost": 1,"# },
 };
 
+const MAX_SEARCHED_KEYS: usize = 64;
+
 pub fn check<'a>(issue: &ShapeIssue<'a>, card: Option<&Card<'a>>, checker: &mut Checker<'a>) {
     let Some(card) = card else { return };
     let (text, vocabulary) = (checker.text, checker.vocabulary());
@@ -131,7 +133,7 @@ fn unknown(
     };
     let message = format!("Unknown key {} in {}; {advice}", excerpt(name), shape.with_article());
     let mut report = checker.report(&UNKNOWN_FIELD, entry.head(), message);
-    let inherited = card.base.node.member(name).filter(|_| belongs_to_card && shape == Shape::Upgrade);
+    let inherited = (belongs_to_card && shape == Shape::Upgrade).then(|| early_member(card.base.node, name)).flatten();
     if let Some(inherited) = inherited {
         report = report.related(inherited.node.head(), format!("The base card's `{name}`"));
     }
@@ -145,7 +147,7 @@ fn unknown(
 
 fn lore_in_upgrade(card: &Card<'_>, upgrade: &Node<'_>, lore: &Entry<'_>, checker: &mut Checker<'_>) {
     let text = checker.text;
-    let base_lore = card.base.node.member("lore");
+    let base_lore = early_member(card.base.node, "lore");
     let mut report =
         checker.report(&UPGRADE_LORE, lore.head(), "An upgrade cannot have `lore`; it inherits the base card's");
     if let Some(base_lore) = base_lore {
@@ -168,6 +170,11 @@ fn lore_in_upgrade(card: &Card<'_>, upgrade: &Node<'_>, lore: &Entry<'_>, checke
         let loses_nothing = lore.node.is_null() || base_lore.is_some_and(|base_lore| says_the_same(base_lore, lore));
         Fix::new("Remove the upgrade's lore", removal()).safe_if(loses_nothing)
     });
+}
+
+/// Looks no further than a real card goes, or a card of a great many bad keys would take their square.
+fn early_member<'n, 'a>(object: &'n Node<'a>, name: &str) -> Option<&'n Entry<'a>> {
+    object.entries().iter().take(MAX_SEARCHED_KEYS).rfind(|entry| entry.name() == name)
 }
 
 fn says_the_same(one: &Entry<'_>, other: &Entry<'_>) -> bool {

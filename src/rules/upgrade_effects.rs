@@ -49,6 +49,8 @@ pub static UPGRADE_NO_REAL_GAIN: Rule = Rule {
 
 /// How many effect types a message lists.
 const MAX_LISTED: usize = 8;
+/// Pairing effects off takes time in the square of their number.
+const MAX_RESTORED: usize = 100;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let Some(upgrade) = card.upgrade() else { return };
@@ -81,7 +83,9 @@ fn check_types(base: &Version<'_>, upgrade: &Version<'_>, checker: &mut Checker<
     checker
         .report(&UPGRADE_CHANGES_EFFECTS, place(upgrade), message)
         .related(place(base), "The base card's effects")
-        .fix(|| restore_effects(text, base, upgrade));
+        .fix(|| {
+            (wanted.len().max(actual.len()) <= MAX_RESTORED).then(|| restore_effects(text, base, upgrade)).flatten()
+        });
 }
 
 /// Puts the base's effect types back in order. An upgraded effect keeps its numbers.

@@ -23,6 +23,9 @@ pub static UNKNOWN_VALUE: Rule = Rule {
     example: Example::Card { bad: r#""target": "single enemy","#, good: r#""target": "SINGLE_ENEMY","# },
 };
 
+/// Where no name is near, a list this short is offered whole.
+const MAX_OFFERED: usize = 5;
+
 pub fn check(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
     match *issue {
         ShapeIssue::NotAnObject { shape, node } => {
@@ -61,11 +64,12 @@ fn unknown_value(category: Category, node: &Node<'_>, checker: &mut Checker<'_>)
         category.plural(),
         vocabulary.origin(category)
     );
-    checker.report(&UNKNOWN_VALUE, node.span, message).fix(|| {
-        meant.map(|meant| {
-            Fix::replace(format!("Change to `{meant}`"), node.span, quote(meant)).safe_if(has_wrong_quotes)
-        })
-    });
+    let is_short = vocabulary.terms(category).len() <= MAX_OFFERED;
+    let mut report = checker.report(&UNKNOWN_VALUE, node.span, message);
+    for name in vocabulary.names(category).filter(|&name| meant.map_or(is_short, |meant| meant == name)) {
+        report = report
+            .fix(|| Fix::replace(format!("Change to `{name}`"), node.span, quote(name)).safe_if(has_wrong_quotes));
+    }
 }
 
 fn conversion(field: &FieldSpec, node: &Node<'_>) -> Option<Fix> {

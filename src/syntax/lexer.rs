@@ -25,6 +25,8 @@ pub struct Lexer<'t> {
     pub text: &'t str,
     /// One past the furthest byte looked at. The end of the text counts as a byte.
     reach: Cell<usize>,
+    /// Whether the whole rest of the text was searched in vain for a `*/`.
+    missed_comment_end: Cell<bool>,
     /// The length of a tail of the text known to hold no `*/`, so that it is searched only once.
     tail_without_comment_end: Cell<usize>,
 }
@@ -50,16 +52,22 @@ pub enum Trivia {
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, reach: Cell::new(0), tail_without_comment_end: Cell::new(0) }
+        Self { text, reach: Cell::new(0), missed_comment_end: Cell::new(false), tail_without_comment_end: Cell::new(0) }
     }
 
     /// Makes `offset` the new start of the text.
     pub fn advance(&mut self, offset: usize) {
         self.text = &self.text[offset..];
         self.reach.set(0);
+        self.missed_comment_end.set(false);
     }
 
     pub fn reach(&self) -> usize {
+        if self.missed_comment_end.get() { self.text.len() + 1 } else { self.reach.get() }
+    }
+
+    /// A comment that nothing closes is as unclosed in a shorter text, so this leaves that search out.
+    pub fn needed(&self) -> usize {
         self.reach.get()
     }
 
@@ -152,12 +160,14 @@ impl<'t> Lexer<'t> {
     pub fn conflict_end(&self, at: usize) -> usize {
         let marker_end = self.line_end(at);
         if self.has(at, CONFLICT_START) {
-            let mut line = marker_end;
-            while self.byte(line).is_some() && !self.has(line + 1, CONFLICT_START) {
-                let is_last = self.has(line + 1, CONFLICT_END);
-                line = self.line_end(line + 1);
-                if is_last {
-                    return line;
+            let mut line_end = marker_end;
+            while self.byte(line_end).is_some() {
+                let line = self.skip_spaces(line_end + 1);
+                line_end = self.line_end(line);
+                if self.has(line, CONFLICT_END) {
+                    return line_end;
+                } else if self.has(line, CONFLICT_START) {
+                    break;
                 }
             }
         }
@@ -179,7 +189,7 @@ impl<'t> Lexer<'t> {
             }
             self.tail_without_comment_end.set(rest.len());
         }
-        self.look_at(self.text.len());
+        self.missed_comment_end.set(true);
         None
     }
 

@@ -11,6 +11,7 @@ mod encoding;
 mod landmarks;
 mod layout;
 mod lexer;
+mod members;
 mod parser;
 mod piece;
 mod problem;

@@ -21,6 +21,8 @@ pub struct Piece<'t> {
     pub damage: Option<usize>,
     /// How many bytes from its start decided how it was read. The end of the file counts as one.
     pub reach: usize,
+    /// How many bytes from its start are enough to read it the same again.
+    pub needed: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,5 +194,6 @@ fn finish<'t>(parser: Parser<'_, 't>, role: Role, node: Option<Node<'t>>) -> Pie
         comments: parser.comments,
         damage: parser.damage,
         reach: lexer.reach(),
+        needed: lexer.needed(),
     }
 }

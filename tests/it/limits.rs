@@ -75,6 +75,13 @@ fn a_hundred_thousand_broken_cards() {
 }
 
 #[test]
+fn searches_that_could_start_over_at_every_card() {
+    for card in ["{ \"id\": \"a\" /* open\n},\n", " <<<<<<< ours\n"] {
+        assert_eq!(findings(&format!("{{ \"cards\": [\n{}", card.repeat(50_000))).len(), 1001);
+    }
+}
+
+#[test]
 fn more_cards_or_values_than_any_valid_file_has() {
     for (text, limit) in [
         (format!("{{ \"cards\": [{}] }}", "0,".repeat(1_100_000)), "1000000 cards"),

@@ -3,6 +3,7 @@
 //! The description check, its fixes and the scaffold all use this one reading. A number that
 //! cannot be tied with confidence is flavour.
 
+mod durations;
 mod phrases;
 mod rewrite;
 mod ties;

@@ -92,12 +92,12 @@ pub fn mentions(sentence: &Sentence, effects: &[Stats<'_>]) -> Vec<Mention> {
 
 pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention]) -> Meaning {
     let (previous, next) = (sentence.before(index, 1), sentence.word(index + 1));
-    let lead = if matches!(previous, "only" | "just" | ":") { sentence.before(index, 2) } else { previous };
+    let lead = if matches!(previous, "only" | "just" | "of" | ":") { sentence.before(index, 2) } else { previous };
     let is_range = |other: Option<usize>, link: &str| {
         matches!(link, "to" | "or")
             && other.and_then(|other| sentence.words.get(other)).is_some_and(|word| word.number.is_some())
     };
-    let is_hedged = HEDGES.contains(&previous) || (HEDGES.contains(&next) && !LINKS.contains(&next));
+    let is_hedged = HEDGES.contains(&lead) || (HEDGES.contains(&next) && !LINKS.contains(&next));
     if is_hedged || COUNTED.contains(&next) && sentence.word(index + 2) != "points" || previous == "x" {
         return Meaning::Unrelated;
     }
@@ -111,7 +111,9 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention]) -> Meani
     let is_sum =
         clause_before(sentence, index).take(3).chain(phrase_after(sentence, index)).any(|word| SUMS.contains(&word));
     if turns_word(sentence, index).is_some() {
-        let certain = DURATION_LEADS.contains(&previous) || next == "-";
+        let certain = DURATION_LEADS.contains(&previous)
+            || next == "-"
+            || (sentence.word(index + 2) == "of" && has_verb_before(sentence, index));
         return if is_sum && !certain || sentence.word(index + 2) == "respectively" {
             Meaning::Derived
         } else {
@@ -145,6 +147,24 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention]) -> Meani
 pub fn turns_word(sentence: &Sentence, number: usize) -> Option<usize> {
     let index = if sentence.word(number + 1) == "-" { number + 2 } else { number + 1 };
     TURNS.contains(&sentence.word(index)).then_some(index)
+}
+
+/// Whether the word at `index` has its duration before it, as in "2 turns of Vulnerable".
+pub fn follows_turns_of(sentence: &Sentence, index: usize) -> bool {
+    sentence.before(index, 1) == "of" && TURNS.contains(&sentence.before(index, 2))
+}
+
+/// Whether the number is in an opening like "For the next 2 turns", which speaks of what follows.
+pub fn opens_clause(sentence: &Sentence, number: usize) -> bool {
+    let is_opener = |index: usize| {
+        matches!(sentence.word(index), "for" | "over" | "during" | "at") && starts_clause(sentence, index)
+    };
+    sentence.word(number + 1) == "-" || (number.saturating_sub(MAX_CLAUSE / 2)..number).any(is_opener)
+}
+
+/// Whether the number is in a phrase like "lasts for 2 turns", which speaks of what came before.
+pub fn follows_lasts(sentence: &Sentence, number: usize) -> bool {
+    [1, 2].into_iter().any(|distance| sentence.before(number, distance).starts_with("last"))
 }
 
 pub fn is_verb(word: &str) -> bool {

@@ -75,6 +75,9 @@ impl<'a> Rewrite<'a> {
     /// The text with just the changed numbers replaced, as far as it can carry them.
     pub fn run(&self) -> Snippet {
         let mut reading = Reading::new(self.text, self.old);
+        if !reading.is_complete {
+            return self.with_only_fresh_text();
+        }
         self.tie_unexplained_numbers(&mut reading);
         let afresh = self.sentences_to_replace(&reading);
 
@@ -132,11 +135,15 @@ impl<'a> Rewrite<'a> {
                 let sentence = &reading.sentences[number.sentence];
                 let is_foreign = reading.mentions.iter().all(Vec::is_empty)
                     && phrases::is_in_another_language(sentence, number.word);
-                matches!(number.meaning, Meaning::Unexplained)
+                let could_be_it = match number.meaning {
+                    Meaning::Unexplained => is_foreign || phrases::has_verb_before(sentence, number.word),
+                    Meaning::Turns { certain } => certain && quantity == Quantity::Duration && !reading.names(effect),
+                    _ => false,
+                };
+                could_be_it
                     && number.written == self.old[effect].number(quantity)
                     && !sentence.words[number.word].is_spelled_number()
                     && reading.ties_at(number.span).next().is_none()
-                    && (is_foreign || phrases::has_verb_before(sentence, number.word))
             });
             if let Some(number) = number.filter(|_| reading.ties_to(effect, quantity).next().is_none()) {
                 reading.ties.push(number.tie(effect, quantity, None));
@@ -194,7 +201,7 @@ impl<'a> Rewrite<'a> {
             if ties.peek().is_some() {
                 return ties.any(|tie| tie.sentence == sentence);
             }
-            let is_named = reading.mentions.iter().flatten().any(|mention| mention.effects.contains(&effect));
+            let is_named = reading.names(effect);
             reading.mentions[sentence].iter().any(|mention| {
                 let names_it = mention.effects.contains(&effect)
                     || (!is_named && mention.effects.is_empty() && mention.loose.contains(&effect));

@@ -82,6 +82,7 @@ fn finds_stale_durations() {
     check("POISON 3 3", "Deal 3 damage each turn for <2> turns.");
     check("FEEBLE 1 3", "Enfeeble a foe for <two> turns.");
     check("HEAL 4 3", "Heal 4 HP as each of your next <2> turns starts.");
+    check("FEEBLE 1 3, POISON 3 4", "Apply <2> turns of Feeble and 3 Poison for 4 turns.");
     check("HEAL 4", "Heal 4 HP for <2> turns.");
     check("VULNERABLE 1 3, POISON 2 2", "Apply Vulnerable and 2 Poison for <2> turns.");
 }
@@ -117,6 +118,8 @@ fn leaves_other_numbers_alone() {
     check("POISON 3 2", "Poison a foe for 2 turns, dealing 6 damage in total.");
     check("VULNERABLE 1 2, POISON 2 3", "Apply Vulnerable, then apply 2 Poison for 3 turns.");
     check("VULNERABLE 1 2, POISON 2 3", "Apply Vulnerable and 2 Poison for 2 and 3 turns respectively.");
+    check("POISON 3 2", "Brewed for 100 turns, this poison bites.");
+    check("ENERGY_GAIN 1", "Restore energy, to a maximum of 3 energy.");
     check("CLEANSE 1", "Remove 3 negative effects.");
 }
 
@@ -137,6 +140,7 @@ fn rewrites_only_what_changed() {
         "Apply 2 Vulnerable for 1 turn.",
         "Apply Vulnerable for 2 turns.",
     );
+    check_rewrite("FEEBLE 1 2", "FEEBLE 1 3", "It deals 25% less for 2 turns.", "It deals 25% less for 3 turns.");
     check_rewrite("DAMAGE 6", "DAMAGE 9", "Hit for 6.", "Hit for 9.");
     check_rewrite("DAMAGE 6", "DAMAGE 9", "Inflige 6 dégâts.", "Inflige 9 dégâts.");
     check_rewrite("DAMAGE 6", "DAMAGE 9", "Deal 5 damage.", "Deal 9 damage.");
@@ -144,6 +148,7 @@ fn rewrites_only_what_changed() {
 
 #[test]
 fn writes_afresh_what_cannot_carry_the_numbers() {
+    check_rewrite("BLOCK 5", "BLOCK 8", &format!("{}Gain 5 Block.", "Brace. ".repeat(1000)), "Gain 8 Block.");
     check_rewrite("BLOCK 5", "BLOCK 8", "Brace. Gain some Block.", "Brace. Gain 8 Block.");
     check_rewrite("DAMAGE 6", "DAMAGE 9", "Cast in 6 moulds", "Cast in 6 moulds. Deal 9 damage.");
     check_rewrite("POISON 2 2", "POISON 3 2", "The poison sings.", "The poison sings. Apply 3 Poison for 2 turns.");

@@ -1,9 +1,9 @@
-//! Decides which effect each number is about.
+//! Decides which effect each number is about, starting with the values.
 
 use super::Stats;
 use super::phrases::{self, Meaning, Mention};
 use super::words::{Sentence, sentences};
-use crate::model::{DurationRule, Quantity, ValueRole};
+use crate::model::{Quantity, ValueRole};
 use crate::syntax::Span;
 
 /// Matching takes time in the product of these, so text and lists beyond any real card's are
@@ -14,6 +14,8 @@ const MAX_EFFECTS: usize = 32;
 /// A description, read against a list of effects.
 pub struct Reading {
     pub ties: Vec<Tie>,
+    /// False for a text or list that is too long to read.
+    pub(super) is_complete: bool,
     pub(super) sentences: Vec<Sentence>,
     /// For each sentence.
     pub(super) mentions: Vec<Vec<Mention>>,
@@ -54,8 +56,8 @@ enum Round {
 
 impl Reading {
     pub fn new(text: &str, effects: &[Stats<'_>]) -> Self {
-        let is_sane = text.len() <= MAX_TEXT_BYTES && effects.len() <= MAX_EFFECTS;
-        let sentences = if is_sane { sentences(text) } else { Vec::new() };
+        let is_complete = text.len() <= MAX_TEXT_BYTES && effects.len() <= MAX_EFFECTS;
+        let sentences = if is_complete { sentences(text) } else { Vec::new() };
         let mentions: Vec<Vec<Mention>> =
             sentences.iter().map(|sentence| phrases::mentions(sentence, effects)).collect();
         let mut numbers = Vec::new();
@@ -66,7 +68,7 @@ impl Reading {
                 Some(Number { sentence: index, word, span: token.span, written, meaning })
             }));
         }
-        let mut reading = Self { ties: Vec::new(), sentences, mentions, numbers };
+        let mut reading = Self { ties: Vec::new(), is_complete, sentences, mentions, numbers };
         reading.tie_values(effects);
         reading.tie_durations(effects);
         reading.ties.sort_by_key(|tie| (tie.span, tie.effect));
@@ -80,6 +82,11 @@ impl Reading {
     /// The ties that share the number at `span`.
     pub fn ties_at(&self, span: Span) -> impl Iterator<Item = &Tie> {
         self.ties.iter().filter(move |tie| tie.span == span)
+    }
+
+    /// Whether the text has one of the effect's own words anywhere.
+    pub(super) fn names(&self, effect: usize) -> bool {
+        self.mentions.iter().flatten().any(|mention| mention.effects.contains(&effect))
     }
 
     fn tie_values(&mut self, effects: &[Stats<'_>]) {
@@ -133,101 +140,14 @@ impl Reading {
         mentions.iter().any(|mention| {
             let named = || mention.effects.iter().chain(&mention.loose).map(|&effect| (effect, effects[effect]));
             let is_free = |effect: usize| self.ties_to(effect, Quantity::Value).next().is_none();
-            let is_unnamed =
-                |effect: usize| !self.mentions.iter().flatten().any(|other| other.effects.contains(&effect));
+
             mention.effects.iter().map(|&effect| i64::from(effects[effect].value)).sum::<i64>() == written
                 && mention.effects.iter().all(|&effect| is_free(effect))
                 || named().any(|(effect, stats)| {
                     (spreads && i64::from(stats.value) * i64::from(stats.duration) == written)
-                        || (stats.value == number.written && is_free(effect) && is_unnamed(effect))
+                        || (stats.value == number.written && is_free(effect) && !self.names(effect))
                 })
         })
-    }
-
-    fn tie_durations(&mut self, effects: &[Stats<'_>]) {
-        let mut claims: Vec<(Tie, bool)> = Vec::new();
-        for number in &self.numbers {
-            if let Meaning::Turns { certain } = number.meaning {
-                let subjects = self.lasting_subjects(number, effects, &claims);
-                claims
-                    .extend(subjects.into_iter().map(|effect| (number.tie(effect, Quantity::Duration, None), certain)));
-            }
-        }
-        for (effect, stats) in effects.iter().enumerate() {
-            let own = || claims.iter().filter(|(tie, _)| tie.effect == effect);
-            let agreeing = |must_be_certain: bool| {
-                own().find(|(tie, certain)| tie.written == stats.duration && (*certain || !must_be_certain))
-            };
-            let best = agreeing(true).or_else(|| own().rfind(|(_, certain)| *certain)).or_else(|| agreeing(false));
-            self.ties.extend(best.map(|(tie, _)| tie.clone()));
-        }
-    }
-
-    /// The effects that "N turns" is said of.
-    fn lasting_subjects(&self, number: &Number, effects: &[Stats<'_>], claims: &[(Tie, bool)]) -> Vec<usize> {
-        let sentence = &self.sentences[number.sentence];
-        let is_turns =
-            |other: &&Number| other.sentence == number.sentence && matches!(other.meaning, Meaning::Turns { .. });
-        let from =
-            self.numbers.iter().filter(is_turns).map(|other| other.word).rfind(|&word| word < number.word).unwrap_or(0);
-        let to = self.numbers.iter().filter(is_turns).map(|other| other.word).find(|&word| word > number.word);
-        let subjects = |sentence: usize, from: usize, to: usize| self.subjects(sentence, from..to, effects, claims);
-        let lasts = |&(_, effect): &(usize, usize)| effects[effect].kind.duration != DurationRule::None;
-
-        let mut found = subjects(number.sentence, from, number.word);
-        // In "Heal 3 and gain 5 Block for 1 turn", the turn is the Block's.
-        let has_number =
-            |effect: usize| self.ties_to(effect, Quantity::Value).any(|tie| tie.sentence == number.sentence);
-        if found.iter().any(lasts)
-            && found.iter().rfind(|subject| lasts(subject) || has_number(subject.1)).is_some_and(|last| !lasts(last))
-        {
-            return Vec::new();
-        }
-        found.retain(lasts);
-        if let Some(&(last, _)) = found.last() {
-            let clause = (from..=last).rfind(|&word| phrases::is_verb(sentence.word(word))).unwrap_or(from);
-            found.retain(|&(word, _)| word >= clause);
-        } else {
-            found = subjects(number.sentence, number.word, to.unwrap_or(sentence.words.len()));
-            if found.is_empty()
-                && number.sentence > 0
-                && sentence.before(number.word, 1).starts_with("last")
-                    | sentence.before(number.word, 2).starts_with("last")
-            {
-                found = subjects(number.sentence - 1, 0, usize::MAX);
-            }
-            found.retain(lasts);
-        }
-        if found.iter().any(|&(_, effect)| effects[effect].duration > 0) {
-            found.retain(|&(_, effect)| effects[effect].duration > 0);
-        }
-        found.into_iter().map(|(_, effect)| effect).collect()
-    }
-
-    /// The effects that some words of a sentence are about, each with the word that names it.
-    fn subjects(
-        &self,
-        sentence: usize,
-        words: std::ops::Range<usize>,
-        effects: &[Stats<'_>],
-        claims: &[(Tie, bool)],
-    ) -> Vec<(usize, usize)> {
-        let mut subjects = Vec::new();
-        let is_unclaimed = |effect: &&usize| !claims.iter().any(|(tie, _)| tie.effect == **effect);
-        let here = || self.ties.iter().filter(|tie| tie.sentence == sentence && words.contains(&tie.word));
-        for mention in self.mentions[sentence].iter().filter(|mention| words.contains(&mention.index)) {
-            let tied = here().filter(|tie| tie.mention == Some(mention.index) || mention.effects.contains(&tie.effect));
-            let count = subjects.len();
-            subjects.extend(tied.map(|tie| (mention.index, tie.effect)));
-            // "to a Vulnerable enemy" describes the target; it applies nothing.
-            let is_adjective =
-                matches!(self.sentences[sentence].word(mention.index + 1), "enemy" | "enemies" | "foe" | "foes");
-            if subjects.len() == count && !is_adjective {
-                let lasting = mention.effects.iter().filter(is_unclaimed).find(|&&effect| effects[effect].duration > 0);
-                subjects.extend(lasting.or(mention.effects.first()).map(|&effect| (mention.index, effect)));
-            }
-        }
-        subjects
     }
 }
 
