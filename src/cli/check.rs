@@ -10,9 +10,8 @@ use super::cards_file::CardsFile;
 use super::files::{self, from_working_folder, name_of};
 use super::output::{Format, Output};
 use super::{complain, counted, note, status};
-use crate::document::{Findings, Foreign, merge_foreign};
-use crate::ide::fix_all;
-use crate::project::Change;
+use crate::document::{Findings, Foreign, Placed, merge_foreign};
+use crate::ide::{Fixed, fix_all};
 use crate::rules::{Fix, Fixes, Severity};
 
 #[derive(clap::Args)]
@@ -66,17 +65,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 /// Writing the text back as plain UTF-8 is what fixes a byte-order mark or UTF-16.
 fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
-    let outside_text: Vec<Fix> = file
-        .document
-        .every_finding()
-        .filter_map(|placed| placed.finding.safe_fix().filter(|fix| fix.edits.is_empty()).cloned())
-        .collect();
-    let is_misencoded = outside_text.iter().any(Fix::only_saves);
-    let changes: Vec<Change> = outside_text.iter().flat_map(|fix| fix.changes.clone()).collect();
-    let (text, count) = fix_all(&file.document)
-        .map_or_else(|| (file.document.text().to_string(), 0), |fixed| (fixed.text, fixed.count));
-    let (text, count) =
-        (format!("{}{text}", if is_misencoded { "" } else { file.encoding.mark() }), count + outside_text.len());
+    let only_saves = |placed: &Placed| placed.finding.safe_fix().is_some_and(Fix::only_saves);
+    let is_misencoded = file.document.findings_on_file().iter().any(only_saves);
+    let Fixed { text, count, changes } = fix_all(&file.document);
+    let text = format!("{}{text}", if is_misencoded { "" } else { file.encoding.mark() });
+    let count = count + changes.len() + usize::from(is_misencoded);
     if only_show {
         return file.show(&text, &changes);
     }

@@ -111,7 +111,8 @@ impl Document {
         self.pieces[piece].id.as_ref().map(|(_, span)| span.shifted(self.pieces.start(piece)))
     }
 
-    fn findings_on_file(&self) -> Vec<Placed> {
+    /// The findings on how the file is saved, and on its size.
+    pub fn findings_on_file(&self) -> Vec<Placed> {
         let char_at = |offset: usize| {
             let index = self.text.byte_to_char(offset.min(self.text.len_bytes()));
             let width = self.text.get_char(index).map_or(0, char::len_utf8);

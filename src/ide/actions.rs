@@ -58,7 +58,7 @@ pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> D
         actions.extend(scaffold_all(document, ActionKind::ScaffoldAll));
     }
     if wants(ActionKind::FixAll, document.text().len_bytes() <= MAX_UNASKED_FIX_BYTES)
-        && let Some(fixed) = fix_all(document)
+        && let Some(fixed) = Some(fix_all(document)).filter(|fixed| fixed.count > 0)
     {
         let fix = Fix::new("Apply all safe fixes", edits_between(&document.text().to_string(), &fixed.text));
         actions.push(Action { kind: ActionKind::FixAll, ..Action::new(fix.safe(), 0) });

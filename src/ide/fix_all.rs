@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::document::Document;
+use crate::project::Change;
 use crate::syntax::{Edit, Span, apply_edits};
 
 /// One fix may uncover another, as quotes around a key do its misspelling.
@@ -11,37 +12,45 @@ const MAX_ROUNDS: usize = 100;
 
 pub struct Fixed {
     pub text: String,
+    /// How many fixes went into the text.
     pub count: usize,
+    /// The safe fixes that are left to make in other files.
+    pub changes: Vec<Change>,
 }
 
-/// The text once no safe fix is left, if there was any.
-pub fn fix_all(document: &Document) -> Option<Fixed> {
-    let mut fixed = fix_once(document)?;
+/// The text once no safe fix to it is left.
+pub fn fix_all(document: &Document) -> Fixed {
+    let mut fixed = fix_once(document);
+    let mut count = fixed.count;
     for _ in 1..MAX_ROUNDS {
-        let Some(again) = fix_once(&Document::new(&fixed.text, Arc::clone(document.facts()))) else { break };
-        fixed = Fixed { text: again.text, count: fixed.count + again.count };
+        if fixed.count == 0 {
+            break;
+        }
+        fixed = fix_once(&Document::new(&fixed.text, Arc::clone(document.facts())));
+        count += fixed.count;
     }
-    Some(fixed)
+    Fixed { count, ..fixed }
 }
 
 /// Of two fixes that touch each other, the later waits for the next round.
-fn fix_once(document: &Document) -> Option<Fixed> {
+fn fix_once(document: &Document) -> Fixed {
     let mut taken: BTreeMap<Span, Edit> = BTreeMap::new();
-    let mut count = 0;
+    let (mut count, mut changes) = (0, Vec::new());
     for placed in document.every_finding() {
-        let Some(fix) = placed.finding.safe_fix().filter(|fix| !fix.edits.is_empty()) else { continue };
+        let Some(fix) = placed.finding.safe_fix() else { continue };
+        changes.extend_from_slice(&fix.changes);
         let edits: Vec<Edit> = fix.edits.iter().map(|edit| edit.clone().shifted(placed.origin)).collect();
         let is_free = |edit: &Edit| {
             let nearest = taken.range(..=Span::new(edit.span.end, usize::MAX)).next_back();
             nearest.is_none_or(|(other, _)| !other.meets(edit.span))
         };
-        if edits.iter().all(is_free) {
+        if !edits.is_empty() && edits.iter().all(is_free) {
             taken.extend(edits.into_iter().map(|edit| (edit.span, edit)));
             count += 1;
         }
     }
     let edits: Vec<Edit> = taken.into_values().collect();
-    (count > 0).then(|| Fixed { text: apply_edits(&document.text().to_string(), &edits).text, count })
+    Fixed { text: apply_edits(&document.text().to_string(), &edits).text, count, changes }
 }
 
 #[cfg(test)]
@@ -54,7 +63,7 @@ mod tests {
     fn fixes_that_uncover_others_are_all_made() {
         let sloppy =
             SAMPLE.replace("\"cost\": 1,", "Cost: '1',").replace("\"COMMON\",", "COMMON").replace("Whip+", "whip");
-        assert_eq!(fix_all(&document(&sloppy)).unwrap().text, SAMPLE);
+        assert_eq!(fix_all(&document(&sloppy)).text, SAMPLE);
     }
 
     #[test]
@@ -69,7 +78,7 @@ mod tests {
             ("\"cost\": 1,", "\"cost\": 3, \"cost\": 1,"),
             ("\"thorn_whip\"", "\"ThornWhip\""),
         ] {
-            assert!(fix_all(&document(&sample_with(old, new))).is_none(), "{new}");
+            assert_eq!(fix_all(&document(&sample_with(old, new))).text, sample_with(old, new));
         }
     }
 }

@@ -17,7 +17,7 @@ mod target;
 
 pub use actions::{Action, ActionKind, Demand, actions, fixes};
 pub use completion::{Completion, CompletionKind, complete};
-pub use fix_all::fix_all;
+pub use fix_all::{Fixed, fix_all};
 pub use format::format;
 pub use hints::{Hint, hints};
 pub use hover::hover;

@@ -123,13 +123,8 @@ pub fn check_fixes(facts: &Arc<Facts>, text: &str) {
     let count = |findings: &[Placed], code: &str| codes(findings).into_iter().filter(|&other| other == code).count();
     let syntax = |findings: &[Placed]| count(findings, "syntax") + count(findings, "loose-json");
     let before = findings(text);
-    if let Some(fixed) = fix_all(&Document::new(text, Arc::clone(facts))) {
-        assert!(
-            fix_all(&Document::new(&fixed.text, Arc::clone(facts))).is_none(),
-            "fixing twice differs:\n{}",
-            fixed.text
-        );
-    }
+    let fix = |text: &str| fix_all(&Document::new(text, Arc::clone(facts))).text;
+    assert_eq!(fix(&fix(text)), fix(text), "fixing twice differs from fixing once");
     for placed in &before {
         let code = placed.finding.rule.code;
         for (index, fix) in placed.finding.fixes.iter().enumerate().filter(|(_, fix)| !fix.edits.is_empty()) {
