@@ -11,7 +11,8 @@ pub fn cost_text(version: &Version<'_>) -> String {
 
 /// "POISON 3 for 2 turns".
 pub fn effect_text(effect: &Effect<'_>) -> String {
-    let name = effect.kind.map_or(UNREADABLE.into(), |kind| escape(&kind.name));
+    let written = || effect.node.member("type")?.node.text();
+    let name = escape(effect.kind.map(|kind| kind.name.as_str()).or_else(written).unwrap_or(UNREADABLE));
     let is_ignored = effect.kind.is_some_and(|kind| kind.value != ValueRole::Amount);
     let value = match effect.number(Quantity::Value) {
         Some(1) if is_ignored => String::new(),

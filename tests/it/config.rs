@@ -53,6 +53,13 @@ fn waivers_that_do_nothing() {
     folder.write("cards.json", clean());
     folder.write(NAME, waiver("reed_shield", "upgrade-costs-more"));
     folder.assert_flagged(&["cards-lsp.json: unused-waiver: This waiver does nothing: `reed_shield` has no"]);
+    let mut client = Client::start();
+    for name in ["cards.json", NAME] {
+        client.open(&folder.uri(name), &folder.read(name));
+    }
+    let removal = client.action(&folder.uri(NAME), "reed_shield", "Remove the waiver");
+    assert_eq!(after_action(&removal, &folder.uri(NAME), &folder.read(NAME)), r#"{"waivers":[]}"#);
+
     folder.write("draft/cards.json", dearer());
     folder.assert_flagged(&[]);
 }
