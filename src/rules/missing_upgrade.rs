@@ -9,7 +9,7 @@ pub static MISSING_UPGRADE: Rule = Rule {
     severity: Severity::Info,
     enforcer: Enforcer::Nothing,
     summary: "A card has no upgrade.",
-    reason: "The campfire skips such a card without a word. The quick fix, or `cards-lsp scaffold`, \
+    reason: "Players can never improve such a card, and the game does not say why. The quick fix, or `cards-lsp scaffold`, \
         writes an upgrade that meets the standard.",
     example: Example::Card {
         bad: r#""upgrade": null"#,

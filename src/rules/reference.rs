@@ -3,12 +3,12 @@
 use super::{Enforcer, Example, RULES, Rule, SAMPLE};
 
 const INTRODUCTION: &str = "\
-An **error** means that the game refuses the file or its tests fail. A **warning** means that the game takes it, but it
-breaks the written standard or is not what the author meant. Broken text that the game happens to swallow, such as a
-missing opening quote, may also be an error.
+Fix every **error** before you push: with one, the game will not load the file or its tests will fail. The exception is
+broken text that the game reads by luck, such as a missing opening quote, which is an error too. A **warning** marks
+something that loads and passes, but goes against the team's standard or is probably a slip.
 
-One mistake gives one finding, and a rule is silent about a field that could not be read. A fix is **safe** if it changes
-no number or enum that the game reads and loses no one's text; only safe fixes are applied in bulk.
+Each mistake is reported once, so rules skip a field that has already failed to read. `check --fix` and `source.fixAll` apply
+only **safe** fixes: those after which the game sees the same numbers and enums, and everything that someone wrote is still there.
 
 The rules from `pending-upgrades` on need [a game checkout or a config file](configuration.md).
 ";

@@ -36,7 +36,7 @@ function picture(): Buffer {
 void test("in a checkout: watched Java, artwork in a hover, and one scaffold that changes two files", () => {
   const art = picture();
   const files = {
-    [CARDS]: EXAMPLE,
+    [CARDS]: EXAMPLE.replace('"BLOCK"', '"BLOK"'),
     [TEST]: pending('\n      "marsh_gas"'),
     [EFFECTS]: effects(""),
     ...Object.fromEntries(["thorn_whip", "marsh_gas", "reed_shield"].map((id) => [`assets/images/cards/${id}.png`, art])),
@@ -46,11 +46,9 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
     await editor.open(TEST);
     await editor.page.keyboard.type("import java.util.Set;\n\n");
     await editor.open(CARDS);
-    await editor.problems(1, 0);
+    await editor.problems(2, 0);
     await editor.status("Cards: built-in + Java");
-    editor.write(EFFECTS, effects(", BLOK(false)"));
-    editor.write(CARDS, EXAMPLE.replace('"type": "BLOCK"', '"type": "BLOK"'));
-    await editor.problems(0, 0);
+    await editor.writeUntil(EFFECTS, effects(", BLOK(false)"), editor.problems(0, 0));
 
     await editor.moveAfter(CARDS, '"name": "Thorn');
     await editor.press("Control+k", "Control+i");

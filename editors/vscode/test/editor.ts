@@ -118,8 +118,12 @@ export class Editor {
     return fs.readFileSync(path.join(this.workspace, name), "utf8");
   }
 
-  write(name: string, content: string) {
-    write(path.join(this.workspace, name), content);
+  /** Changes a file behind the editor's back, again and again, since its watcher may not be up yet. */
+  async writeUntil(name: string, content: string, outcome: Promise<void>) {
+    const timer = setInterval(write, 1000, path.join(this.workspace, name), content);
+    await outcome.finally(() => {
+      clearInterval(timer);
+    });
   }
 
   async see(selector: string, text?: string | RegExp): Promise<Locator> {

@@ -12,8 +12,7 @@ void test("a server that cannot start is reported, and starts once the setting i
     await editor.status("Cards: stopped");
     await editor.screenshot("cannot-start");
 
-    editor.write(SETTINGS, "{}");
-    await editor.problems(1, 0);
+    await editor.writeUntil(SETTINGS, "{}", editor.problems(1, 0));
     await editor.command("Cards: Restart Server");
     await editor.command("Cards: Show Log");
     await editor.page.locator(".panel .view-line", { hasText: /Starting\scards-lsp/ }).nth(1).waitFor();

@@ -38,7 +38,6 @@ impl Reading {
         let subjects = |sentence: usize, from: usize, to: usize| self.subjects(sentence, from..to, effects, claims);
         let lasts = |&(_, effect): &(usize, usize)| effects[effect].kind.duration != DurationRule::None;
 
-        let has_own_turns = |&(word, _): &(usize, usize)| phrases::follows_turns_of(sentence, word);
         if sentence.word(number.word + 2) == "of" {
             return subjects(number.sentence, number.word, number.word + 4)
                 .into_iter()
@@ -47,7 +46,7 @@ impl Reading {
                 .collect();
         }
         let mut found = subjects(number.sentence, from, number.word);
-        found.retain(|subject| !has_own_turns(subject));
+        found.retain(|&(word, _)| !phrases::follows_turns_of(sentence, word));
         // In "Heal 3 and gain 5 Block for 1 turn", the turn is the Block's.
         let has_number =
             |effect: usize| self.ties_to(effect, Quantity::Value).any(|tie| tie.sentence == number.sentence);

@@ -90,7 +90,7 @@ fn finds_stale_durations() {
 #[test]
 fn leaves_other_numbers_alone() {
     for text in [
-        "Forged in the year 900. Deal 6 damage.",
+        "Dug up in field 12. Deal 6 damage.",
         "It once took 100 damage. Deal 6 damage.",
         "Deal 6 damage, or 1.5x damage if it is Vulnerable.",
         "Deal 6 damage (9 damage against Vulnerable enemies).",
