@@ -57,11 +57,8 @@ pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> D
     } else if wants(ActionKind::ScaffoldAll, few_lack_upgrades) {
         actions.extend(scaffold_all(document, ActionKind::ScaffoldAll));
     }
-    if wants(ActionKind::FixAll, document.text().len_bytes() <= MAX_UNASKED_FIX_BYTES)
-        && let Some(fixed) = Some(fix_all(document)).filter(|fixed| fixed.count > 0)
-    {
-        let fix = Fix::new("Apply all safe fixes", edits_between(&document.text().to_string(), &fixed.text));
-        actions.push(Action { kind: ActionKind::FixAll, ..Action::new(fix.safe(), 0) });
+    if wants(ActionKind::FixAll, document.text().len_bytes() <= MAX_UNASKED_FIX_BYTES) {
+        actions.extend(all_safe_fixes(document));
     }
     actions
 }
@@ -88,6 +85,14 @@ fn scaffold_all(document: &Document, kind: ActionKind) -> Option<Action> {
     }
     all.title = format!("Add every missing upgrade ({})", all.edits.len());
     (!all.edits.is_empty()).then(|| Action { kind, ..Action::new(all, 0) })
+}
+
+fn all_safe_fixes(document: &Document) -> Option<Action> {
+    let fixed = fix_all(document);
+    (fixed.count > 0).then(|| {
+        let fix = Fix::new("Apply all safe fixes", edits_between(&document.text().to_string(), &fixed.text));
+        Action { kind: ActionKind::FixAll, ..Action::new(fix.safe(), 0) }
+    })
 }
 
 fn waiver(placed: &Placed) -> Option<Action> {

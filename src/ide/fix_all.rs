@@ -39,7 +39,7 @@ fn fix_once(document: &Document) -> Fixed {
     for placed in document.every_finding() {
         let Some(fix) = placed.finding.safe_fix() else { continue };
         changes.extend_from_slice(&fix.changes);
-        let edits: Vec<Edit> = fix.edits.iter().map(|edit| edit.clone().shifted(placed.origin)).collect();
+        let edits = fix.clone().shifted(placed.origin).edits;
         let is_free = |edit: &Edit| {
             let nearest = taken.range(..=Span::new(edit.span.end, usize::MAX)).next_back();
             nearest.is_none_or(|(other, _)| !other.meets(edit.span))

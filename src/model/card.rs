@@ -1,4 +1,4 @@
-use super::{EffectKind, Term};
+use super::{EffectKind, Term, is_blank};
 use crate::syntax::{Node, Span, excerpt};
 
 #[derive(Debug)]
@@ -62,6 +62,11 @@ impl<'a> Card<'a> {
 
     pub fn upgrade(&self) -> Option<&Version<'a>> {
         self.upgrade.read().map(|upgrade| &upgrade.value)
+    }
+
+    /// The id, if it is one that other cards and files could name.
+    pub fn usable_id(&self) -> Option<&Located<'a, &'a str>> {
+        self.id.read().filter(|id| !is_blank(id.value))
     }
 
     pub fn target_name(&self) -> Option<&'a str> {

@@ -4,7 +4,7 @@ use super::description::{Stats, describe, stop_of};
 use super::spelling::title_case;
 use super::{
     Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, ValueRole, Version, Vocabulary,
-    is_blank, snake_case,
+    snake_case,
 };
 use crate::syntax::{Draft, Snippet, Style};
 
@@ -134,8 +134,7 @@ fn base_value<'a>(text: &'a str, card: &Card<'a>, key: &str) -> Option<Draft<'a>
 
 fn usual_text(card: &Card<'_>, key: &str) -> String {
     let from_name = card.base.name.get().map(snake_case).filter(|id| !id.is_empty());
-    let id =
-        card.id.get().filter(|id| !is_blank(id)).map(String::from).or(from_name).unwrap_or_else(|| "new_card".into());
+    let id = card.usable_id().map(|id| id.value.to_owned()).or(from_name).unwrap_or_else(|| "new_card".into());
     match key {
         "id" => id,
         "name" => title_case(&id),

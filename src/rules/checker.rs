@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Finding, Fix, MAX_FINDINGS, Rule, Severity, policy};
-use crate::model::{Card, Located, ShapeIssue, Vocabulary, is_blank, read_card};
+use crate::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
 use crate::project::Facts;
 use crate::syntax::{Piece, Role, Span};
 
@@ -45,7 +45,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn located_id(&self) -> Option<&Located<'a, &'a str>> {
-        self.card.as_ref()?.id.read().filter(|id| !is_blank(id.value))
+        self.card.as_ref()?.usable_id()
     }
 
     pub fn id(&self) -> Option<&'a str> {

@@ -1,7 +1,7 @@
 //! Cards against the other files that name them: the pending list, the pool, encounters and shops.
 
 use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, Rule, Severity};
-use crate::model::{Card, Field, is_blank};
+use crate::model::{Card, Field};
 use crate::project::{Change, Facts, IdList};
 use crate::syntax::{excerpt, quote};
 
@@ -50,7 +50,7 @@ pub static NOT_IN_POOL: Rule = Rule {
 const MAX_FIXED: usize = 100;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
-    let Some(id) = card.id.read().filter(|id| !is_blank(id.value)) else { return };
+    let Some(id) = card.usable_id() else { return };
     let facts = checker.facts;
     if let Some(pending) = &facts.pending {
         let list = || format!("PENDING_UPGRADES in {}", pending.file.name());

@@ -1,7 +1,7 @@
 //! A card's id, alone and among the others.
 
 use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, Rule, Severity};
-use crate::model::{Card, is_blank, snake_case, trim};
+use crate::model::{Card, snake_case, trim};
 use crate::project::Facts;
 use crate::syntax::{Span, excerpt, quote};
 
@@ -59,7 +59,7 @@ pub fn base_id(id: &str) -> Option<&str> {
 }
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
-    let Some(id) = card.id.read().filter(|id| !is_blank(id.value)) else { return };
+    let Some(id) = card.usable_id() else { return };
     let trimmed = trim(id.value);
     if trimmed != id.value {
         checker

@@ -111,8 +111,7 @@ pub fn check_fix(old: &str, bad: &str, good: &str) {
 }
 
 pub fn apply_fix(text: &str, placed: &Placed, index: usize) -> String {
-    let edits: Vec<Edit> =
-        placed.finding.fixes[index].edits.iter().map(|edit| edit.clone().shifted(placed.origin)).collect();
+    let edits = placed.finding.fixes[index].clone().shifted(placed.origin).edits;
     apply_edits(text, &edits).text
 }
 
