@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::document::Document;
-use crate::ide::{self, Demand};
-use crate::rules::Severity;
+use crate::ide::{self, Action, Demand};
+use crate::rules::{Fixes, Severity};
 use crate::syntax::{Span, apply_edits, decode};
 
 /// Separates the file from its edits, and one edit from the next. UTF-8 never has this byte.
@@ -26,15 +26,16 @@ pub fn exercise(data: &[u8]) {
 
     let text = document.text().to_string();
     let cursor = text.floor_char_boundary(cursor);
-    let errors = |document: &Document| document.findings().tally.count(Severity::Error);
+    let errors = |document: &Document| document.findings(Fixes::Skip).tally.count(Severity::Error);
     if serde_json::from_str::<serde_json::Value>(&text).is_ok() && text.matches(['[', '{']).count() < 16 {
         assert!(!document.is_broken(), "valid JSON has a syntax error: {text:?}");
     }
-    for placed in document.findings().shown {
+    for placed in document.findings(Fixes::Skip).shown {
         assert!(text.get(placed.span().range()).is_some(), "{placed:?} is outside {text:?}");
     }
     for completion in ide::complete(&document, cursor) {
-        assert!(completion.edit.span.touches(cursor) && text.get(completion.edit.span.range()).is_some(), "{text:?}");
+        let span = completion.change.edits[0].span;
+        assert!(span.touches(cursor) && text.get(span.range()).is_some(), "{text:?}");
     }
     ide::hover(&document, cursor);
     ide::outline(&document);
@@ -42,11 +43,11 @@ pub fn exercise(data: &[u8]) {
     if let Some(formatted) = ide::format(&document, 2, false) {
         assert_eq!(errors(&Document::new(&formatted, Arc::default())), errors(&document), "{text:?}");
     }
-    for action in ide::actions(&document, Span::new(0, text.len()), |_| Demand::Yes) {
-        let after = Document::new(&apply_edits(&text, &action.edits).text, Arc::default());
-        assert!(document.is_broken() || !after.is_broken(), "{:?} breaks {text:?}", action.title);
-        let is_harmless = action.is_safe || action.title.starts_with("Add upgrade");
-        assert!(!is_harmless || errors(&document) > 0 || errors(&after) == 0, "{:?} spoils {text:?}", action.title);
+    for Action { fix, .. } in ide::actions(&document, Span::new(0, text.len()), |_| Demand::Yes) {
+        let after = Document::new(&apply_edits(&text, &fix.change.edits).text, Arc::default());
+        assert!(document.is_broken() || !after.is_broken(), "{:?} breaks {text:?}", fix.title);
+        let is_harmless = fix.safe || fix.id.starts_with("add-upgrade");
+        assert!(!is_harmless || errors(&document) > 0 || errors(&after) == 0, "{:?} spoils {text:?}", fix.title);
     }
 }
 

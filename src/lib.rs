@@ -7,6 +7,7 @@ mod document;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod ide;
+mod java;
 mod lsp;
 mod model;
 mod project;

@@ -4,13 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::files::{STDIN, from_working_folder, name_of, print_diff};
+use super::search::Found;
 use super::{note, print};
 use crate::document::{Document, PieceId};
 use crate::model::nearest;
-use crate::project::{Buffers, Change, Facts, Project, StagedWrite, absolute, read_file, read_stream};
+use crate::project::{Buffers, Change, Project, Replacement, WriteLock, absolute, read_file, read_stream, replace};
 use crate::rules::rule_codes;
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
 
@@ -20,30 +21,58 @@ pub struct CardsFile {
     pub encoding: Encoding,
     /// Whether writing it back would lose bytes that could not be decoded.
     lossy: bool,
+    _lock: Option<WriteLock>,
 }
 
-/// The whole of a file before and after, with its byte-order mark.
-struct Rewritten {
-    path: PathBuf,
-    old: String,
-    new: String,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    /// Other runs that would write wait until the file is dropped.
+    Write,
+}
+
+/// What becomes of a byte-order mark or a wide encoding.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Saving {
+    AsItWas,
+    PlainUtf8,
 }
 
 impl CardsFile {
-    pub fn open(path: &Path) -> Result<Self> {
-        let read = if path == Path::new(STDIN) { read_stream(io::stdin().lock()) } else { read_file(path) };
-        let decoded = read.with_context(|| format!("cannot read {}", name_of(path)))?;
-        let facts = load_facts(path)?;
-        for warning in &facts.warnings {
+    /// Nothing for someone else's `cards.json` that a search has found.
+    pub fn open(found: &Found, access: Access) -> Result<Option<Self>> {
+        let path = &found.path;
+        let lock = (access == Access::Write && path != Path::new(STDIN)).then(|| WriteLock::acquire(path));
+        let file = Self { _lock: lock, ..Self::read(path)? };
+        if !found.is_named && file.document.is_stranger() {
+            note(&format!("Skipped {}: It does not hold this game's cards; name it to check it anyway", file.name()));
+            return Ok(None);
+        }
+        for warning in &file.document.facts().warnings {
             note(&format!("warning: {warning}"));
         }
-        Ok(Self::new(path, decoded, facts))
+        Ok(Some(file))
     }
 
-    fn new(path: &Path, decoded: Decoded, facts: Facts) -> Self {
+    pub fn is_stranger(path: &Path) -> bool {
+        Self::read(path).is_ok_and(|file| file.document.is_stranger())
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let read = if path == Path::new(STDIN) { read_stream(io::stdin().lock()) } else { read_file(path) };
+        Self::new(path, read.with_context(|| format!("cannot read {}", name_of(path)))?)
+    }
+
+    /// Standard input counts as a draft in the working folder, so that its config applies.
+    fn new(path: &Path, decoded: Decoded) -> Result<Self> {
+        let buffers = Buffers::default();
+        let facts = Project::new(absolute(path), rule_codes(), &buffers).facts(&buffers);
+        if let Some(error) = &facts.config_error {
+            bail!("{error}");
+        }
         let mut document = Document::new(&decoded.text, Arc::new(facts));
         document.set_encoding(decoded.encoding);
-        Self { path: path.to_owned(), document, encoding: decoded.encoding, lossy: decoded.lossy }
+        Ok(Self { path: path.to_owned(), document, encoding: decoded.encoding, lossy: decoded.lossy, _lock: None })
     }
 
     pub fn name(&self) -> String {
@@ -86,62 +115,55 @@ impl CardsFile {
         Ok(())
     }
 
-    /// Prints what [`Self::replace`] would do.
-    pub fn show(&self, text: &str, changes: &[Change]) -> Result<()> {
-        for Rewritten { path, old, new } in self.rewritten(text, changes)? {
+    /// Prints what [`Self::apply`] would do.
+    pub fn show(&self, change: &Change, saving: Saving) -> Result<()> {
+        for Replacement { path, old, new } in self.replacements(change, saving)? {
             print_diff(&name_of(&path), &old, &new)?;
         }
         Ok(())
     }
 
-    /// Replaces the file and makes the changes to others. None is touched until all are written out.
-    /// Text from standard input goes to standard output.
-    pub fn replace(&mut self, text: &str, changes: &[Change]) -> Result<()> {
+    /// Changes the file and those around it, and returns its new text. That of standard input goes
+    /// to standard output.
+    pub fn apply(&self, change: &Change, saving: Saving) -> Result<String> {
         if self.lossy {
             bail!("cannot change {}: bytes that are not UTF-8 would be lost; save it as UTF-8 first", self.name());
         }
+        let mut files = self.replacements(change, saving)?;
+        let text = files[0].new.clone();
         if self.is_stdin() {
-            print(text)?;
-        } else {
-            let failure = |path: &Path| format!("cannot write {}; it is unchanged", name_of(path));
-            let mut files = self.rewritten(text, changes)?;
-            files.retain(|file| file.old != file.new || file.path == self.path && !self.encoding.is_utf8());
-            let stage = |file: &Rewritten| StagedWrite::new(&file.path, &file.new).with_context(|| failure(&file.path));
-            for (file, staged) in files.iter().zip(files.iter().map(stage).collect::<Result<Vec<StagedWrite>>>()?) {
-                staged.commit().with_context(|| failure(&file.path))?;
-                if file.path != self.path {
-                    note(&format!("Updated {}", name_of(&file.path)));
-                }
-            }
+            print(&text)?;
+            return Ok(text);
         }
-        *self = Self::new(&self.path, decode(text.into()), load_facts(&self.path)?);
-        Ok(())
+        files.retain(|file| file.old != file.new);
+        replace(&files).map_err(|error| {
+            anyhow!(error.cause).context(format!("cannot write {}; it is unchanged", name_of(&error.path)))
+        })?;
+        for file in files.iter().filter(|file| file.path != self.path) {
+            note(&format!("Updated {}", name_of(&file.path)));
+        }
+        Ok(text)
     }
 
-    fn rewritten(&self, text: &str, changes: &[Change]) -> Result<Vec<Rewritten>> {
-        let old = format!("{}{}", self.encoding.mark(), self.document.text());
-        let mut files = vec![Rewritten { path: self.path.clone(), old, new: text.into() }];
-        for edit in self.document.facts().file_edits(changes) {
-            let Some(file) = edit.file.filter(|file| file.encoding.is_utf8()) else {
+    /// The file as it is once it has this text, with the facts read again.
+    pub fn with_text(&self, text: String) -> Result<Self> {
+        Self::new(&self.path, decode(text.into()))
+    }
+
+    /// This file first.
+    fn replacements(&self, change: &Change, saving: Saving) -> Result<Vec<Replacement>> {
+        let (text, mark) = (self.document.text().to_string(), self.encoding.mark());
+        let new =
+            format!("{}{}", if saving == Saving::AsItWas { mark } else { "" }, apply_edits(&text, &change.edits).text);
+        let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
+        for edit in change.elsewhere(self.document.facts()) {
+            let Some(file) = edit.file.as_ref().filter(|file| file.encoding.is_utf8()) else {
                 bail!("cannot change {}: it is not saved as UTF-8", name_of(&edit.path));
             };
-            let [old, new] = [&file.text, &apply_edits(&file.text, &edit.edits).text]
-                .map(|text| format!("{}{text}", file.encoding.mark()));
-            files.push(Rewritten { path: from_working_folder(&edit.path), old, new });
+            let [old, new] =
+                [edit.old_text(), &edit.new_text().text].map(|text| format!("{}{text}", file.encoding.mark()));
+            files.push(Replacement { path: from_working_folder(&edit.path), old, new });
         }
         Ok(files)
     }
-}
-
-/// Standard input counts as a file in the working folder, so that its config applies.
-fn load_facts(path: &Path) -> Result<Facts> {
-    let mut facts = Project::new(absolute(path), rule_codes()).facts(&Buffers::new());
-    if let Some(error) = &facts.config_error {
-        bail!("{error}");
-    }
-    // It is not the game's file, so the game's lists are neither judged by it nor changed for it.
-    if path == Path::new(STDIN) {
-        facts = Facts { pending: None, pool: None, mentions: Vec::new(), ..facts };
-    }
-    Ok(facts)
 }

@@ -6,13 +6,16 @@ use std::process::ExitCode;
 use anyhow::Result;
 use ropey::Rope;
 
-use super::cards_file::CardsFile;
-use super::files::{self, from_working_folder, name_of};
+use super::cards_file::{Access, CardsFile, Saving};
+use super::files::{from_working_folder, name_of};
 use super::output::{Format, Output};
+use super::search::find;
 use super::{complain, counted, note, status};
 use crate::document::{Findings, Foreign, Placed, merge_foreign};
 use crate::ide::{Fixed, fix_all};
+use crate::project::Change;
 use crate::rules::{Fix, Fixes, Severity};
+use crate::syntax::{Edit, Span};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,11 +41,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut failure = None;
     let mut stdout_has_text = false;
     let mut foreign = Vec::new();
-    for path in files::find(&arguments.paths)? {
-        let checked = CardsFile::open(&path).and_then(|mut file| {
+    let access = if arguments.fix && !arguments.diff { Access::Write } else { Access::Read };
+    for found in find(&arguments.paths)? {
+        let checked = CardsFile::open(&found, access).and_then(|file| {
+            let Some(mut file) = file else { return Ok(()) };
             let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };
             stdout_has_text |= arguments.fix && file.is_stdin();
-            output.add_cards_file(&file.name(), file.document.text(), &file.document.findings());
+            output.add_cards_file(&file.name(), file.document.text(), &file.document.findings(Fixes::Include));
             foreign.extend(file.document.foreign_findings(Fixes::Include));
             fixed
         });
@@ -67,17 +72,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
     let only_saves = |placed: &Placed| placed.finding.safe_fix().is_some_and(Fix::only_saves);
     let is_misencoded = file.document.findings_on_file().iter().any(only_saves);
-    let Fixed { text, count, changes } = fix_all(&file.document);
-    let text = format!("{}{text}", if is_misencoded { "" } else { file.encoding.mark() });
-    let count = count + changes.len() + usize::from(is_misencoded);
+    let saving = if is_misencoded { Saving::PlainUtf8 } else { Saving::AsItWas };
+    let Fixed { text, count, errands } = fix_all(&file.document);
+    let count = count + errands.len() + usize::from(is_misencoded);
+    let change = Change { edits: vec![Edit::replace(Span::new(0, file.document.text().len_bytes()), text)], errands };
     if only_show {
-        return file.show(&text, &changes);
+        return file.show(&change, saving);
     }
     if count > 0 || file.is_stdin() {
         if !is_misencoded {
             file.ensure_narrow()?;
         }
-        file.replace(&text, &changes)?;
+        *file = file.with_text(file.apply(&change, saving)?)?;
         note(&format!("Applied {} to {}", counted(count, "fix"), file.name()));
     }
     Ok(())

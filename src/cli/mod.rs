@@ -8,6 +8,8 @@ mod human;
 mod output;
 mod report;
 mod scaffold;
+mod search;
+mod selection;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -43,7 +45,7 @@ enum Command {
     /// Add an upgrade to cards that lack one
     Scaffold(scaffold::Arguments),
     /// Print the Card / Base / Upgrade table for balance review
-    Report(files::Selection),
+    Report(selection::Selection),
     /// Give a rule's reason, with a bad and a good example
     Explain(explain::Arguments),
     /// Print the JSON Schema of cards-lsp.json

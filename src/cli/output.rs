@@ -1,12 +1,15 @@
 //! The findings of a run, in one of the three formats.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use ropey::Rope;
 use serde::Serialize;
 
+use super::files::{STDIN, name_of};
 use super::{counted, human, ignore_closed_pipe};
 use crate::document::{Findings, Placed, Tally};
+use crate::project::absolute;
 use crate::rules::{OVERFLOW_CODE, Severity};
 use crate::syntax::{line_and_column, printable};
 
@@ -60,7 +63,9 @@ impl Output {
 
     pub fn add(&mut self, file: &str, text: &Rope, findings: &Findings) {
         self.tally += findings.tally;
-        for placed in &findings.shown {
+        // A pull request is no place for what its reviewers have waived.
+        let is_shown = |placed: &&Placed| self.format != Format::Github || placed.finding.severity != Severity::Hint;
+        for placed in findings.shown.iter().filter(is_shown) {
             self.entries.push(match self.format {
                 Format::Human => human::render(file, text, placed),
                 _ => self.render(&Record::of(file, text, placed)),
@@ -140,10 +145,23 @@ fn annotation(record: &Record<'_>) -> String {
     let Record { line, column, end_line, end_column, .. } = record;
     // GitHub takes columns only within one line.
     let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };
+    // Past ten of a level in one step, GitHub shows only the message, in the log.
+    let file = from_workspace(record.file);
+    let message = data(&format!("{} ({file}:{line}:{column}, {})", record.message, record.code));
     format!(
-        "::{level} file={},line={line},endLine={end_line}{columns},title={}::{}",
-        property(record.file),
-        property(record.code),
-        data(record.message)
+        "::{level} file={},line={line},endLine={end_line}{columns},title={}::{message}",
+        property(&file),
+        property(record.code)
     )
+}
+
+/// GitHub finds a file by its path from the top of the checkout, wherever the step runs.
+fn from_workspace(file: &str) -> String {
+    let relative = || {
+        let (workspace, file) =
+            (absolute(Path::new(&std::env::var_os("GITHUB_WORKSPACE")?)), absolute(Path::new(file)));
+        let below = |workspace: &Path, file: &Path| file.strip_prefix(workspace).ok().map(name_of);
+        below(&workspace, &file).or_else(|| below(&workspace.canonicalize().ok()?, &file.canonicalize().ok()?))
+    };
+    if file == STDIN { file.into() } else { relative().unwrap_or_else(|| file.into()) }
 }

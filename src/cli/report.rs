@@ -4,14 +4,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::cards_file::CardsFile;
-use super::files::Selection;
+use super::cards_file::Access;
 use super::print;
+use super::selection::Selection;
 use crate::ide::report;
 
 pub fn run(selection: &Selection) -> Result<ExitCode> {
-    let file = CardsFile::open(&selection.file()?)?;
-    file.ensure_readable()?;
+    let file = selection.open(Access::Read)?;
     let named = file.cards_named(&selection.cards)?;
     let cards = file.document.pieces().filter(|piece| named.is_empty() || named.contains(piece));
     print(&report(&file.document, cards))?;

@@ -4,13 +4,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::cards_file::CardsFile;
-use super::files::Selection;
+use super::cards_file::{Access, CardsFile, Saving};
+use super::selection::Selection;
 use super::{counted, note, status};
 use crate::document::PieceId;
 use crate::ide::{Refusal, scaffold_cards};
-use crate::rules::Fix;
-use crate::syntax::{apply_edits, excerpt};
+use crate::project::Change;
+use crate::syntax::excerpt;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,34 +22,36 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let mut file = CardsFile::open(&arguments.selection.file()?)?;
-    file.ensure_readable()?;
+    let file = arguments.selection.open(if arguments.diff { Access::Read } else { Access::Write })?;
     file.ensure_narrow()?;
     let cards = choose(&file, &arguments.selection.cards)?;
-    let mut all = Fix::new("", []);
+    let mut change = Change::default();
     let mut failed = false;
     for (&card, result) in cards.iter().zip(scaffold_cards(&file.document, &cards)) {
+        let name = file.document.id_of(card).map_or("a card without an id".into(), excerpt);
         match result {
-            Ok(fix) => all.absorb(fix),
+            Ok(scaffold) => {
+                if !scaffold.is_sure {
+                    note(&format!(
+                        "Check the text of {name}: Its upgrade's description may repeat itself or keep an old number"
+                    ));
+                }
+                change.absorb(scaffold.fix.change);
+            }
             Err(refusal) => {
                 failed |= refusal == Refusal::BaseHasErrors || !arguments.selection.cards.is_empty();
-                note(&format!(
-                    "Skipped {}: {}",
-                    file.document.id_of(card).map_or("a card without an id".into(), excerpt),
-                    refusal.reason()
-                ));
+                note(&format!("Skipped {name}: {}", refusal.reason()));
             }
         }
     }
 
-    let text = format!("{}{}", file.encoding.mark(), apply_edits(&file.document.text().to_string(), &all.edits).text);
     if arguments.diff {
-        file.show(&text, &all.changes)?;
+        file.show(&change, Saving::AsItWas)?;
     } else {
-        if !all.edits.is_empty() || file.is_stdin() {
-            file.replace(&text, &all.changes)?;
+        if !change.is_empty() || file.is_stdin() {
+            file.apply(&change, Saving::AsItWas)?;
         }
-        note(&format!("Added {} to {}", counted(all.edits.len(), "upgrade"), file.name()));
+        note(&format!("Added {} to {}", counted(change.edits.len(), "upgrade"), file.name()));
     }
     Ok(status(failed))
 }

@@ -26,7 +26,7 @@ pub struct Placed {
 pub struct Tally([u32; Severity::ALL.len()]);
 
 impl Document {
-    pub fn findings(&self) -> Findings {
+    pub fn findings(&self, fixes: Fixes) -> Findings {
         let mut loose = self.findings_on_file();
         for id in &self.index.entangled {
             loose.extend(self.findings_on_id(id, self.index.holders(id)));
@@ -40,7 +40,7 @@ impl Document {
             let has_severity = |placed: &Placed| placed.finding.severity == severity;
             let pieces = self.first_flagged(severity, room).into_iter();
             let mut batch: Vec<Placed> =
-                pieces.flat_map(|piece| self.own_findings(piece)).filter(has_severity).take(room).collect();
+                pieces.flat_map(|piece| self.own_findings(piece, fixes)).filter(has_severity).take(room).collect();
             batch.extend(loose.iter().filter(|placed| has_severity(placed)).cloned());
             batch.sort_by_key(Placed::order);
             shown.extend(batch.into_iter().take(room));
@@ -52,8 +52,8 @@ impl Document {
     }
 
     /// All findings on one piece, whatever the limit on a file's.
-    pub fn findings_in(&self, piece: PieceId) -> Vec<Placed> {
-        let mut findings: Vec<Placed> = self.own_findings(piece).collect();
+    pub fn findings_in(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
+        let mut findings = self.own_findings(piece, fixes);
         if let Some((id, _)) = self.pieces[piece].id.as_ref().filter(|(id, _)| self.index.entangled.contains(id)) {
             findings.extend(self.findings_on_id(id, std::iter::once(piece)));
         }
@@ -66,22 +66,25 @@ impl Document {
     /// The findings of each piece that has any, beyond the limit too. They are not kept.
     pub fn every_finding(&self) -> impl Iterator<Item = Placed> {
         let flagged = self.pieces().filter(|&piece| self.pieces[piece].tally.total() > 0);
-        let of_piece = |piece| {
-            let origin = self.pieces.start(piece);
-            self.check(piece).into_iter().map(move |finding| Placed { origin, finding })
+        self.findings_on_file().into_iter().chain(flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include)))
+    }
+
+    /// Fixes are not kept: they cost far more than findings, and few are ever asked for.
+    fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
+        let check = || -> Vec<Arc<Finding>> {
+            self.visit(piece, |subject| Some(rules::check(subject, fixes)))
+                .into_iter()
+                .flatten()
+                .map(Arc::new)
+                .collect()
         };
-        self.findings_on_file().into_iter().chain(flagged.flat_map(of_piece))
-    }
-
-    fn check(&self, piece: PieceId) -> Vec<Arc<Finding>> {
-        let findings = self.visit(piece, |subject| Some(rules::check(subject, Fixes::Include)));
-        findings.into_iter().flatten().map(Arc::new).collect()
-    }
-
-    fn own_findings(&self, piece: PieceId) -> impl Iterator<Item = Placed> {
-        let findings = self.pieces[piece].findings.get_or_init(|| self.check(piece));
+        let findings = match fixes {
+            Fixes::Include if self.pieces[piece].tally.total() > 0 => check(),
+            Fixes::Include => Vec::new(),
+            Fixes::Skip => self.pieces[piece].findings.get_or_init(check).clone(),
+        };
         let origin = self.pieces.start(piece);
-        findings.iter().map(move |finding| Placed { origin, finding: Arc::clone(finding) })
+        findings.into_iter().map(|finding| Placed { origin, finding }).collect()
     }
 
     fn first_flagged(&self, severity: Severity, count: usize) -> Vec<PieceId> {

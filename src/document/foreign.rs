@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Document, Placed};
 use crate::model::nearest;
-use crate::project::{SourceFile, Waiver};
+use crate::project::{ConfigFile, SourceFile, Waiver};
 use crate::rules::{self, Fixes, UNUSED_WAIVER};
 
 #[derive(Debug)]
@@ -32,14 +32,14 @@ impl Document {
             });
         }
 
-        if let Some(file) = &facts.settings.file {
+        if let Some(ConfigFile { file, .. }) = &facts.config {
             let is_used = |waiver: &Waiver| {
-                let own = self.index.holders(&waiver.card).flat_map(|card| self.findings_in(card));
+                let own = self.index.holders(&waiver.card).flat_map(|card| self.findings_in(card, Fixes::Skip));
                 let mut findings = own.chain(foreign.iter().flat_map(|file| file.findings.iter().cloned()));
                 let is_used = self.is_broken() || findings.any(|placed| rules::covers(waiver, &placed.finding));
                 (is_used || self.card(&waiver.card).is_some()).then_some(is_used)
             };
-            let findings = rules::check_waivers(facts, fixes, is_used).into_iter().map(Placed::from).collect();
+            let findings = rules::check_config(facts, fixes, is_used).into_iter().map(Placed::from).collect();
             foreign.push(Foreign { file: Arc::clone(file), findings });
         }
         foreign

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::Document;
+use crate::rules::Fixes;
 use crate::syntax::Reader;
 
 impl Document {
     pub fn assert_equals_fresh_read(&self) {
         let text = self.text.to_string();
-        let whole: Vec<usize> = Reader::new(&text, true).map(|piece| piece.text.len()).collect();
+        let whole: Vec<usize> =
+            Reader::new(&text, true, self.facts.vocabulary.key_owners()).map(|piece| piece.text.len()).collect();
         let cut: Vec<Option<usize>> =
             self.pieces().map(|piece| self.visit(piece, |subject| Some(subject.piece.text.len()))).collect();
         assert_eq!(whole.iter().sum::<usize>(), text.len(), "{text:?}");
@@ -16,7 +18,7 @@ impl Document {
 
         let fresh = Self::new(&text, Arc::clone(&self.facts));
         let state = |document: &Self| {
-            let findings = document.findings();
+            let findings = document.findings(Fixes::Skip);
             let starts: Vec<usize> = document.pieces().map(|piece| document.start_of(piece)).collect();
             (findings.shown, findings.tally, starts, document.is_broken(), document.cards_without_upgrade().len())
         };

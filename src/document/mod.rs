@@ -6,6 +6,7 @@ mod index;
 #[cfg(any(test, fuzzing))]
 mod invariants;
 mod sequence;
+mod strangers;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -173,7 +174,7 @@ impl Document {
     pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&Subject<'_>) -> Option<T>) -> Option<T> {
         let start = self.pieces.start(piece);
         let text = window(&self.text, start, self.pieces[piece].needed);
-        let piece = Reader::new(&text, start == 0).next()?;
+        let piece = Reader::new(&text, start == 0, self.facts.vocabulary.key_owners()).next()?;
         look(&Subject::new(&piece, &self.facts))
     }
 
@@ -185,7 +186,7 @@ impl Document {
             let start = self.pieces.bytes_before();
             let window = window(&text, start, size);
             let window_end = start + window.len();
-            for piece in Reader::new(&window, start == 0) {
+            for piece in Reader::new(&window, start == 0, facts.vocabulary.key_owners()) {
                 if window_end < text.len_bytes() && self.pieces.bytes_before() + piece.reach > window_end {
                     break;
                 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::*;
+use crate::model::{FieldSpec, FieldType, Shape};
 use crate::rules::{MAX_FINDINGS, SAMPLE, Severity};
 use crate::testing::files::{config, valid_file};
 use crate::testing::{codes, document, flagged, sample_with_ids};
@@ -16,7 +17,7 @@ const INSERTIONS: &[&str] = &[
 /// Each card's findings, with spans that count from the card.
 fn findings_by_card(document: &Document) -> Vec<(Option<String>, Vec<Arc<Finding>>)> {
     let cards = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
-    let findings = |piece| document.findings_in(piece).into_iter().map(|placed| placed.finding).collect();
+    let findings = |piece| document.findings_in(piece, Fixes::Skip).into_iter().map(|placed| placed.finding).collect();
     cards.map(|piece| (document.id_of(piece).map(String::from), findings(piece))).collect()
 }
 
@@ -28,7 +29,7 @@ fn card_span(document: &Document, index: usize) -> Span {
 /// How many pieces an edit reads again.
 fn pieces_read_by(document: &mut Document, span: Span, new: &str) -> usize {
     for piece in document.pieces() {
-        document.findings_in(piece);
+        document.findings_in(piece, Fixes::Skip);
     }
     document.edit(span, new);
     document.pieces().filter(|&piece| document.pieces[piece].findings.get().is_none()).count()
@@ -39,7 +40,7 @@ proptest! {
 
     #[test]
     fn valid_files_have_no_errors(text in valid_file(1..5)) {
-        prop_assert_eq!(document(&text).findings().tally.count(Severity::Error), 0, "{}", text);
+        prop_assert_eq!(document(&text).findings(Fixes::Skip).tally.count(Severity::Error), 0, "{}", text);
     }
 
     #[test]
@@ -106,6 +107,32 @@ fn an_edit_reads_about_one_card_again() {
 }
 
 #[test]
+fn a_new_key_at_the_start_of_each_card_does_not_hide_the_next_card() {
+    let members = ["\"flavour\": \"x\"", "\"tags\": [\"a\", \"b\"], \"art\": { \"by\": 1 }", "\"duration\": 2"];
+    for (member, known) in members.into_iter().flat_map(|member| [(member, true), (member, false)]) {
+        let mut facts = Facts::default();
+        let mut fields = facts.vocabulary.fields(Shape::Card).to_vec();
+        let names = ["flavour", "tags", "art", "duration"].into_iter().filter(|&name| known || name == "duration");
+        fields.extend(names.map(|name| FieldSpec {
+            name: name.into(),
+            kind: FieldType::Unchecked,
+            required: false,
+            doc: String::new(),
+        }));
+        facts.vocabulary.set_fields(Shape::Card, fields);
+        let text = sample_with_ids(&["\"a\"", "\"b\"", "\"c\""]).replace("\"id\"", &format!("{member},\n      \"id\""));
+        let mut document = Document::new(&text, Arc::new(facts));
+        let (before, card) = (findings_by_card(&document), card_span(&document, 1));
+        for cut in card.start + 1..card.end {
+            document.edit(Span::new(cut, card.end), "");
+            let after = findings_by_card(&document);
+            assert!((before.first(), before.last()) == (after.first(), after.last()), "{}", document.text());
+            document.edit(Span::empty(cut), &text[cut..card.end]);
+        }
+    }
+}
+
+#[test]
 fn one_lost_mark_is_one_finding() {
     for text in [SAMPLE.to_owned(), SAMPLE.split('\n').map(str::trim).collect()] {
         for (at, _) in text.match_indices(['"', '{', '}', '[', ']', ',', ':']) {
@@ -125,7 +152,7 @@ fn valid_json_that_looks_like_cards_is_read_exactly() {
 #[test]
 fn beyond_the_limit_errors_come_first_and_the_rest_is_counted() {
     let text = format!("{{ \"cards\": [{}null] }}", "{ id: \"\" },\n".repeat(MAX_FINDINGS));
-    let findings = document(&text).findings();
+    let findings = document(&text).findings(Fixes::Skip);
     assert_eq!(findings.shown.len(), MAX_FINDINGS);
     assert!(findings.shown.iter().all(|placed| placed.finding.severity == Severity::Error));
     assert!(findings.overflow().unwrap().starts_with("3001 more findings"));

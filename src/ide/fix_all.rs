@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::document::Document;
-use crate::project::Change;
+use crate::project::Errand;
 use crate::syntax::{Edit, Span, apply_edits};
 
 /// One fix may uncover another, as quotes around a key do its misspelling.
@@ -15,7 +15,7 @@ pub struct Fixed {
     /// How many fixes went into the text.
     pub count: usize,
     /// The safe fixes that are left to make in other files.
-    pub changes: Vec<Change>,
+    pub errands: Vec<Errand>,
 }
 
 /// The text once no safe fix to it is left.
@@ -35,11 +35,11 @@ pub fn fix_all(document: &Document) -> Fixed {
 /// Of two fixes that touch each other, the later waits for the next round.
 fn fix_once(document: &Document) -> Fixed {
     let mut taken: BTreeMap<Span, Edit> = BTreeMap::new();
-    let (mut count, mut changes) = (0, Vec::new());
+    let (mut count, mut errands) = (0, Vec::new());
     for placed in document.every_finding() {
         let Some(fix) = placed.finding.safe_fix() else { continue };
-        changes.extend_from_slice(&fix.changes);
-        let edits = fix.clone().shifted(placed.origin).edits;
+        errands.extend_from_slice(&fix.change.errands);
+        let edits = fix.clone().shifted(placed.origin).change.edits;
         let is_free = |edit: &Edit| {
             let nearest = taken.range(..=Span::new(edit.span.end, usize::MAX)).next_back();
             nearest.is_none_or(|(other, _)| !other.meets(edit.span))
@@ -50,7 +50,7 @@ fn fix_once(document: &Document) -> Fixed {
         }
     }
     let edits: Vec<Edit> = taken.into_values().collect();
-    Fixed { text: apply_edits(&document.text().to_string(), &edits).text, count, changes }
+    Fixed { text: apply_edits(&document.text().to_string(), &edits).text, count, errands }
 }
 
 #[cfg(test)]
@@ -64,6 +64,20 @@ mod tests {
         let sloppy =
             SAMPLE.replace("\"cost\": 1,", "Cost: '1',").replace("\"COMMON\",", "COMMON").replace("Whip+", "whip");
         assert_eq!(fix_all(&document(&sloppy)).text, SAMPLE);
+    }
+
+    #[test]
+    fn comments_inside_what_goes_are_kept() {
+        for (sloppy, fixed) in [
+            ("\"cost\": /* agreed */ 1, \"cost\": 1,", "/* agreed */ \"cost\": 1,"),
+            ("\"cost\": // agreed\n 1, \"cost\": 1,", "// agreed\n      \"cost\": 1,"),
+            ("\"cost\" /* a */ : /* b */ 1,\n      \"cost\": 1,", "/* a */ /* b */\n      \"cost\": 1,"),
+        ] {
+            assert_eq!(
+                fix_all(&document(&sample_with("\"cost\": 1,", sloppy))).text,
+                sample_with("\"cost\": 1,", fixed)
+            );
+        }
     }
 
     #[test]

@@ -1,32 +1,121 @@
-//! Format Document.
+//! Format Document. It changes only white space.
+//!
+//! dprint takes time exponential in the nesting of a line, and many times a text's size in memory,
+//! so it gets one card at a time, and then the file with a stand-in for each card.
 
 use std::path::Path;
 
-use dprint_plugin_json::configuration::{ConfigurationBuilder, TrailingCommaKind};
+use dprint_plugin_json::configuration::{Configuration, ConfigurationBuilder, TrailingCommaKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 
 use crate::document::Document;
+use crate::syntax::Role;
 
 /// Wide enough that an effect on one line stays there, however deep the indentation.
 const LINE_WIDTH: u32 = 200;
+/// An upgrade's effect is six levels below the top of the file. Anything deeper or larger stays as it is.
+const MAX_DEPTH: usize = 8;
+const MAX_BYTES: usize = 1 << 20;
+const STAND_IN: &str = "\"\u{E000}\"";
 
 /// The formatted text, unless it is the same or is not JSON with comments.
 pub fn format(document: &Document, indent_width: u8, use_tabs: bool) -> Option<String> {
-    // The formatter would misread what only the game forgives.
-    let is_json = |piece| document.visit(piece, |subject| Some(subject.piece.problems.is_empty())) == Some(true);
-    if document.is_broken() || !document.pieces().all(is_json) {
-        return None;
-    }
     let configuration = ConfigurationBuilder::new()
         .line_width(LINE_WIDTH)
         .indent_width(indent_width)
         .use_tabs(use_tabs)
-        .trailing_commas(TrailingCommaKind::Never)
+        .trailing_commas(TrailingCommaKind::Maintain)
         .comment_line_force_space_after_slashes(false)
         .build();
-    let old = document.text().to_string();
-    let unix = old.replace("\r\n", "\n").replace('\r', "\n");
-    let formatted = dprint_plugin_json::format_text(Path::new("cards.json"), &unix, &configuration).ok()?;
-    Some(formatted.unwrap_or(unix).replace('\n', document.line_end())).filter(|new| *new != old)
+    let (frame, cards) = take_apart(document)?;
+    let frame = format_text(&frame, &configuration)?;
+    let gaps: Vec<&str> = frame.split(STAND_IN).collect();
+    if gaps.len() != cards.len() + 1 {
+        return None;
+    }
+    let mut new = String::from(gaps[0]);
+    for (card, gap) in cards.iter().zip(&gaps[1..]) {
+        new.push_str(&format_card(card, &configuration).unwrap_or_else(|| card.clone()));
+        new.push_str(gap);
+    }
+    Some(new.replace('\n', document.line_end())).filter(|new| document.text() != new)
+}
+
+/// The file with a stand-in for each card, and the cards, all with LF for line ends.
+fn take_apart(document: &Document) -> Option<(String, Vec<String>)> {
+    if document.is_broken() {
+        return None;
+    }
+    let unix = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
+    let (mut frame, mut cards) = (String::new(), Vec::new());
+    for piece in document.pieces() {
+        document.visit(piece, |subject| {
+            let piece = subject.piece;
+            // The formatter would misread what only the game forgives, and with CR a `//` would not end.
+            if !piece.problems.is_empty() || (document.line_end() == "\r" && !piece.comments.is_empty()) {
+                return None;
+            }
+            match (piece.role, &piece.node) {
+                (Role::Card, Some(card)) => {
+                    cards.push(unix(&piece.text[card.span.range()]));
+                    frame.extend([STAND_IN, &piece.text[card.span.end..]]);
+                }
+                // A line end after an opening bracket gives each entry a line.
+                (Role::Head { has_cards: true }, Some(root)) => {
+                    let list = root.entries().last()?.node.span;
+                    let mut from = 0;
+                    for inside in [root.span.start + 1, list.start + 1] {
+                        let line = piece.text[inside..]
+                            .split(['\n', '\r'])
+                            .next()
+                            .filter(|line| inside + line.len() < piece.text.len());
+                        frame.extend([
+                            &piece.text[from..inside],
+                            if line.is_some_and(|line| !line.contains('"')) { "" } else { "\n" },
+                        ]);
+                        from = inside;
+                    }
+                    frame.push_str(&piece.text[from..]);
+                }
+                _ => frame.push_str(piece.text),
+            }
+            Some(())
+        })?;
+    }
+    Some((unix(&frame), cards))
+}
+
+/// Two brackets around it give the card the indentation that it has in the file.
+fn format_card(card: &str, configuration: &Configuration) -> Option<String> {
+    let nested = format_text(&format!("[\n[\n{card}\n]\n]"), configuration)?;
+    let inner = nested.trim().strip_prefix('[')?.strip_suffix(']')?.trim();
+    Some(inner.strip_prefix('[')?.strip_suffix(']')?.trim().into())
+}
+
+fn format_text(text: &str, configuration: &Configuration) -> Option<String> {
+    if text.len() > MAX_BYTES || depth(text) > MAX_DEPTH {
+        return None;
+    }
+    let Some(new) = dprint_plugin_json::format_text(Path::new("cards.json"), text, configuration).ok()? else {
+        return Some(text.into());
+    };
+    let is_ink = |c: &char| !c.is_ascii_whitespace();
+    new.chars().filter(is_ink).eq(text.chars().filter(is_ink)).then_some(new)
+}
+
+fn depth(text: &str) -> usize {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let (mut depth, mut deepest) = (0_usize, 0);
+    while let Ok(Some(token)) = scanner.scan() {
+        match token {
+            Token::OpenBrace | Token::OpenBracket => depth += 1,
+            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 #[cfg(test)]
@@ -45,6 +134,27 @@ mod tests {
             assert_eq!(format(&document(&tidy), 2, false), None);
         }
         assert_eq!(format(&document(SAMPLE), 4, true).unwrap(), SAMPLE.replace("  ", "\t"));
+    }
+
+    #[test]
+    fn changes_only_white_space() {
+        let tidy =
+            sample_with("2 }\n", "2 },\n").replace("    }\n  ]", "    }, // last\n  ],").replace("Thorn", "\\u0054\\/");
+        assert_eq!(format(&document(&tidy.replace("  ", " ")), 2, false).unwrap(), tidy);
+    }
+
+    #[test]
+    fn a_card_that_is_nested_too_deeply_stays_as_it_is() {
+        let deep = format!("{}1{}", "[{\"a\":".repeat(28), "}]".repeat(28));
+        let tidy = sample_with("\"cards\": [", &format!("\"cards\": [\n    {deep},"));
+        assert_eq!(format(&document(&tidy.replace("  ", " ")), 2, false).unwrap(), tidy);
+        assert_eq!(format(&document(&deep), 2, false), None);
+    }
+
+    #[test]
+    fn a_file_of_one_line_gets_a_line_for_each_card() {
+        let formatted = format(&document(r#"{"cards":[{"id":"a"},{"id":"b"}]}"#), 2, false).unwrap();
+        assert_eq!(formatted, "{\n  \"cards\": [\n    { \"id\": \"a\" },\n    { \"id\": \"b\" }\n  ]\n}\n");
     }
 
     #[test]

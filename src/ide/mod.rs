@@ -22,7 +22,7 @@ pub use format::format;
 pub use hints::{Hint, hints};
 pub use hover::hover;
 pub use markdown::plain_text;
-pub use navigation::{Place, definition, links, references};
+pub use navigation::{Uses, definition, links, references};
 pub use outline::{Symbol, outline};
 pub use report::report;
 pub use scaffold::{Refusal, scaffold_cards};

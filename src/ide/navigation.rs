@@ -8,22 +8,25 @@ use crate::document::Document;
 use crate::project::SourceFile;
 use crate::syntax::{Span, source_span};
 
-/// A place in another file.
-pub type Place = (Arc<SourceFile>, Span);
+/// Places in another file.
+pub struct Uses {
+    pub file: Arc<SourceFile>,
+    pub spans: Vec<Span>,
+}
 
 pub struct References {
     pub declaration: Span,
-    pub uses: Vec<Place>,
+    pub uses: Vec<Uses>,
 }
 
 /// The Java constant of the enum value at `offset`.
-pub fn definition(document: &Document, offset: usize) -> Option<Place> {
+pub fn definition(document: &Document, offset: usize) -> Option<Uses> {
     with_target(document, offset, |target| {
         let (category, term) = target.term()?;
         let mut definitions = document.facts().definitions.iter();
         let definition =
             definitions.find(|definition| definition.category == category && definition.name == term.name)?;
-        Some((Arc::clone(&definition.file), definition.span))
+        Some(Uses { file: Arc::clone(&definition.file), spans: vec![definition.span] })
     })
 }
 
@@ -31,8 +34,9 @@ pub fn definition(document: &Document, offset: usize) -> Option<Place> {
 pub fn references(document: &Document, offset: usize) -> Option<References> {
     with_target(document, offset, |target| {
         let id = target.card.id.read().filter(|_| target.field.name == "id")?;
-        let uses = document.facts().id_lists().flat_map(|list| {
-            list.ids.iter().filter(|(other, _)| other == id.value).map(|&(_, span)| (Arc::clone(&list.file), span))
+        let uses = document.facts().id_lists().filter(|list| list.contains(id.value)).map(|list| Uses {
+            file: Arc::clone(&list.file),
+            spans: list.ids.iter().filter(|(other, _)| other == id.value).map(|&(_, span)| span).collect(),
         });
         Some(References { declaration: id.span().shifted(target.origin), uses: uses.collect() })
     })

@@ -2,21 +2,24 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use serde::Deserialize;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::actions::{code_actions, kind_name};
+use super::commands::{APPLIED, Errands, RUN_ERRANDS};
 use super::completion::completions;
-use super::diagnostics::{diagnostics, foreign_diagnostics};
+use super::diagnostics::diagnostics;
 use super::positions::PositionEncoding;
 use super::registration::Registered;
 use super::state::State;
 use super::support::ClientSupport;
-use super::uri::DocumentKey;
+use super::workspace_edit::WorkspaceEdit;
 use super::{navigation, reading};
 use crate::ide::{self, ActionKind};
+use crate::project::Change;
 
 /// `textDocument/codeAction` is renamed to this on the way in, so that its answer can be raw JSON.
 pub const CODE_ACTION_METHOD: &str = "cards-lsp/codeAction";
@@ -63,35 +66,51 @@ impl Backend {
     }
 
     async fn raw_code_actions(&self, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
-        // Without watchers, an edit to another file could be built on text that is long gone.
-        if !self.state().support.watches_files {
-            self.update(State::refresh);
-        }
-        Ok(code_actions(&self.state(), &params))
+        self.state().distrust_sources();
+        self.settle();
+        Ok(code_actions(&mut self.state(), &params))
     }
 
-    /// Makes a change that may bear on other files, then asks the client for what follows from it.
-    /// The requests are spawned: waiting for an answer here would keep it from being read.
-    fn update(&self, change: impl FnOnce(&mut State)) {
+    fn run_errands(&self, Errands { uri, errands }: Errands) {
+        self.state().distrust_sources();
+        self.settle();
         let state = &mut *self.state();
-        change(state);
+        let Some(view) = state.view(&uri) else { return };
+        let whole = WorkspaceEdit::of(view.file, Some(view), &Change { edits: Vec::new(), errands });
+        if let Some(edit) = whole.to_json().and_then(|edit| serde_json::from_value(edit).ok()) {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.apply_edit(edit).await });
+            state.note_edits(whole.receipts);
+        }
+    }
+
+    /// Acts on the events so far, then asks the client for what follows from them.
+    /// The requests are spawned: waiting for an answer here would keep it from being read.
+    pub fn settle(&self) {
+        let state = &mut *self.state();
+        if state.settle() {
+            self.register(state);
+        }
+        self.ask_to_refresh(state);
+    }
+
+    fn register(&self, state: &State) {
         let registrations = self.registered.lock().unwrap_or_else(PoisonError::into_inner).missing(state);
         if !registrations.is_empty() {
             let client = self.client.clone();
             tokio::spawn(async move { client.register_capability(registrations).await });
         }
-        self.ask_to_refresh(state);
     }
 
     fn ask_to_refresh(&self, state: &mut State) {
         if !state.outbox.take_refresh() {
             return;
         }
-        if state.support.pulls_diagnostics && state.support.refreshes_diagnostics {
+        if state.editor.support.pulls_diagnostics && state.editor.support.refreshes_diagnostics {
             let client = self.client.clone();
             tokio::spawn(async move { client.workspace_diagnostic_refresh().await });
         }
-        if state.support.refreshes_hints {
+        if state.editor.support.refreshes_hints {
             let client = self.client.clone();
             tokio::spawn(async move { client.inlay_hint_refresh().await });
         }
@@ -103,11 +122,14 @@ impl LanguageServer for Backend {
     async fn initialize(&self, _: InitializeParams) -> Result<InitializeResult> {
         let server_info =
             ServerInfo { name: env!("CARGO_PKG_NAME").into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-        Ok(InitializeResult { capabilities: capabilities(&self.state().support), server_info: Some(server_info) })
+        Ok(InitializeResult {
+            capabilities: capabilities(&self.state().editor.support),
+            server_info: Some(server_info),
+        })
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        self.update(|_| {});
+        self.register(&self.state());
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -115,39 +137,47 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.update(|state| state.open(params.text_document));
+        self.state().open(params.text_document);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        let state = &mut *self.state();
-        state.change(params);
-        self.ask_to_refresh(state);
+        self.state().change(params);
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.update(|state| state.files_changed([&params.text_document.uri]));
+        self.state().files_changed([&params.text_document.uri]);
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        self.update(|state| state.files_changed(params.changes.iter().map(|change| &change.uri)));
+        self.state().files_changed(params.changes.iter().map(|change| &change.uri));
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.update(|state| state.close(&params.text_document.uri));
+        self.state().close(&params.text_document.uri);
     }
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
-        let (state, uri) = (self.state(), &params.text_document.uri);
-        let foreign = || {
-            foreign_diagnostics(&state).into_iter().find(|(other, _)| DocumentKey::of(other) == DocumentKey::of(uri))
-        };
-        let items = state.view(uri).map(diagnostics).or_else(|| Some(foreign()?.1)).unwrap_or_default();
+        // Those of other files are pushed, and some clients would show both kinds.
+        let items = self.state().view(&params.text_document.uri).map(diagnostics).unwrap_or_default();
         let report = RelatedFullDocumentDiagnosticReport {
             related_documents: None,
             full_document_diagnostic_report: FullDocumentDiagnosticReport { result_id: None, items },
         };
         Ok(DocumentDiagnosticReport::Full(report).into())
     }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let invalid = |error: serde_json::Error| Error::invalid_params(error.to_string());
+        let arguments = Value::from(params.arguments);
+        match params.command.as_str() {
+            APPLIED => self.state().note_edits(Vec::deserialize(arguments).map_err(invalid)?),
+            RUN_ERRANDS => self.run_errands(Errands::deserialize(&arguments[0]).map_err(invalid)?),
+            _ => return Err(Error::invalid_params("There is no such command")),
+        }
+        Ok(None)
+    }
+
+    async fn did_change_workspace_folders(&self, _: DidChangeWorkspaceFoldersParams) {}
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         Ok(self.state().view_at(&params.text_document_position).map(|(view, offset)| completions(view, offset).into()))
@@ -214,6 +244,18 @@ fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         code_action_provider: Some(
             CodeActionOptions { code_action_kinds: Some(action_kinds.into()), ..CodeActionOptions::default() }.into(),
         ),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: vec![APPLIED.into(), RUN_ERRANDS.into()],
+            ..ExecuteCommandOptions::default()
+        }),
+        // Otherwise Helix starts a second server for the Java, whose root may be another folder.
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
+                supported: Some(true),
+                change_notifications: None,
+            }),
+            file_operations: None,
+        }),
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),

@@ -1,50 +1,145 @@
-//! Open files that are not cards but bear on them: Java sources, sibling JSON and the config.
+//! Files that are not cards but bear on them, as the editor has them: Java, sibling JSON and the config.
+//!
+//! Some editors make our edit in a buffer that they never show us. A second edit built on the disk's
+//! text would then land in the wrong place, so such a file is left alone until the two agree again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use ropey::Rope;
-use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
+use serde::{Deserialize, Serialize};
+use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Range, TextDocumentItem, Url};
 
 use super::positions::{PositionEncoding, Positions};
+use super::uri::DocumentKey;
 use crate::project::{Buffers, SourceFile};
 use crate::syntax::Span;
 
 #[derive(Default)]
 pub struct Companions {
-    pub buffers: Buffers,
-    identities: HashMap<PathBuf, (Url, i32)>,
+    open: HashMap<PathBuf, OpenFile>,
+    held: HashMap<PathBuf, HeldFile>,
+    buffers: Buffers,
+    /// The open files that have changed since they were last copied to `buffers`.
+    typed_in: HashSet<PathBuf>,
 }
+
+struct OpenFile {
+    uri: Url,
+    version: i32,
+    text: Rope,
+}
+
+/// A file that the editor has loaded to make our edit, without opening it for us.
+struct HeldFile {
+    in_editor: Fingerprint,
+    /// At the last time that the editor's text was known.
+    on_disk: Fingerprint,
+}
+
+/// What an action does to a file other than its own. The editor hands it back once it has done that.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Receipt {
+    pub uri: Url,
+    pub before: Fingerprint,
+    pub after: Fingerprint,
+    /// Text that the author is to write over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub select: Option<Range>,
+}
+
+/// In text, since JavaScript would round the number.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fingerprint(String);
 
 impl Companions {
     pub fn open(&mut self, path: &Path, item: TextDocumentItem) {
-        self.identities.insert(path.to_owned(), (item.uri, item.version));
-        self.buffers.insert(path.to_owned(), SourceFile::in_memory(path.to_owned(), item.text));
+        self.held.remove(path);
+        self.buffers.unseen.remove(path);
+        self.open.insert(path.to_owned(), OpenFile { uri: item.uri, version: item.version, text: item.text.into() });
+        self.typed_in.insert(path.to_owned());
     }
 
     /// Returns whether the file is open.
     pub fn change(&mut self, path: &Path, params: DidChangeTextDocumentParams, encoding: PositionEncoding) -> bool {
-        let Some(mut text) = self.buffers.get(path).map(|file| file.text.clone()) else { return false };
+        let Some(OpenFile { version, text, .. }) = self.open.get_mut(path) else { return false };
+        *version = params.text_document.version;
         for change in params.content_changes {
-            let span = change.range.map(|range| Positions { text: &Rope::from_str(&text), encoding }.span(range));
-            text.replace_range(span.unwrap_or(Span::new(0, text.len())).range(), &change.text);
+            let span =
+                change.range.map_or(Span::new(0, text.len_bytes()), |range| Positions { text, encoding }.span(range));
+            let start = text.byte_to_char(span.start);
+            text.remove(start..text.byte_to_char(span.end));
+            text.insert(start, &change.text);
         }
-        let document = params.text_document;
-        self.open(path, TextDocumentItem::new(document.uri, String::new(), document.version, text));
+        self.typed_in.insert(path.to_owned());
         true
     }
 
     /// Returns whether the file was open.
     pub fn close(&mut self, path: &Path) -> bool {
-        self.identities.remove(path);
-        self.buffers.remove(path).is_some()
+        self.buffers.open.remove(path);
+        self.open.remove(path).is_some()
+    }
+
+    pub fn note_edit(&mut self, receipt: Receipt) {
+        if let DocumentKey::File(path) = DocumentKey::of(&receipt.uri)
+            && !self.open.contains_key(&path)
+        {
+            self.held.insert(path, HeldFile { in_editor: receipt.after, on_disk: receipt.before });
+        }
+    }
+
+    /// The editor reports a change on disk when it has written the file, or loads it again.
+    pub fn note_report(&mut self, path: &Path) {
+        if let Some(held) = self.held.get_mut(path) {
+            let now = Fingerprint::on_disk(path);
+            if now != held.on_disk {
+                *held = HeldFile { in_editor: now.clone(), on_disk: now };
+            }
+        }
+    }
+
+    /// Compares the held files with the disk. Returns whether that has changed which are unseen.
+    pub fn look_at_disk(&mut self) -> bool {
+        let old = std::mem::take(&mut self.buffers.unseen);
+        for (path, held) in &mut self.held {
+            if Fingerprint::on_disk(path) == held.in_editor {
+                held.on_disk = held.in_editor.clone();
+            } else {
+                self.buffers.unseen.insert(path.clone());
+            }
+        }
+        old != self.buffers.unseen
+    }
+
+    pub fn buffers(&mut self) -> &Buffers {
+        for path in self.typed_in.drain() {
+            if let Some(open) = self.open.get(&path) {
+                self.buffers.open.insert(path.clone(), SourceFile::in_memory(path, open.text.to_string()));
+            }
+        }
+        &self.buffers
     }
 
     /// The URI as the client spells it, and the version if the file is open.
     pub fn identify(&self, path: &Path) -> Option<(Url, Option<i32>)> {
-        match self.identities.get(path) {
-            Some((uri, version)) => Some((uri.clone(), Some(*version))),
+        match self.open.get(path) {
+            Some(open) => Some((open.uri.clone(), Some(open.version))),
             None => Some((Url::from_file_path(path).ok()?, None)),
         }
+    }
+}
+
+impl Fingerprint {
+    /// Editors may change line ends, and add a last one, as they save.
+    pub fn of(text: &str) -> Self {
+        let mut hasher = DefaultHasher::new();
+        text.lines().for_each(|line| line.hash(&mut hasher));
+        Self(format!("{:x}", hasher.finish()))
+    }
+
+    fn on_disk(path: &Path) -> Self {
+        Self::of(SourceFile::read(path).as_ref().map_or("", |file| &file.text))
     }
 }

@@ -3,35 +3,36 @@ use tower_lsp::lsp_types::{
     InsertTextMode, MarkupContent, MarkupKind, TextEdit,
 };
 
+use super::commands::errands_command;
 use super::edits::{snippet_text, text_edit};
-use super::state::View;
+use super::view::View;
 use crate::ide::{self, Completion, CompletionKind};
 
 pub fn completions(view: View<'_>, offset: usize) -> Vec<CompletionItem> {
     ide::complete(view.document, offset)
         .into_iter()
         .enumerate()
-        .map(|(rank, completion)| item(view, rank, completion))
+        .filter_map(|(rank, completion)| item(view, rank, completion))
         .collect()
 }
 
-fn item(view: View<'_>, rank: usize, completion: Completion) -> CompletionItem {
-    let support = view.support;
-    let plain = text_edit(view.positions, &completion.edit);
-    let (edit, format, mode) =
-        match snippet_text(view.document, &completion.edit).filter(|_| support.completion_snippets) {
-            Some(snippet) => {
-                (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)
-            }
-            None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
-        };
+fn item(view: View<'_>, rank: usize, completion: Completion) -> Option<CompletionItem> {
+    let (at_cursor, others) = completion.change.edits.split_first()?;
+    let support = view.support();
+    let plain = text_edit(view.positions(), at_cursor);
+    let (edit, format, mode) = match snippet_text(view, at_cursor).filter(|_| support.completion_snippets) {
+        Some(snippet) => {
+            (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)
+        }
+        None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
+    };
     let documentation = match support.completion_markdown {
         true => {
             Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: completion.documentation })
         }
         false => Documentation::String(ide::plain_text(&completion.documentation)),
     };
-    CompletionItem {
+    Some(CompletionItem {
         label: completion.label,
         label_details: (support.completion_label_details && !completion.fits)
             .then(|| CompletionItemLabelDetails { detail: None, description: Some(completion.detail.clone()) }),
@@ -50,7 +51,9 @@ fn item(view: View<'_>, rank: usize, completion: Completion) -> CompletionItem {
         insert_text_format: Some(format),
         insert_text_mode: Some(mode),
         text_edit: Some(edit.into()),
-        additional_text_edits: completion.comma.map(|comma| vec![text_edit(view.positions, &comma)]),
+        additional_text_edits: (!others.is_empty())
+            .then(|| others.iter().map(|edit| text_edit(view.positions(), edit)).collect()),
+        command: errands_command(view.file.uri, &completion.change.errands),
         ..CompletionItem::default()
-    }
+    })
 }

@@ -99,7 +99,7 @@ impl Connection {
                 self.was_initialized = true;
                 self.client_death =
                     death_of(message["params"]["processId"].as_i64().and_then(|id| id.try_into().ok())).boxed();
-                self.service.inner().state().support = ClientSupport::from_params(&message["params"]);
+                self.service.inner().state().editor.support = ClientSupport::from_params(&message["params"]);
                 // lsp-types refuses some parameters that real clients send, and drops others.
                 message["params"] = json!({ "capabilities": {} });
             }
@@ -121,7 +121,13 @@ impl Connection {
     async fn call(&mut self, request: Request) -> io::Result<()> {
         let (id, is_shutdown) = (request.id().cloned(), request.method() == "shutdown");
         let is_dollar_request = request.method().starts_with("$/");
-        match (AssertUnwindSafe(self.service.call(request)).catch_unwind().await, id) {
+        let call = async {
+            if id.is_some() {
+                self.service.inner().settle();
+            }
+            self.service.call(request).await
+        };
+        match (AssertUnwindSafe(call).catch_unwind().await, id) {
             (Ok(Ok(Some(response))), _) => {
                 self.was_shut_down |= is_shutdown && response.is_ok();
                 frames::write(&mut self.output, &response)
@@ -137,11 +143,14 @@ impl Connection {
 
     fn publish(&mut self) -> io::Result<()> {
         let backend = self.service.inner();
-        let notifications = std::panic::catch_unwind(AssertUnwindSafe(|| backend.state().take_notifications()))
-            .unwrap_or_else(|_| {
-                backend.state().recover();
-                Vec::new()
-            });
+        let notifications = std::panic::catch_unwind(AssertUnwindSafe(|| {
+            backend.settle();
+            backend.state().take_notifications()
+        }))
+        .unwrap_or_else(|_| {
+            backend.state().recover();
+            Vec::new()
+        });
         notifications
             .into_iter()
             .try_for_each(|notification| frames::write(&mut self.output, &Envelope { jsonrpc: "2.0", notification }))

@@ -2,8 +2,9 @@ use std::collections::BTreeMap;
 
 use tower_lsp::lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url};
 
-use super::state::{FileView, State, View};
+use super::view::{Editor, FileView, View};
 use crate::document::{Findings, Foreign, Placed};
+use crate::project::ConfigError;
 use crate::rules::{Fixes, OVERFLOW_CODE, Severity};
 
 const SOURCE: &str = "cards-lsp";
@@ -11,7 +12,7 @@ const SOURCE: &str = "cards-lsp";
 const CONFIG_CODE: &str = "config";
 
 pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
-    of_file(view.file, &view.document.findings())
+    of_file(view.file, &view.document.findings(Fixes::Skip))
 }
 
 fn of_file(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
@@ -20,17 +21,19 @@ fn of_file(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
 }
 
 /// The diagnostics of the files around the open cards, for those that have any.
-pub fn foreign_diagnostics(state: &State) -> BTreeMap<Url, Vec<Diagnostic>> {
+pub fn foreign_diagnostics<'e>(
+    editor: &Editor,
+    reports: &[Foreign],
+    errors: impl Iterator<Item = &'e ConfigError>,
+) -> BTreeMap<Url, Vec<Diagnostic>> {
     let mut by_file = BTreeMap::new();
-    for Foreign { file, findings } in
-        state.foreign_findings(Fixes::Skip).iter().filter(|foreign| !foreign.findings.is_empty())
-    {
-        state.with_file(&file.path, &file.text, |file| {
+    for Foreign { file, findings } in reports.iter().filter(|foreign| !foreign.findings.is_empty()) {
+        editor.with_file(&file.path, &file.text, |file| {
             by_file.insert(file.uri.clone(), of_file(file, &Findings::of(findings.clone())));
         });
     }
-    for error in state.documents().filter_map(|document| document.facts().config_error.as_ref()) {
-        state.with_file(&error.file.path, &error.file.text, |file| {
+    for error in errors {
+        editor.with_file(&error.file.path, &error.file.text, |file| {
             let range = file.positions.range(error.span);
             by_file.insert(
                 file.uri.clone(),
@@ -43,7 +46,7 @@ pub fn foreign_diagnostics(state: &State) -> BTreeMap<Url, Vec<Diagnostic>> {
 
 pub fn diagnostic(file: FileView<'_>, placed: &Placed) -> Diagnostic {
     let finding = &placed.finding;
-    let related = placed.related().filter(|_| file.state.support.related_information);
+    let related = placed.related().filter(|_| file.editor.support.related_information);
     Diagnostic {
         range: file.positions.range(placed.span()),
         related_information: related.map(|(span, label)| {

@@ -3,8 +3,8 @@
 use tower_lsp::lsp_types::TextEdit;
 
 use super::positions::Positions;
-use crate::document::Document;
-use crate::syntax::Edit;
+use super::view::View;
+use crate::syntax::{Edit, TabStop, escape};
 
 pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
     TextEdit::new(positions.range(edit.span), edit.new.text.clone())
@@ -13,26 +13,32 @@ pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
 /// The edit's text in snippet syntax, if it has tab stops and comes out the same as a snippet.
 ///
 /// Editors indent a snippet's later lines like the line where it starts, so that much is taken off.
-pub fn snippet_text(document: &Document, edit: &Edit) -> Option<String> {
-    if !edit.new.has_stops() {
+pub fn snippet_text(view: View<'_>, edit: &Edit) -> Option<String> {
+    if edit.new.stops().is_empty() {
         return None;
     }
-    let mut stops: Vec<usize> = Vec::new();
+    let mut order: Vec<&TabStop> = Vec::new();
+    for (stop, _) in edit.new.stops() {
+        if !order.contains(&stop) {
+            order.push(stop);
+        }
+    }
+    order.sort_by_key(|stop| matches!(stop, TabStop::Optional(_)));
     let mut snippet = String::new();
     for (stop, text) in edit.new.parts() {
-        let escaped = text.replace('\\', "\\\\").replace('$', "\\$");
-        let Some(stop) = stop else {
-            snippet.push_str(&escaped);
-            continue;
-        };
-        if !stops.contains(&stop) {
-            stops.push(stop);
-        }
-        let number = stops.iter().take_while(|&&earlier| earlier != stop).count() + 1;
-        snippet.push_str(&format!("${{{number}:{}}}", escaped.replace('}', "\\}")));
+        let number = order.iter().take_while(|&&earlier| Some(earlier) != stop).count() + 1;
+        snippet.push_str(&match stop {
+            None => escaped(text, "\\$"),
+            Some(TabStop::Choice { names, .. }) if view.support().snippet_choices => {
+                let names: Vec<String> = names.iter().map(|name| escaped(&escape(name), "\\,|")).collect();
+                format!("${{{number}|{}|}}", names.join(","))
+            }
+            Some(_) if text.is_empty() => format!("${{{number}}}"),
+            Some(_) => format!("${{{number}:{}}}", escaped(text, "\\$}")),
+        });
     }
 
-    let (indent, line_end) = (document.indent_at(edit.span.start), document.line_end());
+    let (indent, line_end) = (view.document.indent_at(edit.span.start), view.document.line_end());
     let mut lines = snippet.split(line_end);
     let mut relative = lines.next()?.to_owned();
     for line in lines {
@@ -40,4 +46,8 @@ pub fn snippet_text(document: &Document, edit: &Edit) -> Option<String> {
         relative.push_str(line.strip_prefix(&indent)?);
     }
     Some(relative)
+}
+
+fn escaped(text: &str, special: &str) -> String {
+    text.chars().flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c])).collect()
 }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod backend;
+mod commands;
 mod companions;
 mod completion;
 mod connection;
@@ -17,5 +18,7 @@ mod registration;
 mod state;
 mod support;
 mod uri;
+mod view;
+mod workspace_edit;
 
 pub use connection::serve;

@@ -2,22 +2,22 @@
 
 use tower_lsp::lsp_types::{DocumentLink, Location, Url};
 
-use super::state::View;
-use crate::ide::{self, Place};
+use super::view::View;
+use crate::ide::{self, Uses};
 
 pub fn definition(view: View<'_>, offset: usize) -> Option<Location> {
-    location(view, &ide::definition(view.document, offset)?)
+    locations(view, &ide::definition(view.document, offset)?).pop()
 }
 
 pub fn references(view: View<'_>, offset: usize, include_declaration: bool) -> Option<Vec<Location>> {
     let references = ide::references(view.document, offset)?;
     let declaration = include_declaration.then(|| view.file.location(references.declaration));
-    Some(declaration.into_iter().chain(references.uses.iter().filter_map(|place| location(view, place))).collect())
+    Some(declaration.into_iter().chain(references.uses.iter().flat_map(|uses| locations(view, uses))).collect())
 }
 
 pub fn links(view: View<'_>) -> Vec<DocumentLink> {
     let link = |(span, path)| DocumentLink {
-        range: view.positions.range(span),
+        range: view.positions().range(span),
         target: Url::from_file_path(path).ok(),
         tooltip: None,
         data: None,
@@ -25,6 +25,10 @@ pub fn links(view: View<'_>) -> Vec<DocumentLink> {
     ide::links(view.document).into_iter().map(link).collect()
 }
 
-fn location(view: View<'_>, (file, span): &Place) -> Option<Location> {
-    view.file.state.with_file(&file.path, &file.text, |file| file.location(*span))
+fn locations(view: View<'_>, Uses { file, spans }: &Uses) -> Vec<Location> {
+    let located = view
+        .file
+        .editor
+        .with_file(&file.path, &file.text, |file| spans.iter().map(|&span| file.location(span)).collect());
+    located.unwrap_or_default()
 }

@@ -8,8 +8,6 @@ use tower_lsp::lsp_types::{
     Diagnostic, LogMessageParams, MessageType, PublishDiagnosticsParams, ShowMessageParams, Url,
 };
 
-use super::diagnostics::{diagnostics, foreign_diagnostics};
-use super::state::State;
 use super::uri::DocumentKey;
 use crate::model::Category;
 use crate::project::Facts;
@@ -25,6 +23,7 @@ pub struct Outbox {
     published: BTreeMap<Url, Vec<Diagnostic>>,
     /// The error that the user was last shown for each config file.
     alerts: HashMap<PathBuf, String>,
+    statuses: HashMap<DocumentKey, Status>,
     messages: Vec<Notification>,
 }
 
@@ -42,10 +41,12 @@ pub enum Notification {
 }
 
 /// Where a document's vocabulary comes from, for clients that ask to be told.
-#[derive(PartialEq, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     uri: Url,
+    /// False for someone else's `cards.json`, which is left alone.
+    is_cards: bool,
     /// Some of `built-in`, `Java` and `config`.
     sources: Vec<&'static str>,
     details: Vec<String>,
@@ -67,12 +68,15 @@ impl Outbox {
     }
 
     /// Logs where a document's vocabulary comes from, if that is news.
-    pub fn announce(&mut self, uri: &Url, old: Option<&Facts>, new: &Facts) {
-        let status = Status::of(uri, new);
-        if old.is_some_and(|old| Status::of(uri, old) == status) {
+    pub fn announce(&mut self, uri: &Url, facts: &Facts, is_cards: bool) {
+        let status = Status::of(uri, facts, is_cards);
+        if self.statuses.insert(DocumentKey::of(uri), status.clone()).as_ref() == Some(&status) {
             return;
         }
-        let summary = format!("Vocabulary of {uri}: {}", status.details.join("; "));
+        let summary = match is_cards {
+            true => format!("Vocabulary of {uri}: {}", status.details.join("; ")),
+            false => format!("{uri} does not hold this game's cards, and is left alone"),
+        };
         let warnings = status.warnings.iter().map(|warning| (MessageType::WARNING, warning.clone()));
         let lines = [(MessageType::INFO, summary)].into_iter().chain(warnings);
         self.messages.extend(lines.map(|(typ, message)| Notification::Log(LogMessageParams { typ, message })));
@@ -92,45 +96,32 @@ impl Outbox {
             self.messages.push(Notification::Alert(ShowMessageParams { typ: MessageType::ERROR, message }));
         }
     }
-}
 
-impl State {
-    pub fn take_notifications(&mut self) -> Vec<Notification> {
-        let mut notifications = std::mem::take(&mut self.outbox.messages);
-        notifications
-            .retain(|notification| self.support.wants_status || !matches!(notification, Notification::Status(_)));
-        let stale = std::mem::take(&mut self.outbox.stale);
-        if stale.is_empty() {
-            return notifications;
-        }
+    pub fn forget(&mut self, uri: &Url) {
+        self.statuses.remove(&DocumentKey::of(uri));
+        self.mark_stale(uri);
+    }
 
-        // Clients pull only for the files that they show, so those of other files are always pushed.
-        let current = foreign_diagnostics(self);
-        let previous = std::mem::replace(&mut self.outbox.published, current.clone());
-        let cleared = previous.keys().filter(|uri| !current.contains_key(uri)).map(|uri| (uri.clone(), Vec::new()));
-        let changed = current
-            .iter()
-            .filter(|(uri, now)| previous.get(uri) != Some(now))
-            .map(|(uri, now)| (uri.clone(), now.clone()));
-        let foreign = cleared.chain(changed).map(|(uri, diagnostics)| {
-            let version = DocumentKey::of(&uri).path().and_then(|path| self.companions.identify(path)?.1);
-            PublishDiagnosticsParams::new(uri, diagnostics, version)
-        });
-        let own = stale.into_values().filter(|_| !self.support.pulls_diagnostics).map(|uri| {
-            let view = self.view(&uri);
-            PublishDiagnosticsParams::new(
-                uri,
-                view.map(diagnostics).unwrap_or_default(),
-                view.and_then(|view| view.file.version),
-            )
-        });
-        notifications.extend(foreign.chain(own).map(Notification::Diagnostics));
-        notifications
+    pub fn take_messages(&mut self) -> Vec<Notification> {
+        std::mem::take(&mut self.messages)
+    }
+
+    pub fn take_stale(&mut self) -> Vec<Url> {
+        std::mem::take(&mut self.stale).into_values().collect()
+    }
+
+    /// Records the diagnostics of the files other than the cards, and returns those that are news.
+    pub fn news_among(&mut self, current: BTreeMap<Url, Vec<Diagnostic>>) -> Vec<(Url, Vec<Diagnostic>)> {
+        let previous = std::mem::replace(&mut self.published, current);
+        let cleared =
+            previous.keys().filter(|uri| !self.published.contains_key(uri)).map(|uri| (uri.clone(), Vec::new()));
+        let changed = self.published.iter().filter(|(uri, now)| previous.get(uri) != Some(now));
+        cleared.chain(changed.map(|(uri, now)| (uri.clone(), now.clone()))).collect()
     }
 }
 
 impl Status {
-    fn of(uri: &Url, facts: &Facts) -> Self {
+    fn of(uri: &Url, facts: &Facts, is_cards: bool) -> Self {
         let from_java =
             |category: Category| facts.definitions.iter().find(|definition| definition.category == category);
         let detail = |category: Category| {
@@ -146,6 +137,7 @@ impl Status {
         ];
         Self {
             uri: uri.clone(),
+            is_cards,
             sources: sources.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect(),
             details: Category::ALL.map(detail).into(),
             warnings: facts

@@ -23,7 +23,7 @@ pub struct Registered {
 impl Registered {
     /// The registrations that the open documents need and the client does not have yet.
     pub fn missing(&mut self, state: &State) -> Vec<Registration> {
-        let support = &state.support;
+        let support = &state.editor.support;
         let files = || state.projects().flat_map(Project::files);
         let assets = || state.projects().filter_map(Project::assets);
         let names = usual_file_names().map(String::from).chain(files().filter_map(glob_of_name));
@@ -36,6 +36,12 @@ impl Registered {
             names.iter().cloned().chain(folders.map(|folder| format!("**/{folder}/**"))).map(|glob| (None, glob));
         let exact = files().filter_map(|file| Some((Some(file.parent()?.to_owned()), glob_of_name(file)?)));
         let exact = exact.chain(assets().map(|folder| (Some(folder.to_owned()), "**".into())));
+        // A folder that is moved is reported once, and only to a glob that matches the folder.
+        let above: BTreeSet<&Path> = state.projects().flat_map(Project::folders).collect();
+        let in_workspace =
+            in_workspace.chain(above.iter().filter_map(|folder| Some((None, format!("**/{}", glob_of_name(folder)?)))));
+        let exact = exact
+            .chain(above.iter().filter_map(|folder| Some((Some(folder.parent()?.to_owned()), glob_of_name(folder)?))));
         let globs = in_workspace.chain(exact.filter(|_| support.relative_watchers));
         let watchers: Vec<Value> = globs.filter(|glob| self.globs.insert(glob.clone())).filter_map(watcher).collect();
 

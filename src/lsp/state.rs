@@ -5,25 +5,36 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
-use ropey::Rope;
-use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Location, TextDocumentItem, TextDocumentPositionParams, Url};
+use tower_lsp::lsp_types::{
+    DidChangeTextDocumentParams, PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams, Url,
+};
 
-use super::companions::Companions;
-use super::outbox::Outbox;
+use super::companions::Receipt;
+use super::diagnostics::{diagnostics, foreign_diagnostics};
+use super::outbox::{Notification, Outbox};
 use super::positions::Positions;
-use super::support::ClientSupport;
 use super::uri::DocumentKey;
+use super::view::{Editor, FileView, View};
 use crate::document::{Document, Foreign, merge_foreign};
-use crate::project::{Project, read_file, usual_file_names};
+use crate::project::{CARDS_FILE, Project, read_file, usual_file_names};
 use crate::rules::{Fixes, rule_codes};
 use crate::syntax::{Encoding, Span};
 
 #[derive(Default)]
 pub struct State {
-    pub support: ClientSupport,
-    pub companions: Companions,
+    pub editor: Editor,
     pub outbox: Outbox,
     documents: BTreeMap<DocumentKey, OpenDocument>,
+    due: Due,
+}
+
+/// What may have changed since the facts were gathered. A burst of events is acted on once.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Due {
+    #[default]
+    Nothing,
+    Buffers,
+    Disk,
 }
 
 struct OpenDocument {
@@ -32,47 +43,29 @@ struct OpenDocument {
     document: Document,
     /// Each file has its own, so two checkouts stay apart. One that is not on disk has none.
     project: Option<Project>,
+    /// Someone else's `cards.json`. It can become ours, but typing never makes ours a stranger.
+    is_stranger: bool,
+    offers: Vec<Offer>,
 }
 
-/// A file as the client knows it.
-#[derive(Clone, Copy)]
-pub struct FileView<'s> {
-    pub state: &'s State,
-    pub uri: &'s Url,
-    pub version: Option<i32>,
-    pub positions: Positions<'s>,
-}
-
-/// An open cards file.
-#[derive(Clone, Copy)]
-pub struct View<'s> {
-    pub file: FileView<'s>,
-    pub document: &'s Document,
-    pub positions: Positions<'s>,
-    pub support: &'s ClientSupport,
+/// An action that edits other files too. It was taken once the cards have `text` at `at`, which
+/// they may show before the editor runs the action's command.
+pub struct Offer {
+    pub at: usize,
+    pub text: String,
+    pub receipts: Vec<Receipt>,
 }
 
 impl State {
     pub fn view(&self, uri: &Url) -> Option<View<'_>> {
-        let OpenDocument { uri, version, document, .. } = self.documents.get(&DocumentKey::of(uri))?;
-        let positions = Positions { text: document.text(), encoding: self.support.encoding };
-        Some(View {
-            file: FileView { state: self, uri, version: Some(*version), positions },
-            document,
-            positions,
-            support: &self.support,
-        })
+        let open = self.documents.get(&DocumentKey::of(uri)).filter(|open| !open.is_stranger)?;
+        let positions = Positions { text: open.document.text(), encoding: self.editor.support.encoding };
+        let file = FileView { editor: &self.editor, uri: &open.uri, version: Some(open.version), positions };
+        Some(View { file, document: &open.document })
     }
 
     pub fn view_at(&self, params: &TextDocumentPositionParams) -> Option<(View<'_>, usize)> {
-        self.view(&params.text_document.uri).map(|view| (view, view.positions.offset(params.position)))
-    }
-
-    /// Looks at a file other than the cards, whose text is `text`.
-    pub fn with_file<T>(&self, path: &Path, text: &str, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
-        let (uri, version) = self.companions.identify(path)?;
-        let positions = Positions { text: &Rope::from_str(text), encoding: self.support.encoding };
-        Some(look(FileView { state: self, uri: &uri, version, positions }))
+        self.view(&params.text_document.uri).map(|view| (view, view.positions().offset(params.position)))
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
@@ -89,35 +82,31 @@ impl State {
 
     pub fn open(&mut self, item: TextDocumentItem) {
         let key = DocumentKey::of(&item.uri);
+        self.due = Due::Disk;
         if self.is_companion(&key, &item.uri) {
             if let Some(path) = key.path() {
-                self.companions.open(path, item);
-                self.refresh();
+                self.editor.companions.open(path, item);
             }
             return;
         }
-        self.refresh();
-        let mut project = key.path().map(|path| Project::new(path.to_owned(), rule_codes()));
-        let facts =
-            Arc::new(project.as_mut().map(|project| project.facts(&self.companions.buffers)).unwrap_or_default());
-        self.outbox.announce(&item.uri, None, &facts);
-        self.outbox.alert(&facts);
-        let open = OpenDocument {
-            uri: item.uri.clone(),
-            version: item.version,
-            document: Document::new(&item.text, facts),
-            project,
-        };
+        let buffers = self.editor.companions.buffers();
+        let mut project = key.path().map(|path| Project::new(path.to_owned(), rule_codes(), buffers));
+        let facts = Arc::new(project.as_mut().map(|project| project.facts(buffers)).unwrap_or_default());
+        let document = Document::new(&item.text, facts);
+        // Any other file is open because the author said that it holds cards.
+        let is_stranger = key.path().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_stranger();
+        self.outbox.announce(&item.uri, document.facts(), !is_stranger);
         self.outbox.mark_stale(&item.uri);
-        self.documents.insert(key, open);
+        let (uri, version) = (item.uri.clone(), item.version);
+        self.documents.insert(key, OpenDocument { uri, version, document, project, is_stranger, offers: Vec::new() });
         self.read_encoding(&item.uri);
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
-        let (key, encoding) = (DocumentKey::of(&params.text_document.uri), self.support.encoding);
+        let (key, encoding) = (DocumentKey::of(&params.text_document.uri), self.editor.support.encoding);
         let Some(open) = self.documents.get_mut(&key) else {
-            if key.path().is_some_and(|path| self.companions.change(path, params, encoding)) {
-                self.update_facts();
+            if key.path().is_some_and(|path| self.editor.companions.change(path, params, encoding)) {
+                self.due = self.due.max(Due::Buffers);
             }
             return;
         };
@@ -131,32 +120,108 @@ impl State {
                 open.rebuild();
             }
         }
+        if open.is_stranger {
+            open.announce(&mut self.outbox);
+        }
+        if let Some(taken) = open.offers.iter().position(|offer| offer.shows_in(&open.document)) {
+            let receipts = std::mem::take(&mut open.offers).swap_remove(taken).receipts;
+            self.note_edits(receipts);
+        }
+    }
+
+    /// Replaces the actions that the author may take next in a cards file.
+    pub fn expect(&mut self, uri: &Url, mut offers: Vec<Offer>) {
+        if let Some(open) = self.documents.get_mut(&DocumentKey::of(uri)) {
+            offers.retain(|offer| !offer.shows_in(&open.document));
+            open.offers = offers;
+        }
+    }
+
+    /// The editor has made our edits to these files.
+    pub fn note_edits(&mut self, receipts: impl IntoIterator<Item = Receipt>) {
+        receipts.into_iter().for_each(|receipt| self.editor.companions.note_edit(receipt));
+        self.due = Due::Disk;
     }
 
     /// Some files were saved, made or deleted.
     pub fn files_changed<'u>(&mut self, uris: impl IntoIterator<Item = &'u Url>) {
         for uri in uris {
             self.read_encoding(uri);
+            if let DocumentKey::File(path) = DocumentKey::of(uri) {
+                self.editor.companions.note_report(&path);
+            }
         }
-        self.refresh();
+        self.due = Due::Disk;
     }
 
     pub fn close(&mut self, uri: &Url) {
         let key = DocumentKey::of(uri);
         if let Some(open) = self.documents.remove(&key) {
-            self.outbox.mark_stale(&open.uri);
-        } else if key.path().is_some_and(|path| self.companions.close(path)) {
-            self.refresh();
+            self.outbox.forget(&open.uri);
+        } else if key.path().is_some_and(|path| self.editor.companions.close(path)) {
+            self.due = Due::Disk;
         }
     }
 
-    /// Reads the files around every document again.
-    pub fn refresh(&mut self) {
-        self.documents.values_mut().filter_map(|open| open.project.as_mut()).for_each(Project::refresh);
-        self.update_facts();
-        for open in self.documents.values() {
-            self.outbox.alert(open.document.facts());
+    /// An edit must not be built on text that is long gone, and not every editor reports each change.
+    pub fn distrust_sources(&mut self) {
+        if self.refresh_sources() {
+            self.due = self.due.max(Due::Buffers);
         }
+    }
+
+    /// Brings the facts up to date with the events so far. Returns whether there were any.
+    pub fn settle(&mut self) -> bool {
+        let due = std::mem::take(&mut self.due);
+        if due == Due::Nothing {
+            return false;
+        }
+        if due == Due::Disk {
+            self.refresh_sources();
+        }
+        let buffers = self.editor.companions.buffers();
+        for open in self.documents.values_mut() {
+            let Some(project) = &mut open.project else { continue };
+            if due == Due::Disk {
+                project.refresh_artwork();
+            }
+            let facts = project.facts(buffers);
+            // While the config is being typed, its diagnostic is enough.
+            if due == Due::Disk {
+                self.outbox.alert(&facts);
+            }
+            if facts != **open.document.facts() {
+                open.document.set_facts(Arc::new(facts));
+                open.announce(&mut self.outbox);
+                self.outbox.mark_changed_from_outside(&open.uri);
+            }
+        }
+        true
+    }
+
+    pub fn take_notifications(&mut self) -> Vec<Notification> {
+        let support = &self.editor.support;
+        let mut notifications = self.outbox.take_messages();
+        notifications.retain(|notification| support.wants_status || !matches!(notification, Notification::Status(_)));
+        let stale = self.outbox.take_stale();
+        if stale.is_empty() {
+            return notifications;
+        }
+
+        // Clients pull only for the files that they show, so those of other files are always pushed.
+        let errors = self.documents().filter_map(|document| document.facts().config_error.as_ref());
+        let current = foreign_diagnostics(&self.editor, &self.foreign_findings(Fixes::Skip), errors);
+        let foreign = self.outbox.news_among(current).into_iter().map(|(uri, diagnostics)| {
+            let version = DocumentKey::of(&uri).path().and_then(|path| self.editor.companions.identify(path)?.1);
+            PublishDiagnosticsParams::new(uri, diagnostics, version)
+        });
+        let own = stale.into_iter().filter(|_| !support.pulls_diagnostics).map(|uri| {
+            let version = self.documents.get(&DocumentKey::of(&uri)).map(|open| open.version);
+            let diagnostics = self.view(&uri).map(diagnostics).unwrap_or_default();
+            PublishDiagnosticsParams::new(uri, diagnostics, version)
+        });
+        notifications.extend(foreign.chain(own).map(Notification::Diagnostics));
+        notifications
     }
 
     /// After a panic, nothing but the documents' text is trusted.
@@ -164,15 +229,12 @@ impl State {
         self.documents.values_mut().for_each(OpenDocument::rebuild);
     }
 
-    fn update_facts(&mut self) {
-        for open in self.documents.values_mut() {
-            let facts = open.project.as_mut().map(|project| project.facts(&self.companions.buffers));
-            if let Some(facts) = facts.filter(|facts| *facts != **open.document.facts()) {
-                self.outbox.announce(&open.uri, Some(open.document.facts()), &facts);
-                self.outbox.mark_changed_from_outside(&open.uri);
-                open.document.set_facts(Arc::new(facts));
-            }
+    fn refresh_sources(&mut self) -> bool {
+        let mut has_changed = self.editor.companions.look_at_disk();
+        for project in self.documents.values_mut().filter_map(|open| open.project.as_mut()) {
+            has_changed |= project.refresh_sources(self.editor.companions.buffers());
         }
+        has_changed
     }
 
     /// Editors hide a byte-order mark, so the file on disk is what shows it.
@@ -194,16 +256,22 @@ impl State {
     }
 }
 
-impl FileView<'_> {
-    pub fn location(self, span: Span) -> Location {
-        Location::new(self.uri.clone(), self.positions.range(span))
-    }
-}
-
 impl OpenDocument {
+    fn announce(&mut self, outbox: &mut Outbox) {
+        self.is_stranger = self.is_stranger && self.document.is_stranger();
+        outbox.announce(&self.uri, self.document.facts(), !self.is_stranger);
+    }
+
     fn rebuild(&mut self) {
         if catch_unwind(AssertUnwindSafe(|| self.document.rebuild())).is_err() {
             tracing::error!("cannot read {}", self.uri);
         }
+    }
+}
+
+impl Offer {
+    fn shows_in(&self, document: &Document) -> bool {
+        let text = document.text().get_bytes_at(self.at);
+        text.is_some_and(|text| text.take(self.text.len()).eq(self.text.bytes()))
     }
 }

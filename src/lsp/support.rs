@@ -29,6 +29,8 @@ pub struct ClientSupport {
     /// VS Code alone understands a width after an image's address.
     pub hover_image_width: Option<u64>,
     pub wants_status: bool,
+    /// Other editors leave the place of a choice empty.
+    pub snippet_choices: bool,
 }
 
 impl ClientSupport {
@@ -56,7 +58,7 @@ impl ClientSupport {
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             disabled_actions: has("/textDocument/codeAction/disabledSupport"),
             versioned_edits,
-            creates_files: versioned_edits && lists("/workspace/workspaceEdit/resourceOperations", "create"),
+            creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             refreshes_diagnostics: has("/workspace/diagnostics/refreshSupport")
                 || has("/workspace/diagnostic/refreshSupport"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
@@ -66,6 +68,7 @@ impl ClientSupport {
             actions_on_demand: has("/textDocument/codeAction/dynamicRegistration"),
             hover_image_width: params["initializationOptions"]["hoverImageWidth"].as_u64(),
             wants_status: params["initializationOptions"]["statusNotifications"] == true,
+            snippet_choices: params["initializationOptions"]["snippetChoices"] == true,
             snippet_edits: versioned_edits && has("/workspace/workspaceEdit/snippetEditSupport"),
         }
     }

@@ -1,5 +1,6 @@
 //! The vocabulary that holds when nothing else says otherwise. A new effect is a new row.
 
+use super::vocabulary::key_owners;
 use super::{Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Targets, Term, ValueRole, Vocabulary};
 
 struct EffectRow {
@@ -188,10 +189,12 @@ const EFFECT_FIELDS: &[FieldRow] = &[
 impl Default for Vocabulary {
     fn default() -> Self {
         let effect_terms: Vec<(&str, &str)> = EFFECTS.iter().map(|row| (row.name, row.doc)).collect();
+        let fields = [CARD_FIELDS, UPGRADE_FIELDS, EFFECT_FIELDS].map(fields);
         Self {
             terms: [CARD_TYPES, RARITIES, TARGETS, &effect_terms].map(terms),
             origins: Category::ALL.map(|_| "the built-in list".into()),
-            fields: [CARD_FIELDS, UPGRADE_FIELDS, EFFECT_FIELDS].map(fields),
+            key_owners: key_owners(&fields),
+            fields,
             effects: EFFECTS.iter().map(effect_kind).collect(),
         }
     }

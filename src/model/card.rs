@@ -1,5 +1,5 @@
 use super::{EffectKind, Term, is_blank};
-use crate::syntax::{Node, Span, excerpt};
+use crate::syntax::{Node, Span, TabStop, excerpt};
 
 #[derive(Debug)]
 pub struct Card<'a> {
@@ -174,6 +174,11 @@ impl Located<'_, i32> {
 
 impl Quantity {
     pub const BOTH: [Self; 2] = [Self::Value, Self::Duration];
+
+    /// What links this number of an effect to the same number in the text.
+    pub const fn stop(self, effect: usize) -> TabStop {
+        TabStop::Number { effect, key: self.key() }
+    }
 
     pub const fn key(self) -> &'static str {
         match self {

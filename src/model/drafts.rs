@@ -1,15 +1,13 @@
 //! New effects and fields, for fixes, completion and the scaffold.
 
-use super::description::{Stats, describe, stop_of};
+use super::description::{Stats, describe};
 use super::spelling::title_case;
 use super::{
     Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, ValueRole, Version, Vocabulary,
     snake_case,
 };
-use crate::syntax::{Draft, Snippet, Style};
+use crate::syntax::{Draft, Snippet, Style, TabStop};
 
-/// The tab stop of a lone value. Effects' stops are higher.
-const STOP: usize = 0;
 const USUAL_AMOUNT: i32 = 3;
 /// Far more keys than an effect has; copying takes time in their square.
 const MAX_COPIED_KEYS: usize = 64;
@@ -28,7 +26,7 @@ pub fn usual_effect<'v>(vocabulary: &'v Vocabulary, target: Option<&str>) -> Opt
 /// An effect with all three keys, and a tab stop on each number that matters.
 pub fn new_effect<'t>(stats: Stats<'_>, style: Style<'t>) -> Draft<'t> {
     let number = |quantity: Quantity, matters: bool| match matters {
-        true => Draft::number_stop(stop_of(0, quantity), stats.number(quantity)),
+        true => Draft::number_stop(quantity.stop(0), stats.number(quantity)),
         false => Draft::number(stats.number(quantity)),
     };
     let members = vec![
@@ -62,7 +60,7 @@ pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: S
             Some(quantity) if model.number(quantity) == Some(stats.number(quantity)) => {
                 Some(Draft::number(stats.number(quantity)))
             }
-            Some(quantity) => Some(Draft::number_stop(stop_of(index, quantity), stats.number(quantity))),
+            Some(quantity) => Some(Draft::number_stop(quantity.stop(index), stats.number(quantity))),
             None if key == "type" => Some(Draft::string(&stats.kind.name)),
             None => model.node.member(key).map(|entry| Draft::Source(text[entry.node.span.range()].into())),
         };
@@ -80,25 +78,32 @@ pub fn placeholder<'a>(
     field: &FieldSpec,
 ) -> Draft<'a> {
     let inherited = (shape == Shape::Upgrade).then(|| base_value(text, card, &field.name)).flatten();
+    let stop = TabStop::field(&field.name);
     inherited.unwrap_or_else(|| match field.kind {
-        FieldType::Text => Draft::string_stop(STOP, &usual_text(card, &field.name)),
-        FieldType::Integer => Draft::number_stop(STOP, i32::from(field.name != Quantity::Duration.key())),
+        FieldType::Text => Draft::string_stop(stop, &usual_text(card, &field.name)),
+        FieldType::Integer => Draft::number_stop(stop, i32::from(field.name != Quantity::Duration.key())),
         FieldType::Enum(category) => {
             let mut names = vocabulary.names(category);
             let name = names
                 .find(|name| suits(vocabulary, card, category, name))
                 .or_else(|| vocabulary.names(category).next());
-            Draft::string_stop(STOP, name.unwrap_or_default())
+            choice(&field.name, name.unwrap_or_default(), vocabulary.names(category))
         }
         FieldType::Effects => {
             let effect =
                 usual_effect(vocabulary, card.target_name()).map(|stats| new_effect(stats, Style::ONE_LINE_OBJECT));
             Draft::Array(Style::ONE_LINE_ARRAY, effect.into_iter().collect())
         }
-        FieldType::Boolean => Draft::Source(Snippet::stop(STOP, "true")),
-        FieldType::Decimal => Draft::number_stop(STOP, 1),
-        FieldType::Upgrade | FieldType::Unchecked => Draft::Source(Snippet::stop(STOP, "null")),
+        FieldType::Boolean => Draft::Source(Snippet::stop(stop, "true")),
+        FieldType::Decimal => Draft::number_stop(stop, 1),
+        FieldType::Upgrade | FieldType::Unchecked => Draft::Source(Snippet::stop(stop, "null")),
     })
+}
+
+/// One of `names`, with `first` filled in.
+pub fn choice<'t, 'n>(key: &str, first: &'n str, names: impl Iterator<Item = &'n str>) -> Draft<'t> {
+    let names = std::iter::once(first).chain(names.filter(|&name| name != first)).map(String::from).collect();
+    Draft::string_stop(TabStop::Choice { key: key.into(), names }, first)
 }
 
 /// Whether an effect type suits the card's target, or a target suits all of its effects.
@@ -121,11 +126,11 @@ pub fn usual_texture_path(id: &Snippet) -> Snippet {
 }
 
 fn base_value<'a>(text: &'a str, card: &Card<'a>, key: &str) -> Option<Draft<'a>> {
-    let base = &card.base;
+    let (base, stop) = (&card.base, TabStop::field(key));
     match key {
         "name" => base.name.get().map(|name| Draft::string(&format!("{name}+"))),
-        "description" => base.description.get().map(|description| Draft::string_stop(STOP, description)),
-        "cost" => base.cost.get().map(|cost| Draft::number_stop(STOP, cost)),
+        "description" => base.description.get().map(|description| Draft::string_stop(stop, description)),
+        "cost" => base.cost.get().map(|cost| Draft::number_stop(stop, cost)),
         "rarity" => base.rarity.get().map(|rarity| Draft::string(&rarity.name)),
         "effects" => effects_like(text, base, &Stats::of(base)?),
         _ => None,

@@ -1,6 +1,6 @@
 //! A card's numbers, and the ways in which an upgrade can improve them.
 
-use super::description::Stats;
+use super::description::{Rewrite, Stats};
 use super::{Growth, Version};
 
 #[derive(Clone, PartialEq)]
@@ -30,6 +30,11 @@ impl<'a> Numbers<'a> {
                 _ => stats,
             })
         })
+    }
+
+    /// From a text about these numbers to one about `new`.
+    pub fn rewrite<'r>(&'r self, text: &'r str, target: Option<&'r str>, new: &'r Numbers<'r>) -> Rewrite<'r> {
+        Rewrite { text, target, old: &self.effects, new: &new.effects, old_cost: self.cost, new_cost: new.cost }
     }
 
     pub fn cheaper(&self) -> Option<Self> {

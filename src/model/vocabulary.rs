@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::description::normalize_phrase;
 use super::spelling::title_case;
+use crate::syntax::KeyOwners;
 
 /// The effect type of an effect that names none.
 const DEFAULT_EFFECT: &str = "DAMAGE";
@@ -17,6 +18,8 @@ pub struct Vocabulary {
     pub(super) fields: [Vec<FieldSpec>; 3],
     /// What is known about each effect type, whether or not the game has it at present.
     pub(super) effects: Vec<EffectKind>,
+    /// The same as `fields`, in the parser's terms.
+    pub(super) key_owners: KeyOwners,
 }
 
 /// One of the game's enums.
@@ -170,6 +173,11 @@ impl Vocabulary {
 
     pub fn set_fields(&mut self, shape: Shape, fields: Vec<FieldSpec>) {
         self.fields[shape as usize] = fields;
+        self.key_owners = key_owners(&self.fields);
+    }
+
+    pub fn key_owners(&self) -> &KeyOwners {
+        &self.key_owners
     }
 
     /// What is known about an effect type, which for a new one starts as its name alone.
@@ -179,6 +187,12 @@ impl Vocabulary {
             None => self.effects.push_mut(EffectKind::unknown(name)),
         }
     }
+}
+
+pub(super) fn key_owners(fields: &[Vec<FieldSpec>; 3]) -> KeyOwners {
+    let [card, upgrade, effect]: [Vec<&str>; 3] =
+        fields.each_ref().map(|fields| fields.iter().map(|field| field.name.as_str()).collect());
+    KeyOwners::new(&card, &upgrade, &effect)
 }
 
 impl EffectKind {

@@ -1,98 +1,176 @@
-//! An index of the assets folder, so that typing a path needs no look at the disk.
+//! The assets folder, read only as far as cards lead into it, and each part once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::disk::Stamp;
 use super::layout::join;
 
-/// A folder with more than this is not an assets folder.
+/// The search for pictures gives up after this many files and folders.
 const MAX_ENTRIES: usize = 100_000;
 
-#[derive(Debug, Default, PartialEq)]
+/// Width and height.
+pub type Size = (usize, usize);
+
+#[derive(Debug)]
 pub struct Artwork {
     folder: PathBuf,
-    /// By path from the folder, with `/`.
-    files: BTreeMap<String, Asset>,
-    by_lower_case: HashMap<String, String>,
+    /// Links that lead out of this are not followed.
+    real_folder: PathBuf,
+    seen: Mutex<Seen>,
+    pictures: OnceLock<Vec<String>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Asset {
-    /// Width and height, if it is a PNG.
-    size: Option<(usize, usize)>,
-    /// Length and time of change, which tell whether `size` still holds.
-    stamp: (u64, Option<SystemTime>),
+/// By path from the assets folder, with `/`.
+#[derive(Debug, Default)]
+struct Seen {
+    folders: HashMap<String, (Stamp, Arc<Listing>)>,
+    sizes: HashMap<String, (Stamp, Option<Size>)>,
+}
+
+/// What a folder holds, in order.
+type Listing = [Entry];
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    lower_case: String,
+    name: String,
+    is_folder: bool,
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Lookup<'a> {
+pub enum Lookup {
     Found {
         path: PathBuf,
-        size: Option<(usize, usize)>,
+        /// Nothing unless it is a PNG.
+        size: Option<Size>,
     },
     /// It is there under this spelling, which Windows and macOS would not tell apart.
-    Misspelt(&'a str),
+    Misspelt(String),
     Outside,
     Missing,
 }
 
 impl Artwork {
-    /// Links that lead out of the folder are not followed.
-    pub fn scan(folder: &Path, previous: Option<&Self>) -> Option<Self> {
+    pub fn open(folder: &Path) -> Option<Self> {
         let real_folder = folder.canonicalize().ok().filter(|folder| folder.is_dir())?;
-        let mut walk = ignore::WalkBuilder::new(folder);
-        walk.standard_filters(false).follow_links(true).filter_entry(move |entry| {
-            !entry.path_is_symlink() || entry.path().canonicalize().is_ok_and(|target| target.starts_with(&real_folder))
-        });
-        let mut artwork = Self { folder: folder.to_owned(), ..Self::default() };
-        for (count, entry) in walk.build().flatten().enumerate() {
-            if count > MAX_ENTRIES {
-                return None;
-            }
-            let Some(metadata) = entry.metadata().ok().filter(|metadata| metadata.is_file()) else { continue };
-            let name =
-                entry.path().strip_prefix(folder).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            let asset = if is_png(&name) {
-                let stamp = (metadata.len(), metadata.modified().ok());
-                let known =
-                    previous.and_then(|previous| previous.files.get(&name)).filter(|known| known.stamp == stamp);
-                known.copied().unwrap_or_else(|| Asset {
-                    size: imagesize::size(entry.path()).ok().map(|size| (size.width, size.height)),
-                    stamp,
-                })
-            } else {
-                Asset { size: None, stamp: (0, None) }
-            };
-            artwork.files.insert(name, asset);
-        }
-        artwork.by_lower_case = artwork.files.keys().map(|name| (name.to_lowercase(), name.clone())).collect();
-        Some(artwork)
+        Some(Self { folder: folder.to_owned(), real_folder, seen: Mutex::default(), pictures: OnceLock::new() })
     }
 
-    pub fn look_up(&self, texture_path: &str) -> Lookup<'_> {
+    /// Whether all that was read so far is still true.
+    pub fn is_current(&self) -> bool {
+        let Seen { folders, sizes } = &mut *self.seen();
+        let path = |name: &str| join(&self.folder, name);
+        folders.iter_mut().all(|(name, (stamp, listing))| !stamp.renew(&path(name)) || self.list(name) == *listing)
+            && sizes.iter_mut().all(|(name, (stamp, size))| !stamp.renew(&path(name)) || self.size_of(name) == *size)
+    }
+
+    pub fn look_up(&self, texture_path: &str) -> Lookup {
         let Some(name) = normalize(&texture_path.replace('\\', "/")) else { return Lookup::Outside };
-        match self.files.get(&name).filter(|_| !texture_path.contains('\\')) {
-            Some(asset) => Lookup::Found { path: join(&self.folder, &name), size: asset.size },
-            None => {
-                self.by_lower_case.get(&name.to_lowercase()).map_or(Lookup::Missing, |actual| Lookup::Misspelt(actual))
+        match self.spelling_on_disk(&name) {
+            None => Lookup::Missing,
+            Some(actual) if actual != name || texture_path.contains('\\') => Lookup::Misspelt(actual),
+            Some(actual) => {
+                let path = join(&self.folder, &name);
+                let (_, size) =
+                    *self.seen().sizes.entry(actual).or_insert_with(|| (Stamp::of(&path), self.size_of(&name)));
+                Lookup::Found { path, size }
             }
         }
     }
 
     /// The file to show or open for a path.
     pub fn file(&self, texture_path: &str) -> Option<PathBuf> {
-        match self.look_up(texture_path) {
-            Lookup::Found { path, .. } => Some(path),
-            Lookup::Misspelt(actual) => Some(join(&self.folder, actual)),
-            Lookup::Outside | Lookup::Missing => None,
-        }
+        Some(join(&self.folder, &self.spelling_on_disk(&normalize(&texture_path.replace('\\', "/"))?)?))
     }
 
-    /// The PNG files, with their sizes.
-    pub fn pictures(&self) -> impl Iterator<Item = (&str, (usize, usize))> {
-        self.files.iter().filter_map(|(name, asset)| Some((name.as_str(), asset.size?)))
+    /// The files that are named like a PNG, in the order of their [`stem`]s.
+    pub fn pictures(&self) -> &[String] {
+        self.pictures.get_or_init(|| {
+            let (mut pictures, mut folders, mut count) = (Vec::new(), vec![String::new()], 0);
+            while let Some(folder) = folders.pop().filter(|_| count < MAX_ENTRIES) {
+                for entry in self.listing(&folder).iter() {
+                    count += 1;
+                    let name = below(&folder, &entry.name);
+                    if entry.is_folder && !join(&self.folder, &name).is_symlink() {
+                        folders.push(name);
+                    } else if !entry.is_folder && is_png(&name) {
+                        pictures.push(name);
+                    }
+                }
+            }
+            pictures.sort_by_cached_key(|name| (stem(name).to_lowercase(), name.clone()));
+            pictures
+        })
     }
+
+    /// Reads it from the disk each time.
+    pub fn size_of(&self, name: &str) -> Option<Size> {
+        let size = is_png(name).then(|| imagesize::size(join(&self.folder, name)).ok())??;
+        Some((size.width, size.height))
+    }
+
+    fn spelling_on_disk(&self, name: &str) -> Option<String> {
+        let mut actual = String::new();
+        let mut parts = name.split('/').peekable();
+        while let Some(part) = parts.next() {
+            let (listing, lower_case) = (self.listing(&actual), part.to_lowercase());
+            let alike = listing[listing.partition_point(|entry| entry.lower_case < lower_case)..].iter();
+            let alike = alike.take_while(|entry| entry.lower_case == lower_case);
+            let wants_folder = parts.peek().is_some();
+            let entry = alike.filter(|entry| entry.is_folder == wants_folder).min_by_key(|entry| entry.name != part)?;
+            actual = below(&actual, &entry.name);
+        }
+        Some(actual)
+    }
+
+    fn listing(&self, name: &str) -> Arc<Listing> {
+        let read = || (Stamp::of(&join(&self.folder, name)), self.list(name));
+        Arc::clone(&self.seen().folders.entry(name.into()).or_insert_with(read).1)
+    }
+
+    fn list(&self, name: &str) -> Arc<Listing> {
+        let entry = |entry: fs::DirEntry| {
+            let mut kind = entry.file_type().ok()?;
+            if kind.is_symlink() {
+                let target = entry.path().canonicalize().ok().filter(|target| target.starts_with(&self.real_folder))?;
+                kind = target.metadata().ok()?.file_type();
+            }
+            let name = entry.file_name().into_string().ok()?;
+            (kind.is_dir() || kind.is_file()).then(|| Entry {
+                lower_case: name.to_lowercase(),
+                name,
+                is_folder: kind.is_dir(),
+            })
+        };
+        let mut entries: Vec<Entry> =
+            fs::read_dir(join(&self.folder, name)).into_iter().flatten().flatten().filter_map(entry).collect();
+        entries.sort_unstable();
+        entries.into()
+    }
+
+    fn seen(&self) -> MutexGuard<'_, Seen> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// When the disk changes, another one takes its place.
+impl PartialEq for Artwork {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+/// A file's name without its folder and ending.
+pub fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+fn below(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }
 }
 
 fn is_png(name: &str) -> bool {

@@ -1,14 +1,15 @@
-//! Reading files within the size limit, and replacing them whole or not at all.
+//! Reading files within the size limit, and telling cheaply when one has changed.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use crate::syntax::{Decoded, Encoding, MAX_FILE_BYTES, decode, printable};
 
 /// A file other than the cards, from disk or from the editor.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
@@ -30,8 +31,51 @@ impl SourceFile {
     }
 
     pub fn name(&self) -> String {
-        printable(&self.path.file_name().unwrap_or_default().to_string_lossy())
+        file_name(&self.path)
     }
+}
+
+/// What the file system says of a file or folder. Take it before reading the content.
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp {
+    /// Nothing for one that is not there.
+    metadata: Option<Metadata>,
+    /// It changed so lately that the clock might not tell a second change from the first.
+    is_fresh: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Metadata {
+    len: u64,
+    modified: Option<SystemTime>,
+    /// A file that is moved into place keeps its time, so its birth tells it from the old one.
+    created: Option<SystemTime>,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        let metadata = fs::metadata(path).ok().map(|metadata| Metadata {
+            len: metadata.len(),
+            modified: metadata.modified().ok(),
+            created: metadata.created().ok(),
+        });
+        let is_fresh = |time: SystemTime| {
+            let is_whole_second = time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|age| age.subsec_nanos() == 0);
+            let tick = Duration::from_millis(if is_whole_second { 2000 } else { 20 });
+            time.elapsed().is_ok_and(|age| age < tick)
+        };
+        Self { metadata, is_fresh: metadata.is_some_and(|metadata| metadata.modified.is_none_or(is_fresh)) }
+    }
+
+    /// Brings the stamp up to date, and returns whether the content must be read again.
+    pub fn renew(&mut self, path: &Path) -> bool {
+        let old = std::mem::replace(self, Self::of(path));
+        old.is_fresh || old.metadata != self.metadata
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 pub fn read_file(path: &Path) -> io::Result<Decoded> {
@@ -46,33 +90,6 @@ pub fn read_file(path: &Path) -> io::Result<Decoded> {
 /// Reads a stream of unknown length, such as standard input.
 pub fn read_stream(stream: impl Read) -> io::Result<Decoded> {
     read_limited(stream, Vec::new())
-}
-
-/// A file's new content, written beside it and ready to take its place in one step.
-pub struct StagedWrite {
-    draft: tempfile::NamedTempFile,
-    path: PathBuf,
-}
-
-impl StagedWrite {
-    /// The file's permissions stay, and so does a link to it.
-    pub fn new(path: &Path, text: &str) -> io::Result<Self> {
-        let path = fs::canonicalize(path)?;
-        let permissions = fs::metadata(&path)?.permissions();
-        if permissions.readonly() {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-        draft.as_file_mut().write_all(text.as_bytes())?;
-        draft.as_file().set_permissions(permissions)?;
-        draft.as_file().sync_all()?;
-        Ok(Self { draft, path })
-    }
-
-    pub fn commit(self) -> io::Result<()> {
-        self.draft.persist(&self.path)?;
-        Ok(())
-    }
 }
 
 fn read_limited(stream: impl Read, mut bytes: Vec<u8>) -> io::Result<Decoded> {

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{SourceFile, java};
+use super::SourceFile;
+use crate::java;
 use crate::syntax::{
-    Draft, Edit, Node, Span, Value, append_entries, apply_edits, edits_between, read_json, remove_entry,
+    Draft, Edit, Node, Span, Value, append_entries, apply_edits, edit_between, read_json, remove_entry,
 };
 
 const POOL_KEY: &str = "eligibleCardIds";
@@ -14,7 +15,7 @@ pub const ENCOUNTER_IDS: &[&str] = &["encounters", "*", "choices", "*", "outcome
 pub const SHOP_IDS: &[&str] = &["items", "*", "cardId"];
 
 /// The ids that one file names.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct IdList {
     pub file: Arc<SourceFile>,
     pub ids: Vec<(String, Span)>,
@@ -61,10 +62,12 @@ impl IdList {
         self.list.is_some()
     }
 
-    /// The edits to the file that take some ids out of the list and put others at its end.
-    pub fn edits(&self, remove: &[&str], add: &[&str]) -> Vec<Edit> {
-        let Some(list) = self.list else { return Vec::new() };
-        let remove: HashSet<&str> = remove.iter().copied().collect();
+    /// The edit to the file that takes some ids out of the list and puts others at its end.
+    pub fn edit(&self, remove: &[&str], add: &[&str]) -> Option<Edit> {
+        let remove: HashSet<&str> = remove.iter().copied().filter(|id| self.contains(id)).collect();
+        let mut added = HashSet::new();
+        let add: Vec<&str> = add.iter().copied().filter(|&id| !self.contains(id) && added.insert(id)).collect();
+        let list = self.list.filter(|_| !remove.is_empty() || !add.is_empty())?;
         let mut array = as_array(&self.file.text, list);
         // The last id has no comma of its own, so it goes in a second round, with its neighbour's.
         for has_comma in [true, false] {
@@ -80,15 +83,17 @@ impl IdList {
         if array[1..array.len() - 1].trim().is_empty() {
             array = "[]".into();
         }
-        let new: Vec<(Option<&str>, Draft<'_>)> =
-            add.iter().filter(|id| !self.contains(id)).map(|id| (None, Draft::string(id))).collect();
+        let new: Vec<(Option<&str>, Draft<'_>)> = add.iter().map(|id| (None, Draft::string(id))).collect();
         if !new.is_empty() {
             array = rewrite(&array, |text, node| vec![append_entries(text, node, &new)]);
         }
 
-        let old = &self.file.text[list.range()];
-        let new = format!("{}{}{}", &old[..1], &array[1..array.len() - 1], &old[old.len() - 1..]);
-        edits_between(old, &new).into_iter().map(|edit| edit.shifted(list.start)).collect()
+        let old = &self.file.text;
+        let mut new = format!("{}{}{}", &old[..=list.start], &array[1..array.len() - 1], &old[list.end - 1..]);
+        if old[list.range()].starts_with('(') {
+            new = apply_edits(&new, java::lay_out_statement(&new, list.start).as_slice()).text;
+        }
+        Some(edit_between(old, &new))
     }
 }
 
@@ -112,37 +117,41 @@ fn ids_at(node: &Node<'_>, path: &[&str]) -> Vec<(String, Span)> {
 mod tests {
     use super::*;
 
+    /// The formatter itself judges these layouts in `tests/java`.
     #[track_caller]
-    fn check(arguments: &str, remove: &[&str], add: &[&str], expected: &str) {
+    fn check(value: &str, remove: &[&str], add: &[&str], expected: &str) {
         for line_end in ["\n", "\r\n"] {
-            let java = |arguments: &str| {
-                format!("class T {{ Set<String> PENDING_UPGRADES = Set.of{arguments}; }}").replace('\n', line_end)
+            let java = |value: &str| {
+                format!("class T {{\n  Set<String> PENDING_UPGRADES ={value};\n}}\n").replace('\n', line_end)
             };
-            let file = SourceFile::in_memory("T.java".into(), java(arguments));
-            assert_eq!(
-                apply_edits(&file.text, &IdList::pending(&file).unwrap().edits(remove, add)).text,
-                java(expected)
-            );
+            let file = SourceFile::in_memory("T.java".into(), java(value));
+            let edit = IdList::pending(&file).unwrap().edit(remove, add);
+            assert_eq!(apply_edits(&file.text, edit.as_slice()).text, java(expected));
         }
     }
 
     #[test]
-    fn removing_leaves_valid_java() {
-        let lines = "(\n    \"a\",\n    \"b\",\n    \"c\")";
-        check(lines, &["a"], &[], "(\n    \"b\",\n    \"c\")");
-        check(lines, &["c"], &[], "(\n    \"a\",\n    \"b\")");
-        check(lines, &["b", "c"], &[], "(\n    \"a\")");
-        check(lines, &["a", "b", "c"], &[], "()");
-        check("(\"a\", \"b\", \"c\")", &["a", "c"], &[], "(\"b\")");
-        check("(\n  \"a\", // soon\n  \"b\"\n)", &["b"], &[], "(\n  \"a\" // soon\n)");
-        check("(\n  \"a\", // soon\n  \"b\")", &["b"], &[], "(\n  \"a\" // soon\n  )");
+    fn a_list_moves_up_as_it_shrinks_and_down_as_it_grows() {
+        let ids = ["a", "b", "c", "d"].map(|letter| letter.repeat(if letter < "c" { 30 } else { 18 }));
+        let [a, b, c, d] = ids.each_ref().map(String::as_str);
+        let lines = format!("\n      Set.of(\n          {a:?},\n          {b:?},\n          {c:?},\n          {d:?})");
+        check(&lines, &[a], &[], &format!("\n      Set.of({b:?}, {c:?}, {d:?})"));
+        check(&lines, &[a, b, d], &[], &format!(" Set.of({c:?})"));
+        check(&lines, &[a, b, c, d], &[], " Set.of()");
+        check(" Set.of()", &[], &[a, b, c, d, a], &lines);
     }
 
     #[test]
-    fn adding_follows_the_layout() {
-        check("()", &[], &["a"], "(\"a\")");
-        check("(\"a\")", &[], &["a", "b"], "(\"a\", \"b\")");
-        check("(\n    \"a\")", &[], &["b"], "(\n    \"a\",\n    \"b\")");
+    fn comments_stay() {
+        let commented = "\n      Set.of(\n          \"a\", // soon\n          \"b\")";
+        check(commented, &["b"], &[], "\n      Set.of(\n          \"a\" // soon\n          )");
+        check(commented, &["a"], &[], "\n      Set.of(\n          // soon\n          \"b\")");
+    }
+
+    #[test]
+    fn adding_to_the_pool_only_inserts() {
+        let file = SourceFile::in_memory("pool.json".into(), "{ \"eligibleCardIds\": [\n  \"a\"\n] }".into());
+        assert_eq!(IdList::pool(&file).unwrap().edit(&[], &["b"]), Some(Edit::insert(28, ",\n  \"b\"")));
     }
 
     #[test]

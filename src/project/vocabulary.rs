@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::SourceFile;
 use super::config::{CONFIG_FILE, EffectSettings, ListName, VocabularySettings};
-use super::java::Member;
+use crate::java::Member;
 use crate::model::description::normalize_phrase;
 use crate::model::{
     Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Shape, Targets, Term, Vocabulary,

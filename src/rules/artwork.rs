@@ -3,7 +3,7 @@
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
 use crate::model::drafts::usual_texture_path;
 use crate::model::{Card, is_blank, nearest};
-use crate::project::{Artwork, Lookup};
+use crate::project::{Artwork, Lookup, stem};
 use crate::syntax::{excerpt, quote};
 
 pub static ARTWORK_MISSING: Rule = Rule {
@@ -25,6 +25,9 @@ pub static ARTWORK_SIZE: Rule = Rule {
     example: Example::Card { bad: "images/icons/coin.png", good: "images/cards/thorn_whip.png" },
 };
 
+/// How many pictures on each side, in the order of the alphabet, a mistyped name is compared with.
+const NEIGHBOURS: usize = 150;
+
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let (Some(artwork), Some(path)) =
         (&checker.facts.artwork, card.texture_path.read().filter(|path| !is_blank(path.value)))
@@ -32,7 +35,9 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         return;
     };
     let wanted = checker.facts.settings.artwork_size;
-    let change_to = |actual: &str| Fix::replace(format!("Change to {}", excerpt(actual)), path.span(), quote(actual));
+    let change_to = |actual: &str| {
+        Fix::replace("use-picture", format!("Change to {}", excerpt(actual)), path.span(), quote(actual))
+    };
     match artwork.look_up(path.value) {
         Lookup::Found { size, .. } if size == Some((wanted.width, wanted.height)) => {}
         Lookup::Found { size, .. } => {
@@ -45,8 +50,8 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         }
         Lookup::Misspelt(actual) => {
             let message =
-                format!("The file is spelled {}; on Linux, letter case and slashes must match", excerpt(actual));
-            checker.report(&ARTWORK_MISSING, path.span(), message).fix(|| change_to(actual).safe());
+                format!("The file is spelled {}; on Linux, letter case and slashes must match", excerpt(&actual));
+            checker.report(&ARTWORK_MISSING, path.span(), message).fix(|| change_to(&actual).safe());
         }
         Lookup::Outside => {
             checker.report(
@@ -68,12 +73,10 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 fn likely_picture(artwork: &Artwork, card: &Card<'_>, written: &str) -> Option<String> {
     let usual = card.id.get().map(|id| usual_texture_path(&id.into()).text);
     usual.filter(|usual| matches!(artwork.look_up(usual), Lookup::Found { .. })).or_else(|| {
-        let meant = nearest(stem(written), artwork.pictures().map(|(path, _)| stem(path)))?;
-        artwork.pictures().find(|&(path, _)| stem(path) == meant).map(|(path, _)| path.into())
+        let pictures = artwork.pictures();
+        let place = pictures.partition_point(|path| stem(path).to_lowercase() < stem(written).to_lowercase());
+        let near = &pictures[place.saturating_sub(NEIGHBOURS)..pictures.len().min(place + NEIGHBOURS)];
+        let meant = nearest(stem(written), near.iter().map(|path| stem(path)))?;
+        near.iter().find(|path| stem(path) == meant).cloned()
     })
-}
-
-fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -3,7 +3,7 @@
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
 use crate::model::drafts::placeholder;
 use crate::model::{Card, Field, Shape, is_blank};
-use crate::syntax::{Span, indent_at, line_end_of};
+use crate::syntax::{Span, indent_at, line_end_of, replace_keeping_comments};
 
 pub static BLANK_TEXT: Rule = Rule {
     code: "blank-text",
@@ -43,7 +43,8 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
     let fill_in = |shape: Shape, key: &str, span: Span| {
         let value = placeholder(text, vocabulary, card, shape, vocabulary.field(shape, key)?);
         let value = value.render(indent_at(text, span.start), line_end_of(text));
-        (!is_blank(value.text.trim_matches('"'))).then(|| Fix::replace(format!("Fill in `{key}`"), span, value))
+        (!is_blank(value.text.trim_matches('"')))
+            .then(|| Fix::new("fill-in", format!("Fill in `{key}`"), [replace_keeping_comments(text, span, &value)]))
     };
 
     let mut texts: Vec<(Shape, &str, &Field<'_, &str>)> = vec![
@@ -66,7 +67,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
             let message = format!("The cost is {}, but it must be 0 or more", cost.as_read());
             checker
                 .report(&NEGATIVE_COST, cost.span(), message)
-                .fix(|| Fix::replace("Change the cost to 0", cost.span(), "0"));
+                .fix(|| Fix::replace("set-cost", "Change the cost to 0", cost.span(), "0"));
         }
         if let Some(effects) = version.effects.read().filter(|effects| effects.value.is_empty()) {
             let message = format!("This {} has no effects; it needs at least one", shape.noun());

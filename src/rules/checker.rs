@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Finding, Fix, MAX_FINDINGS, Rule, Severity, policy};
 use crate::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
 use crate::project::Facts;
-use crate::syntax::{Piece, Role, Span};
+use crate::syntax::{Piece, Role, Span, printable};
 
 /// A piece of a file, read as the game would.
 pub struct Subject<'a> {
@@ -62,8 +62,9 @@ impl<'a> Checker<'a> {
         &self.facts.vocabulary
     }
 
-    pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<String>) -> Report<'_> {
-        let (severity, message) = (rule.severity, message.into());
+    pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl AsRef<str>) -> Report<'_> {
+        // Names from the config and the Java are anyone's text too.
+        let (severity, message) = (rule.severity, printable(message.as_ref()));
         let wants_fixes = self.fixes == Fixes::Include && self.findings.len() < MAX_FINDINGS;
         let finding = Finding { rule, severity, span, message, card: None, related: None, fixes: Vec::new() };
         Report { finding: self.findings.push_mut(finding), wants_fixes }
@@ -89,8 +90,8 @@ impl Report<'_> {
         self
     }
 
-    pub fn related(self, span: Span, label: impl Into<String>) -> Self {
-        self.finding.related = Some((span, label.into()));
+    pub fn related(self, span: Span, label: impl AsRef<str>) -> Self {
+        self.finding.related = Some((span, printable(label.as_ref())));
         self
     }
 

@@ -32,7 +32,7 @@ pub fn check_value(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
     let message = format!("The game reads {} as {}", excerpt(&checker.text[node.span.range()]), excerpt(&read));
     checker
         .report(&COERCED_VALUE, node.span, message)
-        .fix(|| Fix::replace(format!("Write {}", excerpt(&read)), node.span, read).safe());
+        .fix(|| Fix::replace("write-as-read", format!("Write {}", excerpt(&read)), node.span, read).safe());
 }
 
 pub fn check_effects(card: &Card<'_>, checker: &mut Checker<'_>) {
@@ -59,7 +59,7 @@ pub fn check_effects(card: &Card<'_>, checker: &mut Checker<'_>) {
             // Under an unknown key, the author may have named another type.
             let is_all_known =
                 effect.node.members().all(|(key, _)| vocabulary.field(Shape::Effect, &key.name).is_some());
-            Fix::new(format!("Add the type {}", kind.name), [edit]).safe_if(is_all_known)
+            Fix::new("add-effect-type", format!("Add the type {}", kind.name), [edit]).safe_if(is_all_known)
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use super::effects::set_number;
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::model::description::{Reading, Rewrite, Stats, Tie, number_edit, unspoken_value_edit};
+use crate::model::description::{Reading, Rewrite, Stats, Tie, duration_removal, number_edit, unspoken_value_edit};
 use crate::model::{Card, Effect, Located, Quantity, ValueRole, Version};
 use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
@@ -10,10 +10,10 @@ pub static DESCRIPTION_MISMATCH: Rule = Rule {
     code: "description-mismatch",
     severity: Severity::Warning,
     enforcer: Enforcer::Nothing,
-    summary: "A number in the description contradicts the effect that it describes.",
+    summary: "A number in the description contradicts the effect or cost that it describes.",
     reason: "Players read the text, combat reads the effects, and nothing in the game compares them. A \
-        number is tied to an effect by the English words around it. Flavour, percentages, multipliers \
-        and costs are left alone, and so is any number whose meaning is in doubt.",
+        number is tied to an effect by the English words around it. A sentence like \"Costs 2 energy.\" is \
+        held against the cost. Flavour, percentages and multipliers are left alone, and so is any number whose meaning is in doubt.",
     example: Example::Upgrade { bad: r#""description": "Deal 5 damage."#, good: r#""description": "Deal 6 damage."# },
 };
 
@@ -43,6 +43,7 @@ pub static UNUSED_VALUE: Rule = Rule {
 struct Described<'c, 'a> {
     source: &'a str,
     text: &'c Located<'a, &'a str>,
+    version: &'c Version<'a>,
     effects: &'c [Effect<'a>],
     stats: Vec<Stats<'a>>,
     reading: Reading,
@@ -61,6 +62,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
                 check_number(card, described, ties, checker);
             }
         }
+        check_cost(described, checker);
     }
     for (index, version) in card.versions().enumerate() {
         for (position, effect) in version.effects().iter().enumerate() {
@@ -80,20 +82,31 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, ties: &[Tie], ch
     let name = &stats.kind.name;
 
     let change_text = || {
-        let is_shared_alike = ties.iter().all(|other| described.stats[other.effect].number(other.quantity) == actual);
-        if is_shared_alike && actual > 0 {
-            let edit = number_edit(described.text.value, &described.reading, tie, actual, None);
-            return Fix::new(format!("Change the text to {actual}"), [described.in_source(&edit)]);
-        }
         let (text, stats) = (described.text.value, &described.stats);
-        let rewrite = Rewrite { text, target: card.target_name(), old: stats, new: stats, old_cost: 0, new_cost: 0 };
-        Fix::replace("Rewrite the sentence from the effects", described.text.span(), quote(&rewrite.run().text))
+        if actual == 0 {
+            return Some(described.removal(&duration_removal(&described.reading, tie)?));
+        }
+        if ties.iter().all(|other| stats[other.effect].number(other.quantity) == actual) {
+            let edit = number_edit(text, &described.reading, tie, actual, None);
+            return Some(Fix::new("update-text", format!("Change the text to {actual}"), [described.in_source(&edit)]));
+        }
+        let cost = described.version.cost.get()?;
+        let new =
+            Rewrite { text, target: card.target_name(), old: stats, new: stats, old_cost: cost, new_cost: cost }.run();
+        new.is_sure.then(|| {
+            Fix::replace(
+                "update-text",
+                "Give each effect its own number in the text",
+                described.text.span(),
+                quote(&new.text.text),
+            )
+        })
     };
     let change_effect = || {
         let is_allowed = written > 0 && (tie.quantity == Quantity::Duration || stats.kind.value == ValueRole::Amount);
         let edits =
             wrong.iter().map(|tie| set_number(described.source, &described.effects[tie.effect], tie.quantity, written));
-        is_allowed.then(|| Fix::new(format!("Change {name}'s {key} to {written}"), edits))
+        is_allowed.then(|| Fix::new("update-effect", format!("Change {name}'s {key} to {written}"), edits))
     };
     checker
         .report(
@@ -106,12 +119,32 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, ties: &[Tie], ch
         .fix(change_effect);
 }
 
+fn check_cost(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
+    let Some(cost) = described.version.cost.read().filter(|cost| cost.value >= 0) else { return };
+    for (part, written) in described.reading.costs().filter(|&(_, written)| written != cost.value) {
+        let span = described.span_of(part);
+        checker
+            .report(
+                &DESCRIPTION_MISMATCH,
+                span,
+                format!("The description says {written}, but the cost is {}", cost.value),
+            )
+            .related(cost.span(), "The cost")
+            .fix(|| {
+                Fix::replace("update-text", format!("Change the text to {}", cost.value), span, cost.value.to_string())
+            })
+            .fix(|| {
+                Fix::replace("set-cost", format!("Change the cost to {written}"), cost.span(), written.to_string())
+            });
+    }
+}
+
 fn report_unspoken(described: &Described<'_, '_>, tie: &Tie, checker: &mut Checker<'_>) {
     let name = &described.stats[tie.effect].kind.name;
     let message = format!("{name} has no amount; leave out the {} and give only the turns", tie.written);
     checker.report(&VULNERABLE_WORDING, described.span_of(tie.span), message).fix(|| {
         let edit = unspoken_value_edit(&described.reading, tie)?;
-        Some(Fix::new("Remove the number", [described.in_source(&edit)]))
+        Some(described.removal(&edit))
     });
 }
 
@@ -142,23 +175,35 @@ fn check_unused_value(
                 let ties = described
                     .reading
                     .ties_to(position, Quantity::Value)
-                    .filter(|tie| !tie.is_unspoken(&described.stats));
+                    .filter(|tie| tie.is_certain && !tie.is_unspoken(&described.stats));
                 ties.map(|tie| Edit::replace(described.span_of(tie.span), "1"))
             });
             Some(in_text.chain([set_number(text, effect, Quantity::Value, 1)]))
         });
-        Fix::new("Set the value to 1", lowered.flatten())
+        Fix::new("reset-value", "Set the value to 1", lowered.flatten())
     });
 }
 
 impl<'c, 'a> Described<'c, 'a> {
     fn new(source: &'a str, version: &'c Version<'a>) -> Option<Self> {
         let (text, stats) = (version.description.read()?, Stats::of(version)?);
-        Some(Self { source, text, effects: version.effects(), reading: Reading::new(text.value, &stats), stats })
+        Some(Self {
+            source,
+            text,
+            version,
+            effects: version.effects(),
+            reading: Reading::new(text.value, &stats),
+            stats,
+        })
     }
 
     fn span_of(&self, part: Span) -> Span {
         source_span(self.source, self.text.span(), part)
+    }
+
+    fn removal(&self, edit: &Edit) -> Fix {
+        let title = format!("Remove {} from the text", excerpt(self.text.value[edit.span.range()].trim()));
+        Fix::new("remove-words", title, [self.in_source(edit)])
     }
 
     fn in_source(&self, edit: &Edit) -> Edit {
@@ -204,6 +249,18 @@ mod tests {
             &plain_card("SELF", "Heal 2 for «3» turns.", r#"{ "type": "HEAL", "value": 2 }"#),
             &["description-mismatch"],
         );
+    }
+
+    #[test]
+    fn a_stated_cost_goes_stale_too() {
+        check(
+            "for 2 turns.",
+            "for 2 turns. Costs «4» energy.",
+            "description-mismatch: The description says 4, but the cost is 1",
+        );
+        for other in ["Costs 1 energy.", "Costs 4 health.", "Costs 2 less at night.", "Your next card costs 0."] {
+            check_file(&sample_with("for 2 turns.", &format!("for 2 turns. {other}")), &[]);
+        }
     }
 
     #[test]

@@ -56,7 +56,11 @@ pub(super) fn set_number(text: &str, effect: &Effect<'_>, quantity: Quantity, nu
 }
 
 pub(super) fn number_fix(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Fix {
-    Fix::new(format!("Set the {} to {number}", quantity.key()), [set_number(text, effect, quantity, number)])
+    Fix::new(
+        "set-number",
+        format!("Set the {} to {number}", quantity.key()),
+        [set_number(text, effect, quantity, number)],
+    )
 }
 
 fn check_value(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut Checker<'_>) {
@@ -110,8 +114,9 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
             checker.report(&EFFECT_TARGET, effect.type_span(), message).related(target.span(), "The card's target");
         for better in vocabulary.targets_of(kind) {
             report = report.fix(|| {
-                suits(vocabulary, card, Category::Target, better)
-                    .then(|| Fix::replace(format!("Change the target to {better}"), target.span(), quote(better)))
+                suits(vocabulary, card, Category::Target, better).then(|| {
+                    Fix::replace("set-target", format!("Change the target to {better}"), target.span(), quote(better))
+                })
             });
         }
     }

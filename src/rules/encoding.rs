@@ -36,6 +36,6 @@ pub fn check_encoding(facts: &Facts, encoding: Encoding, span: Span, mark: Optio
         format!("The file {fault}, which the game cannot read. {HOW_TO_SAVE}, or run `cards-lsp check --fix`");
     checker
         .report(&ENCODING, span, message)
-        .fix(|| Fix::new("Remove the byte-order mark", mark.map(Edit::delete)).safe());
+        .fix(|| Fix::new("remove-mark", "Remove the byte-order mark", mark.map(Edit::delete)).safe());
     checker.finish(None)
 }

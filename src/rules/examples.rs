@@ -3,6 +3,8 @@
 use std::fs;
 use std::sync::Arc;
 
+use tempfile::TempDir;
+
 use super::{Example, Fixes, RULES, SAMPLE, rule_codes};
 use crate::document::Document;
 use crate::project::{Buffers, Facts, Project};
@@ -13,7 +15,7 @@ fn flatten(text: &str) -> String {
 }
 
 /// The bad or the good example as a cards file, with the facts of a small checkout around it.
-fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>) {
+fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
     let sample = flatten(SAMPLE);
     let pick = |bad, good| if is_bad { bad } else { good };
     let replace = |from: usize, bad, good| {
@@ -38,14 +40,15 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>) {
             sample
         }
     };
-    let facts = Project::new(root.path().join("assets/configs/cards.json"), rule_codes()).facts(&Buffers::new());
-    (text, Arc::new(facts))
+    let facts = Project::new(root.path().join("assets/configs/cards.json"), rule_codes(), &Buffers::default())
+        .facts(&Buffers::default());
+    (text, Arc::new(facts), root)
 }
 
-fn found((text, facts): &(String, Arc<Facts>)) -> Vec<&'static str> {
+fn found((text, facts, _): &(String, Arc<Facts>, TempDir)) -> Vec<&'static str> {
     let document = Document::new(text, Arc::clone(facts));
     let foreign = document.foreign_findings(Fixes::Skip).into_iter().flat_map(|foreign| foreign.findings);
-    codes(&document.findings().shown.into_iter().chain(foreign).collect::<Vec<_>>())
+    codes(&document.findings(Fixes::Skip).shown.into_iter().chain(foreign).collect::<Vec<_>>())
 }
 
 #[test]

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use super::{Enforcer, Rule};
-use crate::project::Change;
-use crate::syntax::{Edit, Snippet, Span};
+use crate::project::{Change, Errand};
+use crate::syntax::{Edit, Snippet, Span, printable};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -27,12 +27,12 @@ pub enum Severity {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
+    /// What kind of fix it is, whatever its title says of the case at hand.
+    pub id: &'static str,
     pub title: String,
     /// It changes no number or enum that the game reads, and loses no one's text.
     pub safe: bool,
-    pub edits: Vec<Edit>,
-    /// What it does to other files.
-    pub changes: Vec<Change>,
+    pub change: Change,
 }
 
 impl Finding {
@@ -60,31 +60,29 @@ impl Severity {
 
 impl Fix {
     /// A fix that is not safe until it is marked so.
-    pub fn new(title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { title: title.into(), safe: false, edits: edits.into_iter().collect(), changes: Vec::new() }
+    pub fn of(id: &'static str, title: impl AsRef<str>, change: Change) -> Self {
+        Self { id, title: printable(title.as_ref()), safe: false, change }
     }
 
-    pub fn elsewhere(title: impl Into<String>, change: Change) -> Self {
-        Self { changes: vec![change], ..Self::new(title, []) }
+    pub fn new(id: &'static str, title: impl AsRef<str>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self::of(id, title, edits.into_iter().collect())
+    }
+
+    pub fn elsewhere(id: &'static str, title: impl AsRef<str>, errand: Errand) -> Self {
+        Self::of(id, title, errand.into())
+    }
+
+    pub fn replace(id: &'static str, title: impl AsRef<str>, span: Span, new: impl Into<Snippet>) -> Self {
+        Self::new(id, title, [Edit::replace(span, new)])
     }
 
     /// Whether it changes no text, only how the file is saved.
     pub fn only_saves(&self) -> bool {
-        self.edits.is_empty() && self.changes.is_empty()
-    }
-
-    pub fn replace(title: impl Into<String>, span: Span, new: impl Into<Snippet>) -> Self {
-        Self::new(title, [Edit::replace(span, new)])
+        self.change.is_empty()
     }
 
     pub fn shifted(self, by: usize) -> Self {
-        Self { edits: self.edits.into_iter().map(|edit| edit.shifted(by)).collect(), ..self }
-    }
-
-    /// Takes on the work of another fix.
-    pub fn absorb(&mut self, other: Self) {
-        self.edits.extend(other.edits);
-        self.changes.extend(other.changes);
+        Self { change: self.change.shifted(by), ..self }
     }
 
     pub fn safe(self) -> Self {

@@ -2,7 +2,7 @@
 
 use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, Rule, Severity};
 use crate::model::{Card, Field};
-use crate::project::{Change, Facts, IdList};
+use crate::project::{Errand, Facts, IdList, ListKind};
 use crate::syntax::{excerpt, quote};
 
 pub static PENDING_UPGRADES: Rule = Rule {
@@ -58,14 +58,26 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             (Field::Absent, false) => {
                 let message =
                     format!("{} has no upgrade and is not in {}; add one, or list the card", excerpt(id.value), list());
-                let fix = || Fix::elsewhere("Add the card to PENDING_UPGRADES", Change::AddPending(id.value.into()));
-                checker.report(&PENDING_UPGRADES, id.span(), message).fix(|| pending.is_editable().then(fix));
+                let fix = || {
+                    Fix::elsewhere(
+                        "add-to-pending",
+                        "Add the card to PENDING_UPGRADES",
+                        Errand::Add { list: ListKind::Pending, id: id.value.into() },
+                    )
+                };
+                checker
+                    .report(&PENDING_UPGRADES, id.span(), with_obstacle(message, facts, pending))
+                    .fix(|| pending.is_editable().then(fix));
             }
             (Field::Read(_), true) => {
                 let message = format!("{} has an upgrade, but is still in {}", excerpt(id.value), list());
-                checker.report(&PENDING_UPGRADES, id.span(), message).fix(|| {
-                    Fix::elsewhere("Remove the card from PENDING_UPGRADES", Change::RemovePending(id.value.into()))
-                        .safe()
+                checker.report(&PENDING_UPGRADES, id.span(), with_obstacle(message, facts, pending)).fix(|| {
+                    Fix::elsewhere(
+                        "remove-from-pending",
+                        "Remove the card from PENDING_UPGRADES",
+                        Errand::Remove { list: ListKind::Pending, id: id.value.into() },
+                    )
+                    .safe()
                 });
             }
             _ => {}
@@ -73,10 +85,19 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     }
     if let Some(pool) = facts.pool.as_ref().filter(|pool| !pool.contains(id.value)) {
         let message = format!("{} is not in {}, so players are never offered it", excerpt(id.value), pool.file.name());
-        checker
-            .report(&NOT_IN_POOL, id.span(), message)
-            .fix(|| Fix::elsewhere("Add the card to the pool", Change::AddToPool(id.value.into())));
+        checker.report(&NOT_IN_POOL, id.span(), with_obstacle(message, facts, pool)).fix(|| {
+            Fix::elsewhere(
+                "add-to-pool",
+                "Add the card to the pool",
+                Errand::Add { list: ListKind::Pool, id: id.value.into() },
+            )
+        });
     }
+}
+
+/// Says so when the finding may be mended already, or its fix must wait.
+fn with_obstacle(message: String, facts: &Facts, list: &IdList) -> String {
+    facts.obstacle(&list.file.path).map_or(message.clone(), |obstacle| format!("{message}. {obstacle}"))
 }
 
 /// Findings in the list's own file. `meant` gives the card that an unknown id may be a slip for.
@@ -87,7 +108,7 @@ pub fn check_list<'d>(
     is_unknown: impl Fn(&str) -> bool,
     meant: impl Fn(&str) -> Option<&'d str>,
 ) -> Vec<Finding> {
-    let is_pending = facts.pending.as_ref().is_some_and(|pending| std::ptr::eq(pending, list));
+    let is_pending = facts.pending.as_ref().is_some_and(|pending| std::ptr::eq(&**pending, list));
     let rule = if is_pending { &PENDING_UPGRADES } else { &UNKNOWN_CARD };
     let mut checker = Checker::new(&list.file.text, facts, fixes);
     let mut findings = Vec::new();
@@ -97,12 +118,12 @@ pub fn check_list<'d>(
         }
         let rename = || {
             let meant = meant(id).filter(|meant| !list.is_editable() || !list.contains(meant))?;
-            Some(Fix::replace(format!("Change to {}", excerpt(meant)), *span, quote(meant)))
+            Some(Fix::replace("use-id", format!("Change to {}", excerpt(meant)), *span, quote(meant)))
         };
         checker
             .report(rule, *span, format!("No card has the id {}", excerpt(id)))
             .fix(rename)
-            .fix(|| list.is_editable().then(|| Fix::new(format!("Remove {}", excerpt(id)), list.edits(&[id], &[]))));
+            .fix(|| list.edit(&[id], &[]).map(|edit| Fix::new("remove-id", format!("Remove {}", excerpt(id)), [edit])));
         findings.extend(checker.finish(Some(id)));
     }
     findings

@@ -64,15 +64,16 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     if trimmed != id.value {
         checker
             .report(&PADDED_ID, id.span(), format!("The id {} has white space around it", excerpt(id.value)))
-            .fix(|| Fix::replace("Remove the white space", id.span(), quote(trimmed)).safe());
+            .fix(|| Fix::replace("trim-id", "Remove the white space", id.span(), quote(trimmed)).safe());
     } else if !is_snake_case(id.value) {
         let wanted = snake_case(id.value);
         let loses_letters = id.value.chars().any(|c| c.is_alphanumeric() && !c.is_ascii());
         let message =
             format!("The id {} is not snake_case: use a to z and digits, with `_` between words", excerpt(id.value));
         checker.report(&ID_STYLE, id.span(), message).fix(|| {
-            (is_snake_case(&wanted) && !loses_letters)
-                .then(|| Fix::replace(format!("Rename to {}", excerpt(&wanted)), id.span(), quote(&wanted)))
+            (is_snake_case(&wanted) && !loses_letters).then(|| {
+                Fix::replace("restyle-id", format!("Rename to {}", excerpt(&wanted)), id.span(), quote(&wanted))
+            })
         });
     }
 }

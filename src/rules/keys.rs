@@ -64,7 +64,7 @@ pub fn check<'a>(issue: &ShapeIssue<'a>, card: Option<&Card<'a>>, checker: &mut 
             checker.report(&MISSING_FIELD, node.span, message).fix(|| {
                 let value = placeholder(text, vocabulary, card, shape, field);
                 let value = value.render(indent_at(text, node.span.start), line_end_of(text));
-                Fix::replace(format!("Fill in `{}`", field.name), node.span, value)
+                Fix::replace("fill-in", format!("Fill in `{}`", field.name), node.span, value)
             });
         }
         ShapeIssue::UnknownField { shape: Shape::Upgrade, object, entry, .. } if entry.name() == "lore" => {
@@ -82,7 +82,7 @@ pub fn check<'a>(issue: &ShapeIssue<'a>, card: Option<&Card<'a>>, checker: &mut 
                 .report(&DUPLICATE_KEY, ignored.head(), message)
                 .related(kept.head(), "The game reads this one")
                 .fix(|| {
-                    Fix::new("Remove the ignored one", remove_entry(text, object, ignored))
+                    Fix::new("remove-duplicate-key", "Remove the ignored one", remove_entry(text, object, ignored))
                         .safe_if(source(ignored) == source(kept))
                 });
         }
@@ -106,7 +106,7 @@ fn missing<'a>(
             .map(|field| (Some(field.name.as_str()), placeholder(text, vocabulary, card, shape, field)))
             .collect();
         let follows_from_base = shape == Shape::Upgrade && names == "`name`" && card.base.name.read().is_some();
-        Fix::new(format!("Add {names}"), [append_entries(text, object, &new)]).safe_if(follows_from_base)
+        Fix::new("add-fields", format!("Add {names}"), [append_entries(text, object, &new)]).safe_if(follows_from_base)
     });
 }
 
@@ -138,9 +138,11 @@ fn unknown(
         report = report.related(inherited.node.head(), format!("The base card's `{name}`"));
     }
     report.fix(|| match meant {
-        Some(meant) => Fix::replace(format!("Rename to `{}`", meant.name), entry.head(), quote(&meant.name))
-            .safe_if(unquoted.unwrap_or(name).trim().eq_ignore_ascii_case(&meant.name)),
-        None => Fix::new(format!("Remove {}", excerpt(name)), remove_entry(text, object, entry))
+        Some(meant) => {
+            Fix::replace("rename-key", format!("Rename to `{}`", meant.name), entry.head(), quote(&meant.name))
+                .safe_if(unquoted.unwrap_or(name).trim().eq_ignore_ascii_case(&meant.name))
+        }
+        None => Fix::new("remove-key", format!("Remove {}", excerpt(name)), remove_entry(text, object, entry))
             .safe_if(inherited.is_some_and(|inherited| says_the_same(inherited, entry))),
     });
 }
@@ -164,11 +166,14 @@ fn lore_in_upgrade(card: &Card<'_>, upgrade: &Node<'_>, lore: &Entry<'_>, checke
             }
         };
         let is_only_lore = upgrade.members().filter(|(key, _)| key.name == "lore").count() == 1;
-        Some(Fix::new("Move the lore to the base card", removal().into_iter().chain([arrival])).safe_if(is_only_lore))
+        Some(
+            Fix::new("move-lore", "Move the lore to the base card", removal().into_iter().chain([arrival]))
+                .safe_if(is_only_lore),
+        )
     };
     report.fix(|| card.lore.is_absent().then(moving).flatten()).fix(|| {
         let loses_nothing = lore.node.is_null() || base_lore.is_some_and(|base_lore| says_the_same(base_lore, lore));
-        Fix::new("Remove the upgrade's lore", removal()).safe_if(loses_nothing)
+        Fix::new("remove-lore", "Remove the upgrade's lore", removal()).safe_if(loses_nothing)
     });
 }
 

@@ -1,5 +1,6 @@
 //! Text that the game reads although it is not JSON.
 
+use super::syntax::end_comment;
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, Piece, Problem, ProblemKind, escape, excerpt, quote, strip_foreign_quotes};
 
@@ -10,7 +11,7 @@ pub static LOOSE_JSON: Rule = Rule {
     summary: "The game reads this, but it is not JSON.",
     reason: "The game forgives a comma missing at a line end, a leading comma, text without quotes and \
         a raw tab or line break in a string. Other tools do not, and a small edit nearby can change \
-        what the game reads. Single and curly quotes become part of the text.",
+        what the game reads. Single and curly quotes become part of the text, and a `//` comment runs past a lone CR.",
     example: Example::Card { bad: r#""type": ATTACK,"#, good: r#""type": "ATTACK","# },
 };
 
@@ -18,17 +19,19 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
     let has_errors = piece.has_errors();
     for &Problem { span, kind } in &piece.problems {
         let written = &piece.text[span.range()];
-        let (message, title, edit) = match kind {
+        let (message, id, title, edit) = match kind {
             ProblemKind::CommaMissingAtLineEnd => (
                 "Missing comma; the game forgives this only at the end of a line".into(),
+                "add-comma",
                 "Add the comma",
                 Edit::insert(span.end, ","),
             ),
             ProblemKind::LeadingComma => {
-                ("Nothing comes before this comma".into(), "Remove the comma", Edit::delete(span))
+                ("Nothing comes before this comma".into(), "remove-comma", "Remove the comma", Edit::delete(span))
             }
             ProblemKind::RawControlCharacter => (
                 "This text holds a raw tab, line break or control character; JSON wants an escape such as `\\n`".into(),
+                "escape-controls",
                 "Write it as an escape",
                 Edit::replace(span, escape_controls(written)),
             ),
@@ -43,12 +46,18 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
                 let content = inner.unwrap_or(written);
                 let quoted =
                     if content.contains('"') { quote(content) } else { format!("\"{}\"", escape_controls(content)) };
-                (message, "Use double quotes", Edit::replace(span, quoted))
+                (message, "use-double-quotes", "Use double quotes", Edit::replace(span, quoted))
+            }
+            ProblemKind::CommentHidesLines => {
+                let message =
+                    "This line ends in CR alone, so the game takes what follows, up to an LF, for the comment";
+                checker.report(&LOOSE_JSON, span, message).fix(|| end_comment(span));
+                continue;
             }
             _ => continue,
         };
         let is_certain = kind != ProblemKind::Unquoted || !(has_errors || written.contains('"'));
-        checker.report(&LOOSE_JSON, span, message).fix(|| Fix::new(title, [edit]).safe_if(is_certain));
+        checker.report(&LOOSE_JSON, span, message).fix(|| Fix::new(id, title, [edit]).safe_if(is_certain));
     }
 }
 

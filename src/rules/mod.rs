@@ -5,6 +5,7 @@ mod artwork;
 mod card_values;
 mod checker;
 mod coercion;
+mod config;
 mod description;
 mod effects;
 mod encoding;
@@ -27,15 +28,16 @@ mod values;
 
 use checker::Checker;
 pub use checker::{Fixes, Subject};
+pub use config::{UNUSED_WAIVER, check_config};
 pub use encoding::check_encoding;
 pub use finding::{Finding, Fix, Severity};
 pub use id_lists::check_list;
 pub use ids::{SharedId, base_id, check_shared_id};
 pub use missing_upgrade::MISSING_UPGRADE;
-pub use policy::{UNUSED_WAIVER, check_waivers, covers};
+pub use policy::covers;
 pub use reference::reference;
 pub use rule::{Enforcer, Example, Rule, SAMPLE};
-pub use syntax::refuse_file;
+pub use syntax::{SYNTAX, refuse_file};
 
 /// The most findings that are shown for one file.
 pub const MAX_FINDINGS: usize = 1000;
@@ -84,7 +86,8 @@ pub static RULES: &[&Rule] = &[
     &id_lists::UNKNOWN_CARD,
     &artwork::ARTWORK_SIZE,
     &id_lists::NOT_IN_POOL,
-    &policy::UNUSED_WAIVER,
+    &config::UNUSED_WAIVER,
+    &config::MISSING_PATH,
 ];
 
 pub fn rule_codes() -> Vec<&'static str> {

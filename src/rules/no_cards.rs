@@ -30,9 +30,9 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
     };
     if !root.is_object() {
         let wrap = [Edit::insert(root.span.start, "{ \"cards\": "), Edit::insert(root.span.end, " }")];
-        checker
-            .report(&NO_CARDS, root.head(), format!("The file does not hold an object; {WANTED}"))
-            .fix(|| (!root.entries().is_empty()).then(|| Fix::new("Put the list in a `cards` object", wrap)));
+        checker.report(&NO_CARDS, root.head(), format!("The file does not hold an object; {WANTED}")).fix(|| {
+            (!root.entries().is_empty()).then(|| Fix::new("wrap-cards", "Put the list in a `cards` object", wrap))
+        });
     } else if let Some((_, cards)) = root.members().find(|(key, _)| key.name.eq_ignore_ascii_case("cards")) {
         let fault = if cards.node.is_array() { "is empty" } else { "is not an array" };
         checker.report(&NO_CARDS, cards.node.head(), format!("`cards` {fault}; {WANTED}"));
@@ -40,7 +40,7 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
         let is_list = entry.node.is_array() && !entry.node.entries().is_empty();
         checker
             .report(&NO_CARDS, key.span, format!("The file has {} but no `cards`; {WANTED}", excerpt(&key.name)))
-            .fix(|| is_list.then(|| Fix::replace("Rename to `cards`", key.span, "\"cards\"")));
+            .fix(|| is_list.then(|| Fix::replace("rename-key", "Rename to `cards`", key.span, "\"cards\"")));
     } else {
         checker.report(&NO_CARDS, root.head(), format!("The file has no `cards` key; {WANTED}"));
     }

@@ -63,6 +63,12 @@ fn message(kind: ProblemKind, written: &str) -> Option<String> {
         Kind::MissingValue => format!("The key {} has no value", excerpt(written)),
         Kind::MissingComma => format!("Expected `,` after {}", excerpt(written)),
         Kind::ExtraComma => "One comma too many".into(),
+        Kind::CommaAfterLastLine => {
+            "The game counts the line end before this comma as a comma, so this is one too many".into()
+        }
+        Kind::CommentHidesRest => {
+            "This line ends in CR alone, so the game takes the rest of the file for the comment".into()
+        }
         Kind::UnclosedComment => "This comment has no closing `*/`".into(),
         Kind::HashComment => "A comment starts with `//`, not `#`".into(),
         Kind::OddSpace => format!("{} looks like white space, but the game reads it as text", excerpt(written)),
@@ -83,40 +89,56 @@ fn fix(text: &str, Problem { span, kind }: Problem, is_only_error: bool) -> Opti
     use ProblemKind as Kind;
     let written = &text[span.range()];
     // Where a string begins and ends is a guess, which a second error or a comment puts in doubt.
+    let with_gap = &text
+        [span.start..text.ceil_char_boundary(text.len() - text[span.end..].trim_start_matches([' ', '\t']).len() + 2)];
     let is_plain =
-        is_only_error && !written.contains(['\\', '\t']) && !written.contains("//") && !written.contains("/*");
-    let insert = |title: &str, at: usize, new: &str| Fix::new(title, [Edit::insert(at, new)]);
+        is_only_error && !written.contains(['\\', '\t']) && !with_gap.contains("//") && !with_gap.contains("/*");
+    let insert = |id: &'static str, title: &str, at: usize, new: &str| Fix::new(id, title, [Edit::insert(at, new)]);
     Some(match kind {
         Kind::UnclosedString if !written.ends_with('\\') => {
-            insert("Add the closing quote", span.end, "\"").safe_if(is_plain)
+            insert("add-quote", "Add the closing quote", span.end, "\"").safe_if(is_plain)
         }
-        Kind::UnopenedString => insert("Add the opening quote", span.start, "\"").safe_if(is_plain),
+        Kind::UnopenedString => insert("add-quote", "Add the opening quote", span.start, "\"").safe_if(is_plain),
         Kind::InnerQuote => {
             let inner = written[..written.len() - 1].match_indices('"').skip(1);
             let bare = inner.filter(|&(index, _)| !written[..index].ends_with('\\'));
-            Fix::new("Escape the inner quotes", bare.map(|(index, _)| Edit::insert(span.start + index, "\\")))
+            Fix::new(
+                "escape-quotes",
+                "Escape the inner quotes",
+                bare.map(|(index, _)| Edit::insert(span.start + index, "\\")),
+            )
         }
         Kind::ForeignQuotes => {
-            Fix::replace("Use double quotes", span, quote(strip_foreign_quotes(written)?)).safe_if(is_plain)
+            Fix::replace("use-double-quotes", "Use double quotes", span, quote(strip_foreign_quotes(written)?))
+                .safe_if(is_plain)
         }
         Kind::BadEscape => bad_escape_fix(text, span),
-        Kind::MissingColon { has_value: true } => insert("Add the colon", span.end, ":").safe_if(is_only_error),
-        Kind::MissingComma => {
-            insert("Add the comma", span.end, ",").safe_if(!text[span.end..].starts_with('"') || is_only_error)
+        Kind::MissingColon { has_value: true } => {
+            insert("add-colon", "Add the colon", span.end, ":").safe_if(is_only_error)
         }
-        Kind::ExtraComma => Fix::replace("Remove the comma", span, "").safe(),
-        Kind::UnclosedComment => insert("Close the comment", span.end, " */"),
-        Kind::HashComment => Fix::replace("Start the comment with `//`", Span::byte(span.start), "//")
+        Kind::MissingComma => insert("add-comma", "Add the comma", span.end, ",")
+            .safe_if(!text[span.end..].starts_with('"') || is_only_error),
+        Kind::ExtraComma | Kind::CommaAfterLastLine => {
+            Fix::replace("remove-comma", "Remove the comma", span, "").safe()
+        }
+        Kind::CommentHidesRest => end_comment(span),
+        Kind::UnclosedComment => insert("close-comment", "Close the comment", span.end, " */"),
+        Kind::HashComment => Fix::replace("use-slashes", "Start the comment with `//`", Span::byte(span.start), "//")
             .safe_if(is_only_error || !written.contains('"')),
         Kind::OddSpace => {
             let spaces = " ".repeat(written.chars().filter(|c| c.is_whitespace()).count());
-            Fix::replace("Use ordinary spaces", span, spaces).safe()
+            Fix::replace("use-spaces", "Use ordinary spaces", span, spaces).safe()
         }
         Kind::Unopened(bracket) => {
-            insert(&format!("Add `{}`", bracket.opener()), span.start, &bracket.opener().to_string())
+            insert("add-bracket", &format!("Add `{}`", bracket.opener()), span.start, &bracket.opener().to_string())
         }
         _ => return None,
     })
+}
+
+/// Turns the lone CR after the first line of a comment into CRLF.
+pub(super) fn end_comment(first_line: Span) -> Fix {
+    Fix::replace("end-comment-line", "End the comment's line with LF", Span::byte(first_line.end), "\r\n")
 }
 
 /// In a Windows path every backslash is wrong, even one that happens to make an escape.
@@ -126,17 +148,23 @@ fn bad_escape_fix(text: &str, escape: Span) -> Fix {
     let end = text[escape.start..].find(is_edge).map_or(text.len(), |index| escape.start + index);
     let word = &text[start..end];
     if word.to_lowercase().ends_with(".png") {
-        Fix::replace("Use forward slashes", Span::new(start, end), word.replace("\\\\", "/").replace('\\', "/"))
+        Fix::replace(
+            "use-forward-slashes",
+            "Use forward slashes",
+            Span::new(start, end),
+            word.replace("\\\\", "/").replace('\\', "/"),
+        )
     } else if &text[escape.range()] == "\\'" {
-        Fix::replace("Remove the backslash", Span::byte(escape.start), "").safe()
+        Fix::replace("remove-backslash", "Remove the backslash", Span::byte(escape.start), "").safe()
     } else {
-        Fix::new("Escape the backslash", [Edit::insert(escape.start, "\\")])
+        Fix::new("escape-backslash", "Escape the backslash", [Edit::insert(escape.start, "\\")])
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{check, check_file, sample_with};
+    use crate::rules::SAMPLE;
+    use crate::testing::{check, check_clean, check_file, sample_with};
 
     #[test]
     fn a_lost_quote_is_one_finding() {
@@ -160,6 +188,36 @@ mod tests {
         check(r#""cost": 1,"#, "«\u{a0}»\"cost\": 1,", "syntax: `\\u00A0` looks like white space");
         check("images/cards/", r"images«\c»ards\", "syntax: `\\c` is not an escape");
         check("Thorn Whip\"", r#"Thorn«\'»s""#, "syntax");
+    }
+
+    #[test]
+    fn a_line_end_before_a_trailing_comma_was_the_comma() {
+        check("2 }\n      ]", "2 }\n      «,»]", "syntax: The game counts the line end");
+        check("2 }\n      ]", "2 } // last\n /* a */ «,»\n]", "syntax");
+        check("0 }", "0\r«,» }", "syntax");
+        check("}\n  ]\n}", "}\n«,»]\n}", "syntax");
+        check("  ]\n}", "]\n«,»}", "syntax");
+        for loads in ["2 },\n]", "2 } /* a\nb */,\n]"] {
+            check_clean("2 }\n      ]", loads);
+        }
+        check_clean("0 },", "0 }\n,");
+    }
+
+    #[test]
+    fn only_a_line_feed_ends_a_comment() {
+        let hides_rest = sample_with("\"cost\": 1,", "\"cost\": 1, «// cheap»").replace('\n', "\r");
+        check_file(&hides_rest, &["syntax: This line ends in CR alone"]);
+        let hides_type = sample_with("\"cost\": 1,\n", "\"cost\": 1, «// cheap»\r");
+        check_file(&hides_type.replace("\"thorn_whip\"", "«\"thorn_whip\"»"), &["missing-field", "loose-json"]);
+        check("\"cost\": 1,", "\"cost\": 1, «// cheap»\r\"lore\": [],", "loose-json: This line ends in CR alone");
+        check_clean("\"cost\": 1,", "\"cost\": 1, // one\r // two\r\r");
+        check_file(&(SAMPLE.replace('\n', "\r") + "// end\r"), &[]);
+    }
+
+    #[test]
+    fn a_lost_quote_does_not_swallow_a_comment() {
+        check(r#""Thorn Whip","#, r#"«"Thorn Whip», // note"#, "syntax: This text has no closing");
+        check(r#""Thorn Whip","#, r#"«"Thorn Whip» /* a */, /* b */"#, "syntax: This text has no closing");
     }
 
     #[test]

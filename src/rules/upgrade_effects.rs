@@ -2,10 +2,12 @@
 
 use super::effects::{number_fix, set_number};
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::model::description::{Rewrite, Stats};
+use crate::model::description::Stats;
 use crate::model::drafts::effect_like;
-use crate::model::{Card, Effect, Numbers, Quantity, ValueRole, Version};
-use crate::syntax::{Draft, Edit, Span, append_entries, indent_at, line_end_of, quote};
+use crate::model::{Card, Effect, Numbers, Quantity, ValueRole, Version, list};
+use crate::syntax::{
+    Draft, Edit, Snippet, Span, append_entries, indent_at, line_end_of, quote, replace_keeping_comments,
+};
 
 pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
     code: "upgrade-changes-effects",
@@ -91,25 +93,38 @@ fn check_types(base: &Version<'_>, upgrade: &Version<'_>, checker: &mut Checker<
 /// Puts the base's effect types back in order. An upgraded effect keeps its numbers.
 fn restore_effects(text: &str, base: &Version<'_>, upgrade: &Version<'_>) -> Option<Fix> {
     let mut unused: Vec<&Effect<'_>> = upgrade.effects().iter().collect();
-    let (mut edits, mut added) = (Vec::new(), Vec::new());
+    let (mut replacements, mut added) = (Vec::new(), Vec::new());
     for (index, (effect, stats)) in base.effects().iter().zip(Stats::of(base)?).enumerate() {
         let upgraded = unused.iter().position(|other| other.kind == effect.kind).map(|found| unused.remove(found));
         let draft = match upgraded {
             Some(upgraded) => Draft::Source(text[upgraded.node.span.range()].into()),
             None => effect_like(text, effect, index, stats),
         };
-        match upgrade.effects().get(index).map(|occupant| occupant.node.span) {
-            Some(span) if upgraded.is_some_and(|upgraded| upgraded.node.span == span) => {}
-            Some(span) => edits.push(Edit::replace(span, draft.render(indent_at(text, span.start), line_end_of(text)))),
-            None => added.push((None, draft)),
+        let Some(occupant) = upgrade.effects().get(index) else {
+            added.push((None, draft));
+            continue;
+        };
+        let span = occupant.node.span;
+        if upgraded.is_none_or(|upgraded| upgraded.node.span != span) {
+            replacements.push((span, draft.render(indent_at(text, span.start), line_end_of(text))));
         }
+    }
+    // An effect that moves takes its comments along. Those of one that goes must stay.
+    let goes = |span: Span| unused.iter().any(|effect| effect.node.span == span);
+    let mut edits: Vec<Edit> = Vec::new();
+    for (span, new) in replacements {
+        edits.push(if goes(span) { replace_keeping_comments(text, span, &new) } else { Edit::replace(span, new) });
     }
     if !added.is_empty() {
         edits.push(append_entries(text, upgrade.effects.read()?.node, &added));
     } else if let [last_kept, .., last] = &upgrade.effects()[base.effects().len() - 1..] {
-        edits.push(Edit::delete(Span::new(last_kept.node.span.end, last.node.span.end)));
+        let surplus = Span::new(last_kept.node.span.end, last.node.span.end);
+        let rest = replace_keeping_comments(text, surplus, &Snippet::default()).new.text;
+        edits.push(Edit::replace(surplus, if rest.is_empty() { rest } else { format!(" {rest}") }));
     }
-    Some(Fix::new("Restore the base card's effects and order", edits))
+    let dropped = list(unused.iter().filter_map(|effect| Some(&effect.kind?.name)).take(MAX_LISTED), "and");
+    let without = if unused.is_empty() { String::new() } else { format!(", without {dropped}") };
+    Some(Fix::new("restore-effects", format!("Restore the base card's effects and order{without}"), edits))
 }
 
 fn check_weakening(pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
@@ -161,19 +176,23 @@ fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &m
         .fix(|| raise_numbers(text, card, pairs, factor));
 }
 
-/// Gives the upgrade the numbers and the description that the scaffold would.
+/// Gives the upgrade the numbers that the scaffold would, in its effects and in its own text.
 fn raise_numbers(text: &str, card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], factor: f64) -> Option<Fix> {
     let (upgrade, old) = (card.upgrade()?, Numbers::of(&card.base)?);
     let new = Some(old.preferred(factor)).filter(|new| *new != old)?;
-    let description = Rewrite::between(card, &old, &new)?.run();
-    let mut edits = vec![Edit::replace(upgrade.description.span()?, quote(&description.text))];
+    let description = Numbers::of(upgrade)?.rewrite(upgrade.description.get()?, card.target_name(), &new).run();
+    let mut edits = vec![Edit::replace(upgrade.description.span()?, quote(&description.text.text))];
     edits.extend((new.cost != old.cost).then_some(Edit::replace(upgrade.cost.span()?, new.cost.to_string())));
     for (&(_, upgraded), stats) in pairs.iter().zip(&new.effects) {
         let changed =
             Quantity::BOTH.into_iter().filter(|&quantity| upgraded.number(quantity) != Some(stats.number(quantity)));
         edits.extend(changed.map(|quantity| set_number(text, upgraded, quantity, stats.number(quantity))));
     }
-    Some(Fix::new(format!("Improve the upgrade ({})", new.changes_from(&old)), edits))
+    Some(Fix::new(
+        "improve-upgrade",
+        description.title(&format!("Improve the upgrade ({})", new.changes_from(&old))),
+        edits,
+    ))
 }
 
 #[cfg(test)]

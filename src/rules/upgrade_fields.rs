@@ -1,7 +1,7 @@
 //! The upgrade standard's rules on name, rarity, cost and description.
 
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::model::description::Rewrite;
+use crate::model::description::Rewritten;
 use crate::model::{Card, Numbers, Version, is_blank};
 use crate::syntax::{excerpt, quote};
 
@@ -57,8 +57,13 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             excerpt(&wanted)
         );
         checker.report(&UPGRADE_NAME, name.span(), message).related(base.span(), "The base card's name").fix(|| {
-            Fix::replace(format!("Rename to {}", excerpt(&wanted)), name.span(), quote(&wanted))
-                .safe_if(letters(name.value) == letters(&wanted))
+            Fix::replace(
+                "rename-upgrade",
+                format!("Rename {} to {}", excerpt(name.value), excerpt(&wanted)),
+                name.span(),
+                quote(&wanted),
+            )
+            .safe_if(letters(name.value) == letters(&wanted))
         });
     }
 
@@ -73,7 +78,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
                 format!("Upgrade is {}, but must be {wanted} like the base card", rarity.value.name),
             )
             .related(base.span(), "The base card's rarity")
-            .fix(|| Fix::replace(format!("Change to `{wanted}`"), rarity.span(), quote(wanted)));
+            .fix(|| Fix::replace("set-rarity", format!("Change to `{wanted}`"), rarity.span(), quote(wanted)));
     }
 
     if let (Some(base), Some(cost)) = (base.cost.read(), upgrade.cost.read())
@@ -86,7 +91,14 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
                 format!("Upgrade costs {}, more than the base card's {}", cost.value, base.value),
             )
             .related(base.span(), "The base card's cost")
-            .fix(|| Fix::replace(format!("Change the cost to {}", base.value), cost.span(), base.value.to_string()));
+            .fix(|| {
+                Fix::replace(
+                    "set-cost",
+                    format!("Change the cost to {}", base.value),
+                    cost.span(),
+                    base.value.to_string(),
+                )
+            });
     }
 
     if let (Some(base), Some(description)) = (base.description.read(), upgrade.description.read())
@@ -101,15 +113,22 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             )
             .related(base.span(), "The base card's description")
             .fix(|| {
-                Some(Fix::replace("Describe the upgrade", description.span(), quote(&true_description(card, upgrade)?)))
+                let new = true_description(card, upgrade)?;
+                Some(Fix::replace(
+                    "describe-upgrade",
+                    new.title("Describe the upgrade"),
+                    description.span(),
+                    quote(&new.text.text),
+                ))
             });
     }
 }
 
-fn true_description(card: &Card<'_>, upgrade: &Version<'_>) -> Option<String> {
+fn true_description(card: &Card<'_>, upgrade: &Version<'_>) -> Option<Rewritten> {
     card.effect_pairs()?;
     let (old, new) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?);
-    Rewrite::between(card, &old, &new).filter(|_| old != new).map(|rewrite| rewrite.run().text)
+    let text = card.base.description.get()?;
+    (old != new).then(|| old.rewrite(text, card.target_name(), &new).run_for_upgrade())
 }
 
 fn letters(name: &str) -> String {

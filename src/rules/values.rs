@@ -67,23 +67,28 @@ fn unknown_value(category: Category, node: &Node<'_>, checker: &mut Checker<'_>)
     let is_short = vocabulary.terms(category).len() <= MAX_OFFERED;
     let mut report = checker.report(&UNKNOWN_VALUE, node.span, message);
     for name in vocabulary.names(category).filter(|&name| meant.map_or(is_short, |meant| meant == name)) {
-        report = report
-            .fix(|| Fix::replace(format!("Change to `{name}`"), node.span, quote(name)).safe_if(has_wrong_quotes));
+        report = report.fix(|| {
+            Fix::replace("use-name", format!("Change to `{name}`"), node.span, quote(name)).safe_if(has_wrong_quotes)
+        });
     }
 }
 
 fn conversion(field: &FieldSpec, node: &Node<'_>) -> Option<Fix> {
     match field.kind {
         FieldType::Effects if node.is_object() => Some(
-            Fix::new("Put the effect in `[ ]`", [Edit::insert(node.span.start, "["), Edit::insert(node.span.end, "]")])
-                .safe(),
+            Fix::new(
+                "wrap-effect",
+                "Put the effect in `[ ]`",
+                [Edit::insert(node.span.start, "["), Edit::insert(node.span.end, "]")],
+            )
+            .safe(),
         ),
         FieldType::Integer => {
             let written = if node.is_null() { "0" } else { node.text()? };
             let number: f64 = strip_foreign_quotes(written).unwrap_or(written).trim().parse().ok()?;
             let whole = number as i32;
             (f64::from(whole) == number)
-                .then(|| Fix::replace(format!("Change to {whole}"), node.span, whole.to_string()))
+                .then(|| Fix::replace("convert-number", format!("Change to {whole}"), node.span, whole.to_string()))
         }
         _ => None,
     }

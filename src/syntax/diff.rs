@@ -25,6 +25,22 @@ pub fn edits_between(old: &str, new: &str) -> Vec<Edit> {
     edits
 }
 
+/// The one edit that turns `old` into `new` and leaves their common start and end alone.
+pub fn edit_between(old: &str, new: &str) -> Edit {
+    // The protocol has no position between CR and LF.
+    let is_boundary = |text: &str, at: usize| text.is_char_boundary(at) && !text[..at].ends_with('\r');
+    let mut start = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
+    while !is_boundary(old, start) {
+        start -= 1;
+    }
+    let (old_rest, new_rest) = (&old[start..], &new[start..]);
+    let mut tail = old_rest.bytes().rev().zip(new_rest.bytes().rev()).take_while(|(old, new)| old == new).count();
+    while tail > 0 && !is_boundary(old, old.len() - tail) {
+        tail -= 1;
+    }
+    Edit::replace(Span::new(start, old.len() - tail), &new[start..new.len() - tail])
+}
+
 pub fn unified_diff(name: &str, old: &str, new: &str) -> String {
     TextDiff::configure().timeout(PATIENCE).diff_lines(old, new).unified_diff().header(name, name).to_string()
 }

@@ -1,6 +1,6 @@
 //! New JSON, described first and laid out when its place is known.
 
-use super::{Bracket, Snippet, Style, escape, quote};
+use super::{Bracket, Snippet, Style, TabStop, escape, quote};
 
 #[derive(Clone, Debug)]
 pub enum Draft<'t> {
@@ -20,12 +20,12 @@ impl<'t> Draft<'t> {
     }
 
     /// A number that the author is invited to change.
-    pub fn number_stop(stop: usize, number: i32) -> Self {
+    pub fn number_stop(stop: TabStop, number: i32) -> Self {
         Self::Source(Snippet::stop(stop, &number.to_string()))
     }
 
     /// A string that the author is invited to change.
-    pub fn string_stop(stop: usize, text: &str) -> Self {
+    pub fn string_stop(stop: TabStop, text: &str) -> Self {
         Self::marked_string(&Snippet::stop(stop, text))
     }
 
@@ -33,7 +33,7 @@ impl<'t> Draft<'t> {
     pub fn marked_string(content: &Snippet) -> Self {
         let mut source = Snippet::from("\"");
         for (stop, text) in content.parts() {
-            source.push_part(stop, &escape(text));
+            source.push_part(stop.cloned(), &escape(text));
         }
         source.push("\"");
         Self::Source(source)

@@ -1,20 +1,14 @@
 //! Small text edits that leave commas, comments and layout right.
 
 use super::layout::own_line_indent;
-use super::lexer::{Lexer, Trivia};
-use super::{Draft, Entry, Node, Span, Style, indent_at, line_end_of};
+use super::lexer::{Lexer, Sign, Trivia};
+use super::scalar::Place;
+use super::{Draft, Entry, Node, Snippet, Span, Style, indent_at, line_end_of};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     pub span: Span,
     pub new: Snippet,
-}
-
-/// Text with optional tab stops. Stops with the same number change together.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Snippet {
-    pub text: String,
-    stops: Vec<(usize, Span)>,
 }
 
 impl Edit {
@@ -32,59 +26,6 @@ impl Edit {
 
     pub fn shifted(self, by: usize) -> Self {
         Self { span: self.span.shifted(by), ..self }
-    }
-}
-
-impl Snippet {
-    pub fn stop(stop: usize, text: &str) -> Self {
-        let mut snippet = Self::default();
-        snippet.push_part(Some(stop), text);
-        snippet
-    }
-
-    pub fn has_stops(&self) -> bool {
-        !self.stops.is_empty()
-    }
-
-    pub fn push(&mut self, text: &str) {
-        self.text.push_str(text);
-    }
-
-    pub fn push_part(&mut self, stop: Option<usize>, text: &str) {
-        let span = Span::new(0, text.len()).shifted(self.text.len());
-        self.stops.extend(stop.map(|stop| (stop, span)));
-        self.push(text);
-    }
-
-    pub fn append(&mut self, other: &Self) {
-        for (stop, text) in other.parts() {
-            self.push_part(stop, text);
-        }
-    }
-
-    /// The text in order, each part with its tab stop if it is one.
-    pub fn parts(&self) -> Vec<(Option<usize>, &str)> {
-        let mut parts = Vec::new();
-        let mut at = 0;
-        for &(stop, span) in &self.stops {
-            parts.push((None, &self.text[at..span.start]));
-            parts.push((Some(stop), &self.text[span.range()]));
-            at = span.end;
-        }
-        parts.push((None, &self.text[at..]));
-        parts
-    }
-}
-
-impl From<String> for Snippet {
-    fn from(text: String) -> Self {
-        Self { text, stops: Vec::new() }
-    }
-}
-
-impl From<&str> for Snippet {
-    fn from(text: &str) -> Self {
-        text.to_owned().into()
     }
 }
 
@@ -152,7 +93,14 @@ pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<
         (None, Some(comma)) if index + 1 == entries.len() => edits.push(Edit::delete(Span::byte(comma))),
         (None, _) => {}
     }
+    let comments = comments_as_prefix(text, span);
     let after = lexer.skip_spaces(span.end);
+    if !comments.is_empty() {
+        let ends_line = after == lexer.line_end(after);
+        edits
+            .push(Edit::replace(Span::new(span.start, after), if ends_line { comments.trim_end() } else { &comments }));
+        return edits;
+    }
     match own_line_indent(text, span.start) {
         Some(indent) if after == lexer.line_end(after) => {
             let line_start = span.start - indent.len();
@@ -171,6 +119,38 @@ pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<
     }
     edits.push(Edit::delete(span));
     edits
+}
+
+/// Replaces whole values or entries. The comments among them move to just before the new text.
+pub fn replace_keeping_comments(text: &str, span: Span, new: &Snippet) -> Edit {
+    let mut kept = Snippet::from(comments_as_prefix(text, span));
+    kept.append(new);
+    Edit::replace(span, kept)
+}
+
+/// The comments within `span`, which starts at a token, each with the gap that must follow it.
+fn comments_as_prefix(text: &str, span: Span) -> String {
+    let lexer = Lexer::new(&text[..span.end]);
+    let (mut kept, mut at) = (String::new(), span.start);
+    while at < span.end {
+        at = match (lexer.trivia(at), lexer.sign(at)) {
+            (Some((Trivia::Space { .. }, end)), _) => end,
+            (Some((_, end)), _) => {
+                kept.push_str(&text[at..end]);
+                match text[at..end].starts_with("/*") {
+                    true => kept.push(' '),
+                    false => kept.extend([line_end_of(text), indent_at(text, span.start)]),
+                }
+                end
+            }
+            (None, Sign::Scalar) => {
+                let place = if lexer.key_at(at).is_some() { Place::Key } else { Place::Value };
+                lexer.scalar(at, place).span.end
+            }
+            (None, _) => at + 1,
+        };
+    }
+    kept
 }
 
 fn fill_empty(text: &str, container: &Node<'_>, new: &[(Option<&str>, Draft<'_>)]) -> Edit {

@@ -5,42 +5,14 @@
 use std::borrow::Cow;
 
 use super::Bracket::{Array, Object};
+use super::keys::Owner;
 use super::lexer::{Lexer, Sign};
 use super::scalar::Place;
 
-const CARD_ONLY_KEYS: [&str; 5] = ["id", "lore", "target", "texturePath", "upgrade"];
-const CARD_AND_UPGRADE_KEYS: [&str; 5] = ["name", "description", "cost", "rarity", "effects"];
-const EFFECT_ONLY_KEYS: [&str; 2] = ["value", "duration"];
-
 /// How many tokens the search for an object's `id` looks at. A large card has about 150.
 const SKIM_TOKENS: usize = 400;
-
-/// Which objects have a key.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Owner {
-    Card,
-    CardOrUpgrade,
-    Effect,
-    Unknown,
-}
-
-impl Owner {
-    fn of(key: &str) -> Self {
-        if CARD_ONLY_KEYS.contains(&key) {
-            Self::Card
-        } else if CARD_AND_UPGRADE_KEYS.contains(&key) {
-            Self::CardOrUpgrade
-        } else if EFFECT_ONLY_KEYS.contains(&key) {
-            Self::Effect
-        } else {
-            Self::Unknown
-        }
-    }
-
-    pub fn may_be_card(self) -> bool {
-        matches!(self, Self::Card | Self::CardOrUpgrade)
-    }
-}
+/// How many members that tell nothing may stand before one that does.
+const SKIM_MEMBERS: usize = 4;
 
 impl<'t> Lexer<'t> {
     /// The key at `at` and the offset after its colon.
@@ -61,21 +33,51 @@ impl<'t> Lexer<'t> {
         }
     }
 
-    /// The owner of the members that start at `at`. Cards and effects share `type`, so the key
-    /// after it decides.
-    pub fn owner_of_members(&self, at: usize) -> Owner {
-        match self.key_at(at) {
-            Some((key, after_colon)) if key == "type" => {
-                let value = self.skip_trivia(after_colon);
-                if self.sign(value) != Sign::Scalar {
-                    return Owner::Unknown;
-                }
-                let next = self.skip_separator(self.scalar(value, Place::Value).span.end);
-                self.key_at(next).map_or(Owner::Effect, |(key, _)| Owner::of(&key))
+    /// The owner of the members that start at `at`. The first key that tells decides: cards and
+    /// effects share `type`, and a key may be newer than the vocabulary.
+    pub fn owner_of_members(&self, mut at: usize) -> Owner {
+        let mut owner_if_alone = Owner::Unknown;
+        for _ in 0..=SKIM_MEMBERS {
+            let Some((key, after_colon)) = self.key_at(at) else { return owner_if_alone };
+            match self.keys.of(&key) {
+                // An effect may have but one key.
+                Some(Owner::Unknown) => owner_if_alone = Owner::Effect,
+                Some(owner) => return owner,
+                None => {}
             }
-            Some((key, _)) => Owner::of(&key),
-            None => Owner::Unknown,
+            let Some(end) = self.flat_value_end(self.skip_trivia(after_colon)) else { break };
+            at = self.skip_separator(end);
         }
+        Owner::Unknown
+    }
+
+    /// The end of the value at `at`, if it is short and holds no cards or effects.
+    fn flat_value_end(&self, mut at: usize) -> Option<usize> {
+        let mut depth = 0_usize;
+        for _ in 0..SKIM_TOKENS / SKIM_MEMBERS {
+            let end = match self.sign(at) {
+                Sign::Open(_) => {
+                    depth += 1;
+                    at + 1
+                }
+                Sign::Close(_) => {
+                    depth = depth.checked_sub(1)?;
+                    at + 1
+                }
+                Sign::Comma if depth > 0 => at + 1,
+                Sign::Scalar => match self.key_at(at).filter(|_| depth > 0) {
+                    Some((key, _)) if key == "id" => return None,
+                    Some((_, after_colon)) => after_colon,
+                    None => self.scalar(at, Place::Value).span.end,
+                },
+                _ => return None,
+            };
+            if depth == 0 {
+                return Some(end);
+            }
+            at = self.skip_trivia(end);
+        }
+        None
     }
 
     /// The owner of the object that starts at `at`, if one does.

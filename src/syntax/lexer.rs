@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::{Bracket, ProblemKind};
+use super::{Bracket, KeyOwners, ProblemKind};
 
 /// The scanner's own leniencies are not the game's.
 pub const STRICT: ScannerOptions = ScannerOptions {
@@ -23,6 +23,7 @@ const CONFLICT_MARKERS: [&str; 4] = [CONFLICT_START, "|||||||", "=======", CONFL
 
 pub struct Lexer<'t> {
     pub text: &'t str,
+    pub keys: &'t KeyOwners,
     /// One past the furthest byte looked at. The end of the text counts as a byte.
     reach: Cell<usize>,
     /// Whether the whole rest of the text was searched in vain for a `*/`.
@@ -52,7 +53,17 @@ pub enum Trivia {
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, reach: Cell::new(0), missed_comment_end: Cell::new(false), tail_without_comment_end: Cell::new(0) }
+        Self::for_cards(text, KeyOwners::NONE)
+    }
+
+    pub fn for_cards(text: &'t str, keys: &'t KeyOwners) -> Self {
+        Self {
+            text,
+            keys,
+            reach: Cell::new(0),
+            missed_comment_end: Cell::new(false),
+            tail_without_comment_end: Cell::new(0),
+        }
     }
 
     /// Makes `offset` the new start of the text.
@@ -126,7 +137,7 @@ impl<'t> Lexer<'t> {
             byte @ (b' ' | b'\t' | b'\r' | b'\n') => {
                 Some((Trivia::Space { line_break: is_line_break(byte) }, self.skip_spaces(at + 1)))
             }
-            b'/' if self.has(at, "//") => Some((Trivia::Comment, self.line_end(at))),
+            b'/' if self.has(at, "//") => Some((Trivia::Comment, self.line_comment_end(at))),
             b'/' if self.has(at, "/*") => Some(match self.block_comment_end(at) {
                 Some(end) => (Trivia::Comment, end),
                 None => (Trivia::Faulty(ProblemKind::UnclosedComment), self.line_end(at)),
@@ -174,6 +185,12 @@ impl<'t> Lexer<'t> {
         marker_end
     }
 
+    /// Only LF ends it for the game, though editors start a new line at a lone CR too.
+    fn line_comment_end(&self, at: usize) -> usize {
+        let line_feed = self.find(at, |byte| byte == b'\n');
+        at + self.text[at..line_feed].trim_end_matches('\r').len()
+    }
+
     fn is_conflict_marker(&self, at: usize) -> bool {
         CONFLICT_MARKERS.iter().any(|marker| self.has(at, marker))
     }
@@ -196,6 +213,17 @@ impl<'t> Lexer<'t> {
     pub fn look_at(&self, at: usize) {
         self.reach.set(self.reach.get().max(at + 1));
     }
+}
+
+/// Whether a `//` comment runs past a lone CR, over what an editor shows as lines of JSON.
+pub fn hides_lines(comment: &str) -> bool {
+    let is_json = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with("//");
+    comment.starts_with("//") && comment.split('\r').skip(1).any(is_json)
+}
+
+/// The first character from `at` on that is neither white space nor in a comment.
+pub fn next_token(text: &str, at: usize) -> Option<char> {
+    text[Lexer::new(text).skip_trivia(at)..].chars().next()
 }
 
 pub const fn is_line_break(byte: u8) -> bool {

@@ -1,7 +1,7 @@
 //! The parser's reading of keys and plain values.
 
 use super::Bracket::{Array, Object};
-use super::landmarks::Owner;
+use super::keys::Owner;
 use super::lexer::Sign;
 use super::parser::{Goal, Parser, Stop};
 use super::scalar::{Place, is_literal};

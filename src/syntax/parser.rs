@@ -1,7 +1,7 @@
 //! Reads objects and arrays with the game's grammar, and recovers only where there is an error.
 
 use super::Bracket::{self, Array, Object};
-use super::lexer::{Lexer, Sign, Trivia};
+use super::lexer::{Lexer, Sign, Trivia, hides_lines};
 use super::recovery::Step;
 use super::{Entry, MAX_DEPTH, MAX_VALUES, Node, Problem, ProblemKind, Span, Value};
 
@@ -51,6 +51,8 @@ pub enum Stop {
 pub struct Gap {
     pub comma: Option<usize>,
     line_break: bool,
+    /// The game takes a line end before the comma for a comma too.
+    comma_starts_line: bool,
 }
 
 impl<'l, 't> Parser<'l, 't> {
@@ -102,12 +104,25 @@ impl<'l, 't> Parser<'l, 't> {
                     passed_line_end |= line_break;
                     self.line_has_error &= !line_break;
                 }
-                Trivia::Comment => self.comments.push(span),
+                Trivia::Comment => self.note_comment(span),
                 Trivia::Faulty(kind) => self.report(kind.at(span)),
             }
             self.position = end;
         }
         passed_line_end
+    }
+
+    fn note_comment(&mut self, span: Span) {
+        self.comments.push(span);
+        let comment = &self.lexer.text[span.range()];
+        if hides_lines(comment) {
+            let is_unfinished = !self.open.is_empty() || self.in_card();
+            let ends_file = is_unfinished && self.lexer.sign(self.lexer.skip_trivia(span.end)) == Sign::End;
+            let first_line = Span::new(span.start, self.lexer.line_end(span.start));
+            self.report(
+                if ends_file { ProblemKind::CommentHidesRest } else { ProblemKind::CommentHidesLines }.at(first_line),
+            );
+        }
     }
 
     pub fn gap(&mut self) -> Gap {
@@ -119,7 +134,7 @@ impl<'l, 't> Parser<'l, 't> {
             }
             match gap.comma {
                 Some(_) => self.report(ProblemKind::ExtraComma.at(Span::byte(self.position))),
-                None => gap.comma = Some(self.position),
+                None => (gap.comma, gap.comma_starts_line) = (Some(self.position), gap.line_break),
             }
             self.position += 1;
         }
@@ -143,6 +158,13 @@ impl<'l, 't> Parser<'l, 't> {
             };
             let kind = if gap.line_break { ProblemKind::CommaMissingAtLineEnd } else { ProblemKind::MissingComma };
             self.report(kind.at(span));
+        }
+    }
+
+    /// Reports a comma that the game counts twice, now that no entry follows it.
+    pub fn check_trailing_comma(&mut self, gap: &Gap) {
+        if let Some(comma) = gap.comma.filter(|_| gap.comma_starts_line) {
+            self.report(ProblemKind::CommaAfterLastLine.at(Span::byte(comma)));
         }
     }
 
@@ -215,6 +237,9 @@ impl<'l, 't> Parser<'l, 't> {
                 }
                 Step::Skip => self.skip_unexpected(),
                 Step::Close => {
+                    if !entries.is_empty() {
+                        self.check_trailing_comma(&gap);
+                    }
                     self.position += 1;
                     closed = true;
                     break;

@@ -4,7 +4,7 @@ use super::Bracket::{Array, Object};
 use super::lexer::{Lexer, Sign};
 use super::parser::{Goal, Parser, Stop};
 use super::scalar::Place;
-use super::{Node, Problem, ProblemKind, Span, Value};
+use super::{KeyOwners, Node, Problem, ProblemKind, Span, Value};
 
 /// A stretch of the file. Its spans count from its own start.
 #[derive(Debug)]
@@ -43,8 +43,8 @@ pub struct Reader<'t> {
 
 impl<'t> Reader<'t> {
     /// `text` starts where the file or a piece does.
-    pub fn new(text: &'t str, at_file_start: bool) -> Self {
-        Self { lexer: Lexer::new(text), at_file_start }
+    pub fn new(text: &'t str, at_file_start: bool, keys: &'t KeyOwners) -> Self {
+        Self { lexer: Lexer::for_cards(text, keys), at_file_start }
     }
 }
 
@@ -167,6 +167,7 @@ fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     match (parser.sign(), &node) {
         (Sign::End, _) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
         (Sign::Open(_) | Sign::Scalar, Some(node)) => parser.expect_comma(node, &gap),
+        (Sign::Close(Array), Some(_)) => parser.check_trailing_comma(&gap),
         _ => {}
     }
     Piece { comma: gap.comma, damage, ..finish(parser, Role::Card, node) }

@@ -15,6 +15,7 @@ pub enum ProblemKind {
     Unquoted,
     RawControlCharacter,
     SecondCardsKey,
+    CommentHidesLines,
 
     // These spoil one key or value.
     UnclosedString,
@@ -26,6 +27,7 @@ pub enum ProblemKind {
     MissingValue,
     MissingComma,
     ExtraComma,
+    CommaAfterLastLine,
     UnclosedComment,
     HashComment,
     OddSpace,
@@ -35,6 +37,7 @@ pub enum ProblemKind {
     Unopened(Bracket),
     Unexpected,
     UnexpectedEnd,
+    CommentHidesRest,
     TextBeforeRoot,
     TextAfterRoot,
     MergeConflict,
@@ -56,6 +59,7 @@ impl ProblemKind {
                 | Self::Unquoted
                 | Self::RawControlCharacter
                 | Self::SecondCardsKey
+                | Self::CommentHidesLines
         )
     }
 
@@ -66,6 +70,7 @@ impl ProblemKind {
                 | Self::Unopened(_)
                 | Self::Unexpected
                 | Self::UnexpectedEnd
+                | Self::CommentHidesRest
                 | Self::TextBeforeRoot
                 | Self::TextAfterRoot
                 | Self::MergeConflict

@@ -1,7 +1,7 @@
 //! Decides what the parser does with the next token, whether or not it belongs there.
 
 use super::Bracket::{Array, Object};
-use super::landmarks::Owner;
+use super::keys::Owner;
 use super::lexer::Sign;
 use super::parser::{Goal, Parser};
 use super::{Entry, Key};

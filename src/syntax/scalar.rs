@@ -111,10 +111,16 @@ impl<'t> Lexer<'t> {
 
     /// Leaves out the punctuation and comment before `stop`, which was surely meant to follow the string.
     fn unclosed_string(&self, start: usize, stop: usize) -> Scalar<'t> {
-        let written = self.text[start..stop].trim_end();
-        let before_comment = written.strip_suffix("*/").and_then(|rest| rest.rsplit_once("/*"));
-        let kept =
-            before_comment.map_or(written, |(before, _)| before).trim_end_matches([' ', '\t', ',', '{', '}', '[', ']']);
+        let written = &self.text[start..stop];
+        let ends_line = self.byte(stop).is_none_or(is_line_break);
+        let last_comment_end = written.rfind("*/");
+        let mut comments = written.match_indices('/').map(|(index, _)| written.split_at(index));
+        let comment = comments.find(|(before, rest)| {
+            rest.starts_with("/*") && last_comment_end > Some(before.len())
+                || ends_line && rest.starts_with("//") && !before.ends_with(':')
+        });
+        let kept = comment.map_or(written, |(before, _)| before).trim_end();
+        let kept = kept.trim_end_matches([' ', '\t', ',', '{', '}', '[', ']']);
         self.broken(Span::new(start, start + kept.len()), ProblemKind::UnclosedString)
     }
 

@@ -94,8 +94,10 @@ fn render(plans: &[CardPlan], layout: Layout) -> String {
     if !layout.comments {
         return text;
     }
-    let end = layout.line_end;
-    text.replace(&format!(".png\"{end}"), &format!(".png\" // art é{end}")).replace("\"rarity\"", "/* 😀 */ \"rarity\"")
+    // Only LF ends a `//` comment.
+    let (end, comment_end) = (layout.line_end, if layout.line_end == "\r" { "\n" } else { layout.line_end });
+    text.replace(&format!(".png\"{end}"), &format!(".png\" // art é{comment_end}"))
+        .replace("\"rarity\"", "/* 😀 */ \"rarity\"")
 }
 
 fn card<'t>(index: usize, plan: &CardPlan, style: Style<'t>, effect_style: Style<'t>) -> Draft<'t> {

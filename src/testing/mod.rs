@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::document::{Document, Placed};
 use crate::ide::fix_all;
 use crate::project::Facts;
-use crate::rules::{SAMPLE, Severity};
+use crate::rules::{Fixes, SAMPLE, Severity};
 use crate::syntax::{Edit, apply_edits};
 
 pub fn document(text: &str) -> Document {
@@ -59,7 +59,12 @@ pub fn cursor(marked: &str) -> (String, usize) {
 
 /// The errors and warnings.
 pub fn flagged(document: &Document) -> Vec<Placed> {
-    document.findings().shown.into_iter().filter(|placed| placed.finding.severity <= Severity::Warning).collect()
+    document
+        .findings(Fixes::Include)
+        .shown
+        .into_iter()
+        .filter(|placed| placed.finding.severity <= Severity::Warning)
+        .collect()
 }
 
 pub fn codes(findings: &[Placed]) -> Vec<&'static str> {
@@ -111,7 +116,7 @@ pub fn check_fix(old: &str, bad: &str, good: &str) {
 }
 
 pub fn apply_fix(text: &str, placed: &Placed, index: usize) -> String {
-    let edits = placed.finding.fixes[index].clone().shifted(placed.origin).edits;
+    let edits = placed.finding.fixes[index].clone().shifted(placed.origin).change.edits;
     apply_edits(text, &edits).text
 }
 
@@ -126,7 +131,7 @@ pub fn check_fixes(facts: &Arc<Facts>, text: &str) {
     assert_eq!(fix(&fix(text)), fix(text), "fixing twice differs from fixing once");
     for placed in &before {
         let code = placed.finding.rule.code;
-        for (index, fix) in placed.finding.fixes.iter().enumerate().filter(|(_, fix)| !fix.edits.is_empty()) {
+        for (index, fix) in placed.finding.fixes.iter().enumerate().filter(|(_, fix)| !fix.change.edits.is_empty()) {
             let mut fixed = apply_fix(text, placed, index);
             let after = findings(&fixed);
             assert!(syntax(&after) <= syntax(&before), "{:?} breaks the text:\n{fixed}", fix.title);
@@ -137,7 +142,8 @@ pub fn check_fixes(facts: &Arc<Facts>, text: &str) {
                 fix.title
             );
 
-            let has_fix = |placed: &Placed| placed.finding.fixes.first().is_some_and(|fix| !fix.edits.is_empty());
+            let has_fix =
+                |placed: &Placed| placed.finding.fixes.first().is_some_and(|fix| !fix.change.edits.is_empty());
             let mut steps = 0;
             while let Some(next) = findings(&fixed).into_iter().find(has_fix) {
                 fixed = apply_fix(&fixed, &next, 0);

@@ -121,7 +121,7 @@ fn every_fix_to_a_list_clears_its_finding() {
         let (mut client, _) = open(&game);
         client.open(&game.uri(shown_in), &game.read(shown_in));
         let action = client.action(&game.uri(shown_in), needle, title);
-        assert_eq!(after_action(&action, &game.uri(name), &broken).replace("(\"", "(\n      \""), sound, "{title}");
+        assert_eq!(after_action(&action, &game.uri(name), &broken), sound, "{title}");
     }
 }
 

@@ -15,7 +15,7 @@ fn messages(bytes: impl AsRef<[u8]>) -> Vec<String> {
 fn line_ends_white_space_and_escapes_change_nothing() {
     for text in [
         EXAMPLE.replace('\n', "\r\n"),
-        EXAMPLE.replace('\n', "\r"),
+        EXAMPLE.lines().map(|line| line.split("//").next().unwrap().to_owned() + "\r").collect(),
         EXAMPLE.replace('\n', " \t\r\r\n\n"),
         EXAMPLE.replace("  ", "\t").trim_end().into(),
         EXAMPLE.replace("\": ", "\"\n:  "),

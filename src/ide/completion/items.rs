@@ -1,19 +1,18 @@
-//! What can go in each kind of place.
+//! What can go in each place within a card.
 
-use super::CompletionKind;
 use super::site::{Site, Slot};
 use crate::ide::docs::{field_doc, term_doc};
-use crate::ide::markdown::escape;
-use crate::ide::scaffold::upgrades;
-use crate::model::description::{Stats, cost_stop, describe};
-use crate::model::drafts::{new_effect, placeholder, suits, usual_effect, usual_stats, usual_texture_path};
+use crate::ide::scaffold::{Upgrade, errands, upgrades};
+use crate::model::description::Stats;
+use crate::model::drafts::{choice, new_effect, placeholder, suits, usual_stats, usual_texture_path};
 use crate::model::{Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
-use crate::project::Artwork;
+use crate::project::{Artwork, Errand};
 use crate::rules::Subject;
-use crate::syntax::{Draft, Entry, Snippet, Style};
+use crate::syntax::{Draft, Entry, Style, TabStop};
 
 const AS_IN_BASE: &str = "as in the base card";
-const MAX_PICTURES: usize = 2000;
+/// Each one is opened, for its size.
+const MAX_PICTURES: usize = 1000;
 
 pub struct Item<'a> {
     pub label: String,
@@ -22,7 +21,17 @@ pub struct Item<'a> {
     pub documentation: String,
     pub key: Option<&'a str>,
     pub value: Draft<'a>,
+    pub errands: Vec<Errand>,
     pub fits: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    Key,
+    Enum,
+    Value,
+    Snippet,
+    File,
 }
 
 /// A card with a cursor in it.
@@ -31,29 +40,28 @@ struct Context<'s, 'a> {
     site: &'s Site<'a>,
     card: &'s Card<'a>,
     vocabulary: &'a Vocabulary,
+    /// The game would take the card, but for what is being typed.
+    is_sound: bool,
 }
 
-pub fn items<'a>(subject: &Subject<'a>, site: &Site<'a>, card_indent: Option<&'a str>) -> Vec<Item<'a>> {
+pub fn items<'a>(subject: &Subject<'a>, site: &Site<'a>, is_sound: bool) -> Vec<Item<'a>> {
+    let Some(card) = &subject.card else { return Vec::new() };
     let vocabulary = &subject.facts.vocabulary;
-    let style = Style { indent: card_indent.or(Style::LINES.indent), ..Style::LINES };
-    let cards = || vocabulary.terms(Category::Target).iter().filter_map(|target| new_card(vocabulary, target, style));
-    let as_list = |card: Item<'a>| Item { value: Draft::Array(style, vec![card.value]), ..card };
-    let context = subject.card.as_ref().map(|card| Context { subject, site, card, vocabulary });
-    match (site.slot, context) {
-        (Slot::Card, _) => cards().collect(),
-        (Slot::RootKey, _) => {
-            cards().take(1).map(|card| Item { label: "cards".into(), key: Some("cards"), ..as_list(card) }).collect()
-        }
-        (Slot::File, _) => cards()
-            .map(as_list)
-            .map(|list| Item { value: Draft::Object(style, vec![("cards", list.value)]), ..list })
-            .collect(),
-        (Slot::Key { shape, entry }, Some(context)) => context.keys(shape, entry),
-        (Slot::Value { shape, key }, Some(context)) => {
+    let context = Context { subject, site, card, vocabulary, is_sound };
+    match site.slot {
+        Slot::Key { shape, entry } => context.keys(shape, entry),
+        Slot::Value { shape, key } => {
             vocabulary.field(shape, key).map(|field| context.values(shape, field)).unwrap_or_default()
         }
-        (Slot::Effect, Some(context)) => context.effects(),
-        (_, None) => Vec::new(),
+        Slot::Effect => context.effects(),
+        Slot::Card | Slot::File | Slot::RootKey => Vec::new(),
+    }
+}
+
+impl<'a> Item<'a> {
+    pub fn new(label: impl Into<String>, kind: CompletionKind, value: Draft<'a>) -> Self {
+        let (detail, documentation) = Default::default();
+        Self { label: label.into(), kind, detail, documentation, key: None, value, errands: Vec::new(), fits: true }
     }
 }
 
@@ -61,7 +69,6 @@ impl<'a> Context<'_, 'a> {
     fn keys(&self, shape: Shape, typed: Option<&Entry<'_>>) -> Vec<Item<'a>> {
         let entries = self.site.container.map_or(&[][..], |object| object.entries());
         let others = || entries.iter().filter(|&entry| typed.is_none_or(|typed| !std::ptr::eq(entry, typed)));
-        let has_colon = typed.and_then(|entry| entry.key.as_ref()).is_some_and(|key| key.colon.is_some());
         let mut fields: Vec<&FieldSpec> = self
             .vocabulary
             .fields(shape)
@@ -69,14 +76,20 @@ impl<'a> Context<'_, 'a> {
             .filter(|field| others().all(|entry| entry.name() != field.name))
             .collect();
         fields.sort_by_key(|field| !field.required);
-        let item = |field: &'a FieldSpec| Item {
-            label: field.name.clone(),
-            kind: CompletionKind::Key,
-            detail: field.kind.wanted().replace('`', ""),
-            documentation: field_doc(self.vocabulary, field),
-            key: (!has_colon).then_some(&field.name),
-            value: if has_colon { Draft::string(&field.name) } else { self.first_value(shape, field) },
-            fits: true,
+        let item = |field: &'a FieldSpec| {
+            let item = match self.site.has_colon {
+                true => Item {
+                    detail: field.kind.wanted().replace('`', ""),
+                    ..Item::new("", CompletionKind::Key, Draft::string(&field.name))
+                },
+                false => Item { key: Some(&field.name), ..self.likeliest(shape, field) },
+            };
+            Item {
+                label: field.name.clone(),
+                kind: CompletionKind::Key,
+                documentation: field_doc(self.vocabulary, field),
+                ..item
+            }
         };
         fields.into_iter().map(item).collect()
     }
@@ -88,23 +101,23 @@ impl<'a> Context<'_, 'a> {
         if let Some(artwork) = self.subject.facts.artwork.as_ref().filter(|_| field.name == "texturePath") {
             return self.pictures(artwork);
         }
-        let value = self.first_value(shape, field);
-        let source = value.render("", " ").text;
-        let label = match field.kind {
-            FieldType::Effects | FieldType::Upgrade => field.name.clone(),
-            _ => serde_json::from_str(&source).unwrap_or_else(|_| source.clone()),
-        };
-        // Prose gets a suggestion only until the author has begun something else.
+        let mut item = self.likeliest(shape, field);
+        if let Draft::Source(source) = &item.value {
+            item.label = serde_json::from_str(&source.text).unwrap_or_else(|_| source.text.clone());
+            // The author has chosen the whole value. Left selected, it would go with the next key.
+            item.value = Draft::Source(source.text.clone().into());
+        }
+        if self.site.in_upgrade {
+            item.detail = "from the base card".into();
+        }
+        // A suggestion stands only until the author has begun something else, or Enter would take it.
         let typed = self.subject.piece.text[self.site.token.range()].trim_matches('"');
         let is_wanted = match field.kind {
-            FieldType::Text => !label.is_empty() && label.starts_with(typed) && label != typed,
-            FieldType::Integer => self.site.in_upgrade || typed.is_empty(),
-            _ => true,
+            FieldType::Integer | FieldType::Decimal => typed.is_empty(),
+            FieldType::Upgrade if typed == "null" => item.label != typed,
+            _ => item.label.starts_with(typed) && item.label != typed,
         };
-        let detail = if self.site.in_upgrade { "from the base card".into() } else { String::new() };
-        let documentation = field_doc(self.vocabulary, field);
-        let item = Item { label, kind: CompletionKind::Value, detail, documentation, key: None, value, fits: true };
-        is_wanted.then_some(item).into_iter().collect()
+        is_wanted.then(|| Item { documentation: field_doc(self.vocabulary, field), ..item }).into_iter().collect()
     }
 
     fn terms(&self, category: Category) -> Vec<Item<'a>> {
@@ -133,13 +146,10 @@ impl<'a> Context<'_, 'a> {
             };
             let documentation = term_doc(self.vocabulary, category, term);
             Item {
-                label: term.name.clone(),
-                kind: CompletionKind::Enum,
                 detail,
                 documentation,
-                key: None,
-                value: Draft::string(&term.name),
                 fits,
+                ..Item::new(&term.name, CompletionKind::Enum, Draft::string(&term.name))
             }
         };
         terms.into_iter().map(item).collect()
@@ -150,18 +160,18 @@ impl<'a> Context<'_, 'a> {
         let usual = usual_texture_path(&self.card.id.get().unwrap_or_default().into()).text;
         let folder = usual.trim_end_matches(|c| c != '/');
         let wanted = self.subject.facts.settings.artwork_size;
-        let mut pictures: Vec<(&str, (usize, usize))> = artwork.pictures().collect();
-        pictures.sort_by_key(|&(path, _)| (path != usual, !path.starts_with(folder)));
-        let item = |(path, (width, height)): (&str, (usize, usize))| Item {
-            label: path.into(),
-            kind: CompletionKind::File,
-            detail: format!("{width} × {height}"),
-            documentation: format!("Card artwork should be {} × {}.", wanted.width, wanted.height),
-            key: None,
-            value: Draft::string(path),
-            fits: (width, height) == (wanted.width, wanted.height),
+        let mut pictures: Vec<&String> = artwork.pictures().iter().collect();
+        pictures.sort_by_key(|&path| (*path != usual, !path.starts_with(folder)));
+        let item = |path: &String| {
+            let (width, height) = artwork.size_of(path)?;
+            Some(Item {
+                detail: format!("{width} × {height}"),
+                documentation: format!("Card artwork should be {} × {}.", wanted.width, wanted.height),
+                fits: (width, height) == (wanted.width, wanted.height),
+                ..Item::new(path, CompletionKind::File, Draft::string(path))
+            })
         };
-        pictures.into_iter().take(MAX_PICTURES).map(item).collect()
+        pictures.into_iter().take(MAX_PICTURES).filter_map(item).collect()
     }
 
     fn effects(&self) -> Vec<Item<'a>> {
@@ -180,20 +190,31 @@ impl<'a> Context<'_, 'a> {
     }
 
     /// The likeliest value of a field here.
-    fn first_value(&self, shape: Shape, field: &FieldSpec) -> Draft<'a> {
+    fn likeliest(&self, shape: Shape, field: &FieldSpec) -> Item<'a> {
+        let item = |value: Draft<'a>| Item {
+            detail: field.kind.wanted().replace('`', ""),
+            ..Item::new(&field.name, CompletionKind::Value, value)
+        };
         let likely = match (shape, field.kind) {
-            (_, FieldType::Upgrade) => {
-                upgrades(self.subject, self.card).ok().map(|mut upgrades| upgrades.remove(0).draft)
+            (_, FieldType::Upgrade) if self.is_sound => {
+                let preferred = upgrades(self.subject, self.card).ok().and_then(|upgrades| upgrades.into_iter().next());
+                preferred.map(|Upgrade { title, draft, .. }| Item {
+                    detail: title,
+                    errands: errands(self.subject),
+                    ..item(draft)
+                })
             }
             (Shape::Effect, FieldType::Enum(category)) => {
-                self.terms(category).into_iter().find(|item| item.fits).map(|item| Draft::string_stop(0, &item.label))
+                let terms = self.terms(category);
+                let mut fitting = terms.iter().filter(|term| term.fits).map(|term| term.label.as_str());
+                fitting.next().map(|first| item(choice(&field.name, first, fitting)))
             }
             (Shape::Effect, FieldType::Integer) => {
-                self.effect_number(field).map(|number| Draft::number_stop(0, number))
+                self.effect_number(field).map(|number| item(Draft::number_stop(TabStop::field(&field.name), number)))
             }
             _ => None,
         };
-        likely.unwrap_or_else(|| placeholder(self.subject.piece.text, self.vocabulary, self.card, shape, field))
+        likely.unwrap_or_else(|| item(placeholder(self.subject.piece.text, self.vocabulary, self.card, shape, field)))
     }
 
     fn effect_number(&self, field: &FieldSpec) -> Option<i32> {
@@ -209,38 +230,4 @@ impl<'a> Context<'_, 'a> {
     fn base_effect(&self) -> Option<&Effect<'a>> {
         self.card.base.effects().get(self.site.effect_index).filter(|_| self.site.in_upgrade)
     }
-}
-
-fn new_card<'a>(vocabulary: &'a Vocabulary, target: &Term, style: Style<'a>) -> Option<Item<'a>> {
-    let stats = usual_effect(vocabulary, Some(&target.name))?;
-    let description = describe(&[stats], Some(&target.name));
-    // A card that cannot hurt anyone is more likely the second type of card than an attack.
-    let is_attack = vocabulary.default_effect().is_none_or(|kind| kind == stats.kind);
-    let (id, name, cost, card_type, rarity) = (0, cost_stop(1) + 1, cost_stop(1), cost_stop(1) + 2, cost_stop(1) + 3);
-    let value = |field: &'a FieldSpec| match field.name.as_str() {
-        "id" => Some(Draft::string_stop(id, "new_card")),
-        "name" => Some(Draft::string_stop(name, "New Card")),
-        "description" => Some(Draft::marked_string(&description)),
-        "cost" => Some(Draft::number_stop(cost, 1)),
-        "type" => vocabulary
-            .names(Category::CardType)
-            .take(if is_attack { 1 } else { 2 })
-            .last()
-            .map(|first| Draft::string_stop(card_type, first)),
-        "rarity" => vocabulary.names(Category::Rarity).next().map(|first| Draft::string_stop(rarity, first)),
-        "target" => Some(Draft::string(&target.name)),
-        "effects" => Some(Draft::Array(Style::ONE_LINE_ARRAY, vec![new_effect(stats, Style::ONE_LINE_OBJECT)])),
-        "texturePath" => Some(Draft::marked_string(&usual_texture_path(&Snippet::stop(id, "new_card")))),
-        _ => None,
-    };
-    let members = vocabulary.fields(Shape::Card).iter().filter_map(|field| Some((field.name.as_str(), value(field)?)));
-    Some(Item {
-        label: format!("card: {}", target.name),
-        kind: CompletionKind::Snippet,
-        detail: "new card".into(),
-        documentation: format!("A whole card with every required key. It starts as: {}", escape(&description.text)),
-        key: None,
-        value: Draft::Object(style, members.collect()),
-        fits: true,
-    })
 }

@@ -1,13 +1,21 @@
 //! Completion of keys, values, effects and cards.
 
+mod cards;
 mod items;
 mod site;
 
+use cards::Habits;
+pub use items::CompletionKind;
 use site::{Site, Slot};
 
-use crate::document::Document;
-use crate::rules::Subject;
-use crate::syntax::{Edit, Role, Snippet, Style};
+use super::scaffold::is_refused;
+use crate::document::{Document, Placed};
+use crate::project::Change;
+use crate::rules::{SYNTAX, Subject};
+use crate::syntax::{Edit, Role, Snippet, Span, Style};
+
+/// How far back the cards stand that a new one takes after.
+const NEIGHBOURHOOD_BYTES: usize = 8 << 10;
 
 #[derive(Debug)]
 pub struct Completion {
@@ -18,20 +26,10 @@ pub struct Completion {
     pub documentation: String,
     /// What the text typed so far is matched against: the label, with a quote if one was typed.
     pub filter_text: String,
-    pub edit: Edit,
-    /// The comma that the previous entry lacks.
-    pub comma: Option<Edit>,
+    /// Its first edit is at the cursor.
+    pub change: Change,
     /// Whether the game would accept it here.
     pub fits: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CompletionKind {
-    Key,
-    Enum,
-    Value,
-    Snippet,
-    File,
 }
 
 /// The completions at `offset`, best first.
@@ -48,18 +46,27 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
             Slot::Card if site.token.start == 0 => missing_comma_before(document, origin),
             _ => site.comma_before.map(|at| origin + at),
         };
-        let card_indent = matches!(site.slot, Slot::Card).then(|| card_indent(document, origin, end)).flatten();
-        let mut items = items::items(subject, &site, card_indent.as_deref());
+        let is_being_typed = |placed: &Placed| placed.finding.rule == &SYNTAX || placed.finding.span.meets(site.token);
+        let habits = if site.slot.takes_a_card() { habits(document, origin, end) } else { Habits::default() };
+        let mut items = match site.slot.takes_a_card() {
+            true => cards::items(&subject.facts.vocabulary, site.slot, &habits),
+            false => items::items(subject, &site, !is_refused(document, piece, is_being_typed)),
+        };
         items.sort_by_key(|item| !item.fits);
-        let completions = items.into_iter().map(|item| Completion {
-            filter_text: filter_text(subject, &site, &item.label),
-            edit: Edit::replace(site.token, new_text(subject, &site, &item, &indent, line_end)).shifted(origin),
-            comma: comma.map(|at| Edit::insert(at, ",")),
-            label: item.label,
-            kind: item.kind,
-            detail: item.detail,
-            documentation: item.documentation,
-            fits: item.fits,
+        let completions = items.into_iter().map(|item| {
+            let edit = Edit::replace(site.token, new_text(subject, &site, &item, &indent, line_end)).shifted(origin);
+            Completion {
+                filter_text: filter_text(subject, &site, &item.label),
+                change: Change {
+                    edits: [edit].into_iter().chain(comma.map(|at| Edit::insert(at, ","))).collect(),
+                    errands: item.errands,
+                },
+                label: item.label,
+                kind: item.kind,
+                detail: item.detail,
+                documentation: item.documentation,
+                fits: item.fits,
+            }
         });
         Some(completions.collect())
     });
@@ -72,8 +79,7 @@ fn new_text(subject: &Subject<'_>, site: &Site<'_>, item: &items::Item<'_>, inde
     let follows_colon = site.token.is_empty() && text[..site.token.start].ends_with(':');
     let mut new = Snippet::from(if follows_colon && style.colon.ends_with(' ') { " " } else { "" });
     new.append(&item.value.render_entry(item.key, style, indent, line_end));
-    let renames_key = matches!(site.slot, Slot::Key { .. }) && item.key.is_none();
-    if site.needs_comma_after && !renames_key {
+    if site.needs_comma_after {
         new.push(",");
     }
     new
@@ -92,15 +98,19 @@ fn missing_comma_before(document: &Document, origin: usize) -> Option<usize> {
     })
 }
 
-/// How far a neighbouring card indents its keys.
-fn card_indent(document: &Document, origin: usize, end: usize) -> Option<String> {
-    let neighbours = [origin, origin.saturating_sub(1), end].into_iter().filter_map(|offset| document.piece_at(offset));
-    let mut steps = neighbours.filter_map(|piece| {
+/// How the cards around a new one are written.
+fn habits(document: &Document, origin: usize, end: usize) -> Habits {
+    let mut habits = Habits::default();
+    let near = Span::new(origin.saturating_sub(NEIGHBOURHOOD_BYTES), end);
+    for piece in document.pieces_in(near) {
         document.visit(piece, |subject| {
-            Style::of(subject.card.as_ref()?.base.node, subject.piece.text).indent.map(String::from)
-        })
-    });
-    steps.next()
+            let card = subject.card.as_ref()?;
+            habits.has_lore |= card.lore.read().is_some();
+            habits.indent = Some(Style::of(card.base.node, subject.piece.text).indent?.into());
+            Some(())
+        });
+    }
+    habits
 }
 
 #[cfg(test)]

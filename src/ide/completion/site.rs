@@ -1,7 +1,7 @@
 //! Works out what belongs at the cursor, however little of it has been typed.
 
 use crate::model::Shape;
-use crate::syntax::{Entry, Node, Piece, Role, Span, Value};
+use crate::syntax::{Entry, Node, Piece, Role, Span, Value, next_token};
 
 /// The place of the cursor in the tree.
 pub struct Site<'a> {
@@ -16,6 +16,8 @@ pub struct Site<'a> {
     /// Where the entry before this one lacks its comma.
     pub comma_before: Option<usize>,
     pub needs_comma_after: bool,
+    /// The key that goes here has its colon already.
+    pub has_colon: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +50,32 @@ enum Holds {
 
 /// `next_is_card` tells whether the piece after this one is a card.
 pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<Site<'a>> {
+    let site = locate_in_tree(piece, offset, next_is_card)?;
+    // In half-typed text the tree is a guess, so what stays of the line is judged by the text itself.
+    let token = replaceable(piece.text, site.token, offset)?;
+    let next = next_token(piece.text, token.end);
+    let needs_comma_after = site.needs_comma_after && !matches!(next, Some(',' | ':'));
+    Some(Site { token, needs_comma_after, has_colon: next == Some(':'), ..site })
+}
+
+/// The part of a token that is being typed. A string that lost its quote may run on over other text.
+fn replaceable(text: &str, token: Span, cursor: usize) -> Option<Span> {
+    let has_comment = |part: &str| part.contains("//") || part.contains("/*");
+    let (head, tail) = (&text[token.start..cursor], &text[cursor..token.end]);
+    if has_comment(head) {
+        return None;
+    }
+    if is_closed_string(&text[token.range()])
+        && !has_comment(tail)
+        && !tail.contains([',', ':', '{', '}', '[', ']', '\n', '\r'])
+    {
+        return Some(token);
+    }
+    let word = tail.len() - tail.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').len();
+    Some(Span::new(token.start, cursor + word))
+}
+
+fn locate_in_tree<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<Site<'a>> {
     let in_comment = |comment: &Span| {
         comment.start < offset
             && (offset < comment.end || piece.text[comment.range()].starts_with("//") && offset == comment.end)
@@ -63,6 +91,7 @@ pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Op
         effect_index: 0,
         comma_before: None,
         needs_comma_after: next_is_card,
+        has_colon: false,
     };
     let text = piece.text;
     match (piece.role, &piece.node) {
@@ -81,6 +110,12 @@ pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Op
         }
         (Role::Card, Some(card)) if offset > card.span.end => Some(site.after(card, piece.comma, next_is_card)),
         _ => None,
+    }
+}
+
+impl Slot<'_> {
+    pub fn takes_a_card(self) -> bool {
+        matches!(self, Self::Card | Self::File | Self::RootKey)
     }
 }
 
@@ -186,5 +221,5 @@ fn is_typed_at(node: &Node<'_>, offset: usize) -> bool {
 }
 
 fn is_closed_string(token: &str) -> bool {
-    token.len() > 1 && token.ends_with('"')
+    token.len() > 1 && token.starts_with('"') && token.ends_with('"')
 }

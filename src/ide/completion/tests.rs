@@ -1,6 +1,6 @@
 use super::{Completion, complete};
 use crate::rules::SAMPLE;
-use crate::syntax::{Edit, apply_edits};
+use crate::syntax::{TabStop, apply_edits};
 use crate::testing::{codes, cursor, document, flagged, sample_with, sample_with_ids};
 
 fn completions(marked: &str) -> Vec<Completion> {
@@ -20,9 +20,8 @@ fn accept(marked: &str, label: &str) -> String {
     let (text, offset) = cursor(marked);
     let completion = completions(marked).into_iter().find(|completion| completion.label == label);
     let completion = completion.unwrap_or_else(|| panic!("{label} is not offered in {marked}"));
-    assert!(completion.edit.span.touches(offset));
-    let edits: Vec<Edit> = completion.comma.into_iter().chain([completion.edit]).collect();
-    apply_edits(&text, &edits).text
+    assert!(completion.change.edits[0].span.touches(offset));
+    apply_edits(&text, &completion.change.edits).text
 }
 
 /// Asserts that accepting `label` in any of the half-typed forms gives the sample back.
@@ -123,4 +122,34 @@ fn nothing_is_offered_in_comments_prose_or_after_a_quote() {
     ] {
         assert_eq!(labels(old, marked), [""; 0], "{marked}");
     }
+}
+
+#[test]
+fn what_follows_the_cursor_is_neither_lost_nor_doubled() {
+    for comment in ["// note", "/* note */", "// say \"hi\"", "// a, b: \""] {
+        let with = |value: &str| sample_with("\"COMMON\",", &format!("{value}, {comment}"));
+        for typed in ["\"RA$0", "RA$0", "\"$0", "$0", "\"R$0A"] {
+            assert_eq!(accept(&with(typed), "RARE"), with("\"RARE\""));
+        }
+    }
+    check_restores("\"cost\": 1,", "cost", &["$0: 1,", "$0,", "co$0,", "\"co$0: 1,", "\"$0\","]);
+    let second = accept(&sample_with("0 },", "0 }, $0,"), "SUNDER");
+    assert!(second.contains("0 }, { \"type\": \"SUNDER\", \"value\": 3, \"duration\": 0 },\n"), "{second}");
+}
+
+#[test]
+fn an_accepted_value_is_not_left_selected() {
+    for (old, marked) in [("\"Thorn Whip\"", "\"Tho$0\""), ("\"cost\": 1", "\"cost\": $0"), ("\"ATTACK\"", "$0")] {
+        assert_eq!(completions(&sample_with(old, marked))[0].change.edits[0].new.stops(), [], "{marked}");
+    }
+    assert_eq!(labels("\"value\": 6", "\"value\": 1$0"), [""; 0]);
+}
+
+#[test]
+fn a_new_card_has_lore_where_its_neighbours_do() {
+    let has_lore = |text: &str| {
+        let completion = completions(&text.replace("    }\n  ]", "    },\n    $0\n  ]")).remove(0);
+        completion.change.edits[0].new.stops().iter().any(|(stop, _)| *stop == TabStop::Optional("lore".into()))
+    };
+    assert!(!has_lore(SAMPLE) && has_lore(&sample_with("\"cost\"", "\"lore\": \"Old.\", \"cost\"")));
 }

@@ -1,20 +1,29 @@
 //! Writes an upgrade that meets the standard.
 
-use crate::document::{Document, PieceId};
-use crate::model::description::{Rewrite, cost_stop};
+use crate::document::{Document, PieceId, Placed};
 use crate::model::drafts::effects_like;
 use crate::model::{Card, Numbers, Shape};
-use crate::project::Change;
-use crate::rules::{Fix, Subject};
-use crate::syntax::{Draft, Edit, Style, append_entries, indent_at, line_end_of};
+use crate::project::{Change, Errand, ListKind};
+use crate::rules::{Enforcer, Fix, Fixes, Subject};
+use crate::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, indent_at, line_end_of};
 
-/// How the title of every scaffold starts.
-pub const SCAFFOLD_TITLE: &str = "Add upgrade";
+/// The id of the usual scaffold, and the start of the others'.
+pub const ADD_UPGRADE: &str = "add-upgrade";
+pub const TITLE: &str = "Add upgrade";
 
 /// One way to upgrade a card.
 pub struct Upgrade<'a> {
+    id: &'static str,
     pub title: String,
     pub draft: Draft<'a>,
+    is_sure: bool,
+}
+
+/// The fix that adds an upgrade.
+pub struct Scaffold {
+    pub fix: Fix,
+    /// Otherwise the author should read the upgrade's description.
+    pub is_sure: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,70 +41,93 @@ impl Refusal {
     }
 }
 
+/// Whether the game would refuse the card, leaving aside the findings that are excused.
+pub fn is_refused(document: &Document, piece: PieceId, is_excused: impl Fn(&Placed) -> bool) -> bool {
+    let findings = document.findings_in(piece, Fixes::Skip);
+    findings.iter().any(|placed| placed.finding.rule.enforcer == Enforcer::Loader && !is_excused(placed))
+}
+
 /// The upgrades that suit a card, the preferred one first.
 pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Upgrade<'a>>, Refusal> {
     let base = Numbers::of(&card.base).filter(|_| subject.piece.damage.is_none()).ok_or(Refusal::BaseHasErrors)?;
+    let text = card.base.description.get().ok_or(Refusal::BaseHasErrors)?;
     let plans = [
-        ("", Some(base.preferred(subject.facts.settings.scaffold_factor))),
-        (": cheaper", base.cheaper()),
-        (": lasts a turn longer", Some(base.longer())),
+        (ADD_UPGRADE, "", Some(base.preferred(subject.facts.settings.scaffold_factor))),
+        ("add-upgrade-cheaper", ": cheaper", base.cheaper()),
+        ("add-upgrade-longer", ": lasts a turn longer", Some(base.longer())),
     ];
 
     let mut taken = vec![base.clone()];
     let mut upgrades = Vec::new();
-    for (variant, numbers) in plans {
+    for (id, variant, numbers) in plans {
         if let Some(numbers) = numbers.filter(|numbers| !taken.contains(numbers)) {
-            let draft = draft(subject, card, &base, &numbers).ok_or(Refusal::BaseHasErrors)?;
-            upgrades
-                .push(Upgrade { title: format!("{SCAFFOLD_TITLE}{variant} ({})", numbers.changes_from(&base)), draft });
+            let description = base.rewrite(text, card.target_name(), &numbers).run_for_upgrade();
+            let draft = draft(subject, card, &base, &numbers, &description.text).ok_or(Refusal::BaseHasErrors)?;
+            let title = description.title(&format!("{TITLE}{variant} ({})", numbers.changes_from(&base)));
+            upgrades.push(Upgrade { id, title, draft, is_sure: description.is_sure });
             taken.push(numbers);
         }
     }
     if upgrades.is_empty() { Err(Refusal::NothingToImprove) } else { Ok(upgrades) }
 }
 
-impl Upgrade<'_> {
-    /// Puts the upgrade at the end of its card, or in the place of a null one, and takes the card
-    /// off the game's pending list.
-    pub fn into_fix(self, subject: &Subject<'_>, card: &Card<'_>) -> Fix {
-        let text = subject.piece.text;
-        let edit = match card.base.node.member("upgrade") {
-            Some(null) => {
-                Edit::replace(null.node.span, self.draft.render(indent_at(text, null.span().start), line_end_of(text)))
+/// What else must change when the card gets an upgrade.
+pub fn errands(subject: &Subject<'_>) -> Vec<Errand> {
+    let pending = subject.id().filter(|id| subject.facts.pending.as_ref().is_some_and(|pending| pending.contains(id)));
+    pending.map(|id| Errand::Remove { list: ListKind::Pending, id: id.into() }).into_iter().collect()
+}
+
+/// The ways to give a card an upgrade, the preferred one first.
+pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, Refusal> {
+    if is_refused(document, piece, |_| false) {
+        return Err(Refusal::BaseHasErrors);
+    }
+    let scaffolds = document.visit(piece, |subject| {
+        let card = subject.card.as_ref().filter(|card| card.upgrade.is_absent())?;
+        let place = |upgrade: Upgrade<'_>| {
+            let change =
+                Change { edits: vec![insertion(subject.piece.text, card, upgrade.draft)], errands: errands(subject) };
+            Scaffold {
+                fix: Fix::of(upgrade.id, upgrade.title, change.shifted(document.start_of(piece))),
+                is_sure: upgrade.is_sure,
             }
-            None => append_entries(text, card.base.node, &[(Some("upgrade"), self.draft)]),
         };
-        let pending =
-            subject.id().filter(|id| subject.facts.pending.as_ref().is_some_and(|pending| pending.contains(id)));
-        Fix {
-            changes: pending.map(|id| Change::RemovePending(id.into())).into_iter().collect(),
-            ..Fix::new(self.title, [edit])
+        Some(upgrades(subject, card).map(|upgrades| upgrades.into_iter().map(place).collect()))
+    });
+    scaffolds.unwrap_or(Err(Refusal::BaseHasErrors))
+}
+
+/// The preferred scaffold of each of these cards, or why there is none.
+pub fn scaffold_cards(document: &Document, cards: &[PieceId]) -> Vec<Result<Scaffold, Refusal>> {
+    cards.iter().map(|&piece| Ok(scaffolds(document, piece)?.swap_remove(0))).collect()
+}
+
+/// At the end of the card, or in the place of a null.
+fn insertion(text: &str, card: &Card<'_>, upgrade: Draft<'_>) -> Edit {
+    match card.base.node.member("upgrade") {
+        Some(null) => {
+            Edit::replace(null.node.span, upgrade.render(indent_at(text, null.span().start), line_end_of(text)))
         }
+        None => append_entries(text, card.base.node, &[(Some("upgrade"), upgrade)]),
     }
 }
 
-/// The fix that gives each of these cards its preferred upgrade, or why there is none.
-pub fn scaffold_cards(document: &Document, cards: &[PieceId]) -> Vec<Result<Fix, Refusal>> {
-    let scaffold = |&piece: &PieceId| {
-        let fix = document.visit(piece, |subject| {
-            let card = subject.card.as_ref().filter(|card| card.upgrade.is_absent())?;
-            Some(upgrades(subject, card).map(|mut upgrades| upgrades.remove(0).into_fix(subject, card)))
-        });
-        Ok(fix.unwrap_or(Err(Refusal::BaseHasErrors))?.shifted(document.start_of(piece)))
-    };
-    cards.iter().map(scaffold).collect()
-}
-
 /// The upgrade's keys come in the order in which the base card has them.
-fn draft<'a>(subject: &Subject<'a>, card: &Card<'a>, old: &Numbers<'_>, new: &Numbers<'_>) -> Option<Draft<'a>> {
+fn draft<'a>(
+    subject: &Subject<'a>,
+    card: &Card<'a>,
+    old: &Numbers<'_>,
+    new: &Numbers<'_>,
+    description: &Snippet,
+) -> Option<Draft<'a>> {
     let (text, base) = (subject.piece.text, &card.base);
     let mut members = Vec::new();
     for field in subject.facts.vocabulary.fields(Shape::Upgrade).iter().filter(|field| field.required) {
         let value = match field.name.as_str() {
             "name" => Draft::string(&format!("{}+", base.name.get()?)),
-            "description" => Draft::marked_string(&Rewrite::between(card, old, new)?.run()),
+            "description" => Draft::marked_string(description),
             "cost" if new.cost == old.cost => Draft::number(new.cost),
-            "cost" => Draft::number_stop(cost_stop(new.effects.len()), new.cost),
+            "cost" => Draft::number_stop(TabStop::field("cost"), new.cost),
             "rarity" => Draft::string(&base.rarity.get()?.name),
             "effects" => effects_like(text, base, &new.effects)?,
             _ => continue,

@@ -4,14 +4,14 @@ use crate::document::Document;
 use crate::ide::{Action, Demand, actions};
 use crate::model::Quantity;
 use crate::model::description::{Reading, Stats};
-use crate::rules::{SAMPLE, Severity};
+use crate::rules::{Fixes, SAMPLE, Severity};
 use crate::syntax::{Span, apply_edits};
 use crate::testing::files::{config, valid_file};
 use crate::testing::{document, plain_card};
 
 fn scaffolds(document: &Document, offset: usize) -> Vec<Action> {
     let mut actions = actions(document, Span::empty(offset), |_| Demand::IfCheap);
-    actions.retain(|action| action.title.starts_with("Add upgrade"));
+    actions.retain(|action| action.fix.id.starts_with("add-upgrade"));
     actions
 }
 
@@ -20,13 +20,13 @@ fn offered(text: &str) -> Vec<Action> {
 }
 
 fn scaffolded(text: &str) -> String {
-    apply_edits(text, &offered(text)[0].edits).text
+    apply_edits(text, &offered(text)[0].fix.change.edits).text
 }
 
 #[track_caller]
 fn check_titles(cost: i32, target: &str, effects: &str, expected: &[&str]) {
     let text = plain_card(target, "", effects).replace("\"cost\": 1", &format!("\"cost\": {cost}"));
-    assert_eq!(offered(&text).iter().map(|action| &action.title).collect::<Vec<_>>(), expected);
+    assert_eq!(offered(&text).iter().map(|action| &action.fix.title).collect::<Vec<_>>(), expected);
 }
 
 #[test]
@@ -55,7 +55,18 @@ fn disabled_where_no_honest_upgrade_exists() {
     let free = plain_card("SELF", "", r#"{ "type": "CLEANSE", "value": 1 }"#).replace("\"cost\": 1", "\"cost\": 0");
     assert!(offered(&free)[0].disabled.unwrap().contains("already free"));
     let misspelt = plain_card("SELF", "", r#"{ "type": "BLOK", "value": 1 }"#);
-    assert!(offered(&misspelt)[0].disabled.unwrap().contains("has errors"));
+    let lasting = plain_card("SELF", "", r#"{ "type": "BLOCK", "value": 1, "duration": 2 }"#);
+    let misaimed = plain_card("ALL_ENEMIES", "", r#"{ "type": "BLOCK", "value": 1 }"#);
+    let worthless = plain_card("SELF", "", r#"{ "type": "BLOCK", "value": 0 }"#);
+    for text in [misspelt, lasting, misaimed, worthless] {
+        assert!(offered(&text)[0].disabled.unwrap().contains("has errors"), "{text}");
+    }
+}
+
+#[test]
+fn the_title_says_when_the_text_needs_a_look() {
+    let text = plain_card("SELF", "Hunker down for 5.", r#"{ "type": "BLOCK", "value": 5 }"#);
+    assert_eq!(offered(&text)[0].fix.title, "Add upgrade (BLOCK 5 → 8); check the text");
 }
 
 #[test]
@@ -110,8 +121,8 @@ proptest! {
         let before = document(&text);
         let card = before.pieces().nth(1).unwrap();
         for action in scaffolds(&before, before.start_of(card)).iter().filter(|action| action.disabled.is_none()) {
-            let after = document(&apply_edits(&text, &action.edits).text);
-            prop_assert_eq!(after.findings().tally.count(Severity::Error), 0, "{}", after.text());
+            let after = document(&apply_edits(&text, &action.fix.change.edits).text);
+            prop_assert_eq!(after.findings(Fixes::Skip).tally.count(Severity::Error), 0, "{}", after.text());
             let is_true = after.visit(after.pieces().nth(1).unwrap(), |subject| {
                 let card = subject.card.as_ref()?;
                 let (old, new) = (Stats::of(&card.base)?, Stats::of(card.upgrade()?)?);

@@ -3,96 +3,106 @@
 use std::ops::Range;
 
 use super::phrases::{self, Meaning};
-use super::ties::Number;
+use super::reading::Number;
 use super::{Reading, Stats, Tie};
 use crate::model::{DurationRule, Quantity};
 
+/// An effect that may last, and the word that names it.
+#[derive(Clone, Copy)]
+struct Subject {
+    effect: usize,
+    word: usize,
+}
+
 impl Reading {
     pub(super) fn tie_durations(&mut self, effects: &[Stats<'_>]) {
-        let mut claims: Vec<(Tie, bool)> = Vec::new();
+        let mut claims: Vec<Tie> = Vec::new();
         for number in &self.numbers {
             if let Meaning::Turns { certain } = number.meaning {
-                let subjects = self.lasting_subjects(number, effects, &claims);
-                claims
-                    .extend(subjects.into_iter().map(|effect| (number.tie(effect, Quantity::Duration, None), certain)));
+                let mut subjects = self.subjects_of(number, effects, &claims);
+                if subjects.iter().any(|subject| effects[subject.effect].duration > 0) {
+                    subjects.retain(|subject| effects[subject.effect].duration > 0);
+                }
+                claims.extend(
+                    subjects
+                        .iter()
+                        .map(|subject| number.tie(subject.effect, Quantity::Duration, subject.word, certain)),
+                );
             }
         }
         for (effect, stats) in effects.iter().enumerate() {
-            let own = || claims.iter().filter(|(tie, _)| tie.effect == effect);
-            let agreeing = |must_be_certain: bool| {
-                own().find(|(tie, certain)| tie.written == stats.duration && (*certain || !must_be_certain))
-            };
-            let best = agreeing(true).or_else(|| own().rfind(|(_, certain)| *certain)).or_else(|| agreeing(false));
-            self.ties.extend(best.map(|(tie, _)| tie.clone()));
+            let own = || claims.iter().filter(|tie| tie.effect == effect);
+            let agreeing = || own().filter(|tie| tie.written == stats.duration);
+            let best = agreeing().rfind(|tie| tie.is_certain).or_else(|| own().rfind(|tie| tie.is_certain));
+            self.ties.extend(best.or_else(|| agreeing().next()).cloned());
         }
     }
 
     /// The effects that "N turns" is said of.
-    fn lasting_subjects(&self, number: &Number, effects: &[Stats<'_>], claims: &[(Tie, bool)]) -> Vec<usize> {
+    fn subjects_of(&self, number: &Number, effects: &[Stats<'_>], claims: &[Tie]) -> Vec<Subject> {
         let sentence = &self.sentences[number.sentence];
-        let is_turns =
-            |other: &&Number| other.sentence == number.sentence && matches!(other.meaning, Meaning::Turns { .. });
-        let from =
-            self.numbers.iter().filter(is_turns).map(|other| other.word).rfind(|&word| word < number.word).unwrap_or(0);
-        let to = self.numbers.iter().filter(is_turns).map(|other| other.word).find(|&word| word > number.word);
-        let subjects = |sentence: usize, from: usize, to: usize| self.subjects(sentence, from..to, effects, claims);
-        let lasts = |&(_, effect): &(usize, usize)| effects[effect].kind.duration != DurationRule::None;
-
+        let turns = || {
+            let is_turns =
+                |other: &&Number| other.sentence == number.sentence && matches!(other.meaning, Meaning::Turns { .. });
+            self.numbers.iter().filter(is_turns).map(|other| other.word)
+        };
+        let from = turns().rfind(|&word| word < number.word).unwrap_or(0);
+        let to = turns().find(|&word| word > number.word).unwrap_or(sentence.words.len());
+        let subjects = |sentence: usize, words: Range<usize>| self.subjects(sentence, words, effects, claims);
         if sentence.word(number.word + 2) == "of" {
-            return subjects(number.sentence, number.word, number.word + 4)
-                .into_iter()
-                .filter(lasts)
-                .map(|(_, effect)| effect)
-                .collect();
+            return subjects(number.sentence, number.word..number.word + 4);
         }
-        let mut found = subjects(number.sentence, from, number.word);
-        found.retain(|&(word, _)| !phrases::follows_turns_of(sentence, word));
-        // In "Heal 3 and gain 5 Block for 1 turn", the turn is the Block's.
-        let has_number =
-            |effect: usize| self.ties_to(effect, Quantity::Value).any(|tie| tie.sentence == number.sentence);
-        if found.iter().any(lasts)
-            && found.iter().rfind(|subject| lasts(subject) || has_number(subject.1)).is_some_and(|last| !lasts(last))
+
+        let mut found = subjects(number.sentence, from..number.word);
+        found.retain(|subject| !phrases::follows_turns_of(sentence, subject.word));
+        if let Some(last) = found.last().copied() {
+            if phrases::changes_subject(sentence, last.word, number.word) {
+                return Vec::new();
+            }
+            // An effect that happens at once needs the plainest words to be said to last.
+            let is_plain = (last.word + 1..number.word)
+                .all(|word| sentence.words[word].number.is_some() || phrases::is_time_word(sentence.word(word)));
+            let clause = (from..=last.word).rfind(|&word| phrases::is_verb(sentence.word(word))).unwrap_or(from);
+            found.retain(|subject| subject.word >= clause && (is_plain || effects[subject.effect].duration > 0));
+            return found;
+        }
+        if phrases::opens_clause(sentence, number.word) {
+            found = subjects(number.sentence, number.word..to);
+        } else if let Some(previous) =
+            number.sentence.checked_sub(1).filter(|_| phrases::follows_lasts(sentence, number.word))
         {
-            return Vec::new();
+            let before = &self.sentences[previous];
+            found = subjects(previous, 0..before.words.len());
+            if found.last().is_some_and(|last| phrases::changes_subject(before, last.word, before.words.len())) {
+                found.clear();
+            }
         }
-        found.retain(lasts);
-        if let Some(&(last, _)) = found.last() {
-            let clause = (from..=last).rfind(|&word| phrases::is_verb(sentence.word(word))).unwrap_or(from);
-            found.retain(|&(word, _)| word >= clause);
-        } else if phrases::opens_clause(sentence, number.word) {
-            found = subjects(number.sentence, number.word, to.unwrap_or(sentence.words.len()));
-        } else if number.sentence > 0 && phrases::follows_lasts(sentence, number.word) {
-            found = subjects(number.sentence - 1, 0, usize::MAX);
-        }
-        found.retain(lasts);
-        if found.iter().any(|&(_, effect)| effects[effect].duration > 0) {
-            found.retain(|&(_, effect)| effects[effect].duration > 0);
-        }
-        found.into_iter().map(|(_, effect)| effect).collect()
+        found.retain(|subject| effects[subject.effect].duration > 0);
+        found
     }
 
-    /// The effects that some words of a sentence are about, each with the word that names it.
-    fn subjects(
-        &self,
-        sentence: usize,
-        words: Range<usize>,
-        effects: &[Stats<'_>],
-        claims: &[(Tie, bool)],
-    ) -> Vec<(usize, usize)> {
+    /// The effects that may last and that some words of a sentence are about.
+    fn subjects(&self, sentence: usize, words: Range<usize>, effects: &[Stats<'_>], claims: &[Tie]) -> Vec<Subject> {
         let mut subjects = Vec::new();
-        let is_unclaimed = |effect: &&usize| !claims.iter().any(|(tie, _)| tie.effect == **effect);
         let here = || self.ties.iter().filter(|tie| tie.sentence == sentence && words.contains(&tie.word));
         for mention in self.mentions[sentence].iter().filter(|mention| words.contains(&mention.index)) {
-            let tied = here().filter(|tie| tie.mention == Some(mention.index) || mention.effects.contains(&tie.effect));
-            let count = subjects.len();
-            subjects.extend(tied.map(|tie| (mention.index, tie.effect)));
+            let tied = here().filter(|tie| tie.mention == mention.index || mention.effects.contains(&tie.effect));
+            let mut named: Vec<usize> = tied.map(|tie| tie.effect).collect();
             // "to a Vulnerable enemy" describes the target; it applies nothing.
             let is_adjective =
                 matches!(self.sentences[sentence].word(mention.index + 1), "enemy" | "enemies" | "foe" | "foes");
-            if subjects.len() == count && !is_adjective {
-                let lasting = mention.effects.iter().filter(is_unclaimed).find(|&&effect| effects[effect].duration > 0);
-                subjects.extend(lasting.or(mention.effects.first()).map(|&effect| (mention.index, effect)));
+            if named.is_empty() && !is_adjective {
+                let is_waiting =
+                    |effect: &usize| effects[*effect].duration > 0 && claims.iter().all(|tie| tie.effect != *effect);
+                named.extend(
+                    mention.effects.iter().copied().filter(is_waiting).take(self.repeats(sentence, effects.len())),
+                );
+                if named.is_empty() {
+                    named.extend(mention.effects.first());
+                }
             }
+            named.retain(|&effect| effects[effect].kind.duration != DurationRule::None);
+            subjects.extend(named.into_iter().map(|effect| Subject { effect, word: mention.index }));
         }
         subjects
     }

@@ -5,12 +5,15 @@
 
 mod durations;
 mod phrases;
+mod reading;
 mod rewrite;
-mod ties;
+mod sentences;
+mod values;
 mod words;
 
-pub use rewrite::{Rewrite, cost_stop, describe, number_edit, stop_of, unspoken_value_edit};
-pub use ties::{Reading, Tie};
+pub use reading::{Reading, Tie};
+pub use rewrite::{Rewrite, Rewritten, duration_removal, number_edit, unspoken_value_edit};
+pub use sentences::describe;
 pub use words::normalize_phrase;
 
 use super::{Effect, EffectKind, Quantity, Version};

@@ -1,7 +1,7 @@
 //! The English of card text: what a number in a sentence could be saying.
 
 use super::Stats;
-use super::words::Sentence;
+use super::words::{Sentence, Word};
 
 #[rustfmt::skip]
 const VERBS: &[&str] = &[
@@ -15,7 +15,7 @@ const VERBS: &[&str] = &[
 #[rustfmt::skip]
 const LINKS: &[&str] = &[
     "and", "then", "for", "to", "at", "each", "per", "every", "over", "now", "on", "from", "until", "this", "that",
-    "immediately", "instantly", "twice", "points", "damage",
+    "immediately", "instantly", "twice", "thrice", "apiece", "points", "damage",
 ];
 /// Nouns that a number counts when it is not an effect's.
 #[rustfmt::skip]
@@ -34,9 +34,15 @@ const HEDGES: &[&str] = &[
 const PAYMENTS: &[&str] =
     &["cost", "costs", "costing", "spend", "spends", "pay", "pays", "lose", "sacrifice", "requires"];
 const CONDITIONS: &[&str] = &["if", "when", "whenever", "unless", "while"];
+const EXCEPTIONS: &[&str] = &["against", "instead", "plus"];
+/// These make a clause a tale, not a rule.
+const TALES: &[&str] = &["could", "would", "might", "was", "were", "had", "took", "did", "dealt"];
+const CLAUSE_STARTS: &[&str] = &["", ",", ";", ":", "(", "-", "—", "and", "then", "you"];
 const TURNS: &[&str] = &["turn", "turns", "round", "rounds"];
 const DURATION_LEADS: &[&str] =
     &["for", "next", "over", "last", "lasts", "lasting", "during", "following", "(", ",", ":"];
+const TIME_WORDS: &[&str] = &["for", "over", "at", "on", "each", "per", "every", "during"];
+const PLAYER: &str = "SELF";
 const SUMS: &[&str] = &["total", "totalling", "totaling", "altogether", "overall", "respectively"];
 /// How many words may stand between a number and the word for its effect: "3 stacks of Poison".
 const MAX_GAP: usize = 2;
@@ -54,22 +60,42 @@ pub struct Mention {
     pub loose: Vec<usize>,
 }
 
+/// How plainly a number is given as an effect's value, from the plainest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Footing {
+    /// "Deal 6 damage."
+    Order,
+    /// With a subject, a condition or a plus sign: "The blade deals 6 damage."
+    Statement,
+    Doubtful,
+}
+
 #[derive(Debug)]
 pub enum Meaning {
     /// The value of an effect that one of these mentions names.
     Amount {
         mentions: Vec<Mention>,
-        certain: bool,
+        footing: Footing,
     },
     Turns {
         certain: bool,
     },
-    Cost,
+    /// It is certain in a sentence that says nothing else.
+    Cost {
+        certain: bool,
+    },
     /// Worked out from an effect's numbers, like a total.
     Derived,
     /// No word says what it counts.
     Unexplained,
     Unrelated,
+}
+
+impl Mention {
+    /// The effects that it could name, the likelier first.
+    pub fn owners(&self) -> impl Iterator<Item = usize> {
+        self.effects.iter().chain(&self.loose).copied()
+    }
 }
 
 pub fn mentions(sentence: &Sentence, effects: &[Stats<'_>]) -> Vec<Mention> {
@@ -90,7 +116,7 @@ pub fn mentions(sentence: &Sentence, effects: &[Stats<'_>]) -> Vec<Mention> {
     (0..sentence.words.len()).filter_map(mention_at).collect()
 }
 
-pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention]) -> Meaning {
+pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects: &[Stats<'_>]) -> Meaning {
     let (previous, next) = (sentence.before(index, 1), sentence.word(index + 1));
     let lead = if matches!(previous, "only" | "just" | "of" | ":") { sentence.before(index, 2) } else { previous };
     let is_range = |other: Option<usize>, link: &str| {
@@ -102,7 +128,11 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention]) -> Meani
         return Meaning::Unrelated;
     }
     if PAYMENTS.contains(&lead) {
-        return if lead.starts_with("cost") { Meaning::Cost } else { Meaning::Unrelated };
+        return if lead.starts_with("cost") {
+            Meaning::Cost { certain: only_gives_cost(sentence, index) }
+        } else {
+            Meaning::Unrelated
+        };
     }
     let in_condition = clause_before(sentence, index).any(|word| CONDITIONS.contains(&word));
     if in_condition || is_range(index.checked_sub(2), previous) || is_range(Some(index + 2), next) {
@@ -130,7 +160,13 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention]) -> Meani
     });
     let has_verb = has_verb_before(sentence, index);
     let certain = match (after, before) {
-        (Some(after), _) => has_verb || (after.index == index + 1 && ends_statement(sentence, after.index + after.len)),
+        (Some(after), _) => {
+            let rest = after.index + after.len;
+            let is_whole = ends_statement(sentence, rest)
+                || sentence.word(rest + 1) == "times"
+                || sentence.word(rest).starts_with('x');
+            has_verb || (is_whole && (after.index == index + 1 || previous == "for"))
+        }
         (None, Some(before)) => has_verb || previous == "by" || starts_clause(sentence, before.index),
         (None, None) => return Meaning::Unexplained,
     };
@@ -139,8 +175,74 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention]) -> Meani
     if is_spelled && !(VERBS.contains(&previous) || previous == "and") {
         return Meaning::Unrelated;
     }
+    let is_hostile = mentions.iter().flat_map(Mention::owners).all(|effect| !effects[effect].kind.suits(PLAYER));
+    if is_hostile && is_about_the_player(sentence, index) {
+        return Meaning::Unrelated;
+    }
     let is_loose = mentions.iter().all(|mention| mention.effects.is_empty());
-    Meaning::Amount { mentions, certain: certain && (has_verb || !is_loose) }
+    let is_tale = clause_before(sentence, index).any(|word| TALES.contains(&word))
+        || (0..index)
+            .rfind(|&word| is_verb(sentence.word(word)))
+            .is_some_and(|verb| TALES.contains(&sentence.before(verb, 1)));
+    let footing = if !certain || (is_loose && !has_verb) || is_tale {
+        Footing::Doubtful
+    } else if is_order(sentence, index) {
+        Footing::Order
+    } else {
+        Footing::Statement
+    };
+    Meaning::Amount { mentions, footing }
+}
+
+/// Whether the number is in a phrase like "3 damage each turn".
+pub fn is_per_turn(sentence: &Sentence, number: usize) -> bool {
+    rest_of_clause(sentence, number).any(|index| {
+        matches!(sentence.word(index), "each" | "per" | "every" | "a") && TURNS.contains(&sentence.word(index + 1))
+    })
+}
+
+/// How often the sentence says that something happens, if it says "twice", "3 times" or "each".
+pub fn repeats(sentence: &Sentence) -> Option<usize> {
+    let count_at = |index: usize| {
+        let (word, next) = (sentence.word(index), sentence.word(index + 1));
+        let is_spread = TURNS.contains(&next) || matches!(next, "enemy" | "foe" | "target" | "of");
+        match word {
+            "twice" | "double" | "both" | "twin" | "pair" => Some(2),
+            "thrice" | "triple" => Some(3),
+            "again" | "repeat" | "repeats" | "repeated" | "apiece" | "times" | "hits" | "x" | "×" => Some(usize::MAX),
+            "each" | "per" if !is_spread => Some(usize::MAX),
+            _ if matches!(next, "times" | "hits") => {
+                sentence.words[index].number.and_then(|count| count.try_into().ok())
+            }
+            _ => word.strip_prefix('x').or_else(|| word.strip_suffix('x'))?.parse().ok(),
+        }
+    };
+    // "Repeat twice" makes three.
+    let says_repeat = sentence.words.iter().any(|word| word.text.starts_with("repeat") || word.text == "more");
+    (0..sentence.words.len()).filter_map(count_at).min().map(|count| count.saturating_add(says_repeat.into()))
+}
+
+/// Whether the words between `from` and `to` go on to something else, as in "Heal 4 and hide for 2 turns".
+pub fn changes_subject(sentence: &Sentence, from: usize, to: usize) -> bool {
+    (from + 1..to).any(|index| {
+        let next = sentence.word(index + 1);
+        let goes_on = index + 1 == to
+            || next.starts_with("last")
+            || TIME_WORDS.contains(&next)
+            || matches!(next, "which" | "it" | "its" | "again");
+        match sentence.word(index) {
+            "and" | "then" | "," => !goes_on,
+            "but" | "while" | ";" => true,
+            word => is_verb(word) && !matches!(sentence.before(index, 1), "that" | "which"),
+        }
+    })
+}
+
+/// Whether the word only says when or to whom, as in "at the start of each of your next".
+pub fn is_time_word(word: &str) -> bool {
+    TIME_WORDS.contains(&word)
+        || TURNS.contains(&word)
+        || matches!(word, "of" | "the" | "your" | "yourself" | "start" | "end" | "next" | "a" | "(" | ",")
 }
 
 /// The index of "turns" in "3 turns" or "3-turn".
@@ -164,7 +266,10 @@ pub fn opens_clause(sentence: &Sentence, number: usize) -> bool {
 
 /// Whether the number is in a phrase like "lasts for 2 turns", which speaks of what came before.
 pub fn follows_lasts(sentence: &Sentence, number: usize) -> bool {
-    [1, 2].into_iter().any(|distance| sentence.before(number, distance).starts_with("last"))
+    let Some(lasts) = (number.saturating_sub(2)..number).find(|&index| sentence.word(index).starts_with("last")) else {
+        return false;
+    };
+    matches!(sentence.before(lasts, 1), "" | "it" | "this" | "they" | "both" | "each" | "effect" | "effects")
 }
 
 pub fn is_verb(word: &str) -> bool {
@@ -172,7 +277,7 @@ pub fn is_verb(word: &str) -> bool {
 }
 
 /// Whether the sentence tells the player what happens at `index`, as flavour does not.
-pub fn has_verb_before(sentence: &Sentence, index: usize) -> bool {
+fn has_verb_before(sentence: &Sentence, index: usize) -> bool {
     (index.saturating_sub(MAX_CLAUSE)..index).any(|index| {
         let is_noun = matches!(sentence.before(index, 1), "a" | "an" | "the" | "of" | "his" | "her" | "their");
         is_verb(sentence.word(index)) && !is_noun
@@ -184,16 +289,55 @@ pub fn is_instruction(sentence: &Sentence, mention: &Mention) -> bool {
     let next = mention.index + mention.len;
     let is_imperative = starts_clause(sentence, mention.index)
         && (ends_statement(sentence, next)
-            || matches!(sentence.word(next), "a" | "an" | "the" | "all" | "yourself" | "some"));
+            || matches!(sentence.word(next), "a" | "an" | "the" | "all" | "your" | "yourself" | "some"));
     is_imperative || (0..mention.index).any(|index| is_verb(sentence.word(index)) && starts_clause(sentence, index))
 }
 
-/// Whether the number stands before a word, in a sentence with no sign of being English.
-pub fn is_in_another_language(sentence: &Sentence, number: usize) -> bool {
-    let is_english =
-        |word: &str| (word.len() > 1 && FUNCTION_WORDS.contains(&word)) || word == "of" || word.ends_with("ed");
-    sentence.word(number + 1).starts_with(char::is_alphabetic)
-        && !sentence.words.iter().any(|word| is_english(&word.text))
+/// Whether the clause has no subject, and nothing makes the number an exception or a bonus.
+fn is_order(sentence: &Sentence, number: usize) -> bool {
+    let start = (0..=number).rfind(|&index| starts_clause(sentence, index)).unwrap_or_default();
+    let verb = (start..number).rfind(|&index| is_verb(sentence.word(index)));
+    let has_subject = match verb {
+        Some(verb) => verb != start && !is_verb(sentence.word(start)) && sentence.before(verb, 1) != "to",
+        None => number > start + 1 && sentence.before(number, 1) != "for",
+    };
+    let is_bonus = sentence.words[number].has_plus && verb.is_none_or(|verb| sentence.word(verb).ends_with('s'));
+    let is_per_thing = rest_of_clause(sentence, number).any(|index| {
+        sentence.word(index) == "per"
+            || (sentence.word(index) == "for" && matches!(sentence.word(index + 1), "each" | "every"))
+    });
+    let is_conditional = (0..number)
+        .chain(rest_of_clause(sentence, number))
+        .map(|index| sentence.word(index))
+        .any(|word| CONDITIONS.contains(&word) || EXCEPTIONS.contains(&word));
+    !has_subject && !is_bonus && !is_conditional && (!is_per_thing || is_per_turn(sentence, number))
+}
+
+/// "You take 1 damage", "2 damage to yourself".
+fn is_about_the_player(sentence: &Sentence, number: usize) -> bool {
+    let is_taken =
+        number > 0 && matches!(sentence.before(number, 1), "take" | "suffer") && starts_clause(sentence, number - 1);
+    is_taken
+        || rest_of_clause(sentence, number).take(3).any(|index| {
+            sentence.word(index) == "to" && matches!(sentence.word(index + 1), "you" | "yourself" | "self")
+        })
+}
+
+/// "Costs 2.", "This card costs only 1 energy."
+fn only_gives_cost(sentence: &Sentence, number: usize) -> bool {
+    let is_lead = |word: &Word| {
+        matches!(word.text.as_str(), "this" | "card" | "it" | "now" | "cost" | "costs" | "only" | "just" | ":")
+    };
+    let rest: Vec<&str> = sentence.words[number + 1..].iter().take(4).map(|word| word.text.as_str()).collect();
+    sentence.words[..number].iter().all(is_lead) && matches!(rest[..], [] | ["energy"] | ["energy", "to", "play"])
+}
+
+/// The places of the words after `index`, up to the next clause or number.
+fn rest_of_clause(sentence: &Sentence, index: usize) -> impl Iterator<Item = usize> {
+    (index + 1..sentence.words.len()).take(MAX_CLAUSE).take_while(|&index| {
+        sentence.words[index].number.is_none()
+            && (!CLAUSE_STARTS.contains(&sentence.word(index)) || sentence.word(index) == "you")
+    })
 }
 
 fn phrase_len(sentence: &Sentence, index: usize, phrase: &str) -> Option<usize> {
@@ -235,12 +379,12 @@ fn mention_before<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention
     (links && !is_taken).then_some(mention)
 }
 
-fn ends_statement(sentence: &Sentence, index: usize) -> bool {
+pub fn ends_statement(sentence: &Sentence, index: usize) -> bool {
     sentence.words.get(index).is_none_or(|word| word.is_punctuation() || LINKS.contains(&word.text.as_str()))
 }
 
 fn starts_clause(sentence: &Sentence, index: usize) -> bool {
-    matches!(sentence.before(index, 1), "" | "," | ";" | ":" | "(" | "-" | "—" | "and" | "then" | "you")
+    CLAUSE_STARTS.contains(&sentence.before(index, 1))
 }
 
 /// The words back to the last comma or verb, nearest first.

@@ -27,12 +27,19 @@ fn check(effects: &str, marked: &str) {
     assert_eq!(text, marked);
 }
 
+/// A text that the author is told to check ends in ` (?)`.
 #[track_caller]
 fn check_rewrite(old: &str, new: &str, text: &str, expected: &str) {
     let vocabulary = Vocabulary::default();
     let (old, new) = (&stats(&vocabulary, old), &stats(&vocabulary, new));
     let new_cost = if old == new { 1 } else { 2 };
-    assert_eq!(Rewrite { text, target: None, old, new, old_cost: 2, new_cost }.run().text, expected);
+    let rewritten = Rewrite { text, target: None, old, new, old_cost: 2, new_cost }.run_for_upgrade();
+    assert_eq!(rewritten.text.text + if rewritten.is_sure { "" } else { " (?)" }, expected);
+}
+
+#[track_caller]
+fn check_adds(old: &str, new: &str, text: &str, sentence: &str) {
+    check_rewrite(old, new, text, &format!("{text} {sentence} (?)"));
 }
 
 #[test]
@@ -140,31 +147,103 @@ fn rewrites_only_what_changed() {
         "Apply 2 Vulnerable for 1 turn.",
         "Apply Vulnerable for 2 turns.",
     );
-    check_rewrite("FEEBLE 1 2", "FEEBLE 1 3", "It deals 25% less for 2 turns.", "It deals 25% less for 3 turns.");
-    check_rewrite("DAMAGE 6", "DAMAGE 9", "Hit for 6.", "Hit for 9.");
-    check_rewrite("DAMAGE 6", "DAMAGE 9", "Inflige 6 dégâts.", "Inflige 9 dégâts.");
     check_rewrite("DAMAGE 6", "DAMAGE 9", "Deal 5 damage.", "Deal 9 damage.");
 }
 
 #[test]
-fn writes_afresh_what_cannot_carry_the_numbers() {
-    check_rewrite("BLOCK 5", "BLOCK 8", &format!("{}Gain 5 Block.", "Brace. ".repeat(1000)), "Gain 8 Block.");
-    check_rewrite("BLOCK 5", "BLOCK 8", "Brace. Gain some Block.", "Brace. Gain 8 Block.");
-    check_rewrite("DAMAGE 6", "DAMAGE 9", "Cast in 6 moulds", "Cast in 6 moulds. Deal 9 damage.");
-    check_rewrite("POISON 2 2", "POISON 3 2", "The poison sings.", "The poison sings. Apply 3 Poison for 2 turns.");
+fn numbers_of_other_things_stay() {
+    check_rewrite("HEAL 4", "HEAL 6", "Heal 4 and gain Haste for 3 turns.", "Heal 6 and gain Haste for 3 turns.");
+    let hits = ["DAMAGE 4, DAMAGE 4", "DAMAGE 6, DAMAGE 6"];
+    check_rewrite(
+        hits[0],
+        hits[1],
+        "Deal 4 damage twice. You take 1 damage.",
+        "Deal 6 damage twice. You take 1 damage.",
+    );
+    check_rewrite(
+        "DAMAGE 4",
+        "DAMAGE 6",
+        "Take 4 damage. The foe takes 4 damage.",
+        "Take 4 damage. The foe takes 6 damage.",
+    );
+    check_rewrite("HEAL 5", "HEAL 8", "Weak teas restore 5 health. Heal 5.", "Weak teas restore 5 health. Heal 8. (?)");
+    check_rewrite(
+        "DAMAGE 6",
+        "DAMAGE 9",
+        "Deal 6 damage, or 8 damage if it sleeps.",
+        "Deal 9 damage, or 8 damage if it sleeps. (?)",
+    );
+}
+
+#[test]
+fn a_shared_duration_is_parted_by_inserting_words() {
+    check_rewrite(
+        "VULNERABLE 1 2, POISON 2 2",
+        "VULNERABLE 1 3, POISON 3 2",
+        "Pay 1 gold to apply Vulnerable and 2 Poison for 2 turns.",
+        "Pay 1 gold to apply Vulnerable for 3 turns and 3 Poison for 2 turns.",
+    );
+}
+
+#[test]
+fn when_unsure_it_keeps_the_text_and_adds_a_true_sentence() {
+    check_adds("BLOCK 5", "BLOCK 8", &format!("{}Gain 5 Block.", "Brace. ".repeat(1000)), "Gain 8 Block.");
+    check_adds("BLOCK 5", "BLOCK 8", "Gain some Block and taunt the foe.", "Gain 8 Block.");
+    for text in ["Hit for 6.", "Inflige 6 dégâts.", "Cast in 6 moulds.", "Cats deal 6 damage. Dogs deal 6 damage."] {
+        check_adds("DAMAGE 6", "DAMAGE 9", text, "Deal 9 damage.");
+    }
+    check_adds("FEEBLE 1 2", "FEEBLE 1 3", "Apply Feeble and stun it for 2 turns.", "Apply Feeble for 3 turns.");
+    check_adds("POISON 2 2", "POISON 3 2", "The poison sings.", "Apply 3 Poison for 2 turns.");
+    check_adds("DAMAGE 3, DAMAGE 3", "DAMAGE 4, DAMAGE 4", "Deal 6 damage in all.", "Deal 4 damage. Deal 4 damage.");
+    check_adds("DAMAGE 6", "DAMAGE 9", "Deal 9 damage.", "Costs 2 energy.");
     check_rewrite(
         "BLOCK 5, CLEANSE 1",
         "BLOCK 8, CLEANSE 1",
         " ",
         "Gain 8 Block. Cleanse yourself of negative effects.",
     );
-    check_rewrite("DAMAGE 3, DAMAGE 3", "DAMAGE 4, DAMAGE 4", "Deal 6 damage in all.", "Deal 4 damage. Deal 4 damage.");
-    check_rewrite(
-        "VULNERABLE 1 2, POISON 2 2",
-        "VULNERABLE 1 3, POISON 3 2",
-        "Rot. Apply Vulnerable and 2 Poison for 2 turns.",
-        "Rot. Apply Vulnerable for 3 turns. Apply 3 Poison for 2 turns.",
-    );
+}
+
+#[test]
+fn finds_one_stale_hit_of_several() {
+    for text in [
+        "Deal <3> damage twice. You take 1 damage.",
+        "Deal <3> damage twice. Brambles deal 1 damage.",
+        "Strike two times for <3> damage.",
+        "Throw 2 knives for <3> damage.",
+        "Two knives fly, dealing <3> damage each.",
+        "Deal <3> damage. Do it again.",
+        "Attack twice. Each hit deals <3> damage.",
+        "Deal <3> damage x2.",
+    ] {
+        check("DAMAGE 3, DAMAGE 4", text);
+        check("DAMAGE 4, DAMAGE 3", text);
+        check("DAMAGE 3, DAMAGE 3", &text.replace(['<', '>'], ""));
+    }
+    check("DAMAGE 3, DAMAGE 3, DAMAGE 9", "Deal 3 damage twice, then deal <8> damage.");
+    check("DAMAGE 4, DAMAGE 3, DAMAGE 8", "Deal <3> damage twice, then deal 8 damage.");
+    check("FEEBLE 1 1, FEEBLE 1 2", "Apply Feeble for <1> turn, twice.");
+    check("DAMAGE 3, DAMAGE 5", "Strike twice: first for 3 damage, then for 5.");
+    check("DAMAGE 3, DAMAGE 5", "Deal 3 damage to each enemy, then a heavier blow.");
+}
+
+#[test]
+fn bonuses_and_the_turns_of_other_things_raise_no_alarm() {
+    for text in [
+        "Heal 4, then hide for 2 turns.",
+        "Heal 4 health to become unseen for 1 turn.",
+        "For 2 turns you cannot attack, but heal 4.",
+        "Heal 4 and gain Haste. Lasts 2 turns.",
+        "Heal your wounds. Restores 1 health for each curse.",
+        "Heal a little, plus 2 health if you are poisoned.",
+    ] {
+        check("HEAL 4", text);
+    }
+    check("POISON 3 3", "Apply 3 Poison and stun the foe for 1 turn.");
+    check("POISON 3 3", "Apply 3 Poison. The stench lasts 9 turns.");
+    check("DAMAGE 9", "Deal heavy damage. +2 damage against the undead.");
+    check("DAMAGE 9", "Giants deal 20 damage. Hit for 9.");
+    check("DAMAGE 9, POISON 2 2", "Deal damage, and poison it for 2 damage each turn.");
 }
 
 #[test]

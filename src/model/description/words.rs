@@ -33,12 +33,11 @@ pub struct Word {
     pub text: String,
     /// A plain whole number: not `50%`, `2x`, `1.5`, `3-5`, `1/2` or `2nd`.
     pub number: Option<i32>,
+    pub has_plus: bool,
 }
 
 #[derive(Debug)]
 pub struct Sentence {
-    /// With its full stop.
-    pub span: Span,
     pub words: Vec<Word>,
 }
 
@@ -71,14 +70,19 @@ pub fn sentences(text: &str) -> Vec<Sentence> {
     while let Some(c) = text[at..].chars().next() {
         let end = if c.is_alphanumeric() { word_end(text, at) } else { at + c.len_utf8() };
         if matches!(c, '.' | '!' | '?' | '\n' | '\r' | '。') {
-            close(&mut sentences, &mut words, if c.is_whitespace() { None } else { Some(end) });
+            close(&mut sentences, &mut words);
         } else if !c.is_whitespace() && !matches!(c, '*' | '_' | '"' | '+' | '[' | ']') {
             let word = text[at..end].to_lowercase();
-            words.push(Word { span: Span::new(at, end), number: number(&word, &text[..at], &text[end..]), text: word });
+            words.push(Word {
+                span: Span::new(at, end),
+                number: number(&word, &text[..at], &text[end..]),
+                has_plus: text[..at].ends_with('+'),
+                text: word,
+            });
         }
         at = end;
     }
-    close(&mut sentences, &mut words, None);
+    close(&mut sentences, &mut words);
     sentences
 }
 
@@ -88,10 +92,9 @@ pub fn normalize_phrase(phrase: &str) -> String {
     words.map(|word| word.text).collect::<Vec<String>>().join(" ")
 }
 
-fn close(sentences: &mut Vec<Sentence>, words: &mut Vec<Word>, stop: Option<usize>) {
-    if let (Some(first), Some(last)) = (words.first(), words.last()) {
-        let span = Span::new(first.span.start, stop.unwrap_or(last.span.end));
-        sentences.push(Sentence { span, words: std::mem::take(words) });
+fn close(sentences: &mut Vec<Sentence>, words: &mut Vec<Word>) {
+    if !words.is_empty() {
+        sentences.push(Sentence { words: std::mem::take(words) });
     }
 }
 

@@ -1,18 +1,18 @@
 //! `cards-lsp.json`. The doc comments on its types are the descriptions in its JSON Schema.
 
+mod edit;
 mod parse;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-pub use parse::ConfigError;
+pub use edit::{with_waivers, without_waiver};
+pub use parse::{ConfigError, ConfigFile};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::SourceFile;
 use crate::model::{DurationRule, Growth};
 
 pub const CONFIG_FILE: &str = "cards-lsp.json";
@@ -42,9 +42,6 @@ pub struct Settings {
     /// What the scaffold multiplies values by.
     #[schemars(range(min = 1))]
     pub scaffold_factor: f64,
-    /// The text that these settings were read from.
-    #[serde(skip)]
-    pub file: Option<Arc<SourceFile>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -152,7 +149,6 @@ impl Default for Settings {
             paths: Paths::default(),
             artwork_size: ArtworkSize { width: 1024, height: 768 },
             scaffold_factor: 1.5,
-            file: None,
         }
     }
 }
@@ -160,6 +156,21 @@ impl Default for Settings {
 impl Settings {
     pub fn has_vocabulary(&self) -> bool {
         self.vocabulary != VocabularySettings::default()
+    }
+}
+
+impl Paths {
+    /// The paths that are given, each with its key.
+    pub fn given(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let paths = [
+            ("assets", &self.assets),
+            ("java", &self.java),
+            ("upgradeTest", &self.upgrade_test),
+            ("pool", &self.pool),
+            ("encounters", &self.encounters),
+            ("shop", &self.shop),
+        ];
+        paths.into_iter().filter_map(|(key, path)| Some((key, path.as_ref()?)))
     }
 }
 

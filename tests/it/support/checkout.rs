@@ -20,10 +20,10 @@ pub fn effects(more: &str) -> String {
 }
 
 pub fn pending(ids: &[&str]) -> String {
-    let lines: Vec<String> = ids.iter().map(|id| format!("\n      \"{id}\"")).collect();
+    let ids: Vec<String> = ids.iter().map(|id| format!("{id:?}")).collect();
     format!(
         "class CardUpgradeStandardTest {{\n  static final Set<String> PENDING_UPGRADES = Set.of({});\n}}\n",
-        lines.join(",")
+        ids.join(", ")
     )
 }
 

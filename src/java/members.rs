@@ -1,10 +1,19 @@
-//! Reads the little that matters of the game's Java: enum constants, public fields and one set.
+//! Enum constants, the fields that the loader fills, and the set of pending upgrades.
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::Node;
 
+use super::tree::{children, descendants, has_modifier, parse, parts};
 use crate::syntax::Span;
 
-const PENDING_SET: &str = "PENDING_UPGRADES";
+pub const PENDING_SET: &str = "PENDING_UPGRADES";
+
+/// An enum or a class.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declaration {
+    pub members: Vec<Member>,
+    /// The simple name of the class that it extends.
+    pub parent: Option<String>,
+}
 
 /// An enum constant or a field.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,8 +26,8 @@ pub struct Member {
     pub detail: String,
 }
 
-/// The constants of enum `name` or the public fields of class `name`, unless the text is broken.
-pub fn members(text: &str, name: &str) -> Option<Vec<Member>> {
+/// The enum or class called `name`, unless the text is broken.
+pub fn declaration(text: &str, name: &str) -> Option<Declaration> {
     let tree = parse(text).filter(|tree| !tree.root_node().has_error())?;
     let source = |node: Node<'_>| &text[node.byte_range()];
     let declaration = children(tree.root_node())
@@ -54,7 +63,9 @@ pub fn members(text: &str, name: &str) -> Option<Vec<Member>> {
         }
         doc.clear();
     }
-    Some(members).filter(|members| !members.is_empty())
+    let parent = declaration.child_by_field_name("superclass").and_then(|extends| parts(extends).next());
+    let parent = parent.and_then(|parent| source(parent).split('<').next()?.rsplit('.').next()).map(String::from);
+    (!members.is_empty() || parent.is_some()).then_some(Declaration { members, parent })
 }
 
 /// The parentheses of `PENDING_UPGRADES = Set.of(…)`. An error elsewhere in the file does no harm.
@@ -71,36 +82,9 @@ pub fn pending_arguments(text: &str) -> Option<Span> {
     (!declarator.has_error() && calls.next().is_none()).then(|| arguments.byte_range().into())
 }
 
-fn parse(text: &str) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_java::LANGUAGE.into()).ok()?;
-    parser.parse(text, None)
-}
-
-fn children(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    node.children(&mut node.walk()).collect::<Vec<Node<'_>>>().into_iter()
-}
-
-/// In the order of the text, without recursion.
-fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let mut stack = vec![node];
-    std::iter::from_fn(move || {
-        let node = stack.pop()?;
-        let count = stack.len();
-        stack.extend(children(node));
-        stack[count..].reverse();
-        Some(node)
-    })
-}
-
-/// Whether the game's loader fills this field from JSON.
+/// Whether the game's loader fills this field from JSON. It does not ask who may see the field.
 fn is_loaded(field: Node<'_>) -> bool {
-    let modifiers: Vec<&str> = children(field)
-        .filter(|child| child.kind() == "modifiers")
-        .flat_map(children)
-        .map(|word| word.kind())
-        .collect();
-    modifiers.contains(&"public") && !modifiers.contains(&"static") && !modifiers.contains(&"transient")
+    !has_modifier(field, "static") && !has_modifier(field, "transient")
 }
 
 /// The description in a Javadoc comment, without its stars, tags and markup.
@@ -108,11 +92,14 @@ fn javadoc_text(comment: &str) -> String {
     let body = comment.strip_prefix("/**").and_then(|body| body.strip_suffix("*/")).unwrap_or_default();
     let lines = body.lines().map(|line| line.trim().trim_start_matches('*').trim());
     let mut text = lines.take_while(|line| !line.starts_with('@')).collect::<Vec<&str>>().join(" ");
-    while let Some((before, rest)) = text.split_once("{@")
-        && let Some((tag, after)) = rest.split_once('}')
-    {
-        let content = tag.split_once(' ').map_or("", |(_, content)| content.trim_start_matches('#'));
-        text = format!("{before}{content}{after}");
+    let without_tag = |part: &str| match part.split_once('}') {
+        Some((tag, after)) => {
+            tag.split_once(' ').map_or("", |(_, content)| content.trim_start_matches('#')).to_owned() + after
+        }
+        None => part.to_owned(),
+    };
+    if let Some((before, rest)) = text.split_once("{@") {
+        text = before.to_owned() + &rest.split("{@").map(without_tag).collect::<String>();
     }
     for tag in ["p", "b", "i", "em", "strong", "code", "ul", "li", "br"] {
         text = text.replace(&format!("<{tag}>"), "").replace(&format!("</{tag}>"), "");
@@ -127,7 +114,8 @@ mod tests {
 
     fn summary(text: &str, name: &str) -> Option<Vec<String>> {
         Some(
-            members(text, name)?
+            declaration(text, name)?
+                .members
                 .iter()
                 .map(|member| format!("{} {} {}", member.name, member.detail, member.doc))
                 .collect(),
@@ -153,11 +141,14 @@ mod tests {
     }
 
     #[test]
-    fn only_public_instance_fields_are_keys() {
+    fn every_instance_field_that_is_not_transient_is_a_key() {
         let text =
             "class C { /** Both. */ public int a = 1, b[]; public static int S; private int p; public transient int t;
             public int f() { int local; return 0; } public java.util.List<String> tags; }";
-        assert_eq!(summary(text, "C").unwrap(), ["a int Both.", "b [] Both.", "tags java.util.List<String> "]);
+        assert_eq!(
+            summary(text, "C").unwrap(),
+            ["a int Both.", "b [] Both.", "p int ", "tags java.util.List<String> "]
+        );
     }
 
     #[test]

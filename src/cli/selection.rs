@@ -1,0 +1,40 @@
+//! The one file that `scaffold` and `report` work on.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::cards_file::{Access, CardsFile};
+use super::files::name_of;
+use super::search::{Found, find};
+
+/// One file, and some or all of its cards.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// The file, a folder to search for cards.json, or - for standard input
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Only this card; may be repeated
+    #[arg(long = "card", value_name = "ID")]
+    pub cards: Vec<String>,
+}
+
+impl Selection {
+    pub fn open(&self, access: Access) -> Result<CardsFile> {
+        let mut found = find(std::slice::from_ref(&self.path))?;
+        if found.len() > 1 {
+            found.retain(|found| !CardsFile::is_stranger(&found.path));
+        }
+        let file = match &found[..] {
+            [one] => CardsFile::open(one, access)?,
+            [] => None,
+            several => {
+                let names: Vec<String> = several.iter().map(|Found { path, .. }| name_of(path)).collect();
+                bail!("found several card files; name one of {}", names.join(", "))
+            }
+        };
+        let Some(file) = file else { bail!("found none of this game's cards below {}", self.path.display()) };
+        file.ensure_readable()?;
+        Ok(file)
+    }
+}

@@ -1,0 +1,123 @@
+//! Tells other people's `cards.json`, of flash cards, tarot or another game, from these cards.
+
+use super::Document;
+use crate::model::{Card, ShapeIssue, nearest};
+use crate::rules::Subject;
+use crate::syntax::{Node, Role};
+
+const SAMPLED_CARDS: usize = 50;
+/// One or two cards without effects may be a file that was just begun.
+const MIN_PLAIN_CARDS: usize = 3;
+
+/// What one piece suggests about the file.
+#[derive(Clone, Copy, PartialEq)]
+enum Sign {
+    Ours,
+    /// It holds what these cards never do.
+    Alien,
+    /// It holds nothing alien, but has no effects.
+    Plain,
+    Nothing,
+}
+
+impl Document {
+    /// Whether the file is plainly not these cards. In doubt it is: an empty or broken file is checked.
+    pub fn is_stranger(&self) -> bool {
+        if self.facts.is_claimed {
+            return false;
+        }
+        let signs =
+            self.pieces().take(SAMPLED_CARDS).filter_map(|piece| self.visit(piece, |subject| Some(sign(subject))));
+        let signs: Vec<Sign> = signs.collect();
+        let count = |wanted: Sign| signs.iter().filter(|&&sign| sign == wanted).count();
+        count(Sign::Ours) == 0 && (count(Sign::Alien) > 0 || count(Sign::Plain) >= MIN_PLAIN_CARDS)
+    }
+}
+
+fn sign(subject: &Subject<'_>) -> Sign {
+    let text = subject.piece.text.to_ascii_lowercase();
+    if (text.contains("texturepath") && text.contains("effect")) || subject.card.as_ref().is_some_and(plays_like_ours) {
+        return Sign::Ours;
+    }
+    match (subject.piece.role, &subject.piece.node) {
+        (Role::Head { has_cards: false }, Some(root)) if is_alien_root(root) => Sign::Alien,
+        (Role::Card, Some(card)) if !subject.piece.has_errors() => {
+            if subject.issues.iter().any(|issue| is_alien(subject, issue)) {
+                Sign::Alien
+            } else if card.member("effects").is_none() && !card.entries().is_empty() {
+                Sign::Plain
+            } else {
+                Sign::Nothing
+            }
+        }
+        _ => Sign::Nothing,
+    }
+}
+
+fn plays_like_ours(card: &Card<'_>) -> bool {
+    let has_known_effect =
+        card.base.effects().iter().any(|effect| effect.type_field.read().is_some() && effect.value.read().is_some());
+    has_known_effect && card.target.read().is_some()
+}
+
+/// A root without a list of cards, that holds something else.
+fn is_alien_root(root: &Node<'_>) -> bool {
+    match root.members().find(|(key, _)| nearest(&key.name, ["cards"]).is_some()) {
+        Some((_, cards)) => !cards.node.entries().is_empty(),
+        None => root.entries().iter().any(|entry| !entry.node.is_broken() && entry.name() != "$schema"),
+    }
+}
+
+fn is_alien(subject: &Subject<'_>, issue: &ShapeIssue<'_>) -> bool {
+    match *issue {
+        ShapeIssue::UnknownField { meant, .. } => meant.is_none(),
+        ShapeIssue::UnknownValue { category, node } => node
+            .text()
+            .is_some_and(|name| !name.is_empty() && nearest(name, subject.facts.vocabulary.names(category)).is_none()),
+        ShapeIssue::NotAnObject { node, .. } => !node.is_null() && node.text() != Some(""),
+        ShapeIssue::CoercedText { .. } => true,
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::SAMPLE;
+    use crate::testing::{document, sample_with};
+
+    #[test]
+    fn other_peoples_files() {
+        let tarot = r#"{ "id": "fool", "name": "The Fool", "description": "A beginning." }"#;
+        for text in [
+            r#"[{ "front": "chien", "back": "dog" }]"#,
+            r#"{ "cards": [{ "question": "2 + 2?", "answer": 4 }] }"#,
+            r#"{ "cards": ["AS", "KH"] }"#,
+            r#"{ "cards": { "fool": { "number": 0 } } }"#,
+            r#"{ "decks": [], "version": 2 }"#,
+            r#"{ "cards": [{ "id": 1, "name": "Goblin", "cost": 2, "rarity": "common" }] }"#,
+            r#"{ "cards": [{ "id": "zap", "type": "Spell", "target": "enemy", "effects": [{ "type": "damage", "amount": 3 }] }] }"#,
+            &format!(r#"{{ "cards": [{tarot}, {tarot}, {tarot}] }}"#),
+        ] {
+            assert!(document(text).is_stranger(), "{text}");
+        }
+    }
+
+    #[test]
+    fn our_own_however_empty_or_wrong() {
+        for text in [
+            "",
+            "{}",
+            "[]",
+            "{ \"ca",
+            r#"{ "cards": [] }"#,
+            r#"{ "cards": [{}, null] }"#,
+            r#"{ "cards": [{ "id": "a", "nmae": "A", "rarity": "" }] }"#,
+            &sample_with("\"cards\"", "\"deck\""),
+            &sample_with("\"texturePath\"", "\"picture\""),
+            &sample_with("\"cards\": [", "\"cards\": [{ \"front\": 1 },"),
+            &SAMPLE.to_lowercase(),
+        ] {
+            assert!(!document(text).is_stranger(), "{text}");
+        }
+    }
+}

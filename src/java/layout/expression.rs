@@ -1,0 +1,221 @@
+//! Where an expression may be broken.
+
+use tree_sitter::Node;
+
+use super::page::{CONTINUATION, FLUSH, Gap, GapKind, Indent, Page};
+use crate::java::tree::{children, descendants, is_comment, parts};
+
+/// Items that are all shorter than this fill their lines; others get a line each.
+const SHORT_ITEM: usize = 10;
+const MAX_DEPTH: usize = 40;
+const BLOCK: usize = 2;
+const PRECEDENCE: [&[&str]; 4] = [&["+", "-"], &["*", "/", "%"], &["==", "!="], &["<", ">", "<=", ">="]];
+
+pub struct Writer<'t> {
+    text: &'t str,
+    pub page: Page,
+    depth: usize,
+}
+
+impl<'t> Writer<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, page: Page::new(), depth: 0 }
+    }
+
+    pub fn source(&self, node: Node<'_>) -> &'t str {
+        &self.text[node.byte_range()]
+    }
+
+    pub fn expression(&mut self, node: Node<'_>) {
+        self.depth += 1;
+        let is_known = self.depth <= MAX_DEPTH && !children(node).any(is_comment) && self.known(node).is_some();
+        if !is_known {
+            self.page.text(self.source(node));
+        }
+        self.depth -= 1;
+    }
+
+    /// Writes nothing when it returns nothing.
+    fn known(&mut self, node: Node<'_>) -> Option<()> {
+        let field = |name: &str| node.child_by_field_name(name);
+        match node.kind() {
+            "method_invocation" | "field_access" | "array_access" => self.chain(node)?,
+            "object_creation_expression" if parts(node).count() == 2 => {
+                let (class, arguments) = (field("type")?, field("arguments")?);
+                self.page.text(&format!("new {}", self.source(class)));
+                self.arguments(arguments, CONTINUATION);
+            }
+            "array_creation_expression" => {
+                let items = field("value")?;
+                self.page.text(&format!("{} ", self.text[node.start_byte()..items.start_byte()].trim_end()));
+                self.expression(items);
+            }
+            "array_initializer" => self.array(node)?,
+            "lambda_expression" => {
+                let (parameters, body) = (field("parameters")?, field("body")?);
+                self.page.text(&format!("{} ->", self.source(parameters)));
+                match body.kind() {
+                    "block" => self.page.text(&format!(" {}", self.source(body))),
+                    _ => self.continuation(body),
+                }
+            }
+            "assignment_expression" => {
+                let (left, operator, right) = (field("left")?, field("operator")?, field("right")?);
+                self.page.text(&format!("{} {}", self.source(left), self.source(operator)));
+                self.continuation(right);
+            }
+            "binary_expression" => self.operations(node)?,
+            "unary_expression" => {
+                let (operator, operand) = (field("operator")?, field("operand")?);
+                self.page.text(self.source(operator));
+                self.expression(operand);
+            }
+            "parenthesized_expression" => {
+                let inner = parts(node).next()?;
+                self.page.text("(");
+                self.expression(inner);
+                self.page.text(")");
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    pub fn arguments(&mut self, list: Node<'_>, indent: Indent) {
+        let arguments: Vec<Node<'_>> = parts(list).collect();
+        self.page.open(indent);
+        self.page.text("(");
+        let inside: Vec<Node<'_>> = children(list).filter(|child| !matches!(child.kind(), "(" | ")")).collect();
+        if inside.iter().copied().any(is_comment) {
+            self.commented_items(list, &inside);
+        } else if let [format, rest @ ..] = &arguments[..] {
+            self.page.gap(Gap::together(""));
+            self.page.open(FLUSH);
+            if !rest.is_empty() && self.is_format_string(*format) {
+                self.expression(*format);
+                self.page.text(",");
+                self.page.gap(Gap::together(" "));
+                self.items(rest);
+            } else {
+                self.items(&arguments);
+            }
+            self.page.close();
+        }
+        self.page.text(")");
+        self.page.close();
+    }
+
+    fn items(&mut self, items: &[Node<'_>]) {
+        self.page.open(FLUSH);
+        let gap = gap_between(items);
+        for (index, &item) in items.iter().enumerate() {
+            if index > 0 {
+                self.page.text(",");
+                self.page.gap(gap);
+            }
+            self.expression(item);
+        }
+        self.page.close();
+    }
+
+    /// Arguments with their commas and comments. A comment stays on the line of what it follows.
+    fn commented_items(&mut self, list: Node<'_>, inside: &[Node<'_>]) {
+        let between = gap_between(&parts(list).collect::<Vec<Node<'_>>>());
+        let mut next_gap = Some(Gap::together(""));
+        let (mut previous_end, mut is_open) = (list.start_byte() + 1, false);
+        for &child in inside {
+            let line_ends = self.text[previous_end..child.start_byte()].matches('\n').count();
+            let is_line_comment = child.kind() == "line_comment";
+            if is_comment(child) && line_ends == 0 && (is_line_comment || next_gap.is_none()) {
+                self.page.text(" ");
+            } else if let Some(gap) = next_gap.take().or(is_comment(child).then_some(Gap::FORCED)) {
+                self.page.gap(if is_line_comment { Gap::FORCED } else { gap });
+                if is_line_comment && line_ends > 1 && is_open {
+                    self.page.gap(Gap::FORCED);
+                }
+                if !std::mem::replace(&mut is_open, true) {
+                    self.page.open(FLUSH);
+                }
+            }
+            match is_comment(child) {
+                true => self.page.text(self.source(child).trim_end()),
+                false => self.expression(child),
+            }
+            next_gap = match child.kind() {
+                "," => Some(between),
+                "line_comment" => Some(Gap::FORCED),
+                "block_comment" if child.next_sibling().is_some_and(|next| next.is_named()) => Some(Gap::together(" ")),
+                _ => None,
+            };
+            previous_end = child.end_byte();
+        }
+        if let Some(gap) = next_gap {
+            self.page.gap(gap);
+        }
+        if is_open {
+            self.page.close();
+        }
+    }
+
+    fn array(&mut self, node: Node<'_>) -> Option<()> {
+        let items: Vec<Node<'_>> = parts(node).collect();
+        let has_trailing_comma = items.last()?.next_sibling().is_some_and(|next| next.kind() == ",");
+        self.page.open(Indent::Always(BLOCK));
+        self.page.text("{");
+        self.page.gap(if has_trailing_comma { Gap::FORCED } else { Gap::together("") });
+        self.items(&items);
+        self.page.text(if has_trailing_comma { "," } else { "" });
+        self.page.gap(Gap { outdent: BLOCK, ..Gap::together("") });
+        self.page.close();
+        self.page.text("}");
+        Some(())
+    }
+
+    /// Operators of one precedence are broken as one row.
+    fn operations(&mut self, node: Node<'_>) -> Option<()> {
+        let operator_of = |node: Node<'_>| Some(self.source(node.child_by_field_name("operator")?));
+        let last = operator_of(node)?;
+        let is_alike =
+            |other: &str| other == last || PRECEDENCE.iter().any(|row| row.contains(&last) && row.contains(&other));
+        let (mut operands, mut operators, mut left) = (Vec::new(), Vec::new(), node);
+        while left.kind() == "binary_expression"
+            && !children(left).any(is_comment)
+            && let Some(operator) = operator_of(left).filter(|operator| is_alike(operator))
+        {
+            operands.push(left.child_by_field_name("right")?);
+            operators.push(operator);
+            left = left.child_by_field_name("left")?;
+        }
+        let gap = gap_between(&[&operands[..], &[left]].concat());
+        self.page.open(CONTINUATION);
+        self.expression(left);
+        for (operator, operand) in operators.into_iter().zip(operands).rev() {
+            self.page.gap(gap);
+            self.page.text(&format!("{operator} "));
+            self.expression(operand);
+        }
+        self.page.close();
+        Some(())
+    }
+
+    fn continuation(&mut self, node: Node<'_>) {
+        self.page.open(CONTINUATION);
+        self.page.gap(Gap::together(" "));
+        self.expression(node);
+        self.page.close();
+    }
+
+    /// Text with a `%` or a `{0}` gets a line to itself, as the pattern for the other arguments.
+    fn is_format_string(&self, node: Node<'_>) -> bool {
+        let is_literal = descendants(node).filter(Node::is_named).all(|part| {
+            matches!(part.kind(), "string_literal" | "string_fragment" | "escape_sequence" | "binary_expression")
+        });
+        let has_slot = |part: &[u8]| matches!(part, [b'{', b'0'..=b'9', b'}']);
+        is_literal && (self.source(node).contains('%') || self.source(node).as_bytes().windows(3).any(has_slot))
+    }
+}
+
+fn gap_between(items: &[Node<'_>]) -> Gap {
+    let are_short = items.iter().all(|item| item.byte_range().len() < SHORT_ITEM);
+    Gap::new(if are_short { GapKind::Filling } else { GapKind::Together }, " ")
+}

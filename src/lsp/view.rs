@@ -1,0 +1,59 @@
+//! Files as the client knows them.
+
+use std::path::Path;
+
+use ropey::Rope;
+use tower_lsp::lsp_types::{Location, Url};
+
+use super::companions::Companions;
+use super::positions::Positions;
+use super::support::ClientSupport;
+use crate::document::Document;
+use crate::syntax::Span;
+
+/// What is known of the client, apart from its cards files.
+#[derive(Default)]
+pub struct Editor {
+    pub support: ClientSupport,
+    pub companions: Companions,
+}
+
+#[derive(Clone, Copy)]
+pub struct FileView<'s> {
+    pub editor: &'s Editor,
+    pub uri: &'s Url,
+    pub version: Option<i32>,
+    pub positions: Positions<'s>,
+}
+
+/// An open cards file.
+#[derive(Clone, Copy)]
+pub struct View<'s> {
+    pub file: FileView<'s>,
+    pub document: &'s Document,
+}
+
+impl Editor {
+    /// Looks at a file other than the cards, whose text is `text`.
+    pub fn with_file<T>(&self, path: &Path, text: &str, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
+        let (uri, version) = self.companions.identify(path)?;
+        let positions = Positions { text: &Rope::from_str(text), encoding: self.support.encoding };
+        Some(look(FileView { editor: self, uri: &uri, version, positions }))
+    }
+}
+
+impl FileView<'_> {
+    pub fn location(self, span: Span) -> Location {
+        Location::new(self.uri.clone(), self.positions.range(span))
+    }
+}
+
+impl<'s> View<'s> {
+    pub fn positions(self) -> Positions<'s> {
+        self.file.positions
+    }
+
+    pub fn support(self) -> &'s ClientSupport {
+        &self.file.editor.support
+    }
+}

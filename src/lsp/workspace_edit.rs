@@ -1,0 +1,89 @@
+//! A change as the protocol has it, in raw JSON because lsp-types has no snippet edits.
+
+use ropey::Rope;
+use serde_json::{Map, Value, json};
+
+use super::companions::{Fingerprint, Receipt};
+use super::edits::{snippet_text, text_edit};
+use super::positions::Positions;
+use super::view::{FileView, View};
+use crate::project::{Change, FileEdit};
+use crate::syntax::Edit;
+
+/// The part of a change that this editor can make now.
+#[derive(Default)]
+pub struct WorkspaceEdit {
+    document_changes: Vec<Value>,
+    is_versioned: bool,
+    pub receipts: Vec<Receipt>,
+    /// Why a file was left out.
+    pub obstacle: Option<String>,
+}
+
+impl WorkspaceEdit {
+    /// `file` is where the change was asked for, and `cards` is the same if that is a cards file.
+    pub fn of(file: FileView<'_>, cards: Option<View<'_>>, change: &Change) -> Self {
+        let support = &file.editor.support;
+        let mut whole = Self { is_versioned: support.versioned_edits, ..Self::default() };
+        let snippets = cards.filter(|_| support.snippet_edits && change.edits.len() == 1);
+        let own = |edit: &Edit| match snippets.and_then(|cards| snippet_text(cards, edit)) {
+            Some(value) => {
+                json!({ "range": file.positions.range(edit.span), "snippet": { "kind": "snippet", "value": value } })
+            }
+            None => json!(text_edit(file.positions, edit)),
+        };
+        if !change.edits.is_empty() {
+            whole.add(file, change.edits.iter().map(own).collect());
+        }
+
+        let Some(facts) = cards.map(|cards| cards.document.facts()) else { return whole };
+        for other in change.elsewhere(facts) {
+            let obstacle = match &other.file {
+                None if !support.creates_files => Some("This editor cannot make a new file".into()),
+                Some(source) if !source.encoding.is_utf8() => Some(format!("{} is not saved as UTF-8", source.name())),
+                _ => facts.obstacle(&other.path),
+            };
+            match obstacle {
+                Some(obstacle) => whole.obstacle = Some(obstacle),
+                None => {
+                    file.editor.with_file(&other.path, other.old_text(), |file| whole.add_other(file, &other));
+                }
+            }
+        }
+        whole
+    }
+
+    /// Nothing if it would change nothing.
+    pub fn to_json(&self) -> Option<Value> {
+        if self.document_changes.is_empty() {
+            return None;
+        }
+        if self.is_versioned {
+            return Some(json!({ "documentChanges": self.document_changes }));
+        }
+        let by_uri =
+            |change: &Value| Some((change["textDocument"]["uri"].as_str()?.to_owned(), change["edits"].clone()));
+        Some(json!({ "changes": self.document_changes.iter().filter_map(by_uri).collect::<Map<String, Value>>() }))
+    }
+
+    fn add_other(&mut self, file: FileView<'_>, other: &FileEdit) {
+        if other.file.is_none() {
+            // Neovim says that it can make a file, though not that it knows the only form which can ask for one.
+            self.is_versioned = true;
+            self.document_changes.push(json!({ "kind": "create", "uri": file.uri }));
+        }
+        self.add(file, other.edits.iter().map(|edit| json!(text_edit(file.positions, edit))).collect());
+        let new = other.new_text();
+        let select = new
+            .stops()
+            .first()
+            .map(|&(_, span)| Positions { text: &Rope::from_str(&new.text), ..file.positions }.range(span));
+        let (before, after) = (Fingerprint::of(other.old_text()), Fingerprint::of(&new.text));
+        self.receipts.push(Receipt { uri: file.uri.clone(), before, after, select });
+    }
+
+    fn add(&mut self, file: FileView<'_>, edits: Vec<Value>) {
+        self.document_changes
+            .push(json!({ "textDocument": { "uri": file.uri, "version": file.version }, "edits": edits }));
+    }
+}

@@ -1,0 +1,156 @@
+//! Decides which effect's value each amount in the text is.
+
+use super::phrases::{self, Footing, Meaning, Mention};
+use super::reading::Number;
+use super::{Reading, Stats, Tie};
+use crate::model::{Quantity, ValueRole};
+
+/// Which numbers may take an effect, and by which of its words.
+#[derive(Clone, Copy)]
+struct Round {
+    footing: Footing,
+    agrees: bool,
+    by_loose_words: bool,
+}
+
+/// A number that agrees goes first, so that a second number near the same word is taken for flavour.
+const ROUNDS: [(Footing, bool); 5] = [
+    (Footing::Order, true),
+    (Footing::Statement, true),
+    (Footing::Order, false),
+    (Footing::Statement, false),
+    (Footing::Doubtful, true),
+];
+
+impl Reading {
+    pub(super) fn tie_values(&mut self, effects: &[Stats<'_>]) {
+        for by_loose_words in [false, true] {
+            for (footing, agrees) in ROUNDS {
+                if (0..effects.len()).all(|effect| !self.is_free(effect)) {
+                    return;
+                }
+                for number in 0..self.numbers.len() {
+                    let tie = self.value_tie(&self.numbers[number], effects, Round { footing, agrees, by_loose_words });
+                    self.ties.extend(tie);
+                }
+                self.tie_repeated_hits(effects, agrees);
+            }
+        }
+        // Whatever the wording, a number that is true of one hit is true of an equal one.
+        for (effect, stats) in effects.iter().enumerate() {
+            let twin = self.ties.iter().find(|tie| effects[tie.effect] == *stats && self.is_free(effect));
+            self.ties.extend(twin.map(|twin| Tie { effect, ..twin.clone() }));
+        }
+    }
+
+    fn value_tie(&self, number: &Number, effects: &[Stats<'_>], round: Round) -> Option<Tie> {
+        let Meaning::Amount { mentions, footing } = &number.meaning else { return None };
+        if *footing != round.footing || self.ties_at(number.span).next().is_some() {
+            return None;
+        }
+        let lasts = |effect: usize| effects[effect].duration > 0;
+        let needs_lasting = mentions.iter().flat_map(Mention::owners).any(lasts)
+            && phrases::is_per_turn(&self.sentences[number.sentence], number.word);
+        let named = mentions.iter().flat_map(|mention| {
+            let owners = if round.by_loose_words { &mention.loose } else { &mention.effects };
+            owners.iter().map(|&effect| (effect, mention.index))
+        });
+        let mut free = named.filter(|&(effect, _)| {
+            effects[effect].kind.value != ValueRole::Marker && self.is_free(effect) && (!needs_lasting || lasts(effect))
+        });
+        let (effect, mention) = free.find(|&(effect, _)| !round.agrees || effects[effect].value == number.written)?;
+        let is_certain = match footing {
+            Footing::Order => true,
+            Footing::Statement => needs_lasting || !self.is_given_otherwise(effect, effects[effect].value, number),
+            Footing::Doubtful => false,
+        };
+        let is_tied = round.agrees || (is_certain && !self.explains_otherwise(number, mentions, effects));
+        is_tied.then(|| number.tie(effect, Quantity::Value, mention, is_certain))
+    }
+
+    /// In "Deal 3 damage twice", one number speaks for both hits, even if one of them differs.
+    fn tie_repeated_hits(&mut self, effects: &[Stats<'_>], only_equal: bool) {
+        for (effect, stats) in effects.iter().enumerate() {
+            let is_sibling = |tie: &&Tie| {
+                let other = effects[tie.effect];
+                let may_differ = || !only_equal && !self.has_bare_number(stats.value);
+                other.kind.name == stats.kind.name
+                    && (other.duration > 0) == (stats.duration > 0)
+                    && tie.is_certain
+                    && (tie.written == stats.value || may_differ())
+                    && self.ties_at(tie.span).count() < self.repeats(tie.sentence, effects.len())
+            };
+            if self.is_free(effect) {
+                let sibling = self.ties.iter().find(is_sibling);
+                self.ties.extend(sibling.map(|sibling| Tie { effect, ..sibling.clone() }));
+            }
+        }
+    }
+
+    /// How many effects a number of this sentence may speak for. A neighbour without amounts can say it.
+    pub(super) fn repeats(&self, sentence: usize, effects: usize) -> usize {
+        let numbers = |sentence: usize| self.numbers.iter().filter(move |number| number.sentence == sentence);
+        let has_amount = |other: usize| numbers(other).any(|number| matches!(number.meaning, Meaning::Amount { .. }));
+        // "Throw 3 darts".
+        let counted = numbers(sentence).filter(|number| {
+            matches!(number.meaning, Meaning::Unexplained | Meaning::Unrelated)
+                && usize::try_from(number.written) == Ok(effects)
+                && !matches!(
+                    self.sentences[sentence].word(number.word + 1),
+                    "enemies" | "foes" | "cards" | "health" | ""
+                )
+        });
+        let neighbours = [sentence.wrapping_sub(1), sentence + 1].into_iter().filter(|&other| !has_amount(other));
+        let mut said =
+            [sentence].into_iter().chain(neighbours).filter_map(|index| phrases::repeats(self.sentences.get(index)?));
+        said.next().or(counted.map(|_| effects).next()).unwrap_or(1)
+    }
+
+    fn is_free(&self, effect: usize) -> bool {
+        self.ties_to(effect, Quantity::Value).next().is_none()
+    }
+
+    /// Whether the text has this number where no word says what it counts, as in "Hit for 6."
+    fn has_bare_number(&self, value: i32) -> bool {
+        self.numbers.iter().any(|number| {
+            matches!(number.meaning, Meaning::Unexplained)
+                && number.written == value
+                && phrases::ends_statement(&self.sentences[number.sentence], number.word + 1)
+        })
+    }
+
+    /// Whether the text gives the effect in another way, as "Deal great damage." does, so that
+    /// `number` is rather a bonus.
+    fn is_given_otherwise(&self, effect: usize, value: i32, number: &Number) -> bool {
+        let is_counted = |sentence: usize, mention: &Mention| {
+            self.numbers.iter().any(|other| {
+                matches!(&other.meaning, Meaning::Amount { mentions, .. } if other.sentence == sentence && mentions.iter().any(|own| own.index == mention.index))
+            })
+        };
+        let mut earlier = (0..=number.sentence)
+            .flat_map(|sentence| self.mentions[sentence].iter().map(move |mention| (sentence, mention)));
+        self.has_bare_number(value)
+            || earlier.any(|(sentence, mention)| {
+                (sentence < number.sentence || mention.index + 2 < number.word)
+                    && mention.effects.contains(&effect)
+                    && phrases::is_instruction(&self.sentences[sentence], mention)
+                    && !is_counted(sentence, mention)
+            })
+    }
+
+    /// Whether the number is the sum of several hits, all of a lasting effect, or an effect that
+    /// the text gives no other number for.
+    fn explains_otherwise(&self, number: &Number, mentions: &[Mention], effects: &[Stats<'_>]) -> bool {
+        let written = i64::from(number.written);
+        let spreads = self.sentences[number.sentence].words.iter().any(|word| word.text == "over");
+        mentions.iter().any(|mention| {
+            mention.effects.iter().map(|&effect| i64::from(effects[effect].value)).sum::<i64>() == written
+                && mention.effects.iter().all(|&effect| self.is_free(effect))
+                || mention.owners().any(|effect| {
+                    let stats = effects[effect];
+                    (spreads && i64::from(stats.value) * i64::from(stats.duration) == written)
+                        || (stats.value == number.written && self.is_free(effect) && !self.names(effect))
+                })
+        })
+    }
+}

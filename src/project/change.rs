@@ -1,0 +1,123 @@
+//! A change to any number of files. Fixes, completions and commands all make one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::config::with_waivers;
+use super::{Facts, IdList, SourceFile};
+use crate::syntax::{Edit, Snippet, apply_edits};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Change {
+    /// To the file in which the change was asked for.
+    pub edits: Vec<Edit>,
+    pub errands: Vec<Errand>,
+}
+
+/// What a change wants of another file. It becomes edits only when the change is offered or made:
+/// by then the file's text is known, and so are the other errands in the same list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Errand {
+    Add { list: ListKind, id: String },
+    Remove { list: ListKind, id: String },
+    Waive { card: String, rule: String },
+}
+
+/// A list of ids that fixes keep up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ListKind {
+    Pending,
+    Pool,
+}
+
+#[derive(Debug)]
+pub struct FileEdit {
+    pub path: PathBuf,
+    /// The text that the edits apply to, or none for a new file.
+    pub file: Option<Arc<SourceFile>>,
+    pub edits: Vec<Edit>,
+}
+
+impl Change {
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty() && self.errands.is_empty()
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self { edits: self.edits.into_iter().map(|edit| edit.shifted(by)).collect(), ..self }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.edits.extend(other.edits);
+        self.errands.extend(other.errands);
+    }
+
+    /// The errands as edits, one entry for each file.
+    pub fn elsewhere(&self, facts: &Facts) -> Vec<FileEdit> {
+        let lists = [ListKind::Pending, ListKind::Pool].into_iter();
+        lists.filter_map(|kind| self.list_edit(kind, facts.list(kind)?)).chain(self.config_edit(facts)).collect()
+    }
+
+    fn list_edit(&self, kind: ListKind, list: &IdList) -> Option<FileEdit> {
+        let (mut added, mut removed) = (Vec::new(), Vec::new());
+        for errand in &self.errands {
+            match errand {
+                Errand::Add { list, id } if *list == kind => added.push(id.as_str()),
+                Errand::Remove { list, id } if *list == kind => removed.push(id.as_str()),
+                _ => {}
+            }
+        }
+        let edit = list.edit(&removed, &added)?;
+        Some(FileEdit { path: list.file.path.clone(), file: Some(Arc::clone(&list.file)), edits: vec![edit] })
+    }
+
+    fn config_edit(&self, facts: &Facts) -> Option<FileEdit> {
+        let waivers = self.errands.iter().filter_map(|errand| match errand {
+            Errand::Waive { card, rule } => Some((card.as_str(), rule.as_str())),
+            _ => None,
+        });
+        let waivers: Vec<(&str, &str)> = waivers.collect();
+        if waivers.is_empty() || facts.config_error.is_some() {
+            return None;
+        }
+        let file = facts.config.as_ref().map(|config| Arc::clone(&config.file));
+        let edit = with_waivers(file.as_ref().map_or("", |file| &file.text), &waivers)?;
+        Some(FileEdit { path: facts.config_path.clone()?, file, edits: vec![edit] })
+    }
+}
+
+impl From<Errand> for Change {
+    fn from(errand: Errand) -> Self {
+        Self { edits: Vec::new(), errands: vec![errand] }
+    }
+}
+
+impl FromIterator<Edit> for Change {
+    fn from_iter<I: IntoIterator<Item = Edit>>(edits: I) -> Self {
+        Self { edits: edits.into_iter().collect(), errands: Vec::new() }
+    }
+}
+
+impl FileEdit {
+    pub fn old_text(&self) -> &str {
+        self.file.as_ref().map_or("", |file| &file.text)
+    }
+
+    pub fn new_text(&self) -> Snippet {
+        apply_edits(self.old_text(), &self.edits)
+    }
+}
+
+impl Facts {
+    /// Why no edit to this file can be offered, if none can.
+    pub fn obstacle(&self, path: &Path) -> Option<String> {
+        let name = super::disk::file_name(path);
+        self.unseen
+            .contains(path)
+            .then(|| format!("The editor has not shown its changes to {name}; save or open that file"))
+    }
+}

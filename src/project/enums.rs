@@ -1,0 +1,95 @@
+//! Follows the game's enums and config classes, file by file.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::layout::{CLASSES, ENUMS, join};
+use super::sources::{Memo, Source, Unread};
+use super::vocabulary::{follow_class, follow_enum};
+use super::{Definition, Facts, SourceFile};
+use crate::java::{Declaration, Member, declaration};
+
+const MAX_ANCESTORS: usize = 8;
+
+#[derive(Default)]
+pub struct JavaTypes {
+    parsed: Memo<Option<Arc<Declaration>>>,
+    /// The last good reading of each file, which holds while the file is broken or gone.
+    good: HashMap<PathBuf, (Arc<SourceFile>, Arc<Declaration>)>,
+}
+
+impl JavaTypes {
+    pub fn follow(&mut self, folder: &Path, read: &mut impl FnMut(&Path) -> Source, facts: &mut Facts) {
+        for (category, name) in ENUMS {
+            let path = join(folder, name);
+            let fault = self.update(&path, read(&path), facts);
+            let Some((file, declared)) = self.good.get(&path) else {
+                let origin = format!("{}, as {name} {}", facts.vocabulary.origin(category), fault.unwrap_or_default());
+                facts.vocabulary.set_terms(category, facts.vocabulary.terms(category).to_vec(), origin);
+                continue;
+            };
+            let origin = fault.map_or(name.into(), |fault| format!("the last good {name}, which now {fault}"));
+            follow_enum(&mut facts.vocabulary, category, &declared.members, origin);
+            let define = |constant: &Member| Definition {
+                category,
+                name: constant.name.clone(),
+                file: Arc::clone(file),
+                span: constant.span,
+            };
+            facts.definitions.extend(declared.members.iter().map(define));
+        }
+        for (shape, name) in CLASSES {
+            if let Some(fields) = self.fields(&join(folder, name), read, facts) {
+                follow_class(&mut facts.vocabulary, shape, &fields);
+            }
+        }
+    }
+
+    /// A class's fields, after those that it inherits from classes beside it or a folder above.
+    fn fields(
+        &mut self,
+        class: &Path,
+        read: &mut impl FnMut(&Path) -> Source,
+        facts: &mut Facts,
+    ) -> Option<Vec<Member>> {
+        let (mut path, mut fields) = (class.to_owned(), Vec::new());
+        for _ in 0..=MAX_ANCESTORS {
+            self.update(&path, read(&path), facts);
+            let (_, declared) = self.good.get(&path)?;
+            let inherited =
+                declared.members.iter().filter(|field| fields.iter().all(|own: &Member| own.name != field.name));
+            fields = inherited.chain(&fields).cloned().collect();
+            let Some(parent) = declared.parent.as_ref().filter(|parent| *parent != "Object") else {
+                return Some(fields);
+            };
+            let mut places = class.ancestors().skip(1).take(2).map(|folder| folder.join(format!("{parent}.java")));
+            let Some(found) = places.find(|place| read(place) != Err(Unread::Missing)) else { break };
+            path = found;
+        }
+        facts
+            .warnings
+            .push(format!("{} extends a class that is not beside it; using the built-in keys", class.display()));
+        None
+    }
+
+    /// Brings the last good reading of a file up to date, or says what is wrong with the file.
+    fn update(&mut self, path: &Path, source: Source, facts: &mut Facts) -> Option<&'static str> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let fault = match source {
+            Err(Unread::Missing) if !self.good.contains_key(path) => return Some("is missing"),
+            Err(Unread::Missing) => "is missing",
+            Err(Unread::Failed(_)) => "cannot be read",
+            Ok(file) => match self.parsed.get(&file, || declaration(&file.text, &name).map(Arc::new)) {
+                Some(declared) => {
+                    self.good.insert(path.to_owned(), (file, declared));
+                    return None;
+                }
+                None => "cannot be parsed",
+            },
+        };
+        let fallback = if self.good.contains_key(path) { "its last good" } else { "the built-in" };
+        facts.warnings.push(format!("{} {fault}; using {fallback} list", path.display()));
+        Some(fault)
+    }
+}

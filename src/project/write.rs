@@ -1,0 +1,199 @@
+//! Replacing files together: each one whole, and only if it still is what was read.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::{flag, low_level};
+use tempfile::NamedTempFile;
+
+use crate::syntax::{Decoded, decode};
+
+/// Keeps other runs of this program from changing the same cards between a read and a write.
+pub struct WriteLock {
+    _held: Option<File>,
+}
+
+pub struct Replacement {
+    pub path: PathBuf,
+    /// As it was read, with its byte-order mark.
+    pub old: String,
+    pub new: String,
+}
+
+pub struct WriteError {
+    pub path: PathBuf,
+    pub cause: io::Error,
+}
+
+/// A file's new content, ready to take its place.
+enum Staged {
+    Beside {
+        draft: NamedTempFile,
+        path: PathBuf,
+    },
+    /// A new file could not have the old one's owner, folder or other names.
+    InPlace {
+        file: File,
+        old: Vec<u8>,
+    },
+}
+
+/// Holds back Ctrl-C while it lives, so that no draft is left and no pair of files is half changed.
+struct Uninterrupted;
+
+struct Signals {
+    is_idle: Arc<AtomicBool>,
+    caught: Arc<AtomicUsize>,
+}
+
+static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
+    let signals = Signals { is_idle: Arc::new(AtomicBool::new(true)), caught: Arc::default() };
+    #[cfg(unix)]
+    let hang_up = [signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let hang_up = [];
+    for signal in TERM_SIGNALS.iter().copied().chain(hang_up) {
+        // Without a handler the signal acts at once, as it always would.
+        let _ = flag::register_conditional_default(signal, Arc::clone(&signals.is_idle))
+            .and_then(|_| flag::register_usize(signal, Arc::clone(&signals.caught), signal as usize));
+    }
+    signals
+});
+
+impl WriteLock {
+    /// Waits for any other run. Where nothing can be locked, [`replace`] still notices that run's write.
+    pub fn acquire(cards: &Path) -> Self {
+        // The file itself is about to be replaced, and only Unix can lock its folder.
+        let lockable = match cfg!(unix) {
+            true => fs::canonicalize(cards).and_then(|path| File::open(path.parent().unwrap_or(&path))),
+            false => OpenOptions::new()
+                .create(true)
+                .truncate(false)
+                .write(true)
+                .open(std::env::temp_dir().join("cards-lsp.lock")),
+        };
+        Self { _held: lockable.ok().filter(|file| file.lock().is_ok()) }
+    }
+}
+
+/// None of the files is touched until all are written out.
+pub fn replace(files: &[Replacement]) -> Result<(), WriteError> {
+    let _guard = Uninterrupted::begin();
+    let failure = |file: &Replacement, cause: io::Error| WriteError { path: file.path.clone(), cause };
+    let staged = files.iter().map(|file| Staged::new(file).map_err(|cause| failure(file, cause)));
+    let staged: Vec<Staged> = staged.collect::<Result<_, _>>()?;
+    for file in files {
+        file.ensure_unchanged().map_err(|cause| failure(file, cause))?;
+    }
+    files
+        .iter()
+        .zip(staged)
+        .try_for_each(|(file, staged)| staged.commit(&file.new).map_err(|cause| failure(file, cause)))
+}
+
+impl Replacement {
+    fn ensure_unchanged(&self) -> io::Result<()> {
+        let Decoded { text, encoding, .. } = decode(fs::read(&self.path)?);
+        match self.old.strip_prefix(encoding.mark()) == Some(&text) {
+            true => Ok(()),
+            false => Err(io::Error::other("another program has changed it since it was read")),
+        }
+    }
+}
+
+impl Staged {
+    /// The file's owner and permissions stay, and so does a link to it.
+    fn new(replacement: &Replacement) -> io::Result<Self> {
+        let path = fs::canonicalize(&replacement.path)?;
+        let metadata = fs::metadata(&path)?;
+        if metadata.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        // A rename asks only who may write to the folder.
+        let mut file = OpenOptions::new().read(true).write(true).open(&path)?;
+        let draft = tempfile::Builder::new().prefix(".cards-lsp").tempfile_in(path.parent().unwrap_or(&path));
+        match draft {
+            Ok(mut draft) if can_stand_in(draft.as_file(), &metadata) => {
+                draft.as_file_mut().write_all(replacement.new.as_bytes())?;
+                draft.as_file().set_permissions(metadata.permissions())?;
+                draft.as_file().sync_all()?;
+                Ok(Self::Beside { draft, path })
+            }
+            Err(error) if error.kind() != io::ErrorKind::PermissionDenied => Err(error),
+            _ => {
+                let mut old = Vec::new();
+                file.read_to_end(&mut old)?;
+                Ok(Self::InPlace { file, old })
+            }
+        }
+    }
+
+    fn commit(self, new: &str) -> io::Result<()> {
+        match self {
+            Self::Beside { draft, path } => draft.persist(path).map(drop).map_err(Into::into),
+            // The old bytes fit where they were, even on a full disk.
+            Self::InPlace { mut file, old } => {
+                overwrite(&mut file, new.as_bytes()).inspect_err(|_| drop(overwrite(&mut file, &old)))
+            }
+        }
+    }
+}
+
+fn overwrite(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    file.rewind()?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
+}
+
+/// Gives the draft the old file's owner, if that is allowed.
+#[cfg(unix)]
+fn can_stand_in(draft: &File, old: &fs::Metadata) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    let has_owner = draft.metadata().is_ok_and(|new| (new.uid(), new.gid()) == (old.uid(), old.gid()));
+    old.nlink() == 1 && (has_owner || fchown(draft, Some(old.uid()), Some(old.gid())).is_ok())
+}
+
+#[cfg(not(unix))]
+fn can_stand_in(_draft: &File, _old: &fs::Metadata) -> bool {
+    true
+}
+
+impl Uninterrupted {
+    fn begin() -> Self {
+        SIGNALS.is_idle.store(false, Ordering::SeqCst);
+        Self
+    }
+}
+
+impl Drop for Uninterrupted {
+    fn drop(&mut self) {
+        SIGNALS.is_idle.store(true, Ordering::SeqCst);
+        if let signal @ 1.. = SIGNALS.caught.load(Ordering::SeqCst) {
+            let _ = low_level::emulate_default_handler(signal as i32);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_replaced_if_one_file_is_not_what_was_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [("a", "one"), ("b", "someone else's")].map(|(name, text)| {
+            fs::write(folder.path().join(name), text).unwrap();
+            Replacement { path: folder.path().join(name), old: "one".into(), new: "two".into() }
+        });
+        let error = replace(&files).unwrap_err();
+        assert!(error.path.ends_with("b") && error.cause.to_string().contains("another program"));
+        assert_eq!(files.map(|file| fs::read_to_string(file.path).unwrap()), ["one", "someone else's"]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}
