@@ -53,4 +53,36 @@ keys ':write' Enter
 wait_until grep -q 'Apply 4 Poison to all enemies for 2 turns' "$home/game/cards.json"
 [[ $(grep -c '"type": "BLOCK"' "$home/game/cards.json") == 2 ]]
 
+# In a checkout, each of two files takes two fixes in a row while it is unsaved.
+core="$home/game/source/core"
+java="$core/src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java"
+pool="$core/assets/configs/cardAcquisitionPool.json"
+mkdir -p "$(dirname "$java")" "$(dirname "$pool")"
+touch "$core/build.gradle"
+cp examples/cards.json "$core/assets/configs/cards.json"
+printf '{ "eligibleCardIds": [\n  "reed_shield"\n] }\n' >"$pool"
+printf 'class T {\n  Set<String> PENDING_UPGRADES =\n      Set.of(\n"thorn_whip",\n"marsh_gas",\n"reed_shield");\n}\n' >"$java"
+echo '{ "rules": { "artwork-missing": "off", "upgrade-costs-more": "off", "unknown-value": "off" } }' >"$core/cards-lsp.json"
+keys ':open source/core/assets/configs/cards.json' Enter
+see 'configs/cards.json +● 2 +● 2'
+
+# Takes the first action on a card's id, and waits for the status line to show what is left.
+fix() {
+  keys "/\"$1\"" Enter Space a
+  see "$2"
+  keys Enter
+  see "configs/cards.json +$3"
+}
+fix thorn_whip 'Remove the card from PENDING' '● 2 +● 1'
+fix reed_shield 'Remove the card from PENDING' '● 2 +1 sel'
+fix thorn_whip 'Add the card to the pool' '● 1 +1 sel'
+keys '/"marsh_gas"' Enter Space a
+see 'Add the card to the pool'
+keys Down Enter
+see 'configs/cards.json +1 sel'
+keys ':write-all' Enter
+wait_until grep -qx '  Set<String> PENDING_UPGRADES = Set.of("marsh_gas");' "$java"
+wait_until grep -q marsh_gas "$pool"
+[[ $(tr -d ' \n' <"$pool") == '{"eligibleCardIds":["reed_shield","thorn_whip","marsh_gas"]}' ]]
+
 echo "Helix: 1 passed, 0 failed"

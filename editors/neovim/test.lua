@@ -8,11 +8,15 @@ vim.lsp.enable('cards_lsp')
 local root = vim.fn.tempname()
 local example = vim.fn.readfile('examples/cards.json')
 
-local function open(name, lines)
+local function write(name, lines)
   local path = vim.fs.joinpath(root, name)
   vim.fn.mkdir(vim.fs.dirname(path), 'p')
   vim.fn.writefile(lines, path)
-  vim.cmd.edit(vim.fn.fnameescape(path))
+  return path
+end
+
+local function open(name, lines)
+  vim.cmd.edit(vim.fn.fnameescape(write(name, lines)))
   return vim.api.nvim_get_current_buf()
 end
 
@@ -30,6 +34,7 @@ local function has_diagnostic(code)
   end)
 end
 
+local pool = write('assets/configs/cardAcquisitionPool.json', { '{ "eligibleCardIds": [', '  "gone"', '] }' })
 local other = open('assets/configs/other.json', example)
 local java = open('src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java', {
   'class CardUpgradeStandardTest {',
@@ -65,5 +70,47 @@ wait('the scaffold is applied', function()
   return has(cards, 'Apply 4 Poison to all enemies for 2 turns.')
 end)
 assert(has(java, '// unsaved\nclass CardUpgradeStandardTest {\n  Set<String> PENDING_UPGRADES = Set.of();\n}'))
+
+local function count(buffer, code, severity)
+  return #vim.tbl_filter(function(diagnostic)
+    return diagnostic.code == code
+  end, vim.diagnostic.get(buffer, { severity = severity }))
+end
+
+--- Takes a fix on each card, one straight after the other, and waits until its warning or error goes.
+local function fix_each(ids, action_id, title, code)
+  for _, id in ipairs(ids) do
+    local before = count(cards, code, { min = vim.diagnostic.severity.WARN })
+    vim.fn.search('"id": "\\zs' .. id)
+    vim.lsp.buf.code_action({
+      apply = true,
+      filter = function(action)
+        return action.data.id == action_id and action.title:find(title, 1, true) ~= nil
+      end,
+    })
+    wait(title .. ' is applied to ' .. id, function()
+      return count(cards, code, { min = vim.diagnostic.severity.WARN }) == before - 1
+    end)
+  end
+end
+
+wait('the pool is checked', function()
+  return count(cards, 'not-in-pool') == 3
+end)
+fix_each({ 'thorn_whip', 'marsh_gas' }, 'add-to-pool', 'pool', 'not-in-pool')
+assert(has(vim.fn.bufnr(pool), '[\n  "gone",\n  "thorn_whip",\n  "marsh_gas"\n]'))
+
+vim.api.nvim_buf_set_lines(vim.fn.bufnr(pool), 1, 4, false, { '  "gone"' })
+wait('the unsaved pool is checked', function()
+  return count(cards, 'not-in-pool') == 3
+end)
+fix_each({ 'thorn_whip', 'marsh_gas' }, 'waive', 'not-in-pool', 'not-in-pool')
+vim.cmd('silent wall')
+local config = vim.json.decode(table.concat(vim.fn.readfile(vim.fs.joinpath(root, 'cards-lsp.json')), '\n'))
+assert(#config.waivers == 2, 'the two waivers are not in one list')
+
+vim.cmd.buffer(vim.fn.bufnr(pool))
+client:request_sync('textDocument/diagnostic', { textDocument = vim.lsp.util.make_text_document_params() }, 30000, 0)
+assert(count(0, 'unknown-card') == 1, 'a diagnostic of the pool shows twice, or not at all')
 
 io.write('Neovim: 1 passed, 0 failed\n')

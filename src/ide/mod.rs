@@ -9,6 +9,8 @@ mod hints;
 mod hover;
 mod markdown;
 mod navigation;
+#[cfg(test)]
+mod nothing_is_lost;
 mod outline;
 mod report;
 mod scaffold;

@@ -80,7 +80,7 @@ impl IdList {
                     .collect()
             });
         }
-        if array[1..array.len() - 1].trim().is_empty() {
+        if !remove.is_empty() && array[1..array.len() - 1].trim().is_empty() {
             array = "[]".into();
         }
         let new: Vec<(Option<&str>, Draft<'_>)> = add.iter().map(|id| (None, Draft::string(id))).collect();

@@ -82,8 +82,12 @@ pub fn check<'a>(issue: &ShapeIssue<'a>, card: Option<&Card<'a>>, checker: &mut 
                 .report(&DUPLICATE_KEY, ignored.head(), message)
                 .related(kept.head(), "The game reads this one")
                 .fix(|| {
-                    Fix::new("remove-duplicate-key", "Remove the ignored one", remove_entry(text, object, ignored))
-                        .safe_if(source(ignored) == source(kept))
+                    Fix::new(
+                        "remove-duplicate-key",
+                        format!("Remove the ignored {}", excerpt(source(ignored))),
+                        remove_entry(text, object, ignored),
+                    )
+                    .safe_if(source(ignored) == source(kept))
                 });
         }
         _ => {}

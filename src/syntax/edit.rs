@@ -96,7 +96,7 @@ pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<
     let comments = comments_as_prefix(text, span);
     let after = lexer.skip_spaces(span.end);
     if !comments.is_empty() {
-        let ends_line = after == lexer.line_end(after);
+        let ends_line = lexer.has(after, "\n") || lexer.has(after, "\r\n");
         edits
             .push(Edit::replace(Span::new(span.start, after), if ends_line { comments.trim_end() } else { &comments }));
         return edits;
@@ -139,7 +139,8 @@ fn comments_as_prefix(text: &str, span: Span) -> String {
                 kept.push_str(&text[at..end]);
                 match text[at..end].starts_with("/*") {
                     true => kept.push(' '),
-                    false => kept.extend([line_end_of(text), indent_at(text, span.start)]),
+                    false => kept
+                        .extend([if line_end_of(text) == "\r\n" { "\r\n" } else { "\n" }, indent_at(text, span.start)]),
                 }
                 end
             }

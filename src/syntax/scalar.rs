@@ -112,7 +112,8 @@ impl<'t> Lexer<'t> {
     /// Leaves out the punctuation and comment before `stop`, which was surely meant to follow the string.
     fn unclosed_string(&self, start: usize, stop: usize) -> Scalar<'t> {
         let written = &self.text[start..stop];
-        let ends_line = self.byte(stop).is_none_or(is_line_break);
+        // A lone CR would not end the comment.
+        let ends_line = matches!(self.byte(stop), None | Some(b'\n')) || self.has(stop, "\r\n");
         let last_comment_end = written.rfind("*/");
         let mut comments = written.match_indices('/').map(|(index, _)| written.split_at(index));
         let comment = comments.find(|(before, rest)| {

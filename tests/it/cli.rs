@@ -94,6 +94,7 @@ fn scaffold_says_why_it_does_nothing() {
         (text.clone(), "red_shield", 2, "has no card `red_shield`; did you mean `reed_shield`?"),
         (text.replace("\"cost\":", "\"cost\""), "reed_shield", 2, "has syntax errors"),
         (text.replace("BLOCK", "BLOK"), "reed_shield", 1, "The card has errors"),
+        (text.replace("\"duration\": 0", "\"duration\": 2"), "reed_shield", 1, "The card has errors"),
         (clean(), "reed_shield", 0, "already has an upgrade"),
     ];
     for (text, id, status, reason) in cases {
@@ -109,4 +110,15 @@ fn the_example_file_has_the_mistakes_that_its_comments_name() {
     let text = include_str!("../../examples/cards.json");
     let named: Vec<&str> = text.lines().filter_map(|line| Some(line.split_once("// ")?.1.split_once(':')?.0)).collect();
     assert_eq!(codes(&Folder::with_cards(text).findings()), named);
+}
+
+#[test]
+fn scaffold_names_a_card_whose_text_it_is_unsure_of() {
+    let run = Folder::with_cards(file(&[card("a"), card("b").replace("Gain 5 Block", "Hunker down for 5")]))
+        .run(&["scaffold"]);
+    assert!(
+        run.status == 0 && run.stderr.starts_with("Check the text of `b`") && !run.stderr.contains("`a`"),
+        "{}",
+        run.stderr
+    );
 }

@@ -5,8 +5,9 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::client::{Client, Connection};
-use crate::support::{BINARY, Folder, clean, codes};
+use crate::support::checkout::{CARDS, EFFECTS, POOL, TEST, cards, checkout, effects};
+use crate::support::client::{Client, Connection, list};
+use crate::support::{BINARY, Folder, card, clean, codes, file};
 
 const URI: &str = "untitled:cards.json";
 
@@ -107,4 +108,79 @@ fn findings_piped_into_head_end_quietly() {
         let run = folder.run_command(Command::new("sh").args(["-c", &script, BINARY]), "");
         assert_eq!((run.stdout.lines().count(), run.stderr.as_str()), (1, "status 1\n"));
     }
+}
+
+#[test]
+fn formatting_deep_nesting_on_one_line() {
+    let deep = format!("{}1{}", "[{\"a\":".repeat(28), "}]".repeat(28));
+    for text in [format!("{{\n  \"cards\": [\n    {deep}\n  ]\n}}\n"), format!("{{\"x\":{deep}}}"), deep] {
+        let mut client = capped_server();
+        client.open(URI, &text);
+        let params = json!({ "textDocument": { "uri": URI }, "options": { "tabSize": 2, "insertSpaces": true } });
+        assert_eq!(client.request("textDocument/formatting", params), json!([]));
+    }
+}
+
+#[test]
+fn java_that_is_all_comparisons() {
+    let game = checkout();
+    for unit in ["a < b < ", "a < b < c; ", "(a) ", "a < (b < ", "a < b, ", "a ? b : ", "{ ", "a.b<", "x -> "] {
+        game.write(EFFECTS, effects("") + &format!("class X {{ int x = {}", unit.repeat(240_000 / unit.len())));
+        let run = game.run_command(&mut capped("check"), "");
+        assert!(run.status == 0 && run.stderr.contains("EffectType.java cannot be parsed"), "{unit}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn many_missing_pictures_and_many_single_events_among_many_assets() {
+    let game = checkout();
+    for index in 0..20_000 {
+        std::fs::write(game.path(&format!("core/assets/images/cards/tile_{index}.png")), "").unwrap();
+    }
+    let missing: Vec<String> = (0..260).map(|index| card(&format!("tlie_{index}"))).collect();
+    game.write(CARDS, file(&missing));
+    let run = game.run_command(&mut capped("check"), "");
+    assert_eq!(run.stdout.matches("error[artwork-missing]").count(), 260);
+
+    let (mut client, uri) = (capped_server(), game.uri(CARDS));
+    client.open(&uri, &file(&missing[..1]));
+    for index in 0..2000 {
+        let name = format!("core/assets/images/cards/tlie_{}.png", 1999 - index);
+        game.write(&name, "");
+        client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": game.uri(&name), "type": 1 }] }));
+    }
+    assert!(codes(&client.pull(&uri)).contains(&"artwork-size"));
+}
+
+#[test]
+fn code_actions_in_a_row_of_open_quotes() {
+    let quotes = "\"a ".repeat(10_000);
+    for text in [
+        format!("{{ \"cards\": [{quotes}] }}"),
+        format!("{{ \"cards\": [{{ {quotes} }}] }}"),
+        format!("{{ {quotes}"),
+        quotes,
+    ] {
+        let mut client = capped_server();
+        client.open(URI, &text);
+        assert!(client.actions(URI, "\"a", Value::Null).len() < 100);
+    }
+}
+
+#[test]
+fn many_references_and_many_edits_to_a_large_buffer() {
+    let game = checkout();
+    game.write(POOL, format!("{{ \"eligibleCardIds\": [{}] }}", "\"moss_wall\",\n".repeat(30_000)));
+    let (mut client, uri, java) = (capped_server(), game.uri(CARDS), game.uri(TEST));
+    client.open(&uri, &cards());
+    assert_eq!(list(client.ask("references", &uri, "\"moss")).len(), 30_004);
+
+    client.open(&java, &(game.read(TEST) + &"// A long file.\n".repeat(60_000)));
+    let start = json!({ "line": 0, "character": 0 });
+    let changes = vec![json!({ "range": { "start": start, "end": start }, "text": " " }); 20_000];
+    client.notify(
+        "textDocument/didChange",
+        json!({ "textDocument": { "uri": java, "version": 2 }, "contentChanges": changes }),
+    );
+    assert!(!codes(&client.pull(&uri)).contains(&"pending-upgrades"));
 }

@@ -1,12 +1,18 @@
 import * as vscode from "vscode";
 
+export const CARDS_LANGUAGE = "cards-json";
+
 /** The pattern catches a cards.json that a user's `files.associations` gives another language. */
 export const CARD_FILES = [
   { scheme: "file", pattern: "**/cards.json" },
-  { scheme: "file", language: "cards-json" },
-  { scheme: "untitled", language: "cards-json" },
+  { scheme: "file", language: CARDS_LANGUAGE },
+  { scheme: "untitled", language: CARDS_LANGUAGE },
 ];
 
 export function isCardFile(document: vscode.TextDocument): boolean {
   return vscode.languages.match(CARD_FILES, document) > 0;
+}
+
+export function isEnabled(): boolean {
+  return vscode.workspace.getConfiguration("cards-lsp").get("enable", true);
 }

@@ -1,8 +1,11 @@
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { DocumentFormattingRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
 import { probe, serverCommand } from "./command";
-import { CARD_FILES, isCardFile } from "./documents";
+import { CARD_FILES, CARDS_LANGUAGE, isCardFile, isEnabled } from "./documents";
+import type { Habits } from "./habits";
+import type { Language } from "./language";
+import { otherFiles } from "./other-files";
 import type { Status, Vocabulary } from "./status";
 
 /** A hover is about 250 pixels high, and the table goes below the picture. */
@@ -19,6 +22,8 @@ export class Server {
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
     private readonly status: Status,
+    private readonly language: Language,
+    private readonly habits: Habits,
   ) {}
 
   async startIfNeeded(): Promise<void> {
@@ -54,6 +59,10 @@ export class Server {
   }
 
   private async start(): Promise<void> {
+    if (!isEnabled()) {
+      this.status.setState("off");
+      return;
+    }
     const command = serverCommand(this.context);
     // Windows looks for a program in the working folder first, so that must not be the workspace.
     const cwd = this.context.extensionPath;
@@ -73,14 +82,22 @@ export class Server {
       documentSelector: CARD_FILES,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: { hoverImageWidth: HOVER_IMAGE_WIDTH, statusNotifications: true },
+      initializationOptions: { hoverImageWidth: HOVER_IMAGE_WIDTH, statusNotifications: true, snippetChoices: true },
+      middleware: { ...otherFiles, ...this.habits.middleware },
     };
     const client = new LanguageClient("cards-lsp", "Cards", { command, args: ["--stdio"], options: { cwd } }, options);
     client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) {
+        // Its features are registered once the start that is under way has ended.
+        void client.start().then(() => {
+          formatOnlyOurLanguage(client);
+        });
+      }
       this.status.setState(newState === State.Running ? "running" : newState === State.Starting ? "starting" : "stopped");
     });
     client.onNotification("cards-lsp/status", (vocabulary: Vocabulary) => {
       this.status.setVocabulary(vocabulary);
+      void this.language.setVerdict(vocabulary.uri, vocabulary.isCards !== false);
     });
     return client;
   }
@@ -98,4 +115,11 @@ export class Server {
       this.log.show();
     }
   }
+}
+
+/** In plain JSON, a second formatter would make VS Code ask which one to use. */
+function formatOnlyOurLanguage(client: LanguageClient): void {
+  const feature = client.getFeature(DocumentFormattingRequest.method);
+  feature.clear();
+  feature.register({ id: "formatting", registerOptions: { documentSelector: [{ language: CARDS_LANGUAGE }] } });
 }

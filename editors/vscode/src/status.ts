@@ -2,11 +2,13 @@ import * as vscode from "vscode";
 
 import { isCardFile } from "./documents";
 
-export type ServerState = "starting" | "running" | "stopped";
+export type ServerState = "starting" | "running" | "stopped" | "off";
 
 /** The server's `cards-lsp/status` notification. */
 export interface Vocabulary {
   uri: string;
+  /** An older server leaves it out. */
+  isCards?: boolean;
   sources: string[];
   details: string[];
   warnings: string[];
@@ -38,11 +40,11 @@ export class Status implements vscode.Disposable {
 
   private render(): void {
     const document = vscode.window.activeTextEditor?.document;
-    if (document === undefined || !isCardFile(document)) {
+    const vocabulary = document && this.vocabularies.get(document.uri.toString());
+    if (document === undefined || !isCardFile(document) || this.state === "off" || vocabulary?.isCards === false) {
       this.item.hide();
       return;
     }
-    const vocabulary = this.vocabularies.get(document.uri.toString());
     if (this.state === "stopped") {
       this.show("$(error) Cards: stopped", ["Click to restart the server."], "cards-lsp.restart", "error");
     } else if (this.state === "starting" || vocabulary === undefined) {

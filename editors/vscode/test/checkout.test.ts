@@ -37,7 +37,7 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
   const art = picture();
   const files = {
     [CARDS]: EXAMPLE.replace('"BLOCK"', '"BLOK"'),
-    [TEST]: pending('\n      "marsh_gas"'),
+    [TEST]: pending('"marsh_gas"'),
     [EFFECTS]: effects(""),
     ...Object.fromEntries(["thorn_whip", "marsh_gas", "reed_shield"].map((id) => [`assets/images/cards/${id}.png`, art])),
   };
@@ -59,6 +59,7 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
 
     await editor.moveAfter(CARDS, '"id": "marsh');
     await editor.quickFix("Add upgrade (POISON 3 → 4)");
+    await editor.holds(TEST, /Set\.of\(\)/);
     await editor.save();
     assert.match(editor.read(CARDS), /\n {8}"description": "The fen breathes out\. Apply 4 Poison/);
     assert.equal(editor.read(TEST), `import java.util.Set;\n\n${pending("")}`);
@@ -67,5 +68,49 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
     await editor.moveAfter(CARDS, '"POIS');
     await editor.press("F12");
     await editor.see(".tab.active", "EffectType.java");
+  });
+});
+
+void test("fixes to other files are saved, and a new waiver opens at its reason", () => {
+  const pool = "assets/configs/cardAcquisitionPool.json";
+  const art = picture();
+  const files = {
+    [CARDS]: EXAMPLE.replace("BLOK", "BLOCK").replace('"thorn_whip"', '"ThornWhip"'),
+    [TEST]: pending('"marsh_gas", "reed_shield"'),
+    [pool]: '{ "eligibleCardIds": ["ThornWhip"] }\n',
+    ...Object.fromEntries(["thorn_whip", "marsh_gas", "reed_shield"].map((id) => [`assets/images/cards/${id}.png`, art])),
+  };
+  return withEditor({ files }, async (editor) => {
+    await editor.open(CARDS);
+    await editor.problems(1, 3);
+    await editor.command("Fix All");
+    await editor.holds(TEST, /Set\.of\("marsh_gas"\);/);
+    for (const [id, warnings] of [["marsh_gas", 2], ["reed_shield", 1]] as const) {
+      await editor.moveAfter(CARDS, `"id": "${id}`);
+      await editor.quickFix("Add the card to the pool");
+      await editor.holds(pool, new RegExp(id));
+      await editor.problems(0, warnings);
+    }
+    assert.equal(editor.read(pool), '{ "eligibleCardIds": ["ThornWhip", "marsh_gas", "reed_shield"] }\n');
+
+    await editor.moveAfter(CARDS, 'marsh_gas.png"');
+    await editor.type(',\n"upg');
+    await editor.suggests("upgrade");
+    await editor.press("Enter");
+    await editor.holds(TEST, /Set\.of\(\);/);
+    await editor.press("Escape");
+    await editor.save();
+
+    await editor.moveAfter(CARDS, '"id": "Thorn');
+    await editor.quickFix("Waive `id-style`");
+    await editor.see(".tab.active", "cards-lsp.json");
+    await editor.see('[id="status.editor.selection"]', "selected");
+    await editor.type("Saved games use it.");
+    await editor.screenshot("waiver");
+    await editor.save();
+    assert.deepEqual(JSON.parse(editor.read("cards-lsp.json")), {
+      waivers: [{ card: "ThornWhip", rule: "id-style", reason: "Saved games use it." }],
+    });
+    await editor.problems(0, 0);
   });
 });

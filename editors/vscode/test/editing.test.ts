@@ -32,6 +32,7 @@ void test("errors appear on typing, an effect completes, and the scaffold is sav
 
     await editor.moveAfter(FILE, '"id": "marsh');
     await editor.quickFix("Add upgrade (POISON 3 → 4)", "scaffold");
+    await editor.see(".view-line", /Marsh\sGas\+/);
     // The new number is a tab stop, linked to the one in the description.
     await editor.page.keyboard.type("5");
     await editor.screenshot("scaffolded");

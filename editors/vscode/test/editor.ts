@@ -9,6 +9,7 @@ import { type Browser, chromium, type Locator, type Page } from "playwright-core
 
 export const ROOT = path.resolve("../..");
 const TIMEOUT_MS = 60_000;
+const KEYSTROKE_MS = 70;
 
 const SETTINGS = {
   "telemetry.telemetryLevel": "off",
@@ -138,6 +139,24 @@ export class Editor {
     }
   }
 
+  /** Types at a person's pace, so that the suggestion list opens and follows. `\n` is Enter and `\t` is Tab. */
+  async type(text: string) {
+    for (const character of text) {
+      const key = { "\n": "Enter", "\t": "Tab" }[character];
+      await (key === undefined ? this.page.keyboard.type(character) : this.press(key));
+      await setTimeout(KEYSTROKE_MS);
+    }
+  }
+
+  /** Waits until the suggestion list has this row chosen. */
+  async suggests(label: string) {
+    await this.see(".suggest-widget.visible .monaco-list-row.focused", label);
+  }
+
+  async holds(name: string, wanted: RegExp) {
+    await until(`${name} matches ${String(wanted)}`, () => fs.existsSync(path.join(this.workspace, name)) && wanted.test(this.read(name)));
+  }
+
   async open(name: string) {
     await this.see(".explorer-folders-view .monaco-list-row");
     await this.pick("Control+p", name, path.basename(name));
@@ -180,7 +199,6 @@ export class Editor {
       await this.screenshot(screenshot);
     }
     await this.press("Enter");
-    await this.see(".tab.active.dirty");
   }
 
   async save() {

@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { withEditor } from "./editor";
@@ -37,5 +38,31 @@ void test("it works where cards.json is set to be plain JSON, and offers the con
     await editor.moveAfter("cards-lsp.json", "{");
     await editor.press("Control+Space");
     await editor.see(".suggest-widget.visible .monaco-list-row", "scaffoldFactor");
+  });
+});
+
+void test("someone else's cards.json is plain JSON, and so is ours while the setting is off", () => {
+  const flashCards = "french/cards.json";
+  const files = { [flashCards]: '{"cards":[{"front":"chien","back":"dog"}]}', "deck/cards.json": "{}", [SETTINGS]: "{}" };
+  return withEditor({ files }, async (editor) => {
+    const language = (name: RegExp) => editor.see('[id="status.editor.mode"]', name);
+    await editor.open(flashCards);
+    await editor.command("Cards: Show Log");
+    await editor.see(".panel .view-line", /left\salone/);
+    await editor.press("Control+j", "Control+1");
+    await language(/^\s*JSON/);
+    await editor.problems(0, 0);
+    await editor.command("Format Document");
+    await editor.see(".tab.active.dirty");
+    await editor.save();
+    assert.match(editor.read(flashCards), /"front": "chien"/);
+
+    await editor.open("deck/cards.json");
+    await language(/Cards JSON/);
+    await editor.problems(1, 0);
+    await editor.writeUntil(SETTINGS, '{ "cards-lsp.enable": false }', editor.problems(0, 0));
+    await language(/^\s*JSON/);
+    await editor.writeUntil(SETTINGS, "{}", editor.problems(1, 0));
+    await language(/Cards JSON/);
   });
 });

@@ -62,7 +62,7 @@ pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Op
 fn replaceable(text: &str, token: Span, cursor: usize) -> Option<Span> {
     let has_comment = |part: &str| part.contains("//") || part.contains("/*");
     let (head, tail) = (&text[token.start..cursor], &text[cursor..token.end]);
-    if has_comment(head) {
+    if has_comment(head) || head.contains(['{', '}', '[', ']']) {
         return None;
     }
     if is_closed_string(&text[token.range()])

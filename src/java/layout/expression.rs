@@ -120,40 +120,41 @@ impl<'t> Writer<'t> {
 
     /// Arguments with their commas and comments. A comment stays on the line of what it follows.
     fn commented_items(&mut self, list: Node<'_>, inside: &[Node<'_>]) {
-        let between = gap_between(&parts(list).collect::<Vec<Node<'_>>>());
-        let mut next_gap = Some(Gap::together(""));
-        let (mut previous_end, mut is_open) = (list.start_byte() + 1, false);
+        let arguments: Vec<Node<'_>> = parts(list).collect();
+        let between = gap_between(&arguments);
+        let (mut next_gap, mut previous_end) = (Some(Gap::together("")), list.start_byte() + 1);
         for &child in inside {
             let line_ends = self.text[previous_end..child.start_byte()].matches('\n').count();
             let is_line_comment = child.kind() == "line_comment";
-            if is_comment(child) && line_ends == 0 && (is_line_comment || next_gap.is_none()) {
+            if trails(child) && (is_line_comment || next_gap.is_none()) {
                 self.page.text(" ");
-            } else if let Some(gap) = next_gap.take().or(is_comment(child).then_some(Gap::FORCED)) {
+            } else if let Some(gap) = next_gap.or(is_comment(child).then_some(Gap::FORCED)) {
                 self.page.gap(if is_line_comment { Gap::FORCED } else { gap });
-                if is_line_comment && line_ends > 1 && is_open {
+                if is_line_comment && line_ends > 1 {
                     self.page.gap(Gap::FORCED);
                 }
-                if !std::mem::replace(&mut is_open, true) {
-                    self.page.open(FLUSH);
-                }
+            }
+            if arguments.first() == Some(&child) {
+                self.page.open(FLUSH);
             }
             match is_comment(child) {
                 true => self.page.text(self.source(child).trim_end()),
                 false => self.expression(child),
             }
+            if arguments.last() == Some(&child) {
+                self.page.close();
+            }
             next_gap = match child.kind() {
                 "," => Some(between),
                 "line_comment" => Some(Gap::FORCED),
-                "block_comment" if child.next_sibling().is_some_and(|next| next.is_named()) => Some(Gap::together(" ")),
+                "block_comment" if child.next_sibling().is_some_and(is_comment) => Some(Gap::together(" ")),
+                "block_comment" if next_gap.is_some() || !trails(child) => Some(Gap::filling(" ")),
                 _ => None,
             };
             previous_end = child.end_byte();
         }
         if let Some(gap) = next_gap {
             self.page.gap(gap);
-        }
-        if is_open {
-            self.page.close();
         }
     }
 
@@ -216,6 +217,22 @@ impl<'t> Writer<'t> {
 }
 
 fn gap_between(items: &[Node<'_>]) -> Gap {
-    let are_short = items.iter().all(|item| item.byte_range().len() < SHORT_ITEM);
+    let are_short = items.iter().all(|&item| length_with_comments(item) < SHORT_ITEM);
     Gap::new(if are_short { GapKind::Filling } else { GapKind::Together }, " ")
+}
+
+/// Whether it is a comment that follows code on its line, rather than leading up to code.
+fn trails(node: Node<'_>) -> bool {
+    let on_line = |before: &Node<'_>| before.end_position().row == node.start_position().row;
+    let mut before = std::iter::successors(node.prev_sibling(), Node::prev_sibling).take_while(on_line);
+    is_comment(node) && before.any(|before| !is_comment(before))
+}
+
+fn length_with_comments(item: Node<'_>) -> usize {
+    let leads = |node: &Node<'_>| is_comment(*node) && (node.kind() == "block_comment" || !trails(*node));
+    let first = std::iter::successors(Some(item), |node| node.prev_sibling().filter(leads)).last().unwrap_or(item);
+    let last = std::iter::successors(Some(item), |node| node.next_sibling().filter(|next| trails(*next)))
+        .last()
+        .unwrap_or(item);
+    last.end_byte() - first.start_byte()
 }

@@ -33,8 +33,12 @@ impl Reading {
         for (effect, stats) in effects.iter().enumerate() {
             let own = || claims.iter().filter(|tie| tie.effect == effect);
             let agreeing = || own().filter(|tie| tie.written == stats.duration);
-            let best = agreeing().rfind(|tie| tie.is_certain).or_else(|| own().rfind(|tie| tie.is_certain));
-            self.ties.extend(best.or_else(|| agreeing().next()).cloned());
+            let certain = || agreeing().filter(|tie| tie.is_certain);
+            // Of two that say the same, either may be about something else.
+            let best = certain()
+                .next()
+                .map(|tie| Tie { is_certain: certain().all(|other| other.span == tie.span), ..tie.clone() });
+            self.ties.extend(best.or_else(|| own().rfind(|tie| tie.is_certain).or_else(|| agreeing().next()).cloned()));
         }
     }
 

@@ -34,7 +34,7 @@ const HEDGES: &[&str] = &[
 const PAYMENTS: &[&str] =
     &["cost", "costs", "costing", "spend", "spends", "pay", "pays", "lose", "sacrifice", "requires"];
 const CONDITIONS: &[&str] = &["if", "when", "whenever", "unless", "while"];
-const EXCEPTIONS: &[&str] = &["against", "instead", "plus"];
+const EXCEPTIONS: &[&str] = &["against", "instead", "plus", "next"];
 /// These make a clause a tale, not a rule.
 const TALES: &[&str] = &["could", "would", "might", "was", "were", "had", "took", "did", "dealt"];
 const CLAUSE_STARTS: &[&str] = &["", ",", ";", ":", "(", "-", "—", "and", "then", "you"];
@@ -65,8 +65,10 @@ pub struct Mention {
 pub enum Footing {
     /// "Deal 6 damage."
     Order,
-    /// With a subject, a condition or a plus sign: "The blade deals 6 damage."
+    /// With a subject or a condition: "The blade deals 6 damage."
     Statement,
+    /// "+2 damage if it sleeps", "1 Block for each card".
+    Bonus,
     Doubtful,
 }
 
@@ -123,8 +125,9 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
         matches!(link, "to" | "or")
             && other.and_then(|other| sentence.words.get(other)).is_some_and(|word| word.number.is_some())
     };
+    let is_factor = previous == "x" && sentence.before(index, 2).parse::<u32>().is_err();
     let is_hedged = HEDGES.contains(&lead) || (HEDGES.contains(&next) && !LINKS.contains(&next));
-    if is_hedged || COUNTED.contains(&next) && sentence.word(index + 2) != "points" || previous == "x" {
+    if is_hedged || COUNTED.contains(&next) && sentence.word(index + 2) != "points" || is_factor {
         return Meaning::Unrelated;
     }
     if PAYMENTS.contains(&lead) {
@@ -184,12 +187,10 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
         || (0..index)
             .rfind(|&word| is_verb(sentence.word(word)))
             .is_some_and(|verb| TALES.contains(&sentence.before(verb, 1)));
-    let footing = if !certain || (is_loose && !has_verb) || is_tale {
+    let footing = if !certain || (is_loose && !has_verb && !is_per_turn(sentence, index)) || is_tale {
         Footing::Doubtful
-    } else if is_order(sentence, index) {
-        Footing::Order
     } else {
-        Footing::Statement
+        footing(sentence, index)
     };
     Meaning::Amount { mentions, footing }
 }
@@ -229,11 +230,11 @@ pub fn changes_subject(sentence: &Sentence, from: usize, to: usize) -> bool {
         let goes_on = index + 1 == to
             || next.starts_with("last")
             || TIME_WORDS.contains(&next)
-            || matches!(next, "which" | "it" | "its" | "again");
+            || matches!(next, "which" | "it" | "its" | "again" | "stays" | "remains");
         match sentence.word(index) {
             "and" | "then" | "," => !goes_on,
             "but" | "while" | ";" => true,
-            word => is_verb(word) && !matches!(sentence.before(index, 1), "that" | "which"),
+            word => is_verb(word) && !matches!(sentence.before(index, 1), "that" | "which" | "you"),
         }
     })
 }
@@ -293,15 +294,15 @@ pub fn is_instruction(sentence: &Sentence, mention: &Mention) -> bool {
     is_imperative || (0..mention.index).any(|index| is_verb(sentence.word(index)) && starts_clause(sentence, index))
 }
 
-/// Whether the clause has no subject, and nothing makes the number an exception or a bonus.
-fn is_order(sentence: &Sentence, number: usize) -> bool {
+fn footing(sentence: &Sentence, number: usize) -> Footing {
     let start = (0..=number).rfind(|&index| starts_clause(sentence, index)).unwrap_or_default();
     let verb = (start..number).rfind(|&index| is_verb(sentence.word(index)));
     let has_subject = match verb {
         Some(verb) => verb != start && !is_verb(sentence.word(start)) && sentence.before(verb, 1) != "to",
         None => number > start + 1 && sentence.before(number, 1) != "for",
     };
-    let is_bonus = sentence.words[number].has_plus && verb.is_none_or(|verb| sentence.word(verb).ends_with('s'));
+    let has_plus = sentence.words[number].has_plus;
+    let is_label = has_plus && verb.is_none_or(|verb| sentence.word(verb).ends_with('s'));
     let is_per_thing = rest_of_clause(sentence, number).any(|index| {
         sentence.word(index) == "per"
             || (sentence.word(index) == "for" && matches!(sentence.word(index + 1), "each" | "every"))
@@ -310,7 +311,13 @@ fn is_order(sentence: &Sentence, number: usize) -> bool {
         .chain(rest_of_clause(sentence, number))
         .map(|index| sentence.word(index))
         .any(|word| CONDITIONS.contains(&word) || EXCEPTIONS.contains(&word));
-    !has_subject && !is_bonus && !is_conditional && (!is_per_thing || is_per_turn(sentence, number))
+    if (is_per_thing && !is_per_turn(sentence, number)) || (has_plus && is_conditional) {
+        Footing::Bonus
+    } else if has_subject || is_label || is_conditional {
+        Footing::Statement
+    } else {
+        Footing::Order
+    }
 }
 
 /// "You take 1 damage", "2 damage to yourself".
@@ -381,6 +388,7 @@ fn mention_before<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention
 
 pub fn ends_statement(sentence: &Sentence, index: usize) -> bool {
     sentence.words.get(index).is_none_or(|word| word.is_punctuation() || LINKS.contains(&word.text.as_str()))
+        || (sentence.word(index) == "a" && TURNS.contains(&sentence.word(index + 1)))
 }
 
 fn starts_clause(sentence: &Sentence, index: usize) -> bool {

@@ -242,6 +242,7 @@ fn bonuses_and_the_turns_of_other_things_raise_no_alarm() {
     check("POISON 3 3", "Apply 3 Poison and stun the foe for 1 turn.");
     check("POISON 3 3", "Apply 3 Poison. The stench lasts 9 turns.");
     check("DAMAGE 9", "Deal heavy damage. +2 damage against the undead.");
+    check("DAMAGE 9", "Crush the foe. Add 2 damage per curse.");
     check("DAMAGE 9", "Giants deal 20 damage. Hit for 9.");
     check("DAMAGE 9, POISON 2 2", "Deal damage, and poison it for 2 damage each turn.");
 }

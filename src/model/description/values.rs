@@ -14,11 +14,13 @@ struct Round {
 }
 
 /// A number that agrees goes first, so that a second number near the same word is taken for flavour.
-const ROUNDS: [(Footing, bool); 5] = [
+const ROUNDS: [(Footing, bool); 7] = [
     (Footing::Order, true),
     (Footing::Statement, true),
+    (Footing::Bonus, true),
     (Footing::Order, false),
     (Footing::Statement, false),
+    (Footing::Bonus, false),
     (Footing::Doubtful, true),
 ];
 
@@ -62,6 +64,12 @@ impl Reading {
         let is_certain = match footing {
             Footing::Order => true,
             Footing::Statement => needs_lasting || !self.is_given_otherwise(effect, effects[effect].value, number),
+            // After any other sentence it may add to what that one does, unless it speaks for several hits.
+            Footing::Bonus => {
+                (number.sentence == 0
+                    || self.repeats(number.sentence, effects.len()).min(mentions[0].effects.len()) > 1)
+                    && !self.is_given_otherwise(effect, effects[effect].value, number)
+            }
             Footing::Doubtful => false,
         };
         let is_tied = round.agrees || (is_certain && !self.explains_otherwise(number, mentions, effects));

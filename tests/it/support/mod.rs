@@ -1,6 +1,8 @@
 pub mod checkout;
 pub mod client;
 mod connection;
+pub mod editor;
+pub mod java;
 #[path = "../../../src/testing/png.rs"]
 pub mod png;
 
@@ -72,7 +74,16 @@ pub struct Run {
 
 impl Folder {
     pub fn new() -> Self {
-        let guard = tempfile::Builder::new().prefix("jeu de cartés ").tempdir().unwrap();
+        Self::named("jeu de cartés ")
+    }
+
+    /// For Java, whose paths are only as wide as its locale.
+    pub fn plain() -> Self {
+        Self::named("cards")
+    }
+
+    fn named(prefix: &str) -> Self {
+        let guard = tempfile::Builder::new().prefix(prefix).tempdir().unwrap();
         Self { root: guard.path().to_owned(), _guard: guard }
     }
 

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { withEditor } from "./editor";
+
+const FILE = "cards.json";
+const FIRST = {
+  id: "reed_shield",
+  name: "Reed Shield",
+  description: "Gain 5 Block.",
+  lore: "Woven at dusk.",
+  cost: 1,
+  type: "SKILL",
+  rarity: "COMMON",
+  target: "SELF",
+  effects: [{ type: "BLOCK", value: 5, duration: 0 }],
+  texturePath: "images/cards/reed_shield.png",
+};
+const FROST_BOLT = {
+  id: "frost_bolt",
+  name: "Frost Bolt",
+  description: "Deal 7 damage.",
+  cost: 2,
+  type: "POWER",
+  rarity: "RARE",
+  target: "SINGLE_ENEMY",
+  effects: [{ type: "DAMAGE", value: 7, duration: 0 }],
+  texturePath: "images/cards/frost_bolt.png",
+};
+const file = (...cards: object[]) => `${JSON.stringify({ cards }, null, 2)}\n`;
+
+void test("a whole card is typed by hand, with and without suggestions", () =>
+  withEditor({ files: { [FILE]: file(FIRST) } }, async (editor) => {
+    await editor.open(FILE);
+    await editor.status("Cards: built-in");
+    await editor.moveAfter(FILE, '.png"\n    }');
+    await editor.type(',\n{\n"id": "frost_bolt",\n"name": "Fro');
+    await editor.suggests("Frost Bolt");
+    await editor.type('\n,\n"description": "Deal 7 damage.",\n"co');
+    await editor.suggests("cost");
+    await editor.type('\n2,\n"ty');
+    await editor.suggests("type");
+    await editor.type('\nPOWER",\n"rarity": "RA');
+    await editor.suggests("RARE");
+    await editor.type('\n",\n"target": "SINGLE_ENEMY",\n"effects": [{ "type": "DAMAGE", "value": 7, "duration": 0 }],\n');
+    await editor.type('"texturePath": "images/cards/frost_bolt.png"');
+    await editor.screenshot("typed");
+    await editor.save();
+    assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [FIRST, FROST_BOLT] });
+  }));
+
+void test("a whole card is typed through the snippet", () =>
+  withEditor({ files: { [FILE]: file(FIRST) } }, async (editor) => {
+    await editor.open(FILE);
+    await editor.status("Cards: built-in");
+    await editor.moveAfter(FILE, '.png"\n    }');
+    await editor.type("\ncard");
+    await editor.suggests("card: SELF");
+    await editor.press("ArrowDown");
+    await editor.suggests("card: SINGLE_ENEMY");
+    await editor.type("\nfrost_bolt\tFrost Bolt\t7\t2\t");
+    await editor.suggests("ATTACK");
+    await editor.screenshot("snippet");
+    await editor.type("POWER\tRARE\tCold comfort.\t");
+    await editor.save();
+    assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [FIRST, { ...FROST_BOLT, lore: "Cold comfort." }] });
+  }));
+
+void test("amid a card, punctuation typed from habit is not doubled, and a fix's stops are apart", () => {
+  const rest = { id: FIRST.id, description: FIRST.description, effects: FIRST.effects, texturePath: FIRST.texturePath };
+  return withEditor({ files: { [FILE]: file(rest) } }, async (editor) => {
+    await editor.open(FILE);
+    await editor.problems(1, 0);
+    await editor.moveAfter(FILE, '"reed_shield",');
+    await editor.type('\n"na');
+    await editor.suggests("name");
+    await editor.type('\nReed Shield",\n"target": "SE');
+    await editor.suggests("SELF");
+    await editor.type('\n",\n"lore": "Woven at dusk.",');
+    await editor.save();
+
+    await editor.moveAfter(FILE, '"id": "reed');
+    await editor.quickFix("Add `cost`, `type` and `rarity`");
+    await editor.see(".view-line", /"rarity"/);
+    await editor.type("3\tPOWER\tRARE\t");
+    await editor.save();
+    assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [{ ...FIRST, cost: 3, type: "POWER", rarity: "RARE" }] });
+  });
+});

@@ -1,0 +1,87 @@
+//! An editor that carries out actions, with the habits of a real one.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::Folder;
+use super::checkout::CARDS;
+use super::client::{Client, apply, usual_capabilities};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Habit {
+    /// It opens each file that it edits, as VS Code does, and Neovim and Helix with our settings.
+    ShowsItsBuffers,
+    /// It edits other files in memory and says nothing, as LSP4IJ does.
+    HidesItsBuffers,
+    /// The same, and it has not run the action's command yet.
+    IsSlowWithCommands,
+}
+
+pub struct Editor<'g> {
+    pub client: Client,
+    pub cards: String,
+    game: &'g Folder,
+    habit: Habit,
+    /// By URI.
+    buffers: HashMap<String, String>,
+}
+
+impl<'g> Editor<'g> {
+    pub fn open(game: &'g Folder, habit: Habit) -> Self {
+        let mut capabilities = usual_capabilities();
+        capabilities["workspace"]["didChangeWatchedFiles"] = json!({ "dynamicRegistration": true });
+        let (mut client, cards) = (Client::with(capabilities), game.uri(CARDS));
+        client.open(&cards, &game.read(CARDS));
+        Self { client, buffers: HashMap::from([(cards.clone(), game.read(CARDS))]), cards, game, habit }
+    }
+
+    pub fn action(&mut self, id: &str, title: &str) -> Value {
+        self.client.action(&self.cards, &format!("\"{id}\""), title)
+    }
+
+    /// Takes the action on a card whose title starts with `title`.
+    pub fn take(&mut self, id: &str, title: &str) {
+        let action = self.action(id, title);
+        self.apply(&action["edit"]);
+        if action["command"].is_object() && self.habit != Habit::IsSlowWithCommands {
+            self.client.request("workspace/executeCommand", action["command"].clone());
+        }
+    }
+
+    pub fn apply(&mut self, edit: &Value) {
+        for change in edit["documentChanges"].as_array().expect("no edit") {
+            let Some(uri) = change["textDocument"]["uri"].as_str() else { continue };
+            let is_new = !self.buffers.contains_key(uri);
+            let old =
+                self.buffers.remove(uri).unwrap_or_else(|| std::fs::read_to_string(path_of(uri)).unwrap_or_default());
+            let new = apply(&old, change["edits"].as_array().unwrap());
+            if uri == self.cards || self.habit == Habit::ShowsItsBuffers {
+                if is_new {
+                    self.client.open(uri, &old);
+                }
+                self.client.replace(uri, &old, &new);
+            }
+            self.buffers.insert(uri.into(), new);
+        }
+    }
+
+    pub fn save_all(&mut self) {
+        for (uri, text) in &self.buffers {
+            std::fs::write(path_of(uri), text).unwrap();
+            self.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": uri, "type": 2 }] }));
+        }
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        self.buffers.get(&self.game.uri(name)).cloned().unwrap_or_else(|| self.game.read(name))
+    }
+
+    pub fn messages(&mut self) -> String {
+        self.client.pull(&self.cards).iter().map(|finding| format!("{}\n", finding["message"])).collect()
+    }
+}
+
+fn path_of(uri: &str) -> std::path::PathBuf {
+    tower_lsp::lsp_types::Url::parse(uri).unwrap().to_file_path().unwrap()
+}
