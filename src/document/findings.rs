@@ -69,6 +69,11 @@ impl Document {
         self.findings_on_file().into_iter().chain(flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include)))
     }
 
+    /// The size of the largest piece that has a finding.
+    pub fn largest_flagged_piece(&self) -> usize {
+        self.index.flagged.iter().flatten().map(|&piece| self.pieces.len_of(piece)).max().unwrap_or(0)
+    }
+
     /// Fixes are not kept: they cost far more than findings, and few are ever asked for.
     fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
         let check = || -> Vec<Arc<Finding>> {

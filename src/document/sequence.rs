@@ -61,6 +61,10 @@ impl<T> Sequence<T> {
         }
     }
 
+    pub fn len_of(&self, piece: PieceId) -> usize {
+        self.extents[piece.0].len
+    }
+
     pub fn reach(&self, piece: PieceId) -> usize {
         self.extents[piece.0].reach
     }

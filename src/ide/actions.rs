@@ -13,6 +13,7 @@ const MAX_SELECTED_FINDINGS: usize = 64;
 /// Beyond these, an action on the whole file waits until the client asks for its kind.
 const MAX_UNASKED_SCAFFOLDS: usize = 50;
 const MAX_UNASKED_FIX_BYTES: usize = 128 << 10;
+const MAX_UNASKED_FIX_BYTES_IN_A_CARD: usize = 4 << 10;
 
 /// A fix as it is offered. Its spans count from the start of the file.
 #[derive(Debug)]
@@ -54,7 +55,9 @@ pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> D
     } else if wants(ActionKind::ScaffoldAll, few_lack_upgrades) {
         actions.extend(scaffold_all(document, ActionKind::ScaffoldAll));
     }
-    if wants(ActionKind::FixAll, document.text().len_bytes() <= MAX_UNASKED_FIX_BYTES) {
+    let is_small = document.text().len_bytes() <= MAX_UNASKED_FIX_BYTES
+        && document.largest_flagged_piece() <= MAX_UNASKED_FIX_BYTES_IN_A_CARD;
+    if wants(ActionKind::FixAll, is_small) {
         actions.extend(all_safe_fixes(document));
     }
     actions

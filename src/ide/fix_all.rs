@@ -9,6 +9,9 @@ use crate::syntax::{Edit, Span, apply_edits};
 
 /// One fix may uncover another, as quotes around a key do its misspelling.
 const MAX_ROUNDS: usize = 100;
+/// A round may mend just one place in a card, so a file with a huge card gets fewer.
+const MAX_BYTES_OF_ONE_CARD_IN_ALL_ROUNDS: usize = 128 << 10;
+const MIN_ROUNDS: usize = 4;
 
 pub struct Fixed {
     pub text: String,
@@ -22,7 +25,8 @@ pub struct Fixed {
 pub fn fix_all(document: &Document) -> Fixed {
     let mut fixed = fix_once(document);
     let mut count = fixed.count;
-    for _ in 1..MAX_ROUNDS {
+    let rounds = MAX_BYTES_OF_ONE_CARD_IN_ALL_ROUNDS / document.largest_flagged_piece().max(1);
+    for _ in 1..rounds.clamp(MIN_ROUNDS, MAX_ROUNDS) {
         if fixed.count == 0 {
             break;
         }

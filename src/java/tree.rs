@@ -7,14 +7,15 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 /// The game's largest source has about 60 kB, and takes a few milliseconds.
 const MAX_BYTES: usize = 2 << 20;
-const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE: Duration = Duration::from_secs(1);
 /// Each `<` may open a type or compare, and the parser's memory grows with the square of how many
-/// are undecided.
-const MAX_OPEN_ANGLES: usize = 256;
+/// are undecided. Real code stays within the usual number.
+const USUAL_OPEN_ANGLES: usize = 6;
+const MAX_ANGLE_COST: usize = 2000;
 
 /// Nothing for a text that would cost far more than any real source. The tree may have errors.
 pub fn parse(text: &str) -> Option<Tree> {
-    if text.len() > MAX_BYTES || has_too_many_open_angles(text) {
+    if text.len() > MAX_BYTES || angle_cost(text) > MAX_ANGLE_COST {
         return None;
     }
     let mut parser = Parser::new();
@@ -26,9 +27,37 @@ pub fn parse(text: &str) -> Option<Tree> {
     parser.parse_with_options(&mut |at, _| text.as_bytes().get(at..).unwrap_or_default(), None, Some(options))
 }
 
-fn has_too_many_open_angles(text: &str) -> bool {
-    text.split(';')
-        .any(|statement| statement.len() > MAX_OPEN_ANGLES && statement.matches('<').count() > MAX_OPEN_ANGLES)
+fn angle_cost(text: &str) -> usize {
+    let (mut open, mut cost, mut rest) = (0_usize, 0, text.as_bytes());
+    let after = |rest: &[u8], end: &[u8]| {
+        rest.windows(end.len()).position(|part| part == end).map_or(rest.len(), |at| at + end.len())
+    };
+    while let [first, tail @ ..] = rest {
+        rest = match (first, tail) {
+            (b'/', [b'/', ..]) => &tail[after(tail, b"\n")..],
+            (b'/', [b'*', body @ ..]) => &body[after(body, b"*/")..],
+            (b'"' | b'\'', _) => {
+                let mut is_escaped = false;
+                let mut ends = |byte: &u8| {
+                    let ends = !is_escaped && (byte == first || *byte == b'\n');
+                    is_escaped = !is_escaped && *byte == b'\\';
+                    ends
+                };
+                tail.iter().position(&mut ends).map_or(&[], |at| &tail[at + 1..])
+            }
+            _ => tail,
+        };
+        match first {
+            b'<' => {
+                open += 1;
+                cost += open.saturating_sub(USUAL_OPEN_ANGLES);
+            }
+            b'>' => open = open.saturating_sub(1),
+            b';' => open = 0,
+            _ => {}
+        }
+    }
+    cost
 }
 
 /// With punctuation and comments.

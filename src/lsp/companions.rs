@@ -29,6 +29,8 @@ struct OpenFile {
     uri: Url,
     version: i32,
     text: Rope,
+    /// The editor has made our edit, and has yet to send it.
+    is_behind: bool,
 }
 
 /// A file that the editor has loaded to make our edit, without opening it for us.
@@ -57,13 +59,18 @@ impl Companions {
     pub fn open(&mut self, path: &Path, item: TextDocumentItem) {
         self.held.remove(path);
         self.buffers.unseen.remove(path);
-        self.open.insert(path.to_owned(), OpenFile { uri: item.uri, version: item.version, text: item.text.into() });
+        self.open.insert(
+            path.to_owned(),
+            OpenFile { uri: item.uri, version: item.version, text: item.text.into(), is_behind: false },
+        );
         self.typed_in.insert(path.to_owned());
     }
 
     /// Returns whether the file is open.
     pub fn change(&mut self, path: &Path, params: DidChangeTextDocumentParams, encoding: PositionEncoding) -> bool {
-        let Some(OpenFile { version, text, .. }) = self.open.get_mut(path) else { return false };
+        let Some(OpenFile { version, text, is_behind, .. }) = self.open.get_mut(path) else { return false };
+        *is_behind = false;
+        self.buffers.unseen.remove(path);
         *version = params.text_document.version;
         for change in params.content_changes {
             let span =
@@ -83,10 +90,11 @@ impl Companions {
     }
 
     pub fn note_edit(&mut self, receipt: Receipt) {
-        if let DocumentKey::File(path) = DocumentKey::of(&receipt.uri)
-            && !self.open.contains_key(&path)
-        {
-            self.held.insert(path, HeldFile { in_editor: receipt.after, on_disk: receipt.before });
+        let DocumentKey::File(path) = DocumentKey::of(&receipt.uri) else { return };
+        match self.open.get_mut(&path) {
+            // Neovim sends a buffer's changes after a pause, and asks about another buffer meanwhile.
+            Some(open) => open.is_behind = Fingerprint::of(&open.text.to_string()) == receipt.before,
+            None => drop(self.held.insert(path, HeldFile { in_editor: receipt.after, on_disk: receipt.before })),
         }
     }
 
@@ -110,6 +118,7 @@ impl Companions {
                 self.buffers.unseen.insert(path.clone());
             }
         }
+        self.buffers.unseen.extend(self.open.iter().filter(|(_, open)| open.is_behind).map(|(path, _)| path.clone()));
         old != self.buffers.unseen
     }
 

@@ -10,12 +10,14 @@ pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>)
     }
     let scored = candidates.into_iter().filter_map(|candidate| {
         let folded = fold(candidate);
-        let distance = strsim::damerau_levenshtein(&written, &folded);
         let shorter = written.len().min(folded.len());
         let is_part = shorter >= 3
             && (folded.starts_with(&written)
                 || (shorter > 3 && (written.starts_with(&folded) || folded.ends_with(&written))));
-        (distance <= folded.len().max(written.len()) / 3 || is_part).then_some((distance, candidate))
+        let allowed = folded.len().max(written.len()) / 3;
+        let distance = (is_part || folded.len().abs_diff(written.len()) <= allowed)
+            .then(|| strsim::damerau_levenshtein(&written, &folded))?;
+        (distance <= allowed || is_part).then_some((distance, candidate))
     });
     scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }

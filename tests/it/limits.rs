@@ -124,7 +124,19 @@ fn formatting_deep_nesting_on_one_line() {
 #[test]
 fn java_that_is_all_comparisons() {
     let game = checkout();
-    for unit in ["a < b < ", "a < b < c; ", "(a) ", "a < (b < ", "a < b, ", "a ? b : ", "{ ", "a.b<", "x -> "] {
+    for unit in [
+        "a < b < ",
+        "a < b < c; ",
+        "a < /*;*/ ",
+        "a<b<a<b<a<b<a<b<;",
+        "(a) ",
+        "a < (b < ",
+        "a < b, ",
+        "a ? b : ",
+        "{ ",
+        "a.b<",
+        "x -> ",
+    ] {
         game.write(EFFECTS, effects("") + &format!("class X {{ int x = {}", unit.repeat(240_000 / unit.len())));
         let run = game.run_command(&mut capped("check"), "");
         assert!(run.status == 0 && run.stderr.contains("EffectType.java cannot be parsed"), "{unit}: {}", run.stderr);
@@ -158,7 +170,7 @@ fn code_actions_in_a_row_of_open_quotes() {
     for text in [
         format!("{{ \"cards\": [{quotes}] }}"),
         format!("{{ \"cards\": [{{ {quotes} }}] }}"),
-        format!("{{ {quotes}"),
+        format!("{{ \"cards\": [{{ \"name\": {quotes} }}] }}"),
         quotes,
     ] {
         let mut client = capped_server();

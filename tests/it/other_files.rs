@@ -32,7 +32,7 @@ fn two_fixes_in_a_row_build_on_each_other() {
 
 #[test]
 fn a_file_that_the_editor_hides_is_left_alone_until_it_is_saved() {
-    for habit in [Habit::HidesItsBuffers, Habit::IsSlowWithCommands] {
+    for habit in [Habit::HidesItsBuffers, Habit::IsSlowWithCommands, Habit::IsSlowWithChanges] {
         let game = two_pending_cards();
         let mut editor = Editor::open(&game, habit);
         IDS.into_iter().for_each(|id| editor.take(id, "Add upgrade"));

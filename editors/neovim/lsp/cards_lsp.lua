@@ -28,6 +28,8 @@ end
 return {
   cmd = { 'cards-lsp', '--stdio' },
   filetypes = { 'json', 'jsonc', 'java' },
+  -- A second fix must not wait for the changes of the first.
+  flags = { debounce_text_changes = 0 },
   -- Not calling back keeps the server away from every other file of these types.
   root_dir = function(buffer, on_dir)
     local path = vim.api.nvim_buf_get_name(buffer)

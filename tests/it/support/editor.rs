@@ -16,6 +16,8 @@ pub enum Habit {
     HidesItsBuffers,
     /// The same, and it has not run the action's command yet.
     IsSlowWithCommands,
+    /// It opens each file, and sends its changes only when it saves, as Neovim does after a pause.
+    IsSlowWithChanges,
 }
 
 pub struct Editor<'g> {
@@ -56,10 +58,10 @@ impl<'g> Editor<'g> {
             let old =
                 self.buffers.remove(uri).unwrap_or_else(|| std::fs::read_to_string(path_of(uri)).unwrap_or_default());
             let new = apply(&old, change["edits"].as_array().unwrap());
+            if is_new && matches!(self.habit, Habit::ShowsItsBuffers | Habit::IsSlowWithChanges) {
+                self.client.open(uri, &old);
+            }
             if uri == self.cards || self.habit == Habit::ShowsItsBuffers {
-                if is_new {
-                    self.client.open(uri, &old);
-                }
                 self.client.replace(uri, &old, &new);
             }
             self.buffers.insert(uri.into(), new);
@@ -68,6 +70,10 @@ impl<'g> Editor<'g> {
 
     pub fn save_all(&mut self) {
         for (uri, text) in &self.buffers {
+            if self.habit == Habit::IsSlowWithChanges {
+                let sent = self.client.text(uri).to_owned();
+                self.client.replace(uri, &sent, text);
+            }
             std::fs::write(path_of(uri), text).unwrap();
             self.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": uri, "type": 2 }] }));
         }
