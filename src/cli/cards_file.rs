@@ -11,7 +11,7 @@ use super::search::Found;
 use super::{note, print};
 use crate::document::{Document, PieceId};
 use crate::model::nearest;
-use crate::project::{Buffers, Change, Project, Replacement, WriteLock, absolute, read_file, read_stream, replace};
+use crate::project::{Change, Project, Replacement, WriteLock, absolute, read_file, read_stream, replace};
 use crate::rules::rule_codes;
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
 
@@ -65,8 +65,7 @@ impl CardsFile {
 
     /// Standard input counts as a draft in the working folder, so that its config applies.
     fn new(path: &Path, decoded: Decoded) -> Result<Self> {
-        let buffers = Buffers::default();
-        let facts = Project::new(absolute(path), rule_codes(), &buffers).facts(&buffers);
+        let facts = Project::read_whole(absolute(path), rule_codes());
         if let Some(error) = &facts.config_error {
             bail!("{error}");
         }

@@ -14,7 +14,7 @@ use super::{complain, counted, note, status};
 use crate::document::{Findings, Foreign, Placed, merge_foreign};
 use crate::ide::{Fixed, fix_all};
 use crate::project::Change;
-use crate::rules::{Fix, Fixes, Severity};
+use crate::rules::{ENCODING, Fix, Fixes, Severity};
 use crate::syntax::{Edit, Span};
 
 #[derive(clap::Args)]
@@ -70,8 +70,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 /// Writing the text back as plain UTF-8 is what fixes a byte-order mark or UTF-16.
 fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
-    let only_saves = |placed: &Placed| placed.finding.safe_fix().is_some_and(Fix::only_saves);
-    let is_misencoded = file.document.findings_on_file().iter().any(only_saves);
+    let only_saves =
+        |placed: &Placed| placed.finding.rule == &ENCODING && placed.finding.safe_fix().is_some_and(Fix::only_saves);
+    let is_misencoded = file
+        .document
+        .piece_at(0)
+        .is_some_and(|head| file.document.findings_in(head, Fixes::Include).iter().any(only_saves));
     let saving = if is_misencoded { Saving::PlainUtf8 } else { Saving::AsItWas };
     let Fixed { text, count, errands } = fix_all(&file.document);
     let count = count + errands.len() + usize::from(is_misencoded);

@@ -3,8 +3,9 @@
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use ropey::Rope;
 
+use super::files::{from_working_folder, name_of};
 use crate::document::Placed;
-use crate::rules::Severity;
+use crate::rules::{Related, Severity};
 use crate::syntax::{Span, line_and_column, printable};
 
 /// How much of a long line is shown on each side of a finding, and of the finding itself.
@@ -28,14 +29,22 @@ pub fn render(file: &str, text: &Rope, placed: &Placed) -> String {
     };
     let (line, column) = line_and_column(text, placed.span().start);
     let primary = Excerpt::of(text, placed.span());
-    let related = placed.related().map(|(span, label)| (Excerpt::of(text, span), label));
+    let excerpt_of = |related: Related| match &related.file {
+        Some(other) => {
+            let (name, text) = (printable(&name_of(&from_working_folder(&other.path))), Rope::from_str(&other.text));
+            let (line, column) = line_and_column(&text, related.span.start);
+            (Some(Origin::path(name).line(line).char_column(column)), Excerpt::of(&text, related.span), related.label)
+        }
+        None => (None, Excerpt::of(text, related.span), related.label),
+    };
+    let related: Vec<(Option<Origin<'_>>, Excerpt, String)> = placed.related().map(excerpt_of).collect();
 
     // The renderer would take the column from the excerpt, which may be only a part of its line.
     let origin = Origin::path(printable(file)).line(line).char_column(column);
     let title = level.primary_title(&finding.message).id(finding.rule.code);
     let mut group = title.element(origin).element(primary.snippet(AnnotationKind::Primary, None));
-    if let Some((excerpt, label)) = &related {
-        group = group.element(excerpt.snippet(AnnotationKind::Context, Some(label)));
+    for (origin, excerpt, label) in &related {
+        group = group.elements(origin.clone()).element(excerpt.snippet(AnnotationKind::Context, Some(label)));
     }
     if let Some(fix) = finding.safe_fix().or(finding.fixes.first()) {
         let how = if fix.safe { " (safe: --fix does it)" } else { "" };

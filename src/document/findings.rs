@@ -4,8 +4,8 @@ use std::ops::{AddAssign, SubAssign};
 use std::sync::Arc;
 
 use super::{Document, PieceId};
-use crate::rules::{self, Finding, Fixes, MAX_FINDINGS, Severity, SharedId};
-use crate::syntax::{Encoding, Span};
+use crate::rules::{self, Finding, Fixes, MAX_FINDINGS, Related, Severity};
+use crate::syntax::Span;
 
 pub struct Findings {
     /// In the order of the text, or by severity first when some are left out.
@@ -27,10 +27,7 @@ pub struct Tally([u32; Severity::ALL.len()]);
 
 impl Document {
     pub fn findings(&self, fixes: Fixes) -> Findings {
-        let mut loose = self.findings_on_file();
-        for id in &self.index.entangled {
-            loose.extend(self.findings_on_id(id, self.index.holders(id)));
-        }
+        let loose = &self.surveyed(fixes).own;
         let mut tally = self.index.tally;
         tally += Tally::of(loose.iter().map(|placed| &*placed.finding));
 
@@ -54,11 +51,14 @@ impl Document {
     /// All findings on one piece, whatever the limit on a file's.
     pub fn findings_in(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
         let mut findings = self.own_findings(piece, fixes);
-        if let Some((id, _)) = self.pieces[piece].id.as_ref().filter(|(id, _)| self.index.entangled.contains(id)) {
-            findings.extend(self.findings_on_id(id, std::iter::once(piece)));
-        }
-        if self.pieces.start(piece) == 0 {
-            findings.extend(self.findings_on_file());
+        let (start, len) = (self.pieces.start(piece), self.pieces.len_of(piece).max(1));
+        let within = |fixes: Fixes| {
+            let all = &self.surveyed(fixes).own;
+            let from = all.partition_point(|placed| placed.span().start < start);
+            all[from..].iter().take_while(|placed| placed.span().start < start + len).cloned()
+        };
+        if within(Fixes::Skip).next().is_some() {
+            findings.extend(within(fixes));
         }
         findings
     }
@@ -66,7 +66,11 @@ impl Document {
     /// The findings of each piece that has any, beyond the limit too. They are not kept.
     pub fn every_finding(&self) -> impl Iterator<Item = Placed> {
         let flagged = self.pieces().filter(|&piece| self.pieces[piece].tally.total() > 0);
-        self.findings_on_file().into_iter().chain(flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include)))
+        self.surveyed(Fixes::Include)
+            .own
+            .iter()
+            .cloned()
+            .chain(flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include)))
     }
 
     /// The size of the largest piece that has a finding.
@@ -75,7 +79,7 @@ impl Document {
     }
 
     /// Fixes are not kept: they cost far more than findings, and few are ever asked for.
-    fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
+    pub(super) fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
         let check = || -> Vec<Arc<Finding>> {
             self.visit(piece, |subject| Some(rules::check(subject, fixes)))
                 .into_iter()
@@ -102,39 +106,6 @@ impl Document {
         pieces.sort_unstable_by_key(|&(start, _)| start);
         pieces.into_iter().map(|(_, piece)| piece).collect()
     }
-
-    fn findings_on_id(&self, id: &str, pieces: impl Iterator<Item = PieceId>) -> Vec<Placed> {
-        let (first, base) = (self.id_span_of(id), rules::base_id(id).and_then(|base| self.id_span_of(base)));
-        let spans = pieces.filter_map(|piece| self.id_span(piece));
-        let shared = spans.map(|span| SharedId { id, span, earlier: first.filter(|&first| first != span), base });
-        shared.flat_map(|shared| rules::check_shared_id(&self.facts, &shared)).map(Placed::from).collect()
-    }
-
-    /// Where the first card with this id has it.
-    pub fn id_span_of(&self, id: &str) -> Option<Span> {
-        self.id_span(self.card(id)?)
-    }
-
-    fn id_span(&self, piece: PieceId) -> Option<Span> {
-        self.pieces[piece].id.as_ref().map(|(_, span)| span.shifted(self.pieces.start(piece)))
-    }
-
-    /// The findings on how the file is saved, and on its size.
-    pub fn findings_on_file(&self) -> Vec<Placed> {
-        let char_at = |offset: usize| {
-            let index = self.text.byte_to_char(offset.min(self.text.len_bytes()));
-            let width = self.text.get_char(index).map_or(0, char::len_utf8);
-            Span::new(0, width).shifted(self.text.char_to_byte(index))
-        };
-        let span = match self.encoding {
-            Encoding::Legacy { first_bad_byte } => char_at(first_bad_byte),
-            _ => char_at(0),
-        };
-        let mark = (self.text.get_char(0) == Some('\u{FEFF}')).then(|| char_at(0));
-        let mut findings = rules::check_encoding(&self.facts, self.encoding, span, mark);
-        findings.extend(self.refusal.iter().flat_map(|reason| rules::refuse_file(&self.facts, reason)));
-        findings.into_iter().map(Placed::from).collect()
-    }
 }
 
 impl Findings {
@@ -158,8 +129,12 @@ impl Placed {
         self.finding.span.shifted(self.origin)
     }
 
-    pub fn related(&self) -> Option<(Span, &str)> {
-        self.finding.related.as_ref().map(|(span, label)| (span.shifted(self.origin), label.as_str()))
+    /// Their spans count from the start of their files.
+    pub fn related(&self) -> impl Iterator<Item = Related> {
+        self.finding.related.iter().cloned().map(|related| match related.file {
+            Some(_) => related,
+            None => Related { span: related.span.shifted(self.origin), ..related },
+        })
     }
 
     fn order(&self) -> (Span, Severity, &'static str) {

@@ -4,17 +4,20 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{PieceId, Summary, Tally};
-use crate::rules::{Severity, base_id};
+use crate::project::Facts;
+use crate::rules::{Severity, is_watched};
+use crate::syntax::Role;
 
 #[derive(Default)]
 pub struct Index {
     holders: HashMap<Arc<str>, HashSet<PieceId>>,
-    /// The ids whose findings depend on other cards.
-    pub entangled: HashSet<Arc<str>>,
+    /// The ids that a survey looks at.
+    pub watched: HashSet<Arc<str>>,
     /// For each severity, the pieces that have a finding of it.
     pub flagged: [HashSet<PieceId>; Severity::ALL.len()],
     pub without_upgrade: HashSet<PieceId>,
     pub tally: Tally,
+    pub cards: usize,
     /// How many pieces have a syntax error.
     pub broken: usize,
     /// How many pieces may hide an id.
@@ -25,9 +28,9 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn new<'n>(named: impl Iterator<Item = &'n str>) -> Self {
-        let named: HashSet<Arc<str>> = named.map(Arc::from).collect();
-        Self { unmatched: named.clone(), named, ..Self::default() }
+    pub fn set_named(&mut self, facts: &Facts) {
+        self.named = facts.every_list().flat_map(|list| &list.ids).map(|(id, _)| Arc::from(id.as_str())).collect();
+        self.unmatched = self.named.iter().filter(|id| !self.holders.contains_key(*id)).cloned().collect();
     }
 
     pub fn holders(&self, id: &str) -> impl Iterator<Item = PieceId> {
@@ -42,6 +45,7 @@ impl Index {
             self.without_upgrade.insert(piece);
         }
         self.tally += summary.tally;
+        self.cards += usize::from(summary.role == Role::Card);
         self.broken += usize::from(summary.is_broken);
         self.nameless += usize::from(summary.may_hide_id);
         if let Some((id, _)) = &summary.id {
@@ -56,6 +60,7 @@ impl Index {
         }
         self.without_upgrade.remove(&piece);
         self.tally -= summary.tally;
+        self.cards -= usize::from(summary.role == Role::Card);
         self.broken -= usize::from(summary.is_broken);
         self.nameless -= usize::from(summary.may_hide_id);
         if let Some((id, _)) = &summary.id {
@@ -72,10 +77,10 @@ impl Index {
         } else {
             self.unmatched.remove(id);
         }
-        if count > 1 || (count == 1 && base_id(id).is_some()) {
-            self.entangled.insert(Arc::clone(id));
+        if is_watched(id, count) {
+            self.watched.insert(Arc::clone(id));
         } else {
-            self.entangled.remove(id);
+            self.watched.remove(id);
         }
     }
 }

@@ -1,12 +1,12 @@
 //! An open file: its text, what is known about each card, and what makes an edit cheap.
 
 mod findings;
-mod foreign;
 mod index;
 #[cfg(any(test, fuzzing))]
 mod invariants;
 mod sequence;
 mod strangers;
+mod survey;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -15,13 +15,14 @@ use std::sync::Arc;
 use ropey::Rope;
 
 pub use findings::{Findings, Placed, Tally};
-pub use foreign::{Foreign, merge_foreign};
 use index::Index;
 pub use sequence::PieceId;
 use sequence::Sequence;
+use survey::Surveyed;
+pub use survey::{Foreign, merge_foreign};
 
 use crate::project::Facts;
-use crate::rules::{self, Finding, Fixes, Subject};
+use crate::rules::{self, Finding, Fixes, Severity, Subject};
 use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
 
 /// More entries than a file within the size limit has room for, if they are valid cards.
@@ -38,6 +39,8 @@ pub struct Document {
     index: Index,
     /// Why the text is not read at all.
     refusal: Option<String>,
+    /// Without fixes and with them. Any change empties both.
+    surveys: [OnceCell<Surveyed>; 2],
 }
 
 /// What is kept of a piece. Its tree is not: reading one card again takes microseconds.
@@ -63,6 +66,7 @@ impl Document {
             pieces: Sequence::default(),
             index: Index::default(),
             refusal: None,
+            surveys: Default::default(),
         };
         document.rebuild();
         document
@@ -89,16 +93,48 @@ impl Document {
 
     /// Records how the file is saved, which its text does not show. Returns whether that is news.
     pub fn set_encoding(&mut self, encoding: Encoding) -> bool {
+        self.surveys = Default::default();
         std::mem::replace(&mut self.encoding, encoding) != encoding
     }
 
-    pub fn set_facts(&mut self, facts: Arc<Facts>) {
-        self.facts = facts;
-        self.rebuild();
+    /// Checks again only the cards that the new facts bear on. Returns whether its findings may have changed.
+    pub fn set_facts(&mut self, facts: Arc<Facts>) -> bool {
+        let surveyed = self.surveyed(Fixes::Skip).own.clone();
+        let old = std::mem::replace(&mut self.facts, Arc::clone(&facts));
+        let Some(affected) = facts.cards_affected(&old) else {
+            self.rebuild();
+            return true;
+        };
+        self.surveys = Default::default();
+        if !facts.names_the_same_ids(&old) {
+            self.index.set_named(&facts);
+        }
+        // A finding may point into a test, whose text may have moved.
+        let with_errors =
+            self.index.flagged[Severity::Error as usize].iter().chain(&self.index.flagged[Severity::Warning as usize]);
+        let points_elsewhere = |piece: &&PieceId| {
+            self.pieces[**piece]
+                .findings
+                .get()
+                .into_iter()
+                .flatten()
+                .any(|finding| finding.related.iter().any(|related| related.file.is_some()))
+        };
+        let mut pieces: Vec<PieceId> = with_errors.filter(points_elsewhere).copied().collect();
+        pieces.extend(affected.iter().flat_map(|id| self.index.holders(id)));
+        for &piece in &pieces {
+            if let Some(summary) = self.visit(piece, |subject| Some(Summary::of(subject))) {
+                self.index.remove(piece, &self.pieces[piece]);
+                self.index.insert(piece, &summary);
+                self.pieces[piece] = summary;
+            }
+        }
+        !pieces.is_empty() || self.surveyed(Fixes::Skip).own != surveyed
     }
 
     /// Replaces a span, which is first clamped to the text, and reads again what that may change.
     pub fn edit(&mut self, span: Span, new: &str) {
+        self.surveys = Default::default();
         let old_len = self.text.len_bytes();
         let [start, end] =
             [span.start, span.end.max(span.start)].map(|offset| self.text.byte_to_char(offset.min(old_len)));
@@ -224,7 +260,9 @@ impl Document {
 
     fn clear(&mut self, refusal: Option<String>) {
         self.pieces = Sequence::default();
-        self.index = Index::new(self.facts.id_lists().flat_map(|list| &list.ids).map(|(id, _)| id.as_str()));
+        self.index = Index::default();
+        self.index.set_named(&self.facts);
+        self.surveys = Default::default();
         self.refusal = refusal;
     }
 

@@ -3,7 +3,7 @@
 //! Pieces before the gap know their distance from the start of the text, and those after it their
 //! distance from the end. An edit at the gap therefore moves no other piece.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 use slab::Slab;
 
@@ -150,5 +150,11 @@ impl<T> Index<PieceId> for Sequence<T> {
 
     fn index(&self, piece: PieceId) -> &T {
         &self.values[piece.0]
+    }
+}
+
+impl<T> IndexMut<PieceId> for Sequence<T> {
+    fn index_mut(&mut self, piece: PieceId) -> &mut T {
+        &mut self.values[piece.0]
     }
 }

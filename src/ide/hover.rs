@@ -4,10 +4,14 @@ use std::path::PathBuf;
 
 use super::docs::{field_doc, term_doc};
 use super::markdown::{escape, table};
+use super::navigation::{Uses, uses};
 use super::summary::{cost_text, effect_text};
-use super::target::with_target;
+use super::target::{Target, with_target};
 use crate::document::Document;
+use crate::java::Pin;
 use crate::model::{Card, Version};
+use crate::project::{Facts, Said};
+use crate::rules::describe_pin;
 use crate::syntax::Span;
 
 /// Hovers are small.
@@ -25,14 +29,44 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
         let is_about_card = !target.is_on_key && matches!(target.field.name.as_str(), "id" | "name" | "texturePath");
         let artwork = document.facts().artwork.as_ref().filter(|_| is_about_card);
         let picture = artwork.and_then(|artwork| artwork.file(target.card.texture_path.get()?));
-        let markdown = match target.term() {
-            Some((category, term)) => term_doc(target.vocabulary, category, term),
-            None if is_about_card => side_by_side(target.card),
-            None if target.is_on_key => field_doc(target.vocabulary, target.field),
-            None => return None,
+        let about = match target.term() {
+            Some((category, term)) => Some(term_doc(target.vocabulary, category, term)),
+            None if is_about_card => Some(side_by_side(target.card)),
+            None => target.is_on_key.then(|| field_doc(target.vocabulary, target.field)),
         };
-        Some(Hover { span: target.span, markdown, picture })
+        let id = target.card.id.get();
+        let pinned = id.and_then(|id| pinned_by(document.facts(), target, id));
+        let named =
+            id.filter(|_| is_about_card && target.field.name == "id").and_then(|id| named_in(document.facts(), id));
+        let parts: Vec<String> = [pinned, about, named].into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| Hover { span: target.span, markdown: parts.join("\n\n"), picture })
     })
+}
+
+fn pinned_by(facts: &Facts, target: &Target<'_, '_>, id: &str) -> Option<String> {
+    let pins = facts.expectations.pins(id).filter(|said| said.claim.path == target.path);
+    let line = |said: Said<'_, Pin>| {
+        format!(
+            "**Pinned:** {}",
+            escape(&format!(
+                "{} expects {}.",
+                said.file.class(),
+                describe_pin(target.card, said.claim).replace('`', "\"")
+            ))
+        )
+    };
+    let mut lines: Vec<String> = pins.map(line).collect();
+    lines.dedup();
+    (!lines.is_empty()).then(|| lines.join("\n\n"))
+}
+
+fn named_in(facts: &Facts, id: &str) -> Option<String> {
+    let line = |Uses { file, spans }: Uses| {
+        let times = if spans.len() > 1 { format!(" ({} times)", spans.len()) } else { String::new() };
+        format!("- {}{times}\n", escape(&file.name()))
+    };
+    let lines: String = uses(facts, id).into_iter().map(line).collect();
+    (!lines.is_empty()).then(|| format!("Named in:\n\n{lines}"))
 }
 
 fn side_by_side(card: &Card<'_>) -> String {

@@ -18,13 +18,13 @@ mod summary;
 mod target;
 
 pub use actions::{Action, ActionKind, Demand, actions, fixes};
-pub use completion::{Completion, CompletionKind, complete};
+pub use completion::{Completion, CompletionKind, complete, complete_pool};
 pub use fix_all::{Fixed, fix_all};
 pub use format::format;
 pub use hints::{Hint, hints};
 pub use hover::hover;
 pub use markdown::plain_text;
-pub use navigation::{Uses, definition, links, references};
+pub use navigation::{Uses, definition, id_at, links, uses};
 pub use outline::{Symbol, outline};
 pub use report::report;
 pub use scaffold::{Refusal, scaffold_cards};

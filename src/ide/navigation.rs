@@ -1,22 +1,19 @@
 //! From a card to the files around it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::target::with_target;
 use crate::document::Document;
-use crate::project::SourceFile;
+use crate::java::literals_of;
+use crate::project::{Facts, IdList, SourceFile};
 use crate::syntax::{Span, source_span};
 
 /// Places in another file.
 pub struct Uses {
     pub file: Arc<SourceFile>,
     pub spans: Vec<Span>,
-}
-
-pub struct References {
-    pub declaration: Span,
-    pub uses: Vec<Uses>,
 }
 
 /// The Java constant of the enum value at `offset`.
@@ -30,16 +27,26 @@ pub fn definition(document: &Document, offset: usize) -> Option<Uses> {
     })
 }
 
-/// Where other files name the id at `offset`.
-pub fn references(document: &Document, offset: usize) -> Option<References> {
-    with_target(document, offset, |target| {
-        let id = target.card.id.read().filter(|_| target.field.name == "id")?;
-        let uses = document.facts().id_lists().filter(|list| list.contains(id.value)).map(|list| Uses {
-            file: Arc::clone(&list.file),
-            spans: list.ids.iter().filter(|(other, _)| other == id.value).map(|&(_, span)| span).collect(),
-        });
-        Some(References { declaration: id.span().shifted(target.origin), uses: uses.collect() })
-    })
+/// The id of the card whose `id` is at `offset`.
+pub fn id_at(document: &Document, offset: usize) -> Option<String> {
+    with_target(document, offset, |target| target.card.id.get().filter(|_| target.field.name == "id").map(String::from))
+}
+
+/// Where the checkout's Java and configs name an id: its lists first, then every other file.
+pub fn uses(facts: &Facts, id: &str) -> Vec<Uses> {
+    let lists = || facts.pending.iter().chain(&facts.pool).chain(&facts.mentions);
+    let in_list = |list: &Arc<IdList>| {
+        let listed = list.ids.iter().filter(|(other, _)| other == id).map(|&(_, span)| span);
+        let spans: BTreeSet<Span> = listed.chain(literals_of(&list.file.text, id)).collect();
+        Uses { file: Arc::clone(&list.file), spans: spans.into_iter().collect() }
+    };
+    let elsewhere = facts
+        .code
+        .files()
+        .map(|file| Uses { file: Arc::clone(&file.source), spans: literals_of(&file.source.text, id) });
+    let elsewhere =
+        elsewhere.filter(|uses| !uses.spans.is_empty() && lists().all(|list| list.file.path != uses.file.path));
+    lists().map(in_list).filter(|uses| !uses.spans.is_empty()).chain(elsewhere).collect()
 }
 
 /// Each texturePath that names a file, without its quotes, and that file.

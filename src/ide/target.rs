@@ -1,7 +1,8 @@
 //! Finds the key or value under the cursor.
 
 use crate::document::Document;
-use crate::model::{Card, Category, FieldSpec, FieldType, Shape, Term, Version, Vocabulary};
+use crate::java::FieldPath;
+use crate::model::{Card, Category, FieldSpec, FieldType, Shape, Term, Vocabulary};
 use crate::syntax::{Entry, Span};
 
 /// A known field of a card, upgrade or effect, with the cursor on its key or its plain value.
@@ -12,8 +13,7 @@ pub struct Target<'c, 'a> {
     pub is_on_key: bool,
     /// The key or value, in the document.
     pub span: Span,
-    /// The offset that the card's own spans count from.
-    pub origin: usize,
+    pub path: FieldPath,
     entry: &'a Entry<'a>,
 }
 
@@ -26,16 +26,35 @@ pub fn with_target<T>(
     let origin = document.start_of(piece);
     document.visit(piece, |subject| {
         let (card, vocabulary) = (subject.card.as_ref()?, &subject.facts.vocabulary);
-        let versions = card.versions().zip([Shape::Card, Shape::Upgrade]).map(|(version, shape)| (version.node, shape));
-        let effects = card.versions().flat_map(Version::effects).map(|effect| (effect.node, Shape::Effect));
-        let mut members =
-            versions.chain(effects).flat_map(|(object, shape)| object.members().map(move |member| (shape, member)));
-        let target = members.find_map(|(shape, (key, entry))| {
-            let is_on_key = key.span.touches(offset - origin);
-            let is_on_value = entry.node.text().is_some() && entry.node.span.touches(offset - origin);
-            let field = vocabulary.field(shape, &key.name).filter(|_| is_on_key || is_on_value)?;
+        let objects = card.versions().zip([Shape::Card, Shape::Upgrade]).flat_map(|(version, shape)| {
+            let place = move |effect: Option<usize>| FieldPath {
+                in_upgrade: shape == Shape::Upgrade,
+                effect,
+                key: String::new(),
+            };
+            let effects = version
+                .effects()
+                .iter()
+                .enumerate()
+                .map(move |(index, effect)| (effect.node, Shape::Effect, place(Some(index))));
+            [(version.node, shape, place(None))].into_iter().chain(effects)
+        });
+        let target = objects.into_iter().find_map(|(object, shape, place)| {
+            let is_on_value =
+                |entry: &Entry<'_>| entry.node.text().is_some() && entry.node.span.touches(offset - origin);
+            let (key, entry) =
+                object.members().find(|(key, entry)| key.span.touches(offset - origin) || is_on_value(entry))?;
+            let (field, is_on_key) = (vocabulary.field(shape, &key.name)?, key.span.touches(offset - origin));
             let span = if is_on_key { key.span } else { entry.node.span }.shifted(origin);
-            Some(Target { card, vocabulary, field, is_on_key, span, origin, entry })
+            Some(Target {
+                card,
+                vocabulary,
+                field,
+                is_on_key,
+                span,
+                path: FieldPath { key: field.name.clone(), ..place },
+                entry,
+            })
         });
         look(&target?)
     })

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::tree::{children, descendants, has_modifier, parse, parts};
+use super::tree::{children, descendants, has_modifier, parse, parts, simple_name};
 use crate::syntax::Span;
 
 pub const PENDING_SET: &str = "PENDING_UPGRADES";
@@ -64,7 +64,7 @@ pub fn declaration(text: &str, name: &str) -> Option<Declaration> {
         doc.clear();
     }
     let parent = declaration.child_by_field_name("superclass").and_then(|extends| parts(extends).next());
-    let parent = parent.and_then(|parent| source(parent).split('<').next()?.rsplit('.').next()).map(String::from);
+    let parent = parent.map(|parent| simple_name(source(parent)).into());
     (!members.is_empty() || parent.is_some()).then_some(Declaration { members, parent })
 }
 

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
+use super::scan::{Token, tokens};
+
 /// The game's largest source has about 60 kB, and takes a few milliseconds.
 const MAX_BYTES: usize = 2 << 20;
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -28,32 +30,15 @@ pub fn parse(text: &str) -> Option<Tree> {
 }
 
 fn angle_cost(text: &str) -> usize {
-    let (mut open, mut cost, mut rest) = (0_usize, 0, text.as_bytes());
-    let after = |rest: &[u8], end: &[u8]| {
-        rest.windows(end.len()).position(|part| part == end).map_or(rest.len(), |at| at + end.len())
-    };
-    while let [first, tail @ ..] = rest {
-        rest = match (first, tail) {
-            (b'/', [b'/', ..]) => &tail[after(tail, b"\n")..],
-            (b'/', [b'*', body @ ..]) => &body[after(body, b"*/")..],
-            (b'"' | b'\'', _) => {
-                let mut is_escaped = false;
-                let mut ends = |byte: &u8| {
-                    let ends = !is_escaped && (byte == first || *byte == b'\n');
-                    is_escaped = !is_escaped && *byte == b'\\';
-                    ends
-                };
-                tail.iter().position(&mut ends).map_or(&[], |at| &tail[at + 1..])
-            }
-            _ => tail,
-        };
-        match first {
-            b'<' => {
+    let (mut open, mut cost) = (0_usize, 0);
+    for token in tokens(text) {
+        match token {
+            Token::Code { byte: b'<', .. } => {
                 open += 1;
                 cost += open.saturating_sub(USUAL_OPEN_ANGLES);
             }
-            b'>' => open = open.saturating_sub(1),
-            b';' => open = 0,
+            Token::Code { byte: b'>', .. } => open = open.saturating_sub(1),
+            Token::Code { byte: b';', .. } => open = 0,
             _ => {}
         }
     }
@@ -89,4 +74,21 @@ pub fn has_modifier(declaration: Node<'_>, modifier: &str) -> bool {
         .filter(|child| child.kind() == "modifiers")
         .flat_map(children)
         .any(|word| word.kind() == modifier)
+}
+
+/// The annotations of a class or method.
+pub fn annotations(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let modifiers = children(declaration).filter(|child| child.kind() == "modifiers").flat_map(children);
+    modifiers.filter(|modifier| modifier.kind().ends_with("annotation"))
+}
+
+/// `java.util.List<String>` as `List`.
+pub fn simple_name(name: &str) -> &str {
+    let name = name.split('<').next().unwrap_or(name);
+    name.rsplit('.').next().unwrap_or(name).trim()
+}
+
+/// What a class declares.
+pub fn members(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    class.child_by_field_name("body").into_iter().flat_map(parts)
 }

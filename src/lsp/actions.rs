@@ -40,7 +40,7 @@ pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<
     if state.documents().any(|document| document.facts().unseen.contains(&foreign.file.path)) {
         return None;
     }
-    state.editor.with_file(&foreign.file.path, &foreign.file.text, |file| {
+    state.editor.with_source(&foreign.file, |file| {
         let span = file.positions.span(params.range);
         let actions = foreign.findings.iter().filter(|placed| placed.span().meets(span)).flat_map(ide::fixes);
         actions.filter_map(|action| code_action(file, None, &action, &mut offers)).collect()

@@ -1,5 +1,6 @@
 //! The protocol's methods, each handed on to the state or to a feature.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
@@ -10,15 +11,15 @@ use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::actions::{code_actions, kind_name};
 use super::commands::{APPLIED, Errands, RUN_ERRANDS};
-use super::completion::completions;
 use super::diagnostics::diagnostics;
 use super::positions::PositionEncoding;
 use super::registration::Registered;
 use super::state::State;
 use super::support::ClientSupport;
 use super::workspace_edit::WorkspaceEdit;
-use super::{navigation, reading};
+use super::{completion, navigation, reading};
 use crate::ide::{self, ActionKind};
+use crate::java::literal_at;
 use crate::project::Change;
 
 /// `textDocument/codeAction` is renamed to this on the way in, so that its answer can be raw JSON.
@@ -28,12 +29,17 @@ pub struct Backend {
     client: Client,
     state: Mutex<State>,
     registered: Mutex<Registered>,
+    has_pulled: AtomicBool,
 }
 
 impl Backend {
     pub fn service() -> (LspService<Self>, ClientSocket) {
-        let builder =
-            LspService::build(|client| Self { client, state: Mutex::default(), registered: Mutex::default() });
+        let builder = LspService::build(|client| Self {
+            client,
+            state: Mutex::default(),
+            registered: Mutex::default(),
+            has_pulled: false.into(),
+        });
         #[cfg(debug_assertions)]
         let builder = builder.custom_method("cards-lsp/panic", Self::panic);
         builder
@@ -66,6 +72,9 @@ impl Backend {
     }
 
     async fn raw_code_actions(&self, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
+        if params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC) {
+            self.wait_for_code();
+        }
         self.state().distrust_sources();
         self.settle();
         Ok(code_actions(&mut self.state(), &params))
@@ -82,6 +91,12 @@ impl Backend {
             tokio::spawn(async move { client.apply_edit(edit).await });
             state.note_edits(whole.receipts);
         }
+    }
+
+    /// For an answer that would be wrong without the Java's findings.
+    fn wait_for_code(&self) {
+        self.state().catch_up_with_code(true);
+        self.settle();
     }
 
     /// Acts on the events so far, then asks the client for what follows from them.
@@ -145,7 +160,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
-        self.state().files_changed([&params.text_document.uri]);
+        self.state().save(&params.text_document.uri);
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
@@ -157,6 +172,10 @@ impl LanguageServer for Backend {
     }
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
+        // The first answer does not wait for the Java. A client that cannot be told of it gets it with the next.
+        if self.has_pulled.swap(true, Ordering::Relaxed) && !self.state().editor.support.refreshes_diagnostics {
+            self.wait_for_code();
+        }
         // Those of other files are pushed, and some clients would show both kinds.
         let items = self.state().view(&params.text_document.uri).map(diagnostics).unwrap_or_default();
         let report = RelatedFullDocumentDiagnosticReport {
@@ -180,10 +199,20 @@ impl LanguageServer for Backend {
     async fn did_change_workspace_folders(&self, _: DidChangeWorkspaceFoldersParams) {}
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        Ok(self.state().view_at(&params.text_document_position).map(|(view, offset)| completions(view, offset).into()))
+        let (state, at) = (self.state(), &params.text_document_position);
+        let in_cards = state
+            .view_at(at)
+            .map(|(view, offset)| completion::items(view.file, Some(view), ide::complete(view.document, offset)));
+        let in_pool = || {
+            state.beside_cards(at, |cards, file, text, offset| {
+                Some(completion::items(file, None, ide::complete_pool(cards.document, text, offset)?))
+            })
+        };
+        Ok(in_cards.or_else(in_pool).map(Into::into))
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        self.wait_for_code();
         Ok(self
             .state()
             .view_at(&params.text_document_position_params)
@@ -204,14 +233,27 @@ impl LanguageServer for Backend {
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
         let state = self.state();
-        let place = state.view_at(&params.text_document_position_params);
-        Ok(place.and_then(|(view, offset)| navigation::definition(view, offset)).map(Into::into))
+        let at = &params.text_document_position_params;
+        let of_id =
+            || state.beside_cards(at, |cards, _, text, offset| navigation::card(cards, &literal_at(text, offset)?));
+        Ok(state
+            .view_at(at)
+            .and_then(|(view, offset)| navigation::definition(view, offset))
+            .or_else(of_id)
+            .map(Into::into))
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        let state = self.state();
-        let place = state.view_at(&params.text_document_position);
-        Ok(place.and_then(|(view, offset)| navigation::references(view, offset, params.context.include_declaration)))
+        self.wait_for_code();
+        let (state, at, with_card) = (self.state(), &params.text_document_position, params.context.include_declaration);
+        let in_cards = state
+            .view_at(at)
+            .and_then(|(view, offset)| navigation::references(view, &ide::id_at(view.document, offset)?, with_card));
+        Ok(in_cards.or_else(|| {
+            state.beside_cards(at, |cards, _, text, offset| {
+                navigation::references(cards, &literal_at(text, offset)?, with_card)
+            })
+        }))
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {

@@ -131,6 +131,10 @@ impl Companions {
         &self.buffers
     }
 
+    pub fn text(&self, path: &Path) -> Option<String> {
+        self.open.get(path).map(|open| open.text.to_string())
+    }
+
     /// The URI as the client spells it, and the version if the file is open.
     pub fn identify(&self, path: &Path) -> Option<(Url, Option<i32>)> {
         match self.open.get(path) {

@@ -5,27 +5,25 @@ use tower_lsp::lsp_types::{
 
 use super::commands::errands_command;
 use super::edits::{snippet_text, text_edit};
-use super::view::View;
+use super::view::{FileView, View};
 use crate::ide::{self, Completion, CompletionKind};
 
-pub fn completions(view: View<'_>, offset: usize) -> Vec<CompletionItem> {
-    ide::complete(view.document, offset)
-        .into_iter()
-        .enumerate()
-        .filter_map(|(rank, completion)| item(view, rank, completion))
-        .collect()
+/// `cards` is the same as `file` if that is a cards file.
+pub fn items(file: FileView<'_>, cards: Option<View<'_>>, completions: Vec<Completion>) -> Vec<CompletionItem> {
+    completions.into_iter().enumerate().filter_map(|(rank, completion)| item(file, cards, rank, completion)).collect()
 }
 
-fn item(view: View<'_>, rank: usize, completion: Completion) -> Option<CompletionItem> {
+fn item(file: FileView<'_>, cards: Option<View<'_>>, rank: usize, completion: Completion) -> Option<CompletionItem> {
     let (at_cursor, others) = completion.change.edits.split_first()?;
-    let support = view.support();
-    let plain = text_edit(view.positions(), at_cursor);
-    let (edit, format, mode) = match snippet_text(view, at_cursor).filter(|_| support.completion_snippets) {
-        Some(snippet) => {
-            (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)
-        }
-        None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
-    };
+    let support = &file.editor.support;
+    let plain = text_edit(file.positions, at_cursor);
+    let (edit, format, mode) =
+        match cards.and_then(|cards| snippet_text(cards, at_cursor)).filter(|_| support.completion_snippets) {
+            Some(snippet) => {
+                (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)
+            }
+            None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
+        };
     let documentation = match support.completion_markdown {
         true => {
             Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: completion.documentation })
@@ -52,8 +50,8 @@ fn item(view: View<'_>, rank: usize, completion: Completion) -> Option<Completio
         insert_text_mode: Some(mode),
         text_edit: Some(edit.into()),
         additional_text_edits: (!others.is_empty())
-            .then(|| others.iter().map(|edit| text_edit(view.positions(), edit)).collect()),
-        command: errands_command(view.file.uri, &completion.change.errands),
+            .then(|| others.iter().map(|edit| text_edit(file.positions, edit)).collect()),
+        command: errands_command(file.uri, &completion.change.errands),
         ..CompletionItem::default()
     })
 }

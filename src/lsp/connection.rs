@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io;
 use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::thread;
 
 use futures::future::{BoxFuture, pending};
@@ -67,6 +68,7 @@ pub fn serve() -> anyhow::Result<ExitCode> {
 
 impl Connection {
     async fn run(&mut self, mut frames: UnboundedReceiver<Frame>) -> io::Result<()> {
+        let code_was_read = Arc::clone(&self.service.inner().state().code_was_read);
         loop {
             // A burst of changes is published once, at its newest version.
             if frames.is_empty() {
@@ -76,6 +78,7 @@ impl Connection {
                 biased;
                 Some(request) = self.socket.next() => frames::write(&mut self.output, &request)?,
                 () = &mut self.client_death => return Ok(()),
+                () = code_was_read.notified() => self.service.inner().state().catch_up_with_code(false),
                 frame = frames.recv() => match frame {
                     Some(Ok(message)) if message["method"] != "exit" => self.receive(message).await?,
                     Some(Err(message)) => self.refuse(Id::Null, Error { message: message.into(), ..Error::parse_error() })?,

@@ -5,7 +5,7 @@ use tower_lsp::lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticS
 use super::view::{Editor, FileView, View};
 use crate::document::{Findings, Foreign, Placed};
 use crate::project::ConfigError;
-use crate::rules::{Fixes, OVERFLOW_CODE, Severity};
+use crate::rules::{Fixes, OVERFLOW_CODE, Related, Severity};
 
 const SOURCE: &str = "cards-lsp";
 /// The code of an error in the config file. It is not a rule.
@@ -28,12 +28,12 @@ pub fn foreign_diagnostics<'e>(
 ) -> BTreeMap<Url, Vec<Diagnostic>> {
     let mut by_file = BTreeMap::new();
     for Foreign { file, findings } in reports.iter().filter(|foreign| !foreign.findings.is_empty()) {
-        editor.with_file(&file.path, &file.text, |file| {
+        editor.with_source(file, |file| {
             by_file.insert(file.uri.clone(), of_file(file, &Findings::of(findings.clone())));
         });
     }
     for error in errors {
-        editor.with_file(&error.file.path, &error.file.text, |file| {
+        editor.with_source(&error.file, |file| {
             let range = file.positions.range(error.span);
             by_file.insert(
                 file.uri.clone(),
@@ -46,12 +46,17 @@ pub fn foreign_diagnostics<'e>(
 
 pub fn diagnostic(file: FileView<'_>, placed: &Placed) -> Diagnostic {
     let finding = &placed.finding;
-    let related = placed.related().filter(|_| file.editor.support.related_information);
+    let locate = |related: Related| {
+        let location = match &related.file {
+            Some(other) => file.editor.with_source(other, |other| other.location(related.span))?,
+            None => file.location(related.span),
+        };
+        Some(DiagnosticRelatedInformation { location, message: related.label })
+    };
+    let has_related = file.editor.support.related_information && !finding.related.is_empty();
     Diagnostic {
         range: file.positions.range(placed.span()),
-        related_information: related.map(|(span, label)| {
-            vec![DiagnosticRelatedInformation { location: file.location(span), message: label.into() }]
-        }),
+        related_information: has_related.then(|| placed.related().filter_map(locate).collect()),
         ..plain(finding.rule.code, finding.severity, finding.message.clone())
     }
 }

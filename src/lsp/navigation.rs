@@ -4,15 +4,25 @@ use tower_lsp::lsp_types::{DocumentLink, Location, Url};
 
 use super::view::View;
 use crate::ide::{self, Uses};
+use crate::rules::Cards;
 
 pub fn definition(view: View<'_>, offset: usize) -> Option<Location> {
     locations(view, &ide::definition(view.document, offset)?).pop()
 }
 
-pub fn references(view: View<'_>, offset: usize, include_declaration: bool) -> Option<Vec<Location>> {
-    let references = ide::references(view.document, offset)?;
-    let declaration = include_declaration.then(|| view.file.location(references.declaration));
-    Some(declaration.into_iter().chain(references.uses.iter().flat_map(|uses| locations(view, uses))).collect())
+/// The card of an id that another file names.
+pub fn card(view: View<'_>, id: &str) -> Option<Location> {
+    Some(view.file.location(*view.document.id_spans(id).first()?))
+}
+
+pub fn references(view: View<'_>, id: &str, include_declaration: bool) -> Option<Vec<Location>> {
+    let declaration = Some(card(view, id)?).filter(|_| include_declaration);
+    Some(
+        declaration
+            .into_iter()
+            .chain(ide::uses(view.document.facts(), id).iter().flat_map(|uses| locations(view, uses)))
+            .collect(),
+    )
 }
 
 pub fn links(view: View<'_>) -> Vec<DocumentLink> {
@@ -26,9 +36,6 @@ pub fn links(view: View<'_>) -> Vec<DocumentLink> {
 }
 
 fn locations(view: View<'_>, Uses { file, spans }: &Uses) -> Vec<Location> {
-    let located = view
-        .file
-        .editor
-        .with_file(&file.path, &file.text, |file| spans.iter().map(|&span| file.location(span)).collect());
+    let located = view.file.editor.with_source(file, |file| spans.iter().map(|&span| file.location(span)).collect());
     located.unwrap_or_default()
 }

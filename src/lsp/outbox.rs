@@ -17,6 +17,8 @@ use crate::syntax::printable;
 pub struct Outbox {
     /// The cards files whose diagnostics are out of date, open or not.
     stale: BTreeMap<DocumentKey, Url>,
+    /// Those of other files may be, even if no cards file's are.
+    are_others_stale: bool,
     /// Diagnostics have changed without an edit, so a client that pulls them does not know to.
     needs_refresh: bool,
     /// What was last published for files other than the cards.
@@ -106,8 +108,14 @@ impl Outbox {
         std::mem::take(&mut self.messages)
     }
 
-    pub fn take_stale(&mut self) -> Vec<Url> {
-        std::mem::take(&mut self.stale).into_values().collect()
+    pub fn mark_others_stale(&mut self) {
+        self.are_others_stale = true;
+    }
+
+    /// The cards files to publish, unless no file's diagnostics are out of date.
+    pub fn take_stale(&mut self) -> Option<Vec<Url>> {
+        let is_due = std::mem::take(&mut self.are_others_stale) || !self.stale.is_empty();
+        is_due.then(|| std::mem::take(&mut self.stale).into_values().collect())
     }
 
     /// Records the diagnostics of the files other than the cards, and returns those that are news.

@@ -11,6 +11,7 @@ use super::state::State;
 use crate::project::{Project, usual_file_names};
 
 const USUAL_ASSETS: &str = "assets";
+const POOL_FILE: &str = "cardAcquisitionPool.json";
 
 /// What the client has been asked for so far.
 #[derive(Default)]
@@ -25,8 +26,10 @@ impl Registered {
     pub fn missing(&mut self, state: &State) -> Vec<Registration> {
         let support = &state.editor.support;
         let files = || state.projects().flat_map(Project::files);
-        let assets = || state.projects().filter_map(Project::assets);
-        let names = usual_file_names().map(String::from).chain(files().filter_map(glob_of_name));
+        let roots = || state.projects().flat_map(Project::code_roots).filter(|root| root.extension().is_none());
+        let assets = || state.projects().filter_map(Project::assets).chain(roots().map(PathBuf::as_path));
+        let all_java = roots().next().map(|_| "*.java".into());
+        let names = usual_file_names().map(String::from).chain(files().filter_map(glob_of_name)).chain(all_java);
         let names: Vec<String> =
             names.filter(|name| self.names.insert(name.clone())).map(|name| format!("**/{name}")).collect();
 
@@ -61,6 +64,14 @@ impl Registered {
                     json!({ "documentSelector": selector, "codeActionKinds": ["quickfix"] }),
                 ));
             }
+        }
+        if support.navigates_on_demand && names.iter().any(|name| name.ends_with(POOL_FILE)) {
+            let selector = json!([{ "scheme": "file", "pattern": format!("**/{POOL_FILE}") }]);
+            let options = json!({ "documentSelector": selector, "triggerCharacters": ["\""] });
+            wanted.extend(
+                ["textDocument/completion", "textDocument/definition", "textDocument/references"]
+                    .map(|method| (method, options.clone())),
+            );
         }
         let register = |(method, options): (&str, Value)| {
             self.count += 1;

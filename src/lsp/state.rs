@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
+use tokio::sync::Notify;
 use tower_lsp::lsp_types::{
     DidChangeTextDocumentParams, PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams, Url,
 };
@@ -16,7 +17,7 @@ use super::positions::Positions;
 use super::uri::DocumentKey;
 use super::view::{Editor, FileView, View};
 use crate::document::{Document, Foreign, merge_foreign};
-use crate::project::{CARDS_FILE, Project, read_file, usual_file_names};
+use crate::project::{CARDS_FILE, Project, SourceFile, Waker, read_file, usual_file_names};
 use crate::rules::{Fixes, rule_codes};
 use crate::syntax::{Encoding, Span};
 
@@ -26,6 +27,8 @@ pub struct State {
     pub outbox: Outbox,
     documents: BTreeMap<DocumentKey, OpenDocument>,
     due: Due,
+    /// Another thread has finished reading a checkout's Java.
+    pub code_was_read: Arc<Notify>,
 }
 
 /// What may have changed since the facts were gathered. A burst of events is acted on once.
@@ -68,6 +71,30 @@ impl State {
         self.view(&params.text_document.uri).map(|view| (view, view.positions().offset(params.position)))
     }
 
+    /// Looks at the cards that a place in another open file is about, with that file, its text and the offset.
+    /// If they are not open, those in the same folder are read from disk.
+    pub fn beside_cards<T>(
+        &self,
+        at: &TextDocumentPositionParams,
+        look: impl FnOnce(View<'_>, FileView<'_>, &str, usize) -> Option<T>,
+    ) -> Option<T> {
+        let key = DocumentKey::of(&at.text_document.uri);
+        let (path, text) = key.path().and_then(|path| Some((path, self.editor.companions.text(path)?)))?;
+        let look = |cards: View<'_>| {
+            self.editor.with_file(path, &text, |file| look(cards, file, &text, file.positions.offset(at.position)))?
+        };
+        let is_near = |open: &&OpenDocument| {
+            open.document.facts().code.has(path)
+                || open.project.iter().flat_map(Project::files).any(|file| file == path)
+        };
+        if let Some(open) = self.documents.values().find(is_near) {
+            return look(self.view(&open.uri)?);
+        }
+        let cards = SourceFile::read(&path.with_file_name(CARDS_FILE)).ok()?;
+        let document = Document::new(&cards.text, Arc::new(Project::read_whole(cards.path.clone(), rule_codes())));
+        self.editor.with_source(&cards, |file| look(View { file, document: &document }))?
+    }
+
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
         self.documents.values().map(|open| &open.document)
     }
@@ -90,7 +117,9 @@ impl State {
             return;
         }
         let buffers = self.editor.companions.buffers();
-        let mut project = key.path().map(|path| Project::new(path.to_owned(), rule_codes(), buffers));
+        let code_was_read = Arc::clone(&self.code_was_read);
+        let waker: Waker = Arc::new(move || code_was_read.notify_one());
+        let mut project = key.path().map(|path| Project::new(path.to_owned(), rule_codes(), buffers).waking(waker));
         let facts = Arc::new(project.as_mut().map(|project| project.facts(buffers)).unwrap_or_default());
         let document = Document::new(&item.text, facts);
         // Any other file is open because the author said that it holds cards.
@@ -149,9 +178,27 @@ impl State {
             self.read_encoding(uri);
             if let DocumentKey::File(path) = DocumentKey::of(uri) {
                 self.editor.companions.note_report(&path);
+                self.projects_mut().for_each(|project| project.code().suspect(&path));
             }
         }
         self.due = Due::Disk;
+    }
+
+    /// Not every editor watches files, so this is when they are all looked at again.
+    pub fn save(&mut self, uri: &Url) {
+        self.projects_mut().for_each(|project| project.code().suspect_all());
+        self.files_changed([uri]);
+    }
+
+    /// Takes in what has been read of the Java, after waiting for all of it if `waits`.
+    pub fn catch_up_with_code(&mut self, waits: bool) {
+        let mut has_changed = false;
+        for project in self.projects_mut() {
+            has_changed |= project.code().catch_up(waits);
+        }
+        if has_changed {
+            self.due = self.due.max(Due::Buffers);
+        }
     }
 
     pub fn close(&mut self, uri: &Url) {
@@ -159,12 +206,14 @@ impl State {
         if let Some(open) = self.documents.remove(&key) {
             self.outbox.forget(&open.uri);
         } else if key.path().is_some_and(|path| self.editor.companions.close(path)) {
-            self.due = Due::Disk;
+            self.files_changed([uri]);
         }
     }
 
     /// An edit must not be built on text that is long gone, and not every editor reports each change.
     pub fn distrust_sources(&mut self) {
+        self.projects_mut().for_each(|project| project.code().suspect_files_with_claims());
+        self.catch_up_with_code(false);
         if self.refresh_sources() {
             self.due = self.due.max(Due::Buffers);
         }
@@ -183,7 +232,8 @@ impl State {
         for open in self.documents.values_mut() {
             let Some(project) = &mut open.project else { continue };
             if due == Due::Disk {
-                project.refresh_artwork();
+                project.refresh_assets();
+                project.code().catch_up(false);
             }
             let facts = project.facts(buffers);
             // While the config is being typed, its diagnostic is enough.
@@ -191,9 +241,11 @@ impl State {
                 self.outbox.alert(&facts);
             }
             if facts != **open.document.facts() {
-                open.document.set_facts(Arc::new(facts));
+                if open.document.set_facts(Arc::new(facts)) || due == Due::Disk {
+                    self.outbox.mark_changed_from_outside(&open.uri);
+                }
+                self.outbox.mark_others_stale();
                 open.announce(&mut self.outbox);
-                self.outbox.mark_changed_from_outside(&open.uri);
             }
         }
         true
@@ -203,10 +255,7 @@ impl State {
         let support = &self.editor.support;
         let mut notifications = self.outbox.take_messages();
         notifications.retain(|notification| support.wants_status || !matches!(notification, Notification::Status(_)));
-        let stale = self.outbox.take_stale();
-        if stale.is_empty() {
-            return notifications;
-        }
+        let Some(stale) = self.outbox.take_stale() else { return notifications };
 
         // Clients pull only for the files that they show, so those of other files are always pushed.
         let errors = self.documents().filter_map(|document| document.facts().config_error.as_ref());
@@ -227,6 +276,10 @@ impl State {
     /// After a panic, nothing but the documents' text is trusted.
     pub fn recover(&mut self) {
         self.documents.values_mut().for_each(OpenDocument::rebuild);
+    }
+
+    fn projects_mut(&mut self) -> impl Iterator<Item = &mut Project> {
+        self.documents.values_mut().filter_map(|open| open.project.as_mut())
     }
 
     fn refresh_sources(&mut self) -> bool {

@@ -26,6 +26,7 @@ pub struct ClientSupport {
     /// It can be asked for the text of files that it did not start the server for.
     pub syncs_on_demand: bool,
     pub actions_on_demand: bool,
+    pub navigates_on_demand: bool,
     /// VS Code alone understands a width after an image's address.
     pub hover_image_width: Option<u64>,
     pub wants_status: bool,
@@ -66,6 +67,9 @@ impl ClientSupport {
             relative_watchers: has("/workspace/didChangeWatchedFiles/relativePatternSupport"),
             syncs_on_demand: has("/textDocument/synchronization/dynamicRegistration"),
             actions_on_demand: has("/textDocument/codeAction/dynamicRegistration"),
+            navigates_on_demand: ["completion", "definition", "references"]
+                .iter()
+                .all(|feature| has(&format!("/textDocument/{feature}/dynamicRegistration"))),
             hover_image_width: params["initializationOptions"]["hoverImageWidth"].as_u64(),
             wants_status: params["initializationOptions"]["statusNotifications"] == true,
             snippet_choices: params["initializationOptions"]["snippetChoices"] == true,

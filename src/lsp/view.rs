@@ -9,6 +9,7 @@ use super::companions::Companions;
 use super::positions::Positions;
 use super::support::ClientSupport;
 use crate::document::Document;
+use crate::project::SourceFile;
 use crate::syntax::Span;
 
 /// What is known of the client, apart from its cards files.
@@ -34,6 +35,10 @@ pub struct View<'s> {
 }
 
 impl Editor {
+    pub fn with_source<T>(&self, file: &SourceFile, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
+        self.with_file(&file.path, &file.text, look)
+    }
+
     /// Looks at a file other than the cards, whose text is `text`.
     pub fn with_file<T>(&self, path: &Path, text: &str, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
         let (uri, version) = self.companions.identify(path)?;

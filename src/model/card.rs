@@ -5,6 +5,7 @@ use crate::syntax::{Node, Span, TabStop, excerpt};
 pub struct Card<'a> {
     pub id: Field<'a, &'a str>,
     pub lore: Field<'a, &'a str>,
+    pub card_type: Field<'a, &'a Term>,
     pub target: Field<'a, &'a Term>,
     pub texture_path: Field<'a, &'a str>,
     pub base: Version<'a>,
@@ -174,6 +175,10 @@ impl Located<'_, i32> {
 
 impl Quantity {
     pub const BOTH: [Self; 2] = [Self::Value, Self::Duration];
+
+    pub fn named(key: &str) -> Option<Self> {
+        Self::BOTH.into_iter().find(|quantity| quantity.key() == key)
+    }
 
     /// What links this number of an effect to the same number in the text.
     pub const fn stop(self, effect: usize) -> TabStop {

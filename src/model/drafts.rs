@@ -55,7 +55,7 @@ pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: S
         Quantity::BOTH.into_iter().filter(|&quantity| stats.number(quantity) != 0).map(|quantity| quantity.key()),
     );
     for key in keys {
-        let value = match Quantity::BOTH.into_iter().find(|quantity| quantity.key() == key) {
+        let value = match Quantity::named(key) {
             _ if members.iter().any(|(earlier, _)| *earlier == key) => None,
             Some(quantity) if model.number(quantity) == Some(stats.number(quantity)) => {
                 Some(Draft::number(stats.number(quantity)))

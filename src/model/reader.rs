@@ -67,6 +67,7 @@ impl<'a> CardReader<'a> {
         Some(Card {
             id: fields.text("id"),
             lore: fields.text("lore"),
+            card_type: fields.term("type"),
             target: fields.term("target"),
             texture_path: fields.text("texturePath"),
             upgrade: fields.take("upgrade", |value| match value {

@@ -1,12 +1,13 @@
 //! A change to any number of files. Fixes, completions and commands all make one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::config::with_waivers;
 use super::{Facts, IdList, SourceFile};
+use crate::java::{Constant, FieldPath, replace_expressions};
 use crate::syntax::{Edit, Snippet, apply_edits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,9 +22,25 @@ pub struct Change {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Errand {
-    Add { list: ListKind, id: String },
-    Remove { list: ListKind, id: String },
-    Waive { card: String, rule: String },
+    Add {
+        list: ListKind,
+        id: String,
+    },
+    Remove {
+        list: ListKind,
+        id: String,
+    },
+    Waive {
+        card: String,
+        rule: String,
+    },
+    /// Make the tests expect this of a field.
+    Expect {
+        card: String,
+        path: FieldPath,
+        value: Constant,
+    },
+    ExpectCount(i64),
 }
 
 /// A list of ids that fixes keep up.
@@ -32,6 +49,8 @@ pub enum Errand {
 pub enum ListKind {
     Pending,
     Pool,
+    /// The tests' sets of all ids.
+    AllIds,
 }
 
 #[derive(Debug)]
@@ -58,8 +77,31 @@ impl Change {
 
     /// The errands as edits, one entry for each file.
     pub fn elsewhere(&self, facts: &Facts) -> Vec<FileEdit> {
-        let lists = [ListKind::Pending, ListKind::Pool].into_iter();
-        lists.filter_map(|kind| self.list_edit(kind, facts.list(kind)?)).chain(self.config_edit(facts)).collect()
+        let kinds = [ListKind::Pending, ListKind::Pool, ListKind::AllIds].into_iter();
+        let lists = kinds.flat_map(|kind| facts.lists(kind).filter_map(move |list| self.list_edit(kind, list)));
+        let mut files: Vec<FileEdit> = Vec::new();
+        for edit in lists.chain(self.test_edits(facts)).chain(self.config_edit(facts)) {
+            match files.iter_mut().find(|known| known.path == edit.path) {
+                Some(known) => known.edits.extend(edit.edits),
+                None => files.push(edit),
+            }
+        }
+        files
+    }
+
+    fn test_edits(&self, facts: &Facts) -> Vec<FileEdit> {
+        let replacements = self.errands.iter().filter_map(|errand| match errand {
+            Errand::Expect { card, path, value } => facts.expectations.repin(card, path, value),
+            Errand::ExpectCount(count) => facts.expectations.recount(*count),
+            _ => None,
+        });
+        let mut replacements: Vec<(&Arc<SourceFile>, Edit)> = replacements.flatten().collect();
+        replacements.sort_by_key(|(file, _)| &file.path);
+        let in_file = |group: &[(&Arc<SourceFile>, Edit)]| {
+            let (file, edits) = (group[0].0, group.iter().map(|(_, edit)| edit.clone()).collect::<Vec<Edit>>());
+            FileEdit::of(file, replace_expressions(&file.text, &edits))
+        };
+        replacements.chunk_by(|(one, _), (other, _)| one.path == other.path).map(in_file).collect()
     }
 
     fn list_edit(&self, kind: ListKind, list: &IdList) -> Option<FileEdit> {
@@ -71,8 +113,7 @@ impl Change {
                 _ => {}
             }
         }
-        let edit = list.edit(&removed, &added)?;
-        Some(FileEdit { path: list.file.path.clone(), file: Some(Arc::clone(&list.file)), edits: vec![edit] })
+        Some(FileEdit::of(&list.file, vec![list.edit(&removed, &added)?]))
     }
 
     fn config_edit(&self, facts: &Facts) -> Option<FileEdit> {
@@ -103,21 +144,15 @@ impl FromIterator<Edit> for Change {
 }
 
 impl FileEdit {
+    fn of(file: &Arc<SourceFile>, edits: Vec<Edit>) -> Self {
+        Self { path: file.path.clone(), file: Some(Arc::clone(file)), edits }
+    }
+
     pub fn old_text(&self) -> &str {
         self.file.as_ref().map_or("", |file| &file.text)
     }
 
     pub fn new_text(&self) -> Snippet {
         apply_edits(self.old_text(), &self.edits)
-    }
-}
-
-impl Facts {
-    /// Why no edit to this file can be offered, if none can.
-    pub fn obstacle(&self, path: &Path) -> Option<String> {
-        let name = super::disk::file_name(path);
-        self.unseen
-            .contains(path)
-            .then(|| format!("The editor has not shown its changes to {name}; save or open that file"))
     }
 }

@@ -30,6 +30,11 @@ impl SourceFile {
         Arc::new(Self { path, text, encoding: Encoding::Utf8 })
     }
 
+    /// A Java file's class.
+    pub fn class(&self) -> String {
+        file_name(&self.path.with_extension(""))
+    }
+
     pub fn name(&self) -> String {
         file_name(&self.path)
     }
@@ -65,6 +70,10 @@ impl Stamp {
             time.elapsed().is_ok_and(|age| age < tick)
         };
         Self { metadata, is_fresh: metadata.is_some_and(|metadata| metadata.modified.is_none_or(is_fresh)) }
+    }
+
+    pub fn len(self) -> u64 {
+        self.metadata.map_or(0, |metadata| metadata.len)
     }
 
     /// Brings the stamp up to date, and returns whether the content must be read again.

@@ -1,14 +1,15 @@
-//! Follows the game's enums and config classes, file by file.
+//! Follows the game's enums, config classes and validator, file by file.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::layout::{CLASSES, ENUMS, join};
+use super::layout::{CLASSES, ENUMS, VALIDATOR, join};
 use super::sources::{Memo, Source, Unread};
 use super::vocabulary::{follow_class, follow_enum};
 use super::{Definition, Facts, SourceFile};
-use crate::java::{Declaration, Member, declaration};
+use crate::java::{Declaration, Member, TARGET_METHOD, TargetRule, declaration, target_rule};
+use crate::model::{Category, DurationRule, EffectKind, Targets};
 
 const MAX_ANCESTORS: usize = 8;
 
@@ -17,6 +18,15 @@ pub struct JavaTypes {
     parsed: Memo<Option<Arc<Declaration>>>,
     /// The last good reading of each file, which holds while the file is broken or gone.
     good: HashMap<PathBuf, (Arc<SourceFile>, Arc<Declaration>)>,
+    validator: Option<ValidatorRun>,
+}
+
+/// The last run of the validator's method, and what it was given.
+struct ValidatorRun {
+    file: Arc<SourceFile>,
+    effects: Vec<(String, bool)>,
+    targets: Vec<String>,
+    rule: Option<TargetRule>,
 }
 
 impl JavaTypes {
@@ -39,11 +49,48 @@ impl JavaTypes {
             };
             facts.definitions.extend(declared.members.iter().map(define));
         }
+        let validator = folder.join(VALIDATOR);
+        self.follow_validator(&validator, read(&validator), facts);
         for (shape, name) in CLASSES {
             if let Some(fields) = self.fields(&join(folder, name), read, facts) {
                 follow_class(&mut facts.vocabulary, shape, &fields);
             }
         }
+    }
+
+    /// Takes each effect's targets from the validator, if there is one.
+    fn follow_validator(&mut self, path: &Path, source: Source, facts: &mut Facts) {
+        if source == Err(Unread::Missing) {
+            return;
+        }
+        let vocabulary = &mut facts.vocabulary;
+        let effects: Vec<(String, bool)> =
+            vocabulary.effects().map(|kind| (kind.name.clone(), self.uses_duration(kind))).collect();
+        let targets: Vec<String> = vocabulary.names(Category::Target).map(String::from).collect();
+        let last = self
+            .validator
+            .take()
+            .filter(|run| Ok(&run.file) == source.as_ref() && run.effects == effects && run.targets == targets);
+        self.validator = last.or_else(|| {
+            let file = source.ok()?;
+            Some(ValidatorRun { rule: target_rule(&file.text, &effects, &targets), file, effects, targets })
+        });
+        let Some(ValidatorRun { file, effects, rule: Some(rule), .. }) = &self.validator else {
+            return facts
+                .warnings
+                .push(format!("{TARGET_METHOD} in {} cannot be read; using the built-in targets", path.display()));
+        };
+        for ((effect, _), refused) in effects.iter().zip(&rule.refused_targets) {
+            vocabulary.effect_mut(effect).targets = Targets::AllBut(refused.clone());
+        }
+        facts.target_method = Some((Arc::clone(file), rule.span));
+    }
+
+    /// What the effect gives its constructor.
+    fn uses_duration(&self, kind: &EffectKind) -> bool {
+        let enums = self.good.values().filter(|(file, _)| file.class() == "EffectType");
+        let constant = enums.flat_map(|(_, declared)| &declared.members).find(|constant| constant.name == kind.name);
+        constant.and_then(|constant| constant.detail.parse().ok()).unwrap_or(kind.duration == DurationRule::Required)
     }
 
     /// A class's fields, after those that it inherits from classes beside it or a folder above.

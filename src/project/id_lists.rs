@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use super::SourceFile;
 use crate::java;
+use crate::model::is_blank;
 use crate::syntax::{
-    Draft, Edit, Node, Span, Value, append_entries, apply_edits, edit_between, read_json, remove_entry,
+    Draft, Edit, Node, Span, Value, append_entries, apply_edits, edit_between, is_literal, quote, read_json,
+    remove_entry,
 };
 
-const POOL_KEY: &str = "eligibleCardIds";
+pub const POOL_KEY: &str = "eligibleCardIds";
 /// `*` stands for every element of an array.
 pub const ENCOUNTER_IDS: &[&str] = &["encounters", "*", "choices", "*", "outcome", "cardRewardId"];
 pub const SHOP_IDS: &[&str] = &["items", "*", "cardId"];
@@ -22,6 +24,36 @@ pub struct IdList {
     set: HashSet<String>,
     /// The brackets or parentheses around the ids, if they stand in one list.
     list: Option<Span>,
+}
+
+/// What is wrong with a file that holds a list of ids, whatever the cards are.
+#[derive(Debug, PartialEq, Eq)]
+pub struct FileFaults {
+    pub file: Arc<SourceFile>,
+    pub faults: Vec<(ListFault, Span)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ListFault {
+    /// The file's own problems say where.
+    BrokenJson,
+    BrokenJava,
+    Conflict,
+    Encoding,
+    NoList,
+    Repeated(String),
+    Blank,
+    NotText,
+}
+
+impl From<java::Fault> for ListFault {
+    fn from(fault: java::Fault) -> Self {
+        match fault {
+            java::Fault::Conflict => Self::Conflict,
+            java::Fault::Syntax => Self::BrokenJava,
+            java::Fault::Repeated(id) => Self::Repeated(id),
+        }
+    }
 }
 
 impl IdList {
@@ -42,7 +74,9 @@ impl IdList {
     pub(super) fn pool(file: &Arc<SourceFile>) -> Option<Self> {
         let piece = read_json(&file.text);
         let list = &piece.node.as_ref().filter(|_| !piece.has_errors())?.member(POOL_KEY)?.node;
-        list.is_array().then(|| Self::new(file, ids_at(list, &["*"]), Some(list.span)))
+        let ids =
+            list.entries().iter().filter_map(|entry| Some((pool_id(&entry.node).ok()?.to_owned(), entry.node.span)));
+        list.is_array().then(|| Self::new(file, ids.collect(), Some(list.span)))
     }
 
     pub(super) fn at_path(file: &Arc<SourceFile>, path: &[&str]) -> Option<Self> {
@@ -50,7 +84,7 @@ impl IdList {
         piece.node.as_ref().filter(|_| !piece.has_errors()).map(|root| Self::new(file, ids_at(root, path), None))
     }
 
-    fn new(file: &Arc<SourceFile>, ids: Vec<(String, Span)>, list: Option<Span>) -> Self {
+    pub(super) fn new(file: &Arc<SourceFile>, ids: Vec<(String, Span)>, list: Option<Span>) -> Self {
         Self { file: Arc::clone(file), set: ids.iter().map(|(id, _)| id.clone()).collect(), ids, list }
     }
 
@@ -58,8 +92,27 @@ impl IdList {
         self.set.contains(id)
     }
 
+    pub fn span_of(&self, id: &str) -> Option<Span> {
+        self.ids.iter().find(|(other, _)| other == id).map(|&(_, span)| span)
+    }
+
+    /// The ids that only one of the two has, if they are lists in the same file.
+    pub fn difference<'l>(&'l self, other: &'l Self) -> Option<Vec<&'l str>> {
+        if std::ptr::eq(self, other) {
+            return Some(Vec::new());
+        }
+        (self.file.path == other.file.path)
+            .then(|| self.set.symmetric_difference(&other.set).map(String::as_str).collect())
+    }
+
     pub fn is_editable(&self) -> bool {
         self.list.is_some()
+    }
+
+    /// The edits that put another id in the place of the one at `span`.
+    pub fn replacement(&self, span: Span, id: &str) -> Vec<Edit> {
+        let edits = vec![Edit::replace(span, quote(id))];
+        if self.file.name().ends_with(".java") { java::replace_expressions(&self.file.text, &edits) } else { edits }
     }
 
     /// The edit to the file that takes some ids out of the list and puts others at its end.
@@ -93,7 +146,39 @@ impl IdList {
         if old[list.range()].starts_with('(') {
             new = apply_edits(&new, java::lay_out_statement(&new, list.start).as_slice()).text;
         }
-        Some(edit_between(old, &new))
+        (new != *old).then(|| edit_between(old, &new))
+    }
+}
+
+/// What the game would refuse in the pool's file.
+pub(super) fn pool_faults(file: &SourceFile) -> Vec<(ListFault, Span)> {
+    let piece = read_json(&file.text);
+    if !file.encoding.mark().is_empty() {
+        return vec![(ListFault::Encoding, Span::empty(0))];
+    } else if piece.has_errors() {
+        return vec![(ListFault::BrokenJson, Span::empty(0))];
+    }
+    let Some(list) = piece
+        .node
+        .as_ref()
+        .and_then(|root| root.member(POOL_KEY))
+        .map(|entry| &entry.node)
+        .filter(|list| list.is_array())
+    else {
+        return vec![(ListFault::NoList, piece.node.as_ref().map(Node::head).unwrap_or_default())];
+    };
+    let mut seen = HashSet::new();
+    let mut fault =
+        |node| pool_id(node).map_or_else(Some, |id| (!seen.insert(id)).then(|| ListFault::Repeated(id.into())));
+    list.entries().iter().filter_map(|entry| Some((fault(&entry.node)?, entry.node.head()))).collect()
+}
+
+fn pool_id<'n>(node: &'n Node<'_>) -> Result<&'n str, ListFault> {
+    match &node.value {
+        Value::Quoted(id) if is_blank(id) => Err(ListFault::Blank),
+        Value::Quoted(id) => Ok(id),
+        Value::Bare(id) if !is_literal(id) => Ok(id),
+        _ => Err(ListFault::NotText),
     }
 }
 

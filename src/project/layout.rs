@@ -13,7 +13,14 @@ const POOL: &str = "assets/configs/cardAcquisitionPool.json";
 const ENCOUNTERS: &str = "assets/configs/chanceEncounters.json";
 const SHOP: &str = "assets/configs/shopItems.json";
 /// Any one of these beside `assets/configs` makes its parent a checkout.
-const SIGNS_OF_A_CHECKOUT: [&str; 6] = [JAVA, UPGRADE_TEST, POOL, ENCOUNTERS, SHOP, "assets/images"];
+const SIGNS_OF_A_CHECKOUT: [&str; 6] = [JAVA, "src/test/com/csse3200", POOL, ENCOUNTERS, SHOP, "assets/images"];
+
+pub const VALIDATOR: &str = "CardValidator.java";
+pub const POOL_LOADER: &str = "CardAcquisitionPoolLoader.java";
+/// Below the sources.
+pub const POOL_TEST: &str = "test/com/csse3200/game/cards/CardAcquisitionPoolTest.java";
+pub const ARTWORK_TEST: &str = "test/com/csse3200/game/components/cards/CommonCardWidgetTest.java";
+pub const PREVIEW_TEST: &str = "test/com/csse3200/game/cards/CardUpgradePreviewTest.java";
 
 pub const ENUMS: [(Category, &str); 4] = [
     (Category::CardType, "CardType.java"),
@@ -33,7 +40,7 @@ pub struct Surroundings {
     /// The cards file, or the one that it is a link to.
     cards: PathBuf,
     /// The game's `source/core`.
-    checkout: Option<PathBuf>,
+    pub checkout: Option<PathBuf>,
     /// The nearest config file, or the place for a new one.
     pub config: PathBuf,
     has_config: bool,
@@ -92,6 +99,7 @@ impl Surroundings {
             return shared;
         }
         Paths {
+            sources: path(&configured.sources, "src"),
             upgrade_test: path(&configured.upgrade_test, UPGRADE_TEST),
             pool: path(&configured.pool, POOL),
             encounters: path(&configured.encounters, ENCOUNTERS),
@@ -103,7 +111,7 @@ impl Surroundings {
     /// The keys of the configured paths that lead nowhere.
     pub fn missing(&self, configured: &Paths, buffers: &Buffers) -> Vec<&'static str> {
         let is_right = |key: &str, path: &Path| match key {
-            "assets" => path.is_dir(),
+            "assets" | "sources" => path.is_dir(),
             "java" => ENUMS
                 .map(|(_, name)| name)
                 .iter()

@@ -1,16 +1,21 @@
 //! Gathers the facts around one cards file, and remembers what it has read.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::code::{CodeReader, Waker};
 use super::config::{ConfigError, ConfigFile, Paths, Settings};
 use super::enums::JavaTypes;
-use super::id_lists::{ENCOUNTER_IDS, SHOP_IDS};
-use super::layout::Surroundings;
+use super::expectations::Expectations;
+use super::facts::Enforcers;
+use super::fonts::{font_files, glyphs};
+use super::id_lists::{ENCOUNTER_IDS, SHOP_IDS, pool_faults};
+use super::layout::{ARTWORK_TEST, POOL_LOADER, POOL_TEST, PREVIEW_TEST, Surroundings, join};
 use super::sources::{Buffers, Memo, Sources, Unread};
 use super::vocabulary::follow_config;
-use super::{Artwork, Facts, IdList, SourceFile};
-use crate::java::PENDING_SET;
+use super::{Artwork, Facts, FileFaults, IdList, SourceFile};
+use crate::java::{PENDING_SET, is_enabled_test};
 use crate::syntax::Span;
 
 pub struct Project {
@@ -23,6 +28,12 @@ pub struct Project {
     settings: Settings,
     java: JavaTypes,
     lists: Memo<Option<Arc<IdList>>>,
+    pool_faults: Memo<Arc<FileFaults>>,
+    code: CodeReader,
+    expectations: Arc<Expectations>,
+    enabled_tests: Memo<bool>,
+    font_files: Option<Vec<PathBuf>>,
+    fonts: Memo<Arc<HashSet<char>>>,
     assets: Option<PathBuf>,
     artwork: Option<Arc<Artwork>>,
 }
@@ -39,9 +50,37 @@ impl Project {
             settings: Settings::default(),
             java: JavaTypes::default(),
             lists: Memo::default(),
+            pool_faults: Memo::default(),
+            code: CodeReader::default(),
+            expectations: Arc::default(),
+            enabled_tests: Memo::default(),
+            font_files: None,
+            fonts: Memo::default(),
             assets: None,
             artwork: None,
         }
+    }
+
+    /// The facts of a file that nobody is typing in, with all the Java read.
+    pub fn read_whole(cards: PathBuf, rule_codes: Vec<&'static str>) -> Facts {
+        let buffers = Buffers::default();
+        let mut project = Self::new(cards, rule_codes, &buffers);
+        let first = project.facts(&buffers);
+        if project.code.catch_up(true) { project.facts(&buffers) } else { first }
+    }
+
+    pub fn waking(mut self, waker: Waker) -> Self {
+        self.code.waker = Some(waker);
+        self
+    }
+
+    /// The Java and configs at large. They are brought up to date apart from the few files that each card needs.
+    pub fn code(&mut self) -> &mut CodeReader {
+        &mut self.code
+    }
+
+    pub fn code_roots(&self) -> &[PathBuf] {
+        self.code.roots()
     }
 
     /// Looks at the text files on disk again, which is cheap. Returns whether the facts may differ.
@@ -50,8 +89,9 @@ impl Project {
         self.sources.refresh() || old != self.surroundings
     }
 
-    /// Looks at each card's picture again.
-    pub fn refresh_artwork(&mut self) {
+    /// Looks at each card's picture again, and at which fonts there are.
+    pub fn refresh_assets(&mut self) {
+        self.font_files = None;
         match &self.artwork {
             Some(artwork) if artwork.is_current() => {}
             _ => self.artwork = self.assets.as_deref().and_then(Artwork::open).map(Arc::new),
@@ -101,11 +141,14 @@ impl Project {
         }
         follow_config(&mut facts.vocabulary, &self.settings.vocabulary);
         self.read_id_lists(&paths, buffers, &mut facts);
+        self.read_pool_faults(&paths, buffers, &mut facts);
+        self.read_code(&paths, buffers, &mut facts);
         if self.assets != paths.assets {
             (self.assets, self.artwork) = (paths.assets, None);
-            self.refresh_artwork();
+            self.refresh_assets();
         }
         facts.artwork.clone_from(&self.artwork);
+        self.read_fonts(buffers, &mut facts);
         facts
     }
 
@@ -128,6 +171,77 @@ impl Project {
         };
         self.settings = settings;
         Ok(config)
+    }
+
+    fn read_code(&mut self, paths: &Paths, buffers: &Buffers, facts: &mut Facts) {
+        let configs = paths.sources.as_ref().and(paths.assets.as_ref()).map(|assets| assets.join("configs"));
+        let lone_test = paths
+            .upgrade_test
+            .clone()
+            .filter(|test| paths.sources.as_ref().is_none_or(|sources| !test.starts_with(sources)));
+        facts.code =
+            self.code.code([paths.sources.clone(), configs, lone_test].into_iter().flatten().collect(), buffers);
+        let with_claims = facts.code.with_claims();
+        if with_claims != self.expectations.files() {
+            self.expectations = Arc::new(Expectations::new(with_claims));
+        }
+        facts.expectations = Arc::clone(&self.expectations);
+        for (file, claims) in
+            self.expectations.files().iter().filter_map(|file| Some((&file.source, file.claims.as_ref()?)))
+        {
+            if !claims.faults.is_empty() {
+                let faults = claims.faults.iter().map(|(fault, span)| (fault.clone().into(), *span)).collect();
+                facts.faults.push(Arc::new(FileFaults { file: Arc::clone(file), faults }));
+            } else if claims.is_partial {
+                facts.warnings.push(format!(
+                    "{} is too large or tangled to follow; some of its assertions are not checked",
+                    file.path.display()
+                ));
+            }
+        }
+
+        let mut enforcer = |name: &str| {
+            let file = self.sources.read(&join(paths.sources.as_ref()?, name), buffers).ok()?;
+            self.enabled_tests.get(&file, || is_enabled_test(&file.text)).then(|| file.class())
+        };
+        facts.enforcers = Enforcers {
+            pool: enforcer(POOL_TEST),
+            artwork_size: enforcer(ARTWORK_TEST),
+            upgrades: enforcer(PREVIEW_TEST),
+        };
+    }
+
+    fn read_pool_faults(&mut self, paths: &Paths, buffers: &Buffers, facts: &mut Facts) {
+        match paths.pool.as_ref().map(|pool| self.sources.read(pool, buffers)) {
+            Some(Ok(file)) => {
+                let found = self
+                    .pool_faults
+                    .get(&file, || Arc::new(FileFaults { faults: pool_faults(&file), file: Arc::clone(&file) }));
+                facts.faults.push(found);
+            }
+            Some(Err(Unread::Missing)) => {
+                facts.lacks_pool =
+                    paths.java.as_ref().is_some_and(|java| self.sources.read(&java.join(POOL_LOADER), buffers).is_ok());
+            }
+            _ => {}
+        }
+    }
+
+    fn read_fonts(&mut self, buffers: &Buffers, facts: &mut Facts) {
+        let checkout = self.surroundings.checkout.as_deref();
+        for path in &*self.font_files.get_or_insert_with(|| checkout.map(font_files).unwrap_or_default()) {
+            let font = self
+                .sources
+                .read(path, buffers)
+                .ok()
+                .map(|file| self.fonts.get(&file, || Arc::new(glyphs(&file.text))));
+            match font.filter(|font| !font.is_empty()) {
+                Some(font) => facts.glyphs.get_or_insert_default().extend(font.iter()),
+                None => facts
+                    .warnings
+                    .push(format!("{} is not a font in BMFont's text format; it is left out", path.display())),
+            }
+        }
     }
 
     fn read_id_lists(&mut self, paths: &Paths, buffers: &Buffers, facts: &mut Facts) {

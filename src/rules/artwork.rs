@@ -19,9 +19,9 @@ pub static ARTWORK_MISSING: Rule = Rule {
 pub static ARTWORK_SIZE: Rule = Rule {
     code: "artwork-size",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforcer: Enforcer::SomeTests,
     summary: "A card's picture is not a PNG of 1024 × 768.",
-    reason: "All card artwork has one size. `artworkSize` in cards-lsp.json sets another.",
+    reason: "All card artwork has one size, which CommonCardWidgetTest checks. `artworkSize` in cards-lsp.json sets another.",
     example: Example::Card { bad: "images/icons/coin.png", good: "images/cards/thorn_whip.png" },
 };
 
@@ -34,7 +34,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     else {
         return;
     };
-    let wanted = checker.facts.settings.artwork_size;
+    let (wanted, test) = (checker.facts.settings.artwork_size, checker.facts.enforcers.artwork_size.as_ref());
     let change_to = |actual: &str| {
         Fix::replace("use-picture", format!("Change to {}", excerpt(actual)), path.span(), quote(actual))
     };
@@ -42,11 +42,13 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         Lookup::Found { size, .. } if size == Some((wanted.width, wanted.height)) => {}
         Lookup::Found { size, .. } => {
             let actual = size.map_or("not a PNG".into(), |(width, height)| format!("{width} × {height}"));
-            checker.report(
-                &ARTWORK_SIZE,
-                path.span(),
-                format!("The picture is {actual}, but should be a PNG of {} × {}", wanted.width, wanted.height),
-            );
+            checker
+                .report(
+                    &ARTWORK_SIZE,
+                    path.span(),
+                    format!("The picture is {actual}, but should be a PNG of {} × {}", wanted.width, wanted.height),
+                )
+                .enforced_by(test);
         }
         Lookup::Misspelt(actual) => {
             let message =

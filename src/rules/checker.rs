@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Finding, Fix, MAX_FINDINGS, Rule, Severity, policy};
+use super::{Enforcer, Finding, Fix, MAX_FINDINGS, Related, Rule, Severity, policy};
 use crate::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
-use crate::project::Facts;
+use crate::project::{Facts, SourceFile};
 use crate::syntax::{Piece, Role, Span, printable};
 
 /// A piece of a file, read as the game would.
@@ -66,7 +66,16 @@ impl<'a> Checker<'a> {
         // Names from the config and the Java are anyone's text too.
         let (severity, message) = (rule.severity, printable(message.as_ref()));
         let wants_fixes = self.fixes == Fixes::Include && self.findings.len() < MAX_FINDINGS;
-        let finding = Finding { rule, severity, span, message, card: None, related: None, fixes: Vec::new() };
+        let finding = Finding {
+            rule,
+            severity,
+            span,
+            message,
+            card: None,
+            is_tested: rule.enforcer == Enforcer::Tests,
+            related: Vec::new(),
+            fixes: Vec::new(),
+        };
         Report { finding: self.findings.push_mut(finding), wants_fixes }
     }
 
@@ -91,7 +100,29 @@ impl Report<'_> {
     }
 
     pub fn related(self, span: Span, label: impl AsRef<str>) -> Self {
-        self.finding.related = Some((span, printable(label.as_ref())));
+        self.finding.related.push(Related { file: None, span, label: printable(label.as_ref()) });
+        self
+    }
+
+    pub fn related_in(self, file: &Arc<SourceFile>, span: Span, label: impl AsRef<str>) -> Self {
+        self.finding.related.push(Related { file: Some(Arc::clone(file)), span, label: printable(label.as_ref()) });
+        self
+    }
+
+    /// Makes it an error if the checkout has this test.
+    pub fn enforced_by(self, test: Option<&String>) -> Self {
+        if let Some(test) = test {
+            self.finding.message = format!("{}, and {test} fails", self.finding.message);
+            (self.finding.severity, self.finding.is_tested) = (Severity::Error, true);
+        }
+        self
+    }
+
+    /// Says so if a file that the fixes would edit is out of sight.
+    pub fn minding(self, obstacle: Option<String>) -> Self {
+        if let Some(obstacle) = obstacle {
+            self.finding.message = format!("{}. {obstacle}", self.finding.message);
+        }
         self
     }
 

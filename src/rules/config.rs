@@ -1,7 +1,8 @@
 //! Settings in cards-lsp.json that do nothing.
 
-use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, RULES, Rule, Severity};
-use crate::project::{Facts, Waiver, without_waiver};
+use super::policy::covers;
+use super::{Enforcer, Example, Fix, RULES, Rule, Severity, Survey};
+use crate::project::{Waiver, without_waiver};
 use crate::syntax::excerpt;
 
 pub static UNUSED_WAIVER: Rule = Rule {
@@ -30,41 +31,47 @@ pub static MISSING_PATH: Rule = Rule {
     },
 };
 
-/// Each fix reads the whole file again, so only this many waivers get one.
-const MAX_FIXED: usize = 100;
-
-/// Findings in the config file. `is_used` is `None` for a waiver whose card does not exist.
-pub fn check_config(facts: &Facts, fixes: Fixes, is_used: impl Fn(&Waiver) -> Option<bool>) -> Vec<Finding> {
-    let Some(config) = &facts.config else { return Vec::new() };
+pub fn survey(survey: &mut Survey<'_>) {
+    let facts = survey.facts;
+    let Some(config) = &facts.config else { return };
     let text = &config.file.text;
-    let mut checker = Checker::new(text, facts, fixes);
-    for (key, span) in config.paths.iter().filter(|(key, _)| facts.missing_paths.contains(&key.as_str())) {
-        let lack = if key == "java" { "holds none of the game's enums or classes" } else { "is not there" };
-        let message = format!(
-            "`paths.{key}` is {}, which {lack}, so nothing is checked against it",
-            excerpt(text[span.range()].trim_matches('"'))
-        );
-        checker.report(&MISSING_PATH, *span, message);
-    }
-    let mut findings = checker.finish(None);
-
-    for (index, (waiver, &span)) in facts.settings.waivers.iter().zip(&config.waivers).enumerate() {
-        let (card, code) = (excerpt(&waiver.card), &waiver.rule);
-        let cause = match is_used(waiver) {
-            Some(true) => continue,
-            _ if RULES.iter().any(|rule| rule.code == code && rule.enforcer == Enforcer::Loader) => {
-                format!("the game's loader refuses `{code}`, so it cannot be waived")
-            }
-            Some(false) => format!("{card} has no `{code}` finding"),
-            None => format!("no card has the id {card}"),
-        };
-        let report = checker.report(&UNUSED_WAIVER, span, format!("This waiver does nothing: {cause}"));
-        if findings.len() < MAX_FIXED {
-            report.fix(|| removal(text, index));
+    survey.in_file(&config.file, None, |checker| {
+        for (key, span) in config.paths.iter().filter(|(key, _)| facts.missing_paths.contains(&key.as_str())) {
+            let lack = if key == "java" { "holds none of the game's enums or classes" } else { "is not there" };
+            let path = excerpt(text[span.range()].trim_matches('"'));
+            checker.report(
+                &MISSING_PATH,
+                *span,
+                format!("`paths.{key}` is {path}, which {lack}, so nothing is checked against it"),
+            );
         }
-        findings.extend(checker.finish(Some(&waiver.card)));
+    });
+    for (index, (waiver, &span)) in facts.settings.waivers.iter().zip(&config.waivers).enumerate() {
+        if let Some(cause) = why_unused(survey, waiver) {
+            survey.in_file(&config.file, Some(&waiver.card), |checker| {
+                checker
+                    .report(&UNUSED_WAIVER, span, format!("This waiver does nothing: {cause}"))
+                    .fix(|| removal(text, index));
+            });
+        }
     }
-    findings
+}
+
+fn why_unused(survey: &Survey<'_>, waiver: &Waiver) -> Option<String> {
+    let own = survey.cards.findings_on(&waiver.card);
+    let elsewhere =
+        survey.elsewhere.iter().flat_map(|(_, findings)| findings).filter(|finding| finding.rule != &UNUSED_WAIVER);
+    let mut findings = own.iter().map(|finding| &**finding).chain(&survey.findings).chain(elsewhere);
+    if survey.cards.count().is_none() || findings.any(|finding| covers(waiver, finding)) {
+        return None;
+    }
+    let (card, code) = (excerpt(&waiver.card), &waiver.rule);
+    Some(match RULES.iter().find(|rule| rule.code == code)?.enforcer {
+        Enforcer::Loader => format!("the game's loader refuses `{code}`, so it cannot be waived"),
+        Enforcer::Assertion => format!("the test would still fail, so `{code}` cannot be waived"),
+        _ if survey.cards.id_spans(&waiver.card).is_empty() => format!("no card has the id {card}"),
+        _ => format!("{card} has no `{code}` finding"),
+    })
 }
 
 fn removal(text: &str, index: usize) -> Option<Fix> {

@@ -1,6 +1,7 @@
 //! The validator's rules on each effect, of the base card and of the upgrade.
 
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::java::TARGET_METHOD;
 use crate::model::drafts::suits;
 use crate::model::{Card, Category, DurationRule, Effect, Field, Quantity, Targets, Version, list};
 use crate::syntax::{Draft, Edit, append_entries, quote};
@@ -32,7 +33,8 @@ pub static EFFECT_TARGET: Rule = Rule {
     severity: Severity::Error,
     enforcer: Enforcer::Loader,
     summary: "An effect does not suit the card's target.",
-    reason: "A card has one target for all its effects, so it cannot both hurt an enemy and help the player.",
+    reason: "A card has one target for all its effects, so it cannot both hurt an enemy and help the player. In a \
+        checkout, `isCompatibleWithTarget` in CardValidator.java says which effect suits which target.",
     example: Example::Card { bad: r#""target": "SELF","#, good: r#""target": "SINGLE_ENEMY","# },
 };
 
@@ -109,9 +111,18 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
             Targets::Only(allowed) => list(allowed, "or"),
             Targets::AllBut(_) => list(vocabulary.targets_of(kind), "or"),
         };
-        let message = format!("{subject} needs the target {allowed}, but this card's target is {}", target.value.name);
+        let method = checker.facts.target_method.as_ref().filter(|_| matches!(kind.targets, Targets::AllBut(_)));
+        let message = match method {
+            Some((file, _)) if allowed.is_empty() => {
+                format!("{subject} suits no target until {TARGET_METHOD} in {} allows it", file.name())
+            }
+            _ => format!("{subject} needs the target {allowed}, but this card's target is {}", target.value.name),
+        };
         let mut report =
             checker.report(&EFFECT_TARGET, effect.type_span(), message).related(target.span(), "The card's target");
+        if let Some((file, span)) = method {
+            report = report.related_in(file, *span, "The validator decides this here");
+        }
         for better in vocabulary.targets_of(kind) {
             report = report.fix(|| {
                 suits(vocabulary, card, Category::Target, better).then(|| {

@@ -1,8 +1,7 @@
 //! How the file is saved.
 
-use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, Rule, Severity};
-use crate::project::Facts;
-use crate::syntax::{Edit, Encoding, Span};
+use super::{Enforcer, Example, Fix, Rule, Severity, Survey};
+use crate::syntax::{Edit, Encoding};
 
 pub static ENCODING: Rule = Rule {
     code: "encoding",
@@ -17,25 +16,29 @@ pub static ENCODING: Rule = Rule {
 
 const HOW_TO_SAVE: &str = "Save it as UTF-8 without BOM (in VS Code: Change File Encoding, Save with Encoding, UTF-8)";
 
-/// `mark` is the byte-order mark, if the text itself has it.
-pub fn check_encoding(facts: &Facts, encoding: Encoding, span: Span, mark: Option<Span>) -> Vec<Finding> {
-    let mut checker = Checker::new("", facts, Fixes::Include);
-    let fault = match encoding {
-        Encoding::Utf8 if mark.is_none() => return Vec::new(),
+pub fn survey(survey: &mut Survey<'_>) {
+    let (first, span) = survey.cards.char_at(0);
+    // An editor hides the mark, but other clients leave it in the text.
+    let mark = (first == Some('\u{FEFF}')).then_some(span);
+    let fault = match survey.cards.encoding() {
+        Encoding::Utf8 if mark.is_none() => return,
         Encoding::Utf8 | Encoding::Utf8WithMark => "starts with a byte-order mark (BOM)",
         Encoding::Utf16 => "is saved as UTF-16",
         Encoding::Utf32 => "is saved as UTF-32",
-        Encoding::Legacy { .. } => {
+        Encoding::Legacy { first_bad_byte } => {
+            let (_, span) = survey.cards.char_at(first_bad_byte);
             let message =
                 format!("The file is not UTF-8, so the game will garble accents, from here on. {HOW_TO_SAVE}");
-            checker.report(&ENCODING, span, message).severity(Severity::Warning);
-            return checker.finish(None);
+            return survey.in_cards(None, |checker| {
+                checker.report(&ENCODING, span, message).severity(Severity::Warning);
+            });
         }
     };
     let message =
         format!("The file {fault}, which the game cannot read. {HOW_TO_SAVE}, or run `cards-lsp check --fix`");
-    checker
-        .report(&ENCODING, span, message)
-        .fix(|| Fix::new("remove-mark", "Remove the byte-order mark", mark.map(Edit::delete)).safe());
-    checker.finish(None)
+    survey.in_cards(None, |checker| {
+        checker
+            .report(&ENCODING, span, message)
+            .fix(|| Fix::new("remove-mark", "Remove the byte-order mark", mark.map(Edit::delete)).safe());
+    });
 }

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::{Example, Fixes, RULES, SAMPLE, rule_codes};
 use crate::document::Document;
-use crate::project::{Buffers, Facts, Project};
+use crate::project::{Facts, Project};
 use crate::testing::{check_fixes, codes, png, sample_with_ids};
 
 fn flatten(text: &str) -> String {
@@ -29,6 +29,10 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
     };
     write("assets/images/cards/thorn_whip.png", &png::header(1024, 768));
     write("assets/images/icons/coin.png", &png::header(32, 32));
+    write(
+        "assets/flat-earth/skin/fonts/pixel_18.fnt",
+        (32..127).map(|id| format!("char id={id}\n")).collect::<String>().as_bytes(),
+    );
     let text = match *example {
         Example::Card { bad, good } => replace(0, bad, good),
         Example::Upgrade { bad, good } => replace(sample.find("\"upgrade\"").unwrap(), bad, good),
@@ -40,8 +44,7 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
             sample
         }
     };
-    let facts = Project::new(root.path().join("assets/configs/cards.json"), rule_codes(), &Buffers::default())
-        .facts(&Buffers::default());
+    let facts = Project::read_whole(root.path().join("assets/configs/cards.json"), rule_codes());
     (text, Arc::new(facts), root)
 }
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use super::{Enforcer, Rule};
-use crate::project::{Change, Errand};
+use super::Rule;
+use crate::project::{Change, Errand, SourceFile};
 use crate::syntax::{Edit, Snippet, Span, printable};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,10 +11,20 @@ pub struct Finding {
     pub span: Span,
     pub message: String,
     pub card: Option<Arc<str>>,
-    /// Another place that explains it, with a label.
-    pub related: Option<(Span, String)>,
+    /// A test of this checkout fails on it.
+    pub is_tested: bool,
+    pub related: Vec<Related>,
     /// The likeliest first.
     pub fixes: Vec<Fix>,
+}
+
+/// Another place that explains a finding.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    /// Nothing for the finding's own file.
+    pub file: Option<Arc<SourceFile>>,
+    pub span: Span,
+    pub label: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +47,7 @@ pub struct Fix {
 
 impl Finding {
     pub fn can_be_waived(&self) -> bool {
-        self.rule.enforcer != Enforcer::Loader && self.card.is_some()
+        self.rule.enforcer.allows_waivers() && self.card.is_some()
     }
 
     pub fn safe_fix(&self) -> Option<&Fix> {

@@ -1,9 +1,8 @@
 //! A card's id, alone and among the others.
 
-use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, Rule, Severity};
+use super::{Checker, Enforcer, Example, Fix, Rule, Severity, Survey};
 use crate::model::{Card, snake_case, trim};
-use crate::project::Facts;
-use crate::syntax::{Span, excerpt, quote};
+use crate::syntax::{excerpt, quote};
 
 pub static PADDED_ID: Rule = Rule {
     code: "padded-id",
@@ -43,18 +42,8 @@ pub static ID_STYLE: Rule = Rule {
     example: Example::Card { bad: r#""id": "ThornWhip","#, good: r#""id": "thorn_whip","# },
 };
 
-/// A card's id, with the places of the ids that bear on it.
-pub struct SharedId<'a> {
-    pub id: &'a str,
-    pub span: Span,
-    /// The same id on an earlier card.
-    pub earlier: Option<Span>,
-    /// The id that [`base_id`] gives for this one.
-    pub base: Option<Span>,
-}
-
 /// The card that an id claims to be the upgrade of.
-pub fn base_id(id: &str) -> Option<&str> {
+fn base_id(id: &str) -> Option<&str> {
     id.strip_suffix("_upgraded")
 }
 
@@ -78,18 +67,33 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     }
 }
 
-pub fn check_shared_id(facts: &Facts, shared: &SharedId<'_>) -> Vec<Finding> {
-    let mut checker = Checker::new("", facts, Fixes::Skip);
-    if let Some(earlier) = shared.earlier {
-        let message = format!("An earlier card already has the id {}; each card needs its own", excerpt(shared.id));
-        checker.report(&DUPLICATE_ID, shared.span, message).related(earlier, "First used here");
+/// Whether the id's findings depend on other cards.
+pub fn is_entangled(id: &str, cards: usize) -> bool {
+    cards > 1 || (cards == 1 && base_id(id).is_some())
+}
+
+pub fn survey(survey: &mut Survey<'_>) {
+    let cards = survey.cards;
+    for id in cards.watched_ids() {
+        let (spans, base) =
+            (cards.id_spans(id), base_id(id).and_then(|base| Some((base, *cards.id_spans(base).first()?))));
+        survey.in_cards(Some(id), |checker| {
+            for (index, &span) in spans.iter().enumerate() {
+                if index > 0 {
+                    let message =
+                        format!("An earlier card already has the id {}; each card needs its own", excerpt(id));
+                    checker.report(&DUPLICATE_ID, span, message).related(spans[0], "First used here");
+                }
+                if let Some((base_id, base)) = base {
+                    let message = format!(
+                        "The campfire never offers a separate card; put this in the `upgrade` of {}",
+                        excerpt(base_id)
+                    );
+                    checker.report(&SEPARATE_UPGRADE_CARD, span, message).related(base, "The base card");
+                }
+            }
+        });
     }
-    if let (Some(base), Some(base_id)) = (shared.base, base_id(shared.id)) {
-        let message =
-            format!("The campfire never offers a separate card; put this in the `upgrade` of {}", excerpt(base_id));
-        checker.report(&SEPARATE_UPGRADE_CARD, shared.span, message).related(base, "The base card");
-    }
-    checker.finish(Some(shared.id))
 }
 
 fn is_snake_case(id: &str) -> bool {

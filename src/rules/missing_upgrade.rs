@@ -7,10 +7,11 @@ use crate::syntax::excerpt;
 pub static MISSING_UPGRADE: Rule = Rule {
     code: "missing-upgrade",
     severity: Severity::Info,
-    enforcer: Enforcer::Nothing,
+    enforcer: Enforcer::SomeTests,
     summary: "A card has no upgrade.",
     reason: "Players can never improve such a card, and the game does not say why. The quick fix, or `cards-lsp scaffold`, \
-        writes an upgrade that meets the standard.",
+        writes an upgrade that meets the standard. CardUpgradePreviewTest wants one on every card, whatever \
+        PENDING_UPGRADES says.",
     example: Example::Card {
         bad: r#""upgrade": null"#,
         good: r#""upgrade": {
@@ -29,6 +30,7 @@ pub static MISSING_UPGRADE: Rule = Rule {
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     if let Some(id) = card.id.read().filter(|_| card.upgrade.is_absent()) {
         let message = format!("{} has no upgrade, so the campfire will skip it", excerpt(id.value));
-        checker.report(&MISSING_UPGRADE, id.span(), message);
+        let test = checker.facts.enforcers.upgrades.as_ref();
+        checker.report(&MISSING_UPGRADE, id.span(), message).enforced_by(test);
     }
 }

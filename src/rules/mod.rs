@@ -12,32 +12,39 @@ mod encoding;
 #[cfg(test)]
 mod examples;
 mod finding;
+mod glyphs;
 mod id_lists;
 mod ids;
 mod keys;
+mod list_files;
 mod loose_json;
 mod missing_upgrade;
 mod no_cards;
+mod pins;
 mod policy;
 mod reference;
 mod rule;
+mod survey;
 mod syntax;
+mod test_ids;
 mod upgrade_effects;
 mod upgrade_fields;
 mod values;
 
 use checker::Checker;
 pub use checker::{Fixes, Subject};
-pub use config::{UNUSED_WAIVER, check_config};
-pub use encoding::check_encoding;
-pub use finding::{Finding, Fix, Severity};
-pub use id_lists::check_list;
-pub use ids::{SharedId, base_id, check_shared_id};
+pub use config::UNUSED_WAIVER;
+pub use encoding::ENCODING;
+pub use finding::{Finding, Fix, Related, Severity};
 pub use missing_upgrade::MISSING_UPGRADE;
-pub use policy::covers;
+pub use pins::{describe_pin, mind_pins};
 pub use reference::reference;
 pub use rule::{Enforcer, Example, Rule, SAMPLE};
-pub use syntax::{SYNTAX, refuse_file};
+use survey::SurveyRule;
+pub use survey::{Cards, Survey};
+pub use syntax::SYNTAX;
+
+use crate::project::Facts;
 
 /// The most findings that are shown for one file.
 pub const MAX_FINDINGS: usize = 1000;
@@ -82,12 +89,26 @@ pub static RULES: &[&Rule] = &[
     &ids::SEPARATE_UPGRADE_CARD,
     &ids::ID_STYLE,
     &id_lists::PENDING_UPGRADES,
+    &pins::TEST_EXPECTS,
     &artwork::ARTWORK_MISSING,
     &id_lists::UNKNOWN_CARD,
+    &list_files::BROKEN_LIST,
     &artwork::ARTWORK_SIZE,
     &id_lists::NOT_IN_POOL,
+    &glyphs::MISSING_GLYPH,
     &config::UNUSED_WAIVER,
     &config::MISSING_PATH,
+];
+
+/// The rules over all the cards and the checkout. The config's comes last, since it looks at the others' findings.
+static SURVEY_RULES: &[SurveyRule] = &[
+    SurveyRule::new(encoding::survey),
+    SurveyRule::new(syntax::survey),
+    SurveyRule { check: ids::survey, watches: ids::is_entangled },
+    SurveyRule::new(id_lists::survey),
+    SurveyRule::new(list_files::survey),
+    SurveyRule::new(test_ids::survey),
+    SurveyRule::new(config::survey),
 ];
 
 pub fn rule_codes() -> Vec<&'static str> {
@@ -116,6 +137,9 @@ pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
         description::check(card, checker);
         id_lists::check(card, checker);
         artwork::check(card, checker);
+        glyphs::check(card, checker);
+        test_ids::check(card, checker);
+        pins::check(subject, checker);
     }
 
     let mut findings = checker.finish(subject.id());
@@ -123,7 +147,20 @@ pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
     if subject.piece.damage.is_some() {
         findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
     }
+    findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| mind_pins(subject, fix));
     findings
+}
+
+/// Everything that can be said only with a look at all the cards.
+pub fn survey<'a>(facts: &'a Facts, cards: &'a dyn Cards, fixes: Fixes) -> Survey<'a> {
+    let mut survey = Survey { facts, cards, fixes, findings: Vec::new(), elsewhere: Vec::new() };
+    SURVEY_RULES.iter().for_each(|rule| (rule.check)(&mut survey));
+    survey
+}
+
+/// Whether a survey looks at an id that this many cards have.
+pub fn is_watched(id: &str, cards: usize) -> bool {
+    SURVEY_RULES.iter().any(|rule| (rule.watches)(id, cards))
 }
 
 /// A value that is wrong needs no second finding on how it is spelled.

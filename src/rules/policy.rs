@@ -1,6 +1,6 @@
 //! What the config file does to findings: other severities, and waivers.
 
-use super::{Enforcer, Finding, Severity};
+use super::{Finding, Severity};
 use crate::project::{Level, Settings, Waiver};
 use crate::syntax::printable;
 
@@ -16,8 +16,7 @@ pub fn apply(settings: &Settings, finding: &mut Finding) -> bool {
     if let Some(waiver) = settings.waivers.iter().find(|waiver| covers(waiver, finding)) {
         let approval =
             waiver.approved_by.as_ref().map(|name| format!(", approved by {}", printable(name))).unwrap_or_default();
-        let enforcement =
-            if finding.rule.enforcer == Enforcer::Tests { " The game's test still enforces this rule." } else { "" };
+        let enforcement = if finding.is_tested { " The game's test still enforces this rule." } else { "" };
         let message = finding.message.trim_end_matches('?');
         finding.message = format!("{message}. Waived: \"{}\"{approval}.{enforcement}", printable(&waiver.reason));
         finding.severity = Severity::Hint;

@@ -4,7 +4,8 @@ use super::{Enforcer, Example, RULES, Rule, SAMPLE};
 
 const INTRODUCTION: &str = "\
 Fix every **error** before you push: with one, the game will not load the file or its tests will fail. The exception is
-broken text that the game reads by luck, such as a missing opening quote, which is an error too. A **warning** marks
+broken text that the game reads by luck, such as a missing opening quote, which is an error too. No reader can
+judge a test that computes a result, such as health after combat, so run those after changing a number. A **warning** marks
 something that loads and passes, but goes against the team's standard or is probably a slip.
 
 Each mistake is reported once, so rules skip a field that has already failed to read. `check --fix` and `source.fixAll` apply
@@ -41,6 +42,8 @@ impl Rule {
         let enforcer = match self.enforcer {
             Enforcer::Loader => "The game's loader refuses it, so it cannot be waived.",
             Enforcer::Tests => "The game's tests fail on it.",
+            Enforcer::Assertion => "The game's test fails on it, so it cannot be waived.",
+            Enforcer::SomeTests => "It is an error in a checkout that has the test which enforces it.",
             Enforcer::Nothing => "The game does not check it.",
         };
         let (code, severity, summary, reason) = (self.code, self.severity.name(), self.summary, self.reason);

@@ -16,8 +16,18 @@ pub struct Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Enforcer {
     Loader,
+    /// A test that states the very value, so that one of the two must change.
+    Assertion,
     Tests,
+    /// A test that not every checkout has.
+    SomeTests,
     Nothing,
+}
+
+impl Enforcer {
+    pub const fn allows_waivers(self) -> bool {
+        !matches!(self, Self::Loader | Self::Assertion)
+    }
 }
 
 /// A mistake and its correction. Both run as tests.

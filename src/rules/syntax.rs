@@ -1,7 +1,6 @@
 //! Text that the game cannot parse.
 
-use super::{Checker, Enforcer, Example, Finding, Fix, Fixes, Rule, Severity};
-use crate::project::Facts;
+use super::{Checker, Enforcer, Example, Fix, Rule, Severity, Survey};
 use crate::syntax::{
     Edit, MAX_DEPTH, MAX_VALUES, Piece, Problem, ProblemKind, Span, excerpt, quote, strip_foreign_quotes,
 };
@@ -29,6 +28,8 @@ pub static MERGE_CONFLICT: Rule = Rule {
     },
 };
 
+pub const UNRESOLVED: &str = "Unresolved merge conflict: keep the lines that you want and delete the markers";
+
 pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
     let errors = || piece.problems.iter().filter(|problem| problem.kind.is_error());
     let is_only_error = errors().nth(1).is_none();
@@ -42,10 +43,12 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
 }
 
 /// The one finding of a file that is beyond a limit.
-pub fn refuse_file(facts: &Facts, reason: &str) -> Vec<Finding> {
-    let mut checker = Checker::new("", facts, Fixes::Skip);
-    checker.report(&SYNTAX, Span::empty(0), format!("This file is not checked: {reason}"));
-    checker.finish(None)
+pub fn survey(survey: &mut Survey<'_>) {
+    if let Some(reason) = survey.cards.refusal() {
+        survey.in_cards(None, |checker| {
+            checker.report(&SYNTAX, Span::empty(0), format!("This file is not checked: {reason}"));
+        });
+    }
 }
 
 fn message(kind: ProblemKind, written: &str) -> Option<String> {
@@ -78,7 +81,7 @@ fn message(kind: ProblemKind, written: &str) -> Option<String> {
         Kind::UnexpectedEnd => "The file ends too early: it should close with `]` and `}`".into(),
         Kind::TextBeforeRoot => format!("Unexpected {} before the opening `{{` of the file", excerpt(written)),
         Kind::TextAfterRoot => format!("Unexpected {} after the closing `}}` of the file", excerpt(written)),
-        Kind::MergeConflict => "Unresolved merge conflict: keep the lines that you want and delete the markers".into(),
+        Kind::MergeConflict => UNRESOLVED.into(),
         Kind::TooDeep => format!("Nesting is deeper than the limit of {MAX_DEPTH} levels; the rest is not checked"),
         Kind::TooManyValues => format!("This has more than the limit of {MAX_VALUES} values; the rest is not checked"),
         _ => return None,

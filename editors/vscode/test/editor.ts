@@ -159,7 +159,7 @@ export class Editor {
 
   async open(name: string) {
     await this.see(".explorer-folders-view .monaco-list-row");
-    await this.pick("Control+p", name, path.basename(name));
+    await this.pick("Control+p", name, path.basename(name) + (path.dirname(name) === "." ? "" : path.dirname(name)));
     await this.see(".tab.active", path.basename(name));
     await this.see(".editor-instance .view-line");
   }

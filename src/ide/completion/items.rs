@@ -218,7 +218,7 @@ impl<'a> Context<'_, 'a> {
     }
 
     fn effect_number(&self, field: &FieldSpec) -> Option<i32> {
-        let quantity = Quantity::BOTH.into_iter().find(|quantity| quantity.key() == field.name)?;
+        let quantity = Quantity::named(&field.name)?;
         let usual = || {
             let kind = self.vocabulary.effect(self.site.container?.member("type")?.node.text()?)?;
             Some(usual_stats(kind).number(quantity))

@@ -2,10 +2,12 @@
 
 mod cards;
 mod items;
+mod pool;
 mod site;
 
 use cards::Habits;
 pub use items::CompletionKind;
+pub use pool::complete_pool;
 use site::{Site, Slot};
 
 use super::scaffold::is_refused;
@@ -56,7 +58,7 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
         let completions = items.into_iter().map(|item| {
             let edit = Edit::replace(site.token, new_text(subject, &site, &item, &indent, line_end)).shifted(origin);
             Completion {
-                filter_text: filter_text(subject, &site, &item.label),
+                filter_text: filter_text(subject.piece.text, &site, &item.label),
                 change: Change {
                     edits: [edit].into_iter().chain(comma.map(|at| Edit::insert(at, ","))).collect(),
                     errands: item.errands,
@@ -85,8 +87,8 @@ fn new_text(subject: &Subject<'_>, site: &Site<'_>, item: &items::Item<'_>, inde
     new
 }
 
-fn filter_text(subject: &Subject<'_>, site: &Site<'_>, label: &str) -> String {
-    let token = &subject.piece.text[site.token.range()];
+fn filter_text(text: &str, site: &Site<'_>, label: &str) -> String {
+    let token = &text[site.token.range()];
     if token.starts_with('"') { format!("\"{label}\"") } else { label.into() }
 }
 

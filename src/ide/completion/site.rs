@@ -46,12 +46,22 @@ enum Holds {
     Cards,
     Fields(Shape),
     Effects,
+    Ids,
 }
 
 /// `next_is_card` tells whether the piece after this one is a card.
 pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<Site<'a>> {
-    let site = locate_in_tree(piece, offset, next_is_card)?;
-    // In half-typed text the tree is a guess, so what stays of the line is judged by the text itself.
+    within_line(piece, locate_in_tree(piece, offset, next_is_card)?, offset)
+}
+
+/// The place of a new or half-typed entry in a list of plain values.
+pub fn locate_in_list<'a>(piece: &'a Piece<'a>, list: &'a Node<'a>, offset: usize) -> Option<Site<'a>> {
+    let site = Site::at(piece, offset).filter(|_| list.is_array() && encloses(list, offset))?;
+    within_line(piece, site.descend(piece.text, list, Holds::Ids)?, offset)
+}
+
+/// In half-typed text the tree is a guess, so what stays of the line is judged by the text itself.
+fn within_line<'a>(piece: &Piece<'_>, site: Site<'a>, offset: usize) -> Option<Site<'a>> {
     let token = replaceable(piece.text, site.token, offset)?;
     let next = next_token(piece.text, token.end);
     let needs_comma_after = site.needs_comma_after && !matches!(next, Some(',' | ':'));
@@ -76,23 +86,7 @@ fn replaceable(text: &str, token: Span, cursor: usize) -> Option<Span> {
 }
 
 fn locate_in_tree<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<Site<'a>> {
-    let in_comment = |comment: &Span| {
-        comment.start < offset
-            && (offset < comment.end || piece.text[comment.range()].starts_with("//") && offset == comment.end)
-    };
-    if piece.comments.iter().any(in_comment) {
-        return None;
-    }
-    let site = Site {
-        slot: Slot::Card,
-        token: Span::empty(offset),
-        container: None,
-        in_upgrade: false,
-        effect_index: 0,
-        comma_before: None,
-        needs_comma_after: next_is_card,
-        has_colon: false,
-    };
+    let site = Site { needs_comma_after: next_is_card, ..Site::at(piece, offset)? };
     let text = piece.text;
     match (piece.role, &piece.node) {
         (Role::Head { has_cards: false }, None) => Some(Site { slot: Slot::File, ..site }),
@@ -120,6 +114,27 @@ impl Slot<'_> {
 }
 
 impl<'a> Site<'a> {
+    /// Nothing in a comment.
+    fn at(piece: &Piece<'_>, offset: usize) -> Option<Self> {
+        let in_comment = |comment: &Span| {
+            comment.start < offset
+                && (offset < comment.end || piece.text[comment.range()].starts_with("//") && offset == comment.end)
+        };
+        if piece.comments.iter().any(in_comment) {
+            return None;
+        }
+        Some(Self {
+            slot: Slot::Card,
+            token: Span::empty(offset),
+            container: None,
+            in_upgrade: false,
+            effect_index: 0,
+            comma_before: None,
+            needs_comma_after: false,
+            has_colon: false,
+        })
+    }
+
     fn descend(mut self, text: &str, container: &'a Node<'a>, holds: Holds) -> Option<Self> {
         let offset = self.token.start;
         let entries = container.entries();
@@ -129,7 +144,7 @@ impl<'a> Site<'a> {
         let new_entry = |entry: Option<&'a Entry<'a>>| match holds {
             Holds::Fields(shape) => Some(Slot::Key { shape, entry }),
             Holds::Effects => Some(Slot::Effect),
-            Holds::Cards => Some(Slot::Card),
+            Holds::Cards | Holds::Ids => Some(Slot::Card),
             Holds::Root => container
                 .members()
                 .all(|(key, _)| key.colon.is_none() || !key.name.eq_ignore_ascii_case("cards"))

@@ -4,7 +4,7 @@ use crate::document::{Document, PieceId, Placed};
 use crate::model::drafts::effects_like;
 use crate::model::{Card, Numbers, Shape};
 use crate::project::{Change, Errand, ListKind};
-use crate::rules::{Enforcer, Fix, Fixes, Subject};
+use crate::rules::{Enforcer, Fix, Fixes, Subject, mind_pins};
 use crate::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, indent_at, line_end_of};
 
 /// The id of the usual scaffold, and the start of the others'.
@@ -87,10 +87,9 @@ pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, R
         let place = |upgrade: Upgrade<'_>| {
             let change =
                 Change { edits: vec![insertion(subject.piece.text, card, upgrade.draft)], errands: errands(subject) };
-            Scaffold {
-                fix: Fix::of(upgrade.id, upgrade.title, change.shifted(document.start_of(piece))),
-                is_sure: upgrade.is_sure,
-            }
+            let mut fix = Fix::of(upgrade.id, upgrade.title, change);
+            mind_pins(subject, &mut fix);
+            Scaffold { fix: fix.shifted(document.start_of(piece)), is_sure: upgrade.is_sure }
         };
         Some(upgrades(subject, card).map(|upgrades| upgrades.into_iter().map(place).collect()))
     });

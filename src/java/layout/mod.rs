@@ -6,12 +6,13 @@ mod chain;
 mod expression;
 mod page;
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
+use super::scan::{quote, unquote};
 use super::tree::{is_comment, parse, parts};
-use crate::syntax::{Edit, Span, indent_at, line_end_of};
+use crate::syntax::{Edit, Span, apply_edits, edit_between, indent_at, line_end_of};
 use expression::Writer;
-use page::{CONTINUATION, Gap};
+use page::{COLUMNS, CONTINUATION, Gap};
 
 const STATEMENTS: [&str; 4] =
     ["expression_statement", "return_statement", "local_variable_declaration", "field_declaration"];
@@ -19,10 +20,76 @@ const STATEMENTS: [&str; 4] =
 /// The edit that lays out the statement around `offset`. A file indented with tabs follows
 /// another style, and gets none.
 pub fn lay_out_statement(text: &str, offset: usize) -> Option<Edit> {
-    let tree = parse(text)?;
+    lay_out(text, statement_at(&parse(text)?, offset)?)
+}
+
+/// Replaces expressions, and gives one edit for each statement. A statement that was laid out as the
+/// formatter would is laid out again; any other is the author's own style, or beyond this module.
+pub fn replace_expressions(text: &str, replacements: &[Edit]) -> Vec<Edit> {
+    let Some(tree) = parse(text) else { return replacements.into() };
+    let mut replacements: Vec<&Edit> = replacements.iter().collect();
+    replacements.sort_by_key(|edit| edit.span);
+    replacements.dedup();
+    let mut edits: Vec<Edit> = Vec::new();
+    for group in
+        replacements.chunk_by(|one, other| statement_at(&tree, one.span.start) == statement_at(&tree, other.span.start))
+    {
+        let group: Vec<Edit> = group.iter().copied().cloned().collect();
+        let start = group[0].span.start;
+        let is_as_written = |edit: Edit| text[edit.span.range()] == edit.new.text;
+        let statement =
+            statement_at(&tree, start).filter(|&statement| lay_out(text, statement).is_some_and(is_as_written));
+        // A lambda's block holds statements of its own, whose edits this one must not overlap.
+        let is_alone = |statement: &Node<'_>| {
+            replacements.iter().filter(|edit| statement.byte_range().contains(&edit.span.start)).count() == group.len()
+        };
+        match statement.filter(is_alone) {
+            Some(statement) => {
+                let new = laid_out(apply_edits(text, &group).text, statement.start_byte());
+                let cuts_strings = !text.lines().any(|line| line.encode_utf16().count() > COLUMNS);
+                let new = if cuts_strings { with_long_strings_cut(&new, statement.start_byte(), &group) } else { new };
+                edits.push(edit_between(text, &new));
+            }
+            None => edits.extend(group),
+        }
+    }
+    edits
+}
+
+fn laid_out(text: String, offset: usize) -> String {
+    lay_out_statement(&text, offset).map_or(text.clone(), |edit| apply_edits(&text, &[edit]).text)
+}
+
+/// The formatter can be set to cut a string that overflows its line. One that is cut already passes either
+/// way, so it is cut unless the file shows that long lines are let through.
+fn with_long_strings_cut(text: &str, offset: usize, replacements: &[Edit]) -> String {
+    let statement = parse(text).and_then(|tree| Some(statement_at(&tree, offset)?.byte_range())).unwrap_or_default();
+    let cut = |literal: &str| {
+        let at = statement.start + text[statement.clone()].find(literal)?;
+        let indent = indent_at(text, at).len();
+        let line = text[text[..at].rfind('\n').map_or(0, |index| index + 1)..].lines().next()?;
+        let content = unquote(literal).filter(|_| line.encode_utf16().count() > COLUMNS)?;
+        // Room for the indentation, `+ `, and some closing brackets.
+        let room = COLUMNS.saturating_sub(indent + 12);
+        let mut parts: Vec<String> = Vec::new();
+        for word in content.split_inclusive(' ') {
+            match parts.last_mut().filter(|part| quote(&format!("{part}{word}")).encode_utf16().count() <= room) {
+                Some(part) => part.push_str(word),
+                None => parts.push(word.into()),
+            }
+        }
+        Some(Edit::replace(
+            Span::new(at, at + literal.len()),
+            parts.iter().map(|part| quote(part)).collect::<Vec<String>>().join(" + "),
+        ))
+    };
+    let cuts: Vec<Edit> = replacements.iter().filter_map(|edit| cut(&edit.new.text)).collect();
+    if cuts.is_empty() { text.into() } else { laid_out(apply_edits(text, &cuts).text, statement.start) }
+}
+
+fn statement_at(tree: &Tree, offset: usize) -> Option<Node<'_>> {
     let token = tree.root_node().descendant_for_byte_range(offset, offset + 1)?;
-    let statement = std::iter::successors(Some(token), Node::parent).find(|node| STATEMENTS.contains(&node.kind()))?;
-    lay_out(text, statement)
+    std::iter::successors(Some(token), Node::parent).find(|node| STATEMENTS.contains(&node.kind()))
 }
 
 fn lay_out(text: &str, statement: Node<'_>) -> Option<Edit> {

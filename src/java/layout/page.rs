@@ -1,6 +1,6 @@
 //! Text with gaps that may become line ends, and the formatter's choice among them.
 
-const COLUMNS: usize = 100;
+pub const COLUMNS: usize = 100;
 /// The width of what can never stay on one line.
 const TOO_WIDE: usize = COLUMNS + 1;
 

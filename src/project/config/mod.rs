@@ -25,10 +25,10 @@ const FORMAT_VERSION: u32 = 1;
 pub struct Settings {
     /// For editors; cards-lsp ignores it.
     #[serde(rename = "$schema")]
-    schema: Option<String>,
+    pub(super) schema: Option<String>,
     /// The version of this format.
     #[schemars(range(min = 1, max = FORMAT_VERSION))]
-    version: u32,
+    pub(super) version: u32,
     /// Another severity for a rule, by its code.
     pub rules: BTreeMap<String, Level>,
     /// Rules that single cards break on purpose. A waived finding becomes a hint.
@@ -111,6 +111,8 @@ pub struct Paths {
     pub assets: Option<PathBuf>,
     /// The folder with the four enums, and the three classes in its configs folder.
     pub java: Option<PathBuf>,
+    /// The folder with all the Java: the tests, and the starter decks.
+    pub sources: Option<PathBuf>,
     /// The Java file with PENDING_UPGRADES.
     pub upgrade_test: Option<PathBuf>,
     /// The JSON file with eligibleCardIds.
@@ -165,6 +167,7 @@ impl Paths {
         let paths = [
             ("assets", &self.assets),
             ("java", &self.java),
+            ("sources", &self.sources),
             ("upgradeTest", &self.upgrade_test),
             ("pool", &self.pool),
             ("encounters", &self.encounters),

@@ -1,0 +1,110 @@
+//! Runs the rules over all the cards and the checkout, once for each state of the text.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Document, Placed};
+use crate::project::SourceFile;
+use crate::rules::{self, Cards, Finding, Fixes, UNUSED_WAIVER};
+use crate::syntax::{Encoding, Span};
+
+pub(super) struct Surveyed {
+    /// In the order of the text.
+    pub own: Vec<Placed>,
+    foreign: Vec<Foreign>,
+}
+
+/// The findings that the cards cause in another file.
+#[derive(Clone, Debug)]
+pub struct Foreign {
+    pub file: Arc<SourceFile>,
+    pub findings: Vec<Placed>,
+}
+
+impl Document {
+    pub fn foreign_findings(&self, fixes: Fixes) -> Vec<Foreign> {
+        self.surveyed(fixes).foreign.clone()
+    }
+
+    pub(super) fn surveyed(&self, fixes: Fixes) -> &Surveyed {
+        self.surveys[fixes as usize].get_or_init(|| {
+            let survey = rules::survey(&self.facts, self, fixes);
+            let placed = |findings: Vec<Finding>| -> Vec<Placed> { findings.into_iter().map(Placed::from).collect() };
+            let mut own = placed(survey.findings);
+            own.sort_by(|one, other| (one.span(), &one.finding.message).cmp(&(other.span(), &other.finding.message)));
+            let foreign =
+                survey.elsewhere.into_iter().map(|(file, findings)| Foreign { file, findings: placed(findings) });
+            Surveyed { own, foreign: foreign.collect() }
+        })
+    }
+}
+
+impl Cards for Document {
+    fn id_spans(&self, id: &str) -> Vec<Span> {
+        let span = |piece| self.pieces[piece].id.as_ref().map(|(_, span)| span.shifted(self.pieces.start(piece)));
+        let mut spans: Vec<Span> = self.index.holders(id).filter_map(span).collect();
+        spans.sort_unstable();
+        spans
+    }
+
+    fn ids(&self) -> Vec<&str> {
+        self.pieces().filter_map(|piece| self.id_of(piece)).collect()
+    }
+
+    fn watched_ids(&self) -> &HashSet<Arc<str>> {
+        &self.index.watched
+    }
+
+    fn unknown_ids(&self) -> Option<&HashSet<Arc<str>>> {
+        (self.refusal.is_none() && self.index.nameless == 0).then_some(&self.index.unmatched)
+    }
+
+    fn count(&self) -> Option<usize> {
+        (!self.is_broken()).then_some(self.index.cards)
+    }
+
+    fn list_key(&self) -> Span {
+        let key = |head| self.visit(head, |subject| Some(subject.piece.node.as_ref()?.entries().last()?.head()));
+        self.piece_at(0).and_then(key).unwrap_or_default()
+    }
+
+    fn findings_on(&self, id: &str) -> Vec<Arc<Finding>> {
+        self.index
+            .holders(id)
+            .flat_map(|piece| self.own_findings(piece, Fixes::Skip))
+            .map(|placed| placed.finding)
+            .collect()
+    }
+
+    fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    fn char_at(&self, offset: usize) -> (Option<char>, Span) {
+        let index = self.text.byte_to_char(offset.min(self.text.len_bytes()));
+        let c = self.text.get_char(index);
+        (c, Span::new(0, c.map_or(0, char::len_utf8)).shifted(self.text.char_to_byte(index)))
+    }
+
+    fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
+    }
+}
+
+/// Joins what several card files say about the same files. A waiver is unused only if all agree.
+pub fn merge_foreign(reports: impl IntoIterator<Item = Foreign>) -> Vec<Foreign> {
+    let mut merged: Vec<Foreign> = Vec::new();
+    for report in reports {
+        let Some(known) = merged.iter_mut().find(|known| known.file.path == report.file.path) else {
+            merged.push(report);
+            continue;
+        };
+        let is_waiver = |placed: &Placed| placed.finding.rule == &UNUSED_WAIVER;
+        let has = |findings: &[Placed], placed: &Placed| findings.iter().any(|other| other.span() == placed.span());
+        known.findings.retain(|placed| !is_waiver(placed) || has(&report.findings, placed));
+        let new: Vec<Placed> =
+            report.findings.into_iter().filter(|placed| !is_waiver(placed) && !has(&known.findings, placed)).collect();
+        known.findings.extend(new);
+    }
+    merged
+}

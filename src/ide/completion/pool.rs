@@ -1,0 +1,36 @@
+//! Card ids, in the acquisition pool.
+
+use std::collections::HashSet;
+
+use super::site::locate_in_list;
+use super::{Completion, CompletionKind, filter_text};
+use crate::document::Document;
+use crate::project::POOL_KEY;
+use crate::rules::Cards;
+use crate::syntax::{Edit, quote, read_json};
+
+/// The ids that the pool in `text` lacks, if `offset` is in its list.
+pub fn complete_pool(cards: &Document, text: &str, offset: usize) -> Option<Vec<Completion>> {
+    let piece = read_json(text);
+    let list = &piece.node.as_ref()?.member(POOL_KEY)?.node;
+    let site = locate_in_list(&piece, list, offset)?;
+    let others =
+        list.entries().iter().filter(|entry| entry.node.span.start != site.token.start || site.token.is_empty());
+    let mut listed: HashSet<&str> = others.filter_map(|entry| entry.node.text()).collect();
+    let completion = |id: &str| {
+        let new = quote(id) + if site.needs_comma_after { "," } else { "" };
+        Completion {
+            label: id.into(),
+            kind: CompletionKind::Value,
+            detail: "card".into(),
+            documentation: String::new(),
+            filter_text: filter_text(text, &site, id),
+            change: [Edit::replace(site.token, new)]
+                .into_iter()
+                .chain(site.comma_before.map(|at| Edit::insert(at, ",")))
+                .collect(),
+            fits: true,
+        }
+    };
+    Some(cards.ids().into_iter().filter(|id| listed.insert(id)).map(completion).collect())
+}

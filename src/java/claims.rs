@@ -1,0 +1,133 @@
+//! What a Java file says about the real cards, as plain facts.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::scan::quote;
+use super::tree::simple_name;
+use crate::syntax::{Span, excerpt};
+
+/// The four enums that a card's fields can hold.
+pub const ENUMS: [&str; 4] = ["CardType", "Rarity", "TargetType", "EffectType"];
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Claims {
+    pub pins: Vec<Pin>,
+    /// The ids that must be cards' ids, each with its literal.
+    pub needs: Vec<(String, Span)>,
+    pub id_sets: Vec<IdSet>,
+    pub counts: Vec<Literal>,
+    /// What keeps the file from compiling, or a list in it from being made.
+    pub faults: Vec<(Fault, Span)>,
+    /// The file is too large or tangled to be read to its end.
+    pub is_partial: bool,
+}
+
+/// A test asserts that this field of this card has this value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pin {
+    pub card: String,
+    /// The literal of the card's id.
+    pub card_span: Span,
+    pub path: FieldPath,
+    pub expected: Literal,
+    /// It was read through the game's resolver, which may fall back on the base card.
+    pub is_resolved: bool,
+}
+
+/// A test asserts that the cards have exactly these ids.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IdSet {
+    pub ids: Vec<(String, Span)>,
+    /// The parentheses of the call that lists them.
+    pub arguments: Span,
+    /// Otherwise their order counts too, so a new one cannot just be added.
+    pub is_set: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FieldPath {
+    pub in_upgrade: bool,
+    pub effect: Option<usize>,
+    /// `effects` stands for their number.
+    pub key: String,
+}
+
+/// A value, and the expressions that it came through: its literal first, then each use of a name for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Literal {
+    pub value: Constant,
+    pub trail: Vec<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Constant {
+    Integer(i64),
+    Text(String),
+    /// Of an enum.
+    Name(String),
+    Boolean(bool),
+    Null,
+    NotNull,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Conflict,
+    Syntax,
+    /// `Set.of` throws on this id, which it has twice.
+    Repeated(String),
+}
+
+impl Literal {
+    pub fn new(value: Constant, span: Span) -> Self {
+        Self { value, trail: vec![span] }
+    }
+
+    pub fn span(&self) -> Span {
+        self.trail.first().copied().unwrap_or_default()
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.value {
+            Constant::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl Constant {
+    /// The Java for this value in the place of `old`, if it can be written there.
+    pub fn in_place_of(&self, old: &str) -> Option<String> {
+        let is_literal = old.starts_with(|c: char| c == '"' || c == '-' || c.is_ascii_digit());
+        let is_name = old.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.')) && old != "null";
+        match self {
+            Self::Integer(number) if is_literal || is_name => {
+                Some(format!("{number}{}", if is_literal && old.ends_with('L') { "L" } else { "" }))
+            }
+            Self::Text(text) if is_literal || is_name || old.ends_with('"') => Some(quote(text)),
+            // Another constant of an enum that is not named there would need an import.
+            Self::Name(name) if is_name => old
+                .rsplit_once('.')
+                .filter(|(class, _)| ENUMS.contains(&simple_name(class)))
+                .map(|(class, _)| format!("{class}.{name}")),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Constant {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(number) => number.fmt(out),
+            Self::Text(text) => excerpt(text).fmt(out),
+            Self::Name(name) => name.fmt(out),
+            Self::Boolean(value) => value.fmt(out),
+            Self::Null => "absent".fmt(out),
+            Self::NotNull => "present".fmt(out),
+        }
+    }
+}

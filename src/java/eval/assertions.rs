@@ -1,0 +1,181 @@
+//! JUnit's assertions, and the claims that they make on the real cards.
+
+use super::calls::Call;
+use super::collections::all_of;
+use super::value::{Condition, Form, Place, Real};
+use super::{Machine, Value};
+use crate::java::claims::{Claims, Constant, IdSet, Literal, Pin};
+use crate::java::tree::parts;
+
+impl<'t> Machine<'t> {
+    pub(super) fn assertion(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
+        let null = Value::Literal(Literal::new(Constant::Null, call.node.byte_range().into()));
+        let test = match (&call.receiver, call.name, &call.arguments[..]) {
+            (Value::Outside("Objects"), "equals", [one, other]) => return Some(self.equality(one, other)),
+            (one, "equals", [other]) => return Some(self.equality(one, other)),
+            (Value::Outside("this" | "Assumptions"), "assumeTrue" | "assumeFalse" | "abort", arguments) => {
+                self.may_have_ended |= arguments.first().and_then(Value::as_boolean) != Some(call.name == "assumeTrue");
+                return Some(Value::Unknown);
+            }
+            (Value::Outside("this" | "Assertions"), name, arguments) => match (name, arguments) {
+                // A third number is how far the two may be apart.
+                ("assertEquals", [_, _, margin, ..]) if !self.is_message(margin, call) => return Some(Value::Unknown),
+                ("assertEquals" | "assertSame" | "assertArrayEquals" | "assertIterableEquals", [one, other, ..]) => {
+                    self.equality(one, other)
+                }
+                ("assertTrue", [test, ..]) => test.clone(),
+                ("assertFalse", [test, ..]) => test.negated(),
+                ("assertNull", [value, ..]) => self.equality(value, &null),
+                ("assertNotNull", [value, ..]) => self.equality(value, &null).negated(),
+                ("assertAll" | "assertDoesNotThrow", _) => {
+                    let mut result = Value::Unknown;
+                    for argument in arguments {
+                        for step in self.items(argument).unwrap_or_else(|| vec![argument.clone()]) {
+                            result = self.apply(&step, Vec::new(), call.node);
+                        }
+                    }
+                    return Some(if arguments.len() == 1 { result } else { Value::Unknown });
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        if let Value::Test(conditions) = test {
+            conditions.into_iter().for_each(|condition| self.assert(condition));
+        }
+        Some(Value::Unknown)
+    }
+
+    pub(super) fn assert(&mut self, condition: Condition) {
+        if self.doubts == 0 && !self.may_have_ended && self.is_untouched(&condition) {
+            self.asserted.push(condition);
+        }
+    }
+
+    pub(super) fn is_untouched(&self, condition: &Condition) -> bool {
+        let load = &self.loads[condition.load()];
+        let card = match condition {
+            Condition::Equals { place, .. } => place.card.as_ref(),
+            Condition::Exists { id, .. } => Some(id),
+            Condition::Count { .. } => None,
+            // The change may have been to an id.
+            Condition::Ids { .. } if !load.changed_cards.is_empty() => return false,
+            Condition::Ids { .. } => None,
+        };
+        !load.is_changed && card.and_then(Literal::text).is_none_or(|id| !load.changed_cards.contains(id))
+    }
+
+    /// The number of a card's effects once the test has asserted it, so that a loop over them can be run.
+    pub(super) fn pinned(&self, value: Value<'t>) -> Value<'t> {
+        const RECENT: usize = 64;
+        let Value::Real(Real { load, form: Form::One(sought @ Place { is_length: true, .. }) }) = &value else {
+            return value;
+        };
+        let asserted = self.asserted.iter().rev().take(RECENT).find_map(|condition| match condition {
+            Condition::Equals { load: own, place, expected }
+                if own == load && place.path == sought.path && place.id() == sought.id() =>
+            {
+                Some(expected)
+            }
+            _ => None,
+        });
+        asserted.map_or(Value::Unknown, |expected| Value::computed(expected.value.clone()))
+    }
+
+    pub(super) fn equality(&mut self, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
+        match (one, other) {
+            (Value::Literal(one), Value::Literal(other)) => Value::boolean(one.value == other.value),
+            (Value::Real(real), known) | (known, Value::Real(real)) => {
+                self.real_equals(real, known).unwrap_or(Value::Unknown)
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    fn real_equals(&mut self, &Real { load, ref form }: &Real, known: &Value<'t>) -> Option<Value<'t>> {
+        let condition = match (form, known) {
+            (Form::One(place), Value::Literal(null)) if place.is_card() && null.value == Constant::Null => {
+                Condition::Exists { load, id: place.card.clone()?, is_wanted: false }
+            }
+            (Form::One(place), Value::Literal(expected)) if !place.is_effects() => {
+                Condition::Equals { load, place: place.clone(), expected: expected.clone() }
+            }
+            (Form::Count, Value::Literal(expected)) => Condition::Count { load, expected: expected.clone() },
+            (Form::Each(place), _) if place.is_id() => {
+                let ids =
+                    self.items(known)?.iter().map(|id| id.as_text().cloned()).collect::<Option<Vec<Literal>>>()?;
+                let list = self.known_list(known)?;
+                Condition::Ids { load, ids, arguments: list.brackets, is_set: list.is_set }
+            }
+            (Form::EachEffect(field), _) if !self.known_list(known)?.is_set => {
+                let mut count = Place { is_length: true, ..field.clone() };
+                (count.path.effect, count.path.key) = (None, "effects".into());
+                let places = (0..).map(|index| field.effect(index).member(&field.path.key));
+                let pairs = [(Some(count), self.size(known))].into_iter().chain(places.zip(self.items(known)?));
+                let tests: Vec<Value<'t>> = pairs
+                    .filter_map(|(place, expected)| {
+                        self.real_equals(&Real { load, form: Form::One(place?) }, &expected)
+                    })
+                    .collect();
+                return Some(all_of(tests));
+            }
+            _ => return None,
+        };
+        Some(Value::Test(vec![condition]))
+    }
+
+    fn is_message(&self, value: &Value<'t>, call: &Call<'t>) -> bool {
+        let written = call.node.child_by_field_name("arguments").and_then(|list| parts(list).nth(2));
+        let is_number = matches!(value.constant(), Some(Constant::Integer(_)))
+            || written.is_some_and(|margin| margin.kind().ends_with("floating_point_literal"));
+        !is_number
+    }
+}
+
+impl Place {
+    fn id(&self) -> Option<&str> {
+        self.card.as_ref()?.text()
+    }
+}
+
+impl Condition {
+    pub(super) fn load(&self) -> usize {
+        let (Self::Equals { load, .. } | Self::Exists { load, .. } | Self::Count { load, .. } | Self::Ids { load, .. }) =
+            self;
+        *load
+    }
+
+    pub(super) fn add_to(&self, claims: &mut Claims) {
+        let named = |id: &Literal| Some((id.text()?.to_owned(), id.span()));
+        match self {
+            Self::Equals { place, expected, .. }
+                if !(place.is_id() || place.is_object() && place.path.effect.is_some()) =>
+            {
+                let mut path = place.path.clone();
+                if place.is_object() {
+                    (path.in_upgrade, path.key) = (false, "upgrade".into());
+                }
+                let pin = |(card, card_span)| Pin {
+                    card,
+                    card_span,
+                    path,
+                    expected: expected.clone(),
+                    is_resolved: place.is_resolved,
+                };
+                claims.pins.extend(
+                    place.card.as_ref().and_then(named).filter(|_| !(place.is_object() && place.is_resolved)).map(pin),
+                );
+            }
+            Self::Exists { id, is_wanted: true, .. } => claims.needs.extend(named(id)),
+            Self::Count { expected, .. } if matches!(expected.value, Constant::Integer(_)) => {
+                claims.counts.push(expected.clone())
+            }
+            Self::Ids { ids, arguments, is_set, .. } => claims.id_sets.push(IdSet {
+                ids: ids.iter().filter_map(named).collect(),
+                arguments: *arguments,
+                is_set: *is_set,
+            }),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Calls of the file's own methods and lambdas, and what any other call may do.
+
+use tree_sitter::Node;
+
+use super::statements::{Flow, any_item};
+use super::value::{Form, Real};
+use super::{Machine, Value};
+use crate::java::claims::{Constant, ENUMS};
+use crate::java::tree::{members, parts, simple_name};
+
+/// A call whose receiver and arguments are known as far as they can be.
+pub struct Call<'t> {
+    pub node: Node<'t>,
+    pub receiver: Value<'t>,
+    pub name: &'t str,
+    pub arguments: Vec<Value<'t>>,
+}
+
+impl<'t> Machine<'t> {
+    /// Parameters without an argument are unknown.
+    pub fn run(&mut self, method: Node<'t>, mut arguments: Vec<Value<'t>>) -> Value<'t> {
+        let Some(body) = method.child_by_field_name("body") else { return Value::Unknown };
+        let (scope, parameters) = (self.scope(self.object), self.parameters(method));
+        if let Some((_, kind)) = parameters.last().filter(|(_, kind)| kind.ends_with("..."))
+            && arguments.len() + 1 >= parameters.len()
+            && !(arguments.len() == parameters.len()
+                && arguments.last().is_some_and(|last| !self.fits(last, kind.trim_end_matches('.'))))
+        {
+            let rest = arguments.split_off(parameters.len() - 1);
+            arguments.push(self.list_of(rest, body, false));
+        }
+        let values = arguments.into_iter().chain(std::iter::repeat(Value::Unknown));
+        self.scopes[scope].names = parameters.into_iter().map(|(name, _)| name).zip(values).collect();
+        if method.has_error() {
+            self.may_have_ended = true;
+        }
+        returned(self.statement(body, scope))
+    }
+
+    /// Each one's name and type.
+    pub fn parameters(&self, declaration: Node<'t>) -> Vec<(&'t str, &'t str)> {
+        let of_part = |parameter: Node<'t>| match parameter.kind() {
+            "identifier" => Some((self.source(parameter), "")),
+            "spread_parameter" => {
+                let (kind, name) =
+                    (parts(parameter).find(|part| part.kind() != "modifiers")?, parts(parameter).next_back()?);
+                Some((self.source(name), self.text[kind.start_byte()..name.start_byte()].trim()))
+            }
+            _ => Some((
+                self.source(parameter.child_by_field_name("name")?),
+                self.source(parameter.child_by_field_name("type")?),
+            )),
+        };
+        match declaration.child_by_field_name("parameters") {
+            Some(one) if one.kind() == "identifier" => of_part(one).into_iter().collect(),
+            list => list.into_iter().flat_map(parts).filter_map(of_part).collect(),
+        }
+    }
+
+    /// Calls a lambda or a method reference.
+    pub(super) fn apply(&mut self, function: &Value<'t>, arguments: Vec<Value<'t>>, at: Node<'t>) -> Value<'t> {
+        match function {
+            &Value::Lambda { node, scope } => {
+                let (inner, values) =
+                    (self.scope(scope), arguments.into_iter().chain(std::iter::repeat(Value::Unknown)));
+                self.scopes[inner].names =
+                    self.parameters(node).into_iter().map(|(name, _)| name).zip(values).collect();
+                match node.child_by_field_name("body") {
+                    Some(block) if block.kind() == "block" => returned(self.statement(block, inner)),
+                    body => body.map_or(Value::Unknown, |body| self.value(body, inner)),
+                }
+            }
+            Value::Method { receiver, name } => match (&**receiver, &arguments[..]) {
+                (Value::Outside(class), [own @ Value::Real(_)]) if !self.is_own(class) => {
+                    self.call(Call { node: at, receiver: own.clone(), name, arguments: Vec::new() })
+                }
+                _ => self.call(Call { node: at, receiver: (**receiver).clone(), name, arguments }),
+            },
+            _ => Value::Unknown,
+        }
+    }
+
+    pub(super) fn invocation(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
+        let field = |name: &str| node.child_by_field_name(name);
+        let receiver = field("object").map_or(Value::Outside("this"), |object| self.value(object, scope));
+        let arguments = self.values(field("arguments")?, scope);
+        Some(self.call(Call { node, receiver, name: self.source(field("name")?), arguments }))
+    }
+
+    pub(super) fn creation(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
+        let class = simple_name(self.source(node.child_by_field_name("type")?));
+        let arguments = self.values(node.child_by_field_name("arguments")?, scope);
+        let call = Call { node, receiver: Value::Outside(class), name: "new", arguments };
+        if parts(node).any(|part| part.kind() == "class_body") {
+            return Some(self.unknown_call(&call));
+        }
+        if let Some(known) = self.real_cards_call(&call).or_else(|| self.collection_call(&call)) {
+            return Some(known);
+        }
+        if let Some(fields) = self.classes.get(class).and_then(|&own| self.fields_given(own, &call.arguments)) {
+            return Some(Value::Made { class, fields });
+        }
+        let holds_cards =
+            call.arguments.iter().any(|argument| matches!(argument, Value::Real(_) | Value::List(_) | Value::Unknown));
+        self.unknown_call(&call);
+        let fields = call.arguments.into_iter().map(|argument| ("", argument)).collect();
+        Some(if holds_cards && class != "CardInstance" { Value::Unknown } else { Value::Made { class, fields } })
+    }
+
+    fn call(&mut self, call: Call<'t>) -> Value<'t> {
+        if matches!(call.receiver, Value::Outside(class) if self.is_own(class)) && self.methods.contains_key(call.name)
+        {
+            return self.own_call(call);
+        }
+        let known =
+            self.assertion(&call).or_else(|| self.real_cards_call(&call)).or_else(|| self.collection_call(&call));
+        known.unwrap_or_else(|| match (&call.receiver, &call.arguments[..]) {
+            (Value::Lambda { .. }, _) => self.apply(&call.receiver, call.arguments.clone(), call.node),
+            (Value::Made { class, fields }, [])
+                if self.classes.contains_key(class) && !self.methods.contains_key(call.name) =>
+            {
+                fields.iter().find(|(name, _)| *name == call.name).map_or(Value::Unknown, |(_, value)| value.clone())
+            }
+            (Value::Literal(literal), []) if call.name == "usesDuration" => {
+                match (&literal.value, &self.lasting_effects) {
+                    (Constant::Name(name), Some(lasting)) => Value::boolean(lasting.contains(name)),
+                    _ => Value::Unknown,
+                }
+            }
+            _ => self.unknown_call(&call),
+        })
+    }
+
+    fn is_own(&self, class: &str) -> bool {
+        class == "this" || self.classes.contains_key(class)
+    }
+
+    fn own_call(&mut self, call: Call<'t>) -> Value<'t> {
+        let takes = |method: Node<'t>, is_variadic: bool| {
+            let parameters = self.parameters(method);
+            let kind_at = |index: usize| parameters.get(index).or(parameters.last()).map_or("", |(_, kind)| kind);
+            let count_fits = if is_variadic {
+                call.arguments.len() + 1 >= parameters.len()
+            } else {
+                call.arguments.len() == parameters.len()
+            };
+            kind_at(usize::MAX).ends_with("...") == is_variadic
+                && count_fits
+                && call
+                    .arguments
+                    .iter()
+                    .enumerate()
+                    .all(|(index, argument)| kind_at(index).ends_with("...") || self.fits(argument, kind_at(index)))
+        };
+        let fitting = |is_variadic: bool| {
+            self.methods_named(call.name).iter().copied().filter(|&method| takes(method, is_variadic)).collect()
+        };
+        let overloads: Vec<Node<'t>> =
+            Some(fitting(false)).filter(|plain: &Vec<Node<'t>>| !plain.is_empty()).unwrap_or_else(|| fitting(true));
+        if let [only] = overloads[..] {
+            return self.run(only, call.arguments);
+        }
+        for overload in overloads {
+            self.in_doubt(|machine| machine.run(overload, call.arguments.clone()));
+        }
+        self.unknown_call(&call)
+    }
+
+    /// Whether a parameter of this type could take the value. In doubt it could.
+    fn fits(&self, value: &Value<'t>, kind: &str) -> bool {
+        let name = simple_name(kind);
+        let is_many = kind.ends_with(']') || matches!(name, "List" | "Set" | "Collection" | "Iterable" | "Stream");
+        let is_number = matches!(kind, "int" | "long" | "Integer" | "Long" | "double" | "float");
+        let is_plain = is_number || matches!(kind, "String" | "boolean") || ENUMS.contains(&kind);
+        match value {
+            _ if name == "Object" || name.len() == 1 => true,
+            Value::Literal(literal) => match literal.value {
+                Constant::Integer(_) => is_number,
+                Constant::Text(_) => matches!(kind, "String" | "CharSequence"),
+                Constant::Name(_) => !is_many && !is_number && kind != "String",
+                _ => true,
+            },
+            Value::List(_) | Value::Real(Real { form: Form::Each(_) | Form::EachEffect(_), .. }) => is_many,
+            Value::Real(Real { form: Form::One(place), .. }) if place.is_effects() => is_many,
+            Value::Real(Real { form: Form::One(place), .. }) if place.is_object() => {
+                let own = match (place.path.effect, place.is_resolved, place.path.in_upgrade) {
+                    (Some(_), ..) => "EffectConfig",
+                    (None, true, _) => "ResolvedCard",
+                    (None, false, true) => "CardUpgradeConfig",
+                    (None, false, false) => "CardConfig",
+                };
+                !is_many
+                    && !is_plain
+                    && (name == own
+                        || !["EffectConfig", "ResolvedCard", "CardUpgradeConfig", "CardConfig"].contains(&name))
+            }
+            _ => true,
+        }
+    }
+
+    /// The fields of a new record, or of a class whose one constructor only stores its parameters.
+    fn fields_given(&self, class: Node<'t>, arguments: &[Value<'t>]) -> Option<Vec<(&'t str, Value<'t>)>> {
+        let constructors: Vec<Node<'_>> =
+            members(class).filter(|member| member.kind().ends_with("constructor_declaration")).collect();
+        let given = |declaration: Node<'t>| -> Vec<(&'t str, Value<'t>)> {
+            self.parameters(declaration).into_iter().map(|(name, _)| name).zip(arguments.iter().cloned()).collect()
+        };
+        let &[constructor] = &constructors[..] else { return constructors.is_empty().then(|| given(class)) };
+        let parameters = given(constructor);
+        let stored = |statement: Node<'t>| {
+            let (field, name) = self.source(statement).trim_end_matches(';').split_once('=')?;
+            Some((simple_name(field), parameters.iter().find(|(own, _)| *own == name.trim())?.1.clone()))
+        };
+        parts(constructor.child_by_field_name("body")?).map(stored).collect()
+    }
+
+    /// It may run the lambdas that it is given. If it is called for its effect, it may change its arguments.
+    fn unknown_call(&mut self, call: &Call<'t>) -> Value<'t> {
+        let is_for_effect = call
+            .node
+            .parent()
+            .is_some_and(|parent| matches!(parent.kind(), "expression_statement" | "lambda_expression"))
+            && !["assert", "verify", "print", "new"].iter().any(|start| call.name.starts_with(start));
+        for argument in &call.arguments {
+            if matches!(argument, Value::Lambda { .. } | Value::Method { .. }) {
+                let item = any_item(&call.receiver);
+                self.in_doubt(|machine| machine.apply(argument, vec![item], call.node));
+            } else if is_for_effect {
+                self.note_change(argument);
+            }
+        }
+        let changes_receiver =
+            ["add", "remove", "set", "put", "clear", "retain", "sort", "register", "replace", "unregister"];
+        if changes_receiver.iter().any(|start| call.name.starts_with(start)) || is_for_effect {
+            self.note_change(&call.receiver);
+        }
+        let is_apart = |value: &Value<'_>| !matches!(value, Value::Real(_) | Value::Unknown | Value::List(_));
+        if matches!(call.receiver, Value::Apart) && call.arguments.iter().all(is_apart) {
+            Value::Apart
+        } else {
+            Value::Unknown
+        }
+    }
+}
+
+fn returned(flow: Flow<'_>) -> Value<'_> {
+    match flow {
+        Flow::Return(value) => value,
+        _ => Value::Unknown,
+    }
+}

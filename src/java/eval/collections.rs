@@ -1,0 +1,145 @@
+//! Lists, sets and streams whose items are known.
+
+use tree_sitter::Node;
+
+use super::calls::Call;
+use super::value::{Form, List, Real};
+use super::{Machine, Value};
+use crate::java::claims::Constant;
+
+/// How a call passes on the items of a collection.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Copying {
+    InOrder,
+    Reordered,
+    AsSet,
+}
+
+impl<'t> Call<'t> {
+    /// The collection that this call only copies or views, and how.
+    pub fn copies(&self, source: &str) -> Option<(&Value<'t>, Copying)> {
+        Some(match (&self.receiver, self.name, &self.arguments[..]) {
+            (Value::Outside("List" | "ArrayList" | "LinkedList"), "copyOf" | "new", [all])
+            | (Value::Outside("Arrays" | "Collections"), "stream" | "unmodifiableList" | "unmodifiableSet", [all]) => {
+                (all, Copying::InOrder)
+            }
+            (Value::Outside("Set" | "HashSet" | "LinkedHashSet" | "TreeSet"), "copyOf" | "new", [all]) => {
+                (all, Copying::AsSet)
+            }
+            (
+                Value::Outside("Arrays" | "Stream" | "List"),
+                "asList" | "of",
+                [array @ Value::Real(Real { form: Form::One(place), .. })],
+            ) if place.is_effects() => (array, Copying::InOrder),
+            (all, "stream" | "toList" | "toArray" | "boxed", _) => (all, Copying::InOrder),
+            (all, "sorted", _) => (all, Copying::Reordered),
+            (all, "distinct", []) => (all, Copying::AsSet),
+            (all, "collect", [_]) if source.ends_with("List())") => (all, Copying::InOrder),
+            (all, "collect", [_]) if source.ends_with("Set())") || source.ends_with("Set::new))") => {
+                (all, Copying::AsSet)
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl<'t> Machine<'t> {
+    pub(super) fn list(&mut self, list: List<'t>) -> Value<'t> {
+        self.steps += list.items.len();
+        self.lists.push(list);
+        Value::List(self.lists.len() - 1)
+    }
+
+    pub(super) fn list_of(&mut self, items: Vec<Value<'t>>, brackets: Node<'t>, is_set: bool) -> Value<'t> {
+        self.list(List { items, brackets: brackets.byte_range().into(), is_set, is_mutable: false, is_spoilt: false })
+    }
+
+    pub(super) fn known_list(&self, value: &Value<'t>) -> Option<&List<'t>> {
+        match value {
+            Value::List(index) => Some(&self.lists[*index]).filter(|list| !list.is_spoilt),
+            _ => None,
+        }
+    }
+
+    pub(super) fn items(&mut self, value: &Value<'t>) -> Option<Vec<Value<'t>>> {
+        self.steps += self.known_list(value)?.items.len();
+        Some(self.known_list(value)?.items.clone())
+    }
+
+    pub(super) fn size(&self, value: &Value<'t>) -> Value<'t> {
+        let size = self.known_list(value).and_then(|list| list.items.len().try_into().ok());
+        size.map_or(Value::Unknown, |size| Value::computed(Constant::Integer(size)))
+    }
+
+    pub(super) fn element(&self, collection: &Value<'t>, index: &Value<'t>) -> Value<'t> {
+        match (collection, index.as_index()) {
+            (Value::Real(Real { load, form: Form::One(place) }), Some(index)) if place.is_effects() => {
+                Value::real(*load, Form::One(place.effect(index)))
+            }
+            (Value::Apart, _) => Value::Apart,
+            (_, index) => {
+                let ordered = self.known_list(collection).filter(|list| !list.is_set);
+                ordered.and_then(|list| list.items.get(index?).cloned()).unwrap_or(Value::Unknown)
+            }
+        }
+    }
+
+    pub(super) fn collection_call(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
+        let (receiver, arguments) = (&call.receiver, &call.arguments[..]);
+        if let (Value::Outside(class @ ("List" | "Set" | "EnumSet" | "Stream" | "Arrays")), "of" | "asList") =
+            (receiver, call.name)
+        {
+            // An array that stands alone is spread, and an unknown value may be one.
+            let is_spread = matches!(arguments, [Value::Unknown])
+                || matches!(arguments, [one] if self.known_list(one).is_some_and(|list| self.text[list.brackets.range()].starts_with('{')) && !self.source(call.node).contains("int["));
+            let brackets = call.node.child_by_field_name("arguments")?.byte_range().into();
+            let (items, is_set, is_mutable) = (arguments.into(), class.ends_with("Set"), call.name == "asList");
+            return Some(if is_spread {
+                Value::Unknown
+            } else {
+                self.list(List { items, brackets, is_set, is_mutable, is_spoilt: false })
+            });
+        }
+        if let Some((source, copying)) = call.copies(self.source(call.node)) {
+            let (items, old) = (self.items(source)?, self.known_list(source)?);
+            // Without their order they serve as a set. One that drops repeats has another size.
+            let mut texts: Vec<Option<&str>> = items.iter().map(|item| item.as_text()?.text()).collect();
+            texts.sort_unstable();
+            let is_same =
+                copying == Copying::InOrder || texts.windows(2).all(|pair| pair[0].is_some() && pair[0] != pair[1]);
+            let is_set = old.is_set || copying != Copying::InOrder;
+            let copy = List { brackets: old.brackets, is_set, is_mutable: true, is_spoilt: !is_same, items };
+            return Some(self.list(copy));
+        }
+        self.known_list(receiver)?;
+        Some(match (call.name, arguments) {
+            ("size" | "count", []) => self.size(receiver),
+            ("get", [index]) => self.element(receiver, index),
+            ("getFirst", []) => self.element(receiver, &Value::computed(Constant::Integer(0))),
+            ("contains", [wanted]) => {
+                let (items, wanted) = (self.items(receiver)?, wanted.constant()?);
+                Value::boolean(items.iter().map(Value::constant).collect::<Option<Vec<&Constant>>>()?.contains(&wanted))
+            }
+            ("forEach" | "allMatch" | "map", [function]) => {
+                let items = self.items(receiver)?;
+                // A stream is lazy, so what its functions assert may never run.
+                let each = |machine: &mut Self| {
+                    items.into_iter().map(|item| machine.apply(function, vec![item], call.node)).collect()
+                };
+                let results: Vec<Value<'t>> = if call.name == "forEach" { each(self) } else { self.in_doubt(each) };
+                match call.name {
+                    "allMatch" => all_of(results),
+                    _ => self.list_of(results, call.node, self.known_list(receiver)?.is_set),
+                }
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// What follows from all of these being true.
+pub fn all_of<'t>(tests: impl IntoIterator<Item = Value<'t>>) -> Value<'t> {
+    let conditions =
+        tests.into_iter().map(|test| if let Value::Test(conditions) = test { Some(conditions) } else { None });
+    conditions.collect::<Option<Vec<_>>>().map_or(Value::Unknown, |all| Value::Test(all.concat()))
+}

@@ -1,0 +1,213 @@
+//! Expressions other than calls.
+
+use tree_sitter::Node;
+
+use super::statements::Flow;
+use super::value::{Form, List, Real};
+use super::{Machine, Value};
+use crate::java::claims::{Constant, ENUMS, Literal};
+use crate::java::scan::unquote;
+use crate::java::tree::{children, parts, simple_name};
+use crate::syntax::Span;
+
+/// Text and trails that a loop or a recursion keeps growing are cut off here.
+const MAX_TEXT_BYTES: usize = 8 << 10;
+const MAX_TRAIL: usize = 8;
+
+impl<'t> Machine<'t> {
+    pub(super) fn value(&mut self, node: Node<'t>, scope: usize) -> Value<'t> {
+        self.step(Value::Unknown, |machine| machine.known_value(node, scope).unwrap_or(Value::Unknown))
+    }
+
+    pub(super) fn values(&mut self, list: Node<'t>, scope: usize) -> Vec<Value<'t>> {
+        parts(list).map(|item| self.value(item, scope)).collect()
+    }
+
+    fn known_value(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
+        let (source, span) = (self.source(node), Span::from(node.byte_range()));
+        let field = |name: &str| node.child_by_field_name(name);
+        let written = |value: Constant| Value::Literal(Literal::new(value, span));
+        Some(match node.kind() {
+            "string_literal" => written(Constant::Text(unquote(source)?)),
+            "decimal_integer_literal" => {
+                written(Constant::Integer(source.replace('_', "").trim_end_matches(['l', 'L']).parse().ok()?))
+            }
+            "true" | "false" => written(Constant::Boolean(source == "true")),
+            "null_literal" => written(Constant::Null),
+            "identifier" => {
+                self.get(source, scope).map_or_else(|| self.imported(source, span), |value| used_at(value, span))
+            }
+            "this" => Value::Outside("this"),
+            "parenthesized_expression" => self.value(parts(node).next()?, scope),
+            "cast_expression" => self.value(field("value")?, scope),
+            "field_access" => {
+                let (object, name) = (self.value(field("object")?, scope), self.source(field("field")?));
+                self.member(&object, name, node)
+            }
+            "array_access" => {
+                let (array, index) = (self.value(field("array")?, scope), self.value(field("index")?, scope));
+                self.element(&array, &index)
+            }
+            "array_creation_expression" => self.value(field("value")?, scope),
+            "array_initializer" => {
+                let items = self.values(node, scope);
+                self.list(List { items, brackets: span, is_set: false, is_mutable: true, is_spoilt: false })
+            }
+            "method_invocation" => self.invocation(node, scope)?,
+            "object_creation_expression" => self.creation(node, scope)?,
+            "lambda_expression" => Value::Lambda { node, scope },
+            "method_reference" => {
+                let receiver = Box::new(self.value(parts(node).next()?, scope));
+                Value::Method { receiver, name: self.source(children(node).next_back()?) }
+            }
+            "unary_expression" => match (self.source(field("operator")?), self.value(field("operand")?, scope)) {
+                ("!", operand) => operand.negated(),
+                ("-", ref operand) if let Some(Constant::Integer(number)) = operand.constant() => {
+                    written(Constant::Integer(number.checked_neg()?))
+                }
+                _ => return None,
+            },
+            "binary_expression" => self.binary(node, scope)?,
+            "ternary_expression" => match self.value(field("condition")?, scope).as_boolean() {
+                Some(holds) => self.value(field(if holds { "consequence" } else { "alternative" })?, scope),
+                None => {
+                    self.in_doubt(|machine| parts(node).skip(1).for_each(|branch| drop(machine.value(branch, scope))));
+                    return None;
+                }
+            },
+            "switch_expression" => match self.switch(node, scope, true)? {
+                Flow::Return(value) => value,
+                _ => return None,
+            },
+            "assignment_expression" => {
+                let (target, operator) = (field("left")?, self.source(field("operator")?));
+                let mut value = self.value(field("right")?, scope);
+                if let Some(operator) = operator.strip_suffix('=').filter(|operator| !operator.is_empty()) {
+                    value = arithmetic(&self.value(target, scope), operator, &value)
+                        .map_or(Value::Unknown, Value::computed);
+                }
+                self.assign(target, value.clone(), scope);
+                value
+            }
+            "update_expression" => {
+                let (target, operator) = (parts(node).next()?, if source.contains("++") { "+" } else { "-" });
+                let old = self.value(target, scope);
+                let new = arithmetic(&old, operator, &Value::computed(Constant::Integer(1)))
+                    .map_or(Value::Unknown, Value::computed);
+                self.assign(target, new.clone(), scope);
+                if target.start_byte() == span.start { old } else { new }
+            }
+            _ => return None,
+        })
+    }
+
+    /// A name that no scope has: a constant of an enum that is imported, or else a class.
+    fn imported(&self, name: &'t str, span: Span) -> Value<'t> {
+        let imports = self.text.lines().take_while(|line| !line.contains('{'));
+        let mut members =
+            imports.filter_map(|line| line.trim().strip_prefix("import static ")?.strip_suffix(';')?.rsplit_once('.'));
+        let is_constant = !name.contains(char::is_lowercase)
+            && members.any(|(class, member)| ENUMS.contains(&simple_name(class)) && (member == name || member == "*"));
+        if is_constant { Value::Literal(Literal::new(Constant::Name(name.into()), span)) } else { Value::Outside(name) }
+    }
+
+    pub(super) fn member(&mut self, object: &Value<'t>, name: &'t str, node: Node<'t>) -> Value<'t> {
+        let span = Span::from(node.byte_range());
+        match object {
+            Value::Outside(class) if ENUMS.contains(class) => {
+                Value::Literal(Literal::new(Constant::Name(name.into()), span))
+            }
+            Value::Outside(class) if *class == "this" || self.classes.contains_key(class) => {
+                self.get(name, self.object).map_or(Value::Unknown, |value| used_at(value, span))
+            }
+            Value::Outside(_) => Value::Outside(name),
+            Value::Made { fields, .. } => {
+                fields.iter().find(|(field, _)| *field == name).map_or(Value::Apart, |(_, value)| value.clone())
+            }
+            Value::Apart => Value::Apart,
+            Value::List(_) if name == "length" => self.size(object),
+            Value::Real(Real { load, form: Form::One(place) }) => {
+                self.need(*load, place.card.as_ref());
+                place.member(name).map_or(Value::Unknown, |inner| Value::real(*load, Form::One(inner)))
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    fn assign(&mut self, target: Node<'t>, value: Value<'t>, scope: usize) {
+        let part = |name: &str| target.child_by_field_name(name);
+        let Some(holder) = part("object").or(part("array")) else { return self.set(self.source(target), scope, value) };
+        let name = part("field").map_or("", |name| self.source(name));
+        match self.value(holder, scope) {
+            Value::Outside("this") => self.set(name, self.object, value),
+            // An object of this file may be kept under other names too.
+            Value::Made { class, .. } if self.classes.contains_key(class) => self.may_have_ended = true,
+            Value::Unknown => self.note_blind_change(name),
+            changed => self.note_change(&changed),
+        }
+    }
+
+    fn binary(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
+        let field = |name: &str| node.child_by_field_name(name);
+        let (left, operator, right) =
+            (self.value(field("left")?, scope), self.source(field("operator")?), field("right")?);
+        if matches!(operator, "&&" | "||") {
+            return Some(match left.as_boolean() {
+                Some(holds) if holds == (operator == "||") => left,
+                Some(_) => self.value(right, scope),
+                None => match (left, operator, self.in_doubt(|machine| machine.value(right, scope))) {
+                    (Value::Test(first), "&&", Value::Test(second)) => Value::Test([first, second].concat()),
+                    _ => return None,
+                },
+            });
+        }
+        let right = self.value(right, scope);
+        Some(match operator {
+            // Two equal strings need not be the same object.
+            "==" | "!=" if left.as_text().is_some() && right.constant() != Some(&Constant::Null) => return None,
+            "==" => self.equality(&left, &right),
+            "!=" => self.equality(&left, &right).negated(),
+            _ => {
+                let result = arithmetic(&self.pinned(left), operator, &self.pinned(right))?;
+                // Text that is joined can be written over whole. A sum is rather a result.
+                let trail =
+                    if matches!(result, Constant::Text(_)) { vec![node.byte_range().into()] } else { Vec::new() };
+                Value::Literal(Literal { value: result, trail })
+            }
+        })
+    }
+}
+
+fn used_at(mut value: Value<'_>, span: Span) -> Value<'_> {
+    if let Value::Literal(Literal { trail, .. }) = &mut value
+        && (1..MAX_TRAIL).contains(&trail.len())
+    {
+        trail.push(span);
+    }
+    value
+}
+
+fn arithmetic(left: &Value<'_>, operator: &str, right: &Value<'_>) -> Option<Constant> {
+    let spelled = |constant: &Constant| match constant {
+        Constant::Text(text) => Some(text.clone()),
+        Constant::Integer(number) => Some(number.to_string()),
+        _ => None,
+    };
+    Some(match (left.constant()?, operator, right.constant()?) {
+        (Constant::Integer(left), _, Constant::Integer(right)) => match operator {
+            "+" => Constant::Integer(left.checked_add(*right)?),
+            "-" => Constant::Integer(left.checked_sub(*right)?),
+            "*" => Constant::Integer(left.checked_mul(*right)?),
+            "/" => Constant::Integer(left.checked_div(*right)?),
+            "<" => Constant::Boolean(left < right),
+            "<=" => Constant::Boolean(left <= right),
+            ">" => Constant::Boolean(left > right),
+            ">=" => Constant::Boolean(left >= right),
+            _ => return None,
+        },
+        (left, "+", right) => {
+            Constant::Text(Some(spelled(left)? + &spelled(right)?).filter(|text| text.len() <= MAX_TEXT_BYTES)?)
+        }
+        _ => return None,
+    })
+}

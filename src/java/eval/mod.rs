@@ -1,0 +1,198 @@
+//! Runs Java as far as its values can be known. Whatever is not understood is unknown, and
+//! unknown asserts nothing.
+//!
+//! Code that may or may not run is still run, *in doubt*: what it changes is forgotten, and what it
+//! asserts does not count.
+
+mod assertions;
+mod calls;
+mod collections;
+mod expressions;
+mod real_cards;
+mod statements;
+mod value;
+
+use std::collections::{HashMap, HashSet};
+
+use tree_sitter::Node;
+
+use super::claims::{Claims, Literal};
+use super::tree::{has_modifier, members, parts};
+pub use value::Value;
+use value::{Condition, List};
+
+/// A test of the game takes a few thousand steps.
+const MAX_STEPS: usize = 1_000_000;
+const MAX_DEPTH: usize = 100;
+
+pub struct Machine<'t> {
+    pub text: &'t str,
+    scopes: Vec<Scope<'t>>,
+    lists: Vec<List<'t>>,
+    loads: Vec<Load>,
+    /// The file's methods, and its classes and records, by name.
+    methods: HashMap<&'t str, Vec<Node<'t>>>,
+    classes: HashMap<&'t str, Node<'t>>,
+    /// The scope of the fields, in which every method starts.
+    object: usize,
+    /// How many conditions around the present code are unknown.
+    doubts: usize,
+    /// An assumption may have ended the test.
+    may_have_ended: bool,
+    steps: usize,
+    depth: usize,
+    is_exhausted: bool,
+    asserted: Vec<Condition>,
+    /// The effect types whose `usesDuration()` is true, if that is known.
+    pub lasting_effects: Option<HashSet<String>>,
+}
+
+struct Scope<'t> {
+    parent: Option<usize>,
+    names: Vec<(&'t str, Value<'t>)>,
+    /// How many doubts there were when it began. A change under more of them may not happen.
+    doubts: usize,
+}
+
+/// What has been done to the cards from one call of the loader.
+#[derive(Default)]
+struct Load {
+    /// A static field holds them, so the tests share them, in any order.
+    is_shared: bool,
+    changed_cards: HashSet<String>,
+    is_changed: bool,
+}
+
+impl<'t> Machine<'t> {
+    pub fn new(text: &'t str, root: Node<'t>) -> Self {
+        let (mut methods, mut classes): (HashMap<&str, Vec<Node<'_>>>, HashMap<&str, Node<'_>>) = Default::default();
+        let mut declarations: Vec<Node<'_>> = parts(root).collect();
+        while let Some(node) = declarations.pop() {
+            let Some(name) = node.child_by_field_name("name").map(|name| &text[name.byte_range()]) else { continue };
+            if node.kind() == "method_declaration" {
+                methods.entry(name).or_default().push(node);
+            } else if matches!(node.kind(), "class_declaration" | "record_declaration") {
+                classes.insert(name, node);
+                declarations.extend(members(node));
+            }
+        }
+        Self {
+            text,
+            scopes: vec![Scope { parent: None, names: Vec::new(), doubts: 0 }],
+            lists: Vec::new(),
+            loads: Vec::new(),
+            methods,
+            classes,
+            object: 0,
+            doubts: 0,
+            may_have_ended: false,
+            steps: 0,
+            depth: 0,
+            is_exhausted: false,
+            asserted: Vec::new(),
+            lasting_effects: None,
+        }
+    }
+
+    pub fn source(&self, node: Node<'_>) -> &'t str {
+        &self.text[node.byte_range()]
+    }
+
+    pub fn methods_named(&self, name: &str) -> &[Node<'t>] {
+        self.methods.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Gives the class's static fields their values, then runs `prepare`. All later tests share the result.
+    pub fn load_class(&mut self, class: Node<'t>, with_object: bool, prepare: &[Node<'t>]) {
+        let first = self.loads.len();
+        self.set_fields(class, true);
+        if with_object {
+            self.set_fields(class, false);
+        }
+        prepare.iter().for_each(|&method| drop(self.run(method, Vec::new())));
+        self.loads[first..].iter_mut().for_each(|load| load.is_shared = true);
+    }
+
+    /// Runs `steps` with new objects of these classes, the outermost first.
+    pub fn with_objects(&mut self, classes: &[Node<'t>], steps: impl FnOnce(&mut Self)) {
+        let (outer, may_have_ended) = (self.object, self.may_have_ended);
+        for &class in classes {
+            self.set_fields(class, false);
+        }
+        steps(self);
+        (self.object, self.may_have_ended) = (outer, may_have_ended);
+    }
+
+    /// The text literals of each list that has been made of nothing else.
+    pub fn lists_of_text(&self) -> impl Iterator<Item = Vec<&Literal>> {
+        self.lists.iter().filter_map(|list| list.items.iter().map(Value::as_text).collect())
+    }
+
+    pub fn into_claims(self) -> Claims {
+        let mut claims = Claims { is_partial: self.is_exhausted, ..Claims::default() };
+        // Another test may change shared cards before this one runs.
+        let holds = |condition: &&Condition| !self.loads[condition.load()].is_shared || self.is_untouched(condition);
+        self.asserted.iter().filter(holds).for_each(|condition| condition.add_to(&mut claims));
+        claims.needs.sort_by_key(|&(_, span)| span);
+        claims.needs.dedup();
+        claims
+    }
+
+    fn set_fields(&mut self, class: Node<'t>, of_class: bool) {
+        self.object = self.scope(self.object);
+        for member in members(class) {
+            match member.kind() {
+                "field_declaration" if has_modifier(member, "static") == of_class => {
+                    self.declare(member, self.object);
+                }
+                "static_initializer" if of_class => {
+                    parts(member).for_each(|block| drop(self.statement(block, self.object)))
+                }
+                "constructor_declaration" if !of_class => drop(self.run(member, Vec::new())),
+                _ => {}
+            }
+        }
+    }
+
+    fn scope(&mut self, parent: usize) -> usize {
+        self.scopes.push(Scope { parent: Some(parent), names: Vec::new(), doubts: self.doubts });
+        self.scopes.len() - 1
+    }
+
+    /// The scope that has the name, and its place there.
+    fn find(&self, name: &str, scope: usize) -> Option<(usize, usize)> {
+        let mut scopes = std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent);
+        scopes.find_map(|scope| Some((scope, self.scopes[scope].names.iter().rposition(|(known, _)| *known == name)?)))
+    }
+
+    fn get(&self, name: &str, scope: usize) -> Option<Value<'t>> {
+        self.find(name, scope).map(|(scope, index)| self.scopes[scope].names[index].1.clone())
+    }
+
+    fn set(&mut self, name: &str, scope: usize, value: Value<'t>) {
+        if let Some((scope, index)) = self.find(name, scope) {
+            let is_certain = self.doubts <= self.scopes[scope].doubts;
+            self.scopes[scope].names[index].1 = if is_certain { value } else { Value::Unknown };
+        }
+    }
+
+    fn in_doubt<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.doubts += 1;
+        let result = run(self);
+        self.doubts -= 1;
+        result
+    }
+
+    /// Runs one step within the budget. Code that is not run might have changed anything.
+    fn step<T>(&mut self, otherwise: T, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.steps += 1;
+        if self.steps > MAX_STEPS || self.depth > MAX_DEPTH {
+            (self.is_exhausted, self.may_have_ended) = (true, true);
+            return otherwise;
+        }
+        self.depth += 1;
+        let result = run(self);
+        self.depth -= 1;
+        result
+    }
+}

@@ -1,0 +1,239 @@
+//! The game's loader, library and resolver, and the ways in which a test reaches a card.
+
+use super::calls::Call;
+use super::collections::{Copying, all_of};
+use super::statements::any_item;
+use super::value::{Condition, Form, Place, Real};
+use super::{Load, Machine, Value};
+use crate::java::claims::{Constant, Literal};
+
+const KEYS: [&str; 14] = [
+    "id",
+    "name",
+    "description",
+    "lore",
+    "cost",
+    "type",
+    "rarity",
+    "target",
+    "effects",
+    "texturePath",
+    "upgrade",
+    "value",
+    "duration",
+    "cardId",
+];
+
+impl<'t> Machine<'t> {
+    pub(super) fn real_cards_call(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
+        match (&call.receiver, call.name, &call.arguments[..]) {
+            (Value::Outside("CardConfigLoader" | "this"), "loadCards", []) => {
+                self.loads.push(Load::default());
+                return Some(Value::real(self.loads.len() - 1, Form::Each(Place::default())));
+            }
+            (Value::Outside(_), "loadCards", [_]) | (Value::Outside("CardLibrary"), "new", [Value::Apart]) => {
+                return Some(Value::Apart);
+            }
+            (Value::Outside("CardLibrary"), "new", [Value::Real(Real { load, form: Form::Each(place) })])
+                if place.is_card() =>
+            {
+                return Some(Value::real(*load, Form::Library));
+            }
+            (Value::Outside("PlayerDeck"), "new", [Value::Real(Real { load, form: Form::Library }), ids]) => {
+                self.items(ids)?.iter().for_each(|id| self.need(*load, id.as_text()));
+                return Some(Value::Unknown);
+            }
+            (
+                Value::Outside("CardResolver") | Value::Made { class: "CardResolver", .. },
+                name,
+                [Value::Real(Real { load, form: Form::One(card) }), instance],
+            ) if card.is_card() => {
+                let mut resolved = Place { is_resolved: true, ..card.clone() };
+                resolved.path.in_upgrade = match name {
+                    "resolve" => is_upgraded(instance)?,
+                    "resolveBasePreview" => false,
+                    _ => return None,
+                };
+                return Some(Value::real(*load, Form::One(resolved)));
+            }
+            _ => {}
+        }
+        if let Some((Value::Real(real), copying)) = call.copies(self.source(call.node)) {
+            let keeps_all = match &real.form {
+                Form::Each(place) => copying != Copying::AsSet || place.is_card() || place.is_id(),
+                Form::Sought(_) => true,
+                _ => copying == Copying::InOrder,
+            };
+            return keeps_all.then(|| Value::Real(real.clone()));
+        }
+        let Value::Real(Real { load, form }) = &call.receiver else { return None };
+        match form {
+            Form::Each(place) => self.call_on_each(*load, place, call),
+            Form::Library => call_on_library(*load, call),
+            Form::Sought(id) => self.call_on_sought(*load, id, call),
+            Form::One(place) => self.call_on_place(*load, place, call),
+            Form::Count | Form::EachEffect(_) => None,
+        }
+    }
+
+    /// The test has done something to this value, so later assertions are not about the file.
+    pub(super) fn note_change(&mut self, value: &Value<'t>) {
+        match value {
+            Value::List(index) => {
+                let list = &mut self.lists[*index];
+                list.is_spoilt |= list.is_mutable;
+                let cards: Vec<Value<'t>> =
+                    list.items.iter().filter(|item| matches!(item, Value::Real(_))).cloned().collect();
+                cards.iter().for_each(|card| self.note_change(card));
+            }
+            Value::Real(Real { form: Form::One(place), .. }) if !place.is_object() && !place.is_effects() => {}
+            Value::Real(Real { load, form: Form::One(Place { card: Some(id), .. }) | Form::Sought(id) }) => {
+                self.loads[*load].changed_cards.extend(id.text().map(String::from));
+            }
+            Value::Real(Real { form: Form::Count, .. }) => {}
+            Value::Real(Real { load, .. }) => self.loads[*load].is_changed = true,
+            _ => {}
+        }
+    }
+
+    /// The test has set a field, or an element, of something that may be one of the real cards.
+    pub(super) fn note_blind_change(&mut self, field: &str) {
+        if field.is_empty() || KEYS.contains(&field) {
+            self.loads.iter_mut().for_each(|load| load.is_changed = true);
+        }
+    }
+
+    pub(super) fn need(&mut self, load: usize, id: Option<&Literal>) {
+        if let Some(id) = id {
+            self.assert(Condition::Exists { load, id: id.clone(), is_wanted: true });
+        }
+    }
+
+    fn call_on_each(&mut self, load: usize, place: &Place, call: &Call<'t>) -> Option<Value<'t>> {
+        let source = self.source(call.node);
+        let mut of_any = |function: &Value<'t>| {
+            self.in_doubt(|machine| machine.apply(function, vec![any_item(&call.receiver)], call.node))
+        };
+        Some(match (call.name, &call.arguments[..]) {
+            ("size" | "count", []) => Value::real(load, Form::Count),
+            ("map" | "mapToInt", [function]) => match of_any(function) {
+                Value::Real(Real { form: Form::One(inner), .. }) if inner.card.is_none() => {
+                    Value::real(load, Form::Each(inner))
+                }
+                _ => Value::Unknown,
+            },
+            ("filter" | "anyMatch" | "noneMatch", [function]) => match (call.name, sought_id(&of_any(function))) {
+                ("filter", Some(id)) if place.is_card() => Value::real(load, Form::Sought(id)),
+                ("anyMatch" | "noneMatch", Some(id)) => exists(load, id, call.name == "anyMatch"),
+                _ => Value::Unknown,
+            },
+            ("contains", [id]) if place.is_id() => exists(load, id.as_text()?.clone(), true),
+            ("containsAll", [ids]) if place.is_id() => all_of(
+                self.items(ids)?
+                    .iter()
+                    .map(|id| id.as_text().map_or(Value::Unknown, |id| exists(load, id.clone(), true))),
+            ),
+            ("collect", [_]) if place.is_card() && is_map_by_id(source) => Value::real(load, Form::Library),
+            ("forEach", [function]) => {
+                of_any(function);
+                Value::Unknown
+            }
+            _ => return None,
+        })
+    }
+
+    fn call_on_sought(&mut self, load: usize, id: &Literal, call: &Call<'t>) -> Option<Value<'t>> {
+        let card = Value::real(load, Form::One(Place::of_card(id.clone())));
+        Some(match (call.name, &call.arguments[..]) {
+            ("findFirst" | "findAny", []) => call.receiver.clone(),
+            ("orElseThrow", _) | ("get" | "getFirst", []) => {
+                self.need(load, Some(id));
+                card
+            }
+            ("orElse", [other]) if other.constant() == Some(&Constant::Null) => card,
+            ("isPresent" | "isEmpty", []) => exists(load, id.clone(), call.name == "isPresent"),
+            _ => return None,
+        })
+    }
+
+    fn call_on_place(&mut self, load: usize, place: &Place, call: &Call<'t>) -> Option<Value<'t>> {
+        let one = |place: Place| Value::real(load, Form::One(place));
+        Some(match (call.name, &call.arguments[..]) {
+            ("size" | "count", []) if place.is_effects() => one(place.member("length")?),
+            ("get", [index]) if place.is_effects() => self.element(&call.receiver, index),
+            ("getFirst", []) if place.is_effects() => one(place.effect(0)),
+            ("map" | "mapToInt", [function]) if place.is_effects() => {
+                match self.in_doubt(|machine| machine.apply(function, vec![one(place.effect(usize::MAX))], call.node)) {
+                    Value::Real(Real { form: Form::One(field), .. }) if field.path.effect == Some(usize::MAX) => {
+                        Value::real(load, Form::EachEffect(field))
+                    }
+                    _ => Value::Unknown,
+                }
+            }
+            ("upgraded", []) if place.is_resolved && place.path.in_upgrade && place.is_object() => {
+                let expected = Literal::new(Constant::NotNull, call.node.byte_range().into());
+                Value::Test(vec![Condition::Equals {
+                    load,
+                    place: Place { is_resolved: false, ..place.clone() },
+                    expected,
+                }])
+            }
+            (name, []) if KEYS.contains(&name) => self.member(&call.receiver, name, call.node),
+            _ => return None,
+        })
+    }
+}
+
+fn call_on_library<'t>(load: usize, call: &Call<'t>) -> Option<Value<'t>> {
+    let form = match (call.name, &call.arguments[..]) {
+        ("getAllCards" | "values", []) => Form::Each(Place::default()),
+        ("keySet", []) => Form::Each(Place::default().member("id")?),
+        ("size", []) => Form::Count,
+        ("getCard", [id]) => Form::Sought(id.as_text()?.clone()),
+        ("get", [id]) => Form::One(Place::of_card(id.as_text()?.clone())),
+        ("containsKey", [id]) => return Some(exists(load, id.as_text()?.clone(), true)),
+        _ => return None,
+    };
+    Some(Value::real(load, form))
+}
+
+fn exists<'t>(load: usize, id: Literal, is_wanted: bool) -> Value<'t> {
+    Value::Test(vec![Condition::Exists { load, id, is_wanted }])
+}
+
+/// The id in a test like `card -> "strike".equals(card.id)`.
+fn sought_id(test: &Value<'_>) -> Option<Literal> {
+    let Value::Test(conditions) = test else { return None };
+    match &conditions[..] {
+        [Condition::Equals { place, expected, .. }]
+            if place.card.is_none() && place.is_id() && expected.text().is_some() =>
+        {
+            Some(expected.clone())
+        }
+        _ => None,
+    }
+}
+
+/// `toMap(card -> card.id, card -> card)`, or the same with `identity()`.
+fn is_map_by_id(source: &str) -> bool {
+    let compact: String = source.split_whitespace().collect();
+    let Some((key, value)) =
+        compact.rsplit_once("toMap(").and_then(|(_, functions)| functions.trim_end_matches(')').split_once(','))
+    else {
+        return false;
+    };
+    let gives = |lambda: &str, suffix: &str| {
+        lambda.split_once("->").is_some_and(|(name, body)| body.strip_suffix(suffix) == Some(name))
+    };
+    gives(key, ".id") && (gives(value, "") || value.ends_with("identity("))
+}
+
+/// Whether a `new CardInstance(…)` is at the upgraded level, if that is known.
+fn is_upgraded(instance: &Value<'_>) -> Option<bool> {
+    let Value::Made { class: "CardInstance", fields } = instance else { return None };
+    match &fields.last()?.1 {
+        Value::Outside("UPGRADED_LEVEL") => Some(true),
+        Value::Outside("BASE_LEVEL") => Some(false),
+        level => level.as_index().filter(|&level| level <= 1).map(|level| level == 1),
+    }
+}

@@ -1,0 +1,232 @@
+//! Statements, and the ways in which control leaves them.
+
+use tree_sitter::Node;
+
+use super::value::{Form, Real};
+use super::{Machine, Value};
+use crate::java::claims::Constant;
+use crate::java::tree::{descendants, parts};
+
+pub enum Flow<'t> {
+    Next,
+    /// A return, or the value of a switch.
+    Return(Value<'t>),
+    Break,
+    Continue,
+    /// Control may have left, so what follows is in doubt.
+    Unsure,
+}
+
+impl<'t> Machine<'t> {
+    pub(super) fn statement(&mut self, node: Node<'t>, scope: usize) -> Flow<'t> {
+        self.step(Flow::Unsure, |machine| machine.known_statement(node, scope).unwrap_or(Flow::Unsure))
+    }
+
+    pub(super) fn declare(&mut self, declaration: Node<'t>, scope: usize) {
+        for declarator in parts(declaration).filter(|part| part.kind() == "variable_declarator") {
+            let value =
+                declarator.child_by_field_name("value").map_or(Value::Unknown, |value| self.value(value, scope));
+            let name = declarator.child_by_field_name("name").map_or("", |name| self.source(name));
+            self.scopes[scope].names.push((name, value));
+        }
+    }
+
+    fn known_statement(&mut self, node: Node<'t>, scope: usize) -> Option<Flow<'t>> {
+        let field = |name: &str| node.child_by_field_name(name);
+        Some(match node.kind() {
+            "block" | "constructor_body" => {
+                let inner = self.scope(scope);
+                self.in_turn(parts(node).collect(), |machine, statement| machine.statement(statement, inner))
+            }
+            "local_variable_declaration" => {
+                self.declare(node, scope);
+                Flow::Next
+            }
+            "expression_statement" => match parts(node).next()? {
+                switch if switch.kind() == "switch_expression" => self.statement(switch, scope),
+                expression => {
+                    self.value(expression, scope);
+                    Flow::Next
+                }
+            },
+            "return_statement" | "yield_statement" => {
+                Flow::Return(parts(node).next().map_or(Value::Unknown, |value| self.value(value, scope)))
+            }
+            "break_statement" if node.named_child_count() == 0 => Flow::Break,
+            "continue_statement" if node.named_child_count() == 0 => Flow::Continue,
+            "if_statement" => match self.value(field("condition")?, scope).as_boolean() {
+                Some(true) => self.statement(field("consequence")?, scope),
+                Some(false) => field("alternative").map_or(Flow::Next, |other| self.statement(other, scope)),
+                None => self.perhaps(field("consequence").into_iter().chain(field("alternative")), scope),
+            },
+            "enhanced_for_statement" => self.for_each(node, scope)?,
+            "for_statement" | "while_statement" => self.repeat(node, scope)?,
+            "switch_expression" => self.switch(node, scope, false)?,
+            "try_statement" | "try_with_resources_statement" => {
+                let inner = self.scope(scope);
+                let blocks: Vec<Node<'_>> = parts(node)
+                    .filter_map(|part| if part.kind() == "block" { Some(part) } else { parts(part).next_back() })
+                    .collect();
+                for resource in field("resources").into_iter().flat_map(parts) {
+                    let name = resource.child_by_field_name("name").map_or("", |name| self.source(name));
+                    self.scopes[inner].names.push((name, Value::Unknown));
+                }
+                let blocks = blocks.into_iter().filter(|block| block.kind() == "block");
+                match parts(node).any(|part| part.kind() == "catch_clause") {
+                    true => self.perhaps(blocks, inner),
+                    false => self.in_turn(blocks.collect(), |machine, block| machine.statement(block, inner)),
+                }
+            }
+            // A test that throws has failed, so what follows holds for every one that passes.
+            "throw_statement" | "assert_statement" | "class_declaration" | "record_declaration" | ";" => Flow::Next,
+            "do_statement" => self.perhaps(field("body"), scope),
+            _ => {
+                self.perhaps(
+                    parts(node).next_back().filter(|last| last.kind() == "block" || last.kind().ends_with("statement")),
+                    scope,
+                );
+                Flow::Unsure
+            }
+        })
+    }
+
+    /// Runs steps until control leaves. Once it may have, the rest is run in doubt.
+    fn in_turn<T>(&mut self, steps: Vec<T>, mut run: impl FnMut(&mut Self, T) -> Flow<'t>) -> Flow<'t> {
+        let mut steps = steps.into_iter();
+        while let Some(step) = steps.next() {
+            match run(self, step) {
+                Flow::Next => {}
+                Flow::Unsure => {
+                    self.in_doubt(|machine| steps.for_each(|step| drop(run(machine, step))));
+                    return Flow::Unsure;
+                }
+                left => return left,
+            }
+        }
+        Flow::Next
+    }
+
+    /// Runs statements that may not run.
+    fn perhaps(&mut self, statements: impl IntoIterator<Item = Node<'t>>, scope: usize) -> Flow<'t> {
+        let mut flow = Flow::Next;
+        for statement in statements {
+            if !matches!(self.in_doubt(|machine| machine.statement(statement, scope)), Flow::Next) {
+                flow = Flow::Unsure;
+            }
+        }
+        flow
+    }
+
+    fn for_each(&mut self, node: Node<'t>, scope: usize) -> Option<Flow<'t>> {
+        let field = |name: &str| node.child_by_field_name(name);
+        let (name, body) = (self.source(field("name")?), field("body")?);
+        let collection = self.value(field("value")?, scope);
+        let round = |machine: &mut Self, item: Value<'t>| {
+            let inner = machine.scope(scope);
+            machine.scopes[inner].names.push((name, item));
+            match machine.statement(body, inner) {
+                Flow::Continue => Flow::Next,
+                flow => flow,
+            }
+        };
+        let flow = match self.items(&collection) {
+            Some(items) => self.in_turn(items, round),
+            None => match self.in_doubt(|machine| round(machine, any_item(&collection))) {
+                Flow::Return(_) => Flow::Unsure,
+                flow => flow,
+            },
+        };
+        Some(after_loop(flow, body))
+    }
+
+    /// A `for` or `while`, round by round for as long as its condition is known.
+    fn repeat(&mut self, node: Node<'t>, outer: usize) -> Option<Flow<'t>> {
+        let (scope, body) = (self.scope(outer), node.child_by_field_name("body")?);
+        let all = |name: &str| node.children_by_field_name(name, &mut node.walk()).collect::<Vec<Node<'t>>>();
+        for start in all("init") {
+            match start.kind() {
+                "local_variable_declaration" => self.declare(start, scope),
+                _ => drop(self.value(start, scope)),
+            }
+        }
+        let (condition, updates) = (node.child_by_field_name("condition"), all("update"));
+        let mut flow = Flow::Next;
+        while matches!(flow, Flow::Next | Flow::Continue) {
+            match condition.and_then(|condition| self.value(condition, scope).as_boolean()) {
+                Some(false) => return Some(Flow::Next),
+                Some(true) => flow = self.statement(body, scope),
+                None => flow = Flow::Unsure,
+            }
+            if matches!(flow, Flow::Unsure) {
+                // The counter is unknown in the rounds that remain.
+                self.in_doubt(|machine| updates.iter().for_each(|&update| drop(machine.value(update, scope))));
+                self.perhaps([body], scope);
+            } else {
+                updates.iter().for_each(|&update| drop(self.value(update, scope)));
+            }
+        }
+        Some(after_loop(flow, body))
+    }
+
+    /// If `yields`, the switch is an expression, and its value comes as a return.
+    pub(super) fn switch(&mut self, node: Node<'t>, outer: usize, yields: bool) -> Option<Flow<'t>> {
+        let (subject, scope) = (self.value(node.child_by_field_name("condition")?, outer), self.scope(outer));
+        let arms: Vec<Node<'_>> = parts(node.child_by_field_name("body")?).collect();
+        let labels = |arm: Node<'t>| parts(arm).filter(|part| part.kind() == "switch_label");
+        let statements = |arm: &Node<'t>| parts(*arm).filter(|part| part.kind() != "switch_label");
+        let mut cases = Vec::new();
+        for (index, &arm) in arms.iter().enumerate() {
+            for case in labels(arm).flat_map(parts) {
+                cases.push(match (subject.constant(), case.kind()) {
+                    (Some(Constant::Name(name)), "identifier") => Some((index, name == self.source(case))),
+                    (Some(constant), _) => self.value(case, scope).constant().map(|case| (index, case == constant)),
+                    (None, _) => None,
+                });
+            }
+        }
+        let Some(cases) = cases.into_iter().collect::<Option<Vec<(usize, bool)>>>() else {
+            let flow = self.perhaps(arms.iter().flat_map(statements), scope);
+            return Some(after_loop(flow, node));
+        };
+        let default = || arms.iter().position(|&arm| labels(arm).any(|label| label.named_child_count() == 0));
+        let Some(first) = cases.iter().find(|(_, matches)| *matches).map(|&(index, _)| index).or_else(default) else {
+            return Some(Flow::Next);
+        };
+        let taken = if arms[first].kind() == "switch_rule" { &arms[first..=first] } else { &arms[first..] };
+        let gives_value = |statement: Node<'_>| {
+            yields && statement.kind() == "expression_statement" && arms[first].kind() == "switch_rule"
+        };
+        let flow = self.in_turn(taken.iter().flat_map(statements).collect(), |machine, statement| {
+            match parts(statement).next() {
+                Some(value) if gives_value(statement) => Flow::Return(machine.value(value, scope)),
+                _ => machine.statement(statement, scope),
+            }
+        });
+        Some(if matches!(flow, Flow::Break) { Flow::Next } else { flow })
+    }
+}
+
+/// What a loop over an unknown number of items sees.
+pub fn any_item<'t>(collection: &Value<'t>) -> Value<'t> {
+    match collection {
+        Value::Real(Real { load, form: Form::Each(place) }) => Value::real(*load, Form::One(place.clone())),
+        Value::Real(Real { load, form: Form::One(place) }) if place.is_effects() => {
+            Value::real(*load, Form::One(place.effect(0)))
+        }
+        Value::Apart => Value::Apart,
+        _ => Value::Unknown,
+    }
+}
+
+/// A doubtful `break` or `continue` puts only the loop in doubt, not what follows it.
+fn after_loop<'t>(flow: Flow<'t>, body: Node<'_>) -> Flow<'t> {
+    let leaves = |node: Node<'_>| {
+        node.kind() == "return_statement"
+            || (matches!(node.kind(), "break_statement" | "continue_statement") && node.named_child_count() > 0)
+    };
+    match flow {
+        Flow::Return(_) => flow,
+        Flow::Unsure if descendants(body).any(leaves) => Flow::Unsure,
+        _ => Flow::Next,
+    }
+}

@@ -1,0 +1,63 @@
+//! Runs a file's tests as JUnit would, for what they assert about the real cards.
+
+use tree_sitter::Node;
+
+use super::claims::Claims;
+use super::eval::Machine;
+use super::tree::{annotations, has_modifier, members, parts, simple_name};
+
+const TESTS: [&str; 3] = ["Test", "RepeatedTest", "ParameterizedTest"];
+const MAX_NESTING: usize = 8;
+
+pub fn test_claims(text: &str, root: Node<'_>) -> Claims {
+    // A mock of the loader gives the tests other cards.
+    if text.contains("mockStatic(CardConfigLoader") {
+        return Claims::default();
+    }
+    let mut machine = Machine::new(text, root);
+    for class in parts(root).filter(|class| class.kind() == "class_declaration") {
+        run_class(&mut machine, &[class]);
+    }
+    machine.into_claims()
+}
+
+/// Whether the file's class is one whose tests JUnit is sure to run.
+pub fn is_enabled(text: &str, root: Node<'_>) -> bool {
+    parts(root).filter(|class| class.kind() == "class_declaration").any(|class| runs(text, class))
+}
+
+/// Runs the tests of the last class, which the others enclose.
+fn run_class<'t>(machine: &mut Machine<'t>, classes: &[Node<'t>]) {
+    let text = machine.text;
+    let Some(&class) = classes.last().filter(|&&class| runs(text, class) && classes.len() <= MAX_NESTING) else {
+        return;
+    };
+    let marked = |class: Node<'t>, marks: &[&str]| -> Vec<Node<'t>> {
+        members(class).filter(|&member| annotation_names(text, member).any(|name| marks.contains(&name))).collect()
+    };
+    // With one object for all tests, its fields are shared as static ones are.
+    let is_one_object = annotations(class).any(|annotation| text[annotation.byte_range()].contains("PER_CLASS"));
+    machine.load_class(class, is_one_object, &marked(class, &["BeforeAll"]));
+    let objects = if is_one_object { &classes[..classes.len() - 1] } else { classes };
+    let set_up: Vec<Node<'t>> = classes.iter().flat_map(|&class| marked(class, &["BeforeEach"])).collect();
+    for test in marked(class, &TESTS) {
+        if runs(text, test) && !has_modifier(test, "private") && !has_modifier(test, "static") {
+            machine.with_objects(objects, |machine| {
+                set_up.iter().chain([&test]).for_each(|&method| drop(machine.run(method, Vec::new())))
+            });
+        }
+    }
+    for nested in marked(class, &["Nested"]) {
+        machine.with_objects(&[], |machine| run_class(machine, &[classes, &[nested]].concat()));
+    }
+}
+
+fn runs(text: &str, declaration: Node<'_>) -> bool {
+    let is_condition = |name: &str| name.starts_with("Disabled") || name.starts_with("Enabled") || name == "Ignore";
+    !has_modifier(declaration, "abstract") && !annotation_names(text, declaration).any(is_condition)
+}
+
+fn annotation_names<'t>(text: &'t str, declaration: Node<'_>) -> impl Iterator<Item = &'t str> {
+    annotations(declaration)
+        .filter_map(|annotation| Some(simple_name(&text[annotation.child_by_field_name("name")?.byte_range()])))
+}

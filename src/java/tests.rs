@@ -1,0 +1,179 @@
+use super::{Fault, claims};
+
+/// What the members of a test class claim, one claim a line.
+fn claimed(members: &str) -> Vec<String> {
+    let text = format!(
+        "class T {{ CardLibrary library; @BeforeEach void setUp() {{ library = new CardLibrary(CardConfigLoader.loadCards()); }}
+           CardConfig card(String id) {{ return library.getCard(id).orElseThrow(); }} {members} }}"
+    );
+    let claims = claims("T.java", &text).unwrap();
+    assert_eq!(claims.faults, [], "{members}");
+    let pins = claims.pins.iter().map(|pin| {
+        let effect = pin.path.effect.map(|index| format!("{index}.")).unwrap_or_default();
+        format!(
+            "{}{}.{effect}{} {}",
+            pin.card,
+            if pin.path.in_upgrade { "+" } else { "" },
+            pin.path.key,
+            pin.expected.value
+        )
+    });
+    let is_pinned = |id: &str| claims.pins.iter().any(|pin| pin.card == id);
+    let needs = claims.needs.iter().filter(|(id, _)| !is_pinned(id)).map(|(id, _)| format!("needs {id}"));
+    let sets = claims
+        .id_sets
+        .iter()
+        .map(|set| format!("ids {}", set.ids.iter().map(|(id, _)| &**id).collect::<Vec<_>>().join(" ")));
+    pins.chain(needs).chain(sets).chain(claims.counts.iter().map(|count| format!("count {}", count.value))).collect()
+}
+
+#[track_caller]
+fn check(body: &str, expected: &[&str]) {
+    assert_eq!(claimed(&format!("@Test void t() {{ {body} }}")), expected, "{body}");
+}
+
+#[test]
+fn fields_of_one_card() {
+    check(
+        r#"var c = card("a"); assertAll("x", () -> assertEquals(3, c.cost), () -> { assertEquals(c.type, CardType.SKILL, "m"); });"#,
+        &["a.cost 3", "a.type SKILL"],
+    );
+    check(
+        r#"var u = card("a").upgrade; assertEquals("A" + "+", u.name); assertEquals(2, u.effects.length); assertTrue(u.effects[1].value == 4);"#,
+        &["a+.name `A+`", "a+.effects 2", "a+.1.value 4"],
+    );
+    check(r#"assertNotNull(card("a").upgrade); assertNull(card("a").lore);"#, &["a.upgrade present", "a.lore absent"]);
+    let filtered = r#"CardConfigLoader.loadCards().stream().filter(c -> c.id.equals("a")).findFirst().get()"#;
+    check(&format!("Assertions.assertEquals(0, {filtered}.effects[0].duration);"), &["a.0.duration 0"]);
+    check(
+        r#"assertEquals(List.of(EffectType.HEAL), Arrays.stream(card("a").effects).map(e -> e.type).toList());"#,
+        &["a.effects 1", "a.0.type HEAL"],
+    );
+    check(
+        r#"var byId = library.getAllCards().stream().collect(toMap(c -> c.id, c -> c)); assertEquals(1, byId.get("a").cost);"#,
+        &["a.cost 1"],
+    );
+}
+
+#[test]
+fn helpers_by_overload_and_loops_over_known_lists() {
+    let helpers = r#"
+        @Test void t() { has(4, card("a").effects); has(5, card("b").effects[1]); all("c", 6, 7); }
+        void has(int value, EffectConfig[] effects) { has(value, effects[0]); }
+        void has(int value, EffectConfig effect) { assertEquals(value, effect.value); }
+        void all(String id, int... values) {
+          var effects = card(id).effects;
+          assertEquals(values.length, effects.length);
+          for (int i = 0; i < effects.length; i++) { has(values[i], effects[i]); } }"#;
+    assert_eq!(claimed(helpers), ["a.0.value 4", "b.1.value 5", "c.effects 2", "c.0.value 6", "c.1.value 7"]);
+}
+
+#[test]
+fn upgrades_through_the_resolver() {
+    let members = r#"
+        record Stats(int value, int turns) {}
+        @Test void t() { upgraded(List.of(new Stats(8, 2)), "a"); }
+        void upgraded(List<Stats> stats, String id) {
+          var resolved = new CardResolver().resolve(card(id), new CardInstance("i" + id, id, CardInstance.UPGRADED_LEVEL));
+          assertEquals(TargetType.SELF, resolved.target());
+          int i = 0;
+          for (Stats each : stats) { assertEquals(each.turns(), resolved.effects().get(i++).duration); } }"#;
+    assert_eq!(claimed(members), ["a.target SELF", "a+.0.duration 2"]);
+}
+
+#[test]
+fn ids_and_their_number() {
+    let ids = "library.getAllCards().stream().map(c -> c.id).collect(Collectors.toSet())";
+    check(
+        &format!(r#"assertEquals(Set.of("a", "b"), {ids}); assertEquals(2, {ids}.size());"#),
+        &["ids a b", "count 2"],
+    );
+    check(&format!(r#"assertTrue({ids}.containsAll(Set.of("a")));"#), &["needs a"]);
+    check(
+        r#"for (String id : List.of("a", "b")) assertTrue(library.getCard(id).isPresent());"#,
+        &["needs a", "needs b"],
+    );
+    check(r#"assertAll(Set.of("a").stream().sorted().map(id -> () -> card(id)));"#, &["needs a"]);
+    check(r#"assertTrue(library.getAllCards().stream().anyMatch(c -> "a".equals(c.id)));"#, &["needs a"]);
+    check(r#"new PlayerDeck(library, List.of("a"));"#, &["needs a"]);
+}
+
+#[test]
+fn what_is_not_about_the_real_cards_claims_nothing() {
+    for body in [
+        r#"assertEquals(1, new CardLibrary(CardConfigLoader.loadCards("f.json")).getCard("a").get().cost);"#,
+        r#"library = new CardLibrary(List.of(new CardConfig())); assertEquals(1, card("a").cost);"#,
+        r#"library.register(new CardConfig()); assertEquals(1, card("a").cost); assertEquals(3, library.getAllCards().size());"#,
+        r#"var all = new ArrayList<>(CardConfigLoader.loadCards()); all.removeIf(c -> true); assertEquals(0, all.size());"#,
+        r#"for (var c : library.getAllCards()) c.cost++; assertEquals(1, card("a").cost);"#,
+        r#"library.getAllCards().forEach(c -> c.cost = 0); assertEquals(0, card("a").cost);"#,
+        r#"Finder.find(library).cost = 9; assertEquals(9, card("a").cost);"#,
+        r#"if (Flags.on()) { assertEquals(1, card("a").cost); }"#,
+        r#"if (Flags.on()) { return; } assertEquals(1, card("a").cost);"#,
+        r#"assumeTrue(Flags.on()); assertEquals(1, card("a").cost);"#,
+        r#"try { assertEquals(1, card("a").cost); } catch (AssertionError ignored) {}"#,
+        r#"assertThrows(Exception.class, () -> card("a"));"#,
+        r#"assertTrue(library.getCard("a").isEmpty()); assertFalse(library.getCard("b").isPresent());"#,
+        r#"library.getCard("a").ifPresent(c -> assertEquals(1, c.cost));"#,
+        r#"Runnable never = () -> assertEquals(1, card("a").cost);"#,
+        r#"assertEquals(2, library.getAllCards().stream().filter(c -> c.cost == 1).count());"#,
+        r#"assertEquals(3, library.getAllCards().stream().map(c -> c.rarity).distinct().count());"#,
+        r#"var ids = new ArrayList<>(List.of("a")); ids.clear(); for (String id : ids) card(id);"#,
+        r#"String id = "a"; while (Flags.on()) { id = "b"; } card(id);"#,
+    ] {
+        check(body, &[]);
+    }
+    for body in [
+        r#"var c = card("a"); c.effects[0].value = 9; assertEquals(9, c.effects[0].value);"#,
+        r#"var c = card("a"); Tweaks.buff(c); assertEquals(9, c.cost);"#,
+        r#"var c = card("a"); assertNotEquals(9, c.cost); assertEquals(2, c.cost, 1.5); assertTrue(c.cost == 1 || c.cost == 2);"#,
+    ] {
+        check(body, &["needs a"]);
+    }
+}
+
+#[test]
+fn only_tests_that_run_count() {
+    let test = r#"void t() { assertEquals(1, card("a").cost); }"#;
+    for marks in ["", "@Test @Disabled(\"soon\")", "@Test @EnabledOnOs(OS.MAC)", "@Test private"] {
+        assert_eq!(claimed(&format!("{marks} {test}")), [""; 0], "{marks}");
+    }
+    assert_eq!(claimed(&format!("@Nested @Disabled class In {{ @Test {test} }}")), [""; 0]);
+    assert_eq!(claimed(&format!("@Nested class In {{ @Test {test} }}")), ["a.cost 1"]);
+    // Each test gets fresh cards, unless a static field holds them.
+    assert_eq!(claimed(&format!(r#"@Test void u() {{ card("a").cost = 5; }} @Test {test}"#)), ["a.cost 1"]);
+    let shared = r#"static CardLibrary all = new CardLibrary(CardConfigLoader.loadCards());
+        @Test void t() { assertEquals(5, all.getCard("a").get().cost); } @Test void u() { all.getCard("a").get().cost = 5; }"#;
+    assert_eq!(claimed(shared), [""; 0]);
+}
+
+#[test]
+fn endless_code_is_given_up() {
+    for body in ["t();", "for (int i = 0; i >= 0; i = 1) {}", "String s = \"x\"; while (true) { s += s; }", "t(); t();"]
+    {
+        let text = format!("class T {{ @Test void t() {{ CardConfigLoader.loadCards(); {body} }} }}");
+        assert!(claims("T.java", &text).unwrap().is_partial, "{body}");
+    }
+}
+
+#[test]
+fn starter_decks() {
+    let text = r#"class PlayerDeckFactory { static final String A = "a", UNUSED = "u"; static final List<String> DECK = List.of(A, A);
+        static List<String> other() { return List.of("b"); } static final List<String> TITLES = List.of("The Hermit"); }"#;
+    let needs = claims("PlayerDeckFactory.java", text).unwrap().needs;
+    assert_eq!(needs.iter().map(|(_, span)| &text[span.range()]).collect::<Vec<_>>(), ["\"a\"", "\"b\""]);
+}
+
+#[test]
+fn faults_of_a_list() {
+    let faults = |value: &str| {
+        let text = format!("class T {{\n  Set<String> PENDING_UPGRADES = {value};\n  /*\n======= */\n}}\n");
+        claims("T.java", &text).unwrap().faults.into_iter().map(|(fault, _)| fault).collect::<Vec<_>>()
+    };
+    assert_eq!(faults(r#"Set.of("a", "b")"#), []);
+    assert_eq!(faults(r#"Set.of("a", "b", "a")"#), [Fault::Repeated("a".into())]);
+    assert_eq!(faults("Set.of(\n<<<<<<< HEAD\n\"a\"\n=======\n\"b\"\n>>>>>>> main\n)"), [Fault::Conflict]);
+    for broken in [r#"Set.of("a" "b")"#, r#"Set.of("a",)"#, r#"Set.of("a)"#, r#"Set.of("a""#, "Set.of() }"] {
+        assert_eq!(faults(broken), [Fault::Syntax], "{broken}");
+    }
+}

@@ -1,0 +1,83 @@
+//! Runs the validator's method that decides which effect suits which target.
+
+use super::claims::Constant;
+use super::eval::{Machine, Value};
+use super::tree::{parse, parts, simple_name};
+use crate::syntax::Span;
+
+pub const TARGET_METHOD: &str = "isCompatibleWithTarget";
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct TargetRule {
+    /// The method's name.
+    pub span: Span,
+    /// For each effect type, in the order given.
+    pub refused_targets: Vec<Vec<String>>,
+}
+
+/// Each effect comes with whether it uses a duration. Nothing unless the method gives a certain answer for every pair.
+pub fn target_rule(text: &str, effects: &[(String, bool)], targets: &[String]) -> Option<TargetRule> {
+    let tree = parse(text)?;
+    let mut machine = Machine::new(text, tree.root_node());
+    machine.lasting_effects = Some(effects.iter().filter(|(_, lasts)| *lasts).map(|(name, _)| name.clone()).collect());
+    machine.load_class(parts(tree.root_node()).find(|class| class.kind() == "class_declaration")?, false, &[]);
+    let &[method] = machine.methods_named(TARGET_METHOD) else { return None };
+    let parameters = machine.parameters(method);
+    let mut refused_by = |effect: &str| {
+        let mut refused = Vec::new();
+        for target in targets {
+            let argument = |(_, kind): &(&str, &str)| match simple_name(kind) {
+                "EffectType" => Value::computed(Constant::Name(effect.into())),
+                "TargetType" => Value::computed(Constant::Name(target.clone())),
+                _ => Value::Unknown,
+            };
+            if !machine.run(method, parameters.iter().map(argument).collect()).as_boolean()? {
+                refused.push(target.clone());
+            }
+        }
+        Some(refused)
+    };
+    let refused_targets = effects.iter().map(|(effect, _)| refused_by(effect)).collect::<Option<_>>()?;
+    (!method.has_error())
+        .then_some(TargetRule { span: method.child_by_field_name("name")?.byte_range().into(), refused_targets })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refused(body: &str) -> Option<Vec<String>> {
+        let text = format!(
+            "class V {{ static final Set<EffectType> KIND = EnumSet.of(EffectType.MEND);
+               static boolean isCompatibleWithTarget(TargetType aim, EffectType kind) {{ {body} }} }}"
+        );
+        let rule = target_rule(
+            &text,
+            &["MEND", "BURN", "THORNS"].map(|name| (name.into(), name == "BURN")),
+            &["SELF".into(), "FOE".into()],
+        )?;
+        Some(rule.refused_targets.iter().map(|targets| targets.join(" ")).collect())
+    }
+
+    #[test]
+    fn the_method_is_run_however_it_is_written() {
+        for body in [
+            "if (aim == TargetType.SELF) { return kind == EffectType.MEND; } return kind == EffectType.HIT || kind.usesDuration();",
+            "return aim != TargetType.SELF ? kind.usesDuration() : KIND.contains(kind);",
+            "return switch (aim) { case SELF -> kind.equals(EffectType.MEND); default -> { yield kind.usesDuration(); } };",
+            "switch (kind) { case HIT: case BURN: return aim == TargetType.FOE; case MEND: break; default: return false; }
+             return aim == TargetType.SELF;",
+        ] {
+            assert_eq!(refused(body).unwrap(), ["FOE", "SELF", "SELF FOE"], "{body}");
+        }
+    }
+
+    #[test]
+    fn an_answer_in_doubt_is_no_answer() {
+        for body in
+            ["return Rules.allow(kind, aim);", "if (Flags.LOOSE) { return true; } return false;", "return kind ==;"]
+        {
+            assert_eq!(refused(body), None, "{body}");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Everything that a card is judged against.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::code::Code;
+use super::disk::file_name;
+use super::expectations::Expectations;
+use super::{Artwork, ConfigError, ConfigFile, Definition, FileFaults, IdList, ListKind, Settings, SourceFile, Waiver};
+use crate::model::Vocabulary;
+use crate::syntax::Span;
+
+/// The default is that of a lone file.
+#[derive(Debug, Default, PartialEq)]
+pub struct Facts {
+    pub vocabulary: Vocabulary,
+    pub definitions: Vec<Definition>,
+    /// The validator's method that the effects' targets come from.
+    pub target_method: Option<(Arc<SourceFile>, Span)>,
+    pub settings: Settings,
+    pub config: Option<ConfigFile>,
+    /// Where the config file is, or would be made.
+    pub config_path: Option<PathBuf>,
+    /// The config file is broken, and `settings` are the last good ones.
+    pub config_error: Option<ConfigError>,
+    /// The keys of the config's `paths` that lead nowhere.
+    pub missing_paths: Vec<&'static str>,
+    /// A checkout or a config says that the file holds these cards, whatever it looks like.
+    pub is_claimed: bool,
+    /// The cards that the game's test lets go without an upgrade.
+    pub pending: Option<Arc<IdList>>,
+    /// The cards that players can be offered.
+    pub pool: Option<Arc<IdList>>,
+    /// The game loads a pool, and its file is not there.
+    pub lacks_pool: bool,
+    /// Other configs that name cards.
+    pub mentions: Vec<Arc<IdList>>,
+    pub faults: Vec<Arc<FileFaults>>,
+    pub code: Code,
+    pub expectations: Arc<Expectations>,
+    pub enforcers: Enforcers,
+    pub artwork: Option<Arc<Artwork>>,
+    /// The characters that some font of the game has.
+    pub glyphs: Option<HashSet<char>>,
+    /// The files that the editor has changed in memory without showing how.
+    pub unseen: BTreeSet<PathBuf>,
+    /// Files of the checkout that could not be used, and what holds instead.
+    pub warnings: Vec<String>,
+}
+
+/// The tests that make errors of what is otherwise only the team's standard, each by its class.
+#[derive(Debug, Default, PartialEq)]
+pub struct Enforcers {
+    pub pool: Option<String>,
+    pub artwork_size: Option<String>,
+    pub upgrades: Option<String>,
+}
+
+impl Facts {
+    /// The lists whose ids must all be cards' ids.
+    pub fn id_lists(&self) -> impl Iterator<Item = &IdList> {
+        self.pending.iter().chain(&self.pool).chain(&self.mentions).chain(self.expectations.needs()).map(Arc::as_ref)
+    }
+
+    /// Those, and the tests' sets of all ids.
+    pub fn every_list(&self) -> impl Iterator<Item = &IdList> {
+        self.id_lists().chain(self.lists(ListKind::AllIds))
+    }
+
+    pub fn lists(&self, kind: ListKind) -> impl Iterator<Item = &IdList> {
+        let one = match kind {
+            ListKind::Pending => self.pending.as_ref(),
+            ListKind::Pool => self.pool.as_ref(),
+            ListKind::AllIds => None,
+        };
+        let sets = (kind == ListKind::AllIds).then(|| self.expectations.id_sets());
+        one.into_iter().chain(sets.into_iter().flatten()).map(Arc::as_ref)
+    }
+
+    /// Why no edit to this file can be offered, if none can.
+    pub fn obstacle(&self, path: &Path) -> Option<String> {
+        let reason = || format!("The editor has not shown its changes to {}; save or open that file", file_name(path));
+        self.unseen.contains(path).then(reason)
+    }
+
+    /// The ids of the cards that may be judged otherwise than by `old`, or nothing if any card may.
+    pub fn cards_affected<'f>(&'f self, old: &'f Self) -> Option<BTreeSet<&'f str>> {
+        let general = |settings: &Settings| Settings { waivers: Vec::new(), ..settings.clone() };
+        let is_alike_for_all = self.vocabulary == old.vocabulary
+            && self.target_method == old.target_method
+            && general(&self.settings) == general(&old.settings)
+            && (&self.enforcers, &self.artwork, &self.glyphs, &self.unseen)
+                == (&old.enforcers, &old.artwork, &old.glyphs, &old.unseen);
+        let mut cards = is_alike_for_all.then(|| self.expectations.repinned(&old.expectations))?;
+        for kind in [ListKind::Pending, ListKind::Pool, ListKind::AllIds] {
+            (self.lists(kind).count() == old.lists(kind).count()).then_some(())?;
+            for (new, old) in self.lists(kind).zip(old.lists(kind)) {
+                cards.extend(new.difference(old)?);
+            }
+        }
+        let (new, old): (&[Waiver], &[Waiver]) = (&self.settings.waivers, &old.settings.waivers);
+        let same = new.iter().zip(old).take_while(|(new, old)| new == old).count();
+        cards.extend(new[same..].iter().chain(&old[same..]).map(|waiver| waiver.card.as_str()));
+        Some(cards)
+    }
+
+    /// Whether other files name the same ids as in `old`.
+    pub fn names_the_same_ids(&self, old: &Self) -> bool {
+        self.every_list().count() == old.every_list().count()
+            && self
+                .every_list()
+                .zip(old.every_list())
+                .all(|(new, old)| new.difference(old).is_some_and(|ids| ids.is_empty()))
+    }
+}

@@ -1,0 +1,76 @@
+//! What a rule over all the cards and the checkout is given, and how it reports.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::{Checker, Finding, Fixes};
+use crate::project::{Facts, SourceFile};
+use crate::syntax::{Encoding, Span};
+
+/// The whole file. A survey runs after each keystroke, so only [`Self::ids`] may visit every card.
+pub trait Cards {
+    /// Where each card with this id has it, in order.
+    fn id_spans(&self, id: &str) -> Vec<Span>;
+    fn ids(&self) -> Vec<&str>;
+    /// The ids that some rule [watches](SurveyRule::watches).
+    fn watched_ids(&self) -> &HashSet<Arc<str>>;
+    /// The ids that other files name and no card has. Nothing while some card's id cannot be read.
+    fn unknown_ids(&self) -> Option<&HashSet<Arc<str>>>;
+    /// Nothing while the text is broken.
+    fn count(&self) -> Option<usize>;
+    /// The root's `cards` key.
+    fn list_key(&self) -> Span;
+    /// The findings that the cards with this id have on their own.
+    fn findings_on(&self, id: &str) -> Vec<Arc<Finding>>;
+    fn encoding(&self) -> Encoding;
+    /// The character at an offset, and its place.
+    fn char_at(&self, offset: usize) -> (Option<char>, Span);
+    /// Why the text is not read at all.
+    fn refusal(&self) -> Option<&str>;
+}
+
+pub struct SurveyRule {
+    pub check: fn(&mut Survey<'_>),
+    /// Whether it wants to look at an id that this many cards have.
+    pub watches: fn(&str, usize) -> bool,
+}
+
+pub struct Survey<'a> {
+    pub facts: &'a Facts,
+    pub cards: &'a dyn Cards,
+    pub fixes: Fixes,
+    /// In the cards file.
+    pub findings: Vec<Finding>,
+    /// One entry for each other file that was checked.
+    pub elsewhere: Vec<(Arc<SourceFile>, Vec<Finding>)>,
+}
+
+impl SurveyRule {
+    pub const fn new(check: fn(&mut Survey<'_>)) -> Self {
+        Self { check, watches: |_, _| false }
+    }
+}
+
+impl Survey<'_> {
+    /// Reports in the cards file, about `card`.
+    pub fn in_cards(&mut self, card: Option<&str>, report: impl FnOnce(&mut Checker<'_>)) {
+        let mut checker = Checker::new("", self.facts, self.fixes);
+        report(&mut checker);
+        self.findings.extend(checker.finish(card));
+    }
+
+    /// Reports in another file, about `card`.
+    pub fn in_file(&mut self, file: &Arc<SourceFile>, card: Option<&str>, report: impl FnOnce(&mut Checker<'_>)) {
+        /// A fix there may look at every card, or read the whole file again.
+        const MAX_FIXED: usize = 100;
+        let known = self.elsewhere.iter().rposition(|(known, _)| known.path == file.path);
+        let (_, findings) = match known {
+            Some(index) => &mut self.elsewhere[index],
+            None => self.elsewhere.push_mut((Arc::clone(file), Vec::new())),
+        };
+        let mut checker =
+            Checker::new(&file.text, self.facts, if findings.len() < MAX_FIXED { self.fixes } else { Fixes::Skip });
+        report(&mut checker);
+        findings.extend(checker.finish(card));
+    }
+}
