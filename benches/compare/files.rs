@@ -7,11 +7,15 @@ pub enum Flaw {
 }
 
 pub fn generate(cards: usize, flaw: Flaw) -> String {
-    let cards: Vec<String> = (0..cards).map(|index| card(index, flaw)).collect();
+    generate_with_pictures(cards, cards, flaw)
+}
+
+pub fn generate_with_pictures(cards: usize, pictures: usize, flaw: Flaw) -> String {
+    let cards: Vec<String> = (0..cards).map(|index| card(index, index % pictures, flaw)).collect();
     format!("{{\n  \"cards\": [\n{}\n  ]\n}}\n", cards.join(",\n"))
 }
 
-fn card(index: usize, flaw: Flaw) -> String {
+fn card(index: usize, picture: usize, flaw: Flaw) -> String {
     let (damage, more, poison) = (3 + index % 4, 7 + index % 3, 2 + index % 5);
     let upgrade = format!(
         r#",
@@ -41,7 +45,7 @@ fn card(index: usize, flaw: Flaw) -> String {
         {{ "type": "DAMAGE", "value": {damage}, "duration": 0 }},
         {{ "type": "POISON", "value": {poison}, "duration": 2 }}
       ],
-      "texturePath": "images/cards/nettle_{index}.png"{upgrade}
+      "texturePath": "images/cards/nettle_{picture}.png"{upgrade}
     }}"#
     )
 }

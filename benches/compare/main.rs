@@ -1,14 +1,19 @@
 //! Drives cards-lsp and VS Code's JSON server over stdio on the same generated files, and prints
 //! the tables of docs/performance.md. It needs Node, and Linux for the memory figures.
 
+mod checkout;
 #[path = "../../tests/it/support/connection.rs"]
 mod connection;
 mod files;
+#[path = "../../src/testing/png.rs"]
+mod png;
 mod schema;
 mod session;
 
-use std::time::Duration;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
+use checkout::{CONFIG, Checkout, EFFECTS, PINNING_TEST};
 use files::Flaw;
 use serde_json::{Value, json};
 use session::{Server, Session, median};
@@ -27,10 +32,64 @@ fn main() {
         return;
     }
     let peer = Server::peer();
+    compare_in_a_checkout(&peer);
+    if !std::env::args().any(|argument| argument == "checkout") {
+        compare_on_the_bare_file(&peer);
+    }
+}
+
+/// The other server knows nothing of a checkout, so it gets the bare file.
+fn compare_in_a_checkout(peer: &Server) {
+    let checkouts = [(26, 26), (10_000, 26), (26, 20_000)].map(|(cards, assets)| Checkout::generate(cards, assets));
+    let start = |checkout: &Checkout| {
+        Session::start_on(&Server::Ours, &checkout.path("assets/configs/cards.json"), &checkout.text)
+    };
+    let check = |_| {
+        let started = Instant::now();
+        let run = Command::new(env!("CARGO_BIN_EXE_cards-lsp")).arg("check").arg(checkouts[0].root()).output();
+        assert!(run.unwrap().status.success());
+        started.elapsed()
+    };
+    let theirs = measure(peer, &checkouts[0].text, 300);
+    let (first, whole) = (median((0..5).map(|_| start(&checkouts[0]).1)), median((0..5).map(check)));
+    let [mut small, mut many_cards, mut many_assets] = checkouts.each_ref().map(|checkout| {
+        let (mut session, _) = start(checkout);
+        session.assert_tests_are_read();
+        session
+    });
+    println!("| In a checkout, 26 cards | JSON server | cards-lsp | Ratio |\n|---|--:|--:|--:|");
+    for (name, theirs, ours) in [
+        ("Start to first diagnostics", theirs.start, first),
+        ("`check` of everything, beside that start", theirs.start, whole),
+        ("Keystroke, a digit", theirs.digit, small.type_digits(1000)),
+    ] {
+        println!(
+            "| {name} | {} | {} | {:.1}x |",
+            milliseconds(theirs),
+            milliseconds(ours),
+            theirs.div_duration_f64(ours)
+        );
+    }
+
+    println!("\n| In a checkout, cards-lsp alone | 26 | Many |\n|---|--:|--:|");
+    let row = |name: &str, few: Duration, many: Duration| {
+        println!("| {name} | {} | {} |", milliseconds(few), milliseconds(many))
+    };
+    row("A save, up to 20,000 assets", small.save(), many_assets.save());
+    row("Keystroke in the cards, up to 10,000 cards", small.type_digits(1000), many_cards.type_digits(1000));
+    for (name, file) in [("a test", PINNING_TEST), ("an enum", EFFECTS), ("the config", CONFIG)] {
+        let (few, many) =
+            (small.type_in_comment(&checkouts[0].path(file)), many_cards.type_in_comment(&checkouts[1].path(file)));
+        row(&format!("Keystroke in a comment of {name}, up to 10,000 cards"), few, many);
+    }
+    println!();
+}
+
+fn compare_on_the_bare_file(peer: &Server) {
     println!("| Measure | Cards | JSON server | cards-lsp | Ratio |\n|---|--:|--:|--:|--:|");
     for (cards, keystrokes) in [(26, 300), (1000, 30), (10_000, 7)] {
         let text = files::generate(cards, Flaw::None);
-        let (theirs, ours) = (measure(&peer, &text, keystrokes), measure(&Server::Ours, &text, 1000));
+        let (theirs, ours) = (measure(peer, &text, keystrokes), measure(&Server::Ours, &text, 1000));
         let times = [
             ("Start to first diagnostics", theirs.start, ours.start),
             ("Keystroke, a digit", theirs.digit, ours.digit),

@@ -21,7 +21,7 @@ pub struct Session {
     text: String,
     uri: Url,
     version: u64,
-    _folder: TempDir,
+    _folder: Option<TempDir>,
 }
 
 pub fn median(times: impl Iterator<Item = Duration>) -> Duration {
@@ -51,6 +51,11 @@ impl Session {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("cards.json");
         std::fs::write(&path, text).unwrap();
+        let (session, time) = Self::start_on(server, &path, text);
+        (Self { _folder: Some(folder), ..session }, time)
+    }
+
+    pub fn start_on(server: &Server, path: &Path, text: &str) -> (Self, Duration) {
         let uri = Url::from_file_path(path).unwrap();
         let document = json!({ "uri": uri, "languageId": "json", "version": 0, "text": text });
         let open = frame(
@@ -75,7 +80,7 @@ impl Session {
         connection.write(&open);
         connection.request("textDocument/diagnostic", json!({ "textDocument": { "uri": uri } }));
         let elapsed = started.elapsed();
-        (Self { connection, text: text.into(), uri, version: 0, _folder: folder }, elapsed)
+        (Self { connection, text: text.into(), uri, version: 0, _folder: None }, elapsed)
     }
 
     /// The position after the first `needle` of the middle card.
@@ -112,6 +117,30 @@ impl Session {
         median((0..count).map(|index| self.keystroke(&places[index % 2], 1, "1").0))
     }
 
+    /// Types in the comment that another file starts with, and then pulls the cards' diagnostics.
+    pub fn type_in_comment(&mut self, path: &Path) -> Duration {
+        let (uri, text) = (Url::from_file_path(path).unwrap(), std::fs::read_to_string(path).unwrap());
+        let document = json!({ "uri": uri, "languageId": "", "version": 0, "text": text });
+        self.connection.notify("textDocument/didOpen", json!({ "textDocument": document }));
+        let at = json!({ "line": 0, "character": 3 });
+        median((1..200).map(|version| {
+            let changes = json!([{ "range": { "start": at, "end": at }, "text": "a" }]);
+            let change = json!({ "textDocument": { "uri": uri, "version": version }, "contentChanges": changes });
+            self.after("textDocument/didChange", change).0
+        }))
+    }
+
+    pub fn save(&mut self) -> Duration {
+        median((0..50).map(|_| self.after("textDocument/didSave", json!({ "textDocument": { "uri": self.uri } })).0))
+    }
+
+    /// Changes the first card's name, which tests pin, and back. The answer waits for the Java.
+    pub fn assert_tests_are_read(&mut self) {
+        let at = self.position_from(0, "\"name\": \"");
+        assert!(self.keystroke(&at, 1, "K").1.iter().any(|finding| finding["code"] == "test-expects"));
+        assert_eq!(self.keystroke(&at, 1, "N").1, [] as [Value; 0]);
+    }
+
     pub fn time(&mut self, method: &str, mut params: Value) -> Duration {
         params["textDocument"] = json!({ "uri": self.uri });
         median((0..500).map(|_| {
@@ -135,15 +164,19 @@ impl Session {
         json!({ "line": before.matches('\n').count(), "character": before.len() - before.rfind('\n').map_or(0, |index| index + 1) })
     }
 
-    /// The time from sending a change to having parsed fresh diagnostics.
     fn keystroke(&mut self, at: &Value, replaced: u64, text: &str) -> (Duration, Vec<Value>) {
         self.version += 1;
         let end = json!({ "line": at["line"], "character": at["character"].as_u64().unwrap() + replaced });
         let changes = json!([{ "range": { "start": at, "end": end }, "text": text }]);
         let change = json!({ "textDocument": { "uri": self.uri, "version": self.version }, "contentChanges": changes });
+        self.after("textDocument/didChange", change)
+    }
+
+    /// The time from sending a notification to having parsed fresh diagnostics.
+    fn after(&mut self, method: &str, params: Value) -> (Duration, Vec<Value>) {
         let pull = json!({ "textDocument": { "uri": self.uri } });
         let started = Instant::now();
-        self.connection.notify("textDocument/didChange", change);
+        self.connection.notify(method, params);
         let mut report = self.connection.request("textDocument/diagnostic", pull);
         (started.elapsed(), serde_json::from_value(report["items"].take()).unwrap())
     }

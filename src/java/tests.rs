@@ -82,6 +82,17 @@ fn upgrades_through_the_resolver() {
 }
 
 #[test]
+fn a_lone_array_is_spread_only_if_it_holds_objects() {
+    let members = r#"
+        static final String[] IDS = {"b", "c"};
+        int[] pair(int value, int turns) { return new int[] {value, turns}; }
+        @Test void t() {
+          for (int[] each : List.of(pair(8, 2))) assertEquals(each[0], card("a").effects[0].value);
+          for (String id : Set.of(IDS)) card(id); }"#;
+    assert_eq!(claimed(members), ["a.0.value 8", "needs b", "needs c"]);
+}
+
+#[test]
 fn ids_and_their_number() {
     let ids = "library.getAllCards().stream().map(c -> c.id).collect(Collectors.toSet())";
     check(

@@ -28,8 +28,9 @@ impl Registered {
         let files = || state.projects().flat_map(Project::files);
         let roots = || state.projects().flat_map(Project::code_roots).filter(|root| root.extension().is_none());
         let assets = || state.projects().filter_map(Project::assets).chain(roots().map(PathBuf::as_path));
-        let all_java = roots().next().map(|_| "*.java".into());
-        let names = usual_file_names().map(String::from).chain(files().filter_map(glob_of_name)).chain(all_java);
+        // VS Code sends a change once for each registration that matches, so no two may overlap.
+        let widened = |name: String| if name.ends_with(".java") { "*.java".into() } else { name };
+        let names = usual_file_names().map(String::from).chain(files().filter_map(glob_of_name)).map(widened);
         let names: Vec<String> =
             names.filter(|name| self.names.insert(name.clone())).map(|name| format!("**/{name}")).collect();
 

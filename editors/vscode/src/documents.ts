@@ -13,6 +13,10 @@ export function isCardFile(document: vscode.TextDocument): boolean {
   return vscode.languages.match(CARD_FILES, document) > 0;
 }
 
+export function needsServer(document: vscode.TextDocument): boolean {
+  return isCardFile(document) || vscode.languages.match({ scheme: "file", pattern: "**/cardAcquisitionPool.json" }, document) > 0;
+}
+
 export function isEnabled(): boolean {
   return vscode.workspace.getConfiguration("cards-lsp").get("enable", true);
 }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { DocumentFormattingRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
 import { probe, serverCommand } from "./command";
-import { CARD_FILES, CARDS_LANGUAGE, isCardFile, isEnabled } from "./documents";
+import { CARD_FILES, CARDS_LANGUAGE, isEnabled, needsServer } from "./documents";
 import type { Habits } from "./habits";
 import type { Language } from "./language";
 import { otherFiles } from "./other-files";
@@ -11,7 +11,7 @@ import type { Status, Vocabulary } from "./status";
 /** A hover is about 250 pixels high, and the table goes below the picture. */
 const HOVER_IMAGE_WIDTH = 140;
 
-/** The language server's process. It starts with the first cards file, not with any JSON file. */
+/** The language server's process. It starts with the first cards file or pool, not with any JSON file. */
 export class Server {
   private client: LanguageClient | undefined;
   private wasStarted = false;
@@ -27,7 +27,7 @@ export class Server {
   ) {}
 
   async startIfNeeded(): Promise<void> {
-    if (!this.wasStarted && vscode.workspace.textDocuments.some(isCardFile)) {
+    if (!this.wasStarted && vscode.workspace.textDocuments.some(needsServer)) {
       await this.restart();
     }
   }

@@ -114,3 +114,49 @@ void test("fixes to other files are saved, and a new waiver opens at its reason"
     await editor.problems(0, 0);
   });
 });
+
+void test("a pinned value: the error names the test, one fix updates it, and the pool knows the cards", () => {
+  const [pool, pinning] = ["assets/configs/cardAcquisitionPool.json", "src/test/com/csse3200/game/cards/MarshTest.java"];
+  const java = (cost: number) => `class MarshTest {
+  @Test
+  void costs() {
+    var library = new CardLibrary(CardConfigLoader.loadCards());
+    assertEquals(${String(cost)}, library.getCard("marsh_gas").orElseThrow().cost);
+  }
+}
+`;
+  const art = picture();
+  const files = {
+    [CARDS]: EXAMPLE.replace("BLOK", "BLOCK"),
+    [TEST]: pending('"marsh_gas"'),
+    [pinning]: java(2),
+    [pool]: '{ "eligibleCardIds": ["thorn_whip", "marsh_gas"] }\n',
+    ...Object.fromEntries(["thorn_whip", "marsh_gas", "reed_shield"].map((id) => [`assets/images/cards/${id}.png`, art])),
+  };
+  return withEditor({ files }, async (editor) => {
+    await editor.open(pool);
+    await editor.moveAfter(pool, '"marsh_gas"');
+    await editor.type(', "re');
+    await editor.suggests("reed_shield");
+    await editor.press("Enter");
+    await editor.save();
+    assert.equal(editor.read(pool), '{ "eligibleCardIds": ["thorn_whip", "marsh_gas", "reed_shield"] }\n');
+    await editor.moveAfter(pool, '"marsh');
+    await editor.press("F12");
+    await editor.see(".tab.active", "cards.json");
+    await editor.problems(0, 0);
+
+    await editor.moveAfter(CARDS, 'turns.",\n      "cost": 2');
+    await editor.press("Backspace");
+    await editor.type("3");
+    await editor.problems(1, 0);
+    await editor.press("Escape", "Control+k", "Control+i");
+    await editor.see(".monaco-hover", "MarshTest expects the cost to be 2, not 3");
+    await editor.screenshot("pinned");
+    await editor.press("Escape");
+    await editor.quickFix("Update the test to expect 3");
+    await editor.holds(pinning, /assertEquals\(3/);
+    assert.equal(editor.read(pinning), java(3));
+    await editor.problems(0, 0);
+  });
+});

@@ -1,11 +1,14 @@
 //! Lists, sets and streams whose items are known.
 
+use std::iter::successors;
+
 use tree_sitter::Node;
 
 use super::calls::Call;
 use super::value::{Form, List, Real};
 use super::{Machine, Value};
 use crate::java::claims::Constant;
+use crate::syntax::Span;
 
 /// How a call passes on the items of a collection.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,21 +87,32 @@ impl<'t> Machine<'t> {
         }
     }
 
+    fn is_array_of_objects(&self, brackets: Span, any_node: Node<'t>) -> bool {
+        let root = successors(Some(any_node), Node::parent).last().unwrap_or(any_node);
+        let braces = root.descendant_for_byte_range(brackets.start, brackets.end);
+        let braces = braces.filter(|node| node.kind() == "array_initializer");
+        let declared = successors(braces, Node::parent).find_map(|node| node.child_by_field_name("type"));
+        // A class's name starts with a capital, and a primitive's does not.
+        declared.is_some_and(|kind| self.source(kind).contains(char::is_uppercase))
+    }
+
     pub(super) fn collection_call(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
         let (receiver, arguments) = (&call.receiver, &call.arguments[..]);
         if let (Value::Outside(class @ ("List" | "Set" | "EnumSet" | "Stream" | "Arrays")), "of" | "asList") =
             (receiver, call.name)
         {
-            // An array that stands alone is spread, and an unknown value may be one.
-            let is_spread = matches!(arguments, [Value::Unknown])
-                || matches!(arguments, [one] if self.known_list(one).is_some_and(|list| self.text[list.brackets.range()].starts_with('{')) && !self.source(call.node).contains("int["));
-            let brackets = call.node.child_by_field_name("arguments")?.byte_range().into();
-            let (items, is_set, is_mutable) = (arguments.into(), class.ends_with("Set"), call.name == "asList");
-            return Some(if is_spread {
-                Value::Unknown
-            } else {
-                self.list(List { items, brackets, is_set, is_mutable, is_spoilt: false })
-            });
+            let mut brackets = call.node.child_by_field_name("arguments")?.byte_range().into();
+            let mut items = arguments.to_vec();
+            // An array of objects that stands alone is spread, and an unknown value may be one.
+            match arguments {
+                [Value::Unknown] => return Some(Value::Unknown),
+                [array @ Value::List(index)] if self.is_array_of_objects(self.lists[*index].brackets, call.node) => {
+                    (items, brackets) = (self.items(array)?, self.lists[*index].brackets);
+                }
+                _ => {}
+            }
+            let (is_set, is_mutable) = (class.ends_with("Set"), call.name == "asList");
+            return Some(self.list(List { items, brackets, is_set, is_mutable, is_spoilt: false }));
         }
         if let Some((source, copying)) = call.copies(self.source(call.node)) {
             let (items, old) = (self.items(source)?, self.known_list(source)?);

@@ -2,6 +2,7 @@ pub mod checkout;
 pub mod client;
 mod connection;
 pub mod editor;
+pub mod game;
 pub mod java;
 #[path = "../../../src/testing/png.rs"]
 pub mod png;
