@@ -146,7 +146,7 @@ fn one_lost_mark_is_one_finding() {
 fn valid_json_that_looks_like_cards_is_read_exactly() {
     let nested =
         SAMPLE.replacen("\"effects\": [", "\"effects\": [{ \"id\": \"x\", \"value\": 1, \"type\": \"DAMAGE\" },", 1);
-    assert_eq!(codes(&flagged(&document(&nested))), ["unknown-field", "upgrade-changes-effects"]);
+    assert_eq!(codes(&flagged(&document(&nested))), ["description-omits", "unknown-field", "upgrade-changes-effects"]);
 }
 
 #[test]

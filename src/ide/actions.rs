@@ -1,7 +1,7 @@
 //! What the author can do at a place in the file.
 
-use super::fix_all;
 use super::scaffold::{self, ADD_UPGRADE, Refusal, scaffold_cards};
+use super::{fix_all, membership, rebalance};
 use crate::document::{Document, PieceId, Placed};
 use crate::project::{Change, Errand};
 use crate::rules::{Fix, Fixes, MISSING_UPGRADE, Severity};
@@ -30,6 +30,8 @@ pub struct Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionKind {
     QuickFix,
+    Refactor,
+    Rewrite,
     FixAll,
     ScaffoldAll,
 }
@@ -55,6 +57,15 @@ pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> D
     } else if wants(ActionKind::ScaffoldAll, few_lack_upgrades) {
         actions.extend(scaffold_all(document, ActionKind::ScaffoldAll));
     }
+    if let Some(piece) = document.piece_at(span.start) {
+        if wants(ActionKind::Rewrite, true) {
+            let rewrites = rebalance::rewrites(document, piece, span).into_iter().flatten();
+            rewrites.for_each(|action| add_unless_offered(&mut actions, action));
+        }
+        if wants(ActionKind::Refactor, true) {
+            actions.extend(membership::removal(document, piece, span));
+        }
+    }
     let is_small = document.text().len_bytes() <= MAX_UNASKED_FIX_BYTES
         && document.largest_flagged_piece() <= MAX_UNASKED_FIX_BYTES_IN_A_CARD;
     if wants(ActionKind::FixAll, is_small) {
@@ -68,14 +79,55 @@ fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
     let findings = pieces.iter().flat_map(|&piece| document.findings_in(piece, Fixes::Include));
     let here: Vec<Placed> = findings.filter(|placed| placed.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect();
     let mut actions: Vec<Action> = Vec::new();
-    for action in here.iter().flat_map(fixes) {
-        if !actions.iter().any(|other| other.fix.change == action.fix.change) {
-            actions.push(action);
+    here.iter().flat_map(fixes).for_each(|action| add_unless_offered(&mut actions, action));
+    if let Some(piece) = document.piece_at(span.start) {
+        let additions = document
+            .id_of(piece)
+            .filter(|_| !here.is_empty() && here.iter().any(|placed| placed.finding.fixes.iter().any(adds_an_id)));
+        let additions = additions.map(|_| membership::additions(document, piece)).unwrap_or_default();
+        put_first(&mut actions, additions.into_iter().map(Action::new).collect(), here.first());
+        match rebalance::updates(document, piece, span) {
+            Some(updates) if updates.are_first => {
+                let in_card = document.findings_in(piece, Fixes::Skip);
+                put_first(
+                    &mut actions,
+                    updates.actions,
+                    here.iter().chain(&in_card).min_by_key(|placed| placed.finding.severity),
+                );
+            }
+            Some(updates) if here.iter().any(|placed| placed.finding.severity <= Severity::Warning) => {
+                updates.actions.into_iter().for_each(|action| add_unless_offered(&mut actions, action));
+            }
+            _ => {}
         }
     }
-    actions.extend(pieces.iter().find_map(|&piece| scaffolds(document, piece, span)).unwrap_or_default());
+    let mut scaffolds = pieces.iter().find_map(|&piece| scaffolds(document, piece, span)).unwrap_or_default();
+    // Editors move a preferred action to the top, above the fixes of what is under the cursor.
+    let answers_the_cursor = here.iter().any(|placed| placed.finding.rule == &MISSING_UPGRADE)
+        && actions.iter().all(|action| action.fix.id == "add-to-pending");
+    scaffolds.iter_mut().for_each(|action| action.is_preferred &= actions.is_empty() || answers_the_cursor);
+    actions.extend(scaffolds);
     actions.extend(here.iter().filter_map(waiver));
     actions
+}
+
+fn adds_an_id(fix: &Fix) -> bool {
+    fix.change.errands.iter().any(|errand| matches!(errand, Errand::Add { .. }))
+}
+
+fn add_unless_offered(actions: &mut Vec<Action>, action: Action) {
+    if action.disabled.is_some() || !actions.iter().any(|other| other.fix.change == action.fix.change) {
+        actions.push(action);
+    }
+}
+
+/// VS Code sorts by whether an action answers a finding, and then by whether it is preferred.
+fn put_first(actions: &mut Vec<Action>, mut first: Vec<Action>, finding: Option<&Placed>) {
+    let Some(leader) = first.first_mut() else { return };
+    leader.is_preferred = true;
+    first.iter_mut().for_each(|action| action.finding = finding.cloned());
+    actions.iter_mut().for_each(|action| action.is_preferred = false);
+    actions.splice(0..0, first);
 }
 
 fn scaffold_all(document: &Document, kind: ActionKind) -> Option<Action> {
@@ -142,7 +194,7 @@ fn scaffolds(document: &Document, piece: PieceId, span: Span) -> Option<Vec<Acti
 }
 
 impl Action {
-    fn new(fix: Fix) -> Self {
+    pub(super) fn new(fix: Fix) -> Self {
         Self { fix, kind: ActionKind::QuickFix, is_preferred: false, disabled: None, finding: None }
     }
 }

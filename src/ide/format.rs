@@ -10,7 +10,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 use crate::document::Document;
-use crate::syntax::Role;
+use crate::syntax::{Edit, Role, Span};
 
 /// Wide enough that an effect on one line stays there, however deep the indentation.
 const LINE_WIDTH: u32 = 200;
@@ -40,6 +40,19 @@ pub fn format(document: &Document, indent_width: u8, use_tabs: bool) -> Option<S
         new.push_str(gap);
     }
     Some(new.replace('\n', document.line_end())).filter(|new| document.text() != new)
+}
+
+/// The gaps in `span`, or just before it on its line, that differ in two texts with the same ink.
+pub fn white_space_edits(old: &str, new: &str, span: Span) -> Vec<Edit> {
+    let gaps = |text: &str| {
+        let ink: Vec<usize> =
+            text.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()).map(|(at, _)| at).collect();
+        ink.windows(2).map(|pair| Span::new(pair[0] + 1, pair[1])).collect::<Vec<Span>>()
+    };
+    let line_start = old[..span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+    let within = gaps(old).into_iter().zip(gaps(new)).filter(|(gap, _)| line_start <= gap.end && gap.end < span.end);
+    let differing = within.filter(|(gap, wanted)| old.as_bytes()[gap.range()] != new.as_bytes()[wanted.range()]);
+    differing.map(|(gap, wanted)| Edit::replace(gap, &new[wanted.range()])).collect()
 }
 
 /// The file with a stand-in for each card, and the cards, all with LF for line ends.

@@ -38,7 +38,8 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
         let pinned = id.and_then(|id| pinned_by(document.facts(), target, id));
         let named =
             id.filter(|_| is_about_card && target.field.name == "id").and_then(|id| named_in(document.facts(), id));
-        let parts: Vec<String> = [pinned, about, named].into_iter().flatten().collect();
+        let parts = if is_about_card { [about, pinned, named] } else { [pinned, about, named] };
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
         (!parts.is_empty()).then(|| Hover { span: target.span, markdown: parts.join("\n\n"), picture })
     })
 }
@@ -86,7 +87,9 @@ fn side_by_side(card: &Card<'_>) -> String {
     }
     rows.push(row(&|version| version.description.get().map(escape)));
     let note = if card.upgrade.is_absent() { "\nNo upgrade yet, so the campfire will skip this card." } else { "" };
-    table(&rows) + note
+    let terms = [&card.card_type, &card.base.rarity, &card.target].into_iter().filter_map(|field| field.get());
+    let terms: Vec<String> = terms.map(|term| escape(&term.name)).collect();
+    format!("{}\n\n{}{note}", terms.join(" · "), table(&rows))
 }
 
 #[cfg(test)]
@@ -102,6 +105,8 @@ mod tests {
     #[test]
     fn a_card_shows_base_and_upgrade_side_by_side() {
         let expected = "\
+ATTACK · COMMON · SINGLE_ENEMY
+
 | A\\|B | Thorn Whip+ |
 |:---|:---|
 | Cost 1 | Cost 1 |

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::target::with_target;
 use crate::document::Document;
 use crate::java::literals_of;
-use crate::project::{Facts, IdList, SourceFile};
+use crate::model::FieldType;
+use crate::project::{Definition, Facts, IdList, SourceFile};
 use crate::syntax::{Span, source_span};
 
 /// Places in another file.
@@ -16,13 +17,15 @@ pub struct Uses {
     pub spans: Vec<Span>,
 }
 
-/// The Java constant of the enum value at `offset`.
+/// The Java constant of the enum value at `offset`, or the enum's last if it has no such constant.
 pub fn definition(document: &Document, offset: usize) -> Option<Uses> {
     with_target(document, offset, |target| {
-        let (category, term) = target.term()?;
-        let mut definitions = document.facts().definitions.iter();
-        let definition =
-            definitions.find(|definition| definition.category == category && definition.name == term.name)?;
+        let FieldType::Enum(category) = target.field.kind else { return None };
+        let name = target.term().map(|(_, term)| &term.name);
+        let is_it = |definition: &&Definition| {
+            definition.category == category && name.is_none_or(|name| definition.name == *name)
+        };
+        let definition = document.facts().definitions.iter().rfind(is_it).filter(|_| !target.is_on_key)?;
         Some(Uses { file: Arc::clone(&definition.file), spans: vec![definition.span] })
     })
 }

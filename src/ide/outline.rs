@@ -1,31 +1,137 @@
-//! The list of cards.
+//! The file's structure: its cards with their parts, and what encloses a place.
 
-use crate::document::Document;
-use crate::model::{Field, is_blank};
-use crate::syntax::{Span, printable};
+use crate::document::{Document, PieceId};
+use crate::model::{Field, Version, is_blank};
+use crate::rules::Cards;
+use crate::syntax::{Entry, Node, Span, printable, source_span};
+
+use super::summary::effect_text;
+
+/// No one scrolls through more.
+const MAX_MATCHES: usize = 200;
 
 pub struct Symbol {
     pub name: String,
     pub detail: String,
+    pub is_list: bool,
     pub span: Span,
-    /// The id or name, within `span`.
+    /// The id, name or key, within `span`.
     pub focus: Span,
+    pub children: Vec<Self>,
 }
 
 pub fn outline(document: &Document) -> Vec<Symbol> {
+    document.pieces().filter_map(|piece| card_symbol(document, piece)).collect()
+}
+
+/// The cards whose id or name has the query's letters in their order. Each is named by both.
+pub fn search(document: &Document, query: &str) -> Vec<Symbol> {
+    let query = query.to_lowercase();
+    let is_match = |symbol: &Symbol| {
+        let mut letters = symbol.name.chars().flat_map(char::to_lowercase);
+        query.chars().filter(|c| !c.is_whitespace()).all(|wanted| letters.any(|letter| letter == wanted))
+    };
+    let named = |piece: PieceId| {
+        let symbol = card_symbol(document, piece)?;
+        let name = document.visit(piece, |subject| subject.card.as_ref()?.base.name.get().map(printable));
+        Some(Symbol { name: name.map_or(symbol.name.clone(), |name| format!("{} ({name})", symbol.name)), ..symbol })
+    };
+    document.pieces().filter_map(named).filter(is_match).take(MAX_MATCHES).collect()
+}
+
+/// What encloses `offset`, from the innermost to the whole file.
+pub fn enclosing(document: &Document, offset: usize) -> Vec<Span> {
+    let mut spans = vec![Span::new(0, document.text().len_bytes())];
+    let Some(piece) = document.piece_at(offset) else { return spans };
+    let origin = document.start_of(piece);
+    if document.id_of(piece).is_some() {
+        spans.extend(list_span(document));
+    }
+    document
+        .visit(piece, |subject| {
+            let mut node: &Node<'_> = subject.card.as_ref()?.base.node;
+            loop {
+                spans.push(node.span.shifted(origin));
+                spans.extend(
+                    node.text().map(|text| {
+                        source_span(subject.piece.text, node.span, Span::new(0, text.len())).shifted(origin)
+                    }),
+                );
+                let entry: &Entry<'_> = node.entries().iter().find(|entry| entry.span().touches(offset - origin))?;
+                spans.extend(
+                    [entry.span(), entry.head()]
+                        .map(|span| span.shifted(origin))
+                        .into_iter()
+                        .take(1 + usize::from(!entry.node.span.touches(offset - origin))),
+                );
+                node = &entry.node;
+            }
+        })
+        .unwrap_or(());
+    spans.retain(|span| span.touches(offset));
+    spans.dedup();
+    spans.reverse();
+    spans
+}
+
+/// The `cards` entry, from its key to its last card.
+fn list_span(document: &Document) -> Option<Span> {
+    let tail = document.piece_at(document.text().len_bytes()).filter(|_| !document.is_broken())?;
+    let closing = document.visit(tail, |subject| subject.piece.text.starts_with(']').then_some(1)).unwrap_or(0);
+    Some(Span::new(document.list_key().start, document.start_of(tail) + closing))
+        .filter(|_| document.id_of(tail).is_none())
+}
+
+fn card_symbol(document: &Document, piece: PieceId) -> Option<Symbol> {
     let label = |field: &Field<'_, &str>| {
         field.read().filter(|text| !is_blank(text.value)).map(|text| (printable(text.value), text.span()))
     };
-    let symbol = |piece| {
-        document.visit(piece, |subject| {
-            let (card, origin) = (subject.card.as_ref()?, document.start_of(piece));
-            let span = card.base.node.span;
-            let mut labels = [&card.id, &card.base.name].into_iter().filter_map(label);
-            let (name, focus) = labels.next().unwrap_or(("(no id)".into(), Span::empty(span.start)));
-            let no_upgrade = card.upgrade.is_absent().then(|| "no upgrade".into());
-            let details: Vec<String> = labels.map(|(name, _)| name).chain(no_upgrade).collect();
-            Some(Symbol { name, detail: details.join(", "), span: span.shifted(origin), focus: focus.shifted(origin) })
+    document.visit(piece, |subject| {
+        let (card, origin) = (subject.card.as_ref()?, document.start_of(piece));
+        let span = card.base.node.span;
+        let mut labels = [&card.id, &card.base.name].into_iter().filter_map(label);
+        let (name, focus) = labels.next().unwrap_or(("(no id)".into(), Span::empty(span.start)));
+        let no_upgrade = card.upgrade.is_absent().then(|| "no upgrade".into());
+        let details: Vec<String> = labels.map(|(name, _)| name).chain(no_upgrade).collect();
+        let upgrade = card.upgrade.read().map(|upgrade| Symbol {
+            detail: label(&upgrade.value.name).map(|(name, _)| name).unwrap_or_default(),
+            children: effects_symbol(&upgrade.value, origin).into_iter().collect(),
+            ..Symbol::part("upgrade".into(), upgrade.key, upgrade.span(), origin)
+        });
+        let children = effects_symbol(&card.base, origin).into_iter().chain(upgrade).collect();
+        Some(Symbol {
+            name,
+            detail: details.join(", "),
+            is_list: false,
+            span: span.shifted(origin),
+            focus: focus.shifted(origin),
+            children,
         })
-    };
-    document.pieces().filter_map(symbol).collect()
+    })
+}
+
+fn effects_symbol(version: &Version<'_>, origin: usize) -> Option<Symbol> {
+    let effects = version.effects.read()?;
+    let children = effects.value.iter().map(|effect| {
+        let name = super::plain_text(&effect_text(effect));
+        Symbol::part(
+            if is_blank(&name) { "(effect)".into() } else { name },
+            effect.node.head(),
+            effect.node.span,
+            origin,
+        )
+    });
+    Some(Symbol {
+        is_list: true,
+        children: children.collect(),
+        ..Symbol::part("effects".into(), effects.key, effects.span(), origin)
+    })
+}
+
+impl Symbol {
+    /// From the start of `head` to the end of `value`.
+    fn part(name: String, head: Span, value: Span, origin: usize) -> Self {
+        let span = Span::new(head.start, value.end.max(head.end)).shifted(origin);
+        Self { name, detail: String::new(), is_list: false, span, focus: head.shifted(origin), children: Vec::new() }
+    }
 }

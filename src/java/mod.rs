@@ -6,6 +6,7 @@ mod faults;
 mod junit;
 mod layout;
 mod members;
+mod provenance;
 mod scan;
 mod tree;
 mod validator;
@@ -14,6 +15,7 @@ pub use claims::{Claims, Constant, Fault, FieldPath, Literal, Pin};
 pub use layout::{lay_out_statement, replace_expressions};
 pub use members::{Declaration, Member, PENDING_SET, declaration, pending_arguments};
 use memchr::memmem;
+pub use provenance::{Provenance, provenances};
 pub use scan::{literal_at, literals_of};
 pub use validator::{TARGET_METHOD, TargetRule, target_rule};
 

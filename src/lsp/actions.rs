@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::CodeActionParams;
 
-use super::commands::applied_command;
+use super::commands::{applied_command, errands_command};
 use super::diagnostics::diagnostic;
 use super::state::{Offer, State};
 use super::uri::DocumentKey;
 use super::view::{FileView, View};
 use super::workspace_edit::WorkspaceEdit;
 use crate::ide::{self, Action, ActionKind, Demand};
+use crate::project::Errand;
 use crate::rules::Fixes;
 
 pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<Value>> {
@@ -50,6 +51,8 @@ pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<
 pub const fn kind_name(kind: ActionKind) -> &'static str {
     match kind {
         ActionKind::QuickFix => "quickfix",
+        ActionKind::Refactor => "refactor",
+        ActionKind::Rewrite => "refactor.rewrite",
         ActionKind::FixAll => "source.fixAll",
         ActionKind::ScaffoldAll => "source.addUpgrades",
     }
@@ -67,6 +70,10 @@ fn code_action(file: FileView<'_>, cards: Option<View<'_>>, action: &Action, off
     if let Some(finding) = &action.finding {
         json["diagnostics"] = json!([diagnostic(file, finding)]);
     }
+    if let [Errand::Placeholder(_)] = fix.change.errands[..] {
+        json["command"] = json!(errands_command(file.uri, &fix.change.errands));
+        return Some(json);
+    }
     let whole = WorkspaceEdit::of(file, cards, &fix.change);
     let Some(edit) = whole.to_json() else {
         let reason = action.disabled.or(whole.obstacle.as_deref())?;
@@ -76,12 +83,7 @@ fn code_action(file: FileView<'_>, cards: Option<View<'_>>, action: &Action, off
     json["edit"] = edit;
     if let Some(command) = applied_command(&whole.receipts) {
         json["command"] = json!(command);
-        let first = fix.change.edits.iter().min_by_key(|edit| edit.span);
-        offers.extend(first.map(|edit| Offer {
-            at: edit.span.start,
-            text: edit.new.text.clone(),
-            receipts: whole.receipts,
-        }));
+        offers.extend(Offer::of(&fix.change, whole.receipts));
     }
     Some(json)
 }

@@ -9,21 +9,24 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 
-use super::actions::{code_actions, kind_name};
+use super::actions::code_actions;
+use super::capabilities::capabilities;
 use super::commands::{APPLIED, Errands, RUN_ERRANDS};
 use super::diagnostics::diagnostics;
-use super::positions::PositionEncoding;
 use super::registration::Registered;
+use super::rename::{self, Renamed};
 use super::state::State;
-use super::support::ClientSupport;
 use super::workspace_edit::WorkspaceEdit;
 use super::{completion, navigation, reading};
-use crate::ide::{self, ActionKind};
+use crate::ide;
 use crate::java::literal_at;
-use crate::project::Change;
+use crate::project::{Change, Errand};
 
-/// `textDocument/codeAction` is renamed to this on the way in, so that its answer can be raw JSON.
+/// The protocol's methods are renamed to these on the way in, so that their answers can be raw JSON.
 pub const CODE_ACTION_METHOD: &str = "cards-lsp/codeAction";
+pub const RENAME_METHOD: &str = "cards-lsp/rename";
+/// The protocol's code for a valid request that cannot be met.
+const REQUEST_FAILED: i64 = -32803;
 
 pub struct Backend {
     client: Client,
@@ -44,6 +47,7 @@ impl Backend {
         let builder = builder.custom_method("cards-lsp/panic", Self::panic);
         builder
             .custom_method(CODE_ACTION_METHOD, Self::raw_code_actions)
+            .custom_method(RENAME_METHOD, Self::raw_rename)
             .custom_method("cards-lsp/report", Self::report)
             .finish()
     }
@@ -80,17 +84,35 @@ impl Backend {
         Ok(code_actions(&mut self.state(), &params))
     }
 
-    fn run_errands(&self, Errands { uri, errands }: Errands) {
+    async fn raw_rename(&self, params: RenameParams) -> Result<Option<Value>> {
+        // Any source may name the card, so none is trusted.
+        self.state().save(&params.text_document_position.text_document.uri);
+        self.wait_for_code();
+        let Renamed { edit, notice } = rename::rename(&mut self.state(), &params).map_err(failure)?;
+        if let Some(notice) = notice {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.show_message(MessageType::WARNING, notice).await });
+        }
+        Ok(edit)
+    }
+
+    fn run_errands(&self, Errands { uri, errands }: Errands) -> Result<()> {
         self.state().distrust_sources();
         self.settle();
         let state = &mut *self.state();
-        let Some(view) = state.view(&uri) else { return };
+        let Some(view) = state.view(&uri) else { return Ok(()) };
+        if let [Errand::Placeholder(texture_path)] = &errands[..] {
+            view.document.facts().make_placeholder(texture_path).map_err(failure)?;
+            state.files_changed([]);
+            return Ok(());
+        }
         let whole = WorkspaceEdit::of(view.file, Some(view), &Change { edits: Vec::new(), errands });
         if let Some(edit) = whole.to_json().and_then(|edit| serde_json::from_value(edit).ok()) {
             let client = self.client.clone();
             tokio::spawn(async move { client.apply_edit(edit).await });
             state.note_edits(whole.receipts);
         }
+        Ok(())
     }
 
     /// For an answer that would be wrong without the Java's findings.
@@ -190,7 +212,7 @@ impl LanguageServer for Backend {
         let arguments = Value::from(params.arguments);
         match params.command.as_str() {
             APPLIED => self.state().note_edits(Vec::deserialize(arguments).map_err(invalid)?),
-            RUN_ERRANDS => self.run_errands(Errands::deserialize(&arguments[0]).map_err(invalid)?),
+            RUN_ERRANDS => self.run_errands(Errands::deserialize(&arguments[0]).map_err(invalid)?)?,
             _ => return Err(Error::invalid_params("There is no such command")),
         }
         Ok(None)
@@ -228,7 +250,27 @@ impl LanguageServer for Backend {
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        Ok(self.state().view(&params.text_document.uri).map(|view| reading::formatting(view, &params.options)))
+        Ok(self.state().view(&params.text_document.uri).map(|view| reading::formatting(view, &params.options, None)))
+    }
+
+    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        let state = self.state();
+        Ok(state
+            .view(&params.text_document.uri)
+            .map(|view| reading::formatting(view, &params.options, Some(params.range))))
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        let selections = |view| params.positions.iter().map(|&position| reading::selection(view, position)).collect();
+        Ok(self.state().view(&params.text_document.uri).map(selections))
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        Ok(Some(self.state().views().flat_map(|view| reading::search(view, &params.query)).collect()))
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        Ok(self.state().view_at(&params).and_then(|(view, offset)| rename::prepare(view, offset)))
     }
 
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
@@ -261,53 +303,6 @@ impl LanguageServer for Backend {
     }
 }
 
-fn capabilities(support: &ClientSupport) -> ServerCapabilities {
-    let sync = TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(TextDocumentSyncKind::INCREMENTAL),
-        save: Some(TextDocumentSyncSaveOptions::Supported(true)),
-        ..TextDocumentSyncOptions::default()
-    };
-    let action_kinds =
-        [ActionKind::QuickFix, ActionKind::FixAll, ActionKind::ScaffoldAll].map(|kind| kind_name(kind).into());
-    ServerCapabilities {
-        position_encoding: Some(match support.encoding {
-            PositionEncoding::Utf8 => PositionEncodingKind::UTF8,
-            PositionEncoding::Utf16 => PositionEncodingKind::UTF16,
-        }),
-        text_document_sync: Some(sync.into()),
-        diagnostic_provider: support
-            .pulls_diagnostics
-            .then(|| DiagnosticServerCapabilities::Options(DiagnosticOptions::default())),
-        completion_provider: Some(CompletionOptions {
-            trigger_characters: Some(vec!["\"".into()]),
-            ..CompletionOptions::default()
-        }),
-        code_action_provider: Some(
-            CodeActionOptions { code_action_kinds: Some(action_kinds.into()), ..CodeActionOptions::default() }.into(),
-        ),
-        execute_command_provider: Some(ExecuteCommandOptions {
-            commands: vec![APPLIED.into(), RUN_ERRANDS.into()],
-            ..ExecuteCommandOptions::default()
-        }),
-        // Otherwise Helix starts a second server for the Java, whose root may be another folder.
-        workspace: Some(WorkspaceServerCapabilities {
-            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
-                supported: Some(true),
-                change_notifications: None,
-            }),
-            file_operations: None,
-        }),
-        hover_provider: Some(true.into()),
-        inlay_hint_provider: Some(OneOf::Left(true)),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        document_link_provider: Some(DocumentLinkOptions {
-            resolve_provider: None,
-            work_done_progress_options: WorkDoneProgressOptions::default(),
-        }),
-        ..ServerCapabilities::default()
-    }
+fn failure(reason: String) -> Error {
+    Error { code: REQUEST_FAILED.into(), message: reason.into(), data: None }
 }

@@ -20,7 +20,7 @@ use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp::{ClientSocket, LspService};
 use tower_service::Service;
 
-use super::backend::{Backend, CODE_ACTION_METHOD};
+use super::backend::{Backend, CODE_ACTION_METHOD, RENAME_METHOD};
 use super::frames::{self, Frame};
 use super::outbox::Notification;
 use super::parent::death_of;
@@ -112,6 +112,7 @@ impl Connection {
                 message.as_object_mut().and_then(|message| message.remove("params"));
             }
             Some("textDocument/codeAction") => message["method"] = CODE_ACTION_METHOD.into(),
+            Some("textDocument/rename") => message["method"] = RENAME_METHOD.into(),
             Some(_) => {}
             None => return self.refuse(id.unwrap_or(Id::Null), Error::invalid_request()),
         }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod backend;
+mod capabilities;
 mod commands;
 mod companions;
 mod completion;
@@ -15,6 +16,7 @@ mod parent;
 mod positions;
 mod reading;
 mod registration;
+mod rename;
 mod state;
 mod support;
 mod uri;

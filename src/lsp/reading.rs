@@ -1,14 +1,14 @@
-//! Hover, inlay hints, the outline and formatting.
+//! Hover, inlay hints, the outline, selections and formatting.
 
 use tower_lsp::lsp_types::{
     DocumentSymbol, DocumentSymbolResponse, FormattingOptions, Hover, HoverContents, InlayHint, MarkupContent,
-    MarkupKind, Range, SymbolInformation, SymbolKind, TextEdit, Url,
+    MarkupKind, Position, Range, SelectionRange, SymbolInformation, SymbolKind, TextEdit, Url,
 };
 
 use super::edits::text_edit;
 use super::view::View;
 use crate::ide::{self, Symbol};
-use crate::syntax::edits_between;
+use crate::syntax::{Span, edits_between};
 
 pub fn hover(view: View<'_>, offset: usize) -> Option<Hover> {
     let hover = ide::hover(view.document, offset)?;
@@ -38,35 +38,60 @@ pub fn inlay_hints(view: View<'_>, range: Range) -> Vec<InlayHint> {
     ide::hints(view.document, view.positions().span(range)).into_iter().map(hint).collect()
 }
 
-#[expect(deprecated, reason = "lsp-types makes us fill in its `deprecated` fields")]
 pub fn symbols(view: View<'_>) -> DocumentSymbolResponse {
     let symbols = ide::outline(view.document).into_iter();
-    let nested = |symbol: Symbol| DocumentSymbol {
+    match view.support().nested_symbols {
+        true => DocumentSymbolResponse::Nested(symbols.map(|symbol| nested(view, symbol)).collect()),
+        false => DocumentSymbolResponse::Flat(symbols.map(|symbol| flat(view, symbol)).collect()),
+    }
+}
+
+pub fn search(view: View<'_>, query: &str) -> Vec<SymbolInformation> {
+    ide::search(view.document, query).into_iter().map(|symbol| flat(view, symbol)).collect()
+}
+
+#[expect(deprecated, reason = "lsp-types makes us fill in its `deprecated` fields")]
+fn nested(view: View<'_>, symbol: Symbol) -> DocumentSymbol {
+    let children: Vec<DocumentSymbol> = symbol.children.into_iter().map(|child| nested(view, child)).collect();
+    DocumentSymbol {
         name: symbol.name,
         detail: Some(symbol.detail),
-        kind: SymbolKind::OBJECT,
+        kind: if symbol.is_list { SymbolKind::ARRAY } else { SymbolKind::OBJECT },
         tags: None,
         deprecated: None,
         range: view.positions().range(symbol.span),
         selection_range: view.positions().range(symbol.focus),
-        children: None,
-    };
-    let flat = |symbol: Symbol| SymbolInformation {
+        children: (!children.is_empty()).then_some(children),
+    }
+}
+
+#[expect(deprecated, reason = "lsp-types makes us fill in its `deprecated` fields")]
+fn flat(view: View<'_>, symbol: Symbol) -> SymbolInformation {
+    SymbolInformation {
         name: symbol.name,
         kind: SymbolKind::OBJECT,
         tags: None,
         deprecated: None,
         location: view.file.location(symbol.span),
         container_name: None,
-    };
-    match view.support().nested_symbols {
-        true => DocumentSymbolResponse::Nested(symbols.map(nested).collect()),
-        false => DocumentSymbolResponse::Flat(symbols.map(flat).collect()),
     }
 }
 
-pub fn formatting(view: View<'_>, options: &FormattingOptions) -> Vec<TextEdit> {
+pub fn selection(view: View<'_>, position: Position) -> SelectionRange {
+    let spans = ide::enclosing(view.document, view.positions().offset(position));
+    let within = |parent: Option<SelectionRange>, span: Span| {
+        Some(SelectionRange { range: view.positions().range(span), parent: parent.map(Box::new) })
+    };
+    spans.into_iter().rev().fold(None, within).unwrap_or_default()
+}
+
+/// With a range, only the changes to its lines.
+pub fn formatting(view: View<'_>, options: &FormattingOptions, range: Option<Range>) -> Vec<TextEdit> {
     let formatted = ide::format(view.document, options.tab_size.clamp(1, 16) as u8, !options.insert_spaces);
-    let edits = formatted.map(|new| edits_between(&view.document.text().to_string(), &new)).unwrap_or_default();
-    edits.iter().map(|edit| text_edit(view.positions(), edit)).collect()
+    let old = view.document.text().to_string();
+    let edits = formatted.map(|new| match range {
+        Some(range) => ide::white_space_edits(&old, &new, view.positions().span(range)),
+        None => edits_between(&old, &new),
+    });
+    edits.unwrap_or_default().iter().map(|edit| text_edit(view.positions(), edit)).collect()
 }

@@ -17,7 +17,7 @@ use super::positions::Positions;
 use super::uri::DocumentKey;
 use super::view::{Editor, FileView, View};
 use crate::document::{Document, Foreign, merge_foreign};
-use crate::project::{CARDS_FILE, Project, SourceFile, Waker, read_file, usual_file_names};
+use crate::project::{CARDS_FILE, Change, Project, SourceFile, Waker, read_file, usual_file_names};
 use crate::rules::{Fixes, rule_codes};
 use crate::syntax::{Encoding, Span};
 
@@ -93,6 +93,10 @@ impl State {
         let cards = SourceFile::read(&path.with_file_name(CARDS_FILE)).ok()?;
         let document = Document::new(&cards.text, Arc::new(Project::read_whole(cards.path.clone(), rule_codes())));
         self.editor.with_source(&cards, |file| look(View { file, document: &document }))?
+    }
+
+    pub fn views(&self) -> impl Iterator<Item = View<'_>> {
+        self.documents.values().filter_map(|open| self.view(&open.uri))
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
@@ -323,6 +327,12 @@ impl OpenDocument {
 }
 
 impl Offer {
+    /// Nothing for a change that leaves the cards file alone.
+    pub fn of(change: &Change, receipts: Vec<Receipt>) -> Option<Self> {
+        let first = change.edits.iter().min_by_key(|edit| edit.span)?;
+        Some(Self { at: first.span.start, text: first.new.text.clone(), receipts })
+    }
+
     fn shows_in(&self, document: &Document) -> bool {
         let text = document.text().get_bytes_at(self.at);
         text.is_some_and(|text| text.take(self.text.len()).eq(self.text.bytes()))

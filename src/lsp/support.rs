@@ -19,6 +19,8 @@ pub struct ClientSupport {
     pub versioned_edits: bool,
     pub snippet_edits: bool,
     pub creates_files: bool,
+    pub moves_files: bool,
+    pub confirms_edits: bool,
     pub refreshes_diagnostics: bool,
     pub refreshes_hints: bool,
     pub watches_files: bool,
@@ -60,6 +62,8 @@ impl ClientSupport {
             disabled_actions: has("/textDocument/codeAction/disabledSupport"),
             versioned_edits,
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
+            moves_files: versioned_edits && lists("/workspace/workspaceEdit/resourceOperations", "rename"),
+            confirms_edits: versioned_edits && has("/workspace/workspaceEdit/changeAnnotationSupport"),
             refreshes_diagnostics: has("/workspace/diagnostics/refreshSupport")
                 || has("/workspace/diagnostic/refreshSupport"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),

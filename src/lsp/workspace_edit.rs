@@ -2,13 +2,16 @@
 
 use ropey::Rope;
 use serde_json::{Map, Value, json};
+use tower_lsp::lsp_types::Url;
 
 use super::companions::{Fingerprint, Receipt};
 use super::edits::{snippet_text, text_edit};
 use super::positions::Positions;
 use super::view::{FileView, View};
-use crate::project::{Change, FileEdit};
+use crate::project::{Change, Errand, FileEdit};
 use crate::syntax::Edit;
+
+const DOUBT: &str = "doubt";
 
 /// The part of a change that this editor can make now.
 #[derive(Default)]
@@ -18,6 +21,10 @@ pub struct WorkspaceEdit {
     pub receipts: Vec<Receipt>,
     /// Why a file was left out.
     pub obstacle: Option<String>,
+    /// Some edits wait for the author's word.
+    asks: bool,
+    /// The names of the files with a doubt that this editor cannot ask about.
+    pub left_in_doubt: Vec<String>,
 }
 
 impl WorkspaceEdit {
@@ -38,6 +45,12 @@ impl WorkspaceEdit {
 
         let Some(facts) = cards.map(|cards| cards.document.facts()) else { return whole };
         for other in change.elsewhere(facts) {
+            if !other.doubts.is_empty() && !support.confirms_edits {
+                whole.left_in_doubt.extend(other.file.iter().map(|source| source.name()));
+            }
+            if other.edits.is_empty() {
+                continue;
+            }
             let obstacle = match &other.file {
                 None if !support.creates_files => Some("This editor cannot make a new file".into()),
                 Some(source) if !source.encoding.is_utf8() => Some(format!("{} is not saved as UTF-8", source.name())),
@@ -50,6 +63,13 @@ impl WorkspaceEdit {
                 }
             }
         }
+        for errand in &change.errands {
+            if let Errand::Move { from, to } = errand
+                && let (Ok(from), Ok(to)) = (Url::from_file_path(from), Url::from_file_path(to))
+            {
+                whole.document_changes.push(json!({ "kind": "rename", "oldUri": from, "newUri": to }));
+            }
+        }
         whole
     }
 
@@ -59,7 +79,12 @@ impl WorkspaceEdit {
             return None;
         }
         if self.is_versioned {
-            return Some(json!({ "documentChanges": self.document_changes }));
+            let mut edit = json!({ "documentChanges": self.document_changes });
+            if self.asks {
+                edit["changeAnnotations"][DOUBT] =
+                    json!({ "label": "May mean something else than this card", "needsConfirmation": true });
+            }
+            return Some(edit);
         }
         let by_uri =
             |change: &Value| Some((change["textDocument"]["uri"].as_str()?.to_owned(), change["edits"].clone()));
@@ -72,7 +97,15 @@ impl WorkspaceEdit {
             self.is_versioned = true;
             self.document_changes.push(json!({ "kind": "create", "uri": file.uri }));
         }
-        self.add(file, other.edits.iter().map(|edit| json!(text_edit(file.positions, edit))).collect());
+        let mut edits: Vec<Value> = Vec::new();
+        for edit in &other.edits {
+            let mut json = json!(text_edit(file.positions, edit));
+            if file.editor.support.confirms_edits && other.doubts.iter().any(|doubt| doubt.meets(edit.span)) {
+                (json["annotationId"], self.asks) = (DOUBT.into(), true);
+            }
+            edits.push(json);
+        }
+        self.add(file, edits);
         let new = other.new_text();
         let select = new
             .stops()

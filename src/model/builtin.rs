@@ -135,6 +135,11 @@ const EFFECTS: &[EffectRow] = &[
     },
 ];
 
+/// Whether we know what the effect does, and so what card text may say for it.
+pub fn is_built_in(effect: &str) -> bool {
+    EFFECTS.iter().any(|row| row.name == effect)
+}
+
 const CARD_TYPES: &[(&str, &str)] = &[
     ("ATTACK", "A card played to hurt enemies."),
     ("SKILL", "A card played to defend, heal or weaken."),

@@ -5,11 +5,14 @@ mod card;
 mod convert;
 pub mod description;
 pub mod drafts;
+pub mod effect_edits;
 mod numbers;
 mod reader;
+pub mod rebalance;
 mod spelling;
 mod vocabulary;
 
+pub use builtin::is_built_in;
 pub use card::{Card, Effect, Field, Located, Quantity, Version};
 pub use convert::{is_blank, trim};
 pub use numbers::Numbers;

@@ -86,6 +86,16 @@ impl Artwork {
         Some(join(&self.folder, &self.spelling_on_disk(&normalize(&texture_path.replace('\\', "/"))?)?))
     }
 
+    /// Where a missing picture would go, unless that is no PNG or a link leads out of the folder.
+    pub fn place_for(&self, texture_path: &str) -> Option<PathBuf> {
+        let is_free = is_png(texture_path)
+            && !texture_path.contains(['\\', ':'])
+            && self.look_up(texture_path) == Lookup::Missing;
+        let path = join(&self.folder, &normalize(texture_path).filter(|_| is_free)?);
+        let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok())?;
+        nearest.starts_with(&self.real_folder).then_some(path)
+    }
+
     /// The files that are named like a PNG, in the order of their [`stem`]s.
     pub fn pictures(&self) -> &[String] {
         self.pictures.get_or_init(|| {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::config::with_waivers;
+use super::rename::renamed;
 use super::{Facts, IdList, SourceFile};
 use crate::java::{Constant, FieldPath, replace_expressions};
-use crate::syntax::{Edit, Snippet, apply_edits};
+use crate::syntax::{Edit, Snippet, Span, apply_edits};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
@@ -41,6 +42,17 @@ pub enum Errand {
         value: Constant,
     },
     ExpectCount(i64),
+    /// Replace each old text by its new one, in the literals that mean the card. The first is its id.
+    Rename {
+        texts: Vec<(String, String)>,
+        with_doubtful: bool,
+    },
+    Move {
+        from: PathBuf,
+        to: PathBuf,
+    },
+    /// Make a picture at this texturePath. No editor can, so the server does.
+    Placeholder(String),
 }
 
 /// A list of ids that fixes keep up.
@@ -59,6 +71,8 @@ pub struct FileEdit {
     /// The text that the edits apply to, or none for a new file.
     pub file: Option<Arc<SourceFile>>,
     pub edits: Vec<Edit>,
+    /// The places that the author should decide about.
+    pub doubts: Vec<Span>,
 }
 
 impl Change {
@@ -80,7 +94,11 @@ impl Change {
         let kinds = [ListKind::Pending, ListKind::Pool, ListKind::AllIds].into_iter();
         let lists = kinds.flat_map(|kind| facts.lists(kind).filter_map(move |list| self.list_edit(kind, list)));
         let mut files: Vec<FileEdit> = Vec::new();
-        for edit in lists.chain(self.test_edits(facts)).chain(self.config_edit(facts)) {
+        let renames = self.errands.iter().flat_map(|errand| match errand {
+            Errand::Rename { texts, with_doubtful } => renamed(facts, texts, *with_doubtful),
+            _ => Vec::new(),
+        });
+        for edit in lists.chain(renames).chain(self.test_edits(facts)).chain(self.config_edit(facts)) {
             match files.iter_mut().find(|known| known.path == edit.path) {
                 Some(known) => known.edits.extend(edit.edits),
                 None => files.push(edit),
@@ -127,7 +145,7 @@ impl Change {
         }
         let file = facts.config.as_ref().map(|config| Arc::clone(&config.file));
         let edit = with_waivers(file.as_ref().map_or("", |file| &file.text), &waivers)?;
-        Some(FileEdit { path: facts.config_path.clone()?, file, edits: vec![edit] })
+        Some(FileEdit { path: facts.config_path.clone()?, file, edits: vec![edit], doubts: Vec::new() })
     }
 }
 
@@ -144,8 +162,8 @@ impl FromIterator<Edit> for Change {
 }
 
 impl FileEdit {
-    fn of(file: &Arc<SourceFile>, edits: Vec<Edit>) -> Self {
-        Self { path: file.path.clone(), file: Some(Arc::clone(file)), edits }
+    pub(super) fn of(file: &Arc<SourceFile>, edits: Vec<Edit>) -> Self {
+        Self { path: file.path.clone(), file: Some(Arc::clone(file)), edits, doubts: Vec::new() }
     }
 
     pub fn old_text(&self) -> &str {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::code::Code;
 use super::disk::file_name;
 use super::expectations::Expectations;
+use super::placeholder::write_placeholder;
 use super::{Artwork, ConfigError, ConfigFile, Definition, FileFaults, IdList, ListKind, Settings, SourceFile, Waiver};
 use crate::model::Vocabulary;
 use crate::syntax::Span;
@@ -82,6 +83,14 @@ impl Facts {
     pub fn obstacle(&self, path: &Path) -> Option<String> {
         let reason = || format!("The editor has not shown its changes to {}; save or open that file", file_name(path));
         self.unseen.contains(path).then(reason)
+    }
+
+    /// Writes a picture for a texturePath that has none, or says why not.
+    pub fn make_placeholder(&self, texture_path: &str) -> Result<(), String> {
+        let place = self.artwork.as_ref().and_then(|artwork| artwork.place_for(texture_path));
+        let path = place.ok_or("That is not the path of a missing PNG in the assets folder")?;
+        let size = (self.settings.artwork_size.width, self.settings.artwork_size.height);
+        write_placeholder(&path, size).map_err(|error| format!("Cannot write {}: {error}", path.display()))
     }
 
     /// The ids of the cards that may be judged otherwise than by `old`, or nothing if any card may.

@@ -12,6 +12,8 @@ mod fonts;
 mod id_lists;
 mod layout;
 mod loader;
+mod placeholder;
+mod rename;
 mod sources;
 mod vocabulary;
 mod write;

@@ -3,7 +3,7 @@
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
 use crate::model::drafts::usual_texture_path;
 use crate::model::{Card, is_blank, nearest};
-use crate::project::{Artwork, Lookup, stem};
+use crate::project::{Artwork, Errand, Lookup, stem};
 use crate::syntax::{excerpt, quote};
 
 pub static ARTWORK_MISSING: Rule = Rule {
@@ -66,7 +66,13 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             let message = format!("There is no {} in the assets folder", excerpt(path.value));
             checker
                 .report(&ARTWORK_MISSING, path.span(), message)
-                .fix(|| likely_picture(artwork, card, path.value).map(|likely| change_to(&likely)));
+                .fix(|| likely_picture(artwork, card, path.value).map(|likely| change_to(&likely)))
+                .fix(|| {
+                    let title = format!("Make a placeholder picture of {} × {}", wanted.width, wanted.height);
+                    artwork
+                        .place_for(path.value)
+                        .map(|_| Fix::elsewhere("make-placeholder", title, Errand::Placeholder(path.value.into())))
+                });
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Card text that disagrees with the card's effects.
 
-use super::effects::set_number;
-use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::model::description::{Reading, Rewrite, Stats, Tie, duration_removal, number_edit, unspoken_value_edit};
+use super::{Checker, Enforcer, Example, Fix, Rule, Severity, description_effects};
+use crate::model::description::{Account, Rewrite, Stats, Tie, duration_removal, number_edit, unspoken_value_edit};
+use crate::model::effect_edits::set_number;
 use crate::model::{Card, Effect, Located, Quantity, ValueRole, Version};
 use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
@@ -45,24 +45,38 @@ struct Described<'c, 'a> {
     text: &'c Located<'a, &'a str>,
     version: &'c Version<'a>,
     effects: &'c [Effect<'a>],
-    stats: Vec<Stats<'a>>,
-    reading: Reading,
+    stats: &'c [Stats<'a>],
+    account: Account<'c>,
 }
 
 pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
+    let stats: Vec<Option<Vec<Stats<'a>>>> = card.versions().map(Stats::of).collect();
+    let versions = card.versions().zip(&stats);
     let described: Vec<Option<Described<'_, 'a>>> =
-        card.versions().map(|version| Described::new(checker.text, version)).collect();
+        versions.map(|(version, stats)| Described::new(card, version, stats.as_deref()?, checker)).collect();
     // A description that was only copied from the base is `upgrade-same-description`.
     let is_copy = card.upgrade().is_some_and(|upgrade| upgrade.description.get() == card.base.description.get());
     for described in described.iter().take(if is_copy { 1 } else { 2 }).flatten() {
-        for ties in described.reading.ties.chunk_by(|one, other| one.span == other.span) {
-            if ties[0].is_unspoken(&described.stats) {
+        for ties in described.account.reading.ties.chunk_by(|one, other| one.span == other.span) {
+            if described.account.is_invented(ties[0].span) {
+                continue;
+            }
+            if ties[0].is_unspoken(described.stats) {
                 report_unspoken(described, &ties[0], checker);
             } else {
                 check_number(card, described, ties, checker);
             }
         }
         check_cost(described, checker);
+        // The upgrade's text is about to change with its effects, and a refused effect with its type.
+        let is_settled = std::ptr::eq(described.version, &card.base) || card.effect_pairs().is_some();
+        let is_valid = |effect: &Effect<'_>| {
+            Quantity::BOTH.iter().all(|&quantity| effect.valid_number(quantity).is_some())
+                && effect.kind.zip(card.target_name()).is_some_and(|(kind, target)| kind.suits(target))
+        };
+        if is_settled && described.effects.iter().all(is_valid) {
+            description_effects::check(card, described.version, &described.account, checker);
+        }
     }
     for (index, version) in card.versions().enumerate() {
         for (position, effect) in version.effects().iter().enumerate() {
@@ -75,19 +89,19 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
 fn check_number(card: &Card<'_>, described: &Described<'_, '_>, ties: &[Tie], checker: &mut Checker<'_>) {
     // An invalid number has a finding of its own.
     let is_valid = |tie: &&Tie| described.effects[tie.effect].valid_number(tie.quantity).is_some();
-    let wrong: Vec<&Tie> = ties.iter().filter(is_valid).filter(|tie| tie.contradicts(&described.stats)).collect();
+    let wrong: Vec<&Tie> = ties.iter().filter(is_valid).filter(|tie| tie.contradicts(described.stats)).collect();
     let Some(&tie) = wrong.first() else { return };
     let (stats, key, written) = (described.stats[tie.effect], tie.quantity.key(), tie.written);
     let actual = stats.number(tie.quantity);
     let name = &stats.kind.name;
 
     let change_text = || {
-        let (text, stats) = (described.text.value, &described.stats);
+        let (text, stats) = (described.text.value, described.stats);
         if actual == 0 {
-            return Some(described.removal(&duration_removal(&described.reading, tie)?));
+            return Some(described.removal(&duration_removal(&described.account.reading, tie)?));
         }
         if ties.iter().all(|other| stats[other.effect].number(other.quantity) == actual) {
-            let edit = number_edit(text, &described.reading, tie, actual, None);
+            let edit = number_edit(text, &described.account.reading, tie, actual, None);
             return Some(Fix::new("update-text", format!("Change the text to {actual}"), [described.in_source(&edit)]));
         }
         let cost = described.version.cost.get()?;
@@ -121,7 +135,7 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, ties: &[Tie], ch
 
 fn check_cost(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
     let Some(cost) = described.version.cost.read().filter(|cost| cost.value >= 0) else { return };
-    for (part, written) in described.reading.costs().filter(|&(_, written)| written != cost.value) {
+    for (part, written) in described.account.reading.costs().filter(|&(_, written)| written != cost.value) {
         let span = described.span_of(part);
         checker
             .report(
@@ -143,7 +157,7 @@ fn report_unspoken(described: &Described<'_, '_>, tie: &Tie, checker: &mut Check
     let name = &described.stats[tie.effect].kind.name;
     let message = format!("{name} has no amount; leave out the {} and give only the turns", tie.written);
     checker.report(&VULNERABLE_WORDING, described.span_of(tie.span), message).fix(|| {
-        let edit = unspoken_value_edit(&described.reading, tie)?;
+        let edit = unspoken_value_edit(&described.account.reading, tie)?;
         Some(described.removal(&edit))
     });
 }
@@ -173,9 +187,10 @@ fn check_unused_value(
                 .filter(|other| other.kind == effect.kind && other.value.get() > Some(1))?;
             let in_text = described.iter().flat_map(|described| {
                 let ties = described
+                    .account
                     .reading
                     .ties_to(position, Quantity::Value)
-                    .filter(|tie| tie.is_certain && !tie.is_unspoken(&described.stats));
+                    .filter(|tie| tie.is_certain && !tie.is_unspoken(described.stats));
                 ties.map(|tie| Edit::replace(described.span_of(tie.span), "1"))
             });
             Some(in_text.chain([set_number(text, effect, Quantity::Value, 1)]))
@@ -185,16 +200,10 @@ fn check_unused_value(
 }
 
 impl<'c, 'a> Described<'c, 'a> {
-    fn new(source: &'a str, version: &'c Version<'a>) -> Option<Self> {
-        let (text, stats) = (version.description.read()?, Stats::of(version)?);
-        Some(Self {
-            source,
-            text,
-            version,
-            effects: version.effects(),
-            reading: Reading::new(text.value, &stats),
-            stats,
-        })
+    fn new(card: &Card<'a>, version: &'c Version<'a>, stats: &'c [Stats<'a>], checker: &Checker<'a>) -> Option<Self> {
+        let text = version.description.read()?;
+        let account = Account::new(text.value, stats, card.target_name(), checker.vocabulary());
+        Some(Self { source: checker.text, text, version, effects: version.effects(), stats, account })
     }
 
     fn span_of(&self, part: Span) -> Span {

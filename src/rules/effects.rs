@@ -3,8 +3,9 @@
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
 use crate::java::TARGET_METHOD;
 use crate::model::drafts::suits;
+use crate::model::effect_edits::set_number;
 use crate::model::{Card, Category, DurationRule, Effect, Field, Quantity, Targets, Version, list};
-use crate::syntax::{Draft, Edit, append_entries, quote};
+use crate::syntax::quote;
 
 pub static EFFECT_VALUE: Rule = Rule {
     code: "effect-value",
@@ -47,14 +48,6 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         }
     }
     check_targets(card, checker);
-}
-
-/// Gives an effect a number, whether or not it has the key.
-pub(super) fn set_number(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Edit {
-    match effect.field(quantity).span() {
-        Some(span) => Edit::replace(span, number.to_string()),
-        None => append_entries(text, effect.node, &[(Some(quantity.key()), Draft::number(number))]),
-    }
 }
 
 pub(super) fn number_fix(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Fix {

@@ -7,6 +7,7 @@ mod checker;
 mod coercion;
 mod config;
 mod description;
+mod description_effects;
 mod effects;
 mod encoding;
 #[cfg(test)]
@@ -34,10 +35,11 @@ mod values;
 use checker::Checker;
 pub use checker::{Fixes, Subject};
 pub use config::UNUSED_WAIVER;
+pub use description_effects::rewrite_description;
 pub use encoding::ENCODING;
 pub use finding::{Finding, Fix, Related, Severity};
 pub use missing_upgrade::MISSING_UPGRADE;
-pub use pins::{describe_pin, mind_pins};
+pub use pins::{describe_pin, mind_pins, test_updates};
 pub use reference::reference;
 pub use rule::{Enforcer, Example, Rule, SAMPLE};
 use survey::SurveyRule;
@@ -83,6 +85,9 @@ pub static RULES: &[&Rule] = &[
     &coercion::IMPLICIT_EFFECT_TYPE,
     &missing_upgrade::MISSING_UPGRADE,
     &description::DESCRIPTION_MISMATCH,
+    &description_effects::DESCRIPTION_OMITS,
+    &description_effects::DESCRIPTION_INVENTS,
+    &description_effects::DESCRIPTION_TARGET,
     &description::UNUSED_VALUE,
     &description::VULNERABLE_WORDING,
     &upgrade_effects::UPGRADE_NO_REAL_GAIN,

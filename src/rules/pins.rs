@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::effects::set_number;
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity, Subject};
 use crate::java::{Constant, FieldPath, Pin};
+use crate::model::effect_edits::set_number;
 use crate::model::{Card, Effect, Field, Located, Quantity, Term, Version, list};
 use crate::project::{Errand, Said, SourceFile};
 use crate::syntax::{Edit, Reader, Span, apply_edits, quote};
@@ -72,17 +72,44 @@ pub fn mind_pins(subject: &Subject<'_>, fix: &mut Fix) {
     let facts = subject.facts;
     let needed_by = facts.expectations.needs().chain(facts.expectations.id_sets()).find(|list| list.contains(id));
     let Some(needed_by) = needed_by else { return };
-    let text = apply_edits(subject.piece.text, &fix.change.edits).text + "]}";
-    let Some(piece) = Reader::new(&text, false, facts.vocabulary.key_owners()).next() else { return };
-    let (fixed, known) = (Subject::new(&piece, facts), breaches(subject, id));
+    let known = breaches(subject, id);
     let is_new = |breach: &Breach<'_>| !known.iter().any(|old| std::ptr::eq(old.said.claim, breach.said.claim));
-    let broken = match fixed.id() == Some(id) {
-        true => breaches(&fixed, id).into_iter().find(is_new).map(|breach| breach.said.file),
-        false => Some(&needed_by.file),
-    };
-    if let Some(file) = broken {
-        (fix.title, fix.safe) = (format!("{} (breaks {})", fix.title, file.class()), false);
+    let broken = after_fix(subject, fix, |fixed| match fixed.id() == Some(id) {
+        true => breaches(fixed, id).into_iter().find(is_new).map(|breach| breach.said.file.class()),
+        false => Some(needed_by.file.class()),
+    });
+    if let Some(test) = broken {
+        (fix.title, fix.safe) = (format!("{} (breaks {test})", fix.title), false);
     }
+}
+
+/// Makes a fix update every test that would disagree with the card after it. Returns whether there is one.
+pub fn test_updates(subject: &Subject<'_>, fix: &mut Fix) -> bool {
+    let updates = after_fix(subject, fix, |fixed| {
+        let (id, facts) = (fixed.id()?, fixed.facts);
+        let (possible, beyond): (Vec<Breach<'_>>, Vec<Breach<'_>>) =
+            every_breach(fixed, id).into_iter().partition(|breach| {
+                breach.said.claim.path == breach.path
+                    && facts.obstacle(&breach.said.file.path).is_none()
+                    && facts.expectations.repin(id, &breach.path, &breach.actual).is_some()
+            });
+        let errand = |breach: Breach<'_>| Errand::Expect { card: id.into(), path: breach.path, value: breach.actual };
+        Some((
+            possible.into_iter().map(errand).collect::<Vec<Errand>>(),
+            beyond.first().map(|breach| breach.said.file.class()),
+        ))
+    });
+    let (errands, still_failing) = updates.unwrap_or_default();
+    fix.change.errands = errands;
+    fix.change.errands.dedup();
+    fix.title.extend(still_failing.map(|test| format!("; {test} still needs a change")));
+    !fix.change.errands.is_empty()
+}
+
+fn after_fix<T>(subject: &Subject<'_>, fix: &Fix, look: impl FnOnce(&Subject<'_>) -> Option<T>) -> Option<T> {
+    let text = apply_edits(subject.piece.text, &fix.change.edits).text + "]}";
+    let piece = Reader::new(&text, false, subject.facts.vocabulary.key_owners()).next()?;
+    look(&Subject::new(&piece, subject.facts))
 }
 
 /// "POISON's value to be 5".
@@ -127,7 +154,7 @@ impl Breach<'_> {
 }
 
 /// In the order of their fields.
-fn breaches<'a>(subject: &Subject<'a>, id: &str) -> Vec<Breach<'a>> {
+fn every_breach<'a>(subject: &Subject<'a>, id: &str) -> Vec<Breach<'a>> {
     let Some(card) = subject.card.as_ref().filter(|_| subject.piece.damage.is_none()) else { return Vec::new() };
     let breach = |said: Said<'a, Pin>| {
         let Pin { path, expected, is_resolved, .. } = said.claim;
@@ -144,6 +171,12 @@ fn breaches<'a>(subject: &Subject<'a>, id: &str) -> Vec<Breach<'a>> {
     };
     let mut breaches: Vec<Breach<'_>> = subject.facts.expectations.pins(id).filter_map(breach).collect();
     breaches.sort_by_key(|breach| (breach.path.clone(), breach.said.claim.path != breach.path));
+    breaches
+}
+
+/// Those that are worth a finding.
+fn breaches<'a>(subject: &Subject<'a>, id: &str) -> Vec<Breach<'a>> {
+    let mut breaches = every_breach(subject, id);
     // Once an effect is added or removed, the others may only have moved.
     let miscounted: Vec<bool> =
         breaches.iter().filter(|breach| breach.path.key == "effects").map(|breach| breach.path.in_upgrade).collect();

@@ -1,13 +1,11 @@
 //! The upgrade standard's rules on effects.
 
-use super::effects::{number_fix, set_number};
+use super::effects::number_fix;
 use super::{Checker, Enforcer, Example, Fix, Rule, Severity};
-use crate::model::description::Stats;
-use crate::model::drafts::effect_like;
-use crate::model::{Card, Effect, Numbers, Quantity, ValueRole, Version, list};
-use crate::syntax::{
-    Draft, Edit, Snippet, Span, append_entries, indent_at, line_end_of, quote, replace_keeping_comments,
-};
+use crate::model::description::{Extent, Retelling};
+use crate::model::effect_edits::{Pairing, set_numbers};
+use crate::model::{Card, Effect, Numbers, Quantity, ValueRole, Version, Vocabulary, list};
+use crate::syntax::{Edit, quote};
 
 pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
     code: "upgrade-changes-effects",
@@ -51,8 +49,6 @@ pub static UPGRADE_NO_REAL_GAIN: Rule = Rule {
 
 /// How many effect types a message lists.
 const MAX_LISTED: usize = 8;
-/// Pairing effects off takes time in the square of their number.
-const MAX_RESTORED: usize = 100;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let Some(upgrade) = card.upgrade() else { return };
@@ -61,11 +57,12 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             check_weakening(&pairs, checker);
             check_gain(card, &pairs, checker);
         }
-        None => check_types(&card.base, upgrade, checker),
+        None => check_types(card, upgrade, checker),
     }
 }
 
-fn check_types(base: &Version<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>) {
+fn check_types(card: &Card<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>) {
+    let base = &card.base;
     let (Some(wanted), Some(actual)) = (base.effect_types(), upgrade.effect_types()) else { return };
     let first_difference = wanted.iter().zip(&actual).take_while(|(wanted, actual)| wanted == actual).count();
     let place = |version: &Version<'_>| {
@@ -81,49 +78,27 @@ fn check_types(base: &Version<'_>, upgrade: &Version<'_>, checker: &mut Checker<
         listed(&actual),
         listed(&wanted)
     );
-    let text = checker.text;
+    let (text, vocabulary) = (checker.text, checker.vocabulary());
     checker
         .report(&UPGRADE_CHANGES_EFFECTS, place(upgrade), message)
         .related(place(base), "The base card's effects")
-        .fix(|| {
-            (wanted.len().max(actual.len()) <= MAX_RESTORED).then(|| restore_effects(text, base, upgrade)).flatten()
-        });
+        .fix(|| restore_effects(text, card, vocabulary));
 }
 
-/// Puts the base's effect types back in order. An upgraded effect keeps its numbers.
-fn restore_effects(text: &str, base: &Version<'_>, upgrade: &Version<'_>) -> Option<Fix> {
-    let mut unused: Vec<&Effect<'_>> = upgrade.effects().iter().collect();
-    let (mut replacements, mut added) = (Vec::new(), Vec::new());
-    for (index, (effect, stats)) in base.effects().iter().zip(Stats::of(base)?).enumerate() {
-        let upgraded = unused.iter().position(|other| other.kind == effect.kind).map(|found| unused.remove(found));
-        let draft = match upgraded {
-            Some(upgraded) => Draft::Source(text[upgraded.node.span.range()].into()),
-            None => effect_like(text, effect, index, stats),
-        };
-        let Some(occupant) = upgrade.effects().get(index) else {
-            added.push((None, draft));
-            continue;
-        };
-        let span = occupant.node.span;
-        if upgraded.is_none_or(|upgraded| upgraded.node.span != span) {
-            replacements.push((span, draft.render(indent_at(text, span.start), line_end_of(text))));
-        }
+/// Puts the base's effect types back in order, in the text too. An upgraded effect keeps its numbers.
+fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
+    let upgrade = card.upgrade()?;
+    let pairing = Pairing::of(&card.base, upgrade)?;
+    let numbers = Numbers { cost: upgrade.cost.get().unwrap_or_default(), effects: pairing.stats()? };
+    let mut edits = pairing.edits(text, &numbers.effects)?;
+    if let Some(old) = upgrade.description.read() {
+        let retelling =
+            Retelling { text: old.value, target: card.target_name(), vocabulary, old: &numbers, new: &numbers };
+        let new = retelling.run(Extent::Order).text.text;
+        edits.extend((new != old.value).then(|| Edit::replace(old.span(), quote(&new))));
     }
-    // An effect that moves takes its comments along. Those of one that goes must stay.
-    let goes = |span: Span| unused.iter().any(|effect| effect.node.span == span);
-    let mut edits: Vec<Edit> = Vec::new();
-    for (span, new) in replacements {
-        edits.push(if goes(span) { replace_keeping_comments(text, span, &new) } else { Edit::replace(span, new) });
-    }
-    if !added.is_empty() {
-        edits.push(append_entries(text, upgrade.effects.read()?.node, &added));
-    } else if let [last_kept, .., last] = &upgrade.effects()[base.effects().len() - 1..] {
-        let surplus = Span::new(last_kept.node.span.end, last.node.span.end);
-        let rest = replace_keeping_comments(text, surplus, &Snippet::default()).new.text;
-        edits.push(Edit::replace(surplus, if rest.is_empty() { rest } else { format!(" {rest}") }));
-    }
-    let dropped = list(unused.iter().filter_map(|effect| Some(&effect.kind?.name)).take(MAX_LISTED), "and");
-    let without = if unused.is_empty() { String::new() } else { format!(", without {dropped}") };
+    let dropped = list(pairing.surplus.iter().filter_map(|effect| Some(&effect.kind?.name)).take(MAX_LISTED), "and");
+    let without = if dropped.is_empty() { dropped } else { format!(", without {dropped}") };
     Some(Fix::new("restore-effects", format!("Restore the base card's effects and order{without}"), edits))
 }
 
@@ -183,11 +158,8 @@ fn raise_numbers(text: &str, card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>
     let description = Numbers::of(upgrade)?.rewrite(upgrade.description.get()?, card.target_name(), &new).run();
     let mut edits = vec![Edit::replace(upgrade.description.span()?, quote(&description.text.text))];
     edits.extend((new.cost != old.cost).then_some(Edit::replace(upgrade.cost.span()?, new.cost.to_string())));
-    for (&(_, upgraded), stats) in pairs.iter().zip(&new.effects) {
-        let changed =
-            Quantity::BOTH.into_iter().filter(|&quantity| upgraded.number(quantity) != Some(stats.number(quantity)));
-        edits.extend(changed.map(|quantity| set_number(text, upgraded, quantity, stats.number(quantity))));
-    }
+    edits
+        .extend(pairs.iter().zip(&new.effects).flat_map(|(&(_, upgraded), &stats)| set_numbers(text, upgraded, stats)));
     Some(Fix::new(
         "improve-upgrade",
         description.title(&format!("Improve the upgrade ({})", new.changes_from(&old))),

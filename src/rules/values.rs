@@ -65,7 +65,11 @@ fn unknown_value(category: Category, node: &Node<'_>, checker: &mut Checker<'_>)
         vocabulary.origin(category)
     );
     let is_short = vocabulary.terms(category).len() <= MAX_OFFERED;
+    let last_constant = checker.facts.definitions.iter().rfind(|definition| definition.category == category);
     let mut report = checker.report(&UNKNOWN_VALUE, node.span, message);
+    if let Some(last) = last_constant {
+        report = report.related_in(&last.file, last.span, format!("A new {} goes after this one", category.noun()));
+    }
     for name in vocabulary.names(category).filter(|&name| meant.map_or(is_short, |meant| meant == name)) {
         report = report.fix(|| {
             Fix::replace("use-name", format!("Change to `{name}`"), node.span, quote(name)).safe_if(has_wrong_quotes)

@@ -52,7 +52,7 @@ fn the_config_classes_are_the_keys() {
 fn a_broken_java_file_falls_back_on_its_own() {
     let game = checkout();
     game.write(EFFECTS, effects("BURN(true"));
-    game.write(CARDS, cards().replace("COMMON", "MYTHIC").replace("BLOCK", "HEAL"));
+    game.write(CARDS, cards().replace("COMMON", "MYTHIC").replace("BLOCK", "FORTIFY").replace("Block.", "Armour."));
     game.assert_flagged(&[]);
     assert!(game.run(&["check"]).stderr.contains("EffectType.java cannot be parsed; using the built-in list"));
 }

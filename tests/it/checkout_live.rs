@@ -68,7 +68,7 @@ fn a_client_that_can_is_asked_to_watch_and_to_pull_again() {
         "textDocument": { "diagnostic": {} },
     }));
     let registration = client.wait_for(|message| message["method"] == "client/registerCapability");
-    assert!(registration.to_string().contains("**/EffectType.java"));
+    assert!(registration.to_string().contains("**/*.java"));
 
     // The registration is never answered, which must hold nothing up.
     client.open(&game.uri(CARDS), &cards());

@@ -94,6 +94,7 @@ fn snippet_edits_link_numbers_and_escape_the_authors_text() {
 fn a_disabled_scaffold_is_shown_only_where_its_reason_can_be() {
     let text = file(&[card("a")
         .replace("\"BLOCK\", \"value\": 5", "\"CLEANSE\", \"value\": 1")
+        .replace("Gain 5 Block.", "Remove all debuffs.")
         .replace("\"cost\": 1", "\"cost\": 0")]);
     let mut client = Client::start();
     client.open(URI, &text);

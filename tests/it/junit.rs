@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::checkout::{CARDS, POOL};
 use crate::support::client::list;
 use crate::support::editor::{Editor, Habit};
-use crate::support::game::{files, game, junit_failures, main_class, picture, test_class};
+use crate::support::game::{game, junit_failures, main_class, picture, test_class, updated_java};
 use crate::support::java::assert_formatted;
 use crate::support::{Folder, png};
 
@@ -195,7 +195,7 @@ fn assert_same_verdicts(games: &[(&String, Folder)]) -> Vec<bool> {
 #[test]
 #[ignore = "needs a JDK, JUnit and google-java-format"]
 fn an_error_exactly_when_junit_fails_and_updated_tests_pass() {
-    let (edits, original) = (edits(), game());
+    let edits = edits();
     let mut games: Vec<(&String, Folder)> = edits.iter().map(|(name, _)| (name, game())).collect();
     edits.iter().zip(&games).for_each(|((_, edit), (_, game))| edit(game));
     let passing = assert_same_verdicts(&games).into_iter().filter(|&passes| passes).count();
@@ -209,9 +209,5 @@ fn an_error_exactly_when_junit_fails_and_updated_tests_pass() {
     println!("{} updated, of which {mended} pass", games.len());
     assert!(mended >= 30);
 
-    let tests = files().into_iter().filter(|name| name.contains("/test/"));
-    let copies = tests.flat_map(|name| {
-        games.iter().map(|(_, game)| game.read(&name)).filter(|text| *text != original.read(&name)).collect::<Vec<_>>()
-    });
-    assert_formatted(&copies.collect::<Vec<_>>());
+    assert_formatted(&updated_java(games.iter().map(|(_, game)| game)));
 }

@@ -1,5 +1,6 @@
 //! Tests that drive the built program, by its command line and over stdio.
 
+mod changing;
 mod checkout;
 mod checkout_live;
 mod cli;

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { DocumentFormattingRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { DocumentFormattingRequest, DocumentRangeFormattingRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
 import { probe, serverCommand } from "./command";
 import { CARD_FILES, CARDS_LANGUAGE, isEnabled, needsServer } from "./documents";
@@ -119,7 +119,9 @@ export class Server {
 
 /** In plain JSON, a second formatter would make VS Code ask which one to use. */
 function formatOnlyOurLanguage(client: LanguageClient): void {
-  const feature = client.getFeature(DocumentFormattingRequest.method);
-  feature.clear();
-  feature.register({ id: "formatting", registerOptions: { documentSelector: [{ language: CARDS_LANGUAGE }] } });
+  const features = [client.getFeature(DocumentFormattingRequest.method), client.getFeature(DocumentRangeFormattingRequest.method)];
+  for (const feature of features) {
+    feature.clear();
+    feature.register({ id: "formatting", registerOptions: { documentSelector: [{ language: CARDS_LANGUAGE }] } });
+  }
 }

@@ -160,3 +160,64 @@ void test("a pinned value: the error names the test, one fix updates it, and the
     await editor.problems(0, 0);
   });
 });
+
+void test("a card is rebalanced and renamed, each in one step that one undo takes back", () => {
+  const [pool, pinning] = ["assets/configs/cardAcquisitionPool.json", "src/test/com/csse3200/game/cards/WhipTest.java"];
+  const java = `class WhipTest {
+  @Test
+  void hurts() {
+    var library = new CardLibrary(CardConfigLoader.loadCards());
+    assertEquals(4, library.getCard("thorn_whip").orElseThrow().effects[0].value);
+  }
+}
+`;
+  const art = picture();
+  const files = {
+    [CARDS]: EXAMPLE.replace("BLOK", "BLOCK"),
+    [pinning]: java,
+    [pool]: '{ "eligibleCardIds": ["thorn_whip", "marsh_gas", "reed_shield"] }\n',
+    ...Object.fromEntries(["thorn_whip", "marsh_gas", "reed_shield"].map((id) => [`assets/images/cards/${id}.png`, art])),
+  };
+  return withEditor({ files }, async (editor) => {
+    const undoEverywhere = async () => {
+      await editor.press("Control+z");
+      await (await editor.see(".monaco-dialog-box .monaco-button", /Undo in \d Files/)).click();
+    };
+    await editor.open(CARDS);
+    await editor.moveAfter(CARDS, '"value": 4');
+    await editor.press("Backspace");
+    await editor.type("9");
+    await editor.press("Escape");
+    await editor.problems(2, 1);
+    await editor.save();
+    const typed = editor.read(CARDS);
+    await editor.press("Control+.");
+    await editor.see(".action-widget .monaco-list-row.focused", "Update the text and upgrade (DAMAGE 6 → 14)");
+    await editor.screenshot("rebalance");
+    await editor.press("Escape");
+    await editor.quickFix("Update the text, upgrade and tests");
+    await editor.holds(pinning, /assertEquals\(9/);
+    await editor.holds(CARDS, /Deal 9 damage[^]*Deal 14 damage/);
+    await editor.problems(0, 0);
+
+    await editor.moveAfter(CARDS, '"id": "thorn');
+    await editor.press("F2");
+    await editor.see(".rename-box input");
+    await editor.page.keyboard.type("briar");
+    await editor.screenshot("rename");
+    await editor.press("Enter");
+    await editor.holds(pool, /"briar"/);
+    await editor.holds(pinning, /"briar"/);
+    await editor.holds("assets/images/cards/briar.png", /PNG/);
+    await editor.problems(0, 0);
+    await editor.screenshot("renamed");
+
+    await undoEverywhere();
+    await editor.holds("assets/images/cards/thorn_whip.png", /PNG/);
+    await editor.see(".view-line", '"thorn_whip"');
+    await undoEverywhere();
+    await editor.problems(2, 1);
+    await editor.save();
+    assert.deepEqual([CARDS, pinning, pool].map((name) => editor.read(name)), [typed, java, files[pool]]);
+  });
+});

@@ -42,7 +42,7 @@ const TURNS: &[&str] = &["turn", "turns", "round", "rounds"];
 const DURATION_LEADS: &[&str] =
     &["for", "next", "over", "last", "lasts", "lasting", "during", "following", "(", ",", ":"];
 const TIME_WORDS: &[&str] = &["for", "over", "at", "on", "each", "per", "every", "during"];
-const PLAYER: &str = "SELF";
+pub const PLAYER: &str = "SELF";
 const SUMS: &[&str] = &["total", "totalling", "totaling", "altogether", "overall", "respectively"];
 /// How many words may stand between a number and the word for its effect: "3 stacks of Poison".
 const MAX_GAP: usize = 2;
@@ -273,6 +273,13 @@ pub fn follows_lasts(sentence: &Sentence, number: usize) -> bool {
     matches!(sentence.before(lasts, 1), "" | "it" | "this" | "they" | "both" | "each" | "effect" | "effects")
 }
 
+/// Whether the sentence holds without a condition, and is no tale.
+pub fn is_plain(sentence: &Sentence) -> bool {
+    let is_caveat =
+        |word: &str| CONDITIONS.contains(&word) || TALES.contains(&word) || matches!(word, "instead" | "or");
+    !sentence.words.iter().any(|word| is_caveat(&word.text))
+}
+
 pub fn is_verb(word: &str) -> bool {
     VERBS.contains(&word)
 }
@@ -347,7 +354,7 @@ fn rest_of_clause(sentence: &Sentence, index: usize) -> impl Iterator<Item = usi
     })
 }
 
-fn phrase_len(sentence: &Sentence, index: usize, phrase: &str) -> Option<usize> {
+pub fn phrase_len(sentence: &Sentence, index: usize, phrase: &str) -> Option<usize> {
     if phrase.as_bytes().first() != sentence.word(index).as_bytes().first() {
         return None;
     }

@@ -110,6 +110,10 @@ impl Rewrite<'_> {
             still_wrong.filter(|tie| tie.contradicts(self.new) && !tie.is_unspoken(self.new)).map(|tie| tie.effect),
         );
 
+        // A text that gave no effect must not come to give only some.
+        if !untold.is_empty() && reading.ties.is_empty() {
+            untold.extend((0..self.new.len()).filter(|&effect| !reading.names(effect)));
+        }
         for &effect in &untold {
             add_sentence(
                 &mut text,

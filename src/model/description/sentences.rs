@@ -4,7 +4,7 @@ use super::Stats;
 use crate::model::Quantity;
 use crate::syntax::{Snippet, TabStop};
 
-const EVERY_ENEMY: &str = "ALL_ENEMIES";
+pub(super) const EVERY_ENEMY: &str = "ALL_ENEMIES";
 
 /// Fresh card text for these effects, with a tab stop on each number.
 pub fn describe(effects: &[Stats<'_>], target: Option<&str>) -> Snippet {

@@ -33,6 +33,8 @@ impl<'g> Editor<'g> {
     pub fn open(game: &'g Folder, habit: Habit) -> Self {
         let mut capabilities = usual_capabilities();
         capabilities["workspace"]["didChangeWatchedFiles"] = json!({ "dynamicRegistration": true });
+        capabilities["workspace"]["workspaceEdit"]["resourceOperations"] = json!(["create", "rename"]);
+        capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"] = json!({});
         let (mut client, cards) = (Client::with(capabilities), game.uri(CARDS));
         client.open(&cards, &game.read(CARDS));
         Self { client, buffers: HashMap::from([(cards.clone(), game.read(CARDS))]), cards, game, habit }
@@ -45,7 +47,23 @@ impl<'g> Editor<'g> {
     /// Takes the action on a card whose title starts with `title`.
     pub fn take(&mut self, id: &str, title: &str) {
         let action = self.action(id, title);
-        self.apply(&action["edit"]);
+        self.carry_out(&action);
+    }
+
+    /// The whole answer, with its result or its error.
+    pub fn rename(&mut self, old: &str, new: &str) -> Value {
+        let position = self.client.range_of(&self.cards, &format!("\"{old}"))["end"].take();
+        self.client.call(
+            "textDocument/rename",
+            json!({ "textDocument": { "uri": self.cards }, "position": position, "newName": new }),
+        )
+    }
+
+    pub fn carry_out(&mut self, action: &Value) {
+        if let Some(edit) = action.get("edit") {
+            self.apply(edit);
+        }
+        assert!(action.get("disabled").is_none(), "{action}");
         if action["command"].is_object() && self.habit != Habit::IsSlowWithCommands {
             self.client.request("workspace/executeCommand", action["command"].clone());
         }
@@ -53,6 +71,9 @@ impl<'g> Editor<'g> {
 
     pub fn apply(&mut self, edit: &Value) {
         for change in edit["documentChanges"].as_array().expect("no edit") {
+            if let (Some(from), Some(to)) = (change["oldUri"].as_str(), change["newUri"].as_str()) {
+                std::fs::rename(path_of(from), path_of(to)).unwrap();
+            }
             let Some(uri) = change["textDocument"]["uri"].as_str() else { continue };
             let is_new = !self.buffers.contains_key(uri);
             let old =

@@ -28,7 +28,7 @@ pub fn picture(id: &str) -> String {
 }
 
 /// The paths of the game's files in a copy.
-pub fn files() -> Vec<String> {
+fn files() -> Vec<String> {
     let entries = ["assets", "src"].into_iter().flat_map(|top| ignore::Walk::new(Path::new(GAME).join(top))).flatten();
     let files = entries.filter(|entry| entry.path().is_file());
     files.map(|entry| format!("core/{}", entry.path().strip_prefix(GAME).unwrap().display())).collect()
@@ -43,6 +43,15 @@ pub fn game() -> Folder {
         folder.write(&picture(card["id"].as_str().unwrap()), png::header(1024, 768));
     }
     folder
+}
+
+/// The Java files of these copies that differ from the game's.
+pub fn updated_java<'g>(games: impl Iterator<Item = &'g Folder>) -> Vec<String> {
+    let (original, names) = (game(), files());
+    let java = || names.iter().filter(|name| name.ends_with(".java"));
+    let texts =
+        games.flat_map(|game| java().filter_map(|name| Some((name, fs::read_to_string(game.path(name)).ok()?))));
+    texts.filter(|(name, text)| *text != original.read(name)).map(|(_, text)| text).collect()
 }
 
 /// What fails in each game: nothing, `javac`, or the names of tests.

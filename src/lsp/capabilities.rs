@@ -1,0 +1,68 @@
+//! What the server says it can do.
+
+use tower_lsp::lsp_types::*;
+
+use super::actions::kind_name;
+use super::commands::{APPLIED, RUN_ERRANDS};
+use super::positions::PositionEncoding;
+use super::support::ClientSupport;
+use crate::ide::ActionKind;
+
+pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(TextDocumentSyncSaveOptions::Supported(true)),
+        ..TextDocumentSyncOptions::default()
+    };
+    let action_kinds =
+        [ActionKind::QuickFix, ActionKind::Refactor, ActionKind::Rewrite, ActionKind::FixAll, ActionKind::ScaffoldAll]
+            .map(|kind| kind_name(kind).into());
+    ServerCapabilities {
+        position_encoding: Some(match support.encoding {
+            PositionEncoding::Utf8 => PositionEncodingKind::UTF8,
+            PositionEncoding::Utf16 => PositionEncodingKind::UTF16,
+        }),
+        text_document_sync: Some(sync.into()),
+        diagnostic_provider: support
+            .pulls_diagnostics
+            .then(|| DiagnosticServerCapabilities::Options(DiagnosticOptions::default())),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(vec!["\"".into()]),
+            ..CompletionOptions::default()
+        }),
+        code_action_provider: Some(
+            CodeActionOptions { code_action_kinds: Some(action_kinds.into()), ..CodeActionOptions::default() }.into(),
+        ),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: vec![APPLIED.into(), RUN_ERRANDS.into()],
+            ..ExecuteCommandOptions::default()
+        }),
+        // Otherwise Helix starts a second server for the Java, whose root may be another folder.
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
+                supported: Some(true),
+                change_notifications: None,
+            }),
+            file_operations: None,
+        }),
+        hover_provider: Some(true.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        document_range_formatting_provider: Some(OneOf::Left(true)),
+        selection_range_provider: Some(true.into()),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: WorkDoneProgressOptions::default(),
+        })),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_link_provider: Some(DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options: WorkDoneProgressOptions::default(),
+        }),
+        ..ServerCapabilities::default()
+    }
+}

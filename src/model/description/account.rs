@@ -1,0 +1,172 @@
+//! What a description says of its card as a whole: effects that it invents or omits, and whom they hit.
+
+use super::phrases::{self, Meaning};
+use super::sentences::EVERY_ENEMY;
+use super::statements::{Statement, statements};
+use super::words::Sentence;
+use super::{Reading, Stats};
+use crate::model::{Quantity, Vocabulary};
+use crate::syntax::{Edit, Span};
+
+const ONE_ENEMY: &str = "SINGLE_ENEMY";
+/// Outside the statements, any of these may give an effect in other words.
+#[rustfmt::skip]
+const SIGNS_OF_A_RULE: &[&str] = &[
+    "enemy", "enemies", "foe", "foes", "target", "targets", "turn", "turns", "round", "rounds", "combat", "%", "twice",
+    "again", "also", "yourself", "weak", "weaken", "weakens", "weakened", "expose", "exposed", "venom", "ailments",
+];
+/// A phrase for whom an effect hits, and the one for the other target.
+const ALL_TO_ONE: &[(&str, &str)] = &[
+    ("all enemies '", "an enemy's"),
+    ("all enemies", "an enemy"),
+    ("all foes", "a foe"),
+    ("every enemy", "an enemy"),
+    ("every foe", "a foe"),
+    ("each enemy", "an enemy"),
+];
+const ONE_TO_ALL: &[(&str, &str)] = &[
+    ("an enemy ' s", "each enemy's"),
+    ("the enemy ' s", "each enemy's"),
+    ("an enemy", "all enemies"),
+    ("the enemy", "all enemies"),
+    ("one enemy", "all enemies"),
+    ("a single enemy", "all enemies"),
+    ("a foe", "all foes"),
+    ("one foe", "all foes"),
+];
+
+pub struct Account<'a> {
+    pub text: &'a str,
+    pub effects: &'a [Stats<'a>],
+    pub target: Option<&'a str>,
+    pub reading: Reading,
+    pub statements: Vec<Statement<'a>>,
+}
+
+impl<'a> Account<'a> {
+    pub fn new(text: &'a str, effects: &'a [Stats<'a>], target: Option<&'a str>, vocabulary: &'a Vocabulary) -> Self {
+        let reading = Reading::new(text, effects);
+        Self { text, effects, target, statements: statements(&reading, effects, vocabulary), reading }
+    }
+
+    pub fn inventions(&self) -> impl Iterator<Item = &Statement<'a>> {
+        self.statements.iter().filter(|statement| statement.is_invented())
+    }
+
+    /// Whether a part of the text belongs to a statement that is false as a whole.
+    pub fn is_invented(&self, part: Span) -> bool {
+        self.inventions().any(|statement| statement.span.start <= part.start && part.end <= statement.span.end)
+    }
+
+    /// The effects that the text surely leaves out, though it states others.
+    pub fn omissions(&self) -> Vec<usize> {
+        let is_stated = self.statements.iter().any(|statement| !statement.is_invented());
+        let untold: Vec<usize> = if is_stated { self.untold().collect() } else { Vec::new() };
+        if untold.is_empty() || self.has_other_rules() {
+            return Vec::new();
+        }
+        untold.into_iter().filter(|&effect| !self.hints_at(effect)).collect()
+    }
+
+    /// For each phrase that names the wrong enemies, the edit that names the right ones.
+    pub fn wrong_targets(&self) -> Vec<Edit> {
+        let phrases = match self.target {
+            Some(ONE_ENEMY) => ALL_TO_ONE,
+            Some(EVERY_ENEMY) => ONE_TO_ALL,
+            _ => return Vec::new(),
+        };
+        let mut edits = Vec::new();
+        for (index, sentence) in self.reading.sentences.iter().enumerate() {
+            for word in 0..sentence.words.len() {
+                let found = phrases
+                    .iter()
+                    .find_map(|&(wrong, right)| Some((phrases::phrase_len(sentence, word, wrong)?, right)));
+                let Some((len, right)) = found else { continue };
+                let is_whole = right.ends_with("'s")
+                    || phrases::ends_statement(sentence, word + len)
+                    || sentence.word(word + len) == "'";
+                if is_whole && self.is_aimed_at(index, word) {
+                    edits.push(Edit::replace(
+                        Span::new(sentence.words[word].span.start, sentence.words[word + len - 1].span.end),
+                        right,
+                    ));
+                }
+            }
+        }
+        edits
+    }
+
+    /// The effects that no statement and no number gives.
+    pub(super) fn untold(&self) -> impl Iterator<Item = usize> {
+        (0..self.effects.len()).filter(|&effect| {
+            !self.statements.iter().any(|statement| statement.effects.contains(&effect))
+                && !self.reading.ties.iter().any(|tie| tie.effect == effect && !self.is_invented(tie.span))
+        })
+    }
+
+    pub(super) fn statement_at(&self, sentence: usize, word: usize) -> Option<&Statement<'a>> {
+        self.statements.iter().find(|statement| statement.sentence == sentence && statement.words.contains(&word))
+    }
+
+    /// Whether the words at this place are the object of an order that the card carries out.
+    fn is_aimed_at(&self, index: usize, word: usize) -> bool {
+        let sentence = &self.reading.sentences[index];
+        let lead = sentence.before(word, 1);
+        let is_rule = match self.statement_at(index, word) {
+            Some(statement) => !statement.is_invented(),
+            None => word == 1 && self.reading.ties.iter().any(|tie| tie.sentence == index && tie.is_certain),
+        };
+        is_rule
+            && phrases::is_plain(sentence)
+            && (matches!(lead, "to" | "on" | "from") || phrases::is_verb(lead) || word == 1)
+    }
+
+    /// Whether some words that are no statement may be rules rather than flavour.
+    fn has_other_rules(&self) -> bool {
+        let has_rule = |(index, sentence): (usize, &Sentence)| {
+            let is_cost = self.reading.costs().any(|(span, _)| sentence.words.iter().any(|word| word.span == span));
+            let has_statement = self.statements.iter().any(|statement| statement.sentence == index);
+            let mut rest = (0..sentence.words.len()).filter(|&word| self.statement_at(index, word).is_none());
+            !is_cost
+                && rest.any(|word| {
+                    let text = sentence.word(word);
+                    let is_word = !sentence.words[word].is_punctuation() && !super::statements::JOINS.contains(&text);
+                    (has_statement && is_word)
+                        || SIGNS_OF_A_RULE.contains(&text)
+                        || (word == 0 && phrases::is_verb(text))
+                })
+        };
+        self.reading.sentences.iter().enumerate().any(has_rule)
+    }
+
+    /// Whether a word or a number that nothing else explains could be about the effect.
+    fn hints_at(&self, effect: usize) -> bool {
+        let stats = self.effects[effect];
+        let is_named = self.reading.mentions.iter().enumerate().any(|(sentence, mentions)| {
+            mentions.iter().any(|mention| match self.statement_at(sentence, mention.index) {
+                Some(statement) if statement.is_invented() => false,
+                Some(statement) if statement.kind.name == stats.kind.name => {
+                    mention.effects.contains(&effect)
+                        && !self.reading.ties.iter().any(|tie| {
+                            tie.quantity == Quantity::Value
+                                && statement.effects.contains(&tie.effect)
+                                && !tie.contradicts(self.effects)
+                        })
+                }
+                Some(statement) => {
+                    mention.effects.contains(&effect)
+                        && !statement.kind.loose_words.iter().any(|word| stats.kind.words.contains(word))
+                }
+                None => mention.owners().any(|owner| owner == effect),
+            })
+        });
+        is_named
+            || self.reading.untied_numbers().any(|number| {
+                let is_its_own = [stats.value, stats.duration].contains(&number.written);
+                let is_vague = matches!(number.meaning, Meaning::Unexplained | Meaning::Unrelated);
+                !self.is_invented(number.span)
+                    && !matches!(number.meaning, Meaning::Cost { .. })
+                    && (is_its_own || !is_vague)
+            })
+    }
+}

@@ -1,0 +1,150 @@
+//! Makes a description give exactly the card's effects. Flavour stays, and so does each sentence that is true.
+
+use std::ops::Range;
+
+use super::account::Account;
+use super::sentences::{add_sentence, effect_sentence};
+use super::statements::{JOINS, Statement};
+use super::{Rewrite, Rewritten, Stats};
+use crate::model::{DurationRule, Numbers, Quantity, Vocabulary};
+use crate::syntax::{Edit, Snippet, Span, apply_edits};
+
+/// How much of the rules' text is written again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    WhatIsFalse,
+    /// That, and the order of the sentences.
+    Order,
+    Everything,
+}
+
+/// A text that was about the `old` numbers, or about other effects, and is to be about the `new`.
+/// Both have the same effect types.
+pub struct Retelling<'a> {
+    pub text: &'a str,
+    pub target: Option<&'a str>,
+    pub vocabulary: &'a Vocabulary,
+    pub old: &'a Numbers<'a>,
+    pub new: &'a Numbers<'a>,
+}
+
+impl Retelling<'_> {
+    pub fn run(&self, extent: Extent) -> Rewritten {
+        let account = |text| Account::new(text, &self.old.effects, self.target, self.vocabulary);
+        let aimed = apply_edits(self.text, &account(self.text).wrong_targets()).text;
+        let told = Account::new(&aimed, &self.old.effects, self.target, self.vocabulary).with_its_effects(extent);
+        // A cost that the text gives is kept up, but none is added.
+        Rewrite { old_cost: self.new.cost, ..self.old.rewrite(&told, self.target, self.new) }.run()
+    }
+}
+
+impl Account<'_> {
+    /// The text with a statement of each effect and of no other. Its numbers may still be wrong.
+    pub fn with_its_effects(&self, extent: Extent) -> String {
+        let is_false = |statement: &Statement<'_>| statement.is_invented() || self.mistakes_time(statement);
+        let wants_all = extent == Extent::Everything || self.inventions().next().is_some();
+        let missing: Vec<usize> = if wants_all { self.untold().collect() } else { self.omissions() };
+        let is_in_order = self.statements.iter().flat_map(|statement| &statement.effects).is_sorted();
+        let is_due = extent == Extent::Everything || (extent == Extent::Order && !is_in_order);
+        if !is_due && missing.is_empty() && !self.statements.iter().any(is_false) {
+            return self.text.into();
+        }
+
+        // Each new sentence goes by the first effect that it gives.
+        let mut parts: Vec<(usize, String)> =
+            missing.iter().map(|&effect| (effect, self.sentence_of(effect))).collect();
+        let (mut edits, mut told) = (Vec::<Edit>::new(), Vec::new());
+        for group in self.statements.chunk_by(|one, other| one.sentence == other.sentence) {
+            let span = self.sentence_span(group[0].sentence);
+            let effects = || group.iter().flat_map(|statement| statement.effects.iter().copied());
+            let is_sound = !group.iter().any(is_false) && (extent == Extent::WhatIsFalse || effects().is_sorted());
+            if is_sound && extent != Extent::Everything {
+                parts.push((effects().next().unwrap_or_default(), self.text[span.range()].into()));
+            } else {
+                for statement in group {
+                    let own =
+                        self.own_words(statement).filter(|_| extent != Extent::Everything && !is_false(statement));
+                    let new: Vec<usize> =
+                        statement.effects.iter().copied().filter(|effect| !told.contains(effect)).collect();
+                    match (own, new.first()) {
+                        (Some(own), Some(&first)) => parts.push((first, own)),
+                        _ => parts.extend(new.iter().map(|&effect| (effect, self.sentence_of(effect)))),
+                    }
+                    told.extend(new);
+                }
+                parts.extend(self.leftovers(group[0].sentence).map(|words| (usize::MAX, words)));
+            }
+            let gap = if edits.is_empty() { span.start } else { self.text[..span.start].trim_end().len() };
+            edits.push(Edit::delete(Span::new(gap, span.end)));
+        }
+        parts.sort_by_key(|&(effect, _)| effect);
+        let mut rules = Snippet::from(if edits.is_empty() { self.text } else { "" });
+        parts.iter().for_each(|(_, sentence)| add_sentence(&mut rules, &sentence.as_str().into()));
+        let Some(first) = edits.first_mut() else { return rules.text };
+        if rules.text.is_empty() {
+            first.span.start = self.text[..first.span.start].trim_end().len();
+        }
+        first.new = rules;
+        apply_edits(self.text, &edits).text.trim_start().into()
+    }
+
+    /// Whether it gives an effect that may last as lasting when it does not, or the other way round.
+    fn mistakes_time(&self, statement: &Statement<'_>) -> bool {
+        let lasts = statement.speaks_of_time(&self.reading.sentences[statement.sentence]);
+        statement.effects.iter().any(|&effect| {
+            let Stats { kind, duration, .. } = self.effects[effect];
+            let is_timed = self.reading.ties_to(effect, Quantity::Duration).next().is_some();
+            let is_alone = self.leftovers(statement.sentence).next().is_none();
+            kind.duration == DurationRule::Optional
+                && if duration > 0 { !lasts && !is_timed && is_alone } else { is_timed }
+        })
+    }
+
+    fn sentence_of(&self, effect: usize) -> String {
+        effect_sentence(self.effects[effect], self.target, |_| None).text
+    }
+
+    /// The statement as a sentence of its own, unless its turns stand elsewhere.
+    fn own_words(&self, statement: &Statement<'_>) -> Option<String> {
+        let sentence = &self.reading.sentences[statement.sentence];
+        let is_whole = statement.speaks_of_time(sentence)
+            || statement.effects.iter().all(|&effect| self.effects[effect].duration == 0);
+        let verb = if statement.words.contains(&statement.verb) {
+            String::new()
+        } else {
+            format!("{} ", sentence.word(statement.verb))
+        };
+        is_whole.then(|| as_sentence(&(verb + &self.text[statement.span.range()])))
+    }
+
+    /// The clauses of a sentence that are no statement, each as a sentence.
+    fn leftovers(&self, index: usize) -> impl Iterator<Item = String> {
+        let sentence = &self.reading.sentences[index];
+        let free: Vec<usize> =
+            (0..sentence.words.len()).filter(|&word| self.statement_at(index, word).is_none()).collect();
+        let is_word = |&&word: &&usize| !sentence.words[word].is_punctuation() && !JOINS.contains(&sentence.word(word));
+        let runs = free
+            .chunk_by(|one, next| one + 1 == *next)
+            .filter_map(|run| Some(*run.iter().find(is_word)?..*run.iter().rfind(is_word)?));
+        let runs: Vec<Range<usize>> = runs.collect();
+        runs.into_iter()
+            .map(|run| as_sentence(&self.text[sentence.words[run.start].span.start..sentence.words[run.end].span.end]))
+    }
+
+    /// With the marks that stand against its first and last word.
+    fn sentence_span(&self, index: usize) -> Span {
+        let is_mark = |c: char| !c.is_whitespace() && !c.is_alphanumeric();
+        let end_of = |index: usize| {
+            let limit = self.reading.sentences.get(index + 1).map_or(self.text.len(), |next| next.words[0].span.start);
+            let last = self.reading.sentences[index].words.last().map_or(0, |word| word.span.end);
+            limit - self.text[last..limit].trim_start_matches(is_mark).len()
+        };
+        let (from, first) = (index.checked_sub(1).map_or(0, end_of), self.reading.sentences[index].words[0].span.start);
+        Span::new(from + self.text[from..first].trim_end_matches(is_mark).len(), end_of(index))
+    }
+}
+
+fn as_sentence(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}

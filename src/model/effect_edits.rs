@@ -1,0 +1,91 @@
+//! Edits to the effects of a card or upgrade that keep the author's layout and comments.
+
+use super::description::Stats;
+use super::drafts::effect_like;
+use super::{Effect, Quantity, Version};
+use crate::syntax::{
+    Draft, Edit, Snippet, Span, append_entries, apply_edits, indent_at, line_end_of, replace_keeping_comments,
+};
+
+/// Pairing effects off takes time in the square of their number.
+const MAX_PAIRED: usize = 100;
+
+/// Gives an effect a number, whether or not it has the key.
+pub fn set_number(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Edit {
+    match effect.field(quantity).span() {
+        Some(span) => Edit::replace(span, number.to_string()),
+        None => append_entries(text, effect.node, &[(Some(quantity.key()), Draft::number(number))]),
+    }
+}
+
+pub fn set_numbers(text: &str, effect: &Effect<'_>, stats: Stats<'_>) -> Vec<Edit> {
+    let changed =
+        Quantity::BOTH.into_iter().filter(|&quantity| effect.number(quantity) != Some(stats.number(quantity)));
+    changed.map(|quantity| set_number(text, effect, quantity, stats.number(quantity))).collect()
+}
+
+/// An upgrade's effects, matched by type with its base's.
+pub struct Pairing<'c, 'a> {
+    base: &'c Version<'a>,
+    upgrade: &'c Version<'a>,
+    /// For each effect of the base.
+    pub partners: Vec<Option<&'c Effect<'a>>>,
+    pub surplus: Vec<&'c Effect<'a>>,
+}
+
+impl<'c, 'a> Pairing<'c, 'a> {
+    pub fn of(base: &'c Version<'a>, upgrade: &'c Version<'a>) -> Option<Self> {
+        (base.effects().len().max(upgrade.effects().len()) <= MAX_PAIRED && !base.effects().is_empty()).then_some(())?;
+        let mut surplus: Vec<&Effect<'_>> = upgrade.effects().iter().collect();
+        let partner = |effect: &Effect<'_>| {
+            surplus.iter().position(|other| other.kind == effect.kind).map(|found| surplus.remove(found))
+        };
+        Some(Self { base, upgrade, partners: base.effects().iter().map(partner).collect(), surplus })
+    }
+
+    /// The numbers of each partner, or the base's where there is none.
+    pub fn stats(&self) -> Option<Vec<Stats<'a>>> {
+        self.base
+            .effects()
+            .iter()
+            .zip(&self.partners)
+            .map(|(effect, partner)| Stats::of_effect(partner.unwrap_or(effect)))
+            .collect()
+    }
+
+    /// Gives the upgrade the base's effect types in their order, with these numbers.
+    pub fn edits(&self, text: &str, wanted: &[Stats<'_>]) -> Option<Vec<Edit>> {
+        let (mut edits, mut added) = (Vec::new(), Vec::new());
+        for (index, (partner, &stats)) in self.partners.iter().zip(wanted).enumerate() {
+            let occupant = self.upgrade.effects().get(index).map(|effect| effect.node.span);
+            let draft = match partner {
+                Some(partner) if Some(partner.node.span) == occupant => {
+                    edits.extend(set_numbers(text, partner, stats));
+                    continue;
+                }
+                Some(partner) => {
+                    let span = partner.node.span;
+                    let changed = apply_edits(&text[..span.end], &set_numbers(text, partner, stats)).text;
+                    Draft::Source(changed[span.start..].into())
+                }
+                None => effect_like(text, &self.base.effects()[index], index, stats),
+            };
+            let Some(span) = occupant else {
+                added.push((None, draft));
+                continue;
+            };
+            // An effect that moves takes its comments along. Those of one that goes must stay.
+            let new = draft.render(indent_at(text, span.start), line_end_of(text));
+            let goes = self.surplus.iter().any(|effect| effect.node.span == span);
+            edits.push(if goes { replace_keeping_comments(text, span, &new) } else { Edit::replace(span, new) });
+        }
+        if !added.is_empty() {
+            edits.push(append_entries(text, self.upgrade.effects.read()?.node, &added));
+        } else if let [last_kept, .., last] = &self.upgrade.effects()[wanted.len() - 1..] {
+            let surplus = Span::new(last_kept.node.span.end, last.node.span.end);
+            let rest = replace_keeping_comments(text, surplus, &Snippet::default()).new.text;
+            edits.push(Edit::replace(surplus, if rest.is_empty() { rest } else { format!(" {rest}") }));
+        }
+        Some(edits)
+    }
+}

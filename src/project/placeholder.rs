@@ -1,0 +1,54 @@
+//! A picture that no one could take for a card's artwork.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::artwork::Size;
+
+const MAX_SIDE: usize = 8192;
+const BLACK_AND_MAGENTA: [u8; 6] = [0, 0, 0, 255, 0, 255];
+const WORD: [&str; 5] = [
+    "### #   ### ### ### # # ### #   ##  ### ## ",
+    "# # #   # # #   #   # # # # #   # # #   # #",
+    "### #   ### #   ##  ### # # #   # # ##  ## ",
+    "#   #   # # #   #   # # # # #   # # #   # #",
+    "#   ### # # ### ### # # ### ### ##  ### # #",
+];
+
+/// Fails if there is a file already.
+pub fn write_placeholder(path: &Path, size: Size) -> io::Result<()> {
+    let png = encode(size)?;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::create_new(path)?.write_all(&png)
+}
+
+fn encode((width, height): Size) -> io::Result<Vec<u8>> {
+    if width.max(height) > MAX_SIDE {
+        return Err(io::Error::other(format!("a side of more than {MAX_SIDE} pixels is too large")));
+    }
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(&BLACK_AND_MAGENTA[..]);
+    let pixels: Vec<u8> =
+        (0..width * height).map(|index| is_lit(index % width, index / width, (width, height)).into()).collect();
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels)?;
+    writer.finish()?;
+    Ok(png)
+}
+
+/// A chequerboard, with the word on a band across its middle.
+fn is_lit(x: usize, y: usize, (width, height): Size) -> bool {
+    const MARGIN: usize = 2;
+    let dot = (width / (WORD[0].len() + 2 * MARGIN)).max(1);
+    let top = (height / 2).saturating_sub((WORD.len() + 2 * MARGIN) * dot / 2);
+    match y.checked_sub(top).map(|y| y / dot).filter(|&row| row < WORD.len() + 2 * MARGIN) {
+        Some(row) => {
+            WORD.get(row.wrapping_sub(MARGIN)).and_then(|line| line.as_bytes().get((x / dot).wrapping_sub(MARGIN)))
+                == Some(&b'#')
+        }
+        None => (x / (4 * dot) + y / (4 * dot)).is_multiple_of(2),
+    }
+}
