@@ -14,8 +14,11 @@ pub fn hover(view: View<'_>, offset: usize) -> Option<Hover> {
     let hover = ide::hover(view.document, offset)?;
     let picture = hover.picture.and_then(|path| Url::from_file_path(path).ok()).map(|url| {
         let url = url.as_str().replace('(', "%28").replace(')', "%29").replace('|', "%7C").replace('&', "%26");
-        let width = view.support().hover_image_width.map(|width| format!("|width={width}")).unwrap_or_default();
-        format!("![artwork]({url}{width})\n\n")
+        // A small picture leaves room for the first line beside it.
+        match view.support().hover_image_width {
+            Some(width) => format!("![artwork]({url}|width={width}) "),
+            None => format!("![artwork]({url})\n\n"),
+        }
     });
     let contents = match view.support().hover_markdown {
         true => MarkupContent { kind: MarkupKind::Markdown, value: picture.unwrap_or_default() + &hover.markdown },

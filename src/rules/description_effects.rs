@@ -51,7 +51,8 @@ pub(super) fn check(card: &Card<'_>, version: &Version<'_>, account: &Account<'_
             .fix(|| mend(&format!("Correct {said} in the text")))
             .fix(rewrite);
     }
-    for effect in account.omissions() {
+    let understated = account.statements.iter().filter_map(|statement| account.understated(statement));
+    for effect in understated.chain(account.omissions()) {
         let name = &account.effects[effect].kind.name;
         checker
             .report(&DESCRIPTION_OMITS, text.span(), format!("The description does not mention this card's {name}"))
@@ -123,6 +124,7 @@ mod tests {
             "Dusk. Apply 2 Poison for 3 turns. Dawn.",
         );
         invents("SELF", "«Gain 3 Strength» and 6 Block, then rest.", "BLOCK 6", "Gain 6 Block. Rest.");
+        invents("SELF", "«Heal 6 HP for the next 3 turns».", "BLOCK 6", "Gain 6 Block.");
         invents("SELF", "Gain 2 Block. «Heal 4».", "BLOCK 2", "Gain 2 Block.");
         invents("SELF", "«Remove all negative effects».", "HEAL 2", "Heal 2 health.");
         invents("ALL_ENEMIES", "«Reduce armour by 3», then deal 2 damage.", "DAMAGE 2", "Deal 2 damage.");
@@ -135,6 +137,7 @@ mod tests {
         let omits = |marked, effects, mended| mends("SINGLE_ENEMY", marked, effects, "description-omits", mended);
         omits("«[Dusk. Deal 4 damage. Dawn.]»", "SUNDER 2, DAMAGE 4", "Dusk. Sunder 2 Armour. Deal 4 damage. Dawn.");
         omits("«[Deal 4 damage]»", "DAMAGE 4, POISON 1 2", "Deal 4 damage. Apply 1 Poison for 2 turns.");
+        omits("«[Deal 4 damage.]»", "PIERCE 4", "Deal 4 piercing damage.");
         omits("«[Deal 4 damage.]»", "DAMAGE 4, DAMAGE 2", "Deal 4 damage. Deal 2 damage.");
     }
 
@@ -154,6 +157,7 @@ mod tests {
             ("SINGLE_ENEMY", "Deal 4 damage. If it dies, gain 2 Strength.", "DAMAGE 4"),
             ("SINGLE_ENEMY", "Deal 4 damage and sap its will.", "DAMAGE 4, FEEBLE 1 2"),
             ("SINGLE_ENEMY", "Deal 4 damage. The enemy is weakened.", "DAMAGE 4, FEEBLE 1 2"),
+            ("SINGLE_ENEMY", "Deal 4 damage. Gain 2 Strength against the undead.", "DAMAGE 4"),
             ("SINGLE_ENEMY", "Deal 4 damage twice.", "DAMAGE 4, DAMAGE 4"),
             ("SINGLE_ENEMY", "Deal 4 damage, ignoring Block.", "PIERCE 4"),
             ("SINGLE_ENEMY", "Deal 2 damage each turn for 3 turns.", "POISON 2 3"),

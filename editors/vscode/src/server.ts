@@ -9,7 +9,7 @@ import { otherFiles } from "./other-files";
 import type { Status, Vocabulary } from "./status";
 
 /** A hover is about 250 pixels high, and the table goes below the picture. */
-const HOVER_IMAGE_WIDTH = 140;
+const HOVER_IMAGE_WIDTH = 96;
 
 /** The language server's process. It starts with the first cards file or pool, not with any JSON file. */
 export class Server {

@@ -179,10 +179,6 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
     ...Object.fromEntries(["thorn_whip", "marsh_gas", "reed_shield"].map((id) => [`assets/images/cards/${id}.png`, art])),
   };
   return withEditor({ files }, async (editor) => {
-    const undoEverywhere = async () => {
-      await editor.press("Control+z");
-      await (await editor.see(".monaco-dialog-box .monaco-button", /Undo in \d Files/)).click();
-    };
     await editor.open(CARDS);
     await editor.moveAfter(CARDS, '"value": 4');
     await editor.press("Backspace");
@@ -202,7 +198,7 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
 
     await editor.moveAfter(CARDS, '"id": "thorn');
     await editor.press("F2");
-    await editor.see(".rename-box input");
+    await editor.see(".rename-box input:focus");
     await editor.page.keyboard.type("briar");
     await editor.screenshot("rename");
     await editor.press("Enter");
@@ -212,10 +208,11 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
     await editor.problems(0, 0);
     await editor.screenshot("renamed");
 
-    await undoEverywhere();
+    await editor.press("Control+z");
     await editor.holds("assets/images/cards/thorn_whip.png", /PNG/);
     await editor.see(".view-line", '"thorn_whip"');
-    await undoEverywhere();
+    await editor.see(".tab.dirty", "WhipTest.java");
+    await editor.press("Control+z");
     await editor.problems(2, 1);
     await editor.save();
     assert.deepEqual([CARDS, pinning, pool].map((name) => editor.read(name)), [typed, java, files[pool]]);

@@ -207,7 +207,7 @@ export class Editor {
   }
 
   async screenshot(name: string) {
-    await this.page.screenshot({ path: `screenshots/${name}.png` });
+    await this.page.screenshot({ path: `screenshots/${name}.png`, animations: "disabled" });
   }
 
   private async pick(shortcut: string, typed: string, row: string) {

@@ -57,6 +57,22 @@ fn a_removed_effect_leaves_both_texts_and_the_upgrade() {
 }
 
 #[test]
+fn healing_that_comes_to_last_is_said_once() {
+    let text = sample_with("SINGLE_ENEMY", "SELF")
+        .replace("DAMAGE", "HEAL")
+        .replace("VULNERABLE", "BLOCK")
+        .replace("\"duration\": 2", "\"duration\": 0");
+    let text = text
+        .replace("Deal ", "Heal ")
+        .replace("damage. Apply Vulnerable for 2 turns", "HP. Gain 1 Block")
+        .replacen("\"duration\": 0", "\"duration\": 2", 1);
+    let (.., updated) = take(&text, text.find(": 4").unwrap(), "Update").unwrap();
+    for value in [4, 6] {
+        assert!(updated.contains(&format!("\"Heal {value} health per turn for 2 turns. Gain 1 Block.\"")), "{updated}");
+    }
+}
+
+#[test]
 fn a_card_that_agrees_has_no_update_and_can_be_scaffolded_again() {
     assert_eq!(take(SAMPLE, SAMPLE.find(": 4").unwrap(), "Update"), None);
     let (_, title, again) = take(SAMPLE, SAMPLE.find(": 6").unwrap(), "Scaffold the upgrade again").unwrap();
@@ -85,7 +101,7 @@ fn change(card: &mut Value, (how, which, kind, number): (usize, Index, Index, i3
 }
 
 proptest! {
-    #![proptest_config(config(1500))]
+    #![proptest_config(config(2000))]
 
     #[test]
     fn one_action_finishes_any_change(text in valid_file(1..2), edit in (0..7_usize, any::<Index>(), any::<Index>(), 0..20)) {

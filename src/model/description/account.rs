@@ -15,6 +15,7 @@ const SIGNS_OF_A_RULE: &[&str] = &[
     "enemy", "enemies", "foe", "foes", "target", "targets", "turn", "turns", "round", "rounds", "combat", "%", "twice",
     "again", "also", "yourself", "weak", "weaken", "weakens", "weakened", "expose", "exposed", "venom", "ailments",
 ];
+const SIGNS_OF_PIERCING: &[&str] = &["block", "armo", "ignor", "bypass", "through"];
 /// A phrase for whom an effect hits, and the one for the other target.
 const ALL_TO_ONE: &[(&str, &str)] = &[
     ("all enemies '", "an enemy's"),
@@ -66,6 +67,26 @@ impl<'a> Account<'a> {
             return Vec::new();
         }
         untold.into_iter().filter(|&effect| !self.hints_at(effect)).collect()
+    }
+
+    /// The effect that a statement gives by a looser word and no more, as "Deal 6 damage." does piercing damage.
+    pub fn understated(&self, statement: &Statement<'_>) -> Option<usize> {
+        let is_loose =
+            |&effect: &usize| self.effects[effect].kind.name != statement.kind.name && !self.reading.names(effect);
+        let effect = statement.effects.first().copied().filter(is_loose)?;
+        let sentence = &self.reading.sentences[statement.sentence];
+        let is_bare = statement
+            .words
+            .clone()
+            .skip(3)
+            .all(|word| matches!(sentence.word(word), "to" | "all" | "an" | "enemy" | "enemies"));
+        let is_hint = |index: usize, word: usize| {
+            let text = self.reading.sentences[index].word(word);
+            SIGNS_OF_PIERCING.iter().any(|sign| text.contains(sign)) && self.statement_at(index, word).is_none()
+        };
+        let mut sentences = self.reading.sentences.iter().enumerate();
+        let has_hint = sentences.any(|(index, sentence)| (0..sentence.words.len()).any(|word| is_hint(index, word)));
+        (is_bare && !has_hint && !self.has_other_rules()).then_some(effect)
     }
 
     /// For each phrase that names the wrong enemies, the edit that names the right ones.
@@ -122,7 +143,7 @@ impl<'a> Account<'a> {
     }
 
     /// Whether some words that are no statement may be rules rather than flavour.
-    fn has_other_rules(&self) -> bool {
+    pub(super) fn has_other_rules(&self) -> bool {
         let has_rule = |(index, sentence): (usize, &Sentence)| {
             let is_cost = self.reading.costs().any(|(span, _)| sentence.words.iter().any(|word| word.span == span));
             let has_statement = self.statements.iter().any(|statement| statement.sentence == index);

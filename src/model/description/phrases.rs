@@ -275,8 +275,9 @@ pub fn follows_lasts(sentence: &Sentence, number: usize) -> bool {
 
 /// Whether the sentence holds without a condition, and is no tale.
 pub fn is_plain(sentence: &Sentence) -> bool {
-    let is_caveat =
-        |word: &str| CONDITIONS.contains(&word) || TALES.contains(&word) || matches!(word, "instead" | "or");
+    let is_caveat = |word: &str| {
+        CONDITIONS.contains(&word) || TALES.contains(&word) || matches!(word, "instead" | "or" | "against")
+    };
     !sentence.words.iter().any(|word| is_caveat(&word.text))
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::account::Account;
 use super::sentences::{add_sentence, effect_sentence};
 use super::statements::{JOINS, Statement};
-use super::{Rewrite, Rewritten, Stats};
+use super::{Rewrite, Rewritten, Stats, Tie};
 use crate::model::{DurationRule, Numbers, Quantity, Vocabulary};
 use crate::syntax::{Edit, Snippet, Span, apply_edits};
 
@@ -30,18 +30,46 @@ pub struct Retelling<'a> {
 
 impl Retelling<'_> {
     pub fn run(&self, extent: Extent) -> Rewritten {
-        let account = |text| Account::new(text, &self.old.effects, self.target, self.vocabulary);
-        let aimed = apply_edits(self.text, &account(self.text).wrong_targets()).text;
-        let told = Account::new(&aimed, &self.old.effects, self.target, self.vocabulary).with_its_effects(extent);
-        // A cost that the text gives is kept up, but none is added.
-        Rewrite { old_cost: self.new.cost, ..self.old.rewrite(&told, self.target, self.new) }.run()
+        let aimed = apply_edits(self.text, &self.account(self.text, self.old).wrong_targets()).text;
+        let told = self.account(&aimed, self.old).with_its_effects(extent);
+        let renumbered = self.renumber(&told, self.old);
+        if self.account(&told, self.old).has_other_rules() || self.is_exact(&renumbered.text.text) {
+            return renumbered;
+        }
+        // A text of plain orders alone need not be left in doubt, since they can be written again.
+        let again = |extent: Extent| self.renumber(&self.account(&aimed, self.new).with_its_effects(extent), self.new);
+        let has_orders = !self.account(&told, self.old).statements.is_empty();
+        let attempts = [extent, Extent::Everything].into_iter().filter(|_| has_orders);
+        attempts.map(again).find(|attempt| self.is_exact(&attempt.text.text)).unwrap_or(renumbered)
+    }
+
+    fn account<'t>(&'t self, text: &'t str, numbers: &'t Numbers<'t>) -> Account<'t> {
+        Account::new(text, &numbers.effects, self.target, self.vocabulary)
+    }
+
+    /// A cost that the text gives is kept up, but none is added.
+    fn renumber(&self, text: &str, old: &Numbers<'_>) -> Rewritten {
+        Rewrite { old_cost: self.new.cost, ..old.rewrite(text, self.target, self.new) }.run()
+    }
+
+    /// Whether the text gives each of the new effects once, with its numbers.
+    fn is_exact(&self, text: &str) -> bool {
+        let account = self.account(text, self.new);
+        let is_wrong = |tie: &Tie| tie.contradicts(account.effects) && !tie.is_unspoken(account.effects);
+        let mut given: Vec<usize> = account.statements.iter().flat_map(|statement| statement.effects.clone()).collect();
+        given.sort_unstable();
+        account.with_its_effects(Extent::WhatIsFalse) == text
+            && !account.reading.ties.iter().any(is_wrong)
+            && given.windows(2).all(|pair| pair[0] != pair[1])
     }
 }
 
 impl Account<'_> {
     /// The text with a statement of each effect and of no other. Its numbers may still be wrong.
-    pub fn with_its_effects(&self, extent: Extent) -> String {
-        let is_false = |statement: &Statement<'_>| statement.is_invented() || self.mistakes_time(statement);
+    fn with_its_effects(&self, extent: Extent) -> String {
+        let is_false = |statement: &Statement<'_>| {
+            statement.is_invented() || self.mistakes_time(statement) || self.understated(statement).is_some()
+        };
         let wants_all = extent == Extent::Everything || self.inventions().next().is_some();
         let missing: Vec<usize> = if wants_all { self.untold().collect() } else { self.omissions() };
         let is_in_order = self.statements.iter().flat_map(|statement| &statement.effects).is_sorted();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::phrases::{self, Footing, Meaning, Mention};
 use super::words::Sentence;
-use super::{Reading, Stats};
+use super::{Reading, Stats, Tie};
 use crate::model::{DurationRule, EffectKind, Quantity, ValueRole, Vocabulary, is_built_in};
 use crate::syntax::Span;
 
@@ -91,7 +91,7 @@ fn openings<'a>(sentence: &Sentence, known: &[Stats<'a>]) -> Vec<Opening<'a>> {
             (!kinds.is_empty()).then_some(Opening { start, verb, number, mention: mention.index, kinds })
         };
         if word.number.is_some() && (start == verb || start == index) {
-            if let Meaning::Amount { mentions, footing: Footing::Order } =
+            if let Meaning::Amount { mentions, footing: Footing::Order | Footing::Statement } =
                 phrases::meaning(sentence, index, &mentions, known)
             {
                 openings.extend(mentions.iter().find_map(|mention| named(mention, Some(index))));
@@ -174,11 +174,17 @@ fn may_be_a_paraphrase(
         statement.words.contains(&mention.index) && !mention.effects.is_empty() && !is_own && !is_aside(mention.index)
     });
     let is_unexplained = |(effect, stats): (usize, &Stats<'_>)| {
-        let is_ours = |tie: &&super::Tie| (tie.sentence, Some(tie.word)) == (statement.sentence, opening.number);
-        let mut own_ties = reading.ties_to(effect, Quantity::Value).filter(is_ours);
-        let is_counted = || reading.ties_to(effect, Quantity::Value).next().is_some();
-        (!is_built_in(&stats.kind.name) && !is_counted())
-            || (reading.names(effect) && stats.duration > 0 && own_ties.any(|tie| tie.written == stats.value))
+        let mut ties = reading
+            .ties
+            .iter()
+            .filter(|tie| tie.quantity == Quantity::Value && effects[tie.effect].kind == stats.kind)
+            .peekable();
+        let is_unknown = !is_built_in(&stats.kind.name) && ties.peek().is_none();
+        // "Poison an enemy for 3 turns. Deal 2 damage." gives the Poison no other amount.
+        let is_its_amount = |tie: &Tie| {
+            (tie.sentence, Some(tie.word), tie.written) == (statement.sentence, opening.number, stats.value)
+        };
+        is_unknown || (reading.names(effect) && stats.duration > 0 && ties.peek().is_some() && ties.all(is_its_amount))
     };
     names_an_effect || effects.iter().enumerate().any(is_unexplained)
 }
