@@ -39,11 +39,13 @@ pub fn exercise(data: &[u8]) {
     }
     ide::hover(&document, cursor);
     ide::outline(&document);
+    assert!(ide::enclosing(&document, cursor).iter().all(|span| text.get(span.range()).is_some()), "{text:?}");
     ide::hints(&document, Span::new(0, text.len()));
     if let Some(formatted) = ide::format(&document, 2, false) {
         assert_eq!(errors(&Document::new(&formatted, Arc::default())), errors(&document), "{text:?}");
     }
-    for Action { fix, .. } in ide::actions(&document, Span::new(0, text.len()), |_| Demand::Yes) {
+    let spans = [Span::new(0, text.len()), Span::empty(cursor)];
+    for Action { fix, .. } in spans.into_iter().flat_map(|span| ide::actions(&document, span, |_| Demand::Yes)) {
         let after = Document::new(&apply_edits(&text, &fix.change.edits).text, Arc::default());
         assert!(document.is_broken() || !after.is_broken(), "{:?} breaks {text:?}", fix.title);
         let is_harmless = fix.safe || fix.id.starts_with("add-upgrade");

@@ -81,25 +81,7 @@ fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
     let mut actions: Vec<Action> = Vec::new();
     here.iter().flat_map(fixes).for_each(|action| add_unless_offered(&mut actions, action));
     if let Some(piece) = document.piece_at(span.start) {
-        let additions = document
-            .id_of(piece)
-            .filter(|_| !here.is_empty() && here.iter().any(|placed| placed.finding.fixes.iter().any(adds_an_id)));
-        let additions = additions.map(|_| membership::additions(document, piece)).unwrap_or_default();
-        put_first(&mut actions, additions.into_iter().map(Action::new).collect(), here.first());
-        match rebalance::updates(document, piece, span) {
-            Some(updates) if updates.are_first => {
-                let in_card = document.findings_in(piece, Fixes::Skip);
-                put_first(
-                    &mut actions,
-                    updates.actions,
-                    here.iter().chain(&in_card).min_by_key(|placed| placed.finding.severity),
-                );
-            }
-            Some(updates) if here.iter().any(|placed| placed.finding.severity <= Severity::Warning) => {
-                updates.actions.into_iter().for_each(|action| add_unless_offered(&mut actions, action));
-            }
-            _ => {}
-        }
+        offer_whole_changes(document, piece, span, &here, &mut actions);
     }
     let mut scaffolds = pieces.iter().find_map(|&piece| scaffolds(document, piece, span)).unwrap_or_default();
     // Editors move a preferred action to the top, above the fixes of what is under the cursor.
@@ -109,6 +91,23 @@ fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
     actions.extend(scaffolds);
     actions.extend(here.iter().filter_map(waiver));
     actions
+}
+
+/// Adds the actions that do at once what several fixes would. `here` are the findings at the cursor.
+fn offer_whole_changes(document: &Document, piece: PieceId, span: Span, here: &[Placed], actions: &mut Vec<Action>) {
+    let fixes_here = || here.iter().flat_map(|placed| &placed.finding.fixes);
+    if fixes_here().any(adds_an_id) {
+        let additions = membership::additions(document, piece).into_iter().map(Action::new);
+        put_first(actions, additions.collect(), here.first());
+    }
+    let Some(updates) = rebalance::updates(document, piece, span) else { return };
+    // A value that combat ignores is better taken back than carried over.
+    if updates.are_first && fixes_here().all(|fix| fix.id != "reset-value") {
+        let in_card = document.findings_in(piece, Fixes::Skip);
+        put_first(actions, updates.actions, here.iter().chain(&in_card).min_by_key(|placed| placed.finding.severity));
+    } else if here.iter().any(|placed| placed.finding.severity <= Severity::Warning) {
+        updates.actions.into_iter().for_each(|action| add_unless_offered(actions, action));
+    }
 }
 
 fn adds_an_id(fix: &Fix) -> bool {

@@ -30,7 +30,7 @@ fn words(text: &str) -> HashMap<String, usize> {
     for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().any(char::is_lowercase)) {
         let is_key = vocabulary.key_owners().of(&word.to_lowercase()).is_some();
         if !is_key && word != "null" && word.len() > 2 {
-            *counts.entry(word.trim_end_matches('s').to_owned()).or_default() += 1;
+            *counts.entry(word.trim_end_matches('s').to_lowercase()).or_default() += 1;
         }
     }
     counts
@@ -87,9 +87,9 @@ proptest! {
             // The one is asked to take a whole card, and the other to write over an upgrade's text.
             missing.retain(|_| !matches!(fix.id, "remove-card" | "scaffold-again"));
             // An upgrade's name follows its base's.
-            missing.retain(|word| fix.id != "update-card" || !matches!(word.as_str(), "renamed" | "Former" | "title" | "Carte"));
+            missing.retain(|word| fix.id != "update-card" || !matches!(word.as_str(), "renamed" | "former" | "title" | "carte"));
             // A title that names a key stands for its value too, and a safe fix may drop a repeat.
-            missing.retain(|word| word.starts_with("remark") || !(matches!(fix.id, "remove-key" | "remove-lore") || fix.safe && after.contains(word)));
+            missing.retain(|word| word.starts_with("remark") || !(matches!(fix.id, "remove-key" | "remove-lore") || fix.safe && after.to_lowercase().contains(word)));
             prop_assert!(missing.is_empty(), "{:?} loses {:?} of\n{}\nand leaves\n{}", fix.title, missing, text, after);
             prop_assert!(file.is_broken() || !document(&after).is_broken(), "{:?} breaks\n{}\ninto\n{}", fix.title, text, after);
         }

@@ -1,11 +1,10 @@
 //! The file's structure: its cards with their parts, and what encloses a place.
 
+use super::summary::effect_text;
 use crate::document::{Document, PieceId};
 use crate::model::{Field, Version, is_blank};
 use crate::rules::Cards;
-use crate::syntax::{Entry, Node, Span, printable, source_span};
-
-use super::summary::effect_text;
+use crate::syntax::{Node, Span, printable, source_span};
 
 /// No one scrolls through more.
 const MAX_MATCHES: usize = 200;
@@ -47,30 +46,28 @@ pub fn enclosing(document: &Document, offset: usize) -> Vec<Span> {
     if document.id_of(piece).is_some() {
         spans.extend(list_span(document));
     }
-    document
-        .visit(piece, |subject| {
-            let mut node: &Node<'_> = subject.card.as_ref()?.base.node;
-            loop {
-                spans.push(node.span.shifted(origin));
-                spans.extend(
-                    node.text().map(|text| {
-                        source_span(subject.piece.text, node.span, Span::new(0, text.len())).shifted(origin)
-                    }),
-                );
-                let entry: &Entry<'_> = node.entries().iter().find(|entry| entry.span().touches(offset - origin))?;
-                spans.extend(
-                    [entry.span(), entry.head()]
-                        .map(|span| span.shifted(origin))
-                        .into_iter()
-                        .take(1 + usize::from(!entry.node.span.touches(offset - origin))),
-                );
-                node = &entry.node;
-            }
-        })
-        .unwrap_or(());
+    let in_card = document.visit(piece, |subject| {
+        Some(nested_spans(subject.piece.text, subject.card.as_ref()?.base.node, offset - origin))
+    });
+    spans.extend(in_card.into_iter().flatten().map(|span| span.shifted(origin)));
     spans.retain(|span| span.touches(offset));
     spans.dedup();
     spans.reverse();
+    spans
+}
+
+/// `node`, and each part of it on the way to `offset`.
+fn nested_spans(text: &str, node: &Node<'_>, offset: usize) -> Vec<Span> {
+    let mut spans = vec![node.span];
+    spans.extend(node.text().map(|content| source_span(text, node.span, Span::new(0, content.len()))));
+    if let Some(entry) = node.entries().iter().find(|entry| entry.span().touches(offset)) {
+        spans.push(entry.span());
+        spans.extend(if entry.node.span.touches(offset) {
+            nested_spans(text, &entry.node, offset)
+        } else {
+            vec![entry.head()]
+        });
+    }
     spans
 }
 

@@ -62,8 +62,8 @@ impl ClientSupport {
             disabled_actions: has("/textDocument/codeAction/disabledSupport"),
             versioned_edits,
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
-            moves_files: versioned_edits && lists("/workspace/workspaceEdit/resourceOperations", "rename"),
-            confirms_edits: versioned_edits && has("/workspace/workspaceEdit/changeAnnotationSupport"),
+            moves_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
+            confirms_edits: has("/workspace/workspaceEdit/changeAnnotationSupport"),
             refreshes_diagnostics: has("/workspace/diagnostics/refreshSupport")
                 || has("/workspace/diagnostic/refreshSupport"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),

@@ -78,7 +78,8 @@ impl WorkspaceEdit {
         if self.document_changes.is_empty() {
             return None;
         }
-        if self.is_versioned {
+        // Neovim says that it can make and move files, and ask, though not that it knows the only form for that.
+        if self.is_versioned || self.asks || self.document_changes.iter().any(|change| change.get("kind").is_some()) {
             let mut edit = json!({ "documentChanges": self.document_changes });
             if self.asks {
                 edit["changeAnnotations"][DOUBT] =
@@ -93,8 +94,6 @@ impl WorkspaceEdit {
 
     fn add_other(&mut self, file: FileView<'_>, other: &FileEdit) {
         if other.file.is_none() {
-            // Neovim says that it can make a file, though not that it knows the only form which can ask for one.
-            self.is_versioned = true;
             self.document_changes.push(json!({ "kind": "create", "uri": file.uri }));
         }
         let mut edits: Vec<Value> = Vec::new();

@@ -73,6 +73,12 @@ fn healing_that_comes_to_last_is_said_once() {
 }
 
 #[test]
+fn an_ignored_value_is_first_offered_its_way_back() {
+    let (text, at) = cursor(&sample_with("\"value\": 1", "\"value\": 2$0"));
+    assert_eq!(take(&text, at, "").unwrap().2, SAMPLE);
+}
+
+#[test]
 fn a_card_that_agrees_has_no_update_and_can_be_scaffolded_again() {
     assert_eq!(take(SAMPLE, SAMPLE.find(": 4").unwrap(), "Update"), None);
     let (_, title, again) = take(SAMPLE, SAMPLE.find(": 6").unwrap(), "Scaffold the upgrade again").unwrap();
