@@ -73,13 +73,10 @@ fix() {
   keys Enter
   see "configs/cards.json +$3"
 }
-fix thorn_whip 'Remove the card from PENDING' '● 2 +● 1'
-fix reed_shield 'Remove the card from PENDING' '● 2 +1 sel'
-fix thorn_whip 'Add the card to the pool' '● 1 +1 sel'
-keys '/"marsh_gas"' Enter Space a
-see 'Add the card to the pool'
-keys Down Enter
-see 'configs/cards.json +1 sel'
+fix thorn_whip 'Add the card to the (game|pool)' '● 1 +● 2'
+fix marsh_gas 'Add the card to the (game|pool)' '● 2 +1 sel'
+fix thorn_whip 'Remove the card from PENDING' '● 1 +1 sel'
+fix reed_shield 'Remove the card from PENDING' '1 sel'
 keys ':write-all' Enter
 wait_until grep -qx '  Set<String> PENDING_UPGRADES = Set.of("marsh_gas");' "$java"
 wait_until grep -q marsh_gas "$pool"
