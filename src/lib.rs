@@ -9,8 +9,10 @@ pub mod fuzzing;
 mod ide;
 mod java;
 mod lsp;
+mod merge;
 mod model;
 mod project;
+mod review;
 mod rules;
 mod syntax;
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod connection;
 mod files;
 #[path = "../../src/testing/png.rs"]
 mod png;
+mod review;
 mod schema;
 mod session;
 
@@ -31,10 +32,16 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
-    let peer = Server::peer();
-    compare_in_a_checkout(&peer);
-    if !std::env::args().any(|argument| argument == "checkout") {
-        compare_on_the_bare_file(&peer);
+    let parts: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|wanted| wanted == part);
+    if is_wanted("review") {
+        review::print_table();
+    }
+    if is_wanted("checkout") {
+        compare_in_a_checkout(&Server::peer());
+    }
+    if is_wanted("file") {
+        compare_on_the_bare_file(&Server::peer());
     }
 }
 

@@ -9,5 +9,7 @@ export default tseslint.config(
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
+  // tsc knows the browser's names.
+  { files: ["src/review/page/*.js"], rules: { "no-undef": "off" } },
   { files: ["src/**/*.ts"], rules: { "@typescript-eslint/explicit-function-return-type": "error" } },
 );

@@ -4,14 +4,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
-use super::files::{STDIN, from_working_folder, name_of, print_diff};
+use super::files::{STDIN, from_working_folder, name_of, print_diff, write};
 use super::search::Found;
 use super::{note, print};
 use crate::document::{Document, PieceId};
 use crate::model::nearest;
-use crate::project::{Change, Project, Replacement, WriteLock, absolute, read_file, read_stream, replace};
+use crate::project::{
+    Change, Committed, Project, Replacement, Repository, WriteLock, absolute, read_file, read_stream,
+};
 use crate::rules::rule_codes;
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
 
@@ -29,6 +31,8 @@ pub enum Access {
     Read,
     /// Other runs that would write wait until the file is dropped.
     Write,
+    /// The same, and the config may be broken, since it may have conflicts too.
+    Merge,
 }
 
 /// What becomes of a byte-order mark or a wide encoding.
@@ -38,12 +42,29 @@ pub enum Saving {
     PlainUtf8,
 }
 
+pub struct Applied {
+    pub text: String,
+    /// The other files that were changed.
+    others: Vec<PathBuf>,
+}
+
+impl Applied {
+    /// Names the other files on standard error.
+    pub fn announced(self) -> Self {
+        self.others.iter().for_each(|path| note(&format!("Updated {}", name_of(path))));
+        self
+    }
+}
+
 impl CardsFile {
     /// Nothing for someone else's `cards.json` that a search has found.
     pub fn open(found: &Found, access: Access) -> Result<Option<Self>> {
         let path = &found.path;
-        let lock = (access == Access::Write && path != Path::new(STDIN)).then(|| WriteLock::acquire(path));
+        let lock = (access != Access::Read && path != Path::new(STDIN)).then(|| WriteLock::acquire(path));
         let file = Self { _lock: lock, ..Self::read(path)? };
+        if access != Access::Merge {
+            file.ensure_config()?;
+        }
         if !found.is_named && file.document.is_stranger() {
             note(&format!("Skipped {}: It does not hold this game's cards; name it to check it anyway", file.name()));
             return Ok(None);
@@ -60,18 +81,19 @@ impl CardsFile {
 
     fn read(path: &Path) -> Result<Self> {
         let read = if path == Path::new(STDIN) { read_stream(io::stdin().lock()) } else { read_file(path) };
-        Self::new(path, read.with_context(|| format!("cannot read {}", name_of(path)))?)
+        Ok(Self::new(path, read.with_context(|| format!("cannot read {}", name_of(path)))?))
     }
 
     /// Standard input counts as a draft in the working folder, so that its config applies.
-    fn new(path: &Path, decoded: Decoded) -> Result<Self> {
+    fn new(path: &Path, decoded: Decoded) -> Self {
         let facts = Project::read_whole(absolute(path), rule_codes());
-        if let Some(error) = &facts.config_error {
-            bail!("{error}");
-        }
         let mut document = Document::new(&decoded.text, Arc::new(facts));
         document.set_encoding(decoded.encoding);
-        Ok(Self { path: path.to_owned(), document, encoding: decoded.encoding, lossy: decoded.lossy, _lock: None })
+        Self { path: path.to_owned(), document, encoding: decoded.encoding, lossy: decoded.lossy, _lock: None }
+    }
+
+    fn ensure_config(&self) -> Result<()> {
+        self.document.facts().config_error.as_ref().map_or(Ok(()), |error| bail!("{error}"))
     }
 
     pub fn name(&self) -> String {
@@ -82,12 +104,27 @@ impl CardsFile {
         self.path == Path::new(STDIN)
     }
 
-    /// Fails on a syntax error, after which some cards might be missed, or if there are no cards.
-    pub fn ensure_readable(&self) -> Result<()> {
-        let document = &self.document;
-        if document.is_broken() {
+    pub fn path_in_git(&self) -> Result<&Path> {
+        if self.is_stdin() { bail!("standard input has no history in git; name a file") } else { Ok(&self.path) }
+    }
+
+    pub fn at_merge_base(&self, revision: &str) -> Result<Committed> {
+        let path = self.path_in_git()?;
+        Repository::of(path)?.at_merge_base(path, revision)
+    }
+
+    /// After a syntax error, some cards might be missed.
+    pub fn ensure_parses(&self) -> Result<()> {
+        if self.document.is_broken() {
             bail!("{} has syntax errors; `cards-lsp check` lists them", self.name());
         }
+        Ok(())
+    }
+
+    /// Fails also if there are no cards.
+    pub fn ensure_readable(&self) -> Result<()> {
+        let document = &self.document;
+        self.ensure_parses()?;
         if !document.pieces().any(|piece| document.role_of(piece) == Role::Card) {
             bail!("{} has no cards", self.name());
         }
@@ -122,9 +159,8 @@ impl CardsFile {
         Ok(())
     }
 
-    /// Changes the file and those around it, and returns its new text. That of standard input goes
-    /// to standard output.
-    pub fn apply(&self, change: &Change, saving: Saving) -> Result<String> {
+    /// Changes the file and those around it. The text of standard input goes to standard output.
+    pub fn apply(&self, change: &Change, saving: Saving) -> Result<Applied> {
         if self.lossy {
             bail!("cannot change {}: bytes that are not UTF-8 would be lost; save it as UTF-8 first", self.name());
         }
@@ -132,20 +168,16 @@ impl CardsFile {
         let text = files[0].new.clone();
         if self.is_stdin() {
             print(&text)?;
-            return Ok(text);
+            return Ok(Applied { text, others: Vec::new() });
         }
         files.retain(|file| file.old != file.new);
-        replace(&files).map_err(|error| {
-            anyhow!(error.cause).context(format!("cannot write {}; it is unchanged", name_of(&error.path)))
-        })?;
-        for file in files.iter().filter(|file| file.path != self.path) {
-            note(&format!("Updated {}", name_of(&file.path)));
-        }
-        Ok(text)
+        write(&files)?;
+        let others = files.into_iter().map(|file| file.path).filter(|path| *path != self.path).collect();
+        Ok(Applied { text, others })
     }
 
     /// The file as it is once it has this text, with the facts read again.
-    pub fn with_text(&self, text: String) -> Result<Self> {
+    pub fn with_text(&self, text: String) -> Self {
         Self::new(&self.path, decode(text.into()))
     }
 

@@ -1,5 +1,6 @@
 //! `cards-lsp check`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -14,7 +15,8 @@ use super::{complain, counted, note, status};
 use crate::document::{Findings, Foreign, Placed, merge_foreign};
 use crate::ide::{Fixed, fix_all};
 use crate::project::Change;
-use crate::rules::{ENCODING, Fix, Fixes, Severity};
+use crate::review::changed_ids;
+use crate::rules::{ENCODING, Finding, Fix, Fixes, Severity};
 use crate::syntax::{Edit, Span};
 
 #[derive(clap::Args)]
@@ -34,6 +36,9 @@ pub struct Arguments {
     /// Print the safe fixes as a diff, and change nothing
     #[arg(long)]
     diff: bool,
+    /// Report every error, but warnings only on the cards that `changes --since REV` shows
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
@@ -45,10 +50,24 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     for found in find(&arguments.paths)? {
         let checked = CardsFile::open(&found, access).and_then(|file| {
             let Some(mut file) = file else { return Ok(()) };
+            let changed = arguments.since.as_deref().map(|revision| changed_cards(&file, revision)).transpose()?;
             let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };
             stdout_has_text |= arguments.fix && file.is_stdin();
-            output.add_cards_file(&file.name(), file.document.text(), &file.document.findings(Fixes::Include));
-            foreign.extend(file.document.foreign_findings(Fixes::Include));
+            let mut elsewhere = file.document.foreign_findings(Fixes::Include);
+            let findings = match changed {
+                None => file.document.findings(Fixes::Include),
+                Some(changed) => {
+                    let is_on_a_change =
+                        |finding: &Finding| finding.card.as_deref().is_some_and(|id| changed.contains(id));
+                    let is_wanted = |finding: &Finding| finding.severity == Severity::Error || is_on_a_change(finding);
+                    elsewhere
+                        .iter_mut()
+                        .for_each(|foreign| foreign.findings.retain(|placed| is_wanted(&placed.finding)));
+                    Findings::of(file.document.every_finding().filter(|placed| is_wanted(&placed.finding)))
+                }
+            };
+            output.add_cards_file(&file.name(), file.document.text(), &findings);
+            foreign.extend(elsewhere);
             fixed
         });
         if let Err(error) = checked {
@@ -66,6 +85,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let warnings = if arguments.deny_warnings { tally.count(Severity::Warning) } else { 0 };
     Ok(failure.unwrap_or(status(tally.count(Severity::Error) + warnings > 0)))
+}
+
+fn changed_cards(file: &CardsFile, revision: &str) -> Result<HashSet<String>> {
+    let changed =
+        changed_ids(&file.at_merge_base(revision)?, &file.document.text().to_string(), file.document.facts())?;
+    Ok(changed.into_keys().collect())
 }
 
 /// Writing the text back as plain UTF-8 is what fixes a byte-order mark or UTF-16.
@@ -87,7 +112,7 @@ fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
         if !is_misencoded {
             file.ensure_narrow()?;
         }
-        *file = file.with_text(file.apply(&change, saving)?)?;
+        *file = file.with_text(file.apply(&change, saving)?.announced().text);
         note(&format!("Applied {} to {}", counted(count, "fix"), file.name()));
     }
     Ok(())

@@ -1,9 +1,12 @@
-//! Naming files, and showing how they would change.
+//! Naming files, writing them, and showing how they would change.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, anyhow};
+
 use super::print;
+use crate::project::{Replacement, replace};
 use crate::syntax::{printable, unified_diff};
 
 pub const STDIN: &str = "-";
@@ -26,4 +29,10 @@ pub fn print_diff(name: &str, old: &str, new: &str) -> io::Result<()> {
         return print(&diff);
     }
     print(&diff.lines().map(|line| printable(&line.replace('\t', "    ")) + "\n").collect::<String>())
+}
+
+pub fn write(files: &[Replacement]) -> Result<()> {
+    replace(files).map_err(|error| {
+        anyhow!(error.cause).context(format!("cannot write {}; it is unchanged", name_of(&error.path)))
+    })
 }

@@ -1,10 +1,13 @@
 //! The command line.
 
 mod cards_file;
+mod changes;
 mod check;
 mod explain;
 mod files;
 mod human;
+mod list;
+mod merge;
 mod output;
 mod report;
 mod scaffold;
@@ -46,6 +49,12 @@ enum Command {
     Scaffold(scaffold::Arguments),
     /// Print the Card / Base / Upgrade table for balance review
     Report(selection::Selection),
+    /// Show how the cards differ from a git revision, and which tests use them
+    Changes(changes::Arguments),
+    /// Print the master list of cards, or the catalogue as a web page
+    List(list::Arguments),
+    /// Resolve git's conflicts in the cards, the pool and the lists of ids
+    Merge(merge::Arguments),
     /// Give a rule's reason, with a bad and a good example
     Explain(explain::Arguments),
     /// Print the JSON Schema of cards-lsp.json
@@ -58,6 +67,9 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Scaffold(arguments)) => scaffold::run(&arguments),
         Some(Command::Report(arguments)) => report::run(&arguments),
+        Some(Command::Changes(arguments)) => changes::run(&arguments),
+        Some(Command::List(arguments)) => list::run(&arguments),
+        Some(Command::Merge(arguments)) => merge::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Schema) => {
             print(&format!("{:#}\n", config_schema(&rule_codes()))).map(|()| ExitCode::SUCCESS).map_err(Into::into)
@@ -97,7 +109,7 @@ fn status(has_errors: bool) -> ExitCode {
 fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
         1 => "",
-        _ if noun.ends_with('x') => "es",
+        _ if noun.ends_with('x') || noun.ends_with("sh") => "es",
         _ => "s",
     };
     format!("{count} {noun}{ending}")

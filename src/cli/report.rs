@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::cards_file::Access;
 use super::print;
 use super::selection::Selection;
-use crate::ide::report;
+use crate::review::report;
 
 pub fn run(selection: &Selection) -> Result<ExitCode> {
     let file = selection.open(Access::Read)?;

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         file.show(&change, Saving::AsItWas)?;
     } else {
         if !change.is_empty() || file.is_stdin() {
-            file.apply(&change, Saving::AsItWas)?;
+            file.apply(&change, Saving::AsItWas)?.announced();
         }
         note(&format!("Added {} to {}", counted(change.edits.len(), "upgrade"), file.name()));
     }

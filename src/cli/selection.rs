@@ -1,25 +1,39 @@
-//! The one file that `scaffold` and `report` work on.
+//! The one file that a command works on.
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::cards_file::{Access, CardsFile};
 use super::files::name_of;
 use super::search::{Found, find};
 
-/// One file, and some or all of its cards.
 #[derive(clap::Args)]
-pub struct Selection {
+pub struct OneFile {
     /// The file, a folder to search for cards.json, or - for standard input
     #[arg(default_value = ".")]
     path: PathBuf,
+}
+
+/// One file, and some or all of its cards.
+#[derive(clap::Args)]
+pub struct Selection {
+    #[command(flatten)]
+    file: OneFile,
     /// Only this card; may be repeated
     #[arg(long = "card", value_name = "ID")]
     pub cards: Vec<String>,
 }
 
 impl Selection {
+    pub fn open(&self, access: Access) -> Result<CardsFile> {
+        let file = self.file.open(access)?;
+        file.ensure_readable()?;
+        Ok(file)
+    }
+}
+
+impl OneFile {
     pub fn open(&self, access: Access) -> Result<CardsFile> {
         let mut found = find(std::slice::from_ref(&self.path))?;
         if found.len() > 1 {
@@ -33,8 +47,6 @@ impl Selection {
                 bail!("found several card files; name one of {}", names.join(", "))
             }
         };
-        let Some(file) = file else { bail!("found none of this game's cards below {}", self.path.display()) };
-        file.ensure_readable()?;
-        Ok(file)
+        file.with_context(|| format!("found none of this game's cards below {}", self.path.display()))
     }
 }

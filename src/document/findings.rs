@@ -110,9 +110,16 @@ impl Document {
 
 impl Findings {
     /// For findings that were gathered some other way than from a document's pieces.
-    pub fn of(mut shown: Vec<Placed>) -> Self {
-        let tally = Tally::of(shown.iter().map(|placed| &*placed.finding));
-        shown.sort_by_key(Placed::order);
+    pub fn of(all: impl IntoIterator<Item = Placed>) -> Self {
+        let (mut shown, mut tally) = (Vec::new(), Tally::default());
+        for placed in all {
+            tally += Tally::of([&*placed.finding]);
+            if tally.count(placed.finding.severity) <= MAX_FINDINGS {
+                shown.push(placed);
+            }
+        }
+        let is_cut = tally.total() > MAX_FINDINGS;
+        shown.sort_by_key(|placed| (is_cut.then_some(placed.finding.severity), placed.order()));
         shown.truncate(MAX_FINDINGS);
         Self { shown, tally }
     }

@@ -74,16 +74,25 @@ pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> D
     actions
 }
 
+/// The findings that a cursor or selection meets.
+pub fn findings_at(document: &Document, span: Span, fixes: Fixes) -> Vec<Placed> {
+    let pieces = document.pieces_in(span).take(MAX_SELECTED_PIECES);
+    let findings = pieces.flat_map(|piece| document.findings_in(piece, fixes));
+    findings.filter(|placed| placed.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect()
+}
+
 fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
-    let pieces: Vec<PieceId> = document.pieces_in(span).take(MAX_SELECTED_PIECES).collect();
-    let findings = pieces.iter().flat_map(|&piece| document.findings_in(piece, Fixes::Include));
-    let here: Vec<Placed> = findings.filter(|placed| placed.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect();
+    let here = findings_at(document, span, Fixes::Include);
     let mut actions: Vec<Action> = Vec::new();
     here.iter().flat_map(fixes).for_each(|action| add_unless_offered(&mut actions, action));
     if let Some(piece) = document.piece_at(span.start) {
         offer_whole_changes(document, piece, span, &here, &mut actions);
     }
-    let mut scaffolds = pieces.iter().find_map(|&piece| scaffolds(document, piece, span)).unwrap_or_default();
+    let mut scaffolds = document
+        .pieces_in(span)
+        .take(MAX_SELECTED_PIECES)
+        .find_map(|piece| scaffolds(document, piece, span))
+        .unwrap_or_default();
     // Editors move a preferred action to the top, above the fixes of what is under the cursor.
     let answers_the_cursor = here.iter().any(|placed| placed.finding.rule == &MISSING_UPGRADE)
         && actions.iter().all(|action| action.fix.id == "add-to-pending");

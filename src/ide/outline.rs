@@ -1,6 +1,6 @@
 //! The file's structure: its cards with their parts, and what encloses a place.
 
-use super::summary::effect_text;
+use super::summary::effect_words;
 use crate::document::{Document, PieceId};
 use crate::model::{Field, Version, is_blank};
 use crate::rules::Cards;
@@ -110,7 +110,7 @@ fn card_symbol(document: &Document, piece: PieceId) -> Option<Symbol> {
 fn effects_symbol(version: &Version<'_>, origin: usize) -> Option<Symbol> {
     let effects = version.effects.read()?;
     let children = effects.value.iter().map(|effect| {
-        let name = super::plain_text(&effect_text(effect));
+        let name = effect_words(effect);
         Symbol::part(
             if is_blank(&name) { "(effect)".into() } else { name },
             effect.node.head(),

@@ -9,10 +9,18 @@ pub fn cost_text(version: &Version<'_>) -> String {
     format!("Cost {}", version.cost.get().map_or(UNREADABLE.into(), |cost| cost.to_string()))
 }
 
-/// "POISON 3 for 2 turns".
 pub fn effect_text(effect: &Effect<'_>) -> String {
-    let written = || effect.node.member("type")?.node.text();
-    let name = escape(effect.kind.map(|kind| kind.name.as_str()).or_else(written).unwrap_or(UNREADABLE));
+    escape(&effect_words(effect))
+}
+
+/// An unknown type goes by its spelling.
+pub fn effect_name<'a>(effect: &Effect<'a>) -> Option<&'a str> {
+    effect.kind.map(|kind| kind.name.as_str()).or_else(|| effect.node.member("type")?.node.text())
+}
+
+/// "POISON 3 for 2 turns", as plain text.
+pub fn effect_words(effect: &Effect<'_>) -> String {
+    let name = effect_name(effect).unwrap_or(UNREADABLE).to_owned();
     let is_ignored = effect.kind.is_some_and(|kind| kind.value != ValueRole::Amount);
     let value = match effect.number(Quantity::Value) {
         Some(1) if is_ignored => String::new(),

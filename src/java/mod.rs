@@ -3,6 +3,7 @@
 mod claims;
 mod eval;
 mod faults;
+mod id_calls;
 mod junit;
 mod layout;
 mod members;
@@ -12,14 +13,16 @@ mod tree;
 mod validator;
 
 pub use claims::{Claims, Constant, Fault, FieldPath, Literal, Pin};
+pub use id_calls::{IdCall, as_json_array, id_calls};
 pub use layout::{lay_out_statement, replace_expressions};
 pub use members::{Declaration, Member, PENDING_SET, declaration, pending_arguments};
 use memchr::memmem;
 pub use provenance::{Provenance, provenances};
-pub use scan::{literal_at, literals_of};
+pub use scan::{literal_at, literals, literals_of};
 pub use validator::{TARGET_METHOD, TargetRule, target_rule};
 
 use eval::Machine;
+use id_calls::looks_like_an_id;
 
 const DECK_FACTORY: &str = "PlayerDeckFactory.java";
 /// A file without one of these says nothing about the real cards, so it is not parsed.
@@ -66,10 +69,7 @@ fn deck_claims(text: &str, root: tree_sitter::Node<'_>) -> Claims {
             &tree::members(class).filter(|member| member.kind() == "method_declaration").collect::<Vec<_>>(),
         );
     }
-    let is_id = |text: &str| {
-        !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
-    };
-    let decks = machine.lists_of_text().filter(|ids| ids.iter().all(|id| id.text().is_some_and(is_id)));
+    let decks = machine.lists_of_text().filter(|ids| ids.iter().all(|id| id.text().is_some_and(looks_like_an_id)));
     let mut needs: Vec<_> = decks.flatten().filter_map(|id| Some((id.text()?.to_owned(), id.span()))).collect();
     needs.sort_by_key(|&(_, span)| span);
     needs.dedup();

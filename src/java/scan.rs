@@ -55,6 +55,14 @@ pub fn literals_of(text: &str, content: &str) -> Vec<Span> {
     tokens(text).filter_map(is_it).collect()
 }
 
+/// Every string literal, with what it holds.
+pub fn literals(text: &str) -> impl Iterator<Item = (String, Span)> {
+    tokens(text).filter_map(|token| match token {
+        Token::Text { span, is_closed: true } => Some((unquote(&text[span.range()])?, span)),
+        _ => None,
+    })
+}
+
 /// What the string literal around `offset` holds.
 pub fn literal_at(text: &str, offset: usize) -> Option<String> {
     tokens(text).find_map(|token| match token {

@@ -5,13 +5,15 @@ use tower_lsp::lsp_types::CodeActionParams;
 
 use super::commands::{applied_command, errands_command};
 use super::diagnostics::diagnostic;
+use super::merging::merge_action;
 use super::state::{Offer, State};
 use super::uri::DocumentKey;
 use super::view::{FileView, View};
 use super::workspace_edit::WorkspaceEdit;
+use crate::document::Placed;
 use crate::ide::{self, Action, ActionKind, Demand};
 use crate::project::Errand;
-use crate::rules::Fixes;
+use crate::rules::{Fixes, MERGE_CONFLICT};
 
 pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<Value>> {
     let demand = |kind: ActionKind| {
@@ -26,25 +28,34 @@ pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<
         }
     };
     let (uri, mut offers) = (&params.text_document.uri, Vec::new());
+    let wants_fixes = demand(ActionKind::QuickFix) != Demand::No;
+    let is_conflict = |placed: &&Placed| wants_fixes && placed.finding.rule == &MERGE_CONFLICT;
     if let Some(view) = state.view(uri) {
-        let actions = ide::actions(view.document, view.positions().span(params.range), demand);
-        let actions =
-            actions.iter().filter_map(|action| code_action(view.file, Some(view), action, &mut offers)).collect();
+        let (document, span) = (view.document, view.positions().span(params.range));
+        let here = if document.is_broken() { ide::findings_at(document, span, Fixes::Skip) } else { Vec::new() };
+        let merge = here.iter().find(is_conflict).and_then(|placed| merge_action(view, diagnostic(view.file, placed)));
+        let actions = ide::actions(document, span, demand);
+        let actions = actions.iter().filter_map(|action| code_action(view.file, Some(view), action, &mut offers));
+        let actions = merge.into_iter().chain(actions).collect();
         state.expect(uri, offers);
         return Some(actions);
     }
 
     let key = DocumentKey::of(uri);
     let mut reports = state.foreign_findings(Fixes::Include).into_iter();
-    let foreign =
-        reports.find(|foreign| key.path() == Some(&foreign.file.path) && demand(ActionKind::QuickFix) != Demand::No)?;
+    let foreign = reports.find(|foreign| key.path() == Some(&foreign.file.path) && wants_fixes)?;
     if state.documents().any(|document| document.facts().unseen.contains(&foreign.file.path)) {
         return None;
     }
     state.editor.with_source(&foreign.file, |file| {
         let span = file.positions.span(params.range);
-        let actions = foreign.findings.iter().filter(|placed| placed.span().meets(span)).flat_map(ide::fixes);
-        actions.filter_map(|action| code_action(file, None, &action, &mut offers)).collect()
+        let here = || foreign.findings.iter().filter(|placed| placed.span().meets(span));
+        let merge = here().find(is_conflict).and_then(|placed| {
+            let has_file = |cards: &View<'_>| cards.document.facts().list_files().any(|list| *list == foreign.file);
+            merge_action(state.views().find(has_file)?, diagnostic(file, placed))
+        });
+        let actions = here().flat_map(ide::fixes).filter_map(|action| code_action(file, None, &action, &mut offers));
+        merge.into_iter().chain(actions).collect()
     })
 }
 

@@ -15,12 +15,15 @@ use super::commands::{APPLIED, Errands, RUN_ERRANDS};
 use super::diagnostics::diagnostics;
 use super::registration::Registered;
 use super::rename::{self, Renamed};
+use super::review::{self, PlacedCatalogue, ReviewParams};
 use super::state::State;
+use super::view::View;
 use super::workspace_edit::WorkspaceEdit;
 use super::{completion, navigation, reading};
 use crate::ide;
 use crate::java::literal_at;
 use crate::project::{Change, Errand};
+use crate::review::empty_page;
 
 /// The protocol's methods are renamed to these on the way in, so that their answers can be raw JSON.
 pub const CODE_ACTION_METHOD: &str = "cards-lsp/codeAction";
@@ -49,6 +52,9 @@ impl Backend {
             .custom_method(CODE_ACTION_METHOD, Self::raw_code_actions)
             .custom_method(RENAME_METHOD, Self::raw_rename)
             .custom_method("cards-lsp/report", Self::report)
+            .custom_method("cards-lsp/changes", Self::changes)
+            .custom_method("cards-lsp/catalogue", Self::catalogue)
+            .custom_method("cards-lsp/cataloguePage", Self::catalogue_page)
             .finish()
     }
 
@@ -64,15 +70,27 @@ impl Backend {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The balance table of an open document, in Markdown.
-    async fn report(&self, params: TextDocumentIdentifier) -> Result<String> {
+    async fn report(&self, params: ReviewParams) -> Result<String> {
+        self.review(&params, review::report)
+    }
+
+    async fn changes(&self, params: ReviewParams) -> Result<String> {
+        self.wait_for_code();
+        self.review(&params, review::changes)
+    }
+
+    async fn catalogue(&self, params: ReviewParams) -> Result<PlacedCatalogue> {
+        self.review(&params, review::catalogue)
+    }
+
+    async fn catalogue_page(&self, _: Value) -> Result<String> {
+        Ok(empty_page())
+    }
+
+    fn review<T>(&self, params: &ReviewParams, answer: fn(View<'_>, &ReviewParams) -> anyhow::Result<T>) -> Result<T> {
         let state = self.state();
-        let document =
-            state.view(&params.uri).ok_or_else(|| Error::invalid_params("The document is not open"))?.document;
-        if document.is_broken() {
-            return Err(Error::invalid_params("The file has syntax errors; fix them first"));
-        }
-        Ok(ide::report(document, document.pieces()))
+        let view = state.view(&params.uri).ok_or_else(|| Error::invalid_params("The document is not open"))?;
+        answer(view, params).map_err(|error| Error::invalid_params(format!("{error:#}")))
     }
 
     async fn raw_code_actions(&self, params: CodeActionParams) -> Result<Option<Vec<Value>>> {

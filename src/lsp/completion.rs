@@ -28,7 +28,7 @@ fn item(file: FileView<'_>, cards: Option<View<'_>>, rank: usize, completion: Co
         true => {
             Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: completion.documentation })
         }
-        false => Documentation::String(ide::plain_text(&completion.documentation)),
+        false => Documentation::String(ide::markdown::plain_text(&completion.documentation)),
     };
     Some(CompletionItem {
         label: completion.label,

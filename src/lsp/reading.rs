@@ -22,7 +22,7 @@ pub fn hover(view: View<'_>, offset: usize) -> Option<Hover> {
     });
     let contents = match view.support().hover_markdown {
         true => MarkupContent { kind: MarkupKind::Markdown, value: picture.unwrap_or_default() + &hover.markdown },
-        false => MarkupContent { kind: MarkupKind::PlainText, value: ide::plain_text(&hover.markdown) },
+        false => MarkupContent { kind: MarkupKind::PlainText, value: ide::markdown::plain_text(&hover.markdown) },
     };
     Some(Hover { contents: HoverContents::Markup(contents), range: Some(view.positions().range(hover.span)) })
 }

@@ -34,6 +34,8 @@ pub struct ClientSupport {
     pub wants_status: bool,
     /// Other editors leave the place of a choice empty.
     pub snippet_choices: bool,
+    /// A repository's settings can make git run any program, so an editor may forbid it.
+    pub allows_git: bool,
 }
 
 impl ClientSupport {
@@ -77,6 +79,7 @@ impl ClientSupport {
             hover_image_width: params["initializationOptions"]["hoverImageWidth"].as_u64(),
             wants_status: params["initializationOptions"]["statusNotifications"] == true,
             snippet_choices: params["initializationOptions"]["snippetChoices"] == true,
+            allows_git: params["initializationOptions"]["git"] != false,
             snippet_edits: versioned_edits && has("/workspace/workspaceEdit/snippetEditSupport"),
         }
     }

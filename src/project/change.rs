@@ -9,7 +9,7 @@ use super::config::with_waivers;
 use super::rename::renamed;
 use super::{Facts, IdList, SourceFile};
 use crate::java::{Constant, FieldPath, replace_expressions};
-use crate::syntax::{Edit, Snippet, Span, apply_edits};
+use crate::syntax::{Edit, Snippet, Span, apply_edits, edits_between};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
@@ -46,6 +46,11 @@ pub enum Errand {
     Rename {
         texts: Vec<(String, String)>,
         with_doubtful: bool,
+    },
+    /// Give one of the checkout's lists or sources this text.
+    Rewrite {
+        path: PathBuf,
+        text: String,
     },
     Move {
         from: PathBuf,
@@ -94,11 +99,15 @@ impl Change {
         let kinds = [ListKind::Pending, ListKind::Pool, ListKind::AllIds].into_iter();
         let lists = kinds.flat_map(|kind| facts.lists(kind).filter_map(move |list| self.list_edit(kind, list)));
         let mut files: Vec<FileEdit> = Vec::new();
-        let renames = self.errands.iter().flat_map(|errand| match errand {
+        let whole_files = self.errands.iter().flat_map(|errand| match errand {
             Errand::Rename { texts, with_doubtful } => renamed(facts, texts, *with_doubtful),
+            Errand::Rewrite { path, text } => {
+                let rewrite = |file: &Arc<SourceFile>| FileEdit::of(file, edits_between(&file.text, text));
+                facts.list_files().find(|file| file.path == *path).map(rewrite).into_iter().collect()
+            }
             _ => Vec::new(),
         });
-        for edit in lists.chain(renames).chain(self.test_edits(facts)).chain(self.config_edit(facts)) {
+        for edit in lists.chain(whole_files).chain(self.test_edits(facts)).chain(self.config_edit(facts)) {
             match files.iter_mut().find(|known| known.path == edit.path) {
                 Some(known) => known.edits.extend(edit.edits),
                 None => files.push(edit),

@@ -9,14 +9,14 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 
 use super::disk::Stamp;
+use super::parallel::{STACK_BYTES, in_parallel};
 use super::sources::{Buffers, Memo};
 use super::{CARDS_FILE, IdList, SourceFile};
 use crate::java::{self, Claims};
 
 const MAX_FILES: usize = 50_000;
 const MAX_FILE_BYTES: u64 = 2 << 20;
-/// The evaluator recurses, within its own limit.
-const STACK_BYTES: usize = 16 << 20;
+const FILES_FOR_A_THREAD: usize = 64;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct CodeFile {
@@ -195,7 +195,7 @@ impl Disk {
                 due.push(path);
             }
         }
-        changes.extend(in_parallel(&due, |path| {
+        changes.extend(in_parallel(&due, FILES_FOR_A_THREAD, |path| {
             let (new, old) = (SourceFile::read(path).ok(), self.files.get(path).map(|file| &file.source));
             (new.as_ref() != old).then(|| (path.clone(), new.map(CodeFile::new)))
         }));
@@ -219,22 +219,4 @@ fn files_below(place: &Path) -> Vec<PathBuf> {
         .take(MAX_FILES)
         .map(ignore::DirEntry::into_path)
         .collect()
-}
-
-fn in_parallel<T: Send>(paths: &[PathBuf], work: impl Fn(&PathBuf) -> Option<T> + Sync) -> Vec<T> {
-    const FILES_FOR_A_THREAD: usize = 64;
-    const MAX_THREADS: usize = 4;
-    let threads = (paths.len() / FILES_FOR_A_THREAD).clamp(1, MAX_THREADS);
-    let share = |index: usize| paths.iter().skip(index).step_by(threads).filter_map(&work).collect::<Vec<T>>();
-    thread::scope(|scope| {
-        let spawn = |index: usize| {
-            (index, thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || share(index)).ok())
-        };
-        let helpers: Vec<_> = (1..threads).map(spawn).collect();
-        let mut results = share(0);
-        for (index, helper) in helpers {
-            results.extend(helper.and_then(|helper| helper.join().ok()).unwrap_or_else(|| share(index)));
-        }
-        results
-    })
 }

@@ -79,6 +79,11 @@ impl Facts {
         one.into_iter().chain(sets.into_iter().flatten()).map(Arc::as_ref)
     }
 
+    /// The pool's file and the Java that may hold lists of ids, whether or not they can be parsed. One may come twice.
+    pub fn list_files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.faults.iter().map(|found| &found.file).chain(self.expectations.files().iter().map(|file| &file.source))
+    }
+
     /// Why no edit to this file can be offered, if none can.
     pub fn obstacle(&self, path: &Path) -> Option<String> {
         let reason = || format!("The editor has not shown its changes to {}; save or open that file", file_name(path));

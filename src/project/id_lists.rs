@@ -57,10 +57,9 @@ impl From<java::Fault> for ListFault {
 }
 
 impl IdList {
-    /// The arguments of `Set.of` are read as a JSON array, which they are but for the brackets.
     pub(super) fn pending(file: &Arc<SourceFile>) -> Option<Self> {
         let list = java::pending_arguments(&file.text)?;
-        let array = as_array(&file.text, list);
+        let array = java::as_json_array(&file.text, list);
         let piece = read_json(&array);
         let node = piece.node.as_ref().filter(|_| piece.problems.is_empty())?;
         let ids = node.entries().iter().map(|entry| match &entry.node.value {
@@ -121,7 +120,7 @@ impl IdList {
         let mut added = HashSet::new();
         let add: Vec<&str> = add.iter().copied().filter(|&id| !self.contains(id) && added.insert(id)).collect();
         let list = self.list.filter(|_| !remove.is_empty() || !add.is_empty())?;
-        let mut array = as_array(&self.file.text, list);
+        let mut array = java::as_json_array(&self.file.text, list);
         // The last id has no comma of its own, so it goes in a second round, with its neighbour's.
         for has_comma in [true, false] {
             array = rewrite(&array, |text, node| {
@@ -180,10 +179,6 @@ fn pool_id<'n>(node: &'n Node<'_>) -> Result<&'n str, ListFault> {
         Value::Bare(id) if !is_literal(id) => Ok(id),
         _ => Err(ListFault::NotText),
     }
-}
-
-fn as_array(text: &str, list: Span) -> String {
-    format!("[{}]", &text[list.start + 1..list.end - 1])
 }
 
 fn rewrite(json: &str, edits: impl FnOnce(&str, &Node<'_>) -> Vec<Edit>) -> String {

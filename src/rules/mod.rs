@@ -44,7 +44,7 @@ pub use reference::reference;
 pub use rule::{Enforcer, Example, Rule, SAMPLE};
 use survey::SurveyRule;
 pub use survey::{Cards, Survey};
-pub use syntax::SYNTAX;
+pub use syntax::{MERGE_CONFLICT, SYNTAX};
 
 use crate::project::Facts;
 

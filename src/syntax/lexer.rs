@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::{Bracket, KeyOwners, ProblemKind};
+use super::{Bracket, KeyOwners, ProblemKind, Span};
 
 /// The scanner's own leniencies are not the game's.
 pub const STRICT: ScannerOptions = ScannerOptions {
@@ -224,6 +224,16 @@ pub fn hides_lines(comment: &str) -> bool {
 /// The first character from `at` on that is neither white space nor in a comment.
 pub fn next_token(text: &str, at: usize) -> Option<char> {
     text[Lexer::new(text).skip_trivia(at)..].chars().next()
+}
+
+/// The comments in a stretch that has nothing else but white space and punctuation.
+pub fn comment_spans(trivia: &str) -> Vec<Span> {
+    let (lexer, mut spans, mut at) = (Lexer::new(trivia), Vec::new(), 0);
+    while let Some(slash) = trivia[at..].find('/').map(|found| at + found) {
+        at = lexer.trivia(slash).map_or(slash + 1, |(_, end)| end);
+        spans.push(Span::new(slash, at));
+    }
+    spans
 }
 
 pub const fn is_line_break(byte: u8) -> bool {

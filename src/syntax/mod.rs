@@ -29,8 +29,8 @@ pub use edit::{Edit, append_entries, apply_edits, insert_entry_before, remove_en
 pub use encoding::{Decoded, Encoding, decode};
 pub use keys::KeyOwners;
 pub use layout::{Style, indent_at, line_and_column, line_end_of};
-pub use lexer::next_token;
-pub use piece::{Piece, Reader, Role, read_json};
+pub use lexer::{comment_spans, next_token};
+pub use piece::{Piece, Reader, Role, read_json, read_tree};
 pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
 pub use snippet::{Snippet, TabStop};
@@ -44,3 +44,5 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 pub const MAX_DEPTH: usize = 64;
 /// The most values in one card. It bounds the memory that one piece can take.
 pub const MAX_VALUES: usize = 200_000;
+/// The most values in a file that is read as one tree: some 60,000 cards.
+pub const MAX_TREE_VALUES: usize = 2_000_000;

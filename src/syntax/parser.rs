@@ -21,6 +21,7 @@ pub struct Parser<'l, 't> {
     pub suspicious: bool,
     pub open: Vec<Bracket>,
     values: usize,
+    pub max_values: usize,
     pub nested_ids: usize,
     line_has_error: bool,
 }
@@ -68,6 +69,7 @@ impl<'l, 't> Parser<'l, 't> {
             suspicious: goal == Goal::BrokenCard,
             open: Vec::new(),
             values: 0,
+            max_values: MAX_VALUES,
             nested_ids: 0,
             line_has_error: false,
         }
@@ -274,10 +276,10 @@ impl<'l, 't> Parser<'l, 't> {
     /// Returns whether there is room for one more value.
     fn count_value(&mut self) -> bool {
         self.values += 1;
-        if self.values > MAX_VALUES {
+        if self.values > self.max_values {
             self.refuse(ProblemKind::TooManyValues.at(self.char_at(0)));
         }
-        self.values <= MAX_VALUES
+        self.values <= self.max_values
     }
 
     fn refuse(&mut self, problem: Problem) {

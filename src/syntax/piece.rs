@@ -4,7 +4,7 @@ use super::Bracket::{Array, Object};
 use super::lexer::{Lexer, Sign};
 use super::parser::{Goal, Parser, Stop};
 use super::scalar::Place;
-use super::{KeyOwners, Node, Problem, ProblemKind, Span, Value};
+use super::{KeyOwners, MAX_TREE_VALUES, Node, Problem, ProblemKind, Span, Value};
 
 /// A stretch of the file. Its spans count from its own start.
 #[derive(Debug)]
@@ -53,7 +53,7 @@ impl<'t> Iterator for Reader<'t> {
 
     fn next(&mut self) -> Option<Piece<'t>> {
         let piece = if std::mem::take(&mut self.at_file_start) {
-            read_head(&self.lexer, Goal::Root { cards_key_seen: false })
+            read_head(Parser::new(&self.lexer, Goal::Root { cards_key_seen: false }))
         } else if self.lexer.text.is_empty() {
             return None;
         } else if starts_tail(&self.lexer) {
@@ -74,11 +74,19 @@ impl Piece<'_> {
 
 /// Reads a JSON file other than the cards as one piece.
 pub fn read_json(text: &str) -> Piece<'_> {
-    read_head(&Lexer::new(text), Goal::Json)
+    read_head(Parser::new(&Lexer::new(text), Goal::Json))
 }
 
-fn read_head<'t>(lexer: &Lexer<'t>, goal: Goal) -> Piece<'t> {
-    let mut parser = Parser::new(lexer, goal);
+/// The same, with room for all the cards.
+pub fn read_tree(text: &str) -> Piece<'_> {
+    let lexer = Lexer::new(text);
+    let mut parser = Parser::new(&lexer, Goal::Json);
+    parser.max_values = MAX_TREE_VALUES;
+    read_head(parser)
+}
+
+fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
+    let lexer = parser.lexer;
     if lexer.has(0, "\u{FEFF}") {
         parser.position = '\u{FEFF}'.len_utf8();
     }

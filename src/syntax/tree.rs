@@ -1,5 +1,7 @@
 use std::borrow::Cow;
 
+use serde_json::Value as Json;
+
 use super::Span;
 
 #[derive(Debug)]
@@ -97,6 +99,21 @@ impl<'t> Node<'t> {
         match &self.value {
             Value::Quoted(text) | Value::Bare(text) => Some(text),
             _ => None,
+        }
+    }
+
+    /// What it means, whatever its spelling. A bare word that JSON would refuse counts as text.
+    pub fn to_json(&self) -> Json {
+        match &self.value {
+            Value::Container { bracket: Bracket::Array, entries, .. } => {
+                entries.iter().map(|entry| entry.node.to_json()).collect()
+            }
+            Value::Container { entries, .. } => {
+                entries.iter().map(|entry| (entry.name(), entry.node.to_json())).collect()
+            }
+            Value::Quoted(text) => text.as_ref().into(),
+            Value::Bare(text) => text.parse().unwrap_or_else(|_| text.as_ref().into()),
+            Value::Null | Value::Broken => Json::Null,
         }
     }
 

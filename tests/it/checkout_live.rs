@@ -35,7 +35,7 @@ fn a_new_constant_is_accepted_completed_and_documented_at_once() {
 
     game.write(EFFECTS, effects("/** Scorches *each* turn. */ BURN(true),"));
     changed(&mut client, &game, EFFECTS);
-    assert_eq!(codes(&client.pushed(&uri)), ["missing-upgrade"]);
+    client.wait_for_codes(&uri, &["missing-upgrade"]);
     let items = list(client.ask("completion", &uri, "\"BU"));
     let burn = items.iter().find(|item| item["label"] == "BURN").unwrap();
     assert!(burn["documentation"]["value"].as_str().unwrap().contains(r"Scorches \*each\* turn."));
@@ -57,7 +57,7 @@ fn without_watchers_the_disk_is_read_on_save_and_not_on_a_keystroke() {
     client.replace(&uri, "\"cost\": 1", "\"cost\": 2");
     assert!(codes(&client.pushed(&uri)).contains(&"unknown-value"));
     client.save(&uri);
-    assert_eq!(codes(&client.pushed(&uri)), ["missing-upgrade"]);
+    client.wait_for_codes(&uri, &["missing-upgrade"]);
 }
 
 #[test]

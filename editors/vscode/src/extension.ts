@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 
+import { Catalogues } from "./catalogue";
 import { Habits } from "./habits";
 import { Language } from "./language";
-import { showReport } from "./report";
+import { MarkdownPanel } from "./markdown-panel";
 import { Server } from "./server";
 import { Status } from "./status";
 
@@ -15,15 +16,21 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const habits = new Habits();
   const current = new Server(context, log, status, language, habits);
   server = current;
+  const views = {
+    "cards-lsp.catalogue": new Catalogues(current),
+    "cards-lsp.changes": new MarkdownPanel(current, "Changes", "cards-lsp/changes"),
+    "cards-lsp.report": new MarkdownPanel(current, "Balance Report", "cards-lsp/report"),
+  };
   context.subscriptions.push(
     log,
     status,
     habits,
-    vscode.commands.registerCommand("cards-lsp.report", () => showReport(current)),
+    ...Object.entries(views).flatMap(([command, view]) => [view, vscode.commands.registerCommand(command, () => view.show())]),
     vscode.commands.registerCommand("cards-lsp.restart", () => current.restart()),
     vscode.commands.registerCommand("cards-lsp.showLog", () => {
       log.show();
     }),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => current.restart()),
     vscode.workspace.onDidOpenTextDocument(() => Promise.all([language.update(), current.startIfNeeded()])),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (event.affectsConfiguration("cards-lsp.server.path") || event.affectsConfiguration("cards-lsp.enable")) {

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { DocumentFormattingRequest, DocumentRangeFormattingRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
 import { probe, serverCommand } from "./command";
+import { complain } from "./complain";
 import { CARD_FILES, CARDS_LANGUAGE, isEnabled, needsServer } from "./documents";
 import type { Habits } from "./habits";
 import type { Language } from "./language";
@@ -20,7 +21,7 @@ export class Server {
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    private readonly log: vscode.LogOutputChannel,
+    readonly log: vscode.LogOutputChannel,
     private readonly status: Status,
     private readonly language: Language,
     private readonly habits: Habits,
@@ -49,13 +50,12 @@ export class Server {
     return this.queue;
   }
 
-  /** The balance table of an open cards file, in Markdown. */
-  async report(document: vscode.TextDocument): Promise<string> {
+  async request<T>(method: string, params: object): Promise<T> {
     await this.queue;
     if (this.client === undefined) {
       throw new Error("The cards server is not running");
     }
-    return this.client.sendRequest("cards-lsp/report", this.client.code2ProtocolConverter.asTextDocumentIdentifier(document));
+    return this.client.sendRequest(method, params);
   }
 
   private async start(): Promise<void> {
@@ -82,7 +82,7 @@ export class Server {
       documentSelector: CARD_FILES,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: { hoverImageWidth: HOVER_IMAGE_WIDTH, statusNotifications: true, snippetChoices: true },
+      initializationOptions: { hoverImageWidth: HOVER_IMAGE_WIDTH, statusNotifications: true, snippetChoices: true, git: vscode.workspace.isTrusted },
       middleware: { ...otherFiles, ...this.habits.middleware },
     };
     const client = new LanguageClient("cards-lsp", "Cards", { command, args: ["--stdio"], options: { cwd } }, options);
@@ -105,10 +105,9 @@ export class Server {
   private async reportFailure(command: string, error: unknown): Promise<void> {
     const isMissing = error instanceof Error && "code" in error && error.code === "ENOENT";
     const cause = isMissing ? "there is no such program" : error instanceof Error ? error.message : String(error);
-    const message = `The cards server could not start from ${command}: ${cause}`;
-    this.log.error(message);
-    // Notifications turn `[text](target)` into a link.
-    const choice = await vscode.window.showErrorMessage(message.replaceAll("](", "] ("), "Open Settings", "Show Log");
+    const what = `The cards server could not start from ${command}`;
+    this.log.error(`${what}: ${cause}`);
+    const choice = await complain(what, cause, "Open Settings", "Show Log");
     if (choice === "Open Settings") {
       await vscode.commands.executeCommand("workbench.action.openSettings", "cards-lsp.server.path");
     } else if (choice === "Show Log") {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { crc32, deflateSync } from "node:zlib";
 
 import { ROOT, until, withEditor } from "./editor";
+import { picture } from "./picture";
 
 const CARDS = "assets/configs/cards.json";
 const TEST = "src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java";
@@ -12,26 +12,6 @@ const EXAMPLE = readFileSync(`${ROOT}/examples/cards.json`, "utf8").replace(/2, 
 
 const effects = (more: string) => `enum EffectType { DAMAGE(false), POISON(true), VULNERABLE(true), BLOCK(false)${more} }`;
 const pending = (ids: string) => `class CardUpgradeStandardTest {\n  Set<String> PENDING_UPGRADES = Set.of(${ids});\n}\n`;
-
-/** Green hills under a pale sky. */
-function picture(): Buffer {
-  const [width, height] = [1024, 768];
-  const rows = Array.from({ length: height }, (_, y) => {
-    const colour = (x: number) => (y > 420 + 90 * Math.sin(x / 130) ? [50, 150 - y / 12, 70] : [120 + y / 6, 180, 210]);
-    return Buffer.from([0, ...Array.from({ length: width }, (_, x) => colour(x)).flat()]);
-  });
-  const number = (value: number) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
-  const chunk = (kind: string, data: Buffer) => {
-    const body = Buffer.concat([Buffer.from(kind), data]);
-    return Buffer.concat([number(data.length), body, number(crc32(body))]);
-  };
-  return Buffer.concat([
-    Buffer.from("89504e470d0a1a0a", "hex"),
-    chunk("IHDR", Buffer.concat([number(width), number(height), Buffer.from([8, 2, 0, 0, 0])])),
-    chunk("IDAT", deflateSync(Buffer.concat(rows))),
-    chunk("IEND", Buffer.alloc(0)),
-  ]);
-}
 
 void test("in a checkout: watched Java, artwork in a hover, and one scaffold that changes two files", () => {
   const art = picture();

@@ -5,9 +5,11 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
 
-export const ROOT = path.resolve("../..");
+import { find, launchBrowser, ROOT } from "./browser";
+
+export { ROOT };
 const TIMEOUT_MS = 60_000;
 const KEYSTROKE_MS = 70;
 
@@ -33,18 +35,11 @@ export interface Options {
   files: Record<string, string | Buffer>;
   settings?: Record<string, unknown>;
   restricted?: boolean;
+  /** Runs in the workspace before the editor starts. */
+  prepare?: (workspace: string) => void;
 }
 
-function find(program: string): string {
-  const found = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, program));
-  const first = found.find((file) => fs.existsSync(file));
-  if (first === undefined) {
-    throw new Error(`${program} is not on PATH; see "Tests" in docs/architecture.md`);
-  }
-  return fs.realpathSync(first);
-}
-
-function write(file: string, content: string | Buffer) {
+export function write(file: string, content: string | Buffer) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, content);
 }
@@ -78,6 +73,7 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
   for (const [name, content] of Object.entries(options.files)) {
     write(path.join(workspace, name), content);
   }
+  options.prepare?.(workspace);
   write(path.join(home, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...options.settings }));
 
   const server = startCodeServer(home, options.restricted ?? false);
@@ -88,11 +84,8 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
     server.stdout?.on("data", (chunk: Buffer) => (output += chunk.toString()));
     const address = () => /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(output)?.[1];
     await until("code-server listens", () => address() !== undefined);
-    browser = await chromium.launch({
-      executablePath: find("chromium"),
-      args: ["--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-    });
-    const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
+    browser = await launchBrowser();
+    const page = await browser.newPage({ viewport: { width: 1200, height: 760 }, permissions: ["clipboard-read", "clipboard-write"] });
     page.setDefaultTimeout(TIMEOUT_MS);
     editor = new Editor(page, workspace);
     await page.goto(`${address() ?? ""}/?folder=${encodeURIComponent(workspace)}`);
@@ -131,6 +124,15 @@ export class Editor {
     const found = this.page.locator(selector, { hasText: text }).filter({ visible: true }).first();
     await found.waitFor();
     return found;
+  }
+
+  /** The page in the webview that is showing. */
+  webview(): FrameLocator {
+    return this.page.locator("iframe.webview.ready").filter({ visible: true }).last().contentFrame().frameLocator("#active-frame");
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
   async press(...keys: string[]) {

@@ -26,6 +26,6 @@ void test("a hint, a hover, a description fix and the report", () =>
     assert.equal(editor.read(FILE), EXAMPLE);
 
     await editor.command("Cards: Show Balance Report");
-    await editor.see(".view-line", /\|\sCard\s\|\sBase\s\|\sUpgrade\s\|/);
+    await editor.webview().getByRole("columnheader", { name: "Upgrade" }).waitFor();
     await editor.screenshot("report");
   }));

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::BINARY;
+use super::{BINARY, codes};
 pub use super::connection::{Connection, frame};
 
 pub struct Client {
@@ -139,6 +139,11 @@ impl Client {
         let mut message =
             self.wait_for(|message| message["params"]["uri"] == uri && message["params"]["version"] == version);
         list(message["params"]["diagnostics"].take())
+    }
+
+    /// Waits until just these are pushed. The end of the Java's first reading may push the earlier ones again.
+    pub fn wait_for_codes(&mut self, uri: &str, expected: &[&str]) {
+        while codes(&self.pushed(uri)) != expected {}
     }
 
     pub fn actions(&mut self, uri: &str, needle: &str, only: Value) -> Vec<Value> {

@@ -3,6 +3,7 @@ pub mod client;
 mod connection;
 pub mod editor;
 pub mod game;
+mod git;
 pub mod java;
 #[path = "../../../src/testing/png.rs"]
 pub mod png;
@@ -121,7 +122,10 @@ impl Folder {
 
     pub fn run_command(&self, command: &mut Command, input: &str) -> Run {
         let piped = command.current_dir(&self.root).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = piped.env_remove("CLICOLOR_FORCE").spawn().unwrap();
+        // Neither the tester's git settings nor a repository above the temporary folder have a say.
+        piped.env("GIT_CONFIG_GLOBAL", self.path("no-config")).env("GIT_CONFIG_NOSYSTEM", "1");
+        piped.env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap()).env_remove("GIT_INDEX_FILE");
+        let mut child = piped.env_remove("CLICOLOR_FORCE").env_remove("GIT_DIR").spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();

@@ -1,8 +1,8 @@
 //! The table that an author sends for balance review.
 
-use super::markdown::{escape, table};
-use super::summary::{cost_text, effect_text};
 use crate::document::{Document, PieceId};
+use crate::ide::markdown::{escape, table};
+use crate::ide::summary::{cost_text, effect_text};
 use crate::model::{Card, Version};
 
 /// Markdown: each upgraded card's numbers, then the cards that have no upgrade.

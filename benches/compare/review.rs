@@ -1,0 +1,73 @@
+//! The commands for review and merge, beside `check` on the same file.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::files::{self, Flaw};
+use crate::milliseconds;
+use crate::session::median;
+
+const FILE: &str = "cards.json";
+const COMMANDS: [&str; 7] =
+    ["check", "changes", "changes --format markdown", "list", "list --format csv", "list --format html", "merge"];
+
+pub fn print_table() {
+    let [small, large] = [1000, 10_000].map(measure);
+    println!("| Command | 1,000 cards | Of `check` | 10,000 cards | Of `check` |\n|---|--:|--:|--:|--:|");
+    for (index, command) in COMMANDS.iter().enumerate() {
+        let cells = |times: &[Duration]| {
+            format!("{} | {:.1}x", milliseconds(times[index]), times[index].div_duration_f64(times[0]))
+        };
+        println!("| `{command}` | {} | {} |", cells(&small), cells(&large));
+    }
+    println!();
+}
+
+/// Each branch changes another field of every card, and adds a card.
+fn measure(cards: usize) -> Vec<Duration> {
+    let folder = tempfile::tempdir().unwrap();
+    let (root, file) = (folder.path(), folder.path().join(FILE));
+    let longer = files::generate(cards + 1, Flaw::None);
+    let ours = longer.replace("\"cost\": 1", "\"cost\": 2");
+    let theirs = longer
+        .replace("COMMON", "RARE")
+        .replace(&format!("nettle_{cards}"), "sedge")
+        .replace(&format!("Nettle {cards}"), "Sedge");
+    let commit = |text: &str| {
+        fs::write(&file, text).unwrap();
+        git(root, "add .");
+        git(root, "commit --message=Change");
+    };
+    git(root, "init --initial-branch=main");
+    commit(&files::generate(cards, Flaw::None));
+    git(root, "checkout -b theirs");
+    commit(&theirs);
+    git(root, "checkout main");
+    fs::write(&file, &ours).unwrap();
+
+    let time = |command: &str| {
+        let started = Instant::now();
+        let run =
+            Command::new(env!("CARGO_BIN_EXE_cards-lsp")).args(command.split(' ')).current_dir(root).output().unwrap();
+        assert!(run.status.success(), "{command}: {}", String::from_utf8_lossy(&run.stderr));
+        started.elapsed()
+    };
+    let mut times: Vec<Duration> =
+        COMMANDS[..COMMANDS.len() - 1].iter().map(|command| median((0..5).map(|_| time(command)))).collect();
+    commit(&ours);
+    git(root, "merge theirs");
+    let conflicted = fs::read_to_string(&file).unwrap();
+    assert!(conflicted.contains("<<<<<<<"));
+    times.push(median((0..5).map(|_| {
+        fs::write(&file, &conflicted).unwrap();
+        time("merge")
+    })));
+    times
+}
+
+fn git(root: &Path, arguments: &str) {
+    let identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
+    Command::new("git").args(identity).args(arguments.split(' ')).current_dir(root).output().unwrap();
+}

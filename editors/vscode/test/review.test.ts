@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { CARDS, commitAll, DECK, deckFiles, git, HOSTILE } from "./deck";
+import { until, withEditor, write } from "./editor";
+
+void test("the catalogue follows edits and leads to a card, and the changes can be copied", () =>
+  withEditor({ files: deckFiles(true), prepare: commitAll }, async (editor) => {
+    await editor.open(CARDS);
+    await editor.command("Cards: Show Catalogue");
+    const page = editor.webview();
+    const image = page.locator("img").first();
+    await until("the artwork loads", () => image.evaluate((element: HTMLImageElement) => element.naturalWidth === 1024));
+    assert.equal(await page.locator("h2").last().innerText(), HOSTILE);
+    assert.deepEqual([await page.locator("img").count(), await page.locator(".mark.changed").count()], [DECK.length, 0]);
+
+    await page.getByRole("button", { name: "Reed Shield" }).click();
+    const line = editor.read(CARDS).split('"reed_shield"')[0]?.split("\n").length;
+    await editor.see('[id="status.editor.selection"]', `Ln ${String(line)},`);
+    await editor.moveAfter(CARDS, '"value": ');
+    await editor.type("1");
+    const first = page.locator("article").first();
+    await first.locator(".mark.changed").waitFor();
+    await first.locator(".mark.error").waitFor();
+    await page.locator("h1").scrollIntoViewIfNeeded();
+    await editor.screenshot("catalogue");
+
+    await editor.command("Cards: Show Changes");
+    await editor.webview().getByRole("cell", { name: /DAMAGE \d+ → DAMAGE 1\d/ }).waitFor();
+    await editor.webview().getByRole("button", { name: "Copy Markdown" }).click();
+    await until("the Markdown is copied", async () => (await editor.clipboard()).startsWith("## Card changes"));
+    await editor.screenshot("changes");
+
+    await editor.command("Cards: Show Balance Report");
+    await editor.webview().getByRole("cell", { name: `${HOSTILE} (fern_cloak)`, exact: true }).waitFor();
+    assert.equal(await editor.webview().locator("img, a").count(), 0);
+    assert.equal(await editor.page.locator(".tab.dirty").count(), 1, "only cards.json is unsaved");
+  }));
+
+void test("in Restricted Mode the catalogue shows, and git is not run", () =>
+  withEditor({ files: deckFiles(false), prepare: commitAll, restricted: true }, async (editor) => {
+    await editor.open(CARDS);
+    await editor.command("Cards: Show Changes");
+    await editor.see(".notification-list-item", "git is not run in a folder that is not trusted");
+    await editor.command("Cards: Show Catalogue");
+    await editor.webview().getByText("Changes are not marked: git is not run").waitFor();
+    assert.equal(await editor.webview().locator("article").count(), DECK.length);
+  }));
+
+void test("one quick fix merges two branches' cards and pool", () => {
+  const pool = "assets/configs/cardAcquisitionPool.json";
+  const prepare = (folder: string) => {
+    const add = (id: string) => {
+      const edit = (name: string, item: string) => {
+        write(`${folder}/${name}`, readFileSync(`${folder}/${name}`, "utf8").replace("\n  ]", `,\n    ${item}\n  ]`));
+      };
+      edit(CARDS, `{ "id": "${id}" }`);
+      edit(pool, `"${id}"`);
+      commitAll(folder);
+    };
+    commitAll(folder);
+    git(folder, "checkout", "-b", "theirs");
+    add("sedge");
+    git(folder, "checkout", "main");
+    add("rush");
+    assert.throws(git.bind(null, folder, "merge", "theirs"));
+  };
+  const files = { ...deckFiles(false), [pool]: '{\n  "eligibleCardIds": [\n    "thorn_whip"\n  ]\n}\n' };
+  return withEditor({ files, prepare }, async (editor) => {
+    await editor.open(CARDS);
+    await editor.moveAfter(CARDS, "<<<<");
+    await editor.quickFix("Merge the cards", "merge");
+    await editor.holds(pool, /"thorn_whip",\s+"rush",\s+"sedge"\s+\]/);
+    await editor.save();
+    assert.match(editor.read(CARDS), /\{ "id": "rush" \},\n {4}\{ "id": "sedge" \}\n {2}\]/);
+  });
+});

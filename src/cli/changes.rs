@@ -1,0 +1,47 @@
+//! `cards-lsp changes`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::cards_file::Access;
+use super::print;
+use super::selection::OneFile;
+use crate::project::HEAD;
+use crate::review::Changes;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    file: OneFile,
+    /// Compare with the last commit that this revision and HEAD have in common
+    #[arg(long, value_name = "REV", default_value = HEAD)]
+    since: String,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Old and new values, card by card
+    Human,
+    /// Tables for a review or a job summary
+    Markdown,
+    /// One array of changed cards
+    Json,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let file = arguments.file.open(Access::Read)?;
+    file.ensure_parses()?;
+    let document = &file.document;
+    let changes =
+        Changes::between(&file.at_merge_base(&arguments.since)?, &document.text().to_string(), document.facts())?;
+    print(&match arguments.format {
+        Format::Human => changes.to_plain_text(),
+        Format::Markdown => changes.to_markdown(),
+        Format::Json => serde_json::to_string_pretty(&changes.cards)? + "\n",
+    })?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,111 @@
+//! `cards-lsp list`.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::cards_file::Access;
+use super::print;
+use super::selection::OneFile;
+use crate::document::Document;
+use crate::model::{Category, Vocabulary};
+use crate::project::thumbnails;
+use crate::review::{Catalogue, Filter, ListedCard, list_as_csv, list_as_markdown, listed_cards};
+use crate::syntax::excerpt;
+
+/// Each takes some 40 kB in the page.
+const MAX_PICTURES: usize = 500;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    file: OneFile,
+    /// How to print the cards
+    #[arg(long, value_enum, default_value_t = Format::Markdown)]
+    format: Format,
+    /// Only cards of these types, such as attack,skill
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    types: Vec<String>,
+    /// Only cards of these rarities
+    #[arg(long = "rarity", value_name = "RARITY", value_delimiter = ',')]
+    rarities: Vec<String>,
+    /// Only cards with these targets
+    #[arg(long = "target", value_name = "TARGET", value_delimiter = ',')]
+    targets: Vec<String>,
+    /// Only cards with these base costs
+    #[arg(long = "cost", value_name = "COST", value_delimiter = ',')]
+    costs: Vec<i32>,
+    /// Only cards with one of these effects
+    #[arg(long = "effect", value_name = "EFFECT", value_delimiter = ',')]
+    effects: Vec<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A table
+    Markdown,
+    /// The same for a spreadsheet
+    Csv,
+    /// One array of cards
+    Json,
+    /// The catalogue: one page with the artwork inside
+    Html,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let file = arguments.file.open(Access::Read)?;
+    file.ensure_readable()?;
+    let filter = arguments.filter(&file.document.facts().vocabulary)?;
+    let mut cards = listed_cards(&file.document);
+    cards.retain(|card| filter.allows(card));
+    print(&match arguments.format {
+        Format::Markdown => list_as_markdown(&cards),
+        Format::Csv => list_as_csv(&cards)?,
+        Format::Json => serde_json::to_string_pretty(&cards)? + "\n",
+        Format::Html => catalogue(&file.document, cards).to_page()?,
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Arguments {
+    fn filter(&self, vocabulary: &Vocabulary) -> Result<Filter> {
+        let known = |category: Category, given: &[String]| -> Result<Vec<String>> {
+            let name = |given: &String| {
+                let name = vocabulary
+                    .names(category)
+                    .find(|name| name.eq_ignore_ascii_case(&given.trim().replace(['-', ' '], "_")));
+                name.map(String::from).with_context(|| {
+                    let names: Vec<&str> = vocabulary.names(category).collect();
+                    format!(
+                        "{} is none of the {}: {}",
+                        excerpt(given),
+                        category.plural().to_lowercase(),
+                        names.join(", ")
+                    )
+                })
+            };
+            given.iter().map(name).collect()
+        };
+        Ok(Filter {
+            types: known(Category::CardType, &self.types)?,
+            rarities: known(Category::Rarity, &self.rarities)?,
+            targets: known(Category::Target, &self.targets)?,
+            costs: self.costs.clone(),
+            effects: known(Category::Effect, &self.effects)?,
+        })
+    }
+}
+
+fn catalogue(document: &Document, cards: Vec<ListedCard>) -> Catalogue {
+    let mut catalogue = Catalogue::of(document, cards);
+    let files = catalogue.picture_files(document);
+    if files.len() > MAX_PICTURES {
+        catalogue.notices.push(format!("Only the first {MAX_PICTURES} pictures are in this page."));
+    }
+    let paths: Vec<PathBuf> = files.iter().take(MAX_PICTURES).map(|(_, path)| path.clone()).collect();
+    let small: HashMap<PathBuf, String> = thumbnails(&paths).into_iter().collect();
+    catalogue.pictures = files.into_iter().filter_map(|(name, path)| Some((name, small.get(&path)?.clone()))).collect();
+    catalogue
+}

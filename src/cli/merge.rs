@@ -1,0 +1,89 @@
+//! `cards-lsp merge`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+
+use super::cards_file::{Access, CardsFile, Saving};
+use super::files::{from_working_folder, name_of, write};
+use super::selection::OneFile;
+use super::{counted, note, status};
+use crate::merge::Versions;
+use crate::project::{MergePlan, Replacement, merge_any, read_file};
+use crate::rules::{Fixes, Severity};
+use crate::syntax::Decoded;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    file: OneFile,
+    /// Serve as a git merge driver, given %O %A %B: write the merge of these files to OURS
+    #[arg(long, num_args = 3, value_names = ["BASE", "OURS", "THEIRS"], conflicts_with = "path", action = clap::ArgAction::Set)]
+    driver: Vec<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    match &arguments.driver[..] {
+        [base, ours, theirs] => drive(Versions { base, ours, theirs }),
+        _ => merge(&arguments.file.open(Access::Merge)?),
+    }
+}
+
+fn merge(file: &CardsFile) -> Result<ExitCode> {
+    let plan = MergePlan::of(file.path_in_git()?, &file.document.text().to_string(), file.document.facts())?;
+    if plan.files.is_empty() {
+        note("Nothing to merge: git has no conflict in the cards, the pool or the lists of ids");
+        return Ok(ExitCode::SUCCESS);
+    }
+    file.ensure_narrow()?;
+    let text = file.apply(&plan.change, Saving::AsItWas)?.text;
+    for merged in &plan.files {
+        let name = name_of(&from_working_folder(&merged.path));
+        note(&match merged.clashes {
+            None => format!("Left {name} alone: one side has deleted it"),
+            Some(0) => format!("Merged {name}"),
+            Some(count) => format!("Merged {name}, but for {} between conflict markers", counted(count, "clash")),
+        });
+    }
+    if plan.other_conflicts > 0 {
+        note(&format!("Git has conflicts in {} too", counted(plan.other_conflicts, "other file")));
+    }
+    if plan.clashes() == 0 {
+        let errors = count_errors(&file.with_text(text));
+        note(&match errors {
+            0 => "Nothing is staged; look over the result, then `git add` it".into(),
+            _ => format!(
+                "Nothing is staged. The result has {}; run `cards-lsp check` before `git add`",
+                counted(errors, "error")
+            ),
+        });
+    }
+    Ok(status(plan.clashes() > 0))
+}
+
+/// Two changes that are each right can be wrong together, as when both sides count one more card.
+fn count_errors(file: &CardsFile) -> usize {
+    let elsewhere = file.document.foreign_findings(Fixes::Skip).into_iter().flat_map(|foreign| foreign.findings);
+    file.document.findings(Fixes::Skip).tally.count(Severity::Error)
+        + elsewhere.filter(|placed| placed.finding.severity == Severity::Error).count()
+}
+
+fn drive(paths: Versions<&PathBuf>) -> Result<ExitCode> {
+    let files = paths.try_map(|path, version| {
+        read_version(path).with_context(|| format!("cannot read {version}, {}", name_of(path)))
+    })?;
+    let merged = merge_any(files.as_ref().map(|file| file.text.as_str())).context("cannot merge")?;
+    let mark = files.as_ref().map(|file| file.encoding.mark()).latest();
+    let old = format!("{}{}", files.ours.encoding.mark(), files.ours.text);
+    write(&[Replacement { path: paths.ours.clone(), old, new: format!("{mark}{}", merged.text) }])?;
+    Ok(status(merged.clashes > 0))
+}
+
+fn read_version(path: &Path) -> Result<Decoded> {
+    let file = read_file(path)?;
+    if !file.encoding.is_utf8() {
+        bail!("it is not saved as UTF-8");
+    }
+    Ok(file)
+}

@@ -1,0 +1,29 @@
+//! Work on many files at once.
+
+use std::path::PathBuf;
+use std::thread;
+
+const MAX_THREADS: usize = 4;
+/// The evaluator of Java recurses, within its own limit.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// The results come in no order. A thread is started only for `worth_a_thread` files.
+pub fn in_parallel<T: Send>(
+    paths: &[PathBuf],
+    worth_a_thread: usize,
+    work: impl Fn(&PathBuf) -> Option<T> + Sync,
+) -> Vec<T> {
+    let threads = (paths.len() / worth_a_thread).clamp(1, MAX_THREADS);
+    let share = |index: usize| paths.iter().skip(index).step_by(threads).filter_map(&work).collect::<Vec<T>>();
+    thread::scope(|scope| {
+        let spawn = |index: usize| {
+            (index, thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || share(index)).ok())
+        };
+        let helpers: Vec<_> = (1..threads).map(spawn).collect();
+        let mut results = share(0);
+        for (index, helper) in helpers {
+            results.extend(helper.and_then(|helper| helper.join().ok()).unwrap_or_else(|| share(index)));
+        }
+        results
+    })
+}

@@ -1,0 +1,168 @@
+//! The changes for a person to read, in a terminal or a review.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::Value;
+
+use super::changes::{CardChange, ChangeKind, Changes};
+use crate::ide::markdown::{escape, table};
+use crate::syntax::printable;
+
+const NONE: &str = "none";
+const UPGRADE: &str = "upgrade";
+/// They stand in a card's heading.
+const TRAITS: [&str; 3] = ["type", "rarity", "target"];
+/// No change can be judged without them.
+const CONTEXT: [&str; 2] = ["cost", "effects"];
+
+/// A field of the base and of the upgrade, or one effect of each.
+struct Row {
+    label: String,
+    base: Cell,
+    upgrade: Cell,
+}
+
+struct Cell {
+    old: Option<String>,
+    new: Option<String>,
+}
+
+impl Changes {
+    pub fn to_markdown(&self) -> String {
+        let mut blocks = vec![format!("## Card changes\n\n{}\n", escape(&self.summary()))];
+        for change in &self.cards {
+            let cell = |cell: &Cell| match (cell.text(change.change, escape), change.change) {
+                (text, ChangeKind::Changed) if cell.is_changed() => format!("**{text}**"),
+                (text, _) => text,
+            };
+            let mut lines = vec![["Field", "Base", "Upgrade"].map(String::from).into()];
+            lines.extend(rows(change).iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]));
+            let heading = format!("{}: {}", title(change), change.change.name());
+            blocks.push(format!("### {}\n\n{}\n\n{}", escape(&heading), escape(&traits(change)), table(&lines)));
+        }
+        blocks.extend(
+            self.test_command()
+                .map(|command| format!("To run the tests that use these cards:\n\n```sh\n{command}\n```\n")),
+        );
+        blocks.join("\n")
+    }
+
+    pub fn to_plain_text(&self) -> String {
+        let mut text = String::new();
+        for change in &self.cards {
+            let heading = format!("{}: {}; {}", title(change), change.change.name(), traits(change));
+            text += &format!("{}\n", printable(heading.trim_end_matches([';', ' '])));
+            let rows = rows(change);
+            let base = rows.iter().map(|row| (row.label.clone(), &row.base));
+            let upgrade = rows.iter().map(|row| (format!("{UPGRADE}.{}", row.label), &row.upgrade));
+            let lines: Vec<(String, &Cell)> = base.chain(upgrade).filter(|(_, cell)| cell.is_changed()).collect();
+            let width = lines.iter().map(|(label, _)| label.len()).max().unwrap_or(0).min(24);
+            for (label, cell) in lines {
+                text += &format!("  {:width$}  {}\n", printable(&label), cell.text(change.change, printable));
+            }
+            text.push('\n');
+        }
+        text += &format!("{}\n", printable(&self.summary()));
+        text.extend(
+            self.test_command().map(|command| format!("To run the tests that use these cards:\n  {command}\n")),
+        );
+        text
+    }
+
+    fn summary(&self) -> String {
+        let count = |kind: ChangeKind| {
+            let count = self.cards.iter().filter(|change| change.change == kind).count();
+            (count > 0).then(|| format!("{count} {}", kind.name()))
+        };
+        match ChangeKind::ALL.into_iter().filter_map(count).collect::<Vec<String>>().join(", ").as_str() {
+            "" => format!("No card has changed since {}.", self.since),
+            counts => format!("Since {}: {counts}.", self.since),
+        }
+    }
+
+    fn test_command(&self) -> Option<String> {
+        let tests: BTreeSet<&String> = self.cards.iter().flat_map(|change| &change.tests).collect();
+        let filters: String = tests.iter().map(|class| format!(" --tests {class}")).collect();
+        (!tests.is_empty()).then(|| format!("./gradlew {}{filters}", self.test_task))
+    }
+}
+
+impl Cell {
+    fn of(old: &Value, new: &Value, words: impl Fn(&Value) -> String) -> Self {
+        // `5` and `"5"` differ, and so must their words.
+        let is_plain = old == new || words(old) != words(new);
+        let text = |value: &Value| (!value.is_null()).then(|| if is_plain { words(value) } else { value.to_string() });
+        Self { old: text(old), new: text(new) }
+    }
+
+    fn is_changed(&self) -> bool {
+        self.old != self.new
+    }
+
+    fn text(&self, kind: ChangeKind, escape: fn(&str) -> String) -> String {
+        if kind != ChangeKind::Changed || !self.is_changed() {
+            return self.new.as_deref().or(self.old.as_deref()).map(escape).unwrap_or_default();
+        }
+        [&self.old, &self.new].map(|text| text.as_deref().map_or(NONE.into(), escape)).join(" → ")
+    }
+}
+
+fn latest(change: &CardChange) -> &Value {
+    if change.new.is_null() { &change.old } else { &change.new }
+}
+
+fn title(change: &CardChange) -> String {
+    let id = change.card.as_deref().unwrap_or("no id");
+    latest(change)["name"].as_str().map_or(id.into(), |name| format!("{name} ({id})"))
+}
+
+fn traits(change: &CardChange) -> String {
+    TRAITS.iter().filter_map(|key| latest(change)[key].as_str()).collect::<Vec<&str>>().join(", ")
+}
+
+fn rows(change: &CardChange) -> Vec<Row> {
+    let (old, new) = (&change.old, &change.new);
+    let changed =
+        change.fields.iter().filter_map(|field| field.field.trim_start_matches("upgrade.").split(['.', '[']).next());
+    let is_in_heading = |key: &&str| change.change != ChangeKind::Changed && (*key == "id" || TRAITS.contains(key));
+    let mut seen = HashSet::new();
+    let mut rows = Vec::new();
+    for key in CONTEXT.into_iter().chain(changed).filter(|key| !is_in_heading(key) && seen.insert(*key)) {
+        let values = [&old[key], &new[key], &old[UPGRADE][key], &new[UPGRADE][key]];
+        let row = |label: String, [old, new, old_upgrade, new_upgrade]: [&Value; 4], words: fn(&Value) -> String| Row {
+            label,
+            base: Cell::of(old, new, words),
+            upgrade: Cell::of(old_upgrade, new_upgrade, words),
+        };
+        let effects = values.iter().filter_map(|value| Some(value.as_array()?.len())).max().unwrap_or(0);
+        if key == "effects" && effects > 0 && values.iter().all(|value| value.is_array() || value.is_null()) {
+            rows.extend(
+                (0..effects).map(|index| row(format!("{key}[{index}]"), values.map(|list| &list[index]), effect_words)),
+            );
+        } else {
+            rows.push(row(key.into(), values, words));
+        }
+    }
+    rows.retain(|row| [&row.base, &row.upgrade].iter().any(|cell| cell.old.is_some() || cell.new.is_some()));
+    rows
+}
+
+/// Text whose white space would not show is quoted.
+fn words(value: &Value) -> String {
+    let is_plain = |text: &&str| text.split(' ').all(|word| !word.is_empty() && !word.contains(char::is_whitespace));
+    value.as_str().filter(is_plain).map_or_else(|| value.to_string(), String::from)
+}
+
+/// "POISON 3 for 2 turns", with any other member after it.
+fn effect_words(effect: &Value) -> String {
+    let Some(members) = effect.as_object() else { return words(effect) };
+    let mut parts: Vec<String> = ["type", "value"].iter().filter_map(|key| members.get(*key)).map(words).collect();
+    match members.get("duration") {
+        Some(turns) if *turns == 1 => parts.push("for 1 turn".into()),
+        Some(turns) if *turns != 0 => parts.push(format!("for {turns} turns")),
+        _ => {}
+    }
+    let others = members.iter().filter(|(key, _)| !["type", "value", "duration"].contains(&key.as_str()));
+    parts.extend(others.map(|(key, value)| format!("({key} {})", words(value))));
+    parts.join(" ")
+}

@@ -1,0 +1,14 @@
+//! What a team reads about its cards: the report, the changes, the list and the catalogue.
+
+mod catalogue;
+mod changes;
+mod changes_text;
+mod listing;
+mod report;
+mod table;
+
+pub use catalogue::{Catalogue, empty_page};
+pub use changes::{Changes, changed_ids};
+pub use listing::{Filter, ListedCard, listed_cards};
+pub use report::report;
+pub use table::{list_as_csv, list_as_markdown};

@@ -1,0 +1,75 @@
+//! The master list, one row a card.
+
+use anyhow::Result;
+
+use super::listing::{ListedCard, ListedVersion};
+use crate::ide::markdown::{escape, table};
+use crate::syntax::printable;
+
+const COLUMNS: [&str; 12] = [
+    "ID",
+    "Name",
+    "Cost",
+    "Type",
+    "Rarity",
+    "Target",
+    "Effects",
+    "Upgrade Name",
+    "Upgrade Cost",
+    "Upgrade Effects",
+    "Description",
+    "Upgrade Description",
+];
+
+pub fn list_as_markdown(cards: &[ListedCard]) -> String {
+    let rows = cards.iter().map(|card| row(card, escape).into());
+    table(&[COLUMNS.map(String::from).into()].into_iter().chain(rows).collect::<Vec<Vec<String>>>())
+}
+
+pub fn list_as_csv(cards: &[ListedCard]) -> Result<String> {
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    writer.write_record(COLUMNS)?;
+    for card in cards {
+        writer.write_record(row(card, as_spreadsheet_text))?;
+    }
+    let csv = String::from_utf8(writer.into_inner()?)?;
+    // Excel reads UTF-8 only after a byte-order mark, which other readers stumble on.
+    Ok(if csv.is_ascii() { csv } else { format!("\u{FEFF}{csv}") })
+}
+
+fn row(card: &ListedCard, escape: fn(&str) -> String) -> [String; COLUMNS.len()] {
+    let text = |text: &Option<String>| text.as_deref().map(escape).unwrap_or_default();
+    let cells = |version: &ListedVersion| {
+        let effects: Vec<&str> = version.effects.iter().map(|effect| effect.summary.as_str()).collect();
+        let cost = version.cost.map(|cost| cost.to_string()).unwrap_or_default();
+        [text(&version.name), cost, escape(&effects.join(", ")), text(&version.description)]
+    };
+    let [name, cost, effects, description] = cells(&card.base);
+    let [upgrade_name, upgrade_cost, upgrade_effects, upgrade_description] =
+        card.upgrade.as_ref().map(cells).unwrap_or_default();
+    let [id, card_type, rarity, target] = [&card.id, &card.card_type, &card.base.rarity, &card.target].map(text);
+    [
+        id,
+        name,
+        cost,
+        card_type,
+        rarity,
+        target,
+        effects,
+        upgrade_name,
+        upgrade_cost,
+        upgrade_effects,
+        description,
+        upgrade_description,
+    ]
+}
+
+/// An apostrophe keeps a spreadsheet from running text as a formula, or turning it into a number or date.
+fn as_spreadsheet_text(text: &str) -> String {
+    let text = text.lines().map(printable).collect::<Vec<String>>().join("\n");
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_number = text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| !c.is_alphabetic() || matches!(c, 'e' | 'E'));
+    let is_boolean = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    if is_formula || is_number || is_boolean { format!("'{text}") } else { text }
+}

@@ -1,0 +1,225 @@
+//! `merge`, its driver and its quick fix, in real repositories.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::checkout::{CARDS, CONFIG, POOL, TEST, checkout, pending};
+use crate::support::client::{Client, Connection, after_action, usual_capabilities};
+use crate::support::game::{game, junit_failures, picture, test_class, updated_java};
+use crate::support::java::assert_formatted;
+use crate::support::{BINARY, Folder, card, png, upgraded_card};
+
+const FILES: [&str; 3] = [CARDS, POOL, TEST];
+
+fn add_card(folder: &Folder, id: &str) {
+    folder.edit(CARDS, "\n  ]", &format!(",\n    // {id} is new.\n{}\n  ]", card(id)));
+    folder.edit(POOL, "\n  ]", &format!(",\n    \"{id}\"\n  ]"));
+    folder.edit(TEST, ");", &format!(", \"{id}\");"));
+    folder.write(&picture(id), png::header(1024, 768));
+}
+
+fn with_branches(ours: impl FnOnce(&Folder), theirs: impl FnOnce(&Folder)) -> Folder {
+    let folder = checkout().committed();
+    folder.diverge(ours, theirs);
+    folder
+}
+
+fn stopped(folder: Folder) -> Folder {
+    assert_eq!(folder.try_git(&["merge", "theirs"]).status, 1);
+    folder
+}
+
+fn two_new_cards() -> Folder {
+    with_branches(|folder| add_card(folder, "fern"), |folder| add_card(folder, "sedge"))
+}
+
+fn texts(folder: &Folder) -> [String; 3] {
+    FILES.map(|name| folder.read(name))
+}
+
+/// As if one author had added both.
+fn both_cards() -> [String; 3] {
+    let folder = checkout();
+    add_card(&folder, "fern");
+    add_card(&folder, "sedge");
+    texts(&folder)
+}
+
+#[track_caller]
+fn assert_refused(folder: &Folder, cause: &str) {
+    let (before, run) = (texts(folder), folder.run(&["merge"]));
+    assert!(run.status == 2 && run.stderr.contains(cause), "{}", run.stderr);
+    assert_eq!(texts(folder), before);
+}
+
+#[test]
+fn two_new_cards_merge_in_all_three_files_with_any_style_of_markers() {
+    for style in ["merge", "diff3", "zdiff3"] {
+        let folder = two_new_cards();
+        folder.git(&["config", "merge.conflictStyle", style]);
+        let folder = stopped(folder);
+        for _ in 0..2 {
+            let run = folder.run(&["merge"]);
+            assert_eq!((run.status, run.stderr.matches("Merged ").count()), (0, 3), "{}", run.stderr);
+            assert_eq!(texts(&folder), both_cards());
+        }
+        assert_eq!(folder.git(&["diff", "--name-only", "--diff-filter=U"]).lines().count(), 3);
+        folder.assert_flagged(&[]);
+    }
+}
+
+#[test]
+fn it_works_where_git_keeps_no_record_of_what_it_wrote() {
+    let folder = stopped(two_new_cards());
+    folder.git(&["update-ref", "-d", "AUTO_MERGE"]);
+    folder.write(CONFIG, "<<<<<<< HEAD");
+    assert_eq!(folder.run(&["merge"]).status, 0);
+    assert_eq!(texts(&folder), both_cards());
+}
+
+#[test]
+fn a_clash_is_marked_with_the_branches_names_and_the_rest_is_merged() {
+    let change = |id: &'static str, cost: &'static str| {
+        move |folder: &Folder| {
+            add_card(folder, id);
+            folder.edit(CARDS, "\"cost\": 1", cost);
+        }
+    };
+    let folder = stopped(with_branches(change("fern", "\"cost\": 2"), change("sedge", "\"cost\": 3")));
+    let run = folder.run(&["merge"]);
+    assert!(run.status == 1 && run.stderr.contains("but for 1 clash between"), "{}", run.stderr);
+    let marked = "<<<<<<< HEAD\n      \"cost\": 2,\n=======\n      \"cost\": 3,\n>>>>>>> theirs";
+    assert_eq!(folder.read(CARDS), both_cards()[0].replacen("      \"cost\": 1,", marked, 1));
+}
+
+#[test]
+fn work_done_by_hand_is_never_overwritten() {
+    for (name, old, new) in [
+        (CARDS, "Gain 5", "Gain 6"),
+        (CARDS, "\"sedge\"", "\"rush\""),
+        (POOL, "=======\n", ""),
+        (TEST, "class", "final class"),
+    ] {
+        let folder = stopped(two_new_cards());
+        folder.edit(name, old, new);
+        assert_refused(&folder, "has been edited since git stopped");
+    }
+    let folder = stopped(two_new_cards());
+    folder.git(&["checkout", "--theirs", POOL]);
+    assert_refused(&folder, "cardAcquisitionPool.json");
+    folder.git(&["add", POOL]);
+    assert_eq!(folder.run(&["merge"]).status, 0);
+    assert!(folder.read(CARDS) == both_cards()[0] && !folder.read(POOL).contains("fern"));
+}
+
+#[test]
+fn a_side_that_does_not_parse_changes_nothing() {
+    for (name, old, cause) in [
+        (CARDS, "\"SELF\"", "their version has a syntax error on line 10"),
+        (TEST, "\"sedge\"", "their version does not compile"),
+    ] {
+        let broken = |folder: &Folder| {
+            add_card(folder, "sedge");
+            folder.edit(name, old, &old[..old.len() - 1]);
+        };
+        assert_refused(&stopped(with_branches(|folder| add_card(folder, "fern"), broken)), cause);
+    }
+}
+
+#[test]
+fn without_a_repository_git_or_a_conflict_it_says_so() {
+    assert_refused(&checkout(), "is not in a git repository");
+    let folder = checkout().committed();
+    let run = folder.run(&["merge"]);
+    assert!(run.status == 0 && run.stderr.starts_with("Nothing to merge"));
+    let run = folder.run_command(Command::new(BINARY).arg("merge").env("PATH", ""), "");
+    assert!(run.status == 2 && run.stderr.contains("cannot run git: it is not installed"), "{}", run.stderr);
+}
+
+#[test]
+fn a_list_that_one_side_deleted_is_left_to_the_author() {
+    let folder = stopped(with_branches(|folder| add_card(folder, "fern"), |folder| folder.remove(TEST)));
+    let run = folder.run(&["merge"]);
+    assert!(run.status == 1 && run.stderr.contains("one side has deleted it"), "{}", run.stderr);
+    assert_eq!(folder.read(TEST), pending(&["moss_wall", "fern"]));
+}
+
+/// Git runs a driver through its shell.
+#[cfg(unix)]
+#[test]
+fn as_a_driver_it_lets_git_finish_the_merge() {
+    let folder = two_new_cards();
+    folder.git(&["config", "merge.cards.driver", &format!("'{BINARY}' merge --driver %O %A %B")]);
+    folder.write(".git/info/attributes", "*.json merge=cards\n*.java merge=cards\n");
+    folder.git(&["merge", "theirs"]);
+    assert_eq!(texts(&folder), both_cards());
+}
+
+#[test]
+fn the_driver_writes_to_our_file_and_tells_the_outcome() {
+    let drive = |base: &str, ours: &str, theirs: &str| {
+        let folder = Folder::new();
+        [("o", base), ("a", ours), ("b", theirs)].iter().for_each(|(name, text)| folder.write(name, text));
+        (folder.run(&["merge", "--driver", "o", "a", "b"]).status, folder.read("a"))
+    };
+    assert_eq!(drive("[\n1]", "[\n1,\n2]", "\u{FEFF}[\r\n1,\r\n3]"), (0, "\u{FEFF}[\r\n1,\r\n2,\r\n3]".into()));
+    assert_eq!(drive("", "{\"a\": [1]}", "{\"a\": [2]}"), (0, "{\"a\": [1, 2]}".into()));
+    assert_eq!(drive("{\"a\": 1}", "{\"a\": 2}", "{\"a\": 3}").0, 1);
+    assert_eq!(drive("[1]", "[2]", "[3"), (2, "[2]".into()));
+    assert_eq!(
+        drive("class A {}\n", "class B {}\n", "class C {}\n").1,
+        "<<<<<<< ours\nclass B {}\n=======\nclass C {}\n>>>>>>> theirs\n"
+    );
+}
+
+fn merge_action(folder: &Folder, name: &str, options: Value) -> Value {
+    let connection = Connection::spawn(&mut Command::new(BINARY));
+    let mut client = Client::initialize(
+        connection,
+        json!({ "capabilities": usual_capabilities(), "initializationOptions": options }),
+    );
+    for name in [CARDS, POOL] {
+        client.open(&folder.uri(name), &folder.read(name));
+    }
+    client.action(&folder.uri(name), "<<<<<<<", "Merge the cards")
+}
+
+#[test]
+fn the_quick_fix_does_the_same_from_any_of_the_files() {
+    let folder = stopped(two_new_cards());
+    for name in [CARDS, POOL] {
+        let action = merge_action(&folder, name, Value::Null);
+        assert_eq!(FILES.map(|name| after_action(&action, &folder.uri(name), &folder.read(name))), both_cards());
+    }
+    let reason = |options| merge_action(&folder, CARDS, options)["disabled"]["reason"].to_string();
+    assert!(reason(json!({ "git": false })).contains("not trusted"));
+    folder.edit(CARDS, "Gain 5", "Gain 6");
+    assert!(reason(Value::Null).contains("has been edited"));
+}
+
+#[test]
+#[ignore = "needs a JDK, JUnit and google-java-format"]
+fn a_merge_of_two_new_cards_passes_junit_and_the_formatter() {
+    let add = |id: &'static str| {
+        move |game: &Folder| {
+            game.edit(CARDS, "\n  ]", &format!(",\n{}\n  ]", upgraded_card(id)));
+            game.edit(POOL, "\"fern_cloak\"", &format!("\"fern_cloak\",\n    \"{id}\""));
+            game.write(&picture(id), png::header(1024, 768));
+            let roster = test_class("RosterTest");
+            game.edit(&roster, "\"fern_cloak\");", &format!("\"fern_cloak\",\n          \"{id}\");"));
+            game.edit(&roster, "(9,", "(10,");
+            game.edit(
+                &roster,
+                " Set.of(\"reed_shield\", \"acorn_volley\"",
+                &format!(" Set.of(\"reed_shield\", \"acorn_volley\", \"{id}\""),
+            );
+        }
+    };
+    let game = game().committed();
+    game.diverge(add("sedge_screen"), add("bulrush_bank"));
+    let game = stopped(game);
+    assert_eq!(game.run(&["merge"]).status, 0);
+    assert_eq!(junit_failures([&game].into_iter()), [None]);
+    assert_formatted(&updated_java([&game].into_iter()));
+}
