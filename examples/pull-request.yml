@@ -12,10 +12,14 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - name: Check the cards
         env:
           CARDS_LSP_URL: ${{ vars.CARDS_LSP_URL }}
+          BASE: origin/${{ github.base_ref }}
         shell: bash
         run: |
           curl -fsSL "$CARDS_LSP_URL" | tar -xz -C "$RUNNER_TEMP" cards-lsp
-          "$RUNNER_TEMP/cards-lsp" check --format github
+          "$RUNNER_TEMP/cards-lsp" changes --since "$BASE" --format markdown >> "$GITHUB_STEP_SUMMARY" || true
+          "$RUNNER_TEMP/cards-lsp" check --since "$BASE" --format github

@@ -155,7 +155,7 @@ fn run(trial: &Trial) -> Result<(), TestCaseError> {
         |folder| write(folder, &theirs, trial.indents[1], trial.line_ends),
     );
     folder.try_git(&[trial.command, "theirs"]);
-    if trial.ours.len() % 2 == 0 {
+    if trial.ours.len().is_multiple_of(2) {
         folder.remove(".gitattributes");
         folder.git(&["update-index", "--force-remove", ".gitattributes"]);
         folder.git(&["checkout", "--merge", "."]);

@@ -73,8 +73,8 @@ void test("it is filtered and sorted by keyboard alone", () =>
     assert.equal(await page.locator("tbody tr").count(), attacks.filter((card) => card.cost === 2).length);
     await page.getByRole("button", { name: /^Cost 2:/ }).press("Enter");
     const perEnergy = page.getByRole("row", { name: /Bog Breath/ }).locator("td").nth(5);
-    await page.getByLabel("Type").selectOption("");
-    assert.equal(await perEnergy.innerText(), "PERENERGY");
+    await page.locator("select[name=type]").selectOption("");
+    assert.equal(await perEnergy.innerText(), "–\n1.5 each");
   }));
 
 void test("a hostile name stays text in both views", () =>

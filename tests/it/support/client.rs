@@ -6,8 +6,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{BINARY, codes};
 pub use super::connection::{Connection, frame};
+use super::{BINARY, codes};
 
 pub struct Client {
     connection: Connection,
