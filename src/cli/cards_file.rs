@@ -1,5 +1,6 @@
 //! A cards file that a command works on, with the facts around it.
 
+use std::cell::OnceCell;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,18 +9,21 @@ use anyhow::{Context, Result, bail};
 
 use super::files::{STDIN, from_working_folder, name_of, print_diff, write};
 use super::search::Found;
-use super::{note, print};
-use crate::document::{Document, PieceId};
+use super::terminal::{note, print};
+use crate::document::{Document, PieceId, starts_as_a_stranger};
 use crate::model::nearest;
 use crate::project::{
-    Change, Committed, Project, Replacement, Repository, WriteLock, absolute, read_file, read_stream,
+    Change, Committed, Facts, Project, Replacement, Repository, WriteLock, absolute, read_file, read_stream,
 };
 use crate::rules::rule_codes;
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
 
 pub struct CardsFile {
     path: PathBuf,
-    pub document: Document,
+    pub text: String,
+    pub facts: Arc<Facts>,
+    /// Making it checks every card, which a merge does not need.
+    document: OnceCell<Document>,
     pub encoding: Encoding,
     /// Whether writing it back would lose bytes that could not be decoded.
     lossy: bool,
@@ -65,18 +69,23 @@ impl CardsFile {
         if access != Access::Merge {
             file.ensure_config()?;
         }
-        if !found.is_named && file.document.is_stranger() {
+        if !found.is_named && file.holds_other_cards() {
             note(&format!("Skipped {}: It does not hold this game's cards; name it to check it anyway", file.name()));
             return Ok(None);
         }
-        for warning in &file.document.facts().warnings {
+        for warning in &file.facts.warnings {
             note(&format!("warning: {warning}"));
         }
         Ok(Some(file))
     }
 
     pub fn is_stranger(path: &Path) -> bool {
-        Self::read(path).is_ok_and(|file| file.document.is_stranger())
+        Self::read(path).is_ok_and(|file| file.holds_other_cards())
+    }
+
+    /// The start of the text clears nearly every file, without a check of all its cards.
+    fn holds_other_cards(&self) -> bool {
+        starts_as_a_stranger(&self.text, &self.facts) && self.document().is_stranger()
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -86,14 +95,21 @@ impl CardsFile {
 
     /// Standard input counts as a draft in the working folder, so that its config applies.
     fn new(path: &Path, decoded: Decoded) -> Self {
-        let facts = Project::read_whole(absolute(path), rule_codes());
-        let mut document = Document::new(&decoded.text, Arc::new(facts));
-        document.set_encoding(decoded.encoding);
-        Self { path: path.to_owned(), document, encoding: decoded.encoding, lossy: decoded.lossy, _lock: None }
+        let facts = Arc::new(Project::read_whole(absolute(path), rule_codes()));
+        let Decoded { text, encoding, lossy } = decoded;
+        Self { path: path.to_owned(), text, facts, document: OnceCell::new(), encoding, lossy, _lock: None }
+    }
+
+    pub fn document(&self) -> &Document {
+        self.document.get_or_init(|| {
+            let mut document = Document::new(&self.text, Arc::clone(&self.facts));
+            document.set_encoding(self.encoding);
+            document
+        })
     }
 
     fn ensure_config(&self) -> Result<()> {
-        self.document.facts().config_error.as_ref().map_or(Ok(()), |error| bail!("{error}"))
+        self.facts.config_error.as_ref().map_or(Ok(()), |error| bail!("{error}"))
     }
 
     pub fn name(&self) -> String {
@@ -115,7 +131,7 @@ impl CardsFile {
 
     /// After a syntax error, some cards might be missed.
     pub fn ensure_parses(&self) -> Result<()> {
-        if self.document.is_broken() {
+        if self.document().is_broken() {
             bail!("{} has syntax errors; `cards-lsp check` lists them", self.name());
         }
         Ok(())
@@ -123,7 +139,7 @@ impl CardsFile {
 
     /// Fails also if there are no cards.
     pub fn ensure_readable(&self) -> Result<()> {
-        let document = &self.document;
+        let document = self.document();
         self.ensure_parses()?;
         if !document.pieces().any(|piece| document.role_of(piece) == Role::Card) {
             bail!("{} has no cards", self.name());
@@ -132,7 +148,7 @@ impl CardsFile {
     }
 
     pub fn cards_named(&self, ids: &[String]) -> Result<Vec<PieceId>> {
-        let document = &self.document;
+        let document = self.document();
         let find = |id: &String| {
             document.card(id).with_context(|| {
                 let meant = nearest(id, document.pieces().filter_map(|piece| document.id_of(piece)));
@@ -183,11 +199,11 @@ impl CardsFile {
 
     /// This file first.
     fn replacements(&self, change: &Change, saving: Saving) -> Result<Vec<Replacement>> {
-        let (text, mark) = (self.document.text().to_string(), self.encoding.mark());
+        let (text, mark) = (&self.text, self.encoding.mark());
         let new =
-            format!("{}{}", if saving == Saving::AsItWas { mark } else { "" }, apply_edits(&text, &change.edits).text);
+            format!("{}{}", if saving == Saving::AsItWas { mark } else { "" }, apply_edits(text, &change.edits).text);
         let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
-        for edit in change.elsewhere(self.document.facts()) {
+        for edit in change.elsewhere(&self.facts) {
             let Some(file) = edit.file.as_ref().filter(|file| file.encoding.is_utf8()) else {
                 bail!("cannot change {}: it is not saved as UTF-8", name_of(&edit.path));
             };

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::cards_file::Access;
-use super::print;
 use super::selection::OneFile;
+use super::terminal::print;
 use crate::project::HEAD;
-use crate::review::Changes;
+use crate::review::Comparison;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,9 +35,7 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_parses()?;
-    let document = &file.document;
-    let changes =
-        Changes::between(&file.at_merge_base(&arguments.since)?, &document.text().to_string(), document.facts())?;
+    let changes = Comparison::between(&file.at_merge_base(&arguments.since)?, &file.text, &file.facts)?;
     print(&match arguments.format {
         Format::Human => changes.to_plain_text(),
         Format::Markdown => changes.to_markdown(),

@@ -10,8 +10,8 @@ use ropey::Rope;
 use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{from_working_folder, name_of};
 use super::output::{Format, Output};
-use super::search::find;
-use super::{complain, counted, note, status};
+use super::search::{find, find_any};
+use super::terminal::{complain, counted, note, status};
 use crate::document::{Findings, Foreign, Placed, merge_foreign};
 use crate::ide::{Fixed, fix_all};
 use crate::project::Change;
@@ -39,6 +39,9 @@ pub struct Arguments {
     /// Report every error, but warnings only on the cards that `changes --since REV` shows
     #[arg(long, value_name = "REV")]
     since: Option<String>,
+    /// Finding no cards.json in a folder is no failure
+    #[arg(long)]
+    if_present: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
@@ -47,15 +50,16 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut stdout_has_text = false;
     let mut foreign = Vec::new();
     let access = if arguments.fix && !arguments.diff { Access::Write } else { Access::Read };
-    for found in find(&arguments.paths)? {
+    let files = if arguments.if_present { find_any(&arguments.paths) } else { find(&arguments.paths)? };
+    for found in files {
         let checked = CardsFile::open(&found, access).and_then(|file| {
             let Some(mut file) = file else { return Ok(()) };
             let changed = arguments.since.as_deref().map(|revision| changed_cards(&file, revision)).transpose()?;
             let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };
             stdout_has_text |= arguments.fix && file.is_stdin();
-            let mut elsewhere = file.document.foreign_findings(Fixes::Include);
+            let mut elsewhere = file.document().foreign_findings(Fixes::Include);
             let findings = match changed {
-                None => file.document.findings(Fixes::Include),
+                None => file.document().findings(Fixes::Include),
                 Some(changed) => {
                     let is_on_a_change =
                         |finding: &Finding| finding.card.as_deref().is_some_and(|id| changed.contains(id));
@@ -63,10 +67,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                     elsewhere
                         .iter_mut()
                         .for_each(|foreign| foreign.findings.retain(|placed| is_wanted(&placed.finding)));
-                    Findings::of(file.document.every_finding().filter(|placed| is_wanted(&placed.finding)))
+                    Findings::of(file.document().every_finding().filter(|placed| is_wanted(&placed.finding)))
                 }
             };
-            output.add_cards_file(&file.name(), file.document.text(), &findings);
+            output.add_cards_file(&file.name(), file.document().text(), &findings);
             foreign.extend(elsewhere);
             fixed
         });
@@ -88,8 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn changed_cards(file: &CardsFile, revision: &str) -> Result<HashSet<String>> {
-    let changed =
-        changed_ids(&file.at_merge_base(revision)?, &file.document.text().to_string(), file.document.facts())?;
+    let changed = changed_ids(&file.at_merge_base(revision)?, &file.text, &file.facts)?;
     Ok(changed.into_keys().collect())
 }
 
@@ -98,13 +101,13 @@ fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
     let only_saves =
         |placed: &Placed| placed.finding.rule == &ENCODING && placed.finding.safe_fix().is_some_and(Fix::only_saves);
     let is_misencoded = file
-        .document
+        .document()
         .piece_at(0)
-        .is_some_and(|head| file.document.findings_in(head, Fixes::Include).iter().any(only_saves));
+        .is_some_and(|head| file.document().findings_in(head, Fixes::Include).iter().any(only_saves));
     let saving = if is_misencoded { Saving::PlainUtf8 } else { Saving::AsItWas };
-    let Fixed { text, count, errands } = fix_all(&file.document);
+    let Fixed { text, count, errands } = fix_all(file.document());
     let count = count + errands.len() + usize::from(is_misencoded);
-    let change = Change { edits: vec![Edit::replace(Span::new(0, file.document.text().len_bytes()), text)], errands };
+    let change = Change { edits: vec![Edit::replace(Span::new(0, file.text.len()), text)], errands };
     if only_show {
         return file.show(&change, saving);
     }

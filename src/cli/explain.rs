@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::print;
+use super::terminal::print;
 use crate::model::nearest;
 use crate::rules::{RULES, Rule, reference};
 use crate::syntax::excerpt;
@@ -21,7 +21,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let text = match &arguments.code {
         Some(code) => find(code)?.explanation(),
-        None if arguments.all => reference(),
+        None if arguments.all => reference(RULES),
         None => {
             RULES.iter().map(|rule| format!("{:<26}{:<9}{}\n", rule.code, rule.severity.name(), rule.summary)).collect()
         }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use super::print;
-use crate::project::{Replacement, replace};
+use super::terminal::print;
+use crate::project::{Replacement, absolute, replace};
 use crate::syntax::{printable, unified_diff};
 
 pub const STDIN: &str = "-";
@@ -18,7 +18,7 @@ pub fn name_of(path: &Path) -> String {
 
 /// An absolute path made relative, if it is below the working folder.
 pub fn from_working_folder(path: &Path) -> PathBuf {
-    let relative = std::env::current_dir().ok().and_then(|folder| path.strip_prefix(folder).ok());
+    let relative = path.strip_prefix(absolute(Path::new(".")));
     relative.unwrap_or(path).to_owned()
 }
 

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::cards_file::Access;
-use super::print;
 use super::selection::OneFile;
+use super::terminal::print;
 use crate::document::Document;
 use crate::model::{Category, Vocabulary};
 use crate::project::thumbnails;
@@ -57,14 +57,14 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_readable()?;
-    let filter = arguments.filter(&file.document.facts().vocabulary)?;
-    let mut cards = listed_cards(&file.document);
+    let filter = arguments.filter(&file.facts.vocabulary)?;
+    let mut cards = listed_cards(file.document());
     cards.retain(|card| filter.allows(card));
     print(&match arguments.format {
         Format::Markdown => list_as_markdown(&cards),
         Format::Csv => list_as_csv(&cards)?,
         Format::Json => serde_json::to_string_pretty(&cards)? + "\n",
-        Format::Html => catalogue(&file.document, cards).to_page()?,
+        Format::Html => catalogue(file.document(), cards).to_page()?,
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{from_working_folder, name_of, write};
 use super::selection::OneFile;
-use super::{counted, note, status};
+use super::terminal::{counted, note, status};
 use crate::merge::Versions;
 use crate::project::{MergePlan, Replacement, merge_any, read_file};
 use crate::rules::{Fixes, Severity};
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn merge(file: &CardsFile) -> Result<ExitCode> {
-    let plan = MergePlan::of(file.path_in_git()?, &file.document.text().to_string(), file.document.facts())?;
+    let plan = MergePlan::of(file.path_in_git()?, &file.text, &file.facts)?;
     if plan.files.is_empty() {
         note("Nothing to merge: git has no conflict in the cards, the pool or the lists of ids");
         return Ok(ExitCode::SUCCESS);
@@ -64,8 +64,8 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
 
 /// Two changes that are each right can be wrong together, as when both sides count one more card.
 fn count_errors(file: &CardsFile) -> usize {
-    let elsewhere = file.document.foreign_findings(Fixes::Skip).into_iter().flat_map(|foreign| foreign.findings);
-    file.document.findings(Fixes::Skip).tally.count(Severity::Error)
+    let elsewhere = file.document().foreign_findings(Fixes::Skip).into_iter().flat_map(|foreign| foreign.findings);
+    file.document().findings(Fixes::Skip).tally.count(Severity::Error)
         + elsewhere.filter(|placed| placed.finding.severity == Severity::Error).count()
 }
 

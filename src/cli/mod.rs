@@ -13,17 +13,18 @@ mod report;
 mod scaffold;
 mod search;
 mod selection;
+mod setup;
+mod terminal;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use terminal::{complain, print};
+
 use crate::project::config_schema;
 use crate::rules::rule_codes;
-use crate::syntax::printable;
-
-const COULD_NOT_RUN: u8 = 2;
 
 /// Language server and checker for the cards.json of a deck-building game.
 ///
@@ -55,6 +56,8 @@ enum Command {
     List(list::Arguments),
     /// Resolve git's conflicts in the cards, the pool and the lists of ids
     Merge(merge::Arguments),
+    /// Install the pre-commit hook and the merge driver in this clone, replacing nothing
+    Setup(selection::OneFile),
     /// Give a rule's reason, with a bad and a good example
     Explain(explain::Arguments),
     /// Print the JSON Schema of cards-lsp.json
@@ -70,6 +73,7 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
         Some(Command::Changes(arguments)) => changes::run(&arguments),
         Some(Command::List(arguments)) => list::run(&arguments),
         Some(Command::Merge(arguments)) => merge::run(&arguments),
+        Some(Command::Setup(file)) => setup::run(&file),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Schema) => {
             print(&format!("{:#}\n", config_schema(&rule_codes()))).map(|()| ExitCode::SUCCESS).map_err(Into::into)
@@ -78,39 +82,4 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
         None => Arguments::command().print_help().map(|()| ExitCode::SUCCESS).map_err(Into::into),
     };
     result.unwrap_or_else(|error| complain(&error))
-}
-
-/// Says why something could not be done, and gives the exit status for that.
-fn complain(error: &anyhow::Error) -> ExitCode {
-    note(&format!("error: {error:#}"));
-    ExitCode::from(COULD_NOT_RUN)
-}
-
-/// A line on standard error, which may be closed.
-fn note(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable(line));
-}
-
-/// Writes to standard output. A reader that has seen enough, like `head`, is no failure.
-fn print(text: &str) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    ignore_closed_pipe(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
-}
-
-fn ignore_closed_pipe(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
-}
-
-fn status(has_errors: bool) -> ExitCode {
-    if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS }
-}
-
-/// "1 card", "2 cards".
-fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with('x') || noun.ends_with("sh") => "es",
-        _ => "s",
-    };
-    format!("{count} {noun}{ending}")
 }

@@ -7,7 +7,8 @@ use ropey::Rope;
 use serde::Serialize;
 
 use super::files::{STDIN, name_of};
-use super::{counted, human, ignore_closed_pipe};
+use super::human;
+use super::terminal::{counted, ignore_closed_pipe};
 use crate::document::{Findings, Placed, Tally};
 use crate::project::absolute;
 use crate::rules::{OVERFLOW_CODE, Severity};

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::cards_file::Access;
-use super::print;
 use super::selection::Selection;
+use super::terminal::print;
 use crate::review::report;
 
 pub fn run(selection: &Selection) -> Result<ExitCode> {
     let file = selection.open(Access::Read)?;
     let named = file.cards_named(&selection.cards)?;
-    let cards = file.document.pieces().filter(|piece| named.is_empty() || named.contains(piece));
-    print(&report(&file.document, cards))?;
+    let cards = file.document().pieces().filter(|piece| named.is_empty() || named.contains(piece));
+    print(&report(file.document(), cards))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::cards_file::{Access, CardsFile, Saving};
 use super::selection::Selection;
-use super::{counted, note, status};
+use super::terminal::{counted, note, status};
 use crate::document::PieceId;
 use crate::ide::{Refusal, scaffold_cards};
 use crate::project::Change;
@@ -27,8 +27,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let cards = choose(&file, &arguments.selection.cards)?;
     let mut change = Change::default();
     let mut failed = false;
-    for (&card, result) in cards.iter().zip(scaffold_cards(&file.document, &cards)) {
-        let name = file.document.id_of(card).map_or("a card without an id".into(), excerpt);
+    for (&card, result) in cards.iter().zip(scaffold_cards(file.document(), &cards)) {
+        let name = file.document().id_of(card).map_or("a card without an id".into(), excerpt);
         match result {
             Ok(scaffold) => {
                 if !scaffold.is_sure {
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn choose(file: &CardsFile, ids: &[String]) -> Result<Vec<PieceId>> {
-    let mut lacking = file.document.cards_without_upgrade();
+    let mut lacking = file.document().cards_without_upgrade();
     if !ids.is_empty() {
         let named = file.cards_named(ids)?;
         for (id, _) in ids.iter().zip(&named).filter(|(_, card)| !lacking.contains(card)) {

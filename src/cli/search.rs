@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::files::STDIN;
-use super::note;
+use super::terminal::note;
 use crate::project::CARDS_FILE;
 
 pub struct Found {
@@ -15,8 +15,18 @@ pub struct Found {
     pub is_named: bool,
 }
 
-/// The files that are named, and each `cards.json` below the folders that are.
+/// The same as [`find_any`], but finding nothing is an error.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<Found>> {
+    let found = find_any(paths);
+    if found.is_empty() {
+        let folders: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+        bail!("no {CARDS_FILE} found below {}", folders.join(", "));
+    }
+    Ok(found)
+}
+
+/// The files that are named, and each `cards.json` below the folders that are.
+pub fn find_any(paths: &[PathBuf]) -> Vec<Found> {
     let is_named = |path: &Path| path == Path::new(STDIN) || !path.is_dir();
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let named: HashSet<PathBuf> = paths.iter().filter(|path| is_named(path)).map(|path| identity(path)).collect();
@@ -24,13 +34,9 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<Found>> {
     for path in paths {
         if is_named(path) { files.push(path.clone()) } else { search(path, &mut files) }
     }
-    if files.is_empty() {
-        let folders: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-        bail!("no {CARDS_FILE} found below {}", folders.join(", "));
-    }
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(identity(file)));
-    Ok(files.into_iter().map(|path| Found { is_named: named.contains(&identity(&path)), path }).collect())
+    files.into_iter().map(|path| Found { is_named: named.contains(&identity(&path)), path }).collect()
 }
 
 /// As in git, a `.gitignore` has no say inside a repository below it.

@@ -1,10 +1,10 @@
-//! Gathers a document's findings from its pieces.
+//! Findings with their places and counts.
 
 use std::ops::{AddAssign, SubAssign};
 use std::sync::Arc;
 
-use super::{Document, PieceId};
-use crate::rules::{self, Finding, Fixes, MAX_FINDINGS, Related, Severity};
+use crate::project::SourceFile;
+use crate::rules::{Finding, MAX_FINDINGS, Related, Severity, UNUSED_WAIVER};
 use crate::syntax::Span;
 
 pub struct Findings {
@@ -25,87 +25,18 @@ pub struct Placed {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally([u32; Severity::ALL.len()]);
 
-impl Document {
-    pub fn findings(&self, fixes: Fixes) -> Findings {
-        let loose = &self.surveyed(fixes).own;
-        let mut tally = self.index.tally;
-        tally += Tally::of(loose.iter().map(|placed| &*placed.finding));
+/// What the rules over all the cards have found.
+pub(super) struct Surveyed {
+    /// In the order of the text.
+    pub own: Vec<Placed>,
+    pub foreign: Vec<Foreign>,
+}
 
-        let mut shown: Vec<Placed> = Vec::new();
-        for severity in tally.severities() {
-            let room = MAX_FINDINGS - shown.len();
-            let has_severity = |placed: &Placed| placed.finding.severity == severity;
-            let pieces = self.first_flagged(severity, room).into_iter();
-            let mut batch: Vec<Placed> =
-                pieces.flat_map(|piece| self.own_findings(piece, fixes)).filter(has_severity).take(room).collect();
-            batch.extend(loose.iter().filter(|placed| has_severity(placed)).cloned());
-            batch.sort_by_key(Placed::order);
-            shown.extend(batch.into_iter().take(room));
-        }
-        if shown.len() == tally.total() {
-            shown.sort_by_key(Placed::order);
-        }
-        Findings { shown, tally }
-    }
-
-    /// All findings on one piece, whatever the limit on a file's.
-    pub fn findings_in(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
-        let mut findings = self.own_findings(piece, fixes);
-        let (start, len) = (self.pieces.start(piece), self.pieces.len_of(piece).max(1));
-        let within = |fixes: Fixes| {
-            let all = &self.surveyed(fixes).own;
-            let from = all.partition_point(|placed| placed.span().start < start);
-            all[from..].iter().take_while(|placed| placed.span().start < start + len).cloned()
-        };
-        if within(Fixes::Skip).next().is_some() {
-            findings.extend(within(fixes));
-        }
-        findings
-    }
-
-    /// The findings of each piece that has any, beyond the limit too. They are not kept.
-    pub fn every_finding(&self) -> impl Iterator<Item = Placed> {
-        let flagged = self.pieces().filter(|&piece| self.pieces[piece].tally.total() > 0);
-        self.surveyed(Fixes::Include)
-            .own
-            .iter()
-            .cloned()
-            .chain(flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include)))
-    }
-
-    /// The size of the largest piece that has a finding.
-    pub fn largest_flagged_piece(&self) -> usize {
-        self.index.flagged.iter().flatten().map(|&piece| self.pieces.len_of(piece)).max().unwrap_or(0)
-    }
-
-    /// Fixes are not kept: they cost far more than findings, and few are ever asked for.
-    pub(super) fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
-        let check = || -> Vec<Arc<Finding>> {
-            self.visit(piece, |subject| Some(rules::check(subject, fixes)))
-                .into_iter()
-                .flatten()
-                .map(Arc::new)
-                .collect()
-        };
-        let findings = match fixes {
-            Fixes::Include if self.pieces[piece].tally.total() > 0 => check(),
-            Fixes::Include => Vec::new(),
-            Fixes::Skip => self.pieces[piece].findings.get_or_init(check).clone(),
-        };
-        let origin = self.pieces.start(piece);
-        findings.into_iter().map(|finding| Placed { origin, finding }).collect()
-    }
-
-    fn first_flagged(&self, severity: Severity, count: usize) -> Vec<PieceId> {
-        let flagged = self.index.flagged[severity as usize].iter();
-        let mut pieces: Vec<(usize, PieceId)> = flagged.map(|&piece| (self.pieces.start(piece), piece)).collect();
-        if count < pieces.len() {
-            pieces.select_nth_unstable_by_key(count, |&(start, _)| start);
-            pieces.truncate(count);
-        }
-        pieces.sort_unstable_by_key(|&(start, _)| start);
-        pieces.into_iter().map(|(_, piece)| piece).collect()
-    }
+/// The findings that the cards cause in another file.
+#[derive(Clone, Debug)]
+pub struct Foreign {
+    pub file: Arc<SourceFile>,
+    pub findings: Vec<Placed>,
 }
 
 impl Findings {
@@ -144,7 +75,7 @@ impl Placed {
         })
     }
 
-    fn order(&self) -> (Span, Severity, &'static str) {
+    pub(super) fn order(&self) -> (Span, Severity, &'static str) {
         (self.span(), self.finding.severity, self.finding.rule.code)
     }
 }
@@ -188,4 +119,22 @@ impl SubAssign for Tally {
     fn sub_assign(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(count, other)| *count -= other);
     }
+}
+
+/// Joins what several card files say about the same files. A waiver is unused only if all agree.
+pub fn merge_foreign(reports: impl IntoIterator<Item = Foreign>) -> Vec<Foreign> {
+    let mut merged: Vec<Foreign> = Vec::new();
+    for report in reports {
+        let Some(known) = merged.iter_mut().find(|known| known.file.path == report.file.path) else {
+            merged.push(report);
+            continue;
+        };
+        let is_waiver = |placed: &Placed| placed.finding.rule == &UNUSED_WAIVER;
+        let has = |findings: &[Placed], placed: &Placed| findings.iter().any(|other| other.span() == placed.span());
+        known.findings.retain(|placed| !is_waiver(placed) || has(&report.findings, placed));
+        let new: Vec<Placed> =
+            report.findings.into_iter().filter(|placed| !is_waiver(placed) && !has(&known.findings, placed)).collect();
+        known.findings.extend(new);
+    }
+    merged
 }

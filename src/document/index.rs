@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{PieceId, Summary, Tally};
+use super::findings::Tally;
+use super::sequence::PieceId;
+use super::summary::Summary;
 use crate::project::Facts;
 use crate::rules::{Severity, is_watched};
 use crate::syntax::Role;

@@ -1,11 +1,13 @@
 //! An open file: its text, what is known about each card, and what makes an edit cheap.
 
 mod findings;
+mod gather;
 mod index;
 #[cfg(any(test, fuzzing))]
 mod invariants;
 mod sequence;
 mod strangers;
+mod summary;
 mod survey;
 
 use std::borrow::Cow;
@@ -14,15 +16,16 @@ use std::sync::Arc;
 
 use ropey::Rope;
 
-pub use findings::{Findings, Placed, Tally};
+use findings::Surveyed;
+pub use findings::{Findings, Foreign, Placed, Tally, merge_foreign};
 use index::Index;
 pub use sequence::PieceId;
 use sequence::Sequence;
-use survey::Surveyed;
-pub use survey::{Foreign, merge_foreign};
+pub use strangers::starts_as_a_stranger;
+use summary::Summary;
 
 use crate::project::Facts;
-use crate::rules::{self, Finding, Fixes, Severity, Subject};
+use crate::rules::{Fixes, Severity, Subject};
 use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
 
 /// More entries than a file within the size limit has room for, if they are valid cards.
@@ -41,20 +44,6 @@ pub struct Document {
     refusal: Option<String>,
     /// Without fixes and with them. Any change empties both.
     surveys: [OnceCell<Surveyed>; 2],
-}
-
-/// What is kept of a piece. Its tree is not: reading one card again takes microseconds.
-struct Summary {
-    role: Role,
-    needed: usize,
-    id: Option<(Arc<str>, Span)>,
-    lacks_upgrade: bool,
-    is_broken: bool,
-    /// It is a card whose id cannot be read, or text that may hide cards.
-    may_hide_id: bool,
-    tally: Tally,
-    /// Filled when first shown, so that memory does not grow with findings that never are.
-    findings: OnceCell<Vec<Arc<Finding>>>,
 }
 
 impl Document {
@@ -270,23 +259,6 @@ impl Document {
         let mut pieces: Vec<PieceId> = pieces.collect();
         pieces.sort_by_cached_key(|&piece| self.pieces.start(piece));
         pieces
-    }
-}
-
-impl Summary {
-    fn of(subject: &Subject<'_>) -> Self {
-        Self {
-            role: subject.piece.role,
-            needed: subject.piece.needed,
-            id: subject.located_id().map(|id| (id.value.into(), id.span())),
-            lacks_upgrade: subject.card.as_ref().is_some_and(|card| card.upgrade.is_absent()),
-            is_broken: subject.piece.has_errors(),
-            may_hide_id: subject.piece.damage.is_some()
-                || subject.piece.role == (Role::Head { has_cards: false })
-                || (subject.piece.role == Role::Card && subject.id().is_none()),
-            tally: Tally::of(&rules::check(subject, Fixes::Skip)),
-            findings: OnceCell::new(),
-        }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::Document;
 use crate::model::{Card, ShapeIssue, nearest};
+use crate::project::Facts;
 use crate::rules::Subject;
-use crate::syntax::{Node, Role};
+use crate::syntax::{Node, Reader, Role};
 
 const SAMPLED_CARDS: usize = 50;
 /// One or two cards without effects may be a file that was just begun.
@@ -23,15 +24,23 @@ enum Sign {
 impl Document {
     /// Whether the file is plainly not these cards. In doubt it is: an empty or broken file is checked.
     pub fn is_stranger(&self) -> bool {
-        if self.facts.is_claimed {
-            return false;
-        }
-        let signs =
-            self.pieces().take(SAMPLED_CARDS).filter_map(|piece| self.visit(piece, |subject| Some(sign(subject))));
-        let signs: Vec<Sign> = signs.collect();
-        let count = |wanted: Sign| signs.iter().filter(|&&sign| sign == wanted).count();
-        count(Sign::Ours) == 0 && (count(Sign::Alien) > 0 || count(Sign::Plain) >= MIN_PLAIN_CARDS)
+        are_strange(&self.facts, self.pieces().filter_map(|piece| self.visit(piece, |subject| Some(sign(subject)))))
     }
+}
+
+/// The same from the start of a text, whatever limits the rest may pass.
+pub fn starts_as_a_stranger(text: &str, facts: &Facts) -> bool {
+    let pieces = Reader::new(text, true, facts.vocabulary.key_owners());
+    are_strange(facts, pieces.map(|piece| sign(&Subject::new(&piece, facts))))
+}
+
+fn are_strange(facts: &Facts, signs: impl Iterator<Item = Sign>) -> bool {
+    if facts.is_claimed {
+        return false;
+    }
+    let signs: Vec<Sign> = signs.take(SAMPLED_CARDS).collect();
+    let count = |wanted: Sign| signs.iter().filter(|&&sign| sign == wanted).count();
+    count(Sign::Ours) == 0 && (count(Sign::Alien) > 0 || count(Sign::Plain) >= MIN_PLAIN_CARDS)
 }
 
 fn sign(subject: &Subject<'_>) -> Sign {

@@ -3,23 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Document, Placed};
-use crate::project::SourceFile;
-use crate::rules::{self, Cards, Finding, Fixes, UNUSED_WAIVER};
+use super::findings::Surveyed;
+use super::{Document, Foreign, Placed};
+use crate::rules::{self, Cards, Finding, Fixes};
 use crate::syntax::{Encoding, Span};
-
-pub(super) struct Surveyed {
-    /// In the order of the text.
-    pub own: Vec<Placed>,
-    foreign: Vec<Foreign>,
-}
-
-/// The findings that the cards cause in another file.
-#[derive(Clone, Debug)]
-pub struct Foreign {
-    pub file: Arc<SourceFile>,
-    pub findings: Vec<Placed>,
-}
 
 impl Document {
     pub fn foreign_findings(&self, fixes: Fixes) -> Vec<Foreign> {
@@ -89,22 +76,4 @@ impl Cards for Document {
     fn refusal(&self) -> Option<&str> {
         self.refusal.as_deref()
     }
-}
-
-/// Joins what several card files say about the same files. A waiver is unused only if all agree.
-pub fn merge_foreign(reports: impl IntoIterator<Item = Foreign>) -> Vec<Foreign> {
-    let mut merged: Vec<Foreign> = Vec::new();
-    for report in reports {
-        let Some(known) = merged.iter_mut().find(|known| known.file.path == report.file.path) else {
-            merged.push(report);
-            continue;
-        };
-        let is_waiver = |placed: &Placed| placed.finding.rule == &UNUSED_WAIVER;
-        let has = |findings: &[Placed], placed: &Placed| findings.iter().any(|other| other.span() == placed.span());
-        known.findings.retain(|placed| !is_waiver(placed) || has(&report.findings, placed));
-        let new: Vec<Placed> =
-            report.findings.into_iter().filter(|placed| !is_waiver(placed) && !has(&known.findings, placed)).collect();
-        known.findings.extend(new);
-    }
-    merged
 }

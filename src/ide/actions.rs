@@ -1,5 +1,6 @@
 //! What the author can do at a place in the file.
 
+use super::action::{Action, ActionKind};
 use super::scaffold::{self, ADD_UPGRADE, Refusal, scaffold_cards};
 use super::{fix_all, membership, rebalance};
 use crate::document::{Document, PieceId, Placed};
@@ -14,27 +15,6 @@ const MAX_SELECTED_FINDINGS: usize = 64;
 const MAX_UNASKED_SCAFFOLDS: usize = 50;
 const MAX_UNASKED_FIX_BYTES: usize = 128 << 10;
 const MAX_UNASKED_FIX_BYTES_IN_A_CARD: usize = 4 << 10;
-
-/// A fix as it is offered. Its spans count from the start of the file.
-#[derive(Debug)]
-pub struct Action {
-    pub fix: Fix,
-    pub kind: ActionKind,
-    pub is_preferred: bool,
-    /// Why it cannot be done here.
-    pub disabled: Option<&'static str>,
-    /// The finding that it answers.
-    pub finding: Option<Placed>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ActionKind {
-    QuickFix,
-    Refactor,
-    Rewrite,
-    FixAll,
-    ScaffoldAll,
-}
 
 /// How much the client wants a kind of action.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,6 +51,23 @@ pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> D
     if wants(ActionKind::FixAll, is_small) {
         actions.extend(all_safe_fixes(document));
     }
+    actions
+}
+
+/// All that can be done to the card at a cursor, wherever in it that is. Each is a refactoring.
+pub fn card_actions(document: &Document, span: Span) -> Vec<Action> {
+    let extent = |piece: PieceId| {
+        let card = document.visit(piece, |subject| Some(subject.card.as_ref()?.base.node.span))?;
+        Some((piece, card.shifted(document.start_of(piece))))
+    };
+    let mut cards = document.pieces_in(span).take(MAX_SELECTED_PIECES).filter_map(extent);
+    let Some((piece, card)) = cards.find(|(_, card)| card.meets(span)) else { return Vec::new() };
+    let mut actions = scaffolds(document, piece, card).unwrap_or_default();
+    actions.extend(membership::additions(document, piece).into_iter().map(Action::new));
+    actions.extend(rebalance::updates(document, piece, card).into_iter().flat_map(|updates| updates.actions));
+    actions.extend(rebalance::rewrites(document, piece, card).into_iter().flatten());
+    actions.iter_mut().for_each(|action| action.kind = ActionKind::Rewrite);
+    actions.extend(membership::removal(document, piece, card));
     actions
 }
 
@@ -161,7 +158,10 @@ fn all_safe_fixes(document: &Document) -> Option<Action> {
 
 fn waiver(placed: &Placed) -> Option<Action> {
     let finding = &placed.finding;
-    let card = finding.card.as_deref().filter(|_| finding.can_be_waived() && finding.severity != Severity::Hint)?;
+    if !finding.can_be_waived() || finding.severity == Severity::Hint {
+        return None;
+    }
+    let card = finding.card.as_deref()?;
     let errand = Errand::Waive { card: card.into(), rule: finding.rule.code.into() };
     let fix = Fix::elsewhere("waive", format!("Waive `{}` for this card in cards-lsp.json", finding.rule.code), errand);
     Some(Action { finding: Some(placed.clone()), ..Action::new(fix) })
@@ -199,10 +199,4 @@ fn scaffolds(document: &Document, piece: PieceId, span: Span) -> Option<Vec<Acti
         action.finding.clone_from(&finding);
     }
     Some(actions)
-}
-
-impl Action {
-    pub(super) fn new(fix: Fix) -> Self {
-        Self { fix, kind: ActionKind::QuickFix, is_preferred: false, disabled: None, finding: None }
-    }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::cursor::{Cursor, at_cursor};
 use super::docs::{field_doc, term_doc};
 use super::markdown::{escape, table};
 use super::navigation::{Uses, uses};
 use super::summary::{cost_text, effect_text};
-use super::target::{Target, with_target};
 use crate::document::Document;
 use crate::java::Pin;
 use crate::model::{Card, Version};
@@ -25,34 +25,36 @@ pub struct Hover {
 }
 
 pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
-    with_target(document, offset, |target| {
-        let is_about_card = !target.is_on_key && matches!(target.field.name.as_str(), "id" | "name" | "texturePath");
-        let artwork = document.facts().artwork.as_ref().filter(|_| is_about_card);
-        let picture = artwork.and_then(|artwork| artwork.file(target.card.texture_path.get()?));
-        let about = match target.term() {
-            Some((category, term)) => Some(term_doc(target.vocabulary, category, term)),
-            None if is_about_card => Some(side_by_side(target.card)),
-            None => target.is_on_key.then(|| field_doc(target.vocabulary, target.field)),
+    at_cursor(document, offset, |cursor| {
+        let is_about_card = !cursor.is_on_key && matches!(cursor.field.name.as_str(), "id" | "name" | "texturePath");
+        let artwork = if is_about_card { document.facts().artwork.as_ref() } else { None };
+        let picture = artwork.and_then(|artwork| artwork.file(cursor.card.texture_path.get()?));
+        let about = match cursor.term() {
+            Some((category, term)) => Some(term_doc(cursor.vocabulary, category, term)),
+            None if is_about_card => Some(side_by_side(cursor.card)),
+            None => cursor.is_on_key.then(|| field_doc(cursor.vocabulary, cursor.field)),
         };
-        let id = target.card.id.get();
-        let pinned = id.and_then(|id| pinned_by(document.facts(), target, id));
-        let named =
-            id.filter(|_| is_about_card && target.field.name == "id").and_then(|id| named_in(document.facts(), id));
+        let id = cursor.card.id.get();
+        let pinned = id.and_then(|id| pinned_by(document.facts(), cursor, id));
+        let named = match id {
+            Some(id) if is_about_card && cursor.field.name == "id" => named_in(document.facts(), id),
+            _ => None,
+        };
         let parts = if is_about_card { [about, pinned, named] } else { [pinned, about, named] };
         let parts: Vec<String> = parts.into_iter().flatten().collect();
-        (!parts.is_empty()).then(|| Hover { span: target.span, markdown: parts.join("\n\n"), picture })
+        (!parts.is_empty()).then(|| Hover { span: cursor.span, markdown: parts.join("\n\n"), picture })
     })
 }
 
-fn pinned_by(facts: &Facts, target: &Target<'_, '_>, id: &str) -> Option<String> {
-    let pins = facts.expectations.pins(id).filter(|said| said.claim.path == target.path);
+fn pinned_by(facts: &Facts, cursor: &Cursor<'_, '_>, id: &str) -> Option<String> {
+    let pins = facts.expectations.pins(id).filter(|said| said.claim.path == cursor.path);
     let line = |said: Said<'_, Pin>| {
         format!(
             "**Pinned:** {}",
             escape(&format!(
                 "{} expects {}.",
                 said.file.class(),
-                describe_pin(target.card, said.claim).replace('`', "\"")
+                describe_pin(cursor.card, said.claim).replace('`', "\"")
             ))
         )
     };

@@ -1,6 +1,6 @@
 //! Puts a card into the game, or takes it out, in every file that lists the cards.
 
-use super::actions::{Action, ActionKind};
+use super::action::{Action, ActionKind};
 use super::scaffold::scaffolds;
 use crate::document::{Document, PieceId};
 use crate::project::{Change, Errand, ListKind};
@@ -63,10 +63,10 @@ pub fn removal(document: &Document, piece: PieceId, span: Span) -> Option<Action
         None => Some("The file has syntax errors; fix them first"),
         Some(1) => Some("The game needs at least one card"),
         Some(_) => {
-            let lists = [ListKind::Pool, ListKind::Pending, ListKind::AllIds]
-                .into_iter()
-                .filter(|_| document.id_spans(id).len() == 1);
-            let errands = lists.map(|list| Errand::Remove { list, id: id.into() }).chain(recount(document, 1));
+            let is_last_of_its_id = document.id_spans(id).len() == 1;
+            let lists: &[ListKind] =
+                if is_last_of_its_id { &[ListKind::Pool, ListKind::Pending, ListKind::AllIds] } else { &[] };
+            let errands = lists.iter().map(|&list| Errand::Remove { list, id: id.into() }).chain(recount(document, 1));
             fix.change = Change { edits: deletion(document, piece)?, errands: errands.collect() };
             None
         }

@@ -1,7 +1,9 @@
 //! Editor features: byte offsets in, plain data out.
 
+mod action;
 mod actions;
 mod completion;
+mod cursor;
 mod docs;
 mod fix_all;
 mod format;
@@ -17,9 +19,9 @@ mod rebalance;
 mod rename;
 mod scaffold;
 pub mod summary;
-mod target;
 
-pub use actions::{Action, ActionKind, Demand, actions, findings_at, fixes};
+pub use action::{Action, ActionKind};
+pub use actions::{Demand, actions, card_actions, findings_at, fixes};
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
 pub use fix_all::{Fixed, fix_all};
 pub use format::{format, white_space_edits};

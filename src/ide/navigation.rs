@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::target::with_target;
+use super::cursor::at_cursor;
 use crate::document::Document;
 use crate::java::literals_of;
 use crate::model::FieldType;
@@ -19,20 +19,24 @@ pub struct Uses {
 
 /// The Java constant of the enum value at `offset`, or the enum's last if it has no such constant.
 pub fn definition(document: &Document, offset: usize) -> Option<Uses> {
-    with_target(document, offset, |target| {
-        let FieldType::Enum(category) = target.field.kind else { return None };
-        let name = target.term().map(|(_, term)| &term.name);
+    at_cursor(document, offset, |cursor| {
+        let FieldType::Enum(category) = cursor.field.kind else { return None };
+        let name = cursor.term().map(|(_, term)| &term.name);
         let is_it = |definition: &&Definition| {
             definition.category == category && name.is_none_or(|name| definition.name == *name)
         };
-        let definition = document.facts().definitions.iter().rfind(is_it).filter(|_| !target.is_on_key)?;
-        Some(Uses { file: Arc::clone(&definition.file), spans: vec![definition.span] })
+        let definition = document.facts().definitions.iter().rfind(is_it)?;
+        (!cursor.is_on_key).then(|| Uses { file: Arc::clone(&definition.file), spans: vec![definition.span] })
     })
 }
 
 /// The id of the card whose `id` is at `offset`.
 pub fn id_at(document: &Document, offset: usize) -> Option<String> {
-    with_target(document, offset, |target| target.card.id.get().filter(|_| target.field.name == "id").map(String::from))
+    at_cursor(
+        document,
+        offset,
+        |cursor| if cursor.field.name == "id" { cursor.card.id.get().map(String::from) } else { None },
+    )
 }
 
 /// Where the checkout's Java and configs name an id: its lists first, then every other file.

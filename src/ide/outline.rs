@@ -73,10 +73,12 @@ fn nested_spans(text: &str, node: &Node<'_>, offset: usize) -> Vec<Span> {
 
 /// The `cards` entry, from its key to its last card.
 fn list_span(document: &Document) -> Option<Span> {
-    let tail = document.piece_at(document.text().len_bytes()).filter(|_| !document.is_broken())?;
+    let tail = document.piece_at(document.text().len_bytes())?;
+    if document.is_broken() || document.id_of(tail).is_some() {
+        return None;
+    }
     let closing = document.visit(tail, |subject| subject.piece.text.starts_with(']').then_some(1)).unwrap_or(0);
     Some(Span::new(document.list_key().start, document.start_of(tail) + closing))
-        .filter(|_| document.id_of(tail).is_none())
 }
 
 fn card_symbol(document: &Document, piece: PieceId) -> Option<Symbol> {

@@ -1,6 +1,6 @@
 //! Gives a card another id.
 
-use super::target::with_target;
+use super::cursor::at_cursor;
 use crate::document::Document;
 use crate::model::drafts::usual_texture_path;
 use crate::model::{is_blank, trim};
@@ -18,7 +18,7 @@ pub struct Abilities {
 /// The id at `offset`, and where it stands without its quotes.
 pub fn renamable(document: &Document, offset: usize) -> Option<(String, Span)> {
     let piece = document.piece_at(offset)?;
-    with_target(document, offset, |target| (target.field.name == "id").then_some(()))?;
+    at_cursor(document, offset, |cursor| (cursor.field.name == "id").then_some(()))?;
     document.visit(piece, |subject| {
         let id = subject.located_id()?;
         let span = source_span(subject.piece.text, id.span(), Span::new(0, id.value.len()));

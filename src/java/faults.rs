@@ -77,9 +77,9 @@ fn repeats(text: &str, root: Node<'_>) -> Vec<(Fault, Span)> {
         let callee = &text[call.start_byte()..arguments.start_byte()];
         if callee == "Set.of" || callee == "java.util.Set.of" {
             let mut seen = HashSet::new();
-            let ids = parts(arguments).filter_map(|id| {
-                Some((unquote(&text[id.byte_range()]).filter(|_| id.kind() == "string_literal")?, id))
-            });
+            let ids = parts(arguments)
+                .filter(|id| id.kind() == "string_literal")
+                .filter_map(|id| Some((unquote(&text[id.byte_range()])?, id)));
             found.extend(
                 ids.filter(|(id, _)| !seen.insert(id.clone()))
                     .map(|(id, node)| (Fault::Repeated(id), node.byte_range().into())),

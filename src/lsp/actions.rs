@@ -10,10 +10,11 @@ use super::state::{Offer, State};
 use super::uri::DocumentKey;
 use super::view::{FileView, View};
 use super::workspace_edit::WorkspaceEdit;
-use crate::document::Placed;
+use crate::document::{Document, Placed};
 use crate::ide::{self, Action, ActionKind, Demand};
 use crate::project::Errand;
 use crate::rules::{Fixes, MERGE_CONFLICT};
+use crate::syntax::Span;
 
 pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<Value>> {
     let demand = |kind: ActionKind| {
@@ -34,7 +35,10 @@ pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<
         let (document, span) = (view.document, view.positions().span(params.range));
         let here = if document.is_broken() { ide::findings_at(document, span, Fixes::Skip) } else { Vec::new() };
         let merge = here.iter().find(is_conflict).and_then(|placed| merge_action(view, diagnostic(view.file, placed)));
-        let actions = ide::actions(document, span, demand);
+        let mut actions = ide::actions(document, span, demand);
+        if view.support().is_lsp4ij && demand(ActionKind::Rewrite) != Demand::No {
+            add_intentions(document, span, &mut actions);
+        }
         let actions = actions.iter().filter_map(|action| code_action(view.file, Some(view), action, &mut offers));
         let actions = merge.into_iter().chain(actions).collect();
         state.expect(uri, offers);
@@ -57,6 +61,18 @@ pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<
         let actions = here().flat_map(ide::fixes).filter_map(|action| code_action(file, None, &action, &mut offers));
         merge.into_iter().chain(actions).collect()
     })
+}
+
+/// LSP4IJ shows a quick fix only on a diagnostic, so the card's own actions come as refactorings too.
+fn add_intentions(document: &Document, span: Span, actions: &mut Vec<Action>) {
+    if ide::findings_at(document, span, Fixes::Skip).is_empty() {
+        actions.retain(|action| action.kind != ActionKind::QuickFix);
+    }
+    for action in ide::card_actions(document, span) {
+        if !actions.iter().any(|shown| shown.kind != ActionKind::ScaffoldAll && shown.fix.change == action.fix.change) {
+            actions.push(action);
+        }
+    }
 }
 
 pub const fn kind_name(kind: ActionKind) -> &'static str {

@@ -207,6 +207,11 @@ impl LanguageServer for Backend {
         self.state().files_changed(params.changes.iter().map(|change| &change.uri));
     }
 
+    async fn did_rename_files(&self, params: RenameFilesParams) {
+        let names = params.files.iter().flat_map(|file| [&file.old_uri, &file.new_uri]);
+        self.state().files_changed(&names.filter_map(|name| name.parse().ok()).collect::<Vec<Url>>());
+    }
+
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.state().close(&params.text_document.uri);
     }

@@ -18,6 +18,11 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
     let action_kinds =
         [ActionKind::QuickFix, ActionKind::Refactor, ActionKind::Rewrite, ActionKind::FixAll, ActionKind::ScaffoldAll]
             .map(|kind| kind_name(kind).into());
+    let claims_edits = !support.edits_by_selector;
+    let any_file = FileOperationFilter {
+        scheme: Some("file".into()),
+        pattern: FileOperationPattern { glob: "**".into(), ..FileOperationPattern::default() },
+    };
     ServerCapabilities {
         position_encoding: Some(match support.encoding {
             PositionEncoding::Utf8 => PositionEncodingKind::UTF8,
@@ -44,16 +49,20 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
                 supported: Some(true),
                 change_notifications: None,
             }),
-            file_operations: None,
+            // LSP4IJ tells of a renamed file in no other way.
+            file_operations: support.is_lsp4ij.then(|| WorkspaceFileOperationsServerCapabilities {
+                did_rename: Some(FileOperationRegistrationOptions { filters: vec![any_file] }),
+                ..WorkspaceFileOperationsServerCapabilities::default()
+            }),
         }),
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        document_range_formatting_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: claims_edits.then_some(OneOf::Left(true)),
+        document_range_formatting_provider: claims_edits.then_some(OneOf::Left(true)),
         selection_range_provider: Some(true.into()),
         workspace_symbol_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(RenameOptions {
+        rename_provider: claims_edits.then_some(OneOf::Right(RenameOptions {
             prepare_provider: Some(true),
             work_done_progress_options: WorkDoneProgressOptions::default(),
         })),

@@ -1,5 +1,7 @@
 //! Edits as the protocol has them: plain, or in snippet syntax.
 
+use std::collections::HashMap;
+
 use tower_lsp::lsp_types::TextEdit;
 
 use super::positions::Positions;
@@ -25,6 +27,7 @@ pub fn snippet_text(view: View<'_>, edit: &Edit) -> Option<String> {
     }
     order.sort_by_key(|stop| matches!(stop, TabStop::Optional(_)));
     let mut snippet = String::new();
+    let mut first_with_text: HashMap<&str, &TabStop> = HashMap::new();
     for (stop, text) in edit.new.parts() {
         let number = order.iter().take_while(|&&earlier| Some(earlier) != stop).count() + 1;
         snippet.push_str(&match stop {
@@ -34,6 +37,10 @@ pub fn snippet_text(view: View<'_>, edit: &Edit) -> Option<String> {
                 format!("${{{number}|{}|}}", names.join(","))
             }
             Some(_) if text.is_empty() => format!("${{{number}}}"),
+            // LSP4IJ would link it to the other stop with this text. It never links a choice.
+            Some(stop) if view.support().is_lsp4ij && *first_with_text.entry(text).or_insert(stop) != stop => {
+                format!("${{{number}|{}|}}", escaped(text, "\\,|"))
+            }
             Some(_) => format!("${{{number}:{}}}", escaped(text, "\\$}")),
         });
     }

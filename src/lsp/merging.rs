@@ -8,7 +8,7 @@ use super::uri::DocumentKey;
 use super::view::View;
 use super::workspace_edit::WorkspaceEdit;
 use crate::project::MergePlan;
-use crate::syntax::printable;
+use crate::syntax::{edits_between, printable};
 
 const TITLE: &str = "Merge the cards, the pool and the lists by id";
 
@@ -43,10 +43,13 @@ fn plan(cards: View<'_>) -> Result<(WorkspaceEdit, usize), String> {
     }
     let (key, document) = (DocumentKey::of(cards.file.uri), cards.document);
     let path = key.path().ok_or("The file has not been saved")?;
-    let plan =
-        MergePlan::of(path, &document.text().to_string(), document.facts()).map_err(|error| format!("{error:#}"))?;
+    let text = document.text().to_string();
+    let mut plan = MergePlan::of(path, &text, document.facts()).map_err(|error| format!("{error:#}"))?;
     if plan.files.is_empty() {
         return Err("Git is not merging this file".into());
+    }
+    if let Some(whole) = plan.change.edits.pop() {
+        plan.change.edits = edits_between(&text, &whole.new.text);
     }
     let mut edit = WorkspaceEdit::of(cards.file, Some(cards), &plan.change);
     edit.obstacle.take().map_or(Ok((edit, plan.clashes())), Err)

@@ -16,7 +16,7 @@ pub fn card(view: View<'_>, id: &str) -> Option<Location> {
 }
 
 pub fn references(view: View<'_>, id: &str, include_declaration: bool) -> Option<Vec<Location>> {
-    let declaration = Some(card(view, id)?).filter(|_| include_declaration);
+    let declaration = include_declaration.then_some(card(view, id)?);
     Some(
         declaration
             .into_iter()

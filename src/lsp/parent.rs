@@ -1,24 +1,32 @@
 //! Noticing that the editor has died while another process still holds our input open.
 
-#[cfg(unix)]
-const CHECK_EVERY: std::time::Duration = std::time::Duration::from_secs(1);
+use std::time::Duration;
+
+const CHECK_EVERY: Duration = Duration::from_secs(1);
 
 /// Returns when the process is gone. One that cannot be seen, as from a container, never is.
-#[cfg(unix)]
-pub async fn death_of(process: Option<i32>) {
-    use rustix::process::{Pid, test_kill_process};
-
-    let is_alive = |&pid: &Pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH);
-    let Some(pid) = process.filter(|&id| id > 0).and_then(Pid::from_raw).filter(is_alive) else {
+pub async fn death_of(process: Option<u32>) {
+    let Some(is_alive) = process.and_then(watch).filter(|is_alive| is_alive()) else {
         return std::future::pending().await;
     };
-    while is_alive(&pid) {
+    while is_alive() {
         tokio::time::sleep(CHECK_EVERY).await;
     }
 }
 
-/// Elsewhere, the end of input is the only sign.
-#[cfg(not(unix))]
-pub async fn death_of(_process: Option<i32>) {
-    std::future::pending().await
+#[cfg(unix)]
+fn watch(process: u32) -> Option<impl Fn() -> bool> {
+    use rustix::process::{Pid, test_kill_process};
+
+    let pid = Pid::from_raw(process.try_into().ok()?)?;
+    Some(move || test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
+}
+
+/// The handle keeps Windows from giving the id to another process.
+#[cfg(windows)]
+fn watch(process: u32) -> Option<impl Fn() -> bool> {
+    use winsafe::{HPROCESS, co};
+
+    let handle = HPROCESS::OpenProcess(co::PROCESS::SYNCHRONIZE, false, process).ok()?;
+    Some(move || handle.WaitForSingleObject(Some(0)) != Ok(co::WAIT::OBJECT_0))
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{Registration, TextDocumentSyncKind, Url};
 
 use super::state::State;
-use crate::project::{Project, usual_file_names};
+use crate::project::{CARDS_FILE, Project, usual_file_names};
 
 const USUAL_ASSETS: &str = "assets";
 const POOL_FILE: &str = "cardAcquisitionPool.json";
@@ -46,7 +46,7 @@ impl Registered {
             in_workspace.chain(above.iter().filter_map(|folder| Some((None, format!("**/{}", glob_of_name(folder)?)))));
         let exact = exact
             .chain(above.iter().filter_map(|folder| Some((Some(folder.parent()?.to_owned()), glob_of_name(folder)?))));
-        let globs = in_workspace.chain(exact.filter(|_| support.relative_watchers));
+        let globs = in_workspace.chain(support.relative_watchers.then_some(exact).into_iter().flatten());
         let watchers: Vec<Value> = globs.filter(|glob| self.globs.insert(glob.clone())).filter_map(watcher).collect();
 
         let mut wanted: Vec<(&str, Value)> = Vec::new();
@@ -73,6 +73,12 @@ impl Registered {
                 ["textDocument/completion", "textDocument/definition", "textDocument/references"]
                     .map(|method| (method, options.clone())),
             );
+        }
+        if support.edits_by_selector && self.count == 0 {
+            let selector = json!([{ "pattern": format!("**/{CARDS_FILE}") }]);
+            let options = json!({ "documentSelector": selector, "prepareProvider": true });
+            let methods = ["textDocument/formatting", "textDocument/rangeFormatting", "textDocument/rename"];
+            wanted.extend(methods.map(|method| (method, options.clone())));
         }
         let register = |(method, options): (&str, Value)| {
             self.count += 1;

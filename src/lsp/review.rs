@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{Position, Url};
 use super::uri::DocumentKey;
 use super::view::View;
 use crate::project::{Committed, HEAD, Repository};
-use crate::review::{self, Catalogue, Changes, changed_ids, listed_cards};
+use crate::review::{self, Catalogue, Comparison, changed_ids, listed_cards};
 
 #[derive(Deserialize)]
 pub struct ReviewParams {
@@ -33,7 +33,8 @@ pub fn report(view: View<'_>, _: &ReviewParams) -> Result<String> {
 pub fn changes(view: View<'_>, params: &ReviewParams) -> Result<String> {
     ensure_parses(view)?;
     let document = view.document;
-    Ok(Changes::between(&at_merge_base(view, params)?, &document.text().to_string(), document.facts())?.to_markdown())
+    Ok(Comparison::between(&at_merge_base(view, params)?, &document.text().to_string(), document.facts())?
+        .to_markdown())
 }
 
 pub fn catalogue(view: View<'_>, params: &ReviewParams) -> Result<PlacedCatalogue> {

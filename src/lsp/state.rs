@@ -268,7 +268,8 @@ impl State {
             let version = DocumentKey::of(&uri).path().and_then(|path| self.editor.companions.identify(path)?.1);
             PublishDiagnosticsParams::new(uri, diagnostics, version)
         });
-        let own = stale.into_iter().filter(|_| !support.pulls_diagnostics).map(|uri| {
+        let pushed = if support.pulls_diagnostics { Default::default() } else { stale };
+        let own = pushed.into_iter().map(|uri| {
             let version = self.documents.get(&DocumentKey::of(&uri)).map(|open| open.version);
             let diagnostics = self.view(&uri).map(diagnostics).unwrap_or_default();
             PublishDiagnosticsParams::new(uri, diagnostics, version)

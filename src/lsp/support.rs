@@ -36,6 +36,10 @@ pub struct ClientSupport {
     pub snippet_choices: bool,
     /// A repository's settings can make git run any program, so an editor may forbid it.
     pub allows_git: bool,
+    /// It shows a quick fix only on a diagnostic, and links tab stops by their text. No capability says so.
+    pub is_lsp4ij: bool,
+    /// It is sent Java too, and would hand us the formatting and renaming of every file that we claim.
+    pub edits_by_selector: bool,
 }
 
 impl ClientSupport {
@@ -46,8 +50,14 @@ impl ClientSupport {
         let lists = |path: &str, item: &str| {
             get(path).as_array().is_some_and(|items| items.iter().any(|listed| listed == item))
         };
+        let is_dynamic = |feature: &str| has(&format!("/textDocument/{feature}/dynamicRegistration"));
         let versioned_edits = has("/workspace/workspaceEdit/documentChanges");
+        let is_lsp4ij = params["initializationOptions"]["lsp4ij"].as_bool().unwrap_or_else(|| {
+            params["clientInfo"]["name"].as_str().is_some_and(|name| name.contains("IntelliJ") || name == "LSP4IJ")
+        });
         Self {
+            is_lsp4ij,
+            edits_by_selector: is_lsp4ij && ["formatting", "rangeFormatting", "rename"].into_iter().all(is_dynamic),
             encoding: if lists("/general/positionEncodings", "utf-8") {
                 PositionEncoding::Utf8
             } else {
@@ -71,11 +81,9 @@ impl ClientSupport {
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             relative_watchers: has("/workspace/didChangeWatchedFiles/relativePatternSupport"),
-            syncs_on_demand: has("/textDocument/synchronization/dynamicRegistration"),
-            actions_on_demand: has("/textDocument/codeAction/dynamicRegistration"),
-            navigates_on_demand: ["completion", "definition", "references"]
-                .iter()
-                .all(|feature| has(&format!("/textDocument/{feature}/dynamicRegistration"))),
+            syncs_on_demand: is_dynamic("synchronization"),
+            actions_on_demand: is_dynamic("codeAction"),
+            navigates_on_demand: ["completion", "definition", "references"].into_iter().all(is_dynamic),
             hover_image_width: params["initializationOptions"]["hoverImageWidth"].as_u64(),
             wants_status: params["initializationOptions"]["statusNotifications"] == true,
             snippet_choices: params["initializationOptions"]["snippetChoices"] == true,

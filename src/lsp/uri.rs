@@ -1,8 +1,15 @@
 //! Telling when two URIs name the same document.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tower_lsp::lsp_types::Url;
+
+use crate::project::{MAY_IGNORE_CASE, as_on_disk};
+
+/// The disk's spelling of each folder that the client has named. It is kept, since a key must not change while its document is open.
+static FOLDERS: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
 
 /// Equal for all the ways in which clients spell one document's URI.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,7 +22,7 @@ pub enum DocumentKey {
 impl DocumentKey {
     pub fn of(uri: &Url) -> Self {
         let path = (uri.scheme() == "file").then(|| with_plain_drive(uri).to_file_path().ok()).flatten();
-        path.map_or_else(|| Self::Other(uri.clone()), Self::File)
+        path.map(with_plain_folder).map_or_else(|| Self::Other(uri.clone()), Self::File)
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -23,6 +30,16 @@ impl DocumentKey {
             Self::File(path) => Some(path),
             Self::Other(_) => None,
         }
+    }
+}
+
+fn with_plain_folder(path: PathBuf) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if MAY_IGNORE_CASE => {
+            let mut folders = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+            folders.entry(folder.to_owned()).or_insert_with(|| as_on_disk(folder)).join(name)
+        }
+        _ => path,
     }
 }
 

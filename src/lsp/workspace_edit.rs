@@ -32,7 +32,7 @@ impl WorkspaceEdit {
     pub fn of(file: FileView<'_>, cards: Option<View<'_>>, change: &Change) -> Self {
         let support = &file.editor.support;
         let mut whole = Self { is_versioned: support.versioned_edits, ..Self::default() };
-        let snippets = cards.filter(|_| support.snippet_edits && change.edits.len() == 1);
+        let snippets = if support.snippet_edits && change.edits.len() == 1 { cards } else { None };
         let own = |edit: &Edit| match snippets.and_then(|cards| snippet_text(cards, edit)) {
             Some(value) => {
                 json!({ "range": file.positions.range(edit.span), "snippet": { "kind": "snippet", "value": value } })

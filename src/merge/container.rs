@@ -64,7 +64,7 @@ impl<'t> Container<'t> {
             };
             let tail_end = trivia::find(rest, &['\r', '\n']).unwrap_or_else(|| {
                 let is_last = index + 1 == entries.len();
-                comment_spans(rest).last().filter(|_| is_last).map_or(0, |comment| comment.end)
+                if is_last { comment_spans(rest).last().map_or(0, |comment| comment.end) } else { 0 }
             });
             let key_end = entry.key.as_ref().and_then(|key| key.colon).map_or(entry.node.span.start, |colon| colon + 1);
             items.push(Item {

@@ -50,7 +50,7 @@ enum Fate {
 
 /// An empty base stands for a file that both sides have added. All three have the same line ends.
 pub fn merge_json(texts: Versions<&str>, labels: &Labels) -> Result<Merged, Unparsed> {
-    let files = texts.map(read_tree);
+    let files = texts.map_at_once(read_tree);
     let roots =
         files.as_ref().try_map(|file, version| match std::ptr::eq(file, &files.base) && file.text.is_empty() {
             true => Ok(None),
@@ -75,7 +75,7 @@ pub fn merge_json(texts: Versions<&str>, labels: &Labels) -> Result<Merged, Unpa
 
 fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<Part<'t>, Unparsed> {
     let error = file.problems.iter().find(|problem| problem.kind.is_error());
-    file.node.as_ref().filter(|_| error.is_none()).map(|node| Part { file, node }).ok_or_else(|| Unparsed {
+    file.sound_node().map(|node| Part { file, node }).ok_or_else(|| Unparsed {
         version,
         line: 1 + file.text[..error.map_or(0, |error| error.span.start)].matches('\n').count(),
         is_too_large: error.is_some_and(|error| error.kind == ProblemKind::TooManyValues),

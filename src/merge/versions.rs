@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::thread;
 
 use crate::syntax::line_end_of;
 
@@ -19,6 +20,21 @@ pub enum Side {
 impl<T> Versions<T> {
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Versions<U> {
         Versions { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
+    }
+
+    /// The same on three threads, as far as they can be had.
+    pub fn map_at_once<U: Send>(self, change: fn(T) -> U) -> Versions<U>
+    where
+        T: Copy + Send,
+    {
+        thread::scope(|scope| {
+            let start = |version: T| {
+                let helper = thread::Builder::new().spawn_scoped(scope, move || change(version));
+                move || helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(|| change(version))
+            };
+            let (base, theirs) = (start(self.base), start(self.theirs));
+            Versions { ours: change(self.ours), base: base(), theirs: theirs() }
+        })
     }
 
     /// `change` is also given each version's name, for a message.

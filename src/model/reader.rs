@@ -43,9 +43,15 @@ enum Converted<'a> {
 }
 
 /// The fields of one object, in the vocabulary's order.
-struct Fields<'a> {
-    specs: &'a [FieldSpec],
-    values: Vec<Field<'a, Converted<'a>>>,
+#[derive(Default)]
+struct Fields<'a>(Vec<FieldSlot<'a>>);
+
+struct FieldSlot<'a> {
+    spec: &'a FieldSpec,
+    value: Field<'a, Converted<'a>>,
+    /// Of the members of this name, the one that counts.
+    winner: Option<&'a Entry<'a>>,
+    is_seen: bool,
 }
 
 /// Which of an object's equally named members a value is.
@@ -82,7 +88,7 @@ impl<'a> CardReader<'a> {
         let is_object = (kept || !node.is_null()) && self.expect_object(Shape::Effect, node);
         let mut fields = match is_object {
             true => self.fields(Shape::Effect, node, None, kept),
-            false => Fields { specs: &[], values: Vec::new() },
+            false => Fields::default(),
         };
         let type_field = fields.term("type");
         let kind = match &type_field {
@@ -94,60 +100,49 @@ impl<'a> CardReader<'a> {
 
     /// Reads an object's members. Missing ones are reported at `missing_at`, if it is given.
     fn fields(&mut self, shape: Shape, object: &'a Node<'a>, missing_at: Option<Span>, kept: bool) -> Fields<'a> {
-        let specs = self.vocabulary.fields(shape);
-        let mut values: Vec<Field<'a, Converted<'a>>> = specs.iter().map(|_| Field::Absent).collect();
-        let mut winners: Vec<Option<&'a Entry<'a>>> = vec![None; specs.len()];
-        let mut seen = vec![false; specs.len()];
-        let index_of = |name: &str| specs.iter().position(|spec| spec.name == name);
+        let mut fields = Fields::of(self.vocabulary.fields(shape));
         for (key, entry) in object.members() {
             // In a damaged card, a later member may have strayed in from another object.
-            if let Some(index) = index_of(&key.name).filter(|&index| self.damage.is_none() || winners[index].is_none())
-            {
-                winners[index] = Some(entry);
+            if let Some(slot) = fields.slot(&key.name).filter(|slot| self.damage.is_none() || slot.winner.is_none()) {
+                slot.winner = Some(entry);
             }
         }
 
         let mut all_keys_known = self.damage.is_none();
         for (key, entry) in object.members() {
-            let Some((index, winner)) = index_of(&key.name).and_then(|index| Some((index, winners[index]?))) else {
-                let absent = specs.iter().zip(&winners).filter(|(_, winner)| winner.is_none());
-                let meant = nearest(&key.name, absent.map(|(spec, _)| spec.name.as_str())).and_then(index_of);
-                if let Some(index) = meant {
-                    values[index] = Field::Unreadable;
-                }
+            let Some(FieldSlot { spec, value, winner: Some(winner), is_seen }) = fields.slot(&key.name) else {
+                let meant = fields.excuse_nearest(&key.name);
                 if key.broken {
                     all_keys_known = false;
                 } else {
-                    self.note(ShapeIssue::UnknownField {
-                        shape,
-                        object,
-                        entry,
-                        meant: meant.map(|index| &specs[index]),
-                    });
+                    self.note(ShapeIssue::UnknownField { shape, object, entry, meant });
                 }
                 continue;
             };
-            let wins = std::ptr::eq(entry, winner);
-            let rank = Rank { first: !std::mem::replace(&mut seen[index], true), kept: kept && wins };
+            let wins = std::ptr::eq(entry, *winner);
+            let rank = Rank { first: !std::mem::replace(is_seen, true), kept: kept && wins };
             if wins {
-                values[index] = self.field(shape, &specs[index], entry, rank);
+                *value = self.field(shape, spec, entry, rank);
             } else if self.damage.is_none() {
-                self.field(shape, &specs[index], entry, rank);
+                self.field(shape, spec, entry, rank);
                 self.note(ShapeIssue::DuplicateKey { object, ignored: entry, kept: winner });
             }
         }
 
-        if !all_keys_known {
-            for (value, _) in values.iter_mut().zip(&seen).filter(|(_, seen)| !**seen) {
-                *value = Field::Unreadable;
+        let mut missing = Vec::new();
+        for slot in fields.0.iter_mut().filter(|slot| !slot.is_seen) {
+            if !all_keys_known {
+                slot.value = Field::Unreadable;
+            } else if slot.value.is_absent() && slot.spec.required {
+                missing.push(slot.spec);
             }
         }
-        let absent = specs.iter().zip(&values).zip(&seen).filter(|((_, value), seen)| value.is_absent() && !**seen);
-        let missing: Vec<&FieldSpec> = absent.map(|((spec, _), _)| spec).filter(|spec| spec.required).collect();
-        if let Some(at) = missing_at.filter(|_| !missing.is_empty()) {
+        if !missing.is_empty()
+            && let Some(at) = missing_at
+        {
             self.note(ShapeIssue::MissingFields { shape, object, at, fields: missing });
         }
-        Fields { specs, values }
+        fields
     }
 
     fn field(
@@ -247,6 +242,22 @@ impl<'a> CardReader<'a> {
 }
 
 impl<'a> Fields<'a> {
+    fn of(specs: &'a [FieldSpec]) -> Self {
+        Self(specs.iter().map(|spec| FieldSlot { spec, value: Field::Absent, winner: None, is_seen: false }).collect())
+    }
+
+    fn slot(&mut self, name: &str) -> Option<&mut FieldSlot<'a>> {
+        self.0.iter_mut().find(|slot| slot.spec.name == name)
+    }
+
+    /// The absent field that an unknown key is a slip for. It no longer counts as missing.
+    fn excuse_nearest(&mut self, key: &str) -> Option<&'a FieldSpec> {
+        let absent = self.0.iter().filter(|slot| slot.winner.is_none()).map(|slot| slot.spec.name.as_str());
+        let meant = self.slot(nearest(key, absent)?)?;
+        meant.value = Field::Unreadable;
+        Some(meant.spec)
+    }
+
     fn version(&mut self, node: &'a Node<'a>) -> Version<'a> {
         Version {
             node,
@@ -284,8 +295,7 @@ impl<'a> Fields<'a> {
 
     /// A field that the vocabulary lacks is unreadable, so the rules about it keep silent.
     fn take<T>(&mut self, name: &str, pick: impl FnOnce(Converted<'a>) -> Option<T>) -> Field<'a, T> {
-        let index = self.specs.iter().position(|spec| spec.name == name);
-        match index.map(|index| std::mem::replace(&mut self.values[index], Field::Unreadable)) {
+        match self.slot(name).map(|slot| std::mem::replace(&mut slot.value, Field::Unreadable)) {
             Some(Field::Absent) => Field::Absent,
             Some(Field::Read(Located { value, key, node })) => {
                 pick(value).map_or(Field::Unreadable, |value| Field::Read(Located { value, key, node }))

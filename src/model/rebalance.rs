@@ -28,7 +28,10 @@ impl<'c, 'a> Rebalance<'c, 'a> {
     pub fn of(source: &'a str, card: &'c Card<'a>, vocabulary: &'a Vocabulary, factor: f64) -> Option<Self> {
         let mut numbers =
             card.base.effects().iter().flat_map(|effect| Quantity::BOTH.map(|quantity| effect.valid_number(quantity)));
-        let base = Numbers::of(&card.base).filter(|_| numbers.all(|number| number.is_some()))?;
+        if numbers.any(|number| number.is_none()) {
+            return None;
+        }
+        let base = Numbers::of(&card.base)?;
         Some(Self { source, card, vocabulary, fresh: base.preferred(factor), base })
     }
 
@@ -64,7 +67,10 @@ impl<'c, 'a> Rebalance<'c, 'a> {
 
     /// Gives the upgrade the numbers and the text of a new scaffold.
     pub fn scaffold_again(&self) -> Option<Plan> {
-        let upgrade = self.card.upgrade().filter(|_| self.fresh != self.base)?;
+        if self.fresh == self.base {
+            return None;
+        }
+        let upgrade = self.card.upgrade()?;
         let (pairing, old) = self.paired(upgrade)?;
         let base_text = self
             .retelling(self.card.base.description.get()?, &self.base, &self.base)

@@ -91,7 +91,10 @@ impl Artwork {
         let is_free = is_png(texture_path)
             && !texture_path.contains(['\\', ':'])
             && self.look_up(texture_path) == Lookup::Missing;
-        let path = join(&self.folder, &normalize(texture_path).filter(|_| is_free)?);
+        if !is_free {
+            return None;
+        }
+        let path = join(&self.folder, &normalize(texture_path)?);
         let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok())?;
         nearest.starts_with(&self.real_folder).then_some(path)
     }
@@ -100,7 +103,9 @@ impl Artwork {
     pub fn pictures(&self) -> &[String] {
         self.pictures.get_or_init(|| {
             let (mut pictures, mut folders, mut count) = (Vec::new(), vec![String::new()], 0);
-            while let Some(folder) = folders.pop().filter(|_| count < MAX_ENTRIES) {
+            while count < MAX_ENTRIES
+                && let Some(folder) = folders.pop()
+            {
                 for entry in self.listing(&folder).iter() {
                     count += 1;
                     let name = below(&folder, &entry.name);

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::config::with_waivers;
 use super::rename::renamed;
-use super::{Facts, IdList, SourceFile};
+use super::{Facts, FileEdit, IdList, ListKind, SourceFile};
 use crate::java::{Constant, FieldPath, replace_expressions};
-use crate::syntax::{Edit, Snippet, Span, apply_edits, edits_between};
+use crate::syntax::{Edit, edits_between};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
@@ -58,26 +58,6 @@ pub enum Errand {
     },
     /// Make a picture at this texturePath. No editor can, so the server does.
     Placeholder(String),
-}
-
-/// A list of ids that fixes keep up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum ListKind {
-    Pending,
-    Pool,
-    /// The tests' sets of all ids.
-    AllIds,
-}
-
-#[derive(Debug)]
-pub struct FileEdit {
-    pub path: PathBuf,
-    /// The text that the edits apply to, or none for a new file.
-    pub file: Option<Arc<SourceFile>>,
-    pub edits: Vec<Edit>,
-    /// The places that the author should decide about.
-    pub doubts: Vec<Span>,
 }
 
 impl Change {
@@ -167,19 +147,5 @@ impl From<Errand> for Change {
 impl FromIterator<Edit> for Change {
     fn from_iter<I: IntoIterator<Item = Edit>>(edits: I) -> Self {
         Self { edits: edits.into_iter().collect(), errands: Vec::new() }
-    }
-}
-
-impl FileEdit {
-    pub(super) fn of(file: &Arc<SourceFile>, edits: Vec<Edit>) -> Self {
-        Self { path: file.path.clone(), file: Some(Arc::clone(file)), edits, doubts: Vec::new() }
-    }
-
-    pub fn old_text(&self) -> &str {
-        self.file.as_ref().map_or("", |file| &file.text)
-    }
-
-    pub fn new_text(&self) -> Snippet {
-        apply_edits(self.old_text(), &self.edits)
     }
 }

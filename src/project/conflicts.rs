@@ -8,11 +8,12 @@ use super::change::{Change, Errand};
 use super::facts::Facts;
 use super::git::{Repository, Unmerged, merge_lines};
 use crate::merge::{Labels, Merged, Resolutions, Versions, align_java, merge_json};
-use crate::syntax::{KeyOwners, Piece, Reader, Role, edits_between, line_end_of, next_token};
+use crate::syntax::{Edit, KeyOwners, Piece, Reader, Role, Span, line_end_of, next_token};
 
 /// What a merge by card would do.
 #[derive(Default)]
 pub struct MergePlan {
+    /// Its one edit, if any, replaces the whole text of the cards.
     pub change: Change,
     pub files: Vec<MergedFile>,
     /// How many files with conflicts hold no cards or lists.
@@ -33,7 +34,9 @@ impl MergePlan {
         let lists = facts.list_files().map(|file| (file.path.as_path(), file.text.as_str()));
         let files = [(cards, text)].into_iter().chain(lists);
 
-        let (mut plan, mut card_count) = (Self::default(), count_cards(text));
+        let counts_cards = unmerged.keys().any(|name| name.ends_with(".java"));
+        let count = |cards: &str| if counts_cards { count_cards(cards) } else { None };
+        let (mut plan, mut card_count) = (Self::default(), count(text));
         for (path, text) in files {
             let Some(file) = repository.name_of(path).and_then(|name| unmerged.remove(&name)) else { continue };
             if file.blobs.ours.is_none() || file.blobs.theirs.is_none() {
@@ -48,8 +51,8 @@ impl MergePlan {
             };
             plan.files.push(MergedFile { path: path.to_owned(), clashes: Some(merged.clashes) });
             if path == cards {
-                card_count = count_cards(&merged.text);
-                plan.change.edits = edits_between(text, &merged.text);
+                card_count = count(&merged.text);
+                plan.change.edits = vec![Edit::replace(Span::new(0, text.len()), merged.text)];
             } else if merged.text != text {
                 plan.change.errands.push(Errand::Rewrite { path: path.to_owned(), text: merged.text });
             }

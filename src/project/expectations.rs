@@ -11,8 +11,15 @@ use crate::syntax::{Edit, Span};
 #[derive(Debug, Default)]
 pub struct Expectations {
     files: Vec<Arc<CodeFile>>,
-    /// By card: the file, and the place among its pins.
-    pins: HashMap<String, Vec<(usize, usize)>>,
+    /// By card.
+    pins: HashMap<String, Vec<PinIndex>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct PinIndex {
+    file: usize,
+    /// Among that file's pins.
+    index: usize,
 }
 
 /// Something that a test says, with the test's file.
@@ -24,11 +31,11 @@ pub struct Said<'e, T> {
 
 impl Expectations {
     pub fn new(files: Vec<Arc<CodeFile>>) -> Self {
-        let mut pins: HashMap<String, Vec<(usize, usize)>> = HashMap::new();
+        let mut pins: HashMap<String, Vec<PinIndex>> = HashMap::new();
         for (file, claims) in files.iter().enumerate().filter_map(|(index, file)| Some((index, file.claims.as_ref()?)))
         {
             for (index, pin) in claims.pins.iter().enumerate() {
-                pins.entry(pin.card.clone()).or_default().push((file, index));
+                pins.entry(pin.card.clone()).or_default().push(PinIndex { file, index });
             }
         }
         Self { files, pins }
@@ -39,7 +46,7 @@ impl Expectations {
     }
 
     pub fn pins<'e>(&'e self, card: &str) -> impl Iterator<Item = Said<'e, Pin>> + use<'e> {
-        self.pins.get(card).into_iter().flatten().filter_map(|&(file, index)| {
+        self.pins.get(card).into_iter().flatten().filter_map(|&PinIndex { file, index }| {
             let (source, claims) = (&self.files[file].source, self.files[file].claims.as_ref()?);
             Some(Said { file: source, claim: &claims.pins[index], claims })
         })

@@ -1,5 +1,6 @@
-//! What the user's own `git` knows. Nothing here changes a repository.
+//! What the user's own `git` knows.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::spelling::{MAY_IGNORE_CASE, differ_only_in_case};
 use crate::merge::{Labels, Merged, Versions};
 use crate::syntax::{Decoded, MAX_FILE_BYTES, decode, excerpt};
 
@@ -18,6 +20,7 @@ const MAX_CONFLICTS: i32 = 127;
 
 pub struct Repository {
     top: PathBuf,
+    tracked: OnceCell<Vec<String>>,
 }
 
 /// A file as a commit has it.
@@ -53,7 +56,11 @@ impl Repository {
             bail!("{} is not in a git repository that can be read; git says: {}", file.display(), complaint(&output));
         }
         let levels = String::from_utf8_lossy(&output.stdout).matches("..").count();
-        Ok(Self { top: folder.ancestors().nth(levels).unwrap_or(folder).to_owned() })
+        Ok(Self { top: folder.ancestors().nth(levels).unwrap_or(folder).to_owned(), tracked: OnceCell::new() })
+    }
+
+    pub(super) fn top(&self) -> &Path {
+        &self.top
     }
 
     /// The file at the last commit that `revision` and the checked-out one have in common.
@@ -106,7 +113,18 @@ impl Repository {
     /// The file's path as git spells it.
     pub fn name_of(&self, file: &Path) -> Option<String> {
         let file = dunce::canonicalize(file).ok()?;
-        Some(file.strip_prefix(&self.top).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+        let name = file.strip_prefix(&self.top).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+        Some(if MAY_IGNORE_CASE { self.as_tracked(name) } else { name })
+    }
+
+    /// Git keeps its own spelling when a folder is renamed to another letter case.
+    fn as_tracked(&self, name: String) -> String {
+        let tracked = self.tracked.get_or_init(|| {
+            let listing = self.output(&["ls-files", "-z"]).unwrap_or_default();
+            String::from_utf8_lossy(&listing).split_terminator('\0').map(String::from).collect()
+        });
+        let alike = tracked.iter().filter(|tracked| differ_only_in_case(tracked.as_ref(), name.as_ref()));
+        alike.min_by_key(|&tracked| *tracked != name).cloned().unwrap_or(name)
     }
 
     /// Only the answer, a plain hash, goes into other commands.
@@ -129,12 +147,12 @@ impl Repository {
     }
 
     /// One line, or nothing if git has no answer.
-    fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
+    pub(super) fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
         let output = run(&self.top, arguments)?;
         Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
     }
 
-    fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+    pub(super) fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         let output = run(&self.top, arguments)?;
         if output.status.success() { Ok(output.stdout) } else { bail!("git says: {}", complaint(&output)) }
     }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::SourceFile;
 use crate::java;
 use crate::model::is_blank;
@@ -10,6 +12,16 @@ use crate::syntax::{
     Draft, Edit, Node, Span, Value, append_entries, apply_edits, edit_between, is_literal, quote, read_json,
     remove_entry,
 };
+
+/// A list of ids that fixes keep up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ListKind {
+    Pending,
+    Pool,
+    /// The tests' sets of all ids.
+    AllIds,
+}
 
 pub const POOL_KEY: &str = "eligibleCardIds";
 /// `*` stands for every element of an array.
@@ -61,7 +73,10 @@ impl IdList {
         let list = java::pending_arguments(&file.text)?;
         let array = java::as_json_array(&file.text, list);
         let piece = read_json(&array);
-        let node = piece.node.as_ref().filter(|_| piece.problems.is_empty())?;
+        if !piece.problems.is_empty() {
+            return None;
+        }
+        let node = piece.node.as_ref()?;
         let ids = node.entries().iter().map(|entry| match &entry.node.value {
             Value::Quoted(id) => Some((id.to_string(), entry.node.span.shifted(list.start))),
             _ => None,
@@ -72,7 +87,7 @@ impl IdList {
 
     pub(super) fn pool(file: &Arc<SourceFile>) -> Option<Self> {
         let piece = read_json(&file.text);
-        let list = &piece.node.as_ref().filter(|_| !piece.has_errors())?.member(POOL_KEY)?.node;
+        let list = &piece.sound_node()?.member(POOL_KEY)?.node;
         let ids =
             list.entries().iter().filter_map(|entry| Some((pool_id(&entry.node).ok()?.to_owned(), entry.node.span)));
         list.is_array().then(|| Self::new(file, ids.collect(), Some(list.span)))
@@ -80,7 +95,7 @@ impl IdList {
 
     pub(super) fn at_path(file: &Arc<SourceFile>, path: &[&str]) -> Option<Self> {
         let piece = read_json(&file.text);
-        piece.node.as_ref().filter(|_| !piece.has_errors()).map(|root| Self::new(file, ids_at(root, path), None))
+        piece.sound_node().map(|root| Self::new(file, ids_at(root, path), None))
     }
 
     pub(super) fn new(file: &Arc<SourceFile>, ids: Vec<(String, Span)>, list: Option<Span>) -> Self {
@@ -119,7 +134,10 @@ impl IdList {
         let remove: HashSet<&str> = remove.iter().copied().filter(|id| self.contains(id)).collect();
         let mut added = HashSet::new();
         let add: Vec<&str> = add.iter().copied().filter(|&id| !self.contains(id) && added.insert(id)).collect();
-        let list = self.list.filter(|_| !remove.is_empty() || !add.is_empty())?;
+        if remove.is_empty() && add.is_empty() {
+            return None;
+        }
+        let list = self.list?;
         let mut array = java::as_json_array(&self.file.text, list);
         // The last id has no comma of its own, so it goes in a second round, with its neighbour's.
         for has_comma in [true, false] {

@@ -4,9 +4,11 @@ use std::path::{Component, Path, PathBuf};
 
 use super::config::{CONFIG_FILE, Paths};
 use super::sources::Buffers;
+use super::spelling::{MAY_IGNORE_CASE, as_on_disk, join_as_on_disk};
 use crate::model::{Category, Shape};
 
 pub const CARDS_FILE: &str = "cards.json";
+const CONFIGS: &str = "assets/configs";
 const JAVA: &str = "src/main/com/csse3200/game/cards";
 const UPGRADE_TEST: &str = "src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java";
 const POOL: &str = "assets/configs/cardAcquisitionPool.json";
@@ -55,13 +57,15 @@ impl Surroundings {
         if own.checkout.is_some() {
             return own;
         }
-        let real = cards.canonicalize().ok().filter(|real| real != cards).map(|real| Self::at(&real, buffers));
+        let real = dunce::canonicalize(cards).ok().filter(|real| real != cards).map(|real| Self::at(&real, buffers));
         real.filter(|real| real.checkout.is_some() || (real.has_config && !own.has_config)).unwrap_or(own)
     }
 
     fn at(cards: &Path, buffers: &Buffers) -> Self {
         let folder = cards.parent().unwrap_or(cards);
-        let root = folder.ancestors().nth(2).filter(|_| folder.ends_with("assets/configs"));
+        let root = folder.ancestors().nth(2).filter(|root| {
+            folder == join(root, CONFIGS) || (MAY_IGNORE_CASE && folder == join_as_on_disk(root, CONFIGS.as_ref()))
+        });
         let checkout = root.filter(|root| SIGNS_OF_A_CHECKOUT.iter().any(|sign| exists(&join(root, sign), buffers)));
         let nearest = folder.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|config| exists(config, buffers));
         Self {
@@ -88,7 +92,7 @@ impl Surroundings {
     pub fn resolve(&self, configured: &Paths) -> Paths {
         let path = |configured: &Option<PathBuf>, usual: &str| match configured {
             Some(path) => Some(self.locate(path)),
-            None => self.checkout.as_ref().map(|root| join(root, usual)),
+            None => self.checkout.as_ref().map(|root| join_as_on_disk(root, usual.as_ref())),
         };
         let shared = Paths {
             assets: path(&configured.assets, "assets"),
@@ -128,8 +132,10 @@ impl Surroundings {
             return !self.cards.ends_with(CARDS_FILE);
         }
         let beside_pool = configured.pool.as_ref().map(|pool| self.locate(pool).with_file_name(CARDS_FILE));
-        let in_assets =
-            join(&self.locate(configured.assets.as_deref().unwrap_or("assets".as_ref())), "configs/cards.json");
+        let in_assets = join_as_on_disk(
+            &self.locate(configured.assets.as_deref().unwrap_or("assets".as_ref())),
+            "configs/cards.json".as_ref(),
+        );
         let mut likely = beside_pool.into_iter().chain([in_assets, self.config_folder().join(CARDS_FILE)]);
         likely.find(|path| path.exists()).is_some_and(|the_games| the_games != self.cards)
     }
@@ -153,7 +159,7 @@ pub fn usual_file_names() -> impl Iterator<Item = &'static str> {
     java.chain([UPGRADE_TEST, POOL, ENCOUNTERS, SHOP, CONFIG_FILE]).filter_map(|path| path.rsplit('/').next())
 }
 
-/// Without `.` and `..`. Links are not followed, so that the path stays as the editor spells it.
+/// Without `.` and `..`, in the disk's letter case. Links are not followed, since editors do not follow them.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
@@ -162,7 +168,7 @@ pub fn absolute(path: &Path) -> PathBuf {
             _ => plain.push(component),
         }
     }
-    plain
+    as_on_disk(&plain)
 }
 
 /// Joins a path written with `/`, using the system's own separator.

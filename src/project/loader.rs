@@ -13,6 +13,7 @@ use super::fonts::{font_files, glyphs};
 use super::id_lists::{ENCOUNTER_IDS, SHOP_IDS, pool_faults};
 use super::layout::{ARTWORK_TEST, POOL_LOADER, POOL_TEST, PREVIEW_TEST, Surroundings, join};
 use super::sources::{Buffers, Memo, Sources, Unread};
+use super::spelling::join_as_on_disk;
 use super::vocabulary::follow_config;
 use super::{Artwork, Facts, FileFaults, IdList, SourceFile};
 use crate::java::{PENDING_SET, is_enabled_test};
@@ -174,7 +175,8 @@ impl Project {
     }
 
     fn read_code(&mut self, paths: &Paths, buffers: &Buffers, facts: &mut Facts) {
-        let configs = paths.sources.as_ref().and(paths.assets.as_ref()).map(|assets| assets.join("configs"));
+        let configs =
+            paths.sources.as_ref().and(paths.assets.as_ref()).map(|assets| join_as_on_disk(assets, "configs".as_ref()));
         let lone_test = paths
             .upgrade_test
             .clone()

@@ -26,19 +26,23 @@ pub fn follow_enum(vocabulary: &mut Vocabulary, category: Category, constants: &
         Term { name: constant.name.clone(), doc: format!("{} {known}", constant.doc).trim().into() }
     };
     let terms = constants.iter().map(term).collect();
-    for constant in constants.iter().filter(|_| category == Category::Effect) {
-        let is_new = vocabulary.effect(&constant.name).is_none();
-        let kind = vocabulary.effect_mut(&constant.name);
-        // The constructor cannot say "optional", so the validator's known exception stands.
-        if is_new || kind.duration != DurationRule::Optional {
-            match constant.detail.as_str() {
-                "true" => kind.duration = DurationRule::Required,
-                "false" => kind.duration = DurationRule::None,
-                _ => {}
-            }
-        }
+    if category == Category::Effect {
+        constants.iter().for_each(|constant| follow_duration(vocabulary, constant));
     }
     vocabulary.set_terms(category, terms, origin);
+}
+
+fn follow_duration(vocabulary: &mut Vocabulary, constant: &Member) {
+    let is_new = vocabulary.effect(&constant.name).is_none();
+    let kind = vocabulary.effect_mut(&constant.name);
+    // The constructor cannot say "optional", so the validator's known exception stands.
+    if is_new || kind.duration != DurationRule::Optional {
+        match constant.detail.as_str() {
+            "true" => kind.duration = DurationRule::Required,
+            "false" => kind.duration = DurationRule::None,
+            _ => {}
+        }
+    }
 }
 
 /// A field that the built-in vocabulary lacks is optional: only the loader's code could require it.
@@ -82,8 +86,10 @@ pub fn follow_config(vocabulary: &mut Vocabulary, settings: &VocabularySettings)
                 );
             }
         }
-        for term in terms.iter_mut().filter(|_| category == Category::Effect) {
-            if let Some(effect) = settings.effects.get(&term.name) {
+        for term in &mut terms {
+            if category == Category::Effect
+                && let Some(effect) = settings.effects.get(&term.name)
+            {
                 configure(vocabulary.effect_mut(&term.name), effect);
                 term.doc = effect.description.clone().unwrap_or_else(|| term.doc.clone());
             }

@@ -114,33 +114,49 @@ impl Staged {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
         // A rename asks only who may write to the folder.
-        let mut file = OpenOptions::new().read(true).write(true).open(&path)?;
+        let file = open_to_write(&path)?;
         let draft = tempfile::Builder::new().prefix(".cards-lsp").tempfile_in(path.parent().unwrap_or(&path));
         match draft {
-            Ok(mut draft) if can_stand_in(draft.as_file(), &metadata) => {
+            Ok(mut draft) if can_stand_in(draft.as_file(), &file) => {
                 draft.as_file_mut().write_all(replacement.new.as_bytes())?;
                 draft.as_file().set_permissions(metadata.permissions())?;
                 draft.as_file().sync_all()?;
                 Ok(Self::Beside { draft, path })
             }
             Err(error) if error.kind() != io::ErrorKind::PermissionDenied => Err(error),
-            _ => {
-                let mut old = Vec::new();
-                file.read_to_end(&mut old)?;
-                Ok(Self::InPlace { file, old })
-            }
+            _ => Self::in_place(file),
         }
+    }
+
+    fn in_place(mut file: File) -> io::Result<Self> {
+        let mut old = Vec::new();
+        file.read_to_end(&mut old)?;
+        Ok(Self::InPlace { file, old })
     }
 
     fn commit(self, new: &str) -> io::Result<()> {
         match self {
-            Self::Beside { draft, path } => draft.persist(path).map(drop).map_err(Into::into),
+            Self::Beside { draft, path } => match draft.persist(&path) {
+                Ok(_) => Ok(()),
+                // Windows replaces no file that another program has open, though it may let us write to it.
+                Err(_) if cfg!(windows) => Self::in_place(open_to_write(&path)?)?.commit(new),
+                Err(error) => Err(error.into()),
+            },
             // The old bytes fit where they were, even on a full disk.
             Self::InPlace { mut file, old } => {
                 overwrite(&mut file, new.as_bytes()).inspect_err(|_| drop(overwrite(&mut file, &old)))
             }
         }
     }
+}
+
+fn open_to_write(path: &Path) -> io::Result<File> {
+    /// Windows' ERROR_SHARING_VIOLATION.
+    const IN_USE: i32 = 32;
+    OpenOptions::new().read(true).write(true).open(path).map_err(|error| match error.raw_os_error() {
+        Some(IN_USE) if cfg!(windows) => io::Error::other("another program has it open; close it there and try again"),
+        _ => error,
+    })
 }
 
 fn overwrite(file: &mut File, bytes: &[u8]) -> io::Result<()> {
@@ -152,16 +168,17 @@ fn overwrite(file: &mut File, bytes: &[u8]) -> io::Result<()> {
 
 /// Gives the draft the old file's owner, if that is allowed.
 #[cfg(unix)]
-fn can_stand_in(draft: &File, old: &fs::Metadata) -> bool {
+fn can_stand_in(draft: &File, old: &File) -> bool {
     use std::os::unix::fs::{MetadataExt, fchown};
 
+    let Ok(old) = old.metadata() else { return false };
     let has_owner = draft.metadata().is_ok_and(|new| (new.uid(), new.gid()) == (old.uid(), old.gid()));
     old.nlink() == 1 && (has_owner || fchown(draft, Some(old.uid()), Some(old.gid())).is_ok())
 }
 
-#[cfg(not(unix))]
-fn can_stand_in(_draft: &File, _old: &fs::Metadata) -> bool {
-    true
+#[cfg(windows)]
+fn can_stand_in(_draft: &File, old: &File) -> bool {
+    winapi_util::file::information(old).is_ok_and(|old| old.number_of_links() <= 1)
 }
 
 impl Uninterrupted {

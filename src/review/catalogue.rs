@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::changes::ChangeKind;
+use super::changes::DiffKind;
 use super::listing::ListedCard;
 use crate::document::Document;
 use crate::model::Category;
@@ -33,7 +33,7 @@ pub struct MarkedCard {
     #[serde(flatten)]
     pub card: ListedCard,
     findings: Vec<Mark>,
-    change: Option<ChangeKind>,
+    change: Option<DiffKind>,
 }
 
 #[derive(Serialize)]
@@ -70,7 +70,7 @@ impl Catalogue {
         }
     }
 
-    pub fn mark_changes(&mut self, changes: &HashMap<String, ChangeKind>) {
+    pub fn mark_changes(&mut self, changes: &HashMap<String, DiffKind>) {
         for MarkedCard { card, change, .. } in &mut self.cards {
             *change = card.id.as_ref().and_then(|id| changes.get(id)).copied();
         }

@@ -10,9 +10,9 @@ use crate::model::Shape;
 use crate::project::{Committed, Facts, TestClasses};
 use crate::syntax::{Node, Piece, Reader, Role};
 
-pub struct Changes {
+pub struct Comparison {
     /// In the order of the file, and then those that were removed.
-    pub cards: Vec<CardChange>,
+    pub cards: Vec<CardDiff>,
     /// What they are changes from.
     pub since: String,
     /// The Gradle task that runs the checkout's tests.
@@ -20,10 +20,10 @@ pub struct Changes {
 }
 
 #[derive(Serialize)]
-pub struct CardChange {
+pub struct CardDiff {
     pub card: Option<String>,
-    pub change: ChangeKind,
-    pub fields: Vec<FieldChange>,
+    pub change: DiffKind,
+    pub fields: Vec<FieldDiff>,
     pub tests: BTreeSet<String>,
     /// Null where there is no such card.
     #[serde(skip)]
@@ -34,7 +34,7 @@ pub struct CardChange {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum ChangeKind {
+pub enum DiffKind {
     Added,
     Removed,
     Changed,
@@ -42,7 +42,7 @@ pub enum ChangeKind {
 
 /// A value that is not there is null.
 #[derive(Serialize)]
-pub struct FieldChange {
+pub struct FieldDiff {
     pub field: String,
     pub old: Value,
     pub new: Value,
@@ -54,13 +54,13 @@ struct Pair<'t> {
     new: Option<Piece<'t>>,
 }
 
-impl Changes {
+impl Comparison {
     pub fn between(old: &Committed, new: &str, facts: &Facts) -> Result<Self> {
         let mut cards = compare(old, new, facts)?;
         let tests = TestClasses::find(facts, &cards.iter().filter_map(|change| change.card.as_deref()).collect());
         for change in &mut cards {
             change.tests.extend(change.card.iter().flat_map(|id| tests.of_card(id)).cloned());
-            if change.change != ChangeKind::Changed {
+            if change.change != DiffKind::Changed {
                 change.tests.extend(tests.of_the_set().cloned());
             }
         }
@@ -71,12 +71,12 @@ impl Changes {
 }
 
 /// What has become of each card that differs.
-pub fn changed_ids(old: &Committed, new: &str, facts: &Facts) -> Result<HashMap<String, ChangeKind>> {
+pub fn changed_ids(old: &Committed, new: &str, facts: &Facts) -> Result<HashMap<String, DiffKind>> {
     // Of two cards with one id, the one that is still there counts.
     Ok(compare(old, new, facts)?.into_iter().rev().filter_map(|change| Some((change.card?, change.change))).collect())
 }
 
-fn compare(old: &Committed, new: &str, facts: &Facts) -> Result<Vec<CardChange>> {
+fn compare(old: &Committed, new: &str, facts: &Facts) -> Result<Vec<CardDiff>> {
     let read = |text| Reader::new(text, true, facts.vocabulary.key_owners());
     let mut old_cards: Vec<Option<Piece<'_>>> = Vec::new();
     let mut by_id: HashMap<Option<String>, VecDeque<usize>> = HashMap::new();
@@ -107,24 +107,24 @@ fn id_of(card: &Piece<'_>) -> Option<String> {
 }
 
 impl Pair<'_> {
-    fn change(&self, key_order: &[&str]) -> Option<CardChange> {
+    fn change(&self, key_order: &[&str]) -> Option<CardDiff> {
         let change = match (&self.old, &self.new) {
             (Some(old), Some(new)) if old.text == new.text => return None,
-            (Some(_), Some(_)) => ChangeKind::Changed,
-            (None, _) => ChangeKind::Added,
-            (_, None) => ChangeKind::Removed,
+            (Some(_), Some(_)) => DiffKind::Changed,
+            (None, _) => DiffKind::Added,
+            (_, None) => DiffKind::Removed,
         };
         let [old, new] = [&self.old, &self.new]
             .map(|piece| piece.as_ref().and_then(|piece| piece.node.as_ref()).map_or(Value::Null, Node::to_json));
         let mut fields = Vec::new();
         add_differences("", &old, &new, key_order, &mut fields);
         let card = self.new.as_ref().or(self.old.as_ref()).and_then(id_of);
-        (!fields.is_empty()).then(|| CardChange { card, change, fields, tests: BTreeSet::new(), old, new })
+        (!fields.is_empty()).then(|| CardDiff { card, change, fields, tests: BTreeSet::new(), old, new })
     }
 }
 
 /// Goes down to single values, also in a part that only one version has.
-fn add_differences(path: &str, old: &Value, new: &Value, key_order: &[&str], found: &mut Vec<FieldChange>) {
+fn add_differences(path: &str, old: &Value, new: &Value, key_order: &[&str], found: &mut Vec<FieldDiff>) {
     let before = found.len();
     match (old, new) {
         _ if old == new => return,
@@ -148,11 +148,11 @@ fn add_differences(path: &str, old: &Value, new: &Value, key_order: &[&str], fou
     }
     // Two objects that differ only by a null mean the same to the game.
     if found.len() == before && !(old.is_object() && new.is_object()) && !(old.is_array() && new.is_array()) {
-        found.push(FieldChange { field: path.into(), old: old.clone(), new: new.clone() });
+        found.push(FieldDiff { field: path.into(), old: old.clone(), new: new.clone() });
     }
 }
 
-impl ChangeKind {
+impl DiffKind {
     pub const ALL: [Self; 3] = [Self::Changed, Self::Added, Self::Removed];
 
     pub const fn name(self) -> &'static str {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 
-use super::changes::{CardChange, ChangeKind, Changes};
+use super::changes::{CardDiff, Comparison, DiffKind};
 use crate::ide::markdown::{escape, table};
 use crate::syntax::printable;
 
@@ -27,12 +27,12 @@ struct Cell {
     new: Option<String>,
 }
 
-impl Changes {
+impl Comparison {
     pub fn to_markdown(&self) -> String {
         let mut blocks = vec![format!("## Card changes\n\n{}\n", escape(&self.summary()))];
         for change in &self.cards {
             let cell = |cell: &Cell| match (cell.text(change.change, escape), change.change) {
-                (text, ChangeKind::Changed) if cell.is_changed() => format!("**{text}**"),
+                (text, DiffKind::Changed) if cell.is_changed() => format!("**{text}**"),
                 (text, _) => text,
             };
             let mut lines = vec![["Field", "Base", "Upgrade"].map(String::from).into()];
@@ -70,11 +70,11 @@ impl Changes {
     }
 
     fn summary(&self) -> String {
-        let count = |kind: ChangeKind| {
+        let count = |kind: DiffKind| {
             let count = self.cards.iter().filter(|change| change.change == kind).count();
             (count > 0).then(|| format!("{count} {}", kind.name()))
         };
-        match ChangeKind::ALL.into_iter().filter_map(count).collect::<Vec<String>>().join(", ").as_str() {
+        match DiffKind::ALL.into_iter().filter_map(count).collect::<Vec<String>>().join(", ").as_str() {
             "" => format!("No card has changed since {}.", self.since),
             counts => format!("Since {}: {counts}.", self.since),
         }
@@ -99,32 +99,32 @@ impl Cell {
         self.old != self.new
     }
 
-    fn text(&self, kind: ChangeKind, escape: fn(&str) -> String) -> String {
-        if kind != ChangeKind::Changed || !self.is_changed() {
+    fn text(&self, kind: DiffKind, escape: fn(&str) -> String) -> String {
+        if kind != DiffKind::Changed || !self.is_changed() {
             return self.new.as_deref().or(self.old.as_deref()).map(escape).unwrap_or_default();
         }
         [&self.old, &self.new].map(|text| text.as_deref().map_or(NONE.into(), escape)).join(" → ")
     }
 }
 
-fn latest(change: &CardChange) -> &Value {
+fn latest(change: &CardDiff) -> &Value {
     if change.new.is_null() { &change.old } else { &change.new }
 }
 
-fn title(change: &CardChange) -> String {
+fn title(change: &CardDiff) -> String {
     let id = change.card.as_deref().unwrap_or("no id");
     latest(change)["name"].as_str().map_or(id.into(), |name| format!("{name} ({id})"))
 }
 
-fn traits(change: &CardChange) -> String {
+fn traits(change: &CardDiff) -> String {
     TRAITS.iter().filter_map(|key| latest(change)[key].as_str()).collect::<Vec<&str>>().join(", ")
 }
 
-fn rows(change: &CardChange) -> Vec<Row> {
+fn rows(change: &CardDiff) -> Vec<Row> {
     let (old, new) = (&change.old, &change.new);
     let changed =
         change.fields.iter().filter_map(|field| field.field.trim_start_matches("upgrade.").split(['.', '[']).next());
-    let is_in_heading = |key: &&str| change.change != ChangeKind::Changed && (*key == "id" || TRAITS.contains(key));
+    let is_in_heading = |key: &&str| change.change != DiffKind::Changed && (*key == "id" || TRAITS.contains(key));
     let mut seen = HashSet::new();
     let mut rows = Vec::new();
     for key in CONTEXT.into_iter().chain(changed).filter(|key| !is_in_heading(key) && seen.insert(*key)) {

@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
     /// The findings in the order of the text, as findings about `card`.
     pub fn finish(&mut self, card: Option<&str>) -> Vec<Finding> {
         let mut findings = std::mem::take(&mut self.findings);
-        let card: Option<Arc<str>> = card.filter(|_| !findings.is_empty()).map(Arc::from);
+        let card: Option<Arc<str>> = if findings.is_empty() { None } else { card.map(Arc::from) };
         findings.retain_mut(|finding| {
             finding.card.clone_from(&card);
             policy::apply(&self.facts.settings, finding)

@@ -1,7 +1,7 @@
 //! Settings in cards-lsp.json that do nothing.
 
 use super::policy::covers;
-use super::{Enforcer, Example, Fix, RULES, Rule, Severity, Survey};
+use super::{Enforcer, Example, Fix, Rule, Severity, Survey};
 use crate::project::{Waiver, without_waiver};
 use crate::syntax::excerpt;
 
@@ -66,7 +66,7 @@ fn why_unused(survey: &Survey<'_>, waiver: &Waiver) -> Option<String> {
         return None;
     }
     let (card, code) = (excerpt(&waiver.card), &waiver.rule);
-    Some(match RULES.iter().find(|rule| rule.code == code)?.enforcer {
+    Some(match survey.rules.iter().find(|rule| rule.code == code)?.enforcer {
         Enforcer::Loader => format!("the game's loader refuses `{code}`, so it cannot be waived"),
         Enforcer::Assertion => format!("the test would still fail, so `{code}` cannot be waived"),
         _ if survey.cards.id_spans(&waiver.card).is_empty() => format!("no card has the id {card}"),

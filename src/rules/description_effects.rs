@@ -79,7 +79,11 @@ pub(super) fn check(card: &Card<'_>, version: &Version<'_>, account: &Account<'_
 
 pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
     let new = retold(card, version, vocabulary, Extent::Everything)?;
-    Some(replacement("rewrite-text", "Rewrite the description from the effects", version.description.read()?, &new))
+    let title = match std::ptr::eq(version, &card.base) {
+        true => "Rewrite the description from the effects",
+        false => "Rewrite the description from the effects of the upgrade",
+    };
+    Some(replacement("rewrite-text", title, version.description.read()?, &new))
 }
 
 /// Nothing if the text would stay as it is.

@@ -104,7 +104,10 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
             Targets::Only(allowed) => list(allowed, "or"),
             Targets::AllBut(_) => list(vocabulary.targets_of(kind), "or"),
         };
-        let method = checker.facts.target_method.as_ref().filter(|_| matches!(kind.targets, Targets::AllBut(_)));
+        let method = match kind.targets {
+            Targets::AllBut(_) => checker.facts.target_method.as_ref(),
+            _ => None,
+        };
         let message = match method {
             Some((file, _)) if allowed.is_empty() => {
                 format!("{subject} suits no target until {TARGET_METHOD} in {} allows it", file.name())

@@ -1,8 +1,13 @@
 use std::sync::Arc;
 
-use super::Rule;
+use super::{Rule, Severity};
 use crate::project::{Change, Errand, SourceFile};
 use crate::syntax::{Edit, Snippet, Span, printable};
+
+/// The most findings that are shown for one file.
+pub const MAX_FINDINGS: usize = 1000;
+/// The code of the line that counts the findings beyond that limit. It is not a rule.
+pub const OVERFLOW_CODE: &str = "too-many-findings";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
@@ -27,14 +32,6 @@ pub struct Related {
     pub label: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Error,
-    Warning,
-    Info,
-    Hint,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     /// What kind of fix it is, whatever its title says of the case at hand.
@@ -52,19 +49,6 @@ impl Finding {
 
     pub fn safe_fix(&self) -> Option<&Fix> {
         self.fixes.iter().find(|fix| fix.safe)
-    }
-}
-
-impl Severity {
-    pub const ALL: [Self; 4] = [Self::Error, Self::Warning, Self::Info, Self::Hint];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Info => "info",
-            Self::Hint => "hint",
-        }
     }
 }
 

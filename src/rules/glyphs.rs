@@ -24,8 +24,8 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let texts = card.versions().flat_map(|version| [&version.name, &version.description]).chain([&card.lore]);
     for text in texts.filter_map(|field| field.read()) {
         let (mut from, mut count) = (0, 0);
-        while let Some(start) =
-            text.value[from..].find(is_missing).map(|index| from + index).filter(|_| count < MAX_IN_ONE_TEXT)
+        while count < MAX_IN_ONE_TEXT
+            && let Some(start) = text.value[from..].find(is_missing).map(|index| from + index)
         {
             let run = text.value[start..].split(|c| !is_missing(c)).next().unwrap_or_default();
             (from, count) = (start + run.len(), count + 1);

@@ -124,7 +124,7 @@ fn unknown(
 ) {
     let (text, vocabulary, name) = (checker.text, checker.vocabulary(), entry.name());
     let belongs_to_card = shape != Shape::Card && vocabulary.field(Shape::Card, name).is_some();
-    let meant = meant.filter(|_| !belongs_to_card);
+    let meant = if belongs_to_card { None } else { meant };
     let unquoted = strip_foreign_quotes(name);
     let advice = match meant {
         Some(_) if unquoted.is_some() => "a key needs straight double quotes".into(),

@@ -28,7 +28,9 @@ pub static MISSING_UPGRADE: Rule = Rule {
 };
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
-    if let Some(id) = card.id.read().filter(|_| card.upgrade.is_absent()) {
+    if card.upgrade.is_absent()
+        && let Some(id) = card.id.read()
+    {
         let message = format!("{} has no upgrade, so the campfire will skip it", excerpt(id.value));
         let test = checker.facts.enforcers.upgrades.as_ref();
         checker.report(&MISSING_UPGRADE, id.span(), message).enforced_by(test);

@@ -37,21 +37,16 @@ pub use checker::{Fixes, Subject};
 pub use config::UNUSED_WAIVER;
 pub use description_effects::rewrite_description;
 pub use encoding::ENCODING;
-pub use finding::{Finding, Fix, Related, Severity};
+pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Related};
 pub use missing_upgrade::MISSING_UPGRADE;
 pub use pins::{describe_pin, mind_pins, test_updates};
 pub use reference::reference;
-pub use rule::{Enforcer, Example, Rule, SAMPLE};
+pub use rule::{Enforcer, Example, Rule, SAMPLE, Severity};
 use survey::SurveyRule;
 pub use survey::{Cards, Survey};
 pub use syntax::{MERGE_CONFLICT, SYNTAX};
 
 use crate::project::Facts;
-
-/// The most findings that are shown for one file.
-pub const MAX_FINDINGS: usize = 1000;
-/// The code of the line that counts the findings beyond that limit. It is not a rule.
-pub const OVERFLOW_CODE: &str = "too-many-findings";
 
 /// Every rule, in the order of the reference.
 pub static RULES: &[&Rule] = &[
@@ -158,7 +153,7 @@ pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
 
 /// Everything that can be said only with a look at all the cards.
 pub fn survey<'a>(facts: &'a Facts, cards: &'a dyn Cards, fixes: Fixes) -> Survey<'a> {
-    let mut survey = Survey { facts, cards, fixes, findings: Vec::new(), elsewhere: Vec::new() };
+    let mut survey = Survey { rules: RULES, facts, cards, fixes, findings: Vec::new(), elsewhere: Vec::new() };
     SURVEY_RULES.iter().for_each(|rule| (rule.check)(&mut survey));
     survey
 }

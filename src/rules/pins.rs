@@ -53,22 +53,27 @@ pub fn check(subject: &Subject<'_>, checker: &mut Checker<'_>) {
         }
         let is_own_field = breaches.iter().all(|breach| breach.said.claim.path == *path);
         let update = || {
-            facts.expectations.repin(id, path, actual).filter(|_| is_own_field)?;
+            facts.expectations.repin(id, path, actual)?;
             let errand = Errand::Expect { card: id.into(), path: path.clone(), value: actual.clone() };
             Some(Fix::elsewhere("update-test", format!("Update the test to expect {actual}"), errand))
         };
         let expected = &first.said.claim.expected.value;
         let restore = || {
-            let edit = restoration(text, card, path, *span, expected).filter(|_| is_own_field)?;
+            let edit = restoration(text, card, path, *span, expected)?;
             Some(Fix::new("restore-pinned", format!("Change {actual} back to {expected}"), [edit]))
         };
-        report.fix(update).fix(restore);
+        if is_own_field {
+            report.fix(update).fix(restore);
+        }
     }
 }
 
 /// Makes a fix that would break a test say so. Its spans count from the start of the piece.
 pub fn mind_pins(subject: &Subject<'_>, fix: &mut Fix) {
-    let Some(id) = subject.id().filter(|_| !fix.change.edits.is_empty()) else { return };
+    let Some(id) = subject.id() else { return };
+    if fix.change.edits.is_empty() {
+        return;
+    }
     let facts = subject.facts;
     let needed_by = facts.expectations.needs().chain(facts.expectations.id_sets()).find(|list| list.contains(id));
     let Some(needed_by) = needed_by else { return };
@@ -121,9 +126,10 @@ pub fn describe_pin(card: &Card<'_>, pin: &Pin) -> String {
         (None, "effects") => format!("{whose} number of effects to be {value}"),
         (None, key) => format!("{whose} {key} to be {value}"),
         (Some(index), key) => {
-            let kind =
-                version(card, path).and_then(|version| version.effects().get(index)?.kind).filter(|_| key != "type");
-            let effect = kind.map_or(format!("effect {}", index + 1), |kind| kind.name.clone());
+            let effect = match version(card, path).and_then(|version| version.effects().get(index)?.kind) {
+                Some(kind) if key != "type" => kind.name.clone(),
+                _ => format!("effect {}", index + 1),
+            };
             format!("{}{effect}'s {key} to be {value}", if path.in_upgrade { "the upgrade's " } else { "" })
         }
     }
@@ -155,7 +161,7 @@ impl Breach<'_> {
 
 /// In the order of their fields.
 fn every_breach<'a>(subject: &Subject<'a>, id: &str) -> Vec<Breach<'a>> {
-    let Some(card) = subject.card.as_ref().filter(|_| subject.piece.damage.is_none()) else { return Vec::new() };
+    let (Some(card), None) = (&subject.card, subject.piece.damage) else { return Vec::new() };
     let breach = |said: Said<'a, Pin>| {
         let Pin { path, expected, is_resolved, .. } = said.claim;
         let (found_at, span, actual) = read(subject, card, path)?;

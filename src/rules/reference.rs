@@ -1,6 +1,6 @@
 //! The rules in prose, for `cards-lsp explain` and docs/rules.md.
 
-use super::{Enforcer, Example, RULES, Rule, SAMPLE};
+use super::{Enforcer, Example, Rule, SAMPLE};
 
 const INTRODUCTION: &str = "\
 Fix every **error** before you push: with one, the game will not load the file or its tests will fail. The exception is
@@ -15,10 +15,10 @@ The rules from `pending-upgrades` on need [a game checkout or a config file](con
 ";
 
 /// The whole reference, in Markdown.
-pub fn reference() -> String {
+pub fn reference(rules: &[&Rule]) -> String {
     let row = |rule: &&Rule| format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.code, rule.severity.name(), rule.summary);
-    let table: String = RULES.iter().map(row).collect();
-    let pages: String = RULES.iter().map(|rule| format!("\n{}", rule.explanation())).collect();
+    let table: String = rules.iter().map(row).collect();
+    let pages: String = rules.iter().map(|rule| format!("\n{}", rule.explanation())).collect();
     format!(
         "# Rules\n\n<!-- Written by `cards-lsp explain --all`. Change the rules in src/rules, not this page. -->\n\n\
          {INTRODUCTION}\n| Code | Severity | Finds |\n|---|---|---|\n{table}\n\

@@ -1,5 +1,3 @@
-use super::Severity;
-
 #[derive(Debug)]
 pub struct Rule {
     pub code: &'static str,
@@ -10,6 +8,27 @@ pub struct Rule {
     /// Why that matters, and what to do.
     pub reason: &'static str,
     pub example: Example,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+    Hint,
+}
+
+impl Severity {
+    pub const ALL: [Self; 4] = [Self::Error, Self::Warning, Self::Info, Self::Hint];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Info => "info",
+            Self::Hint => "hint",
+        }
+    }
 }
 
 /// The part of the game that holds cards to a rule.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Checker, Finding, Fixes};
+use super::{Checker, Finding, Fixes, Rule};
 use crate::project::{Facts, SourceFile};
 use crate::syntax::{Encoding, Span};
 
@@ -36,6 +36,7 @@ pub struct SurveyRule {
 }
 
 pub struct Survey<'a> {
+    pub rules: &'a [&'a Rule],
     pub facts: &'a Facts,
     pub cards: &'a dyn Cards,
     pub fixes: Fixes,

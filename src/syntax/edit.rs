@@ -2,7 +2,7 @@
 
 use super::layout::own_line_indent;
 use super::lexer::{Lexer, Sign, Trivia};
-use super::scalar::Place;
+use super::scalar::Slot;
 use super::{Draft, Entry, Node, Snippet, Span, Style, indent_at, line_end_of};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,7 +145,7 @@ fn comments_as_prefix(text: &str, span: Span) -> String {
                 end
             }
             (None, Sign::Scalar) => {
-                let place = if lexer.key_at(at).is_some() { Place::Key } else { Place::Value };
+                let place = if lexer.key_at(at).is_some() { Slot::Key } else { Slot::Value };
                 lexer.scalar(at, place).span.end
             }
             (None, _) => at + 1,

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use super::Bracket::{Array, Object};
 use super::keys::Owner;
 use super::lexer::{Lexer, Sign};
-use super::scalar::Place;
+use super::scalar::Slot;
 
 /// How many tokens the search for an object's `id` looks at. A large card has about 150.
 const SKIM_TOKENS: usize = 400;
@@ -20,7 +20,7 @@ impl<'t> Lexer<'t> {
         if self.sign(at) != Sign::Scalar {
             return None;
         }
-        let key = self.scalar(at, Place::Key);
+        let key = self.scalar(at, Slot::Key);
         let colon = self.skip_trivia(key.span.end);
         (self.byte(colon) == Some(b':')).then_some((key.text, colon + 1))
     }
@@ -65,10 +65,11 @@ impl<'t> Lexer<'t> {
                     at + 1
                 }
                 Sign::Comma if depth > 0 => at + 1,
-                Sign::Scalar => match self.key_at(at).filter(|_| depth > 0) {
+                Sign::Scalar => match self.key_at(at) {
+                    _ if depth == 0 => self.scalar(at, Slot::Value).span.end,
                     Some((key, _)) if key == "id" => return None,
                     Some((_, after_colon)) => after_colon,
-                    None => self.scalar(at, Place::Value).span.end,
+                    None => self.scalar(at, Slot::Value).span.end,
                 },
                 _ => return None,
             };
@@ -101,7 +102,7 @@ impl<'t> Lexer<'t> {
                     at = match self.key_at(at) {
                         Some((key, _)) if depth == 1 && key == "id" => return true,
                         Some((_, after_colon)) => after_colon,
-                        None => self.scalar(at, Place::Value).span.end,
+                        None => self.scalar(at, Slot::Value).span.end,
                     } - 1;
                 }
                 _ => {}

@@ -8,11 +8,13 @@ mod diff;
 mod draft;
 mod edit;
 mod encoding;
+mod gap;
+mod grammar;
 mod keys;
 mod landmarks;
 mod layout;
 mod lexer;
-mod members;
+mod limits;
 mod parser;
 mod piece;
 mod problem;
@@ -20,6 +22,8 @@ mod recovery;
 mod scalar;
 mod snippet;
 mod span;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 
@@ -30,6 +34,7 @@ pub use encoding::{Decoded, Encoding, decode};
 pub use keys::KeyOwners;
 pub use layout::{Style, indent_at, line_and_column, line_end_of};
 pub use lexer::{comment_spans, next_token};
+pub use limits::{MAX_DEPTH, MAX_FILE_BYTES, MAX_TREE_VALUES, MAX_VALUES};
 pub use piece::{Piece, Reader, Role, read_json, read_tree};
 pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
@@ -37,12 +42,3 @@ pub use snippet::{Snippet, TabStop};
 pub use span::Span;
 pub use text::{escape, excerpt, printable, quote, source_span, strip_foreign_quotes};
 pub use tree::{Bracket, Entry, Key, Node, Value};
-
-/// The largest file that is read.
-pub const MAX_FILE_BYTES: usize = 64 << 20;
-/// The deepest nesting that is read, counting the root.
-pub const MAX_DEPTH: usize = 64;
-/// The most values in one card. It bounds the memory that one piece can take.
-pub const MAX_VALUES: usize = 200_000;
-/// The most values in a file that is read as one tree: some 60,000 cards.
-pub const MAX_TREE_VALUES: usize = 2_000_000;

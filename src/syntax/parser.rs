@@ -1,29 +1,38 @@
-//! Reads objects and arrays with the game's grammar, and recovers only where there is an error.
+//! The parser's state: where it is, what is open, and what it has found. `grammar` drives it.
 
-use super::Bracket::{self, Array, Object};
 use super::lexer::{Lexer, Sign, Trivia, hides_lines};
-use super::recovery::Step;
-use super::{Entry, MAX_DEPTH, MAX_VALUES, Node, Problem, ProblemKind, Span, Value};
+use super::limits::{MAX_DEPTH, MAX_VALUES};
+use super::{Bracket, Problem, ProblemKind, Span};
 
 /// The root object and the `cards` array enclose every card.
 const CARD_DEPTH: usize = 2;
+/// A card that swallows more cards than this has lost a bracket, whatever follows them.
+const MAX_NESTED_IDS: usize = 16;
 
 pub struct Parser<'l, 't> {
-    pub lexer: &'l Lexer<'t>,
-    pub position: usize,
+    lexer: &'l Lexer<'t>,
+    position: usize,
+    goal: Goal,
+    open: Vec<Bracket>,
+    stop: Option<Stop>,
+    notes: Notes,
+    room: Room,
+    line_has_error: bool,
+}
+
+/// What was found beside the tree.
+#[derive(Default)]
+pub struct Notes {
     pub problems: Vec<Problem>,
     pub comments: Vec<Span>,
     /// Where the first bracket error was noticed.
     pub damage: Option<usize>,
-    pub stop: Option<Stop>,
-    pub goal: Goal,
-    /// Whether a `{` that looks like a card's ends whatever is still open.
-    pub suspicious: bool,
-    pub open: Vec<Bracket>,
+}
+
+/// How many more of each may be read.
+struct Room {
     values: usize,
-    pub max_values: usize,
-    pub nested_ids: usize,
-    line_has_error: bool,
+    nested_ids: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,32 +56,77 @@ pub enum Stop {
     AtLimit,
 }
 
-/// What lies between two entries.
-#[derive(Default)]
-pub struct Gap {
-    pub comma: Option<usize>,
-    line_break: bool,
-    /// The game takes a line end before the comma for a comma too.
-    comma_starts_line: bool,
-}
-
 impl<'l, 't> Parser<'l, 't> {
     pub fn new(lexer: &'l Lexer<'t>, goal: Goal) -> Self {
-        Self {
-            lexer,
-            position: 0,
-            problems: Vec::new(),
-            comments: Vec::new(),
-            damage: None,
-            stop: None,
-            goal,
-            suspicious: goal == Goal::BrokenCard,
-            open: Vec::new(),
-            values: 0,
-            max_values: MAX_VALUES,
-            nested_ids: 0,
-            line_has_error: false,
+        Self::with_room(lexer, goal, MAX_VALUES)
+    }
+
+    pub fn with_room(lexer: &'l Lexer<'t>, goal: Goal, values: usize) -> Self {
+        let (notes, room) = (Notes::default(), Room { values, nested_ids: MAX_NESTED_IDS });
+        Self { lexer, position: 0, goal, open: Vec::new(), stop: None, notes, room, line_has_error: false }
+    }
+
+    pub fn finish(self) -> Notes {
+        self.notes
+    }
+
+    pub fn lexer(&self) -> &'l Lexer<'t> {
+        self.lexer
+    }
+
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    /// The outermost first.
+    pub fn open(&self) -> &[Bracket] {
+        &self.open
+    }
+
+    pub fn stop(&self) -> Option<Stop> {
+        self.stop
+    }
+
+    pub fn damage(&self) -> Option<usize> {
+        self.notes.damage
+    }
+
+    /// Whether a `{` that looks like a card's ends whatever is still open.
+    pub fn is_suspicious(&self) -> bool {
+        self.goal == Goal::BrokenCard || (self.goal != Goal::Json && self.notes.damage.is_some())
+    }
+
+    /// Passes a sign of one byte.
+    pub fn bump(&mut self) {
+        self.position += 1;
+    }
+
+    pub fn move_to(&mut self, position: usize) {
+        self.position = position;
+    }
+
+    pub fn aim_at(&mut self, goal: Goal) {
+        self.goal = goal;
+    }
+
+    pub fn stop_at_card(&mut self) {
+        self.stop.get_or_insert(Stop::AtCard);
+    }
+
+    /// Opens the container that starts at `start`.
+    pub fn enter(&mut self, bracket: Bracket, start: usize) {
+        self.open.push(bracket);
+        if self.open.len() + if self.in_card() { CARD_DEPTH } else { 0 } > MAX_DEPTH {
+            self.refuse(ProblemKind::TooDeep.at(self.char_at(start)));
         }
+    }
+
+    pub fn leave(&mut self) {
+        self.open.pop();
     }
 
     pub fn sign(&self) -> Sign {
@@ -82,14 +136,13 @@ impl<'l, 't> Parser<'l, 't> {
     /// Records a problem, unless it is likely an echo of an earlier one.
     pub fn report(&mut self, problem: Problem) {
         let kind = problem.kind;
-        let is_echo = self.damage.is_some() || (kind.is_error() && self.line_has_error);
+        let is_echo = self.notes.damage.is_some() || (kind.is_error() && self.line_has_error);
         if (!is_echo || kind == ProblemKind::MergeConflict) && self.count_value() {
-            self.problems.push(problem);
+            self.notes.problems.push(problem);
         }
         self.line_has_error |= kind.is_error();
         if kind.is_structural() {
-            self.damage.get_or_insert(self.position);
-            self.suspicious = self.goal != Goal::Json;
+            self.notes.damage.get_or_insert(self.position);
         }
         if kind.is_error() && self.goal == Goal::IntactCard {
             self.stop = Some(Stop::NotIntact);
@@ -115,7 +168,7 @@ impl<'l, 't> Parser<'l, 't> {
     }
 
     fn note_comment(&mut self, span: Span) {
-        self.comments.push(span);
+        self.notes.comments.push(span);
         let comment = &self.lexer.text[span.range()];
         if hides_lines(comment) {
             let is_unfinished = !self.open.is_empty() || self.in_card();
@@ -124,49 +177,6 @@ impl<'l, 't> Parser<'l, 't> {
             self.report(
                 if ends_file { ProblemKind::CommentHidesRest } else { ProblemKind::CommentHidesLines }.at(first_line),
             );
-        }
-    }
-
-    pub fn gap(&mut self) -> Gap {
-        let mut gap = Gap::default();
-        loop {
-            gap.line_break |= self.skip_trivia();
-            if self.sign() != Sign::Comma {
-                return gap;
-            }
-            match gap.comma {
-                Some(_) => self.report(ProblemKind::ExtraComma.at(Span::byte(self.position))),
-                None => (gap.comma, gap.comma_starts_line) = (Some(self.position), gap.line_break),
-            }
-            self.position += 1;
-        }
-    }
-
-    /// The gap after an opening bracket.
-    pub fn leading_gap(&mut self) -> Gap {
-        let gap = self.gap();
-        if let Some(comma) = gap.comma {
-            self.report(ProblemKind::LeadingComma.at(Span::byte(comma)));
-        }
-        gap
-    }
-
-    /// Reports a missing comma after `previous`, now that another entry follows.
-    pub fn expect_comma(&mut self, previous: &Node<'t>, gap: &Gap) {
-        if gap.comma.is_none() && !previous.is_broken() {
-            let span = match previous.value {
-                Value::Container { .. } => self.char_before(previous.span.end),
-                _ => previous.span,
-            };
-            let kind = if gap.line_break { ProblemKind::CommaMissingAtLineEnd } else { ProblemKind::MissingComma };
-            self.report(kind.at(span));
-        }
-    }
-
-    /// Reports a comma that the game counts twice, now that no entry follows it.
-    pub fn check_trailing_comma(&mut self, gap: &Gap) {
-        if let Some(comma) = gap.comma.filter(|_| gap.comma_starts_line) {
-            self.report(ProblemKind::CommaAfterLastLine.at(Span::byte(comma)));
         }
     }
 
@@ -187,107 +197,32 @@ impl<'l, 't> Parser<'l, 't> {
         self.report(kind.at(self.char_before(last)));
     }
 
-    /// Reads the value that starts here, where `"key":` stands for an object without its `{`.
-    pub fn element(&mut self) -> Node<'t> {
-        match self.sign() {
-            Sign::Open(bracket) => self.container(bracket),
-            Sign::Conflict => self.entries(Object, self.position, None),
-            _ if self.lexer.quoted_key_at(self.position) => self.unopened(Object),
-            _ => self.scalar(),
-        }
+    /// Returns whether there was room for one more value.
+    pub fn count_value(&mut self) -> bool {
+        let Some(left) = self.room.values.checked_sub(1) else {
+            self.refuse(ProblemKind::TooManyValues.at(self.char_at(0)));
+            return false;
+        };
+        self.room.values = left;
+        true
     }
 
-    /// Reads the rest of a container that began at `start`, or in an earlier piece with `previous`.
-    pub fn entries(&mut self, bracket: Bracket, start: usize, previous: Option<Node<'t>>) -> Node<'t> {
-        let resumed = previous.is_some();
-        let mut entries: Vec<Entry<'t>> = Vec::new();
-        entries.extend(previous.map(|node| Entry { key: None, node, comma: None }));
-        self.open.push(bracket);
-        if self.open.len() + if self.in_card() { CARD_DEPTH } else { 0 } > MAX_DEPTH {
-            self.refuse(ProblemKind::TooDeep.at(self.char_at(start)));
-        }
-        let keeps_entries = self.open.len() == 1 || !matches!(self.goal, Goal::Root { .. });
-        let mut closed = false;
-        while self.stop.is_none() {
-            let gap = match entries.last_mut() {
-                Some(last) => {
-                    let gap = self.gap();
-                    last.comma = last.comma.or(gap.comma);
-                    gap
-                }
-                None => self.leading_gap(),
-            };
-            let step = match bracket {
-                Object => self.step_in_object(&entries),
-                Array => self.step_in_array(),
-            };
-            match step {
-                Step::Entry => {
-                    if let Some(last) = entries.last() {
-                        self.expect_comma(&last.node, &gap);
-                    }
-                    let entry = match bracket {
-                        Object => self.member(),
-                        Array => Entry { key: None, node: self.element(), comma: None },
-                    };
-                    if keeps_entries {
-                        self.count_value();
-                    } else {
-                        entries.clear();
-                    }
-                    entries.push(entry);
-                }
-                Step::Skip => self.skip_unexpected(),
-                Step::Close => {
-                    if !entries.is_empty() {
-                        self.check_trailing_comma(&gap);
-                    }
-                    self.position += 1;
-                    closed = true;
-                    break;
-                }
-                Step::Abandon | Step::NextCard => {
-                    match (resumed, self.sign()) {
-                        (true, Sign::End) => self.report_on_last_token(ProblemKind::UnexpectedEnd),
-                        (true, _) => self.report(ProblemKind::Unexpected.at(self.char_at(start))),
-                        (false, _) => self.report(ProblemKind::Unclosed(bracket).at(self.char_at(start))),
-                    }
-                    if matches!(step, Step::NextCard) {
-                        self.stop.get_or_insert(Stop::AtCard);
-                    }
-                    break;
-                }
+    /// Counts an `id` key, unless it is the card's own.
+    pub fn count_id(&mut self) {
+        if self.goal == Goal::IntactCard && self.open.len() > 1 {
+            match self.room.nested_ids.checked_sub(1) {
+                Some(left) => self.room.nested_ids = left,
+                None => self.stop = Some(Stop::NotIntact),
             }
         }
-        self.open.pop();
-        Node { span: Span::new(start, self.position), value: Value::Container { bracket, entries, closed } }
-    }
-
-    pub fn container(&mut self, bracket: Bracket) -> Node<'t> {
-        self.position += 1;
-        self.entries(bracket, self.position - 1, None)
-    }
-
-    pub fn unopened(&mut self, bracket: Bracket) -> Node<'t> {
-        self.report(ProblemKind::Unopened(bracket).at(self.char_at(self.position)));
-        self.entries(bracket, self.position, None)
-    }
-
-    /// Returns whether there is room for one more value.
-    fn count_value(&mut self) -> bool {
-        self.values += 1;
-        if self.values > self.max_values {
-            self.refuse(ProblemKind::TooManyValues.at(self.char_at(0)));
-        }
-        self.values <= self.max_values
     }
 
     fn refuse(&mut self, problem: Problem) {
         if self.goal == Goal::IntactCard {
             self.stop = Some(Stop::NotIntact);
         } else if self.stop != Some(Stop::AtLimit) {
-            self.problems = vec![problem];
-            self.damage = Some(0);
+            self.notes.problems = vec![problem];
+            self.notes.damage = Some(0);
             self.stop = Some(Stop::AtLimit);
         }
     }
@@ -296,11 +231,11 @@ impl<'l, 't> Parser<'l, 't> {
         matches!(self.goal, Goal::IntactCard | Goal::BrokenCard)
     }
 
-    fn char_at(&self, at: usize) -> Span {
+    pub fn char_at(&self, at: usize) -> Span {
         Span::new(at, self.lexer.text.ceil_char_boundary(at + 1))
     }
 
-    fn char_before(&self, end: usize) -> Span {
+    pub fn char_before(&self, end: usize) -> Span {
         Span::new(self.lexer.text.floor_char_boundary(end.saturating_sub(1)), end)
     }
 }

@@ -1,10 +1,13 @@
 //! Cuts a file into pieces that can each be read alone.
 
 use super::Bracket::{Array, Object};
+use super::gap::{check_trailing_comma, expect_comma, gap};
+use super::grammar::{element, entries};
 use super::lexer::{Lexer, Sign};
-use super::parser::{Goal, Parser, Stop};
-use super::scalar::Place;
-use super::{KeyOwners, MAX_TREE_VALUES, Node, Problem, ProblemKind, Span, Value};
+use super::limits::MAX_TREE_VALUES;
+use super::parser::{Goal, Notes, Parser, Stop};
+use super::scalar::Slot;
+use super::{KeyOwners, Node, Problem, ProblemKind, Span, Value};
 
 /// A stretch of the file. Its spans count from its own start.
 #[derive(Debug)]
@@ -66,7 +69,12 @@ impl<'t> Iterator for Reader<'t> {
     }
 }
 
-impl Piece<'_> {
+impl<'t> Piece<'t> {
+    /// Its tree, unless it has a syntax error.
+    pub fn sound_node(&self) -> Option<&Node<'t>> {
+        if self.has_errors() { None } else { self.node.as_ref() }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(|problem| problem.kind.is_error())
     }
@@ -80,37 +88,35 @@ pub fn read_json(text: &str) -> Piece<'_> {
 /// The same, with room for all the cards.
 pub fn read_tree(text: &str) -> Piece<'_> {
     let lexer = Lexer::new(text);
-    let mut parser = Parser::new(&lexer, Goal::Json);
-    parser.max_values = MAX_TREE_VALUES;
-    read_head(parser)
+    read_head(Parser::with_room(&lexer, Goal::Json, MAX_TREE_VALUES))
 }
 
 fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
-    let lexer = parser.lexer;
+    let lexer = parser.lexer();
     if lexer.has(0, "\u{FEFF}") {
-        parser.position = '\u{FEFF}'.len_utf8();
+        parser.move_to('\u{FEFF}'.len_utf8());
     }
     parser.skip_trivia();
     loop {
         match parser.sign() {
             Sign::Close(_) | Sign::Comma | Sign::Stray => parser.skip_unexpected(),
-            Sign::Scalar if let Some(word) = word_before_root(lexer, parser.position) => {
+            Sign::Scalar if let Some(word) = word_before_root(lexer, parser.position()) => {
                 parser.report(ProblemKind::TextBeforeRoot.at(word));
-                parser.position = word.end;
+                parser.move_to(word.end);
             }
             _ => break,
         }
         parser.skip_trivia();
     }
-    let node = (parser.sign() != Sign::End).then(|| parser.element());
+    let node = (parser.sign() != Sign::End).then(|| element(&mut parser));
     read_after_root(&mut parser);
-    let has_cards = parser.stop == Some(Stop::AtCard);
+    let has_cards = parser.stop() == Some(Stop::AtCard);
     finish(parser, Role::Head { has_cards }, node)
 }
 
 /// Text such as the fence of a Markdown block that was pasted along.
 fn word_before_root(lexer: &Lexer<'_>, at: usize) -> Option<Span> {
-    let word = lexer.scalar(at, Place::Key).span;
+    let word = lexer.scalar(at, Slot::Key).span;
     matches!(lexer.sign(lexer.skip_trivia(word.end)), Sign::Open(_)).then_some(word)
 }
 
@@ -124,37 +130,37 @@ fn starts_tail(lexer: &Lexer<'_>) -> bool {
 fn read_tail<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     let mut parser = Parser::new(lexer, Goal::Root { cards_key_seen: true });
     if parser.sign() == Sign::Close(Array) {
-        parser.position = 1;
+        parser.move_to(1);
     } else {
         parser.report(ProblemKind::UnexpectedEnd.at(Span::byte(0)));
     }
     let value = Value::Container { bracket: Array, entries: Vec::new(), closed: true };
-    parser.entries(Object, 0, Some(Node { span: Span::byte(0), value }));
+    entries(&mut parser, Object, 0, Some(Node { span: Span::byte(0), value }));
     read_after_root(&mut parser);
     finish(parser, Role::Tail, None)
 }
 
 /// Nothing may follow the root. If cards do, the root was closed by mistake: they are read too.
 fn read_after_root(parser: &mut Parser<'_, '_>) {
-    let lexer = parser.lexer;
-    while parser.stop.is_none() {
+    let lexer = parser.lexer();
+    while parser.stop().is_none() {
         parser.skip_trivia();
-        let at = parser.position;
+        let at = parser.position();
         let (sign, end) = match parser.sign() {
             Sign::End => return,
             Sign::Conflict => {
                 parser.skip_unexpected();
                 continue;
             }
-            Sign::Scalar => (Sign::Scalar, lexer.scalar(at, Place::Key).span.end),
+            Sign::Scalar => (Sign::Scalar, lexer.scalar(at, Slot::Key).span.end),
             sign => (sign, at + 1),
         };
-        if sign == Sign::Open(Object) && parser.goal != Goal::Json && lexer.owner_of_object(at).may_be_card() {
+        if sign == Sign::Open(Object) && parser.goal() != Goal::Json && lexer.owner_of_object(at).may_be_card() {
             parser.report_on_last_token(ProblemKind::Unexpected);
-            parser.stop.get_or_insert(Stop::AtCard);
+            parser.stop_at_card();
         } else {
             parser.report(ProblemKind::TextAfterRoot.at(Span::new(at, end)));
-            parser.position = end;
+            parser.move_to(end);
         }
     }
 }
@@ -164,18 +170,18 @@ fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     let mut parser = Parser::new(lexer, Goal::IntactCard);
     let mut node = read_entry(&mut parser);
     // A card that ends the file may have taken the later cards and the file's own `]}` for its own.
-    if parser.stop == Some(Stop::NotIntact) || lexer.sign(lexer.skip_trivia(parser.position)) == Sign::End {
+    if parser.stop() == Some(Stop::NotIntact) || lexer.sign(lexer.skip_trivia(parser.position())) == Sign::End {
         parser = Parser::new(lexer, Goal::BrokenCard);
         node = read_entry(&mut parser);
     }
-    parser.goal = Goal::BrokenCard;
+    parser.aim_at(Goal::BrokenCard);
 
-    let damage = parser.damage;
-    let gap = parser.gap();
+    let damage = parser.damage();
+    let gap = gap(&mut parser);
     match (parser.sign(), &node) {
         (Sign::End, _) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
-        (Sign::Open(_) | Sign::Scalar, Some(node)) => parser.expect_comma(node, &gap),
-        (Sign::Close(Array), Some(_)) => parser.check_trailing_comma(&gap),
+        (Sign::Open(_) | Sign::Scalar, Some(node)) => expect_comma(&mut parser, node, &gap),
+        (Sign::Close(Array), Some(_)) => check_trailing_comma(&mut parser, &gap),
         _ => {}
     }
     Piece { comma: gap.comma, damage, ..finish(parser, Role::Card, node) }
@@ -186,22 +192,23 @@ fn read_entry<'t>(parser: &mut Parser<'_, 't>) -> Option<Node<'t>> {
         parser.skip_unexpected();
         return None;
     }
-    Some(parser.element())
+    Some(element(parser))
 }
 
 fn finish<'t>(parser: Parser<'_, 't>, role: Role, node: Option<Node<'t>>) -> Piece<'t> {
-    let lexer = parser.lexer;
-    let refused = parser.stop == Some(Stop::AtLimit);
-    let len = if refused { lexer.text.len() } else { parser.position };
+    let lexer = parser.lexer();
+    let refused = parser.stop() == Some(Stop::AtLimit);
+    let len = if refused { lexer.text.len() } else { parser.position() };
     lexer.look_at(len);
+    let Notes { problems, comments, damage } = parser.finish();
     Piece {
         role,
         text: &lexer.text[..len],
-        node: node.filter(|_| !refused),
+        node: if refused { None } else { node },
         comma: None,
-        problems: parser.problems,
-        comments: parser.comments,
-        damage: parser.damage,
+        problems,
+        comments,
+        damage,
         reach: lexer.reach(),
         needed: lexer.needed(),
     }

@@ -19,7 +19,7 @@ const IN_STRING_STOPS: [bool; 256] = {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Slot {
     Key,
     Value,
 }
@@ -39,11 +39,11 @@ impl Scalar<'_> {
 
 impl<'t> Lexer<'t> {
     /// Reads at least one character.
-    pub fn scalar(&self, at: usize, place: Place) -> Scalar<'t> {
+    pub fn scalar(&self, at: usize, place: Slot) -> Scalar<'t> {
         match (self.byte(at), place) {
             (Some(b'"'), _) => self.string(at, place),
-            (_, Place::Key) => self.bare_key(at),
-            (_, Place::Value) => self.bare_value(at),
+            (_, Slot::Key) => self.bare_key(at),
+            (_, Slot::Value) => self.bare_value(at),
         }
     }
 
@@ -51,29 +51,31 @@ impl<'t> Lexer<'t> {
         self.byte(self.skip_trivia(at)) == Some(b':')
     }
 
-    fn string(&self, start: usize, place: Place) -> Scalar<'t> {
+    fn string(&self, start: usize, place: Slot) -> Scalar<'t> {
         let stop = self.string_stop(start + 1, usize::MAX);
         let closed = self.byte(stop) == Some(b'"');
         let content = &self.text[start + 1..stop];
-        if place == Place::Key {
+        if place == Slot::Key {
             if closed && self.colon_follows(stop + 1) {
                 return self.closed_string(start, stop);
             }
             let punctuation = content.find([':', ',', '{', '}', '[', ']']);
-            if let Some(index) = punctuation.filter(|_| !content.contains('\\')) {
+            if let Some(index) = punctuation
+                && !content.contains('\\')
+            {
                 return self.unclosed_string(start, start + 1 + index);
             }
         }
         if !closed {
             return match self.closing_quote_on_later_line(stop) {
-                Some(quote) if place == Place::Value => self.closed_string(start, quote),
+                Some(quote) if place == Slot::Value => self.closed_string(start, quote),
                 _ => self.unclosed_string(start, stop),
             };
         }
         if self.opens_key(stop) {
             return self.unclosed_string(start, stop);
         }
-        if place == Place::Value
+        if place == Slot::Value
             && let Some(quote) = self.closing_quote_after_inner_ones(stop)
         {
             return self.broken(Span::new(start, quote + 1), ProblemKind::InnerQuote);

@@ -49,10 +49,9 @@ fn the_end_of_input_ends_the_server_even_with_its_own_request_unanswered() {
     assert_eq!(status(&mut client), 1);
 }
 
-#[cfg(unix)]
 #[test]
 fn the_server_ends_with_its_client_even_if_the_pipe_stays_open() {
-    let mut editor = Connection::spawn(&mut Command::new("cat"));
+    let mut editor = spawn();
     let id = editor.child.lock().unwrap().id();
     let mut client = Client::initialize(spawn(), json!({ "processId": id, "capabilities": {} }));
     client.pull(URI);

@@ -2,7 +2,7 @@
 
 use super::site::{Site, Slot};
 use crate::ide::docs::{field_doc, term_doc};
-use crate::ide::scaffold::{Upgrade, errands, upgrades};
+use crate::ide::scaffold::{Proposal, errands, upgrades};
 use crate::model::description::Stats;
 use crate::model::drafts::{choice, new_effect, placeholder, suits, usual_stats, usual_texture_path};
 use crate::model::{Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
@@ -98,7 +98,9 @@ impl<'a> Context<'_, 'a> {
         if let FieldType::Enum(category) = field.kind {
             return self.terms(category);
         }
-        if let Some(artwork) = self.subject.facts.artwork.as_ref().filter(|_| field.name == "texturePath") {
+        if field.name == "texturePath"
+            && let Some(artwork) = &self.subject.facts.artwork
+        {
             return self.pictures(artwork);
         }
         let mut item = self.likeliest(shape, field);
@@ -198,7 +200,7 @@ impl<'a> Context<'_, 'a> {
         let likely = match (shape, field.kind) {
             (_, FieldType::Upgrade) if self.is_sound => {
                 let preferred = upgrades(self.subject, self.card).ok().and_then(|upgrades| upgrades.into_iter().next());
-                preferred.map(|Upgrade { title, draft, .. }| Item {
+                preferred.map(|Proposal { title, draft, .. }| Item {
                     detail: title,
                     errands: errands(self.subject),
                     ..item(draft)
@@ -228,6 +230,6 @@ impl<'a> Context<'_, 'a> {
 
     /// In an upgrade's effects, the base effect at the same place.
     fn base_effect(&self) -> Option<&Effect<'a>> {
-        self.card.base.effects().get(self.site.effect_index).filter(|_| self.site.in_upgrade)
+        if self.site.in_upgrade { self.card.base.effects().get(self.site.effect_index) } else { None }
     }
 }

@@ -96,7 +96,7 @@ fn missing_comma_before(document: &Document, origin: usize) -> Option<usize> {
     let previous = document.piece_at(origin.checked_sub(1)?)?;
     document.visit(previous, |subject| {
         let lacks_comma = subject.piece.role == Role::Card && subject.piece.comma.is_none();
-        subject.piece.node.as_ref().filter(|_| lacks_comma).map(|card| document.start_of(previous) + card.span.end)
+        lacks_comma.then_some(document.start_of(previous) + subject.piece.node.as_ref()?.span.end)
     })
 }
 

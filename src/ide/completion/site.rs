@@ -56,7 +56,10 @@ pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Op
 
 /// The place of a new or half-typed entry in a list of plain values.
 pub fn locate_in_list<'a>(piece: &'a Piece<'a>, list: &'a Node<'a>, offset: usize) -> Option<Site<'a>> {
-    let site = Site::at(piece, offset).filter(|_| list.is_array() && encloses(list, offset))?;
+    if !list.is_array() || !encloses(list, offset) {
+        return None;
+    }
+    let site = Site::at(piece, offset)?;
     within_line(piece, site.descend(piece.text, list, Holds::Ids)?, offset)
 }
 
@@ -185,7 +188,7 @@ impl<'a> Site<'a> {
         match &entry.key {
             Some(key) if offset <= key.span.end => {
                 let is_past_quote = offset == key.span.end && is_closed_string(&text[key.span.range()]);
-                new_entry(Some(entry)).filter(|_| !is_past_quote).map(|slot| typed(slot, key.span))
+                if is_past_quote { None } else { Some(typed(new_entry(Some(entry))?, key.span)) }
             }
             None if is_typed_at(node, offset) => Some(typed(new_entry(None)?, node.span)),
             Some(key)

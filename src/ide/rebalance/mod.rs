@@ -1,6 +1,6 @@
 //! The actions that finish a change to one card: its texts, its upgrade and the tests that pin them.
 
-use super::actions::{Action, ActionKind};
+use super::action::{Action, ActionKind};
 use crate::document::{Document, PieceId};
 use crate::model::rebalance::{Plan, Rebalance};
 use crate::model::{Card, Version};
@@ -45,8 +45,8 @@ pub fn rewrites(document: &Document, piece: PieceId, span: Span) -> Option<Vec<A
         let is_at = |version: &Version<'_>, key: &str| {
             version.node.member(key).is_some_and(|entry| entry.span().shifted(origin).meets(span))
         };
-        let described = card.versions().find(|version| is_at(version, "description"));
-        let text = described.and_then(|version| rewrite_description(card, version, rebalance.vocabulary));
+        let described = card.versions().filter(|version| is_at(version, "description"));
+        let texts = described.filter_map(|version| rewrite_description(card, version, rebalance.vocabulary));
         let again = is_at(&card.base, "upgrade").then(|| rebalance.scaffold_again()).flatten();
         let again = again.map(|plan| fix("scaffold-again", "Scaffold the upgrade again", &plan));
         let action = |mut fix: Fix| {
@@ -54,12 +54,15 @@ pub fn rewrites(document: &Document, piece: PieceId, span: Span) -> Option<Vec<A
             let disabled = fix.change.is_empty().then_some("The upgrade is what the scaffold would write");
             Action { kind: ActionKind::Rewrite, disabled, ..Action::new(fix.shifted(origin)) }
         };
-        Some(text.into_iter().chain(again).map(action).collect())
+        Some(texts.chain(again).map(action).collect())
     })
 }
 
 fn rebalance<'c, 'a>(subject: &'c Subject<'a>) -> Option<Rebalance<'c, 'a>> {
-    let (card, facts) = (subject.card.as_ref().filter(|_| !subject.piece.has_errors())?, subject.facts);
+    if subject.piece.has_errors() {
+        return None;
+    }
+    let (card, facts) = (subject.card.as_ref()?, subject.facts);
     Rebalance::of(subject.piece.text, card, &facts.vocabulary, facts.settings.scaffold_factor)
 }
 

@@ -12,7 +12,7 @@ pub const ADD_UPGRADE: &str = "add-upgrade";
 pub const TITLE: &str = "Add upgrade";
 
 /// One way to upgrade a card.
-pub struct Upgrade<'a> {
+pub struct Proposal<'a> {
     id: &'static str,
     pub title: String,
     pub draft: Draft<'a>,
@@ -48,8 +48,10 @@ pub fn is_refused(document: &Document, piece: PieceId, is_excused: impl Fn(&Plac
 }
 
 /// The upgrades that suit a card, the preferred one first.
-pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Upgrade<'a>>, Refusal> {
-    let base = Numbers::of(&card.base).filter(|_| subject.piece.damage.is_none()).ok_or(Refusal::BaseHasErrors)?;
+pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Proposal<'a>>, Refusal> {
+    let (Some(base), None) = (Numbers::of(&card.base), subject.piece.damage) else {
+        return Err(Refusal::BaseHasErrors);
+    };
     let text = card.base.description.get().ok_or(Refusal::BaseHasErrors)?;
     let plans = [
         (ADD_UPGRADE, "", Some(base.preferred(subject.facts.settings.scaffold_factor))),
@@ -64,7 +66,7 @@ pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Upgrad
             let description = base.rewrite(text, card.target_name(), &numbers).run_for_upgrade();
             let draft = draft(subject, card, &base, &numbers, &description.text).ok_or(Refusal::BaseHasErrors)?;
             let title = description.title(&format!("{TITLE}{variant} ({})", numbers.changes_from(&base)));
-            upgrades.push(Upgrade { id, title, draft, is_sure: description.is_sure });
+            upgrades.push(Proposal { id, title, draft, is_sure: description.is_sure });
             taken.push(numbers);
         }
     }
@@ -84,7 +86,7 @@ pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, R
     }
     let scaffolds = document.visit(piece, |subject| {
         let card = subject.card.as_ref().filter(|card| card.upgrade.is_absent())?;
-        let place = |upgrade: Upgrade<'_>| {
+        let place = |upgrade: Proposal<'_>| {
             let change =
                 Change { edits: vec![insertion(subject.piece.text, card, upgrade.draft)], errands: errands(subject) };
             let mut fix = Fix::of(upgrade.id, upgrade.title, change);

@@ -2,7 +2,7 @@
 
 use super::calls::Call;
 use super::collections::all_of;
-use super::value::{Condition, Form, Place, Real};
+use super::value::{CardPart, Condition, Form, Real};
 use super::{Machine, Value};
 use crate::java::claims::{Claims, Constant, IdSet, Literal, Pin};
 use crate::java::tree::parts;
@@ -68,7 +68,7 @@ impl<'t> Machine<'t> {
     /// The number of a card's effects once the test has asserted it, so that a loop over them can be run.
     pub(super) fn pinned(&self, value: Value<'t>) -> Value<'t> {
         const RECENT: usize = 64;
-        let Value::Real(Real { load, form: Form::One(sought @ Place { is_length: true, .. }) }) = &value else {
+        let Value::Real(Real { load, form: Form::One(sought @ CardPart { is_length: true, .. }) }) = &value else {
             return value;
         };
         let asserted = self.asserted.iter().rev().take(RECENT).find_map(|condition| match condition {
@@ -108,7 +108,7 @@ impl<'t> Machine<'t> {
                 Condition::Ids { load, ids, arguments: list.brackets, is_set: list.is_set }
             }
             (Form::EachEffect(field), _) if !self.known_list(known)?.is_set => {
-                let mut count = Place { is_length: true, ..field.clone() };
+                let mut count = CardPart { is_length: true, ..field.clone() };
                 (count.path.effect, count.path.key) = (None, "effects".into());
                 let places = (0..).map(|index| field.effect(index).member(&field.path.key));
                 let pairs = [(Some(count), self.size(known))].into_iter().chain(places.zip(self.items(known)?));
@@ -132,7 +132,7 @@ impl<'t> Machine<'t> {
     }
 }
 
-impl Place {
+impl CardPart {
     fn id(&self) -> Option<&str> {
         self.card.as_ref()?.text()
     }
@@ -162,9 +162,9 @@ impl Condition {
                     expected: expected.clone(),
                     is_resolved: place.is_resolved,
                 };
-                claims.pins.extend(
-                    place.card.as_ref().and_then(named).filter(|_| !(place.is_object() && place.is_resolved)).map(pin),
-                );
+                if !(place.is_object() && place.is_resolved) {
+                    claims.pins.extend(place.card.as_ref().and_then(named).map(pin));
+                }
             }
             Self::Exists { id, is_wanted: true, .. } => claims.needs.extend(named(id)),
             Self::Count { expected, .. } if matches!(expected.value, Constant::Integer(_)) => {

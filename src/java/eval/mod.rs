@@ -54,6 +54,12 @@ struct Scope<'t> {
     doubts: usize,
 }
 
+/// The scope that has a name, and its place there.
+struct Binding {
+    scope: usize,
+    index: usize,
+}
+
 /// What has been done to the cards from one call of the loader.
 #[derive(Default)]
 struct Load {
@@ -159,18 +165,19 @@ impl<'t> Machine<'t> {
         self.scopes.len() - 1
     }
 
-    /// The scope that has the name, and its place there.
-    fn find(&self, name: &str, scope: usize) -> Option<(usize, usize)> {
+    fn find(&self, name: &str, scope: usize) -> Option<Binding> {
         let mut scopes = std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent);
-        scopes.find_map(|scope| Some((scope, self.scopes[scope].names.iter().rposition(|(known, _)| *known == name)?)))
+        scopes.find_map(|scope| {
+            Some(Binding { scope, index: self.scopes[scope].names.iter().rposition(|(known, _)| *known == name)? })
+        })
     }
 
     fn get(&self, name: &str, scope: usize) -> Option<Value<'t>> {
-        self.find(name, scope).map(|(scope, index)| self.scopes[scope].names[index].1.clone())
+        self.find(name, scope).map(|Binding { scope, index }| self.scopes[scope].names[index].1.clone())
     }
 
     fn set(&mut self, name: &str, scope: usize, value: Value<'t>) {
-        if let Some((scope, index)) = self.find(name, scope) {
+        if let Some(Binding { scope, index }) = self.find(name, scope) {
             let is_certain = self.doubts <= self.scopes[scope].doubts;
             self.scopes[scope].names[index].1 = if is_certain { value } else { Value::Unknown };
         }

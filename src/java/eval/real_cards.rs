@@ -3,7 +3,7 @@
 use super::calls::Call;
 use super::collections::{Copying, all_of};
 use super::statements::any_item;
-use super::value::{Condition, Form, Place, Real};
+use super::value::{CardPart, Condition, Form, Real};
 use super::{Load, Machine, Value};
 use crate::java::claims::{Constant, Literal};
 
@@ -29,7 +29,7 @@ impl<'t> Machine<'t> {
         match (&call.receiver, call.name, &call.arguments[..]) {
             (Value::Outside("CardConfigLoader" | "this"), "loadCards", []) => {
                 self.loads.push(Load::default());
-                return Some(Value::real(self.loads.len() - 1, Form::Each(Place::default())));
+                return Some(Value::real(self.loads.len() - 1, Form::Each(CardPart::default())));
             }
             (Value::Outside(_), "loadCards", [_]) | (Value::Outside("CardLibrary"), "new", [Value::Apart]) => {
                 return Some(Value::Apart);
@@ -48,7 +48,7 @@ impl<'t> Machine<'t> {
                 name,
                 [Value::Real(Real { load, form: Form::One(card) }), instance],
             ) if card.is_card() => {
-                let mut resolved = Place { is_resolved: true, ..card.clone() };
+                let mut resolved = CardPart { is_resolved: true, ..card.clone() };
                 resolved.path.in_upgrade = match name {
                     "resolve" => is_upgraded(instance)?,
                     "resolveBasePreview" => false,
@@ -87,7 +87,7 @@ impl<'t> Machine<'t> {
                 cards.iter().for_each(|card| self.note_change(card));
             }
             Value::Real(Real { form: Form::One(place), .. }) if !place.is_object() && !place.is_effects() => {}
-            Value::Real(Real { load, form: Form::One(Place { card: Some(id), .. }) | Form::Sought(id) }) => {
+            Value::Real(Real { load, form: Form::One(CardPart { card: Some(id), .. }) | Form::Sought(id) }) => {
                 self.loads[*load].changed_cards.extend(id.text().map(String::from));
             }
             Value::Real(Real { form: Form::Count, .. }) => {}
@@ -109,7 +109,7 @@ impl<'t> Machine<'t> {
         }
     }
 
-    fn call_on_each(&mut self, load: usize, place: &Place, call: &Call<'t>) -> Option<Value<'t>> {
+    fn call_on_each(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Value<'t>> {
         let source = self.source(call.node);
         let mut of_any = |function: &Value<'t>| {
             self.in_doubt(|machine| machine.apply(function, vec![any_item(&call.receiver)], call.node))
@@ -143,7 +143,7 @@ impl<'t> Machine<'t> {
     }
 
     fn call_on_sought(&mut self, load: usize, id: &Literal, call: &Call<'t>) -> Option<Value<'t>> {
-        let card = Value::real(load, Form::One(Place::of_card(id.clone())));
+        let card = Value::real(load, Form::One(CardPart::of_card(id.clone())));
         Some(match (call.name, &call.arguments[..]) {
             ("findFirst" | "findAny", []) => call.receiver.clone(),
             ("orElseThrow", _) | ("get" | "getFirst", []) => {
@@ -156,8 +156,8 @@ impl<'t> Machine<'t> {
         })
     }
 
-    fn call_on_place(&mut self, load: usize, place: &Place, call: &Call<'t>) -> Option<Value<'t>> {
-        let one = |place: Place| Value::real(load, Form::One(place));
+    fn call_on_place(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Value<'t>> {
+        let one = |place: CardPart| Value::real(load, Form::One(place));
         Some(match (call.name, &call.arguments[..]) {
             ("size" | "count", []) if place.is_effects() => one(place.member("length")?),
             ("get", [index]) if place.is_effects() => self.element(&call.receiver, index),
@@ -174,7 +174,7 @@ impl<'t> Machine<'t> {
                 let expected = Literal::new(Constant::NotNull, call.node.byte_range().into());
                 Value::Test(vec![Condition::Equals {
                     load,
-                    place: Place { is_resolved: false, ..place.clone() },
+                    place: CardPart { is_resolved: false, ..place.clone() },
                     expected,
                 }])
             }
@@ -186,11 +186,11 @@ impl<'t> Machine<'t> {
 
 fn call_on_library<'t>(load: usize, call: &Call<'t>) -> Option<Value<'t>> {
     let form = match (call.name, &call.arguments[..]) {
-        ("getAllCards" | "values", []) => Form::Each(Place::default()),
-        ("keySet", []) => Form::Each(Place::default().member("id")?),
+        ("getAllCards" | "values", []) => Form::Each(CardPart::default()),
+        ("keySet", []) => Form::Each(CardPart::default().member("id")?),
         ("size", []) => Form::Count,
         ("getCard", [id]) => Form::Sought(id.as_text()?.clone()),
-        ("get", [id]) => Form::One(Place::of_card(id.as_text()?.clone())),
+        ("get", [id]) => Form::One(CardPart::of_card(id.as_text()?.clone())),
         ("containsKey", [id]) => return Some(exists(load, id.as_text()?.clone(), true)),
         _ => return None,
     };

@@ -45,7 +45,7 @@ pub struct Real {
 #[derive(Clone, Debug)]
 pub enum Form {
     /// Something for each card: the card, or one of its fields.
-    Each(Place),
+    Each(CardPart),
     /// The cards by id, in a library or a map.
     Library,
     /// How many cards there are.
@@ -53,13 +53,13 @@ pub enum Form {
     /// The card with this id if there is one, as an `Optional` or a stream.
     Sought(Literal),
     /// One field of each effect of the version that this place is in.
-    EachEffect(Place),
-    One(Place),
+    EachEffect(CardPart),
+    One(CardPart),
 }
 
 /// A card, or a place within it. The card itself has no key.
 #[derive(Clone, Debug, Default)]
-pub struct Place {
+pub struct CardPart {
     /// Nothing for the card that a loop or stream has reached.
     pub card: Option<Literal>,
     pub path: FieldPath,
@@ -70,7 +70,7 @@ pub struct Place {
 
 #[derive(Clone, Debug)]
 pub enum Condition {
-    Equals { load: usize, place: Place, expected: Literal },
+    Equals { load: usize, place: CardPart, expected: Literal },
     Exists { load: usize, id: Literal, is_wanted: bool },
     Count { load: usize, expected: Literal },
     Ids { load: usize, ids: Vec<Literal>, arguments: Span, is_set: bool },
@@ -151,7 +151,7 @@ impl Condition {
     }
 }
 
-impl Place {
+impl CardPart {
     pub fn of_card(id: Literal) -> Self {
         Self { card: Some(id), ..Self::default() }
     }

@@ -68,7 +68,10 @@ fn with_long_strings_cut(text: &str, offset: usize, replacements: &[Edit]) -> St
         let at = statement.start + text[statement.clone()].find(literal)?;
         let indent = indent_at(text, at).len();
         let line = text[text[..at].rfind('\n').map_or(0, |index| index + 1)..].lines().next()?;
-        let content = unquote(literal).filter(|_| line.encode_utf16().count() > COLUMNS)?;
+        if line.encode_utf16().count() <= COLUMNS {
+            return None;
+        }
+        let content = unquote(literal)?;
         // Room for the indentation, `+ `, and some closing brackets.
         let room = COLUMNS.saturating_sub(indent + 12);
         let mut parts: Vec<String> = Vec::new();

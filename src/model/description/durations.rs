@@ -72,8 +72,8 @@ impl Reading {
         }
         if phrases::opens_clause(sentence, number.word) {
             found = subjects(number.sentence, number.word..to);
-        } else if let Some(previous) =
-            number.sentence.checked_sub(1).filter(|_| phrases::follows_lasts(sentence, number.word))
+        } else if let Some(previous) = number.sentence.checked_sub(1)
+            && phrases::follows_lasts(sentence, number.word)
         {
             let before = &self.sentences[previous];
             found = subjects(previous, 0..before.words.len());

@@ -38,9 +38,14 @@ impl Retelling<'_> {
         }
         // A text of plain orders alone need not be left in doubt, since they can be written again.
         let again = |extent: Extent| self.renumber(&self.account(&aimed, self.new).with_its_effects(extent), self.new);
-        let has_orders = !self.account(&told, self.old).statements.is_empty();
-        let attempts = [extent, Extent::Everything].into_iter().filter(|_| has_orders);
-        attempts.map(again).find(|attempt| self.is_exact(&attempt.text.text)).unwrap_or(renumbered)
+        if self.account(&told, self.old).statements.is_empty() {
+            return renumbered;
+        }
+        [extent, Extent::Everything]
+            .into_iter()
+            .map(again)
+            .find(|attempt| self.is_exact(&attempt.text.text))
+            .unwrap_or(renumbered)
     }
 
     fn account<'t>(&'t self, text: &'t str, numbers: &'t Numbers<'t>) -> Account<'t> {
@@ -90,8 +95,8 @@ impl Account<'_> {
                 parts.push((effects().next().unwrap_or_default(), self.text[span.range()].into()));
             } else {
                 for statement in group {
-                    let own =
-                        self.own_words(statement).filter(|_| extent != Extent::Everything && !is_false(statement));
+                    let is_kept = extent != Extent::Everything && !is_false(statement);
+                    let own = if is_kept { self.own_words(statement) } else { None };
                     let new: Vec<usize> =
                         statement.effects.iter().copied().filter(|effect| !told.contains(effect)).collect();
                     match (own, new.first()) {

@@ -59,7 +59,10 @@ pub fn unspoken_value_edit(reading: &Reading, tie: &Tie) -> Option<Edit> {
 /// Takes " for 2 turns" out.
 pub fn duration_removal(reading: &Reading, tie: &Tie) -> Option<Edit> {
     let sentence = &reading.sentences[tie.sentence];
-    let before = tie.word.checked_sub(2).filter(|_| sentence.before(tie.word, 1) == "for")?;
+    if sentence.before(tie.word, 1) != "for" {
+        return None;
+    }
+    let before = tie.word.checked_sub(2)?;
     let unit = phrases::turns_word(sentence, tie.word)?;
     Some(Edit::delete(Span::new(sentence.words[before].span.end, sentence.words[unit].span.end)))
 }
@@ -132,7 +135,7 @@ impl Rewrite<'_> {
         let last = ties.iter().max_by_key(|tie| tie.mention)?;
         if last.is_unspoken(self.new) {
             let stands_alone = last.is_certain && last.mention.abs_diff(last.word) == 1;
-            return Some(unspoken_value_edit(reading, last).into_iter().filter(|_| stands_alone).collect());
+            return Some(if stands_alone { Vec::from_iter(unspoken_value_edit(reading, last)) } else { Vec::new() });
         }
         if ties.iter().all(|tie| self.wanted(tie) == tie.written) {
             return Some(Vec::new());

@@ -21,7 +21,10 @@ pub(super) fn effect_sentence(
     stop: impl Fn(Quantity) -> Option<TabStop>,
 ) -> Snippet {
     let Stats { kind, value, duration } = stats;
-    let template = kind.lasting_sentence.as_ref().filter(|_| duration > 0).unwrap_or(&kind.sentence);
+    let template = match &kind.lasting_sentence {
+        Some(lasting) if duration > 0 => lasting,
+        _ => &kind.sentence,
+    };
     let mut sentence = Snippet::default();
     for part in template.split_inclusive('}') {
         let (literal, name) = part.rfind('{').map_or((part, ""), |index| part.split_at(index));

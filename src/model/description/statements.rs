@@ -82,7 +82,10 @@ fn openings<'a>(sentence: &Sentence, known: &[Stats<'a>]) -> Vec<Opening<'a>> {
         } else if JOINS.contains(&previous) {
             start = index;
         }
-        let Some(verb) = verb.filter(|_| openings.last().is_none_or(|last| last.start != start)) else { continue };
+        let Some(verb) = verb else { continue };
+        if openings.last().is_some_and(|last| last.start == start) {
+            continue;
+        }
         let named = |mention: &Mention, number: Option<usize>| {
             let kinds = mention.effects.iter().map(|&kind| known[kind].kind);
             let is_shared = mention.effects.len() > 1;

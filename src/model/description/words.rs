@@ -121,6 +121,7 @@ fn number(word: &str, before: &str, after: &str) -> Option<i32> {
         let index = NUMBER_WORDS.iter().position(|name| name.as_bytes()[0] == word.as_bytes()[0] && *name == word)?;
         (!after.starts_with('-') && !before.ends_with('-')).then_some(index as i32)
     };
-    let is_scaled = || after.trim_start().starts_with(['%', '×']) || before.trim_end().ends_with(['×', '#']);
-    word.parse().ok().or_else(spelled).filter(|_| !is_scaled())
+    let number = word.parse().ok().or_else(spelled)?;
+    let is_scaled = after.trim_start().starts_with(['%', '×']) || before.trim_end().ends_with(['×', '#']);
+    (!is_scaled).then_some(number)
 }

@@ -6,7 +6,7 @@ use crate::model::{Card, Category, FieldSpec, FieldType, Shape, Term, Vocabulary
 use crate::syntax::{Entry, Span};
 
 /// A known field of a card, upgrade or effect, with the cursor on its key or its plain value.
-pub struct Target<'c, 'a> {
+pub struct Cursor<'c, 'a> {
     pub card: &'c Card<'a>,
     pub vocabulary: &'a Vocabulary,
     pub field: &'a FieldSpec,
@@ -17,11 +17,7 @@ pub struct Target<'c, 'a> {
     entry: &'a Entry<'a>,
 }
 
-pub fn with_target<T>(
-    document: &Document,
-    offset: usize,
-    look: impl FnOnce(&Target<'_, '_>) -> Option<T>,
-) -> Option<T> {
+pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Cursor<'_, '_>) -> Option<T>) -> Option<T> {
     let piece = document.piece_at(offset)?;
     let origin = document.start_of(piece);
     document.visit(piece, |subject| {
@@ -39,14 +35,14 @@ pub fn with_target<T>(
                 .map(move |(index, effect)| (effect.node, Shape::Effect, place(Some(index))));
             [(version.node, shape, place(None))].into_iter().chain(effects)
         });
-        let target = objects.into_iter().find_map(|(object, shape, place)| {
+        let cursor = objects.into_iter().find_map(|(object, shape, place)| {
             let is_on_value =
                 |entry: &Entry<'_>| entry.node.text().is_some() && entry.node.span.touches(offset - origin);
             let (key, entry) =
                 object.members().find(|(key, entry)| key.span.touches(offset - origin) || is_on_value(entry))?;
             let (field, is_on_key) = (vocabulary.field(shape, &key.name)?, key.span.touches(offset - origin));
             let span = if is_on_key { key.span } else { entry.node.span }.shifted(origin);
-            Some(Target {
+            Some(Cursor {
                 card,
                 vocabulary,
                 field,
@@ -56,14 +52,14 @@ pub fn with_target<T>(
                 entry,
             })
         });
-        look(&target?)
+        look(&cursor?)
     })
 }
 
-impl<'a> Target<'_, 'a> {
+impl<'a> Cursor<'_, 'a> {
     /// The enum constant that the value names.
     pub fn term(&self) -> Option<(Category, &'a Term)> {
         let FieldType::Enum(category) = self.field.kind else { return None };
-        Some((category, self.vocabulary.term(category, self.entry.node.text()?)?)).filter(|_| !self.is_on_key)
+        (!self.is_on_key).then_some((category, self.vocabulary.term(category, self.entry.node.text()?)?))
     }
 }

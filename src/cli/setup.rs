@@ -1,0 +1,38 @@
+//! `cards-lsp setup`.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::cards_file::Access;
+use super::files::{from_working_folder, name_of};
+use super::selection::OneFile;
+use super::terminal::{counted, note, status};
+use crate::project::{Driven, HOOK_LINE, Hook, Repository, set_up_driver, set_up_hook};
+
+pub fn run(file: &OneFile) -> Result<ExitCode> {
+    let file = file.open(Access::Read)?;
+    let cards = file.path_in_git()?;
+    let repository = Repository::of(cards)?;
+    let program = std::env::current_exe().context("cannot tell where this program is")?;
+
+    let hook = set_up_hook(&repository, &program)?;
+    note(&match &hook {
+        Hook::Ours => "The pre-commit hook checks the cards.".into(),
+        Hook::LeftAlone(path) => format!(
+            "Left {} alone, since it is another hook or a shared one. To check the cards, add this line near its top: {HOOK_LINE}",
+            name_of(&from_working_folder(path))
+        ),
+    });
+
+    let lists = file.facts.list_files().map(|list| list.path.as_path());
+    let driven = set_up_driver(&repository, [cards].into_iter().chain(lists))?;
+    let own = driven.iter().filter(|file| file.other_driver.is_none()).count();
+    note(&format!("Git merges the cards and their lists by id, in {}.", counted(own, "file")));
+    for Driven { name, other_driver } in &driven {
+        if let Some(other) = other_driver {
+            note(&format!("Left {name} alone, since its `merge` attribute is already {other}."));
+        }
+    }
+    Ok(status(matches!(hook, Hook::LeftAlone(_)) || own < driven.len()))
+}

@@ -1,0 +1,43 @@
+//! What a command prints, and the status that it ends with.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::syntax::printable;
+
+const COULD_NOT_RUN: u8 = 2;
+
+/// Says why something could not be done, and gives the exit status for that.
+pub fn complain(error: &anyhow::Error) -> ExitCode {
+    note(&format!("error: {error:#}"));
+    ExitCode::from(COULD_NOT_RUN)
+}
+
+/// A line on standard error, which may be closed.
+pub fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Writes to standard output. A reader that has seen enough, like `head`, is no failure.
+pub fn print(text: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    ignore_closed_pipe(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+pub fn ignore_closed_pipe(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+pub fn status(has_errors: bool) -> ExitCode {
+    if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// "1 card", "2 cards".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('x') || noun.ends_with("sh") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}

@@ -1,0 +1,89 @@
+//! Gathers a document's findings from its pieces.
+
+use std::sync::Arc;
+
+use super::{Document, Findings, PieceId, Placed, Tally};
+use crate::rules::{self, Finding, Fixes, MAX_FINDINGS, Severity};
+
+impl Document {
+    pub fn findings(&self, fixes: Fixes) -> Findings {
+        let loose = &self.surveyed(fixes).own;
+        let mut tally = self.index.tally;
+        tally += Tally::of(loose.iter().map(|placed| &*placed.finding));
+
+        let mut shown: Vec<Placed> = Vec::new();
+        for severity in tally.severities() {
+            let room = MAX_FINDINGS - shown.len();
+            let has_severity = |placed: &Placed| placed.finding.severity == severity;
+            let pieces = self.first_flagged(severity, room).into_iter();
+            let mut batch: Vec<Placed> =
+                pieces.flat_map(|piece| self.own_findings(piece, fixes)).filter(has_severity).take(room).collect();
+            batch.extend(loose.iter().filter(|placed| has_severity(placed)).cloned());
+            batch.sort_by_key(Placed::order);
+            shown.extend(batch.into_iter().take(room));
+        }
+        if shown.len() == tally.total() {
+            shown.sort_by_key(Placed::order);
+        }
+        Findings { shown, tally }
+    }
+
+    /// All findings on one piece, whatever the limit on a file's.
+    pub fn findings_in(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
+        let mut findings = self.own_findings(piece, fixes);
+        let (start, len) = (self.pieces.start(piece), self.pieces.len_of(piece).max(1));
+        let within = |fixes: Fixes| {
+            let all = &self.surveyed(fixes).own;
+            let from = all.partition_point(|placed| placed.span().start < start);
+            all[from..].iter().take_while(|placed| placed.span().start < start + len).cloned()
+        };
+        if within(Fixes::Skip).next().is_some() {
+            findings.extend(within(fixes));
+        }
+        findings
+    }
+
+    /// The findings of each piece that has any, beyond the limit too. They are not kept.
+    pub fn every_finding(&self) -> impl Iterator<Item = Placed> {
+        let flagged = self.pieces().filter(|&piece| self.pieces[piece].tally.total() > 0);
+        self.surveyed(Fixes::Include)
+            .own
+            .iter()
+            .cloned()
+            .chain(flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include)))
+    }
+
+    /// The size of the largest piece that has a finding.
+    pub fn largest_flagged_piece(&self) -> usize {
+        self.index.flagged.iter().flatten().map(|&piece| self.pieces.len_of(piece)).max().unwrap_or(0)
+    }
+
+    /// Fixes are not kept: they cost far more than findings, and few are ever asked for.
+    pub(super) fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
+        let check = || -> Vec<Arc<Finding>> {
+            self.visit(piece, |subject| Some(rules::check(subject, fixes)))
+                .into_iter()
+                .flatten()
+                .map(Arc::new)
+                .collect()
+        };
+        let findings = match fixes {
+            Fixes::Include if self.pieces[piece].tally.total() > 0 => check(),
+            Fixes::Include => Vec::new(),
+            Fixes::Skip => self.pieces[piece].findings.get_or_init(check).clone(),
+        };
+        let origin = self.pieces.start(piece);
+        findings.into_iter().map(|finding| Placed { origin, finding }).collect()
+    }
+
+    fn first_flagged(&self, severity: Severity, count: usize) -> Vec<PieceId> {
+        let flagged = self.index.flagged[severity as usize].iter();
+        let mut pieces: Vec<(usize, PieceId)> = flagged.map(|&piece| (self.pieces.start(piece), piece)).collect();
+        if count < pieces.len() {
+            pieces.select_nth_unstable_by_key(count, |&(start, _)| start);
+            pieces.truncate(count);
+        }
+        pieces.sort_unstable_by_key(|&(start, _)| start);
+        pieces.into_iter().map(|(_, piece)| piece).collect()
+    }
+}

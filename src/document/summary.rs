@@ -1,0 +1,39 @@
+//! What a document remembers of each piece.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::findings::Tally;
+use crate::rules::{self, Finding, Fixes, Subject};
+use crate::syntax::{Role, Span};
+
+/// What is kept of a piece. Its tree is not: reading one card again takes microseconds.
+pub struct Summary {
+    pub role: Role,
+    pub needed: usize,
+    pub id: Option<(Arc<str>, Span)>,
+    pub lacks_upgrade: bool,
+    pub is_broken: bool,
+    /// It is a card whose id cannot be read, or text that may hide cards.
+    pub may_hide_id: bool,
+    pub tally: Tally,
+    /// Filled when first shown, so that memory does not grow with findings that never are.
+    pub findings: OnceCell<Vec<Arc<Finding>>>,
+}
+
+impl Summary {
+    pub fn of(subject: &Subject<'_>) -> Self {
+        Self {
+            role: subject.piece.role,
+            needed: subject.piece.needed,
+            id: subject.located_id().map(|id| (id.value.into(), id.span())),
+            lacks_upgrade: subject.card.as_ref().is_some_and(|card| card.upgrade.is_absent()),
+            is_broken: subject.piece.has_errors(),
+            may_hide_id: subject.piece.damage.is_some()
+                || subject.piece.role == (Role::Head { has_cards: false })
+                || (subject.piece.role == Role::Card && subject.id().is_none()),
+            tally: Tally::of(&rules::check(subject, Fixes::Skip)),
+            findings: OnceCell::new(),
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Reads objects and arrays with the game's grammar, and recovers only where there is an error.
+
+use super::Bracket::{self, Array, Object};
+use super::gap::{check_trailing_comma, expect_comma, gap, leading_gap};
+use super::keys::Owner;
+use super::lexer::Sign;
+use super::parser::{Goal, Parser};
+use super::recovery::{Step, step_in_array, step_in_object, value_starts};
+use super::scalar::{Slot, is_literal};
+use super::{Entry, Key, Node, ProblemKind, Span, Value};
+
+/// Reads the value that starts here, where `"key":` stands for an object without its `{`.
+pub fn element<'t>(parser: &mut Parser<'_, 't>) -> Node<'t> {
+    match parser.sign() {
+        Sign::Open(bracket) => container(parser, bracket),
+        Sign::Conflict => entries(parser, Object, parser.position(), None),
+        _ if parser.lexer().quoted_key_at(parser.position()) => unopened(parser, Object),
+        _ => scalar(parser),
+    }
+}
+
+/// Reads the rest of a container that began at `start`, or in an earlier piece with `previous`.
+pub fn entries<'t>(
+    parser: &mut Parser<'_, 't>,
+    bracket: Bracket,
+    start: usize,
+    previous: Option<Node<'t>>,
+) -> Node<'t> {
+    let resumed = previous.is_some();
+    let mut entries: Vec<Entry<'t>> = Vec::new();
+    entries.extend(previous.map(|node| Entry { key: None, node, comma: None }));
+    parser.enter(bracket, start);
+    let keeps_entries = parser.open().len() == 1 || !matches!(parser.goal(), Goal::Root { .. });
+    let mut closed = false;
+    while parser.stop().is_none() {
+        let gap = match entries.last_mut() {
+            Some(last) => {
+                let gap = gap(parser);
+                last.comma = last.comma.or(gap.comma);
+                gap
+            }
+            None => leading_gap(parser),
+        };
+        let step = match bracket {
+            Object => step_in_object(parser, &entries),
+            Array => step_in_array(parser),
+        };
+        match step {
+            Step::Entry => {
+                if let Some(last) = entries.last() {
+                    expect_comma(parser, &last.node, &gap);
+                }
+                let entry = match bracket {
+                    Object => member(parser),
+                    Array => Entry { key: None, node: element(parser), comma: None },
+                };
+                if keeps_entries {
+                    parser.count_value();
+                } else {
+                    entries.clear();
+                }
+                entries.push(entry);
+            }
+            Step::Skip => parser.skip_unexpected(),
+            Step::Close => {
+                if !entries.is_empty() {
+                    check_trailing_comma(parser, &gap);
+                }
+                parser.bump();
+                closed = true;
+                break;
+            }
+            Step::Abandon | Step::NextCard => {
+                match (resumed, parser.sign()) {
+                    (true, Sign::End) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
+                    (true, _) => parser.report(ProblemKind::Unexpected.at(parser.char_at(start))),
+                    (false, _) => parser.report(ProblemKind::Unclosed(bracket).at(parser.char_at(start))),
+                }
+                if matches!(step, Step::NextCard) {
+                    parser.stop_at_card();
+                }
+                break;
+            }
+        }
+    }
+    parser.leave();
+    Node { span: Span::new(start, parser.position()), value: Value::Container { bracket, entries, closed } }
+}
+
+fn container<'t>(parser: &mut Parser<'_, 't>, bracket: Bracket) -> Node<'t> {
+    parser.bump();
+    entries(parser, bracket, parser.position() - 1, None)
+}
+
+fn unopened<'t>(parser: &mut Parser<'_, 't>, bracket: Bracket) -> Node<'t> {
+    parser.report(ProblemKind::Unopened(bracket).at(parser.char_at(parser.position())));
+    entries(parser, bracket, parser.position(), None)
+}
+
+fn member<'t>(parser: &mut Parser<'_, 't>) -> Entry<'t> {
+    let scalar = parser.lexer().scalar(parser.position(), Slot::Key);
+    let has_colon = parser.lexer().colon_follows(scalar.span.end);
+    let broken = scalar.is_broken() || !has_colon;
+    let unquoted = (!scalar.quoted && has_colon).then_some(ProblemKind::Unquoted.at(scalar.span));
+    if let Some(problem) = scalar.problem.or(unquoted) {
+        parser.report(problem);
+    }
+    let mut key = Key { span: scalar.span, name: scalar.text, colon: None, broken };
+    parser.move_to(key.span.end);
+    if key.name == "id" {
+        parser.count_id();
+    }
+
+    let node = if has_colon {
+        parser.skip_trivia();
+        key.colon = Some(parser.position());
+        parser.bump();
+        member_value(parser, &key)
+    } else {
+        let next = parser.lexer().skip_spaces(parser.position());
+        let has_value = value_starts(parser, &key, next, false);
+        parser.report(ProblemKind::MissingColon { has_value }.at(key.span));
+        if has_value { member_value(parser, &key) } else { missing_value(key.span.end) }
+    };
+    Entry { key: Some(key), node, comma: None }
+}
+
+fn member_value<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Node<'t> {
+    let after_key = parser.position();
+    // Here alone, `#` starts a bare word rather than a would-be comment.
+    parser.move_to(parser.lexer().skip_spaces(after_key));
+    let line_break = parser.lexer().byte(parser.position()) != Some(b'#') && parser.skip_trivia();
+    let (lexer, at) = (parser.lexer(), parser.position());
+
+    if let Some(list) = enter_list_of_cards(parser, key) {
+        list
+    } else if parser.is_suspicious() && key.name == "effects" && lexer.owner_of_object(at) == Owner::Effect {
+        unopened(parser, Array)
+    } else if value_starts(parser, key, at, line_break) {
+        if let Sign::Open(bracket) = parser.sign() { container(parser, bracket) } else { scalar(parser) }
+    } else if key.name == "upgrade" && lexer.owner_of_members(at) == Owner::CardOrUpgrade {
+        unopened(parser, Object)
+    } else {
+        if parser.sign() != Sign::Conflict {
+            parser.report(ProblemKind::MissingValue.at(key.span));
+        }
+        missing_value(after_key)
+    }
+}
+
+/// Ends the first piece of the file if the list of cards starts here and is not empty.
+fn enter_list_of_cards<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Option<Node<'t>> {
+    let Goal::Root { cards_key_seen } = parser.goal() else { return None };
+    if parser.open().len() != 1 || !key.name.eq_ignore_ascii_case("cards") {
+        return None;
+    }
+    if cards_key_seen {
+        parser.report(ProblemKind::SecondCardsKey.at(key.span));
+        return None;
+    }
+    parser.aim_at(Goal::Root { cards_key_seen: true });
+    let start = parser.position();
+    let mut first = (parser.sign() == Sign::Open(Array)).then(|| parser.lexer().skip_trivia(start + 1))?;
+    while parser.lexer().sign(first) == Sign::Comma {
+        first = parser.lexer().skip_trivia(first + 1);
+    }
+    if matches!(parser.lexer().sign(first), Sign::Close(_) | Sign::End) {
+        return None;
+    }
+    parser.bump();
+    leading_gap(parser);
+    parser.stop_at_card();
+    let value = Value::Container { bracket: Array, entries: Vec::new(), closed: false };
+    Some(Node { span: Span::new(start, parser.position()), value })
+}
+
+fn scalar<'t>(parser: &mut Parser<'_, 't>) -> Node<'t> {
+    let scalar = parser.lexer().scalar(parser.position(), Slot::Value);
+    let (span, broken) = (scalar.span, scalar.is_broken());
+    let unquoted = (!scalar.quoted && !is_literal(&scalar.text)).then_some(ProblemKind::Unquoted.at(span));
+    if let Some(problem) = scalar.problem.or(unquoted) {
+        parser.report(problem);
+    }
+    parser.move_to(span.end);
+    let value = match scalar.text {
+        _ if broken => Value::Broken,
+        text if scalar.quoted => Value::Quoted(text),
+        text if text == "null" => Value::Null,
+        text => Value::Bare(text),
+    };
+    Node { span, value }
+}
+
+fn missing_value<'t>(at: usize) -> Node<'t> {
+    Node { span: Span::empty(at), value: Value::Broken }
+}

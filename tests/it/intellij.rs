@@ -1,0 +1,154 @@
+//! A client with the capabilities and habits that LSP4IJ's source shows. It is not IntelliJ itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::checkout::{CARDS, cards, checkout};
+use crate::support::client::{Client, Connection, after_action, list, offset, position};
+use crate::support::{BINARY, Folder, card, codes, file, upgraded_card};
+
+const OPTIONS: &str = include_str!("../../editors/intellij/initializationOptions.json");
+
+fn start(mut params: Value) -> Client {
+    let dynamic = json!({ "dynamicRegistration": true });
+    params["capabilities"] = json!({
+        "workspace": {
+            "applyEdit": true,
+            "workspaceEdit": { "documentChanges": true, "resourceOperations": ["create", "delete", "rename"] },
+            "didChangeWatchedFiles": dynamic,
+            "fileOperations": { "didRename": true },
+            "diagnostics": { "refreshSupport": true },
+        },
+        "textDocument": {
+            "diagnostic": dynamic,
+            "codeAction": { "dynamicRegistration": true, "dataSupport": true },
+            "completion": { "dynamicRegistration": true, "completionItem": { "snippetSupport": true } },
+            "formatting": dynamic,
+            "rangeFormatting": dynamic,
+            "rename": { "dynamicRegistration": true, "prepareSupport": true },
+        },
+    });
+    Client::initialize(Connection::spawn(&mut Command::new(BINARY)), params)
+}
+
+fn open(folder: &Folder, name: &str) -> (Client, String) {
+    let (mut client, uri) = (start(json!({ "clientInfo": { "name": "IntelliJ" } })), folder.uri(name));
+    client.open(&uri, &folder.read(name));
+    (client, uri)
+}
+
+/// What Alt+Enter lists: the quick fixes of a diagnostic at the caret, and the actions of other kinds.
+fn menu(client: &mut Client, uri: &str, caret: usize) -> Vec<Value> {
+    let text = client.text(uri).to_owned();
+    let at = position(&text, caret);
+    let is_at_caret = |diagnostic: &Value| {
+        (offset(&text, &diagnostic["range"]["start"])..=offset(&text, &diagnostic["range"]["end"])).contains(&caret)
+    };
+    let diagnostic = client.pull(uri).into_iter().find(is_at_caret);
+    let mut ask = |range: &Value, context: Value| {
+        list(client.request(
+            "textDocument/codeAction",
+            json!({ "textDocument": { "uri": uri }, "range": range, "context": context }),
+        ))
+    };
+    let mut menu = diagnostic.map_or(Vec::new(), |diagnostic| {
+        ask(&diagnostic["range"], json!({ "diagnostics": [diagnostic], "only": ["quickfix"], "triggerKind": 2 }))
+    });
+    let others = ask(&json!({ "start": at, "end": at }), json!({ "diagnostics": [], "triggerKind": 2 }));
+    menu.extend(others.into_iter().filter(|action| action["kind"] != "quickfix"));
+    menu
+}
+
+/// Each of `wanted` is in the menu at every third place in the last card, and nothing is there twice.
+#[track_caller]
+fn assert_everywhere(last_card: &str, wanted: &[&str]) {
+    let text = file(&[upgraded_card("first"), last_card.into()]);
+    let folder = Folder::with_cards(&text);
+    let (mut client, uri) = open(&folder, "cards.json");
+    let start = text.find(last_card.trim()).unwrap();
+    for caret in (start..=start + last_card.trim().len()).step_by(3) {
+        let menu = menu(&mut client, &uri, caret);
+        let titles: BTreeSet<&str> = menu.iter().map(|action| action["title"].as_str().unwrap()).collect();
+        assert_eq!(titles.len(), menu.len(), "twice at {caret}: {menu:#?}");
+        for id in wanted {
+            assert!(menu.iter().any(|action| action["data"]["id"] == *id), "no {id} at {caret}: {titles:?}");
+        }
+    }
+}
+
+#[test]
+fn the_scaffold_and_the_refactorings_are_anywhere_in_a_card() {
+    assert_everywhere(&card("moss_wall"), &["add-upgrade", "add-upgrade-cheaper", "remove-card"]);
+    let reworded = upgraded_card("moss_wall").replace("Gain 8 Block.", "Get 9 Block.").replace(": 8,", ": 9,");
+    assert_everywhere(&reworded, &["scaffold-again", "rewrite-text", "remove-card"]);
+    assert_everywhere(&upgraded_card("moss_wall").replace(": 5,", ": 9,"), &["update-card", "remove-card"]);
+}
+
+#[test]
+fn a_scaffold_taken_away_from_its_diagnostic_is_the_same() {
+    let folder = checkout();
+    let (mut client, uri) = open(&folder, CARDS);
+    let menu = menu(&mut client, &uri, cards().rfind("rarity").unwrap());
+    let scaffold = menu.iter().find(|action| action["data"]["id"] == "add-upgrade").unwrap();
+    assert_eq!(
+        after_action(scaffold, &uri, &cards()),
+        file(&[upgraded_card("reed_shield"), upgraded_card("moss_wall")])
+    );
+    assert_eq!(scaffold["edit"]["documentChanges"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn tab_stops_with_equal_text_stay_apart() {
+    let effects = r#""value": 2, "duration": 0 }, { "type": "HEAL", "value": 2, "duration": 0 }"#;
+    let text = file(&[card("moss_wall")])
+        .replace(r#""value": 5, "duration": 0 }"#, effects)
+        .replace("Gain 5 Block.", "Gain 2 Block. Heal 2 health.")
+        .replace(".png\"", ".png\",\n      \"upg\"");
+    let folder = Folder::with_cards(&text);
+    let mut client = start(json!({ "initializationOptions": OPTIONS.parse::<Value>().unwrap() }));
+    client.open(&folder.uri("cards.json"), &text);
+    let items = list(client.ask("completion", &folder.uri("cards.json"), "\"upg"));
+    let snippet =
+        items.iter().find(|item| item["label"] == "upgrade").unwrap()["textEdit"]["newText"].as_str().unwrap();
+
+    // A placeholder's variable is named by its text; a choice is a variable of its own.
+    let (mut variables, mut numbers) = (BTreeMap::<&str, BTreeSet<&str>>::new(), BTreeSet::new());
+    for stop in snippet.split("${").skip(1).map(|rest| rest.split('}').next().unwrap()) {
+        numbers.insert(stop.split([':', '|']).next().unwrap());
+        if let Some((number, text)) = stop.split_once(':') {
+            variables.entry(text).or_default().insert(number);
+        }
+    }
+    assert!(numbers.len() == 2 && variables == BTreeMap::from([("3", BTreeSet::from(["1"]))]), "{snippet}");
+}
+
+#[test]
+fn formatting_and_renaming_are_claimed_for_the_cards_alone() {
+    let (mut client, _) = open(&checkout(), CARDS);
+    for provider in ["documentFormattingProvider", "documentRangeFormattingProvider", "renameProvider"] {
+        assert_eq!(client.server[provider], Value::Null);
+    }
+    let request = client.wait_for(|message| message["method"] == "client/registerCapability");
+    let registrations = request["params"]["registrations"].as_array().unwrap();
+    for method in ["textDocument/formatting", "textDocument/rangeFormatting", "textDocument/rename"] {
+        let registration = registrations.iter().find(|registration| registration["method"] == method).unwrap();
+        assert_eq!(registration["registerOptions"]["documentSelector"], json!([{ "pattern": "**/cards.json" }]));
+    }
+}
+
+#[test]
+fn a_picture_that_is_renamed_in_the_ide_is_missed_at_once() {
+    let folder = checkout();
+    let (mut client, uri) = open(&folder, CARDS);
+    assert!(client.server["workspace"]["fileOperations"]["didRename"].is_object());
+    assert!(!codes(&client.pull(&uri)).contains(&"artwork-missing"));
+    let [old, new] = ["moss_wall", "other"].map(|name| format!("core/assets/images/cards/{name}.png"));
+    std::fs::rename(folder.path(&old), folder.path(&new)).unwrap();
+    client.notify(
+        "workspace/didRenameFiles",
+        json!({ "files": [{ "oldUri": folder.uri(&old), "newUri": folder.uri(&new) }] }),
+    );
+    assert!(codes(&client.pull(&uri)).contains(&"artwork-missing"));
+}
