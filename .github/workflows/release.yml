@@ -7,64 +7,75 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
+  test:
+    uses: ./.github/workflows/test.yml
+
   build:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { platform: linux-x64, runner: ubuntu-22.04 }
-          - { platform: linux-arm64, runner: ubuntu-22.04-arm }
-          - { platform: win32-x64, runner: windows-latest, extension: .exe }
-          - { platform: win32-arm64, runner: windows-11-arm, extension: .exe }
-          - { platform: darwin-x64, runner: macos-15-intel }
-          - { platform: darwin-arm64, runner: macos-latest }
+          - { platform: linux-x64, target: x86_64-unknown-linux-musl, runner: ubuntu-24.04 }
+          - { platform: linux-arm64, target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm }
+          - { platform: win32-x64, target: x86_64-pc-windows-msvc, runner: windows-latest, extension: .exe }
+          - { platform: win32-arm64, target: aarch64-pc-windows-msvc, runner: windows-11-arm, extension: .exe }
+          - { platform: darwin-x64, target: x86_64-apple-darwin, runner: macos-15-intel }
+          - { platform: darwin-arm64, target: aarch64-apple-darwin, runner: macos-latest }
     runs-on: ${{ matrix.runner }}
-    defaults:
-      run:
-        shell: bash
     env:
-      PLATFORM: ${{ matrix.platform }}
-      PROGRAM: cards-lsp${{ matrix.extension }}
+      TARGET: ${{ matrix.target }}
+      PROGRAM: target/${{ matrix.target }}/release/cards-lsp${{ matrix.extension }}
+      CC_x86_64_unknown_linux_musl: musl-gcc
+      CC_aarch64_unknown_linux_musl: musl-gcc
+      # GCC's helpers for atomics need glibc.
+      CFLAGS_aarch64_unknown_linux_musl: -mno-outline-atomics
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
+      - uses: actions/checkout@v6
       - uses: dtolnay/rust-toolchain@stable
+        with:
+          targets: ${{ matrix.target }}
+      - name: Install musl
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
       - name: Link the C runtime in, so that users need install nothing
         if: runner.os == 'Windows'
         run: echo "RUSTFLAGS=-C target-feature=+crt-static" >> "$GITHUB_ENV"
-      - name: Build and try the program
+      - run: cargo build --release --locked --target "$TARGET"
+      - name: Try the program, whose version must be the tag's
         run: |
-          cargo build --release --locked
-          "target/release/$PROGRAM" report examples/cards.json
-      - name: Pack it alone and in the extension
-        run: |
-          node editors/vscode/package.mjs "$PLATFORM" "target/release/$PROGRAM"
-          if [[ $PLATFORM == win32-* ]]; then
-            7z a "cards-lsp-$PLATFORM.zip" "./target/release/$PROGRAM" LICENSE
-          else
-            tar -czf "cards-lsp-$PLATFORM.tar.gz" LICENSE -C target/release "$PROGRAM"
-          fi
-      - uses: actions/upload-artifact@v4
+          test "$("$PROGRAM" --version)" = "cards-lsp ${GITHUB_REF_NAME#v}"
+          "$PROGRAM" report examples/cards.json
+      - name: See that it is static
+        if: runner.os == 'Linux'
+        run: file "$PROGRAM" | grep -E 'statically linked|static-pie linked'
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
-          path: cards-lsp-${{ matrix.platform }}.*
+          path: ${{ env.PROGRAM }}
           if-no-files-found: error
 
   publish:
-    needs: build
+    needs: [test, build]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
-          merge-multiple: true
+          node-version: 24
+      - uses: dtolnay/rust-toolchain@stable
+      - uses: actions/download-artifact@v8
+        with:
+          path: target/programs
+      - run: tools/release target/programs target/dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - run: tools/action/test target/dist
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: |
-          sha256sum cards-lsp-* > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes cards-lsp-* SHA256SUMS
+        run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes target/dist/*

@@ -4,13 +4,19 @@ import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 
+import { bundledProgram, lastingCopy } from "./bundled";
+
 const PROBE_TIMEOUT_MS = 10_000;
 
-/** The program to run. In Restricted Mode, VS Code itself hides a workspace's setting. */
+function pathSetting(): string {
+  return vscode.workspace.getConfiguration("cards-lsp").get("server.path", "").trim();
+}
+
+/** The program to run. It fails if the package has none for this machine. In Restricted Mode, VS Code itself hides a workspace's setting. */
 export function serverCommand(context: vscode.ExtensionContext): string {
-  const setting = vscode.workspace.getConfiguration("cards-lsp").get("server.path", "").trim();
+  const setting = pathSetting();
   if (setting === "") {
-    return context.asAbsolutePath(path.join("server", process.platform === "win32" ? "cards-lsp.exe" : "cards-lsp"));
+    return bundledProgram(context.extensionPath);
   }
   if (path.basename(setting) === setting) {
     return setting;
@@ -21,6 +27,12 @@ export function serverCommand(context: vscode.ExtensionContext): string {
   // A relative path must not run a program out of a folder that the user does not trust.
   const folder = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0]?.uri.fsPath : undefined;
   return path.resolve(folder ?? homedir(), setting);
+}
+
+/** The same program, at a path that terminals and git can keep. */
+export async function lastingCommand(context: vscode.ExtensionContext): Promise<string> {
+  const command = serverCommand(context);
+  return pathSetting() === "" ? lastingCopy(command, path.join(context.globalStorageUri.fsPath, "bin")) : command;
 }
 
 /** Fails with the cause, where the language client would only say that it lost its connection. */

@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
 
 import { Catalogues } from "./catalogue";
+import { setUpGit } from "./git-setup";
 import { Habits } from "./habits";
 import { Language } from "./language";
 import { MarkdownPanel } from "./markdown-panel";
 import { Server } from "./server";
 import { Status } from "./status";
+import { offerInTerminals } from "./terminals";
 
 let server: Server | undefined;
 
@@ -26,20 +28,21 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     status,
     habits,
     ...Object.entries(views).flatMap(([command, view]) => [view, vscode.commands.registerCommand(command, () => view.show())]),
+    vscode.commands.registerCommand("cards-lsp.setUpGit", () => void setUpGit(context)),
     vscode.commands.registerCommand("cards-lsp.restart", () => current.restart()),
     vscode.commands.registerCommand("cards-lsp.showLog", () => {
       log.show();
     }),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => current.restart()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => Promise.all([current.restart(), offerInTerminals(context, log)])),
     vscode.workspace.onDidOpenTextDocument(() => Promise.all([language.update(), current.startIfNeeded()])),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (event.affectsConfiguration("cards-lsp.server.path") || event.affectsConfiguration("cards-lsp.enable")) {
         await language.update();
-        await current.restart();
+        await Promise.all([current.restart(), offerInTerminals(context, log)]);
       }
     }),
   );
-  await Promise.all([language.update(), current.startIfNeeded()]);
+  await Promise.all([language.update(), current.startIfNeeded(), offerInTerminals(context, log)]);
 }
 
 export function deactivate(): Promise<void> | undefined {

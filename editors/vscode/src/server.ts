@@ -63,11 +63,12 @@ export class Server {
       this.status.setState("off");
       return;
     }
-    const command = serverCommand(this.context);
+    let command: string | undefined;
     // Windows looks for a program in the working folder first, so that must not be the workspace.
     const cwd = this.context.extensionPath;
     this.status.setState("starting");
     try {
+      command = serverCommand(this.context);
       this.log.info(`Starting ${await probe(command, cwd)} from ${command}`);
       this.client = this.createClient(command, cwd);
       await this.client.start();
@@ -102,10 +103,10 @@ export class Server {
     return client;
   }
 
-  private async reportFailure(command: string, error: unknown): Promise<void> {
+  private async reportFailure(command: string | undefined, error: unknown): Promise<void> {
     const isMissing = error instanceof Error && "code" in error && error.code === "ENOENT";
     const cause = isMissing ? "there is no such program" : error instanceof Error ? error.message : String(error);
-    const what = `The cards server could not start from ${command}`;
+    const what = `The cards server could not start${command === undefined ? "" : ` from ${command}`}`;
     this.log.error(`${what}: ${cause}`);
     const choice = await complain(what, cause, "Open Settings", "Show Log");
     if (choice === "Open Settings") {

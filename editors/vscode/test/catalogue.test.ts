@@ -9,6 +9,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 
+import { bundledProgram } from "../src/bundled";
 import { launchBrowser } from "./browser";
 import { DECK, deckFiles, HOSTILE } from "./deck";
 import { write } from "./editor";
@@ -19,7 +20,7 @@ async function withPage(isHostile: boolean, steps: (page: Page) => Promise<void>
     write(path.join(folder, name), content);
   }
   const file = path.join(folder, "catalogue.html");
-  write(file, execFileSync("server/cards-lsp", ["list", "--format", "html", folder]));
+  write(file, execFileSync(bundledProgram("."), ["list", "--format", "html", folder]));
   fs.rmSync(path.join(folder, "assets"), { recursive: true });
   const browser = await launchBrowser();
   try {

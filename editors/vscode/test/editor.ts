@@ -167,6 +167,7 @@ export class Editor {
   }
 
   async command(title: string) {
+    await this.see(".explorer-folders-view .monaco-list-row");
     await this.pick("F1", title, title);
   }
 

@@ -3,10 +3,14 @@ import { crc32, deflateSync } from "node:zlib";
 /** Hills under a pale sky. Each `variety` has its own shape and tint. */
 export function picture(variety = 0): Buffer {
   const [width, height] = [1024, 768];
+  const horizon = Array.from({ length: width }, (_, x) => 420 + 90 * Math.sin(x / (130 + 25 * variety) + 2 * variety));
   const rows = Array.from({ length: height }, (_, y) => {
-    const colour = (x: number) =>
-      y > 420 + 90 * Math.sin(x / (130 + 25 * variety) + 2 * variety) ? [50 + ((variety * 47) % 110), 150 - y / 12, 70] : [120 + y / 6, 180 - ((variety * 23) % 60), 210];
-    return Buffer.from([0, ...Array.from({ length: width }, (_, x) => colour(x)).flat()]);
+    const [hill, sky] = [[50 + ((variety * 47) % 110), 150 - y / 12, 70], [120 + y / 6, 180 - ((variety * 23) % 60), 210]];
+    const row = Buffer.alloc(1 + 3 * width);
+    horizon.forEach((level, x) => {
+      row.set(y > level ? hill : sky, 1 + 3 * x);
+    });
+    return row;
   });
   const number = (value: number) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
   const chunk = (kind: string, data: Buffer) => {
