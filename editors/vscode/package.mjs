@@ -44,7 +44,9 @@ function findServers() {
 }
 
 const servers = findServers();
-rmSync(join(extension, "server"), { recursive: true, force: true });
+for (const old of ["server", "dist"]) {
+  rmSync(join(extension, old), { recursive: true, force: true });
+}
 for (const [platform, server] of servers) {
   // Node calls Alpine Linux too.
   const folder = join(extension, "server", platform.replace("alpine", "linux"));

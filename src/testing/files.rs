@@ -16,8 +16,9 @@ const FLAVOUR: &[&str] = &[
     "\u{2028}Two lines\nof lore /* here. ",
 ];
 
-/// Seeded, so that every run tries the same cases.
+/// Seeded, so that every run tries the same cases. None is about the system, so Windows, where they are slow, gets a sample.
 pub fn config(cases: u32) -> ProptestConfig {
+    let cases = if cfg!(windows) { cases.div_ceil(5) } else { cases };
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..ProptestConfig::default() }
 }
 

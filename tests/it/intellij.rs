@@ -81,7 +81,7 @@ fn assert_everywhere(last_card: &str, wanted: &[&str]) {
 #[test]
 fn the_scaffold_and_the_refactorings_are_anywhere_in_a_card() {
     assert_everywhere(&card("moss_wall"), &["add-upgrade", "add-upgrade-cheaper", "remove-card"]);
-    let reworded = upgraded_card("moss_wall").replace("Gain 8 Block.", "Get 9 Block.").replace(": 8,", ": 9,");
+    let reworded = upgraded_card("moss_wall").replace("Gain 8 Block.", "Gain 9 block.").replace(": 8,", ": 9,");
     assert_everywhere(&reworded, &["scaffold-again", "rewrite-text", "remove-card"]);
     assert_everywhere(&upgraded_card("moss_wall").replace(": 5,", ": 9,"), &["update-card", "remove-card"]);
 }

@@ -121,7 +121,7 @@ fn private_and_inherited_fields_are_keys() {
 fn names_from_the_config_stay_text_in_the_terminal() {
     let folder = Folder::with_cards(clean().replace("COMMON", "EPIC"));
     folder.write("cards-lsp.json", r#"{ "vocabulary": { "rarities": ["EPIC\u001b[2J"] } }"#);
-    let run = folder.run_command(Command::new("env").args(["CLICOLOR_FORCE=1", BINARY, "check"]), "");
+    let run = folder.run_command(Command::new(BINARY).arg("check").env("CLICOLOR_FORCE", "1"), "");
     assert!(run.stdout.contains("`EPIC\\u001B[2J`") && !run.stdout.contains("\u{1b}[2J"), "{}", run.stdout);
 }
 

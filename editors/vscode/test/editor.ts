@@ -10,6 +10,7 @@ import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
 import { find, launchBrowser, ROOT } from "./browser";
 
 export { ROOT };
+const VSIX = path.join(ROOT, "cards-lsp.vsix");
 const TIMEOUT_MS = 60_000;
 const KEYSTROKE_MS = 70;
 
@@ -58,9 +59,13 @@ function startCodeServer(home: string, restricted: boolean): ChildProcess {
   const program = find("code-server");
   // It needs its own Node first on PATH. The extension must work with no cards-lsp there.
   const env = { HOME: home, PATH: `${path.dirname(program)}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
-  const profile = ["--user-data-dir", `${home}/data`, "--extensions-dir", `${home}/extensions`];
+  // Each build is installed once, for all the tests.
+  const extensions = path.resolve("dist/extensions", String(fs.statSync(VSIX).mtimeMs));
+  const profile = ["--user-data-dir", `${home}/data`, "--extensions-dir", extensions];
   const common = [...profile, "--disable-telemetry", "--disable-update-check"];
-  execFileSync(program, [...common, "--install-extension", path.join(ROOT, "cards-lsp.vsix")], { env });
+  if (!fs.existsSync(path.join(extensions, "extensions.json"))) {
+    execFileSync(program, [...common, "--install-extension", VSIX], { env });
+  }
   const serve = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-getting-started-override", "--disable-proxy"];
   const trust = restricted ? [] : ["--disable-workspace-trust"];
   return spawn(program, [...common, ...serve, ...trust], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });

@@ -125,7 +125,10 @@ impl Folder {
         // Neither the tester's git settings nor a repository above the temporary folder have a say.
         piped.env("GIT_CONFIG_GLOBAL", self.path("no-config")).env("GIT_CONFIG_NOSYSTEM", "1");
         piped.env("GIT_CEILING_DIRECTORIES", self.root.parent().unwrap()).env_remove("GIT_INDEX_FILE");
-        let mut child = piped.env_remove("CLICOLOR_FORCE").env_remove("GIT_DIR").spawn().unwrap();
+        if piped.get_envs().all(|(name, _)| name != "CLICOLOR_FORCE") {
+            piped.env_remove("CLICOLOR_FORCE");
+        }
+        let mut child = piped.env_remove("GIT_DIR").spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
