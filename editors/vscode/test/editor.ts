@@ -103,7 +103,8 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
     if (server.pid !== undefined) {
       process.kill(-server.pid, "SIGKILL");
     }
-    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    // A shell that is ending may still write its history.
+    await fs.promises.rm(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
@@ -172,7 +173,6 @@ export class Editor {
   }
 
   async command(title: string) {
-    await this.see(".explorer-folders-view .monaco-list-row");
     await this.pick("F1", title, title);
   }
 

@@ -39,6 +39,8 @@ void test("terminals have the program, and one command sets up git beside anothe
     write(path.join(folder, hook), theirs);
   };
   return withEditor({ files: deckFiles(false), prepare }, async (editor) => {
+    await editor.open(CARDS);
+    await editor.status("Cards: built-in");
     await editor.command("Cards: Set Up Git Hook and Merge Driver");
     await editor.see(".notification-list-item", /Left .*pre-commit alone/);
     await editor.screenshot("other-hook");
@@ -47,6 +49,7 @@ void test("terminals have the program, and one command sets up git beside anothe
     assert.equal(editor.read(hook), theirs);
 
     fs.rmSync(path.join(editor.workspace, hook));
+    await editor.command("View: Close All Editors");
     await editor.command("Cards: Set Up Git Hook and Merge Driver");
     await editor.see(".notification-list-item", "The pre-commit hook checks the cards");
     assert.match(editor.read(".git/config"), /program = .*globalStorage/);

@@ -16,7 +16,8 @@ void test("a server that cannot start is reported, and starts once the setting i
     await editor.writeUntil(SETTINGS, "{}", editor.problems(1, 0));
     await editor.command("Cards: Restart Server");
     await editor.command("Cards: Show Log");
-    await editor.page.locator(".panel .view-line", { hasText: /Starting\scards-lsp/ }).nth(1).waitFor();
+    await editor.see(".panel .view-lines", /process\sexited/);
+    await editor.see(".panel .view-lines", /Starting\scards-lsp/);
     await editor.problems(1, 0);
   }));
 
