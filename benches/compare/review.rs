@@ -9,6 +9,7 @@ use crate::files::{self, Flaw};
 use crate::milliseconds;
 use crate::session::median;
 
+const ROUNDS: usize = 9;
 const FILE: &str = "cards.json";
 const COMMANDS: [&str; 7] =
     ["check", "changes", "changes --format markdown", "list", "list --format csv", "list --format html", "merge"];
@@ -45,26 +46,22 @@ fn measure(cards: usize) -> Vec<Duration> {
     git(root, "checkout -b theirs");
     commit(&theirs);
     git(root, "checkout main");
-    fs::write(&file, &ours).unwrap();
+    commit(&ours);
+    git(root, "merge theirs");
+    let conflicted = fs::read_to_string(&file).unwrap();
+    assert!(conflicted.contains("<<<<<<<"));
 
     let time = |command: &str| {
+        fs::write(&file, if command == "merge" { &conflicted } else { &theirs }).unwrap();
         let started = Instant::now();
         let run =
             Command::new(env!("CARGO_BIN_EXE_cards-lsp")).args(command.split(' ')).current_dir(root).output().unwrap();
         assert!(run.status.success(), "{command}: {}", String::from_utf8_lossy(&run.stderr));
         started.elapsed()
     };
-    let mut times: Vec<Duration> =
-        COMMANDS[..COMMANDS.len() - 1].iter().map(|command| median((0..5).map(|_| time(command)))).collect();
-    commit(&ours);
-    git(root, "merge theirs");
-    let conflicted = fs::read_to_string(&file).unwrap();
-    assert!(conflicted.contains("<<<<<<<"));
-    times.push(median((0..5).map(|_| {
-        fs::write(&file, &conflicted).unwrap();
-        time("merge")
-    })));
-    times
+    // By turns, so that a slow spell of the machine meets every command alike.
+    let rounds = [(); ROUNDS].map(|()| COMMANDS.map(time));
+    (0..COMMANDS.len()).map(|command| median(rounds.iter().map(|round| round[command]))).collect()
 }
 
 fn git(root: &Path, arguments: &str) {

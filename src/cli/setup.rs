@@ -17,14 +17,6 @@ pub fn run(file: &OneFile) -> Result<ExitCode> {
     let program = std::env::current_exe().context("cannot tell where this program is")?;
 
     let hook = set_up_hook(&repository, &program)?;
-    note(&match &hook {
-        Hook::Ours => "The pre-commit hook checks the cards.".into(),
-        Hook::LeftAlone(path) => format!(
-            "Left {} alone, since it is another hook or a shared one. To check the cards, add this line near its top: {HOOK_LINE}",
-            name_of(&from_working_folder(path))
-        ),
-    });
-
     let lists = file.facts.list_files().map(|list| list.path.as_path());
     let driven = set_up_driver(&repository, [cards].into_iter().chain(lists))?;
     let own = driven.iter().filter(|file| file.other_driver.is_none()).count();
@@ -34,5 +26,13 @@ pub fn run(file: &OneFile) -> Result<ExitCode> {
             note(&format!("Left {name} alone, since its `merge` attribute is already {other}."));
         }
     }
+    // Last, so that nothing seems to belong to the line that it may end with.
+    note(&match &hook {
+        Hook::Ours => "The pre-commit hook checks the cards.".into(),
+        Hook::LeftAlone(path) => format!(
+            "Left {} alone, since it is another hook or a shared one. To check the cards, add this line near its top: {HOOK_LINE}",
+            name_of(&from_working_folder(path))
+        ),
+    });
     Ok(status(matches!(hook, Hook::LeftAlone(_)) || own < driven.len()))
 }

@@ -4,12 +4,17 @@ use super::json::merge_json;
 use super::markers::Labels;
 use super::versions::Versions;
 use crate::java::{IdCall, as_json_array, claims, id_calls, replace_expressions};
-use crate::syntax::{Edit, apply_edits};
+use crate::syntax::{Edit, apply_edits, read_json};
 
 /// The three texts with each list that both sides changed merged alike in all, or nothing if there is no such
-/// list. `card_count` is how many cards the merge has, where that is known. The error names a version that does not compile.
-pub fn align_java(texts: Versions<&str>, card_count: Option<usize>) -> Result<Option<Versions<String>>, &'static str> {
+/// list. `card_count` is how many cards the merge has, where that is known; else the file's set of all ids tells.
+/// The error names a version that does not compile.
+pub fn align_java(
+    texts: Versions<&str>,
+    mut card_count: Option<usize>,
+) -> Result<Option<Versions<String>>, &'static str> {
     let calls = texts.try_map(|text, version| id_calls(text).ok_or(version))?;
+    let claims = texts.map(|text| claims("Test.java", text).unwrap_or_default());
     let mut edits: Versions<Vec<Edit>> = texts.map(|_| Vec::new());
     for call in &calls.ours {
         let twin = |calls: &[IdCall]| calls.iter().find(|other| other.place == call.place).map(|other| other.arguments);
@@ -18,13 +23,16 @@ pub fn align_java(texts: Versions<&str>, card_count: Option<usize>) -> Result<Op
         if arrays.changed_side().is_none()
             && let Ok(merged) = merge_json(arrays.as_ref().map(String::as_str), &Labels::like(""))
         {
+            if claims.ours.id_sets.iter().any(|set| set.arguments == call.arguments) {
+                card_count = card_count.or_else(|| Some(read_json(&merged.text).node?.entries().len()));
+            }
             let arguments = format!("({})", &merged.text[1..merged.text.len() - 1]);
             edits =
                 edits.zip(spans).map(|(edits, span)| [edits, vec![Edit::replace(span, arguments.as_str())]].concat());
         }
     }
     if let Some(count) = card_count {
-        let counts = texts.map(|text| claims("Test.java", text).map(|claims| claims.counts).unwrap_or_default());
+        let counts = claims.map(|claims| claims.counts);
         let values = counts.as_ref().map(|counts| counts.iter().map(|count| &count.value).collect::<Vec<_>>());
         // Two sides that each add a card agree on a number, and both are wrong.
         if values.ours != values.base && values.theirs != values.base {

@@ -22,12 +22,23 @@ pub fn pair<'c, 't>(
     parts: Versions<Option<Part<'t>>>,
     containers: Versions<&'c Container<'t>>,
 ) -> Option<Vec<Row<'c, 't>>> {
+    if have_the_same_keys(containers) {
+        let row = |index: usize| containers.map(|container| container.items.get(index));
+        return Some((0..containers.base.items.len()).map(row).collect());
+    }
     let identities = identify(parts, containers)?;
     let items = identities.as_ref().zip(containers).map(|(identities, container)| {
         identities.iter().copied().zip(&container.items).collect::<HashMap<Identity<'_>, &Item<'_>>>()
     });
     let row = |identity: Identity<'t>| items.as_ref().map(|items| items.get(&identity).copied());
     Some(order(&identities).into_iter().map(row).collect())
+}
+
+/// Nearly every object does, and then needs no search.
+fn have_the_same_keys(containers: Versions<&Container<'_>>) -> bool {
+    let keys = containers.map(|container| container.items.iter().map(|item| item.key));
+    let is_object = containers.base.items.first().is_some_and(|item| !item.key.is_empty());
+    is_object && keys.base.clone().eq(keys.ours) && keys.base.eq(keys.theirs)
 }
 
 fn identify<'t>(

@@ -50,6 +50,10 @@ pub fn ends_in_line_comment(trivia: &str) -> bool {
 
 /// The offset of the first of these signs outside a comment.
 pub fn find(trivia: &str, signs: &[char]) -> Option<usize> {
+    let first = trivia.bytes().position(|byte| byte == b'/' || signs.contains(&char::from(byte)))?;
+    if !trivia[first..].starts_with('/') {
+        return Some(first);
+    }
     let mut at = 0;
     for comment in comment_spans(trivia) {
         if let Some(found) = trivia[at..comment.start].find(signs) {

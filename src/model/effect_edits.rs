@@ -35,7 +35,9 @@ pub struct Pairing<'c, 'a> {
 
 impl<'c, 'a> Pairing<'c, 'a> {
     pub fn of(base: &'c Version<'a>, upgrade: &'c Version<'a>) -> Option<Self> {
-        (base.effects().len().max(upgrade.effects().len()) <= MAX_PAIRED && !base.effects().is_empty()).then_some(())?;
+        if base.effects().is_empty() || base.effects().len().max(upgrade.effects().len()) > MAX_PAIRED {
+            return None;
+        }
         let mut surplus: Vec<&Effect<'_>> = upgrade.effects().iter().collect();
         let partner = |effect: &Effect<'_>| {
             surplus.iter().position(|other| other.kind == effect.kind).map(|found| surplus.remove(found))

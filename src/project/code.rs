@@ -168,7 +168,12 @@ impl Disk {
     fn covers(&self, path: &Path) -> bool {
         // The cards are no code, and neither are the tests' fixtures.
         let is_code = match path.extension().and_then(|ending| ending.to_str()) {
-            Some("json") => !path.ends_with(CARDS_FILE) && path.ancestors().any(|folder| folder.ends_with("configs")),
+            Some("json") => {
+                !path.ends_with(CARDS_FILE)
+                    && path
+                        .ancestors()
+                        .any(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("configs")))
+            }
             ending => ending == Some("java"),
         };
         is_code && self.roots.iter().any(|root| path.starts_with(root))

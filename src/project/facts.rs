@@ -108,7 +108,9 @@ impl Facts {
                 == (&old.enforcers, &old.artwork, &old.glyphs, &old.unseen);
         let mut cards = is_alike_for_all.then(|| self.expectations.repinned(&old.expectations))?;
         for kind in [ListKind::Pending, ListKind::Pool, ListKind::AllIds] {
-            (self.lists(kind).count() == old.lists(kind).count()).then_some(())?;
+            if self.lists(kind).count() != old.lists(kind).count() {
+                return None;
+            }
             for (new, old) in self.lists(kind).zip(old.lists(kind)) {
                 cards.extend(new.difference(old)?);
             }

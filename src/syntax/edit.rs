@@ -2,7 +2,7 @@
 
 use super::layout::own_line_indent;
 use super::lexer::{Lexer, Sign, Trivia};
-use super::scalar::Slot;
+use super::scalar::ScalarRole;
 use super::{Draft, Entry, Node, Snippet, Span, Style, indent_at, line_end_of};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,8 +145,8 @@ fn comments_as_prefix(text: &str, span: Span) -> String {
                 end
             }
             (None, Sign::Scalar) => {
-                let place = if lexer.key_at(at).is_some() { Slot::Key } else { Slot::Value };
-                lexer.scalar(at, place).span.end
+                let role = if lexer.key_at(at).is_some() { ScalarRole::Key } else { ScalarRole::Value };
+                lexer.scalar(at, role).span.end
             }
             (None, _) => at + 1,
         };

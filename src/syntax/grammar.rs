@@ -6,7 +6,7 @@ use super::keys::Owner;
 use super::lexer::Sign;
 use super::parser::{Goal, Parser};
 use super::recovery::{Step, step_in_array, step_in_object, value_starts};
-use super::scalar::{Slot, is_literal};
+use super::scalar::{ScalarRole, is_literal};
 use super::{Entry, Key, Node, ProblemKind, Span, Value};
 
 /// Reads the value that starts here, where `"key":` stands for an object without its `{`.
@@ -98,7 +98,7 @@ fn unopened<'t>(parser: &mut Parser<'_, 't>, bracket: Bracket) -> Node<'t> {
 }
 
 fn member<'t>(parser: &mut Parser<'_, 't>) -> Entry<'t> {
-    let scalar = parser.lexer().scalar(parser.position(), Slot::Key);
+    let scalar = parser.lexer().scalar(parser.position(), ScalarRole::Key);
     let has_colon = parser.lexer().colon_follows(scalar.span.end);
     let broken = scalar.is_broken() || !has_colon;
     let unquoted = (!scalar.quoted && has_colon).then_some(ProblemKind::Unquoted.at(scalar.span));
@@ -175,7 +175,7 @@ fn enter_list_of_cards<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Option
 }
 
 fn scalar<'t>(parser: &mut Parser<'_, 't>) -> Node<'t> {
-    let scalar = parser.lexer().scalar(parser.position(), Slot::Value);
+    let scalar = parser.lexer().scalar(parser.position(), ScalarRole::Value);
     let (span, broken) = (scalar.span, scalar.is_broken());
     let unquoted = (!scalar.quoted && !is_literal(&scalar.text)).then_some(ProblemKind::Unquoted.at(span));
     if let Some(problem) = scalar.problem.or(unquoted) {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use super::Bracket::{Array, Object};
 use super::keys::Owner;
 use super::lexer::{Lexer, Sign};
-use super::scalar::Slot;
+use super::scalar::ScalarRole;
 
 /// How many tokens the search for an object's `id` looks at. A large card has about 150.
 const SKIM_TOKENS: usize = 400;
@@ -20,7 +20,7 @@ impl<'t> Lexer<'t> {
         if self.sign(at) != Sign::Scalar {
             return None;
         }
-        let key = self.scalar(at, Slot::Key);
+        let key = self.scalar(at, ScalarRole::Key);
         let colon = self.skip_trivia(key.span.end);
         (self.byte(colon) == Some(b':')).then_some((key.text, colon + 1))
     }
@@ -66,10 +66,10 @@ impl<'t> Lexer<'t> {
                 }
                 Sign::Comma if depth > 0 => at + 1,
                 Sign::Scalar => match self.key_at(at) {
-                    _ if depth == 0 => self.scalar(at, Slot::Value).span.end,
+                    _ if depth == 0 => self.scalar(at, ScalarRole::Value).span.end,
                     Some((key, _)) if key == "id" => return None,
                     Some((_, after_colon)) => after_colon,
-                    None => self.scalar(at, Slot::Value).span.end,
+                    None => self.scalar(at, ScalarRole::Value).span.end,
                 },
                 _ => return None,
             };
@@ -102,7 +102,7 @@ impl<'t> Lexer<'t> {
                     at = match self.key_at(at) {
                         Some((key, _)) if depth == 1 && key == "id" => return true,
                         Some((_, after_colon)) => after_colon,
-                        None => self.scalar(at, Slot::Value).span.end,
+                        None => self.scalar(at, ScalarRole::Value).span.end,
                     } - 1;
                 }
                 _ => {}

@@ -6,7 +6,7 @@ use super::grammar::{element, entries};
 use super::lexer::{Lexer, Sign};
 use super::limits::MAX_TREE_VALUES;
 use super::parser::{Goal, Notes, Parser, Stop};
-use super::scalar::Slot;
+use super::scalar::ScalarRole;
 use super::{KeyOwners, Node, Problem, ProblemKind, Span, Value};
 
 /// A stretch of the file. Its spans count from its own start.
@@ -116,7 +116,7 @@ fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
 
 /// Text such as the fence of a Markdown block that was pasted along.
 fn word_before_root(lexer: &Lexer<'_>, at: usize) -> Option<Span> {
-    let word = lexer.scalar(at, Slot::Key).span;
+    let word = lexer.scalar(at, ScalarRole::Key).span;
     matches!(lexer.sign(lexer.skip_trivia(word.end)), Sign::Open(_)).then_some(word)
 }
 
@@ -152,7 +152,7 @@ fn read_after_root(parser: &mut Parser<'_, '_>) {
                 parser.skip_unexpected();
                 continue;
             }
-            Sign::Scalar => (Sign::Scalar, lexer.scalar(at, Slot::Key).span.end),
+            Sign::Scalar => (Sign::Scalar, lexer.scalar(at, ScalarRole::Key).span.end),
             sign => (sign, at + 1),
         };
         if sign == Sign::Open(Object) && parser.goal() != Goal::Json && lexer.owner_of_object(at).may_be_card() {

@@ -19,7 +19,7 @@ const IN_STRING_STOPS: [bool; 256] = {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slot {
+pub enum ScalarRole {
     Key,
     Value,
 }
@@ -39,11 +39,11 @@ impl Scalar<'_> {
 
 impl<'t> Lexer<'t> {
     /// Reads at least one character.
-    pub fn scalar(&self, at: usize, place: Slot) -> Scalar<'t> {
-        match (self.byte(at), place) {
-            (Some(b'"'), _) => self.string(at, place),
-            (_, Slot::Key) => self.bare_key(at),
-            (_, Slot::Value) => self.bare_value(at),
+    pub fn scalar(&self, at: usize, role: ScalarRole) -> Scalar<'t> {
+        match (self.byte(at), role) {
+            (Some(b'"'), _) => self.string(at, role),
+            (_, ScalarRole::Key) => self.bare_key(at),
+            (_, ScalarRole::Value) => self.bare_value(at),
         }
     }
 
@@ -51,11 +51,11 @@ impl<'t> Lexer<'t> {
         self.byte(self.skip_trivia(at)) == Some(b':')
     }
 
-    fn string(&self, start: usize, place: Slot) -> Scalar<'t> {
+    fn string(&self, start: usize, role: ScalarRole) -> Scalar<'t> {
         let stop = self.string_stop(start + 1, usize::MAX);
         let closed = self.byte(stop) == Some(b'"');
         let content = &self.text[start + 1..stop];
-        if place == Slot::Key {
+        if role == ScalarRole::Key {
             if closed && self.colon_follows(stop + 1) {
                 return self.closed_string(start, stop);
             }
@@ -68,14 +68,14 @@ impl<'t> Lexer<'t> {
         }
         if !closed {
             return match self.closing_quote_on_later_line(stop) {
-                Some(quote) if place == Slot::Value => self.closed_string(start, quote),
+                Some(quote) if role == ScalarRole::Value => self.closed_string(start, quote),
                 _ => self.unclosed_string(start, stop),
             };
         }
         if self.opens_key(stop) {
             return self.unclosed_string(start, stop);
         }
-        if place == Slot::Value
+        if role == ScalarRole::Value
             && let Some(quote) = self.closing_quote_after_inner_ones(stop)
         {
             return self.broken(Span::new(start, quote + 1), ProblemKind::InnerQuote);

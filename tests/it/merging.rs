@@ -173,6 +173,18 @@ fn the_driver_writes_to_our_file_and_tells_the_outcome() {
     );
 }
 
+#[test]
+fn the_driver_counts_the_cards_by_a_tests_own_set_of_ids() {
+    let (game, roster) = (game(), test_class("RosterTest"));
+    let with = |ids: &str, count: &str| {
+        game.read(&roster).replacen("\"fern_cloak\");", &format!("\"fern_cloak\"{ids});"), 1).replace("(9,", count)
+    };
+    game.write("ours", with(",\n          \"rush\"", "(10,"));
+    game.write("theirs", with(",\n          \"sedge\"", "(10,"));
+    assert_eq!(game.run(&["merge", "--driver", &roster, "ours", "theirs"]).status, 0);
+    assert_eq!(game.read("ours"), with(",\n          \"rush\",\n          \"sedge\"", "(11,"));
+}
+
 fn merge_action(folder: &Folder, name: &str, options: Value) -> Value {
     let connection = Connection::spawn(&mut Command::new(BINARY));
     let mut client = Client::initialize(

@@ -9,7 +9,7 @@ use crate::model::{DurationRule, Quantity};
 
 /// An effect that may last, and the word that names it.
 #[derive(Clone, Copy)]
-struct Subject {
+struct LastingEffect {
     effect: usize,
     word: usize,
 }
@@ -43,7 +43,7 @@ impl Reading {
     }
 
     /// The effects that "N turns" is said of.
-    fn subjects_of(&self, number: &Number, effects: &[Stats<'_>], claims: &[Tie]) -> Vec<Subject> {
+    fn subjects_of(&self, number: &Number, effects: &[Stats<'_>], claims: &[Tie]) -> Vec<LastingEffect> {
         let sentence = &self.sentences[number.sentence];
         let turns = || {
             let is_turns =
@@ -86,7 +86,13 @@ impl Reading {
     }
 
     /// The effects that may last and that some words of a sentence are about.
-    fn subjects(&self, sentence: usize, words: Range<usize>, effects: &[Stats<'_>], claims: &[Tie]) -> Vec<Subject> {
+    fn subjects(
+        &self,
+        sentence: usize,
+        words: Range<usize>,
+        effects: &[Stats<'_>],
+        claims: &[Tie],
+    ) -> Vec<LastingEffect> {
         let mut subjects = Vec::new();
         let here = || self.ties.iter().filter(|tie| tie.sentence == sentence && words.contains(&tie.word));
         for mention in self.mentions[sentence].iter().filter(|mention| words.contains(&mention.index)) {
@@ -106,7 +112,7 @@ impl Reading {
                 }
             }
             named.retain(|&effect| effects[effect].kind.duration != DurationRule::None);
-            subjects.extend(named.into_iter().map(|effect| Subject { effect, word: mention.index }));
+            subjects.extend(named.into_iter().map(|effect| LastingEffect { effect, word: mention.index }));
         }
         subjects
     }
