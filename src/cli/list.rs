@@ -8,11 +8,12 @@ use anyhow::{Context, Result};
 
 use super::cards_file::Access;
 use super::selection::OneFile;
-use super::terminal::print;
-use crate::document::Document;
+use super::terminal::{note, print};
+use crate::document::{Document, Placed};
 use crate::model::{Category, Vocabulary};
 use crate::project::thumbnails;
 use crate::review::{Catalogue, Filter, ListedCard, list_as_csv, list_as_markdown, listed_cards};
+use crate::rules::{Enforcer, Fixes};
 use crate::syntax::excerpt;
 
 /// Each takes some 40 kB in the page.
@@ -57,6 +58,10 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_readable()?;
+    let is_refusal = |placed: &Placed| placed.finding.rule.enforcer == Enforcer::Loader;
+    if file.document().findings(Fixes::Skip).shown.iter().any(is_refusal) {
+        note("warning: the game would refuse this file, so some values may be blank; `cards-lsp check` says why");
+    }
     let filter = arguments.filter(&file.facts.vocabulary)?;
     let mut cards = listed_cards(file.document());
     cards.retain(|card| filter.allows(card));

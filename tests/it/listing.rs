@@ -104,3 +104,12 @@ fn an_editors_catalogue_follows_the_buffer() {
         folder.uri(&picture(first["id"].as_str().unwrap()))
     );
 }
+
+#[test]
+fn a_value_that_cannot_be_read_is_blank_with_a_warning() {
+    let sound = clean();
+    assert_eq!(Folder::with_cards(&sound).run(&["list"]).stderr, "");
+    let run = Folder::with_cards(sound.replace("COMMON", "common")).run(&["list"]);
+    assert!(run.status == 0 && run.stdout.contains("| SKILL |  | SELF |"), "{}", run.stdout);
+    assert!(run.stderr.contains("some values may be blank"), "{}", run.stderr);
+}
