@@ -167,7 +167,7 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
     await editor.problems(2, 1);
     await editor.save();
     const typed = editor.read(CARDS);
-    await editor.press("Control+.");
+    await editor.openFixes("Update the text and upgrade");
     await editor.see(".action-widget .monaco-list-row.focused", "Update the text and upgrade (DAMAGE 6 → 14)");
     await editor.screenshot("rebalance");
     await editor.press("Escape");

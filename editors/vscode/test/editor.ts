@@ -12,6 +12,7 @@ import { find, launchBrowser, ROOT } from "./browser";
 export { ROOT };
 const VSIX = path.join(ROOT, "cards-lsp.vsix");
 const TIMEOUT_MS = 60_000;
+const RETRY_MS = 5000;
 const KEYSTROKE_MS = 70;
 
 const SETTINGS = {
@@ -193,10 +194,20 @@ export class Editor {
     await this.see('[id="cards-lsp.cards-lsp.status"]', text);
   }
 
-  async quickFix(title: string, screenshot?: string) {
+  /** VS Code drops the request if new diagnostics come meanwhile, so it is made until the list shows. */
+  async openFixes(title: string) {
     await this.see(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]");
-    await this.press("Control+.");
-    await this.see(".action-widget .monaco-list-row", title);
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).filter({ visible: true }).first();
+    await until(`"${title}" is offered`, async () => {
+      await this.press("Control+.");
+      const isOffered = await row.waitFor({ timeout: RETRY_MS }).then(() => true, () => false);
+      await this.press(...(isOffered ? [] : ["Escape"]));
+      return isOffered;
+    });
+  }
+
+  async quickFix(title: string, screenshot?: string) {
+    await this.openFixes(title);
     const focused = this.page.locator(".action-widget .monaco-list-row.focused");
     await until(`"${title}" is chosen`, async () => {
       const isChosen = (await focused.innerText()).includes(title);
