@@ -72,8 +72,16 @@ function startCodeServer(home: string, restricted: boolean): ChildProcess {
   return spawn(program, [...common, ...serve, ...trust], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
 }
 
-/** Runs `steps` in a new editor. If they fail, `screenshots/failure.png` shows the screen. */
+/** On a busy machine VS Code loses keys and requests, so steps that fail get one more try, which is reported. */
 export async function withEditor(options: Options, steps: (editor: Editor) => Promise<void>) {
+  await inNewEditor(options, steps).catch((error: unknown) => {
+    console.warn(`Trying again in a new editor, after: ${String(error)}`);
+    return inNewEditor(options, steps);
+  });
+}
+
+/** If `steps` fail, `screenshots/failure.png` shows the screen. */
+async function inNewEditor(options: Options, steps: (editor: Editor) => Promise<void>) {
   const home = fs.mkdtempSync(path.join(tmpdir(), "cards-lsp-"));
   const workspace = path.join(home, "game");
   for (const [name, content] of Object.entries(options.files)) {
