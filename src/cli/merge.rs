@@ -10,9 +10,9 @@ use super::files::{from_working_folder, name_of, write};
 use super::selection::OneFile;
 use super::terminal::{counted, note, status};
 use crate::merge::Versions;
-use crate::project::{MergePlan, Replacement, merge_any, read_file};
+use crate::project::{Change, MergePlan, Replacement, merge_any, read_file};
 use crate::rules::{Fixes, Severity};
-use crate::syntax::Decoded;
+use crate::syntax::{Decoded, Edit, Span};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,7 +37,9 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     file.ensure_narrow()?;
-    let text = file.apply(&plan.change, Saving::AsItWas)?.text;
+    let clashes = plan.clashes();
+    let edits = plan.cards.map(|merged| Edit::replace(Span::new(0, file.text.len()), merged)).into_iter().collect();
+    let text = file.apply(&Change { edits, errands: plan.errands }, Saving::AsItWas)?.text;
     for merged in &plan.files {
         let name = name_of(&from_working_folder(&merged.path));
         note(&match merged.clashes {
@@ -49,7 +51,7 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
     if plan.other_conflicts > 0 {
         note(&format!("Git has conflicts in {} too", counted(plan.other_conflicts, "other file")));
     }
-    if plan.clashes() == 0 {
+    if clashes == 0 {
         let errors = count_errors(&file.with_text(text));
         note(&match errors {
             0 => "Nothing is staged; look over the result, then `git add` it".into(),
@@ -59,7 +61,7 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
             ),
         });
     }
-    Ok(status(plan.clashes() > 0))
+    Ok(status(clashes > 0))
 }
 
 /// Two changes that are each right can be wrong together, as when both sides count one more card.

@@ -1,5 +1,7 @@
 //! One thing that the author can do.
 
+use std::borrow::Cow;
+
 use crate::document::Placed;
 use crate::rules::Fix;
 
@@ -10,7 +12,7 @@ pub struct Action {
     pub kind: ActionKind,
     pub is_preferred: bool,
     /// Why it cannot be done here.
-    pub disabled: Option<&'static str>,
+    pub disabled: Option<Cow<'static, str>>,
     /// The finding that it answers.
     pub finding: Option<Placed>,
 }
@@ -25,7 +27,7 @@ pub enum ActionKind {
 }
 
 impl Action {
-    pub(super) fn new(fix: Fix) -> Self {
+    pub fn new(fix: Fix) -> Self {
         Self { fix, kind: ActionKind::QuickFix, is_preferred: false, disabled: None, finding: None }
     }
 }

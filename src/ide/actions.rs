@@ -185,7 +185,7 @@ fn scaffolds(document: &Document, piece: PieceId, span: Span) -> Option<Vec<Acti
         (lacks_upgrade && card.span.shifted(document.start_of(piece)).meets(span)).then_some(())
     })?;
     let refused = |refusal: Refusal| Action {
-        disabled: Some(refusal.reason()),
+        disabled: Some(refusal.reason().into()),
         ..Action::new(Fix::new(ADD_UPGRADE, scaffold::TITLE, []))
     };
     let mut actions: Vec<Action> = match scaffold::scaffolds(document, piece) {

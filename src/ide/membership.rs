@@ -71,7 +71,7 @@ pub fn removal(document: &Document, piece: PieceId, span: Span) -> Option<Action
             None
         }
     };
-    Some(Action { kind: ActionKind::Refactor, disabled, ..Action::new(fix) })
+    Some(Action { kind: ActionKind::Refactor, disabled: disabled.map(Into::into), ..Action::new(fix) })
 }
 
 fn recount(document: &Document, removed: usize) -> Option<Errand> {

@@ -6,7 +6,8 @@ use tower_lsp::lsp_types::CodeActionParams;
 use super::commands::{applied_command, errands_command};
 use super::diagnostics::diagnostic;
 use super::merging::merge_action;
-use super::state::{Offer, State};
+use super::offers::Offers;
+use super::state::State;
 use super::uri::DocumentKey;
 use super::view::{FileView, View};
 use super::workspace_edit::WorkspaceEdit;
@@ -17,50 +18,65 @@ use crate::rules::{Fixes, MERGE_CONFLICT};
 use crate::syntax::Span;
 
 pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<Value>> {
-    let demand = |kind: ActionKind| {
-        let covers = |wanted: &str| {
-            let rest = kind_name(kind).strip_prefix(wanted);
-            rest.is_some_and(|rest| wanted.is_empty() || rest.is_empty() || rest.starts_with('.'))
-        };
-        match &params.context.only {
-            None => Demand::IfCheap,
-            Some(only) if only.iter().any(|wanted| covers(wanted.as_str())) => Demand::Yes,
-            Some(_) => Demand::No,
-        }
-    };
-    let (uri, mut offers) = (&params.text_document.uri, Vec::new());
-    let wants_fixes = demand(ActionKind::QuickFix) != Demand::No;
-    let is_conflict = |placed: &&Placed| wants_fixes && placed.finding.rule == &MERGE_CONFLICT;
-    if let Some(view) = state.view(uri) {
-        let (document, span) = (view.document, view.positions().span(params.range));
-        let here = if document.is_broken() { ide::findings_at(document, span, Fixes::Skip) } else { Vec::new() };
-        let merge = here.iter().find(is_conflict).and_then(|placed| merge_action(view, diagnostic(view.file, placed)));
-        let mut actions = ide::actions(document, span, demand);
-        if view.support().is_lsp4ij && demand(ActionKind::Rewrite) != Demand::No {
-            add_intentions(document, span, &mut actions);
-        }
-        let actions = actions.iter().filter_map(|action| code_action(view.file, Some(view), action, &mut offers));
-        let actions = merge.into_iter().chain(actions).collect();
-        state.expect(uri, offers);
-        return Some(actions);
-    }
+    let uri = &params.text_document.uri;
+    let Some(view) = state.view(uri) else { return in_other_file(state, params) };
+    let mut offers = Offers::default();
+    let to_json = |action: &Action| code_action(view.file, Some(view), action, Some(&mut offers));
+    let actions = in_cards(view, params).iter().filter_map(to_json).collect();
+    state.expect(uri, offers);
+    Some(actions)
+}
 
-    let key = DocumentKey::of(uri);
-    let mut reports = state.foreign_findings(Fixes::Include).into_iter();
-    let foreign = reports.find(|foreign| key.path() == Some(&foreign.file.path) && wants_fixes)?;
-    if state.documents().any(|document| document.facts().unseen.contains(&foreign.file.path)) {
+fn in_cards(view: View<'_>, params: &CodeActionParams) -> Vec<Action> {
+    let (document, span) = (view.document, view.positions().span(params.range));
+    let mut actions = ide::actions(document, span, |kind| demand(params, kind));
+    if view.support().is_lsp4ij && demand(params, ActionKind::Rewrite) != Demand::No {
+        add_intentions(document, span, &mut actions);
+    }
+    if document.is_broken()
+        && demand(params, ActionKind::QuickFix) != Demand::No
+        && let Some(conflict) = ide::findings_at(document, span, Fixes::Skip).iter().find(is_conflict)
+    {
+        actions.insert(0, merge_action(view, conflict));
+    }
+    actions
+}
+
+/// Only the fixes of its findings.
+fn in_other_file(state: &State, params: &CodeActionParams) -> Option<Vec<Value>> {
+    let key = DocumentKey::of(&params.text_document.uri);
+    let path = key.path().filter(|_| demand(params, ActionKind::QuickFix) != Demand::No)?;
+    if state.documents().any(|document| document.facts().unseen.contains(path)) {
         return None;
     }
+    let foreign = state.foreign_findings(Fixes::Include).into_iter().find(|foreign| foreign.file.path == path)?;
     state.editor.with_source(&foreign.file, |file| {
         let span = file.positions.span(params.range);
         let here = || foreign.findings.iter().filter(|placed| placed.span().meets(span));
-        let merge = here().find(is_conflict).and_then(|placed| {
+        let merge = here().find(is_conflict).and_then(|conflict| {
             let has_file = |cards: &View<'_>| cards.document.facts().list_files().any(|list| *list == foreign.file);
-            merge_action(state.views().find(has_file)?, diagnostic(file, placed))
+            let cards = state.views().find(has_file)?;
+            code_action(file, Some(cards), &merge_action(cards, conflict), None)
         });
-        let actions = here().flat_map(ide::fixes).filter_map(|action| code_action(file, None, &action, &mut offers));
-        merge.into_iter().chain(actions).collect()
+        let fixes = here().flat_map(ide::fixes).filter_map(|action| code_action(file, None, &action, None));
+        merge.into_iter().chain(fixes).collect()
     })
+}
+
+fn demand(params: &CodeActionParams, kind: ActionKind) -> Demand {
+    let covers = |wanted: &str| {
+        let rest = kind_name(kind).strip_prefix(wanted);
+        rest.is_some_and(|rest| wanted.is_empty() || rest.is_empty() || rest.starts_with('.'))
+    };
+    match &params.context.only {
+        None => Demand::IfCheap,
+        Some(only) if only.iter().any(|wanted| covers(wanted.as_str())) => Demand::Yes,
+        Some(_) => Demand::No,
+    }
+}
+
+fn is_conflict(placed: &&Placed) -> bool {
+    placed.finding.rule == &MERGE_CONFLICT
 }
 
 /// LSP4IJ shows a quick fix only on a diagnostic, so the card's own actions come as refactorings too.
@@ -86,7 +102,13 @@ pub const fn kind_name(kind: ActionKind) -> &'static str {
 }
 
 /// An action that the client could not show or carry out is left out.
-fn code_action(file: FileView<'_>, cards: Option<View<'_>>, action: &Action, offers: &mut Vec<Offer>) -> Option<Value> {
+/// Its finding is in `file`. Its edits are in `cards`, or without those in `file` too.
+fn code_action(
+    file: FileView<'_>,
+    cards: Option<View<'_>>,
+    action: &Action,
+    offers: Option<&mut Offers>,
+) -> Option<Value> {
     let fix = &action.fix;
     let mut json = json!({
         "title": fix.title,
@@ -101,16 +123,19 @@ fn code_action(file: FileView<'_>, cards: Option<View<'_>>, action: &Action, off
         json["command"] = json!(errands_command(file.uri, &fix.change.errands));
         return Some(json);
     }
-    let whole = WorkspaceEdit::of(file, cards, &fix.change);
+    let edited = cards.map_or(file, |cards| cards.file);
+    let whole = WorkspaceEdit::of(edited, cards, &fix.change);
     let Some(edit) = whole.to_json() else {
-        let reason = action.disabled.or(whole.obstacle.as_deref())?;
+        let reason = action.disabled.as_deref().or(whole.obstacle.as_deref())?;
         json["disabled"] = json!({ "reason": reason });
         return file.editor.support.disabled_actions.then_some(json);
     };
     json["edit"] = edit;
     if let Some(command) = applied_command(&whole.receipts) {
         json["command"] = json!(command);
-        offers.extend(Offer::of(&fix.change, whole.receipts));
+    }
+    if let Some(offers) = offers {
+        offers.add(edited.positions.text, &fix.change.edits, whole.receipts);
     }
     Some(json)
 }

@@ -13,6 +13,7 @@ use super::actions::code_actions;
 use super::capabilities::capabilities;
 use super::commands::{APPLIED, Errands, RUN_ERRANDS};
 use super::diagnostics::diagnostics;
+use super::offers::Offers;
 use super::registration::Registered;
 use super::rename::{self, Renamed};
 use super::review::{self, PlacedCatalogue, ReviewParams};
@@ -244,7 +245,9 @@ impl LanguageServer for Backend {
     async fn did_change_workspace_folders(&self, _: DidChangeWorkspaceFoldersParams) {}
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let (state, at) = (self.state(), &params.text_document_position);
+        let (mut state, at) = (self.state(), &params.text_document_position);
+        // A completion can write just what an action would.
+        state.expect(&at.text_document.uri, Offers::default());
         let in_cards = state
             .view_at(at)
             .map(|(view, offset)| completion::items(view.file, Some(view), ide::complete(view.document, offset)));

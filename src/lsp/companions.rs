@@ -98,6 +98,13 @@ impl Companions {
         }
     }
 
+    /// An editor sends all its changes before it saves, so an edit that has not come by then never will.
+    pub fn note_save(&mut self, path: &Path) {
+        if let Some(open) = self.open.get_mut(path) {
+            open.is_behind = false;
+        }
+    }
+
     /// The editor reports a change on disk when it has written the file, or loads it again.
     pub fn note_report(&mut self, path: &Path) {
         if let Some(held) = self.held.get_mut(path) {

@@ -17,11 +17,12 @@ fn item(file: FileView<'_>, cards: Option<View<'_>>, rank: usize, completion: Co
     let (at_cursor, others) = completion.change.edits.split_first()?;
     let support = &file.editor.support;
     let plain = text_edit(file.positions, at_cursor);
-    let (edit, format, mode) = match cards.and_then(|cards| snippet_text(cards, at_cursor)) {
-        Some(snippet) if support.completion_snippets => {
+    let snippet = cards.filter(|_| support.completion_snippets).and_then(|cards| snippet_text(cards, at_cursor));
+    let (edit, format, mode) = match snippet {
+        Some(snippet) => {
             (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)
         }
-        _ => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
+        None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
     };
     let documentation = match support.completion_markdown {
         true => {

@@ -1,56 +1,42 @@
-//! The quick fix of a merge conflict. It is made only on request, since it needs git.
+//! The quick fix of a merge conflict. It needs git, so the finding cannot carry it.
 
-use serde_json::{Value, json};
-use tower_lsp::lsp_types::Diagnostic;
+use anyhow::{Result, bail};
 
-use super::commands::applied_command;
-use super::uri::DocumentKey;
 use super::view::View;
 use super::workspace_edit::WorkspaceEdit;
-use crate::project::MergePlan;
+use crate::document::Placed;
+use crate::ide::Action;
+use crate::project::{Change, MergePlan};
+use crate::rules::Fix;
 use crate::syntax::{edits_between, printable};
 
+const ID: &str = "merge";
 const TITLE: &str = "Merge the cards, the pool and the lists by id";
 
 /// `conflict` may be in any of the files that are merged.
-pub fn merge_action(cards: View<'_>, conflict: Diagnostic) -> Option<Value> {
-    let mut action = json!({
-        "title": TITLE,
-        "kind": "quickfix",
-        "isPreferred": true,
-        "diagnostics": [conflict],
-        "data": { "id": "merge", "safe": false },
-    });
-    match plan(cards) {
-        Ok((edit, clashes)) => {
-            action["edit"] = edit.to_json()?;
-            if let Some(command) = applied_command(&edit.receipts) {
-                action["command"] = json!(command);
-            }
-            if clashes > 0 {
-                action["title"] = format!("{TITLE}, and mark what still clashes ({clashes})").into();
-            }
-        }
-        Err(reason) if cards.support().disabled_actions => action["disabled"] = json!({ "reason": printable(&reason) }),
-        Err(_) => return None,
-    }
-    Some(action)
+pub fn merge_action(cards: View<'_>, conflict: &Placed) -> Action {
+    let (fix, disabled) = match merge(cards) {
+        Ok(fix) => (fix, None),
+        Err(error) => (Fix::new(ID, TITLE, []), Some(printable(&format!("{error:#}")).into())),
+    };
+    Action { is_preferred: true, disabled, finding: Some(conflict.clone()), ..Action::new(fix) }
 }
 
-fn plan(cards: View<'_>) -> Result<(WorkspaceEdit, usize), String> {
-    if !cards.support().allows_git {
-        return Err("Git is not run in a folder that is not trusted".into());
-    }
-    let (key, document) = (DocumentKey::of(cards.file.uri), cards.document);
-    let path = key.path().ok_or("The file has not been saved")?;
-    let text = document.text().to_string();
-    let mut plan = MergePlan::of(path, &text, document.facts()).map_err(|error| format!("{error:#}"))?;
+fn merge(cards: View<'_>) -> Result<Fix> {
+    let text = cards.document.text().to_string();
+    let plan = MergePlan::of(&cards.path_in_git()?, &text, cards.document.facts())?;
     if plan.files.is_empty() {
-        return Err("Git is not merging this file".into());
+        bail!("git is not merging this file");
     }
-    if let Some(whole) = plan.change.edits.pop() {
-        plan.change.edits = edits_between(&text, &whole.new.text);
+    let title = match plan.clashes() {
+        0 => TITLE.into(),
+        clashes => format!("{TITLE}, and mark what still clashes ({clashes})"),
+    };
+    let edits = plan.cards.map(|merged| edits_between(&text, &merged)).unwrap_or_default();
+    let change = Change { edits, errands: plan.errands };
+    // Other fixes go ahead without a file that is out of reach. Half a merge would pass for a whole one.
+    if let Some(obstacle) = WorkspaceEdit::of(cards.file, Some(cards), &change).obstacle {
+        bail!(obstacle);
     }
-    let mut edit = WorkspaceEdit::of(cards.file, Some(cards), &plan.change);
-    edit.obstacle.take().map_or(Ok((edit, plan.clashes())), Err)
+    Ok(Fix::of(ID, title, change))
 }

@@ -12,6 +12,7 @@ mod edits;
 mod frames;
 mod merging;
 mod navigation;
+mod offers;
 mod outbox;
 mod parent;
 mod positions;

@@ -18,6 +18,8 @@ const POOL_FILE: &str = "cardAcquisitionPool.json";
 pub struct Registered {
     names: BTreeSet<String>,
     globs: BTreeSet<(Option<PathBuf>, String)>,
+    /// Formatting and renaming.
+    has_editing: bool,
     count: usize,
 }
 
@@ -74,7 +76,7 @@ impl Registered {
                     .map(|method| (method, options.clone())),
             );
         }
-        if support.edits_by_selector && self.count == 0 {
+        if support.edits_by_selector && !std::mem::replace(&mut self.has_editing, true) {
             let selector = json!([{ "pattern": format!("**/{CARDS_FILE}") }]);
             let options = json!({ "documentSelector": selector, "prepareProvider": true });
             let methods = ["textDocument/formatting", "textDocument/rangeFormatting", "textDocument/rename"];

@@ -3,7 +3,8 @@
 use serde_json::Value;
 use tower_lsp::lsp_types::{PrepareRenameResponse, RenameParams};
 
-use super::state::{Offer, State};
+use super::offers::OfferedRename;
+use super::state::State;
 use super::view::View;
 use super::workspace_edit::WorkspaceEdit;
 use crate::ide::{self, Abilities};
@@ -37,6 +38,6 @@ pub fn rename(state: &mut State, params: &RenameParams) -> Result<Renamed, Strin
         )
     });
     let edit = whole.to_json();
-    state.expect(&at.text_document.uri, Offer::of(&change, whole.receipts).into_iter().collect());
+    state.expect_rename(&at.text_document.uri, OfferedRename { id: params.new_name.clone(), receipts: whole.receipts });
     Ok(Renamed { edit, notice })
 }

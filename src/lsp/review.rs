@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::{Position, Url};
 
-use super::uri::DocumentKey;
 use super::view::View;
 use crate::project::{Committed, HEAD, Repository};
 use crate::review::{self, Catalogue, Comparison, changed_ids, listed_cards};
@@ -57,11 +56,7 @@ pub fn catalogue(view: View<'_>, params: &ReviewParams) -> Result<PlacedCatalogu
 }
 
 fn at_merge_base(view: View<'_>, params: &ReviewParams) -> Result<Committed> {
-    if !view.support().allows_git {
-        bail!("git is not run in a folder that is not trusted");
-    }
-    let key = DocumentKey::of(view.file.uri);
-    let path = key.path().context("the file has not been saved")?;
+    let path = &view.path_in_git()?;
     Repository::of(path)?.at_merge_base(path, params.since.as_deref().unwrap_or(HEAD))
 }
 

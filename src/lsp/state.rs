@@ -12,12 +12,13 @@ use tower_lsp::lsp_types::{
 
 use super::companions::Receipt;
 use super::diagnostics::{diagnostics, foreign_diagnostics};
+use super::offers::{OfferedRename, Offers};
 use super::outbox::{Notification, Outbox};
 use super::positions::Positions;
 use super::uri::DocumentKey;
 use super::view::{Editor, FileView, View};
 use crate::document::{Document, Foreign, merge_foreign};
-use crate::project::{CARDS_FILE, Change, Project, SourceFile, Waker, read_file, usual_file_names};
+use crate::project::{CARDS_FILE, Project, SourceFile, Waker, read_file, usual_file_names};
 use crate::rules::{Fixes, rule_codes};
 use crate::syntax::{Encoding, Span};
 
@@ -48,15 +49,8 @@ struct OpenDocument {
     project: Option<Project>,
     /// Someone else's `cards.json`. It can become ours, but typing never makes ours a stranger.
     is_stranger: bool,
-    offers: Vec<Offer>,
-}
-
-/// An action that edits other files too. It was taken once the cards have `text` at `at`, which
-/// they may show before the editor runs the action's command.
-pub struct Offer {
-    pub at: usize,
-    pub text: String,
-    pub receipts: Vec<Receipt>,
+    offers: Offers,
+    rename: Option<OfferedRename>,
 }
 
 impl State {
@@ -130,8 +124,8 @@ impl State {
         let is_stranger = key.path().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_stranger();
         self.outbox.announce(&item.uri, document.facts(), !is_stranger);
         self.outbox.mark_stale(&item.uri);
-        let (uri, version) = (item.uri.clone(), item.version);
-        self.documents.insert(key, OpenDocument { uri, version, document, project, is_stranger, offers: Vec::new() });
+        let (uri, version, offers) = (item.uri.clone(), item.version, Offers::default());
+        self.documents.insert(key, OpenDocument { uri, version, document, project, is_stranger, offers, rename: None });
         self.read_encoding(&item.uri);
     }
 
@@ -156,17 +150,26 @@ impl State {
         if open.is_stranger {
             open.announce(&mut self.outbox);
         }
-        if let Some(taken) = open.offers.iter().position(|offer| offer.shows_in(&open.document)) {
-            let receipts = std::mem::take(&mut open.offers).swap_remove(taken).receipts;
+        let offers = std::mem::take(&mut open.offers);
+        let receipts = match open.rename.take_if(|rename| open.document.card(&rename.id).is_some()) {
+            Some(rename) => rename.receipts,
+            None => offers.taken(open.document.text()),
+        };
+        if !receipts.is_empty() {
             self.note_edits(receipts);
         }
     }
 
     /// Replaces the actions that the author may take next in a cards file.
-    pub fn expect(&mut self, uri: &Url, mut offers: Vec<Offer>) {
+    pub fn expect(&mut self, uri: &Url, offers: Offers) {
         if let Some(open) = self.documents.get_mut(&DocumentKey::of(uri)) {
-            offers.retain(|offer| !offer.shows_in(&open.document));
             open.offers = offers;
+        }
+    }
+
+    pub fn expect_rename(&mut self, uri: &Url, rename: OfferedRename) {
+        if let Some(open) = self.documents.get_mut(&DocumentKey::of(uri)) {
+            open.rename = Some(rename);
         }
     }
 
@@ -191,6 +194,9 @@ impl State {
     /// Not every editor watches files, so this is when they are all looked at again.
     pub fn save(&mut self, uri: &Url) {
         self.projects_mut().for_each(|project| project.code().suspect_all());
+        if let DocumentKey::File(path) = DocumentKey::of(uri) {
+            self.editor.companions.note_save(&path);
+        }
         self.files_changed([uri]);
     }
 
@@ -324,18 +330,5 @@ impl OpenDocument {
         if catch_unwind(AssertUnwindSafe(|| self.document.rebuild())).is_err() {
             tracing::error!("cannot read {}", self.uri);
         }
-    }
-}
-
-impl Offer {
-    /// Nothing for a change that leaves the cards file alone.
-    pub fn of(change: &Change, receipts: Vec<Receipt>) -> Option<Self> {
-        let first = change.edits.iter().min_by_key(|edit| edit.span)?;
-        Some(Self { at: first.span.start, text: first.new.text.clone(), receipts })
-    }
-
-    fn shows_in(&self, document: &Document) -> bool {
-        let text = document.text().get_bytes_at(self.at);
-        text.is_some_and(|text| text.take(self.text.len()).eq(self.text.bytes()))
     }
 }

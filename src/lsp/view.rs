@@ -1,13 +1,15 @@
 //! Files as the client knows them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, bail};
 use ropey::Rope;
 use tower_lsp::lsp_types::{Location, Url};
 
 use super::companions::Companions;
 use super::positions::Positions;
 use super::support::ClientSupport;
+use super::uri::DocumentKey;
 use crate::document::Document;
 use crate::project::SourceFile;
 use crate::syntax::Span;
@@ -60,5 +62,13 @@ impl<'s> View<'s> {
 
     pub fn support(self) -> &'s ClientSupport {
         &self.file.editor.support
+    }
+
+    /// Fails if git may not be asked about this file.
+    pub fn path_in_git(self) -> Result<PathBuf> {
+        if !self.support().allows_git {
+            bail!("git is not run in a folder that is not trusted");
+        }
+        DocumentKey::of(self.file.uri).path().map(Path::to_owned).context("the file has not been saved")
     }
 }

@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::change::{Change, Errand};
+use super::change::Errand;
 use super::facts::Facts;
 use super::git::{Repository, Unmerged, merge_lines};
 use crate::merge::{Labels, Merged, Resolutions, Versions, align_java, merge_json};
-use crate::syntax::{Edit, KeyOwners, Piece, Reader, Role, Span, line_end_of, next_token};
+use crate::syntax::{KeyOwners, Piece, Reader, Role, line_end_of, next_token};
 
 /// What a merge by card would do.
 #[derive(Default)]
 pub struct MergePlan {
-    /// Its one edit, if any, replaces the whole text of the cards.
-    pub change: Change,
+    /// The new text of the cards, if they have a conflict.
+    pub cards: Option<String>,
+    pub errands: Vec<Errand>,
     pub files: Vec<MergedFile>,
     /// How many files with conflicts hold no cards or lists.
     pub other_conflicts: usize,
@@ -52,9 +53,9 @@ impl MergePlan {
             plan.files.push(MergedFile { path: path.to_owned(), clashes: Some(merged.clashes) });
             if path == cards {
                 card_count = count(&merged.text);
-                plan.change.edits = vec![Edit::replace(Span::new(0, text.len()), merged.text)];
+                plan.cards = Some(merged.text);
             } else if merged.text != text {
-                plan.change.errands.push(Errand::Rewrite { path: path.to_owned(), text: merged.text });
+                plan.errands.push(Errand::Rewrite { path: path.to_owned(), text: merged.text });
             }
         }
         plan.other_conflicts += unmerged.len();

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::support::checkout::*;
-use crate::support::client::{Client, list};
+use crate::support::client::{Client, after_action, list};
 use crate::support::editor::{Editor, Habit};
+use crate::support::game::game;
 use crate::support::{Folder, card, codes, file, upgraded_card};
 
 const IDS: [&str; 2] = ["reed_shield", "moss_wall"];
@@ -94,6 +95,67 @@ fn fix_all_and_a_completed_upgrade_update_the_pending_list() {
     let request = editor.client.wait_for(|message| message["method"] == "workspace/applyEdit");
     editor.apply(&request["params"]["edit"]);
     assert_eq!(editor.text(TEST), pending(&[]));
+}
+
+#[test]
+fn an_upgrade_that_is_completed_or_typed_is_not_taken_for_the_scaffold_on_offer() {
+    for is_completed in [true, false] {
+        let game = checkout();
+        let mut editor = Editor::open(&game, Habit::ShowsItsBuffers);
+        let scaffold = editor.action("moss_wall", "Add upgrade");
+        let (old, cards) = (game.read(CARDS), editor.cards.clone());
+        if is_completed {
+            editor.client.ask("completion", &cards, "moss_wall.png\"");
+        } else {
+            editor.client.replace(&cards, "moss_wall.png\"", "moss_wall.png\",");
+        }
+        let now = editor.client.text(&cards).to_owned();
+        editor.client.replace(&cards, &now, &after_action(&scaffold, &cards, &old));
+        editor.take("moss_wall", "Remove the card from PENDING");
+        assert_eq!(editor.text(TEST), pending(&[]));
+    }
+}
+
+#[test]
+fn a_test_can_be_updated_after_the_rebalancing_that_left_it_alone() {
+    for habit in [Habit::ShowsItsBuffers, Habit::HidesItsBuffers] {
+        let (game, typed) = (game(), r#""POISON", "value": 7"#);
+        game.edit(CARDS, r#""POISON", "value": 4"#, typed);
+        let mut editor = Editor::open(&game, habit);
+        for title in ["Update the text and upgrade", "Update the test to expect 7"] {
+            let action = editor.client.action(&editor.cards, typed, title);
+            editor.carry_out(&action);
+        }
+        editor.save_all();
+        assert!(!editor.messages().contains("not 7"), "{habit:?}");
+    }
+}
+
+#[test]
+fn a_rename_that_waited_for_the_author_still_hides_the_files_it_edits() {
+    let game = checkout();
+    let mut editor = Editor::open(&game, Habit::HidesItsBuffers);
+    let first = editor.rename("moss_wall", "moss");
+    editor.action("moss_wall", "Add upgrade");
+    editor.apply(&first["result"]);
+    assert!(editor.rename("reed_shield", "reed")["error"]["message"].as_str().unwrap().contains("save or open"));
+    editor.save_all();
+    let second = editor.rename("reed_shield", "reed");
+    editor.apply(&second["result"]);
+    editor.save_all();
+    game.assert_flagged(&[]);
+}
+
+#[test]
+fn saving_an_open_file_ends_the_wait_for_an_edit_that_never_came() {
+    let game = two_pending_cards();
+    let mut editor = Editor::open(&game, Habit::ShowsItsBuffers);
+    editor.client.open(&game.uri(TEST), &game.read(TEST));
+    let scaffold = editor.action("moss_wall", "Add upgrade");
+    editor.client.request("workspace/executeCommand", scaffold["command"].clone());
+    assert_ne!(editor.action("moss_wall", "Add upgrade")["edit"], scaffold["edit"]);
+    editor.client.save(&game.uri(TEST));
+    assert_eq!(editor.action("moss_wall", "Add upgrade")["edit"], scaffold["edit"]);
 }
 
 #[test]

@@ -72,16 +72,8 @@ function startCodeServer(home: string, restricted: boolean): ChildProcess {
   return spawn(program, [...common, ...serve, ...trust], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
 }
 
-/** On a busy machine VS Code loses keys and requests, so steps that fail get one more try, which is reported. */
-export async function withEditor(options: Options, steps: (editor: Editor) => Promise<void>) {
-  await inNewEditor(options, steps).catch((error: unknown) => {
-    console.warn(`Trying again in a new editor, after: ${String(error)}`);
-    return inNewEditor(options, steps);
-  });
-}
-
 /** If `steps` fail, `screenshots/failure.png` shows the screen. */
-async function inNewEditor(options: Options, steps: (editor: Editor) => Promise<void>) {
+export async function withEditor(options: Options, steps: (editor: Editor) => Promise<void>) {
   const home = fs.mkdtempSync(path.join(tmpdir(), "cards-lsp-"));
   const workspace = path.join(home, "game");
   for (const [name, content] of Object.entries(options.files)) {
@@ -202,7 +194,7 @@ export class Editor {
     await this.see('[id="cards-lsp.cards-lsp.status"]', text);
   }
 
-  /** VS Code drops the request if new diagnostics come meanwhile, so it is made until the list shows. */
+  /** VS Code drops a request for actions if new diagnostics come meanwhile, so it is made until the list shows. */
   async openFixes(title: string) {
     await this.see(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]");
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).filter({ visible: true }).first();

@@ -51,7 +51,7 @@ pub fn rewrites(document: &Document, piece: PieceId, span: Span) -> Option<Vec<A
         let again = again.map(|plan| fix("scaffold-again", "Scaffold the upgrade again", &plan));
         let action = |mut fix: Fix| {
             mind_pins(subject, &mut fix);
-            let disabled = fix.change.is_empty().then_some("The upgrade is what the scaffold would write");
+            let disabled = fix.change.is_empty().then_some("The upgrade is what the scaffold would write".into());
             Action { kind: ActionKind::Rewrite, disabled, ..Action::new(fix.shifted(origin)) }
         };
         Some(texts.chain(again).map(action).collect())

@@ -53,13 +53,13 @@ fn variants_are_offered_where_they_differ() {
 #[test]
 fn disabled_where_no_honest_upgrade_exists() {
     let free = plain_card("SELF", "", r#"{ "type": "CLEANSE", "value": 1 }"#).replace("\"cost\": 1", "\"cost\": 0");
-    assert!(offered(&free)[0].disabled.unwrap().contains("already free"));
+    assert!(offered(&free)[0].disabled.as_ref().unwrap().contains("already free"));
     let misspelt = plain_card("SELF", "", r#"{ "type": "BLOK", "value": 1 }"#);
     let lasting = plain_card("SELF", "", r#"{ "type": "BLOCK", "value": 1, "duration": 2 }"#);
     let misaimed = plain_card("ALL_ENEMIES", "", r#"{ "type": "BLOCK", "value": 1 }"#);
     let worthless = plain_card("SELF", "", r#"{ "type": "BLOCK", "value": 0 }"#);
     for text in [misspelt, lasting, misaimed, worthless] {
-        assert!(offered(&text)[0].disabled.unwrap().contains("has errors"), "{text}");
+        assert!(offered(&text)[0].disabled.as_ref().unwrap().contains("has errors"), "{text}");
     }
 }
 
