@@ -63,8 +63,7 @@ void test("fixes to other files are saved, and a new waiver opens at its reason"
   return withEditor({ files }, async (editor) => {
     await editor.open(CARDS);
     await editor.problems(1, 3);
-    await editor.command("Fix All");
-    await editor.holds(TEST, /Set\.of\("marsh_gas"\);/);
+    await editor.fixAll(() => editor.read(TEST).includes('Set.of("marsh_gas");'));
     for (const [id, warnings] of [["marsh_gas", 2], ["reed_shield", 1]] as const) {
       await editor.moveAfter(CARDS, `"id": "${id}`);
       await editor.quickFix("Add the card to the pool");

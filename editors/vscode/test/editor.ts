@@ -12,7 +12,7 @@ import { find, launchBrowser, ROOT } from "./browser";
 export { ROOT };
 const VSIX = path.join(ROOT, "cards-lsp.vsix");
 const TIMEOUT_MS = 60_000;
-const RETRY_MS = 5000;
+const RETRY_MS = 10_000;
 const KEYSTROKE_MS = 70;
 
 const SETTINGS = {
@@ -46,13 +46,22 @@ export function write(file: string, content: string | Buffer) {
   fs.writeFileSync(file, content);
 }
 
-export async function until(what: string, holds: () => boolean | Promise<boolean>) {
-  const deadline = Date.now() + TIMEOUT_MS;
+type Condition = () => boolean | Promise<boolean>;
+
+async function holdsWithin(milliseconds: number, holds: Condition): Promise<boolean> {
+  const deadline = Date.now() + milliseconds;
   while (!(await holds())) {
     if (Date.now() > deadline) {
-      throw new Error(`timed out waiting until ${what}`);
+      return false;
     }
     await setTimeout(50);
+  }
+  return true;
+}
+
+export async function until(what: string, holds: Condition) {
+  if (!(await holdsWithin(TIMEOUT_MS, holds))) {
+    throw new Error(`timed out waiting until ${what}`);
   }
 }
 
@@ -162,6 +171,14 @@ export class Editor {
     await this.see(".suggest-widget.visible .monaco-list-row.focused", label);
   }
 
+  /** Types a tab stop's choice, then Tab. The old row stays chosen until the list has caught up with the first letter. */
+  async choose(name: string) {
+    await this.see(".suggest-widget.visible .monaco-list-row.focused");
+    await this.type(name.slice(0, 1));
+    await this.suggests(name);
+    await this.type(`${name.slice(1)}\t`);
+  }
+
   async holds(name: string, wanted: RegExp) {
     await until(`${name} matches ${String(wanted)}`, () => fs.existsSync(path.join(this.workspace, name)) && wanted.test(this.read(name)));
   }
@@ -194,16 +211,19 @@ export class Editor {
     await this.see('[id="cards-lsp.cards-lsp.status"]', text);
   }
 
-  /** VS Code drops a request for actions if new diagnostics come meanwhile, so it is made until the list shows. */
   async openFixes(title: string) {
     await this.see(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]");
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).filter({ visible: true }).first();
-    await until(`"${title}" is offered`, async () => {
-      await this.press("Control+.");
-      const isOffered = await row.waitFor({ timeout: RETRY_MS }).then(() => true, () => false);
-      await this.press(...(isOffered ? [] : ["Escape"]));
-      return isOffered;
-    });
+    await this.insist(`"${title}" is offered`, () => this.press("Control+."), () => row.isVisible());
+  }
+
+  async fixAll(isApplied: () => boolean) {
+    await this.insist("Fix All is applied", () => this.command("Fix All"), isApplied);
+  }
+
+  async logs(line: RegExp) {
+    const lines = this.page.locator(".panel .view-lines", { hasText: line }).first();
+    await this.insist(`the log has ${String(line)}`, () => this.command("Cards: Show Log"), () => lines.isVisible());
   }
 
   async quickFix(title: string, screenshot?: string) {
@@ -227,6 +247,19 @@ export class Editor {
 
   async screenshot(name: string) {
     await this.page.screenshot({ path: `screenshots/${name}.png`, animations: "disabled" });
+  }
+
+  /**
+   * VS Code drops a request for actions if new diagnostics come meanwhile, and one for the log while it starts.
+   * Asking again would drop it too, so each request gets its time.
+   */
+  private async insist(what: string, ask: () => Promise<void>, isAnswered: Condition) {
+    await until(what, async () => {
+      await ask();
+      const isDone = await holdsWithin(RETRY_MS, isAnswered);
+      await this.press(...(isDone ? [] : ["Escape"]));
+      return isDone;
+    });
   }
 
   private async pick(shortcut: string, typed: string, row: string) {

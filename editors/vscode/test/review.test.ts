@@ -8,6 +8,7 @@ import { until, withEditor, write } from "./editor";
 void test("the catalogue follows edits and leads to a card, and the changes can be copied", () =>
   withEditor({ files: deckFiles(true), prepare: commitAll }, async (editor) => {
     await editor.open(CARDS);
+    await editor.status("Cards: built-in");
     await editor.command("Cards: Show Catalogue");
     const page = editor.webview();
     const image = page.locator("img").first();
@@ -41,6 +42,7 @@ void test("the catalogue follows edits and leads to a card, and the changes can 
 void test("in Restricted Mode the catalogue shows, and git is not run", () =>
   withEditor({ files: deckFiles(false), prepare: commitAll, restricted: true }, async (editor) => {
     await editor.open(CARDS);
+    await editor.status("Cards: built-in");
     await editor.command("Cards: Show Changes");
     await editor.see(".notification-list-item", "git is not run in a folder that is not trusted");
     await editor.command("Cards: Show Catalogue");

@@ -15,9 +15,8 @@ void test("a server that cannot start is reported, and starts once the setting i
 
     await editor.writeUntil(SETTINGS, "{}", editor.problems(1, 0));
     await editor.command("Cards: Restart Server");
-    await editor.command("Cards: Show Log");
-    await editor.see(".panel .view-lines", /process\sexited/);
-    await editor.see(".panel .view-lines", /Starting\scards-lsp/);
+    await editor.logs(/process\sexited/);
+    await editor.logs(/Starting\scards-lsp/);
     await editor.problems(1, 0);
   }));
 
@@ -48,8 +47,7 @@ void test("someone else's cards.json is plain JSON, and so is ours while the set
   return withEditor({ files }, async (editor) => {
     const language = (name: RegExp) => editor.see('[id="status.editor.mode"]', name);
     await editor.open(flashCards);
-    await editor.command("Cards: Show Log");
-    await editor.see(".panel .view-line", /left\salone/);
+    await editor.logs(/left\salone/);
     await editor.press("Control+j", "Control+1");
     await language(/^\s*JSON/);
     await editor.problems(0, 0);

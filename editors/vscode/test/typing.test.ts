@@ -61,7 +61,9 @@ void test("a whole card is typed through the snippet", () =>
     await editor.type("\nfrost_bolt\tFrost Bolt\t7\t2\t");
     await editor.suggests("ATTACK");
     await editor.screenshot("snippet");
-    await editor.type("POWER\tRARE\tCold comfort.\t");
+    await editor.choose("POWER");
+    await editor.choose("RARE");
+    await editor.type("Cold comfort.\t");
     await editor.save();
     assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [FIRST, { ...FROST_BOLT, lore: "Cold comfort." }] });
   }));
@@ -82,7 +84,9 @@ void test("amid a card, punctuation typed from habit is not doubled, and a fix's
     await editor.moveAfter(FILE, '"id": "reed');
     await editor.quickFix("Add `cost`, `type` and `rarity`");
     await editor.see(".view-line", /"rarity"/);
-    await editor.type("3\tPOWER\tRARE\t");
+    await editor.type("3\t");
+    await editor.choose("POWER");
+    await editor.choose("RARE");
     await editor.save();
     assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [{ ...FIRST, cost: 3, type: "POWER", rarity: "RARE" }] });
   });
