@@ -166,7 +166,8 @@ fn with_neovims_capabilities_a_config_is_made_and_no_diagnostic_comes_twice() {
         "workspace": { "workspaceEdit": { "resourceOperations": ["create"] } },
         "textDocument": { "diagnostic": {} },
     }));
-    for name in [CARDS, POOL] {
+    // The pool comes first, or its findings might be pushed before it has a version.
+    for name in [POOL, CARDS] {
         client.open(&game.uri(name), &game.read(name));
     }
     let waiver = client.action(&game.uri(CARDS), "\"moss_wall\"", "Waive");
