@@ -1,5 +1,6 @@
 //! Tests that drive the built program, by its command line and over stdio.
 
+mod action_sequences;
 mod changing;
 mod checkout;
 mod checkout_live;

@@ -82,10 +82,15 @@ impl<'g> Editor<'g> {
             if is_new && matches!(self.habit, Habit::ShowsItsBuffers | Habit::IsSlowWithChanges) {
                 self.client.open(uri, &old);
             }
-            if uri == self.cards || self.habit == Habit::ShowsItsBuffers {
+            if self.habit == Habit::ShowsItsBuffers || (uri == self.cards && self.habit != Habit::IsSlowWithChanges) {
                 self.client.replace(uri, &old, &new);
             }
             self.buffers.insert(uri.into(), new);
+        }
+        // Neovim has opened the other files by the time that the next request flushes the cards.
+        let (sent, cards) = (self.client.text(&self.cards).to_owned(), &self.buffers[&self.cards]);
+        if sent != *cards {
+            self.client.replace(&self.cards, &sent, cards);
         }
     }
 
@@ -102,6 +107,15 @@ impl<'g> Editor<'g> {
 
     pub fn text(&self, name: &str) -> String {
         self.buffers.get(&self.game.uri(name)).cloned().unwrap_or_else(|| self.game.read(name))
+    }
+
+    /// The URIs of the buffers whose text the server cannot know.
+    pub fn unshown(&self) -> Vec<&str> {
+        let is_shown = |uri: &str, text: &str| match self.habit {
+            Habit::ShowsItsBuffers | Habit::IsSlowWithChanges => self.client.text(uri) == text,
+            _ => uri == self.cards || std::fs::read_to_string(path_of(uri)).is_ok_and(|saved| saved == text),
+        };
+        self.buffers.iter().filter(|(uri, text)| !is_shown(uri, text)).map(|(uri, _)| uri.as_str()).collect()
     }
 
     pub fn messages(&mut self) -> String {
