@@ -10,6 +10,7 @@ import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
 import { find, launchBrowser, ROOT } from "./browser";
 
 export { ROOT };
+export const LIGHT_BULB = ".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]";
 const VSIX = path.join(ROOT, "cards-lsp.vsix");
 const TIMEOUT_MS = 60_000;
 const RETRY_MS = 10_000;
@@ -212,7 +213,8 @@ export class Editor {
   }
 
   async openFixes(title: string) {
-    await this.see(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]");
+    // The bulb is a sign that VS Code is ready. It stays away if its answer came while a menu had the focus.
+    await holdsWithin(RETRY_MS, () => this.page.locator(LIGHT_BULB).filter({ visible: true }).first().isVisible());
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).filter({ visible: true }).first();
     await this.insist(`"${title}" is offered`, () => this.press("Control+."), () => row.isVisible());
   }
