@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::card;
 use crate::support::checkout::CARDS;
-use crate::support::client::{list, position};
+use crate::support::client::position;
 use crate::support::editor::{Editor, Habit};
 use crate::support::game::game;
 
@@ -60,8 +60,7 @@ fn assert_builds_on_shown_text(editor: &Editor, edit: &Value) {
 }
 
 fn act(editor: &mut Editor, range: Value, choice: Index) {
-    let params = json!({ "textDocument": { "uri": editor.cards }, "range": range, "context": { "diagnostics": [] } });
-    let mut actions = list(editor.client.request("textDocument/codeAction", params));
+    let mut actions = editor.client.actions_in(&editor.cards, &range, Value::Null);
     for action in &actions {
         assert_waits_for_a_reason(editor, &action["disabled"].to_string());
         assert_builds_on_shown_text(editor, &action["edit"]);

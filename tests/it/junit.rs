@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use crate::support::checkout::{CARDS, POOL};
-use crate::support::client::list;
 use crate::support::editor::{Editor, Habit};
 use crate::support::game::{game, junit_failures, main_class, picture, test_class, updated_java};
 use crate::support::java::assert_formatted;
@@ -163,9 +162,7 @@ fn update_tests(game: &Folder) -> bool {
     editor.messages();
     let mut taken = 0;
     while let Some(action) = editor.client.pull(&editor.cards).iter().find_map(|finding| {
-        let params =
-            json!({ "textDocument": { "uri": editor.cards }, "range": finding["range"], "context": { "diagnostics": [] } });
-        let actions = list(editor.client.request("textDocument/codeAction", params));
+        let actions = editor.client.actions_in(&editor.cards, &finding["range"], Value::Null);
         actions.into_iter().find(|action| action["title"].as_str().unwrap().starts_with("Update the test"))
     }) {
         editor.apply(&action["edit"]);

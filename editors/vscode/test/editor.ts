@@ -138,7 +138,7 @@ export class Editor {
   }
 
   async see(selector: string, text?: string | RegExp): Promise<Locator> {
-    const found = this.page.locator(selector, { hasText: text }).filter({ visible: true }).first();
+    const found = this.firstVisible(selector, text);
     await found.waitFor();
     return found;
   }
@@ -214,8 +214,8 @@ export class Editor {
 
   async openFixes(title: string) {
     // The bulb is a sign that VS Code is ready. It stays away if its answer came while a menu had the focus.
-    await holdsWithin(RETRY_MS, () => this.page.locator(LIGHT_BULB).filter({ visible: true }).first().isVisible());
-    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).filter({ visible: true }).first();
+    await holdsWithin(RETRY_MS, () => this.firstVisible(LIGHT_BULB).isVisible());
+    const row = this.firstVisible(".action-widget .monaco-list-row", title);
     await this.insist(`"${title}" is offered`, () => this.press("Control+."), () => row.isVisible());
   }
 
@@ -249,6 +249,10 @@ export class Editor {
 
   async screenshot(name: string) {
     await this.page.screenshot({ path: `screenshots/${name}.png`, animations: "disabled" });
+  }
+
+  private firstVisible(selector: string, text?: string | RegExp): Locator {
+    return this.page.locator(selector, { hasText: text }).filter({ visible: true }).first();
   }
 
   /**

@@ -147,7 +147,13 @@ impl Client {
     }
 
     pub fn actions(&mut self, uri: &str, needle: &str, only: Value) -> Vec<Value> {
-        let params = json!({ "textDocument": { "uri": uri }, "range": self.range_of(uri, needle), "context": { "diagnostics": [], "only": only } });
+        let range = self.range_of(uri, needle);
+        self.actions_in(uri, &range, only)
+    }
+
+    pub fn actions_in(&mut self, uri: &str, range: &Value, only: Value) -> Vec<Value> {
+        let params =
+            json!({ "textDocument": { "uri": uri }, "range": range, "context": { "diagnostics": [], "only": only } });
         list(self.request("textDocument/codeAction", params))
     }
 

@@ -82,12 +82,12 @@ impl<'g> Editor<'g> {
             if is_new && matches!(self.habit, Habit::ShowsItsBuffers | Habit::IsSlowWithChanges) {
                 self.client.open(uri, &old);
             }
-            if self.habit == Habit::ShowsItsBuffers || (uri == self.cards && self.habit != Habit::IsSlowWithChanges) {
+            if self.habit == Habit::ShowsItsBuffers {
                 self.client.replace(uri, &old, &new);
             }
             self.buffers.insert(uri.into(), new);
         }
-        // Neovim has opened the other files by the time that the next request flushes the cards.
+        // Every editor sends the cards. Neovim does so last, when it has opened the other files.
         let (sent, cards) = (self.client.text(&self.cards).to_owned(), &self.buffers[&self.cards]);
         if sent != *cards {
             self.client.replace(&self.cards, &sent, cards);
