@@ -2,10 +2,15 @@
 //!
 //! The interface is the `cards-lsp` program. This library only lets its `main` start it.
 
+mod assets;
 mod cli;
+mod config;
 mod document;
+mod edit;
+mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod git;
 mod ide;
 mod java;
 mod lsp;

@@ -11,10 +11,11 @@ use super::files::{STDIN, from_working_folder, name_of, print_diff, write};
 use super::search::Found;
 use super::terminal::{note, print};
 use crate::document::{Document, PieceId, starts_as_a_stranger};
+use crate::edit::Change;
+use crate::files::{Replacement, WriteLock, absolute, read_file, read_stream};
+use crate::git::{Committed, Repository};
 use crate::model::nearest;
-use crate::project::{
-    Change, Committed, Facts, Project, Replacement, Repository, WriteLock, absolute, read_file, read_stream,
-};
+use crate::project::{Facts, Project};
 use crate::rules::rule_codes;
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::cards_file::Access;
 use super::selection::OneFile;
 use super::terminal::print;
-use crate::project::HEAD;
+use crate::git::HEAD;
 use crate::review::Comparison;
 
 #[derive(clap::Args)]

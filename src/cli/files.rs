@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use super::terminal::print;
-use crate::project::{Replacement, absolute, replace};
+use crate::files::{Replacement, absolute, replace};
 use crate::syntax::{printable, unified_diff};
 
 pub const STDIN: &str = "-";

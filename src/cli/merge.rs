@@ -9,8 +9,10 @@ use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{from_working_folder, name_of, write};
 use super::selection::OneFile;
 use super::terminal::{counted, note, status};
+use crate::edit::Change;
+use crate::files::{Replacement, read_file};
+use crate::git::{MergePlan, merge_any};
 use crate::merge::Versions;
-use crate::project::{Change, MergePlan, Replacement, merge_any, read_file};
 use crate::rules::{Fixes, Severity};
 use crate::syntax::{Decoded, Edit, Span};
 

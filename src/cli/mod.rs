@@ -23,7 +23,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use terminal::{complain, print};
 
-use crate::project::config_schema;
+use crate::config::config_schema;
 use crate::rules::rule_codes;
 
 /// Language server and checker for the cards.json of a deck-building game.

@@ -10,7 +10,7 @@ use super::files::{STDIN, name_of};
 use super::human;
 use super::terminal::{counted, ignore_closed_pipe};
 use crate::document::{Findings, Placed, Tally};
-use crate::project::absolute;
+use crate::files::absolute;
 use crate::rules::{OVERFLOW_CODE, Severity};
 use crate::syntax::{line_and_column, printable};
 

@@ -8,8 +8,8 @@ use super::cards_file::{Access, CardsFile, Saving};
 use super::selection::Selection;
 use super::terminal::{counted, note, status};
 use crate::document::PieceId;
+use crate::edit::Change;
 use crate::ide::{Refusal, scaffold_cards};
-use crate::project::Change;
 use crate::syntax::excerpt;
 
 #[derive(clap::Args)]

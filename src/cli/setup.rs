@@ -8,7 +8,7 @@ use super::cards_file::Access;
 use super::files::{from_working_folder, name_of};
 use super::selection::OneFile;
 use super::terminal::{counted, note, status};
-use crate::project::{Driven, HOOK_LINE, Hook, Repository, set_up_driver, set_up_hook};
+use crate::git::{Driven, HOOK_LINE, Hook, Repository, set_up_driver, set_up_hook};
 
 pub fn run(file: &OneFile) -> Result<ExitCode> {
     let file = file.open(Access::Read)?;

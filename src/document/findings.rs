@@ -3,7 +3,7 @@
 use std::ops::{AddAssign, SubAssign};
 use std::sync::Arc;
 
-use crate::project::SourceFile;
+use crate::files::SourceFile;
 use crate::rules::{Finding, MAX_FINDINGS, Related, Severity, UNUSED_WAIVER};
 use crate::syntax::Span;
 

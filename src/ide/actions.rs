@@ -4,7 +4,7 @@ use super::action::{Action, ActionKind};
 use super::scaffold::{self, ADD_UPGRADE, Refusal, scaffold_cards};
 use super::{fix_all, membership, rebalance};
 use crate::document::{Document, PieceId, Placed};
-use crate::project::{Change, Errand};
+use crate::edit::{Change, Errand};
 use crate::rules::{Fix, Fixes, MISSING_UPGRADE, Severity};
 use crate::syntax::{Span, edits_between};
 

@@ -3,7 +3,8 @@
 use super::action::{Action, ActionKind};
 use super::scaffold::scaffolds;
 use crate::document::{Document, PieceId};
-use crate::project::{Change, Errand, ListKind};
+use crate::edit::{Change, Errand};
+use crate::project::ListKind;
 use crate::rules::{Cards, Fix, Fixes, Severity};
 use crate::syntax::{Edit, Role, Span, read_json, remove_entry};
 

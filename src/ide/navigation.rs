@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::cursor::at_cursor;
 use crate::document::Document;
+use crate::files::SourceFile;
 use crate::java::literals_of;
 use crate::model::FieldType;
-use crate::project::{Definition, Facts, IdList, SourceFile};
+use crate::project::{Definition, Facts, IdList};
 use crate::syntax::{Span, source_span};
 
 /// Places in another file.

@@ -1,10 +1,11 @@
 //! Gives a card another id.
 
 use super::cursor::at_cursor;
+use crate::assets::Lookup;
 use crate::document::Document;
+use crate::edit::{Change, Errand};
 use crate::model::drafts::usual_texture_path;
 use crate::model::{is_blank, trim};
-use crate::project::{Change, Errand, Lookup};
 use crate::rules::Cards;
 use crate::syntax::{Edit, Span, excerpt, quote, source_span};
 

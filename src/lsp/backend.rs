@@ -9,21 +9,21 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 
-use super::actions::code_actions;
 use super::capabilities::capabilities;
-use super::commands::{APPLIED, Errands, RUN_ERRANDS};
-use super::diagnostics::diagnostics;
+use super::convert::diagnostics::diagnostics;
+use super::convert::workspace_edit::WorkspaceEdit;
+use super::handlers::code_actions::code_actions;
+use super::handlers::commands::{APPLIED, Errands, RUN_ERRANDS};
+use super::handlers::rename::{self, Renamed};
+use super::handlers::review::{self, PlacedCatalogue, ReviewParams};
+use super::handlers::{completion, display, navigation};
 use super::offers::Offers;
 use super::registration::Registered;
-use super::rename::{self, Renamed};
-use super::review::{self, PlacedCatalogue, ReviewParams};
 use super::state::State;
 use super::view::View;
-use super::workspace_edit::WorkspaceEdit;
-use super::{completion, navigation, reading};
+use crate::edit::{Change, Errand};
 use crate::ide;
 use crate::java::literal_at;
-use crate::project::{Change, Errand};
 use crate::review::empty_page;
 
 /// The protocol's methods are renamed to these on the way in, so that their answers can be raw JSON.
@@ -264,35 +264,35 @@ impl LanguageServer for Backend {
         Ok(self
             .state()
             .view_at(&params.text_document_position_params)
-            .and_then(|(view, offset)| reading::hover(view, offset)))
+            .and_then(|(view, offset)| display::hover(view, offset)))
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        Ok(self.state().view(&params.text_document.uri).map(|view| reading::inlay_hints(view, params.range)))
+        Ok(self.state().view(&params.text_document.uri).map(|view| display::inlay_hints(view, params.range)))
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        Ok(self.state().view(&params.text_document.uri).map(reading::symbols))
+        Ok(self.state().view(&params.text_document.uri).map(display::symbols))
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        Ok(self.state().view(&params.text_document.uri).map(|view| reading::formatting(view, &params.options, None)))
+        Ok(self.state().view(&params.text_document.uri).map(|view| display::formatting(view, &params.options, None)))
     }
 
     async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
         let state = self.state();
         Ok(state
             .view(&params.text_document.uri)
-            .map(|view| reading::formatting(view, &params.options, Some(params.range))))
+            .map(|view| display::formatting(view, &params.options, Some(params.range))))
     }
 
     async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
-        let selections = |view| params.positions.iter().map(|&position| reading::selection(view, position)).collect();
+        let selections = |view| params.positions.iter().map(|&position| display::selection(view, position)).collect();
         Ok(self.state().view(&params.text_document.uri).map(selections))
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
-        Ok(Some(self.state().views().flat_map(|view| reading::search(view, &params.query)).collect()))
+        Ok(Some(self.state().views().flat_map(|view| display::search(view, &params.query)).collect()))
     }
 
     async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {

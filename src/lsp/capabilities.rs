@@ -2,9 +2,9 @@
 
 use tower_lsp::lsp_types::*;
 
-use super::actions::kind_name;
-use super::commands::{APPLIED, RUN_ERRANDS};
-use super::positions::PositionEncoding;
+use super::convert::positions::PositionEncoding;
+use super::handlers::code_actions::kind_name;
+use super::handlers::commands::{APPLIED, RUN_ERRANDS};
 use super::support::ClientSupport;
 use crate::ide::ActionKind;
 

@@ -11,9 +11,9 @@ use ropey::Rope;
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Range, TextDocumentItem, Url};
 
-use super::positions::{PositionEncoding, Positions};
-use super::uri::DocumentKey;
-use crate::project::{Buffers, SourceFile};
+use super::convert::positions::{PositionEncoding, Positions};
+use super::convert::uri::DocumentKey;
+use crate::files::{Buffers, SourceFile};
 use crate::syntax::Span;
 
 #[derive(Default)]

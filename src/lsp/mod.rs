@@ -1,29 +1,41 @@
 //! The language server. Only this module knows the protocol and its UTF-16 positions.
 
-mod actions;
 mod backend;
 mod capabilities;
-mod commands;
 mod companions;
-mod completion;
-mod connection;
-mod diagnostics;
-mod edits;
-mod frames;
-mod merging;
-mod navigation;
 mod offers;
 mod outbox;
-mod parent;
-mod positions;
-mod reading;
 mod registration;
-mod rename;
-mod review;
 mod state;
 mod support;
-mod uri;
 mod view;
-mod workspace_edit;
 
-pub use connection::serve;
+/// Messages in and out of the process.
+mod transport {
+    pub mod connection;
+    pub mod frames;
+    pub mod parent;
+}
+
+/// One file for each kind of request.
+mod handlers {
+    pub mod code_actions;
+    pub mod commands;
+    pub mod completion;
+    pub mod display;
+    pub mod merge;
+    pub mod navigation;
+    pub mod rename;
+    pub mod review;
+}
+
+/// Our own types to the protocol's, and back.
+mod convert {
+    pub mod diagnostics;
+    pub mod edits;
+    pub mod positions;
+    pub mod uri;
+    pub mod workspace_edit;
+}
+
+pub use transport::connection::serve;

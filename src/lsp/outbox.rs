@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::{
     Diagnostic, LogMessageParams, MessageType, PublishDiagnosticsParams, ShowMessageParams, Url,
 };
 
-use super::uri::DocumentKey;
+use super::convert::uri::DocumentKey;
 use crate::model::Category;
 use crate::project::Facts;
 use crate::syntax::printable;

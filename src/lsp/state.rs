@@ -11,14 +11,15 @@ use tower_lsp::lsp_types::{
 };
 
 use super::companions::Receipt;
-use super::diagnostics::{diagnostics, foreign_diagnostics};
+use super::convert::diagnostics::{diagnostics, foreign_diagnostics};
+use super::convert::positions::Positions;
+use super::convert::uri::DocumentKey;
 use super::offers::{OfferedRename, Offers};
 use super::outbox::{Notification, Outbox};
-use super::positions::Positions;
-use super::uri::DocumentKey;
 use super::view::{Editor, FileView, View};
 use crate::document::{Document, Foreign, merge_foreign};
-use crate::project::{CARDS_FILE, Project, SourceFile, Waker, read_file, usual_file_names};
+use crate::files::{SourceFile, read_file};
+use crate::project::{CARDS_FILE, Project, Waker, usual_file_names};
 use crate::rules::{Fixes, rule_codes};
 use crate::syntax::{Encoding, Span};
 

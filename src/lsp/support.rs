@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::positions::PositionEncoding;
+use super::convert::positions::PositionEncoding;
 
 #[derive(Clone, Debug, Default)]
 pub struct ClientSupport {

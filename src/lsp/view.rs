@@ -7,11 +7,11 @@ use ropey::Rope;
 use tower_lsp::lsp_types::{Location, Url};
 
 use super::companions::Companions;
-use super::positions::Positions;
+use super::convert::positions::Positions;
+use super::convert::uri::DocumentKey;
 use super::support::ClientSupport;
-use super::uri::DocumentKey;
 use crate::document::Document;
-use crate::project::SourceFile;
+use crate::files::SourceFile;
 use crate::syntax::Span;
 
 /// What is known of the client, apart from its cards files.

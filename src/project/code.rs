@@ -8,10 +8,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 
-use super::disk::Stamp;
-use super::parallel::{STACK_BYTES, in_parallel};
-use super::sources::{Buffers, Memo};
-use super::{CARDS_FILE, IdList, SourceFile};
+use super::{CARDS_FILE, IdList};
+use crate::files::{Buffers, Memo, STACK_BYTES, SourceFile, Stamp, in_parallel};
 use crate::java::{self, Claims};
 
 const MAX_FILES: usize = 50_000;

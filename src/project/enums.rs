@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::layout::{CLASSES, ENUMS, VALIDATOR, join};
-use super::sources::{Memo, Source, Unread};
+use super::locations::{CLASSES, ENUMS, VALIDATOR};
 use super::vocabulary::{follow_class, follow_enum};
-use super::{Definition, Facts, SourceFile};
+use super::{Definition, Facts};
+use crate::files::{Memo, Source, SourceFile, Unread, join};
 use crate::java::{Declaration, Member, TARGET_METHOD, TargetRule, declaration, target_rule};
 use crate::model::{Category, DurationRule, EffectKind, Targets};
 

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::IdList;
 use super::code::CodeFile;
-use super::{IdList, SourceFile};
+use crate::files::SourceFile;
 use crate::java::{Claims, Constant, FieldPath, Literal, Pin};
 use crate::syntax::{Edit, Span};
 

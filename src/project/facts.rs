@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::code::Code;
-use super::disk::file_name;
 use super::expectations::Expectations;
-use super::placeholder::write_placeholder;
-use super::{Artwork, ConfigError, ConfigFile, Definition, FileFaults, IdList, ListKind, Settings, SourceFile, Waiver};
+use super::{Definition, FileFaults, IdList, ListKind};
+use crate::assets::{Artwork, write_placeholder};
+use crate::config::{ConfigError, ConfigFile, Settings, Waiver};
+use crate::files::{SourceFile, file_name};
 use crate::model::Vocabulary;
 use crate::syntax::Span;
 

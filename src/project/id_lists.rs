@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::SourceFile;
+use crate::files::SourceFile;
 use crate::java;
 use crate::model::is_blank;
 use crate::syntax::{

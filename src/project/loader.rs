@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::code::{CodeReader, Waker};
-use super::config::{ConfigError, ConfigFile, Paths, Settings};
 use super::enums::JavaTypes;
 use super::expectations::Expectations;
 use super::facts::Enforcers;
-use super::fonts::{font_files, glyphs};
 use super::id_lists::{ENCOUNTER_IDS, SHOP_IDS, pool_faults};
-use super::layout::{ARTWORK_TEST, POOL_LOADER, POOL_TEST, PREVIEW_TEST, Surroundings, join};
-use super::sources::{Buffers, Memo, Sources, Unread};
-use super::spelling::join_as_on_disk;
+use super::locations::{ARTWORK_TEST, POOL_LOADER, POOL_TEST, PREVIEW_TEST, Surroundings};
 use super::vocabulary::follow_config;
-use super::{Artwork, Facts, FileFaults, IdList, SourceFile};
+use super::{Facts, FileFaults, IdList};
+use crate::assets::{Artwork, font_files, glyphs};
+use crate::config::{ConfigError, ConfigFile, Paths, Settings};
+use crate::files::{Buffers, Memo, SourceFile, Sources, Unread, join, join_as_on_disk};
 use crate::java::{PENDING_SET, is_enabled_test};
 use crate::syntax::Span;
 

@@ -1,48 +1,20 @@
-//! What lies around a cards file, as plain facts. The only module that reads files.
+//! Where a checkout's files are, and the facts that are drawn from them.
 
-mod artwork;
-mod change;
 mod code;
-mod config;
-mod conflicts;
-mod disk;
 mod enums;
 mod expectations;
 mod facts;
-mod file_edit;
-mod fonts;
-mod git;
-mod git_setup;
 mod id_lists;
-mod layout;
 mod loader;
-mod parallel;
-mod placeholder;
-mod rename;
-mod sources;
-mod spelling;
+mod locations;
 mod test_classes;
-mod thumbnail;
 mod vocabulary;
-mod write;
 
-pub use artwork::{Artwork, Lookup, stem};
-pub use change::{Change, Errand};
 pub use code::Waker;
-pub use config::{ConfigError, ConfigFile, Level, Settings, Waiver, config_schema, without_waiver};
-pub use conflicts::{MergePlan, merge_any};
-pub use disk::{SourceFile, read_file, read_stream};
 pub use expectations::Said;
 pub use facts::Facts;
-pub use file_edit::FileEdit;
-pub use git::{Committed, HEAD, Repository};
-pub use git_setup::{Driven, HOOK_LINE, Hook, set_up_driver, set_up_hook};
 pub use id_lists::{FileFaults, IdList, ListFault, ListKind, POOL_KEY};
-pub use layout::{CARDS_FILE, absolute, usual_file_names};
 pub use loader::Project;
-pub use sources::Buffers;
-pub use spelling::{MAY_IGNORE_CASE, as_on_disk};
+pub use locations::{CARDS_FILE, usual_file_names};
 pub use test_classes::TestClasses;
-pub use thumbnail::thumbnails;
 pub use vocabulary::Definition;
-pub use write::{Replacement, WriteLock, replace};

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::code::CodeFile;
-use super::disk::SourceFile;
 use super::facts::Facts;
+use crate::files::SourceFile;
 use crate::java::{Claims, is_enabled_test, literals, provenances};
 use crate::syntax::Span;
 

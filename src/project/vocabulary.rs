@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::SourceFile;
-use super::config::{CONFIG_FILE, EffectSettings, ListName, VocabularySettings};
+use crate::config::{CONFIG_FILE, EffectSettings, ListName, VocabularySettings};
+use crate::files::SourceFile;
 use crate::java::Member;
 use crate::model::description::normalize_phrase;
 use crate::model::{

@@ -6,8 +6,9 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::git::Committed;
 use crate::model::Shape;
-use crate::project::{Committed, Facts, TestClasses};
+use crate::project::{Facts, TestClasses};
 use crate::syntax::{Node, Piece, Reader, Role};
 
 pub struct Comparison {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Enforcer, Finding, Fix, MAX_FINDINGS, Related, Rule, Severity, policy};
+use crate::files::SourceFile;
 use crate::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
-use crate::project::{Facts, SourceFile};
+use crate::project::Facts;
 use crate::syntax::{Piece, Role, Span, printable};
 
 /// A piece of a file, read as the game would.

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use super::{Rule, Severity};
-use crate::project::{Change, Errand, SourceFile};
+use crate::edit::{Change, Errand};
+use crate::files::SourceFile;
 use crate::syntax::{Edit, Snippet, Span, printable};
 
 /// The most findings that are shown for one file.

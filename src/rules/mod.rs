@@ -1,114 +1,134 @@
 //! A card and the facts around it, to findings with fixes. One file holds a rule or a close
 //! family: its name, reason, example, check, fix and tests.
 
-mod artwork;
-mod card_values;
 mod checker;
-mod coercion;
-mod config;
-mod description;
-mod description_effects;
-mod effects;
-mod encoding;
 #[cfg(test)]
 mod examples;
 mod finding;
-mod glyphs;
-mod id_lists;
-mod ids;
-mod keys;
-mod list_files;
-mod loose_json;
-mod missing_upgrade;
-mod no_cards;
-mod pins;
 mod policy;
 mod reference;
 mod rule;
 mod survey;
-mod syntax;
-mod test_ids;
-mod upgrade_effects;
-mod upgrade_fields;
-mod values;
+
+/// The text, and its keys and types.
+mod json {
+    pub mod coercion;
+    pub mod encoding;
+    pub mod keys;
+    pub mod loose_json;
+    pub mod no_cards;
+    pub mod syntax;
+    pub mod values;
+}
+
+/// What the loader demands of a card.
+mod card {
+    pub mod effects;
+    pub mod fields;
+    pub mod ids;
+}
+
+/// The team's standard for upgrades.
+mod upgrade {
+    pub mod effects;
+    pub mod fields;
+    pub mod missing;
+}
+
+/// Card text against the effects.
+mod description {
+    pub mod effects;
+    pub mod numbers;
+}
+
+/// The cards against the files around them.
+mod checkout {
+    pub mod artwork;
+    pub mod config;
+    pub mod glyphs;
+    pub mod id_lists;
+    pub mod list_files;
+    pub mod test_ids;
+    pub mod test_values;
+}
 
 use checker::Checker;
 pub use checker::{Fixes, Subject};
-pub use config::UNUSED_WAIVER;
-pub use description_effects::rewrite_description;
-pub use encoding::ENCODING;
+pub use checkout::config::UNUSED_WAIVER;
+pub use checkout::test_values::{describe_pin, mind_pins, test_updates};
+pub use description::effects::rewrite_description;
 pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Related};
-pub use missing_upgrade::MISSING_UPGRADE;
-pub use pins::{describe_pin, mind_pins, test_updates};
+pub use json::encoding::ENCODING;
+pub use json::syntax::{MERGE_CONFLICT, SYNTAX};
 pub use reference::reference;
 pub use rule::{Enforcer, Example, Rule, SAMPLE, Severity};
 use survey::SurveyRule;
 pub use survey::{Cards, Survey};
-pub use syntax::{MERGE_CONFLICT, SYNTAX};
+pub use upgrade::missing::MISSING_UPGRADE;
 
 use crate::project::Facts;
 
 /// Every rule, in the order of the reference.
 pub static RULES: &[&Rule] = &[
-    &syntax::SYNTAX,
-    &syntax::MERGE_CONFLICT,
-    &encoding::ENCODING,
-    &no_cards::NO_CARDS,
-    &keys::MISSING_FIELD,
-    &keys::UNKNOWN_FIELD,
-    &values::WRONG_TYPE,
-    &values::UNKNOWN_VALUE,
-    &card_values::BLANK_TEXT,
-    &ids::PADDED_ID,
-    &ids::DUPLICATE_ID,
-    &card_values::NEGATIVE_COST,
-    &card_values::NO_EFFECTS,
-    &effects::EFFECT_VALUE,
-    &effects::EFFECT_DURATION,
-    &effects::EFFECT_TARGET,
-    &upgrade_fields::UPGRADE_NAME,
-    &upgrade_fields::UPGRADE_RARITY,
-    &upgrade_fields::UPGRADE_COSTS_MORE,
-    &upgrade_effects::UPGRADE_CHANGES_EFFECTS,
-    &upgrade_effects::UPGRADE_WEAKENS,
-    &upgrade_effects::UPGRADE_NO_GAIN,
-    &upgrade_fields::UPGRADE_SAME_DESCRIPTION,
-    &keys::UPGRADE_LORE,
-    &loose_json::LOOSE_JSON,
-    &coercion::COERCED_VALUE,
-    &keys::DUPLICATE_KEY,
-    &coercion::IMPLICIT_EFFECT_TYPE,
-    &missing_upgrade::MISSING_UPGRADE,
-    &description::DESCRIPTION_MISMATCH,
-    &description_effects::DESCRIPTION_OMITS,
-    &description_effects::DESCRIPTION_INVENTS,
-    &description_effects::DESCRIPTION_TARGET,
-    &description::UNUSED_VALUE,
-    &description::VULNERABLE_WORDING,
-    &upgrade_effects::UPGRADE_NO_REAL_GAIN,
-    &ids::SEPARATE_UPGRADE_CARD,
-    &ids::ID_STYLE,
-    &id_lists::PENDING_UPGRADES,
-    &pins::TEST_EXPECTS,
-    &artwork::ARTWORK_MISSING,
-    &id_lists::UNKNOWN_CARD,
-    &list_files::BROKEN_LIST,
-    &artwork::ARTWORK_SIZE,
-    &id_lists::NOT_IN_POOL,
-    &glyphs::MISSING_GLYPH,
-    &config::UNUSED_WAIVER,
-    &config::MISSING_PATH,
+    &json::syntax::SYNTAX,
+    &json::syntax::MERGE_CONFLICT,
+    &json::encoding::ENCODING,
+    &json::no_cards::NO_CARDS,
+    &json::keys::MISSING_FIELD,
+    &json::keys::UNKNOWN_FIELD,
+    &json::values::WRONG_TYPE,
+    &json::values::UNKNOWN_VALUE,
+    &card::fields::BLANK_TEXT,
+    &card::ids::PADDED_ID,
+    &card::ids::DUPLICATE_ID,
+    &card::fields::NEGATIVE_COST,
+    &card::fields::NO_EFFECTS,
+    &card::effects::EFFECT_VALUE,
+    &card::effects::EFFECT_DURATION,
+    &card::effects::EFFECT_TARGET,
+    &upgrade::fields::UPGRADE_NAME,
+    &upgrade::fields::UPGRADE_RARITY,
+    &upgrade::fields::UPGRADE_COSTS_MORE,
+    &upgrade::effects::UPGRADE_CHANGES_EFFECTS,
+    &upgrade::effects::UPGRADE_WEAKENS,
+    &upgrade::effects::UPGRADE_NO_GAIN,
+    &upgrade::fields::UPGRADE_SAME_DESCRIPTION,
+    &json::keys::UPGRADE_LORE,
+    &json::loose_json::LOOSE_JSON,
+    &json::coercion::COERCED_VALUE,
+    &json::keys::DUPLICATE_KEY,
+    &json::coercion::IMPLICIT_EFFECT_TYPE,
+    &upgrade::missing::MISSING_UPGRADE,
+    &description::numbers::DESCRIPTION_MISMATCH,
+    &description::effects::DESCRIPTION_OMITS,
+    &description::effects::DESCRIPTION_INVENTS,
+    &description::effects::DESCRIPTION_TARGET,
+    &description::numbers::UNUSED_VALUE,
+    &description::numbers::VULNERABLE_WORDING,
+    &upgrade::effects::UPGRADE_NO_REAL_GAIN,
+    &card::ids::SEPARATE_UPGRADE_CARD,
+    &card::ids::ID_STYLE,
+    &checkout::id_lists::PENDING_UPGRADES,
+    &checkout::test_values::TEST_EXPECTS,
+    &checkout::artwork::ARTWORK_MISSING,
+    &checkout::id_lists::UNKNOWN_CARD,
+    &checkout::list_files::BROKEN_LIST,
+    &checkout::artwork::ARTWORK_SIZE,
+    &checkout::id_lists::NOT_IN_POOL,
+    &checkout::glyphs::MISSING_GLYPH,
+    &checkout::config::UNUSED_WAIVER,
+    &checkout::config::MISSING_PATH,
 ];
 
 /// The rules over all the cards and the checkout. The config's comes last, since it looks at the others' findings.
 static SURVEY_RULES: &[SurveyRule] = &[
-    SurveyRule::new(encoding::survey),
-    SurveyRule::new(syntax::survey),
-    SurveyRule { check: ids::survey, watches: ids::is_entangled },
-    SurveyRule::new(id_lists::survey),
-    SurveyRule::new(list_files::survey),
-    SurveyRule::new(test_ids::survey),
-    SurveyRule::new(config::survey),
+    SurveyRule::new(json::encoding::survey),
+    SurveyRule::new(json::syntax::survey),
+    SurveyRule { check: card::ids::survey, watches: card::ids::is_entangled },
+    SurveyRule::new(checkout::id_lists::survey),
+    SurveyRule::new(checkout::list_files::survey),
+    SurveyRule::new(checkout::test_ids::survey),
+    SurveyRule::new(checkout::config::survey),
 ];
 
 pub fn rule_codes() -> Vec<&'static str> {
@@ -118,28 +138,28 @@ pub fn rule_codes() -> Vec<&'static str> {
 /// Everything that can be said about one piece of a file without looking at the others.
 pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
     let checker = &mut Checker::new(subject.piece.text, subject.facts, fixes);
-    syntax::check(subject.piece, checker);
-    loose_json::check(subject.piece, checker);
-    no_cards::check(subject.piece, checker);
+    json::syntax::check(subject.piece, checker);
+    json::loose_json::check(subject.piece, checker);
+    json::no_cards::check(subject.piece, checker);
     for issue in &subject.issues {
-        keys::check(issue, subject.card.as_ref(), checker);
-        values::check(issue, checker);
-        coercion::check_value(issue, checker);
+        json::keys::check(issue, subject.card.as_ref(), checker);
+        json::values::check(issue, checker);
+        json::coercion::check_value(issue, checker);
     }
     if let Some(card) = &subject.card {
-        ids::check(card, checker);
-        card_values::check(card, checker);
-        effects::check(card, checker);
-        coercion::check_effects(card, checker);
-        upgrade_fields::check(card, checker);
-        upgrade_effects::check(card, checker);
-        missing_upgrade::check(card, checker);
-        description::check(card, checker);
-        id_lists::check(card, checker);
-        artwork::check(card, checker);
-        glyphs::check(card, checker);
-        test_ids::check(card, checker);
-        pins::check(subject, checker);
+        card::ids::check(card, checker);
+        card::fields::check(card, checker);
+        card::effects::check(card, checker);
+        json::coercion::check_effects(card, checker);
+        upgrade::fields::check(card, checker);
+        upgrade::effects::check(card, checker);
+        upgrade::missing::check(card, checker);
+        description::numbers::check(card, checker);
+        checkout::id_lists::check(card, checker);
+        checkout::artwork::check(card, checker);
+        checkout::glyphs::check(card, checker);
+        checkout::test_ids::check(card, checker);
+        checkout::test_values::check(subject, checker);
     }
 
     let mut findings = checker.finish(subject.id());
@@ -168,7 +188,7 @@ fn drop_spelling_notes_on_errors(findings: &mut Vec<Finding>) {
     let is_refusal = |finding: &&Finding| finding.rule.enforcer == Enforcer::Loader;
     let refused: Vec<_> = findings.iter().filter(is_refusal).map(|finding| finding.span).collect();
     findings.retain(|finding| {
-        let is_note = [&loose_json::LOOSE_JSON, &coercion::COERCED_VALUE].contains(&finding.rule);
+        let is_note = [&json::loose_json::LOOSE_JSON, &json::coercion::COERCED_VALUE].contains(&finding.rule);
         !is_note || refused.binary_search(&finding.span).is_err()
     });
 }

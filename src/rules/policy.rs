@@ -1,7 +1,7 @@
 //! What the config file does to findings: other severities, and waivers.
 
 use super::{Finding, Severity};
-use crate::project::{Level, Settings, Waiver};
+use crate::config::{Level, Settings, Waiver};
 use crate::syntax::printable;
 
 /// Returns whether the finding is to be kept.

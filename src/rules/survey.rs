@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Checker, Finding, Fixes, Rule};
-use crate::project::{Facts, SourceFile};
+use crate::files::SourceFile;
+use crate::project::Facts;
 use crate::syntax::{Encoding, Span};
 
 /// The whole file. A survey runs after each keystroke, so only [`Self::ids`] may visit every card.

@@ -1,8 +1,8 @@
 //! Small text edits that leave commas, comments and layout right.
 
-use super::layout::own_line_indent;
 use super::lexer::{Lexer, Sign, Trivia};
 use super::scalar::ScalarRole;
+use super::style::own_line_indent;
 use super::{Draft, Entry, Node, Snippet, Span, Style, indent_at, line_end_of};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,12 +1,13 @@
 //! What can go in each place within a card.
 
 use super::site::{Site, Slot};
+use crate::assets::Artwork;
+use crate::edit::Errand;
 use crate::ide::docs::{field_doc, term_doc};
 use crate::ide::scaffold::{Proposal, errands, upgrades};
 use crate::model::description::Stats;
 use crate::model::drafts::{choice, new_effect, placeholder, suits, usual_stats, usual_texture_path};
 use crate::model::{Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
-use crate::project::{Artwork, Errand};
 use crate::rules::Subject;
 use crate::syntax::{Draft, Entry, Style, TabStop};
 

@@ -12,7 +12,7 @@ use site::{Site, Slot};
 
 use super::scaffold::is_refused;
 use crate::document::{Document, Placed};
-use crate::project::Change;
+use crate::edit::Change;
 use crate::rules::{SYNTAX, Subject};
 use crate::syntax::{Edit, Role, Snippet, Span, Style};
 

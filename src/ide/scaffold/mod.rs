@@ -1,9 +1,10 @@
 //! Writes an upgrade that meets the standard.
 
 use crate::document::{Document, PieceId, Placed};
+use crate::edit::{Change, Errand};
 use crate::model::drafts::effects_like;
 use crate::model::{Card, Numbers, Shape};
-use crate::project::{Change, Errand, ListKind};
+use crate::project::ListKind;
 use crate::rules::{Enforcer, Fix, Fixes, Subject, mind_pins};
 use crate::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, indent_at, line_end_of};
 

@@ -1,0 +1,11 @@
+//! The game's pictures and fonts.
+
+mod artwork;
+mod fonts;
+mod placeholder;
+mod thumbnail;
+
+pub use artwork::{Artwork, Lookup, stem};
+pub use fonts::{font_files, glyphs};
+pub use placeholder::write_placeholder;
+pub use thumbnail::thumbnails;

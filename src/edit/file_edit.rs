@@ -1,0 +1,31 @@
+//! The edits that a change makes in one other file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::files::SourceFile;
+use crate::syntax::{Edit, Snippet, Span, apply_edits};
+
+#[derive(Debug)]
+pub struct FileEdit {
+    pub path: PathBuf,
+    /// The text that the edits apply to, or none for a new file.
+    pub file: Option<Arc<SourceFile>>,
+    pub edits: Vec<Edit>,
+    /// The places that the author should decide about.
+    pub doubts: Vec<Span>,
+}
+
+impl FileEdit {
+    pub(super) fn of(file: &Arc<SourceFile>, edits: Vec<Edit>) -> Self {
+        Self { path: file.path.clone(), file: Some(Arc::clone(file)), edits, doubts: Vec::new() }
+    }
+
+    pub fn old_text(&self) -> &str {
+        self.file.as_ref().map_or("", |file| &file.text)
+    }
+
+    pub fn new_text(&self) -> Snippet {
+        apply_edits(self.old_text(), &self.edits)
+    }
+}

@@ -1,0 +1,8 @@
+//! What a fix wants to change, and the edits to each file that this comes to.
+
+mod change;
+mod file_edit;
+mod rename;
+
+pub use change::{Change, Errand};
+pub use file_edit::FileEdit;

@@ -1,0 +1,123 @@
+//! Resolving what git could not: the cards, the pool and the Java's lists of ids.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::repository::{Repository, Unmerged, merge_lines};
+use crate::edit::Errand;
+use crate::merge::{Labels, Merged, Resolutions, Versions, align_java, merge_json};
+use crate::project::Facts;
+use crate::syntax::{KeyOwners, Piece, Reader, Role, line_end_of, next_token};
+
+/// What a merge by card would do.
+#[derive(Default)]
+pub struct MergePlan {
+    /// The new text of the cards, if they have a conflict.
+    pub cards: Option<String>,
+    pub errands: Vec<Errand>,
+    pub files: Vec<MergedFile>,
+    /// How many files with conflicts hold no cards or lists.
+    pub other_conflicts: usize,
+}
+
+pub struct MergedFile {
+    pub path: PathBuf,
+    /// Nothing if one side deleted the file, which is then left alone.
+    pub clashes: Option<usize>,
+}
+
+impl MergePlan {
+    /// `text` is that of the cards file at `cards`. Fails if any of the files cannot be merged.
+    pub fn of(cards: &Path, text: &str, facts: &Facts) -> Result<Self> {
+        let repository = Repository::of(cards)?;
+        let mut unmerged = repository.unmerged()?;
+        let lists = facts.list_files().map(|file| (file.path.as_path(), file.text.as_str()));
+        let files = [(cards, text)].into_iter().chain(lists);
+
+        let counts_cards = unmerged.keys().any(|name| name.ends_with(".java"));
+        let count = |cards: &str| if counts_cards { count_cards(cards) } else { None };
+        let (mut plan, mut card_count) = (Self::default(), count(text));
+        for (path, text) in files {
+            let Some(file) = repository.name_of(path).and_then(|name| unmerged.remove(&name)) else { continue };
+            if file.blobs.ours.is_none() || file.blobs.theirs.is_none() {
+                plan.files.push(MergedFile { path: path.to_owned(), clashes: None });
+                continue;
+            }
+            let merged =
+                resolve(&repository, &file, text, card_count).with_context(|| format!("cannot merge {}", file.name))?;
+            let Some(merged) = merged else {
+                plan.other_conflicts += 1;
+                continue;
+            };
+            plan.files.push(MergedFile { path: path.to_owned(), clashes: Some(merged.clashes) });
+            if path == cards {
+                card_count = count(&merged.text);
+                plan.cards = Some(merged.text);
+            } else if merged.text != text {
+                plan.errands.push(Errand::Rewrite { path: path.to_owned(), text: merged.text });
+            }
+        }
+        plan.other_conflicts += unmerged.len();
+        Ok(plan)
+    }
+
+    pub fn clashes(&self) -> usize {
+        self.files.iter().map(|file| file.clashes.unwrap_or(1)).sum()
+    }
+}
+
+/// For git's merge drivers, whose files have no telling names.
+pub fn merge_any(texts: Versions<&str>) -> Result<Merged> {
+    let (texts, labels) = (texts.with_line_end(texts.line_end()), Labels::like(""));
+    let texts = texts.as_ref().map(AsRef::as_ref);
+    let is_json =
+        [texts.base, texts.ours, texts.theirs].iter().any(|text| matches!(next_token(text, 0), Some('{' | '[')));
+    if is_json {
+        return Ok(merge_json(texts, &labels)?);
+    }
+    merge_java(texts, None, &labels)?.map_or_else(|| merge_lines(texts, &labels, &[]), Ok)
+}
+
+/// Nothing for Java whose conflict is about no list.
+fn resolve(repository: &Repository, file: &Unmerged, text: &str, card_count: Option<usize>) -> Result<Option<Merged>> {
+    let stored = file.blobs.as_ref().try_map(|blob, version| {
+        match blob.as_ref().map(|blob| repository.read(blob)).transpose()? {
+            Some(decoded) if !decoded.encoding.is_utf8() => bail!("{version} is not saved as UTF-8"),
+            decoded => Ok(decoded.map(|decoded| decoded.text).unwrap_or_default()),
+        }
+    })?;
+    let texts = stored.as_ref().map(String::as_str).with_line_end(line_end_of(text));
+    let (texts, labels) = (texts.as_ref().map(AsRef::as_ref), Labels::like(text));
+    let merged = match file.name.ends_with(".java") {
+        true => merge_java(texts, card_count, &labels)?,
+        false => Some(merge_json(texts, &labels)?),
+    };
+    let Some(merged) = merged else { return Ok(None) };
+
+    let now = Resolutions::of(text);
+    let is_now = |candidate: &str| Resolutions::of(candidate) == now;
+    let is_gits = |options: &[&str]| merge_lines(texts, &labels, options).is_ok_and(|merged| is_now(&merged.text));
+    let is_untouched = repository.as_left_by_merge(&file.name).is_some_and(|left| is_now(&left))
+        || is_now(&merged.text)
+        || is_gits(&[])
+        || is_gits(&["--diff-algorithm=histogram"]);
+    if !is_untouched {
+        bail!(
+            "it has been edited since git stopped. To keep those edits, finish them and `git add` the file; \
+             to drop them, run `git checkout --merge` on it"
+        );
+    }
+    Ok(Some(merged))
+}
+
+fn merge_java(texts: Versions<&str>, card_count: Option<usize>, labels: &Labels) -> Result<Option<Merged>> {
+    let aligned = align_java(texts, card_count).map_err(|version| anyhow!("{version} does not compile"))?;
+    aligned.map(|aligned| merge_lines(aligned.as_ref().map(String::as_str), labels, &[])).transpose()
+}
+
+/// Nothing for a text with conflicts or other syntax errors.
+fn count_cards(text: &str) -> Option<usize> {
+    let count = |piece: Piece<'_>| (!piece.has_errors()).then_some(usize::from(piece.role == Role::Card));
+    Reader::new(text, true, KeyOwners::NONE).map(count).sum()
+}

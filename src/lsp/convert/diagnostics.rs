@@ -1,0 +1,79 @@
+use std::collections::BTreeMap;
+
+use tower_lsp::lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url};
+
+use crate::config::ConfigError;
+use crate::document::{Findings, Foreign, Placed};
+use crate::lsp::view::{Editor, FileView, View};
+use crate::rules::{Fixes, OVERFLOW_CODE, Related, Severity};
+
+const SOURCE: &str = "cards-lsp";
+/// The code of an error in the config file. It is not a rule.
+const CONFIG_CODE: &str = "config";
+
+pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
+    of_file(view.file, &view.document.findings(Fixes::Skip))
+}
+
+fn of_file(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
+    let overflow = findings.overflow().map(|message| plain(OVERFLOW_CODE, Severity::Info, message));
+    findings.shown.iter().map(|placed| diagnostic(file, placed)).chain(overflow).collect()
+}
+
+/// The diagnostics of the files around the open cards, for those that have any.
+pub fn foreign_diagnostics<'e>(
+    editor: &Editor,
+    reports: &[Foreign],
+    errors: impl Iterator<Item = &'e ConfigError>,
+) -> BTreeMap<Url, Vec<Diagnostic>> {
+    let mut by_file = BTreeMap::new();
+    for Foreign { file, findings } in reports.iter().filter(|foreign| !foreign.findings.is_empty()) {
+        editor.with_source(file, |file| {
+            by_file.insert(file.uri.clone(), of_file(file, &Findings::of(findings.clone())));
+        });
+    }
+    for error in errors {
+        editor.with_source(&error.file, |file| {
+            let range = file.positions.range(error.span);
+            by_file.insert(
+                file.uri.clone(),
+                vec![Diagnostic { range, ..plain(CONFIG_CODE, Severity::Error, error.message.clone()) }],
+            );
+        });
+    }
+    by_file
+}
+
+pub fn diagnostic(file: FileView<'_>, placed: &Placed) -> Diagnostic {
+    let finding = &placed.finding;
+    let locate = |related: Related| {
+        let location = match &related.file {
+            Some(other) => file.editor.with_source(other, |other| other.location(related.span))?,
+            None => file.location(related.span),
+        };
+        Some(DiagnosticRelatedInformation { location, message: related.label })
+    };
+    let has_related = file.editor.support.related_information && !finding.related.is_empty();
+    Diagnostic {
+        range: file.positions.range(placed.span()),
+        related_information: has_related.then(|| placed.related().filter_map(locate).collect()),
+        ..plain(finding.rule.code, finding.severity, finding.message.clone())
+    }
+}
+
+/// A diagnostic at the start of the file.
+fn plain(code: &str, severity: Severity, message: String) -> Diagnostic {
+    let severity = match severity {
+        Severity::Error => DiagnosticSeverity::ERROR,
+        Severity::Warning => DiagnosticSeverity::WARNING,
+        Severity::Info => DiagnosticSeverity::INFORMATION,
+        Severity::Hint => DiagnosticSeverity::HINT,
+    };
+    Diagnostic {
+        severity: Some(severity),
+        code: Some(NumberOrString::String(code.into())),
+        source: Some(SOURCE.into()),
+        message,
+        ..Diagnostic::default()
+    }
+}

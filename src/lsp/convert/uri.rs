@@ -1,0 +1,72 @@
+//! Telling when two URIs name the same document.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use tower_lsp::lsp_types::Url;
+
+use crate::files::{MAY_IGNORE_CASE, as_on_disk};
+
+/// The disk's spelling of each folder that the client has named. It is kept, since a key must not change while its document is open.
+static FOLDERS: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
+
+/// Equal for all the ways in which clients spell one document's URI.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum DocumentKey {
+    File(PathBuf),
+    /// Such as `untitled:`, or the `git:` twin of a file, which has a path but is not that file.
+    Other(Url),
+}
+
+impl DocumentKey {
+    pub fn of(uri: &Url) -> Self {
+        let path = (uri.scheme() == "file").then(|| with_plain_drive(uri).to_file_path().ok()).flatten();
+        path.map(with_plain_folder).map_or_else(|| Self::Other(uri.clone()), Self::File)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Other(_) => None,
+        }
+    }
+}
+
+fn with_plain_folder(path: PathBuf) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if MAY_IGNORE_CASE => {
+            let mut folders = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+            folders.entry(folder.to_owned()).or_insert_with(|| as_on_disk(folder)).join(name)
+        }
+        _ => path,
+    }
+}
+
+/// `/c%3A/` and `/c:/` as `/C:/`.
+fn with_plain_drive(uri: &Url) -> Url {
+    let mut plain = uri.clone();
+    if let [b'/', letter, ..] = uri.path().as_bytes()
+        && letter.is_ascii_alphabetic()
+        && let Some(rest) = [":/", "%3A/", "%3a/"].iter().find_map(|colon| uri.path()[2..].strip_prefix(colon))
+    {
+        plain.set_path(&format!("/{}:/{rest}", char::from(letter.to_ascii_uppercase())));
+    }
+    plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(uri: &str) -> DocumentKey {
+        DocumentKey::of(&uri.parse().unwrap())
+    }
+
+    #[test]
+    fn spellings_of_one_file_are_one_key() {
+        assert_eq!(key("file:///c%3A/a%20b/%5Bx%5D/cards.json"), key("file:///C:/a b/[x]/cards.json"));
+        assert_ne!(key("git:///C:/cards.json"), key("file:///C:/cards.json"));
+        assert_eq!(key("git:///C:/cards.json").path(), None);
+    }
+}

@@ -1,0 +1,41 @@
+//! Definition, references and links.
+
+use tower_lsp::lsp_types::{DocumentLink, Location, Url};
+
+use crate::ide::{self, Uses};
+use crate::lsp::view::View;
+use crate::rules::Cards;
+
+pub fn definition(view: View<'_>, offset: usize) -> Option<Location> {
+    locations(view, &ide::definition(view.document, offset)?).pop()
+}
+
+/// The card of an id that another file names.
+pub fn card(view: View<'_>, id: &str) -> Option<Location> {
+    Some(view.file.location(*view.document.id_spans(id).first()?))
+}
+
+pub fn references(view: View<'_>, id: &str, include_declaration: bool) -> Option<Vec<Location>> {
+    let declaration = include_declaration.then_some(card(view, id)?);
+    Some(
+        declaration
+            .into_iter()
+            .chain(ide::uses(view.document.facts(), id).iter().flat_map(|uses| locations(view, uses)))
+            .collect(),
+    )
+}
+
+pub fn links(view: View<'_>) -> Vec<DocumentLink> {
+    let link = |(span, path)| DocumentLink {
+        range: view.positions().range(span),
+        target: Url::from_file_path(path).ok(),
+        tooltip: None,
+        data: None,
+    };
+    ide::links(view.document).into_iter().map(link).collect()
+}
+
+fn locations(view: View<'_>, Uses { file, spans }: &Uses) -> Vec<Location> {
+    let located = view.file.editor.with_source(file, |file| spans.iter().map(|&span| file.location(span)).collect());
+    located.unwrap_or_default()
+}

@@ -1,0 +1,159 @@
+//! Where the files around a cards file are.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::{CONFIG_FILE, Paths};
+use crate::files::{Buffers, MAY_IGNORE_CASE, absolute, join, join_as_on_disk};
+use crate::model::{Category, Shape};
+
+pub const CARDS_FILE: &str = "cards.json";
+const CONFIGS: &str = "assets/configs";
+const JAVA: &str = "src/main/com/csse3200/game/cards";
+const UPGRADE_TEST: &str = "src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java";
+const POOL: &str = "assets/configs/cardAcquisitionPool.json";
+const ENCOUNTERS: &str = "assets/configs/chanceEncounters.json";
+const SHOP: &str = "assets/configs/shopItems.json";
+/// Any one of these beside `assets/configs` makes its parent a checkout.
+const SIGNS_OF_A_CHECKOUT: [&str; 6] = [JAVA, "src/test/com/csse3200", POOL, ENCOUNTERS, SHOP, "assets/images"];
+
+pub const VALIDATOR: &str = "CardValidator.java";
+pub const POOL_LOADER: &str = "CardAcquisitionPoolLoader.java";
+/// Below the sources.
+pub const POOL_TEST: &str = "test/com/csse3200/game/cards/CardAcquisitionPoolTest.java";
+pub const ARTWORK_TEST: &str = "test/com/csse3200/game/components/cards/CommonCardWidgetTest.java";
+pub const PREVIEW_TEST: &str = "test/com/csse3200/game/cards/CardUpgradePreviewTest.java";
+
+pub const ENUMS: [(Category, &str); 4] = [
+    (Category::CardType, "CardType.java"),
+    (Category::Rarity, "Rarity.java"),
+    (Category::Target, "TargetType.java"),
+    (Category::Effect, "EffectType.java"),
+];
+pub const CLASSES: [(Shape, &str); 3] = [
+    (Shape::Card, "configs/CardConfig.java"),
+    (Shape::Upgrade, "configs/CardUpgradeConfig.java"),
+    (Shape::Effect, "configs/EffectConfig.java"),
+];
+
+/// What a look at the folders above a cards file shows.
+#[derive(PartialEq)]
+pub struct Surroundings {
+    /// The cards file, or the one that it is a link to.
+    cards: PathBuf,
+    /// The game's `source/core`.
+    pub checkout: Option<PathBuf>,
+    /// The nearest config file, or the place for a new one.
+    pub config: PathBuf,
+    has_config: bool,
+    /// The checkout has Java, but not where the enums should be.
+    pub has_lost_its_java: bool,
+}
+
+impl Surroundings {
+    /// A link that stands outside any checkout takes the surroundings of the file that it leads to.
+    pub fn of(cards: &Path, buffers: &Buffers) -> Self {
+        let own = Self::at(cards, buffers);
+        if own.checkout.is_some() {
+            return own;
+        }
+        let real = dunce::canonicalize(cards).ok().filter(|real| real != cards).map(|real| Self::at(&real, buffers));
+        real.filter(|real| real.checkout.is_some() || (real.has_config && !own.has_config)).unwrap_or(own)
+    }
+
+    fn at(cards: &Path, buffers: &Buffers) -> Self {
+        let folder = cards.parent().unwrap_or(cards);
+        let root = folder.ancestors().nth(2).filter(|root| {
+            folder == join(root, CONFIGS) || (MAY_IGNORE_CASE && folder == join_as_on_disk(root, CONFIGS.as_ref()))
+        });
+        let checkout = root.filter(|root| SIGNS_OF_A_CHECKOUT.iter().any(|sign| exists(&join(root, sign), buffers)));
+        let nearest = folder.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|config| exists(config, buffers));
+        Self {
+            cards: cards.to_owned(),
+            checkout: checkout.map(Path::to_owned),
+            has_config: nearest.is_some(),
+            // Anything in the assets folder would ship with the game.
+            config: nearest.unwrap_or_else(|| checkout.unwrap_or(folder).join(CONFIG_FILE)),
+            has_lost_its_java: checkout
+                .is_some_and(|root| join(root, "src/main").exists() && !join(root, JAVA).exists()),
+        }
+    }
+
+    /// Whether a checkout or a config says that the file holds these cards.
+    pub fn is_claimed(&self) -> bool {
+        self.checkout.is_some() || self.has_config
+    }
+
+    pub fn root(&self) -> &Path {
+        self.checkout.as_deref().unwrap_or_else(|| self.config_folder())
+    }
+
+    /// The configured paths made absolute, and the checkout's usual ones for the rest.
+    pub fn resolve(&self, configured: &Paths) -> Paths {
+        let path = |configured: &Option<PathBuf>, usual: &str| match configured {
+            Some(path) => Some(self.locate(path)),
+            None => self.checkout.as_ref().map(|root| join_as_on_disk(root, usual.as_ref())),
+        };
+        let shared = Paths {
+            assets: path(&configured.assets, "assets"),
+            java: path(&configured.java, JAVA),
+            ..Paths::default()
+        };
+        if self.is_draft(configured) {
+            return shared;
+        }
+        Paths {
+            sources: path(&configured.sources, "src"),
+            upgrade_test: path(&configured.upgrade_test, UPGRADE_TEST),
+            pool: path(&configured.pool, POOL),
+            encounters: path(&configured.encounters, ENCOUNTERS),
+            shop: path(&configured.shop, SHOP),
+            ..shared
+        }
+    }
+
+    /// The keys of the configured paths that lead nowhere.
+    pub fn missing(&self, configured: &Paths, buffers: &Buffers) -> Vec<&'static str> {
+        let is_right = |key: &str, path: &Path| match key {
+            "assets" | "sources" => path.is_dir(),
+            "java" => ENUMS
+                .map(|(_, name)| name)
+                .iter()
+                .chain(&CLASSES.map(|(_, name)| name))
+                .any(|name| join(path, name).exists()),
+            _ => exists(path, buffers),
+        };
+        configured.given().filter(|(key, path)| !is_right(key, &self.locate(path))).map(|(key, _)| key).collect()
+    }
+
+    /// The game loads one file, so its lists of ids are about no other.
+    fn is_draft(&self, configured: &Paths) -> bool {
+        if !self.cards.ends_with(CARDS_FILE) || self.checkout.is_some() {
+            return !self.cards.ends_with(CARDS_FILE);
+        }
+        let beside_pool = configured.pool.as_ref().map(|pool| self.locate(pool).with_file_name(CARDS_FILE));
+        let in_assets = join_as_on_disk(
+            &self.locate(configured.assets.as_deref().unwrap_or("assets".as_ref())),
+            "configs/cards.json".as_ref(),
+        );
+        let mut likely = beside_pool.into_iter().chain([in_assets, self.config_folder().join(CARDS_FILE)]);
+        likely.find(|path| path.exists()).is_some_and(|the_games| the_games != self.cards)
+    }
+
+    fn locate(&self, configured: &Path) -> PathBuf {
+        absolute(&join(self.config_folder(), &configured.to_string_lossy().replace('\\', "/")))
+    }
+
+    fn config_folder(&self) -> &Path {
+        self.config.parent().unwrap_or(&self.config)
+    }
+}
+
+fn exists(path: &Path, buffers: &Buffers) -> bool {
+    buffers.open.contains_key(path) || path.exists()
+}
+
+/// The names of the files that bear on a cards file, unless the config names others.
+pub fn usual_file_names() -> impl Iterator<Item = &'static str> {
+    let java = ENUMS.map(|(_, path)| path).into_iter().chain(CLASSES.map(|(_, path)| path));
+    java.chain([UPGRADE_TEST, POOL, ENCOUNTERS, SHOP, CONFIG_FILE]).filter_map(|path| path.rsplit('/').next())
+}

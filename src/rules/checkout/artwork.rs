@@ -1,0 +1,91 @@
+//! A card's picture.
+
+use crate::assets::{Artwork, Lookup, stem};
+use crate::edit::Errand;
+use crate::model::drafts::usual_texture_path;
+use crate::model::{Card, is_blank, nearest};
+use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::syntax::{excerpt, quote};
+
+pub static ARTWORK_MISSING: Rule = Rule {
+    code: "artwork-missing",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "A texturePath names no file in the assets folder.",
+    reason: "Letter case counts, on every system: the wrong case works on Windows and macOS and then fails in \
+        CI on Linux. A path that leaves the assets folder is not opened.",
+    example: Example::Card { bad: "images/cards/Thorn_Whip.png", good: "images/cards/thorn_whip.png" },
+};
+
+pub static ARTWORK_SIZE: Rule = Rule {
+    code: "artwork-size",
+    severity: Severity::Warning,
+    enforcer: Enforcer::SomeTests,
+    summary: "A card's picture is not a PNG of 1024 × 768.",
+    reason: "All card artwork has one size, which CommonCardWidgetTest checks. `artworkSize` in cards-lsp.json sets another.",
+    example: Example::Card { bad: "images/icons/coin.png", good: "images/cards/thorn_whip.png" },
+};
+
+/// How many pictures on each side, in the order of the alphabet, a mistyped name is compared with.
+const NEIGHBOURS: usize = 150;
+
+pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+    let (Some(artwork), Some(path)) =
+        (&checker.facts.artwork, card.texture_path.read().filter(|path| !is_blank(path.value)))
+    else {
+        return;
+    };
+    let (wanted, test) = (checker.facts.settings.artwork_size, checker.facts.enforcers.artwork_size.as_ref());
+    let change_to = |actual: &str| {
+        Fix::replace("use-picture", format!("Change to {}", excerpt(actual)), path.span(), quote(actual))
+    };
+    match artwork.look_up(path.value) {
+        Lookup::Found { size, .. } if size == Some((wanted.width, wanted.height)) => {}
+        Lookup::Found { size, .. } => {
+            let actual = size.map_or("not a PNG".into(), |(width, height)| format!("{width} × {height}"));
+            checker
+                .report(
+                    &ARTWORK_SIZE,
+                    path.span(),
+                    format!("The picture is {actual}, but should be a PNG of {} × {}", wanted.width, wanted.height),
+                )
+                .enforced_by(test);
+        }
+        Lookup::Misspelt(actual) => {
+            let message =
+                format!("The file is spelled {}; on Linux, letter case and slashes must match", excerpt(&actual));
+            checker.report(&ARTWORK_MISSING, path.span(), message).fix(|| change_to(&actual).safe());
+        }
+        Lookup::Outside => {
+            checker.report(
+                &ARTWORK_MISSING,
+                path.span(),
+                "The path must be relative to the assets folder and stay inside it",
+            );
+        }
+        Lookup::Missing => {
+            let message = format!("There is no {} in the assets folder", excerpt(path.value));
+            checker
+                .report(&ARTWORK_MISSING, path.span(), message)
+                .fix(|| likely_picture(artwork, card, path.value).map(|likely| change_to(&likely)))
+                .fix(|| {
+                    let title = format!("Make a placeholder picture of {} × {}", wanted.width, wanted.height);
+                    artwork
+                        .place_for(path.value)
+                        .map(|_| Fix::elsewhere("make-placeholder", title, Errand::Placeholder(path.value.into())))
+                });
+        }
+    }
+}
+
+/// The picture named after the card, or one whose file name is close to the written one.
+fn likely_picture(artwork: &Artwork, card: &Card<'_>, written: &str) -> Option<String> {
+    let usual = card.id.get().map(|id| usual_texture_path(&id.into()).text);
+    usual.filter(|usual| matches!(artwork.look_up(usual), Lookup::Found { .. })).or_else(|| {
+        let pictures = artwork.pictures();
+        let place = pictures.partition_point(|path| stem(path).to_lowercase() < stem(written).to_lowercase());
+        let near = &pictures[place.saturating_sub(NEIGHBOURS)..pictures.len().min(place + NEIGHBOURS)];
+        let meant = nearest(stem(written), near.iter().map(|path| stem(path)))?;
+        near.iter().find(|path| stem(path) == meant).cloned()
+    })
+}

@@ -1,0 +1,121 @@
+//! Cards against the other files that name them: the pending list, the pool, other configs and the Java.
+
+use crate::edit::Errand;
+use crate::model::{Card, Field, nearest};
+use crate::project::ListKind;
+use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity, Survey};
+use crate::syntax::excerpt;
+
+pub static PENDING_UPGRADES: Rule = Rule {
+    code: "pending-upgrades",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "The cards and the test's PENDING_UPGRADES list disagree.",
+    reason: "The list must hold exactly the cards that have no upgrade. The scaffold takes a card off it. An id \
+        that no card has is reported in the Java file. Without the list, this rule is silent.",
+    example: Example::Beside {
+        file: "src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java",
+        bad: r#"class CardUpgradeStandardTest { Set<String> PENDING_UPGRADES = Set.of("thorn_whip"); }"#,
+        good: "class CardUpgradeStandardTest { Set<String> PENDING_UPGRADES = Set.of(); }",
+    },
+};
+
+pub static UNKNOWN_CARD: Rule = Rule {
+    code: "unknown-card",
+    severity: Severity::Error,
+    enforcer: Enforcer::Loader,
+    summary: "A config, a starter deck or a test needs an id that no card has.",
+    reason: "This is what renaming or deleting a card leaves behind. It is reported in the file that names the id.",
+    example: Example::Beside {
+        file: "assets/configs/shopItems.json",
+        bad: r#"{ "items": [{ "cardId": "thorn_wip" }] }"#,
+        good: r#"{ "items": [{ "cardId": "thorn_whip" }] }"#,
+    },
+};
+
+pub static NOT_IN_POOL: Rule = Rule {
+    code: "not-in-pool",
+    severity: Severity::Warning,
+    enforcer: Enforcer::SomeTests,
+    summary: "A card is not in the acquisition pool.",
+    reason: "Players are never offered a card that the pool does not list. CardAcquisitionPoolTest wants every card \
+        there. Without that test, waive it for a card that players get some other way.",
+    example: Example::Beside {
+        file: "assets/configs/cardAcquisitionPool.json",
+        bad: r#"{ "eligibleCardIds": [] }"#,
+        good: r#"{ "eligibleCardIds": ["thorn_whip"] }"#,
+    },
+};
+
+pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+    let Some(id) = card.usable_id() else { return };
+    let facts = checker.facts;
+    if let Some(pending) = &facts.pending {
+        let list = || format!("PENDING_UPGRADES in {}", pending.file.name());
+        match (&card.upgrade, pending.contains(id.value)) {
+            (Field::Absent, false) => {
+                let message =
+                    format!("{} has no upgrade and is not in {}; add one, or list the card", excerpt(id.value), list());
+                let fix = || {
+                    Fix::elsewhere(
+                        "add-to-pending",
+                        "Add the card to PENDING_UPGRADES",
+                        Errand::Add { list: ListKind::Pending, id: id.value.into() },
+                    )
+                };
+                checker
+                    .report(&PENDING_UPGRADES, id.span(), message)
+                    .minding(facts.obstacle(&pending.file.path))
+                    .fix(|| pending.is_editable().then(fix));
+            }
+            (Field::Read(_), true) => {
+                let message = format!("{} has an upgrade, but is still in {}", excerpt(id.value), list());
+                checker.report(&PENDING_UPGRADES, id.span(), message).minding(facts.obstacle(&pending.file.path)).fix(
+                    || {
+                        Fix::elsewhere(
+                            "remove-from-pending",
+                            "Remove the card from PENDING_UPGRADES",
+                            Errand::Remove { list: ListKind::Pending, id: id.value.into() },
+                        )
+                        .safe()
+                    },
+                );
+            }
+            _ => {}
+        }
+    }
+    if let Some(pool) = facts.pool.as_ref().filter(|pool| !pool.contains(id.value)) {
+        let message = format!("{} is not in {}, so players are never offered it", excerpt(id.value), pool.file.name());
+        checker
+            .report(&NOT_IN_POOL, id.span(), message)
+            .enforced_by(facts.enforcers.pool.as_ref())
+            .minding(facts.obstacle(&pool.file.path))
+            .fix(|| {
+                Fix::elsewhere(
+                    "add-to-pool",
+                    "Add the card to the pool",
+                    Errand::Add { list: ListKind::Pool, id: id.value.into() },
+                )
+            });
+    }
+}
+
+/// Findings in the files that name an id which no card has.
+pub fn survey(survey: &mut Survey<'_>) {
+    let (facts, cards) = (survey.facts, survey.cards);
+    let Some(unknown) = cards.unknown_ids().filter(|unknown| !unknown.is_empty()) else { return };
+    for list in facts.id_lists() {
+        let is_pending = facts.lists(ListKind::Pending).any(|pending| std::ptr::eq(pending, list));
+        let rule = if is_pending { &PENDING_UPGRADES } else { &UNKNOWN_CARD };
+        for (id, span) in list.ids.iter().filter(|(id, _)| unknown.contains(id.as_str())) {
+            let rename = || {
+                let meant = nearest(id, cards.ids()).filter(|meant| !list.is_editable() || !list.contains(meant))?;
+                Some(Fix::new("use-id", format!("Change to {}", excerpt(meant)), list.replacement(*span, meant)))
+            };
+            let remove = || Some(Fix::new("remove-id", format!("Remove {}", excerpt(id)), [list.edit(&[id], &[])?]));
+            survey.in_file(&list.file, Some(id), |checker| {
+                checker.report(rule, *span, format!("No card has the id {}", excerpt(id))).fix(rename).fix(remove);
+            });
+        }
+    }
+}

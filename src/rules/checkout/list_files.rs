@@ -1,0 +1,58 @@
+//! The pool and the Java's lists of ids, checked as files.
+
+use crate::project::{ListFault, POOL_KEY};
+use crate::rules::json::syntax::{self, MERGE_CONFLICT, SYNTAX, UNRESOLVED};
+use crate::rules::{Checker, Enforcer, Example, MAX_FINDINGS, Rule, Severity, Survey};
+use crate::syntax::{Span, excerpt, read_json};
+
+pub static BROKEN_LIST: Rule = Rule {
+    code: "broken-list",
+    severity: Severity::Error,
+    enforcer: Enforcer::Loader,
+    summary: "The pool, or a set of ids in a test, is not one that the game can use.",
+    reason: "The pool must exist and have `eligibleCardIds`, with each id once and as text. Java's `Set.of` throws \
+        on a repeat too. Broken text in these files is `syntax` or `merge-conflict`.",
+    example: Example::Beside {
+        file: "assets/configs/cardAcquisitionPool.json",
+        bad: r#"{ "eligibleCardIds": ["thorn_whip", "thorn_whip"] }"#,
+        good: r#"{ "eligibleCardIds": ["thorn_whip"] }"#,
+    },
+};
+
+pub fn survey(survey: &mut Survey<'_>) {
+    if survey.facts.lacks_pool {
+        let span = survey.cards.list_key();
+        survey.in_cards(None, |checker| {
+            checker.report(
+                &BROKEN_LIST,
+                span,
+                "The acquisition pool's file is missing, and the game cannot start without it",
+            );
+        });
+    }
+    for found in survey.facts.faults.iter().filter(|found| !found.faults.is_empty()) {
+        survey.in_file(&found.file, None, |checker| {
+            found.faults.iter().take(MAX_FINDINGS).for_each(|(fault, span)| report(fault, *span, checker));
+        });
+    }
+}
+
+fn report(fault: &ListFault, span: Span, checker: &mut Checker<'_>) {
+    let (rule, message) = match fault {
+        ListFault::BrokenJson => return syntax::check(&read_json(checker.text), checker),
+        ListFault::BrokenJava => {
+            (&SYNTAX, "This Java does not compile; look for a lost quote, comma or bracket here".into())
+        }
+        ListFault::Conflict => (&MERGE_CONFLICT, UNRESOLVED.into()),
+        ListFault::Encoding => {
+            (&BROKEN_LIST, "The game cannot read this file; save it as UTF-8 without a byte-order mark".into())
+        }
+        ListFault::NoList => (&BROKEN_LIST, format!("The game wants `{{ \"{POOL_KEY}\": [ … ] }}` in this file")),
+        ListFault::Repeated(id) => {
+            (&BROKEN_LIST, format!("{} is in this list already, and a repeat is refused", excerpt(id)))
+        }
+        ListFault::Blank => (&BROKEN_LIST, "This id is blank".into()),
+        ListFault::NotText => (&BROKEN_LIST, "An id must be text in quotes".into()),
+    };
+    checker.report(rule, span, message);
+}

@@ -1,0 +1,92 @@
+//! The set of ids and the number of cards that the game's tests expect.
+
+use super::test_values::{TEST_EXPECTS, and_others};
+use crate::edit::Errand;
+use crate::java::Constant;
+use crate::model::Card;
+use crate::project::{IdList, ListKind};
+use crate::rules::{Checker, Fix, Survey};
+use crate::syntax::{Span, excerpt};
+
+/// A new card is reported on its id.
+pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+    let (Some(id), facts) = (card.usable_id(), checker.facts) else { return };
+    let sets: Vec<&IdList> = facts.lists(ListKind::AllIds).filter(|set| !set.contains(id.value)).collect();
+    let Some(first) = sets.first() else { return };
+    let message =
+        format!("{} expects a set of ids without {}", and_others(sets.iter().map(|set| &set.file)), excerpt(id.value));
+    let mut report = checker.report(&TEST_EXPECTS, id.span(), message).minding(facts.obstacle(&first.file.path));
+    for set in &sets {
+        report = report.related_in(
+            &set.file,
+            set.ids.last().map_or(Span::default(), |&(_, span)| span),
+            "The test's ids end here",
+        );
+    }
+    report.fix(|| {
+        let errand = Errand::Add { list: ListKind::AllIds, id: id.value.into() };
+        sets.iter()
+            .all(|set| set.is_editable())
+            .then(|| Fix::elsewhere("update-test", format!("Update the test to expect {}", excerpt(id.value)), errand))
+    });
+}
+
+/// A card that has gone, and the count, are reported on the `cards` key.
+pub fn survey(survey: &mut Survey<'_>) {
+    check_lost_cards(survey);
+    check_count(survey);
+}
+
+fn check_lost_cards(survey: &mut Survey<'_>) {
+    let (facts, cards) = (survey.facts, survey.cards);
+    for id in cards.unknown_ids().into_iter().flatten() {
+        let sets: Vec<&IdList> = facts.lists(ListKind::AllIds).filter(|set| set.contains(id)).collect();
+        let Some(first) = sets.first() else { continue };
+        let message = format!(
+            "{} expects a card {}, but there is none",
+            and_others(sets.iter().map(|set| &set.file)),
+            excerpt(id)
+        );
+        survey.in_cards(Some(id), |checker| {
+            let mut report =
+                checker.report(&TEST_EXPECTS, cards.list_key(), message).minding(facts.obstacle(&first.file.path));
+            for (set, span) in sets.iter().filter_map(|set| Some((set, set.span_of(id)?))) {
+                report = report.related_in(&set.file, span, "The test's id");
+            }
+            report.fix(|| {
+                let errand = Errand::Remove { list: ListKind::AllIds, id: id.to_string() };
+                sets.iter().all(|set| set.is_editable()).then(|| {
+                    Fix::elsewhere("update-test", format!("Update the test to expect no {}", excerpt(id)), errand)
+                })
+            });
+        });
+    }
+}
+
+fn check_count(survey: &mut Survey<'_>) {
+    let (facts, cards) = (survey.facts, survey.cards);
+    let Some(count) = cards.count().filter(|&count| count > 0).and_then(|count| i64::try_from(count).ok()) else {
+        return;
+    };
+    let stale: Vec<_> =
+        facts.expectations.counts().filter(|said| said.claim.value != Constant::Integer(count)).collect();
+    let Some(first) = stale.first() else { return };
+    let alike = stale.iter().filter(|said| said.claim.value == first.claim.value);
+    let message =
+        format!("{} expects {} cards, not {count}", and_others(alike.map(|said| said.file)), first.claim.value);
+    survey.in_cards(None, |checker| {
+        let mut report =
+            checker.report(&TEST_EXPECTS, cards.list_key(), message).minding(facts.obstacle(&first.file.path));
+        for said in &stale {
+            report = report.related_in(said.file, said.claim.span(), "The test's count");
+        }
+        report.fix(|| {
+            facts.expectations.recount(count)?;
+            Some(Fix::elsewhere(
+                "update-test",
+                format!("Update the test to expect {count} cards"),
+                Errand::ExpectCount(count),
+            ))
+        });
+    });
+}

@@ -1,0 +1,182 @@
+//! Card text that gives other effects, or other enemies, than the card has.
+
+use crate::model::description::{Account, Extent, Retelling, Rewritten};
+use crate::model::{Card, Located, Numbers, Version, Vocabulary};
+use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::syntax::{Edit, escape, excerpt, quote, source_span};
+
+pub static DESCRIPTION_OMITS: Rule = Rule {
+    code: "description-omits",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "A description states the card's other effects, and never mentions this one.",
+    reason: "Players cannot plan with an effect that they are not told of. The rule is silent where any other words \
+        might give the effect.",
+    example: Example::Card { bad: "Deal 4 damage.\"", good: "Deal 4 damage. Apply Vulnerable for 2 turns.\"" },
+};
+
+pub static DESCRIPTION_INVENTS: Rule = Rule {
+    code: "description-invents",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "A description states an effect that the card does not have.",
+    reason: "This is what removing an effect, or changing its type, leaves behind. Only a plain order such as \
+        \"Gain 12 Block\" counts; flavour and conditions do not.",
+    example: Example::Card { bad: "Deal 4 damage. Gain 12 Block.", good: "Deal 4 damage." },
+};
+
+pub static DESCRIPTION_TARGET: Rule = Rule {
+    code: "description-target",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "A description names all enemies on a card that hits one, or one on a card that hits all.",
+    reason: "All of a card's effects have its one target, and so do its upgrade's.",
+    example: Example::Card { bad: "Deal 4 damage to all enemies.", good: "Deal 4 damage." },
+};
+
+pub(super) fn check(card: &Card<'_>, version: &Version<'_>, account: &Account<'_>, checker: &mut Checker<'_>) {
+    let Some(text) = version.description.read() else { return };
+    let (source, vocabulary) = (checker.text, checker.vocabulary());
+    let mend = |title: &str| {
+        retold(card, version, vocabulary, Extent::WhatIsFalse).map(|new| replacement("retell-text", title, text, &new))
+    };
+    let rewrite = || rewrite_description(card, version, vocabulary);
+
+    for statement in account.inventions() {
+        let said = excerpt(&text.value[statement.span.range()]);
+        let message = format!("The description says {said}, but there is no {} effect", statement.kind.name);
+        checker
+            .report(&DESCRIPTION_INVENTS, source_span(source, text.span(), statement.span), message)
+            .related(version.effects.read().map_or(text.key, |effects| effects.key), "The effects")
+            .fix(|| mend(&format!("Correct {said} in the text")))
+            .fix(rewrite);
+    }
+    let understated = account.statements.iter().filter_map(|statement| account.understated(statement));
+    for effect in understated.chain(account.omissions()) {
+        let name = &account.effects[effect].kind.name;
+        checker
+            .report(&DESCRIPTION_OMITS, text.span(), format!("The description does not mention this card's {name}"))
+            .related(version.effects()[effect].type_span(), "The effect")
+            .fix(|| mend(&format!("Add {name} to the text")))
+            .fix(rewrite);
+    }
+    for Edit { span, new } in account.wrong_targets() {
+        let Some(target) = card.target.read() else { continue };
+        let (said, span) = (excerpt(&text.value[span.range()]), source_span(source, text.span(), span));
+        checker
+            .report(
+                &DESCRIPTION_TARGET,
+                span,
+                format!("The description says {said}, but the target is {}", target.value.name),
+            )
+            .related(target.span(), "The card's target")
+            .fix(|| {
+                Fix::replace("update-text", format!("Change {said} to {}", excerpt(&new.text)), span, escape(&new.text))
+            })
+            .fix(rewrite);
+    }
+}
+
+pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
+    let new = retold(card, version, vocabulary, Extent::Everything)?;
+    let title = match std::ptr::eq(version, &card.base) {
+        true => "Rewrite the description from the effects",
+        false => "Rewrite the description from the effects of the upgrade",
+    };
+    Some(replacement("rewrite-text", title, version.description.read()?, &new))
+}
+
+/// Nothing if the text would stay as it is.
+fn retold(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: Extent) -> Option<Rewritten> {
+    let (text, numbers) = (version.description.get()?, Numbers::of(version)?);
+    let new = Retelling { text, target: card.target_name(), vocabulary, old: &numbers, new: &numbers }.run(extent);
+    (new.text.text != text).then_some(new)
+}
+
+fn replacement(id: &'static str, title: &str, old: &Located<'_, &str>, new: &Rewritten) -> Fix {
+    Fix::replace(id, new.title(title), old.span(), quote(&new.text.text))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{apply_fix, check_file, document, flagged, plain_card};
+
+    /// Effects are written like `POISON 2 3`.
+    fn card(target: &str, text: &str, effects: &str) -> String {
+        let effect = |effect: &str| {
+            let parts: Vec<&str> = effect.split(' ').chain(["0"]).collect();
+            format!(r#"{{ "type": "{}", "value": {}, "duration": {} }}"#, parts[0], parts[1], parts[2])
+        };
+        plain_card(target, text, &effects.split(", ").map(effect).collect::<Vec<_>>().join(", "))
+    }
+
+    #[track_caller]
+    fn mends(target: &str, marked: &str, effects: &str, code: &str, mended: &str) {
+        let marked = card(target, marked, effects).replace("\"«[", "«\"").replace("]»\"", "\"»");
+        check_file(&marked, &[code]);
+        let text = marked.replace(['«', '»'], "");
+        assert_eq!(apply_fix(&text, &flagged(&document(&text))[0], 0), card(target, mended, effects));
+    }
+
+    #[test]
+    fn an_invented_effect_goes_or_gives_way_to_the_real_one() {
+        let invents = |target, marked, effects, mended| mends(target, marked, effects, "description-invents", mended);
+        invents(
+            "SINGLE_ENEMY",
+            "Dusk. «Deal 9 damage». Dawn.",
+            "POISON 2 3",
+            "Dusk. Apply 2 Poison for 3 turns. Dawn.",
+        );
+        invents("SELF", "«Gain 3 Strength» and 6 Block, then rest.", "BLOCK 6", "Gain 6 Block. Rest.");
+        invents("SELF", "«Heal 6 HP for the next 3 turns».", "BLOCK 6", "Gain 6 Block.");
+        invents("SELF", "Gain 2 Block. «Heal 4».", "BLOCK 2", "Gain 2 Block.");
+        invents("SELF", "«Remove all negative effects».", "HEAL 2", "Heal 2 health.");
+        invents("ALL_ENEMIES", "«Reduce armour by 3», then deal 2 damage.", "DAMAGE 2", "Deal 2 damage.");
+        let shared = "Apply Feeble and «2 Poison for 2 turns».";
+        invents("SINGLE_ENEMY", shared, "FEEBLE 1 2", "Apply Feeble for 2 turns.");
+    }
+
+    #[test]
+    fn an_omitted_effect_gets_a_sentence_in_its_place() {
+        let omits = |marked, effects, mended| mends("SINGLE_ENEMY", marked, effects, "description-omits", mended);
+        omits("«[Dusk. Deal 4 damage. Dawn.]»", "SUNDER 2, DAMAGE 4", "Dusk. Sunder 2 Armour. Deal 4 damage. Dawn.");
+        omits("«[Deal 4 damage]»", "DAMAGE 4, POISON 1 2", "Deal 4 damage. Apply 1 Poison for 2 turns.");
+        omits("«[Deal 4 damage.]»", "PIERCE 4", "Deal 4 piercing damage.");
+        omits("«[Deal 4 damage.]»", "DAMAGE 4, DAMAGE 2", "Deal 4 damage. Deal 2 damage.");
+    }
+
+    #[test]
+    fn the_enemies_follow_the_target() {
+        let aims = |target, marked, mended| mends(target, marked, "DAMAGE 4", "description-target", mended);
+        aims("SINGLE_ENEMY", "Deal 4 damage to «all enemies».", "Deal 4 damage to an enemy.");
+        aims("ALL_ENEMIES", "Hit «an enemy» for 4 damage.", "Hit all enemies for 4 damage.");
+    }
+
+    #[test]
+    fn flavour_conditions_and_other_words_raise_nothing() {
+        for (target, text, effects) in [
+            ("SINGLE_ENEMY", "All enemies fear it. Deal 4 damage.", "DAMAGE 4"),
+            ("ALL_ENEMIES", "An enemy is a friend not yet met. Deal 4 damage.", "DAMAGE 4"),
+            ("SINGLE_ENEMY", "Gain strength from the fallen. Deal 4 damage.", "DAMAGE 4"),
+            ("SINGLE_ENEMY", "Deal 4 damage. If it dies, gain 2 Strength.", "DAMAGE 4"),
+            ("SINGLE_ENEMY", "Deal 4 damage and sap its will.", "DAMAGE 4, FEEBLE 1 2"),
+            ("SINGLE_ENEMY", "Deal 4 damage. The enemy is weakened.", "DAMAGE 4, FEEBLE 1 2"),
+            ("SINGLE_ENEMY", "Deal 4 damage. Gain 2 Strength against the undead.", "DAMAGE 4"),
+            ("SINGLE_ENEMY", "Deal 4 damage twice.", "DAMAGE 4, DAMAGE 4"),
+            ("SINGLE_ENEMY", "Deal 4 damage, ignoring Block.", "PIERCE 4"),
+            ("SINGLE_ENEMY", "Deal 2 damage each turn for 3 turns.", "POISON 2 3"),
+            ("SINGLE_ENEMY", "Deal 4 poison damage.", "DAMAGE 4"),
+            ("SELF", "Remove Poison, Vulnerable and Feeble.", "CLEANSE 1"),
+            ("SELF", "A quiet moment.", "HEAL 2, BLOCK 3"),
+        ] {
+            check_file(&card(target, text, effects), &[]);
+        }
+    }
+
+    #[test]
+    fn a_rewrite_keeps_the_flavour() {
+        let text = card("SELF", "Été! Recover 2 HP and gain 9 Armour. So it goes.", "HEAL 2, BLOCK 3");
+        let rewritten = apply_fix(&text, flagged(&document(&text)).last().unwrap(), 1);
+        assert_eq!(rewritten, card("SELF", "Été! Heal 2 health. Gain 3 Block. So it goes.", "HEAL 2, BLOCK 3"));
+    }
+}

@@ -1,0 +1,294 @@
+//! Card text that disagrees with the card's effects.
+
+use super::effects;
+use crate::model::description::{Account, Rewrite, Stats, Tie, duration_removal, number_edit, unspoken_value_edit};
+use crate::model::effect_edits::set_number;
+use crate::model::{Card, Effect, Located, Quantity, ValueRole, Version};
+use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
+
+pub static DESCRIPTION_MISMATCH: Rule = Rule {
+    code: "description-mismatch",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "A number in the description contradicts the effect or cost that it describes.",
+    reason: "Players read the text, combat reads the effects, and nothing in the game compares them. A \
+        number is tied to an effect by the English words around it. A sentence like \"Costs 2 energy.\" is \
+        held against the cost. Flavour, percentages and multipliers are left alone, and so is any number whose meaning is in doubt.",
+    example: Example::Upgrade { bad: r#""description": "Deal 5 damage."#, good: r#""description": "Deal 6 damage."# },
+};
+
+pub static VULNERABLE_WORDING: Rule = Rule {
+    code: "vulnerable-wording",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "A description gives an amount of Vulnerable.",
+    reason: "Vulnerable does not stack, so a number there promises something that does not happen.",
+    example: Example::Card { bad: "Apply 1 Vulnerable for 2 turns.", good: "Apply Vulnerable for 2 turns." },
+};
+
+pub static UNUSED_VALUE: Rule = Rule {
+    code: "unused-value",
+    severity: Severity::Warning,
+    enforcer: Enforcer::Nothing,
+    summary: "A value that combat ignores is not 1.",
+    reason: "VULNERABLE and FEEBLE have a fixed strength, and CLEANSE has none. A higher value looks \
+        stronger and changes nothing.",
+    example: Example::Upgrade {
+        bad: r#""type": "VULNERABLE", "value": 2,"#,
+        good: r#""type": "VULNERABLE", "value": 1,"#,
+    },
+};
+
+/// A description with the effects that it is about.
+struct Described<'c, 'a> {
+    source: &'a str,
+    text: &'c Located<'a, &'a str>,
+    version: &'c Version<'a>,
+    effects: &'c [Effect<'a>],
+    stats: &'c [Stats<'a>],
+    account: Account<'c>,
+}
+
+pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
+    let stats: Vec<Option<Vec<Stats<'a>>>> = card.versions().map(Stats::of).collect();
+    let versions = card.versions().zip(&stats);
+    let described: Vec<Option<Described<'_, 'a>>> =
+        versions.map(|(version, stats)| Described::new(card, version, stats.as_deref()?, checker)).collect();
+    // A description that was only copied from the base is `upgrade-same-description`.
+    let is_copy = card.upgrade().is_some_and(|upgrade| upgrade.description.get() == card.base.description.get());
+    for described in described.iter().take(if is_copy { 1 } else { 2 }).flatten() {
+        for ties in described.account.reading.ties.chunk_by(|one, other| one.span == other.span) {
+            if described.account.is_invented(ties[0].span) {
+                continue;
+            }
+            if ties[0].is_unspoken(described.stats) {
+                report_unspoken(described, &ties[0], checker);
+            } else {
+                check_number(card, described, ties, checker);
+            }
+        }
+        check_cost(described, checker);
+        // The upgrade's text is about to change with its effects, and a refused effect with its type.
+        let is_settled = std::ptr::eq(described.version, &card.base) || card.effect_pairs().is_some();
+        let is_valid = |effect: &Effect<'_>| {
+            Quantity::BOTH.iter().all(|&quantity| effect.valid_number(quantity).is_some())
+                && effect.kind.zip(card.target_name()).is_some_and(|(kind, target)| kind.suits(target))
+        };
+        if is_settled && described.effects.iter().all(is_valid) {
+            effects::check(card, described.version, &described.account, checker);
+        }
+    }
+    for (index, version) in card.versions().enumerate() {
+        for (position, effect) in version.effects().iter().enumerate() {
+            check_unused_value(card, &described, index, position, effect, checker);
+        }
+    }
+}
+
+/// `ties` are the effects that one number speaks for.
+fn check_number(card: &Card<'_>, described: &Described<'_, '_>, ties: &[Tie], checker: &mut Checker<'_>) {
+    // An invalid number has a finding of its own.
+    let is_valid = |tie: &&Tie| described.effects[tie.effect].valid_number(tie.quantity).is_some();
+    let wrong: Vec<&Tie> = ties.iter().filter(is_valid).filter(|tie| tie.contradicts(described.stats)).collect();
+    let Some(&tie) = wrong.first() else { return };
+    let (stats, key, written) = (described.stats[tie.effect], tie.quantity.key(), tie.written);
+    let actual = stats.number(tie.quantity);
+    let name = &stats.kind.name;
+
+    let change_text = || {
+        let (text, stats) = (described.text.value, described.stats);
+        if actual == 0 {
+            return Some(described.removal(&duration_removal(&described.account.reading, tie)?));
+        }
+        if ties.iter().all(|other| stats[other.effect].number(other.quantity) == actual) {
+            let edit = number_edit(text, &described.account.reading, tie, actual, None);
+            return Some(Fix::new("update-text", format!("Change the text to {actual}"), [described.in_source(&edit)]));
+        }
+        let cost = described.version.cost.get()?;
+        let new =
+            Rewrite { text, target: card.target_name(), old: stats, new: stats, old_cost: cost, new_cost: cost }.run();
+        new.is_sure.then(|| {
+            Fix::replace(
+                "update-text",
+                "Give each effect its own number in the text",
+                described.text.span(),
+                quote(&new.text.text),
+            )
+        })
+    };
+    let change_effect = || {
+        let is_allowed = written > 0 && (tie.quantity == Quantity::Duration || stats.kind.value == ValueRole::Amount);
+        let edits =
+            wrong.iter().map(|tie| set_number(described.source, &described.effects[tie.effect], tie.quantity, written));
+        is_allowed.then(|| Fix::new("update-effect", format!("Change {name}'s {key} to {written}"), edits))
+    };
+    checker
+        .report(
+            &DESCRIPTION_MISMATCH,
+            described.span_of(tie.span),
+            format!("The description says {written}, but {name}'s {key} is {actual}"),
+        )
+        .related(described.effects[tie.effect].span_of(tie.quantity), format!("{name}'s {key}"))
+        .fix(change_text)
+        .fix(change_effect);
+}
+
+fn check_cost(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
+    let Some(cost) = described.version.cost.read().filter(|cost| cost.value >= 0) else { return };
+    for (part, written) in described.account.reading.costs().filter(|&(_, written)| written != cost.value) {
+        let span = described.span_of(part);
+        checker
+            .report(
+                &DESCRIPTION_MISMATCH,
+                span,
+                format!("The description says {written}, but the cost is {}", cost.value),
+            )
+            .related(cost.span(), "The cost")
+            .fix(|| {
+                Fix::replace("update-text", format!("Change the text to {}", cost.value), span, cost.value.to_string())
+            })
+            .fix(|| {
+                Fix::replace("set-cost", format!("Change the cost to {written}"), cost.span(), written.to_string())
+            });
+    }
+}
+
+fn report_unspoken(described: &Described<'_, '_>, tie: &Tie, checker: &mut Checker<'_>) {
+    let name = &described.stats[tie.effect].kind.name;
+    let message = format!("{name} has no amount; leave out the {} and give only the turns", tie.written);
+    checker.report(&VULNERABLE_WORDING, described.span_of(tie.span), message).fix(|| {
+        let edit = unspoken_value_edit(&described.account.reading, tie)?;
+        Some(described.removal(&edit))
+    });
+}
+
+fn check_unused_value(
+    card: &Card<'_>,
+    described: &[Option<Described<'_, '_>>],
+    version: usize,
+    position: usize,
+    effect: &Effect<'_>,
+    checker: &mut Checker<'_>,
+) {
+    let (Some(kind), Some(value)) = (effect.kind, effect.value.read()) else { return };
+    if kind.value == ValueRole::Amount || value.value <= 1 {
+        return;
+    }
+    let named = card.versions().nth(version).and_then(|version| version.name.get());
+    let place = named.map(|name| format!(" in {}", excerpt(name))).unwrap_or_default();
+    let message = format!("{} has value {}{place}, but combat ignores it; it should be 1", kind.name, value.value);
+    let text = checker.text;
+    checker.report(&UNUSED_VALUE, value.span(), message).fix(|| {
+        // Lowering the upgrade's value alone would make it weaker than the base's.
+        let lowered = card.versions().zip(described).take(version + 1).filter_map(|(version, described)| {
+            let effect = version
+                .effects()
+                .get(position)
+                .filter(|other| other.kind == effect.kind && other.value.get() > Some(1))?;
+            let in_text = described.iter().flat_map(|described| {
+                let ties = described
+                    .account
+                    .reading
+                    .ties_to(position, Quantity::Value)
+                    .filter(|tie| tie.is_certain && !tie.is_unspoken(described.stats));
+                ties.map(|tie| Edit::replace(described.span_of(tie.span), "1"))
+            });
+            Some(in_text.chain([set_number(text, effect, Quantity::Value, 1)]))
+        });
+        Fix::new("reset-value", "Set the value to 1", lowered.flatten())
+    });
+}
+
+impl<'c, 'a> Described<'c, 'a> {
+    fn new(card: &Card<'a>, version: &'c Version<'a>, stats: &'c [Stats<'a>], checker: &Checker<'a>) -> Option<Self> {
+        let text = version.description.read()?;
+        let account = Account::new(text.value, stats, card.target_name(), checker.vocabulary());
+        Some(Self { source: checker.text, text, version, effects: version.effects(), stats, account })
+    }
+
+    fn span_of(&self, part: Span) -> Span {
+        source_span(self.source, self.text.span(), part)
+    }
+
+    fn removal(&self, edit: &Edit) -> Fix {
+        let title = format!("Remove {} from the text", excerpt(self.text.value[edit.span.range()].trim()));
+        Fix::new("remove-words", title, [self.in_source(edit)])
+    }
+
+    fn in_source(&self, edit: &Edit) -> Edit {
+        Edit::replace(self.span_of(edit.span), escape(&edit.new.text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{apply_fix, check, check_file, check_fix, document, flagged, plain_card, sample_with};
+
+    #[test]
+    fn the_range_is_the_number_whatever_escapes_precede_it() {
+        check(
+            "Deal 4",
+            r"\u00c9\n\ud83d\ude00 Deal «5»",
+            "description-mismatch: The description says 5, but DAMAGE's value is 4",
+        );
+        check(
+            "Deal 6 damage. Apply Vulnerable for 2",
+            "Deal 6 damage. Apply Vulnerable for «3»",
+            "description-mismatch",
+        );
+    }
+
+    #[test]
+    fn either_side_can_be_fixed() {
+        let text = sample_with("for 2 turns", "for 1 turn");
+        let finding = &flagged(&document(&text))[0];
+        assert_eq!(apply_fix(&text, finding, 0), text.replace("for 1 turn", "for 2 turns"));
+        assert_eq!(apply_fix(&text, finding, 1), text.replacen("\"duration\": 2", "\"duration\": 1", 1));
+    }
+
+    #[test]
+    fn a_duration_that_two_effects_share() {
+        let effects =
+            r#"{ "type": "FEEBLE", "value": 1, "duration": 3 }, { "type": "POISON", "value": 2, "duration": 2 }"#;
+        check_file(
+            &plain_card("ALL_ENEMIES", "Apply Feeble and 2 Poison for «2» turns.", effects),
+            &["description-mismatch"],
+        );
+        check_file(
+            &plain_card("SELF", "Heal 2 for «3» turns.", r#"{ "type": "HEAL", "value": 2 }"#),
+            &["description-mismatch"],
+        );
+    }
+
+    #[test]
+    fn a_stated_cost_goes_stale_too() {
+        check(
+            "for 2 turns.",
+            "for 2 turns. Costs «4» energy.",
+            "description-mismatch: The description says 4, but the cost is 1",
+        );
+        for other in ["Costs 1 energy.", "Costs 4 health.", "Costs 2 less at night.", "Your next card costs 0."] {
+            check_file(&sample_with("for 2 turns.", &format!("for 2 turns. {other}")), &[]);
+        }
+    }
+
+    #[test]
+    fn a_number_for_vulnerable_is_wording_not_a_mismatch() {
+        check("Apply Vulnerable", "Apply «2» stacks of Vulnerable", "vulnerable-wording");
+        check_fix("Apply Vulnerable", "Apply 2 stacks of Vulnerable", "Apply Vulnerable");
+    }
+
+    #[test]
+    fn an_ignored_value_names_its_card() {
+        let upgraded = "\"value\": 1, \"duration\": 2 }\n        ]";
+        let message = "unused-value: VULNERABLE has value 2 in `Thorn Whip+`, but combat ignores it";
+        check(upgraded, &upgraded.replace('1', "«2»"), message);
+        let feeble = plain_card(
+            "ALL_ENEMIES",
+            "Apply 3 Feeble for 2 turns.",
+            r#"{ "type": "FEEBLE", "value": 3, "duration": 2 }"#,
+        );
+        assert_eq!(apply_fix(&feeble, &flagged(&document(&feeble))[0], 0), feeble.replace('3', "1"));
+    }
+}

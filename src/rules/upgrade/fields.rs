@@ -1,0 +1,166 @@
+//! The upgrade standard's rules on name, rarity, cost and description.
+
+use crate::model::description::Rewritten;
+use crate::model::{Card, Numbers, Version, is_blank};
+use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::syntax::{excerpt, quote};
+
+pub static UPGRADE_NAME: Rule = Rule {
+    code: "upgrade-name",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "An upgrade's name is not the base card's name plus `+`.",
+    reason: "Players recognise an upgraded card by the `+`. When a card is renamed, so is its upgrade.",
+    example: Example::Upgrade { bad: r#""name": "Thorn Whip +","#, good: r#""name": "Thorn Whip+","# },
+};
+
+pub static UPGRADE_RARITY: Rule = Rule {
+    code: "upgrade-rarity",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "An upgrade's rarity differs from the base card's.",
+    reason: "Upgrading makes a card stronger, not rarer.",
+    example: Example::Upgrade { bad: r#""rarity": "RARE","#, good: r#""rarity": "COMMON","# },
+};
+
+pub static UPGRADE_COSTS_MORE: Rule = Rule {
+    code: "upgrade-costs-more",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "An upgrade costs more than the base card.",
+    reason: "An upgrade must never be a worse choice, so its cost stays or falls.",
+    example: Example::Upgrade { bad: r#""cost": 2,"#, good: r#""cost": 1,"# },
+};
+
+pub static UPGRADE_SAME_DESCRIPTION: Rule = Rule {
+    code: "upgrade-same-description",
+    severity: Severity::Error,
+    enforcer: Enforcer::Tests,
+    summary: "An upgrade has the same description as the base card.",
+    reason: "The text is how players see what they gain. If only the cost falls, say so.",
+    example: Example::Upgrade { bad: r#""description": "Deal 4 damage."#, good: r#""description": "Deal 6 damage."# },
+};
+
+pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+    let Some(upgrade) = card.upgrade() else { return };
+    let base = &card.base;
+
+    if let (Some(base), Some(name)) = (base.name.read(), upgrade.name.read())
+        && name.value.strip_suffix('+') != Some(base.value)
+        && !is_blank(base.value)
+        && !is_blank(name.value)
+    {
+        let wanted = format!("{}+", base.value);
+        let message = format!(
+            "Upgrade is named {}, but must be {}: the base card's name plus `+`",
+            excerpt(name.value),
+            excerpt(&wanted)
+        );
+        checker.report(&UPGRADE_NAME, name.span(), message).related(base.span(), "The base card's name").fix(|| {
+            Fix::replace(
+                "rename-upgrade",
+                format!("Rename {} to {}", excerpt(name.value), excerpt(&wanted)),
+                name.span(),
+                quote(&wanted),
+            )
+            .safe_if(letters(name.value) == letters(&wanted))
+        });
+    }
+
+    if let (Some(base), Some(rarity)) = (base.rarity.read(), upgrade.rarity.read())
+        && base.value.name != rarity.value.name
+    {
+        let wanted = &base.value.name;
+        checker
+            .report(
+                &UPGRADE_RARITY,
+                rarity.span(),
+                format!("Upgrade is {}, but must be {wanted} like the base card", rarity.value.name),
+            )
+            .related(base.span(), "The base card's rarity")
+            .fix(|| Fix::replace("set-rarity", format!("Change to `{wanted}`"), rarity.span(), quote(wanted)));
+    }
+
+    if let (Some(base), Some(cost)) = (base.cost.read(), upgrade.cost.read())
+        && (0..cost.value).contains(&base.value)
+    {
+        checker
+            .report(
+                &UPGRADE_COSTS_MORE,
+                cost.span(),
+                format!("Upgrade costs {}, more than the base card's {}", cost.value, base.value),
+            )
+            .related(base.span(), "The base card's cost")
+            .fix(|| {
+                Fix::replace(
+                    "set-cost",
+                    format!("Change the cost to {}", base.value),
+                    cost.span(),
+                    base.value.to_string(),
+                )
+            });
+    }
+
+    if let (Some(base), Some(description)) = (base.description.read(), upgrade.description.read())
+        && base.value == description.value
+        && !is_blank(description.value)
+    {
+        checker
+            .report(
+                &UPGRADE_SAME_DESCRIPTION,
+                description.span(),
+                "Upgrade has the same description as the base card; say what has improved",
+            )
+            .related(base.span(), "The base card's description")
+            .fix(|| {
+                let new = true_description(card, upgrade)?;
+                Some(Fix::replace(
+                    "describe-upgrade",
+                    new.title("Describe the upgrade"),
+                    description.span(),
+                    quote(&new.text.text),
+                ))
+            });
+    }
+}
+
+fn true_description(card: &Card<'_>, upgrade: &Version<'_>) -> Option<Rewritten> {
+    card.effect_pairs()?;
+    let (old, new) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?);
+    let text = card.base.description.get()?;
+    (old != new).then(|| old.rewrite(text, card.target_name(), &new).run_for_upgrade())
+}
+
+fn letters(name: &str) -> String {
+    name.chars().filter(|&c| c != '+' && !c.is_whitespace()).flat_map(char::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{check, check_clean, check_fix};
+
+    #[test]
+    fn messages_give_both_values() {
+        check("\"Thorn Whip+\"", "«\"Whip+\"»", "upgrade-name: Upgrade is named `Whip+`, but must be `Thorn Whip+`");
+        check(
+            "        \"cost\": 1",
+            "\"cost\": «2»",
+            "upgrade-costs-more: Upgrade costs 2, more than the base card's 1",
+        );
+        check(
+            "        \"rarity\": \"COMMON\"",
+            "\"rarity\": «\"RARE\"»",
+            "upgrade-rarity: Upgrade is RARE, but must be COMMON",
+        );
+    }
+
+    #[test]
+    fn names_compare_as_decoded_text() {
+        check_clean("\"Thorn Whip+\"", "\"Thorn\\u0020Whip\\u002b\"");
+    }
+
+    #[test]
+    fn a_copied_description_gets_the_new_numbers() {
+        check_fix("Deal 6 damage", "Deal 4 damage", "Deal 6 damage");
+    }
+}
