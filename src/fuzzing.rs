@@ -30,8 +30,8 @@ pub fn exercise(data: &[u8]) {
     if serde_json::from_str::<serde_json::Value>(&text).is_ok() && text.matches(['[', '{']).count() < 16 {
         assert!(!document.is_broken(), "valid JSON has a syntax error: {text:?}");
     }
-    for placed in document.findings(Fixes::Skip).shown {
-        assert!(text.get(placed.span().range()).is_some(), "{placed:?} is outside {text:?}");
+    for located in document.findings(Fixes::Skip).shown {
+        assert!(text.get(located.span().range()).is_some(), "{located:?} is outside {text:?}");
     }
     for completion in ide::complete(&document, cursor) {
         let span = completion.change.edits[0].span;

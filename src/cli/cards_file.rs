@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::files::{STDIN, from_working_folder, name_of, print_diff, write};
 use super::search::Found;
 use super::terminal::{note, print};
-use crate::document::{Document, PieceId, starts_as_a_stranger};
+use crate::document::{Document, PieceId, starts_as_unrelated};
 use crate::edit::Change;
 use crate::files::{Replacement, WriteLock, absolute, read_file, read_stream};
 use crate::git::{Committed, Repository};
@@ -80,13 +80,13 @@ impl CardsFile {
         Ok(Some(file))
     }
 
-    pub fn is_stranger(path: &Path) -> bool {
+    pub fn is_unrelated(path: &Path) -> bool {
         Self::read(path).is_ok_and(|file| file.holds_other_cards())
     }
 
     /// The start of the text clears nearly every file, without a check of all its cards.
     fn holds_other_cards(&self) -> bool {
-        starts_as_a_stranger(&self.text, &self.facts) && self.document().is_stranger()
+        starts_as_unrelated(&self.text, &self.facts) && self.document().is_unrelated()
     }
 
     fn read(path: &Path) -> Result<Self> {
@@ -204,7 +204,7 @@ impl CardsFile {
         let new =
             format!("{}{}", if saving == Saving::AsItWas { mark } else { "" }, apply_edits(text, &change.edits).text);
         let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
-        for edit in change.elsewhere(&self.facts) {
+        for edit in change.edits_in_other_files(&self.facts) {
             let Some(file) = edit.file.as_ref().filter(|file| file.encoding.is_utf8()) else {
                 bail!("cannot change {}: it is not saved as UTF-8", name_of(&edit.path));
             };

@@ -12,7 +12,7 @@ use super::files::{from_working_folder, name_of};
 use super::output::{Format, Output};
 use super::search::{find, find_any};
 use super::terminal::{complain, counted, note, status};
-use crate::document::{Findings, Foreign, Placed, merge_foreign};
+use crate::document::{FileFindings, Findings, LocatedFinding, merge_file_findings};
 use crate::edit::Change;
 use crate::ide::{Fixed, fix_all};
 use crate::review::changed_ids;
@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut output = Output::new(arguments.format);
     let mut failure = None;
     let mut stdout_has_text = false;
-    let mut foreign = Vec::new();
+    let mut other_files = Vec::new();
     let access = if arguments.fix && !arguments.diff { Access::Write } else { Access::Read };
     let files = if arguments.if_present { find_any(&arguments.paths) } else { find(&arguments.paths)? };
     for found in files {
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             let changed = arguments.since.as_deref().map(|revision| changed_cards(&file, revision)).transpose()?;
             let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };
             stdout_has_text |= arguments.fix && file.is_stdin();
-            let mut elsewhere = file.document().foreign_findings(Fixes::Include);
+            let mut elsewhere = file.document().findings_in_other_files(Fixes::Include);
             let findings = match changed {
                 None => file.document().findings(Fixes::Include),
                 Some(changed) => {
@@ -66,19 +66,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                     let is_wanted = |finding: &Finding| finding.severity == Severity::Error || is_on_a_change(finding);
                     elsewhere
                         .iter_mut()
-                        .for_each(|foreign| foreign.findings.retain(|placed| is_wanted(&placed.finding)));
-                    Findings::of(file.document().every_finding().filter(|placed| is_wanted(&placed.finding)))
+                        .for_each(|other_file| other_file.findings.retain(|located| is_wanted(&located.finding)));
+                    Findings::of(file.document().every_finding().filter(|located| is_wanted(&located.finding)))
                 }
             };
             output.add_cards_file(&file.name(), file.document().text(), &findings);
-            foreign.extend(elsewhere);
+            other_files.extend(elsewhere);
             fixed
         });
         if let Err(error) = checked {
             failure = Some(complain(&error));
         }
     }
-    for Foreign { file, findings } in merge_foreign(foreign) {
+    for FileFindings { file, findings } in merge_file_findings(other_files) {
         output.add(&name_of(&from_working_folder(&file.path)), &Rope::from_str(&file.text), &Findings::of(findings));
     }
     let tally = output.tally();
@@ -98,16 +98,17 @@ fn changed_cards(file: &CardsFile, revision: &str) -> Result<HashSet<String>> {
 
 /// Writing the text back as plain UTF-8 is what fixes a byte-order mark or UTF-16.
 fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
-    let only_saves =
-        |placed: &Placed| placed.finding.rule == &ENCODING && placed.finding.safe_fix().is_some_and(Fix::only_saves);
+    let only_saves = |located: &LocatedFinding| {
+        located.finding.rule == &ENCODING && located.finding.safe_fix().is_some_and(Fix::only_saves)
+    };
     let is_misencoded = file
         .document()
         .piece_at(0)
         .is_some_and(|head| file.document().findings_in(head, Fixes::Include).iter().any(only_saves));
     let saving = if is_misencoded { Saving::PlainUtf8 } else { Saving::AsItWas };
-    let Fixed { text, count, errands } = fix_all(file.document());
-    let count = count + errands.len() + usize::from(is_misencoded);
-    let change = Change { edits: vec![Edit::replace(Span::new(0, file.text.len()), text)], errands };
+    let Fixed { text, count, intents } = fix_all(file.document());
+    let count = count + intents.len() + usize::from(is_misencoded);
+    let change = Change { edits: vec![Edit::replace(Span::new(0, file.text.len()), text)], intents };
     if only_show {
         return file.show(&change, saving);
     }

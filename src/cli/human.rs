@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use ropey::Rope;
 
 use super::files::{from_working_folder, name_of};
-use crate::document::Placed;
+use crate::document::LocatedFinding;
 use crate::rules::{Related, Severity};
 use crate::syntax::{Span, line_and_column, printable};
 
@@ -19,16 +19,16 @@ struct Excerpt {
     marked: std::ops::Range<usize>,
 }
 
-pub fn render(file: &str, text: &Rope, placed: &Placed) -> String {
-    let finding = &placed.finding;
+pub fn render(file: &str, text: &Rope, located: &LocatedFinding) -> String {
+    let finding = &located.finding;
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Info => Level::INFO,
         Severity::Hint => Level::NOTE.with_name("hint"),
     };
-    let (line, column) = line_and_column(text, placed.span().start);
-    let primary = Excerpt::of(text, placed.span());
+    let (line, column) = line_and_column(text, located.span().start);
+    let primary = Excerpt::of(text, located.span());
     let excerpt_of = |related: Related| match &related.file {
         Some(other) => {
             let (name, text) = (printable(&name_of(&from_working_folder(&other.path))), Rope::from_str(&other.text));
@@ -37,7 +37,7 @@ pub fn render(file: &str, text: &Rope, placed: &Placed) -> String {
         }
         None => (None, Excerpt::of(text, related.span), related.label),
     };
-    let related: Vec<(Option<Origin<'_>>, Excerpt, String)> = placed.related().map(excerpt_of).collect();
+    let related: Vec<(Option<Origin<'_>>, Excerpt, String)> = located.related().map(excerpt_of).collect();
 
     // The renderer would take the column from the excerpt, which may be only a part of its line.
     let origin = Origin::path(printable(file)).line(line).char_column(column);

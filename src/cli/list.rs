@@ -10,10 +10,10 @@ use super::cards_file::Access;
 use super::selection::OneFile;
 use super::terminal::{note, print};
 use crate::assets::thumbnails;
-use crate::document::{Document, Placed};
+use crate::document::{Document, LocatedFinding};
 use crate::model::{Category, Vocabulary};
 use crate::review::{Catalogue, Filter, ListedCard, list_as_csv, list_as_markdown, listed_cards};
-use crate::rules::{Enforcer, Fixes};
+use crate::rules::{EnforcedBy, Fixes};
 use crate::syntax::excerpt;
 
 /// Each takes some 40 kB in the page.
@@ -58,7 +58,7 @@ enum Format {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_readable()?;
-    let is_refusal = |placed: &Placed| placed.finding.rule.enforcer == Enforcer::Loader;
+    let is_refusal = |located: &LocatedFinding| located.finding.rule.enforced_by == EnforcedBy::Loader;
     if file.document().findings(Fixes::Skip).shown.iter().any(is_refusal) {
         note("warning: the game would refuse this file, so some values may be blank; `cards-lsp check` says why");
     }

@@ -41,7 +41,7 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
     file.ensure_narrow()?;
     let clashes = plan.clashes();
     let edits = plan.cards.map(|merged| Edit::replace(Span::new(0, file.text.len()), merged)).into_iter().collect();
-    let text = file.apply(&Change { edits, errands: plan.errands }, Saving::AsItWas)?.text;
+    let text = file.apply(&Change { edits, intents: plan.intents }, Saving::AsItWas)?.text;
     for merged in &plan.files {
         let name = name_of(&from_working_folder(&merged.path));
         note(&match merged.clashes {
@@ -68,9 +68,10 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
 
 /// Two changes that are each right can be wrong together, as when both sides count one more card.
 fn count_errors(file: &CardsFile) -> usize {
-    let elsewhere = file.document().foreign_findings(Fixes::Skip).into_iter().flat_map(|foreign| foreign.findings);
+    let elsewhere =
+        file.document().findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other_file| other_file.findings);
     file.document().findings(Fixes::Skip).tally.count(Severity::Error)
-        + elsewhere.filter(|placed| placed.finding.severity == Severity::Error).count()
+        + elsewhere.filter(|located| located.finding.severity == Severity::Error).count()
 }
 
 fn drive(paths: Versions<&PathBuf>) -> Result<ExitCode> {

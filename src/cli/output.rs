@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::files::{STDIN, name_of};
 use super::human;
 use super::terminal::{counted, ignore_closed_pipe};
-use crate::document::{Findings, Placed, Tally};
+use crate::document::{Findings, LocatedFinding, Tally};
 use crate::files::absolute;
 use crate::rules::{OVERFLOW_CODE, Severity};
 use crate::syntax::{line_and_column, printable};
@@ -65,11 +65,12 @@ impl Output {
     pub fn add(&mut self, file: &str, text: &Rope, findings: &Findings) {
         self.tally += findings.tally;
         // A pull request is no place for what its reviewers have waived.
-        let is_shown = |placed: &&Placed| self.format != Format::Github || placed.finding.severity != Severity::Hint;
-        for placed in findings.shown.iter().filter(is_shown) {
+        let is_shown =
+            |located: &&LocatedFinding| self.format != Format::Github || located.finding.severity != Severity::Hint;
+        for located in findings.shown.iter().filter(is_shown) {
             self.entries.push(match self.format {
-                Format::Human => human::render(file, text, placed),
-                _ => self.render(&Record::of(file, text, placed)),
+                Format::Human => human::render(file, text, located),
+                _ => self.render(&Record::of(file, text, located)),
             });
         }
         if let Some(message) = findings.overflow() {
@@ -119,10 +120,10 @@ impl Output {
 }
 
 impl<'a> Record<'a> {
-    fn of(file: &'a str, text: &Rope, placed: &'a Placed) -> Self {
-        let finding = &placed.finding;
-        let (line, column) = line_and_column(text, placed.span().start);
-        let (end_line, end_column) = line_and_column(text, placed.span().end);
+    fn of(file: &'a str, text: &Rope, located: &'a LocatedFinding) -> Self {
+        let finding = &located.finding;
+        let (line, column) = line_and_column(text, located.span().start);
+        let (end_line, end_column) = line_and_column(text, located.span().end);
         Self {
             file,
             code: finding.rule.code,

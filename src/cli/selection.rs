@@ -37,7 +37,7 @@ impl OneFile {
     pub fn open(&self, access: Access) -> Result<CardsFile> {
         let mut found = find(std::slice::from_ref(&self.path))?;
         if found.len() > 1 {
-            found.retain(|found| !CardsFile::is_stranger(&found.path));
+            found.retain(|found| !CardsFile::is_unrelated(&found.path));
         }
         let file = match &found[..] {
             [one] => CardsFile::open(one, access)?,

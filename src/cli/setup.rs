@@ -8,7 +8,7 @@ use super::cards_file::Access;
 use super::files::{from_working_folder, name_of};
 use super::selection::OneFile;
 use super::terminal::{counted, note, status};
-use crate::git::{Driven, HOOK_LINE, Hook, Repository, set_up_driver, set_up_hook};
+use crate::git::{DriverFile, HOOK_LINE, Hook, Repository, set_up_driver, set_up_hook};
 
 pub fn run(file: &OneFile) -> Result<ExitCode> {
     let file = file.open(Access::Read)?;
@@ -18,10 +18,10 @@ pub fn run(file: &OneFile) -> Result<ExitCode> {
 
     let hook = set_up_hook(&repository, &program)?;
     let lists = file.facts.list_files().map(|list| list.path.as_path());
-    let driven = set_up_driver(&repository, [cards].into_iter().chain(lists))?;
-    let own = driven.iter().filter(|file| file.other_driver.is_none()).count();
+    let driver_files = set_up_driver(&repository, [cards].into_iter().chain(lists))?;
+    let own = driver_files.iter().filter(|file| file.other_driver.is_none()).count();
     note(&format!("Git merges the cards and their lists by id, in {}.", counted(own, "file")));
-    for Driven { name, other_driver } in &driven {
+    for DriverFile { name, other_driver } in &driver_files {
         if let Some(other) = other_driver {
             note(&format!("Left {name} alone, since its `merge` attribute is already {other}."));
         }
@@ -34,5 +34,5 @@ pub fn run(file: &OneFile) -> Result<ExitCode> {
             name_of(&from_working_folder(path))
         ),
     });
-    Ok(status(matches!(hook, Hook::LeftAlone(_)) || own < driven.len()))
+    Ok(status(matches!(hook, Hook::LeftAlone(_)) || own < driver_files.len()))
 }

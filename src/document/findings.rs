@@ -9,14 +9,14 @@ use crate::syntax::Span;
 
 pub struct Findings {
     /// In the order of the text, or by severity first when some are left out.
-    pub shown: Vec<Placed>,
+    pub shown: Vec<LocatedFinding>,
     /// All of them, shown or not.
     pub tally: Tally,
 }
 
 /// A finding whose spans count from `origin`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Placed {
+pub struct LocatedFinding {
     pub origin: usize,
     pub finding: Arc<Finding>,
 }
@@ -26,31 +26,31 @@ pub struct Placed {
 pub struct Tally([u32; Severity::ALL.len()]);
 
 /// What the rules over all the cards have found.
-pub(super) struct Surveyed {
+pub(super) struct ProjectFindings {
     /// In the order of the text.
-    pub own: Vec<Placed>,
-    pub foreign: Vec<Foreign>,
+    pub own: Vec<LocatedFinding>,
+    pub in_other_files: Vec<FileFindings>,
 }
 
 /// The findings that the cards cause in another file.
 #[derive(Clone, Debug)]
-pub struct Foreign {
+pub struct FileFindings {
     pub file: Arc<SourceFile>,
-    pub findings: Vec<Placed>,
+    pub findings: Vec<LocatedFinding>,
 }
 
 impl Findings {
     /// For findings that were gathered some other way than from a document's pieces.
-    pub fn of(all: impl IntoIterator<Item = Placed>) -> Self {
+    pub fn of(all: impl IntoIterator<Item = LocatedFinding>) -> Self {
         let (mut shown, mut tally) = (Vec::new(), Tally::default());
-        for placed in all {
-            tally += Tally::of([&*placed.finding]);
-            if tally.count(placed.finding.severity) <= MAX_FINDINGS {
-                shown.push(placed);
+        for located in all {
+            tally += Tally::of([&*located.finding]);
+            if tally.count(located.finding.severity) <= MAX_FINDINGS {
+                shown.push(located);
             }
         }
         let is_cut = tally.total() > MAX_FINDINGS;
-        shown.sort_by_key(|placed| (is_cut.then_some(placed.finding.severity), placed.order()));
+        shown.sort_by_key(|located| (is_cut.then_some(located.finding.severity), located.order()));
         shown.truncate(MAX_FINDINGS);
         Self { shown, tally }
     }
@@ -62,7 +62,7 @@ impl Findings {
     }
 }
 
-impl Placed {
+impl LocatedFinding {
     pub fn span(&self) -> Span {
         self.finding.span.shifted(self.origin)
     }
@@ -80,7 +80,7 @@ impl Placed {
     }
 }
 
-impl From<Finding> for Placed {
+impl From<Finding> for LocatedFinding {
     fn from(finding: Finding) -> Self {
         Self { origin: 0, finding: Arc::new(finding) }
     }
@@ -122,18 +122,23 @@ impl SubAssign for Tally {
 }
 
 /// Joins what several card files say about the same files. A waiver is unused only if all agree.
-pub fn merge_foreign(reports: impl IntoIterator<Item = Foreign>) -> Vec<Foreign> {
-    let mut merged: Vec<Foreign> = Vec::new();
+pub fn merge_file_findings(reports: impl IntoIterator<Item = FileFindings>) -> Vec<FileFindings> {
+    let mut merged: Vec<FileFindings> = Vec::new();
     for report in reports {
         let Some(known) = merged.iter_mut().find(|known| known.file.path == report.file.path) else {
             merged.push(report);
             continue;
         };
-        let is_waiver = |placed: &Placed| placed.finding.rule == &UNUSED_WAIVER;
-        let has = |findings: &[Placed], placed: &Placed| findings.iter().any(|other| other.span() == placed.span());
-        known.findings.retain(|placed| !is_waiver(placed) || has(&report.findings, placed));
-        let new: Vec<Placed> =
-            report.findings.into_iter().filter(|placed| !is_waiver(placed) && !has(&known.findings, placed)).collect();
+        let is_waiver = |located: &LocatedFinding| located.finding.rule == &UNUSED_WAIVER;
+        let has = |findings: &[LocatedFinding], located: &LocatedFinding| {
+            findings.iter().any(|other| other.span() == located.span())
+        };
+        known.findings.retain(|located| !is_waiver(located) || has(&report.findings, located));
+        let new: Vec<LocatedFinding> = report
+            .findings
+            .into_iter()
+            .filter(|located| !is_waiver(located) && !has(&known.findings, located))
+            .collect();
         known.findings.extend(new);
     }
     merged

@@ -2,40 +2,40 @@
 
 use std::sync::Arc;
 
-use super::{Document, Findings, PieceId, Placed, Tally};
+use super::{Document, Findings, LocatedFinding, PieceId, Tally};
 use crate::rules::{self, Finding, Fixes, MAX_FINDINGS, Severity};
 
 impl Document {
     pub fn findings(&self, fixes: Fixes) -> Findings {
-        let loose = &self.surveyed(fixes).own;
+        let loose = &self.project_findings(fixes).own;
         let mut tally = self.index.tally;
-        tally += Tally::of(loose.iter().map(|placed| &*placed.finding));
+        tally += Tally::of(loose.iter().map(|located| &*located.finding));
 
-        let mut shown: Vec<Placed> = Vec::new();
+        let mut shown: Vec<LocatedFinding> = Vec::new();
         for severity in tally.severities() {
             let room = MAX_FINDINGS - shown.len();
-            let has_severity = |placed: &Placed| placed.finding.severity == severity;
+            let has_severity = |located: &LocatedFinding| located.finding.severity == severity;
             let pieces = self.first_flagged(severity, room).into_iter();
-            let mut batch: Vec<Placed> =
+            let mut batch: Vec<LocatedFinding> =
                 pieces.flat_map(|piece| self.own_findings(piece, fixes)).filter(has_severity).take(room).collect();
-            batch.extend(loose.iter().filter(|placed| has_severity(placed)).cloned());
-            batch.sort_by_key(Placed::order);
+            batch.extend(loose.iter().filter(|located| has_severity(located)).cloned());
+            batch.sort_by_key(LocatedFinding::order);
             shown.extend(batch.into_iter().take(room));
         }
         if shown.len() == tally.total() {
-            shown.sort_by_key(Placed::order);
+            shown.sort_by_key(LocatedFinding::order);
         }
         Findings { shown, tally }
     }
 
     /// All findings on one piece, whatever the limit on a file's.
-    pub fn findings_in(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
+    pub fn findings_in(&self, piece: PieceId, fixes: Fixes) -> Vec<LocatedFinding> {
         let mut findings = self.own_findings(piece, fixes);
         let (start, len) = (self.pieces.start(piece), self.pieces.len_of(piece).max(1));
         let within = |fixes: Fixes| {
-            let all = &self.surveyed(fixes).own;
-            let from = all.partition_point(|placed| placed.span().start < start);
-            all[from..].iter().take_while(|placed| placed.span().start < start + len).cloned()
+            let all = &self.project_findings(fixes).own;
+            let from = all.partition_point(|located| located.span().start < start);
+            all[from..].iter().take_while(|located| located.span().start < start + len).cloned()
         };
         if within(Fixes::Skip).next().is_some() {
             findings.extend(within(fixes));
@@ -44,9 +44,9 @@ impl Document {
     }
 
     /// The findings of each piece that has any, beyond the limit too. They are not kept.
-    pub fn every_finding(&self) -> impl Iterator<Item = Placed> {
+    pub fn every_finding(&self) -> impl Iterator<Item = LocatedFinding> {
         let flagged = self.pieces().filter(|&piece| self.pieces[piece].tally.total() > 0);
-        self.surveyed(Fixes::Include)
+        self.project_findings(Fixes::Include)
             .own
             .iter()
             .cloned()
@@ -59,9 +59,9 @@ impl Document {
     }
 
     /// Fixes are not kept: they cost far more than findings, and few are ever asked for.
-    pub(super) fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<Placed> {
+    pub(super) fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<LocatedFinding> {
         let check = || -> Vec<Arc<Finding>> {
-            self.visit(piece, |subject| Some(rules::check(subject, fixes)))
+            self.visit(piece, |context| Some(rules::check(context, fixes)))
                 .into_iter()
                 .flatten()
                 .map(Arc::new)
@@ -73,7 +73,7 @@ impl Document {
             Fixes::Skip => self.pieces[piece].findings.get_or_init(check).clone(),
         };
         let origin = self.pieces.start(piece);
-        findings.into_iter().map(|finding| Placed { origin, finding }).collect()
+        findings.into_iter().map(|finding| LocatedFinding { origin, finding }).collect()
     }
 
     fn first_flagged(&self, severity: Severity, count: usize) -> Vec<PieceId> {

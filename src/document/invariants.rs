@@ -12,7 +12,7 @@ impl Document {
         let whole: Vec<usize> =
             Reader::new(&text, true, self.facts.vocabulary.key_owners()).map(|piece| piece.text.len()).collect();
         let cut: Vec<Option<usize>> =
-            self.pieces().map(|piece| self.visit(piece, |subject| Some(subject.piece.text.len()))).collect();
+            self.pieces().map(|piece| self.visit(piece, |context| Some(context.piece.text.len()))).collect();
         assert_eq!(whole.iter().sum::<usize>(), text.len(), "{text:?}");
         assert_eq!(cut, whole.into_iter().map(Some).collect::<Vec<Option<usize>>>(), "{text:?}");
 

@@ -5,10 +5,10 @@ mod gather;
 mod index;
 #[cfg(any(test, fuzzing))]
 mod invariants;
+mod project_rules;
 mod sequence;
-mod strangers;
 mod summary;
-mod survey;
+mod unrelated;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -16,16 +16,16 @@ use std::sync::Arc;
 
 use ropey::Rope;
 
-use findings::Surveyed;
-pub use findings::{Findings, Foreign, Placed, Tally, merge_foreign};
+use findings::ProjectFindings;
+pub use findings::{FileFindings, Findings, LocatedFinding, Tally, merge_file_findings};
 use index::Index;
 pub use sequence::PieceId;
 use sequence::Sequence;
-pub use strangers::starts_as_a_stranger;
 use summary::Summary;
+pub use unrelated::starts_as_unrelated;
 
 use crate::project::Facts;
-use crate::rules::{Fixes, Severity, Subject};
+use crate::rules::{CardContext, Fixes, Severity};
 use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
 
 /// More entries than a file within the size limit has room for, if they are valid cards.
@@ -43,7 +43,7 @@ pub struct Document {
     /// Why the text is not read at all.
     refusal: Option<String>,
     /// Without fixes and with them. Any change empties both.
-    surveys: [OnceCell<Surveyed>; 2],
+    project_findings: [OnceCell<ProjectFindings>; 2],
 }
 
 impl Document {
@@ -55,7 +55,7 @@ impl Document {
             pieces: Sequence::default(),
             index: Index::default(),
             refusal: None,
-            surveys: Default::default(),
+            project_findings: Default::default(),
         };
         document.rebuild();
         document
@@ -82,19 +82,19 @@ impl Document {
 
     /// Records how the file is saved, which its text does not show. Returns whether that is news.
     pub fn set_encoding(&mut self, encoding: Encoding) -> bool {
-        self.surveys = Default::default();
+        self.project_findings = Default::default();
         std::mem::replace(&mut self.encoding, encoding) != encoding
     }
 
     /// Checks again only the cards that the new facts bear on. Returns whether its findings may have changed.
     pub fn set_facts(&mut self, facts: Arc<Facts>) -> bool {
-        let surveyed = self.surveyed(Fixes::Skip).own.clone();
+        let project_findings = self.project_findings(Fixes::Skip).own.clone();
         let old = std::mem::replace(&mut self.facts, Arc::clone(&facts));
         let Some(affected) = facts.cards_affected(&old) else {
             self.rebuild();
             return true;
         };
-        self.surveys = Default::default();
+        self.project_findings = Default::default();
         if !facts.names_the_same_ids(&old) {
             self.index.set_named(&facts);
         }
@@ -112,18 +112,18 @@ impl Document {
         let mut pieces: Vec<PieceId> = with_errors.filter(points_elsewhere).copied().collect();
         pieces.extend(affected.iter().flat_map(|id| self.index.holders(id)));
         for &piece in &pieces {
-            if let Some(summary) = self.visit(piece, |subject| Some(Summary::of(subject))) {
+            if let Some(summary) = self.visit(piece, |context| Some(Summary::of(context))) {
                 self.index.remove(piece, &self.pieces[piece]);
                 self.index.insert(piece, &summary);
                 self.pieces[piece] = summary;
             }
         }
-        !pieces.is_empty() || self.surveyed(Fixes::Skip).own != surveyed
+        !pieces.is_empty() || self.project_findings(Fixes::Skip).own != project_findings
     }
 
     /// Replaces a span, which is first clamped to the text, and reads again what that may change.
     pub fn edit(&mut self, span: Span, new: &str) {
-        self.surveys = Default::default();
+        self.project_findings = Default::default();
         let old_len = self.text.len_bytes();
         let [start, end] =
             [span.start, span.end.max(span.start)].map(|offset| self.text.byte_to_char(offset.min(old_len)));
@@ -196,11 +196,11 @@ impl Document {
     }
 
     /// Reads a piece again, for a look at its tree and its card.
-    pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&Subject<'_>) -> Option<T>) -> Option<T> {
+    pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
         let start = self.pieces.start(piece);
         let text = window(&self.text, start, self.pieces[piece].needed);
         let piece = Reader::new(&text, start == 0, self.facts.vocabulary.key_owners()).next()?;
-        look(&Subject::new(&piece, &self.facts))
+        look(&CardContext::new(&piece, &self.facts))
     }
 
     /// Reads pieces from the gap on, until one ends where an old one starts.
@@ -215,7 +215,7 @@ impl Document {
                 if window_end < text.len_bytes() && self.pieces.bytes_before() + piece.reach > window_end {
                     break;
                 }
-                let summary = Summary::of(&Subject::new(&piece, &facts));
+                let summary = Summary::of(&CardContext::new(&piece, &facts));
                 let id = self.pieces.push(piece.text.len(), piece.reach, summary);
                 self.index.insert(id, &self.pieces[id]);
 
@@ -251,7 +251,7 @@ impl Document {
         self.pieces = Sequence::default();
         self.index = Index::default();
         self.index.set_named(&self.facts);
-        self.surveys = Default::default();
+        self.project_findings = Default::default();
         self.refusal = refusal;
     }
 

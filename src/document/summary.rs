@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::findings::Tally;
-use crate::rules::{self, Finding, Fixes, Subject};
+use crate::rules::{self, CardContext, Finding, Fixes};
 use crate::syntax::{Role, Span};
 
 /// What is kept of a piece. Its tree is not: reading one card again takes microseconds.
@@ -22,17 +22,17 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(subject: &Subject<'_>) -> Self {
+    pub fn of(context: &CardContext<'_>) -> Self {
         Self {
-            role: subject.piece.role,
-            needed: subject.piece.needed,
-            id: subject.located_id().map(|id| (id.value.into(), id.span())),
-            lacks_upgrade: subject.card.as_ref().is_some_and(|card| card.upgrade.is_absent()),
-            is_broken: subject.piece.has_errors(),
-            may_hide_id: subject.piece.damage.is_some()
-                || subject.piece.role == (Role::Head { has_cards: false })
-                || (subject.piece.role == Role::Card && subject.id().is_none()),
-            tally: Tally::of(&rules::check(subject, Fixes::Skip)),
+            role: context.piece.role,
+            needed: context.piece.needed,
+            id: context.located_id().map(|id| (id.value.into(), id.span())),
+            lacks_upgrade: context.card.as_ref().is_some_and(|card| card.upgrade.is_absent()),
+            is_broken: context.piece.has_errors(),
+            may_hide_id: context.piece.damage.is_some()
+                || context.piece.role == (Role::Head { has_cards: false })
+                || (context.piece.role == Role::Card && context.id().is_none()),
+            tally: Tally::of(&rules::check(context, Fixes::Skip)),
             findings: OnceCell::new(),
         }
     }

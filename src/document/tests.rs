@@ -17,13 +17,14 @@ const INSERTIONS: &[&str] = &[
 /// Each card's findings, with spans that count from the card.
 fn findings_by_card(document: &Document) -> Vec<(Option<String>, Vec<Arc<Finding>>)> {
     let cards = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
-    let findings = |piece| document.findings_in(piece, Fixes::Skip).into_iter().map(|placed| placed.finding).collect();
+    let findings =
+        |piece| document.findings_in(piece, Fixes::Skip).into_iter().map(|located| located.finding).collect();
     cards.map(|piece| (document.id_of(piece).map(String::from), findings(piece))).collect()
 }
 
 fn card_span(document: &Document, index: usize) -> Span {
     let piece = document.pieces().nth(index + 1).unwrap();
-    document.visit(piece, |subject| Some(subject.piece.node.as_ref()?.span)).unwrap().shifted(document.start_of(piece))
+    document.visit(piece, |context| Some(context.piece.node.as_ref()?.span)).unwrap().shifted(document.start_of(piece))
 }
 
 /// How many pieces an edit reads again.
@@ -154,6 +155,6 @@ fn beyond_the_limit_errors_come_first_and_the_rest_is_counted() {
     let text = format!("{{ \"cards\": [{}null] }}", "{ id: \"\" },\n".repeat(MAX_FINDINGS));
     let findings = document(&text).findings(Fixes::Skip);
     assert_eq!(findings.shown.len(), MAX_FINDINGS);
-    assert!(findings.shown.iter().all(|placed| placed.finding.severity == Severity::Error));
+    assert!(findings.shown.iter().all(|located| located.finding.severity == Severity::Error));
     assert!(findings.overflow().unwrap().starts_with("3001 more findings"));
 }

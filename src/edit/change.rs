@@ -17,14 +17,14 @@ use crate::syntax::{Edit, edits_between};
 pub struct Change {
     /// To the file in which the change was asked for.
     pub edits: Vec<Edit>,
-    pub errands: Vec<Errand>,
+    pub intents: Vec<EditIntent>,
 }
 
 /// What a change wants of another file. It becomes edits only when the change is offered or made:
 /// by then the file's text is known, and so are the other errands in the same list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Errand {
+pub enum EditIntent {
     Add {
         list: ListKind,
         id: String,
@@ -64,7 +64,7 @@ pub enum Errand {
 
 impl Change {
     pub fn is_empty(&self) -> bool {
-        self.edits.is_empty() && self.errands.is_empty()
+        self.edits.is_empty() && self.intents.is_empty()
     }
 
     pub fn shifted(self, by: usize) -> Self {
@@ -73,17 +73,17 @@ impl Change {
 
     pub fn absorb(&mut self, other: Self) {
         self.edits.extend(other.edits);
-        self.errands.extend(other.errands);
+        self.intents.extend(other.intents);
     }
 
     /// The errands as edits, one entry for each file.
-    pub fn elsewhere(&self, facts: &Facts) -> Vec<FileEdit> {
+    pub fn edits_in_other_files(&self, facts: &Facts) -> Vec<FileEdit> {
         let kinds = [ListKind::Pending, ListKind::Pool, ListKind::AllIds].into_iter();
         let lists = kinds.flat_map(|kind| facts.lists(kind).filter_map(move |list| self.list_edit(kind, list)));
         let mut files: Vec<FileEdit> = Vec::new();
-        let whole_files = self.errands.iter().flat_map(|errand| match errand {
-            Errand::Rename { texts, with_doubtful } => renamed(facts, texts, *with_doubtful),
-            Errand::Rewrite { path, text } => {
+        let whole_files = self.intents.iter().flat_map(|intent| match intent {
+            EditIntent::Rename { texts, with_doubtful } => renamed(facts, texts, *with_doubtful),
+            EditIntent::Rewrite { path, text } => {
                 let rewrite = |file: &Arc<SourceFile>| FileEdit::of(file, edits_between(&file.text, text));
                 facts.list_files().find(|file| file.path == *path).map(rewrite).into_iter().collect()
             }
@@ -99,9 +99,9 @@ impl Change {
     }
 
     fn test_edits(&self, facts: &Facts) -> Vec<FileEdit> {
-        let replacements = self.errands.iter().filter_map(|errand| match errand {
-            Errand::Expect { card, path, value } => facts.expectations.repin(card, path, value),
-            Errand::ExpectCount(count) => facts.expectations.recount(*count),
+        let replacements = self.intents.iter().filter_map(|intent| match intent {
+            EditIntent::Expect { card, path, value } => facts.expectations.update_assertions(card, path, value),
+            EditIntent::ExpectCount(count) => facts.expectations.recount(*count),
             _ => None,
         });
         let mut replacements: Vec<(&Arc<SourceFile>, Edit)> = replacements.flatten().collect();
@@ -115,10 +115,10 @@ impl Change {
 
     fn list_edit(&self, kind: ListKind, list: &IdList) -> Option<FileEdit> {
         let (mut added, mut removed) = (Vec::new(), Vec::new());
-        for errand in &self.errands {
-            match errand {
-                Errand::Add { list, id } if *list == kind => added.push(id.as_str()),
-                Errand::Remove { list, id } if *list == kind => removed.push(id.as_str()),
+        for intent in &self.intents {
+            match intent {
+                EditIntent::Add { list, id } if *list == kind => added.push(id.as_str()),
+                EditIntent::Remove { list, id } if *list == kind => removed.push(id.as_str()),
                 _ => {}
             }
         }
@@ -126,8 +126,8 @@ impl Change {
     }
 
     fn config_edit(&self, facts: &Facts) -> Option<FileEdit> {
-        let waivers = self.errands.iter().filter_map(|errand| match errand {
-            Errand::Waive { card, rule } => Some((card.as_str(), rule.as_str())),
+        let waivers = self.intents.iter().filter_map(|intent| match intent {
+            EditIntent::Waive { card, rule } => Some((card.as_str(), rule.as_str())),
             _ => None,
         });
         let waivers: Vec<(&str, &str)> = waivers.collect();
@@ -140,14 +140,14 @@ impl Change {
     }
 }
 
-impl From<Errand> for Change {
-    fn from(errand: Errand) -> Self {
-        Self { edits: Vec::new(), errands: vec![errand] }
+impl From<EditIntent> for Change {
+    fn from(intent: EditIntent) -> Self {
+        Self { edits: Vec::new(), intents: vec![intent] }
     }
 }
 
 impl FromIterator<Edit> for Change {
     fn from_iter<I: IntoIterator<Item = Edit>>(edits: I) -> Self {
-        Self { edits: edits.into_iter().collect(), errands: Vec::new() }
+        Self { edits: edits.into_iter().collect(), intents: Vec::new() }
     }
 }

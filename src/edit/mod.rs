@@ -4,5 +4,5 @@ mod change;
 mod file_edit;
 mod rename;
 
-pub use change::{Change, Errand};
+pub use change::{Change, EditIntent};
 pub use file_edit::FileEdit;

@@ -19,7 +19,7 @@ enum Verdict {
 /// Replaces each old text by its new one. The first is the id.
 pub fn renamed(facts: &Facts, texts: &[(String, String)], with_doubtful: bool) -> Vec<FileEdit> {
     let lists = facts.every_list().map(|list| &list.file).chain(facts.config.as_ref().map(|config| &config.file));
-    let mut files: Vec<&Arc<SourceFile>> = lists.chain(facts.code.files().map(|file| &file.source)).collect();
+    let mut files: Vec<&Arc<SourceFile>> = lists.chain(facts.sources.files().map(|file| &file.source)).collect();
     files.sort_by_key(|file| &file.path);
     files.dedup_by_key(|file| &file.path);
     let in_file = |file: &Arc<SourceFile>| {

@@ -22,10 +22,10 @@ pub struct Sources {
     files: HashMap<PathBuf, (Stamp, Source)>,
 }
 
-pub type Source = Result<Arc<SourceFile>, Unread>;
+pub type Source = Result<Arc<SourceFile>, ReadError>;
 
 #[derive(Clone, PartialEq)]
-pub enum Unread {
+pub enum ReadError {
     Missing,
     Failed(String),
 }
@@ -48,7 +48,7 @@ impl Sources {
         let mut has_changed = false;
         for (path, (stamp, source)) in &mut self.files {
             // Permissions change without the stamp.
-            let is_due = stamp.renew(path) || matches!(source, Err(Unread::Failed(_)));
+            let is_due = stamp.renew(path) || matches!(source, Err(ReadError::Failed(_)));
             if let Some(new) = is_due.then(|| read(path)).filter(|new| new != source) {
                 *source = new;
                 has_changed = true;
@@ -77,7 +77,7 @@ impl<T> Default for Memo<T> {
 
 fn read(path: &Path) -> Source {
     SourceFile::read(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Unread::Missing,
-        _ => Unread::Failed(error.to_string()),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ReadError::Missing,
+        _ => ReadError::Failed(error.to_string()),
     })
 }

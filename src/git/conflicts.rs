@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::repository::{Repository, Unmerged, merge_lines};
-use crate::edit::Errand;
+use crate::edit::EditIntent;
 use crate::merge::{Labels, Merged, Resolutions, Versions, align_java, merge_json};
 use crate::project::Facts;
 use crate::syntax::{KeyOwners, Piece, Reader, Role, line_end_of, next_token};
@@ -15,7 +15,7 @@ use crate::syntax::{KeyOwners, Piece, Reader, Role, line_end_of, next_token};
 pub struct MergePlan {
     /// The new text of the cards, if they have a conflict.
     pub cards: Option<String>,
-    pub errands: Vec<Errand>,
+    pub intents: Vec<EditIntent>,
     pub files: Vec<MergedFile>,
     /// How many files with conflicts hold no cards or lists.
     pub other_conflicts: usize,
@@ -55,7 +55,7 @@ impl MergePlan {
                 card_count = count(&merged.text);
                 plan.cards = Some(merged.text);
             } else if merged.text != text {
-                plan.errands.push(Errand::Rewrite { path: path.to_owned(), text: merged.text });
+                plan.intents.push(EditIntent::Rewrite { path: path.to_owned(), text: merged.text });
             }
         }
         plan.other_conflicts += unmerged.len();

@@ -6,4 +6,4 @@ mod setup;
 
 pub use conflicts::{MergePlan, merge_any};
 pub use repository::{Committed, HEAD, Repository};
-pub use setup::{Driven, HOOK_LINE, Hook, set_up_driver, set_up_hook};
+pub use setup::{DriverFile, HOOK_LINE, Hook, set_up_driver, set_up_hook};

@@ -23,7 +23,7 @@ pub enum Hook {
 }
 
 /// A file that git will merge with a driver.
-pub struct Driven {
+pub struct DriverFile {
     pub name: String,
     /// The driver that it had already, if that is not ours.
     pub other_driver: Option<String>,
@@ -47,12 +47,12 @@ pub fn set_up_hook(repository: &Repository, program: &Path) -> Result<Hook> {
     }
 }
 
-pub fn set_up_driver<'f>(repository: &Repository, files: impl Iterator<Item = &'f Path>) -> Result<Vec<Driven>> {
+pub fn set_up_driver<'f>(repository: &Repository, files: impl Iterator<Item = &'f Path>) -> Result<Vec<DriverFile>> {
     repository.output(&["config", "merge.cards-lsp.name", "cards-lsp: by card id, then by field"])?;
     repository.output(&["config", "merge.cards-lsp.driver", DRIVER])?;
-    let (mut driven, mut lines) = (Vec::<Driven>::new(), String::new());
+    let (mut driver_files, mut lines) = (Vec::<DriverFile>::new(), String::new());
     for name in files.filter_map(|file| repository.name_of(file)) {
-        if driven.iter().any(|known| known.name == name) {
+        if driver_files.iter().any(|known| known.name == name) {
             continue;
         }
         let answer = repository.output(&["check-attr", "-z", "merge", "--", &name])?;
@@ -64,7 +64,7 @@ pub fn set_up_driver<'f>(repository: &Repository, files: impl Iterator<Item = &'
             }
             Some(other) => Some(other.to_owned()),
         };
-        driven.push(Driven { name, other_driver });
+        driver_files.push(DriverFile { name, other_driver });
     }
     let path = locate(repository, &["--git-path", "info/attributes"])?;
     if !lines.is_empty() {
@@ -73,7 +73,7 @@ pub fn set_up_driver<'f>(repository: &Repository, files: impl Iterator<Item = &'
         write(OpenOptions::new().append(true).create(true), &path, &text)
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
-    Ok(driven)
+    Ok(driver_files)
 }
 
 /// The hook and the driver look the program up here: an editor's own git does not have a terminal's PATH.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::document::Placed;
+use crate::document::LocatedFinding;
 use crate::rules::Fix;
 
 /// A fix as it is offered. Its spans count from the start of the file.
@@ -14,7 +14,7 @@ pub struct Action {
     /// Why it cannot be done here.
     pub disabled: Option<Cow<'static, str>>,
     /// The finding that it answers.
-    pub finding: Option<Placed>,
+    pub finding: Option<LocatedFinding>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use super::action::{Action, ActionKind};
 use super::scaffold::{self, ADD_UPGRADE, Refusal, scaffold_cards};
 use super::{fix_all, membership, rebalance};
-use crate::document::{Document, PieceId, Placed};
-use crate::edit::{Change, Errand};
+use crate::document::{Document, LocatedFinding, PieceId};
+use crate::edit::{Change, EditIntent};
 use crate::rules::{Fix, Fixes, MISSING_UPGRADE, Severity};
 use crate::syntax::{Span, edits_between};
 
@@ -57,7 +57,7 @@ pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> D
 /// All that can be done to the card at a cursor, wherever in it that is. Each is a refactoring.
 pub fn card_actions(document: &Document, span: Span) -> Vec<Action> {
     let extent = |piece: PieceId| {
-        let card = document.visit(piece, |subject| Some(subject.card.as_ref()?.base.node.span))?;
+        let card = document.visit(piece, |context| Some(context.card.as_ref()?.base.node.span))?;
         Some((piece, card.shifted(document.start_of(piece))))
     };
     let mut cards = document.pieces_in(span).take(MAX_SELECTED_PIECES).filter_map(extent);
@@ -72,10 +72,10 @@ pub fn card_actions(document: &Document, span: Span) -> Vec<Action> {
 }
 
 /// The findings that a cursor or selection meets.
-pub fn findings_at(document: &Document, span: Span, fixes: Fixes) -> Vec<Placed> {
+pub fn findings_at(document: &Document, span: Span, fixes: Fixes) -> Vec<LocatedFinding> {
     let pieces = document.pieces_in(span).take(MAX_SELECTED_PIECES);
     let findings = pieces.flat_map(|piece| document.findings_in(piece, fixes));
-    findings.filter(|placed| placed.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect()
+    findings.filter(|located| located.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect()
 }
 
 fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
@@ -91,7 +91,7 @@ fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
         .find_map(|piece| scaffolds(document, piece, span))
         .unwrap_or_default();
     // Editors move a preferred action to the top, above the fixes of what is under the cursor.
-    let answers_the_cursor = here.iter().any(|placed| placed.finding.rule == &MISSING_UPGRADE)
+    let answers_the_cursor = here.iter().any(|located| located.finding.rule == &MISSING_UPGRADE)
         && actions.iter().all(|action| action.fix.id == "add-to-pending");
     scaffolds.iter_mut().for_each(|action| action.is_preferred &= actions.is_empty() || answers_the_cursor);
     actions.extend(scaffolds);
@@ -100,8 +100,14 @@ fn quick_fixes(document: &Document, span: Span) -> Vec<Action> {
 }
 
 /// Adds the actions that do at once what several fixes would. `here` are the findings at the cursor.
-fn offer_whole_changes(document: &Document, piece: PieceId, span: Span, here: &[Placed], actions: &mut Vec<Action>) {
-    let fixes_here = || here.iter().flat_map(|placed| &placed.finding.fixes);
+fn offer_whole_changes(
+    document: &Document,
+    piece: PieceId,
+    span: Span,
+    here: &[LocatedFinding],
+    actions: &mut Vec<Action>,
+) {
+    let fixes_here = || here.iter().flat_map(|located| &located.finding.fixes);
     if fixes_here().any(adds_an_id) {
         let additions = membership::additions(document, piece).into_iter().map(Action::new);
         put_first(actions, additions.collect(), here.first());
@@ -110,14 +116,14 @@ fn offer_whole_changes(document: &Document, piece: PieceId, span: Span, here: &[
     // A value that combat ignores is better taken back than carried over.
     if updates.are_first && fixes_here().all(|fix| fix.id != "reset-value") {
         let in_card = document.findings_in(piece, Fixes::Skip);
-        put_first(actions, updates.actions, here.iter().chain(&in_card).min_by_key(|placed| placed.finding.severity));
-    } else if here.iter().any(|placed| placed.finding.severity <= Severity::Warning) {
+        put_first(actions, updates.actions, here.iter().chain(&in_card).min_by_key(|located| located.finding.severity));
+    } else if here.iter().any(|located| located.finding.severity <= Severity::Warning) {
         updates.actions.into_iter().for_each(|action| add_unless_offered(actions, action));
     }
 }
 
 fn adds_an_id(fix: &Fix) -> bool {
-    fix.change.errands.iter().any(|errand| matches!(errand, Errand::Add { .. }))
+    fix.change.intents.iter().any(|intent| matches!(intent, EditIntent::Add { .. }))
 }
 
 fn add_unless_offered(actions: &mut Vec<Action>, action: Action) {
@@ -127,7 +133,7 @@ fn add_unless_offered(actions: &mut Vec<Action>, action: Action) {
 }
 
 /// VS Code sorts by whether an action answers a finding, and then by whether it is preferred.
-fn put_first(actions: &mut Vec<Action>, mut first: Vec<Action>, finding: Option<&Placed>) {
+fn put_first(actions: &mut Vec<Action>, mut first: Vec<Action>, finding: Option<&LocatedFinding>) {
     let Some(leader) = first.first_mut() else { return };
     leader.is_preferred = true;
     first.iter_mut().for_each(|action| action.finding = finding.cloned());
@@ -149,38 +155,39 @@ fn scaffold_all(document: &Document, kind: ActionKind) -> Option<Action> {
 fn all_safe_fixes(document: &Document) -> Option<Action> {
     let fixed = fix_all(document);
     let edits = if fixed.count > 0 { edits_between(&document.text().to_string(), &fixed.text) } else { Vec::new() };
-    let change = Change { edits, errands: fixed.errands };
+    let change = Change { edits, intents: fixed.intents };
     (!change.is_empty()).then(|| Action {
         kind: ActionKind::FixAll,
         ..Action::new(Fix::of("fix-all", "Apply all safe fixes", change).safe())
     })
 }
 
-fn waiver(placed: &Placed) -> Option<Action> {
-    let finding = &placed.finding;
+fn waiver(located: &LocatedFinding) -> Option<Action> {
+    let finding = &located.finding;
     if !finding.can_be_waived() || finding.severity == Severity::Hint {
         return None;
     }
     let card = finding.card.as_deref()?;
-    let errand = Errand::Waive { card: card.into(), rule: finding.rule.code.into() };
-    let fix = Fix::elsewhere("waive", format!("Waive `{}` for this card in cards-lsp.json", finding.rule.code), errand);
-    Some(Action { finding: Some(placed.clone()), ..Action::new(fix) })
+    let intent = EditIntent::Waive { card: card.into(), rule: finding.rule.code.into() };
+    let fix =
+        Fix::in_other_file("waive", format!("Waive `{}` for this card in cards-lsp.json", finding.rule.code), intent);
+    Some(Action { finding: Some(located.clone()), ..Action::new(fix) })
 }
 
 /// The quick fixes of one finding.
-pub fn fixes(placed: &Placed) -> impl Iterator<Item = Action> {
-    let fixes = &placed.finding.fixes;
+pub fn fixes(located: &LocatedFinding) -> impl Iterator<Item = Action> {
+    let fixes = &located.finding.fixes;
     // Only the command line can change how the file is saved.
     fixes.iter().enumerate().filter(|(_, fix)| !fix.only_saves()).map(|(index, fix)| Action {
-        is_preferred: index == 0 && (fix.safe || (fixes.len() == 1 && fix.change.errands.is_empty())),
-        finding: Some(placed.clone()),
-        ..Action::new(fix.clone().shifted(placed.origin))
+        is_preferred: index == 0 && (fix.safe || (fixes.len() == 1 && fix.change.intents.is_empty())),
+        finding: Some(located.clone()),
+        ..Action::new(fix.clone().shifted(located.origin))
     })
 }
 
 fn scaffolds(document: &Document, piece: PieceId, span: Span) -> Option<Vec<Action>> {
-    document.visit(piece, |subject| {
-        let card = subject.card.as_ref()?.base.node;
+    document.visit(piece, |context| {
+        let card = context.card.as_ref()?.base.node;
         let lacks_upgrade = card.member("upgrade").is_none_or(|upgrade| upgrade.node.is_null());
         (lacks_upgrade && card.span.shifted(document.start_of(piece)).meets(span)).then_some(())
     })?;
@@ -193,7 +200,7 @@ fn scaffolds(document: &Document, piece: PieceId, span: Span) -> Option<Vec<Acti
         Err(refusal) => vec![refused(refusal)],
     };
     let finding =
-        document.findings_in(piece, Fixes::Skip).into_iter().find(|placed| placed.finding.rule == &MISSING_UPGRADE);
+        document.findings_in(piece, Fixes::Skip).into_iter().find(|located| located.finding.rule == &MISSING_UPGRADE);
     for (index, action) in actions.iter_mut().enumerate() {
         action.is_preferred = index == 0 && action.disabled.is_none();
         action.finding.clone_from(&finding);

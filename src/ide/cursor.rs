@@ -20,8 +20,8 @@ pub struct Cursor<'c, 'a> {
 pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Cursor<'_, '_>) -> Option<T>) -> Option<T> {
     let piece = document.piece_at(offset)?;
     let origin = document.start_of(piece);
-    document.visit(piece, |subject| {
-        let (card, vocabulary) = (subject.card.as_ref()?, &subject.facts.vocabulary);
+    document.visit(piece, |context| {
+        let (card, vocabulary) = (context.card.as_ref()?, &context.facts.vocabulary);
         let objects = card.versions().zip([Shape::Card, Shape::Upgrade]).flat_map(|(version, shape)| {
             let place = move |effect: Option<usize>| FieldPath {
                 in_upgrade: shape == Shape::Upgrade,

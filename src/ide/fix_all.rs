@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::document::Document;
-use crate::edit::Errand;
+use crate::edit::EditIntent;
 use crate::syntax::{Edit, Span, apply_edits};
 
 /// One fix may uncover another, as quotes around a key do its misspelling.
@@ -18,7 +18,7 @@ pub struct Fixed {
     /// How many fixes went into the text.
     pub count: usize,
     /// The safe fixes that are left to make in other files.
-    pub errands: Vec<Errand>,
+    pub intents: Vec<EditIntent>,
 }
 
 /// The text once no safe fix to it is left.
@@ -39,11 +39,11 @@ pub fn fix_all(document: &Document) -> Fixed {
 /// Of two fixes that touch each other, the later waits for the next round.
 fn fix_once(document: &Document) -> Fixed {
     let mut taken: BTreeMap<Span, Edit> = BTreeMap::new();
-    let (mut count, mut errands) = (0, Vec::new());
-    for placed in document.every_finding() {
-        let Some(fix) = placed.finding.safe_fix() else { continue };
-        errands.extend_from_slice(&fix.change.errands);
-        let edits = fix.clone().shifted(placed.origin).change.edits;
+    let (mut count, mut intents) = (0, Vec::new());
+    for located in document.every_finding() {
+        let Some(fix) = located.finding.safe_fix() else { continue };
+        intents.extend_from_slice(&fix.change.intents);
+        let edits = fix.clone().shifted(located.origin).change.edits;
         let is_free = |edit: &Edit| {
             let nearest = taken.range(..=Span::new(edit.span.end, usize::MAX)).next_back();
             nearest.is_none_or(|(other, _)| !other.meets(edit.span))
@@ -54,7 +54,7 @@ fn fix_once(document: &Document) -> Fixed {
         }
     }
     let edits: Vec<Edit> = taken.into_values().collect();
-    Fixed { text: apply_edits(&document.text().to_string(), &edits).text, count, errands }
+    Fixed { text: apply_edits(&document.text().to_string(), &edits).text, count, intents }
 }
 
 #[cfg(test)]

@@ -63,8 +63,8 @@ fn take_apart(document: &Document) -> Option<(String, Vec<String>)> {
     let unix = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
     let (mut frame, mut cards) = (String::new(), Vec::new());
     for piece in document.pieces() {
-        document.visit(piece, |subject| {
-            let piece = subject.piece;
+        document.visit(piece, |context| {
+            let piece = context.piece;
             // The formatter would misread what only the game forgives, and with CR a `//` would not end.
             if !piece.problems.is_empty() || (document.line_end() == "\r" && !piece.comments.is_empty()) {
                 return None;

@@ -14,7 +14,7 @@ pub struct Hint {
 }
 
 pub fn hints(document: &Document, span: Span) -> Vec<Hint> {
-    let of_piece = |piece| document.visit(piece, |subject| of_card(subject.card.as_ref()?, document.start_of(piece)));
+    let of_piece = |piece| document.visit(piece, |context| of_card(context.card.as_ref()?, document.start_of(piece)));
     let mut hints: Vec<Hint> = document.pieces_in(span).take(MAX_CARDS).filter_map(of_piece).flatten().collect();
     hints.retain(|hint| span.touches(hint.offset));
     hints.sort_by_key(|hint| hint.offset);

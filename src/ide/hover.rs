@@ -8,10 +8,10 @@ use super::markdown::{escape, table};
 use super::navigation::{Uses, uses};
 use super::summary::{cost_text, effect_text};
 use crate::document::Document;
-use crate::java::Pin;
+use crate::java::FieldAssertion;
 use crate::model::{Card, Version};
-use crate::project::{Facts, Said};
-use crate::rules::describe_pin;
+use crate::project::{Facts, InFile};
+use crate::rules::describe_assertion;
 use crate::syntax::Span;
 
 /// Hovers are small.
@@ -35,7 +35,7 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
             None => cursor.is_on_key.then(|| field_doc(cursor.vocabulary, cursor.field)),
         };
         let id = cursor.card.id.get();
-        let pinned = id.and_then(|id| pinned_by(document.facts(), cursor, id));
+        let pinned = id.and_then(|id| asserted_by(document.facts(), cursor, id));
         let named = match id {
             Some(id) if is_about_card && cursor.field.name == "id" => named_in(document.facts(), id),
             _ => None,
@@ -46,19 +46,19 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
     })
 }
 
-fn pinned_by(facts: &Facts, cursor: &Cursor<'_, '_>, id: &str) -> Option<String> {
-    let pins = facts.expectations.pins(id).filter(|said| said.claim.path == cursor.path);
-    let line = |said: Said<'_, Pin>| {
+fn asserted_by(facts: &Facts, cursor: &Cursor<'_, '_>, id: &str) -> Option<String> {
+    let assertions = facts.expectations.assertions(id).filter(|in_test| in_test.fact.path == cursor.path);
+    let line = |in_test: InFile<'_, FieldAssertion>| {
         format!(
             "**Pinned:** {}",
             escape(&format!(
                 "{} expects {}.",
-                said.file.class(),
-                describe_pin(cursor.card, said.claim).replace('`', "\"")
+                in_test.file.class(),
+                describe_assertion(cursor.card, in_test.fact).replace('`', "\"")
             ))
         )
     };
-    let mut lines: Vec<String> = pins.map(line).collect();
+    let mut lines: Vec<String> = assertions.map(line).collect();
     lines.dedup();
     (!lines.is_empty()).then(|| lines.join("\n\n"))
 }

@@ -3,7 +3,7 @@
 use super::action::{Action, ActionKind};
 use super::scaffold::scaffolds;
 use crate::document::{Document, PieceId};
-use crate::edit::{Change, Errand};
+use crate::edit::{Change, EditIntent};
 use crate::project::ListKind;
 use crate::rules::{Cards, Fix, Fixes, Severity};
 use crate::syntax::{Edit, Role, Span, read_json, remove_entry};
@@ -33,20 +33,20 @@ fn addition(document: &Document, piece: PieceId) -> Option<Change> {
         let findings = document.findings_in(piece, Fixes::Skip);
         findings
             .iter()
-            .any(|placed| placed.finding.rule.code == "not-in-pool" && placed.finding.severity != Severity::Hint)
+            .any(|located| located.finding.rule.code == "not-in-pool" && located.finding.severity != Severity::Hint)
     };
     let lists =
         [(ListKind::Pool, lacks(ListKind::Pool) && is_wanted_in_pool()), (ListKind::AllIds, lacks(ListKind::AllIds))];
-    let add = |list: ListKind| Errand::Add { list, id: id.into() };
-    let errands: Vec<Errand> = lists.into_iter().filter(|&(_, is_due)| is_due).map(|(list, _)| add(list)).collect();
-    let mut change = (!errands.is_empty()).then_some(Change { edits: Vec::new(), errands })?;
-    change.errands.extend(recount(document, 0));
-    if document.visit(piece, |subject| Some(subject.card.as_ref()?.upgrade.is_absent()))? {
-        let may_wait =
-            facts.enforcers.upgrades.is_none() && facts.pending.as_ref().is_none_or(|pending| pending.is_editable());
+    let add = |list: ListKind| EditIntent::Add { list, id: id.into() };
+    let intents: Vec<EditIntent> = lists.into_iter().filter(|&(_, is_due)| is_due).map(|(list, _)| add(list)).collect();
+    let mut change = (!intents.is_empty()).then_some(Change { edits: Vec::new(), intents })?;
+    change.intents.extend(recount(document, 0));
+    if document.visit(piece, |context| Some(context.card.as_ref()?.upgrade.is_absent()))? {
+        let may_wait = facts.enforcing_tests.upgrades.is_none()
+            && facts.pending.as_ref().is_none_or(|pending| pending.is_editable());
         match (!may_wait).then(|| scaffolds(document, piece).ok()).flatten() {
             Some(mut scaffolds) => change.absorb(scaffolds.swap_remove(0).fix.change),
-            None => change.errands.push(add(ListKind::Pending)),
+            None => change.intents.push(add(ListKind::Pending)),
         }
     }
     Some(change)
@@ -55,8 +55,8 @@ fn addition(document: &Document, piece: PieceId) -> Option<Change> {
 /// "Remove the card", on its id.
 pub fn removal(document: &Document, piece: PieceId, span: Span) -> Option<Action> {
     let origin = document.start_of(piece);
-    document.visit(piece, |subject| {
-        subject.card.as_ref()?.base.node.member("id").filter(|id| id.span().shifted(origin).meets(span)).map(drop)
+    document.visit(piece, |context| {
+        context.card.as_ref()?.base.node.member("id").filter(|id| id.span().shifted(origin).meets(span)).map(drop)
     })?;
     let id = document.id_of(piece)?;
     let mut fix = Fix::new("remove-card", "Remove the card", []);
@@ -67,38 +67,39 @@ pub fn removal(document: &Document, piece: PieceId, span: Span) -> Option<Action
             let is_last_of_its_id = document.id_spans(id).len() == 1;
             let lists: &[ListKind] =
                 if is_last_of_its_id { &[ListKind::Pool, ListKind::Pending, ListKind::AllIds] } else { &[] };
-            let errands = lists.iter().map(|&list| Errand::Remove { list, id: id.into() }).chain(recount(document, 1));
-            fix.change = Change { edits: deletion(document, piece)?, errands: errands.collect() };
+            let intents =
+                lists.iter().map(|&list| EditIntent::Remove { list, id: id.into() }).chain(recount(document, 1));
+            fix.change = Change { edits: deletion(document, piece)?, intents: intents.collect() };
             None
         }
     };
     Some(Action { kind: ActionKind::Refactor, disabled: disabled.map(Into::into), ..Action::new(fix) })
 }
 
-fn recount(document: &Document, removed: usize) -> Option<Errand> {
-    Some(Errand::ExpectCount((document.count()? - removed).try_into().ok()?))
+fn recount(document: &Document, removed: usize) -> Option<EditIntent> {
+    Some(EditIntent::ExpectCount((document.count()? - removed).try_into().ok()?))
 }
 
 /// Takes the card out of a short list that stands for the real one: a `0`, the card, and what follows it.
 fn deletion(document: &Document, piece: PieceId) -> Option<Vec<Edit>> {
     let start = document.start_of(piece);
     let previous = document.piece_at(start.checked_sub(1)?)?;
-    let (opening, from) = document.visit(previous, |subject| {
-        let node = subject.piece.node.as_ref()?;
-        Some(match subject.piece.role {
+    let (opening, from) = document.visit(previous, |context| {
+        let node = context.piece.node.as_ref()?;
+        Some(match context.piece.role {
             Role::Card => ("[0", node.span.end),
             _ => ("[", node.entries().last()?.node.span.start + 1),
         })
     })?;
     let from = document.start_of(previous) + from;
-    let end = start + document.visit(piece, |subject| Some(subject.piece.text.len()))?;
+    let end = start + document.visit(piece, |context| Some(context.piece.text.len()))?;
     let is_last = document.piece_at(end).is_none_or(|next| next == piece || document.role_of(next) != Role::Card);
     let rest = document.text().byte_slice(from..if is_last { document.text().len_bytes() } else { end });
     let stand_in = format!("{opening}{rest}{}", if is_last { "" } else { "0]" });
 
     // The comments inside the card are about it, and go with it.
     let card =
-        document.visit(piece, |subject| Some(subject.piece.node.as_ref()?.span))?.shifted(start - from + opening.len());
+        document.visit(piece, |context| Some(context.piece.node.as_ref()?.span))?.shifted(start - from + opening.len());
     let blanked = format!("{}{}{}", &stand_in[..card.start], "0".repeat(card.range().len()), &stand_in[card.end..]);
     let read = read_json(&blanked);
     let list = read.node.as_ref()?;

@@ -49,7 +49,7 @@ pub fn uses(facts: &Facts, id: &str) -> Vec<Uses> {
         Uses { file: Arc::clone(&list.file), spans: spans.into_iter().collect() }
     };
     let elsewhere = facts
-        .code
+        .sources
         .files()
         .map(|file| Uses { file: Arc::clone(&file.source), spans: literals_of(&file.source.text, id) });
     let elsewhere =
@@ -61,9 +61,9 @@ pub fn uses(facts: &Facts, id: &str) -> Vec<Uses> {
 pub fn links(document: &Document) -> Vec<(Span, PathBuf)> {
     let Some(artwork) = &document.facts().artwork else { return Vec::new() };
     let link = |piece| {
-        document.visit(piece, |subject| {
-            let path = subject.card.as_ref()?.texture_path.read()?;
-            let span = source_span(subject.piece.text, path.span(), Span::new(0, path.value.len()));
+        document.visit(piece, |context| {
+            let path = context.card.as_ref()?.texture_path.read()?;
+            let span = source_span(context.piece.text, path.span(), Span::new(0, path.value.len()));
             Some((span.shifted(document.start_of(piece)), artwork.file(path.value)?))
         })
     };

@@ -82,8 +82,8 @@ proptest! {
         let spans = [Span::new(0, text.len()), Span::empty(text.floor_char_boundary(cursor.index(text.len())))];
         for fix in spans.into_iter().flat_map(|span| actions(&file, span, |_| Demand::Yes)).map(|action| action.fix) {
             let after = apply_edits(&text, &fix.change.edits).text;
-            let retells = matches!(fix.id, "retell-text" | "rewrite-text" | "restore-effects" | "update-card");
-            let mut missing = lost(&text, &after, &format!("{} {}", fix.title, if retells { words_of_rules() } else { String::new() }));
+            let syncs = matches!(fix.id, "retell-text" | "rewrite-text" | "restore-effects" | "update-card");
+            let mut missing = lost(&text, &after, &format!("{} {}", fix.title, if syncs { words_of_rules() } else { String::new() }));
             // The one is asked to take a whole card, and the other to write over an upgrade's text.
             missing.retain(|_| !matches!(fix.id, "remove-card" | "scaffold-again"));
             // An upgrade's name follows its base's.

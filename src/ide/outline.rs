@@ -32,7 +32,7 @@ pub fn search(document: &Document, query: &str) -> Vec<Symbol> {
     };
     let named = |piece: PieceId| {
         let symbol = card_symbol(document, piece)?;
-        let name = document.visit(piece, |subject| subject.card.as_ref()?.base.name.get().map(printable));
+        let name = document.visit(piece, |context| context.card.as_ref()?.base.name.get().map(printable));
         Some(Symbol { name: name.map_or(symbol.name.clone(), |name| format!("{} ({name})", symbol.name)), ..symbol })
     };
     document.pieces().filter_map(named).filter(is_match).take(MAX_MATCHES).collect()
@@ -46,8 +46,8 @@ pub fn enclosing(document: &Document, offset: usize) -> Vec<Span> {
     if document.id_of(piece).is_some() {
         spans.extend(list_span(document));
     }
-    let in_card = document.visit(piece, |subject| {
-        Some(nested_spans(subject.piece.text, subject.card.as_ref()?.base.node, offset - origin))
+    let in_card = document.visit(piece, |context| {
+        Some(nested_spans(context.piece.text, context.card.as_ref()?.base.node, offset - origin))
     });
     spans.extend(in_card.into_iter().flatten().map(|span| span.shifted(origin)));
     spans.retain(|span| span.touches(offset));
@@ -77,7 +77,7 @@ fn list_span(document: &Document) -> Option<Span> {
     if document.is_broken() || document.id_of(tail).is_some() {
         return None;
     }
-    let closing = document.visit(tail, |subject| subject.piece.text.starts_with(']').then_some(1)).unwrap_or(0);
+    let closing = document.visit(tail, |context| context.piece.text.starts_with(']').then_some(1)).unwrap_or(0);
     Some(Span::new(document.list_key().start, document.start_of(tail) + closing))
 }
 
@@ -85,8 +85,8 @@ fn card_symbol(document: &Document, piece: PieceId) -> Option<Symbol> {
     let label = |field: &Field<'_, &str>| {
         field.read().filter(|text| !is_blank(text.value)).map(|text| (printable(text.value), text.span()))
     };
-    document.visit(piece, |subject| {
-        let (card, origin) = (subject.card.as_ref()?, document.start_of(piece));
+    document.visit(piece, |context| {
+        let (card, origin) = (context.card.as_ref()?, document.start_of(piece));
         let span = card.base.node.span;
         let mut labels = [&card.id, &card.base.name].into_iter().filter_map(label);
         let (name, focus) = labels.next().unwrap_or(("(no id)".into(), Span::empty(span.start)));

@@ -3,7 +3,7 @@
 use super::cursor::at_cursor;
 use crate::assets::Lookup;
 use crate::document::Document;
-use crate::edit::{Change, Errand};
+use crate::edit::{Change, EditIntent};
 use crate::model::drafts::usual_texture_path;
 use crate::model::{is_blank, trim};
 use crate::rules::Cards;
@@ -20,9 +20,9 @@ pub struct Abilities {
 pub fn renamable(document: &Document, offset: usize) -> Option<(String, Span)> {
     let piece = document.piece_at(offset)?;
     at_cursor(document, offset, |cursor| (cursor.field.name == "id").then_some(()))?;
-    document.visit(piece, |subject| {
-        let id = subject.located_id()?;
-        let span = source_span(subject.piece.text, id.span(), Span::new(0, id.value.len()));
+    document.visit(piece, |context| {
+        let id = context.located_id()?;
+        let span = source_span(context.piece.text, id.span(), Span::new(0, id.value.len()));
         Some((id.value.into(), span.shifted(document.start_of(piece))))
     })
 }
@@ -40,8 +40,8 @@ pub fn rename(document: &Document, offset: usize, new: &str, editor: Abilities) 
     if document.card(new).is_some() {
         return Err(format!("Another card has the id {}", excerpt(new)));
     }
-    let places = document.visit(piece, |subject| {
-        let card = subject.card.as_ref()?;
+    let places = document.visit(piece, |context| {
+        let card = context.card.as_ref()?;
         Some((card.id.span()?, card.texture_path.read().map(|path| (path.value.to_owned(), path.span()))))
     });
     let (id_span, picture) = places.ok_or("The card cannot be read")?;
@@ -52,22 +52,22 @@ pub fn rename(document: &Document, offset: usize, new: &str, editor: Abilities) 
         let (from, to) = (usual_texture_path(&old.as_str().into()).text, usual_texture_path(&new.into()).text);
         let is_file_name = new.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
         if let Some((_, span)) = picture.filter(|(path, _)| *path == from && is_file_name)
-            && let Some(errands) = picture_move(document, &from, &to, editor)
+            && let Some(intents) = picture_move(document, &from, &to, editor)
         {
-            change.absorb(Change { edits: vec![Edit::replace(span, quote(&to))], errands });
+            change.absorb(Change { edits: vec![Edit::replace(span, quote(&to))], intents });
             texts.push((from, to));
         }
-        change.errands.push(Errand::Rename { texts, with_doubtful: editor.confirms });
+        change.intents.push(EditIntent::Rename { texts, with_doubtful: editor.confirms });
     }
     Ok(change.shifted(document.start_of(piece)))
 }
 
 /// What must happen for the path to change, unless it cannot.
-fn picture_move(document: &Document, from: &str, to: &str, editor: Abilities) -> Option<Vec<Errand>> {
+fn picture_move(document: &Document, from: &str, to: &str, editor: Abilities) -> Option<Vec<EditIntent>> {
     let artwork = document.facts().artwork.as_ref()?;
     let uses_it = |piece: &_| {
         document
-            .visit(*piece, |subject| subject.card.as_ref()?.texture_path.get().filter(|path| *path == from).map(drop))
+            .visit(*piece, |context| context.card.as_ref()?.texture_path.get().filter(|path| *path == from).map(drop))
             .is_some()
     };
     match (artwork.look_up(from), artwork.look_up(to)) {
@@ -75,7 +75,7 @@ fn picture_move(document: &Document, from: &str, to: &str, editor: Abilities) ->
         (Lookup::Found { path, .. }, Lookup::Missing)
             if editor.moves_files && document.pieces().filter(uses_it).count() == 1 =>
         {
-            Some(vec![Errand::Move { to: path.with_file_name(to.rsplit('/').next()?), from: path }])
+            Some(vec![EditIntent::Move { to: path.with_file_name(to.rsplit('/').next()?), from: path }])
         }
         _ => None,
     }

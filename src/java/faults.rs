@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use tree_sitter::Node;
 
-use super::claims::Fault;
 use super::scan::{Token, tokens, unquote};
+use super::test_facts::Fault;
 use super::tree::{descendants, members, parts};
 use crate::syntax::Span;
 

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
-use super::claims::Fault;
 use super::faults::faults;
 use super::members::PENDING_SET;
 use super::scan::unquote;
+use super::test_facts::Fault;
 use super::tree::{descendants, parse, parts};
 use crate::syntax::Span;
 

@@ -2,23 +2,23 @@
 
 use tree_sitter::Node;
 
-use super::claims::Claims;
-use super::eval::Machine;
+use super::eval::Evaluator;
+use super::test_facts::TestFacts;
 use super::tree::{annotations, has_modifier, members, parts, simple_name};
 
 const TESTS: [&str; 3] = ["Test", "RepeatedTest", "ParameterizedTest"];
 const MAX_NESTING: usize = 8;
 
-pub fn test_claims(text: &str, root: Node<'_>) -> Claims {
+pub fn run_tests(text: &str, root: Node<'_>) -> TestFacts {
     // A mock of the loader gives the tests other cards.
     if text.contains("mockStatic(CardConfigLoader") {
-        return Claims::default();
+        return TestFacts::default();
     }
-    let mut machine = Machine::new(text, root);
+    let mut evaluator = Evaluator::new(text, root);
     for class in parts(root).filter(|class| class.kind() == "class_declaration") {
-        run_class(&mut machine, &[class]);
+        run_class(&mut evaluator, &[class]);
     }
-    machine.into_claims()
+    evaluator.into_test_facts()
 }
 
 /// Whether the file's class is one whose tests JUnit is sure to run.
@@ -27,8 +27,8 @@ pub fn is_enabled(text: &str, root: Node<'_>) -> bool {
 }
 
 /// Runs the tests of the last class, which the others enclose.
-fn run_class<'t>(machine: &mut Machine<'t>, classes: &[Node<'t>]) {
-    let text = machine.text;
+fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[Node<'t>]) {
+    let text = evaluator.text;
     let Some(&class) = classes.last().filter(|&&class| runs(text, class) && classes.len() <= MAX_NESTING) else {
         return;
     };
@@ -37,18 +37,18 @@ fn run_class<'t>(machine: &mut Machine<'t>, classes: &[Node<'t>]) {
     };
     // With one object for all tests, its fields are shared as static ones are.
     let is_one_object = annotations(class).any(|annotation| text[annotation.byte_range()].contains("PER_CLASS"));
-    machine.load_class(class, is_one_object, &marked(class, &["BeforeAll"]));
+    evaluator.load_class(class, is_one_object, &marked(class, &["BeforeAll"]));
     let objects = if is_one_object { &classes[..classes.len() - 1] } else { classes };
     let set_up: Vec<Node<'t>> = classes.iter().flat_map(|&class| marked(class, &["BeforeEach"])).collect();
     for test in marked(class, &TESTS) {
         if runs(text, test) && !has_modifier(test, "private") && !has_modifier(test, "static") {
-            machine.with_objects(objects, |machine| {
-                set_up.iter().chain([&test]).for_each(|&method| drop(machine.run(method, Vec::new())))
+            evaluator.with_objects(objects, |evaluator| {
+                set_up.iter().chain([&test]).for_each(|&method| drop(evaluator.run(method, Vec::new())))
             });
         }
     }
     for nested in marked(class, &["Nested"]) {
-        machine.with_objects(&[], |machine| run_class(machine, &[classes, &[nested]].concat()));
+        evaluator.with_objects(&[], |evaluator| run_class(evaluator, &[classes, &[nested]].concat()));
     }
 }
 

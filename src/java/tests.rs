@@ -1,35 +1,40 @@
-use super::{Fault, claims};
+use super::{Fault, test_facts};
 
 /// What the members of a test class claim, one claim a line.
-fn claimed(members: &str) -> Vec<String> {
+fn asserted(members: &str) -> Vec<String> {
     let text = format!(
         "class T {{ CardLibrary library; @BeforeEach void setUp() {{ library = new CardLibrary(CardConfigLoader.loadCards()); }}
            CardConfig card(String id) {{ return library.getCard(id).orElseThrow(); }} {members} }}"
     );
-    let claims = claims("T.java", &text).unwrap();
-    assert_eq!(claims.faults, [], "{members}");
-    let pins = claims.pins.iter().map(|pin| {
-        let effect = pin.path.effect.map(|index| format!("{index}.")).unwrap_or_default();
+    let test_facts = test_facts("T.java", &text).unwrap();
+    assert_eq!(test_facts.faults, [], "{members}");
+    let assertions = test_facts.assertions.iter().map(|assertion| {
+        let effect = assertion.path.effect.map(|index| format!("{index}.")).unwrap_or_default();
         format!(
             "{}{}.{effect}{} {}",
-            pin.card,
-            if pin.path.in_upgrade { "+" } else { "" },
-            pin.path.key,
-            pin.expected.value
+            assertion.card,
+            if assertion.path.in_upgrade { "+" } else { "" },
+            assertion.path.key,
+            assertion.expected.value
         )
     });
-    let is_pinned = |id: &str| claims.pins.iter().any(|pin| pin.card == id);
-    let needs = claims.needs.iter().filter(|(id, _)| !is_pinned(id)).map(|(id, _)| format!("needs {id}"));
-    let sets = claims
+    let is_asserted = |id: &str| test_facts.assertions.iter().any(|assertion| assertion.card == id);
+    let required_ids =
+        test_facts.required_ids.iter().filter(|(id, _)| !is_asserted(id)).map(|(id, _)| format!("needs {id}"));
+    let sets = test_facts
         .id_sets
         .iter()
         .map(|set| format!("ids {}", set.ids.iter().map(|(id, _)| &**id).collect::<Vec<_>>().join(" ")));
-    pins.chain(needs).chain(sets).chain(claims.counts.iter().map(|count| format!("count {}", count.value))).collect()
+    assertions
+        .chain(required_ids)
+        .chain(sets)
+        .chain(test_facts.counts.iter().map(|count| format!("count {}", count.value)))
+        .collect()
 }
 
 #[track_caller]
 fn check(body: &str, expected: &[&str]) {
-    assert_eq!(claimed(&format!("@Test void t() {{ {body} }}")), expected, "{body}");
+    assert_eq!(asserted(&format!("@Test void t() {{ {body} }}")), expected, "{body}");
 }
 
 #[test]
@@ -65,7 +70,7 @@ fn helpers_by_overload_and_loops_over_known_lists() {
           var effects = card(id).effects;
           assertEquals(values.length, effects.length);
           for (int i = 0; i < effects.length; i++) { has(values[i], effects[i]); } }"#;
-    assert_eq!(claimed(helpers), ["a.0.value 4", "b.1.value 5", "c.effects 2", "c.0.value 6", "c.1.value 7"]);
+    assert_eq!(asserted(helpers), ["a.0.value 4", "b.1.value 5", "c.effects 2", "c.0.value 6", "c.1.value 7"]);
 }
 
 #[test]
@@ -78,7 +83,7 @@ fn upgrades_through_the_resolver() {
           assertEquals(TargetType.SELF, resolved.target());
           int i = 0;
           for (Stats each : stats) { assertEquals(each.turns(), resolved.effects().get(i++).duration); } }"#;
-    assert_eq!(claimed(members), ["a.target SELF", "a+.0.duration 2"]);
+    assert_eq!(asserted(members), ["a.target SELF", "a+.0.duration 2"]);
 }
 
 #[test]
@@ -89,7 +94,7 @@ fn a_lone_array_is_spread_only_if_it_holds_objects() {
         @Test void t() {
           for (int[] each : List.of(pair(8, 2))) assertEquals(each[0], card("a").effects[0].value);
           for (String id : Set.of(IDS)) card(id); }"#;
-    assert_eq!(claimed(members), ["a.0.value 8", "needs b", "needs c"]);
+    assert_eq!(asserted(members), ["a.0.value 8", "needs b", "needs c"]);
 }
 
 #[test]
@@ -147,15 +152,15 @@ fn what_is_not_about_the_real_cards_claims_nothing() {
 fn only_tests_that_run_count() {
     let test = r#"void t() { assertEquals(1, card("a").cost); }"#;
     for marks in ["", "@Test @Disabled(\"soon\")", "@Test @EnabledOnOs(OS.MAC)", "@Test private"] {
-        assert_eq!(claimed(&format!("{marks} {test}")), [""; 0], "{marks}");
+        assert_eq!(asserted(&format!("{marks} {test}")), [""; 0], "{marks}");
     }
-    assert_eq!(claimed(&format!("@Nested @Disabled class In {{ @Test {test} }}")), [""; 0]);
-    assert_eq!(claimed(&format!("@Nested class In {{ @Test {test} }}")), ["a.cost 1"]);
+    assert_eq!(asserted(&format!("@Nested @Disabled class In {{ @Test {test} }}")), [""; 0]);
+    assert_eq!(asserted(&format!("@Nested class In {{ @Test {test} }}")), ["a.cost 1"]);
     // Each test gets fresh cards, unless a static field holds them.
-    assert_eq!(claimed(&format!(r#"@Test void u() {{ card("a").cost = 5; }} @Test {test}"#)), ["a.cost 1"]);
+    assert_eq!(asserted(&format!(r#"@Test void u() {{ card("a").cost = 5; }} @Test {test}"#)), ["a.cost 1"]);
     let shared = r#"static CardLibrary all = new CardLibrary(CardConfigLoader.loadCards());
         @Test void t() { assertEquals(5, all.getCard("a").get().cost); } @Test void u() { all.getCard("a").get().cost = 5; }"#;
-    assert_eq!(claimed(shared), [""; 0]);
+    assert_eq!(asserted(shared), [""; 0]);
 }
 
 #[test]
@@ -163,7 +168,7 @@ fn endless_code_is_given_up() {
     for body in ["t();", "for (int i = 0; i >= 0; i = 1) {}", "String s = \"x\"; while (true) { s += s; }", "t(); t();"]
     {
         let text = format!("class T {{ @Test void t() {{ CardConfigLoader.loadCards(); {body} }} }}");
-        assert!(claims("T.java", &text).unwrap().is_partial, "{body}");
+        assert!(test_facts("T.java", &text).unwrap().is_partial, "{body}");
     }
 }
 
@@ -171,15 +176,15 @@ fn endless_code_is_given_up() {
 fn starter_decks() {
     let text = r#"class PlayerDeckFactory { static final String A = "a", UNUSED = "u"; static final List<String> DECK = List.of(A, A);
         static List<String> other() { return List.of("b"); } static final List<String> TITLES = List.of("The Hermit"); }"#;
-    let needs = claims("PlayerDeckFactory.java", text).unwrap().needs;
-    assert_eq!(needs.iter().map(|(_, span)| &text[span.range()]).collect::<Vec<_>>(), ["\"a\"", "\"b\""]);
+    let required_ids = test_facts("PlayerDeckFactory.java", text).unwrap().required_ids;
+    assert_eq!(required_ids.iter().map(|(_, span)| &text[span.range()]).collect::<Vec<_>>(), ["\"a\"", "\"b\""]);
 }
 
 #[test]
 fn faults_of_a_list() {
     let faults = |value: &str| {
         let text = format!("class T {{\n  Set<String> PENDING_UPGRADES = {value};\n  /*\n======= */\n}}\n");
-        claims("T.java", &text).unwrap().faults.into_iter().map(|(fault, _)| fault).collect::<Vec<_>>()
+        test_facts("T.java", &text).unwrap().faults.into_iter().map(|(fault, _)| fault).collect::<Vec<_>>()
     };
     assert_eq!(faults(r#"Set.of("a", "b")"#), []);
     assert_eq!(faults(r#"Set.of("a", "b", "a")"#), [Fault::Repeated("a".into())]);

@@ -1,7 +1,7 @@
 //! Runs the validator's method that decides which effect suits which target.
 
-use super::claims::Constant;
-use super::eval::{Machine, Value};
+use super::eval::{Evaluator, Value};
+use super::test_facts::Constant;
 use super::tree::{parse, parts, simple_name};
 use crate::syntax::Span;
 
@@ -18,11 +18,12 @@ pub struct TargetRule {
 /// Each effect comes with whether it uses a duration. Nothing unless the method gives a certain answer for every pair.
 pub fn target_rule(text: &str, effects: &[(String, bool)], targets: &[String]) -> Option<TargetRule> {
     let tree = parse(text)?;
-    let mut machine = Machine::new(text, tree.root_node());
-    machine.lasting_effects = Some(effects.iter().filter(|(_, lasts)| *lasts).map(|(name, _)| name.clone()).collect());
-    machine.load_class(parts(tree.root_node()).find(|class| class.kind() == "class_declaration")?, false, &[]);
-    let &[method] = machine.methods_named(TARGET_METHOD) else { return None };
-    let parameters = machine.parameters(method);
+    let mut evaluator = Evaluator::new(text, tree.root_node());
+    evaluator.lasting_effects =
+        Some(effects.iter().filter(|(_, lasts)| *lasts).map(|(name, _)| name.clone()).collect());
+    evaluator.load_class(parts(tree.root_node()).find(|class| class.kind() == "class_declaration")?, false, &[]);
+    let &[method] = evaluator.methods_named(TARGET_METHOD) else { return None };
+    let parameters = evaluator.parameters(method);
     let mut refused_by = |effect: &str| {
         let mut refused = Vec::new();
         for target in targets {
@@ -31,7 +32,7 @@ pub fn target_rule(text: &str, effects: &[(String, bool)], targets: &[String]) -
                 "TargetType" => Value::computed(Constant::Name(target.clone())),
                 _ => Value::Unknown,
             };
-            if !machine.run(method, parameters.iter().map(argument).collect()).as_boolean()? {
+            if !evaluator.run(method, parameters.iter().map(argument).collect()).as_boolean()? {
                 refused.push(target.clone());
             }
         }

@@ -13,15 +13,15 @@ use super::capabilities::capabilities;
 use super::convert::diagnostics::diagnostics;
 use super::convert::workspace_edit::WorkspaceEdit;
 use super::handlers::code_actions::code_actions;
-use super::handlers::commands::{APPLIED, Errands, RUN_ERRANDS};
+use super::handlers::commands::{APPLIED, IntentsArgument, RUN_ERRANDS};
 use super::handlers::rename::{self, Renamed};
-use super::handlers::review::{self, PlacedCatalogue, ReviewParams};
+use super::handlers::review::{self, CatalogueWithPositions, ReviewParams};
 use super::handlers::{completion, display, navigation};
 use super::offers::Offers;
 use super::registration::Registered;
 use super::state::State;
 use super::view::View;
-use crate::edit::{Change, Errand};
+use crate::edit::{Change, EditIntent};
 use crate::ide;
 use crate::java::literal_at;
 use crate::review::empty_page;
@@ -80,7 +80,7 @@ impl Backend {
         self.review(&params, review::changes)
     }
 
-    async fn catalogue(&self, params: ReviewParams) -> Result<PlacedCatalogue> {
+    async fn catalogue(&self, params: ReviewParams) -> Result<CatalogueWithPositions> {
         self.review(&params, review::catalogue)
     }
 
@@ -115,17 +115,17 @@ impl Backend {
         Ok(edit)
     }
 
-    fn run_errands(&self, Errands { uri, errands }: Errands) -> Result<()> {
+    fn run_errands(&self, IntentsArgument { uri, intents }: IntentsArgument) -> Result<()> {
         self.state().distrust_sources();
         self.settle();
         let state = &mut *self.state();
         let Some(view) = state.view(&uri) else { return Ok(()) };
-        if let [Errand::Placeholder(texture_path)] = &errands[..] {
+        if let [EditIntent::Placeholder(texture_path)] = &intents[..] {
             view.document.facts().make_placeholder(texture_path).map_err(failure)?;
             state.files_changed([]);
             return Ok(());
         }
-        let whole = WorkspaceEdit::of(view.file, Some(view), &Change { edits: Vec::new(), errands });
+        let whole = WorkspaceEdit::of(view.file, Some(view), &Change { edits: Vec::new(), intents });
         if let Some(edit) = whole.to_json().and_then(|edit| serde_json::from_value(edit).ok()) {
             let client = self.client.clone();
             tokio::spawn(async move { client.apply_edit(edit).await });
@@ -236,7 +236,7 @@ impl LanguageServer for Backend {
         let arguments = Value::from(params.arguments);
         match params.command.as_str() {
             APPLIED => self.state().note_edits(Vec::deserialize(arguments).map_err(invalid)?),
-            RUN_ERRANDS => self.run_errands(Errands::deserialize(&arguments[0]).map_err(invalid)?)?,
+            RUN_ERRANDS => self.run_errands(IntentsArgument::deserialize(&arguments[0]).map_err(invalid)?)?,
             _ => return Err(Error::invalid_params("There is no such command")),
         }
         Ok(None)

@@ -11,13 +11,13 @@ use tower_lsp::lsp_types::{
 };
 
 use super::companions::Receipt;
-use super::convert::diagnostics::{diagnostics, foreign_diagnostics};
+use super::convert::diagnostics::{diagnostics, diagnostics_in_other_files};
 use super::convert::positions::Positions;
 use super::convert::uri::DocumentKey;
 use super::offers::{OfferedRename, Offers};
 use super::outbox::{Notification, Outbox};
 use super::view::{Editor, FileView, View};
-use crate::document::{Document, Foreign, merge_foreign};
+use crate::document::{Document, FileFindings, merge_file_findings};
 use crate::files::{SourceFile, read_file};
 use crate::project::{CARDS_FILE, Project, Waker, usual_file_names};
 use crate::rules::{Fixes, rule_codes};
@@ -49,14 +49,14 @@ struct OpenDocument {
     /// Each file has its own, so two checkouts stay apart. One that is not on disk has none.
     project: Option<Project>,
     /// Someone else's `cards.json`. It can become ours, but typing never makes ours a stranger.
-    is_stranger: bool,
+    is_unrelated: bool,
     offers: Offers,
     rename: Option<OfferedRename>,
 }
 
 impl State {
     pub fn view(&self, uri: &Url) -> Option<View<'_>> {
-        let open = self.documents.get(&DocumentKey::of(uri)).filter(|open| !open.is_stranger)?;
+        let open = self.documents.get(&DocumentKey::of(uri)).filter(|open| !open.is_unrelated)?;
         let positions = Positions { text: open.document.text(), encoding: self.editor.support.encoding };
         let file = FileView { editor: &self.editor, uri: &open.uri, version: Some(open.version), positions };
         Some(View { file, document: &open.document })
@@ -79,7 +79,7 @@ impl State {
             self.editor.with_file(path, &text, |file| look(cards, file, &text, file.positions.offset(at.position)))?
         };
         let is_near = |open: &&OpenDocument| {
-            open.document.facts().code.has(path)
+            open.document.facts().sources.has(path)
                 || open.project.iter().flat_map(Project::files).any(|file| file == path)
         };
         if let Some(open) = self.documents.values().find(is_near) {
@@ -102,8 +102,8 @@ impl State {
         self.documents.values().filter_map(|open| open.project.as_ref())
     }
 
-    pub fn foreign_findings(&self, fixes: Fixes) -> Vec<Foreign> {
-        merge_foreign(self.documents().flat_map(|document| document.foreign_findings(fixes)))
+    pub fn findings_in_other_files(&self, fixes: Fixes) -> Vec<FileFindings> {
+        merge_file_findings(self.documents().flat_map(|document| document.findings_in_other_files(fixes)))
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
@@ -122,11 +122,12 @@ impl State {
         let facts = Arc::new(project.as_mut().map(|project| project.facts(buffers)).unwrap_or_default());
         let document = Document::new(&item.text, facts);
         // Any other file is open because the author said that it holds cards.
-        let is_stranger = key.path().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_stranger();
-        self.outbox.announce(&item.uri, document.facts(), !is_stranger);
+        let is_unrelated = key.path().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_unrelated();
+        self.outbox.announce(&item.uri, document.facts(), !is_unrelated);
         self.outbox.mark_stale(&item.uri);
         let (uri, version, offers) = (item.uri.clone(), item.version, Offers::default());
-        self.documents.insert(key, OpenDocument { uri, version, document, project, is_stranger, offers, rename: None });
+        self.documents
+            .insert(key, OpenDocument { uri, version, document, project, is_unrelated, offers, rename: None });
         self.read_encoding(&item.uri);
     }
 
@@ -148,7 +149,7 @@ impl State {
                 open.rebuild();
             }
         }
-        if open.is_stranger {
+        if open.is_unrelated {
             open.announce(&mut self.outbox);
         }
         let offers = std::mem::take(&mut open.offers);
@@ -270,8 +271,8 @@ impl State {
 
         // Clients pull only for the files that they show, so those of other files are always pushed.
         let errors = self.documents().filter_map(|document| document.facts().config_error.as_ref());
-        let current = foreign_diagnostics(&self.editor, &self.foreign_findings(Fixes::Skip), errors);
-        let foreign = self.outbox.news_among(current).into_iter().map(|(uri, diagnostics)| {
+        let current = diagnostics_in_other_files(&self.editor, &self.findings_in_other_files(Fixes::Skip), errors);
+        let other_file = self.outbox.news_among(current).into_iter().map(|(uri, diagnostics)| {
             let version = DocumentKey::of(&uri).path().and_then(|path| self.editor.companions.identify(path)?.1);
             PublishDiagnosticsParams::new(uri, diagnostics, version)
         });
@@ -281,7 +282,7 @@ impl State {
             let diagnostics = self.view(&uri).map(diagnostics).unwrap_or_default();
             PublishDiagnosticsParams::new(uri, diagnostics, version)
         });
-        notifications.extend(foreign.chain(own).map(Notification::Diagnostics));
+        notifications.extend(other_file.chain(own).map(Notification::Diagnostics));
         notifications
     }
 
@@ -323,8 +324,8 @@ impl State {
 
 impl OpenDocument {
     fn announce(&mut self, outbox: &mut Outbox) {
-        self.is_stranger = self.is_stranger && self.document.is_stranger();
-        outbox.announce(&self.uri, self.document.facts(), !self.is_stranger);
+        self.is_unrelated = self.is_unrelated && self.document.is_unrelated();
+        outbox.announce(&self.uri, self.document.facts(), !self.is_unrelated);
     }
 
     fn rebuild(&mut self) {

@@ -3,7 +3,7 @@
 use super::json::merge_json;
 use super::markers::Labels;
 use super::versions::Versions;
-use crate::java::{IdCall, as_json_array, claims, id_calls, replace_expressions};
+use crate::java::{IdCall, as_json_array, id_calls, replace_expressions, test_facts};
 use crate::syntax::{Edit, apply_edits, read_json};
 
 /// The three texts with each list that both sides changed merged alike in all, or nothing if there is no such
@@ -14,7 +14,7 @@ pub fn align_java(
     mut card_count: Option<usize>,
 ) -> Result<Option<Versions<String>>, &'static str> {
     let calls = texts.try_map(|text, version| id_calls(text).ok_or(version))?;
-    let claims = texts.map(|text| claims("Test.java", text).unwrap_or_default());
+    let test_facts = texts.map(|text| test_facts("Test.java", text).unwrap_or_default());
     let mut edits: Versions<Vec<Edit>> = texts.map(|_| Vec::new());
     for call in &calls.ours {
         let twin = |calls: &[IdCall]| calls.iter().find(|other| other.place == call.place).map(|other| other.arguments);
@@ -23,7 +23,7 @@ pub fn align_java(
         if arrays.changed_side().is_none()
             && let Ok(merged) = merge_json(arrays.as_ref().map(String::as_str), &Labels::like(""))
         {
-            if claims.ours.id_sets.iter().any(|set| set.arguments == call.arguments) {
+            if test_facts.ours.id_sets.iter().any(|set| set.arguments == call.arguments) {
                 card_count = card_count.or_else(|| Some(read_json(&merged.text).node?.entries().len()));
             }
             let arguments = format!("({})", &merged.text[1..merged.text.len() - 1]);
@@ -32,7 +32,7 @@ pub fn align_java(
         }
     }
     if let Some(count) = card_count {
-        let counts = claims.map(|claims| claims.counts);
+        let counts = test_facts.map(|test_facts| test_facts.counts);
         let values = counts.as_ref().map(|counts| counts.iter().map(|count| &count.value).collect::<Vec<_>>());
         // Two sides that each add a card agree on a number, and both are wrong.
         if values.ours != values.base && values.theirs != values.base {

@@ -1,6 +1,6 @@
 //! Brings the rest of a card into line with its base's numbers and effects.
 
-use super::description::{Account, Extent, Retelling, Rewritten, Stats};
+use super::description::{EffectCoverage, Extent, Rewritten, SentenceSync, Stats};
 use super::effect_edits::Pairing;
 use super::{Card, Located, Numbers, Quantity, ValueRole, Version, Vocabulary, is_blank};
 use crate::syntax::{Edit, quote};
@@ -42,7 +42,7 @@ impl<'c, 'a> Rebalance<'c, 'a> {
         // A base may go without a description.
         let text = match is_blank(own.value) {
             true => Rewritten { text: own.value.into(), is_sure: true },
-            false => self.retelling(own.value, &self.base, &self.base).run(extent),
+            false => self.sync(own.value, &self.base, &self.base).run(extent),
         };
         let mut plan = match self.card.upgrade() {
             None => self.card.upgrade.is_absent().then(|| Plan {
@@ -53,7 +53,7 @@ impl<'c, 'a> Rebalance<'c, 'a> {
             Some(upgrade) => {
                 let (pairing, old) = self.paired(upgrade)?;
                 let new = self.kept_numbers(&pairing, &old)?;
-                let mut own = self.retelling(upgrade.description.get()?, &old, &new).run(extent);
+                let mut own = self.sync(upgrade.description.get()?, &old, &new).run(extent);
                 if own.text.text == text.text.text {
                     own = self.base.rewrite(&text.text.text, self.card.target_name(), &new).run_for_upgrade();
                 }
@@ -72,11 +72,8 @@ impl<'c, 'a> Rebalance<'c, 'a> {
         }
         let upgrade = self.card.upgrade()?;
         let (pairing, old) = self.paired(upgrade)?;
-        let base_text = self
-            .retelling(self.card.base.description.get()?, &self.base, &self.base)
-            .run(Extent::WhatIsFalse)
-            .text
-            .text;
+        let base_text =
+            self.sync(self.card.base.description.get()?, &self.base, &self.base).run(Extent::WhatIsFalse).text.text;
         let text = self.base.rewrite(&base_text, self.card.target_name(), &self.fresh).run_for_upgrade();
         self.upgrade_plan(upgrade, &pairing, &old, &self.fresh, &text)
     }
@@ -89,7 +86,8 @@ impl<'c, 'a> Rebalance<'c, 'a> {
 
     /// Nothing if no upgrade could be better than the base.
     fn kept_numbers(&self, pairing: &Pairing<'_, '_>, old: &Numbers<'a>) -> Option<Numbers<'a>> {
-        let told = Account::new(self.card.base.description.get()?, &self.base.effects, None, self.vocabulary).reading;
+        let told =
+            EffectCoverage::new(self.card.base.description.get()?, &self.base.effects, None, self.vocabulary).reading;
         let effect = |(index, &base): (usize, &Stats<'a>)| {
             let number = |quantity: Quantity| {
                 let (own, least, fresh) = (
@@ -98,7 +96,7 @@ impl<'c, 'a> Rebalance<'c, 'a> {
                     self.fresh.effects[index].number(quantity),
                 );
                 // The base's text still has its former number. An upgrade may leave alone one that has not moved.
-                let has_moved = told.ties_to(index, quantity).any(|tie| tie.written != least);
+                let has_moved = told.matches_of(index, quantity).any(|matched| matched.written != least);
                 let counts = match quantity {
                     Quantity::Value => base.kind.value == ValueRole::Amount,
                     Quantity::Duration => base.kind.duration.allows(own),
@@ -131,8 +129,8 @@ impl<'c, 'a> Rebalance<'c, 'a> {
         Some(Plan { edits, changes: new.changes_from(old), is_sure: text.is_sure })
     }
 
-    fn retelling<'r>(&'r self, text: &'r str, old: &'r Numbers<'r>, new: &'r Numbers<'r>) -> Retelling<'r> {
-        Retelling { text, target: self.card.target_name(), vocabulary: self.vocabulary, old, new }
+    fn sync<'r>(&'r self, text: &'r str, old: &'r Numbers<'r>, new: &'r Numbers<'r>) -> SentenceSync<'r> {
+        SentenceSync { text, target: self.card.target_name(), vocabulary: self.vocabulary, old, new }
     }
 }
 

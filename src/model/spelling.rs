@@ -64,7 +64,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn finds_slips_and_ignores_strangers() {
+    fn finds_slips_and_ignores_unrelated_words() {
         let names = ["DAMAGE", "SINGLE_ENEMY", "ALL_ENEMIES", "COMMON", "UNCOMMON", "id"];
         assert_eq!(nearest("damgae", names), Some("DAMAGE"));
         assert_eq!(nearest("single enemy", names), Some("SINGLE_ENEMY"));

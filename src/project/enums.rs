@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::locations::{CLASSES, ENUMS, VALIDATOR};
 use super::vocabulary::{follow_class, follow_enum};
 use super::{Definition, Facts};
-use crate::files::{Memo, Source, SourceFile, Unread, join};
+use crate::files::{Memo, ReadError, Source, SourceFile, join};
 use crate::java::{Declaration, Member, TARGET_METHOD, TargetRule, declaration, target_rule};
 use crate::model::{Category, DurationRule, EffectKind, Targets};
 
@@ -60,7 +60,7 @@ impl JavaTypes {
 
     /// Takes each effect's targets from the validator, if there is one.
     fn follow_validator(&mut self, path: &Path, source: Source, facts: &mut Facts) {
-        if source == Err(Unread::Missing) {
+        if source == Err(ReadError::Missing) {
             return;
         }
         let vocabulary = &mut facts.vocabulary;
@@ -111,7 +111,7 @@ impl JavaTypes {
                 return Some(fields);
             };
             let mut places = class.ancestors().skip(1).take(2).map(|folder| folder.join(format!("{parent}.java")));
-            let Some(found) = places.find(|place| read(place) != Err(Unread::Missing)) else { break };
+            let Some(found) = places.find(|place| read(place) != Err(ReadError::Missing)) else { break };
             path = found;
         }
         facts
@@ -124,9 +124,9 @@ impl JavaTypes {
     fn update(&mut self, path: &Path, source: Source, facts: &mut Facts) -> Option<&'static str> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let fault = match source {
-            Err(Unread::Missing) if !self.good.contains_key(path) => return Some("is missing"),
-            Err(Unread::Missing) => "is missing",
-            Err(Unread::Failed(_)) => "cannot be read",
+            Err(ReadError::Missing) if !self.good.contains_key(path) => return Some("is missing"),
+            Err(ReadError::Missing) => "is missing",
+            Err(ReadError::Failed(_)) => "cannot be read",
             Ok(file) => match self.parsed.get(&file, || declaration(&file.text, &name).map(Arc::new)) {
                 Some(declared) => {
                     self.good.insert(path.to_owned(), (file, declared));

@@ -4,62 +4,63 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::IdList;
-use super::code::CodeFile;
+use super::source_index::IndexedFile;
 use crate::files::SourceFile;
-use crate::java::{Claims, Constant, FieldPath, Literal, Pin};
+use crate::java::{Constant, FieldAssertion, FieldPath, Literal, TestFacts};
 use crate::syntax::{Edit, Span};
 
 #[derive(Debug, Default)]
 pub struct Expectations {
-    files: Vec<Arc<CodeFile>>,
+    files: Vec<Arc<IndexedFile>>,
     /// By card.
-    pins: HashMap<String, Vec<PinIndex>>,
+    assertions: HashMap<String, Vec<AssertionIndex>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct PinIndex {
+struct AssertionIndex {
     file: usize,
     /// Among that file's pins.
     index: usize,
 }
 
 /// Something that a test says, with the test's file.
-pub struct Said<'e, T> {
+pub struct InFile<'e, T> {
     pub file: &'e Arc<SourceFile>,
-    pub claim: &'e T,
-    claims: &'e Claims,
+    pub fact: &'e T,
+    test_facts: &'e TestFacts,
 }
 
 impl Expectations {
-    pub fn new(files: Vec<Arc<CodeFile>>) -> Self {
-        let mut pins: HashMap<String, Vec<PinIndex>> = HashMap::new();
-        for (file, claims) in files.iter().enumerate().filter_map(|(index, file)| Some((index, file.claims.as_ref()?)))
+    pub fn new(files: Vec<Arc<IndexedFile>>) -> Self {
+        let mut assertions: HashMap<String, Vec<AssertionIndex>> = HashMap::new();
+        for (file, test_facts) in
+            files.iter().enumerate().filter_map(|(index, file)| Some((index, file.test_facts.as_ref()?)))
         {
-            for (index, pin) in claims.pins.iter().enumerate() {
-                pins.entry(pin.card.clone()).or_default().push(PinIndex { file, index });
+            for (index, assertion) in test_facts.assertions.iter().enumerate() {
+                assertions.entry(assertion.card.clone()).or_default().push(AssertionIndex { file, index });
             }
         }
-        Self { files, pins }
+        Self { files, assertions }
     }
 
-    pub fn files(&self) -> &[Arc<CodeFile>] {
+    pub fn files(&self) -> &[Arc<IndexedFile>] {
         &self.files
     }
 
-    pub fn pins<'e>(&'e self, card: &str) -> impl Iterator<Item = Said<'e, Pin>> + use<'e> {
-        self.pins.get(card).into_iter().flatten().filter_map(|&PinIndex { file, index }| {
-            let (source, claims) = (&self.files[file].source, self.files[file].claims.as_ref()?);
-            Some(Said { file: source, claim: &claims.pins[index], claims })
+    pub fn assertions<'e>(&'e self, card: &str) -> impl Iterator<Item = InFile<'e, FieldAssertion>> + use<'e> {
+        self.assertions.get(card).into_iter().flatten().filter_map(|&AssertionIndex { file, index }| {
+            let (source, test_facts) = (&self.files[file].source, self.files[file].test_facts.as_ref()?);
+            Some(InFile { file: source, fact: &test_facts.assertions[index], test_facts })
         })
     }
 
-    pub fn counts(&self) -> impl Iterator<Item = Said<'_, Literal>> {
-        let files = self.files.iter().filter_map(|file| Some((&file.source, file.claims.as_ref()?)));
-        files.flat_map(|(file, claims)| claims.counts.iter().map(move |claim| Said { file, claim, claims }))
+    pub fn counts(&self) -> impl Iterator<Item = InFile<'_, Literal>> {
+        let files = self.files.iter().filter_map(|file| Some((&file.source, file.test_facts.as_ref()?)));
+        files.flat_map(|(file, test_facts)| test_facts.counts.iter().map(move |fact| InFile { file, fact, test_facts }))
     }
 
-    pub fn needs(&self) -> impl Iterator<Item = &Arc<IdList>> {
-        self.files.iter().filter_map(|file| file.needs.as_ref())
+    pub fn required_ids(&self) -> impl Iterator<Item = &Arc<IdList>> {
+        self.files.iter().filter_map(|file| file.required_ids.as_ref())
     }
 
     pub fn id_sets(&self) -> impl Iterator<Item = &Arc<IdList>> {
@@ -67,24 +68,33 @@ impl Expectations {
     }
 
     /// The cards whose pins say something else than in `old`. Where they stand does not count.
-    pub fn repinned<'e>(&'e self, old: &'e Self) -> BTreeSet<&'e str> {
-        let gist = |said: Said<'e, Pin>| (&said.file.path, &said.claim.path, &said.claim.expected.value);
-        let differs = |card: &&str| !self.pins(card).map(gist).eq(old.pins(card).map(gist));
+    pub fn cards_with_other_assertions<'e>(&'e self, old: &'e Self) -> BTreeSet<&'e str> {
+        let gist = |in_test: InFile<'e, FieldAssertion>| {
+            (&in_test.file.path, &in_test.fact.path, &in_test.fact.expected.value)
+        };
+        let differs = |card: &&str| !self.assertions(card).map(gist).eq(old.assertions(card).map(gist));
         let only_in = |one: &'e Self, other: &'e Self| {
             one.files.iter().filter(move |file| !other.files.iter().any(|known| Arc::ptr_eq(file, known)))
         };
-        let changed = only_in(self, old).chain(only_in(old, self)).filter_map(|file| file.claims.as_ref());
-        let cards: BTreeSet<&str> = changed.flat_map(|claims| &claims.pins).map(|pin| pin.card.as_str()).collect();
+        let changed = only_in(self, old).chain(only_in(old, self)).filter_map(|file| file.test_facts.as_ref());
+        let cards: BTreeSet<&str> =
+            changed.flat_map(|test_facts| &test_facts.assertions).map(|assertion| assertion.card.as_str()).collect();
         cards.into_iter().filter(differs).collect()
     }
 
     /// The edits after which every test expects `value` of this field, if all can be made.
-    pub fn repin(&self, card: &str, path: &FieldPath, value: &Constant) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
-        let stale = self.pins(card).filter(|said| said.claim.path == *path && said.claim.expected.value != *value);
+    pub fn update_assertions(
+        &self,
+        card: &str,
+        path: &FieldPath,
+        value: &Constant,
+    ) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
+        let stale =
+            self.assertions(card).filter(|in_test| in_test.fact.path == *path && in_test.fact.expected.value != *value);
         stale
-            .map(|said| {
-                said.rewrite(&said.claim.expected, value, |pin| {
-                    pin.is_some_and(|pin| pin.card == card && pin.path == *path)
+            .map(|in_test| {
+                in_test.rewrite(&in_test.fact.expected, value, |assertion| {
+                    assertion.is_some_and(|assertion| assertion.card == card && assertion.path == *path)
                 })
             })
             .collect()
@@ -94,24 +104,25 @@ impl Expectations {
     pub fn recount(&self, count: i64) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
         let value = Constant::Integer(count);
         self.counts()
-            .filter(|said| said.claim.value != value)
-            .map(|said| said.rewrite(said.claim, &value, |pin| pin.is_none()))
+            .filter(|in_test| in_test.fact.value != value)
+            .map(|in_test| in_test.rewrite(in_test.fact, &value, |assertion| assertion.is_none()))
             .collect()
     }
 }
 
-impl<'e, T> Said<'e, T> {
+impl<'e, T> InFile<'e, T> {
     /// Writes over the literal or, if other claims share that, over a name that stands for it.
     /// `is_alike` is given each pin, or nothing for a count.
     fn rewrite(
         &self,
         literal: &Literal,
         value: &Constant,
-        is_alike: impl Fn(Option<&Pin>) -> bool,
+        is_alike: impl Fn(Option<&FieldAssertion>) -> bool,
     ) -> Option<(&'e Arc<SourceFile>, Edit)> {
-        let pins = self.claims.pins.iter().map(|pin| (&pin.expected, Some(pin)));
-        let all = pins.chain(self.claims.counts.iter().map(|count| (count, None)));
-        let is_own = |span: &&Span| all.clone().all(|(other, pin)| is_alike(pin) || !other.trail.contains(span));
+        let assertions = self.test_facts.assertions.iter().map(|assertion| (&assertion.expected, Some(assertion)));
+        let all = assertions.chain(self.test_facts.counts.iter().map(|count| (count, None)));
+        let is_own =
+            |span: &&Span| all.clone().all(|(other, assertion)| is_alike(assertion) || !other.trail.contains(span));
         let edit = |&span: &Span| Some(Edit::replace(span, value.in_place_of(&self.file.text[span.range()])?));
         Some((self.file, literal.trail.iter().filter(is_own).find_map(edit)?))
     }

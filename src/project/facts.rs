@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::code::Code;
 use super::expectations::Expectations;
+use super::source_index::SourceIndex;
 use super::{Definition, FileFaults, IdList, ListKind};
 use crate::assets::{Artwork, write_placeholder};
 use crate::config::{ConfigError, ConfigFile, Settings, Waiver};
@@ -29,7 +29,7 @@ pub struct Facts {
     /// The keys of the config's `paths` that lead nowhere.
     pub missing_paths: Vec<&'static str>,
     /// A checkout or a config says that the file holds these cards, whatever it looks like.
-    pub is_claimed: bool,
+    pub is_in_project: bool,
     /// The cards that the game's test lets go without an upgrade.
     pub pending: Option<Arc<IdList>>,
     /// The cards that players can be offered.
@@ -39,9 +39,9 @@ pub struct Facts {
     /// Other configs that name cards.
     pub mentions: Vec<Arc<IdList>>,
     pub faults: Vec<Arc<FileFaults>>,
-    pub code: Code,
+    pub sources: SourceIndex,
     pub expectations: Arc<Expectations>,
-    pub enforcers: Enforcers,
+    pub enforcing_tests: EnforcingTests,
     pub artwork: Option<Arc<Artwork>>,
     /// The characters that some font of the game has.
     pub glyphs: Option<HashSet<char>>,
@@ -53,7 +53,7 @@ pub struct Facts {
 
 /// The tests that make errors of what is otherwise only the team's standard, each by its class.
 #[derive(Debug, Default, PartialEq)]
-pub struct Enforcers {
+pub struct EnforcingTests {
     pub pool: Option<String>,
     pub artwork_size: Option<String>,
     pub upgrades: Option<String>,
@@ -62,7 +62,12 @@ pub struct Enforcers {
 impl Facts {
     /// The lists whose ids must all be cards' ids.
     pub fn id_lists(&self) -> impl Iterator<Item = &IdList> {
-        self.pending.iter().chain(&self.pool).chain(&self.mentions).chain(self.expectations.needs()).map(Arc::as_ref)
+        self.pending
+            .iter()
+            .chain(&self.pool)
+            .chain(&self.mentions)
+            .chain(self.expectations.required_ids())
+            .map(Arc::as_ref)
     }
 
     /// Those, and the tests' sets of all ids.
@@ -105,9 +110,9 @@ impl Facts {
         let is_alike_for_all = self.vocabulary == old.vocabulary
             && self.target_method == old.target_method
             && general(&self.settings) == general(&old.settings)
-            && (&self.enforcers, &self.artwork, &self.glyphs, &self.unseen)
-                == (&old.enforcers, &old.artwork, &old.glyphs, &old.unseen);
-        let mut cards = is_alike_for_all.then(|| self.expectations.repinned(&old.expectations))?;
+            && (&self.enforcing_tests, &self.artwork, &self.glyphs, &self.unseen)
+                == (&old.enforcing_tests, &old.artwork, &old.glyphs, &old.unseen);
+        let mut cards = is_alike_for_all.then(|| self.expectations.cards_with_other_assertions(&old.expectations))?;
         for kind in [ListKind::Pending, ListKind::Pool, ListKind::AllIds] {
             if self.lists(kind).count() != old.lists(kind).count() {
                 return None;

@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::code::{CodeReader, Waker};
 use super::enums::JavaTypes;
 use super::expectations::Expectations;
-use super::facts::Enforcers;
+use super::facts::EnforcingTests;
 use super::id_lists::{ENCOUNTER_IDS, SHOP_IDS, pool_faults};
 use super::locations::{ARTWORK_TEST, POOL_LOADER, POOL_TEST, PREVIEW_TEST, Surroundings};
+use super::source_index::{SourceIndexer, Waker};
 use super::vocabulary::follow_config;
 use super::{Facts, FileFaults, IdList};
 use crate::assets::{Artwork, font_files, glyphs};
 use crate::config::{ConfigError, ConfigFile, Paths, Settings};
-use crate::files::{Buffers, Memo, SourceFile, Sources, Unread, join, join_as_on_disk};
+use crate::files::{Buffers, Memo, ReadError, SourceFile, Sources, join, join_as_on_disk};
 use crate::java::{PENDING_SET, is_enabled_test};
 use crate::syntax::Span;
 
@@ -29,7 +29,7 @@ pub struct Project {
     java: JavaTypes,
     lists: Memo<Option<Arc<IdList>>>,
     pool_faults: Memo<Arc<FileFaults>>,
-    code: CodeReader,
+    code: SourceIndexer,
     expectations: Arc<Expectations>,
     enabled_tests: Memo<bool>,
     font_files: Option<Vec<PathBuf>>,
@@ -51,7 +51,7 @@ impl Project {
             java: JavaTypes::default(),
             lists: Memo::default(),
             pool_faults: Memo::default(),
-            code: CodeReader::default(),
+            code: SourceIndexer::default(),
             expectations: Arc::default(),
             enabled_tests: Memo::default(),
             font_files: None,
@@ -75,7 +75,7 @@ impl Project {
     }
 
     /// The Java and configs at large. They are brought up to date apart from the few files that each card needs.
-    pub fn code(&mut self) -> &mut CodeReader {
+    pub fn code(&mut self) -> &mut SourceIndexer {
         &mut self.code
     }
 
@@ -127,7 +127,7 @@ impl Project {
             config,
             config_path: Some(self.surroundings.config.clone()),
             config_error,
-            is_claimed: self.surroundings.is_claimed(),
+            is_in_project: self.surroundings.is_in_project(),
             missing_paths: self.surroundings.missing(&self.settings.paths, buffers),
             unseen: buffers.unseen.clone(),
             ..Facts::default()
@@ -159,8 +159,8 @@ impl Project {
                 let (settings, config) = self.configs.get(&file, || Settings::parse(&file, &self.rule_codes))?;
                 (settings, Some(config))
             }
-            Err(Unread::Missing) => (Settings::default(), None),
-            Err(Unread::Failed(cause)) => {
+            Err(ReadError::Missing) => (Settings::default(), None),
+            Err(ReadError::Failed(cause)) => {
                 let file = SourceFile::in_memory(path.clone(), String::new());
                 return Err(ConfigError {
                     file,
@@ -180,20 +180,20 @@ impl Project {
             .upgrade_test
             .clone()
             .filter(|test| paths.sources.as_ref().is_none_or(|sources| !test.starts_with(sources)));
-        facts.code =
+        facts.sources =
             self.code.code([paths.sources.clone(), configs, lone_test].into_iter().flatten().collect(), buffers);
-        let with_claims = facts.code.with_claims();
-        if with_claims != self.expectations.files() {
-            self.expectations = Arc::new(Expectations::new(with_claims));
+        let with_test_facts = facts.sources.with_test_facts();
+        if with_test_facts != self.expectations.files() {
+            self.expectations = Arc::new(Expectations::new(with_test_facts));
         }
         facts.expectations = Arc::clone(&self.expectations);
-        for (file, claims) in
-            self.expectations.files().iter().filter_map(|file| Some((&file.source, file.claims.as_ref()?)))
+        for (file, test_facts) in
+            self.expectations.files().iter().filter_map(|file| Some((&file.source, file.test_facts.as_ref()?)))
         {
-            if !claims.faults.is_empty() {
-                let faults = claims.faults.iter().map(|(fault, span)| (fault.clone().into(), *span)).collect();
+            if !test_facts.faults.is_empty() {
+                let faults = test_facts.faults.iter().map(|(fault, span)| (fault.clone().into(), *span)).collect();
                 facts.faults.push(Arc::new(FileFaults { file: Arc::clone(file), faults }));
-            } else if claims.is_partial {
+            } else if test_facts.is_partial {
                 facts.warnings.push(format!(
                     "{} is too large or tangled to follow; some of its assertions are not checked",
                     file.path.display()
@@ -201,14 +201,14 @@ impl Project {
             }
         }
 
-        let mut enforcer = |name: &str| {
+        let mut enforcing_test = |name: &str| {
             let file = self.sources.read(&join(paths.sources.as_ref()?, name), buffers).ok()?;
             self.enabled_tests.get(&file, || is_enabled_test(&file.text)).then(|| file.class())
         };
-        facts.enforcers = Enforcers {
-            pool: enforcer(POOL_TEST),
-            artwork_size: enforcer(ARTWORK_TEST),
-            upgrades: enforcer(PREVIEW_TEST),
+        facts.enforcing_tests = EnforcingTests {
+            pool: enforcing_test(POOL_TEST),
+            artwork_size: enforcing_test(ARTWORK_TEST),
+            upgrades: enforcing_test(PREVIEW_TEST),
         };
     }
 
@@ -220,7 +220,7 @@ impl Project {
                     .get(&file, || Arc::new(FileFaults { faults: pool_faults(&file), file: Arc::clone(&file) }));
                 facts.faults.push(found);
             }
-            Some(Err(Unread::Missing)) => {
+            Some(Err(ReadError::Missing)) => {
                 facts.lacks_pool =
                     paths.java.as_ref().is_some_and(|java| self.sources.read(&java.join(POOL_LOADER), buffers).is_ok());
             }
@@ -250,8 +250,8 @@ impl Project {
         let mut list = |path: &Option<PathBuf>, sign: &str, parse: &dyn Fn(&Arc<SourceFile>) -> Option<IdList>| {
             let path = path.as_ref()?;
             let fault = match self.sources.read(path, buffers) {
-                Err(Unread::Missing) => return None,
-                Err(Unread::Failed(cause)) => format!("cannot be read ({cause})"),
+                Err(ReadError::Missing) => return None,
+                Err(ReadError::Failed(cause)) => format!("cannot be read ({cause})"),
                 Ok(file) if !file.text.contains(sign) => return None,
                 Ok(file) => match self.lists.get(&file, || parse(&file).map(Arc::new)) {
                     Some(list) => return Some(list),

@@ -79,7 +79,7 @@ impl Surroundings {
     }
 
     /// Whether a checkout or a config says that the file holds these cards.
-    pub fn is_claimed(&self) -> bool {
+    pub fn is_in_project(&self) -> bool {
         self.checkout.is_some() || self.has_config
     }
 

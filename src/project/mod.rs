@@ -1,20 +1,20 @@
 //! Where a checkout's files are, and the facts that are drawn from them.
 
-mod code;
 mod enums;
 mod expectations;
 mod facts;
 mod id_lists;
 mod loader;
 mod locations;
+mod source_index;
 mod test_classes;
 mod vocabulary;
 
-pub use code::Waker;
-pub use expectations::Said;
+pub use expectations::InFile;
 pub use facts::Facts;
 pub use id_lists::{FileFaults, IdList, ListFault, ListKind, POOL_KEY};
 pub use loader::Project;
 pub use locations::{CARDS_FILE, usual_file_names};
+pub use source_index::Waker;
 pub use test_classes::TestClasses;
 pub use vocabulary::Definition;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::code::CodeFile;
 use super::facts::Facts;
+use super::source_index::IndexedFile;
 use crate::files::SourceFile;
-use crate::java::{Claims, is_enabled_test, literals, provenances};
+use crate::java::{TestFacts, is_enabled_test, literals, provenances};
 use crate::syntax::Span;
 
 const TEST_MARKS: [&str; 3] = ["@Test", "@ParameterizedTest", "@RepeatedTest"];
@@ -22,18 +22,18 @@ impl TestClasses {
     /// Looks only for these ids.
     pub fn find(facts: &Facts, ids: &HashSet<&str>) -> Self {
         let mut found = Self::default();
-        let tests: Vec<(&CodeFile, &Claims)> =
+        let tests: Vec<(&IndexedFile, &TestFacts)> =
             facts.expectations.files().iter().filter_map(|file| as_test(file)).collect();
         if ids.is_empty() || tests.is_empty() {
             return found;
         }
         let constants: HashMap<String, String> =
-            facts.code.files().flat_map(|file| constants(&file.source, ids)).collect();
-        for (file, claims) in tests {
-            if !claims.id_sets.is_empty() || !claims.counts.is_empty() {
+            facts.sources.files().flat_map(|file| constants(&file.source, ids)).collect();
+        for (file, test_facts) in tests {
+            if !test_facts.id_sets.is_empty() || !test_facts.counts.is_empty() {
                 found.of_the_set.insert(file.source.class());
             }
-            for id in real_ids(&file.source.text, claims, ids, &constants) {
+            for id in real_ids(&file.source.text, test_facts, ids, &constants) {
                 found.by_card.entry(id).or_default().insert(file.source.class());
             }
         }
@@ -49,12 +49,12 @@ impl TestClasses {
     }
 }
 
-fn as_test(file: &CodeFile) -> Option<(&CodeFile, &Claims)> {
-    let (text, claims) = (&file.source.text, file.claims.as_ref()?);
+fn as_test(file: &IndexedFile) -> Option<(&IndexedFile, &TestFacts)> {
+    let (text, test_facts) = (&file.source.text, file.test_facts.as_ref()?);
     // The name goes into a command that someone will paste into a shell.
     let is_class_name = file.source.class().chars().all(|c| c.is_alphanumeric() || c == '_');
     (is_class_name && TEST_MARKS.iter().any(|mark| text.contains(mark)) && is_enabled_test(text))
-        .then_some((file, claims))
+        .then_some((file, test_facts))
 }
 
 /// `Class.NAME` and its id, for each `NAME = "id"` in a file.
@@ -70,9 +70,18 @@ fn constants(file: &SourceFile, ids: &HashSet<&str>) -> Vec<(String, String)> {
 }
 
 /// Those of `ids` that a test names where it has the real cards.
-fn real_ids(text: &str, claims: &Claims, ids: &HashSet<&str>, constants: &HashMap<String, String>) -> HashSet<String> {
-    let claimed = claims.pins.iter().map(|pin| &pin.card).chain(claims.needs.iter().map(|(id, _)| id));
-    let mut real: HashSet<String> = claimed.filter(|id| ids.contains(id.as_str())).cloned().collect();
+fn real_ids(
+    text: &str,
+    test_facts: &TestFacts,
+    ids: &HashSet<&str>,
+    constants: &HashMap<String, String>,
+) -> HashSet<String> {
+    let asserted = test_facts
+        .assertions
+        .iter()
+        .map(|assertion| &assertion.card)
+        .chain(test_facts.required_ids.iter().map(|(id, _)| id));
+    let mut real: HashSet<String> = asserted.filter(|id| ids.contains(id.as_str())).cloned().collect();
     let by_constant =
         qualified_names(text).filter_map(|span| Some((constants.get(&text[span.range()])?.clone(), span)));
     let named = literals(text).chain(by_constant).filter(|(id, _)| ids.contains(id.as_str()) && !real.contains(id));

@@ -61,9 +61,9 @@ impl Catalogue {
     pub fn mark_findings(&mut self, document: &Document) {
         for MarkedCard { card, findings, .. } in &mut self.cards {
             let mut all = document.findings_in(card.piece, Fixes::Skip);
-            all.retain(|placed| placed.finding.severity <= Severity::Warning);
-            all.sort_by_key(|placed| placed.finding.severity);
-            let shown = all.iter().take(MAX_FINDINGS_ON_A_CARD).map(|placed| &placed.finding);
+            all.retain(|located| located.finding.severity <= Severity::Warning);
+            all.sort_by_key(|located| located.finding.severity);
+            let shown = all.iter().take(MAX_FINDINGS_ON_A_CARD).map(|located| &located.finding);
             findings.extend(
                 shown.map(|finding| Mark { severity: finding.severity.name(), message: finding.message.clone() }),
             );

@@ -66,7 +66,7 @@ impl Comparison {
             }
         }
         let is_in_core =
-            facts.code.files().any(|file| file.source.path.ancestors().any(|folder| folder.ends_with("core/src")));
+            facts.sources.files().any(|file| file.source.path.ancestors().any(|folder| folder.ends_with("core/src")));
         Ok(Self { cards, since: old.name(), test_task: if is_in_core { ":core:test" } else { "test" } })
     }
 }

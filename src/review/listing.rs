@@ -53,7 +53,7 @@ pub struct Filter {
 }
 
 pub fn listed_cards(document: &Document) -> Vec<ListedCard> {
-    let card = |piece| document.visit(piece, |subject| Some(ListedCard::of(piece, subject.card.as_ref()?)));
+    let card = |piece| document.visit(piece, |context| Some(ListedCard::of(piece, context.card.as_ref()?)));
     document.pieces().filter_map(card).collect()
 }
 

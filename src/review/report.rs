@@ -10,8 +10,8 @@ pub fn report(document: &Document, cards: impl Iterator<Item = PieceId>) -> Stri
     let mut rows = vec![["Card", "Base", "Upgrade"].map(String::from).into()];
     let mut lacking = String::new();
     for piece in cards {
-        document.visit(piece, |subject| {
-            let card = subject.card.as_ref()?;
+        document.visit(piece, |context| {
+            let card = context.card.as_ref()?;
             if card.upgrade.is_absent() {
                 lacking.push_str(&format!("- {}: {}\n", title(card), numbers(&card.base)));
             } else {

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Enforcer, Finding, Fix, MAX_FINDINGS, Related, Rule, Severity, policy};
+use super::{EnforcedBy, Finding, Fix, MAX_FINDINGS, Related, Rule, Severity, policy};
 use crate::files::SourceFile;
 use crate::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
 use crate::project::Facts;
 use crate::syntax::{Piece, Role, Span, printable};
 
 /// A piece of a file, read as the game would.
-pub struct Subject<'a> {
+pub struct CardContext<'a> {
     pub piece: &'a Piece<'a>,
     pub card: Option<Card<'a>>,
     pub issues: Vec<ShapeIssue<'a>>,
@@ -36,7 +36,7 @@ pub struct Report<'c> {
     wants_fixes: bool,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> CardContext<'a> {
     pub fn new(piece: &'a Piece<'a>, facts: &'a Facts) -> Self {
         let (card, issues) = match piece.role {
             Role::Card => read_card(piece, &facts.vocabulary),
@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
             span,
             message,
             card: None,
-            is_tested: rule.enforcer == Enforcer::Tests,
+            is_tested: rule.enforced_by == EnforcedBy::Tests,
             related: Vec::new(),
             fixes: Vec::new(),
         };

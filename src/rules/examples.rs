@@ -50,8 +50,9 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
 
 fn found((text, facts, _): &(String, Arc<Facts>, TempDir)) -> Vec<&'static str> {
     let document = Document::new(text, Arc::clone(facts));
-    let foreign = document.foreign_findings(Fixes::Skip).into_iter().flat_map(|foreign| foreign.findings);
-    codes(&document.findings(Fixes::Skip).shown.into_iter().chain(foreign).collect::<Vec<_>>())
+    let other_file =
+        document.findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other_file| other_file.findings);
+    codes(&document.findings(Fixes::Skip).shown.into_iter().chain(other_file).collect::<Vec<_>>())
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{Rule, Severity};
-use crate::edit::{Change, Errand};
+use crate::edit::{Change, EditIntent};
 use crate::files::SourceFile;
 use crate::syntax::{Edit, Snippet, Span, printable};
 
@@ -45,7 +45,7 @@ pub struct Fix {
 
 impl Finding {
     pub fn can_be_waived(&self) -> bool {
-        self.rule.enforcer.allows_waivers() && self.card.is_some()
+        self.rule.enforced_by.allows_waivers() && self.card.is_some()
     }
 
     pub fn safe_fix(&self) -> Option<&Fix> {
@@ -63,8 +63,8 @@ impl Fix {
         Self::of(id, title, edits.into_iter().collect())
     }
 
-    pub fn elsewhere(id: &'static str, title: impl AsRef<str>, errand: Errand) -> Self {
-        Self::of(id, title, errand.into())
+    pub fn in_other_file(id: &'static str, title: impl AsRef<str>, intent: EditIntent) -> Self {
+        Self::of(id, title, intent.into())
     }
 
     pub fn replace(id: &'static str, title: impl AsRef<str>, span: Span, new: impl Into<Snippet>) -> Self {

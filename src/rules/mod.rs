@@ -6,9 +6,9 @@ mod checker;
 mod examples;
 mod finding;
 mod policy;
+mod project_checker;
 mod reference;
 mod rule;
-mod survey;
 
 /// The text, and its keys and types.
 mod json {
@@ -53,17 +53,17 @@ mod checkout {
 }
 
 use checker::Checker;
-pub use checker::{Fixes, Subject};
+pub use checker::{CardContext, Fixes};
 pub use checkout::config::UNUSED_WAIVER;
-pub use checkout::test_values::{describe_pin, mind_pins, test_updates};
+pub use checkout::test_values::{describe_assertion, flag_if_breaks_test, test_updates};
 pub use description::effects::rewrite_description;
 pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Related};
 pub use json::encoding::ENCODING;
 pub use json::syntax::{MERGE_CONFLICT, SYNTAX};
+use project_checker::ProjectRule;
+pub use project_checker::{Cards, ProjectChecker};
 pub use reference::reference;
-pub use rule::{Enforcer, Example, Rule, SAMPLE, Severity};
-use survey::SurveyRule;
-pub use survey::{Cards, Survey};
+pub use rule::{EnforcedBy, Example, Rule, SAMPLE, Severity};
 pub use upgrade::missing::MISSING_UPGRADE;
 
 use crate::project::Facts;
@@ -121,14 +121,14 @@ pub static RULES: &[&Rule] = &[
 ];
 
 /// The rules over all the cards and the checkout. The config's comes last, since it looks at the others' findings.
-static SURVEY_RULES: &[SurveyRule] = &[
-    SurveyRule::new(json::encoding::survey),
-    SurveyRule::new(json::syntax::survey),
-    SurveyRule { check: card::ids::survey, watches: card::ids::is_entangled },
-    SurveyRule::new(checkout::id_lists::survey),
-    SurveyRule::new(checkout::list_files::survey),
-    SurveyRule::new(checkout::test_ids::survey),
-    SurveyRule::new(checkout::config::survey),
+static PROJECT_RULES: &[ProjectRule] = &[
+    ProjectRule::new(json::encoding::check_project),
+    ProjectRule::new(json::syntax::check_project),
+    ProjectRule { check: card::ids::check_project, watches: card::ids::is_entangled },
+    ProjectRule::new(checkout::id_lists::check_project),
+    ProjectRule::new(checkout::list_files::check_project),
+    ProjectRule::new(checkout::test_ids::check_project),
+    ProjectRule::new(checkout::config::check_project),
 ];
 
 pub fn rule_codes() -> Vec<&'static str> {
@@ -136,17 +136,17 @@ pub fn rule_codes() -> Vec<&'static str> {
 }
 
 /// Everything that can be said about one piece of a file without looking at the others.
-pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
-    let checker = &mut Checker::new(subject.piece.text, subject.facts, fixes);
-    json::syntax::check(subject.piece, checker);
-    json::loose_json::check(subject.piece, checker);
-    json::no_cards::check(subject.piece, checker);
-    for issue in &subject.issues {
-        json::keys::check(issue, subject.card.as_ref(), checker);
+pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
+    let checker = &mut Checker::new(context.piece.text, context.facts, fixes);
+    json::syntax::check(context.piece, checker);
+    json::loose_json::check(context.piece, checker);
+    json::no_cards::check(context.piece, checker);
+    for issue in &context.issues {
+        json::keys::check(issue, context.card.as_ref(), checker);
         json::values::check(issue, checker);
         json::coercion::check_value(issue, checker);
     }
-    if let Some(card) = &subject.card {
+    if let Some(card) = &context.card {
         card::ids::check(card, checker);
         card::fields::check(card, checker);
         card::effects::check(card, checker);
@@ -159,33 +159,34 @@ pub fn check(subject: &Subject<'_>, fixes: Fixes) -> Vec<Finding> {
         checkout::artwork::check(card, checker);
         checkout::glyphs::check(card, checker);
         checkout::test_ids::check(card, checker);
-        checkout::test_values::check(subject, checker);
+        checkout::test_values::check(context, checker);
     }
 
-    let mut findings = checker.finish(subject.id());
+    let mut findings = checker.finish(context.id());
     drop_spelling_notes_on_errors(&mut findings);
-    if subject.piece.damage.is_some() {
+    if context.piece.damage.is_some() {
         findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
     }
-    findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| mind_pins(subject, fix));
+    findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| flag_if_breaks_test(context, fix));
     findings
 }
 
 /// Everything that can be said only with a look at all the cards.
-pub fn survey<'a>(facts: &'a Facts, cards: &'a dyn Cards, fixes: Fixes) -> Survey<'a> {
-    let mut survey = Survey { rules: RULES, facts, cards, fixes, findings: Vec::new(), elsewhere: Vec::new() };
-    SURVEY_RULES.iter().for_each(|rule| (rule.check)(&mut survey));
-    survey
+pub fn check_project<'a>(facts: &'a Facts, cards: &'a dyn Cards, fixes: Fixes) -> ProjectChecker<'a> {
+    let mut project =
+        ProjectChecker { rules: RULES, facts, cards, fixes, findings: Vec::new(), in_other_files: Vec::new() };
+    PROJECT_RULES.iter().for_each(|rule| (rule.check)(&mut project));
+    project
 }
 
 /// Whether a survey looks at an id that this many cards have.
 pub fn is_watched(id: &str, cards: usize) -> bool {
-    SURVEY_RULES.iter().any(|rule| (rule.watches)(id, cards))
+    PROJECT_RULES.iter().any(|rule| (rule.watches)(id, cards))
 }
 
 /// A value that is wrong needs no second finding on how it is spelled.
 fn drop_spelling_notes_on_errors(findings: &mut Vec<Finding>) {
-    let is_refusal = |finding: &&Finding| finding.rule.enforcer == Enforcer::Loader;
+    let is_refusal = |finding: &&Finding| finding.rule.enforced_by == EnforcedBy::Loader;
     let refused: Vec<_> = findings.iter().filter(is_refusal).map(|finding| finding.span).collect();
     findings.retain(|finding| {
         let is_note = [&json::loose_json::LOOSE_JSON, &json::coercion::COERCED_VALUE].contains(&finding.rule);

@@ -1,6 +1,6 @@
 //! The rules in prose, for `cards-lsp explain` and docs/rules.md.
 
-use super::{Enforcer, Example, Rule, SAMPLE};
+use super::{EnforcedBy, Example, Rule, SAMPLE};
 
 const INTRODUCTION: &str = "\
 Fix every **error** before you push: with one, the game will not load the file or its tests will fail. The exception is
@@ -39,12 +39,12 @@ impl Rule {
                 (format!(", in `{file}`, where the one card is `thorn_whip` and has an upgrade"), bad, good)
             }
         };
-        let enforcer = match self.enforcer {
-            Enforcer::Loader => "The game's loader refuses it, so it cannot be waived.",
-            Enforcer::Tests => "The game's tests fail on it.",
-            Enforcer::Assertion => "The game's test fails on it, so it cannot be waived.",
-            Enforcer::SomeTests => "It is an error in a checkout that has the test which enforces it.",
-            Enforcer::Nothing => "The game does not check it.",
+        let enforced_by = match self.enforced_by {
+            EnforcedBy::Loader => "The game's loader refuses it, so it cannot be waived.",
+            EnforcedBy::Tests => "The game's tests fail on it.",
+            EnforcedBy::Assertion => "The game's test fails on it, so it cannot be waived.",
+            EnforcedBy::SomeTests => "It is an error in a checkout that has the test which enforces it.",
+            EnforcedBy::Nothing => "The game does not check it.",
         };
         let (code, severity, summary, reason) = (self.code, self.severity.name(), self.summary, self.reason);
         // Indented, so that git and editors do not take an example for a real conflict.
@@ -55,7 +55,7 @@ impl Rule {
                 .collect::<String>()
         };
         format!(
-            "## {code}\n\n{summary} Severity: {severity}. {enforcer}\n\n{reason}\n\nBad{place}:\n\n{}\nGood:\n\n{}",
+            "## {code}\n\n{summary} Severity: {severity}. {enforced_by}\n\n{reason}\n\nBad{place}:\n\n{}\nGood:\n\n{}",
             block(bad),
             block(good)
         )

@@ -2,7 +2,7 @@
 pub struct Rule {
     pub code: &'static str,
     pub severity: Severity,
-    pub enforcer: Enforcer,
+    pub enforced_by: EnforcedBy,
     /// What it finds, in one line.
     pub summary: &'static str,
     /// Why that matters, and what to do.
@@ -33,7 +33,7 @@ impl Severity {
 
 /// The part of the game that holds cards to a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Enforcer {
+pub enum EnforcedBy {
     Loader,
     /// A test that states the very value, so that one of the two must change.
     Assertion,
@@ -43,7 +43,7 @@ pub enum Enforcer {
     Nothing,
 }
 
-impl Enforcer {
+impl EnforcedBy {
     pub const fn allows_waivers(self) -> bool {
         !matches!(self, Self::Loader | Self::Assertion)
     }

@@ -1,6 +1,6 @@
 //! Small text edits that leave commas, comments and layout right.
 
-use super::lexer::{Lexer, Sign, Trivia};
+use super::lexer::{Lexer, Token, Trivia};
 use super::scalar::ScalarRole;
 use super::style::own_line_indent;
 use super::{Draft, Entry, Node, Snippet, Span, Style, indent_at, line_end_of};
@@ -133,7 +133,7 @@ fn comments_as_prefix(text: &str, span: Span) -> String {
     let lexer = Lexer::new(&text[..span.end]);
     let (mut kept, mut at) = (String::new(), span.start);
     while at < span.end {
-        at = match (lexer.trivia(at), lexer.sign(at)) {
+        at = match (lexer.trivia(at), lexer.token(at)) {
             (Some((Trivia::Space { .. }, end)), _) => end,
             (Some((_, end)), _) => {
                 kept.push_str(&text[at..end]);
@@ -144,7 +144,7 @@ fn comments_as_prefix(text: &str, span: Span) -> String {
                 }
                 end
             }
-            (None, Sign::Scalar) => {
+            (None, Token::Scalar) => {
                 let role = if lexer.key_at(at).is_some() { ScalarRole::Key } else { ScalarRole::Value };
                 lexer.scalar(at, role).span.end
             }

@@ -1,6 +1,6 @@
 //! The commas and line ends between entries, as the game counts them.
 
-use super::lexer::Sign;
+use super::lexer::Token;
 use super::parser::Parser;
 use super::{Node, ProblemKind, Span, Value};
 
@@ -17,7 +17,7 @@ pub fn gap(parser: &mut Parser<'_, '_>) -> Gap {
     let mut gap = Gap::default();
     loop {
         gap.line_break |= parser.skip_trivia();
-        if parser.sign() != Sign::Comma {
+        if parser.token() != Token::Comma {
             return gap;
         }
         match gap.comma {

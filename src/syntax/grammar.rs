@@ -3,7 +3,7 @@
 use super::Bracket::{self, Array, Object};
 use super::gap::{check_trailing_comma, expect_comma, gap, leading_gap};
 use super::keys::Owner;
-use super::lexer::Sign;
+use super::lexer::Token;
 use super::parser::{Goal, Parser};
 use super::recovery::{Step, step_in_array, step_in_object, value_starts};
 use super::scalar::{ScalarRole, is_literal};
@@ -11,9 +11,9 @@ use super::{Entry, Key, Node, ProblemKind, Span, Value};
 
 /// Reads the value that starts here, where `"key":` stands for an object without its `{`.
 pub fn element<'t>(parser: &mut Parser<'_, 't>) -> Node<'t> {
-    match parser.sign() {
-        Sign::Open(bracket) => container(parser, bracket),
-        Sign::Conflict => entries(parser, Object, parser.position(), None),
+    match parser.token() {
+        Token::Open(bracket) => container(parser, bracket),
+        Token::Conflict => entries(parser, Object, parser.position(), None),
         _ if parser.lexer().quoted_key_at(parser.position()) => unopened(parser, Object),
         _ => scalar(parser),
     }
@@ -71,8 +71,8 @@ pub fn entries<'t>(
                 break;
             }
             Step::Abandon | Step::NextCard => {
-                match (resumed, parser.sign()) {
-                    (true, Sign::End) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
+                match (resumed, parser.token()) {
+                    (true, Token::End) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
                     (true, _) => parser.report(ProblemKind::Unexpected.at(parser.char_at(start))),
                     (false, _) => parser.report(ProblemKind::Unclosed(bracket).at(parser.char_at(start))),
                 }
@@ -137,11 +137,11 @@ fn member_value<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Node<'t> {
     } else if parser.is_suspicious() && key.name == "effects" && lexer.owner_of_object(at) == Owner::Effect {
         unopened(parser, Array)
     } else if value_starts(parser, key, at, line_break) {
-        if let Sign::Open(bracket) = parser.sign() { container(parser, bracket) } else { scalar(parser) }
+        if let Token::Open(bracket) = parser.token() { container(parser, bracket) } else { scalar(parser) }
     } else if key.name == "upgrade" && lexer.owner_of_members(at) == Owner::CardOrUpgrade {
         unopened(parser, Object)
     } else {
-        if parser.sign() != Sign::Conflict {
+        if parser.token() != Token::Conflict {
             parser.report(ProblemKind::MissingValue.at(key.span));
         }
         missing_value(after_key)
@@ -160,11 +160,11 @@ fn enter_list_of_cards<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Option
     }
     parser.aim_at(Goal::Root { cards_key_seen: true });
     let start = parser.position();
-    let mut first = (parser.sign() == Sign::Open(Array)).then(|| parser.lexer().skip_trivia(start + 1))?;
-    while parser.lexer().sign(first) == Sign::Comma {
+    let mut first = (parser.token() == Token::Open(Array)).then(|| parser.lexer().skip_trivia(start + 1))?;
+    while parser.lexer().token(first) == Token::Comma {
         first = parser.lexer().skip_trivia(first + 1);
     }
-    if matches!(parser.lexer().sign(first), Sign::Close(_) | Sign::End) {
+    if matches!(parser.lexer().token(first), Token::Close(_) | Token::End) {
         return None;
     }
     parser.bump();

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::Bracket::{Array, Object};
 use super::keys::Owner;
-use super::lexer::{Lexer, Sign};
+use super::lexer::{Lexer, Token};
 use super::scalar::ScalarRole;
 
 /// How many tokens the search for an object's `id` looks at. A large card has about 150.
@@ -17,7 +17,7 @@ const SKIM_MEMBERS: usize = 4;
 impl<'t> Lexer<'t> {
     /// The key at `at` and the offset after its colon.
     pub fn key_at(&self, at: usize) -> Option<(Cow<'t, str>, usize)> {
-        if self.sign(at) != Sign::Scalar {
+        if self.token(at) != Token::Scalar {
             return None;
         }
         let key = self.scalar(at, ScalarRole::Key);
@@ -55,17 +55,17 @@ impl<'t> Lexer<'t> {
     fn flat_value_end(&self, mut at: usize) -> Option<usize> {
         let mut depth = 0_usize;
         for _ in 0..SKIM_TOKENS / SKIM_MEMBERS {
-            let end = match self.sign(at) {
-                Sign::Open(_) => {
+            let end = match self.token(at) {
+                Token::Open(_) => {
                     depth += 1;
                     at + 1
                 }
-                Sign::Close(_) => {
+                Token::Close(_) => {
                     depth = depth.checked_sub(1)?;
                     at + 1
                 }
-                Sign::Comma if depth > 0 => at + 1,
-                Sign::Scalar => match self.key_at(at) {
+                Token::Comma if depth > 0 => at + 1,
+                Token::Scalar => match self.key_at(at) {
                     _ if depth == 0 => self.scalar(at, ScalarRole::Value).span.end,
                     Some((key, _)) if key == "id" => return None,
                     Some((_, after_colon)) => after_colon,
@@ -83,8 +83,8 @@ impl<'t> Lexer<'t> {
 
     /// The owner of the object that starts at `at`, if one does.
     pub fn owner_of_object(&self, at: usize) -> Owner {
-        match self.sign(at) {
-            Sign::Open(Object) => self.owner_of_members(self.skip_trivia(at + 1)),
+        match self.token(at) {
+            Token::Open(Object) => self.owner_of_members(self.skip_trivia(at + 1)),
             _ => Owner::Unknown,
         }
     }
@@ -93,12 +93,12 @@ impl<'t> Lexer<'t> {
     pub fn object_has_id(&self, mut at: usize) -> bool {
         let mut depth = 0_usize;
         for _ in 0..SKIM_TOKENS {
-            match self.sign(at) {
-                Sign::End => break,
-                Sign::Open(_) => depth += 1,
-                Sign::Close(_) if depth <= 1 => break,
-                Sign::Close(_) => depth -= 1,
-                Sign::Scalar => {
+            match self.token(at) {
+                Token::End => break,
+                Token::Open(_) => depth += 1,
+                Token::Close(_) if depth <= 1 => break,
+                Token::Close(_) => depth -= 1,
+                Token::Scalar => {
                     at = match self.key_at(at) {
                         Some((key, _)) if depth == 1 && key == "id" => return true,
                         Some((_, after_colon)) => after_colon,
@@ -114,19 +114,19 @@ impl<'t> Lexer<'t> {
 
     /// Whether the `]` that ends the list of cards is at `at`.
     pub fn ends_list(&self, at: usize) -> bool {
-        if self.sign(at) != Sign::Close(Array) {
+        if self.token(at) != Token::Close(Array) {
             return false;
         }
         let next = self.skip_separator(at + 1);
-        match self.sign(next) {
-            Sign::End => true,
-            Sign::Scalar => self.key_at(next).is_some() && self.owner_of_members(next) == Owner::Unknown,
+        match self.token(next) {
+            Token::End => true,
+            Token::Scalar => self.key_at(next).is_some() && self.owner_of_members(next) == Owner::Unknown,
             _ => self.ends_root(next),
         }
     }
 
     /// Whether the last `}` of the file is at `at`.
     pub fn ends_root(&self, at: usize) -> bool {
-        self.sign(at) == Sign::Close(Object) && self.sign(self.skip_trivia(at + 1)) == Sign::End
+        self.token(at) == Token::Close(Object) && self.token(self.skip_trivia(at + 1)) == Token::End
     }
 }

@@ -34,7 +34,7 @@ pub struct Lexer<'t> {
 
 /// What starts at an offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
+pub enum Token {
     Open(Bracket),
     Close(Bracket),
     Comma,
@@ -117,17 +117,17 @@ impl<'t> Lexer<'t> {
         self.has(at, "//") || self.has(at, "/*")
     }
 
-    pub fn sign(&self, at: usize) -> Sign {
+    pub fn token(&self, at: usize) -> Token {
         match self.byte(at) {
-            None => Sign::End,
-            Some(b'{') => Sign::Open(Bracket::Object),
-            Some(b'[') => Sign::Open(Bracket::Array),
-            Some(b'}') => Sign::Close(Bracket::Object),
-            Some(b']') => Sign::Close(Bracket::Array),
-            Some(b',') => Sign::Comma,
-            Some(b':' | b'/') => Sign::Stray,
-            Some(b'<' | b'|' | b'=' | b'>') if self.is_conflict_marker(at) => Sign::Conflict,
-            Some(_) => Sign::Scalar,
+            None => Token::End,
+            Some(b'{') => Token::Open(Bracket::Object),
+            Some(b'[') => Token::Open(Bracket::Array),
+            Some(b'}') => Token::Close(Bracket::Object),
+            Some(b']') => Token::Close(Bracket::Array),
+            Some(b',') => Token::Comma,
+            Some(b':' | b'/') => Token::Stray,
+            Some(b'<' | b'|' | b'=' | b'>') if self.is_conflict_marker(at) => Token::Conflict,
+            Some(_) => Token::Scalar,
         }
     }
 
@@ -164,7 +164,7 @@ impl<'t> Lexer<'t> {
     /// The start of the next token, past a comma if there is one.
     pub fn skip_separator(&self, at: usize) -> usize {
         let at = self.skip_trivia(at);
-        if self.sign(at) == Sign::Comma { self.skip_trivia(at + 1) } else { at }
+        if self.token(at) == Token::Comma { self.skip_trivia(at + 1) } else { at }
     }
 
     /// The end of the conflict that starts at `at`, or of a marker that stands alone.

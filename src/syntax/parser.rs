@@ -1,6 +1,6 @@
 //! The parser's state: where it is, what is open, and what it has found. `grammar` drives it.
 
-use super::lexer::{Lexer, Sign, Trivia, hides_lines};
+use super::lexer::{Lexer, Token, Trivia, hides_lines};
 use super::limits::{MAX_DEPTH, MAX_VALUES};
 use super::{Bracket, Problem, ProblemKind, Span};
 
@@ -129,8 +129,8 @@ impl<'l, 't> Parser<'l, 't> {
         self.open.pop();
     }
 
-    pub fn sign(&self) -> Sign {
-        self.lexer.sign(self.position)
+    pub fn token(&self) -> Token {
+        self.lexer.token(self.position)
     }
 
     /// Records a problem, unless it is likely an echo of an earlier one.
@@ -172,7 +172,7 @@ impl<'l, 't> Parser<'l, 't> {
         let comment = &self.lexer.text[span.range()];
         if hides_lines(comment) {
             let is_unfinished = !self.open.is_empty() || self.in_card();
-            let ends_file = is_unfinished && self.lexer.sign(self.lexer.skip_trivia(span.end)) == Sign::End;
+            let ends_file = is_unfinished && self.lexer.token(self.lexer.skip_trivia(span.end)) == Token::End;
             let first_line = Span::new(span.start, self.lexer.line_end(span.start));
             self.report(
                 if ends_file { ProblemKind::CommentHidesRest } else { ProblemKind::CommentHidesLines }.at(first_line),
@@ -183,7 +183,7 @@ impl<'l, 't> Parser<'l, 't> {
     /// Passes over a conflict or a sign that has no place here.
     pub fn skip_unexpected(&mut self) {
         let at = self.position;
-        if self.sign() == Sign::Conflict {
+        if self.token() == Token::Conflict {
             self.report(ProblemKind::MergeConflict.at(Span::new(at, self.lexer.line_end(at))));
             self.position = self.lexer.conflict_end(at);
         } else {

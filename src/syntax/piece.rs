@@ -3,7 +3,7 @@
 use super::Bracket::{Array, Object};
 use super::gap::{check_trailing_comma, expect_comma, gap};
 use super::grammar::{element, entries};
-use super::lexer::{Lexer, Sign};
+use super::lexer::{Lexer, Token};
 use super::limits::MAX_TREE_VALUES;
 use super::parser::{Goal, Notes, Parser, Stop};
 use super::scalar::ScalarRole;
@@ -98,9 +98,9 @@ fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
     }
     parser.skip_trivia();
     loop {
-        match parser.sign() {
-            Sign::Close(_) | Sign::Comma | Sign::Stray => parser.skip_unexpected(),
-            Sign::Scalar if let Some(word) = word_before_root(lexer, parser.position()) => {
+        match parser.token() {
+            Token::Close(_) | Token::Comma | Token::Stray => parser.skip_unexpected(),
+            Token::Scalar if let Some(word) = word_before_root(lexer, parser.position()) => {
                 parser.report(ProblemKind::TextBeforeRoot.at(word));
                 parser.move_to(word.end);
             }
@@ -108,7 +108,7 @@ fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
         }
         parser.skip_trivia();
     }
-    let node = (parser.sign() != Sign::End).then(|| element(&mut parser));
+    let node = (parser.token() != Token::End).then(|| element(&mut parser));
     read_after_root(&mut parser);
     let has_cards = parser.stop() == Some(Stop::AtCard);
     finish(parser, Role::Head { has_cards }, node)
@@ -117,19 +117,19 @@ fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
 /// Text such as the fence of a Markdown block that was pasted along.
 fn word_before_root(lexer: &Lexer<'_>, at: usize) -> Option<Span> {
     let word = lexer.scalar(at, ScalarRole::Key).span;
-    matches!(lexer.sign(lexer.skip_trivia(word.end)), Sign::Open(_)).then_some(word)
+    matches!(lexer.token(lexer.skip_trivia(word.end)), Token::Open(_)).then_some(word)
 }
 
 fn starts_tail(lexer: &Lexer<'_>) -> bool {
-    match lexer.sign(0) {
-        Sign::Close(Array) => lexer.sign(lexer.skip_separator(1)) != Sign::Open(Object),
+    match lexer.token(0) {
+        Token::Close(Array) => lexer.token(lexer.skip_separator(1)) != Token::Open(Object),
         _ => lexer.ends_root(0),
     }
 }
 
 fn read_tail<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     let mut parser = Parser::new(lexer, Goal::Root { cards_key_seen: true });
-    if parser.sign() == Sign::Close(Array) {
+    if parser.token() == Token::Close(Array) {
         parser.move_to(1);
     } else {
         parser.report(ProblemKind::UnexpectedEnd.at(Span::byte(0)));
@@ -146,16 +146,16 @@ fn read_after_root(parser: &mut Parser<'_, '_>) {
     while parser.stop().is_none() {
         parser.skip_trivia();
         let at = parser.position();
-        let (sign, end) = match parser.sign() {
-            Sign::End => return,
-            Sign::Conflict => {
+        let (token, end) = match parser.token() {
+            Token::End => return,
+            Token::Conflict => {
                 parser.skip_unexpected();
                 continue;
             }
-            Sign::Scalar => (Sign::Scalar, lexer.scalar(at, ScalarRole::Key).span.end),
-            sign => (sign, at + 1),
+            Token::Scalar => (Token::Scalar, lexer.scalar(at, ScalarRole::Key).span.end),
+            token => (token, at + 1),
         };
-        if sign == Sign::Open(Object) && parser.goal() != Goal::Json && lexer.owner_of_object(at).may_be_card() {
+        if token == Token::Open(Object) && parser.goal() != Goal::Json && lexer.owner_of_object(at).may_be_card() {
             parser.report_on_last_token(ProblemKind::Unexpected);
             parser.stop_at_card();
         } else {
@@ -170,7 +170,7 @@ fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     let mut parser = Parser::new(lexer, Goal::IntactCard);
     let mut node = read_entry(&mut parser);
     // A card that ends the file may have taken the later cards and the file's own `]}` for its own.
-    if parser.stop() == Some(Stop::NotIntact) || lexer.sign(lexer.skip_trivia(parser.position())) == Sign::End {
+    if parser.stop() == Some(Stop::NotIntact) || lexer.token(lexer.skip_trivia(parser.position())) == Token::End {
         parser = Parser::new(lexer, Goal::BrokenCard);
         node = read_entry(&mut parser);
     }
@@ -178,17 +178,17 @@ fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
 
     let damage = parser.damage();
     let gap = gap(&mut parser);
-    match (parser.sign(), &node) {
-        (Sign::End, _) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
-        (Sign::Open(_) | Sign::Scalar, Some(node)) => expect_comma(&mut parser, node, &gap),
-        (Sign::Close(Array), Some(_)) => check_trailing_comma(&mut parser, &gap),
+    match (parser.token(), &node) {
+        (Token::End, _) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
+        (Token::Open(_) | Token::Scalar, Some(node)) => expect_comma(&mut parser, node, &gap),
+        (Token::Close(Array), Some(_)) => check_trailing_comma(&mut parser, &gap),
         _ => {}
     }
     Piece { comma: gap.comma, damage, ..finish(parser, Role::Card, node) }
 }
 
 fn read_entry<'t>(parser: &mut Parser<'_, 't>) -> Option<Node<'t>> {
-    if matches!(parser.sign(), Sign::Close(_) | Sign::Stray) {
+    if matches!(parser.token(), Token::Close(_) | Token::Stray) {
         parser.skip_unexpected();
         return None;
     }

@@ -2,7 +2,7 @@
 
 use super::Bracket::{Array, Object};
 use super::keys::Owner;
-use super::lexer::Sign;
+use super::lexer::Token;
 use super::parser::{Goal, Parser};
 use super::{Entry, Key};
 
@@ -21,17 +21,17 @@ pub enum Step {
 pub fn step_in_object<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> Step {
     let (lexer, at) = (parser.lexer(), parser.position());
     let in_array = parser.open().iter().rev().nth(1) == Some(&Array);
-    match parser.sign() {
-        Sign::Scalar => Step::Entry,
-        Sign::End => Step::Abandon,
-        Sign::Close(Object) if parser.in_card() && parser.open().len() == 1 && card_goes_on(parser, entries) => {
+    match parser.token() {
+        Token::Scalar => Step::Entry,
+        Token::End => Step::Abandon,
+        Token::Close(Object) if parser.in_card() && parser.open().len() == 1 && card_goes_on(parser, entries) => {
             Step::Skip
         }
-        Sign::Close(Object) => Step::Close,
-        Sign::Close(Array) if parser.open().contains(&Array) || (parser.in_card() && lexer.ends_list(at)) => {
+        Token::Close(Object) => Step::Close,
+        Token::Close(Array) if parser.open().contains(&Array) || (parser.in_card() && lexer.ends_list(at)) => {
             Step::Abandon
         }
-        Sign::Open(Object) if parser.goal() != Goal::Json => match lexer.owner_of_object(at) {
+        Token::Open(Object) if parser.goal() != Goal::Json => match lexer.owner_of_object(at) {
             Owner::Effect if in_array => Step::Abandon,
             // A `{` typed between two members is followed by the rest of this object.
             owner
@@ -48,14 +48,14 @@ pub fn step_in_object<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> Ste
 
 pub fn step_in_array(parser: &Parser<'_, '_>) -> Step {
     let (lexer, at) = (parser.lexer(), parser.position());
-    match parser.sign() {
-        Sign::Close(Array) => Step::Close,
-        Sign::End => Step::Abandon,
-        Sign::Close(Object) if effects_go_on(parser, lexer.skip_separator(at + 1)) => Step::Skip,
-        Sign::Close(Object) => Step::Abandon,
-        Sign::Open(Object) if parser.is_suspicious() && lexer.owner_of_object(at).may_be_card() => Step::NextCard,
-        Sign::Scalar if lexer.quoted_key_at(at) && lexer.owner_of_members(at) != Owner::Effect => Step::Abandon,
-        Sign::Open(_) | Sign::Scalar => Step::Entry,
+    match parser.token() {
+        Token::Close(Array) => Step::Close,
+        Token::End => Step::Abandon,
+        Token::Close(Object) if effects_go_on(parser, lexer.skip_separator(at + 1)) => Step::Skip,
+        Token::Close(Object) => Step::Abandon,
+        Token::Open(Object) if parser.is_suspicious() && lexer.owner_of_object(at).may_be_card() => Step::NextCard,
+        Token::Scalar if lexer.quoted_key_at(at) && lexer.owner_of_members(at) != Owner::Effect => Step::Abandon,
+        Token::Open(_) | Token::Scalar => Step::Entry,
         _ => Step::Skip,
     }
 }
@@ -63,10 +63,10 @@ pub fn step_in_array(parser: &Parser<'_, '_>) -> Step {
 /// Whether the `}` here would end the card too early.
 fn card_goes_on<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> bool {
     let next = parser.lexer().skip_separator(parser.position() + 1);
-    match parser.lexer().sign(next) {
-        Sign::Close(Object) => !parser.lexer().ends_root(next),
+    match parser.lexer().token(next) {
+        Token::Close(Object) => !parser.lexer().ends_root(next),
         // Otherwise it is the next card that has lost its `{`.
-        Sign::Scalar => {
+        Token::Scalar => {
             parser.lexer().quoted_key_at(next)
                 && entries.len() < REQUIRED_CARD_KEYS
                 && !repeats_key(parser, entries, next)
@@ -76,8 +76,8 @@ fn card_goes_on<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> bool {
 }
 
 fn effects_go_on(parser: &Parser<'_, '_>, at: usize) -> bool {
-    match parser.lexer().sign(at) {
-        Sign::Close(Array) => !parser.lexer().ends_list(at),
+    match parser.lexer().token(at) {
+        Token::Close(Array) => !parser.lexer().ends_list(at),
         _ => parser.lexer().owner_of_object(at) == Owner::Effect,
     }
 }
@@ -89,14 +89,14 @@ fn repeats_key<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>], at: usize) ->
 
 /// Whether the token at `at` is the value of `key`, and not the next key or the next card.
 pub fn value_starts<'t>(parser: &Parser<'_, 't>, key: &Key<'t>, at: usize, line_break: bool) -> bool {
-    match parser.lexer().sign(at) {
-        Sign::Open(Object) if parser.is_suspicious() => match parser.lexer().owner_of_object(at) {
+    match parser.lexer().token(at) {
+        Token::Open(Object) if parser.is_suspicious() => match parser.lexer().owner_of_object(at) {
             Owner::Card => key.name == "upgrade" && !line_break,
             Owner::CardOrUpgrade => key.name == "upgrade" || !line_break,
             Owner::Effect | Owner::Unknown => true,
         },
-        Sign::Open(_) => true,
-        Sign::Scalar => {
+        Token::Open(_) => true,
+        Token::Scalar => {
             let is_hash = parser.lexer().byte(at) == Some(b'#') && key.colon.is_some();
             (is_hash || parser.lexer().trivia(at).is_none()) && !parser.lexer().quoted_key_at(at)
         }

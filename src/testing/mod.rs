@@ -5,7 +5,7 @@ pub mod png;
 
 use std::sync::Arc;
 
-use crate::document::{Document, Placed};
+use crate::document::{Document, LocatedFinding};
 use crate::ide::fix_all;
 use crate::project::Facts;
 use crate::rules::{Fixes, SAMPLE, Severity};
@@ -58,17 +58,17 @@ pub fn cursor(marked: &str) -> (String, usize) {
 }
 
 /// The errors and warnings.
-pub fn flagged(document: &Document) -> Vec<Placed> {
+pub fn flagged(document: &Document) -> Vec<LocatedFinding> {
     document
         .findings(Fixes::Include)
         .shown
         .into_iter()
-        .filter(|placed| placed.finding.severity <= Severity::Warning)
+        .filter(|located| located.finding.severity <= Severity::Warning)
         .collect()
 }
 
-pub fn codes(findings: &[Placed]) -> Vec<&'static str> {
-    findings.iter().map(|placed| placed.finding.rule.code).collect()
+pub fn codes(findings: &[LocatedFinding]) -> Vec<&'static str> {
+    findings.iter().map(|located| located.finding.rule.code).collect()
 }
 
 /// Asserts the one finding of the sample file with `old` replaced by `marked`.
@@ -93,12 +93,13 @@ pub fn check_with(facts: &Arc<Facts>, marked: &str, expected: &[&str]) {
     let text = marked.replace(['«', '»'], "");
     let found = flagged(&Document::new(&text, Arc::clone(facts)));
     let lines: Vec<String> =
-        found.iter().map(|placed| format!("{}: {}", placed.finding.rule.code, placed.finding.message)).collect();
+        found.iter().map(|located| format!("{}: {}", located.finding.rule.code, located.finding.message)).collect();
     let matches =
         lines.len() == expected.len() && lines.iter().zip(expected).all(|(line, expected)| line.starts_with(expected));
     assert!(matches, "expected {expected:#?}\nfound {lines:#?}\nin {text}");
 
-    let marks = |placed: &Placed| [Edit::insert(placed.span().start, "«"), Edit::insert(placed.span().end, "»")];
+    let marks =
+        |located: &LocatedFinding| [Edit::insert(located.span().start, "«"), Edit::insert(located.span().end, "»")];
     let actual = apply_edits(&text, &found.iter().flat_map(marks).collect::<Vec<_>>()).text;
     assert!(actual == marked, "expected ranges:\n{marked}\nfound:\n{actual}");
     check_fixes(facts, &text);
@@ -110,13 +111,13 @@ pub fn check_with(facts: &Arc<Facts>, marked: &str, expected: &[&str]) {
 pub fn check_fix(old: &str, bad: &str, good: &str) {
     let text = sample_with(old, bad);
     let findings = flagged(&document(&text));
-    let placed = findings.iter().find(|placed| !placed.finding.fixes.is_empty()).expect("no fix");
-    assert_eq!(apply_fix(&text, placed, 0), sample_with(old, good));
+    let located = findings.iter().find(|located| !located.finding.fixes.is_empty()).expect("no fix");
+    assert_eq!(apply_fix(&text, located, 0), sample_with(old, good));
     check_fixes(&Arc::default(), &text);
 }
 
-pub fn apply_fix(text: &str, placed: &Placed, index: usize) -> String {
-    let edits = placed.finding.fixes[index].clone().shifted(placed.origin).change.edits;
+pub fn apply_fix(text: &str, located: &LocatedFinding, index: usize) -> String {
+    let edits = located.finding.fixes[index].clone().shifted(located.origin).change.edits;
     apply_edits(text, &edits).text
 }
 
@@ -124,15 +125,16 @@ pub fn apply_fix(text: &str, placed: &Placed, index: usize) -> String {
 #[track_caller]
 pub fn check_fixes(facts: &Arc<Facts>, text: &str) {
     let findings = |text: &str| flagged(&Document::new(text, Arc::clone(facts)));
-    let count = |findings: &[Placed], code: &str| codes(findings).into_iter().filter(|&other| other == code).count();
-    let syntax = |findings: &[Placed]| count(findings, "syntax") + count(findings, "loose-json");
+    let count =
+        |findings: &[LocatedFinding], code: &str| codes(findings).into_iter().filter(|&other| other == code).count();
+    let syntax = |findings: &[LocatedFinding]| count(findings, "syntax") + count(findings, "loose-json");
     let before = findings(text);
     let fix = |text: &str| fix_all(&Document::new(text, Arc::clone(facts))).text;
     assert_eq!(fix(&fix(text)), fix(text), "fixing twice differs from fixing once");
-    for placed in &before {
-        let code = placed.finding.rule.code;
-        for (index, fix) in placed.finding.fixes.iter().enumerate().filter(|(_, fix)| !fix.change.edits.is_empty()) {
-            let mut fixed = apply_fix(text, placed, index);
+    for located in &before {
+        let code = located.finding.rule.code;
+        for (index, fix) in located.finding.fixes.iter().enumerate().filter(|(_, fix)| !fix.change.edits.is_empty()) {
+            let mut fixed = apply_fix(text, located, index);
             let after = findings(&fixed);
             assert!(syntax(&after) <= syntax(&before), "{:?} breaks the text:\n{fixed}", fix.title);
             assert!(count(&after, code) < count(&before, code), "{:?} leaves {code}:\n{fixed}", fix.title);
@@ -142,8 +144,9 @@ pub fn check_fixes(facts: &Arc<Facts>, text: &str) {
                 fix.title
             );
 
-            let has_fix =
-                |placed: &Placed| placed.finding.fixes.first().is_some_and(|fix| !fix.change.edits.is_empty());
+            let has_fix = |located: &LocatedFinding| {
+                located.finding.fixes.first().is_some_and(|fix| !fix.change.edits.is_empty())
+            };
             let mut steps = 0;
             while let Some(next) = findings(&fixed).into_iter().find(has_fix) {
                 fixed = apply_fix(&fixed, &next, 0);

@@ -10,19 +10,19 @@ use crate::syntax::{Draft, Snippet, Style, TabStop};
 
 /// How the file's cards are written.
 #[derive(Default)]
-pub struct Habits {
+pub struct CardStyle {
     /// How far a card indents its keys.
     pub indent: Option<String>,
     pub has_lore: bool,
 }
 
 /// A card for each target, with as much around it as the file lacks.
-pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, habits: &'a Habits) -> Vec<Item<'a>> {
-    let style = Style { indent: habits.indent.as_deref().or(Style::LINES.indent), ..Style::LINES };
+pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, card_style: &'a CardStyle) -> Vec<Item<'a>> {
+    let style = Style { indent: card_style.indent.as_deref().or(Style::LINES.indent), ..Style::LINES };
     let cards = vocabulary
         .terms(Category::Target)
         .iter()
-        .filter_map(|target| new_card(vocabulary, target, style, habits.has_lore));
+        .filter_map(|target| new_card(vocabulary, target, style, card_style.has_lore));
     let as_list = |card: Item<'a>| Item { value: Draft::Array(style, vec![card.value]), ..card };
     match slot {
         Slot::RootKey => {

@@ -2,13 +2,13 @@
 
 use super::site::{Site, Slot};
 use crate::assets::Artwork;
-use crate::edit::Errand;
+use crate::edit::EditIntent;
 use crate::ide::docs::{field_doc, term_doc};
-use crate::ide::scaffold::{Proposal, errands, upgrades};
+use crate::ide::scaffold::{Proposal, intents, upgrades};
 use crate::model::description::Stats;
 use crate::model::drafts::{choice, new_effect, placeholder, suits, usual_stats, usual_texture_path};
 use crate::model::{Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
-use crate::rules::Subject;
+use crate::rules::CardContext;
 use crate::syntax::{Draft, Entry, Style, TabStop};
 
 const AS_IN_BASE: &str = "as in the base card";
@@ -22,7 +22,7 @@ pub struct Item<'a> {
     pub documentation: String,
     pub key: Option<&'a str>,
     pub value: Draft<'a>,
-    pub errands: Vec<Errand>,
+    pub intents: Vec<EditIntent>,
     pub fits: bool,
 }
 
@@ -37,7 +37,7 @@ pub enum CompletionKind {
 
 /// A card with a cursor in it.
 struct Context<'s, 'a> {
-    subject: &'s Subject<'a>,
+    context: &'s CardContext<'a>,
     site: &'s Site<'a>,
     card: &'s Card<'a>,
     vocabulary: &'a Vocabulary,
@@ -45,10 +45,10 @@ struct Context<'s, 'a> {
     is_sound: bool,
 }
 
-pub fn items<'a>(subject: &Subject<'a>, site: &Site<'a>, is_sound: bool) -> Vec<Item<'a>> {
-    let Some(card) = &subject.card else { return Vec::new() };
-    let vocabulary = &subject.facts.vocabulary;
-    let context = Context { subject, site, card, vocabulary, is_sound };
+pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_sound: bool) -> Vec<Item<'a>> {
+    let Some(card) = &context.card else { return Vec::new() };
+    let vocabulary = &context.facts.vocabulary;
+    let context = Context { context, site, card, vocabulary, is_sound };
     match site.slot {
         Slot::Key { shape, entry } => context.keys(shape, entry),
         Slot::Value { shape, key } => {
@@ -62,7 +62,7 @@ pub fn items<'a>(subject: &Subject<'a>, site: &Site<'a>, is_sound: bool) -> Vec<
 impl<'a> Item<'a> {
     pub fn new(label: impl Into<String>, kind: CompletionKind, value: Draft<'a>) -> Self {
         let (detail, documentation) = Default::default();
-        Self { label: label.into(), kind, detail, documentation, key: None, value, errands: Vec::new(), fits: true }
+        Self { label: label.into(), kind, detail, documentation, key: None, value, intents: Vec::new(), fits: true }
     }
 }
 
@@ -100,7 +100,7 @@ impl<'a> Context<'_, 'a> {
             return self.terms(category);
         }
         if field.name == "texturePath"
-            && let Some(artwork) = &self.subject.facts.artwork
+            && let Some(artwork) = &self.context.facts.artwork
         {
             return self.pictures(artwork);
         }
@@ -114,7 +114,7 @@ impl<'a> Context<'_, 'a> {
             item.detail = "from the base card".into();
         }
         // A suggestion stands only until the author has begun something else, or Enter would take it.
-        let typed = self.subject.piece.text[self.site.token.range()].trim_matches('"');
+        let typed = self.context.piece.text[self.site.token.range()].trim_matches('"');
         let is_wanted = match field.kind {
             FieldType::Integer | FieldType::Decimal => typed.is_empty(),
             FieldType::Upgrade if typed == "null" => item.label != typed,
@@ -162,7 +162,7 @@ impl<'a> Context<'_, 'a> {
     fn pictures(&self, artwork: &Artwork) -> Vec<Item<'a>> {
         let usual = usual_texture_path(&self.card.id.get().unwrap_or_default().into()).text;
         let folder = usual.trim_end_matches(|c| c != '/');
-        let wanted = self.subject.facts.settings.artwork_size;
+        let wanted = self.context.facts.settings.artwork_size;
         let mut pictures: Vec<&String> = artwork.pictures().iter().collect();
         pictures.sort_by_key(|&path| (*path != usual, !path.starts_with(folder)));
         let item = |path: &String| {
@@ -179,7 +179,7 @@ impl<'a> Context<'_, 'a> {
 
     fn effects(&self) -> Vec<Item<'a>> {
         let model = self.card.base.effects().iter().find(|effect| !effect.node.entries().is_empty());
-        let style = model.map_or(Style::ONE_LINE_OBJECT, |effect| Style::of(effect.node, self.subject.piece.text));
+        let style = model.map_or(Style::ONE_LINE_OBJECT, |effect| Style::of(effect.node, self.context.piece.text));
         let whole = |item: Item<'a>| {
             let kind = self.vocabulary.effect(&item.label)?;
             let inherited = self.base_effect().and_then(Stats::of_effect).filter(|stats| stats.kind == kind);
@@ -200,10 +200,10 @@ impl<'a> Context<'_, 'a> {
         };
         let likely = match (shape, field.kind) {
             (_, FieldType::Upgrade) if self.is_sound => {
-                let preferred = upgrades(self.subject, self.card).ok().and_then(|upgrades| upgrades.into_iter().next());
+                let preferred = upgrades(self.context, self.card).ok().and_then(|upgrades| upgrades.into_iter().next());
                 preferred.map(|Proposal { title, draft, .. }| Item {
                     detail: title,
-                    errands: errands(self.subject),
+                    intents: intents(self.context),
                     ..item(draft)
                 })
             }
@@ -217,7 +217,7 @@ impl<'a> Context<'_, 'a> {
             }
             _ => None,
         };
-        likely.unwrap_or_else(|| item(placeholder(self.subject.piece.text, self.vocabulary, self.card, shape, field)))
+        likely.unwrap_or_else(|| item(placeholder(self.context.piece.text, self.vocabulary, self.card, shape, field)))
     }
 
     fn effect_number(&self, field: &FieldSpec) -> Option<i32> {

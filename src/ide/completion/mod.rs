@@ -5,15 +5,15 @@ mod items;
 mod pool;
 mod site;
 
-use cards::Habits;
+use cards::CardStyle;
 pub use items::CompletionKind;
 pub use pool::complete_pool;
 use site::{Site, Slot};
 
 use super::scaffold::is_refused;
-use crate::document::{Document, Placed};
+use crate::document::{Document, LocatedFinding};
 use crate::edit::Change;
-use crate::rules::{SYNTAX, Subject};
+use crate::rules::{CardContext, SYNTAX};
 use crate::syntax::{Edit, Role, Snippet, Span, Style};
 
 /// How far back the cards stand that a new one takes after.
@@ -39,29 +39,31 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
     let Some(piece) = document.piece_at(offset.saturating_sub(1)) else { return Vec::new() };
     let origin = document.start_of(piece);
     let (indent, line_end) = (document.indent_at(offset), document.line_end());
-    let completions = document.visit(piece, |subject| {
-        let end = origin + subject.piece.text.len();
+    let completions = document.visit(piece, |context| {
+        let end = origin + context.piece.text.len();
         let next_is_card =
             document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == Role::Card);
-        let site = site::locate(subject.piece, offset - origin, next_is_card)?;
+        let site = site::locate(context.piece, offset - origin, next_is_card)?;
         let comma = match site.slot {
             Slot::Card if site.token.start == 0 => missing_comma_before(document, origin),
             _ => site.comma_before.map(|at| origin + at),
         };
-        let is_being_typed = |placed: &Placed| placed.finding.rule == &SYNTAX || placed.finding.span.meets(site.token);
-        let habits = if site.slot.takes_a_card() { habits(document, origin, end) } else { Habits::default() };
+        let is_being_typed =
+            |located: &LocatedFinding| located.finding.rule == &SYNTAX || located.finding.span.meets(site.token);
+        let card_style =
+            if site.slot.takes_a_card() { card_style(document, origin, end) } else { CardStyle::default() };
         let mut items = match site.slot.takes_a_card() {
-            true => cards::items(&subject.facts.vocabulary, site.slot, &habits),
-            false => items::items(subject, &site, !is_refused(document, piece, is_being_typed)),
+            true => cards::items(&context.facts.vocabulary, site.slot, &card_style),
+            false => items::items(context, &site, !is_refused(document, piece, is_being_typed)),
         };
         items.sort_by_key(|item| !item.fits);
         let completions = items.into_iter().map(|item| {
-            let edit = Edit::replace(site.token, new_text(subject, &site, &item, &indent, line_end)).shifted(origin);
+            let edit = Edit::replace(site.token, new_text(context, &site, &item, &indent, line_end)).shifted(origin);
             Completion {
-                filter_text: filter_text(subject.piece.text, &site, &item.label),
+                filter_text: filter_text(context.piece.text, &site, &item.label),
                 change: Change {
                     edits: [edit].into_iter().chain(comma.map(|at| Edit::insert(at, ","))).collect(),
-                    errands: item.errands,
+                    intents: item.intents,
                 },
                 label: item.label,
                 kind: item.kind,
@@ -75,8 +77,14 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
     completions.unwrap_or_default()
 }
 
-fn new_text(subject: &Subject<'_>, site: &Site<'_>, item: &items::Item<'_>, indent: &str, line_end: &str) -> Snippet {
-    let text = subject.piece.text;
+fn new_text(
+    context: &CardContext<'_>,
+    site: &Site<'_>,
+    item: &items::Item<'_>,
+    indent: &str,
+    line_end: &str,
+) -> Snippet {
+    let text = context.piece.text;
     let style = site.container.map_or(Style::LINES, |container| Style::of(container, text));
     let follows_colon = site.token.is_empty() && text[..site.token.start].ends_with(':');
     let mut new = Snippet::from(if follows_colon && style.colon.ends_with(' ') { " " } else { "" });
@@ -94,25 +102,25 @@ fn filter_text(text: &str, site: &Site<'_>, label: &str) -> String {
 
 fn missing_comma_before(document: &Document, origin: usize) -> Option<usize> {
     let previous = document.piece_at(origin.checked_sub(1)?)?;
-    document.visit(previous, |subject| {
-        let lacks_comma = subject.piece.role == Role::Card && subject.piece.comma.is_none();
-        lacks_comma.then_some(document.start_of(previous) + subject.piece.node.as_ref()?.span.end)
+    document.visit(previous, |context| {
+        let lacks_comma = context.piece.role == Role::Card && context.piece.comma.is_none();
+        lacks_comma.then_some(document.start_of(previous) + context.piece.node.as_ref()?.span.end)
     })
 }
 
 /// How the cards around a new one are written.
-fn habits(document: &Document, origin: usize, end: usize) -> Habits {
-    let mut habits = Habits::default();
+fn card_style(document: &Document, origin: usize, end: usize) -> CardStyle {
+    let mut card_style = CardStyle::default();
     let near = Span::new(origin.saturating_sub(NEIGHBOURHOOD_BYTES), end);
     for piece in document.pieces_in(near) {
-        document.visit(piece, |subject| {
-            let card = subject.card.as_ref()?;
-            habits.has_lore |= card.lore.read().is_some();
-            habits.indent = Some(Style::of(card.base.node, subject.piece.text).indent?.into());
+        document.visit(piece, |context| {
+            let card = context.card.as_ref()?;
+            card_style.has_lore |= card.lore.read().is_some();
+            card_style.indent = Some(Style::of(card.base.node, context.piece.text).indent?.into());
             Some(())
         });
     }
-    habits
+    card_style
 }
 
 #[cfg(test)]

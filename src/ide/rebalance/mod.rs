@@ -4,7 +4,7 @@ use super::action::{Action, ActionKind};
 use crate::document::{Document, PieceId};
 use crate::model::rebalance::{Plan, Rebalance};
 use crate::model::{Card, Version};
-use crate::rules::{Fix, Subject, mind_pins, rewrite_description, test_updates};
+use crate::rules::{CardContext, Fix, flag_if_breaks_test, rewrite_description, test_updates};
 use crate::syntax::{Node, Span};
 
 pub struct Updates {
@@ -16,8 +16,8 @@ pub struct Updates {
 /// Nothing if the card agrees with itself.
 pub fn updates(document: &Document, piece: PieceId, span: Span) -> Option<Updates> {
     let origin = document.start_of(piece);
-    document.visit(piece, |subject| {
-        let (rebalance, card) = (rebalance(subject)?, subject.card.as_ref()?);
+    document.visit(piece, |context| {
+        let (rebalance, card) = (rebalance(context)?, context.card.as_ref()?);
         let plan = rebalance.update().filter(|plan| !plan.edits.is_empty())?;
         let is_at = |node: &Node<'_>, keys: &[&str]| {
             keys.iter().filter_map(|key| node.member(key)).any(|entry| entry.span().shifted(origin).meets(span))
@@ -30,8 +30,8 @@ pub fn updates(document: &Document, piece: PieceId, span: Span) -> Option<Update
         };
         let (mut plain, mut whole) =
             (fix("update-card", alone, &plan), fix("update-card-and-tests", with_tests, &plan));
-        mind_pins(subject, &mut plain);
-        let whole = test_updates(subject, &mut whole).then_some(whole);
+        flag_if_breaks_test(context, &mut plain);
+        let whole = test_updates(context, &mut whole).then_some(whole);
         let actions = [Some(plain), whole].into_iter().flatten().map(|fix| Action::new(fix.shifted(origin)));
         Some(Updates { actions: actions.collect(), are_first })
     })
@@ -40,8 +40,8 @@ pub fn updates(document: &Document, piece: PieceId, span: Span) -> Option<Update
 /// What can be written afresh at the cursor, whether or not it is wrong.
 pub fn rewrites(document: &Document, piece: PieceId, span: Span) -> Option<Vec<Action>> {
     let origin = document.start_of(piece);
-    document.visit(piece, |subject| {
-        let (rebalance, card): (Rebalance<'_, '_>, &Card<'_>) = (rebalance(subject)?, subject.card.as_ref()?);
+    document.visit(piece, |context| {
+        let (rebalance, card): (Rebalance<'_, '_>, &Card<'_>) = (rebalance(context)?, context.card.as_ref()?);
         let is_at = |version: &Version<'_>, key: &str| {
             version.node.member(key).is_some_and(|entry| entry.span().shifted(origin).meets(span))
         };
@@ -50,7 +50,7 @@ pub fn rewrites(document: &Document, piece: PieceId, span: Span) -> Option<Vec<A
         let again = is_at(&card.base, "upgrade").then(|| rebalance.scaffold_again()).flatten();
         let again = again.map(|plan| fix("scaffold-again", "Scaffold the upgrade again", &plan));
         let action = |mut fix: Fix| {
-            mind_pins(subject, &mut fix);
+            flag_if_breaks_test(context, &mut fix);
             let disabled = fix.change.is_empty().then_some("The upgrade is what the scaffold would write".into());
             Action { kind: ActionKind::Rewrite, disabled, ..Action::new(fix.shifted(origin)) }
         };
@@ -58,12 +58,12 @@ pub fn rewrites(document: &Document, piece: PieceId, span: Span) -> Option<Vec<A
     })
 }
 
-fn rebalance<'c, 'a>(subject: &'c Subject<'a>) -> Option<Rebalance<'c, 'a>> {
-    if subject.piece.has_errors() {
+fn rebalance<'c, 'a>(context: &'c CardContext<'a>) -> Option<Rebalance<'c, 'a>> {
+    if context.piece.has_errors() {
         return None;
     }
-    let (card, facts) = (subject.card.as_ref()?, subject.facts);
-    Rebalance::of(subject.piece.text, card, &facts.vocabulary, facts.settings.scaffold_factor)
+    let (card, facts) = (context.card.as_ref()?, context.facts);
+    Rebalance::of(context.piece.text, card, &facts.vocabulary, facts.settings.scaffold_factor)
 }
 
 fn fix(id: &'static str, title: &str, plan: &Plan) -> Fix {

@@ -1,11 +1,11 @@
 //! Writes an upgrade that meets the standard.
 
-use crate::document::{Document, PieceId, Placed};
-use crate::edit::{Change, Errand};
+use crate::document::{Document, LocatedFinding, PieceId};
+use crate::edit::{Change, EditIntent};
 use crate::model::drafts::effects_like;
 use crate::model::{Card, Numbers, Shape};
 use crate::project::ListKind;
-use crate::rules::{Enforcer, Fix, Fixes, Subject, mind_pins};
+use crate::rules::{CardContext, EnforcedBy, Fix, Fixes, flag_if_breaks_test};
 use crate::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, indent_at, line_end_of};
 
 /// The id of the usual scaffold, and the start of the others'.
@@ -43,19 +43,19 @@ impl Refusal {
 }
 
 /// Whether the game would refuse the card, leaving aside the findings that are excused.
-pub fn is_refused(document: &Document, piece: PieceId, is_excused: impl Fn(&Placed) -> bool) -> bool {
+pub fn is_refused(document: &Document, piece: PieceId, is_excused: impl Fn(&LocatedFinding) -> bool) -> bool {
     let findings = document.findings_in(piece, Fixes::Skip);
-    findings.iter().any(|placed| placed.finding.rule.enforcer == Enforcer::Loader && !is_excused(placed))
+    findings.iter().any(|located| located.finding.rule.enforced_by == EnforcedBy::Loader && !is_excused(located))
 }
 
 /// The upgrades that suit a card, the preferred one first.
-pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Proposal<'a>>, Refusal> {
-    let (Some(base), None) = (Numbers::of(&card.base), subject.piece.damage) else {
+pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Proposal<'a>>, Refusal> {
+    let (Some(base), None) = (Numbers::of(&card.base), context.piece.damage) else {
         return Err(Refusal::BaseHasErrors);
     };
     let text = card.base.description.get().ok_or(Refusal::BaseHasErrors)?;
     let plans = [
-        (ADD_UPGRADE, "", Some(base.preferred(subject.facts.settings.scaffold_factor))),
+        (ADD_UPGRADE, "", Some(base.preferred(context.facts.settings.scaffold_factor))),
         ("add-upgrade-cheaper", ": cheaper", base.cheaper()),
         ("add-upgrade-longer", ": lasts a turn longer", Some(base.longer())),
     ];
@@ -65,7 +65,7 @@ pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Propos
     for (id, variant, numbers) in plans {
         if let Some(numbers) = numbers.filter(|numbers| !taken.contains(numbers)) {
             let description = base.rewrite(text, card.target_name(), &numbers).run_for_upgrade();
-            let draft = draft(subject, card, &base, &numbers, &description.text).ok_or(Refusal::BaseHasErrors)?;
+            let draft = draft(context, card, &base, &numbers, &description.text).ok_or(Refusal::BaseHasErrors)?;
             let title = description.title(&format!("{TITLE}{variant} ({})", numbers.changes_from(&base)));
             upgrades.push(Proposal { id, title, draft, is_sure: description.is_sure });
             taken.push(numbers);
@@ -75,9 +75,9 @@ pub fn upgrades<'a>(subject: &Subject<'a>, card: &Card<'a>) -> Result<Vec<Propos
 }
 
 /// What else must change when the card gets an upgrade.
-pub fn errands(subject: &Subject<'_>) -> Vec<Errand> {
-    let pending = subject.id().filter(|id| subject.facts.pending.as_ref().is_some_and(|pending| pending.contains(id)));
-    pending.map(|id| Errand::Remove { list: ListKind::Pending, id: id.into() }).into_iter().collect()
+pub fn intents(context: &CardContext<'_>) -> Vec<EditIntent> {
+    let pending = context.id().filter(|id| context.facts.pending.as_ref().is_some_and(|pending| pending.contains(id)));
+    pending.map(|id| EditIntent::Remove { list: ListKind::Pending, id: id.into() }).into_iter().collect()
 }
 
 /// The ways to give a card an upgrade, the preferred one first.
@@ -85,16 +85,16 @@ pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, R
     if is_refused(document, piece, |_| false) {
         return Err(Refusal::BaseHasErrors);
     }
-    let scaffolds = document.visit(piece, |subject| {
-        let card = subject.card.as_ref().filter(|card| card.upgrade.is_absent())?;
+    let scaffolds = document.visit(piece, |context| {
+        let card = context.card.as_ref().filter(|card| card.upgrade.is_absent())?;
         let place = |upgrade: Proposal<'_>| {
             let change =
-                Change { edits: vec![insertion(subject.piece.text, card, upgrade.draft)], errands: errands(subject) };
+                Change { edits: vec![insertion(context.piece.text, card, upgrade.draft)], intents: intents(context) };
             let mut fix = Fix::of(upgrade.id, upgrade.title, change);
-            mind_pins(subject, &mut fix);
+            flag_if_breaks_test(context, &mut fix);
             Scaffold { fix: fix.shifted(document.start_of(piece)), is_sure: upgrade.is_sure }
         };
-        Some(upgrades(subject, card).map(|upgrades| upgrades.into_iter().map(place).collect()))
+        Some(upgrades(context, card).map(|upgrades| upgrades.into_iter().map(place).collect()))
     });
     scaffolds.unwrap_or(Err(Refusal::BaseHasErrors))
 }
@@ -116,15 +116,15 @@ fn insertion(text: &str, card: &Card<'_>, upgrade: Draft<'_>) -> Edit {
 
 /// The upgrade's keys come in the order in which the base card has them.
 fn draft<'a>(
-    subject: &Subject<'a>,
+    context: &CardContext<'a>,
     card: &Card<'a>,
     old: &Numbers<'_>,
     new: &Numbers<'_>,
     description: &Snippet,
 ) -> Option<Draft<'a>> {
-    let (text, base) = (subject.piece.text, &card.base);
+    let (text, base) = (context.piece.text, &card.base);
     let mut members = Vec::new();
-    for field in subject.facts.vocabulary.fields(Shape::Upgrade).iter().filter(|field| field.required) {
+    for field in context.facts.vocabulary.fields(Shape::Upgrade).iter().filter(|field| field.required) {
         let value = match field.name.as_str() {
             "name" => Draft::string(&format!("{}+", base.name.get()?)),
             "description" => Draft::marked_string(description),

@@ -123,15 +123,15 @@ proptest! {
         for action in scaffolds(&before, before.start_of(card)).iter().filter(|action| action.disabled.is_none()) {
             let after = document(&apply_edits(&text, &action.fix.change.edits).text);
             prop_assert_eq!(after.findings(Fixes::Skip).tally.count(Severity::Error), 0, "{}", after.text());
-            let is_true = after.visit(after.pieces().nth(1).unwrap(), |subject| {
-                let card = subject.card.as_ref()?;
+            let is_true = after.visit(after.pieces().nth(1).unwrap(), |context| {
+                let card = context.card.as_ref()?;
                 let (old, new) = (Stats::of(&card.base)?, Stats::of(card.upgrade()?)?);
                 let reading = Reading::new(card.upgrade()?.description.get()?, &new);
                 let tells = |effect: usize, quantity: Quantity| {
-                    old[effect].number(quantity) == new[effect].number(quantity) || reading.ties_to(effect, quantity).next().is_some()
+                    old[effect].number(quantity) == new[effect].number(quantity) || reading.matches_of(effect, quantity).next().is_some()
                 };
                 let tells_all = (0..new.len()).all(|effect| Quantity::BOTH.into_iter().all(|quantity| tells(effect, quantity)));
-                Some(tells_all && !reading.ties.iter().any(|tie| tie.contradicts(&new)))
+                Some(tells_all && !reading.matches.iter().any(|matched| matched.contradicts(&new)))
             });
             prop_assert_eq!(is_true, Some(true), "{}", after.text());
         }

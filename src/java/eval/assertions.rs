@@ -3,11 +3,11 @@
 use super::calls::Call;
 use super::collections::all_of;
 use super::value::{CardPart, Condition, Form, Real};
-use super::{Machine, Value};
-use crate::java::claims::{Claims, Constant, IdSet, Literal, Pin};
+use super::{Evaluator, Value};
+use crate::java::test_facts::{Constant, FieldAssertion, IdSet, Literal, TestFacts};
 use crate::java::tree::parts;
 
-impl<'t> Machine<'t> {
+impl<'t> Evaluator<'t> {
     pub(super) fn assertion(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
         let null = Value::Literal(Literal::new(Constant::Null, call.node.byte_range().into()));
         let test = match (&call.receiver, call.name, &call.arguments[..]) {
@@ -66,14 +66,14 @@ impl<'t> Machine<'t> {
     }
 
     /// The number of a card's effects once the test has asserted it, so that a loop over them can be run.
-    pub(super) fn pinned(&self, value: Value<'t>) -> Value<'t> {
+    pub(super) fn asserted_length(&self, value: Value<'t>) -> Value<'t> {
         const RECENT: usize = 64;
-        let Value::Real(Real { load, form: Form::One(sought @ CardPart { is_length: true, .. }) }) = &value else {
+        let Value::Real(Real { load, form: Form::One(lookup @ CardPart { is_length: true, .. }) }) = &value else {
             return value;
         };
         let asserted = self.asserted.iter().rev().take(RECENT).find_map(|condition| match condition {
             Condition::Equals { load: own, place, expected }
-                if own == load && place.path == sought.path && place.id() == sought.id() =>
+                if own == load && place.path == lookup.path && place.id() == lookup.id() =>
             {
                 Some(expected)
             }
@@ -145,7 +145,7 @@ impl Condition {
         *load
     }
 
-    pub(super) fn add_to(&self, claims: &mut Claims) {
+    pub(super) fn add_to(&self, test_facts: &mut TestFacts) {
         let named = |id: &Literal| Some((id.text()?.to_owned(), id.span()));
         match self {
             Self::Equals { place, expected, .. }
@@ -155,7 +155,7 @@ impl Condition {
                 if place.is_object() {
                     (path.in_upgrade, path.key) = (false, "upgrade".into());
                 }
-                let pin = |(card, card_span)| Pin {
+                let assertion = |(card, card_span)| FieldAssertion {
                     card,
                     card_span,
                     path,
@@ -163,14 +163,14 @@ impl Condition {
                     is_resolved: place.is_resolved,
                 };
                 if !(place.is_object() && place.is_resolved) {
-                    claims.pins.extend(place.card.as_ref().and_then(named).map(pin));
+                    test_facts.assertions.extend(place.card.as_ref().and_then(named).map(assertion));
                 }
             }
-            Self::Exists { id, is_wanted: true, .. } => claims.needs.extend(named(id)),
+            Self::Exists { id, is_wanted: true, .. } => test_facts.required_ids.extend(named(id)),
             Self::Count { expected, .. } if matches!(expected.value, Constant::Integer(_)) => {
-                claims.counts.push(expected.clone())
+                test_facts.counts.push(expected.clone())
             }
-            Self::Ids { ids, arguments, is_set, .. } => claims.id_sets.push(IdSet {
+            Self::Ids { ids, arguments, is_set, .. } => test_facts.id_sets.push(IdSet {
                 ids: ids.iter().filter_map(named).collect(),
                 arguments: *arguments,
                 is_set: *is_set,

@@ -4,8 +4,8 @@ use tree_sitter::Node;
 
 use super::statements::{Flow, any_item};
 use super::value::{Form, Real};
-use super::{Machine, Value};
-use crate::java::claims::{Constant, ENUMS};
+use super::{Evaluator, Value};
+use crate::java::test_facts::{Constant, ENUMS};
 use crate::java::tree::{members, parts, simple_name};
 
 /// A call whose receiver and arguments are known as far as they can be.
@@ -16,7 +16,7 @@ pub struct Call<'t> {
     pub arguments: Vec<Value<'t>>,
 }
 
-impl<'t> Machine<'t> {
+impl<'t> Evaluator<'t> {
     /// Parameters without an argument are unknown.
     pub fn run(&mut self, method: Node<'t>, mut arguments: Vec<Value<'t>>) -> Value<'t> {
         let Some(body) = method.child_by_field_name("body") else { return Value::Unknown };
@@ -161,7 +161,7 @@ impl<'t> Machine<'t> {
             return self.run(only, call.arguments);
         }
         for overload in overloads {
-            self.in_doubt(|machine| machine.run(overload, call.arguments.clone()));
+            self.in_doubt(|evaluator| evaluator.run(overload, call.arguments.clone()));
         }
         self.unknown_call(&call)
     }
@@ -224,7 +224,7 @@ impl<'t> Machine<'t> {
         for argument in &call.arguments {
             if matches!(argument, Value::Lambda { .. } | Value::Method { .. }) {
                 let item = any_item(&call.receiver);
-                self.in_doubt(|machine| machine.apply(argument, vec![item], call.node));
+                self.in_doubt(|evaluator| evaluator.apply(argument, vec![item], call.node));
             } else if is_for_effect {
                 self.note_change(argument);
             }

@@ -6,8 +6,8 @@ use tree_sitter::Node;
 
 use super::calls::Call;
 use super::value::{Form, List, Real};
-use super::{Machine, Value};
-use crate::java::claims::Constant;
+use super::{Evaluator, Value};
+use crate::java::test_facts::Constant;
 use crate::syntax::Span;
 
 /// How a call passes on the items of a collection.
@@ -46,7 +46,7 @@ impl<'t> Call<'t> {
     }
 }
 
-impl<'t> Machine<'t> {
+impl<'t> Evaluator<'t> {
     pub(super) fn list(&mut self, list: List<'t>) -> Value<'t> {
         self.steps += list.items.len();
         self.lists.push(list);
@@ -54,12 +54,12 @@ impl<'t> Machine<'t> {
     }
 
     pub(super) fn list_of(&mut self, items: Vec<Value<'t>>, brackets: Node<'t>, is_set: bool) -> Value<'t> {
-        self.list(List { items, brackets: brackets.byte_range().into(), is_set, is_mutable: false, is_spoilt: false })
+        self.list(List { items, brackets: brackets.byte_range().into(), is_set, is_mutable: false, is_mutated: false })
     }
 
     pub(super) fn known_list(&self, value: &Value<'t>) -> Option<&List<'t>> {
         match value {
-            Value::List(index) => Some(&self.lists[*index]).filter(|list| !list.is_spoilt),
+            Value::List(index) => Some(&self.lists[*index]).filter(|list| !list.is_mutated),
             _ => None,
         }
     }
@@ -112,7 +112,7 @@ impl<'t> Machine<'t> {
                 _ => {}
             }
             let (is_set, is_mutable) = (class.ends_with("Set"), call.name == "asList");
-            return Some(self.list(List { items, brackets, is_set, is_mutable, is_spoilt: false }));
+            return Some(self.list(List { items, brackets, is_set, is_mutable, is_mutated: false }));
         }
         if let Some((source, copying)) = call.copies(self.source(call.node)) {
             let (items, old) = (self.items(source)?, self.known_list(source)?);
@@ -122,7 +122,7 @@ impl<'t> Machine<'t> {
             let is_same =
                 copying == Copying::InOrder || texts.windows(2).all(|pair| pair[0].is_some() && pair[0] != pair[1]);
             let is_set = old.is_set || copying != Copying::InOrder;
-            let copy = List { brackets: old.brackets, is_set, is_mutable: true, is_spoilt: !is_same, items };
+            let copy = List { brackets: old.brackets, is_set, is_mutable: true, is_mutated: !is_same, items };
             return Some(self.list(copy));
         }
         self.known_list(receiver)?;
@@ -137,8 +137,8 @@ impl<'t> Machine<'t> {
             ("forEach" | "allMatch" | "map", [function]) => {
                 let items = self.items(receiver)?;
                 // A stream is lazy, so what its functions assert may never run.
-                let each = |machine: &mut Self| {
-                    items.into_iter().map(|item| machine.apply(function, vec![item], call.node)).collect()
+                let each = |evaluator: &mut Self| {
+                    items.into_iter().map(|item| evaluator.apply(function, vec![item], call.node)).collect()
                 };
                 let results: Vec<Value<'t>> = if call.name == "forEach" { each(self) } else { self.in_doubt(each) };
                 match call.name {

@@ -4,9 +4,9 @@ use tree_sitter::Node;
 
 use super::statements::Flow;
 use super::value::{Form, List, Real};
-use super::{Machine, Value};
-use crate::java::claims::{Constant, ENUMS, Literal};
+use super::{Evaluator, Value};
 use crate::java::scan::unquote;
+use crate::java::test_facts::{Constant, ENUMS, Literal};
 use crate::java::tree::{children, parts, simple_name};
 use crate::syntax::Span;
 
@@ -14,9 +14,9 @@ use crate::syntax::Span;
 const MAX_TEXT_BYTES: usize = 8 << 10;
 const MAX_TRAIL: usize = 8;
 
-impl<'t> Machine<'t> {
+impl<'t> Evaluator<'t> {
     pub(super) fn value(&mut self, node: Node<'t>, scope: usize) -> Value<'t> {
-        self.step(Value::Unknown, |machine| machine.known_value(node, scope).unwrap_or(Value::Unknown))
+        self.step(Value::Unknown, |evaluator| evaluator.known_value(node, scope).unwrap_or(Value::Unknown))
     }
 
     pub(super) fn values(&mut self, list: Node<'t>, scope: usize) -> Vec<Value<'t>> {
@@ -51,7 +51,7 @@ impl<'t> Machine<'t> {
             "array_creation_expression" => self.value(field("value")?, scope),
             "array_initializer" => {
                 let items = self.values(node, scope);
-                self.list(List { items, brackets: span, is_set: false, is_mutable: true, is_spoilt: false })
+                self.list(List { items, brackets: span, is_set: false, is_mutable: true, is_mutated: false })
             }
             "method_invocation" => self.invocation(node, scope)?,
             "object_creation_expression" => self.creation(node, scope)?,
@@ -71,7 +71,9 @@ impl<'t> Machine<'t> {
             "ternary_expression" => match self.value(field("condition")?, scope).as_boolean() {
                 Some(holds) => self.value(field(if holds { "consequence" } else { "alternative" })?, scope),
                 None => {
-                    self.in_doubt(|machine| parts(node).skip(1).for_each(|branch| drop(machine.value(branch, scope))));
+                    self.in_doubt(|evaluator| {
+                        parts(node).skip(1).for_each(|branch| drop(evaluator.value(branch, scope)))
+                    });
                     return None;
                 }
             },
@@ -155,7 +157,7 @@ impl<'t> Machine<'t> {
             return Some(match left.as_boolean() {
                 Some(holds) if holds == (operator == "||") => left,
                 Some(_) => self.value(right, scope),
-                None => match (left, operator, self.in_doubt(|machine| machine.value(right, scope))) {
+                None => match (left, operator, self.in_doubt(|evaluator| evaluator.value(right, scope))) {
                     (Value::Test(first), "&&", Value::Test(second)) => Value::Test([first, second].concat()),
                     _ => return None,
                 },
@@ -168,7 +170,7 @@ impl<'t> Machine<'t> {
             "==" => self.equality(&left, &right),
             "!=" => self.equality(&left, &right).negated(),
             _ => {
-                let result = arithmetic(&self.pinned(left), operator, &self.pinned(right))?;
+                let result = arithmetic(&self.asserted_length(left), operator, &self.asserted_length(right))?;
                 // Text that is joined can be written over whole. A sum is rather a result.
                 let trail =
                     if matches!(result, Constant::Text(_)) { vec![node.byte_range().into()] } else { Vec::new() };

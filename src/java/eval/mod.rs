@@ -16,7 +16,7 @@ use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
-use super::claims::{Claims, Literal};
+use super::test_facts::{Literal, TestFacts};
 use super::tree::{has_modifier, members, parts};
 pub use value::Value;
 use value::{Condition, List};
@@ -25,7 +25,7 @@ use value::{Condition, List};
 const MAX_STEPS: usize = 1_000_000;
 const MAX_DEPTH: usize = 100;
 
-pub struct Machine<'t> {
+pub struct Evaluator<'t> {
     pub text: &'t str,
     scopes: Vec<Scope<'t>>,
     lists: Vec<List<'t>>,
@@ -69,7 +69,7 @@ struct Load {
     is_changed: bool,
 }
 
-impl<'t> Machine<'t> {
+impl<'t> Evaluator<'t> {
     pub fn new(text: &'t str, root: Node<'t>) -> Self {
         let (mut methods, mut classes): (HashMap<&str, Vec<Node<'_>>>, HashMap<&str, Node<'_>>) = Default::default();
         let mut declarations: Vec<Node<'_>> = parts(root).collect();
@@ -134,14 +134,14 @@ impl<'t> Machine<'t> {
         self.lists.iter().filter_map(|list| list.items.iter().map(Value::as_text).collect())
     }
 
-    pub fn into_claims(self) -> Claims {
-        let mut claims = Claims { is_partial: self.is_exhausted, ..Claims::default() };
+    pub fn into_test_facts(self) -> TestFacts {
+        let mut test_facts = TestFacts { is_partial: self.is_exhausted, ..TestFacts::default() };
         // Another test may change shared cards before this one runs.
         let holds = |condition: &&Condition| !self.loads[condition.load()].is_shared || self.is_untouched(condition);
-        self.asserted.iter().filter(holds).for_each(|condition| condition.add_to(&mut claims));
-        claims.needs.sort_by_key(|&(_, span)| span);
-        claims.needs.dedup();
-        claims
+        self.asserted.iter().filter(holds).for_each(|condition| condition.add_to(&mut test_facts));
+        test_facts.required_ids.sort_by_key(|&(_, span)| span);
+        test_facts.required_ids.dedup();
+        test_facts
     }
 
     fn set_fields(&mut self, class: Node<'t>, of_class: bool) {

@@ -4,8 +4,8 @@ use super::calls::Call;
 use super::collections::{Copying, all_of};
 use super::statements::any_item;
 use super::value::{CardPart, Condition, Form, Real};
-use super::{Load, Machine, Value};
-use crate::java::claims::{Constant, Literal};
+use super::{Evaluator, Load, Value};
+use crate::java::test_facts::{Constant, Literal};
 
 const KEYS: [&str; 14] = [
     "id",
@@ -24,7 +24,7 @@ const KEYS: [&str; 14] = [
     "cardId",
 ];
 
-impl<'t> Machine<'t> {
+impl<'t> Evaluator<'t> {
     pub(super) fn real_cards_call(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
         match (&call.receiver, call.name, &call.arguments[..]) {
             (Value::Outside("CardConfigLoader" | "this"), "loadCards", []) => {
@@ -61,7 +61,7 @@ impl<'t> Machine<'t> {
         if let Some((Value::Real(real), copying)) = call.copies(self.source(call.node)) {
             let keeps_all = match &real.form {
                 Form::Each(place) => copying != Copying::AsSet || place.is_card() || place.is_id(),
-                Form::Sought(_) => true,
+                Form::Lookup(_) => true,
                 _ => copying == Copying::InOrder,
             };
             return keeps_all.then(|| Value::Real(real.clone()));
@@ -70,7 +70,7 @@ impl<'t> Machine<'t> {
         match form {
             Form::Each(place) => self.call_on_each(*load, place, call),
             Form::Library => call_on_library(*load, call),
-            Form::Sought(id) => self.call_on_sought(*load, id, call),
+            Form::Lookup(id) => self.call_on_lookup(*load, id, call),
             Form::One(place) => self.call_on_place(*load, place, call),
             Form::Count | Form::EachEffect(_) => None,
         }
@@ -81,13 +81,13 @@ impl<'t> Machine<'t> {
         match value {
             Value::List(index) => {
                 let list = &mut self.lists[*index];
-                list.is_spoilt |= list.is_mutable;
+                list.is_mutated |= list.is_mutable;
                 let cards: Vec<Value<'t>> =
                     list.items.iter().filter(|item| matches!(item, Value::Real(_))).cloned().collect();
                 cards.iter().for_each(|card| self.note_change(card));
             }
             Value::Real(Real { form: Form::One(place), .. }) if !place.is_object() && !place.is_effects() => {}
-            Value::Real(Real { load, form: Form::One(CardPart { card: Some(id), .. }) | Form::Sought(id) }) => {
+            Value::Real(Real { load, form: Form::One(CardPart { card: Some(id), .. }) | Form::Lookup(id) }) => {
                 self.loads[*load].changed_cards.extend(id.text().map(String::from));
             }
             Value::Real(Real { form: Form::Count, .. }) => {}
@@ -112,7 +112,7 @@ impl<'t> Machine<'t> {
     fn call_on_each(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Value<'t>> {
         let source = self.source(call.node);
         let mut of_any = |function: &Value<'t>| {
-            self.in_doubt(|machine| machine.apply(function, vec![any_item(&call.receiver)], call.node))
+            self.in_doubt(|evaluator| evaluator.apply(function, vec![any_item(&call.receiver)], call.node))
         };
         Some(match (call.name, &call.arguments[..]) {
             ("size" | "count", []) => Value::real(load, Form::Count),
@@ -122,8 +122,8 @@ impl<'t> Machine<'t> {
                 }
                 _ => Value::Unknown,
             },
-            ("filter" | "anyMatch" | "noneMatch", [function]) => match (call.name, sought_id(&of_any(function))) {
-                ("filter", Some(id)) if place.is_card() => Value::real(load, Form::Sought(id)),
+            ("filter" | "anyMatch" | "noneMatch", [function]) => match (call.name, id_looked_up(&of_any(function))) {
+                ("filter", Some(id)) if place.is_card() => Value::real(load, Form::Lookup(id)),
                 ("anyMatch" | "noneMatch", Some(id)) => exists(load, id, call.name == "anyMatch"),
                 _ => Value::Unknown,
             },
@@ -142,7 +142,7 @@ impl<'t> Machine<'t> {
         })
     }
 
-    fn call_on_sought(&mut self, load: usize, id: &Literal, call: &Call<'t>) -> Option<Value<'t>> {
+    fn call_on_lookup(&mut self, load: usize, id: &Literal, call: &Call<'t>) -> Option<Value<'t>> {
         let card = Value::real(load, Form::One(CardPart::of_card(id.clone())));
         Some(match (call.name, &call.arguments[..]) {
             ("findFirst" | "findAny", []) => call.receiver.clone(),
@@ -163,7 +163,9 @@ impl<'t> Machine<'t> {
             ("get", [index]) if place.is_effects() => self.element(&call.receiver, index),
             ("getFirst", []) if place.is_effects() => one(place.effect(0)),
             ("map" | "mapToInt", [function]) if place.is_effects() => {
-                match self.in_doubt(|machine| machine.apply(function, vec![one(place.effect(usize::MAX))], call.node)) {
+                match self
+                    .in_doubt(|evaluator| evaluator.apply(function, vec![one(place.effect(usize::MAX))], call.node))
+                {
                     Value::Real(Real { form: Form::One(field), .. }) if field.path.effect == Some(usize::MAX) => {
                         Value::real(load, Form::EachEffect(field))
                     }
@@ -189,7 +191,7 @@ fn call_on_library<'t>(load: usize, call: &Call<'t>) -> Option<Value<'t>> {
         ("getAllCards" | "values", []) => Form::Each(CardPart::default()),
         ("keySet", []) => Form::Each(CardPart::default().member("id")?),
         ("size", []) => Form::Count,
-        ("getCard", [id]) => Form::Sought(id.as_text()?.clone()),
+        ("getCard", [id]) => Form::Lookup(id.as_text()?.clone()),
         ("get", [id]) => Form::One(CardPart::of_card(id.as_text()?.clone())),
         ("containsKey", [id]) => return Some(exists(load, id.as_text()?.clone(), true)),
         _ => return None,
@@ -202,7 +204,7 @@ fn exists<'t>(load: usize, id: Literal, is_wanted: bool) -> Value<'t> {
 }
 
 /// The id in a test like `card -> "strike".equals(card.id)`.
-fn sought_id(test: &Value<'_>) -> Option<Literal> {
+fn id_looked_up(test: &Value<'_>) -> Option<Literal> {
     let Value::Test(conditions) = test else { return None };
     match &conditions[..] {
         [Condition::Equals { place, expected, .. }]

@@ -3,8 +3,8 @@
 use tree_sitter::Node;
 
 use super::value::{Form, Real};
-use super::{Machine, Value};
-use crate::java::claims::Constant;
+use super::{Evaluator, Value};
+use crate::java::test_facts::Constant;
 use crate::java::tree::{descendants, parts};
 
 pub enum Flow<'t> {
@@ -17,9 +17,9 @@ pub enum Flow<'t> {
     Unsure,
 }
 
-impl<'t> Machine<'t> {
+impl<'t> Evaluator<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>, scope: usize) -> Flow<'t> {
-        self.step(Flow::Unsure, |machine| machine.known_statement(node, scope).unwrap_or(Flow::Unsure))
+        self.step(Flow::Unsure, |evaluator| evaluator.known_statement(node, scope).unwrap_or(Flow::Unsure))
     }
 
     pub(super) fn declare(&mut self, declaration: Node<'t>, scope: usize) {
@@ -36,7 +36,7 @@ impl<'t> Machine<'t> {
         Some(match node.kind() {
             "block" | "constructor_body" => {
                 let inner = self.scope(scope);
-                self.in_turn(parts(node).collect(), |machine, statement| machine.statement(statement, inner))
+                self.in_turn(parts(node).collect(), |evaluator, statement| evaluator.statement(statement, inner))
             }
             "local_variable_declaration" => {
                 self.declare(node, scope);
@@ -74,7 +74,7 @@ impl<'t> Machine<'t> {
                 let blocks = blocks.into_iter().filter(|block| block.kind() == "block");
                 match parts(node).any(|part| part.kind() == "catch_clause") {
                     true => self.perhaps(blocks, inner),
-                    false => self.in_turn(blocks.collect(), |machine, block| machine.statement(block, inner)),
+                    false => self.in_turn(blocks.collect(), |evaluator, block| evaluator.statement(block, inner)),
                 }
             }
             // A test that throws has failed, so what follows holds for every one that passes.
@@ -97,7 +97,7 @@ impl<'t> Machine<'t> {
             match run(self, step) {
                 Flow::Next => {}
                 Flow::Unsure => {
-                    self.in_doubt(|machine| steps.for_each(|step| drop(run(machine, step))));
+                    self.in_doubt(|evaluator| steps.for_each(|step| drop(run(evaluator, step))));
                     return Flow::Unsure;
                 }
                 left => return left,
@@ -110,7 +110,7 @@ impl<'t> Machine<'t> {
     fn perhaps(&mut self, statements: impl IntoIterator<Item = Node<'t>>, scope: usize) -> Flow<'t> {
         let mut flow = Flow::Next;
         for statement in statements {
-            if !matches!(self.in_doubt(|machine| machine.statement(statement, scope)), Flow::Next) {
+            if !matches!(self.in_doubt(|evaluator| evaluator.statement(statement, scope)), Flow::Next) {
                 flow = Flow::Unsure;
             }
         }
@@ -121,17 +121,17 @@ impl<'t> Machine<'t> {
         let field = |name: &str| node.child_by_field_name(name);
         let (name, body) = (self.source(field("name")?), field("body")?);
         let collection = self.value(field("value")?, scope);
-        let round = |machine: &mut Self, item: Value<'t>| {
-            let inner = machine.scope(scope);
-            machine.scopes[inner].names.push((name, item));
-            match machine.statement(body, inner) {
+        let round = |evaluator: &mut Self, item: Value<'t>| {
+            let inner = evaluator.scope(scope);
+            evaluator.scopes[inner].names.push((name, item));
+            match evaluator.statement(body, inner) {
                 Flow::Continue => Flow::Next,
                 flow => flow,
             }
         };
         let flow = match self.items(&collection) {
             Some(items) => self.in_turn(items, round),
-            None => match self.in_doubt(|machine| round(machine, any_item(&collection))) {
+            None => match self.in_doubt(|evaluator| round(evaluator, any_item(&collection))) {
                 Flow::Return(_) => Flow::Unsure,
                 flow => flow,
             },
@@ -159,7 +159,7 @@ impl<'t> Machine<'t> {
             }
             if matches!(flow, Flow::Unsure) {
                 // The counter is unknown in the rounds that remain.
-                self.in_doubt(|machine| updates.iter().for_each(|&update| drop(machine.value(update, scope))));
+                self.in_doubt(|evaluator| updates.iter().for_each(|&update| drop(evaluator.value(update, scope))));
                 self.perhaps([body], scope);
             } else {
                 updates.iter().for_each(|&update| drop(self.value(update, scope)));
@@ -196,10 +196,10 @@ impl<'t> Machine<'t> {
         let gives_value = |statement: Node<'_>| {
             yields && statement.kind() == "expression_statement" && arms[first].kind() == "switch_rule"
         };
-        let flow = self.in_turn(taken.iter().flat_map(statements).collect(), |machine, statement| {
+        let flow = self.in_turn(taken.iter().flat_map(statements).collect(), |evaluator, statement| {
             match parts(statement).next() {
-                Some(value) if gives_value(statement) => Flow::Return(machine.value(value, scope)),
-                _ => machine.statement(statement, scope),
+                Some(value) if gives_value(statement) => Flow::Return(evaluator.value(value, scope)),
+                _ => evaluator.statement(statement, scope),
             }
         });
         Some(if matches!(flow, Flow::Break) { Flow::Next } else { flow })

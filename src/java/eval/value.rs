@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::java::claims::{Constant, FieldPath, Literal};
+use crate::java::test_facts::{Constant, FieldPath, Literal};
 use crate::syntax::Span;
 
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ pub enum Form {
     /// How many cards there are.
     Count,
     /// The card with this id if there is one, as an `Optional` or a stream.
-    Sought(Literal),
+    Lookup(Literal),
     /// One field of each effect of the version that this place is in.
     EachEffect(CardPart),
     One(CardPart),
@@ -83,7 +83,7 @@ pub struct List<'t> {
     pub is_set: bool,
     pub is_mutable: bool,
     /// Something has changed it, so `items` no longer holds.
-    pub is_spoilt: bool,
+    pub is_mutated: bool,
 }
 
 impl Value<'_> {

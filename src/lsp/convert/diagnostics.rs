@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use tower_lsp::lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url};
 
 use crate::config::ConfigError;
-use crate::document::{Findings, Foreign, Placed};
+use crate::document::{FileFindings, Findings, LocatedFinding};
 use crate::lsp::view::{Editor, FileView, View};
 use crate::rules::{Fixes, OVERFLOW_CODE, Related, Severity};
 
@@ -17,17 +17,17 @@ pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
 
 fn of_file(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
     let overflow = findings.overflow().map(|message| plain(OVERFLOW_CODE, Severity::Info, message));
-    findings.shown.iter().map(|placed| diagnostic(file, placed)).chain(overflow).collect()
+    findings.shown.iter().map(|located| diagnostic(file, located)).chain(overflow).collect()
 }
 
 /// The diagnostics of the files around the open cards, for those that have any.
-pub fn foreign_diagnostics<'e>(
+pub fn diagnostics_in_other_files<'e>(
     editor: &Editor,
-    reports: &[Foreign],
+    reports: &[FileFindings],
     errors: impl Iterator<Item = &'e ConfigError>,
 ) -> BTreeMap<Url, Vec<Diagnostic>> {
     let mut by_file = BTreeMap::new();
-    for Foreign { file, findings } in reports.iter().filter(|foreign| !foreign.findings.is_empty()) {
+    for FileFindings { file, findings } in reports.iter().filter(|other_file| !other_file.findings.is_empty()) {
         editor.with_source(file, |file| {
             by_file.insert(file.uri.clone(), of_file(file, &Findings::of(findings.clone())));
         });
@@ -44,8 +44,8 @@ pub fn foreign_diagnostics<'e>(
     by_file
 }
 
-pub fn diagnostic(file: FileView<'_>, placed: &Placed) -> Diagnostic {
-    let finding = &placed.finding;
+pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
+    let finding = &located.finding;
     let locate = |related: Related| {
         let location = match &related.file {
             Some(other) => file.editor.with_source(other, |other| other.location(related.span))?,
@@ -55,8 +55,8 @@ pub fn diagnostic(file: FileView<'_>, placed: &Placed) -> Diagnostic {
     };
     let has_related = file.editor.support.related_information && !finding.related.is_empty();
     Diagnostic {
-        range: file.positions.range(placed.span()),
-        related_information: has_related.then(|| placed.related().filter_map(locate).collect()),
+        range: file.positions.range(located.span()),
+        related_information: has_related.then(|| located.related().filter_map(locate).collect()),
         ..plain(finding.rule.code, finding.severity, finding.message.clone())
     }
 }

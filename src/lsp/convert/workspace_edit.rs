@@ -6,7 +6,7 @@ use tower_lsp::lsp_types::Url;
 
 use super::edits::{snippet_text, text_edit};
 use super::positions::Positions;
-use crate::edit::{Change, Errand, FileEdit};
+use crate::edit::{Change, EditIntent, FileEdit};
 use crate::lsp::companions::{Fingerprint, Receipt};
 use crate::lsp::view::{FileView, View};
 use crate::syntax::Edit;
@@ -44,7 +44,7 @@ impl WorkspaceEdit {
         }
 
         let Some(facts) = cards.map(|cards| cards.document.facts()) else { return whole };
-        for other in change.elsewhere(facts) {
+        for other in change.edits_in_other_files(facts) {
             if !other.doubts.is_empty() && !support.confirms_edits {
                 whole.left_in_doubt.extend(other.file.iter().map(|source| source.name()));
             }
@@ -63,8 +63,8 @@ impl WorkspaceEdit {
                 }
             }
         }
-        for errand in &change.errands {
-            if let Errand::Move { from, to } = errand
+        for intent in &change.intents {
+            if let EditIntent::Move { from, to } = intent
                 && let (Ok(from), Ok(to)) = (Url::from_file_path(from), Url::from_file_path(to))
             {
                 whole.document_changes.push(json!({ "kind": "rename", "oldUri": from, "newUri": to }));

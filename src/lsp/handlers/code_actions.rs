@@ -5,8 +5,8 @@ use tower_lsp::lsp_types::CodeActionParams;
 
 use super::commands::{applied_command, errands_command};
 use super::merge::merge_action;
-use crate::document::{Document, Placed};
-use crate::edit::Errand;
+use crate::document::{Document, LocatedFinding};
+use crate::edit::EditIntent;
 use crate::ide::{self, Action, ActionKind, Demand};
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::convert::uri::DocumentKey;
@@ -49,12 +49,13 @@ fn in_other_file(state: &State, params: &CodeActionParams) -> Option<Vec<Value>>
     if state.documents().any(|document| document.facts().unseen.contains(path)) {
         return None;
     }
-    let foreign = state.foreign_findings(Fixes::Include).into_iter().find(|foreign| foreign.file.path == path)?;
-    state.editor.with_source(&foreign.file, |file| {
+    let other_file =
+        state.findings_in_other_files(Fixes::Include).into_iter().find(|other_file| other_file.file.path == path)?;
+    state.editor.with_source(&other_file.file, |file| {
         let span = file.positions.span(params.range);
-        let here = || foreign.findings.iter().filter(|placed| placed.span().meets(span));
+        let here = || other_file.findings.iter().filter(|located| located.span().meets(span));
         let merge = here().find(is_conflict).and_then(|conflict| {
-            let has_file = |cards: &View<'_>| cards.document.facts().list_files().any(|list| *list == foreign.file);
+            let has_file = |cards: &View<'_>| cards.document.facts().list_files().any(|list| *list == other_file.file);
             let cards = state.views().find(has_file)?;
             code_action(file, Some(cards), &merge_action(cards, conflict), None)
         });
@@ -75,8 +76,8 @@ fn demand(params: &CodeActionParams, kind: ActionKind) -> Demand {
     }
 }
 
-fn is_conflict(placed: &&Placed) -> bool {
-    placed.finding.rule == &MERGE_CONFLICT
+fn is_conflict(located: &&LocatedFinding) -> bool {
+    located.finding.rule == &MERGE_CONFLICT
 }
 
 /// LSP4IJ shows a quick fix only on a diagnostic, so the card's own actions come as refactorings too.
@@ -119,8 +120,8 @@ fn code_action(
     if let Some(finding) = &action.finding {
         json["diagnostics"] = json!([diagnostic(file, finding)]);
     }
-    if let [Errand::Placeholder(_)] = fix.change.errands[..] {
-        json["command"] = json!(errands_command(file.uri, &fix.change.errands));
+    if let [EditIntent::Placeholder(_)] = fix.change.intents[..] {
+        json["command"] = json!(errands_command(file.uri, &fix.change.intents));
         return Some(json);
     }
     let edited = cards.map_or(file, |cards| cards.file);

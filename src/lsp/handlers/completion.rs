@@ -51,7 +51,7 @@ fn item(file: FileView<'_>, cards: Option<View<'_>>, rank: usize, completion: Co
         text_edit: Some(edit.into()),
         additional_text_edits: (!others.is_empty())
             .then(|| others.iter().map(|edit| text_edit(file.positions, edit)).collect()),
-        command: errands_command(file.uri, &completion.change.errands),
+        command: errands_command(file.uri, &completion.change.intents),
         ..CompletionItem::default()
     })
 }

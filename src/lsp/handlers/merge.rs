@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::document::Placed;
+use crate::document::LocatedFinding;
 use crate::edit::Change;
 use crate::git::MergePlan;
 use crate::ide::Action;
@@ -15,7 +15,7 @@ const ID: &str = "merge";
 const TITLE: &str = "Merge the cards, the pool and the lists by id";
 
 /// `conflict` may be in any of the files that are merged.
-pub fn merge_action(cards: View<'_>, conflict: &Placed) -> Action {
+pub fn merge_action(cards: View<'_>, conflict: &LocatedFinding) -> Action {
     let (fix, disabled) = match merge(cards) {
         Ok(fix) => (fix, None),
         Err(error) => (Fix::new(ID, TITLE, []), Some(printable(&format!("{error:#}")).into())),
@@ -34,7 +34,7 @@ fn merge(cards: View<'_>) -> Result<Fix> {
         clashes => format!("{TITLE}, and mark what still clashes ({clashes})"),
     };
     let edits = plan.cards.map(|merged| edits_between(&text, &merged)).unwrap_or_default();
-    let change = Change { edits, errands: plan.errands };
+    let change = Change { edits, intents: plan.intents };
     // Other fixes go ahead without a file that is out of reach. Half a merge would pass for a whole one.
     if let Some(obstacle) = WorkspaceEdit::of(cards.file, Some(cards), &change).obstacle {
         bail!(obstacle);

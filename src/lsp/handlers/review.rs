@@ -17,7 +17,7 @@ pub struct ReviewParams {
 }
 
 #[derive(Serialize)]
-pub struct PlacedCatalogue {
+pub struct CatalogueWithPositions {
     #[serde(flatten)]
     catalogue: Catalogue,
     /// Where each card is in the file.
@@ -36,7 +36,7 @@ pub fn changes(view: View<'_>, params: &ReviewParams) -> Result<String> {
         .to_markdown())
 }
 
-pub fn catalogue(view: View<'_>, params: &ReviewParams) -> Result<PlacedCatalogue> {
+pub fn catalogue(view: View<'_>, params: &ReviewParams) -> Result<CatalogueWithPositions> {
     let document = view.document;
     let mut catalogue = Catalogue::of(document, listed_cards(document));
     catalogue.mark_findings(document);
@@ -49,10 +49,10 @@ pub fn catalogue(view: View<'_>, params: &ReviewParams) -> Result<PlacedCatalogu
     catalogue.pictures = catalogue.picture_files(document).into_iter().filter_map(address).collect();
     let positions = catalogue.cards.iter().map(|marked| {
         let start = document.start_of(marked.card.piece);
-        let id = document.visit(marked.card.piece, |subject| subject.card.as_ref()?.id.span());
+        let id = document.visit(marked.card.piece, |context| context.card.as_ref()?.id.span());
         view.positions().position(start + id.map_or(0, |id| id.start))
     });
-    Ok(PlacedCatalogue { positions: positions.collect(), catalogue })
+    Ok(CatalogueWithPositions { positions: positions.collect(), catalogue })
 }
 
 fn at_merge_base(view: View<'_>, params: &ReviewParams) -> Result<Committed> {

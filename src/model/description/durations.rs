@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::phrases::{self, Meaning};
 use super::reading::Number;
-use super::{Reading, Stats, Tie};
+use super::{NumberMatch, Reading, Stats};
 use crate::model::{DurationRule, Quantity};
 
 /// An effect that may last, and the word that names it.
@@ -15,35 +15,38 @@ struct LastingEffect {
 }
 
 impl Reading {
-    pub(super) fn tie_durations(&mut self, effects: &[Stats<'_>]) {
-        let mut claims: Vec<Tie> = Vec::new();
+    pub(super) fn match_durations(&mut self, effects: &[Stats<'_>]) {
+        let mut candidates: Vec<NumberMatch> = Vec::new();
         for number in &self.numbers {
             if let Meaning::Turns { certain } = number.meaning {
-                let mut subjects = self.subjects_of(number, effects, &claims);
+                let mut subjects = self.subjects_of(number, effects, &candidates);
                 if subjects.iter().any(|subject| effects[subject.effect].duration > 0) {
                     subjects.retain(|subject| effects[subject.effect].duration > 0);
                 }
-                claims.extend(
+                candidates.extend(
                     subjects
                         .iter()
-                        .map(|subject| number.tie(subject.effect, Quantity::Duration, subject.word, certain)),
+                        .map(|subject| number.match_to(subject.effect, Quantity::Duration, subject.word, certain)),
                 );
             }
         }
         for (effect, stats) in effects.iter().enumerate() {
-            let own = || claims.iter().filter(|tie| tie.effect == effect);
-            let agreeing = || own().filter(|tie| tie.written == stats.duration);
-            let certain = || agreeing().filter(|tie| tie.is_certain);
+            let own = || candidates.iter().filter(|matched| matched.effect == effect);
+            let agreeing = || own().filter(|matched| matched.written == stats.duration);
+            let certain = || agreeing().filter(|matched| matched.is_certain);
             // Of two that say the same, either may be about something else.
-            let best = certain()
-                .next()
-                .map(|tie| Tie { is_certain: certain().all(|other| other.span == tie.span), ..tie.clone() });
-            self.ties.extend(best.or_else(|| own().rfind(|tie| tie.is_certain).or_else(|| agreeing().next()).cloned()));
+            let best = certain().next().map(|matched| NumberMatch {
+                is_certain: certain().all(|other| other.span == matched.span),
+                ..matched.clone()
+            });
+            self.matches.extend(
+                best.or_else(|| own().rfind(|matched| matched.is_certain).or_else(|| agreeing().next()).cloned()),
+            );
         }
     }
 
     /// The effects that "N turns" is said of.
-    fn subjects_of(&self, number: &Number, effects: &[Stats<'_>], claims: &[Tie]) -> Vec<LastingEffect> {
+    fn subjects_of(&self, number: &Number, effects: &[Stats<'_>], candidates: &[NumberMatch]) -> Vec<LastingEffect> {
         let sentence = &self.sentences[number.sentence];
         let turns = || {
             let is_turns =
@@ -52,7 +55,7 @@ impl Reading {
         };
         let from = turns().rfind(|&word| word < number.word).unwrap_or(0);
         let to = turns().find(|&word| word > number.word).unwrap_or(sentence.words.len());
-        let subjects = |sentence: usize, words: Range<usize>| self.subjects(sentence, words, effects, claims);
+        let subjects = |sentence: usize, words: Range<usize>| self.subjects(sentence, words, effects, candidates);
         if sentence.word(number.word + 2) == "of" {
             return subjects(number.sentence, number.word..number.word + 4);
         }
@@ -91,19 +94,22 @@ impl Reading {
         sentence: usize,
         words: Range<usize>,
         effects: &[Stats<'_>],
-        claims: &[Tie],
+        candidates: &[NumberMatch],
     ) -> Vec<LastingEffect> {
         let mut subjects = Vec::new();
-        let here = || self.ties.iter().filter(|tie| tie.sentence == sentence && words.contains(&tie.word));
+        let here =
+            || self.matches.iter().filter(|matched| matched.sentence == sentence && words.contains(&matched.word));
         for mention in self.mentions[sentence].iter().filter(|mention| words.contains(&mention.index)) {
-            let tied = here().filter(|tie| tie.mention == mention.index || mention.effects.contains(&tie.effect));
-            let mut named: Vec<usize> = tied.map(|tie| tie.effect).collect();
+            let matched_numbers =
+                here().filter(|matched| matched.mention == mention.index || mention.effects.contains(&matched.effect));
+            let mut named: Vec<usize> = matched_numbers.map(|matched| matched.effect).collect();
             // "to a Vulnerable enemy" describes the target; it applies nothing.
             let is_adjective =
                 matches!(self.sentences[sentence].word(mention.index + 1), "enemy" | "enemies" | "foe" | "foes");
             if named.is_empty() && !is_adjective {
-                let is_waiting =
-                    |effect: &usize| effects[*effect].duration > 0 && claims.iter().all(|tie| tie.effect != *effect);
+                let is_waiting = |effect: &usize| {
+                    effects[*effect].duration > 0 && candidates.iter().all(|matched| matched.effect != *effect)
+                };
                 named.extend(
                     mention.effects.iter().copied().filter(is_waiting).take(self.repeats(sentence, effects.len())),
                 );

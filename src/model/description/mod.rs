@@ -3,22 +3,22 @@
 //! The description check, its fixes and the scaffold all use this one reading. A number that
 //! cannot be tied with confidence is flavour.
 
-mod account;
+mod coverage;
 mod durations;
 mod phrases;
 mod reading;
-mod retell;
 mod rewrite;
 mod sentences;
 mod statements;
+mod sync;
 mod values;
 mod words;
 
-pub use account::Account;
-pub use reading::{Reading, Tie};
-pub use retell::{Extent, Retelling};
+pub use coverage::EffectCoverage;
+pub use reading::{NumberMatch, Reading};
 pub use rewrite::{Rewrite, Rewritten, duration_removal, number_edit, unspoken_value_edit};
 pub use sentences::describe;
+pub use sync::{Extent, SentenceSync};
 pub use words::normalize_phrase;
 
 use super::{Effect, EffectKind, Quantity, Version};

@@ -62,7 +62,7 @@ pub struct Mention {
 
 /// How plainly a number is given as an effect's value, from the plainest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Footing {
+pub enum PhraseKind {
     /// "Deal 6 damage."
     Order,
     /// With a subject or a condition: "The blade deals 6 damage."
@@ -77,7 +77,7 @@ pub enum Meaning {
     /// The value of an effect that one of these mentions names.
     Amount {
         mentions: Vec<Mention>,
-        footing: Footing,
+        phrase_kind: PhraseKind,
     },
     Turns {
         certain: bool,
@@ -187,12 +187,12 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
         || (0..index)
             .rfind(|&word| is_verb(sentence.word(word)))
             .is_some_and(|verb| TALES.contains(&sentence.before(verb, 1)));
-    let footing = if !certain || (is_loose && !has_verb && !is_per_turn(sentence, index)) || is_tale {
-        Footing::Doubtful
+    let phrase_kind = if !certain || (is_loose && !has_verb && !is_per_turn(sentence, index)) || is_tale {
+        PhraseKind::Doubtful
     } else {
-        footing(sentence, index)
+        phrase_kind(sentence, index)
     };
-    Meaning::Amount { mentions, footing }
+    Meaning::Amount { mentions, phrase_kind }
 }
 
 /// Whether the number is in a phrase like "3 damage each turn".
@@ -302,7 +302,7 @@ pub fn is_instruction(sentence: &Sentence, mention: &Mention) -> bool {
     is_imperative || (0..mention.index).any(|index| is_verb(sentence.word(index)) && starts_clause(sentence, index))
 }
 
-fn footing(sentence: &Sentence, number: usize) -> Footing {
+fn phrase_kind(sentence: &Sentence, number: usize) -> PhraseKind {
     let start = (0..=number).rfind(|&index| starts_clause(sentence, index)).unwrap_or_default();
     let verb = (start..number).rfind(|&index| is_verb(sentence.word(index)));
     let has_subject = match verb {
@@ -320,11 +320,11 @@ fn footing(sentence: &Sentence, number: usize) -> Footing {
         .map(|index| sentence.word(index))
         .any(|word| CONDITIONS.contains(&word) || EXCEPTIONS.contains(&word));
     if (is_per_thing && !is_per_turn(sentence, number)) || (has_plus && is_conditional) {
-        Footing::Bonus
+        PhraseKind::Bonus
     } else if has_subject || is_label || is_conditional {
-        Footing::Statement
+        PhraseKind::Statement
     } else {
-        Footing::Order
+        PhraseKind::Order
     }
 }
 

@@ -13,7 +13,7 @@ const MAX_EFFECTS: usize = 32;
 
 /// A description, read against a list of effects.
 pub struct Reading {
-    pub ties: Vec<Tie>,
+    pub matches: Vec<NumberMatch>,
     pub(super) sentences: Vec<Sentence>,
     /// For each sentence.
     pub(super) mentions: Vec<Vec<Mention>>,
@@ -23,7 +23,7 @@ pub struct Reading {
 /// A number in the text that states one number of one effect. Several ties may share a number,
 /// as in "Vulnerable and 2 Poison for 2 turns".
 #[derive(Clone, Debug)]
-pub struct Tie {
+pub struct NumberMatch {
     pub effect: usize,
     pub quantity: Quantity,
     pub written: i32,
@@ -59,20 +59,20 @@ impl Reading {
                 Some(Number { sentence: index, word, span: token.span, written, meaning })
             }));
         }
-        let mut reading = Self { ties: Vec::new(), sentences, mentions, numbers };
-        reading.tie_values(effects);
-        reading.tie_durations(effects);
-        reading.ties.sort_by_key(|tie| (tie.span, tie.effect));
+        let mut reading = Self { matches: Vec::new(), sentences, mentions, numbers };
+        reading.match_values(effects);
+        reading.match_durations(effects);
+        reading.matches.sort_by_key(|matched| (matched.span, matched.effect));
         reading
     }
 
-    pub fn ties_to(&self, effect: usize, quantity: Quantity) -> impl Iterator<Item = &Tie> {
-        self.ties.iter().filter(move |tie| tie.effect == effect && tie.quantity == quantity)
+    pub fn matches_of(&self, effect: usize, quantity: Quantity) -> impl Iterator<Item = &NumberMatch> {
+        self.matches.iter().filter(move |matched| matched.effect == effect && matched.quantity == quantity)
     }
 
     /// The ties that share the number at `span`.
-    pub fn ties_at(&self, span: Span) -> impl Iterator<Item = &Tie> {
-        self.ties.iter().filter(move |tie| tie.span == span)
+    pub fn matches_at(&self, span: Span) -> impl Iterator<Item = &NumberMatch> {
+        self.matches.iter().filter(move |matched| matched.span == span)
     }
 
     /// Each number that is surely the card's cost, and what it says.
@@ -81,8 +81,8 @@ impl Reading {
         costs.map(|number| (number.span, number.written))
     }
 
-    pub(super) fn untied_numbers(&self) -> impl Iterator<Item = &Number> {
-        self.numbers.iter().filter(|number| self.ties_at(number.span).next().is_none())
+    pub(super) fn unmatched_numbers(&self) -> impl Iterator<Item = &Number> {
+        self.numbers.iter().filter(|number| self.matches_at(number.span).next().is_none())
     }
 
     /// Whether the text has one of the effect's own words anywhere.
@@ -92,9 +92,9 @@ impl Reading {
 }
 
 impl Number {
-    pub(super) fn tie(&self, effect: usize, quantity: Quantity, mention: usize, is_certain: bool) -> Tie {
+    pub(super) fn match_to(&self, effect: usize, quantity: Quantity, mention: usize, is_certain: bool) -> NumberMatch {
         let Self { written, span, sentence, word, .. } = *self;
-        Tie { effect, quantity, written, span, is_certain, sentence, word, mention }
+        NumberMatch { effect, quantity, written, span, is_certain, sentence, word, mention }
     }
 
     /// Whether it is an amount of something that could be this effect.
@@ -103,7 +103,7 @@ impl Number {
     }
 }
 
-impl Tie {
+impl NumberMatch {
     /// Whether it gives a value that card text must not.
     pub fn is_unspoken(&self, effects: &[Stats<'_>]) -> bool {
         self.quantity == Quantity::Value && effects[self.effect].kind.value == ValueRole::Unspoken

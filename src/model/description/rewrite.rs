@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::phrases::{self, Meaning};
 use super::sentences::{add_sentence, cost_sentence, effect_sentence, turns};
-use super::{Reading, Stats, Tie};
+use super::{NumberMatch, Reading, Stats};
 use crate::model::{Quantity, ValueRole, is_blank};
 use crate::syntax::{Edit, Snippet, Span, TabStop, apply_edits};
 
@@ -28,13 +28,13 @@ pub struct Rewritten {
 }
 
 /// Puts `number` in the place of a tied one, and makes "turn" or "turns" agree with it.
-pub fn number_edit(text: &str, reading: &Reading, tie: &Tie, number: i32, stop: Option<TabStop>) -> Edit {
-    let mut edit = Edit::replace(tie.span, "");
+pub fn number_edit(text: &str, reading: &Reading, matched: &NumberMatch, number: i32, stop: Option<TabStop>) -> Edit {
+    let mut edit = Edit::replace(matched.span, "");
     edit.new.push_part(stop, &number.to_string());
-    let sentence = &reading.sentences[tie.sentence];
-    if phrases::turns_word(sentence, tie.word) == Some(tie.word + 1) {
-        let unit = sentence.words[tie.word + 1].span;
-        let written = &text[tie.span.end..unit.end];
+    let sentence = &reading.sentences[matched.sentence];
+    if phrases::turns_word(sentence, matched.word) == Some(matched.word + 1) {
+        let unit = sentence.words[matched.word + 1].span;
+        let written = &text[matched.span.end..unit.end];
         let singular = written.strip_suffix(['s', 'S']).unwrap_or(written);
         if (number == 1) != (singular == written) && !text[unit.end..].starts_with("(s)") {
             edit.span.end = unit.end;
@@ -48,22 +48,22 @@ pub fn number_edit(text: &str, reading: &Reading, tie: &Tie, number: i32, stop: 
 }
 
 /// Takes the amount out of "2 Vulnerable", "2 stacks of Vulnerable" or "Vulnerable 2".
-pub fn unspoken_value_edit(reading: &Reading, tie: &Tie) -> Option<Edit> {
-    let name = reading.sentences[tie.sentence].words[tie.mention].span;
-    if tie.span.start < name.start {
-        return Some(Edit::delete(Span::new(tie.span.start, name.start)));
+pub fn unspoken_value_edit(reading: &Reading, matched: &NumberMatch) -> Option<Edit> {
+    let name = reading.sentences[matched.sentence].words[matched.mention].span;
+    if matched.span.start < name.start {
+        return Some(Edit::delete(Span::new(matched.span.start, name.start)));
     }
-    (tie.mention + 1 == tie.word).then(|| Edit::delete(Span::new(name.end, tie.span.end)))
+    (matched.mention + 1 == matched.word).then(|| Edit::delete(Span::new(name.end, matched.span.end)))
 }
 
 /// Takes " for 2 turns" out.
-pub fn duration_removal(reading: &Reading, tie: &Tie) -> Option<Edit> {
-    let sentence = &reading.sentences[tie.sentence];
-    if sentence.before(tie.word, 1) != "for" {
+pub fn duration_removal(reading: &Reading, matched: &NumberMatch) -> Option<Edit> {
+    let sentence = &reading.sentences[matched.sentence];
+    if sentence.before(matched.word, 1) != "for" {
         return None;
     }
-    let before = tie.word.checked_sub(2)?;
-    let unit = phrases::turns_word(sentence, tie.word)?;
+    let before = matched.word.checked_sub(2)?;
+    let unit = phrases::turns_word(sentence, matched.word)?;
     Some(Edit::delete(Span::new(sentence.words[before].span.end, sentence.words[unit].span.end)))
 }
 
@@ -87,11 +87,11 @@ impl Rewrite<'_> {
 
     pub fn run(&self) -> Rewritten {
         let reading = Reading::new(self.text, self.old);
-        let (mut edits, mut untold) = (Vec::new(), BTreeSet::new());
-        for ties in reading.ties.chunk_by(|one, other| one.span == other.span) {
-            match self.edits_of_number(&reading, ties) {
+        let (mut edits, mut unstated) = (Vec::new(), BTreeSet::new());
+        for matches in reading.matches.chunk_by(|one, other| one.span == other.span) {
+            match self.edits_of_number(&reading, matches) {
                 Some(more) => edits.extend(more),
-                None => untold.extend(ties.iter().map(|tie| tie.effect)),
+                None => unstated.extend(matches.iter().map(|matched| matched.effect)),
             }
         }
         let costs = reading.costs().filter(|&(_, written)| written != self.new_cost);
@@ -104,20 +104,23 @@ impl Rewrite<'_> {
 
         let names_nothing = reading.mentions.iter().all(Vec::is_empty);
         if is_blank(self.text) || (names_nothing && self.old != self.new) {
-            untold.extend(0..self.new.len());
+            unstated.extend(0..self.new.len());
         }
-        let is_untied = |&(effect, quantity): &(usize, Quantity)| reading.ties_to(effect, quantity).next().is_none();
-        untold.extend(self.changes().filter(is_untied).map(|(effect, _)| effect));
-        let still_wrong = Reading::new(&text.text, self.new).ties.into_iter();
-        untold.extend(
-            still_wrong.filter(|tie| tie.contradicts(self.new) && !tie.is_unspoken(self.new)).map(|tie| tie.effect),
+        let is_unmatched =
+            |&(effect, quantity): &(usize, Quantity)| reading.matches_of(effect, quantity).next().is_none();
+        unstated.extend(self.changes().filter(is_unmatched).map(|(effect, _)| effect));
+        let still_wrong = Reading::new(&text.text, self.new).matches.into_iter();
+        unstated.extend(
+            still_wrong
+                .filter(|matched| matched.contradicts(self.new) && !matched.is_unspoken(self.new))
+                .map(|matched| matched.effect),
         );
 
         // A text that gave no effect must not come to give only some.
-        if !untold.is_empty() && reading.ties.is_empty() {
-            untold.extend((0..self.new.len()).filter(|&effect| !reading.names(effect)));
+        if !unstated.is_empty() && reading.matches.is_empty() {
+            unstated.extend((0..self.new.len()).filter(|&effect| !reading.names(effect)));
         }
-        for &effect in &untold {
+        for &effect in &unstated {
             add_sentence(
                 &mut text,
                 &effect_sentence(self.new[effect], self.target, |quantity| self.stop(effect, quantity)),
@@ -126,53 +129,55 @@ impl Rewrite<'_> {
         if self.new_cost != self.old_cost && reading.costs().next().is_none() {
             add_sentence(&mut text, &cost_sentence(self.new_cost));
         }
-        let is_sure = is_blank(self.text) || (untold.is_empty() && !self.leaves_a_related_number(&reading));
+        let is_sure = is_blank(self.text) || (unstated.is_empty() && !self.leaves_a_related_number(&reading));
         Rewritten { text, is_sure }
     }
 
     /// What makes one number true of all that it is tied to, if that can be done with certainty.
-    fn edits_of_number(&self, reading: &Reading, ties: &[Tie]) -> Option<Vec<Edit>> {
-        let last = ties.iter().max_by_key(|tie| tie.mention)?;
+    fn edits_of_number(&self, reading: &Reading, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
+        let last = matches.iter().max_by_key(|matched| matched.mention)?;
         if last.is_unspoken(self.new) {
             let stands_alone = last.is_certain && last.mention.abs_diff(last.word) == 1;
             return Some(if stands_alone { Vec::from_iter(unspoken_value_edit(reading, last)) } else { Vec::new() });
         }
-        if ties.iter().all(|tie| self.wanted(tie) == tie.written) {
+        if matches.iter().all(|matched| self.wanted(matched) == matched.written) {
             return Some(Vec::new());
         }
-        if ties.iter().any(|tie| !tie.is_certain || self.wanted(tie) == 0) || has_look_alike(reading, last) {
+        if matches.iter().any(|matched| !matched.is_certain || self.wanted(matched) == 0)
+            || has_look_alike(reading, last)
+        {
             return None;
         }
         let mut edits = Vec::new();
         if self.wanted(last) != last.written {
             edits.push(number_edit(self.text, reading, last, self.wanted(last), self.stop(last.effect, last.quantity)));
         }
-        if ties.iter().any(|tie| self.wanted(tie) != self.wanted(last)) {
-            for tie in ties.iter().filter(|tie| tie.effect != last.effect) {
-                edits.push(self.own_duration(reading, tie, ties)?);
+        if matches.iter().any(|matched| self.wanted(matched) != self.wanted(last)) {
+            for matched in matches.iter().filter(|matched| matched.effect != last.effect) {
+                edits.push(self.own_duration(reading, matched, matches)?);
             }
         }
         Some(edits)
     }
 
     /// Makes "Feeble and 4 Poison for 3 turns" read "Feeble for 2 turns and 4 Poison for 3 turns".
-    fn own_duration(&self, reading: &Reading, tie: &Tie, sharing: &[Tie]) -> Option<Edit> {
-        let sentence = &reading.sentences[tie.sentence];
-        let is_named_alone = sharing.iter().filter(|other| other.mention == tie.mention).count() == 1;
-        let is_listed = tie.mention < tie.word && matches!(sentence.word(tie.mention + 1), "and" | ",");
-        let is_named_here = reading.mentions[tie.sentence]
+    fn own_duration(&self, reading: &Reading, matched: &NumberMatch, sharing: &[NumberMatch]) -> Option<Edit> {
+        let sentence = &reading.sentences[matched.sentence];
+        let is_named_alone = sharing.iter().filter(|other| other.mention == matched.mention).count() == 1;
+        let is_listed = matched.mention < matched.word && matches!(sentence.word(matched.mention + 1), "and" | ",");
+        let is_named_here = reading.mentions[matched.sentence]
             .iter()
-            .any(|mention| mention.index == tie.mention && mention.effects.contains(&tie.effect));
-        (tie.quantity == Quantity::Duration && is_named_alone && is_listed && is_named_here).then(|| {
+            .any(|mention| mention.index == matched.mention && mention.effects.contains(&matched.effect));
+        (matched.quantity == Quantity::Duration && is_named_alone && is_listed && is_named_here).then(|| {
             let mut words = Snippet::from(" for ");
-            words.append(&turns(self.wanted(tie), self.stop(tie.effect, tie.quantity)));
-            Edit::insert(sentence.words[tie.mention].span.end, words)
+            words.append(&turns(self.wanted(matched), self.stop(matched.effect, matched.quantity)));
+            Edit::insert(sentence.words[matched.mention].span.end, words)
         })
     }
 
     /// Whether a number that stays may depend on one that changes, as a total or a bonus does.
     fn leaves_a_related_number(&self, reading: &Reading) -> bool {
-        reading.untied_numbers().any(|number| match number.meaning {
+        reading.unmatched_numbers().any(|number| match number.meaning {
             Meaning::Amount { .. } => self.changes().any(|(effect, _)| number.could_be_value_of(effect)),
             Meaning::Derived => self.old != self.new,
             Meaning::Cost { certain } => !certain && self.old_cost != self.new_cost,
@@ -194,20 +199,26 @@ impl Rewrite<'_> {
         (self.old[effect].number(quantity) != self.new[effect].number(quantity)).then(|| quantity.stop(effect))
     }
 
-    fn wanted(&self, tie: &Tie) -> i32 {
-        self.new[tie.effect].number(tie.quantity)
+    fn wanted(&self, matched: &NumberMatch) -> i32 {
+        self.new[matched.effect].number(matched.quantity)
     }
 }
 
 /// Whether another number says the same of the same effect just as plainly, so that either may be flavour.
-fn has_look_alike(reading: &Reading, tie: &Tie) -> bool {
-    let footing = |meaning: &Meaning| match meaning {
-        Meaning::Amount { footing, .. } => Some(*footing),
+fn has_look_alike(reading: &Reading, matched: &NumberMatch) -> bool {
+    let phrase_kind = |meaning: &Meaning| match meaning {
+        Meaning::Amount { phrase_kind, .. } => Some(*phrase_kind),
         _ => None,
     };
-    let own = reading.numbers.iter().find(|number| number.span == tie.span).and_then(|number| footing(&number.meaning));
+    let own = reading
+        .numbers
+        .iter()
+        .find(|number| number.span == matched.span)
+        .and_then(|number| phrase_kind(&number.meaning));
     own.is_some()
-        && reading.untied_numbers().any(|other| {
-            other.written == tie.written && footing(&other.meaning) == own && other.could_be_value_of(tie.effect)
+        && reading.unmatched_numbers().any(|other| {
+            other.written == matched.written
+                && phrase_kind(&other.meaning) == own
+                && other.could_be_value_of(matched.effect)
         })
 }

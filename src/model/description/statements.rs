@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::phrases::{self, Footing, Meaning, Mention};
+use super::phrases::{self, Meaning, Mention, PhraseKind};
 use super::words::Sentence;
-use super::{Reading, Stats, Tie};
+use super::{NumberMatch, Reading, Stats};
 use crate::model::{DurationRule, EffectKind, Quantity, ValueRole, Vocabulary, is_built_in};
 use crate::syntax::Span;
 
@@ -94,7 +94,7 @@ fn openings<'a>(sentence: &Sentence, known: &[Stats<'a>]) -> Vec<Opening<'a>> {
             (!kinds.is_empty()).then_some(Opening { start, verb, number, mention: mention.index, kinds })
         };
         if word.number.is_some() && (start == verb || start == index) {
-            if let Meaning::Amount { mentions, footing: Footing::Order | Footing::Statement } =
+            if let Meaning::Amount { mentions, phrase_kind: PhraseKind::Order | PhraseKind::Statement } =
                 phrases::meaning(sentence, index, &mentions, known)
             {
                 openings.extend(mentions.iter().find_map(|mention| named(mention, Some(index))));
@@ -150,16 +150,17 @@ fn given_effects(
                 && statement.speaks_of_time(&reading.sentences[statement.sentence])
                 && statement.kind.duration == DurationRule::None
     };
-    let ties = reading.ties.iter().filter(|tie| {
-        (tie.sentence, Some(tie.word), tie.quantity) == (statement.sentence, opening.number, Quantity::Value)
+    let matches = reading.matches.iter().filter(|matched| {
+        (matched.sentence, Some(matched.word), matched.quantity)
+            == (statement.sentence, opening.number, Quantity::Value)
     });
-    let tied: Vec<usize> = ties.map(|tie| tie.effect).filter(fits).collect();
+    let matched_numbers: Vec<usize> = matches.map(|matched| matched.effect).filter(fits).collect();
     let is_taken = |effect: &usize| earlier.iter().any(|other| other.effects.contains(effect));
     let named = || (0..effects.len()).filter(|&effect| is_named(effect));
-    if tied.is_empty() {
+    if matched_numbers.is_empty() {
         named().find(|effect| !is_taken(effect)).or(named().next()).into_iter().collect()
     } else {
-        tied
+        matched_numbers
     }
 }
 
@@ -177,17 +178,18 @@ fn may_be_a_paraphrase(
         statement.words.contains(&mention.index) && !mention.effects.is_empty() && !is_own && !is_aside(mention.index)
     });
     let is_unexplained = |(effect, stats): (usize, &Stats<'_>)| {
-        let mut ties = reading
-            .ties
+        let mut matches = reading
+            .matches
             .iter()
-            .filter(|tie| tie.quantity == Quantity::Value && effects[tie.effect].kind == stats.kind)
+            .filter(|matched| matched.quantity == Quantity::Value && effects[matched.effect].kind == stats.kind)
             .peekable();
-        let is_unknown = !is_built_in(&stats.kind.name) && ties.peek().is_none();
+        let is_unknown = !is_built_in(&stats.kind.name) && matches.peek().is_none();
         // "Poison an enemy for 3 turns. Deal 2 damage." gives the Poison no other amount.
-        let is_its_amount = |tie: &Tie| {
-            (tie.sentence, Some(tie.word), tie.written) == (statement.sentence, opening.number, stats.value)
+        let is_its_amount = |matched: &NumberMatch| {
+            (matched.sentence, Some(matched.word), matched.written) == (statement.sentence, opening.number, stats.value)
         };
-        is_unknown || (reading.names(effect) && stats.duration > 0 && ties.peek().is_some() && ties.all(is_its_amount))
+        is_unknown
+            || (reading.names(effect) && stats.duration > 0 && matches.peek().is_some() && matches.all(is_its_amount))
     };
     names_an_effect || effects.iter().enumerate().any(is_unexplained)
 }

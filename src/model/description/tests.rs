@@ -18,7 +18,8 @@ fn check(effects: &str, marked: &str) {
     let effects = stats(&vocabulary, effects);
     let mut text = marked.replace(['<', '>'], "");
     let reading = Reading::new(&text, &effects);
-    let mut spans: Vec<_> = reading.ties.iter().filter(|tie| tie.contradicts(&effects)).map(|tie| tie.span).collect();
+    let mut spans: Vec<_> =
+        reading.matches.iter().filter(|matched| matched.contradicts(&effects)).map(|matched| matched.span).collect();
     spans.dedup();
     for span in spans.iter().rev() {
         text.insert(span.end, '>');

@@ -1,53 +1,54 @@
 //! Decides which effect's value each amount in the text is.
 
-use super::phrases::{self, Footing, Meaning, Mention};
+use super::phrases::{self, Meaning, Mention, PhraseKind};
 use super::reading::Number;
-use super::{Reading, Stats, Tie};
+use super::{NumberMatch, Reading, Stats};
 use crate::model::{Quantity, ValueRole};
 
 /// Which numbers may take an effect, and by which of its words.
 #[derive(Clone, Copy)]
 struct Round {
-    footing: Footing,
+    phrase_kind: PhraseKind,
     agrees: bool,
     by_loose_words: bool,
 }
 
 /// A number that agrees goes first, so that a second number near the same word is taken for flavour.
-const ROUNDS: [(Footing, bool); 7] = [
-    (Footing::Order, true),
-    (Footing::Statement, true),
-    (Footing::Bonus, true),
-    (Footing::Order, false),
-    (Footing::Statement, false),
-    (Footing::Bonus, false),
-    (Footing::Doubtful, true),
+const ROUNDS: [(PhraseKind, bool); 7] = [
+    (PhraseKind::Order, true),
+    (PhraseKind::Statement, true),
+    (PhraseKind::Bonus, true),
+    (PhraseKind::Order, false),
+    (PhraseKind::Statement, false),
+    (PhraseKind::Bonus, false),
+    (PhraseKind::Doubtful, true),
 ];
 
 impl Reading {
-    pub(super) fn tie_values(&mut self, effects: &[Stats<'_>]) {
+    pub(super) fn match_values(&mut self, effects: &[Stats<'_>]) {
         for by_loose_words in [false, true] {
-            for (footing, agrees) in ROUNDS {
+            for (phrase_kind, agrees) in ROUNDS {
                 if (0..effects.len()).all(|effect| !self.is_free(effect)) {
                     return;
                 }
                 for number in 0..self.numbers.len() {
-                    let tie = self.value_tie(&self.numbers[number], effects, Round { footing, agrees, by_loose_words });
-                    self.ties.extend(tie);
+                    let matched =
+                        self.value_match(&self.numbers[number], effects, Round { phrase_kind, agrees, by_loose_words });
+                    self.matches.extend(matched);
                 }
-                self.tie_repeated_hits(effects, agrees);
+                self.match_repeated_hits(effects, agrees);
             }
         }
         // Whatever the wording, a number that is true of one hit is true of an equal one.
         for (effect, stats) in effects.iter().enumerate() {
-            let twin = self.ties.iter().find(|tie| effects[tie.effect] == *stats && self.is_free(effect));
-            self.ties.extend(twin.map(|twin| Tie { effect, ..twin.clone() }));
+            let twin = self.matches.iter().find(|matched| effects[matched.effect] == *stats && self.is_free(effect));
+            self.matches.extend(twin.map(|twin| NumberMatch { effect, ..twin.clone() }));
         }
     }
 
-    fn value_tie(&self, number: &Number, effects: &[Stats<'_>], round: Round) -> Option<Tie> {
-        let Meaning::Amount { mentions, footing } = &number.meaning else { return None };
-        if *footing != round.footing || self.ties_at(number.span).next().is_some() {
+    fn value_match(&self, number: &Number, effects: &[Stats<'_>], round: Round) -> Option<NumberMatch> {
+        let Meaning::Amount { mentions, phrase_kind } = &number.meaning else { return None };
+        if *phrase_kind != round.phrase_kind || self.matches_at(number.span).next().is_some() {
             return None;
         }
         let lasts = |effect: usize| effects[effect].duration > 0;
@@ -61,36 +62,36 @@ impl Reading {
             effects[effect].kind.value != ValueRole::Marker && self.is_free(effect) && (!needs_lasting || lasts(effect))
         });
         let (effect, mention) = free.find(|&(effect, _)| !round.agrees || effects[effect].value == number.written)?;
-        let is_certain = match footing {
-            Footing::Order => true,
-            Footing::Statement => needs_lasting || !self.is_given_otherwise(effect, effects[effect].value, number),
+        let is_certain = match phrase_kind {
+            PhraseKind::Order => true,
+            PhraseKind::Statement => needs_lasting || !self.is_given_otherwise(effect, effects[effect].value, number),
             // After any other sentence it may add to what that one does, unless it speaks for several hits.
-            Footing::Bonus => {
+            PhraseKind::Bonus => {
                 (number.sentence == 0
                     || self.repeats(number.sentence, effects.len()).min(mentions[0].effects.len()) > 1)
                     && !self.is_given_otherwise(effect, effects[effect].value, number)
             }
-            Footing::Doubtful => false,
+            PhraseKind::Doubtful => false,
         };
-        let is_tied = round.agrees || (is_certain && !self.explains_otherwise(number, mentions, effects));
-        is_tied.then(|| number.tie(effect, Quantity::Value, mention, is_certain))
+        let is_matched = round.agrees || (is_certain && !self.explains_otherwise(number, mentions, effects));
+        is_matched.then(|| number.match_to(effect, Quantity::Value, mention, is_certain))
     }
 
     /// In "Deal 3 damage twice", one number speaks for both hits, even if one of them differs.
-    fn tie_repeated_hits(&mut self, effects: &[Stats<'_>], only_equal: bool) {
+    fn match_repeated_hits(&mut self, effects: &[Stats<'_>], only_equal: bool) {
         for (effect, stats) in effects.iter().enumerate() {
-            let is_sibling = |tie: &&Tie| {
-                let other = effects[tie.effect];
+            let is_sibling = |matched: &&NumberMatch| {
+                let other = effects[matched.effect];
                 let may_differ = || !only_equal && !self.has_bare_number(stats.value);
                 other.kind.name == stats.kind.name
                     && (other.duration > 0) == (stats.duration > 0)
-                    && tie.is_certain
-                    && (tie.written == stats.value || may_differ())
-                    && self.ties_at(tie.span).count() < self.repeats(tie.sentence, effects.len())
+                    && matched.is_certain
+                    && (matched.written == stats.value || may_differ())
+                    && self.matches_at(matched.span).count() < self.repeats(matched.sentence, effects.len())
             };
             if self.is_free(effect) {
-                let sibling = self.ties.iter().find(is_sibling);
-                self.ties.extend(sibling.map(|sibling| Tie { effect, ..sibling.clone() }));
+                let sibling = self.matches.iter().find(is_sibling);
+                self.matches.extend(sibling.map(|sibling| NumberMatch { effect, ..sibling.clone() }));
             }
         }
     }
@@ -115,7 +116,7 @@ impl Reading {
     }
 
     fn is_free(&self, effect: usize) -> bool {
-        self.ties_to(effect, Quantity::Value).next().is_none()
+        self.matches_of(effect, Quantity::Value).next().is_none()
     }
 
     /// Whether the text has this number where no word says what it counts, as in "Hit for 6."

@@ -4,13 +4,13 @@ use crate::java::TARGET_METHOD;
 use crate::model::drafts::suits;
 use crate::model::effect_edits::set_number;
 use crate::model::{Card, Category, DurationRule, Effect, Field, Quantity, Targets, Version, list};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::quote;
 
 pub static EFFECT_VALUE: Rule = Rule {
     code: "effect-value",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "An effect's value is missing or below 1.",
     reason: "Every effect needs a value of 1 or more, even one whose value combat ignores.",
     example: Example::Card {
@@ -22,7 +22,7 @@ pub static EFFECT_VALUE: Rule = Rule {
 pub static EFFECT_DURATION: Rule = Rule {
     code: "effect-duration",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "An effect's duration does not suit its type.",
     reason: "POISON, VULNERABLE and FEEBLE last 1 turn or more. HEAL may last or not. All others happen at \
         once, so their duration is 0 or left out.",
@@ -32,7 +32,7 @@ pub static EFFECT_DURATION: Rule = Rule {
 pub static EFFECT_TARGET: Rule = Rule {
     code: "effect-target",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "An effect does not suit the card's target.",
     reason: "A card has one target for all its effects, so it cannot both hurt an enemy and help the player. In a \
         checkout, `isCompatibleWithTarget` in CardValidator.java says which effect suits which target.",
@@ -96,7 +96,7 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
     let vocabulary = checker.vocabulary();
     for effect in card.versions().flat_map(Version::effects) {
         let Some(kind) = effect.kind.filter(|kind| !kind.suits(&target.value.name)) else { continue };
-        let subject = match effect.type_field {
+        let context = match effect.type_field {
             Field::Absent => format!("An effect without `type` is {}, which", kind.name),
             _ => kind.name.clone(),
         };
@@ -110,9 +110,9 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
         };
         let message = match method {
             Some((file, _)) if allowed.is_empty() => {
-                format!("{subject} suits no target until {TARGET_METHOD} in {} allows it", file.name())
+                format!("{context} suits no target until {TARGET_METHOD} in {} allows it", file.name())
             }
-            _ => format!("{subject} needs the target {allowed}, but this card's target is {}", target.value.name),
+            _ => format!("{context} needs the target {allowed}, but this card's target is {}", target.value.name),
         };
         let mut report =
             checker.report(&EFFECT_TARGET, effect.type_span(), message).related(target.span(), "The card's target");

@@ -2,13 +2,13 @@
 
 use crate::model::drafts::placeholder;
 use crate::model::{Card, Field, Shape, is_blank};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Span, indent_at, line_end_of, replace_keeping_comments};
 
 pub static BLANK_TEXT: Rule = Rule {
     code: "blank-text",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "Text that the game needs is empty or only white space.",
     reason: "This holds for a card's id, name and texturePath, and an upgrade's name and description.",
     example: Example::Card { bad: r#""name": "","#, good: r#""name": "Thorn Whip","# },
@@ -17,7 +17,7 @@ pub static BLANK_TEXT: Rule = Rule {
 pub static NEGATIVE_COST: Rule = Rule {
     code: "negative-cost",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "A cost is below 0.",
     reason: "A free card costs 0. To give energy back, add an ENERGY_GAIN effect.",
     example: Example::Card { bad: r#""cost": -1,"#, good: r#""cost": 1,"# },
@@ -26,7 +26,7 @@ pub static NEGATIVE_COST: Rule = Rule {
 pub static NO_EFFECTS: Rule = Rule {
     code: "no-effects",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "A card or upgrade has an empty `effects`.",
     reason: "Each needs at least one effect. An upgrade does not inherit its base card's.",
     example: Example::Upgrade {

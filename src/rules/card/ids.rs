@@ -1,13 +1,13 @@
 //! A card's id, alone and among the others.
 
 use crate::model::{Card, snake_case, trim};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity, Survey};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
 use crate::syntax::{excerpt, quote};
 
 pub static PADDED_ID: Rule = Rule {
     code: "padded-id",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "An id starts or ends with white space.",
     reason: "The game refuses it, since other files could not name the card reliably.",
     example: Example::Card { bad: r#""id": "thorn_whip ","#, good: r#""id": "thorn_whip","# },
@@ -16,7 +16,7 @@ pub static PADDED_ID: Rule = Rule {
 pub static DUPLICATE_ID: Rule = Rule {
     code: "duplicate-id",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "Two cards have the same id.",
     reason: "The game finds cards by id. This usually happens when a card is copied to start a new one.",
     example: Example::SecondCard { bad: r#""id": "thorn_whip","#, good: r#""id": "bramble_whip","# },
@@ -25,7 +25,7 @@ pub static DUPLICATE_ID: Rule = Rule {
 pub static SEPARATE_UPGRADE_CARD: Rule = Rule {
     code: "separate-upgrade-card",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A card's id is another card's plus `_upgraded`.",
     reason: "The campfire looks only at `upgrade` blocks, so such a card is never offered as an upgrade. Move \
         its numbers into the other card's `upgrade`.",
@@ -35,7 +35,7 @@ pub static SEPARATE_UPGRADE_CARD: Rule = Rule {
 pub static ID_STYLE: Rule = Rule {
     code: "id-style",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "An id is not in lower-case snake_case.",
     reason: "Ids are typed by hand in other files and become file names. Change one before it is in use: \
         the quick fix does not follow it elsewhere.",
@@ -72,12 +72,12 @@ pub fn is_entangled(id: &str, cards: usize) -> bool {
     cards > 1 || (cards == 1 && base_id(id).is_some())
 }
 
-pub fn survey(survey: &mut Survey<'_>) {
-    let cards = survey.cards;
+pub fn check_project(project: &mut ProjectChecker<'_>) {
+    let cards = project.cards;
     for id in cards.watched_ids() {
         let (spans, base) =
             (cards.id_spans(id), base_id(id).and_then(|base| Some((base, *cards.id_spans(base).first()?))));
-        survey.in_cards(Some(id), |checker| {
+        project.in_cards(Some(id), |checker| {
             for (index, &span) in spans.iter().enumerate() {
                 if index > 0 {
                     let message =

@@ -1,16 +1,16 @@
 //! A card's picture.
 
 use crate::assets::{Artwork, Lookup, stem};
-use crate::edit::Errand;
+use crate::edit::EditIntent;
 use crate::model::drafts::usual_texture_path;
 use crate::model::{Card, is_blank, nearest};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{excerpt, quote};
 
 pub static ARTWORK_MISSING: Rule = Rule {
     code: "artwork-missing",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "A texturePath names no file in the assets folder.",
     reason: "Letter case counts, on every system: the wrong case works on Windows and macOS and then fails in \
         CI on Linux. A path that leaves the assets folder is not opened.",
@@ -20,7 +20,7 @@ pub static ARTWORK_MISSING: Rule = Rule {
 pub static ARTWORK_SIZE: Rule = Rule {
     code: "artwork-size",
     severity: Severity::Warning,
-    enforcer: Enforcer::SomeTests,
+    enforced_by: EnforcedBy::SomeTests,
     summary: "A card's picture is not a PNG of 1024 × 768.",
     reason: "All card artwork has one size, which CommonCardWidgetTest checks. `artworkSize` in cards-lsp.json sets another.",
     example: Example::Card { bad: "images/icons/coin.png", good: "images/cards/thorn_whip.png" },
@@ -35,7 +35,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     else {
         return;
     };
-    let (wanted, test) = (checker.facts.settings.artwork_size, checker.facts.enforcers.artwork_size.as_ref());
+    let (wanted, test) = (checker.facts.settings.artwork_size, checker.facts.enforcing_tests.artwork_size.as_ref());
     let change_to = |actual: &str| {
         Fix::replace("use-picture", format!("Change to {}", excerpt(actual)), path.span(), quote(actual))
     };
@@ -70,9 +70,9 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
                 .fix(|| likely_picture(artwork, card, path.value).map(|likely| change_to(&likely)))
                 .fix(|| {
                     let title = format!("Make a placeholder picture of {} × {}", wanted.width, wanted.height);
-                    artwork
-                        .place_for(path.value)
-                        .map(|_| Fix::elsewhere("make-placeholder", title, Errand::Placeholder(path.value.into())))
+                    artwork.place_for(path.value).map(|_| {
+                        Fix::in_other_file("make-placeholder", title, EditIntent::Placeholder(path.value.into()))
+                    })
                 });
         }
     }

@@ -2,13 +2,13 @@
 
 use crate::config::{Waiver, without_waiver};
 use crate::rules::policy::covers;
-use crate::rules::{Enforcer, Example, Fix, Rule, Severity, Survey};
+use crate::rules::{EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
 use crate::syntax::excerpt;
 
 pub static UNUSED_WAIVER: Rule = Rule {
     code: "unused-waiver",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A waiver in cards-lsp.json applies to no finding.",
     reason: "Left in place, it would hide the mistake if the card made it again.",
     example: Example::Beside {
@@ -21,7 +21,7 @@ pub static UNUSED_WAIVER: Rule = Rule {
 pub static MISSING_PATH: Rule = Rule {
     code: "missing-path",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A path in cards-lsp.json leads nowhere.",
     reason: "The checks that need the file or folder are not made. A path is relative to the config file.",
     example: Example::Beside {
@@ -31,11 +31,11 @@ pub static MISSING_PATH: Rule = Rule {
     },
 };
 
-pub fn survey(survey: &mut Survey<'_>) {
-    let facts = survey.facts;
+pub fn check_project(project: &mut ProjectChecker<'_>) {
+    let facts = project.facts;
     let Some(config) = &facts.config else { return };
     let text = &config.file.text;
-    survey.in_file(&config.file, None, |checker| {
+    project.in_file(&config.file, None, |checker| {
         for (key, span) in config.paths.iter().filter(|(key, _)| facts.missing_paths.contains(&key.as_str())) {
             let lack = if key == "java" { "holds none of the game's enums or classes" } else { "is not there" };
             let path = excerpt(text[span.range()].trim_matches('"'));
@@ -47,8 +47,8 @@ pub fn survey(survey: &mut Survey<'_>) {
         }
     });
     for (index, (waiver, &span)) in facts.settings.waivers.iter().zip(&config.waivers).enumerate() {
-        if let Some(cause) = why_unused(survey, waiver) {
-            survey.in_file(&config.file, Some(&waiver.card), |checker| {
+        if let Some(cause) = why_unused(project, waiver) {
+            project.in_file(&config.file, Some(&waiver.card), |checker| {
                 checker
                     .report(&UNUSED_WAIVER, span, format!("This waiver does nothing: {cause}"))
                     .fix(|| removal(text, index));
@@ -57,19 +57,22 @@ pub fn survey(survey: &mut Survey<'_>) {
     }
 }
 
-fn why_unused(survey: &Survey<'_>, waiver: &Waiver) -> Option<String> {
-    let own = survey.cards.findings_on(&waiver.card);
-    let elsewhere =
-        survey.elsewhere.iter().flat_map(|(_, findings)| findings).filter(|finding| finding.rule != &UNUSED_WAIVER);
-    let mut findings = own.iter().map(|finding| &**finding).chain(&survey.findings).chain(elsewhere);
-    if survey.cards.count().is_none() || findings.any(|finding| covers(waiver, finding)) {
+fn why_unused(project: &ProjectChecker<'_>, waiver: &Waiver) -> Option<String> {
+    let own = project.cards.findings_on(&waiver.card);
+    let in_other_files = project
+        .in_other_files
+        .iter()
+        .flat_map(|(_, findings)| findings)
+        .filter(|finding| finding.rule != &UNUSED_WAIVER);
+    let mut findings = own.iter().map(|finding| &**finding).chain(&project.findings).chain(in_other_files);
+    if project.cards.count().is_none() || findings.any(|finding| covers(waiver, finding)) {
         return None;
     }
     let (card, code) = (excerpt(&waiver.card), &waiver.rule);
-    Some(match survey.rules.iter().find(|rule| rule.code == code)?.enforcer {
-        Enforcer::Loader => format!("the game's loader refuses `{code}`, so it cannot be waived"),
-        Enforcer::Assertion => format!("the test would still fail, so `{code}` cannot be waived"),
-        _ if survey.cards.id_spans(&waiver.card).is_empty() => format!("no card has the id {card}"),
+    Some(match project.rules.iter().find(|rule| rule.code == code)?.enforced_by {
+        EnforcedBy::Loader => format!("the game's loader refuses `{code}`, so it cannot be waived"),
+        EnforcedBy::Assertion => format!("the test would still fail, so `{code}` cannot be waived"),
+        _ if project.cards.id_spans(&waiver.card).is_empty() => format!("no card has the id {card}"),
         _ => format!("{card} has no `{code}` finding"),
     })
 }

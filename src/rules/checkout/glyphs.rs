@@ -1,13 +1,13 @@
 //! Characters that the game cannot draw.
 
 use crate::model::Card;
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Span, escape, excerpt, source_span};
 
 pub static MISSING_GLYPH: Rule = Rule {
     code: "missing-glyph",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A name, description or lore has a character that the game's fonts lack.",
     reason: "The game draws a box for it. Word processors put in curly quotes, long dashes and ellipses unasked; the \
         quick fix writes the plain form.",

@@ -1,15 +1,15 @@
 //! Cards against the other files that name them: the pending list, the pool, other configs and the Java.
 
-use crate::edit::Errand;
+use crate::edit::EditIntent;
 use crate::model::{Card, Field, nearest};
 use crate::project::ListKind;
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity, Survey};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
 use crate::syntax::excerpt;
 
 pub static PENDING_UPGRADES: Rule = Rule {
     code: "pending-upgrades",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "The cards and the test's PENDING_UPGRADES list disagree.",
     reason: "The list must hold exactly the cards that have no upgrade. The scaffold takes a card off it. An id \
         that no card has is reported in the Java file. Without the list, this rule is silent.",
@@ -23,7 +23,7 @@ pub static PENDING_UPGRADES: Rule = Rule {
 pub static UNKNOWN_CARD: Rule = Rule {
     code: "unknown-card",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "A config, a starter deck or a test needs an id that no card has.",
     reason: "This is what renaming or deleting a card leaves behind. It is reported in the file that names the id.",
     example: Example::Beside {
@@ -36,7 +36,7 @@ pub static UNKNOWN_CARD: Rule = Rule {
 pub static NOT_IN_POOL: Rule = Rule {
     code: "not-in-pool",
     severity: Severity::Warning,
-    enforcer: Enforcer::SomeTests,
+    enforced_by: EnforcedBy::SomeTests,
     summary: "A card is not in the acquisition pool.",
     reason: "Players are never offered a card that the pool does not list. CardAcquisitionPoolTest wants every card \
         there. Without that test, waive it for a card that players get some other way.",
@@ -57,10 +57,10 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
                 let message =
                     format!("{} has no upgrade and is not in {}; add one, or list the card", excerpt(id.value), list());
                 let fix = || {
-                    Fix::elsewhere(
+                    Fix::in_other_file(
                         "add-to-pending",
                         "Add the card to PENDING_UPGRADES",
-                        Errand::Add { list: ListKind::Pending, id: id.value.into() },
+                        EditIntent::Add { list: ListKind::Pending, id: id.value.into() },
                     )
                 };
                 checker
@@ -72,10 +72,10 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
                 let message = format!("{} has an upgrade, but is still in {}", excerpt(id.value), list());
                 checker.report(&PENDING_UPGRADES, id.span(), message).minding(facts.obstacle(&pending.file.path)).fix(
                     || {
-                        Fix::elsewhere(
+                        Fix::in_other_file(
                             "remove-from-pending",
                             "Remove the card from PENDING_UPGRADES",
-                            Errand::Remove { list: ListKind::Pending, id: id.value.into() },
+                            EditIntent::Remove { list: ListKind::Pending, id: id.value.into() },
                         )
                         .safe()
                     },
@@ -88,21 +88,21 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         let message = format!("{} is not in {}, so players are never offered it", excerpt(id.value), pool.file.name());
         checker
             .report(&NOT_IN_POOL, id.span(), message)
-            .enforced_by(facts.enforcers.pool.as_ref())
+            .enforced_by(facts.enforcing_tests.pool.as_ref())
             .minding(facts.obstacle(&pool.file.path))
             .fix(|| {
-                Fix::elsewhere(
+                Fix::in_other_file(
                     "add-to-pool",
                     "Add the card to the pool",
-                    Errand::Add { list: ListKind::Pool, id: id.value.into() },
+                    EditIntent::Add { list: ListKind::Pool, id: id.value.into() },
                 )
             });
     }
 }
 
 /// Findings in the files that name an id which no card has.
-pub fn survey(survey: &mut Survey<'_>) {
-    let (facts, cards) = (survey.facts, survey.cards);
+pub fn check_project(project: &mut ProjectChecker<'_>) {
+    let (facts, cards) = (project.facts, project.cards);
     let Some(unknown) = cards.unknown_ids().filter(|unknown| !unknown.is_empty()) else { return };
     for list in facts.id_lists() {
         let is_pending = facts.lists(ListKind::Pending).any(|pending| std::ptr::eq(pending, list));
@@ -113,7 +113,7 @@ pub fn survey(survey: &mut Survey<'_>) {
                 Some(Fix::new("use-id", format!("Change to {}", excerpt(meant)), list.replacement(*span, meant)))
             };
             let remove = || Some(Fix::new("remove-id", format!("Remove {}", excerpt(id)), [list.edit(&[id], &[])?]));
-            survey.in_file(&list.file, Some(id), |checker| {
+            project.in_file(&list.file, Some(id), |checker| {
                 checker.report(rule, *span, format!("No card has the id {}", excerpt(id))).fix(rename).fix(remove);
             });
         }

@@ -2,13 +2,13 @@
 
 use crate::project::{ListFault, POOL_KEY};
 use crate::rules::json::syntax::{self, MERGE_CONFLICT, SYNTAX, UNRESOLVED};
-use crate::rules::{Checker, Enforcer, Example, MAX_FINDINGS, Rule, Severity, Survey};
+use crate::rules::{Checker, EnforcedBy, Example, MAX_FINDINGS, ProjectChecker, Rule, Severity};
 use crate::syntax::{Span, excerpt, read_json};
 
 pub static BROKEN_LIST: Rule = Rule {
     code: "broken-list",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "The pool, or a set of ids in a test, is not one that the game can use.",
     reason: "The pool must exist and have `eligibleCardIds`, with each id once and as text. Java's `Set.of` throws \
         on a repeat too. Broken text in these files is `syntax` or `merge-conflict`.",
@@ -19,10 +19,10 @@ pub static BROKEN_LIST: Rule = Rule {
     },
 };
 
-pub fn survey(survey: &mut Survey<'_>) {
-    if survey.facts.lacks_pool {
-        let span = survey.cards.list_key();
-        survey.in_cards(None, |checker| {
+pub fn check_project(project: &mut ProjectChecker<'_>) {
+    if project.facts.lacks_pool {
+        let span = project.cards.list_key();
+        project.in_cards(None, |checker| {
             checker.report(
                 &BROKEN_LIST,
                 span,
@@ -30,8 +30,8 @@ pub fn survey(survey: &mut Survey<'_>) {
             );
         });
     }
-    for found in survey.facts.faults.iter().filter(|found| !found.faults.is_empty()) {
-        survey.in_file(&found.file, None, |checker| {
+    for found in project.facts.faults.iter().filter(|found| !found.faults.is_empty()) {
+        project.in_file(&found.file, None, |checker| {
             found.faults.iter().take(MAX_FINDINGS).for_each(|(fault, span)| report(fault, *span, checker));
         });
     }

@@ -1,11 +1,11 @@
 //! The set of ids and the number of cards that the game's tests expect.
 
 use super::test_values::{TEST_EXPECTS, and_others};
-use crate::edit::Errand;
+use crate::edit::EditIntent;
 use crate::java::Constant;
 use crate::model::Card;
 use crate::project::{IdList, ListKind};
-use crate::rules::{Checker, Fix, Survey};
+use crate::rules::{Checker, Fix, ProjectChecker};
 use crate::syntax::{Span, excerpt};
 
 /// A new card is reported on its id.
@@ -24,21 +24,21 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         );
     }
     report.fix(|| {
-        let errand = Errand::Add { list: ListKind::AllIds, id: id.value.into() };
-        sets.iter()
-            .all(|set| set.is_editable())
-            .then(|| Fix::elsewhere("update-test", format!("Update the test to expect {}", excerpt(id.value)), errand))
+        let intent = EditIntent::Add { list: ListKind::AllIds, id: id.value.into() };
+        sets.iter().all(|set| set.is_editable()).then(|| {
+            Fix::in_other_file("update-test", format!("Update the test to expect {}", excerpt(id.value)), intent)
+        })
     });
 }
 
 /// A card that has gone, and the count, are reported on the `cards` key.
-pub fn survey(survey: &mut Survey<'_>) {
-    check_lost_cards(survey);
-    check_count(survey);
+pub fn check_project(project: &mut ProjectChecker<'_>) {
+    check_lost_cards(project);
+    check_count(project);
 }
 
-fn check_lost_cards(survey: &mut Survey<'_>) {
-    let (facts, cards) = (survey.facts, survey.cards);
+fn check_lost_cards(project: &mut ProjectChecker<'_>) {
+    let (facts, cards) = (project.facts, project.cards);
     for id in cards.unknown_ids().into_iter().flatten() {
         let sets: Vec<&IdList> = facts.lists(ListKind::AllIds).filter(|set| set.contains(id)).collect();
         let Some(first) = sets.first() else { continue };
@@ -47,45 +47,45 @@ fn check_lost_cards(survey: &mut Survey<'_>) {
             and_others(sets.iter().map(|set| &set.file)),
             excerpt(id)
         );
-        survey.in_cards(Some(id), |checker| {
+        project.in_cards(Some(id), |checker| {
             let mut report =
                 checker.report(&TEST_EXPECTS, cards.list_key(), message).minding(facts.obstacle(&first.file.path));
             for (set, span) in sets.iter().filter_map(|set| Some((set, set.span_of(id)?))) {
                 report = report.related_in(&set.file, span, "The test's id");
             }
             report.fix(|| {
-                let errand = Errand::Remove { list: ListKind::AllIds, id: id.to_string() };
+                let intent = EditIntent::Remove { list: ListKind::AllIds, id: id.to_string() };
                 sets.iter().all(|set| set.is_editable()).then(|| {
-                    Fix::elsewhere("update-test", format!("Update the test to expect no {}", excerpt(id)), errand)
+                    Fix::in_other_file("update-test", format!("Update the test to expect no {}", excerpt(id)), intent)
                 })
             });
         });
     }
 }
 
-fn check_count(survey: &mut Survey<'_>) {
-    let (facts, cards) = (survey.facts, survey.cards);
+fn check_count(project: &mut ProjectChecker<'_>) {
+    let (facts, cards) = (project.facts, project.cards);
     let Some(count) = cards.count().filter(|&count| count > 0).and_then(|count| i64::try_from(count).ok()) else {
         return;
     };
     let stale: Vec<_> =
-        facts.expectations.counts().filter(|said| said.claim.value != Constant::Integer(count)).collect();
+        facts.expectations.counts().filter(|in_test| in_test.fact.value != Constant::Integer(count)).collect();
     let Some(first) = stale.first() else { return };
-    let alike = stale.iter().filter(|said| said.claim.value == first.claim.value);
+    let alike = stale.iter().filter(|in_test| in_test.fact.value == first.fact.value);
     let message =
-        format!("{} expects {} cards, not {count}", and_others(alike.map(|said| said.file)), first.claim.value);
-    survey.in_cards(None, |checker| {
+        format!("{} expects {} cards, not {count}", and_others(alike.map(|in_test| in_test.file)), first.fact.value);
+    project.in_cards(None, |checker| {
         let mut report =
             checker.report(&TEST_EXPECTS, cards.list_key(), message).minding(facts.obstacle(&first.file.path));
-        for said in &stale {
-            report = report.related_in(said.file, said.claim.span(), "The test's count");
+        for in_test in &stale {
+            report = report.related_in(in_test.file, in_test.fact.span(), "The test's count");
         }
         report.fix(|| {
             facts.expectations.recount(count)?;
-            Some(Fix::elsewhere(
+            Some(Fix::in_other_file(
                 "update-test",
                 format!("Update the test to expect {count} cards"),
-                Errand::ExpectCount(count),
+                EditIntent::ExpectCount(count),
             ))
         });
     });

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use crate::edit::Errand;
+use crate::edit::EditIntent;
 use crate::files::SourceFile;
-use crate::java::{Constant, FieldPath, Pin};
+use crate::java::{Constant, FieldAssertion, FieldPath};
 use crate::model::effect_edits::set_number;
 use crate::model::{Card, Effect, Field, Located, Quantity, Term, Version, list};
-use crate::project::Said;
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity, Subject};
+use crate::project::InFile;
+use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, Reader, Span, apply_edits, quote};
 
 pub static TEST_EXPECTS: Rule = Rule {
     code: "test-expects",
     severity: Severity::Error,
-    enforcer: Enforcer::Assertion,
+    enforced_by: EnforcedBy::Assertion,
     summary: "A test of the game asserts another value, another set of ids or another number of cards.",
     reason: "The game's tests pin many cards as they are. If the change is meant, one quick fix updates every such \
         test; another changes the card back. Only assertions that are certain to run on the real cards count.",
@@ -31,35 +31,35 @@ pub static TEST_EXPECTS: Rule = Rule {
 const MAX_RELATED: usize = 8;
 
 /// A pin that the card breaks.
-struct Breach<'e> {
-    said: Said<'e, Pin>,
+struct FailedAssertion<'e> {
+    in_test: InFile<'e, FieldAssertion>,
     /// The pinned field, or the part on the way to it that the card lacks.
     path: FieldPath,
     span: Span,
     actual: Constant,
 }
 
-pub fn check(subject: &Subject<'_>, checker: &mut Checker<'_>) {
-    let (Some(card), Some(id)) = (&subject.card, subject.id()) else { return };
+pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
+    let (Some(card), Some(id)) = (&context.card, context.id()) else { return };
     let (text, facts) = (checker.text, checker.facts);
-    for breaches in breaches(subject, id).chunk_by(|one, other| one.path == other.path) {
-        let first @ Breach { path, span, actual, .. } = &breaches[0];
-        let alike = breaches.iter().filter(|other| other.expectation(card) == first.expectation(card));
+    for failures in failures(context, id).chunk_by(|one, other| one.path == other.path) {
+        let first @ FailedAssertion { path, span, actual, .. } = &failures[0];
+        let alike = failures.iter().filter(|other| other.expectation(card) == first.expectation(card));
         let message =
-            format!("{} expects {}", and_others(alike.map(|breach| breach.said.file)), first.expectation(card));
-        let obstacle = breaches.iter().find_map(|breach| facts.obstacle(&breach.said.file.path));
+            format!("{} expects {}", and_others(alike.map(|failure| failure.in_test.file)), first.expectation(card));
+        let obstacle = failures.iter().find_map(|failure| facts.obstacle(&failure.in_test.file.path));
         let mut report = checker.report(&TEST_EXPECTS, *span, message).minding(obstacle);
-        for Breach { said, .. } in breaches.iter().take(MAX_RELATED) {
-            let written = said.claim.expected.trail.first().copied().unwrap_or(said.claim.card_span);
-            report = report.related_in(said.file, written, "The test's value");
+        for FailedAssertion { in_test, .. } in failures.iter().take(MAX_RELATED) {
+            let written = in_test.fact.expected.trail.first().copied().unwrap_or(in_test.fact.card_span);
+            report = report.related_in(in_test.file, written, "The test's value");
         }
-        let is_own_field = breaches.iter().all(|breach| breach.said.claim.path == *path);
+        let is_own_field = failures.iter().all(|failure| failure.in_test.fact.path == *path);
         let update = || {
-            facts.expectations.repin(id, path, actual)?;
-            let errand = Errand::Expect { card: id.into(), path: path.clone(), value: actual.clone() };
-            Some(Fix::elsewhere("update-test", format!("Update the test to expect {actual}"), errand))
+            facts.expectations.update_assertions(id, path, actual)?;
+            let intent = EditIntent::Expect { card: id.into(), path: path.clone(), value: actual.clone() };
+            Some(Fix::in_other_file("update-test", format!("Update the test to expect {actual}"), intent))
         };
-        let expected = &first.said.claim.expected.value;
+        let expected = &first.in_test.fact.expected.value;
         let restore = || {
             let edit = restoration(text, card, path, *span, expected)?;
             Some(Fix::new("restore-pinned", format!("Change {actual} back to {expected}"), [edit]))
@@ -71,18 +71,20 @@ pub fn check(subject: &Subject<'_>, checker: &mut Checker<'_>) {
 }
 
 /// Makes a fix that would break a test say so. Its spans count from the start of the piece.
-pub fn mind_pins(subject: &Subject<'_>, fix: &mut Fix) {
-    let Some(id) = subject.id() else { return };
+pub fn flag_if_breaks_test(context: &CardContext<'_>, fix: &mut Fix) {
+    let Some(id) = context.id() else { return };
     if fix.change.edits.is_empty() {
         return;
     }
-    let facts = subject.facts;
-    let needed_by = facts.expectations.needs().chain(facts.expectations.id_sets()).find(|list| list.contains(id));
+    let facts = context.facts;
+    let needed_by =
+        facts.expectations.required_ids().chain(facts.expectations.id_sets()).find(|list| list.contains(id));
     let Some(needed_by) = needed_by else { return };
-    let known = breaches(subject, id);
-    let is_new = |breach: &Breach<'_>| !known.iter().any(|old| std::ptr::eq(old.said.claim, breach.said.claim));
-    let broken = after_fix(subject, fix, |fixed| match fixed.id() == Some(id) {
-        true => breaches(fixed, id).into_iter().find(is_new).map(|breach| breach.said.file.class()),
+    let known = failures(context, id);
+    let is_new =
+        |failure: &FailedAssertion<'_>| !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact));
+    let broken = after_fix(context, fix, |fixed| match fixed.id() == Some(id) {
+        true => failures(fixed, id).into_iter().find(is_new).map(|failure| failure.in_test.file.class()),
         false => Some(needed_by.file.class()),
     });
     if let Some(test) = broken {
@@ -91,37 +93,41 @@ pub fn mind_pins(subject: &Subject<'_>, fix: &mut Fix) {
 }
 
 /// Makes a fix update every test that would disagree with the card after it. Returns whether there is one.
-pub fn test_updates(subject: &Subject<'_>, fix: &mut Fix) -> bool {
-    let updates = after_fix(subject, fix, |fixed| {
+pub fn test_updates(context: &CardContext<'_>, fix: &mut Fix) -> bool {
+    let updates = after_fix(context, fix, |fixed| {
         let (id, facts) = (fixed.id()?, fixed.facts);
-        let (possible, beyond): (Vec<Breach<'_>>, Vec<Breach<'_>>) =
-            every_breach(fixed, id).into_iter().partition(|breach| {
-                breach.said.claim.path == breach.path
-                    && facts.obstacle(&breach.said.file.path).is_none()
-                    && facts.expectations.repin(id, &breach.path, &breach.actual).is_some()
+        let (possible, beyond): (Vec<FailedAssertion<'_>>, Vec<FailedAssertion<'_>>) =
+            every_failure(fixed, id).into_iter().partition(|failure| {
+                failure.in_test.fact.path == failure.path
+                    && facts.obstacle(&failure.in_test.file.path).is_none()
+                    && facts.expectations.update_assertions(id, &failure.path, &failure.actual).is_some()
             });
-        let errand = |breach: Breach<'_>| Errand::Expect { card: id.into(), path: breach.path, value: breach.actual };
+        let intent = |failure: FailedAssertion<'_>| EditIntent::Expect {
+            card: id.into(),
+            path: failure.path,
+            value: failure.actual,
+        };
         Some((
-            possible.into_iter().map(errand).collect::<Vec<Errand>>(),
-            beyond.first().map(|breach| breach.said.file.class()),
+            possible.into_iter().map(intent).collect::<Vec<EditIntent>>(),
+            beyond.first().map(|failure| failure.in_test.file.class()),
         ))
     });
-    let (errands, still_failing) = updates.unwrap_or_default();
-    fix.change.errands = errands;
-    fix.change.errands.dedup();
+    let (intents, still_failing) = updates.unwrap_or_default();
+    fix.change.intents = intents;
+    fix.change.intents.dedup();
     fix.title.extend(still_failing.map(|test| format!("; {test} still needs a change")));
-    !fix.change.errands.is_empty()
+    !fix.change.intents.is_empty()
 }
 
-fn after_fix<T>(subject: &Subject<'_>, fix: &Fix, look: impl FnOnce(&Subject<'_>) -> Option<T>) -> Option<T> {
-    let text = apply_edits(subject.piece.text, &fix.change.edits).text + "]}";
-    let piece = Reader::new(&text, false, subject.facts.vocabulary.key_owners()).next()?;
-    look(&Subject::new(&piece, subject.facts))
+fn after_fix<T>(context: &CardContext<'_>, fix: &Fix, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
+    let text = apply_edits(context.piece.text, &fix.change.edits).text + "]}";
+    let piece = Reader::new(&text, false, context.facts.vocabulary.key_owners()).next()?;
+    look(&CardContext::new(&piece, context.facts))
 }
 
 /// "POISON's value to be 5".
-pub fn describe_pin(card: &Card<'_>, pin: &Pin) -> String {
-    let (path, value) = (&pin.path, &pin.expected.value);
+pub fn describe_assertion(card: &Card<'_>, assertion: &FieldAssertion) -> String {
+    let (path, value) = (&assertion.path, &assertion.expected.value);
     let whose = if path.in_upgrade { "the upgrade's" } else { "the" };
     match (path.effect, path.key.as_str()) {
         (None, "upgrade") => if *value == Constant::Null { "no upgrade" } else { "an upgrade" }.into(),
@@ -149,50 +155,56 @@ pub(super) fn and_others<'f>(files: impl Iterator<Item = &'f Arc<SourceFile>>) -
     }
 }
 
-impl Breach<'_> {
+impl FailedAssertion<'_> {
     fn expectation(&self, card: &Card<'_>) -> String {
-        let pin = self.said.claim;
-        match (self.path.key.as_str(), pin.path.effect) {
-            ("upgrade", _) if pin.path != self.path => "an upgrade".into(),
+        let assertion = self.in_test.fact;
+        match (self.path.key.as_str(), assertion.path.effect) {
+            ("upgrade", _) if assertion.path != self.path => "an upgrade".into(),
             ("effects", Some(index)) => format!("at least {} effects, not {}", index + 1, self.actual),
-            _ if matches!(pin.expected.value, Constant::Null | Constant::NotNull) => describe_pin(card, pin),
-            _ => format!("{}, not {}", describe_pin(card, pin), self.actual),
+            _ if matches!(assertion.expected.value, Constant::Null | Constant::NotNull) => {
+                describe_assertion(card, assertion)
+            }
+            _ => format!("{}, not {}", describe_assertion(card, assertion), self.actual),
         }
     }
 }
 
 /// In the order of their fields.
-fn every_breach<'a>(subject: &Subject<'a>, id: &str) -> Vec<Breach<'a>> {
-    let (Some(card), None) = (&subject.card, subject.piece.damage) else { return Vec::new() };
-    let breach = |said: Said<'a, Pin>| {
-        let Pin { path, expected, is_resolved, .. } = said.claim;
-        let (found_at, span, actual) = read(subject, card, path)?;
+fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<FailedAssertion<'a>> {
+    let (Some(card), None) = (&context.card, context.piece.damage) else { return Vec::new() };
+    let failure = |in_test: InFile<'a, FieldAssertion>| {
+        let FieldAssertion { path, expected, is_resolved, .. } = in_test.fact;
+        let (found_at, span, actual) = read(context, card, path)?;
         let falls_back = || {
-            read(subject, card, &FieldPath { in_upgrade: false, ..path.clone() })
+            read(context, card, &FieldPath { in_upgrade: false, ..path.clone() })
                 .is_some_and(|(.., base)| base == expected.value)
         };
         let holds = match found_at == *path {
             true => agrees(&actual, &expected.value),
             false => *is_resolved && found_at.key == "upgrade" && falls_back(),
         };
-        (!holds).then_some(Breach { said, path: found_at, span, actual })
+        (!holds).then_some(FailedAssertion { in_test, path: found_at, span, actual })
     };
-    let mut breaches: Vec<Breach<'_>> = subject.facts.expectations.pins(id).filter_map(breach).collect();
-    breaches.sort_by_key(|breach| (breach.path.clone(), breach.said.claim.path != breach.path));
-    breaches
+    let mut failures: Vec<FailedAssertion<'_>> =
+        context.facts.expectations.assertions(id).filter_map(failure).collect();
+    failures.sort_by_key(|failure| (failure.path.clone(), failure.in_test.fact.path != failure.path));
+    failures
 }
 
 /// Those that are worth a finding.
-fn breaches<'a>(subject: &Subject<'a>, id: &str) -> Vec<Breach<'a>> {
-    let mut breaches = every_breach(subject, id);
+fn failures<'a>(context: &CardContext<'a>, id: &str) -> Vec<FailedAssertion<'a>> {
+    let mut failures = every_failure(context, id);
     // Once an effect is added or removed, the others may only have moved.
-    let miscounted: Vec<bool> =
-        breaches.iter().filter(|breach| breach.path.key == "effects").map(|breach| breach.path.in_upgrade).collect();
-    breaches.retain(|breach| breach.path.effect.is_none() || !miscounted.contains(&breach.path.in_upgrade));
-    breaches.dedup_by(|later, first| {
-        first.path == later.path && first.said.claim.path == first.path && later.said.claim.path != later.path
+    let miscounted: Vec<bool> = failures
+        .iter()
+        .filter(|failure| failure.path.key == "effects")
+        .map(|failure| failure.path.in_upgrade)
+        .collect();
+    failures.retain(|failure| failure.path.effect.is_none() || !miscounted.contains(&failure.path.in_upgrade));
+    failures.dedup_by(|later, first| {
+        first.path == later.path && first.in_test.fact.path == first.path && later.in_test.fact.path != later.path
     });
-    breaches
+    failures
 }
 
 /// A test that compares unlike things is beyond this rule.
@@ -210,8 +222,8 @@ fn version<'c, 'a>(card: &'c Card<'a>, path: &FieldPath) -> Option<&'c Version<'
 
 /// What the game reads at the path, or at the part before it that ends it. Nothing for a value
 /// that has a finding of its own.
-fn read(subject: &Subject<'_>, card: &Card<'_>, path: &FieldPath) -> Option<(FieldPath, Span, Constant)> {
-    let id = subject.located_id()?.span();
+fn read(context: &CardContext<'_>, card: &Card<'_>, path: &FieldPath) -> Option<(FieldPath, Span, Constant)> {
+    let id = context.located_id()?.span();
     if path.in_upgrade && card.upgrade.is_absent() {
         return Some((FieldPath { key: "upgrade".into(), ..FieldPath::default() }, id, Constant::Null));
     }

@@ -1,14 +1,14 @@
 //! Card text that gives other effects, or other enemies, than the card has.
 
-use crate::model::description::{Account, Extent, Retelling, Rewritten};
+use crate::model::description::{EffectCoverage, Extent, Rewritten, SentenceSync};
 use crate::model::{Card, Located, Numbers, Version, Vocabulary};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, escape, excerpt, quote, source_span};
 
 pub static DESCRIPTION_OMITS: Rule = Rule {
     code: "description-omits",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A description states the card's other effects, and never mentions this one.",
     reason: "Players cannot plan with an effect that they are not told of. The rule is silent where any other words \
         might give the effect.",
@@ -18,7 +18,7 @@ pub static DESCRIPTION_OMITS: Rule = Rule {
 pub static DESCRIPTION_INVENTS: Rule = Rule {
     code: "description-invents",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A description states an effect that the card does not have.",
     reason: "This is what removing an effect, or changing its type, leaves behind. Only a plain order such as \
         \"Gain 12 Block\" counts; flavour and conditions do not.",
@@ -28,57 +28,62 @@ pub static DESCRIPTION_INVENTS: Rule = Rule {
 pub static DESCRIPTION_TARGET: Rule = Rule {
     code: "description-target",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A description names all enemies on a card that hits one, or one on a card that hits all.",
     reason: "All of a card's effects have its one target, and so do its upgrade's.",
     example: Example::Card { bad: "Deal 4 damage to all enemies.", good: "Deal 4 damage." },
 };
 
-pub(super) fn check(card: &Card<'_>, version: &Version<'_>, account: &Account<'_>, checker: &mut Checker<'_>) {
+pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCoverage<'_>, checker: &mut Checker<'_>) {
     let Some(text) = version.description.read() else { return };
     let (source, vocabulary) = (checker.text, checker.vocabulary());
     let mend = |title: &str| {
-        retold(card, version, vocabulary, Extent::WhatIsFalse).map(|new| replacement("retell-text", title, text, &new))
+        synced(card, version, vocabulary, Extent::WhatIsFalse).map(|new| replacement("retell-text", title, text, &new))
     };
     let rewrite = || rewrite_description(card, version, vocabulary);
 
-    for statement in account.inventions() {
-        let said = excerpt(&text.value[statement.span.range()]);
-        let message = format!("The description says {said}, but there is no {} effect", statement.kind.name);
+    for statement in coverage.inventions() {
+        let in_test = excerpt(&text.value[statement.span.range()]);
+        let message = format!("The description says {in_test}, but there is no {} effect", statement.kind.name);
         checker
             .report(&DESCRIPTION_INVENTS, source_span(source, text.span(), statement.span), message)
             .related(version.effects.read().map_or(text.key, |effects| effects.key), "The effects")
-            .fix(|| mend(&format!("Correct {said} in the text")))
+            .fix(|| mend(&format!("Correct {in_test} in the text")))
             .fix(rewrite);
     }
-    let understated = account.statements.iter().filter_map(|statement| account.understated(statement));
-    for effect in understated.chain(account.omissions()) {
-        let name = &account.effects[effect].kind.name;
+    let understated = coverage.statements.iter().filter_map(|statement| coverage.understated(statement));
+    for effect in understated.chain(coverage.omissions()) {
+        let name = &coverage.effects[effect].kind.name;
         checker
             .report(&DESCRIPTION_OMITS, text.span(), format!("The description does not mention this card's {name}"))
             .related(version.effects()[effect].type_span(), "The effect")
             .fix(|| mend(&format!("Add {name} to the text")))
             .fix(rewrite);
     }
-    for Edit { span, new } in account.wrong_targets() {
+    for Edit { span, new } in coverage.wrong_targets() {
         let Some(target) = card.target.read() else { continue };
-        let (said, span) = (excerpt(&text.value[span.range()]), source_span(source, text.span(), span));
+        let (in_test, span) = (excerpt(&text.value[span.range()]), source_span(source, text.span(), span));
         checker
             .report(
                 &DESCRIPTION_TARGET,
                 span,
-                format!("The description says {said}, but the target is {}", target.value.name),
+                format!("The description says {in_test}, but the target is {}", target.value.name),
             )
             .related(target.span(), "The card's target")
             .fix(|| {
-                Fix::replace("update-text", format!("Change {said} to {}", excerpt(&new.text)), span, escape(&new.text))
+                Fix::replace(
+                    "update-text",
+                    format!("Change {in_test} to {}", excerpt(&new.text)),
+                    span,
+                    escape(&new.text),
+                )
             })
             .fix(rewrite);
     }
 }
 
 pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
-    let new = retold(card, version, vocabulary, Extent::Everything)?;
+    let new = synced(card, version, vocabulary, Extent::Everything)?;
     let title = match std::ptr::eq(version, &card.base) {
         true => "Rewrite the description from the effects",
         false => "Rewrite the description from the effects of the upgrade",
@@ -87,9 +92,9 @@ pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &
 }
 
 /// Nothing if the text would stay as it is.
-fn retold(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: Extent) -> Option<Rewritten> {
+fn synced(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: Extent) -> Option<Rewritten> {
     let (text, numbers) = (version.description.get()?, Numbers::of(version)?);
-    let new = Retelling { text, target: card.target_name(), vocabulary, old: &numbers, new: &numbers }.run(extent);
+    let new = SentenceSync { text, target: card.target_name(), vocabulary, old: &numbers, new: &numbers }.run(extent);
     (new.text.text != text).then_some(new)
 }
 

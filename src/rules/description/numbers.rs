@@ -1,16 +1,18 @@
 //! Card text that disagrees with the card's effects.
 
 use super::effects;
-use crate::model::description::{Account, Rewrite, Stats, Tie, duration_removal, number_edit, unspoken_value_edit};
+use crate::model::description::{
+    EffectCoverage, NumberMatch, Rewrite, Stats, duration_removal, number_edit, unspoken_value_edit,
+};
 use crate::model::effect_edits::set_number;
 use crate::model::{Card, Effect, Located, Quantity, ValueRole, Version};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
 pub static DESCRIPTION_MISMATCH: Rule = Rule {
     code: "description-mismatch",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A number in the description contradicts the effect or cost that it describes.",
     reason: "Players read the text, combat reads the effects, and nothing in the game compares them. A \
         number is tied to an effect by the English words around it. A sentence like \"Costs 2 energy.\" is \
@@ -21,7 +23,7 @@ pub static DESCRIPTION_MISMATCH: Rule = Rule {
 pub static VULNERABLE_WORDING: Rule = Rule {
     code: "vulnerable-wording",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A description gives an amount of Vulnerable.",
     reason: "Vulnerable does not stack, so a number there promises something that does not happen.",
     example: Example::Card { bad: "Apply 1 Vulnerable for 2 turns.", good: "Apply Vulnerable for 2 turns." },
@@ -30,7 +32,7 @@ pub static VULNERABLE_WORDING: Rule = Rule {
 pub static UNUSED_VALUE: Rule = Rule {
     code: "unused-value",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "A value that combat ignores is not 1.",
     reason: "VULNERABLE and FEEBLE have a fixed strength, and CLEANSE has none. A higher value looks \
         stronger and changes nothing.",
@@ -47,7 +49,7 @@ struct Described<'c, 'a> {
     version: &'c Version<'a>,
     effects: &'c [Effect<'a>],
     stats: &'c [Stats<'a>],
-    account: Account<'c>,
+    coverage: EffectCoverage<'c>,
 }
 
 pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
@@ -58,14 +60,14 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
     // A description that was only copied from the base is `upgrade-same-description`.
     let is_copy = card.upgrade().is_some_and(|upgrade| upgrade.description.get() == card.base.description.get());
     for described in described.iter().take(if is_copy { 1 } else { 2 }).flatten() {
-        for ties in described.account.reading.ties.chunk_by(|one, other| one.span == other.span) {
-            if described.account.is_invented(ties[0].span) {
+        for matches in described.coverage.reading.matches.chunk_by(|one, other| one.span == other.span) {
+            if described.coverage.is_invented(matches[0].span) {
                 continue;
             }
-            if ties[0].is_unspoken(described.stats) {
-                report_unspoken(described, &ties[0], checker);
+            if matches[0].is_unspoken(described.stats) {
+                report_unspoken(described, &matches[0], checker);
             } else {
-                check_number(card, described, ties, checker);
+                check_number(card, described, matches, checker);
             }
         }
         check_cost(described, checker);
@@ -76,7 +78,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
                 && effect.kind.zip(card.target_name()).is_some_and(|(kind, target)| kind.suits(target))
         };
         if is_settled && described.effects.iter().all(is_valid) {
-            effects::check(card, described.version, &described.account, checker);
+            effects::check(card, described.version, &described.coverage, checker);
         }
     }
     for (index, version) in card.versions().enumerate() {
@@ -86,23 +88,24 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
     }
 }
 
-/// `ties` are the effects that one number speaks for.
-fn check_number(card: &Card<'_>, described: &Described<'_, '_>, ties: &[Tie], checker: &mut Checker<'_>) {
+/// `matches` are the effects that one number speaks for.
+fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[NumberMatch], checker: &mut Checker<'_>) {
     // An invalid number has a finding of its own.
-    let is_valid = |tie: &&Tie| described.effects[tie.effect].valid_number(tie.quantity).is_some();
-    let wrong: Vec<&Tie> = ties.iter().filter(is_valid).filter(|tie| tie.contradicts(described.stats)).collect();
-    let Some(&tie) = wrong.first() else { return };
-    let (stats, key, written) = (described.stats[tie.effect], tie.quantity.key(), tie.written);
-    let actual = stats.number(tie.quantity);
+    let is_valid = |matched: &&NumberMatch| described.effects[matched.effect].valid_number(matched.quantity).is_some();
+    let wrong: Vec<&NumberMatch> =
+        matches.iter().filter(is_valid).filter(|matched| matched.contradicts(described.stats)).collect();
+    let Some(&matched) = wrong.first() else { return };
+    let (stats, key, written) = (described.stats[matched.effect], matched.quantity.key(), matched.written);
+    let actual = stats.number(matched.quantity);
     let name = &stats.kind.name;
 
     let change_text = || {
         let (text, stats) = (described.text.value, described.stats);
         if actual == 0 {
-            return Some(described.removal(&duration_removal(&described.account.reading, tie)?));
+            return Some(described.removal(&duration_removal(&described.coverage.reading, matched)?));
         }
-        if ties.iter().all(|other| stats[other.effect].number(other.quantity) == actual) {
-            let edit = number_edit(text, &described.account.reading, tie, actual, None);
+        if matches.iter().all(|other| stats[other.effect].number(other.quantity) == actual) {
+            let edit = number_edit(text, &described.coverage.reading, matched, actual, None);
             return Some(Fix::new("update-text", format!("Change the text to {actual}"), [described.in_source(&edit)]));
         }
         let cost = described.version.cost.get()?;
@@ -118,25 +121,27 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, ties: &[Tie], ch
         })
     };
     let change_effect = || {
-        let is_allowed = written > 0 && (tie.quantity == Quantity::Duration || stats.kind.value == ValueRole::Amount);
-        let edits =
-            wrong.iter().map(|tie| set_number(described.source, &described.effects[tie.effect], tie.quantity, written));
+        let is_allowed =
+            written > 0 && (matched.quantity == Quantity::Duration || stats.kind.value == ValueRole::Amount);
+        let edits = wrong
+            .iter()
+            .map(|matched| set_number(described.source, &described.effects[matched.effect], matched.quantity, written));
         is_allowed.then(|| Fix::new("update-effect", format!("Change {name}'s {key} to {written}"), edits))
     };
     checker
         .report(
             &DESCRIPTION_MISMATCH,
-            described.span_of(tie.span),
+            described.span_of(matched.span),
             format!("The description says {written}, but {name}'s {key} is {actual}"),
         )
-        .related(described.effects[tie.effect].span_of(tie.quantity), format!("{name}'s {key}"))
+        .related(described.effects[matched.effect].span_of(matched.quantity), format!("{name}'s {key}"))
         .fix(change_text)
         .fix(change_effect);
 }
 
 fn check_cost(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
     let Some(cost) = described.version.cost.read().filter(|cost| cost.value >= 0) else { return };
-    for (part, written) in described.account.reading.costs().filter(|&(_, written)| written != cost.value) {
+    for (part, written) in described.coverage.reading.costs().filter(|&(_, written)| written != cost.value) {
         let span = described.span_of(part);
         checker
             .report(
@@ -154,11 +159,11 @@ fn check_cost(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
     }
 }
 
-fn report_unspoken(described: &Described<'_, '_>, tie: &Tie, checker: &mut Checker<'_>) {
-    let name = &described.stats[tie.effect].kind.name;
-    let message = format!("{name} has no amount; leave out the {} and give only the turns", tie.written);
-    checker.report(&VULNERABLE_WORDING, described.span_of(tie.span), message).fix(|| {
-        let edit = unspoken_value_edit(&described.account.reading, tie)?;
+fn report_unspoken(described: &Described<'_, '_>, matched: &NumberMatch, checker: &mut Checker<'_>) {
+    let name = &described.stats[matched.effect].kind.name;
+    let message = format!("{name} has no amount; leave out the {} and give only the turns", matched.written);
+    checker.report(&VULNERABLE_WORDING, described.span_of(matched.span), message).fix(|| {
+        let edit = unspoken_value_edit(&described.coverage.reading, matched)?;
         Some(described.removal(&edit))
     });
 }
@@ -187,12 +192,12 @@ fn check_unused_value(
                 .get(position)
                 .filter(|other| other.kind == effect.kind && other.value.get() > Some(1))?;
             let in_text = described.iter().flat_map(|described| {
-                let ties = described
-                    .account
+                let matches = described
+                    .coverage
                     .reading
-                    .ties_to(position, Quantity::Value)
-                    .filter(|tie| tie.is_certain && !tie.is_unspoken(described.stats));
-                ties.map(|tie| Edit::replace(described.span_of(tie.span), "1"))
+                    .matches_of(position, Quantity::Value)
+                    .filter(|matched| matched.is_certain && !matched.is_unspoken(described.stats));
+                matches.map(|matched| Edit::replace(described.span_of(matched.span), "1"))
             });
             Some(in_text.chain([set_number(text, effect, Quantity::Value, 1)]))
         });
@@ -203,8 +208,8 @@ fn check_unused_value(
 impl<'c, 'a> Described<'c, 'a> {
     fn new(card: &Card<'a>, version: &'c Version<'a>, stats: &'c [Stats<'a>], checker: &Checker<'a>) -> Option<Self> {
         let text = version.description.read()?;
-        let account = Account::new(text.value, stats, card.target_name(), checker.vocabulary());
-        Some(Self { source: checker.text, text, version, effects: version.effects(), stats, account })
+        let coverage = EffectCoverage::new(text.value, stats, card.target_name(), checker.vocabulary());
+        Some(Self { source: checker.text, text, version, effects: version.effects(), stats, coverage })
     }
 
     fn span_of(&self, part: Span) -> Span {

@@ -1,13 +1,13 @@
 //! Places where the game silently reads something other than what is written.
 
 use crate::model::{Card, Shape, ShapeIssue, Version};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Draft, append_entries, excerpt, insert_entry_before, quote};
 
 pub static COERCED_VALUE: Rule = Rule {
     code: "coerced-value",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "The game converts this value before using it.",
     reason: "It drops fractions, reads numbers out of quotes, wraps integers past 32 bits and takes a \
         number or boolean as text. The message gives what it really reads.",
@@ -17,7 +17,7 @@ pub static COERCED_VALUE: Rule = Rule {
 pub static IMPLICIT_EFFECT_TYPE: Rule = Rule {
     code: "implicit-effect-type",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "An effect has no `type`.",
     reason: "The game takes such an effect for DAMAGE, whatever the description says.",
     example: Example::Card { bad: r#"{ "value": 4,"#, good: r#"{ "type": "DAMAGE", "value": 4,"# },

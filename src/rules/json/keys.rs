@@ -2,7 +2,7 @@
 
 use crate::model::drafts::placeholder;
 use crate::model::{Card, FieldSpec, Shape, ShapeIssue, list};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{
     Draft, Edit, Entry, Node, Span, append_entries, excerpt, indent_at, insert_entry_before, line_end_of, quote,
     remove_entry, strip_foreign_quotes,
@@ -11,7 +11,7 @@ use crate::syntax::{
 pub static MISSING_FIELD: Rule = Rule {
     code: "missing-field",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "A card or upgrade lacks a required key, or has null for it.",
     reason: "A card needs every key but `lore` and `upgrade`. An upgrade needs `name`, `description`, \
         `cost`, `rarity` and `effects`, even where they equal the base card's.",
@@ -21,7 +21,7 @@ pub static MISSING_FIELD: Rule = Rule {
 pub static UNKNOWN_FIELD: Rule = Rule {
     code: "unknown-field",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "A key that the game does not know.",
     reason: "The game refuses any other key in a card, upgrade or effect, even one that differs only in \
         letter case. An upgrade inherits the id, type, target and artwork. For a note, use a `//` comment.",
@@ -31,7 +31,7 @@ pub static UNKNOWN_FIELD: Rule = Rule {
 pub static UPGRADE_LORE: Rule = Rule {
     code: "upgrade-lore",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "An upgrade has lore of its own.",
     reason: "An upgrade shows its base card's lore, and the game refuses the key.",
     example: Example::Upgrade {
@@ -43,7 +43,7 @@ pub static UPGRADE_LORE: Rule = Rule {
 pub static DUPLICATE_KEY: Rule = Rule {
     code: "duplicate-key",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "An object has the same key twice.",
     reason: "The game keeps the last value, so editing the first does nothing. At the root it is the \
         first `cards` that counts.",

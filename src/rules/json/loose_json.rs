@@ -1,13 +1,13 @@
 //! Text that the game reads although it is not JSON.
 
 use super::syntax::end_comment;
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, Piece, Problem, ProblemKind, escape, excerpt, quote, strip_foreign_quotes};
 
 pub static LOOSE_JSON: Rule = Rule {
     code: "loose-json",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "The game reads this, but it is not JSON.",
     reason: "The game forgives a comma missing at a line end, a leading comma, text without quotes and \
         a raw tab or line break in a string. Other tools do not, and a small edit nearby can change \

@@ -2,13 +2,13 @@
 
 use super::keys::DUPLICATE_KEY;
 use crate::model::nearest;
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, Piece, ProblemKind, Role, Span, excerpt};
 
 pub static NO_CARDS: Rule = Rule {
     code: "no-cards",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "The file has no list of cards.",
     reason: "The game wants an object with a `cards` array that holds at least one card. It ignores the \
         object's other keys.",

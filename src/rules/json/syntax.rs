@@ -1,6 +1,6 @@
 //! Text that the game cannot parse.
 
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity, Survey};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
 use crate::syntax::{
     Edit, MAX_DEPTH, MAX_VALUES, Piece, Problem, ProblemKind, Span, excerpt, quote, strip_foreign_quotes,
 };
@@ -8,7 +8,7 @@ use crate::syntax::{
 pub static SYNTAX: Rule = Rule {
     code: "syntax",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "The text is not JSON that the game can read.",
     reason: "One lost quote, colon or bracket stops the game from loading any card. Comments and \
         trailing commas are fine. This code also marks a file that is beyond the size or nesting limits.",
@@ -18,7 +18,7 @@ pub static SYNTAX: Rule = Rule {
 pub static MERGE_CONFLICT: Rule = Rule {
     code: "merge-conflict",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "Git's conflict markers are still in the file.",
     reason: "Git leaves both versions in the file when two branches change the same lines. \
         `cards-lsp merge`, or the quick fix, merges them by card and field. Where both changed one field, keep the \
@@ -45,9 +45,9 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
 }
 
 /// The one finding of a file that is beyond a limit.
-pub fn survey(survey: &mut Survey<'_>) {
-    if let Some(reason) = survey.cards.refusal() {
-        survey.in_cards(None, |checker| {
+pub fn check_project(project: &mut ProjectChecker<'_>) {
+    if let Some(reason) = project.cards.refusal() {
+        project.in_cards(None, |checker| {
             checker.report(&SYNTAX, Span::empty(0), format!("This file is not checked: {reason}"));
         });
     }

@@ -1,13 +1,13 @@
 //! Values that the game cannot convert.
 
 use crate::model::{Category, FieldSpec, FieldType, ShapeIssue, list, nearest};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Bracket, Edit, Node, Value, excerpt, quote, strip_foreign_quotes};
 
 pub static WRONG_TYPE: Rule = Rule {
     code: "wrong-type",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "A value is of a kind that the game cannot convert.",
     reason: "Costs, values and durations are whole numbers, `effects` is an array of objects, and cards \
         and upgrades are objects. An effect's keys may be left out but may not be null.",
@@ -17,7 +17,7 @@ pub static WRONG_TYPE: Rule = Rule {
 pub static UNKNOWN_VALUE: Rule = Rule {
     code: "unknown-value",
     severity: Severity::Error,
-    enforcer: Enforcer::Loader,
+    enforced_by: EnforcedBy::Loader,
     summary: "A card type, rarity, target or effect type that the game does not have.",
     reason: "These must match a constant of the game's enum exactly, capitals included.",
     example: Example::Card { bad: r#""target": "single enemy","#, good: r#""target": "SINGLE_ENEMY","# },

@@ -1,16 +1,16 @@
 //! The upgrade standard's rules on effects.
 
-use crate::model::description::{Extent, Retelling};
+use crate::model::description::{Extent, SentenceSync};
 use crate::model::effect_edits::{Pairing, set_numbers};
 use crate::model::{Card, Effect, Numbers, Quantity, ValueRole, Version, Vocabulary, list};
 use crate::rules::card::effects::number_fix;
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, quote};
 
 pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
     code: "upgrade-changes-effects",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "An upgrade adds, drops or reorders effects.",
     reason: "An upgrade is the same card with better numbers: the same effect types, in the same order.",
     example: Example::Upgrade { bad: r#"{ "type": "PIERCE", "value": 6,"#, good: r#"{ "type": "DAMAGE", "value": 6,"# },
@@ -19,7 +19,7 @@ pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
 pub static UPGRADE_WEAKENS: Rule = Rule {
     code: "upgrade-weakens",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "An upgrade has a lower value or duration than the base card.",
     reason: "No number may fall, even if another rises to make up for it.",
     example: Example::Upgrade { bad: r#""value": 1, "duration": 1"#, good: r#""value": 1, "duration": 2"# },
@@ -28,7 +28,7 @@ pub static UPGRADE_WEAKENS: Rule = Rule {
 pub static UPGRADE_NO_GAIN: Rule = Rule {
     code: "upgrade-no-gain",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "An upgrade improves nothing.",
     reason: "At least one value or duration must rise, or the cost must fall.",
     example: Example::Upgrade { bad: r#""type": "DAMAGE", "value": 4,"#, good: r#""type": "DAMAGE", "value": 6,"# },
@@ -37,7 +37,7 @@ pub static UPGRADE_NO_GAIN: Rule = Rule {
 pub static UPGRADE_NO_REAL_GAIN: Rule = Rule {
     code: "upgrade-no-real-gain",
     severity: Severity::Warning,
-    enforcer: Enforcer::Nothing,
+    enforced_by: EnforcedBy::Nothing,
     summary: "An upgrade raises only values that combat ignores.",
     reason: "It passes the game's test and plays exactly like the base card. Upgrade VULNERABLE and FEEBLE \
         by duration, and CLEANSE by cost.",
@@ -92,9 +92,9 @@ fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Opti
     let numbers = Numbers { cost: upgrade.cost.get().unwrap_or_default(), effects: pairing.stats()? };
     let mut edits = pairing.edits(text, &numbers.effects)?;
     if let Some(old) = upgrade.description.read() {
-        let retelling =
-            Retelling { text: old.value, target: card.target_name(), vocabulary, old: &numbers, new: &numbers };
-        let new = retelling.run(Extent::Order).text.text;
+        let sync =
+            SentenceSync { text: old.value, target: card.target_name(), vocabulary, old: &numbers, new: &numbers };
+        let new = sync.run(Extent::Order).text.text;
         edits.extend((new != old.value).then(|| Edit::replace(old.span(), quote(&new))));
     }
     let dropped = list(pairing.surplus.iter().filter_map(|effect| Some(&effect.kind?.name)).take(MAX_LISTED), "and");

@@ -2,13 +2,13 @@
 
 use crate::model::description::Rewritten;
 use crate::model::{Card, Numbers, Version, is_blank};
-use crate::rules::{Checker, Enforcer, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{excerpt, quote};
 
 pub static UPGRADE_NAME: Rule = Rule {
     code: "upgrade-name",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "An upgrade's name is not the base card's name plus `+`.",
     reason: "Players recognise an upgraded card by the `+`. When a card is renamed, so is its upgrade.",
     example: Example::Upgrade { bad: r#""name": "Thorn Whip +","#, good: r#""name": "Thorn Whip+","# },
@@ -17,7 +17,7 @@ pub static UPGRADE_NAME: Rule = Rule {
 pub static UPGRADE_RARITY: Rule = Rule {
     code: "upgrade-rarity",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "An upgrade's rarity differs from the base card's.",
     reason: "Upgrading makes a card stronger, not rarer.",
     example: Example::Upgrade { bad: r#""rarity": "RARE","#, good: r#""rarity": "COMMON","# },
@@ -26,7 +26,7 @@ pub static UPGRADE_RARITY: Rule = Rule {
 pub static UPGRADE_COSTS_MORE: Rule = Rule {
     code: "upgrade-costs-more",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "An upgrade costs more than the base card.",
     reason: "An upgrade must never be a worse choice, so its cost stays or falls.",
     example: Example::Upgrade { bad: r#""cost": 2,"#, good: r#""cost": 1,"# },
@@ -35,7 +35,7 @@ pub static UPGRADE_COSTS_MORE: Rule = Rule {
 pub static UPGRADE_SAME_DESCRIPTION: Rule = Rule {
     code: "upgrade-same-description",
     severity: Severity::Error,
-    enforcer: Enforcer::Tests,
+    enforced_by: EnforcedBy::Tests,
     summary: "An upgrade has the same description as the base card.",
     reason: "The text is how players see what they gain. If only the cost falls, say so.",
     example: Example::Upgrade { bad: r#""description": "Deal 4 damage."#, good: r#""description": "Deal 6 damage."# },

@@ -1,13 +1,13 @@
 //! Cards that the campfire cannot offer. The scaffold in `ide` is this rule's fix.
 
 use crate::model::Card;
-use crate::rules::{Checker, Enforcer, Example, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Rule, Severity};
 use crate::syntax::excerpt;
 
 pub static MISSING_UPGRADE: Rule = Rule {
     code: "missing-upgrade",
     severity: Severity::Info,
-    enforcer: Enforcer::SomeTests,
+    enforced_by: EnforcedBy::SomeTests,
     summary: "A card has no upgrade.",
     reason: "Players can never improve such a card, and the game does not say why. The quick fix, or `cards-lsp scaffold`, \
         writes an upgrade that meets the standard. CardUpgradePreviewTest wants one on every card, whatever \
@@ -32,7 +32,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         && let Some(id) = card.id.read()
     {
         let message = format!("{} has no upgrade, so the campfire will skip it", excerpt(id.value));
-        let test = checker.facts.enforcers.upgrades.as_ref();
+        let test = checker.facts.enforcing_tests.upgrades.as_ref();
         checker.report(&MISSING_UPGRADE, id.span(), message).enforced_by(test);
     }
 }

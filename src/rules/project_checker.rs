@@ -30,13 +30,13 @@ pub trait Cards {
     fn refusal(&self) -> Option<&str>;
 }
 
-pub struct SurveyRule {
-    pub check: fn(&mut Survey<'_>),
+pub struct ProjectRule {
+    pub check: fn(&mut ProjectChecker<'_>),
     /// Whether it wants to look at an id that this many cards have.
     pub watches: fn(&str, usize) -> bool,
 }
 
-pub struct Survey<'a> {
+pub struct ProjectChecker<'a> {
     pub rules: &'a [&'a Rule],
     pub facts: &'a Facts,
     pub cards: &'a dyn Cards,
@@ -44,16 +44,16 @@ pub struct Survey<'a> {
     /// In the cards file.
     pub findings: Vec<Finding>,
     /// One entry for each other file that was checked.
-    pub elsewhere: Vec<(Arc<SourceFile>, Vec<Finding>)>,
+    pub in_other_files: Vec<(Arc<SourceFile>, Vec<Finding>)>,
 }
 
-impl SurveyRule {
-    pub const fn new(check: fn(&mut Survey<'_>)) -> Self {
+impl ProjectRule {
+    pub const fn new(check: fn(&mut ProjectChecker<'_>)) -> Self {
         Self { check, watches: |_, _| false }
     }
 }
 
-impl Survey<'_> {
+impl ProjectChecker<'_> {
     /// Reports in the cards file, about `card`.
     pub fn in_cards(&mut self, card: Option<&str>, report: impl FnOnce(&mut Checker<'_>)) {
         let mut checker = Checker::new("", self.facts, self.fixes);
@@ -65,10 +65,10 @@ impl Survey<'_> {
     pub fn in_file(&mut self, file: &Arc<SourceFile>, card: Option<&str>, report: impl FnOnce(&mut Checker<'_>)) {
         /// A fix there may look at every card, or read the whole file again.
         const MAX_FIXED: usize = 100;
-        let known = self.elsewhere.iter().rposition(|(known, _)| known.path == file.path);
+        let known = self.in_other_files.iter().rposition(|(known, _)| known.path == file.path);
         let (_, findings) = match known {
-            Some(index) => &mut self.elsewhere[index],
-            None => self.elsewhere.push_mut((Arc::clone(file), Vec::new())),
+            Some(index) => &mut self.in_other_files[index],
+            None => self.in_other_files.push_mut((Arc::clone(file), Vec::new())),
         };
         let mut checker =
             Checker::new(&file.text, self.facts, if findings.len() < MAX_FIXED { self.fixes } else { Fixes::Skip });

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::account::Account;
+use super::coverage::EffectCoverage;
 use super::sentences::{add_sentence, effect_sentence};
 use super::statements::{JOINS, Statement};
-use super::{Rewrite, Rewritten, Stats, Tie};
+use super::{NumberMatch, Rewrite, Rewritten, Stats};
 use crate::model::{DurationRule, Numbers, Quantity, Vocabulary};
 use crate::syntax::{Edit, Snippet, Span, apply_edits};
 
@@ -20,7 +20,7 @@ pub enum Extent {
 
 /// A text that was about the `old` numbers, or about other effects, and is to be about the `new`.
 /// Both have the same effect types.
-pub struct Retelling<'a> {
+pub struct SentenceSync<'a> {
     pub text: &'a str,
     pub target: Option<&'a str>,
     pub vocabulary: &'a Vocabulary,
@@ -28,17 +28,17 @@ pub struct Retelling<'a> {
     pub new: &'a Numbers<'a>,
 }
 
-impl Retelling<'_> {
+impl SentenceSync<'_> {
     pub fn run(&self, extent: Extent) -> Rewritten {
-        let aimed = apply_edits(self.text, &self.account(self.text, self.old).wrong_targets()).text;
-        let told = self.account(&aimed, self.old).with_its_effects(extent);
+        let aimed = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
+        let told = self.coverage(&aimed, self.old).with_its_effects(extent);
         let renumbered = self.renumber(&told, self.old);
-        if self.account(&told, self.old).has_other_rules() || self.is_exact(&renumbered.text.text) {
+        if self.coverage(&told, self.old).has_other_rules() || self.is_exact(&renumbered.text.text) {
             return renumbered;
         }
         // A text of plain orders alone need not be left in doubt, since they can be written again.
-        let again = |extent: Extent| self.renumber(&self.account(&aimed, self.new).with_its_effects(extent), self.new);
-        if self.account(&told, self.old).statements.is_empty() {
+        let again = |extent: Extent| self.renumber(&self.coverage(&aimed, self.new).with_its_effects(extent), self.new);
+        if self.coverage(&told, self.old).statements.is_empty() {
             return renumbered;
         }
         [extent, Extent::Everything]
@@ -48,8 +48,8 @@ impl Retelling<'_> {
             .unwrap_or(renumbered)
     }
 
-    fn account<'t>(&'t self, text: &'t str, numbers: &'t Numbers<'t>) -> Account<'t> {
-        Account::new(text, &numbers.effects, self.target, self.vocabulary)
+    fn coverage<'t>(&'t self, text: &'t str, numbers: &'t Numbers<'t>) -> EffectCoverage<'t> {
+        EffectCoverage::new(text, &numbers.effects, self.target, self.vocabulary)
     }
 
     /// A cost that the text gives is kept up, but none is added.
@@ -59,24 +59,26 @@ impl Retelling<'_> {
 
     /// Whether the text gives each of the new effects once, with its numbers.
     fn is_exact(&self, text: &str) -> bool {
-        let account = self.account(text, self.new);
-        let is_wrong = |tie: &Tie| tie.contradicts(account.effects) && !tie.is_unspoken(account.effects);
-        let mut given: Vec<usize> = account.statements.iter().flat_map(|statement| statement.effects.clone()).collect();
+        let coverage = self.coverage(text, self.new);
+        let is_wrong =
+            |matched: &NumberMatch| matched.contradicts(coverage.effects) && !matched.is_unspoken(coverage.effects);
+        let mut given: Vec<usize> =
+            coverage.statements.iter().flat_map(|statement| statement.effects.clone()).collect();
         given.sort_unstable();
-        account.with_its_effects(Extent::WhatIsFalse) == text
-            && !account.reading.ties.iter().any(is_wrong)
+        coverage.with_its_effects(Extent::WhatIsFalse) == text
+            && !coverage.reading.matches.iter().any(is_wrong)
             && given.windows(2).all(|pair| pair[0] != pair[1])
     }
 }
 
-impl Account<'_> {
+impl EffectCoverage<'_> {
     /// The text with a statement of each effect and of no other. Its numbers may still be wrong.
     fn with_its_effects(&self, extent: Extent) -> String {
         let is_false = |statement: &Statement<'_>| {
             statement.is_invented() || self.mistakes_time(statement) || self.understated(statement).is_some()
         };
         let wants_all = extent == Extent::Everything || self.inventions().next().is_some();
-        let missing: Vec<usize> = if wants_all { self.untold().collect() } else { self.omissions() };
+        let missing: Vec<usize> = if wants_all { self.unstated().collect() } else { self.omissions() };
         let is_in_order = self.statements.iter().flat_map(|statement| &statement.effects).is_sorted();
         let is_due = extent == Extent::Everything || (extent == Extent::Order && !is_in_order);
         if !is_due && missing.is_empty() && !self.statements.iter().any(is_false) {
@@ -126,7 +128,7 @@ impl Account<'_> {
         let lasts = statement.speaks_of_time(&self.reading.sentences[statement.sentence]);
         statement.effects.iter().any(|&effect| {
             let Stats { kind, duration, .. } = self.effects[effect];
-            let is_timed = self.reading.ties_to(effect, Quantity::Duration).next().is_some();
+            let is_timed = self.reading.matches_of(effect, Quantity::Duration).next().is_some();
             let is_alone = self.leftovers(statement.sentence).next().is_none();
             kind.duration == DurationRule::Optional
                 && if duration > 0 { !lasts && !is_timed && is_alone } else { is_timed }

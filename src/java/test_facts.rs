@@ -12,10 +12,10 @@ use crate::syntax::{Span, excerpt};
 pub const ENUMS: [&str; 4] = ["CardType", "Rarity", "TargetType", "EffectType"];
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Claims {
-    pub pins: Vec<Pin>,
+pub struct TestFacts {
+    pub assertions: Vec<FieldAssertion>,
     /// The ids that must be cards' ids, each with its literal.
-    pub needs: Vec<(String, Span)>,
+    pub required_ids: Vec<(String, Span)>,
     pub id_sets: Vec<IdSet>,
     pub counts: Vec<Literal>,
     /// What keeps the file from compiling, or a list in it from being made.
@@ -26,7 +26,7 @@ pub struct Claims {
 
 /// A test asserts that this field of this card has this value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pin {
+pub struct FieldAssertion {
     pub card: String,
     /// The literal of the card's id.
     pub card_span: Span,

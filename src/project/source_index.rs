@@ -10,28 +10,28 @@ use std::thread;
 
 use super::{CARDS_FILE, IdList};
 use crate::files::{Buffers, Memo, STACK_BYTES, SourceFile, Stamp, in_parallel};
-use crate::java::{self, Claims};
+use crate::java::{self, TestFacts};
 
 const MAX_FILES: usize = 50_000;
 const MAX_FILE_BYTES: u64 = 2 << 20;
 const FILES_FOR_A_THREAD: usize = 64;
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct CodeFile {
+pub struct IndexedFile {
     pub source: Arc<SourceFile>,
     /// Nothing for most files, which are not even parsed.
-    pub claims: Option<Claims>,
+    pub test_facts: Option<TestFacts>,
     /// The ids that must be cards' ids.
-    pub needs: Option<Arc<IdList>>,
+    pub required_ids: Option<Arc<IdList>>,
     /// Each holds exactly the ids that the cards must have.
     pub id_sets: Vec<Arc<IdList>>,
 }
 
-type Files = BTreeMap<PathBuf, Arc<CodeFile>>;
+type Files = BTreeMap<PathBuf, Arc<IndexedFile>>;
 
 /// The files at one moment, as the editor has them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Code {
+pub struct SourceIndex {
     on_disk: Arc<Files>,
     open: Files,
 }
@@ -40,13 +40,13 @@ pub struct Code {
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
 #[derive(Default)]
-pub struct CodeReader {
+pub struct SourceIndexer {
     pub waker: Option<Waker>,
     disk: Disk,
     first_reading: Option<Receiver<Disk>>,
     /// The files and folders to look at again.
     suspects: BTreeSet<PathBuf>,
-    buffers: Memo<Arc<CodeFile>>,
+    buffers: Memo<Arc<IndexedFile>>,
 }
 
 #[derive(Default)]
@@ -56,32 +56,34 @@ struct Disk {
     files: Arc<Files>,
 }
 
-impl CodeFile {
+impl IndexedFile {
     fn new(source: Arc<SourceFile>) -> Arc<Self> {
-        let claims = java::claims(&source.name(), &source.text);
-        let needs = claims.as_ref().filter(|claims| !claims.needs.is_empty());
-        let needs = needs.map(|claims| Arc::new(IdList::new(&source, claims.needs.clone(), None)));
-        let sets = claims.iter().flat_map(|claims| &claims.id_sets);
+        let test_facts = java::test_facts(&source.name(), &source.text);
+        let required_ids = test_facts.as_ref().filter(|test_facts| !test_facts.required_ids.is_empty());
+        let required_ids =
+            required_ids.map(|test_facts| Arc::new(IdList::new(&source, test_facts.required_ids.clone(), None)));
+        let sets = test_facts.iter().flat_map(|test_facts| &test_facts.id_sets);
         let mut id_sets: Vec<Arc<IdList>> = sets
             .map(|set| Arc::new(IdList::new(&source, set.ids.clone(), set.is_set.then_some(set.arguments))))
             .collect();
         id_sets.sort_by_key(|set| set.ids.first().map(|&(_, span)| span));
         id_sets.dedup();
-        Arc::new(Self { source, claims, needs, id_sets })
+        Arc::new(Self { source, test_facts, required_ids, id_sets })
     }
 }
 
-impl Code {
-    pub fn files(&self) -> impl Iterator<Item = &Arc<CodeFile>> {
+impl SourceIndex {
+    pub fn files(&self) -> impl Iterator<Item = &Arc<IndexedFile>> {
         let closed = self.on_disk.iter().filter(|(path, _)| self.open.is_empty() || !self.open.contains_key(*path));
         closed.chain(&self.open).map(|(_, file)| file)
     }
 
     /// The files that say something about the real cards, in the order of their paths.
-    pub fn with_claims(&self) -> Vec<Arc<CodeFile>> {
-        let closed = self.on_disk.iter().filter(|(path, file)| file.claims.is_some() && !self.open.contains_key(*path));
-        let all = closed.chain(&self.open).map(|(_, file)| file).filter(|file| file.claims.is_some());
-        let mut files: Vec<Arc<CodeFile>> = all.cloned().collect();
+    pub fn with_test_facts(&self) -> Vec<Arc<IndexedFile>> {
+        let closed =
+            self.on_disk.iter().filter(|(path, file)| file.test_facts.is_some() && !self.open.contains_key(*path));
+        let all = closed.chain(&self.open).map(|(_, file)| file).filter(|file| file.test_facts.is_some());
+        let mut files: Vec<Arc<IndexedFile>> = all.cloned().collect();
         files.sort_by(|one, other| one.source.path.cmp(&other.source.path));
         files
     }
@@ -91,19 +93,19 @@ impl Code {
     }
 }
 
-impl CodeReader {
+impl SourceIndexer {
     pub fn roots(&self) -> &[PathBuf] {
         &self.disk.roots
     }
 
     /// What has been read so far below `roots`. Other roots than before start a new reading.
-    pub fn code(&mut self, roots: Vec<PathBuf>, buffers: &Buffers) -> Code {
+    pub fn code(&mut self, roots: Vec<PathBuf>, buffers: &Buffers) -> SourceIndex {
         if roots != self.disk.roots {
             self.start(roots);
         }
         let open = buffers.open.values().filter(|file| self.disk.covers(&file.path));
-        let open = open.map(|file| (file.path.clone(), self.buffers.get(file, || CodeFile::new(Arc::clone(file)))));
-        Code { on_disk: Arc::clone(&self.disk.files), open: open.collect() }
+        let open = open.map(|file| (file.path.clone(), self.buffers.get(file, || IndexedFile::new(Arc::clone(file)))));
+        SourceIndex { on_disk: Arc::clone(&self.disk.files), open: open.collect() }
     }
 
     /// Something has happened to this file or folder.
@@ -124,7 +126,7 @@ impl CodeReader {
     /// Only these can be edited or give findings, and there are few.
     pub fn suspect_files_with_claims(&mut self) {
         self.suspects
-            .extend(self.disk.files.iter().filter(|(_, file)| file.claims.is_some()).map(|(path, _)| path.clone()));
+            .extend(self.disk.files.iter().filter(|(_, file)| file.test_facts.is_some()).map(|(path, _)| path.clone()));
     }
 
     /// Takes in the first reading if it is done or `waits`, then looks at the suspects. Returns
@@ -188,7 +190,7 @@ impl Disk {
         let known = places.iter().flat_map(|place| {
             self.files.range(place.clone()..).map(|(path, _)| path).take_while(move |path| path.starts_with(place))
         });
-        let mut changes: Vec<(PathBuf, Option<Arc<CodeFile>>)> =
+        let mut changes: Vec<(PathBuf, Option<Arc<IndexedFile>>)> =
             known.filter(|path| !found.contains(*path)).map(|path| (path.clone(), None)).collect();
         let mut due = Vec::new();
         for path in found {
@@ -200,7 +202,7 @@ impl Disk {
         }
         changes.extend(in_parallel(&due, FILES_FOR_A_THREAD, |path| {
             let (new, old) = (SourceFile::read(path).ok(), self.files.get(path).map(|file| &file.source));
-            (new.as_ref() != old).then(|| (path.clone(), new.map(CodeFile::new)))
+            (new.as_ref() != old).then(|| (path.clone(), new.map(IndexedFile::new)))
         }));
         for (path, file) in changes {
             match file {

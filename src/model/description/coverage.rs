@@ -36,7 +36,7 @@ const ONE_TO_ALL: &[(&str, &str)] = &[
     ("one foe", "all foes"),
 ];
 
-pub struct Account<'a> {
+pub struct EffectCoverage<'a> {
     pub text: &'a str,
     pub effects: &'a [Stats<'a>],
     pub target: Option<&'a str>,
@@ -44,7 +44,7 @@ pub struct Account<'a> {
     pub statements: Vec<Statement<'a>>,
 }
 
-impl<'a> Account<'a> {
+impl<'a> EffectCoverage<'a> {
     pub fn new(text: &'a str, effects: &'a [Stats<'a>], target: Option<&'a str>, vocabulary: &'a Vocabulary) -> Self {
         let reading = Reading::new(text, effects);
         Self { text, effects, target, statements: statements(&reading, effects, vocabulary), reading }
@@ -62,11 +62,11 @@ impl<'a> Account<'a> {
     /// The effects that the text surely leaves out, though it states others.
     pub fn omissions(&self) -> Vec<usize> {
         let is_stated = self.statements.iter().any(|statement| !statement.is_invented());
-        let untold: Vec<usize> = if is_stated { self.untold().collect() } else { Vec::new() };
-        if untold.is_empty() || self.has_other_rules() {
+        let unstated: Vec<usize> = if is_stated { self.unstated().collect() } else { Vec::new() };
+        if unstated.is_empty() || self.has_other_rules() {
             return Vec::new();
         }
-        untold.into_iter().filter(|&effect| !self.hints_at(effect)).collect()
+        unstated.into_iter().filter(|&effect| !self.hints_at(effect)).collect()
     }
 
     /// The effect that a statement gives by a looser word and no more, as "Deal 6 damage." does piercing damage.
@@ -118,10 +118,14 @@ impl<'a> Account<'a> {
     }
 
     /// The effects that no statement and no number gives.
-    pub(super) fn untold(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn unstated(&self) -> impl Iterator<Item = usize> {
         (0..self.effects.len()).filter(|&effect| {
             !self.statements.iter().any(|statement| statement.effects.contains(&effect))
-                && !self.reading.ties.iter().any(|tie| tie.effect == effect && !self.is_invented(tie.span))
+                && !self
+                    .reading
+                    .matches
+                    .iter()
+                    .any(|matched| matched.effect == effect && !self.is_invented(matched.span))
         })
     }
 
@@ -135,7 +139,9 @@ impl<'a> Account<'a> {
         let lead = sentence.before(word, 1);
         let is_rule = match self.statement_at(index, word) {
             Some(statement) => !statement.is_invented(),
-            None => word == 1 && self.reading.ties.iter().any(|tie| tie.sentence == index && tie.is_certain),
+            None => {
+                word == 1 && self.reading.matches.iter().any(|matched| matched.sentence == index && matched.is_certain)
+            }
         };
         is_rule
             && phrases::is_plain(sentence)
@@ -168,10 +174,10 @@ impl<'a> Account<'a> {
                 Some(statement) if statement.is_invented() => false,
                 Some(statement) if statement.kind.name == stats.kind.name => {
                     mention.effects.contains(&effect)
-                        && !self.reading.ties.iter().any(|tie| {
-                            tie.quantity == Quantity::Value
-                                && statement.effects.contains(&tie.effect)
-                                && !tie.contradicts(self.effects)
+                        && !self.reading.matches.iter().any(|matched| {
+                            matched.quantity == Quantity::Value
+                                && statement.effects.contains(&matched.effect)
+                                && !matched.contradicts(self.effects)
                         })
                 }
                 Some(statement) => {
@@ -182,7 +188,7 @@ impl<'a> Account<'a> {
             })
         });
         is_named
-            || self.reading.untied_numbers().any(|number| {
+            || self.reading.unmatched_numbers().any(|number| {
                 let is_its_own = [stats.value, stats.duration].contains(&number.written);
                 let is_vague = matches!(number.meaning, Meaning::Unexplained | Meaning::Unrelated);
                 !self.is_invented(number.span)

@@ -3,7 +3,7 @@
 use super::Document;
 use crate::model::{Card, ShapeIssue, nearest};
 use crate::project::Facts;
-use crate::rules::Subject;
+use crate::rules::CardContext;
 use crate::syntax::{Node, Reader, Role};
 
 const SAMPLED_CARDS: usize = 50;
@@ -12,7 +12,7 @@ const MIN_PLAIN_CARDS: usize = 3;
 
 /// What one piece suggests about the file.
 #[derive(Clone, Copy, PartialEq)]
-enum Sign {
+enum Evidence {
     Ours,
     /// It holds what these cards never do.
     Alien,
@@ -23,43 +23,46 @@ enum Sign {
 
 impl Document {
     /// Whether the file is plainly not these cards. In doubt it is: an empty or broken file is checked.
-    pub fn is_stranger(&self) -> bool {
-        are_strange(&self.facts, self.pieces().filter_map(|piece| self.visit(piece, |subject| Some(sign(subject)))))
+    pub fn is_unrelated(&self) -> bool {
+        are_unrelated(
+            &self.facts,
+            self.pieces().filter_map(|piece| self.visit(piece, |context| Some(evidence(context)))),
+        )
     }
 }
 
 /// The same from the start of a text, whatever limits the rest may pass.
-pub fn starts_as_a_stranger(text: &str, facts: &Facts) -> bool {
+pub fn starts_as_unrelated(text: &str, facts: &Facts) -> bool {
     let pieces = Reader::new(text, true, facts.vocabulary.key_owners());
-    are_strange(facts, pieces.map(|piece| sign(&Subject::new(&piece, facts))))
+    are_unrelated(facts, pieces.map(|piece| evidence(&CardContext::new(&piece, facts))))
 }
 
-fn are_strange(facts: &Facts, signs: impl Iterator<Item = Sign>) -> bool {
-    if facts.is_claimed {
+fn are_unrelated(facts: &Facts, evidence: impl Iterator<Item = Evidence>) -> bool {
+    if facts.is_in_project {
         return false;
     }
-    let signs: Vec<Sign> = signs.take(SAMPLED_CARDS).collect();
-    let count = |wanted: Sign| signs.iter().filter(|&&sign| sign == wanted).count();
-    count(Sign::Ours) == 0 && (count(Sign::Alien) > 0 || count(Sign::Plain) >= MIN_PLAIN_CARDS)
+    let evidence: Vec<Evidence> = evidence.take(SAMPLED_CARDS).collect();
+    let count = |wanted: Evidence| evidence.iter().filter(|&&evidence| evidence == wanted).count();
+    count(Evidence::Ours) == 0 && (count(Evidence::Alien) > 0 || count(Evidence::Plain) >= MIN_PLAIN_CARDS)
 }
 
-fn sign(subject: &Subject<'_>) -> Sign {
-    let text = subject.piece.text.to_ascii_lowercase();
-    if (text.contains("texturepath") && text.contains("effect")) || subject.card.as_ref().is_some_and(plays_like_ours) {
-        return Sign::Ours;
+fn evidence(context: &CardContext<'_>) -> Evidence {
+    let text = context.piece.text.to_ascii_lowercase();
+    if (text.contains("texturepath") && text.contains("effect")) || context.card.as_ref().is_some_and(plays_like_ours) {
+        return Evidence::Ours;
     }
-    match (subject.piece.role, &subject.piece.node) {
-        (Role::Head { has_cards: false }, Some(root)) if is_alien_root(root) => Sign::Alien,
-        (Role::Card, Some(card)) if !subject.piece.has_errors() => {
-            if subject.issues.iter().any(|issue| is_alien(subject, issue)) {
-                Sign::Alien
+    match (context.piece.role, &context.piece.node) {
+        (Role::Head { has_cards: false }, Some(root)) if is_alien_root(root) => Evidence::Alien,
+        (Role::Card, Some(card)) if !context.piece.has_errors() => {
+            if context.issues.iter().any(|issue| is_alien(context, issue)) {
+                Evidence::Alien
             } else if card.member("effects").is_none() && !card.entries().is_empty() {
-                Sign::Plain
+                Evidence::Plain
             } else {
-                Sign::Nothing
+                Evidence::Nothing
             }
         }
-        _ => Sign::Nothing,
+        _ => Evidence::Nothing,
     }
 }
 
@@ -77,12 +80,12 @@ fn is_alien_root(root: &Node<'_>) -> bool {
     }
 }
 
-fn is_alien(subject: &Subject<'_>, issue: &ShapeIssue<'_>) -> bool {
+fn is_alien(context: &CardContext<'_>, issue: &ShapeIssue<'_>) -> bool {
     match *issue {
         ShapeIssue::UnknownField { meant, .. } => meant.is_none(),
         ShapeIssue::UnknownValue { category, node } => node
             .text()
-            .is_some_and(|name| !name.is_empty() && nearest(name, subject.facts.vocabulary.names(category)).is_none()),
+            .is_some_and(|name| !name.is_empty() && nearest(name, context.facts.vocabulary.names(category)).is_none()),
         ShapeIssue::NotAnObject { node, .. } => !node.is_null() && node.text() != Some(""),
         ShapeIssue::CoercedText { .. } => true,
         _ => false,
@@ -107,7 +110,7 @@ mod tests {
             r#"{ "cards": [{ "id": "zap", "type": "Spell", "target": "enemy", "effects": [{ "type": "damage", "amount": 3 }] }] }"#,
             &format!(r#"{{ "cards": [{tarot}, {tarot}, {tarot}] }}"#),
         ] {
-            assert!(document(text).is_stranger(), "{text}");
+            assert!(document(text).is_unrelated(), "{text}");
         }
     }
 
@@ -126,7 +129,7 @@ mod tests {
             &sample_with("\"cards\": [", "\"cards\": [{ \"front\": 1 },"),
             &SAMPLE.to_lowercase(),
         ] {
-            assert!(!document(text).is_stranger(), "{text}");
+            assert!(!document(text).is_unrelated(), "{text}");
         }
     }
 }

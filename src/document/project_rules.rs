@@ -3,25 +3,29 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::findings::Surveyed;
-use super::{Document, Foreign, Placed};
+use super::findings::ProjectFindings;
+use super::{Document, FileFindings, LocatedFinding};
 use crate::rules::{self, Cards, Finding, Fixes};
 use crate::syntax::{Encoding, Span};
 
 impl Document {
-    pub fn foreign_findings(&self, fixes: Fixes) -> Vec<Foreign> {
-        self.surveyed(fixes).foreign.clone()
+    pub fn findings_in_other_files(&self, fixes: Fixes) -> Vec<FileFindings> {
+        self.project_findings(fixes).in_other_files.clone()
     }
 
-    pub(super) fn surveyed(&self, fixes: Fixes) -> &Surveyed {
-        self.surveys[fixes as usize].get_or_init(|| {
-            let survey = rules::survey(&self.facts, self, fixes);
-            let placed = |findings: Vec<Finding>| -> Vec<Placed> { findings.into_iter().map(Placed::from).collect() };
-            let mut own = placed(survey.findings);
+    pub(super) fn project_findings(&self, fixes: Fixes) -> &ProjectFindings {
+        self.project_findings[fixes as usize].get_or_init(|| {
+            let project = rules::check_project(&self.facts, self, fixes);
+            let located = |findings: Vec<Finding>| -> Vec<LocatedFinding> {
+                findings.into_iter().map(LocatedFinding::from).collect()
+            };
+            let mut own = located(project.findings);
             own.sort_by(|one, other| (one.span(), &one.finding.message).cmp(&(other.span(), &other.finding.message)));
-            let foreign =
-                survey.elsewhere.into_iter().map(|(file, findings)| Foreign { file, findings: placed(findings) });
-            Surveyed { own, foreign: foreign.collect() }
+            let in_other_files = project
+                .in_other_files
+                .into_iter()
+                .map(|(file, findings)| FileFindings { file, findings: located(findings) });
+            ProjectFindings { own, in_other_files: in_other_files.collect() }
         })
     }
 }
@@ -51,7 +55,7 @@ impl Cards for Document {
     }
 
     fn list_key(&self) -> Span {
-        let key = |head| self.visit(head, |subject| Some(subject.piece.node.as_ref()?.entries().last()?.head()));
+        let key = |head| self.visit(head, |context| Some(context.piece.node.as_ref()?.entries().last()?.head()));
         self.piece_at(0).and_then(key).unwrap_or_default()
     }
 
@@ -59,7 +63,7 @@ impl Cards for Document {
         self.index
             .holders(id)
             .flat_map(|piece| self.own_findings(piece, Fixes::Skip))
-            .map(|placed| placed.finding)
+            .map(|located| located.finding)
             .collect()
     }
 
