@@ -82,7 +82,8 @@ fn the_page_holds_its_pictures_and_no_markup_of_an_author() {
     );
 
     let folder = game();
-    image::RgbImage::new(1024, 768).save(folder.path(&picture(folder.cards()[0]["id"].as_str().unwrap()))).unwrap();
+    let file = std::fs::File::create(folder.path(&picture(folder.cards()[0]["id"].as_str().unwrap()))).unwrap();
+    png::Encoder::new(file, 1024, 768).write_header().unwrap().write_image_data(&vec![0; 1024 * 768]).unwrap();
     assert_eq!(list(&folder, &["--format=html"]).matches("data:image/jpeg;base64,").count(), 1);
 }
 
