@@ -16,6 +16,7 @@ mod java;
 mod lsp;
 mod merge;
 mod model;
+mod process;
 mod project;
 mod review;
 mod rules;

@@ -1,42 +1,29 @@
-//! The assets folder, read only as far as cards lead into it, and each part once.
+//! Finding a card's picture in the assets folder. Only the folders that cards lead into are read.
 
 use std::collections::HashMap;
-use std::fs;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::files::{Stamp, join};
+use crate::files::{DiskCache, FolderEntry, Listing, PictureSize, join};
 
 /// The search for pictures gives up after this many files and folders.
 const MAX_ENTRIES: usize = 100_000;
 
-/// Width and height.
-pub type Size = (usize, usize);
-
-#[derive(Debug)]
 pub struct Artwork {
+    disk: Arc<DiskCache>,
     folder: PathBuf,
-    /// Links that lead out of this are not followed.
+    /// The folder with its links resolved. A link that leads out of it is not followed.
     real_folder: PathBuf,
-    seen: Mutex<Seen>,
+    answers: Mutex<Answers>,
     pictures: OnceLock<Vec<String>>,
 }
 
-/// By path from the assets folder, with `/`.
-#[derive(Debug, Default)]
-struct Seen {
-    folders: HashMap<String, (Stamp, Arc<Listing>)>,
-    sizes: HashMap<String, (Stamp, Option<Size>)>,
-}
-
-/// What a folder holds, in order.
-type Listing = [Entry];
-
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry {
-    lower_case: String,
-    name: String,
-    is_folder: bool,
+/// What the store has said so far, and so what the cards' findings rest on. A key is a path like `images/cards`.
+#[derive(Default)]
+struct Answers {
+    listings: HashMap<String, Listing>,
+    sizes: HashMap<String, Option<PictureSize>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -44,7 +31,7 @@ pub enum Lookup {
     Found {
         path: PathBuf,
         /// Nothing unless it is a PNG.
-        size: Option<Size>,
+        size: Option<PictureSize>,
     },
     /// It is there under this spelling, which Windows and macOS would not tell apart.
     Misspelt(String),
@@ -53,17 +40,22 @@ pub enum Lookup {
 }
 
 impl Artwork {
-    pub fn open(folder: &Path) -> Option<Self> {
-        let real_folder = folder.canonicalize().ok().filter(|folder| folder.is_dir())?;
-        Some(Self { folder: folder.to_owned(), real_folder, seen: Mutex::default(), pictures: OnceLock::new() })
+    pub fn open(folder: &Path, disk: &Arc<DiskCache>) -> Option<Self> {
+        let real_folder = disk.is_folder(folder).then(|| folder.canonicalize().ok())??;
+        let (disk, folder) = (Arc::clone(disk), folder.to_owned());
+        Some(Self { disk, folder, real_folder, answers: Mutex::default(), pictures: OnceLock::new() })
     }
 
-    /// Whether all that was read so far is still true.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Whether the store still gives the answers that it gave. If not, every card must be checked again.
     pub fn is_current(&self) -> bool {
-        let Seen { folders, sizes } = &mut *self.seen();
-        let path = |name: &str| join(&self.folder, name);
-        folders.iter_mut().all(|(name, (stamp, listing))| !stamp.renew(&path(name)) || self.list(name) == *listing)
-            && sizes.iter_mut().all(|(name, (stamp, size))| !stamp.renew(&path(name)) || self.size_of(name) == *size)
+        let (Answers { listings, sizes }, disk) = (&*self.answers(), &self.disk);
+        disk.is_folder(&self.folder)
+            && listings.iter().all(|(name, listing)| disk.listing(&self.path_of(name)) == *listing)
+            && sizes.iter().all(|(name, size)| self.size_of(name) == *size)
     }
 
     pub fn look_up(&self, texture_path: &str) -> Lookup {
@@ -72,10 +64,8 @@ impl Artwork {
             None => Lookup::Missing,
             Some(actual) if actual != name || texture_path.contains('\\') => Lookup::Misspelt(actual),
             Some(actual) => {
-                let path = join(&self.folder, &name);
-                let (_, size) =
-                    *self.seen().sizes.entry(actual).or_insert_with(|| (Stamp::of(&path), self.size_of(&name)));
-                Lookup::Found { path, size }
+                let size = *self.answers().sizes.entry(actual).or_insert_with(|| self.size_of(&name));
+                Lookup::Found { path: self.path_of(&name), size }
             }
         }
     }
@@ -105,10 +95,10 @@ impl Artwork {
             while count < MAX_ENTRIES
                 && let Some(folder) = folders.pop()
             {
-                for entry in self.listing(&folder).iter() {
+                for entry in self.listing(&folder).iter().filter(|entry| self.is_inside(entry)) {
                     count += 1;
                     let name = below(&folder, &entry.name);
-                    if entry.is_folder && !join(&self.folder, &name).is_symlink() {
+                    if entry.is_folder && entry.link_target.is_none() {
                         folders.push(name);
                     } else if !entry.is_folder && is_png(&name) {
                         pictures.push(name);
@@ -120,19 +110,19 @@ impl Artwork {
         })
     }
 
-    /// Reads it from the disk each time.
-    pub fn size_of(&self, name: &str) -> Option<Size> {
-        let size = is_png(name).then(|| imagesize::size(join(&self.folder, name)).ok())??;
-        Some((size.width, size.height))
+    /// `None` unless the file is a PNG.
+    pub fn size_of(&self, name: &str) -> Option<PictureSize> {
+        is_png(name).then(|| self.disk.picture_size(&self.path_of(name)))?
     }
 
+    /// The path as the disk spells it, in whatever letter case it was written.
     fn spelling_on_disk(&self, name: &str) -> Option<String> {
         let mut actual = String::new();
         let mut parts = name.split('/').peekable();
         while let Some(part) = parts.next() {
             let (listing, lower_case) = (self.listing(&actual), part.to_lowercase());
             let alike = listing[listing.partition_point(|entry| entry.lower_case < lower_case)..].iter();
-            let alike = alike.take_while(|entry| entry.lower_case == lower_case);
+            let alike = alike.take_while(|entry| entry.lower_case == lower_case).filter(|entry| self.is_inside(entry));
             let wants_folder = parts.peek().is_some();
             let entry = alike.filter(|entry| entry.is_folder == wants_folder).min_by_key(|entry| entry.name != part)?;
             actual = below(&actual, &entry.name);
@@ -140,37 +130,31 @@ impl Artwork {
         Some(actual)
     }
 
-    fn listing(&self, name: &str) -> Arc<Listing> {
-        let read = || (Stamp::of(&join(&self.folder, name)), self.list(name));
-        Arc::clone(&self.seen().folders.entry(name.into()).or_insert_with(read).1)
+    fn listing(&self, name: &str) -> Listing {
+        let ask = || self.disk.listing(&self.path_of(name));
+        Arc::clone(self.answers().listings.entry(name.into()).or_insert_with(ask))
     }
 
-    fn list(&self, name: &str) -> Arc<Listing> {
-        let entry = |entry: fs::DirEntry| {
-            let mut kind = entry.file_type().ok()?;
-            if kind.is_symlink() {
-                let target = entry.path().canonicalize().ok().filter(|target| target.starts_with(&self.real_folder))?;
-                kind = target.metadata().ok()?.file_type();
-            }
-            let name = entry.file_name().into_string().ok()?;
-            (kind.is_dir() || kind.is_file()).then(|| Entry {
-                lower_case: name.to_lowercase(),
-                name,
-                is_folder: kind.is_dir(),
-            })
-        };
-        let mut entries: Vec<Entry> =
-            fs::read_dir(join(&self.folder, name)).into_iter().flatten().flatten().filter_map(entry).collect();
-        entries.sort_unstable();
-        entries.into()
+    fn is_inside(&self, entry: &FolderEntry) -> bool {
+        entry.link_target.as_ref().is_none_or(|target| target.starts_with(&self.real_folder))
     }
 
-    fn seen(&self) -> MutexGuard<'_, Seen> {
-        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    fn path_of(&self, name: &str) -> PathBuf {
+        if name.is_empty() { self.folder.clone() } else { join(&self.folder, name) }
+    }
+
+    fn answers(&self) -> MutexGuard<'_, Answers> {
+        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// When the disk changes, another one takes its place.
+impl fmt::Debug for Artwork {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Artwork").field(&self.folder).finish()
+    }
+}
+
+/// A project makes a new `Artwork` whenever the old one is not current, so only the same one is equal.
 impl PartialEq for Artwork {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)

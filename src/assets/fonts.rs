@@ -1,22 +1,16 @@
 //! The characters that the game can draw.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::files::join;
+use crate::files::{DiskCache, FolderEntry, join};
 
 const FOLDER: &str = "assets/flat-earth/skin/fonts";
 
-pub fn font_files(checkout: &Path) -> Vec<PathBuf> {
-    let is_font = |path: &PathBuf| {
-        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("pixel_"))
-            && path.extension().is_some_and(|ending| ending == "fnt")
-    };
-    let entries = fs::read_dir(join(checkout, FOLDER)).into_iter().flatten().flatten();
-    let mut fonts: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_font).collect();
-    fonts.sort();
-    fonts
+pub fn font_files(checkout: &Path, disk: &DiskCache) -> Vec<PathBuf> {
+    let folder = join(checkout, FOLDER);
+    let is_font = |entry: &&FolderEntry| entry.name.starts_with("pixel_") && entry.name.ends_with(".fnt");
+    disk.listing(&folder).iter().filter(is_font).map(|entry| folder.join(&entry.name)).collect()
 }
 
 /// The characters of a font in BMFont's text format, which has a `char id=N …` line for each.

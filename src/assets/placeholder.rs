@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::artwork::Size;
+use crate::files::PictureSize;
 
 const MAX_SIDE: usize = 8192;
 const BLACK_AND_MAGENTA: [u8; 6] = [0, 0, 0, 255, 0, 255];
@@ -17,13 +17,13 @@ const WORD: [&str; 5] = [
 ];
 
 /// Fails if there is a file already.
-pub fn write_placeholder(path: &Path, size: Size) -> io::Result<()> {
+pub fn write_placeholder(path: &Path, size: PictureSize) -> io::Result<()> {
     let png = encode(size)?;
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     File::create_new(path)?.write_all(&png)
 }
 
-fn encode((width, height): Size) -> io::Result<Vec<u8>> {
+fn encode((width, height): PictureSize) -> io::Result<Vec<u8>> {
     if width.max(height) > MAX_SIDE {
         return Err(io::Error::other(format!("a side of more than {MAX_SIDE} pixels is too large")));
     }
@@ -40,7 +40,7 @@ fn encode((width, height): Size) -> io::Result<Vec<u8>> {
 }
 
 /// A chequerboard, with the word on a band across its middle.
-fn is_lit(x: usize, y: usize, (width, height): Size) -> bool {
+fn is_lit(x: usize, y: usize, (width, height): PictureSize) -> bool {
     const MARGIN: usize = 2;
     let dot = (width / (WORD[0].len() + 2 * MARGIN)).max(1);
     let top = (height / 2).saturating_sub((WORD.len() + 2 * MARGIN) * dot / 2);

@@ -15,6 +15,7 @@ use crate::edit::Change;
 use crate::files::{Replacement, WriteLock, absolute, read_file, read_stream};
 use crate::git::{Committed, Repository};
 use crate::model::nearest;
+use crate::process::Cancellation;
 use crate::project::{Facts, Project};
 use crate::rules::rule_codes;
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
@@ -127,7 +128,7 @@ impl CardsFile {
 
     pub fn at_merge_base(&self, revision: &str) -> Result<Committed> {
         let path = self.path_in_git()?;
-        Repository::of(path)?.at_merge_base(path, revision)
+        Repository::of(path, &Cancellation::default())?.at_merge_base(path, revision)
     }
 
     /// After a syntax error, some cards might be missed.

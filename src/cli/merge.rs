@@ -13,6 +13,7 @@ use crate::edit::Change;
 use crate::files::{Replacement, read_file};
 use crate::git::{MergePlan, merge_any};
 use crate::merge::Versions;
+use crate::process::Cancellation;
 use crate::rules::{Fixes, Severity};
 use crate::syntax::{Decoded, Edit, Span};
 
@@ -33,7 +34,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn merge(file: &CardsFile) -> Result<ExitCode> {
-    let plan = MergePlan::of(file.path_in_git()?, &file.text, &file.facts)?;
+    let plan = MergePlan::of(file.path_in_git()?, &file.text, &file.facts, &Cancellation::default())?;
     if plan.files.is_empty() {
         note("Nothing to merge: git has no conflict in the cards, the pool or the lists of ids");
         return Ok(ExitCode::SUCCESS);

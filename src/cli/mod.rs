@@ -7,6 +7,7 @@ mod explain;
 mod files;
 mod human;
 mod list;
+mod log;
 mod merge;
 mod output;
 mod report;
@@ -21,6 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use log::LogLevel;
 use terminal::{complain, print};
 
 use crate::config::config_schema;
@@ -38,6 +40,9 @@ struct Arguments {
     /// Some clients pass this. The same id comes with `initialize`.
     #[arg(long = "clientProcessId", hide = true)]
     _client_process_id: Option<String>,
+    /// How much to log on standard error
+    #[arg(long, global = true, value_enum, default_value_t = LogLevel::Error, env = "CARDS_LSP_LOG", hide_short_help = true)]
+    log_level: LogLevel,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -66,6 +71,7 @@ enum Command {
 
 pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
     let arguments = Arguments::parse();
+    log::start(arguments.log_level);
     let result = match arguments.command {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Scaffold(arguments)) => scaffold::run(&arguments),

@@ -9,11 +9,12 @@ use super::files::{from_working_folder, name_of};
 use super::selection::OneFile;
 use super::terminal::{counted, note, status};
 use crate::git::{DriverFile, HOOK_LINE, Hook, Repository, set_up_driver, set_up_hook};
+use crate::process::Cancellation;
 
 pub fn run(file: &OneFile) -> Result<ExitCode> {
     let file = file.open(Access::Read)?;
     let cards = file.path_in_git()?;
-    let repository = Repository::of(cards)?;
+    let repository = Repository::of(cards, &Cancellation::default())?;
     let program = std::env::current_exe().context("cannot tell where this program is")?;
 
     let hook = set_up_hook(&repository, &program)?;

@@ -7,6 +7,7 @@ use crate::files::SourceFile;
 use crate::rules::{Finding, MAX_FINDINGS, Related, Severity, UNUSED_WAIVER};
 use crate::syntax::Span;
 
+#[derive(PartialEq)]
 pub struct Findings {
     /// In the order of the text, or by severity first when some are left out.
     pub shown: Vec<LocatedFinding>,

@@ -18,6 +18,8 @@ pub struct Index {
     /// For each severity, the pieces that have a finding of it.
     pub flagged: [HashSet<PieceId>; Severity::ALL.len()],
     pub without_upgrade: HashSet<PieceId>,
+    /// The pieces with a finding whose related information is in another file.
+    pub pointing_elsewhere: HashSet<PieceId>,
     pub tally: Tally,
     pub cards: usize,
     /// How many pieces have a syntax error.
@@ -46,6 +48,9 @@ impl Index {
         if summary.lacks_upgrade {
             self.without_upgrade.insert(piece);
         }
+        if summary.points_elsewhere {
+            self.pointing_elsewhere.insert(piece);
+        }
         self.tally += summary.tally;
         self.cards += usize::from(summary.role == Role::Card);
         self.broken += usize::from(summary.is_broken);
@@ -61,6 +66,7 @@ impl Index {
             self.flagged[severity as usize].remove(&piece);
         }
         self.without_upgrade.remove(&piece);
+        self.pointing_elsewhere.remove(&piece);
         self.tally -= summary.tally;
         self.cards -= usize::from(summary.role == Role::Card);
         self.broken -= usize::from(summary.is_broken);

@@ -25,7 +25,7 @@ use summary::Summary;
 pub use unrelated::starts_as_unrelated;
 
 use crate::project::Facts;
-use crate::rules::{CardContext, Fixes, Severity};
+use crate::rules::CardContext;
 use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
 
 /// More entries than a file within the size limit has room for, if they are valid cards.
@@ -42,7 +42,7 @@ pub struct Document {
     index: Index,
     /// Why the text is not read at all.
     refusal: Option<String>,
-    /// Without fixes and with them. Any change empties both.
+    /// What the rules over the whole project found: first without fixes, then with them. Any change empties both.
     project_findings: [OnceCell<ProjectFindings>; 2],
 }
 
@@ -80,45 +80,30 @@ impl Document {
         line_end_of(&first_line.slice(first_line.len_chars().saturating_sub(2)..).to_string())
     }
 
-    /// Records how the file is saved, which its text does not show. Returns whether that is news.
-    pub fn set_encoding(&mut self, encoding: Encoding) -> bool {
+    /// Records how the file is saved, which its text does not show.
+    pub fn set_encoding(&mut self, encoding: Encoding) {
         self.project_findings = Default::default();
-        std::mem::replace(&mut self.encoding, encoding) != encoding
+        self.encoding = encoding;
     }
 
-    /// Checks again only the cards that the new facts bear on. Returns whether its findings may have changed.
-    pub fn set_facts(&mut self, facts: Arc<Facts>) -> bool {
-        let project_findings = self.project_findings(Fixes::Skip).own.clone();
+    /// Checks again only the cards that the new facts bear on.
+    pub fn set_facts(&mut self, facts: Arc<Facts>) {
         let old = std::mem::replace(&mut self.facts, Arc::clone(&facts));
-        let Some(affected) = facts.cards_affected(&old) else {
-            self.rebuild();
-            return true;
-        };
+        let Some(affected) = facts.cards_affected(&old) else { return self.rebuild() };
         self.project_findings = Default::default();
         if !facts.names_the_same_ids(&old) {
             self.index.set_named(&facts);
         }
-        // A finding may point into a test, whose text may have moved.
-        let with_errors =
-            self.index.flagged[Severity::Error as usize].iter().chain(&self.index.flagged[Severity::Warning as usize]);
-        let points_elsewhere = |piece: &&PieceId| {
-            self.pieces[**piece]
-                .findings
-                .get()
-                .into_iter()
-                .flatten()
-                .any(|finding| finding.related.iter().any(|related| related.file.is_some()))
-        };
-        let mut pieces: Vec<PieceId> = with_errors.filter(points_elsewhere).copied().collect();
+        // A finding that points into a test holds a place in that test's text, which may have moved.
+        let mut pieces = self.index.pointing_elsewhere.clone();
         pieces.extend(affected.iter().flat_map(|id| self.index.holders(id)));
-        for &piece in &pieces {
+        for piece in pieces {
             if let Some(summary) = self.visit(piece, |context| Some(Summary::of(context))) {
                 self.index.remove(piece, &self.pieces[piece]);
                 self.index.insert(piece, &summary);
                 self.pieces[piece] = summary;
             }
         }
-        !pieces.is_empty() || self.project_findings(Fixes::Skip).own != project_findings
     }
 
     /// Replaces a span, which is first clamped to the text, and reads again what that may change.

@@ -16,6 +16,8 @@ pub struct Summary {
     pub is_broken: bool,
     /// It is a card whose id cannot be read, or text that may hide cards.
     pub may_hide_id: bool,
+    /// One of its findings has related information in another file.
+    pub points_elsewhere: bool,
     pub tally: Tally,
     /// Filled when first shown, so that memory does not grow with findings that never are.
     pub findings: OnceCell<Vec<Arc<Finding>>>,
@@ -23,6 +25,7 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(context: &CardContext<'_>) -> Self {
+        let findings = rules::check(context, Fixes::Skip);
         Self {
             role: context.piece.role,
             needed: context.piece.needed,
@@ -32,7 +35,11 @@ impl Summary {
             may_hide_id: context.piece.damage.is_some()
                 || context.piece.role == (Role::Head { has_cards: false })
                 || (context.piece.role == Role::Card && context.id().is_none()),
-            tally: Tally::of(&rules::check(context, Fixes::Skip)),
+            points_elsewhere: findings
+                .iter()
+                .flat_map(|finding| &finding.related)
+                .any(|related| related.file.is_some()),
+            tally: Tally::of(&findings),
             findings: OnceCell::new(),
         }
     }

@@ -140,6 +140,12 @@ impl Change {
     }
 }
 
+impl EditIntent {
+    pub fn expect_count(cards: usize) -> Option<Self> {
+        cards.try_into().ok().map(Self::ExpectCount)
+    }
+}
+
 impl From<EditIntent> for Change {
     fn from(intent: EditIntent) -> Self {
         Self { edits: Vec::new(), intents: vec![intent] }

@@ -1,15 +1,23 @@
 //! Reading and writing files.
+//!
+//! All that the server knows of the files around the cards is in one [`FileStore`]. Other modules may remember
+//! what they made of a file, in a [`Memo`], but only the store decides whether the file has changed.
 
-mod disk;
+mod disk_cache;
 mod letter_case;
+mod memo;
 mod parallel;
 mod paths;
-mod sources;
+mod read;
+mod stamp;
+mod store;
 mod write;
 
-pub use disk::{SourceFile, Stamp, file_name, read_file, read_stream};
+pub use disk_cache::{DiskCache, FolderEntry, Listing, PictureSize, ReadError, ReadResult};
 pub use letter_case::{MAY_IGNORE_CASE, as_on_disk, differ_only_in_case, join_as_on_disk};
+pub use memo::Memo;
 pub use parallel::{STACK_BYTES, in_parallel};
 pub use paths::{absolute, join};
-pub use sources::{Buffers, Memo, ReadError, Source, Sources};
+pub use read::{SourceFile, file_name, read_file, read_stream};
+pub use store::FileStore;
 pub use write::{Replacement, WriteLock, replace};

@@ -3,13 +3,10 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::TERM_SIGNALS;
-use signal_hook::{flag, low_level};
 use tempfile::NamedTempFile;
 
+use crate::process::ExitGuard;
 use crate::syntax::{Decoded, decode};
 
 /// Keeps other runs of this program from changing the same cards between a read and a write.
@@ -42,28 +39,6 @@ enum Staged {
     },
 }
 
-/// Holds back Ctrl-C while it lives, so that no draft is left and no pair of files is half changed.
-struct Uninterrupted;
-
-struct Signals {
-    is_idle: Arc<AtomicBool>,
-    caught: Arc<AtomicUsize>,
-}
-
-static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
-    let signals = Signals { is_idle: Arc::new(AtomicBool::new(true)), caught: Arc::default() };
-    #[cfg(unix)]
-    let hang_up = [signal_hook::consts::SIGHUP];
-    #[cfg(not(unix))]
-    let hang_up = [];
-    for signal in TERM_SIGNALS.iter().copied().chain(hang_up) {
-        // Without a handler the signal acts at once, as it always would.
-        let _ = flag::register_conditional_default(signal, Arc::clone(&signals.is_idle))
-            .and_then(|_| flag::register_usize(signal, Arc::clone(&signals.caught), signal as usize));
-    }
-    signals
-});
-
 impl WriteLock {
     /// Waits for any other run. Where nothing can be locked, [`replace`] still notices that run's write.
     pub fn acquire(cards: &Path) -> Self {
@@ -82,7 +57,8 @@ impl WriteLock {
 
 /// None of the files is touched until all are written out.
 pub fn replace(files: &[Replacement]) -> Result<(), WriteError> {
-    let _guard = Uninterrupted::begin();
+    // Ctrl-C must not leave a temporary file behind, or one of two files changed.
+    let _guard = ExitGuard::hold();
     let failure = |file: &Replacement, cause: io::Error| WriteError { path: file.path.clone(), cause };
     let staged = files.iter().map(|file| Staged::new(file).map_err(|cause| failure(file, cause)));
     let staged: Vec<Staged> = staged.collect::<Result<_, _>>()?;
@@ -179,22 +155,6 @@ fn can_stand_in(draft: &File, old: &File) -> bool {
 #[cfg(windows)]
 fn can_stand_in(_draft: &File, old: &File) -> bool {
     winapi_util::file::information(old).is_ok_and(|old| old.number_of_links() <= 1)
-}
-
-impl Uninterrupted {
-    fn begin() -> Self {
-        SIGNALS.is_idle.store(false, Ordering::SeqCst);
-        Self
-    }
-}
-
-impl Drop for Uninterrupted {
-    fn drop(&mut self) {
-        SIGNALS.is_idle.store(true, Ordering::SeqCst);
-        if let signal @ 1.. = SIGNALS.caught.load(Ordering::SeqCst) {
-            let _ = low_level::emulate_default_handler(signal as i32);
-        }
-    }
 }
 
 #[cfg(test)]

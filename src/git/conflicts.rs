@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::repository::{Repository, Unmerged, merge_lines};
 use crate::edit::EditIntent;
 use crate::merge::{Labels, Merged, Resolutions, Versions, align_java, merge_json};
+use crate::process::Cancellation;
 use crate::project::Facts;
 use crate::syntax::{KeyOwners, Piece, Reader, Role, line_end_of, next_token};
 
@@ -29,8 +30,8 @@ pub struct MergedFile {
 
 impl MergePlan {
     /// `text` is that of the cards file at `cards`. Fails if any of the files cannot be merged.
-    pub fn of(cards: &Path, text: &str, facts: &Facts) -> Result<Self> {
-        let repository = Repository::of(cards)?;
+    pub fn of(cards: &Path, text: &str, facts: &Facts, cancellation: &Cancellation) -> Result<Self> {
+        let repository = Repository::of(cards, cancellation)?;
         let mut unmerged = repository.unmerged()?;
         let lists = facts.list_files().map(|file| (file.path.as_path(), file.text.as_str()));
         let files = [(cards, text)].into_iter().chain(lists);
@@ -76,7 +77,8 @@ pub fn merge_any(texts: Versions<&str>) -> Result<Merged> {
     if is_json {
         return Ok(merge_json(texts, &labels)?);
     }
-    merge_java(texts, None, &labels)?.map_or_else(|| merge_lines(texts, &labels, &[]), Ok)
+    let cancellation = &Cancellation::default();
+    merge_java(texts, None, &labels, cancellation)?.map_or_else(|| merge_lines(texts, &labels, &[], cancellation), Ok)
 }
 
 /// Nothing for Java whose conflict is about no list.
@@ -90,14 +92,16 @@ fn resolve(repository: &Repository, file: &Unmerged, text: &str, card_count: Opt
     let texts = stored.as_ref().map(String::as_str).with_line_end(line_end_of(text));
     let (texts, labels) = (texts.as_ref().map(AsRef::as_ref), Labels::like(text));
     let merged = match file.name.ends_with(".java") {
-        true => merge_java(texts, card_count, &labels)?,
+        true => merge_java(texts, card_count, &labels, repository.cancellation())?,
         false => Some(merge_json(texts, &labels)?),
     };
     let Some(merged) = merged else { return Ok(None) };
 
     let now = Resolutions::of(text);
     let is_now = |candidate: &str| Resolutions::of(candidate) == now;
-    let is_gits = |options: &[&str]| merge_lines(texts, &labels, options).is_ok_and(|merged| is_now(&merged.text));
+    let is_gits = |options: &[&str]| {
+        merge_lines(texts, &labels, options, repository.cancellation()).is_ok_and(|merged| is_now(&merged.text))
+    };
     let is_untouched = repository.as_left_by_merge(&file.name).is_some_and(|left| is_now(&left))
         || is_now(&merged.text)
         || is_gits(&[])
@@ -111,9 +115,14 @@ fn resolve(repository: &Repository, file: &Unmerged, text: &str, card_count: Opt
     Ok(Some(merged))
 }
 
-fn merge_java(texts: Versions<&str>, card_count: Option<usize>, labels: &Labels) -> Result<Option<Merged>> {
+fn merge_java(
+    texts: Versions<&str>,
+    card_count: Option<usize>,
+    labels: &Labels,
+    cancellation: &Cancellation,
+) -> Result<Option<Merged>> {
     let aligned = align_java(texts, card_count).map_err(|version| anyhow!("{version} does not compile"))?;
-    aligned.map(|aligned| merge_lines(aligned.as_ref().map(String::as_str), labels, &[])).transpose()
+    aligned.map(|aligned| merge_lines(aligned.as_ref().map(String::as_str), labels, &[], cancellation)).transpose()
 }
 
 /// Nothing for a text with conflicts or other syntax errors.

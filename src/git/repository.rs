@@ -2,14 +2,15 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::files::{MAY_IGNORE_CASE, differ_only_in_case};
 use crate::merge::{Labels, Merged, Versions};
+use crate::process::{self, Cancellation};
 use crate::syntax::{Decoded, MAX_FILE_BYTES, decode, excerpt};
 
 pub const HEAD: &str = "HEAD";
@@ -17,9 +18,12 @@ const SHALLOW_ADVICE: &str =
     "this clone is shallow; run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
 /// `git merge-file` exits with the number of conflicts, up to this.
 const MAX_CONFLICTS: i32 = 127;
+/// For one run of git. It is generous, because a partial clone may have to fetch a file first.
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Repository {
     top: PathBuf,
+    cancellation: Cancellation,
     tracked: OnceCell<Vec<String>>,
 }
 
@@ -48,19 +52,24 @@ impl Committed {
 
 impl Repository {
     /// The one that holds this file, or the file that it is a link to.
-    pub fn of(file: &Path) -> Result<Self> {
+    pub fn of(file: &Path, cancellation: &Cancellation) -> Result<Self> {
         let file = dunce::canonicalize(file).with_context(|| format!("cannot find {}", file.display()))?;
         let folder = file.parent().unwrap_or(&file);
-        let output = run(folder, &["rev-parse", "--show-cdup"])?;
+        let output = run(folder, &["rev-parse", "--show-cdup"], cancellation)?;
         if !output.status.success() {
             bail!("{} is not in a git repository that can be read; git says: {}", file.display(), complaint(&output));
         }
         let levels = String::from_utf8_lossy(&output.stdout).matches("..").count();
-        Ok(Self { top: folder.ancestors().nth(levels).unwrap_or(folder).to_owned(), tracked: OnceCell::new() })
+        let top = folder.ancestors().nth(levels).unwrap_or(folder).to_owned();
+        Ok(Self { top, cancellation: cancellation.clone(), tracked: OnceCell::new() })
     }
 
     pub(super) fn top(&self) -> &Path {
         &self.top
+    }
+
+    pub(super) fn cancellation(&self) -> &Cancellation {
+        &self.cancellation
     }
 
     /// The file at the last commit that `revision` and the checked-out one have in common.
@@ -148,42 +157,45 @@ impl Repository {
 
     /// One line, or nothing if git has no answer.
     pub(super) fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
-        let output = run(&self.top, arguments)?;
+        let output = run(&self.top, arguments, &self.cancellation)?;
         Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
     }
 
     pub(super) fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        let output = run(&self.top, arguments)?;
+        let output = run(&self.top, arguments, &self.cancellation)?;
         if output.status.success() { Ok(output.stdout) } else { bail!("git says: {}", complaint(&output)) }
     }
 }
 
 /// Git's own merge of three texts, line by line.
-pub fn merge_lines(texts: Versions<&str>, labels: &Labels, options: &[&str]) -> Result<Merged> {
+pub fn merge_lines(
+    texts: Versions<&str>,
+    labels: &Labels,
+    options: &[&str],
+    cancellation: &Cancellation,
+) -> Result<Merged> {
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     for (name, text) in [("base", texts.base), ("ours", texts.ours), ("theirs", texts.theirs)] {
         std::fs::write(folder.path().join(name), text).context("cannot write a temporary file")?;
     }
     let labels = ["-L", &labels.ours, "-L", "base", "-L", &labels.theirs];
-    let output = run(folder.path(), &[&["merge-file", "-p"], options, &labels, &["ours", "base", "theirs"]].concat())?;
+    let arguments = [&["merge-file", "-p"], options, &labels, &["ours", "base", "theirs"]].concat();
+    let output = run(folder.path(), &arguments, cancellation)?;
     match output.status.code() {
         Some(0..=MAX_CONFLICTS) => Ok(Merged::counted(String::from_utf8(output.stdout)?)),
         _ => bail!("git says: {}", complaint(&output)),
     }
 }
 
-fn run(folder: &Path, arguments: &[&str]) -> Result<Output> {
+fn run(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result<Output> {
     let mut git = Command::new("git");
     // A repository can name a program as its monitor, which reading the index would start.
-    git.args(["--literal-pathspecs", "-c", "core.fsmonitor="]).args(arguments).current_dir(folder).stdin(Stdio::null());
+    git.args(["--literal-pathspecs", "-c", "core.fsmonitor="]).args(arguments).current_dir(folder);
     // A hook gets this without a work tree, and git would take the working folder for the top.
     if std::env::var_os("GIT_WORK_TREE").is_none() {
         git.env_remove("GIT_DIR");
     }
-    git.output().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => anyhow!("cannot run git: it is not installed, or not on PATH"),
-        _ => anyhow!("cannot run git: {error}"),
-    })
+    process::run(git, TIME_LIMIT, cancellation).context("cannot run git")
 }
 
 fn complaint(output: &Output) -> String {

@@ -1,7 +1,6 @@
 //! Editor features: byte offsets in, plain data out.
 
-mod action;
-mod actions;
+mod assists;
 mod completion;
 mod cursor;
 mod docs;
@@ -10,18 +9,15 @@ mod format;
 mod hints;
 mod hover;
 pub mod markdown;
-mod membership;
 mod navigation;
 #[cfg(test)]
 mod nothing_is_lost;
 mod outline;
-mod rebalance;
 mod rename;
 mod scaffold;
 pub mod summary;
 
-pub use action::{Action, ActionKind};
-pub use actions::{Demand, actions, card_actions, findings_at, fixes};
+pub use assists::{Action, ActionKind, Demand, actions, card_actions, findings_at, fixes};
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
 pub use fix_all::{Fixed, fix_all};
 pub use format::{format, white_space_edits};

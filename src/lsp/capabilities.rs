@@ -2,9 +2,9 @@
 
 use tower_lsp::lsp_types::*;
 
+use super::convert::code_action::kind_name;
+use super::convert::commands::COMMANDS;
 use super::convert::positions::PositionEncoding;
-use super::handlers::code_actions::kind_name;
-use super::handlers::commands::{APPLIED, RUN_ERRANDS};
 use super::support::ClientSupport;
 use crate::ide::ActionKind;
 
@@ -15,9 +15,12 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         save: Some(TextDocumentSyncSaveOptions::Supported(true)),
         ..TextDocumentSyncOptions::default()
     };
-    let action_kinds =
-        [ActionKind::QuickFix, ActionKind::Refactor, ActionKind::Rewrite, ActionKind::FixAll, ActionKind::ScaffoldAll]
-            .map(|kind| kind_name(kind).into());
+    let actions = CodeActionOptions {
+        code_action_kinds: Some(ActionKind::ALL.map(|kind| kind_name(kind).into()).into()),
+        resolve_provider: support.resolves_edits.then_some(true),
+        ..CodeActionOptions::default()
+    };
+    let diagnostics = DiagnosticOptions { inter_file_dependencies: true, ..DiagnosticOptions::default() };
     let claims_edits = !support.edits_by_selector;
     let any_file = FileOperationFilter {
         scheme: Some("file".into()),
@@ -29,18 +32,14 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
             PositionEncoding::Utf16 => PositionEncodingKind::UTF16,
         }),
         text_document_sync: Some(sync.into()),
-        diagnostic_provider: support
-            .pulls_diagnostics
-            .then(|| DiagnosticServerCapabilities::Options(DiagnosticOptions::default())),
+        diagnostic_provider: support.pulls_diagnostics.then_some(DiagnosticServerCapabilities::Options(diagnostics)),
         completion_provider: Some(CompletionOptions {
             trigger_characters: Some(vec!["\"".into()]),
             ..CompletionOptions::default()
         }),
-        code_action_provider: Some(
-            CodeActionOptions { code_action_kinds: Some(action_kinds.into()), ..CodeActionOptions::default() }.into(),
-        ),
+        code_action_provider: Some(actions.into()),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: vec![APPLIED.into(), RUN_ERRANDS.into()],
+            commands: COMMANDS.map(String::from).into(),
             ..ExecuteCommandOptions::default()
         }),
         // Otherwise Helix starts a second server for the Java, whose root may be another folder.

@@ -2,10 +2,12 @@
 
 mod backend;
 mod capabilities;
-mod companions;
-mod offers;
+mod cards_file;
+mod jobs;
+mod methods;
 mod outbox;
 mod registration;
+mod related_files;
 mod state;
 mod support;
 mod view;
@@ -19,6 +21,7 @@ mod transport {
 
 /// One file for each kind of request.
 mod handlers {
+    pub mod apply_edit;
     pub mod code_actions;
     pub mod commands;
     pub mod completion;
@@ -31,6 +34,8 @@ mod handlers {
 
 /// Our own types to the protocol's, and back.
 mod convert {
+    pub mod code_action;
+    pub mod commands;
     pub mod diagnostics;
     pub mod edits;
     pub mod positions;

@@ -17,16 +17,22 @@ use crate::syntax::printable;
 pub struct Outbox {
     /// The cards files whose diagnostics are out of date, open or not.
     stale: BTreeMap<DocumentKey, Url>,
-    /// Those of other files may be, even if no cards file's are.
+    /// The diagnostics of the files around the cards may be out of date.
     are_others_stale: bool,
-    /// Diagnostics have changed without an edit, so a client that pulls them does not know to.
-    needs_refresh: bool,
+    pub refresh: Refresh,
     /// What was last published for files other than the cards.
     published: BTreeMap<Url, Vec<Diagnostic>>,
     /// The error that the user was last shown for each config file.
     alerts: HashMap<PathBuf, String>,
     statuses: HashMap<DocumentKey, Status>,
     messages: Vec<Notification>,
+}
+
+/// What has changed without an edit to the cards. A client pulls these after an edit, so now it must be asked to.
+#[derive(Default)]
+pub struct Refresh {
+    pub diagnostics: bool,
+    pub hints: bool,
 }
 
 #[derive(Serialize)]
@@ -60,15 +66,6 @@ impl Outbox {
         self.stale.insert(DocumentKey::of(uri), uri.clone());
     }
 
-    pub fn mark_changed_from_outside(&mut self, uri: &Url) {
-        self.mark_stale(uri);
-        self.needs_refresh = true;
-    }
-
-    pub fn take_refresh(&mut self) -> bool {
-        std::mem::take(&mut self.needs_refresh)
-    }
-
     /// Logs where a document's vocabulary comes from, if that is news.
     pub fn announce(&mut self, uri: &Url, facts: &Facts, is_cards: bool) {
         let status = Status::of(uri, facts, is_cards);
@@ -93,10 +90,15 @@ impl Outbox {
             return;
         };
         if self.alerts.insert(path.clone(), error.clone()).as_ref() != Some(&error) {
-            // Editors turn `[text](target)` in a message into a link.
-            let message = format!("{}. The last good settings stay in use.", error.replace("](", "] ("));
-            self.messages.push(Notification::Alert(ShowMessageParams { typ: MessageType::ERROR, message }));
+            self.show(MessageType::ERROR, &format!("{error}. The last good settings stay in use."));
         }
+    }
+
+    /// Pops up a message.
+    pub fn show(&mut self, typ: MessageType, message: &str) {
+        // Editors would turn `[text](target)` in someone's file name into a link.
+        let message = printable(message).replace("](", "] (");
+        self.messages.push(Notification::Alert(ShowMessageParams { typ, message }));
     }
 
     pub fn forget(&mut self, uri: &Url) {

@@ -8,10 +8,9 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{Registration, TextDocumentSyncKind, Url};
 
 use super::state::State;
-use crate::project::{CARDS_FILE, Project, usual_file_names};
+use crate::project::{CARDS_FILE, POOL_FILE, Project, usual_file_names};
 
 const USUAL_ASSETS: &str = "assets";
-const POOL_FILE: &str = "cardAcquisitionPool.json";
 
 /// What the client has been asked for so far.
 #[derive(Default)]
@@ -28,7 +27,7 @@ impl Registered {
     pub fn missing(&mut self, state: &State) -> Vec<Registration> {
         let support = &state.editor.support;
         let files = || state.projects().flat_map(Project::files);
-        let roots = || state.projects().flat_map(Project::code_roots).filter(|root| root.extension().is_none());
+        let roots = || state.projects().flat_map(Project::source_roots).filter(|root| root.extension().is_none());
         let assets = || state.projects().filter_map(Project::assets).chain(roots().map(PathBuf::as_path));
         // VS Code sends a change once for each registration that matches, so no two may overlap.
         let widened = |name: String| if name.ends_with(".java") { "*.java".into() } else { name };

@@ -1,105 +1,84 @@
-//! The open documents, and the facts around each.
+//! All that the server knows, and what each of the editor's notifications does to it.
+//!
+//! A notification about another file only marks the state as dirty. [`State::process_changes`] then does the work
+//! once, before the next request or when no message is waiting, so that a burst of events costs no more than one.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use tokio::sync::Notify;
 use tower_lsp::lsp_types::{
     DidChangeTextDocumentParams, PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams, Url,
 };
 
-use super::companions::Receipt;
+use super::cards_file::CardsFile;
 use super::convert::diagnostics::{diagnostics, diagnostics_in_other_files};
-use super::convert::positions::Positions;
 use super::convert::uri::DocumentKey;
-use super::offers::{OfferedRename, Offers};
 use super::outbox::{Notification, Outbox};
 use super::view::{Editor, FileView, View};
 use crate::document::{Document, FileFindings, merge_file_findings};
-use crate::files::{SourceFile, read_file};
-use crate::project::{CARDS_FILE, Project, Waker, usual_file_names};
-use crate::rules::{Fixes, rule_codes};
-use crate::syntax::{Encoding, Span};
+use crate::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
+use crate::rules::Fixes;
+use crate::syntax::Span;
 
 #[derive(Default)]
 pub struct State {
     pub editor: Editor,
     pub outbox: Outbox,
-    documents: BTreeMap<DocumentKey, OpenDocument>,
-    due: Due,
-    /// Another thread has finished reading a checkout's Java.
-    pub code_was_read: Arc<Notify>,
+    cards: BTreeMap<DocumentKey, CardsFile>,
+    dirty: Dirty,
 }
 
-/// What may have changed since the facts were gathered. A burst of events is acted on once.
+/// What may have changed since the facts were last gathered. Each includes those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Due {
+enum Dirty {
     #[default]
     Nothing,
-    Buffers,
+    /// Something that the store already knows, such as a keystroke in a Java file.
+    Store,
+    /// Any file on disk.
     Disk,
 }
 
-struct OpenDocument {
-    uri: Url,
-    version: i32,
-    document: Document,
-    /// Each file has its own, so two checkouts stay apart. One that is not on disk has none.
-    project: Option<Project>,
-    /// Someone else's `cards.json`. It can become ours, but typing never makes ours a stranger.
-    is_unrelated: bool,
-    offers: Offers,
-    rename: Option<OfferedRename>,
-}
-
 impl State {
+    /// `None` unless the editor has this cards file open.
     pub fn view(&self, uri: &Url) -> Option<View<'_>> {
-        let open = self.documents.get(&DocumentKey::of(uri)).filter(|open| !open.is_unrelated)?;
-        let positions = Positions { text: open.document.text(), encoding: self.editor.support.encoding };
-        let file = FileView { editor: &self.editor, uri: &open.uri, version: Some(open.version), positions };
-        Some(View { file, document: &open.document })
+        self.cards.get(&DocumentKey::of(uri)).filter(|cards| cards.is_open())?.view(&self.editor)
     }
 
     pub fn view_at(&self, params: &TextDocumentPositionParams) -> Option<(View<'_>, usize)> {
         self.view(&params.text_document.uri).map(|view| (view, view.positions().offset(params.position)))
     }
 
-    /// Looks at the cards that a place in another open file is about, with that file, its text and the offset.
-    /// If they are not open, those in the same folder are read from disk.
+    pub fn views(&self) -> impl Iterator<Item = View<'_>> {
+        self.open_cards().filter_map(|cards| cards.view(&self.editor))
+    }
+
+    /// For a position in another open file: calls `look` with the cards that the file is about, the file, its text
+    /// and the offset in it.
     pub fn beside_cards<T>(
         &self,
         at: &TextDocumentPositionParams,
         look: impl FnOnce(View<'_>, FileView<'_>, &str, usize) -> Option<T>,
     ) -> Option<T> {
-        let key = DocumentKey::of(&at.text_document.uri);
-        let (path, text) = key.path().and_then(|path| Some((path, self.editor.companions.text(path)?)))?;
-        let look = |cards: View<'_>| {
-            self.editor.with_file(path, &text, |file| look(cards, file, &text, file.positions.offset(at.position)))?
-        };
-        let is_near = |open: &&OpenDocument| {
-            open.document.facts().sources.has(path)
-                || open.project.iter().flat_map(Project::files).any(|file| file == path)
-        };
-        if let Some(open) = self.documents.values().find(is_near) {
-            return look(self.view(&open.uri)?);
-        }
-        let cards = SourceFile::read(&path.with_file_name(CARDS_FILE)).ok()?;
-        let document = Document::new(&cards.text, Arc::new(Project::read_whole(cards.path.clone(), rule_codes())));
-        self.editor.with_source(&cards, |file| look(View { file, document: &document }))?
+        let (key, files) = (DocumentKey::of(&at.text_document.uri), &self.editor.files);
+        let path = key.path().filter(|path| files.version(path).is_some())?;
+        let (cards, source) = (self.cards_about(path)?.view(&self.editor)?, files.store.text(path).ok()?);
+        self.editor.with_source(&source, |file| look(cards, file, &source.text, file.positions.offset(at.position)))?
     }
 
-    pub fn views(&self) -> impl Iterator<Item = View<'_>> {
-        self.documents.values().filter_map(|open| self.view(&open.uri))
+    /// Whether some open cards are checked against this file.
+    pub fn is_checked_against(&self, path: &Path) -> bool {
+        self.open_cards().any(|cards| cards.is_related_to(path))
     }
 
-    pub fn documents(&self) -> impl Iterator<Item = &Document> {
-        self.documents.values().map(|open| &open.document)
+    /// The version of any open file.
+    pub fn version(&self, uri: &Url) -> Option<i32> {
+        let key = DocumentKey::of(uri);
+        self.cards.get(&key).map_or_else(|| self.editor.files.version(key.path()?), |cards| cards.version)
     }
 
     pub fn projects(&self) -> impl Iterator<Item = &Project> {
-        self.documents.values().filter_map(|open| open.project.as_ref())
+        self.cards.values().filter_map(|cards| cards.project.as_ref())
     }
 
     pub fn findings_in_other_files(&self, fixes: Fixes) -> Vec<FileFindings> {
@@ -108,156 +87,142 @@ impl State {
 
     pub fn open(&mut self, item: TextDocumentItem) {
         let key = DocumentKey::of(&item.uri);
-        self.due = Due::Disk;
-        if self.is_companion(&key, &item.uri) {
+        self.mark_dirty(Dirty::Disk);
+        if self.is_related_file(&key, &item.uri) {
             if let Some(path) = key.path() {
-                self.editor.companions.open(path, item);
+                self.editor.files.open(path, item);
             }
             return;
         }
-        let buffers = self.editor.companions.buffers();
-        let code_was_read = Arc::clone(&self.code_was_read);
-        let waker: Waker = Arc::new(move || code_was_read.notify_one());
-        let mut project = key.path().map(|path| Project::new(path.to_owned(), rule_codes(), buffers).waking(waker));
-        let facts = Arc::new(project.as_mut().map(|project| project.facts(buffers)).unwrap_or_default());
-        let document = Document::new(&item.text, facts);
-        // Any other file is open because the author said that it holds cards.
-        let is_unrelated = key.path().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_unrelated();
-        self.outbox.announce(&item.uri, document.facts(), !is_unrelated);
-        self.outbox.mark_stale(&item.uri);
-        let (uri, version, offers) = (item.uri.clone(), item.version, Offers::default());
-        self.documents
-            .insert(key, OpenDocument { uri, version, document, project, is_unrelated, offers, rename: None });
-        self.read_encoding(&item.uri);
+        self.editor.files.store.disk().recheck_all();
+        let cards = CardsFile::new(item.uri, Some(item.version), &item.text, &self.editor.files.store);
+        self.outbox.announce(&cards.uri, cards.document.facts(), !cards.is_unrelated);
+        self.outbox.mark_stale(&cards.uri);
+        self.cards.insert(key, cards);
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
         let (key, encoding) = (DocumentKey::of(&params.text_document.uri), self.editor.support.encoding);
-        let Some(open) = self.documents.get_mut(&key) else {
-            if key.path().is_some_and(|path| self.editor.companions.change(path, params, encoding)) {
-                self.due = self.due.max(Due::Buffers);
+        if let Some(cards) = self.cards.get_mut(&key).filter(|cards| cards.is_open()) {
+            let was_unrelated = cards.is_unrelated;
+            self.outbox.mark_stale(&cards.uri);
+            cards.edit(params, encoding);
+            if was_unrelated {
+                self.outbox.announce(&cards.uri, cards.document.facts(), !cards.is_unrelated);
             }
-            return;
-        };
-        open.version = params.text_document.version;
-        self.outbox.mark_stale(&open.uri);
-        for change in params.content_changes {
-            let positions = Positions { text: open.document.text(), encoding };
-            let span = change.range.map_or(Span::new(0, usize::MAX), |range| positions.span(range));
-            // The later changes must still reach the text, or it would differ from the editor's for good.
-            if catch_unwind(AssertUnwindSafe(|| open.document.edit(span, &change.text))).is_err() {
-                open.rebuild();
-            }
-        }
-        if open.is_unrelated {
-            open.announce(&mut self.outbox);
-        }
-        let offers = std::mem::take(&mut open.offers);
-        let receipts = match open.rename.take_if(|rename| open.document.card(&rename.id).is_some()) {
-            Some(rename) => rename.receipts,
-            None => offers.taken(open.document.text()),
-        };
-        if !receipts.is_empty() {
-            self.note_edits(receipts);
+        } else if key.path().is_some_and(|path| self.editor.files.change(path, params, encoding)) {
+            self.mark_dirty(Dirty::Store);
         }
     }
 
-    /// Replaces the actions that the author may take next in a cards file.
-    pub fn expect(&mut self, uri: &Url, offers: Offers) {
-        if let Some(open) = self.documents.get_mut(&DocumentKey::of(uri)) {
-            open.offers = offers;
-        }
-    }
-
-    pub fn expect_rename(&mut self, uri: &Url, rename: OfferedRename) {
-        if let Some(open) = self.documents.get_mut(&DocumentKey::of(uri)) {
-            open.rename = Some(rename);
-        }
-    }
-
-    /// The editor has made our edits to these files.
-    pub fn note_edits(&mut self, receipts: impl IntoIterator<Item = Receipt>) {
-        receipts.into_iter().for_each(|receipt| self.editor.companions.note_edit(receipt));
-        self.due = Due::Disk;
-    }
-
-    /// Some files were saved, made or deleted.
-    pub fn files_changed<'u>(&mut self, uris: impl IntoIterator<Item = &'u Url>) {
-        for uri in uris {
-            self.read_encoding(uri);
-            if let DocumentKey::File(path) = DocumentKey::of(uri) {
-                self.editor.companions.note_report(&path);
-                self.projects_mut().for_each(|project| project.code().suspect(&path));
-            }
-        }
-        self.due = Due::Disk;
-    }
-
-    /// Not every editor watches files, so this is when they are all looked at again.
+    /// Not every editor watches files, so any save has the whole disk rechecked.
     pub fn save(&mut self, uri: &Url) {
-        self.projects_mut().for_each(|project| project.code().suspect_all());
-        if let DocumentKey::File(path) = DocumentKey::of(uri) {
-            self.editor.companions.note_save(&path);
+        if let Some(path) = DocumentKey::of(uri).path() {
+            self.editor.files.saved(path);
         }
         self.files_changed([uri]);
     }
 
-    /// Takes in what has been read of the Java, after waiting for all of it if `waits`.
-    pub fn catch_up_with_code(&mut self, waits: bool) {
-        let mut has_changed = false;
-        for project in self.projects_mut() {
-            has_changed |= project.code().catch_up(waits);
-        }
-        if has_changed {
-            self.due = self.due.max(Due::Buffers);
-        }
-    }
-
     pub fn close(&mut self, uri: &Url) {
         let key = DocumentKey::of(uri);
-        if let Some(open) = self.documents.remove(&key) {
-            self.outbox.forget(&open.uri);
-        } else if key.path().is_some_and(|path| self.editor.companions.close(path)) {
+        if let Some(cards) = self.cards.remove(&key) {
+            self.outbox.forget(&cards.uri);
+        } else if key.path().is_some_and(|path| self.editor.files.close(path)) {
             self.files_changed([uri]);
         }
-    }
-
-    /// An edit must not be built on text that is long gone, and not every editor reports each change.
-    pub fn distrust_sources(&mut self) {
-        self.projects_mut().for_each(|project| project.code().suspect_files_with_claims());
-        self.catch_up_with_code(false);
-        if self.refresh_sources() {
-            self.due = self.due.max(Due::Buffers);
+        let files = &self.editor.files;
+        self.cards.retain(|_, cards| cards.is_open() || files.open_paths().any(|path| cards.is_related_to(path)));
+        if self.cards.is_empty() {
+            files.store.disk().forget_all();
         }
     }
 
-    /// Brings the facts up to date with the events so far. Returns whether there were any.
-    pub fn settle(&mut self) -> bool {
-        let due = std::mem::take(&mut self.due);
-        if due == Due::Nothing {
+    /// These files were written, made or deleted. Others may have been too: editors do not report everything.
+    pub fn files_changed<'u>(&mut self, uris: impl IntoIterator<Item = &'u Url>) {
+        for uri in uris {
+            if let Some(path) = DocumentKey::of(uri).path() {
+                self.editor.files.changed_on_disk(path);
+            }
+        }
+        self.mark_dirty(Dirty::Disk);
+    }
+
+    /// A fix must not be built on text that is long gone, as after a branch switch that nobody reported. This runs
+    /// on every cursor move, so it looks only at the few files that fixes depend on.
+    pub fn recheck_files_behind_fixes(&mut self) {
+        let revision = self.editor.files.store.disk().revision();
+        self.editor.files.recheck_hidden();
+        let disk = self.editor.files.store.disk();
+        disk.recheck(self.projects().flat_map(Project::paths_behind_fixes));
+        if disk.revision() != revision {
+            self.mark_dirty(Dirty::Store);
+        }
+    }
+
+    /// Makes sure of the cards for a request in the pool, by reading those beside it if none are open.
+    pub fn load_cards_beside(&mut self, uri: &Url) -> Option<()> {
+        let (key, files) = (DocumentKey::of(uri), &self.editor.files);
+        let related = key.path().filter(|path| files.version(path).is_some())?;
+        if self.cards_about(related).is_some_and(CardsFile::is_open) {
+            return None;
+        }
+        let path = related.with_file_name(CARDS_FILE);
+        files.store.disk().recheck([path.as_path()]);
+        let (uri, key) = (files.uri(&path)?, DocumentKey::File(path.clone()));
+        let Ok(saved) = files.store.disk().text(&path) else { return self.cards.remove(&key).map(drop) };
+        match self.cards.get_mut(&key) {
+            Some(cards) if *cards.document.text() == saved.text => {}
+            Some(cards) => cards.document.edit(Span::new(0, usize::MAX), &saved.text),
+            None => {
+                self.cards.insert(key, CardsFile::new(uri, None, &saved.text, &files.store));
+                self.mark_dirty(Dirty::Store);
+            }
+        }
+        Some(())
+    }
+
+    /// The folders whose first reading is due, for each project that has some.
+    pub fn start_indexing(&mut self) -> Vec<(DocumentKey, Vec<PathBuf>)> {
+        let start = |(key, cards): (&DocumentKey, &mut CardsFile)| {
+            Some((key.clone(), cards.project.as_mut()?.start_indexing()?))
+        };
+        self.cards.iter_mut().filter_map(start).collect()
+    }
+
+    pub fn finish_indexing(&mut self, key: &DocumentKey, sources: SavedSources) {
+        if let Some(project) = self.cards.get_mut(key).and_then(|cards| cards.project.as_mut()) {
+            project.finish_indexing(sources);
+            self.mark_dirty(Dirty::Store);
+        }
+    }
+
+    /// Brings every cards file up to date with the events so far. Returns whether there were any.
+    pub fn process_changes(&mut self) -> bool {
+        let dirty = std::mem::take(&mut self.dirty);
+        if dirty == Dirty::Nothing {
             return false;
         }
-        if due == Due::Disk {
-            self.refresh_sources();
+        if dirty == Dirty::Disk {
+            self.editor.files.store.disk().recheck_all();
+            self.editor.files.recheck_hidden();
         }
-        let buffers = self.editor.companions.buffers();
-        for open in self.documents.values_mut() {
-            let Some(project) = &mut open.project else { continue };
-            if due == Due::Disk {
-                project.refresh_assets();
-                project.code().catch_up(false);
+        for cards in self.cards.values_mut() {
+            let update = cards.update(&self.editor);
+            if !cards.is_open() {
+                continue;
             }
-            let facts = project.facts(buffers);
-            // While the config is being typed, its diagnostic is enough.
-            if due == Due::Disk {
-                self.outbox.alert(&facts);
-            }
-            if facts != **open.document.facts() {
-                if open.document.set_facts(Arc::new(facts)) || due == Due::Disk {
-                    self.outbox.mark_changed_from_outside(&open.uri);
-                }
+            if update.has_new_facts {
                 self.outbox.mark_others_stale();
-                open.announce(&mut self.outbox);
+                self.outbox.announce(&cards.uri, cards.document.facts(), !cards.is_unrelated);
+            }
+            if update.has_new_diagnostics || (update.has_new_facts && dirty == Dirty::Disk) {
+                self.outbox.mark_stale(&cards.uri);
+            }
+            self.outbox.refresh.diagnostics |= update.has_new_diagnostics;
+            self.outbox.refresh.hints |= update.has_new_vocabulary;
+            // While the config is being typed, its diagnostic is enough.
+            if dirty == Dirty::Disk {
+                self.outbox.alert(cards.document.facts());
             }
         }
         true
@@ -272,65 +237,48 @@ impl State {
         // Clients pull only for the files that they show, so those of other files are always pushed.
         let errors = self.documents().filter_map(|document| document.facts().config_error.as_ref());
         let current = diagnostics_in_other_files(&self.editor, &self.findings_in_other_files(Fixes::Skip), errors);
-        let other_file = self.outbox.news_among(current).into_iter().map(|(uri, diagnostics)| {
-            let version = DocumentKey::of(&uri).path().and_then(|path| self.editor.companions.identify(path)?.1);
-            PublishDiagnosticsParams::new(uri, diagnostics, version)
-        });
-        let pushed = if support.pulls_diagnostics { Default::default() } else { stale };
-        let own = pushed.into_iter().map(|uri| {
-            let version = self.documents.get(&DocumentKey::of(&uri)).map(|open| open.version);
-            let diagnostics = self.view(&uri).map(diagnostics).unwrap_or_default();
-            PublishDiagnosticsParams::new(uri, diagnostics, version)
-        });
-        notifications.extend(other_file.chain(own).map(Notification::Diagnostics));
+        let mut pushed = self.outbox.news_among(current);
+        if !support.pulls_diagnostics {
+            pushed.extend(
+                stale.into_iter().map(|uri| (uri.clone(), self.view(&uri).map(diagnostics).unwrap_or_default())),
+            );
+        }
+        notifications.extend(pushed.into_iter().map(|(uri, diagnostics)| {
+            let version = self.version(&uri);
+            Notification::Diagnostics(PublishDiagnosticsParams::new(uri, diagnostics, version))
+        }));
         notifications
     }
 
     /// After a panic, nothing but the documents' text is trusted.
     pub fn recover(&mut self) {
-        self.documents.values_mut().for_each(OpenDocument::rebuild);
+        self.cards.values_mut().for_each(CardsFile::rebuild);
     }
 
-    fn projects_mut(&mut self) -> impl Iterator<Item = &mut Project> {
-        self.documents.values_mut().filter_map(|open| open.project.as_mut())
+    fn mark_dirty(&mut self, dirty: Dirty) {
+        self.dirty = self.dirty.max(dirty);
     }
 
-    fn refresh_sources(&mut self) -> bool {
-        let mut has_changed = self.editor.companions.look_at_disk();
-        for project in self.documents.values_mut().filter_map(|open| open.project.as_mut()) {
-            has_changed |= project.refresh_sources(self.editor.companions.buffers());
-        }
-        has_changed
+    fn open_cards(&self) -> impl Iterator<Item = &CardsFile> {
+        self.cards.values().filter(|cards| cards.is_open())
     }
 
-    /// Editors hide a byte-order mark, so the file on disk is what shows it.
-    fn read_encoding(&mut self, uri: &Url) {
-        let key = DocumentKey::of(uri);
-        let Some(open) = self.documents.get_mut(&key) else { return };
-        let on_disk = key.path().filter(|path| path.is_file()).and_then(|path| read_file(path).ok());
-        if open.document.set_encoding(on_disk.map_or(Encoding::Utf8, |file| file.encoding)) {
-            self.outbox.mark_changed_from_outside(&open.uri);
-        }
+    fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.open_cards().map(|cards| &cards.document)
     }
 
-    fn is_companion(&self, key: &DocumentKey, uri: &Url) -> bool {
+    /// The cards that another file is about: open ones that are checked against it, or else those in its folder.
+    fn cards_about(&self, path: &Path) -> Option<&CardsFile> {
+        let beside = || self.cards.get(&DocumentKey::File(path.with_file_name(CARDS_FILE)));
+        self.open_cards().find(|cards| cards.is_related_to(path)).or_else(beside)
+    }
+
+    /// The client sends us two kinds of file: cards, and the files around them.
+    fn is_related_file(&self, key: &DocumentKey, uri: &Url) -> bool {
         let name = uri.path().rsplit('/').next().unwrap_or_default();
         let is_in_a_project = |path: &Path| self.projects().flat_map(Project::files).any(|file| file == path);
         name.ends_with(".java")
             || usual_file_names().any(|usual| usual == name)
             || key.path().is_some_and(is_in_a_project)
-    }
-}
-
-impl OpenDocument {
-    fn announce(&mut self, outbox: &mut Outbox) {
-        self.is_unrelated = self.is_unrelated && self.document.is_unrelated();
-        outbox.announce(&self.uri, self.document.facts(), !self.is_unrelated);
-    }
-
-    fn rebuild(&mut self) {
-        if catch_unwind(AssertUnwindSafe(|| self.document.rebuild())).is_err() {
-            tracing::error!("cannot read {}", self.uri);
-        }
     }
 }

@@ -16,6 +16,14 @@ pub struct ClientSupport {
     pub hover_markdown: bool,
     pub nested_symbols: bool,
     pub disabled_actions: bool,
+    /// It takes `workspace/applyEdit`, and so tells us whether an edit was made.
+    pub applies_edits: bool,
+    /// If part of an edit fails, it keeps the parts before.
+    pub keeps_half_an_edit: bool,
+    /// It asks for an action's edit in `codeAction/resolve`, if the action came without one.
+    pub resolves_edits: bool,
+    pub resolves_commands: bool,
+    pub shows_progress: bool,
     pub versioned_edits: bool,
     pub snippet_edits: bool,
     pub creates_files: bool,
@@ -36,9 +44,11 @@ pub struct ClientSupport {
     pub snippet_choices: bool,
     /// A repository's settings can make git run any program, so an editor may forbid it.
     pub allows_git: bool,
-    /// It shows a quick fix only on a diagnostic, and links tab stops by their text. No capability says so.
+    /// IntelliJ's client. It shows a quick fix only on a diagnostic, links tab stops by their text, and edits files
+    /// without opening them for us. No capability says any of that.
     pub is_lsp4ij: bool,
-    /// It is sent Java too, and would hand us the formatting and renaming of every file that we claim.
+    /// Formatting and renaming are registered for cards.json alone. Otherwise LSP4IJ, which also sends us the Java,
+    /// would use us in place of IntelliJ's own Java formatter.
     pub edits_by_selector: bool,
 }
 
@@ -72,6 +82,12 @@ impl ClientSupport {
             hover_markdown: lists("/textDocument/hover/contentFormat", "markdown"),
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             disabled_actions: has("/textDocument/codeAction/disabledSupport"),
+            applies_edits: has("/workspace/applyEdit"),
+            keeps_half_an_edit: get("/workspace/workspaceEdit/failureHandling") == "abort",
+            resolves_edits: lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
+            // LSP4IJ runs a resolved action's command without saying that it would.
+            resolves_commands: is_lsp4ij || lists("/textDocument/codeAction/resolveSupport/properties", "command"),
+            shows_progress: has("/window/workDoneProgress"),
             versioned_edits,
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             moves_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 use ropey::Rope;
 use tower_lsp::lsp_types::{Location, Url};
 
-use super::companions::Companions;
 use super::convert::positions::Positions;
 use super::convert::uri::DocumentKey;
+use super::related_files::RelatedFiles;
 use super::support::ClientSupport;
 use crate::document::Document;
 use crate::files::SourceFile;
@@ -18,18 +18,22 @@ use crate::syntax::Span;
 #[derive(Default)]
 pub struct Editor {
     pub support: ClientSupport,
-    pub companions: Companions,
+    pub files: RelatedFiles,
+    /// It has asked for diagnostics at least once.
+    pub has_pulled: bool,
 }
 
+/// Any file, with what is needed to speak of places in it.
 #[derive(Clone, Copy)]
 pub struct FileView<'s> {
     pub editor: &'s Editor,
     pub uri: &'s Url,
+    /// `None` if the editor does not have the file open.
     pub version: Option<i32>,
     pub positions: Positions<'s>,
 }
 
-/// An open cards file.
+/// A cards file. Most handlers are given one of these and nothing else.
 #[derive(Clone, Copy)]
 pub struct View<'s> {
     pub file: FileView<'s>,
@@ -43,7 +47,7 @@ impl Editor {
 
     /// Looks at a file other than the cards, whose text is `text`.
     pub fn with_file<T>(&self, path: &Path, text: &str, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
-        let (uri, version) = self.companions.identify(path)?;
+        let (uri, version) = (self.files.uri(path)?, self.files.version(path));
         let positions = Positions { text: &Rope::from_str(text), encoding: self.support.encoding };
         Some(look(FileView { editor: self, uri: &uri, version, positions }))
     }

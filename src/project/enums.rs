@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::locations::{CLASSES, ENUMS, VALIDATOR};
+use super::locations::{CLASSES, EFFECT_ENUM, ENUMS, VALIDATOR};
+use super::project_files::ProjectFiles;
 use super::vocabulary::{follow_class, follow_enum};
 use super::{Definition, Facts};
-use crate::files::{Memo, ReadError, Source, SourceFile, join};
+use crate::files::{Memo, ReadError, ReadResult, SourceFile, join};
 use crate::java::{Declaration, Member, TARGET_METHOD, TargetRule, declaration, target_rule};
 use crate::model::{Category, DurationRule, EffectKind, Targets};
 
@@ -16,7 +17,8 @@ const MAX_ANCESTORS: usize = 8;
 #[derive(Default)]
 pub struct JavaTypes {
     parsed: Memo<Option<Arc<Declaration>>>,
-    /// The last good reading of each file, which holds while the file is broken or gone.
+    /// The last reading of each file that could be parsed. It stands in while the file is broken, so that typing
+    /// in an enum does not flag every card. It is dropped when the file is deleted.
     good: HashMap<PathBuf, (Arc<SourceFile>, Arc<Declaration>)>,
     validator: Option<ValidatorRun>,
 }
@@ -30,10 +32,10 @@ struct ValidatorRun {
 }
 
 impl JavaTypes {
-    pub fn follow(&mut self, folder: &Path, read: &mut impl FnMut(&Path) -> Source, facts: &mut Facts) {
+    pub fn follow(&mut self, folder: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
         for (category, name) in ENUMS {
             let path = join(folder, name);
-            let fault = self.update(&path, read(&path), facts);
+            let fault = self.update(&path, files.text(&path), facts);
             let Some((file, declared)) = self.good.get(&path) else {
                 let origin = format!("{}, as {name} {}", facts.vocabulary.origin(category), fault.unwrap_or_default());
                 facts.vocabulary.set_terms(category, facts.vocabulary.terms(category).to_vec(), origin);
@@ -49,23 +51,24 @@ impl JavaTypes {
             };
             facts.definitions.extend(declared.members.iter().map(define));
         }
-        let validator = folder.join(VALIDATOR);
-        self.follow_validator(&validator, read(&validator), facts);
+        self.follow_validator(folder, files, facts);
         for (shape, name) in CLASSES {
-            if let Some(fields) = self.fields(&join(folder, name), read, facts) {
+            if let Some(fields) = self.fields(&join(folder, name), files, facts) {
                 follow_class(&mut facts.vocabulary, shape, &fields);
             }
         }
     }
 
     /// Takes each effect's targets from the validator, if there is one.
-    fn follow_validator(&mut self, path: &Path, source: Source, facts: &mut Facts) {
+    fn follow_validator(&mut self, folder: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
+        let path = folder.join(VALIDATOR);
+        let source = files.text(&path);
         if source == Err(ReadError::Missing) {
             return;
         }
         let vocabulary = &mut facts.vocabulary;
         let effects: Vec<(String, bool)> =
-            vocabulary.effects().map(|kind| (kind.name.clone(), self.uses_duration(kind))).collect();
+            vocabulary.effects().map(|kind| (kind.name.clone(), self.uses_duration(folder, kind))).collect();
         let targets: Vec<String> = vocabulary.names(Category::Target).map(String::from).collect();
         let last = self
             .validator
@@ -86,23 +89,19 @@ impl JavaTypes {
         facts.target_method = Some((Arc::clone(file), rule.span));
     }
 
-    /// What the effect gives its constructor.
-    fn uses_duration(&self, kind: &EffectKind) -> bool {
-        let enums = self.good.values().filter(|(file, _)| file.class() == "EffectType");
-        let constant = enums.flat_map(|(_, declared)| &declared.members).find(|constant| constant.name == kind.name);
+    /// The `true` in `POISON(true)`.
+    fn uses_duration(&self, folder: &Path, kind: &EffectKind) -> bool {
+        let mut constants =
+            self.good.get(&folder.join(EFFECT_ENUM)).into_iter().flat_map(|(_, declared)| &declared.members);
+        let constant = constants.find(|constant| constant.name == kind.name);
         constant.and_then(|constant| constant.detail.parse().ok()).unwrap_or(kind.duration == DurationRule::Required)
     }
 
     /// A class's fields, after those that it inherits from classes beside it or a folder above.
-    fn fields(
-        &mut self,
-        class: &Path,
-        read: &mut impl FnMut(&Path) -> Source,
-        facts: &mut Facts,
-    ) -> Option<Vec<Member>> {
+    fn fields(&mut self, class: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) -> Option<Vec<Member>> {
         let (mut path, mut fields) = (class.to_owned(), Vec::new());
         for _ in 0..=MAX_ANCESTORS {
-            self.update(&path, read(&path), facts);
+            self.update(&path, files.text(&path), facts);
             let (_, declared) = self.good.get(&path)?;
             let inherited =
                 declared.members.iter().filter(|field| fields.iter().all(|own: &Member| own.name != field.name));
@@ -111,7 +110,7 @@ impl JavaTypes {
                 return Some(fields);
             };
             let mut places = class.ancestors().skip(1).take(2).map(|folder| folder.join(format!("{parent}.java")));
-            let Some(found) = places.find(|place| read(place) != Err(ReadError::Missing)) else { break };
+            let Some(found) = places.find(|place| files.text(place) != Err(ReadError::Missing)) else { break };
             path = found;
         }
         facts
@@ -121,11 +120,13 @@ impl JavaTypes {
     }
 
     /// Brings the last good reading of a file up to date, or says what is wrong with the file.
-    fn update(&mut self, path: &Path, source: Source, facts: &mut Facts) -> Option<&'static str> {
+    fn update(&mut self, path: &Path, source: ReadResult, facts: &mut Facts) -> Option<&'static str> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let fault = match source {
-            Err(ReadError::Missing) if !self.good.contains_key(path) => return Some("is missing"),
-            Err(ReadError::Missing) => "is missing",
+            Err(ReadError::Missing) => {
+                self.good.remove(path);
+                return Some("is missing");
+            }
             Err(ReadError::Failed(_)) => "cannot be read",
             Ok(file) => match self.parsed.get(&file, || declaration(&file.text, &name).map(Arc::new)) {
                 Some(declared) => {

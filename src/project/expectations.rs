@@ -70,7 +70,7 @@ impl Expectations {
     /// The cards whose pins say something else than in `old`. Where they stand does not count.
     pub fn cards_with_other_assertions<'e>(&'e self, old: &'e Self) -> BTreeSet<&'e str> {
         let gist = |in_test: InFile<'e, FieldAssertion>| {
-            (&in_test.file.path, &in_test.fact.path, &in_test.fact.expected.value)
+            (&in_test.file.path, &in_test.fact.path, &in_test.fact.expected.value, in_test.fact.is_resolved)
         };
         let differs = |card: &&str| !self.assertions(card).map(gist).eq(old.assertions(card).map(gist));
         let only_in = |one: &'e Self, other: &'e Self| {

@@ -1,25 +1,27 @@
 //! Everything that a card is judged against.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::expectations::Expectations;
+use super::game_rules::GameRules;
 use super::source_index::SourceIndex;
 use super::{Definition, FileFaults, IdList, ListKind};
 use crate::assets::{Artwork, write_placeholder};
 use crate::config::{ConfigError, ConfigFile, Settings, Waiver};
-use crate::files::{SourceFile, file_name};
+use crate::files::SourceFile;
 use crate::model::Vocabulary;
 use crate::syntax::Span;
 
-/// The default is that of a lone file.
+/// The default suits a file with no checkout or config around it.
 #[derive(Debug, Default, PartialEq)]
 pub struct Facts {
     pub vocabulary: Vocabulary,
     pub definitions: Vec<Definition>,
     /// The validator's method that the effects' targets come from.
     pub target_method: Option<(Arc<SourceFile>, Span)>,
+    pub game: GameRules,
     pub settings: Settings,
     pub config: Option<ConfigFile>,
     /// Where the config file is, or would be made.
@@ -34,29 +36,14 @@ pub struct Facts {
     pub pending: Option<Arc<IdList>>,
     /// The cards that players can be offered.
     pub pool: Option<Arc<IdList>>,
-    /// The game loads a pool, and its file is not there.
-    pub lacks_pool: bool,
     /// Other configs that name cards.
     pub mentions: Vec<Arc<IdList>>,
     pub faults: Vec<Arc<FileFaults>>,
     pub sources: SourceIndex,
     pub expectations: Arc<Expectations>,
-    pub enforcing_tests: EnforcingTests,
     pub artwork: Option<Arc<Artwork>>,
-    /// The characters that some font of the game has.
-    pub glyphs: Option<HashSet<char>>,
-    /// The files that the editor has changed in memory without showing how.
-    pub unseen: BTreeSet<PathBuf>,
     /// Files of the checkout that could not be used, and what holds instead.
     pub warnings: Vec<String>,
-}
-
-/// The tests that make errors of what is otherwise only the team's standard, each by its class.
-#[derive(Debug, Default, PartialEq)]
-pub struct EnforcingTests {
-    pub pool: Option<String>,
-    pub artwork_size: Option<String>,
-    pub upgrades: Option<String>,
 }
 
 impl Facts {
@@ -90,12 +77,6 @@ impl Facts {
         self.faults.iter().map(|found| &found.file).chain(self.expectations.files().iter().map(|file| &file.source))
     }
 
-    /// Why no edit to this file can be offered, if none can.
-    pub fn obstacle(&self, path: &Path) -> Option<String> {
-        let reason = || format!("The editor has not shown its changes to {}; save or open that file", file_name(path));
-        self.unseen.contains(path).then(reason)
-    }
-
     /// Writes a picture for a texturePath that has none, or says why not.
     pub fn make_placeholder(&self, texture_path: &str) -> Result<(), String> {
         let place = self.artwork.as_ref().and_then(|artwork| artwork.place_for(texture_path));
@@ -104,14 +85,17 @@ impl Facts {
         write_placeholder(&path, size).map_err(|error| format!("Cannot write {}: {error}", path.display()))
     }
 
-    /// The ids of the cards that may be judged otherwise than by `old`, or nothing if any card may.
+    /// The ids of the cards whose findings may differ between `old` and these facts. `None` means any card.
+    ///
+    /// Only the facts that name cards are looked at one by one. That keeps a keystroke in a test, a list or a
+    /// waiver quick, however many cards there are.
     pub fn cards_affected<'f>(&'f self, old: &'f Self) -> Option<BTreeSet<&'f str>> {
-        let general = |settings: &Settings| Settings { waivers: Vec::new(), ..settings.clone() };
+        let without_waivers = |settings: &Settings| Settings { waivers: Vec::new(), ..settings.clone() };
         let is_alike_for_all = self.vocabulary == old.vocabulary
             && self.target_method == old.target_method
-            && general(&self.settings) == general(&old.settings)
-            && (&self.enforcing_tests, &self.artwork, &self.glyphs, &self.unseen)
-                == (&old.enforcing_tests, &old.artwork, &old.glyphs, &old.unseen);
+            && self.game == old.game
+            && self.artwork == old.artwork
+            && without_waivers(&self.settings) == without_waivers(&old.settings);
         let mut cards = is_alike_for_all.then(|| self.expectations.cards_with_other_assertions(&old.expectations))?;
         for kind in [ListKind::Pending, ListKind::Pool, ListKind::AllIds] {
             if self.lists(kind).count() != old.lists(kind).count() {

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::project_files::ProjectFiles;
 use crate::config::{CONFIG_FILE, Paths};
-use crate::files::{Buffers, MAY_IGNORE_CASE, absolute, join, join_as_on_disk};
+use crate::files::{MAY_IGNORE_CASE, absolute, join, join_as_on_disk};
 use crate::model::{Category, Shape};
 
 pub const CARDS_FILE: &str = "cards.json";
+pub const POOL_FILE: &str = "cardAcquisitionPool.json";
 const CONFIGS: &str = "assets/configs";
 const JAVA: &str = "src/main/com/csse3200/game/cards";
 const UPGRADE_TEST: &str = "src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java";
@@ -16,18 +18,14 @@ const SHOP: &str = "assets/configs/shopItems.json";
 /// Any one of these beside `assets/configs` makes its parent a checkout.
 const SIGNS_OF_A_CHECKOUT: [&str; 6] = [JAVA, "src/test/com/csse3200", POOL, ENCOUNTERS, SHOP, "assets/images"];
 
+pub const EFFECT_ENUM: &str = "EffectType.java";
 pub const VALIDATOR: &str = "CardValidator.java";
-pub const POOL_LOADER: &str = "CardAcquisitionPoolLoader.java";
-/// Below the sources.
-pub const POOL_TEST: &str = "test/com/csse3200/game/cards/CardAcquisitionPoolTest.java";
-pub const ARTWORK_TEST: &str = "test/com/csse3200/game/components/cards/CommonCardWidgetTest.java";
-pub const PREVIEW_TEST: &str = "test/com/csse3200/game/cards/CardUpgradePreviewTest.java";
 
 pub const ENUMS: [(Category, &str); 4] = [
     (Category::CardType, "CardType.java"),
     (Category::Rarity, "Rarity.java"),
     (Category::Target, "TargetType.java"),
-    (Category::Effect, "EffectType.java"),
+    (Category::Effect, EFFECT_ENUM),
 ];
 pub const CLASSES: [(Shape, &str); 3] = [
     (Shape::Card, "configs/CardConfig.java"),
@@ -36,7 +34,6 @@ pub const CLASSES: [(Shape, &str); 3] = [
 ];
 
 /// What a look at the folders above a cards file shows.
-#[derive(PartialEq)]
 pub struct Surroundings {
     /// The cards file, or the one that it is a link to.
     cards: PathBuf,
@@ -51,22 +48,22 @@ pub struct Surroundings {
 
 impl Surroundings {
     /// A link that stands outside any checkout takes the surroundings of the file that it leads to.
-    pub fn of(cards: &Path, buffers: &Buffers) -> Self {
-        let own = Self::at(cards, buffers);
+    pub fn of(cards: &Path, files: &mut ProjectFiles<'_>) -> Self {
+        let own = Self::at(cards, files);
         if own.checkout.is_some() {
             return own;
         }
-        let real = dunce::canonicalize(cards).ok().filter(|real| real != cards).map(|real| Self::at(&real, buffers));
+        let real = dunce::canonicalize(cards).ok().filter(|real| real != cards).map(|real| Self::at(&real, files));
         real.filter(|real| real.checkout.is_some() || (real.has_config && !own.has_config)).unwrap_or(own)
     }
 
-    fn at(cards: &Path, buffers: &Buffers) -> Self {
+    fn at(cards: &Path, files: &mut ProjectFiles<'_>) -> Self {
         let folder = cards.parent().unwrap_or(cards);
         let root = folder.ancestors().nth(2).filter(|root| {
             folder == join(root, CONFIGS) || (MAY_IGNORE_CASE && folder == join_as_on_disk(root, CONFIGS.as_ref()))
         });
-        let checkout = root.filter(|root| SIGNS_OF_A_CHECKOUT.iter().any(|sign| exists(&join(root, sign), buffers)));
-        let nearest = folder.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|config| exists(config, buffers));
+        let checkout = root.filter(|root| SIGNS_OF_A_CHECKOUT.iter().any(|sign| files.exists(&join(root, sign))));
+        let nearest = folder.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|config| files.exists(config));
         Self {
             cards: cards.to_owned(),
             checkout: checkout.map(Path::to_owned),
@@ -74,7 +71,7 @@ impl Surroundings {
             // Anything in the assets folder would ship with the game.
             config: nearest.unwrap_or_else(|| checkout.unwrap_or(folder).join(CONFIG_FILE)),
             has_lost_its_java: checkout
-                .is_some_and(|root| join(root, "src/main").exists() && !join(root, JAVA).exists()),
+                .is_some_and(|root| files.exists(&join(root, "src/main")) && !files.exists(&join(root, JAVA))),
         }
     }
 
@@ -88,7 +85,7 @@ impl Surroundings {
     }
 
     /// The configured paths made absolute, and the checkout's usual ones for the rest.
-    pub fn resolve(&self, configured: &Paths) -> Paths {
+    pub fn resolve(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> Paths {
         let path = |configured: &Option<PathBuf>, usual: &str| match configured {
             Some(path) => Some(self.locate(path)),
             None => self.checkout.as_ref().map(|root| join_as_on_disk(root, usual.as_ref())),
@@ -98,7 +95,7 @@ impl Surroundings {
             java: path(&configured.java, JAVA),
             ..Paths::default()
         };
-        if self.is_draft(configured) {
+        if self.is_draft(configured, files) {
             return shared;
         }
         Paths {
@@ -112,21 +109,22 @@ impl Surroundings {
     }
 
     /// The keys of the configured paths that lead nowhere.
-    pub fn missing(&self, configured: &Paths, buffers: &Buffers) -> Vec<&'static str> {
-        let is_right = |key: &str, path: &Path| match key {
-            "assets" | "sources" => path.is_dir(),
+    pub fn missing(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> Vec<&'static str> {
+        let mut is_right = |key: &str, path: &Path| match key {
+            "assets" | "sources" => files.disk().is_folder(path),
             "java" => ENUMS
                 .map(|(_, name)| name)
                 .iter()
                 .chain(&CLASSES.map(|(_, name)| name))
-                .any(|name| join(path, name).exists()),
-            _ => exists(path, buffers),
+                .any(|name| files.exists(&join(path, name))),
+            _ => files.exists(path),
         };
         configured.given().filter(|(key, path)| !is_right(key, &self.locate(path))).map(|(key, _)| key).collect()
     }
 
-    /// The game loads one file, so its lists of ids are about no other.
-    fn is_draft(&self, configured: &Paths) -> bool {
+    /// Whether this is a copy such as `draft.json`, and not the file that the game loads. The game's lists and
+    /// tests are not about a draft, so it is not checked against them and never edits them.
+    fn is_draft(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> bool {
         if !self.cards.ends_with(CARDS_FILE) || self.checkout.is_some() {
             return !self.cards.ends_with(CARDS_FILE);
         }
@@ -136,7 +134,7 @@ impl Surroundings {
             "configs/cards.json".as_ref(),
         );
         let mut likely = beside_pool.into_iter().chain([in_assets, self.config_folder().join(CARDS_FILE)]);
-        likely.find(|path| path.exists()).is_some_and(|the_games| the_games != self.cards)
+        likely.find(|path| files.exists(path)).is_some_and(|the_games| the_games != self.cards)
     }
 
     fn locate(&self, configured: &Path) -> PathBuf {
@@ -146,10 +144,6 @@ impl Surroundings {
     fn config_folder(&self) -> &Path {
         self.config.parent().unwrap_or(&self.config)
     }
-}
-
-fn exists(path: &Path, buffers: &Buffers) -> bool {
-    buffers.open.contains_key(path) || path.exists()
 }
 
 /// The names of the files that bear on a cards file, unless the config names others.

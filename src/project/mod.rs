@@ -3,18 +3,23 @@
 mod enums;
 mod expectations;
 mod facts;
+mod game_rules;
 mod id_lists;
+mod list_reader;
 mod loader;
 mod locations;
+mod project_files;
 mod source_index;
 mod test_classes;
 mod vocabulary;
 
 pub use expectations::InFile;
 pub use facts::Facts;
+#[cfg(test)]
+pub use game_rules::GameRules;
 pub use id_lists::{FileFaults, IdList, ListFault, ListKind, POOL_KEY};
 pub use loader::Project;
-pub use locations::{CARDS_FILE, usual_file_names};
-pub use source_index::Waker;
+pub use locations::{CARDS_FILE, POOL_FILE, usual_file_names};
+pub use source_index::SavedSources;
 pub use test_classes::TestClasses;
 pub use vocabulary::Definition;

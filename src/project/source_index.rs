@@ -1,15 +1,11 @@
-//! Every Java source and config of the checkout, and what each says about the cards.
-//!
-//! The first reading runs on a thread of its own. Later ones look only at what may have changed.
+//! Every Java source and config file of the checkout, with what each one says about the cards.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
-use std::thread;
 
 use super::{CARDS_FILE, IdList};
-use crate::files::{Buffers, Memo, STACK_BYTES, SourceFile, Stamp, in_parallel};
+use crate::files::{DiskCache, FileStore, Memo, SourceFile, in_parallel};
 use crate::java::{self, TestFacts};
 
 const MAX_FILES: usize = 50_000;
@@ -19,41 +15,43 @@ const FILES_FOR_A_THREAD: usize = 64;
 #[derive(Debug, PartialEq, Eq)]
 pub struct IndexedFile {
     pub source: Arc<SourceFile>,
-    /// Nothing for most files, which are not even parsed.
+    /// `None` for most files: one that never loads the real cards is not even parsed.
     pub test_facts: Option<TestFacts>,
-    /// The ids that must be cards' ids.
+    /// The ids that the file looks up, so that a card must have each.
     pub required_ids: Option<Arc<IdList>>,
-    /// Each holds exactly the ids that the cards must have.
+    /// Sets that a test compares with the ids of all the cards.
     pub id_sets: Vec<Arc<IdList>>,
 }
 
-type Files = BTreeMap<PathBuf, Arc<IndexedFile>>;
+type IndexedFiles = BTreeMap<PathBuf, Arc<IndexedFile>>;
 
-/// The files at one moment, as the editor has them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// The files at one moment. An open file hides the saved one with its path.
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct SourceIndex {
-    on_disk: Arc<Files>,
-    open: Files,
+    saved: Arc<SavedFiles>,
+    open: IndexedFiles,
 }
 
-/// Called from another thread when the first reading is done.
-pub type Waker = Arc<dyn Fn() + Send + Sync>;
+#[derive(Debug, Default, PartialEq, Eq)]
+struct SavedFiles {
+    files: IndexedFiles,
+    too_large: Vec<PathBuf>,
+}
+
+/// The saved files below some folders, as the store had them at one revision.
+pub struct SavedSources {
+    roots: Vec<PathBuf>,
+    revision: u64,
+    saved: Arc<SavedFiles>,
+}
 
 #[derive(Default)]
 pub struct SourceIndexer {
-    pub waker: Option<Waker>,
-    disk: Disk,
-    first_reading: Option<Receiver<Disk>>,
-    /// The files and folders to look at again.
-    suspects: BTreeSet<PathBuf>,
-    buffers: Memo<Arc<IndexedFile>>,
-}
-
-#[derive(Default)]
-struct Disk {
     roots: Vec<PathBuf>,
-    stamps: HashMap<PathBuf, Stamp>,
-    files: Arc<Files>,
+    /// `None` until the first reading of `roots` has finished.
+    saved: Option<SavedSources>,
+    has_started: bool,
+    open: Memo<Arc<IndexedFile>>,
 }
 
 impl IndexedFile {
@@ -74,154 +72,130 @@ impl IndexedFile {
 
 impl SourceIndex {
     pub fn files(&self) -> impl Iterator<Item = &Arc<IndexedFile>> {
-        let closed = self.on_disk.iter().filter(|(path, _)| self.open.is_empty() || !self.open.contains_key(*path));
-        closed.chain(&self.open).map(|(_, file)| file)
+        let closed = self.saved.files.values().filter(|file| !self.is_open(&file.source.path));
+        closed.chain(self.open.values())
     }
 
     /// The files that say something about the real cards, in the order of their paths.
     pub fn with_test_facts(&self) -> Vec<Arc<IndexedFile>> {
-        let closed =
-            self.on_disk.iter().filter(|(path, file)| file.test_facts.is_some() && !self.open.contains_key(*path));
-        let all = closed.chain(&self.open).map(|(_, file)| file).filter(|file| file.test_facts.is_some());
-        let mut files: Vec<Arc<IndexedFile>> = all.cloned().collect();
+        let has_facts = |file: &&Arc<IndexedFile>| file.test_facts.is_some();
+        let closed = self.saved.files.values().filter(has_facts).filter(|file| !self.is_open(&file.source.path));
+        let mut files: Vec<Arc<IndexedFile>> = closed.chain(self.open.values().filter(has_facts)).cloned().collect();
         files.sort_by(|one, other| one.source.path.cmp(&other.source.path));
         files
     }
 
+    /// The Java files that were not read.
+    pub fn too_large(&self) -> impl Iterator<Item = &PathBuf> {
+        self.saved.too_large.iter().filter(|path| is_java(path) && !self.is_open(path))
+    }
+
     pub fn has(&self, path: &Path) -> bool {
-        self.on_disk.contains_key(path) || self.open.contains_key(path)
+        self.saved.files.contains_key(path) || self.is_open(path)
+    }
+
+    fn is_open(&self, path: &Path) -> bool {
+        self.open.contains_key(path)
     }
 }
 
 impl SourceIndexer {
     pub fn roots(&self) -> &[PathBuf] {
-        &self.disk.roots
+        &self.roots
     }
 
-    /// What has been read so far below `roots`. Other roots than before start a new reading.
-    pub fn code(&mut self, roots: Vec<PathBuf>, buffers: &Buffers) -> SourceIndex {
-        if roots != self.disk.roots {
-            self.start(roots);
+    /// The files below `roots`. Until their first reading has finished, those are only the open ones.
+    pub fn index(&mut self, roots: Vec<PathBuf>, store: &FileStore) -> SourceIndex {
+        if roots != self.roots {
+            *self = Self { roots, ..Self::default() };
         }
-        let open = buffers.open.values().filter(|file| self.disk.covers(&file.path));
-        let open = open.map(|file| (file.path.clone(), self.buffers.get(file, || IndexedFile::new(Arc::clone(file)))));
-        SourceIndex { on_disk: Arc::clone(&self.disk.files), open: open.collect() }
-    }
-
-    /// Something has happened to this file or folder.
-    pub fn suspect(&mut self, path: &Path) {
-        for root in &self.disk.roots {
-            if root.starts_with(path) {
-                self.suspects.insert(root.clone());
-            } else if path.starts_with(root) {
-                self.suspects.insert(path.to_owned());
-            }
+        if let Some(old) = self.saved.take_if(|saved| saved.revision != store.disk().revision()) {
+            self.saved = Some(SavedSources::read_again(old.roots, store.disk(), &old.saved.files));
         }
+        let is_below_a_root = |path: &Path| self.roots.iter().any(|root| path.starts_with(root));
+        let open = store.overlays().filter(|file| is_source(&file.path) && is_below_a_root(&file.path));
+        let open = open.map(|file| (file.path.clone(), self.open.get(&file, || IndexedFile::new(Arc::clone(&file)))));
+        let saved = self.saved.as_ref().map(|sources| Arc::clone(&sources.saved));
+        SourceIndex { saved: saved.unwrap_or_default(), open: open.collect() }
     }
 
-    pub fn suspect_all(&mut self) {
-        self.suspects.extend(self.disk.roots.iter().cloned());
+    pub fn is_waiting(&self) -> bool {
+        self.saved.is_none() && !self.roots.is_empty()
     }
 
-    /// Only these can be edited or give findings, and there are few.
-    pub fn suspect_files_with_claims(&mut self) {
-        self.suspects
-            .extend(self.disk.files.iter().filter(|(_, file)| file.test_facts.is_some()).map(|(path, _)| path.clone()));
+    /// Gives the roots just once, so that only one reading of them is started.
+    pub fn start(&mut self) -> Option<Vec<PathBuf>> {
+        (self.is_waiting() && !std::mem::replace(&mut self.has_started, true)).then(|| self.roots.clone())
     }
 
-    /// Takes in the first reading if it is done or `waits`, then looks at the suspects. Returns
-    /// whether any file has changed.
-    pub fn catch_up(&mut self, waits: bool) -> bool {
-        let old = Arc::clone(&self.disk.files);
-        if let Some(reading) = &self.first_reading {
-            match if waits { reading.recv().ok() } else { reading.try_recv().ok() } {
-                Some(disk) => self.disk = disk,
-                None if waits => self.suspect_all(),
-                None => return false,
-            }
-            self.first_reading = None;
+    /// A reading of other roots is dropped: the config has changed while it ran.
+    pub fn finish(&mut self, sources: SavedSources) {
+        if sources.roots == self.roots {
+            self.saved = Some(sources);
         }
-        if !self.suspects.is_empty() {
-            self.disk.read(&std::mem::take(&mut self.suspects).into_iter().collect::<Vec<PathBuf>>());
-        }
-        !Arc::ptr_eq(&old, &self.disk.files)
-    }
-
-    fn start(&mut self, roots: Vec<PathBuf>) {
-        self.disk = Disk { roots: roots.clone(), ..Disk::default() };
-        let ((sender, receiver), waker) = (channel(), self.waker.clone());
-        self.first_reading = (!roots.is_empty()).then_some(receiver);
-        if roots.is_empty() {
-            return;
-        }
-        // If there is no thread to be had, the first to wait does the reading.
-        let _ = thread::Builder::new().name("sources".into()).stack_size(STACK_BYTES).spawn(move || {
-            let mut disk = Disk { roots: roots.clone(), ..Disk::default() };
-            disk.read(&roots);
-            let _ = sender.send(disk);
-            waker.inspect(|wake| wake());
-        });
     }
 }
 
-impl Disk {
-    fn covers(&self, path: &Path) -> bool {
-        // The cards are no code, and neither are the tests' fixtures.
-        let is_code = match path.extension().and_then(|ending| ending.to_str()) {
-            Some("json") => {
-                !path.ends_with(CARDS_FILE)
-                    && path
-                        .ancestors()
-                        .any(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("configs")))
-            }
-            ending => ending == Some("java"),
-        };
-        is_code && self.roots.iter().any(|root| path.starts_with(root))
+impl SavedSources {
+    pub fn read(roots: Vec<PathBuf>, disk: &DiskCache) -> Self {
+        Self::read_again(roots, disk, &IndexedFiles::new())
     }
 
-    /// Brings all that is at or below these paths up to date.
-    fn read(&mut self, places: &[PathBuf]) {
-        let found: BTreeSet<PathBuf> = places
-            .iter()
-            .flat_map(|place| files_below(place))
-            .filter(|path| self.covers(path))
-            .take(MAX_FILES)
-            .collect();
-        let known = places.iter().flat_map(|place| {
-            self.files.range(place.clone()..).map(|(path, _)| path).take_while(move |path| path.starts_with(place))
-        });
-        let mut changes: Vec<(PathBuf, Option<Arc<IndexedFile>>)> =
-            known.filter(|path| !found.contains(*path)).map(|path| (path.clone(), None)).collect();
-        let mut due = Vec::new();
-        for path in found {
-            let is_due =
-                self.stamps.get_mut(&path).is_none_or(|stamp| stamp.renew(&path)) || !self.files.contains_key(&path);
-            if is_due && self.stamps.entry(path.clone()).or_insert_with(|| Stamp::of(&path)).len() <= MAX_FILE_BYTES {
-                due.push(path);
+    /// What stands in for a reading that has failed, until the disk next changes.
+    pub fn empty(roots: Vec<PathBuf>, disk: &DiskCache) -> Self {
+        Self { roots, revision: disk.revision(), saved: Arc::default() }
+    }
+
+    /// Parses only the files whose text is not that in `known`.
+    fn read_again(roots: Vec<PathBuf>, disk: &DiskCache, known: &IndexedFiles) -> Self {
+        // Taken first, so that a change during the reading leads to another.
+        let revision = disk.revision();
+        let (mut files, mut changed, mut too_large) = (Vec::new(), Vec::new(), Vec::new());
+        for path in sources_below(&roots, disk) {
+            if disk.len(&path) > MAX_FILE_BYTES {
+                too_large.push(path);
+            } else if let Some(file) = known.get(&path).filter(|file| disk.text(&path).as_ref() == Ok(&file.source)) {
+                files.push((path, Arc::clone(file)));
+            } else {
+                changed.push(path);
             }
         }
-        changes.extend(in_parallel(&due, FILES_FOR_A_THREAD, |path| {
-            let (new, old) = (SourceFile::read(path).ok(), self.files.get(path).map(|file| &file.source));
-            (new.as_ref() != old).then(|| (path.clone(), new.map(IndexedFile::new)))
+        files.extend(in_parallel(&changed, FILES_FOR_A_THREAD, |path| {
+            Some((path.clone(), IndexedFile::new(disk.text(path).ok()?)))
         }));
-        for (path, file) in changes {
-            match file {
-                Some(file) => Arc::make_mut(&mut self.files).insert(path, file),
-                None => Arc::make_mut(&mut self.files).remove(&path),
-            };
-        }
+        Self { roots, revision, saved: Arc::new(SavedFiles { files: files.into_iter().collect(), too_large }) }
     }
 }
 
-/// The place itself, if it is a file.
-fn files_below(place: &Path) -> Vec<PathBuf> {
-    if !place.is_dir() {
-        return place.is_file().then(|| place.to_owned()).into_iter().collect();
+/// A root may be a single file. Hidden files and linked folders are passed over.
+fn sources_below(roots: &[PathBuf], disk: &DiskCache) -> Vec<PathBuf> {
+    let (mut folders, mut sources): (Vec<PathBuf>, Vec<PathBuf>) =
+        roots.iter().filter(|root| disk.exists(root)).cloned().partition(|root| disk.is_folder(root));
+    sources.retain(|path| is_source(path));
+    let mut seen = 0;
+    while seen < MAX_FILES
+        && let Some(folder) = folders.pop()
+    {
+        for entry in disk.listing(&folder).iter().filter(|entry| !entry.name.starts_with('.')) {
+            seen += 1;
+            let path = folder.join(&entry.name);
+            if entry.is_folder && entry.link_target.is_none() {
+                folders.push(path);
+            } else if !entry.is_folder && is_source(&path) {
+                sources.push(path);
+            }
+        }
     }
-    let entries = ignore::WalkBuilder::new(place).standard_filters(false).hidden(true).build().flatten();
-    entries
-        .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()))
-        .take(MAX_FILES)
-        .map(ignore::DirEntry::into_path)
-        .collect()
+    sources
+}
+
+/// Java, or one of the game's configs. JSON outside a `configs` folder is a test's fixture, with cards of its own.
+fn is_source(path: &Path) -> bool {
+    let is_configs = |folder: &Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("configs"));
+    let is_json = || path.extension().is_some_and(|ending| ending == "json");
+    is_java(path) || (is_json() && !path.ends_with(CARDS_FILE) && path.ancestors().any(is_configs))
+}
+
+fn is_java(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "java")
 }

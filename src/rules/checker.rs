@@ -119,14 +119,6 @@ impl Report<'_> {
         self
     }
 
-    /// Says so if a file that the fixes would edit is out of sight.
-    pub fn minding(self, obstacle: Option<String>) -> Self {
-        if let Some(obstacle) = obstacle {
-            self.finding.message = format!("{}. {obstacle}", self.finding.message);
-        }
-        self
-    }
-
     /// Adds a fix, if `make` gives one. It runs only when fixes are wanted.
     pub fn fix<F: Into<Option<Fix>>>(self, make: impl FnOnce() -> F) -> Self {
         if self.wants_fixes {

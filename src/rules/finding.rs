@@ -40,7 +40,18 @@ pub struct Fix {
     pub title: String,
     /// It changes no number or enum that the game reads, and loses no one's text.
     pub safe: bool,
+    pub priority: Priority,
     pub change: Change,
+}
+
+/// How a fix ranks against the editor's actions on the whole card, such as "Add upgrade".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Priority {
+    /// It only puts the problem off, so an action that solves it is preferred.
+    Low,
+    Normal,
+    /// It undoes a mistake that those actions would spread through the card, so it stays above them.
+    High,
 }
 
 impl Finding {
@@ -56,7 +67,7 @@ impl Finding {
 impl Fix {
     /// A fix that is not safe until it is marked so.
     pub fn of(id: &'static str, title: impl AsRef<str>, change: Change) -> Self {
-        Self { id, title: printable(title.as_ref()), safe: false, change }
+        Self { id, title: printable(title.as_ref()), safe: false, priority: Priority::Normal, change }
     }
 
     pub fn new(id: &'static str, title: impl AsRef<str>, edits: impl IntoIterator<Item = Edit>) -> Self {
@@ -78,6 +89,10 @@ impl Fix {
 
     pub fn shifted(self, by: usize) -> Self {
         Self { change: self.change.shifted(by), ..self }
+    }
+
+    pub fn with_priority(self, priority: Priority) -> Self {
+        Self { priority, ..self }
     }
 
     pub fn safe(self) -> Self {

@@ -55,9 +55,10 @@ mod checkout {
 use checker::Checker;
 pub use checker::{CardContext, Fixes};
 pub use checkout::config::UNUSED_WAIVER;
+pub use checkout::id_lists::NOT_IN_POOL;
 pub use checkout::test_values::{describe_assertion, flag_if_breaks_test, test_updates};
 pub use description::effects::rewrite_description;
-pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Related};
+pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Priority, Related};
 pub use json::encoding::ENCODING;
 pub use json::syntax::{MERGE_CONFLICT, SYNTAX};
 use project_checker::ProjectRule;

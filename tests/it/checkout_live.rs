@@ -13,10 +13,6 @@ fn open(game: &Folder) -> (Client, String) {
     (client, uri)
 }
 
-fn changed(client: &mut Client, game: &Folder, name: &str) {
-    client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": game.uri(name), "type": 2 }] }));
-}
-
 fn burning() -> String {
     file(&[
         upgraded_card("reed_shield"),
@@ -34,7 +30,7 @@ fn a_new_constant_is_accepted_completed_and_documented_at_once() {
     assert!(log["params"]["message"].as_str().unwrap().contains("effect types from EffectType.java"));
 
     game.write(EFFECTS, effects("/** Scorches *each* turn. */ BURN(true),"));
-    changed(&mut client, &game, EFFECTS);
+    client.report(&game.uri(EFFECTS));
     client.wait_for_codes(&uri, &["missing-upgrade"]);
     let items = list(client.ask("completion", &uri, "\"BU"));
     let burn = items.iter().find(|item| item["label"] == "BURN").unwrap();
@@ -44,7 +40,7 @@ fn a_new_constant_is_accepted_completed_and_documented_at_once() {
     assert_eq!(slice(&game.read(EFFECTS), &definition["range"]), "BURN");
 
     game.write(EFFECTS, "public enum EffectType { BLOCK(");
-    changed(&mut client, &game, EFFECTS);
+    client.report(&game.uri(EFFECTS));
     assert_eq!(codes(&client.pull(&uri)), ["missing-upgrade"], "the last good list holds");
 }
 
@@ -74,7 +70,7 @@ fn a_client_that_can_is_asked_to_watch_and_to_pull_again() {
     client.open(&game.uri(CARDS), &cards());
     client.pull(&game.uri(CARDS));
     game.edit(POOL, "moss_wall", "moss");
-    changed(&mut client, &game, POOL);
+    client.report(&game.uri(POOL));
     client.wait_for(|message| message["method"] == "workspace/diagnostic/refresh");
     assert_eq!(codes(&client.pushed(&game.uri(POOL))), ["unknown-card"]);
     assert!(codes(&client.pull(&game.uri(CARDS))).contains(&"not-in-pool"));
@@ -160,7 +156,7 @@ fn artwork_is_completed_linked_and_shown() {
     );
 
     game.write("core/assets/a.png", png::header(1024, 768));
-    changed(&mut client, &game, "core/assets/a.png");
+    client.report(&game.uri("core/assets/a.png"));
     client.replace(&uri, "images/cards/reed_shield.png", "../../x");
     let labels: Vec<Value> =
         list(client.ask("completion", &uri, "\"../")).iter().map(|item| item["label"].clone()).collect();

@@ -92,6 +92,8 @@ fn a_scaffold_taken_away_from_its_diagnostic_is_the_same() {
     let (mut client, uri) = open(&folder, CARDS);
     let menu = menu(&mut client, &uri, cards().rfind("rarity").unwrap());
     let scaffold = menu.iter().find(|action| action["data"]["id"] == "add-upgrade").unwrap();
+    client.send("workspace/executeCommand", scaffold["command"].clone());
+    let scaffold = &client.wait_for(|message| message["method"] == "workspace/applyEdit")["params"];
     assert_eq!(
         after_action(scaffold, &uri, &cards()),
         file(&[upgraded_card("reed_shield"), upgraded_card("moss_wall")])

@@ -1,6 +1,7 @@
 //! Tests that drive the built program, by its command line and over stdio.
 
 mod action_sequences;
+mod cases;
 mod changing;
 mod checkout;
 mod checkout_live;
@@ -8,6 +9,7 @@ mod cli;
 mod config;
 mod editing;
 mod fixing;
+mod fresh_server;
 mod intellij;
 mod java_format;
 mod junit;
@@ -21,6 +23,7 @@ mod reading;
 mod reviewing;
 mod saved_forms;
 mod setting_up;
+mod slow_work;
 mod support;
 mod surroundings;
 mod whole_build;

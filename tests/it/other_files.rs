@@ -4,11 +4,21 @@ use serde_json::{Value, json};
 
 use crate::support::checkout::*;
 use crate::support::client::{Client, after_action, list};
-use crate::support::editor::{Editor, Habit};
+use crate::support::editor::{Editor, Habit, Route};
 use crate::support::game::game;
 use crate::support::{Folder, card, codes, file, upgraded_card};
 
 const IDS: [&str; 2] = ["reed_shield", "moss_wall"];
+const ROUTES: [Route; 2] = [Route::Edit, Route::ApplyEdit];
+
+fn disabled_reason(action: &Value) -> String {
+    assert!(action["edit"].is_null() && action["command"].is_null(), "{action}");
+    action["disabled"]["reason"].as_str().unwrap().into()
+}
+
+fn warning(client: &mut Client) -> String {
+    client.wait_for(|message| message["method"] == "window/showMessage")["params"]["message"].as_str().unwrap().into()
+}
 
 fn two_pending_cards() -> Folder {
     let game = checkout();
@@ -32,18 +42,121 @@ fn two_fixes_in_a_row_build_on_each_other() {
 }
 
 #[test]
-fn a_file_that_the_editor_hides_is_left_alone_until_it_is_saved() {
-    for habit in [Habit::HidesItsBuffers, Habit::IsSlowWithCommands, Habit::IsSlowWithChanges] {
-        let game = two_pending_cards();
-        let mut editor = Editor::open(&game, habit);
-        IDS.into_iter().for_each(|id| editor.take(id, "Add upgrade"));
-        assert_eq!((editor.text(CARDS), editor.text(TEST)), (file(&IDS.map(upgraded_card)), pending(&["moss_wall"])));
-        assert!(editor.messages().contains("has not shown its changes to CardUpgradeStandardTest.java; save or open"));
+fn an_action_on_a_file_that_the_editor_hides_is_disabled_until_it_is_saved() {
+    for habit in [Habit::HidesItsBuffers, Habit::IsSlowWithChanges] {
+        for route in ROUTES {
+            let game = two_pending_cards();
+            let mut editor = Editor::open_with(&game, habit, route);
+            editor.take("reed_shield", "Add upgrade");
+            for title in ["Add upgrade", "Remove the card"] {
+                let reason = disabled_reason(&editor.action("moss_wall", title));
+                assert!(reason.contains("has not shown its changes to CardUpgradeStandardTest.java; save or open"));
+            }
 
-        editor.save_all();
-        editor.take("moss_wall", "Remove the card from PENDING");
-        editor.save_all();
-        assert_eq!((game.read(TEST), editor.messages()), (pending(&[]), String::new()), "{habit:?}");
+            editor.save_all();
+            editor.take("moss_wall", "Add upgrade");
+            editor.save_all();
+            assert_eq!((game.read(CARDS), game.read(TEST)), (file(&IDS.map(upgraded_card)), pending(&[])));
+        }
+    }
+}
+
+#[test]
+fn a_second_removal_in_hidden_buffers_is_not_made_by_half() {
+    for route in ROUTES {
+        let game = game();
+        let mut editor = Editor::open_with(&game, Habit::HidesItsBuffers, route);
+        editor.take("fern_cloak", "Remove the card");
+        assert!(disabled_reason(&editor.action("acorn_volley", "Remove the card")).contains("save or open"));
+        editor.show_all();
+        editor.take("acorn_volley", "Remove the card");
+        assert!(!editor.text(POOL).contains("acorn_volley") && !editor.text(POOL).contains("fern_cloak"));
+    }
+}
+
+#[test]
+fn nothing_is_blocked_by_an_edit_that_the_editor_never_made() {
+    let deleted_by_hand = |editor: &mut Editor| {
+        editor.action("moss_wall", "Remove the card");
+        editor.type_over(&format!(",\n{}", card("moss_wall")), "");
+    };
+    let renamed_by_hand = |editor: &mut Editor| {
+        let answer = editor.rename("moss_wall", "moss");
+        editor.finish_rename(&answer);
+        editor.type_over("\"moss_wall\"", "\"moss\"");
+    };
+    let refused = |editor: &mut Editor| editor.take("moss_wall", "Remove the card");
+    for step in [deleted_by_hand, renamed_by_hand, refused] {
+        for (habit, route) in [Habit::ShowsItsBuffers, Habit::HidesItsBuffers]
+            .into_iter()
+            .flat_map(|habit| ROUTES.map(|route| (habit, route)))
+        {
+            let game = two_pending_cards();
+            let mut editor = Editor::open_with(&game, habit, route);
+            editor.refuses = true;
+            step(&mut editor);
+            editor.refuses = false;
+            let answer = editor.rename("reed_shield", "reed");
+            assert_eq!(answer["error"], Value::Null, "{habit:?} {route:?}");
+            editor.finish_rename(&answer);
+            assert_eq!(editor.text(TEST), pending(&["reed", "moss_wall"]));
+        }
+    }
+}
+
+#[test]
+fn a_refused_completion_edit_blocks_nothing_and_the_author_is_told() {
+    let game = two_pending_cards();
+    let mut editor = Editor::open_with(&game, Habit::HidesItsBuffers, Route::ApplyEdit);
+    editor.type_over("moss_wall.png\"", "moss_wall.png\",\n\"upg\"");
+    let items = list(editor.client.ask("completion", &editor.cards, "\n\"upg"));
+    let upgrade = items.iter().find(|item| item["label"] == "upgrade").unwrap();
+    editor.client.request("workspace/executeCommand", upgrade["command"].clone());
+    let request = editor.client.wait_for(|message| message["method"] == "workspace/applyEdit");
+    assert!(
+        disabled_reason(&editor.action("reed_shield", "Add upgrade")).contains("save or open"),
+        "it may yet be made"
+    );
+
+    editor.client.respond(&request, json!({ "applied": false, "failureReason": "read-only" }));
+    assert!(warning(&mut editor.client).ends_with("did not apply \"Update the other files\": read-only"));
+    editor.take("reed_shield", "Add upgrade");
+    assert_eq!(editor.text(TEST), pending(&["moss_wall"]));
+}
+
+#[test]
+fn the_half_of_an_edit_that_an_editor_has_kept_is_remembered() {
+    let game = two_pending_cards();
+    let workspace =
+        json!({ "applyEdit": true, "workspaceEdit": { "documentChanges": true, "failureHandling": "abort" } });
+    let (mut client, cards) = (Client::with(json!({ "workspace": workspace })), game.uri(CARDS));
+    client.open(&cards, &game.read(CARDS));
+    let removal = client.action(&cards, "\"moss_wall\"", "Remove the card");
+    client.send("workspace/executeCommand", removal["command"].clone());
+    let request = client.wait_for(|message| message["method"] == "workspace/applyEdit");
+    assert_eq!(request["params"]["edit"]["documentChanges"][2]["textDocument"]["uri"], game.uri(POOL));
+    client.respond(&request, json!({ "applied": false, "failedChange": 2 }));
+    assert_eq!(client.next_response()["result"][0]["uri"], game.uri(TEST));
+    assert!(warning(&mut client).contains("did not apply"));
+
+    // This client cannot grey an action out, so taking the action gives the reason.
+    let scaffold = client.action(&cards, "\"reed_shield\"", "Add upgrade");
+    client.request("workspace/executeCommand", scaffold["command"].clone());
+    assert!(warning(&mut client).contains("has not shown its changes to CardUpgradeStandardTest.java"));
+}
+
+#[test]
+fn an_action_that_is_taken_after_its_files_have_changed_is_refused() {
+    let in_cards = |editor: &mut Editor, _: &Folder| editor.type_over("{", "\n{");
+    let on_disk = |_: &mut Editor, game: &Folder| game.edit(TEST, "class", "\n\nclass");
+    for change in [in_cards, on_disk] {
+        let game = two_pending_cards();
+        let mut editor = Editor::open_with(&game, Habit::ShowsItsBuffers, Route::ApplyEdit);
+        let scaffold = editor.action("moss_wall", "Add upgrade");
+        change(&mut editor, &game);
+        editor.carry_out(&scaffold);
+        assert!(warning(&mut editor.client).contains("has changed since this action was offered"));
+        assert!(!editor.text(CARDS).contains("upgrade") && editor.text(TEST).contains("moss_wall"));
     }
 }
 
@@ -54,8 +167,7 @@ fn a_second_fix_to_a_hidden_pool_or_config_waits_and_says_why() {
         game.write(POOL, r#"{ "eligibleCardIds": [] }"#);
         let mut editor = Editor::open(&game, Habit::HidesItsBuffers);
         editor.take("reed_shield", title);
-        let waiting = editor.action("moss_wall", title);
-        assert!(waiting["edit"].is_null() && waiting["disabled"]["reason"].as_str().unwrap().contains("save or open"));
+        assert!(disabled_reason(&editor.action("moss_wall", title)).contains("save or open"));
         editor.save_all();
         editor.take("moss_wall", title);
         editor.save_all();
@@ -77,8 +189,7 @@ fn a_branch_switch_that_the_editor_does_not_report() {
     editor.save_all();
     editor.messages();
     game.write(TEST, pending(&IDS));
-    editor.take("moss_wall", "Add upgrade");
-    assert_eq!(editor.text(TEST), on_branch(&["moss_wall"]));
+    assert!(disabled_reason(&editor.action("moss_wall", "Add upgrade")).contains("save or open"));
 }
 
 #[test]
@@ -132,17 +243,17 @@ fn a_test_can_be_updated_after_the_rebalancing_that_left_it_alone() {
 }
 
 #[test]
-fn a_rename_that_waited_for_the_author_still_hides_the_files_it_edits() {
+fn lsp4ij_is_asked_to_make_a_rename_so_that_its_hidden_files_are_known() {
     let game = checkout();
-    let mut editor = Editor::open(&game, Habit::HidesItsBuffers);
+    let mut editor = Editor::open_with(&game, Habit::HidesItsBuffers, Route::ApplyEdit);
     let first = editor.rename("moss_wall", "moss");
-    editor.action("moss_wall", "Add upgrade");
-    editor.apply(&first["result"]);
+    editor.finish_rename(&first);
     assert!(editor.rename("reed_shield", "reed")["error"]["message"].as_str().unwrap().contains("save or open"));
     editor.save_all();
     let second = editor.rename("reed_shield", "reed");
-    editor.apply(&second["result"]);
+    editor.finish_rename(&second);
     editor.save_all();
+    assert!(game.read(POOL).contains("\"reed\",\n    \"moss\""));
     game.assert_flagged(&[]);
 }
 

@@ -125,7 +125,9 @@ fn a_panic_is_answered_and_the_documents_live_on() {
     let mut client =
         Client::initialize(Connection::spawn(Command::new(BINARY).stderr(std::process::Stdio::null())), json!({}));
     client.open(URI, &clean());
-    assert_eq!(client.call("cards-lsp/panic", json!({}))["error"]["code"], -32603);
+    for is_in_job in [false, true] {
+        assert_eq!(client.call("cards-lsp/panic", json!({ "inJob": is_in_job }))["error"]["code"], -32603);
+    }
     client.replace(URI, "\"cost\": 1", "\"cost\": -1");
     assert_eq!(codes(&client.pull(URI)), ["negative-cost"]);
 }
@@ -270,4 +272,16 @@ fn a_client_without_capabilities_gets_the_plainest_forms() {
             .is_object()
     );
     assert!(client.inbox.iter().all(|message| message.get("id").is_none()));
+}
+
+#[test]
+fn the_log_level_decides_what_goes_to_standard_error() {
+    let folder = Folder::with_cards(clean()).committed();
+    let conversation = message(Some(1), "initialize", json!({ "capabilities": {} }));
+    assert_eq!(folder.run_with_input(&["--stdio"], &conversation).stderr, "");
+    assert!(
+        folder.run_with_input(&["--stdio", "--log-level", "debug"], &conversation).stderr.contains("initialize took")
+    );
+    let run = folder.run_command(Command::new(BINARY).arg("changes").env("CARDS_LSP_LOG", "debug"), "");
+    assert!(run.status == 0 && run.stderr.contains("\"ls-tree\""), "{}", run.stderr);
 }

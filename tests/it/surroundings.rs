@@ -89,7 +89,7 @@ fn a_moved_java_folder_is_noticed() {
     let folder = "core/src/main/com/csse3200";
     std::fs::rename(game.path(folder), game.path("core/src/main/com/other")).unwrap();
     client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": game.uri(folder), "type": 3 }] }));
-    client.wait_for(|message| message.to_string().contains("EffectType.java is missing; using its last good list"));
+    client.wait_for(|message| message.to_string().contains("cards is missing; using the built-in names and keys"));
     assert!(game.run(&["check"]).stderr.contains("cards is missing; using the built-in names and keys"));
 }
 

@@ -8,7 +8,7 @@ use crate::project::ListKind;
 use crate::rules::{CardContext, EnforcedBy, Fix, Fixes, flag_if_breaks_test};
 use crate::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, indent_at, line_end_of};
 
-/// The id of the usual scaffold, and the start of the others'.
+/// The id of the usual scaffold.
 pub const ADD_UPGRADE: &str = "add-upgrade";
 pub const TITLE: &str = "Add upgrade";
 

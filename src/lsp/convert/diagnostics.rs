@@ -1,3 +1,5 @@
+//! Findings as the protocol's diagnostics.
+
 use std::collections::BTreeMap;
 
 use tower_lsp::lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url};
@@ -12,10 +14,10 @@ const SOURCE: &str = "cards-lsp";
 const CONFIG_CODE: &str = "config";
 
 pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
-    of_file(view.file, &view.document.findings(Fixes::Skip))
+    diagnostics_of(view.file, &view.document.findings(Fixes::Skip))
 }
 
-fn of_file(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
+pub fn diagnostics_of(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
     let overflow = findings.overflow().map(|message| plain(OVERFLOW_CODE, Severity::Info, message));
     findings.shown.iter().map(|located| diagnostic(file, located)).chain(overflow).collect()
 }
@@ -29,7 +31,7 @@ pub fn diagnostics_in_other_files<'e>(
     let mut by_file = BTreeMap::new();
     for FileFindings { file, findings } in reports.iter().filter(|other_file| !other_file.findings.is_empty()) {
         editor.with_source(file, |file| {
-            by_file.insert(file.uri.clone(), of_file(file, &Findings::of(findings.clone())));
+            by_file.insert(file.uri.clone(), diagnostics_of(file, &Findings::of(findings.clone())));
         });
     }
     for error in errors {

@@ -1,142 +1,181 @@
-//! Code actions, as raw JSON because lsp-types has no snippet edits.
+//! `textDocument/codeAction` and `codeAction/resolve`.
 
-use serde_json::{Value, json};
-use tower_lsp::lsp_types::CodeActionParams;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{CodeActionParams, CodeActionTriggerKind, MessageType, Url};
 
-use super::commands::{applied_command, errands_command};
-use super::merge::merge_action;
+use super::merge::{MERGE, build_merge, cards_merged_with, merge_action};
 use crate::document::{Document, LocatedFinding};
-use crate::edit::EditIntent;
 use crate::ide::{self, Action, ActionKind, Demand};
-use crate::lsp::convert::diagnostics::diagnostic;
+use crate::lsp::backend::Backend;
+use crate::lsp::convert::code_action::{ActionSite, attach_edit, code_action, kind_name};
+use crate::lsp::convert::commands::DeferredAction;
 use crate::lsp::convert::uri::DocumentKey;
-use crate::lsp::convert::workspace_edit::WorkspaceEdit;
-use crate::lsp::offers::Offers;
+use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::state::State;
+use crate::lsp::support::ClientSupport;
 use crate::lsp::view::{FileView, View};
-use crate::rules::{Fixes, MERGE_CONFLICT};
+use crate::rules::Fixes;
 use crate::syntax::Span;
 
-pub fn code_actions(state: &mut State, params: &CodeActionParams) -> Option<Vec<Value>> {
+pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
     let uri = &params.text_document.uri;
-    let Some(view) = state.view(uri) else { return in_other_file(state, params) };
-    let mut offers = Offers::default();
-    let to_json = |action: &Action| code_action(view.file, Some(view), action, Some(&mut offers));
-    let actions = in_cards(view, params).iter().filter_map(to_json).collect();
-    state.expect(uri, offers);
-    Some(actions)
+    let is_cursor_move = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+    if !is_cursor_move {
+        backend.wait_for_index_at(uri).await?;
+    }
+    backend.state().recheck_files_behind_fixes();
+    backend.process_changes();
+
+    let mut merge = merge_here(&backend.state(), &params);
+    let support = backend.state().editor.support.clone();
+    // This client needs the merge's edit now. That runs git, which is too much for a mere cursor move.
+    if !support.resolves_edits
+        && !support.applies_edits
+        && let Some((cards, listed)) = merge.take_if(|(_, action)| action.is_deferred)
+        && !is_cursor_move
+    {
+        let built = build_merge(backend, &cards).await?;
+        merge = Some((cards, Action { is_preferred: true, finding: listed.finding, ..built }));
+    }
+
+    let state = backend.state();
+    Ok(at_site(&state, &params, |site| {
+        let merge = merge.and_then(|(cards, action)| code_action(site, state.view(&cards), &action));
+        let (cards, span) = (state.view(uri), site.file.positions.span(params.range));
+        let actions = match cards {
+            Some(cards) => in_cards(cards, span, &params),
+            None => findings_in_other_file(&state, span, &params, Fixes::Include).iter().flat_map(ide::fixes).collect(),
+        };
+        merge.into_iter().chain(actions.iter().filter_map(|action| code_action(site, cards, action))).collect()
+    }))
 }
 
-fn in_cards(view: View<'_>, params: &CodeActionParams) -> Vec<Action> {
-    let (document, span) = (view.document, view.positions().span(params.range));
-    let mut actions = ide::actions(document, span, |kind| demand(params, kind));
-    if view.support().is_lsp4ij && demand(params, ActionKind::Rewrite) != Demand::No {
-        add_intentions(document, span, &mut actions);
+/// Some clients ask this of every action, so one that is complete already goes back as it came.
+pub async fn resolve(backend: &Backend, action: Map<String, Value>) -> Result<Value> {
+    let mut action = Value::Object(action);
+    let deferred = action["data"].as_object_mut().and_then(|data| data.remove("deferred"));
+    let Some(deferred) = deferred else { return Ok(action) };
+    let deferred = DeferredAction::deserialize(deferred).map_err(|error| Error::invalid_params(error.to_string()))?;
+    backend.state().recheck_files_behind_fixes();
+    match build_deferred(backend, &deferred).await? {
+        Ok(prepared) => {
+            let support = &backend.state().editor.support;
+            attach_edit(&mut action, prepared, support.applies_edits && support.resolves_commands);
+        }
+        Err(reason) => {
+            // The author has picked the action already, and no editor shows `disabled` at this point.
+            backend.show_message(MessageType::WARNING, &reason);
+            action["disabled"] = json!({ "reason": reason });
+        }
     }
-    if document.is_broken()
-        && demand(params, ActionKind::QuickFix) != Demand::No
-        && let Some(conflict) = ide::findings_at(document, span, Fixes::Skip).iter().find(is_conflict)
-    {
-        actions.insert(0, merge_action(view, conflict));
+    Ok(action)
+}
+
+/// The edit of an action that was listed without one, or else the reason to give the author.
+pub async fn build_deferred(
+    backend: &Backend,
+    deferred: &DeferredAction,
+) -> Result<std::result::Result<PreparedEdit, String>> {
+    backend.wait_for_index().await;
+    let cards: Option<Url> = cards_merged_with(&backend.state(), &deferred.uri).map(|cards| cards.file.uri.clone());
+    let is_current = backend.ensure_version(&deferred.uri, deferred.version).is_ok();
+    let Some(cards) = cards.filter(|_| is_current) else {
+        return Ok(Err("The file has changed since this action was offered; ask for it again".into()));
+    };
+    let merge = if deferred.id == MERGE { Some(build_merge(backend, &cards).await?) } else { None };
+
+    let mut state = backend.state();
+    let view = state.view(&cards).ok_or_else(Error::content_modified)?;
+    let assist = || {
+        let demand = |kind: ActionKind| if kind_name(kind) == deferred.kind { Demand::Now } else { Demand::No };
+        let actions = ide::actions(view.document, view.positions().span(deferred.range), demand);
+        actions.into_iter().find(|action| action.fix.id == deferred.id)
+    };
+    let nothing = || String::from("There is nothing that this action can change");
+    let Some(action) = merge.or_else(assist) else { return Ok(Err(nothing())) };
+    let prepared = match action.disabled {
+        Some(reason) => Err(format!("Cannot do that: {reason}")),
+        None => prepare_edit(&action.fix.title, view.file, Some(view), &action.fix.change)
+            .and_then(|edit| edit.ok_or_else(nothing)),
+    };
+    if let (Ok(_), Some(advice)) = (&prepared, &action.advice) {
+        state.outbox.show(MessageType::INFO, advice);
+    }
+    Ok(prepared)
+}
+
+/// Calls `look` with the file that the client asked about, if we have its true text.
+fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(ActionSite<'_>) -> T) -> Option<T> {
+    let (uri, editor) = (&params.text_document.uri, &state.editor);
+    // A hook that fixes on save asks for its action by kind, and may apply just the `edit`.
+    let is_for_a_hook = demand(&editor.support, params, ActionKind::FixAll) == Demand::Now;
+    let may_use_command = editor.support.applies_edits && !is_for_a_hook;
+    let look = |file: FileView<'_>| look(ActionSite { file, range: params.range, may_use_command });
+    if let Some(cards) = state.view(uri) {
+        return Some(look(cards.file));
+    }
+    let key = DocumentKey::of(uri);
+    let path =
+        key.path().filter(|path| state.is_checked_against(path) && editor.files.why_out_of_sync(path).is_none())?;
+    editor.with_source(editor.files.store.text(path).ok()?.as_ref(), look)
+}
+
+fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action> {
+    let mut actions = ide::actions(view.document, span, |kind| demand(view.support(), params, kind));
+    if view.support().is_lsp4ij && demand(view.support(), params, ActionKind::Rewrite) != Demand::No {
+        add_intentions(view.document, span, &mut actions);
     }
     actions
 }
 
-/// Only the fixes of its findings.
-fn in_other_file(state: &State, params: &CodeActionParams) -> Option<Vec<Value>> {
-    let key = DocumentKey::of(&params.text_document.uri);
-    let path = key.path().filter(|_| demand(params, ActionKind::QuickFix) != Demand::No)?;
-    if state.documents().any(|document| document.facts().unseen.contains(path)) {
-        return None;
+fn findings_in_other_file(state: &State, span: Span, params: &CodeActionParams, fixes: Fixes) -> Vec<LocatedFinding> {
+    if demand(&state.editor.support, params, ActionKind::QuickFix) == Demand::No {
+        return Vec::new();
     }
-    let other_file =
-        state.findings_in_other_files(Fixes::Include).into_iter().find(|other_file| other_file.file.path == path)?;
-    state.editor.with_source(&other_file.file, |file| {
-        let span = file.positions.span(params.range);
-        let here = || other_file.findings.iter().filter(|located| located.span().meets(span));
-        let merge = here().find(is_conflict).and_then(|conflict| {
-            let has_file = |cards: &View<'_>| cards.document.facts().list_files().any(|list| *list == other_file.file);
-            let cards = state.views().find(has_file)?;
-            code_action(file, Some(cards), &merge_action(cards, conflict), None)
-        });
-        let fixes = here().flat_map(ide::fixes).filter_map(|action| code_action(file, None, &action, None));
-        merge.into_iter().chain(fixes).collect()
-    })
+    let key = DocumentKey::of(&params.text_document.uri);
+    let in_file =
+        state.findings_in_other_files(fixes).into_iter().filter(|found| Some(&*found.file.path) == key.path());
+    in_file.flat_map(|found| found.findings).filter(|located| located.span().meets(span)).collect()
 }
 
-fn demand(params: &CodeActionParams, kind: ActionKind) -> Demand {
+/// On a conflict marker: the cards that would be merged, and the action for that.
+fn merge_here(state: &State, params: &CodeActionParams) -> Option<(Url, Action)> {
+    let uri = &params.text_document.uri;
+    let cards = cards_merged_with(state, uri)
+        .filter(|cards| demand(cards.support(), params, ActionKind::QuickFix) != Demand::No)?;
+    let span = at_site(state, params, |site| site.file.positions.span(params.range))?;
+    let findings = match state.view(uri) {
+        Some(_) => cards.document.is_broken().then(|| ide::findings_at(cards.document, span, Fixes::Skip))?,
+        None => findings_in_other_file(state, span, params, Fixes::Skip),
+    };
+    Some((cards.file.uri.clone(), merge_action(cards, &findings)?))
+}
+
+fn demand(support: &ClientSupport, params: &CodeActionParams, kind: ActionKind) -> Demand {
+    // Kinds nest: asking for `source` covers `source.fixAll`.
     let covers = |wanted: &str| {
         let rest = kind_name(kind).strip_prefix(wanted);
         rest.is_some_and(|rest| wanted.is_empty() || rest.is_empty() || rest.starts_with('.'))
     };
     match &params.context.only {
-        None => Demand::IfCheap,
-        Some(only) if only.iter().any(|wanted| covers(wanted.as_str())) => Demand::Yes,
-        Some(_) => Demand::No,
+        Some(only) if !only.iter().any(|wanted| covers(wanted.as_str())) => Demand::No,
+        Some(_) if matches!(kind, ActionKind::FixAll | ActionKind::ScaffoldAll) => Demand::Now,
+        _ if support.resolves_edits => Demand::Later,
+        _ => Demand::IfCheap,
     }
 }
 
-fn is_conflict(located: &&LocatedFinding) -> bool {
-    located.finding.rule == &MERGE_CONFLICT
-}
-
-/// LSP4IJ shows a quick fix only on a diagnostic, so the card's own actions come as refactorings too.
+/// LSP4IJ shows a quick fix only on a diagnostic, so the actions on the whole card come as refactorings too.
 fn add_intentions(document: &Document, span: Span, actions: &mut Vec<Action>) {
     if ide::findings_at(document, span, Fixes::Skip).is_empty() {
         actions.retain(|action| action.kind != ActionKind::QuickFix);
     }
     for action in ide::card_actions(document, span) {
-        if !actions.iter().any(|shown| shown.kind != ActionKind::ScaffoldAll && shown.fix.change == action.fix.change) {
-            actions.push(action);
+        if !actions.iter().any(|shown| (shown.fix.id, &shown.fix.change) == (action.fix.id, &action.fix.change)) {
+            let kind = if action.kind == ActionKind::QuickFix { ActionKind::Rewrite } else { action.kind };
+            actions.push(Action { kind, is_preferred: false, ..action });
         }
     }
-}
-
-pub const fn kind_name(kind: ActionKind) -> &'static str {
-    match kind {
-        ActionKind::QuickFix => "quickfix",
-        ActionKind::Refactor => "refactor",
-        ActionKind::Rewrite => "refactor.rewrite",
-        ActionKind::FixAll => "source.fixAll",
-        ActionKind::ScaffoldAll => "source.addUpgrades",
-    }
-}
-
-/// An action that the client could not show or carry out is left out.
-/// Its finding is in `file`. Its edits are in `cards`, or without those in `file` too.
-fn code_action(
-    file: FileView<'_>,
-    cards: Option<View<'_>>,
-    action: &Action,
-    offers: Option<&mut Offers>,
-) -> Option<Value> {
-    let fix = &action.fix;
-    let mut json = json!({
-        "title": fix.title,
-        "kind": kind_name(action.kind),
-        "isPreferred": action.is_preferred,
-        "data": { "id": fix.id, "safe": fix.safe },
-    });
-    if let Some(finding) = &action.finding {
-        json["diagnostics"] = json!([diagnostic(file, finding)]);
-    }
-    if let [EditIntent::Placeholder(_)] = fix.change.intents[..] {
-        json["command"] = json!(errands_command(file.uri, &fix.change.intents));
-        return Some(json);
-    }
-    let edited = cards.map_or(file, |cards| cards.file);
-    let whole = WorkspaceEdit::of(edited, cards, &fix.change);
-    let Some(edit) = whole.to_json() else {
-        let reason = action.disabled.as_deref().or(whole.obstacle.as_deref())?;
-        json["disabled"] = json!({ "reason": reason });
-        return file.editor.support.disabled_actions.then_some(json);
-    };
-    json["edit"] = edit;
-    if let Some(command) = applied_command(&whole.receipts) {
-        json["command"] = json!(command);
-    }
-    if let Some(offers) = offers {
-        offers.add(edited.positions.text, &fix.change.edits, whole.receipts);
-    }
-    Some(json)
 }

@@ -1,32 +1,71 @@
-//! What the editor is to run once it has made an edit of ours.
+//! `workspace/executeCommand`. The commands are described in `convert/commands.rs`.
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tower_lsp::lsp_types::{Command, Url};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType};
 
-use crate::edit::EditIntent;
-use crate::lsp::companions::Receipt;
+use super::apply_edit::{apply_edit, why_outdated};
+use super::code_actions::build_deferred;
+use crate::edit::{Change, EditIntent};
+use crate::lsp::backend::{Backend, request_failed};
+use crate::lsp::convert::commands::{APPLIED, APPLY_ACTION, ActionArgument, IntentsArgument, RUN_INTENTS};
+use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
+use crate::lsp::related_files::AppliedEdit;
 
-/// Its arguments are [`Receipt`]s.
-pub const APPLIED: &str = "cards-lsp.applied";
-/// Its argument is [`IntentsArgument`]. A completion cannot edit another file in any other way.
-pub const RUN_ERRANDS: &str = "cards-lsp.runErrands";
-
-#[derive(Serialize, Deserialize)]
-pub struct IntentsArgument {
-    /// The cards file.
-    pub uri: Url,
-    #[serde(rename = "errands")]
-    pub intents: Vec<EditIntent>,
+pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<Option<Value>> {
+    let invalid = |error: serde_json::Error| Error::invalid_params(error.to_string());
+    let arguments = Value::from(params.arguments);
+    backend.state().recheck_files_behind_fixes();
+    backend.process_changes();
+    match params.command.as_str() {
+        APPLY_ACTION => {
+            let applied = apply_action(backend, ActionArgument::deserialize(&arguments[0]).map_err(invalid)?).await?;
+            return Ok(Some(json!(applied)));
+        }
+        APPLIED => {
+            let edits: Vec<AppliedEdit> = Vec::deserialize(arguments).map_err(invalid)?;
+            edits.iter().for_each(|edit| backend.state().editor.files.edit_applied(edit));
+        }
+        RUN_INTENTS => run_intents(backend, IntentsArgument::deserialize(&arguments[0]).map_err(invalid)?)?,
+        _ => return Err(Error::invalid_params("There is no such command")),
+    }
+    Ok(None)
 }
 
-pub fn applied_command(receipts: &[Receipt]) -> Option<Command> {
-    let arguments = receipts.iter().map(|receipt| json!(receipt)).collect();
-    (!receipts.is_empty()).then(|| Command::new("Note the edit".into(), APPLIED.into(), Some(arguments)))
+/// It ends when the editor has answered. A refusal is a message and not an error, which some editors only log.
+async fn apply_action(backend: &Backend, argument: ActionArgument) -> Result<Vec<AppliedEdit>> {
+    let prepared: std::result::Result<PreparedEdit, String> = match argument {
+        ActionArgument::Ready(prepared) => why_outdated(&backend.state(), &prepared).map_or(Ok(prepared), Err),
+        ActionArgument::Deferred(action) => build_deferred(backend, &action).await?,
+        ActionArgument::Disabled(reason) => Err(reason),
+    };
+    match prepared {
+        Ok(prepared) => apply_edit(backend, prepared).await.map_err(|_| Error::internal_error()),
+        Err(reason) => {
+            backend.show_message(MessageType::WARNING, &reason);
+            Ok(Vec::new())
+        }
+    }
 }
 
-pub fn errands_command(uri: &Url, intents: &[EditIntent]) -> Option<Command> {
-    let argument = || json!(IntentsArgument { uri: uri.clone(), intents: intents.into() });
-    (!intents.is_empty())
-        .then(|| Command::new("Update the other files".into(), RUN_ERRANDS.into(), Some(vec![argument()])))
+fn run_intents(backend: &Backend, IntentsArgument { uri, intents }: IntentsArgument) -> Result<()> {
+    let mut state = backend.state();
+    let Some(view) = state.view(&uri) else { return Ok(()) };
+    if let [EditIntent::Placeholder(texture_path)] = &intents[..] {
+        view.document.facts().make_placeholder(texture_path).map_err(request_failed)?;
+        state.files_changed([]);
+        return Ok(());
+    }
+    let prepared =
+        prepare_edit("Update the other files", view.file, Some(view), &Change { edits: Vec::new(), intents });
+    drop(state);
+    match prepared {
+        Ok(Some(prepared)) => drop(apply_edit(backend, prepared)),
+        Ok(None) => {}
+        Err(reason) => {
+            backend.show_message(MessageType::WARNING, &format!("The other files were not updated. {reason}"))
+        }
+    }
+    Ok(())
 }

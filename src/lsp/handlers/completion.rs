@@ -3,8 +3,8 @@ use tower_lsp::lsp_types::{
     InsertTextMode, MarkupContent, MarkupKind, TextEdit,
 };
 
-use super::commands::errands_command;
 use crate::ide::{self, Completion, CompletionKind};
+use crate::lsp::convert::commands::intents_command;
 use crate::lsp::convert::edits::{snippet_text, text_edit};
 use crate::lsp::view::{FileView, View};
 
@@ -51,7 +51,7 @@ fn item(file: FileView<'_>, cards: Option<View<'_>>, rank: usize, completion: Co
         text_edit: Some(edit.into()),
         additional_text_edits: (!others.is_empty())
             .then(|| others.iter().map(|edit| text_edit(file.positions, edit)).collect()),
-        command: errands_command(file.uri, &completion.change.intents),
+        command: intents_command(file.uri, &completion.change.intents),
         ..CompletionItem::default()
     })
 }

@@ -1,43 +1,47 @@
-//! Renaming an id, as raw JSON like every other change.
+//! Renaming an id.
 
-use serde_json::Value;
-use tower_lsp::lsp_types::{PrepareRenameResponse, RenameParams};
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::{MessageType, PrepareRenameResponse, RenameParams};
 
+use super::apply_edit::apply_edit;
 use crate::ide::{self, Abilities};
-use crate::lsp::convert::workspace_edit::WorkspaceEdit;
-use crate::lsp::offers::OfferedRename;
+use crate::lsp::backend::{Backend, request_failed};
+use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::state::State;
 use crate::lsp::view::View;
 use crate::model::list;
-
-pub struct Renamed {
-    pub edit: Option<Value>,
-    /// What the author is left to look at, since the editor cannot ask.
-    pub notice: Option<String>,
-}
 
 pub fn prepare(view: View<'_>, offset: usize) -> Option<PrepareRenameResponse> {
     let (placeholder, span) = ide::renamable(view.document, offset)?;
     Some(PrepareRenameResponse::RangeWithPlaceholder { range: view.positions().range(span), placeholder })
 }
 
-/// A rename is made in every file or refused, with the reason.
-pub fn rename(state: &mut State, params: &RenameParams) -> Result<Renamed, String> {
-    let at = &params.text_document_position;
-    let (view, offset) = state.view_at(at).ok_or("Only a card's id can be renamed")?;
+/// A rename is made in every file, or refused with the reason.
+pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Value>> {
+    // Any source may name the card, so the whole disk is rechecked.
+    backend.state().files_changed([]);
+    backend.wait_for_index_at(&params.text_document_position.text_document.uri).await?;
+    let Some(prepared) = edit_of(&backend.state(), &params).map_err(request_failed)? else { return Ok(None) };
+    if !prepared.left_in_doubt.is_empty() {
+        let files = list(&prepared.left_in_doubt, "and");
+        let message = format!("The old id may or may not mean this card in {files}, and was left there.");
+        backend.show_message(MessageType::WARNING, &message);
+    }
+
+    // The protocol never says whether a rename's edit was made. Other editors show it by opening each file for us.
+    // LSP4IJ does not, so it gets the edit in a request that it must answer.
+    let support = backend.state().editor.support.clone();
+    if support.is_lsp4ij && support.applies_edits && !prepared.other_files.is_empty() {
+        apply_edit(backend, prepared);
+        return Ok(Some(json!({ "changes": {} })));
+    }
+    Ok(Some(prepared.edit))
+}
+
+fn edit_of(state: &State, params: &RenameParams) -> std::result::Result<Option<PreparedEdit>, String> {
+    let (view, offset) = state.view_at(&params.text_document_position).ok_or("Only a card's id can be renamed")?;
     let editor = Abilities { moves_files: view.support().moves_files, confirms: view.support().confirms_edits };
     let change = ide::rename(view.document, offset, &params.new_name, editor)?;
-    let whole = WorkspaceEdit::of(view.file, Some(view), &change);
-    if let Some(obstacle) = whole.obstacle {
-        return Err(obstacle);
-    }
-    let notice = (!whole.left_in_doubt.is_empty()).then(|| {
-        format!(
-            "The old id may or may not mean this card in {}, and was left there.",
-            list(&whole.left_in_doubt, "and")
-        )
-    });
-    let edit = whole.to_json();
-    state.expect_rename(&at.text_document.uri, OfferedRename { id: params.new_name.clone(), receipts: whole.receipts });
-    Ok(Renamed { edit, notice })
+    prepare_edit("Rename the card", view.file, Some(view), &change)
 }

@@ -1,18 +1,23 @@
 //! The requests by which an editor shows the report, the changes and the catalogue.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{Position, Url};
 
 use crate::git::{Committed, HEAD, Repository};
+use crate::lsp::backend::Backend;
 use crate::lsp::view::View;
-use crate::review::{self, Catalogue, Comparison, changed_ids, listed_cards};
+use crate::process::Cancellation;
+use crate::project::Facts;
+use crate::review::{self, Catalogue, Comparison, changed_ids, empty_page, listed_cards};
 
 #[derive(Deserialize)]
 pub struct ReviewParams {
-    pub uri: Url,
+    uri: Url,
     since: Option<String>,
 }
 
@@ -24,27 +29,37 @@ pub struct CatalogueWithPositions {
     positions: Vec<Position>,
 }
 
-pub fn report(view: View<'_>, _: &ReviewParams) -> Result<String> {
-    ensure_parses(view)?;
-    Ok(review::report(view.document, view.document.pieces()))
+pub async fn report(backend: &Backend, params: ReviewParams) -> Result<String> {
+    with_view(backend, &params, |view| {
+        ensure_parses(view)?;
+        Ok(review::report(view.document, view.document.pieces()))
+    })
 }
 
-pub fn changes(view: View<'_>, params: &ReviewParams) -> Result<String> {
-    ensure_parses(view)?;
-    let document = view.document;
-    Ok(Comparison::between(&at_merge_base(view, params)?, &document.text().to_string(), document.facts())?
-        .to_markdown())
+pub async fn changes(backend: &Backend, params: ReviewParams) -> Result<String> {
+    backend.wait_for_index().await;
+    with_view(backend, &params, ensure_parses)?;
+    let markdown = compare(backend, &params, |old, new, facts| Ok(Comparison::between(old, new, facts)?.to_markdown()));
+    markdown.await?.map_err(|error| Error::invalid_params(format!("{error:#}")))
 }
 
-pub fn catalogue(view: View<'_>, params: &ReviewParams) -> Result<CatalogueWithPositions> {
+pub async fn catalogue(backend: &Backend, params: ReviewParams) -> Result<CatalogueWithPositions> {
+    let mut answer = with_view(backend, &params, |view| Ok(catalogue_of(view)))?;
+    match compare(backend, &params, changed_ids).await? {
+        Ok(changes) => answer.catalogue.mark_changes(&changes),
+        Err(error) => answer.catalogue.notices.push(format!("Changes are not marked: {error:#}.")),
+    }
+    Ok(answer)
+}
+
+pub async fn catalogue_page(_: &Backend, _: Value) -> Result<String> {
+    Ok(empty_page())
+}
+
+fn catalogue_of(view: View<'_>) -> CatalogueWithPositions {
     let document = view.document;
     let mut catalogue = Catalogue::of(document, listed_cards(document));
     catalogue.mark_findings(document);
-    match at_merge_base(view, params).and_then(|old| changed_ids(&old, &document.text().to_string(), document.facts()))
-    {
-        Ok(changes) => catalogue.mark_changes(&changes),
-        Err(error) => catalogue.notices.push(format!("Changes are not marked: {error:#}.")),
-    }
     let address = |(name, path): (String, PathBuf)| Some((name, Url::from_file_path(path).ok()?.into()));
     catalogue.pictures = catalogue.picture_files(document).into_iter().filter_map(address).collect();
     let positions = catalogue.cards.iter().map(|marked| {
@@ -52,17 +67,33 @@ pub fn catalogue(view: View<'_>, params: &ReviewParams) -> Result<CatalogueWithP
         let id = document.visit(marked.card.piece, |context| context.card.as_ref()?.id.span());
         view.positions().position(start + id.map_or(0, |id| id.start))
     });
-    Ok(CatalogueWithPositions { positions: positions.collect(), catalogue })
+    CatalogueWithPositions { positions: positions.collect(), catalogue }
 }
 
-fn at_merge_base(view: View<'_>, params: &ReviewParams) -> Result<Committed> {
-    let path = &view.path_in_git()?;
-    Repository::of(path)?.at_merge_base(path, params.since.as_deref().unwrap_or(HEAD))
+/// Gives `how` the committed cards and the buffer's, in a job. The inner error is git's, or that of `how`.
+async fn compare<T: Send + 'static>(
+    backend: &Backend,
+    params: &ReviewParams,
+    how: fn(&Committed, &str, &Facts) -> anyhow::Result<T>,
+) -> Result<anyhow::Result<T>> {
+    let copy =
+        |view: View<'_>| Ok((view.path_in_git(), view.document.text().to_string(), Arc::clone(view.document.facts())));
+    let ((path, text, facts), since) = (with_view(backend, params, copy)?, params.since.clone());
+    let work = move |cancellation: &Cancellation| {
+        let path = path?;
+        let old = Repository::of(&path, cancellation)?.at_merge_base(&path, since.as_deref().unwrap_or(HEAD))?;
+        how(&old, &text, &facts)
+    };
+    backend.run_job("Comparing the cards with git", work).await
+}
+
+fn with_view<T>(backend: &Backend, params: &ReviewParams, look: impl FnOnce(View<'_>) -> Result<T>) -> Result<T> {
+    look(backend.state().view(&params.uri).ok_or_else(|| Error::invalid_params("The document is not open"))?)
 }
 
 fn ensure_parses(view: View<'_>) -> Result<()> {
-    if view.document.is_broken() {
-        bail!("The file has syntax errors; fix them first");
+    match view.document.is_broken() {
+        true => Err(Error::invalid_params("The file has syntax errors; fix them first")),
+        false => Ok(()),
     }
-    Ok(())
 }

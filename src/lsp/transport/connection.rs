@@ -1,17 +1,23 @@
-//! Feeds messages to tower-lsp's service one at a time.
+//! The message loop. It feeds tower-lsp's service in the order in which the messages came.
 //!
-//! This stands in for `tower_lsp::Server`, which runs handlers concurrently, stops at the first
-//! bad frame and does not notice `exit`. No handler waits for anything, so taking them in order
-//! costs nothing.
+//! Each handler runs until it ends or first has to wait, and only then is the next message read. So a request always
+//! sees exactly the edits that were sent before it. A handler that waits, for a job or for the client, is set aside
+//! and answered when it is ready.
+//!
+//! This stands in for `tower_lsp::Server`, which does not keep that order, stops at the first bad frame and does
+//! not notice `exit`.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io;
 use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use futures::future::{BoxFuture, pending};
+use futures::stream::FuturesUnordered;
 use futures::{FutureExt, SinkExt, StreamExt};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -22,9 +28,15 @@ use tower_service::Service;
 
 use super::frames::{self, Frame};
 use super::parent::death_of;
-use crate::lsp::backend::{Backend, CODE_ACTION_METHOD, RENAME_METHOD};
+use crate::lsp::backend::Backend;
+use crate::lsp::methods::{RAW_METHODS, service};
 use crate::lsp::outbox::Notification;
 use crate::lsp::support::ClientSupport;
+use crate::process;
+use crate::syntax::printable;
+
+/// How long a request that is still waiting may delay the end. VS Code gives `shutdown` two seconds.
+const LAST_ANSWERS: Duration = Duration::from_millis(1500);
 
 struct Connection {
     service: LspService<Backend>,
@@ -32,8 +44,18 @@ struct Connection {
     output: File,
     /// Completes when the editor's process has gone.
     client_death: BoxFuture<'static, ()>,
+    waiting: FuturesUnordered<BoxFuture<'static, Handled>>,
+    waiting_ids: HashSet<Id>,
     was_initialized: bool,
     was_shut_down: bool,
+}
+
+/// What came of one message.
+struct Handled {
+    id: Option<Id>,
+    method: String,
+    /// An error if the handler panicked.
+    response: thread::Result<Option<Response>>,
 }
 
 #[derive(Serialize)]
@@ -45,19 +67,21 @@ struct Envelope {
 
 /// Serves on standard input and output until the client exits or goes away.
 pub fn serve() -> anyhow::Result<ExitCode> {
-    tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::ERROR).init();
-    let (service, socket) = Backend::service();
+    let (service, socket) = service();
     let mut connection = Connection {
         service,
         socket,
         output: unbuffered_stdout()?,
         client_death: pending().boxed(),
+        waiting: FuturesUnordered::new(),
+        waiting_ids: HashSet::new(),
         was_initialized: false,
         was_shut_down: false,
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let result = runtime.block_on(connection.run(spawn_reader()?));
-    // tower-lsp panics if a request to the client is dropped before its answer.
+    process::prepare_to_exit();
+    // Dropping the runtime would drop our unanswered requests to the client, and tower-lsp panics at that.
     std::mem::forget(runtime);
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -68,7 +92,7 @@ pub fn serve() -> anyhow::Result<ExitCode> {
 
 impl Connection {
     async fn run(&mut self, mut frames: UnboundedReceiver<Frame>) -> io::Result<()> {
-        let code_was_read = Arc::clone(&self.service.inner().state().code_was_read);
+        let state_changed = Arc::clone(&self.service.inner().state_changed);
         loop {
             // A burst of changes is published once, at its newest version.
             if frames.is_empty() {
@@ -78,11 +102,16 @@ impl Connection {
                 biased;
                 Some(request) = self.socket.next() => frames::write(&mut self.output, &request)?,
                 () = &mut self.client_death => return Ok(()),
-                () = code_was_read.notified() => self.service.inner().state().catch_up_with_code(false),
+                Some(handled) = self.waiting.next() => self.answer(handled)?,
+                () = state_changed.notified() => {}
                 frame = frames.recv() => match frame {
-                    Some(Ok(message)) if message["method"] != "exit" => self.receive(message).await?,
+                    Some(Ok(message)) if message["method"] != "exit" => {
+                        self.receive(message).await?;
+                        // Our tasks share this thread. They get a turn now, or a busy client would starve them.
+                        tokio::task::yield_now().await;
+                    }
                     Some(Err(message)) => self.refuse(Id::Null, Error { message: message.into(), ..Error::parse_error() })?,
-                    _ => return self.publish(),
+                    _ => return self.finish().await,
                 },
             }
         }
@@ -108,47 +137,82 @@ impl Connection {
             }
             Some("initialized") => message["params"] = json!({}),
             Some("shutdown") => {
-                self.publish()?;
+                self.finish().await?;
                 message.as_object_mut().and_then(|message| message.remove("params"));
             }
-            Some("textDocument/codeAction") => message["method"] = CODE_ACTION_METHOD.into(),
-            Some("textDocument/rename") => message["method"] = RENAME_METHOD.into(),
-            Some(_) => {}
+            Some(method) => {
+                if let Some((_, raw)) = RAW_METHODS.iter().find(|(standard, _)| *standard == method) {
+                    message["method"] = json!(raw);
+                }
+            }
             None => return self.refuse(id.unwrap_or(Id::Null), Error::invalid_request()),
         }
         match serde_json::from_value(message) {
-            Ok(request) => self.call(request).await,
+            Ok(request) => self.call(request),
             Err(_) => self.refuse(id.unwrap_or(Id::Null), Error::invalid_request()),
         }
     }
 
-    async fn call(&mut self, request: Request) -> io::Result<()> {
-        let (id, is_shutdown) = (request.id().cloned(), request.method() == "shutdown");
-        let is_dollar_request = request.method().starts_with("$/");
-        let call = async {
-            if id.is_some() {
-                self.service.inner().settle();
+    fn call(&mut self, request: Request) -> io::Result<()> {
+        let (id, method, started) = (request.id().cloned(), request.method().to_owned(), Instant::now());
+        let (backend, is_request) = (self.service.inner().clone(), id.is_some());
+        let handler = self.service.call(request);
+        let response = async move {
+            if is_request {
+                backend.process_changes();
             }
-            self.service.call(request).await
+            handler.await.ok().flatten()
         };
-        match (AssertUnwindSafe(call).catch_unwind().await, id) {
-            (Ok(Ok(Some(response))), _) => {
-                self.was_shut_down |= is_shutdown && response.is_ok();
-                frames::write(&mut self.output, &response)
-            }
-            (Ok(_), Some(id)) if is_dollar_request => self.refuse(id, Error::method_not_found()),
-            (Ok(_), _) => Ok(()),
-            (Err(_), id) => {
-                self.service.inner().state().recover();
-                id.map_or(Ok(()), |id| self.refuse(id, Error::internal_error()))
+        let waiting_id = id.clone();
+        let handled = AssertUnwindSafe(response).catch_unwind().map(move |response| {
+            tracing::debug!("{} took {:.1?}", printable(&method), started.elapsed());
+            Handled { id, method, response }
+        });
+        let mut handled = handled.boxed();
+        match (&mut handled).now_or_never() {
+            Some(handled) => self.answer(handled),
+            None => {
+                self.waiting_ids.extend(waiting_id);
+                self.waiting.push(handled);
+                Ok(())
             }
         }
+    }
+
+    fn answer(&mut self, Handled { id, method, response }: Handled) -> io::Result<()> {
+        if response.is_err() {
+            self.service.inner().state().recover();
+        }
+        let Some(id) = id else { return Ok(()) };
+        self.waiting_ids.remove(&id);
+        match response {
+            Ok(Some(response)) => {
+                self.was_shut_down |= method == "shutdown" && response.is_ok();
+                frames::write(&mut self.output, &response)
+            }
+            // tower-lsp drops an unknown `$/` request, but the protocol wants an answer.
+            Ok(None) => self.refuse(id, Error::method_not_found()),
+            Err(_) => self.refuse(id, Error::internal_error()),
+        }
+    }
+
+    /// Answers what is still waiting, or else cancels it, and publishes for the last time.
+    async fn finish(&mut self) -> io::Result<()> {
+        let deadline = tokio::time::Instant::now() + LAST_ANSWERS;
+        while let Ok(Some(handled)) = tokio::time::timeout_at(deadline, self.waiting.next()).await {
+            self.answer(handled)?;
+        }
+        self.waiting.clear();
+        for id in std::mem::take(&mut self.waiting_ids) {
+            self.refuse(id, Error::request_cancelled())?;
+        }
+        self.publish()
     }
 
     fn publish(&mut self) -> io::Result<()> {
         let backend = self.service.inner();
         let notifications = std::panic::catch_unwind(AssertUnwindSafe(|| {
-            backend.settle();
+            backend.process_changes();
             backend.state().take_notifications()
         }))
         .unwrap_or_else(|_| {

@@ -35,7 +35,8 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     else {
         return;
     };
-    let (wanted, test) = (checker.facts.settings.artwork_size, checker.facts.enforcing_tests.artwork_size.as_ref());
+    let (wanted, test) =
+        (checker.facts.settings.artwork_size, checker.facts.game.enforcing_tests.artwork_size.as_ref());
     let change_to = |actual: &str| {
         Fix::replace("use-picture", format!("Change to {}", excerpt(actual)), path.span(), quote(actual))
     };

@@ -18,7 +18,7 @@ pub static MISSING_GLYPH: Rule = Rule {
 const MAX_IN_ONE_TEXT: usize = 20;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
-    let Some(glyphs) = &checker.facts.glyphs else { return };
+    let Some(glyphs) = &checker.facts.game.glyphs else { return };
     // The game starts a new line at LF and passes over CR, whatever the font.
     let is_missing = |c: char| !matches!(c, '\n' | '\r') && !glyphs.contains(&c);
     let texts = card.versions().flat_map(|version| [&version.name, &version.description]).chain([&card.lore]);
@@ -66,11 +66,14 @@ mod tests {
     use std::sync::Arc;
 
     use crate::document::Document;
-    use crate::project::Facts;
+    use crate::project::{Facts, GameRules};
     use crate::testing::{apply_fix, check_with, flagged, sample_with};
 
     fn ascii_fonts() -> Arc<Facts> {
-        Arc::new(Facts { glyphs: Some((' '..='~').collect()), ..Facts::default() })
+        Arc::new(Facts {
+            game: GameRules { glyphs: Some((' '..='~').collect()), ..GameRules::default() },
+            ..Facts::default()
+        })
     }
 
     fn with_lore(lore: &str) -> String {

@@ -3,7 +3,7 @@
 use crate::edit::EditIntent;
 use crate::model::{Card, Field, nearest};
 use crate::project::ListKind;
-use crate::rules::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Priority, ProjectChecker, Rule, Severity};
 use crate::syntax::excerpt;
 
 pub static PENDING_UPGRADES: Rule = Rule {
@@ -62,41 +62,35 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
                         "Add the card to PENDING_UPGRADES",
                         EditIntent::Add { list: ListKind::Pending, id: id.value.into() },
                     )
+                    .with_priority(Priority::Low)
                 };
-                checker
-                    .report(&PENDING_UPGRADES, id.span(), message)
-                    .minding(facts.obstacle(&pending.file.path))
-                    .fix(|| pending.is_editable().then(fix));
+                checker.report(&PENDING_UPGRADES, id.span(), message).fix(|| pending.is_editable().then(fix));
             }
             (Field::Read(_), true) => {
                 let message = format!("{} has an upgrade, but is still in {}", excerpt(id.value), list());
-                checker.report(&PENDING_UPGRADES, id.span(), message).minding(facts.obstacle(&pending.file.path)).fix(
-                    || {
-                        Fix::in_other_file(
-                            "remove-from-pending",
-                            "Remove the card from PENDING_UPGRADES",
-                            EditIntent::Remove { list: ListKind::Pending, id: id.value.into() },
-                        )
-                        .safe()
-                    },
-                );
+                checker.report(&PENDING_UPGRADES, id.span(), message).fix(|| {
+                    Fix::in_other_file(
+                        "remove-from-pending",
+                        "Remove the card from PENDING_UPGRADES",
+                        EditIntent::Remove { list: ListKind::Pending, id: id.value.into() },
+                    )
+                    .safe()
+                });
             }
             _ => {}
         }
     }
     if let Some(pool) = facts.pool.as_ref().filter(|pool| !pool.contains(id.value)) {
         let message = format!("{} is not in {}, so players are never offered it", excerpt(id.value), pool.file.name());
-        checker
-            .report(&NOT_IN_POOL, id.span(), message)
-            .enforced_by(facts.enforcing_tests.pool.as_ref())
-            .minding(facts.obstacle(&pool.file.path))
-            .fix(|| {
+        checker.report(&NOT_IN_POOL, id.span(), message).enforced_by(facts.game.enforcing_tests.pool.as_ref()).fix(
+            || {
                 Fix::in_other_file(
                     "add-to-pool",
                     "Add the card to the pool",
                     EditIntent::Add { list: ListKind::Pool, id: id.value.into() },
                 )
-            });
+            },
+        );
     }
 }
 

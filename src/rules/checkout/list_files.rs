@@ -20,7 +20,7 @@ pub static BROKEN_LIST: Rule = Rule {
 };
 
 pub fn check_project(project: &mut ProjectChecker<'_>) {
-    if project.facts.lacks_pool {
+    if project.facts.game.lacks_pool {
         let span = project.cards.list_key();
         project.in_cards(None, |checker| {
             checker.report(

@@ -12,10 +12,12 @@ use crate::syntax::{Span, excerpt};
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let (Some(id), facts) = (card.usable_id(), checker.facts) else { return };
     let sets: Vec<&IdList> = facts.lists(ListKind::AllIds).filter(|set| !set.contains(id.value)).collect();
-    let Some(first) = sets.first() else { return };
+    if sets.is_empty() {
+        return;
+    }
     let message =
         format!("{} expects a set of ids without {}", and_others(sets.iter().map(|set| &set.file)), excerpt(id.value));
-    let mut report = checker.report(&TEST_EXPECTS, id.span(), message).minding(facts.obstacle(&first.file.path));
+    let mut report = checker.report(&TEST_EXPECTS, id.span(), message);
     for set in &sets {
         report = report.related_in(
             &set.file,
@@ -41,15 +43,16 @@ fn check_lost_cards(project: &mut ProjectChecker<'_>) {
     let (facts, cards) = (project.facts, project.cards);
     for id in cards.unknown_ids().into_iter().flatten() {
         let sets: Vec<&IdList> = facts.lists(ListKind::AllIds).filter(|set| set.contains(id)).collect();
-        let Some(first) = sets.first() else { continue };
+        if sets.is_empty() {
+            continue;
+        }
         let message = format!(
             "{} expects a card {}, but there is none",
             and_others(sets.iter().map(|set| &set.file)),
             excerpt(id)
         );
         project.in_cards(Some(id), |checker| {
-            let mut report =
-                checker.report(&TEST_EXPECTS, cards.list_key(), message).minding(facts.obstacle(&first.file.path));
+            let mut report = checker.report(&TEST_EXPECTS, cards.list_key(), message);
             for (set, span) in sets.iter().filter_map(|set| Some((set, set.span_of(id)?))) {
                 report = report.related_in(&set.file, span, "The test's id");
             }
@@ -75,8 +78,7 @@ fn check_count(project: &mut ProjectChecker<'_>) {
     let message =
         format!("{} expects {} cards, not {count}", and_others(alike.map(|in_test| in_test.file)), first.fact.value);
     project.in_cards(None, |checker| {
-        let mut report =
-            checker.report(&TEST_EXPECTS, cards.list_key(), message).minding(facts.obstacle(&first.file.path));
+        let mut report = checker.report(&TEST_EXPECTS, cards.list_key(), message);
         for in_test in &stale {
             report = report.related_in(in_test.file, in_test.fact.span(), "The test's count");
         }

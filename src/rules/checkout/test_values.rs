@@ -47,8 +47,7 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
         let alike = failures.iter().filter(|other| other.expectation(card) == first.expectation(card));
         let message =
             format!("{} expects {}", and_others(alike.map(|failure| failure.in_test.file)), first.expectation(card));
-        let obstacle = failures.iter().find_map(|failure| facts.obstacle(&failure.in_test.file.path));
-        let mut report = checker.report(&TEST_EXPECTS, *span, message).minding(obstacle);
+        let mut report = checker.report(&TEST_EXPECTS, *span, message);
         for FailedAssertion { in_test, .. } in failures.iter().take(MAX_RELATED) {
             let written = in_test.fact.expected.trail.first().copied().unwrap_or(in_test.fact.card_span);
             report = report.related_in(in_test.file, written, "The test's value");
@@ -99,7 +98,6 @@ pub fn test_updates(context: &CardContext<'_>, fix: &mut Fix) -> bool {
         let (possible, beyond): (Vec<FailedAssertion<'_>>, Vec<FailedAssertion<'_>>) =
             every_failure(fixed, id).into_iter().partition(|failure| {
                 failure.in_test.fact.path == failure.path
-                    && facts.obstacle(&failure.in_test.file.path).is_none()
                     && facts.expectations.update_assertions(id, &failure.path, &failure.actual).is_some()
             });
         let intent = |failure: FailedAssertion<'_>| EditIntent::Expect {

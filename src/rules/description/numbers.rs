@@ -6,7 +6,7 @@ use crate::model::description::{
 };
 use crate::model::effect_edits::set_number;
 use crate::model::{Card, Effect, Located, Quantity, ValueRole, Version};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::{Checker, EnforcedBy, Example, Fix, Priority, Rule, Severity};
 use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
 pub static DESCRIPTION_MISMATCH: Rule = Rule {
@@ -201,7 +201,7 @@ fn check_unused_value(
             });
             Some(in_text.chain([set_number(text, effect, Quantity::Value, 1)]))
         });
-        Fix::new("reset-value", "Set the value to 1", lowered.flatten())
+        Fix::new("reset-value", "Set the value to 1", lowered.flatten()).with_priority(Priority::High)
     });
 }
 

@@ -32,7 +32,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         && let Some(id) = card.id.read()
     {
         let message = format!("{} has no upgrade, so the campfire will skip it", excerpt(id.value));
-        let test = checker.facts.enforcing_tests.upgrades.as_ref();
+        let test = checker.facts.game.enforcing_tests.upgrades.as_ref();
         checker.report(&MISSING_UPGRADE, id.span(), message).enforced_by(test);
     }
 }

@@ -133,6 +133,33 @@ impl Client {
         }
     }
 
+    /// Answers one of the server's requests.
+    pub fn respond(&mut self, request: &Value, result: Value) {
+        self.write(&frame(&json!({ "jsonrpc": "2.0", "id": request["id"], "result": result }).to_string()));
+    }
+
+    /// The server's messages with this method so far. Two round trips make sure that none is still on its way.
+    pub fn take_all(&mut self, method: &str) -> Vec<Value> {
+        for _ in 0..2 {
+            self.request("workspace/symbol", json!({ "query": "no such card" }));
+        }
+        self.inbox.extract_if(.., |message| message["method"] == method).collect()
+    }
+
+    /// A hover is answered only once the server has read the game's Java.
+    pub fn wait_for_java(&mut self, uri: &str) {
+        self.ask("hover", uri, "");
+    }
+
+    pub fn is_open(&self, uri: &str) -> bool {
+        self.documents.contains_key(uri)
+    }
+
+    /// Tells of a change on disk, as a file watcher does.
+    pub fn report(&mut self, uri: &str) {
+        self.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": uri, "type": 2 }] }));
+    }
+
     /// The next diagnostics that are pushed for a file, at its present version if it is open.
     pub fn pushed(&mut self, uri: &str) -> Vec<Value> {
         let version = json!(self.documents.get(uri).map(|(version, _)| version));

@@ -48,14 +48,20 @@ impl Connection {
         self.write(&frame(&json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string()));
     }
 
-    /// The whole response, whether result or error.
-    pub fn call(&mut self, method: &str, params: Value) -> Value {
+    /// Sends a request without waiting for its answer, and returns its id.
+    pub fn send(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
         self.write(&frame(
             &json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }).to_string(),
         ));
+        self.last_id
+    }
+
+    /// The whole response, whether result or error.
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
+        let id = self.send(method, params);
         let response = self.next_response();
-        assert_eq!(response["id"], self.last_id, "{response}");
+        assert_eq!(response["id"], id, "{response}");
         response
     }
 

@@ -1,12 +1,13 @@
 //! An editor that carries out actions, with the habits of a real one.
 
 use std::collections::HashMap;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::Folder;
 use super::checkout::CARDS;
-use super::client::{Client, apply, usual_capabilities};
+use super::client::{Client, Connection, apply, position, usual_capabilities};
+use super::{BINARY, Folder};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Habit {
@@ -14,30 +15,50 @@ pub enum Habit {
     ShowsItsBuffers,
     /// It edits other files in memory and says nothing, as LSP4IJ does.
     HidesItsBuffers,
-    /// The same, and it has not run the action's command yet.
-    IsSlowWithCommands,
     /// It opens each file, and sends its changes only when it saves, as Neovim does after a pause.
     IsSlowWithChanges,
+}
+
+/// How an edit to several files gets made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    /// The editor lacks `workspace/applyEdit`. It makes the action's edit, and then runs its command.
+    Edit,
+    /// The server asks for the edit in `workspace/applyEdit`.
+    ApplyEdit,
 }
 
 pub struct Editor<'g> {
     pub client: Client,
     pub cards: String,
+    /// While this is set, it answers `workspace/applyEdit` with `applied: false`.
+    pub refuses: bool,
     game: &'g Folder,
     habit: Habit,
     /// By URI.
     buffers: HashMap<String, String>,
+    /// For each edit so far, the edit that takes it back.
+    undo_stack: Vec<Value>,
 }
 
 impl<'g> Editor<'g> {
     pub fn open(game: &'g Folder, habit: Habit) -> Self {
+        Self::open_with(game, habit, Route::Edit)
+    }
+
+    pub fn open_with(game: &'g Folder, habit: Habit, route: Route) -> Self {
         let mut capabilities = usual_capabilities();
+        capabilities["workspace"]["applyEdit"] = json!(route == Route::ApplyEdit);
         capabilities["workspace"]["didChangeWatchedFiles"] = json!({ "dynamicRegistration": true });
         capabilities["workspace"]["workspaceEdit"]["resourceOperations"] = json!(["create", "rename"]);
         capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"] = json!({});
-        let (mut client, cards) = (Client::with(capabilities), game.uri(CARDS));
+        let options = json!({ "lsp4ij": habit == Habit::HidesItsBuffers && route == Route::ApplyEdit });
+        let params = json!({ "capabilities": capabilities, "initializationOptions": options });
+        let mut client = Client::initialize(Connection::spawn(&mut Command::new(BINARY)), params);
+        let cards = game.uri(CARDS);
         client.open(&cards, &game.read(CARDS));
-        Self { client, buffers: HashMap::from([(cards.clone(), game.read(CARDS))]), cards, game, habit }
+        let buffers = HashMap::from([(cards.clone(), game.read(CARDS))]);
+        Self { client, buffers, cards, game, habit, refuses: false, undo_stack: Vec::new() }
     }
 
     pub fn action(&mut self, id: &str, title: &str) -> Value {
@@ -59,34 +80,93 @@ impl<'g> Editor<'g> {
         )
     }
 
-    pub fn carry_out(&mut self, action: &Value) {
-        if let Some(edit) = action.get("edit") {
-            self.apply(edit);
+    /// Makes a rename's edit, whether it is the answer or comes in a request of its own.
+    pub fn finish_rename(&mut self, answer: &Value) {
+        match answer["result"].get("documentChanges") {
+            Some(_) if self.refuses => {}
+            Some(_) => self.apply(&answer["result"]),
+            None => {
+                let request = self.client.wait_for(|message| message["method"] == "workspace/applyEdit");
+                self.answer(&request);
+            }
         }
+    }
+
+    pub fn carry_out(&mut self, action: &Value) {
         assert!(action.get("disabled").is_none(), "{action}");
-        if action["command"].is_object() && self.habit != Habit::IsSlowWithCommands {
-            self.client.request("workspace/executeCommand", action["command"].clone());
+        match action.get("edit") {
+            Some(_) if self.refuses => return,
+            Some(edit) => self.apply(edit),
+            None => {}
+        }
+        if action["command"].is_object() {
+            let id = self.client.send("workspace/executeCommand", action["command"].clone());
+            let is_response = |message: &Value| message["id"] == id && message["method"].is_null();
+            loop {
+                let message =
+                    self.client.wait_for(|message| is_response(message) || message["method"] == "workspace/applyEdit");
+                if is_response(&message) {
+                    return assert_eq!(message["error"], Value::Null);
+                }
+                self.answer(&message);
+            }
+        }
+    }
+
+    /// Answers a `workspace/applyEdit`.
+    pub fn answer(&mut self, request: &Value) {
+        if !self.refuses {
+            self.apply(&request["params"]["edit"]);
+        }
+        self.client.respond(request, json!({ "applied": !self.refuses }));
+    }
+
+    /// Types over the first `old` in the cards.
+    pub fn type_over(&mut self, old: &str, new: &str) {
+        let edits = json!([{ "range": self.client.range_of(&self.cards, old), "newText": new }]);
+        self.apply(&json!({ "documentChanges": [{ "textDocument": { "uri": self.cards }, "edits": edits }] }));
+    }
+
+    /// Takes the last edit back, in every file that it changed.
+    pub fn undo(&mut self) {
+        if let Some(edit) = self.undo_stack.pop() {
+            self.apply(&edit);
+            self.undo_stack.pop();
+        }
+    }
+
+    /// The author opens the tab of each file that the editor has hidden.
+    pub fn show_all(&mut self) {
+        for (uri, text) in &self.buffers {
+            if !self.client.is_open(uri) {
+                self.client.open(uri, text);
+            }
         }
     }
 
     pub fn apply(&mut self, edit: &Value) {
+        let mut inverse = Vec::new();
         for change in edit["documentChanges"].as_array().expect("no edit") {
             if let (Some(from), Some(to)) = (change["oldUri"].as_str(), change["newUri"].as_str()) {
                 std::fs::rename(path_of(from), path_of(to)).unwrap();
+                inverse.push(json!({ "oldUri": to, "newUri": from }));
             }
             let Some(uri) = change["textDocument"]["uri"].as_str() else { continue };
             let is_new = !self.buffers.contains_key(uri);
             let old =
                 self.buffers.remove(uri).unwrap_or_else(|| std::fs::read_to_string(path_of(uri)).unwrap_or_default());
             let new = apply(&old, change["edits"].as_array().unwrap());
+            let whole = json!({ "start": position(&new, 0), "end": position(&new, new.len()) });
+            inverse.push(json!({ "textDocument": { "uri": uri }, "edits": [{ "range": whole, "newText": old }] }));
             if is_new && matches!(self.habit, Habit::ShowsItsBuffers | Habit::IsSlowWithChanges) {
                 self.client.open(uri, &old);
             }
-            if self.habit == Habit::ShowsItsBuffers {
+            if self.habit != Habit::IsSlowWithChanges && self.client.is_open(uri) {
                 self.client.replace(uri, &old, &new);
             }
             self.buffers.insert(uri.into(), new);
         }
+        self.undo_stack.push(json!({ "documentChanges": inverse }));
         // Every editor sends the cards. Neovim does so last, when it has opened the other files.
         let (sent, cards) = (self.client.text(&self.cards).to_owned(), &self.buffers[&self.cards]);
         if sent != *cards {
@@ -101,7 +181,7 @@ impl<'g> Editor<'g> {
                 self.client.replace(uri, &sent, text);
             }
             std::fs::write(path_of(uri), text).unwrap();
-            self.client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [{ "uri": uri, "type": 2 }] }));
+            self.client.report(uri);
         }
     }
 
@@ -111,9 +191,9 @@ impl<'g> Editor<'g> {
 
     /// The URIs of the buffers whose text the server cannot know.
     pub fn unshown(&self) -> Vec<&str> {
-        let is_shown = |uri: &str, text: &str| match self.habit {
-            Habit::ShowsItsBuffers | Habit::IsSlowWithChanges => self.client.text(uri) == text,
-            _ => uri == self.cards || std::fs::read_to_string(path_of(uri)).is_ok_and(|saved| saved == text),
+        let is_shown = |uri: &str, text: &str| match self.client.is_open(uri) {
+            true => self.client.text(uri) == text,
+            false => std::fs::read_to_string(path_of(uri)).is_ok_and(|saved| saved == text),
         };
         self.buffers.iter().filter(|(uri, text)| !is_shown(uri, text)).map(|(uri, _)| uri.as_str()).collect()
     }

@@ -1,0 +1,186 @@
+//! What has been read from the disk.
+//!
+//! Each question about a path is put to the disk once. The answer stands until the path is rechecked and its
+//! stamp has changed. Then all that was known of the path is dropped, and the next question reads it again.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{fs, io};
+
+use super::read::SourceFile;
+use super::stamp::Stamp;
+use crate::syntax::Encoding;
+
+/// Threads share it, so that a job can read a whole checkout while the server goes on.
+#[derive(Default)]
+pub struct DiskCache(Mutex<Entries>);
+
+#[derive(Default)]
+struct Entries {
+    /// An `OsString` is several times quicker to hash than a `PathBuf`.
+    by_path: HashMap<OsString, Arc<Entry>>,
+    revision: u64,
+}
+
+/// One path, whether or not it exists. Each part is read when it is first asked for.
+struct Entry {
+    stamp: Stamp,
+    text: OnceLock<ReadResult>,
+    encoding: OnceLock<Encoding>,
+    listing: OnceLock<Listing>,
+    picture_size: OnceLock<Option<PictureSize>>,
+}
+
+pub type ReadResult = Result<Arc<SourceFile>, ReadError>;
+
+#[derive(Clone, PartialEq)]
+pub enum ReadError {
+    Missing,
+    Failed(String),
+}
+
+/// A folder's files and folders, sorted by their names in lower case.
+pub type Listing = Arc<[FolderEntry]>;
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FolderEntry {
+    pub lower_case: String,
+    pub name: String,
+    /// For a link, whether it leads to a folder.
+    pub is_folder: bool,
+    /// Where it leads in the end, if it is a link.
+    pub link_target: Option<PathBuf>,
+}
+
+/// Width and height, in pixels.
+pub type PictureSize = (usize, usize);
+
+impl DiskCache {
+    pub fn exists(&self, path: &Path) -> bool {
+        self.entry(path).stamp.kind().is_some()
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.entry(path).stamp.kind().is_some_and(|kind| kind.is_dir())
+    }
+
+    /// In bytes.
+    pub fn len(&self, path: &Path) -> u64 {
+        self.entry(path).stamp.len()
+    }
+
+    pub fn text(&self, path: &Path) -> ReadResult {
+        self.entry(path).text.get_or_init(|| read_text(path)).clone()
+    }
+
+    /// How a file is saved. Its text is not kept, since the cards file can be large and the editor has it.
+    pub fn encoding(&self, path: &Path) -> Encoding {
+        *self.entry(path).encoding.get_or_init(|| read_text(path).map_or(Encoding::Utf8, |file| file.encoding))
+    }
+
+    /// Empty for a folder that is missing or cannot be read.
+    pub fn listing(&self, folder: &Path) -> Listing {
+        Arc::clone(self.entry(folder).listing.get_or_init(|| read_listing(folder)))
+    }
+
+    /// Reads only the picture's header.
+    pub fn picture_size(&self, path: &Path) -> Option<PictureSize> {
+        *self.entry(path).picture_size.get_or_init(|| imagesize::size(path).ok().map(|size| (size.width, size.height)))
+    }
+
+    /// A number that grows whenever an answer is dropped. While it stays the same, so does every answer.
+    pub fn revision(&self) -> u64 {
+        self.entries().revision
+    }
+
+    /// Drops what is known of those of the paths that have changed on disk.
+    pub fn recheck<'p>(&self, paths: impl IntoIterator<Item = &'p Path>) {
+        let entries = &mut *self.entries();
+        for path in paths {
+            if entries.by_path.get(path.as_os_str()).is_some_and(|entry| entry.is_outdated(path)) {
+                entries.remove(path);
+            }
+        }
+    }
+
+    pub fn recheck_all(&self) {
+        let Entries { by_path, revision } = &mut *self.entries();
+        *revision += by_path.extract_if(|path, entry| entry.is_outdated(path.as_ref())).count() as u64;
+    }
+
+    /// Drops what is known of a file that is said to have changed, and of its folder, whatever their stamps say.
+    pub fn forget(&self, path: &Path) {
+        let entries = &mut *self.entries();
+        path.ancestors().take(2).for_each(|path| entries.remove(path));
+    }
+
+    pub fn forget_all(&self) {
+        let entries = &mut *self.entries();
+        *entries = Entries { by_path: HashMap::new(), revision: entries.revision + 1 };
+    }
+
+    fn entry(&self, path: &Path) -> Arc<Entry> {
+        let by_path = &mut self.entries().by_path;
+        if let Some(entry) = by_path.get(path.as_os_str()) {
+            return Arc::clone(entry);
+        }
+        let entry = Arc::new(Entry {
+            stamp: Stamp::of(path),
+            text: OnceLock::new(),
+            encoding: OnceLock::new(),
+            listing: OnceLock::new(),
+            picture_size: OnceLock::new(),
+        });
+        by_path.insert(path.into(), Arc::clone(&entry));
+        entry
+    }
+
+    fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Entries {
+    fn remove(&mut self, path: &Path) {
+        if self.by_path.remove(path.as_os_str()).is_some() {
+            self.revision += 1;
+        }
+    }
+}
+
+impl Entry {
+    /// A failed read is always tried again, because mending a file's permissions does not change its stamp.
+    fn is_outdated(&self, path: &Path) -> bool {
+        matches!(self.text.get(), Some(Err(ReadError::Failed(_)))) || self.stamp.is_outdated(path)
+    }
+}
+
+fn read_text(path: &Path) -> ReadResult {
+    SourceFile::read(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ReadError::Missing,
+        _ => ReadError::Failed(error.to_string()),
+    })
+}
+
+/// Leaves out pipes, broken links and names that are not Unicode.
+fn read_listing(folder: &Path) -> Listing {
+    let describe = |entry: fs::DirEntry| {
+        let (mut kind, mut link_target) = (entry.file_type().ok()?, None);
+        if kind.is_symlink() {
+            kind = link_target.insert(entry.path().canonicalize().ok()?).metadata().ok()?.file_type();
+        }
+        let (name, is_folder) = (entry.file_name().into_string().ok()?, kind.is_dir());
+        (is_folder || kind.is_file()).then(|| FolderEntry {
+            lower_case: name.to_lowercase(),
+            name,
+            is_folder,
+            link_target,
+        })
+    };
+    let mut entries: Vec<FolderEntry> =
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect();
+    entries.sort_unstable();
+    entries.into()
+}

@@ -1,0 +1,54 @@
+//! One row of the editor's menu of actions.
+
+use std::borrow::Cow;
+
+use crate::document::LocatedFinding;
+use crate::rules::Fix;
+
+/// A fix as it is offered. Its spans count from the start of the file.
+#[derive(Debug)]
+pub struct Action {
+    pub fix: Fix,
+    pub kind: ActionKind,
+    pub is_preferred: bool,
+    /// Why it cannot be done here.
+    pub disabled: Option<Cow<'static, str>>,
+    /// The finding that it answers.
+    pub finding: Option<LocatedFinding>,
+    /// Its change is costly to work out, so it is still empty. The client asks for it if the author picks the row.
+    pub is_deferred: bool,
+    /// What its title tells the author to look at. A deferred action is listed before that is known, so this is
+    /// shown as a message instead.
+    pub advice: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ActionKind {
+    QuickFix,
+    Refactor,
+    Rewrite,
+    FixAll,
+    ScaffoldAll,
+}
+
+impl Action {
+    pub fn new(fix: Fix) -> Self {
+        Self {
+            fix,
+            kind: ActionKind::QuickFix,
+            is_preferred: false,
+            disabled: None,
+            finding: None,
+            is_deferred: false,
+            advice: None,
+        }
+    }
+
+    pub fn deferred(id: &'static str, title: &str) -> Self {
+        Self { is_deferred: true, ..Self::new(Fix::new(id, title, [])) }
+    }
+}
+
+impl ActionKind {
+    pub const ALL: [Self; 5] = [Self::QuickFix, Self::Refactor, Self::Rewrite, Self::FixAll, Self::ScaffoldAll];
+}

@@ -1,0 +1,47 @@
+//! "Add every missing upgrade".
+
+use super::add_upgrade::card_without_upgrade;
+use super::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
+use crate::document::Document;
+use crate::edit::Change;
+use crate::ide::scaffold::scaffold_cards;
+use crate::rules::Fix;
+
+const ID: &str = "add-every-upgrade";
+const TITLE: &str = "Add every missing upgrade";
+/// How many scaffolds may be built on a cursor move, for a client that cannot fetch an edit later.
+const MAX_CHEAP_SCAFFOLDS: usize = 50;
+
+pub const BESIDE_ADD_UPGRADE: Assist =
+    Assist { kind: ActionKind::QuickFix, is_about_card: false, offer: offer_in_card };
+pub const ON_THE_FILE: Assist = Assist { kind: ActionKind::ScaffoldAll, is_about_card: false, offer };
+
+fn offer_in_card(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+    card_without_upgrade(at).filter(|_| at.document.count_without_upgrade() > 1)?;
+    offer(at, menu)
+}
+
+fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+    let count = at.document.count_without_upgrade();
+    if count == 0 || menu.actions().iter().any(|action| action.fix.id == ID) {
+        return None;
+    }
+    menu.add(match at.demand {
+        Demand::Later => Action::deferred(ID, TITLE),
+        Demand::IfCheap if count > MAX_CHEAP_SCAFFOLDS => return None,
+        _ => build(at.document)?,
+    });
+    Some(())
+}
+
+fn build(document: &Document) -> Option<Action> {
+    let (mut change, mut unsure) = (Change::default(), 0);
+    for scaffold in scaffold_cards(document, &document.cards_without_upgrade()).into_iter().flatten() {
+        unsure += usize::from(!scaffold.is_sure);
+        change.absorb(scaffold.fix.change);
+    }
+    let count = change.edits.len();
+    let ending = if unsure > 0 { format!("; check the text of {unsure}") } else { String::new() };
+    let advice = (unsure > 0).then(|| format!("Check the description of {unsure} of the {count} new upgrades."));
+    (count > 0).then(|| Action { advice, ..Action::new(Fix::of(ID, format!("{TITLE} ({count}){ending}"), change)) })
+}

@@ -1,0 +1,39 @@
+//! "Apply all safe fixes", which editors know as Fix All.
+
+use super::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
+use crate::document::Document;
+use crate::edit::Change;
+use crate::ide::fix_all::fix_all;
+use crate::rules::Fix;
+use crate::syntax::edits_between;
+
+const ID: &str = "fix-all";
+const TITLE: &str = "Apply all safe fixes";
+/// Up to these sizes, looking at every fix is quick enough for a cursor move.
+const MAX_CHEAP_FILE_BYTES: usize = 128 << 10;
+const MAX_CHEAP_CARD_BYTES: usize = 4 << 10;
+
+pub const ASSIST: Assist = Assist { kind: ActionKind::FixAll, is_about_card: false, offer };
+
+fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+    let (document, largest_card) = (at.document, at.document.largest_flagged_piece());
+    let is_cheap = document.text().len_bytes() <= MAX_CHEAP_FILE_BYTES && largest_card <= MAX_CHEAP_CARD_BYTES;
+    let may_have_a_fix = || match is_cheap {
+        true => document.every_finding().any(|located| located.finding.safe_fix().is_some()),
+        false => largest_card > 0,
+    };
+    let action = match at.demand {
+        Demand::Later => may_have_a_fix().then(|| Action::deferred(ID, TITLE))?,
+        Demand::IfCheap if !is_cheap => return None,
+        _ => build(document)?,
+    };
+    menu.add(Action { fix: action.fix.safe(), ..action });
+    Some(())
+}
+
+fn build(document: &Document) -> Option<Action> {
+    let fixed = fix_all(document);
+    let edits = if fixed.count > 0 { edits_between(&document.text().to_string(), &fixed.text) } else { Vec::new() };
+    let change = Change { edits, intents: fixed.intents };
+    (!change.is_empty()).then(|| Action::new(Fix::of(ID, TITLE, change)))
+}

@@ -1,0 +1,90 @@
+//! "Remove the card", on its id: takes it out of the file, and out of every list of cards.
+
+use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use crate::document::{Document, PieceId};
+use crate::edit::{Change, EditIntent};
+use crate::project::ListKind;
+use crate::rules::{Cards, Fix};
+use crate::syntax::{Edit, Role, Span, read_json, remove_entry};
+
+pub const ASSIST: Assist = Assist { kind: ActionKind::Refactor, is_about_card: true, offer };
+
+fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+    let (document, piece) = (at.document, at.piece()?);
+    let id_entry = document.visit(piece, |context| Some(context.card.as_ref()?.base.node.member("id")?.span()))?;
+    let id = document.id_of(piece).filter(|_| at.touches(piece, id_entry))?;
+    let mut action = Action::new(Fix::new("remove-card", "Remove the card", []));
+    match document.count() {
+        None => action.disabled = Some("The file has syntax errors; fix them first".into()),
+        Some(1) => action.disabled = Some("The game needs at least one card".into()),
+        Some(count) => {
+            // If another card has the same id, the lists go on meaning that one.
+            let is_last_of_its_id = document.id_spans(id).len() == 1;
+            let lists: &[ListKind] =
+                if is_last_of_its_id { &[ListKind::Pool, ListKind::Pending, ListKind::AllIds] } else { &[] };
+            let removals = lists.iter().map(|&list| EditIntent::Remove { list, id: id.into() });
+            let intents = removals.chain(EditIntent::expect_count(count - 1)).collect();
+            action.fix.change = Change { edits: deletion(document, piece)?, intents };
+        }
+    }
+    menu.add(action);
+    Some(())
+}
+
+/// The edits that take the card, and one comma, out of the file.
+///
+/// `remove_entry` knows how, but needs the tree of the whole list, which is never built. So it is given a short
+/// list with the same text around the card, such as `[0, CARD, 0]`, and its edits are moved back to the file.
+fn deletion(document: &Document, piece: PieceId) -> Option<Vec<Edit>> {
+    let start = document.start_of(piece);
+    let previous = document.piece_at(start.checked_sub(1)?)?;
+    let (opening, from) = document.visit(previous, |context| {
+        let node = context.piece.node.as_ref()?;
+        Some(match context.piece.role {
+            Role::Card => ("[0", node.span.end),
+            _ => ("[", node.entries().last()?.node.span.start + 1),
+        })
+    })?;
+    let from = document.start_of(previous) + from;
+    let end = start + document.visit(piece, |context| Some(context.piece.text.len()))?;
+    let is_last = document.piece_at(end).is_none_or(|next| next == piece || document.role_of(next) != Role::Card);
+    let rest = document.text().byte_slice(from..if is_last { document.text().len_bytes() } else { end });
+    let stand_in = format!("{opening}{rest}{}", if is_last { "" } else { "0]" });
+
+    // The comments inside the card are about it, and go with it.
+    let card =
+        document.visit(piece, |context| Some(context.piece.node.as_ref()?.span))?.shifted(start - from + opening.len());
+    let blanked = format!("{}{}{}", &stand_in[..card.start], "0".repeat(card.range().len()), &stand_in[card.end..]);
+    let read = read_json(&blanked);
+    let list = read.node.as_ref()?;
+    let entry = list.entries().iter().find(|entry| entry.span().start == card.start)?;
+    let in_file = |edit: Edit| {
+        Edit::replace(Span::new(edit.span.start + from - opening.len(), edit.span.end + from - opening.len()), edit.new)
+    };
+    Some(remove_entry(&blanked, list, entry).into_iter().map(in_file).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::{ActionKind, Demand, actions};
+    use crate::syntax::{Span, apply_edits};
+    use crate::testing::{document, sample_with_ids};
+
+    #[test]
+    fn any_card_of_a_list_goes_with_one_comma() {
+        let ids = ["\"a\"", "\"b\"", "\"c\""];
+        let layouts: [fn(String) -> String; 3] = [
+            |text| text,
+            |text| text.replace("\"cost\"", "/* é */ \"cost\"").replace('\n', "\r\n"),
+            |text| text.split_whitespace().collect(),
+        ];
+        for (id, layout) in ids.into_iter().flat_map(|id| layouts.map(|layout| (id, layout))) {
+            let text = layout(sample_with_ids(&ids));
+            let (file, at) = (document(&text), text.find(id).unwrap());
+            let demand = |kind| if kind == ActionKind::Refactor { Demand::Now } else { Demand::No };
+            let action = actions(&file, Span::empty(at), demand).remove(0);
+            let others: Vec<&str> = ids.into_iter().filter(|other| *other != id).collect();
+            assert_eq!(apply_edits(&text, &action.fix.change.edits).text, layout(sample_with_ids(&others)));
+        }
+    }
+}

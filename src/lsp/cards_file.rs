@@ -1,0 +1,111 @@
+//! One cards file that the server has read, with the project around it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Url};
+
+use super::convert::diagnostics::diagnostics_of;
+use super::convert::positions::{PositionEncoding, Positions};
+use super::convert::uri::DocumentKey;
+use super::view::{Editor, FileView, View};
+use crate::document::Document;
+use crate::files::FileStore;
+use crate::project::{CARDS_FILE, Project};
+use crate::rules::{Cards, Fixes, rule_codes};
+use crate::syntax::Span;
+
+pub struct CardsFile {
+    pub uri: Url,
+    /// `None` if the editor does not have the file open. It is then read from disk, only to complete ids in the
+    /// pool, and gets no diagnostics.
+    pub version: Option<i32>,
+    pub document: Document,
+    /// Each file has its own, so that two checkouts stay apart. An untitled file has none.
+    pub project: Option<Project>,
+    /// True for the cards.json of an unrelated project, which gets no diagnostics. Edits can turn this off but
+    /// never on, so that a half-typed file keeps its diagnostics.
+    pub is_unrelated: bool,
+    path: Option<PathBuf>,
+}
+
+/// What a change in the files around the cards has done to them.
+#[derive(Default)]
+pub struct Update {
+    pub has_new_facts: bool,
+    pub has_new_diagnostics: bool,
+    pub has_new_vocabulary: bool,
+}
+
+impl CardsFile {
+    pub fn new(uri: Url, version: Option<i32>, text: &str, store: &FileStore) -> Self {
+        let path = DocumentKey::of(&uri).path().map(Path::to_owned);
+        let mut project = path.clone().map(|path| Project::new(path, rule_codes()));
+        let facts = project.as_mut().map(|project| project.facts(store)).unwrap_or_default();
+        let document = Document::new(text, Arc::new(facts));
+        // A file of any other name was sent to us because the author said that it holds cards.
+        let is_unrelated = path.as_ref().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_unrelated();
+        Self { uri, version, document, project, is_unrelated, path }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.version.is_some()
+    }
+
+    pub fn view<'s>(&'s self, editor: &'s Editor) -> Option<View<'s>> {
+        let positions = Positions { text: self.document.text(), encoding: editor.support.encoding };
+        let file = FileView { editor, uri: &self.uri, version: self.version, positions };
+        (!self.is_unrelated).then_some(View { file, document: &self.document })
+    }
+
+    /// Whether the cards are checked against this file.
+    pub fn is_related_to(&self, path: &Path) -> bool {
+        self.document.facts().sources.has(path) || self.project.iter().flat_map(Project::files).any(|file| file == path)
+    }
+
+    pub fn edit(&mut self, params: DidChangeTextDocumentParams, encoding: PositionEncoding) {
+        self.version = Some(params.text_document.version);
+        for change in params.content_changes {
+            let positions = Positions { text: self.document.text(), encoding };
+            let span = change.range.map_or(Span::new(0, usize::MAX), |range| positions.span(range));
+            // After a panic the later changes must still reach the text, or it would differ from the editor's for good.
+            if catch_unwind(AssertUnwindSafe(|| self.document.edit(span, &change.text))).is_err() {
+                self.rebuild();
+            }
+        }
+        self.is_unrelated = self.is_unrelated && self.document.is_unrelated();
+    }
+
+    /// Checks the cards against the files as the store has them now.
+    pub fn update(&mut self, editor: &Editor) -> Update {
+        let (Some(project), Some(path), store) = (&mut self.project, &self.path, &editor.files.store) else {
+            return Update::default();
+        };
+        // Editors hide a byte-order mark, so only the file on disk shows it.
+        let (facts, encoding) = (project.facts(store), store.disk().encoding(path));
+        let has_new_facts = facts != **self.document.facts();
+        if !has_new_facts && encoding == self.document.encoding() {
+            return Update::default();
+        }
+        let has_new_vocabulary = facts.vocabulary != self.document.facts().vocabulary;
+        let (old, was_unrelated) = (self.document.findings(Fixes::Skip), self.is_unrelated);
+        self.document.set_encoding(encoding);
+        self.document.set_facts(Arc::new(facts));
+        self.is_unrelated = was_unrelated && self.document.is_unrelated();
+
+        // A finding holds the text of each test that it points into, so it can differ where its diagnostic does not.
+        let new = self.document.findings(Fixes::Skip);
+        let has_new_diagnostics = self.view(editor).is_some_and(|view| {
+            was_unrelated || (new != old && diagnostics_of(view.file, &new) != diagnostics_of(view.file, &old))
+        });
+        Update { has_new_facts, has_new_diagnostics, has_new_vocabulary }
+    }
+
+    /// Reads the text afresh, and forgets all else that was known of it.
+    pub fn rebuild(&mut self) {
+        if catch_unwind(AssertUnwindSafe(|| self.document.rebuild())).is_err() {
+            tracing::error!("cannot read {}", self.uri);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Asking the editor to make an edit. Its answer tells us, with no guessing, which files it has changed.
+
+use serde_json::{Value, json};
+use tokio::task::JoinHandle;
+use tower_lsp::lsp_types::request::{ApplyWorkspaceEdit, Request};
+use tower_lsp::lsp_types::{ApplyWorkspaceEditResponse, MessageType};
+
+use crate::files::file_name;
+use crate::lsp::backend::Backend;
+use crate::lsp::convert::workspace_edit::PreparedEdit;
+use crate::lsp::related_files::AppliedEdit;
+use crate::lsp::state::State;
+
+/// `workspace/applyEdit` with raw JSON, which can hold snippets.
+enum RawApplyEdit {}
+
+impl Request for RawApplyEdit {
+    type Params = Value;
+    type Result = ApplyWorkspaceEditResponse;
+    const METHOD: &'static str = ApplyWorkspaceEdit::METHOD;
+}
+
+/// An action can be taken long after it was listed, and not every editor checks versions.
+pub fn why_outdated(state: &State, prepared: &PreparedEdit) -> Option<String> {
+    let changed = |name: &str| format!("{name} has changed since this action was offered; ask for it again");
+    if state.version(&prepared.uri) != prepared.version {
+        return Some(changed("The file"));
+    }
+    prepared.other_files.iter().find_map(|edit| {
+        let (path, files) = (edit.path()?, &state.editor.files);
+        files
+            .why_out_of_sync(&path)
+            .or_else(|| (files.fingerprint(&path) != edit.before).then(|| changed(&file_name(&path))))
+    })
+}
+
+/// The task records the answer whether or not anyone waits for it. It gives the edits to other files that were made.
+pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<Vec<AppliedEdit>> {
+    prepared.other_files.iter().for_each(|edit| backend.state().editor.files.edit_requested(edit));
+    let backend = backend.clone();
+    tokio::spawn(async move {
+        let params = json!({ "label": prepared.label, "edit": prepared.edit });
+        let answer = backend.client.send_request::<RawApplyEdit>(params).await.unwrap_or_else(|error| {
+            ApplyWorkspaceEditResponse {
+                applied: false,
+                failure_reason: Some(error.message.into()),
+                failed_change: None,
+            }
+        });
+        let applied = record_answer(&mut backend.state(), &prepared, &answer);
+        if !answer.applied {
+            let reason = answer.failure_reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+            backend.show_message(
+                MessageType::WARNING,
+                &format!("The editor did not apply \"{}\"{reason}", prepared.label),
+            );
+        }
+        applied
+    })
+}
+
+fn record_answer(state: &mut State, prepared: &PreparedEdit, answer: &ApplyWorkspaceEditResponse) -> Vec<AppliedEdit> {
+    let kept = answer.failed_change.filter(|_| state.editor.support.keeps_half_an_edit).unwrap_or(0);
+    let kept_changes = || prepared.edit["documentChanges"].as_array().into_iter().flatten().take(kept as usize);
+    let mut applied = Vec::new();
+    for edit in &prepared.other_files {
+        if answer.applied || kept_changes().any(|change| change["textDocument"]["uri"] == edit.uri.as_str()) {
+            state.editor.files.edit_applied(applied.push_mut(edit.clone()));
+        } else {
+            state.editor.files.edit_refused(edit);
+        }
+    }
+    applied
+}

@@ -1,0 +1,122 @@
+//! Slow work, on a thread of its own, so that the server goes on answering meanwhile.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tokio::sync::oneshot;
+use tower_lsp::Client;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::notification::Progress;
+use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
+use tower_lsp::lsp_types::{
+    ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress, WorkDoneProgressBegin,
+    WorkDoneProgressCreateParams, WorkDoneProgressEnd,
+};
+
+use crate::files::STACK_BYTES;
+use crate::process::Cancellation;
+
+/// A job that ends sooner shows no progress, which would only flicker.
+const PROGRESS_DELAY: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Default)]
+pub struct Jobs {
+    last_id: Arc<AtomicU64>,
+    /// By the token of their progress, which is how the editor's Cancel button names a job.
+    running: Arc<Mutex<HashMap<ProgressToken, Cancellation>>>,
+}
+
+/// How a job appears in the editor.
+pub struct JobLabel {
+    pub title: &'static str,
+    pub has_cancel_button: bool,
+}
+
+/// Dropping this cancels the job and ends its progress. tower-lsp drops a request's future on `$/cancelRequest`,
+/// and this with it.
+struct RunningJob {
+    jobs: Jobs,
+    token: ProgressToken,
+    cancellation: Cancellation,
+    _ends_progress: oneshot::Sender<()>,
+}
+
+impl Jobs {
+    /// Starts `work` at once, and gives a future for its result. `progress` is the client, if it can show progress.
+    ///
+    /// The work gets copies of what it needs, never the state. So a panic in it spoils nothing, and is just an error.
+    pub fn start<T, W>(
+        &self,
+        label: JobLabel,
+        progress: Option<Client>,
+        work: W,
+    ) -> impl Future<Output = Result<T>> + use<T, W>
+    where
+        T: Send + 'static,
+        W: FnOnce(&Cancellation) -> T + Send + 'static,
+    {
+        let token = ProgressToken::String(format!("cards-lsp/{}", self.last_id.fetch_add(1, Ordering::Relaxed)));
+        let (cancellation, title, (result_sender, result)) = (Cancellation::default(), label.title, oneshot::channel());
+        self.running().insert(token.clone(), cancellation.clone());
+        let (ends_progress, has_ended) = oneshot::channel();
+        if let Some(client) = progress {
+            tokio::spawn(show_progress(client, token.clone(), label, has_ended));
+        }
+        let job =
+            RunningJob { jobs: self.clone(), token, cancellation: cancellation.clone(), _ends_progress: ends_progress };
+
+        // If the thread panics or cannot start, the sender is dropped, and the receiver below sees that.
+        let _ = thread::Builder::new().name(title.into()).stack_size(STACK_BYTES).spawn(move || {
+            let started = Instant::now();
+            let result = work(&cancellation);
+            tracing::info!("the job \"{title}\" took {:.1?}", started.elapsed());
+            let _ = result_sender.send(result);
+        });
+        async move {
+            let result = result.await;
+            if job.cancellation.is_cancelled() {
+                return Err(Error::request_cancelled());
+            }
+            result.map_err(|_| Error {
+                message: format!("{title} failed; the log says why").into(),
+                ..Error::internal_error()
+            })
+        }
+    }
+
+    pub fn cancel(&self, token: &ProgressToken) {
+        self.running().get(token).inspect(|cancellation| cancellation.cancel());
+    }
+
+    fn running(&self) -> MutexGuard<'_, HashMap<ProgressToken, Cancellation>> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for RunningJob {
+    fn drop(&mut self) {
+        self.cancellation.cancel();
+        self.jobs.running().remove(&self.token);
+    }
+}
+
+async fn show_progress(client: Client, token: ProgressToken, label: JobLabel, mut has_ended: oneshot::Receiver<()>) {
+    if tokio::time::timeout(PROGRESS_DELAY, &mut has_ended).await.is_ok() {
+        return;
+    }
+    let create = WorkDoneProgressCreateParams { token: token.clone() };
+    if client.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
+        return;
+    }
+    let send = |progress: WorkDoneProgress| {
+        let value = ProgressParamsValue::WorkDone(progress);
+        client.send_notification::<Progress>(ProgressParams { token: token.clone(), value })
+    };
+    let (title, cancellable) = (label.title.into(), Some(label.has_cancel_button));
+    send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, cancellable, ..Default::default() })).await;
+    let _ = has_ended.await;
+    send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+}

@@ -1,0 +1,222 @@
+//! One run of a program, from its start to its output.
+
+use std::io::{self, Read};
+use std::process::{Command, Output, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use super::exit::ExitGuard;
+
+/// How often a waiting call checks whether it should give up.
+const CHECK_EVERY: Duration = Duration::from_millis(20);
+
+/// Lets one thread tell another to stop. All clones share one flag.
+#[derive(Clone, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+#[derive(Debug)]
+pub enum RunError {
+    NotFound,
+    TimedOut(Duration),
+    Cancelled,
+    Failed(io::Error),
+}
+
+/// A program and all that it starts. Dropping this ends them, unless the program has finished.
+struct ProcessTree {
+    root: Box<dyn ChildWrapper>,
+    has_finished: bool,
+}
+
+/// Runs the command with no input, and returns what it printed.
+pub fn run(command: Command, time_limit: Duration, cancellation: &Cancellation) -> Result<Output, RunError> {
+    let (guard, started, name) = (ExitGuard::hold(), Instant::now(), format!("{command:?}"));
+    let may_go_on = || {
+        if cancellation.is_cancelled() || guard.is_exit_waiting() {
+            Err(RunError::Cancelled)
+        } else if started.elapsed() > time_limit {
+            Err(RunError::TimedOut(time_limit))
+        } else {
+            Ok(())
+        }
+    };
+    let result = may_go_on().and_then(|()| ProcessTree::start(command)?.output(may_go_on));
+    match &result {
+        Ok(output) => tracing::debug!("{name} took {:.1?}: {}", started.elapsed(), output.status),
+        Err(error) => tracing::info!("{name} gave no result: {error}"),
+    }
+    result
+}
+
+impl ProcessTree {
+    fn start(mut command: Command) -> Result<Self, RunError> {
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        match command.spawn() {
+            Ok(root) => Ok(Self { root, has_finished: false }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(RunError::NotFound),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn output(mut self, may_go_on: impl Fn() -> Result<(), RunError>) -> Result<Output, RunError> {
+        // Both pipes are read at once, because a program stops while either one is full.
+        let stdout = read_on_a_thread(self.root.stdout().take())?;
+        let stderr = read_on_a_thread(self.root.stderr().take())?;
+        let wait_for = |pipe: Receiver<io::Result<Vec<u8>>>| loop {
+            match pipe.recv_timeout(CHECK_EVERY) {
+                Ok(bytes) => return Ok(bytes?),
+                Err(RecvTimeoutError::Timeout) => may_go_on()?,
+                Err(error) => return Err(RunError::Failed(io::Error::other(error))),
+            }
+        };
+        let (stdout, stderr) = (wait_for(stdout)?, wait_for(stderr)?);
+
+        // A program that has closed its output is nearly always about to exit, so the first pauses are short.
+        let mut pause = Duration::from_micros(50);
+        loop {
+            if let Some(status) = self.root.inner_mut().try_wait()? {
+                self.has_finished = true;
+                return Ok(Output { status, stdout, stderr });
+            }
+            may_go_on()?;
+            thread::sleep(pause);
+            pause = CHECK_EVERY.min(pause * 2);
+        }
+    }
+}
+
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        if !self.has_finished && self.root.start_kill().is_ok() {
+            // Without this, Unix would keep the dead process in its table.
+            let _ = self.root.inner_mut().wait();
+        }
+    }
+}
+
+fn read_on_a_thread(pipe: Option<impl Read + Send + 'static>) -> io::Result<Receiver<io::Result<Vec<u8>>>> {
+    let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
+    let (sender, receiver) = channel();
+    thread::Builder::new().name("pipe".into()).spawn(move || {
+        let mut bytes = Vec::new();
+        // Nobody is listening if the call has given up.
+        let _ = sender.send(pipe.read_to_end(&mut bytes).map(|_| bytes));
+    })?;
+    Ok(receiver)
+}
+
+impl Cancellation {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl From<io::Error> for RunError {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl fmt::Display for RunError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFound => write!(out, "it is not installed, or not on PATH"),
+            Self::TimedOut(limit) => write!(out, "it did not finish within {} seconds", limit.as_secs()),
+            Self::Cancelled => write!(out, "it was cancelled"),
+            Self::Failed(error) => error.fmt(out),
+        }
+    }
+}
+
+impl std::error::Error for RunError {}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{File, TryLockError};
+
+    use super::*;
+
+    const LONG: Duration = Duration::from_secs(600);
+    const ROLE: &str = "CARDS_LSP_TEST_ROLE";
+    const LOCK: &str = "CARDS_LSP_TEST_LOCK";
+
+    /// Every system has one program that we can rely on: this one. The copy runs only the test below, in a role.
+    fn copy_of_this_program(role: &str) -> Command {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command.args(["--exact", "process::run::tests::both_outputs_come_back_however_long", "--nocapture"]);
+        command.env(ROLE, role);
+        command
+    }
+
+    fn play(role: &str) -> ! {
+        match role {
+            "talker" => {
+                eprint!("{}", "?".repeat(1 << 20));
+                println!("{}", "!".repeat(1 << 20));
+            }
+            "parent" => drop(copy_of_this_program("lock holder").status()),
+            "lock holder" => {
+                let file = File::create(std::env::var(LOCK).unwrap()).unwrap();
+                file.lock().unwrap();
+                thread::sleep(LONG);
+            }
+            _ => thread::sleep(LONG),
+        }
+        std::process::exit(3)
+    }
+
+    #[test]
+    fn both_outputs_come_back_however_long() {
+        if let Ok(role) = std::env::var(ROLE) {
+            play(&role);
+        }
+        let output = run(copy_of_this_program("talker"), LONG, &Cancellation::default()).unwrap();
+        let count = |bytes: &[u8], wanted: u8| bytes.iter().filter(|&&byte| byte == wanted).count();
+        assert_eq!((count(&output.stdout, b'!'), count(&output.stderr, b'?')), (1 << 20, 1 << 20));
+        assert_eq!(output.status.code(), Some(3));
+    }
+
+    #[test]
+    fn a_program_that_hangs_or_is_missing_is_an_error() {
+        let hanging = run(copy_of_this_program("sleeper"), Duration::from_millis(100), &Cancellation::default());
+        assert!(matches!(hanging, Err(RunError::TimedOut(_))));
+        let missing = run(Command::new("cards-lsp-no-such-program"), LONG, &Cancellation::default());
+        assert!(matches!(missing, Err(RunError::NotFound)));
+    }
+
+    #[test]
+    fn cancelling_ends_the_programs_children_too() {
+        let folder = tempfile::tempdir().unwrap();
+        let lock = File::create(folder.path().join("lock")).unwrap();
+        let wait_until_locked_is = |wanted: bool| {
+            let started = Instant::now();
+            while matches!(lock.try_lock().map(|()| lock.unlock()), Err(TryLockError::WouldBlock)) != wanted {
+                assert!(started.elapsed() < LONG / 5, "the lock is never {}", if wanted { "taken" } else { "freed" });
+                thread::sleep(CHECK_EVERY);
+            }
+        };
+        let (mut parent, cancellation) = (copy_of_this_program("parent"), Cancellation::default());
+        parent.env(LOCK, folder.path().join("lock"));
+        thread::scope(|scope| {
+            let running = scope.spawn(|| run(parent, LONG / 4, &cancellation));
+            wait_until_locked_is(true);
+            cancellation.cancel();
+            assert!(matches!(running.join().unwrap(), Err(RunError::Cancelled)));
+        });
+        wait_until_locked_is(false);
+    }
+}

@@ -1,0 +1,95 @@
+//! What this version of the game demands of every card, beyond its vocabulary.
+//!
+//! A rule that needs a new fact from the checkout gets it here: add a field, and fill it in `read`. The files
+//! that it reads are then watched, and the cards are checked again when the fact changes.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::project_files::ProjectFiles;
+use crate::assets::{font_files, glyphs};
+use crate::config::Paths;
+use crate::files::{Memo, ReadError, join};
+use crate::java::is_enabled_test;
+
+const POOL_LOADER: &str = "CardAcquisitionPoolLoader.java";
+/// These three are below the sources' folder.
+const POOL_TEST: &str = "test/com/csse3200/game/cards/CardAcquisitionPoolTest.java";
+const ARTWORK_TEST: &str = "test/com/csse3200/game/components/cards/CommonCardWidgetTest.java";
+const PREVIEW_TEST: &str = "test/com/csse3200/game/cards/CardUpgradePreviewTest.java";
+
+#[derive(Debug, Default, PartialEq)]
+pub struct GameRules {
+    pub enforcing_tests: EnforcingTests,
+    /// The game loads an acquisition pool, but the pool's file is missing.
+    pub lacks_pool: bool,
+    /// The characters that at least one of the game's fonts can draw. `None` if no font was found.
+    pub glyphs: Option<HashSet<char>>,
+}
+
+/// Some checkouts have a test that turns one of our warnings into an error. Each field is that test's class.
+#[derive(Debug, Default, PartialEq)]
+pub struct EnforcingTests {
+    pub pool: Option<String>,
+    pub artwork_size: Option<String>,
+    pub upgrades: Option<String>,
+}
+
+#[derive(Default)]
+pub struct GameRulesReader {
+    enabled_tests: Memo<bool>,
+    fonts: Memo<Arc<HashSet<char>>>,
+}
+
+impl GameRulesReader {
+    pub fn read(
+        &mut self,
+        checkout: Option<&Path>,
+        paths: &Paths,
+        files: &mut ProjectFiles<'_>,
+        warnings: &mut Vec<String>,
+    ) -> GameRules {
+        GameRules {
+            enforcing_tests: self.enforcing_tests(paths, files),
+            lacks_pool: lacks_pool(paths, files),
+            glyphs: checkout.and_then(|checkout| self.glyphs(checkout, files, warnings)),
+        }
+    }
+
+    fn enforcing_tests(&mut self, paths: &Paths, files: &mut ProjectFiles<'_>) -> EnforcingTests {
+        let mut class_if_enabled = |test: &str| {
+            let file = files.text(&join(paths.sources.as_ref()?, test)).ok()?;
+            self.enabled_tests.get(&file, || is_enabled_test(&file.text)).then(|| file.class())
+        };
+        EnforcingTests {
+            pool: class_if_enabled(POOL_TEST),
+            artwork_size: class_if_enabled(ARTWORK_TEST),
+            upgrades: class_if_enabled(PREVIEW_TEST),
+        }
+    }
+
+    fn glyphs(
+        &mut self,
+        checkout: &Path,
+        files: &mut ProjectFiles<'_>,
+        warnings: &mut Vec<String>,
+    ) -> Option<HashSet<char>> {
+        let mut all: Option<HashSet<char>> = None;
+        for path in font_files(checkout, files.disk()) {
+            let font = files.text(&path).ok().map(|file| self.fonts.get(&file, || Arc::new(glyphs(&file.text))));
+            match font.filter(|font| !font.is_empty()) {
+                Some(font) => all.get_or_insert_default().extend(font.iter()),
+                None => {
+                    warnings.push(format!("{} is not a font in BMFont's text format; it is left out", path.display()))
+                }
+            }
+        }
+        all
+    }
+}
+
+fn lacks_pool(paths: &Paths, files: &mut ProjectFiles<'_>) -> bool {
+    let (Some(pool), Some(java)) = (&paths.pool, &paths.java) else { return false };
+    files.text(pool) == Err(ReadError::Missing) && files.text(&java.join(POOL_LOADER)).is_ok()
+}
