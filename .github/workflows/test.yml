@@ -28,3 +28,16 @@ jobs:
             target
           key: test-${{ runner.os }}-${{ steps.rust.outputs.cachekey }}-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
       - run: cargo test --locked
+
+  lint:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v6
+      - uses: dtolnay/rust-toolchain@master
+        with:
+          # A newer Clippy has new lints, which should not fail an unrelated change.
+          toolchain: "1.95"
+          components: clippy, rustfmt
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run lint

@@ -46,6 +46,7 @@ class CataloguePanel {
   readonly panel: vscode.WebviewPanel;
   private positions: Catalogue["positions"] = [];
   private timer: NodeJS.Timeout | undefined;
+  private request: vscode.CancellationTokenSource | undefined;
 
   constructor(
     private readonly server: Server,
@@ -76,6 +77,7 @@ class CataloguePanel {
     );
     this.panel.onDidDispose(() => {
       clearTimeout(this.timer);
+      this.request?.cancel();
       listeners.dispose();
     });
     const nonce = randomUUID();
@@ -92,17 +94,25 @@ class CataloguePanel {
   }
 
   private async update(): Promise<void> {
+    // The server asks git meanwhile, so an older answer could come after a newer one.
+    this.request?.cancel();
+    const { token } = (this.request = new vscode.CancellationTokenSource());
     try {
       if (this.panel.visible) {
         const { webview } = this.panel;
         const params = reviewParams(await vscode.workspace.openTextDocument(this.uri));
-        const catalogue = await this.server.request<Catalogue>("cards-lsp/catalogue", params);
+        const catalogue = await this.server.request<Catalogue>("cards-lsp/catalogue", params, token);
+        if (token.isCancellationRequested) {
+          return;
+        }
         const pictures = Object.entries(catalogue.pictures).map(([name, file]) => [name, webview.asWebviewUri(vscode.Uri.parse(file)).toString()] as const);
         this.positions = catalogue.positions;
         await webview.postMessage({ ...catalogue, pictures: Object.fromEntries(pictures) });
       }
     } catch (error) {
-      this.server.log.warn(`The catalogue is not up to date: ${String(error)}`);
+      if (!token.isCancellationRequested) {
+        this.server.log.warn(`The catalogue is not up to date: ${String(error)}`);
+      }
     }
   }
 

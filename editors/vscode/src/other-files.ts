@@ -1,23 +1,25 @@
-// What follows an edit to a file other than the cards. VS Code itself saves only an edit to several files.
+// What follows an edit to a file other than the cards: it is saved, and text to write over is selected.
 
 import * as vscode from "vscode";
 import type { Middleware, Range } from "vscode-languageclient/node";
 
-/** An argument of the server's command `cards-lsp.applied`. */
-interface Receipt {
+/** What the server says of each such file. */
+interface AppliedEdit {
   uri: string;
   select?: Range;
 }
 
-async function finish({ uri, select }: Receipt): Promise<void> {
+async function save({ uri }: { uri: string }): Promise<void> {
   const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
   if (document.isDirty && vscode.workspace.getConfiguration("files", document).get<boolean>("refactoring.autoSave", true)) {
     await document.save();
   }
-  if (select !== undefined) {
-    const { start, end } = select;
-    const selection = new vscode.Range(start.line, start.character, end.line, end.character);
-    await vscode.window.showTextDocument(document, { selection, preview: false });
+}
+
+async function select({ uri, select: range }: AppliedEdit): Promise<void> {
+  if (range !== undefined) {
+    const selection = new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character);
+    await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection, preview: false });
   }
 }
 
@@ -25,7 +27,11 @@ export const otherFiles: Middleware = {
   async executeCommand(command, parameters, next) {
     const result: unknown = await next(command, parameters);
     if (command === "cards-lsp.applied") {
-      await Promise.all((parameters as Receipt[]).map(finish));
+      // VS Code has made the edit itself.
+      await Promise.all((parameters as AppliedEdit[]).map((edit) => save(edit).then(() => select(edit))));
+    } else if (command === "cards-lsp.applyAction") {
+      // The server has had the edit made, and saved, through `handleApplyEdit` below.
+      await Promise.all(((result ?? []) as AppliedEdit[]).map(select));
     }
     return result;
   },
@@ -34,7 +40,8 @@ export const otherFiles: Middleware = {
       const result = await next(request, new vscode.CancellationTokenSource().token);
       if ("applied" in result && result.applied) {
         const edits = (request.edit.documentChanges ?? []).filter((change) => "textDocument" in change);
-        await Promise.all(edits.map((edit) => finish(edit.textDocument)));
+        // A file that cannot be saved still has the edit, and the server must be told so.
+        await Promise.allSettled(edits.map((edit) => save(edit.textDocument)));
       }
       return result;
     },

@@ -50,12 +50,12 @@ export class Server {
     return this.queue;
   }
 
-  async request<T>(method: string, params: object): Promise<T> {
+  async request<T>(method: string, params: object, token?: vscode.CancellationToken): Promise<T> {
     await this.queue;
     if (this.client === undefined) {
       throw new Error("The cards server is not running");
     }
-    return this.client.sendRequest(method, params);
+    return token === undefined ? this.client.sendRequest(method, params) : this.client.sendRequest(method, params, token);
   }
 
   private async start(): Promise<void> {
@@ -86,7 +86,9 @@ export class Server {
       initializationOptions: { hoverImageWidth: HOVER_IMAGE_WIDTH, statusNotifications: true, snippetChoices: true, git: vscode.workspace.isTrusted },
       middleware: { ...otherFiles, ...this.habits.middleware },
     };
-    const client = new LanguageClient("cards-lsp", "Cards", { command, args: ["--stdio"], options: { cwd } }, options);
+    // An older program at `server.path` would refuse a flag that it does not know, but ignores a variable.
+    const env = { ...process.env, CARDS_LSP_LOG: vscode.workspace.getConfiguration("cards-lsp").get("server.logLevel", "error") };
+    const client = new LanguageClient("cards-lsp", "Cards", { command, args: ["--stdio"], options: { cwd, env } }, options);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) {
         // Its features are registered once the start that is under way has ended.

@@ -28,7 +28,8 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
     await editor.open(CARDS);
     await editor.problems(2, 0);
     await editor.status("Cards: built-in + Java");
-    await editor.writeUntil(EFFECTS, effects(", BLOK(false)"), editor.problems(0, 0));
+    await editor.writeOutside(EFFECTS, effects(", BLOK(false)"));
+    await editor.problems(0, 0);
 
     await editor.moveAfter(CARDS, '"name": "Thorn');
     await editor.press("Control+k", "Control+i");
@@ -40,8 +41,11 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
     await editor.moveAfter(CARDS, '"id": "marsh');
     await editor.quickFix("Add upgrade (POISON 3 → 4)");
     await editor.holds(TEST, /Set\.of\(\)/);
+    // The edit came by `workspace/applyEdit`, and its number is still a tab stop that is linked to the description.
+    await editor.see('[id="status.editor.selection"]', "2 selections");
+    await editor.page.keyboard.type("5");
     await editor.save();
-    assert.match(editor.read(CARDS), /\n {8}"description": "The fen breathes out\. Apply 4 Poison/);
+    assert.match(editor.read(CARDS), /\n {8}"description": "The fen breathes out\. Apply 5 Poison/);
     assert.equal(editor.read(TEST), `import java.util.Set;\n\n${pending("")}`);
     await editor.problems(0, 0);
 
@@ -63,7 +67,10 @@ void test("fixes to other files are saved, and a new waiver opens at its reason"
   return withEditor({ files }, async (editor) => {
     await editor.open(CARDS);
     await editor.problems(1, 3);
-    await editor.fixAll(() => editor.read(TEST).includes('Set.of("marsh_gas");'));
+    await editor.moveAfter(CARDS, '"id": "reed');
+    await editor.fixAll();
+    await editor.holds(TEST, /Set\.of\("marsh_gas"\);/);
+    await editor.problems(0, 3);
     for (const [id, warnings] of [["marsh_gas", 2], ["reed_shield", 1]] as const) {
       await editor.moveAfter(CARDS, `"id": "${id}`);
       await editor.quickFix("Add the card to the pool");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { LIGHT_BULB, ROOT, withEditor } from "./editor";
+import { ROOT, withEditor } from "./editor";
 
 const EXAMPLE = readFileSync(`${ROOT}/examples/cards.json`, "utf8");
 const FILE = "cards.json";
@@ -31,7 +31,6 @@ void test("errors appear on typing, an effect completes, and the scaffold is sav
     await editor.problems(1, 0);
 
     await editor.moveAfter(FILE, '"id": "marsh');
-    await editor.see(LIGHT_BULB);
     await editor.quickFix("Add upgrade (POISON 3 → 4)", "scaffold");
     await editor.see(".view-line", /Marsh\sGas\+/);
     // The new number is a tab stop, linked to the one in the description.

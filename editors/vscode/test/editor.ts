@@ -10,10 +10,10 @@ import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
 import { find, launchBrowser, ROOT } from "./browser";
 
 export { ROOT };
-export const LIGHT_BULB = ".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]";
+const LIGHT_BULB = ".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]";
 const VSIX = path.join(ROOT, "cards-lsp.vsix");
 const TIMEOUT_MS = 60_000;
-const RETRY_MS = 10_000;
+const PROBE_MS = 1000;
 const KEYSTROKE_MS = 70;
 
 const SETTINGS = {
@@ -47,22 +47,13 @@ export function write(file: string, content: string | Buffer) {
   fs.writeFileSync(file, content);
 }
 
-type Condition = () => boolean | Promise<boolean>;
-
-async function holdsWithin(milliseconds: number, holds: Condition): Promise<boolean> {
-  const deadline = Date.now() + milliseconds;
+export async function until(what: string, holds: () => boolean | Promise<boolean>) {
+  const deadline = Date.now() + TIMEOUT_MS;
   while (!(await holds())) {
     if (Date.now() > deadline) {
-      return false;
+      throw new Error(`timed out waiting until ${what}`);
     }
     await setTimeout(50);
-  }
-  return true;
-}
-
-export async function until(what: string, holds: Condition) {
-  if (!(await holdsWithin(TIMEOUT_MS, holds))) {
-    throw new Error(`timed out waiting until ${what}`);
   }
 }
 
@@ -129,12 +120,19 @@ export class Editor {
     return fs.readFileSync(path.join(this.workspace, name), "utf8");
   }
 
-  /** Changes a file behind the editor's back, again and again, since its watcher may not be up yet. */
-  async writeUntil(name: string, content: string, outcome: Promise<void>) {
-    const timer = setInterval(write, 1000, path.join(this.workspace, name), content);
-    await outcome.finally(() => {
-      clearInterval(timer);
+  /** Changes a file behind the editor's back, once, so that a lost event fails the test. */
+  async writeOutside(name: string, content: string) {
+    // VS Code starts its watcher in its own time. It is up once the Explorer notices a file that nothing else is about.
+    let count = 0;
+    await until("VS Code watches the workspace", async () => {
+      const isUp = await this.firstVisible(".explorer-folders-view .monaco-list-row", "watched-").isVisible();
+      if (!isUp) {
+        write(path.join(this.workspace, `watched-${String(count++)}.txt`), "");
+        await setTimeout(PROBE_MS);
+      }
+      return isUp;
     });
+    write(path.join(this.workspace, name), content);
   }
 
   async see(selector: string, text?: string | RegExp): Promise<Locator> {
@@ -213,19 +211,22 @@ export class Editor {
   }
 
   async openFixes(title: string) {
-    // The bulb is a sign that VS Code is ready. It stays away if its answer came while a menu had the focus.
-    await holdsWithin(RETRY_MS, () => this.firstVisible(LIGHT_BULB).isVisible());
-    const row = this.firstVisible(".action-widget .monaco-list-row", title);
-    await this.insist(`"${title}" is offered`, () => this.press("Control+."), () => row.isVisible());
+    await this.lightBulb();
+    await this.press("Control+.");
+    await this.see(".action-widget .monaco-list-row", title);
   }
 
-  async fixAll(isApplied: () => boolean) {
-    await this.insist("Fix All is applied", () => this.command("Fix All"), isApplied);
+  /** The cursor must be where there is a quick fix. */
+  async fixAll() {
+    await this.lightBulb();
+    await this.command("Fix All");
   }
 
+  /** Waits for a line in the file behind "Cards: Show Log". */
   async logs(line: RegExp) {
-    const lines = this.page.locator(".panel .view-lines", { hasText: line }).first();
-    await this.insist(`the log has ${String(line)}`, () => this.command("Cards: Show Log"), () => lines.isVisible());
+    const folder = path.join(this.workspace, "../data/logs");
+    const logs = () => fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith("Cards.log"));
+    await until(`the log has ${String(line)}`, () => logs().some((name) => line.test(fs.readFileSync(path.join(folder, name), "utf8"))));
   }
 
   async quickFix(title: string, screenshot?: string) {
@@ -256,16 +257,13 @@ export class Editor {
   }
 
   /**
-   * VS Code drops a request for actions if new diagnostics come meanwhile, and one for the log while it starts.
-   * Asking again would drop it too, so each request gets its time.
+   * Shortly after each cursor move VS Code asks for actions by itself, and that cancels a request of the author's.
+   * The bulb shows that it has had its answer. It shows only for a move made while the editor has the focus.
    */
-  private async insist(what: string, ask: () => Promise<void>, isAnswered: Condition) {
-    await until(what, async () => {
-      await ask();
-      const isDone = await holdsWithin(RETRY_MS, isAnswered);
-      await this.press(...(isDone ? [] : ["Escape"]));
-      return isDone;
-    });
+  private async lightBulb() {
+    await this.see(".editor-instance .monaco-editor.focused");
+    await this.press("ArrowLeft", "ArrowRight");
+    await this.see(LIGHT_BULB);
   }
 
   private async pick(shortcut: string, typed: string, row: string) {

@@ -13,10 +13,13 @@ void test("a server that cannot start is reported, and starts once the setting i
     await editor.status("Cards: stopped");
     await editor.screenshot("cannot-start");
 
-    await editor.writeUntil(SETTINGS, "{}", editor.problems(1, 0));
+    await editor.writeOutside(SETTINGS, "{}");
+    await editor.problems(1, 0);
     await editor.command("Cards: Restart Server");
     await editor.logs(/process\sexited/);
-    await editor.logs(/Starting\scards-lsp/);
+    await editor.status("Cards: built-in");
+    await editor.command("Cards: Show Log");
+    await editor.see(".panel .view-lines", /Starting\scards-lsp/);
     await editor.problems(1, 0);
   }));
 
@@ -48,7 +51,6 @@ void test("someone else's cards.json is plain JSON, and so is ours while the set
     const language = (name: RegExp) => editor.see('[id="status.editor.mode"]', name);
     await editor.open(flashCards);
     await editor.logs(/left\salone/);
-    await editor.press("Control+j", "Control+1");
     await language(/^\s*JSON/);
     await editor.problems(0, 0);
     await editor.command("Format Document");
@@ -59,9 +61,11 @@ void test("someone else's cards.json is plain JSON, and so is ours while the set
     await editor.open("deck/cards.json");
     await language(/Cards JSON/);
     await editor.problems(1, 0);
-    await editor.writeUntil(SETTINGS, '{ "cards-lsp.enable": false }', editor.problems(0, 0));
+    await editor.writeOutside(SETTINGS, '{ "cards-lsp.enable": false }');
+    await editor.problems(0, 0);
     await language(/^\s*JSON/);
-    await editor.writeUntil(SETTINGS, "{}", editor.problems(1, 0));
+    await editor.writeOutside(SETTINGS, "{}");
+    await editor.problems(1, 0);
     await language(/Cards JSON/);
   });
 });
