@@ -30,7 +30,7 @@ struct Answers {
 pub enum Lookup {
     Found {
         path: PathBuf,
-        /// Nothing unless it is a PNG.
+        /// `None` unless it is a PNG.
         size: Option<PictureSize>,
     },
     /// It is there under this spelling, which Windows and macOS would not tell apart.

@@ -63,7 +63,7 @@ impl Applied {
 }
 
 impl CardsFile {
-    /// Nothing for someone else's `cards.json` that a search has found.
+    /// `None` for someone else's `cards.json` that a search has found.
     pub fn open(found: &Found, access: Access) -> Result<Option<Self>> {
         let path = &found.path;
         let lock = (access != Access::Read && path != Path::new(STDIN)).then(|| WriteLock::acquire(path));

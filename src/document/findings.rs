@@ -15,7 +15,8 @@ pub struct Findings {
     pub tally: Tally,
 }
 
-/// A finding whose spans count from `origin`.
+/// A finding with its place in the file. A card's findings count from the card's start, so that an edit above it does
+/// not touch them; `origin` is that start.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LocatedFinding {
     pub origin: usize,
@@ -122,7 +123,8 @@ impl SubAssign for Tally {
     }
 }
 
-/// Joins what several card files say about the same files. A waiver is unused only if all agree.
+/// Joins what several card files say about the same other files. A waiver counts as unused only if none of them uses
+/// it.
 pub fn merge_file_findings(reports: impl IntoIterator<Item = FileFindings>) -> Vec<FileFindings> {
     let mut merged: Vec<FileFindings> = Vec::new();
     for report in reports {

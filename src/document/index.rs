@@ -13,7 +13,7 @@ use crate::syntax::Role;
 #[derive(Default)]
 pub struct Index {
     holders: HashMap<Arc<str>, HashSet<PieceId>>,
-    /// The ids that a survey looks at.
+    /// The ids that a project rule must look at, such as one that two cards have.
     pub watched: HashSet<Arc<str>>,
     /// For each severity, the pieces that have a finding of it.
     pub flagged: [HashSet<PieceId>; Severity::ALL.len()],
@@ -26,7 +26,7 @@ pub struct Index {
     pub broken: usize,
     /// How many pieces may hide an id.
     pub nameless: usize,
-    /// The ids that other files name, and those of them that no card has.
+    /// The ids that other files name. `unmatched` are those of them that no card has.
     named: HashSet<Arc<str>>,
     pub unmatched: HashSet<Arc<str>>,
 }

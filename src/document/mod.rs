@@ -188,7 +188,8 @@ impl Document {
         look(&CardContext::new(&piece, &self.facts))
     }
 
-    /// Reads pieces from the gap on, until one ends where an old one starts.
+    /// Reads the text from the edit on, piece by piece. It stops when a new piece ends just where an old one starts,
+    /// because from there on the old pieces are still right.
     fn read_gap(&mut self) {
         let (text, facts) = (self.text.clone(), Arc::clone(&self.facts));
         let mut size = FIRST_WINDOW_BYTES;

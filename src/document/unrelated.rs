@@ -22,7 +22,7 @@ enum Evidence {
 }
 
 impl Document {
-    /// Whether the file is plainly not these cards. In doubt it is: an empty or broken file is checked.
+    /// Whether the file plainly holds something other than this game's cards. An empty or broken file counts as ours.
     pub fn is_unrelated(&self) -> bool {
         are_unrelated(
             &self.facts,

@@ -20,8 +20,8 @@ pub struct Change {
     pub intents: Vec<EditIntent>,
 }
 
-/// What a change wants of another file. It becomes edits only when the change is offered or made:
-/// by then the file's text is known, and so are the other errands in the same list.
+/// What a change wants of another file, such as "take this id off the pending list". It becomes edits only when the
+/// change is offered or made. By then the file's text is known, and so are the other intents for the same list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum EditIntent {
@@ -76,7 +76,7 @@ impl Change {
         self.intents.extend(other.intents);
     }
 
-    /// The errands as edits, one entry for each file.
+    /// The intents as edits, with one entry for each file.
     pub fn edits_in_other_files(&self, facts: &Facts) -> Vec<FileEdit> {
         let kinds = [ListKind::Pending, ListKind::Pool, ListKind::AllIds].into_iter();
         let lists = kinds.flat_map(|kind| facts.lists(kind).filter_map(move |list| self.list_edit(kind, list)));

@@ -68,7 +68,8 @@ fn verdicts(facts: &Facts, file: &SourceFile, old: &str) -> Vec<(Span, Verdict)>
     verdicts
 }
 
-/// Whether the statement or key before a literal has "card" or "deck" in it. A test's may be a mock's.
+/// Whether the code before a literal has "card" or "deck" in it, as `giftCard = "jab"` has. In a test that proves
+/// nothing, since the card may be a mock.
 fn speaks_of_cards(file: &SourceFile, span: Span) -> bool {
     let before = &file.text[..span.start];
     let lead = match is_java(file) {

@@ -29,7 +29,7 @@ pub fn differ_only_in_case(one: &OsStr, other: &OsStr) -> bool {
 }
 
 fn other_spelling(folder: &Path, name: &OsStr) -> Option<OsString> {
-    // On a volume that minds case, a similar name is another file.
+    // If this spelling does not exist, the volume is case-sensitive, and a similar name is another file.
     fs::symlink_metadata(folder.join(name)).ok()?;
     let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
     names.filter(|stored| differ_only_in_case(stored, name)).min_by_key(|stored| stored != name)

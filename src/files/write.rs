@@ -32,7 +32,8 @@ enum Staged {
         draft: NamedTempFile,
         path: PathBuf,
     },
-    /// A new file could not have the old one's owner, folder or other names.
+    /// For a file that cannot be swapped for a new one: that would lose its owner or hard links, or its folder is
+    /// read-only.
     InPlace {
         file: File,
         old: Vec<u8>,
@@ -42,7 +43,8 @@ enum Staged {
 impl WriteLock {
     /// Waits for any other run. Where nothing can be locked, [`replace`] still notices that run's write.
     pub fn acquire(cards: &Path) -> Self {
-        // The file itself is about to be replaced, and only Unix can lock its folder.
+        // A lock on the file would be lost when the file is replaced. Unix can lock its folder instead; elsewhere all
+        // runs share one lock file.
         let lockable = match cfg!(unix) {
             true => fs::canonicalize(cards).and_then(|path| File::open(path.parent().unwrap_or(&path))),
             false => OpenOptions::new()
@@ -89,7 +91,7 @@ impl Staged {
         if metadata.permissions().readonly() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
-        // A rename asks only who may write to the folder.
+        // A rename would succeed even on a file that we may not write, so that is checked by opening it.
         let file = open_to_write(&path)?;
         let draft = tempfile::Builder::new().prefix(".cards-lsp").tempfile_in(path.parent().unwrap_or(&path));
         match draft {
@@ -118,7 +120,7 @@ impl Staged {
                 Err(_) if cfg!(windows) => Self::in_place(open_to_write(&path)?)?.commit(new),
                 Err(error) => Err(error.into()),
             },
-            // The old bytes fit where they were, even on a full disk.
+            // If the write fails, as on a full disk, the old bytes are put back. They still fit where they were.
             Self::InPlace { mut file, old } => {
                 overwrite(&mut file, new.as_bytes()).inspect_err(|_| drop(overwrite(&mut file, &old)))
             }

@@ -24,7 +24,7 @@ pub struct MergePlan {
 
 pub struct MergedFile {
     pub path: PathBuf,
-    /// Nothing if one side deleted the file, which is then left alone.
+    /// `None` if one side deleted the file, which is then left alone.
     pub clashes: Option<usize>,
 }
 
@@ -81,7 +81,7 @@ pub fn merge_any(texts: Versions<&str>) -> Result<Merged> {
     merge_java(texts, None, &labels, cancellation)?.map_or_else(|| merge_lines(texts, &labels, &[], cancellation), Ok)
 }
 
-/// Nothing for Java whose conflict is about no list.
+/// `None` for Java whose conflict is about no list.
 fn resolve(repository: &Repository, file: &Unmerged, text: &str, card_count: Option<usize>) -> Result<Option<Merged>> {
     let stored = file.blobs.as_ref().try_map(|blob, version| {
         match blob.as_ref().map(|blob| repository.read(blob)).transpose()? {
@@ -125,7 +125,7 @@ fn merge_java(
     aligned.map(|aligned| merge_lines(aligned.as_ref().map(String::as_str), labels, &[], cancellation)).transpose()
 }
 
-/// Nothing for a text with conflicts or other syntax errors.
+/// `None` for a text with conflicts or other syntax errors.
 fn count_cards(text: &str) -> Option<usize> {
     let count = |piece: Piece<'_>| (!piece.has_errors()).then_some(usize::from(piece.role == Role::Card));
     Reader::new(text, true, KeyOwners::NONE).map(count).sum()

@@ -38,7 +38,7 @@ pub struct Committed {
 /// A file that git could not merge.
 pub struct Unmerged {
     pub name: String,
-    /// Nothing for a version that lacks the file.
+    /// `None` for a version that lacks the file.
     pub blobs: Versions<Option<String>>,
 }
 
@@ -136,7 +136,7 @@ impl Repository {
         alike.min_by_key(|&tracked| *tracked != name).cloned().unwrap_or(name)
     }
 
-    /// Only the answer, a plain hash, goes into other commands.
+    /// The commit that a revision names. The revision is the user's text, so only this hash goes into other commands.
     fn commit(&self, revision: &str) -> Result<String> {
         let resolve = |name: &str| self.answer(&["rev-parse", "--verify", "--quiet", name]);
         let is_hash = |answer: &String| answer.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -155,7 +155,7 @@ impl Repository {
         }
     }
 
-    /// One line, or nothing if git has no answer.
+    /// One line, or `None` if git has no answer.
     pub(super) fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
         let output = run(&self.top, arguments, &self.cancellation)?;
         Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
@@ -189,9 +189,10 @@ pub fn merge_lines(
 
 fn run(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result<Output> {
     let mut git = Command::new("git");
-    // A repository can name a program as its monitor, which reading the index would start.
+    // A repository's `core.fsmonitor` can name any program, and git would start it just to read the index.
     git.args(["--literal-pathspecs", "-c", "core.fsmonitor="]).args(arguments).current_dir(folder);
-    // A hook gets this without a work tree, and git would take the working folder for the top.
+    // Git sets GIT_DIR for its hooks. Without GIT_WORK_TREE, that would make our working folder count as the
+    // repository's top.
     if std::env::var_os("GIT_WORK_TREE").is_none() {
         git.env_remove("GIT_DIR");
     }

@@ -13,7 +13,8 @@ const HOOK: &str = include_str!("../../examples/pre-commit");
 /// What the hook does, for a hook of someone else's.
 pub const HOOK_LINE: &str = r#"p=$(git config cards-lsp.program || echo cards-lsp); ! command -v "$p" >/dev/null || "$p" check --if-present || exit"#;
 const NAME: &str = "cards-lsp";
-/// If the program is gone or cannot read a side, git merges the lines. Otherwise our side would be left without markers.
+/// If our program is gone or cannot read a side, git's own line merge takes over. Without that, the file would be left
+/// as our side has it, with no conflict markers.
 const DRIVER: &str = r#""$(git config cards-lsp.program)" merge --driver %O %A %B; status=$?; [ $status -le 1 ] && exit $status; git merge-file -L ours -L base -L theirs %A %O %B"#;
 
 pub enum Hook {

@@ -9,7 +9,7 @@ use crate::syntax::{Edit, Span, apply_edits};
 
 /// One fix may uncover another, as quotes around a key do its misspelling.
 const MAX_ROUNDS: usize = 100;
-/// A round may mend just one place in a card, so a file with a huge card gets fewer.
+/// Each round reads every flagged card again, and may mend only one place in it. So a huge card gets fewer rounds.
 const MAX_BYTES_OF_ONE_CARD_IN_ALL_ROUNDS: usize = 128 << 10;
 const MIN_ROUNDS: usize = 4;
 

@@ -42,7 +42,7 @@ pub fn format(document: &Document, indent_width: u8, use_tabs: bool) -> Option<S
     Some(new.replace('\n', document.line_end())).filter(|new| document.text() != new)
 }
 
-/// The gaps in `span`, or just before it on its line, that differ in two texts with the same ink.
+/// The edits to the white space in `span`, and just before it on its line. The two texts differ only in white space.
 pub fn white_space_edits(old: &str, new: &str, span: Span) -> Vec<Edit> {
     let gaps = |text: &str| {
         let ink: Vec<usize> =

@@ -16,7 +16,8 @@ pub fn faults(text: &str, root: Option<Node<'_>>) -> Vec<(Fault, Span)> {
     if !conflicts.is_empty() {
         return conflicts.into_iter().map(|span| (Fault::Conflict, span)).collect();
     }
-    // The grammar may lag behind Java, so its word counts only for a list, which is plain.
+    // tree-sitter may not know the newest Java, so we trust its errors only inside a list of ids, where the code is
+    // simple.
     let in_list = || root.filter(Node::has_error).and_then(|root| error_in_a_list(text, root));
     match unbalanced(text).or_else(in_list) {
         Some(span) => vec![(Fault::Syntax, span)],

@@ -27,7 +27,7 @@ pub struct CallPlace {
     earlier_calls: usize,
 }
 
-/// Nothing for a file that surely does not compile.
+/// `None` for a file that surely does not compile.
 pub fn id_calls(text: &str) -> Option<Vec<IdCall>> {
     let tree = parse(text)?;
     if faults(text, Some(tree.root_node())).iter().any(|(fault, _)| !matches!(fault, Fault::Repeated(_))) {

@@ -25,7 +25,7 @@ use eval::Evaluator;
 use id_calls::looks_like_an_id;
 
 const DECK_FACTORY: &str = "PlayerDeckFactory.java";
-/// A file without one of these says nothing about the real cards, so it is not parsed.
+/// A file that has none of these words says nothing about the real cards, so it is not parsed.
 const SIGNS: [&str; 2] = ["loadCards", PENDING_SET];
 
 /// What the file with this name says about the real cards, if it can say anything.

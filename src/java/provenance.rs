@@ -23,8 +23,8 @@ struct Method<'t> {
     direct: Provenance,
 }
 
-/// For each place, what its method and that one's helpers use. Failing that, what the set-up and the
-/// fields use, and failing that, the whole file.
+/// Which cards each place is about. That is decided by its method and the helpers that it calls. If they use no cards,
+/// the set-up and the fields decide, and after them the whole file.
 pub fn provenances(text: &str, places: &[Span]) -> Vec<Provenance> {
     let Some(tree) = parse(text) else { return vec![Provenance::default(); places.len()] };
     let members =

@@ -42,7 +42,7 @@ pub struct IdSet {
     pub ids: Vec<(String, Span)>,
     /// The parentheses of the call that lists them.
     pub arguments: Span,
-    /// Otherwise their order counts too, so a new one cannot just be added.
+    /// If false it is a list, whose order counts too, so a new id cannot just be added at its end.
     pub is_set: bool,
 }
 
@@ -51,11 +51,12 @@ pub struct IdSet {
 pub struct FieldPath {
     pub in_upgrade: bool,
     pub effect: Option<usize>,
-    /// `effects` stands for their number.
+    /// The key `effects` stands for the number of effects.
     pub key: String,
 }
 
-/// A value, and the expressions that it came through: its literal first, then each use of a name for it.
+/// A value, and the places that it came through. For `int COST = 2; assertEquals(COST, …)`, the trail is the `2` and
+/// then the second `COST`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Literal {
     pub value: Constant,

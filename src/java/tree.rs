@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const USUAL_OPEN_ANGLES: usize = 6;
 const MAX_ANGLE_COST: usize = 2000;
 
-/// Nothing for a text that would cost far more than any real source. The tree may have errors.
+/// `None` for a text that would cost far more than any real source. The tree may have errors.
 pub fn parse(text: &str) -> Option<Tree> {
     if text.len() > MAX_BYTES || angle_cost(text) > MAX_ANGLE_COST {
         return None;

@@ -15,7 +15,7 @@ pub struct TargetRule {
     pub refused_targets: Vec<Vec<String>>,
 }
 
-/// Each effect comes with whether it uses a duration. Nothing unless the method gives a certain answer for every pair.
+/// Each effect comes with whether it uses a duration. `None` unless the method gives a certain answer for every pair.
 pub fn target_rule(text: &str, effects: &[(String, bool)], targets: &[String]) -> Option<TargetRule> {
     let tree = parse(text)?;
     let mut evaluator = Evaluator::new(text, tree.root_node());

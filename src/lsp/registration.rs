@@ -35,7 +35,8 @@ impl Registered {
         let names: Vec<String> =
             names.filter(|name| self.names.insert(name.clone())).map(|name| format!("**/{name}")).collect();
 
-        // A plain glob covers only the workspace, and the checkout may reach beyond that.
+        // A plain glob covers only the workspace, which may be just one folder of the checkout. So where the client
+        // can, it also gets a pattern for each exact path.
         let folders = [USUAL_ASSETS.into()].into_iter().chain(assets().filter_map(glob_of_name));
         let in_workspace =
             names.iter().cloned().chain(folders.map(|folder| format!("**/{folder}/**"))).map(|glob| (None, glob));

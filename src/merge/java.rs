@@ -1,4 +1,4 @@
-//! Settles the lists of ids in a Java file, so that a merge by lines has only the rest to do.
+//! Merges the lists of ids in a Java file first, so that git's line merge has only the rest to do.
 
 use super::json::merge_json;
 use super::markers::Labels;
@@ -6,7 +6,7 @@ use super::versions::Versions;
 use crate::java::{IdCall, as_json_array, id_calls, replace_expressions, test_facts};
 use crate::syntax::{Edit, apply_edits, read_json};
 
-/// The three texts with each list that both sides changed merged alike in all, or nothing if there is no such
+/// The three texts with each list that both sides changed merged alike in all, or `None` if there is no such
 /// list. `card_count` is how many cards the merge has, where that is known; else the file's set of all ids tells.
 /// The error names a version that does not compile.
 pub fn align_java(
@@ -34,7 +34,7 @@ pub fn align_java(
     if let Some(count) = card_count {
         let counts = test_facts.map(|test_facts| test_facts.counts);
         let values = counts.as_ref().map(|counts| counts.iter().map(|count| &count.value).collect::<Vec<_>>());
-        // Two sides that each add a card agree on a number, and both are wrong.
+        // If each side adds a card to 9, both write 10, and git would keep that. The right count is 11.
         if values.ours != values.base && values.theirs != values.base {
             edits = edits.zip(counts).map(|(mut edits, counts)| {
                 edits.extend(counts.iter().map(|literal| Edit::replace(literal.span(), count.to_string())));

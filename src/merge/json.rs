@@ -11,7 +11,8 @@ use super::trivia;
 use super::versions::{Side, Versions};
 use crate::syntax::{Bracket, MAX_TREE_VALUES, Piece, ProblemKind, Span, line_end_of, read_tree};
 
-/// The root and its lists are merged even if both sides made them. Two new cards with one id are rivals.
+/// Down to this depth, something that both sides have added is merged item by item. Below it, as for two new cards
+/// with one id, that is a conflict.
 const LIST_DEPTH: usize = 1;
 
 /// A text that is not one whole JSON value.
@@ -268,7 +269,8 @@ impl<'c> Leads<'c> {
     }
 }
 
-/// An item that only one side has counts as written alike by both.
+/// Fills in the versions that lack an item from those that have it, so that its comments and layout can be merged like
+/// any other's.
 fn completed<'c, 't>(row: Row<'c, 't>) -> Row<'c, 't> {
     Versions { base: row.base, ours: row.ours.or(row.theirs), theirs: row.theirs.or(row.ours) }
 }

@@ -29,7 +29,8 @@ pub struct Labels {
     pub theirs: String,
 }
 
-/// A marked text with each conflict settled for one side. Neither the style of its markers nor its line ends count.
+/// A text with conflict markers, as it would be if ours won every conflict and if theirs did. Comparing these ignores
+/// the style of the markers and the line ends.
 #[derive(PartialEq)]
 pub struct Resolutions {
     ours: String,

@@ -17,7 +17,7 @@ struct Identity<'t> {
 
 type Identities<'t> = Vec<Identity<'t>>;
 
-/// Nothing if the two sides' changes to a list cannot be told apart. `parts` has no base for a new container.
+/// `None` if the two sides' changes to a list cannot be told apart. `parts` has no base for a new container.
 pub fn pair<'c, 't>(
     parts: Versions<Option<Part<'t>>>,
     containers: Versions<&'c Container<'t>>,

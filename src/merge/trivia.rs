@@ -48,7 +48,7 @@ pub fn ends_in_line_comment(trivia: &str) -> bool {
     comment_spans(trivia).last().is_some_and(|last| is_open(last.start))
 }
 
-/// The offset of the first of these signs outside a comment.
+/// The offset of the first of these characters that is outside a comment.
 pub fn find(trivia: &str, signs: &[char]) -> Option<usize> {
     let first = trivia.bytes().position(|byte| byte == b'/' || signs.contains(&char::from(byte)))?;
     if !trivia[first..].starts_with('/') {

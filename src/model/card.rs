@@ -12,7 +12,7 @@ pub struct Card<'a> {
     pub upgrade: Field<'a, Version<'a>>,
 }
 
-/// What a card and its upgrade each have their own of.
+/// The base card or its upgrade: the fields that each has its own value for.
 #[derive(Debug)]
 pub struct Version<'a> {
     pub node: &'a Node<'a>,

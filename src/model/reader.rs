@@ -169,8 +169,9 @@ impl<'a> CardReader<'a> {
         }
     }
 
-    /// The loader refuses null for a primitive, and first for a required key. The validator refuses
-    /// it last for any key but the base's description.
+    /// Whether the game takes a null depends on where it stands among equal keys. The loader refuses any null for a
+    /// number, and a first null for a required key. The validator then refuses a last null for every key but the
+    /// base's description.
     fn null(&mut self, shape: Shape, field: &'a FieldSpec, node: &'a Node<'a>, rank: Rank) -> Field<'a, Converted<'a>> {
         let validated = rank.kept && !(shape == Shape::Card && field.name == "description");
         let is_primitive = matches!(field.kind, FieldType::Integer | FieldType::Decimal | FieldType::Boolean);
@@ -233,7 +234,7 @@ impl<'a> CardReader<'a> {
         node.is_object()
     }
 
-    /// Notes an issue that a lost bracket could also have caused, if none is lost.
+    /// Notes an issue, unless the card has lost a bracket, which could be the real cause.
     fn note(&mut self, issue: ShapeIssue<'a>) {
         if self.damage.is_none() {
             self.issues.push(issue);
@@ -250,7 +251,8 @@ impl<'a> Fields<'a> {
         self.0.iter_mut().find(|slot| slot.spec.name == name)
     }
 
-    /// The absent field that an unknown key is a slip for. It no longer counts as missing.
+    /// The missing field that an unknown key is a typo of. One mistake gets one finding, so `cots` is reported as
+    /// unknown, and `cost` not as missing too.
     fn excuse_nearest(&mut self, key: &str) -> Option<&'a FieldSpec> {
         let absent = self.0.iter().filter(|slot| slot.winner.is_none()).map(|slot| slot.spec.name.as_str());
         let meant = self.slot(nearest(key, absent)?)?;

@@ -20,7 +20,7 @@ pub struct Plan {
     pub edits: Vec<Edit>,
     /// What becomes of the upgrade's numbers, as in "BLOCK 8 → 14".
     pub changes: String,
-    /// Otherwise the author should read the descriptions.
+    /// If false, the author should read the descriptions.
     pub is_sure: bool,
 }
 
@@ -84,7 +84,7 @@ impl<'c, 'a> Rebalance<'c, 'a> {
         Some((pairing, old))
     }
 
-    /// Nothing if no upgrade could be better than the base.
+    /// `None` if no upgrade could be better than the base.
     fn kept_numbers(&self, pairing: &Pairing<'_, '_>, old: &Numbers<'a>) -> Option<Numbers<'a>> {
         let told =
             EffectCoverage::new(self.card.base.description.get()?, &self.base.effects, None, self.vocabulary).reading;
@@ -95,7 +95,8 @@ impl<'c, 'a> Rebalance<'c, 'a> {
                     base.number(quantity),
                     self.fresh.effects[index].number(quantity),
                 );
-                // The base's text still has its former number. An upgrade may leave alone one that has not moved.
+                // The base's text has not been updated yet, so it shows which numbers the author has just changed.
+                // Where the base has not changed, an upgrade with the same number is right as it is.
                 let has_moved = told.matches_of(index, quantity).any(|matched| matched.written != least);
                 let counts = match quantity {
                     Quantity::Value => base.kind.value == ValueRole::Amount,

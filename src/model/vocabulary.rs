@@ -78,7 +78,7 @@ pub struct EffectKind {
     pub value: ValueRole,
     /// Lower-case words or phrases that name it in card text.
     pub words: Vec<String>,
-    /// Words that mean it only when no effect of the card has a better claim.
+    /// Words that mean it only if they fit no other effect of the card better, as "damage" does for PIERCE.
     pub loose_words: Vec<String>,
     /// Card text for it, with `{value}`, `{turns}` and `{targets}` to fill in.
     pub sentence: String,
@@ -96,7 +96,7 @@ pub enum DurationRule {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Targets {
-    /// Nothing is claimed about a target that is not listed.
+    /// Every target but these, including any that the game adds later.
     AllBut(Vec<String>),
     Only(Vec<String>),
 }

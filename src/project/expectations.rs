@@ -19,11 +19,11 @@ pub struct Expectations {
 #[derive(Clone, Copy, Debug)]
 struct AssertionIndex {
     file: usize,
-    /// Among that file's pins.
+    /// Among that file's assertions.
     index: usize,
 }
 
-/// Something that a test says, with the test's file.
+/// A fact about a test, with the file that it was found in.
 pub struct InFile<'e, T> {
     pub file: &'e Arc<SourceFile>,
     pub fact: &'e T,
@@ -67,7 +67,8 @@ impl Expectations {
         self.files.iter().flat_map(|file| &file.id_sets)
     }
 
-    /// The cards whose pins say something else than in `old`. Where they stand does not count.
+    /// The cards of which the tests now assert something else than in `old`. An assertion that has only moved does not
+    /// count.
     pub fn cards_with_other_assertions<'e>(&'e self, old: &'e Self) -> BTreeSet<&'e str> {
         let gist = |in_test: InFile<'e, FieldAssertion>| {
             (&in_test.file.path, &in_test.fact.path, &in_test.fact.expected.value, in_test.fact.is_resolved)
@@ -111,8 +112,10 @@ impl Expectations {
 }
 
 impl<'e, T> InFile<'e, T> {
-    /// Writes over the literal or, if other claims share that, over a name that stands for it.
-    /// `is_alike` is given each pin, or nothing for a count.
+    /// The edit that changes the value which a test expects. If other assertions share the constant (`int COST = 2`),
+    /// only this use of `COST` is replaced.
+    ///
+    /// `is_alike` says which assertions should get the new value too. It is given `None` for a count of cards.
     fn rewrite(
         &self,
         literal: &Literal,

@@ -57,7 +57,7 @@ impl Facts {
             .map(Arc::as_ref)
     }
 
-    /// Those, and the tests' sets of all ids.
+    /// The lists of [`Self::id_lists`], and the tests' sets of all ids.
     pub fn every_list(&self) -> impl Iterator<Item = &IdList> {
         self.id_lists().chain(self.lists(ListKind::AllIds))
     }

@@ -139,7 +139,8 @@ impl IdList {
         }
         let list = self.list?;
         let mut array = java::as_json_array(&self.file.text, list);
-        // The last id has no comma of its own, so it goes in a second round, with its neighbour's.
+        // An id is removed with the comma after it. The last has none and takes the one before, which may have just
+        // gone, so it is removed in a second pass.
         for has_comma in [true, false] {
             array = rewrite(&array, |text, node| {
                 let unwanted =

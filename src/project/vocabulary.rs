@@ -35,7 +35,8 @@ pub fn follow_enum(vocabulary: &mut Vocabulary, category: Category, constants: &
 fn follow_duration(vocabulary: &mut Vocabulary, constant: &Member) {
     let is_new = vocabulary.effect(&constant.name).is_none();
     let kind = vocabulary.effect_mut(&constant.name);
-    // The constructor cannot say "optional", so the validator's known exception stands.
+    // `HEAL(false)` cannot express that its duration is optional, which the validator allows. So that known exception
+    // stays.
     if is_new || kind.duration != DurationRule::Optional {
         match constant.detail.as_str() {
             "true" => kind.duration = DurationRule::Required,

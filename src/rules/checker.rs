@@ -8,7 +8,8 @@ use crate::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
 use crate::project::Facts;
 use crate::syntax::{Piece, Role, Span, printable};
 
-/// A piece of a file, read as the game would.
+/// What a rule on one card is given: a piece of the file, the card that the game would read from it, and the project's
+/// facts.
 pub struct CardContext<'a> {
     pub piece: &'a Piece<'a>,
     pub card: Option<Card<'a>>,

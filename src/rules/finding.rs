@@ -27,7 +27,7 @@ pub struct Finding {
 /// Another place that explains a finding.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Related {
-    /// Nothing for the finding's own file.
+    /// `None` for the finding's own file.
     pub file: Option<Arc<SourceFile>>,
     pub span: Span,
     pub label: String,

@@ -180,7 +180,7 @@ pub fn check_project<'a>(facts: &'a Facts, cards: &'a dyn Cards, fixes: Fixes) -
     project
 }
 
-/// Whether a survey looks at an id that this many cards have.
+/// Whether some project rule must look at an id, given how many cards have it.
 pub fn is_watched(id: &str, cards: usize) -> bool {
     PROJECT_RULES.iter().any(|rule| (rule.watches)(id, cards))
 }

@@ -8,16 +8,17 @@ use crate::files::SourceFile;
 use crate::project::Facts;
 use crate::syntax::{Encoding, Span};
 
-/// The whole file. A survey runs after each keystroke, so only [`Self::ids`] may visit every card.
+/// What a project rule can ask of the cards file. Those rules run after each keystroke, so every answer must come from
+/// an index. Only [`Self::ids`] visits every card.
 pub trait Cards {
     /// Where each card with this id has it, in order.
     fn id_spans(&self, id: &str) -> Vec<Span>;
     fn ids(&self) -> Vec<&str>;
     /// The ids that some rule [watches](SurveyRule::watches).
     fn watched_ids(&self) -> &HashSet<Arc<str>>;
-    /// The ids that other files name and no card has. Nothing while some card's id cannot be read.
+    /// The ids that other files name and no card has. `None` while some card's id cannot be read.
     fn unknown_ids(&self) -> Option<&HashSet<Arc<str>>>;
-    /// Nothing while the text is broken.
+    /// `None` while the text is broken.
     fn count(&self) -> Option<usize>;
     /// The root's `cards` key.
     fn list_key(&self) -> Span;

@@ -35,7 +35,7 @@ impl Severity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EnforcedBy {
     Loader,
-    /// A test that states the very value, so that one of the two must change.
+    /// A test that asserts this very value. Either the card or the test must change, so it cannot be waived.
     Assertion,
     Tests,
     /// A test that not every checkout has.

@@ -33,7 +33,7 @@ impl KeyOwners {
         Self([card, upgrade, effect].concat().iter().map(|key| ((*key).to_owned(), owner(key))).collect())
     }
 
-    /// Nothing for a key that no object has.
+    /// `None` for a key that no object has.
     pub fn of(&self, key: &str) -> Option<Owner> {
         self.0.iter().find(|(name, _)| name == key).map(|&(_, owner)| owner)
     }

@@ -77,7 +77,8 @@ impl<'t> Lexer<'t> {
         if self.missed_comment_end.get() { self.text.len() + 1 } else { self.reach.get() }
     }
 
-    /// A comment that nothing closes is as unclosed in a shorter text, so this leaves that search out.
+    /// How much of the text is enough to read this piece the same way again. That leaves out the search for a missing
+    /// `*/`, since a shorter text lacks it too.
     pub fn needed(&self) -> usize {
         self.reach.get()
     }

@@ -29,7 +29,7 @@ pub struct Notes {
     pub damage: Option<usize>,
 }
 
-/// How many more of each may be read.
+/// How many more values and `id` keys may be read before a limit is reached.
 struct Room {
     values: usize,
     nested_ids: usize,
@@ -100,7 +100,7 @@ impl<'l, 't> Parser<'l, 't> {
         self.goal == Goal::BrokenCard || (self.goal != Goal::Json && self.notes.damage.is_some())
     }
 
-    /// Passes a sign of one byte.
+    /// Moves past a token of one byte.
     pub fn bump(&mut self) {
         self.position += 1;
     }
@@ -133,7 +133,7 @@ impl<'l, 't> Parser<'l, 't> {
         self.lexer.token(self.position)
     }
 
-    /// Records a problem, unless it is likely an echo of an earlier one.
+    /// Records a problem, unless it is likely to be a mere consequence of an earlier one.
     pub fn report(&mut self, problem: Problem) {
         let kind = problem.kind;
         let is_echo = self.notes.damage.is_some() || (kind.is_error() && self.line_has_error);
@@ -180,7 +180,7 @@ impl<'l, 't> Parser<'l, 't> {
         }
     }
 
-    /// Passes over a conflict or a sign that has no place here.
+    /// Moves past a merge conflict, or a token that has no place here.
     pub fn skip_unexpected(&mut self) {
         let at = self.position;
         if self.token() == Token::Conflict {

@@ -20,7 +20,7 @@ pub struct Piece<'t> {
     pub comma: Option<usize>,
     pub problems: Vec<Problem>,
     pub comments: Vec<Span>,
-    /// From here on, a bracket error makes the tree a guess.
+    /// Where a bracket is lost or stray. From there on, the tree is only a guess.
     pub damage: Option<usize>,
     /// How many bytes from its start decided how it was read. The end of the file counts as one.
     pub reach: usize,

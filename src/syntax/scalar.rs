@@ -1,5 +1,5 @@
-//! Strings and bare words. A lost quote must not turn the rest of its line inside out, because
-//! that line may hold every card of the file.
+//! Strings and bare words. When a quote is lost, a naive reader takes the rest of the line's strings for code, and its
+//! code for strings. That line may hold every card of the file, so we look for where the string was meant to end.
 
 use std::borrow::Cow;
 

@@ -8,7 +8,7 @@ export function find(program: string): string {
   const found = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, program));
   const first = found.find((file) => fs.existsSync(file));
   if (first === undefined) {
-    throw new Error(`${program} is not on PATH; see "Tests" in docs/architecture.md`);
+    throw new Error(`${program} is not on PATH; \`.ci/run vscode\` installs it`);
   }
   return fs.realpathSync(first);
 }

@@ -107,13 +107,15 @@ impl<'a> Context<'_, 'a> {
         let mut item = self.likeliest(shape, field);
         if let Draft::Source(source) = &item.value {
             item.label = serde_json::from_str(&source.text).unwrap_or_else(|_| source.text.clone());
-            // The author has chosen the whole value. Left selected, it would go with the next key.
+            // The author has picked the whole value, so it gets no tab stop. Selected text would be lost with the next
+            // keystroke.
             item.value = Draft::Source(source.text.clone().into());
         }
         if self.site.in_upgrade {
             item.detail = "from the base card".into();
         }
-        // A suggestion stands only until the author has begun something else, or Enter would take it.
+        // Once the author has typed something else, our suggested text is withdrawn, or Enter would write it over
+        // theirs.
         let typed = self.context.piece.text[self.site.token.range()].trim_matches('"');
         let is_wanted = match field.kind {
             FieldType::Integer | FieldType::Decimal => typed.is_empty(),

@@ -117,7 +117,7 @@ impl Slot<'_> {
 }
 
 impl<'a> Site<'a> {
-    /// Nothing in a comment.
+    /// `None` in a comment.
     fn at(piece: &Piece<'_>, offset: usize) -> Option<Self> {
         let in_comment = |comment: &Span| {
             comment.start < offset

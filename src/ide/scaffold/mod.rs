@@ -23,7 +23,7 @@ pub struct Proposal<'a> {
 /// The fix that adds an upgrade.
 pub struct Scaffold {
     pub fix: Fix,
-    /// Otherwise the author should read the upgrade's description.
+    /// If false, the author should read the upgrade's description.
     pub is_sure: bool,
 }
 

@@ -1,4 +1,4 @@
-//! JUnit's assertions, and the claims that they make on the real cards.
+//! JUnit's assertions, and what they demand of the real cards.
 
 use super::calls::Call;
 use super::collections::all_of;
@@ -58,7 +58,7 @@ impl<'t> Evaluator<'t> {
             Condition::Equals { place, .. } => place.card.as_ref(),
             Condition::Exists { id, .. } => Some(id),
             Condition::Count { .. } => None,
-            // The change may have been to an id.
+            // The test has changed a card, perhaps its id, so the set of ids may no longer be the file's.
             Condition::Ids { .. } if !load.changed_cards.is_empty() => return false,
             Condition::Ids { .. } => None,
         };

@@ -171,7 +171,8 @@ impl<'t> Evaluator<'t> {
             "!=" => self.equality(&left, &right).negated(),
             _ => {
                 let result = arithmetic(&self.asserted_length(left), operator, &self.asserted_length(right))?;
-                // Text that is joined can be written over whole. A sum is rather a result.
+                // A fix can replace `"a" + "b"` as a whole. It leaves `2 + 3` alone, since a sum shows how a result is
+                // reached.
                 let trail =
                     if matches!(result, Constant::Text(_)) { vec![node.byte_range().into()] } else { Vec::new() };
                 Value::Literal(Literal { value: result, trail })

@@ -1,8 +1,8 @@
 //! Runs Java as far as its values can be known. Whatever is not understood is unknown, and
 //! unknown asserts nothing.
 //!
-//! Code that may or may not run is still run, *in doubt*: what it changes is forgotten, and what it
-//! asserts does not count.
+//! Code under a condition that we cannot decide is still run, but *in doubt*: whatever it assigns becomes unknown, and
+//! what it asserts does not count.
 
 mod assertions;
 mod calls;
@@ -50,7 +50,7 @@ pub struct Evaluator<'t> {
 struct Scope<'t> {
     parent: Option<usize>,
     names: Vec<(&'t str, Value<'t>)>,
-    /// How many doubts there were when it began. A change under more of them may not happen.
+    /// How many undecided conditions were open when the scope began. An assignment under more of them may not happen.
     doubts: usize,
 }
 

@@ -13,7 +13,7 @@ pub enum Flow<'t> {
     Return(Value<'t>),
     Break,
     Continue,
-    /// Control may have left, so what follows is in doubt.
+    /// There may have been a `return` or `break`, so what follows may not run.
     Unsure,
 }
 
@@ -218,7 +218,7 @@ pub fn any_item<'t>(collection: &Value<'t>) -> Value<'t> {
     }
 }
 
-/// A doubtful `break` or `continue` puts only the loop in doubt, not what follows it.
+/// A `break` or `continue` that may not happen makes the rest of the loop uncertain, but not the code after it.
 fn after_loop<'t>(flow: Flow<'t>, body: Node<'_>) -> Flow<'t> {
     let leaves = |node: Node<'_>| {
         node.kind() == "return_statement"

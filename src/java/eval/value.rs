@@ -17,11 +17,11 @@ pub enum Value<'t> {
         class: &'t str,
         fields: Vec<(&'t str, Value<'t>)>,
     },
-    /// It comes from a fixture or a new object, so it is no part of the real cards.
+    /// Something from a fixture or a new object, which is surely no part of the real cards.
     Apart,
     /// The real cards, or a part of them.
     Real(Real),
-    /// A condition on the real cards, which an assertion turns into claims.
+    /// A condition on the real cards, such as `card.cost == 2`. Asserting it makes it a fact about the test.
     Test(Vec<Condition>),
     Lambda {
         node: Node<'t>,
@@ -60,7 +60,7 @@ pub enum Form {
 /// A card, or a place within it. The card itself has no key.
 #[derive(Clone, Debug, Default)]
 pub struct CardPart {
-    /// Nothing for the card that a loop or stream has reached.
+    /// `None` for the card that a loop or stream has reached.
     pub card: Option<Literal>,
     pub path: FieldPath,
     /// For `effects`, whether this is their number rather than the array.

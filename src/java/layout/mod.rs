@@ -60,8 +60,8 @@ fn laid_out(text: String, offset: usize) -> String {
     lay_out_statement(&text, offset).map_or(text.clone(), |edit| apply_edits(&text, &[edit]).text)
 }
 
-/// The formatter can be set to cut a string that overflows its line. One that is cut already passes either
-/// way, so it is cut unless the file shows that long lines are let through.
+/// google-java-format can be set to split a string that overflows its line. A string that is already split passes with
+/// either setting. So we split it, unless other long lines in the file show that this is not needed.
 fn with_long_strings_cut(text: &str, offset: usize, replacements: &[Edit]) -> String {
     let statement = parse(text).and_then(|tree| Some(statement_at(&tree, offset)?.byte_range())).unwrap_or_default();
     let cut = |literal: &str| {

@@ -8,7 +8,8 @@ use tower_lsp::lsp_types::Url;
 
 use crate::files::{MAY_IGNORE_CASE, as_on_disk};
 
-/// The disk's spelling of each folder that the client has named. It is kept, since a key must not change while its document is open.
+/// The letter case that the disk has for each folder that the client has named. It is remembered, because a document's
+/// key must stay the same while it is open, even if its folder is renamed.
 static FOLDERS: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
 
 /// Equal for all the ways in which clients spell one document's URI.

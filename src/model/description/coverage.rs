@@ -9,7 +9,7 @@ use crate::model::{Quantity, Vocabulary};
 use crate::syntax::{Edit, Span};
 
 const ONE_ENEMY: &str = "SINGLE_ENEMY";
-/// Outside the statements, any of these may give an effect in other words.
+/// Words that suggest a rule. A sentence with one of them may give an effect in words that we do not know.
 #[rustfmt::skip]
 const SIGNS_OF_A_RULE: &[&str] = &[
     "enemy", "enemies", "foe", "foes", "target", "targets", "turn", "turns", "round", "rounds", "combat", "%", "twice",
@@ -69,7 +69,7 @@ impl<'a> EffectCoverage<'a> {
         unstated.into_iter().filter(|&effect| !self.hints_at(effect)).collect()
     }
 
-    /// The effect that a statement gives by a looser word and no more, as "Deal 6 damage." does piercing damage.
+    /// The effect that a statement names too loosely, as "Deal 6 damage." does on a card whose damage is piercing.
     pub fn understated(&self, statement: &Statement<'_>) -> Option<usize> {
         let is_loose =
             |&effect: &usize| self.effects[effect].kind.name != statement.kind.name && !self.reading.names(effect);
@@ -133,7 +133,7 @@ impl<'a> EffectCoverage<'a> {
         self.statements.iter().find(|statement| statement.sentence == sentence && statement.words.contains(&word))
     }
 
-    /// Whether the words at this place are the object of an order that the card carries out.
+    /// Whether these words say whom one of the card's real effects hits, as in "Deal 6 damage to all enemies".
     fn is_aimed_at(&self, index: usize, word: usize) -> bool {
         let sentence = &self.reading.sentences[index];
         let lead = sentence.before(word, 1);

@@ -1,4 +1,4 @@
-//! Decides which effects each "N turns" is about, once the values are tied.
+//! Decides which effects each "N turns" is about, once the values are matched.
 
 use std::ops::Range;
 
@@ -34,7 +34,7 @@ impl Reading {
             let own = || candidates.iter().filter(|matched| matched.effect == effect);
             let agreeing = || own().filter(|matched| matched.written == stats.duration);
             let certain = || agreeing().filter(|matched| matched.is_certain);
-            // Of two that say the same, either may be about something else.
+            // If two phrases give the same turns, either one may be about something else, so neither is certain.
             let best = certain().next().map(|matched| NumberMatch {
                 is_certain: certain().all(|other| other.span == matched.span),
                 ..matched.clone()
@@ -66,7 +66,7 @@ impl Reading {
             if phrases::changes_subject(sentence, last.word, number.word) {
                 return Vec::new();
             }
-            // An effect that happens at once needs the plainest words to be said to last.
+            // Healing can be instant or lasting. It counts as lasting only if little stands between it and the turns.
             let is_plain = (last.word + 1..number.word)
                 .all(|word| sentence.words[word].number.is_some() || phrases::is_time_word(sentence.word(word)));
             let clause = (from..=last.word).rfind(|&word| phrases::is_verb(sentence.word(word))).unwrap_or(from);

@@ -1,7 +1,8 @@
-//! Ties the numbers in a card's text to its effects, by the words around them.
+//! Matches the numbers in a card's text with its effects, by the words around them.
 //!
-//! The description check, its fixes and the scaffold all use this one reading. A number that
-//! cannot be tied with confidence is flavour.
+//! In "Forged 3 times. Deal 6 damage.", the 6 is matched with the DAMAGE effect's value. The 3 matches nothing with
+//! confidence, so it is *flavour*, which we neither check nor change. The description rules, their fixes and the
+//! scaffold all use this one reading.
 
 mod coverage;
 mod durations;

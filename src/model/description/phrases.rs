@@ -35,7 +35,7 @@ const PAYMENTS: &[&str] =
     &["cost", "costs", "costing", "spend", "spends", "pay", "pays", "lose", "sacrifice", "requires"];
 const CONDITIONS: &[&str] = &["if", "when", "whenever", "unless", "while"];
 const EXCEPTIONS: &[&str] = &["against", "instead", "plus", "next"];
-/// These make a clause a tale, not a rule.
+/// Past or hypothetical verbs. They mark flavour, as in "It once dealt 9 damage."
 const TALES: &[&str] = &["could", "would", "might", "was", "were", "had", "took", "did", "dealt"];
 const CLAUSE_STARTS: &[&str] = &["", ",", ";", ":", "(", "-", "—", "and", "then", "you"];
 const TURNS: &[&str] = &["turn", "turns", "round", "rounds"];
@@ -54,9 +54,9 @@ const MAX_CLAUSE: usize = 16;
 pub struct Mention {
     pub index: usize,
     len: usize,
-    /// The effects that have these words as their own.
+    /// The effects that these words name for certain, as "poison" names POISON.
     pub effects: Vec<usize>,
-    /// The effects that have them as loose words.
+    /// The effects that they can also mean, as "damage" can mean PIERCE.
     pub loose: Vec<usize>,
 }
 
@@ -82,7 +82,7 @@ pub enum Meaning {
     Turns {
         certain: bool,
     },
-    /// It is certain in a sentence that says nothing else.
+    /// The card's cost. That is certain only in a sentence that says nothing else, such as "Costs 2."
     Cost {
         certain: bool,
     },
@@ -273,7 +273,7 @@ pub fn follows_lasts(sentence: &Sentence, number: usize) -> bool {
     matches!(sentence.before(lasts, 1), "" | "it" | "this" | "they" | "both" | "each" | "effect" | "effects")
 }
 
-/// Whether the sentence holds without a condition, and is no tale.
+/// Whether the sentence says what the card does now, with no condition.
 pub fn is_plain(sentence: &Sentence) -> bool {
     let is_caveat = |word: &str| {
         CONDITIONS.contains(&word) || TALES.contains(&word) || matches!(word, "instead" | "or" | "against")
@@ -293,7 +293,7 @@ fn has_verb_before(sentence: &Sentence, index: usize) -> bool {
     })
 }
 
-/// Whether the mention is what its sentence does: "Gain Block", "Poison an enemy".
+/// Whether the sentence orders that effect, as "Gain Block" and "Poison an enemy" do.
 pub fn is_instruction(sentence: &Sentence, mention: &Mention) -> bool {
     let next = mention.index + mention.len;
     let is_imperative = starts_clause(sentence, mention.index)

@@ -1,4 +1,4 @@
-//! A description with each of its numbers given a meaning, and tied to an effect where it can be.
+//! A description, with a meaning for each of its numbers and the effect that it states, where that can be told.
 
 use super::Stats;
 use super::phrases::{self, Meaning, Mention};
@@ -20,8 +20,8 @@ pub struct Reading {
     pub(super) numbers: Vec<Number>,
 }
 
-/// A number in the text that states one number of one effect. Several ties may share a number,
-/// as in "Vulnerable and 2 Poison for 2 turns".
+/// A number in the text that states an effect's value or duration. One number can have several matches: in "Vulnerable
+/// and 2 Poison for 2 turns", the last 2 is the duration of both effects.
 #[derive(Clone, Debug)]
 pub struct NumberMatch {
     pub effect: usize,
@@ -29,7 +29,7 @@ pub struct NumberMatch {
     pub written: i32,
     /// The number, in the decoded text.
     pub span: Span,
-    /// Otherwise the number only happens to agree, and must not be changed.
+    /// If false, the number only happens to equal the effect's. It is then never changed.
     pub is_certain: bool,
     pub(super) sentence: usize,
     pub(super) word: usize,
@@ -70,7 +70,7 @@ impl Reading {
         self.matches.iter().filter(move |matched| matched.effect == effect && matched.quantity == quantity)
     }
 
-    /// The ties that share the number at `span`.
+    /// The matches of the number at `span`.
     pub fn matches_at(&self, span: Span) -> impl Iterator<Item = &NumberMatch> {
         self.matches.iter().filter(move |matched| matched.span == span)
     }
@@ -104,7 +104,7 @@ impl Number {
 }
 
 impl NumberMatch {
-    /// Whether it gives a value that card text must not.
+    /// Whether it gives a value that card text must leave out, like the 1 in "Apply 1 Vulnerable".
     pub fn is_unspoken(&self, effects: &[Stats<'_>]) -> bool {
         self.quantity == Quantity::Value && effects[self.effect].kind.value == ValueRole::Unspoken
     }

@@ -1,7 +1,7 @@
 //! Changes a description so that it tells the truth about new numbers, and loses none of its words.
 //!
-//! It changes numbers that are tied with certainty, and inserts words. Where that is not enough it
-//! adds a true sentence, and says that the author should look.
+//! It changes only numbers whose match is certain, and inserts words. Where that is not enough, it adds a true
+//! sentence and says that the author should look.
 
 use std::collections::BTreeSet;
 
@@ -23,11 +23,11 @@ pub struct Rewrite<'a> {
 
 pub struct Rewritten {
     pub text: Snippet,
-    /// Otherwise it may still hold an old number, or say something twice.
+    /// If false, the text may still hold an old number, or say something twice.
     pub is_sure: bool,
 }
 
-/// Puts `number` in the place of a tied one, and makes "turn" or "turns" agree with it.
+/// Writes `number` over a matched one, and makes "turn" or "turns" agree with it.
 pub fn number_edit(text: &str, reading: &Reading, matched: &NumberMatch, number: i32, stop: Option<TabStop>) -> Edit {
     let mut edit = Edit::replace(matched.span, "");
     edit.new.push_part(stop, &number.to_string());
@@ -116,7 +116,7 @@ impl Rewrite<'_> {
                 .map(|matched| matched.effect),
         );
 
-        // A text that gave no effect must not come to give only some.
+        // A text of pure flavour gets all its effects or none. Stating only some would read as if those were all.
         if !unstated.is_empty() && reading.matches.is_empty() {
             unstated.extend((0..self.new.len()).filter(|&effect| !reading.names(effect)));
         }
@@ -133,7 +133,7 @@ impl Rewrite<'_> {
         Rewritten { text, is_sure }
     }
 
-    /// What makes one number true of all that it is tied to, if that can be done with certainty.
+    /// The edits after which one number is true of every effect that it matches. `None` if that is not certain.
     fn edits_of_number(&self, reading: &Reading, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
         let last = matches.iter().max_by_key(|matched| matched.mention)?;
         if last.is_unspoken(self.new) {

@@ -22,7 +22,7 @@ pub struct Statement<'a> {
     pub effects: Vec<usize>,
     pub(super) sentence: usize,
     pub(super) words: Range<usize>,
-    /// It is outside `words` in the second half of "Gain 3 Strength and 6 Block".
+    /// Where its verb is. The second statement of "Gain 3 Strength and 6 Block" shares the first one's.
     pub(super) verb: usize,
 }
 

@@ -13,13 +13,13 @@ use crate::syntax::{Edit, Snippet, Span, apply_edits};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     WhatIsFalse,
-    /// That, and the order of the sentences.
+    /// What is false, and also the order of the sentences.
     Order,
     Everything,
 }
 
-/// A text that was about the `old` numbers, or about other effects, and is to be about the `new`.
-/// Both have the same effect types.
+/// Brings a text that was written for the `old` numbers, or for other effects, in line with the `new` numbers. `old`
+/// and `new` have the same effect types.
 pub struct SentenceSync<'a> {
     pub text: &'a str,
     pub target: Option<&'a str>,
@@ -36,7 +36,7 @@ impl SentenceSync<'_> {
         if self.coverage(&told, self.old).has_other_rules() || self.is_exact(&renumbered.text.text) {
             return renumbered;
         }
-        // A text of plain orders alone need not be left in doubt, since they can be written again.
+        // If the text is nothing but orders like "Deal 6 damage.", writing them afresh loses nothing and is certain.
         let again = |extent: Extent| self.renumber(&self.coverage(&aimed, self.new).with_its_effects(extent), self.new);
         if self.coverage(&told, self.old).statements.is_empty() {
             return renumbered;
@@ -52,7 +52,7 @@ impl SentenceSync<'_> {
         EffectCoverage::new(text, &numbers.effects, self.target, self.vocabulary)
     }
 
-    /// A cost that the text gives is kept up, but none is added.
+    /// If the text states the cost, that is updated too. A cost is never added.
     fn renumber(&self, text: &str, old: &Numbers<'_>) -> Rewritten {
         Rewrite { old_cost: self.new.cost, ..old.rewrite(text, self.target, self.new) }.run()
     }

@@ -5,7 +5,7 @@ use super::reading::Number;
 use super::{NumberMatch, Reading, Stats};
 use crate::model::{Quantity, ValueRole};
 
-/// Which numbers may take an effect, and by which of its words.
+/// One pass of matching: which kind of phrase may take an effect, and whether by its loose words too.
 #[derive(Clone, Copy)]
 struct Round {
     phrase_kind: PhraseKind,
@@ -13,7 +13,8 @@ struct Round {
     by_loose_words: bool,
 }
 
-/// A number that agrees goes first, so that a second number near the same word is taken for flavour.
+/// Numbers that equal the effect's are matched first. So in "Deal 6 damage. The blade deals 9 damage to ghosts.", an
+/// effect of 6 takes the 6, and the 9 is left as flavour.
 const ROUNDS: [(PhraseKind, bool); 7] = [
     (PhraseKind::Order, true),
     (PhraseKind::Statement, true),
@@ -39,7 +40,7 @@ impl Reading {
                 self.match_repeated_hits(effects, agrees);
             }
         }
-        // Whatever the wording, a number that is true of one hit is true of an equal one.
+        // Two hits of 3 are both stated by one 3, however the text words it.
         for (effect, stats) in effects.iter().enumerate() {
             let twin = self.matches.iter().find(|matched| effects[matched.effect] == *stats && self.is_free(effect));
             self.matches.extend(twin.map(|twin| NumberMatch { effect, ..twin.clone() }));
@@ -96,7 +97,8 @@ impl Reading {
         }
     }
 
-    /// How many effects a number of this sentence may speak for. A neighbour without amounts can say it.
+    /// How many effects one number of this sentence may stand for: 2 in "Deal 3 damage twice." The count can also come
+    /// from a neighbouring sentence that has no amounts, such as "Strike twice."
     pub(super) fn repeats(&self, sentence: usize, effects: usize) -> usize {
         let numbers = |sentence: usize| self.numbers.iter().filter(move |number| number.sentence == sentence);
         let has_amount = |other: usize| numbers(other).any(|number| matches!(number.meaning, Meaning::Amount { .. }));

@@ -42,7 +42,7 @@ pub static ID_STYLE: Rule = Rule {
     example: Example::Card { bad: r#""id": "ThornWhip","#, good: r#""id": "thorn_whip","# },
 };
 
-/// The card that an id claims to be the upgrade of.
+/// The `jab` in `jab_upgraded`.
 fn base_id(id: &str) -> Option<&str> {
     id.strip_suffix("_upgraded")
 }

@@ -30,10 +30,10 @@ pub static TEST_EXPECTS: Rule = Rule {
 /// How many places in the tests a finding points at.
 const MAX_RELATED: usize = 8;
 
-/// A pin that the card breaks.
+/// An assertion that the card does not meet.
 struct FailedAssertion<'e> {
     in_test: InFile<'e, FieldAssertion>,
-    /// The pinned field, or the part on the way to it that the card lacks.
+    /// The field that is asserted. If the card lacks a part on the way there, such as the upgrade, it is that part.
     path: FieldPath,
     span: Span,
     actual: Constant,
@@ -69,7 +69,8 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
     }
 }
 
-/// Makes a fix that would break a test say so. Its spans count from the start of the piece.
+/// Adds "(breaks ATest)" to the title of a fix that would make that test fail. The fix's spans count from the start of
+/// the piece.
 pub fn flag_if_breaks_test(context: &CardContext<'_>, fix: &mut Fix) {
     let Some(id) = context.id() else { return };
     if fix.change.edits.is_empty() {
@@ -189,7 +190,7 @@ fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<FailedAssertion
     failures
 }
 
-/// Those that are worth a finding.
+/// The failed assertions that are worth a finding, without those that only follow from another.
 fn failures<'a>(context: &CardContext<'a>, id: &str) -> Vec<FailedAssertion<'a>> {
     let mut failures = every_failure(context, id);
     // Once an effect is added or removed, the others may only have moved.
@@ -205,7 +206,7 @@ fn failures<'a>(context: &CardContext<'a>, id: &str) -> Vec<FailedAssertion<'a>>
     failures
 }
 
-/// A test that compares unlike things is beyond this rule.
+/// A test that compares a number with text, say, counts as agreeing: we cannot tell what it means.
 fn agrees(actual: &Constant, expected: &Constant) -> bool {
     match (actual, expected) {
         (_, Constant::NotNull) => *actual != Constant::Null,
@@ -218,8 +219,8 @@ fn version<'c, 'a>(card: &'c Card<'a>, path: &FieldPath) -> Option<&'c Version<'
     if path.in_upgrade { card.upgrade() } else { Some(&card.base) }
 }
 
-/// What the game reads at the path, or at the part before it that ends it. Nothing for a value
-/// that has a finding of its own.
+/// What the game reads at the path. If the card lacks a part on the way, such as a third effect, it is that part's
+/// path and value instead. `None` for a value that has a finding of its own.
 fn read(context: &CardContext<'_>, card: &Card<'_>, path: &FieldPath) -> Option<(FieldPath, Span, Constant)> {
     let id = context.located_id()?.span();
     if path.in_upgrade && card.upgrade.is_absent() {

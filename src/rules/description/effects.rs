@@ -91,7 +91,7 @@ pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &
     Some(replacement("rewrite-text", title, version.description.read()?, &new))
 }
 
-/// Nothing if the text would stay as it is.
+/// `None` if the text would stay as it is.
 fn synced(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: Extent) -> Option<Rewritten> {
     let (text, numbers) = (version.description.get()?, Numbers::of(version)?);
     let new = SentenceSync { text, target: card.target_name(), vocabulary, old: &numbers, new: &numbers }.run(extent);

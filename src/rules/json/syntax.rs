@@ -93,7 +93,8 @@ fn message(kind: ProblemKind, written: &str) -> Option<String> {
 fn fix(text: &str, Problem { span, kind }: Problem, is_only_error: bool) -> Option<Fix> {
     use ProblemKind as Kind;
     let written = &text[span.range()];
-    // Where a string begins and ends is a guess, which a second error or a comment puts in doubt.
+    // We only guess where the string ends. With a second error or a comment nearby, that guess is too weak for a safe
+    // fix.
     let with_gap = &text
         [span.start..text.ceil_char_boundary(text.len() - text[span.end..].trim_start_matches([' ', '\t']).len() + 2)];
     let is_plain =
