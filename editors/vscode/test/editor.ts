@@ -258,12 +258,17 @@ export class Editor {
 
   /**
    * Shortly after each cursor move VS Code asks for actions by itself, and that cancels a request of the author's.
-   * The bulb shows that it has had its answer. It shows only for a move made while the editor has the focus.
+   * The bulb's coming shows that it has had its answer. But the bulb stays away after a move made from a menu, and
+   * lingers after any other. So the cursor goes to the top of the file, where there is no action, and comes back.
    */
   private async lightBulb() {
     await this.see(".editor-instance .monaco-editor.focused");
     await this.press("ArrowLeft", "ArrowRight");
-    await this.see(LIGHT_BULB);
+    const bulb = await this.see(LIGHT_BULB);
+    await this.press("Control+Home");
+    await bulb.waitFor({ state: "hidden" });
+    await this.press("Control+u");
+    await bulb.waitFor();
   }
 
   private async pick(shortcut: string, typed: string, row: string) {
