@@ -10,8 +10,8 @@ const TESTS: [&str; 3] = ["Test", "RepeatedTest", "ParameterizedTest"];
 const MAX_NESTING: usize = 8;
 
 pub fn run_tests(text: &str, root: Node<'_>) -> TestFacts {
-    // A mock of the loader gives the tests other cards.
-    if text.contains("mockStatic(CardConfigLoader") {
+    // A mock of the loader gives the tests other cards. JUnit 4 has other rules, and runs only in some builds.
+    if text.contains("mockStatic(CardConfigLoader") || text.contains("import org.junit.Test;") {
         return TestFacts::default();
     }
     let mut evaluator = Evaluator::new(text, root);
@@ -29,7 +29,8 @@ pub fn is_enabled(text: &str, root: Node<'_>) -> bool {
 /// Runs the tests of the last class, which the others enclose.
 fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[Node<'t>]) {
     let text = evaluator.text;
-    let Some(&class) = classes.last().filter(|&&class| runs(text, class) && classes.len() <= MAX_NESTING) else {
+    let Some(&class) = classes.last().filter(|&&class| is_understood(text, class) && classes.len() <= MAX_NESTING)
+    else {
         return;
     };
     let marked = |class: Node<'t>, marks: &[&str]| -> Vec<Node<'t>> {
@@ -41,7 +42,8 @@ fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[Node<'t>]) {
     let objects = if is_one_object { &classes[..classes.len() - 1] } else { classes };
     let set_up: Vec<Node<'t>> = classes.iter().flat_map(|&class| marked(class, &["BeforeEach"])).collect();
     for test in marked(class, &TESTS) {
-        if runs(text, test) && !has_modifier(test, "private") && !has_modifier(test, "static") {
+        if is_understood(text, test) && test.child_by_field_name("type").is_some_and(|kind| kind.kind() == "void_type")
+        {
             evaluator.with_objects(objects, |evaluator| {
                 set_up.iter().chain([&test]).for_each(|&method| drop(evaluator.run(method, Vec::new())))
             });
@@ -50,6 +52,15 @@ fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[Node<'t>]) {
     for nested in marked(class, &["Nested"]) {
         evaluator.with_objects(&[], |evaluator| run_class(evaluator, &[classes, &[nested]].concat()));
     }
+}
+
+/// JUnit passes over a private or static test, and the build may leave out a tag. A class that inherits has methods
+/// and set-up in another file.
+fn is_understood(text: &str, declaration: Node<'_>) -> bool {
+    runs(text, declaration)
+        && !["private", "static"].iter().any(|modifier| has_modifier(declaration, modifier))
+        && !annotation_names(text, declaration).any(|name| name == "Tag")
+        && !["superclass", "interfaces"].iter().any(|part| declaration.child_by_field_name(part).is_some())
 }
 
 fn runs(text: &str, declaration: Node<'_>) -> bool {

@@ -151,16 +151,86 @@ fn what_is_not_about_the_real_cards_claims_nothing() {
 #[test]
 fn only_tests_that_run_count() {
     let test = r#"void t() { assertEquals(1, card("a").cost); }"#;
-    for marks in ["", "@Test @Disabled(\"soon\")", "@Test @EnabledOnOs(OS.MAC)", "@Test private"] {
+    for marks in
+        ["", "@Test @Disabled(\"soon\")", "@Test @EnabledOnOs(OS.MAC)", "@Test private", "@Test @Tag(\"slow\")"]
+    {
         assert_eq!(asserted(&format!("{marks} {test}")), [""; 0], "{marks}");
     }
-    assert_eq!(asserted(&format!("@Nested @Disabled class In {{ @Test {test} }}")), [""; 0]);
+    for class in ["@Disabled class In", "static class In", "private class In", "class In extends Base"] {
+        assert_eq!(asserted(&format!("@Nested {class} {{ @Test {test} }}")), [""; 0], "{class}");
+    }
+    assert_eq!(asserted(r#"@Test int t() { assertEquals(1, card("a").cost); return 0; }"#), [""; 0]);
     assert_eq!(asserted(&format!("@Nested class In {{ @Test {test} }}")), ["a.cost 1"]);
     // Each test gets fresh cards, unless a static field holds them.
     assert_eq!(asserted(&format!(r#"@Test void u() {{ card("a").cost = 5; }} @Test {test}"#)), ["a.cost 1"]);
     let shared = r#"static CardLibrary all = new CardLibrary(CardConfigLoader.loadCards());
         @Test void t() { assertEquals(5, all.getCard("a").get().cost); } @Test void u() { all.getCard("a").get().cost = 5; }"#;
     assert_eq!(asserted(shared), [""; 0]);
+}
+
+#[test]
+fn a_card_that_other_code_may_have_changed_is_unknown() {
+    let helpers = r#"
+        static class Shop { CardLibrary stock; Shop(CardLibrary stock) { this.stock = stock; }
+          int discount(String id) { return stock.getCard(id).get().cost = 0; } }
+        class Smith { void sharpen() { card("a").cost = 0; } }"#;
+    for change in [
+        r#"var service = new UpgradeService(library); service.discount("a");"#,
+        r#"int saved = new UpgradeService(library).discount("a");"#,
+        r#"assertTrue(Tweaks.discount(card("a")));"#,
+        r#"new Shop(library).discount("a");"#,
+        r#"new Smith().sharpen();"#,
+        r#"var copy = new CardConfig(); copy.upgrade = card("a").upgrade; copy.upgrade.cost = 0;"#,
+        r#"Tweaks.discount(Flags.on() ? card("a") : null);"#,
+        r#"CardConfig chosen = null; if (Flags.on()) { chosen = card("a"); } Tweaks.discount(chosen);"#,
+        r#"library.getAllCards().stream().filter(c -> c.cost > 0).forEach(Tweaks::discount);"#,
+        r#"new Runnable() { public void run() { card("a").cost = 0; } }.run();"#,
+        r#"class Local { Local() { card("a").cost = 0; } } new Local();"#,
+        r#"Shared.card.cost = 0;"#,
+    ] {
+        let claims =
+            asserted(&format!(r#"{helpers} @Test void t() {{ {change} assertEquals(0, card("a").upgrade.cost); }}"#));
+        assert!(claims.iter().all(|claim| claim == "needs a"), "{change}: {claims:?}");
+    }
+    check(
+        r#"assertTrue(CardValidator.validate(card("a")).isEmpty()); assertEquals(1, card("a").cost);"#,
+        &["a.cost 1"],
+    );
+}
+
+#[test]
+fn a_name_or_a_number_that_may_mean_something_else_is_unknown() {
+    let test = |arguments: &str| format!(r#"@Test void t() {{ assertEquals({arguments}); }}"#);
+    let (cost, outer) = (r#"card("a").cost"#, "static final int COST = 5;");
+    for members in [
+        format!("{outer} static class Paint {{ static final int COST = 1; }} {}", test(&format!("Paint.COST, {cost}"))),
+        format!("{outer} static class Paint extends Tin {{}} {}", test(&format!("Paint.COST, {cost}"))),
+        format!(
+            "int cost() {{ return 5; }} static class Paint extends Tin {{}} {}",
+            test(&format!("Paint.cost(), {cost}"))
+        ),
+        format!(
+            "int n = 1; int n() {{ return n; }} @Nested class In {{ int n = 5; {} }}",
+            test(&format!("n(), {cost}"))
+        ),
+        format!("static final double DELTA = 0.5 + 4; {}", test(&format!("5, {cost}, DELTA"))),
+        test(&format!("5, {cost}, Limits.DELTA")),
+        test(&format!("(int) ((double) 3 / 2 * 2), {cost}")),
+        format!("double three = 3; {}", test(&format!("three / 2 * 2, {cost}"))),
+    ] {
+        assert_eq!(asserted(&members), ["needs a"], "{members}");
+    }
+    check(
+        r#"var c = card("a"); assertEquals(1, c.cost, c.id); assertEquals("A", c.name, c.id + "'s");"#,
+        &["a.cost 1", "a.name `A`"],
+    );
+}
+
+#[test]
+fn overloads_that_differ_only_by_type_are_no_endless_recursion() {
+    let text = r#"class T { @Test void t() { CardConfigLoader.loadCards(); check(World.wolf()); }
+        void check(Wolf wolf) { check(wolf.stats()); } void check(Stats stats) { check(stats.owner()); } }"#;
+    assert!(!test_facts("T.java", text).unwrap().is_partial);
 }
 
 #[test]

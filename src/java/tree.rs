@@ -92,3 +92,11 @@ pub fn simple_name(name: &str) -> &str {
 pub fn members(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     class.child_by_field_name("body").into_iter().flat_map(parts)
 }
+
+/// The names of a class's fields, and of a record's components.
+pub fn field_names<'t>(text: &'t str, class: Node<'t>) -> impl Iterator<Item = &'t str> {
+    let declarators = members(class).filter(|member| member.kind() == "field_declaration").flat_map(parts);
+    let components = class.child_by_field_name("parameters").into_iter().flat_map(parts);
+    let named = declarators.filter(|part| part.kind() == "variable_declarator").chain(components);
+    named.filter_map(|node| Some(&text[node.child_by_field_name("name")?.byte_range()]))
+}

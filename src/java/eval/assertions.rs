@@ -1,11 +1,13 @@
 //! JUnit's assertions, and what they demand of the real cards.
 
+use tree_sitter::Node;
+
 use super::calls::Call;
 use super::collections::all_of;
 use super::value::{CardPart, Condition, Form, Real};
 use super::{Evaluator, Value};
 use crate::java::test_facts::{Constant, FieldAssertion, IdSet, Literal, TestFacts};
-use crate::java::tree::parts;
+use crate::java::tree::{descendants, parts};
 
 impl<'t> Evaluator<'t> {
     pub(super) fn assertion(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
@@ -126,9 +128,15 @@ impl<'t> Evaluator<'t> {
 
     fn is_message(&self, value: &Value<'t>, call: &Call<'t>) -> bool {
         let written = call.node.child_by_field_name("arguments").and_then(|list| parts(list).nth(2));
-        let is_number = matches!(value.constant(), Some(Constant::Integer(_)))
-            || written.is_some_and(|margin| margin.kind().ends_with("floating_point_literal"));
-        !is_number
+        let is_text = |node: Node<'_>| node.kind() == "string_literal";
+        let is_joined_text =
+            written.is_some_and(|message| message.kind() == "binary_expression" && descendants(message).any(is_text));
+        let is_text_field = |place: &CardPart| matches!(place.path.key.as_str(), "id" | "name" | "description");
+        match value {
+            Value::Lambda { .. } | Value::Method { .. } => true,
+            Value::Real(Real { form: Form::One(place), .. }) => is_text_field(place),
+            _ => value.as_text().is_some() || is_joined_text,
+        }
     }
 }
 

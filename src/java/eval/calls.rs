@@ -2,7 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::statements::{Flow, any_item};
+use std::iter::successors;
+
+use super::statements::Flow;
 use super::value::{Form, Real};
 use super::{Evaluator, Value};
 use crate::java::test_facts::{Constant, ENUMS};
@@ -30,11 +32,15 @@ impl<'t> Evaluator<'t> {
             arguments.push(self.list_of(rest, body, false));
         }
         let values = arguments.into_iter().chain(std::iter::repeat(Value::Unknown));
-        self.scopes[scope].names = parameters.into_iter().map(|(name, _)| name).zip(values).collect();
+        let given = |((name, kind), value): ((&'t str, &str), Value<'t>)| (name, value.stored_as(kind));
+        self.scopes[scope].names = parameters.into_iter().zip(values).map(given).collect();
         if method.has_error() {
             self.may_have_ended = true;
         }
-        returned(self.statement(body, scope))
+        self.running.push(method);
+        let result = returned(self.statement(body, scope));
+        self.running.pop();
+        result
     }
 
     /// Each one's name and type.
@@ -92,12 +98,14 @@ impl<'t> Evaluator<'t> {
         let arguments = self.values(node.child_by_field_name("arguments")?, scope);
         let call = Call { node, receiver: Value::Outside(class), name: "new", arguments };
         if parts(node).any(|part| part.kind() == "class_body") {
-            return Some(self.unknown_call(&call));
+            self.give_up();
+            return Some(Value::Unknown);
         }
         if let Some(known) = self.real_cards_call(&call).or_else(|| self.collection_call(&call)) {
             return Some(known);
         }
         if let Some(fields) = self.classes.get(class).and_then(|&own| self.fields_given(own, &call.arguments)) {
+            call.arguments.into_iter().for_each(|argument| drop(self.lose(argument)));
             return Some(Value::Made { class, fields });
         }
         let holds_cards =
@@ -108,9 +116,9 @@ impl<'t> Evaluator<'t> {
     }
 
     fn call(&mut self, call: Call<'t>) -> Value<'t> {
-        if matches!(call.receiver, Value::Outside(class) if self.is_own(class)) && self.methods.contains_key(call.name)
-        {
-            return self.own_call(call);
+        let own_methods = self.methods_in_reach(&call);
+        if !own_methods.is_empty() {
+            return self.own_call(call, &own_methods);
         }
         let known =
             self.assertion(&call).or_else(|| self.real_cards_call(&call)).or_else(|| self.collection_call(&call));
@@ -127,6 +135,8 @@ impl<'t> Evaluator<'t> {
                     _ => Value::Unknown,
                 }
             }
+            // It may be a method of one of this file's classes, which can reach the test's fields.
+            (Value::Made { .. } | Value::Unknown, _) => self.any_of(self.methods_named(call.name).to_vec(), &call),
             _ => self.unknown_call(&call),
         })
     }
@@ -135,7 +145,17 @@ impl<'t> Evaluator<'t> {
         class == "this" || self.classes.contains_key(class)
     }
 
-    fn own_call(&mut self, call: Call<'t>) -> Value<'t> {
+    /// The file's methods of this name in the class that the call names, or else in the classes around the call.
+    fn methods_in_reach(&self, call: &Call<'t>) -> Vec<Node<'t>> {
+        let Value::Outside(receiver) = call.receiver else { return Vec::new() };
+        let is_in_reach = |method: &Node<'t>| match method.parent().and_then(|body| body.parent()) {
+            Some(class) if receiver == "this" => successors(Some(call.node), Node::parent).any(|node| node == class),
+            class => class.is_some() && class.as_ref() == self.classes.get(receiver),
+        };
+        self.methods_named(call.name).iter().copied().filter(is_in_reach).collect()
+    }
+
+    fn own_call(&mut self, call: Call<'t>, methods: &[Node<'t>]) -> Value<'t> {
         let takes = |method: Node<'t>, is_variadic: bool| {
             let parameters = self.parameters(method);
             let kind_at = |index: usize| parameters.get(index).or(parameters.last()).map_or("", |(_, kind)| kind);
@@ -152,18 +172,24 @@ impl<'t> Evaluator<'t> {
                     .enumerate()
                     .all(|(index, argument)| kind_at(index).ends_with("...") || self.fits(argument, kind_at(index)))
         };
-        let fitting = |is_variadic: bool| {
-            self.methods_named(call.name).iter().copied().filter(|&method| takes(method, is_variadic)).collect()
-        };
+        let fitting =
+            |is_variadic: bool| methods.iter().copied().filter(|&method| takes(method, is_variadic)).collect();
         let overloads: Vec<Node<'t>> =
             Some(fitting(false)).filter(|plain: &Vec<Node<'t>>| !plain.is_empty()).unwrap_or_else(|| fitting(true));
         if let [only] = overloads[..] {
             return self.run(only, call.arguments);
         }
-        for overload in overloads {
-            self.in_doubt(|evaluator| evaluator.run(overload, call.arguments.clone()));
+        self.any_of(overloads, &call)
+    }
+
+    /// Runs each method that the call may mean, in doubt. One overload often calls another, and would seem to call
+    /// itself without end, so those that are running already are left out.
+    fn any_of(&mut self, mut methods: Vec<Node<'t>>, call: &Call<'t>) -> Value<'t> {
+        methods.retain(|method| !self.running.contains(method));
+        for method in methods {
+            self.in_doubt(|evaluator| evaluator.run(method, call.arguments.clone()));
         }
-        self.unknown_call(&call)
+        self.unknown_call(call)
     }
 
     /// Whether a parameter of this type could take the value. In doubt it could.
@@ -212,34 +238,6 @@ impl<'t> Evaluator<'t> {
             Some((simple_name(field), parameters.iter().find(|(own, _)| *own == name.trim())?.1.clone()))
         };
         parts(constructor.child_by_field_name("body")?).map(stored).collect()
-    }
-
-    /// It may run the lambdas that it is given. If it is called for its effect, it may change its arguments.
-    fn unknown_call(&mut self, call: &Call<'t>) -> Value<'t> {
-        let is_for_effect = call
-            .node
-            .parent()
-            .is_some_and(|parent| matches!(parent.kind(), "expression_statement" | "lambda_expression"))
-            && !["assert", "verify", "print", "new"].iter().any(|start| call.name.starts_with(start));
-        for argument in &call.arguments {
-            if matches!(argument, Value::Lambda { .. } | Value::Method { .. }) {
-                let item = any_item(&call.receiver);
-                self.in_doubt(|evaluator| evaluator.apply(argument, vec![item], call.node));
-            } else if is_for_effect {
-                self.note_change(argument);
-            }
-        }
-        let changes_receiver =
-            ["add", "remove", "set", "put", "clear", "retain", "sort", "register", "replace", "unregister"];
-        if changes_receiver.iter().any(|start| call.name.starts_with(start)) || is_for_effect {
-            self.note_change(&call.receiver);
-        }
-        let is_apart = |value: &Value<'_>| !matches!(value, Value::Real(_) | Value::Unknown | Value::List(_));
-        if matches!(call.receiver, Value::Apart) && call.arguments.iter().all(is_apart) {
-            Value::Apart
-        } else {
-            Value::Unknown
-        }
     }
 }
 

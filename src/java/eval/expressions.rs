@@ -7,7 +7,7 @@ use super::value::{Form, List, Real};
 use super::{Evaluator, Value};
 use crate::java::scan::unquote;
 use crate::java::test_facts::{Constant, ENUMS, Literal};
-use crate::java::tree::{children, parts, simple_name};
+use crate::java::tree::{children, field_names, parts, simple_name};
 use crate::syntax::Span;
 
 /// Text and trails that a loop or a recursion keeps growing are cut off here.
@@ -39,7 +39,7 @@ impl<'t> Evaluator<'t> {
             }
             "this" => Value::Outside("this"),
             "parenthesized_expression" => self.value(parts(node).next()?, scope),
-            "cast_expression" => self.value(field("value")?, scope),
+            "cast_expression" => self.value(field("value")?, scope).stored_as(self.source(field("type")?)),
             "field_access" => {
                 let (object, name) = (self.value(field("object")?, scope), self.source(field("field")?));
                 self.member(&object, name, node)
@@ -71,9 +71,10 @@ impl<'t> Evaluator<'t> {
             "ternary_expression" => match self.value(field("condition")?, scope).as_boolean() {
                 Some(holds) => self.value(field(if holds { "consequence" } else { "alternative" })?, scope),
                 None => {
-                    self.in_doubt(|evaluator| {
-                        parts(node).skip(1).for_each(|branch| drop(evaluator.value(branch, scope)))
-                    });
+                    for branch in parts(node).skip(1) {
+                        let value = self.in_doubt(|evaluator| evaluator.value(branch, scope));
+                        self.lose(value);
+                    }
                     return None;
                 }
             },
@@ -115,13 +116,15 @@ impl<'t> Evaluator<'t> {
 
     pub(super) fn member(&mut self, object: &Value<'t>, name: &'t str, node: Node<'t>) -> Value<'t> {
         let span = Span::from(node.byte_range());
+        let has_field = |class: &Node<'t>| field_names(self.text, *class).any(|field| field == name);
         match object {
             Value::Outside(class) if ENUMS.contains(class) => {
                 Value::Literal(Literal::new(Constant::Name(name.into()), span))
             }
-            Value::Outside(class) if *class == "this" || self.classes.contains_key(class) => {
+            Value::Outside(class) if *class == "this" || self.classes.get(class).is_some_and(has_field) => {
                 self.get(name, self.object).map_or(Value::Unknown, |value| used_at(value, span))
             }
+            Value::Outside(class) if self.classes.contains_key(class) => Value::Unknown,
             Value::Outside(_) => Value::Outside(name),
             Value::Made { fields, .. } => {
                 fields.iter().find(|(field, _)| *field == name).map_or(Value::Apart, |(_, value)| value.clone())
@@ -140,11 +143,17 @@ impl<'t> Evaluator<'t> {
         let part = |name: &str| target.child_by_field_name(name);
         let Some(holder) = part("object").or(part("array")) else { return self.set(self.source(target), scope, value) };
         let name = part("field").map_or("", |name| self.source(name));
-        match self.value(holder, scope) {
-            Value::Outside("this") => self.set(name, self.object, value),
+        let holder = self.value(holder, scope);
+        if matches!(holder, Value::Outside("this")) {
+            return self.set(name, self.object, value);
+        }
+        // The value has a second name now, through which it may be changed.
+        self.note_change(&value);
+        match holder {
+            Value::Outside(class) if self.classes.contains_key(class) => self.set(name, self.object, Value::Unknown),
             // An object of this file may be kept under other names too.
             Value::Made { class, .. } if self.classes.contains_key(class) => self.may_have_ended = true,
-            Value::Unknown => self.note_blind_change(name),
+            Value::Unknown | Value::Outside(_) => self.note_blind_change(name),
             changed => self.note_change(&changed),
         }
     }
@@ -201,7 +210,8 @@ fn arithmetic(left: &Value<'_>, operator: &str, right: &Value<'_>) -> Option<Con
             "+" => Constant::Integer(left.checked_add(*right)?),
             "-" => Constant::Integer(left.checked_sub(*right)?),
             "*" => Constant::Integer(left.checked_mul(*right)?),
-            "/" => Constant::Integer(left.checked_div(*right)?),
+            // One of the two may be a `double`, which would keep the rest.
+            "/" if left.checked_rem(*right)? == 0 => Constant::Integer(left.checked_div(*right)?),
             "<" => Constant::Boolean(left < right),
             "<=" => Constant::Boolean(left <= right),
             ">" => Constant::Boolean(left > right),

@@ -6,6 +6,7 @@
 
 mod assertions;
 mod calls;
+mod changes;
 mod collections;
 mod expressions;
 mod real_cards;
@@ -17,7 +18,7 @@ use std::collections::{HashMap, HashSet};
 use tree_sitter::Node;
 
 use super::test_facts::{Literal, TestFacts};
-use super::tree::{has_modifier, members, parts};
+use super::tree::{field_names, has_modifier, members, parts};
 pub use value::Value;
 use value::{Condition, List};
 
@@ -33,6 +34,12 @@ pub struct Evaluator<'t> {
     /// The file's methods, and its classes and records, by name.
     methods: HashMap<&'t str, Vec<Node<'t>>>,
     classes: HashMap<&'t str, Node<'t>>,
+    /// Names that several of the file's classes have as a field. We do not work out which one is meant.
+    ambiguous_fields: HashSet<&'t str>,
+    /// The methods that have been called and have not returned.
+    running: Vec<Node<'t>>,
+    /// Real cards that have gone where we cannot follow, such as into another object.
+    escaped: Vec<Value<'t>>,
     /// The scope of the fields, in which every method starts.
     object: usize,
     /// How many conditions around the present code are unknown.
@@ -50,6 +57,7 @@ pub struct Evaluator<'t> {
 struct Scope<'t> {
     parent: Option<usize>,
     names: Vec<(&'t str, Value<'t>)>,
+    holds_fields: bool,
     /// How many undecided conditions were open when the scope began. An assignment under more of them may not happen.
     doubts: usize,
 }
@@ -72,6 +80,7 @@ struct Load {
 impl<'t> Evaluator<'t> {
     pub fn new(text: &'t str, root: Node<'t>) -> Self {
         let (mut methods, mut classes): (HashMap<&str, Vec<Node<'_>>>, HashMap<&str, Node<'_>>) = Default::default();
+        let (mut fields, mut ambiguous_fields) = (HashSet::new(), HashSet::new());
         let mut declarations: Vec<Node<'_>> = parts(root).collect();
         while let Some(node) = declarations.pop() {
             let Some(name) = node.child_by_field_name("name").map(|name| &text[name.byte_range()]) else { continue };
@@ -79,16 +88,20 @@ impl<'t> Evaluator<'t> {
                 methods.entry(name).or_default().push(node);
             } else if matches!(node.kind(), "class_declaration" | "record_declaration") {
                 classes.insert(name, node);
+                ambiguous_fields.extend(field_names(text, node).filter(|&field| !fields.insert(field)));
                 declarations.extend(members(node));
             }
         }
         Self {
             text,
-            scopes: vec![Scope { parent: None, names: Vec::new(), doubts: 0 }],
+            scopes: vec![Scope { parent: None, names: Vec::new(), holds_fields: false, doubts: 0 }],
             lists: Vec::new(),
             loads: Vec::new(),
             methods,
             classes,
+            ambiguous_fields,
+            running: Vec::new(),
+            escaped: Vec::new(),
             object: 0,
             doubts: 0,
             may_have_ended: false,
@@ -146,6 +159,7 @@ impl<'t> Evaluator<'t> {
 
     fn set_fields(&mut self, class: Node<'t>, of_class: bool) {
         self.object = self.scope(self.object);
+        self.scopes[self.object].holds_fields = true;
         for member in members(class) {
             match member.kind() {
                 "field_declaration" if has_modifier(member, "static") == of_class => {
@@ -161,7 +175,7 @@ impl<'t> Evaluator<'t> {
     }
 
     fn scope(&mut self, parent: usize) -> usize {
-        self.scopes.push(Scope { parent: Some(parent), names: Vec::new(), doubts: self.doubts });
+        self.scopes.push(Scope { parent: Some(parent), names: Vec::new(), holds_fields: false, doubts: self.doubts });
         self.scopes.len() - 1
     }
 
@@ -172,14 +186,20 @@ impl<'t> Evaluator<'t> {
         })
     }
 
-    fn get(&self, name: &str, scope: usize) -> Option<Value<'t>> {
-        self.find(name, scope).map(|Binding { scope, index }| self.scopes[scope].names[index].1.clone())
+    fn get(&mut self, name: &str, scope: usize) -> Option<Value<'t>> {
+        let Binding { scope, index } = self.find(name, scope)?;
+        let value = self.scopes[scope].names[index].1.clone();
+        let is_ambiguous = self.scopes[scope].holds_fields && self.ambiguous_fields.contains(name);
+        Some(if is_ambiguous { self.lose(value) } else { value })
     }
 
     fn set(&mut self, name: &str, scope: usize, value: Value<'t>) {
         if let Some(Binding { scope, index }) = self.find(name, scope) {
             let is_certain = self.doubts <= self.scopes[scope].doubts;
-            self.scopes[scope].names[index].1 = if is_certain { value } else { Value::Unknown };
+            if !is_certain {
+                self.lose(self.scopes[scope].names[index].1.clone());
+            }
+            self.scopes[scope].names[index].1 = if is_certain { value } else { self.lose(value) };
         }
     }
 

@@ -7,7 +7,7 @@ use super::value::{CardPart, Condition, Form, Real};
 use super::{Evaluator, Load, Value};
 use crate::java::test_facts::{Constant, Literal};
 
-const KEYS: [&str; 14] = [
+pub const KEYS: [&str; 14] = [
     "id",
     "name",
     "description",
@@ -41,7 +41,7 @@ impl<'t> Evaluator<'t> {
             }
             (Value::Outside("PlayerDeck"), "new", [Value::Real(Real { load, form: Form::Library }), ids]) => {
                 self.items(ids)?.iter().for_each(|id| self.need(*load, id.as_text()));
-                return Some(Value::Unknown);
+                return Some(self.lose(Value::real(*load, Form::Library)));
             }
             (
                 Value::Outside("CardResolver") | Value::Made { class: "CardResolver", .. },
@@ -76,33 +76,6 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    /// The test has done something to this value, so later assertions are not about the file.
-    pub(super) fn note_change(&mut self, value: &Value<'t>) {
-        match value {
-            Value::List(index) => {
-                let list = &mut self.lists[*index];
-                list.is_mutated |= list.is_mutable;
-                let cards: Vec<Value<'t>> =
-                    list.items.iter().filter(|item| matches!(item, Value::Real(_))).cloned().collect();
-                cards.iter().for_each(|card| self.note_change(card));
-            }
-            Value::Real(Real { form: Form::One(place), .. }) if !place.is_object() && !place.is_effects() => {}
-            Value::Real(Real { load, form: Form::One(CardPart { card: Some(id), .. }) | Form::Lookup(id) }) => {
-                self.loads[*load].changed_cards.extend(id.text().map(String::from));
-            }
-            Value::Real(Real { form: Form::Count, .. }) => {}
-            Value::Real(Real { load, .. }) => self.loads[*load].is_changed = true,
-            _ => {}
-        }
-    }
-
-    /// The test has set a field, or an element, of something that may be one of the real cards.
-    pub(super) fn note_blind_change(&mut self, field: &str) {
-        if field.is_empty() || KEYS.contains(&field) {
-            self.loads.iter_mut().for_each(|load| load.is_changed = true);
-        }
-    }
-
     pub(super) fn need(&mut self, load: usize, id: Option<&Literal>) {
         if let Some(id) = id {
             self.assert(Condition::Exists { load, id: id.clone(), is_wanted: true });
@@ -120,11 +93,12 @@ impl<'t> Evaluator<'t> {
                 Value::Real(Real { form: Form::One(inner), .. }) if inner.card.is_none() => {
                     Value::real(load, Form::Each(inner))
                 }
-                _ => Value::Unknown,
+                _ => self.lose(call.receiver.clone()),
             },
             ("filter" | "anyMatch" | "noneMatch", [function]) => match (call.name, id_looked_up(&of_any(function))) {
                 ("filter", Some(id)) if place.is_card() => Value::real(load, Form::Lookup(id)),
                 ("anyMatch" | "noneMatch", Some(id)) => exists(load, id, call.name == "anyMatch"),
+                ("filter", _) => self.lose(call.receiver.clone()),
                 _ => Value::Unknown,
             },
             ("contains", [id]) if place.is_id() => exists(load, id.as_text()?.clone(), true),

@@ -23,11 +23,12 @@ impl<'t> Evaluator<'t> {
     }
 
     pub(super) fn declare(&mut self, declaration: Node<'t>, scope: usize) {
+        let kind = declaration.child_by_field_name("type").map_or("", |kind| self.source(kind));
         for declarator in parts(declaration).filter(|part| part.kind() == "variable_declarator") {
             let value =
                 declarator.child_by_field_name("value").map_or(Value::Unknown, |value| self.value(value, scope));
             let name = declarator.child_by_field_name("name").map_or("", |name| self.source(name));
-            self.scopes[scope].names.push((name, value));
+            self.scopes[scope].names.push((name, value.stored_as(kind)));
         }
     }
 
@@ -78,7 +79,11 @@ impl<'t> Evaluator<'t> {
                 }
             }
             // A test that throws has failed, so what follows holds for every one that passes.
-            "throw_statement" | "assert_statement" | "class_declaration" | "record_declaration" | ";" => Flow::Next,
+            "throw_statement" | "assert_statement" | "record_declaration" | ";" => Flow::Next,
+            "class_declaration" => {
+                self.give_up();
+                Flow::Next
+            }
             "do_statement" => self.perhaps(field("body"), scope),
             _ => {
                 self.perhaps(

@@ -100,6 +100,12 @@ impl Value<'_> {
         Self::Real(Real { load, form })
     }
 
+    /// What a variable or a cast of this type makes of it. We know whole numbers only.
+    pub fn stored_as(self, kind: &str) -> Self {
+        let changes_numbers = matches!(kind, "double" | "Double" | "float" | "Float" | "char" | "byte" | "short");
+        if changes_numbers { Self::Unknown } else { self }
+    }
+
     pub fn constant(&self) -> Option<&Constant> {
         match self {
             Self::Literal(literal) => Some(&literal.value),

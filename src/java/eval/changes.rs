@@ -1,0 +1,110 @@
+//! What code that we do not follow may do to the real cards. Nothing is claimed of a card that it may have changed.
+
+use super::calls::Call;
+use super::real_cards::KEYS;
+use super::statements::any_item;
+use super::value::{CardPart, Form, Real};
+use super::{Evaluator, Value};
+
+/// How the names of methods start that look at their arguments, or keep them, and change nothing.
+const READING_METHODS: &str = "assert verify print new is has get to size length count contains equals startsWith \
+    endsWith format stream filter map flatMap collect find anyMatch allMatch noneMatch distinct sorted orElse";
+const READING_CLASSES: [&str; 5] = ["CardValidator", "Collectors", "Comparator", "Objects", "String"];
+/// How the names of methods start that change their own object, even if they also give a result.
+const CHANGING_METHODS: &str = "add remove set put clear retain sort register replace unregister";
+/// With more escaped values than this, they count as changed, which keeps each call cheap.
+const MAX_ESCAPED: usize = 256;
+
+impl<'t> Evaluator<'t> {
+    /// It may run the lambdas that it is given, and change its arguments or any cards that have escaped.
+    pub(super) fn unknown_call(&mut self, call: &Call<'t>) -> Value<'t> {
+        let is_for_effect = call
+            .node
+            .parent()
+            .is_some_and(|parent| matches!(parent.kind(), "expression_statement" | "lambda_expression"))
+            && !starts_with_any(call.name, "assert verify print new");
+        let only_reads = starts_with_any(call.name, READING_METHODS)
+            || matches!(call.receiver, Value::Outside(class) if READING_CLASSES.contains(&class));
+        for argument in &call.arguments {
+            if matches!(argument, Value::Lambda { .. } | Value::Method { .. }) {
+                let item = any_item(&call.receiver);
+                self.in_doubt(|evaluator| evaluator.apply(argument, vec![item], call.node));
+            } else if is_for_effect {
+                self.note_change(argument);
+            } else if !starts_with_any(call.name, "assert verify print") {
+                self.lose(argument.clone());
+            }
+        }
+        if starts_with_any(call.name, CHANGING_METHODS) || is_for_effect {
+            self.note_change(&call.receiver);
+        }
+        self.lose(call.receiver.clone());
+        if !only_reads {
+            self.change_escaped();
+        }
+        let is_apart = |value: &Value<'_>| !matches!(value, Value::Real(_) | Value::Unknown | Value::List(_));
+        if matches!(call.receiver, Value::Apart) && call.arguments.iter().all(is_apart) {
+            Value::Apart
+        } else {
+            Value::Unknown
+        }
+    }
+
+    /// We lose sight of this value, so any later call may change the cards in it. Gives the unknown that stands for it.
+    pub(super) fn lose(&mut self, value: Value<'t>) -> Value<'t> {
+        match value {
+            Value::Real(_) => self.escaped.push(value),
+            Value::List(index) => {
+                self.steps += self.lists[index].items.len();
+                self.escaped
+                    .extend(self.lists[index].items.iter().filter(|item| matches!(item, Value::Real(_))).cloned())
+            }
+            _ => {}
+        }
+        if self.escaped.len() > MAX_ESCAPED {
+            self.change_escaped();
+        }
+        Value::Unknown
+    }
+
+    /// For code that can reach all the test's variables, and that we do not read, such as an anonymous class.
+    pub(super) fn give_up(&mut self) {
+        self.may_have_ended = true;
+        self.loads.iter_mut().for_each(|load| load.is_changed = true);
+    }
+
+    fn change_escaped(&mut self) {
+        std::mem::take(&mut self.escaped).iter().for_each(|value| self.note_change(value));
+    }
+
+    /// The test has done something to this value, so later assertions are not about the file.
+    pub(super) fn note_change(&mut self, value: &Value<'t>) {
+        match value {
+            Value::List(index) => {
+                let list = &mut self.lists[*index];
+                list.is_mutated |= list.is_mutable;
+                let cards: Vec<Value<'t>> =
+                    list.items.iter().filter(|item| matches!(item, Value::Real(_))).cloned().collect();
+                cards.iter().for_each(|card| self.note_change(card));
+            }
+            Value::Real(Real { form: Form::One(place), .. }) if !place.is_object() && !place.is_effects() => {}
+            Value::Real(Real { load, form: Form::One(CardPart { card: Some(id), .. }) | Form::Lookup(id) }) => {
+                self.loads[*load].changed_cards.extend(id.text().map(String::from));
+            }
+            Value::Real(Real { form: Form::Count, .. }) => {}
+            Value::Real(Real { load, .. }) => self.loads[*load].is_changed = true,
+            _ => {}
+        }
+    }
+
+    /// The test has set a field, or an element, of something that may be one of the real cards.
+    pub(super) fn note_blind_change(&mut self, field: &str) {
+        if field.is_empty() || KEYS.contains(&field) {
+            self.loads.iter_mut().for_each(|load| load.is_changed = true);
+        }
+    }
+}
+
+fn starts_with_any(name: &str, starts: &str) -> bool {
+    starts.split_whitespace().any(|start| name.starts_with(start))
+}
