@@ -11,6 +11,7 @@ mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod git;
+mod gradle;
 mod ide;
 mod java;
 mod lsp;

@@ -16,6 +16,7 @@ mod search;
 mod selection;
 mod setup;
 mod terminal;
+mod test;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -51,6 +52,8 @@ struct Arguments {
 enum Command {
     /// Report what the game would refuse, and what its tests miss
     Check(check::Arguments),
+    /// Run the game's tests, and show each failure on the card that causes it
+    Test(test::Arguments),
     /// Add an upgrade to cards that lack one
     Scaffold(scaffold::Arguments),
     /// Print the Card / Base / Upgrade table for balance review
@@ -74,6 +77,7 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
     log::start(arguments.log_level);
     let result = match arguments.command {
         Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Scaffold(arguments)) => scaffold::run(&arguments),
         Some(Command::Report(arguments)) => report::run(&arguments),
         Some(Command::Changes(arguments)) => changes::run(&arguments),

@@ -46,6 +46,9 @@ struct Record<'a> {
     end_line: usize,
     end_column: usize,
     fixable: bool,
+    /// Only `test` gives this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    test: Option<&'a str>,
 }
 
 impl Output {
@@ -86,18 +89,30 @@ impl Output {
                 end_line: 1,
                 end_column: 1,
                 fixable: false,
+                test: None,
             };
             self.entries.push(self.render(&record));
         }
     }
 
-    pub fn print(&self, mut stream: impl Write) -> io::Result<()> {
+    pub fn add_test_failure(&mut self, file: &str, text: &Rope, located: &LocatedFinding, test: &str) {
+        self.entries.push(match self.format {
+            Format::Human => human::render(file, text, located),
+            _ => self.render(&Record { test: Some(test), ..Record::of(file, text, located) }),
+        });
+    }
+
+    pub fn print(&self, stream: impl Write) -> io::Result<()> {
+        self.print_with_summary(stream, &if self.files == 0 { String::new() } else { self.summary() })
+    }
+
+    /// Only people get the summary.
+    pub fn print_with_summary(&self, mut stream: impl Write, summary: &str) -> io::Result<()> {
         let text = match self.format {
             Format::Json if self.entries.is_empty() => "[]\n".into(),
             Format::Json => format!("[\n  {}\n]\n", self.entries.join(",\n  ")),
             Format::Github => self.entries.iter().map(|entry| format!("{entry}\n")).collect(),
-            Format::Human if self.files == 0 => String::new(),
-            Format::Human => self.entries.iter().map(|entry| format!("{entry}\n\n")).chain([self.summary()]).collect(),
+            Format::Human => self.entries.iter().map(|entry| format!("{entry}\n\n")).chain([summary.into()]).collect(),
         };
         ignore_closed_pipe(stream.write_all(text.as_bytes()))
     }
@@ -135,6 +150,7 @@ impl<'a> Record<'a> {
             end_line,
             end_column,
             fixable: finding.safe_fix().is_some(),
+            test: None,
         }
     }
 }

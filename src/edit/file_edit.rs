@@ -17,7 +17,7 @@ pub struct FileEdit {
 }
 
 impl FileEdit {
-    pub(super) fn of(file: &Arc<SourceFile>, edits: Vec<Edit>) -> Self {
+    pub fn of(file: &Arc<SourceFile>, edits: Vec<Edit>) -> Self {
         Self { path: file.path.clone(), file: Some(Arc::clone(file)), edits, doubts: Vec::new() }
     }
 

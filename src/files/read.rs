@@ -34,6 +34,11 @@ impl SourceFile {
         file_name(&self.path.with_extension(""))
     }
 
+    /// Counts from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.text[..offset].matches('\n').count() + 1
+    }
+
     pub fn name(&self) -> String {
         file_name(&self.path)
     }

@@ -81,11 +81,19 @@ impl Repository {
                 self.with_shallow_advice(format!("{} and {HEAD} have no commit in common", excerpt(revision)))
             })?,
         };
+        Ok(Committed { revision: revision.into(), text: self.text_in(&commit, file)?, commit })
+    }
+
+    /// Another file of the same commit. It is empty if the commit has no such file.
+    pub fn text_at(&self, committed: &Committed, file: &Path) -> Result<String> {
+        self.text_in(&committed.commit, file)
+    }
+
+    fn text_in(&self, commit: &str, file: &Path) -> Result<String> {
         let name = self.name_of(file).with_context(|| format!("{} is outside the repository", file.display()))?;
-        let listing = self.output(&["ls-tree", "-z", &commit, "--", &name])?;
+        let listing = self.output(&["ls-tree", "-z", commit, "--", &name])?;
         let blob = String::from_utf8_lossy(&listing).split([' ', '\t']).nth(2).map(String::from);
-        let text = blob.map(|blob| self.read(&blob)).transpose()?.map(|file| file.text).unwrap_or_default();
-        Ok(Committed { revision: revision.into(), commit, text })
+        Ok(blob.map(|blob| self.read(&blob)).transpose()?.map(|file| file.text).unwrap_or_default())
     }
 
     /// By name from the top of the repository.

@@ -16,6 +16,7 @@ mod outline;
 mod rename;
 mod scaffold;
 pub mod summary;
+mod test_results;
 
 pub use assists::{Action, ActionKind, Demand, actions, card_actions, findings_at, fixes};
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
@@ -27,3 +28,4 @@ pub use navigation::{Uses, definition, id_at, links, uses};
 pub use outline::{Symbol, enclosing, outline, search};
 pub use rename::{Abilities, renamable, rename};
 pub use scaffold::{Refusal, scaffold_cards};
+pub use test_results::TestResults;

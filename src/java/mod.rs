@@ -1,6 +1,7 @@
 //! The game's Java as plain facts, and edits that leave it as google-java-format would.
 
 mod eval;
+mod expected;
 mod faults;
 mod id_calls;
 mod junit;
@@ -12,6 +13,7 @@ mod test_facts;
 mod tree;
 mod validator;
 
+pub use expected::{CallSite, JavaFile, Written, WrittenValue, expected_literals};
 pub use id_calls::{IdCall, as_json_array, id_calls};
 pub use layout::{lay_out_statement, replace_expressions};
 pub use members::{Declaration, Member, PENDING_SET, declaration, pending_arguments};

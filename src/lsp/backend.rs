@@ -138,6 +138,10 @@ impl Backend {
             let client = self.client.clone();
             tokio::spawn(async move { client.inlay_hint_refresh().await });
         }
+        if refresh.lenses && support.refreshes_lenses {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.code_lens_refresh().await });
+        }
     }
 
     fn progress_client(&self, state: &State) -> Option<Client> {

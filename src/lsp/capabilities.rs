@@ -54,6 +54,7 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
                 ..WorkspaceFileOperationsServerCapabilities::default()
             }),
         }),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),

@@ -9,6 +9,7 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Url};
 use super::convert::diagnostics::diagnostics_of;
 use super::convert::positions::{PositionEncoding, Positions};
 use super::convert::uri::DocumentKey;
+use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
 use crate::document::Document;
 use crate::files::FileStore;
@@ -27,6 +28,7 @@ pub struct CardsFile {
     /// True for the cards.json of an unrelated project, which gets no diagnostics. Edits can turn this off but
     /// never on, so that a half-typed file keeps its diagnostics.
     pub is_unrelated: bool,
+    pub tests: TestRuns,
     path: Option<PathBuf>,
 }
 
@@ -46,7 +48,7 @@ impl CardsFile {
         let document = Document::new(text, Arc::new(facts));
         // A file of any other name was sent to us because the author said that it holds cards.
         let is_unrelated = path.as_ref().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_unrelated();
-        Self { uri, version, document, project, is_unrelated, path }
+        Self { uri, version, document, project, is_unrelated, tests: TestRuns::default(), path }
     }
 
     pub fn is_open(&self) -> bool {
@@ -56,7 +58,7 @@ impl CardsFile {
     pub fn view<'s>(&'s self, editor: &'s Editor) -> Option<View<'s>> {
         let positions = Positions { text: self.document.text(), encoding: editor.support.encoding };
         let file = FileView { editor, uri: &self.uri, version: self.version, positions };
-        (!self.is_unrelated).then_some(View { file, document: &self.document })
+        (!self.is_unrelated).then_some(View { file, document: &self.document, tests: &self.tests })
     }
 
     /// Whether the cards are checked against this file.

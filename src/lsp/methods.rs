@@ -8,7 +8,9 @@ use tower_lsp::{ClientSocket, LanguageServer, LspService};
 use super::backend::Backend;
 use super::capabilities::capabilities;
 use super::convert::diagnostics::diagnostics;
-use super::handlers::{code_actions, commands, completion, display, navigation, rename, review};
+use super::handlers::{
+    code_actions, commands, completion, display, navigation, rename, review, run_tests, test_controls,
+};
 use crate::ide;
 use crate::java::literal_at;
 
@@ -81,6 +83,7 @@ impl LanguageServer for Backend {
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
         self.state().save(&params.text_document.uri);
+        run_tests::run_after_save(self, &params.text_document.uri);
     }
 
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
@@ -138,6 +141,10 @@ impl LanguageServer for Backend {
             .state()
             .view_at(&params.text_document_position_params)
             .and_then(|(view, offset)| display::hover(view, offset)))
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        test_controls::lenses(self, &params.text_document.uri).await.map(Some)
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

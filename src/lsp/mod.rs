@@ -10,6 +10,7 @@ mod registration;
 mod related_files;
 mod state;
 mod support;
+mod test_runs;
 mod view;
 
 /// Messages in and out of the process.
@@ -30,6 +31,8 @@ mod handlers {
     pub mod navigation;
     pub mod rename;
     pub mod review;
+    pub mod run_tests;
+    pub mod test_controls;
 }
 
 /// Our own types to the protocol's, and back.

@@ -33,6 +33,7 @@ pub struct Outbox {
 pub struct Refresh {
     pub diagnostics: bool,
     pub hints: bool,
+    pub lenses: bool,
 }
 
 #[derive(Serialize)]
@@ -64,6 +65,12 @@ pub struct Status {
 impl Outbox {
     pub fn mark_stale(&mut self, uri: &Url) {
         self.stale.insert(DocumentKey::of(uri), uri.clone());
+    }
+
+    /// A run has begun or ended, or its results no longer hold.
+    pub fn mark_tests_changed(&mut self, uri: &Url) {
+        self.mark_stale(uri);
+        (self.refresh.diagnostics, self.refresh.lenses) = (true, true);
     }
 
     /// Logs where a document's vocabulary comes from, if that is news.

@@ -148,6 +148,18 @@ impl RelatedFiles {
         Fingerprint::of_file(self.store.text(path))
     }
 
+    /// The files whose text in the editor is not the saved one.
+    pub fn unsaved_paths(&self) -> impl Iterator<Item = &Path> {
+        let is_unsaved =
+            |path: &&Path| self.why_out_of_sync(path).is_some() || !self.is_on_disk(path, &self.fingerprint(path));
+        self.open_paths().chain(self.hidden.keys().map(PathBuf::as_path)).filter(is_unsaved)
+    }
+
+    pub fn is_on_disk(&self, path: &Path, text: &Fingerprint) -> bool {
+        self.store.disk().recheck([path]);
+        Fingerprint::of_file(self.store.disk().text(path)) == *text
+    }
+
     pub fn open_paths(&self) -> impl Iterator<Item = &Path> {
         self.open.keys().map(PathBuf::as_path)
     }

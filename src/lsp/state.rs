@@ -14,6 +14,7 @@ use super::cards_file::CardsFile;
 use super::convert::diagnostics::{diagnostics, diagnostics_in_other_files};
 use super::convert::uri::DocumentKey;
 use super::outbox::{Notification, Outbox};
+use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
 use crate::document::{Document, FileFindings, merge_file_findings};
 use crate::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
@@ -82,7 +83,16 @@ impl State {
     }
 
     pub fn findings_in_other_files(&self, fixes: Fixes) -> Vec<FileFindings> {
-        merge_file_findings(self.documents().flat_map(|document| document.findings_in_other_files(fixes)))
+        let of_cards = |cards: &CardsFile| {
+            let mut reports = cards.document.findings_in_other_files(fixes);
+            if let Some(results) = cards.tests.results() {
+                for FileFindings { file, findings } in &mut reports {
+                    *findings = findings.drain(..).filter_map(|found| results.overrule(found, Some(file))).collect();
+                }
+            }
+            reports
+        };
+        merge_file_findings(self.open_cards().flat_map(of_cards))
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
@@ -109,6 +119,10 @@ impl State {
             cards.edit(params, encoding);
             if was_unrelated {
                 self.outbox.announce(&cards.uri, cards.document.facts(), !cards.is_unrelated);
+            }
+            if cards.tests.outdate() {
+                self.outbox.mark_tests_changed(&cards.uri);
+                self.mark_dirty(Dirty::Store);
             }
         } else if key.path().is_some_and(|path| self.editor.files.change(path, params, encoding)) {
             self.mark_dirty(Dirty::Store);
@@ -181,6 +195,14 @@ impl State {
         Some(())
     }
 
+    pub fn change_tests(&mut self, uri: &Url, change: impl FnOnce(&mut TestRuns)) {
+        if let Some(cards) = self.cards.get_mut(&DocumentKey::of(uri)) {
+            change(&mut cards.tests);
+            self.outbox.mark_tests_changed(&cards.uri);
+            self.mark_dirty(Dirty::Store);
+        }
+    }
+
     /// The folders whose first reading is due, for each project that has some.
     pub fn start_indexing(&mut self) -> Vec<(DocumentKey, Vec<PathBuf>)> {
         let start = |(key, cards): (&DocumentKey, &mut CardsFile)| {
@@ -210,6 +232,9 @@ impl State {
             let update = cards.update(&self.editor);
             if !cards.is_open() {
                 continue;
+            }
+            if update.has_new_facts && cards.tests.outdate() {
+                self.outbox.mark_tests_changed(&cards.uri);
             }
             if update.has_new_facts {
                 self.outbox.mark_others_stale();

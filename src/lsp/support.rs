@@ -31,6 +31,7 @@ pub struct ClientSupport {
     pub confirms_edits: bool,
     pub refreshes_diagnostics: bool,
     pub refreshes_hints: bool,
+    pub refreshes_lenses: bool,
     pub watches_files: bool,
     pub relative_watchers: bool,
     /// It can be asked for the text of files that it did not start the server for.
@@ -42,8 +43,10 @@ pub struct ClientSupport {
     pub wants_status: bool,
     /// Other editors leave the place of a choice empty.
     pub snippet_choices: bool,
-    /// A repository's settings can make git run any program, so an editor may forbid it.
+    /// A repository's settings can make git run any program, so an editor may forbid it. That forbids tests too.
     pub allows_git: bool,
+    /// Once the author has run the game's tests, each save runs them again.
+    pub runs_tests_on_save: bool,
     /// IntelliJ's client. It shows a quick fix only on a diagnostic, links tab stops by their text, and edits files
     /// without opening them for us. No capability says any of that.
     pub is_lsp4ij: bool,
@@ -95,6 +98,7 @@ impl ClientSupport {
             refreshes_diagnostics: has("/workspace/diagnostics/refreshSupport")
                 || has("/workspace/diagnostic/refreshSupport"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
+            refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             relative_watchers: has("/workspace/didChangeWatchedFiles/relativePatternSupport"),
             syncs_on_demand: is_dynamic("synchronization"),
@@ -104,6 +108,7 @@ impl ClientSupport {
             wants_status: params["initializationOptions"]["statusNotifications"] == true,
             snippet_choices: params["initializationOptions"]["snippetChoices"] == true,
             allows_git: params["initializationOptions"]["git"] != false,
+            runs_tests_on_save: params["initializationOptions"]["runTestsOnSave"] != false,
             snippet_edits: versioned_edits && has("/workspace/workspaceEdit/snippetEditSupport"),
         }
     }

@@ -10,6 +10,7 @@ use super::convert::positions::Positions;
 use super::convert::uri::DocumentKey;
 use super::related_files::RelatedFiles;
 use super::support::ClientSupport;
+use super::test_runs::TestRuns;
 use crate::document::Document;
 use crate::files::SourceFile;
 use crate::syntax::Span;
@@ -38,6 +39,7 @@ pub struct FileView<'s> {
 pub struct View<'s> {
     pub file: FileView<'s>,
     pub document: &'s Document,
+    pub tests: &'s TestRuns,
 }
 
 impl Editor {
@@ -66,6 +68,14 @@ impl<'s> View<'s> {
 
     pub fn support(self) -> &'s ClientSupport {
         &self.file.editor.support
+    }
+
+    /// Whether a change to this file may change what the game's tests say of the cards.
+    pub fn is_or_depends_on(self, path: &Path) -> bool {
+        let facts = self.document.facts();
+        DocumentKey::of(self.file.uri).path() == Some(path)
+            || facts.sources.has(path)
+            || facts.list_files().any(|file| file.path == path)
     }
 
     /// Fails if git may not be asked about this file.

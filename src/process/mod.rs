@@ -1,10 +1,15 @@
 //! Running other programs. No other module starts one.
 //!
-//! A program never outlives its call: when its time is up, when the call is cancelled or when we are told to
+//! A program never outlives us. When its time is up, when the call is cancelled or when we are told to
 //! exit, it is ended together with every process that it has started.
 
+mod error;
 mod exit;
+mod resident;
 mod run;
+mod tree;
 
+pub use error::RunError;
 pub use exit::{ExitGuard, prepare_to_exit};
-pub use run::{Cancellation, run};
+pub use resident::Resident;
+pub use run::{Cancellation, run, run_while};

@@ -5,47 +5,34 @@ use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
-use process_wrap::std::{ChildWrapper, CommandWrap};
-
+use super::error::RunError;
 use super::exit::ExitGuard;
+use super::tree::ProcessTree;
 
 /// How often a waiting call checks whether it should give up.
-const CHECK_EVERY: Duration = Duration::from_millis(20);
+pub(super) const CHECK_EVERY: Duration = Duration::from_millis(20);
 
 /// Lets one thread tell another to stop. All clones share one flag.
 #[derive(Clone, Default)]
 pub struct Cancellation(Arc<AtomicBool>);
 
-#[derive(Debug)]
-pub enum RunError {
-    NotFound,
-    TimedOut(Duration),
-    Cancelled,
-    Failed(io::Error),
-}
-
-/// A program and all that it starts. Dropping this ends them, unless the program has finished.
-struct ProcessTree {
-    root: Box<dyn ChildWrapper>,
-    has_finished: bool,
-}
-
 /// Runs the command with no input, and returns what it printed.
 pub fn run(command: Command, time_limit: Duration, cancellation: &Cancellation) -> Result<Output, RunError> {
+    let started = Instant::now();
+    run_while(command, &|| match started.elapsed() > time_limit {
+        true => Err(RunError::TimedOut(time_limit)),
+        false => cancellation.check(),
+    })
+}
+
+/// The same with a limit of the caller's own: `is_wanted` is asked many times a second, and its error ends the run.
+pub fn run_while(command: Command, is_wanted: &dyn Fn() -> Result<(), RunError>) -> Result<Output, RunError> {
     let (guard, started, name) = (ExitGuard::hold(), Instant::now(), format!("{command:?}"));
-    let may_go_on = || {
-        if cancellation.is_cancelled() || guard.is_exit_waiting() {
-            Err(RunError::Cancelled)
-        } else if started.elapsed() > time_limit {
-            Err(RunError::TimedOut(time_limit))
-        } else {
-            Ok(())
-        }
-    };
-    let result = may_go_on().and_then(|()| ProcessTree::start(command)?.output(may_go_on));
+    let may_go_on = || if guard.is_exit_waiting() { Err(RunError::Cancelled) } else { is_wanted() };
+    let result = may_go_on().and_then(|()| output(ProcessTree::start(command, Stdio::null())?, may_go_on));
     match &result {
         Ok(output) => tracing::debug!("{name} took {:.1?}: {}", started.elapsed(), output.status),
         Err(error) => tracing::info!("{name} gave no result: {error}"),
@@ -53,54 +40,29 @@ pub fn run(command: Command, time_limit: Duration, cancellation: &Cancellation) 
     result
 }
 
-impl ProcessTree {
-    fn start(mut command: Command) -> Result<Self, RunError> {
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut command = CommandWrap::from(command);
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-        match command.spawn() {
-            Ok(root) => Ok(Self { root, has_finished: false }),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(RunError::NotFound),
-            Err(error) => Err(error.into()),
+fn output(mut tree: ProcessTree, may_go_on: impl Fn() -> Result<(), RunError>) -> Result<Output, RunError> {
+    // Both pipes are read at once, because a program stops while either one is full.
+    let stdout = read_on_a_thread(tree.root.stdout().take())?;
+    let stderr = read_on_a_thread(tree.root.stderr().take())?;
+    let wait_for = |pipe: Receiver<io::Result<Vec<u8>>>| loop {
+        match pipe.recv_timeout(CHECK_EVERY) {
+            Ok(bytes) => return Ok(bytes?),
+            Err(RecvTimeoutError::Timeout) => may_go_on()?,
+            Err(error) => return Err(RunError::Failed(io::Error::other(error))),
         }
-    }
+    };
+    let (stdout, stderr) = (wait_for(stdout)?, wait_for(stderr)?);
 
-    fn output(mut self, may_go_on: impl Fn() -> Result<(), RunError>) -> Result<Output, RunError> {
-        // Both pipes are read at once, because a program stops while either one is full.
-        let stdout = read_on_a_thread(self.root.stdout().take())?;
-        let stderr = read_on_a_thread(self.root.stderr().take())?;
-        let wait_for = |pipe: Receiver<io::Result<Vec<u8>>>| loop {
-            match pipe.recv_timeout(CHECK_EVERY) {
-                Ok(bytes) => return Ok(bytes?),
-                Err(RecvTimeoutError::Timeout) => may_go_on()?,
-                Err(error) => return Err(RunError::Failed(io::Error::other(error))),
-            }
-        };
-        let (stdout, stderr) = (wait_for(stdout)?, wait_for(stderr)?);
-
-        // A program that has closed its output is nearly always about to exit, so the first pauses are short.
-        let mut pause = Duration::from_micros(50);
-        loop {
-            if let Some(status) = self.root.inner_mut().try_wait()? {
-                self.has_finished = true;
-                return Ok(Output { status, stdout, stderr });
-            }
-            may_go_on()?;
-            thread::sleep(pause);
-            pause = CHECK_EVERY.min(pause * 2);
+    // A program that has closed its output is nearly always about to exit, so the first pauses are short.
+    let mut pause = Duration::from_micros(50);
+    loop {
+        if let Some(status) = tree.root.inner_mut().try_wait()? {
+            tree.leave_running();
+            return Ok(Output { status, stdout, stderr });
         }
-    }
-}
-
-impl Drop for ProcessTree {
-    fn drop(&mut self) {
-        if !self.has_finished && self.root.start_kill().is_ok() {
-            // Without this, Unix would keep the dead process in its table.
-            let _ = self.root.inner_mut().wait();
-        }
+        may_go_on()?;
+        thread::sleep(pause);
+        pause = CHECK_EVERY.min(pause * 2);
     }
 }
 
@@ -123,26 +85,11 @@ impl Cancellation {
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
-}
 
-impl From<io::Error> for RunError {
-    fn from(error: io::Error) -> Self {
-        Self::Failed(error)
+    pub fn check(&self) -> Result<(), RunError> {
+        if self.is_cancelled() { Err(RunError::Cancelled) } else { Ok(()) }
     }
 }
-
-impl fmt::Display for RunError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotFound => write!(out, "it is not installed, or not on PATH"),
-            Self::TimedOut(limit) => write!(out, "it did not finish within {} seconds", limit.as_secs()),
-            Self::Cancelled => write!(out, "it was cancelled"),
-            Self::Failed(error) => error.fmt(out),
-        }
-    }
-}
-
-impl std::error::Error for RunError {}
 
 #[cfg(test)]
 mod tests {

@@ -96,7 +96,8 @@ impl Project {
         let surroundings = Surroundings::of(&self.cards, &mut files);
         let mut facts = Facts { is_in_project: surroundings.is_in_project(), ..Facts::default() };
         self.read_config(&surroundings.config, &mut files, &mut facts);
-        let paths = surroundings.resolve(&facts.settings.paths, &mut files);
+        facts.is_draft = surroundings.is_draft(&facts.settings.paths, &mut files);
+        let paths = surroundings.resolve(&facts.settings.paths, facts.is_draft);
         facts.missing_paths = surroundings.missing(&facts.settings.paths, &mut files);
 
         if let Some(folder) = &paths.java {

@@ -85,7 +85,7 @@ impl Surroundings {
     }
 
     /// The configured paths made absolute, and the checkout's usual ones for the rest.
-    pub fn resolve(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> Paths {
+    pub fn resolve(&self, configured: &Paths, is_draft: bool) -> Paths {
         let path = |configured: &Option<PathBuf>, usual: &str| match configured {
             Some(path) => Some(self.locate(path)),
             None => self.checkout.as_ref().map(|root| join_as_on_disk(root, usual.as_ref())),
@@ -95,7 +95,7 @@ impl Surroundings {
             java: path(&configured.java, JAVA),
             ..Paths::default()
         };
-        if self.is_draft(configured, files) {
+        if is_draft {
             return shared;
         }
         Paths {
@@ -124,7 +124,7 @@ impl Surroundings {
 
     /// Whether this is a copy such as `draft.json`, and not the file that the game loads. The game's lists and
     /// tests are not about a draft, so it is not checked against them and never edits them.
-    fn is_draft(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> bool {
+    pub fn is_draft(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> bool {
         if !self.cards.ends_with(CARDS_FILE) || self.checkout.is_some() {
             return !self.cards.ends_with(CARDS_FILE);
         }

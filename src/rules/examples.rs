@@ -39,6 +39,7 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
         Example::SecondCard { bad, good } => {
             sample_with_ids(&["\"thorn_whip\"", "?"]).replace("\"id\": ?,", pick(bad, good))
         }
+        Example::Run { .. } => unreachable!("no example of a run is staged"),
         Example::Beside { file, bad, good } => {
             write(file, pick(bad, good).as_bytes());
             sample
@@ -57,7 +58,7 @@ fn found((text, facts, _): &(String, Arc<Facts>, TempDir)) -> Vec<&'static str> 
 
 #[test]
 fn examples_show_their_rules() {
-    for rule in RULES {
+    for rule in RULES.iter().filter(|rule| !matches!(rule.example, Example::Run { .. })) {
         let bad = stage(&rule.example, true);
         assert!(found(&bad).contains(&rule.code), "{}: the bad example has {:?}", rule.code, found(&bad));
         assert_eq!(found(&stage(&rule.example, false)), [""; 0], "{}", rule.code);

@@ -49,13 +49,15 @@ mod checkout {
     pub mod id_lists;
     pub mod list_files;
     pub mod test_ids;
+    pub mod test_run;
     pub mod test_values;
 }
 
 use checker::Checker;
 pub use checker::{CardContext, Fixes};
 pub use checkout::config::UNUSED_WAIVER;
-pub use checkout::id_lists::NOT_IN_POOL;
+pub use checkout::id_lists::{NOT_IN_POOL, UNKNOWN_CARD};
+pub use checkout::test_run::test_failure;
 pub use checkout::test_values::{describe_assertion, flag_if_breaks_test, test_updates};
 pub use description::effects::rewrite_description;
 pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Priority, Related};
@@ -111,6 +113,7 @@ pub static RULES: &[&Rule] = &[
     &card::ids::ID_STYLE,
     &checkout::id_lists::PENDING_UPGRADES,
     &checkout::test_values::TEST_EXPECTS,
+    &checkout::test_run::TEST_FAILS,
     &checkout::artwork::ARTWORK_MISSING,
     &checkout::id_lists::UNKNOWN_CARD,
     &checkout::list_files::BROKEN_LIST,

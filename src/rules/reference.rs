@@ -35,6 +35,7 @@ impl Rule {
                 (", in the upgrade of a card that costs 1 and deals 4 damage".into(), bad, good)
             }
             Example::SecondCard { bad, good } => (", in a second card after `thorn_whip`".into(), bad, good),
+            Example::Run { bad, good } => (", in a test, where `thorn_whip` deals 4 damage".into(), bad, good),
             Example::Beside { file, bad, good } => {
                 (format!(", in `{file}`, where the one card is `thorn_whip` and has an upgrade"), bad, good)
             }

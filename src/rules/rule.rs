@@ -60,6 +60,8 @@ pub enum Example {
     SecondCard { bad: &'static str, good: &'static str },
     /// The whole of another file in the sample's checkout.
     Beside { file: &'static str, bad: &'static str, good: &'static str },
+    /// An assertion of the game's. It needs a JVM, so `tests/it/gradle` tests its rule instead.
+    Run { bad: &'static str, good: &'static str },
 }
 
 impl PartialEq for Rule {

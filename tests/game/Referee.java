@@ -1,5 +1,6 @@
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClasspathRoots;
 
+import com.badlogic.gdx.Gdx;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -11,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.TagFilter;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
@@ -30,6 +34,8 @@ class Referee {
       System.setProperty("game.assets", Path.of(game, "assets").toString());
       System.out.println(classes == null ? "javac" : test(classes));
     }
+    // libGDX has left threads running.
+    System.exit(0);
   }
 
   private static Path build(Path game) throws Exception {
@@ -51,6 +57,16 @@ class Referee {
         });
   }
 
+  /** Ends the thread that libGDX starts for each test class. Thousands would slow this down. */
+  private static class ApplicationCloser implements TestExecutionListener {
+    @Override
+    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+      if (test.isContainer() && Gdx.app != null) {
+        Gdx.app.exit();
+      }
+    }
+  }
+
   private static String test(Path classes) throws Exception {
     try (var loader = new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
       Thread.currentThread().setContextClassLoader(loader);
@@ -59,7 +75,7 @@ class Referee {
               .selectors(selectClasspathRoots(Set.of(classes)))
               .filters(TagFilter.excludeTags("computed"));
       var listener = new SummaryGeneratingListener();
-      LauncherFactory.create().execute(request.build(), listener);
+      LauncherFactory.create().execute(request.build(), listener, new ApplicationCloser());
       var summary = listener.getSummary();
       var failed =
           summary.getFailures().stream()

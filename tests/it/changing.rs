@@ -88,7 +88,7 @@ fn each_change_leaves_no_finding() {
 }
 
 #[test]
-#[ignore = "needs a JDK, JUnit and google-java-format"]
+#[ignore = "needs a JDK and Gradle"]
 fn each_change_passes_junit_and_the_formatter() {
     let games = changed_games();
     for ((name, _), failure) in games.iter().zip(junit_failures(games.iter().map(|(_, game)| game))) {

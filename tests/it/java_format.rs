@@ -27,7 +27,7 @@ fn source(ids: &[(String, usize)], wrapper: usize) -> String {
 }
 
 #[test]
-#[ignore = "needs google-java-format"]
+#[ignore = "needs a JDK and Gradle"]
 fn the_pending_list_stays_formatted_as_it_shrinks_and_grows() {
     let ids = |pattern: &'static str, comments: usize| prop::collection::btree_map(pattern, 0..comments, 1..18);
     let plan = (prop_oneof![ids("[a-z]{2,7}", 200), ids("[a-z]{4,18}", 200), ids("[a-z]{4,18}", 12)], 0..4_usize);

@@ -190,7 +190,7 @@ fn assert_same_verdicts(games: &[(&String, Folder)]) -> Vec<bool> {
 }
 
 #[test]
-#[ignore = "needs a JDK, JUnit and google-java-format"]
+#[ignore = "needs a JDK and Gradle"]
 fn an_error_exactly_when_junit_fails_and_updated_tests_pass() {
     let edits = edits();
     let mut games: Vec<(&String, Folder)> = edits.iter().map(|(name, _)| (name, game())).collect();

@@ -211,7 +211,7 @@ fn the_quick_fix_does_the_same_from_any_of_the_files() {
 }
 
 #[test]
-#[ignore = "needs a JDK, JUnit and google-java-format"]
+#[ignore = "needs a JDK and Gradle"]
 fn a_merge_of_two_new_cards_passes_junit_and_the_formatter() {
     let add = |id: &'static str| {
         move |game: &Folder| {

@@ -55,11 +55,10 @@ fn a_hook_that_asks_for_fix_all_gets_its_edit_at_once() {
 mod with_a_slow_git {
     use std::os::unix::fs::PermissionsExt;
     use std::process::{Command, Stdio};
-    use std::time::{Duration, Instant};
 
     use super::*;
     use crate::support::client::{Connection, list};
-    use crate::support::{BINARY, Folder};
+    use crate::support::{BINARY, Folder, is_running, wait_until};
 
     /// It logs each call. While the file `hold` exists it waits, in a child whose id is in the file `child`.
     const GIT: &str = r#"#!/bin/sh
@@ -108,17 +107,8 @@ PATH=$REAL_PATH exec git "$@"
         }
 
         fn wait_until_its_child_is(&self, wanted: &str) {
-            let state = || {
-                let id = std::fs::read_to_string(self.0.path("child")).unwrap_or_default();
-                let found = Command::new("ps").args(["-o", "stat=", "-p", id.trim()]).output().unwrap().stdout;
-                // A process that has ended but was not collected yet shows as Z.
-                if matches!(found.trim_ascii().first(), None | Some(b'Z')) { "gone" } else { "running" }
-            };
-            let started = Instant::now();
-            while state() != wanted {
-                assert!(started.elapsed() < Duration::from_secs(50), "git's child is never {wanted}");
-                std::thread::sleep(Duration::from_millis(20));
-            }
+            let id = || std::fs::read_to_string(self.0.path("child")).unwrap_or_default();
+            wait_until(&format!("git's child is {wanted}"), || is_running(&id()) == (wanted == "running"));
         }
     }
 

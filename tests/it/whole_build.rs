@@ -89,8 +89,9 @@ fn references_and_the_hover_list_every_file_that_names_a_card() {
     let game = game();
     game.write("core/assets/configs/quests.json", r#"{ "prize": "thorn_whip" }"#);
     let mut editor = Editor::open(&game, Habit::ShowsItsBuffers);
-    let others =
-        ["MarshCardsTest.java", "PlayerDeckFactory.java", "RosterTest.java", "cardAcquisitionPool.json", "quests.json"];
+    let java = ["EveryCardTest", "LongFightTest", "MarshCardsTest", "PlayerDeckFactory", "RosterTest"];
+    let mut others = java.map(|class| format!("{class}.java")).to_vec();
+    others.extend(["cardAcquisitionPool.json".into(), "quests.json".into()]);
     let mut found = file_names(editor.client.ask("references", &editor.cards, "\"thorn"));
     found.retain(|name| name != "cards.json");
     assert_eq!(found, others);

@@ -36,7 +36,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidGrantWorkspaceTrust(() => Promise.all([current.restart(), offerInTerminals(context, log)])),
     vscode.workspace.onDidOpenTextDocument(() => Promise.all([language.update(), current.startIfNeeded()])),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
-      if (event.affectsConfiguration("cards-lsp.server") || event.affectsConfiguration("cards-lsp.enable")) {
+      if (["server", "enable", "tests"].some((section) => event.affectsConfiguration(`cards-lsp.${section}`))) {
         await language.update();
         await Promise.all([current.restart(), offerInTerminals(context, log)]);
       }

@@ -4,6 +4,7 @@ import { DocumentFormattingRequest, DocumentRangeFormattingRequest, LanguageClie
 import { probe, serverCommand } from "./command";
 import { complain } from "./complain";
 import { CARD_FILES, CARDS_LANGUAGE, isEnabled, needsServer } from "./documents";
+import { withGameTests } from "./game-tests";
 import type { Habits } from "./habits";
 import type { Language } from "./language";
 import { otherFiles } from "./other-files";
@@ -83,8 +84,14 @@ export class Server {
       documentSelector: CARD_FILES,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: { hoverImageWidth: HOVER_IMAGE_WIDTH, statusNotifications: true, snippetChoices: true, git: vscode.workspace.isTrusted },
-      middleware: { ...otherFiles, ...this.habits.middleware },
+      initializationOptions: {
+        hoverImageWidth: HOVER_IMAGE_WIDTH,
+        statusNotifications: true,
+        snippetChoices: true,
+        git: vscode.workspace.isTrusted,
+        runTestsOnSave: vscode.workspace.getConfiguration("cards-lsp").get("tests.runOnSave", true),
+      },
+      middleware: withGameTests({ ...otherFiles, ...this.habits.middleware }),
     };
     // An older program at `server.path` would refuse a flag that it does not know, but ignores a variable.
     const env = { ...process.env, CARDS_LSP_LOG: vscode.workspace.getConfiguration("cards-lsp").get("server.logLevel", "error") };

@@ -119,8 +119,10 @@ void test("a pinned value: the error names the test, one fix updates it, and the
     [pool]: '{ "eligibleCardIds": ["thorn_whip", "marsh_gas"] }\n',
     ...Object.fromEntries(["thorn_whip", "marsh_gas", "reed_shield"].map((id) => [`assets/images/cards/${id}.png`, art])),
   };
-  return withEditor({ files }, async (editor) => {
+  return withEditor({ files, settings: { "cards-lsp.server.logLevel": "debug" } }, async (editor) => {
     await editor.open(pool);
+    // Nothing on the screen shows that the server has started and asked for the pool.
+    await editor.logs(/didOpen took/);
     await editor.moveAfter(pool, '"marsh_gas"');
     await editor.type(', "re');
     await editor.suggests("reed_shield");

@@ -34,8 +34,8 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 fn updates(context: &CardContext<'_>, origin: usize) -> Option<Vec<Fix>> {
     let plan = rebalance(context)?.update().filter(|plan| !plan.edits.is_empty())?;
     let (title, title_with_tests) = match context.card.as_ref()?.upgrade() {
-        Some(_) => ("Update the text and upgrade", "Update the text, upgrade and tests"),
-        None => ("Update the text", "Update the text and tests"),
+        Some(_) => ("Update the text and upgrade", "Update the text, upgrade and tests' card values"),
+        None => ("Update the text", "Update the text and tests' card values"),
     };
     let mut alone = fix_of_plan("update-card", title, &plan);
     flag_if_breaks_test(context, &mut alone);

@@ -16,7 +16,11 @@ pub const APPLY_ACTION: &str = "cards-lsp.applyAction";
 pub const APPLIED: &str = "cards-lsp.applied";
 /// "Change the other files to match." Its argument is an [`IntentsArgument`]. A completion has no other way to do so.
 pub const RUN_INTENTS: &str = "cards-lsp.runErrands";
-pub const COMMANDS: [&str; 3] = [APPLIED, RUN_INTENTS, APPLY_ACTION];
+/// "Run the game's tests." This and the next take the address of the cards, or no argument for the open ones.
+pub const RUN_TESTS: &str = "cards-lsp.runTests";
+/// "Write the new results over the values that the tests expect."
+pub const ACCEPT_RESULTS: &str = "cards-lsp.acceptResults";
+pub const COMMANDS: [&str; 5] = [APPLIED, RUN_INTENTS, APPLY_ACTION, RUN_TESTS, ACCEPT_RESULTS];
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -58,4 +62,8 @@ pub fn intents_command(uri: &Url, intents: &[EditIntent]) -> Option<Command> {
     let argument = || json!(IntentsArgument { uri: uri.clone(), intents: intents.into() });
     (!intents.is_empty())
         .then(|| Command::new("Update the other files".into(), RUN_INTENTS.into(), Some(vec![argument()])))
+}
+
+pub fn tests_command(title: &str, name: &str, cards: &Url) -> Command {
+    Command::new(title.into(), name.into(), Some(vec![json!(cards)]))
 }

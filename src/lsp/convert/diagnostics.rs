@@ -14,7 +14,11 @@ const SOURCE: &str = "cards-lsp";
 const CONFIG_CODE: &str = "config";
 
 pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
-    diagnostics_of(view.file, &view.document.findings(Fixes::Skip))
+    let mut findings = view.document.findings(Fixes::Skip);
+    let Some(results) = view.tests.results() else { return diagnostics_of(view.file, &findings) };
+    let overflow = findings.overflow().map(|message| plain(OVERFLOW_CODE, Severity::Info, message));
+    let read = findings.shown.drain(..).filter_map(|located| results.overrule(located, None));
+    read.chain(results.findings().cloned()).map(|located| diagnostic(view.file, &located)).chain(overflow).collect()
 }
 
 pub fn diagnostics_of(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {

@@ -35,6 +35,7 @@ struct Builder {
     document_changes: Vec<Value>,
     other_files: Vec<AppliedEdit>,
     needs_confirmation: bool,
+    left_in_doubt: Vec<String>,
 }
 
 /// A change is made whole or not at all: the error says why one of its files cannot be edited now. `None` is for a
@@ -45,27 +46,19 @@ pub fn prepare_edit(
     cards: Option<View<'_>>,
     change: &Change,
 ) -> Result<Option<PreparedEdit>, String> {
-    let (editor, mut builder, mut left_in_doubt) = (file.editor, Builder::default(), Vec::new());
+    let mut builder = Builder::default();
     builder.add_own_edits(file, cards, &change.edits);
-    for other in cards.map(|cards| change.edits_in_other_files(cards.document.facts())).unwrap_or_default() {
-        if !other.doubts.is_empty() && !editor.support.confirms_edits {
-            left_in_doubt.extend(other.file.iter().map(|source| source.name()));
-        }
-        if !other.edits.is_empty() {
-            why_not_editable(editor, &other).map_or(Ok(()), Err)?;
-            let added = editor.with_file(&other.path, other.old_text(), |file| builder.add_other_file(file, &other));
-            added.ok_or("One of the files has no address that the editor can open")?;
-        }
-    }
+    let others = cards.map(|cards| change.edits_in_other_files(cards.document.facts())).unwrap_or_default();
+    builder.add_other_files(file.editor, &others)?;
     builder.add_moves(&change.intents);
-    Ok((!builder.document_changes.is_empty()).then(|| PreparedEdit {
-        label: label.into(),
-        edit: builder.to_json(editor.support.versioned_edits),
-        uri: file.uri.clone(),
-        version: file.version,
-        other_files: builder.other_files,
-        left_in_doubt,
-    }))
+    Ok(builder.finish(label, file))
+}
+
+/// The same, for edits that are worked out already and leave `file` itself alone.
+pub fn prepare_file_edits(label: &str, file: FileView<'_>, edits: &[FileEdit]) -> Result<Option<PreparedEdit>, String> {
+    let mut builder = Builder::default();
+    builder.add_other_files(file.editor, edits)?;
+    Ok(builder.finish(label, file))
 }
 
 fn why_not_editable(editor: &Editor, edit: &FileEdit) -> Option<String> {
@@ -88,6 +81,20 @@ impl Builder {
         if !edits.is_empty() {
             self.add(file, edits.iter().map(to_json).collect());
         }
+    }
+
+    fn add_other_files(&mut self, editor: &Editor, others: &[FileEdit]) -> Result<(), String> {
+        for other in others {
+            if !other.doubts.is_empty() && !editor.support.confirms_edits {
+                self.left_in_doubt.extend(other.file.iter().map(|source| source.name()));
+            }
+            if !other.edits.is_empty() {
+                why_not_editable(editor, other).map_or(Ok(()), Err)?;
+                let added = editor.with_file(&other.path, other.old_text(), |file| self.add_other_file(file, other));
+                added.ok_or("One of the files has no address that the editor can open")?;
+            }
+        }
+        Ok(())
     }
 
     fn add_other_file(&mut self, file: FileView<'_>, other: &FileEdit) {
@@ -125,6 +132,17 @@ impl Builder {
     fn add(&mut self, file: FileView<'_>, edits: Vec<Value>) {
         self.document_changes
             .push(json!({ "textDocument": { "uri": file.uri, "version": file.version }, "edits": edits }));
+    }
+
+    fn finish(self, label: &str, file: FileView<'_>) -> Option<PreparedEdit> {
+        (!self.document_changes.is_empty()).then(|| PreparedEdit {
+            label: label.into(),
+            edit: self.to_json(file.editor.support.versioned_edits),
+            uri: file.uri.clone(),
+            version: file.version,
+            other_files: self.other_files,
+            left_in_doubt: self.left_in_doubt,
+        })
     }
 
     /// The protocol has two forms: `documentChanges`, and the older `changes`, which can only edit text.

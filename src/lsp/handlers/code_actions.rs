@@ -6,6 +6,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{CodeActionParams, CodeActionTriggerKind, MessageType, Url};
 
 use super::merge::{MERGE, build_merge, cards_merged_with, merge_action};
+use super::test_controls::{accept_action, run_action};
 use crate::document::{Document, LocatedFinding};
 use crate::ide::{self, Action, ActionKind, Demand};
 use crate::lsp::backend::Backend;
@@ -48,7 +49,12 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
             Some(cards) => in_cards(cards, span, &params),
             None => findings_in_other_file(&state, span, &params, Fixes::Include).iter().flat_map(ide::fixes).collect(),
         };
-        merge.into_iter().chain(actions.iter().filter_map(|action| code_action(site, cards, action))).collect()
+        let wants_fixes = demand(&support, &params, ActionKind::QuickFix) != Demand::No;
+        let accept = cards.filter(|_| wants_fixes).and_then(|cards| accept_action(cards, span));
+        // A setting in the repository can have a kind of action taken on each save, so this answers to no kind.
+        let run = cards.filter(|_| params.context.only.is_none()).and_then(run_action);
+        let others = actions.iter().filter_map(|action| code_action(site, cards, action));
+        merge.into_iter().chain(accept).chain(others).chain(run).collect()
     }))
 }
 

@@ -7,9 +7,12 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType};
 
 use super::apply_edit::{apply_edit, why_outdated};
 use super::code_actions::build_deferred;
+use super::run_tests;
 use crate::edit::{Change, EditIntent};
 use crate::lsp::backend::{Backend, request_failed};
-use crate::lsp::convert::commands::{APPLIED, APPLY_ACTION, ActionArgument, IntentsArgument, RUN_INTENTS};
+use crate::lsp::convert::commands::{
+    ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, IntentsArgument, RUN_INTENTS, RUN_TESTS,
+};
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::related_files::AppliedEdit;
 
@@ -28,6 +31,10 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
             edits.iter().for_each(|edit| backend.state().editor.files.edit_applied(edit));
         }
         RUN_INTENTS => run_intents(backend, IntentsArgument::deserialize(&arguments[0]).map_err(invalid)?)?,
+        RUN_TESTS => run_tests::run_command(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await,
+        ACCEPT_RESULTS => {
+            run_tests::accept_command(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await
+        }
         _ => return Err(Error::invalid_params("There is no such command")),
     }
     Ok(None)

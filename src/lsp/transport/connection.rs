@@ -193,7 +193,9 @@ impl Connection {
             // tower-lsp drops an unknown `$/` request, but the protocol wants an answer.
             Ok(None) => self.refuse(id, Error::method_not_found()),
             Err(_) => self.refuse(id, Error::internal_error()),
-        }
+        }?;
+        // A client that always has its next request waiting would otherwise never get its diagnostics.
+        self.publish()
     }
 
     /// Answers what is still waiting, or else cancels it, and publishes for the last time.

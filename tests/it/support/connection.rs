@@ -27,13 +27,18 @@ pub fn frame(body: &str) -> String {
 
 impl Connection {
     pub fn spawn(command: &mut Command) -> Self {
+        Self::with_patience(command, PATIENCE)
+    }
+
+    /// The server is killed after this long, so that a test that waits in vain fails.
+    pub fn with_patience(command: &mut Command, patience: Duration) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, output) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()));
         let child = Arc::new(Mutex::new(child));
         let (watchdog, dropped) = channel();
         let watched = Arc::clone(&child);
         std::thread::spawn(move || {
-            if dropped.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            if dropped.recv_timeout(patience) == Err(RecvTimeoutError::Timeout) {
                 let _ = watched.lock().unwrap().kill();
             }
         });

@@ -2,17 +2,14 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 
 use super::checkout::CARDS;
+use super::java::{jars, java};
 use super::{Folder, png};
 
-const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game");
-/// Where Debian's `junit5` and `libgoogle-gson-java` put them.
-const JARS: &str = "apiguardian-api gson junit-jupiter-api junit-jupiter-engine junit-platform-commons \
-    junit-platform-engine junit-platform-launcher opentest4j";
+pub const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game");
 
 pub fn main_class(name: &str) -> String {
     format!("core/src/main/com/csse3200/game/cards/{name}.java")
@@ -29,15 +26,28 @@ pub fn picture(id: &str) -> String {
 
 /// The paths of the game's files in a copy.
 fn files() -> Vec<String> {
-    let entries = ["assets", "src"].into_iter().flat_map(|top| ignore::Walk::new(Path::new(GAME).join(top))).flatten();
+    let entries = ignore::Walk::new(Path::new(GAME).join("core")).flatten();
     let files = entries.filter(|entry| entry.path().is_file());
-    files.map(|entry| format!("core/{}", entry.path().strip_prefix(GAME).unwrap().display())).collect()
+    files.map(|entry| entry.path().strip_prefix(GAME).unwrap().display().to_string()).collect()
 }
 
+/// Without its Gradle build.
 pub fn game() -> Folder {
-    let folder = Folder::plain();
+    copy_game_to(Folder::plain())
+}
+
+/// With its Gradle build, in a repository whose path has spaces.
+pub fn gradle_game() -> Folder {
+    let folder = copy_game_to(Folder::named("marsh and thicket "));
+    for name in [".gitignore", "build.gradle", "gradlew", "settings.gradle"] {
+        fs::copy(Path::new(GAME).join(name), folder.path(name)).unwrap();
+    }
+    folder.committed()
+}
+
+fn copy_game_to(folder: Folder) -> Folder {
     for name in files() {
-        folder.write(&name, fs::read(Path::new(GAME).join(&name["core/".len()..])).unwrap());
+        folder.write(&name, fs::read(Path::new(GAME).join(&name)).unwrap());
     }
     for card in folder.cards() {
         folder.write(&picture(card["id"].as_str().unwrap()), png::header(1024, 768));
@@ -48,18 +58,16 @@ pub fn game() -> Folder {
 /// The Java files of these copies that differ from the game's.
 pub fn updated_java<'g>(games: impl Iterator<Item = &'g Folder>) -> Vec<String> {
     let (original, names) = (game(), files());
-    let java = || names.iter().filter(|name| name.ends_with(".java"));
+    let sources = || names.iter().filter(|name| name.ends_with(".java"));
     let texts =
-        games.flat_map(|game| java().filter_map(|name| Some((name, fs::read_to_string(game.path(name)).ok()?))));
+        games.flat_map(|game| sources().filter_map(|name| Some((name, fs::read_to_string(game.path(name)).ok()?))));
     texts.filter(|(name, text)| *text != original.read(name)).map(|(_, text)| text).collect()
 }
 
 /// What fails in each game: nothing, `javac`, or the names of tests.
 pub fn junit_failures<'g>(games: impl Iterator<Item = &'g Folder>) -> Vec<Option<String>> {
-    let class_path: Vec<String> = JARS.split_whitespace().map(|jar| format!("/usr/share/java/{jar}.jar")).collect();
-    let java = Path::new(&std::env::var_os("JAVA_HOME").expect("JAVA_HOME must name a JDK")).join("bin/java");
-    let mut command = Command::new(java);
-    command.args(["-cp", &class_path.join(":"), &format!("{GAME}/Referee.java")]);
+    let mut command = java();
+    command.args(["-cp", &jars().libraries, &format!("{GAME}/Referee.java")]);
     let run = Folder::plain().run_command(command.args(games.map(|game| game.path("core"))), "");
     assert_eq!(run.status, 0, "{}", run.stderr);
     run.stdout.lines().map(|line| (line != "pass").then(|| line.into())).collect()

@@ -12,6 +12,7 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -60,6 +61,22 @@ pub fn clean() -> String {
 
 pub fn codes(findings: &[Value]) -> Vec<&str> {
     findings.iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(300), "it never came true that {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[cfg(unix)]
+pub fn is_running(process_id: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", process_id.trim()]).output().unwrap().stdout;
+    // A process that has ended but was not collected yet shows as Z.
+    !matches!(state.trim_ascii().first(), None | Some(b'Z'))
 }
 
 /// A temporary folder whose path has a space and an accent.

@@ -1,0 +1,165 @@
+//! What happened in one run of some tests, as `runner/Recorder.java` has written it down.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde::Deserialize;
+
+#[derive(Default)]
+pub struct RunRecord {
+    pub checks: Vec<Check>,
+    /// The tests that ran to their end. With soft assertions, some of their checks may have failed on the way.
+    pub finished: HashSet<Test>,
+    /// The test that was started last.
+    pub latest: Option<Test>,
+    /// JUnit reached the end of its plan.
+    pub is_complete: bool,
+    /// Why JUnit could not start.
+    pub crash: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct Test {
+    /// JUnit's unique id, which also tells the cases of a parameterized test apart.
+    pub id: String,
+    pub class: String,
+    pub method: String,
+}
+
+/// One assertion as it ran once, or an exception that ended a test.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Check {
+    pub test: Test,
+    pub outcome: Outcome,
+    pub expected: Option<JavaValue>,
+    pub actual: Option<JavaValue>,
+    /// The exception's class, unless it is an assertion's.
+    pub exception: Option<String>,
+    pub message: Option<String>,
+    /// The innermost call first, without those in JUnit and Java itself.
+    pub stack: Vec<Frame>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// Only soft assertions are recorded when they hold.
+    Held,
+    /// A soft assertion failed, and the test went on.
+    Failed,
+    /// The test, or one part of an `assertAll`, stopped here.
+    Ended,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct JavaValue {
+    pub kind: ValueKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ValueKind {
+    Number,
+    Text,
+    /// A constant of an enum.
+    Name,
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct Frame {
+    pub class: String,
+    pub method: String,
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+enum Event {
+    Started { test: Test },
+    Passed { test: Test },
+    Check(Check),
+    Ended,
+    Crashed { message: String },
+}
+
+impl RunRecord {
+    /// A missing file gives an empty record, and a line that was cut off is passed over. Neither is complete.
+    pub fn read(path: &Path) -> Self {
+        let mut record = Self::default();
+        let text = std::fs::read_to_string(path).unwrap_or_default();
+        for event in text.lines().filter_map(|line| serde_json::from_str(line).ok()) {
+            match event {
+                // Gradle may start one JVM after another, and each ends its own plan.
+                Event::Started { test } => (record.latest, record.is_complete) = (Some(test), false),
+                Event::Passed { test } => _ = record.finished.insert(test),
+                Event::Check(check) => record.checks.push(check),
+                Event::Ended => record.is_complete = true,
+                Event::Crashed { message } => record.crash = Some(message),
+            }
+        }
+        record
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.outcome != Outcome::Held)
+    }
+
+    pub fn failed_tests(&self) -> HashSet<&Test> {
+        self.failures().map(|check| &check.test).collect()
+    }
+
+    /// Whether this run failed in the same place with the same values.
+    pub fn repeats(&self, failure: &Check) -> bool {
+        self.failures().any(|check| check.is_same_failure(failure))
+    }
+
+    /// Whether this run got as far as the place of a failure in the run `other`. A check that holds may leave no
+    /// record, so that also counts as so if nothing stopped the test that did not stop it in `other`.
+    pub fn reaches(&self, failure: &Check, other: &Self) -> bool {
+        let of_test = || self.checks.iter().filter(|check| check.test == failure.test);
+        let has_run = self.finished.contains(&failure.test) || of_test().next().is_some();
+        let is_new_stop =
+            |check: &Check| check.outcome == Outcome::Ended && !other.failures().any(|old| old.is_at(check));
+        // A class whose set-up has failed has no tests in the run where it works.
+        let is_set_up = failure.test.method == "initializationError";
+        of_test().any(|check| check.is_at(failure)) || ((has_run || is_set_up) && !of_test().any(is_new_stop))
+    }
+}
+
+impl Test {
+    /// `WhipTest.hurts`.
+    pub fn short_name(&self) -> String {
+        format!("{}.{}", self.class.rsplit(['.', '$']).next().unwrap_or_default(), self.method)
+    }
+}
+
+impl Check {
+    /// Whether both are the same line of the same test, reached through the same calls.
+    pub fn is_at(&self, other: &Self) -> bool {
+        self.test == other.test && self.stack == other.stack
+    }
+
+    pub fn is_same_failure(&self, other: &Self) -> bool {
+        self.is_at(other) && self.exception == other.exception && self.words().eq(other.words())
+    }
+
+    /// What it says, without the words that differ from run to run.
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let values = [&self.expected, &self.actual].into_iter().flatten().map(|value| value.text.as_str());
+        // Two sets are in the message in any order, so their sorted values are compared in its place.
+        let has_values = self.actual.as_ref().is_some_and(|value| !matches!(value.text.as_str(), "true" | "false"));
+        let message = self.message.as_deref().filter(|_| !has_values);
+        values.chain(message).flat_map(|text| text.split([' ', ',', '\n'])).filter(|word| !looks_random(word))
+    }
+}
+
+/// An object's address, as in `Card@6d06d69c`, or a UUID.
+fn looks_random(word: &str) -> bool {
+    let is_hex = |text: &str| text.chars().all(|c| c.is_ascii_hexdigit());
+    word.split('@').skip(1).any(|rest| rest.get(..5).is_some_and(is_hex))
+        || word.split('-').filter(|part| part.len() == 4 && is_hex(part)).count() >= 3
+}

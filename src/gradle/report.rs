@@ -1,0 +1,122 @@
+//! What a run of the tests has shown, in terms of cards.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::events::{Check, JavaValue, ValueKind};
+use super::test_sources::TestSources;
+use crate::files::SourceFile;
+use crate::syntax::{Span, printable};
+
+const MAX_MESSAGE_CHARS: usize = 300;
+
+#[derive(Debug, Default)]
+pub struct TestReport {
+    pub passed: usize,
+    pub failed: usize,
+    /// One for each test and each card that makes it fail.
+    pub failures: Vec<TestFailure>,
+    /// The simple names of the classes in which every test passed.
+    pub passed_classes: BTreeSet<String>,
+}
+
+#[derive(Debug)]
+pub struct TestFailure {
+    /// Such as `WhipTest.hurts`.
+    pub test: String,
+    pub cause: Cause,
+    /// Never empty.
+    pub assertions: Vec<FailedAssertion>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// `field` leads from the card to the changed value that matters. It is empty if no single value does.
+    Card { id: String, field: Vec<String> },
+    /// It fails in the same way on the cards of this revision.
+    NoCard { revision: String },
+    /// Why no card could be blamed or cleared.
+    Unknown(String),
+}
+
+#[derive(Debug)]
+pub struct FailedAssertion {
+    /// Such as "expected 294, but got 292".
+    pub message: String,
+    /// The line of the test that has the expected value, or else the assertion.
+    pub place: Option<(Arc<SourceFile>, Span)>,
+    /// `place` is a literal, which a new result could be written over.
+    pub is_literal: bool,
+}
+
+impl TestReport {
+    pub(super) fn add(&mut self, check: &Check, cause: Cause, sources: &mut TestSources) {
+        let (test, candidates) = (check.test.short_name(), sources.candidates(check));
+        let literal = candidates.first().map(|literal| (Arc::clone(&literal.file), literal.span));
+        let place = literal.or_else(|| sources.lines(check).into_iter().next());
+        let assertion = FailedAssertion { message: describe(check), place, is_literal: !candidates.is_empty() };
+        match self.failures.iter_mut().find(|known| known.test == test && known.cause.card() == cause.card()) {
+            Some(known)
+                if known
+                    .assertions
+                    .iter()
+                    .any(|old| (&old.message, &old.place) == (&assertion.message, &assertion.place)) => {}
+            Some(known) => known.assertions.push(assertion),
+            None => self.failures.push(TestFailure { test, cause, assertions: vec![assertion] }),
+        }
+    }
+
+    /// "21 tests pass", or "2 of 21 tests fail".
+    pub fn summary(&self) -> String {
+        match (self.failed, self.passed + self.failed) {
+            (0, 1) => "The one test passes".into(),
+            (0, all) => format!("All {all} tests pass"),
+            (1, all) => format!("1 of {all} tests fails"),
+            (failed, all) => format!("{failed} of {all} tests fail"),
+        }
+    }
+}
+
+impl TestFailure {
+    /// Whether accepting the new results may mend it.
+    pub fn can_be_accepted(&self) -> bool {
+        self.cause.card().is_some() && self.assertions.iter().any(|assertion| assertion.is_literal)
+    }
+}
+
+impl Cause {
+    pub fn card(&self) -> Option<&str> {
+        if let Self::Card { id, .. } = self { Some(id) } else { None }
+    }
+}
+
+/// JUnit's `armour ==> expected: <3> but was: <5>` as `expected 3, but got 5 (armour)`.
+pub(super) fn describe(check: &Check) -> String {
+    let message = check.message.as_deref().unwrap_or_default();
+    let note = message.split_once(" ==> ").map(|(note, _)| format!(" ({})", shortened(note))).unwrap_or_default();
+    let show = |value: &JavaValue| match value.kind {
+        ValueKind::Text => format!("\"{}\"", shortened(&value.text)),
+        _ => {
+            shortened(value.text.strip_suffix(".0").filter(|_| value.kind == ValueKind::Number).unwrap_or(&value.text))
+        }
+    };
+    match (&check.exception, &check.expected, &check.actual) {
+        (Some(exception), ..) if message.is_empty() => format!("it throws {exception}"),
+        (Some(exception), ..) => format!("it throws {exception}: {}", shortened(message)),
+        (_, Some(expected), Some(_))
+            if expected.kind == ValueKind::Other && matches!(&*expected.text, "true" | "false") =>
+        {
+            format!("a condition should be {}, but is not{note}", expected.text)
+        }
+        (_, Some(expected), Some(actual)) => format!("expected {}, but got {}{note}", show(expected), show(actual)),
+        _ if message.is_empty() => "an assertion does not hold".into(),
+        _ => shortened(&message.replace(" ==> ", ": ")),
+    }
+}
+
+/// On one line, and short enough to read.
+fn shortened(text: &str) -> String {
+    let line = text.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
+    let ellipsis = if line.chars().count() > MAX_MESSAGE_CHARS { "…" } else { "" };
+    printable(&line.chars().take(MAX_MESSAGE_CHARS).collect::<String>()) + ellipsis
+}

@@ -1,0 +1,132 @@
+//! The sources behind a stack: where an assertion is, and which literals it may have expected.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::events::{Check, Frame, JavaValue, ValueKind};
+use super::inputs::files_below;
+use crate::files::{DiskCache, SourceFile, join};
+use crate::java::{CallSite, JavaFile, Written, WrittenValue, expected_literals};
+use crate::syntax::{Span, quote};
+
+/// Only the tests' own sources: a literal in the game's code is never an expected value.
+pub struct TestSources {
+    folders: Vec<PathBuf>,
+    disk: DiskCache,
+    /// By a path like `game/cards/WhipTest.java`.
+    parsed: HashMap<String, Option<(Arc<SourceFile>, JavaFile)>>,
+}
+
+/// A literal that a check has expected, and what would have made the check hold.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub file: Arc<SourceFile>,
+    pub span: Span,
+    /// Java source. `None` if the value that was seen cannot be written in the literal's place.
+    pub new: Option<String>,
+}
+
+impl TestSources {
+    pub fn new(folders: &[PathBuf]) -> Self {
+        Self { folders: folders.into(), disk: DiskCache::default(), parsed: HashMap::new() }
+    }
+
+    /// The lines of the tests through which a check was reached, the innermost first.
+    pub fn lines(&mut self, check: &Check) -> Vec<(Arc<SourceFile>, Span)> {
+        self.stack(check)
+            .into_iter()
+            .map(|(source, site)| (Arc::clone(source), site.file.line_span(site.line)))
+            .collect()
+    }
+
+    /// The literals that flow into the check and have its expected value. More than one may.
+    pub fn candidates(&mut self, check: &Check) -> Vec<Candidate> {
+        let (Some(expected), Some(actual)) = (&check.expected, &check.actual) else { return Vec::new() };
+        let (sources, stack): (Vec<&Arc<SourceFile>>, Vec<CallSite<'_>>) = self.stack(check).into_iter().unzip();
+        let candidate = |Written { frame, span, value, is_swapped }: Written| {
+            let (old, new) = if is_swapped { (actual, expected) } else { (expected, actual) };
+            let file = sources[frame];
+            let new = spell(new, &value, &file.text[span.range()]);
+            has_value(&value, old).then(|| (is_swapped, Candidate { file: Arc::clone(file), span, new }))
+        };
+        let found: Vec<(bool, Candidate)> = expected_literals(&stack).into_iter().filter_map(candidate).collect();
+        // The second value counts only if the first is no literal. Otherwise it may be what the test gave the game.
+        let is_swapped = found.iter().all(|&(is_swapped, _)| is_swapped);
+        found.into_iter().filter(|found| found.0 == is_swapped).map(|(_, candidate)| candidate).collect()
+    }
+
+    /// The name and text of each other source that uses a member of one of these files' classes, as in `Rows.HEALTH`.
+    pub fn users_of(&self, file_names: Vec<&str>) -> Vec<(String, String)> {
+        let prefixes: Vec<&str> = file_names.iter().map(|name| name.trim_end_matches("java")).collect();
+        let paths = self.folders.iter().flat_map(|folder| files_below(folder));
+        let sources = paths
+            .filter(|path| path.extension().is_some_and(|ending| ending == "java"))
+            .filter_map(|path| self.disk.text(&path).ok());
+        let is_user = |file: &Arc<SourceFile>| {
+            !file_names.contains(&file.name().as_str()) && prefixes.iter().any(|prefix| file.text.contains(prefix))
+        };
+        sources.filter(is_user).map(|file| (file.name(), file.text.clone())).collect()
+    }
+
+    fn stack(&mut self, check: &Check) -> Vec<(&Arc<SourceFile>, CallSite<'_>)> {
+        for name in check.stack.iter().map(source_name) {
+            self.parsed.entry(name).or_insert_with_key(|name| {
+                let source = self.folders.iter().find_map(|folder| self.disk.text(&join(folder, name)).ok())?;
+                JavaFile::parse(source.text.clone()).map(|parsed| (source, parsed))
+            });
+        }
+        let site = |frame: &Frame| {
+            let (source, file) = self.parsed.get(&source_name(frame))?.as_ref()?;
+            Some((source, CallSite { file, line: frame.line }))
+        };
+        check.stack.iter().filter_map(site).collect()
+    }
+}
+
+impl Candidate {
+    pub fn is_at(&self, other: &Self) -> bool {
+        self.span == other.span && self.file.path == other.file.path
+    }
+
+    pub fn old(&self) -> &str {
+        &self.file.text[self.span.range()]
+    }
+}
+
+fn source_name(frame: &Frame) -> String {
+    frame
+        .class
+        .rsplit_once('.')
+        .map_or(frame.file.clone(), |(package, _)| format!("{}/{}", package.replace('.', "/"), frame.file))
+}
+
+fn has_value(written: &WrittenValue, value: &JavaValue) -> bool {
+    let is_number = |number: Option<f64>| number.is_some() && value.text.parse().ok() == number;
+    match (written, value.kind) {
+        (WrittenValue::Number(number), ValueKind::Number) => is_number(Some(*number)),
+        (WrittenValue::Cell(cell), ValueKind::Number) => is_number(cell.parse().ok()),
+        (WrittenValue::Text(text) | WrittenValue::Cell(text), ValueKind::Text)
+        | (WrittenValue::Name(text) | WrittenValue::Cell(text), ValueKind::Name) => *text == value.text,
+        _ => false,
+    }
+}
+
+/// A value as Java source, in the manner of the literal `old` that it replaces: `7L` stays a long.
+fn spell(value: &JavaValue, written: &WrittenValue, old: &str) -> Option<String> {
+    match (value.kind, written) {
+        (ValueKind::Number, WrittenValue::Number(_) | WrittenValue::Cell(_)) => {
+            let suffix = old.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+            let number =
+                if old.contains('.') { &value.text } else { value.text.strip_suffix(".0").unwrap_or(&value.text) };
+            number.parse::<f64>().is_ok_and(f64::is_finite).then(|| format!("{number}{suffix}"))
+        }
+        (ValueKind::Text, WrittenValue::Text(_)) => Some(quote(&value.text)),
+        (ValueKind::Name, WrittenValue::Name(_)) => Some(value.text.clone()),
+        (ValueKind::Text | ValueKind::Name, WrittenValue::Cell(_)) => {
+            let is_plain = !value.text.contains([',', '|', '\'']) && quote(&value.text).len() == value.text.len() + 2;
+            is_plain.then(|| value.text.clone())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,89 @@
+//! The game's Gradle wrapper.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::Value;
+
+use crate::process::{self, RunError};
+
+const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
+pub(super) const INIT_SCRIPT: &str = include_str!("runner/init.gradle");
+const MAX_COMPILE_ERRORS: usize = 5;
+const MAX_LINES: usize = 6;
+
+pub struct Wrapper {
+    /// The root of the Gradle build, where the wrapper is.
+    pub root: PathBuf,
+}
+
+impl Wrapper {
+    /// The nearest one above the cards file. One outside the file's repository belongs to someone else.
+    pub fn find(cards: &Path) -> Result<Self> {
+        for folder in cards.ancestors().skip(1) {
+            if folder.join(NAME).is_file() {
+                return Ok(Self { root: folder.to_owned() });
+            } else if folder.join(".git").exists() {
+                break;
+            }
+        }
+        Err(anyhow!("there is no Gradle wrapper ({NAME}) in a folder above {}", cards.display()))
+    }
+
+    /// Runs one of the tasks of our init script. `scratch` is a folder for the script and the request.
+    pub fn run(
+        &self,
+        task: &str,
+        request: &Value,
+        scratch: &Path,
+        is_wanted: &dyn Fn() -> Result<(), RunError>,
+    ) -> Result<()> {
+        let (script, request_file) = (scratch.join("init.gradle"), scratch.join("request.json"));
+        std::fs::write(&script, INIT_SCRIPT)
+            .and_then(|()| std::fs::write(&request_file, request.to_string()))
+            .with_context(|| format!("cannot write in {}", scratch.display()))?;
+        let mut command = self.command();
+        command.args(["--quiet", "--console=plain", "--no-configure-on-demand", "--no-configuration-cache", "-I"]);
+        command.arg(script).arg(format!("-PcardsLspRequest={}", request_file.display())).arg(format!(":{task}"));
+        command.current_dir(&self.root);
+        let output = process::run_while(command, is_wanted).with_context(|| format!("cannot run {NAME}"))?;
+        if output.status.success() { Ok(()) } else { Err(self.complaint(&output)) }
+    }
+
+    #[cfg(windows)]
+    fn command(&self) -> Command {
+        Command::new(self.root.join(NAME))
+    }
+
+    /// A wrapper that was committed from Windows lacks the permission to run.
+    #[cfg(unix)]
+    fn command(&self) -> Command {
+        let path = self.root.join(NAME);
+        let may_run = path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o100 != 0);
+        let mut command = Command::new(if may_run { path.as_path() } else { "sh".as_ref() });
+        command.args((!may_run).then_some(&path));
+        command
+    }
+
+    /// The few lines of Gradle's output that say what is wrong.
+    fn complaint(&self, output: &Output) -> anyhow::Error {
+        let text = [&output.stderr, &output.stdout].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
+        let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let root = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
+        let mut errors: Vec<&str> = Vec::new();
+        for error in lines().filter(|line| line.contains(".java:") && line.contains(": error: ")) {
+            let error = error.strip_prefix(&root).unwrap_or(error);
+            errors.extend((!errors.contains(&error)).then_some(error));
+        }
+        if !errors.is_empty() {
+            errors.truncate(MAX_COMPILE_ERRORS);
+            return anyhow!("the Java does not compile: {}", errors.join("; "));
+        }
+        // The wrapper's own complaints, such as a missing JDK, have no such heading.
+        let heading = lines().position(|line| line == "* What went wrong:").map_or(0, |index| index + 1);
+        let cause: Vec<&str> =
+            lines().skip(heading).take_while(|line| !line.starts_with("* ")).take(MAX_LINES).collect();
+        anyhow!("{NAME} failed ({}): {}", output.status, cause.join(" "))
+    }
+}

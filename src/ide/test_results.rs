@@ -1,0 +1,121 @@
+//! A run of the game's tests, as the editor shows it beside what reading has found.
+
+use std::sync::Arc;
+
+use crate::document::{Document, LocatedFinding};
+use crate::files::SourceFile;
+use crate::gradle::{FailedAssertion, TestFailure, TestReport};
+use crate::rules::{EnforcedBy, Finding, Fixes, Severity, UNKNOWN_CARD, test_failure};
+
+/// How many tests a code lens names.
+const MAX_NAMED_TESTS: usize = 2;
+
+/// It holds for one text of the cards and of the Java, and is dropped when either changes.
+pub struct TestResults {
+    report: TestReport,
+    /// The failures that reading has not found, each with whether accepting the new results may mend it.
+    failures: Vec<(LocatedFinding, bool)>,
+}
+
+impl TestResults {
+    pub fn new(report: TestReport, document: &Document) -> Self {
+        let (text, read) = (document.text().to_string(), errors_from_reading(document));
+        let is_known = |failure: &TestFailure| {
+            failure.assertions.iter().all(|assertion| read.iter().any(|error| error.explains(failure, assertion)))
+        };
+        let shown = |failure: &TestFailure| {
+            Some((test_failure(failure, &text, document.facts())?.into(), failure.can_be_accepted()))
+        };
+        let failures = report.failures.iter().filter(|failure| !is_known(failure)).filter_map(shown).collect();
+        Self { report, failures }
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &LocatedFinding> {
+        self.failures.iter().map(|(finding, _)| finding)
+    }
+
+    pub fn acceptable_findings(&self) -> impl Iterator<Item = &LocatedFinding> {
+        self.failures.iter().filter(|(_, can_be_accepted)| *can_be_accepted).map(|(finding, _)| finding)
+    }
+
+    /// What is left of a finding that says a test fails, now that the tests have run. `file` is the one that the
+    /// finding is in, if that is not the cards.
+    pub fn overrule(&self, located: LocatedFinding, file: Option<&SourceFile>) -> Option<LocatedFinding> {
+        let finding = &located.finding;
+        let has_passed = |file: &SourceFile| {
+            file.name().strip_suffix(".java").is_some_and(|class| self.report.passed_classes.contains(class))
+        };
+        let mut tests = file.into_iter().chain(finding.related.iter().filter_map(|related| related.file.as_deref()));
+        let is_about_one_test = finding.rule.enforced_by == EnforcedBy::Assertion || *finding.rule == UNKNOWN_CARD;
+        if is_about_one_test && tests.next().is_some_and(has_passed) && tests.all(has_passed) {
+            return None;
+        }
+        if finding.is_tested && finding.severity == Severity::Error && self.report.failed == 0 {
+            let finding = Finding { severity: Severity::Warning, is_tested: false, ..Finding::clone(finding) };
+            return Some(LocatedFinding { finding: Arc::new(finding), ..located });
+        }
+        Some(located)
+    }
+
+    /// The cards that make a test fail. `None` is among them if a failure is no card's fault.
+    pub fn blamed_cards(&self) -> impl Iterator<Item = Option<&str>> {
+        self.report.failures.iter().map(|failure| failure.cause.card())
+    }
+
+    pub fn can_be_accepted(&self, card: Option<&str>) -> bool {
+        self.failures_of(card).any(TestFailure::can_be_accepted)
+    }
+
+    /// The title of a card's code lens, or for `None` that of the whole list.
+    pub fn verdict(&self, card: Option<&str>) -> String {
+        let tests: Vec<&str> = self.failures_of(card).map(|failure| failure.test.as_str()).collect();
+        match tests.len() {
+            0 if self.report.failed == 0 => "Tests pass".into(),
+            0 => format!("{}, but not because of this card", self.report.summary()),
+            1 => format!("1 test fails: {}", tests[0]),
+            count => {
+                let rest = if count > MAX_NAMED_TESTS { ", …" } else { "" };
+                format!("{count} tests fail: {}{rest}", tests[..MAX_NAMED_TESTS].join(", "))
+            }
+        }
+    }
+
+    fn failures_of(&self, card: Option<&str>) -> impl Iterator<Item = &TestFailure> {
+        self.report.failures.iter().filter(move |failure| failure.cause.card() == card)
+    }
+}
+
+/// An error that was found without a run, with the file that it is in if that is not the cards.
+struct ReadError {
+    finding: Arc<Finding>,
+    file: Option<Arc<SourceFile>>,
+}
+
+fn errors_from_reading(document: &Document) -> Vec<ReadError> {
+    let in_cards = document.findings(Fixes::Skip).shown.into_iter().map(|located| (located, None));
+    let in_others = document
+        .findings_in_other_files(Fixes::Skip)
+        .into_iter()
+        .flat_map(|found| found.findings.into_iter().map(move |located| (located, Some(Arc::clone(&found.file)))));
+    let errors = in_cards.chain(in_others).filter(|(located, _)| located.finding.severity == Severity::Error);
+    errors.map(|(located, file)| ReadError { finding: located.finding, file }).collect()
+}
+
+impl ReadError {
+    fn explains(&self, failure: &TestFailure, assertion: &FailedAssertion) -> bool {
+        let finding = &self.finding;
+        // A file that the game cannot load fails every test.
+        if finding.rule.enforced_by == EnforcedBy::Loader {
+            return true;
+        }
+        let Some((test, span)) = &assertion.place else { return false };
+        let related = finding.related.iter().filter_map(|related| Some((related.file.as_ref()?, related.span)));
+        let mut places = related.chain(self.file.iter().map(|file| (file, finding.span)));
+        if assertion.is_literal {
+            return places.any(|(file, place)| file.name() == test.name() && place.meets(*span));
+        }
+        // A rule of the game's tests, such as that every card has an upgrade, has no one place in them.
+        let is_same_card = finding.card.is_some() && finding.card.as_deref() == failure.cause.card();
+        (finding.is_tested && is_same_card) || places.any(|(file, _)| file.name() == test.name())
+    }
+}

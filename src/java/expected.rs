@@ -1,0 +1,382 @@
+//! From a failed assertion's stack to the literal that it expected.
+//!
+//! For `wolves(battle, 294, 300)`, whose helper calls `assertEquals(near, …)`, the stack has both lines. The first
+//! shows that the expected value is the parameter `near`, and the second what was passed for it. Where a value goes
+//! through a list or a record, every literal in that is a candidate. A run then shows which is the right one.
+
+use tree_sitter::{Node, Tree};
+
+use super::scan::unquote;
+use super::tree::{annotations, descendants, members, parse, parts, simple_name};
+use crate::syntax::Span;
+
+const MAX_DEPTH: usize = 24;
+const EQUALITIES: [&str; 2] = ["assertEquals", "assertSame"];
+
+/// A parsed test source.
+pub struct JavaFile {
+    pub text: String,
+    tree: Tree,
+}
+
+/// One frame of a stack.
+#[derive(Clone, Copy)]
+pub struct CallSite<'f> {
+    pub file: &'f JavaFile,
+    /// From 1.
+    pub line: usize,
+}
+
+/// A value that is written out in a test.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Written {
+    /// The index of the frame whose file it is in.
+    pub frame: usize,
+    pub span: Span,
+    pub value: WrittenValue,
+    /// It is the assertion's second value, as in `assertEquals(card.cost, 2)`.
+    pub is_swapped: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WrittenValue {
+    Number(f64),
+    Text(String),
+    /// The `RARE` in `Rarity.RARE`.
+    Name(String),
+    /// One cell of a `@CsvSource` row, which has no quotes of its own.
+    Cell(String),
+}
+
+struct Search<'s, 'f> {
+    stack: &'s [CallSite<'f>],
+    is_swapped: bool,
+    found: Vec<Written>,
+}
+
+impl JavaFile {
+    pub fn parse(text: String) -> Option<Self> {
+        Some(Self { tree: parse(&text)?, text })
+    }
+
+    /// The text of a line, without the white space around it.
+    pub fn line_span(&self, line: usize) -> Span {
+        let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let text = self.text[start..].lines().next().unwrap_or_default();
+        Span::new(
+            start + text.len() - text.trim_start().len(),
+            start + text.trim_end().len().max(text.len() - text.trim_start().len()),
+        )
+    }
+
+    fn source(&self, node: Node<'_>) -> &str {
+        &self.text[node.byte_range()]
+    }
+
+    fn name_of(&self, node: Node<'_>) -> &str {
+        node.child_by_field_name("name").map_or("", |name| self.source(name))
+    }
+
+    /// The arguments of each call on a line whose name passes the test. javac gives a call the line of its name.
+    fn calls_on(&self, line: usize, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<Node<'_>>> {
+        let is_here = |call: &Node<'_>| {
+            call.child_by_field_name("name").is_some_and(|name| name.start_position().row + 1 == line)
+        };
+        let (mut calls, mut due) = (Vec::new(), vec![self.tree.root_node()]);
+        while let Some(node) = due.pop() {
+            if node.kind() == "method_invocation" && is_here(&node) && is_wanted(self.name_of(node)) {
+                calls.extend(node.child_by_field_name("arguments").map(|list| parts(list).collect::<Vec<Node<'_>>>()));
+            }
+            due.extend(
+                parts(node).filter(|part| (part.start_position().row..=part.end_position().row).contains(&(line - 1))),
+            );
+        }
+        calls
+    }
+}
+
+/// The literals that the values of the assertion at the top of the stack may have come from.
+pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<Written> {
+    let mut search = Search { stack, is_swapped: false, found: Vec::new() };
+    let Some(top) = stack.first().filter(|top| top.line > 0) else { return Vec::new() };
+    for arguments in top.file.calls_on(top.line, |name| EQUALITIES.contains(&name)) {
+        // JUnit 4 takes its message first.
+        let is_junit_4 = top.file.text.contains("org.junit.Assert.") || top.file.text.contains("org.junit.Assert;");
+        let has_message_first = is_junit_4 && arguments.len() > 2 && arguments[0].kind() == "string_literal";
+        for (index, &value) in arguments.iter().skip(usize::from(has_message_first)).take(2).enumerate() {
+            search.is_swapped = index == 1;
+            // What a call returns in the second place is the game's result, not a second way to write a literal.
+            if index == 0 || !matches!(value.kind(), "method_invocation" | "array_access") {
+                search.follow(0, value, 0);
+            }
+        }
+    }
+    search.found
+}
+
+impl<'f> Search<'_, 'f> {
+    fn follow(&mut self, frame: usize, node: Node<'f>, depth: usize) {
+        let file = self.stack[frame].file;
+        if depth > MAX_DEPTH {
+            return;
+        } else if let Some(value) = literal(file, node) {
+            return self.add(frame, node.byte_range().into(), value);
+        }
+        let field = |name: &str| node.child_by_field_name(name);
+        let inner: Vec<Node<'f>> = match node.kind() {
+            "identifier" => return self.follow_name(frame, node, depth),
+            "field_access" => {
+                let (Some(object), Some(name)) = (field("object"), field("field")) else { return };
+                match self.class_named(file, object) {
+                    Some(class) => initializer(file, class, file.source(name)).into_iter().collect(),
+                    None if is_constant_name(file.source(name))
+                        && file.source(object).starts_with(char::is_uppercase) =>
+                    {
+                        return self.add(frame, name.byte_range().into(), WrittenValue::Name(file.source(name).into()));
+                    }
+                    None => vec![object],
+                }
+            }
+            "array_access" => field("array").into_iter().collect(),
+            "cast_expression" | "array_creation_expression" => field("value").into_iter().collect(),
+            "ternary_expression" => parts(node).skip(1).collect(),
+            "method_invocation" if is_accessor(file, node) => field("object").into_iter().collect(),
+            "method_invocation" | "object_creation_expression" => field("arguments").into_iter().collect(),
+            "parenthesized_expression" | "argument_list" | "array_initializer" => parts(node).collect(),
+            // Arithmetic shows how a result comes about, and none of its numbers is the expected value.
+            _ => Vec::new(),
+        };
+        inner.into_iter().for_each(|inner| self.follow(frame, inner, depth + 1));
+    }
+
+    /// Looks for the declaration of a name in the scopes around it, from the nearest.
+    fn follow_name(&mut self, frame: usize, name: Node<'f>, depth: usize) {
+        let file = self.stack[frame].file;
+        let wanted = file.source(name);
+        for scope in std::iter::successors(name.parent(), Node::parent) {
+            let parameters: Vec<Node<'f>> = match scope.child_by_field_name("parameters") {
+                Some(one) if one.kind() == "identifier" => vec![one],
+                list => list.into_iter().flat_map(parts).collect(),
+            };
+            let is_it = |parameter: &Node<'_>| file.source(*parameter).rsplit([' ', '.', '\n']).next() == Some(wanted);
+            let source = if let Some(index) = parameters.iter().position(is_it) {
+                match scope.kind() {
+                    "method_declaration" => {
+                        return self.follow_parameter(frame, scope, index, parameters[index], depth);
+                    }
+                    // The list in `list.forEach(item -> …)`.
+                    _ => scope.parent().and_then(|arguments| arguments.parent()?.child_by_field_name("object")),
+                }
+            } else if scope.kind() == "enhanced_for_statement" && file.name_of(scope) == wanted {
+                scope.child_by_field_name("value")
+            } else if let Some(declarator) = declarator(file, scope, wanted) {
+                declarator.child_by_field_name("value").filter(|_| !is_assigned(file, scope, wanted))
+            } else {
+                continue;
+            };
+            return source.into_iter().for_each(|source| self.follow(frame, source, depth + 1));
+        }
+    }
+
+    fn follow_parameter(&mut self, frame: usize, method: Node<'f>, index: usize, parameter: Node<'f>, depth: usize) {
+        let (file, name) = (self.stack[frame].file, self.stack[frame].file.name_of(method));
+        if is_assigned(file, method, file.source(parameter).rsplit(' ').next().unwrap_or_default()) {
+            return;
+        }
+        // A lambda has a frame of its own, so the caller is the first frame further out that is not in this method.
+        let rows = method.start_position().row..=method.end_position().row;
+        let is_inside = |site: &CallSite<'_>| std::ptr::eq(site.file, file) && rows.contains(&(site.line - 1));
+        let Some(caller) = (frame + 1..self.stack.len()).find(|&outer| !is_inside(&self.stack[outer])) else {
+            return self.follow_arguments_source(frame, method, index, depth);
+        };
+        let count = if parameter.kind() == "spread_parameter" { usize::MAX } else { 1 };
+        for arguments in self.stack[caller].file.calls_on(self.stack[caller].line, |called| called == name) {
+            arguments.into_iter().skip(index).take(count).for_each(|argument| self.follow(caller, argument, depth + 1));
+        }
+    }
+
+    /// A parameterized test gets its values from its annotations.
+    fn follow_arguments_source(&mut self, frame: usize, method: Node<'f>, index: usize, depth: usize) {
+        let file = self.stack[frame].file;
+        for annotation in annotations(method) {
+            let strings = || descendants(annotation).filter(|node| node.kind() == "string_literal");
+            match simple_name(file.name_of(annotation)) {
+                "CsvSource" => {
+                    for cell in strings().flat_map(|row| cells(file, row, index)) {
+                        self.add(frame, cell, WrittenValue::Cell(file.text[cell.range()].into()));
+                    }
+                }
+                "MethodSource" => {
+                    let named: Vec<String> = strings().filter_map(|name| unquote(file.source(name))).collect();
+                    let is_source = |other: &Node<'_>| match named.is_empty() {
+                        true => *other != method && file.name_of(*other) == file.name_of(method),
+                        false => named.iter().any(|name| name == file.name_of(*other)),
+                    };
+                    let sources = method.parent().into_iter().flat_map(parts).filter(is_source).flat_map(descendants);
+                    let rows = sources.filter(|call| {
+                        call.kind() == "method_invocation" && matches!(file.name_of(*call), "of" | "arguments")
+                    });
+                    for value in rows.filter_map(|row| parts(row.child_by_field_name("arguments")?).nth(index)) {
+                        self.follow(frame, value, depth + 1);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn class_named(&self, file: &'f JavaFile, name: Node<'f>) -> Option<Node<'f>> {
+        if name.kind() == "this" {
+            return std::iter::successors(name.parent(), Node::parent).find(|node| node.kind() == "class_declaration");
+        }
+        descendants(file.tree.root_node())
+            .find(|node| node.kind() == "class_declaration" && file.name_of(*node) == file.source(name))
+    }
+
+    fn add(&mut self, frame: usize, span: Span, value: WrittenValue) {
+        let written = Written { frame, span, value, is_swapped: self.is_swapped };
+        if !self.found.contains(&written) {
+            self.found.push(written);
+        }
+    }
+}
+
+/// A number, or text that is nothing but literals joined by `+`.
+fn literal(file: &JavaFile, node: Node<'_>) -> Option<WrittenValue> {
+    let source = file.source(node);
+    match node.kind() {
+        "decimal_integer_literal" | "decimal_floating_point_literal" | "unary_expression" => source
+            .replace('_', "")
+            .trim_end_matches(['l', 'L', 'f', 'F', 'd', 'D'])
+            .parse()
+            .ok()
+            .map(WrittenValue::Number),
+        "string_literal" => unquote(source).map(WrittenValue::Text),
+        "binary_expression" if file.source(node.child_by_field_name("operator")?) == "+" => {
+            // The left side may be a long row of `+`, so this goes down it in a loop.
+            let row = std::iter::successors(Some(node), |node| node.child_by_field_name("left"));
+            let texts = row.map(|node| unquote(file.source(node.child_by_field_name("right").unwrap_or(node))));
+            let mut texts: Vec<String> = texts.collect::<Option<_>>()?;
+            texts.reverse();
+            Some(WrittenValue::Text(texts.concat()))
+        }
+        _ => None,
+    }
+}
+
+/// `row.value()` or `list.get(i)`, whose value is in its object, as opposed to `List.of(…)` or `effect(8, 0)`.
+fn is_accessor(file: &JavaFile, call: Node<'_>) -> bool {
+    call.child_by_field_name("object").is_some_and(|object| {
+        let name = file.source(object);
+        let is_class = object.kind() == "identifier" && name.starts_with(char::is_uppercase) && !is_constant_name(name);
+        !is_class
+    })
+}
+
+fn is_constant_name(name: &str) -> bool {
+    !name.contains(char::is_lowercase)
+}
+
+/// The `name = value` among a block's variables or a class body's fields.
+fn declarator<'t>(file: &JavaFile, scope: Node<'t>, name: &str) -> Option<Node<'t>> {
+    let declarations =
+        parts(scope).filter(|part| matches!(part.kind(), "local_variable_declaration" | "field_declaration"));
+    declarations.flat_map(parts).find(|part| part.kind() == "variable_declarator" && file.name_of(*part) == name)
+}
+
+fn initializer<'t>(file: &JavaFile, class: Node<'t>, name: &str) -> Option<Node<'t>> {
+    let body = members(class).next()?.parent()?;
+    declarator(file, body, name)?.child_by_field_name("value").filter(|_| !is_assigned(file, body, name))
+}
+
+/// A variable that changes, such as a loop's counter, does not hold the value that it starts with.
+fn is_assigned(file: &JavaFile, scope: Node<'_>, name: &str) -> bool {
+    let changes =
+        descendants(scope).filter(|node| matches!(node.kind(), "assignment_expression" | "update_expression"));
+    changes.filter_map(|change| parts(change).next()).any(|target| simple_name(file.source(target)) == name)
+}
+
+/// The cell at `index` of each row in a string, which may be a text block of many rows.
+fn cells(file: &JavaFile, rows: Node<'_>, index: usize) -> Vec<Span> {
+    let cell = |row: &str| {
+        let cell = row.trim_matches('"').split([',', '|']).nth(index)?.trim();
+        let start = cell.as_ptr() as usize - file.text.as_ptr() as usize;
+        (!cell.is_empty()).then(|| Span::new(start, start + cell.len()))
+    };
+    file.source(rows).lines().filter_map(cell).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lines that are marked `// 0`, `// 1` and so on are the stack.
+    #[track_caller]
+    fn check(members: &str, expected: &[&str]) {
+        let file = JavaFile::parse(format!("class T {{\n{members}\n}}")).unwrap();
+        let line_of = |frame: usize| file.text.lines().position(|line| line.ends_with(&format!("// {frame}")));
+        let stack: Vec<CallSite<'_>> =
+            (0..).map_while(line_of).map(|index| CallSite { file: &file, line: index + 1 }).collect();
+        let found: Vec<&str> =
+            expected_literals(&stack).iter().map(|written| &file.text[written.span.range()]).collect();
+        assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn through_helpers_lambdas_and_constants() {
+        check("void t() { assertEquals(-3, hp(7), \"m\"); } // 0", &["-3"]);
+        check("void t() { assertEquals(card.cost, 2); } // 0", &["2"]);
+        check("void t() { assertEquals(\n(long) 1_000L, x); }".replace("(\n", "( // 0\n").as_str(), &["1_000L"]);
+        check("void t() { assertEquals(\"a\" + \"b\" + \"c\", x); } // 0", &["\"a\" + \"b\" + \"c\""]);
+        check("void t() { assertEquals(Rarity.RARE, x); } // 0", &["RARE"]);
+        check(
+            "static final int HP = 9; class In { static final int HP = 4; }\nvoid t() { assertEquals(In.HP, x); } // 0",
+            &["4"],
+        );
+        check(
+            "static final int FAR = 300;
+             void t() { int near = 294;
+               wolves(near, FAR); } // 3
+             void wolves(int near, int far) { wolf(1, far); } // 2
+             void wolf(int index, final int health) {
+               assertAll( // 1
+                 () -> assertEquals(health, wolves.get(index).health)); } // 0",
+            &["300"],
+        );
+    }
+
+    #[test]
+    fn every_literal_of_a_list_or_row_is_a_candidate() {
+        let helper =
+            "void all(String id, List<Row> rows) { for (Row row : rows) assertEquals(row.value(), f(id)); } // 0";
+        check(
+            &format!("void t() {{ all(\"a\", List.of(new Row(8, 0), row(6, 1))); }} // 1\n{helper}"),
+            &["8", "0", "6", "1"],
+        );
+        check(
+            "void t() { each(5, 6, 7); } // 1\nvoid each(int a, int... rest) { assertEquals(rest[i], x); } // 0",
+            &["6", "7"],
+        );
+        check(
+            "@CsvSource({\"a, 41\", \"b,42\"}) void t(String id, int hp) {\nassertEquals(hp, f(id)); } // 0",
+            &["41", "42"],
+        );
+        check(
+            "static Stream<Arguments> rows() { return Stream.of(Arguments.of(\"a\", 41)); }
+             @MethodSource(\"rows\") void t(String id, int hp) { assertEquals(hp, f(id)); } // 0",
+            &["41"],
+        );
+    }
+
+    #[test]
+    fn a_bound_a_sum_or_a_counter_is_no_expected_value() {
+        for body in [
+            "assertTrue(x <= 10);",
+            "assertEquals(300 - 6, x);",
+            "int n = 1; n++; assertEquals(n, x);",
+            "assertEquals(Other.max(), x);",
+        ] {
+            check(&format!("void t() {{ {body} }} // 0"), &[]);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Where the game's tests stand for one cards file.
+
+use std::sync::{Arc, Mutex};
+
+use tokio::task::AbortHandle;
+
+use crate::gradle::TestSession;
+use crate::ide::TestResults;
+
+#[derive(Default)]
+pub struct TestRuns {
+    /// `None` until the author asks for a run. Only jobs lock it, so each waits until the one before has ended.
+    pub session: Option<Arc<Mutex<TestSession>>>,
+    pub stage: Stage,
+}
+
+#[derive(Default)]
+pub enum Stage {
+    #[default]
+    NotRun,
+    Running(RunningTask),
+    CouldNotRun,
+    Ran(TestResults),
+}
+
+/// Dropping this cancels the run.
+pub struct RunningTask {
+    pub task: AbortHandle,
+    /// The author has typed since it began. It goes on, which keeps its JVM warm, but its results will be dropped.
+    pub is_outdated: bool,
+}
+
+impl TestRuns {
+    pub fn results(&self) -> Option<&TestResults> {
+        if let Stage::Ran(results) = &self.stage { Some(results) } else { None }
+    }
+
+    pub fn is_running_on_the_present_text(&self) -> bool {
+        matches!(self.stage, Stage::Running(RunningTask { is_outdated: false, .. }))
+    }
+
+    /// The cards or a file around them have changed. Returns whether the editor is showing something that is now wrong.
+    pub fn outdate(&mut self) -> bool {
+        match &mut self.stage {
+            Stage::NotRun => false,
+            Stage::Running(running) => !std::mem::replace(&mut running.is_outdated, true),
+            Stage::CouldNotRun | Stage::Ran(_) => {
+                self.stage = Stage::NotRun;
+                true
+            }
+        }
+    }
+}
+
+impl Drop for RunningTask {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}

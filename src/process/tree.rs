@@ -1,0 +1,44 @@
+//! A program with all the processes that it starts.
+
+use std::io;
+use std::process::{Command, Stdio};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+use super::error::RunError;
+
+/// Dropping this ends them all.
+pub struct ProcessTree {
+    pub root: Box<dyn ChildWrapper>,
+    ends_on_drop: bool,
+}
+
+impl ProcessTree {
+    pub fn start(mut command: Command, input: Stdio) -> Result<Self, RunError> {
+        command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        match command.spawn() {
+            Ok(root) => Ok(Self { root, ends_on_drop: true }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(RunError::NotFound),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// For a program that has finished. What it has left behind on purpose, such as Gradle's daemon, goes on.
+    pub fn leave_running(mut self) {
+        self.ends_on_drop = false;
+    }
+}
+
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        if self.ends_on_drop && self.root.start_kill().is_ok() {
+            // Without this, Unix would keep the dead process in its table.
+            let _ = self.root.inner_mut().wait();
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Runs from the editor: lenses, diagnostics, saves and the quick fix.
+#![cfg(unix)]
+
+use serde_json::json;
+
+use super::*;
+use crate::support::checkout::CARDS;
+use crate::support::client::{Client, Connection, after_action, list, slice, usual_capabilities};
+use crate::support::game::gradle_game;
+use crate::support::{codes, is_running, wait_until};
+
+struct Author<'g> {
+    client: Client,
+    game: &'g Folder,
+    uri: String,
+}
+
+impl<'g> Author<'g> {
+    fn new(game: &'g Folder) -> Self {
+        let mut capabilities = usual_capabilities();
+        capabilities["workspace"]["applyEdit"] = true.into();
+        let connection = Connection::with_patience(&mut program(game), std::time::Duration::from_secs(600));
+        let mut client = Client::initialize(connection, json!({ "capabilities": capabilities }));
+        client.open(&game.uri(CARDS), &game.read(CARDS));
+        Self { client, game, uri: game.uri(CARDS) }
+    }
+
+    fn run(&mut self) {
+        self.client
+            .request("workspace/executeCommand", json!({ "command": "cards-lsp.runTests", "arguments": [self.uri] }));
+    }
+
+    fn save(&mut self) {
+        self.game.write(CARDS, self.client.text(&self.uri));
+        self.client.save(&self.uri);
+    }
+
+    /// Each as `"id": title`.
+    fn lenses(&mut self) -> Vec<String> {
+        let lenses = list(self.client.request("textDocument/codeLens", json!({ "textDocument": { "uri": self.uri } })));
+        let text = self.client.text(&self.uri);
+        let show =
+            |lens: &Value| format!("{}: {}", slice(text, &lens["range"]), lens["command"]["title"].as_str().unwrap());
+        lenses.iter().map(show).collect()
+    }
+
+    fn verdict(&mut self) -> Vec<String> {
+        wait_until("the run has ended", || !self.lenses()[0].ends_with("Running…"));
+        self.lenses()
+    }
+
+    fn errors(&mut self) -> Vec<Value> {
+        self.client.pull(&self.uri).into_iter().filter(|found| found["severity"] == 1).collect()
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK and Gradle"]
+fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
+    let game = gradle_game();
+    let mut author = Author::new(&game);
+    let uri = author.uri.clone();
+    author.run();
+    assert_eq!(author.verdict(), ["\"cards\": Tests pass"]);
+
+    author.client.replace(&uri, "\"value\": 6", "\"value\": 7");
+    assert_eq!(author.lenses(), ["\"thorn_whip\": Tests not run"]);
+    let read = author.errors();
+    assert_eq!(codes(&read), ["test-expects"]);
+    author.save();
+    let verdict = author.verdict();
+    assert!(
+        verdict[0].contains("tests fail: ") && verdict[1] == "\"thorn_whip\": Accept the new results",
+        "{verdict:?}"
+    );
+    let errors = author.errors();
+    let class_read = read[0]["message"].as_str().unwrap().split([' ', '.']).next().unwrap();
+    let run: Vec<&Value> = errors.iter().filter(|error| error["code"] == "test-fails").collect();
+    assert!(
+        run.len() >= 2 && run.iter().all(|error| !error["message"].as_str().unwrap().contains(class_read)),
+        "{run:?}"
+    );
+    assert!(run.iter().all(|error| slice(author.client.text(&uri), &error["range"]) == "7"));
+    assert!(run.iter().any(|error| error["relatedInformation"][0]["location"]["uri"] == game.uri(EVERY_CARD_TEST)));
+
+    let accept = author.client.action(&uri, "\"value\": 7", "Accept the new results");
+    author.client.request("workspace/executeCommand", accept["command"].clone());
+    let request = author.client.wait_for(|message| message["method"] == "workspace/applyEdit");
+    assert_eq!(game.git(&["status", "--porcelain"]), format!(" M {CARDS}\n"));
+    for change in list(request["params"]["edit"]["documentChanges"].clone()) {
+        let file = change["textDocument"]["uri"].as_str().unwrap();
+        let name = &file[file.find("core/src").unwrap()..];
+        game.write(name, after_action(&request["params"], file, &game.read(name)));
+        author.client.report(file);
+    }
+    author.client.respond(&request, json!({ "applied": true }));
+    let message = author.client.wait_for(|message| message["method"] == "window/showMessage");
+    assert!(message["params"]["message"].as_str().unwrap().contains("294 → 293 (EveryCardTest.java:"), "{message}");
+    assert_eq!(author.verdict(), ["\"thorn_whip\": Tests pass"]);
+    assert_eq!((author.errors(), gradle_failures(&game)), (Vec::new(), BTreeSet::new()));
+
+    game.edit(BATTLE, "BITE = 12", "BITE = 13");
+    author.client.report(&game.uri(BATTLE));
+    assert_eq!(author.lenses(), ["\"thorn_whip\": Tests not run"]);
+}
+
+#[test]
+#[ignore = "needs a JDK and Gradle"]
+fn a_save_cancels_a_hanging_run_and_a_pass_overrules_reading() {
+    let game = gradle_game();
+    add_hanging_test(&game);
+    // Reading cannot know that this extension turns the failure into a pass.
+    let forgiven = r#"package com.csse3200.game.cards;
+        import org.junit.jupiter.api.*;
+        import org.junit.jupiter.api.extension.*;
+        @ExtendWith(com.csse3200.game.extensions.GameExtension.class)
+        class ForgivenTest {
+          @RegisterExtension TestExecutionExceptionHandler forgive = (context, failure) -> {};
+          @Test void counts() { Assertions.assertEquals(99, CardConfigLoader.loadCards().size()); } }"#;
+    game.write("core/src/test/com/csse3200/game/cards/ForgivenTest.java", forgiven);
+    let mut author = Author::new(&game);
+    author.run();
+    let hung = wait_for_jvm(&game);
+    assert_eq!((author.lenses(), codes(&author.errors())), (vec!["\"cards\": Running…".into()], vec!["test-expects"]));
+
+    game.remove(".gradle/hang");
+    author.save();
+    assert_eq!(author.verdict(), ["\"cards\": Tests pass"]);
+    assert!(!is_running(&hung) && author.errors().is_empty());
+
+    let warm = wait_for_jvm(&game);
+    author.save();
+    assert_eq!(wait_for_jvm(&game), warm);
+    drop(author);
+    wait_until("the JVM has ended with the server", || !is_running(&warm));
+}
