@@ -5,6 +5,7 @@ mod checkout;
 #[path = "../../tests/it/support/connection.rs"]
 mod connection;
 mod files;
+mod gradle;
 #[path = "../../src/testing/png.rs"]
 mod png;
 mod review;
@@ -34,6 +35,10 @@ fn main() {
     }
     let parts: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|wanted| wanted == part);
+    // It alone needs a JDK, so it runs only when it is named.
+    if parts.iter().any(|part| part == "tests") {
+        gradle::print_table();
+    }
     if is_wanted("review") {
         review::print_table();
     }

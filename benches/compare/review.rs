@@ -64,7 +64,7 @@ fn measure(cards: usize) -> Vec<Duration> {
     (0..COMMANDS.len()).map(|command| median(rounds.iter().map(|round| round[command]))).collect()
 }
 
-fn git(root: &Path, arguments: &str) {
+pub fn git(root: &Path, arguments: &str) {
     let identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"];
     Command::new("git").args(identity).args(arguments.split(' ')).current_dir(root).output().unwrap();
 }

@@ -82,4 +82,9 @@ wait_until grep -qx '  Set<String> PENDING_UPGRADES = Set.of("marsh_gas");' "$ja
 wait_until grep -q marsh_gas "$pool"
 [[ $(tr -d ' \n' <"$pool") == '{"eligibleCardIds":["reed_shield","thorn_whip","marsh_gas"]}' ]]
 
+# A script stands in for Gradle, and shows that the run has started.
+echo 'touch started' >"$core/../gradlew"
+keys ':lsp-workspace-command cards-lsp.runTests' Enter
+wait_until test -e "$core/../started"
+
 echo "Helix: 1 passed, 0 failed"

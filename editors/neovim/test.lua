@@ -113,4 +113,17 @@ vim.cmd.buffer(vim.fn.bufnr(pool))
 client:request_sync('textDocument/diagnostic', { textDocument = vim.lsp.util.make_text_document_params() }, 30000, 0)
 assert(count(0, 'unknown-card') == 1, 'a diagnostic of the pool shows twice, or not at all')
 
+-- A script stands in for Gradle, and shows that the run has started.
+write('gradlew', { 'touch started' })
+vim.cmd.buffer(cards)
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return action.data.id == 'run-tests'
+  end,
+})
+wait('the wrapper starts', function()
+  return vim.uv.fs_stat(vim.fs.joinpath(root, 'started')) ~= nil
+end)
+
 io.write('Neovim: 1 passed, 0 failed\n')

@@ -4,8 +4,8 @@ use super::{EnforcedBy, Example, Rule, SAMPLE};
 
 const INTRODUCTION: &str = "\
 Fix every **error** before you push: with one, the game will not load the file or its tests will fail. The exception is
-broken text that the game reads by luck, such as a missing opening quote, which is an error too. No reader can
-judge a test that computes a result, such as health after combat, so run those after changing a number. A **warning** marks
+broken text that the game reads by luck, such as a missing opening quote or an object for a description, which is an error too.
+No reader can judge a test that computes a result, such as health after combat, so use `cards-lsp test` after changing a number. A **warning** marks
 something that loads and passes, but goes against the team's standard or is probably a slip.
 
 Each mistake is reported once, so rules skip a field that has already failed to read. `check --fix` and `source.fixAll` apply

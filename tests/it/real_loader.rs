@@ -94,15 +94,20 @@ fn we_give_a_loaders_error_exactly_when_libgdx_refuses_the_file() {
 
     let arguments = ["check", "--format", "json"].into_iter().chain(names.iter().map(String::as_str));
     let ours: Vec<serde_json::Value> = serde_json::from_str(&files.run(&arguments.collect::<Vec<_>>()).stdout).unwrap();
-    let mut disagreements = String::new();
+    let (mut disagreements, mut swallowed) = (String::new(), 0);
     for (name, verdict) in names.iter().zip(verdicts) {
         let is_error = |found: &&serde_json::Value| found["file"] == **name && found["severity"] == "error";
         let errors = ours.iter().filter(is_error).map(|found| found["code"].as_str().unwrap());
         let errors: Vec<&str> =
             errors.filter(|code| !OF_THE_TESTS.iter().any(|start| code.starts_with(start))).collect();
-        if errors.is_empty() != (verdict == "loads") {
+        // The rule reference names these two exceptions: libGDX swallows some broken text, and an object for a text.
+        let is_swallowed = errors == ["syntax"] || files.read(name).contains("\"description\":{");
+        if verdict == "loads" && is_swallowed {
+            swallowed += 1;
+        } else if errors.is_empty() != (verdict == "loads") {
             disagreements += &format!("{name}: libGDX: {verdict}; we: {errors:?}\n{}\n", files.read(name));
         }
     }
-    assert_eq!(disagreements, "");
+    assert!(disagreements.is_empty(), "{disagreements}");
+    assert!(swallowed < FILES / 200, "{swallowed}");
 }

@@ -121,8 +121,8 @@ void test("a pinned value: the error names the test, one fix updates it, and the
   };
   return withEditor({ files, settings: { "cards-lsp.server.logLevel": "debug" } }, async (editor) => {
     await editor.open(pool);
-    // Nothing on the screen shows that the server has started and asked for the pool.
-    await editor.logs(/didOpen took/);
+    // Nothing on the screen shows that VS Code has taken on the server for the pool. Its first request does.
+    await editor.logs(/codeAction took/);
     await editor.moveAfter(pool, '"marsh_gas"');
     await editor.type(', "re');
     await editor.suggests("reed_shield");

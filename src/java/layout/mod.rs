@@ -92,7 +92,15 @@ fn with_long_strings_cut(text: &str, offset: usize, replacements: &[Edit]) -> St
 
 fn statement_at(tree: &Tree, offset: usize) -> Option<Node<'_>> {
     let token = tree.root_node().descendant_for_byte_range(offset, offset + 1)?;
-    std::iter::successors(Some(token), Node::parent).find(|node| STATEMENTS.contains(&node.kind()))
+    let statement = std::iter::successors(Some(token), Node::parent)
+        .find(|node| STATEMENTS.contains(&node.kind()) || body_of_rule(*node).is_some())?;
+    Some(statement.parent().filter(|parent| body_of_rule(*parent).is_some()).unwrap_or(statement))
+}
+
+/// The statement of `case "a" -> check(1);`. The two are laid out together, as the line may break after the arrow.
+fn body_of_rule(node: Node<'_>) -> Option<Node<'_>> {
+    let body = (node.kind() == "switch_rule").then(|| parts(node).next_back())??;
+    (body.kind() == "expression_statement").then_some(body)
 }
 
 fn lay_out(text: &str, statement: Node<'_>) -> Option<Edit> {
@@ -100,20 +108,21 @@ fn lay_out(text: &str, statement: Node<'_>) -> Option<Edit> {
         return None;
     }
     let mut writer = Writer::new(text);
-    let declarator = statement.child_by_field_name("declarator");
-    let value = match declarator {
-        Some(declarator) => declarator.child_by_field_name("value")?,
-        None => parts(statement).next()?,
+    // The sign is the `=` or `->` before the value, if there is one.
+    let (sign, value) = if let Some(declarator) = statement.child_by_field_name("declarator") {
+        let value = declarator.child_by_field_name("value")?;
+        (Some(value.prev_sibling().filter(|sign| sign.kind() == "=")?), value)
+    } else if let Some(body) = body_of_rule(statement) {
+        (Some(body.prev_sibling().filter(|sign| sign.kind() == "->")?), parts(body).next()?)
+    } else {
+        (None, parts(statement).next()?)
     };
-    let start = match declarator {
-        Some(_) => value.prev_sibling().filter(|sign| sign.kind() == "=")?.end_byte(),
-        None => value.start_byte(),
-    };
+    let start = sign.map_or(value.start_byte(), |sign| sign.end_byte());
     let indent = indent_at(text, start);
     if indent.contains('\t') || text[value.end_byte()..statement.end_byte()].trim() != ";" {
         return None;
     }
-    match declarator {
+    match sign {
         Some(_) if value.kind() == "array_initializer" => writer.page.text(" "),
         Some(_) => {
             writer.page.open(CONTINUATION);
