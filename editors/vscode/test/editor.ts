@@ -2,7 +2,7 @@
 
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import * as fs from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
@@ -38,8 +38,6 @@ export interface Options {
   files: Record<string, string | Buffer>;
   settings?: Record<string, unknown>;
   restricted?: boolean;
-  /** The editor gets our JDK and Gradle, with what Gradle has downloaded. */
-  withGradle?: boolean;
   /** Runs in the workspace before the editor starts. */
   prepare?: (workspace: string) => void;
 }
@@ -59,16 +57,10 @@ export async function until(what: string, holds: () => boolean | Promise<boolean
   }
 }
 
-function gradleEnvironment(searchPath: string): Record<string, string | undefined> {
-  const { JAVA_HOME, GRADLE_USER_HOME = path.join(homedir(), ".gradle") } = process.env;
-  return { JAVA_HOME, GRADLE_USER_HOME, PATH: `${searchPath}:${path.dirname(find("gradle"))}` };
-}
-
-function startCodeServer(home: string, { restricted = false, withGradle = false }: Options): ChildProcess {
+function startCodeServer(home: string, restricted: boolean): ChildProcess {
   const program = find("code-server");
   // It needs its own Node first on PATH. The extension must work with no cards-lsp there.
-  const PATH = `${path.dirname(program)}:/usr/bin:/bin`;
-  const env = { HOME: home, PATH, EXTENSIONS_GALLERY: "{}", ...(withGradle ? gradleEnvironment(PATH) : {}) };
+  const env = { HOME: home, PATH: `${path.dirname(program)}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
   // Each build is installed once, for all the tests.
   const extensions = path.resolve("dist/extensions", String(fs.statSync(VSIX).mtimeMs));
   const profile = ["--user-data-dir", `${home}/data`, "--extensions-dir", extensions];
@@ -91,7 +83,7 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
   options.prepare?.(workspace);
   write(path.join(home, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...options.settings }));
 
-  const server = startCodeServer(home, options);
+  const server = startCodeServer(home, options.restricted ?? false);
   let browser: Browser | undefined;
   let editor: Editor | undefined;
   try {

@@ -1,21 +1,30 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
+import { homedir } from "node:os";
 import { test } from "node:test";
 
+import { find } from "./browser";
 import { commitAll, DECK } from "./deck";
-import { ROOT, withEditor } from "./editor";
+import { ROOT, withEditor, write } from "./editor";
 import { picture } from "./picture";
 
 const CARDS = "core/assets/configs/cards.json";
 const LENS = ".codelens-decoration a";
 
+/** The editor has a home and a PATH of its own, so the wrapper leads to our JDK, our Gradle and its downloads. */
+function wrapper(): string {
+  const { JAVA_HOME = "", GRADLE_USER_HOME = `${homedir()}/.gradle` } = process.env;
+  return `#!/bin/sh\nJAVA_HOME='${JAVA_HOME}' GRADLE_USER_HOME='${GRADLE_USER_HOME}' exec '${find("gradle")}' "$@"\n`;
+}
+
 void test("the game's tests fail on a changed value, and pass once the new results are accepted", () => {
   const files = Object.fromEntries(DECK.map((card, index) => [`core/assets/${card.texturePath}`, picture(index)]));
   const prepare = (folder: string) => {
     cpSync(`${ROOT}/tests/game`, folder, { recursive: true });
+    write(`${folder}/gradlew`, wrapper());
     commitAll(folder);
   };
-  return withEditor({ files, prepare, withGradle: true }, async (editor) => {
+  return withEditor({ files, prepare }, async (editor) => {
     await editor.open(CARDS);
     await editor.see(LENS, "Tests not run");
     await editor.command("Cards: Run the Game's Tests");
