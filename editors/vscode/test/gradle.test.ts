@@ -9,6 +9,8 @@ import { ROOT, withEditor, write } from "./editor";
 import { picture } from "./picture";
 
 const CARDS = "core/assets/configs/cards.json";
+/** Gradle may have to start its daemon and download the libraries. */
+const FIRST_BUILD_MS = 300_000;
 const LENS = ".codelens-decoration a";
 
 /** The editor has a home and a PATH of its own, so the wrapper leads to our JDK, our Gradle and its downloads. */
@@ -25,6 +27,7 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     commitAll(folder);
   };
   return withEditor({ files, prepare }, async (editor) => {
+    editor.page.setDefaultTimeout(FIRST_BUILD_MS);
     await editor.open(CARDS);
     await editor.see(LENS, "Tests not run");
     await editor.command("Cards: Run the Game's Tests");
