@@ -135,7 +135,8 @@ void test("a pinned value: the error names the test, one fix updates it, and the
     await editor.problems(0, 0);
 
     await editor.moveAfter(CARDS, 'turns.",\n      "cost": 2');
-    await editor.press("Backspace");
+    // In one keystroke, since a missing value is one error too.
+    await editor.press("Shift+ArrowLeft");
     await editor.type("3");
     await editor.problems(1, 0);
     await editor.press("Escape", "Control+k", "Control+i");
