@@ -1,10 +1,11 @@
 //! `cards-lsp test` and the editor's runs, on real builds of the test game. Gradle itself is the judge.
 
+// Tests start in the order of their names, and this one has the longest.
+mod against_gradle;
 mod in_the_editor;
 mod mishaps;
 mod stand_in;
 mod updating;
-mod verdicts;
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -124,6 +125,7 @@ fn add_test(game: &Folder, body: &str) {
 }
 
 /// A test that, while the file `.gradle/hang` exists, writes its JVM's process id to `.gradle/jvm` and hangs.
+#[cfg(unix)]
 fn add_hanging_test(game: &Folder) {
     let body = r#"var folder = java.nio.file.Path.of("../../.gradle");
         java.nio.file.Files.writeString(folder.resolve("new-jvm"), "" + ProcessHandle.current().pid());
@@ -134,6 +136,7 @@ fn add_hanging_test(game: &Folder) {
 }
 
 /// The process id from [`add_hanging_test`], once the test has begun.
+#[cfg(unix)]
 fn wait_for_jvm(game: &Folder) -> String {
     crate::support::wait_until("the test has begun", || game.path(".gradle/jvm").exists());
     let id = game.read(".gradle/jvm");
