@@ -4,6 +4,8 @@ import { test } from "node:test";
 import { withEditor } from "./editor";
 
 const FILE = "cards.json";
+/** VS Code closes a typed bracket only once it has loaded the language and coloured the lines. */
+const COLOURED_TEXT = ".view-line span[class^=mtk]:not(.mtk1)";
 const FIRST = {
   id: "reed_shield",
   name: "Reed Shield",
@@ -33,6 +35,7 @@ void test("a whole card is typed by hand, with and without suggestions", () =>
   withEditor({ files: { [FILE]: file(FIRST) } }, async (editor) => {
     await editor.open(FILE);
     await editor.status("Cards: built-in");
+    await editor.see(COLOURED_TEXT);
     await editor.moveAfter(FILE, '.png"\n    }');
     await editor.type(',\n{\n"id": "frost_bolt",\n"name": "Fro');
     await editor.suggests("Frost Bolt");
@@ -53,6 +56,7 @@ void test("a whole card is typed through the snippet", () =>
   withEditor({ files: { [FILE]: file(FIRST) } }, async (editor) => {
     await editor.open(FILE);
     await editor.status("Cards: built-in");
+    await editor.see(COLOURED_TEXT);
     await editor.moveAfter(FILE, '.png"\n    }');
     await editor.type("\ncard");
     await editor.suggests("card: SELF");
