@@ -15,6 +15,8 @@ const VSIX = path.join(ROOT, "cards-lsp.vsix");
 const TIMEOUT_MS = 60_000;
 const PROBE_MS = 1000;
 const KEYSTROKE_MS = 70;
+/** After an action, VS Code holds its own requests back on a timer. One for an old place can then cancel a newer one. */
+const HELD_BACK_MS = 1000;
 
 const SETTINGS = {
   "telemetry.telemetryLevel": "off",
@@ -263,6 +265,7 @@ export class Editor {
    */
   private async lightBulb() {
     await this.see(".editor-instance .monaco-editor.focused");
+    await setTimeout(HELD_BACK_MS);
     await this.press("ArrowLeft", "ArrowRight");
     const bulb = await this.see(LIGHT_BULB);
     await this.press("Control+Home");
