@@ -53,6 +53,9 @@ void test("someone else's cards.json is plain JSON, and so is ours while the set
     await editor.logs(/left\salone/);
     await language(/^\s*JSON/);
     await editor.problems(0, 0);
+    // The breadcrumbs show that VS Code's own JSON server has started.
+    await editor.moveAfter(flashCards, '"chi');
+    await editor.see(".monaco-breadcrumb-item", "front");
     await editor.command("Format Document");
     await editor.see(".tab.active.dirty");
     await editor.save();
