@@ -45,7 +45,9 @@ pub fn exercise(data: &[u8]) {
         assert_eq!(errors(&Document::new(&formatted, Arc::default())), errors(&document), "{text:?}");
     }
     let spans = [Span::new(0, text.len()), Span::empty(cursor)];
-    for Action { fix, .. } in spans.into_iter().flat_map(|span| ide::actions(&document, span, |_| Demand::Now)) {
+    for Action { fix, .. } in
+        spans.into_iter().flat_map(|span| ide::actions(&document, span, Default::default(), |_| Demand::Now))
+    {
         let after = Document::new(&apply_edits(&text, &fix.change.edits).text, Arc::default());
         assert!(document.is_broken() || !after.is_broken(), "{:?} breaks {text:?}", fix.title);
         let is_harmless = fix.safe || fix.id.starts_with("add-upgrade");

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::files::{DiskCache, FolderEntry, Listing, PictureSize, join};
+use crate::files::{DiskCache, Listing, PictureSize, join};
 
 /// The search for pictures gives up after this many files and folders.
 const MAX_ENTRIES: usize = 100_000;
@@ -13,7 +13,7 @@ const MAX_ENTRIES: usize = 100_000;
 pub struct Artwork {
     disk: Arc<DiskCache>,
     folder: PathBuf,
-    /// The folder with its links resolved. A link that leads out of it is not followed.
+    /// The folder with its links resolved.
     real_folder: PathBuf,
     answers: Mutex<Answers>,
     pictures: OnceLock<Vec<String>>,
@@ -75,6 +75,13 @@ impl Artwork {
         Some(join(&self.folder, &self.spelling_on_disk(&normalize(&texture_path.replace('\\', "/"))?)?))
     }
 
+    /// Whether a file or its place is still in the folder once links are followed. The game follows a link that leads
+    /// out, and so do our checks. But nothing out there is written, or copied into a page.
+    pub fn really_holds(&self, path: &Path) -> bool {
+        let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
+        nearest.is_some_and(|nearest| nearest.starts_with(&self.real_folder))
+    }
+
     /// Where a missing picture would go, unless that is no PNG or a link leads out of the folder.
     pub fn place_for(&self, texture_path: &str) -> Option<PathBuf> {
         let is_free = is_png(texture_path)
@@ -83,36 +90,52 @@ impl Artwork {
         if !is_free {
             return None;
         }
-        let path = join(&self.folder, &normalize(texture_path)?);
-        let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok())?;
-        nearest.starts_with(&self.real_folder).then_some(path)
+        Some(join(&self.folder, &normalize(texture_path)?)).filter(|path| self.really_holds(path))
     }
 
     /// The files that are named like a PNG, in the order of their [`stem`]s.
     pub fn pictures(&self) -> &[String] {
         self.pictures.get_or_init(|| {
-            let (mut pictures, mut folders, mut count) = (Vec::new(), vec![String::new()], 0);
-            while count < MAX_ENTRIES
-                && let Some(folder) = folders.pop()
-            {
-                for entry in self.listing(&folder).iter().filter(|entry| self.is_inside(entry)) {
-                    count += 1;
-                    let name = below(&folder, &entry.name);
-                    if entry.is_folder && entry.link_target.is_none() {
-                        folders.push(name);
-                    } else if !entry.is_folder && is_png(&name) {
-                        pictures.push(name);
-                    }
-                }
-            }
+            let mut pictures = self.every_file();
+            pictures.retain(|name| is_png(name));
             pictures.sort_by_cached_key(|name| (stem(name).to_lowercase(), name.clone()));
             pictures
         })
     }
 
+    /// The saved JSON files in the folder that hold this text.
+    pub fn json_files_with(&self, text: &str) -> Vec<PathBuf> {
+        let paths =
+            self.every_file().into_iter().filter(|name| name.ends_with(".json")).map(|name| self.path_of(&name));
+        paths.filter(|path| self.disk.text(path).is_ok_and(|file| file.text.contains(text))).collect()
+    }
+
     /// `None` unless the file is a PNG.
     pub fn size_of(&self, name: &str) -> Option<PictureSize> {
         is_png(name).then(|| self.disk.picture_size(&self.path_of(name)))?
+    }
+
+    fn every_file(&self) -> Vec<String> {
+        let (mut files, mut folders, mut count) = (Vec::new(), vec![String::new()], 0);
+        // A link to a folder that is searched anyway, or to one above it, would lead round in circles.
+        let mut searched = vec![self.real_folder.clone()];
+        while count < MAX_ENTRIES
+            && let Some(folder) = folders.pop()
+        {
+            for entry in self.listing(&folder).iter() {
+                count += 1;
+                let name = below(&folder, &entry.name);
+                match &entry.link_target {
+                    _ if !entry.is_folder => files.push(name),
+                    Some(target) if searched.iter().any(|old| target.starts_with(old) || old.starts_with(target)) => {}
+                    target => {
+                        searched.extend(target.clone());
+                        folders.push(name);
+                    }
+                }
+            }
+        }
+        files
     }
 
     /// The path as the disk spells it, in whatever letter case it was written.
@@ -122,7 +145,7 @@ impl Artwork {
         while let Some(part) = parts.next() {
             let (listing, lower_case) = (self.listing(&actual), part.to_lowercase());
             let alike = listing[listing.partition_point(|entry| entry.lower_case < lower_case)..].iter();
-            let alike = alike.take_while(|entry| entry.lower_case == lower_case).filter(|entry| self.is_inside(entry));
+            let alike = alike.take_while(|entry| entry.lower_case == lower_case);
             let wants_folder = parts.peek().is_some();
             let entry = alike.filter(|entry| entry.is_folder == wants_folder).min_by_key(|entry| entry.name != part)?;
             actual = below(&actual, &entry.name);
@@ -133,10 +156,6 @@ impl Artwork {
     fn listing(&self, name: &str) -> Listing {
         let ask = || self.disk.listing(&self.path_of(name));
         Arc::clone(self.answers().listings.entry(name.into()).or_insert_with(ask))
-    }
-
-    fn is_inside(&self, entry: &FolderEntry) -> bool {
-        entry.link_target.as_ref().is_none_or(|target| target.starts_with(&self.real_folder))
     }
 
     fn path_of(&self, name: &str) -> PathBuf {

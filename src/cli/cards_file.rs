@@ -1,9 +1,9 @@
 //! A cards file that a command works on, with the facts around it.
 
 use std::cell::OnceCell;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 
@@ -12,12 +12,12 @@ use super::search::Found;
 use super::terminal::{note, print};
 use crate::document::{Document, PieceId, starts_as_unrelated};
 use crate::edit::Change;
-use crate::files::{Replacement, WriteLock, absolute, read_file, read_stream};
+use crate::files::{FileStore, Replacement, WriteLock, absolute, read_file, read_stream};
 use crate::git::{Committed, Repository};
 use crate::model::nearest;
 use crate::process::Cancellation;
 use crate::project::{Facts, Project};
-use crate::rules::rule_codes;
+use crate::rules::{Fixes, Severity, rule_codes};
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
 
 pub struct CardsFile {
@@ -97,7 +97,11 @@ impl CardsFile {
 
     /// Standard input counts as a draft in the working folder, so that its config applies.
     fn new(path: &Path, decoded: Decoded) -> Self {
-        let facts = Arc::new(Project::read_whole(absolute(path), rule_codes()));
+        Self::among(path, decoded, &FileStore::default())
+    }
+
+    fn among(path: &Path, decoded: Decoded, store: &FileStore) -> Self {
+        let facts = Arc::new(Project::read_whole(absolute(path), rule_codes(), store));
         let Decoded { text, encoding, lossy } = decoded;
         Self { path: path.to_owned(), text, facts, document: OnceCell::new(), encoding, lossy, _lock: None }
     }
@@ -190,6 +194,9 @@ impl CardsFile {
         }
         files.retain(|file| file.old != file.new);
         write(&files)?;
+        for (from, to) in change.moves() {
+            fs::rename(from, to).with_context(|| format!("cannot move {} to {}", name_of(from), name_of(to)))?;
+        }
         let others = files.into_iter().map(|file| file.path).filter(|path| *path != self.path).collect();
         Ok(Applied { text, others })
     }
@@ -197,6 +204,23 @@ impl CardsFile {
     /// The file as it is once it has this text, with the facts read again.
     pub fn with_text(&self, text: String) -> Self {
         Self::new(&self.path, decode(text.into()))
+    }
+
+    /// In the cards and the files around them.
+    pub fn count_errors(&self) -> usize {
+        let elsewhere =
+            self.document().findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other| other.findings);
+        self.document().findings(Fixes::Skip).tally.count(Severity::Error)
+            + elsewhere.filter(|located| located.finding.severity == Severity::Error).count()
+    }
+
+    /// The same, as if the change had been made.
+    pub fn count_errors_after(&self, change: &Change) -> Result<usize> {
+        let (mut files, mut store) = (self.replacements(change, Saving::AsItWas)?, FileStore::default());
+        let cards = decode(files.remove(0).new.into());
+        files.into_iter().for_each(|file| store.add_overlay(&absolute(&file.path), &decode(file.new.into()).text));
+        // A picture that has not been moved counts as missing.
+        Ok(Self::among(&self.path, cards, &store).count_errors().saturating_sub(change.moves().count()))
     }
 
     /// This file first.

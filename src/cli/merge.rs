@@ -14,7 +14,6 @@ use crate::files::{Replacement, read_file};
 use crate::git::{MergePlan, merge_any};
 use crate::merge::Versions;
 use crate::process::Cancellation;
-use crate::rules::{Fixes, Severity};
 use crate::syntax::{Decoded, Edit, Span};
 
 #[derive(clap::Args)]
@@ -55,7 +54,8 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
         note(&format!("Git has conflicts in {} too", counted(plan.other_conflicts, "other file")));
     }
     if clashes == 0 {
-        let errors = count_errors(&file.with_text(text));
+        // Two changes that are each right can be wrong together, as when both sides count one more card.
+        let errors = file.with_text(text).count_errors();
         note(&match errors {
             0 => "Nothing is staged; look over the result, then `git add` it".into(),
             _ => format!(
@@ -65,14 +65,6 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
         });
     }
     Ok(status(clashes > 0))
-}
-
-/// Two changes that are each right can be wrong together, as when both sides count one more card.
-fn count_errors(file: &CardsFile) -> usize {
-    let elsewhere =
-        file.document().findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other_file| other_file.findings);
-    file.document().findings(Fixes::Skip).tally.count(Severity::Error)
-        + elsewhere.filter(|located| located.finding.severity == Severity::Error).count()
 }
 
 fn drive(paths: Versions<&PathBuf>) -> Result<ExitCode> {

@@ -17,6 +17,7 @@ mod selection;
 mod setup;
 mod terminal;
 mod test;
+mod update;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -54,6 +55,8 @@ enum Command {
     Check(check::Arguments),
     /// Run the game's tests, and show each failure on the card that causes it
     Test(test::Arguments),
+    /// Make the text, the upgrade and the tests follow your changes to the cards
+    Update(update::Arguments),
     /// Add an upgrade to cards that lack one
     Scaffold(scaffold::Arguments),
     /// Print the Card / Base / Upgrade table for balance review
@@ -78,6 +81,7 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
     let result = match arguments.command {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
+        Some(Command::Update(arguments)) => update::run(&arguments),
         Some(Command::Scaffold(arguments)) => scaffold::run(&arguments),
         Some(Command::Report(arguments)) => report::run(&arguments),
         Some(Command::Changes(arguments)) => changes::run(&arguments),

@@ -57,6 +57,15 @@ impl Findings {
         Self { shown, tally }
     }
 
+    /// With other findings in place of those that are shown.
+    pub fn revised(mut self, revise: impl FnOnce(Vec<LocatedFinding>) -> Vec<LocatedFinding>) -> Self {
+        let tally_of = |shown: &[LocatedFinding]| Tally::of(shown.iter().map(|located| &*located.finding));
+        self.tally -= tally_of(&self.shown);
+        self.shown = revise(self.shown);
+        self.tally += tally_of(&self.shown);
+        self
+    }
+
     /// The line that counts the findings that are not shown, if there are any.
     pub fn overflow(&self) -> Option<String> {
         let hidden = self.tally.total() - self.shown.len();

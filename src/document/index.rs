@@ -7,12 +7,14 @@ use super::findings::Tally;
 use super::sequence::PieceId;
 use super::summary::Summary;
 use crate::project::Facts;
-use crate::rules::{Severity, is_watched};
+use crate::rules::{Distinct, Severity, is_watched};
 use crate::syntax::Role;
 
 #[derive(Default)]
 pub struct Index {
     holders: HashMap<Arc<str>, HashSet<PieceId>>,
+    /// For each [`Distinct`] field.
+    pub distinct: [ValueIndex; Distinct::ALL.len()],
     /// The ids that a project rule must look at, such as one that two cards have.
     pub watched: HashSet<Arc<str>>,
     /// For each severity, the pieces that have a finding of it.
@@ -29,6 +31,30 @@ pub struct Index {
     /// The ids that other files name. `unmatched` are those of them that no card has.
     named: HashSet<Arc<str>>,
     pub unmatched: HashSet<Arc<str>>,
+}
+
+/// Which cards have each value of a field.
+#[derive(Default)]
+pub struct ValueIndex {
+    holders: HashMap<Arc<str>, HashSet<PieceId>>,
+    /// The values that several cards have.
+    pub repeated: HashSet<Arc<str>>,
+}
+
+impl ValueIndex {
+    pub fn holders(&self, value: &str) -> impl Iterator<Item = PieceId> {
+        self.holders.get(value).into_iter().flatten().copied()
+    }
+
+    fn change(&mut self, value: &Arc<str>, change: impl FnOnce(&mut HashSet<PieceId>) -> bool) {
+        let holders = self.holders.entry(Arc::clone(value)).or_default();
+        change(holders);
+        match holders.len() {
+            0 => drop(self.holders.remove(value)),
+            1 => drop(self.repeated.remove(value)),
+            _ => drop(self.repeated.insert(Arc::clone(value))),
+        }
+    }
 }
 
 impl Index {
@@ -51,6 +77,7 @@ impl Index {
         if summary.points_elsewhere {
             self.pointing_elsewhere.insert(piece);
         }
+        self.change_distinct(summary, |holders| holders.insert(piece));
         self.tally += summary.tally;
         self.cards += usize::from(summary.role == Role::Card);
         self.broken += usize::from(summary.is_broken);
@@ -67,6 +94,7 @@ impl Index {
         }
         self.without_upgrade.remove(&piece);
         self.pointing_elsewhere.remove(&piece);
+        self.change_distinct(summary, |holders| holders.remove(&piece));
         self.tally -= summary.tally;
         self.cards -= usize::from(summary.role == Role::Card);
         self.broken -= usize::from(summary.is_broken);
@@ -74,6 +102,12 @@ impl Index {
         if let Some((id, _)) = &summary.id {
             self.holders.entry(Arc::clone(id)).or_default().remove(&piece);
             self.update_id(id);
+        }
+    }
+
+    fn change_distinct(&mut self, summary: &Summary, change: impl Fn(&mut HashSet<PieceId>) -> bool) {
+        for (index, field) in self.distinct.iter_mut().zip(&summary.distinct) {
+            field.iter().for_each(|(value, _)| index.change(value, &change));
         }
     }
 

@@ -1,5 +1,6 @@
 //! An open file: its text, what is known about each card, and what makes an edit cheap.
 
+mod baseline;
 mod findings;
 mod gather;
 mod index;
@@ -12,10 +13,12 @@ mod unrelated;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use ropey::Rope;
 
+pub use baseline::Baseline;
 use findings::ProjectFindings;
 pub use findings::{FileFindings, Findings, LocatedFinding, Tally, merge_file_findings};
 use index::Index;
@@ -24,6 +27,7 @@ use sequence::Sequence;
 use summary::Summary;
 pub use unrelated::starts_as_unrelated;
 
+use crate::model::AgreedNumbers;
 use crate::project::Facts;
 use crate::rules::CardContext;
 use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
@@ -40,6 +44,9 @@ pub struct Document {
     encoding: Encoding,
     pieces: Sequence<Summary>,
     index: Index,
+    baseline: Arc<Baseline>,
+    /// By id, for the cards that have been edited.
+    agreed: HashMap<String, AgreedNumbers>,
     /// Why the text is not read at all.
     refusal: Option<String>,
     /// What the rules over the whole project found: first without fixes, then with them. Any change empties both.
@@ -48,8 +55,12 @@ pub struct Document {
 
 impl Document {
     pub fn new(text: &str, facts: Arc<Facts>) -> Self {
+        let text = Rope::from_str(text);
         let mut document = Self {
-            text: Rope::from_str(text),
+            // A copy of a rope shares its text.
+            baseline: Arc::new(Baseline::new(text.clone())),
+            agreed: HashMap::new(),
+            text,
             facts,
             encoding: Encoding::Utf8,
             pieces: Sequence::default(),
@@ -113,6 +124,7 @@ impl Document {
         let [start, end] =
             [span.start, span.end.max(span.start)].map(|offset| self.text.byte_to_char(offset.min(old_len)));
         let span = Span::new(self.text.char_to_byte(start), self.text.char_to_byte(end));
+        self.note_agreed_numbers(span);
         self.text.remove(start..end);
         self.text.insert(start, new);
         if self.refusal.is_some() || self.text.len_bytes() > MAX_FILE_BYTES {
@@ -165,6 +177,11 @@ impl Document {
     /// The first card with this id.
     pub fn card(&self, id: &str) -> Option<PieceId> {
         self.index.holders(id).min_by_key(|&piece| self.pieces.start(piece))
+    }
+
+    /// Every card with this id, in order.
+    pub fn cards_with_id(&self, id: &str) -> Vec<PieceId> {
+        self.in_order(self.index.holders(id))
     }
 
     pub fn cards_without_upgrade(&self) -> Vec<PieceId> {

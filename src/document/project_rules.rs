@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::findings::ProjectFindings;
-use super::{Document, FileFindings, LocatedFinding};
-use crate::rules::{self, Cards, Finding, Fixes};
+use super::{Document, FileFindings, LocatedFinding, PieceId};
+use crate::rules::{self, Cards, Distinct, Finding, Fixes, Holder};
 use crate::syntax::{Encoding, Span};
 
 impl Document {
@@ -44,6 +44,21 @@ impl Cards for Document {
 
     fn watched_ids(&self) -> &HashSet<Arc<str>> {
         &self.index.watched
+    }
+
+    fn repeats(&self, field: Distinct) -> Vec<Vec<Holder<'_>>> {
+        let holder = |piece: PieceId| {
+            let (id, (value, span)) = (self.id_of(piece)?, self.pieces[piece].distinct[field as usize].as_ref()?);
+            let repeats_an_id = self.index.holders(id).nth(1).is_some();
+            Some(Holder { id, repeats_an_id, value, span: span.shifted(self.pieces.start(piece)) })
+        };
+        let index = &self.index.distinct[field as usize];
+        let group = |value: &Arc<str>| self.in_order(index.holders(value)).into_iter().filter_map(holder).collect();
+        index.repeated.iter().map(group).collect()
+    }
+
+    fn count_with(&self, field: Distinct, value: &str) -> usize {
+        self.index.distinct[field as usize].holders(&field.key(value)).count()
     }
 
     fn unknown_ids(&self) -> Option<&HashSet<Arc<str>>> {

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::findings::Tally;
-use crate::rules::{self, CardContext, Finding, Fixes};
+use crate::model::is_blank;
+use crate::rules::{self, CardContext, Distinct, Finding, Fixes};
 use crate::syntax::{Role, Span};
 
 /// What is kept of a piece. Its tree is not: reading one card again takes microseconds.
@@ -12,6 +13,8 @@ pub struct Summary {
     pub role: Role,
     pub needed: usize,
     pub id: Option<(Arc<str>, Span)>,
+    /// The key and the place of each [`Distinct`] field.
+    pub distinct: [Option<(Arc<str>, Span)>; Distinct::ALL.len()],
     pub lacks_upgrade: bool,
     pub is_broken: bool,
     /// It is a card whose id cannot be read, or text that may hide cards.
@@ -30,6 +33,15 @@ impl Summary {
             role: context.piece.role,
             needed: context.piece.needed,
             id: context.located_id().map(|id| (id.value.into(), id.span())),
+            distinct: Distinct::ALL.map(|field| {
+                let card =
+                    context.card.as_ref().filter(|_| context.id().is_some() && context.piece.damage.is_none())?;
+                let text = match field {
+                    Distinct::Name => card.base.name.read()?,
+                    Distinct::Picture => card.texture_path.read()?,
+                };
+                (!is_blank(text.value)).then(|| (field.key(text.value), text.span()))
+            }),
             lacks_upgrade: context.card.as_ref().is_some_and(|card| card.upgrade.is_absent()),
             is_broken: context.piece.has_errors(),
             may_hide_id: context.piece.damage.is_some()

@@ -4,7 +4,7 @@ use super::Document;
 use crate::model::{Card, ShapeIssue, nearest};
 use crate::project::Facts;
 use crate::rules::CardContext;
-use crate::syntax::{Node, Reader, Role};
+use crate::syntax::{Node, Reader, Role, Value, is_literal};
 
 const SAMPLED_CARDS: usize = 50;
 /// One or two cards without effects may be a file that was just begun.
@@ -54,7 +54,7 @@ fn evidence(context: &CardContext<'_>) -> Evidence {
     match (context.piece.role, &context.piece.node) {
         (Role::Head { has_cards: false }, Some(root)) if is_alien_root(root) => Evidence::Alien,
         (Role::Card, Some(card)) if !context.piece.has_errors() => {
-            if context.issues.iter().any(|issue| is_alien(context, issue)) {
+            if context.issues.iter().any(is_alien) {
                 Evidence::Alien
             } else if card.member("effects").is_none() && !card.entries().is_empty() {
                 Evidence::Plain
@@ -80,16 +80,19 @@ fn is_alien_root(root: &Node<'_>) -> bool {
     }
 }
 
-fn is_alien(context: &CardContext<'_>, issue: &ShapeIssue<'_>) -> bool {
+/// An unknown value proves nothing: it may be half typed, or new in the game.
+fn is_alien(issue: &ShapeIssue<'_>) -> bool {
     match *issue {
         ShapeIssue::UnknownField { meant, .. } => meant.is_none(),
-        ShapeIssue::UnknownValue { category, node } => node
-            .text()
-            .is_some_and(|name| !name.is_empty() && nearest(name, context.facts.vocabulary.names(category)).is_none()),
-        ShapeIssue::NotAnObject { node, .. } => !node.is_null() && node.text() != Some(""),
+        // A bare word may be the start of a completion.
+        ShapeIssue::NotAnObject { node, .. } => !node.is_null() && node.text() != Some("") && !is_bare_word(node),
         ShapeIssue::CoercedText { .. } => true,
         _ => false,
     }
+}
+
+fn is_bare_word(node: &Node<'_>) -> bool {
+    matches!(&node.value, Value::Bare(word) if !is_literal(word))
 }
 
 #[cfg(test)]
@@ -124,6 +127,9 @@ mod tests {
             r#"{ "cards": [] }"#,
             r#"{ "cards": [{}, null] }"#,
             r#"{ "cards": [{ "id": "a", "nmae": "A", "rarity": "" }] }"#,
+            r#"{ "cards": [{ "id": "a", "type": PO }] }"#,
+            r#"{ "cards": [{ "id": "a", "type": "PO", "rarity": "MYTHIC", "effects": [{ "type": "b" }] }] }"#,
+            r#"{ "cards": [ca] }"#,
             &sample_with("\"cards\"", "\"deck\""),
             &sample_with("\"texturePath\"", "\"picture\""),
             &sample_with("\"cards\": [", "\"cards\": [{ \"front\": 1 },"),

@@ -1,6 +1,6 @@
 //! A change to any number of files. Fixes, completions and commands all make one.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::FileEdit;
 use super::rename::renamed;
 use crate::config::with_waivers;
-use crate::files::SourceFile;
+use crate::files::{SourceFile, file_name};
 use crate::java::{Constant, FieldPath, replace_expressions};
+use crate::model::list;
 use crate::project::{Facts, IdList, ListKind};
 use crate::syntax::{Edit, edits_between};
 
@@ -60,6 +61,10 @@ pub enum EditIntent {
     },
     /// Make a picture at this texturePath. No editor can, so the server does.
     Placeholder(String),
+    /// Show the author this message, once the change is made.
+    Tell(String),
+    /// The same, as a warning.
+    Warn(String),
 }
 
 impl Change {
@@ -76,41 +81,45 @@ impl Change {
         self.intents.extend(other.intents);
     }
 
+    /// Each file that moves, and where to.
+    pub fn moves(&self) -> impl Iterator<Item = (&Path, &Path)> {
+        self.intents.iter().filter_map(|intent| match intent {
+            EditIntent::Move { from, to } => Some((from.as_path(), to.as_path())),
+            _ => None,
+        })
+    }
+
     /// The intents as edits, with one entry for each file.
     pub fn edits_in_other_files(&self, facts: &Facts) -> Vec<FileEdit> {
         let kinds = [ListKind::Pending, ListKind::Pool, ListKind::AllIds].into_iter();
         let lists = kinds.flat_map(|kind| facts.lists(kind).filter_map(move |list| self.list_edit(kind, list)));
-        let mut files: Vec<FileEdit> = Vec::new();
-        let whole_files = self.intents.iter().flat_map(|intent| match intent {
-            EditIntent::Rename { texts, with_doubtful } => renamed(facts, texts, *with_doubtful),
-            EditIntent::Rewrite { path, text } => {
-                let rewrite = |file: &Arc<SourceFile>| FileEdit::of(file, edits_between(&file.text, text));
-                facts.list_files().find(|file| file.path == *path).map(rewrite).into_iter().collect()
-            }
-            _ => Vec::new(),
+        let rewrites = self.intents.iter().filter_map(|intent| {
+            let EditIntent::Rewrite { path, text } = intent else { return None };
+            let file = facts.list_files().find(|file| file.path == *path)?;
+            Some(FileEdit::of(file, edits_between(&file.text, text)))
         });
-        for edit in lists.chain(whole_files).chain(self.test_edits(facts)).chain(self.config_edit(facts)) {
-            match files.iter_mut().find(|known| known.path == edit.path) {
-                Some(known) => known.edits.extend(edit.edits),
-                None => files.push(edit),
+        by_file(lists.chain(rewrites).chain(self.literal_edits(facts)).chain(self.config_edit(facts)))
+    }
+
+    /// New ids and expected values. They are laid out together, since several may fall in one statement.
+    fn literal_edits(&self, facts: &Facts) -> Vec<FileEdit> {
+        let in_tests = |edits: Option<Vec<(&Arc<SourceFile>, Edit)>>| -> Vec<FileEdit> {
+            edits.into_iter().flatten().map(|(file, edit)| FileEdit::of(file, vec![edit])).collect()
+        };
+        let mut files = by_file(self.intents.iter().flat_map(|intent| match intent {
+            EditIntent::Rename { texts, with_doubtful } => renamed(facts, texts, *with_doubtful),
+            EditIntent::Expect { card, path, value } => {
+                in_tests(facts.expectations.update_assertions(card, path, value))
+            }
+            EditIntent::ExpectCount(count) => in_tests(facts.expectations.recount(*count)),
+            _ => Vec::new(),
+        }));
+        for edit in &mut files {
+            if !edit.edits.is_empty() && edit.file.as_ref().is_some_and(|file| file.is_java()) {
+                edit.edits = replace_expressions(edit.old_text(), &edit.edits);
             }
         }
         files
-    }
-
-    fn test_edits(&self, facts: &Facts) -> Vec<FileEdit> {
-        let replacements = self.intents.iter().filter_map(|intent| match intent {
-            EditIntent::Expect { card, path, value } => facts.expectations.update_assertions(card, path, value),
-            EditIntent::ExpectCount(count) => facts.expectations.recount(*count),
-            _ => None,
-        });
-        let mut replacements: Vec<(&Arc<SourceFile>, Edit)> = replacements.flatten().collect();
-        replacements.sort_by_key(|(file, _)| &file.path);
-        let in_file = |group: &[(&Arc<SourceFile>, Edit)]| {
-            let (file, edits) = (group[0].0, group.iter().map(|(_, edit)| edit.clone()).collect::<Vec<Edit>>());
-            FileEdit::of(file, replace_expressions(&file.text, &edits))
-        };
-        replacements.chunk_by(|(one, _), (other, _)| one.path == other.path).map(in_file).collect()
     }
 
     fn list_edit(&self, kind: ListKind, list: &IdList) -> Option<FileEdit> {
@@ -140,7 +149,35 @@ impl Change {
     }
 }
 
+fn by_file(edits: impl Iterator<Item = FileEdit>) -> Vec<FileEdit> {
+    let mut files: Vec<FileEdit> = Vec::new();
+    for edit in edits {
+        match files.iter_mut().find(|known| known.path == edit.path) {
+            Some(known) => {
+                known.edits.extend(edit.edits);
+                known.doubts.extend(edit.doubts);
+            }
+            None => files.push(edit),
+        }
+    }
+    files
+}
+
 impl EditIntent {
+    /// Whether it is no edit, but something that we do ourselves after the edits.
+    pub fn is_follow_up(&self) -> bool {
+        matches!(self, Self::Placeholder(_) | Self::Tell(_) | Self::Warn(_))
+    }
+
+    /// The message for the strings that a rename has left, in an editor or a terminal that cannot ask.
+    pub fn warn_of_doubts(files: &[FileEdit]) -> Option<Self> {
+        let in_doubt = files.iter().filter(|file| !file.doubts.is_empty());
+        let names: Vec<String> = in_doubt.map(|file| file_name(&file.path)).collect();
+        let message =
+            format!("The old id may or may not mean this card in {}, and was left there.", list(&names, "and"));
+        (!names.is_empty()).then_some(Self::Warn(message))
+    }
+
     pub fn expect_count(cards: usize) -> Option<Self> {
         cards.try_into().ok().map(Self::ExpectCount)
     }

@@ -1,85 +1,70 @@
-//! Which of the checkout's literals mean a card, and their edits when it is renamed.
+//! Which of the checkout's strings mean a card, and their edits when it is renamed.
+//!
+//! A string is changed only where it is known to be the card's id. The author is asked about each other one.
 
 use std::sync::Arc;
 
 use super::FileEdit;
 use crate::files::SourceFile;
-use crate::java::{Provenance, literals_of, provenances, replace_expressions};
+use crate::java::{IdMeaning, csv_cells, id_meanings, literals_of};
 use crate::project::Facts;
-use crate::syntax::{Edit, Span, quote};
+use crate::syntax::{Edit, Span, escape, quote};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
-    TheCard,
-    Doubtful,
-    /// A fixture's card, or one that a test builds.
-    Another,
-}
-
-/// Replaces each old text by its new one. The first is the id.
+/// Replaces each old text by its new one: first the id, then the path of a picture that moves with it. The edits to
+/// Java are not laid out yet.
 pub fn renamed(facts: &Facts, texts: &[(String, String)], with_doubtful: bool) -> Vec<FileEdit> {
+    let [(old, new), paths @ ..] = texts else { return Vec::new() };
     let lists = facts.every_list().map(|list| &list.file).chain(facts.config.as_ref().map(|config| &config.file));
     let mut files: Vec<&Arc<SourceFile>> = lists.chain(facts.sources.files().map(|file| &file.source)).collect();
     files.sort_by_key(|file| &file.path);
     files.dedup_by_key(|file| &file.path);
     let in_file = |file: &Arc<SourceFile>| {
         let (mut edits, mut doubts) = (Vec::new(), Vec::new());
-        for (old, new) in texts {
-            for (span, verdict) in verdicts(facts, file, old) {
-                doubts.extend((verdict == Verdict::Doubtful).then_some(span));
-                if verdict == Verdict::TheCard || (verdict == Verdict::Doubtful && with_doubtful) {
-                    edits.push(Edit::replace(span, quote(new)));
-                }
+        for (span, meaning) in meanings(facts, file, old) {
+            doubts.extend((meaning == IdMeaning::Doubtful).then_some(span));
+            if meaning == IdMeaning::TheCard || (meaning == IdMeaning::Doubtful && with_doubtful) {
+                let is_cell = !file.text[span.range()].starts_with('"') && file.is_java();
+                edits.push(Edit::replace(span, if is_cell { escape(new) } else { quote(new) }));
             }
         }
-        if is_java(file) && !edits.is_empty() {
-            edits = replace_expressions(&file.text, &edits);
+        for (old, new) in paths {
+            edits.extend(literals_of(&file.text, old).into_iter().map(|span| Edit::replace(span, quote(new))));
         }
         (!edits.is_empty() || !doubts.is_empty()).then(|| FileEdit { doubts, ..FileEdit::of(file, edits) })
     };
     files.into_iter().filter_map(in_file).collect()
 }
 
-fn verdicts(facts: &Facts, file: &SourceFile, old: &str) -> Vec<(Span, Verdict)> {
+fn meanings(facts: &Facts, file: &SourceFile, id: &str) -> Vec<(Span, IdMeaning)> {
     let lists = facts.every_list().filter(|list| list.file.path == file.path);
-    let listed = lists.flat_map(|list| &list.ids).filter(|(id, _)| id == old).map(|&(_, span)| span);
+    let listed = lists.flat_map(|list| &list.ids).filter(|(other, _)| other == id).map(|&(_, span)| span);
     // An id that the Java works out, as in `"poison_" + kind`, has no literal to replace.
-    let listed: Vec<Span> = listed.filter(|span| !is_java(file) || file.text[span.range()] == quote(old)).collect();
-    let mut others = literals_of(&file.text, old);
+    let listed: Vec<Span> = listed.filter(|span| !file.is_java() || file.text[span.range()] == quote(id)).collect();
+    let mut others = literals_of(&file.text, id);
     others.retain(|span| !listed.contains(span));
-    let sources = if is_java(file) && !others.is_empty() { provenances(&file.text, &others) } else { Vec::new() };
-    let judge = |(index, &span): (usize, &Span)| {
-        let verdict = match sources.get(index).copied().unwrap_or_default() {
-            Provenance { real: true, own: false } => Verdict::TheCard,
-            Provenance { real: false, own: true } => Verdict::Another,
-            Provenance { real: true, own: true } => Verdict::Doubtful,
-            _ if !is_java(file) && file.text.contains("\"texturePath\"") && file.text.contains("\"effects\"") => {
-                Verdict::Another
-            }
-            _ if speaks_of_cards(file, span) => Verdict::TheCard,
-            _ => Verdict::Doubtful,
-        };
-        (span, verdict)
+    let of_others: Vec<IdMeaning> = match file.is_java() && !others.is_empty() {
+        true => id_meanings(&file.text, &others),
+        false => others.iter().map(|&span| meaning_in_json(facts, file, id, span)).collect(),
     };
-    let mut verdicts: Vec<(Span, Verdict)> =
-        others.iter().enumerate().map(judge).chain(listed.iter().map(|&span| (span, Verdict::TheCard))).collect();
-    verdicts.sort_by_key(|&(span, _)| span);
-    verdicts.dedup();
-    verdicts
+    let mut cells = if file.is_java() && file.text.contains(id) { csv_cells(&file.text) } else { Vec::new() };
+    cells.retain(|cell| file.text[cell.range()] == *id && !others.iter().any(|literal| literal.meets(*cell)));
+
+    let mut meanings: Vec<(Span, IdMeaning)> = others.into_iter().zip(of_others).collect();
+    meanings.extend(listed.into_iter().map(|span| (span, IdMeaning::TheCard)));
+    meanings.extend(cells.into_iter().map(|span| (span, IdMeaning::Doubtful)));
+    meanings.sort_by_key(|&(span, _)| span);
+    meanings.dedup();
+    meanings
 }
 
-/// Whether the code before a literal has "card" or "deck" in it, as `giftCard = "jab"` has. In a test that proves
-/// nothing, since the card may be a mock.
-fn speaks_of_cards(file: &SourceFile, span: Span) -> bool {
-    let before = &file.text[..span.start];
-    let lead = match is_java(file) {
-        true if file.text.contains("@Test") => None,
-        true => before.rsplit([';', '{', '}']).next(),
-        false => before.rsplit_once(':').and_then(|(key, _)| key.rsplit('"').nth(1)),
-    };
-    lead.map(str::to_lowercase).is_some_and(|lead| lead.contains("card") || lead.contains("deck"))
-}
-
-fn is_java(file: &SourceFile) -> bool {
-    file.path.extension().is_some_and(|ending| ending == "java")
+fn meaning_in_json(facts: &Facts, file: &SourceFile, id: &str, span: Span) -> IdMeaning {
+    let config = facts.config.iter().filter(|config| config.file.path == file.path);
+    let mut waivers = config.flat_map(|config| config.waivers.iter().zip(&facts.settings.waivers));
+    if waivers.any(|(place, waiver)| place.meets(span) && waiver.card == id) {
+        IdMeaning::TheCard
+    } else if file.text.contains("\"texturePath\"") && file.text.contains("\"effects\"") {
+        IdMeaning::Another
+    } else {
+        IdMeaning::Doubtful
+    }
 }

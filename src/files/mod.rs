@@ -19,5 +19,6 @@ pub use memo::Memo;
 pub use parallel::{STACK_BYTES, in_parallel};
 pub use paths::{absolute, join};
 pub use read::{SourceFile, file_name, read_file, read_stream};
+pub use stamp::Stamp;
 pub use store::FileStore;
 pub use write::{Replacement, WriteLock, replace};

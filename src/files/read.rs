@@ -29,6 +29,10 @@ impl SourceFile {
         Arc::new(Self { path, text, encoding: Encoding::Utf8 })
     }
 
+    pub fn is_java(&self) -> bool {
+        self.path.extension().is_some_and(|ending| ending == "java")
+    }
+
     /// A Java file's class.
     pub fn class(&self) -> String {
         file_name(&self.path.with_extension(""))

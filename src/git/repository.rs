@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::files::{MAY_IGNORE_CASE, differ_only_in_case};
+use crate::files::{MAY_IGNORE_CASE, absolute, differ_only_in_case};
 use crate::merge::{Labels, Merged, Versions};
 use crate::process::{self, Cancellation};
 use crate::syntax::{Decoded, MAX_FILE_BYTES, decode, excerpt};
@@ -94,6 +94,23 @@ impl Repository {
         let listing = self.output(&["ls-tree", "-z", commit, "--", &name])?;
         let blob = String::from_utf8_lossy(&listing).split([' ', '\t']).nth(2).map(String::from);
         Ok(blob.map(|blob| self.read(&blob)).transpose()?.map(|file| file.text).unwrap_or_default())
+    }
+
+    /// Where git keeps a file of its own, such as `hooks/pre-commit`.
+    pub fn git_path(&self, name: &str) -> Result<PathBuf> {
+        Ok(self.paths(&["--git-path", name])?.swap_remove(0))
+    }
+
+    /// The files of which at least one changes when `HEAD` comes to be another commit.
+    pub fn files_behind_head(&self) -> Result<Vec<PathBuf>> {
+        self.paths(&[HEAD, "logs/HEAD", "index"].map(|name| ["--git-path", name]).concat())
+    }
+
+    /// What `git rev-parse` answers to these questions, made absolute. There is at least one.
+    pub(super) fn paths(&self, questions: &[&str]) -> Result<Vec<PathBuf>> {
+        let answer = String::from_utf8(self.output(&[&["rev-parse"], questions].concat())?)?;
+        let lines = answer.trim_end_matches(['\r', '\n']).split('\n');
+        Ok(lines.map(|line| absolute(&self.top.join(line.trim_end_matches('\r')))).collect())
     }
 
     /// By name from the top of the repository.

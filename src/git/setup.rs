@@ -32,11 +32,12 @@ pub struct DriverFile {
 
 pub fn set_up_hook(repository: &Repository, program: &Path) -> Result<Hook> {
     record(repository, program)?;
-    let path = locate(repository, &["--git-path", "hooks/pre-commit"])?;
+    let path = repository.git_path("hooks/pre-commit")?;
     if fs::read(&path).is_ok_and(|hook| calls_us(&String::from_utf8_lossy(&hook))) {
         return Ok(Hook::Ours);
     }
-    if !path.starts_with(absolute(repository.top())) && !path.starts_with(locate(repository, &["--git-common-dir"])?) {
+    if !path.starts_with(absolute(repository.top())) && !path.starts_with(&repository.paths(&["--git-common-dir"])?[0])
+    {
         return Ok(Hook::LeftAlone(path));
     }
     let mut options = OpenOptions::new();
@@ -67,7 +68,7 @@ pub fn set_up_driver<'f>(repository: &Repository, files: impl Iterator<Item = &'
         };
         driver_files.push(DriverFile { name, other_driver });
     }
-    let path = locate(repository, &["--git-path", "info/attributes"])?;
+    let path = repository.git_path("info/attributes")?;
     if !lines.is_empty() {
         let is_unfinished = fs::read(&path).is_ok_and(|old| old.last().is_some_and(|&last| last != b'\n'));
         let text = if is_unfinished { format!("\n{lines}") } else { lines };
@@ -85,11 +86,6 @@ fn record(repository: &Repository, program: &Path) -> Result<()> {
 
 fn calls_us(hook: &str) -> bool {
     hook.lines().any(|line| line.contains(NAME) && !line.trim_start().starts_with('#'))
-}
-
-fn locate(repository: &Repository, question: &[&str]) -> Result<PathBuf> {
-    let answer = String::from_utf8(repository.output(&[&["rev-parse"], question].concat())?)?;
-    Ok(absolute(&repository.top().join(answer.trim_end_matches(['\r', '\n']))))
 }
 
 fn write(options: &OpenOptions, path: &Path, text: &str) -> io::Result<()> {

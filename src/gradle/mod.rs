@@ -26,7 +26,7 @@ mod test_sources;
 mod wrapper;
 
 pub use accept::Accepted;
-pub use card_changes::{CardChanges, place_in};
+pub use card_changes::place_in;
 pub use report::{Cause, FailedAssertion, TestFailure, TestReport};
 pub use session::{DEFAULT_TIME_LIMIT, TestOptions, TestSession};
 pub use wrapper::Wrapper;

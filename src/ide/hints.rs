@@ -24,7 +24,7 @@ pub fn hints(document: &Document, span: Span) -> Vec<Hint> {
 fn of_card(card: &Card<'_>, origin: usize) -> Option<Vec<Hint>> {
     let hint = |old: Option<i32>, new: &Field<'_, i32>| {
         let (old, new) = (old?, new.read()?);
-        (old != new.value).then(|| Hint { offset: origin + new.span().end, label: format!("was {old}") })
+        (old != new.value).then(|| Hint { offset: origin + new.span().end, label: format!("base {old}") })
     };
     let effects = card.effect_pairs().unwrap_or_default().into_iter();
     let numbers = effects.flat_map(|(base, upgraded)| {
@@ -49,8 +49,8 @@ mod tests {
                 .collect();
             apply_edits(&text, &edits).text
         };
-        let cost_only = text.replace("\"cost\": 1", "\"cost\": 1<was 3>");
-        assert_eq!(shown(Span::new(0, text.len())), cost_only.replace("\"value\": 6", "\"value\": 6<was 4>"));
+        let cost_only = text.replace("\"cost\": 1", "\"cost\": 1<base 3>");
+        assert_eq!(shown(Span::new(0, text.len())), cost_only.replace("\"value\": 6", "\"value\": 6<base 4>"));
         assert_eq!(shown(Span::new(0, text.find("Deal 6").unwrap())), cost_only);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::balance::balance;
 use super::cursor::{Cursor, at_cursor};
 use super::docs::{field_doc, term_doc};
 use super::markdown::{escape, table};
@@ -32,7 +33,8 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
         let about = match cursor.term() {
             Some((category, term)) => Some(term_doc(cursor.vocabulary, category, term)),
             None if is_about_card => Some(side_by_side(cursor.card)),
-            None => cursor.is_on_key.then(|| field_doc(cursor.vocabulary, cursor.field)),
+            None if cursor.is_on_key => Some(field_doc(cursor.vocabulary, cursor.field)),
+            None => balance(document, cursor),
         };
         let id = cursor.card.id.get();
         let pinned = id.and_then(|id| asserted_by(document.facts(), cursor, id));

@@ -1,6 +1,7 @@
 //! Editor features: byte offsets in, plain data out.
 
 mod assists;
+mod balance;
 mod completion;
 mod cursor;
 mod docs;
@@ -10,6 +11,7 @@ mod hints;
 mod hover;
 pub mod markdown;
 mod navigation;
+mod new_card;
 #[cfg(test)]
 mod nothing_is_lost;
 mod outline;
@@ -17,15 +19,20 @@ mod rename;
 mod scaffold;
 pub mod summary;
 mod test_results;
+mod update;
 
-pub use assists::{Action, ActionKind, Demand, actions, card_actions, findings_at, fixes};
+pub use assists::{
+    Action, ActionKind, Demand, actions, card_actions, findings_at, fixes, shorten, update_cards_action,
+};
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
 pub use fix_all::{Fixed, fix_all};
 pub use format::{format, white_space_edits};
 pub use hints::{Hint, hints};
 pub use hover::hover;
 pub use navigation::{Uses, definition, id_at, links, uses};
+pub use new_card::{NewCard, new_card};
 pub use outline::{Symbol, enclosing, outline, search};
 pub use rename::{Abilities, renamable, rename};
 pub use scaffold::{Refusal, scaffold_cards};
 pub use test_results::TestResults;
+pub use update::{Updates, update_changed_cards};

@@ -1,16 +1,22 @@
 //! Gives a card another id.
 
+use std::sync::Arc;
+
 use super::cursor::at_cursor;
-use crate::assets::Lookup;
-use crate::document::Document;
+use crate::assets::{Artwork, stem};
+use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
-use crate::model::drafts::usual_texture_path;
+use crate::files::{SourceFile, file_name};
+use crate::java::{literals_of, provenances};
+use crate::model::drafts::picture_of;
+use crate::model::rebalance::set_text;
 use crate::model::{is_blank, trim};
-use crate::rules::Cards;
+use crate::project::Facts;
+use crate::rules::{Cards, Distinct};
 use crate::syntax::{Edit, Span, excerpt, quote, source_span};
 
 /// What the editor can do besides editing text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Abilities {
     pub moves_files: bool,
     pub confirms: bool,
@@ -40,43 +46,98 @@ pub fn rename(document: &Document, offset: usize, new: &str, editor: Abilities) 
     if document.card(new).is_some() {
         return Err(format!("Another card has the id {}", excerpt(new)));
     }
-    let places = document.visit(piece, |context| {
-        let card = context.card.as_ref()?;
-        Some((card.id.span()?, card.texture_path.read().map(|path| (path.value.to_owned(), path.span()))))
-    });
-    let (id_span, picture) = places.ok_or("The card cannot be read")?;
-    let mut change: Change = [Edit::replace(id_span, quote(new))].into_iter().collect();
+    let id = document.visit(piece, |context| context.card.as_ref()?.id.span()).ok_or("The card cannot be read")?;
+    let mut change: Change = [Edit::replace(id.shifted(document.start_of(piece)), quote(new))].into_iter().collect();
     // Other files mean the card that keeps a repeated id.
     if document.id_spans(&old).len() == 1 {
-        let mut texts = vec![(old.clone(), new.to_owned())];
-        let (from, to) = (usual_texture_path(&old.as_str().into()).text, usual_texture_path(&new.into()).text);
-        let is_file_name = new.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
-        if let Some((_, span)) = picture.filter(|(path, _)| *path == from && is_file_name)
-            && let Some(intents) = picture_move(document, &from, &to, editor)
-        {
-            change.absorb(Change { edits: vec![Edit::replace(span, quote(&to))], intents });
-            texts.push((from, to));
-        }
-        change.intents.push(EditIntent::Rename { texts, with_doubtful: editor.confirms });
+        change.absorb(follow_id(document, piece, &old, new, editor));
     }
-    Ok(change.shifted(document.start_of(piece)))
+    Ok(change)
 }
 
-/// What must happen for the path to change, unless it cannot.
-fn picture_move(document: &Document, from: &str, to: &str, editor: Abilities) -> Option<Vec<EditIntent>> {
-    let artwork = document.facts().artwork.as_ref()?;
-    let uses_it = |piece: &_| {
-        document
-            .visit(*piece, |context| context.card.as_ref()?.texture_path.get().filter(|path| *path == from).map(drop))
-            .is_some()
+/// The id that this card had before the author typed over it, if other files or its picture still go by that one.
+pub fn former_id(document: &Document, piece: PieceId) -> Option<String> {
+    let id = document.id_of(piece).filter(|id| trim(id) == *id && document.id_spans(id).len() == 1)?;
+    let (unknown, facts) = (document.unknown_ids()?, document.facts());
+    let picture = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
+    // A card's picture is named after its id, so the path still shows the old one.
+    let of_picture = Some(stem(&picture)).filter(|old| picture == picture_of(old) && document.card(old).is_none());
+    let is_listed = facts.every_list().any(|list| list.contains(id));
+    let old = match of_picture.filter(|old| unknown.contains(*old) && !is_listed) {
+        Some(old) => old,
+        None => document.id_in_baseline(piece).filter(|old| *old != id)?,
     };
-    match (artwork.look_up(from), artwork.look_up(to)) {
-        (Lookup::Missing, _) => Some(Vec::new()),
-        (Lookup::Found { path, .. }, Lookup::Missing)
-            if editor.moves_files && document.pieces().filter(uses_it).count() == 1 =>
-        {
-            Some(vec![EditIntent::Move { to: path.with_file_name(to.rsplit('/').next()?), from: path }])
+    (unknown.contains(old) || (of_picture == Some(old) && facts.artwork.is_some() && !is_listed)).then(|| old.into())
+}
+
+/// All that a new id asks for besides the id itself: the other files, and the card's picture.
+pub fn follow_id(document: &Document, piece: PieceId, old: &str, new: &str, editor: Abilities) -> Change {
+    let (mut change, mut texts) = (Change::default(), vec![(old.to_owned(), new.to_owned())]);
+    let (from, to) = (picture_of(old), picture_of(new));
+    let is_file_name = new.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+    let path = document.visit(piece, |context| {
+        let path = context.card.as_ref()?.texture_path.read().filter(|_| is_file_name)?;
+        // The author may have typed over the path too.
+        let is_ahead = path.value == to && document.facts().artwork.as_ref()?.file(&to).is_none();
+        (path.value == from || is_ahead).then(|| Vec::from_iter(set_text(path, &to)))
+    });
+    if let (Some(edits), Some(artwork)) = (path, &document.facts().artwork) {
+        let is_shared = document.count_with(Distinct::Picture, &from) > edits.len();
+        match picture_move(document.facts(), artwork, (&from, &to), is_shared, editor) {
+            Ok(intent) => {
+                change = Change { edits, intents: Vec::from_iter(intent) }.shifted(document.start_of(piece));
+                texts.push((from, to));
+            }
+            Err(reason) => change.intents.push(EditIntent::Warn(format!("The picture keeps its name: {reason}."))),
         }
-        _ => None,
     }
+    change.intents.push(EditIntent::Rename { texts, with_doubtful: editor.confirms });
+    if may_be_in_saves(document, old) {
+        let warning = format!("Players' saves hold card ids, so a save with {} will no longer load.", excerpt(old));
+        change.intents.push(EditIntent::Warn(warning));
+    }
+    change
+}
+
+/// A card that has not been committed is in nobody else's saves.
+pub fn may_be_in_saves(document: &Document, id: &str) -> bool {
+    let facts = document.facts();
+    facts.is_in_project && !facts.is_draft && document.baseline().has(id, facts)
+}
+
+/// The move that the new path needs, if there is a file to move. The error says why the path must stay.
+fn picture_move(
+    facts: &Facts,
+    artwork: &Artwork,
+    (from, to): (&str, &str),
+    is_shared: bool,
+    editor: Abilities,
+) -> Result<Option<EditIntent>, String> {
+    let Some(file) = artwork.file(from) else { return Ok(None) };
+    let place = artwork.place_for(to).ok_or_else(|| format!("{} is taken, or behind a link", excerpt(to)))?;
+    if is_shared {
+        Err("another card uses it".into())
+    } else if let Some(user) = other_user(facts, artwork, from) {
+        Err(format!("{user} names it too"))
+    } else if !editor.moves_files {
+        Err("this editor cannot move a file".into())
+    } else {
+        Ok(Some(EditIntent::Move { from: file, to: place }))
+    }
+}
+
+/// A file whose mention of the picture we would not change: other JSON, or a test of a fixture.
+fn other_user(facts: &Facts, artwork: &Artwork, picture: &str) -> Option<String> {
+    // JSON may escape a slash, so the folders are left out.
+    let name = format!("/{}", picture.rsplit('/').next()?);
+    let saved = artwork.json_files_with(&name).into_iter().find(|path| Some(path) != facts.cards_path.as_ref());
+    let names_it = |file: &&Arc<SourceFile>| match file.is_java() {
+        false => file.text.contains(&name),
+        true => {
+            let literals = literals_of(&file.text, picture);
+            !literals.is_empty() && provenances(&file.text, &literals).iter().any(|cards| cards.fixture)
+        }
+    };
+    let in_sources = || facts.sources.files().map(|file| &file.source).find(names_it).map(|file| file.name());
+    saved.map(|path| file_name(&path)).or_else(in_sources)
 }

@@ -82,6 +82,14 @@ pub fn pending_arguments(text: &str) -> Option<Span> {
     (!declarator.has_error() && calls.next().is_none()).then(|| arguments.byte_range().into())
 }
 
+/// The value of a field that is declared with a plain number, such as `int LIMIT = 4`.
+pub fn integer_constant(text: &str, name: &str) -> Option<i64> {
+    let tree = parse(text)?;
+    let part = |node: Node<'_>, part: &str| node.child_by_field_name(part).map(|part| &text[part.byte_range()]);
+    let mut declarators = descendants(tree.root_node()).filter(|node| node.kind() == "variable_declarator");
+    part(declarators.find(|&node| part(node, "name") == Some(name))?, "value")?.replace('_', "").parse().ok()
+}
+
 /// Whether the game's loader fills this field from JSON. It does not ask who may see the field.
 fn is_loaded(field: Node<'_>) -> bool {
     !has_modifier(field, "static") && !has_modifier(field, "transient")

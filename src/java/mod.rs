@@ -1,5 +1,6 @@
 //! The game's Java as plain facts, and edits that leave it as google-java-format would.
 
+mod csv_source;
 mod eval;
 mod expected;
 mod faults;
@@ -13,12 +14,13 @@ mod test_facts;
 mod tree;
 mod validator;
 
+pub use csv_source::csv_cells;
 pub use expected::{CallSite, JavaFile, Written, WrittenValue, expected_literals};
 pub use id_calls::{IdCall, as_json_array, id_calls};
 pub use layout::{lay_out_statement, replace_expressions};
-pub use members::{Declaration, Member, PENDING_SET, declaration, pending_arguments};
+pub use members::{Declaration, Member, PENDING_SET, declaration, integer_constant, pending_arguments};
 use memchr::memmem;
-pub use provenance::{Provenance, provenances};
+pub use provenance::{IdMeaning, id_meanings, provenances};
 pub use scan::{literal_at, literals, literals_of};
 pub use test_facts::{Constant, Fault, FieldAssertion, FieldPath, Literal, TestFacts};
 pub use validator::{TARGET_METHOD, TargetRule, target_rule};

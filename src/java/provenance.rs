@@ -1,18 +1,31 @@
 //! Which cards a place in a test is about: the real ones, or the test's own.
 
 use std::collections::HashSet;
+use std::iter::successors;
 
 use tree_sitter::Node;
 
-use super::tree::{annotations, descendants, parse, simple_name};
+use super::tree::{annotations, descendants, parse, parts, simple_name};
 use crate::syntax::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Provenance {
     /// From `loadCards()`.
     pub real: bool,
-    /// From a fixture, or built by the test.
-    pub own: bool,
+    /// From `loadCards("a file")`.
+    pub fixture: bool,
+    /// From `new CardConfig()`.
+    pub built: bool,
+}
+
+/// What a string that equals a card's id stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IdMeaning {
+    TheCard,
+    /// A fixture's card, or one that a test builds.
+    Another,
+    /// It may also be something else altogether, such as a sound.
+    Doubtful,
 }
 
 struct Method<'t> {
@@ -27,9 +40,7 @@ struct Method<'t> {
 /// the set-up and the fields decide, and after them the whole file.
 pub fn provenances(text: &str, places: &[Span]) -> Vec<Provenance> {
     let Some(tree) = parse(text) else { return vec![Provenance::default(); places.len()] };
-    let members =
-        descendants(tree.root_node()).filter(|node| matches!(node.kind(), "method_declaration" | "field_declaration"));
-    let methods: Vec<Method<'_>> = members.map(|node| Method::of(text, node)).collect();
+    let methods = methods(text, tree.root_node());
     let shared = reached(&methods, |method| method.is_set_up);
     let anywhere = reached(&methods, |_| true);
     let of_place = |place: &Span| {
@@ -41,11 +52,74 @@ pub fn provenances(text: &str, places: &[Span]) -> Vec<Provenance> {
     places.iter().map(of_place).collect()
 }
 
+/// What each of these literals of one id stands for. Only a few plain shapes are certain.
+pub fn id_meanings(text: &str, literals: &[Span]) -> Vec<IdMeaning> {
+    let Some(tree) = parse(text) else { return vec![IdMeaning::Doubtful; literals.len()] };
+    let methods = methods(text, tree.root_node());
+    let has_real_cards = reached(&methods, |_| true).real;
+    let node_at = |span: Span| tree.root_node().descendant_for_byte_range(span.start, span.end);
+    let is_given = |span: &&Span| node_at(**span).is_some_and(|literal| names_a_built_card(text, literal, &methods));
+    let given: Vec<&Span> = literals.iter().filter(is_given).collect();
+    let meaning = |&span: &Span| {
+        let literal = node_at(span)?;
+        let is_around = |method: &Method<'_>| method.span.meets(span);
+        let cards = reached(&methods, |method| is_around(method) || method.is_set_up);
+        let is_given_here =
+            |given: &&Span| methods.iter().any(|method| is_around(method) && method.span.meets(**given));
+        let is_built = given.iter().any(is_given_here) || (!has_real_cards && !given.is_empty());
+        let call = call_with(literal);
+        let is_looked_up = call.is_some_and(|call| field(text, call, "name") == "getCard")
+            || literal.parent()?.kind() == "switch_label";
+        if is_built || (cards.fixture && !cards.real) || call.is_some_and(|call| is_on_a_fixture(text, call)) {
+            Some(IdMeaning::Another)
+        } else {
+            (is_looked_up && has_real_cards && !cards.fixture && !cards.built).then_some(IdMeaning::TheCard)
+        }
+    };
+    literals.iter().map(|span| meaning(span).unwrap_or(IdMeaning::Doubtful)).collect()
+}
+
+/// `card.id = "jab"`, or `build("jab")` where that helper makes a card.
+fn names_a_built_card(text: &str, literal: Node<'_>, methods: &[Method<'_>]) -> bool {
+    let is_assigned = literal.parent().is_some_and(|parent| field(text, parent, "left").ends_with(".id"));
+    let is_passed = call_with(literal).is_some_and(|call| {
+        let name = field(text, call, "name");
+        let builds = |method: &Method<'_>| method.name == name && method.direct.built;
+        methods.iter().any(builds) && !reached(methods, |method| method.name == name).real
+    });
+    is_assigned || is_passed
+}
+
+/// `drill.getCard("jab")`, where the variable `drill` is declared with a fixture's cards.
+fn is_on_a_fixture(text: &str, call: Node<'_>) -> bool {
+    let declarations = successors(call.parent(), Node::parent).flat_map(parts).flat_map(parts);
+    let mut declarators = declarations.filter(|node| node.kind() == "variable_declarator");
+    let declarator = declarators.find(|node| field(text, *node, "name") == field(text, call, "object"));
+    declarator
+        .is_some_and(|node| matches!(Method::of(text, node).direct, Provenance { fixture: true, real: false, .. }))
+}
+
+/// The call that has this argument.
+fn call_with(argument: Node<'_>) -> Option<Node<'_>> {
+    argument.parent().filter(|list| list.kind() == "argument_list")?.parent()
+}
+
+fn field<'t>(text: &'t str, node: Node<'_>, name: &str) -> &'t str {
+    node.child_by_field_name(name).map_or("", |child| &text[child.byte_range()])
+}
+
+fn methods<'t>(text: &'t str, root: Node<'_>) -> Vec<Method<'t>> {
+    let members = descendants(root).filter(|node| matches!(node.kind(), "method_declaration" | "field_declaration"));
+    members.map(|node| Method::of(text, node)).collect()
+}
+
 fn reached(methods: &[Method<'_>], is_start: impl Fn(&Method<'_>) -> bool) -> Provenance {
     let (mut due, mut rest): (Vec<&Method<'_>>, Vec<&Method<'_>>) = methods.iter().partition(|method| is_start(method));
     let mut found = Provenance::default();
     while let Some(method) = due.pop() {
-        found = Provenance { real: found.real || method.direct.real, own: found.own || method.direct.own };
+        found.real |= method.direct.real;
+        found.fixture |= method.direct.fixture;
+        found.built |= method.direct.built;
         due.extend(rest.extract_if(.., |other| method.calls.contains(other.name)));
     }
     found
@@ -54,8 +128,7 @@ fn reached(methods: &[Method<'_>], is_start: impl Fn(&Method<'_>) -> bool) -> Pr
 impl<'t> Method<'t> {
     /// A field counts as a nameless part of the set-up.
     fn of(text: &'t str, node: Node<'_>) -> Self {
-        let field =
-            |node: Node<'_>, name: &str| node.child_by_field_name(name).map_or("", |child| &text[child.byte_range()]);
+        let field = |node: Node<'_>, name: &str| field(text, node, name);
         let is_set_up = node.kind() == "field_declaration"
             || annotations(node).any(|annotation| simple_name(field(annotation, "name")).starts_with("Before"));
         let mut method = Self {
@@ -70,12 +143,12 @@ impl<'t> Method<'t> {
                 "method_invocation" if field(part, "name") == "loadCards" => {
                     let has_argument =
                         part.child_by_field_name("arguments").is_some_and(|list| list.named_child_count() > 0);
-                    *if has_argument { &mut method.direct.own } else { &mut method.direct.real } = true;
+                    *if has_argument { &mut method.direct.fixture } else { &mut method.direct.real } = true;
                 }
                 "method_invocation" if matches!(field(part, "object"), "" | "this") => {
                     method.calls.extend([field(part, "name")]);
                 }
-                "object_creation_expression" => method.direct.own |= simple_name(field(part, "type")) == "CardConfig",
+                "object_creation_expression" => method.direct.built |= simple_name(field(part, "type")) == "CardConfig",
                 _ => {}
             }
         }

@@ -1,5 +1,6 @@
 //! What a Java file says about the real cards, as plain facts.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,8 @@ pub struct TestFacts {
     pub required_ids: Vec<(String, Span)>,
     pub id_sets: Vec<IdSet>,
     pub counts: Vec<Literal>,
+    /// The places in these facts' trails whose value goes somewhere else too. No fix may write over one.
+    pub shared: BTreeSet<Span>,
     /// What keeps the file from compiling, or a list in it from being made.
     pub faults: Vec<(Fault, Span)>,
     /// The file is too large or tangled to be read to its end.
@@ -40,10 +43,9 @@ pub struct FieldAssertion {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IdSet {
     pub ids: Vec<(String, Span)>,
-    /// The parentheses of the call that lists them.
-    pub arguments: Span,
-    /// If false it is a list, whose order counts too, so a new id cannot just be added at its end.
-    pub is_set: bool,
+    /// The parentheses of the call that lists them, if a new id can just be added at its end. It cannot where their
+    /// order counts, or where they are worked out.
+    pub arguments: Option<Span>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -13,8 +13,10 @@ use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::convert::uri::DocumentKey;
 use super::jobs::{JobLabel, Jobs};
+use super::last_commit::{Answer, LastCommit};
 use super::registration::Registered;
 use super::state::State;
+use super::test_runs::TestRuns;
 use crate::process::Cancellation;
 use crate::project::{Project, SavedSources};
 
@@ -30,7 +32,8 @@ pub struct Backend {
     pub state_changed: Arc<Notify>,
     state: Arc<Mutex<State>>,
     registered: Arc<Mutex<Registered>>,
-    indexing_ended: Arc<Notify>,
+    /// A job has finished reading the Java, or git's last commit.
+    reading_ended: Arc<Notify>,
 }
 
 impl Backend {
@@ -41,7 +44,7 @@ impl Backend {
             state_changed: Arc::default(),
             state: Arc::default(),
             registered: Arc::default(),
-            indexing_ended: Arc::default(),
+            reading_ended: Arc::default(),
         }
     }
 
@@ -66,6 +69,12 @@ impl Backend {
         self.state_changed.notify_one();
     }
 
+    /// For a task, which the message loop would not notice otherwise.
+    pub fn change_tests(&self, uri: &Url, change: impl FnOnce(&mut TestRuns)) {
+        self.state().change_tests(uri, change);
+        self.state_changed.notify_one();
+    }
+
     /// Acts on the events so far, then starts whatever follows from them.
     pub fn process_changes(&self) {
         let state = &mut *self.state();
@@ -82,12 +91,12 @@ impl Backend {
     /// For an answer that would be wrong without what the tests assert. It waits only just after a file is opened.
     pub async fn wait_for_index(&self) {
         loop {
-            let indexing_ended = self.indexing_ended.notified();
+            let reading_ended = self.reading_ended.notified();
             self.process_changes();
             if !self.state().projects().any(Project::is_indexing) {
                 return;
             }
-            indexing_ended.await;
+            reading_ended.await;
         }
     }
 
@@ -96,6 +105,36 @@ impl Backend {
         let version = self.state().version(uri);
         self.wait_for_index().await;
         self.ensure_version(uri, version)
+    }
+
+    /// Has git asked for the committed cards, unless its last answer still holds. It does not wait.
+    pub fn read_last_commit(&self, uri: &Url) -> Option<()> {
+        let mut state = self.state();
+        let view = state.view(uri).filter(|view| view.last_commit.is_outdated())?;
+        let (path, facts) = (view.path_in_git().ok()?, Arc::clone(view.document.facts()));
+        state.cards_mut(uri)?.last_commit = LastCommit::Reading;
+        let label = JobLabel { title: "Reading the committed cards", has_cancel_button: false };
+        let job = self.jobs.start(label, None, move |cancellation| Answer::of(&path, &facts, cancellation));
+        let (backend, uri) = (self.clone(), uri.clone());
+        tokio::spawn(async move {
+            let answer = job.await.unwrap_or_default();
+            if let Some(cards) = backend.state().cards_mut(&uri) {
+                cards.set_last_commit(answer);
+            }
+            backend.reading_ended.notify_waiters();
+        });
+        Some(())
+    }
+
+    /// For an answer that depends on what the author has changed.
+    pub async fn wait_for_last_commit(&self, uri: &Url) {
+        // A reading that is under way may have begun before the latest commit, so there may be a second.
+        for _ in 0..2 {
+            self.read_last_commit(uri);
+            while self.state().view(uri).is_some_and(|view| matches!(view.last_commit, LastCommit::Reading)) {
+                self.reading_ended.notified().await;
+            }
+        }
     }
 
     pub fn ensure_version(&self, uri: &Url, version: Option<i32>) -> Result<()> {
@@ -123,7 +162,7 @@ impl Backend {
                 if_it_fails
             });
             backend.state().finish_indexing(&cards, sources);
-            backend.indexing_ended.notify_waiters();
+            backend.reading_ended.notify_waiters();
             backend.state_changed.notify_one();
         });
     }

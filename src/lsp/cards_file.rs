@@ -9,9 +9,10 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Url};
 use super::convert::diagnostics::diagnostics_of;
 use super::convert::positions::{PositionEncoding, Positions};
 use super::convert::uri::DocumentKey;
+use super::last_commit::{Answer, LastCommit};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
-use crate::document::Document;
+use crate::document::{Baseline, Document};
 use crate::files::FileStore;
 use crate::project::{CARDS_FILE, Project};
 use crate::rules::{Cards, Fixes, rule_codes};
@@ -29,6 +30,8 @@ pub struct CardsFile {
     /// never on, so that a half-typed file keeps its diagnostics.
     pub is_unrelated: bool,
     pub tests: TestRuns,
+    pub last_commit: LastCommit,
+    at_opening: Arc<Baseline>,
     path: Option<PathBuf>,
 }
 
@@ -48,7 +51,13 @@ impl CardsFile {
         let document = Document::new(text, Arc::new(facts));
         // A file of any other name was sent to us because the author said that it holds cards.
         let is_unrelated = path.as_ref().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_unrelated();
-        Self { uri, version, document, project, is_unrelated, tests: TestRuns::default(), path }
+        let (at_opening, (tests, last_commit)) = (Arc::clone(document.baseline()), Default::default());
+        Self { uri, version, document, project, is_unrelated, tests, last_commit, at_opening, path }
+    }
+
+    pub fn set_last_commit(&mut self, answer: Answer) {
+        self.document.set_baseline(Arc::clone(answer.cards.as_ref().unwrap_or(&self.at_opening)));
+        self.last_commit = LastCommit::Read(answer);
     }
 
     pub fn is_open(&self) -> bool {
@@ -58,7 +67,12 @@ impl CardsFile {
     pub fn view<'s>(&'s self, editor: &'s Editor) -> Option<View<'s>> {
         let positions = Positions { text: self.document.text(), encoding: editor.support.encoding };
         let file = FileView { editor, uri: &self.uri, version: self.version, positions };
-        (!self.is_unrelated).then_some(View { file, document: &self.document, tests: &self.tests })
+        (!self.is_unrelated).then_some(View {
+            file,
+            document: &self.document,
+            tests: &self.tests,
+            last_commit: &self.last_commit,
+        })
     }
 
     /// Whether the cards are checked against this file.

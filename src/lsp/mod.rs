@@ -4,6 +4,7 @@ mod backend;
 mod capabilities;
 mod cards_file;
 mod jobs;
+mod last_commit;
 mod methods;
 mod outbox;
 mod registration;
@@ -23,6 +24,7 @@ mod transport {
 /// One file for each kind of request.
 mod handlers {
     pub mod apply_edit;
+    pub mod card_commands;
     pub mod code_actions;
     pub mod commands;
     pub mod completion;

@@ -18,7 +18,7 @@ use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
 use crate::document::{Document, FileFindings, merge_file_findings};
 use crate::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
-use crate::rules::Fixes;
+use crate::rules::{Cards, Fixes};
 use crate::syntax::Span;
 
 #[derive(Default)]
@@ -163,11 +163,17 @@ impl State {
 
     /// A fix must not be built on text that is long gone, as after a branch switch that nobody reported. This runs
     /// on every cursor move, so it looks only at the few files that fixes depend on.
+    ///
+    /// The exception is while some file names a card that is gone. Finishing that rename may edit any source.
     pub fn recheck_files_behind_fixes(&mut self) {
         let revision = self.editor.files.store.disk().revision();
         self.editor.files.recheck_hidden();
         let disk = self.editor.files.store.disk();
-        disk.recheck(self.projects().flat_map(Project::paths_behind_fixes));
+        if self.documents().any(|document| document.unknown_ids().is_some_and(|ids| !ids.is_empty())) {
+            disk.recheck_all();
+        } else {
+            disk.recheck(self.projects().flat_map(Project::paths_behind_fixes));
+        }
         if disk.revision() != revision {
             self.mark_dirty(Dirty::Store);
         }
@@ -193,6 +199,10 @@ impl State {
             }
         }
         Some(())
+    }
+
+    pub fn cards_mut(&mut self, uri: &Url) -> Option<&mut CardsFile> {
+        self.cards.get_mut(&DocumentKey::of(uri))
     }
 
     pub fn change_tests(&mut self, uri: &Url, change: impl FnOnce(&mut TestRuns)) {

@@ -8,11 +8,13 @@ use tower_lsp::lsp_types::{Location, Url};
 
 use super::convert::positions::Positions;
 use super::convert::uri::DocumentKey;
+use super::last_commit::LastCommit;
 use super::related_files::RelatedFiles;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use crate::document::Document;
 use crate::files::SourceFile;
+use crate::ide::Abilities;
 use crate::syntax::Span;
 
 /// What is known of the client, apart from its cards files.
@@ -40,6 +42,7 @@ pub struct View<'s> {
     pub file: FileView<'s>,
     pub document: &'s Document,
     pub tests: &'s TestRuns,
+    pub last_commit: &'s LastCommit,
 }
 
 impl Editor {
@@ -68,6 +71,10 @@ impl<'s> View<'s> {
 
     pub fn support(self) -> &'s ClientSupport {
         &self.file.editor.support
+    }
+
+    pub fn abilities(self) -> Abilities {
+        Abilities { moves_files: self.support().moves_files, confirms: self.support().confirms_edits }
     }
 
     /// Whether a change to this file may change what the game's tests say of the cards.

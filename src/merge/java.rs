@@ -23,7 +23,7 @@ pub fn align_java(
         if arrays.changed_side().is_none()
             && let Ok(merged) = merge_json(arrays.as_ref().map(String::as_str), &Labels::like(""))
         {
-            if test_facts.ours.id_sets.iter().any(|set| set.arguments == call.arguments) {
+            if test_facts.ours.id_sets.iter().any(|set| set.arguments == Some(call.arguments)) {
                 card_count = card_count.or_else(|| Some(read_json(&merged.text).node?.entries().len()));
             }
             let arguments = format!("({})", &merged.text[1..merged.text.len() - 1]);

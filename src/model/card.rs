@@ -50,7 +50,7 @@ pub struct Located<'a, T> {
 }
 
 /// One of an effect's two numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantity {
     Value,
     Duration,

@@ -125,6 +125,11 @@ pub fn usual_texture_path(id: &Snippet) -> Snippet {
     path
 }
 
+/// The same, for a plain id.
+pub fn picture_of(id: &str) -> String {
+    usual_texture_path(&id.into()).text
+}
+
 fn base_value<'a>(text: &'a str, card: &Card<'a>, key: &str) -> Option<Draft<'a>> {
     let (base, stop) = (&card.base, TabStop::field(key));
     match key {
@@ -146,7 +151,7 @@ fn usual_text(card: &Card<'_>, key: &str) -> String {
         "description" => {
             Stats::of(&card.base).map(|stats| describe(&stats, card.target_name()).text).unwrap_or_default()
         }
-        "texturePath" => usual_texture_path(&id.into()).text,
+        "texturePath" => picture_of(&id),
         _ => String::new(),
     }
 }

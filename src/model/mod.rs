@@ -3,21 +3,26 @@
 mod builtin;
 mod card;
 mod convert;
+mod cooldown;
 pub mod description;
 pub mod drafts;
 pub mod effect_edits;
+mod history;
 mod numbers;
 mod reader;
 pub mod rebalance;
 mod spelling;
+mod upgrade_numbers;
 mod vocabulary;
 
 pub use builtin::is_built_in;
 pub use card::{Card, Effect, Field, Located, Quantity, Version};
 pub use convert::{is_blank, trim};
-pub use numbers::Numbers;
+pub use cooldown::Cooldown;
+pub use history::{AgreedNumbers, Doubt, History, Side};
+pub use numbers::{NumberField, Numbers};
 pub use reader::{ShapeIssue, read_card};
-pub use spelling::{list, nearest, snake_case};
+pub use spelling::{list, nearest, snake_case, title_case};
 pub use vocabulary::{
     Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Shape, Targets, Term, ValueRole, Vocabulary,
 };

@@ -1,7 +1,7 @@
 //! A card's numbers, and the ways in which an upgrade can improve them.
 
 use super::description::{Rewrite, Stats};
-use super::{Growth, Version};
+use super::{Growth, Quantity, ValueRole, Version};
 
 #[derive(Clone, PartialEq)]
 pub struct Numbers<'a> {
@@ -9,9 +9,41 @@ pub struct Numbers<'a> {
     pub effects: Vec<Stats<'a>>,
 }
 
+/// One of the numbers of a base card or an upgrade.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NumberField {
+    Cost,
+    /// Of the effect at this place in the list.
+    Effect(usize, Quantity),
+}
+
 impl<'a> Numbers<'a> {
     pub fn of(version: &Version<'a>) -> Option<Self> {
         Some(Self { cost: version.valid_cost()?, effects: Stats::of(version)? })
+    }
+
+    pub fn get(&self, field: NumberField) -> i32 {
+        match field {
+            NumberField::Cost => self.cost,
+            NumberField::Effect(index, quantity) => self.effects[index].number(quantity),
+        }
+    }
+
+    pub fn set(&mut self, field: NumberField, number: i32) {
+        *match field {
+            NumberField::Cost => &mut self.cost,
+            NumberField::Effect(index, Quantity::Value) => &mut self.effects[index].value,
+            NumberField::Effect(index, Quantity::Duration) => &mut self.effects[index].duration,
+        } = number;
+    }
+
+    pub fn effect_fields(&self) -> impl Iterator<Item = NumberField> + use<> {
+        (0..self.effects.len()).flat_map(|index| Quantity::BOTH.map(|quantity| NumberField::Effect(index, quantity)))
+    }
+
+    /// Whether combat ignores this number, as it does VULNERABLE's value.
+    pub fn is_ignored(&self, field: NumberField) -> bool {
+        matches!(field, NumberField::Effect(index, Quantity::Value) if self.effects[index].kind.value != ValueRole::Amount)
     }
 
     /// The usual upgrade. It equals `self` if nothing can improve.
@@ -34,7 +66,15 @@ impl<'a> Numbers<'a> {
 
     /// From a text about these numbers to one about `new`.
     pub fn rewrite<'r>(&'r self, text: &'r str, target: Option<&'r str>, new: &'r Numbers<'r>) -> Rewrite<'r> {
-        Rewrite { text, target, old: &self.effects, new: &new.effects, old_cost: self.cost, new_cost: new.cost }
+        Rewrite {
+            text,
+            target,
+            old: &self.effects,
+            new: &new.effects,
+            old_cost: self.cost,
+            new_cost: new.cost,
+            left_alone: &[],
+        }
     }
 
     pub fn cheaper(&self) -> Option<Self> {

@@ -112,7 +112,7 @@ impl Expectations {
 }
 
 impl<'e, T> InFile<'e, T> {
-    /// The edit that changes the value which a test expects. If other assertions share the constant (`int COST = 2`),
+    /// The edit that changes the value which a test expects. If other code shares the constant (`int COST = 2`),
     /// only this use of `COST` is replaced.
     ///
     /// `is_alike` says which assertions should get the new value too. It is given `None` for a count of cards.
@@ -124,8 +124,10 @@ impl<'e, T> InFile<'e, T> {
     ) -> Option<(&'e Arc<SourceFile>, Edit)> {
         let assertions = self.test_facts.assertions.iter().map(|assertion| (&assertion.expected, Some(assertion)));
         let all = assertions.chain(self.test_facts.counts.iter().map(|count| (count, None)));
-        let is_own =
-            |span: &&Span| all.clone().all(|(other, assertion)| is_alike(assertion) || !other.trail.contains(span));
+        let is_own = |span: &&Span| {
+            !self.test_facts.shared.contains(span)
+                && all.clone().all(|(other, assertion)| is_alike(assertion) || !other.trail.contains(span))
+        };
         let edit = |&span: &Span| Some(Edit::replace(span, value.in_place_of(&self.file.text[span.range()])?));
         Some((self.file, literal.trail.iter().filter(is_own).find_map(edit)?))
     }

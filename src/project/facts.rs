@@ -32,6 +32,8 @@ pub struct Facts {
     pub missing_paths: Vec<&'static str>,
     /// A checkout or a config says that the file holds these cards, whatever it looks like.
     pub is_in_project: bool,
+    /// The cards file itself, if it is saved.
+    pub cards_path: Option<PathBuf>,
     /// The file is a copy such as `draft.json`, and not the one that the game loads.
     pub is_draft: bool,
     /// The cards that the game's test lets go without an upgrade.

@@ -7,12 +7,16 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::locations::PLAYER;
 use super::project_files::ProjectFiles;
 use crate::assets::{font_files, glyphs};
 use crate::config::Paths;
-use crate::files::{Memo, ReadError, join};
-use crate::java::is_enabled_test;
+use crate::files::{Memo, ReadError, SourceFile, join, join_as_on_disk};
+use crate::java::{integer_constant, is_enabled_test};
+use crate::model::Cooldown;
+use crate::syntax::{Span, read_json};
 
+const COOLDOWN: &str = "CardCooldown.java";
 const POOL_LOADER: &str = "CardAcquisitionPoolLoader.java";
 /// These three are below the sources' folder.
 const POOL_TEST: &str = "test/com/csse3200/game/cards/CardAcquisitionPoolTest.java";
@@ -26,6 +30,16 @@ pub struct GameRules {
     pub lacks_pool: bool,
     /// The characters that at least one of the game's fonts can draw. `None` if no font was found.
     pub glyphs: Option<HashSet<char>>,
+    pub max_energy: Option<MaxEnergy>,
+    pub cooldown: Option<Cooldown>,
+}
+
+/// The most energy that a player has at the start of a run, and where the game says so.
+#[derive(Debug, PartialEq)]
+pub struct MaxEnergy {
+    pub amount: i32,
+    pub file: Arc<SourceFile>,
+    pub span: Span,
 }
 
 /// Some checkouts have a test that turns one of our warnings into an error. Each field is that test's class.
@@ -40,6 +54,7 @@ pub struct EnforcingTests {
 pub struct GameRulesReader {
     enabled_tests: Memo<bool>,
     fonts: Memo<Arc<HashSet<char>>>,
+    cooldowns: Memo<Option<Cooldown>>,
 }
 
 impl GameRulesReader {
@@ -54,7 +69,33 @@ impl GameRulesReader {
             enforcing_tests: self.enforcing_tests(paths, files),
             lacks_pool: lacks_pool(paths, files),
             glyphs: checkout.and_then(|checkout| self.glyphs(checkout, files, warnings)),
+            max_energy: max_energy(paths, files, warnings),
+            cooldown: self.cooldown(paths, files, warnings),
         }
+    }
+
+    fn cooldown(
+        &mut self,
+        paths: &Paths,
+        files: &mut ProjectFiles<'_>,
+        warnings: &mut Vec<String>,
+    ) -> Option<Cooldown> {
+        let file = files.text(&paths.java.as_ref()?.join(COOLDOWN)).ok()?;
+        let constant = |name: &str| integer_constant(&file.text, name);
+        let cooldown = self.cooldowns.get(&file, || {
+            Some(Cooldown {
+                low_value_max: constant("LOW_VALUE_MAX")?,
+                mid_value_max: constant("MID_VALUE_MAX")?,
+                min_rounds: constant("MIN_ROUNDS").unwrap_or(1),
+                max_rounds: constant("MAX_ROUNDS").unwrap_or(3),
+            })
+        });
+        if cooldown.is_none() {
+            let path = file.path.display();
+            warnings
+                .push(format!("{path} has no number for LOW_VALUE_MAX or MID_VALUE_MAX; cooldowns are not checked"));
+        }
+        cooldown
     }
 
     fn enforcing_tests(&mut self, paths: &Paths, files: &mut ProjectFiles<'_>) -> EnforcingTests {
@@ -87,6 +128,21 @@ impl GameRulesReader {
         }
         all
     }
+}
+
+fn max_energy(paths: &Paths, files: &mut ProjectFiles<'_>, warnings: &mut Vec<String>) -> Option<MaxEnergy> {
+    let file = files.text(&join_as_on_disk(paths.assets.as_ref()?, PLAYER.as_ref())).ok()?;
+    let piece = read_json(&file.text);
+    // A version of the game without the key has no limit that we know of.
+    let number = match piece.sound_node() {
+        Some(root) => Some(&root.member("maxEnergy")?.node),
+        None => None,
+    };
+    let found = number.and_then(|number| Some((number.text()?.parse().ok()?, number.span)));
+    if found.is_none() {
+        warnings.push(format!("{} has no readable maxEnergy; costs are not checked against it", file.path.display()));
+    }
+    found.map(|(amount, span)| MaxEnergy { amount, file: Arc::clone(&file), span })
 }
 
 fn lacks_pool(paths: &Paths, files: &mut ProjectFiles<'_>) -> bool {

@@ -126,7 +126,7 @@ impl IdList {
     /// The edits that put another id in the place of the one at `span`.
     pub fn replacement(&self, span: Span, id: &str) -> Vec<Edit> {
         let edits = vec![Edit::replace(span, quote(id))];
-        if self.file.name().ends_with(".java") { java::replace_expressions(&self.file.text, &edits) } else { edits }
+        if self.file.is_java() { java::replace_expressions(&self.file.text, &edits) } else { edits }
     }
 
     /// The edit to the file that takes some ids out of the list and puts others at its end.

@@ -44,12 +44,12 @@ impl Project {
     }
 
     /// The facts of a saved file, with all the Java read. This is what the command line uses.
-    pub fn read_whole(cards: PathBuf, rule_codes: Vec<&'static str>) -> Facts {
-        let (mut project, store) = (Self::new(cards, rule_codes), FileStore::default());
-        let facts = project.facts(&store);
+    pub fn read_whole(cards: PathBuf, rule_codes: Vec<&'static str>, store: &FileStore) -> Facts {
+        let mut project = Self::new(cards, rule_codes);
+        let facts = project.facts(store);
         let Some(roots) = project.start_indexing() else { return facts };
         project.finish_indexing(SavedSources::read(roots, store.disk()));
-        project.facts(&store)
+        project.facts(store)
     }
 
     /// The facts lack what the tests assert until all the sources have been read once, which is slow.
@@ -94,7 +94,8 @@ impl Project {
     pub fn facts(&mut self, store: &FileStore) -> Facts {
         let mut files = ProjectFiles::new(store);
         let surroundings = Surroundings::of(&self.cards, &mut files);
-        let mut facts = Facts { is_in_project: surroundings.is_in_project(), ..Facts::default() };
+        let cards_path = Some(surroundings.cards.clone());
+        let mut facts = Facts { is_in_project: surroundings.is_in_project(), cards_path, ..Facts::default() };
         self.read_config(&surroundings.config, &mut files, &mut facts);
         facts.is_draft = surroundings.is_draft(&facts.settings.paths, &mut files);
         let paths = surroundings.resolve(&facts.settings.paths, facts.is_draft);

@@ -18,6 +18,8 @@ const SHOP: &str = "assets/configs/shopItems.json";
 /// Any one of these beside `assets/configs` makes its parent a checkout.
 const SIGNS_OF_A_CHECKOUT: [&str; 6] = [JAVA, "src/test/com/csse3200", POOL, ENCOUNTERS, SHOP, "assets/images"];
 
+/// Below the assets folder.
+pub const PLAYER: &str = "configs/player.json";
 pub const EFFECT_ENUM: &str = "EffectType.java";
 pub const VALIDATOR: &str = "CardValidator.java";
 
@@ -36,7 +38,7 @@ pub const CLASSES: [(Shape, &str); 3] = [
 /// What a look at the folders above a cards file shows.
 pub struct Surroundings {
     /// The cards file, or the one that it is a link to.
-    cards: PathBuf,
+    pub cards: PathBuf,
     /// The game's `source/core`.
     pub checkout: Option<PathBuf>,
     /// The nearest config file, or the place for a new one.
@@ -149,5 +151,5 @@ impl Surroundings {
 /// The names of the files that bear on a cards file, unless the config names others.
 pub fn usual_file_names() -> impl Iterator<Item = &'static str> {
     let java = ENUMS.map(|(_, path)| path).into_iter().chain(CLASSES.map(|(_, path)| path));
-    java.chain([UPGRADE_TEST, POOL, ENCOUNTERS, SHOP, CONFIG_FILE]).filter_map(|path| path.rsplit('/').next())
+    java.chain([UPGRADE_TEST, POOL, ENCOUNTERS, SHOP, PLAYER, CONFIG_FILE]).filter_map(|path| path.rsplit('/').next())
 }

@@ -61,9 +61,8 @@ impl IndexedFile {
         let required_ids =
             required_ids.map(|test_facts| Arc::new(IdList::new(&source, test_facts.required_ids.clone(), None)));
         let sets = test_facts.iter().flat_map(|test_facts| &test_facts.id_sets);
-        let mut id_sets: Vec<Arc<IdList>> = sets
-            .map(|set| Arc::new(IdList::new(&source, set.ids.clone(), set.is_set.then_some(set.arguments))))
-            .collect();
+        let mut id_sets: Vec<Arc<IdList>> =
+            sets.map(|set| Arc::new(IdList::new(&source, set.ids.clone(), set.arguments))).collect();
         id_sets.sort_by_key(|set| set.ids.first().map(|&(_, span)| span));
         id_sets.dedup();
         Arc::new(Self { source, test_facts, required_ids, id_sets })

@@ -55,7 +55,9 @@ impl Catalogue {
         let (Some(artwork), mut seen) = (&document.facts().artwork, HashSet::new()) else { return Vec::new() };
         let paths =
             self.cards.iter().filter_map(|marked| marked.card.texture_path.as_ref()).filter(|path| seen.insert(*path));
-        paths.filter_map(|path| Some((path.clone(), artwork.file(path)?))).collect()
+        paths
+            .filter_map(|path| Some((path.clone(), artwork.file(path).filter(|file| artwork.really_holds(file))?)))
+            .collect()
     }
 
     pub fn mark_findings(&mut self, document: &Document) {

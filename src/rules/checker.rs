@@ -6,7 +6,7 @@ use super::{EnforcedBy, Finding, Fix, MAX_FINDINGS, Related, Rule, Severity, pol
 use crate::files::SourceFile;
 use crate::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
 use crate::project::Facts;
-use crate::syntax::{Piece, Role, Span, printable};
+use crate::syntax::{Piece, Reader, Role, Span, printable};
 
 /// What a rule on one card is given: a piece of the file, the card that the game would read from it, and the project's
 /// facts.
@@ -46,6 +46,13 @@ impl<'a> CardContext<'a> {
         Self { piece, card, issues, facts }
     }
 
+    /// Looks at a card that is given as its text alone.
+    pub fn with_text<T>(card: &str, facts: &Facts, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
+        let text = format!("{card}]}}");
+        let piece = Reader::new(&text, false, facts.vocabulary.key_owners()).next()?;
+        look(&CardContext::new(&piece, facts))
+    }
+
     pub fn located_id(&self) -> Option<&Located<'a, &'a str>> {
         self.card.as_ref()?.usable_id()
     }
@@ -75,6 +82,7 @@ impl<'a> Checker<'a> {
             message,
             card: None,
             is_tested: rule.enforced_by == EnforcedBy::Tests,
+            is_quiet: false,
             related: Vec::new(),
             fixes: Vec::new(),
         };
@@ -98,6 +106,11 @@ impl Report<'_> {
     /// For a case that the game treats more gently than the rule's others.
     pub fn severity(self, severity: Severity) -> Self {
         self.finding.severity = severity;
+        self
+    }
+
+    pub fn quiet_if(self, is_quiet: bool) -> Self {
+        self.finding.is_quiet = is_quiet;
         self
     }
 

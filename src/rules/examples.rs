@@ -28,6 +28,7 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
         fs::write(root.path().join(name), content).unwrap();
     };
     write("assets/images/cards/thorn_whip.png", &png::header(1024, 768));
+    write("assets/images/cards/bramble_whip.png", &png::header(1024, 768));
     write("assets/images/icons/coin.png", &png::header(32, 32));
     write(
         "assets/flat-earth/skin/fonts/pixel_18.fnt",
@@ -37,7 +38,9 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
         Example::Card { bad, good } => replace(0, bad, good),
         Example::Upgrade { bad, good } => replace(sample.find("\"upgrade\"").unwrap(), bad, good),
         Example::SecondCard { bad, good } => {
-            sample_with_ids(&["\"thorn_whip\"", "?"]).replace("\"id\": ?,", pick(bad, good))
+            let both = sample_with_ids(&["\"thorn_whip\"", "\"bramble_whip\""]);
+            let both = both.replace("Thorn Whip 2", "Bramble Whip").replace("thorn_whip_2", "bramble_whip");
+            both.replace(good, pick(bad, good))
         }
         Example::Run { .. } => unreachable!("no example of a run is staged"),
         Example::Beside { file, bad, good } => {
@@ -45,7 +48,7 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
             sample
         }
     };
-    let facts = Project::read_whole(root.path().join("assets/configs/cards.json"), rule_codes());
+    let facts = Project::read_whole(root.path().join("assets/configs/cards.json"), rule_codes(), &Default::default());
     (text, Arc::new(facts), root)
 }
 

@@ -7,6 +7,8 @@ use crate::syntax::{Edit, Snippet, Span, printable};
 
 /// The most findings that are shown for one file.
 pub const MAX_FINDINGS: usize = 1000;
+/// How many places in the tests a finding points at.
+pub const MAX_RELATED: usize = 8;
 /// The code of the line that counts the findings beyond that limit. It is not a rule.
 pub const OVERFLOW_CODE: &str = "too-many-findings";
 
@@ -19,6 +21,8 @@ pub struct Finding {
     pub card: Option<Arc<str>>,
     /// A test of this checkout fails on it.
     pub is_tested: bool,
+    /// Nothing has to be done about it, so an editor shows it as a hint, outside its list of problems.
+    pub is_quiet: bool,
     pub related: Vec<Related>,
     /// The likeliest first.
     pub fixes: Vec<Fix>,
@@ -41,6 +45,8 @@ pub struct Fix {
     /// It changes no number or enum that the game reads, and loses no one's text.
     pub safe: bool,
     pub priority: Priority,
+    /// One of the game's tests would fail after it.
+    pub breaks_test: bool,
     pub change: Change,
 }
 
@@ -67,7 +73,14 @@ impl Finding {
 impl Fix {
     /// A fix that is not safe until it is marked so.
     pub fn of(id: &'static str, title: impl AsRef<str>, change: Change) -> Self {
-        Self { id, title: printable(title.as_ref()), safe: false, priority: Priority::Normal, change }
+        Self {
+            id,
+            title: printable(title.as_ref()),
+            safe: false,
+            priority: Priority::Normal,
+            breaks_test: false,
+            change,
+        }
     }
 
     pub fn new(id: &'static str, title: impl AsRef<str>, edits: impl IntoIterator<Item = Edit>) -> Self {

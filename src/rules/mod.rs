@@ -21,8 +21,10 @@ mod json {
     pub mod values;
 }
 
-/// What the loader demands of a card.
+/// What the loader and combat demand of a card.
 mod card {
+    pub mod copies;
+    pub mod effect_order;
     pub mod effects;
     pub mod fields;
     pub mod ids;
@@ -30,6 +32,7 @@ mod card {
 
 /// The team's standard for upgrades.
 mod upgrade {
+    pub mod cooldown;
     pub mod effects;
     pub mod fields;
     pub mod missing;
@@ -45,6 +48,7 @@ mod description {
 mod checkout {
     pub mod artwork;
     pub mod config;
+    pub mod energy;
     pub mod glyphs;
     pub mod id_lists;
     pub mod list_files;
@@ -53,6 +57,8 @@ mod checkout {
     pub mod test_values;
 }
 
+pub use card::copies::{DUPLICATE_NAME, SHARED_ARTWORK};
+pub use card::ids::DUPLICATE_ID;
 use checker::Checker;
 pub use checker::{CardContext, Fixes};
 pub use checkout::config::UNUSED_WAIVER;
@@ -64,7 +70,7 @@ pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Priority, Related};
 pub use json::encoding::ENCODING;
 pub use json::syntax::{MERGE_CONFLICT, SYNTAX};
 use project_checker::ProjectRule;
-pub use project_checker::{Cards, ProjectChecker};
+pub use project_checker::{Cards, Distinct, Holder, ProjectChecker};
 pub use reference::reference;
 pub use rule::{EnforcedBy, Example, Rule, SAMPLE, Severity};
 pub use upgrade::missing::MISSING_UPGRADE;
@@ -111,6 +117,11 @@ pub static RULES: &[&Rule] = &[
     &upgrade::effects::UPGRADE_NO_REAL_GAIN,
     &card::ids::SEPARATE_UPGRADE_CARD,
     &card::ids::ID_STYLE,
+    &card::copies::DUPLICATE_NAME,
+    &card::copies::SHARED_ARTWORK,
+    &card::effect_order::EFFECT_ORDER,
+    &checkout::energy::COST_ABOVE_ENERGY,
+    &upgrade::cooldown::UPGRADE_SLOWER,
     &checkout::id_lists::PENDING_UPGRADES,
     &checkout::test_values::TEST_EXPECTS,
     &checkout::test_run::TEST_FAILS,
@@ -129,6 +140,7 @@ static PROJECT_RULES: &[ProjectRule] = &[
     ProjectRule::new(json::encoding::check_project),
     ProjectRule::new(json::syntax::check_project),
     ProjectRule { check: card::ids::check_project, watches: card::ids::is_entangled },
+    ProjectRule::new(card::copies::check_project),
     ProjectRule::new(checkout::id_lists::check_project),
     ProjectRule::new(checkout::list_files::check_project),
     ProjectRule::new(checkout::test_ids::check_project),
@@ -154,13 +166,16 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
         card::ids::check(card, checker);
         card::fields::check(card, checker);
         card::effects::check(card, checker);
+        card::effect_order::check(context, card, checker);
         json::coercion::check_effects(card, checker);
         upgrade::fields::check(card, checker);
         upgrade::effects::check(card, checker);
         upgrade::missing::check(card, checker);
+        upgrade::cooldown::check(card, checker);
         description::numbers::check(card, checker);
         checkout::id_lists::check(card, checker);
         checkout::artwork::check(card, checker);
+        checkout::energy::check(card, checker);
         checkout::glyphs::check(card, checker);
         checkout::test_ids::check(card, checker);
         checkout::test_values::check(context, checker);

@@ -6,7 +6,9 @@ use crate::syntax::printable;
 
 /// Returns whether the finding is to be kept.
 pub fn apply(settings: &Settings, finding: &mut Finding) -> bool {
-    finding.severity = match settings.rules.get(finding.rule.code) {
+    let level = settings.rules.get(finding.rule.code);
+    finding.is_quiet &= level.is_none() && finding.severity == Severity::Info;
+    finding.severity = match level {
         None => finding.severity,
         Some(Level::Error) => Severity::Error,
         Some(Level::Warning) => Severity::Warning,

@@ -14,8 +14,12 @@ pub trait Cards {
     /// Where each card with this id has it, in order.
     fn id_spans(&self, id: &str) -> Vec<Span>;
     fn ids(&self) -> Vec<&str>;
-    /// The ids that some rule [watches](SurveyRule::watches).
+    /// The ids that some rule [watches](ProjectRule::watches).
     fn watched_ids(&self) -> &HashSet<Arc<str>>;
+    /// The cards that share a name, or a picture: one group for each, in the order of the file.
+    fn repeats(&self, field: Distinct) -> Vec<Vec<Holder<'_>>>;
+    /// How many cards have this name, or this picture.
+    fn count_with(&self, field: Distinct, value: &str) -> usize;
     /// The ids that other files name and no card has. `None` while some card's id cannot be read.
     fn unknown_ids(&self) -> Option<&HashSet<Arc<str>>>;
     /// `None` while the text is broken.
@@ -29,6 +33,22 @@ pub trait Cards {
     fn char_at(&self, offset: usize) -> (Option<char>, Span);
     /// Why the text is not read at all.
     fn refusal(&self) -> Option<&str>;
+}
+
+/// A field besides the id that should differ from card to card.
+#[derive(Clone, Copy)]
+pub enum Distinct {
+    Name,
+    Picture,
+}
+
+/// A card that shares such a field.
+pub struct Holder<'c> {
+    pub id: &'c str,
+    pub repeats_an_id: bool,
+    /// As [`Distinct::key`] gives it.
+    pub value: &'c str,
+    pub span: Span,
 }
 
 pub struct ProjectRule {
@@ -46,6 +66,18 @@ pub struct ProjectChecker<'a> {
     pub findings: Vec<Finding>,
     /// One entry for each other file that was checked.
     pub in_other_files: Vec<(Arc<SourceFile>, Vec<Finding>)>,
+}
+
+impl Distinct {
+    pub const ALL: [Self; 2] = [Self::Name, Self::Picture];
+
+    /// Two values count as the same if they have the same key.
+    pub fn key(self, value: &str) -> Arc<str> {
+        match self {
+            Self::Name => value.trim().to_lowercase().into(),
+            Self::Picture => value.into(),
+        }
+    }
 }
 
 impl ProjectRule {

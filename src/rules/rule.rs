@@ -56,7 +56,7 @@ pub enum Example {
     Card { bad: &'static str, good: &'static str },
     /// The same, within the sample card's upgrade.
     Upgrade { bad: &'static str, good: &'static str },
-    /// The id of a copy of the sample card, which follows it.
+    /// The same, within a second card, `bramble_whip`, which is a copy of the sample card.
     SecondCard { bad: &'static str, good: &'static str },
     /// The whole of another file in the sample's checkout.
     Beside { file: &'static str, bad: &'static str, good: &'static str },

@@ -42,5 +42,7 @@ pub fn edit_between(old: &str, new: &str) -> Edit {
 }
 
 pub fn unified_diff(name: &str, old: &str, new: &str) -> String {
+    // Without a tab after it, `patch` takes a name to end at its first space. Git writes one too.
+    let name = &if name.contains(' ') { format!("{name}\t") } else { name.into() };
     TextDiff::configure().timeout(PATIENCE).diff_lines(old, new).unified_diff().header(name, name).to_string()
 }

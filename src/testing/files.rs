@@ -134,7 +134,10 @@ fn card<'t>(index: usize, plan: &CardPlan, style: Style<'t>, effect_style: Style
     };
     let mut members = vec![("id", Draft::string(&format!("card_{index}"))), ("type", Draft::string("SKILL"))];
     members.extend(version("", plan.cost + i32::from(plan.has_upgrade)));
-    members.extend([("target", Draft::string(plan.target)), ("texturePath", Draft::string("images/cards/a.png"))]);
+    members.extend([
+        ("target", Draft::string(plan.target)),
+        ("texturePath", Draft::string(&format!("images/cards/{index}.png"))),
+    ]);
     members.extend(plan.has_upgrade.then(|| ("upgrade", Draft::Object(style, version("+", plan.cost)))));
     let first = plan.first_key.index(members.len());
     members.rotate_left(first);

@@ -22,10 +22,17 @@ pub fn sample_with(old: &str, new: &str) -> String {
     SAMPLE.replacen(old, new, 1)
 }
 
-/// A file with one copy of the sample card for each id, given as JSON.
+/// A file with one copy of the sample card for each id, given as JSON. Later copies are "Thorn Whip 2" and so on.
 pub fn sample_with_ids(ids: &[&str]) -> String {
     let (start, end) = (SAMPLE.find("    {").unwrap(), SAMPLE.rfind("\n  ]").unwrap());
-    let cards: Vec<String> = ids.iter().map(|id| SAMPLE[start..end].replacen("\"thorn_whip\"", id, 1)).collect();
+    let copy = |(id, number): (&&str, usize)| {
+        let card = SAMPLE[start..end].replacen("\"thorn_whip\"", id, 1);
+        match number {
+            1 => card,
+            _ => card.replace("Whip", &format!("Whip {number}")).replace(".png", &format!("_{number}.png")),
+        }
+    };
+    let cards: Vec<String> = ids.iter().zip(1..).map(copy).collect();
     format!("{}{}{}", &SAMPLE[..start], cards.join(",\n"), &SAMPLE[end..])
 }
 

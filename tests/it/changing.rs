@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::first_choice::typed_over;
+use crate::new_cards::by_command;
 use crate::support::Folder;
 use crate::support::checkout::{CARDS, CONFIG, POOL};
 use crate::support::client::{Client, apply, list, slice};
@@ -22,7 +24,7 @@ fn take(game: &Folder, needle: &str, title: &str, is_first: bool) {
 fn rebalanced(old: &str, new: &str) -> Folder {
     let game = game();
     game.edit(CARDS, old, new);
-    take(&game, new, "Update the text, upgrade and tests", false);
+    take(&game, new, "Update the ", true);
     game
 }
 
@@ -32,7 +34,9 @@ fn renamed(old: &str, new: &str) -> Folder {
     let answer = editor.rename(old, new);
     editor.apply(&answer["result"]);
     editor.save_all();
-    assert!(game.path(&picture(new)).exists() && !game.path(&picture(old)).exists());
+    // The fixture drill.json names one of the pictures.
+    let [moved, stayed] = [new, old].map(|id| game.path(&picture(id)).exists());
+    assert_eq!((moved, stayed), (old != "moss_wall", old == "moss_wall"));
     game
 }
 
@@ -55,7 +59,7 @@ fn changed_games() -> Vec<(&'static str, Folder)> {
     pending.remove(&test_class("CardUpgradePreviewTest"));
     take(&upgraded, "\"ivy\"", "Add the card to the game", true);
     take(&pending, "\"ivy\"", "Add the card to the game", true);
-    take(&several, "\"ivy\"", "Add all 2 new cards to the game", false);
+    take(&several, "{", "Add all 2 new cards to the game", false);
     assert!(pending.read(&test_class("CardUpgradeStandardTest")).contains("Set.of(\"ivy\")"));
     for (game, id) in [(&upgraded, "ivy"), (&pending, "ivy"), (&several, "ivy"), (&several, "a_yew_with_a_long_name")] {
         take(game, &format!("{id}.png"), "Make a placeholder", false);
@@ -73,7 +77,10 @@ fn changed_games() -> Vec<(&'static str, Folder)> {
         ("an id that a fixture has too", renamed("moss_wall", "moss")),
         ("an id that a test builds too", renamed("fern_cloak", "fern")),
         ("an id in a result of combat", renamed("acorn_volley", "acorns")),
+        ("an id that was typed over", typed_over("nettle_sting", "sting")),
         ("a removal", removed),
+        ("a card from New Card", by_command("cards-lsp.newCard", "Ivy Lash")),
+        ("a card from Duplicate Card", by_command("cards-lsp.duplicateCard", "Ivy Lash")),
         ("a new card", upgraded),
         ("a new card that may wait", pending),
         ("two new cards", several),
@@ -122,7 +129,9 @@ fn a_rename_asks_where_it_is_unsure_or_says_what_it_left() {
     let edit = Editor::open(&game, Habit::ShowsItsBuffers).rename("fern_cloak", "fern")["result"].take();
     let asks = |edit: &Value| edit["annotationId"].as_str().map(|id| id.to_owned());
     let annotations: Vec<_> = edits_of(&edit, &sounds).iter().map(asks).collect();
-    assert!(matches!(&annotations[..], [Some(id), None] if edit["changeAnnotations"][id]["needsConfirmation"] == true));
+    assert!(
+        matches!(&annotations[..], [Some(id), Some(_)] if edit["changeAnnotations"][id]["needsConfirmation"] == true)
+    );
     assert!(apply(&game.read(CONFIG), &edits_of(&edit, CONFIG)).contains("\"fern\""));
 
     // This editor can neither ask nor move a file.
@@ -133,8 +142,9 @@ fn a_rename_asks_where_it_is_unsure_or_says_what_it_left() {
         "textDocument/rename",
         json!({ "textDocument": { "uri": cards }, "position": position, "newName": "fern" }),
     );
-    assert_eq!((edits_of(&edit, &sounds).len(), edits_of(&edit, CARDS).len()), (1, 1));
-    assert!(client.wait_for(|message| message["method"] == "window/showMessage").to_string().contains("Sounds.java"));
+    assert!(!edit.to_string().contains("Sounds") && edits_of(&edit, CARDS).len() == 1);
+    let messages = json!(client.take_all("window/showMessage")).to_string();
+    assert!(["Sounds.java", "cannot move a file", "saves hold card ids"].iter().all(|part| messages.contains(part)));
 }
 
 #[test]
@@ -152,7 +162,8 @@ fn a_rename_is_prepared_on_an_id_and_refuses_a_bad_one() {
 #[test]
 fn what_still_needs_a_removed_card_shows_and_its_picture_stays() {
     let game = game();
-    take(&game, "\"moss_wall\"", "Remove the card", false);
+    let title = "Remove the card (PlayerDeckFactory and LookalikesTest still need it; players' saves";
+    take(&game, "\"moss_wall\"", title, false);
     game.assert_flagged(&["PlayerDeckFactory.java: unknown-card", "LookalikesTest.java: unknown-card"]);
     assert!(game.path(&picture("moss_wall")).exists() && !game.read(POOL).contains("moss_wall"));
 }

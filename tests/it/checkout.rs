@@ -1,6 +1,7 @@
 //! The command line in a game checkout.
 
 use crate::support::checkout::*;
+use crate::support::client::Client;
 use crate::support::{Folder, card, codes, file, png, upgraded_card};
 
 #[test]
@@ -122,8 +123,65 @@ fn artwork() {
     {
         std::os::unix::fs::symlink(game.path("core/outside.png"), game.path("core/assets/link.png")).unwrap();
         with_path("link.png");
-        game.assert_flagged(&["cards.json: artwork-missing"]);
+        game.assert_flagged(&["cards.json: artwork-size"]);
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_picture_behind_a_linked_folder_is_there_but_is_not_copied_into_a_page() {
+    let game = checkout();
+    std::fs::rename(game.path("core/assets/images"), game.path("art")).unwrap();
+    std::os::unix::fs::symlink(game.path("art"), game.path("core/assets/images")).unwrap();
+    std::os::unix::fs::symlink(game.path("art"), game.path("art/loop")).unwrap();
+    game.assert_flagged(&[]);
+    assert!(!game.run(&["list", "--format", "html"]).stdout.contains("base64,"));
+    game.edit(CARDS, "moss_wall.png", "mos_wall.png");
+    game.assert_flagged(&["cards.json: artwork-missing"]);
+}
+
+#[test]
+fn the_games_energy_and_cooldowns_are_read_from_the_checkout() {
+    let (game, player) = (checkout(), "core/assets/configs/player.json");
+    let cooldown = "core/src/main/com/csse3200/game/cards/CardCooldown.java";
+    let slower = || game.findings().into_iter().find(|finding| finding["code"] == "upgrade-slower");
+    game.edit(CARDS, "\"cost\": 1", "\"cost\": 4");
+    game.assert_flagged(&[]);
+    assert_eq!(slower(), None);
+
+    game.write(player, "{\r\n\t\"maxEnergy\": 3, // é\r\n}");
+    game.assert_flagged(&["cards.json: cost-above-energy: The cost is 4, but a player starts with at most 3 energy"]);
+    game.write(player, r#"{ "maxEnergy": 4 }"#);
+    game.assert_flagged(&[]);
+    game.write(cooldown, "class CardCooldown { static final int LOW_VALUE_MAX = 4, MID_VALUE_MAX = 8; }");
+    assert_eq!(slower(), None);
+    game.edit(cooldown, "= 8", "= 7");
+    let finding = slower().unwrap();
+    assert_eq!(finding["severity"], "info");
+    assert!(finding["message"].as_str().unwrap().contains("after 3 rounds, and the base card after 2"));
+
+    let (mut client, uri) = (Client::start(), game.uri(CARDS));
+    client.open(&uri, &game.read(CARDS));
+    let shown: Vec<_> =
+        client.pull(&uri).iter().map(|found| (found["code"].clone(), found["severity"].clone())).collect();
+    assert_eq!(shown, [("upgrade-slower".into(), 4.into()), ("missing-upgrade".into(), 4.into())]);
+    client.action(&uri, "\"moss_wall\"", "Add upgrade (BLOCK 5 → 8; cooldown 2 → 3 rounds)");
+    let expected = "\
+**Cooldown:** 2 rounds, as the values add up to 5; above 7 it is longer.
+
+| Card | Effect | Cost | Per energy |
+|:---|:---|:---|:---|
+| **Reed Shield** | **BLOCK 5** | **4** | **1.3** |
+| Moss Wall | BLOCK 5 | 1 | 5 |
+";
+    for needle in ["\"value\": 5", "\"cost\": 4"] {
+        assert_eq!(client.ask("hover", &uri, needle)["contents"]["value"], expected);
+    }
+
+    game.write(player, "{");
+    game.edit(cooldown, "= 7", "= LOW_VALUE_MAX * 2");
+    let warnings = game.run(&["check"]).stderr;
+    assert!(warnings.contains("costs are not checked") && warnings.contains("cooldowns are not checked"), "{warnings}");
 }
 
 #[test]

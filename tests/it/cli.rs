@@ -80,7 +80,7 @@ fn standard_input() {
 fn scaffold_changes_only_what_it_is_asked_to() {
     let crlf_with_mark = |cards: &[String]| format!("\u{FEFF}{}", file(cards).replace('\n', "\r\n"));
     let folder = Folder::with_cards(crlf_with_mark(&[card("a"), card("b")]));
-    assert!(folder.run(&["scaffold", "--diff"]).stdout.contains("+        \"name\": \"Reed Shield+\","));
+    assert!(folder.run(&["scaffold", "--diff"]).stdout.contains("+        \"name\": \"A+\","));
     assert_eq!(folder.run(&["scaffold", "--card", "b"]).status, 0);
     assert_eq!(folder.read("cards.json"), crlf_with_mark(&[card("a"), upgraded_card("b")]));
     assert_eq!(folder.run(&["scaffold", "cards.json"]).stderr, "Added 1 upgrade to cards.json\n");

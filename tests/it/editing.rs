@@ -77,7 +77,7 @@ fn snippet_edits_link_numbers_and_escape_the_authors_text() {
     let mut capabilities = usual_capabilities();
     capabilities["workspace"]["workspaceEdit"]["snippetEditSupport"] = true.into();
     let mut client = Client::with(capabilities);
-    client.open(URI, &file(&[card("a").replace("Gain", "${x}\\\\ Gain")]));
+    client.open(URI, &file(&[card("reed_shield").replace("Gain", "${x}\\\\ Gain")]));
     let action = client.action(URI, "\"target\"", "Add upgrade");
     let expected = r#",
 "upgrade": {

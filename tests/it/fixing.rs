@@ -107,7 +107,7 @@ fn the_editor_applies_the_same_safe_fixes() {
 fn every_missing_upgrade_at_once() {
     let mut client = Client::start();
     client.open(URI, &file(&[card("a"), upgraded_card("b"), card("c")]));
-    for (needle, only) in [("\"cost\"", Value::Null), ("{", json!(["source"]))] {
+    for (needle, only) in [("{", Value::Null), ("\"cost\"", json!(["source"]))] {
         let action = client.actions(URI, needle, only).pop().unwrap();
         assert_eq!(after_action(&action, URI, client.text(URI)), file(&["a", "b", "c"].map(upgraded_card)));
     }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::support::checkout::{CARDS, CONFIG, EFFECTS, POOL, TEST};
 use crate::support::client::{Client, Connection, list};
-use crate::support::game::{game, main_class, picture, test_class};
+use crate::support::game::{GAME, game, main_class, picture, test_class};
 use crate::support::{BINARY, Folder, codes, png};
 
 const BROKEN: &str = "{ broken";
@@ -34,7 +34,13 @@ impl<'g> Watched<'g> {
     fn start(game: &'g Folder, open: &[(&str, String)]) -> Self {
         let workspace = json!({ "diagnostics": { "refreshSupport": true }, "inlayHint": { "refreshSupport": true } });
         let mut client = Client::with(json!({ "workspace": workspace, "textDocument": { "diagnostic": {} } }));
-        open.iter().for_each(|(name, text)| client.open(&game.uri(name), text));
+        for (name, text) in open {
+            // Without git, the text at opening is what the author's changes are counted from. So all start with the same.
+            let first =
+                if *name == CARDS { &std::fs::read_to_string(format!("{GAME}/{CARDS}")).unwrap() } else { text };
+            client.open(&game.uri(name), first);
+            client.replace(&game.uri(name), first, text);
+        }
         let mut watched = Self { game, client, shown: BTreeMap::new(), refreshes: 0 };
         watched.catch_up();
         watched.pull();

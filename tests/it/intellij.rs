@@ -72,6 +72,7 @@ fn assert_everywhere(last_card: &str, wanted: &[&str]) {
         let menu = menu(&mut client, &uri, caret);
         let titles: BTreeSet<&str> = menu.iter().map(|action| action["title"].as_str().unwrap()).collect();
         assert_eq!(titles.len(), menu.len(), "twice at {caret}: {menu:#?}");
+        assert!(menu.len() <= 5, "{titles:?}");
         for id in wanted {
             assert!(menu.iter().any(|action| action["data"]["id"] == *id), "no {id} at {caret}: {titles:?}");
         }
@@ -83,7 +84,7 @@ fn the_scaffold_and_the_refactorings_are_anywhere_in_a_card() {
     assert_everywhere(&card("moss_wall"), &["add-upgrade", "add-upgrade-cheaper", "remove-card"]);
     let reworded = upgraded_card("moss_wall").replace("Gain 8 Block.", "Gain 9 block.").replace(": 8,", ": 9,");
     assert_everywhere(&reworded, &["scaffold-again", "rewrite-text", "remove-card"]);
-    assert_everywhere(&upgraded_card("moss_wall").replace(": 5,", ": 9,"), &["update-card", "remove-card"]);
+    assert_everywhere(&upgraded_card("moss_wall").replace(": 5,", ": 9,"), &["update-card"]);
 }
 
 #[test]

@@ -17,18 +17,19 @@ fn named(names: &[&str]) -> Folder {
     let cards = names
         .iter()
         .enumerate()
-        .map(|(index, name)| card(&format!("c{index}")).replace("\"Reed Shield\"", &json!(name).to_string()));
+        .map(|(index, name)| card(&format!("c{index}")).replace(&format!("\"C{index}\""), &json!(name).to_string()));
     Folder::with_cards(file(&cards.collect::<Vec<_>>()))
 }
 
 #[test]
 fn a_row_has_the_card_and_then_its_upgrade() {
-    let markdown = list(&Folder::with_cards(file(&[upgraded_card("a"), card("b").replace("Reed", "*|")])), &[]);
+    let markdown =
+        list(&Folder::with_cards(file(&[upgraded_card("a"), card("b").replace("\"B\"", "\"*| Shield\"")])), &[]);
     let lines: Vec<&str> = markdown.lines().collect();
     assert!(lines[0].starts_with("| ID | Name | Cost | Type | Rarity | Target | Effects | Upgrade Name |"));
     assert_eq!(
         lines[2],
-        "| a | Reed Shield | 1 | SKILL | COMMON | SELF | BLOCK 5 | Reed Shield+ | 1 | BLOCK 8 | Gain 5 Block. | Gain 8 Block. |"
+        "| a | A | 1 | SKILL | COMMON | SELF | BLOCK 5 | A+ | 1 | BLOCK 8 | Gain 5 Block. | Gain 8 Block. |"
     );
     assert!(lines[3].starts_with(r"| b | \*\| Shield | 1 |"));
     let cards: Value = serde_json::from_str(&list(&Folder::with_cards(clean()), &["--format=json"])).unwrap();

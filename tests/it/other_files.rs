@@ -33,7 +33,7 @@ fn two_fixes_in_a_row_build_on_each_other() {
     let pool = game.read(POOL);
     game.write(POOL, "{\n  \"eligibleCardIds\": [\n  ]\n}\n");
     let mut editor = Editor::open(&game, Habit::ShowsItsBuffers);
-    for title in ["Waive `missing-upgrade`", "Add the card to the pool", "Add upgrade"] {
+    for title in ["Add the card to the pool", "Waive `missing-upgrade`", "Add upgrade"] {
         IDS.into_iter().for_each(|id| editor.take(id, title));
     }
     assert_eq!((editor.text(POOL), editor.text(TEST)), (pool, pending(&[])));
@@ -197,7 +197,7 @@ fn fix_all_and_a_completed_upgrade_update_the_pending_list() {
     let game = two_pending_cards();
     game.write(CARDS, file(&[upgraded_card("reed_shield"), card("moss_wall").replace(".png\"", ".png\",\n\"upg\"")]));
     let mut editor = Editor::open(&game, Habit::ShowsItsBuffers);
-    editor.take("reed_shield", "Apply all safe fixes");
+    editor.take("cards", "Apply all safe fixes");
     assert_eq!(editor.text(TEST), pending(&["moss_wall"]));
 
     let items = list(editor.client.ask("completion", &editor.cards, "\n\"upg"));

@@ -20,12 +20,12 @@ fn hover_hints_and_outline() {
     let hints = client.request("textDocument/inlayHint", json!({ "textDocument": document, "range": range }));
     assert_eq!(
         hints,
-        json!([{ "position": client.range_of(URI, "\"value\": 8")["end"], "label": "was 5", "paddingLeft": true }])
+        json!([{ "position": client.range_of(URI, "\"value\": 8")["end"], "label": "base 5", "paddingLeft": true }])
     );
 
     let symbols = list(client.request("textDocument/documentSymbol", json!({ "textDocument": document })));
     assert_eq!(symbols.iter().map(|symbol| &symbol["name"]).collect::<Vec<_>>(), ["a", "b"]);
-    assert_eq!(symbols[1]["detail"], "Reed Shield, no upgrade");
+    assert_eq!(symbols[1]["detail"], "B, no upgrade");
     assert_eq!(slice(&text, &symbols[1]["range"]), card("b").trim());
 }
 
@@ -40,13 +40,13 @@ fn formatting_edits_only_the_untidy_lines() {
 
 #[test]
 fn the_report_is_the_same_in_both_fronts() {
-    let text = file(&[upgraded_card("a").replace("Reed Shield", "Reed | *Shield*"), card("b")]);
+    let text = file(&[upgraded_card("a").replace("\"A", "\"Reed | *Shield*"), card("b")]);
     let table = "\
 | Card | Base | Upgrade |
 |:---|:---|:---|
 | Reed \\| \\*Shield\\* (a) | Cost 1; BLOCK 5 | Cost 1; BLOCK 8 |
 ";
-    let expected = format!("{table}\nStill without an upgrade:\n\n- Reed Shield (b): Cost 1; BLOCK 5\n");
+    let expected = format!("{table}\nStill without an upgrade:\n\n- B (b): Cost 1; BLOCK 5\n");
     let folder = Folder::with_cards(&text);
     assert_eq!(folder.run(&["report"]).stdout, expected);
     assert_eq!(folder.run(&["report", "--card", "a"]).stdout, table);

@@ -24,14 +24,14 @@ fn actions_on_the_whole_file_are_built_when_they_are_picked_however_large() {
         (&sound.replace("\"cost\"", "cost"), "Apply all safe fixes", &sound),
     ] {
         client.open(uri, text);
-        let listed = client.action(uri, "\"reed_7\"", title);
+        let listed = client.action(uri, "{", title);
         assert!(listed["edit"].is_null() && listed["command"].is_null());
         assert_eq!(after_action(&client.request("codeAction/resolve", listed), uri, text), *expected);
     }
 
     let complete = client.action(uri, "\"reed_7\"", "Add upgrade");
     assert_eq!(client.request("codeAction/resolve", complete.clone()), complete);
-    let listed = client.action(uri, "\"reed_7\"", "Apply all safe fixes");
+    let listed = client.action(uri, "{", "Apply all safe fixes");
     client.replace(uri, "{", " {");
     let outdated = client.request("codeAction/resolve", listed);
     assert!(outdated["edit"].is_null() && outdated["disabled"]["reason"].as_str().unwrap().contains("has changed"));

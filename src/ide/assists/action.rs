@@ -11,6 +11,8 @@ pub struct Action {
     pub fix: Fix,
     pub kind: ActionKind,
     pub is_preferred: bool,
+    /// It is the first to be left out of a menu that is too long.
+    pub is_spare: bool,
     /// Why it cannot be done here.
     pub disabled: Option<Cow<'static, str>>,
     /// The finding that it answers.
@@ -29,6 +31,8 @@ pub enum ActionKind {
     Rewrite,
     FixAll,
     ScaffoldAll,
+    UpdateAll,
+    AddAll,
 }
 
 impl Action {
@@ -37,6 +41,7 @@ impl Action {
             fix,
             kind: ActionKind::QuickFix,
             is_preferred: false,
+            is_spare: false,
             disabled: None,
             finding: None,
             is_deferred: false,
@@ -50,5 +55,11 @@ impl Action {
 }
 
 impl ActionKind {
-    pub const ALL: [Self; 5] = [Self::QuickFix, Self::Refactor, Self::Rewrite, Self::FixAll, Self::ScaffoldAll];
+    pub const ALL: [Self; 7] =
+        [Self::QuickFix, Self::Refactor, Self::Rewrite, Self::FixAll, Self::ScaffoldAll, Self::UpdateAll, Self::AddAll];
+
+    /// Editors call these Source Actions, and keep them out of the menu at the cursor.
+    pub const fn is_on_whole_file(self) -> bool {
+        !matches!(self, Self::QuickFix | Self::Refactor | Self::Rewrite)
+    }
 }

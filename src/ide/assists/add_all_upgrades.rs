@@ -1,6 +1,5 @@
 //! "Add every missing upgrade".
 
-use super::add_upgrade::card_without_upgrade;
 use super::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
 use crate::document::Document;
 use crate::edit::Change;
@@ -12,18 +11,11 @@ const TITLE: &str = "Add every missing upgrade";
 /// How many scaffolds may be built on a cursor move, for a client that cannot fetch an edit later.
 const MAX_CHEAP_SCAFFOLDS: usize = 50;
 
-pub const BESIDE_ADD_UPGRADE: Assist =
-    Assist { kind: ActionKind::QuickFix, is_about_card: false, offer: offer_in_card };
-pub const ON_THE_FILE: Assist = Assist { kind: ActionKind::ScaffoldAll, is_about_card: false, offer };
-
-fn offer_in_card(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
-    card_without_upgrade(at).filter(|_| at.document.count_without_upgrade() > 1)?;
-    offer(at, menu)
-}
+pub const ASSIST: Assist = Assist { kind: ActionKind::ScaffoldAll, is_about_card: false, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let count = at.document.count_without_upgrade();
-    if count == 0 || menu.actions().iter().any(|action| action.fix.id == ID) {
+    if count == 0 {
         return None;
     }
     menu.add(match at.demand {

@@ -1,31 +1,45 @@
 //! "Add the card to the game": lists a new card in the pool and in the tests, in one step.
 
-use super::{ActionKind, Assist, AssistContext, Menu};
+use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::ide::scaffold::scaffolds;
-use crate::project::ListKind;
+use crate::project::{IdList, ListKind};
 use crate::rules::{Cards, Fix, Fixes, NOT_IN_POOL, Severity};
 
-/// Each new card may need a scaffold, and the editor asks whenever the cursor moves.
+/// Each new card may need a scaffold.
 const MAX_NEW_CARDS: usize = 50;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
+pub const ON_THE_FILE: Assist = Assist { kind: ActionKind::AddAll, is_about_card: false, offer: offer_for_all };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     // It stands in for the fixes that would add the id to one list each, so it shows where they do.
     at.fixes().flat_map(|fix| &fix.change.intents).find(|intent| matches!(intent, EditIntent::Add { .. }))?;
-    let document = at.document;
-    let mut fixes = vec![Fix::of("add-to-game", "Add the card to the game", addition(document, at.piece()?)?)];
-    let new: Vec<Change> =
-        document.pieces().filter_map(|piece| addition(document, piece)).take(MAX_NEW_CARDS + 1).collect();
-    if (2..=MAX_NEW_CARDS).contains(&new.len()) {
-        let (title, mut all) = (format!("Add all {} new cards to the game", new.len()), Change::default());
-        new.into_iter().for_each(|change| all.absorb(change));
-        fixes.push(Fix::of("add-all-to-game", title, all));
-    }
-    menu.put_first(fixes, at.findings().first());
+    let (document, piece) = (at.document, at.piece()?);
+    let title = format!("Add the card to the game{}", remark(document, &[piece]));
+    menu.put_first(vec![Fix::of("add-to-game", title, addition(document, piece)?)], at.findings().first());
     Some(())
+}
+
+fn offer_for_all(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+    let document = at.document;
+    let additions = document.pieces().filter_map(|piece| Some((piece, addition(document, piece)?)));
+    let (pieces, changes): (Vec<PieceId>, Vec<Change>) = additions.take(MAX_NEW_CARDS + 1).unzip();
+    if (2..=MAX_NEW_CARDS).contains(&pieces.len()) {
+        let mut all = Change::default();
+        changes.into_iter().for_each(|change| all.absorb(change));
+        let title = format!("Add all {} new cards to the game{}", pieces.len(), remark(document, &pieces));
+        menu.add(Action::new(Fix::of("add-all-to-game", title, all)));
+    }
+    Some(())
+}
+
+/// Names a test whose ids we cannot add to, such as one that works them out from rows.
+fn remark(document: &Document, cards: &[PieceId]) -> String {
+    let lacks_one = |list: &&IdList| cards.iter().filter_map(|&card| document.id_of(card)).any(|id| !list.contains(id));
+    let fixed = document.facts().lists(ListKind::AllIds).filter(lacks_one).find(|list| !list.is_editable());
+    fixed.map(|list| format!("; {} still needs a change", list.file.class())).unwrap_or_default()
 }
 
 /// `None` unless the pool or a test's set of ids lacks the card, and should have it.

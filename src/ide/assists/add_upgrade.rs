@@ -19,7 +19,12 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         Ok(scaffolds) => {
             for (index, scaffold) in scaffolds.into_iter().enumerate() {
                 let is_preferred = index == 0 && is_best_here;
-                menu.add(Action { is_preferred, finding: finding.clone(), ..Action::new(scaffold.fix) });
+                menu.add(Action {
+                    is_preferred,
+                    is_spare: index > 0,
+                    finding: finding.clone(),
+                    ..Action::new(scaffold.fix)
+                });
             }
         }
         Err(refusal) => {
@@ -31,7 +36,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// The first such card that the selection touches.
-pub fn card_without_upgrade(at: &AssistContext<'_>) -> Option<PieceId> {
+fn card_without_upgrade(at: &AssistContext<'_>) -> Option<PieceId> {
     at.pieces().find_map(|piece| {
         at.document.visit(piece, |context| {
             let card = context.card.as_ref()?.base.node;

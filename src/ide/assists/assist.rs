@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 
 use super::action::{Action, ActionKind};
 use crate::document::{Document, LocatedFinding, PieceId};
-use crate::rules::{Fix, Fixes};
-use crate::syntax::Span;
+use crate::ide::Abilities;
+use crate::rules::{CardContext, Fix, Fixes};
+use crate::syntax::{Node, Span};
 
 /// A selection of the whole file must not bring up every fix in it.
 const MAX_SELECTED_PIECES: usize = 16;
@@ -37,6 +38,7 @@ pub struct AssistContext<'d> {
     pub document: &'d Document,
     /// The cursor or the selection.
     pub span: Span,
+    pub editor: Abilities,
     pub(super) demand: Demand,
     findings: OnceCell<Vec<LocatedFinding>>,
 }
@@ -49,8 +51,8 @@ pub struct Menu {
 }
 
 impl<'d> AssistContext<'d> {
-    pub(super) fn new(document: &'d Document, span: Span) -> Self {
-        Self { document, span, demand: Demand::No, findings: OnceCell::new() }
+    pub(super) fn new(document: &'d Document, span: Span, editor: Abilities) -> Self {
+        Self { document, span, editor, demand: Demand::No, findings: OnceCell::new() }
     }
 
     /// The piece in which the selection starts.
@@ -66,6 +68,19 @@ impl<'d> AssistContext<'d> {
     /// Whether the selection touches a span of a piece.
     pub fn touches(&self, piece: PieceId, span: Span) -> bool {
         span.shifted(self.document.start_of(piece)).meets(self.span)
+    }
+
+    /// Whether the selection touches one of these keys of an object, or its value.
+    pub fn touches_key(&self, piece: PieceId, object: &Node<'_>, keys: &[&str]) -> bool {
+        keys.iter().filter_map(|key| object.member(key)).any(|entry| self.touches(piece, entry.span()))
+    }
+
+    /// The card in which the selection starts, if the selection touches its id.
+    pub fn card_at_id(&self) -> Option<PieceId> {
+        let piece = self.piece()?;
+        let is_on_id =
+            |context: &CardContext<'_>| Some(self.touches_key(piece, context.card.as_ref()?.base.node, &["id"]));
+        self.document.visit(piece, is_on_id)?.then_some(piece)
     }
 
     /// The findings at the selection, with their fixes.
@@ -101,6 +116,12 @@ impl Menu {
             return;
         }
         self.actions.iter_mut().for_each(|action| action.is_preferred = false);
+        // A quick fix that makes the very same change has the more exact title.
+        let as_offered = |fix: Fix| {
+            let same = self.actions.iter().position(|other| other.fix.change == fix.change && other.disabled.is_none());
+            same.map_or(fix, |index| self.actions.remove(index).fix)
+        };
+        let fixes: Vec<Fix> = fixes.into_iter().map(as_offered).collect();
         let kind = self.kind;
         let action = |(index, fix): (usize, Fix)| Action {
             kind,

@@ -6,21 +6,25 @@ mod add_to_game;
 mod add_upgrade;
 mod apply_safe_fixes;
 mod assist;
+mod finish_rename;
+mod make_new_card;
 mod quick_fix;
-mod rebalance;
-#[cfg(test)]
-mod rebalance_tests;
 mod remove_card;
 mod rewrite_description;
 mod scaffold_again;
 mod update_card;
+mod update_changed_cards;
+#[cfg(test)]
+mod update_tests;
 mod waive;
 
 pub use action::{Action, ActionKind};
 use assist::{Assist, AssistContext, Menu};
 pub use assist::{Demand, findings_at};
 pub use quick_fix::fixes;
+pub use update_changed_cards::update_cards_action;
 
+use super::Abilities;
 use crate::document::{Document, PieceId};
 use crate::syntax::Span;
 
@@ -29,30 +33,55 @@ static ASSISTS: &[Assist] = &[
     quick_fix::ASSIST,
     add_to_game::ASSIST,
     update_card::ASSIST,
+    make_new_card::ASSIST,
+    finish_rename::ASSIST,
     add_upgrade::ASSIST,
     waive::ASSIST,
-    add_all_upgrades::BESIDE_ADD_UPGRADE,
-    add_all_upgrades::ON_THE_FILE,
     rewrite_description::ASSIST,
     scaffold_again::ASSIST,
     remove_card::ASSIST,
+    update_changed_cards::ASSIST,
+    add_all_upgrades::ASSIST,
+    add_to_game::ON_THE_FILE,
     apply_safe_fixes::ASSIST,
 ];
 
-/// The actions for a cursor or selection.
-pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> Demand) -> Vec<Action> {
-    run_assists(AssistContext::new(document, span), |assist| demand(assist.kind))
+/// More rows than this are not read.
+const MAX_ROWS: usize = 5;
+
+/// The actions for a cursor or selection, the preferred one first.
+pub fn actions(
+    document: &Document,
+    span: Span,
+    editor: Abilities,
+    demand: impl Fn(ActionKind) -> Demand,
+) -> Vec<Action> {
+    run_assists(AssistContext::new(document, span, editor), |assist| demand(assist.kind))
+}
+
+/// Cuts the actions at the cursor down to one menu, which has `taken` rows already. A refactoring that is left out is
+/// still in the editor's menu of refactorings.
+pub fn shorten(actions: &mut Vec<Action>, taken: usize) {
+    let rows = actions.iter().filter(|action| !action.kind.is_on_whole_file()).count();
+    for _ in MAX_ROWS..rows + taken {
+        let rows = actions.iter().enumerate().filter(|(_, action)| !action.kind.is_on_whole_file());
+        if let Some((index, _)) =
+            rows.max_by_key(|&(index, action)| (action.is_spare, action.disabled.is_some(), index))
+        {
+            actions.remove(index);
+        }
+    }
 }
 
 /// All that can be done to the card at a cursor, as if the whole card were selected.
-pub fn card_actions(document: &Document, span: Span) -> Vec<Action> {
+pub fn card_actions(document: &Document, span: Span, editor: Abilities) -> Vec<Action> {
     let extent = |piece: PieceId| {
         let card = document.visit(piece, |context| Some(context.card.as_ref()?.base.node.span))?;
         Some(card.shifted(document.start_of(piece)))
     };
-    let card = AssistContext::new(document, span).pieces().filter_map(extent).find(|card| card.meets(span));
+    let card = AssistContext::new(document, span, editor).pieces().filter_map(extent).find(|card| card.meets(span));
     let demand = |assist: &Assist| if assist.is_about_card { Demand::IfCheap } else { Demand::No };
-    card.map(|card| run_assists(AssistContext::new(document, card), demand)).unwrap_or_default()
+    card.map(|card| run_assists(AssistContext::new(document, card, editor), demand)).unwrap_or_default()
 }
 
 fn run_assists(mut context: AssistContext<'_>, demand: impl Fn(&Assist) -> Demand) -> Vec<Action> {
@@ -63,5 +92,6 @@ fn run_assists(mut context: AssistContext<'_>, demand: impl Fn(&Assist) -> Deman
             (assist.offer)(&context, &mut menu);
         }
     }
+    menu.actions.sort_by_key(|action| !action.is_preferred);
     menu.actions
 }

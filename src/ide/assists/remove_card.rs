@@ -3,16 +3,17 @@
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
-use crate::project::ListKind;
+use crate::ide::rename::may_be_in_saves;
+use crate::model::list;
+use crate::project::{IdList, ListKind};
 use crate::rules::{Cards, Fix};
 use crate::syntax::{Edit, Role, Span, read_json, remove_entry};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Refactor, is_about_card: true, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
-    let (document, piece) = (at.document, at.piece()?);
-    let id_entry = document.visit(piece, |context| Some(context.card.as_ref()?.base.node.member("id")?.span()))?;
-    let id = document.id_of(piece).filter(|_| at.touches(piece, id_entry))?;
+    let (document, piece) = (at.document, at.card_at_id()?);
+    let id = document.id_of(piece)?;
     let mut action = Action::new(Fix::new("remove-card", "Remove the card", []));
     match document.count() {
         None => action.disabled = Some("The file has syntax errors; fix them first".into()),
@@ -25,10 +26,31 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
             let removals = lists.iter().map(|&list| EditIntent::Remove { list, id: id.into() });
             let intents = removals.chain(EditIntent::expect_count(count - 1)).collect();
             action.fix.change = Change { edits: deletion(document, piece)?, intents };
+            action.fix.title.extend(is_last_of_its_id.then(|| consequences(document, id)));
         }
     }
     menu.add(action);
     Some(())
+}
+
+/// " (PlayerDeckFactory still needs it; saves that hold it will not load)".
+fn consequences(document: &Document, id: &str) -> String {
+    const MAX_NAMED: usize = 3;
+    let facts = document.facts();
+    let fixed_sets = facts.lists(ListKind::AllIds).filter(|set| set.contains(id) && set.edit(&[id], &[]).is_none());
+    let others = facts.mentions.iter().chain(facts.expectations.required_ids()).filter(|list| list.contains(id));
+    let name = |list: &IdList| if list.file.is_java() { list.file.class() } else { list.file.name() };
+    let mut users: Vec<String> = others.map(|list| name(list)).chain(fixed_sets.map(name)).collect();
+    users.dedup();
+    let verb = if users.len() == 1 { "needs" } else { "need" };
+    if users.len() > MAX_NAMED {
+        let rest = users.split_off(MAX_NAMED - 1).len();
+        users.push(format!("{rest} other files"));
+    }
+    let needed = (!users.is_empty()).then(|| format!("{} still {verb} it", list(&users, "and")));
+    let saves = may_be_in_saves(document, id).then(|| "players' saves that hold it will not load".into());
+    let parts: Vec<String> = needed.into_iter().chain(saves).collect();
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
 }
 
 /// The edits that take the card, and one comma, out of the file.
@@ -79,12 +101,16 @@ mod tests {
             |text| text.split_whitespace().collect(),
         ];
         for (id, layout) in ids.into_iter().flat_map(|id| layouts.map(|layout| (id, layout))) {
-            let text = layout(sample_with_ids(&ids));
+            let copies = |ids: &[&str]| {
+                let text = sample_with_ids(ids).replace("Whip 2", "Whip").replace("Whip 3", "Whip");
+                layout(text.replace("_2.png", ".png").replace("_3.png", ".png"))
+            };
+            let text = copies(&ids);
             let (file, at) = (document(&text), text.find(id).unwrap());
             let demand = |kind| if kind == ActionKind::Refactor { Demand::Now } else { Demand::No };
-            let action = actions(&file, Span::empty(at), demand).remove(0);
+            let action = actions(&file, Span::empty(at), Default::default(), demand).remove(0);
             let others: Vec<&str> = ids.into_iter().filter(|other| *other != id).collect();
-            assert_eq!(apply_edits(&text, &action.fix.change.edits).text, layout(sample_with_ids(&others)));
+            assert_eq!(apply_edits(&text, &action.fix.change.edits).text, copies(&others));
         }
     }
 }

@@ -16,7 +16,11 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         {
             let intent = EditIntent::Waive { card: card.into(), rule: code.into() };
             let fix = Fix::in_other_file("waive", format!("Waive `{code}` for this card in cards-lsp.json"), intent);
-            menu.add(Action { finding: Some(located.clone()), ..Action::new(fix) });
+            menu.add(Action {
+                is_spare: finding.severity == Severity::Info,
+                finding: Some(located.clone()),
+                ..Action::new(fix)
+            });
         }
     }
     Some(())

@@ -16,9 +16,22 @@ pub struct CardStyle {
     pub has_lore: bool,
 }
 
+impl CardStyle {
+    fn style(&self) -> Style<'_> {
+        Style { indent: self.indent.as_deref().or(Style::LINES.indent), ..Style::LINES }
+    }
+}
+
+/// A card with the first target that the default effect suits.
+pub fn usual_card<'a>(vocabulary: &'a Vocabulary, card_style: &'a CardStyle) -> Option<Draft<'a>> {
+    let suits = |target: &&Term| vocabulary.default_effect().is_none_or(|kind| kind.suits(&target.name));
+    let target = vocabulary.terms(Category::Target).iter().find(suits)?;
+    Some(new_card(vocabulary, target, card_style.style(), card_style.has_lore)?.value)
+}
+
 /// A card for each target, with as much around it as the file lacks.
 pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, card_style: &'a CardStyle) -> Vec<Item<'a>> {
-    let style = Style { indent: card_style.indent.as_deref().or(Style::LINES.indent), ..Style::LINES };
+    let style = card_style.style();
     let cards = vocabulary
         .terms(Category::Target)
         .iter()

@@ -6,7 +6,7 @@ use crate::edit::EditIntent;
 use crate::ide::docs::{field_doc, term_doc};
 use crate::ide::scaffold::{Proposal, intents, upgrades};
 use crate::model::description::Stats;
-use crate::model::drafts::{choice, new_effect, placeholder, suits, usual_stats, usual_texture_path};
+use crate::model::drafts::{choice, new_effect, picture_of, placeholder, suits, usual_stats};
 use crate::model::{Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
 use crate::rules::CardContext;
 use crate::syntax::{Draft, Entry, Style, TabStop};
@@ -162,7 +162,7 @@ impl<'a> Context<'_, 'a> {
 
     /// The card's own picture first, then those in the same folder.
     fn pictures(&self, artwork: &Artwork) -> Vec<Item<'a>> {
-        let usual = usual_texture_path(&self.card.id.get().unwrap_or_default().into()).text;
+        let usual = picture_of(self.card.id.get().unwrap_or_default());
         let folder = usual.trim_end_matches(|c| c != '/');
         let wanted = self.context.facts.settings.artwork_size;
         let mut pictures: Vec<&String> = artwork.pictures().iter().collect();
@@ -203,10 +203,13 @@ impl<'a> Context<'_, 'a> {
         let likely = match (shape, field.kind) {
             (_, FieldType::Upgrade) if self.is_sound => {
                 let preferred = upgrades(self.context, self.card).ok().and_then(|upgrades| upgrades.into_iter().next());
-                preferred.map(|Proposal { title, draft, .. }| Item {
-                    detail: title,
-                    intents: intents(self.context),
-                    ..item(draft)
+                preferred.map(|Proposal { title, mut draft, .. }| {
+                    // A comma just before the cursor was typed for this key, and is no habit to copy.
+                    if let Draft::Object(style, _) = &mut draft {
+                        let last_comma = self.card.base.node.entries().last().and_then(|entry| entry.comma);
+                        style.trailing_comma &= last_comma >= Some(self.site.token.end);
+                    }
+                    Item { detail: title, intents: intents(self.context), ..item(draft) }
                 })
             }
             (Shape::Effect, FieldType::Enum(category)) => {

@@ -77,6 +77,15 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
     completions.unwrap_or_default()
 }
 
+/// The text of a plain attack, laid out like the file's last card.
+pub fn blank_card(document: &Document) -> Option<String> {
+    let last = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card).last();
+    let start = last.map_or(0, |last| document.start_of(last));
+    let (style, vocabulary) = (card_style(document, start, start), &document.facts().vocabulary);
+    let indent = if last.is_some() { document.indent_at(start) } else { String::new() };
+    Some(cards::usual_card(vocabulary, &style)?.render(&indent, document.line_end()).text)
+}
+
 fn new_text(
     context: &CardContext<'_>,
     site: &Site<'_>,

@@ -66,7 +66,10 @@ pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Pr
         if let Some(numbers) = numbers.filter(|numbers| !taken.contains(numbers)) {
             let description = base.rewrite(text, card.target_name(), &numbers).run_for_upgrade();
             let draft = draft(context, card, &base, &numbers, &description.text).ok_or(Refusal::BaseHasErrors)?;
-            let title = description.title(&format!("{TITLE}{variant} ({})", numbers.changes_from(&base)));
+            let slowdown =
+                context.facts.game.cooldown.and_then(|steps| steps.slowdown(&base.effects, &numbers.effects));
+            let changes: Vec<String> = [numbers.changes_from(&base)].into_iter().chain(slowdown).collect();
+            let title = description.title(&format!("{TITLE}{variant} ({})", changes.join("; ")));
             upgrades.push(Proposal { id, title, draft, is_sure: description.is_sure });
             taken.push(numbers);
         }
@@ -105,7 +108,7 @@ pub fn scaffold_cards(document: &Document, cards: &[PieceId]) -> Vec<Result<Scaf
 }
 
 /// At the end of the card, or in the place of a null.
-fn insertion(text: &str, card: &Card<'_>, upgrade: Draft<'_>) -> Edit {
+pub fn insertion(text: &str, card: &Card<'_>, upgrade: Draft<'_>) -> Edit {
     match card.base.node.member("upgrade") {
         Some(null) => {
             Edit::replace(null.node.span, upgrade.render(indent_at(text, null.span().start), line_end_of(text)))

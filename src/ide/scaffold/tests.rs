@@ -10,7 +10,7 @@ use crate::testing::files::{config, valid_file};
 use crate::testing::{document, plain_card};
 
 fn scaffolds(document: &Document, offset: usize) -> Vec<Action> {
-    let mut actions = actions(document, Span::empty(offset), |_| Demand::IfCheap);
+    let mut actions = actions(document, Span::empty(offset), Default::default(), |_| Demand::IfCheap);
     actions.retain(|action| action.fix.id.starts_with("add-upgrade"));
     actions
 }

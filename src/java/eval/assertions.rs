@@ -6,8 +6,10 @@ use super::calls::Call;
 use super::collections::all_of;
 use super::value::{CardPart, Condition, Form, Real};
 use super::{Evaluator, Value};
+use crate::java::scan::{Token, tokens};
 use crate::java::test_facts::{Constant, FieldAssertion, IdSet, Literal, TestFacts};
 use crate::java::tree::{descendants, parts};
+use crate::syntax::Span;
 
 impl<'t> Evaluator<'t> {
     pub(super) fn assertion(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
@@ -21,7 +23,10 @@ impl<'t> Evaluator<'t> {
             }
             (Value::Outside("this" | "Assertions"), name, arguments) => match (name, arguments) {
                 // A third number is how far the two may be apart.
-                ("assertEquals", [_, _, margin, ..]) if !self.is_message(margin, call) => return Some(Value::Unknown),
+                ("assertEquals", [_, _, margin, ..]) if !self.is_message(margin, call) => {
+                    arguments.iter().for_each(|argument| self.note_use(argument));
+                    return Some(Value::Unknown);
+                }
                 ("assertEquals" | "assertSame" | "assertArrayEquals" | "assertIterableEquals", [one, other, ..]) => {
                     self.equality(one, other)
                 }
@@ -85,6 +90,7 @@ impl<'t> Evaluator<'t> {
     }
 
     pub(super) fn equality(&mut self, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
+        [one, other].into_iter().for_each(|value| self.note_use(value));
         match (one, other) {
             (Value::Literal(one), Value::Literal(other)) => Value::boolean(one.value == other.value),
             (Value::Real(real), known) | (known, Value::Real(real)) => {
@@ -107,7 +113,8 @@ impl<'t> Evaluator<'t> {
                 let ids =
                     self.items(known)?.iter().map(|id| id.as_text().cloned()).collect::<Option<Vec<Literal>>>()?;
                 let list = self.known_list(known)?;
-                Condition::Ids { load, ids, arguments: list.brackets, is_set: list.is_set }
+                let arguments = list.brackets.filter(|&brackets| list.is_set && are_plain(self.text, brackets));
+                Condition::Ids { load, ids, arguments }
             }
             (Form::EachEffect(field), _) if !self.known_list(known)?.is_set => {
                 let mut count = CardPart { is_length: true, ..field.clone() };
@@ -138,6 +145,16 @@ impl<'t> Evaluator<'t> {
             _ => value.as_text().is_some() || is_joined_text,
         }
     }
+}
+
+/// Whether these brackets hold nothing but string literals and names. Only then can an id be put among them.
+fn are_plain(text: &str, brackets: Span) -> bool {
+    tokens(&text[brackets.start + 1..brackets.end - 1]).all(|token| match token {
+        Token::Text { is_closed, .. } => is_closed,
+        Token::Code { byte, .. } => {
+            byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace() || b"_.,".contains(&byte)
+        }
+    })
 }
 
 impl CardPart {
@@ -178,11 +195,9 @@ impl Condition {
             Self::Count { expected, .. } if matches!(expected.value, Constant::Integer(_)) => {
                 test_facts.counts.push(expected.clone())
             }
-            Self::Ids { ids, arguments, is_set, .. } => test_facts.id_sets.push(IdSet {
-                ids: ids.iter().filter_map(named).collect(),
-                arguments: *arguments,
-                is_set: *is_set,
-            }),
+            Self::Ids { ids, arguments, .. } => {
+                test_facts.id_sets.push(IdSet { ids: ids.iter().filter_map(named).collect(), arguments: *arguments })
+            }
             _ => {}
         }
     }

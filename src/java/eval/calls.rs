@@ -29,11 +29,12 @@ impl<'t> Evaluator<'t> {
                 && arguments.last().is_some_and(|last| !self.fits(last, kind.trim_end_matches('.'))))
         {
             let rest = arguments.split_off(parameters.len() - 1);
-            arguments.push(self.list_of(rest, body, false));
+            arguments.push(self.list_of(rest, false));
         }
         let values = arguments.into_iter().chain(std::iter::repeat(Value::Unknown));
-        let given = |((name, kind), value): ((&'t str, &str), Value<'t>)| (name, value.stored_as(kind));
-        self.scopes[scope].names = parameters.into_iter().zip(values).map(given).collect();
+        let given = |((name, kind), value): ((&'t str, &str), Value<'t>)| (name, self.stored_as(value, kind));
+        let names = parameters.into_iter().zip(values).map(given).collect();
+        self.scopes[scope].names = names;
         if method.has_error() {
             self.may_have_ended = true;
         }
@@ -90,7 +91,8 @@ impl<'t> Evaluator<'t> {
         let field = |name: &str| node.child_by_field_name(name);
         let receiver = field("object").map_or(Value::Outside("this"), |object| self.value(object, scope));
         let arguments = self.values(field("arguments")?, scope);
-        Some(self.call(Call { node, receiver, name: self.source(field("name")?), arguments }))
+        let name = self.read_name(field("name")?);
+        Some(self.call(Call { node, receiver, name, arguments }))
     }
 
     pub(super) fn creation(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
@@ -105,7 +107,7 @@ impl<'t> Evaluator<'t> {
             return Some(known);
         }
         if let Some(fields) = self.classes.get(class).and_then(|&own| self.fields_given(own, &call.arguments)) {
-            call.arguments.into_iter().for_each(|argument| drop(self.lose(argument)));
+            call.arguments.iter().for_each(|argument| self.let_cards_escape(argument));
             return Some(Value::Made { class, fields });
         }
         let holds_cards =

@@ -26,6 +26,7 @@ impl<'t> Evaluator<'t> {
         let only_reads = starts_with_any(call.name, READING_METHODS)
             || matches!(call.receiver, Value::Outside(class) if READING_CLASSES.contains(&class));
         for argument in &call.arguments {
+            self.note_use(argument);
             if matches!(argument, Value::Lambda { .. } | Value::Method { .. }) {
                 let item = any_item(&call.receiver);
                 self.in_doubt(|evaluator| evaluator.apply(argument, vec![item], call.node));
@@ -52,8 +53,14 @@ impl<'t> Evaluator<'t> {
 
     /// We lose sight of this value, so any later call may change the cards in it. Gives the unknown that stands for it.
     pub(super) fn lose(&mut self, value: Value<'t>) -> Value<'t> {
-        match value {
-            Value::Real(_) => self.escaped.push(value),
+        self.note_use(&value);
+        self.let_cards_escape(&value);
+        Value::Unknown
+    }
+
+    pub(super) fn let_cards_escape(&mut self, value: &Value<'t>) {
+        match *value {
+            Value::Real(_) => self.escaped.push(value.clone()),
             Value::List(index) => {
                 self.steps += self.lists[index].items.len();
                 self.escaped
@@ -64,7 +71,6 @@ impl<'t> Evaluator<'t> {
         if self.escaped.len() > MAX_ESCAPED {
             self.change_escaped();
         }
-        Value::Unknown
     }
 
     /// For code that can reach all the test's variables, and that we do not read, such as an anonymous class.

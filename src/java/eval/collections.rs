@@ -53,8 +53,8 @@ impl<'t> Evaluator<'t> {
         Value::List(self.lists.len() - 1)
     }
 
-    pub(super) fn list_of(&mut self, items: Vec<Value<'t>>, brackets: Node<'t>, is_set: bool) -> Value<'t> {
-        self.list(List { items, brackets: brackets.byte_range().into(), is_set, is_mutable: false, is_mutated: false })
+    pub(super) fn list_of(&mut self, items: Vec<Value<'t>>, is_set: bool) -> Value<'t> {
+        self.list(List { items, brackets: None, is_set, is_mutable: false, is_mutated: false })
     }
 
     pub(super) fn known_list(&self, value: &Value<'t>) -> Option<&List<'t>> {
@@ -87,9 +87,9 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    fn is_array_of_objects(&self, brackets: Span, any_node: Node<'t>) -> bool {
+    fn is_array_of_objects(&self, brackets: Option<Span>, any_node: Node<'t>) -> bool {
         let root = successors(Some(any_node), Node::parent).last().unwrap_or(any_node);
-        let braces = root.descendant_for_byte_range(brackets.start, brackets.end);
+        let braces = brackets.and_then(|brackets| root.descendant_for_byte_range(brackets.start, brackets.end));
         let braces = braces.filter(|node| node.kind() == "array_initializer");
         let declared = successors(braces, Node::parent).find_map(|node| node.child_by_field_name("type"));
         // A class's name starts with a capital, and a primitive's does not.
@@ -101,7 +101,7 @@ impl<'t> Evaluator<'t> {
         if let (Value::Outside(class @ ("List" | "Set" | "EnumSet" | "Stream" | "Arrays")), "of" | "asList") =
             (receiver, call.name)
         {
-            let mut brackets = call.node.child_by_field_name("arguments")?.byte_range().into();
+            let mut brackets = Some(call.node.child_by_field_name("arguments")?.byte_range().into());
             let mut items = arguments.to_vec();
             // An array of objects that stands alone is spread, and an unknown value may be one.
             match arguments {
@@ -128,9 +128,13 @@ impl<'t> Evaluator<'t> {
         self.known_list(receiver)?;
         Some(match (call.name, arguments) {
             ("size" | "count", []) => self.size(receiver),
-            ("get", [index]) => self.element(receiver, index),
+            ("get", [index]) => {
+                self.note_use(index);
+                self.element(receiver, index)
+            }
             ("getFirst", []) => self.element(receiver, &Value::computed(Constant::Integer(0))),
             ("contains", [wanted]) => {
+                [receiver, wanted].into_iter().for_each(|value| self.note_use(value));
                 let (items, wanted) = (self.items(receiver)?, wanted.constant()?);
                 Value::boolean(items.iter().map(Value::constant).collect::<Option<Vec<&Constant>>>()?.contains(&wanted))
             }
@@ -143,7 +147,7 @@ impl<'t> Evaluator<'t> {
                 let results: Vec<Value<'t>> = if call.name == "forEach" { each(self) } else { self.in_doubt(each) };
                 match call.name {
                     "allMatch" => all_of(results),
-                    _ => self.list_of(results, call.node, self.known_list(receiver)?.is_set),
+                    _ => self.list_of(results, self.known_list(receiver)?.is_set),
                 }
             }
             _ => return None,

@@ -10,9 +10,8 @@ use crate::java::test_facts::{Constant, ENUMS, Literal};
 use crate::java::tree::{children, field_names, parts, simple_name};
 use crate::syntax::Span;
 
-/// Text and trails that a loop or a recursion keeps growing are cut off here.
+/// Text that a loop or a recursion keeps growing is cut off here.
 const MAX_TEXT_BYTES: usize = 8 << 10;
-const MAX_TRAIL: usize = 8;
 
 impl<'t> Evaluator<'t> {
     pub(super) fn value(&mut self, node: Node<'t>, scope: usize) -> Value<'t> {
@@ -35,37 +34,46 @@ impl<'t> Evaluator<'t> {
             "true" | "false" => written(Constant::Boolean(source == "true")),
             "null_literal" => written(Constant::Null),
             "identifier" => {
-                self.get(source, scope).map_or_else(|| self.imported(source, span), |value| used_at(value, span))
+                let name = self.read_name(node);
+                match self.get(name, scope) {
+                    Some(value) => self.passed_on_at(value, span),
+                    None => self.imported(name, span),
+                }
             }
             "this" => Value::Outside("this"),
             "parenthesized_expression" => self.value(parts(node).next()?, scope),
-            "cast_expression" => self.value(field("value")?, scope).stored_as(self.source(field("type")?)),
+            "cast_expression" => {
+                let value = self.value(field("value")?, scope);
+                self.stored_as(value, self.source(field("type")?))
+            }
             "field_access" => {
-                let (object, name) = (self.value(field("object")?, scope), self.source(field("field")?));
+                let (object, name) = (self.value(field("object")?, scope), self.read_name(field("field")?));
                 self.member(&object, name, node)
             }
             "array_access" => {
                 let (array, index) = (self.value(field("array")?, scope), self.value(field("index")?, scope));
+                self.note_use(&index);
                 self.element(&array, &index)
             }
             "array_creation_expression" => self.value(field("value")?, scope),
             "array_initializer" => {
                 let items = self.values(node, scope);
-                self.list(List { items, brackets: span, is_set: false, is_mutable: true, is_mutated: false })
+                self.list(List { items, brackets: Some(span), is_set: false, is_mutable: true, is_mutated: false })
             }
             "method_invocation" => self.invocation(node, scope)?,
             "object_creation_expression" => self.creation(node, scope)?,
             "lambda_expression" => Value::Lambda { node, scope },
             "method_reference" => {
                 let receiver = Box::new(self.value(parts(node).next()?, scope));
-                Value::Method { receiver, name: self.source(children(node).next_back()?) }
+                Value::Method { receiver, name: self.read_name(children(node).next_back()?) }
             }
             "unary_expression" => match (self.source(field("operator")?), self.value(field("operand")?, scope)) {
                 ("!", operand) => operand.negated(),
                 ("-", ref operand) if let Some(Constant::Integer(number)) = operand.constant() => {
+                    self.note_use(operand);
                     written(Constant::Integer(number.checked_neg()?))
                 }
-                _ => return None,
+                (_, operand) => self.lose(operand),
             },
             "binary_expression" => self.binary(node, scope)?,
             "ternary_expression" => match self.value(field("condition")?, scope).as_boolean() {
@@ -86,8 +94,8 @@ impl<'t> Evaluator<'t> {
                 let (target, operator) = (field("left")?, self.source(field("operator")?));
                 let mut value = self.value(field("right")?, scope);
                 if let Some(operator) = operator.strip_suffix('=').filter(|operator| !operator.is_empty()) {
-                    value = arithmetic(&self.value(target, scope), operator, &value)
-                        .map_or(Value::Unknown, Value::computed);
+                    let old = self.value(target, scope);
+                    value = self.calculate(&old, operator, &value).map_or(Value::Unknown, Value::computed);
                 }
                 self.assign(target, value.clone(), scope);
                 value
@@ -95,7 +103,8 @@ impl<'t> Evaluator<'t> {
             "update_expression" => {
                 let (target, operator) = (parts(node).next()?, if source.contains("++") { "+" } else { "-" });
                 let old = self.value(target, scope);
-                let new = arithmetic(&old, operator, &Value::computed(Constant::Integer(1)))
+                let new = self
+                    .calculate(&old, operator, &Value::computed(Constant::Integer(1)))
                     .map_or(Value::Unknown, Value::computed);
                 self.assign(target, new.clone(), scope);
                 if target.start_byte() == span.start { old } else { new }
@@ -122,7 +131,7 @@ impl<'t> Evaluator<'t> {
                 Value::Literal(Literal::new(Constant::Name(name.into()), span))
             }
             Value::Outside(class) if *class == "this" || self.classes.get(class).is_some_and(has_field) => {
-                self.get(name, self.object).map_or(Value::Unknown, |value| used_at(value, span))
+                self.get(name, self.object).map_or(Value::Unknown, |value| self.passed_on_at(value, span))
             }
             Value::Outside(class) if self.classes.contains_key(class) => Value::Unknown,
             Value::Outside(_) => Value::Outside(name),
@@ -141,7 +150,10 @@ impl<'t> Evaluator<'t> {
 
     fn assign(&mut self, target: Node<'t>, value: Value<'t>, scope: usize) {
         let part = |name: &str| target.child_by_field_name(name);
-        let Some(holder) = part("object").or(part("array")) else { return self.set(self.source(target), scope, value) };
+        let Some(holder) = part("object").or(part("array")) else {
+            let name = self.read_name(target);
+            return self.set(name, scope, value);
+        };
         let name = part("field").map_or("", |name| self.source(name));
         let holder = self.value(holder, scope);
         if matches!(holder, Value::Outside("this")) {
@@ -149,6 +161,7 @@ impl<'t> Evaluator<'t> {
         }
         // The value has a second name now, through which it may be changed.
         self.note_change(&value);
+        self.note_use(&value);
         match holder {
             Value::Outside(class) if self.classes.contains_key(class) => self.set(name, self.object, Value::Unknown),
             // An object of this file may be kept under other names too.
@@ -179,7 +192,7 @@ impl<'t> Evaluator<'t> {
             "==" => self.equality(&left, &right),
             "!=" => self.equality(&left, &right).negated(),
             _ => {
-                let result = arithmetic(&self.asserted_length(left), operator, &self.asserted_length(right))?;
+                let result = self.calculate(&self.asserted_length(left), operator, &self.asserted_length(right))?;
                 // A fix can replace `"a" + "b"` as a whole. It leaves `2 + 3` alone, since a sum shows how a result is
                 // reached.
                 let trail =
@@ -188,15 +201,17 @@ impl<'t> Evaluator<'t> {
             }
         })
     }
-}
 
-fn used_at(mut value: Value<'_>, span: Span) -> Value<'_> {
-    if let Value::Literal(Literal { trail, .. }) = &mut value
-        && (1..MAX_TRAIL).contains(&trail.len())
-    {
-        trail.push(span);
+    fn calculate(&mut self, left: &Value<'t>, operator: &str, right: &Value<'t>) -> Option<Constant> {
+        [left, right].into_iter().for_each(|value| self.note_use(value));
+        arithmetic(left, operator, right)
     }
-    value
+
+    /// What a variable or a cast of this type makes of a value. We know whole numbers only.
+    pub(super) fn stored_as(&mut self, value: Value<'t>, kind: &str) -> Value<'t> {
+        let changes_numbers = matches!(kind, "double" | "Double" | "float" | "Float" | "char" | "byte" | "short");
+        if changes_numbers { self.lose(value) } else { value }
+    }
 }
 
 fn arithmetic(left: &Value<'_>, operator: &str, right: &Value<'_>) -> Option<Constant> {

@@ -10,6 +10,7 @@ mod changes;
 mod collections;
 mod expressions;
 mod real_cards;
+mod sharing;
 mod statements;
 mod value;
 
@@ -19,6 +20,7 @@ use tree_sitter::Node;
 
 use super::test_facts::{Literal, TestFacts};
 use super::tree::{field_names, has_modifier, members, parts};
+use sharing::Uses;
 pub use value::Value;
 use value::{Condition, List};
 
@@ -28,6 +30,7 @@ const MAX_DEPTH: usize = 100;
 
 pub struct Evaluator<'t> {
     pub text: &'t str,
+    root: Node<'t>,
     scopes: Vec<Scope<'t>>,
     lists: Vec<List<'t>>,
     loads: Vec<Load>,
@@ -50,6 +53,7 @@ pub struct Evaluator<'t> {
     depth: usize,
     is_exhausted: bool,
     asserted: Vec<Condition>,
+    uses: Uses,
     /// The effect types whose `usesDuration()` is true, if that is known.
     pub lasting_effects: Option<HashSet<String>>,
 }
@@ -94,6 +98,7 @@ impl<'t> Evaluator<'t> {
         }
         Self {
             text,
+            root,
             scopes: vec![Scope { parent: None, names: Vec::new(), holds_fields: false, doubts: 0 }],
             lists: Vec::new(),
             loads: Vec::new(),
@@ -109,6 +114,7 @@ impl<'t> Evaluator<'t> {
             depth: 0,
             is_exhausted: false,
             asserted: Vec::new(),
+            uses: Uses::default(),
             lasting_effects: None,
         }
     }
@@ -154,7 +160,7 @@ impl<'t> Evaluator<'t> {
         self.asserted.iter().filter(holds).for_each(|condition| condition.add_to(&mut test_facts));
         test_facts.required_ids.sort_by_key(|&(_, span)| span);
         test_facts.required_ids.dedup();
-        test_facts
+        TestFacts { shared: self.shared_places(&test_facts), ..test_facts }
     }
 
     fn set_fields(&mut self, class: Node<'t>, of_class: bool) {

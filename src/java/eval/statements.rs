@@ -28,7 +28,8 @@ impl<'t> Evaluator<'t> {
             let value =
                 declarator.child_by_field_name("value").map_or(Value::Unknown, |value| self.value(value, scope));
             let name = declarator.child_by_field_name("name").map_or("", |name| self.source(name));
-            self.scopes[scope].names.push((name, value.stored_as(kind)));
+            let value = self.stored_as(value, kind);
+            self.scopes[scope].names.push((name, value));
         }
     }
 
@@ -176,6 +177,7 @@ impl<'t> Evaluator<'t> {
     /// If `yields`, the switch is an expression, and its value comes as a return.
     pub(super) fn switch(&mut self, node: Node<'t>, outer: usize, yields: bool) -> Option<Flow<'t>> {
         let (subject, scope) = (self.value(node.child_by_field_name("condition")?, outer), self.scope(outer));
+        self.note_use(&subject);
         let arms: Vec<Node<'_>> = parts(node.child_by_field_name("body")?).collect();
         let labels = |arm: Node<'t>| parts(arm).filter(|part| part.kind() == "switch_label");
         let statements = |arm: &Node<'t>| parts(*arm).filter(|part| part.kind() != "switch_label");

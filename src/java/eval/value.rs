@@ -73,13 +73,13 @@ pub enum Condition {
     Equals { load: usize, place: CardPart, expected: Literal },
     Exists { load: usize, id: Literal, is_wanted: bool },
     Count { load: usize, expected: Literal },
-    Ids { load: usize, ids: Vec<Literal>, arguments: Span, is_set: bool },
+    Ids { load: usize, ids: Vec<Literal>, arguments: Option<Span> },
 }
 
 pub struct List<'t> {
     pub items: Vec<Value<'t>>,
-    /// The parentheses or braces that list them.
-    pub brackets: Span,
+    /// The parentheses or braces that list them. `None` if they are worked out, as by a stream's `map`.
+    pub brackets: Option<Span>,
     pub is_set: bool,
     pub is_mutable: bool,
     /// Something has changed it, so `items` no longer holds.
@@ -98,12 +98,6 @@ impl Value<'_> {
 
     pub fn real(load: usize, form: Form) -> Self {
         Self::Real(Real { load, form })
-    }
-
-    /// What a variable or a cast of this type makes of it. We know whole numbers only.
-    pub fn stored_as(self, kind: &str) -> Self {
-        let changes_numbers = matches!(kind, "double" | "Double" | "float" | "Float" | "char" | "byte" | "short");
-        if changes_numbers { Self::Unknown } else { self }
     }
 
     pub fn constant(&self) -> Option<&Constant> {

@@ -34,6 +34,8 @@ pub const fn kind_name(kind: ActionKind) -> &'static str {
         ActionKind::Rewrite => "refactor.rewrite",
         ActionKind::FixAll => "source.fixAll",
         ActionKind::ScaffoldAll => "source.addUpgrades",
+        ActionKind::UpdateAll => "source.updateCards",
+        ActionKind::AddAll => "source.addCards",
     }
 }
 
@@ -63,7 +65,7 @@ pub fn code_action(site: ActionSite<'_>, cards: Option<View<'_>>, action: &Actio
         }
         return Some(json);
     }
-    if let [EditIntent::Placeholder(_)] = fix.change.intents[..] {
+    if let ([], [EditIntent::Placeholder(_)]) = (&fix.change.edits[..], &fix.change.intents[..]) {
         json["command"] = json!(intents_command(file.uri, &fix.change.intents));
         return Some(json);
     }
@@ -83,7 +85,7 @@ pub fn attach_edit(action: &mut Value, prepared: PreparedEdit, may_use_command: 
         action["command"] = json!(action_command(&ActionArgument::Ready(prepared)));
         return;
     }
-    if let Some(command) = applied_command(&prepared.other_files) {
+    if let Some(command) = applied_command(&prepared) {
         action["command"] = json!(command);
     }
     action["edit"] = prepared.edit;

@@ -3,8 +3,8 @@
 //! Each carries all that is needed to run it, so the server remembers nothing of what it has offered.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
-use tower_lsp::lsp_types::{Command, Range, Url};
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{Command, Position, Range, Url};
 
 use super::workspace_edit::PreparedEdit;
 use crate::edit::EditIntent;
@@ -12,7 +12,7 @@ use crate::lsp::related_files::AppliedEdit;
 
 /// "Make this action's edit." Its argument is an [`ActionArgument`].
 pub const APPLY_ACTION: &str = "cards-lsp.applyAction";
-/// "I have made this action's edit", from a client that makes it itself. Its arguments are [`AppliedEdit`]s.
+/// "I have made this action's edit", from a client that makes it itself. Each argument is an [`Applied`].
 pub const APPLIED: &str = "cards-lsp.applied";
 /// "Change the other files to match." Its argument is an [`IntentsArgument`]. A completion has no other way to do so.
 pub const RUN_INTENTS: &str = "cards-lsp.runErrands";
@@ -20,7 +20,28 @@ pub const RUN_INTENTS: &str = "cards-lsp.runErrands";
 pub const RUN_TESTS: &str = "cards-lsp.runTests";
 /// "Write the new results over the values that the tests expect."
 pub const ACCEPT_RESULTS: &str = "cards-lsp.acceptResults";
-pub const COMMANDS: [&str; 5] = [APPLIED, RUN_INTENTS, APPLY_ACTION, RUN_TESTS, ACCEPT_RESULTS];
+/// "Finish the change to every changed card." It takes the address of the cards too.
+pub const UPDATE_CARDS: &str = "cards-lsp.updateCards";
+/// "Add a card with this name." This and the next take a [`NewCardArgument`], or just the name.
+pub const NEW_CARD: &str = "cards-lsp.newCard";
+/// "Add a copy of the card at this position, with this name."
+pub const DUPLICATE_CARD: &str = "cards-lsp.duplicateCard";
+pub const COMMANDS: [&str; 8] =
+    [APPLIED, RUN_INTENTS, APPLY_ACTION, RUN_TESTS, ACCEPT_RESULTS, UPDATE_CARDS, NEW_CARD, DUPLICATE_CARD];
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Applied {
+    File(AppliedEdit),
+    FollowUps(IntentsArgument),
+}
+
+#[derive(Default, Deserialize)]
+pub struct NewCardArgument {
+    pub name: String,
+    pub uri: Option<Url>,
+    pub position: Option<Position>,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,9 +74,12 @@ pub fn action_command(argument: &ActionArgument) -> Command {
     Command::new("Make the edit".into(), APPLY_ACTION.into(), Some(vec![json!(argument)]))
 }
 
-pub fn applied_command(edits: &[AppliedEdit]) -> Option<Command> {
-    let arguments = edits.iter().map(|edit| json!(edit)).collect();
-    (!edits.is_empty()).then(|| Command::new("Note the edit".into(), APPLIED.into(), Some(arguments)))
+pub fn applied_command(prepared: &PreparedEdit) -> Option<Command> {
+    let mut arguments: Vec<Value> = prepared.other_files.iter().map(|edit| json!(edit)).collect();
+    if !prepared.follow_ups.is_empty() {
+        arguments.push(json!(IntentsArgument { uri: prepared.uri.clone(), intents: prepared.follow_ups.clone() }));
+    }
+    (!arguments.is_empty()).then(|| Command::new("Note the edit".into(), APPLIED.into(), Some(arguments)))
 }
 
 pub fn intents_command(uri: &Url, intents: &[EditIntent]) -> Option<Command> {

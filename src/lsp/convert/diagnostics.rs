@@ -15,10 +15,13 @@ const CONFIG_CODE: &str = "config";
 
 pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
     let mut findings = view.document.findings(Fixes::Skip);
-    let Some(results) = view.tests.results() else { return diagnostics_of(view.file, &findings) };
-    let overflow = findings.overflow().map(|message| plain(OVERFLOW_CODE, Severity::Info, message));
-    let read = findings.shown.drain(..).filter_map(|located| results.overrule(located, None));
-    read.chain(results.findings().cloned()).map(|located| diagnostic(view.file, &located)).chain(overflow).collect()
+    if let Some(results) = view.tests.results() {
+        findings = findings.revised(|read| {
+            let read = read.into_iter().filter_map(|located| results.overrule(located, None));
+            read.chain(results.findings().cloned()).collect()
+        });
+    }
+    diagnostics_of(view.file, &findings)
 }
 
 pub fn diagnostics_of(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
@@ -60,10 +63,11 @@ pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
         Some(DiagnosticRelatedInformation { location, message: related.label })
     };
     let has_related = file.editor.support.related_information && !finding.related.is_empty();
+    let severity = if finding.is_quiet { Severity::Hint } else { finding.severity };
     Diagnostic {
         range: file.positions.range(located.span()),
         related_information: has_related.then(|| located.related().filter_map(locate).collect()),
-        ..plain(finding.rule.code, finding.severity, finding.message.clone())
+        ..plain(finding.rule.code, severity, finding.message.clone())
     }
 }
 

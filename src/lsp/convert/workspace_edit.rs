@@ -25,9 +25,9 @@ pub struct PreparedEdit {
     pub uri: Url,
     pub version: Option<i32>,
     pub other_files: Vec<AppliedEdit>,
-    /// The names of the files with a place that the author should confirm, in an editor that cannot ask.
-    #[serde(skip)]
-    pub left_in_doubt: Vec<String>,
+    /// What we do ourselves once the editor has made the edit: messages and placeholders.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub follow_ups: Vec<EditIntent>,
 }
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ struct Builder {
     document_changes: Vec<Value>,
     other_files: Vec<AppliedEdit>,
     needs_confirmation: bool,
-    left_in_doubt: Vec<String>,
+    follow_ups: Vec<EditIntent>,
 }
 
 /// A change is made whole or not at all: the error says why one of its files cannot be edited now. `None` is for a
@@ -50,7 +50,9 @@ pub fn prepare_edit(
     builder.add_own_edits(file, cards, &change.edits);
     let others = cards.map(|cards| change.edits_in_other_files(cards.document.facts())).unwrap_or_default();
     builder.add_other_files(file.editor, &others)?;
-    builder.add_moves(&change.intents);
+    builder.add_moves(change);
+    builder.follow_ups.extend(EditIntent::warn_of_doubts(&others).filter(|_| !file.editor.support.confirms_edits));
+    builder.follow_ups.extend(change.intents.iter().filter(|intent| intent.is_follow_up()).cloned());
     Ok(builder.finish(label, file))
 }
 
@@ -85,9 +87,6 @@ impl Builder {
 
     fn add_other_files(&mut self, editor: &Editor, others: &[FileEdit]) -> Result<(), String> {
         for other in others {
-            if !other.doubts.is_empty() && !editor.support.confirms_edits {
-                self.left_in_doubt.extend(other.file.iter().map(|source| source.name()));
-            }
             if !other.edits.is_empty() {
                 why_not_editable(editor, other).map_or(Ok(()), Err)?;
                 let added = editor.with_file(&other.path, other.old_text(), |file| self.add_other_file(file, other));
@@ -119,11 +118,9 @@ impl Builder {
         self.other_files.push(AppliedEdit { uri: file.uri.clone(), before, after, select });
     }
 
-    fn add_moves(&mut self, intents: &[EditIntent]) {
-        for intent in intents {
-            if let EditIntent::Move { from, to } = intent
-                && let (Ok(from), Ok(to)) = (Url::from_file_path(from), Url::from_file_path(to))
-            {
+    fn add_moves(&mut self, change: &Change) {
+        for (from, to) in change.moves() {
+            if let (Ok(from), Ok(to)) = (Url::from_file_path(from), Url::from_file_path(to)) {
                 self.document_changes.push(json!({ "kind": "rename", "oldUri": from, "newUri": to }));
             }
         }
@@ -141,7 +138,7 @@ impl Builder {
             uri: file.uri.clone(),
             version: file.version,
             other_files: self.other_files,
-            left_in_doubt: self.left_in_doubt,
+            follow_ups: self.follow_ups,
         })
     }
 

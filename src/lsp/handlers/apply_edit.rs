@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
 use tower_lsp::lsp_types::request::{ApplyWorkspaceEdit, Request};
-use tower_lsp::lsp_types::{ApplyWorkspaceEditResponse, MessageType};
+use tower_lsp::lsp_types::{ApplyWorkspaceEditResponse, MessageType, Url};
 
+use crate::edit::EditIntent;
 use crate::files::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::PreparedEdit;
@@ -34,8 +35,15 @@ pub fn why_outdated(state: &State, prepared: &PreparedEdit) -> Option<String> {
     })
 }
 
-/// The task records the answer whether or not anyone waits for it. It gives the edits to other files that were made.
-pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<Vec<AppliedEdit>> {
+/// What the editor has done with an edit.
+pub struct Outcome {
+    pub is_whole: bool,
+    /// The edits to other files that were made.
+    pub other_files: Vec<AppliedEdit>,
+}
+
+/// The task records the answer whether or not anyone waits for it.
+pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<Outcome> {
     prepared.other_files.iter().for_each(|edit| backend.state().editor.files.edit_requested(edit));
     let backend = backend.clone();
     tokio::spawn(async move {
@@ -47,16 +55,42 @@ pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<Vec<A
                 failed_change: None,
             }
         });
-        let applied = record_answer(&mut backend.state(), &prepared, &answer);
-        if !answer.applied {
+        let other_files = record_answer(&mut backend.state(), &prepared, &answer);
+        if answer.applied {
+            follow_up(&backend, &prepared.uri, &prepared.follow_ups);
+        } else {
             let reason = answer.failure_reason.map(|reason| format!(": {reason}")).unwrap_or_default();
             backend.show_message(
                 MessageType::WARNING,
                 &format!("The editor did not apply \"{}\"{reason}", prepared.label),
             );
         }
-        applied
+        Outcome { is_whole: answer.applied, other_files }
     })
+}
+
+/// Does the parts of a change that are no edits. `cards` is the file that the change was made in.
+pub fn follow_up(backend: &Backend, cards: &Url, intents: &[EditIntent]) {
+    for intent in intents {
+        match intent {
+            EditIntent::Tell(message) => backend.show_message(MessageType::INFO, message),
+            EditIntent::Warn(message) => backend.show_message(MessageType::WARNING, message),
+            EditIntent::Placeholder(texture_path) => {
+                if let Err(reason) = make_placeholder(backend, cards, texture_path) {
+                    backend.show_message(MessageType::WARNING, &reason);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn make_placeholder(backend: &Backend, cards: &Url, texture_path: &str) -> Result<(), String> {
+    let mut state = backend.state();
+    state.view(cards).map_or(Ok(()), |view| view.document.facts().make_placeholder(texture_path))?;
+    state.files_changed([]);
+    backend.state_changed.notify_one();
+    Ok(())
 }
 
 fn record_answer(state: &mut State, prepared: &PreparedEdit, answer: &ApplyWorkspaceEditResponse) -> Vec<AppliedEdit> {

@@ -18,13 +18,22 @@ use crate::lsp::state::State;
 use crate::lsp::support::ClientSupport;
 use crate::lsp::view::{FileView, View};
 use crate::rules::Fixes;
-use crate::syntax::Span;
+use crate::syntax::{Role, Span};
 
 pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
     let uri = &params.text_document.uri;
     let is_cursor_move = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+    let version = backend.state().version(uri);
+    // A file with conflicts has no change to follow, and the cursor may rest on a marker while git is busy.
+    if backend.state().view(uri).is_some_and(|cards| !cards.document.is_broken()) {
+        backend.read_last_commit(uri);
+        if !is_cursor_move {
+            backend.wait_for_last_commit(uri).await;
+        }
+    }
     if !is_cursor_move {
-        backend.wait_for_index_at(uri).await?;
+        backend.wait_for_index().await;
+        backend.ensure_version(uri, version)?;
     }
     backend.state().recheck_files_behind_fixes();
     backend.process_changes();
@@ -45,16 +54,20 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
     Ok(at_site(&state, &params, |site| {
         let merge = merge.and_then(|(cards, action)| code_action(site, state.view(&cards), &action));
         let (cards, span) = (state.view(uri), site.file.positions.span(params.range));
-        let actions = match cards {
+        let mut actions = match cards {
             Some(cards) => in_cards(cards, span, &params),
             None => findings_in_other_file(&state, span, &params, Fixes::Include).iter().flat_map(ide::fixes).collect(),
         };
         let wants_fixes = demand(&support, &params, ActionKind::QuickFix) != Demand::No;
         let accept = cards.filter(|_| wants_fixes).and_then(|cards| accept_action(cards, span));
         // A setting in the repository can have a kind of action taken on each save, so this answers to no kind.
-        let run = cards.filter(|_| params.context.only.is_none()).and_then(run_action);
-        let others = actions.iter().filter_map(|action| code_action(site, cards, action));
-        merge.into_iter().chain(accept).chain(others).chain(run).collect()
+        let run = cards.filter(|cards| params.context.only.is_none() && !is_in_card(cards.document, span));
+        actions.retain(|action| action.disabled.is_none() || support.disabled_actions);
+        ide::shorten(&mut actions, merge.iter().chain(&accept).count());
+        let (preferred, others) = actions.split_at(actions.partition_point(|action| action.is_preferred));
+        let [preferred, others] =
+            [preferred, others].map(|actions| actions.iter().filter_map(|action| code_action(site, cards, action)));
+        merge.into_iter().chain(preferred).chain(accept).chain(others).chain(run.and_then(run_action)).collect()
     }))
 }
 
@@ -96,7 +109,7 @@ pub async fn build_deferred(
     let view = state.view(&cards).ok_or_else(Error::content_modified)?;
     let assist = || {
         let demand = |kind: ActionKind| if kind_name(kind) == deferred.kind { Demand::Now } else { Demand::No };
-        let actions = ide::actions(view.document, view.positions().span(deferred.range), demand);
+        let actions = ide::actions(view.document, view.positions().span(deferred.range), view.abilities(), demand);
         actions.into_iter().find(|action| action.fix.id == deferred.id)
     };
     let nothing = || String::from("There is nothing that this action can change");
@@ -129,11 +142,21 @@ fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(Action
 }
 
 fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action> {
-    let mut actions = ide::actions(view.document, span, |kind| demand(view.support(), params, kind));
+    // A menu in a card is about that card. An editor without a menu of Source Actions gets those outside the cards.
+    let is_menu_of_card = params.context.only.is_none() && is_in_card(view.document, span);
+    let wanted = |kind: ActionKind| match is_menu_of_card && kind.is_on_whole_file() {
+        true => Demand::No,
+        false => demand(view.support(), params, kind),
+    };
+    let mut actions = ide::actions(view.document, span, view.abilities(), wanted);
     if view.support().is_lsp4ij && demand(view.support(), params, ActionKind::Rewrite) != Demand::No {
-        add_intentions(view.document, span, &mut actions);
+        add_intentions(view, span, &mut actions);
     }
     actions
+}
+
+fn is_in_card(document: &Document, span: Span) -> bool {
+    document.piece_at(span.start).is_some_and(|piece| document.role_of(piece) == Role::Card)
 }
 
 fn findings_in_other_file(state: &State, span: Span, params: &CodeActionParams, fixes: Fixes) -> Vec<LocatedFinding> {
@@ -167,18 +190,19 @@ fn demand(support: &ClientSupport, params: &CodeActionParams, kind: ActionKind) 
     };
     match &params.context.only {
         Some(only) if !only.iter().any(|wanted| covers(wanted.as_str())) => Demand::No,
-        Some(_) if matches!(kind, ActionKind::FixAll | ActionKind::ScaffoldAll) => Demand::Now,
+        Some(_) if kind.is_on_whole_file() => Demand::Now,
         _ if support.resolves_edits => Demand::Later,
         _ => Demand::IfCheap,
     }
 }
 
 /// LSP4IJ shows a quick fix only on a diagnostic, so the actions on the whole card come as refactorings too.
-fn add_intentions(document: &Document, span: Span, actions: &mut Vec<Action>) {
+fn add_intentions(view: View<'_>, span: Span, actions: &mut Vec<Action>) {
+    let document = view.document;
     if ide::findings_at(document, span, Fixes::Skip).is_empty() {
         actions.retain(|action| action.kind != ActionKind::QuickFix);
     }
-    for action in ide::card_actions(document, span) {
+    for action in ide::card_actions(document, span, view.abilities()) {
         if !actions.iter().any(|shown| (shown.fix.id, &shown.fix.change) == (action.fix.id, &action.fix.change)) {
             let kind = if action.kind == ActionKind::QuickFix { ActionKind::Rewrite } else { action.kind };
             actions.push(Action { kind, is_preferred: false, ..action });

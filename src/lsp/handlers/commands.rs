@@ -5,13 +5,14 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType};
 
-use super::apply_edit::{apply_edit, why_outdated};
+use super::apply_edit::{apply_edit, follow_up, make_placeholder, why_outdated};
 use super::code_actions::build_deferred;
-use super::run_tests;
+use super::{card_commands, run_tests};
 use crate::edit::{Change, EditIntent};
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::commands::{
-    ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, IntentsArgument, RUN_INTENTS, RUN_TESTS,
+    ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, Applied, DUPLICATE_CARD, IntentsArgument, NEW_CARD,
+    NewCardArgument, RUN_INTENTS, RUN_TESTS, UPDATE_CARDS,
 };
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::related_files::AppliedEdit;
@@ -27,13 +28,25 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
             return Ok(Some(json!(applied)));
         }
         APPLIED => {
-            let edits: Vec<AppliedEdit> = Vec::deserialize(arguments).map_err(invalid)?;
-            edits.iter().for_each(|edit| backend.state().editor.files.edit_applied(edit));
+            for applied in Vec::<Applied>::deserialize(arguments).map_err(invalid)? {
+                match applied {
+                    Applied::File(edit) => backend.state().editor.files.edit_applied(&edit),
+                    Applied::FollowUps(IntentsArgument { uri, intents }) => follow_up(backend, &uri, &intents),
+                }
+            }
         }
         RUN_INTENTS => run_intents(backend, IntentsArgument::deserialize(&arguments[0]).map_err(invalid)?)?,
         RUN_TESTS => run_tests::run_command(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await,
         ACCEPT_RESULTS => {
             run_tests::accept_command(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await
+        }
+        UPDATE_CARDS => card_commands::update(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await,
+        command @ (NEW_CARD | DUPLICATE_CARD) => {
+            let argument = match &arguments[0] {
+                Value::String(name) => NewCardArgument { name: name.clone(), ..NewCardArgument::default() },
+                argument => NewCardArgument::deserialize(argument).map_err(invalid)?,
+            };
+            return Ok(card_commands::add(backend, argument, command == DUPLICATE_CARD).await);
         }
         _ => return Err(Error::invalid_params("There is no such command")),
     }
@@ -48,7 +61,7 @@ async fn apply_action(backend: &Backend, argument: ActionArgument) -> Result<Vec
         ActionArgument::Disabled(reason) => Err(reason),
     };
     match prepared {
-        Ok(prepared) => apply_edit(backend, prepared).await.map_err(|_| Error::internal_error()),
+        Ok(prepared) => Ok(apply_edit(backend, prepared).await.map_err(|_| Error::internal_error())?.other_files),
         Err(reason) => {
             backend.show_message(MessageType::WARNING, &reason);
             Ok(Vec::new())
@@ -57,13 +70,11 @@ async fn apply_action(backend: &Backend, argument: ActionArgument) -> Result<Vec
 }
 
 fn run_intents(backend: &Backend, IntentsArgument { uri, intents }: IntentsArgument) -> Result<()> {
-    let mut state = backend.state();
-    let Some(view) = state.view(&uri) else { return Ok(()) };
     if let [EditIntent::Placeholder(texture_path)] = &intents[..] {
-        view.document.facts().make_placeholder(texture_path).map_err(request_failed)?;
-        state.files_changed([]);
-        return Ok(());
+        return make_placeholder(backend, &uri, texture_path).map_err(request_failed);
     }
+    let state = backend.state();
+    let Some(view) = state.view(&uri) else { return Ok(()) };
     let prepared =
         prepare_edit("Update the other files", view.file, Some(view), &Change { edits: Vec::new(), intents });
     drop(state);

@@ -2,15 +2,14 @@
 
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
-use tower_lsp::lsp_types::{MessageType, PrepareRenameResponse, RenameParams};
+use tower_lsp::lsp_types::{PrepareRenameResponse, RenameParams};
 
-use super::apply_edit::apply_edit;
-use crate::ide::{self, Abilities};
+use super::apply_edit::{apply_edit, follow_up};
+use crate::ide;
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::state::State;
 use crate::lsp::view::View;
-use crate::model::list;
 
 pub fn prepare(view: View<'_>, offset: usize) -> Option<PrepareRenameResponse> {
     let (placeholder, span) = ide::renamable(view.document, offset)?;
@@ -21,13 +20,12 @@ pub fn prepare(view: View<'_>, offset: usize) -> Option<PrepareRenameResponse> {
 pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Value>> {
     // Any source may name the card, so the whole disk is rechecked.
     backend.state().files_changed([]);
-    backend.wait_for_index_at(&params.text_document_position.text_document.uri).await?;
+    let uri = &params.text_document_position.text_document.uri;
+    let version = backend.state().version(uri);
+    backend.wait_for_last_commit(uri).await;
+    backend.wait_for_index().await;
+    backend.ensure_version(uri, version)?;
     let Some(prepared) = edit_of(&backend.state(), &params).map_err(request_failed)? else { return Ok(None) };
-    if !prepared.left_in_doubt.is_empty() {
-        let files = list(&prepared.left_in_doubt, "and");
-        let message = format!("The old id may or may not mean this card in {files}, and was left there.");
-        backend.show_message(MessageType::WARNING, &message);
-    }
 
     // The protocol never says whether a rename's edit was made. Other editors show it by opening each file for us.
     // LSP4IJ does not, so it gets the edit in a request that it must answer.
@@ -36,12 +34,12 @@ pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Va
         apply_edit(backend, prepared);
         return Ok(Some(json!({ "changes": {} })));
     }
+    follow_up(backend, &prepared.uri, &prepared.follow_ups);
     Ok(Some(prepared.edit))
 }
 
 fn edit_of(state: &State, params: &RenameParams) -> std::result::Result<Option<PreparedEdit>, String> {
     let (view, offset) = state.view_at(&params.text_document_position).ok_or("Only a card's id can be renamed")?;
-    let editor = Abilities { moves_files: view.support().moves_files, confirms: view.support().confirms_edits };
-    let change = ide::rename(view.document, offset, &params.new_name, editor)?;
+    let change = ide::rename(view.document, offset, &params.new_name, view.abilities())?;
     prepare_edit("Rename the card", view.file, Some(view), &change)
 }

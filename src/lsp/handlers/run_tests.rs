@@ -74,7 +74,7 @@ fn run_if_saved(backend: &Backend, uri: &Url) {
 }
 
 /// Helix and other editors' command lists give no file.
-fn cards_meant(backend: &Backend, uri: Option<Url>) -> Result<Url> {
+pub fn cards_meant(backend: &Backend, uri: Option<Url>) -> Result<Url> {
     let state = backend.state();
     let first_open =
         || state.views().min_by_key(|view| testable_path(*view).is_err()).map(|view| view.file.uri.clone());
@@ -122,21 +122,19 @@ fn start<T: Send + 'static>(
         let result = job.await;
         backend.process_changes();
         let is_current = backend.state().view(&uri).is_some_and(|view| view.tests.is_running_on_the_present_text());
-        backend.state().change_tests(&uri, |tests| tests.stage = Stage::NotRun);
+        backend.change_tests(&uri, |tests| tests.stage = Stage::NotRun);
         match result {
             Ok(Ok(result)) if is_current => finish(&backend, &uri, result),
             Ok(Err(error)) if is_current => {
-                backend.state().change_tests(&uri, |tests| tests.stage = Stage::CouldNotRun);
+                backend.change_tests(&uri, |tests| tests.stage = Stage::CouldNotRun);
                 backend.show_message(MessageType::ERROR, &format!("{title} failed: {error:#}"));
             }
             // The author has cancelled it, or has gone on typing.
             _ => {}
         }
-        backend.state_changed.notify_one();
     });
     let running = Stage::Running(RunningTask { task: task.abort_handle(), is_outdated: false });
-    backend.state().change_tests(uri, |tests| (tests.session, tests.stage) = (Some(session), running));
-    backend.state_changed.notify_one();
+    backend.change_tests(uri, |tests| (tests.session, tests.stage) = (Some(session), running));
     Ok(())
 }
 
@@ -162,7 +160,7 @@ async fn write_results(backend: Backend, uri: Url, accepted: Accepted) {
     let prepared = backend.state().view(&uri).map_or(Ok(None), prepare);
     match prepared {
         Ok(Some(prepared)) => {
-            if apply_edit(&backend, prepared).await.is_ok_and(|applied| !applied.is_empty()) {
+            if apply_edit(&backend, prepared).await.is_ok_and(|outcome| outcome.is_whole) {
                 backend.show_message(MessageType::INFO, &list_of_updates(&accepted));
             }
         }

@@ -7,15 +7,11 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Diagnostic, Url};
 
 use super::run_tests::testable_path;
-use crate::git::{HEAD, Repository};
-use crate::gradle::CardChanges;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, tests_command};
 use crate::lsp::convert::diagnostics::diagnostic;
-use crate::lsp::jobs::JobLabel;
 use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
-use crate::process::Cancellation;
 use crate::rules::Cards;
 use crate::syntax::Span;
 
@@ -23,29 +19,16 @@ const ACCEPT_TITLE: &str = "Accept the new results";
 
 /// One on each card that differs from `HEAD`. The `cards` key has it if there is no such card, or none is at fault.
 pub async fn lenses(backend: &Backend, uri: &Url) -> Result<Vec<CodeLens>> {
-    let copy = |view: View<'_>| {
-        Some((
-            testable_path(view).ok()?,
-            view.document.text().to_string(),
-            view.file.version,
-            view.document.is_broken(),
-        ))
-    };
-    let Some((path, text, version, is_broken)) = backend.state().view(uri).and_then(copy) else {
+    let Some(version) =
+        backend.state().view(uri).filter(|view| testable_path(*view).is_ok()).map(|view| view.file.version)
+    else {
         return Ok(Vec::new());
     };
-    // On this error an editor keeps its lenses, so the lines do not jump while a card is half typed.
-    if is_broken {
-        return Err(Error::content_modified());
-    }
-    let changed_ids = move |cancellation: &Cancellation| {
-        let old = Repository::of(&path, cancellation).and_then(|git| git.at_merge_base(&path, HEAD)).ok()?;
-        Some(CardChanges::between(&old.text, &text)?.changes.into_iter().map(|change| change.id).collect())
-    };
-    let label = JobLabel { title: "Finding the changed cards", has_cancel_button: false };
-    let changed: Vec<String> = backend.jobs.start(label, None, changed_ids).await?.unwrap_or_default();
+    backend.wait_for_last_commit(uri).await;
     backend.ensure_version(uri, version)?;
-    Ok(backend.state().view(uri).map(|view| lenses_for(view, &changed)).unwrap_or_default())
+    // On this error an editor keeps its lenses, so the lines do not jump while a card is half typed.
+    let state = backend.state();
+    state.view(uri).filter(|view| !view.document.is_broken()).map(lenses_for).ok_or_else(Error::content_modified)
 }
 
 /// "Accept the new results", if the cursor is on a failure that this may mend.
@@ -75,10 +58,11 @@ pub fn run_action(view: View<'_>) -> Option<Value> {
     }))
 }
 
-fn lenses_for(view: View<'_>, changed: &[String]) -> Vec<CodeLens> {
+fn lenses_for(view: View<'_>) -> Vec<CodeLens> {
     let (document, results) = (view.document, view.tests.results());
     let blamed = results.into_iter().flat_map(|results| results.blamed_cards());
-    let changed = changed.iter().map(|id| Some(id.as_str())).filter(|id| id.and_then(|id| document.card(id)).is_some());
+    let changed = document.pieces().filter(|&piece| view.last_commit.has_cards() && document.is_changed(piece));
+    let changed = changed.filter_map(|piece| document.id_of(piece)).map(Some);
     let mut cards: BTreeSet<Option<&str>> = changed.chain(blamed).collect();
     if cards.is_empty() {
         cards.insert(None);
@@ -103,8 +87,5 @@ fn lenses_for(view: View<'_>, changed: &[String]) -> Vec<CodeLens> {
 /// The card's id, or the `cards` key for a card that is gone.
 fn place_of(view: View<'_>, card: Option<&str>) -> Span {
     let document = view.document;
-    let id = card.and_then(|id| document.card(id)).and_then(|piece| {
-        Some(document.visit(piece, |context| context.card.as_ref()?.id.span())?.shifted(document.start_of(piece)))
-    });
-    id.unwrap_or_else(|| document.list_key())
+    card.and_then(|id| document.id_spans(id).first().copied()).unwrap_or_else(|| document.list_key())
 }

@@ -3,7 +3,7 @@
 use super::Stats;
 use super::phrases::{self, Meaning, Mention};
 use super::words::{Sentence, sentences};
-use crate::model::{Quantity, ValueRole};
+use crate::model::{NumberField, Quantity, ValueRole};
 use crate::syntax::Span;
 
 /// Matching takes time in the product of these, so text and lists beyond any real card's are
@@ -107,6 +107,15 @@ impl NumberMatch {
     /// Whether it gives a value that card text must leave out, like the 1 in "Apply 1 Vulnerable".
     pub fn is_unspoken(&self, effects: &[Stats<'_>]) -> bool {
         self.quantity == Quantity::Value && effects[self.effect].kind.value == ValueRole::Unspoken
+    }
+
+    pub fn field(&self) -> NumberField {
+        NumberField::Effect(self.effect, self.quantity)
+    }
+
+    /// Whether it gives another number than the effect's, where the text should give one.
+    pub fn is_wrong(&self, effects: &[Stats<'_>]) -> bool {
+        self.contradicts(effects) && !self.is_unspoken(effects)
     }
 
     pub fn contradicts(&self, effects: &[Stats<'_>]) -> bool {

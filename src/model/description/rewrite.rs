@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::phrases::{self, Meaning};
 use super::sentences::{add_sentence, cost_sentence, effect_sentence, turns};
 use super::{NumberMatch, Reading, Stats};
-use crate::model::{Quantity, ValueRole, is_blank};
+use crate::model::{NumberField, Quantity, ValueRole, is_blank};
 use crate::syntax::{Edit, Snippet, Span, TabStop, apply_edits};
 
 /// A card's text and numbers, and the numbers that the text should give instead.
@@ -19,6 +19,8 @@ pub struct Rewrite<'a> {
     pub new: &'a [Stats<'a>],
     pub old_cost: i32,
     pub new_cost: i32,
+    /// What the text says of these stays, right or wrong.
+    pub left_alone: &'a [NumberField],
 }
 
 pub struct Rewritten {
@@ -94,7 +96,8 @@ impl Rewrite<'_> {
                 None => unstated.extend(matches.iter().map(|matched| matched.effect)),
             }
         }
-        let costs = reading.costs().filter(|&(_, written)| written != self.new_cost);
+        let is_cost_left = self.left_alone.contains(&NumberField::Cost);
+        let costs = reading.costs().filter(|&(_, written)| written != self.new_cost && !is_cost_left);
         edits.extend(
             costs.map(|(span, _)| {
                 Edit::replace(span, Snippet::stop(TabStop::field("cost"), &self.new_cost.to_string()))
@@ -112,7 +115,7 @@ impl Rewrite<'_> {
         let still_wrong = Reading::new(&text.text, self.new).matches.into_iter();
         unstated.extend(
             still_wrong
-                .filter(|matched| matched.contradicts(self.new) && !matched.is_unspoken(self.new))
+                .filter(|matched| matched.is_wrong(self.new) && !self.left_alone.contains(&matched.field()))
                 .map(|matched| matched.effect),
         );
 
@@ -136,7 +139,9 @@ impl Rewrite<'_> {
     /// The edits after which one number is true of every effect that it matches. `None` if that is not certain.
     fn edits_of_number(&self, reading: &Reading, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
         let last = matches.iter().max_by_key(|matched| matched.mention)?;
-        if last.is_unspoken(self.new) {
+        if matches.iter().all(|matched| self.left_alone.contains(&matched.field())) {
+            return Some(Vec::new());
+        } else if last.is_unspoken(self.new) {
             let stands_alone = last.is_certain && last.mention.abs_diff(last.word) == 1;
             return Some(if stands_alone { Vec::from_iter(unspoken_value_edit(reading, last)) } else { Vec::new() });
         }

@@ -13,6 +13,12 @@ const AFFLICTIONS: &[&str] = &["apply", "inflict"];
 const REMOVALS: &[&str] = &["reduce", "remove", "strip", "shred", "sunder", "destroy", "cleanse"];
 pub(super) const JOINS: &[&str] = &[",", ";", "and", "then", "but", "("];
 const TIMES: &[&str] = &["turn", "turns", "round", "rounds", "each", "per", "every", "over"];
+/// Words that a statement can lose and still say the same, since a new sentence also says whom it hits.
+#[rustfmt::skip]
+const FILLERS: &[&str] = &[
+    "to", "on", "from", "by", "of", "a", "an", "the", "all", "every", "each", "one", "single", "enemy", "enemies", "foe",
+    "foes", "target", "its", "their", "your", "yourself", "s", "stack", "stacks", "points",
+];
 
 pub struct Statement<'a> {
     pub kind: &'a EffectKind,
@@ -42,6 +48,23 @@ impl Statement<'_> {
 
     pub(super) fn speaks_of_time(&self, sentence: &Sentence) -> bool {
         self.words.clone().any(|index| TIMES.contains(&sentence.word(index)))
+    }
+
+    /// Whether it has words that a new sentence for its effect would lack, as "Gain 3 Block next turn" has.
+    pub(super) fn says_more(&self, sentence: &Sentence) -> bool {
+        let kind = self.kind;
+        let phrases = kind.words.iter().chain(&kind.loose_words).chain([&kind.sentence]).chain(&kind.lasting_sentence);
+        let usual: Vec<&str> = phrases.flat_map(|phrase| phrase.split(|c: char| !c.is_alphanumeric())).collect();
+        let gives_turns = self
+            .words
+            .clone()
+            .any(|index| sentence.words[index].number.is_some() && phrases::turns_word(sentence, index).is_some());
+        self.words.clone().filter(|&index| index != self.verb).map(|index| &sentence.words[index]).any(|word| {
+            let is_usual = FILLERS.contains(&word.text.as_str())
+                || usual.iter().any(|usual| usual.eq_ignore_ascii_case(&word.text))
+                || (gives_turns && phrases::is_time_word(&word.text));
+            !is_usual && word.number.is_none() && !word.is_punctuation()
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use super::coverage::EffectCoverage;
 use super::sentences::{add_sentence, effect_sentence};
 use super::statements::{JOINS, Statement};
 use super::{NumberMatch, Rewrite, Rewritten, Stats};
-use crate::model::{DurationRule, Numbers, Quantity, Vocabulary};
+use crate::model::{DurationRule, NumberField, Numbers, Quantity, Vocabulary};
 use crate::syntax::{Edit, Snippet, Span, apply_edits};
 
 /// How much of the rules' text is written again.
@@ -26,21 +26,40 @@ pub struct SentenceSync<'a> {
     pub vocabulary: &'a Vocabulary,
     pub old: &'a Numbers<'a>,
     pub new: &'a Numbers<'a>,
+    /// What the text says of these stays, right or wrong.
+    pub left_alone: &'a [NumberField],
 }
 
-impl SentenceSync<'_> {
+impl<'a> SentenceSync<'a> {
+    /// For a text that should give these very numbers.
+    pub fn of(text: &'a str, target: Option<&'a str>, vocabulary: &'a Vocabulary, numbers: &'a Numbers<'a>) -> Self {
+        Self { text, target, vocabulary, old: numbers, new: numbers, left_alone: &[] }
+    }
+
+    /// Changes numbers and adds words, but takes none out.
+    pub fn run_on_numbers(&self) -> Rewritten {
+        self.renumber(self.text, self.old)
+    }
+
+    /// Whether the text has the right effects and enemies, whatever its numbers.
+    pub fn has_right_effects(&self) -> bool {
+        let coverage = self.coverage(self.text, self.old);
+        coverage.wrong_targets().is_empty() && coverage.with_its_effects(Extent::WhatIsFalse) == self.text
+    }
+
     pub fn run(&self, extent: Extent) -> Rewritten {
         let aimed = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
         let told = self.coverage(&aimed, self.old).with_its_effects(extent);
         let renumbered = self.renumber(&told, self.old);
-        if self.coverage(&told, self.old).has_other_rules() || self.is_exact(&renumbered.text.text) {
+        let coverage = self.coverage(&told, self.old);
+        let is_only_orders = !coverage.statements.is_empty()
+            && !coverage.has_other_rules()
+            && !coverage.statements.iter().any(|statement| coverage.says_more(statement));
+        if !is_only_orders || self.is_exact(&renumbered.text.text) {
             return renumbered;
         }
         // If the text is nothing but orders like "Deal 6 damage.", writing them afresh loses nothing and is certain.
         let again = |extent: Extent| self.renumber(&self.coverage(&aimed, self.new).with_its_effects(extent), self.new);
-        if self.coverage(&told, self.old).statements.is_empty() {
-            return renumbered;
-        }
         [extent, Extent::Everything]
             .into_iter()
             .map(again)
@@ -54,14 +73,15 @@ impl SentenceSync<'_> {
 
     /// If the text states the cost, that is updated too. A cost is never added.
     fn renumber(&self, text: &str, old: &Numbers<'_>) -> Rewritten {
-        Rewrite { old_cost: self.new.cost, ..old.rewrite(text, self.target, self.new) }.run()
+        Rewrite { old_cost: self.new.cost, left_alone: self.left_alone, ..old.rewrite(text, self.target, self.new) }
+            .run()
     }
 
     /// Whether the text gives each of the new effects once, with its numbers.
     fn is_exact(&self, text: &str) -> bool {
         let coverage = self.coverage(text, self.new);
         let is_wrong =
-            |matched: &NumberMatch| matched.contradicts(coverage.effects) && !matched.is_unspoken(coverage.effects);
+            |matched: &NumberMatch| matched.is_wrong(coverage.effects) && !self.left_alone.contains(&matched.field());
         let mut given: Vec<usize> =
             coverage.statements.iter().flat_map(|statement| statement.effects.clone()).collect();
         given.sort_unstable();
@@ -93,16 +113,18 @@ impl EffectCoverage<'_> {
             let span = self.sentence_span(group[0].sentence);
             let effects = || group.iter().flat_map(|statement| statement.effects.iter().copied());
             let is_sound = !group.iter().any(is_false) && (extent == Extent::WhatIsFalse || effects().is_sorted());
-            if is_sound && extent != Extent::Everything {
+            let says_more = !group.iter().any(is_false) && group.iter().any(|statement| self.says_more(statement));
+            if (is_sound && extent != Extent::Everything) || (says_more && effects().is_sorted()) {
                 parts.push((effects().next().unwrap_or_default(), self.text[span.range()].into()));
             } else {
                 for statement in group {
-                    let is_kept = extent != Extent::Everything && !is_false(statement);
+                    let is_kept = (extent != Extent::Everything || self.says_more(statement)) && !is_false(statement);
                     let own = if is_kept { self.own_words(statement) } else { None };
                     let new: Vec<usize> =
                         statement.effects.iter().copied().filter(|effect| !told.contains(effect)).collect();
                     match (own, new.first()) {
                         (Some(own), Some(&first)) => parts.push((first, own)),
+                        (Some(own), None) if self.says_more(statement) => parts.push((statement.effects[0], own)),
                         _ => parts.extend(new.iter().map(|&effect| (effect, self.sentence_of(effect)))),
                     }
                     told.extend(new);
@@ -133,6 +155,10 @@ impl EffectCoverage<'_> {
             kind.duration == DurationRule::Optional
                 && if duration > 0 { !lasts && !is_timed && is_alone } else { is_timed }
         })
+    }
+
+    fn says_more(&self, statement: &Statement<'_>) -> bool {
+        statement.says_more(&self.reading.sentences[statement.sentence])
     }
 
     fn sentence_of(&self, effect: usize) -> String {

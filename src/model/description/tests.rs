@@ -34,7 +34,7 @@ fn check_rewrite(old: &str, new: &str, text: &str, expected: &str) {
     let vocabulary = Vocabulary::default();
     let (old, new) = (&stats(&vocabulary, old), &stats(&vocabulary, new));
     let new_cost = if old == new { 1 } else { 2 };
-    let rewritten = Rewrite { text, target: None, old, new, old_cost: 2, new_cost }.run_for_upgrade();
+    let rewritten = Rewrite { text, target: None, old, new, old_cost: 2, new_cost, left_alone: &[] }.run_for_upgrade();
     assert_eq!(rewritten.text.text + if rewritten.is_sure { "" } else { " (?)" }, expected);
 }
 

@@ -27,6 +27,11 @@ const ROUNDS: [(PhraseKind, bool); 7] = [
 
 impl Reading {
     pub(super) fn match_values(&mut self, effects: &[Stats<'_>]) {
+        self.match_round_by_round(effects);
+        self.match_look_alikes_in_order(effects);
+    }
+
+    fn match_round_by_round(&mut self, effects: &[Stats<'_>]) {
         for by_loose_words in [false, true] {
             for (phrase_kind, agrees) in ROUNDS {
                 if (0..effects.len()).all(|effect| !self.is_free(effect)) {
@@ -44,6 +49,24 @@ impl Reading {
         for (effect, stats) in effects.iter().enumerate() {
             let twin = self.matches.iter().find(|matched| effects[matched.effect] == *stats && self.is_free(effect));
             self.matches.extend(twin.map(|twin| NumberMatch { effect, ..twin.clone() }));
+        }
+    }
+
+    /// With effects of 7 and 3, the first 3 of "Deal 3 damage, then deal 3 damage." is the one that is out of date,
+    /// although it equals the second effect. So once such numbers disagree, they go with their effects in order.
+    fn match_look_alikes_in_order(&mut self, effects: &[Stats<'_>]) {
+        self.matches.sort_by_key(|matched| matched.span);
+        let sort_of = |effect: usize| (effects[effect].kind, effects[effect].duration > 0);
+        for first in 0..effects.len() {
+            let mut alike: Vec<&mut NumberMatch> =
+                self.matches.iter_mut().filter(|matched| sort_of(matched.effect) == sort_of(first)).collect();
+            if alike.iter().all(|matched| matched.is_certain)
+                && alike.iter().any(|matched| matched.contradicts(effects))
+            {
+                let mut in_order: Vec<usize> = alike.iter().map(|matched| matched.effect).collect();
+                in_order.sort_unstable();
+                alike.iter_mut().zip(in_order).for_each(|(matched, effect)| matched.effect = effect);
+            }
         }
     }
 

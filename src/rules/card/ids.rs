@@ -18,7 +18,8 @@ pub static DUPLICATE_ID: Rule = Rule {
     severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "Two cards have the same id.",
-    reason: "The game finds cards by id. This usually happens when a card is copied to start a new one.",
+    reason: "The game finds cards by id. This usually happens when a card is copied to start a new one. In an \
+        editor, \"Make this a new card\" gives the copy its own id, name and picture, and adds it to the game's lists.",
     example: Example::SecondCard { bad: r#""id": "thorn_whip","#, good: r#""id": "bramble_whip","# },
 };
 
@@ -37,8 +38,8 @@ pub static ID_STYLE: Rule = Rule {
     severity: Severity::Warning,
     enforced_by: EnforcedBy::Nothing,
     summary: "An id is not in lower-case snake_case.",
-    reason: "Ids are typed by hand in other files and become file names. Change one before it is in use: \
-        the quick fix does not follow it elsewhere.",
+    reason: "Ids are typed by hand in other files and become file names. The quick fix changes only the \
+        card. For an id that is in use, take the editor's Rename, which changes the other files too.",
     example: Example::Card { bad: r#""id": "ThornWhip","#, good: r#""id": "thorn_whip","# },
 };
 

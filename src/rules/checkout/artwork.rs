@@ -2,7 +2,7 @@
 
 use crate::assets::{Artwork, Lookup, stem};
 use crate::edit::EditIntent;
-use crate::model::drafts::usual_texture_path;
+use crate::model::drafts::picture_of;
 use crate::model::{Card, is_blank, nearest};
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{excerpt, quote};
@@ -81,7 +81,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 
 /// The picture named after the card, or one whose file name is close to the written one.
 fn likely_picture(artwork: &Artwork, card: &Card<'_>, written: &str) -> Option<String> {
-    let usual = card.id.get().map(|id| usual_texture_path(&id.into()).text);
+    let usual = card.id.get().map(picture_of);
     usual.filter(|usual| matches!(artwork.look_up(usual), Lookup::Found { .. })).or_else(|| {
         let pictures = artwork.pictures();
         let place = pictures.partition_point(|path| stem(path).to_lowercase() < stem(written).to_lowercase());

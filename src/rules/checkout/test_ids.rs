@@ -15,8 +15,11 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     if sets.is_empty() {
         return;
     }
-    let message =
-        format!("{} expects a set of ids without {}", and_others(sets.iter().map(|set| &set.file)), excerpt(id.value));
+    let message = format!(
+        "{} keeps a list of all the cards, and {} is not in it yet",
+        and_others(sets.iter().map(|set| &set.file)),
+        excerpt(id.value)
+    );
     let mut report = checker.report(&TEST_EXPECTS, id.span(), message);
     for set in &sets {
         report = report.related_in(
@@ -28,7 +31,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     report.fix(|| {
         let intent = EditIntent::Add { list: ListKind::AllIds, id: id.value.into() };
         sets.iter().all(|set| set.is_editable()).then(|| {
-            Fix::in_other_file("update-test", format!("Update the test to expect {}", excerpt(id.value)), intent)
+            Fix::in_other_file("update-test", format!("Update the test to list {}", excerpt(id.value)), intent)
         })
     });
 }
@@ -59,7 +62,7 @@ fn check_lost_cards(project: &mut ProjectChecker<'_>) {
             report.fix(|| {
                 let intent = EditIntent::Remove { list: ListKind::AllIds, id: id.to_string() };
                 sets.iter().all(|set| set.is_editable()).then(|| {
-                    Fix::in_other_file("update-test", format!("Update the test to expect no {}", excerpt(id)), intent)
+                    Fix::in_other_file("update-test", format!("Update the test to leave out {}", excerpt(id)), intent)
                 })
             });
         });

@@ -2,6 +2,7 @@
 
 use crate::gradle::{Cause, TestFailure, place_in};
 use crate::project::Facts;
+use crate::rules::finding::MAX_RELATED;
 use crate::rules::{Checker, EnforcedBy, Example, Finding, Fixes, Rule, Severity};
 
 pub static TEST_FAILS: Rule = Rule {
@@ -17,9 +18,6 @@ pub static TEST_FAILS: Rule = Rule {
         good: "assertEquals(296, new Battle().play(\"thorn_whip\").wolf.health);",
     },
 };
-
-/// How many assertions of one test a finding points at.
-const MAX_RELATED: usize = 8;
 
 /// `text` is that of the cards. `None` if the config turns the rule off.
 pub fn test_failure(failure: &TestFailure, text: &str, facts: &Facts) -> Option<Finding> {

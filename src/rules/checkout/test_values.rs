@@ -6,10 +6,11 @@ use crate::edit::EditIntent;
 use crate::files::SourceFile;
 use crate::java::{Constant, FieldAssertion, FieldPath};
 use crate::model::effect_edits::set_number;
-use crate::model::{Card, Effect, Field, Located, Quantity, Term, Version, list};
+use crate::model::{Card, Effect, Field, Located, NumberField, Quantity, Term, Version, list};
 use crate::project::InFile;
+use crate::rules::finding::MAX_RELATED;
 use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity};
-use crate::syntax::{Edit, Reader, Span, apply_edits, quote};
+use crate::syntax::{Edit, Span, apply_edits, quote};
 
 pub static TEST_EXPECTS: Rule = Rule {
     code: "test-expects",
@@ -26,9 +27,6 @@ pub static TEST_EXPECTS: Rule = Rule {
             assertEquals(1, library.getCard(\"thorn_whip\").orElseThrow().cost);\n  }\n}",
     },
 };
-
-/// How many places in the tests a finding points at.
-const MAX_RELATED: usize = 8;
 
 /// An assertion that the card does not meet.
 struct FailedAssertion<'e> {
@@ -73,7 +71,8 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
 /// the piece.
 pub fn flag_if_breaks_test(context: &CardContext<'_>, fix: &mut Fix) {
     let Some(id) = context.id() else { return };
-    if fix.change.edits.is_empty() {
+    let updates_tests = fix.change.intents.iter().any(|intent| matches!(intent, EditIntent::Expect { .. }));
+    if fix.change.edits.is_empty() || updates_tests {
         return;
     }
     let facts = context.facts;
@@ -83,45 +82,73 @@ pub fn flag_if_breaks_test(context: &CardContext<'_>, fix: &mut Fix) {
     let known = failures(context, id);
     let is_new =
         |failure: &FailedAssertion<'_>| !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact));
-    let broken = after_fix(context, fix, |fixed| match fixed.id() == Some(id) {
+    let broken = after_edits(context, &fix.change.edits, |fixed| match fixed.id() == Some(id) {
         true => failures(fixed, id).into_iter().find(is_new).map(|failure| failure.in_test.file.class()),
         false => Some(needed_by.file.class()),
     });
     if let Some(test) = broken {
-        (fix.title, fix.safe) = (format!("{} (breaks {test})", fix.title), false);
+        (fix.title, fix.safe, fix.breaks_test) = (format!("{} (breaks {test})", fix.title), false, true);
     }
 }
 
-/// Makes a fix update every test that would disagree with the card after it. Returns whether there is one.
-pub fn test_updates(context: &CardContext<'_>, fix: &mut Fix) -> bool {
-    let updates = after_fix(context, fix, |fixed| {
-        let (id, facts) = (fixed.id()?, fixed.facts);
+/// What must change in the tests for them to agree with a card.
+#[derive(Default)]
+pub struct TestUpdates {
+    pub intents: Vec<EditIntent>,
+    /// "; ATest still needs a change", if a test needs more than new values. It goes at the end of a title.
+    pub remark: String,
+}
+
+/// The updates after these edits to the card, which the tests know as `id`. Only the fields that have changed count:
+/// by the edits, since the card was `earlier`, or as `moved` says.
+pub fn test_updates(
+    context: &CardContext<'_>,
+    edits: &[Edit],
+    id: &str,
+    earlier: Option<&CardContext<'_>>,
+    moved: &[NumberField],
+) -> TestUpdates {
+    let differs_in = |other: &CardContext<'_>, failure: &FailedAssertion<'_>| {
+        let value = other.card.as_ref().and_then(|card| read(other, card, &failure.path));
+        value.is_none_or(|(.., value)| value != failure.actual)
+    };
+    let is_changed = |failure: &FailedAssertion<'_>| {
+        earlier.is_none_or(|earlier| differs_in(earlier, failure))
+            || differs_in(context, failure)
+            || moved.iter().any(|&field| path_of(field) == failure.path)
+    };
+    let updates = after_edits(context, edits, |fixed| {
         let (possible, beyond): (Vec<FailedAssertion<'_>>, Vec<FailedAssertion<'_>>) =
-            every_failure(fixed, id).into_iter().partition(|failure| {
+            every_failure(fixed, id).into_iter().filter(is_changed).partition(|failure| {
                 failure.in_test.fact.path == failure.path
-                    && facts.expectations.update_assertions(id, &failure.path, &failure.actual).is_some()
+                    && fixed.facts.expectations.update_assertions(id, &failure.path, &failure.actual).is_some()
             });
         let intent = |failure: FailedAssertion<'_>| EditIntent::Expect {
             card: id.into(),
             path: failure.path,
             value: failure.actual,
         };
-        Some((
-            possible.into_iter().map(intent).collect::<Vec<EditIntent>>(),
-            beyond.first().map(|failure| failure.in_test.file.class()),
-        ))
+        let mut intents: Vec<EditIntent> = possible.into_iter().map(intent).collect();
+        intents.dedup();
+        let remark = beyond.first().map(|failure| format!("; {} still needs a change", failure.in_test.file.class()));
+        Some(TestUpdates { intents, remark: remark.unwrap_or_default() })
     });
-    let (intents, still_failing) = updates.unwrap_or_default();
-    fix.change.intents = intents;
-    fix.change.intents.dedup();
-    fix.title.extend(still_failing.map(|test| format!("; {test} still needs a change")));
-    !fix.change.intents.is_empty()
+    updates.unwrap_or_default()
 }
 
-fn after_fix<T>(context: &CardContext<'_>, fix: &Fix, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
-    let text = apply_edits(context.piece.text, &fix.change.edits).text + "]}";
-    let piece = Reader::new(&text, false, context.facts.vocabulary.key_owners()).next()?;
-    look(&CardContext::new(&piece, context.facts))
+fn path_of(field: NumberField) -> FieldPath {
+    match field {
+        NumberField::Cost => FieldPath { key: "cost".into(), ..FieldPath::default() },
+        NumberField::Effect(index, key) => FieldPath { effect: Some(index), key: key.key().into(), in_upgrade: false },
+    }
+}
+
+fn after_edits<T>(
+    context: &CardContext<'_>,
+    edits: &[Edit],
+    look: impl FnOnce(&CardContext<'_>) -> Option<T>,
+) -> Option<T> {
+    CardContext::with_text(&apply_edits(context.piece.text, edits).text, context.facts, look)
 }
 
 /// "POISON's value to be 5".

@@ -94,7 +94,7 @@ pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &
 /// `None` if the text would stay as it is.
 fn synced(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: Extent) -> Option<Rewritten> {
     let (text, numbers) = (version.description.get()?, Numbers::of(version)?);
-    let new = SentenceSync { text, target: card.target_name(), vocabulary, old: &numbers, new: &numbers }.run(extent);
+    let new = SentenceSync::of(text, card.target_name(), vocabulary, &numbers).run(extent);
     (new.text.text != text).then_some(new)
 }
 

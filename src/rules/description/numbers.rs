@@ -2,10 +2,10 @@
 
 use super::effects;
 use crate::model::description::{
-    EffectCoverage, NumberMatch, Rewrite, Stats, duration_removal, number_edit, unspoken_value_edit,
+    EffectCoverage, NumberMatch, Stats, duration_removal, number_edit, unspoken_value_edit,
 };
 use crate::model::effect_edits::set_number;
-use crate::model::{Card, Effect, Located, Quantity, ValueRole, Version};
+use crate::model::{Card, Effect, Located, Numbers, Quantity, ValueRole, Version};
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Priority, Rule, Severity};
 use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
@@ -108,9 +108,8 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[Numbe
             let edit = number_edit(text, &described.coverage.reading, matched, actual, None);
             return Some(Fix::new("update-text", format!("Change the text to {actual}"), [described.in_source(&edit)]));
         }
-        let cost = described.version.cost.get()?;
-        let new =
-            Rewrite { text, target: card.target_name(), old: stats, new: stats, old_cost: cost, new_cost: cost }.run();
+        let numbers = Numbers { cost: described.version.cost.get()?, effects: stats.into() };
+        let new = numbers.rewrite(text, card.target_name(), &numbers).run();
         new.is_sure.then(|| {
             Fix::replace(
                 "update-text",

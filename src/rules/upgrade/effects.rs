@@ -92,9 +92,7 @@ fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Opti
     let numbers = Numbers { cost: upgrade.cost.get().unwrap_or_default(), effects: pairing.stats()? };
     let mut edits = pairing.edits(text, &numbers.effects)?;
     if let Some(old) = upgrade.description.read() {
-        let sync =
-            SentenceSync { text: old.value, target: card.target_name(), vocabulary, old: &numbers, new: &numbers };
-        let new = sync.run(Extent::Order).text.text;
+        let new = SentenceSync::of(old.value, card.target_name(), vocabulary, &numbers).run(Extent::Order).text.text;
         edits.extend((new != old.value).then(|| Edit::replace(old.span(), quote(&new))));
     }
     let dropped = list(pairing.surplus.iter().filter_map(|effect| Some(&effect.kind?.name)).take(MAX_LISTED), "and");

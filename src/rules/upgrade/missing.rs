@@ -11,7 +11,7 @@ pub static MISSING_UPGRADE: Rule = Rule {
     summary: "A card has no upgrade.",
     reason: "Players can never improve such a card, and the game does not say why. The quick fix, or `cards-lsp scaffold`, \
         writes an upgrade that meets the standard. CardUpgradePreviewTest wants one on every card, whatever \
-        PENDING_UPGRADES says.",
+        PENDING_UPGRADES says. Without that test, an editor shows only a hint on a card in that list.",
     example: Example::Card {
         bad: r#""upgrade": null"#,
         good: r#""upgrade": {
@@ -33,6 +33,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     {
         let message = format!("{} has no upgrade, so the campfire will skip it", excerpt(id.value));
         let test = checker.facts.game.enforcing_tests.upgrades.as_ref();
-        checker.report(&MISSING_UPGRADE, id.span(), message).enforced_by(test);
+        let is_pending = checker.facts.pending.as_ref().is_some_and(|pending| pending.contains(id.value));
+        checker.report(&MISSING_UPGRADE, id.span(), message).quiet_if(is_pending).enforced_by(test);
     }
 }

@@ -4,6 +4,7 @@ use super::*;
 use crate::support::checkout::CARDS;
 use crate::support::game::{gradle_game, updated_java};
 use crate::support::java::assert_formatted;
+use crate::updating::BALANCE_PASS;
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
@@ -30,6 +31,19 @@ fn after_each_kind_of_change_to_every_card_gradle_and_the_formatter_pass() {
     sources.sort();
     sources.dedup();
     assert_formatted(&sources);
+}
+
+#[test]
+#[ignore = "needs a JDK and Gradle"]
+fn a_balance_pass_then_update_then_test_update_leaves_no_finding_and_gradle_green() {
+    let game = gradle_game();
+    BALANCE_PASS.iter().for_each(|(old, new)| game.edit(CARDS, old, new));
+    assert_eq!(game.run(&["update"]).status, 0);
+    let run = run_tests(&game, &["--update"]);
+    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+    assert_eq!((game.findings(), gradle_failures(&game)), (Vec::new(), BTreeSet::new()));
+    assert!(BALANCE_PASS.iter().all(|(_, new)| game.read(CARDS).contains(new)));
+    assert_formatted(&updated_java([&game].into_iter()));
 }
 
 #[test]

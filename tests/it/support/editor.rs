@@ -100,17 +100,37 @@ impl<'g> Editor<'g> {
             None => {}
         }
         if action["command"].is_object() {
-            let id = self.client.send("workspace/executeCommand", action["command"].clone());
-            let is_response = |message: &Value| message["id"] == id && message["method"].is_null();
-            loop {
-                let message =
-                    self.client.wait_for(|message| is_response(message) || message["method"] == "workspace/applyEdit");
-                if is_response(&message) {
-                    return assert_eq!(message["error"], Value::Null);
-                }
-                self.answer(&message);
-            }
+            self.run(action["command"].clone());
         }
+    }
+
+    /// Runs a command of the server's, makes the edits that it asks for, and gives its result.
+    pub fn run(&mut self, command: Value) -> Value {
+        let id = self.client.send("workspace/executeCommand", command);
+        let is_response = |message: &Value| message["id"] == id && message["method"].is_null();
+        loop {
+            let mut message =
+                self.client.wait_for(|message| is_response(message) || message["method"] == "workspace/applyEdit");
+            if is_response(&message) {
+                assert_eq!(message["error"], Value::Null);
+                return message["result"].take();
+            }
+            self.answer(&message);
+        }
+    }
+
+    /// Presses Ctrl+. and Enter at the first `needle`, and gives the title.
+    pub fn take_first(&mut self, needle: &str) -> String {
+        let menu = self.client.actions(&self.cards, needle, Value::Null);
+        assert!(menu.len() <= 5 && menu[0]["isPreferred"] == true, "{menu:#?}");
+        self.carry_out(&menu[0]);
+        menu[0]["title"].as_str().unwrap().into()
+    }
+
+    /// The messages that have popped up since the last call.
+    pub fn popups(&mut self) -> String {
+        let popups = self.client.take_all("window/showMessage");
+        popups.iter().map(|popup| format!("{}\n", popup["params"]["message"].as_str().unwrap())).collect()
     }
 
     /// Answers a `workspace/applyEdit`.

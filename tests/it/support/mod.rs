@@ -20,12 +20,20 @@ use tower_lsp::lsp_types::Url;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_cards-lsp");
 
+/// "Reed Shield" for `reed_shield`.
+fn name_of(id: &str) -> String {
+    let capitalized =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
+    id.split('_').map(capitalized).collect::<Vec<String>>().join(" ")
+}
+
 /// A card without an upgrade, indented for [`file`].
 pub fn card(id: &str) -> String {
+    let name = name_of(id);
     format!(
         r#"    {{
       "id": "{id}",
-      "name": "Reed Shield",
+      "name": "{name}",
       "description": "Gain 5 Block.",
       "cost": 1,
       "type": "SKILL",
@@ -47,7 +55,7 @@ pub fn upgraded_card(id: &str) -> String {
         "rarity": "COMMON",
         "effects": [{ "type": "BLOCK", "value": 8, "duration": 0 }]
       }"#;
-    card(id).replace(".png\"", upgrade)
+    card(id).replace(".png\"", &upgrade.replace("Reed Shield", &name_of(id)))
 }
 
 pub fn file(cards: &[String]) -> String {

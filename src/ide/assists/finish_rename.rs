@@ -1,0 +1,17 @@
+//! "Finish renaming `jab` to `poke`", on an id that was typed over: does the rest of what Rename would have done.
+
+use super::{ActionKind, Assist, AssistContext, Menu};
+use crate::ide::rename::{follow_id, former_id};
+use crate::rules::Fix;
+use crate::syntax::excerpt;
+
+pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
+
+fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+    let (document, piece) = (at.document, at.card_at_id()?);
+    let (old, new) = (former_id(document, piece)?, document.id_of(piece)?);
+    let title = format!("Finish renaming {} to {}", excerpt(&old), excerpt(new));
+    let fix = Fix::of("finish-rename", title, follow_id(document, piece, &old, new, at.editor));
+    menu.put_first(vec![fix], at.findings().first());
+    Some(())
+}

@@ -1,0 +1,43 @@
+//! "Make this a new card", on what a pasted card still shares with its original.
+
+use super::{ActionKind, Assist, AssistContext, Menu};
+use crate::document::{Document, LocatedFinding, PieceId};
+use crate::ide::new_card::make_new;
+use crate::project::ListKind;
+use crate::rules::{DUPLICATE_ID, DUPLICATE_NAME, Fix, Fixes, SHARED_ARTWORK};
+use crate::syntax::{excerpt, line_and_column};
+
+pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
+
+fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+    let (document, piece) = (at.document, at.piece()?);
+    let id = document.id_of(piece)?;
+    let is_leftover =
+        |located: &LocatedFinding| [&DUPLICATE_ID, &DUPLICATE_NAME, &SHARED_ARTWORK].contains(&located.finding.rule);
+    let is_here = at.findings().iter().any(is_leftover)
+        || (at.card_at_id().is_some() && document.findings_in(piece, Fixes::Skip).iter().any(is_leftover));
+    let copy = match document.cards_with_id(id)[..] {
+        _ if !is_here => return None,
+        [_] => is_new(document, id).then_some(piece)?,
+        ref twins => copy_among(document, twins, piece),
+    };
+    let new = make_new(document, copy)?;
+    let (line, _) = line_and_column(document.text(), document.start_of(copy));
+    let which = if copy == piece { "this".into() } else { format!("the copy at line {line}") };
+    let fix = Fix::of("make-new-card", format!("Make {which} a new card, {}", excerpt(&new.id)), new.change);
+    menu.put_first(vec![fix], at.findings().first());
+    Some(())
+}
+
+/// A card that the game has had all along may share a name by some other mistake.
+fn is_new(document: &Document, id: &str) -> bool {
+    let facts = document.facts();
+    let mut lists = facts.lists(ListKind::Pool).chain(facts.lists(ListKind::AllIds)).peekable();
+    !document.baseline().has(id, facts) || (lists.peek().is_some() && lists.all(|list| !list.contains(id)))
+}
+
+/// The finding is on the later card. But a copy can be pasted above its original, which must keep its id.
+fn copy_among(document: &Document, twins: &[PieceId], later: PieceId) -> PieceId {
+    let edited = twins.iter().copied().find(|&twin| document.is_changed(twin));
+    edited.filter(|_| !document.is_changed(later)).unwrap_or(later)
+}

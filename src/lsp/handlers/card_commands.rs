@@ -1,0 +1,66 @@
+//! The author's commands that edit the cards: Update Changed Cards, New Card and Duplicate Card.
+//!
+//! Each ends when the editor has answered. A refusal is a message and not an error, which some editors only log.
+
+use ropey::Rope;
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{MessageType, Url};
+
+use super::apply_edit::apply_edit;
+use super::run_tests::cards_meant;
+use crate::edit::Change;
+use crate::ide::{self, NewCard};
+use crate::lsp::backend::Backend;
+use crate::lsp::convert::commands::NewCardArgument;
+use crate::lsp::convert::positions::Positions;
+use crate::lsp::convert::workspace_edit::prepare_edit;
+use crate::lsp::view::View;
+use crate::syntax::{Role, apply_edits};
+
+pub async fn update(backend: &Backend, uri: Option<Url>) {
+    let build = |view: View<'_>| Ok((ide::update_cards_action(view.document, view.abilities())?.change, ()));
+    run(backend, uri, "Update the changed cards", build).await;
+}
+
+/// Gives the new card's id, and the number that the author is likely to change first.
+pub async fn add(backend: &Backend, argument: NewCardArgument, is_copy: bool) -> Option<Value> {
+    let NewCardArgument { name, uri, position } = argument;
+    let build = |view: View<'_>| {
+        let document = view.document;
+        let at_cursor = position.and_then(|position| document.piece_at(view.positions().offset(position)));
+        let original = match at_cursor.filter(|&piece| document.role_of(piece) == Role::Card) {
+            None if is_copy => return Err("Put the cursor in the card that you want to copy".into()),
+            card => card.filter(|_| is_copy),
+        };
+        let NewCard { id, change, first_value } = ide::new_card(document, &name, original)?;
+        let text = &Rope::from_str(&apply_edits(&document.text().to_string(), &change.edits).text);
+        let select = first_value.map(|span| Positions { text, ..view.positions() }.range(span));
+        Ok((change, json!({ "uri": view.file.uri, "id": id, "select": select })))
+    };
+    run(backend, uri, "Add a card", build).await
+}
+
+/// Gives the second of `build`'s results if the editor has made the change, which is the first.
+async fn run<T>(
+    backend: &Backend,
+    uri: Option<Url>,
+    label: &str,
+    build: impl FnOnce(View<'_>) -> Result<(Change, T), String>,
+) -> Option<T> {
+    let refuse = |reason: String| backend.show_message(MessageType::WARNING, &reason);
+    // Any source may name a card, so the whole disk is rechecked.
+    backend.state().files_changed([]);
+    backend.wait_for_index().await;
+    let uri = cards_meant(backend, uri).map_err(|error| refuse(format!("Cannot do that: {error}"))).ok()?;
+    backend.wait_for_last_commit(&uri).await;
+    let prepare = |view: View<'_>| {
+        if !view.support().applies_edits {
+            return Err("This editor takes no edits from a command".into());
+        }
+        let (change, result) = build(view)?;
+        Ok(prepare_edit(label, view.file, Some(view), &change)?.map(|prepared| (prepared, result)))
+    };
+    let prepared = backend.state().view(&uri).map_or_else(|| Err("The cards file is not open".into()), prepare);
+    let (prepared, result) = prepared.map_err(refuse).ok()??;
+    apply_edit(backend, prepared).await.ok()?.is_whole.then_some(result)
+}

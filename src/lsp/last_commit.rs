@@ -1,0 +1,56 @@
+//! The cards as git's last commit has them, which is what the author's changes are counted from.
+//!
+//! Git is asked once, in a job, and again only when one of its own files shows that `HEAD` may have moved.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ropey::Rope;
+
+use crate::document::Baseline;
+use crate::files::Stamp;
+use crate::git::{HEAD, Repository};
+use crate::process::Cancellation;
+use crate::project::Facts;
+
+#[derive(Default)]
+pub enum LastCommit {
+    #[default]
+    Unread,
+    Reading,
+    Read(Answer),
+}
+
+#[derive(Default)]
+pub struct Answer {
+    /// `None` without git, or if the commit has no cards. The text at opening then stands in.
+    pub cards: Option<Arc<Baseline>>,
+    stamps: Vec<(Stamp, PathBuf)>,
+}
+
+impl LastCommit {
+    pub fn is_outdated(&self) -> bool {
+        match self {
+            Self::Unread => true,
+            Self::Reading => false,
+            Self::Read(answer) => answer.stamps.iter().any(|(stamp, path)| stamp.is_outdated(path)),
+        }
+    }
+
+    pub fn has_cards(&self) -> bool {
+        matches!(self, Self::Read(Answer { cards: Some(_), .. }))
+    }
+}
+
+impl Answer {
+    pub fn of(cards: &Path, facts: &Facts, cancellation: &Cancellation) -> Self {
+        let repository = Repository::of(cards, cancellation).ok();
+        let watched = repository.as_ref().and_then(|repository| repository.files_behind_head().ok());
+        // Outside a repository, the thing to notice is that one is made.
+        let watched = watched.unwrap_or_else(|| cards.ancestors().skip(1).map(|folder| folder.join(".git")).collect());
+        let stamps = watched.into_iter().map(|path| (Stamp::of(&path), path)).collect();
+        let committed = repository.and_then(|repository| repository.at_merge_base(cards, HEAD).ok());
+        let baseline = committed.map(|committed| Baseline::new(Rope::from_str(&committed.text)));
+        Self { cards: baseline.filter(|baseline| !baseline.is_empty(facts)).map(Arc::new), stamps }
+    }
+}

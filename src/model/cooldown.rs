@@ -1,0 +1,41 @@
+//! How long a played card stays away. The game works that out from the sum of the card's values.
+
+use super::description::Stats;
+
+/// The constants of the game's `CardCooldown`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cooldown {
+    pub low_value_max: i64,
+    pub mid_value_max: i64,
+    pub min_rounds: i64,
+    pub max_rounds: i64,
+}
+
+/// The game has no constant for its middle step.
+const MID_ROUNDS: i64 = 2;
+
+impl Cooldown {
+    /// Values that combat ignores count too.
+    pub fn total(effects: &[Stats<'_>]) -> i64 {
+        effects.iter().map(|stats| i64::from(stats.value)).sum()
+    }
+
+    pub fn rounds(self, effects: &[Stats<'_>]) -> i64 {
+        match Self::total(effects) {
+            total if total <= self.low_value_max => self.min_rounds,
+            total if total <= self.mid_value_max => MID_ROUNDS,
+            _ => self.max_rounds,
+        }
+    }
+
+    /// The highest sum that has the same cooldown as these effects, unless they have the longest.
+    pub fn limit(self, effects: &[Stats<'_>]) -> Option<i64> {
+        [self.low_value_max, self.mid_value_max].into_iter().find(|&limit| Self::total(effects) <= limit)
+    }
+
+    /// "cooldown 1 → 2 rounds", if the upgrade stays away longer than its base.
+    pub fn slowdown(self, base: &[Stats<'_>], upgrade: &[Stats<'_>]) -> Option<String> {
+        let (old, new) = (self.rounds(base), self.rounds(upgrade));
+        (new > old).then(|| format!("cooldown {old} → {new} rounds"))
+    }
+}

@@ -1,0 +1,106 @@
+//! Effects that resolve in an order that wastes one of them.
+
+use crate::model::description::{Extent, SentenceSync};
+use crate::model::rebalance::set_text;
+use crate::model::{Card, Effect, NumberField, Numbers, Version};
+use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity, test_updates};
+use crate::syntax::Edit;
+
+pub static EFFECT_ORDER: Rule = Rule {
+    code: "effect-order",
+    severity: Severity::Warning,
+    enforced_by: EnforcedBy::Nothing,
+    summary: "A card's DAMAGE comes before its SUNDER.",
+    reason: "Effects resolve in order, so the damage meets the Armour that the card was meant to remove.",
+    example: Example::Card {
+        bad: r#"{ "type": "DAMAGE", "value": 4, "duration": 0 }, { "type": "SUNDER", "value": 2 },"#,
+        good: r#"{ "type": "DAMAGE", "value": 4, "duration": 0 },"#,
+    },
+};
+
+/// An upgrade has its base's order, or else an error of its own.
+pub fn check(context: &CardContext<'_>, card: &Card<'_>, checker: &mut Checker<'_>) {
+    let Some((damage, sunder)) = misplaced(&card.base) else { return };
+    let effects = card.base.effects();
+    let message = "DAMAGE comes before SUNDER, so it meets the Armour that SUNDER then removes";
+    checker
+        .report(&EFFECT_ORDER, effects[damage].type_span(), message)
+        .related(effects[sunder].type_span(), "The SUNDER")
+        .fix(|| fix(context, card));
+}
+
+/// The places of the first DAMAGE and the first SUNDER, if they come in that order.
+fn misplaced(version: &Version<'_>) -> Option<(usize, usize)> {
+    let first =
+        |name: &str| version.effects().iter().position(|effect| effect.kind.is_some_and(|kind| kind.name == name));
+    first("DAMAGE").zip(first("SUNDER")).filter(|(damage, sunder)| damage < sunder)
+}
+
+fn fix(context: &CardContext<'_>, card: &Card<'_>) -> Option<Fix> {
+    let wrong = card.versions().filter_map(|version| Some((version, misplaced(version)?)));
+    let edits = wrong.map(|(version, (damage, sunder))| reorder(context, card, version, damage, sunder));
+    let edits: Vec<Edit> = edits.collect::<Option<Vec<Vec<Edit>>>>().filter(|_| !context.piece.has_errors())?.concat();
+    let tests = context.id().map(|id| test_updates(context, &edits, id, Some(context), &[])).unwrap_or_default();
+    let also = if tests.intents.is_empty() { "" } else { ", in the tests too" };
+    let mut fix = Fix::new("reorder-effects", format!("Put SUNDER before DAMAGE{also}{}", tests.remark), edits);
+    fix.change.intents = tests.intents;
+    Some(fix)
+}
+
+/// Moves the effect at `from` up to `to`, and its sentence with it.
+fn reorder(
+    context: &CardContext<'_>,
+    card: &Card<'_>,
+    version: &Version<'_>,
+    to: usize,
+    from: usize,
+) -> Option<Vec<Edit>> {
+    let places = &version.effects()[to..=from];
+    let mut moved: Vec<&Effect<'_>> = places.iter().collect();
+    moved.rotate_right(1);
+    let source = |effect: &Effect<'_>| &context.piece.text[effect.node.span.range()];
+    let mut edits: Vec<Edit> =
+        places.iter().zip(moved).map(|(place, effect)| Edit::replace(place.node.span, source(effect))).collect();
+
+    let (text, mut numbers) = (version.description.read()?, Numbers::of(version)?);
+    numbers.effects[to..=from].rotate_right(1);
+    let left_alone: Vec<NumberField> = numbers.effect_fields().chain([NumberField::Cost]).collect();
+    let sync = SentenceSync::of(text.value, card.target_name(), &context.facts.vocabulary, &numbers);
+    if sync.has_right_effects() && !text.value.is_empty() {
+        let sync = SentenceSync { left_alone: &left_alone, ..sync };
+        edits.extend(set_text(text, &sync.run(Extent::Order).text.text));
+    }
+    Some(edits)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{apply_fix, check_file, document, flagged, plain_card, sample_with};
+
+    const DAMAGE: &str = r#"{ "type": "DAMAGE", "value": 4 }"#;
+    const SUNDER: &str = r#"{ "type": "SUNDER", /* é */ "value": 2 }"#;
+
+    #[test]
+    fn the_effect_moves_with_its_comment_and_its_words() {
+        let card = |text: &str, effects: [&str; 2]| plain_card("SINGLE_ENEMY", text, &effects.join(", "));
+        let text = card("Dusk. Deal 4 damage, then reduce its armour by 2.", [DAMAGE, SUNDER]);
+        check_file(&text.replace("\"DAMAGE\"", "«\"DAMAGE\"»"), &["effect-order"]);
+        let fixed = apply_fix(&text, &flagged(&document(&text))[0], 0);
+        assert_eq!(fixed, card("Dusk. Reduce its armour by 2. Deal 4 damage.", [SUNDER, DAMAGE]));
+    }
+
+    #[test]
+    fn the_upgrade_moves_too() {
+        let text = sample_with("", "")
+            .replace(r#""VULNERABLE", "value": 1, "duration": 2"#, r#""SUNDER", "value": 2"#)
+            .replace("Apply Vulnerable for 2 turns", "Sunder 2 Armour");
+        let fixed = apply_fix(&text, &flagged(&document(&text))[0], 0);
+        check_file(&fixed, &[]);
+        assert!(fixed.contains("Sunder 2 Armour. Deal 4 damage.") && fixed.contains("Sunder 2 Armour. Deal 6 damage."));
+    }
+
+    #[test]
+    fn a_second_sunder_may_follow_the_hit() {
+        check_file(&plain_card("SINGLE_ENEMY", "", &[SUNDER, DAMAGE, SUNDER].join(", ")), &[]);
+    }
+}
