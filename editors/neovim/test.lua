@@ -116,14 +116,14 @@ assert(count(0, 'unknown-card') == 1, 'a diagnostic of the pool shows twice, or 
 -- A script stands in for Gradle, and shows that the run has started.
 write('gradlew', { 'touch started' })
 vim.cmd.buffer(cards)
-vim.lsp.buf.code_action({
-  apply = true,
-  filter = function(action)
-    return action.data.id == 'run-tests'
-  end,
-})
+vim.cmd.CardsTest()
 wait('the wrapper starts', function()
   return vim.uv.fs_stat(vim.fs.joinpath(root, 'started')) ~= nil
+end)
+
+vim.cmd('CardsNew Ivy Lash')
+wait('the new card is in the cards and the pool', function()
+  return has(cards, '"Ivy Lash+"') and has(vim.fn.bufnr(pool), '"ivy_lash"')
 end)
 
 io.write('Neovim: 1 passed, 0 failed\n')

@@ -21,7 +21,34 @@ local function is_wanted(path)
   if vim.endswith(name, '.java') then
     return name == 'CardUpgradeStandardTest.java' or is_in_a_checkout(path)
   end
+  if name == 'player.json' then
+    return is_in_a_checkout(path)
+  end
   return name == 'cards.json' or beside_the_cards[name] == true
+end
+
+--- `:CardsUpdate`, `:CardsNew Name`, `:CardsDuplicate Name` and `:CardsTest`. Without a name, one is asked for.
+---@param client vim.lsp.Client
+---@param buffer integer
+local function add_commands(client, buffer)
+  local uri = vim.uri_from_bufnr(buffer)
+  local function run(command, argument)
+    client:exec_cmd({ title = command, command = 'cards-lsp.' .. command, arguments = { argument } }, { bufnr = buffer })
+  end
+  for name, command in pairs({ CardsUpdate = 'updateCards', CardsTest = 'runTests' }) do
+    vim.api.nvim_buf_create_user_command(buffer, name, function()
+      run(command, uri)
+    end, {})
+  end
+  for name, command in pairs({ CardsNew = 'newCard', CardsDuplicate = 'duplicateCard' }) do
+    vim.api.nvim_buf_create_user_command(buffer, name, function(call)
+      local position = vim.lsp.util.make_position_params(0, client.offset_encoding).position
+      local card = call.args ~= '' and call.args or vim.fn.input('Name of the new card: ')
+      if card ~= '' then
+        run(command, { uri = uri, name = card, position = position })
+      end
+    end, { nargs = '?' })
+  end
 end
 
 ---@type vim.lsp.Config
@@ -35,6 +62,11 @@ return {
     local path = vim.api.nvim_buf_get_name(buffer)
     if is_wanted(path) then
       on_dir(vim.fs.root(buffer, { 'assets', '.git' }) or vim.fs.dirname(path))
+    end
+  end,
+  on_attach = function(client, buffer)
+    if vim.fs.basename(vim.api.nvim_buf_get_name(buffer)) == 'cards.json' then
+      add_commands(client, buffer)
     end
   end,
   -- One server keeps any number of checkouts apart.

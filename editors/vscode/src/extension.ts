@@ -5,6 +5,7 @@ import { setUpGit } from "./git-setup";
 import { Habits } from "./habits";
 import { Language } from "./language";
 import { MarkdownPanel } from "./markdown-panel";
+import { saveUndoneFilesWithCards } from "./other-files";
 import { Server } from "./server";
 import { Status } from "./status";
 import { offerInTerminals } from "./terminals";
@@ -27,6 +28,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     log,
     status,
     habits,
+    saveUndoneFilesWithCards(),
     ...Object.entries(views).flatMap(([command, view]) => [view, vscode.commands.registerCommand(command, () => view.show())]),
     vscode.commands.registerCommand("cards-lsp.setUpGit", () => void setUpGit(context)),
     vscode.commands.registerCommand("cards-lsp.restart", () => current.restart()),

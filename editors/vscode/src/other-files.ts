@@ -3,10 +3,12 @@
 import * as vscode from "vscode";
 import type { Middleware, Range } from "vscode-languageclient/node";
 
+import { isCardFile } from "./documents";
+
 /** What the server says of each such file. */
-interface AppliedEdit {
+export interface Place {
   uri: string;
-  select?: Range;
+  select?: Range | null;
 }
 
 async function save({ uri }: { uri: string }): Promise<void> {
@@ -16,8 +18,8 @@ async function save({ uri }: { uri: string }): Promise<void> {
   }
 }
 
-async function select({ uri, select: range }: AppliedEdit): Promise<void> {
-  if (range !== undefined) {
+export async function select({ uri, select: range }: Place): Promise<void> {
+  if (range !== undefined && range !== null) {
     const selection = new vscode.Range(range.start.line, range.start.character, range.end.line, range.end.character);
     await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection, preview: false });
   }
@@ -28,10 +30,10 @@ export const otherFiles: Middleware = {
     const result: unknown = await next(command, parameters);
     if (command === "cards-lsp.applied") {
       // VS Code has made the edit itself.
-      await Promise.all((parameters as AppliedEdit[]).map((edit) => save(edit).then(() => select(edit))));
+      await Promise.all((parameters as Place[]).map((edit) => save(edit).then(() => select(edit))));
     } else if (command === "cards-lsp.applyAction") {
       // The server has had the edit made, and saved, through `handleApplyEdit` below.
-      await Promise.all(((result ?? []) as AppliedEdit[]).map(select));
+      await Promise.all(((result ?? []) as Place[]).map(select));
     }
     return result;
   },
@@ -47,3 +49,29 @@ export const otherFiles: Middleware = {
     },
   },
 };
+
+/**
+ * Undo in the cards also takes our edit back in the other files, and leaves those unsaved. The Problems panel would be
+ * empty while the game's build saw half a change. So they are saved when the cards are.
+ */
+export function saveUndoneFilesWithCards(): vscode.Disposable {
+  const undone = new Set<vscode.TextDocument>();
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges, reason }) => {
+      const active = vscode.window.activeTextEditor?.document;
+      if (reason !== undefined && active !== undefined && isCardFile(active) && !isCardFile(document)) {
+        undone.add(document);
+      } else if (contentChanges.length > 0) {
+        // What the author has typed there is theirs to save.
+        undone.delete(document);
+      }
+    }),
+    vscode.workspace.onDidSaveTextDocument(async (saved) => {
+      if (isCardFile(saved)) {
+        const files = [...undone].filter((document) => !document.isClosed);
+        undone.clear();
+        await Promise.all(files.map((document) => save({ uri: document.uri.toString() })));
+      }
+    }),
+  );
+}

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { DocumentFormattingRequest, DocumentRangeFormattingRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
+import { withCardCommands } from "./card-commands";
 import { probe, serverCommand } from "./command";
 import { complain } from "./complain";
 import { CARD_FILES, CARDS_LANGUAGE, isEnabled, needsServer } from "./documents";
@@ -91,7 +92,7 @@ export class Server {
         git: vscode.workspace.isTrusted,
         runTestsOnSave: vscode.workspace.getConfiguration("cards-lsp").get("tests.runOnSave", true),
       },
-      middleware: withGameTests({ ...otherFiles, ...this.habits.middleware }),
+      middleware: withCardCommands(withGameTests({ ...otherFiles, ...this.habits.middleware })),
     };
     // An older program at `server.path` would refuse a flag that it does not know, but ignores a variable.
     const env = { ...process.env, CARDS_LSP_LOG: vscode.workspace.getConfiguration("cards-lsp").get("server.logLevel", "error") };

@@ -14,6 +14,12 @@ export interface Vocabulary {
   warnings: string[];
 }
 
+/** What the cards are checked against, for someone who has not read the manual. */
+function basis(sources: string[]): string {
+  const rules = sources.includes("Java") ? "checked against the game" : "built-in rules";
+  return sources.includes("config") ? `${rules} and your settings` : rules;
+}
+
 /** Shows, while a cards file is active, the server's state and where its vocabulary came from. */
 export class Status implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
@@ -51,8 +57,8 @@ export class Status implements vscode.Disposable {
       this.show("$(loading~spin) Cards: starting", ["Click to see the log."], "cards-lsp.showLog");
     } else {
       const isSound = vocabulary.warnings.length === 0;
-      const text = `$(${isSound ? "check" : "warning"}) Cards: ${vocabulary.sources.join(" + ")}`;
-      const lines = ["The server is running. Its vocabulary:", ...vocabulary.details, ...vocabulary.warnings];
+      const text = `$(${isSound ? "check" : "warning"}) Cards: ${basis(vocabulary.sources)}`;
+      const lines = ["Where the names that a card may use come from:", ...vocabulary.details, ...vocabulary.warnings];
       this.show(text, lines, "cards-lsp.showLog", isSound ? undefined : "warning");
     }
   }

@@ -27,7 +27,7 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
     await editor.page.keyboard.type("import java.util.Set;\n\n");
     await editor.open(CARDS);
     await editor.problems(2, 0);
-    await editor.status("Cards: built-in + Java");
+    await editor.status("Cards: checked against the game");
     await editor.writeOutside(EFFECTS, effects(", BLOK(false)"));
     await editor.problems(0, 0);
 
@@ -176,11 +176,7 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
     await editor.problems(2, 1);
     await editor.save();
     const typed = editor.read(CARDS);
-    await editor.openFixes("Update the text and upgrade");
-    await editor.see(".action-widget .monaco-list-row.focused", "Update the text and upgrade (DAMAGE 6 → 14)");
-    await editor.screenshot("rebalance");
-    await editor.press("Escape");
-    await editor.quickFix("Update the text, upgrade and tests");
+    await editor.firstFix("Update the text, upgrade and tests' card values (DAMAGE 6 → 14)", "rebalance");
     await editor.holds(pinning, /assertEquals\(9/);
     await editor.holds(CARDS, /Deal 9 damage[^]*Deal 14 damage/);
     await editor.problems(0, 0);
@@ -203,7 +199,9 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
     await editor.see(".tab.dirty", "WhipTest.java");
     await editor.press("Control+z");
     await editor.problems(2, 1);
-    await editor.save();
+    // Saving just the cards saves the other files that the undo has changed.
+    await editor.press("Control+s");
+    await editor.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
     assert.deepEqual([CARDS, pinning, pool].map((name) => editor.read(name)), [typed, java, files[pool]]);
   });
 });

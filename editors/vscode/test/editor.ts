@@ -245,6 +245,22 @@ export class Editor {
     await this.press("Enter");
   }
 
+  /** Ctrl+. and Enter. */
+  async firstFix(title: string, screenshot: string) {
+    await this.openFixes(title);
+    await this.see(".action-widget .monaco-list-row.focused", title);
+    await this.screenshot(screenshot);
+    await this.press("Enter");
+  }
+
+  /** Types over the last character of the first `needle`, in a file that is saved and showing. */
+  async typeOver(name: string, needle: string, text: string) {
+    await this.moveAfter(name, needle);
+    await this.press("Shift+ArrowLeft");
+    await this.type(text);
+    await this.press("Escape");
+  }
+
   async save() {
     await this.command("File: Save All");
     await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });

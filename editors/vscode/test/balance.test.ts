@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { test } from "node:test";
+
+import { commitAll, DECK } from "./deck";
+import { ROOT, withEditor } from "./editor";
+import { picture } from "./picture";
+
+const CARDS = "core/assets/configs/cards.json";
+const TESTS = "core/src/test/com/csse3200/game/cards";
+
+void test("a balance pass is one command and one undo, and a card is duplicated, with the keyboard alone", () => {
+  const files = {
+    ...Object.fromEntries(DECK.map((card, index) => [`core/assets/${card.texturePath}`, picture(index)])),
+    "core/src/main/com/csse3200/game/cards/CardCooldown.java": "class CardCooldown { int LOW_VALUE_MAX = 4, MID_VALUE_MAX = 8; }",
+  };
+  const prepare = (folder: string) => {
+    cpSync(`${ROOT}/tests/game/core`, `${folder}/core`, { recursive: true });
+    commitAll(folder);
+  };
+  return withEditor({ files, prepare }, async (editor) => {
+    await editor.open(CARDS);
+    await editor.status("Cards: checked against the game");
+    // Each keeps the length of its line, so the places in the saved file hold.
+    await editor.typeOver(CARDS, "Heal 4", "8");
+    await editor.problems(0, 1);
+    await editor.firstFix("Update the effect, upgrade and tests' card values (HEAL 4 → 8", "text-first");
+    await editor.holds(`${TESTS}/ThicketCardsTest.java`, /assertEquals\(8, healing/);
+    await editor.problems(0, 0);
+    await editor.save();
+
+    await editor.typeOver(CARDS, '"POISON", "value": 4', "7");
+    await editor.typeOver(CARDS, '"BLOCK", "value": 5', "8");
+    await editor.typeOver(CARDS, '"DAMAGE", "value": 6', "9");
+    await editor.save();
+    const typed = editor.read(CARDS);
+    await editor.command("Cards: Update Changed Cards");
+    await editor.see(".notification-list-item", "`thorn_whip`: updated the text, upgrade and tests");
+    await editor.problems(0, 0);
+    await editor.holds(CARDS, /Deal 9 damage[^]*Gain 8 Block[^]*Apply 7 Poison/);
+    await editor.screenshot("balance-pass");
+    await editor.press("Control+z");
+    await editor.see(".tab.dirty", "cards.json");
+    await editor.press("Control+s");
+    await editor.holds(`${TESTS}/MarshCardsTest.java`, /WHIP_DAMAGE = 6/);
+    assert.equal(editor.read(CARDS), typed);
+    await editor.command("Cards: Update Changed Cards");
+    await editor.holds(`${TESTS}/MarshCardsTest.java`, /WHIP_DAMAGE = 9/);
+    await editor.holds(CARDS, /Apply 7 Poison/);
+
+    await editor.command("Notifications: Clear All Notifications");
+    await editor.moveAfter(CARDS, '"DAMAGE", "value": 9');
+    await editor.press("Control+k", "Control+i");
+    await editor.see(".monaco-hover", "Per energy");
+    await editor.screenshot("number-hover");
+    await editor.press("Escape");
+
+    await editor.command("Cards: Duplicate Card");
+    await editor.see(".quick-input-message", "The name of the copy");
+    await editor.type("Ivy Lash\n");
+    await editor.holds("core/assets/images/cards/ivy_lash.png", /PNG/);
+    await editor.see('[id="status.editor.selection"]', "1 selected");
+    await editor.type("5");
+    await editor.press("Escape");
+    await editor.problems(0, 1);
+    await editor.firstFix("Update the text", "duplicate");
+    await editor.problems(0, 0);
+    await editor.save();
+    assert.match(editor.read(CARDS), /"id": "ivy_lash",\s+"name": "Ivy Lash",\s+"description": "Deal 5 damage\."[^]*"Ivy Lash\+"/);
+    assert.match(editor.read(`${TESTS}/RosterTest.java`), /"ivy_lash"\);[^]*assertEquals\(10, all/);
+
+    await editor.moveAfter(CARDS, '"id": "moss');
+    await editor.openFixes("Remove the card");
+    await editor.screenshot("remove");
+    await editor.press("Escape");
+    await editor.typeOver(CARDS, '"id": "fern_cloak', "n");
+    await editor.see(".squiggly-error");
+    await editor.firstFix("Finish renaming `fern_cloak` to `fern_cloan`", "finish-rename");
+    await editor.holds("core/assets/images/cards/fern_cloan.png", /PNG/);
+    await editor.problems(0, 0);
+  });
+});
