@@ -8,6 +8,9 @@ inputs:
   deny-warnings:
     description: Fail on warnings too
     default: "false"
+  run-tests:
+    description: Also run the game's tests with `cards-lsp test`. The job must have set up the game's JDK
+    default: "false"
   downloads:
     description: The address of a folder with a release's files, in place of this action's own release
     default: ""
@@ -30,6 +33,7 @@ runs:
       env:
         CARDS: ${{ inputs.path }}
         DENY_WARNINGS: ${{ inputs.deny-warnings }}
+        RUN_TESTS: ${{ inputs.run-tests }}
       run: bash "$GITHUB_ACTION_PATH/tools/action/check"
 
 branding:

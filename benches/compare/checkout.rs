@@ -33,7 +33,7 @@ impl Checkout {
         let ids: Vec<String> = (0..cards).map(|index| format!("nettle_{index}")).collect();
         checkout.write("assets/configs/cards.json", &checkout.text);
         checkout.write("assets/configs/cardAcquisitionPool.json", json!({ "eligibleCardIds": ids }).to_string());
-        checkout.write(CONFIG, "// Ours.\n{ \"rules\": { \"id-style\": \"info\" } }\n");
+        checkout.write(CONFIG, "// Ours.\n{ \"rules\": { \"id-style\": \"info\", \"shared-artwork\": \"off\" } }\n");
         checkout.write(EFFECTS, "// Ours.\nenum EffectType { DAMAGE(false), POISON(true) }\n");
         for index in 0..assets {
             let name =

@@ -41,7 +41,8 @@ pub enum Lookup {
 
 impl Artwork {
     pub fn open(folder: &Path, disk: &Arc<DiskCache>) -> Option<Self> {
-        let real_folder = disk.is_folder(folder).then(|| folder.canonicalize().ok())??;
+        let real_folder =
+            disk.is_folder(folder).then(|| folder.canonicalize().unwrap_or_else(|_| folder.to_owned()))?;
         let (disk, folder) = (Arc::clone(disk), folder.to_owned());
         Some(Self { disk, folder, real_folder, answers: Mutex::default(), pictures: OnceLock::new() })
     }

@@ -12,7 +12,7 @@ use super::search::Found;
 use super::terminal::{note, print};
 use crate::document::{Document, PieceId, starts_as_unrelated};
 use crate::edit::Change;
-use crate::files::{FileStore, Replacement, WriteLock, absolute, read_file, read_stream};
+use crate::files::{FileStore, ReadError, Replacement, WriteLock, absolute, read_file, read_stream};
 use crate::git::{Committed, Repository};
 use crate::model::nearest;
 use crate::process::Cancellation;
@@ -35,6 +35,8 @@ pub struct CardsFile {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Read,
+    /// Without the remarks on standard error.
+    ReadQuietly,
     /// Other runs that would write wait until the file is dropped.
     Write,
     /// The same, and the config may be broken, since it may have conflicts too.
@@ -66,19 +68,35 @@ impl CardsFile {
     /// `None` for someone else's `cards.json` that a search has found.
     pub fn open(found: &Found, access: Access) -> Result<Option<Self>> {
         let path = &found.path;
-        let lock = (access != Access::Read && path != Path::new(STDIN)).then(|| WriteLock::acquire(path));
-        let file = Self { _lock: lock, ..Self::read(path)? };
+        let lock = (matches!(access, Access::Write | Access::Merge) && path != Path::new(STDIN))
+            .then(|| WriteLock::acquire(path));
+        Self { _lock: lock, ..Self::read(path)? }.accept(found, access)
+    }
+
+    /// The same for a file as it is staged.
+    pub fn open_staged(found: &Found, staged: &FileStore, access: Access) -> Result<Option<Self>> {
+        let file = match staged.text(&absolute(&found.path)) {
+            Ok(file) => file,
+            Err(ReadError::Missing) => bail!("{} is not in git's index", name_of(&found.path)),
+            Err(ReadError::Failed(cause)) => bail!("cannot read {}: {cause}", name_of(&found.path)),
+        };
+        let decoded = Decoded { text: file.text.clone(), encoding: file.encoding, lossy: false };
+        Self::among(&found.path, decoded, staged).accept(found, access)
+    }
+
+    fn accept(self, found: &Found, access: Access) -> Result<Option<Self>> {
+        let remark = |line: &str| (access != Access::ReadQuietly).then(|| note(line));
         if access != Access::Merge {
-            file.ensure_config()?;
+            self.ensure_config()?;
         }
-        if !found.is_named && file.holds_other_cards() {
-            note(&format!("Skipped {}: It does not hold this game's cards; name it to check it anyway", file.name()));
+        if !found.is_named && self.holds_other_cards() {
+            remark(&format!("Skipped {}: It does not hold this game's cards; name it to check it anyway", self.name()));
             return Ok(None);
         }
-        for warning in &file.facts.warnings {
-            note(&format!("warning: {warning}"));
+        for warning in &self.facts.warnings {
+            remark(&format!("warning: {warning}"));
         }
-        Ok(Some(file))
+        Ok(Some(self))
     }
 
     pub fn is_unrelated(path: &Path) -> bool {

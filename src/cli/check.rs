@@ -1,20 +1,23 @@
 //! `cards-lsp check`.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use ropey::Rope;
 
 use super::cards_file::{Access, CardsFile, Saving};
-use super::files::{from_working_folder, name_of};
+use super::files::{STDIN, from_working_folder, name_of};
 use super::output::{Format, Output};
-use super::search::{find, find_any};
+use super::search::{at_least_one, find_any, find_staged};
 use super::terminal::{complain, counted, note, status};
 use crate::document::{FileFindings, Findings, LocatedFinding, merge_file_findings};
 use crate::edit::Change;
+use crate::files::{FileStore, Snapshot, absolute};
+use crate::git::{Repository, staged_files};
 use crate::ide::{Fixed, fix_all};
+use crate::process::Cancellation;
 use crate::review::changed_ids;
 use crate::rules::{ENCODING, Finding, Fix, Fixes, Severity};
 use crate::syntax::{Edit, Span};
@@ -42,24 +45,40 @@ pub struct Arguments {
     /// Finding no cards.json in a folder is no failure
     #[arg(long)]
     if_present: bool,
+    /// Check what is staged in git, which is what a commit would hold
+    #[arg(long, conflicts_with_all = ["fix", "diff"])]
+    staged: bool,
+    /// Print only errors, one to a line, and nothing if there are none
+    #[arg(long, conflicts_with_all = ["format", "fix", "diff", "deny_warnings"])]
+    quiet: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let mut output = Output::new(arguments.format);
+    let mut output = Output::new(if arguments.quiet { Format::ErrorLines } else { arguments.format });
     let mut failure = None;
     let mut stdout_has_text = false;
     let mut other_files = Vec::new();
-    let access = if arguments.fix && !arguments.diff { Access::Write } else { Access::Read };
-    let files = if arguments.if_present { find_any(&arguments.paths) } else { find(&arguments.paths)? };
-    for found in files {
-        let checked = CardsFile::open(&found, access).and_then(|file| {
+    let reading = if arguments.quiet { Access::ReadQuietly } else { Access::Read };
+    let access = if arguments.fix && !arguments.diff { Access::Write } else { reading };
+    // Fixes are only worked out to say which findings have one.
+    let fixes = if arguments.quiet { Fixes::Skip } else { Fixes::Include };
+    let snapshot = arguments.staged.then(|| staged(&arguments.paths)).transpose()?;
+    let files =
+        snapshot.as_ref().map_or_else(|| find_any(&arguments.paths), |staged| find_staged(&arguments.paths, staged));
+    let store = snapshot.map(FileStore::of_snapshot);
+    for found in if arguments.if_present { files } else { at_least_one(files, &arguments.paths)? } {
+        let opened = match &store {
+            Some(staged) => CardsFile::open_staged(&found, staged, access),
+            None => CardsFile::open(&found, access),
+        };
+        let checked = opened.and_then(|file| {
             let Some(mut file) = file else { return Ok(()) };
             let changed = arguments.since.as_deref().map(|revision| changed_cards(&file, revision)).transpose()?;
             let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };
             stdout_has_text |= arguments.fix && file.is_stdin();
-            let mut elsewhere = file.document().findings_in_other_files(Fixes::Include);
+            let mut elsewhere = file.document().findings_in_other_files(fixes);
             let findings = match changed {
-                None => file.document().findings(Fixes::Include),
+                None => file.document().findings(fixes),
                 Some(changed) => {
                     let is_on_a_change =
                         |finding: &Finding| finding.card.as_deref().is_some_and(|id| changed.contains(id));
@@ -89,6 +108,20 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let warnings = if arguments.deny_warnings { tally.count(Severity::Warning) } else { 0 };
     Ok(failure.unwrap_or(status(tally.count(Severity::Error) + warnings > 0)))
+}
+
+/// The index of the repository that holds the first of the paths.
+fn staged(paths: &[PathBuf]) -> Result<Snapshot> {
+    if paths.iter().any(|path| path == Path::new(STDIN)) {
+        bail!("standard input is not staged in git; name a file");
+    }
+    let first = absolute(paths.first().map_or(Path::new("."), PathBuf::as_path));
+    let folder = first.ancestors().find(|folder| folder.is_dir()).unwrap_or(&first);
+    let repository = Repository::of(folder, &Cancellation::default())?;
+    // Git follows links in the path to its top. Our paths keep the caller's spelling.
+    let is_top = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == repository.top());
+    let top = folder.ancestors().find(is_top).context("a link leads into the repository; name the real path")?;
+    staged_files(repository, top)
 }
 
 fn changed_cards(file: &CardsFile, revision: &str) -> Result<HashSet<String>> {

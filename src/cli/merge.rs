@@ -11,8 +11,8 @@ use super::selection::OneFile;
 use super::terminal::{counted, note, status};
 use crate::edit::Change;
 use crate::files::{Replacement, read_file};
-use crate::git::{MergePlan, merge_any};
-use crate::merge::Versions;
+use crate::git::{HandEdits, MergePlan, Repository, markers_in, merge_any};
+use crate::merge::{Markers, Versions};
 use crate::process::Cancellation;
 use crate::syntax::{Decoded, Edit, Span};
 
@@ -23,17 +23,23 @@ pub struct Arguments {
     /// Serve as a git merge driver, given %O %A %B: write the merge of these files to OURS
     #[arg(long, num_args = 3, value_names = ["BASE", "OURS", "THEIRS"], conflicts_with = "path", action = clap::ArgAction::Set)]
     driver: Vec<PathBuf>,
+    /// For the driver, git's %L: how many signs a conflict marker has
+    #[arg(long, value_name = "SIZE", requires = "driver", value_parser = clap::value_parser!(u16).range(1..))]
+    marker_size: Option<u16>,
+    /// For the driver, git's %S %X %Y: what the markers call the three versions
+    #[arg(long, num_args = 3, value_names = ["BASE", "OURS", "THEIRS"], requires = "driver", allow_hyphen_values = true, action = clap::ArgAction::Set)]
+    labels: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     match &arguments.driver[..] {
-        [base, ours, theirs] => drive(Versions { base, ours, theirs }),
+        [base, ours, theirs] => drive(Versions { base, ours, theirs }, arguments),
         _ => merge(&arguments.file.open(Access::Merge)?),
     }
 }
 
 fn merge(file: &CardsFile) -> Result<ExitCode> {
-    let plan = MergePlan::of(file.path_in_git()?, &file.text, &file.facts, &Cancellation::default())?;
+    let plan = MergePlan::of(file.path_in_git()?, &file.text, &file.facts, HandEdits::Keep, &Cancellation::default())?;
     if plan.files.is_empty() {
         note("Nothing to merge: git has no conflict in the cards, the pool or the lists of ids");
         return Ok(ExitCode::SUCCESS);
@@ -67,15 +73,33 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
     Ok(status(clashes > 0))
 }
 
-fn drive(paths: Versions<&PathBuf>) -> Result<ExitCode> {
+fn drive(paths: Versions<&PathBuf>, arguments: &Arguments) -> Result<ExitCode> {
     let files = paths.try_map(|path, version| {
         read_version(path).with_context(|| format!("cannot read {version}, {}", name_of(path)))
     })?;
-    let merged = merge_any(files.as_ref().map(|file| file.text.as_str())).context("cannot merge")?;
+    let texts = files.as_ref().map(|file| file.text.as_str());
+    let mut merged = merge_any(texts, &Markers::default()).context("cannot merge")?;
+    // Asking git about its markers takes longer than most merges, so that is done only for a clash.
+    if merged.clashes > 0 {
+        merged = merge_any(texts, &markers(arguments)).context("cannot merge")?;
+    }
     let mark = files.as_ref().map(|file| file.encoding.mark()).latest();
     let old = format!("{}{}", files.ours.encoding.mark(), files.ours.text);
     write(&[Replacement { path: paths.ours.clone(), old, new: format!("{mark}{}", merged.text) }])?;
     Ok(status(merged.clashes > 0))
+}
+
+/// Git runs a driver at the top of the repository. Before version 2.44 it leaves `%S %X %Y` as they are.
+fn markers(arguments: &Arguments) -> Markers {
+    let repository = Repository::of(Path::new("."), &Cancellation::default());
+    let mut markers = repository.and_then(|repository| markers_in(&repository, None)).unwrap_or_default();
+    markers.size = arguments.marker_size.map_or(markers.size, usize::from);
+    if let [base, ours, theirs] = &arguments.labels[..]
+        && ours != "%X"
+    {
+        markers.labels = Versions { base, ours, theirs }.map(String::from);
+    }
+    markers
 }
 
 fn read_version(path: &Path) -> Result<Decoded> {

@@ -67,7 +67,7 @@ enum Command {
     List(list::Arguments),
     /// Resolve git's conflicts in the cards, the pool and the lists of ids
     Merge(merge::Arguments),
-    /// Install the pre-commit hook and the merge driver in this clone, replacing nothing
+    /// Install the hooks and the merge driver in this clone, replacing nobody else's
     Setup(selection::OneFile),
     /// Give a rule's reason, with a bad and a good example
     Explain(explain::Arguments),

@@ -1,4 +1,4 @@
-//! The findings of a run, in one of the three formats.
+//! The findings of a run, in the format that was asked for.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -11,8 +11,8 @@ use super::human;
 use super::terminal::{counted, ignore_closed_pipe};
 use crate::document::{Findings, LocatedFinding, Tally};
 use crate::files::absolute;
-use crate::rules::{OVERFLOW_CODE, Severity};
-use crate::syntax::{line_and_column, printable};
+use crate::rules::{EnforcedBy, OVERFLOW_CODE, Severity};
+use crate::syntax::{excerpt, line_and_column, printable};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -22,6 +22,9 @@ pub enum Format {
     Json,
     /// Annotations for a pull request
     Github,
+    /// What `--quiet` prints. An editor's dialog for a refused commit shows only the first line.
+    #[value(skip)]
+    ErrorLines,
 }
 
 pub struct Output {
@@ -67,16 +70,27 @@ impl Output {
 
     pub fn add(&mut self, file: &str, text: &Rope, findings: &Findings) {
         self.tally += findings.tally;
-        // A pull request is no place for what its reviewers have waived.
-        let is_shown =
-            |located: &&LocatedFinding| self.format != Format::Github || located.finding.severity != Severity::Hint;
-        for located in findings.shown.iter().filter(is_shown) {
+        let least = match self.format {
+            // A pull request is no place for what its reviewers have waived.
+            Format::Github => Severity::Info,
+            Format::ErrorLines => Severity::Error,
+            _ => Severity::Hint,
+        };
+        let mut shown: Vec<&LocatedFinding> =
+            findings.shown.iter().filter(|located| located.finding.severity <= least).collect();
+        if self.format == Format::ErrorLines {
+            // What the loader refuses is the likeliest cause of the rest, and a card's fault says more than a count.
+            shown.sort_by_key(|located| {
+                (located.finding.rule.enforced_by != EnforcedBy::Loader, located.finding.card.is_none())
+            });
+        }
+        for located in shown {
             self.entries.push(match self.format {
                 Format::Human => human::render(file, text, located),
                 _ => self.render(&Record::of(file, text, located)),
             });
         }
-        if let Some(message) = findings.overflow() {
+        if let Some(message) = findings.overflow().filter(|_| least > Severity::Error) {
             let (code, severity) = (OVERFLOW_CODE, Severity::Info.name());
             let record = Record {
                 file,
@@ -111,7 +125,7 @@ impl Output {
         let text = match self.format {
             Format::Json if self.entries.is_empty() => "[]\n".into(),
             Format::Json => format!("[\n  {}\n]\n", self.entries.join(",\n  ")),
-            Format::Github => self.entries.iter().map(|entry| format!("{entry}\n")).collect(),
+            Format::Github | Format::ErrorLines => self.entries.iter().map(|entry| format!("{entry}\n")).collect(),
             Format::Human => self.entries.iter().map(|entry| format!("{entry}\n\n")).chain([summary.into()]).collect(),
         };
         ignore_closed_pipe(stream.write_all(text.as_bytes()))
@@ -122,6 +136,11 @@ impl Output {
             Format::Human => format!("{}: {}", printable(record.file), record.message),
             Format::Json => serde_json::to_string(record).unwrap_or_default(),
             Format::Github => annotation(record),
+            Format::ErrorLines => {
+                let Record { file, code, message, line, column, .. } = record;
+                let card = record.card.map(|card| format!("Card {}: ", excerpt(card))).unwrap_or_default();
+                printable(&format!("{card}{message} ({file}:{line}:{column}, {code})"))
+            }
         }
     }
 

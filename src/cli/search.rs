@@ -1,12 +1,14 @@
 //! Finding the files that a command is given.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::files::STDIN;
+use super::files::{STDIN, from_working_folder};
 use super::terminal::note;
+use crate::files::{Snapshot, absolute};
 use crate::project::CARDS_FILE;
 
 pub struct Found {
@@ -17,7 +19,10 @@ pub struct Found {
 
 /// The same as [`find_any`], but finding nothing is an error.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<Found>> {
-    let found = find_any(paths);
+    at_least_one(find_any(paths), paths)
+}
+
+pub fn at_least_one(found: Vec<Found>, paths: &[PathBuf]) -> Result<Vec<Found>> {
     if found.is_empty() {
         let folders: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         bail!("no {CARDS_FILE} found below {}", folders.join(", "));
@@ -39,6 +44,31 @@ pub fn find_any(paths: &[PathBuf]) -> Vec<Found> {
     files.into_iter().map(|path| Found { is_named: named.contains(&identity(&path)), path }).collect()
 }
 
+/// The same among the staged files. `paths` need not exist on disk.
+pub fn find_staged(paths: &[PathBuf], staged: &Snapshot) -> Vec<Found> {
+    let (mut found, mut cards): (Vec<Found>, Vec<&Path>) =
+        (Vec::new(), staged.files().filter(|file| file.ends_with(CARDS_FILE)).collect());
+    cards.sort_unstable();
+    for path in paths {
+        let place = absolute(path);
+        if path.is_file() || staged.files().any(|file| file == place) {
+            cards.retain(|file| *file != place);
+            found.push(Found { path: path.clone(), is_named: true });
+            continue;
+        }
+        let is_hidden = |below: &Path| below.iter().any(|name| name.to_string_lossy().starts_with('.'));
+        let below = cards.extract_if(.., |file| file.strip_prefix(&place).is_ok_and(|below| !is_hidden(below)));
+        found.extend(below.map(|file| Found { path: from_working_folder(file), is_named: false }));
+    }
+    found
+}
+
+/// Another branch of the repository that is checked out here, by `git worktree add`.
+fn is_worktree(folder: &Path) -> bool {
+    let link = fs::read_to_string(folder.join(".git")).unwrap_or_default();
+    link.strip_prefix("gitdir:").is_some_and(|own| folder.join(own.trim()).join("commondir").exists())
+}
+
 /// As in git, a `.gitignore` has no say inside a repository below it.
 fn search(folder: &Path, files: &mut Vec<PathBuf>) {
     let is_repository = |folder: &Path| folder.join(".git").exists();
@@ -56,7 +86,9 @@ fn search(folder: &Path, files: &mut Vec<PathBuf>) {
                     && entry.file_type().is_some_and(|kind| kind.is_dir())
                     && is_repository(entry.path()) =>
             {
-                search(entry.path(), files);
+                if !(in_repository && is_worktree(entry.path())) {
+                    search(entry.path(), files);
+                }
             }
             Ok(entry) if entry.path().ends_with(CARDS_FILE) && entry.path().is_file() => {
                 files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());

@@ -110,8 +110,9 @@ impl Document {
             && self.visit(piece, meaning) != self.baseline.visit(id, &self.facts, |old| meaning(old?))
     }
 
-    pub fn agreed_numbers(&self, id: &str) -> Option<&AgreedNumbers> {
-        self.agreed.get(id)
+    pub fn agreed_numbers(&self, piece: PieceId) -> Option<AgreedNumbers> {
+        let agreed = self.agreed.get(self.id_of(piece)?)?;
+        self.visit(piece, |context| Some(agreed.as_of(context.card.as_ref()?, &self.facts.vocabulary)))
     }
 
     /// Notes the numbers of the cards that an edit is about to change.

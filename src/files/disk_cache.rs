@@ -9,13 +9,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{fs, io};
 
-use super::read::SourceFile;
+use super::read::{SourceFile, read_stream};
+use super::snapshot::{Content, Snapshot};
 use super::stamp::Stamp;
 use crate::syntax::Encoding;
 
 /// Threads share it, so that a job can read a whole checkout while the server goes on.
 #[derive(Default)]
-pub struct DiskCache(Mutex<Entries>);
+pub struct DiskCache {
+    entries: Mutex<Entries>,
+    /// It stands in for the disk, as far as it reaches.
+    snapshot: Option<Snapshot>,
+}
 
 #[derive(Default)]
 struct Entries {
@@ -58,36 +63,58 @@ pub struct FolderEntry {
 pub type PictureSize = (usize, usize);
 
 impl DiskCache {
+    pub fn of_snapshot(snapshot: Snapshot) -> Self {
+        Self { entries: Mutex::default(), snapshot: Some(snapshot) }
+    }
+
     pub fn exists(&self, path: &Path) -> bool {
-        self.entry(path).stamp.kind().is_some()
+        match self.content(path) {
+            Content::AsOnDisk => self.entry(path).stamp.kind().is_some(),
+            content => !matches!(content, Content::Missing),
+        }
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
-        self.entry(path).stamp.kind().is_some_and(|kind| kind.is_dir())
+        match self.content(path) {
+            Content::AsOnDisk => self.entry(path).stamp.kind().is_some_and(|kind| kind.is_dir()),
+            content => matches!(content, Content::Folder(_)),
+        }
     }
 
     /// In bytes.
     pub fn len(&self, path: &Path) -> u64 {
-        self.entry(path).stamp.len()
+        match self.content(path) {
+            Content::AsOnDisk => self.entry(path).stamp.len(),
+            _ => self.text(path).map_or(0, |file| file.text.len() as u64),
+        }
     }
 
     pub fn text(&self, path: &Path) -> ReadResult {
-        self.entry(path).text.get_or_init(|| read_text(path)).clone()
+        self.entry(path).text.get_or_init(|| self.read_text(path)).clone()
     }
 
     /// How a file is saved. Its text is not kept, since the cards file can be large and the editor has it.
     pub fn encoding(&self, path: &Path) -> Encoding {
-        *self.entry(path).encoding.get_or_init(|| read_text(path).map_or(Encoding::Utf8, |file| file.encoding))
+        *self.entry(path).encoding.get_or_init(|| self.read_text(path).map_or(Encoding::Utf8, |file| file.encoding))
     }
 
     /// Empty for a folder that is missing or cannot be read.
     pub fn listing(&self, folder: &Path) -> Listing {
-        Arc::clone(self.entry(folder).listing.get_or_init(|| read_listing(folder)))
+        let read = || match (&self.snapshot, self.content(folder)) {
+            (Some(snapshot), Content::Folder(names)) => listing_in(snapshot, folder, names),
+            (_, Content::AsOnDisk) => read_listing(folder),
+            _ => Listing::default(),
+        };
+        Arc::clone(self.entry(folder).listing.get_or_init(read))
     }
 
     /// Reads only the picture's header.
     pub fn picture_size(&self, path: &Path) -> Option<PictureSize> {
-        *self.entry(path).picture_size.get_or_init(|| imagesize::size(path).ok().map(|size| (size.width, size.height)))
+        let read = || match self.content(path) {
+            Content::AsOnDisk => imagesize::size(path).ok(),
+            _ => imagesize::blob_size(&self.fetch(path).ok()?).ok(),
+        };
+        *self.entry(path).picture_size.get_or_init(|| read().map(|size| (size.width, size.height)))
     }
 
     /// A number that grows whenever an answer is dropped. While it stays the same, so does every answer.
@@ -121,6 +148,28 @@ impl DiskCache {
         *entries = Entries { by_path: HashMap::new(), revision: entries.revision + 1 };
     }
 
+    fn content(&self, path: &Path) -> Content<'_> {
+        self.snapshot.as_ref().map_or(Content::AsOnDisk, |snapshot| snapshot.content(path))
+    }
+
+    fn fetch(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let snapshot = self.snapshot.as_ref().filter(|_| matches!(self.content(path), Content::Fetched));
+        snapshot.ok_or(io::ErrorKind::NotFound)?.fetch(path)
+    }
+
+    fn read_text(&self, path: &Path) -> ReadResult {
+        let read = match self.content(path) {
+            Content::AsOnDisk => SourceFile::read(path),
+            _ => {
+                self.fetch(path).and_then(|bytes| read_stream(&bytes[..])).map(|decoded| SourceFile::of(path, decoded))
+            }
+        };
+        read.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ReadError::Missing,
+            _ => ReadError::Failed(error.to_string()),
+        })
+    }
+
     fn entry(&self, path: &Path) -> Arc<Entry> {
         let by_path = &mut self.entries().by_path;
         if let Some(entry) = by_path.get(path.as_os_str()) {
@@ -138,7 +187,7 @@ impl DiskCache {
     }
 
     fn entries(&self) -> MutexGuard<'_, Entries> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -157,11 +206,10 @@ impl Entry {
     }
 }
 
-fn read_text(path: &Path) -> ReadResult {
-    SourceFile::read(path).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ReadError::Missing,
-        _ => ReadError::Failed(error.to_string()),
-    })
+impl FolderEntry {
+    fn new(name: String, is_folder: bool, link_target: Option<PathBuf>) -> Self {
+        Self { lower_case: name.to_lowercase(), name, is_folder, link_target }
+    }
 }
 
 /// Leaves out pipes, broken links and names that are not Unicode.
@@ -171,16 +219,26 @@ fn read_listing(folder: &Path) -> Listing {
         if kind.is_symlink() {
             kind = link_target.insert(entry.path().canonicalize().ok()?).metadata().ok()?.file_type();
         }
-        let (name, is_folder) = (entry.file_name().into_string().ok()?, kind.is_dir());
-        (is_folder || kind.is_file()).then(|| FolderEntry {
-            lower_case: name.to_lowercase(),
-            name,
-            is_folder,
-            link_target,
+        let name = entry.file_name().into_string().ok()?;
+        (kind.is_dir() || kind.is_file()).then(|| FolderEntry::new(name, kind.is_dir(), link_target))
+    };
+    sorted(fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect())
+}
+
+fn listing_in(snapshot: &Snapshot, folder: &Path, names: &[OsString]) -> Listing {
+    let describe = |name: &OsString| {
+        let (path, name) = (folder.join(name), name.to_str()?.to_owned());
+        Some(match snapshot.is_link(&path) {
+            true => {
+                FolderEntry::new(name, path.is_dir(), Some(path.canonicalize().ok()?).filter(|_| path.is_symlink()))
+            }
+            false => FolderEntry::new(name, matches!(snapshot.content(&path), Content::Folder(_)), None),
         })
     };
-    let mut entries: Vec<FolderEntry> =
-        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect();
+    sorted(names.iter().filter_map(describe).collect())
+}
+
+fn sorted(mut entries: Vec<FolderEntry>) -> Listing {
     entries.sort_unstable();
     entries.into()
 }

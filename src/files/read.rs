@@ -21,8 +21,11 @@ impl SourceFile {
         if !fs::metadata(path)?.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let Decoded { text, encoding, .. } = read_file(path)?;
-        Ok(Arc::new(Self { path: path.to_owned(), text, encoding }))
+        Ok(Self::of(path, read_file(path)?))
+    }
+
+    pub(super) fn of(path: &Path, Decoded { text, encoding, .. }: Decoded) -> Arc<Self> {
+        Arc::new(Self { path: path.to_owned(), text, encoding })
     }
 
     pub fn in_memory(path: PathBuf, text: String) -> Arc<Self> {

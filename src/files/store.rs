@@ -9,6 +9,7 @@ use ropey::Rope;
 
 use super::disk_cache::{DiskCache, ReadResult};
 use super::read::SourceFile;
+use super::snapshot::Snapshot;
 
 #[derive(Default)]
 pub struct FileStore {
@@ -24,6 +25,10 @@ struct Overlay {
 }
 
 impl FileStore {
+    pub fn of_snapshot(snapshot: Snapshot) -> Self {
+        Self { disk: Arc::new(DiskCache::of_snapshot(snapshot)), overlays: HashMap::new() }
+    }
+
     pub fn disk(&self) -> &Arc<DiskCache> {
         &self.disk
     }

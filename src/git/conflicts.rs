@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::markers::markers_in;
 use super::repository::{Repository, Unmerged, merge_lines};
 use crate::edit::EditIntent;
-use crate::merge::{Labels, Merged, Resolutions, Versions, align_java, merge_json};
+use crate::merge::{Markers, Merged, Resolutions, Versions, align_java, merge_json, possible_bases};
 use crate::process::Cancellation;
 use crate::project::Facts;
 use crate::syntax::{KeyOwners, Piece, Reader, Role, line_end_of, next_token};
@@ -28,9 +29,17 @@ pub struct MergedFile {
     pub clashes: Option<usize>,
 }
 
+/// What becomes of a file that has been edited since git stopped.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HandEdits {
+    /// The merge fails, and nothing is lost.
+    Keep,
+    Discard,
+}
+
 impl MergePlan {
     /// `text` is that of the cards file at `cards`. Fails if any of the files cannot be merged.
-    pub fn of(cards: &Path, text: &str, facts: &Facts, cancellation: &Cancellation) -> Result<Self> {
+    pub fn of(cards: &Path, text: &str, facts: &Facts, edits: HandEdits, cancellation: &Cancellation) -> Result<Self> {
         let repository = Repository::of(cards, cancellation)?;
         let mut unmerged = repository.unmerged()?;
         let lists = facts.list_files().map(|file| (file.path.as_path(), file.text.as_str()));
@@ -45,8 +54,8 @@ impl MergePlan {
                 plan.files.push(MergedFile { path: path.to_owned(), clashes: None });
                 continue;
             }
-            let merged =
-                resolve(&repository, &file, text, card_count).with_context(|| format!("cannot merge {}", file.name))?;
+            let merged = resolve(&repository, &file, text, card_count, edits)
+                .with_context(|| format!("cannot merge {}", file.name))?;
             let Some(merged) = merged else {
                 plan.other_conflicts += 1;
                 continue;
@@ -69,20 +78,26 @@ impl MergePlan {
 }
 
 /// For git's merge drivers, whose files have no telling names.
-pub fn merge_any(texts: Versions<&str>) -> Result<Merged> {
-    let (texts, labels) = (texts.with_line_end(texts.line_end()), Labels::like(""));
+pub fn merge_any(texts: Versions<&str>, markers: &Markers) -> Result<Merged> {
+    let texts = texts.with_line_end(texts.line_end());
     let texts = texts.as_ref().map(AsRef::as_ref);
     let is_json =
         [texts.base, texts.ours, texts.theirs].iter().any(|text| matches!(next_token(text, 0), Some('{' | '[')));
     if is_json {
-        return Ok(merge_json(texts, &labels)?);
+        return Ok(merge_json(texts, markers)?);
     }
     let cancellation = &Cancellation::default();
-    merge_java(texts, None, &labels, cancellation)?.map_or_else(|| merge_lines(texts, &labels, &[], cancellation), Ok)
+    merge_java(texts, None, markers, cancellation)?.map_or_else(|| merge_lines(texts, markers, &[], cancellation), Ok)
 }
 
-/// `None` for Java whose conflict is about no list.
-fn resolve(repository: &Repository, file: &Unmerged, text: &str, card_count: Option<usize>) -> Result<Option<Merged>> {
+/// `None` for Java whose conflict is about no set of ids.
+fn resolve(
+    repository: &Repository,
+    file: &Unmerged,
+    text: &str,
+    card_count: Option<usize>,
+    edits: HandEdits,
+) -> Result<Option<Merged>> {
     let stored = file.blobs.as_ref().try_map(|blob, version| {
         match blob.as_ref().map(|blob| repository.read(blob)).transpose()? {
             Some(decoded) if !decoded.encoding.is_utf8() => bail!("{version} is not saved as UTF-8"),
@@ -90,26 +105,28 @@ fn resolve(repository: &Repository, file: &Unmerged, text: &str, card_count: Opt
         }
     })?;
     let texts = stored.as_ref().map(String::as_str).with_line_end(line_end_of(text));
-    let (texts, labels) = (texts.as_ref().map(AsRef::as_ref), Labels::like(text));
+    let (texts, left) = (texts.as_ref().map(AsRef::as_ref), repository.as_left_by_merge(&file.name));
+    let markers = &markers_in(repository, Some(&file.name))?.labelled_like(left.as_deref().unwrap_or(text));
     let merged = match file.name.ends_with(".java") {
-        true => merge_java(texts, card_count, &labels, repository.cancellation())?,
-        false => Some(merge_json(texts, &labels)?),
+        true => merge_java(texts, card_count, markers, repository.cancellation())?,
+        false => Some(merge_json(texts, markers)?),
     };
     let Some(merged) = merged else { return Ok(None) };
 
     let now = Resolutions::of(text);
     let is_now = |candidate: &str| Resolutions::of(candidate) == now;
     let is_gits = |options: &[&str]| {
-        merge_lines(texts, &labels, options, repository.cancellation()).is_ok_and(|merged| is_now(&merged.text))
+        merge_lines(texts, markers, options, repository.cancellation()).is_ok_and(|merged| is_now(&merged.text))
     };
-    let is_untouched = repository.as_left_by_merge(&file.name).is_some_and(|left| is_now(&left))
+    let is_free = edits == HandEdits::Discard
+        || left.is_some_and(|left| is_now(&left))
         || is_now(&merged.text)
         || is_gits(&[])
         || is_gits(&["--diff-algorithm=histogram"]);
-    if !is_untouched {
+    if !is_free {
         bail!(
             "it has been edited since git stopped. To keep those edits, finish them and `git add` the file; \
-             to drop them, run `git checkout --merge` on it"
+             to drop them, choose \"Start the merge again\" in the editor, or run `git checkout --merge` on it"
         );
     }
     Ok(Some(merged))
@@ -118,11 +135,17 @@ fn resolve(repository: &Repository, file: &Unmerged, text: &str, card_count: Opt
 fn merge_java(
     texts: Versions<&str>,
     card_count: Option<usize>,
-    labels: &Labels,
+    markers: &Markers,
     cancellation: &Cancellation,
 ) -> Result<Option<Merged>> {
-    let aligned = align_java(texts, card_count).map_err(|version| anyhow!("{version} does not compile"))?;
-    aligned.map(|aligned| merge_lines(aligned.as_ref().map(String::as_str), labels, &[], cancellation)).transpose()
+    let from = |base: &str| {
+        let aligned = align_java(Versions { base, ..texts }, card_count);
+        let aligned = aligned.map_err(|version| anyhow!("{version} does not compile"))?;
+        aligned.map(|aligned| merge_lines(aligned.as_ref().map(String::as_str), markers, &[], cancellation)).transpose()
+    };
+    let Some([one, other]) = possible_bases(texts) else { return from(texts.base) };
+    // The base has conflicts of its own. If it matters how those are settled, the file is left to git's lines.
+    Ok(from(&one)?.zip(from(&other)?).filter(|(one, other)| one.text == other.text).map(|(merged, _)| merged))
 }
 
 /// `None` for a text with conflicts or other syntax errors.

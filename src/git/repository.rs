@@ -1,15 +1,15 @@
 //! What the user's own `git` knows.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::files::{MAY_IGNORE_CASE, absolute, differ_only_in_case};
-use crate::merge::{Labels, Merged, Versions};
+use crate::merge::{Markers, Merged, Versions};
 use crate::process::{self, Cancellation};
 use crate::syntax::{Decoded, MAX_FILE_BYTES, decode, excerpt};
 
@@ -24,7 +24,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 pub struct Repository {
     top: PathBuf,
     cancellation: Cancellation,
-    tracked: OnceCell<Vec<String>>,
+    tracked: OnceLock<Vec<String>>,
 }
 
 /// A file as a commit has it.
@@ -48,23 +48,28 @@ impl Committed {
         let short: String = self.commit.chars().take(7).collect();
         if self.commit.starts_with(&self.revision) { short } else { format!("{} ({short})", self.revision) }
     }
+
+    /// For a command that someone will paste into a shell, where a branch's name might not be safe.
+    pub fn hash_unless_head(&self) -> Option<String> {
+        (self.revision != HEAD).then(|| self.commit.chars().take(12).collect())
+    }
 }
 
 impl Repository {
-    /// The one that holds this file, or the file that it is a link to.
+    /// The one that holds this file or folder, or what it is a link to.
     pub fn of(file: &Path, cancellation: &Cancellation) -> Result<Self> {
         let file = dunce::canonicalize(file).with_context(|| format!("cannot find {}", file.display()))?;
-        let folder = file.parent().unwrap_or(&file);
+        let folder = file.parent().filter(|_| !file.is_dir()).unwrap_or(&file);
         let output = run(folder, &["rev-parse", "--show-cdup"], cancellation)?;
         if !output.status.success() {
             bail!("{} is not in a git repository that can be read; git says: {}", file.display(), complaint(&output));
         }
         let levels = String::from_utf8_lossy(&output.stdout).matches("..").count();
         let top = folder.ancestors().nth(levels).unwrap_or(folder).to_owned();
-        Ok(Self { top, cancellation: cancellation.clone(), tracked: OnceCell::new() })
+        Ok(Self { top, cancellation: cancellation.clone(), tracked: OnceLock::new() })
     }
 
-    pub(super) fn top(&self) -> &Path {
+    pub fn top(&self) -> &Path {
         &self.top
     }
 
@@ -81,19 +86,71 @@ impl Repository {
                 self.with_shallow_advice(format!("{} and {HEAD} have no commit in common", excerpt(revision)))
             })?,
         };
-        Ok(Committed { revision: revision.into(), text: self.text_in(&commit, file)?, commit })
+        let name = self.name_within(file)?;
+        let blob = match self.blob_in(&commit, &name)? {
+            None => {
+                self.former_name(&commit, &name)?.map(|former| self.blob_in(&commit, &former)).transpose()?.flatten()
+            }
+            blob => blob,
+        };
+        Ok(Committed { revision: revision.into(), text: self.text_of(blob)?, commit })
+    }
+
+    /// The branch that this one is likely to be merged into, unless this is that branch.
+    pub fn default_branch(&self) -> Result<Option<String>> {
+        let branches = self.branches()?;
+        let of_remote = self.answer(&["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"])?;
+        let usual = ["origin/main", "origin/master", "main", "master"].map(String::from);
+        let default = of_remote.into_iter().chain(usual).find(|name| branches.contains(name));
+        let own = self.answer(&["symbolic-ref", "--quiet", "--short", HEAD])?;
+        Ok(default.filter(|default| Some(default.trim_start_matches("origin/")) != own.as_deref()))
+    }
+
+    /// Local and remote ones, the most recently changed first.
+    pub fn branches(&self) -> Result<Vec<String>> {
+        let format = "--format=%(if)%(symref)%(then)%(else)%(refname:short)%(end)";
+        let listing = self.output(&["for-each-ref", "--sort=-committerdate", format, "refs/heads", "refs/remotes"])?;
+        Ok(String::from_utf8_lossy(&listing).split_whitespace().map(String::from).collect())
     }
 
     /// Another file of the same commit. It is empty if the commit has no such file.
     pub fn text_at(&self, committed: &Committed, file: &Path) -> Result<String> {
-        self.text_in(&committed.commit, file)
+        self.text_of(self.blob_in(&committed.commit, &self.name_within(file)?)?)
     }
 
-    fn text_in(&self, commit: &str, file: &Path) -> Result<String> {
-        let name = self.name_of(file).with_context(|| format!("{} is outside the repository", file.display()))?;
-        let listing = self.output(&["ls-tree", "-z", commit, "--", &name])?;
-        let blob = String::from_utf8_lossy(&listing).split([' ', '\t']).nth(2).map(String::from);
+    fn name_within(&self, file: &Path) -> Result<String> {
+        self.name_of(file).with_context(|| format!("{} is outside the repository", file.display()))
+    }
+
+    fn blob_in(&self, commit: &str, name: &str) -> Result<Option<String>> {
+        let listing = self.output(&["ls-tree", "-z", commit, "--", name])?;
+        Ok(String::from_utf8_lossy(&listing).split([' ', '\t']).nth(2).map(String::from))
+    }
+
+    fn text_of(&self, blob: Option<String>) -> Result<String> {
         Ok(blob.map(|blob| self.read(&blob)).transpose()?.map(|file| file.text).unwrap_or_default())
+    }
+
+    /// What a file was called in a commit, if it has been moved since. Git does not see a move until it is staged, so
+    /// the only file of the same name that has gone counts too.
+    fn former_name(&self, commit: &str, name: &str) -> Result<Option<String>> {
+        let listing = self.output(&["diff-index", "-z", "-M", "--name-status", "--diff-filter=RD", commit, "--"])?;
+        let listing = String::from_utf8_lossy(&listing);
+        let (mut fields, mut gone) = (listing.split_terminator('\0'), Vec::new());
+        while let (Some(status), Some(old)) = (fields.next(), fields.next()) {
+            if status == "D" {
+                gone.extend(Some(old).filter(|old| old.rsplit('/').next() == name.rsplit('/').next()));
+            } else if fields.next() == Some(name) {
+                return Ok(Some(old.into()));
+            }
+        }
+        Ok(if let [only] = gone[..] { Some(only.into()) } else { None })
+    }
+
+    /// The value of one of a file's attributes, or a word such as `unspecified`.
+    pub(super) fn attribute(&self, name: &str, attribute: &str) -> Result<String> {
+        let answer = self.output(&["check-attr", "-z", attribute, "--", name])?;
+        Ok(String::from_utf8_lossy(&answer).split('\0').nth(2).unwrap_or("unspecified").into())
     }
 
     /// Where git keeps a file of its own, such as `hooks/pre-commit`.
@@ -195,7 +252,7 @@ impl Repository {
 /// Git's own merge of three texts, line by line.
 pub fn merge_lines(
     texts: Versions<&str>,
-    labels: &Labels,
+    markers: &Markers,
     options: &[&str],
     cancellation: &Cancellation,
 ) -> Result<Merged> {
@@ -203,11 +260,15 @@ pub fn merge_lines(
     for (name, text) in [("base", texts.base), ("ours", texts.ours), ("theirs", texts.theirs)] {
         std::fs::write(folder.path().join(name), text).context("cannot write a temporary file")?;
     }
-    let labels = ["-L", &labels.ours, "-L", "base", "-L", &labels.theirs];
-    let arguments = [&["merge-file", "-p"], options, &labels, &["ours", "base", "theirs"]].concat();
+    let (labels, size) = (&markers.labels, format!("--marker-size={}", markers.size));
+    let style = ["-L", &labels.ours, "-L", &labels.base, "-L", &labels.theirs, &size];
+    let diff3: &[&str] = if markers.shows_base { &["--diff3"] } else { &[] };
+    let arguments = [&["merge-file", "-p"], options, &style, diff3, &["ours", "base", "theirs"]].concat();
     let output = run(folder.path(), &arguments, cancellation)?;
     match output.status.code() {
-        Some(0..=MAX_CONFLICTS) => Ok(Merged::counted(String::from_utf8(output.stdout)?)),
+        Some(clashes @ 0..=MAX_CONFLICTS) => {
+            Ok(Merged { text: String::from_utf8(output.stdout)?, clashes: clashes.try_into()? })
+        }
         _ => bail!("git says: {}", complaint(&output)),
     }
 }
@@ -224,6 +285,10 @@ fn run(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result
     process::run(git, TIME_LIMIT, cancellation).context("cannot run git")
 }
 
+/// All of it, on one line: the later lines may hold the remedy, as they do for `safe.directory`.
 fn complaint(output: &Output) -> String {
-    String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("nothing").trim_start_matches("fatal: ").into()
+    let text = String::from_utf8_lossy(&output.stderr);
+    let lines: Vec<&str> =
+        text.trim_start_matches("fatal: ").lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    if lines.is_empty() { "nothing".into() } else { lines.join(" ") }
 }

@@ -75,7 +75,7 @@ pub fn update_changed_cards(document: &Document, editor: Abilities, last_update:
             Some(agreed) => follow_change(document, piece, Some(&agreed), None),
             None => Err(doubt),
         };
-        match follow_change(document, piece, document.agreed_numbers(id), None).or_else(with_last_update) {
+        match follow_change(document, piece, document.agreed_numbers(piece).as_ref(), None).or_else(with_last_update) {
             Ok(Some(CardUpdate { summary, fix, .. })) => {
                 updates.change.absorb(fix.change);
                 updates.done.push(format!("{name}: updated {summary}."));

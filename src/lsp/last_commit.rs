@@ -25,6 +25,8 @@ pub enum LastCommit {
 pub struct Answer {
     /// `None` without git, or if the commit has no cards. The text at opening then stands in.
     pub cards: Option<Arc<Baseline>>,
+    /// Git has stopped on a conflict in the cards, and they have not been staged since.
+    is_unmerged: bool,
     stamps: Vec<(Stamp, PathBuf)>,
 }
 
@@ -35,6 +37,10 @@ impl LastCommit {
             Self::Reading => false,
             Self::Read(answer) => answer.stamps.iter().any(|(stamp, path)| stamp.is_outdated(path)),
         }
+    }
+
+    pub fn is_unmerged(&self) -> bool {
+        matches!(self, Self::Read(Answer { is_unmerged: true, .. }))
     }
 
     pub fn has_cards(&self) -> bool {
@@ -49,8 +55,10 @@ impl Answer {
         // Outside a repository, the thing to notice is that one is made.
         let watched = watched.unwrap_or_else(|| cards.ancestors().skip(1).map(|folder| folder.join(".git")).collect());
         let stamps = watched.into_iter().map(|path| (Stamp::of(&path), path)).collect();
+        let is_unmerged = |git: &Repository| Some(git.unmerged().ok()?.contains_key(&git.name_of(cards)?));
+        let is_unmerged = repository.as_ref().and_then(is_unmerged).unwrap_or(false);
         let committed = repository.and_then(|repository| repository.at_merge_base(cards, HEAD).ok());
         let baseline = committed.map(|committed| Baseline::new(Rope::from_str(&committed.text)));
-        Self { cards: baseline.filter(|baseline| !baseline.is_empty(facts)).map(Arc::new), stamps }
+        Self { cards: baseline.filter(|baseline| !baseline.is_empty(facts)).map(Arc::new), is_unmerged, stamps }
     }
 }

@@ -9,7 +9,7 @@ use super::backend::Backend;
 use super::capabilities::capabilities;
 use super::convert::diagnostics::diagnostics;
 use super::handlers::{
-    code_actions, commands, completion, display, navigation, rename, review, run_tests, test_controls,
+    code_actions, code_lenses, commands, completion, display, navigation, rename, review, run_tests,
 };
 use crate::ide;
 use crate::java::literal_at;
@@ -33,6 +33,7 @@ pub fn service() -> (LspService<Backend>, ClientSocket) {
         .custom_method("window/workDoneProgress/cancel", cancel_job)
         .custom_method("cards-lsp/report", review::report)
         .custom_method("cards-lsp/changes", review::changes)
+        .custom_method("cards-lsp/branches", review::branches)
         .custom_method("cards-lsp/catalogue", review::catalogue)
         .custom_method("cards-lsp/cataloguePage", review::catalogue_page);
     #[cfg(debug_assertions)]
@@ -144,7 +145,7 @@ impl LanguageServer for Backend {
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        test_controls::lenses(self, &params.text_document.uri).await.map(Some)
+        code_lenses::list(self, &params.text_document.uri).await.map(Some)
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {

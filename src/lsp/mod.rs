@@ -26,6 +26,7 @@ mod handlers {
     pub mod apply_edit;
     pub mod card_commands;
     pub mod code_actions;
+    pub mod code_lenses;
     pub mod commands;
     pub mod completion;
     pub mod display;

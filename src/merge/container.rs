@@ -44,6 +44,11 @@ impl<'t> Part<'t> {
         inside.take_while(move |comment| comment.end <= span.end).map(|comment| &self.file.text[comment.range()])
     }
 
+    /// Whether the two differ at most in layout, spelling and comments.
+    pub fn means_the_same_as(self, other: Part<'_>) -> bool {
+        self.source() == other.source() || self.node.to_json() == other.node.to_json()
+    }
+
     /// The text of one of an object's members.
     pub fn member(self, key: &str) -> Option<&'t str> {
         self.node.member(key)?.node.text()

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::fmt;
 
 use super::container::{Container, Item, Part};
-use super::markers::{Labels, Merged, Resolution};
-use super::pairing::{Row, pair};
+use super::criss_cross::with_either_base;
+use super::markers::{Clash, Markers, Merged, Resolution};
+use super::pairing::{Pairing, Row, pair};
 use super::trivia;
 use super::versions::{Side, Versions};
 use crate::syntax::{Bracket, MAX_TREE_VALUES, Piece, ProblemKind, Span, line_end_of, read_tree};
@@ -36,7 +37,7 @@ struct Writer<'w> {
 /// What becomes of a value that both sides have.
 enum Verdict<'c, 't> {
     Take(Side),
-    Combine(Bracket, Vec<Row<'c, 't>>),
+    Combine(Bracket, Pairing<'c, 't>),
     Clash,
 }
 
@@ -50,7 +51,11 @@ enum Fate {
 }
 
 /// An empty base stands for a file that both sides have added. All three have the same line ends.
-pub fn merge_json(texts: Versions<&str>, labels: &Labels) -> Result<Merged, Unparsed> {
+pub fn merge_json(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Unparsed> {
+    with_either_base(texts, |texts| merge_from_one_base(texts, markers))
+}
+
+fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Unparsed> {
     let files = texts.map_at_once(read_tree);
     let roots =
         files.as_ref().try_map(|file, version| match std::ptr::eq(file, &files.base) && file.text.is_empty() {
@@ -70,7 +75,7 @@ pub fn merge_json(texts: Versions<&str>, labels: &Labels) -> Result<Merged, Unpa
     let ours = resolve(Side::Ours)?;
     match ours.clashes.is_empty() {
         true => Ok(Merged { text: ours.text, clashes: 0 }),
-        false => Ok(Merged::with_markers(&ours, &resolve(Side::Theirs)?, labels, line_end)),
+        false => Ok(Merged::with_markers(&ours, &resolve(Side::Theirs)?, texts.base, markers, line_end)),
     }
 }
 
@@ -89,26 +94,26 @@ impl Writer<'_> {
         let after = roots.map(|root| root.map_or("", |root| &root.file.text[root.node.span.end..]));
         self.trivia(&trivia::merge(before));
         let start = self.output.text.len();
-        if self.value(roots) {
-            self.note_clash(start);
+        if self.value(roots, false) {
+            self.note_clash(start, roots.base);
         }
         self.trivia(&trivia::merge(after));
     }
 
-    /// Returns whether the sides clash over the value as a whole.
-    fn value(&mut self, parts: Versions<Option<Part<'_>>>) -> bool {
+    /// Returns whether the sides clash over the value as a whole. One in doubt is never combined from both.
+    fn value(&mut self, parts: Versions<Option<Part<'_>>>, is_in_doubt: bool) -> bool {
         let sources = parts.map(|part| part.map_or("", Part::source));
         if let Some(side) = sources.changed_side() {
             self.code(sources.of(side));
             return false;
         }
-        let bracket = parts.ours.and_then(|ours| ours.node.bracket());
+        let bracket = parts.ours.and_then(|ours| ours.node.bracket()).filter(|_| !is_in_doubt);
         let alike = parts.map(|part| part.filter(|part| bracket.is_some() && part.node.bracket() == bracket));
         let containers = alike.map(|part| part.map(Container::of).unwrap_or_default());
         let verdict = self.judge(parts, alike, containers.as_ref());
         match &verdict {
             Verdict::Take(side) => self.code(sources.of(*side)),
-            Verdict::Combine(bracket, rows) => self.container(*bracket, rows, containers.as_ref()),
+            Verdict::Combine(bracket, pairing) => self.container(*bracket, pairing, containers.as_ref()),
             Verdict::Clash => self.code(sources.of(self.winner)),
         }
         matches!(verdict, Verdict::Clash)
@@ -125,9 +130,9 @@ impl Writer<'_> {
         let are_twins = |meanings: Versions<_>| meanings.ours == meanings.theirs;
         if let Some(bracket) = alike.theirs.and_then(|theirs| theirs.node.bracket())
             && (alike.base.is_some() || self.depth <= LIST_DEPTH || are_twins(meanings()))
-            && let Some(rows) = pair(alike, containers)
+            && let Some(pairing) = pair(alike, containers)
         {
-            return Verdict::Combine(bracket, rows);
+            return Verdict::Combine(bracket, pairing);
         }
         match meanings().changed_side() {
             Some(side) if !parts.of(side.other()).is_some_and(|loser| self.has_new_comments(loser)) => {
@@ -137,7 +142,8 @@ impl Writer<'_> {
         }
     }
 
-    fn container(&mut self, bracket: Bracket, rows: &[Row<'_, '_>], containers: Versions<&Container<'_>>) {
+    fn container(&mut self, bracket: Bracket, pairing: &Pairing<'_, '_>, containers: Versions<&Container<'_>>) {
+        let rows = &pairing.rows;
         let fates: Vec<Fate> = rows.iter().map(|&row| self.fate(row)).collect();
         let winner = self.winner;
         let is_written = |index: &usize| match fates[*index] {
@@ -154,10 +160,10 @@ impl Writer<'_> {
             let start = self.output.text.len();
             if is_written(&index) {
                 self.trivia(&leads.of(row, Some(index) == first, fates[index]));
-                self.item(row, Some(index) != last || has_trailing_comma);
+                self.item(row, Some(index) != last || has_trailing_comma, pairing.doubtful.contains(&index));
             }
             match fates[index] {
-                Fate::Disputed => self.note_clash(start),
+                Fate::Disputed => self.note_clash(start, row.base.map(|item| item.value)),
                 Fate::Removed => leads.adopt_comments_of(row),
                 Fate::Kept => {}
             }
@@ -178,19 +184,19 @@ impl Writer<'_> {
         if is_same { Fate::Removed } else { Fate::Disputed }
     }
 
-    fn item(&mut self, row: Row<'_, '_>, has_comma: bool) {
+    fn item(&mut self, row: Row<'_, '_>, has_comma: bool, is_in_doubt: bool) {
         let row = completed(row);
         let start = self.output.text.len();
         self.code(texts(row, |item| item.key).latest());
         self.trivia(&trivia::merge(texts(row, |item| item.before_value)));
-        let clashes = self.value(row.map(|item| item.map(|item| item.value)));
+        let clashes = self.value(row.map(|item| item.map(|item| item.value)), is_in_doubt);
         self.trivia(&trivia::merge(texts(row, |item| item.before_comma)));
         if has_comma {
             self.code(",");
         }
         self.trivia(&trivia::merge(texts(row, |item| item.tail)));
         if clashes {
-            self.note_clash(start);
+            self.note_clash(start, row.base.map(|item| item.value));
         }
     }
 
@@ -198,8 +204,9 @@ impl Writer<'_> {
         part.comments().any(|comment| !self.old_comments.contains(comment))
     }
 
-    fn note_clash(&mut self, start: usize) {
-        self.output.clashes.push(Span::new(start, self.output.text.len()));
+    fn note_clash(&mut self, start: usize, base: Option<Part<'_>>) {
+        let (span, base) = (Span::new(start, self.output.text.len()), base.map(|part| part.node.span));
+        self.output.clashes.push(Clash { span, base });
     }
 
     fn trivia(&mut self, text: &str) {

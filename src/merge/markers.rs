@@ -1,5 +1,6 @@
 //! Writing git's conflict markers, and reading them.
 
+use super::versions::Versions;
 use crate::syntax::{Span, edit_between};
 
 const START: &str = "<<<<<<<";
@@ -20,21 +21,31 @@ pub struct Merged {
 #[derive(Default)]
 pub struct Resolution {
     pub text: String,
-    pub clashes: Vec<Span>,
+    pub clashes: Vec<Clash>,
 }
 
-/// What the markers call the two sides.
-pub struct Labels {
-    pub ours: String,
-    pub theirs: String,
+#[derive(Clone, Copy)]
+pub struct Clash {
+    pub span: Span,
+    /// The same value in the common version, if that has it.
+    pub base: Option<Span>,
+}
+
+/// How conflict markers are written.
+pub struct Markers {
+    pub labels: Versions<String>,
+    /// How many signs each marker has.
+    pub size: usize,
+    /// Git's `diff3` and `zdiff3` styles show the common version between the two sides.
+    pub shows_base: bool,
 }
 
 /// A text with conflict markers, as it would be if ours won every conflict and if theirs did. Comparing these ignores
 /// the style of the markers and the line ends.
 #[derive(PartialEq)]
 pub struct Resolutions {
-    ours: String,
-    theirs: String,
+    pub(super) ours: String,
+    pub(super) theirs: String,
 }
 
 /// Where the two resolutions differ.
@@ -42,15 +53,17 @@ pub struct Resolutions {
 struct Difference {
     ours: Span,
     theirs: Span,
+    base: Option<Span>,
 }
 
 impl Merged {
-    /// A text that git has marked.
-    pub fn counted(text: String) -> Self {
-        Self { clashes: text.lines().filter(|line| label(line, START).is_some()).count(), text }
-    }
-
-    pub(super) fn with_markers(ours: &Resolution, theirs: &Resolution, labels: &Labels, line_end: &str) -> Self {
+    pub(super) fn with_markers(
+        ours: &Resolution,
+        theirs: &Resolution,
+        base: &str,
+        markers: &Markers,
+        line_end: &str,
+    ) -> Self {
         let (differences, common) = (differences(ours, theirs), &ours.text);
         let end_line = |text: &mut String| {
             if !text.is_empty() && !text.ends_with(['\n', '\r']) {
@@ -71,9 +84,14 @@ impl Merged {
                 text.extend(own.drain(..prefix.len() + line_end.len()));
                 other.drain(..prefix.len() + line_end.len());
             }
-            for line in
-                [format!("{START} {}", labels.ours), own, MIDDLE.into(), other, format!("{END} {}", labels.theirs)]
-            {
+            let marker = |marker: &str, label: &str| format!("{} {label}", marker[..1].repeat(markers.size));
+            let old = [
+                marker(BASE, &markers.labels.base),
+                difference.base.map(|span| lines_around(base, span)).unwrap_or_default(),
+            ];
+            let opening = [marker(START, &markers.labels.ours), own];
+            let closing = [marker(MIDDLE, "").trim_end().into(), other, marker(END, &markers.labels.theirs)];
+            for line in opening.into_iter().chain(old.into_iter().filter(|_| markers.shows_base)).chain(closing) {
                 end_line(&mut text);
                 text.push_str(&line);
             }
@@ -87,13 +105,19 @@ impl Merged {
 
 /// The clashes, and the commas that depend on them. Those that share a line are one.
 fn differences(ours: &Resolution, theirs: &Resolution) -> Vec<Difference> {
-    let clashes = ours.clashes.iter().zip(&theirs.clashes).map(|(&ours, &theirs)| Difference { ours, theirs });
-    let end = Difference { ours: Span::empty(ours.text.len()), theirs: Span::empty(theirs.text.len()) };
+    let clashes = ours.clashes.iter().zip(&theirs.clashes).map(|(ours, theirs)| Difference {
+        ours: ours.span,
+        theirs: theirs.span,
+        base: ours.base,
+    });
+    let end = Difference { ours: Span::empty(ours.text.len()), theirs: Span::empty(theirs.text.len()), base: None };
     let mut found: Vec<Difference> = Vec::new();
     let mut add = |new: Difference| match found.last_mut() {
         _ if ours.text[new.ours.range()] == theirs.text[new.theirs.range()] => {}
         Some(last) if is_within_a_line(&ours.text[last.ours.end..new.ours.start]) => {
             (last.ours.end, last.theirs.end) = (new.ours.end, new.theirs.end);
+            let bases = last.base.into_iter().chain(new.base);
+            last.base = bases.reduce(|one, other| Span::new(one.start.min(other.start), one.end.max(other.end)));
         }
         _ => found.push(new),
     };
@@ -101,11 +125,18 @@ fn differences(ours: &Resolution, theirs: &Resolution) -> Vec<Difference> {
     for clash in clashes.chain([end]) {
         let edit = edit_between(&ours.text[our_start..clash.ours.start], &theirs.text[their_start..clash.theirs.start]);
         let replacement = Span::new(0, edit.new.text.len()).shifted(their_start + edit.span.start);
-        add(Difference { ours: edit.span.shifted(our_start), theirs: replacement });
+        add(Difference { ours: edit.span.shifted(our_start), theirs: replacement, base: None });
         add(clash);
         (our_start, their_start) = (clash.ours.end, clash.theirs.end);
     }
     found
+}
+
+/// The span with the rest of its first and last line, unless those are very long.
+fn lines_around(text: &str, span: Span) -> String {
+    let start = text[..span.start].rfind(['\n', '\r']).map_or(0, |index| index + 1);
+    let start = if span.start - start > MAX_REST_OF_LINE { span.start } else { start };
+    text[start..span.end + rest_of_line(&text[span.end..]).unwrap_or(0)].into()
 }
 
 fn is_within_a_line(text: &str) -> bool {
@@ -119,13 +150,22 @@ fn rest_of_line(text: &str) -> Option<usize> {
     end.or((text.len() <= MAX_REST_OF_LINE).then_some(text.len()))
 }
 
-impl Labels {
-    /// Those of the markers in `text`, which name the branches, or else plain ones.
-    pub fn like(text: &str) -> Self {
-        let find = |marker: &str, plain: &str| {
-            text.lines().find_map(|line| label(line, marker)).filter(|label| !label.is_empty()).unwrap_or(plain).into()
-        };
-        Self { ours: find(START, "ours"), theirs: find(END, "theirs") }
+impl Markers {
+    /// Takes over the labels of the markers in `text`, which name the branches.
+    pub fn labelled_like(self, text: &str) -> Self {
+        let markers = Versions { base: BASE, ours: START, theirs: END };
+        let labels = self.labels.zip(markers).map(|(own, marker)| {
+            let written = text.lines().find_map(|line| label(line, marker)).filter(|label| !label.is_empty());
+            written.map_or(own, String::from)
+        });
+        Self { labels, ..self }
+    }
+}
+
+impl Default for Markers {
+    fn default() -> Self {
+        let labels = Versions { base: "base", ours: "ours", theirs: "theirs" }.map(String::from);
+        Self { labels, size: START.len(), shows_base: false }
     }
 }
 

@@ -2,36 +2,49 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::cards::identify_cards;
 use super::container::{Container, Item, Part};
+use super::effects::identify_effects;
 use super::versions::{Side, Versions};
 
 /// One item, in each version that has it.
 pub type Row<'c, 't> = Versions<Option<&'c Item<'t>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Identity<'t> {
-    name: &'t str,
+pub struct Identity<'t> {
+    pub name: &'t str,
     /// How many earlier items have that name.
-    repeat: usize,
+    pub repeat: usize,
 }
 
-type Identities<'t> = Vec<Identity<'t>>;
+pub type Identities<'t> = Vec<Identity<'t>>;
+
+#[derive(Default)]
+pub struct Pairing<'c, 't> {
+    pub rows: Vec<Row<'c, 't>>,
+    /// The rows whose items may not be the same item after all. Their parts must not be mixed.
+    pub doubtful: HashSet<usize>,
+}
 
 /// `None` if the two sides' changes to a list cannot be told apart. `parts` has no base for a new container.
 pub fn pair<'c, 't>(
     parts: Versions<Option<Part<'t>>>,
     containers: Versions<&'c Container<'t>>,
-) -> Option<Vec<Row<'c, 't>>> {
+) -> Option<Pairing<'c, 't>> {
     if have_the_same_keys(containers) {
         let row = |index: usize| containers.map(|container| container.items.get(index));
-        return Some((0..containers.base.items.len()).map(row).collect());
+        return Some(Pairing { rows: (0..containers.base.items.len()).map(row).collect(), ..Pairing::default() });
     }
-    let identities = identify(parts, containers)?;
+    let mut doubts = HashSet::new();
+    let identities = identify(parts, containers, &mut doubts)?;
     let items = identities.as_ref().zip(containers).map(|(identities, container)| {
         identities.iter().copied().zip(&container.items).collect::<HashMap<Identity<'_>, &Item<'_>>>()
     });
-    let row = |identity: Identity<'t>| items.as_ref().map(|items| items.get(&identity).copied());
-    Some(order(&identities).into_iter().map(row).collect())
+    let ordered = order(&identities);
+    Some(Pairing {
+        rows: ordered.iter().map(|identity| items.as_ref().map(|items| items.get(identity).copied())).collect(),
+        doubtful: (0..ordered.len()).filter(|&row| doubts.contains(&ordered[row])).collect(),
+    })
 }
 
 /// Nearly every object does, and then needs no search.
@@ -44,6 +57,7 @@ fn have_the_same_keys(containers: Versions<&Container<'_>>) -> bool {
 fn identify<'t>(
     parts: Versions<Option<Part<'t>>>,
     containers: Versions<&Container<'t>>,
+    doubts: &mut HashSet<Identity<'t>>,
 ) -> Option<Versions<Identities<'t>>> {
     let by = |name: fn(Part<'t>) -> Option<&'t str>| {
         let names = |container: &Container<'t>| container.items.iter().map(|item| name(item.value)).collect();
@@ -58,61 +72,19 @@ fn identify<'t>(
     }
     let has_ids = |container: &Container<'t>| container.items.iter().any(|item| item.value.member("id").is_some());
     if has_ids(containers.ours) || has_ids(containers.theirs) {
-        return by(|card| Some(card.member("id").unwrap_or(card.source()))).map(|ids| follow_renames(ids, containers));
+        return by(|card| Some(card.member("id").unwrap_or(card.source())))
+            .map(|ids| identify_cards(ids, containers, doubts));
     }
-    pair_effects(by(|effect| effect.node.is_object().then(|| effect.member("type").unwrap_or_default()))?)
+    identify_effects(
+        by(|effect| effect.node.is_object().then(|| effect.member("type").unwrap_or_default()))?,
+        containers,
+    )
 }
 
 fn numbered(names: Vec<&str>) -> Identities<'_> {
     let mut counts: HashMap<&str, usize> = HashMap::with_capacity(names.len());
     let identity = |name| Identity { name, repeat: *counts.entry(name).and_modify(|count| *count += 1).or_insert(0) };
     names.into_iter().map(identity).collect()
-}
-
-/// A card with a new id and the name of one that has gone is that card.
-fn follow_renames<'t>(ids: Versions<Identities<'t>>, cards: Versions<&Container<'t>>) -> Versions<Identities<'t>> {
-    let has = ids.as_ref().map(|ids| ids.iter().copied().collect::<HashSet<Identity<'_>>>());
-    let mut by_name: HashMap<&str, Option<Identity<'_>>> = HashMap::new();
-    for (&id, card) in ids.base.iter().zip(&cards.base.items) {
-        if let Some(name) = card.value.member("name") {
-            by_name.entry(name).and_modify(|only| *only = None).or_insert(Some(id));
-        }
-    }
-    let follow = |side: Side| {
-        let (own, other, mut taken) = (has.as_ref().of(side), has.as_ref().of(side.other()), HashSet::new());
-        let mut former = |id: Identity<'t>, card: &Item<'t>| {
-            let old = (*by_name.get(card.value.member("name")?)?)?;
-            // The other side may have given the new id to a card of its own.
-            let is_in_use = has.base.contains(&id) || (other.contains(&id) && other.contains(&old));
-            (!is_in_use && !own.contains(&old) && taken.insert(old)).then_some(old)
-        };
-        ids.as_ref()
-            .of(side)
-            .iter()
-            .zip(&cards.of(side).items)
-            .map(|(&id, card)| former(id, card).unwrap_or(id))
-            .collect()
-    };
-    Versions { ours: follow(Side::Ours), theirs: follow(Side::Theirs), base: ids.base }
-}
-
-/// Effects have no ids and resolve in order, so only one side may add, remove or move them.
-fn pair_effects(types: Versions<Identities<'_>>) -> Option<Versions<Identities<'_>>> {
-    let base = types.base;
-    let in_base: HashSet<Identity<'_>> = base.iter().copied().collect();
-    let paired = [types.ours, types.theirs].map(|mut side| {
-        let in_side: HashSet<Identity<'_>> = side.iter().copied().collect();
-        // With its type changed, it is still the same effect.
-        if side.len() == base.len()
-            && side.iter().zip(&base).all(|(new, old)| new == old || !in_base.contains(new) && !in_side.contains(old))
-        {
-            side.clone_from(&base);
-        }
-        let has_repeats = side.iter().chain(&base).any(|effect| effect.repeat > 0);
-        (!has_repeats || side.starts_with(&base)).then_some(side)
-    });
-    let [Some(ours), Some(theirs)] = paired else { return None };
-    Some(Versions { base, ours, theirs }).filter(|types| types.changed_side().is_some())
 }
 
 /// The order of the side that moved items, or ours. Each item that only the other side has comes after its

@@ -1,11 +1,11 @@
-use super::{Labels, Versions, align_java, merge_json};
+use super::{Markers, Versions, align_java, merge_json};
 
 /// With LF and with CRLF.
 #[track_caller]
 fn check(base: &str, ours: &str, theirs: &str, expected: &str) {
     for line_end in ["\n", "\r\n"] {
         let texts = Versions { base, ours, theirs }.map(|text| format!("{text}\n").replace('\n', line_end));
-        let merged = merge_json(texts.as_ref().map(String::as_str), &Labels::like("")).unwrap();
+        let merged = merge_json(texts.as_ref().map(String::as_str), &Markers::default()).unwrap();
         assert_eq!(merged.text, format!("{expected}\n").replace('\n', line_end));
         assert_eq!(merged.clashes, expected.matches("<<<<<<<").count());
     }
@@ -81,7 +81,12 @@ fn effects_merge_by_type_unless_both_sides_rearrange_them() {
         )
     };
     check(&card(&[&hit]), &card(&[&guard, &hit]), &card(&[&harder]), &card(&[&guard, &harder]));
-    check(&card(&[&hit]), &card(&[&guard]), &card(&[&harder]), &card(&[&guard.replace('1', "2")]));
+    check(
+        &card(&[&hit, &heal]),
+        &card(&[&guard, &heal]),
+        &card(&[&hit, &heal.replace('1', "2")]),
+        &card(&[&guard, &heal.replace('1', "2")]),
+    );
     check(&card(&[&hit]), &card(&[&hit, &guard]), &card(&[&hit, &heal]), &clash(&[&hit, &guard], &[&hit, &heal]));
     check(
         &card(&[&hit, &harder]),
@@ -137,26 +142,101 @@ fn a_file_on_one_long_line_is_broken_around_the_clash() {
     let expected =
         format!("{{\"a\":{long},\n<<<<<<< ours\n\"b\":2,\n=======\n\"b\":3,\n>>>>>>> theirs\n\"c\":{long}}}");
     let texts = Versions { base: 1, ours: 2, theirs: 3 }.map(|value| text(&long, value));
-    assert_eq!(merge_json(texts.as_ref().map(String::as_str), &Labels::like("")).unwrap().text, expected);
+    assert_eq!(merge_json(texts.as_ref().map(String::as_str), &Markers::default()).unwrap().text, expected);
 }
 
 #[test]
 fn a_broken_version_is_named_with_its_line() {
-    let error = merge_json(Versions { base: "", ours: "[1]", theirs: "[\n\"a]" }, &Labels::like("")).unwrap_err();
+    let error = merge_json(Versions { base: "", ours: "[1]", theirs: "[\n\"a]" }, &Markers::default()).unwrap_err();
     assert_eq!(error.to_string(), "their version has a syntax error on line 2");
 }
 
+#[track_caller]
+fn merged(base: &str, ours: &str, theirs: &str) -> Option<String> {
+    let merged = merge_json(Versions { base, ours, theirs }, &Markers::default()).unwrap();
+    (merged.clashes == 0).then_some(merged.text)
+}
+
 #[test]
-fn only_javas_lists_of_ids_are_merged() {
-    let align = |call: &str, [base, ours, theirs]: [&str; 3]| {
+fn effects_of_one_type_are_told_apart_by_their_numbers_or_else_clash() {
+    let card = |effects: &[(u8, u8)]| {
+        let effects = effects
+            .iter()
+            .map(|(value, turns)| format!(r#"{{"type": "POISON", "value": {value}, "duration": {turns}}}"#));
+        format!(r#"{{"effects": [{}]}}"#, effects.collect::<Vec<_>>().join(", "))
+    };
+    let longer = card(&[(1, 9)]);
+    assert_eq!(merged(&card(&[(1, 1)]), &card(&[(5, 1), (1, 1)]), &longer), Some(card(&[(5, 1), (1, 9)])));
+    assert_eq!(merged(&card(&[(1, 1)]), &card(&[(5, 1), (2, 1)]), &longer), None);
+    assert_eq!(merged(&card(&[(1, 1)]), &card(&[(1, 1), (1, 1)]), &longer), None);
+    assert_eq!(merged(&card(&[(1, 1)]), &card(&[(1, 1)]).replace("POISON", "FEEBLE"), &longer), None);
+    let (two, longer) = (card(&[(1, 1), (2, 1)]), card(&[(1, 9), (2, 1)]));
+    assert_eq!(merged(&two, &card(&[(2, 1), (1, 1)]), &longer), Some(card(&[(2, 1), (1, 9)])));
+    assert_eq!(merged(&two, &card(&[(1, 1), (3, 1)]), &longer), Some(card(&[(1, 9), (3, 1)])));
+    assert_eq!(merged(&two, &card(&[(2, 1), (3, 1)]), &longer), None);
+}
+
+#[test]
+fn a_card_whose_identity_is_in_doubt_is_never_mixed_doubled_or_revived() {
+    let card = |id: &str, name: &str, text: &str, cost: u8| {
+        format!(r#"{{"id": "{id}", "name": "{name}", "description": "{text}", "cost": {cost}}}"#)
+    };
+    let file = |cards: &[&str]| lines(&[cards, &[&card("z", "Z", "Last.", 1)]].concat());
+    let (old, edited, new) = (card("a", "A", "Old.", 1), card("a", "A", "Old.", 2), card("a", "N", "New.", 1));
+    let (moved, disguised) = (card("b", "A", "Old.", 1), card("b", "B", "Old.", 1));
+    for (ours, theirs) in [
+        (file(&[&moved, &new]), file(&[&edited])),
+        (file(&[&disguised, &new]), file(&[&edited])),
+        (file(&[&disguised]), file(&[&card("c", "A", "Old.", 1)])),
+        (file(&[&disguised]), file(&[])),
+        (file(&[&card("b", "B", "Reworded.", 3)]), file(&[])),
+    ] {
+        assert_eq!(
+            [merged(&file(&[&old]), &ours, &theirs), merged(&file(&[&old]), &theirs, &ours)],
+            [None, None],
+            "{ours}"
+        );
+        // Against a change to another card, there is nothing to doubt.
+        let other = file(&[&old]).replace("Last.", "First.");
+        assert_eq!(merged(&file(&[&old]), &ours, &other), Some(ours.replace("Last.", "First.")));
+    }
+    let copy = card("b", "B", "Old.", 1);
+    assert_eq!(merged(&file(&[&old]), &file(&[&old, &copy]), &file(&[&edited])), Some(file(&[&edited, &copy])));
+}
+
+#[test]
+fn markers_can_be_longer_and_show_the_base() {
+    let texts = Versions { base: 1, ours: 2, theirs: 3 }.map(|cost| format!("{{\n  \"cost\": {cost},\n  \"b\": 0\n}}"));
+    let markers = Markers { size: 9, shows_base: true, ..Markers::default() };
+    let expected = "{\n<<<<<<<<< ours\n  \"cost\": 2,\n||||||||| base\n  \"cost\": 1,\n=========\n  \"cost\": 3,\n>>>>>>>>> theirs\n";
+    assert!(merge_json(texts.as_ref().map(String::as_str), &markers).unwrap().text.starts_with(expected));
+}
+
+#[test]
+fn neither_side_of_a_conflict_in_the_base_counts_as_the_old_value() {
+    let card = |cost: &str, name: &str| format!("[{{\n\"id\": \"a\",\n{cost}\n\"name\": \"{name}\"\n}}]\n");
+    let (two, three) = ("\"cost\": 2,", "\"cost\": 3,");
+    let base = card(&format!("<<<<<<<<< one\n{two}\n=========\n{three}\n>>>>>>>>> other"), "A");
+    assert_eq!(merged(&base, &card(two, "A"), &card(two, "B")), Some(card(two, "B")));
+    let marked =
+        merge_json(Versions { base: &base, ours: &card(two, "A"), theirs: &card(three, "B") }, &Markers::default());
+    assert_eq!(marked.unwrap().text, card(&format!("<<<<<<< ours\n{two}\n=======\n{three}\n>>>>>>> theirs"), "B"));
+}
+
+#[test]
+fn only_javas_known_sets_of_ids_are_merged() {
+    let align = |members: &str, [base, ours, theirs]: [&str; 3]| {
         let texts =
-            Versions { base, ours, theirs }.map(|list| format!("class T {{\n  Object ids = {call}({list});\n}}\n"));
+            Versions { base, ours, theirs }.map(|list| format!("class T {{\n  {}\n}}\n", members.replace("IDS", list)));
         align_java(texts.as_ref().map(String::as_str), None).map(|aligned| aligned.map(|texts| texts.base))
     };
-    let lists = [r#""a""#, r#""a", "b""#, r#""c""#];
-    assert_eq!(align("Set.of", lists), Ok(Some("class T {\n  Object ids = Set.of(\"b\", \"c\");\n}\n".into())));
-    assert_eq!(align("format", lists), Ok(None));
-    assert_eq!(align("List.of", [r#""a""#, r#""a", "a""#, r#""c""#]), Ok(None));
-    assert_eq!(align("List.of", [r#""A b""#, r#""B""#, r#""C""#]), Ok(None));
-    assert_eq!(align("Set.of", [r#""a""#, r#""a" "b""#, r#""c""#]), Err("our version"));
+    let (lists, pending) = ([r#""a""#, r#""a", "b""#, r#""c""#], "Object PENDING_UPGRADES = Set.of(IDS);");
+    assert!(align(pending, lists).unwrap().unwrap().contains(r#"Set.of("b", "c")"#));
+    let all = "Set<String> ALL = Set.of(IDS);
+        @Test void t() { assertEquals(ALL, CardConfigLoader.loadCards().stream().map(c -> c.id).collect(Collectors.toSet())); }";
+    assert!(align(all, lists).unwrap().unwrap().contains(r#"Set.of("b", "c")"#));
+    for other in ["Object DECK = List.of(IDS);", "Object SOME = Set.of(IDS);", "void t() { play(List.of(IDS)); }"] {
+        assert_eq!(align(other, lists), Ok(None));
+    }
+    assert_eq!(align(pending, [r#""a""#, r#""a" "b""#, r#""c""#]), Err("our version"));
 }

@@ -50,6 +50,10 @@ impl<T> Versions<T> {
         Versions { base: (self.base, other.base), ours: (self.ours, other.ours), theirs: (self.theirs, other.theirs) }
     }
 
+    pub fn all(self, holds: impl FnMut(T) -> bool) -> bool {
+        [self.base, self.ours, self.theirs].into_iter().all(holds)
+    }
+
     pub fn as_ref(&self) -> Versions<&T> {
         Versions { base: &self.base, ours: &self.ours, theirs: &self.theirs }
     }

@@ -28,11 +28,19 @@ pub enum Side {
 /// from the committed card, and only this tells which has moved.
 #[derive(Default)]
 pub struct AgreedNumbers {
-    base: HashMap<NumberField, i32>,
-    upgrade: HashMap<NumberField, i32>,
+    latest: Agreement,
+    /// What held when the card had these numbers before. Undo brings a half-made change back, and it is still that
+    /// change: the old text is no new wish of the author's.
+    half_made: HashMap<AllNumbers, Agreement>,
     /// The last cost that the base and the upgrade had in common.
     pub shared_cost: Option<i32>,
 }
+
+/// For the base, and for the upgrade.
+type Agreement = [HashMap<NumberField, i32>; 2];
+
+/// For the base and the upgrade, each number with what the text says and what it is.
+type AllNumbers = Vec<Vec<(NumberField, i32, i32)>>;
 
 /// What the author has done to the numbers of a base card or an upgrade.
 pub struct NumberChanges<'a> {
@@ -55,15 +63,37 @@ pub struct Doubt(pub String);
 
 impl AgreedNumbers {
     pub fn record(&mut self, card: &Card<'_>, vocabulary: &Vocabulary) {
-        for (version, agreed) in card.versions().zip([&mut self.base, &mut self.upgrade]) {
-            if let Some(numbers) = Numbers::of(version) {
-                let stated = stated_numbers(version, &numbers, vocabulary).into_iter();
-                agreed.extend(stated.filter(|&(field, written)| numbers.get(field) == written));
-            }
+        let all = all_numbers(card, vocabulary);
+        self.latest = self.agreement(&all).clone();
+        for (numbers, agreed) in all.iter().zip(&mut self.latest) {
+            let equal = numbers.iter().filter(|(_, written, actual)| written == actual);
+            agreed.extend(equal.map(|&(field, written, _)| (field, written)));
+        }
+        if all.iter().flatten().any(|(_, written, actual)| written != actual) {
+            self.half_made.insert(all, self.latest.clone());
         }
         let cost = card.upgrade().and_then(Version::valid_cost);
         self.shared_cost = cost.filter(|&cost| card.base.valid_cost() == Some(cost)).or(self.shared_cost);
     }
+
+    /// As they stand for the card with the numbers that it has now.
+    pub fn as_of(&self, card: &Card<'_>, vocabulary: &Vocabulary) -> Self {
+        let latest = self.agreement(&all_numbers(card, vocabulary)).clone();
+        Self { latest, half_made: HashMap::new(), shared_cost: self.shared_cost }
+    }
+
+    fn agreement(&self, all: &AllNumbers) -> &Agreement {
+        self.half_made.get(all).unwrap_or(&self.latest)
+    }
+}
+
+fn all_numbers(card: &Card<'_>, vocabulary: &Vocabulary) -> AllNumbers {
+    let of_version = |version: &Version<'_>| {
+        let numbers = Numbers::of(version)?;
+        let stated = stated_numbers(version, &numbers, vocabulary).into_iter();
+        Some(stated.map(|(field, written)| (field, written, numbers.get(field))).collect())
+    };
+    card.versions().map(|version| of_version(version).unwrap_or_default()).collect()
 }
 
 impl<'c, 'a> History<'c, 'a> {
@@ -73,7 +103,7 @@ impl<'c, 'a> History<'c, 'a> {
         numbers: Numbers<'n>,
         vocabulary: &Vocabulary,
     ) -> Result<NumberChanges<'n>, Doubt> {
-        let past = (self.earlier.map(|card| &card.base), self.agreed.map(|agreed| &agreed.base));
+        let past = (self.earlier.map(|card| &card.base), self.agreed.map(|agreed| &agreed.latest[0]));
         self.compare(base, numbers, past, vocabulary)
     }
 
@@ -83,7 +113,7 @@ impl<'c, 'a> History<'c, 'a> {
         numbers: Numbers<'n>,
         vocabulary: &Vocabulary,
     ) -> Result<NumberChanges<'n>, Doubt> {
-        let past = (self.earlier.and_then(Card::upgrade), self.agreed.map(|agreed| &agreed.upgrade));
+        let past = (self.earlier.and_then(Card::upgrade), self.agreed.map(|agreed| &agreed.latest[1]));
         self.compare(upgrade, numbers, past, vocabulary)
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::facts::Facts;
 use super::source_index::IndexedFile;
 use crate::files::SourceFile;
-use crate::java::{TestFacts, is_enabled_test, literals, provenances};
+use crate::java::{TestFacts, csv_cells, is_enabled_test, literals, provenances};
 use crate::syntax::Span;
 
 const TEST_MARKS: [&str; 3] = ["@Test", "@ParameterizedTest", "@RepeatedTest"];
@@ -84,7 +84,11 @@ fn real_ids(
     let mut real: HashSet<String> = asserted.filter(|id| ids.contains(id.as_str())).cloned().collect();
     let by_constant =
         qualified_names(text).filter_map(|span| Some((constants.get(&text[span.range()])?.clone(), span)));
-    let named = literals(text).chain(by_constant).filter(|(id, _)| ids.contains(id.as_str()) && !real.contains(id));
+    let in_rows = csv_cells(text).into_iter().map(|cell| (text[cell.range()].to_owned(), cell));
+    let named = literals(text)
+        .chain(by_constant)
+        .chain(in_rows)
+        .filter(|(id, _)| ids.contains(id.as_str()) && !real.contains(id));
     let (named, places): (Vec<String>, Vec<Span>) = named.unzip();
     if !named.is_empty() {
         real.extend(named.into_iter().zip(provenances(text, &places)).filter(|(_, from)| from.real).map(|(id, _)| id));

@@ -16,6 +16,8 @@ pub struct Comparison {
     pub cards: Vec<CardDiff>,
     /// What they are changes from.
     pub since: String,
+    /// That commit's short hash, unless they are changes from `HEAD`.
+    pub earlier_commit: Option<String>,
     /// The Gradle task that runs the checkout's tests.
     pub test_task: &'static str,
 }
@@ -67,7 +69,12 @@ impl Comparison {
         }
         let is_in_core =
             facts.sources.files().any(|file| file.source.path.ancestors().any(|folder| folder.ends_with("core/src")));
-        Ok(Self { cards, since: old.name(), test_task: if is_in_core { ":core:test" } else { "test" } })
+        Ok(Self {
+            cards,
+            since: old.name(),
+            earlier_commit: old.hash_unless_head(),
+            test_task: if is_in_core { ":core:test" } else { "test" },
+        })
     }
 }
 

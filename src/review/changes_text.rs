@@ -12,6 +12,7 @@ const NONE: &str = "none";
 const UPGRADE: &str = "upgrade";
 /// They stand in a card's heading.
 const TRAITS: [&str; 3] = ["type", "rarity", "target"];
+const LONG_TEXTS: [&str; 3] = ["description", "lore", "texturePath"];
 /// No change can be judged without them.
 const CONTEXT: [&str; 2] = ["cost", "effects"];
 
@@ -28,22 +29,20 @@ struct Cell {
 }
 
 impl Comparison {
+    /// One table of all the cards. Their texts and unchanged numbers follow, folded away.
     pub fn to_markdown(&self) -> String {
         let mut blocks = vec![format!("## Card changes\n\n{}\n", escape(&self.summary()))];
-        for change in &self.cards {
-            let cell = |cell: &Cell| match (cell.text(change.change, escape), change.change) {
-                (text, DiffKind::Changed) if cell.is_changed() => format!("**{text}**"),
-                (text, _) => text,
-            };
-            let mut lines = vec![["Field", "Base", "Upgrade"].map(String::from).into()];
-            lines.extend(rows(change).iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]));
-            let heading = format!("{}: {}", title(change), change.change.name());
-            blocks.push(format!("### {}\n\n{}\n\n{}", escape(&heading), escape(&traits(change)), table(&lines)));
+        if self.cards.is_empty() {
+            return blocks.concat();
         }
-        blocks.extend(
-            self.test_command()
-                .map(|command| format!("To run the tests that use these cards:\n\n```sh\n{command}\n```\n")),
-        );
+        let heading = ["Card", "Base", "Upgrade"].map(String::from).into();
+        blocks.push(table(&[heading].into_iter().chain(self.cards.iter().map(overview)).collect::<Vec<Vec<String>>>()));
+        blocks.extend(self.test_commands().map(|[ours, gradle]| {
+            format!("To run the tests that use these cards:\n\n```sh\n{ours}\n# or with Gradle alone:\n{gradle}\n```\n")
+        }));
+        blocks.push("<details>\n<summary>Field by field</summary>\n".into());
+        blocks.extend(self.cards.iter().map(details));
+        blocks.push("</details>\n".into());
         blocks.join("\n")
     }
 
@@ -63,9 +62,9 @@ impl Comparison {
             text.push('\n');
         }
         text += &format!("{}\n", printable(&self.summary()));
-        text.extend(
-            self.test_command().map(|command| format!("To run the tests that use these cards:\n  {command}\n")),
-        );
+        text.extend(self.test_commands().map(|[ours, gradle]| {
+            format!("To run the tests that use these cards:\n  {ours}\nOr with Gradle alone:\n  {gradle}\n")
+        }));
         text
     }
 
@@ -80,10 +79,13 @@ impl Comparison {
         }
     }
 
-    fn test_command(&self) -> Option<String> {
+    /// The cards are no input of Gradle's test task, so without `--rerun` it may pass without running anything.
+    fn test_commands(&self) -> Option<[String; 2]> {
         let tests: BTreeSet<&String> = self.cards.iter().flat_map(|change| &change.tests).collect();
         let filters: String = tests.iter().map(|class| format!(" --tests {class}")).collect();
-        (!tests.is_empty()).then(|| format!("./gradlew {}{filters}", self.test_task))
+        let since = self.earlier_commit.as_ref().map(|commit| format!(" --since {commit}")).unwrap_or_default();
+        let commands = [format!("cards-lsp test{since}"), format!("./gradlew {} --rerun{filters}", self.test_task)];
+        (!tests.is_empty()).then_some(commands)
     }
 }
 
@@ -105,6 +107,40 @@ impl Cell {
         }
         [&self.old, &self.new].map(|text| text.as_deref().map_or(NONE.into(), escape)).join(" → ")
     }
+}
+
+/// A card's row in the first table: each changed number in full, and only the key of a changed text.
+fn overview(change: &CardDiff) -> Vec<String> {
+    let rows = rows(change);
+    let column = |cell_of: fn(&Row) -> &Cell| {
+        let part = |row: &Row| {
+            let (cell, label) = (Some(cell_of(row)).filter(|cell| cell.is_changed())?, escape(&row.label));
+            let text = cell.text(change.change, escape);
+            match (row.label.as_str(), change.change) {
+                (label, _) if label.starts_with("effects[") => Some(text),
+                ("cost", _) => Some(format!("cost {text}")),
+                (key, DiffKind::Changed) => {
+                    Some(if LONG_TEXTS.contains(&key) { label } else { format!("{label} {text}") })
+                }
+                _ => None,
+            }
+        };
+        rows.iter().filter_map(part).collect::<Vec<String>>().join("; ")
+    };
+    let kind =
+        if change.change == DiffKind::Changed { String::new() } else { format!(", **{}**", change.change.name()) };
+    vec![escape(&title(change)) + &kind, column(|row| &row.base), column(|row| &row.upgrade)]
+}
+
+fn details(change: &CardDiff) -> String {
+    let cell = |cell: &Cell| match (cell.text(change.change, escape), change.change) {
+        (text, DiffKind::Changed) if cell.is_changed() => format!("**{text}**"),
+        (text, _) => text,
+    };
+    let mut lines = vec![["Field", "Base", "Upgrade"].map(String::from).into()];
+    lines.extend(rows(change).iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]));
+    let heading = format!("{}: {}", title(change), change.change.name());
+    format!("### {}\n\n{}\n\n{}", escape(&heading), escape(&traits(change)), table(&lines))
 }
 
 fn latest(change: &CardDiff) -> &Value {

@@ -27,8 +27,9 @@ pub fn list_as_markdown(cards: &[ListedCard]) -> String {
 }
 
 pub fn list_as_csv(cards: &[ListedCard]) -> Result<String> {
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    writer.write_record(COLUMNS)?;
+    // Excel is reported to take a file that starts with a bare ID for its SYLK format.
+    let heading = format!("\"{}\",{}\r\n", COLUMNS[0], COLUMNS[1..].join(","));
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(heading.into_bytes());
     for card in cards {
         writer.write_record(row(card, as_spreadsheet_text))?;
     }

@@ -28,6 +28,7 @@ mod card {
     pub mod effects;
     pub mod fields;
     pub mod ids;
+    pub mod run_together;
 }
 
 /// The team's standard for upgrades.
@@ -59,6 +60,7 @@ mod checkout {
 
 pub use card::copies::{DUPLICATE_NAME, SHARED_ARTWORK};
 pub use card::ids::DUPLICATE_ID;
+pub use card::run_together::RUN_TOGETHER;
 use checker::Checker;
 pub use checker::{CardContext, Fixes};
 pub use checkout::config::UNUSED_WAIVER;
@@ -106,6 +108,7 @@ pub static RULES: &[&Rule] = &[
     &json::loose_json::LOOSE_JSON,
     &json::coercion::COERCED_VALUE,
     &json::keys::DUPLICATE_KEY,
+    &card::run_together::RUN_TOGETHER,
     &json::coercion::IMPLICIT_EFFECT_TYPE,
     &upgrade::missing::MISSING_UPGRADE,
     &description::numbers::DESCRIPTION_MISMATCH,
@@ -162,6 +165,7 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
         json::values::check(issue, checker);
         json::coercion::check_value(issue, checker);
     }
+    let is_two_cards = context.card.as_ref().is_some_and(|card| card::run_together::check(card, checker));
     if let Some(card) = &context.card {
         card::ids::check(card, checker);
         card::fields::check(card, checker);
@@ -183,7 +187,11 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
 
     let mut findings = checker.finish(context.id());
     drop_spelling_notes_on_errors(&mut findings);
-    if context.piece.damage.is_some() {
+    if is_two_cards {
+        // The other warnings only follow from that, and a fix would take away part of a card.
+        findings.retain(|finding| finding.severity == Severity::Error || finding.rule == &RUN_TOGETHER);
+        findings.iter_mut().for_each(|finding| finding.fixes.clear());
+    } else if context.piece.damage.is_some() {
         findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
     }
     findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| flag_if_breaks_test(context, fix));

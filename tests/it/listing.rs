@@ -71,7 +71,7 @@ fn in_a_spreadsheet_text_stays_text() {
     let mut reader = csv::Reader::from_reader(csv.strip_prefix('\u{FEFF}').unwrap().as_bytes());
     let read: Vec<String> = reader.records().map(|record| record.unwrap()[1].into()).collect();
     assert_eq!(read, ["'=1+1", "' @SUM(A1)", "'-2", "'1/2", "'TRUE", names[5], r"\tx"]);
-    assert!(list(&named(&["Reed"]), &["--format=csv"]).starts_with("ID,Name,Cost,"));
+    assert!(list(&named(&["Reed"]), &["--format=csv"]).starts_with("\"ID\",Name,Cost,"));
 }
 
 #[test]

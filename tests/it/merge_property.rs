@@ -40,7 +40,7 @@ struct Trial {
 fn card(id: &str) -> Value {
     let effects =
         json!([{ "type": "DAMAGE", "value": 1, "duration": 0 }, { "type": "POISON", "value": 1, "duration": 1 }]);
-    json!({ "id": id, "name": id, "cost": 1, "lore": "é", "effects": effects, "upgrade": { "cost": 1 } })
+    json!({ "id": id, "name": id, "cost": 1, "lore": format!("é {id}"), "effects": effects, "upgrade": { "cost": 1 } })
 }
 
 /// A card's `remark` is written as a comment above it.
@@ -137,9 +137,20 @@ fn union(base: &[Value], winner: &[Value], loser: &[Value]) -> (Vec<Value>, bool
     (by_id(cards), clashes)
 }
 
+/// A new card may be a removed one under another name. That matters if the other side touches the removed one, and
+/// `merge_identity.rs` tries those cases.
+fn without_likely_renames(steps: &[Step], others: &[Step]) -> Vec<Step> {
+    let touches = |other: &Step, removed: &usize| matches!(other, Step::Set { card, .. } | Step::Remove { card } | Step::Comment { card } if card == removed);
+    let is_in_doubt =
+        |step: &Step| matches!(step, Step::Remove { card } if others.iter().any(|other| touches(other, card)));
+    let may_add = !steps.iter().any(is_in_doubt);
+    steps.iter().filter(|step| may_add || !matches!(step, Step::Add { .. })).cloned().collect()
+}
+
 fn run(trial: &Trial) -> Result<(), TestCaseError> {
     let base: Vec<Value> = (0..CARD_COUNT).map(|index| card(&format!("card_{index}"))).collect();
-    let (ours, theirs) = (after(base.clone(), &trial.ours, 1), after(base.clone(), &trial.theirs, 2));
+    let ours = after(base.clone(), &without_likely_renames(&trial.ours, &trial.theirs), 1);
+    let theirs = after(base.clone(), &without_likely_renames(&trial.theirs, &trial.ours), 2);
     let folder = Folder::new().committed();
     folder.git(&[
         "config",

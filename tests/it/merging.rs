@@ -156,6 +156,54 @@ fn as_a_driver_it_lets_git_finish_the_merge() {
     assert_eq!(texts(&folder), both_cards());
 }
 
+/// Set up, with a branch `theirs` on which the first card's cost clashes.
+#[cfg(unix)]
+fn clashing_costs() -> Folder {
+    let cost = |cost: &'static str| move |folder: &Folder| folder.edit(CARDS, "\"cost\": 1", cost);
+    let folder = with_branches(cost("\"cost\": 2"), cost("\"cost\": 3"));
+    assert_eq!(folder.run(&["setup"]).status, 0);
+    folder
+}
+
+#[cfg(unix)]
+#[test]
+fn the_markers_are_those_that_git_would_write() {
+    for (command, style) in [("merge", "merge"), ("merge", "diff3"), ("rebase", "merge"), ("rebase", "zdiff3")] {
+        let folder = clashing_costs();
+        folder.git(&["config", "merge.conflictStyle", style]);
+        let attributes = folder.read(".git/info/attributes");
+        let [by_git, by_driver] = ["", &attributes].map(|attributes| {
+            folder.try_git(&[command, "--abort"]);
+            folder.write(".git/info/attributes", format!("{attributes}*.json conflict-marker-size=12\n"));
+            assert_eq!(folder.try_git(&[command, "theirs"]).status, 1);
+            folder.read(CARDS)
+        });
+        assert!(by_git.contains("<<<<<<<<<<<< HEAD"));
+        assert_eq!(by_driver, by_git, "{command} {style}");
+        assert_eq!((folder.run(&["merge"]).status, folder.read(CARDS)), (1, by_git), "{command} {style}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_criss_cross_history_is_merged_by_card() {
+    let folder = clashing_costs();
+    // Each branch merges the other's first commit, and they settle the clash alike.
+    let first = folder.git(&["rev-parse", "main"]);
+    for (branch, other, id) in [("main", "theirs", "fern"), ("theirs", first.trim(), "sedge")] {
+        folder.git(&["checkout", "--quiet", branch]);
+        assert_eq!(folder.try_git(&["merge", other]).status, 1);
+        folder.write(CARDS, crate::support::checkout::cards());
+        folder.commit();
+        add_card(&folder, id);
+        folder.commit();
+    }
+    folder.git(&["checkout", "--quiet", "main"]);
+    assert_eq!(folder.git(&["merge-base", "--all", "main", "theirs"]).lines().count(), 2);
+    folder.git(&["merge", "theirs"]);
+    assert_eq!(texts(&folder), both_cards());
+}
+
 #[test]
 fn the_driver_writes_to_our_file_and_tells_the_outcome() {
     let drive = |base: &str, ours: &str, theirs: &str| {
@@ -194,7 +242,7 @@ fn merge_action(folder: &Folder, name: &str, options: Value) -> Value {
     for name in [CARDS, POOL] {
         client.open(&folder.uri(name), &folder.read(name));
     }
-    client.action(&folder.uri(name), "<<<<<<<", "Merge the cards")
+    client.action(&folder.uri(name), "<<<<<<<", "Merge by card")
 }
 
 #[test]
@@ -211,6 +259,37 @@ fn the_quick_fix_does_the_same_from_any_of_the_files() {
 }
 
 #[test]
+fn after_accepting_both_changes_the_merge_can_start_again_once_confirmed() {
+    let folder = stopped(two_new_cards());
+    let is_marker = |line: &&str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker));
+    let both: String = folder.read(CARDS).split_inclusive('\n').filter(|line| !is_marker(line)).collect();
+    let mut capabilities = usual_capabilities();
+    capabilities["workspace"]["applyEdit"] = true.into();
+    let (mut client, uri) = (Client::with(capabilities), folder.uri(CARDS));
+    client.open(&uri, &folder.read(CARDS));
+    let lenses =
+        |client: &mut Client| client.request("textDocument/codeLens", json!({ "textDocument": { "uri": uri } }));
+    assert_eq!(lenses(&mut client)[0]["command"]["title"], "Merge by card");
+    assert!(json!(client.pull(&uri)).to_string().contains("Merge by card"));
+
+    client.replace(&uri, &folder.read(CARDS), &both);
+    let lens = lenses(&mut client)[0]["command"].take();
+    assert_eq!(lens["title"], "Start the merge again, by card");
+    for choice in [1, 0] {
+        let id = client.send("workspace/executeCommand", lens.clone());
+        let question = client.wait_for(|message| message["method"] == "window/showMessageRequest");
+        client.respond(&question, question["params"]["actions"][choice].clone());
+        let next = client.wait_for(|message| {
+            message["method"] == "workspace/applyEdit" || (message["id"] == id && message["method"].is_null())
+        });
+        match choice {
+            0 => assert_eq!(after_action(&next["params"], &uri, &both), both_cards()[0]),
+            _ => assert_eq!(next["method"], Value::Null),
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_merge_of_two_new_cards_passes_junit_and_the_formatter() {
     let add = |id: &'static str| {
@@ -221,11 +300,6 @@ fn a_merge_of_two_new_cards_passes_junit_and_the_formatter() {
             let roster = test_class("RosterTest");
             game.edit(&roster, "\"fern_cloak\");", &format!("\"fern_cloak\",\n          \"{id}\");"));
             game.edit(&roster, "(9,", "(10,");
-            game.edit(
-                &roster,
-                " Set.of(\"reed_shield\", \"acorn_volley\"",
-                &format!(" Set.of(\"reed_shield\", \"acorn_volley\", \"{id}\""),
-            );
         }
     };
     let game = game().committed();

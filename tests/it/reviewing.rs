@@ -57,7 +57,9 @@ fn a_reviewer_sees_old_and_new_of_base_and_upgrade_as_text() {
     let table = "### Reed Shield (reed_shield): changed\n\nSKILL, COMMON, SELF\n\n| Field | Base | Upgrade |\n|:---|:---|:---|\n\
         | cost | **1 → \"1\"** | 1 |\n| effects\\[0\\] | BLOCK 5 | **BLOCK 8 → BLOCK 9** |\n\
         | description | **Gain 5 Block. → \\<b\\>\\|\\\\u001B\\[0m** | Gain 8 Block. |\n";
-    assert!(markdown.ends_with(table), "{markdown}");
+    let overview = "| Card | Base | Upgrade |\n|:---|:---|:---|\n\
+        | Reed Shield (reed_shield) | cost 1 → \"1\"; description | BLOCK 8 → BLOCK 9 |\n\n<details>";
+    assert!(markdown.contains(overview) && markdown.ends_with(&format!("{table}\n</details>\n")), "{markdown}");
     let plain = folder.run(&["changes"]).stdout;
     assert!(plain.contains("  upgrade.effects[0]  BLOCK 8 → BLOCK 9\n") && !plain.contains('\u{1b}'), "{plain}");
 
@@ -81,6 +83,32 @@ fn a_branch_is_compared_with_where_it_began() {
 }
 
 #[test]
+fn a_moved_file_is_followed() {
+    let folder = Folder::with_cards(file(&[card("a"), card("b")])).committed();
+    folder.remove("cards.json");
+    folder.write("configs/cards.json", file(&[card("a"), card("b").replace("1,", "2,")]));
+    for commit in [false, true] {
+        let since = if commit { "HEAD~1" } else { "HEAD" };
+        if commit {
+            folder.commit();
+        }
+        let found = changes(&folder, &["--since", since]);
+        assert_eq!([&found[0]["card"], &found[0]["change"], &found[1]], [&json!("b"), &json!("changed"), &Value::Null]);
+    }
+}
+
+#[test]
+fn an_editor_is_told_to_compare_a_branch_with_the_default_one() {
+    let folder = Folder::with_cards(clean()).committed();
+    let (mut client, uri) = (Client::start(), folder.uri("cards.json"));
+    client.open(&uri, &clean());
+    assert_eq!(client.request("cards-lsp/branches", json!({ "uri": uri }))["since"], "HEAD");
+    folder.git(&["checkout", "--quiet", "-b", "topic"]);
+    let answer = client.request("cards-lsp/branches", json!({ "uri": uri }));
+    assert!(answer["since"] == "main" && answer["branches"].as_array().unwrap().contains(&json!("main")), "{answer}");
+}
+
+#[test]
 fn the_tests_are_those_that_use_the_real_card() {
     let folder = game();
     let test = |name: &str, body: &str| {
@@ -91,13 +119,16 @@ fn the_tests_are_those_that_use_the_real_card() {
     test("CombatTest", "new Fight(CardConfigLoader.loadCards()).play(\"lone_reed\");");
     test("ConstantTest", "new Fight(CardConfigLoader.loadCards()).play(Ids.REED);");
     test("FixtureTest", "new Fight(CardConfigLoader.loadCards(\"drill.json\")).play(\"lone_reed\");");
+    let rows = "@ParameterizedTest\n  @CsvSource({\"lone_reed, 2\"})\n  void plays(String id, int n)";
+    test("RowsTest", "new Fight(CardConfigLoader.loadCards()).play(id);");
+    folder.edit(&test_class("RowsTest"), "@Test\n  void plays()", rows);
     test("UnrelatedTest", "play(\"lone_reed\");");
     let folder = folder.committed();
     folder.change_cards(|cards| cards[0]["cost"] = 3.into());
-    assert_eq!(changes(&folder, &[])[0]["tests"], json!(["CombatTest", "ConstantTest"]));
-    assert!(
-        folder.run(&["changes"]).stdout.ends_with("\n  ./gradlew :core:test --tests CombatTest --tests ConstantTest\n")
-    );
+    assert_eq!(changes(&folder, &[])[0]["tests"], json!(["CombatTest", "ConstantTest", "RowsTest"]));
+    let commands = "\n  cards-lsp test\nOr with Gradle alone:\n  \
+        ./gradlew :core:test --rerun --tests CombatTest --tests ConstantTest --tests RowsTest\n";
+    assert!(folder.run(&["changes"]).stdout.ends_with(commands));
     folder.change_cards(|cards| drop(cards.remove(0)));
     assert!(changes(&folder, &[CARDS])[0]["tests"].as_array().unwrap().contains(&"RosterTest".into()));
 }

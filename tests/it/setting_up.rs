@@ -75,6 +75,8 @@ mod through_the_shell {
     use super::*;
     use crate::support::{card, file};
 
+    const EARLIER_DRIVER: &str = r#""$(git config cards-lsp.program)" merge --driver %O %A %B; status=$?; [ $status -le 1 ] && exit $status; git merge-file -L ours -L base -L theirs %A %O %B"#;
+
     fn set_up(text: String) -> Folder {
         let folder = Folder::with_cards(text).committed();
         assert_eq!(folder.run(&["setup"]).status, 0);
@@ -113,6 +115,58 @@ mod through_the_shell {
         assert!(folder.run(&["setup"]).status == 0 && commits(&folder));
         folder.write("cards.json", "{");
         assert!(!commits(&folder));
+    }
+
+    #[test]
+    fn a_hook_is_not_called_working_unless_git_runs_it_and_it_runs_us() {
+        let folder = set_up(clean());
+        for hook in ["prettier --check cards-lsp.json", "# cards-lsp check", "echo cards-lsp check"] {
+            folder.write(HOOK, format!("#!/bin/sh\n{hook}\n"));
+            let run = folder.run(&["setup"]);
+            assert!(run.status == 1 && !run.stderr.contains("The pre-commit hook checks"), "{}", run.stderr);
+        }
+        folder.remove(HOOK);
+        folder.write(HOOK, "#!/bin/sh\ncards-lsp check --staged\n");
+        let run = folder.run(&["setup"]);
+        assert!(run.status == 1 && run.stderr.contains("not executable"), "{}", run.stderr);
+    }
+
+    #[test]
+    fn huskys_users_are_sent_to_their_own_hooks() {
+        let folder = Folder::with_cards(clean()).committed();
+        folder.write(".husky/_/pre-commit", "#!/usr/bin/env sh\n. \"$(dirname \"$0\")/h\"\n");
+        folder.git(&["config", "core.hooksPath", ".husky/_"]);
+        let advice = folder.run(&["setup"]).stderr;
+        assert!(advice.contains(".husky/pre-commit") && !advice.contains(".husky/_"), "{advice}");
+    }
+
+    #[test]
+    fn an_earlier_set_up_works_untouched_and_is_brought_up_to_date() {
+        let cards = |ids: &[&str]| file(&ids.iter().map(|id| card(id)).collect::<Vec<_>>());
+        let folder = set_up(cards(&["a"]));
+        let (hook, driver) = (folder.read(HOOK), folder.git(&["config", "merge.cards-lsp.driver"]));
+        folder.remove(".git/hooks/pre-merge-commit");
+        folder.write(HOOK, include_str!("../../src/git/earlier_hooks/second"));
+        folder.git(&["config", "merge.cards-lsp.driver", EARLIER_DRIVER]);
+        folder.diverge(
+            |ours| ours.write("cards.json", cards(&["a", "b"])),
+            |theirs| theirs.write("cards.json", cards(&["a", "c"])),
+        );
+        folder.git(&["merge", "theirs"]);
+        folder.edit("cards.json", "\"cost\": 1", "\"cost\": -1");
+        assert!(!commits(&folder));
+
+        assert_eq!(folder.run(&["setup"]).status, 0);
+        assert_eq!([folder.read(HOOK), folder.read(".git/hooks/pre-merge-commit")], [hook.clone(), hook]);
+        assert_eq!(folder.git(&["config", "merge.cards-lsp.driver"]), driver);
+    }
+
+    #[test]
+    fn gits_advice_on_a_folder_of_another_owner_is_passed_on_whole() {
+        let folder = Folder::with_cards(clean()).committed();
+        let mut setup = std::process::Command::new(crate::support::BINARY);
+        let run = folder.run_command(setup.arg("setup").env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"), "");
+        assert!(run.status == 2 && run.stderr.contains("git config --global --add safe.directory"), "{}", run.stderr);
     }
 
     #[test]

@@ -191,7 +191,7 @@ PATH=$REAL_PATH exec git "$@"
             assert_eq!(git.calls(), 0);
 
             let built = if listed["data"]["id"] != "merge" {
-                client.action(&uri, "<<<", "Merge the cards")
+                client.action(&uri, "<<<", "Merge by card")
             } else if listed["command"].is_object() {
                 client.send("workspace/executeCommand", listed["command"].clone());
                 client.wait_for(|message| message["method"] == "workspace/applyEdit")["params"].take()
@@ -206,7 +206,7 @@ PATH=$REAL_PATH exec git "$@"
     fn a_merge_is_dropped_if_the_author_types_while_git_runs() {
         let (git, folder) = (SlowGit::held(), in_conflict());
         let (mut client, uri) = git.server(resolving(&["edit"]), &folder);
-        let listed = client.action(&uri, "<<<", "Merge the cards");
+        let listed = client.action(&uri, "<<<", "Merge by card");
         client.send("codeAction/resolve", listed);
         git.wait_until_its_child_is("running");
         client.replace(&uri, "{", "\n{");

@@ -56,10 +56,13 @@ fn the_editors_command_does_the_same_in_one_edit() {
     for name in [CARDS, &test_class("MarshCardsTest"), &test_class("ThicketCardsTest")] {
         assert_eq!(editor.text(name), by_terminal.read(name));
     }
-    editor.run(command);
+    editor.run(command.clone());
     assert_eq!(editor.popups(), "No changed card needs an update\n");
     editor.undo();
     assert_eq!(editor.text(CARDS), typed);
+    // What Undo brings back is the same change, and no wish for the old numbers.
+    editor.run(command);
+    assert_eq!(editor.text(CARDS), by_terminal.read(CARDS));
 }
 
 #[test]

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
 import { complain } from "./complain";
-import { cardsAtHand, reviewParams } from "./review";
+import { cardsAtHand, revisionInSettings } from "./review";
 import type { Server } from "./server";
 
 /** Long enough for a word to be typed. */
@@ -100,7 +100,7 @@ class CataloguePanel {
     try {
       if (this.panel.visible) {
         const { webview } = this.panel;
-        const params = reviewParams(await vscode.workspace.openTextDocument(this.uri));
+        const params = { uri: this.uri.toString(), since: revisionInSettings(await vscode.workspace.openTextDocument(this.uri)) };
         const catalogue = await this.server.request<Catalogue>("cards-lsp/catalogue", params, token);
         if (token.isCancellationRequested) {
           return;

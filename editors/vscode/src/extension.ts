@@ -6,6 +6,7 @@ import { Habits } from "./habits";
 import { Language } from "./language";
 import { MarkdownPanel } from "./markdown-panel";
 import { saveUndoneFilesWithCards } from "./other-files";
+import { Comparison } from "./review";
 import { Server } from "./server";
 import { Status } from "./status";
 import { offerInTerminals } from "./terminals";
@@ -21,7 +22,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   server = current;
   const views = {
     "cards-lsp.catalogue": new Catalogues(current),
-    "cards-lsp.changes": new MarkdownPanel(current, "Changes", "cards-lsp/changes"),
+    "cards-lsp.changes": new MarkdownPanel(current, "Changes", "cards-lsp/changes", new Comparison(current)),
     "cards-lsp.report": new MarkdownPanel(current, "Balance Report", "cards-lsp/report"),
   };
   context.subscriptions.push(

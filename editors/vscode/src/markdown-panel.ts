@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
 import { complain } from "./complain";
-import { cardsAtHand, reviewParams } from "./review";
+import { cardsAtHand, type Comparison } from "./review";
 import type { Server } from "./server";
 
 const STYLE = `
@@ -13,6 +13,7 @@ const STYLE = `
   h3 + p { margin: 0.2em 0 0.4em; color: var(--vscode-descriptionForeground); }
   pre { padding: 0.8em; white-space: pre-wrap; background: var(--vscode-textCodeBlock-background); }
   pre code { padding: 0; background: none; }
+  summary { margin-top: 1em; cursor: pointer; }
   main { margin-top: 1em; }
   button { padding: 0.4em 1em; border: 0; border-radius: 2px; font: inherit; cursor: pointer;
     color: var(--vscode-button-foreground); background: var(--vscode-button-background); }
@@ -20,45 +21,63 @@ const STYLE = `
 
 const SCRIPT = `
   const host = acquireVsCodeApi();
-  document.querySelector("button").addEventListener("click", () => host.postMessage("copy"));
+  for (const button of document.querySelectorAll("button")) {
+    button.addEventListener("click", () => host.postMessage(button.value));
+  }
   addEventListener("message", () => (document.querySelector("[role=status]").textContent = "Copied."));`;
 
 /** Shows some Markdown of the server's, rendered, with a button that copies its source. */
 export class MarkdownPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private markdown = "";
+  private cards: vscode.TextDocument | undefined;
 
   constructor(
     private readonly server: Server,
     private readonly title: string,
     private readonly method: string,
+    /** For Markdown that compares the cards with a revision. */
+    private readonly comparison?: Comparison,
   ) {}
 
-  async show(): Promise<void> {
-    const cards = cardsAtHand(`see its ${this.title.toLowerCase()}`);
-    if (cards === undefined) {
-      return;
-    }
-    try {
-      this.markdown = await this.server.request<string>(this.method, reviewParams(cards));
-      const body = await vscode.commands.executeCommand<string>("markdown.api.render", this.markdown);
-      this.panel ??= this.create();
-      this.panel.webview.html = page(body);
-      this.panel.reveal();
-    } catch (error) {
-      void complain(`Cannot show the ${this.title.toLowerCase()}`, error);
-    }
+  show(): Promise<void> {
+    this.cards = cardsAtHand(`see its ${this.title.toLowerCase()}`);
+    return this.fill(async (cards) => this.comparison?.usualRevision(cards));
   }
 
   dispose(): void {
     this.panel?.dispose();
   }
 
+  /** `revisionFor` gives null if the author has cancelled. */
+  private async fill(revisionFor: (cards: vscode.TextDocument) => Promise<string | null | undefined>): Promise<void> {
+    if (this.cards === undefined) {
+      return;
+    }
+    try {
+      const since = await revisionFor(this.cards);
+      if (since === null) {
+        return;
+      }
+      this.markdown = await this.server.request<string>(this.method, { uri: this.cards.uri.toString(), since });
+      const body = await vscode.commands.executeCommand<string>("markdown.api.render", this.markdown);
+      this.panel ??= this.create();
+      this.panel.webview.html = page(body, this.comparison !== undefined);
+      this.panel.reveal();
+    } catch (error) {
+      void complain(`Cannot show the ${this.title.toLowerCase()}`, error);
+    }
+  }
+
   private create(): vscode.WebviewPanel {
     const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [] };
     const panel = vscode.window.createWebviewPanel("cards-lsp.markdown", this.title, vscode.ViewColumn.Beside, options);
     panel.onDidDispose(() => (this.panel = undefined));
-    panel.webview.onDidReceiveMessage(async () => {
+    panel.webview.onDidReceiveMessage(async (button) => {
+      if (button === "compare") {
+        await this.fill(async (cards) => (await this.comparison?.askForRevision(cards)) ?? null);
+        return;
+      }
       await vscode.env.clipboard.writeText(this.markdown);
       await panel.webview.postMessage("copied");
     });
@@ -66,11 +85,12 @@ export class MarkdownPanel implements vscode.Disposable {
   }
 }
 
-function page(body: string): string {
+function page(body: string, canCompare: boolean): string {
   const nonce = randomUUID();
+  const compare = canCompare ? `<button type="button" value="compare">Compare With…</button> ` : "";
   return `<!doctype html><html lang="en"><head><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'nonce-${nonce}'">
     <style>${STYLE}</style></head>
-    <body><button type="button">Copy Markdown</button> <span role="status"></span><main>${body}</main>
+    <body>${compare}<button type="button" value="copy">Copy Markdown</button> <span role="status"></span><main>${body}</main>
     <script nonce="${nonce}">${SCRIPT}</script></body></html>`;
 }

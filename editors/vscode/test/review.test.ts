@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { CARDS, commitAll, DECK, deckFiles, git, HOSTILE } from "./deck";
-import { until, withEditor, write } from "./editor";
+import { CARDS, commitAll, DECK, deckFiles, HOSTILE } from "./deck";
+import { until, withEditor } from "./editor";
 
 void test("the catalogue follows edits and leads to a card, and the changes can be copied", () =>
   withEditor({ files: deckFiles(true), prepare: commitAll }, async (editor) => {
@@ -49,32 +48,3 @@ void test("in Restricted Mode the catalogue shows, and git is not run", () =>
     await editor.webview().getByText("Changes are not marked: git is not run").waitFor();
     assert.equal(await editor.webview().locator("article").count(), DECK.length);
   }));
-
-void test("one quick fix merges two branches' cards and pool", () => {
-  const pool = "assets/configs/cardAcquisitionPool.json";
-  const prepare = (folder: string) => {
-    const add = (id: string) => {
-      const edit = (name: string, item: string) => {
-        write(`${folder}/${name}`, readFileSync(`${folder}/${name}`, "utf8").replace("\n  ]", `,\n    ${item}\n  ]`));
-      };
-      edit(CARDS, `{ "id": "${id}" }`);
-      edit(pool, `"${id}"`);
-      commitAll(folder);
-    };
-    commitAll(folder);
-    git(folder, "checkout", "-b", "theirs");
-    add("sedge");
-    git(folder, "checkout", "main");
-    add("rush");
-    assert.throws(git.bind(null, folder, "merge", "theirs"));
-  };
-  const files = { ...deckFiles(false), [pool]: '{\n  "eligibleCardIds": [\n    "thorn_whip"\n  ]\n}\n' };
-  return withEditor({ files, prepare }, async (editor) => {
-    await editor.open(CARDS);
-    await editor.moveAfter(CARDS, "<<<<");
-    await editor.quickFix("Merge the cards", "merge");
-    await editor.holds(pool, /"thorn_whip",\s+"rush",\s+"sedge"\s+\]/);
-    await editor.save();
-    assert.match(editor.read(CARDS), /\{ "id": "rush" \},\n {4}\{ "id": "sedge" \}\n {2}\]/);
-  });
-});

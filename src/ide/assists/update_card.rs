@@ -30,9 +30,9 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let is_flagged = |located: &LocatedFinding| located.finding.severity <= Severity::Warning;
     // Where nothing else can tell which of a number's two places is the new one, the cursor does.
     let side = if place == Place::Description { Side::Text } else { Side::Effect };
-    let agreed = document.id_of(piece).and_then(|id| document.agreed_numbers(id));
+    let agreed = document.agreed_numbers(piece);
 
-    let (update, is_first) = match follow_change(document, piece, agreed, Some(side)) {
+    let (update, is_first) = match follow_change(document, piece, agreed.as_ref(), Some(side)) {
         Ok(Some(update)) => (update, place != Place::Elsewhere || at.fixes().next().is_none()),
         _ if !in_card.iter().any(is_flagged) => return None,
         _ => {

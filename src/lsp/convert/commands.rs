@@ -26,8 +26,19 @@ pub const UPDATE_CARDS: &str = "cards-lsp.updateCards";
 pub const NEW_CARD: &str = "cards-lsp.newCard";
 /// "Add a copy of the card at this position, with this name."
 pub const DUPLICATE_CARD: &str = "cards-lsp.duplicateCard";
-pub const COMMANDS: [&str; 8] =
-    [APPLIED, RUN_INTENTS, APPLY_ACTION, RUN_TESTS, ACCEPT_RESULTS, UPDATE_CARDS, NEW_CARD, DUPLICATE_CARD];
+/// "Merge git's versions by card, over my own edits." It takes the address of the cards, and asks before it acts.
+pub const MERGE_AGAIN: &str = "cards-lsp.mergeAgain";
+pub const COMMANDS: [&str; 9] = [
+    APPLIED,
+    RUN_INTENTS,
+    APPLY_ACTION,
+    RUN_TESTS,
+    ACCEPT_RESULTS,
+    UPDATE_CARDS,
+    NEW_CARD,
+    DUPLICATE_CARD,
+    MERGE_AGAIN,
+];
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -88,6 +99,6 @@ pub fn intents_command(uri: &Url, intents: &[EditIntent]) -> Option<Command> {
         .then(|| Command::new("Update the other files".into(), RUN_INTENTS.into(), Some(vec![argument()])))
 }
 
-pub fn tests_command(title: &str, name: &str, cards: &Url) -> Command {
+pub fn command_on(title: &str, name: &str, cards: &Url) -> Command {
     Command::new(title.into(), name.into(), Some(vec![json!(cards)]))
 }

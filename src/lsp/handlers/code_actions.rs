@@ -5,9 +5,10 @@ use serde_json::{Map, Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{CodeActionParams, CodeActionTriggerKind, MessageType, Url};
 
-use super::merge::{MERGE, build_merge, cards_merged_with, merge_action};
+use super::merge::{MERGE, build_merge, cards_merged_with, has_markers, merge_action, merge_again_action};
 use super::test_controls::{accept_action, run_action};
 use crate::document::{Document, LocatedFinding};
+use crate::git::HandEdits;
 use crate::ide::{self, Action, ActionKind, Demand};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::code_action::{ActionSite, attach_edit, code_action, kind_name};
@@ -25,7 +26,7 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
     let is_cursor_move = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
     let version = backend.state().version(uri);
     // A file with conflicts has no change to follow, and the cursor may rest on a marker while git is busy.
-    if backend.state().view(uri).is_some_and(|cards| !cards.document.is_broken()) {
+    if backend.state().view(uri).is_some_and(|cards| !has_markers(cards)) {
         backend.read_last_commit(uri);
         if !is_cursor_move {
             backend.wait_for_last_commit(uri).await;
@@ -46,7 +47,7 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
         && let Some((cards, listed)) = merge.take_if(|(_, action)| action.is_deferred)
         && !is_cursor_move
     {
-        let built = build_merge(backend, &cards).await?;
+        let built = build_merge(backend, &cards, HandEdits::Keep).await?;
         merge = Some((cards, Action { is_preferred: true, finding: listed.finding, ..built }));
     }
 
@@ -59,6 +60,7 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
             None => findings_in_other_file(&state, span, &params, Fixes::Include).iter().flat_map(ide::fixes).collect(),
         };
         let wants_fixes = demand(&support, &params, ActionKind::QuickFix) != Demand::No;
+        let merge = merge.or_else(|| merge_again_action(cards.filter(|_| wants_fixes)?, span));
         let accept = cards.filter(|_| wants_fixes).and_then(|cards| accept_action(cards, span));
         // A setting in the repository can have a kind of action taken on each save, so this answers to no kind.
         let run = cards.filter(|cards| params.context.only.is_none() && !is_in_card(cards.document, span));
@@ -103,7 +105,7 @@ pub async fn build_deferred(
     let Some(cards) = cards.filter(|_| is_current) else {
         return Ok(Err("The file has changed since this action was offered; ask for it again".into()));
     };
-    let merge = if deferred.id == MERGE { Some(build_merge(backend, &cards).await?) } else { None };
+    let merge = if deferred.id == MERGE { Some(build_merge(backend, &cards, HandEdits::Keep).await?) } else { None };
 
     let mut state = backend.state();
     let view = state.view(&cards).ok_or_else(Error::content_modified)?;

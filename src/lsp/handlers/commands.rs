@@ -7,12 +7,12 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType};
 
 use super::apply_edit::{apply_edit, follow_up, make_placeholder, why_outdated};
 use super::code_actions::build_deferred;
-use super::{card_commands, run_tests};
+use super::{card_commands, merge, run_tests};
 use crate::edit::{Change, EditIntent};
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::commands::{
-    ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, Applied, DUPLICATE_CARD, IntentsArgument, NEW_CARD,
-    NewCardArgument, RUN_INTENTS, RUN_TESTS, UPDATE_CARDS,
+    ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, Applied, DUPLICATE_CARD, IntentsArgument, MERGE_AGAIN,
+    NEW_CARD, NewCardArgument, RUN_INTENTS, RUN_TESTS, UPDATE_CARDS,
 };
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::related_files::AppliedEdit;
@@ -40,6 +40,7 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
         ACCEPT_RESULTS => {
             run_tests::accept_command(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await
         }
+        MERGE_AGAIN => merge::merge_again(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await?,
         UPDATE_CARDS => card_commands::update(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await,
         command @ (NEW_CARD | DUPLICATE_CARD) => {
             let argument = match &arguments[0] {

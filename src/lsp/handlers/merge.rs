@@ -1,33 +1,121 @@
-//! The quick fix of a merge conflict. It needs git, so it is always deferred, and built by a job.
+//! The quick fixes and code lenses of a merge conflict. They need git, so each is built by a job once it is picked.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::bail;
+use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::Url;
+use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, MessageActionItem, MessageType, Url};
 
+use super::apply_edit::apply_edit;
+use super::run_tests::cards_meant;
 use crate::document::LocatedFinding;
 use crate::edit::Change;
-use crate::git::MergePlan;
-use crate::ide::Action;
+use crate::git::{HandEdits, MergePlan};
+use crate::ide::{self, Action, ActionKind};
 use crate::lsp::backend::Backend;
+use crate::lsp::convert::code_action::kind_name;
+use crate::lsp::convert::commands::{ActionArgument, DeferredAction, MERGE_AGAIN, action_command, command_on};
+use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::convert::uri::DocumentKey;
+use crate::lsp::convert::workspace_edit::prepare_edit;
 use crate::lsp::state::State;
 use crate::lsp::view::View;
 use crate::process::Cancellation;
 use crate::project::Facts;
-use crate::rules::{Fix, MERGE_CONFLICT};
-use crate::syntax::{edits_between, printable};
+use crate::rules::{Cards, Fix, Fixes, MERGE_CONFLICT, RUN_TOGETHER, Rule, SYNTAX};
+use crate::syntax::{Span, edits_between, printable};
 
 pub const MERGE: &str = "merge";
-const TITLE: &str = "Merge the cards, the pool and the lists by id";
+const TITLE: &str = "Merge by card";
+const AGAIN_TITLE: &str = "Start the merge again, by card";
+const DISCARD: &str = "Discard my edits and merge";
+const MAX_LENSES: usize = 50;
 
 /// The action, if one of the findings is a conflict. They may be in any of the files that are merged.
 pub fn merge_action<'f>(cards: View<'_>, findings: impl IntoIterator<Item = &'f LocatedFinding>) -> Option<Action> {
     let conflict = findings.into_iter().find(|located| located.finding.rule == &MERGE_CONFLICT)?;
     let action = cards.path_in_git().map_or_else(disabled, |_| Action::deferred(MERGE, TITLE));
     Some(Action { is_preferred: true, finding: Some(conflict.clone()), ..action })
+}
+
+/// Whether git's conflict markers are in the cards.
+pub fn has_markers(cards: View<'_>) -> bool {
+    cards.document.is_broken() && !spans_of(cards, &MERGE_CONFLICT).is_empty()
+}
+
+/// "Merge by card" on each conflict. Once the markers are gone, and until git has the result, a way to start again.
+pub fn merge_lenses(cards: View<'_>) -> Vec<CodeLens> {
+    let (uri, version) = (cards.file.uri, cards.file.version);
+    let lens = |span: Span, command: Command| CodeLens {
+        range: cards.positions().range(span),
+        command: Some(command),
+        data: None,
+    };
+    let merge = |span: Span| {
+        let (kind, range) = (kind_name(ActionKind::QuickFix).into(), cards.positions().range(span));
+        let deferred = DeferredAction { id: MERGE.into(), kind, uri: uri.clone(), version, range };
+        lens(span, Command { title: TITLE.into(), ..action_command(&ActionArgument::Deferred(deferred)) })
+    };
+    if cards.path_in_git().is_ok() && has_markers(cards) {
+        return spans_of(cards, &MERGE_CONFLICT).into_iter().map(merge).collect();
+    } else if !cards.last_commit.is_unmerged() {
+        return Vec::new();
+    }
+    let places = [cards.document.list_key()].into_iter().chain(spans_of(cards, &RUN_TOGETHER));
+    places.map(|span| lens(span, command_on(AGAIN_TITLE, MERGE_AGAIN, uri))).collect()
+}
+
+/// The same as an action, on the damage that resolving by hand has done.
+pub fn merge_again_action(cards: View<'_>, span: Span) -> Option<Value> {
+    let findings = cards.last_commit.is_unmerged().then(|| ide::findings_at(cards.document, span, Fixes::Skip))?;
+    let finding = findings.iter().find(|located| [&RUN_TOGETHER, &SYNTAX].contains(&located.finding.rule))?;
+    Some(json!({
+        "title": AGAIN_TITLE,
+        "kind": CodeActionKind::QUICKFIX,
+        "diagnostics": [diagnostic(cards.file, finding)],
+        "command": command_on(AGAIN_TITLE, MERGE_AGAIN, cards.file.uri),
+        "data": { "id": "merge-again", "safe": false },
+    }))
+}
+
+/// Merges git's versions over whatever the files hold now, if the author confirms it.
+pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
+    let refuse = |reason: String| backend.show_message(MessageType::WARNING, &format!("Cannot merge again: {reason}"));
+    backend.wait_for_index().await;
+    let Ok(uri) = cards_meant(backend, uri).map_err(|error| refuse(error.to_string())) else { return Ok(()) };
+    let question = "Merge git's versions of the cards, the pool and the lists of ids again? What you have changed in \
+        their conflicted files since git stopped will be replaced.";
+    let choices =
+        [DISCARD, "Cancel"].map(|title| MessageActionItem { title: title.into(), properties: HashMap::new() });
+    let client = backend.client.clone();
+    let asking =
+        tokio::spawn(
+            async move { client.show_message_request(MessageType::WARNING, question, Some(choices.into())).await },
+        );
+    if !matches!(asking.await, Ok(Ok(Some(choice))) if choice.title == DISCARD) {
+        return Ok(());
+    }
+    backend.state().recheck_files_behind_fixes();
+    backend.process_changes();
+    let Action { fix, disabled, advice, .. } = build_merge(backend, &uri, HandEdits::Discard).await?;
+    let prepare = |cards: View<'_>| prepare_edit(TITLE, cards.file, Some(cards), &fix.change);
+    let prepared =
+        disabled.map_or_else(|| backend.state().view(&uri).map_or(Ok(None), prepare), |reason| Err(reason.into()));
+    match prepared {
+        Ok(Some(prepared)) => drop(apply_edit(backend, prepared).await),
+        Ok(None) => backend.show_message(MessageType::INFO, "The files already are what a merge by card gives"),
+        Err(reason) => refuse(reason),
+    }
+    advice.iter().for_each(|advice| backend.show_message(MessageType::INFO, advice));
+    Ok(())
+}
+
+fn spans_of(cards: View<'_>, rule: &Rule) -> Vec<Span> {
+    let findings = cards.document.findings(Fixes::Skip).shown.into_iter();
+    findings.filter(|located| located.finding.rule == rule).map(|located| located.span()).take(MAX_LENSES).collect()
 }
 
 /// The open cards that are merged along with this file, which may be those cards themselves.
@@ -38,14 +126,14 @@ pub fn cards_merged_with<'s>(state: &'s State, uri: &Url) -> Option<View<'s>> {
 }
 
 /// The action with its change, for the open cards at `uri`. Fails if any of the files changes while git runs.
-pub async fn build_merge(backend: &Backend, uri: &Url) -> Result<Action> {
+pub async fn build_merge(backend: &Backend, uri: &Url, edits: HandEdits) -> Result<Action> {
     let (path, text, facts, version) = {
         let state = backend.state();
         let cards = state.view(uri).ok_or_else(Error::content_modified)?;
         (cards.path_in_git(), cards.document.text().to_string(), Arc::clone(cards.document.facts()), cards.file.version)
     };
     let facts_for_job = Arc::clone(&facts);
-    let merge = move |cancellation: &Cancellation| merge(path?, &text, &facts_for_job, cancellation);
+    let merge = move |cancellation: &Cancellation| merge(path?, &text, &facts_for_job, edits, cancellation);
     let merged = backend.run_job("Merging the cards", merge).await?;
 
     backend.process_changes();
@@ -57,8 +145,14 @@ pub async fn build_merge(backend: &Backend, uri: &Url) -> Result<Action> {
     Ok(merged.unwrap_or_else(disabled))
 }
 
-fn merge(path: PathBuf, text: &str, facts: &Facts, cancellation: &Cancellation) -> anyhow::Result<Action> {
-    let plan = MergePlan::of(&path, text, facts, cancellation)?;
+fn merge(
+    path: PathBuf,
+    text: &str,
+    facts: &Facts,
+    edits: HandEdits,
+    cancellation: &Cancellation,
+) -> anyhow::Result<Action> {
+    let plan = MergePlan::of(&path, text, facts, edits, cancellation)?;
     if plan.files.is_empty() {
         bail!("git is not merging this file");
     }

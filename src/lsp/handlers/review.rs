@@ -29,6 +29,23 @@ pub struct CatalogueWithPositions {
     positions: Vec<Position>,
 }
 
+#[derive(Serialize)]
+pub struct Branches {
+    /// What to compare with if the author has not chosen: the default branch, or `HEAD` on that branch itself.
+    since: String,
+    branches: Vec<String>,
+}
+
+pub async fn branches(backend: &Backend, params: ReviewParams) -> Result<Branches> {
+    let path = with_view(backend, &params, |view| Ok(view.path_in_git()))?;
+    let ask = move |cancellation: &Cancellation| {
+        let repository = Repository::of(&path?, cancellation)?;
+        let since = repository.default_branch()?.unwrap_or_else(|| HEAD.into());
+        anyhow::Ok(Branches { since, branches: repository.branches()? })
+    };
+    backend.run_job("Listing the branches", ask).await?.map_err(|error| Error::invalid_params(format!("{error:#}")))
+}
+
 pub async fn report(backend: &Backend, params: ReviewParams) -> Result<String> {
     with_view(backend, &params, |view| {
         ensure_parses(view)?;

@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Diagnostic, Url};
+use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Diagnostic};
 
 use super::run_tests::testable_path;
-use crate::lsp::backend::Backend;
-use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, tests_command};
+use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, command_on};
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
@@ -16,20 +14,6 @@ use crate::rules::Cards;
 use crate::syntax::Span;
 
 const ACCEPT_TITLE: &str = "Accept the new results";
-
-/// One on each card that differs from `HEAD`. The `cards` key has it if there is no such card, or none is at fault.
-pub async fn lenses(backend: &Backend, uri: &Url) -> Result<Vec<CodeLens>> {
-    let Some(version) =
-        backend.state().view(uri).filter(|view| testable_path(*view).is_ok()).map(|view| view.file.version)
-    else {
-        return Ok(Vec::new());
-    };
-    backend.wait_for_last_commit(uri).await;
-    backend.ensure_version(uri, version)?;
-    // On this error an editor keeps its lenses, so the lines do not jump while a card is half typed.
-    let state = backend.state();
-    state.view(uri).filter(|view| !view.document.is_broken()).map(lenses_for).ok_or_else(Error::content_modified)
-}
 
 /// "Accept the new results", if the cursor is on a failure that this may mend.
 pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
@@ -40,7 +24,7 @@ pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
             "title": ACCEPT_TITLE,
             "kind": CodeActionKind::QUICKFIX,
             "diagnostics": diagnostics,
-            "command": tests_command(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri),
+            "command": command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri),
             "data": { "id": "accept-results", "safe": false },
         })
     })
@@ -53,12 +37,13 @@ pub fn run_action(view: View<'_>) -> Option<Value> {
     Some(json!({
         "title": title,
         "kind": CodeActionKind::SOURCE,
-        "command": tests_command(title, RUN_TESTS, view.file.uri),
+        "command": command_on(title, RUN_TESTS, view.file.uri),
         "data": { "id": "run-tests", "safe": false },
     }))
 }
 
-fn lenses_for(view: View<'_>) -> Vec<CodeLens> {
+/// One on each card that differs from `HEAD`. The `cards` key has it if there is no such card, or none is at fault.
+pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
     let (document, results) = (view.document, view.tests.results());
     let blamed = results.into_iter().flat_map(|results| results.blamed_cards());
     let changed = document.pieces().filter(|&piece| view.last_commit.has_cards() && document.is_changed(piece));
@@ -76,9 +61,9 @@ fn lenses_for(view: View<'_>) -> Vec<CodeLens> {
             Stage::Ran(results) => results.verdict(card),
         };
         let can_accept = results.is_some_and(|results| results.can_be_accepted(card));
-        let accept = can_accept.then(|| tests_command(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri));
+        let accept = can_accept.then(|| command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri));
         let range = view.positions().range(place_of(view, card));
-        let commands = [tests_command(&title, RUN_TESTS, view.file.uri)].into_iter().chain(accept);
+        let commands = [command_on(&title, RUN_TESTS, view.file.uri)].into_iter().chain(accept);
         lenses.extend(commands.map(|command| CodeLens { range, command: Some(command), data: None }));
     }
     lenses

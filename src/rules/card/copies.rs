@@ -1,5 +1,6 @@
 //! What copying a card leaves behind once the copy has an id of its own. "Make this a new card" in `ide` mends both.
 
+use crate::config::Level;
 use crate::edit::EditIntent;
 use crate::model::drafts::picture_of;
 use crate::project::Facts;
@@ -26,7 +27,12 @@ pub static SHARED_ARTWORK: Rule = Rule {
 
 pub fn check_project(project: &mut ProjectChecker<'_>) {
     let (facts, cards) = (project.facts, project.cards);
-    for holders in cards.repeats(Distinct::Name) {
+    // A game may have thousands of cards with one picture, and turn the rule off. It then costs nothing.
+    let repeats = |rule: &Rule, field: Distinct| match facts.settings.rules.get(rule.code) {
+        Some(Level::Off) => Vec::new(),
+        _ => cards.repeats(field),
+    };
+    for holders in repeats(&DUPLICATE_NAME, Distinct::Name) {
         for (first, copy) in copies(&holders, 0) {
             let message = format!("The card {} has this name too; each card needs its own", excerpt(first.id));
             project.in_cards(Some(copy.id), |checker| {
@@ -34,7 +40,7 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
             });
         }
     }
-    for holders in cards.repeats(Distinct::Picture) {
+    for holders in repeats(&SHARED_ARTWORK, Distinct::Picture) {
         // The picture belongs to the card that it is named after, wherever in the file that is.
         let owner = holders.iter().position(|holder| holder.value == picture_of(holder.id));
         for (first, copy) in copies(&holders, owner.unwrap_or(0)) {

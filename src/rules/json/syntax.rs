@@ -21,7 +21,7 @@ pub static MERGE_CONFLICT: Rule = Rule {
     enforced_by: EnforcedBy::Loader,
     summary: "Git's conflict markers are still in the file.",
     reason: "Git leaves both versions in the file when two branches change the same lines. \
-        `cards-lsp merge`, or the quick fix, merges them by card and field. Where both changed one field, keep the \
+        `cards-lsp merge`, or \"Merge by card\" in the editor, merges them by card and field. Where both changed one field, keep the \
         lines that you want and delete the markers. The text between them is not checked until then.",
     example: Example::Card {
         bad: "<<<<<<< HEAD\n\"cost\": 1,\n=======\n\"cost\": 2,\n>>>>>>> main",
@@ -29,8 +29,8 @@ pub static MERGE_CONFLICT: Rule = Rule {
     },
 };
 
-pub const UNRESOLVED: &str =
-    "Unresolved merge conflict: run `cards-lsp merge`, or keep the lines that you want and delete the markers";
+pub const UNRESOLVED: &str = "Unresolved merge conflict: choose \"Merge by card\" in the editor, or run `cards-lsp merge`. \
+    If both sides changed one field, keep the line that you want and delete the markers";
 
 pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
     let errors = || piece.problems.iter().filter(|problem| problem.kind.is_error());

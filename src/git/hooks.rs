@@ -1,0 +1,99 @@
+//! Installs the hooks that check each commit. Nobody else's hook is ever changed.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::repository::Repository;
+use crate::files::absolute;
+
+/// Git runs the second instead of the first when it makes a merge commit by itself.
+pub const HOOK_NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
+/// What the hook does, for a hook of someone else's.
+pub const HOOK_LINE: &str = r#"p=$(git config cards-lsp.program || echo cards-lsp); ! command -v "$p" >/dev/null || "$p" check --staged --quiet --if-present || exit"#;
+const HOOK: &str = include_str!("../../examples/pre-commit");
+/// Word for word as earlier releases had them, which is how we know that nobody has added to one.
+const EARLIER_HOOKS: [&str; 2] = [include_str!("earlier_hooks/first"), include_str!("earlier_hooks/second")];
+
+pub struct Hook {
+    /// The file that decides what the hook does.
+    pub path: PathBuf,
+    pub state: HookState,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HookState {
+    Works,
+    /// It is someone else's, and checks the working files rather than the commit.
+    ChecksWorkingFiles,
+    /// It is someone else's and calls us, but git passes over it.
+    NotExecutable,
+    /// It is someone else's, or other people or repositories share its folder.
+    LacksOurLine,
+}
+
+pub fn set_up_hook(repository: &Repository, name: &str) -> Result<Hook> {
+    let path = repository.git_path(&format!("hooks/{name}"))?;
+    let read = |path: &Path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"));
+    // Husky writes its `_` folder anew on each install. The hooks there run those in the folder above.
+    if let Some(husky) = path.parent().filter(|folder| folder.ends_with("_")).and_then(Path::parent) {
+        let own = husky.join(name);
+        return Ok(Hook { state: judge(&read(&own).unwrap_or_default(), is_executable(&path)), path: own });
+    }
+    let is_shared = !path.starts_with(absolute(repository.top()))
+        && !path.starts_with(&repository.paths(&["--git-common-dir"])?[0]);
+    let is_ours = |text: &str| text == HOOK || EARLIER_HOOKS.contains(&text);
+    let state = match read(&path) {
+        Ok(text) if is_shared || path.is_symlink() || !is_ours(&text) => judge(&text, is_executable(&path)),
+        Err(_) if is_shared || path.symlink_metadata().is_ok() => HookState::LacksOurLine,
+        _ => {
+            install(&path).with_context(|| format!("cannot write {}", path.display()))?;
+            HookState::Works
+        }
+    };
+    Ok(Hook { path, state })
+}
+
+fn install(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut file = OpenOptions::new().write(true).create(true).truncate(true).open(path)?;
+    #[cfg(unix)]
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    file.write_all(HOOK.as_bytes())
+}
+
+fn judge(hook: &str, is_executable: bool) -> HookState {
+    let calls: Vec<&str> = hook.lines().filter(|line| runs_our_check(line, hook)).collect();
+    if calls.is_empty() {
+        HookState::LacksOurLine
+    } else if !is_executable {
+        HookState::NotExecutable
+    } else if calls.iter().any(|line| line.contains("--staged")) {
+        HookState::Works
+    } else {
+        HookState::ChecksWorkingFiles
+    }
+}
+
+/// Whether one of the line's commands is our program with `check`. A comment or an `echo` that names it is not.
+fn runs_our_check(line: &str, hook: &str) -> bool {
+    let code = line.split(" #").next().filter(|code| !code.trim_start().starts_with('#')).unwrap_or_default();
+    code.split([';', '|', '&']).any(|command| {
+        let mut words =
+            command.split_whitespace().skip_while(|word| ["exec", "if", "then", "else", "do", "!"].contains(word));
+        let program = words.next().unwrap_or_default().trim_matches(['"', '\'']).trim_end_matches(".exe");
+        let is_ours = program.rsplit('/').next() == Some("cards-lsp")
+            || (program.starts_with('$') && hook.contains("git config cards-lsp.program"));
+        is_ours && words.next() == Some("check")
+    })
+}
+
+/// Git for Windows runs any hook that is there.
+fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.metadata().is_ok_and(|file| std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o100 != 0);
+    #[cfg(not(unix))]
+    path.is_file()
+}

@@ -1,0 +1,169 @@
+//! Which card of a branch is which card of the common version.
+//!
+//! Mostly the id says so, or the name if the id has changed. Where other signs speak against that, the card is *in
+//! doubt*. It is then taken whole from the one side that changed it, or else it is a conflict.
+
+use std::collections::{HashMap, HashSet};
+
+use super::container::{Container, Item, Part};
+use super::pairing::{Identities, Identity};
+use super::versions::{Side, Versions};
+
+/// Two cards hardly ever have one of these in common by chance.
+const TELLING_KEYS: [&str; 5] = ["name", "description", "lore", "texturePath", "effects"];
+/// How many cards with the same telling value are looked at.
+const MAX_LOOK_ALIKES: usize = 8;
+
+type Cards<'c, 't> = HashMap<Identity<'t>, &'c Item<'t>>;
+
+/// One side's cards, against those of the common version.
+struct Branch<'c, 't> {
+    base: &'c Cards<'c, 't>,
+    own: &'c Cards<'c, 't>,
+    other: &'c Cards<'c, 't>,
+    /// The cards with a new id or a new name, by each of their telling values. One may be an old card in disguise.
+    newcomers: HashMap<(&'static str, String), Vec<Identity<'t>>>,
+}
+
+/// Gives each card that has changed its id its old identity, and adds the cards in doubt to `doubts`.
+pub fn identify_cards<'t>(
+    ids: Versions<Identities<'t>>,
+    lists: Versions<&Container<'t>>,
+    doubts: &mut HashSet<Identity<'t>>,
+) -> Versions<Identities<'t>> {
+    let cards =
+        ids.as_ref().zip(lists).map(|(ids, list)| ids.iter().copied().zip(&list.items).collect::<Cards<'_, '_>>());
+    let repeats = [&ids.base, &ids.ours, &ids.theirs].into_iter().flatten().filter(|id| id.repeat > 0);
+    doubts.extend(repeats.flat_map(|&id| [id, Identity { repeat: 0, ..id }]));
+    let [ours, theirs] = [Side::Ours, Side::Theirs].map(|side| {
+        let own = ids.as_ref().of(side);
+        let former = Branch::new(cards.as_ref(), side, own).former_ids(&ids.base, own, doubts);
+        own.iter().map(|id| former.get(id).copied().unwrap_or(*id)).collect()
+    });
+    Versions { ours, theirs, base: ids.base }
+}
+
+impl<'c, 't> Branch<'c, 't> {
+    fn new(cards: Versions<&'c Cards<'c, 't>>, side: Side, order: &[Identity<'t>]) -> Self {
+        let (base, own, mut newcomers) = (cards.base, cards.of(side), HashMap::<_, Vec<Identity<'t>>>::new());
+        for &id in order.iter().filter(|&id| base.get(id).is_none_or(|old| !agree(old.value, own[id].value, "name"))) {
+            telling_values(own[&id].value).for_each(|value| newcomers.entry(value).or_default().push(id));
+        }
+        Self { base, own, other: cards.of(side.other()), newcomers }
+    }
+
+    /// For each card that has another id than before, that earlier one.
+    fn former_ids(
+        &self,
+        base_order: &[Identity<'t>],
+        order: &[Identity<'t>],
+        doubts: &mut HashSet<Identity<'t>>,
+    ) -> HashMap<Identity<'t>, Identity<'t>> {
+        let (kept, gone): (Identities<'t>, Identities<'t>) =
+            base_order.iter().partition(|id| self.own.contains_key(id));
+        doubts.extend(kept.into_iter().filter(|&id| self.is_touched_by_other(id) && self.may_have_another_holder(id)));
+
+        let mut former = HashMap::new();
+        // The other side may have given the new id to a card of its own.
+        let is_free = |new: Identity<'t>, old: Identity<'t>| {
+            let is_in_use =
+                self.base.contains_key(&new) || (self.other.contains_key(&new) && self.other.contains_key(&old));
+            !is_in_use
+        };
+        let mut names: HashMap<Option<&str>, usize> = HashMap::new();
+        self.base.values().for_each(|card| *names.entry(card.value.member("name")).or_default() += 1);
+        let mut lost = Vec::new();
+        for old in gone {
+            let card = self.base[&old].value;
+            let mut namesakes = self.look_alikes(old).filter(|new| agree(card, self.own[new].value, "name"));
+            match namesakes.next().filter(|&new| namesakes.all(|other| other == new)) {
+                Some(new) if names[&card.member("name")] == 1 && is_free(new, old) => drop(former.insert(new, old)),
+                _ => lost.push(old),
+            }
+        }
+        // With neither its id nor its name left, a card may have been removed, or renamed twice over. That matters only
+        // if the other side has done something to it.
+        let successors = self.new_cards_by_place(order);
+        let places = self.places_in_base(base_order);
+        for old in lost.into_iter().filter(|&old| self.is_touched_by_other(old)) {
+            let in_its_place = successors.get(&places[&old]).into_iter().flatten().copied();
+            let mut candidates = self.look_alikes(old).chain(in_its_place.filter(|_| !self.other.contains_key(&old)));
+            if let Some(new) = candidates.find(|new| !former.contains_key(new) && is_free(*new, old)) {
+                former.insert(new, old);
+                doubts.insert(old);
+            } else {
+                // A look-alike that has another card's id may not be what it seems.
+                let likeness_to = |old: &Item<'t>, new: &Identity<'t>| likeness(old.value, self.own[new].value);
+                let is_suspect = |new: &Identity<'t>| {
+                    let to_itself = self.base.get(new).map_or(0, |itself| likeness_to(itself, new));
+                    !former.contains_key(new) && likeness_to(self.base[&old], new) >= to_itself
+                };
+                doubts.extend(self.look_alikes(old).filter(is_suspect));
+            }
+        }
+        former
+    }
+
+    fn is_touched_by_other(&self, id: Identity<'t>) -> bool {
+        self.other.get(&id).is_none_or(|card| card.value.source() != self.base[&id].value.source())
+    }
+
+    /// Whether the card with this id may be a new one, while the old one is gone or has another id.
+    fn may_have_another_holder(&self, id: Identity<'t>) -> bool {
+        let (old, holder) = (self.base[&id].value, self.own[&id].value);
+        let is_renamed = !agree(old, holder, "name");
+        let is_closer = |other: Identity<'t>| {
+            let other = self.own[&other].value;
+            let (own, others) = (likeness(old, holder), likeness(old, other));
+            others > own || (is_renamed && (others == own || agree(old, other, "name")))
+        };
+        let has_kept = |key: &str| old.node.member(key).is_some() && agree(old, holder, key);
+        let is_unrecognisable = is_renamed && !has_kept("description") && !has_kept("effects");
+        is_unrecognisable || (old.source() != holder.source() && self.look_alikes(id).any(is_closer))
+    }
+
+    /// The newcomers that share a telling value with a card of the common version.
+    fn look_alikes(&self, old: Identity<'t>) -> impl Iterator<Item = Identity<'t>> {
+        let values = (!self.newcomers.is_empty()).then(|| telling_values(self.base[&old].value)).into_iter().flatten();
+        let groups = values.filter_map(|value| self.newcomers.get(&value));
+        groups.flat_map(|group| group.iter().copied().take(MAX_LOOK_ALIKES)).filter(move |&new| new != old)
+    }
+
+    /// A place is known by the last card before it that both this side and the common version have.
+    fn new_cards_by_place(&self, order: &[Identity<'t>]) -> HashMap<Option<Identity<'t>>, Identities<'t>> {
+        let (mut by_place, mut place) = (HashMap::<_, Identities<'t>>::new(), None);
+        for &id in order {
+            if self.base.contains_key(&id) { place = Some(id) } else { by_place.entry(place).or_default().push(id) }
+        }
+        by_place
+    }
+
+    fn places_in_base(&self, base_order: &[Identity<'t>]) -> HashMap<Identity<'t>, Option<Identity<'t>>> {
+        let (mut places, mut place) = (HashMap::new(), None);
+        for &id in base_order {
+            if self.own.contains_key(&id) { place = Some(id) } else { places.extend([(id, place)]) }
+        }
+        places
+    }
+}
+
+fn telling_values(card: Part<'_>) -> impl Iterator<Item = (&'static str, String)> {
+    TELLING_KEYS.into_iter().filter_map(move |key| {
+        let value = Some(card.node.member(key)?.node.to_json()).filter(|value| !value.is_null() && *value != "")?;
+        Some((key, value.to_string()))
+    })
+}
+
+/// How many of the old card's fields besides its id the new one has unchanged.
+fn likeness(old: Part<'_>, new: Part<'_>) -> usize {
+    old.node.members().filter(|(key, _)| key.name != "id" && agree(old, new, &key.name)).count()
+}
+
+fn agree(one: Part<'_>, other: Part<'_>, key: &str) -> bool {
+    match (one.node.member(key), other.node.member(key)) {
+        (Some(own), Some(others)) => {
+            Part { node: &own.node, ..one }.means_the_same_as(Part { node: &others.node, ..other })
+        }
+        (own, others) => own.is_none() && others.is_none(),
+    }
+}
