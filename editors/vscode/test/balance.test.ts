@@ -76,6 +76,8 @@ void test("a balance pass is one command and one undo, and a card is duplicated,
     await editor.typeOver(CARDS, '"id": "fern_cloak', "n");
     await editor.see(".squiggly-error");
     await editor.firstFix("Finish renaming `fern_cloak` to `fern_cloan`", "finish-rename");
+    // The test game has strings that only look like this id, so the editor asks first.
+    await (await editor.see(".bulk-edit-panel .monaco-button", "Apply")).click();
     await editor.holds("core/assets/images/cards/fern_cloan.png", /PNG/);
     await editor.problems(0, 0);
   });

@@ -52,7 +52,7 @@ void test("Source Control refuses an error and names its card, and Show Changes 
 void test("the code lens merges two branches' cards and pool, and can start again after Accept Both Changes", () => {
   const prepare = (folder: string) => {
     const add = (id: string, cost: number) => {
-      edit(folder, CARDS, "\n  ]", `,\n    {\n      "id": "${id}",\n      "cost": ${String(cost)}\n    }\n  ]`);
+      edit(folder, CARDS, "\n  ]", `,\n    {\n      "id": "${id}",\n      "name": "${id}",\n      "cost": ${String(cost)}\n    }\n  ]`);
       edit(folder, POOL, "\n  ]", `,\n    "${id}"\n  ]`);
       commitAll(folder);
     };
@@ -64,7 +64,7 @@ void test("the code lens merges two branches' cards and pool, and can start agai
     assert.throws(git.bind(null, folder, "merge", "theirs"));
   };
   const files = { ...deckFiles(false), [POOL]: '{\n  "eligibleCardIds": [\n    "thorn_whip"\n  ]\n}\n' };
-  const merged = /"id": "rush",\s+"cost": 2\s+\},\s+\{\s+"id": "sedge",\s+"cost": 1\s+\}\s+\]/;
+  const merged = /"name": "rush",\s+"cost": 2\s+\},\s+\{\s+"id": "sedge",\s+"name": "sedge",\s+"cost": 1\s+\}\s+\]/;
   return withEditor({ files, prepare }, async (editor) => {
     const lens = (title: string) => editor.see(".codelens-decoration a", title);
     await editor.open(CARDS);

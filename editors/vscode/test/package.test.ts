@@ -45,7 +45,7 @@ void test("terminals have the program, and one command sets up git beside anothe
     await editor.see(".notification-list-item", /Left .*pre-commit alone/);
     await editor.screenshot("other-hook");
     await editor.page.getByRole("button", { name: "Copy the Line" }).click();
-    await until("the line is copied", async () => (await editor.clipboard()).endsWith("check --if-present || exit"));
+    await until("the line is copied", async () => (await editor.clipboard()).endsWith("check --staged --quiet --if-present || exit"));
     assert.equal(editor.read(hook), theirs);
 
     fs.rmSync(path.join(editor.workspace, hook));
