@@ -13,7 +13,7 @@ use crate::assets::thumbnails;
 use crate::document::{Document, LocatedFinding};
 use crate::model::{Category, Vocabulary};
 use crate::review::{Catalogue, Filter, ListedCard, list_as_csv, list_as_markdown, listed_cards};
-use crate::rules::{EnforcedBy, Fixes};
+use crate::rules::{EnforcedBy, Fixes, Severity};
 use crate::syntax::excerpt;
 
 /// Each takes some 40 kB in the page.
@@ -59,7 +59,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_readable()?;
     let is_refusal = |located: &LocatedFinding| located.finding.rule.enforced_by == EnforcedBy::Loader;
-    if file.document().findings(Fixes::Skip).shown.iter().any(is_refusal) {
+    let is_refused = file.document().findings(Fixes::Skip).shown.iter().any(is_refusal);
+    if is_refused {
         note("warning: the game would refuse this file, so some values may be blank; `cards-lsp check` says why");
     }
     let filter = arguments.filter(&file.facts.vocabulary)?;
@@ -69,7 +70,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Format::Markdown => list_as_markdown(&cards),
         Format::Csv => list_as_csv(&cards)?,
         Format::Json => serde_json::to_string_pretty(&cards)? + "\n",
-        Format::Html => catalogue(file.document(), cards).to_page()?,
+        Format::Html => {
+            let mut catalogue = catalogue(file.document(), cards);
+            catalogue.selection = filter.in_words();
+            if is_refused {
+                catalogue.mark_findings(file.document(), Severity::Error);
+            }
+            catalogue.to_page()?
+        }
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -21,7 +21,11 @@ impl Cooldown {
     }
 
     pub fn rounds(self, effects: &[Stats<'_>]) -> i64 {
-        match Self::total(effects) {
+        self.rounds_of_total(Self::total(effects))
+    }
+
+    pub fn rounds_of_total(self, total: i64) -> i64 {
+        match total {
             total if total <= self.low_value_max => self.min_rounds,
             total if total <= self.mid_value_max => MID_ROUNDS,
             _ => self.max_rounds,

@@ -6,14 +6,20 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::changes::DiffKind;
-use super::listing::ListedCard;
+use super::listing::{ListedCard, ListedVersion};
 use crate::document::Document;
 use crate::model::Category;
 use crate::rules::{Fixes, Severity};
 
 const PAGE: &str = include_str!("page/catalogue.html");
 const STYLE: &str = include_str!("page/catalogue.css");
-const SCRIPT: &str = include_str!("page/catalogue.js");
+/// Each comes after those that it imports.
+const SCRIPTS: [&str; 4] = [
+    include_str!("page/elements.js"),
+    include_str!("page/selection.js"),
+    include_str!("page/drawing.js"),
+    include_str!("page/catalogue.js"),
+];
 const MAX_FINDINGS_ON_A_CARD: usize = 5;
 
 #[derive(Serialize)]
@@ -26,12 +32,18 @@ pub struct Catalogue {
     rarities: Vec<String>,
     /// What the reader should know is missing.
     pub notices: Vec<String>,
+    /// The filters that have left cards out of the page, such as "Type: ATTACK".
+    pub selection: Vec<String>,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct MarkedCard {
     #[serde(flatten)]
     pub card: ListedCard,
+    /// In rounds. Only a checkout of the game tells it.
+    cooldown: Option<i64>,
+    upgrade_cooldown: Option<i64>,
     findings: Vec<Mark>,
     change: Option<DiffKind>,
 }
@@ -44,10 +56,27 @@ struct Mark {
 
 impl Catalogue {
     pub fn of(document: &Document, cards: Vec<ListedCard>) -> Self {
-        let cards = cards.into_iter().map(|card| MarkedCard { card, findings: Vec::new(), change: None }).collect();
+        let rounds = |version: &ListedVersion| {
+            let values = version.effects.iter().map(|effect| effect.value.map(i64::from));
+            Some(document.facts().game.cooldown?.rounds_of_total(values.sum::<Option<i64>>()?))
+        };
+        let marked = |card: ListedCard| MarkedCard {
+            cooldown: rounds(&card.base),
+            upgrade_cooldown: card.upgrade.as_ref().and_then(rounds),
+            card,
+            findings: Vec::new(),
+            change: None,
+        };
+        let cards = cards.into_iter().map(marked).collect();
         let rarities = document.facts().vocabulary.names(Category::Rarity).map(String::from).collect();
         let broken = document.is_broken().then(|| "The file has syntax errors, so some cards may be missing.".into());
-        Self { cards, pictures: BTreeMap::new(), rarities, notices: broken.into_iter().collect() }
+        Self {
+            cards,
+            pictures: BTreeMap::new(),
+            rarities,
+            notices: broken.into_iter().collect(),
+            selection: Vec::new(),
+        }
     }
 
     /// Each texturePath that names a file, once and in the order of the cards.
@@ -60,10 +89,11 @@ impl Catalogue {
             .collect()
     }
 
-    pub fn mark_findings(&mut self, document: &Document) {
+    /// Marks the findings that are at least this severe.
+    pub fn mark_findings(&mut self, document: &Document, least: Severity) {
         for MarkedCard { card, findings, .. } in &mut self.cards {
             let mut all = document.findings_in(card.piece, Fixes::Skip);
-            all.retain(|located| located.finding.severity <= Severity::Warning);
+            all.retain(|located| located.finding.severity <= least);
             all.sort_by_key(|located| located.finding.severity);
             let shown = all.iter().take(MAX_FINDINGS_ON_A_CARD).map(|located| &located.finding);
             findings.extend(
@@ -90,5 +120,8 @@ pub fn empty_page() -> String {
 }
 
 fn page(data: &str) -> String {
-    PAGE.replacen("{style}", STYLE, 1).replacen("{script}", SCRIPT, 1).replacen("{data}", data, 1)
+    // The page is one file, so its modules become one, which needs no imports.
+    let lines = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));
+    let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
+    PAGE.replacen("{style}", STYLE, 1).replacen("{script}", &script, 1).replacen("{data}", data, 1)
 }

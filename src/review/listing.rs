@@ -96,6 +96,17 @@ impl ListedEffect {
 }
 
 impl Filter {
+    /// "Type: ATTACK or SKILL", for each list that has values.
+    pub fn in_words(&self) -> Vec<String> {
+        let costs: Vec<String> = self.costs.iter().map(i32::to_string).collect();
+        let lists = [&self.types, &self.rarities, &self.targets, &costs, &self.effects];
+        let named = ["Type", "Rarity", "Target", "Cost", "Effect"].into_iter().zip(lists);
+        named
+            .filter(|(_, values)| !values.is_empty())
+            .map(|(name, values)| format!("{name}: {}", values.join(" or ")))
+            .collect()
+    }
+
     pub fn allows(&self, card: &ListedCard) -> bool {
         fn has<'v, T: PartialEq + 'v>(wanted: &[T], values: impl IntoIterator<Item = &'v T>) -> bool {
             wanted.is_empty() || values.into_iter().any(|value| wanted.contains(value))

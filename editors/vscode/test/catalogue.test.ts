@@ -1,47 +1,16 @@
-// The page of `list --format html`, in plain Chromium.
-
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import * as fs from "node:fs";
-import { tmpdir } from "node:os";
-import * as path from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 
-import { bundledProgram } from "../src/bundled";
-import { launchBrowser } from "./browser";
 import { DECK, deckFiles, HOSTILE } from "./deck";
-import { write } from "./editor";
-
-async function withPage(isHostile: boolean, steps: (page: Page) => Promise<void>) {
-  const folder = fs.mkdtempSync(path.join(tmpdir(), "cards-lsp-"));
-  for (const [name, content] of Object.entries(deckFiles(isHostile))) {
-    write(path.join(folder, name), content);
-  }
-  const file = path.join(folder, "catalogue.html");
-  write(file, execFileSync(bundledProgram("."), ["list", "--format", "html", folder]));
-  fs.rmSync(path.join(folder, "assets"), { recursive: true });
-  const browser = await launchBrowser();
-  try {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
-    const trouble: string[] = [];
-    page.on("pageerror", (error) => trouble.push(error.message));
-    page.on("console", (message) => trouble.push(message.text()));
-    page.on("request", (request) => trouble.push(...(/^data:|catalogue.html$/.test(request.url()) ? [] : [request.url()])));
-    await page.goto(pathToFileURL(file).href);
-    await steps(page);
-    assert.deepEqual(trouble, []);
-  } finally {
-    await browser.close();
-    fs.rmSync(folder, { recursive: true });
-  }
-}
+import { until } from "./editor";
+import { filesWith, manyCards, withPage } from "./page";
 
 const names = (cards: typeof DECK) => cards.map((card) => card.name);
 
 void test("the page shows every card with its picture, and fits a phone", () =>
-  withPage(false, async (page) => {
+  withPage(deckFiles(false), async (page) => {
     assert.deepEqual(await page.locator("h2").allInnerTexts(), names(DECK));
     await page.waitForFunction(() => [...document.images].every((image) => image.naturalWidth === 480));
     assert.equal(await page.locator("img").count(), DECK.length);
@@ -54,7 +23,7 @@ void test("the page shows every card with its picture, and fits a phone", () =>
   }));
 
 void test("it is filtered and sorted by keyboard alone", () =>
-  withPage(false, async (page) => {
+  withPage(deckFiles(false), async (page) => {
     const press = async (...keys: string[]) => {
       for (const key of keys) {
         await page.keyboard.press(key);
@@ -66,7 +35,7 @@ void test("it is filtered and sorted by keyboard alone", () =>
     const attacks = DECK.filter((card) => card.type === "ATTACK");
     assert.deepEqual(await page.locator("h2").allInnerTexts(), names(attacks));
 
-    await press(...Array<string>(7).fill("Tab"), "ArrowRight", "Tab", "Tab", "Enter", "Enter");
+    await press(...Array<string>(9).fill("Tab"), "ArrowRight", "Tab", "Tab", "Enter", "Enter");
     assert.deepEqual(await page.locator("tbody th").allInnerTexts(), names(attacks).sort().reverse());
     assert.equal(await page.locator("[aria-sort=descending] :focus").innerText(), "Name");
 
@@ -79,9 +48,119 @@ void test("it is filtered and sorted by keyboard alone", () =>
   }));
 
 void test("a hostile name stays text in both views", () =>
-  withPage(true, async (page) => {
+  withPage(deckFiles(true), async (page) => {
     assert.equal(await page.locator("h2").last().innerText(), HOSTILE);
     await page.getByRole("radio", { name: "Table" }).check();
     assert.equal(await page.locator("tbody th").last().innerText(), HOSTILE);
     assert.deepEqual([await page.title(), await page.locator("img").count()], ["Card catalogue", 0]);
+  }));
+
+const shown = (page: Page) => page.locator("h2, tbody th bdi").allInnerTexts();
+const effect = (type: string, value: number, duration = 0) => ({ type, value, duration });
+
+function card(name: string, fields: object = {}) {
+  const id = name.toLowerCase().replace(/\W/g, "");
+  const traits = { type: "ATTACK", rarity: "COMMON", target: "SINGLE_ENEMY", texturePath: DECK[0]?.texturePath };
+  return { id, name, description: "Deal 6 damage.", cost: 1, ...traits, effects: [effect("DAMAGE", 6)], ...fields };
+}
+
+function upgrade(name: string, cost: number, damage: number) {
+  return { upgrade: { name, description: `Deal ${String(damage)} damage.`, cost, rarity: "COMMON", effects: [effect("DAMAGE", damage)] } };
+}
+
+const ODD_CARDS = [
+  card("Jab", upgrade("Poke+", 1, 9)),
+  card("Slump", upgrade("Slump+", 2, 4)),
+  card("Éclair", { description: "First line.\nSecond line." }),
+  card("Miller’s Axe", { effects: [effect("SUNDER", 2)] }),
+  card("Fumes", { target: "ALL_ENEMIES", effects: [effect("POISON", 2, 2)] }),
+  card("Drip", { effects: [effect("POISON", 2, 2)] }),
+  card("Broken", { type: "ATACK" }),
+];
+
+void test("a print has every card, picture and column, and names its filter", () =>
+  withPage(filesWith(manyCards(300)), async (page) => {
+    const print = async (name: string, landscape: boolean) => {
+      await page.pdf({ path: `screenshots/${name}.pdf`, format: "A4", landscape });
+      return execFileSync("pdftotext", ["-raw", `screenshots/${name}.pdf`, "-"], { encoding: "utf8" }).replace(/\s+/g, " ");
+    };
+    const expected = manyCards(300).map(({ name }) => name);
+    assert.deepEqual((await print("gallery", false)).match(/Card\d+/g)?.sort(), expected);
+    const pictures = execFileSync("pdfimages", ["-list", "screenshots/gallery.pdf"], { encoding: "utf8" });
+    assert.ok((pictures.match(/ image /g)?.length ?? 0) >= 300, "a picture is missing");
+
+    await page.getByRole("radio", { name: "Table" }).check();
+    const headings = (await page.locator("thead th").allInnerTexts()).join(" ");
+    const firstRow = (await page.locator("tbody tr").first().innerText()).replace(/\s+/g, " ").trim();
+    assert.match(headings, /Cooldown\+$/);
+    for (const landscape of [false, true]) {
+      const text = await print(landscape ? "table-landscape" : "table", landscape);
+      assert.deepEqual(text.match(/Card\d+/g), expected);
+      assert.ok(text.includes(headings) && text.includes(firstRow), text.slice(0, 600));
+    }
+    await page.locator("select[name=type]").selectOption("ATTACK");
+    assert.match(await print("filtered", false), /\d+ of 300 cards.* Type: Attack/);
+  }));
+
+void test("a page that was made with a filter says so", () =>
+  withPage(deckFiles(false), (page) => page.getByRole("status").getByText("Cost: 0 or 1").waitFor(), ["--cost", "0,1"]));
+
+void test("the address keeps the choices through Back and a reload, and one button clears them", () =>
+  withPage(filesWith(ODD_CARDS), async (page) => {
+    const [search, start] = [page.getByRole("searchbox"), page.url()];
+    const holds = (text: string, cards: string[]) =>
+      until(`"${text}" shows ${cards.join()}`, async () => (await search.inputValue()) === text && (await shown(page)).join() === cards.join());
+    await page.locator("select[name=upgrade]").selectOption("present");
+    await search.pressSequentially("slump");
+    await page.getByRole("radio", { name: "Table" }).check();
+    await page.reload();
+    await holds("slump", ["Slump"]);
+    await page.goto("data:text/plain,elsewhere");
+    await page.goBack();
+    await holds("slump", ["Slump"]);
+    assert.equal(await page.locator("tbody tr").count(), 1);
+    await page.goBack();
+    await page.goBack();
+    await holds("", ["Jab", "Slump"]);
+    await page.goForward();
+    await holds("slump", ["Slump"]);
+    await page.getByRole("button", { name: "Clear all" }).click();
+    await holds("", ODD_CARDS.map(({ name }) => name));
+    assert.equal(page.url(), start);
+
+    await page.goto(`${start}#type=CURSE&sort=nonsense&view=nonsense&constructor=1`);
+    await page.getByText("No card matches.").waitFor();
+    assert.equal(await page.getByRole("status").innerText(), "0 of 7 cards · Type: Curse");
+  }));
+
+void test("search finds what is on screen, and the cards say what is worse or wrong", () =>
+  withPage(filesWith(ODD_CARDS), async (page) => {
+    const panel = (name: string) => page.locator("article", { hasText: name });
+    assert.equal(await page.getByRole("status").innerText(), "7 cards, 5 without an upgrade");
+    assert.deepEqual(await panel("Jab").locator(".better").allInnerTexts(), ["9", "DAMAGE 9"]);
+    assert.deepEqual(await panel("Jab").locator(".worse").allInnerTexts(), ["3 rounds"]);
+    assert.deepEqual(await panel("Slump").locator(".worse").allInnerTexts(), ["2", "4", "DAMAGE 4"]);
+    assert.equal(await panel("Éclair").locator(".text").innerText(), "First line.\nSecond line.");
+    assert.match(await panel("Broken").locator(".findings").innerText(), /ATACK/);
+    await page.screenshot({ path: "screenshots/odd-cards.png" });
+    const searches = { "poke+": "Jab", sunder: "Miller’s Axe", "poison all": "Fumes", eclair: "Éclair", "miller's": "Miller’s Axe" };
+    for (const [words, name] of Object.entries(searches)) {
+      await page.getByRole("searchbox").fill(words);
+      assert.deepEqual(await shown(page), [name]);
+    }
+  }));
+
+void test("in a narrow table every number and heading is in view, and Show more keeps the keyboard's place", () =>
+  withPage(filesWith(manyCards(300)), async (page) => {
+    await page.setViewportSize({ width: 420, height: 700 });
+    await page.getByRole("radio", { name: "Table" }).check();
+    assert.equal(await page.locator(".scroller").evaluate((box) => box.scrollWidth - box.clientWidth), 0);
+    const count = (await shown(page)).length;
+    await page.getByRole("button", { name: "Show more" }).press("Enter");
+    assert.equal(await page.locator("tr:focus bdi").innerText(), manyCards(300)[count]?.name);
+    for (const part of ["tr:focus", "thead"]) {
+      const top = (await page.locator(part).boundingBox())?.y ?? -1;
+      assert.ok(top >= 0 && top < 700, `${part} is at ${String(top)}`);
+    }
+    await page.screenshot({ path: "screenshots/narrow-table.png" });
   }));

@@ -14,6 +14,7 @@ use crate::lsp::view::View;
 use crate::process::Cancellation;
 use crate::project::Facts;
 use crate::review::{self, Catalogue, Comparison, changed_ids, empty_page, listed_cards};
+use crate::rules::Severity;
 
 #[derive(Deserialize)]
 pub struct ReviewParams {
@@ -76,7 +77,7 @@ pub async fn catalogue_page(_: &Backend, _: Value) -> Result<String> {
 fn catalogue_of(view: View<'_>) -> CatalogueWithPositions {
     let document = view.document;
     let mut catalogue = Catalogue::of(document, listed_cards(document));
-    catalogue.mark_findings(document);
+    catalogue.mark_findings(document, Severity::Warning);
     let address = |(name, path): (String, PathBuf)| Some((name, Url::from_file_path(path).ok()?.into()));
     catalogue.pictures = catalogue.picture_files(document).into_iter().filter_map(address).collect();
     let positions = catalogue.cards.iter().map(|marked| {

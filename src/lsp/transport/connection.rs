@@ -135,7 +135,8 @@ impl Connection {
                 // lsp-types refuses some parameters that real clients send, and drops others.
                 message["params"] = json!({ "capabilities": {} });
             }
-            Some("initialized") => message["params"] = json!({}),
+            // Neither needs parameters, and tower-lsp would refuse one that comes without any.
+            Some("initialized" | "cards-lsp/cataloguePage") => message["params"] = json!({}),
             Some("shutdown") => {
                 self.finish().await?;
                 message.as_object_mut().and_then(|message| message.remove("params"));

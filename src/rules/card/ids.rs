@@ -58,8 +58,10 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     } else if !is_snake_case(id.value) {
         let wanted = snake_case(id.value);
         let loses_letters = id.value.chars().any(|c| c.is_alphanumeric() && !c.is_ascii());
-        let message =
-            format!("The id {} is not snake_case: use a to z and digits, with `_` between words", excerpt(id.value));
+        let message = format!(
+            "The id {} is not snake_case: use a to z and digits, with `_` between words. Rename (F2) changes it in the other files too",
+            excerpt(id.value)
+        );
         checker.report(&ID_STYLE, id.span(), message).fix(|| {
             (is_snake_case(&wanted) && !loses_letters).then(|| {
                 Fix::replace("restyle-id", format!("Rename to {}", excerpt(&wanted)), id.span(), quote(&wanted))

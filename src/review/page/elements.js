@@ -1,0 +1,51 @@
+// The page's data and its building blocks. Authors' text only ever becomes text nodes.
+
+/**
+ * @typedef {{ type: string | null, summary: string, value: number | null, duration: number | null, total: number | null }} Effect
+ * @typedef {{ name: string | null, cost: number | null, rarity: string | null, effects: Effect[], description: string | null }} Version
+ * @typedef {Version & {
+ *   id: string | null, type: string | null, target: string | null, lore: string | null, texturePath: string | null,
+ *   upgrade: Version | null, cooldown: number | null, upgradeCooldown: number | null,
+ *   findings: { severity: string, message: string }[], change: string | null }} Card
+ * @typedef {{ cards: Card[], pictures: Record<string, string>, rarities: string[], notices: string[], selection: string[] }} Catalogue
+ * @typedef {{ postMessage(message: unknown): void }} Host
+ * @typedef {Node | string | null | false} Child
+ */
+
+export const NO_UPGRADE = "No upgrade yet";
+
+/** VS Code, where the page is shown in it. */
+export const host = /** @type {{ acquireVsCodeApi?: () => Host }} */ (globalThis).acquireVsCodeApi?.();
+export const form = /** @type {HTMLFormElement} */ (byId("controls"));
+
+/** @param {string} id @returns {HTMLElement} */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} name @returns {HTMLInputElement} */
+export function control(name) {
+  return /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+}
+
+/** @param {string} tag @param {Record<string, string | null | false>} attributes @param {Child[]} children @returns {HTMLElement} */
+export function element(tag, attributes, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "string") {
+      made.setAttribute(name, value);
+    }
+  }
+  made.append(...children.filter((child) => child !== null && child !== false));
+  return made;
+}
+
+/** SINGLE_ENEMY as "Single enemy". @param {string | null} name @returns {string} */
+export function spoken(name) {
+  return name === null ? "?" : name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replaceAll("_", " ");
+}
+
+/** @param {number} count @param {string} thing @returns {string} */
+export function counted(count, thing) {
+  return count === 1 ? `1 ${thing}` : `${count} ${thing}s`;
+}
