@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::checkout::CARDS;
-use crate::support::client::Client;
+use crate::support::client::{Client, frame};
 use crate::support::game::{game, main_class, test_class};
 use crate::support::{Folder, card, clean, codes, file, upgraded_card};
 
@@ -106,6 +106,14 @@ fn an_editor_is_told_to_compare_a_branch_with_the_default_one() {
     folder.git(&["checkout", "--quiet", "-b", "topic"]);
     let answer = client.request("cards-lsp/branches", json!({ "uri": uri }));
     assert!(answer["since"] == "main" && answer["branches"].as_array().unwrap().contains(&json!("main")), "{answer}");
+}
+
+#[test]
+fn the_catalogues_page_needs_no_parameters() {
+    let mut client = Client::start();
+    client.write(&frame(r#"{ "jsonrpc": "2.0", "id": "page", "method": "cards-lsp/cataloguePage" }"#));
+    let answer = client.wait_for(|message| message["id"] == "page");
+    assert!(answer["result"].as_str().is_some_and(|page| page.starts_with("<!doctype html>")), "{answer}");
 }
 
 #[test]
