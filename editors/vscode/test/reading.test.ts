@@ -11,7 +11,7 @@ void test("a hint, a hover, a description fix and the report", () =>
   withEditor({ files: { [FILE]: EXAMPLE.replace("Deal 6", "Deal 5") } }, async (editor) => {
     await editor.open(FILE);
     await editor.problems(2, 1);
-    await editor.see(".view-line", /"value":\s6\s*was\s4/);
+    await editor.see(".view-line", /"value":\s6\s*base\s4/);
 
     await editor.moveAfter(FILE, '"name": "Thorn');
     await editor.press("Control+k", "Control+i");
