@@ -35,7 +35,7 @@ void test("it is filtered and sorted by keyboard alone", () =>
     const attacks = DECK.filter((card) => card.type === "ATTACK");
     assert.deepEqual(await page.locator("h2").allInnerTexts(), names(attacks));
 
-    await press(...Array<string>(9).fill("Tab"), "ArrowRight", "Tab", "Tab", "Enter", "Enter");
+    await press(...Array<string>(9).fill("Tab"), "ArrowRight", "Tab", "Enter", "Enter");
     assert.deepEqual(await page.locator("tbody th").allInnerTexts(), names(attacks).sort().reverse());
     assert.equal(await page.locator("[aria-sort=descending] :focus").innerText(), "Name");
 
@@ -97,6 +97,7 @@ void test("a print has every card, picture and column, and names its filter", ()
       const text = await print(landscape ? "table-landscape" : "table", landscape);
       assert.deepEqual(text.match(/Card\d+/g), expected);
       assert.ok(text.includes(headings) && text.includes(firstRow), text.slice(0, 600));
+      assert.match(text, /Card150 .* Name Type Rarity Target Cost /, "a later page lacks headings");
     }
     await page.locator("select[name=type]").selectOption("ATTACK");
     assert.match(await print("filtered", false), /\d+ of 300 cards.* Type: Attack/);
@@ -154,7 +155,7 @@ void test("in a narrow table every number and heading is in view, and Show more 
   withPage(filesWith(manyCards(300)), async (page) => {
     await page.setViewportSize({ width: 420, height: 700 });
     await page.getByRole("radio", { name: "Table" }).check();
-    assert.equal(await page.locator(".scroller").evaluate((box) => box.scrollWidth - box.clientWidth), 0);
+    assert.equal(await page.locator("html").evaluate((box) => box.scrollWidth - box.clientWidth), 0);
     const count = (await shown(page)).length;
     await page.getByRole("button", { name: "Show more" }).press("Enter");
     assert.equal(await page.locator("tr:focus bdi").innerText(), manyCards(300)[count]?.name);

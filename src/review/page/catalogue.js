@@ -37,7 +37,9 @@ function columnHeading(title) {
   };
   const direction = sort.value === title && (reversed.checked ? "descending" : "ascending");
   const group = { Cost: "base", "Cost+": "upgrade" }[title] ?? null;
-  return element("th", { scope: "col", class: group, "aria-sort": direction }, title in SORTS ? button(`sort ${title}`, sortBy, title) : title);
+  // Chromium repeats the headings on each printed page, but leaves out any that is a button.
+  const content = title in SORTS && !isPrinting ? button(`sort ${title}`, sortBy, title) : title;
+  return element("th", { scope: "col", class: group, "aria-sort": direction }, content);
 }
 
 /** @param {Card[]} cards @returns {HTMLElement} */
@@ -45,14 +47,13 @@ function table(cards) {
   const numbers = ["Cost", "Effects", "Per energy", ...(hasCooldowns(catalogue) ? ["Cooldown"] : [])];
   const titles = ["Name", "Type", "Rarity", "Target", ...numbers, ...numbers.map((title) => `${title}+`)];
   const note = "A + marks the upgrade. Per energy is an effect's value over all its turns, divided by the cost. It sorts by the chosen effect, or else by a card's first.";
-  const whole = element(
+  return element(
     "table",
     {},
     element("caption", {}, note),
     element("thead", {}, element("tr", {}, ...titles.map(columnHeading))),
     element("tbody", {}, ...cards.map((card) => tableRow(card, catalogue))),
   );
-  return element("div", { class: "scroller", tabindex: "0", role: "region", "aria-label": "Cards", "data-key": "table" }, whole);
 }
 
 /** Each bar filters by its cost. @returns {HTMLElement[]} */
@@ -100,7 +101,6 @@ function summary(cards) {
 
 function draw() {
   const focused = document.activeElement instanceof HTMLElement ? document.activeElement.dataset.key : undefined;
-  const { scrollLeft: left = 0, scrollTop: top = 0 } = document.querySelector(".scroller") ?? {};
   const cards = sorted(selected(catalogue.cards), catalogue);
   const shown = isPrinting ? cards : cards.slice(0, room);
   const gallery = () => element("div", { class: "cards" }, ...shown.map((card) => cardPanel(card, catalogue)));
@@ -114,7 +114,6 @@ function draw() {
   byId("curve").replaceChildren(...costCurve());
   byId("count").textContent = summary(cards);
   byId("clear").toggleAttribute("disabled", choices() === "");
-  document.querySelector(".scroller")?.scrollTo({ left, top });
   if (focused !== undefined) {
     /** @type {HTMLElement | null} */ (document.querySelector(`[data-key="${focused}"]`))?.focus({ preventScroll: true });
   }
@@ -124,7 +123,6 @@ function draw() {
 function applyChoices(isTyping) {
   room = PAGE_SIZE;
   draw();
-  document.querySelector(".scroller")?.scrollTo({ top: 0 });
   if (host === undefined) {
     const address = Object.assign(new URL(location.href), { hash: choices() });
     history[isTyping && wasTyping ? "replaceState" : "pushState"](null, "", address);
