@@ -1,7 +1,5 @@
 //! `cards-lsp list`.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -9,15 +7,11 @@ use anyhow::{Context, Result};
 use super::cards_file::Access;
 use super::selection::OneFile;
 use super::terminal::{note, print};
-use crate::assets::thumbnails;
-use crate::document::{Document, LocatedFinding};
+use crate::document::LocatedFinding;
 use crate::model::{Category, Vocabulary};
-use crate::review::{Catalogue, Filter, ListedCard, list_as_csv, list_as_markdown, listed_cards};
+use crate::review::{Catalogue, Filter, list_as_csv, list_as_markdown, listed_cards};
 use crate::rules::{EnforcedBy, Fixes, Severity};
 use crate::syntax::excerpt;
-
-/// Each takes some 40 kB in the page.
-const MAX_PICTURES: usize = 500;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -71,7 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Format::Csv => list_as_csv(&cards)?,
         Format::Json => serde_json::to_string_pretty(&cards)? + "\n",
         Format::Html => {
-            let mut catalogue = catalogue(file.document(), cards);
+            let mut catalogue = Catalogue::of(file.document(), cards);
+            catalogue.embed_pictures(catalogue.picture_files(file.document()));
             catalogue.selection = filter.in_words();
             if is_refused {
                 catalogue.mark_findings(file.document(), Severity::Error);
@@ -109,16 +104,4 @@ impl Arguments {
             effects: known(Category::Effect, &self.effects)?,
         })
     }
-}
-
-fn catalogue(document: &Document, cards: Vec<ListedCard>) -> Catalogue {
-    let mut catalogue = Catalogue::of(document, cards);
-    let files = catalogue.picture_files(document);
-    if files.len() > MAX_PICTURES {
-        catalogue.notices.push(format!("Only the first {MAX_PICTURES} pictures are in this page."));
-    }
-    let paths: Vec<PathBuf> = files.iter().take(MAX_PICTURES).map(|(_, path)| path.clone()).collect();
-    let small: HashMap<PathBuf, String> = thumbnails(&paths).into_iter().collect();
-    catalogue.pictures = files.into_iter().filter_map(|(name, path)| Some((name, small.get(&path)?.clone()))).collect();
-    catalogue
 }

@@ -8,11 +8,12 @@ use anyhow::{Context, Result, bail};
 use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{from_working_folder, name_of, write};
 use super::selection::OneFile;
-use super::terminal::{counted, note, status};
+use super::terminal::{note, status};
 use crate::edit::Change;
 use crate::files::{Replacement, read_file};
 use crate::git::{HandEdits, MergePlan, Repository, markers_in, merge_any};
 use crate::merge::{Markers, Versions};
+use crate::model::counted;
 use crate::process::Cancellation;
 use crate::syntax::{Decoded, Edit, Span};
 

@@ -23,6 +23,7 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use semver::Version;
 
 use log::LogLevel;
 use terminal::{complain, print};
@@ -39,6 +40,9 @@ struct Arguments {
     /// Serve the Language Server Protocol on standard input and output
     #[arg(long)]
     stdio: bool,
+    /// Refuse to serve if this program is older than this version
+    #[arg(long, value_name = "VERSION", hide_short_help = true)]
+    min_version: Option<Version>,
     /// Some clients pass this. The same id comes with `initialize`.
     #[arg(long = "clientProcessId", hide = true)]
     _client_process_id: Option<String>,
@@ -92,8 +96,19 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
         Some(Command::Schema) => {
             print(&format!("{:#}\n", config_schema(&rule_codes()))).map(|()| ExitCode::SUCCESS).map_err(Into::into)
         }
-        None if arguments.stdio || !io::stdin().is_terminal() => serve(),
+        None if arguments.stdio || !io::stdin().is_terminal() => {
+            ensure_version(arguments.min_version).and_then(|()| serve())
+        }
         None => Arguments::command().print_help().map(|()| ExitCode::SUCCESS).map_err(Into::into),
     };
     result.unwrap_or_else(|error| complain(&error))
+}
+
+/// IntelliJ's installer tries the server's command, and downloads the program only if that fails.
+fn ensure_version(wanted: Option<Version>) -> anyhow::Result<()> {
+    let own = Version::parse(env!("CARGO_PKG_VERSION"))?;
+    match wanted.filter(|wanted| own < *wanted) {
+        Some(wanted) => anyhow::bail!("this is cards-lsp {own}, and the editor needs {wanted} or later"),
+        None => Ok(()),
+    }
 }

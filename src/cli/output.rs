@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use super::files::{STDIN, name_of};
 use super::human;
-use super::terminal::{counted, ignore_closed_pipe};
+use super::terminal::ignore_closed_pipe;
 use crate::document::{Findings, LocatedFinding, Tally};
 use crate::files::absolute;
+use crate::model::counted;
 use crate::rules::{EnforcedBy, OVERFLOW_CODE, Severity};
 use crate::syntax::{excerpt, line_and_column, printable};
 

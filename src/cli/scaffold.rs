@@ -6,10 +6,11 @@ use anyhow::Result;
 
 use super::cards_file::{Access, CardsFile, Saving};
 use super::selection::Selection;
-use super::terminal::{counted, note, status};
+use super::terminal::{note, status};
 use crate::document::PieceId;
 use crate::edit::Change;
 use crate::ide::{Refusal, scaffold_cards};
+use crate::model::counted;
 use crate::syntax::excerpt;
 
 #[derive(clap::Args)]

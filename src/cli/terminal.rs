@@ -31,13 +31,3 @@ pub fn ignore_closed_pipe(result: io::Result<()>) -> io::Result<()> {
 pub fn status(has_errors: bool) -> ExitCode {
     if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
-
-/// "1 card", "2 cards".
-pub fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with('x') || noun.ends_with("sh") => "es",
-        _ => "s",
-    };
-    format!("{count} {noun}{ending}")
-}

@@ -10,12 +10,13 @@ use ropey::Rope;
 use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{from_working_folder, name_of};
 use super::selection::OneFile;
-use super::terminal::{counted, note, status};
+use super::terminal::{note, status};
 use crate::document::{Baseline, Document};
 use crate::edit::{Change, EditIntent};
 use crate::files::read_file;
 use crate::git::{HEAD, Repository};
 use crate::ide::{Abilities, Updates, update_changed_cards};
+use crate::model::counted;
 use crate::process::Cancellation;
 
 /// In git's own folder: the cards as this command last left them. After a second round of changes, a number's effect

@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use anyhow::{Context, Result};
+
 use super::letter_case::as_on_disk;
 
 /// Without `.` and `..`, in the disk's letter case. Links are not followed, since editors do not follow them.
@@ -19,4 +21,9 @@ pub fn absolute(path: &Path) -> PathBuf {
 /// Joins a path written with `/`, using the system's own separator.
 pub fn join(folder: &Path, relative: &str) -> PathBuf {
     folder.join(Path::new(relative).components().collect::<PathBuf>())
+}
+
+/// Where we keep what can be made again. It may not exist yet.
+pub fn cache_folder() -> Result<PathBuf> {
+    Ok(dirs::cache_dir().context("there is no folder for caches, as HOME is not set")?.join("cards-lsp"))
 }

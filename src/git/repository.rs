@@ -158,9 +158,9 @@ impl Repository {
         Ok(self.paths(&["--git-path", name])?.swap_remove(0))
     }
 
-    /// The files of which at least one changes when `HEAD` comes to be another commit.
-    pub fn files_behind_head(&self) -> Result<Vec<PathBuf>> {
-        self.paths(&[HEAD, "logs/HEAD", "index"].map(|name| ["--git-path", name]).concat())
+    /// The files of which at least one changes when `HEAD` comes to be another commit, or the clone is set up.
+    pub fn files_to_watch(&self) -> Result<Vec<PathBuf>> {
+        self.paths(&[HEAD, "logs/HEAD", "index", "config"].map(|name| ["--git-path", name]).concat())
     }
 
     /// What `git rev-parse` answers to these questions, made absolute. There is at least one.

@@ -1,74 +1,74 @@
-//! Installs the merge driver in one clone. A file that has another driver keeps it.
+//! Sets up one clone: the hooks, the merge driver, and where they find our program.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::driver::{DriverFile, set_up_driver};
+use super::hooks::{HOOK_LINE, HOOK_NAMES, Hook, HookState, set_up_hook};
 use super::repository::Repository;
+use crate::model::{counted, list};
+use crate::process::Cancellation;
+use crate::project::Facts;
 
-const NAME: &str = "cards-lsp";
-/// If our program is gone or cannot read a side, git's own line merge takes over. Without that, the file would be left
-/// as our side has it, with no conflict markers.
-const DRIVER: &str = r#""$(git config cards-lsp.program)" merge --driver %O %A %B --marker-size %L --labels %S %X %Y; status=$?; [ $status -le 1 ] && exit $status; git merge-file --marker-size %L -L ours -L base -L theirs %A %O %B"#;
+/// The hooks and the driver look the program up under this key, since an editor's git may lack a terminal's PATH.
+const PROGRAM_KEY: &str = "cards-lsp.program";
 
-/// A file that git will merge with a driver.
-pub struct DriverFile {
-    pub name: String,
-    /// The driver that it had already, if that is not ours.
-    pub other_driver: Option<String>,
+pub struct Setup {
+    hooks: Vec<Hook>,
+    driver_files: Vec<DriverFile>,
 }
 
-pub fn set_up_driver<'f>(repository: &Repository, files: impl Iterator<Item = &'f Path>) -> Result<Vec<DriverFile>> {
-    repository.output(&["config", "merge.cards-lsp.name", "cards-lsp: by card id, then by field"])?;
-    repository.output(&["config", "merge.cards-lsp.driver", DRIVER])?;
-    let (mut driver_files, mut lines) = (Vec::<DriverFile>::new(), String::new());
-    for name in files.filter_map(|file| repository.name_of(file)) {
-        if driver_files.iter().any(|known| known.name == name) {
-            continue;
-        }
-        let other_driver = match repository.attribute(&name, "merge")?.as_str() {
-            NAME => None,
-            "unspecified" | "set" | "text" => {
-                lines.push_str(&format!("{} merge={NAME}\n", pattern(&name)));
-                None
-            }
-            other => Some(other.to_owned()),
-        };
-        driver_files.push(DriverFile { name, other_driver });
-    }
-    let path = repository.git_path("info/attributes")?;
-    if !lines.is_empty() {
-        let is_unfinished = fs::read(&path).is_ok_and(|old| old.last().is_some_and(|&last| last != b'\n'));
-        let text = if is_unfinished { format!("\n{lines}") } else { lines };
-        append(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    Ok(driver_files)
-}
-
-/// The hook and the driver look the program up here: an editor's own git does not have a terminal's PATH.
-pub fn record_program(repository: &Repository, program: &Path) -> Result<()> {
+pub fn set_up(cards: &Path, facts: &Facts, program: &Path, cancellation: &Cancellation) -> Result<Setup> {
+    let repository = Repository::of(cards, cancellation)?;
     let program = dunce::simplified(program).to_str().context("the program's path is not Unicode")?;
-    repository.output(&["config", "cards-lsp.program", &program.replace(std::path::MAIN_SEPARATOR, "/")]).map(drop)
+    repository.output(&["config", PROGRAM_KEY, &program.replace(std::path::MAIN_SEPARATOR, "/")])?;
+    let hooks = HOOK_NAMES.iter().map(|name| set_up_hook(&repository, name)).collect::<Result<Vec<Hook>>>()?;
+    let lists = facts.list_files().map(|list| list.path.as_path());
+    Ok(Setup { hooks, driver_files: set_up_driver(&repository, [cards].into_iter().chain(lists))? })
 }
 
-fn append(path: &Path, text: &str) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    OpenOptions::new().append(true).create(true).open(path)?.write_all(text.as_bytes())
+pub fn is_set_up(repository: &Repository) -> bool {
+    repository.output(&["config", PROGRAM_KEY]).is_ok()
 }
 
-/// Matches just this file. The glob's escapes are escaped again, since the pattern is in quotes.
-fn pattern(name: &str) -> String {
-    let mut pattern = String::from("\"/");
-    for c in name.chars() {
-        match c {
-            '*' | '?' | '[' => pattern.extend(['\\', '\\', c]),
-            '\\' => pattern.push_str(r"\\\\"),
-            '"' => pattern.push_str("\\\""),
-            '\n' => pattern.push_str("\\n"),
-            _ => pattern.push(c),
-        }
+impl Setup {
+    /// False if someone else's hook or driver is in the way, so that the author has something left to do.
+    pub fn is_complete(&self) -> bool {
+        let runs = |hook: &Hook| matches!(hook.state, HookState::Works | HookState::ChecksWorkingFiles);
+        self.hooks.iter().all(runs) && self.driver_files.iter().all(|file| file.other_driver.is_none())
     }
-    pattern + "\""
+
+    /// What works now and what is left to do. `name_of` says how a hook's path is written.
+    pub fn report(&self, name_of: impl Fn(&Path) -> String) -> Vec<String> {
+        let own = self.driver_files.iter().filter(|file| file.other_driver.is_none()).count();
+        let mut lines = vec![format!("Git merges the cards and their lists by id, in {}.", counted(own, "file"))];
+        for DriverFile { name, other_driver } in &self.driver_files {
+            if let Some(other) = other_driver {
+                lines.push(format!("Left {name} alone, since its `merge` attribute is already {other}."));
+            }
+        }
+        let mut lacking = Vec::new();
+        for (hook, name) in self.hooks.iter().zip(HOOK_NAMES) {
+            let path = name_of(&hook.path);
+            match hook.state {
+                HookState::Works => lines.push(format!("The {name} hook checks the cards.")),
+                HookState::ChecksWorkingFiles => lines.push(format!(
+                    "{path} checks the working files, and not the commit. To mend that, add `--staged --quiet` after `check` there."
+                )),
+                HookState::NotExecutable => {
+                    lines.push(format!("Git does not run the {name} hook, since it is not executable. See {path}."));
+                }
+                HookState::LacksOurLine => lacking.push(path),
+            }
+        }
+        // Last, so that nothing seems to belong to the line that it ends with.
+        if !lacking.is_empty() {
+            let (paths, each) = (list(&lacking, "and"), if lacking.len() == 1 { "it" } else { "each" });
+            lines.push(format!(
+                "Left {paths} alone, since {each} is another hook or a shared one. To check the cards, add this line near its top: {HOOK_LINE}"
+            ));
+        }
+        lines
+    }
 }

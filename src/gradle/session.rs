@@ -18,7 +18,7 @@ use super::lab::{Lab, LabEquipment};
 use super::report::{Cause, TestReport};
 use super::test_sources::TestSources;
 use super::wrapper::Wrapper;
-use crate::files::{SourceFile, read_file};
+use crate::files::{SourceFile, cache_folder, read_file};
 use crate::git::{Committed, HEAD, Repository};
 use crate::process::Cancellation;
 
@@ -58,8 +58,7 @@ impl TestSession {
     /// Runs nothing yet. Fails if the game has no Gradle wrapper.
     pub fn new(cards: &Path) -> Result<Self> {
         let cards = dunce::canonicalize(cards).with_context(|| format!("cannot find {}", cards.display()))?;
-        let cache = dirs::cache_dir().context("there is no folder for caches, as HOME is not set")?;
-        let cache = cache.join("cards-lsp").join("builds").join(format!("{:x}", hash(&cards)));
+        let cache = cache_folder()?.join("builds").join(format!("{:x}", hash(&cards)));
         Ok(Self { wrapper: Wrapper::find(&cards)?, cards, cache, jvm: Jvm::default(), lab: LabEquipment::default() })
     }
 

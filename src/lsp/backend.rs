@@ -167,7 +167,7 @@ impl Backend {
         });
     }
 
-    fn ask_to_refresh(&self, state: &mut State) {
+    pub fn ask_to_refresh(&self, state: &mut State) {
         let (refresh, support) = (std::mem::take(&mut state.outbox.refresh), &state.editor.support);
         if refresh.diagnostics && support.pulls_diagnostics && support.refreshes_diagnostics {
             let client = self.client.clone();

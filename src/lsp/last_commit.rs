@@ -1,6 +1,6 @@
 //! The cards as git's last commit has them, which is what the author's changes are counted from.
 //!
-//! Git is asked once, in a job, and again only when one of its own files shows that `HEAD` may have moved.
+//! Git is asked once, in a job, and again only when one of its own files shows that the answer may differ.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use ropey::Rope;
 
 use crate::document::Baseline;
 use crate::files::Stamp;
-use crate::git::{HEAD, Repository};
+use crate::git::{HEAD, Repository, is_set_up};
 use crate::process::Cancellation;
 use crate::project::Facts;
 
@@ -27,6 +27,8 @@ pub struct Answer {
     pub cards: Option<Arc<Baseline>>,
     /// Git has stopped on a conflict in the cards, and they have not been staged since.
     is_unmerged: bool,
+    /// The cards are in a clone in which `setup` has not been run.
+    lacks_setup: bool,
     stamps: Vec<(Stamp, PathBuf)>,
 }
 
@@ -43,6 +45,10 @@ impl LastCommit {
         matches!(self, Self::Read(Answer { is_unmerged: true, .. }))
     }
 
+    pub fn lacks_setup(&self) -> bool {
+        matches!(self, Self::Read(Answer { lacks_setup: true, .. }))
+    }
+
     pub fn has_cards(&self) -> bool {
         matches!(self, Self::Read(Answer { cards: Some(_), .. }))
     }
@@ -51,14 +57,16 @@ impl LastCommit {
 impl Answer {
     pub fn of(cards: &Path, facts: &Facts, cancellation: &Cancellation) -> Self {
         let repository = Repository::of(cards, cancellation).ok();
-        let watched = repository.as_ref().and_then(|repository| repository.files_behind_head().ok());
+        let watched = repository.as_ref().and_then(|repository| repository.files_to_watch().ok());
         // Outside a repository, the thing to notice is that one is made.
         let watched = watched.unwrap_or_else(|| cards.ancestors().skip(1).map(|folder| folder.join(".git")).collect());
         let stamps = watched.into_iter().map(|path| (Stamp::of(&path), path)).collect();
         let is_unmerged = |git: &Repository| Some(git.unmerged().ok()?.contains_key(&git.name_of(cards)?));
         let is_unmerged = repository.as_ref().and_then(is_unmerged).unwrap_or(false);
+        let lacks_setup = repository.as_ref().is_some_and(|repository| !is_set_up(repository));
         let committed = repository.and_then(|repository| repository.at_merge_base(cards, HEAD).ok());
         let baseline = committed.map(|committed| Baseline::new(Rope::from_str(&committed.text)));
-        Self { cards: baseline.filter(|baseline| !baseline.is_empty(facts)).map(Arc::new), is_unmerged, stamps }
+        let cards = baseline.filter(|baseline| !baseline.is_empty(facts)).map(Arc::new);
+        Self { cards, is_unmerged, lacks_setup, stamps }
     }
 }

@@ -32,6 +32,7 @@ mod handlers {
     pub mod display;
     pub mod merge;
     pub mod navigation;
+    pub mod project_commands;
     pub mod rename;
     pub mod review;
     pub mod run_tests;

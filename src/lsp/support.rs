@@ -24,6 +24,7 @@ pub struct ClientSupport {
     pub resolves_edits: bool,
     pub resolves_commands: bool,
     pub shows_progress: bool,
+    pub shows_documents: bool,
     pub versioned_edits: bool,
     pub snippet_edits: bool,
     pub creates_files: bool,
@@ -41,6 +42,8 @@ pub struct ClientSupport {
     /// VS Code alone understands a width after an image's address.
     pub hover_image_width: Option<u64>,
     pub wants_status: bool,
+    /// Where the client explains a rule, with `{code}` in place of the rule's code.
+    pub rule_link: Option<String>,
     /// Other editors leave the place of a choice empty.
     pub snippet_choices: bool,
     /// A repository's settings can make git run any program, so an editor may forbid it. That forbids tests too.
@@ -91,6 +94,7 @@ impl ClientSupport {
             // LSP4IJ runs a resolved action's command without saying that it would.
             resolves_commands: is_lsp4ij || lists("/textDocument/codeAction/resolveSupport/properties", "command"),
             shows_progress: has("/window/workDoneProgress"),
+            shows_documents: has("/window/showDocument/support"),
             versioned_edits,
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             moves_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
@@ -106,6 +110,7 @@ impl ClientSupport {
             navigates_on_demand: ["completion", "definition", "references"].into_iter().all(is_dynamic),
             hover_image_width: params["initializationOptions"]["hoverImageWidth"].as_u64(),
             wants_status: params["initializationOptions"]["statusNotifications"] == true,
+            rule_link: params["initializationOptions"]["ruleLink"].as_str().map(String::from),
             snippet_choices: params["initializationOptions"]["snippetChoices"] == true,
             allows_git: params["initializationOptions"]["git"] != false,
             runs_tests_on_save: params["initializationOptions"]["runTestsOnSave"] != false,

@@ -22,7 +22,7 @@ pub use cooldown::Cooldown;
 pub use history::{AgreedNumbers, Doubt, History, Side};
 pub use numbers::{NumberField, Numbers};
 pub use reader::{ShapeIssue, read_card};
-pub use spelling::{list, nearest, snake_case, title_case};
+pub use spelling::{counted, list, nearest, snake_case, title_case};
 pub use vocabulary::{
     Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Shape, Targets, Term, ValueRole, Vocabulary,
 };

@@ -1,4 +1,4 @@
-//! Words for messages: what was probably meant, and lists of choices.
+//! Words for messages: what was probably meant, lists of choices, and counts.
 
 const LONGEST_TYPO: usize = 40;
 
@@ -30,6 +30,16 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str
         Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// "1 card", "2 cards".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('x') || noun.ends_with("sh") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
 }
 
 /// `MossWall` or `Moss Wall` as `moss_wall`. Letters outside ASCII are left out.

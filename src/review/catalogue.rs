@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::changes::DiffKind;
 use super::listing::{ListedCard, ListedVersion};
+use crate::assets::thumbnails;
 use crate::document::Document;
 use crate::model::Category;
 use crate::rules::{Fixes, Severity};
@@ -21,6 +22,8 @@ const SCRIPTS: [&str; 4] = [
     include_str!("page/catalogue.js"),
 ];
 const MAX_FINDINGS_ON_A_CARD: usize = 5;
+/// Each takes some 40 kB in the page.
+const MAX_PICTURES: usize = 500;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -87,6 +90,16 @@ impl Catalogue {
         paths
             .filter_map(|path| Some((path.clone(), artwork.file(path).filter(|file| artwork.really_holds(file))?)))
             .collect()
+    }
+
+    /// Puts small copies of [`Self::picture_files`] in the page itself, so that it can be sent to someone. It is slow.
+    pub fn embed_pictures(&mut self, files: Vec<(String, PathBuf)>) {
+        if files.len() > MAX_PICTURES {
+            self.notices.push(format!("Only the first {MAX_PICTURES} pictures are in this page."));
+        }
+        let paths: Vec<PathBuf> = files.iter().take(MAX_PICTURES).map(|(_, path)| path.clone()).collect();
+        let small: HashMap<PathBuf, String> = thumbnails(&paths).into_iter().collect();
+        self.pictures = files.into_iter().filter_map(|(name, path)| Some((name, small.get(&path)?.clone()))).collect();
     }
 
     /// Marks the findings that are at least this severe.

@@ -7,30 +7,50 @@ use serde_json::{Value, json};
 
 use crate::support::checkout::{CARDS, cards, checkout};
 use crate::support::client::{Client, Connection, after_action, list, offset, position};
+use crate::support::editor::{Editor, Habit};
 use crate::support::{BINARY, Folder, card, codes, file, upgraded_card};
 
-const OPTIONS: &str = include_str!("../../editors/intellij/initializationOptions.json");
+pub const OPTIONS: &str = include_str!("../../editors/intellij/initializationOptions.json");
 
-fn start(mut params: Value) -> Client {
-    let dynamic = json!({ "dynamicRegistration": true });
-    params["capabilities"] = json!({
+fn capabilities() -> Value {
+    let (dynamic, refreshes) = (json!({ "dynamicRegistration": true }), json!({ "refreshSupport": true }));
+    let formats = json!(["markdown", "plaintext"]);
+    json!({
         "workspace": {
             "applyEdit": true,
             "workspaceEdit": { "documentChanges": true, "resourceOperations": ["create", "delete", "rename"] },
             "didChangeWatchedFiles": dynamic,
             "fileOperations": { "didRename": true },
-            "diagnostics": { "refreshSupport": true },
+            "diagnostics": refreshes,
+            "codeLens": refreshes,
+            "inlayHint": refreshes,
         },
         "textDocument": {
             "diagnostic": dynamic,
-            "codeAction": { "dynamicRegistration": true, "dataSupport": true },
-            "completion": { "dynamicRegistration": true, "completionItem": { "snippetSupport": true } },
+            "codeAction": { "dynamicRegistration": true, "dataSupport": true, "resolveSupport": { "properties": ["edit"] } },
+            "completion": {
+                "dynamicRegistration": true,
+                "completionItem": { "snippetSupport": true, "labelDetailsSupport": true, "documentationFormat": formats },
+            },
+            "definition": dynamic,
+            "references": dynamic,
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "hover": { "contentFormat": formats },
             "formatting": dynamic,
             "rangeFormatting": dynamic,
             "rename": { "dynamicRegistration": true, "prepareSupport": true },
         },
-    });
-    Client::initialize(Connection::spawn(&mut Command::new(BINARY)), params)
+        "window": { "workDoneProgress": true, "showDocument": { "support": true } },
+    })
+}
+
+fn start(params: Value) -> Client {
+    start_with(&mut Command::new(BINARY), params)
+}
+
+pub fn start_with(server: &mut Command, mut params: Value) -> Client {
+    params["capabilities"] = capabilities();
+    Client::initialize(Connection::spawn(server), params)
 }
 
 fn open(folder: &Folder, name: &str) -> (Client, String) {
@@ -154,4 +174,76 @@ fn a_picture_that_is_renamed_in_the_ide_is_missed_at_once() {
         json!({ "files": [{ "oldUri": folder.uri(&old), "newUri": folder.uri(&new) }] }),
     );
     assert!(codes(&client.pull(&uri)).contains(&"artwork-missing"));
+}
+
+fn lens(editor: &mut Editor, command: &str) -> Option<Value> {
+    let lenses =
+        list(editor.client.request("textDocument/codeLens", json!({ "textDocument": { "uri": editor.cards } })));
+    lenses.into_iter().map(|mut lens| lens["command"].take()).find(|found| found["command"] == command)
+}
+
+fn editor(game: &Folder) -> Editor<'_> {
+    let mut server = Command::new(BINARY);
+    server.env("XDG_CACHE_HOME", game.path("cache")).env("GIT_CONFIG_GLOBAL", game.path("no-config"));
+    let client = start_with(&mut server, json!({ "initializationOptions": OPTIONS.parse::<Value>().unwrap() }));
+    Editor::with_client(game, Habit::HidesItsBuffers, client)
+}
+
+#[test]
+fn set_up_is_offered_until_it_is_done() {
+    let game = checkout().committed();
+    let mut editor = editor(&game);
+    let offer = lens(&mut editor, "cards-lsp.setUpClone").unwrap();
+    let is_in_menu = |editor: &mut Editor| {
+        menu(&mut editor.client, &game.uri(CARDS), 0).iter().any(|action| action["command"] == offer)
+    };
+    assert!(is_in_menu(&mut editor));
+
+    editor.run(offer.clone());
+    let message = editor.popups();
+    assert!(message.contains("for your terminal is ") && message.contains("pre-commit hook checks"), "{message}");
+    assert!(game.read(".git/hooks/pre-commit").contains("check --staged"));
+    assert!(game.git(&["check-attr", "merge", CARDS]).ends_with("merge: cards-lsp\n"));
+    editor.client.wait_for(|message| message["method"] == "workspace/codeLens/refresh");
+    assert!(lens(&mut editor, "cards-lsp.setUpClone").is_none() && !is_in_menu(&mut editor));
+}
+
+#[test]
+fn set_up_outside_a_repository_is_not_offered_and_says_why_it_fails() {
+    let game = checkout();
+    let mut editor = editor(&game);
+    assert_eq!(lens(&mut editor, "cards-lsp.setUpClone"), None);
+    editor.run(json!({ "command": "cards-lsp.setUpClone" }));
+    let message = editor.popups();
+    assert!(message.starts_with("Cannot set up git: ") && message.contains("repository"), "{message}");
+}
+
+#[test]
+#[cfg(target_os = "linux")] // Elsewhere a test cannot choose the folder for caches.
+fn the_catalogue_opens_in_the_browser_with_unsaved_changes() {
+    let game = checkout();
+    let mut editor = editor(&game);
+    editor.type_over("Moss Wall", "Peat Wall");
+    let offer = lens(&mut editor, "cards-lsp.openCatalogue").unwrap();
+    let page = "cache/cards-lsp/catalogue.html";
+    assert_eq!(editor.run(offer), json!({ "uri": game.uri(page) }));
+    let request = editor.client.wait_for(|message| message["method"] == "window/showDocument");
+    assert_eq!(request["params"], json!({ "uri": game.uri(page), "external": true }));
+    assert!(game.read(page).contains("Peat Wall") && editor.popups().contains(page));
+}
+
+#[test]
+fn the_template_refuses_a_program_older_than_itself() {
+    let flag = concat!("--stdio --min-version ", env!("CARGO_PKG_VERSION"), "\"");
+    for template in
+        [include_str!("../../editors/intellij/template.json"), include_str!("../../editors/intellij/installer.json")]
+    {
+        let commands = template.matches("--stdio").count();
+        assert!(commands > 0 && template.matches(flag).count() == commands, "raise the version in {template}");
+    }
+    let mut server = Command::new(BINARY);
+    let client = start_with(server.args(["--stdio", "--min-version", env!("CARGO_PKG_VERSION")]), json!({}));
+    assert_eq!(client.server["hoverProvider"], true);
+    let run = Folder::new().run(&["--stdio", "--min-version", "99.0.0"]);
+    assert!(run.status == 2 && run.stderr.contains("needs 99.0.0 or later"), "{}", run.stderr);
 }

@@ -17,6 +17,8 @@ mod java_format;
 mod junit;
 mod limits;
 mod listing;
+mod lsp4j;
+mod manual;
 mod merge_identity;
 mod merge_property;
 mod merging;

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{Command, Position, Range, Url};
+use tower_lsp::lsp_types::{CodeActionKind, Command, Position, Range, Url};
 
 use super::workspace_edit::PreparedEdit;
 use crate::edit::EditIntent;
@@ -28,7 +28,11 @@ pub const NEW_CARD: &str = "cards-lsp.newCard";
 pub const DUPLICATE_CARD: &str = "cards-lsp.duplicateCard";
 /// "Merge git's versions by card, over my own edits." It takes the address of the cards, and asks before it acts.
 pub const MERGE_AGAIN: &str = "cards-lsp.mergeAgain";
-pub const COMMANDS: [&str; 9] = [
+/// "Install the hooks and the merge driver in this clone." This and the next take the address of the cards too.
+pub const SET_UP_CLONE: &str = "cards-lsp.setUpClone";
+/// "Write the catalogue to a file, and show that in the browser."
+pub const OPEN_CATALOGUE: &str = "cards-lsp.openCatalogue";
+pub const COMMANDS: [&str; 11] = [
     APPLIED,
     RUN_INTENTS,
     APPLY_ACTION,
@@ -38,6 +42,8 @@ pub const COMMANDS: [&str; 9] = [
     NEW_CARD,
     DUPLICATE_CARD,
     MERGE_AGAIN,
+    SET_UP_CLONE,
+    OPEN_CATALOGUE,
 ];
 
 #[derive(Deserialize)]
@@ -101,4 +107,14 @@ pub fn intents_command(uri: &Url, intents: &[EditIntent]) -> Option<Command> {
 
 pub fn command_on(title: &str, name: &str, cards: &Url) -> Command {
     Command::new(title.into(), name.into(), Some(vec![json!(cards)]))
+}
+
+/// A row of the Source Actions that only runs a command.
+pub fn source_action(id: &str, command: Command) -> Value {
+    json!({
+        "title": command.title,
+        "kind": CodeActionKind::SOURCE,
+        "command": command,
+        "data": { "id": id, "safe": false },
+    })
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tower_lsp::lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url};
+use tower_lsp::lsp_types::{
+    CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url,
+};
 
 use crate::config::ConfigError;
 use crate::document::{FileFindings, Findings, LocatedFinding};
@@ -64,7 +66,9 @@ pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
     };
     let has_related = file.editor.support.related_information && !finding.related.is_empty();
     let severity = if finding.is_quiet { Severity::Hint } else { finding.severity };
+    let link = file.editor.support.rule_link.as_ref().map(|link| link.replace("{code}", finding.rule.code));
     Diagnostic {
+        code_description: link.and_then(|link| link.parse().ok()).map(|href| CodeDescription { href }),
         range: file.positions.range(located.span()),
         related_information: has_related.then(|| located.related().filter_map(locate).collect()),
         ..plain(finding.rule.code, severity, finding.message.clone())

@@ -6,6 +6,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{CodeActionParams, CodeActionTriggerKind, MessageType, Url};
 
 use super::merge::{MERGE, build_merge, cards_merged_with, has_markers, merge_action, merge_again_action};
+use super::project_commands::project_actions;
 use super::test_controls::{accept_action, run_action};
 use crate::document::{Document, LocatedFinding};
 use crate::git::HandEdits;
@@ -62,14 +63,16 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
         let wants_fixes = demand(&support, &params, ActionKind::QuickFix) != Demand::No;
         let merge = merge.or_else(|| merge_again_action(cards.filter(|_| wants_fixes)?, span));
         let accept = cards.filter(|_| wants_fixes).and_then(|cards| accept_action(cards, span));
-        // A setting in the repository can have a kind of action taken on each save, so this answers to no kind.
-        let run = cards.filter(|cards| params.context.only.is_none() && !is_in_card(cards.document, span));
+        // A setting in the repository can have a kind of action taken on each save, so these answer to no kind.
+        let outside = cards.filter(|cards| params.context.only.is_none() && !is_in_card(cards.document, span));
+        let commands =
+            outside.into_iter().flat_map(|cards| run_action(cards).into_iter().chain(project_actions(cards)));
         actions.retain(|action| action.disabled.is_none() || support.disabled_actions);
         ide::shorten(&mut actions, merge.iter().chain(&accept).count());
         let (preferred, others) = actions.split_at(actions.partition_point(|action| action.is_preferred));
         let [preferred, others] =
             [preferred, others].map(|actions| actions.iter().filter_map(|action| code_action(site, cards, action)));
-        merge.into_iter().chain(preferred).chain(accept).chain(others).chain(run.and_then(run_action)).collect()
+        merge.into_iter().chain(preferred).chain(accept).chain(others).chain(commands).collect()
     }))
 }
 

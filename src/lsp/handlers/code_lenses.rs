@@ -1,9 +1,10 @@
-//! `textDocument/codeLens`: the controls of a merge, or else those of the game's tests.
+//! `textDocument/codeLens`: the controls of a merge, or else those of the game's tests and the project.
 
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{CodeLens, Url};
 
 use super::merge::{has_markers, merge_lenses};
+use super::project_commands::project_lenses;
 use super::run_tests::testable_path;
 use super::test_controls::test_lenses;
 use crate::lsp::backend::Backend;
@@ -17,9 +18,10 @@ pub async fn list(backend: &Backend, uri: &Url) -> Result<Vec<CodeLens>> {
     let state = backend.state();
     let Some(cards) = state.view(uri) else { return Ok(Vec::new()) };
     let (mut lenses, has_tests) = (merge_lenses(cards), testable_path(cards).is_ok());
-    if has_tests && !cards.document.is_broken() {
-        lenses.extend(test_lenses(cards));
-    } else if has_tests && lenses.is_empty() {
+    if !cards.document.is_broken() {
+        lenses.extend(if has_tests { test_lenses(cards) } else { Vec::new() });
+        lenses.extend(project_lenses(cards));
+    } else if lenses.is_empty() && (has_tests || !project_lenses(cards).is_empty()) {
         // On this error an editor keeps its lenses, so the lines do not jump while a card is half typed.
         return Err(Error::content_modified());
     }

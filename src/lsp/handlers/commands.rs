@@ -3,16 +3,16 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType};
+use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType, Url};
 
 use super::apply_edit::{apply_edit, follow_up, make_placeholder, why_outdated};
 use super::code_actions::build_deferred;
-use super::{card_commands, merge, run_tests};
+use super::{card_commands, merge, project_commands, run_tests};
 use crate::edit::{Change, EditIntent};
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::commands::{
     ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, Applied, DUPLICATE_CARD, IntentsArgument, MERGE_AGAIN,
-    NEW_CARD, NewCardArgument, RUN_INTENTS, RUN_TESTS, UPDATE_CARDS,
+    NEW_CARD, NewCardArgument, OPEN_CATALOGUE, RUN_INTENTS, RUN_TESTS, SET_UP_CLONE, UPDATE_CARDS,
 };
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::related_files::AppliedEdit;
@@ -20,6 +20,7 @@ use crate::lsp::related_files::AppliedEdit;
 pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<Option<Value>> {
     let invalid = |error: serde_json::Error| Error::invalid_params(error.to_string());
     let arguments = Value::from(params.arguments);
+    let cards = || Option::<Url>::deserialize(&arguments[0]).map_err(invalid);
     backend.state().recheck_files_behind_fixes();
     backend.process_changes();
     match params.command.as_str() {
@@ -28,7 +29,7 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
             return Ok(Some(json!(applied)));
         }
         APPLIED => {
-            for applied in Vec::<Applied>::deserialize(arguments).map_err(invalid)? {
+            for applied in Vec::<Applied>::deserialize(&arguments).map_err(invalid)? {
                 match applied {
                     Applied::File(edit) => backend.state().editor.files.edit_applied(&edit),
                     Applied::FollowUps(IntentsArgument { uri, intents }) => follow_up(backend, &uri, &intents),
@@ -36,12 +37,12 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
             }
         }
         RUN_INTENTS => run_intents(backend, IntentsArgument::deserialize(&arguments[0]).map_err(invalid)?)?,
-        RUN_TESTS => run_tests::run_command(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await,
-        ACCEPT_RESULTS => {
-            run_tests::accept_command(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await
-        }
-        MERGE_AGAIN => merge::merge_again(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await?,
-        UPDATE_CARDS => card_commands::update(backend, Option::deserialize(&arguments[0]).map_err(invalid)?).await,
+        RUN_TESTS => run_tests::run_command(backend, cards()?).await,
+        ACCEPT_RESULTS => run_tests::accept_command(backend, cards()?).await,
+        MERGE_AGAIN => merge::merge_again(backend, cards()?).await?,
+        SET_UP_CLONE => project_commands::set_up_clone(backend, cards()?).await,
+        OPEN_CATALOGUE => return Ok(project_commands::open_catalogue(backend, cards()?).await),
+        UPDATE_CARDS => card_commands::update(backend, cards()?).await,
         command @ (NEW_CARD | DUPLICATE_CARD) => {
             let argument = match &arguments[0] {
                 Value::String(name) => NewCardArgument { name: name.clone(), ..NewCardArgument::default() },

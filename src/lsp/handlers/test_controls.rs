@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Diagnostic};
 
 use super::run_tests::testable_path;
-use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, command_on};
+use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, command_on, source_action};
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
@@ -33,13 +33,7 @@ pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
 /// For editors that show no code lenses.
 pub fn run_action(view: View<'_>) -> Option<Value> {
     testable_path(view).ok()?;
-    let title = "Run the game's tests";
-    Some(json!({
-        "title": title,
-        "kind": CodeActionKind::SOURCE,
-        "command": command_on(title, RUN_TESTS, view.file.uri),
-        "data": { "id": "run-tests", "safe": false },
-    }))
+    Some(source_action("run-tests", command_on("Run the game's tests", RUN_TESTS, view.file.uri)))
 }
 
 /// One on each card that differs from `HEAD`. The `cards` key has it if there is no such card, or none is at fault.

@@ -54,7 +54,10 @@ impl<'g> Editor<'g> {
         capabilities["workspace"]["workspaceEdit"]["changeAnnotationSupport"] = json!({});
         let options = json!({ "lsp4ij": habit == Habit::HidesItsBuffers && route == Route::ApplyEdit });
         let params = json!({ "capabilities": capabilities, "initializationOptions": options });
-        let mut client = Client::initialize(Connection::spawn(&mut Command::new(BINARY)), params);
+        Self::with_client(game, habit, Client::initialize(Connection::spawn(&mut Command::new(BINARY)), params))
+    }
+
+    pub fn with_client(game: &'g Folder, habit: Habit, mut client: Client) -> Self {
         let cards = game.uri(CARDS);
         client.open(&cards, &game.read(CARDS));
         let buffers = HashMap::from([(cards.clone(), game.read(CARDS))]);

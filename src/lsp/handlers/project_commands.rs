@@ -1,0 +1,106 @@
+//! Setting up git and opening the catalogue, for IntelliJ, where we have no extension that could do either.
+//!
+//! A failure is a message and not an error, which some editors only log.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{CodeLens, Command, MessageType, ShowDocumentParams, Url};
+
+use super::run_tests::cards_meant;
+use crate::files::cache_folder;
+use crate::git::{Setup, set_up};
+use crate::lsp::backend::Backend;
+use crate::lsp::convert::commands::{OPEN_CATALOGUE, SET_UP_CLONE, command_on, source_action};
+use crate::lsp::view::View;
+use crate::process::Cancellation;
+use crate::review::{Catalogue, listed_cards};
+use crate::rules::{Cards, Severity};
+
+const NOT_OPEN: &str = "the cards file is not open";
+
+/// On the `cards` key.
+pub fn project_lenses(view: View<'_>) -> Vec<CodeLens> {
+    let range = view.positions().range(view.document.list_key());
+    offered(view).into_iter().map(|(_, command)| CodeLens { range, command: Some(command), data: None }).collect()
+}
+
+pub fn project_actions(view: View<'_>) -> Vec<Value> {
+    offered(view).into_iter().map(|(id, command)| source_action(id, command)).collect()
+}
+
+/// Each command with the id of its action. Set-up is offered until it has been done.
+fn offered(view: View<'_>) -> Vec<(&'static str, Command)> {
+    let (mut commands, uri) = (Vec::new(), view.file.uri);
+    if view.support().is_lsp4ij {
+        commands.push(("open-catalogue", command_on("Open the catalogue", OPEN_CATALOGUE, uri)));
+        if view.last_commit.lacks_setup() {
+            commands.push(("set-up-git", command_on("Set up git to check and merge cards", SET_UP_CLONE, uri)));
+        }
+    }
+    commands
+}
+
+pub async fn set_up_clone(backend: &Backend, uri: Option<Url>) {
+    match run_setup(backend, uri).await {
+        Ok((setup, program)) => {
+            let kind = if setup.is_complete() { MessageType::INFO } else { MessageType::WARNING };
+            let report = setup.report(|hook| hook.display().to_string()).join(" ");
+            // The installer does not put the program on PATH, so nothing else tells the author where it is.
+            backend.show_message(kind, &format!("The program for your terminal is {}. {report}", program.display()));
+        }
+        Err(error) => backend.show_message(MessageType::WARNING, &format!("Cannot set up git: {error:#}")),
+    }
+    backend.state().outbox.refresh.lenses = true;
+    backend.ask_to_refresh(&mut backend.state());
+}
+
+async fn run_setup(backend: &Backend, uri: Option<Url>) -> Result<(Setup, PathBuf)> {
+    backend.wait_for_index().await;
+    let uri = cards_meant(backend, uri)?;
+    let copy = |view: View<'_>| (view.path_in_git(), Arc::clone(view.document.facts()));
+    let (cards, facts) = backend.state().view(&uri).map(copy).context(NOT_OPEN)?;
+    let work = move |cancellation: &Cancellation| {
+        let program = std::env::current_exe().context("cannot tell where this program is")?;
+        Ok((set_up(&cards?, &facts, &program, cancellation)?, program))
+    };
+    backend.run_job("Setting up git", work).await?
+}
+
+/// Gives the address of the page.
+pub async fn open_catalogue(backend: &Backend, uri: Option<Url>) -> Option<Value> {
+    let complain = |error| backend.show_message(MessageType::WARNING, &format!("Cannot open the catalogue: {error:#}"));
+    let path = write_catalogue(backend, uri).await.map_err(complain).ok()?;
+    let uri = Url::from_file_path(&path).ok()?;
+    if backend.state().editor.support.shows_documents {
+        let params = ShowDocumentParams { uri: uri.clone(), external: Some(true), take_focus: None, selection: None };
+        let client = backend.client.clone();
+        tokio::spawn(async move { client.show_document(params).await });
+    }
+    backend.show_message(MessageType::INFO, &format!("The catalogue is {}. You can send it on.", path.display()));
+    Some(json!({ "uri": uri }))
+}
+
+async fn write_catalogue(backend: &Backend, uri: Option<Url>) -> Result<PathBuf> {
+    backend.wait_for_index().await;
+    let uri = cards_meant(backend, uri)?;
+    let gather = |view: View<'_>| {
+        let mut catalogue = Catalogue::of(view.document, listed_cards(view.document));
+        catalogue.mark_findings(view.document, Severity::Error);
+        (catalogue.picture_files(view.document), catalogue)
+    };
+    let (pictures, mut catalogue) = backend.state().view(&uri).map(gather).context(NOT_OPEN)?;
+    let work = move |_: &Cancellation| {
+        catalogue.embed_pictures(pictures);
+        // Outside the checkout, so that it is never committed by accident.
+        let folder = cache_folder()?;
+        let (path, page) = (folder.join("catalogue.html"), catalogue.to_page()?);
+        let written = fs::create_dir_all(&folder).and_then(|()| fs::write(&path, page));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(path)
+    };
+    backend.run_job("Making the catalogue", work).await?
+}
