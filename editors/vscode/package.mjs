@@ -5,7 +5,7 @@
 //   node editors/vscode/package.mjs PLATFORM SERVER    takes a built server: cards-lsp-PLATFORM.vsix
 //   node editors/vscode/package.mjs PLATFORM SERVER PLATFORM SERVER...    takes several: cards-lsp.vsix
 
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync, execSync, spawnSync } from "node:child_process";
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import process from "node:process";
@@ -43,6 +43,19 @@ function findServers() {
   return platforms.map((platform, index) => [platform, resolve(given[2 * index + 1])]);
 }
 
+/**
+ * VS Code shows a picture on an extension's page only if it has an https address. `tools/release` names the
+ * repository, and otherwise it is the one on GitHub that this folder was cloned from.
+ * @returns {string | undefined} the address of this folder's files, if there is one
+ */
+function picturesOnTheWeb() {
+  const git = (/** @type {string[]} */ ...args) => spawnSync("git", args, { cwd: root, encoding: "utf8" }).stdout?.trim() ?? "";
+  const name = /github\.com[:/]([\w.-]+\/[\w.-]+?)(\.git)?\/?$/.exec(git("remote", "get-url", "origin"))?.[1];
+  const repository = process.env.CARDS_LSP_REPOSITORY ?? (name && `https://github.com/${name}`);
+  // A local commit may never be pushed, so outside GitHub's workflow they come from the default branch.
+  return repository && `${repository}/raw/${process.env.GITHUB_SHA ?? "HEAD"}/editors/vscode`;
+}
+
 const servers = findServers();
 for (const old of ["server", "dist"]) {
   rmSync(join(extension, old), { recursive: true, force: true });
@@ -78,10 +91,9 @@ const { metafile } = await build({
 const bundled = Object.keys(metafile.inputs).map((input) => resolve(extension, input));
 writeFileSync(join(extension, "THIRD-PARTY-NOTICES.txt"), notices(root, bundled));
 
-// VS Code shows only pictures that have a web address, so a build outside GitHub leaves them out.
-const { GITHUB_SERVER_URL: host, GITHUB_REPOSITORY: repository, GITHUB_SHA: commit } = process.env;
+const pictures = picturesOnTheWeb();
 const page = readFileSync(join(extension, "README.md"), "utf8");
-writeFileSync(join(extension, "dist/README.md"), repository ? page : page.replace(/^!\[.*\n\n/gm, ""));
+writeFileSync(join(extension, "dist/README.md"), pictures ? page : page.replace(/^!\[.*\n\n/gm, ""));
 
 const target = servers.length === 1 ? servers[0][0] : undefined;
 await createVSIX({
@@ -89,7 +101,7 @@ await createVSIX({
   packagePath: join(root, given.length === 2 ? `cards-lsp-${target}.vsix` : "cards-lsp.vsix"),
   target,
   readmePath: "dist/README.md",
-  baseImagesUrl: repository && `${host}/${repository}/raw/${commit}/editors/vscode`,
+  baseImagesUrl: pictures,
   dependencies: false,
   allowMissingRepository: true,
 });

@@ -7,9 +7,11 @@ import { Language } from "./language";
 import { MarkdownPanel } from "./markdown-panel";
 import { saveUndoneFilesWithCards } from "./other-files";
 import { Comparison } from "./review";
+import { explainRules } from "./rules";
 import { Server } from "./server";
 import { Status } from "./status";
 import { offerInTerminals } from "./terminals";
+import { walkthroughCommands } from "./walkthrough";
 
 let server: Server | undefined;
 
@@ -30,6 +32,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     status,
     habits,
     saveUndoneFilesWithCards(),
+    explainRules(context),
+    walkthroughCommands(context),
     ...Object.entries(views).flatMap(([command, view]) => [view, vscode.commands.registerCommand(command, () => view.show())]),
     vscode.commands.registerCommand("cards-lsp.setUpGit", () => void setUpGit(context)),
     vscode.commands.registerCommand("cards-lsp.restart", () => current.restart()),

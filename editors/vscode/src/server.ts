@@ -9,6 +9,7 @@ import { withGameTests } from "./game-tests";
 import type { Habits } from "./habits";
 import type { Language } from "./language";
 import { otherFiles } from "./other-files";
+import { RULE_LINK } from "./rules";
 import type { Status, Vocabulary } from "./status";
 
 /** A hover is about 250 pixels high, and the table goes below the picture. */
@@ -87,6 +88,7 @@ export class Server {
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: {
         hoverImageWidth: HOVER_IMAGE_WIDTH,
+        ruleLink: RULE_LINK,
         statusNotifications: true,
         snippetChoices: true,
         git: vscode.workspace.isTrusted,

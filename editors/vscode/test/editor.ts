@@ -62,7 +62,8 @@ export async function until(what: string, holds: () => boolean | Promise<boolean
 function startCodeServer(home: string, restricted: boolean): ChildProcess {
   const program = find("code-server");
   // It needs its own Node first on PATH. The extension must work with no cards-lsp there.
-  const env = { HOME: home, PATH: `${path.dirname(program)}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
+  const env = { HOME: home, TMPDIR: `${home}/tmp`, PATH: `${path.dirname(program)}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
+  fs.mkdirSync(env.TMPDIR);
   // Each build is installed once, for all the tests.
   const extensions = path.resolve("dist/extensions", String(fs.statSync(VSIX).mtimeMs));
   const profile = ["--user-data-dir", `${home}/data`, "--extensions-dir", extensions];
