@@ -9,7 +9,7 @@ use crate::rules::{CardContext, Fix, flag_if_breaks_test, test_updates};
 use crate::syntax::excerpt;
 
 pub struct CardUpdate {
-    /// "the text and upgrade (DAMAGE 6 → 14)".
+    /// "the text and upgrade (upgrade's DAMAGE 6 → 14)".
     pub summary: String,
     pub fix: Fix,
     /// If `fix` changes tests: the same, for the card alone.

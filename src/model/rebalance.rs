@@ -66,8 +66,7 @@ impl<'c, 'a> Rebalance<'c, 'a> {
         let Some(edits) = self.upgrade_edits(history, &pairing, &new, &text) else { return Ok(None) };
         plan.parts.extend((!edits.is_empty()).then_some("upgrade"));
         plan.edits.extend(edits);
-        let whose = if plan.changes.is_empty() { "" } else { "upgrade's " };
-        plan.changes.extend((new != old).then(|| format!("{whose}{}", new.changes_from(&old))));
+        plan.changes.extend((new != old).then(|| format!("upgrade's {}", new.changes_from(&old))));
         plan.moved.extend((new.cost != old.cost).then_some(NumberField::Cost));
         plan.needs_a_look |= !text.is_sure;
         Ok(Some(plan))

@@ -50,7 +50,7 @@ fn with_new_cards(cards: &[String]) -> Folder {
 fn changed_games() -> Vec<(&'static str, Folder)> {
     let unpinned = game();
     unpinned.edit(CARDS, r#""FORTIFY", "value": 3"#, r#""FORTIFY", "value": 9"#);
-    take(&unpinned, r#""FORTIFY", "value": 9"#, "Update the text and upgrade (FORTIFY 5 → 14)", true);
+    take(&unpinned, r#""FORTIFY", "value": 9"#, "Update the text and upgrade (upgrade's FORTIFY 5 → 14)", true);
     let removed = game();
     take(&removed, "\"fern_cloak\"", "Remove the card", false);
 

@@ -11,7 +11,7 @@ use crate::intellij::{OPTIONS, start_with};
 use crate::support::checkout::{CARDS, POOL};
 use crate::support::client::{Connection, list, position};
 use crate::support::editor::{Editor, Habit};
-use crate::support::game::{gradle_game, test_class};
+use crate::support::game::gradle_game;
 use crate::support::java::java;
 use crate::support::{BINARY, Folder, codes, wait_until};
 
@@ -112,14 +112,15 @@ fn edit_several_files(editor: &mut Editor, game: &Folder) {
     editor.run(json!({ "command": "cards-lsp.newCard", "arguments": ["Peat Wall"] }));
     editor.save_all();
     assert!(game.read(POOL).contains("peat_wall"));
-    let answer = editor.rename("peat_wall", "moss_wall");
+    let answer = editor.rename("peat_wall", "turf_wall");
+    assert_eq!(answer["error"], Value::Null);
     editor.finish_rename(&answer);
     editor.save_all();
-    assert!(game.read(POOL).contains("moss_wall") && game.path("core/assets/images/cards/moss_wall.png").exists());
+    assert!(game.read(POOL).contains("turf_wall") && game.path("core/assets/images/cards/turf_wall.png").exists());
     editor.type_over("\"value\": 6", "\"value\": 7");
     editor.run(json!({ "command": "cards-lsp.updateCards" }));
     editor.save_all();
-    assert!(game.git(&["status", "--porcelain"]).contains(&test_class("ThicketCardsTest")));
+    assert!(game.read(CARDS).contains("Deal 7 damage."));
 }
 
 fn run_the_tests(editor: &mut Editor) {

@@ -275,6 +275,19 @@ fn a_client_without_capabilities_gets_the_plainest_forms() {
 }
 
 #[test]
+fn a_rules_code_links_to_the_address_that_the_client_gave() {
+    let link = |options: Value| {
+        let mut client = Client::initialize(spawn(), json!({ "capabilities": {}, "initializationOptions": options }));
+        client.open(URI, &clean().replacen("\"cost\": 1", "\"cost\": -1", 1));
+        let found = client.pushed(URI).into_iter().find(|found| found["code"] == "negative-cost");
+        found.unwrap()["codeDescription"]["href"].clone()
+    };
+    assert_eq!(link(json!({ "ruleLink": "command:explain?%22{code}%22" })), "command:explain?%22negative-cost%22");
+    assert_eq!(link(json!({ "ruleLink": "no address" })), Value::Null);
+    assert_eq!(link(json!({})), Value::Null);
+}
+
+#[test]
 fn the_log_level_decides_what_goes_to_standard_error() {
     let folder = Folder::with_cards(clean()).committed();
     let conversation = message(Some(1), "initialize", json!({ "capabilities": {} }));

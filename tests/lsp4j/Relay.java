@@ -89,6 +89,9 @@ public class Relay {
       for (int index = 0; index < sent.getAsJsonArray().size(); index++) {
         requireKept(path + "/" + index, sent.getAsJsonArray().get(index), kept.getAsJsonArray().get(index));
       }
+    } else if (sent.isJsonObject() && kept != null && kept.isJsonArray() && kept.getAsJsonArray().size() == 1) {
+      // Where the protocol allows one location or a list, LSP4J always makes a list.
+      requireKept(path, sent, kept.getAsJsonArray().get(0));
     } else {
       throw new IllegalStateException(path + " was " + sent + " and has become " + kept);
     }

@@ -20,6 +20,8 @@ export function walkthroughCommands(context: vscode.ExtensionContext): vscode.Di
     try {
       copy ??= copyExample(context);
       await show(await copy, step);
+      // The steps share one command, so this tells VS Code which of them to tick.
+      await vscode.commands.executeCommand("setContext", "cards-lsp.exampleStep", step);
     } catch (error) {
       copy = undefined;
       void complain("Cannot open the example", error);

@@ -8,9 +8,17 @@ import { type Editor, until, withEditor } from "./editor";
 
 const loaded = (pictures: Locator) => pictures.evaluateAll((all: HTMLImageElement[]) => all.filter((one) => one.naturalWidth > 0).length);
 
-/** A palette that opens before VS Code has read the extension lacks its commands. The config's language shows that it has. */
+const SETTINGS = {
+  // As for a newcomer. A new profile that has never shown this page opens VS Code's own walkthrough in place of ours.
+  "workbench.startupEditor": "welcomePage",
+  // A step takes the focus when its animation ends, and a test clicks the step's button sooner than a person can.
+  "workbench.reduceMotion": "on",
+};
+
 function withoutCards(steps: (editor: Editor) => Promise<void>): Promise<void> {
-  return withEditor({ files: { "cards-lsp.json": "{}" } }, async (editor) => {
+  return withEditor({ files: { "cards-lsp.json": "{}" }, settings: SETTINGS }, async (editor) => {
+    await editor.see(".gettingStartedContainer");
+    // A palette that opens before VS Code has read the extension lacks its commands. The config's language shows that it has.
     await editor.open("cards-lsp.json");
     await editor.see('[id="status.editor.mode"]', "JSON with Comments");
     await editor.command("View: Close All Editors");
@@ -37,6 +45,8 @@ void test("the walkthrough, step by step, in a folder without cards", () =>
     await editor.problems(1, 0);
     await editor.firstFix("BLOCK", "walkthrough-mistake");
     await editor.problems(0, 0);
+    await editor.see(".getting-started-step .codicon.complete");
+    assert.equal(await editor.page.locator(".getting-started-step .codicon.complete").count(), 1);
 
     await follow(editor, "Add an upgrade", "Go to Moon Well");
     await editor.firstFix("Add upgrade", "walkthrough-upgrade");
@@ -74,7 +84,11 @@ void test("a rule's code in Problems opens its explanation", () =>
     await editor.problems(1, 0);
     await editor.command("View: Toggle Problems");
     const row = await editor.see(".markers-panel .monaco-list-row", "BLOK");
-    await row.getByRole("link", { name: "unknown-value" }).click();
+    await row.getByText("Unknown effect type").dblclick();
+    await editor.openFixes("BLOCK");
+    await editor.screenshot("mistake");
+    await editor.press("Escape");
+    await row.locator("a", { hasText: "unknown-value" }).click();
     await editor.webview().getByRole("heading", { name: "unknown-value" }).waitFor();
     await editor.screenshot("explanation");
   }));

@@ -66,7 +66,7 @@ const UPGRADED_DAMAGE: &str = "          { \"type\": \"DAMAGE\", \"value\": 6";
 fn numbers_that_still_improve_are_kept_and_the_others_scaffolded() {
     assert_eq!(check(": 4", ": 5$0", &[("Deal 4", "Deal 5")]), "Update the text");
     let title = check(": 4", ": 9$0", &[("Deal 4", "Deal 9"), ("Deal 6", "Deal 14"), (": 6", ": 14")]);
-    assert_eq!(title, "Update the text and upgrade (DAMAGE 6 → 14)");
+    assert_eq!(title, "Update the text and upgrade (upgrade's DAMAGE 6 → 14)");
     let raised = UPGRADED_DAMAGE.replace('6', "9");
     check(": 4", ": 6$0", &[("Deal 6", "Deal 9"), ("Deal 4", "Deal 6"), (UPGRADED_DAMAGE, &raised)]);
     check(": 6", ": 7$0", &[("Deal 6", "Deal 7")]);

@@ -114,7 +114,12 @@ impl Client {
     /// A request with the cursor just after the first `needle`.
     pub fn ask(&mut self, method: &str, uri: &str, needle: &str) -> Value {
         let position = self.range_of(uri, needle)["end"].take();
-        let params = json!({ "textDocument": { "uri": uri }, "position": position, "context": { "triggerKind": 1, "includeDeclaration": true } });
+        let mut params = json!({ "textDocument": { "uri": uri }, "position": position });
+        match method {
+            "completion" => params["context"] = json!({ "triggerKind": 1 }),
+            "references" => params["context"] = json!({ "includeDeclaration": true }),
+            _ => {}
+        }
         self.request(&format!("textDocument/{method}"), params)
     }
 

@@ -108,7 +108,8 @@ impl<'g> Editor<'g> {
     }
 
     /// Runs a command of the server's, makes the edits that it asks for, and gives its result.
-    pub fn run(&mut self, command: Value) -> Value {
+    pub fn run(&mut self, mut command: Value) -> Value {
+        command.as_object_mut().unwrap().remove("title");
         let id = self.client.send("workspace/executeCommand", command);
         let is_response = |message: &Value| message["id"] == id && message["method"].is_null();
         loop {
