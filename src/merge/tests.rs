@@ -214,7 +214,7 @@ fn markers_can_be_longer_and_show_the_base() {
 
 #[test]
 fn neither_side_of_a_conflict_in_the_base_counts_as_the_old_value() {
-    let card = |cost: &str, name: &str| format!("[{{\n\"id\": \"a\",\n{cost}\n\"name\": \"{name}\"\n}}]\n");
+    let card = |cost: &str, lore: &str| format!("[{{\n\"id\": \"a\",\n{cost}\n\"lore\": \"{lore}\"\n}}]\n");
     let (two, three) = ("\"cost\": 2,", "\"cost\": 3,");
     let base = card(&format!("<<<<<<<<< one\n{two}\n=========\n{three}\n>>>>>>>>> other"), "A");
     assert_eq!(merged(&base, &card(two, "A"), &card(two, "B")), Some(card(two, "B")));

@@ -66,7 +66,8 @@ impl<'c, 'a> Rebalance<'c, 'a> {
         let Some(edits) = self.upgrade_edits(history, &pairing, &new, &text) else { return Ok(None) };
         plan.parts.extend((!edits.is_empty()).then_some("upgrade"));
         plan.edits.extend(edits);
-        plan.changes.extend((new != old).then(|| format!("upgrade's {}", new.changes_from(&old))));
+        let whose = if plan.parts == ["upgrade"] { "" } else { "upgrade's " };
+        plan.changes.extend((new != old).then(|| format!("{whose}{}", new.changes_from(&old))));
         plan.moved.extend((new.cost != old.cost).then_some(NumberField::Cost));
         plan.needs_a_look |= !text.is_sure;
         Ok(Some(plan))
