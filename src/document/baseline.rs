@@ -56,7 +56,7 @@ impl Baseline {
 
     fn cards(&self, facts: &Facts) -> &HashMap<String, EarlierCard> {
         self.cards.get_or_init(|| {
-            let (text, mut cards, mut start) = (self.text.to_string(), HashMap::new(), 0);
+            let (text, mut cards, mut start) = (String::from(&self.text), HashMap::new(), 0);
             for piece in Reader::new(&text, true, facts.vocabulary.key_owners()) {
                 let card = piece.sound_node().filter(|_| piece.role == Role::Card);
                 let field = |key: &str| Some(card?.member(key)?.node.text()?.to_owned());

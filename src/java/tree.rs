@@ -55,13 +55,19 @@ pub fn parts(node: Node<'_>) -> impl DoubleEndedIterator<Item = Node<'_>> {
     children(node).filter(|child| child.is_named() && !is_comment(*child))
 }
 
-/// In the order of the text, without recursion.
+/// The node and all within it, in the order of the text, without recursion.
 pub fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let mut stack = vec![node];
-    std::iter::from_fn(move || {
-        let node = stack.pop()?;
-        stack.extend(children(node).rev());
-        Some(node)
+    // A cursor never leaves the node that it starts at.
+    let mut cursor = node.walk();
+    std::iter::successors(Some(node), move |_| {
+        if !cursor.goto_first_child() {
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return None;
+                }
+            }
+        }
+        Some(cursor.node())
     })
 }
 

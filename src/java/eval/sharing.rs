@@ -91,7 +91,8 @@ impl<'t> Evaluator<'t> {
     /// The members that are named where we have not been, such as in a disabled test, and those that they name.
     fn members_reached_by_unread_code(&self) -> Vec<Member<'t>> {
         let is_member = |node: &Node<'t>| matches!(node.kind(), "method_declaration" | "field_declaration");
-        let declarators = descendants(self.root).filter(is_member).flat_map(|node| match node.kind() {
+        let nodes: Vec<Node<'t>> = descendants(self.root).filter(Node::is_named).collect();
+        let declarators = nodes.iter().copied().filter(is_member).flat_map(|node| match node.kind() {
             "method_declaration" => vec![node],
             _ => parts(node).filter(|part| part.kind() == "variable_declarator").collect(),
         });
@@ -101,10 +102,9 @@ impl<'t> Evaluator<'t> {
         };
         let mut rest: Vec<Member<'t>> = declarators.filter_map(member).collect();
         let declared: HashSet<usize> = rest.iter().map(|member| member.name_start).collect();
-        let names_in = |node: Node<'t>| {
-            descendants(node).filter(|name| name.kind() == "identifier" && !declared.contains(&name.start_byte()))
-        };
-        let unread = names_in(self.root).filter(|name| !self.uses.read_names.contains(&name.start_byte()));
+        let is_use = |name: &Node<'t>| name.kind() == "identifier" && !declared.contains(&name.start_byte());
+        let names_in = |node: Node<'t>| descendants(node).filter(is_use);
+        let unread = nodes.into_iter().filter(is_use).filter(|name| !self.uses.read_names.contains(&name.start_byte()));
         let (mut names, mut reached): (HashSet<&str>, _) = (unread.map(|name| self.source(name)).collect(), Vec::new());
         while !names.is_empty() {
             let new: Vec<Member<'t>> = rest.extract_if(.., |member| names.contains(member.name)).collect();
