@@ -165,3 +165,25 @@ void test("in a narrow table every number and heading is in view, and Show more 
     }
     await page.screenshot({ path: "screenshots/narrow-table.png" });
   }));
+
+void test("cards that a search takes away come back in their places, and those below the screen can be read and printed", () =>
+  withPage(filesWith(manyCards(50)), async (page) => {
+    const all = manyCards(50).map(({ name }) => name);
+    const listed = () => page.locator("h2, tbody th bdi").allTextContents();
+    for (const view of ["Table", "Cards"]) {
+      await page.getByRole("radio", { name: view }).check();
+      for (const isReversed of [true, false]) {
+        await page.getByRole("checkbox", { name: "Reverse" }).setChecked(isReversed);
+        for (const text of ["Card02", "Card01", "Card099", "Card04", "Card0"]) {
+          await page.getByRole("searchbox").fill(text);
+          const matching = all.filter((name) => name.startsWith(text));
+          assert.deepEqual(await listed(), isReversed ? matching.reverse() : matching);
+        }
+      }
+    }
+    const printed = execFileSync("pdftotext", ["-raw", "-", "-"], { input: await page.pdf({ format: "A4" }), encoding: "utf8" });
+    assert.deepEqual(printed.match(/Card\d{3}/g)?.sort(), all);
+    await page.locator("article").last().scrollIntoViewIfNeeded();
+    await until("the last card is drawn", async () => (await page.locator("h2").last().innerText()) === all.at(-1));
+    await page.screenshot({ path: "screenshots/end-of-search.png" });
+  }));

@@ -2,7 +2,7 @@
 
 /** @import { Card, Catalogue, Child } from "./elements.js" */
 import { cardPanel, hasCooldowns, tableRow } from "./drawing.js";
-import { byId, control, counted, element, form, host, spoken } from "./elements.js";
+import { byId, control, counted, element, form, host, spoken, updateChildren } from "./elements.js";
 import { FILTERS, SORTS, choices, choose, collator, filtersInWords, selected, sorted } from "./selection.js";
 
 /** Laying out many more cards than this would make typing in the search slow. */
@@ -17,6 +17,21 @@ let room = PAGE_SIZE;
 let isPrinting = false;
 /** Whether the last change was a keystroke in the search. All those in a row are one step for Back. */
 let wasTyping = false;
+
+// These outlive a redraw, so that a keystroke costs only the cards that it brings in.
+const [gallery, wholeTable, rows] = [element("div", { class: "cards" }), element("table", {}), element("tbody", {})];
+const [panelOf, rowOf] = [drawnOnce(cardPanel), drawnOnce(tableRow)];
+
+/** @param {(card: Card, catalogue: Catalogue) => HTMLElement} drawCard @returns {(card: Card) => HTMLElement} */
+function drawnOnce(drawCard) {
+  /** @type {WeakMap<Card, HTMLElement>} */
+  const drawn = new WeakMap();
+  return (card) => {
+    const made = drawn.get(card) ?? drawCard(card, catalogue);
+    drawn.set(card, made);
+    return made;
+  };
+}
 
 /** `key` finds it again after a redraw. @param {string} key @param {() => void} act @param {Child[]} children @returns {HTMLElement} */
 function button(key, act, ...children) {
@@ -47,13 +62,8 @@ function table(cards) {
   const numbers = ["Cost", "Effects", "Per energy", ...(hasCooldowns(catalogue) ? ["Cooldown"] : [])];
   const titles = ["Name", "Type", "Rarity", "Target", ...numbers, ...numbers.map((title) => `${title}+`)];
   const note = "A + marks the upgrade. Per energy is an effect's value over all its turns, divided by the cost. It sorts by the chosen effect, or else by a card's first.";
-  return element(
-    "table",
-    {},
-    element("caption", {}, note),
-    element("thead", {}, element("tr", {}, ...titles.map(columnHeading))),
-    element("tbody", {}, ...cards.map((card) => tableRow(card, catalogue))),
-  );
+  const headings = element("thead", {}, element("tr", {}, ...titles.map(columnHeading)));
+  return updateChildren(wholeTable, [element("caption", {}, note), headings, updateChildren(rows, cards.map(rowOf))]);
 }
 
 /** Each bar filters by its cost. @returns {HTMLElement[]} */
@@ -103,14 +113,13 @@ function draw() {
   const focused = document.activeElement instanceof HTMLElement ? document.activeElement.dataset.key : undefined;
   const cards = sorted(selected(catalogue.cards), catalogue);
   const shown = isPrinting ? cards : cards.slice(0, room);
-  const gallery = () => element("div", { class: "cards" }, ...shown.map((card) => cardPanel(card, catalogue)));
-  const results = [control("view").value === "table" ? table(shown) : gallery()];
+  const results = [control("view").value === "table" ? table(shown) : updateChildren(gallery, shown.map(panelOf))];
   if (cards.length === 0 && catalogue.cards.length > 0) {
     results.splice(0, 1, element("p", { class: "empty faint" }, "No card matches."));
   } else if (cards.length > shown.length) {
     results.push(showMoreButton(cards.length - shown.length));
   }
-  byId("results").replaceChildren(...results);
+  updateChildren(byId("results"), results);
   byId("curve").replaceChildren(...costCurve());
   byId("count").textContent = summary(cards);
   byId("clear").toggleAttribute("disabled", choices() === "");

@@ -40,6 +40,27 @@ export function element(tag, attributes, ...children) {
   return made;
 }
 
+/**
+ * Like `replaceChildren`, but a child that stays is left in place, where the browser need not lay it out again.
+ * @param {HTMLElement} parent @param {HTMLElement[]} children @returns {HTMLElement} the parent
+ */
+export function updateChildren(parent, children) {
+  /** @type {Set<Element>} */
+  const wanted = new Set(children);
+  for (const old of [...parent.children].filter((child) => !wanted.has(child))) {
+    old.remove();
+  }
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) {
+      next = child.nextElementSibling;
+    } else {
+      parent.insertBefore(child, next);
+    }
+  }
+  return parent;
+}
+
 /** SINGLE_ENEMY as "Single enemy". @param {string | null} name @returns {string} */
 export function spoken(name) {
   return name === null ? "?" : name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replaceAll("_", " ");
