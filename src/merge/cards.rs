@@ -114,8 +114,10 @@ impl<'c, 't> Branch<'c, 't> {
         let is_renamed = !agree(old, holder, "name");
         let is_closer = |other: Identity<'t>| {
             let other = self.own[&other].value;
-            let (own, others) = (likeness(old, holder), likeness(old, other));
-            others > own || (is_renamed && (others == own || agree(old, other, "name")))
+            // Most look-alikes share one field and no more, so counting stops once the answer is known.
+            let own = differences(old, holder).count();
+            let others = differences(old, other).take(own + 1).count();
+            others < own || (is_renamed && (others == own || agree(old, other, "name")))
         };
         let has_kept = |key: &str| old.node.member(key).is_some() && agree(old, holder, key);
         let is_unrecognisable = is_renamed && !has_kept("description") && !has_kept("effects");
@@ -157,6 +159,11 @@ fn telling_values(card: Part<'_>) -> impl Iterator<Item = (&'static str, String)
 /// How many of the old card's fields besides its id the new one has unchanged.
 fn likeness(old: Part<'_>, new: Part<'_>) -> usize {
     old.node.members().filter(|(key, _)| key.name != "id" && agree(old, new, &key.name)).count()
+}
+
+/// The old card's fields besides its id that the new one has changed or lost.
+fn differences<'t>(old: Part<'t>, new: Part<'t>) -> impl Iterator<Item = &'t str> {
+    old.node.members().map(|(key, _)| &*key.name).filter(move |&key| key != "id" && !agree(old, new, key))
 }
 
 fn agree(one: Part<'_>, other: Part<'_>, key: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::trivia;
-use crate::syntax::{Node, Piece, comment_spans};
+use crate::syntax::{Node, Piece, Value, comment_spans};
 
 /// A value in one version of the file.
 #[derive(Clone, Copy)]
@@ -46,7 +46,10 @@ impl<'t> Part<'t> {
 
     /// Whether the two differ at most in layout, spelling and comments.
     pub fn means_the_same_as(self, other: Part<'_>) -> bool {
-        self.source() == other.source() || self.node.to_json() == other.node.to_json()
+        match (&self.node.value, &other.node.value) {
+            (Value::Quoted(own), Value::Quoted(others)) => own == others,
+            _ => self.source() == other.source() || self.node.to_json() == other.node.to_json(),
+        }
     }
 
     /// The text of one of an object's members.
