@@ -156,14 +156,18 @@ fn telling_values(card: Part<'_>) -> impl Iterator<Item = (&'static str, String)
     })
 }
 
-/// How many of the old card's fields besides its id the new one has unchanged.
+/// How many of the old card's fields the new one has unchanged.
 fn likeness(old: Part<'_>, new: Part<'_>) -> usize {
-    old.node.members().filter(|(key, _)| key.name != "id" && agree(old, new, &key.name)).count()
+    keys_besides_id(old).filter(|key| agree(old, new, key)).count()
 }
 
-/// The old card's fields besides its id that the new one has changed or lost.
+/// The old card's fields that the new one has changed or lost.
 fn differences<'t>(old: Part<'t>, new: Part<'t>) -> impl Iterator<Item = &'t str> {
-    old.node.members().map(|(key, _)| &*key.name).filter(move |&key| key != "id" && !agree(old, new, key))
+    keys_besides_id(old).filter(move |key| !agree(old, new, key))
+}
+
+fn keys_besides_id(card: Part<'_>) -> impl Iterator<Item = &str> {
+    card.node.members().map(|(key, _)| &*key.name).filter(|&key| key != "id")
 }
 
 fn agree(one: Part<'_>, other: Part<'_>, key: &str) -> bool {

@@ -78,14 +78,15 @@ const ODD_CARDS = [
   card("Broken", { type: "ATACK" }),
 ];
 
+async function print(page: Page, name: string, landscape: boolean) {
+  await page.pdf({ path: `screenshots/${name}.pdf`, format: "A4", landscape });
+  return execFileSync("pdftotext", ["-raw", `screenshots/${name}.pdf`, "-"], { encoding: "utf8" }).replace(/\s+/g, " ");
+}
+
 void test("a print has every card, picture and column, and names its filter", () =>
   withPage(filesWith(manyCards(300)), async (page) => {
-    const print = async (name: string, landscape: boolean) => {
-      await page.pdf({ path: `screenshots/${name}.pdf`, format: "A4", landscape });
-      return execFileSync("pdftotext", ["-raw", `screenshots/${name}.pdf`, "-"], { encoding: "utf8" }).replace(/\s+/g, " ");
-    };
     const expected = manyCards(300).map(({ name }) => name);
-    assert.deepEqual((await print("gallery", false)).match(/Card\d+/g)?.sort(), expected);
+    assert.deepEqual((await print(page, "gallery", false)).match(/Card\d+/g)?.sort(), expected);
     const pictures = execFileSync("pdfimages", ["-list", "screenshots/gallery.pdf"], { encoding: "utf8" });
     assert.ok((pictures.match(/ image /g)?.length ?? 0) >= 300, "a picture is missing");
 
@@ -94,13 +95,13 @@ void test("a print has every card, picture and column, and names its filter", ()
     const firstRow = (await page.locator("tbody tr").first().innerText()).replace(/\s+/g, " ").trim();
     assert.match(headings, /Cooldown\+$/);
     for (const landscape of [false, true]) {
-      const text = await print(landscape ? "table-landscape" : "table", landscape);
+      const text = await print(page, landscape ? "table-landscape" : "table", landscape);
       assert.deepEqual(text.match(/Card\d+/g), expected);
       assert.ok(text.includes(headings) && text.includes(firstRow), text.slice(0, 600));
       assert.match(text, /Card150 .* Name Type Rarity Target Cost /, "a later page lacks headings");
     }
     await page.locator("select[name=type]").selectOption("ATTACK");
-    assert.match(await print("filtered", false), /\d+ of 300 cards.* Type: Attack/);
+    assert.match(await print(page, "filtered", false), /\d+ of 300 cards.* Type: Attack/);
   }));
 
 void test("a page that was made with a filter says so", () =>
@@ -181,7 +182,7 @@ void test("cards that a search takes away come back in their places, and those b
         }
       }
     }
-    const printed = execFileSync("pdftotext", ["-raw", "-", "-"], { input: await page.pdf({ format: "A4" }), encoding: "utf8" });
+    const printed = await print(page, "while-searching", false);
     assert.deepEqual(printed.match(/Card\d{3}/g)?.sort(), all);
     await page.locator("article").last().scrollIntoViewIfNeeded();
     await until("the last card is drawn", async () => (await page.locator("h2").last().innerText()) === all.at(-1));

@@ -2,7 +2,7 @@
 
 /** @import { Card, Catalogue, Child } from "./elements.js" */
 import { cardPanel, hasCooldowns, tableRow } from "./drawing.js";
-import { byId, control, counted, element, form, host, spoken, updateChildren } from "./elements.js";
+import { byId, control, counted, element, form, host, oncePerCard, spoken, updateChildren } from "./elements.js";
 import { FILTERS, SORTS, choices, choose, collator, filtersInWords, selected, sorted } from "./selection.js";
 
 /** Laying out many more cards than this would make typing in the search slow. */
@@ -20,18 +20,8 @@ let wasTyping = false;
 
 // These outlive a redraw, so that a keystroke costs only the cards that it brings in.
 const [gallery, wholeTable, rows] = [element("div", { class: "cards" }), element("table", {}), element("tbody", {})];
-const [panelOf, rowOf] = [drawnOnce(cardPanel), drawnOnce(tableRow)];
-
-/** @param {(card: Card, catalogue: Catalogue) => HTMLElement} drawCard @returns {(card: Card) => HTMLElement} */
-function drawnOnce(drawCard) {
-  /** @type {WeakMap<Card, HTMLElement>} */
-  const drawn = new WeakMap();
-  return (card) => {
-    const made = drawn.get(card) ?? drawCard(card, catalogue);
-    drawn.set(card, made);
-    return made;
-  };
-}
+const panelOf = oncePerCard((card) => cardPanel(card, catalogue));
+const rowOf = oncePerCard((card) => tableRow(card, catalogue));
 
 /** `key` finds it again after a redraw. @param {string} key @param {() => void} act @param {Child[]} children @returns {HTMLElement} */
 function button(key, act, ...children) {

@@ -61,6 +61,17 @@ export function updateChildren(parent, children) {
   return parent;
 }
 
+/** Remembers what `make` gives for each card. @template T @param {(card: Card) => T} make @returns {(card: Card) => T} */
+export function oncePerCard(make) {
+  /** @type {WeakMap<Card, T>} */
+  const results = new WeakMap();
+  return (card) => {
+    const result = results.get(card) ?? make(card);
+    results.set(card, result);
+    return result;
+  };
+}
+
 /** SINGLE_ENEMY as "Single enemy". @param {string | null} name @returns {string} */
 export function spoken(name) {
   return name === null ? "?" : name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replaceAll("_", " ");

@@ -1,7 +1,7 @@
 // Which cards the controls select and in what order, and the same choices as part of the page's address.
 
 /** @import { Card, Catalogue } from "./elements.js" */
-import { NO_UPGRADE, control, form, spoken } from "./elements.js";
+import { NO_UPGRADE, control, form, oncePerCard, spoken } from "./elements.js";
 
 export const collator = new Intl.Collator("en", { numeric: true });
 
@@ -34,27 +34,19 @@ export const SORTS = {
 /** What each control holds when nothing is chosen. The address names only the others. @type {Record<string, string>} */
 const DEFAULTS = { search: "", ...Object.fromEntries(Object.keys(FILTERS).map((name) => [name, ""])), sort: "File order", view: "cards" };
 
-/** @type {WeakMap<Card, string>} */
-const searchTexts = new WeakMap();
-
 /** Without accents, capitals or curly quotes, so that "eclair" finds Éclair. @param {string} text @returns {string} */
 function simplified(text) {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"').toLowerCase();
 }
 
-/** All the words that the page shows for a card. @param {Card} card @returns {string} */
-function searchText(card) {
-  let text = searchTexts.get(card);
-  if (text === undefined) {
-    const versions = card.upgrade === null ? [card] : [card, card.upgrade];
-    const own = versions.flatMap(({ name, description, effects }) => [name, description, ...effects.map((effect) => effect.summary)]);
-    const traits = [card.type, card.rarity, card.target, card.change].flatMap((name) => (name === null ? [] : [name, spoken(name)]));
-    const findings = card.findings.flatMap(({ severity, message }) => [severity, message]);
-    text = simplified([card.id, card.lore, card.upgrade === null ? NO_UPGRADE : "", ...own, ...traits, ...findings].join("\n"));
-    searchTexts.set(card, text);
-  }
-  return text;
-}
+/** All the words that the page shows for a card. */
+const searchText = oncePerCard((card) => {
+  const versions = card.upgrade === null ? [card] : [card, card.upgrade];
+  const own = versions.flatMap(({ name, description, effects }) => [name, description, ...effects.map((effect) => effect.summary)]);
+  const traits = [card.type, card.rarity, card.target, card.change].flatMap((name) => (name === null ? [] : [name, spoken(name)]));
+  const findings = card.findings.flatMap(({ severity, message }) => [severity, message]);
+  return simplified([card.id, card.lore, card.upgrade === null ? NO_UPGRADE : "", ...own, ...traits, ...findings].join("\n"));
+});
 
 /** A card must have every word of the search. @param {Card[]} cards @param {string} [except] a filter to leave out @returns {Card[]} */
 export function selected(cards, except) {
