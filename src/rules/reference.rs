@@ -11,7 +11,7 @@ something that loads and passes, but goes against the team's standard or is prob
 Each mistake is reported once, so rules skip a field that has already failed to read. `check --fix` and `source.fixAll` apply
 only **safe** fixes: those after which the game sees the same numbers and enums, and everything that someone wrote is still there.
 
-The rules from `pending-upgrades` on need [a game checkout or a config file](configuration.md).
+The rules from `cost-above-energy` on need [a game checkout or a config file](configuration.md).
 ";
 
 /// The whole reference, in Markdown.
