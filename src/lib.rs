@@ -3,6 +3,7 @@
 //! The interface is the `cards-lsp` program. This library only lets its `main` start it.
 
 mod assets;
+mod changes;
 mod cli;
 mod config;
 mod document;

@@ -10,11 +10,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::blame::{Blame, Blames, Experiment};
-use super::card_changes::CardChanges;
 use super::events::{Check, Outcome, RunRecord, Test};
 use super::lab::{Lab, TrialClasses};
 use super::report::describe;
 use super::test_sources::{Candidate, TestSources};
+use super::variants::CardChanges;
 use crate::files::SourceFile;
 use crate::git::Committed;
 use crate::java::replace_expressions;

@@ -6,9 +6,9 @@
 
 use anyhow::Result;
 
-use super::card_changes::CardChanges;
 use super::events::{Check, RunRecord};
 use super::lab::{Lab, TrialClasses};
+use super::variants::CardChanges;
 
 /// Looking for the field costs a run for each, so a card that was rewritten gets its finding on the id.
 const MAX_FIELDS: usize = 8;

@@ -12,7 +12,6 @@
 mod accept;
 mod blame;
 mod build;
-mod card_changes;
 mod class_files;
 mod events;
 mod inputs;
@@ -23,10 +22,11 @@ mod mirror;
 mod report;
 mod session;
 mod test_sources;
+mod variants;
 mod wrapper;
 
 pub use accept::Accepted;
-pub use card_changes::place_in;
 pub use report::{Cause, FailedAssertion, TestFailure, TestReport};
 pub use session::{DEFAULT_TIME_LIMIT, TestOptions, TestSession};
+pub use variants::place_in;
 pub use wrapper::Wrapper;

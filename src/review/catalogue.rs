@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::changes::DiffKind;
 use super::listing::{ListedCard, ListedVersion};
 use crate::assets::thumbnails;
+use crate::changes::DiffKind;
 use crate::document::Document;
 use crate::model::Category;
 use crate::rules::{Fixes, Severity};

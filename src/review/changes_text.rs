@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 
-use super::changes::{CardDiff, Comparison, DiffKind};
+use super::changes::Comparison;
+use crate::changes::{CardDiff, DiffKind};
 use crate::ide::markdown::{escape, table};
 use crate::syntax::printable;
 
