@@ -1,27 +1,32 @@
 //! How the cards differ between two versions of the file, whatever their order or layout.
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::git::Committed;
-use crate::model::Shape;
-use crate::project::Facts;
-use crate::syntax::{Node, Piece, Reader, Role};
+use super::listed::{CardList, meaning};
+use super::pair::pair;
+use crate::model::{Shape, Vocabulary};
+use crate::syntax::Span;
 
+/// What has become of one card. A renamed card has changed, and its `id` is among the fields.
 #[derive(Serialize)]
 pub struct CardDiff {
+    /// Its id now, or its last one.
     pub card: Option<String>,
     pub change: DiffKind,
     pub fields: Vec<FieldDiff>,
-    pub tests: BTreeSet<String>,
     /// Null where there is no such card.
     #[serde(skip)]
     pub old: Value,
     #[serde(skip)]
     pub new: Value,
+    /// Where the card stands in each version's text.
+    #[serde(skip)]
+    pub old_span: Option<Span>,
+    #[serde(skip)]
+    pub new_span: Option<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -35,90 +40,112 @@ pub enum DiffKind {
 /// A value that is not there is null.
 #[derive(Serialize)]
 pub struct FieldDiff {
+    /// As people write it: `upgrade.effects[1].value`.
     pub field: String,
+    /// The same in steps: `upgrade`, `effects`, `1`, `value`.
+    #[serde(skip)]
+    pub path: Vec<String>,
     pub old: Value,
     pub new: Value,
 }
 
-/// One card's piece in each version that has it.
-struct Pair<'t> {
-    old: Option<Piece<'t>>,
-    new: Option<Piece<'t>>,
-}
-
-pub fn compare(old: &Committed, new: &str, facts: &Facts) -> Result<Vec<CardDiff>> {
-    let read = |text| Reader::new(text, true, facts.vocabulary.key_owners());
-    let mut old_cards: Vec<Option<Piece<'_>>> = Vec::new();
-    let mut by_id: HashMap<Option<String>, VecDeque<usize>> = HashMap::new();
-    for piece in read(&old.text) {
-        if piece.has_errors() {
-            bail!("the cards have syntax errors at {}", old.name());
-        } else if piece.role == Role::Card {
-            by_id.entry(id_of(&piece)).or_default().push_back(old_cards.len());
-            old_cards.push(Some(piece));
-        }
-    }
-    let shapes = [Shape::Card, Shape::Effect];
-    let key_order: Vec<&str> =
-        shapes.iter().flat_map(|&shape| facts.vocabulary.fields(shape)).map(|field| field.name.as_str()).collect();
-    let mut changes = Vec::new();
-    for piece in read(new).filter(|piece| piece.role == Role::Card) {
-        let old = by_id.get_mut(&id_of(&piece)).and_then(VecDeque::pop_front).and_then(|index| old_cards[index].take());
-        changes.extend(Pair { old, new: Some(piece) }.change(&key_order));
-    }
-    changes.extend(
-        old_cards.into_iter().flatten().filter_map(|old| Pair { old: Some(old), new: None }.change(&key_order)),
-    );
-    Ok(changes)
-}
-
-fn id_of(card: &Piece<'_>) -> Option<String> {
-    card.node.as_ref()?.member("id")?.node.text().map(String::from)
-}
-
-impl Pair<'_> {
-    fn change(&self, key_order: &[&str]) -> Option<CardDiff> {
-        let change = match (&self.old, &self.new) {
-            (Some(old), Some(new)) if old.text == new.text => return None,
-            (Some(_), Some(_)) => DiffKind::Changed,
-            (None, _) => DiffKind::Added,
-            (_, None) => DiffKind::Removed,
-        };
-        let [old, new] = [&self.old, &self.new]
-            .map(|piece| piece.as_ref().and_then(|piece| piece.node.as_ref()).map_or(Value::Null, Node::to_json));
-        let mut fields = Vec::new();
-        add_differences("", &old, &new, key_order, &mut fields);
-        let card = self.new.as_ref().or(self.old.as_ref()).and_then(id_of);
-        (!fields.is_empty()).then(|| CardDiff { card, change, fields, tests: BTreeSet::new(), old, new })
-    }
-}
-
-/// Goes down to single values, also in a part that only one version has.
-fn add_differences(path: &str, old: &Value, new: &Value, key_order: &[&str], found: &mut Vec<FieldDiff>) {
-    let before = found.len();
-    match (old, new) {
-        _ if old == new => return,
-        (Value::Object(_), Value::Object(_) | Value::Null) | (Value::Null, Value::Object(_)) => {
-            let keys: HashSet<&String> =
-                [old, new].into_iter().filter_map(Value::as_object).flat_map(|object| object.keys()).collect();
-            let mut keys: Vec<&String> = keys.into_iter().collect();
-            keys.sort_by_key(|&key| (key_order.iter().position(|known| known == key).unwrap_or(usize::MAX), key));
-            for key in keys {
-                let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
-                add_differences(&path, &old[key], &new[key], key_order, found);
+/// The cards that differ, in the order of the new file, and then those that were removed.
+pub fn diff(old: &CardList<'_>, new: &CardList<'_>, vocabulary: &Vocabulary) -> Vec<CardDiff> {
+    let partners = pair(old, new);
+    let mut removed: BTreeSet<usize> = (0..old.cards.len()).collect();
+    let mut diffs = Vec::new();
+    for (index, partner) in partners.into_iter().enumerate() {
+        let mut diff = CardDiff::of(new.cards[index].id.clone(), DiffKind::Added);
+        if let Some(was) = partner {
+            removed.remove(&was);
+            if old.text_of(was) == new.text_of(index) {
+                continue;
             }
+            diff.change = DiffKind::Changed;
+            (diff.old, diff.old_span) = (meaning(old.text_of(was)), Some(old.cards[was].span));
         }
-        (Value::Array(_), Value::Array(_) | Value::Null) | (Value::Null, Value::Array(_)) => {
-            let count = |list: &Value| list.as_array().map_or(0, Vec::len);
-            for index in 0..count(old).max(count(new)) {
-                add_differences(&format!("{path}[{index}]"), &old[index], &new[index], key_order, found);
-            }
-        }
-        _ => {}
+        (diff.new, diff.new_span) = (meaning(new.text_of(index)), Some(new.cards[index].span));
+        diffs.push(diff);
     }
-    // Two objects that differ only by a null mean the same to the game.
-    if found.len() == before && !(old.is_object() && new.is_object()) && !(old.is_array() && new.is_array()) {
-        found.push(FieldDiff { field: path.into(), old: old.clone(), new: new.clone() });
+    for was in removed {
+        let mut diff = CardDiff::of(old.cards[was].id.clone(), DiffKind::Removed);
+        (diff.old, diff.old_span) = (meaning(old.text_of(was)), Some(old.cards[was].span));
+        diffs.push(diff);
+    }
+    for diff in &mut diffs {
+        diff.fields = field_diffs(&diff.old, &diff.new, vocabulary);
+    }
+    diffs.retain(|diff| !diff.fields.is_empty());
+    diffs
+}
+
+/// The single values in which two cards differ, in the order of the game's keys.
+pub fn field_diffs(old: &Value, new: &Value, vocabulary: &Vocabulary) -> Vec<FieldDiff> {
+    let fields = [Shape::Card, Shape::Effect].into_iter().flat_map(|shape| vocabulary.fields(shape));
+    let mut walk = Walk { key_order: fields.map(|field| field.name.as_str()).collect(), found: Vec::new() };
+    walk.compare("", &[], old, new);
+    walk.found
+}
+
+struct Walk<'v> {
+    key_order: Vec<&'v str>,
+    found: Vec<FieldDiff>,
+}
+
+impl Walk<'_> {
+    /// Goes down to single values, also in a part that only one version has.
+    fn compare(&mut self, field: &str, path: &[String], old: &Value, new: &Value) {
+        if old == new {
+            return;
+        }
+        let found_before = self.found.len();
+        match (old, new) {
+            (Value::Object(_), Value::Object(_) | Value::Null) | (Value::Null, Value::Object(_)) => {
+                for key in self.keys_of(old, new) {
+                    let inner = if field.is_empty() { key.clone() } else { format!("{field}.{key}") };
+                    self.compare(&inner, &extended(path, key.clone()), &old[key], &new[key]);
+                }
+            }
+            (Value::Array(_), Value::Array(_) | Value::Null) | (Value::Null, Value::Array(_)) => {
+                for index in 0..length(old).max(length(new)) {
+                    let inner = format!("{field}[{index}]");
+                    self.compare(&inner, &extended(path, index.to_string()), &old[index], &new[index]);
+                }
+            }
+            _ => {}
+        }
+        // Two objects that differ only by a null mean the same to the game.
+        let are_alike = (old.is_object() && new.is_object()) || (old.is_array() && new.is_array());
+        if self.found.len() == found_before && !are_alike {
+            self.found.push(FieldDiff { field: field.into(), path: path.into(), old: old.clone(), new: new.clone() });
+        }
+    }
+
+    fn keys_of<'j>(&self, old: &'j Value, new: &'j Value) -> Vec<&'j String> {
+        let objects = [old, new].into_iter().filter_map(Value::as_object);
+        let mut keys: Vec<&String> = objects.flat_map(|object| object.keys()).collect();
+        keys.sort_by_key(|&key| (self.key_order.iter().position(|known| known == key).unwrap_or(usize::MAX), key));
+        keys.dedup();
+        keys
+    }
+}
+
+fn extended(path: &[String], step: String) -> Vec<String> {
+    path.iter().cloned().chain([step]).collect()
+}
+
+fn length(list: &Value) -> usize {
+    list.as_array().map_or(0, Vec::len)
+}
+
+impl CardDiff {
+    fn of(card: Option<String>, change: DiffKind) -> Self {
+        Self { card, change, fields: Vec::new(), old: Value::Null, new: Value::Null, old_span: None, new_span: None }
+    }
+
+    /// The id that a renamed card had.
+    pub fn former_id(&self) -> Option<&str> {
+        self.old["id"].as_str().filter(|_| self.change == DiffKind::Changed && self.old["id"] != self.new["id"])
     }
 }
 

@@ -14,7 +14,7 @@ use super::events::{Check, Outcome, RunRecord, Test};
 use super::lab::{Lab, TrialClasses};
 use super::report::describe;
 use super::test_sources::{Candidate, TestSources};
-use super::variants::CardChanges;
+use super::variants::Variants;
 use crate::files::SourceFile;
 use crate::git::Committed;
 use crate::java::replace_expressions;
@@ -49,7 +49,7 @@ pub struct Acceptor<'a, 'l> {
     pub sources: TestSources,
     /// The text of the author's cards.
     pub cards: &'a str,
-    pub changes: &'a CardChanges,
+    pub changes: &'a Variants,
     /// The test classes that must not get worse.
     pub classes: &'a [String],
     pub committed: &'a Committed,

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::events::{Check, RunRecord};
 use super::lab::{Lab, TrialClasses};
-use super::variants::CardChanges;
+use super::variants::Variants;
 
 /// Looking for the field costs a run for each, so a card that was rewritten gets its finding on the id.
 const MAX_FIELDS: usize = 8;
@@ -32,7 +32,7 @@ pub struct Blames {
 /// One set of tests, and the versions of the cards that they can be run on.
 pub struct Experiment<'e, 'l> {
     pub lab: &'e mut Lab<'l>,
-    pub changes: &'e CardChanges,
+    pub changes: &'e Variants,
     pub trial: Option<&'e TrialClasses>,
     /// The run on the author's own cards.
     pub present: &'e RunRecord,

@@ -16,7 +16,7 @@ use super::jvm::{Jvm, RunContext, RunRequest};
 use super::lab::{Lab, LabEquipment};
 use super::report::{Cause, TestReport};
 use super::test_sources::TestSources;
-use super::variants::CardChanges;
+use super::variants::Variants;
 use super::wrapper::Wrapper;
 use crate::files::{SourceFile, cache_folder, read_file};
 use crate::git::{Committed, HEAD, Repository};
@@ -50,7 +50,7 @@ struct Prepared {
     runner_jar: PathBuf,
     text: String,
     /// Or else why the cards cannot be compared with a revision's.
-    history: Result<(Committed, CardChanges), String>,
+    history: Result<(Committed, Variants), String>,
     classes: Vec<String>,
 }
 
@@ -129,7 +129,7 @@ impl TestSession {
         let runner_jar = runner_jar(&build, &self.cache, cancellation)?;
 
         let text = read_file(&self.cards).with_context(|| format!("cannot read {}", self.cards.display()))?.text;
-        let history = committed.and_then(|committed| match CardChanges::between(&committed.text, &text) {
+        let history = committed.and_then(|committed| match Variants::between(&committed.text, &text) {
             Some(changes) => Ok((committed, changes)),
             None => Err(format!("the cards cannot be compared with {}, as one of the two is broken", committed.name())),
         });
@@ -184,7 +184,7 @@ fn find_causes(
     verdict: &RunRecord,
     text: &str,
     committed: &Committed,
-    changes: &CardChanges,
+    changes: &Variants,
 ) -> Result<Vec<(Check, Cause)>> {
     let no_card = Cause::NoCard { revision: committed.name() };
     if changes.changes.is_empty() {
@@ -200,7 +200,7 @@ fn find_causes(
         let own: Vec<&Check> =
             blames.blames.iter().filter(|blame| blame.cards.contains(&index)).map(|blame| &blame.failure).collect();
         for (&failure, field) in own.iter().zip(experiment.fields(index, &own)?) {
-            let field = field.map(|field| change.fields[field].path.clone()).unwrap_or_default();
+            let field = field.map(|field| change.fields[field].clone()).unwrap_or_default();
             causes.push((failure.clone(), Cause::Card { id: change.id.clone(), field }));
         }
     }

@@ -1,91 +1,169 @@
-//! How the cards differ from a revision's, and files in which only some of those changes are made.
+//! Variants of the cards file in which some of the author's changes are taken back.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use crate::syntax::{Edit, Node, Span, apply_edits, read_tree};
+use crate::changes::{CardDiff, CardList, diff};
+use crate::model::Vocabulary;
+use crate::syntax::{Edit, Node, Span, apply_edits, read_json, read_tree};
 
-pub struct CardChanges {
-    /// In the order of the file, and then those that were removed.
+/// What a rename changes. Other files go by these, so a rename is taken back apart from the card's other changes.
+const IDENTITY: [&str; 2] = ["id", "texturePath"];
+
+pub struct Variants {
+    /// In the order of the file, and then the cards that were removed.
     pub changes: Vec<CardChange>,
     /// The file's text before its first card, and after its last.
     frame: (String, String),
-    /// Each card of the present file: its text, and its place in `changes` if it has one.
-    cards: Vec<(String, Option<usize>)>,
+    /// Each card of the present file, and then each that was removed.
+    cards: Vec<VariedCard>,
+}
+
+struct VariedCard {
+    /// `None` for a card that was removed.
+    text: Option<String>,
+    /// Indexes of its changes.
+    changes: Vec<usize>,
 }
 
 pub struct CardChange {
     pub id: String,
-    /// The card's text at the revision. `None` for a new card.
-    old: Option<String>,
-    pub is_removed: bool,
-    /// The single values that differ, the numbers first.
-    pub fields: Vec<FieldChange>,
+    undo: Undo,
+    /// The paths of the single values that differ, such as `effects`, `0`, `value`. The numbers come first.
+    pub fields: Vec<Vec<String>>,
 }
 
-pub struct FieldChange {
-    /// Keys and indexes from the card down, such as `effects`, `0`, `value`.
-    pub path: Vec<String>,
-    /// The card's present text, with just this value as it was.
-    card_without_it: String,
+/// How a change is taken back. Each text is that of the old card.
+enum Undo {
+    LeaveOut,
+    PutBack(String),
+    RestoreIdentity(String),
+    /// A renamed card keeps its new identity.
+    RestoreValues {
+        old: String,
+        is_renamed: bool,
+    },
 }
 
-impl CardChanges {
+impl Variants {
     /// `None` if either text is broken, since its cards could not be told apart.
-    pub fn between(old: &str, new: &str) -> Option<Self> {
-        let (old_tree, new_tree) = (read_tree(old), read_tree(new));
-        let old_cards = if old.is_empty() { Vec::new() } else { cards_in(old_tree.sound_node()?)? };
-        let new_cards = cards_in(new_tree.sound_node()?)?;
-        let frame = (new[..new_cards.first()?.1.span.start].into(), new[new_cards.last()?.1.span.end..].into());
-        let mut unmatched: HashMap<&str, &Node<'_>> = old_cards.iter().rev().copied().collect();
-        let (mut changes, mut cards) = (Vec::new(), Vec::new());
-        for (id, card) in new_cards {
-            let was = unmatched.remove(id);
-            let is_changed = was.is_none_or(|was| was.to_json() != card.to_json());
-            cards.push((new[card.span.range()].to_owned(), is_changed.then_some(changes.len())));
-            if is_changed {
-                let fields = was.map(|was| changed_fields((old, was), (new, card))).unwrap_or_default();
-                changes.push(CardChange {
-                    id: id.into(),
-                    old: was.map(|was| old[was.span.range()].into()),
-                    is_removed: false,
-                    fields,
-                });
+    pub fn between(old_text: &str, new_text: &str) -> Option<Self> {
+        let vocabulary = Vocabulary::default();
+        let (old, new) = (CardList::read(old_text, &vocabulary), CardList::read(new_text, &vocabulary));
+        if old.is_broken || new.is_broken {
+            return None;
+        }
+        let (first, last) = (new.cards.first()?.span, new.cards.last()?.span);
+        let frame = (new_text[..first.start].into(), new_text[last.end..].into());
+        let unchanged = |index: usize| VariedCard { text: Some(new.text_of(index).into()), changes: Vec::new() };
+        let mut variants = Self { changes: Vec::new(), frame, cards: (0..new.cards.len()).map(unchanged).collect() };
+        let places: HashMap<usize, usize> = new.cards.iter().map(|card| card.span.start).zip(0..).collect();
+        for diff in diff(&old, &new, &vocabulary) {
+            let card = match diff.new_span {
+                Some(span) => &mut variants.cards[places[&span.start]],
+                None => variants.cards.push_mut(VariedCard { text: None, changes: Vec::new() }),
+            };
+            let old_card = diff.old_span.map(|span| &old_text[span.range()]);
+            for change in changes_of(&diff, old_card) {
+                card.changes.push(variants.changes.len());
+                variants.changes.push(change);
             }
         }
-        for (id, card) in old_cards.into_iter().filter(|(id, _)| unmatched.remove(id).is_some()) {
-            changes.push(CardChange {
-                id: id.into(),
-                old: Some(old[card.span.range()].into()),
-                is_removed: true,
-                fields: Vec::new(),
-            });
-        }
-        Some(Self { changes, frame, cards })
+        Some(variants)
     }
 
     /// The present file with some of the changes taken back. `is_undone` is given their indexes.
     pub fn without(&self, is_undone: impl Fn(usize) -> bool) -> String {
-        self.file(|index| is_undone(index).then(|| self.changes[index].old.as_deref()))
+        self.file(|index, card| if is_undone(index) { self.changes[index].undo.apply(card) } else { card })
     }
 
     /// The present file with one value of one card taken back.
-    pub fn without_field(&self, change: usize, field: &FieldChange) -> String {
-        self.file(|index| (index == change).then_some(Some(&field.card_without_it)))
+    pub fn without_field(&self, change: usize, path: &[String]) -> String {
+        self.file(|index, card| match &self.changes[index].undo {
+            Undo::RestoreValues { old, .. } if index == change => Some(with_value_from(old, &card?, path)),
+            _ => card,
+        })
     }
 
-    /// For each change, `instead` gives nothing to keep it, or else the card's text, which is `None` to leave it out.
-    fn file<'s>(&'s self, instead: impl Fn(usize) -> Option<Option<&'s str>>) -> String {
-        let present = self.cards.iter().filter_map(|(text, change)| change.and_then(&instead).unwrap_or(Some(text)));
-        let removed = (0..self.changes.len()).filter(|&index| self.changes[index].is_removed);
-        let cards: Vec<&str> = present.chain(removed.filter_map(|index| instead(index)?)).collect();
+    /// `vary` is given each change's index and its card's text, which is `None` for a card that is left out.
+    fn file(&self, vary: impl Fn(usize, Option<String>) -> Option<String>) -> String {
+        let varied = |card: &VariedCard| card.changes.iter().fold(card.text.clone(), |text, &index| vary(index, text));
+        let cards: Vec<String> = self.cards.iter().filter_map(varied).collect();
         format!("{}{}{}", self.frame.0, cards.join(","), self.frame.1)
     }
 }
 
 impl CardChange {
-    /// The card is in both versions.
+    /// Whether the file has the same ids with it and without it.
     pub fn is_edit(&self) -> bool {
-        self.old.is_some() && !self.is_removed
+        matches!(self.undo, Undo::RestoreValues { .. })
+    }
+}
+
+impl Undo {
+    fn apply(&self, card: Option<String>) -> Option<String> {
+        match self {
+            Self::LeaveOut => None,
+            Self::PutBack(old) | Self::RestoreValues { old, is_renamed: false } => Some(old.clone()),
+            Self::RestoreValues { old, is_renamed: true } => Some(with_identity_from(&card?, old)),
+            Self::RestoreIdentity(old) => Some(with_identity_from(old, &card?)),
+        }
+    }
+}
+
+fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
+    let change = |undo: Undo, fields| CardChange { id: diff.card.clone().unwrap_or_default(), undo, fields };
+    let Some(old) = old.map(String::from) else { return vec![change(Undo::LeaveOut, Vec::new())] };
+    if diff.new_span.is_none() {
+        return vec![change(Undo::PutBack(old), Vec::new())];
+    }
+    let is_renamed = diff.former_id().is_some();
+    let is_identity = |path: &[String]| is_renamed && path.first().is_some_and(|key| IDENTITY.contains(&key.as_str()));
+    let mut changes = Vec::new();
+    if diff.fields.iter().any(|field| !is_identity(&field.path)) {
+        let mut fields = restorable_fields(diff);
+        fields.retain(|path| !is_identity(path));
+        changes.push(change(Undo::RestoreValues { old: old.clone(), is_renamed }, fields));
+    }
+    if is_renamed {
+        changes.push(change(Undo::RestoreIdentity(old), Vec::new()));
+    }
+    changes
+}
+
+/// A list whose length has changed counts as one value. A key that only one version has is left out, since there is
+/// no value to put back.
+fn restorable_fields(diff: &CardDiff) -> Vec<Vec<String>> {
+    let (mut numbers, mut others) = (Vec::new(), Vec::new());
+    for field in &diff.fields {
+        let (mut old, mut new, mut path) = (&diff.old, &diff.new, Vec::new());
+        for step in &field.path {
+            if old.as_array().map(Vec::len) != new.as_array().map(Vec::len) {
+                break;
+            }
+            (old, new) = match step.parse::<usize>() {
+                Ok(index) if new.is_array() => (&old[index], &new[index]),
+                _ => (&old[step], &new[step]),
+            };
+            path.push(step.clone());
+        }
+        let paths = if new.is_number() { &mut numbers } else { &mut others };
+        if !old.is_null() && !new.is_null() && !paths.contains(&path) {
+            paths.push(path);
+        }
+    }
+    [numbers, others].concat()
+}
+
+fn with_identity_from(source: &str, card: &str) -> String {
+    IDENTITY.iter().fold(card.into(), |card, &key| with_value_from(source, &card, &[key.into()]))
+}
+
+/// `card` with the value that `source` has at this path, if both have one.
+fn with_value_from(source: &str, card: &str, path: &[String]) -> String {
+    let span_in = |text: &str| Some(descend(read_json(text).node.as_ref()?, path)?.span);
+    match span_in(source).zip(span_in(card)) {
+        Some((from, to)) => apply_edits(card, &[Edit::replace(to, &source[from.range()])]).text,
+        None => card.into(),
     }
 }
 
@@ -94,8 +172,7 @@ pub fn place_in(text: &str, id: Option<&str>, path: &[String]) -> Span {
     let tree = read_tree(text);
     let Some(root) = &tree.node else { return Span::default() };
     let card = cards_in(root).into_iter().flatten().find(|(other, _)| Some(*other) == id).map(|(_, card)| card);
-    let field =
-        card.filter(|_| !path.is_empty()).and_then(|card| path.iter().try_fold(card, |node, step| child(node, step)));
+    let field = card.filter(|_| !path.is_empty()).and_then(|card| descend(card, path));
     let place = field.or_else(|| child(card?, "id")).map(Node::head);
     place.or_else(|| Some(root.member("cards")?.head())).unwrap_or_default()
 }
@@ -110,31 +187,8 @@ fn child<'n, 't>(node: &'n Node<'t>, step: &str) -> Option<&'n Node<'t>> {
     entry.map(|entry| &entry.node)
 }
 
-/// Each comes with the text of its file. A key that only one has is left out: there is no value to put back.
-fn changed_fields((old_text, old): (&str, &Node<'_>), (new_text, new): (&str, &Node<'_>)) -> Vec<FieldChange> {
-    let (mut fields, mut due) = (Vec::new(), vec![(Vec::new(), old, new)]);
-    while let Some((path, was, is)) = due.pop() {
-        let is_alike = was.is_array() == is.is_array() && (!is.is_array() || was.entries().len() == is.entries().len());
-        if is_alike && !is.entries().is_empty() && !was.entries().is_empty() {
-            let steps = is
-                .entries()
-                .iter()
-                .enumerate()
-                .map(|(index, entry)| if is.is_array() { index.to_string() } else { entry.name().into() });
-            let mut seen = HashSet::new();
-            for step in steps.rev().filter(|step| seen.insert(step.clone())) {
-                if let (Some(was), Some(is)) = (child(was, &step), child(is, &step)) {
-                    due.push(([path.clone(), vec![step]].concat(), was, is));
-                }
-            }
-        } else if was.to_json() != is.to_json() {
-            let in_card = Span::new(is.span.start - new.span.start, is.span.end - new.span.start);
-            let card = apply_edits(&new_text[new.span.range()], &[Edit::replace(in_card, &old_text[was.span.range()])]);
-            fields.push((!is.to_json().is_number(), FieldChange { path, card_without_it: card.text }));
-        }
-    }
-    fields.sort_by_key(|&(is_not_a_number, _)| is_not_a_number);
-    fields.into_iter().map(|(_, field)| field).collect()
+fn descend<'n, 't>(node: &'n Node<'t>, path: &[String]) -> Option<&'n Node<'t>> {
+    path.iter().try_fold(node, |node, step| child(node, step))
 }
 
 #[cfg(test)]
@@ -151,17 +205,28 @@ mod tests {
 
     #[test]
     fn each_change_and_each_field_can_be_taken_back_alone() {
-        let found = CardChanges::between(OLD, NEW).unwrap();
+        let found = Variants::between(OLD, NEW).unwrap();
         assert_eq!(found.changes.iter().map(|change| &change.id).collect::<Vec<_>>(), ["a", "new", "gone"]);
         assert_eq!(cards(&found.without(|_| false)), cards(NEW));
         let old = cards(OLD);
         assert_eq!(cards(&found.without(|_| true)), serde_json::json!([old[0], old[2], old[1]]));
 
         let fields = &found.changes[0].fields;
-        assert_eq!(fields.iter().map(|field| field.path.join(".")).collect::<Vec<_>>(), ["effects.0.value", "name"]);
+        assert_eq!(fields.iter().map(|path| path.join(".")).collect::<Vec<_>>(), ["effects.0.value", "name"]);
         let card = &cards(&found.without_field(0, &fields[0]))[0];
         assert_eq!((&card["name"], &card["effects"][0]["value"]), (&"Á".into(), &1.into()));
-        assert!(CardChanges::between(OLD, "{\"cards\": [{").is_none());
+        assert!(Variants::between(OLD, "{\"cards\": [{").is_none());
+    }
+
+    #[test]
+    fn a_rename_is_taken_back_apart_from_the_cards_values() {
+        let file = |id: &str, cost: i32| {
+            format!(r#"{{"cards":[{{"id":"{id}","name":"A","cost":{cost},"texturePath":"{id}.png"}}]}}"#)
+        };
+        let found = Variants::between(&file("a", 1), &file("b", 2)).unwrap();
+        assert_eq!(found.changes.iter().map(CardChange::is_edit).collect::<Vec<_>>(), [true, false]);
+        assert_eq!([0, 1].map(|one| found.without(|index| index == one)), [file("b", 1), file("a", 2)]);
+        assert_eq!(found.without(|_| true), file("a", 1));
     }
 
     #[test]

@@ -1,16 +1,17 @@
 //! The changed cards, with the tests that use them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use serde::Serialize;
 
-use crate::changes::{CardDiff, DiffKind, compare};
+use crate::changes::{CardDiff, CardList, DiffKind, diff};
 use crate::git::Committed;
 use crate::project::{Facts, TestClasses};
 
 pub struct Comparison {
     /// In the order of the file, and then those that were removed.
-    pub cards: Vec<CardDiff>,
+    pub cards: Vec<ChangedCard>,
     /// What they are changes from.
     pub since: String,
     /// That commit's short hash, unless they are changes from `HEAD`.
@@ -19,20 +20,28 @@ pub struct Comparison {
     pub test_task: &'static str,
 }
 
+#[derive(Serialize)]
+pub struct ChangedCard {
+    #[serde(flatten)]
+    pub diff: CardDiff,
+    pub tests: BTreeSet<String>,
+}
+
 impl Comparison {
     pub fn between(old: &Committed, new: &str, facts: &Facts) -> Result<Self> {
-        let mut cards = compare(old, new, facts)?;
-        let tests = TestClasses::find(facts, &cards.iter().filter_map(|change| change.card.as_deref()).collect());
-        for change in &mut cards {
-            change.tests.extend(change.card.iter().flat_map(|id| tests.of_card(id)).cloned());
-            if change.change != DiffKind::Changed {
-                change.tests.extend(tests.of_the_set().cloned());
+        let diffs = diff_since(old, new, facts)?;
+        let classes = TestClasses::find(facts, &diffs.iter().flat_map(ids_of).collect());
+        let with_tests = |diff: CardDiff| {
+            let mut tests: BTreeSet<String> = ids_of(&diff).flat_map(|id| classes.of_card(id)).cloned().collect();
+            if diff.change != DiffKind::Changed || diff.former_id().is_some() {
+                tests.extend(classes.of_the_set().cloned());
             }
-        }
+            ChangedCard { diff, tests }
+        };
         let is_in_core =
             facts.sources.files().any(|file| file.source.path.ancestors().any(|folder| folder.ends_with("core/src")));
         Ok(Self {
-            cards,
+            cards: diffs.into_iter().map(with_tests).collect(),
             since: old.name(),
             earlier_commit: old.hash_unless_head(),
             test_task: if is_in_core { ":core:test" } else { "test" },
@@ -43,5 +52,18 @@ impl Comparison {
 /// What has become of each card that differs.
 pub fn changed_ids(old: &Committed, new: &str, facts: &Facts) -> Result<HashMap<String, DiffKind>> {
     // Of two cards with one id, the one that is still there counts.
-    Ok(compare(old, new, facts)?.into_iter().rev().filter_map(|change| Some((change.card?, change.change))).collect())
+    Ok(diff_since(old, new, facts)?.into_iter().rev().filter_map(|diff| Some((diff.card?, diff.change))).collect())
+}
+
+fn diff_since(old: &Committed, new: &str, facts: &Facts) -> Result<Vec<CardDiff>> {
+    let committed = CardList::read(&old.text, &facts.vocabulary);
+    if committed.is_broken {
+        bail!("the cards have syntax errors at {}", old.name());
+    }
+    Ok(diff(&committed, &CardList::read(new, &facts.vocabulary), &facts.vocabulary))
+}
+
+/// A test may know a renamed card by either id.
+fn ids_of(diff: &CardDiff) -> impl Iterator<Item = &str> {
+    diff.card.as_deref().into_iter().chain(diff.former_id())
 }

@@ -37,19 +37,19 @@ impl Comparison {
             return blocks.concat();
         }
         let heading = ["Card", "Base", "Upgrade"].map(String::from).into();
-        blocks.push(table(&[heading].into_iter().chain(self.cards.iter().map(overview)).collect::<Vec<Vec<String>>>()));
+        blocks.push(table(&[heading].into_iter().chain(self.diffs().map(overview)).collect::<Vec<Vec<String>>>()));
         blocks.extend(self.test_commands().map(|[ours, gradle]| {
             format!("To run the tests that use these cards:\n\n```sh\n{ours}\n# or with Gradle alone:\n{gradle}\n```\n")
         }));
         blocks.push("<details>\n<summary>Field by field</summary>\n".into());
-        blocks.extend(self.cards.iter().map(details));
+        blocks.extend(self.diffs().map(details));
         blocks.push("</details>\n".into());
         blocks.join("\n")
     }
 
     pub fn to_plain_text(&self) -> String {
         let mut text = String::new();
-        for change in &self.cards {
+        for change in self.diffs() {
             let heading = format!("{}: {}; {}", title(change), change.change.name(), traits(change));
             text += &format!("{}\n", printable(heading.trim_end_matches([';', ' '])));
             let rows = rows(change);
@@ -69,9 +69,13 @@ impl Comparison {
         text
     }
 
+    fn diffs(&self) -> impl Iterator<Item = &CardDiff> {
+        self.cards.iter().map(|card| &card.diff)
+    }
+
     fn summary(&self) -> String {
         let count = |kind: DiffKind| {
-            let count = self.cards.iter().filter(|change| change.change == kind).count();
+            let count = self.diffs().filter(|change| change.change == kind).count();
             (count > 0).then(|| format!("{count} {}", kind.name()))
         };
         match DiffKind::ALL.into_iter().filter_map(count).collect::<Vec<String>>().join(", ").as_str() {
