@@ -2,7 +2,7 @@
 
 use super::phrases::{self, Meaning};
 use super::sentences::EVERY_ENEMY;
-use super::statements::{Statement, statements};
+use super::statements::{REMOVALS, Statement, statements};
 use super::words::Sentence;
 use super::{Reading, Stats};
 use crate::model::{Quantity, Vocabulary};
@@ -15,6 +15,9 @@ const SIGNS_OF_A_RULE: &[&str] = &[
     "enemy", "enemies", "foe", "foes", "target", "targets", "turn", "turns", "round", "rounds", "combat", "%", "twice",
     "again", "also", "yourself", "weak", "weaken", "weakens", "weakened", "expose", "exposed", "venom", "ailments",
 ];
+/// A sentence with one of these already says whom it hits.
+const SIGNS_OF_A_TARGET: &[&str] =
+    &["enemy", "enemies", "foe", "foes", "target", "targets", "all", "everyone", "it", "its", "them", "their"];
 const SIGNS_OF_PIERCING: &[&str] = &["block", "armo", "ignor", "bypass", "through"];
 /// A phrase for whom an effect hits, and the one for the other target.
 const ALL_TO_ONE: &[(&str, &str)] = &[
@@ -46,8 +49,19 @@ pub struct EffectCoverage<'a> {
 
 impl<'a> EffectCoverage<'a> {
     pub fn new(text: &'a str, effects: &'a [Stats<'a>], target: Option<&'a str>, vocabulary: &'a Vocabulary) -> Self {
+        Self::after_losing(&[], text, effects, target, vocabulary)
+    }
+
+    /// For a text that is known to have been written for the `lost` effects too.
+    pub(super) fn after_losing(
+        lost: &[&str],
+        text: &'a str,
+        effects: &'a [Stats<'a>],
+        target: Option<&'a str>,
+        vocabulary: &'a Vocabulary,
+    ) -> Self {
         let reading = Reading::new(text, effects);
-        Self { text, effects, target, statements: statements(&reading, effects, vocabulary), reading }
+        Self { text, effects, target, statements: statements(&reading, effects, lost, vocabulary), reading }
     }
 
     pub fn inventions(&self) -> impl Iterator<Item = &Statement<'a>> {
@@ -115,6 +129,30 @@ impl<'a> EffectCoverage<'a> {
             }
         }
         edits
+    }
+
+    /// On a card that hits every enemy, the edits that say so in each sentence that names no one.
+    pub(super) fn missing_targets(&self) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for group in self.statements.chunk_by(|one, other| one.sentence == other.sentence) {
+            let (last, sentence) = (&group[group.len() - 1], &self.reading.sentences[group[0].sentence]);
+            if self.target != Some(EVERY_ENEMY) || last.is_invented() || names_a_target(sentence) {
+                continue;
+            }
+            // "Apply 2 Poison to all enemies for 3 turns", "Deal 2 damage to all enemies, ignoring Block".
+            let is_afterthought = |&word: &usize| matches!(sentence.word(word), "for" | "over" | "," | "(");
+            let end = last.words.clone().skip(2).find(is_afterthought).unwrap_or(last.words.end);
+            let lead = if REMOVALS.contains(&sentence.word(last.verb)) { "on" } else { "to" };
+            edits.push(Edit::insert(sentence.words[end - 1].span.end, format!(" {lead} all enemies")));
+        }
+        edits
+    }
+
+    /// Whether the card hits every enemy, and its text gives numbers without naming anyone.
+    pub(super) fn hides_its_target(&self) -> bool {
+        self.target == Some(EVERY_ENEMY)
+            && !self.reading.matches.is_empty()
+            && !self.reading.sentences.iter().any(names_a_target)
     }
 
     /// The effects that no statement and no number gives.
@@ -196,4 +234,8 @@ impl<'a> EffectCoverage<'a> {
                     && (is_its_own || !is_vague)
             })
     }
+}
+
+fn names_a_target(sentence: &Sentence) -> bool {
+    sentence.words.iter().any(|word| SIGNS_OF_A_TARGET.contains(&word.text.as_str()))
 }

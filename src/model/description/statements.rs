@@ -10,7 +10,9 @@ use crate::syntax::Span;
 
 const GAINS: &[&str] = &["gain", "restore", "recover", "regain", "heal"];
 const AFFLICTIONS: &[&str] = &["apply", "inflict"];
-const REMOVALS: &[&str] = &["reduce", "remove", "strip", "shred", "sunder", "destroy", "cleanse"];
+pub(super) const REMOVALS: &[&str] = &["reduce", "remove", "strip", "shred", "sunder", "destroy", "cleanse"];
+/// Everyday words, which may also say what an effect does that we do not know. "Poison" and "Block" are the game's own.
+const EVERYDAY_EFFECTS: &[&str] = &["DAMAGE", "PIERCE", "HEAL", "CLEANSE"];
 pub(super) const JOINS: &[&str] = &[",", ";", "and", "then", "but", "("];
 const TIMES: &[&str] = &["turn", "turns", "round", "rounds", "each", "per", "every", "over"];
 /// Words that a statement can lose and still say the same, since a new sentence also says whom it hits.
@@ -68,7 +70,13 @@ impl Statement<'_> {
     }
 }
 
-pub fn statements<'a>(reading: &Reading, effects: &[Stats<'a>], vocabulary: &'a Vocabulary) -> Vec<Statement<'a>> {
+/// `lost` names the effects that the text was written for, and that the card no longer has.
+pub fn statements<'a>(
+    reading: &Reading,
+    effects: &[Stats<'a>],
+    lost: &[&str],
+    vocabulary: &'a Vocabulary,
+) -> Vec<Statement<'a>> {
     let known: Vec<Stats<'a>> = vocabulary.effects().map(|kind| Stats { kind, value: 1, duration: 0 }).collect();
     let mut found: Vec<Statement<'a>> = Vec::new();
     for (index, sentence) in reading.sentences.iter().enumerate().filter(|(_, sentence)| phrases::is_plain(sentence)) {
@@ -81,7 +89,8 @@ pub fn statements<'a>(reading: &Reading, effects: &[Stats<'a>], vocabulary: &'a 
             let mut statement =
                 Statement { kind, span, effects: Vec::new(), sentence: index, words, verb: opening.verb };
             statement.effects = given_effects(&statement, opening, reading, effects, &found);
-            if !statement.is_invented() || !may_be_a_paraphrase(&statement, opening, reading, effects) {
+            let is_lost = lost.contains(&kind.name.as_str());
+            if !statement.is_invented() || is_lost || !may_be_a_paraphrase(&statement, opening, reading, effects) {
                 found.push(statement);
             }
         }
@@ -206,7 +215,9 @@ fn may_be_a_paraphrase(
             .iter()
             .filter(|matched| matched.quantity == Quantity::Value && effects[matched.effect].kind == stats.kind)
             .peekable();
-        let is_unknown = !is_built_in(&stats.kind.name) && matches.peek().is_none();
+        let name = statement.kind.name.as_str();
+        let may_mean_it = EVERYDAY_EFFECTS.contains(&name) || stats.kind.name.contains(name);
+        let is_unknown = !is_built_in(&stats.kind.name) && may_mean_it && matches.peek().is_none();
         // "Poison an enemy for 3 turns. Deal 2 damage." gives the Poison no other amount.
         let is_its_amount = |matched: &NumberMatch| {
             (matched.sentence, Some(matched.word), matched.written) == (statement.sentence, opening.number, stats.value)

@@ -28,17 +28,27 @@ pub struct SentenceSync<'a> {
     pub new: &'a Numbers<'a>,
     /// What the text says of these stays, right or wrong.
     pub left_alone: &'a [NumberField],
+    /// The names of the effects that the text was written for, and that the card no longer has.
+    pub lost: &'a [&'a str],
 }
 
 impl<'a> SentenceSync<'a> {
     /// For a text that should give these very numbers.
     pub fn of(text: &'a str, target: Option<&'a str>, vocabulary: &'a Vocabulary, numbers: &'a Numbers<'a>) -> Self {
-        Self { text, target, vocabulary, old: numbers, new: numbers, left_alone: &[] }
+        Self { text, target, vocabulary, old: numbers, new: numbers, left_alone: &[], lost: &[] }
     }
 
     /// Changes numbers and adds words, but takes none out.
     pub fn run_on_numbers(&self) -> Rewritten {
         self.renumber(self.text, self.old)
+    }
+
+    /// Makes a text that was written for another target say whom the card hits now.
+    pub fn aim(&self) -> Rewritten {
+        let corrected = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
+        let text = apply_edits(&corrected, &self.coverage(&corrected, self.old).missing_targets());
+        let is_sure = !self.coverage(&text.text, self.old).hides_its_target();
+        Rewritten { text, is_sure }
     }
 
     /// Whether the text has the right effects and enemies, whatever its numbers.
@@ -68,7 +78,7 @@ impl<'a> SentenceSync<'a> {
     }
 
     fn coverage<'t>(&'t self, text: &'t str, numbers: &'t Numbers<'t>) -> EffectCoverage<'t> {
-        EffectCoverage::new(text, &numbers.effects, self.target, self.vocabulary)
+        EffectCoverage::after_losing(self.lost, text, &numbers.effects, self.target, self.vocabulary)
     }
 
     /// If the text states the cost, that is updated too. A cost is never added.
@@ -91,58 +101,106 @@ impl<'a> SentenceSync<'a> {
     }
 }
 
+/// A sentence of the new text.
+struct Part {
+    /// The first effect that it gives, by which the sentences are ordered.
+    effect: usize,
+    text: String,
+}
+
 impl EffectCoverage<'_> {
     /// The text with a statement of each effect and of no other. Its numbers may still be wrong.
     fn with_its_effects(&self, extent: Extent) -> String {
-        let is_false = |statement: &Statement<'_>| {
-            statement.is_invented() || self.mistakes_time(statement) || self.understated(statement).is_some()
-        };
         let wants_all = extent == Extent::Everything || self.inventions().next().is_some();
         let missing: Vec<usize> = if wants_all { self.unstated().collect() } else { self.omissions() };
         let is_in_order = self.statements.iter().flat_map(|statement| &statement.effects).is_sorted();
         let is_due = extent == Extent::Everything || (extent == Extent::Order && !is_in_order);
-        if !is_due && missing.is_empty() && !self.statements.iter().any(is_false) {
+        if !is_due && missing.is_empty() && !self.statements.iter().any(|statement| self.is_false(statement)) {
             return self.text.into();
         }
 
-        // Each new sentence goes by the first effect that it gives.
-        let mut parts: Vec<(usize, String)> =
-            missing.iter().map(|&effect| (effect, self.sentence_of(effect))).collect();
-        let (mut edits, mut told) = (Vec::<Edit>::new(), Vec::new());
+        let mut added: Vec<Part> = missing.iter().map(|&effect| self.part_for(effect)).collect();
+        let (mut parts, mut edits, mut told) = (Vec::new(), Vec::<Edit>::new(), Vec::new());
         for group in self.statements.chunk_by(|one, other| one.sentence == other.sentence) {
             let span = self.sentence_span(group[0].sentence);
-            let effects = || group.iter().flat_map(|statement| statement.effects.iter().copied());
-            let is_sound = !group.iter().any(is_false) && (extent == Extent::WhatIsFalse || effects().is_sorted());
-            let says_more = !group.iter().any(is_false) && group.iter().any(|statement| self.says_more(statement));
-            if (is_sound && extent != Extent::Everything) || (says_more && effects().is_sorted()) {
-                parts.push((effects().next().unwrap_or_default(), self.text[span.range()].into()));
+            if self.stays_whole(group, extent) {
+                parts.push(Part { effect: group[0].effects[0], text: self.text[span.range()].into() });
             } else {
-                for statement in group {
-                    let is_kept = (extent != Extent::Everything || self.says_more(statement)) && !is_false(statement);
-                    let own = if is_kept { self.own_words(statement) } else { None };
-                    let new: Vec<usize> =
-                        statement.effects.iter().copied().filter(|effect| !told.contains(effect)).collect();
-                    match (own, new.first()) {
-                        (Some(own), Some(&first)) => parts.push((first, own)),
-                        (Some(own), None) if self.says_more(statement) => parts.push((statement.effects[0], own)),
-                        _ => parts.extend(new.iter().map(|&effect| (effect, self.sentence_of(effect)))),
-                    }
-                    told.extend(new);
+                let mut new = self.split_up(group, extent, &mut told);
+                // A statement that is wholly false gives its place to a missing one.
+                if new.is_empty() && !added.is_empty() {
+                    new.push(added.remove(0));
                 }
-                parts.extend(self.leftovers(group[0].sentence).map(|words| (usize::MAX, words)));
+                parts.extend(self.with_other_words(&group[0], new));
             }
             let gap = if edits.is_empty() { span.start } else { self.text[..span.start].trim_end().len() };
             edits.push(Edit::delete(Span::new(gap, span.end)));
         }
-        parts.sort_by_key(|&(effect, _)| effect);
+        added.extend(parts);
+        added.sort_by_key(|part| part.effect);
         let mut rules = Snippet::from(if edits.is_empty() { self.text } else { "" });
-        parts.iter().for_each(|(_, sentence)| add_sentence(&mut rules, &sentence.as_str().into()));
+        added.iter().for_each(|part| add_sentence(&mut rules, &part.text.as_str().into()));
         let Some(first) = edits.first_mut() else { return rules.text };
         if rules.text.is_empty() {
             first.span.start = self.text[..first.span.start].trim_end().len();
         }
         first.new = rules;
         apply_edits(self.text, &edits).text.trim_start().into()
+    }
+
+    fn is_false(&self, statement: &Statement<'_>) -> bool {
+        statement.is_invented() || self.mistakes_time(statement) || self.understated(statement).is_some()
+    }
+
+    /// Whether the sentence of these statements needs no new words.
+    fn stays_whole(&self, group: &[Statement<'_>], extent: Extent) -> bool {
+        if group.iter().any(|statement| self.is_false(statement)) {
+            return false;
+        }
+        let is_in_order = group.iter().flat_map(|statement| &statement.effects).is_sorted();
+        match extent {
+            Extent::WhatIsFalse => true,
+            Extent::Order => is_in_order,
+            Extent::Everything => is_in_order && group.iter().any(|statement| self.says_more(statement)),
+        }
+    }
+
+    /// A sentence for each true statement of one sentence. `told` gathers the effects that have theirs.
+    fn split_up(&self, group: &[Statement<'_>], extent: Extent, told: &mut Vec<usize>) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for statement in group {
+            let is_kept = (extent != Extent::Everything || self.says_more(statement)) && !self.is_false(statement);
+            let own = if is_kept { self.own_words(statement) } else { None };
+            let new: Vec<usize> = statement.effects.iter().copied().filter(|effect| !told.contains(effect)).collect();
+            match (own, new.first()) {
+                (Some(text), Some(&effect)) => parts.push(Part { effect, text }),
+                (Some(text), None) if self.says_more(statement) => {
+                    parts.push(Part { effect: statement.effects[0], text })
+                }
+                _ => parts.extend(new.iter().map(|&effect| self.part_for(effect))),
+            }
+            told.extend(new);
+        }
+        parts
+    }
+
+    /// Adds the rest of the sentence that `parts` replace. Words before its first statement, such as "Rule 3:", stay in
+    /// front of them. Later ones become sentences of their own.
+    fn with_other_words(&self, first: &Statement<'_>, mut parts: Vec<Part>) -> Vec<Part> {
+        let mut leftovers: Vec<Span> = self.leftovers(first.sentence).collect();
+        let has_opening = leftovers.first().is_some_and(|words| words.start < first.span.start);
+        if has_opening && let Some(part) = parts.iter_mut().min_by_key(|part| part.effect) {
+            let opening = &self.text[self.sentence_span(first.sentence).start..first.span.start];
+            let is_lower_case = self.text[first.span.start..].starts_with(char::is_lowercase);
+            let rest = if is_lower_case { in_lower_case(&part.text) } else { part.text.clone() };
+            part.text = format!("{opening}{rest}");
+            leftovers.remove(0);
+        }
+        for words in leftovers {
+            let effect = if words.start < first.span.start { 0 } else { usize::MAX };
+            parts.push(Part { effect, text: as_sentence(&self.text[words.range()]) });
+        }
+        parts
     }
 
     /// Whether it gives an effect that may last as lasting when it does not, or the other way round.
@@ -161,8 +219,8 @@ impl EffectCoverage<'_> {
         statement.says_more(&self.reading.sentences[statement.sentence])
     }
 
-    fn sentence_of(&self, effect: usize) -> String {
-        effect_sentence(self.effects[effect], self.target, |_| None).text
+    fn part_for(&self, effect: usize) -> Part {
+        Part { effect, text: effect_sentence(self.effects[effect], self.target, |_| None).text }
     }
 
     /// The statement as a sentence of its own, unless its turns stand elsewhere.
@@ -178,8 +236,8 @@ impl EffectCoverage<'_> {
         is_whole.then(|| as_sentence(&(verb + &self.text[statement.span.range()])))
     }
 
-    /// The clauses of a sentence that are no statement, each as a sentence.
-    fn leftovers(&self, index: usize) -> impl Iterator<Item = String> {
+    /// The clauses of a sentence that are no statement.
+    fn leftovers(&self, index: usize) -> impl Iterator<Item = Span> {
         let sentence = &self.reading.sentences[index];
         let free: Vec<usize> =
             (0..sentence.words.len()).filter(|&word| self.statement_at(index, word).is_none()).collect();
@@ -188,8 +246,7 @@ impl EffectCoverage<'_> {
             .chunk_by(|one, next| one + 1 == *next)
             .filter_map(|run| Some(*run.iter().find(is_word)?..*run.iter().rfind(is_word)?));
         let runs: Vec<Range<usize>> = runs.collect();
-        runs.into_iter()
-            .map(|run| as_sentence(&self.text[sentence.words[run.start].span.start..sentence.words[run.end].span.end]))
+        runs.into_iter().map(|run| Span::new(sentence.words[run.start].span.start, sentence.words[run.end].span.end))
     }
 
     /// With the marks that stand against its first and last word.
@@ -208,4 +265,10 @@ impl EffectCoverage<'_> {
 fn as_sentence(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// Only its first letter.
+fn in_lower_case(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }

@@ -26,6 +26,11 @@ const NUMBER_WORDS: [&str; 21] = [
     "twenty",
 ];
 
+/// The full stop after one of these ends no sentence.
+const TITLES: &[&str] = &["mr", "mrs", "ms", "dr", "st", "vs"];
+/// The same, if a number follows, as in "Rule No. 3".
+const NUMBERED: &[&str] = &["no", "nr", "vol", "ch", "lv", "lvl", "art", "p"];
+
 #[derive(Debug)]
 pub struct Word {
     pub span: Span,
@@ -70,7 +75,9 @@ pub fn sentences(text: &str) -> Vec<Sentence> {
     while let Some(c) = text[at..].chars().next() {
         let end = if c.is_alphanumeric() { word_end(text, at) } else { at + c.len_utf8() };
         if matches!(c, '.' | '!' | '?' | '\n' | '\r' | '。') {
-            close(&mut sentences, &mut words);
+            if !words.last().is_some_and(|word| word.span.end == at && is_abbreviated(word, text)) {
+                close(&mut sentences, &mut words);
+            }
         } else if !c.is_whitespace() && !matches!(c, '*' | '_' | '"' | '+' | '[' | ']') {
             let word = text[at..end].to_lowercase();
             words.push(Word {
@@ -90,6 +97,12 @@ pub fn sentences(text: &str) -> Vec<Sentence> {
 pub fn normalize_phrase(phrase: &str) -> String {
     let words = sentences(&phrase.replace('_', " ")).into_iter().flat_map(|sentence| sentence.words);
     words.map(|word| word.text).collect::<Vec<String>>().join(" ")
+}
+
+fn is_abbreviated(word: &Word, text: &str) -> bool {
+    let Some(rest) = text[word.span.end..].strip_prefix('.') else { return false };
+    let is_numbered = rest.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_digit());
+    TITLES.contains(&word.text.as_str()) || (is_numbered && NUMBERED.contains(&word.text.as_str()))
 }
 
 fn close(sentences: &mut Vec<Sentence>, words: &mut Vec<Word>) {

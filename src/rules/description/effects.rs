@@ -142,6 +142,17 @@ mod tests {
     }
 
     #[test]
+    fn words_before_a_statement_stay_in_front() {
+        let invents = |marked, effects, mended| mends("SINGLE_ENEMY", marked, effects, "description-invents", mended);
+        invents("Rule No. 3: «deal 9 damage».", "POISON 2 3", "Rule No. 3: apply 2 Poison for 3 turns.");
+        invents("Deal 2 damage. Dr. Fen's rule: «Apply Feeble».", "DAMAGE 2", "Deal 2 damage. Dr. Fen's rule.");
+        invents("Strike low, then «gain 2 Block» and deal 2 damage.", "DAMAGE 2", "Strike low, then deal 2 damage.");
+        let text = card("SINGLE_ENEMY", "Rule No. 3: inflict 3 dmg. Gain 2 Block.", "DAMAGE 3");
+        let rewritten = apply_fix(&text, &flagged(&document(&text))[0], 1);
+        assert_eq!(rewritten, card("SINGLE_ENEMY", "Rule No. 3: deal 3 damage.", "DAMAGE 3"));
+    }
+
+    #[test]
     fn an_omitted_effect_gets_a_sentence_in_its_place() {
         let omits = |marked, effects, mended| mends("SINGLE_ENEMY", marked, effects, "description-omits", mended);
         omits("«[Dusk. Deal 4 damage. Dawn.]»", "SUNDER 2, DAMAGE 4", "Dusk. Sunder 2 Armour. Deal 4 damage. Dawn.");
