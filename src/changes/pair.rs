@@ -68,7 +68,7 @@ pub fn is_same_card(old: &Value, new: &Value) -> bool {
     if keeps("name") {
         keeps("texturePath") || keeps("description") || effect_types(old) == effect_types(new)
     } else {
-        keeps("texturePath") && keeps("target") && (keeps("description") || keeps("effects"))
+        keeps("texturePath") && (keeps("description") || keeps("effects"))
     }
 }
 

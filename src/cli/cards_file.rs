@@ -1,9 +1,9 @@
 //! A cards file that a command works on, with the facts around it.
 
 use std::cell::OnceCell;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 
@@ -211,10 +211,7 @@ impl CardsFile {
             return Ok(Applied { text, others: Vec::new() });
         }
         files.retain(|file| file.old != file.new);
-        write(&files)?;
-        for (from, to) in change.moves() {
-            fs::rename(from, to).with_context(|| format!("cannot move {} to {}", name_of(from), name_of(to)))?;
-        }
+        write(&files, &change.moves().collect::<Vec<_>>())?;
         let others = files.into_iter().map(|file| file.path).filter(|path| *path != self.path).collect();
         Ok(Applied { text, others })
     }

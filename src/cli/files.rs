@@ -31,8 +31,9 @@ pub fn print_diff(name: &str, old: &str, new: &str) -> io::Result<()> {
     print(&diff.lines().map(|line| printable(&line.replace('\t', "    ")) + "\n").collect::<String>())
 }
 
-pub fn write(files: &[Replacement]) -> Result<()> {
-    replace(files).map_err(|error| {
-        anyhow!(error.cause).context(format!("cannot write {}; it is unchanged", name_of(&error.path)))
+pub fn write(files: &[Replacement], moves: &[(&Path, &Path)]) -> Result<()> {
+    replace(files, moves).map_err(|error| {
+        anyhow!(error.cause)
+            .context(format!("cannot write {}; it is unchanged", name_of(&from_working_folder(&error.path))))
     })
 }

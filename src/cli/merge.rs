@@ -86,7 +86,7 @@ fn drive(paths: Versions<&PathBuf>, arguments: &Arguments) -> Result<ExitCode> {
     }
     let mark = files.as_ref().map(|file| file.encoding.mark()).latest();
     let old = format!("{}{}", files.ours.encoding.mark(), files.ours.text);
-    write(&[Replacement { path: paths.ours.clone(), old, new: format!("{mark}{}", merged.text) }])?;
+    write(&[Replacement { path: paths.ours.clone(), old, new: format!("{mark}{}", merged.text) }], &[])?;
     Ok(status(merged.clashes > 0))
 }
 

@@ -89,7 +89,7 @@ fn update(accepted: &Accepted) -> Result<bool> {
         let [old, new] = [&file.text, &text].map(|text| format!("{}{text}", file.encoding.mark()));
         files.push(Replacement { path: from_working_folder(&file.path), old, new });
     }
-    write(&files)?;
+    write(&files, &[])?;
 
     for update in &accepted.updates {
         note(&format!("{}: {} → {}", place(&update.file, update.span), update.old(), update.new));

@@ -1,27 +1,21 @@
 //! `cards-lsp update`.
 
-use std::fs;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use ropey::Rope;
 
 use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{from_working_folder, name_of};
 use super::selection::OneFile;
 use super::terminal::{note, status};
-use crate::document::{Baseline, Document};
+use crate::changes::{Past, Record, Watcher};
+use crate::document::Document;
 use crate::edit::{Change, EditIntent};
-use crate::files::read_file;
 use crate::git::{HEAD, Repository};
 use crate::ide::{Abilities, Updates, update_changed_cards};
 use crate::model::counted;
 use crate::process::Cancellation;
-
-/// In git's own folder: the cards as this command last left them. After a second round of changes, a number's effect
-/// and its text both differ from the commit, and only this tells which of them has moved.
-const LAST_UPDATE: &str = "cards-lsp-updated.json";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -40,27 +34,23 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     file.ensure_parses()?;
     file.ensure_narrow()?;
     let path = file.path_in_git()?;
-    let repository = Repository::of(path, &Cancellation::default())?;
-    let baseline_of = |text: &str| Baseline::new(Rope::from_str(text));
+    let past = Past::read(&Repository::of(path, &Cancellation::default())?, path, &arguments.since)?;
+    let record = past.record.clone();
     let mut document = Document::new(&file.text, Arc::clone(&file.facts));
-    document.set_baseline(Arc::new(baseline_of(&repository.at_merge_base(path, &arguments.since)?.text)));
-    let record = repository.git_path(LAST_UPDATE)?;
-    let last_update = read_file(&record).ok().map(|last| baseline_of(&last.text));
+    document.resume(past, Watcher::Terminal);
 
     let terminal = Abilities { moves_files: true, confirms: false };
-    let Updates { change, done, skipped } = update_changed_cards(&document, terminal, last_update.as_ref());
-    let errors = match arguments.diff {
-        true => {
-            file.show(&change, Saving::AsItWas)?;
-            file.count_errors_after(&change)?
-        }
-        false if change.is_empty() => file.count_errors(),
-        false => {
-            let text = file.apply(&change, Saving::AsItWas)?.announced().text;
-            // Without the record, a later run only has to leave more cards alone.
-            let _ = fs::write(&record, &text);
-            file.with_text(text).count_errors()
-        }
+    let Updates { change, done, skipped } = update_changed_cards(&document, terminal);
+    let errors = if arguments.diff {
+        file.show(&change, Saving::AsItWas)?;
+        file.count_errors_after(&change)?
+    } else if change.is_empty() {
+        remember(document, &file, &record);
+        file.count_errors()
+    } else {
+        let updated = file.with_text(file.apply(&change, Saving::AsItWas)?.announced().text);
+        remember(document, &updated, &record);
+        updated.count_errors()
     };
 
     done.iter().chain(&skipped).for_each(|sentence| note(sentence));
@@ -74,6 +64,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         (false, _) => format!("Still {count}; run `cards-lsp check` to see where."),
     });
     Ok(status(errors > 0))
+}
+
+/// Shows the history the file as this run leaves it, and writes that down for the next.
+fn remember(mut document: Document, file: &CardsFile, record: &Record) {
+    let span = document.change_to(&file.text);
+    document.note_changes(span, Watcher::Terminal);
+    document.set_facts(Arc::clone(&file.facts));
+    document.history_mut().trails_mut().for_each(|trail| trail.settle(&file.facts));
+    if let Err(error) = record.save(document.history()) {
+        note(&format!(
+            "warning: cannot keep what has changed in git's folder: {error}. Commit before you change these cards again."
+        ));
+    }
 }
 
 /// What a rename does besides its edits.

@@ -1,6 +1,6 @@
 //! An open file: its text, what is known about each card, and what makes an edit cheap.
 
-mod baseline;
+mod changes;
 mod findings;
 mod gather;
 mod index;
@@ -13,12 +13,10 @@ mod unrelated;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use ropey::Rope;
 
-pub use baseline::Baseline;
 use findings::ProjectFindings;
 pub use findings::{FileFindings, Findings, LocatedFinding, Tally, merge_file_findings};
 use index::Index;
@@ -27,7 +25,7 @@ use sequence::Sequence;
 use summary::Summary;
 pub use unrelated::starts_as_unrelated;
 
-use crate::model::AgreedNumbers;
+use crate::changes::{Baseline, History};
 use crate::project::Facts;
 use crate::rules::CardContext;
 use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
@@ -44,9 +42,7 @@ pub struct Document {
     encoding: Encoding,
     pieces: Sequence<Summary>,
     index: Index,
-    baseline: Arc<Baseline>,
-    /// By id, for the cards that have been edited.
-    agreed: HashMap<String, AgreedNumbers>,
+    history: History,
     /// Why the text is not read at all.
     refusal: Option<String>,
     /// What the rules over the whole project found: first without fixes, then with them. Any change empties both.
@@ -58,8 +54,7 @@ impl Document {
         let text = Rope::from_str(text);
         let mut document = Self {
             // A copy of a rope shares its text.
-            baseline: Arc::new(Baseline::new(text.clone())),
-            agreed: HashMap::new(),
+            history: History::new(Arc::new(Baseline::new(text.clone()))),
             text,
             facts,
             encoding: Encoding::Utf8,
@@ -100,6 +95,9 @@ impl Document {
     /// Checks again only the cards that the new facts bear on.
     pub fn set_facts(&mut self, facts: Arc<Facts>) {
         let old = std::mem::replace(&mut self.facts, Arc::clone(&facts));
+        if !Arc::ptr_eq(&facts.expectations, &old.expectations) {
+            self.history.see_tests(&facts);
+        }
         let Some(affected) = facts.cards_affected(&old) else { return self.rebuild() };
         self.project_findings = Default::default();
         if !facts.names_the_same_ids(&old) {
@@ -124,7 +122,6 @@ impl Document {
         let [start, end] =
             [span.start, span.end.max(span.start)].map(|offset| self.text.byte_to_char(offset.min(old_len)));
         let span = Span::new(self.text.char_to_byte(start), self.text.char_to_byte(end));
-        self.note_agreed_numbers(span);
         self.text.remove(start..end);
         self.text.insert(start, new);
         if self.refusal.is_some() || self.text.len_bytes() > MAX_FILE_BYTES {

@@ -1,18 +1,20 @@
 //! A change to any number of files. Fixes, completions and commands all make one.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::FileEdit;
-use super::rename::renamed;
+use super::rename::{NewId, renamed};
+use super::respell::respelled;
 use crate::config::with_waivers;
 use crate::files::{SourceFile, file_name};
 use crate::java::{Constant, FieldPath, replace_expressions};
 use crate::model::list;
 use crate::project::{Facts, IdList, ListKind};
-use crate::syntax::{Edit, edits_between};
+use crate::syntax::{Edit, apply_edits, edits_between, word_edits_between};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
@@ -45,6 +47,11 @@ pub enum EditIntent {
         value: Constant,
     },
     ExpectCount(i64),
+    /// Work out this test's new values from this earlier text of it, so that an earlier update leaves no trace.
+    StartFrom {
+        path: PathBuf,
+        text: String,
+    },
     /// Replace each old text by its new one, in the literals that mean the card. The first is its id.
     Rename {
         texts: Vec<(String, String)>,
@@ -103,23 +110,43 @@ impl Change {
 
     /// New ids and expected values. They are laid out together, since several may fall in one statement.
     fn literal_edits(&self, facts: &Facts) -> Vec<FileEdit> {
-        let in_tests = |edits: Option<Vec<(&Arc<SourceFile>, Edit)>>| -> Vec<FileEdit> {
-            edits.into_iter().flatten().map(|(file, edit)| FileEdit::of(file, vec![edit])).collect()
-        };
-        let mut files = by_file(self.intents.iter().flat_map(|intent| match intent {
-            EditIntent::Rename { texts, with_doubtful } => renamed(facts, texts, *with_doubtful),
-            EditIntent::Expect { card, path, value } => {
-                in_tests(facts.expectations.update_assertions(card, path, value))
+        let (mut new_ids, mut values) = (Vec::new(), Vec::new());
+        for intent in &self.intents {
+            match intent {
+                EditIntent::Rename { texts, with_doubtful } => new_ids.extend(NewId::of(texts, *with_doubtful)),
+                EditIntent::Expect { card, path, value } => {
+                    values.extend(facts.expectations.update_assertions(card, path, value, &facts.sources));
+                }
+                EditIntent::ExpectCount(count) => values.extend(facts.expectations.recount(*count, &facts.sources)),
+                _ => {}
             }
-            EditIntent::ExpectCount(count) => in_tests(facts.expectations.recount(*count)),
-            _ => Vec::new(),
-        }));
-        for edit in &mut files {
-            if !edit.edits.is_empty() && edit.file.as_ref().is_some_and(|file| file.is_java()) {
-                edit.edits = replace_expressions(edit.old_text(), &edit.edits);
+        }
+        let renames = renamed(facts, &new_ids);
+        let values = values.into_iter().flatten().map(|(file, edit)| FileEdit::of(file, vec![edit]));
+        let mut files = by_file(renames.iter().cloned().chain(values));
+        for file in &mut files {
+            if !file.edits.is_empty() && file.file.as_ref().is_some_and(|file| file.is_java()) {
+                let renames = renames.iter().find(|rename| rename.path == file.path);
+                file.edits = self.laid_out(file, renames.map_or(&[], |renames| &renames.edits), facts);
             }
         }
         files
+    }
+
+    /// The edits to a Java file, as the formatter would have them. `renames` are those that change no expected value.
+    fn laid_out(&self, file: &FileEdit, renames: &[Edit], facts: &Facts) -> Vec<Edit> {
+        let (text, edits) = (file.old_text(), replace_expressions(file.old_text(), &file.edits));
+        let original = self.intents.iter().find_map(|intent| match intent {
+            EditIntent::StartFrom { path, text } if *path == file.path => Some(text),
+            _ => None,
+        });
+        let Some(original) = original else { return edits };
+        let renamed = apply_edits(text, &replace_expressions(text, renames)).text;
+        let updated = apply_edits(text, &edits).text;
+        match respelled(original, &SourceFile::in_memory(file.path.clone(), renamed), &updated, facts) {
+            Some(new) if new != updated => word_edits_between(text, &new),
+            _ => edits,
+        }
     }
 
     fn list_edit(&self, kind: ListKind, list: &IdList) -> Option<FileEdit> {
@@ -150,9 +177,10 @@ impl Change {
 }
 
 fn by_file(edits: impl Iterator<Item = FileEdit>) -> Vec<FileEdit> {
-    let mut files: Vec<FileEdit> = Vec::new();
+    let (mut files, mut places): (Vec<FileEdit>, HashMap<PathBuf, usize>) = Default::default();
     for edit in edits {
-        match files.iter_mut().find(|known| known.path == edit.path) {
+        let place = *places.entry(edit.path.clone()).or_insert(files.len());
+        match files.get_mut(place) {
             Some(known) => {
                 known.edits.extend(edit.edits);
                 known.doubts.extend(edit.doubts);

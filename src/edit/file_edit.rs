@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::files::SourceFile;
 use crate::syntax::{Edit, Snippet, Span, apply_edits};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct FileEdit {
     pub path: PathBuf,
     /// The text that the edits apply to, or none for a new file.

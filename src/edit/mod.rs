@@ -3,6 +3,8 @@
 mod change;
 mod file_edit;
 mod rename;
+mod respell;
 
 pub use change::{Change, EditIntent};
 pub use file_edit::FileEdit;
+pub use respell::without_updates;

@@ -2,59 +2,106 @@
 //!
 //! A string is changed only where it is known to be the card's id. The author is asked about each other one.
 
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
+use aho_corasick::AhoCorasick;
+
 use super::FileEdit;
-use crate::files::SourceFile;
+use crate::files::{SourceFile, in_parallel};
 use crate::java::{IdMeaning, csv_cells, id_meanings, literals_of};
-use crate::project::Facts;
+use crate::project::{Facts, IdList};
 use crate::syntax::{Edit, Span, escape, quote};
 
-/// Replaces each old text by its new one: first the id, then the path of a picture that moves with it. The edits to
-/// Java are not laid out yet.
-pub fn renamed(facts: &Facts, texts: &[(String, String)], with_doubtful: bool) -> Vec<FileEdit> {
-    let [(old, new), paths @ ..] = texts else { return Vec::new() };
-    let lists = facts.every_list().map(|list| &list.file).chain(facts.config.as_ref().map(|config| &config.file));
-    let mut files: Vec<&Arc<SourceFile>> = lists.chain(facts.sources.files().map(|file| &file.source)).collect();
-    files.sort_by_key(|file| &file.path);
-    files.dedup_by_key(|file| &file.path);
-    let in_file = |file: &Arc<SourceFile>| {
-        let (mut edits, mut doubts) = (Vec::new(), Vec::new());
-        for (span, meaning) in meanings(facts, file, old) {
-            doubts.extend((meaning == IdMeaning::Doubtful).then_some(span));
-            if meaning == IdMeaning::TheCard || (meaning == IdMeaning::Doubtful && with_doubtful) {
-                let is_cell = !file.text[span.range()].starts_with('"') && file.is_java();
-                edits.push(Edit::replace(span, if is_cell { escape(new) } else { quote(new) }));
-            }
-        }
-        for (old, new) in paths {
-            edits.extend(literals_of(&file.text, old).into_iter().map(|span| Edit::replace(span, quote(new))));
-        }
-        (!edits.is_empty() || !doubts.is_empty()).then(|| FileEdit { doubts, ..FileEdit::of(file, edits) })
-    };
-    files.into_iter().filter_map(in_file).collect()
+const FILES_FOR_A_THREAD: usize = 64;
+
+/// One card's rename.
+pub struct NewId<'i> {
+    old: &'i str,
+    new: &'i str,
+    /// The old and new path of a picture that moves with it.
+    paths: &'i [(String, String)],
+    with_doubtful: bool,
 }
 
-fn meanings(facts: &Facts, file: &SourceFile, id: &str) -> Vec<(Span, IdMeaning)> {
-    let lists = facts.every_list().filter(|list| list.file.path == file.path);
-    let listed = lists.flat_map(|list| &list.ids).filter(|(other, _)| other == id).map(|&(_, span)| span);
-    // An id that the Java works out, as in `"poison_" + kind`, has no literal to replace.
-    let listed: Vec<Span> = listed.filter(|span| !file.is_java() || file.text[span.range()] == quote(id)).collect();
-    let mut others = literals_of(&file.text, id);
-    others.retain(|span| !listed.contains(span));
-    let of_others: Vec<IdMeaning> = match file.is_java() && !others.is_empty() {
-        true => id_meanings(&file.text, &others),
-        false => others.iter().map(|&span| meaning_in_json(facts, file, id, span)).collect(),
-    };
-    let mut cells = if file.is_java() && file.text.contains(id) { csv_cells(&file.text) } else { Vec::new() };
-    cells.retain(|cell| file.text[cell.range()] == *id && !others.iter().any(|literal| literal.meets(*cell)));
+impl<'i> NewId<'i> {
+    /// `texts` are those of the intent: first the id, and then any path.
+    pub fn of(texts: &'i [(String, String)], with_doubtful: bool) -> Option<Self> {
+        let [(old, new), paths @ ..] = texts else { return None };
+        Some(Self { old, new, paths, with_doubtful })
+    }
+}
 
-    let mut meanings: Vec<(Span, IdMeaning)> = others.into_iter().zip(of_others).collect();
-    meanings.extend(listed.into_iter().map(|span| (span, IdMeaning::TheCard)));
-    meanings.extend(cells.into_iter().map(|span| (span, IdMeaning::Doubtful)));
-    meanings.sort_by_key(|&(span, _)| span);
-    meanings.dedup();
-    meanings
+/// The edits for all these renames, with one look at each file. Those to Java are not laid out yet.
+pub fn renamed(facts: &Facts, renames: &[NewId<'_>]) -> Vec<FileEdit> {
+    let old_texts =
+        renames.iter().flat_map(|rename| rename.paths.iter().map(|(old, _)| old.as_str()).chain([rename.old]));
+    let Some(search) = AhoCorasick::new(old_texts.map(escape)).ok().filter(|_| !renames.is_empty()) else {
+        return Vec::new();
+    };
+    let mut lists: HashMap<&Path, Vec<&IdList>> = HashMap::new();
+    facts.every_list().for_each(|list| lists.entry(&list.file.path).or_default().push(list));
+    let others = facts.config.iter().map(|config| &config.file).chain(facts.sources.files().map(|file| &file.source));
+    let mut files: Vec<&Arc<SourceFile>> = facts.every_list().map(|list| &list.file).collect();
+    files.extend(others.filter(|file| search.is_match(&file.text)));
+    files.sort_by_key(|file| &file.path);
+    files.dedup_by_key(|file| &file.path);
+    let mut edits = in_parallel(&files, FILES_FOR_A_THREAD, |file| {
+        let lists = lists.get(file.path.as_path()).map_or(&[][..], Vec::as_slice);
+        edits_in(file, renames, meanings(facts, file, lists, renames))
+    });
+    edits.sort_by(|one, other| one.path.cmp(&other.path));
+    edits
+}
+
+/// `meanings` are those of each rename's old id.
+fn edits_in(file: &Arc<SourceFile>, renames: &[NewId<'_>], meanings: Vec<Vec<(Span, IdMeaning)>>) -> Option<FileEdit> {
+    let (mut edits, mut doubts) = (Vec::new(), Vec::new());
+    for (rename, meanings) in renames.iter().zip(meanings) {
+        for (span, meaning) in meanings {
+            doubts.extend((meaning == IdMeaning::Doubtful).then_some(span));
+            if meaning == IdMeaning::TheCard || (meaning == IdMeaning::Doubtful && rename.with_doubtful) {
+                let is_cell = !file.text[span.range()].starts_with('"') && file.is_java();
+                edits.push(Edit::replace(span, if is_cell { escape(rename.new) } else { quote(rename.new) }));
+            }
+        }
+        for (old, new) in rename.paths {
+            edits.extend(literals_of(&file.text, old).into_iter().map(|span| Edit::replace(span, quote(new))));
+        }
+    }
+    (!edits.is_empty() || !doubts.is_empty()).then(|| FileEdit { doubts, ..FileEdit::of(file, edits) })
+}
+
+/// For each rename, the places of its old id in the file, and what it means there. `lists` are the file's own.
+fn meanings(facts: &Facts, file: &SourceFile, lists: &[&IdList], renames: &[NewId<'_>]) -> Vec<Vec<(Span, IdMeaning)>> {
+    let listed: Vec<HashSet<Span>> = renames.iter().map(|rename| listed_places(file, lists, rename.old)).collect();
+    let mut unlisted: Vec<Vec<Span>> = renames.iter().map(|rename| literals_of(&file.text, rename.old)).collect();
+    unlisted.iter_mut().zip(&listed).for_each(|(literals, listed)| literals.retain(|span| !listed.contains(span)));
+    let in_java = if file.is_java() { id_meanings(&file.text, &unlisted) } else { Vec::new() };
+    let cells = if file.is_java() { csv_cells(&file.text) } else { Vec::new() };
+
+    let of_rename = |(index, rename): (usize, &NewId<'_>)| {
+        let literals = &unlisted[index];
+        let mut meanings: Vec<(Span, IdMeaning)> = match in_java.get(index) {
+            Some(meanings) => literals.iter().copied().zip(meanings.iter().copied()).collect(),
+            None => literals.iter().map(|&span| (span, meaning_in_json(facts, file, rename.old, span))).collect(),
+        };
+        meanings.extend(listed[index].iter().map(|&span| (span, IdMeaning::TheCard)));
+        let is_its_cell = |cell: &&Span| {
+            file.text[cell.range()] == *rename.old && !literals.iter().any(|literal| literal.meets(**cell))
+        };
+        meanings.extend(cells.iter().filter(is_its_cell).map(|&span| (span, IdMeaning::Doubtful)));
+        meanings.sort_by_key(|&(span, _)| span);
+        meanings
+    };
+    renames.iter().enumerate().map(of_rename).collect()
+}
+
+fn listed_places(file: &SourceFile, lists: &[&IdList], id: &str) -> HashSet<Span> {
+    let places = lists.iter().flat_map(|list| &list.ids).filter(|(other, _)| other == id).map(|&(_, span)| span);
+    // An id that the Java works out, as in `"poison_" + kind`, has no literal to replace.
+    places.filter(|span| !file.is_java() || file.text[span.range()] == quote(id)).collect()
 }
 
 fn meaning_in_json(facts: &Facts, file: &SourceFile, id: &str, span: Span) -> IdMeaning {

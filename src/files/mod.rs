@@ -23,4 +23,4 @@ pub use read::{SourceFile, file_name, read_file, read_stream};
 pub use snapshot::{Snapshot, Source};
 pub use stamp::Stamp;
 pub use store::FileStore;
-pub use write::{Replacement, WriteLock, replace};
+pub use write::{Replacement, WriteLock, ensure_movable, replace};

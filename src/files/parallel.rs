@@ -1,6 +1,5 @@
 //! Work on many files at once.
 
-use std::path::PathBuf;
 use std::thread;
 
 const MAX_THREADS: usize = 4;
@@ -8,13 +7,13 @@ const MAX_THREADS: usize = 4;
 pub const STACK_BYTES: usize = 16 << 20;
 
 /// The results come in no order. A thread is started only for `worth_a_thread` files.
-pub fn in_parallel<T: Send>(
-    paths: &[PathBuf],
+pub fn in_parallel<F: Sync, T: Send>(
+    files: &[F],
     worth_a_thread: usize,
-    work: impl Fn(&PathBuf) -> Option<T> + Sync,
+    work: impl Fn(&F) -> Option<T> + Sync,
 ) -> Vec<T> {
-    let threads = (paths.len() / worth_a_thread).clamp(1, MAX_THREADS);
-    let share = |index: usize| paths.iter().skip(index).step_by(threads).filter_map(&work).collect::<Vec<T>>();
+    let threads = (files.len() / worth_a_thread).clamp(1, MAX_THREADS);
+    let share = |index: usize| files.iter().skip(index).step_by(threads).filter_map(&work).collect::<Vec<T>>();
     thread::scope(|scope| {
         let spawn = |index: usize| {
             (index, thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || share(index)).ok())

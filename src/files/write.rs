@@ -57,8 +57,8 @@ impl WriteLock {
     }
 }
 
-/// None of the files is touched until all are written out.
-pub fn replace(files: &[Replacement]) -> Result<(), WriteError> {
+/// None of the files is touched until all are written out, and each of the `moves` has been made.
+pub fn replace(files: &[Replacement], moves: &[(&Path, &Path)]) -> Result<(), WriteError> {
     // Ctrl-C must not leave a temporary file behind, or one of two files changed.
     let _guard = ExitGuard::hold();
     let failure = |file: &Replacement, cause: io::Error| WriteError { path: file.path.clone(), cause };
@@ -67,10 +67,34 @@ pub fn replace(files: &[Replacement]) -> Result<(), WriteError> {
     for file in files {
         file.ensure_unchanged().map_err(|cause| failure(file, cause))?;
     }
+    move_all(moves)?;
     files
         .iter()
         .zip(staged)
         .try_for_each(|(file, staged)| staged.commit(&file.new).map_err(|cause| failure(file, cause)))
+}
+
+/// A move cannot be prepared as a write can, so those before a failed one are taken back.
+fn move_all(moves: &[(&Path, &Path)]) -> Result<(), WriteError> {
+    for (index, &(from, to)) in moves.iter().enumerate() {
+        if let Err(cause) = ensure_movable(from).and_then(|()| fs::rename(from, to)) {
+            moves[..index].iter().for_each(|(from, to)| drop(fs::rename(to, from)));
+            return Err(WriteError { path: from.to_owned(), cause });
+        }
+    }
+    Ok(())
+}
+
+/// Fails if the file's folder is read-only. On Windows that mark means nothing for a folder.
+pub fn ensure_movable(file: &Path) -> io::Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    #[cfg(unix)]
+    if fs::metadata(folder)?.permissions().readonly()
+        || rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_err()
+    {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "its folder is read-only"));
+    }
+    fs::metadata(folder).map(drop)
 }
 
 impl Replacement {
@@ -170,7 +194,7 @@ mod tests {
             fs::write(folder.path().join(name), text).unwrap();
             Replacement { path: folder.path().join(name), old: "one".into(), new: "two".into() }
         });
-        let error = replace(&files).unwrap_err();
+        let error = replace(&files, &[]).unwrap_err();
         assert!(error.path.ends_with("b") && error.cause.to_string().contains("another program"));
         assert_eq!(files.map(|file| fs::read_to_string(file.path).unwrap()), ["one", "someone else's"]);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -47,6 +47,10 @@ impl Committed {
     pub fn name(&self) -> String {
         let short: String = self.commit.chars().take(7).collect();
         if self.commit.starts_with(&self.revision) { short } else { format!("{} ({short})", self.revision) }
+    }
+
+    pub fn commit(&self) -> &str {
+        &self.commit
     }
 
     /// For a command that someone will paste into a shell, where a branch's name might not be safe.
@@ -116,6 +120,22 @@ impl Repository {
     /// Another file of the same commit. It is empty if the commit has no such file.
     pub fn text_at(&self, committed: &Committed, file: &Path) -> Result<String> {
         self.text_of(self.blob_in(&committed.commit, &self.name_within(file)?)?)
+    }
+
+    /// When the file last had its staged text, as far as git has seen: it notes the time whenever it writes or stages
+    /// a file. `None` if it has since merged changes into the file, or does not track it.
+    pub fn last_as_staged(&self, file: &Path) -> Result<Option<SystemTime>> {
+        let listing = self.output(&["ls-files", "--debug", "--", &self.name_within(file)?])?;
+        let time = |line: &str| {
+            let (seconds, nanoseconds) = line.trim().strip_prefix("mtime: ")?.split_once(':')?;
+            Duration::from_secs(seconds.parse().ok()?).checked_add(Duration::from_nanos(nanoseconds.parse().ok()?))
+        };
+        let age = String::from_utf8_lossy(&listing).lines().find_map(time).filter(|age| !age.is_zero());
+        Ok(age.and_then(|age| SystemTime::UNIX_EPOCH.checked_add(age)))
+    }
+
+    pub fn staged_text(&self, file: &Path) -> Result<String> {
+        Ok(self.read(&format!(":0:{}", self.name_within(file)?))?.text)
     }
 
     fn name_within(&self, file: &Path) -> Result<String> {

@@ -22,7 +22,8 @@ mod test_results;
 mod update;
 
 pub use assists::{
-    Action, ActionKind, Demand, actions, card_actions, findings_at, fixes, shorten, update_cards_action,
+    Action, ActionKind, Demand, actions, card_actions, findings_at, fixes, hold_back_discards, shorten,
+    update_cards_action,
 };
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
 pub use fix_all::{Fixed, fix_all};

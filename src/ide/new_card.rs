@@ -5,7 +5,7 @@ use super::scaffold::{insertion, upgrades};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::model::drafts::picture_of;
-use crate::model::rebalance::set_text;
+use crate::model::effect_edits::set_text;
 use crate::model::{snake_case, title_case, trim};
 use crate::project::ListKind;
 use crate::rules::{CardContext, Cards, Distinct};

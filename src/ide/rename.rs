@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::cursor::at_cursor;
-use crate::assets::{Artwork, stem};
+use crate::assets::Artwork;
+use crate::changes::{Trail, is_same_card};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::files::{SourceFile, file_name};
 use crate::java::{literals_of, provenances};
 use crate::model::drafts::picture_of;
-use crate::model::rebalance::set_text;
-use crate::model::{is_blank, trim};
+use crate::model::effect_edits::set_text;
+use crate::model::{is_blank, snake_case, trim};
 use crate::project::Facts;
 use crate::rules::{Cards, Distinct};
 use crate::syntax::{Edit, Span, excerpt, quote, source_span};
@@ -59,21 +60,30 @@ pub fn rename(document: &Document, offset: usize, new: &str, editor: Abilities) 
 pub fn former_id(document: &Document, piece: PieceId) -> Option<String> {
     let id = document.id_of(piece).filter(|id| trim(id) == *id && document.id_spans(id).len() == 1)?;
     let (unknown, facts) = (document.unknown_ids()?, document.facts());
-    let picture = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
-    // A card's picture is named after its id, so the path still shows the old one.
-    let of_picture = Some(stem(&picture)).filter(|old| picture == picture_of(old) && document.card(old).is_none());
+    let card = document.card_text(piece)?.meaning();
+    let (name, picture) = (card["name"].as_str()?, card["texturePath"].as_str()?);
     let is_listed = facts.every_list().any(|list| list.contains(id));
-    let old = match of_picture.filter(|old| unknown.contains(*old) && !is_listed) {
-        Some(old) => old,
-        None => document.id_in_baseline(piece).filter(|old| *old != id)?,
-    };
-    (unknown.contains(old) || (of_picture == Some(old) && facts.artwork.is_some() && !is_listed)).then(|| old.into())
+
+    let earlier = document.trail_of(piece).into_iter().flat_map(|trail| trail.former.iter().rev());
+    let mut ids: Vec<String> =
+        earlier.filter(|old| is_same_card(&old.meaning(), &card)).map(|old| old.id.clone()).collect();
+    // Where we have not seen the card before, its name and its picture may both still show the old id.
+    let of_name = snake_case(name);
+    if picture == picture_of(&of_name)
+        && unknown.contains(of_name.as_str())
+        && !is_listed
+        && !document.is_in_baseline(&of_name)
+    {
+        ids.push(of_name);
+    }
+    let has_old_picture = |old: &str| picture == picture_of(old) && facts.artwork.is_some() && !is_listed;
+    ids.into_iter().find(|old| document.card(old).is_none() && (unknown.contains(old.as_str()) || has_old_picture(old)))
 }
 
 /// All that a new id asks for besides the id itself: the other files, and the card's picture.
 pub fn follow_id(document: &Document, piece: PieceId, old: &str, new: &str, editor: Abilities) -> Change {
     let (mut change, mut texts) = (Change::default(), vec![(old.to_owned(), new.to_owned())]);
-    let (from, to) = (picture_of(old), picture_of(new));
+    let (from, to) = (picture_to_move(document, piece).unwrap_or_else(|| picture_of(old)), picture_of(new));
     let is_file_name = new.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
     let path = document.visit(piece, |context| {
         let path = context.card.as_ref()?.texture_path.read().filter(|_| is_file_name)?;
@@ -99,10 +109,18 @@ pub fn follow_id(document: &Document, piece: PieceId, old: &str, new: &str, edit
     change
 }
 
+/// The card's picture, if that is named after one of its ids. It may have been left behind by an earlier rename.
+fn picture_to_move(document: &Document, piece: PieceId) -> Option<String> {
+    let path = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
+    let former =
+        document.trail_of(piece).into_iter().flat_map(Trail::ids).filter(|&id| Some(id) != document.id_of(piece));
+    former.map(picture_of).find(|picture| *picture == path)
+}
+
 /// A card that has not been committed is in nobody else's saves.
 pub fn may_be_in_saves(document: &Document, id: &str) -> bool {
     let facts = document.facts();
-    facts.is_in_project && !facts.is_draft && document.baseline().has(id, facts)
+    facts.is_in_project && !facts.is_draft && document.is_in_baseline(id)
 }
 
 /// The move that the new path needs, if there is a file to move. The error says why the path must stay.

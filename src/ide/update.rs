@@ -1,19 +1,24 @@
 //! Finishes the author's change to a card: the rest of the card follows it, and so do the tests that pin its values.
 
 use super::rename::{Abilities, follow_id, former_id};
-use crate::document::{Baseline, Document, PieceId};
+use crate::changes::{CardEdits, Followed, Pin, PlainCard, Sentences, Trail, guess, pins};
+use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
-use crate::model::rebalance::{Plan, Rebalance};
-use crate::model::{AgreedNumbers, Doubt, History, Side, list};
-use crate::rules::{CardContext, Fix, flag_if_breaks_test, test_updates};
+use crate::java::FieldAssertion;
+use crate::model::list;
+use crate::rules::{CardContext, Fix, TestUpdates, flag_if_breaks_test, test_updates};
 use crate::syntax::excerpt;
 
+/// One reading of the author's change. Its fix is empty if the card and its tests need nothing.
 pub struct CardUpdate {
     /// "the text and upgrade (upgrade's DAMAGE 6 → 14)".
     pub summary: String,
     pub fix: Fix,
     /// If `fix` changes tests: the same, for the card alone.
     pub without_tests: Option<Fix>,
+    /// Why the upgrade is left as it is.
+    upgrade_fault: Option<String>,
+    mismatch: Option<String>,
 }
 
 /// The update of every changed card.
@@ -26,107 +31,128 @@ pub struct Updates {
     pub skipped: Vec<String>,
 }
 
-/// `None` unless the game accepts the numbers of the base card.
-pub fn rebalance<'c, 'a>(context: &'c CardContext<'a>) -> Option<Rebalance<'c, 'a>> {
-    if context.piece.has_errors() {
-        return None;
-    }
-    let (card, facts) = (context.card.as_ref()?, context.facts);
-    Rebalance::of(context.piece.text, card, &facts.vocabulary, facts.settings.scaffold_factor)
+/// What follows from the author's change to a card. There are two readings if we cannot tell what the change was.
+pub fn follow_change(document: &Document, piece: PieceId) -> Vec<CardUpdate> {
+    let Some(trail) = document.trail_of(piece) else { return Vec::new() };
+    let readings = trail.readings(document.facts());
+    readings.into_iter().filter_map(|reading| update(document, piece, reading, Some(trail))).collect()
 }
 
-/// " (DAMAGE 6 → 14); check the text", for the end of a title.
-pub fn details(plan: &Plan) -> String {
-    let changes = if plan.changes.is_empty() { String::new() } else { format!(" ({})", plan.changes.join("; ")) };
-    changes + if plan.needs_a_look { "; check the text" } else { "" }
+/// For a card that disagrees with itself though no change explains why. Its base's effects count as right in the first
+/// reading, and the numbers of its texts in the second.
+pub fn mend(document: &Document, piece: PieceId) -> Vec<CardUpdate> {
+    let facts = document.facts();
+    let card = document.card_text(piece).and_then(|card| PlainCard::read(&card.text, &facts.vocabulary));
+    let readings = card.map(|card| guess(&card, Sentences::Correct, facts)).unwrap_or_default();
+    readings.into_iter().filter_map(|reading| update(document, piece, reading, None)).collect()
 }
 
-/// What follows from the card's difference to the baseline. `None` if nothing does.
-pub fn follow_change(
-    document: &Document,
-    piece: PieceId,
-    agreed: Option<&AgreedNumbers>,
-    in_doubt: Option<Side>,
-) -> Result<Option<CardUpdate>, Doubt> {
-    let id = document.id_in_baseline(piece).unwrap_or_default();
-    let with_earlier = |earlier: Option<&CardContext<'_>>| {
-        let history = History { earlier: earlier.and_then(|earlier| earlier.card.as_ref()), agreed, in_doubt };
-        Some(update(document, piece, &history, earlier))
-    };
-    document.baseline().visit(id, document.facts(), with_earlier).unwrap_or(Ok(None))
-}
-
-/// For a card that disagrees with itself though no change explains why. Its base's effects count as right.
-pub fn follow_base(document: &Document, piece: PieceId) -> Option<CardUpdate> {
-    update(document, piece, &History { in_doubt: Some(Side::Effect), ..History::default() }, None).ok()?
-}
-
-/// `last_update` is the file as an earlier call left it. It tells which of a number's two places has moved since.
-pub fn update_changed_cards(document: &Document, editor: Abilities, last_update: Option<&Baseline>) -> Updates {
+pub fn update_changed_cards(document: &Document, editor: Abilities) -> Updates {
     let mut updates = Updates::default();
-    for piece in document.pieces().filter(|&piece| document.is_changed(piece)) {
+    for piece in document.pieces().filter(|&piece| document.trail_of(piece).is_some()) {
         let Some(id) = document.id_of(piece) else { continue };
         let name = excerpt(id);
         if let Some(old) = former_id(document, piece) {
-            updates.change.absorb(follow_id(document, piece, &old, id, editor));
-            updates.done.push(format!("Renamed {} to {name} in the other files.", excerpt(&old)));
-        }
-        let with_last_update = |doubt: Doubt| match last_update.and_then(|last| agreed_in(last, id, document)) {
-            Some(agreed) => follow_change(document, piece, Some(&agreed), None),
-            None => Err(doubt),
-        };
-        match follow_change(document, piece, document.agreed_numbers(piece).as_ref(), None).or_else(with_last_update) {
-            Ok(Some(CardUpdate { summary, fix, .. })) => {
-                updates.change.absorb(fix.change);
-                updates.done.push(format!("{name}: updated {summary}."));
+            let change = follow_id(document, piece, &old, id, editor);
+            // Nothing is left of a rename whose picture cannot move, once no list has the old id.
+            if !change.edits.is_empty()
+                || document.facts().every_list().any(|list| list.contains(&old))
+                || change.moves().next().is_some()
+            {
+                updates.change.absorb(change);
+                updates.done.push(format!("Renamed {} to {name} in the other files.", excerpt(&old)));
             }
-            Ok(None) => {}
-            Err(Doubt(reason)) => updates.skipped.push(format!("Left {name} alone: {reason}.")),
+        }
+        match &follow_change(document, piece)[..] {
+            [] => {}
+            [CardUpdate { summary, fix, upgrade_fault, .. }] => {
+                if !fix.change.is_empty() {
+                    updates.change.absorb(fix.change.clone());
+                    updates.done.push(format!("{name}: updated {summary}."));
+                }
+                updates
+                    .skipped
+                    .extend(upgrade_fault.iter().map(|fault| format!("Left the upgrade of {name} alone: {fault}.")));
+            }
+            [first, second, ..] => updates.skipped.push(format!("Left {name} alone: {}", both_readings(first, second))),
         }
     }
     updates
 }
 
-fn agreed_in(cards: &Baseline, id: &str, document: &Document) -> Option<AgreedNumbers> {
-    cards.visit(id, document.facts(), |context| {
-        let mut agreed = AgreedNumbers::default();
-        agreed.record(context?.card.as_ref()?, &document.facts().vocabulary);
-        Some(agreed)
+/// " (DAMAGE 6 → 14); check the text", for the end of a title.
+pub fn details(changes: &[String], needs_a_look: bool) -> String {
+    let changes = if changes.is_empty() { String::new() } else { format!(" ({})", changes.join("; ")) };
+    changes + if needs_a_look { "; check the text" } else { "" }
+}
+
+fn both_readings(first: &CardUpdate, second: &CardUpdate) -> String {
+    if let Some(mismatch) = first.mismatch.as_ref().or(second.mismatch.as_ref()) {
+        return format!("{mismatch}, and either may be your last change. Write the number that you want in both.");
+    }
+    let (one, other) = (&first.summary, &second.summary);
+    if first.fix.change.is_empty() {
+        return format!("you may have undone the update of {other}, or typed over it. A quick fix makes it again.");
+    }
+    format!("your change may call for an update of {one}, or else of {other}. Each is a quick fix.")
+}
+
+fn update(document: &Document, piece: PieceId, reading: Followed, trail: Option<&Trail>) -> Option<CardUpdate> {
+    // Until a rename is finished, the tests know the card by its old id.
+    let id = former_id(document, piece).or_else(|| document.id_of(piece).map(String::from))?;
+    document.visit(piece, |context| {
+        let card = &context.piece.text[..context.piece.sound_node()?.span.end];
+        let edits = CardEdits::towards(&reading.card, card, &context.facts.vocabulary)?;
+        let mut tests = tests_to_update(context, &id, &edits, &reading, trail);
+        let describe = |parts: &[&str], remark: &str| {
+            format!("the {}{}{remark}", list(parts, "and"), details(&edits.changes, reading.remarks.needs_a_look))
+        };
+
+        let (mut fix_id, mut parts, mut without_tests) = ("update-card", edits.parts.clone(), None);
+        if !tests.intents.is_empty() {
+            if !edits.edits.is_empty() {
+                let mut fix = Fix::new(fix_id, format!("Update {}", describe(&parts, "")), edits.edits.clone());
+                flag_if_breaks_test(context, &mut fix);
+                without_tests = Some(fix.shifted(document.start_of(piece)));
+            }
+            fix_id = "update-card-and-tests";
+            parts.push("tests' card values");
+            tests.intents.extend(document.history().test_files.intents(&id, context.facts));
+        }
+        let summary = describe(&parts, &tests.remark);
+        let change = Change { edits: edits.edits.clone(), intents: tests.intents };
+        Some(CardUpdate {
+            fix: Fix::of(fix_id, format!("Update {summary}"), change).shifted(document.start_of(piece)),
+            summary,
+            without_tests,
+            upgrade_fault: reading.remarks.upgrade_fault.clone(),
+            mismatch: reading.remarks.mismatch.clone(),
+        })
     })
 }
 
-fn update(
-    document: &Document,
-    piece: PieceId,
-    history: &History<'_, '_>,
-    earlier: Option<&CardContext<'_>>,
-) -> Result<Option<CardUpdate>, Doubt> {
-    // Until a rename is finished, the tests know the card by its old id.
-    let id = former_id(document, piece).or_else(|| document.id_of(piece).map(String::from)).unwrap_or_default();
-    let in_card = |context: &CardContext<'_>| {
-        let plan = match rebalance(context)?.update(history) {
-            Ok(plan) => plan?,
-            Err(doubt) => return Some(Err(doubt)),
-        };
-        let tests = test_updates(context, &plan.edits, &id, earlier, &plan.moved);
-        let described = |id: &'static str, parts: &[&str], remark: &str, intents: Vec<EditIntent>| {
-            let summary = format!("the {}{}{remark}", list(parts, "and"), details(&plan));
-            (Fix::of(id, format!("Update {summary}"), Change { edits: plan.edits.clone(), intents }), summary)
-        };
-        let without_tests = (!plan.edits.is_empty() && !tests.intents.is_empty()).then(|| {
-            let (mut fix, _) = described("update-card", &plan.parts, "", Vec::new());
-            flag_if_breaks_test(context, &mut fix);
-            fix.shifted(document.start_of(piece))
-        });
-        let (fix, summary) = match tests.intents.is_empty() {
-            true => described("update-card", &plan.parts, &tests.remark, Vec::new()),
-            false => {
-                let parts = [&plan.parts[..], &["tests' card values"]].concat();
-                described("update-card-and-tests", &parts, &tests.remark, tests.intents)
-            }
-        };
-        let fix = fix.shifted(document.start_of(piece));
-        (!fix.change.is_empty()).then_some(Ok(CardUpdate { summary, fix, without_tests }))
+fn tests_to_update(
+    context: &CardContext<'_>,
+    id: &str,
+    edits: &CardEdits,
+    reading: &Followed,
+    trail: Option<&Trail>,
+) -> TestUpdates {
+    let is_outdated = |assertion: &FieldAssertion| {
+        let is_held_back = assertion.path.in_upgrade && reading.remarks.upgrade_fault.is_some();
+        !is_held_back && trail.is_none_or(|trail| trail.is_outdated(&Pin::of(assertion), &reading.card))
     };
-    document.visit(piece, in_card).transpose()
+    let mut tests = test_updates(context, &edits.edits, id, is_outdated);
+
+    // What an earlier update wrote for an effect that has since gone is taken back.
+    let Some((trail, origin)) = trail.and_then(|trail| Some((trail, trail.origin()?))) else { return tests };
+    for pin in pins([id].into_iter(), context.facts) {
+        if reading.card.value_at(&pin.path).is_none()
+            && trail.has_held(&pin)
+            && let Some(value) = origin.value_at(&pin.path).filter(|value| *value != pin.value)
+        {
+            tests.intents.push(EditIntent::Expect { card: id.into(), path: pin.path, value });
+        }
+    }
+    tests
 }

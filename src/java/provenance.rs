@@ -52,18 +52,27 @@ pub fn provenances(text: &str, places: &[Span]) -> Vec<Provenance> {
     places.iter().map(of_place).collect()
 }
 
-/// What each of these literals of one id stands for. Only a few plain shapes are certain.
-pub fn id_meanings(text: &str, literals: &[Span]) -> Vec<IdMeaning> {
-    let Some(tree) = parse(text) else { return vec![IdMeaning::Doubtful; literals.len()] };
+/// What each literal stands for. They come in one list for each id. Only a few plain shapes are certain.
+pub fn id_meanings(text: &str, literals: &[Vec<Span>]) -> Vec<Vec<IdMeaning>> {
+    // Nothing is certain in a file that has no cards, real or its own, so that one is not parsed.
+    let has_cards = ["loadCards", "CardConfig", ".id"].iter().any(|sign| text.contains(sign));
+    let Some(tree) = (has_cards && literals.iter().any(|of_id| !of_id.is_empty())).then(|| parse(text)).flatten()
+    else {
+        return literals.iter().map(|of_id| vec![IdMeaning::Doubtful; of_id.len()]).collect();
+    };
     let methods = methods(text, tree.root_node());
-    let has_real_cards = reached(&methods, |_| true).real;
-    let node_at = |span: Span| tree.root_node().descendant_for_byte_range(span.start, span.end);
-    let is_given = |span: &&Span| node_at(**span).is_some_and(|literal| names_a_built_card(text, literal, &methods));
+    literals.iter().map(|of_id| meanings_of_id(text, tree.root_node(), &methods, of_id)).collect()
+}
+
+fn meanings_of_id(text: &str, root: Node<'_>, methods: &[Method<'_>], literals: &[Span]) -> Vec<IdMeaning> {
+    let has_real_cards = reached(methods, |_| true).real;
+    let node_at = |span: Span| root.descendant_for_byte_range(span.start, span.end);
+    let is_given = |span: &&Span| node_at(**span).is_some_and(|literal| names_a_built_card(text, literal, methods));
     let given: Vec<&Span> = literals.iter().filter(is_given).collect();
     let meaning = |&span: &Span| {
         let literal = node_at(span)?;
         let is_around = |method: &Method<'_>| method.span.meets(span);
-        let cards = reached(&methods, |method| is_around(method) || method.is_set_up);
+        let cards = reached(methods, |method| is_around(method) || method.is_set_up);
         let is_given_here =
             |given: &&Span| methods.iter().any(|method| is_around(method) && method.span.meets(**given));
         let is_built = given.iter().any(is_given_here) || (!has_real_cards && !given.is_empty());

@@ -21,6 +21,8 @@ pub struct TestFacts {
     pub counts: Vec<Literal>,
     /// The places in these facts' trails whose value goes somewhere else too. No fix may write over one.
     pub shared: BTreeSet<Span>,
+    /// The same, if another class uses all that is not private here.
+    pub shared_with_other_classes: BTreeSet<Span>,
     /// What keeps the file from compiling, or a list in it from being made.
     pub faults: Vec<(Fault, Span)>,
     /// The file is too large or tangled to be read to its end.

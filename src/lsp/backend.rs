@@ -12,6 +12,7 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::convert::uri::DocumentKey;
+use super::handlers::merge::has_markers;
 use super::jobs::{JobLabel, Jobs};
 use super::last_commit::{Answer, LastCommit};
 use super::registration::Registered;
@@ -112,7 +113,8 @@ impl Backend {
         let mut state = self.state();
         let view = state.view(uri).filter(|view| view.last_commit.is_outdated())?;
         let (path, facts) = (view.path_in_git().ok()?, Arc::clone(view.document.facts()));
-        state.cards_mut(uri)?.last_commit = LastCommit::Reading;
+        let cards = state.cards_mut(uri)?;
+        cards.last_commit = LastCommit::Reading(vec![cards.document.text().clone()]);
         let label = JobLabel { title: "Reading the committed cards", has_cancel_button: false };
         let job = self.jobs.start(label, None, move |cancellation| Answer::of(&path, &facts, cancellation));
         let (backend, uri) = (self.clone(), uri.clone());
@@ -126,12 +128,21 @@ impl Backend {
         Some(())
     }
 
+    /// A file with conflicts has no change to follow, and git may be busy with it. Returns whether it has none.
+    pub fn read_last_commit_unless_merging(&self, uri: &Url) -> bool {
+        let has_no_markers = self.state().view(uri).is_some_and(|cards| !has_markers(cards));
+        if has_no_markers {
+            self.read_last_commit(uri);
+        }
+        has_no_markers
+    }
+
     /// For an answer that depends on what the author has changed.
     pub async fn wait_for_last_commit(&self, uri: &Url) {
         // A reading that is under way may have begun before the latest commit, so there may be a second.
         for _ in 0..2 {
             self.read_last_commit(uri);
-            while self.state().view(uri).is_some_and(|view| matches!(view.last_commit, LastCommit::Reading)) {
+            while self.state().view(uri).is_some_and(|view| matches!(view.last_commit, LastCommit::Reading(_))) {
                 self.reading_ended.notified().await;
             }
         }

@@ -12,7 +12,8 @@ use super::convert::uri::DocumentKey;
 use super::last_commit::{Answer, LastCommit};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
-use crate::document::{Baseline, Document};
+use crate::changes::{Baseline, Record, Unsaved, Watcher};
+use crate::document::Document;
 use crate::files::FileStore;
 use crate::project::{CARDS_FILE, Project};
 use crate::rules::{Cards, Fixes, rule_codes};
@@ -32,6 +33,8 @@ pub struct CardsFile {
     pub tests: TestRuns,
     pub last_commit: LastCommit,
     at_opening: Arc<Baseline>,
+    /// Where the history is kept. `None` without git, and until it has answered.
+    record: Option<Record>,
     path: Option<PathBuf>,
 }
 
@@ -51,13 +54,44 @@ impl CardsFile {
         let document = Document::new(text, Arc::new(facts));
         // A file of any other name was sent to us because the author said that it holds cards.
         let is_unrelated = path.as_ref().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_unrelated();
-        let (at_opening, (tests, last_commit)) = (Arc::clone(document.baseline()), Default::default());
-        Self { uri, version, document, project, is_unrelated, tests, last_commit, at_opening, path }
+        let (at_opening, (tests, last_commit)) = (Arc::clone(document.history().baseline()), Default::default());
+        Self { uri, version, document, project, is_unrelated, tests, last_commit, at_opening, record: None, path }
     }
 
-    pub fn set_last_commit(&mut self, answer: Answer) {
-        self.document.set_baseline(Arc::clone(answer.cards.as_ref().unwrap_or(&self.at_opening)));
-        self.last_commit = LastCommit::Read(answer);
+    /// Goes back to the text at which git was asked, and shows the history each edit since then.
+    pub fn set_last_commit(&mut self, mut answer: Answer) {
+        let past = answer.past.take();
+        let texts = match std::mem::replace(&mut self.last_commit, LastCommit::Read(answer)) {
+            LastCommit::Reading(texts) => texts,
+            _ => Vec::new(),
+        };
+        if let [first, _, ..] = &texts[..] {
+            self.document.change_to(&first.to_string());
+        }
+        let (known, record) = (self.record.take(), past.as_ref().map(|past| past.record.clone()));
+        match past {
+            // While the file is open we see all that happens to it, so the record is read only once.
+            Some(past) if known.is_none() => self.document.resume(past, Watcher::Editor),
+            Some(past) if known != record => self.document.set_baseline(past.baseline, Watcher::Editor),
+            None if known.is_some() => self.document.set_baseline(Arc::clone(&self.at_opening), Watcher::Editor),
+            _ => {}
+        }
+        self.record = record;
+        for text in texts.iter().skip(1) {
+            let span = self.document.change_to(&text.to_string());
+            self.document.note_changes(span, Watcher::Editor);
+        }
+        self.save_history(Unsaved::Update);
+    }
+
+    /// Writes the history down, if at least this much has happened since the last time.
+    pub fn save_history(&mut self, least: Unsaved) {
+        if let Some(record) = self.record.as_ref().filter(|_| self.document.history().unsaved >= least) {
+            self.document.history_mut().unsaved = Unsaved::Nothing;
+            if let Err(error) = record.save(self.document.history()) {
+                tracing::warn!("cannot keep the changes to {}: {error}", self.uri);
+            }
+        }
     }
 
     pub fn is_open(&self) -> bool {
@@ -82,15 +116,26 @@ impl CardsFile {
 
     pub fn edit(&mut self, params: DidChangeTextDocumentParams, encoding: PositionEncoding) {
         self.version = Some(params.text_document.version);
+        // How much of the text's start and of its end all the changes have left alone.
+        let (mut head, mut tail) = (usize::MAX, usize::MAX);
         for change in params.content_changes {
             let positions = Positions { text: self.document.text(), encoding };
             let span = change.range.map_or(Span::new(0, usize::MAX), |range| positions.span(range));
+            head = head.min(span.start);
+            tail = tail.min(self.document.text().len_bytes().saturating_sub(span.end));
             // After a panic the later changes must still reach the text, or it would differ from the editor's for good.
             if catch_unwind(AssertUnwindSafe(|| self.document.edit(span, &change.text))).is_err() {
                 self.rebuild();
             }
         }
         self.is_unrelated = self.is_unrelated && self.document.is_unrelated();
+        let text = self.document.text();
+        if let LastCommit::Reading(texts) = &mut self.last_commit {
+            texts.push(text.clone());
+        } else if !self.is_unrelated && head <= text.len_bytes() {
+            self.document.note_changes(Span::new(head, text.len_bytes().saturating_sub(tail)), Watcher::Editor);
+            self.save_history(Unsaved::Update);
+        }
     }
 
     /// Checks the cards against the files as the store has them now.

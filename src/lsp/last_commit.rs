@@ -3,11 +3,10 @@
 //! Git is asked once, in a job, and again only when one of its own files shows that the answer may differ.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use ropey::Rope;
 
-use crate::document::Baseline;
+use crate::changes::Past;
 use crate::files::Stamp;
 use crate::git::{HEAD, Repository, is_set_up};
 use crate::process::Cancellation;
@@ -17,14 +16,16 @@ use crate::project::Facts;
 pub enum LastCommit {
     #[default]
     Unread,
-    Reading,
+    /// With each text that the cards have had since the question was put. They are judged when the answer comes.
+    Reading(Vec<Rope>),
     Read(Answer),
 }
 
 #[derive(Default)]
 pub struct Answer {
-    /// `None` without git, or if the commit has no cards. The text at opening then stands in.
-    pub cards: Option<Arc<Baseline>>,
+    /// `None` without git, or if the commit has no cards. The text at opening then stands in. The file takes it out.
+    pub past: Option<Past>,
+    has_cards: bool,
     /// Git has stopped on a conflict in the cards, and they have not been staged since.
     is_unmerged: bool,
     /// The cards are in a clone in which `setup` has not been run.
@@ -36,7 +37,7 @@ impl LastCommit {
     pub fn is_outdated(&self) -> bool {
         match self {
             Self::Unread => true,
-            Self::Reading => false,
+            Self::Reading(_) => false,
             Self::Read(answer) => answer.stamps.iter().any(|(stamp, path)| stamp.is_outdated(path)),
         }
     }
@@ -50,7 +51,7 @@ impl LastCommit {
     }
 
     pub fn has_cards(&self) -> bool {
-        matches!(self, Self::Read(Answer { cards: Some(_), .. }))
+        matches!(self, Self::Read(Answer { has_cards: true, .. }))
     }
 }
 
@@ -64,9 +65,8 @@ impl Answer {
         let is_unmerged = |git: &Repository| Some(git.unmerged().ok()?.contains_key(&git.name_of(cards)?));
         let is_unmerged = repository.as_ref().and_then(is_unmerged).unwrap_or(false);
         let lacks_setup = repository.as_ref().is_some_and(|repository| !is_set_up(repository));
-        let committed = repository.and_then(|repository| repository.at_merge_base(cards, HEAD).ok());
-        let baseline = committed.map(|committed| Baseline::new(Rope::from_str(&committed.text)));
-        let cards = baseline.filter(|baseline| !baseline.is_empty(facts)).map(Arc::new);
-        Self { cards, is_unmerged, lacks_setup, stamps }
+        let past = repository.and_then(|repository| Past::read(&repository, cards, HEAD).ok());
+        let past = past.filter(|past| past.baseline.ids(&facts.vocabulary).next().is_some());
+        Self { has_cards: past.is_some(), past, is_unmerged, lacks_setup, stamps }
     }
 }

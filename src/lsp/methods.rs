@@ -71,6 +71,7 @@ impl LanguageServer for Backend {
     }
 
     async fn shutdown(&self) -> Result<()> {
+        self.state().save_histories();
         Ok(())
     }
 
@@ -79,6 +80,8 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        // An edit is a change to the card as it is committed now, and a commit may have come in between.
+        self.read_last_commit_unless_merging(&params.text_document.uri);
         self.state().change(params);
     }
 

@@ -16,6 +16,7 @@ use super::convert::uri::DocumentKey;
 use super::outbox::{Notification, Outbox};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
+use crate::changes::Unsaved;
 use crate::document::{Document, FileFindings, merge_file_findings};
 use crate::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
 use crate::rules::{Cards, Fixes};
@@ -139,6 +140,7 @@ impl State {
 
     pub fn close(&mut self, uri: &Url) {
         let key = DocumentKey::of(uri);
+        self.save_histories();
         if let Some(cards) = self.cards.remove(&key) {
             self.outbox.forget(&cards.uri);
         } else if key.path().is_some_and(|path| self.editor.files.close(path)) {
@@ -159,6 +161,11 @@ impl State {
             }
         }
         self.mark_dirty(Dirty::Disk);
+        self.save_histories();
+    }
+
+    pub fn save_histories(&mut self) {
+        self.cards.values_mut().for_each(|cards| cards.save_history(Unsaved::Edits));
     }
 
     /// A fix must not be built on text that is long gone, as after a branch switch that nobody reported. This runs

@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use super::{EffectKind, Term, is_blank};
 use crate::syntax::{Node, Span, TabStop, excerpt};
 
@@ -50,7 +52,7 @@ pub struct Located<'a, T> {
 }
 
 /// One of an effect's two numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Quantity {
     Value,
     Duration,
@@ -91,6 +93,11 @@ impl<'a> Version<'a> {
     pub fn effect_types(&self) -> Option<Vec<&'a str>> {
         let names = self.effects().iter().map(|effect| Some(effect.kind?.name.as_str()));
         names.collect::<Option<Vec<&str>>>().filter(|names| !names.is_empty())
+    }
+
+    /// Whether the game accepts the value and the duration of each effect.
+    pub fn has_valid_effects(&self) -> bool {
+        self.effects().iter().all(|effect| Quantity::BOTH.iter().all(|&key| effect.valid_number(key).is_some()))
     }
 
     /// The cost, if the game accepts it.

@@ -1,14 +1,18 @@
-//! Edits to the effects of a card or upgrade that keep the author's layout and comments.
+//! Edits to the fields and effects of a card or upgrade that keep the author's layout and comments.
 
 use super::description::Stats;
 use super::drafts::effect_like;
-use super::{Effect, Quantity, Version};
+use super::{Effect, Located, Quantity, Version};
 use crate::syntax::{
-    Draft, Edit, Snippet, Span, append_entries, apply_edits, indent_at, line_end_of, replace_keeping_comments,
+    Draft, Edit, Snippet, Span, append_entries, apply_edits, indent_at, line_end_of, quote, replace_keeping_comments,
 };
 
 /// Pairing effects off takes time in the square of their number.
 const MAX_PAIRED: usize = 100;
+
+pub fn set_text(old: &Located<'_, &str>, new: &str) -> Option<Edit> {
+    (old.value != new).then(|| Edit::replace(old.span(), quote(new)))
+}
 
 /// Gives an effect a number, whether or not it has the key.
 pub fn set_number(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Edit {

@@ -41,9 +41,21 @@ impl<'a> Numbers<'a> {
         (0..self.effects.len()).flat_map(|index| Quantity::BOTH.map(|quantity| NumberField::Effect(index, quantity)))
     }
 
+    pub fn fields(&self) -> impl Iterator<Item = NumberField> + use<> {
+        self.effect_fields().chain([NumberField::Cost])
+    }
+
     /// Whether combat ignores this number, as it does VULNERABLE's value.
     pub fn is_ignored(&self, field: NumberField) -> bool {
         matches!(field, NumberField::Effect(index, Quantity::Value) if self.effects[index].kind.value != ValueRole::Amount)
+    }
+
+    /// Whether this number is lower than that of `other`, or for the cost higher. The two have the same effects.
+    pub fn is_worse_than(&self, other: &Self, field: NumberField) -> bool {
+        match field {
+            NumberField::Cost => self.cost > other.cost,
+            NumberField::Effect(..) => self.get(field) < other.get(field),
+        }
     }
 
     /// The usual upgrade. It equals `self` if nothing can improve.

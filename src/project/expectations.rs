@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::IdList;
-use super::source_index::IndexedFile;
+use super::source_index::{IndexedFile, SourceIndex};
 use crate::files::SourceFile;
 use crate::java::{Constant, FieldAssertion, FieldPath, Literal, TestFacts};
 use crate::syntax::{Edit, Span};
@@ -41,6 +41,11 @@ impl Expectations {
             }
         }
         Self { files, assertions }
+    }
+
+    /// For a text that is not the checkout's.
+    pub fn of_file(file: Arc<SourceFile>) -> Self {
+        Self::new(vec![IndexedFile::new(file)])
     }
 
     pub fn files(&self) -> &[Arc<IndexedFile>] {
@@ -89,12 +94,13 @@ impl Expectations {
         card: &str,
         path: &FieldPath,
         value: &Constant,
+        sources: &SourceIndex,
     ) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
         let stale =
             self.assertions(card).filter(|in_test| in_test.fact.path == *path && in_test.fact.expected.value != *value);
         stale
             .map(|in_test| {
-                in_test.rewrite(&in_test.fact.expected, value, |assertion| {
+                in_test.rewrite(&in_test.fact.expected, value, sources, |assertion| {
                     assertion.is_some_and(|assertion| assertion.card == card && assertion.path == *path)
                 })
             })
@@ -102,11 +108,11 @@ impl Expectations {
     }
 
     /// The edits after which every test expects this many cards, if all can be made.
-    pub fn recount(&self, count: i64) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
+    pub fn recount(&self, count: i64, sources: &SourceIndex) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
         let value = Constant::Integer(count);
         self.counts()
             .filter(|in_test| in_test.fact.value != value)
-            .map(|in_test| in_test.rewrite(in_test.fact, &value, |assertion| assertion.is_none()))
+            .map(|in_test| in_test.rewrite(in_test.fact, &value, sources, |assertion| assertion.is_none()))
             .collect()
     }
 }
@@ -120,6 +126,7 @@ impl<'e, T> InFile<'e, T> {
         &self,
         literal: &Literal,
         value: &Constant,
+        sources: &SourceIndex,
         is_alike: impl Fn(Option<&FieldAssertion>) -> bool,
     ) -> Option<(&'e Arc<SourceFile>, Edit)> {
         let assertions = self.test_facts.assertions.iter().map(|assertion| (&assertion.expected, Some(assertion)));
@@ -127,6 +134,7 @@ impl<'e, T> InFile<'e, T> {
         let is_own = |span: &&Span| {
             !self.test_facts.shared.contains(span)
                 && all.clone().all(|(other, assertion)| is_alike(assertion) || !other.trail.contains(span))
+                && !(self.test_facts.shared_with_other_classes.contains(span) && sources.names_class_of(self.file))
         };
         let edit = |&span: &Span| Some(Edit::replace(span, value.in_place_of(&self.file.text[span.range()])?));
         Some((self.file, literal.trail.iter().filter(is_own).find_map(edit)?))

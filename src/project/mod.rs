@@ -13,7 +13,7 @@ mod source_index;
 mod test_classes;
 mod vocabulary;
 
-pub use expectations::InFile;
+pub use expectations::{Expectations, InFile};
 pub use facts::Facts;
 #[cfg(test)]
 pub use game_rules::GameRules;

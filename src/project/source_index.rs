@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::memmem;
+
 use super::{CARDS_FILE, IdList};
 use crate::files::{DiskCache, FileStore, Memo, SourceFile, in_parallel};
 use crate::java::{self, TestFacts};
@@ -55,7 +57,7 @@ pub struct SourceIndexer {
 }
 
 impl IndexedFile {
-    fn new(source: Arc<SourceFile>) -> Arc<Self> {
+    pub(super) fn new(source: Arc<SourceFile>) -> Arc<Self> {
         let test_facts = java::test_facts(&source.name(), &source.text);
         let required_ids = test_facts.as_ref().filter(|test_facts| !test_facts.required_ids.is_empty());
         let required_ids =
@@ -87,6 +89,20 @@ impl SourceIndex {
     /// The Java files that were not read.
     pub fn too_large(&self) -> impl Iterator<Item = &PathBuf> {
         self.saved.too_large.iter().filter(|path| is_java(path) && !self.is_open(path))
+    }
+
+    /// Whether another Java file has the name of this file's class, as it must to use one of its members.
+    pub fn names_class_of(&self, file: &SourceFile) -> bool {
+        let class = file.class();
+        let finder = memmem::Finder::new(&class);
+        let is_part_of_a_name =
+            |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let names_it = |text: &[u8]| {
+            finder
+                .find_iter(text)
+                .any(|at| !is_part_of_a_name(text[..at].last()) && !is_part_of_a_name(text.get(at + class.len())))
+        };
+        self.files().any(|other| names_it(other.source.text.as_bytes()) && other.source.path != file.path)
     }
 
     pub fn has(&self, path: &Path) -> bool {

@@ -66,7 +66,7 @@ pub use checker::{CardContext, Fixes};
 pub use checkout::config::UNUSED_WAIVER;
 pub use checkout::id_lists::{NOT_IN_POOL, UNKNOWN_CARD};
 pub use checkout::test_run::test_failure;
-pub use checkout::test_values::{describe_assertion, flag_if_breaks_test, test_updates};
+pub use checkout::test_values::{TEST_EXPECTS, TestUpdates, describe_assertion, flag_if_breaks_test, test_updates};
 pub use description::effects::rewrite_description;
 pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Priority, Related};
 pub use json::encoding::ENCODING;
@@ -77,7 +77,9 @@ pub use reference::reference;
 pub use rule::{EnforcedBy, Example, Rule, SAMPLE, Severity};
 pub use upgrade::missing::MISSING_UPGRADE;
 
+use crate::edit::Change;
 use crate::project::Facts;
+use crate::syntax::apply_edits;
 
 /// Every rule, in the order of the reference.
 pub static RULES: &[&Rule] = &[
@@ -196,6 +198,19 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
     }
     findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| flag_if_breaks_test(context, fix));
     findings
+}
+
+/// Whether a card's own finding is gone after a change. The spans of both count from the start of the card.
+pub fn is_mended_by(context: &CardContext<'_>, finding: &Finding, change: &Change) -> bool {
+    if finding.rule == &TEST_EXPECTS && checkout::test_values::updates_test_of(context, finding.span, &change.intents) {
+        return true;
+    }
+    let count = |card: &CardContext<'_>| {
+        let is_it = |other: &&Finding| other.rule == finding.rule && other.message == finding.message;
+        Some(check(card, Fixes::Skip).iter().filter(is_it).count())
+    };
+    let changed = apply_edits(context.piece.text, &change.edits).text;
+    CardContext::with_text(&changed, context.facts, count).is_some_and(|after| Some(after) < count(context))
 }
 
 /// Everything that can be said only with a look at all the cards.

@@ -11,14 +11,22 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Edits of whole lines that turn `old` into `new`, so that cursors on other lines stay put.
 pub fn edits_between(old: &str, new: &str) -> Vec<Edit> {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
+    edits_of(&TextDiff::configure().timeout(PATIENCE).diff_lines(old, new))
+}
+
+/// The same in whole words, so that two changes to one line stay apart.
+pub fn word_edits_between(old: &str, new: &str) -> Vec<Edit> {
+    edits_of(&TextDiff::configure().timeout(PATIENCE).diff_words(old, new))
+}
+
+fn edits_of(diff: &TextDiff<'_, '_, str>) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut at = 0;
     for operation in diff.ops() {
-        let len: usize = operation.old_range().filter_map(|line| diff.old_slice(line)).map(str::len).sum();
+        let len: usize = operation.old_range().filter_map(|part| diff.old_slice(part)).map(str::len).sum();
         if operation.tag() != DiffTag::Equal {
-            let lines: String = operation.new_range().filter_map(|line| diff.new_slice(line)).collect();
-            edits.push(Edit::replace(Span::new(at, at + len), lines));
+            let new: String = operation.new_range().filter_map(|part| diff.new_slice(part)).collect();
+            edits.push(Edit::replace(Span::new(at, at + len), new));
         }
         at += len;
     }

@@ -27,7 +27,7 @@ mod tests;
 mod text;
 mod tree;
 
-pub use diff::{edit_between, edits_between, unified_diff};
+pub use diff::{edit_between, edits_between, unified_diff, word_edits_between};
 pub use draft::Draft;
 pub use edit::{Edit, append_entries, apply_edits, insert_entry_before, remove_entry, replace_keeping_comments};
 pub use encoding::{Decoded, Encoding, decode};

@@ -16,7 +16,10 @@ fn open(game: &Folder) -> (Client, String) {
 fn burning() -> String {
     file(&[
         upgraded_card("reed_shield"),
-        card("moss_wall").replace("BLOCK", "BURN").replace("\"duration\": 0", "\"duration\": 2"),
+        card("moss_wall")
+            .replace("Gain 5 Block", "Apply 5 Burn")
+            .replace("BLOCK", "BURN")
+            .replace("\"duration\": 0", "\"duration\": 2"),
     ])
 }
 

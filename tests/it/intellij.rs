@@ -100,11 +100,28 @@ fn assert_everywhere(last_card: &str, wanted: &[&str]) {
 }
 
 #[test]
-fn the_scaffold_and_the_refactorings_are_anywhere_in_a_card() {
-    assert_everywhere(&card("moss_wall"), &["add-upgrade", "add-upgrade-cheaper", "remove-card"]);
-    let reworded = upgraded_card("moss_wall").replace("Gain 8 Block.", "Gain 9 block.").replace(": 8,", ": 9,");
-    assert_everywhere(&reworded, &["scaffold-again", "rewrite-text", "remove-card"]);
+fn the_scaffold_and_the_update_are_anywhere_in_a_card() {
+    assert_everywhere(&card("moss_wall"), &["add-upgrade", "add-upgrade-cheaper"]);
     assert_everywhere(&upgraded_card("moss_wall").replace(": 5,", ": 9,"), &["update-card"]);
+}
+
+#[test]
+fn an_action_that_discards_work_is_only_on_its_key() {
+    let text = file(&[upgraded_card("first"), upgraded_card("moss_wall")]).replace("Gain 8 Block", "Gain 9 block");
+    let text = text.replace(": 8,", ": 9,");
+    let folder = Folder::with_cards(&text);
+    let (mut client, uri) = open(&folder, "cards.json");
+    let places = [
+        ("moss_wall\"", Some("remove-card")),
+        ("upgrade", Some("scaffold-again")),
+        ("description", Some("rewrite-text")),
+        ("9 block", None),
+        ("cost", None),
+    ];
+    for (needle, id) in places {
+        let menu = menu(&mut client, &uri, text.rfind(needle).unwrap());
+        assert_eq!(menu.iter().map(|action| &action["data"]["id"]).collect::<Vec<_>>(), Vec::from_iter(id), "{needle}");
+    }
 }
 
 #[test]

@@ -3,10 +3,13 @@
 mod action_sequences;
 mod cases;
 mod changing;
+mod changing_minds;
 mod checkout;
 mod checkout_live;
 mod cli;
 mod config;
+mod damaged_cards;
+mod detours;
 mod editing;
 mod first_choice;
 mod fixing;

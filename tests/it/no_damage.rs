@@ -75,6 +75,16 @@ fn a_literal_that_serves_anything_else_is_not_written_over() {
 }
 
 #[test]
+fn a_local_that_is_named_like_a_method_or_a_field_is_no_use_of_it() {
+    let body = r#"CardConfig wall = card("moss_wall"); assertEquals(5, wall.effects[0].value);"#;
+    check_update(&format!("@Test void wall() {{ {body} }}"), Some(("(5,", "(6,")));
+    check_update(
+        &format!("@Test void t() {{ {body} }} @Test @Disabled void u() {{ int t = 1; use(t); }}"),
+        Some(("(5,", "(6,")),
+    );
+}
+
+#[test]
 fn a_set_of_ids_that_is_worked_out_is_not_added_to() {
     for ids in [
         "ROWS.stream().map(row -> row.id()).collect(Collectors.toSet())",

@@ -13,6 +13,8 @@ pub struct Action {
     pub is_preferred: bool,
     /// It is the first to be left out of a menu that is too long.
     pub is_spare: bool,
+    /// It writes over or removes what the author has made, so it is never the first answer to a finding.
+    pub discards_work: bool,
     /// Why it cannot be done here.
     pub disabled: Option<Cow<'static, str>>,
     /// The finding that it answers.
@@ -42,6 +44,7 @@ impl Action {
             kind: ActionKind::QuickFix,
             is_preferred: false,
             is_spare: false,
+            discards_work: false,
             disabled: None,
             finding: None,
             is_deferred: false,

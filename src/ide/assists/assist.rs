@@ -109,13 +109,17 @@ impl Menu {
         }
     }
 
+    pub fn prefer_none(&mut self) {
+        self.actions.iter_mut().for_each(|action| action.is_preferred = false);
+    }
+
     /// Puts these above all others. VS Code sorts the menu itself: first the actions that answer a finding, and
     /// among those the preferred one. So they get `finding`, and the first of them is the only preferred action.
     pub fn put_first(&mut self, fixes: Vec<Fix>, finding: Option<&LocatedFinding>) {
         if fixes.is_empty() {
             return;
         }
-        self.actions.iter_mut().for_each(|action| action.is_preferred = false);
+        self.prefer_none();
         // A quick fix that makes the very same change has the more exact title.
         let as_offered = |fix: Fix| {
             let same = self.actions.iter().position(|other| other.fix.change == fix.change && other.disabled.is_none());
@@ -133,9 +137,12 @@ impl Menu {
     }
 }
 
-/// The findings that a cursor or selection touches.
+/// The findings that a cursor or selection touches, the narrowest first.
 pub fn findings_at(document: &Document, span: Span, fixes: Fixes) -> Vec<LocatedFinding> {
     let pieces = document.pieces_in(span).take(MAX_SELECTED_PIECES);
     let findings = pieces.flat_map(|piece| document.findings_in(piece, fixes));
-    findings.filter(|located| located.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect()
+    let mut findings: Vec<LocatedFinding> =
+        findings.filter(|located| located.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect();
+    findings.sort_by_key(|located| located.span().range().len());
+    findings
 }

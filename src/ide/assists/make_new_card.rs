@@ -33,7 +33,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 fn is_new(document: &Document, id: &str) -> bool {
     let facts = document.facts();
     let mut lists = facts.lists(ListKind::Pool).chain(facts.lists(ListKind::AllIds)).peekable();
-    !document.baseline().has(id, facts) || (lists.peek().is_some() && lists.all(|list| !list.contains(id)))
+    !document.is_in_baseline(id) || (lists.peek().is_some() && lists.all(|list| !list.contains(id)))
 }
 
 /// The finding is on the later card. But a copy can be pasted above its original, which must keep its id.

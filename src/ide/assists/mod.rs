@@ -73,6 +73,14 @@ pub fn shorten(actions: &mut Vec<Action>, taken: usize) {
     }
 }
 
+/// For a menu on a finding. Enter takes the first row, so where that would discard work, no such row is shown.
+pub fn hold_back_discards(actions: &mut Vec<Action>) {
+    let mut rows = actions.iter().filter(|action| action.disabled.is_none() && !action.kind.is_on_whole_file());
+    if rows.next().is_some_and(|first| first.discards_work) {
+        actions.retain(|action| !action.discards_work);
+    }
+}
+
 /// All that can be done to the card at a cursor, as if the whole card were selected.
 pub fn card_actions(document: &Document, span: Span, editor: Abilities) -> Vec<Action> {
     let extent = |piece: PieceId| {
@@ -92,6 +100,7 @@ fn run_assists(mut context: AssistContext<'_>, demand: impl Fn(&Assist) -> Deman
             (assist.offer)(&context, &mut menu);
         }
     }
-    menu.actions.sort_by_key(|action| !action.is_preferred);
+    // VS Code sorts them so too.
+    menu.actions.sort_by_key(|action| (!action.is_preferred, action.finding.is_none()));
     menu.actions
 }

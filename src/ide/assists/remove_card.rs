@@ -9,12 +9,12 @@ use crate::project::{IdList, ListKind};
 use crate::rules::{Cards, Fix};
 use crate::syntax::{Edit, Role, Span, read_json, remove_entry};
 
-pub const ASSIST: Assist = Assist { kind: ActionKind::Refactor, is_about_card: true, offer };
+pub const ASSIST: Assist = Assist { kind: ActionKind::Refactor, is_about_card: false, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.card_at_id()?);
     let id = document.id_of(piece)?;
-    let mut action = Action::new(Fix::new("remove-card", "Remove the card", []));
+    let mut action = Action { discards_work: true, ..Action::new(Fix::new("remove-card", "Remove the card", [])) };
     match document.count() {
         None => action.disabled = Some("The file has syntax errors; fix them first".into()),
         Some(1) => action.disabled = Some("The game needs at least one card".into()),

@@ -1,23 +1,42 @@
-//! "Scaffold the upgrade again", in an upgrade: writes over its numbers and its description.
+//! "Scaffold the upgrade again", on the `upgrade` key: writes over its numbers and its description.
 
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
-use crate::ide::update::{details, rebalance};
-use crate::rules::{Fix, flag_if_breaks_test};
+use crate::changes::{CardEdits, PlainCard, PlainNumbers, Text};
+use crate::ide::update::details;
+use crate::model::description::{Extent, SentenceSync};
+use crate::rules::{CardContext, Fix, flag_if_breaks_test};
 
-pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: true, offer };
+pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let piece = at.piece()?;
     let fix = at.document.visit(piece, |context| {
-        context.card.as_ref().filter(|card| at.touches_key(piece, card.base.node, &["upgrade"]))?;
-        let (card, cooldown) = (rebalance(context)?, context.facts.game.cooldown);
-        let mut plan = card.scaffold_again()?;
-        plan.changes.extend(cooldown.and_then(|steps| steps.slowdown(&card.base.effects, &card.scaffold().effects)));
-        let mut fix = Fix::new("scaffold-again", format!("Scaffold the upgrade again{}", details(&plan)), plan.edits);
-        flag_if_breaks_test(context, &mut fix);
-        Some(fix.shifted(at.document.start_of(piece)))
+        context.card.as_ref()?.upgrade.read().filter(|upgrade| at.touches(piece, upgrade.key))?;
+        Some(scaffold_again(context)?.shifted(at.document.start_of(piece)))
     })?;
     let disabled = fix.change.is_empty().then_some("The upgrade is what the scaffold would write".into());
-    menu.add_unless_offered(Action { disabled, ..Action::new(fix) });
+    menu.add_unless_offered(Action { disabled, discards_work: true, ..Action::new(fix) });
     Some(())
+}
+
+fn scaffold_again(context: &CardContext<'_>) -> Option<Fix> {
+    let (facts, text) = (context.facts, &context.piece.text[..context.piece.sound_node()?.span.end]);
+    let mut card = PlainCard::read(text, &facts.vocabulary)?;
+    let base = card.base.numbers.typed(&facts.vocabulary)?;
+    let fresh = Some(base.preferred(facts.settings.scaffold_factor)).filter(|fresh| *fresh != base)?;
+    let sync = SentenceSync::of(&card.base.description.value, Some(&card.target), &facts.vocabulary, &base);
+    let description =
+        base.rewrite(&sync.run(Extent::WhatIsFalse).text.text, Some(&card.target), &fresh).run_for_upgrade();
+
+    let upgrade = card.upgrade.as_mut()?;
+    upgrade.name = Text::new(format!("{}+", card.base.name.value));
+    upgrade.rarity.clone_from(&card.base.rarity);
+    upgrade.description = Text::new(description.text.text);
+    upgrade.numbers = PlainNumbers::of(&fresh);
+    let CardEdits { edits, mut changes, .. } = CardEdits::towards(&card, text, &facts.vocabulary)?;
+    changes.extend(facts.game.cooldown.and_then(|steps| steps.slowdown(&base.effects, &fresh.effects)));
+    let title = format!("Scaffold the upgrade again{}", details(&changes, !description.is_sure));
+    let mut fix = Fix::new("scaffold-again", title, edits);
+    flag_if_breaks_test(context, &mut fix);
+    Some(fix)
 }

@@ -4,72 +4,110 @@
 //! tests expect both. If the text was changed first, the effect follows instead.
 
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use crate::changes::Trail;
 use crate::document::{LocatedFinding, PieceId};
-use crate::ide::update::{CardUpdate, follow_base, follow_change};
-use crate::model::Side;
-use crate::rules::{Fix, Fixes, Priority, Severity};
+use crate::ide::update::{CardUpdate, follow_change, mend};
+use crate::rules::{Fix, Fixes, Priority, Severity, TEST_EXPECTS, is_mended_by};
+use crate::syntax::{Node, Span};
 
 /// The fields that the rest of a card follows from.
 const CAUSES: &[&str] = &["effects", "cost", "name", "rarity", "target"];
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 
-/// Where in the card the cursor is.
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    BaseCause,
-    Description,
-    Upgrade,
-    Elsewhere,
-}
-
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.piece()?);
-    let place = place(at, piece)?;
-    let in_card = document.findings_in(piece, Fixes::Skip);
-    let is_flagged = |located: &LocatedFinding| located.finding.severity <= Severity::Warning;
-    // Where nothing else can tell which of a number's two places is the new one, the cursor does.
-    let side = if place == Place::Description { Side::Text } else { Side::Effect };
-    let agreed = document.agreed_numbers(piece);
-
-    let (update, is_first) = match follow_change(document, piece, agreed.as_ref(), Some(side)) {
-        Ok(Some(update)) => (update, place != Place::Elsewhere || at.fixes().next().is_none()),
-        _ if !in_card.iter().any(is_flagged) => return None,
-        _ => {
-            // This one could undo what the author has typed elsewhere in the card. So in a changed card it comes first
-            // only where the author is on the base, and the upgrade has to be mended anyway.
-            let has_error = in_card.iter().any(|located| located.finding.severity == Severity::Error);
-            let breaks_test = menu.actions().first().is_some_and(|action| action.fix.breaks_test);
-            let is_first = match document.is_changed(piece) {
-                true => place == Place::BaseCause && has_error,
-                false => matches!(place, Place::BaseCause | Place::Upgrade) || breaks_test,
-            };
-            let is_wanted = is_first || place == Place::BaseCause || at.findings().iter().any(is_flagged);
-            (follow_base(document, piece).filter(|update| is_wanted && !update.fix.change.edits.is_empty())?, is_first)
-        }
-    };
-    let CardUpdate { fix, without_tests, .. } = update;
-    let fixes: Vec<Fix> = [fix].into_iter().chain(without_tests).collect();
-    if is_first && at.fixes().all(|fix| fix.priority != Priority::High) {
-        let worst = at.findings().iter().chain(&in_card).min_by_key(|located| located.finding.severity);
-        menu.put_first(fixes, worst);
-    } else {
-        fixes.into_iter().take(1).for_each(|fix| menu.add_unless_offered(Action::new(fix)));
+    let mut readings = follow_change(document, piece);
+    if readings.iter().all(|reading| reading.fix.change.is_empty()) {
+        return offer_to_mend(at, piece, menu);
+    }
+    // Of two readings, the one that keeps what is under the cursor comes first.
+    let field = field_at_cursor(at, piece);
+    let edits_the_field =
+        |fix: &Fix| fix.change.edits.iter().any(|edit| field.is_some_and(|field| edit.span.meets(field)));
+    readings.sort_by_key(|reading| (edits_the_field(&reading.fix), reading.fix.change.is_empty()));
+    if !readings[0].fix.change.is_empty() {
+        let is_first = answers_the_cursor(at, piece, &readings[0].fix);
+        add(at, piece, readings, is_first, menu);
     }
     Some(())
 }
 
-fn place(at: &AssistContext<'_>, piece: PieceId) -> Option<Place> {
+/// For a card that disagrees with itself, though the author has not made it so.
+fn offer_to_mend(at: &AssistContext<'_>, piece: PieceId, menu: &mut Menu) -> Option<()> {
+    let document = at.document;
+    let is_authors_doing = document.is_changed(piece) && document.trail_of(piece).is_none_or(Trail::is_known);
+    if is_authors_doing || !document.findings_in(piece, Fixes::Skip).iter().any(is_flagged) {
+        return None;
+    }
+    let is_on_a_cause = document.visit(piece, |context| {
+        let card = context.card.as_ref()?;
+        let is_in_upgrade =
+            card.upgrade().is_some_and(|upgrade| at.touches_key(piece, upgrade.node, &["effects", "cost"]));
+        Some(is_in_upgrade || at.touches_key(piece, card.base.node, CAUSES))
+    })?;
+    let is_better = is_on_a_cause || menu.actions().first().is_some_and(|action| action.fix.breaks_test);
+    if !is_better && !at.findings().iter().any(is_flagged) {
+        return None;
+    }
+    let mut readings = mend(document, piece);
+    readings.retain(|reading| !reading.fix.change.edits.is_empty());
+    let is_first = is_better && answers_the_cursor(at, piece, &readings.first()?.fix);
+    add(at, piece, readings, is_first, menu);
+    Some(())
+}
+
+fn add(at: &AssistContext<'_>, piece: PieceId, readings: Vec<CardUpdate>, is_first: bool, menu: &mut Menu) {
+    let is_sure = readings.len() == 1;
+    let without_tests = readings.first().and_then(|reading| reading.without_tests.clone()).filter(|_| is_first);
+    let mut fixes: Vec<Fix> = readings.into_iter().map(|reading| reading.fix).chain(without_tests).collect();
+    fixes.retain(|fix| !fix.change.is_empty());
+    if !is_first {
+        return fixes
+            .into_iter()
+            .for_each(|fix| menu.add_unless_offered(Action::new(fix.with_priority(Priority::Low))));
+    }
+    let in_card = at.document.findings_in(piece, Fixes::Skip);
+    let worst = at.findings().iter().chain(&in_card).min_by_key(|located| located.finding.severity);
+    menu.put_first(fixes, worst);
+    if !is_sure {
+        menu.prefer_none();
+    }
+}
+
+/// Whether the fix deserves the first row. On a finding, it does only if it mends that finding. Where several are at the
+/// cursor, the author means the narrowest.
+fn answers_the_cursor(at: &AssistContext<'_>, piece: PieceId, fix: &Fix) -> bool {
+    let mut findings: Vec<&LocatedFinding> = at.findings().iter().filter(|located| wants_an_answer(located)).collect();
+    let Some(narrowest) = findings.iter().map(|located| located.span().range().len()).min() else { return true };
+    findings.retain(|located| located.span().range().len() == narrowest);
+    let (start, mut change) = (at.document.start_of(piece), fix.change.clone());
+    change.edits.iter_mut().for_each(|edit| edit.span = Span::new(edit.span.start - start, edit.span.end - start));
+    let is_mended = |located: &&LocatedFinding| {
+        at.document.visit(piece, |context| Some(is_mended_by(context, &located.finding, &change))) == Some(true)
+    };
+    at.fixes().all(|fix| fix.priority != Priority::High) && findings.iter().any(is_mended)
+}
+
+/// A hint needs no answer. Nor does a test that we cannot update, whose only fix would take the author's change back.
+fn wants_an_answer(located: &LocatedFinding) -> bool {
+    let finding = &located.finding;
+    let is_beyond_us = finding.rule == &TEST_EXPECTS && finding.fixes.iter().all(|fix| fix.change.intents.is_empty());
+    !finding.is_quiet && finding.severity != Severity::Hint && !is_beyond_us
+}
+
+/// The value of the card's or the upgrade's key at the cursor.
+fn field_at_cursor(at: &AssistContext<'_>, piece: PieceId) -> Option<Span> {
     at.document.visit(piece, |context| {
         let card = context.card.as_ref()?;
-        Some(if at.touches_key(piece, card.base.node, CAUSES) {
-            Place::BaseCause
-        } else if card.versions().any(|version| at.touches_key(piece, version.node, &["description"])) {
-            Place::Description
-        } else if card.upgrade().is_some_and(|upgrade| at.touches_key(piece, upgrade.node, &["effects", "cost"])) {
-            Place::Upgrade
-        } else {
-            Place::Elsewhere
-        })
+        let in_object = |object: &Node<'_>| {
+            object.entries().iter().find(|entry| at.touches(piece, entry.span())).map(|entry| entry.node.span)
+        };
+        let field = card.upgrade().and_then(|upgrade| in_object(upgrade.node)).or_else(|| in_object(card.base.node))?;
+        Some(field.shifted(at.document.start_of(piece)))
     })
+}
+
+fn is_flagged(located: &LocatedFinding) -> bool {
+    located.finding.severity <= Severity::Warning
 }

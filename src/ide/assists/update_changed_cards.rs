@@ -18,7 +18,8 @@ pub const ASSIST: Assist = Assist { kind: ActionKind::UpdateAll, is_about_card: 
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let document = at.document;
-    let changed = document.pieces().filter(|&piece| document.is_changed(piece)).take(MAX_CHEAP_UPDATES + 1).count();
+    let changed =
+        document.pieces().filter(|&piece| document.trail_of(piece).is_some()).take(MAX_CHEAP_UPDATES + 1).count();
     menu.add(match at.demand {
         _ if changed == 0 => return None,
         Demand::Later => Action::deferred(ID, TITLE),
@@ -33,7 +34,7 @@ pub fn update_cards_action(document: &Document, editor: Abilities) -> Result<Fix
     if document.is_broken() {
         return Err("The file has syntax errors; fix them first".into());
     }
-    let Updates { mut change, done, skipped } = update_changed_cards(document, editor, None);
+    let Updates { mut change, done, skipped } = update_changed_cards(document, editor);
     if done.is_empty() {
         return Err(if skipped.is_empty() { "No changed card needs an update".into() } else { in_short(&skipped) });
     }

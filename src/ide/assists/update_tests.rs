@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
 
-use crate::document::{Baseline, Document};
+use crate::changes::{Baseline, Watcher};
+use crate::document::Document;
 use crate::ide::{Action, Demand, actions, update_changed_cards};
 use crate::model::description::{Stats, describe};
 use crate::model::drafts::usual_stats;
@@ -22,7 +23,7 @@ fn menu(document: &Document, at: usize) -> Vec<Action> {
 /// A file that is committed as `old`, and opened as `new`.
 fn changed(old: &str, new: &str) -> Document {
     let mut file = document(new);
-    file.set_baseline(Arc::new(Baseline::new(old.into())));
+    file.set_baseline(Arc::new(Baseline::new(old.into())), Watcher::Editor);
     file
 }
 
@@ -30,16 +31,22 @@ fn changed(old: &str, new: &str) -> Document {
 fn type_over(file: &mut Document, old: &str, new: &str) -> usize {
     let start = file.text().to_string().find(old).unwrap();
     file.edit(Span::new(start, start + old.len()), new);
+    file.note_all_changes(Watcher::Editor);
     start + new.len()
 }
 
 /// Presses Ctrl+. and Enter, and gives the title.
 #[track_caller]
 fn take_first(file: &mut Document, at: usize) -> String {
-    let mut first = menu(file, at).remove(0);
+    let first = menu(file, at).remove(0);
     assert!(first.is_preferred, "{}", first.fix.title);
+    take(file, first)
+}
+
+fn take(file: &mut Document, mut first: Action) -> String {
     first.fix.change.edits.sort_by_key(|edit| edit.span);
     first.fix.change.edits.iter().rev().for_each(|edit| file.edit(edit.span, &edit.new.text));
+    file.note_all_changes(Watcher::Editor);
     first.fix.title
 }
 
@@ -121,18 +128,23 @@ fn a_second_round_before_a_commit_follows_the_latest_change() {
 }
 
 #[test]
-fn where_both_places_are_new_the_cursor_decides_and_a_whole_pass_stops() {
+fn where_both_places_are_new_both_readings_are_offered_and_a_whole_pass_stops() {
     let text = sample_with("Deal 4", "Deal 3").replace(": 4", ": 5");
     for (needle, kept) in [("Deal 3", "3"), (": 5", "5")] {
         let mut file = changed(SAMPLE, &text);
-        take_first(&mut file, text.find(needle).unwrap());
+        let mut offered = menu(&file, text.find(needle).unwrap());
+        assert!(offered.iter().all(|action| !action.is_preferred));
+        assert!(offered[1].fix.change.edits.iter().any(|edit| text[edit.span.range()].contains(kept)));
+        take(&mut file, offered.remove(0));
         assert_eq!(file.text().to_string(), SAMPLE.replace('4', kept));
     }
-    let updates = update_changed_cards(&changed(SAMPLE, &text), Default::default(), None);
+    let updates = update_changed_cards(&changed(SAMPLE, &text), Default::default());
     assert!(updates.change.is_empty());
     assert_eq!(
         updates.skipped,
-        ["Left `thorn_whip` alone: the text says 3 and DAMAGE's value is 5, and both are new."]
+        [
+            "Left `thorn_whip` alone: the text says 3 and DAMAGE's value is 5, and either may be your last change. Write the number that you want in both."
+        ]
     );
 }
 
@@ -170,7 +182,8 @@ fn two_effects_of_one_type_keep_their_order_and_their_words() {
         (blocks(later, &[3]), blocks(later, &[5]), "Gain 5 Block this turn and 3 Block next turn."),
     ] {
         for mut file in [changed(&old, &new), document(&new)] {
-            take_first(&mut file, new.find("\"effects\"").unwrap());
+            let first = menu(&file, new.find("\"effects\"").unwrap()).remove(0);
+            take(&mut file, first);
             assert!(file.text().to_string().contains(expected), "{}", file.text());
         }
         for action in menu(&document(&new), new.find("\"description\"").unwrap()) {
@@ -220,7 +233,8 @@ fn an_ignored_value_is_first_offered_its_way_back() {
 #[test]
 fn a_card_that_agrees_has_no_update_and_can_be_scaffolded_again() {
     assert!(menu(&document(SAMPLE), SAMPLE.find(": 4").unwrap()).is_empty());
-    let again = menu(&document(SAMPLE), SAMPLE.find(": 6").unwrap()).remove(0).fix;
+    assert!(menu(&document(SAMPLE), SAMPLE.find(": 6").unwrap()).is_empty());
+    let again = menu(&document(SAMPLE), SAMPLE.find("\"upgrade").unwrap()).remove(0).fix;
     assert_eq!(again.title, "Scaffold the upgrade again (VULNERABLE 2 → 3 turns)");
     assert!(apply_edits(SAMPLE, &again.change.edits).text.contains("Deal 6 damage. Apply Vulnerable for 3 turns."));
 }
@@ -279,7 +293,7 @@ proptest! {
     #![proptest_config(config(2000))]
 
     #[test]
-    fn the_preferred_action_keeps_the_change_and_leaves_no_new_finding(
+    fn the_first_action_keeps_the_change_and_leaves_no_new_finding(
         text in valid_file(1..2),
         edit in (0..10_usize, any::<Index>(), any::<Index>(), 0..20),
         knows_the_past in prop::bool::weighted(0.8),
@@ -291,8 +305,9 @@ proptest! {
         let text = serde_json::to_string_pretty(&file).unwrap();
         let mut edited = changed(if knows_the_past || key == "description" { &old } else { &text }, &text);
         let at = text.find(&format!("\n      \"{key}\"")).unwrap() + 8;
-        if menu(&edited, at).first().is_some_and(|action| action.is_preferred && action.fix.id != "add-upgrade") {
-            take_first(&mut edited, at);
+        let first = menu(&edited, at).into_iter().next();
+        if let Some(first) = first.filter(|action| !action.discards_work && action.fix.id != "add-upgrade") {
+            take(&mut edited, first);
         }
         let updated = edited.text().to_string();
         prop_assert_eq!(&parsed(&updated)["cards"][0][key], &file["cards"][0][key], "{}\nbecame\n{}", text, updated);

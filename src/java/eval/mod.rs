@@ -160,7 +160,8 @@ impl<'t> Evaluator<'t> {
         self.asserted.iter().filter(holds).for_each(|condition| condition.add_to(&mut test_facts));
         test_facts.required_ids.sort_by_key(|&(_, span)| span);
         test_facts.required_ids.dedup();
-        TestFacts { shared: self.shared_places(&test_facts), ..test_facts }
+        self.note_shared_places(&mut test_facts);
+        test_facts
     }
 
     fn set_fields(&mut self, class: Node<'t>, of_class: bool) {

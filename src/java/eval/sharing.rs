@@ -2,7 +2,8 @@
 //!
 //! With `int BLOCK = 5`, `assertEquals(BLOCK, base)` and `assertEquals(BLOCK + 2, upgrade)`, a new `5` would mend the
 //! first assertion and break the second. So every use of a value is counted. A place is *shared* if its value has more
-//! uses than the assertions that we know of, or if code that we have not run can reach it.
+//! uses than the assertions that we know of, or if code that we have not run can reach it: a disabled
+//! test, say, or another class.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -10,7 +11,7 @@ use tree_sitter::Node;
 
 use super::{Evaluator, Value};
 use crate::java::test_facts::{Literal, TestFacts};
-use crate::java::tree::{descendants, parts, simple_name};
+use crate::java::tree::{annotations, descendants, has_modifier, parts, simple_name};
 use crate::syntax::Span;
 
 /// A trail that a loop or a recursion keeps growing is cut off here.
@@ -24,11 +25,20 @@ pub struct Uses {
     read_names: HashSet<usize>,
 }
 
+/// Java keeps the two kinds apart, so a variable may be named like a method.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Name<'t> {
+    Variable(&'t str),
+    Method(&'t str),
+}
+
 /// A field or a method.
+#[derive(Clone, Copy)]
 struct Member<'t> {
-    name: &'t str,
-    name_start: usize,
+    name: Name<'t>,
     node: Node<'t>,
+    /// Another class may use it.
+    is_open_to_others: bool,
 }
 
 impl<'t> Evaluator<'t> {
@@ -63,54 +73,99 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    pub(super) fn shared_places(&self, test_facts: &TestFacts) -> BTreeSet<Span> {
-        let expected = test_facts.assertions.iter().map(|assertion| &assertion.expected).chain(&test_facts.counts);
+    pub(super) fn note_shared_places(&self, test_facts: &mut TestFacts) {
+        let assertions = test_facts.assertions.iter().map(|assertion| &assertion.expected);
+        let expected: Vec<&Literal> = assertions.chain(&test_facts.counts).collect();
         let mut asserted: HashMap<Span, usize> = HashMap::new();
-        expected.clone().flat_map(|literal| &literal.trail).for_each(|&span| *asserted.entry(span).or_default() += 1);
+        expected.iter().flat_map(|literal| &literal.trail).for_each(|&span| *asserted.entry(span).or_default() += 1);
         if asserted.is_empty() {
-            return BTreeSet::new();
+            return;
         }
-        let exposed = self.members_reached_by_unread_code();
-        let is_shared = |span: &Span| {
-            self.is_exhausted
-                || self.uses.counts.get(span) > asserted.get(span)
-                || exposed.iter().any(|member| member.node.byte_range().contains(&span.start))
-        };
-        let mut shared: BTreeSet<Span> = asserted.keys().copied().filter(is_shared).collect();
-        // A field can get its value elsewhere, as in a `@BeforeEach`.
-        let names_exposed_field = |span: &Span| {
-            let name = simple_name(&self.text[span.range()]);
-            exposed.iter().any(|member| member.name == name && member.node.kind() == "variable_declarator")
-        };
-        for Literal { trail, .. } in expected {
-            shared.extend(&trail[..trail.iter().rposition(names_exposed_field).unwrap_or(0)]);
-        }
-        shared
+        let members = members_of(self.root, self.text);
+        let mut unread = mentions_in(self.root, self.text);
+        unread.retain(|(start, _)| !self.uses.read_names.contains(start));
+        let unread = unread.into_iter().map(|(_, name)| name).collect();
+        let mut shared = self.places_in(&self.reached_from(unread, &members), &expected);
+        let is_used_otherwise = |span: &Span| self.is_exhausted || self.uses.counts.get(span) > asserted.get(span);
+        shared.extend(asserted.keys().copied().filter(is_used_otherwise));
+
+        let open = members.iter().filter(|member| member.is_open_to_others).map(|member| member.name).collect();
+        let shared_with_other_classes = self.places_in(&self.reached_from(open, &members), &expected);
+        (test_facts.shared, test_facts.shared_with_other_classes) = (shared, shared_with_other_classes);
     }
 
-    /// The members that are named where we have not been, such as in a disabled test, and those that they name.
-    fn members_reached_by_unread_code(&self) -> Vec<Member<'t>> {
-        let is_member = |node: &Node<'t>| matches!(node.kind(), "method_declaration" | "field_declaration");
-        let nodes: Vec<Node<'t>> = descendants(self.root).filter(Node::is_named).collect();
-        let declarators = nodes.iter().copied().filter(is_member).flat_map(|node| match node.kind() {
-            "method_declaration" => vec![node],
-            _ => parts(node).filter(|part| part.kind() == "variable_declarator").collect(),
-        });
-        let member = |node: Node<'t>| {
-            let name = node.child_by_field_name("name")?;
-            Some(Member { name: self.source(name), name_start: name.start_byte(), node })
-        };
-        let mut rest: Vec<Member<'t>> = declarators.filter_map(member).collect();
-        let declared: HashSet<usize> = rest.iter().map(|member| member.name_start).collect();
-        let is_use = |name: &Node<'t>| name.kind() == "identifier" && !declared.contains(&name.start_byte());
-        let names_in = |node: Node<'t>| descendants(node).filter(is_use);
-        let unread = nodes.into_iter().filter(is_use).filter(|name| !self.uses.read_names.contains(&name.start_byte()));
-        let (mut names, mut reached): (HashSet<&str>, _) = (unread.map(|name| self.source(name)).collect(), Vec::new());
+    /// The members with these names, and those that they name.
+    fn reached_from(&self, mut names: HashSet<Name<'t>>, members: &[Member<'t>]) -> Vec<Member<'t>> {
+        let (mut rest, mut reached) = (members.to_vec(), Vec::new());
         while !names.is_empty() {
-            let new: Vec<Member<'t>> = rest.extract_if(.., |member| names.contains(member.name)).collect();
-            names = new.iter().flat_map(|member| names_in(member.node)).map(|name| self.source(name)).collect();
+            let new: Vec<Member<'t>> = rest.extract_if(.., |member| names.contains(&member.name)).collect();
+            names = new.iter().flat_map(|member| mentions_in(member.node, self.text)).map(|(_, name)| name).collect();
             reached.extend(new);
         }
         reached
     }
+
+    /// The places on the way of these values that belong to one of the members.
+    fn places_in(&self, members: &[Member<'t>], expected: &[&Literal]) -> BTreeSet<Span> {
+        let is_inside = |span: &&Span| members.iter().any(|member| member.node.byte_range().contains(&span.start));
+        // A field can get its value elsewhere, as in a `@BeforeEach`.
+        let names_a_field = |span: &Span| {
+            let name = Name::Variable(simple_name(&self.text[span.range()]));
+            members.iter().any(|member| member.name == name)
+        };
+        let mut places = BTreeSet::new();
+        for Literal { trail, .. } in expected {
+            places.extend(trail.iter().filter(is_inside));
+            places.extend(&trail[..trail.iter().rposition(names_a_field).unwrap_or(0)]);
+        }
+        places
+    }
+}
+
+fn members_of<'t>(root: Node<'t>, text: &'t str) -> Vec<Member<'t>> {
+    let name_of = |node: Node<'_>| Some(&text[node.child_by_field_name("name")?.byte_range()]);
+    let mut members = Vec::new();
+    for node in descendants(root) {
+        match node.kind() {
+            "method_declaration" => {
+                // Only JUnit calls a test or its set-up.
+                let is_open_to_others = !has_modifier(node, "private") && annotations(node).next().is_none();
+                members.extend(name_of(node).map(|name| Member { name: Name::Method(name), node, is_open_to_others }));
+            }
+            "field_declaration" => {
+                let is_open_to_others = !has_modifier(node, "private");
+                for node in parts(node).filter(|part| part.kind() == "variable_declarator") {
+                    members.extend(name_of(node).map(|name| Member {
+                        name: Name::Variable(name),
+                        node,
+                        is_open_to_others,
+                    }));
+                }
+            }
+            _ => {}
+        }
+    }
+    members
+}
+
+/// Each name that this code uses, with where it starts. A declaration is no use.
+fn mentions_in<'t>(code: Node<'t>, text: &'t str) -> Vec<(usize, Name<'t>)> {
+    let (mut declared, mut called, mut mentions) = (HashSet::new(), HashSet::new(), Vec::new());
+    // A node comes before its parts, so a name's role is known by the time that it comes.
+    for node in descendants(code) {
+        let name_start = || node.child_by_field_name("name").map(|name| name.start_byte());
+        match node.kind() {
+            "method_declaration" | "variable_declarator" | "formal_parameter" | "enhanced_for_statement" => {
+                declared.extend(name_start());
+            }
+            "method_invocation" => called.extend(name_start()),
+            "method_reference" => called.extend(parts(node).skip(1).last().map(|name| name.start_byte())),
+            "identifier" if !declared.contains(&node.start_byte()) => {
+                let (start, name) = (node.start_byte(), &text[node.byte_range()]);
+                mentions.push((start, if called.contains(&start) { Name::Method(name) } else { Name::Variable(name) }));
+            }
+            _ => {}
+        }
+    }
+    mentions
 }

@@ -8,6 +8,7 @@ use tower_lsp::lsp_types::Url;
 use super::edits::{snippet_text, text_edit};
 use super::positions::Positions;
 use crate::edit::{Change, EditIntent, FileEdit};
+use crate::files::{ensure_movable, file_name};
 use crate::lsp::related_files::{AppliedEdit, Fingerprint};
 use crate::lsp::view::{Editor, FileView, View};
 use crate::syntax::Edit;
@@ -50,7 +51,7 @@ pub fn prepare_edit(
     builder.add_own_edits(file, cards, &change.edits);
     let others = cards.map(|cards| change.edits_in_other_files(cards.document.facts())).unwrap_or_default();
     builder.add_other_files(file.editor, &others)?;
-    builder.add_moves(change);
+    builder.add_moves(change)?;
     builder.follow_ups.extend(EditIntent::warn_of_doubts(&others).filter(|_| !file.editor.support.confirms_edits));
     builder.follow_ups.extend(change.intents.iter().filter(|intent| intent.is_follow_up()).cloned());
     Ok(builder.finish(label, file))
@@ -118,12 +119,15 @@ impl Builder {
         self.other_files.push(AppliedEdit { uri: file.uri.clone(), before, after, select });
     }
 
-    fn add_moves(&mut self, change: &Change) {
+    fn add_moves(&mut self, change: &Change) -> Result<(), String> {
         for (from, to) in change.moves() {
+            // An editor would make the other edits first, and keep them.
+            ensure_movable(from).map_err(|error| format!("{} cannot be renamed: {error}", file_name(from)))?;
             if let (Ok(from), Ok(to)) = (Url::from_file_path(from), Url::from_file_path(to)) {
                 self.document_changes.push(json!({ "kind": "rename", "oldUri": from, "newUri": to }));
             }
         }
+        Ok(())
     }
 
     fn add(&mut self, file: FileView<'_>, edits: Vec<Value>) {

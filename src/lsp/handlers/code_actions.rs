@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{CodeActionParams, CodeActionTriggerKind, MessageType, Url};
 
-use super::merge::{MERGE, build_merge, cards_merged_with, has_markers, merge_action, merge_again_action};
+use super::merge::{MERGE, build_merge, cards_merged_with, merge_action, merge_again_action};
 use super::project_commands::project_actions;
 use super::test_controls::{accept_action, run_action};
 use crate::document::{Document, LocatedFinding};
@@ -26,12 +26,8 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
     let uri = &params.text_document.uri;
     let is_cursor_move = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
     let version = backend.state().version(uri);
-    // A file with conflicts has no change to follow, and the cursor may rest on a marker while git is busy.
-    if backend.state().view(uri).is_some_and(|cards| !has_markers(cards)) {
-        backend.read_last_commit(uri);
-        if !is_cursor_move {
-            backend.wait_for_last_commit(uri).await;
-        }
+    if backend.read_last_commit_unless_merging(uri) && !is_cursor_move {
+        backend.wait_for_last_commit(uri).await;
     }
     if !is_cursor_move {
         backend.wait_for_index().await;
@@ -68,6 +64,10 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
         let commands =
             outside.into_iter().flat_map(|cards| run_action(cards).into_iter().chain(project_actions(cards)));
         actions.retain(|action| action.disabled.is_none() || support.disabled_actions);
+        if wants_fixes && merge.is_none() && accept.is_none() && cards.is_some_and(|cards| has_finding_at(cards, span))
+        {
+            ide::hold_back_discards(&mut actions);
+        }
         ide::shorten(&mut actions, merge.iter().chain(&accept).count());
         let (preferred, others) = actions.split_at(actions.partition_point(|action| action.is_preferred));
         let [preferred, others] =
@@ -158,6 +158,12 @@ fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action
         add_intentions(view, span, &mut actions);
     }
     actions
+}
+
+/// Of the rules, or of a run of the tests.
+fn has_finding_at(view: View<'_>, span: Span) -> bool {
+    let of_tests = view.tests.results().is_some_and(|results| results.findings().any(|found| found.span().meets(span)));
+    of_tests || !ide::findings_at(view.document, span, Fixes::Skip).is_empty()
 }
 
 fn is_in_card(document: &Document, span: Span) -> bool {

@@ -1,7 +1,7 @@
 //! Effects that resolve in an order that wastes one of them.
 
 use crate::model::description::{Extent, SentenceSync};
-use crate::model::rebalance::set_text;
+use crate::model::effect_edits::set_text;
 use crate::model::{Card, Effect, NumberField, Numbers, Version};
 use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity, test_updates};
 use crate::syntax::Edit;
@@ -40,7 +40,7 @@ fn fix(context: &CardContext<'_>, card: &Card<'_>) -> Option<Fix> {
     let wrong = card.versions().filter_map(|version| Some((version, misplaced(version)?)));
     let edits = wrong.map(|(version, (damage, sunder))| reorder(context, card, version, damage, sunder));
     let edits: Vec<Edit> = edits.collect::<Option<Vec<Vec<Edit>>>>().filter(|_| !context.piece.has_errors())?.concat();
-    let tests = context.id().map(|id| test_updates(context, &edits, id, Some(context), &[])).unwrap_or_default();
+    let tests = context.id().map(|id| test_updates(context, &edits, id, |_| false)).unwrap_or_default();
     let also = if tests.intents.is_empty() { "" } else { ", in the tests too" };
     let mut fix = Fix::new("reorder-effects", format!("Put SUNDER before DAMAGE{also}{}", tests.remark), edits);
     fix.change.intents = tests.intents;
@@ -64,7 +64,7 @@ fn reorder(
 
     let (text, mut numbers) = (version.description.read()?, Numbers::of(version)?);
     numbers.effects[to..=from].rotate_right(1);
-    let left_alone: Vec<NumberField> = numbers.effect_fields().chain([NumberField::Cost]).collect();
+    let left_alone: Vec<NumberField> = numbers.fields().collect();
     let sync = SentenceSync::of(text.value, card.target_name(), &context.facts.vocabulary, &numbers);
     if sync.has_right_effects() && !text.value.is_empty() {
         let sync = SentenceSync { left_alone: &left_alone, ..sync };

@@ -86,7 +86,7 @@ fn check_count(project: &mut ProjectChecker<'_>) {
             report = report.related_in(in_test.file, in_test.fact.span(), "The test's count");
         }
         report.fix(|| {
-            facts.expectations.recount(count)?;
+            facts.expectations.recount(count, &facts.sources)?;
             Some(Fix::in_other_file(
                 "update-test",
                 format!("Update the test to expect {count} cards"),

@@ -6,7 +6,7 @@ use crate::edit::EditIntent;
 use crate::files::SourceFile;
 use crate::java::{Constant, FieldAssertion, FieldPath};
 use crate::model::effect_edits::set_number;
-use crate::model::{Card, Effect, Field, Located, NumberField, Quantity, Term, Version, list};
+use crate::model::{Card, Effect, Field, Located, Quantity, Term, Version, list};
 use crate::project::InFile;
 use crate::rules::finding::MAX_RELATED;
 use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity};
@@ -52,7 +52,7 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
         }
         let is_own_field = failures.iter().all(|failure| failure.in_test.fact.path == *path);
         let update = || {
-            facts.expectations.update_assertions(id, path, actual)?;
+            facts.expectations.update_assertions(id, path, actual, &facts.sources)?;
             let intent = EditIntent::Expect { card: id.into(), path: path.clone(), value: actual.clone() };
             Some(Fix::in_other_file("update-test", format!("Update the test to expect {actual}"), intent))
         };
@@ -99,48 +99,43 @@ pub struct TestUpdates {
     pub remark: String,
 }
 
-/// The updates after these edits to the card, which the tests know as `id`. Only the fields that have changed count:
-/// by the edits, since the card was `earlier`, or as `moved` says.
+/// The updates after these edits to the card, which the tests know as `id`. They are for the assertions that the edits
+/// make fail, and for those that `is_outdated` picks. Any other was wrong for a reason of its own.
 pub fn test_updates(
     context: &CardContext<'_>,
     edits: &[Edit],
     id: &str,
-    earlier: Option<&CardContext<'_>>,
-    moved: &[NumberField],
+    is_outdated: impl Fn(&FieldAssertion) -> bool,
 ) -> TestUpdates {
-    let differs_in = |other: &CardContext<'_>, failure: &FailedAssertion<'_>| {
-        let value = other.card.as_ref().and_then(|card| read(other, card, &failure.path));
-        value.is_none_or(|(.., value)| value != failure.actual)
-    };
-    let is_changed = |failure: &FailedAssertion<'_>| {
-        earlier.is_none_or(|earlier| differs_in(earlier, failure))
-            || differs_in(context, failure)
-            || moved.iter().any(|&field| path_of(field) == failure.path)
+    let (facts, known) = (context.facts, every_failure(context, id));
+    let is_due = |failure: &FailedAssertion<'_>| {
+        is_outdated(failure.in_test.fact)
+            || !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact))
     };
     let updates = after_edits(context, edits, |fixed| {
-        let (possible, beyond): (Vec<FailedAssertion<'_>>, Vec<FailedAssertion<'_>>) =
-            every_failure(fixed, id).into_iter().filter(is_changed).partition(|failure| {
-                failure.in_test.fact.path == failure.path
-                    && fixed.facts.expectations.update_assertions(id, &failure.path, &failure.actual).is_some()
-            });
-        let intent = |failure: FailedAssertion<'_>| EditIntent::Expect {
-            card: id.into(),
-            path: failure.path,
-            value: failure.actual,
-        };
-        let mut intents: Vec<EditIntent> = possible.into_iter().map(intent).collect();
-        intents.dedup();
-        let remark = beyond.first().map(|failure| format!("; {} still needs a change", failure.in_test.file.class()));
-        Some(TestUpdates { intents, remark: remark.unwrap_or_default() })
+        let mut updates = TestUpdates::default();
+        for FailedAssertion { in_test, path, actual, .. } in every_failure(fixed, id).into_iter().filter(is_due) {
+            if in_test.fact.path == path
+                && facts.expectations.update_assertions(id, &path, &actual, &facts.sources).is_some()
+            {
+                updates.intents.push(EditIntent::Expect { card: id.into(), path, value: actual });
+            } else if updates.remark.is_empty() {
+                updates.remark = format!("; {} still needs a change", in_test.file.class());
+            }
+        }
+        updates.intents.dedup();
+        Some(updates)
     });
     updates.unwrap_or_default()
 }
 
-fn path_of(field: NumberField) -> FieldPath {
-    match field {
-        NumberField::Cost => FieldPath { key: "cost".into(), ..FieldPath::default() },
-        NumberField::Effect(index, key) => FieldPath { effect: Some(index), key: key.key().into(), in_upgrade: false },
-    }
+/// Whether these intents give a new value to the field at `span`.
+pub fn updates_test_of(context: &CardContext<'_>, span: Span, intents: &[EditIntent]) -> bool {
+    let place_of = |intent: &EditIntent| {
+        let EditIntent::Expect { path, .. } = intent else { return None };
+        read(context, context.card.as_ref()?, path).map(|(_, span, _)| span)
+    };
+    intents.iter().filter_map(place_of).any(|place| place == span)
 }
 
 fn after_edits<T>(

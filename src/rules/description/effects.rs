@@ -1,7 +1,7 @@
 //! Card text that gives other effects, or other enemies, than the card has.
 
 use crate::model::description::{EffectCoverage, Extent, Rewritten, SentenceSync};
-use crate::model::{Card, Located, Numbers, Version, Vocabulary};
+use crate::model::{Card, Located, NumberField, Numbers, Version, Vocabulary};
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, escape, excerpt, quote, source_span};
 
@@ -94,7 +94,11 @@ pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &
 /// `None` if the text would stay as it is.
 fn synced(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: Extent) -> Option<Rewritten> {
     let (text, numbers) = (version.description.get()?, Numbers::of(version)?);
-    let new = SentenceSync::of(text, card.target_name(), vocabulary, &numbers).run(extent);
+    // A wrong number has a finding of its own, and may be what the author has just typed.
+    let every_number: Vec<NumberField> = numbers.fields().collect();
+    let left_alone = if extent == Extent::Everything { &[] } else { &every_number[..] };
+    let new =
+        SentenceSync { left_alone, ..SentenceSync::of(text, card.target_name(), vocabulary, &numbers) }.run(extent);
     (new.text.text != text).then_some(new)
 }
 

@@ -5,7 +5,7 @@ use crate::model::description::{
     EffectCoverage, NumberMatch, Stats, duration_removal, number_edit, unspoken_value_edit,
 };
 use crate::model::effect_edits::set_number;
-use crate::model::{Card, Effect, Located, Numbers, Quantity, ValueRole, Version};
+use crate::model::{Card, Effect, Located, NumberField, Numbers, Quantity, ValueRole, Version};
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Priority, Rule, Severity};
 use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
@@ -70,7 +70,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
                 check_number(card, described, matches, checker);
             }
         }
-        check_cost(described, checker);
+        check_cost(card, described, checker);
         // The upgrade's text is about to change with its effects, and a refused effect with its type.
         let is_settled = std::ptr::eq(described.version, &card.base) || card.effect_pairs().is_some();
         let is_valid = |effect: &Effect<'_>| {
@@ -101,6 +101,9 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[Numbe
 
     let change_text = || {
         let (text, stats) = (described.text.value, described.stats);
+        if is_refused_in_upgrade(card, described.version, matched.field()) {
+            return None;
+        }
         if actual == 0 {
             return Some(described.removal(&duration_removal(&described.coverage.reading, matched)?));
         }
@@ -138,7 +141,7 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[Numbe
         .fix(change_effect);
 }
 
-fn check_cost(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
+fn check_cost(card: &Card<'_>, described: &Described<'_, '_>, checker: &mut Checker<'_>) {
     let Some(cost) = described.version.cost.read().filter(|cost| cost.value >= 0) else { return };
     for (part, written) in described.coverage.reading.costs().filter(|&(_, written)| written != cost.value) {
         let span = described.span_of(part);
@@ -150,12 +153,23 @@ fn check_cost(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
             )
             .related(cost.span(), "The cost")
             .fix(|| {
-                Fix::replace("update-text", format!("Change the text to {}", cost.value), span, cost.value.to_string())
+                let title = format!("Change the text to {}", cost.value);
+                let is_right = !is_refused_in_upgrade(card, described.version, NumberField::Cost);
+                is_right.then(|| Fix::replace("update-text", title, span, cost.value.to_string()))
             })
             .fix(|| {
                 Fix::replace("set-cost", format!("Change the cost to {written}"), cost.span(), written.to_string())
             });
     }
+}
+
+/// Whether this number is an upgrade's, and makes it no better than its base. It must then not spread to the text.
+fn is_refused_in_upgrade(card: &Card<'_>, version: &Version<'_>, field: NumberField) -> bool {
+    if std::ptr::eq(version, &card.base) || card.effect_pairs().is_none() {
+        return false;
+    }
+    let (Some(base), Some(own)) = (Numbers::of(&card.base), Numbers::of(version)) else { return false };
+    own == base || own.is_worse_than(&base, field)
 }
 
 fn report_unspoken(described: &Described<'_, '_>, matched: &NumberMatch, checker: &mut Checker<'_>) {

@@ -1,8 +1,8 @@
 //! The upgrade standard's rules on effects.
 
-use crate::model::description::{Extent, SentenceSync};
-use crate::model::effect_edits::{Pairing, set_numbers};
-use crate::model::{Card, Effect, Numbers, Quantity, ValueRole, Version, Vocabulary, list};
+use crate::model::description::{Extent, Reading, Rewrite, SentenceSync};
+use crate::model::effect_edits::{Pairing, set_numbers, set_text};
+use crate::model::{Card, Effect, NumberField, Numbers, Quantity, ValueRole, Version, Vocabulary, list};
 use crate::rules::card::effects::number_fix;
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, quote};
@@ -54,7 +54,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let Some(upgrade) = card.upgrade() else { return };
     match card.effect_pairs() {
         Some(pairs) => {
-            check_weakening(&pairs, checker);
+            check_weakening(card, &pairs, checker);
             check_gain(card, &pairs, checker);
         }
         None => check_types(card, upgrade, checker),
@@ -100,9 +100,9 @@ fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Opti
     Some(Fix::new("restore-effects", format!("Restore the base card's effects and order{without}"), edits))
 }
 
-fn check_weakening(pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
-    let text = checker.text;
-    for &(base, upgraded) in pairs {
+fn check_weakening(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
+    let (text, factor) = (checker.text, checker.facts.settings.scaffold_factor);
+    for (index, &(base, upgraded)) in pairs.iter().enumerate() {
         for quantity in Quantity::BOTH {
             if let (Some(kind), Some(old), Some(new)) =
                 (base.kind, base.valid_number(quantity), upgraded.valid_number(quantity))
@@ -113,10 +113,31 @@ fn check_weakening(pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'
                 checker
                     .report(&UPGRADE_WEAKENS, upgraded.span_of(quantity), message)
                     .related(base.span_of(quantity), format!("The base card's {}", quantity.key()))
-                    .fix(|| number_fix(text, upgraded, quantity, old));
+                    .fix(|| {
+                        raise_number(text, card, index, quantity, factor)
+                            .unwrap_or_else(|| number_fix(text, upgraded, quantity, old))
+                    });
             }
         }
     }
+}
+
+/// Gives one number of the upgrade what its text says, if that is high enough, or else what the scaffold would.
+fn raise_number(text: &str, card: &Card<'_>, index: usize, quantity: Quantity, factor: f64) -> Option<Fix> {
+    let (upgrade, field) = (card.upgrade()?, NumberField::Effect(index, quantity));
+    let (base, old, description) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?, upgrade.description.read()?);
+    let reading = Reading::new(description.value, &old.effects);
+    let mut stated = reading.matches_of(index, quantity).filter(|matched| matched.is_certain);
+    let stated = stated.next().map(|matched| matched.written).filter(|&written| written >= base.get(field));
+    let number = stated.unwrap_or_else(|| base.preferred(factor).get(field));
+
+    let mut new = old.clone();
+    new.set(field, number);
+    let others: Vec<NumberField> = old.fields().filter(|&other| other != field).collect();
+    let rewritten = Rewrite { left_alone: &others, ..old.rewrite(description.value, card.target_name(), &new) }.run();
+    let mut fix = number_fix(text, &upgrade.effects()[index], quantity, number);
+    fix.change.edits.extend(set_text(description, &rewritten.text.text));
+    Some(Fix { title: rewritten.title(&fix.title), ..fix })
 }
 
 /// An upgrade with a number that is worse or invalid has a finding for that instead.

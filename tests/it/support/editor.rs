@@ -209,6 +209,19 @@ impl<'g> Editor<'g> {
         }
     }
 
+    /// Reads each buffer from the disk again, as an editor does after git has changed its files.
+    pub fn reload(&mut self) {
+        for (uri, text) in &mut self.buffers {
+            let saved = std::fs::read_to_string(path_of(uri)).unwrap();
+            if saved != *text {
+                self.client.replace(uri, text, &saved);
+                *text = saved;
+            }
+            self.client.report(uri);
+        }
+        self.undo_stack.clear();
+    }
+
     pub fn text(&self, name: &str) -> String {
         self.buffers.get(&self.game.uri(name)).cloned().unwrap_or_else(|| self.game.read(name))
     }

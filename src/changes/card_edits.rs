@@ -1,0 +1,107 @@
+//! The edits that turn a card's text into the card that it should be.
+
+use super::plain::{PlainCard, PlainNumbers, PlainVersion, Text, with_card};
+use crate::model::effect_edits::{Pairing, set_numbers};
+use crate::model::{Card, Located, Numbers, Version, Vocabulary};
+use crate::syntax::{Edit, Span, apply_edits, comment_spans, edit_between, quote};
+
+#[derive(Default)]
+pub struct CardEdits {
+    /// Their spans count from the start of the card.
+    pub edits: Vec<Edit>,
+    /// What they edit, such as "text" and "upgrade".
+    pub parts: Vec<&'static str>,
+    /// What becomes of the numbers, as in "BLOCK 8 → 14".
+    pub changes: Vec<String>,
+}
+
+impl CardEdits {
+    /// The base of `wanted` has the effect types that the card in `text` has.
+    pub fn towards(wanted: &PlainCard, text: &str, vocabulary: &Vocabulary) -> Option<Self> {
+        with_card(text, vocabulary, |card| {
+            let mut edits = Self::default();
+            edits.add_base(text, &card.base, &wanted.base, vocabulary)?;
+            if let Some(wanted) = &wanted.upgrade {
+                edits.add_upgrade(text, card, wanted, vocabulary)?;
+            }
+            Some(edits)
+        })
+    }
+
+    fn add_base(
+        &mut self,
+        text: &str,
+        base: &Version<'_>,
+        wanted: &PlainVersion,
+        vocabulary: &Vocabulary,
+    ) -> Option<()> {
+        let (old, new) = (Numbers::of(base)?, wanted.numbers.typed(vocabulary)?);
+        if new != old {
+            let effects = base.effects().iter().zip(&new.effects);
+            self.edits.extend(effects.flat_map(|(effect, &stats)| set_numbers(text, effect, stats)));
+            self.edits.extend(set_cost(base.cost.read()?, new.cost));
+            self.parts.push(if new.effects == old.effects { "cost" } else { "effect" });
+            self.changes.push(new.changes_from(&old));
+        }
+        if let Some(edit) = set_text(base.description.read()?, &wanted.description) {
+            self.edits.push(edit);
+            self.parts.push("text");
+        }
+        Some(())
+    }
+
+    fn add_upgrade(
+        &mut self,
+        text: &str,
+        card: &Card<'_>,
+        wanted: &PlainVersion,
+        vocabulary: &Vocabulary,
+    ) -> Option<()> {
+        let upgrade = card.upgrade()?;
+        let (old, rarity) = (PlainNumbers::of(&Numbers::of(upgrade)?), upgrade.rarity.read()?);
+        let mut edits = Vec::new();
+        edits.extend(set_text(upgrade.name.read()?, &wanted.name));
+        edits.extend(set_text(upgrade.description.read()?, &wanted.description));
+        edits.extend(set_cost(upgrade.cost.read()?, wanted.numbers.cost));
+        if rarity.value.name != wanted.rarity {
+            edits.push(Edit::replace(rarity.span(), quote(&wanted.rarity)));
+        }
+        if old.effects != wanted.numbers.effects {
+            edits.push(set_effects(text, upgrade.effects.span()?, wanted, vocabulary)?);
+        }
+        if edits.is_empty() {
+            return Some(());
+        }
+        let whose = if self.parts.is_empty() { "" } else { "upgrade's " };
+        let old = PlainNumbers::of(&Numbers::of(&card.base)?).overlaid_with(&old);
+        if old != wanted.numbers && old.kinds() == wanted.numbers.kinds() {
+            let changes = wanted.numbers.typed(vocabulary)?.changes_from(&old.typed(vocabulary)?);
+            self.changes.push(format!("{whose}{changes}"));
+        }
+        self.edits.extend(edits);
+        self.parts.push("upgrade");
+        Some(())
+    }
+}
+
+/// Writes the upgrade's effects into the list as the author last laid it out. So an effect that went and has come back
+/// has its place, its keys and its comments again.
+fn set_effects(text: &str, list: Span, wanted: &PlainVersion, vocabulary: &Vocabulary) -> Option<Edit> {
+    let (present, laid_out) = (&text[list.range()], wanted.list.source.as_str());
+    let loses_a_comment = comment_spans(present).iter().any(|span| !laid_out.contains(&present[span.range()]));
+    let start = if loses_a_comment { present } else { laid_out };
+    let (before, after) = (&text[..list.start], &text[list.end..]);
+    let draft = format!("{before}{start}{after}");
+    let effects = wanted.numbers.typed(vocabulary)?.effects;
+    let edits =
+        with_card(&draft, vocabulary, |card| Pairing::of(&card.base, card.upgrade()?)?.edits(&draft, &effects))?;
+    Some(edit_between(text, &apply_edits(&draft, &edits).text))
+}
+
+fn set_text(old: &Located<'_, &str>, new: &Text) -> Option<Edit> {
+    (old.value != new.value).then(|| Edit::replace(old.span(), new.source.as_str()))
+}
+
+fn set_cost(old: &Located<'_, i32>, new: i32) -> Option<Edit> {
+    (old.value != new).then(|| Edit::replace(old.span(), new.to_string()))
+}
