@@ -3,7 +3,7 @@
 use super::checkpoint::Checkpoint;
 use super::follow::{Followed, Follower, each_reading};
 use super::plain::{PlainCard, PlainNumbers, PlainVersion, Text};
-use super::upgrade::{Before, upgraded};
+use super::upgrade_numbers::{Before, upgraded};
 use super::wording::{Retold, Subject, Wording};
 use crate::model::description::{Extent, SentenceSync};
 use crate::model::is_blank;

@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::baseline::Baseline;
 use super::pair::{Rename, renames};
 use super::test_files::TestFiles;
-use super::trail::{CardText, Step, Trail, Watcher};
+use super::trail::{CardText, Step, Trail};
+use super::undo::Watcher;
 use crate::model::Vocabulary;
 use crate::project::Facts;
 
@@ -105,7 +106,7 @@ impl History {
         self.trails.values_mut()
     }
 
-    /// The id that this card was committed with, if its trail is under another that no card has any more.
+    /// For each renamed card that is gone, from its committed id to that of its trail. A card with the first is that card.
     pub fn awaited_ids(&self, is_present: impl Fn(&str) -> bool) -> HashMap<String, String> {
         let gone = self.trails.iter().filter(|(id, _)| !is_present(id));
         gone.filter_map(|(id, trail)| Some((trail.committed.as_ref()?.id.clone(), id.clone()))).collect()

@@ -1,15 +1,17 @@
 //! What the author has changed, and what follows from it. The rule is that only where they end up counts.
 //!
 //! - `listed`, `pair` and `diff` compare two versions of the file.
-//! - `history` keeps a `trail` for each changed card, and a trail keeps the card's `checkpoint`. `record` stores them.
-//! - `follow` works out what the card should be, with `moved`, `wording` and `upgrade`. `guess` stands in for it where
-//!   there is no checkpoint, and `card_edits` writes the result.
+//! - `history` keeps a `trail` for each changed card, and a trail keeps the card's `checkpoint`. `undo` says when
+//!   an earlier checkpoint counts, and `record` stores it all.
+//! - `follow` works out what the card should be, with `moved`, `wording` and `upgrade_numbers`. `guess` stands in for
+//!   it where there is no checkpoint, and `card_edits` writes the result.
 
 mod baseline;
 mod card_edits;
 mod checkpoint;
 mod diff;
 mod follow;
+mod follow_upgrade;
 mod guess;
 mod history;
 mod listed;
@@ -20,7 +22,8 @@ mod plain;
 mod record;
 mod test_files;
 mod trail;
-mod upgrade;
+mod undo;
+mod upgrade_numbers;
 mod wording;
 
 pub use baseline::Baseline;
@@ -34,4 +37,5 @@ pub use pair::is_same_card;
 pub use pins::{Pin, pins};
 pub use plain::{PlainCard, PlainNumbers, Text};
 pub use record::{Past, Record, SinceThen};
-pub use trail::{CardText, Trail, Watcher};
+pub use trail::{CardText, Trail};
+pub use undo::Watcher;

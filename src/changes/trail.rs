@@ -3,16 +3,16 @@
 //! Nobody tells it of an update, an undo or a stash. It knows them by what they do to the card, so the terminal and
 //! every editor get the same answers.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::checkpoint::Checkpoint;
-use super::diff::field_diffs;
 use super::follow::{Followed, follow};
 use super::guess::{Sentences, guess};
 use super::listed::meaning;
 use super::pins::{Pin, pins};
 use super::plain::PlainCard;
+use super::undo::{PastUpdate, Reason, Rival, Start, Watcher};
 use crate::model::Vocabulary;
 use crate::model::drafts::picture_of;
 use crate::project::Facts;
@@ -25,13 +25,6 @@ const MAX_UPDATES: usize = 8;
 pub struct CardText {
     pub id: String,
     pub text: String,
-}
-
-/// Who has seen the card change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Watcher {
-    Editor,
-    Terminal,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,37 +40,14 @@ pub struct Trail {
     checkpoint: Option<Checkpoint>,
     /// The checkpoint is that of `seen`.
     is_agreed: bool,
-    /// The latest last.
-    updates: Vec<Update>,
-    /// Another checkpoint from which the author may have come.
+    /// The latest last. Only that one is written down, which keeps the record small.
+    #[serde(serialize_with = "only_the_last")]
+    updates: Vec<PastUpdate>,
     rival: Option<Rival>,
     /// The checkpoint of changes that git has taken away, as into a stash.
     shelved: Option<Checkpoint>,
     /// What the tests have expected of the card while it was true.
     held: Vec<Pin>,
-}
-
-/// A step from a half-made change to the card that it called for.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Update {
-    start: Option<Checkpoint>,
-    before: PlainCard,
-    after: PlainCard,
-    watcher: Watcher,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Rival {
-    checkpoint: Option<Checkpoint>,
-    reason: Reason,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Reason {
-    /// The one place that an update wrote is as before. That is an undo, or else the author has typed it.
-    WentBack(Watcher),
-    /// Git has merged changes into the file, which may be the shelved ones.
-    Unstashed,
 }
 
 /// What a new form of the card has turned out to be.
@@ -87,14 +57,6 @@ pub enum Step {
     Update,
     Undo,
     MayBeUndo,
-}
-
-/// Where the author's change is counted from.
-#[derive(PartialEq, Eq)]
-enum Start {
-    Checkpoint,
-    Rival,
-    Either,
 }
 
 impl Trail {
@@ -132,7 +94,7 @@ impl Trail {
     /// The card as the author's change calls for it: one reading, two if we cannot tell, or none if it is unreadable.
     pub fn readings(&self, facts: &Facts) -> Vec<Followed> {
         let now = PlainCard::read(&self.latest.text, &facts.vocabulary);
-        now.map(|now| self.readings_of(&now, self.start(facts), facts)).unwrap_or_default()
+        now.map(|now| self.readings_of(&now, facts)).unwrap_or_default()
     }
 
     /// Makes the card its own checkpoint, if it agrees with itself.
@@ -140,7 +102,7 @@ impl Trail {
         if self.is_agreed {
             self.rival = None;
         } else if let Some(seen) = self.seen.clone()
-            && let [only] = &self.readings_of(&seen, self.start(facts), facts)[..]
+            && let [only] = &self.readings_of(&seen, facts)[..]
             && only.card.plays_like(&seen)
         {
             self.agree(only, &seen);
@@ -210,24 +172,34 @@ impl Trail {
     fn step_to(&mut self, now: &PlainCard, watcher: Watcher, facts: &Facts) -> Step {
         let Some(before) = self.seen.clone() else { return Step::Edit };
         if !self.is_agreed {
-            let readings = self.readings_of(&before, self.start(facts), facts);
+            let readings = self.readings_of(&before, facts);
             let as_typed = readings.iter().find(|reading| reading.card.plays_like(&before));
-            let as_updated = readings.iter().find(|reading| reading.card.plays_like(now));
-            // An upgrade's cost may be the author's or undone, and either agrees. If they go on to other things, it is theirs.
-            let is_still_open = readings.len() > 1 && before.base.numbers.cost != now.base.numbers.cost;
-            if let Some(reading) = as_updated.filter(|_| !now.plays_like(&before)) {
-                let start = self.checkpoint.clone();
-                self.updates.push(Update { start, before, after: now.clone(), watcher });
+            let as_updated = readings.iter().find(|reading| reading.card.plays_like(now) && !now.plays_like(&before));
+            if let Some(reading) = as_updated {
+                if reading.is_of_rival {
+                    self.take_as_undone();
+                }
+                let start = self.checkpoint.take();
+                self.updates.push(PastUpdate { start, before, after: now.clone(), watcher });
                 self.updates.drain(..self.updates.len().saturating_sub(MAX_UPDATES));
                 self.agree(reading, now);
                 return Step::Update;
-            } else if let Some(reading) = as_typed.filter(|_| !is_still_open) {
-                self.agree(reading, &before);
+            }
+            // An upgrade's cost may have been typed or undone. Once the author goes on to other things, it is theirs.
+            let is_still_open = readings.len() > 1 && before.base.numbers.cost != now.base.numbers.cost;
+            match as_typed {
+                Some(reading) if !is_still_open => self.agree(reading, &before),
+                _ => return Step::Edit,
             }
         }
-        let was_agreed = std::mem::replace(&mut self.is_agreed, false);
-        let is_last = |update: &&Update| was_agreed && update.after.plays_like(&before);
-        let places = self.updates.last().filter(is_last).map_or(0, |update| update.places_back_in(now, facts));
+        self.is_agreed = false;
+        self.notice_undo(&before, now, &facts.vocabulary)
+    }
+
+    /// `before` agreed with itself.
+    fn notice_undo(&mut self, before: &PlainCard, now: &PlainCard, vocabulary: &Vocabulary) -> Step {
+        let last = self.updates.last().filter(|update| update.after.plays_like(before));
+        let places = last.map_or(0, |update| update.places_back_in(now, vocabulary));
         let Some(update) = self.updates.pop_if(|_| places > 0) else { return Step::Edit };
         self.rival = Some(Rival { checkpoint: update.start, reason: Reason::WentBack(update.watcher) });
         // Nobody types in two places at once.
@@ -243,67 +215,41 @@ impl Trail {
         (self.is_agreed, self.rival) = (true, None);
     }
 
-    /// The tests are a witness: an update writes them along with the card, and an undo or a stash takes them back.
-    fn start(&self, facts: &Facts) -> Start {
-        let (Some(rival), Some(own)) = (&self.rival, &self.checkpoint) else { return Start::Checkpoint };
-        let holds_on_rival = |pin: &Pin| rival.checkpoint.as_ref().is_some_and(|other| pin.holds_on(&other.agreed));
-        let is_only_of_own = |pin: &Pin| pin.holds_on(&own.agreed) && !holds_on_rival(pin);
-        let is_only_of_rival = |pin: &Pin| holds_on_rival(pin) && !pin.holds_on(&own.agreed);
-        let expected = pins(self.ids(), facts);
-        let have_tests_moved = rival.reason == Reason::Unstashed || self.held.iter().any(is_only_of_own);
-        if rival.checkpoint.is_some() && expected.iter().any(is_only_of_own) {
-            Start::Checkpoint
-        } else if have_tests_moved && expected.iter().any(is_only_of_rival) {
-            Start::Rival
-        } else if rival.reason == Reason::WentBack(Watcher::Terminal) {
-            // A terminal has no Undo.
-            Start::Checkpoint
-        } else {
-            Start::Either
-        }
-    }
-
-    fn readings_of(&self, now: &PlainCard, start: Start, facts: &Facts) -> Vec<Followed> {
+    fn readings_of(&self, now: &PlainCard, facts: &Facts) -> Vec<Followed> {
         let from = |checkpoint: &Option<Checkpoint>| match checkpoint {
             Some(checkpoint) => follow(checkpoint, now, facts),
             None => guess(now, Sentences::Keep, facts),
         };
-        let Some(rival) = self.rival.as_ref().filter(|_| start != Start::Checkpoint) else {
-            return from(&self.checkpoint);
-        };
-        if start == Start::Rival {
-            return from(&rival.checkpoint);
-        }
-        let (mut own, other) = (from(&self.checkpoint), from(&rival.checkpoint));
-        match (&own[..], &other[..]) {
-            ([one], [another]) if !one.card.plays_like(&another.card) => {
-                own.extend(other);
-                own
-            }
-            // Of two ways here, that of one edit is likelier than that of two.
-            ([_, _], [_]) => other,
-            _ => own,
+        let (Some(rival), Some(latest)) = (&self.rival, &self.checkpoint) else { return from(&self.checkpoint) };
+        let from_rival =
+            || from(&rival.checkpoint).into_iter().map(|reading| Followed { is_of_rival: true, ..reading }).collect();
+        match rival.judge(latest, &pins(self.ids(), facts), &self.held) {
+            Start::Latest => from(&self.checkpoint),
+            Start::Rival => from_rival(),
+            Start::Either => joined(from(&self.checkpoint), from_rival()),
         }
     }
 }
 
-impl Update {
-    /// How many places it has written, if all are back as they were. Otherwise 0.
-    fn places_back_in(&self, now: &PlainCard, facts: &Facts) -> usize {
-        let (before, now) = (self.before.to_json(), now.to_json());
-        let written = field_diffs(&before, &self.after.to_json(), &facts.vocabulary);
-        let is_back = |path: &[String]| {
-            let pointer = format!("/{}", path.join("/"));
-            before.pointer(&pointer) == now.pointer(&pointer)
-        };
-        if written.iter().all(|place| is_back(&place.path)) { written.len() } else { 0 }
+/// The readings from two starts that are both possible.
+fn joined(mut readings: Vec<Followed>, others: Vec<Followed>) -> Vec<Followed> {
+    match (&readings[..], &others[..]) {
+        ([one], [other]) if !one.card.plays_like(&other.card) => readings.extend(others),
+        // Two readings mean that a number was typed in both of its places. It is likelier that it was typed in one.
+        ([_, _], [_]) => return others,
+        _ => {}
     }
+    readings
 }
 
 impl CardText {
     pub fn meaning(&self) -> Value {
         meaning(&self.text)
     }
+}
+
+fn only_the_last<S: Serializer>(updates: &[PastUpdate], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(updates.last())
 }
 
 /// An id that the author has only passed through while typing another is of no interest.

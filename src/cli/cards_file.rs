@@ -11,7 +11,7 @@ use super::files::{STDIN, from_working_folder, name_of, print_diff, write};
 use super::search::Found;
 use super::terminal::{note, print};
 use crate::document::{Document, PieceId, starts_as_unrelated};
-use crate::edit::Change;
+use crate::edit::{Change, EditIntent};
 use crate::files::{FileStore, ReadError, Replacement, WriteLock, absolute, read_file, read_stream};
 use crate::git::{Committed, Repository};
 use crate::model::nearest;
@@ -48,6 +48,24 @@ pub enum Access {
 pub enum Saving {
     AsItWas,
     PlainUtf8,
+}
+
+/// A change that is ready to be shown or written.
+pub struct Drafted {
+    /// The cards come first.
+    files: Vec<Replacement>,
+    moves: Vec<(PathBuf, PathBuf)>,
+    /// The warning about the strings that a rename leaves.
+    pub doubts: Option<EditIntent>,
+}
+
+impl Drafted {
+    pub fn show(&self) -> Result<()> {
+        for Replacement { path, old, new } in &self.files {
+            print_diff(&name_of(path), old, new)?;
+        }
+        Ok(())
+    }
 }
 
 pub struct Applied {
@@ -191,27 +209,37 @@ impl CardsFile {
         Ok(())
     }
 
-    /// Prints what [`Self::apply`] would do.
-    pub fn show(&self, change: &Change, saving: Saving) -> Result<()> {
-        for Replacement { path, old, new } in self.replacements(change, saving)? {
-            print_diff(&name_of(&path), &old, &new)?;
+    /// Works out each file's new text, and writes none.
+    pub fn draft(&self, change: &Change, saving: Saving) -> Result<Drafted> {
+        let (text, mark) = (&self.text, self.encoding.mark());
+        let new_mark = if saving == Saving::AsItWas { mark } else { "" };
+        let new = format!("{new_mark}{}", apply_edits(text, &change.edits).text);
+        let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
+        let others = change.edits_in_other_files(&self.facts);
+        for edit in others.iter().filter(|edit| !edit.edits.is_empty()) {
+            let Some(file) = edit.file.as_ref().filter(|file| file.encoding.is_utf8()) else {
+                bail!("cannot change {}: it is not saved as UTF-8", name_of(&edit.path));
+            };
+            let [old, new] =
+                [edit.old_text(), &edit.new_text().text].map(|text| format!("{}{text}", file.encoding.mark()));
+            files.push(Replacement { path: from_working_folder(&edit.path), old, new });
         }
-        Ok(())
+        let moves = change.moves().map(|(from, to)| (from.to_owned(), to.to_owned())).collect();
+        Ok(Drafted { files, moves, doubts: EditIntent::warn_of_doubts(&others) })
     }
 
     /// Changes the file and those around it. The text of standard input goes to standard output.
-    pub fn apply(&self, change: &Change, saving: Saving) -> Result<Applied> {
+    pub fn apply(&self, Drafted { mut files, moves, .. }: Drafted) -> Result<Applied> {
         if self.lossy {
             bail!("cannot change {}: bytes that are not UTF-8 would be lost; save it as UTF-8 first", self.name());
         }
-        let mut files = self.replacements(change, saving)?;
         let text = files[0].new.clone();
         if self.is_stdin() {
             print(&text)?;
             return Ok(Applied { text, others: Vec::new() });
         }
         files.retain(|file| file.old != file.new);
-        write(&files, &change.moves().collect::<Vec<_>>())?;
+        write(&files, &moves)?;
         let others = files.into_iter().map(|file| file.path).filter(|path| *path != self.path).collect();
         Ok(Applied { text, others })
     }
@@ -230,28 +258,10 @@ impl CardsFile {
     }
 
     /// The same, as if the change had been made.
-    pub fn count_errors_after(&self, change: &Change) -> Result<usize> {
-        let (mut files, mut store) = (self.replacements(change, Saving::AsItWas)?, FileStore::default());
-        let cards = decode(files.remove(0).new.into());
+    pub fn count_errors_after(&self, Drafted { mut files, moves, .. }: Drafted) -> usize {
+        let (cards, mut store) = (decode(files.remove(0).new.into()), FileStore::default());
         files.into_iter().for_each(|file| store.add_overlay(&absolute(&file.path), &decode(file.new.into()).text));
         // A picture that has not been moved counts as missing.
-        Ok(Self::among(&self.path, cards, &store).count_errors().saturating_sub(change.moves().count()))
-    }
-
-    /// This file first.
-    fn replacements(&self, change: &Change, saving: Saving) -> Result<Vec<Replacement>> {
-        let (text, mark) = (&self.text, self.encoding.mark());
-        let new =
-            format!("{}{}", if saving == Saving::AsItWas { mark } else { "" }, apply_edits(text, &change.edits).text);
-        let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
-        for edit in change.edits_in_other_files(&self.facts) {
-            let Some(file) = edit.file.as_ref().filter(|file| file.encoding.is_utf8()) else {
-                bail!("cannot change {}: it is not saved as UTF-8", name_of(&edit.path));
-            };
-            let [old, new] =
-                [edit.old_text(), &edit.new_text().text].map(|text| format!("{}{text}", file.encoding.mark()));
-            files.push(Replacement { path: from_working_folder(&edit.path), old, new });
-        }
-        Ok(files)
+        Self::among(&self.path, cards, &store).count_errors().saturating_sub(moves.len())
     }
 }

@@ -144,13 +144,13 @@ fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
     let count = count + intents.len() + usize::from(is_misencoded);
     let change = Change { edits: vec![Edit::replace(Span::new(0, file.text.len()), text)], intents };
     if only_show {
-        return file.show(&change, saving);
+        return file.draft(&change, saving)?.show();
     }
     if count > 0 || file.is_stdin() {
         if !is_misencoded {
             file.ensure_narrow()?;
         }
-        *file = file.with_text(file.apply(&change, saving)?.announced().text);
+        *file = file.with_text(file.apply(file.draft(&change, saving)?)?.announced().text);
         note(&format!("Applied {} to {}", counted(count, "fix"), file.name()));
     }
     Ok(())

@@ -31,7 +31,7 @@ pub fn print_diff(name: &str, old: &str, new: &str) -> io::Result<()> {
     print(&diff.lines().map(|line| printable(&line.replace('\t', "    ")) + "\n").collect::<String>())
 }
 
-pub fn write(files: &[Replacement], moves: &[(&Path, &Path)]) -> Result<()> {
+pub fn write(files: &[Replacement], moves: &[(PathBuf, PathBuf)]) -> Result<()> {
     replace(files, moves).map_err(|error| {
         anyhow!(error.cause)
             .context(format!("cannot write {}; it is unchanged", name_of(&from_working_folder(&error.path))))

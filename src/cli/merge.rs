@@ -48,7 +48,7 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
     file.ensure_narrow()?;
     let clashes = plan.clashes();
     let edits = plan.cards.map(|merged| Edit::replace(Span::new(0, file.text.len()), merged)).into_iter().collect();
-    let text = file.apply(&Change { edits, intents: plan.intents }, Saving::AsItWas)?.text;
+    let text = file.apply(file.draft(&Change { edits, intents: plan.intents }, Saving::AsItWas)?)?.text;
     for merged in &plan.files {
         let name = name_of(&from_working_folder(&merged.path));
         note(&match merged.clashes {

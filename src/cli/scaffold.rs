@@ -47,10 +47,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
 
     if arguments.diff {
-        file.show(&change, Saving::AsItWas)?;
+        file.draft(&change, Saving::AsItWas)?.show()?;
     } else {
         if !change.is_empty() || file.is_stdin() {
-            file.apply(&change, Saving::AsItWas)?.announced();
+            file.apply(file.draft(&change, Saving::AsItWas)?)?.announced();
         }
         note(&format!("Added {} to {}", counted(change.edits.len(), "upgrade"), file.name()));
     }

@@ -11,7 +11,7 @@ use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::changes::{Past, Record, Watcher};
 use crate::document::Document;
-use crate::edit::{Change, EditIntent};
+use crate::edit::EditIntent;
 use crate::git::{HEAD, Repository};
 use crate::ide::{Abilities, Updates, update_changed_cards};
 use crate::model::counted;
@@ -41,20 +41,22 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
     let terminal = Abilities { moves_files: true, confirms: false };
     let Updates { change, done, skipped } = update_changed_cards(&document, terminal);
+    let mut drafted = file.draft(&change, Saving::AsItWas)?;
+    let doubts = drafted.doubts.take();
     let errors = if arguments.diff {
-        file.show(&change, Saving::AsItWas)?;
-        file.count_errors_after(&change)?
+        drafted.show()?;
+        file.count_errors_after(drafted)
     } else if change.is_empty() {
         remember(document, &file, &record);
         file.count_errors()
     } else {
-        let updated = file.with_text(file.apply(&change, Saving::AsItWas)?.announced().text);
+        let updated = file.with_text(file.apply(drafted)?.announced().text);
         remember(document, &updated, &record);
         updated.count_errors()
     };
 
     done.iter().chain(&skipped).for_each(|sentence| note(sentence));
-    note_the_rest(&file, &change);
+    note_the_rest(change.intents.iter().chain(&doubts));
     let (name, count) = (file.name(), counted(errors, "error"));
     note(&match (arguments.diff, errors) {
         (true, 0) => "Nothing was written.".into(),
@@ -80,9 +82,8 @@ fn remember(mut document: Document, file: &CardsFile, record: &Record) {
 }
 
 /// What a rename does besides its edits.
-fn note_the_rest(file: &CardsFile, change: &Change) {
-    let doubts = EditIntent::warn_of_doubts(&change.edits_in_other_files(&file.facts));
-    for intent in change.intents.iter().chain(&doubts) {
+fn note_the_rest<'i>(intents: impl Iterator<Item = &'i EditIntent>) {
+    for intent in intents {
         match intent {
             EditIntent::Move { from, to } => {
                 let [from, to] = [from, to].map(|path| name_of(&from_working_folder(path)));

@@ -16,6 +16,9 @@ use crate::model::list;
 use crate::project::{Facts, IdList, ListKind};
 use crate::syntax::{Edit, apply_edits, edits_between, word_edits_between};
 
+/// In one message.
+const MAX_NAMED_FILES: usize = 20;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
     /// To the file in which the change was asked for.
@@ -200,7 +203,11 @@ impl EditIntent {
     /// The message for the strings that a rename has left, in an editor or a terminal that cannot ask.
     pub fn warn_of_doubts(files: &[FileEdit]) -> Option<Self> {
         let in_doubt = files.iter().filter(|file| !file.doubts.is_empty());
-        let names: Vec<String> = in_doubt.map(|file| file_name(&file.path)).collect();
+        let mut names: Vec<String> = in_doubt.map(|file| file_name(&file.path)).collect();
+        if names.len() > MAX_NAMED_FILES {
+            let rest = names.split_off(MAX_NAMED_FILES - 1).len();
+            names.push(format!("{rest} other files"));
+        }
         let message =
             format!("The old id may or may not mean this card in {}, and was left there.", list(&names, "and"));
         (!names.is_empty()).then_some(Self::Warn(message))

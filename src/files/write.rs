@@ -58,7 +58,7 @@ impl WriteLock {
 }
 
 /// None of the files is touched until all are written out, and each of the `moves` has been made.
-pub fn replace(files: &[Replacement], moves: &[(&Path, &Path)]) -> Result<(), WriteError> {
+pub fn replace(files: &[Replacement], moves: &[(PathBuf, PathBuf)]) -> Result<(), WriteError> {
     // Ctrl-C must not leave a temporary file behind, or one of two files changed.
     let _guard = ExitGuard::hold();
     let failure = |file: &Replacement, cause: io::Error| WriteError { path: file.path.clone(), cause };
@@ -75,11 +75,11 @@ pub fn replace(files: &[Replacement], moves: &[(&Path, &Path)]) -> Result<(), Wr
 }
 
 /// A move cannot be prepared as a write can, so those before a failed one are taken back.
-fn move_all(moves: &[(&Path, &Path)]) -> Result<(), WriteError> {
-    for (index, &(from, to)) in moves.iter().enumerate() {
+fn move_all(moves: &[(PathBuf, PathBuf)]) -> Result<(), WriteError> {
+    for (index, (from, to)) in moves.iter().enumerate() {
         if let Err(cause) = ensure_movable(from).and_then(|()| fs::rename(from, to)) {
             moves[..index].iter().for_each(|(from, to)| drop(fs::rename(to, from)));
-            return Err(WriteError { path: from.to_owned(), cause });
+            return Err(WriteError { path: from.clone(), cause });
         }
     }
     Ok(())

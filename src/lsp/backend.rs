@@ -5,6 +5,7 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use tokio::sync::Notify;
 use tower_lsp::Client;
@@ -23,6 +24,8 @@ use crate::project::{Project, SavedSources};
 
 /// The protocol's code for a valid request that cannot be met.
 const REQUEST_FAILED: i64 = -32803;
+
+const PATIENCE_AT_EXIT: Duration = Duration::from_secs(1);
 
 /// A clone is the same server, for a task that outlives its handler.
 #[derive(Clone)]
@@ -146,6 +149,17 @@ impl Backend {
                 self.reading_ended.notified().await;
             }
         }
+    }
+
+    /// Before we exit. The last edits reach a history only once git has answered, which gets a moment for that.
+    pub async fn save_histories(&self) {
+        let answered = async {
+            while self.state().views().any(|view| matches!(view.last_commit, LastCommit::Reading(_))) {
+                self.reading_ended.notified().await;
+            }
+        };
+        let _ = tokio::time::timeout(PATIENCE_AT_EXIT, answered).await;
+        self.state().save_histories();
     }
 
     pub fn ensure_version(&self, uri: &Url, version: Option<i32>) -> Result<()> {

@@ -71,7 +71,7 @@ impl LanguageServer for Backend {
     }
 
     async fn shutdown(&self) -> Result<()> {
-        self.state().save_histories();
+        self.save_histories().await;
         Ok(())
     }
 

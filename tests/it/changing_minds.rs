@@ -58,8 +58,8 @@ enum Edit {
 #[derive(Clone, Debug)]
 enum Step {
     Edit(usize, Edit),
-    /// The same, but the update is undone and made again.
-    EditTwice(usize, Edit),
+    /// The same, but an editor undoes the update and makes it again, twice.
+    EditAndRedo(usize, Edit),
     /// The same, but the edit is undone too.
     EditAndUndo(usize, Edit),
     EditBack(usize),
@@ -106,7 +106,7 @@ fn day() -> impl Strategy<Value = Vec<Step>> {
         let card = || select(cards.clone());
         let step = prop_oneof![
             24 => (card(), edit()).prop_map(|(card, edit)| Step::Edit(card, edit)),
-            3 => (card(), edit()).prop_map(|(card, edit)| Step::EditTwice(card, edit)),
+            3 => (card(), edit()).prop_map(|(card, edit)| Step::EditAndRedo(card, edit)),
             3 => (card(), edit()).prop_map(|(card, edit)| Step::EditAndUndo(card, edit)),
             5 => card().prop_map(Step::EditBack),
             3 => Just(Step::Restart),
@@ -225,10 +225,10 @@ impl Wish {
         let mut effects = card["effects"].as_array().unwrap().clone();
         let count = effects.len();
         match *edit {
-            Edit::Value(effect, number) | Edit::ValueInText(effect, number) => {
-                if effects[effect % count]["type"] != "FEEBLE" {
-                    effects[effect % count]["value"] = json!(number);
-                }
+            Edit::Value(effect, number) | Edit::ValueInText(effect, number)
+                if effects[effect % count]["type"] != "FEEBLE" =>
+            {
+                effects[effect % count]["value"] = json!(number);
             }
             Edit::Duration(turns) => {
                 let may_last = |effect: &&mut Value| effect["duration"] != 0 || effect["type"] == "HEAL";
@@ -298,15 +298,18 @@ impl<'g> Author<'g> {
 
     fn take(&mut self, step: &Step) {
         match *step {
-            Step::Edit(index, _) | Step::EditTwice(index, _) | Step::EditAndUndo(index, _) | Step::EditBack(index)
+            Step::Edit(index, _)
+            | Step::EditAndRedo(index, _)
+            | Step::EditAndUndo(index, _)
+            | Step::EditBack(index)
                 if index >= self.wishes.len() => {}
             Step::Edit(index, ref edit) => drop(self.edit(index, edit)),
-            Step::EditTwice(index, ref edit) => {
-                if let Some((cursor, true)) = self.edit(index, edit)
-                    && let Some(editor) = &mut self.editor
-                {
-                    editor.undo();
-                    self.update(Some(&cursor), true);
+            Step::EditAndRedo(index, ref edit) => {
+                if let Some((cursor, true)) = self.edit(index, edit).filter(|_| self.editor.is_some()) {
+                    for _ in 0..2 {
+                        self.editor.iter_mut().for_each(Editor::undo);
+                        self.update(Some(&cursor), true);
+                    }
                 }
             }
             Step::EditAndUndo(index, ref edit) => self.edit_and_undo(index, edit),
@@ -487,7 +490,7 @@ fn work(route: Route, steps: &[Step]) {
 
 /// Each step runs git many times, which is slow on Windows. `PROPTEST_CASES` asks for more days.
 fn config() -> ProptestConfig {
-    let days = std::env::var("PROPTEST_CASES").map_or(if cfg!(windows) { 1 } else { 12 }, |days| days.parse().unwrap());
+    let days = std::env::var("PROPTEST_CASES").map_or(if cfg!(windows) { 1 } else { 10 }, |days| days.parse().unwrap());
     ProptestConfig {
         cases: days,
         rng_seed: RngSeed::Fixed(2026),

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { test } from "node:test";
 
 import { commitAll, DECK } from "./deck";
-import { ROOT, withEditor } from "./editor";
+import { ROOT, until, withEditor } from "./editor";
 import { picture } from "./picture";
 
 const CARDS = "core/assets/configs/cards.json";
@@ -80,5 +81,58 @@ void test("a balance pass is one command and one undo, and a card is duplicated,
     await (await editor.see(".bulk-edit-panel .monaco-button", "Apply")).click();
     await editor.holds("core/assets/images/cards/fern_cloan.png", /PNG/);
     await editor.problems(0, 0);
+  });
+});
+
+void test("a change of mind leaves an empty diff, also after an undo and a reload", () => {
+  const files = Object.fromEntries(DECK.map((card, index) => [`core/assets/${card.texturePath}`, picture(index)]));
+  const prepare = (folder: string) => {
+    cpSync(`${ROOT}/tests/game/core`, `${folder}/core`, { recursive: true });
+    commitAll(folder);
+  };
+  return withEditor({ files, prepare, settings: { "git.enabled": true } }, async (editor) => {
+    const status = () => execFileSync("git", ["status", "--porcelain"], { cwd: editor.workspace, encoding: "utf8" });
+    await editor.open(CARDS);
+    await editor.status("Cards: checked against the game");
+    await editor.typeOver(CARDS, '"DAMAGE", "value": 6', "70");
+    await editor.problems(2, 1);
+    await editor.firstFix("Update the text, upgrade and tests' card values (upgrade's DAMAGE 9 → 105)", "mistyped");
+    await editor.holds(`${TESTS}/MarshCardsTest.java`, /WHIP_DAMAGE = 70/);
+    await editor.holds(CARDS, /Deal 105 damage/);
+
+    await editor.page.reload();
+    await editor.status("Cards: checked against the game");
+    await editor.moveAfter(CARDS, '"DAMAGE", "value": 70');
+    await editor.press("Backspace");
+    await editor.problems(1, 1);
+    await editor.firstFix("Update the text, upgrade and tests' card values (upgrade's DAMAGE 105 → 9)", "corrected");
+    await editor.holds(CARDS, /Deal 7 damage[^]*Deal 9 damage/);
+    await editor.problems(0, 0);
+
+    await editor.typeOver(CARDS, "Deal 7", "6");
+    await editor.problems(0, 1);
+    await editor.command("Cards: Update Changed Cards");
+    await editor.see(".notification-list-item", "updated the effect and tests' card values");
+    await until("the diff is empty", () => status() === "");
+
+    // No test pins this number, so nothing tells an undo from typing the old number into the text.
+    await editor.command("Notifications: Clear All Notifications");
+    await editor.typeOver(CARDS, '"FORTIFY", "value": 3', "4");
+    await editor.problems(0, 1);
+    await editor.firstFix("Update the text", "unpinned");
+    await editor.problems(0, 0);
+    await editor.press("Control+z");
+    await editor.problems(0, 1);
+    await editor.openFixes("Update the effect (FORTIFY 4 → 3)");
+    await editor.see(".action-widget .monaco-list-row.focused", "Update the text");
+    await editor.screenshot("two-readings");
+    await editor.press("ArrowDown", "Enter");
+    await editor.problems(0, 0);
+    await editor.save();
+    assert.equal(status(), "");
+    await editor.press("Control+Shift+g");
+    await editor.see(".scm-view .scm-editor");
+    await editor.page.locator(".scm-view .resource").first().waitFor({ state: "detached" });
+    await editor.screenshot("empty-diff");
   });
 });

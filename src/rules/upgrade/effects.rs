@@ -126,9 +126,7 @@ fn check_weakening(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checke
 fn raise_number(text: &str, card: &Card<'_>, index: usize, quantity: Quantity, factor: f64) -> Option<Fix> {
     let (upgrade, field) = (card.upgrade()?, NumberField::Effect(index, quantity));
     let (base, old, description) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?, upgrade.description.read()?);
-    let reading = Reading::new(description.value, &old.effects);
-    let mut stated = reading.matches_of(index, quantity).filter(|matched| matched.is_certain);
-    let stated = stated.next().map(|matched| matched.written).filter(|&written| written >= base.get(field));
+    let stated = Some(as_described(description.value, &old).get(field)).filter(|&stated| stated >= base.get(field));
     let number = stated.unwrap_or_else(|| base.preferred(factor).get(field));
 
     let mut new = old.clone();
@@ -138,6 +136,17 @@ fn raise_number(text: &str, card: &Card<'_>, index: usize, quantity: Quantity, f
     let mut fix = number_fix(text, &upgrade.effects()[index], quantity, number);
     fix.change.edits.extend(set_text(description, &rewritten.text.text));
     Some(Fix { title: rewritten.title(&fix.title), ..fix })
+}
+
+/// These numbers, but as the text gives them wherever it surely does.
+fn as_described<'a>(text: &str, numbers: &Numbers<'a>) -> Numbers<'a> {
+    let mut described = numbers.clone();
+    for matched in Reading::new(text, &numbers.effects).matches.iter().filter(|matched| matched.is_certain) {
+        if !numbers.is_ignored(matched.field()) {
+            described.set(matched.field(), matched.written);
+        }
+    }
+    described
 }
 
 /// An upgrade with a number that is worse or invalid has a finding for that instead.
@@ -170,10 +179,19 @@ fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &m
         .fix(|| raise_numbers(text, card, pairs, factor));
 }
 
-/// Gives the upgrade the numbers that the scaffold would, in its effects and in its own text.
-fn raise_numbers(text: &str, card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], factor: f64) -> Option<Fix> {
+/// Gives the upgrade the numbers of its text if those are better, or else those that the scaffold would.
+pub(super) fn raise_numbers(
+    text: &str,
+    card: &Card<'_>,
+    pairs: &[(&Effect<'_>, &Effect<'_>)],
+    factor: f64,
+) -> Option<Fix> {
     let (upgrade, old) = (card.upgrade()?, Numbers::of(&card.base)?);
-    let new = Some(old.preferred(factor)).filter(|new| *new != old)?;
+    let described = as_described(upgrade.description.get()?, &old);
+    let is_better = described != old
+        && old.fields().all(|field| !described.is_worse_than(&old, field))
+        && described.effects.iter().all(|stats| stats.kind.duration.allows(stats.duration));
+    let new = Some(if is_better { described } else { old.preferred(factor) }).filter(|new| *new != old)?;
     let description = Numbers::of(upgrade)?.rewrite(upgrade.description.get()?, card.target_name(), &new).run();
     let mut edits = vec![Edit::replace(upgrade.description.span()?, quote(&description.text.text))];
     edits.extend((new.cost != old.cost).then_some(Edit::replace(upgrade.cost.span()?, new.cost.to_string())));

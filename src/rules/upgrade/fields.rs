@@ -1,5 +1,6 @@
 //! The upgrade standard's rules on name, rarity, cost and description.
 
+use super::effects::raise_numbers;
 use crate::model::description::Rewritten;
 use crate::model::{Card, Numbers, Version, is_blank};
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
@@ -105,6 +106,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         && base.value == description.value
         && !is_blank(description.value)
     {
+        let (text, factor) = (checker.text, checker.facts.settings.scaffold_factor);
         checker
             .report(
                 &UPGRADE_SAME_DESCRIPTION,
@@ -113,6 +115,9 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             )
             .related(base.span(), "The base card's description")
             .fix(|| {
+                if Numbers::of(&card.base)? == Numbers::of(upgrade)? {
+                    return raise_numbers(text, card, &card.effect_pairs()?, factor);
+                }
                 let new = true_description(card, upgrade)?;
                 Some(Fix::replace(
                     "describe-upgrade",
@@ -128,7 +133,9 @@ fn true_description(card: &Card<'_>, upgrade: &Version<'_>) -> Option<Rewritten>
     card.effect_pairs()?;
     let (old, new) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?);
     let text = card.base.description.get()?;
-    (old != new).then(|| old.rewrite(text, card.target_name(), &new).run_for_upgrade())
+    // A number that is worse than the base's has its own finding, and must not spread to the text.
+    let is_worse = new.fields().any(|field| new.is_worse_than(&old, field));
+    (!is_worse).then(|| old.rewrite(text, card.target_name(), &new).run_for_upgrade())
 }
 
 fn letters(name: &str) -> String {
@@ -137,7 +144,7 @@ fn letters(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{check, check_clean, check_fix};
+    use crate::testing::{apply_fix, check, check_clean, check_fix, document, flagged, sample_with};
 
     #[test]
     fn messages_give_both_values() {
@@ -162,5 +169,13 @@ mod tests {
     #[test]
     fn a_copied_description_gets_the_new_numbers() {
         check_fix("Deal 6 damage", "Deal 4 damage", "Deal 6 damage");
+    }
+
+    #[test]
+    fn a_copied_card_is_improved_from_either_of_its_findings() {
+        let text = sample_with("Deal 6", "Deal 4").replace("\"value\": 6", "\"value\": 4");
+        let findings = flagged(&document(&text));
+        assert_eq!(findings.len(), 2);
+        assert!(findings.iter().all(|located| flagged(&document(&apply_fix(&text, located, 0))).is_empty()));
     }
 }
