@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::changes::Watcher;
 use crate::document::Document;
 use crate::ide::{self, Action, Demand};
 use crate::rules::{Fixes, Severity};
@@ -22,6 +23,7 @@ pub fn exercise(data: &[u8]) {
         cursor = usize::from(u16::from_le_bytes([*low, *high])) % (document.text().len_bytes() + 1);
         document.edit(Span::new(cursor, cursor + usize::from(*len)), &String::from_utf8_lossy(new));
         document.assert_equals_fresh_read();
+        document.note_all_changes(Watcher::Editor);
     }
 
     let text = document.text().to_string();

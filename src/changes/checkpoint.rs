@@ -12,6 +12,8 @@ use crate::model::Vocabulary;
 pub struct Checkpoint {
     /// The card as it was committed. For a new card, or a new upgrade, as that first agreed with itself.
     pub origin: PlainCard,
+    /// The numbers of the origin's upgrade that were not written for its base, since that had changed before we saw it.
+    pub unrelated: Vec<Slot>,
     pub agreed: PlainCard,
     pub wording: Wording,
     /// It outlasts the upgrade, which Undo may bring back.
@@ -34,6 +36,7 @@ impl Checkpoint {
     pub fn of(card: &PlainCard, vocabulary: &Vocabulary) -> Self {
         Self {
             origin: card.clone(),
+            unrelated: Vec::new(),
             agreed: card.clone(),
             wording: Wording::of(&card.base, &card.target, vocabulary),
             upgrade: card.upgrade.as_ref().map(|upgrade| UpgradeCheckpoint {

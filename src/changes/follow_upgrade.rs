@@ -25,7 +25,8 @@ impl Follower<'_> {
 
         // First the numbers that we would derive, and then the author's own over them.
         let meant = self.meant(Some(&known.agreed), now)?;
-        let before = Before { base: Some(&start.origin.base.numbers), upgrade: &origin.numbers };
+        let before =
+            Before { base: Some(&start.origin.base.numbers), upgrade: &origin.numbers, unrelated: &start.unrelated };
         let derived = upgraded(before, &base.numbers.typed(self.vocabulary)?, self.scaffold_factor);
         let own_numbers = own_numbers(known, &meant.numbers, &derived, &origin.numbers);
         let numbers = with_numbers(derived, &own_numbers);
@@ -47,7 +48,7 @@ impl Follower<'_> {
         let agreed = PlainVersion { list: now.list.clone(), ..upgrade.clone() };
         next.upgrade =
             Some(UpgradeCheckpoint { agreed, agreed_base: base.clone(), wording, list: list.clone(), own_numbers });
-        next.origin = start.origin;
+        (next.origin, next.unrelated) = (start.origin, start.unrelated);
         Some(upgrade)
     }
 
@@ -61,11 +62,8 @@ impl Follower<'_> {
         let is_the_same = |known: &&UpgradeCheckpoint| start.agreed.upgrade.is_some() || known.agreed == *now;
         let Some(known) = start.upgrade.as_ref().filter(is_the_same) else {
             let origin = self.origin_of_new_upgrade(&start.agreed.base, base, now)?;
-            return Ok(Checkpoint {
-                upgrade: Checkpoint::of(&origin, self.vocabulary).upgrade,
-                origin,
-                ..start.clone()
-            });
+            let Checkpoint { upgrade, unrelated, .. } = Checkpoint::of(&origin, self.vocabulary);
+            return Ok(Checkpoint { unrelated, upgrade, origin, ..start.clone() });
         };
         let (kinds, base_kinds) = (now.numbers.kinds(), base.numbers.kinds());
         let has_only_base_changed =

@@ -25,8 +25,23 @@ pub fn guess(now: &PlainCard, sentences: Sentences, facts: &Facts) -> Vec<Follow
             None => None,
         };
         let card = now.with_versions(base, upgrade);
-        Some((card.clone(), Checkpoint::of(&card, &facts.vocabulary)))
+        let mut checkpoint = Checkpoint::of(&card, &facts.vocabulary);
+        if let Some(upgrade) = &now.upgrade {
+            keep_authors_numbers(&mut checkpoint, &follower.meant(None, upgrade)?.numbers);
+        }
+        Some((card, checkpoint))
     })
+}
+
+/// A number that we had to raise is ours, and must be derived again from the one that the author wrote.
+fn keep_authors_numbers(checkpoint: &mut Checkpoint, written: &PlainNumbers) {
+    let Some(origin) = &mut checkpoint.origin.upgrade else { return };
+    for (_, slot) in origin.numbers.slots() {
+        if let Some(number) = written.get(&slot).filter(|&number| Some(number) != origin.numbers.get(&slot)) {
+            origin.numbers.set(&slot, number);
+            checkpoint.unrelated.push(slot);
+        }
+    }
 }
 
 fn upgrade(
@@ -36,7 +51,8 @@ fn upgrade(
     sentences: Sentences,
 ) -> Option<PlainVersion> {
     let (base_numbers, factor) = (base.numbers.typed(follower.vocabulary)?, follower.scaffold_factor);
-    let beat_the_base = |own: &PlainNumbers| Some(upgraded(Before { base: None, upgrade: own }, &base_numbers, factor));
+    let beat_the_base =
+        |own: &PlainNumbers| Some(upgraded(Before { base: None, upgrade: own, unrelated: &[] }, &base_numbers, factor));
     let mut upgrade = version(follower, now, sentences, beat_the_base)?;
     upgrade.name = Text::new(format!("{}+", base.name.value));
     upgrade.rarity.clone_from(&base.rarity);

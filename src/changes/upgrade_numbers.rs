@@ -8,6 +8,8 @@ use crate::model::{NumberField, Numbers, Quantity};
 pub struct Before<'b> {
     pub base: Option<&'b PlainNumbers>,
     pub upgrade: &'b PlainNumbers,
+    /// These numbers of the upgrade were written for some other base.
+    pub unrelated: &'b [Slot],
 }
 
 /// How one number of the upgrade stood to the base's.
@@ -36,7 +38,8 @@ pub fn upgraded(before: Before<'_>, base: &Numbers<'_>, scaffold_factor: f64) ->
         new.set(field, number);
     }
     // The change may have taken the only gain away, as removing the one effect that grew does.
-    if !has_gain(base, &new) && before.base != Some(&plain) {
+    let has_base_changed = before.base != Some(&plain) || !before.unrelated.is_empty();
+    if has_base_changed && !has_gain(base, &new) {
         new.cost = scaffold.cost;
         for field in base.effect_fields().filter(|&field| !base.is_ignored(field)) {
             new.set(field, scaffold.get(field));
@@ -105,7 +108,7 @@ fn is_accepted(base: &Numbers<'_>, field: NumberField, number: i32) -> bool {
 
 impl Before<'_> {
     fn relation(self, slot: &Slot, own: i32, base_now: i32) -> Relation {
-        match self.base.and_then(|base| base.get(slot)) {
+        match self.base.filter(|_| !self.unrelated.contains(slot)).and_then(|base| base.get(slot)) {
             None => Relation::Unknown,
             Some(base) if base == base_now => Relation::Untouched,
             Some(base) if base == own => Relation::Equal,

@@ -10,7 +10,7 @@ use aho_corasick::AhoCorasick;
 
 use super::FileEdit;
 use crate::files::{SourceFile, in_parallel};
-use crate::java::{IdMeaning, csv_cells, id_meanings, literals_of};
+use crate::java::{DECK_FACTORY, IdMeaning, csv_cells, id_meanings, literals_of};
 use crate::project::{Facts, IdList};
 use crate::syntax::{Edit, Span, escape, quote};
 
@@ -99,6 +99,10 @@ fn meanings(facts: &Facts, file: &SourceFile, lists: &[&IdList], renames: &[NewI
 }
 
 fn listed_places(file: &SourceFile, lists: &[&IdList], id: &str) -> HashSet<Span> {
+    // A deck with an id such as `Briar` is not read as a list of ids, and yet names the card.
+    if file.path.ends_with(DECK_FACTORY) {
+        return literals_of(&file.text, id).into_iter().collect();
+    }
     let places = lists.iter().flat_map(|list| &list.ids).filter(|(other, _)| other == id).map(|&(_, span)| span);
     // An id that the Java works out, as in `"poison_" + kind`, has no literal to replace.
     places.filter(|span| !file.is_java() || file.text[span.range()] == quote(id)).collect()

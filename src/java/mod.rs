@@ -28,7 +28,7 @@ pub use validator::{TARGET_METHOD, TargetRule, target_rule};
 use eval::Evaluator;
 use id_calls::looks_like_an_id;
 
-const DECK_FACTORY: &str = "PlayerDeckFactory.java";
+pub const DECK_FACTORY: &str = "PlayerDeckFactory.java";
 /// A file that has none of these words says nothing about the real cards, so it is not parsed.
 const SIGNS: [&str; 2] = ["loadCards", PENDING_SET];
 

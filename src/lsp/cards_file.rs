@@ -84,6 +84,14 @@ impl CardsFile {
         self.save_history(Unsaved::Update);
     }
 
+    /// An edit shows the history only the cards that it touches. One that was hidden then, behind a syntax error or a
+    /// second card with its id, may have changed unseen.
+    pub fn catch_up(&mut self, span: Span) {
+        if !matches!(self.last_commit, LastCommit::Reading(_)) && !self.is_unrelated {
+            self.document.note_changes(span, Watcher::Editor);
+        }
+    }
+
     /// Writes the history down, if at least this much has happened since the last time.
     pub fn save_history(&mut self, least: Unsaved) {
         if let Some(record) = self.record.as_ref().filter(|_| self.document.history().unsaved >= least) {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use tower_lsp::lsp_types::{
-    DidChangeTextDocumentParams, PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams, Url,
+    DidChangeTextDocumentParams, PublishDiagnosticsParams, Range, TextDocumentItem, TextDocumentPositionParams, Url,
 };
 
 use super::cards_file::CardsFile;
@@ -210,6 +210,14 @@ impl State {
 
     pub fn cards_mut(&mut self, uri: &Url) -> Option<&mut CardsFile> {
         self.cards.get_mut(&DocumentKey::of(uri))
+    }
+
+    /// Brings the history up to date with the cards in a range, or with all of them.
+    pub fn catch_up(&mut self, uri: &Url, range: Option<Range>) {
+        let span = self.view(uri).zip(range).map(|(view, range)| view.positions().span(range));
+        if let Some(cards) = self.cards_mut(uri) {
+            cards.catch_up(span.unwrap_or(Span::new(0, usize::MAX)));
+        }
     }
 
     pub fn change_tests(&mut self, uri: &Url, change: impl FnOnce(&mut TestRuns)) {

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
 use crate::support::checkout::{CARDS, POOL};
 use crate::support::editor::{Editor, Habit, Route};
 use crate::support::game::{game, main_class, test_class};
+use crate::support::{Folder, upgraded_card};
 
 fn open(game: &Folder) -> Editor<'_> {
     Editor::open_with(game, Habit::ShowsItsBuffers, Route::ApplyEdit)
@@ -137,6 +137,37 @@ fn a_number_that_is_typed_key_by_key_is_no_undo() {
     editor.type_over("Gain  Armour", "Gain 3 Armour");
     editor.take_first("3 Armour");
     assert_eq!(editor.text(CARDS), game.read(CARDS));
+}
+
+#[test]
+fn an_upgrade_that_we_raised_on_a_card_that_was_never_committed_comes_back() {
+    let game = game().committed();
+    let (ivy, committed) = (upgraded_card("ivy"), game.read(CARDS));
+    let raised = ivy.replace("Gain 5", "Gain 50").replace(": 5,", ": 50,");
+    assert!(update(&game, "[\n", &format!("[\n{raised},\n")).contains("BLOCK 8 → 75"));
+    update(&game, ": 50,", ": 5,");
+    assert_eq!(game.read(CARDS), committed.replacen("[\n", &format!("[\n{ivy},\n"), 1));
+}
+
+#[test]
+fn a_card_that_was_changed_while_it_had_a_twin_is_updated() {
+    let game = game().committed();
+    let (mut editor, twin) = (open(&game), format!(",\n{}\n  ]\n}}", upgraded_card("thorn_whip")));
+    editor.type_over("\n  ]\n}", &twin);
+    editor.type_over(&whip(6), &whip(7));
+    editor.type_over(&twin, "\n  ]\n}");
+    editor.run(json!({ "command": "cards-lsp.updateCards" }));
+    assert!(editor.text(CARDS).contains("Deal 7 damage."));
+}
+
+#[test]
+fn an_id_that_is_mistyped_on_the_way_leaves_no_trace_in_the_starter_deck() {
+    let game = game().committed();
+    for (old, new) in [("thorn_whip", "Briar Whip"), ("Briar Whip", "briar"), ("briar", "thorn_whip")] {
+        update(&game, &format!("\"{old}\""), &format!("\"{new}\""));
+        assert!(game.read(&main_class("deck/PlayerDeckFactory")).contains(&format!("WHIP = \"{new}\"")));
+    }
+    assert_clean(&game);
 }
 
 #[test]

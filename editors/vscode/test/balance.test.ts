@@ -84,7 +84,7 @@ void test("a balance pass is one command and one undo, and a card is duplicated,
   });
 });
 
-void test("a change of mind leaves an empty diff, also after an undo and a reload", () => {
+void test("a change of mind leaves an empty diff, also after a restart and an undo", () => {
   const files = Object.fromEntries(DECK.map((card, index) => [`core/assets/${card.texturePath}`, picture(index)]));
   const prepare = (folder: string) => {
     cpSync(`${ROOT}/tests/game/core`, `${folder}/core`, { recursive: true });
@@ -100,7 +100,8 @@ void test("a change of mind leaves an empty diff, also after an undo and a reloa
     await editor.holds(`${TESTS}/MarshCardsTest.java`, /WHIP_DAMAGE = 70/);
     await editor.holds(CARDS, /Deal 105 damage/);
 
-    await editor.page.reload();
+    await editor.command("Cards: Restart Server");
+    await editor.logs(/process\sexited/);
     await editor.status("Cards: checked against the game");
     await editor.moveAfter(CARDS, '"DAMAGE", "value": 70');
     await editor.press("Backspace");

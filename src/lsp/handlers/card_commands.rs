@@ -53,6 +53,7 @@ async fn run<T>(
     backend.wait_for_index().await;
     let uri = cards_meant(backend, uri).map_err(|error| refuse(format!("Cannot do that: {error}"))).ok()?;
     backend.wait_for_last_commit(&uri).await;
+    backend.state().catch_up(&uri, None);
     let prepare = |view: View<'_>| {
         if !view.support().applies_edits {
             return Err("This editor takes no edits from a command".into());

@@ -35,9 +35,11 @@ pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<
     }
     backend.state().recheck_files_behind_fixes();
     backend.process_changes();
+    let support = backend.state().editor.support.clone();
+    let is_for_all_cards = demand(&support, &params, ActionKind::UpdateAll) == Demand::Now;
+    backend.state().catch_up(uri, (!is_for_all_cards).then_some(params.range));
 
     let mut merge = merge_here(&backend.state(), &params);
-    let support = backend.state().editor.support.clone();
     // This client needs the merge's edit now. That runs git, which is too much for a mere cursor move.
     if !support.resolves_edits
         && !support.applies_edits
@@ -111,6 +113,7 @@ pub async fn build_deferred(
     let merge = if deferred.id == MERGE { Some(build_merge(backend, &cards, HandEdits::Keep).await?) } else { None };
 
     let mut state = backend.state();
+    state.catch_up(&cards, None);
     let view = state.view(&cards).ok_or_else(Error::content_modified)?;
     let assist = || {
         let demand = |kind: ActionKind| if kind_name(kind) == deferred.kind { Demand::Now } else { Demand::No };
