@@ -116,8 +116,7 @@ impl Backend {
         let mut state = self.state();
         let view = state.view(uri).filter(|view| view.last_commit.is_outdated())?;
         let (path, facts) = (view.path_in_git().ok()?, Arc::clone(view.document.facts()));
-        let cards = state.cards_mut(uri)?;
-        cards.last_commit = LastCommit::Reading(vec![cards.document.text().clone()]);
+        state.cards_mut(uri)?.last_commit = LastCommit::Reading(Vec::new());
         let label = JobLabel { title: "Reading the committed cards", has_cancel_button: false };
         let job = self.jobs.start(label, None, move |cancellation| Answer::of(&path, &facts, cancellation));
         let (backend, uri) = (self.clone(), uri.clone());

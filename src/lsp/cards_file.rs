@@ -4,12 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ropey::Rope;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Url};
 
 use super::convert::diagnostics::diagnostics_of;
 use super::convert::positions::{PositionEncoding, Positions};
 use super::convert::uri::DocumentKey;
-use super::last_commit::{Answer, LastCommit};
+use super::last_commit::{Answer, LastCommit, WaitingEdit};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
 use crate::changes::{Baseline, Record, Unsaved, Watcher};
@@ -61,13 +62,11 @@ impl CardsFile {
     /// Goes back to the text at which git was asked, and shows the history each edit since then.
     pub fn set_last_commit(&mut self, mut answer: Answer) {
         let past = answer.past.take();
-        let texts = match std::mem::replace(&mut self.last_commit, LastCommit::Read(answer)) {
-            LastCommit::Reading(texts) => texts,
+        let edits = match std::mem::replace(&mut self.last_commit, LastCommit::Read(answer)) {
+            LastCommit::Reading(edits) => edits,
             _ => Vec::new(),
         };
-        if let [first, _, ..] = &texts[..] {
-            self.document.change_to(&first.to_string());
-        }
+        edits.iter().rev().for_each(|edit| self.go_to(&edit.before, edit));
         let (known, record) = (self.record.take(), past.as_ref().map(|past| past.record.clone()));
         match past {
             // While the file is open we see all that happens to it, so the record is read only once.
@@ -77,15 +76,28 @@ impl CardsFile {
             _ => {}
         }
         self.record = record;
-        for text in texts.iter().skip(1) {
-            let span = self.document.change_to(&text.to_string());
-            self.document.note_changes(span, Watcher::Editor);
+        for edit in &edits {
+            self.go_to(&edit.after, edit);
+            self.catch_up(edit.span_in(&edit.after));
         }
         self.save_history(Unsaved::Update);
     }
 
-    /// An edit shows the history only the cards that it touches. One that was hidden then, behind a syntax error or a
-    /// second card with its id, may have changed unseen.
+    /// From one of the edit's texts to `text`, which is the other.
+    fn go_to(&mut self, text: &Rope, edit: &WaitingEdit) {
+        let new = text.byte_slice(edit.span_in(text).range()).to_string();
+        self.replace(edit.span_in(self.document.text()), &new);
+    }
+
+    /// After a panic, later changes must still reach the text, or it would differ from the editor's for good.
+    fn replace(&mut self, span: Span, new: &str) {
+        if catch_unwind(AssertUnwindSafe(|| self.document.edit(span, new))).is_err() {
+            self.rebuild();
+        }
+    }
+
+    /// Shows the history the cards in a span. Each edit does that for its own, and an action does it again: a card may
+    /// have changed while it was hidden behind a syntax error, or while a second card had its id.
     pub fn catch_up(&mut self, span: Span) {
         if !matches!(self.last_commit, LastCommit::Reading(_)) && !self.is_unrelated {
             self.document.note_changes(span, Watcher::Editor);
@@ -124,24 +136,21 @@ impl CardsFile {
 
     pub fn edit(&mut self, params: DidChangeTextDocumentParams, encoding: PositionEncoding) {
         self.version = Some(params.text_document.version);
-        // How much of the text's start and of its end all the changes have left alone.
-        let (mut head, mut tail) = (usize::MAX, usize::MAX);
+        let before = self.document.text().clone();
+        let (mut head, mut tail) = (before.len_bytes(), before.len_bytes());
         for change in params.content_changes {
             let positions = Positions { text: self.document.text(), encoding };
             let span = change.range.map_or(Span::new(0, usize::MAX), |range| positions.span(range));
             head = head.min(span.start);
-            tail = tail.min(self.document.text().len_bytes().saturating_sub(span.end));
-            // After a panic the later changes must still reach the text, or it would differ from the editor's for good.
-            if catch_unwind(AssertUnwindSafe(|| self.document.edit(span, &change.text))).is_err() {
-                self.rebuild();
-            }
+            tail = tail.min(self.document.text().len_bytes().saturating_sub(span.end.max(span.start)));
+            self.replace(span, &change.text);
         }
         self.is_unrelated = self.is_unrelated && self.document.is_unrelated();
-        let text = self.document.text();
-        if let LastCommit::Reading(texts) = &mut self.last_commit {
-            texts.push(text.clone());
-        } else if !self.is_unrelated && head <= text.len_bytes() {
-            self.document.note_changes(Span::new(head, text.len_bytes().saturating_sub(tail)), Watcher::Editor);
+        let edit = WaitingEdit { before, after: self.document.text().clone(), head, tail };
+        if let LastCommit::Reading(edits) = &mut self.last_commit {
+            edits.push(edit);
+        } else {
+            self.catch_up(edit.span_in(&edit.after));
             self.save_history(Unsaved::Update);
         }
     }

@@ -11,14 +11,32 @@ use crate::files::Stamp;
 use crate::git::{HEAD, Repository, is_set_up};
 use crate::process::Cancellation;
 use crate::project::Facts;
+use crate::syntax::Span;
 
 #[derive(Default)]
 pub enum LastCommit {
     #[default]
     Unread,
-    /// With each text that the cards have had since the question was put. They are judged when the answer comes.
-    Reading(Vec<Rope>),
+    /// With the edits since git was asked. What they mean depends on its answer, so they are judged when that comes.
+    Reading(Vec<WaitingEdit>),
     Read(Answer),
+}
+
+/// All the changes of one notification. A copy of a rope shares its text, so this is small.
+pub struct WaitingEdit {
+    pub before: Rope,
+    pub after: Rope,
+    /// How many bytes at the start and at the end the two have in common, at least.
+    pub head: usize,
+    pub tail: usize,
+}
+
+impl WaitingEdit {
+    /// The part that differs, in either of its texts.
+    pub fn span_in(&self, text: &Rope) -> Span {
+        let end = text.len_bytes().saturating_sub(self.tail);
+        Span::new(self.head.min(end), end)
+    }
 }
 
 #[derive(Default)]
