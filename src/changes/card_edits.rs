@@ -1,8 +1,8 @@
 //! The edits that turn a card's text into the card that it should be.
 
 use super::plain::{PlainCard, PlainNumbers, PlainVersion, Text, with_card};
-use crate::model::effect_edits::{Pairing, set_numbers};
-use crate::model::{Card, Located, Numbers, Version, Vocabulary};
+use crate::model::effect_edits::{Pairing, set_number};
+use crate::model::{Card, Located, NumberField, Numbers, Version, Vocabulary};
 use crate::syntax::{Edit, Span, apply_edits, comment_spans, edit_between, quote};
 
 #[derive(Default)]
@@ -37,9 +37,8 @@ impl CardEdits {
     ) -> Option<()> {
         let (old, new) = (Numbers::of(base)?, wanted.numbers.typed(vocabulary)?);
         if new != old {
-            let effects = base.effects().iter().zip(&new.effects);
-            self.edits.extend(effects.flat_map(|(effect, &stats)| set_numbers(text, effect, stats)));
-            self.edits.extend(set_cost(base.cost.read()?, new.cost));
+            let changed = new.fields().filter(|&field| new.get(field) != old.get(field));
+            self.edits.extend(changed.filter_map(|field| write_number(text, base, field, wanted)));
             self.parts.push(if new.effects == old.effects { "cost" } else { "effect" });
             self.changes.push(new.changes_from(&old));
         }
@@ -62,7 +61,9 @@ impl CardEdits {
         let mut edits = Vec::new();
         edits.extend(set_text(upgrade.name.read()?, &wanted.name));
         edits.extend(set_text(upgrade.description.read()?, &wanted.description));
-        edits.extend(set_cost(upgrade.cost.read()?, wanted.numbers.cost));
+        if old.cost != wanted.numbers.cost {
+            edits.extend(write_number(text, upgrade, NumberField::Cost, wanted));
+        }
         if rarity.value.name != wanted.rarity {
             edits.push(Edit::replace(rarity.span(), quote(&wanted.rarity)));
         }
@@ -102,6 +103,14 @@ fn set_text(old: &Located<'_, &str>, new: &Text) -> Option<Edit> {
     (old.value != new.value).then(|| Edit::replace(old.span(), new.source.as_str()))
 }
 
-fn set_cost(old: &Located<'_, i32>, new: i32) -> Option<Edit> {
-    (old.value != new).then(|| Edit::replace(old.span(), new.to_string()))
+fn write_number(text: &str, version: &Version<'_>, field: NumberField, wanted: &PlainVersion) -> Option<Edit> {
+    let slot = wanted.numbers.slot(field);
+    let number = wanted.numbers.get(&slot)?;
+    match (version.number(field).span(), field) {
+        (Some(span), _) => Some(Edit::replace(span, wanted.spellings.spell(&slot, number))),
+        (None, NumberField::Effect(index, quantity)) => {
+            Some(set_number(text, &version.effects()[index], quantity, number))
+        }
+        (None, NumberField::Cost) => None,
+    }
 }

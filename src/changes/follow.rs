@@ -78,7 +78,8 @@ impl Follower<'_> {
         let wordings = Wordings { own: &start.wording, origin: &start.origin.base, agreed: &start.agreed.base };
         let numbers = meant.numbers.clone();
         let (description, wording) = self.description(start, wordings, &self.now.base, meant, |_| numbers.clone())?;
-        let base = PlainVersion { description, numbers, ..self.now.base.clone() };
+        let spellings = start.origin.base.spellings.clone();
+        let base = PlainVersion { description, numbers, spellings, ..self.now.base.clone() };
         next.wording = wording;
 
         let upgrade = match &self.now.upgrade {
@@ -106,7 +107,9 @@ impl Follower<'_> {
         let mut wording = wordings.own.clone();
         if now.description != wordings.agreed.description {
             let known = [Wording::of(wordings.origin, &start.origin.target, vocabulary), wording];
-            let gives_it = |known: &Wording| retell(known).is_some_and(|told| told.reads_as(&now.description));
+            let gives_it = |known: &Wording| {
+                retell(known).is_some_and(|told| told.reads_as(&now.description, &wordings.agreed.description))
+            };
             wording = known.into_iter().find(gives_it).unwrap_or_else(|| {
                 let typed =
                     Wording::new(now.description.clone(), now.numbers.clone(), target, meant.left_alone.clone());

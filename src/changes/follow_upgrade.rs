@@ -40,7 +40,8 @@ impl Follower<'_> {
         let meant = Meant { numbers: numbers.clone(), ..meant };
         let (description, wording) = self.description(&start, wordings, now, meant, old_numbers)?;
         let list = if now.list.layout == known.agreed.list.layout { &known.list } else { &now.list };
-        let mut upgrade = PlainVersion { description, numbers, list: list.clone(), ..now.clone() };
+        let spellings = origin.spellings.clone();
+        let mut upgrade = PlainVersion { description, numbers, spellings, list: list.clone(), ..now.clone() };
         follow_name_and_rarity(&mut upgrade, base, known, &start.origin);
         self.tell_apart(&mut upgrade, base)?;
 

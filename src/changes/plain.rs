@@ -31,6 +31,7 @@ pub struct PlainVersion {
     pub rarity: String,
     pub numbers: PlainNumbers,
     pub list: ListSource,
+    pub spellings: Spellings,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +73,10 @@ pub struct ListSource {
     /// The same without its values and durations.
     pub layout: String,
 }
+
+/// The numbers that are written in an unusual way, such as `"6"` or `6.0`, each with that way.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Spellings(Vec<(Slot, i32, String)>);
 
 /// Looks at a card that is given as its text alone, unless that has a syntax error.
 pub fn with_card<T>(text: &str, vocabulary: &Vocabulary, look: impl FnOnce(&Card<'_>) -> Option<T>) -> Option<T> {
@@ -143,11 +148,13 @@ impl PlainVersion {
         let numbers = list.value.iter().flat_map(|effect| [effect.value.span(), effect.duration.span()]).flatten();
         let without_numbers = apply_edits(&text[..list.span().end], &numbers.map(Edit::delete).collect::<Vec<Edit>>());
         let layout = without_numbers.text[list.span().start..].into();
+        let numbers = PlainNumbers::of(&Numbers::of(version)?);
         Some(Self {
+            spellings: Spellings::of(text, version, &numbers),
             name: Text::of(text, version.name.read()?),
             description: Text::of(text, version.description.read()?),
             rarity: version.rarity.get()?.name.clone(),
-            numbers: PlainNumbers::of(&Numbers::of(version)?),
+            numbers,
             list: ListSource { source: text[list.span().range()].into(), layout },
         })
     }
@@ -250,6 +257,29 @@ impl Text {
 
     fn of(text: &str, string: &Located<'_, &str>) -> Self {
         Self { value: string.value.into(), source: text[string.span().range()].into() }
+    }
+}
+
+impl Spellings {
+    fn of(text: &str, version: &Version<'_>, numbers: &PlainNumbers) -> Self {
+        let unusual = |(field, slot): (NumberField, Slot)| {
+            let number = version.number(field).read()?;
+            let source = &text[number.span().range()];
+            (source != number.value.to_string()).then(|| (slot, number.value, source.into()))
+        };
+        Self(numbers.slots().into_iter().filter_map(unusual).collect())
+    }
+
+    pub fn spell(&self, slot: &Slot, number: i32) -> String {
+        let known = self.0.iter().find(|(other, value, _)| other == slot && *value == number);
+        known.map_or(number.to_string(), |(.., source)| source.clone())
+    }
+}
+
+/// A spelling changes no number.
+impl PartialEq for Spellings {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 

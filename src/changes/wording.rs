@@ -125,11 +125,23 @@ impl Wording {
 }
 
 impl Retold {
-    /// Whether the author has typed just this, if perhaps with "1 turns" or "2 turn".
-    pub fn reads_as(&self, typed: &Text) -> bool {
-        let singular = |text: &Text| text.value.replace("turns", "turn").replace("rounds", "round");
-        singular(&self.text) == singular(typed)
+    /// Whether the author has typed just this over the `earlier` text. If they have changed a number, they may have
+    /// left "1 turns" or "2 turn" behind.
+    pub fn reads_as(&self, typed: &Text, earlier: &Text) -> bool {
+        self.text == *typed || (self.text != *earlier && in_singular(&self.text.value) == in_singular(&typed.value))
     }
+}
+
+/// With "turn" for each "turns" after a number.
+fn in_singular(text: &str) -> String {
+    let mut singular = String::new();
+    for (index, part) in text.split(" turns").enumerate() {
+        if index > 0 {
+            singular += if singular.ends_with(|c: char| c.is_ascii_digit()) { " turn" } else { " turns" };
+        }
+        singular += part;
+    }
+    singular
 }
 
 /// All that the sentences of a text depend on: the types of the effects, and whether each lasts.

@@ -64,6 +64,9 @@ pub fn update_changed_cards(document: &Document, editor: Abilities) -> Updates {
             }
         }
         match &follow_change(document, piece)[..] {
+            [] if document.is_changed(piece) => {
+                updates.skipped.push(format!("Left {name} alone: it has an error that you need to mend first."));
+            }
             [] => {}
             [CardUpdate { summary, fix, upgrade_fault, .. }] => {
                 if !fix.change.is_empty() {

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{EffectKind, Term, is_blank};
+use super::{EffectKind, NumberField, Term, is_blank};
 use crate::syntax::{Node, Span, TabStop, excerpt};
 
 #[derive(Debug)]
@@ -93,6 +93,13 @@ impl<'a> Version<'a> {
     pub fn effect_types(&self) -> Option<Vec<&'a str>> {
         let names = self.effects().iter().map(|effect| Some(effect.kind?.name.as_str()));
         names.collect::<Option<Vec<&str>>>().filter(|names| !names.is_empty())
+    }
+
+    pub fn number(&self, field: NumberField) -> &Field<'a, i32> {
+        match field {
+            NumberField::Cost => &self.cost,
+            NumberField::Effect(index, quantity) => self.effects()[index].field(quantity),
+        }
     }
 
     /// Whether the game accepts the value and the duration of each effect.

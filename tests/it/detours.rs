@@ -44,6 +44,39 @@ fn a_mistyped_number_leaves_no_trace_in_the_upgrade() {
 }
 
 #[test]
+fn a_number_and_a_text_come_back_as_they_were_spelled() {
+    let game = game();
+    game.edit(CARDS, &whip(6), &whip(6).replace('6', "\"6\""));
+    game.edit(CARDS, "Deal 9 damage.", "Caf\\u00e9! Deal 9 damage.");
+    game.write(CARDS, game.read(CARDS).replace('\n', "\r\n"));
+    let game = game.committed();
+    update(&game, "Deal 6", "Deal 70");
+    assert_eq!(game.cards()[0]["upgrade"]["description"], "Café! Deal 105 damage.");
+    update(&game, "Deal 70", "Deal 6");
+    assert_clean(&game);
+}
+
+#[test]
+fn a_value_that_the_game_refuses_on_the_way_is_said_and_leaves_no_trace() {
+    let game = game().committed();
+    update(&game, &whip(6), &whip(70));
+    assert!(update(&game, &whip(70), &whip(0)).contains("Left `thorn_whip` alone: it has an error"));
+    update(&game, &whip(0), &whip(6));
+    assert_clean(&game);
+}
+
+#[test]
+fn a_plural_follows_its_number_unless_it_is_what_the_author_has_changed() {
+    let game = game().committed();
+    update(&game, "4 Poison for 3 turns", "4 Poison for 1 turns");
+    assert_eq!(game.cards()[2]["description"], "Apply 4 Poison for 1 turn.");
+    update(&game, "4 Poison for 1 turn", "4 Poison for 3 turn");
+    assert_clean(&game);
+    update(&game, "4 Poison for 3 turns", "4 Poison for 3 turn");
+    assert_eq!(game.cards()[2]["description"], "Apply 4 Poison for 3 turn.");
+}
+
+#[test]
 fn an_upgrade_that_the_author_has_set_is_theirs_even_when_the_base_passes_it() {
     let game = game().committed();
     update(&game, "Deal 9", "Deal 12");
