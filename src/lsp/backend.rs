@@ -13,7 +13,6 @@ use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::convert::uri::DocumentKey;
-use super::handlers::merge::has_markers;
 use super::jobs::{JobLabel, Jobs};
 use super::last_commit::{Answer, LastCommit};
 use super::registration::Registered;
@@ -132,7 +131,7 @@ impl Backend {
 
     /// A file with conflicts has no change to follow, and git may be busy with it. Returns whether it has none.
     pub fn read_last_commit_unless_merging(&self, uri: &Url) -> bool {
-        let has_no_markers = self.state().view(uri).is_some_and(|cards| !has_markers(cards));
+        let has_no_markers = self.state().view(uri).is_some_and(|cards| !cards.has_markers());
         if has_no_markers {
             self.read_last_commit(uri);
         }

@@ -15,6 +15,7 @@ use super::test_runs::TestRuns;
 use crate::document::Document;
 use crate::files::SourceFile;
 use crate::ide::Abilities;
+use crate::rules::{Fixes, MERGE_CONFLICT};
 use crate::syntax::Span;
 
 /// What is known of the client, apart from its cards files.
@@ -75,6 +76,12 @@ impl<'s> View<'s> {
 
     pub fn abilities(self) -> Abilities {
         Abilities { moves_files: self.support().moves_files, confirms: self.support().confirms_edits }
+    }
+
+    /// Whether git has left a conflict in the cards.
+    pub fn has_markers(self) -> bool {
+        let findings = || self.document.findings(Fixes::Skip).shown;
+        self.document.is_broken() && findings().iter().any(|located| located.finding.rule == &MERGE_CONFLICT)
     }
 
     /// Whether a change to this file may change what the game's tests say of the cards.

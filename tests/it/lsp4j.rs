@@ -88,13 +88,13 @@ fn read_and_navigate(editor: &mut Editor, game: &Folder) {
     assert_ne!(editor.client.request("workspace/symbol", json!({ "query": "thorn" })), json!([]));
 }
 
-/// Each action on each finding and outside the cards, resolved as LSP4IJ resolves them.
+/// Each action on each finding, on an id and outside the cards, resolved as LSP4IJ resolves them.
 fn list_actions(editor: &mut Editor) {
     editor.type_over("\"DAMAGE\"", "\"DAMGE\"");
     editor.type_over("\"cost\": 1", "\"cost\": \"1\"");
     let (cards, mut kinds) = (editor.cards.clone(), BTreeSet::new());
     let mut ranges: Vec<Value> = editor.client.pull(&cards).iter().map(|found| found["range"].clone()).collect();
-    ranges.push(editor.client.range_of(&cards, "{"));
+    ranges.extend(["{", "reed_shield"].map(|needle| editor.client.range_of(&cards, needle)));
     for range in ranges {
         for action in editor.client.actions_in(&cards, &range, Value::Null) {
             kinds.insert(editor.client.request("codeAction/resolve", action)["kind"].as_str().unwrap().to_owned());

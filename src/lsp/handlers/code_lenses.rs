@@ -3,7 +3,7 @@
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{CodeLens, Url};
 
-use super::merge::{has_markers, merge_lenses};
+use super::merge::merge_lenses;
 use super::project_commands::project_lenses;
 use super::run_tests::testable_path;
 use super::test_controls::test_lenses;
@@ -11,7 +11,7 @@ use crate::lsp::backend::Backend;
 
 pub async fn list(backend: &Backend, uri: &Url) -> Result<Vec<CodeLens>> {
     let version = backend.state().version(uri);
-    if backend.state().view(uri).is_some_and(|cards| !has_markers(cards)) {
+    if backend.state().view(uri).is_some_and(|cards| !cards.has_markers()) {
         backend.wait_for_last_commit(uri).await;
         backend.ensure_version(uri, version)?;
     }

@@ -41,11 +41,6 @@ pub fn merge_action<'f>(cards: View<'_>, findings: impl IntoIterator<Item = &'f 
     Some(Action { is_preferred: true, finding: Some(conflict.clone()), ..action })
 }
 
-/// Whether git's conflict markers are in the cards.
-pub fn has_markers(cards: View<'_>) -> bool {
-    cards.document.is_broken() && !spans_of(cards, &MERGE_CONFLICT).is_empty()
-}
-
 /// "Merge by card" on each conflict. Once the markers are gone, and until git has the result, a way to start again.
 pub fn merge_lenses(cards: View<'_>) -> Vec<CodeLens> {
     let (uri, version) = (cards.file.uri, cards.file.version);
@@ -59,7 +54,7 @@ pub fn merge_lenses(cards: View<'_>) -> Vec<CodeLens> {
         let deferred = DeferredAction { id: MERGE.into(), kind, uri: uri.clone(), version, range };
         lens(span, Command { title: TITLE.into(), ..action_command(&ActionArgument::Deferred(deferred)) })
     };
-    if cards.path_in_git().is_ok() && has_markers(cards) {
+    if cards.path_in_git().is_ok() && cards.has_markers() {
         return spans_of(cards, &MERGE_CONFLICT).into_iter().map(merge).collect();
     } else if !cards.last_commit.is_unmerged() {
         return Vec::new();
