@@ -11,8 +11,8 @@ mod edit;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod game_tests;
 mod git;
-mod gradle;
 mod ide;
 mod java;
 mod lsp;

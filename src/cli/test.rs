@@ -12,7 +12,7 @@ use super::output::{Format, Output};
 use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::files::{Replacement, SourceFile};
-use crate::gradle::{Accepted, DEFAULT_TIME_LIMIT, TestOptions, TestSession};
+use crate::game_tests::{Accepted, DEFAULT_TIME_LIMIT, TestOptions, TestSession};
 use crate::model::counted;
 use crate::process::Cancellation;
 use crate::rules::test_failure;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::document::{Document, LocatedFinding};
 use crate::files::SourceFile;
-use crate::gradle::{FailedAssertion, TestFailure, TestReport};
+use crate::game_tests::{FailedAssertion, TestFailure, TestReport};
 use crate::rules::{EnforcedBy, Finding, Fixes, Severity, UNKNOWN_CARD, test_failure};
 
 /// How many tests a code lens names.

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use tokio::task::AbortHandle;
 
-use crate::gradle::TestSession;
+use crate::game_tests::TestSession;
 use crate::ide::TestResults;
 
 #[derive(Default)]

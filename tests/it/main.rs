@@ -14,7 +14,7 @@ mod editing;
 mod first_choice;
 mod fixing;
 mod fresh_server;
-mod gradle;
+mod game_tests;
 mod intellij;
 mod java_format;
 mod junit;

@@ -12,7 +12,7 @@ use tower_lsp::lsp_types::{MessageType, Url};
 use super::apply_edit::apply_edit;
 use crate::edit::FileEdit;
 use crate::files::{SourceFile, file_name};
-use crate::gradle::{Accepted, DEFAULT_TIME_LIMIT, TestOptions, TestSession, Wrapper};
+use crate::game_tests::{Accepted, DEFAULT_TIME_LIMIT, TestOptions, TestSession, Wrapper};
 use crate::ide::TestResults;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::uri::DocumentKey;

@@ -1,6 +1,6 @@
 //! Failures from a run of the game's tests. No check makes these: they come from `cards-lsp test`, or the editor's run.
 
-use crate::gradle::{Cause, TestFailure, place_in};
+use crate::game_tests::{Cause, TestFailure, place_in};
 use crate::project::Facts;
 use crate::rules::finding::MAX_RELATED;
 use crate::rules::{Checker, EnforcedBy, Example, Finding, Fixes, Rule, Severity};

@@ -39,7 +39,9 @@ pub fn game() -> Folder {
 /// With its Gradle build, in a repository whose path has spaces.
 pub fn gradle_game() -> Folder {
     let folder = copy_game_to(Folder::named("marsh and thicket "));
-    for name in [".gitignore", "build.gradle", "gradlew", "settings.gradle"] {
+    let launcher = "desktop/src/com/csse3200/game/desktop/DesktopLauncher.java";
+    fs::create_dir_all(folder.path(launcher).parent().unwrap()).unwrap();
+    for name in [".gitignore", "build.gradle", "gradlew", "settings.gradle", launcher] {
         fs::copy(Path::new(GAME).join(name), folder.path(name)).unwrap();
     }
     folder.committed()

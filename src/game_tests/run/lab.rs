@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::class_files::{has_string, soften_assertions};
 use super::events::{Check, RunRecord};
-use super::javac::compile;
 use super::jvm::{Jvm, RunContext, RunRequest};
 use super::mirror::{Mirror, assets_folder};
+use crate::game_tests::build::class_files::{has_string, soften_assertions};
+use crate::game_tests::build::javac::compile;
 
 /// What is kept from one request to the next. The JVM comes first, so that it is gone before its folder is.
 #[derive(Default)]

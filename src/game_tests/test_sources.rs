@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::events::{Check, Frame, JavaValue, ValueKind};
-use super::inputs::files_below;
+use super::build::inputs::files_below;
+use super::run::events::{Check, Frame, JavaValue, ValueKind};
 use crate::files::{DiskCache, SourceFile, join};
 use crate::java::{CallSite, JavaFile, Written, WrittenValue, expected_literals};
 use crate::syntax::{Span, quote};

@@ -12,21 +12,14 @@
 mod accept;
 mod blame;
 mod build;
-mod class_files;
-mod events;
-mod inputs;
-mod javac;
-mod jvm;
-mod lab;
-mod mirror;
 mod report;
+mod run;
 mod session;
 mod test_sources;
 mod variants;
-mod wrapper;
 
 pub use accept::Accepted;
+pub use build::wrapper::Wrapper;
 pub use report::{Cause, FailedAssertion, TestFailure, TestReport};
 pub use session::{DEFAULT_TIME_LIMIT, TestOptions, TestSession};
 pub use variants::place_in;
-pub use wrapper::Wrapper;

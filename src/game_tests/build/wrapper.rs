@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::process::{self, RunError};
 
 const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
-pub(super) const INIT_SCRIPT: &str = include_str!("runner/init.gradle");
+pub(super) const INIT_SCRIPT: &str = include_str!("init.gradle");
 const MAX_COMPILE_ERRORS: usize = 5;
 const MAX_LINES: usize = 6;
 

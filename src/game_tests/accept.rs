@@ -10,9 +10,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::blame::{Blame, Blames, Experiment};
-use super::events::{Check, Outcome, RunRecord, Test};
-use super::lab::{Lab, TrialClasses};
 use super::report::describe;
+use super::run::events::{Check, Outcome, RunRecord, Test};
+use super::run::lab::{Lab, TrialClasses};
 use super::test_sources::{Candidate, TestSources};
 use super::variants::Variants;
 use crate::files::SourceFile;

@@ -6,8 +6,8 @@
 
 use anyhow::Result;
 
-use super::events::{Check, RunRecord};
-use super::lab::{Lab, TrialClasses};
+use super::run::events::{Check, RunRecord};
+use super::run::lab::{Lab, TrialClasses};
 use super::variants::Variants;
 
 /// Looking for the field costs a run for each, so a card that was rewritten gets its finding on the id.

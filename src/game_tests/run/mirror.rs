@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use super::inputs::{files_below, hash_of_stamps};
+use crate::game_tests::build::inputs::{files_below, hash_of_stamps};
 
 pub struct Mirror {
     folder: TempDir,

@@ -10,11 +10,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::build::{Build, GRADLE_TIME_LIMIT};
 use super::events::RunRecord;
-use super::inputs::{hash, hash_of_stamps};
-use super::javac::argument_file;
-use super::wrapper::Wrapper;
+use crate::game_tests::build::inputs::{hash, hash_of_stamps};
+use crate::game_tests::build::javac::argument_file;
+use crate::game_tests::build::wrapper::Wrapper;
+use crate::game_tests::build::{Build, GRADLE_TIME_LIMIT};
 use crate::process::{Cancellation, Resident, RunError};
 
 /// What `runner/Runner.java` prints after each run.

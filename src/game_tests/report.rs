@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::events::{Check, JavaValue, ValueKind};
+use super::run::events::{Check, JavaValue, ValueKind};
 use super::test_sources::TestSources;
 use crate::files::SourceFile;
 use crate::syntax::{Span, printable};

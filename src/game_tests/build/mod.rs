@@ -1,5 +1,10 @@
 //! The compiled game, and how Gradle would start its tests.
 
+pub mod class_files;
+pub mod inputs;
+pub mod javac;
+pub mod wrapper;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,9 +14,9 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::class_files::{TestClass, test_classes};
-use super::inputs::{files_below, hash, hash_of_contents, hash_of_sources, hash_of_stamps, is_in_sources};
-use super::wrapper::{INIT_SCRIPT, Wrapper};
+use self::class_files::{TestClass, test_classes};
+use self::inputs::{files_below, hash, hash_of_contents, hash_of_sources, hash_of_stamps, is_in_sources};
+use self::wrapper::{INIT_SCRIPT, Wrapper};
 use crate::process::{Cancellation, RunError};
 
 /// The first run in a clone downloads Gradle and the libraries.

@@ -8,17 +8,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::build::Build;
+use super::Build;
 use super::inputs::hash;
 use crate::process::{self, Cancellation};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 const RUNNER: [(&str, &str); 3] = [
-    ("Runner.java", include_str!("runner/Runner.java")),
-    ("Recorder.java", include_str!("runner/Recorder.java")),
-    ("LibGdx.java", include_str!("runner/LibGdx.java")),
+    ("Runner.java", include_str!("../run/java/Runner.java")),
+    ("Recorder.java", include_str!("../run/java/Recorder.java")),
+    ("LibGdx.java", include_str!("../run/java/LibGdx.java")),
 ];
-const SOFT_ASSERTIONS: (&str, &str) = ("SoftAssertions.java", include_str!("runner/SoftAssertions.java"));
+const SOFT_ASSERTIONS: (&str, &str) = ("SoftAssertions.java", include_str!("../run/java/SoftAssertions.java"));
 const SERVICE: &str = "META-INF/services/org.junit.platform.launcher.TestExecutionListener";
 
 /// A jar of our Java, compiled against the game's own JUnit. That is done once, and kept in `cache`.
