@@ -29,7 +29,8 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
     await editor.problems(2, 0);
     await editor.status("Cards: checked against the game");
     await editor.writeOutside(EFFECTS, effects(", BLOK(false)"));
-    await editor.problems(0, 0);
+    // The effect is known now. The card and its upgrade still speak of Block, which they no longer give.
+    await editor.problems(0, 2);
 
     await editor.moveAfter(CARDS, '"name": "Thorn');
     await editor.press("Control+k", "Control+i");
@@ -47,7 +48,7 @@ void test("in a checkout: watched Java, artwork in a hover, and one scaffold tha
     await editor.save();
     assert.match(editor.read(CARDS), /\n {8}"description": "The fen breathes out\. Apply 5 Poison/);
     assert.equal(editor.read(TEST), `import java.util.Set;\n\n${pending("")}`);
-    await editor.problems(0, 0);
+    await editor.problems(0, 2);
 
     await editor.moveAfter(CARDS, '"POIS');
     await editor.press("F12");
