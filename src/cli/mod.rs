@@ -10,6 +10,7 @@ mod list;
 mod log;
 mod merge;
 mod output;
+mod progress;
 mod report;
 mod scaffold;
 mod search;

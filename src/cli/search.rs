@@ -11,6 +11,9 @@ use super::terminal::note;
 use crate::files::{Snapshot, absolute};
 use crate::project::CARDS_FILE;
 
+/// Where IntelliJ, Gradle and Eclipse put their copies of the resources. Git does not always ignore them.
+const COPIES: [&str; 5] = ["out/production", "out/test", "build/resources", "bin/main", "bin/default"];
+
 pub struct Found {
     pub path: PathBuf,
     /// It was named, so it is checked whatever it holds.
@@ -57,10 +60,15 @@ pub fn find_staged(paths: &[PathBuf], staged: &Snapshot) -> Vec<Found> {
             continue;
         }
         let is_hidden = |below: &Path| below.iter().any(|name| name.to_string_lossy().starts_with('.'));
-        let below = cards.extract_if(.., |file| file.strip_prefix(&place).is_ok_and(|below| !is_hidden(below)));
+        let is_searched = |below: &Path| !is_hidden(below) && !below.ancestors().any(holds_copies);
+        let below = cards.extract_if(.., |file| file.strip_prefix(&place).is_ok_and(is_searched));
         found.extend(below.map(|file| Found { path: from_working_folder(file), is_named: false }));
     }
     found
+}
+
+fn holds_copies(folder: &Path) -> bool {
+    COPIES.iter().any(|name| folder.ends_with(name))
 }
 
 /// Another branch of the repository that is checked out here, by `git worktree add`.
@@ -76,8 +84,10 @@ fn search(folder: &Path, files: &mut Vec<PathBuf>) {
     let mut builder = ignore::WalkBuilder::new(folder);
     builder.ignore(false).require_git(in_repository).parents(in_repository).sort_by_file_name(Ord::cmp);
     let top = folder.to_owned();
-    builder
-        .filter_entry(move |entry| entry.path().parent().is_none_or(|parent| parent == top || !is_repository(parent)));
+    builder.filter_entry(move |entry| {
+        !holds_copies(entry.path())
+            && entry.path().parent().is_none_or(|parent| parent == top || !is_repository(parent))
+    });
     for entry in builder.build() {
         match entry {
             Err(error) => note(&format!("warning: not searched: {error}")),

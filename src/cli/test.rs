@@ -9,12 +9,12 @@ use ropey::Rope;
 use super::cards_file::{Access, CardsFile};
 use super::files::{from_working_folder, name_of, write};
 use super::output::{Format, Output};
+use super::progress::with_progress;
 use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::files::{Replacement, SourceFile};
-use crate::game_tests::{Accepted, DEFAULT_TIME_LIMIT, TestOptions, TestSession};
+use crate::game_tests::{Accepted, Control, DEFAULT_TIME_LIMIT, Goal, LeftAlone, TestOptions, TestReport, TestSession};
 use crate::model::counted;
-use crate::process::Cancellation;
 use crate::rules::test_failure;
 use crate::syntax::Span;
 
@@ -22,15 +22,18 @@ use crate::syntax::Span;
 pub struct Arguments {
     #[command(flatten)]
     file: OneFile,
-    /// Blame failures on the changes since the last commit that this revision and HEAD have in common [default: HEAD]
+    /// Blame failures first on the changes since the last commit that this revision and HEAD have in common
     #[arg(long, value_name = "REV")]
     since: Option<String>,
-    /// Run all the module's tests, not only those that can reach the cards
+    /// Run all the module's tests, not only those that use the cards or something else that has changed
     #[arg(long)]
     all: bool,
     /// Write the new results over the values that the tests expect, where a card's change explains them
     #[arg(long)]
     update: bool,
+    /// With --update, also write the results that the game gives only since its own Java has changed
+    #[arg(long, requires = "update")]
+    with_code_changes: bool,
     /// How to print failures
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
@@ -41,34 +44,37 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
-    let (mut session, cancellation) = (TestSession::new(path_of_the_games_cards(&file)?)?, Cancellation::default());
+    let mut session = TestSession::new(path_of_the_games_cards(&file)?)?;
     let (since, time_limit) = (arguments.since.clone(), Duration::from_secs(arguments.time_limit));
-    let options = TestOptions { since, all: arguments.all, time_limit };
+    let (options, control) =
+        (TestOptions { since, all: arguments.all, time_limit, expects_more: false }, Control::default());
+    let mut run_for = |goal: Goal| with_progress(&control.progress, || session.run(goal, &options, &control));
 
-    let (mut report, mut text) = session.run(&options, &cancellation)?;
-    if arguments.update && report.failed > 0 {
-        if report.failures.iter().all(|failure| failure.cause.card().is_none()) {
-            note("No test was updated, because no card's change explains a failure");
-        } else if update(&session.accept(&options, &cancellation)?)? {
-            // The last word is Gradle's own build of what was written.
-            (report, text) = session.run(&options, &cancellation)?;
-        }
+    let mut run = run_for(if arguments.update { Goal::NewResults } else { Goal::Verdict })?;
+    if arguments.update && run.report.failed > 0 && update(&mut run.accepted, arguments.with_code_changes)? {
+        // The last word is Gradle's own build of what was written.
+        run = run_for(Goal::Verdict)?;
     }
 
-    let (mut output, rope) = (Output::new(arguments.format), Rope::from_str(&text));
-    for failure in &report.failures {
-        if let Some(finding) = test_failure(failure, &text, &file.facts) {
+    let (mut output, rope) = (Output::new(arguments.format), Rope::from_str(&run.cards));
+    for failure in &run.report.failures {
+        if let Some(finding) = test_failure(failure, &run.cards, &file.facts) {
             output.add_test_failure(&file.name(), &rope, &finding.into(), &failure.test);
         }
     }
-    let can_update = report.failures.iter().any(|failure| failure.can_be_accepted());
-    let advice = if can_update && !arguments.update {
-        " If the changes are meant, `cards-lsp test --update` accepts the new results."
-    } else {
-        ""
-    };
-    output.print_with_summary(anstream::stdout().lock(), &format!("{}.{advice}\n", report.summary()))?;
-    Ok(status(report.failed > 0))
+    output.print_with_summary(anstream::stdout().lock(), &summary(&run.report, arguments.update))?;
+    Ok(status(run.report.failed > 0))
+}
+
+fn summary(report: &TestReport, has_updated: bool) -> String {
+    let mut text = format!("{}.", report.summary());
+    if report.not_run > 0 {
+        text += &format!(" {} did not need to run.", counted(report.not_run, "other"));
+    }
+    if !has_updated && report.failures.iter().any(|failure| failure.can_be_accepted()) {
+        text += " If the changes are meant, `cards-lsp test --update` accepts the new results.";
+    }
+    text + "\n"
 }
 
 /// The tests load the game's own file, so their passing would say nothing of any other.
@@ -80,7 +86,12 @@ fn path_of_the_games_cards(file: &CardsFile) -> Result<&std::path::Path> {
 }
 
 /// Returns whether a file has changed.
-fn update(accepted: &Accepted) -> Result<bool> {
+fn update(accepted: &mut Accepted, with_code_changes: bool) -> Result<bool> {
+    for value in accepted.values.extract_if(.., |value| !with_code_changes && value.doubt().is_some()) {
+        let (measured, change, doubt) = (&value.measured, value.old_and_new(), value.doubt().unwrap_or_default());
+        let reason = format!("`{measured}` {change}, but {doubt}. If that is meant, add `--with-code-changes`");
+        accepted.left_alone.push(LeftAlone { place: Some((value.file, value.span)), reason });
+    }
     let mut files = Vec::new();
     for (file, text) in accepted.new_texts() {
         if !file.encoding.is_utf8() {
@@ -91,14 +102,15 @@ fn update(accepted: &Accepted) -> Result<bool> {
     }
     write(&files, &[])?;
 
-    for update in &accepted.updates {
-        note(&format!("{}: {} → {}", place(&update.file, update.span), update.old(), update.new));
+    for value in &accepted.values {
+        let (place, change) = (place(&value.file, value.span), value.old_and_new());
+        note(&format!("{place}: {change} (`{}`, for {})", value.measured, value.cards));
     }
     for left in &accepted.left_alone {
         let place = left.place.as_ref().map(|(file, span)| format!("{}: ", place(file, *span))).unwrap_or_default();
         note(&format!("{place}left alone. {}", left.reason));
     }
-    note(&format!("Updated {} in {}", counted(accepted.updates.len(), "value"), counted(files.len(), "file")));
+    note(&format!("Updated {} in {}", counted(accepted.values.len(), "value"), counted(files.len(), "file")));
     Ok(!files.is_empty())
 }
 

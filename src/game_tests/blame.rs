@@ -1,128 +1,278 @@
 //! Finds, by experiment, which card's change makes an assertion fail.
 //!
-//! The main question is asked of each changed card: with only that change taken back, does the assertion see
-//! something else? Everything else then stays as the author has it, so a new card's entry in the pool, or a literal
-//! that was updated earlier, does not get in the way.
+//! The cards explain a failure if today's Java passes that assertion on some earlier cards. Then each change since is
+//! taken back by itself, to see which of them matter. All these runs are of the same classes, in the same lab.
+
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::build::class_files::has_string;
+use super::earlier::{Earlier, Remembered, earlier_states};
+use super::report::Cause;
 use super::run::events::{Check, RunRecord};
-use super::run::lab::{Lab, TrialClasses};
-use super::variants::Variants;
+use super::run::lab::Lab;
+use super::usage::Knowledge;
+use super::variants::{CardChange, Variants};
+use crate::git::Committed;
 
+/// How often both versions of the cards are run again where chance may decide. A tossed coin gives the right ten
+/// results once in a thousand times.
+const REPEATS: usize = 5;
 /// Looking for the field costs a run for each, so a card that was rewritten gets its finding on the id.
 const MAX_FIELDS: usize = 8;
+const BY_CHANCE: &str = "its result differs from one run to the next";
 
+pub struct Inquiry<'l> {
+    pub lab: Lab<'l>,
+    pub since: Option<Committed>,
+    /// Also repeat the tests in which no use of chance was observed.
+    pub repeats_all: bool,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// What every experiment has run: the failed classes, and those that they need.
+    pub classes: Vec<String>,
+    /// The experiment on the author's own cards. Its soft assertions show more failures than the verdict does.
+    pub present: RunRecord,
+    pub blames: Vec<Blame>,
+    pub unexplained: Vec<(Check, Cause)>,
+}
+
+/// A failure that the cards explain.
+#[derive(Clone)]
 pub struct Blame {
     pub failure: Check,
-    /// Indexes of changes. None if no card is at fault.
-    pub cards: Vec<usize>,
-    /// The assertion ran with those changes taken back, and saw something else. Otherwise the test merely stopped
-    /// earlier without them, which does not show that the rest of the game is right.
-    pub is_proven: bool,
-    /// The run in which those changes were taken back, as an index into the results.
-    pub baseline: usize,
+    pub baseline: Rc<Baseline>,
+    /// Indexes of the baseline's changes that matter. There are none if only the file as a whole does.
+    pub changes: Vec<usize>,
 }
 
-pub struct Blames {
-    pub blames: Vec<Blame>,
-    pub baselines: Vec<RunRecord>,
+/// Earlier cards, and how today's tests run on them.
+pub struct Baseline {
+    pub earlier: Rc<Earlier>,
+    pub variants: Rc<Variants>,
+    pub record: RunRecord,
+    cards: String,
 }
 
-/// One set of tests, and the versions of the cards that they can be run on.
-pub struct Experiment<'e, 'l> {
-    pub lab: &'e mut Lab<'l>,
-    pub changes: &'e Variants,
-    pub trial: Option<&'e TrialClasses>,
-    /// The run on the author's own cards.
-    pub present: &'e RunRecord,
-}
+impl Inquiry<'_> {
+    /// Fails only if it is cancelled. A verdict stands even if no experiment can be run.
+    pub fn explain(&mut self, verdict: &RunRecord, knowledge: &Knowledge) -> Result<Findings> {
+        let context = self.lab.context;
+        let card_users = knowledge.card_users(context);
+        let may_use_cards = |failure: &Check| card_users.contains(failure.test.top_class());
+        let (suspects, others): (Vec<Check>, Vec<Check>) = verdict.failures().cloned().partition(may_use_cards);
 
-impl Experiment<'_, '_> {
-    pub fn blame(&mut self, failures: Vec<Check>) -> Result<Blames> {
-        let (changes, present) = (&self.changes.changes, self.present);
-        let all = || 0..changes.len();
-        let classes = classes_of(&failures);
-        let mut run =
-            |is_undone: &dyn Fn(usize) -> bool| self.lab.run(&self.changes.without(is_undone), &classes, self.trial);
-
-        // The revision's cards. Other files may need a card that was added since, so those get a second chance.
-        let mut baselines = vec![run(&|_| true)?];
-        if !changes.iter().all(|change| change.is_edit()) {
-            baselines.push(run(&|index| changes[index].is_edit())?);
+        let mut findings = Findings::default();
+        if !suspects.is_empty() {
+            let failed = suspects.iter().map(|failure| failure.test.top_class().to_owned()).collect();
+            let classes = knowledge.classes_to_run(failed, context);
+            findings = self.experiment(&suspects, classes, knowledge).unwrap_or_else(|error| {
+                let cause = Cause::Unknown(format!("{error:#}"));
+                Findings {
+                    unexplained: suspects.into_iter().map(|failure| (failure, cause.clone())).collect(),
+                    ..findings
+                }
+            });
+            context.control.cancellation.check()?;
         }
-        let mut blames: Vec<Blame> = Vec::new();
-        for failure in failures {
-            let baseline = baselines.iter().position(|old| old.reaches(&failure, present)).unwrap_or(0);
-            blames.push(Blame { failure, cards: Vec::new(), is_proven: false, baseline });
-        }
-        let is_old = |blame: &Blame| baselines[blame.baseline].repeats(&blame.failure);
-        if blames.iter().all(|blame| blame.baseline == 0 && is_old(blame)) {
-            return Ok(Blames { blames, baselines });
-        }
-
-        let others = if changes.len() == 1 {
-            Vec::new()
-        } else {
-            all().map(|one| run(&|index| index == one)).collect::<Result<_>>()?
-        };
-        let without = |index: usize| others.get(index).unwrap_or(&baselines[0]);
-        for blame in blames.iter_mut().filter(|blame| blame.baseline > 0 || !is_old(blame)) {
-            let differs = |&index: &usize| !without(index).repeats(&blame.failure);
-            blame.cards =
-                all().filter(differs).filter(|&index| without(index).reaches(&blame.failure, present)).collect();
-            blame.is_proven = !blame.cards.is_empty() && baselines[blame.baseline].reaches(&blame.failure, present);
-        }
-
-        // Two cards may each be enough to fail an assertion, so that taking back either one changes nothing.
-        let is_open = |blame: &Blame| blame.cards.is_empty() && !is_old(blame);
-        if changes.len() > 1 && blames.iter().any(is_open) {
-            let alone: Vec<RunRecord> = all().map(|one| run(&|index| index != one)).collect::<Result<_>>()?;
-            for blame in blames.iter_mut().filter(|blame| is_open(blame)) {
-                blame.cards = all().filter(|&index| alone[index].repeats(&blame.failure)).collect();
-            }
-        }
-        // What is left is a test that cannot get that far without the change, such as a new card's own test.
-        for blame in blames.iter_mut().filter(|blame| blame.cards.is_empty() && (blame.baseline > 0 || !is_old(blame)))
-        {
-            let is_about =
-                |index: usize| changes[index].is_edit() || self.lab.names_card(&blame.failure, &changes[index].id);
-            blame.cards = all().filter(|&index| !without(index).repeats(&blame.failure) && is_about(index)).collect();
-        }
-        Ok(Blames { blames, baselines })
+        let no_card = Cause::NoCard("the test does not use the cards".into());
+        findings.unexplained.extend(others.into_iter().map(|failure| (failure, no_card.clone())));
+        Ok(findings)
     }
 
-    /// For each failure that a card has caused, the index of the first of its changed fields that matters.
-    pub fn fields(&mut self, change: usize, failures: &[&Check]) -> Result<Vec<Option<usize>>> {
-        let fields = &self.changes.changes[change].fields;
-        let mut found = vec![(fields.len() == 1).then_some(0); failures.len()];
-        // Through Gradle, each of these runs would take seconds.
-        if fields.len() > MAX_FIELDS || !self.lab.context.build.is_plain {
-            return Ok(found);
+    fn experiment(&mut self, failures: &[Check], classes: Vec<String>, knowledge: &Knowledge) -> Result<Findings> {
+        let present = self.lab.run(self.lab.context.text, &classes, &[])?;
+        let mut findings = Findings { classes, present, ..Findings::default() };
+        let mut repeated_tests = BTreeSet::new();
+        for failure in failures {
+            if findings.present.repeats(failure) {
+                repeated_tests.insert(&failure.test.id);
+            } else {
+                findings.unexplained.push((failure.clone(), Cause::Unknown(BY_CHANCE.into())));
+            }
         }
-        for (index, field) in fields.iter().enumerate() {
-            let open: Vec<usize> = (0..failures.len()).filter(|&failure| found[failure].is_none()).collect();
-            if open.is_empty() {
+        findings.unexplained.retain(|(failure, _)| !repeated_tests.contains(&failure.test.id));
+
+        let open = findings.present.failures().filter(|check| repeated_tests.contains(&check.test.id));
+        let baselines = self.find_baselines(open.cloned().collect(), &mut findings)?;
+        for baseline in &baselines {
+            self.rule_out_chance(baseline, &mut findings, knowledge)?;
+            self.find_changes(baseline, &mut findings)?;
+        }
+        Ok(findings)
+    }
+
+    /// Tries one earlier state after another, until each of the `open` failures has passed on one.
+    fn find_baselines(&mut self, mut open: Vec<Check>, findings: &mut Findings) -> Result<Vec<Rc<Baseline>>> {
+        let context = self.lab.context;
+        let mut baselines: Vec<Rc<Baseline>> = Vec::new();
+        let mut states = earlier_states(context, self.since.clone());
+        let mut unchanged_since: Option<String> = None;
+        // A test that has passed on these very cards cannot fail because of them.
+        let is_cleared = self.since.is_none() && Remembered::read(context).was_green_on(context.text);
+        while !open.is_empty()
+            && !(is_cleared && unchanged_since.is_some())
+            && let Some(earlier) = states.next()
+        {
+            if earlier.cards == context.text {
+                unchanged_since.get_or_insert(earlier.name);
+                continue;
+            }
+            let (variants, earlier) = (Rc::new(Variants::between(&earlier.cards, context.text)), Rc::new(earlier));
+            for cards in variants.baselines(&earlier.cards) {
+                if open.is_empty() || cards == context.text || baselines.iter().any(|tried| tried.cards == cards) {
+                    continue;
+                }
+                let record = self.lab.run(&cards, &findings.classes, &[])?;
+                let baseline =
+                    Rc::new(Baseline { earlier: earlier.clone(), variants: variants.clone(), record, cards });
+                let passed = open.extract_if(.., |failure| baseline.record.passes(failure, &findings.present));
+                findings.blames.extend(passed.map(|failure| Blame {
+                    failure,
+                    baseline: baseline.clone(),
+                    changes: Vec::new(),
+                }));
+                baselines.push(baseline);
+            }
+        }
+        for failure in open {
+            let cause = self.why_unexplained(&failure, &baselines, unchanged_since.as_deref());
+            findings.unexplained.push((failure, cause));
+        }
+        Ok(baselines)
+    }
+
+    fn why_unexplained(&self, failure: &Check, baselines: &[Rc<Baseline>], unchanged_since: Option<&str>) -> Cause {
+        // A new card's own test cannot get that far on any cards that lack it.
+        let folders = &self.lab.context.build.test_class_folders;
+        let is_its_card = |change: &&CardChange| {
+            let is_in_message = failure.message.as_ref().is_some_and(|message| message.contains(&change.id));
+            !change.is_edit() && (is_in_message || has_string(folders, &failure.test.class, &change.id))
+        };
+        let Some(latest) = baselines.first().filter(|_| unchanged_since.is_none()) else {
+            return match unchanged_since {
+                Some(name) => Cause::NoCard(format!("the cards have not changed since {name}")),
+                None => Cause::Unknown("there are no earlier cards to compare with, in git or from a green run".into()),
+            };
+        };
+        let name = &latest.earlier.name;
+        if latest.record.repeats(failure) {
+            Cause::NoCard(format!("it fails the same way on the cards of {name}"))
+        } else if let Some(change) = latest.variants.changes.iter().find(is_its_card) {
+            Cause::Card { id: change.id.clone(), field: Vec::new() }
+        } else {
+            Cause::Unknown(format!("it does not pass on the cards of {name} either"))
+        }
+    }
+
+    /// Takes the blame away from the cards where a repeat gives another result.
+    fn rule_out_chance(
+        &mut self,
+        baseline: &Rc<Baseline>,
+        findings: &mut Findings,
+        knowledge: &Knowledge,
+    ) -> Result<()> {
+        let takes_chances = |class: &String| knowledge.class(class).is_none_or(|known| known.usage.takes_chances);
+        let top_classes = findings.classes.iter().filter(|class| !class.contains('$'));
+        if !self.repeats_all && !top_classes.into_iter().any(takes_chances) {
+            return Ok(());
+        }
+        for _ in 0..REPEATS {
+            if !findings.blames.iter().any(|blame| blame.is_on(baseline)) {
                 break;
             }
-            let classes = classes_of(open.iter().map(|&failure| failures[failure]));
-            let without = self.lab.run(&self.changes.without_field(change, field), &classes, self.trial)?;
-            for failure in open {
-                let matters = !without.repeats(failures[failure]) && without.reaches(failures[failure], self.present);
-                found[failure] = matters.then_some(index);
+            let new = self.lab.run(self.lab.context.text, &findings.classes, &[])?;
+            let old = self.lab.run(&baseline.cards, &findings.classes, &[])?;
+            let is_steady = |failure: &Check| new.repeats(failure) && old.passes(failure, &findings.present);
+            let random = findings.blames.extract_if(.., |blame| blame.is_on(baseline) && !is_steady(&blame.failure));
+            findings.unexplained.extend(random.map(|blame| (blame.failure, Cause::Unknown(BY_CHANCE.into()))));
+        }
+        Ok(())
+    }
+
+    /// With only one change taken back, all else stays as the author has it, so that a new card's entry in the pool
+    /// does not get in the way.
+    fn find_changes(&mut self, baseline: &Rc<Baseline>, findings: &mut Findings) -> Result<()> {
+        let (variants, count) = (&baseline.variants, baseline.variants.changes.len());
+        let mut blames: Vec<&mut Blame> = findings.blames.iter_mut().filter(|blame| blame.is_on(baseline)).collect();
+        if count == 1 || blames.is_empty() {
+            blames.iter_mut().for_each(|blame| blame.changes.push(0));
+            return Ok(());
+        }
+        for change in 0..count {
+            let without = self.lab.run(&variants.without(|index| index == change), &findings.classes, &[])?;
+            let matters = |failure: &Check| !without.repeats(failure) && without.reaches(failure, &findings.present);
+            blames.iter_mut().filter(|blame| matters(&blame.failure)).for_each(|blame| blame.changes.push(change));
+        }
+        // Two cards may each be enough to fail an assertion, so that taking back either one changes nothing.
+        blames.retain(|blame| blame.changes.is_empty());
+        for change in (0..count).filter(|_| !blames.is_empty()).collect::<Vec<usize>>() {
+            let alone = self.lab.run(&variants.without(|index| index != change), &findings.classes, &[])?;
+            blames
+                .iter_mut()
+                .filter(|blame| alone.repeats(&blame.failure))
+                .for_each(|blame| blame.changes.push(change));
+        }
+        Ok(())
+    }
+
+    /// Every failed assertion, once for each card that causes it.
+    pub fn causes(&mut self, findings: &Findings) -> Vec<(Check, Cause)> {
+        let (mut causes, mut runs) = (Vec::new(), HashMap::new());
+        for blame in &findings.blames {
+            if blame.changes.is_empty() {
+                let cause = Cause::Unknown("only the change to the file as a whole explains it".into());
+                causes.push((blame.failure.clone(), cause));
+            }
+            for &change in &blame.changes {
+                let id = blame.baseline.variants.changes[change].id.clone();
+                let field = self.field_that_matters(blame, change, findings, &mut runs).unwrap_or_default();
+                causes.push((blame.failure.clone(), Cause::Card { id, field }));
             }
         }
-        Ok(found)
+        causes.extend(findings.unexplained.iter().cloned());
+        causes
+    }
+
+    /// The first of a card's changed values without which the assertion sees something else. `runs` keeps the
+    /// experiments by the text of their cards, as most failures need the same ones.
+    fn field_that_matters(
+        &mut self,
+        blame: &Blame,
+        change: usize,
+        findings: &Findings,
+        runs: &mut HashMap<String, RunRecord>,
+    ) -> Option<Vec<String>> {
+        let variants = &blame.baseline.variants;
+        let fields = &variants.changes[change].fields;
+        // Through Gradle, each of these runs would take seconds.
+        if fields.len() < 2 || fields.len() > MAX_FIELDS || !self.lab.context.build.is_plain {
+            return fields.first().filter(|_| fields.len() == 1).cloned();
+        }
+        for field in fields {
+            let cards = variants.without_field(change, field);
+            if !runs.contains_key(&cards) {
+                runs.insert(cards.clone(), self.lab.run(&cards, &findings.classes, &[]).ok()?);
+            }
+            let without = &runs[&cards];
+            if !without.repeats(&blame.failure) && without.reaches(&blame.failure, &findings.present) {
+                return Some(field.clone());
+            }
+        }
+        None
     }
 }
 
-pub fn classes_of<'c>(checks: impl IntoIterator<Item = &'c Check>) -> Vec<String> {
-    let mut classes: Vec<String> = Vec::new();
-    for class in checks.into_iter().map(|check| &check.test.class) {
-        // Gradle starts a nested class only through its outer one.
-        for name in [class.split('$').next().unwrap_or(class), class] {
-            classes.extend(classes.iter().all(|known| known != name).then(|| name.to_owned()));
-        }
+impl Blame {
+    pub fn cards(&self) -> impl Iterator<Item = &CardChange> {
+        self.changes.iter().map(|&index| &self.baseline.variants.changes[index])
     }
-    classes
+
+    fn is_on(&self, baseline: &Rc<Baseline>) -> bool {
+        Rc::ptr_eq(&self.baseline, baseline)
+    }
 }

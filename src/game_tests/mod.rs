@@ -1,25 +1,32 @@
 //! Running the game's own tests, to learn what no reading of them can tell.
 //!
-//! A run has up to four steps, and [`TestSession`] leads through them:
+//! [`TestSession`] leads through the steps:
 //!
 //! 1. `build`: the game's Gradle wrapper compiles, and says how it would start the tests. That is remembered, and
 //!    skipped while no Java or build file changes.
-//! 2. `jvm`: our small Java program, in `runner/`, runs the tests that can reach the cards. That gives the verdict.
-//! 3. `blame`: each failure is traced to a card by running its test on other versions of the cards, in a `mirror` of
-//!    the game's folders.
-//! 4. `accept`, if asked: new expected values are tried on copies of the tests, and those that work are kept.
+//! 2. `select`: the test classes are picked by their `usage`, which an earlier run has observed.
+//! 3. `verdict`: they `run` in a new JVM, as they would under Gradle.
+//! 4. `blame`: each failure is traced to a card, by running its test on `earlier` cards and on `variants` of today's.
+//! 5. `accept`, if asked: new expected values are tried on copies of the tests, and those that work are kept.
 
 mod accept;
 mod blame;
 mod build;
+mod cache;
+mod earlier;
+mod options;
 mod report;
 mod run;
+mod select;
 mod session;
 mod test_sources;
+mod usage;
 mod variants;
+mod verdict;
 
-pub use accept::Accepted;
+pub use accept::{Accepted, LeftAlone, NewValue};
 pub use build::wrapper::Wrapper;
+pub use options::{Control, DEFAULT_TIME_LIMIT, TestOptions};
 pub use report::{Cause, FailedAssertion, TestFailure, TestReport};
-pub use session::{DEFAULT_TIME_LIMIT, TestOptions, TestSession};
+pub use session::{Goal, TestRun, TestSession};
 pub use variants::place_in;

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::run::events::{Check, JavaValue, ValueKind};
+use super::run::events::{Check, JavaValue, Test, ValueKind};
 use super::test_sources::TestSources;
+use super::verdict::Verdict;
 use crate::files::SourceFile;
 use crate::syntax::{Span, printable};
 
@@ -14,6 +15,8 @@ const MAX_MESSAGE_CHARS: usize = 300;
 pub struct TestReport {
     pub passed: usize,
     pub failed: usize,
+    /// The tests that use nothing that has changed, and passed when they last ran.
+    pub not_run: usize,
     /// One for each test and each card that makes it fail.
     pub failures: Vec<TestFailure>,
     /// The simple names of the classes in which every test passed.
@@ -33,8 +36,8 @@ pub struct TestFailure {
 pub enum Cause {
     /// `field` leads from the card to the changed value that matters. It is empty if no single value does.
     Card { id: String, field: Vec<String> },
-    /// It fails in the same way on the cards of this revision.
-    NoCard { revision: String },
+    /// Why the cards are cleared.
+    NoCard(String),
     /// Why no card could be blamed or cleared.
     Unknown(String),
 }
@@ -50,7 +53,19 @@ pub struct FailedAssertion {
 }
 
 impl TestReport {
-    pub(super) fn add(&mut self, check: &Check, cause: Cause, sources: &mut TestSources) {
+    /// `causes` has every failed assertion, once for each card that causes it.
+    pub(super) fn new(verdict: &Verdict, causes: Vec<(Check, Cause)>, sources: &mut TestSources) -> Self {
+        let (passed, failed) = (&verdict.record.finished, verdict.record.failed_tests());
+        let simple_name = |test: &Test| test.top_class().rsplit('.').next().unwrap_or_default().to_owned();
+        let mut report =
+            Self { passed: passed.len(), failed: failed.len(), not_run: verdict.not_run, ..Self::default() };
+        report.passed_classes = passed.iter().map(simple_name).collect();
+        report.passed_classes.retain(|class| !failed.iter().any(|test| simple_name(test) == *class));
+        causes.into_iter().for_each(|(check, cause)| report.add(&check, cause, sources));
+        report
+    }
+
+    fn add(&mut self, check: &Check, cause: Cause, sources: &mut TestSources) {
         let (test, candidates) = (check.test.short_name(), sources.candidates(check));
         let literal = candidates.first().map(|literal| (Arc::clone(&literal.file), literal.span));
         let place = literal.or_else(|| sources.lines(check).into_iter().next());

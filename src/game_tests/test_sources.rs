@@ -23,7 +23,12 @@ pub struct TestSources {
 pub struct Candidate {
     pub file: Arc<SourceFile>,
     pub span: Span,
-    /// Java source. `None` if the value that was seen cannot be written in the literal's place.
+    /// What the literal is worth, and what the game gave instead.
+    pub value: JavaValue,
+    pub result: JavaValue,
+    /// The source of the assertion's other value.
+    pub measured: String,
+    /// Java source. `None` if the result cannot be written in the literal's place.
     pub new: Option<String>,
 }
 
@@ -44,11 +49,12 @@ impl TestSources {
     pub fn candidates(&mut self, check: &Check) -> Vec<Candidate> {
         let (Some(expected), Some(actual)) = (&check.expected, &check.actual) else { return Vec::new() };
         let (sources, stack): (Vec<&Arc<SourceFile>>, Vec<CallSite<'_>>) = self.stack(check).into_iter().unzip();
-        let candidate = |Written { frame, span, value, is_swapped }: Written| {
-            let (old, new) = if is_swapped { (actual, expected) } else { (expected, actual) };
-            let file = sources[frame];
-            let new = spell(new, &value, &file.text[span.range()]);
-            has_value(&value, old).then(|| (is_swapped, Candidate { file: Arc::clone(file), span, new }))
+        let candidate = |Written { frame, span, value, is_swapped, measured }: Written| {
+            let (old, result) = if is_swapped { (actual, expected) } else { (expected, actual) };
+            let file = Arc::clone(sources[frame]);
+            let new = spell(result, &value, &file.text[span.range()]);
+            let candidate = Candidate { file, span, value: old.clone(), result: result.clone(), measured, new };
+            has_value(&value, old).then_some((is_swapped, candidate))
         };
         let found: Vec<(bool, Candidate)> = expected_literals(&stack).into_iter().filter_map(candidate).collect();
         // The second value counts only if the first is no literal. Otherwise it may be what the test gave the game.
@@ -56,8 +62,20 @@ impl TestSources {
         found.into_iter().filter(|found| found.0 == is_swapped).map(|(_, candidate)| candidate).collect()
     }
 
-    /// The name and text of each other source that uses a member of one of these files' classes, as in `Rows.HEALTH`.
-    pub fn users_of(&self, file_names: Vec<&str>) -> Vec<(String, String)> {
+    /// The text of the methods through which a check was reached, and of what holds these literals.
+    pub fn code_around(&mut self, check: &Check, literals: &[Candidate]) -> String {
+        let mut code = String::new();
+        for (source, site) in self.stack(check) {
+            let own = literals.iter().filter(|literal| literal.file.path == source.path).map(|literal| literal.span);
+            code.extend(own.chain([site.file.line_span(site.line)]).map(|span| site.file.member_around(span)));
+        }
+        code
+    }
+
+    /// These files' names and texts, with those of each other source that uses a member of theirs, as in `Rows.HEALTH`.
+    /// javac copies a constant into its users, so they must be compiled along.
+    pub fn with_their_users(&self, texts: Vec<(String, String)>) -> Vec<(String, String)> {
+        let file_names: Vec<&str> = texts.iter().map(|(name, _)| name.as_str()).collect();
         let prefixes: Vec<&str> = file_names.iter().map(|name| name.trim_end_matches("java")).collect();
         let paths = self.folders.iter().flat_map(|folder| files_below(folder));
         let sources = paths
@@ -66,7 +84,9 @@ impl TestSources {
         let is_user = |file: &Arc<SourceFile>| {
             !file_names.contains(&file.name().as_str()) && prefixes.iter().any(|prefix| file.text.contains(prefix))
         };
-        sources.filter(is_user).map(|file| (file.name(), file.text.clone())).collect()
+        let users: Vec<(String, String)> =
+            sources.filter(is_user).map(|file| (file.name(), file.text.clone())).collect();
+        [texts, users].concat()
     }
 
     fn stack(&mut self, check: &Check) -> Vec<(&Arc<SourceFile>, CallSite<'_>)> {

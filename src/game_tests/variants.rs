@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde_json::Value;
+
 use crate::changes::{CardDiff, CardList, diff};
 use crate::model::Vocabulary;
 use crate::syntax::{Edit, Node, Span, apply_edits, read_json, read_tree};
@@ -9,6 +11,7 @@ use crate::syntax::{Edit, Node, Span, apply_edits, read_json, read_tree};
 /// What a rename changes. Other files go by these, so a rename is taken back apart from the card's other changes.
 const IDENTITY: [&str; 2] = ["id", "texturePath"];
 
+#[derive(Default)]
 pub struct Variants {
     /// In the order of the file, and then the cards that were removed.
     pub changes: Vec<CardChange>,
@@ -30,6 +33,8 @@ pub struct CardChange {
     undo: Undo,
     /// The paths of the single values that differ, such as `effects`, `0`, `value`. The numbers come first.
     pub fields: Vec<Vec<String>>,
+    /// An effect now stands where another one did.
+    pub shifts_effects: bool,
 }
 
 /// How a change is taken back. Each text is that of the old card.
@@ -45,15 +50,13 @@ enum Undo {
 }
 
 impl Variants {
-    /// `None` if either text is broken, since its cards could not be told apart.
-    pub fn between(old_text: &str, new_text: &str) -> Option<Self> {
+    /// There are no changes if either text is broken, since its cards cannot be told apart.
+    pub fn between(old_text: &str, new_text: &str) -> Self {
         let vocabulary = Vocabulary::default();
         let (old, new) = (CardList::read(old_text, &vocabulary), CardList::read(new_text, &vocabulary));
-        if old.is_broken || new.is_broken {
-            return None;
-        }
-        let (first, last) = (new.cards.first()?.span, new.cards.last()?.span);
-        let frame = (new_text[..first.start].into(), new_text[last.end..].into());
+        let ends = new.cards.first().zip(new.cards.last()).filter(|_| !old.is_broken && !new.is_broken);
+        let Some((first, last)) = ends else { return Self::default() };
+        let frame = (new_text[..first.span.start].into(), new_text[last.span.end..].into());
         let unchanged = |index: usize| VariedCard { text: Some(new.text_of(index).into()), changes: Vec::new() };
         let mut variants = Self { changes: Vec::new(), frame, cards: (0..new.cards.len()).map(unchanged).collect() };
         let places: HashMap<usize, usize> = new.cards.iter().map(|card| card.span.start).zip(0..).collect();
@@ -68,7 +71,15 @@ impl Variants {
                 variants.changes.push(change);
             }
         }
-        Some(variants)
+        variants
+    }
+
+    /// The old cards. Other files may need a card that was added or renamed since, so the second has today's ids.
+    pub fn baselines(&self, old_text: &str) -> Vec<String> {
+        let edits = self.changes.iter().filter(|change| change.is_edit()).count();
+        let with_new_ids =
+            (edits > 0 && edits < self.changes.len()).then(|| self.without(|index| self.changes[index].is_edit()));
+        [old_text.into()].into_iter().chain(with_new_ids).collect()
     }
 
     /// The present file with some of the changes taken back. `is_undone` is given their indexes.
@@ -111,7 +122,9 @@ impl Undo {
 }
 
 fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
-    let change = |undo: Undo, fields| CardChange { id: diff.card.clone().unwrap_or_default(), undo, fields };
+    let shifts_effects = ["/effects", "/upgrade/effects"].into_iter().any(|list| is_shifted(diff, list));
+    let change =
+        |undo: Undo, fields| CardChange { id: diff.card.clone().unwrap_or_default(), undo, fields, shifts_effects };
     let Some(old) = old.map(String::from) else { return vec![change(Undo::LeaveOut, Vec::new())] };
     if diff.new_span.is_none() {
         return vec![change(Undo::PutBack(old), Vec::new())];
@@ -128,6 +141,21 @@ fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
         changes.push(change(Undo::RestoreIdentity(old), Vec::new()));
     }
     changes
+}
+
+/// `[STRENGTH, BLOCK]` to `[BLOCK]` is a shift. Adding to the end, or changing an effect in its place, is not.
+fn is_shifted(diff: &CardDiff, list: &str) -> bool {
+    let [old, new] = [&diff.old, &diff.new].map(|card| card.pointer(list).and_then(Value::as_array));
+    let (Some(old), Some(new)) = (old, new) else { return false };
+    let [old_types, new_types] = [old, new].map(|effects| Vec::from_iter(effects.iter().map(|effect| &effect["type"])));
+    let is_elsewhere = |kind: &Value, index: usize, types: &[&Value]| {
+        types.iter().enumerate().any(|(other, &found)| other != index && found == kind)
+    };
+    let mut changed = (0..old.len().min(new.len())).filter(|&index| old[index] != new[index]);
+    old_types != new_types
+        && changed.any(|index| {
+            is_elsewhere(old_types[index], index, &new_types) || is_elsewhere(new_types[index], index, &old_types)
+        })
 }
 
 /// A list whose length has changed counts as one value. A key that only one version has is left out, since there is
@@ -205,7 +233,7 @@ mod tests {
 
     #[test]
     fn each_change_and_each_field_can_be_taken_back_alone() {
-        let found = Variants::between(OLD, NEW).unwrap();
+        let found = Variants::between(OLD, NEW);
         assert_eq!(found.changes.iter().map(|change| &change.id).collect::<Vec<_>>(), ["a", "new", "gone"]);
         assert_eq!(cards(&found.without(|_| false)), cards(NEW));
         let old = cards(OLD);
@@ -215,7 +243,7 @@ mod tests {
         assert_eq!(fields.iter().map(|path| path.join(".")).collect::<Vec<_>>(), ["effects.0.value", "name"]);
         let card = &cards(&found.without_field(0, &fields[0]))[0];
         assert_eq!((&card["name"], &card["effects"][0]["value"]), (&"Á".into(), &1.into()));
-        assert!(Variants::between(OLD, "{\"cards\": [{").is_none());
+        assert!(Variants::between(OLD, "{\"cards\": [{").changes.is_empty());
     }
 
     #[test]
@@ -223,10 +251,24 @@ mod tests {
         let file = |id: &str, cost: i32| {
             format!(r#"{{"cards":[{{"id":"{id}","name":"A","cost":{cost},"texturePath":"{id}.png"}}]}}"#)
         };
-        let found = Variants::between(&file("a", 1), &file("b", 2)).unwrap();
+        let found = Variants::between(&file("a", 1), &file("b", 2));
         assert_eq!(found.changes.iter().map(CardChange::is_edit).collect::<Vec<_>>(), [true, false]);
         assert_eq!([0, 1].map(|one| found.without(|index| index == one)), [file("b", 1), file("a", 2)]);
         assert_eq!(found.without(|_| true), file("a", 1));
+    }
+
+    #[test]
+    fn effects_shift_when_one_takes_the_place_of_another() {
+        let file = |effects: &str| {
+            let effect = |word: &str| format!(r#"{{"type":"{}","value":{}}}"#, &word[..1], &word[1..]);
+            format!(
+                r#"{{"cards":[{{"id":"a","effects":[{}]}}]}}"#,
+                Vec::from_iter(effects.split(' ').map(effect)).join(",")
+            )
+        };
+        let shifts = |(old, new)| Variants::between(&file(old), &file(new)).changes[0].shifts_effects;
+        assert_eq!([("A1 B2", "B2"), ("A1 A2", "A2"), ("A1", "B2 A1"), ("A1 B2", "B2 A1")].map(shifts), [true; 4]);
+        assert_eq!([("A1 B2", "A1"), ("A1", "A2 B2"), ("A1", "B1"), ("A1 A2", "A3 A2")].map(shifts), [false; 4]);
     }
 
     #[test]

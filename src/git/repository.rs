@@ -8,12 +8,16 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::files::{MAY_IGNORE_CASE, absolute, differ_only_in_case};
+use crate::files::{MAY_IGNORE_CASE, absolute, differ_only_in_case, join};
 use crate::merge::{Markers, Merged, Versions};
-use crate::process::{self, Cancellation};
+use crate::process::{self, Cancellation, RunError};
 use crate::syntax::{Decoded, MAX_FILE_BYTES, decode, excerpt};
 
 pub const HEAD: &str = "HEAD";
+/// Names git's program, for a machine that keeps it off `PATH`.
+const PROGRAM_VARIABLE: &str = "CARDS_LSP_GIT";
+const INSTALL_ADVICE: &str = "install it from https://git-scm.com, or give its path in VS Code's setting `git.path` \
+    or in the environment variable CARDS_LSP_GIT";
 const SHALLOW_ADVICE: &str =
     "this clone is shallow; run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
 /// `git merge-file` exits with the number of conflicts, up to this.
@@ -28,6 +32,7 @@ pub struct Repository {
 }
 
 /// A file as a commit has it.
+#[derive(Clone)]
 pub struct Committed {
     revision: String,
     commit: String,
@@ -117,9 +122,36 @@ impl Repository {
         Ok(String::from_utf8_lossy(&listing).split_whitespace().map(String::from).collect())
     }
 
-    /// Another file of the same commit. It is empty if the commit has no such file.
-    pub fn text_at(&self, committed: &Committed, file: &Path) -> Result<String> {
-        self.text_of(self.blob_in(&committed.commit, &self.name_within(file)?)?)
+    /// The commit before each of the latest that have changed this file, the newest first.
+    pub fn before_changes_to(&self, file: &Path, count: usize) -> Result<Vec<String>> {
+        let (limit, name) = (format!("--max-count={count}"), self.name_within(file)?);
+        let listing = self.output(&["rev-list", "--first-parent", &limit, HEAD, "--", &name])?;
+        let parents = String::from_utf8_lossy(&listing)
+            .lines()
+            .map(|commit| self.commit(&format!("{commit}^")))
+            .collect::<Vec<_>>();
+        // The first commit has none.
+        Ok(parents.into_iter().flatten().collect())
+    }
+
+    /// The wanted files that are not as a commit has them, each with its text there, if it has one.
+    pub fn differing_files(
+        &self,
+        committed: &Committed,
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> Result<Vec<(PathBuf, Option<String>)>> {
+        let changed =
+            self.output(&["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &committed.commit, "--"])?;
+        let listing = [changed, self.output(&["ls-files", "--others", "--exclude-standard", "-z"])?].concat();
+        let mut files = Vec::new();
+        for name in String::from_utf8_lossy(&listing).split_terminator('\0') {
+            let path = join(&self.top, name);
+            if is_wanted(&path) {
+                let old = self.blob_in(&committed.commit, name)?.map(|blob| self.read(&blob)).transpose()?;
+                files.push((path, old.map(|file| file.text)));
+            }
+        }
+        Ok(files)
     }
 
     /// When the file last had its staged text, as far as git has seen: it notes the time whenever it writes or stages
@@ -294,7 +326,8 @@ pub fn merge_lines(
 }
 
 fn run(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result<Output> {
-    let mut git = Command::new("git");
+    let mut git =
+        Command::new(std::env::var_os(PROGRAM_VARIABLE).filter(|path| !path.is_empty()).unwrap_or("git".into()));
     // A repository's `core.fsmonitor` can name any program, and git would start it just to read the index.
     git.args(["--literal-pathspecs", "-c", "core.fsmonitor="]).args(arguments).current_dir(folder);
     // Git sets GIT_DIR for its hooks. Without GIT_WORK_TREE, that would make our working folder count as the
@@ -302,7 +335,10 @@ fn run(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result
     if std::env::var_os("GIT_WORK_TREE").is_none() {
         git.env_remove("GIT_DIR");
     }
-    process::run(git, TIME_LIMIT, cancellation).context("cannot run git")
+    process::run(git, TIME_LIMIT, cancellation).map_err(|error| match error {
+        RunError::NotFound => anyhow!("cannot run git: {error}; {INSTALL_ADVICE}"),
+        _ => anyhow!(error).context("cannot run git"),
+    })
 }
 
 /// All of it, on one line: the later lines may hold the remedy, as they do for `safe.directory`.

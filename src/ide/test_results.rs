@@ -70,7 +70,7 @@ impl TestResults {
     pub fn verdict(&self, card: Option<&str>) -> String {
         let tests: Vec<&str> = self.failures_of(card).map(|failure| failure.test.as_str()).collect();
         match tests.len() {
-            0 if self.report.failed == 0 => "Tests pass".into(),
+            0 if self.report.failed == 0 => format!("Tests pass ({} ran)", self.report.passed),
             0 => format!("{}, but not because of this card", self.report.summary()),
             1 => format!("1 test fails: {}", tests[0]),
             count => {

@@ -36,6 +36,8 @@ pub struct Written {
     pub value: WrittenValue,
     /// It is the assertion's second value, as in `assertEquals(card.cost, 2)`.
     pub is_swapped: bool,
+    /// The source of the assertion's other value, on one line.
+    pub measured: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +53,7 @@ pub enum WrittenValue {
 struct Search<'s, 'f> {
     stack: &'s [CallSite<'f>],
     is_swapped: bool,
+    measured: String,
     found: Vec<Written>,
 }
 
@@ -67,6 +70,21 @@ impl JavaFile {
             start + text.len() - text.trim_start().len(),
             start + text.trim_end().len().max(text.len() - text.trim_start().len()),
         )
+    }
+
+    /// The text of the method or field that holds this span, and of the fields that it names.
+    pub fn member_around(&self, span: Span) -> String {
+        let node = self.tree.root_node().descendant_for_byte_range(span.start, span.end);
+        let is_member = |node: &Node<'_>| matches!(node.kind(), "method_declaration" | "field_declaration");
+        let Some(member) = std::iter::successors(node, Node::parent).filter(is_member).last() else {
+            return String::new();
+        };
+        let names: Vec<&str> =
+            descendants(member).filter(|node| node.kind() == "identifier").map(|node| self.source(node)).collect();
+        let fields =
+            descendants(self.tree.root_node()).filter(|node| node.kind() == "field_declaration").flat_map(parts);
+        let named = fields.filter(|part| part.kind() == "variable_declarator" && names.contains(&self.name_of(*part)));
+        named.chain([member]).map(|node| self.source(node)).collect::<Vec<&str>>().join("\n")
     }
 
     fn source(&self, node: Node<'_>) -> &str {
@@ -97,16 +115,18 @@ impl JavaFile {
 
 /// The literals that the values of the assertion at the top of the stack may have come from.
 pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<Written> {
-    let mut search = Search { stack, is_swapped: false, found: Vec::new() };
+    let mut search = Search { stack, is_swapped: false, measured: String::new(), found: Vec::new() };
     let Some(top) = stack.first().filter(|top| top.line > 0) else { return Vec::new() };
     for arguments in top.file.calls_on(top.line, |name| EQUALITIES.contains(&name)) {
         // JUnit 4 takes its message first.
         let is_junit_4 = top.file.text.contains("org.junit.Assert.") || top.file.text.contains("org.junit.Assert;");
         let has_message_first = is_junit_4 && arguments.len() > 2 && arguments[0].kind() == "string_literal";
-        for (index, &value) in arguments.iter().skip(usize::from(has_message_first)).take(2).enumerate() {
-            search.is_swapped = index == 1;
+        let [first, second, ..] = arguments[usize::from(has_message_first)..] else { continue };
+        for (value, other, is_swapped) in [(first, second, false), (second, first, true)] {
+            search.is_swapped = is_swapped;
+            search.measured = top.file.source(other).lines().map(str::trim).collect();
             // What a call returns in the second place is the game's result, not a second way to write a literal.
-            if index == 0 || !matches!(value.kind(), "method_invocation" | "array_access") {
+            if !is_swapped || !matches!(value.kind(), "method_invocation" | "array_access") {
                 search.follow(0, value, 0);
             }
         }
@@ -234,7 +254,7 @@ impl<'f> Search<'_, 'f> {
     }
 
     fn add(&mut self, frame: usize, span: Span, value: WrittenValue) {
-        let written = Written { frame, span, value, is_swapped: self.is_swapped };
+        let written = Written { frame, span, value, is_swapped: self.is_swapped, measured: self.measured.clone() };
         if !self.found.contains(&written) {
             self.found.push(written);
         }

@@ -18,7 +18,7 @@ use super::last_commit::{Answer, LastCommit};
 use super::registration::Registered;
 use super::state::State;
 use super::test_runs::TestRuns;
-use crate::process::Cancellation;
+use crate::process::{Cancellation, Progress};
 use crate::project::{Project, SavedSources};
 
 /// The protocol's code for a valid request that cannot be met.
@@ -63,8 +63,18 @@ impl Backend {
         title: &'static str,
         work: impl FnOnce(&Cancellation) -> T + Send + 'static,
     ) -> Result<T> {
+        self.run_job_in_steps(title, Progress::default(), work).await
+    }
+
+    /// The same, and the editor shows what the work says in `steps`.
+    pub async fn run_job_in_steps<T: Send + 'static>(
+        &self,
+        title: &'static str,
+        steps: Progress,
+        work: impl FnOnce(&Cancellation) -> T + Send + 'static,
+    ) -> Result<T> {
         let progress = self.progress_client(&self.state());
-        self.jobs.start(JobLabel { title, has_cancel_button: true }, progress, work).await
+        self.jobs.start(JobLabel { title, has_cancel_button: true, steps }, progress, work).await
     }
 
     pub fn show_message(&self, kind: MessageType, message: &str) {
@@ -116,7 +126,8 @@ impl Backend {
         let view = state.view(uri).filter(|view| view.last_commit.is_outdated())?;
         let (path, facts) = (view.path_in_git().ok()?, Arc::clone(view.document.facts()));
         state.cards_mut(uri)?.last_commit = LastCommit::Reading(Vec::new());
-        let label = JobLabel { title: "Reading the committed cards", has_cancel_button: false };
+        let label =
+            JobLabel { title: "Reading the committed cards", has_cancel_button: false, steps: Progress::default() };
         let job = self.jobs.start(label, None, move |cancellation| Answer::of(&path, &facts, cancellation));
         let (backend, uri) = (self.clone(), uri.clone());
         tokio::spawn(async move {
@@ -176,7 +187,7 @@ impl Backend {
     fn index_sources(&self, state: &State, cards: DocumentKey, roots: Vec<PathBuf>) {
         let disk = Arc::clone(state.editor.files.store.disk());
         let if_it_fails = SavedSources::empty(roots.clone(), &disk);
-        let label = JobLabel { title: "Reading the game's Java", has_cancel_button: false };
+        let label = JobLabel { title: "Reading the game's Java", has_cancel_button: false, steps: Progress::default() };
         let job = self.jobs.start(label, self.progress_client(state), move |_| SavedSources::read(roots, &disk));
         let backend = self.clone();
         tokio::spawn(async move {

@@ -9,15 +9,15 @@ use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::notification::Progress;
+use tower_lsp::lsp_types::notification;
 use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::{
     ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress, WorkDoneProgressBegin,
-    WorkDoneProgressCreateParams, WorkDoneProgressEnd,
+    WorkDoneProgressCreateParams, WorkDoneProgressEnd, WorkDoneProgressReport,
 };
 
 use crate::files::STACK_BYTES;
-use crate::process::Cancellation;
+use crate::process::{Cancellation, Progress};
 
 /// A job that ends sooner shows no progress, which would only flicker.
 const PROGRESS_DELAY: Duration = Duration::from_millis(200);
@@ -33,6 +33,8 @@ pub struct Jobs {
 pub struct JobLabel {
     pub title: &'static str,
     pub has_cancel_button: bool,
+    /// What the work says of its steps, if anything.
+    pub steps: Progress,
 }
 
 /// Dropping this cancels the job and ends its progress. tower-lsp drops a request's future on `$/cancelRequest`,
@@ -113,10 +115,17 @@ async fn show_progress(client: Client, token: ProgressToken, label: JobLabel, mu
     }
     let send = |progress: WorkDoneProgress| {
         let value = ProgressParamsValue::WorkDone(progress);
-        client.send_notification::<Progress>(ProgressParams { token: token.clone(), value })
+        client.send_notification::<notification::Progress>(ProgressParams { token: token.clone(), value })
     };
     let (title, cancellable) = (label.title.into(), Some(label.has_cancel_button));
     send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, cancellable, ..Default::default() })).await;
-    let _ = has_ended.await;
+    let mut shown = String::new();
+    while tokio::time::timeout(PROGRESS_DELAY, &mut has_ended).await.is_err() {
+        let step = label.steps.latest();
+        if step != shown {
+            shown = step.clone();
+            send(WorkDoneProgress::Report(WorkDoneProgressReport { message: Some(step), ..Default::default() })).await;
+        }
+    }
     send(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
 }

@@ -23,6 +23,7 @@ mod transport {
 
 /// One file for each kind of request.
 mod handlers {
+    pub mod accept_results;
     pub mod apply_edit;
     pub mod card_commands;
     pub mod code_actions;

@@ -25,6 +25,10 @@ pub struct ClientSupport {
     pub resolves_commands: bool,
     pub shows_progress: bool,
     pub shows_documents: bool,
+    /// It shows a message with buttons, and tells us which was pressed.
+    pub asks_questions: bool,
+    /// It answers `cards-lsp/chooseResults`.
+    pub chooses_results: bool,
     pub versioned_edits: bool,
     pub snippet_edits: bool,
     pub creates_files: bool,
@@ -95,6 +99,8 @@ impl ClientSupport {
             resolves_commands: is_lsp4ij || lists("/textDocument/codeAction/resolveSupport/properties", "command"),
             shows_progress: has("/window/workDoneProgress"),
             shows_documents: has("/window/showDocument/support"),
+            asks_questions: has("/window/showMessage"),
+            chooses_results: params["initializationOptions"]["choosesResults"] == true,
             versioned_edits,
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             moves_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),

@@ -26,7 +26,7 @@ pub enum Stage {
 /// Dropping this cancels the run.
 pub struct RunningTask {
     pub task: AbortHandle,
-    /// The author has typed since it began. It goes on, which keeps its JVM warm, but its results will be dropped.
+    /// The author has typed since it began. It goes on, so that what it observes is kept, but its results will be dropped.
     pub is_outdated: bool,
 }
 

@@ -5,11 +5,15 @@
 
 mod error;
 mod exit;
+mod progress;
 mod resident;
 mod run;
+mod scratch;
 mod tree;
 
 pub use error::RunError;
 pub use exit::{ExitGuard, prepare_to_exit};
+pub use progress::Progress;
 pub use resident::Resident;
 pub use run::{Cancellation, run, run_while};
+pub use scratch::Scratch;

@@ -3,13 +3,16 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use super::error::RunError;
 use super::exit::ExitGuard;
 use super::run::CHECK_EVERY;
+use super::scratch::Scratch;
 use super::tree::ProcessTree;
 
 const KEPT_LINES: usize = 8;
@@ -20,13 +23,16 @@ pub struct Resident {
     input: ChildStdin,
     answers: Receiver<()>,
     last_errors: Arc<Mutex<VecDeque<String>>>,
+    /// Set by whoever comes first: a caller who wants the program, or the keeper who ends it for being idle.
+    is_taken: Arc<AtomicBool>,
     /// The thread that owns the process, and the channel whose closing tells it to end that.
     keeper: Option<(JoinHandle<()>, Sender<()>)>,
 }
 
 impl Resident {
-    /// The program prints the line `done` after each request. All else that it prints goes to the log.
-    pub fn start(command: Command, done: &'static str) -> Result<Self, RunError> {
+    /// The program prints the line `done` after each request. All else that it prints goes to the log. It ends if
+    /// nobody claims it within `patience`, and its `folder` goes with it.
+    pub fn start(command: Command, done: &'static str, folder: Scratch, patience: Duration) -> Result<Self, RunError> {
         tracing::debug!("starting {command:?}");
         let guard = ExitGuard::hold();
         let mut tree = ProcessTree::start(command, Stdio::piped())?;
@@ -47,13 +53,27 @@ impl Resident {
         })?;
 
         // Someone must watch for our exit even while no request is waiting.
-        let (stop, stopped) = channel();
+        let ((stop, stopped), is_taken, started) = (channel(), Arc::<AtomicBool>::default(), Instant::now());
+        let is_claimed = Arc::clone(&is_taken);
         let keeper = thread::Builder::new().name("keeper".into()).spawn(move || {
-            while !guard.is_exit_waiting() && stopped.recv_timeout(5 * CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {}
-            drop(tree);
-            drop(guard);
+            while !guard.is_exit_waiting() && stopped.recv_timeout(5 * CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
+                if started.elapsed() > patience && !is_claimed.swap(true, Ordering::SeqCst) {
+                    break;
+                }
+            }
+            drop((tree, folder, guard));
         })?;
-        Ok(Self { input, answers, last_errors, keeper: Some((keeper, stop)) })
+        Ok(Self { input, answers, last_errors, is_taken, keeper: Some((keeper, stop)) })
+    }
+
+    /// Whether it still runs, and has not been claimed.
+    pub fn is_waiting(&self) -> bool {
+        !self.is_taken.load(Ordering::SeqCst) && self.answers.try_recv() != Err(TryRecvError::Disconnected)
+    }
+
+    /// Keeps the program from being ended as idle. False if it has ended already.
+    pub fn claim(&self) -> bool {
+        self.is_waiting() && !self.is_taken.swap(true, Ordering::SeqCst)
     }
 
     /// Sends a line and waits for the answer, for as long as `is_wanted` gives no error.
@@ -97,4 +117,27 @@ fn for_each_line(
         }
     };
     thread::Builder::new().name("pipe".into()).spawn(read).map(drop)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn echo(patience: Duration) -> (Resident, std::path::PathBuf) {
+        let folder = Scratch::new().unwrap();
+        let path = folder.path().to_owned();
+        (Resident::start(Command::new("cat"), "done", folder, patience).unwrap(), path)
+    }
+
+    #[test]
+    fn one_that_nobody_claims_ends_with_its_folder() {
+        let (idle, folder) = echo(Duration::ZERO);
+        assert_eq!(idle.answers.recv_timeout(Duration::from_secs(120)), Err(RecvTimeoutError::Disconnected));
+        assert!(!idle.claim());
+        drop(idle);
+        assert!(!folder.exists());
+
+        let (mut wanted, folder) = echo(Duration::from_secs(600));
+        assert!(wanted.claim() && wanted.request("done", &|| Ok(())).is_ok() && folder.exists());
+    }
 }

@@ -15,6 +15,8 @@ pub struct ProcessTree {
 
 impl ProcessTree {
     pub fn start(mut command: Command, input: Stdio) -> Result<Self, RunError> {
+        #[cfg(windows)]
+        keep_own_streams();
         command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
@@ -40,5 +42,20 @@ impl Drop for ProcessTree {
             // Without this, Unix would keep the dead process in its table.
             let _ = self.root.inner_mut().wait();
         }
+    }
+}
+
+/// Windows gives a child every handle that it may inherit. Gradle's daemon would then hold our output open after we
+/// have gone, and whoever reads it would wait for ever.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library has no way to do this")]
+fn keep_own_streams() {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+
+    for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        // SAFETY: The call touches no memory, and merely fails if the handle is not open.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
     }
 }

@@ -42,7 +42,7 @@ class Referee {
     List<String> arguments = new ArrayList<>(List.of("-d", game.resolve("classes").toString()));
     List<String> sources = new ArrayList<>();
     try (Stream<Path> files = Files.walk(game.resolve("src"))) {
-      for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".java")).sorted().toList()) {
         arguments.add(file.toString());
         sources.add(Files.readString(file));
       }

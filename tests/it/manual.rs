@@ -107,7 +107,8 @@ mod examples {
     fn transcript(game: &Folder, block: &str) -> String {
         let commands = block.lines().filter_map(|line| line.strip_prefix("$ "));
         let text: String = commands.map(|command| format!("$ {command}\n{}", shell(game, command).stdout)).collect();
-        text.lines().map(|line| format!("{}\n", line.trim_end())).collect()
+        let is_progress = |line: &&str| line.starts_with('[') && line.contains(" s] ");
+        text.lines().filter(|line| !is_progress(line)).map(|line| format!("{}\n", line.trim_end())).collect()
     }
 
     fn run_sections(with_gradle: bool) {

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
@@ -33,6 +34,13 @@ export function serverCommand(context: vscode.ExtensionContext): string {
 export async function lastingCommand(context: vscode.ExtensionContext): Promise<string> {
   const command = serverCommand(context);
   return pathSetting() === "" ? lastingCopy(command, path.join(context.globalStorageUri.fsPath, "bin")) : command;
+}
+
+/** The program's environment. Git may be off PATH, where VS Code's own setting `git.path` finds it. */
+export function environment(): NodeJS.ProcessEnv {
+  const setting = vscode.workspace.getConfiguration("git").get<string | string[] | null>("path");
+  const git = [setting ?? []].flat().find((candidate) => existsSync(candidate));
+  return git === undefined ? process.env : { ...process.env, CARDS_LSP_GIT: git };
 }
 
 /** Fails with the cause, where the language client would only say that it lost its connection. */

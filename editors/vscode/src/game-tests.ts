@@ -24,3 +24,31 @@ export function withGameTests(inner: Middleware): Middleware {
     },
   };
 }
+
+interface NewValue {
+  cards: string;
+  measured: string;
+  change: string;
+  place: string;
+  doubt: string | null;
+}
+
+/** Shows the new results under their cards, and gives the indexes of those that the author leaves ticked. */
+export async function chooseResults({ values }: { values: NewValue[] }): Promise<number[] | null> {
+  const items = values.flatMap((value, index): (vscode.QuickPickItem & { index: number })[] => {
+    const heading = { label: withoutIcons(value.cards), kind: vscode.QuickPickItemKind.Separator, index };
+    const label = withoutIcons(`${value.measured}  ${value.change}`);
+    const doubt = value.doubt === null ? { picked: true } : { detail: withoutIcons(`Not ticked, because ${value.doubt}.`) };
+    const item = { label, description: withoutIcons(value.place), index, ...doubt };
+    return values[index - 1]?.cards === value.cards ? [item] : [heading, item];
+  });
+  const placeHolder = "Press Enter to write the ticked values into the tests";
+  const options = { title: "Accept the new results", placeHolder, canPickMany: true, ignoreFocusOut: true } as const;
+  const chosen = await vscode.window.showQuickPick(items, options);
+  return chosen?.map((item) => item.index) ?? null;
+}
+
+/** A list would show `$(name)` as an icon. */
+function withoutIcons(text: string): string {
+  return text.replaceAll("$(", "\\$(");
+}

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import * as vscode from "vscode";
 
-import { lastingCommand } from "./command";
+import { environment, lastingCommand } from "./command";
 import { asPlainText, complain } from "./complain";
 import { isCardFile } from "./documents";
 
@@ -42,7 +42,7 @@ interface Outcome {
 
 function run(command: string, place: string, cwd: string): Promise<Outcome> {
   return new Promise((resolve, reject) => {
-    execFile(command, ["setup", place], { cwd }, (error, _, stderr) => {
+    execFile(command, ["setup", place], { cwd, env: environment() }, (error, _, stderr) => {
       if (error === null || error.code === LEFT_SOMETHING_ALONE) {
         resolve({ isWhole: error === null, text: stderr.trim() });
       } else {

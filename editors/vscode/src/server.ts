@@ -2,10 +2,10 @@ import * as vscode from "vscode";
 import { DocumentFormattingRequest, DocumentRangeFormattingRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 
 import { withCardCommands } from "./card-commands";
-import { probe, serverCommand } from "./command";
+import { environment, probe, serverCommand } from "./command";
 import { complain } from "./complain";
 import { CARD_FILES, CARDS_LANGUAGE, isEnabled, needsServer } from "./documents";
-import { withGameTests } from "./game-tests";
+import { chooseResults, withGameTests } from "./game-tests";
 import type { Habits } from "./habits";
 import type { Language } from "./language";
 import { otherFiles } from "./other-files";
@@ -91,13 +91,14 @@ export class Server {
         ruleLink: RULE_LINK,
         statusNotifications: true,
         snippetChoices: true,
+        choosesResults: true,
         git: vscode.workspace.isTrusted,
         runTestsOnSave: vscode.workspace.getConfiguration("cards-lsp").get("tests.runOnSave", true),
       },
       middleware: withCardCommands(withGameTests({ ...otherFiles, ...this.habits.middleware })),
     };
     // An older program at `server.path` would refuse a flag that it does not know, but ignores a variable.
-    const env = { ...process.env, CARDS_LSP_LOG: vscode.workspace.getConfiguration("cards-lsp").get("server.logLevel", "error") };
+    const env = { ...environment(), CARDS_LSP_LOG: vscode.workspace.getConfiguration("cards-lsp").get("server.logLevel", "error") };
     const client = new LanguageClient("cards-lsp", "Cards", { command, args: ["--stdio"], options: { cwd, env } }, options);
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Running) {
@@ -108,6 +109,7 @@ export class Server {
       }
       this.status.setState(newState === State.Running ? "running" : newState === State.Starting ? "starting" : "stopped");
     });
+    client.onRequest("cards-lsp/chooseResults", chooseResults);
     client.onNotification("cards-lsp/status", (vocabulary: Vocabulary) => {
       this.status.setVocabulary(vocabulary);
       void this.language.setVerdict(vocabulary.uri, vocabulary.isCards !== false);

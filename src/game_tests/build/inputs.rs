@@ -8,11 +8,10 @@ use crate::files::in_parallel;
 const FILES_FOR_A_THREAD: usize = 200;
 const BUILD_FILES: [&str; 6] = ["java", "gradle", "kts", "properties", "toml", "lockfile"];
 /// Folders that Gradle and editors write their own classes to.
-const OUTPUT_FOLDERS: [&str; 3] = ["build", "bin", "out"];
+pub const OUTPUT_FOLDERS: [&str; 3] = ["build", "bin", "out"];
 
-/// A hash of the Java, the resources and the build files below `root`. It goes by their content, since a branch switch
-/// changes times without changing text. The assets are left out, as Gradle leaves them out.
-pub fn hash_of_sources(root: &Path) -> u64 {
+/// The Java, the resources and the build files below `root`. The assets are left out, as Gradle leaves them out.
+pub fn source_files(root: &Path) -> Vec<PathBuf> {
     let top = root.to_owned();
     let is_output = move |folder: &Path| {
         !is_in_sources(&top, folder) && OUTPUT_FOLDERS.iter().any(|name| folder.ends_with(name)) && folder.is_dir()
@@ -29,10 +28,10 @@ pub fn hash_of_sources(root: &Path) -> u64 {
     files.extend(
         gradle_home.or_else(|| Some(std::env::home_dir()?.join(".gradle"))).map(|home| home.join("gradle.properties")),
     );
-    hash(&(hash_of_contents(&files), std::env::var_os("JAVA_HOME")))
+    files
 }
 
-/// Whether [`hash_of_sources`] covers all that is in this folder.
+/// Whether [`source_files`] has all that is in this folder.
 pub fn is_in_sources(root: &Path, path: &Path) -> bool {
     path.strip_prefix(root).is_ok_and(|below| below.iter().any(|name| name == "src"))
 }

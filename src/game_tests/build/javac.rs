@@ -10,41 +10,90 @@ use anyhow::{Context, Result, bail};
 
 use super::Build;
 use super::inputs::hash;
-use crate::process::{self, Cancellation};
+use super::wrapper::is_about_a_line;
+use crate::files::cache_folder;
+use crate::game_tests::options::Control;
+use crate::process::{self, Cancellation, Scratch};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
-const RUNNER: [(&str, &str); 3] = [
-    ("Runner.java", include_str!("../run/java/Runner.java")),
-    ("Recorder.java", include_str!("../run/java/Recorder.java")),
-    ("LibGdx.java", include_str!("../run/java/LibGdx.java")),
-];
-const SOFT_ASSERTIONS: (&str, &str) = ("SoftAssertions.java", include_str!("../run/java/SoftAssertions.java"));
-const SERVICE: &str = "META-INF/services/org.junit.platform.launcher.TestExecutionListener";
 
-/// A jar of our Java, compiled against the game's own JUnit. That is done once, and kept in `cache`.
-pub fn runner_jar(build: &Build, cache: &Path, cancellation: &Cancellation) -> Result<PathBuf> {
-    let libraries = build.libraries();
-    let jar = cache.join(format!("runner-{:x}.jar", hash(&(RUNNER, SOFT_ASSERTIONS, &libraries, &build.java))));
-    if jar.is_file() {
-        return Ok(jar);
+/// A file of `run/java`, and the start of the name of a jar without which it is left out.
+macro_rules! source {
+    ($name:literal, $needs:literal) => {
+        ($name, include_str!(concat!("../run/java/", $name)), $needs)
+    };
+}
+const SOURCES: [(&str, &str, &str); 16] = [
+    source!("Agent.java", ""),
+    source!("CodeProbes.java", ""),
+    source!("Contents.java", ""),
+    source!("Detour.java", ""),
+    source!("FileHook.java", ""),
+    source!("FileProbes.java", ""),
+    source!("MockitoConfiguration.java", "mockito-core"),
+    source!("Observer.java", ""),
+    source!("Recorder.java", ""),
+    source!("Runner.java", ""),
+    source!("SoftAssertions.java", ""),
+    source!("Softener.java", ""),
+    source!("StaticFields.java", ""),
+    source!("Usage.java", ""),
+    source!("WarmUp.java", ""),
+    source!("WarmUpTest.java", "junit-jupiter-api"),
+];
+const SERVICE: &str = "META-INF/services/org.junit.platform.launcher.TestExecutionListener";
+const MANIFEST: &str = "Premain-Class: cardslsp.Agent\nCan-Retransform-Classes: true\nBoot-Class-Path: hook.jar\n";
+/// Joining strings in the usual way costs a new JVM some milliseconds for each place that does it.
+const QUICK_STRINGS: &str = "-XDstringConcat=inline";
+
+/// Our Java, compiled against the game's own JUnit.
+pub struct RunnerFiles {
+    pub jar: PathBuf,
+    /// A folder of classes that only experiments may see.
+    pub for_experiments: PathBuf,
+}
+
+impl RunnerFiles {
+    /// They are compiled once, and kept in the cache folder.
+    pub fn of(build: &Build, control: &Control) -> Result<Self> {
+        let (libraries, runners) = ([build.libraries(), build.asm.clone()].concat(), cache_folder()?.join("runners"));
+        let folder = runners.join(format!("{:x}", hash(&(SOURCES, MANIFEST, &libraries, &build.java))));
+        if !folder.is_dir() {
+            control.progress.say("Compiling the test runner");
+            let draft = Scratch::within(&runners)?;
+            let files = draft.path().join("files");
+            make_runner(build, &libraries, &files, &control.cancellation)?;
+            // Another run may be doing the same, and either's files will do.
+            fs::rename(files, &folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })?;
+        }
+        Ok(Self { jar: folder.join("runner.jar"), for_experiments: folder.join("classes") })
     }
-    let work = fs::create_dir_all(cache).and_then(|()| tempfile::tempdir_in(cache));
-    let work = work.with_context(|| format!("cannot write in {}", cache.display()))?;
-    let (classes, draft) = (work.path().join("classes"), work.path().join("runner.jar"));
-    let has_jupiter = libraries.iter().any(|jar| jar.to_string_lossy().contains("junit-jupiter-api"));
-    let sources: Vec<(&str, &str)> = RUNNER.into_iter().chain(has_jupiter.then_some(SOFT_ASSERTIONS)).collect();
-    if let Err(errors) = compile(build, &sources, &libraries, &[], &classes, cancellation)? {
+}
+
+fn make_runner(build: &Build, libraries: &[PathBuf], folder: &Path, cancellation: &Cancellation) -> Result<()> {
+    let classes = folder.join("classes");
+    let wanted = SOURCES.into_iter().filter(|(_, _, needs)| build.library(needs).is_some());
+    let sources: Vec<(&str, &str)> = wanted.map(|(name, text, _)| (name, text)).collect();
+    if let Err(errors) = compile(build, &sources, libraries, &[QUICK_STRINGS.into()], &classes, cancellation)? {
         bail!("our test runner does not compile against the game's JUnit: {errors}");
     }
     let service = classes.join(SERVICE);
     fs::create_dir_all(service.parent().unwrap_or(&classes))?;
     fs::write(service, "cardslsp.Recorder\n")?;
-    let mut pack = tool(build, "jar");
-    pack.arg("--create").arg("--file").arg(&draft).arg("-C").arg(&classes).arg(".");
-    process::run(pack, TIME_LIMIT, cancellation).context("cannot run the JDK's jar")?;
-    // Another run may be doing the same, and either's jar will do.
-    fs::rename(draft, &jar).or_else(|error| if jar.is_file() { Ok(()) } else { Err(error) })?;
-    Ok(jar)
+    fs::write(folder.join("manifest"), MANIFEST)?;
+    let jars: [&[&str]; 2] = [
+        &["--file=../hook.jar", "cardslsp/FileHook.class", "cardslsp/FileHook$Listener.class"],
+        &["--file=../runner.jar", "--manifest=../manifest", "cardslsp", "META-INF"],
+    ];
+    for arguments in jars {
+        let mut pack = tool(build, "jar");
+        pack.args(["--create", "--no-compress"]).args(arguments).current_dir(&classes);
+        let output = process::run(pack, TIME_LIMIT, cancellation).context("cannot run the JDK's jar")?;
+        if !output.status.success() {
+            bail!("the JDK's jar failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+        }
+    }
+    Ok(["cardslsp", "META-INF"].iter().try_for_each(|packed| fs::remove_dir_all(classes.join(packed)))?)
 }
 
 /// Compiles sources, each with its file's name, into the folder `classes`. The inner error is the compiler's first line.
@@ -56,7 +105,7 @@ pub fn compile(
     classes: &Path,
     cancellation: &Cancellation,
 ) -> Result<Result<(), String>> {
-    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let folder = Scratch::new()?;
     let mut arguments: Vec<OsString> = options.iter().map(Into::into).collect();
     arguments.extend(["-g", "-nowarn", "-encoding", "UTF-8", "-implicit:none", "-d"].map(Into::into));
     arguments.extend([classes.into(), "-cp".into(), std::env::join_paths(class_path)?]);
@@ -72,7 +121,7 @@ pub fn compile(
         .args(argument_file(&folder.path().join("arguments"), &arguments)?);
     let output = process::run(javac, TIME_LIMIT, cancellation).context("cannot run the JDK's javac")?;
     let errors = String::from_utf8_lossy(&output.stderr);
-    let first = errors.lines().find(|line| line.contains("error")).unwrap_or("javac failed");
+    let first = errors.lines().find(|line| is_about_a_line(line)).or(errors.lines().next()).unwrap_or("javac failed");
     Ok(if output.status.success() { Ok(()) } else { Err(first.into()) })
 }
 

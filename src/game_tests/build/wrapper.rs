@@ -12,6 +12,9 @@ const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
 pub(super) const INIT_SCRIPT: &str = include_str!("init.gradle");
 const MAX_COMPILE_ERRORS: usize = 5;
 const MAX_LINES: usize = 6;
+const SIGNS_OF_NO_JDK: [&str; 3] = ["JAVA_HOME", "toolchain", "Java Runtime"];
+const JDK_ADVICE: &str = " Install the JDK that the game asks for (in IntelliJ, File > Project Structure > SDKs shows \
+    where it is), set the environment variable JAVA_HOME to its folder, and then start the editor or terminal again";
 
 pub struct Wrapper {
     /// The root of the Gradle build, where the wrapper is.
@@ -72,7 +75,10 @@ impl Wrapper {
         let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
         let root = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
         let mut errors: Vec<&str> = Vec::new();
-        for error in lines().filter(|line| line.contains(".java:") && line.contains(": error: ")) {
+        // A build that fails for another reason may have printed warnings in the same form.
+        let has_compile_errors = lines().any(|line| line.starts_with("> Compilation failed"));
+        let is_error = |line: &&str| has_compile_errors && is_about_a_line(line) && !line.contains(": warning: ");
+        for error in lines().filter(is_error) {
             let error = error.strip_prefix(&root).unwrap_or(error);
             errors.extend((!errors.contains(&error)).then_some(error));
         }
@@ -84,6 +90,14 @@ impl Wrapper {
         let heading = lines().position(|line| line == "* What went wrong:").map_or(0, |index| index + 1);
         let cause: Vec<&str> =
             lines().skip(heading).take_while(|line| !line.starts_with("* ")).take(MAX_LINES).collect();
-        anyhow!("{NAME} failed ({}): {}", output.status, cause.join(" "))
+        let cause = cause.join(" ");
+        let advice = if SIGNS_OF_NO_JDK.iter().any(|sign| cause.contains(sign)) { JDK_ADVICE } else { "" };
+        anyhow!("{NAME} failed ({}): {cause}{advice}", output.status)
     }
+}
+
+/// Whether javac says this of a place, as in `Battle.java:12: …`. The words after that are in the user's language.
+pub fn is_about_a_line(message: &str) -> bool {
+    let line = message.split_once(".java:").and_then(|(_, rest)| rest.split_once(": "));
+    line.is_some_and(|(line, _)| line.parse::<usize>().is_ok())
 }

@@ -1,15 +1,19 @@
-//! What happened in one run of some tests, as `runner/Recorder.java` has written it down.
+//! What happened in one run of some tests, as `java/Recorder.java` has written it down.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use serde::Deserialize;
+
+use crate::game_tests::build::inputs::hash;
+use crate::game_tests::usage::Usage;
 
 #[derive(Default)]
 pub struct RunRecord {
     pub checks: Vec<Check>,
     /// The tests that ran to their end. With soft assertions, some of their checks may have failed on the way.
     pub finished: HashSet<Test>,
+    /// What each class at the top has used, in the order of the run. It is empty unless the run was observed.
+    pub usages: Vec<(Test, Usage)>,
     /// The test that was started last.
     pub latest: Option<Test>,
     /// JUnit reached the end of its plan.
@@ -82,26 +86,29 @@ enum Event {
     Started { test: Test },
     Passed { test: Test },
     Check(Check),
+    Used { test: Test, usage: Usage },
     Ended,
     Crashed { message: String },
 }
 
 impl RunRecord {
-    /// A missing file gives an empty record, and a line that was cut off is passed over. Neither is complete.
-    pub fn read(path: &Path) -> Self {
-        let mut record = Self::default();
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        for event in text.lines().filter_map(|line| serde_json::from_str(line).ok()) {
-            match event {
-                // Gradle may start one JVM after another, and each ends its own plan.
-                Event::Started { test } => (record.latest, record.is_complete) = (Some(test), false),
-                Event::Passed { test } => _ = record.finished.insert(test),
-                Event::Check(check) => record.checks.push(check),
-                Event::Ended => record.is_complete = true,
-                Event::Crashed { message } => record.crash = Some(message),
-            }
+    /// Takes in one line of the recorder's file.
+    pub fn add_event(&mut self, line: &[u8]) {
+        let Ok(event) = serde_json::from_slice(line) else { return };
+        match event {
+            // Gradle may start one JVM after another, and each ends its own plan.
+            Event::Started { test } => (self.latest, self.is_complete) = (Some(test), false),
+            Event::Passed { test } => _ = self.finished.insert(test),
+            Event::Check(check) => self.checks.push(check),
+            Event::Used { test, usage } => self.usages.push((test, usage)),
+            Event::Ended => self.is_complete = true,
+            Event::Crashed { message } => self.crash = Some(message),
         }
-        record
+    }
+
+    /// Those that have passed or failed.
+    pub fn tests(&self) -> HashSet<&Test> {
+        self.failures().map(|check| &check.test).chain(&self.finished).collect()
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &Check> {
@@ -115,6 +122,17 @@ impl RunRecord {
     /// Whether this run failed in the same place with the same values.
     pub fn repeats(&self, failure: &Check) -> bool {
         self.failures().any(|check| check.is_same_failure(failure))
+    }
+
+    /// Whether the assertion of a failure in the run `other` is no trouble in this one.
+    pub fn passes(&self, failure: &Check, other: &Self) -> bool {
+        !self.failures().any(|check| check.is_same_assertion(failure)) && self.reaches(failure, other)
+    }
+
+    /// Whether the equality of a failure has run here too, and held with this value.
+    pub fn has_held(&self, failure: &Check, value: &JavaValue) -> bool {
+        let is_this = |check: &Check| check.is_at(failure) && check.expected.as_ref() == Some(value);
+        self.checks.iter().any(|check| check.outcome == Outcome::Held && is_this(check))
     }
 
     /// Whether this run got as far as the place of a failure in the run `other`. A check that holds may leave no
@@ -131,6 +149,11 @@ impl RunRecord {
 }
 
 impl Test {
+    /// The class that is started to run it, which for a nested class is the outer one.
+    pub fn top_class(&self) -> &str {
+        top_class(&self.class)
+    }
+
     /// `WhipTest.hurts`.
     pub fn short_name(&self) -> String {
         format!("{}.{}", self.class.rsplit(['.', '$']).next().unwrap_or_default(), self.method)
@@ -147,14 +170,34 @@ impl Check {
         self.is_at(other) && self.exception == other.exception && self.words().eq(other.words())
     }
 
+    /// What a failure keeps while its values change and its lines move.
+    pub fn identity(&self) -> u64 {
+        let calls: Vec<(&str, &str)> = self.stack.iter().map(|frame| (&*frame.class, &*frame.method)).collect();
+        hash(&(&self.test.id, &self.exception, calls))
+    }
+
+    /// One line may check many things, in a loop. Two checks there are of the same thing if they share a value.
+    fn is_same_assertion(&self, other: &Self) -> bool {
+        let shares_a_value = self.has_values() && (self.expected == other.expected || self.actual == other.actual);
+        self.is_same_failure(other) || (self.is_at(other) && shares_a_value)
+    }
+
+    fn has_values(&self) -> bool {
+        self.actual.as_ref().is_some_and(|value| !matches!(value.text.as_str(), "true" | "false"))
+    }
+
     /// What it says, without the words that differ from run to run.
     fn words(&self) -> impl Iterator<Item = &str> {
         let values = [&self.expected, &self.actual].into_iter().flatten().map(|value| value.text.as_str());
         // Two sets are in the message in any order, so their sorted values are compared in its place.
-        let has_values = self.actual.as_ref().is_some_and(|value| !matches!(value.text.as_str(), "true" | "false"));
-        let message = self.message.as_deref().filter(|_| !has_values);
+        let message = self.message.as_deref().filter(|_| !self.has_values());
         values.chain(message).flat_map(|text| text.split([' ', ',', '\n'])).filter(|word| !looks_random(word))
     }
+}
+
+/// `game.WhipTest` for `game.WhipTest$Upgraded`.
+pub fn top_class(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
 }
 
 /// An object's address, as in `Card@6d06d69c`, or a UUID.

@@ -1,158 +1,134 @@
-//! One run of some test classes: in a JVM of ours that stays between runs, or else by Gradle's own test task.
+//! Running test classes: in a JVM that we start, or else by Gradle's own test task.
 
-use std::cell::Cell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result};
 use serde_json::json;
-use tempfile::TempDir;
 
+use super::RunContext;
 use super::events::RunRecord;
-use crate::game_tests::build::inputs::{hash, hash_of_stamps};
+use super::launch::Launch;
+use super::watch::Watch;
 use crate::game_tests::build::javac::argument_file;
-use crate::game_tests::build::wrapper::Wrapper;
-use crate::game_tests::build::{Build, GRADLE_TIME_LIMIT};
-use crate::process::{Cancellation, Resident, RunError};
+use crate::process::{Resident, Scratch};
 
-/// What `runner/Runner.java` prints after each run.
+/// What `Runner.java` prints after each run.
 const DONE: &str = "cards-lsp: done";
-/// Each run leaves a little behind, such as Mockito's classes, so the JVM is replaced now and then.
-const MAX_RUNS: usize = 100;
-/// A run is short, so quick compiling counts for more than fast code. Mockito attaches an agent to its own JVM, and
-/// starts a second one for that unless it is allowed to do so itself.
-const QUICK_START: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Djdk.attach.allowAttachSelf=true"];
+/// How long a JVM waits for a run before it gives its memory back.
+const PATIENCE: Duration = Duration::from_secs(5 * 60);
 
-/// What all the runs for one request have in common.
-#[derive(Clone, Copy)]
-pub struct RunContext<'c> {
-    pub wrapper: &'c Wrapper,
-    pub build: &'c Build,
-    pub cards: &'c Path,
-    pub runner_jar: &'c Path,
-    /// For one test.
-    pub time_limit: Duration,
-    pub cancellation: &'c Cancellation,
-}
-
+#[derive(Clone, Copy, Default)]
 pub struct RunRequest<'r> {
+    /// In Gradle's order.
     pub classes: &'r [String],
     /// Folders of classes that stand in for the game's own.
     pub overrides: &'r [PathBuf],
-    pub working_folder: &'r Path,
-    pub jvm_arguments: &'r [String],
+    /// The tests, as `package.Class.method`, whose assertions must not be soft.
+    pub strict_tests: &'r [String],
+    /// What the progress calls this run.
+    pub title: &'r str,
 }
 
+/// A JVM that was started ahead of time and has run no test.
 #[derive(Default)]
-pub struct Jvm(Option<Running>);
+pub struct Spare(Option<Jvm>);
 
-struct Running {
-    process: Resident,
-    /// A hash of all that it was started with.
-    settings: u64,
-    runs: usize,
-    _arguments: TempDir,
+pub struct Jvm {
+    launch: Launch,
+    /// `None` if Gradle starts the JVM, once for each run.
+    process: Option<Resident>,
+}
+
+impl Spare {
+    /// Starts a JVM that warms up meanwhile, unless one of this kind is waiting already.
+    pub fn prepare(&mut self, context: RunContext<'_>, launch: Launch) {
+        let is_waiting = |jvm: &Jvm| jvm.launch == launch && jvm.process.as_ref().is_some_and(Resident::is_waiting);
+        if !self.0.as_ref().is_some_and(is_waiting) {
+            // If it cannot start, the run that needs it will say why.
+            self.0 = Jvm::start(context, launch, true).ok();
+        }
+    }
+
+    /// The JVM that is waiting, if it is of this kind, or else a new one.
+    pub fn take(&mut self, context: RunContext<'_>, launch: Launch) -> Result<Jvm> {
+        let claim = |jvm: &Jvm| jvm.process.as_ref().is_none_or(Resident::claim);
+        match self.0.take().filter(|jvm| jvm.launch == launch && claim(jvm)) {
+            Some(jvm) => Ok(jvm),
+            None => Jvm::start(context, launch, false).inspect(|jvm| _ = claim(jvm)),
+        }
+    }
 }
 
 impl Jvm {
-    /// Fails unless every test has run to its end. A failed run ends the JVM, and the next starts a new one.
-    pub fn run(&mut self, context: RunContext<'_>, request: &RunRequest<'_>) -> Result<RunRecord> {
-        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let events = scratch.path().join("events");
-        let is_wanted = watchdog(&events, context);
-        let result = match context.build.is_plain {
-            true => self.run_here(context, request, &events, &is_wanted),
-            false => run_by_gradle(context, request, scratch.path(), &events, &is_wanted),
-        };
-        let record = RunRecord::read(&events);
-        if result.is_ok() && record.is_complete {
-            return Ok(record);
+    fn start(context: RunContext<'_>, launch: Launch, warms_up: bool) -> Result<Self> {
+        if !context.build.is_plain {
+            return Ok(Self { launch, process: None });
         }
-        let last_errors = self.0.take().map(|running| running.process.last_errors()).unwrap_or_default();
-        let error = result.err().unwrap_or_else(|| anyhow!("no test was found"));
-        match (record.crash, record.latest.map(|test| test.short_name()), error.downcast_ref()) {
-            (Some(crash), ..) => bail!("JUnit could not start: {crash}"),
-            (_, _, Some(RunError::Cancelled)) => Err(error),
-            (_, Some(test), Some(RunError::TimedOut(limit))) => {
-                bail!("{test} did not finish within the time limit of {} seconds", limit.as_secs())
-            }
-            (_, Some(test), _) if !record.is_complete => bail!("the JVM ended during {test}, perhaps by System.exit"),
-            (_, _, Some(RunError::Ended)) => bail!("the JVM ended before any test ran: {}", last_errors.join(" ")),
-            _ => Err(error),
+        let folder = Scratch::new()?;
+        // The JVM is killed, so it cannot delete its own temporary files.
+        let mut arguments: Vec<OsString> = vec![format!("-Djava.io.tmpdir={}", folder.path().display()).into()];
+        arguments
+            .extend(launch.quick_flags.iter().chain(&launch.build_flags).chain(&launch.agent_flags).map(Into::into));
+        arguments.extend(["-cp".into(), std::env::join_paths(&launch.class_path)?, "cardslsp.Runner".into()]);
+        if warms_up {
+            arguments.push(std::env::join_paths(&launch.reloaded)?);
         }
+        let mut java = Command::new(&launch.java);
+        java.args(argument_file(&folder.path().join("arguments"), &arguments)?);
+        java.envs(&launch.environment).current_dir(&launch.working_folder);
+        let process = Resident::start(java, DONE, folder, PATIENCE)
+            .with_context(|| format!("cannot run {}", launch.java.display()))?;
+        Ok(Self { launch, process: Some(process) })
     }
 
-    fn run_here(
-        &mut self,
-        context: RunContext<'_>,
-        request: &RunRequest<'_>,
-        events: &Path,
-        is_wanted: &dyn Fn() -> Result<(), RunError>,
-    ) -> Result<()> {
-        let build = context.build;
-        let jars: Vec<PathBuf> = [context.runner_jar.to_owned()].into_iter().chain(build.libraries()).collect();
-        let settings = (&build.java, request.jvm_arguments, &build.environment, request.working_folder);
-        let settings = hash(&(settings, hash_of_stamps(jars.clone())));
-        let running = match self.0.take().filter(|running| running.settings == settings && running.runs < MAX_RUNS) {
-            Some(running) => running,
-            None => Running::start(build, request, &jars, settings)?,
+    /// Fails unless every test has run to its end. The JVM is of no more use after that.
+    pub fn run(&mut self, context: RunContext<'_>, request: RunRequest<'_>) -> Result<RunRecord> {
+        let scratch = Scratch::new()?;
+        let events = scratch.path().join("events");
+        let watch = Watch::new(&events, context, request);
+        let result = match &mut self.process {
+            Some(process) => run_here(process, &self.launch, request, &events, &watch),
+            None => run_by_gradle(context, &self.launch, request, &events, &watch),
         };
-        let running = self.0.insert(running);
-        running.runs += 1;
-        let class_path = std::env::join_paths(request.overrides.iter().cloned().chain(build.own_class_path()))?;
-        let line = format!("{}\t{}\t{}", events.display(), class_path.display(), request.classes.join("\t"));
-        running.process.request(&line, is_wanted).context("cannot run the tests")
+        watch.finish(result, &self.process.as_ref().map(Resident::last_errors).unwrap_or_default())
     }
 }
 
-impl Running {
-    fn start(build: &Build, request: &RunRequest<'_>, jars: &[PathBuf], settings: u64) -> Result<Self> {
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        // The build's own flags come last, so that they win.
-        let flags = QUICK_START.into_iter().chain(request.jvm_arguments.iter().map(String::as_str));
-        let arguments: Vec<OsString> =
-            flags.map(Into::into).chain(["-cp".into(), std::env::join_paths(jars)?]).collect();
-        let mut java = Command::new(&build.java);
-        java.args(argument_file(&folder.path().join("arguments"), &arguments)?).arg("cardslsp.Runner");
-        java.envs(&build.environment).current_dir(request.working_folder);
-        let process = Resident::start(java, DONE).with_context(|| format!("cannot run {}", build.java.display()))?;
-        Ok(Self { process, settings, runs: 0, _arguments: folder })
-    }
+fn run_here(
+    process: &mut Resident,
+    launch: &Launch,
+    request: RunRequest<'_>,
+    events: &Path,
+    watch: &Watch<'_>,
+) -> Result<()> {
+    let class_path = std::env::join_paths(request.overrides.iter().chain(&launch.reloaded))?;
+    let (strict, classes) = (request.strict_tests.join(" "), request.classes.join("\t"));
+    let line = format!("{}\t{}\t{strict}\t{classes}", events.display(), class_path.display());
+    process.request(&line, &|| watch.look()).context("cannot run the tests")
 }
 
 fn run_by_gradle(
     context: RunContext<'_>,
-    request: &RunRequest<'_>,
-    scratch: &Path,
+    launch: &Launch,
+    request: RunRequest<'_>,
     events: &Path,
-    is_wanted: &dyn Fn() -> Result<(), RunError>,
+    watch: &Watch<'_>,
 ) -> Result<()> {
-    let class_path = request.overrides.iter().chain(&context.build.class_path).map(PathBuf::as_path);
+    let scratch = Scratch::new()?;
+    let properties = [
+        format!("-Dcards-lsp.events={}", events.display()),
+        format!("-Dcards-lsp.strict={}", request.strict_tests.join(" ")),
+    ];
     let request = json!({
         "cards": context.cards,
         "classes": request.classes,
-        "classPath": class_path.chain([context.runner_jar]).collect::<Vec<&Path>>(),
-        "workingFolder": request.working_folder,
-        "events": events,
-        "answer": scratch.join("results"),
+        "classPath": request.overrides.iter().chain(&launch.class_path).collect::<Vec<&PathBuf>>(),
+        "workingFolder": launch.working_folder,
+        "jvmArguments": launch.agent_flags.iter().chain(&properties).collect::<Vec<&String>>(),
+        "answer": scratch.path().join("results"),
     });
-    context.wrapper.run("cardsLspTest", &request, scratch, is_wanted)
-}
-
-/// Gives an error once the run is cancelled, or the recorder has written nothing for longer than a test may take.
-fn watchdog(events: &Path, context: RunContext<'_>) -> impl Fn() -> Result<(), RunError> {
-    let last_growth = Cell::new((0, Instant::now()));
-    move || {
-        let (size, (old_size, since)) = (events.metadata().map_or(0, |file| file.len()), last_growth.get());
-        // Until the first test starts, the time goes to Gradle or to the JVM's start.
-        let limit = if size == 0 { GRADLE_TIME_LIMIT } else { context.time_limit };
-        if size != old_size {
-            last_growth.set((size, Instant::now()));
-        } else if since.elapsed() > limit {
-            return Err(RunError::TimedOut(limit));
-        }
-        context.cancellation.check()
-    }
+    context.wrapper.run("cardsLspTest", &request, scratch.path(), &|| watch.look())
 }

@@ -1,91 +1,113 @@
-//! Experiments: runs of the tests on cards or test sources that are not the author's, with soft assertions.
+//! Experiments: runs on cards or Java that are not the author's. They never give a verdict.
+//!
+//! The experiments of one request share a JVM, which is several times quicker than one for each. The game and its
+//! libraries are loaded anew for each run.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use tempfile::TempDir;
 
-use super::events::{Check, RunRecord};
-use super::jvm::{Jvm, RunContext, RunRequest};
-use super::mirror::{Mirror, assets_folder};
-use crate::game_tests::build::class_files::{has_string, soften_assertions};
+use super::RunContext;
+use super::events::RunRecord;
+use super::jvm::{Jvm, RunRequest, Spare};
+use super::launch::Launch;
+use super::mirror::Mirror;
+use super::watch::RanOn;
 use crate::game_tests::build::javac::compile;
+use crate::process::Scratch;
 
-/// What is kept from one request to the next. The JVM comes first, so that it is gone before its folder is.
+/// What is kept from one request to the next. The JVM comes first, so that it is gone before its folder is given up.
 #[derive(Default)]
 pub struct LabEquipment {
-    jvm: Jvm,
+    spare: Spare,
     mirror: Option<Mirror>,
 }
 
+/// It does nothing until its first run.
 pub struct Lab<'l> {
     pub context: RunContext<'l>,
-    jvm: &'l mut Jvm,
-    mirror: &'l Mirror,
-    /// Copies of the game's test classes, with soft assertions.
-    soft_classes: TempDir,
+    equipment: &'l mut LabEquipment,
+    jvm: Option<Jvm>,
+    strict_tests: Vec<String>,
 }
 
-/// Test classes that were compiled from other text than the author's.
-pub struct TrialClasses(TempDir);
+/// Classes that were compiled from other text than the author's.
+pub struct TrialClasses(Scratch);
+
+impl LabEquipment {
+    fn mirror(&mut self, context: RunContext<'_>) -> Result<&Mirror> {
+        let mirror = match self.mirror.take() {
+            Some(mirror) => mirror,
+            None => Mirror::claim(context).context("cannot make a folder for experiments")?,
+        };
+        Ok(self.mirror.insert(mirror))
+    }
+}
 
 impl<'l> Lab<'l> {
-    pub fn open(equipment: &'l mut LabEquipment, context: RunContext<'l>) -> Result<Self> {
-        if !equipment.mirror.as_ref().is_some_and(Mirror::is_current) {
-            *equipment = LabEquipment::default();
+    pub fn new(equipment: &'l mut LabEquipment, context: RunContext<'l>) -> Self {
+        Self { context, equipment, jvm: None, strict_tests: Vec::new() }
+    }
+
+    /// Starts a JVM for the next experiments, in place of the one that has been used.
+    pub fn prepare(&mut self) {
+        self.jvm = None;
+        let launch =
+            self.equipment.mirror(self.context).and_then(|mirror| Launch::for_experiments(self.context, mirror));
+        // If that has failed, the experiment that needs it will say why.
+        if let Ok(launch) = launch {
+            self.equipment.spare.prepare(self.context, launch);
         }
-        let mirror = match equipment.mirror.take() {
-            Some(mirror) => mirror,
-            None => Mirror::new(&context.wrapper.root, context.cards).context("cannot mirror the assets")?,
-        };
-        let soft_classes = tempfile::tempdir().context("cannot make a temporary folder")?;
-        for folder in &context.build.test_class_folders {
-            soften_assertions(folder, soft_classes.path())?;
-        }
-        Ok(Self { context, jvm: &mut equipment.jvm, mirror: equipment.mirror.insert(mirror), soft_classes })
     }
 
     /// Runs the test classes as if the cards file had this text.
-    pub fn run(&mut self, cards: &str, classes: &[String], trial: Option<&TrialClasses>) -> Result<RunRecord> {
-        let (build, root) = (self.context.build, &self.context.wrapper.root);
-        self.mirror.set_cards(cards)?;
-        let trial = trial.map(|TrialClasses(folder)| folder.path().to_owned());
-        let mut overrides: Vec<PathBuf> = trial.into_iter().chain([self.soft_classes.path().to_owned()]).collect();
-
-        // A game may also find its cards as a resource, or by a path in a flag. Those must lead to the mirror too.
-        let assets = assets_folder(root, self.context.cards);
-        let (real, mirrored) = (assets.display().to_string(), self.mirror.path_of(assets));
-        let as_resource = self.context.cards.strip_prefix(assets)?;
-        overrides
-            .extend(build.class_path.iter().any(|entry| entry.join(as_resource).exists()).then(|| mirrored.clone()));
-        let in_mirror = |flag: &String| flag.replace(&real, &mirrored.display().to_string());
-        let jvm_arguments: Vec<String> = build.jvm_arguments.iter().map(in_mirror).collect();
-
-        let working_folder = &self.mirror.path_of(&build.working_folder);
-        let request = RunRequest { classes, overrides: &overrides, working_folder, jvm_arguments: &jvm_arguments };
-        self.jvm.run(self.context, &request)
+    pub fn run(&mut self, cards: &str, classes: &[String], trials: &[&TrialClasses]) -> Result<RunRecord> {
+        loop {
+            let error = match self.run_once(cards, classes, trials) {
+                Ok(record) => return Ok(record),
+                Err(error) => error,
+            };
+            let Some(RanOn(test)) = error.downcast_ref() else { return Err(error) };
+            let name = format!("{}.{}", test.class, test.method);
+            if self.strict_tests.contains(&name) {
+                return Err(error);
+            }
+            self.strict_tests.push(name);
+        }
     }
 
-    /// Whether a failure's message, or its test class, has this id.
-    pub fn names_card(&self, failure: &Check, id: &str) -> bool {
-        let class = self.context.build.test_classes.iter().find(|class| class.name == failure.test.class);
-        failure.message.as_ref().is_some_and(|message| message.contains(id))
-            || class.is_some_and(|class| has_string(&class.file, id))
+    fn run_once(&mut self, cards: &str, classes: &[String], trials: &[&TrialClasses]) -> Result<RunRecord> {
+        let context = self.context;
+        let mut jvm = match self.jvm.take() {
+            Some(jvm) => jvm,
+            None => {
+                let mirror = self.equipment.mirror(context)?;
+                mirror.refresh(context.build).context("cannot copy the game's files for experiments")?;
+                let launch = Launch::for_experiments(context, mirror)?;
+                self.equipment.spare.take(context, launch)?
+            }
+        };
+        let mirror = self.equipment.mirror(context)?;
+        mirror.set_cards(cards)?;
+        let mut overrides: Vec<PathBuf> = trials.iter().map(|trial| trial.0.path().to_owned()).collect();
+        overrides.extend(mirror.resource_folder(context.build));
+        let title = "Trying other cards";
+        let request = RunRequest { classes, overrides: &overrides, strict_tests: &self.strict_tests, title };
+        let record = jvm.run(context, request)?;
+        self.jvm = Some(jvm);
+        Ok(record)
     }
 
     /// Each source comes with its file's name. `None` if they do not compile.
-    pub fn compile(&self, sources: &[(&str, &str)]) -> Result<Option<TrialClasses>> {
-        let (build, folder) = (self.context.build, tempfile::tempdir().context("cannot make a temporary folder")?);
+    pub fn compile(&self, sources: &[(String, String)]) -> Result<Option<TrialClasses>> {
+        let (build, control, folder) = (self.context.build, self.context.control, Scratch::new()?);
+        control.progress.say("Compiling a trial copy");
         // JUnit's annotations are missing from the class path of a run, which gives warnings.
         let options: Vec<String> =
             build.compiler_arguments.iter().filter(|option| *option != "-Werror").cloned().collect();
-        if let Err(error) =
-            compile(build, sources, &build.class_path, &options, folder.path(), self.context.cancellation)?
-        {
-            tracing::info!("a trial copy of a test does not compile: {error}");
-            return Ok(None);
-        }
-        soften_assertions(folder.path(), folder.path())?;
-        Ok(Some(TrialClasses(folder)))
+        let sources: Vec<(&str, &str)> = sources.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+        let compiled = compile(build, &sources, &build.class_path, &options, folder.path(), &control.cancellation)?;
+        let compiled = compiled.inspect_err(|error| tracing::info!("a trial copy does not compile: {error}"));
+        Ok(compiled.ok().map(|()| TrialClasses(folder)))
     }
 }

@@ -1,81 +1,132 @@
-//! A stand-in for the game's folders in which only the cards file is a copy, so that experiments can rewrite it.
+//! A copy of the game's files, in which experiments can rewrite the cards and tests can write what they like.
+//!
+//! It stays in the cache, so that only what has changed needs to be copied again.
 
+use std::collections::HashSet;
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use tempfile::TempDir;
+use anyhow::Result;
 
-use crate::game_tests::build::inputs::{files_below, hash_of_stamps};
+use super::RunContext;
+use crate::files::cache_folder;
+use crate::game_tests::build::Build;
+
+/// Folders of git, Gradle and editors, which no test needs.
+const TOOL_FOLDERS: [&str; 4] = [".git", ".gradle", ".idea", "node_modules"];
 
 pub struct Mirror {
-    folder: TempDir,
+    folder: PathBuf,
     /// The folder that it stands in for.
     root: PathBuf,
     cards: PathBuf,
-    assets: u64,
+    /// It keeps other runs of cards-lsp out.
+    _lock: File,
 }
 
 impl Mirror {
-    /// `cards` is a file below `root`.
-    pub fn new(root: &Path, cards: &Path) -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("cards-lsp-mirror").tempdir()?;
-        let mirror =
-            Self { folder, root: root.to_owned(), cards: cards.to_owned(), assets: hash_of_assets(root, cards) };
-        mirror.fill(root)?;
+    /// The first one of this game that nobody else is using. It may be empty or out of date.
+    pub fn claim(context: RunContext<'_>) -> io::Result<Self> {
+        let mirror = Self::claim_in(&context.cache.folder, &context.wrapper.root, context.cards)?;
+        fs::create_dir_all(mirror.path_of(&context.build.working_folder))?;
         Ok(mirror)
     }
 
-    /// False once an asset other than the cards has changed.
-    pub fn is_current(&self) -> bool {
-        self.assets == hash_of_assets(&self.root, &self.cards)
+    fn claim_in(cache: &Path, root: &Path, cards: &Path) -> io::Result<Self> {
+        fs::create_dir_all(cache)?;
+        let mut number = 1;
+        loop {
+            let folder = dunce::canonicalize(cache)?.join(format!("mirror-{number}"));
+            let lock = File::create(folder.with_extension("lock"))?;
+            match lock.try_lock() {
+                Ok(()) => return Ok(Self { folder, root: root.to_owned(), cards: cards.to_owned(), _lock: lock }),
+                Err(TryLockError::WouldBlock) => number += 1,
+                Err(TryLockError::Error(error)) => return Err(error),
+            }
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The folders that may be below the root, but that are neither copied nor the author's own.
+    pub fn left_out(&self, build: &Build) -> Result<Vec<PathBuf>> {
+        let mut folders = vec![cache_folder()?, std::env::temp_dir(), self.folder.clone()];
+        folders.extend(build.build_folders.iter().cloned().chain([self.root.join(".gradle")]));
+        folders.retain(|folder| !self.root.starts_with(folder));
+        Ok(folders)
+    }
+
+    /// Makes it equal to the game again, whatever the author or an experiment has changed.
+    pub fn refresh(&self, build: &Build) -> Result<()> {
+        Ok(self.copy_all_but(self.left_out(build)?)?)
     }
 
     pub fn set_cards(&self, text: &str) -> io::Result<()> {
         fs::write(self.path_of(&self.cards), text)
     }
 
+    /// Our copy of the assets, if the game finds its cards as a resource.
+    pub fn resource_folder(&self, build: &Build) -> Option<PathBuf> {
+        let assets = self.cards.ancestors().nth(2)?;
+        let resource = self.cards.strip_prefix(assets).ok()?;
+        build.class_path.iter().any(|entry| entry.join(resource).exists()).then(|| self.path_of(assets))
+    }
+
     /// A path outside the mirrored folder stays as it is.
     pub fn path_of(&self, real: &Path) -> PathBuf {
-        real.strip_prefix(&self.root).map_or_else(|_| real.to_owned(), |below| self.folder.path().join(below))
+        real.strip_prefix(&self.root).map_or_else(|_| real.to_owned(), |below| self.folder.join(below))
     }
 
-    /// The assets' folders are real ones, because Java does not follow a link when it lists a tree.
-    fn fill(&self, real: &Path) -> io::Result<()> {
-        fs::create_dir_all(self.path_of(real))?;
-        let assets = assets_folder(&self.root, &self.cards);
-        for entry in fs::read_dir(real)? {
-            let entry = entry?;
-            let (path, is_in_assets) = (entry.path(), real.starts_with(assets));
-            if path == self.cards || entry.file_name() == ".git" {
-                continue;
-            } else if self.cards.starts_with(&path) || (is_in_assets && entry.file_type()?.is_dir()) {
-                self.fill(&path)?;
-            } else {
-                link(&path, &self.path_of(&path))?;
+    /// A folder that is left out is there, but empty.
+    fn copy_all_but(&self, left_out: Vec<PathBuf>) -> io::Result<()> {
+        let is_left_out = move |folder: &Path| {
+            left_out.iter().any(|other| other == folder) || TOOL_FOLDERS.iter().any(|name| folder.ends_with(name))
+        };
+        let mut walk = ignore::WalkBuilder::new(&self.root);
+        walk.standard_filters(false).follow_links(true);
+        walk.filter_entry(move |entry| entry.path().parent().is_none_or(|parent| !is_left_out(parent)));
+        let mut copies: HashSet<PathBuf> = HashSet::new();
+        for entry in walk.build().flatten() {
+            let copy = self.path_of(entry.path());
+            match entry.metadata() {
+                Ok(real) if real.is_dir() && !copy.is_dir() => {
+                    remove(&copy).and_then(|()| fs::create_dir_all(&copy))?
+                }
+                Ok(real) if real.is_file() => copy_if_changed(entry.path(), &real, &copy)?,
+                _ => {}
             }
+            copies.insert(copy);
         }
-        Ok(())
+        let present = ignore::WalkBuilder::new(&self.folder).standard_filters(false).build().flatten();
+        let extra: Vec<PathBuf> =
+            present.map(|entry| entry.into_path()).filter(|path| !copies.contains(path)).collect();
+        extra.iter().try_for_each(|path| remove(path))
     }
 }
 
-/// The folder above `configs`.
-pub fn assets_folder<'p>(root: &'p Path, cards: &'p Path) -> &'p Path {
-    cards.ancestors().nth(2).filter(|folder| folder.starts_with(root)).unwrap_or(root)
+/// A copy is given the time of its original, so that a change to either shows.
+fn copy_if_changed(original: &Path, real: &fs::Metadata, copy: &Path) -> io::Result<()> {
+    let time = real.modified()?;
+    if copy.symlink_metadata().is_ok_and(|old| old.len() == real.len() && old.modified().ok() == Some(time)) {
+        return Ok(());
+    }
+    remove(copy)?;
+    // A file that we may not read is one that the tests cannot read either.
+    let Ok(mut source) = File::open(original) else { return Ok(()) };
+    let mut target = File::create(copy)?;
+    io::copy(&mut source, &mut target)?;
+    target.set_modified(time)
 }
 
-fn hash_of_assets(root: &Path, cards: &Path) -> u64 {
-    hash_of_stamps(files_below(assets_folder(root, cards)).filter(|path| path != cards))
-}
-
-#[cfg(unix)]
-fn link(real: &Path, stand_in: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(real, stand_in)
-}
-
-/// Windows lets only administrators make symbolic links, so folders outside the assets are left out.
-#[cfg(windows)]
-fn link(real: &Path, stand_in: &Path) -> io::Result<()> {
-    if real.is_dir() { Ok(()) } else { fs::hard_link(real, stand_in).or_else(|_| fs::copy(real, stand_in).map(drop)) }
+fn remove(path: &Path) -> io::Result<()> {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_dir() => fs::remove_dir_all(path),
+        Ok(_) => fs::remove_file(path),
+        Err(_) => Ok(()),
+    }
 }
 
 #[cfg(test)]
@@ -83,25 +134,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_cards_differ_and_the_real_files_outlive_it() {
-        let game = tempfile::tempdir().unwrap();
-        let [cards, picture, build] = ["core/assets/configs/cards.json", "core/assets/images/a.png", "build.gradle"]
-            .map(|name| {
+    fn what_an_experiment_writes_stays_in_the_mirror_until_it_is_refreshed() {
+        let (game, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let [cards, picture, class] =
+            ["assets/configs/cards.json", "assets/images/a.png", "build/A.class"].map(|name| {
                 let path = crate::files::join(game.path(), name);
                 fs::create_dir_all(path.parent().unwrap()).unwrap();
                 fs::write(&path, "real").unwrap();
                 path
             });
-        let mirror = Mirror::new(game.path(), &cards).unwrap();
+        let claim = || Mirror::claim_in(cache.path(), game.path(), &cards).unwrap();
+        let (mirror, log) = (claim(), picture.with_file_name("log.txt"));
+        let refresh = || mirror.copy_all_but(vec![game.path().join("build")]).unwrap();
+        let read = |path: &PathBuf| fs::read_to_string(path).unwrap_or_default();
+        refresh();
         mirror.set_cards("trial").unwrap();
-        let read = |path: &Path| fs::read_to_string(path).unwrap();
-        assert_eq!([&cards, &picture, &build].map(|path| read(&mirror.path_of(path))), ["trial", "real", "real"]);
+        [&picture, &log].iter().for_each(|path| fs::write(mirror.path_of(path), "spoilt").unwrap());
+        assert_eq!([&cards, &picture, &log].map(read), ["real", "real", ""]);
 
-        fs::write(&cards, "saved again").unwrap();
-        assert!(mirror.is_current());
-        fs::write(picture.with_file_name("b.png"), "").unwrap();
-        assert!(!mirror.is_current());
-        drop(mirror);
-        assert_eq!([&cards, &picture, &build].map(|path| read(path)), ["saved again", "real", "real"]);
+        refresh();
+        let mirrored = [&cards, &picture, &log, &class].map(|path| read(&mirror.path_of(path)));
+        assert_eq!(mirrored, ["real", "real", "", ""]);
+        assert_ne!(claim().folder, mirror.folder);
     }
 }

@@ -29,9 +29,7 @@ pub fn test_failure(failure: &TestFailure, text: &str, facts: &Facts) -> Option<
     };
     let (field, verdict): (&[String], String) = match &failure.cause {
         Cause::Card { field, .. } => (field, String::new()),
-        Cause::NoCard { revision } => {
-            (&[], format!(". No card is at fault: it fails the same way on the cards of {revision}"))
-        }
+        Cause::NoCard(reason) => (&[], format!(". No card is at fault: {reason}")),
         Cause::Unknown(reason) => (&[], format!(". No card is blamed, because {reason}")),
     };
     let message = format!("{} fails: {}{more}{verdict}", failure.test, first.message);

@@ -4,6 +4,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
@@ -41,7 +42,7 @@ public final class Recorder implements TestExecutionListener {
 
   /** JUnit 4 gives the two values only in its message. */
   private static final Pattern JUNIT_4_NUMBERS =
-      Pattern.compile("expected:<(-?[0-9.]+)> but was:<(-?[0-9.]+)>$");
+      Pattern.compile("expected:<(-?\\d+\\.?\\d*)> but was:<(-?\\d+\\.?\\d*)>$");
 
   private static final int MAX_FRAMES = 64;
   private static final int MAX_TEXT = 8192;
@@ -52,6 +53,8 @@ public final class Recorder implements TestExecutionListener {
   private static OutputStream file;
   private static String fileName;
 
+  private record Name(String className, String method) {}
+
   private TestPlan plan;
 
   public Recorder() {}
@@ -59,6 +62,7 @@ public final class Recorder implements TestExecutionListener {
   @Override
   public void testPlanExecutionStarted(TestPlan started) {
     plan = started;
+    Observer.endsDiscovery();
   }
 
   @Override
@@ -71,6 +75,11 @@ public final class Recorder implements TestExecutionListener {
   public void executionStarted(TestIdentifier test) {
     CURRENT_TEST.set(describe(test));
     write("\"event\":\"started\"," + describe(test));
+    Name name = nameOf(test);
+    SoftAssertions.startsTest(name.className() + "." + name.method());
+    if (isTopClass(test)) {
+      Observer.startsClass(name.className());
+    }
   }
 
   @Override
@@ -81,7 +90,16 @@ public final class Recorder implements TestExecutionListener {
     } else if (result.getStatus() == TestExecutionResult.Status.SUCCESSFUL && test.isTest()) {
       write("\"event\":\"passed\"," + describe(test));
     }
+    if (isTopClass(test)) {
+      String start = "\"event\":\"used\"," + describe(test) + ",\"usage\":";
+      Observer.endsClass().ifPresent(usage -> write(start + usage.toJson()));
+    }
     plan.getParent(test).ifPresent(parent -> CURRENT_TEST.set(describe(parent)));
+  }
+
+  /** Only an engine, such as Jupiter, is above it. */
+  private boolean isTopClass(TestIdentifier test) {
+    return plan.getParent(test).filter(plan.getRoots()::contains).isPresent();
   }
 
   /** An equality that holds. */
@@ -102,7 +120,7 @@ public final class Recorder implements TestExecutionListener {
         && unequal.isActualDefined()) {
       values = values(unequal.getExpected(), unequal.getActual());
     } else if (error instanceof AssertionError && numbers.find()) {
-      values = values(Double.valueOf(numbers.group(1)), Double.valueOf(numbers.group(2)));
+      values = values(new BigDecimal(numbers.group(1)), new BigDecimal(numbers.group(2)));
     }
     // An error in a static initializer, for one, says what went wrong only in its cause.
     Throwable cause = error;
@@ -185,32 +203,32 @@ public final class Recorder implements TestExecutionListener {
     return json.toString();
   }
 
-  /** A dynamic test has no method of its own, so the nearest one above it names it. */
   private String describe(TestIdentifier test) {
-    String className = "JUnit";
-    String method = "initializationError";
+    Name name = nameOf(test);
+    return "\"test\":{\"id\":"
+        + quote(test.getUniqueId())
+        + ",\"class\":"
+        + quote(name.className())
+        + ",\"method\":"
+        + quote(name.method())
+        + "}";
+  }
+
+  /** A dynamic test has no method of its own, so the nearest one above it names it. */
+  private Name nameOf(TestIdentifier test) {
     Optional<TestIdentifier> node = Optional.of(test);
     for (; node.isPresent(); node = plan.getParent(node.get())) {
       TestSource source = node.get().getSource().orElse(null);
       if (source instanceof MethodSource inMethod) {
-        className = inMethod.getClassName();
-        method = inMethod.getMethodName();
-        break;
+        return new Name(inMethod.getClassName(), inMethod.getMethodName());
       } else if (source instanceof ClassSource inClass) {
-        className = inClass.getClassName();
-        break;
+        return new Name(inClass.getClassName(), "initializationError");
       }
     }
-    return "\"test\":{\"id\":"
-        + quote(test.getUniqueId())
-        + ",\"class\":"
-        + quote(className)
-        + ",\"method\":"
-        + quote(method)
-        + "}";
+    return new Name("JUnit", "initializationError");
   }
 
-  private static String quote(String text) {
+  static String quote(String text) {
     if (text == null) {
       return "null";
     }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -19,12 +20,15 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
- * Runs the game's tests whenever cards-lsp asks, in a JVM that stays between runs.
+ * Runs the game's tests when cards-lsp asks. Each line of input is one run, with tabs between its
+ * fields: the file for {@link Recorder}, a class path, the tests whose assertions must not be soft,
+ * and then the test classes.
  *
- * <p>Each line of input is one run, with tabs between its fields: the file for {@link Recorder},
- * the class path of the game's own classes, and then the test classes. The libraries are on this
- * JVM's class path and stay loaded. The game's classes get a new class loader for each run, so
- * their static fields start afresh.
+ * <p>For a verdict the class path is empty: the game is on this JVM's own, as it is with Gradle,
+ * and no second run follows. For an experiment it holds the game and its libraries, which get a new
+ * class loader so that their static fields start afresh.
+ *
+ * <p>With a class path of the same kind as its argument, it warms up until the first line comes.
  */
 public final class Runner {
   /** Printed after each run. The tests print to the same stream, so it has to be unusual. */
@@ -32,12 +36,20 @@ public final class Runner {
 
   private Runner() {}
 
-  public static void main(String[] arguments) throws InterruptedException {
+  public static void main(String[] arguments) throws InterruptedException, IOException {
     PrintStream output = System.out;
     BlockingQueue<String> requests = listenTo(System.in);
     System.setIn(InputStream.nullInputStream());
+    if (arguments.length > 0) {
+      inThreadWith(loaderOf(arguments[0]), () -> WarmUp.run(requests::isEmpty));
+    }
     while (true) {
-      run(List.of(requests.take().split("\t")));
+      List<String> request = List.of(requests.take().split("\t"));
+      Properties properties = (Properties) System.getProperties().clone();
+      System.setProperty(Recorder.FILE_PROPERTY, request.get(0));
+      System.setProperty(SoftAssertions.STRICT_PROPERTY, request.get(2));
+      inThreadWith(loaderOf(request.get(1)), () -> run(request.subList(3, request.size())));
+      System.setProperties(properties);
       output.println(System.lineSeparator() + DONE);
       output.flush();
     }
@@ -61,32 +73,38 @@ public final class Runner {
     return requests;
   }
 
-  private static void run(List<String> request) {
-    Properties properties = (Properties) System.getProperties().clone();
-    System.setProperty(Recorder.FILE_PROPERTY, request.get(0));
-    LibGdx libGdx = new LibGdx();
-    try (URLClassLoader game = new URLClassLoader(addresses(request.get(1)))) {
-      Thread.currentThread().setContextClassLoader(game);
+  /** Mockito keeps unfinished stubbing with the thread, so each run has its own. */
+  private static void inThreadWith(ClassLoader loader, Runnable work) throws InterruptedException {
+    Thread worker = new Thread(work, "Test worker");
+    worker.setContextClassLoader(loader);
+    worker.start();
+    worker.join();
+  }
+
+  private static void run(List<String> classNames) {
+    try {
       var discovery = LauncherDiscoveryRequestBuilder.request();
-      for (String name : request.subList(2, request.size())) {
-        discovery.selectors(DiscoverySelectors.selectClass(name));
+      for (String name : classNames) {
+        Class<?> type = Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+        // As with Gradle, an inner class runs only as a part of its outer one.
+        if (type.getEnclosingClass() == null || Modifier.isStatic(type.getModifiers())) {
+          discovery.selectors(DiscoverySelectors.selectClass(type));
+        }
       }
-      LauncherFactory.create().execute(discovery.build(), libGdx);
-    } catch (IOException | RuntimeException | Error error) {
+      LauncherFactory.create().execute(discovery.build());
+    } catch (ClassNotFoundException | RuntimeException | Error error) {
       Recorder.crashed(error);
-    } finally {
-      libGdx.reset();
-      System.setProperties(properties);
-      // A test may have left this thread interrupted, which would end the wait for the next run.
-      Thread.interrupted();
     }
   }
 
-  private static URL[] addresses(String classPath) throws IOException {
+  private static ClassLoader loaderOf(String classPath) throws IOException {
+    if (classPath.isEmpty()) {
+      return ClassLoader.getSystemClassLoader();
+    }
     List<URL> addresses = new ArrayList<>();
     for (String entry : classPath.split(File.pathSeparator)) {
       addresses.add(new File(entry).toURI().toURL());
     }
-    return addresses.toArray(URL[]::new);
+    return new URLClassLoader(addresses.toArray(URL[]::new));
   }
 }

@@ -3,9 +3,13 @@ package com.csse3200.game.combat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.csse3200.game.cards.CardAcquisitionPoolLoader;
 import com.csse3200.game.cards.CardConfigLoader;
+import com.csse3200.game.cards.CardLibrary;
 import com.csse3200.game.cards.EffectType;
 import com.csse3200.game.extensions.GameExtension;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -14,13 +18,44 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(GameExtension.class)
 @Tag("computed")
 class EveryCardTest {
+  private static final Set<String> PLAYED =
+      Set.of(
+          "thorn_whip",
+          "reed_shield",
+          "nettle_sting",
+          "bog_breath",
+          "sap_draught",
+          "oak_stance",
+          "moss_wall",
+          "acorn_volley",
+          "fern_cloak");
+
+  @Test
+  void noCardIsLeftOut() {
+    CardLibrary library = new CardLibrary(CardConfigLoader.loadCards());
+    Set<String> loaded =
+        library.getAllCards().stream().map(card -> card.id).collect(Collectors.toSet());
+    Set<String> offered = CardAcquisitionPoolLoader.load(library);
+    assertEquals(PLAYED, loaded);
+    assertEquals(PLAYED, offered);
+  }
+
   @Test
   void everyCardPlays() {
-    assertAll(CardConfigLoader.loadCards().stream().map(card -> () -> playAndJudge(card.id)));
+    assertAll(PLAYED.stream().map(id -> () -> playAndJudge(id)));
+  }
+
+  private static Battle prepare(String id) {
+    Battle battle = new Battle();
+    switch (id) {
+      case "oak_stance" -> battle.energy = 2;
+      default -> {}
+    }
+    return battle;
   }
 
   private void playAndJudge(String id) {
-    Battle battle = new Battle().play(id);
+    Battle battle = prepare(id).play(id);
     switch (id) {
       case "thorn_whip" -> wolves(battle, 294, 300);
       case "reed_shield" -> assertEquals(5, battle.hero.block);

@@ -1,0 +1,44 @@
+//! Shows on standard error what slow work is doing.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::terminal::note;
+use crate::process::Progress;
+
+/// Work that ends sooner shows nothing.
+const DELAY: Duration = Duration::from_secs(3);
+/// A terminal has one line that is written over. A log gets a new line each time, so it gets fewer.
+const EVERY_IN_A_TERMINAL: Duration = Duration::from_millis(200);
+const EVERY_IN_A_LOG: Duration = Duration::from_secs(5);
+const CLEAR_LINE: &str = "\r\x1b[2K";
+
+pub fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let (working, has_ended) = channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(move || show(progress, &has_ended));
+        let result = work();
+        drop(working);
+        result
+    })
+}
+
+fn show(progress: &Progress, has_ended: &Receiver<()>) {
+    let (started, is_terminal, mut pause) = (Instant::now(), io::stderr().is_terminal(), DELAY);
+    let write_over = |line: &str| _ = write!(anstream::AutoStream::always(io::stderr()), "{CLEAR_LINE}{line}");
+    while has_ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+        let line = format!("[{} s] {}", started.elapsed().as_secs(), progress.latest());
+        if is_terminal {
+            write_over(&line);
+            pause = EVERY_IN_A_TERMINAL;
+        } else {
+            note(&line);
+            pause = EVERY_IN_A_LOG;
+        }
+    }
+    if is_terminal && pause != DELAY {
+        write_over("");
+    }
+}

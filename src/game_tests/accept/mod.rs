@@ -1,0 +1,98 @@
+//! Working out new results to write over the values that the tests expect. Nothing here touches the author's files.
+//!
+//! A value is written only if today's Java has passed that assertion on some earlier cards, and gives the new value
+//! again and again. `blame` has shown that much. `plan` then finds the literals that may be written over, `trial`
+//! tries them in copies of the tests, and `old_code` asks whether the game's own Java has had a part in the result.
+
+mod old_code;
+mod outcome;
+mod plan;
+mod trial;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+pub use self::outcome::{Accepted, LeftAlone, NewValue};
+use self::plan::{Plan, plans};
+use self::trial::{Guess, Trial};
+use super::blame::{Blame, Findings};
+use super::report::{Cause, describe};
+use super::run::events::Check;
+use super::run::lab::Lab;
+use super::test_sources::TestSources;
+
+/// An assertion that is not soft hides the next until it is mended, so each round may uncover more.
+const MAX_ROUNDS: usize = 12;
+/// Each guess at the right one of several equal literals costs a compilation.
+const MAX_CANDIDATES: usize = 6;
+
+/// `classes` are those that must not get worse.
+pub fn accept(lab: &mut Lab<'_>, findings: &Findings, classes: &[String]) -> Result<Accepted> {
+    let mut sources = TestSources::new(&lab.context.build.test_source_folders);
+    let mut refusals: Vec<(Check, String)> =
+        findings.unexplained.iter().map(|(failure, cause)| (failure.clone(), why_unexplained(cause))).collect();
+    let mut values = Vec::new();
+    if !findings.blames.is_empty() {
+        let best = try_values(lab, &mut sources, findings, classes, &mut refusals)?;
+        let changed_code = old_code::doubts(lab, &best, classes)?;
+        values = best.guesses.into_iter().zip(changed_code).map(|(guess, files)| NewValue::of(guess, files)).collect();
+    }
+    values.sort_by(|one: &NewValue, other| one.order().cmp(&other.order()));
+    let left_alone = refusals.iter().map(|(failure, reason)| left_alone(failure, reason, &mut sources)).collect();
+    Ok(Accepted { values, left_alone })
+}
+
+fn try_values(
+    lab: &mut Lab<'_>,
+    sources: &mut TestSources,
+    findings: &Findings,
+    classes: &[String],
+    refusals: &mut Vec<(Check, String)>,
+) -> Result<Trial> {
+    let mut best = Trial::untouched(lab, classes)?;
+    let (mut blames, mut refused) = (findings.blames.clone(), Vec::<(Check, String)>::new());
+    for _ in 0..MAX_ROUNDS {
+        let mut open: Vec<Plan> = Vec::new();
+        for (failure, plan) in plans(blames, &best.record, sources) {
+            match plan {
+                Ok(plan) => open.push(plan),
+                Err(reason) => refused.push((failure, reason)),
+            }
+        }
+        for attempt in 0..MAX_CANDIDATES {
+            open.retain(|plan| best.record.repeats(&plan.blame.failure));
+            let guesses: Vec<Guess> = open.iter().filter_map(|plan| plan.guess(attempt)).collect();
+            best.keep_what_works(guesses, lab, sources, classes)?;
+        }
+        let reason = "writing the new result there does not make the tests pass";
+        refused.extend(open.into_iter().map(|plan| (plan.blame.failure, reason.into())));
+
+        let is_new = |failure: &&Check| !refused.iter().chain(&*refusals).any(|(old, _)| old.is_same_failure(failure));
+        blames = best.record.failures().filter(is_new).filter_map(|failure| as_before(failure, findings)).collect();
+        if blames.is_empty() {
+            break;
+        }
+    }
+    refusals.extend(refused.into_iter().filter(|(failure, _)| best.record.repeats(failure)));
+    Ok(best)
+}
+
+/// A failure that another in its test has hidden has the same cards behind it.
+fn as_before(failure: &Check, findings: &Findings) -> Option<Blame> {
+    let before = findings.blames.iter().rfind(|blame| blame.failure.test == failure.test)?;
+    Some(Blame { failure: failure.clone(), ..before.clone() })
+}
+
+fn why_unexplained(cause: &Cause) -> String {
+    match cause {
+        Cause::Card { id, .. } => format!("it has never passed with `{id}`, so nothing shows that the result is right"),
+        Cause::NoCard(reason) | Cause::Unknown(reason) => format!("no change to a card explains it: {reason}"),
+    }
+}
+
+fn left_alone(failure: &Check, reason: &str, sources: &mut TestSources) -> LeftAlone {
+    let literal = sources.candidates(failure).first().map(|literal| (Arc::clone(&literal.file), literal.span));
+    let place = literal.or_else(|| sources.lines(failure).into_iter().next());
+    LeftAlone { place, reason: format!("{}: {}; {reason}", failure.test.short_name(), describe(failure)) }
+}

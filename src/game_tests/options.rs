@@ -1,0 +1,25 @@
+//! What a caller says about a run.
+
+use std::time::Duration;
+
+use crate::process::{Cancellation, Progress};
+
+pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+
+pub struct TestOptions {
+    /// A revision whose cards are the first to be tried as the earlier ones.
+    pub since: Option<String>,
+    /// Also run the tests that use nothing that has changed.
+    pub all: bool,
+    /// For one test.
+    pub time_limit: Duration,
+    /// More runs will follow, so their JVMs are started ahead of time.
+    pub expects_more: bool,
+}
+
+/// How another thread follows a run, and stops it.
+#[derive(Clone, Default)]
+pub struct Control {
+    pub cancellation: Cancellation,
+    pub progress: Progress,
+}

@@ -1,0 +1,146 @@
+package cardslsp;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The static fields that the game has touched, through which one test class can affect another. */
+final class StaticFields {
+  private final Map<Field, Watched> watched = new ConcurrentHashMap<>();
+
+  /** Code may name a field through any class that inherits it. */
+  private final Map<String, Optional<Watched>> byName = new ConcurrentHashMap<>();
+
+  /** One field, with what it held when the present test class began, or when it was first seen. */
+  static final class Watched {
+    final String owner;
+    final String name;
+    private final Field field;
+
+    /** Only the game's own values are looked into. libGDX's change with every frame. */
+    private final boolean isOfGame;
+
+    private volatile Object value;
+    private volatile long contents;
+    private volatile boolean isWritten;
+    private volatile boolean wasLeft;
+
+    Watched(Field field) {
+      this.field = field;
+      owner = field.getDeclaringClass().getName().replace('.', '/');
+      name = owner + "." + field.getName();
+      var source = field.getDeclaringClass().getProtectionDomain().getCodeSource();
+      isOfGame = source != null && String.valueOf(source.getLocation()).endsWith("/");
+      // A library sets its fields unseen, so whatever one holds counts as set by this test class.
+      if (isOfGame || Modifier.isFinal(field.getModifiers())) {
+        look();
+      }
+    }
+
+    /** Whether it still holds what it held before this test class. */
+    boolean isInherited() {
+      return !isWritten && isSame(read(), value);
+    }
+
+    boolean hasEverChanged() {
+      return isWritten || wasLeft;
+    }
+
+    void markWritten() {
+      isWritten = true;
+    }
+
+    /** A value that is written again counts, since other cards might have made it another. */
+    private boolean takeChange() {
+      Object oldValue = value;
+      long oldContents = contents;
+      look();
+      boolean hasChanged =
+          (isWritten && value != null) || !isSame(value, oldValue) || contents != oldContents;
+      isWritten = false;
+      wasLeft |= hasChanged;
+      return hasChanged;
+    }
+
+    private void look() {
+      value = read();
+      contents = isOfGame ? Contents.hashOf(value) : 0;
+    }
+
+    private boolean isSame(Object one, Object other) {
+      return field.getType().isPrimitive() ? Objects.equals(one, other) : one == other;
+    }
+
+    private Object read() {
+      try {
+        return field.get(null);
+      } catch (IllegalAccessException | LinkageError ofBrokenClass) {
+        return null;
+      }
+    }
+  }
+
+  /** For a name such as `game/Cache.cards`. Null if there is no such field that can be read. */
+  Watched named(String name) {
+    Optional<Watched> known = byName.get(name);
+    if (known == null) {
+      known = find(name).map(this::watch);
+      byName.put(name, known);
+    }
+    return known.orElse(null);
+  }
+
+  /** The names of the fields that the test class which has just ended leaves changed. */
+  Set<String> takeChanged() {
+    Set<String> changed = new HashSet<>();
+    for (Watched field : watched.values()) {
+      if (field.takeChange()) {
+        changed.add(field.name);
+      }
+    }
+    return changed;
+  }
+
+  private Watched watch(Field field) {
+    Watched wanted = watchAlone(field);
+    if (!wanted.isOfGame) {
+      for (Field other : field.getDeclaringClass().getFields()) {
+        int kind = other.getModifiers();
+        if (Modifier.isStatic(kind) && !Modifier.isFinal(kind)) {
+          watchAlone(other);
+        }
+      }
+    }
+    return wanted;
+  }
+
+  private Watched watchAlone(Field field) {
+    if (!watched.containsKey(field)) {
+      watched.putIfAbsent(field, new Watched(field));
+    }
+    return watched.get(field);
+  }
+
+  private static Optional<Field> find(String name) {
+    String[] parts = name.split("\\.");
+    try {
+      ClassLoader loader = StaticFields.class.getClassLoader();
+      Class<?> owner = Class.forName(parts[0].replace('/', '.'), false, loader);
+      for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+        for (Field field : type.getDeclaredFields()) {
+          if (field.getName().equals(parts[1])) {
+            return Optional.of(field).filter(Field::trySetAccessible);
+          }
+        }
+      }
+      return Optional.of(owner.getField(parts[1])).filter(Field::trySetAccessible);
+    } catch (ReflectiveOperationException | LinkageError unknown) {
+      return Optional.empty();
+    }
+  }
+}

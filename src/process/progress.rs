@@ -1,0 +1,18 @@
+//! What slow work is doing, for another thread to show.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// All clones share one text.
+#[derive(Clone, Default)]
+pub struct Progress(Arc<Mutex<String>>);
+
+impl Progress {
+    pub fn say(&self, step: impl Into<String>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = step.into();
+    }
+
+    /// Empty until something has been said.
+    pub fn latest(&self) -> String {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
