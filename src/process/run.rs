@@ -116,6 +116,14 @@ mod tests {
                 println!("{}", "!".repeat(1 << 20));
             }
             "parent" => drop(copy_of_this_program("lock holder").status()),
+            "launcher" => {
+                ProcessTree::start(copy_of_this_program("daemon"), Stdio::null()).unwrap().leave_running();
+            }
+            "daemon" => {
+                while std::fs::exists(std::env::var(LOCK).unwrap()).unwrap() {
+                    thread::sleep(CHECK_EVERY);
+                }
+            }
             "lock holder" => {
                 let file = File::create(std::env::var(LOCK).unwrap()).unwrap();
                 file.lock().unwrap();
@@ -143,6 +151,14 @@ mod tests {
         assert!(matches!(hanging, Err(RunError::TimedOut(_))));
         let missing = run(Command::new("cards-lsp-no-such-program"), LONG, &Cancellation::default());
         assert!(matches!(missing, Err(RunError::NotFound)));
+    }
+
+    #[test]
+    fn a_program_that_outlives_us_does_not_hold_our_output_open() {
+        let keeps_the_daemon_alive = tempfile::NamedTempFile::new().unwrap();
+        let mut launcher = copy_of_this_program("launcher");
+        launcher.env(LOCK, keeps_the_daemon_alive.path());
+        assert_eq!(run(launcher, LONG / 5, &Cancellation::default()).unwrap().status.code(), Some(3));
     }
 
     #[test]

@@ -51,10 +51,10 @@ fn annotations_and_excerpts_escape_the_authors_text() {
 }
 
 #[test]
-fn folders_are_searched_honouring_gitignore() {
+fn folders_are_searched_honouring_gitignore_and_skipping_an_ides_copies() {
     let folder = Folder::new();
     folder.write(".gitignore", "build/\n");
-    for name in ["a/cards.json", "build/cards.json", "b/other.json"] {
+    for name in ["a/cards.json", "build/cards.json", "desktop/out/production/resources/cards.json", "b/other.json"] {
         folder.write(name, dearer());
     }
     assert_eq!(folder.findings().iter().map(|finding| &finding["file"]).collect::<Vec<_>>(), ["a/cards.json"]);

@@ -135,6 +135,9 @@ fn without_a_repository_git_or_a_conflict_it_says_so() {
     assert!(run.status == 0 && run.stderr.starts_with("Nothing to merge"));
     let run = folder.run_command(Command::new(BINARY).arg("merge").env("PATH", ""), "");
     assert!(run.status == 2 && run.stderr.contains("cannot run git: it is not installed"), "{}", run.stderr);
+    assert!(run.stderr.contains("install it from") && run.stderr.contains("CARDS_LSP_GIT"));
+    let run = folder.run_command(Command::new(BINARY).arg("merge").env("CARDS_LSP_GIT", folder.path("no-git")), "");
+    assert!(run.status == 2 && run.stderr.contains("cannot run git"), "{}", run.stderr);
 }
 
 #[test]

@@ -89,10 +89,6 @@ fn a_failure_is_on_the_changed_field_and_gradle_starts_only_for_new_java() {
     let game = gradle_game();
     game.write("gradlew", "#!/bin/sh\nmkdir -p .gradle; echo >>.gradle/starts\nexec gradle \"$@\"\n");
     game.commit();
-    let count = |run: Run| run.stdout.split(' ').nth(1).unwrap().parse::<usize>().unwrap();
-    // DiceTest cannot reach the cards.
-    assert!(count(run_tests(&game, &[])) < count(run_tests(&game, &["--all"])));
-
     game.edit(CARDS, "\"value\": 3, \"duration\": 0 }]", "\"value\": 4, \"duration\": 0 }]");
     game.edit(CARDS, "Gain 3 Armour", "Gain 4 Armour");
     let found = failures(&game, &[]);
@@ -104,7 +100,7 @@ fn a_failure_is_on_the_changed_field_and_gradle_starts_only_for_new_java() {
     assert!(run_tests(&game, &["--format", "github"]).stdout.starts_with("::error "));
 
     game.commit();
-    assert!(failures(&game, &[]).iter().all(|failure| failure["card"].is_null()));
+    assert!(failures(&game, &[]).iter().all(|failure| failure["card"] == "moss_wall"));
     assert!(failures(&game, &["--since", "HEAD~"]).iter().all(|failure| failure["card"] == "moss_wall"));
     assert_eq!(game.read(".gradle/starts"), "\n");
 
@@ -121,6 +117,5 @@ fn a_test_task_that_does_more_than_start_a_jvm_is_run_by_gradle() {
     tweak(&game, "nettle_sting", Tweak::Value);
     let found = failures(&game, &[]);
     assert!(found.iter().all(|failure| failure["card"] == "nettle_sting"), "{found:?}");
-    let tests: BTreeSet<String> = found.iter().map(|failure| failure["test"].as_str().unwrap().into()).collect();
-    assert_eq!(tests, gradle_failures(&game));
+    assert_eq!(names(&found), gradle_failures(&game));
 }

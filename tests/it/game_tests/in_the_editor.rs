@@ -3,56 +3,12 @@
 
 use serde_json::json;
 
+use super::author::Author;
 use super::*;
 use crate::support::checkout::CARDS;
-use crate::support::client::{Client, Connection, after_action, list, slice, usual_capabilities};
+use crate::support::client::{after_action, list, slice};
 use crate::support::game::gradle_game;
 use crate::support::{codes, is_running, wait_until};
-
-struct Author<'g> {
-    client: Client,
-    game: &'g Folder,
-    uri: String,
-}
-
-impl<'g> Author<'g> {
-    fn new(game: &'g Folder) -> Self {
-        let mut capabilities = usual_capabilities();
-        capabilities["workspace"]["applyEdit"] = true.into();
-        let connection = Connection::with_patience(&mut program(game), std::time::Duration::from_secs(600));
-        let mut client = Client::initialize(connection, json!({ "capabilities": capabilities }));
-        client.open(&game.uri(CARDS), &game.read(CARDS));
-        Self { client, game, uri: game.uri(CARDS) }
-    }
-
-    fn run(&mut self) {
-        self.client
-            .request("workspace/executeCommand", json!({ "command": "cards-lsp.runTests", "arguments": [self.uri] }));
-    }
-
-    fn save(&mut self) {
-        self.game.write(CARDS, self.client.text(&self.uri));
-        self.client.save(&self.uri);
-    }
-
-    /// Each as `"id": title`.
-    fn lenses(&mut self) -> Vec<String> {
-        let lenses = list(self.client.request("textDocument/codeLens", json!({ "textDocument": { "uri": self.uri } })));
-        let text = self.client.text(&self.uri);
-        let show =
-            |lens: &Value| format!("{}: {}", slice(text, &lens["range"]), lens["command"]["title"].as_str().unwrap());
-        lenses.iter().map(show).collect()
-    }
-
-    fn verdict(&mut self) -> Vec<String> {
-        wait_until("the run has ended", || !self.lenses()[0].ends_with("Running…"));
-        self.lenses()
-    }
-
-    fn errors(&mut self) -> Vec<Value> {
-        self.client.pull(&self.uri).into_iter().filter(|found| found["severity"] == 1).collect()
-    }
-}
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
@@ -61,7 +17,7 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
     let mut author = Author::new(&game);
     let uri = author.uri.clone();
     author.run();
-    assert_eq!(author.verdict(), ["\"cards\": Tests pass"]);
+    assert_eq!(author.verdict(), ["\"cards\": Tests pass (38 ran)"]);
 
     author.client.replace(&uri, "\"value\": 6", "\"value\": 7");
     assert_eq!(author.lenses(), ["\"thorn_whip\": Tests not run"]);
@@ -85,6 +41,10 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
 
     let accept = author.client.action(&uri, "\"value\": 7", "Accept the new results");
     author.client.request("workspace/executeCommand", accept["command"].clone());
+    let question = author.client.wait_for(|message| message["method"] == "window/showMessageRequest");
+    let text = question["params"]["message"].as_str().unwrap();
+    assert!(text.contains("\nthorn_whip:\n") && text.contains("`battle.wolves.get(0).health` 294 → 293"), "{text}");
+    author.client.respond(&question, question["params"]["actions"][0].clone());
     let request = author.client.wait_for(|message| message["method"] == "workspace/applyEdit");
     assert_eq!(game.git(&["status", "--porcelain"]), format!(" M {CARDS}\n"));
     for change in list(request["params"]["edit"]["documentChanges"].clone()) {
@@ -96,7 +56,7 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
     author.client.respond(&request, json!({ "applied": true }));
     let message = author.client.wait_for(|message| message["method"] == "window/showMessage");
     assert!(message["params"]["message"].as_str().unwrap().contains("294 → 293 (EveryCardTest.java:"), "{message}");
-    assert_eq!(author.verdict(), ["\"thorn_whip\": Tests pass"]);
+    assert_eq!(author.verdict(), ["\"thorn_whip\": Tests pass (34 ran)"]);
     assert_eq!((author.errors(), gradle_failures(&game)), (Vec::new(), BTreeSet::new()));
 
     game.edit(BATTLE, "BITE = 12", "BITE = 13");
@@ -125,12 +85,16 @@ fn a_save_cancels_a_hanging_run_and_a_pass_overrules_reading() {
 
     game.remove(".gradle/hang");
     author.save();
-    assert_eq!(author.verdict(), ["\"cards\": Tests pass"]);
+    assert_eq!(author.verdict(), ["\"cards\": Tests pass (40 ran)"]);
     assert!(!is_running(&hung) && author.errors().is_empty());
 
-    let warm = wait_for_jvm(&game);
+    let first = wait_for_jvm(&game);
     author.save();
-    assert_eq!(wait_for_jvm(&game), warm);
+    assert_ne!(wait_for_jvm(&game), first);
+    author.verdict();
+    // One waits for the next verdict, and one for the next experiments.
+    assert_eq!(jvms_of(&game).len(), 2);
+    let waiting = jvms_of(&game);
     drop(author);
-    wait_until("the JVM has ended with the server", || !is_running(&warm));
+    wait_until("the JVMs have ended with the server", || !waiting.iter().any(|jvm| is_running(jvm)));
 }

@@ -24,10 +24,13 @@ fn a_compile_error_an_exit_and_an_empty_run_are_never_a_pass() {
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
-fn a_hanging_test_ends_at_the_time_limit_or_on_a_signal_and_leaves_no_jvm() {
+fn a_hanging_test_ends_at_the_time_limit_or_on_a_signal_and_leaves_nothing() {
     let game = gradle_game();
     add_hanging_test(&game);
-    assert_cannot_run(&game, &["--time-limit", "15"], "OddTest.odd did not finish within the time limit");
+    game.commit();
+    let run = run_tests(&game, &["--time-limit", "15"]);
+    assert!(run.status == 2 && run.stderr.contains("OddTest.odd did not finish within the time limit"));
+    assert!(run.stderr.contains(" s] Running the whole suite"), "{}", run.stderr);
     assert!(!is_running(&wait_for_jvm(&game)));
 
     for signal in ["INT", "KILL"] {
@@ -35,6 +38,9 @@ fn a_hanging_test_ends_at_the_time_limit_or_on_a_signal_and_leaves_no_jvm() {
         let jvm = wait_for_jvm(&game);
         Command::new("sh").args(["-c", &format!("kill -{signal} {}", ours.id())]).status().unwrap();
         assert_eq!(ours.wait().unwrap().code(), None);
-        wait_until("the JVM has ended", || !is_running(&jvm));
+        wait_until("the JVMs have ended", || !is_running(&jvm) && jvms_of(&game).is_empty());
+        assert_eq!(game.git(&["status", "--porcelain"]), "");
+        // Nothing can be done about KILL.
+        assert!(signal == "KILL" || game.path(TEMPORARY).read_dir().unwrap().next().is_none());
     }
 }

@@ -1,9 +1,14 @@
 //! `cards-lsp test` and the editor's runs, on real builds of the test game. Gradle itself is the judge.
 
-// Tests start in the order of their names, and this one has the longest.
+// Tests start in the order of their names, and the first of these take the longest.
+mod accepting;
 mod against_gradle;
+mod author;
+mod experiments;
 mod in_the_editor;
 mod mishaps;
+mod picking;
+mod series;
 mod stand_in;
 mod updating;
 
@@ -16,6 +21,8 @@ use crate::support::{BINARY, Folder, Run};
 
 const EVERY_CARD_TEST: &str = "core/src/test/com/csse3200/game/combat/EveryCardTest.java";
 const BATTLE: &str = "core/src/main/com/csse3200/game/combat/Battle.java";
+const POOL: &str = "core/assets/configs/cardAcquisitionPool.json";
+const TEMPORARY: &str = ".gradle/temporary";
 
 /// Prints each failure. Coverage has no bearing on a verdict, and the quick compiler alone makes a short run shorter.
 const PRINT_FAILURES: &str = r#"
@@ -29,10 +36,12 @@ allprojects {
     }
 }"#;
 
-/// Our program, with a cache of its own that git ignores.
+/// Our program, with a cache and a temporary folder of its own that git ignores.
 fn program(game: &Folder) -> Command {
     let mut command = Command::new(BINARY);
     command.env("XDG_CACHE_HOME", game.path(".gradle/cache")).current_dir(game.path(""));
+    std::fs::create_dir_all(game.path(TEMPORARY)).unwrap();
+    command.env("TMPDIR", game.path(TEMPORARY));
     command
 }
 
@@ -46,6 +55,10 @@ fn failures(game: &Folder, flags: &[&str]) -> Vec<Value> {
     let failures: Vec<Value> = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{}", run.stderr));
     assert_eq!(run.status, i32::from(!failures.is_empty()), "{}", run.stderr);
     failures
+}
+
+fn names(failures: &[Value]) -> BTreeSet<String> {
+    failures.iter().map(|failure| failure["test"].as_str().unwrap().into()).collect()
 }
 
 #[track_caller]
@@ -116,12 +129,48 @@ fn ids(game: &Folder) -> Vec<String> {
 
 /// Adds a test that reaches the cards, with this body.
 fn add_test(game: &Folder, body: &str) {
+    add_class(
+        game,
+        "OddTest",
+        0,
+        &format!("@Test void odd() throws Exception {{ Battle battle = new Battle(); {body} }}"),
+    );
+}
+
+/// Adds a test class, and gives its path. One with a lower `order` runs earlier.
+fn add_class(game: &Folder, name: &str, order: u32, members: &str) -> String {
     let text = format!(
         "package com.csse3200.game.combat;
+        import static org.junit.jupiter.api.Assertions.*;
+        import com.csse3200.game.cards.*;
+        import java.nio.file.*;
+        import org.junit.jupiter.api.*;
         @org.junit.jupiter.api.extension.ExtendWith(com.csse3200.game.extensions.GameExtension.class)
-        class OddTest {{ @org.junit.jupiter.api.Test void odd() throws Exception {{ Battle battle = new Battle(); {body} }} }}"
+        @Order({order})
+        class {name} {{
+        {members}
+        }}"
     );
-    game.write("core/src/test/com/csse3200/game/combat/OddTest.java", text);
+    let path = format!("core/src/test/com/csse3200/game/combat/{name}.java");
+    game.write(&path, text);
+    path
+}
+
+/// Sets the value of a card's last effect, and lets `update` do the rest.
+fn set_value(game: &Folder, id: &str, value: i64) {
+    game.change_cards(|cards| {
+        card_named(cards, id)["effects"].as_array_mut().unwrap().last_mut().unwrap()["value"] = value.into();
+    });
+    assert_eq!(game.run(&["update"]).status, 0);
+}
+
+/// The process ids of the JVMs that we have started for this game. Their arguments are in our temporary folder.
+#[cfg(unix)]
+fn jvms_of(game: &Folder) -> Vec<String> {
+    let listing = game.run_command(Command::new("ps").args(["-A", "-ww", "-o", "pid=,args="]), "").stdout;
+    let arguments = format!("@{}", game.path(TEMPORARY).display());
+    let ours = listing.lines().filter(|line| line.contains(&arguments));
+    ours.map(|line| line.split_whitespace().next().unwrap().into()).collect()
 }
 
 /// A test that, while the file `.gradle/hang` exists, writes its JVM's process id to `.gradle/jvm` and hangs.

@@ -21,6 +21,10 @@ const GOES_ON: &str = if cfg!(windows) {
     "while :; do echo yes >alive; sleep 0.02; done &\nwait\n"
 };
 
+/// As javac speaks on a Chinese system. `cat` and `type` pass the bytes on as they are.
+const SPEAKS_CHINESE: &str =
+    if cfg!(windows) { "@type words 1>&2\r\n@exit /b 1\r\n" } else { "cat words >&2\nexit 1\n" };
+
 fn with_wrapper(script: &str) -> Folder {
     let folder = Folder::new();
     folder.write(CARDS, game().read(CARDS));
@@ -48,13 +52,20 @@ fn the_wrapper_is_started_by_test_alone_and_its_complaint_is_passed_on() {
     let game = with_wrapper(COMPLAINS);
     game.run(&["check"]);
     assert!(!game.path("arguments").exists());
-    assert_cannot_run(&game, &[], "JAVA_HOME is not set");
+    assert_cannot_run(&game, &[], "JAVA_HOME is not set Install the JDK");
     assert!(game.read("arguments").contains("cardsLspDescribe"));
 
     game.write(WRAPPER, "");
     assert_cannot_run(&game, &[], "without describing the tests");
     game.remove(WRAPPER);
     assert_cannot_run(&game, &[], "there is no Gradle wrapper");
+}
+
+#[test]
+fn a_compile_error_is_found_in_any_language() {
+    let game = with_wrapper(SPEAKS_CHINESE);
+    game.write("words", "Battle.java:12: 错误: 找不到符号\n* What went wrong:\n> Compilation failed\n");
+    assert_cannot_run(&game, &[], "the Java does not compile: Battle.java:12: 错误: 找不到符号");
 }
 
 #[test]

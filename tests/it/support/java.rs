@@ -22,8 +22,8 @@ pub fn jars() -> &'static Jars {
     JARS.get_or_init(|| {
         let run = gradle_game().run_command(Command::new("gradle").args(["--quiet", "printJars"]), "");
         assert_eq!(run.status, 0, "{}", run.stderr);
-        let (libraries, formatter) = run.stdout.trim().split_once('\n').unwrap();
-        Jars { libraries: libraries.into(), formatter: formatter.into() }
+        let lines: Vec<&str> = run.stdout.lines().collect();
+        Jars { libraries: lines[0].into(), formatter: lines[1].into() }
     })
 }
 
