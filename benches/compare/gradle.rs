@@ -1,4 +1,4 @@
-//! A run of the test game's tests, beside Gradle's own. It needs `gradle` on `PATH`, and a JDK.
+//! A run of a full-size game's tests, beside Gradle's own. It needs `gradle` on `PATH`, and a JDK.
 
 use std::fs;
 use std::path::Path;
@@ -9,78 +9,95 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::Url;
 
 use crate::connection::Connection;
+use crate::full_size_game::{CARDS, add_feature, copy_game};
+use crate::milliseconds;
+use crate::review::git;
 use crate::session::median;
-use crate::{milliseconds, png};
 
-const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game");
-const CARDS: &str = "core/assets/configs/cards.json";
-/// The first rounds warm up Gradle's daemon and our JVM, and are not counted.
-const WARM_UP: usize = 3;
-const ROUNDS: usize = 7;
+/// What Gradle needs for the tests of a finished game.
+const FULL_SIZE: Duration = Duration::from_secs(30);
+const CLASSES_AT_A_TIME: usize = 100;
+/// The first round warms up Gradle's daemon or learns what the tests use, and is not counted.
+const ROUNDS: usize = 5;
+/// An author thinks between saves, and the next JVMs start meanwhile.
+const PAUSE: Duration = Duration::from_secs(6);
 
 pub fn print_table() {
     let folder = tempfile::tempdir().unwrap();
-    let root = folder.path();
+    let (root, path) = (&folder.path().join("game"), &folder.path().join("game").join(CARDS));
     let cards = copy_game(root);
-    let ours = || {
+    let gradle = || time(Command::new(root.join("gradlew")).args([":core:test", "--rerun"]).current_dir(root), 0);
+    let classes = grow(root, gradle);
+    ["init", "add .", "commit --message=Game"].iter().for_each(|arguments| git(root, arguments));
+
+    let ours = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cards-lsp"));
-        command.env("XDG_CACHE_HOME", root.join(".gradle/cache")).current_dir(root);
+        command.args(arguments).env("XDG_CACHE_HOME", folder.path().join("cache")).current_dir(root);
         command
     };
-    let gradle = |flags: &[&str]| {
-        time(Command::new(root.join("gradlew")).args([":core:test", "--rerun"]).args(flags).current_dir(root))
+    let command_after = |text: &str, status: i32| {
+        warm_median(|round| {
+            fs::write(path, format!("{text}{}", "\n".repeat(round))).unwrap();
+            time(&mut ours(&["test"]), status)
+        })
     };
-    let (theirs, without_report) = (gradle(&[]), gradle(&["-x", "jacocoTestReport"]));
-    let command = time(ours().arg("test"));
-    let mut editor = Editor::start(&mut ours(), &root.join(CARDS), &cards);
-    // No test pins this name. Several compute a result from this value.
-    let passing = editor.time_saves(&cards.replace("Moss Wall", "Moss Bank"), "Tests pass");
-    let failing = editor.time_saves(&cards.replace("\"FORTIFY\", \"value\": 3", "\"FORTIFY\", \"value\": 4"), "fail");
+    // No test pins this name. Several compute a result from each of these values.
+    let renamed = cards.replace("Moss Wall", "Moss Bank");
+    let raised = raise(&cards, "FORTIFY", 3);
+    let three_raised = raise(&raise(&raised, "HEAL", 4), "POISON", 4);
 
-    println!("| The same tests | Time | Ratio | Without the report |\n|---|--:|--:|--:|");
-    for (name, time) in [
-        ("`gradlew :core:test --rerun`", theirs),
-        ("The same, without JaCoCo's report", without_report),
-        ("`cards-lsp test`", command),
-        ("Save to \"Tests pass\"", passing),
-        ("Save to a failure on its card", failing),
-    ] {
-        let [ratio, strict] = [theirs, without_report].map(|gradle| gradle.div_duration_f64(time));
-        println!("| {name} | {} | {ratio:.1}x | {strict:.1}x |", milliseconds(time));
+    let mut rows = vec![("`gradlew :core:test --rerun`", warm_median(|_| gradle()))];
+    rows.push(("`cards-lsp test`, when they pass", command_after(&renamed, 0)));
+    rows.push(("`cards-lsp test`, to a failure on its card", command_after(&raised, 1)));
+    fs::write(path, &cards).unwrap();
+    let mut editor = Editor::start(&mut ours(&[]), path, &cards);
+    rows.push(("Save to \"Tests pass\"", editor.time_saves(&renamed, "Tests pass")));
+    rows.push(("Save to a failure on its card", editor.time_saves(&raised, "fail")));
+    drop(editor);
+    let accept = |_| {
+        git(root, "checkout .");
+        time(&mut ours(&["test"]), 0);
+        fs::write(path, &three_raised).unwrap();
+        time(&mut ours(&["test", "--update"]), 0)
+    };
+    rows.push(("`cards-lsp test --update` for three cards", warm_median(accept)));
+
+    println!("| With {classes} more test classes | Time | Ratio |\n|---|--:|--:|");
+    for (name, time) in &rows {
+        println!("| {name} | {} | {:.1}x |", milliseconds(*time), rows[0].1.div_duration_f64(*time));
     }
     println!();
 }
 
-/// Returns the cards. The one test that cannot reach them is left out, so that Gradle runs just what we run.
-fn copy_game(root: &Path) -> String {
-    let files = ignore::WalkBuilder::new(GAME).build().flatten().filter(|entry| entry.path().is_file());
-    for file in files.filter(|file| file.file_name() != "DiceTest.java") {
-        let copy = root.join(file.path().strip_prefix(GAME).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(file.path(), copy).unwrap();
+/// Returns how many test classes it has added.
+fn grow(root: &Path, gradle: impl Fn() -> Duration) -> usize {
+    let mut classes = 0;
+    loop {
+        (classes..classes + CLASSES_AT_A_TIME).for_each(|number| add_feature(root, number));
+        classes += CLASSES_AT_A_TIME;
+        // The first run also compiles.
+        if gradle() >= FULL_SIZE && gradle() >= FULL_SIZE {
+            return classes;
+        }
     }
-    let cards = fs::read_to_string(root.join(CARDS)).unwrap();
-    fs::create_dir_all(root.join("core/assets/images/cards")).unwrap();
-    for card in serde_json::from_str::<Value>(&cards).unwrap()["cards"].as_array().unwrap() {
-        fs::write(root.join("core/assets").join(card["texturePath"].as_str().unwrap()), png::header(1024, 768))
-            .unwrap();
-    }
-    ["init", "add .", "commit --message=Game"].iter().for_each(|arguments| crate::review::git(root, arguments));
-    cards
 }
 
-fn time(command: &mut Command) -> Duration {
-    warm_median(|_| {
-        let started = Instant::now();
-        let output = command.output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        started.elapsed()
-    })
+fn raise(cards: &str, effect: &str, value: u32) -> String {
+    let [old, new] = [value, value + 1].map(|value| format!("\"{effect}\", \"value\": {value}"));
+    assert!(cards.contains(&old));
+    cards.replacen(&old, &new, 1)
+}
+
+fn time(command: &mut Command, status: i32) -> Duration {
+    let started = Instant::now();
+    let output = command.output().unwrap();
+    assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
+    started.elapsed()
 }
 
 fn warm_median(round: impl FnMut(usize) -> Duration) -> Duration {
-    let times: Vec<Duration> = (0..WARM_UP + ROUNDS).map(round).collect();
-    median(times.into_iter().skip(WARM_UP))
+    let times: Vec<Duration> = (0..=ROUNDS).map(round).collect();
+    median(times.into_iter().skip(1))
 }
 
 struct Editor {
@@ -113,8 +130,7 @@ impl Editor {
                 "textDocument/didChange",
                 json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
             );
-            // An author pauses between saves.
-            std::thread::sleep(Duration::from_secs(1));
+            std::thread::sleep(PAUSE);
             fs::write(self.uri.to_file_path().unwrap(), text).unwrap();
             let started = Instant::now();
             self.connection.notify("textDocument/didSave", json!({ "textDocument": document }));

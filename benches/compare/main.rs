@@ -5,6 +5,7 @@ mod checkout;
 #[path = "../../tests/it/support/connection.rs"]
 mod connection;
 mod files;
+mod full_size_game;
 mod gradle;
 #[path = "../../src/testing/png.rs"]
 mod png;

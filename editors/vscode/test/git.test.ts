@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { test } from "node:test";
 
 import { CARDS, commitAll, deckFiles, git } from "./deck";
@@ -12,7 +13,10 @@ function edit(folder: string, name: string, old: string, text: string) {
 }
 
 void test("Source Control refuses an error and names its card, and Show Changes has the branch's commits", () => {
+  const ownGit = resolve("dist/own-git");
   const prepare = (folder: string) => {
+    write(ownGit, `#!/bin/sh\n[ -z "$CARDS_LSP_GIT" ] || touch '${folder}/../git-was-used'\nexec git "$@"\n`);
+    chmodSync(ownGit, 0o755);
     commitAll(folder);
     git(folder, "config", "user.name", "test");
     git(folder, "config", "user.email", "test@example.invalid");
@@ -21,12 +25,13 @@ void test("Source Control refuses an error and names its card, and Show Changes 
     edit(folder, CARDS, '"rarity": "COMMON"', '"rarity": "RARE"');
     commitAll(folder);
   };
-  const settings = { "git.enabled": true, "git.enableSmartCommit": true };
+  const settings = { "git.enabled": true, "git.enableSmartCommit": true, "git.path": ownGit };
   return withEditor({ files: deckFiles(false), prepare, settings }, async (editor) => {
     await editor.open(CARDS);
     await editor.status("Cards: built-in");
     await editor.command("Cards: Set Up Git Hook and Merge Driver");
     await editor.holds(".git/hooks/pre-merge-commit", /--staged/);
+    assert.ok(existsSync(`${editor.workspace}/../git-was-used`), "the server runs the git of `git.path`");
     await editor.typeOver(CARDS, '"cost": 1', "-1");
     await editor.save();
     await editor.press("Control+Shift+g");

@@ -51,6 +51,9 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     await editor.press("Escape");
 
     await editor.quickFix("Accept the new results", "tests-accept");
+    await editor.see(".quick-input-list .monaco-list-row", /battle\.hero\.armour\s+3 → 4/);
+    await editor.screenshot("tests-choose");
+    await editor.press("Enter");
     await editor.see(".notification-list-item", "3 → 4 (EveryCardTest.java:");
     await editor.see(LENS, "Tests pass");
     await editor.problems(0, 0);

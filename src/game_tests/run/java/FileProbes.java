@@ -68,7 +68,8 @@ final class FileProbes extends ClassVisitor {
         if (isOfFile && !isStatic && (writes || LOOKS_AT_ITSELF.matcher(method).matches())) {
           next.visitVarInsn(Opcodes.ALOAD, 0);
           next.visitLdcInsn(writes);
-          next.visitMethodInsn(Opcodes.INVOKESTATIC, HOOK, "useItself", "(Ljava/io/File;Z)V", false);
+          next.visitMethodInsn(
+              Opcodes.INVOKESTATIC, HOOK, "useItself", "(Ljava/io/File;Z)V", false);
         }
         if (!isOfFile || writes) {
           passArguments(next, descriptor, isStatic ? 0 : 1, writes);

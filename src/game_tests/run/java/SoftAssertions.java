@@ -49,7 +49,8 @@ public final class SoftAssertions {
   public static void failed(AssertionError error) {
     boolean isAwaited =
         Arrays.stream(error.getStackTrace())
-            .anyMatch(frame -> CATCHERS.contains(frame.getClassName() + "." + frame.getMethodName()));
+            .anyMatch(
+                frame -> CATCHERS.contains(frame.getClassName() + "." + frame.getMethodName()));
     if (isStrict || isAwaited || FAILURES.incrementAndGet() > MAX_FAILURES) {
       throw error;
     }

@@ -70,7 +70,8 @@ final class Softener extends ClassVisitor {
     GeneratorAdapter code = new GeneratorAdapter(method, access, name, call.descriptor());
     Type[] arguments = code.getArgumentTypes();
     // JUnit 4 takes its message first.
-    int first = call.owner().equals(JUNIT_4) && arguments[0].equals(Type.getType(String.class)) ? 1 : 0;
+    int first =
+        call.owner().equals(JUNIT_4) && arguments[0].equals(Type.getType(String.class)) ? 1 : 0;
     Label start = new Label();
     Label handler = new Label();
 
