@@ -1,6 +1,6 @@
 //! Picks the test classes whose result may have changed, and those that they cannot do without.
 //!
-//! Classes affect each other through static fields. A class that reads one *inherits* from the last class before it
+//! Classes affect each other through static fields and files. A class that reads one *inherits* from the last class before it
 //! that left it changed:
 //!
 //! ```text
@@ -12,6 +12,7 @@
 //! DeckTest is picked because it inherits from a class that has read the cards. MapTest is picked to keep it company.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::run::RunContext;
@@ -26,12 +27,12 @@ pub struct Suite<'s> {
 
 impl<'s> Suite<'s> {
     pub fn of(classes: &'s [KnownClass]) -> Self {
-        let (mut last_giver, mut givers) = (HashMap::<&str, usize>::new(), Vec::new());
-        for (index, class) in classes.iter().enumerate() {
-            givers.push(
-                class.usage.inherits.iter().filter_map(|field| last_giver.get(field.as_str()).copied()).collect(),
-            );
-            last_giver.extend(class.usage.leaves.iter().map(|field| (field.as_str(), index)));
+        let (mut last_giver, mut givers) = (HashMap::<&OsStr, usize>::new(), Vec::new());
+        for (index, KnownClass { usage, .. }) in classes.iter().enumerate() {
+            let taken = usage.inherits.iter().map(OsStr::new).chain(usage.files.iter().map(OsStr::new));
+            givers.push(taken.filter_map(|name| last_giver.get(name).copied()).collect());
+            let left = usage.leaves.iter().map(OsStr::new).chain(usage.written_files.iter().map(OsStr::new));
+            last_giver.extend(left.map(|name| (name, index)));
         }
         Self { classes, givers }
     }

@@ -120,6 +120,10 @@ impl Knowledge {
         for class in self.classes.iter_mut().filter(|class| ran.contains(&class.name)) {
             class.tests = tests.iter().filter(|test| test.top_class() == class.name).count();
             class.has_failed = failed.iter().any(|test| test.top_class() == class.name);
+            // What a test has written itself is no change that calls for another run.
+            for file in &class.usage.written_files {
+                self.file_stamps.entry(file.clone()).and_modify(|known| *known = stamp(file));
+            }
         }
     }
 
@@ -138,6 +142,7 @@ impl Usage {
     fn add(&mut self, other: Self) {
         self.code.extend(other.code);
         self.files.extend(other.files);
+        self.written_files.extend(other.written_files);
         self.inherits.extend(other.inherits);
         self.leaves.extend(other.leaves);
         self.takes_chances |= other.takes_chances;

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -88,11 +88,12 @@ impl Jvm {
     pub fn run(&mut self, context: RunContext<'_>, request: RunRequest<'_>) -> Result<RunRecord> {
         let scratch = Scratch::new()?;
         let events = scratch.path().join("events");
-        let watch = Watch::new(&events, context, request);
+        let (watch, started) = (Watch::new(&events, context, request), Instant::now());
         let result = match &mut self.process {
             Some(process) => run_here(process, &self.launch, request, &events, &watch),
             None => run_by_gradle(context, &self.launch, request, &events, &watch),
         };
+        tracing::debug!("{}: {} classes took {:.2?}", request.title, request.classes.len(), started.elapsed());
         watch.finish(result, &self.process.as_ref().map(Resident::last_errors).unwrap_or_default())
     }
 }

@@ -2,6 +2,7 @@ package cardslsp;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -89,7 +90,7 @@ final class StaticFields {
   Watched named(String name) {
     Optional<Watched> known = byName.get(name);
     if (known == null) {
-      known = find(name).map(this::watch);
+      known = find(name).filter(field -> !isTableOfTypes(field)).map(this::watch);
       byName.put(name, known);
     }
     return known.orElse(null);
@@ -104,6 +105,21 @@ final class StaticFields {
       }
     }
     return changed;
+  }
+
+  /**
+   * Such a table fills itself as types are met, and gives a test the same whoever has filled it.
+   * The game has one for its components, and libGDX's Json is one. They would tie most tests
+   * together.
+   */
+  private static boolean isTableOfTypes(Field field) {
+    boolean hasOwnObjectForEachType =
+        field.getGenericType() instanceof ParameterizedType table
+            && table.getActualTypeArguments().length == 2
+            && table.getActualTypeArguments()[0].getTypeName().startsWith("java.lang.Class<")
+            && table.getActualTypeArguments()[1] == field.getDeclaringClass();
+    boolean isJson = field.getType().getName().equals("com.badlogic.gdx.utils.Json");
+    return Modifier.isFinal(field.getModifiers()) && (hasOwnObjectForEachType || isJson);
   }
 
   private Watched watch(Field field) {
