@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::portable::why_unportable;
 use crate::files::{DiskCache, Listing, PictureSize, join};
 
 /// The search for pictures gives up after this many files and folders.
@@ -83,10 +84,11 @@ impl Artwork {
         nearest.is_some_and(|nearest| nearest.starts_with(&self.real_folder))
     }
 
-    /// Where a missing picture would go, unless that is no PNG or a link leads out of the folder.
+    /// Where a missing picture would go, unless that is no PNG, Windows cannot have it, or a link leads out of the folder.
     pub fn place_for(&self, texture_path: &str) -> Option<PathBuf> {
         let is_free = is_png(texture_path)
-            && !texture_path.contains(['\\', ':'])
+            && !texture_path.contains('\\')
+            && why_unportable(texture_path).is_none()
             && self.look_up(texture_path) == Lookup::Missing;
         if !is_free {
             return None;

@@ -48,6 +48,11 @@ impl History {
         self.trails.get(id)
     }
 
+    /// Whether a card has had this id since the baseline.
+    pub fn has_seen(&self, id: &str) -> bool {
+        self.trails.values().any(|trail| trail.ids().any(|own| own == id))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.trails.is_empty()
     }

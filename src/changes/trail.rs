@@ -48,6 +48,9 @@ pub struct Trail {
     shelved: Option<Checkpoint>,
     /// What the tests have expected of the card while it was true.
     held: Vec<Pin>,
+    /// The pool has had the card.
+    #[serde(default)]
+    was_offered: bool,
 }
 
 /// What a new form of the card has turned out to be.
@@ -74,6 +77,7 @@ impl Trail {
             rival: None,
             shelved: None,
             held: Vec::new(),
+            was_offered: false,
         }
     }
 
@@ -113,6 +117,15 @@ impl Trail {
         self.checkpoint.is_some()
     }
 
+    /// Whether the card has yet to join the game.
+    pub fn is_newcomer(&self) -> bool {
+        self.committed.is_none() && !self.was_offered
+    }
+
+    pub fn agreed(&self) -> Option<&PlainCard> {
+        self.checkpoint.as_ref().map(|checkpoint| &checkpoint.agreed)
+    }
+
     pub fn origin(&self) -> Option<&PlainCard> {
         self.checkpoint.as_ref().map(|checkpoint| &checkpoint.origin)
     }
@@ -134,6 +147,7 @@ impl Trail {
     }
 
     pub fn note_pins(&mut self, facts: &Facts) {
+        self.was_offered |= facts.pool.as_ref().is_some_and(|pool| pool.contains(&self.latest.id));
         let Some(seen) = &self.seen else { return };
         for pin in pins(self.ids(), facts) {
             if pin.holds_on(seen) && !self.held.contains(&pin) {

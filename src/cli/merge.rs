@@ -42,7 +42,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 fn merge(file: &CardsFile) -> Result<ExitCode> {
     let plan = MergePlan::of(file.path_in_git()?, &file.text, &file.facts, HandEdits::Keep, &Cancellation::default())?;
     if plan.files.is_empty() {
-        note("Nothing to merge: git has no conflict in the cards, the pool or the lists of ids");
+        note("Nothing to merge: git has no conflict in the cards, the pool, or the tests' sets of ids and cases");
+        if plan.other_conflicts > 0 {
+            let files = counted(plan.other_conflicts, "other file");
+            note(&format!("Git has conflicts in {files}; keep the lines that you want there, and delete the markers"));
+        }
         return Ok(ExitCode::SUCCESS);
     }
     file.ensure_narrow()?;

@@ -13,7 +13,9 @@ use super::progress::with_progress;
 use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::files::{Replacement, SourceFile};
-use crate::game_tests::{Accepted, Control, DEFAULT_TIME_LIMIT, Goal, LeftAlone, TestOptions, TestReport, TestSession};
+use crate::game_tests::{
+    Accepted, Control, DEFAULT_TIME_LIMIT, Goal, LeftAlone, Rewrite, TestOptions, TestReport, TestSession,
+};
 use crate::model::counted;
 use crate::rules::test_failure;
 use crate::syntax::Span;
@@ -51,9 +53,21 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut run_for = |goal: Goal| with_progress(&control.progress, || session.run(goal, &options, &control));
 
     let mut run = run_for(if arguments.update { Goal::NewResults } else { Goal::Verdict })?;
-    if arguments.update && run.report.failed > 0 && update(&mut run.accepted, arguments.with_code_changes)? {
-        // The last word is Gradle's own build of what was written.
-        run = run_for(Goal::Verdict)?;
+    while arguments.update
+        && (run.report.failed > 0 || !run.accepted.values.is_empty() || !run.accepted.left_alone.is_empty())
+    {
+        // A test that stopped at an old id may have old values further on.
+        let may_uncover_more = run.accepted.values.iter().any(|value| matches!(value.kind, Rewrite::OldName));
+        if may_uncover_more {
+            run.accepted.left_alone.clear();
+        }
+        if update(&mut run.accepted, arguments.with_code_changes)? {
+            // The last word is Gradle's own build of what was written.
+            run = run_for(if may_uncover_more { Goal::NewResults } else { Goal::Verdict })?;
+        }
+        if !may_uncover_more {
+            break;
+        }
     }
 
     let (mut output, rope) = (Output::new(arguments.format), Rope::from_str(&run.cards));
@@ -71,7 +85,7 @@ fn summary(report: &TestReport, has_updated: bool) -> String {
     if report.not_run > 0 {
         text += &format!(" {} did not need to run.", counted(report.not_run, "other"));
     }
-    if !has_updated && report.failures.iter().any(|failure| failure.can_be_accepted()) {
+    if !has_updated && report.failures.iter().any(|failure| failure.can_be_accepted) {
         text += " If the changes are meant, `cards-lsp test --update` accepts the new results.";
     }
     text + "\n"
@@ -104,13 +118,17 @@ fn update(accepted: &mut Accepted, with_code_changes: bool) -> Result<bool> {
 
     for value in &accepted.values {
         let (place, change) = (place(&value.file, value.span), value.old_and_new());
-        note(&format!("{place}: {change} (`{}`, for {})", value.measured, value.cards));
+        note(&match value.kind {
+            Rewrite::Case { .. } => format!("{place}: {} -> {change}", value.measured),
+            _ => format!("{place}: {change} (`{}`, for {})", value.measured, value.cards),
+        });
+        value.remark().iter().for_each(|remark| note(&format!("{remark}.")));
     }
     for left in &accepted.left_alone {
         let place = left.place.as_ref().map(|(file, span)| format!("{}: ", place(file, *span))).unwrap_or_default();
         note(&format!("{place}left alone. {}", left.reason));
     }
-    note(&format!("Updated {} in {}", counted(accepted.values.len(), "value"), counted(files.len(), "file")));
+    note(&format!("Updated {} in {}", accepted.count(), counted(files.len(), "file")));
     Ok(!files.is_empty())
 }
 

@@ -50,7 +50,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         remember(document, &file, &record);
         file.count_errors()
     } else {
-        let updated = file.with_text(file.apply(drafted)?.announced().text);
+        let text = file.apply(drafted)?.announced().text;
+        make_placeholders(&change.intents, &file);
+        let updated = file.with_text(text);
         remember(document, &updated, &record);
         updated.count_errors()
     };
@@ -78,6 +80,17 @@ fn remember(mut document: Document, file: &CardsFile, record: &Record) {
         note(&format!(
             "warning: cannot keep what has changed in git's folder: {error}. Commit before you change these cards again."
         ));
+    }
+}
+
+fn make_placeholders(intents: &[EditIntent], file: &CardsFile) {
+    for intent in intents {
+        if let EditIntent::Placeholder(picture) = intent {
+            note(&match file.facts.make_placeholder(picture) {
+                Ok(()) => format!("Made a placeholder picture at {picture}."),
+                Err(reason) => format!("warning: {reason}"),
+            });
+        }
     }
 }
 

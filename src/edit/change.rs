@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::FileEdit;
+use super::cases::without_cases;
 use super::rename::{NewId, renamed};
 use super::respell::respelled;
 use crate::config::with_waivers;
@@ -35,9 +36,15 @@ pub enum EditIntent {
         list: ListKind,
         id: String,
     },
+    /// A card that leaves the sets of all ids loses its cases too.
     Remove {
         list: ListKind,
         id: String,
+    },
+    /// Take the set at this place for one of all the ids, in the other intents of this change.
+    HoldsAllIds {
+        path: PathBuf,
+        start: usize,
     },
     Waive {
         card: String,
@@ -77,6 +84,11 @@ pub enum EditIntent {
     Warn(String),
 }
 
+struct ListChange<'c> {
+    added: Vec<&'c str>,
+    removed: Vec<&'c str>,
+}
+
 impl Change {
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty() && self.intents.is_empty()
@@ -103,12 +115,21 @@ impl Change {
     pub fn edits_in_other_files(&self, facts: &Facts) -> Vec<FileEdit> {
         let kinds = [ListKind::Pending, ListKind::Pool, ListKind::AllIds].into_iter();
         let lists = kinds.flat_map(|kind| facts.lists(kind).filter_map(move |list| self.list_edit(kind, list)));
+        let presumed = self.presumed_sets(facts);
+        let lists = lists.chain(presumed.iter().filter_map(|set| self.list_edit(ListKind::AllIds, set)));
+        let cases = without_cases(facts, &presumed, &self.ids_of(ListKind::AllIds).removed);
         let rewrites = self.intents.iter().filter_map(|intent| {
             let EditIntent::Rewrite { path, text } = intent else { return None };
             let file = facts.list_files().find(|file| file.path == *path)?;
             Some(FileEdit::of(file, edits_between(&file.text, text)))
         });
-        by_file(lists.chain(rewrites).chain(self.literal_edits(facts)).chain(self.config_edit(facts)))
+        by_file(lists.chain(cases).chain(rewrites).chain(self.literal_edits(facts)).chain(self.config_edit(facts)))
+    }
+
+    fn presumed_sets<'f>(&self, facts: &'f Facts) -> Vec<&'f IdList> {
+        let is_named =
+            |set: &&IdList| EditIntent::holds_all_ids(set).is_some_and(|intent| self.intents.contains(&intent));
+        facts.expectations.other_sets().filter(is_named).collect()
     }
 
     /// New ids and expected values. They are laid out together, since several may fall in one statement.
@@ -124,7 +145,7 @@ impl Change {
                 _ => {}
             }
         }
-        let renames = renamed(facts, &new_ids);
+        let renames = renamed(facts, &self.presumed_sets(facts), &new_ids);
         let values = values.into_iter().flatten().map(|(file, edit)| FileEdit::of(file, vec![edit]));
         let mut files = by_file(renames.iter().cloned().chain(values));
         for file in &mut files {
@@ -153,6 +174,11 @@ impl Change {
     }
 
     fn list_edit(&self, kind: ListKind, list: &IdList) -> Option<FileEdit> {
+        let ListChange { added, removed } = self.ids_of(kind);
+        Some(FileEdit::of(&list.file, vec![list.edit(&removed, &added)?]))
+    }
+
+    fn ids_of(&self, kind: ListKind) -> ListChange<'_> {
         let (mut added, mut removed) = (Vec::new(), Vec::new());
         for intent in &self.intents {
             match intent {
@@ -161,7 +187,7 @@ impl Change {
                 _ => {}
             }
         }
-        Some(FileEdit::of(&list.file, vec![list.edit(&removed, &added)?]))
+        ListChange { added, removed }
     }
 
     fn config_edit(&self, facts: &Facts) -> Option<FileEdit> {
@@ -208,9 +234,15 @@ impl EditIntent {
             let rest = names.split_off(MAX_NAMED_FILES - 1).len();
             names.push(format!("{rest} other files"));
         }
-        let message =
-            format!("The old id may or may not mean this card in {}, and was left there.", list(&names, "and"));
+        let message = format!(
+            "The old id may or may not mean this card in {}, and was left there. Accepting the tests' results tries it.",
+            list(&names, "and")
+        );
         (!names.is_empty()).then_some(Self::Warn(message))
+    }
+
+    pub fn holds_all_ids(set: &IdList) -> Option<Self> {
+        Some(Self::HoldsAllIds { path: set.file.path.clone(), start: set.brackets()?.start })
     }
 
     pub fn expect_count(cards: usize) -> Option<Self> {

@@ -1,5 +1,6 @@
 //! What a fix wants to change, and the edits to each file that this comes to.
 
+mod cases;
 mod change;
 mod file_edit;
 mod rename;

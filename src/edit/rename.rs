@@ -9,8 +9,9 @@ use std::sync::Arc;
 use aho_corasick::AhoCorasick;
 
 use super::FileEdit;
+use super::cases::labels_of_card;
 use crate::files::{SourceFile, in_parallel};
-use crate::java::{DECK_FACTORY, IdMeaning, csv_cells, id_meanings, literals_of};
+use crate::java::{DECK_FACTORY, IdMeaning, csv_cells, id_meanings, literals_of, switches};
 use crate::project::{Facts, IdList};
 use crate::syntax::{Edit, Span, escape, quote};
 
@@ -33,15 +34,17 @@ impl<'i> NewId<'i> {
     }
 }
 
-/// The edits for all these renames, with one look at each file. Those to Java are not laid out yet.
-pub fn renamed(facts: &Facts, renames: &[NewId<'_>]) -> Vec<FileEdit> {
+/// The edits for all these renames, with one look at each file. Those to Java are not laid out yet. `presumed` are the
+/// sets that are taken to hold all ids.
+pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[NewId<'_>]) -> Vec<FileEdit> {
     let old_texts =
         renames.iter().flat_map(|rename| rename.paths.iter().map(|(old, _)| old.as_str()).chain([rename.old]));
     let Some(search) = AhoCorasick::new(old_texts.map(escape)).ok().filter(|_| !renames.is_empty()) else {
         return Vec::new();
     };
     let mut lists: HashMap<&Path, Vec<&IdList>> = HashMap::new();
-    facts.every_list().for_each(|list| lists.entry(&list.file.path).or_default().push(list));
+    let every_list = facts.every_list().chain(presumed.iter().copied());
+    every_list.for_each(|list| lists.entry(&list.file.path).or_default().push(list));
     let others = facts.config.iter().map(|config| &config.file).chain(facts.sources.files().map(|file| &file.source));
     let mut files: Vec<&Arc<SourceFile>> = facts.every_list().map(|list| &list.file).collect();
     files.extend(others.filter(|file| search.is_match(&file.text)));
@@ -49,7 +52,10 @@ pub fn renamed(facts: &Facts, renames: &[NewId<'_>]) -> Vec<FileEdit> {
     files.dedup_by_key(|file| &file.path);
     let mut edits = in_parallel(&files, FILES_FOR_A_THREAD, |file| {
         let lists = lists.get(file.path.as_path()).map_or(&[][..], Vec::as_slice);
-        edits_in(file, renames, meanings(facts, file, lists, renames))
+        let has_all_ids = presumed.iter().any(|set| set.file.path == file.path);
+        let certain =
+            renames.iter().map(|rename| certain_places(facts, file, lists, has_all_ids, rename.old)).collect();
+        edits_in(file, renames, meanings(facts, file, certain, renames))
     });
     edits.sort_by(|one, other| one.path.cmp(&other.path));
     edits
@@ -73,9 +79,13 @@ fn edits_in(file: &Arc<SourceFile>, renames: &[NewId<'_>], meanings: Vec<Vec<(Sp
     (!edits.is_empty() || !doubts.is_empty()).then(|| FileEdit { doubts, ..FileEdit::of(file, edits) })
 }
 
-/// For each rename, the places of its old id in the file, and what it means there. `lists` are the file's own.
-fn meanings(facts: &Facts, file: &SourceFile, lists: &[&IdList], renames: &[NewId<'_>]) -> Vec<Vec<(Span, IdMeaning)>> {
-    let listed: Vec<HashSet<Span>> = renames.iter().map(|rename| listed_places(file, lists, rename.old)).collect();
+/// For each rename, the places of its old id in the file, and what it means there. `listed` are those that are certain.
+fn meanings(
+    facts: &Facts,
+    file: &SourceFile,
+    listed: Vec<HashSet<Span>>,
+    renames: &[NewId<'_>],
+) -> Vec<Vec<(Span, IdMeaning)>> {
     let mut unlisted: Vec<Vec<Span>> = renames.iter().map(|rename| literals_of(&file.text, rename.old)).collect();
     unlisted.iter_mut().zip(&listed).for_each(|(literals, listed)| literals.retain(|span| !listed.contains(span)));
     let in_java = if file.is_java() { id_meanings(&file.text, &unlisted) } else { Vec::new() };
@@ -98,12 +108,17 @@ fn meanings(facts: &Facts, file: &SourceFile, lists: &[&IdList], renames: &[NewI
     renames.iter().enumerate().map(of_rename).collect()
 }
 
-fn listed_places(file: &SourceFile, lists: &[&IdList], id: &str) -> HashSet<Span> {
+/// `lists` are the file's own.
+fn certain_places(facts: &Facts, file: &SourceFile, lists: &[&IdList], has_all_ids: bool, id: &str) -> HashSet<Span> {
     // A deck with an id such as `Briar` is not read as a list of ids, and yet names the card.
     if file.path.ends_with(DECK_FACTORY) {
         return literals_of(&file.text, id).into_iter().collect();
     }
     let places = lists.iter().flat_map(|list| &list.ids).filter(|(other, _)| other == id).map(|&(_, span)| span);
+    let tests = facts.expectations.files().iter().filter(|test| test.source.path == file.path);
+    let used_as_ids = tests.filter_map(|test| test.test_facts.as_ref()).flat_map(|test_facts| &test_facts.id_literals);
+    let labels = has_all_ids.then(|| labels_of_card(&file.text, &switches(&file.text), id, has_all_ids));
+    let places = places.chain(used_as_ids.copied()).chain(labels.into_iter().flatten());
     // An id that the Java works out, as in `"poison_" + kind`, has no literal to replace.
     places.filter(|span| !file.is_java() || file.text[span.range()] == quote(id)).collect()
 }

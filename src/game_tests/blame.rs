@@ -14,7 +14,7 @@ use super::report::Cause;
 use super::run::events::{Check, RunRecord};
 use super::run::lab::Lab;
 use super::usage::Knowledge;
-use super::variants::{CardChange, Variants};
+use super::variants::{CardChange, Renamed, Variants};
 use crate::git::Committed;
 
 /// How often both versions of the cards are run again where chance may decide. A tossed coin gives the right ten
@@ -39,6 +39,8 @@ pub struct Findings {
     pub present: RunRecord,
     pub blames: Vec<Blame>,
     pub unexplained: Vec<(Check, Cause)>,
+    /// All that were tried, the likeliest first.
+    pub baselines: Vec<Rc<Baseline>>,
 }
 
 /// A failure that the cards explain.
@@ -103,6 +105,7 @@ impl Inquiry<'_> {
             self.rule_out_chance(baseline, &mut findings, knowledge)?;
             self.find_changes(baseline, &mut findings)?;
         }
+        findings.baselines = baselines;
         Ok(findings)
     }
 
@@ -264,6 +267,15 @@ impl Inquiry<'_> {
             }
         }
         None
+    }
+}
+
+impl Findings {
+    /// Each id or picture that a card has had in some baseline, with the card's id and what it has in its place today.
+    pub fn renames(&self) -> Vec<Renamed> {
+        let changes = self.baselines.iter().flat_map(|baseline| &baseline.variants.changes);
+        let renames: BTreeSet<&Renamed> = changes.flat_map(|change| &change.renamed).collect();
+        renames.into_iter().cloned().collect()
     }
 }
 

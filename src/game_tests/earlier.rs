@@ -56,6 +56,14 @@ pub fn earlier_states(context: RunContext<'_>, since: Option<Committed>) -> impl
     since.map(Earlier::of).into_iter().chain(remembered).chain(committed)
 }
 
+/// Those of [`earlier_states`] whose difference from today is work that the author has not committed.
+pub fn uncommitted_states(context: RunContext<'_>, since: Option<Committed>) -> impl Iterator<Item = Earlier> {
+    let is_head =
+        |earlier: &Earlier| matches!(&earlier.code, Code::Committed(commit) if commit.hash_unless_head().is_none());
+    let mut is_past_head = false;
+    earlier_states(context, since).take_while(move |earlier| !std::mem::replace(&mut is_past_head, is_head(earlier)))
+}
+
 fn recent_commits(context: RunContext<'_>) -> Option<impl Iterator<Item = Earlier>> {
     let git = Repository::of(context.cards, &context.control.cancellation).ok()?;
     let revisions = [HEAD.into()].into_iter().chain(git.before_changes_to(context.cards, RECENT_COMMITS).ok()?);

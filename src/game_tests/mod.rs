@@ -24,7 +24,7 @@ mod usage;
 mod variants;
 mod verdict;
 
-pub use accept::{Accepted, LeftAlone, NewValue};
+pub use accept::{Accepted, LeftAlone, NewValue, Rewrite};
 pub use build::wrapper::Wrapper;
 pub use options::{Control, DEFAULT_TIME_LIMIT, TestOptions};
 pub use report::{Cause, FailedAssertion, TestFailure, TestReport};

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::accept::places_of;
 use super::run::events::{Check, JavaValue, Test, ValueKind};
 use super::test_sources::TestSources;
+use super::variants::Renamed;
 use super::verdict::Verdict;
 use crate::files::SourceFile;
 use crate::syntax::{Span, printable};
@@ -30,6 +32,8 @@ pub struct TestFailure {
     pub cause: Cause,
     /// Never empty.
     pub assertions: Vec<FailedAssertion>,
+    /// Accepting the new results may mend it: by a new value, a new case or a card's new id.
+    pub can_be_accepted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,23 +65,29 @@ impl TestReport {
             Self { passed: passed.len(), failed: failed.len(), not_run: verdict.not_run, ..Self::default() };
         report.passed_classes = passed.iter().map(simple_name).collect();
         report.passed_classes.retain(|class| !failed.iter().any(|test| simple_name(test) == *class));
-        causes.into_iter().for_each(|(check, cause)| report.add(&check, cause, sources));
+        let renames = verdict.findings.renames();
+        causes.into_iter().for_each(|(check, cause)| report.add(&check, cause, &renames, sources));
         report
     }
 
-    fn add(&mut self, check: &Check, cause: Cause, sources: &mut TestSources) {
+    fn add(&mut self, check: &Check, cause: Cause, renames: &[Renamed], sources: &mut TestSources) {
         let (test, candidates) = (check.test.short_name(), sources.candidates(check));
         let literal = candidates.first().map(|literal| (Arc::clone(&literal.file), literal.span));
         let place = literal.or_else(|| sources.lines(check).into_iter().next());
         let assertion = FailedAssertion { message: describe(check), place, is_literal: !candidates.is_empty() };
-        match self.failures.iter_mut().find(|known| known.test == test && known.cause.card() == cause.card()) {
-            Some(known)
-                if known
-                    .assertions
-                    .iter()
-                    .any(|old| (&old.message, &old.place) == (&assertion.message, &assertion.place)) => {}
-            Some(known) => known.assertions.push(assertion),
-            None => self.failures.push(TestFailure { test, cause, assertions: vec![assertion] }),
+        let has_old_id =
+            |file: &SourceFile| renames.iter().any(|renamed| !places_of(&file.text, &renamed.old).is_empty());
+        let can_be_accepted = (cause.card().is_some() && assertion.is_literal)
+            || sources.is_for_lack_of_a_case(check)
+            || sources.lines(check).iter().any(|(file, _)| has_old_id(file));
+        let known = self.failures.iter().position(|known| known.test == test && known.cause.card() == cause.card());
+        let failure = match known {
+            Some(index) => &mut self.failures[index],
+            None => self.failures.push_mut(TestFailure { test, cause, assertions: Vec::new(), can_be_accepted }),
+        };
+        failure.can_be_accepted |= can_be_accepted;
+        if !failure.assertions.iter().any(|old| (&old.message, &old.place) == (&assertion.message, &assertion.place)) {
+            failure.assertions.push(assertion);
         }
     }
 
@@ -89,13 +99,6 @@ impl TestReport {
             (1, all) => format!("1 of {all} tests fails"),
             (failed, all) => format!("{failed} of {all} tests fail"),
         }
-    }
-}
-
-impl TestFailure {
-    /// Whether accepting the new results may mend it.
-    pub fn can_be_accepted(&self) -> bool {
-        self.cause.card().is_some() && self.assertions.iter().any(|assertion| assertion.is_literal)
     }
 }
 

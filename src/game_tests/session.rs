@@ -96,14 +96,15 @@ fn carry_out(goal: Goal, options: &TestOptions, spare: &mut Spare, inquiry: &mut
     }
     let accepted = match goal {
         Goal::Verdict => Accepted::default(),
-        Goal::NewResults => new_results(&verdict, &knowledge, &mut inquiry.lab)?,
+        Goal::NewResults => new_results(&verdict, &knowledge, inquiry)?,
     };
     Ok(TestRun { report, cards: context.text.into(), accepted })
 }
 
-fn new_results(verdict: &Verdict, knowledge: &Knowledge, lab: &mut Lab<'_>) -> Result<Accepted> {
-    let context = lab.context;
-    let accepted = accept(lab, &verdict.findings, &knowledge.classes_to_run(knowledge.card_users(context), context))?;
+fn new_results(verdict: &Verdict, knowledge: &Knowledge, inquiry: &mut Inquiry<'_>) -> Result<Accepted> {
+    let context = inquiry.lab.context;
+    let accepted =
+        accept(inquiry, &verdict.findings, &knowledge.classes_to_run(knowledge.card_users(context), context))?;
     if !accepted.values.is_empty() {
         Remembered::note_accepted(context);
     }

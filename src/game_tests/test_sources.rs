@@ -7,13 +7,15 @@ use std::sync::Arc;
 use super::build::inputs::files_below;
 use super::run::events::{Check, Frame, JavaValue, ValueKind};
 use crate::files::{DiskCache, SourceFile, join};
-use crate::java::{CallSite, JavaFile, Written, WrittenValue, expected_literals};
+use crate::java::{CallSite, JavaFile, Switch, Written, WrittenValue, expected_literals, switches};
 use crate::syntax::{Span, quote};
 
 /// Only the tests' own sources: a literal in the game's code is never an expected value.
 pub struct TestSources {
     folders: Vec<PathBuf>,
     disk: DiskCache,
+    /// It stands in for the saved file with its path.
+    trial: Option<Arc<SourceFile>>,
     /// By a path like `game/cards/WhipTest.java`.
     parsed: HashMap<String, Option<(Arc<SourceFile>, JavaFile)>>,
 }
@@ -34,7 +36,30 @@ pub struct Candidate {
 
 impl TestSources {
     pub fn new(folders: &[PathBuf]) -> Self {
-        Self { folders: folders.into(), disk: DiskCache::default(), parsed: HashMap::new() }
+        Self { folders: folders.into(), disk: DiskCache::default(), trial: None, parsed: HashMap::new() }
+    }
+
+    /// The same, but that this file has this text.
+    pub fn with_text(folders: &[PathBuf], file: &SourceFile, text: String) -> Self {
+        let mut sources = Self::new(folders);
+        sources.trial = Some(SourceFile::in_memory(file.path.clone(), text));
+        sources
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Arc<SourceFile>> {
+        let paths = self.folders.iter().flat_map(|folder| files_below(folder));
+        paths
+            .filter(|path| path.extension().is_some_and(|ending| ending == "java"))
+            .filter_map(|path| self.disk.text(&path).ok())
+    }
+
+    /// Whether a test has failed because a `switch` has no case for some text.
+    pub fn is_for_lack_of_a_case(&mut self, check: &Check) -> bool {
+        self.lines(check).first().is_some_and(|(file, line)| {
+            let is_in_default =
+                |switch: &Switch| switch.default.as_ref().is_some_and(|default| default.span.meets(*line));
+            switches(&file.text).iter().any(|switch| switch.needs_every_case(&file.text) && is_in_default(switch))
+        })
     }
 
     /// The lines of the tests through which a check was reached, the innermost first.
@@ -77,15 +102,11 @@ impl TestSources {
     pub fn with_their_users(&self, texts: Vec<(String, String)>) -> Vec<(String, String)> {
         let file_names: Vec<&str> = texts.iter().map(|(name, _)| name.as_str()).collect();
         let prefixes: Vec<&str> = file_names.iter().map(|name| name.trim_end_matches("java")).collect();
-        let paths = self.folders.iter().flat_map(|folder| files_below(folder));
-        let sources = paths
-            .filter(|path| path.extension().is_some_and(|ending| ending == "java"))
-            .filter_map(|path| self.disk.text(&path).ok());
         let is_user = |file: &Arc<SourceFile>| {
             !file_names.contains(&file.name().as_str()) && prefixes.iter().any(|prefix| file.text.contains(prefix))
         };
         let users: Vec<(String, String)> =
-            sources.filter(is_user).map(|file| (file.name(), file.text.clone())).collect();
+            self.all().filter(is_user).map(|file| (file.name(), file.text.clone())).collect();
         [texts, users].concat()
     }
 
@@ -93,6 +114,7 @@ impl TestSources {
         for name in check.stack.iter().map(source_name) {
             self.parsed.entry(name).or_insert_with_key(|name| {
                 let source = self.folders.iter().find_map(|folder| self.disk.text(&join(folder, name)).ok())?;
+                let source = self.trial.clone().filter(|trial| trial.path == source.path).unwrap_or(source);
                 JavaFile::parse(source.text.clone()).map(|parsed| (source, parsed))
             });
         }

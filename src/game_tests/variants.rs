@@ -35,6 +35,16 @@ pub struct CardChange {
     pub fields: Vec<Vec<String>>,
     /// An effect now stands where another one did.
     pub shifts_effects: bool,
+    /// Empty unless this change is a rename.
+    pub renamed: Vec<Renamed>,
+}
+
+/// A card's id, or the path of its picture, before and after a rename.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Renamed {
+    pub card: String,
+    pub old: String,
+    pub new: String,
 }
 
 /// How a change is taken back. Each text is that of the old card.
@@ -123,8 +133,13 @@ impl Undo {
 
 fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
     let shifts_effects = ["/effects", "/upgrade/effects"].into_iter().any(|list| is_shifted(diff, list));
-    let change =
-        |undo: Undo, fields| CardChange { id: diff.card.clone().unwrap_or_default(), undo, fields, shifts_effects };
+    let change = |undo: Undo, fields| CardChange {
+        id: diff.card.clone().unwrap_or_default(),
+        undo,
+        fields,
+        shifts_effects,
+        renamed: Vec::new(),
+    };
     let Some(old) = old.map(String::from) else { return vec![change(Undo::LeaveOut, Vec::new())] };
     if diff.new_span.is_none() {
         return vec![change(Undo::PutBack(old), Vec::new())];
@@ -138,7 +153,12 @@ fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
         changes.push(change(Undo::RestoreValues { old: old.clone(), is_renamed }, fields));
     }
     if is_renamed {
-        changes.push(change(Undo::RestoreIdentity(old), Vec::new()));
+        let renamed = |key: &str| {
+            let (old, new) = diff.old[key].as_str().zip(diff.new[key].as_str()).filter(|(old, new)| old != new)?;
+            Some(Renamed { card: diff.card.clone()?, old: old.into(), new: new.into() })
+        };
+        let renamed = IDENTITY.into_iter().filter_map(renamed).collect();
+        changes.push(CardChange { renamed, ..change(Undo::RestoreIdentity(old), Vec::new()) });
     }
     changes
 }

@@ -4,12 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::card_history::CommittedCards;
 use super::markers::markers_in;
 use super::repository::{Repository, Unmerged, merge_lines};
 use crate::edit::EditIntent;
-use crate::merge::{Markers, Merged, Resolutions, Versions, align_java, merge_json, possible_bases};
+use crate::java::literals;
+use crate::merge::{
+    CardHistory, Markers, Merged, Resolutions, Versions, align_java, merge_json, possible_bases, with_renames_followed,
+};
 use crate::process::Cancellation;
-use crate::project::Facts;
+use crate::project::{Facts, POOL_KEY};
 use crate::syntax::{KeyOwners, Piece, Reader, Role, line_end_of, next_token};
 
 /// What a merge by card would do.
@@ -83,14 +87,17 @@ pub fn merge_any(texts: Versions<&str>, markers: &Markers) -> Result<Merged> {
     let texts = texts.as_ref().map(AsRef::as_ref);
     let is_json =
         [texts.base, texts.ours, texts.theirs].iter().any(|text| matches!(next_token(text, 0), Some('{' | '[')));
-    if is_json {
-        return Ok(merge_json(texts, markers)?);
-    }
     let cancellation = &Cancellation::default();
-    merge_java(texts, None, markers, cancellation)?.map_or_else(|| merge_lines(texts, markers, &[], cancellation), Ok)
+    // Git runs a driver at the top of the repository.
+    let history = &CommittedCards::around(".".into(), cancellation);
+    if is_json {
+        return merge_cards_or_pool(texts, markers, history, cancellation);
+    }
+    merge_java(texts, None, markers, history, cancellation)?
+        .map_or_else(|| merge_lines(texts, markers, &[], cancellation), Ok)
 }
 
-/// `None` for Java whose conflict is about no set of ids.
+/// `None` for Java whose conflict is about no set of ids and no case.
 fn resolve(
     repository: &Repository,
     file: &Unmerged,
@@ -107,17 +114,19 @@ fn resolve(
     let texts = stored.as_ref().map(String::as_str).with_line_end(line_end_of(text));
     let (texts, left) = (texts.as_ref().map(AsRef::as_ref), repository.as_left_by_merge(&file.name));
     let markers = &markers_in(repository, Some(&file.name))?.labelled_like(left.as_deref().unwrap_or(text));
-    let merged = match file.name.ends_with(".java") {
-        true => merge_java(texts, card_count, markers, repository.cancellation())?,
-        false => Some(merge_json(texts, markers)?),
+    let cancellation = repository.cancellation();
+    let history = &CommittedCards::around(repository.top().into(), cancellation);
+    let merged = if file.name.ends_with(".java") {
+        merge_java(texts, card_count, markers, history, cancellation)?
+    } else {
+        Some(merge_cards_or_pool(texts, markers, history, cancellation)?)
     };
     let Some(merged) = merged else { return Ok(None) };
 
     let now = Resolutions::of(text);
     let is_now = |candidate: &str| Resolutions::of(candidate) == now;
-    let is_gits = |options: &[&str]| {
-        merge_lines(texts, markers, options, repository.cancellation()).is_ok_and(|merged| is_now(&merged.text))
-    };
+    let is_gits =
+        |options: &[&str]| merge_lines(texts, markers, options, cancellation).is_ok_and(|merged| is_now(&merged.text));
     let is_free = edits == HandEdits::Discard
         || left.is_some_and(|left| is_now(&left))
         || is_now(&merged.text)
@@ -132,14 +141,31 @@ fn resolve(
     Ok(Some(merged))
 }
 
+fn merge_cards_or_pool(
+    texts: Versions<&str>,
+    markers: &Markers,
+    history: &dyn CardHistory,
+    cancellation: &Cancellation,
+) -> Result<Merged> {
+    let by_item = merge_json(texts, markers)?;
+    if !texts.all(|text| text.contains(POOL_KEY)) || texts.changed_side().is_some() {
+        return Ok(by_item);
+    }
+    match with_renames_followed(texts, texts.map(|text| literals(text).collect()), history) {
+        Some(renamed) => Ok(merge_json(renamed.as_ref().map(String::as_str), markers)?),
+        None => merge_lines(texts, markers, &[], cancellation),
+    }
+}
+
 fn merge_java(
     texts: Versions<&str>,
     card_count: Option<usize>,
     markers: &Markers,
+    history: &dyn CardHistory,
     cancellation: &Cancellation,
 ) -> Result<Option<Merged>> {
     let from = |base: &str| {
-        let aligned = align_java(Versions { base, ..texts }, card_count);
+        let aligned = align_java(Versions { base, ..texts }, card_count, history);
         let aligned = aligned.map_err(|version| anyhow!("{version} does not compile"))?;
         aligned.map(|aligned| merge_lines(aligned.as_ref().map(String::as_str), markers, &[], cancellation)).transpose()
     };

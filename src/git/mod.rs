@@ -1,5 +1,6 @@
 //! What the user's own `git` knows, and our hooks and merge driver.
 
+mod card_history;
 mod conflicts;
 mod driver;
 mod hooks;

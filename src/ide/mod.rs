@@ -10,6 +10,7 @@ mod format;
 mod hints;
 mod hover;
 pub mod markdown;
+mod membership;
 mod navigation;
 mod new_card;
 #[cfg(test)]
@@ -31,7 +32,7 @@ pub use format::{format, white_space_edits};
 pub use hints::{Hint, hints};
 pub use hover::hover;
 pub use navigation::{Uses, definition, id_at, links, uses};
-pub use new_card::{NewCard, new_card};
+pub use new_card::{Model, NewCard, new_card};
 pub use outline::{Symbol, enclosing, outline, search};
 pub use rename::{Abilities, renamable, rename};
 pub use scaffold::{Refusal, scaffold_cards};

@@ -1,21 +1,26 @@
 //! A new card with all that the game needs of one: an id, a picture, an upgrade and its place in the lists.
 
-use super::completion::blank_card;
+use super::completion::{Content, blank_card};
+use super::membership::with_presumed_sets;
 use super::scaffold::{insertion, upgrades};
+use crate::assets::{Lookup, why_unportable};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
-use crate::model::drafts::picture_of;
+use crate::model::description::Orders;
+use crate::model::drafts::{choice, picture_of};
 use crate::model::effect_edits::set_text;
-use crate::model::{snake_case, title_case, trim};
+use crate::model::{Category, list, snake_case, title_case, trim};
 use crate::project::ListKind;
 use crate::rules::{CardContext, Cards, Distinct};
-use crate::syntax::{Draft, Edit, Span, append_entries, apply_edits, edits_between, excerpt, read_tree};
+use crate::syntax::{
+    Draft, Edit, Snippet, Span, TabStop, append_entries, apply_edits, edits_between, excerpt, read_tree,
+};
 
 pub struct NewCard {
     pub id: String,
     pub change: Change,
-    /// Its first effect's value, in the text after the change.
-    pub first_value: Option<Span>,
+    /// The one that the author is likely to change first, in the text after the change.
+    pub first_number: Option<Span>,
 }
 
 /// What tells a card from all others.
@@ -25,33 +30,81 @@ struct Identity {
     picture: String,
 }
 
-/// Adds a card at the end of the list: a copy of `original`, or else a plain attack. The error is for the author.
-pub fn new_card(document: &Document, name: &str, original: Option<PieceId>) -> Result<NewCard, String> {
+/// What a new card starts from.
+#[derive(Clone, Copy)]
+pub enum Model<'m> {
+    PlainAttack,
+    Description(&'m str),
+    CopyOf(PieceId),
+}
+
+/// Adds a card at the end of the list. The error is for the author.
+pub fn new_card(document: &Document, name: &str, model: Model<'_>) -> Result<NewCard, String> {
     let count = document.count().ok_or("The file has syntax errors; fix them first")?;
     let name = trim(name);
     if document.count_with(Distinct::Name, name) > 0 {
         return Err(format!("Another card is named {}", excerpt(name)));
     }
     let id = free_id(document, name).ok_or("The name needs a letter or a digit, from which to make an id")?;
-    let identity = Identity { picture: picture_of(&id), id, name: name.into() };
-    let model = match original {
-        Some(original) => text_of(document, original).map(|(_, text)| text),
-        None => blank_card(document),
+    let identity = Identity { picture: picture_for(document, &id), id, name: name.into() };
+    let (vocabulary, mut remarks) = (&document.facts().vocabulary, None);
+    let start = match model {
+        Model::CopyOf(original) => text_of(document, original).map(|(_, text)| text),
+        Model::PlainAttack => Content::usual(vocabulary).and_then(|content| blank_card(document, &content)),
+        Model::Description(text) => {
+            let orders = Orders::of(text, vocabulary);
+            remarks = remarks_on(text, &orders);
+            Content::described(vocabulary, text, &orders).and_then(|content| blank_card(document, &content))
+        }
     };
-    let made = model.and_then(|model| with_identity(document, &model, &identity, count + 1));
-    let (card, intents) = made.ok_or("The card needs an id, a name and a texturePath before it can be copied")?;
+    let made = start.and_then(|start| with_identity(document, &start, &identity, count + 1));
+    let (card, mut intents) = made.ok_or("The card needs an id, a name and a texturePath before it can be copied")?;
+    intents.extend(remarks);
 
+    // A description has given the effects, so the cost and the rarity are what is left to choose.
+    let is_described = matches!(model, Model::Description(_));
+    let snippet =
+        CardContext::with_text(&card, document.facts(), |context| with_tab_stops(context).filter(|_| is_described));
     let text = document.text().to_string();
     let tree = read_tree(&text);
     let is_list = |key: &str| key.eq_ignore_ascii_case("cards");
     let list = tree.node.as_ref().and_then(|root| root.entries().iter().find(|entry| is_list(entry.name())));
     let list = list.filter(|list| list.node.is_array()).ok_or("The file has no list of cards yet")?;
-    let edit = append_entries(&text, &list.node, &[(None, Draft::Source(card.as_str().into()))]);
-    let value = CardContext::with_text(&card, document.facts(), |context| {
-        context.card.as_ref()?.base.effects().first()?.value.span()
+    let edit =
+        append_entries(&text, &list.node, &[(None, Draft::Source(snippet.unwrap_or_else(|| card.as_str().into())))]);
+    let number = CardContext::with_text(&card, document.facts(), |context| {
+        let base = &context.card.as_ref()?.base;
+        if is_described { base.cost.span() } else { base.effects().first()?.value.span() }
     });
-    let first_value = value.zip(edit.new.text.find(&card)).map(|(value, at)| value.shifted(edit.span.start + at));
-    Ok(NewCard { id: identity.id, change: Change { edits: vec![edit], intents }, first_value })
+    let first_number = number.zip(edit.new.text.find(&card)).map(|(number, at)| number.shifted(edit.span.start + at));
+    Ok(NewCard { id: identity.id, change: Change { edits: vec![edit], intents }, first_number })
+}
+
+/// Tells the author what we could not read in their text, and what we have guessed.
+fn remarks_on(text: &str, orders: &Orders<'_>) -> Option<EditIntent> {
+    let unread: Vec<String> = orders.unread.iter().map(|span| excerpt(&text[span.range()])).collect();
+    let mut remarks = orders.guesses.clone();
+    if orders.orders.is_empty() {
+        remarks.push("No effect could be read in the text, so the card has a plain one for now".into());
+    } else if !unread.is_empty() {
+        remarks.insert(0, format!("Kept as text, with no effect in the game: {}", list(&unread, "and")));
+    }
+    (!remarks.is_empty()).then(|| EditIntent::Warn(remarks.join(". ") + "."))
+}
+
+/// The card with tab stops on its cost and rarity. The upgrade's change along, where they are the same.
+fn with_tab_stops(context: &CardContext<'_>) -> Option<Snippet> {
+    let (card, vocabulary) = (context.card.as_ref()?, &context.facts.vocabulary);
+    let (cost, rarity) = (card.base.cost.get()?, card.base.rarity.get()?);
+    let mut edits = Vec::new();
+    for version in [&card.base].into_iter().chain(card.upgrade()) {
+        if version.cost.get() == Some(cost) {
+            edits.push(Edit::replace(version.cost.span()?, Snippet::stop(TabStop::field("cost"), &cost.to_string())));
+        }
+        let rarities = choice("rarity", &rarity.name, vocabulary.names(Category::Rarity));
+        edits.push(Edit::replace(version.rarity.span()?, rarities.render("", "")));
+    }
+    Some(apply_edits(context.piece.text, &edits))
 }
 
 /// Gives a pasted card its own id, name and picture. Those that the author has changed already are kept.
@@ -71,11 +124,12 @@ pub fn make_new(document: &Document, piece: PieceId) -> Option<NewCard> {
         }
     };
     let id = if has_own_id { id.into() } else { free_id(document, &name)? };
-    let picture = if document.count_with(Distinct::Picture, &picture) == 1 { picture } else { picture_of(&id) };
+    let picture =
+        if document.count_with(Distinct::Picture, &picture) == 1 { picture } else { picture_for(document, &id) };
     let identity = Identity { id, name, picture };
     let (new, intents) = with_identity(document, &old, &identity, document.count()?)?;
     let change = Change { edits: edits_between(&old, &new), intents }.shifted(span.start);
-    Some(NewCard { id: identity.id, change, first_value: None })
+    Some(NewCard { id: identity.id, change, first_number: None })
 }
 
 /// The card's text with this identity and an upgrade, and what it needs of the other files.
@@ -103,6 +157,7 @@ fn with_identity(
 
     let lists = [ListKind::Pool, ListKind::AllIds].into_iter().chain((!has_upgrade).then_some(ListKind::Pending));
     let mut intents: Vec<EditIntent> = lists.map(|list| EditIntent::Add { list, id: id.clone() }).collect();
+    intents.extend(with_presumed_sets(document));
     intents.extend(EditIntent::expect_count(count));
     let lacks_picture = facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(picture).is_some());
     intents.extend(lacks_picture.then(|| EditIntent::Placeholder(picture.clone())));
@@ -113,11 +168,26 @@ fn with_identity(
     Some((apply_edits(&renamed, scaffold.as_slice()).text, intents))
 }
 
-/// `eclair` for "Éclair", or `eclair_2` if a card has that id or its picture.
+/// `eclair` for "Éclair", or `eclair_2` if a card has that id or its picture. Windows cannot hold `aux.png`, so "Aux"
+/// gives `aux_card`.
 fn free_id(document: &Document, name: &str) -> Option<String> {
-    let plain = Some(snake_case(&deunicode::deunicode(name))).filter(|id| !id.is_empty())?;
+    let mut plain = Some(snake_case(&deunicode::deunicode(name))).filter(|id| !id.is_empty())?;
+    if why_unportable(&picture_of(&plain)).is_some() {
+        plain += "_card";
+    }
     let mut ids = [plain.clone()].into_iter().chain((2..).map(|number: usize| format!("{plain}_{number}")));
-    ids.find(|id| document.card(id).is_none() && document.count_with(Distinct::Picture, &picture_of(id)) == 0)
+    ids.find(|id| {
+        document.card(id).is_none() && document.count_with(Distinct::Picture, &picture_for(document, id)) == 0
+    })
+}
+
+/// The usual path. If the artist has been quicker and spelled it `Peat_Wall.png`, the card takes that picture.
+fn picture_for(document: &Document, id: &str) -> String {
+    let usual = picture_of(&if why_unportable(&picture_of(id)).is_some() { format!("{id}_card") } else { id.into() });
+    match document.facts().artwork.as_ref().map(|artwork| artwork.look_up(&usual)) {
+        Some(Lookup::Misspelt(actual)) => actual,
+        _ => usual,
+    }
 }
 
 /// A card without the comma and the comments after it.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::cursor::at_cursor;
-use crate::assets::Artwork;
+use super::membership::{presumed_sets, with_presumed_sets};
+use crate::assets::{Artwork, why_unportable};
 use crate::changes::{Trail, is_same_card};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
@@ -77,7 +78,9 @@ pub fn former_id(document: &Document, piece: PieceId) -> Option<String> {
         ids.push(of_name);
     }
     let has_old_picture = |old: &str| picture == picture_of(old) && facts.artwork.is_some() && !is_listed;
-    ids.into_iter().find(|old| document.card(old).is_none() && (unknown.contains(old.as_str()) || has_old_picture(old)))
+    let is_still_listed =
+        |old: &str| unknown.contains(old) || presumed_sets(document).iter().any(|set| set.contains(old));
+    ids.into_iter().find(|old| document.card(old).is_none() && (is_still_listed(old) || has_old_picture(old)))
 }
 
 /// All that a new id asks for besides the id itself: the other files, and the card's picture.
@@ -102,6 +105,7 @@ pub fn follow_id(document: &Document, piece: PieceId, old: &str, new: &str, edit
         }
     }
     change.intents.push(EditIntent::Rename { texts, with_doubtful: editor.confirms });
+    change.intents.extend(with_presumed_sets(document));
     if may_be_in_saves(document, old) {
         let warning = format!("Players' saves hold card ids, so a save with {} will no longer load.", excerpt(old));
         change.intents.push(EditIntent::Warn(warning));
@@ -131,6 +135,7 @@ fn picture_move(
     is_shared: bool,
     editor: Abilities,
 ) -> Result<Option<EditIntent>, String> {
+    why_unportable(to).map_or(Ok(()), Err)?;
     let Some(file) = artwork.file(from) else { return Ok(None) };
     let place = artwork.place_for(to).ok_or_else(|| format!("{} is taken, or behind a link", excerpt(to)))?;
     if is_shared {

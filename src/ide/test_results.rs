@@ -24,7 +24,7 @@ impl TestResults {
             failure.assertions.iter().all(|assertion| read.iter().any(|error| error.explains(failure, assertion)))
         };
         let shown = |failure: &TestFailure| {
-            Some((test_failure(failure, &text, document.facts())?.into(), failure.can_be_accepted()))
+            Some((test_failure(failure, &text, document.facts())?.into(), failure.can_be_accepted))
         };
         let failures = report.failures.iter().filter(|failure| !is_known(failure)).filter_map(shown).collect();
         Self { report, failures }
@@ -63,7 +63,7 @@ impl TestResults {
     }
 
     pub fn can_be_accepted(&self, card: Option<&str>) -> bool {
-        self.failures_of(card).any(TestFailure::can_be_accepted)
+        self.failures_of(card).any(|failure| failure.can_be_accepted)
     }
 
     /// The title of a card's code lens, or for `None` that of the whole list.

@@ -1,13 +1,15 @@
 //! Finishes the author's change to a card: the rest of the card follows it, and so do the tests that pin its values.
 
+use super::membership::{addition, awaits_addition, deleted_ids, presumed_sets, removal};
 use super::rename::{Abilities, follow_id, former_id};
-use crate::changes::{CardEdits, Followed, Pin, PlainCard, Sentences, Trail, guess, pins};
+use crate::changes::{CardEdits, Followed, Pin, PlainCard, Sentences, Trail, Watcher, guess, pins};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::java::FieldAssertion;
+use crate::model::drafts::picture_of;
 use crate::model::list;
-use crate::rules::{CardContext, Fix, TestUpdates, flag_if_breaks_test, test_updates};
-use crate::syntax::excerpt;
+use crate::rules::{CardContext, Cards, Fix, TestUpdates, flag_if_breaks_test, test_updates};
+use crate::syntax::{Edit, apply_edits, excerpt, word_edits_between};
 
 /// One reading of the author's change. Its fix is empty if the card and its tests need nothing.
 pub struct CardUpdate {
@@ -35,7 +37,7 @@ pub struct Updates {
 pub fn follow_change(document: &Document, piece: PieceId) -> Vec<CardUpdate> {
     let Some(trail) = document.trail_of(piece) else { return Vec::new() };
     let readings = trail.readings(document.facts());
-    readings.into_iter().filter_map(|reading| update(document, piece, reading, Some(trail))).collect()
+    readings.into_iter().filter_map(|reading| update(document, piece, None, reading, Some(trail))).collect()
 }
 
 /// For a card that disagrees with itself though no change explains why. Its base's effects count as right in the first
@@ -44,11 +46,11 @@ pub fn mend(document: &Document, piece: PieceId) -> Vec<CardUpdate> {
     let facts = document.facts();
     let card = document.card_text(piece).and_then(|card| PlainCard::read(&card.text, &facts.vocabulary));
     let readings = card.map(|card| guess(&card, Sentences::Correct, facts)).unwrap_or_default();
-    readings.into_iter().filter_map(|reading| update(document, piece, reading, None)).collect()
+    readings.into_iter().filter_map(|reading| update(document, piece, None, reading, None)).collect()
 }
 
 pub fn update_changed_cards(document: &Document, editor: Abilities) -> Updates {
-    let mut updates = Updates::default();
+    let (mut updates, mut former_ids) = (Updates::default(), Vec::new());
     for piece in document.pieces().filter(|&piece| document.trail_of(piece).is_some()) {
         let Some(id) = document.id_of(piece) else { continue };
         let name = excerpt(id);
@@ -56,12 +58,13 @@ pub fn update_changed_cards(document: &Document, editor: Abilities) -> Updates {
             let change = follow_id(document, piece, &old, id, editor);
             // Nothing is left of a rename whose picture cannot move, once no list has the old id.
             if !change.edits.is_empty()
-                || document.facts().every_list().any(|list| list.contains(&old))
+                || document.facts().every_list().chain(presumed_sets(document)).any(|list| list.contains(&old))
                 || change.moves().next().is_some()
             {
                 updates.change.absorb(change);
                 updates.done.push(format!("Renamed {} to {name} in the other files.", excerpt(&old)));
             }
+            former_ids.push((old, piece));
         }
         match &follow_change(document, piece)[..] {
             [] if document.is_changed(piece) => {
@@ -80,7 +83,41 @@ pub fn update_changed_cards(document: &Document, editor: Abilities) -> Updates {
             [first, second, ..] => updates.skipped.push(format!("Left {name} alone: {}", both_readings(first, second))),
         }
     }
+    finish_additions_and_removals(document, &former_ids, &mut updates);
     updates
+}
+
+/// `renamed` has the former id of each card whose rename is being finished. Such a card has neither come nor gone.
+fn finish_additions_and_removals(document: &Document, renamed: &[(String, PieceId)], updates: &mut Updates) {
+    let (facts, Some(count)) = (document.facts(), document.count().filter(|&count| count > 0)) else { return };
+    let is_renamed = |piece: PieceId| renamed.iter().any(|&(_, other)| other == piece);
+    for piece in document.pieces().filter(|&piece| awaits_addition(document, piece) && !is_renamed(piece)) {
+        let Some((id, change)) = document.id_of(piece).zip(addition(document, piece)) else { continue };
+        updates.change.absorb(change);
+        let picture = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()));
+        let is_missing =
+            |path: &String| facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(path).is_some());
+        let missing = picture.filter(|path| *path == picture_of(id)).filter(is_missing);
+        updates.change.intents.extend(missing.map(EditIntent::Placeholder));
+        updates.done.push(format!("Added {} to the game's lists.", excerpt(id)));
+    }
+    for id in deleted_ids(document).into_iter().filter(|id| renamed.iter().all(|(old, _)| old != id)) {
+        updates.change.intents.extend(removal(document, id, count));
+        updates.done.push(format!("Took {} out of the game's lists and cases.", excerpt(id)));
+    }
+}
+
+/// What follows from `first`, an edit to a card that the author has asked us to make, together with that edit.
+pub fn follow_edit(document: &Document, piece: PieceId, first: &Edit) -> Option<CardUpdate> {
+    let (mut card, facts) = (document.card_text(piece)?, document.facts());
+    let mut trail = document
+        .trail_of(piece)
+        .cloned()
+        .unwrap_or_else(|| Trail::new(&card.id, Some(card.clone()), &facts.vocabulary));
+    card.text = apply_edits(&card.text, std::slice::from_ref(first)).text;
+    trail.see(card, Watcher::Editor, facts);
+    let [reading] = <[Followed; 1]>::try_from(trail.readings(facts)).ok()?;
+    update(document, piece, Some(first), reading, Some(&trail))
 }
 
 /// " (DAMAGE 6 → 14); check the text", for the end of a title.
@@ -100,12 +137,23 @@ fn both_readings(first: &CardUpdate, second: &CardUpdate) -> String {
     format!("your change may call for an update of {one}, or else of {other}. Each is a quick fix.")
 }
 
-fn update(document: &Document, piece: PieceId, reading: Followed, trail: Option<&Trail>) -> Option<CardUpdate> {
+/// `reading` is of the card as it is after the edit `first`.
+fn update(
+    document: &Document,
+    piece: PieceId,
+    first: Option<&Edit>,
+    reading: Followed,
+    trail: Option<&Trail>,
+) -> Option<CardUpdate> {
     // Until a rename is finished, the tests know the card by its old id.
     let id = former_id(document, piece).or_else(|| document.id_of(piece).map(String::from))?;
     document.visit(piece, |context| {
         let card = &context.piece.text[..context.piece.sound_node()?.span.end];
-        let edits = CardEdits::towards(&reading.card, card, &context.facts.vocabulary)?;
+        let edited = apply_edits(card, first.cloned().as_slice()).text;
+        let mut edits = CardEdits::towards(&reading.card, &edited, &context.facts.vocabulary)?;
+        if first.is_some() {
+            edits.edits = word_edits_between(card, &apply_edits(&edited, &edits.edits).text);
+        }
         let mut tests = tests_to_update(context, &id, &edits, &reading, trail);
         let describe = |parts: &[&str], remark: &str| {
             format!("the {}{}{remark}", list(parts, "and"), details(&edits.changes, reading.remarks.needs_a_look))

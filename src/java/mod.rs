@@ -5,26 +5,31 @@ mod eval;
 mod expected;
 mod faults;
 mod id_calls;
+mod imports;
 mod junit;
 mod layout;
 mod members;
 mod provenance;
 mod scan;
+mod switches;
 mod test_facts;
 mod tree;
 mod validator;
 
 pub use csv_source::csv_cells;
 pub use expected::{CallSite, JavaFile, Written, WrittenValue, expected_literals};
-pub use id_calls::{IdCall, as_json_array, id_calls};
+pub use id_calls::{IdCall, as_json_array, id_calls, may_list_ids};
+pub use imports::{lost_imports, unused_imports};
 pub use layout::{lay_out_statement, replace_expressions};
 pub use members::{Declaration, Member, PENDING_SET, declaration, integer_constant, pending_arguments};
 use memchr::memmem;
 pub use provenance::{IdMeaning, id_meanings, provenances};
 pub use scan::{literal_at, literals, literals_of};
+pub use switches::{Case, Switch, switches};
 pub use test_facts::{Constant, Fault, FieldAssertion, FieldPath, Literal, TestFacts};
 pub use validator::{TARGET_METHOD, TargetRule, target_rule};
 
+use crate::syntax::Span;
 use eval::Evaluator;
 use id_calls::looks_like_an_id;
 
@@ -61,6 +66,15 @@ pub fn test_facts(name: &str, text: &str) -> Option<TestFacts> {
 /// Whether JUnit runs the tests of this file, which it does unless its class is disabled.
 pub fn is_enabled_test(text: &str) -> bool {
     !text.contains("abled") || tree::parse(text).is_none_or(|tree| junit::is_enabled(text, tree.root_node()))
+}
+
+/// The name of the outermost method that holds this span.
+pub fn method_around(text: &str, span: Span) -> Option<String> {
+    let tree = tree::parse(text)?;
+    let around =
+        std::iter::successors(tree.root_node().descendant_for_byte_range(span.start, span.end), |node| node.parent());
+    let method = around.filter(|node| node.kind() == "method_declaration").last()?;
+    Some(text[method.child_by_field_name("name")?.byte_range()].into())
 }
 
 /// Each list of ids in the factory is a starter deck.

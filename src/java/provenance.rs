@@ -52,7 +52,8 @@ pub fn provenances(text: &str, places: &[Span]) -> Vec<Provenance> {
     places.iter().map(of_place).collect()
 }
 
-/// What each literal stands for. They come in one list for each id. Only a few plain shapes are certain.
+/// What each literal stands for. They come in one list for each id. Only the label of a `case` is certain here.
+/// Whether a look-up is one of the real cards is for the evaluator to say.
 pub fn id_meanings(text: &str, literals: &[Vec<Span>]) -> Vec<Vec<IdMeaning>> {
     // Nothing is certain in a file that has no cards, real or its own, so that one is not parsed.
     let has_cards = ["loadCards", "CardConfig", ".id"].iter().any(|sign| text.contains(sign));
@@ -77,12 +78,11 @@ fn meanings_of_id(text: &str, root: Node<'_>, methods: &[Method<'_>], literals: 
             |given: &&Span| methods.iter().any(|method| is_around(method) && method.span.meets(**given));
         let is_built = given.iter().any(is_given_here) || (!has_real_cards && !given.is_empty());
         let call = call_with(literal);
-        let is_looked_up = call.is_some_and(|call| field(text, call, "name") == "getCard")
-            || literal.parent()?.kind() == "switch_label";
+        let is_label = literal.parent()?.kind() == "switch_label";
         if is_built || (cards.fixture && !cards.real) || call.is_some_and(|call| is_on_a_fixture(text, call)) {
             Some(IdMeaning::Another)
         } else {
-            (is_looked_up && has_real_cards && !cards.fixture && !cards.built).then_some(IdMeaning::TheCard)
+            (is_label && has_real_cards && !cards.fixture && !cards.built).then_some(IdMeaning::TheCard)
         }
     };
     literals.iter().map(|span| meaning(span).unwrap_or(IdMeaning::Doubtful)).collect()

@@ -17,6 +17,8 @@ pub struct TestFacts {
     pub assertions: Vec<FieldAssertion>,
     /// The ids that must be cards' ids, each with its literal.
     pub required_ids: Vec<(String, Span)>,
+    /// The literals that are used as a real card's id, whether or not the test depends on that card.
+    pub id_literals: BTreeSet<Span>,
     pub id_sets: Vec<IdSet>,
     pub counts: Vec<Literal>,
     /// The places in these facts' trails whose value goes somewhere else too. No fix may write over one.

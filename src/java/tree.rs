@@ -94,6 +94,12 @@ pub fn simple_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name).trim()
 }
 
+/// The names of the variable, the method and the classes around a node, from the nearest.
+pub fn names_around(text: &str, node: Node<'_>) -> Vec<String> {
+    let around = std::iter::successors(node.parent(), Node::parent).filter(|node| node.kind().contains("_declarat"));
+    around.filter_map(|node| Some(text[node.child_by_field_name("name")?.byte_range()].to_owned())).collect()
+}
+
 /// What a class declares.
 pub fn members(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     class.child_by_field_name("body").into_iter().flat_map(parts)

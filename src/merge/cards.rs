@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::container::{Container, Item, Part};
-use super::pairing::{Identities, Identity};
+use super::identity::{Identities, Identity};
 use super::versions::{Side, Versions};
 
 /// Two cards hardly ever have one of these in common by chance.

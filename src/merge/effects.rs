@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use super::container::{Container, Part};
-use super::pairing::{Identities, Identity};
+use super::identity::{Identities, Identity};
 use super::versions::{Side, Versions};
 
 /// Telling effects of one type apart takes time in the square of their number.

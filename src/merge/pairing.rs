@@ -1,23 +1,15 @@
-//! Which items of three versions of a container are the same item, and in which order they go.
+//! Which items of three versions of a container are the same item.
 
 use std::collections::{HashMap, HashSet};
 
 use super::cards::identify_cards;
 use super::container::{Container, Item, Part};
 use super::effects::identify_effects;
-use super::versions::{Side, Versions};
+use super::identity::{Identities, Identity, order};
+use super::versions::Versions;
 
 /// One item, in each version that has it.
 pub type Row<'c, 't> = Versions<Option<&'c Item<'t>>>;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Identity<'t> {
-    pub name: &'t str,
-    /// How many earlier items have that name.
-    pub repeat: usize,
-}
-
-pub type Identities<'t> = Vec<Identity<'t>>;
 
 #[derive(Default)]
 pub struct Pairing<'c, 't> {
@@ -85,31 +77,4 @@ fn numbered(names: Vec<&str>) -> Identities<'_> {
     let mut counts: HashMap<&str, usize> = HashMap::with_capacity(names.len());
     let identity = |name| Identity { name, repeat: *counts.entry(name).and_modify(|count| *count += 1).or_insert(0) };
     names.into_iter().map(identity).collect()
-}
-
-/// The order of the side that moved items, or ours. Each item that only the other side has comes after its
-/// neighbour there, and after what this side put in the same place.
-fn order<'t>(identities: &Versions<Identities<'t>>) -> Identities<'t> {
-    let has = identities.as_ref().map(|all| all.iter().copied().collect::<HashSet<Identity<'_>>>());
-    let is_on_both_sides = |identity: &Identity<'_>| has.ours.contains(identity) && has.theirs.contains(identity);
-    let is_everywhere = |identity: &&Identity<'_>| is_on_both_sides(identity) && has.base.contains(identity);
-    let orders = identities.as_ref().map(|all| all.iter().filter(is_everywhere).collect::<Vec<&Identity<'_>>>());
-    let leader = orders.changed_side().unwrap_or(Side::Ours);
-
-    let (mut followers, mut neighbour): (HashMap<Option<Identity<'_>>, Identities<'_>>, _) = (HashMap::new(), None);
-    for &identity in identities.as_ref().of(leader.other()) {
-        match is_on_both_sides(&identity) {
-            true => neighbour = Some(identity),
-            false => followers.entry(neighbour).or_default().push(identity),
-        }
-    }
-    let (mut ordered, mut neighbour) = (Vec::new(), None);
-    for &identity in identities.as_ref().of(leader) {
-        if is_on_both_sides(&identity) {
-            ordered.extend(followers.remove(&neighbour.replace(identity)).unwrap_or_default());
-        }
-        ordered.push(identity);
-    }
-    ordered.extend(followers.remove(&neighbour).unwrap_or_default());
-    ordered
 }

@@ -1,3 +1,4 @@
+use super::CardHistory;
 use super::{Markers, Versions, align_java, merge_json};
 
 /// With LF and with CRLF.
@@ -223,12 +224,25 @@ fn neither_side_of_a_conflict_in_the_base_counts_as_the_old_value() {
     assert_eq!(marked.unwrap().text, card(&format!("<<<<<<< ours\n{two}\n=======\n{three}\n>>>>>>> theirs"), "B"));
 }
 
+/// The cards `a` and `z` are committed, and `z2` is the renamed `z`.
+struct TwoCards;
+
+impl CardHistory for TwoCards {
+    fn former_ids(&self, id: &str) -> Option<Vec<String>> {
+        Some(if id == "z2" { vec!["z".into()] } else { Vec::new() })
+    }
+
+    fn has_exactly(&self, ids: &[&str]) -> bool {
+        ids == ["a", "z"]
+    }
+}
+
 #[test]
 fn only_javas_known_sets_of_ids_are_merged() {
     let align = |members: &str, [base, ours, theirs]: [&str; 3]| {
         let texts =
             Versions { base, ours, theirs }.map(|list| format!("class T {{\n  {}\n}}\n", members.replace("IDS", list)));
-        align_java(texts.as_ref().map(String::as_str), None).map(|aligned| aligned.map(|texts| texts.base))
+        align_java(texts.as_ref().map(String::as_str), None, &TwoCards).map(|aligned| aligned.map(|texts| texts.base))
     };
     let (lists, pending) = ([r#""a""#, r#""a", "b""#, r#""c""#], "Object PENDING_UPGRADES = Set.of(IDS);");
     assert!(align(pending, lists).unwrap().unwrap().contains(r#"Set.of("b", "c")"#));
@@ -238,5 +252,10 @@ fn only_javas_known_sets_of_ids_are_merged() {
     for other in ["Object DECK = List.of(IDS);", "Object SOME = Set.of(IDS);", "void t() { play(List.of(IDS)); }"] {
         assert_eq!(align(other, lists), Ok(None));
     }
+    let committed = [r#""a""#, r#""a", "z""#, r#""a", "c""#];
+    assert!(align("Object ALL = Set.of(IDS);", committed).unwrap().unwrap().contains(r#"Set.of("a", "z", "c")"#));
+    assert_eq!(align("Object DECK = List.of(IDS);", committed), Ok(None));
+    let removed_and_renamed = [r#""a", "z""#, r#""a""#, r#""a", "z2""#];
+    assert!(align(pending, removed_and_renamed).unwrap().unwrap().contains(r#"Set.of("a")"#));
     assert_eq!(align(pending, [r#""a""#, r#""a" "b""#, r#""c""#]), Err("our version"));
 }

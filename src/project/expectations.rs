@@ -72,6 +72,10 @@ impl Expectations {
         self.files.iter().flat_map(|file| &file.id_sets)
     }
 
+    pub fn other_sets(&self) -> impl Iterator<Item = &IdList> {
+        self.files.iter().flat_map(|file| &file.other_sets)
+    }
+
     /// The cards of which the tests now assert something else than in `old`. An assertion that has only moved does not
     /// count.
     pub fn cards_with_other_assertions<'e>(&'e self, old: &'e Self) -> BTreeSet<&'e str> {

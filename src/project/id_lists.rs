@@ -119,6 +119,10 @@ impl IdList {
             .then(|| self.set.symmetric_difference(&other.set).map(String::as_str).collect())
     }
 
+    pub fn brackets(&self) -> Option<Span> {
+        self.list
+    }
+
     pub fn is_editable(&self) -> bool {
         self.list.is_some()
     }

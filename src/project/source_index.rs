@@ -8,7 +8,7 @@ use memchr::memmem;
 
 use super::{CARDS_FILE, IdList};
 use crate::files::{DiskCache, FileStore, Memo, SourceFile, in_parallel};
-use crate::java::{self, TestFacts};
+use crate::java::{self, IdCall, TestFacts};
 
 const MAX_FILES: usize = 50_000;
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -23,6 +23,10 @@ pub struct IndexedFile {
     pub required_ids: Option<Arc<IdList>>,
     /// Sets that a test compares with the ids of all the cards.
     pub id_sets: Vec<Arc<IdList>>,
+    /// A test's other sets of strings. One may hold all the ids too, in a way that we cannot follow.
+    pub other_sets: Vec<IdList>,
+    /// It is a test that may have a set of ids, or a `case` for one.
+    pub may_list_ids: bool,
 }
 
 type IndexedFiles = BTreeMap<PathBuf, Arc<IndexedFile>>;
@@ -67,7 +71,15 @@ impl IndexedFile {
             sets.map(|set| Arc::new(IdList::new(&source, set.ids.clone(), set.arguments))).collect();
         id_sets.sort_by_key(|set| set.ids.first().map(|&(_, span)| span));
         id_sets.dedup();
-        Arc::new(Self { source, test_facts, required_ids, id_sets })
+        let may_list_ids = source.is_java() && java::may_list_ids(&source.text) && is_test(&source);
+        let calls = (may_list_ids && source.text.contains("Set.of")).then(|| java::id_calls(&source.text)).flatten();
+        let is_other_set = |call: &IdCall| {
+            let is_known = id_sets.iter().any(|set| set.brackets() == Some(call.arguments));
+            call.is_set && !is_known && call.variable() != java::PENDING_SET
+        };
+        let others = calls.into_iter().flatten().filter(is_other_set);
+        let other_sets = others.map(|call| IdList::new(&source, call.ids, Some(call.arguments))).collect();
+        Arc::new(Self { source, test_facts, required_ids, id_sets, other_sets, may_list_ids })
     }
 }
 
@@ -77,9 +89,9 @@ impl SourceIndex {
         closed.chain(self.open.values())
     }
 
-    /// The files that say something about the real cards, in the order of their paths.
+    /// The files that may say something about the real cards, in the order of their paths.
     pub fn with_test_facts(&self) -> Vec<Arc<IndexedFile>> {
-        let has_facts = |file: &&Arc<IndexedFile>| file.test_facts.is_some();
+        let has_facts = |file: &&Arc<IndexedFile>| file.test_facts.is_some() || file.may_list_ids;
         let closed = self.saved.files.values().filter(has_facts).filter(|file| !self.is_open(&file.source.path));
         let mut files: Vec<Arc<IndexedFile>> = closed.chain(self.open.values().filter(has_facts)).cloned().collect();
         files.sort_by(|one, other| one.source.path.cmp(&other.source.path));
@@ -209,6 +221,10 @@ fn is_source(path: &Path) -> bool {
     let is_configs = |folder: &Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("configs"));
     let is_json = || path.extension().is_some_and(|ending| ending == "json");
     is_java(path) || (is_json() && !path.ends_with(CARDS_FILE) && path.ancestors().any(is_configs))
+}
+
+fn is_test(file: &SourceFile) -> bool {
+    file.text.contains("org.junit") || file.path.ancestors().any(|folder| folder.ends_with("src/test"))
 }
 
 fn is_java(path: &Path) -> bool {

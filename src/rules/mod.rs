@@ -134,6 +134,7 @@ pub static RULES: &[&Rule] = &[
     &checkout::id_lists::UNKNOWN_CARD,
     &checkout::list_files::BROKEN_LIST,
     &checkout::artwork::ARTWORK_SIZE,
+    &checkout::artwork::UNPORTABLE_PATH,
     &checkout::id_lists::NOT_IN_POOL,
     &checkout::glyphs::MISSING_GLYPH,
     &checkout::config::UNUSED_WAIVER,

@@ -1,4 +1,4 @@
-// The commands that edit the cards. The server does the work; here the author is asked for a name.
+// The commands that edit the cards. The server does the work; here the author is asked for a name and a sentence.
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
@@ -8,8 +8,9 @@ import { type Place, select } from "./other-files";
 import { cardsAtHand } from "./review";
 
 const UPDATE = "cards-lsp.updateCards";
+const NEW_CARD = "cards-lsp.newCard";
 const PROMPTS: Partial<Record<string, string>> = {
-  "cards-lsp.newCard": "The name of the new card",
+  [NEW_CARD]: "The name of the new card",
   "cards-lsp.duplicateCard": "The name of the copy",
 };
 
@@ -18,6 +19,14 @@ function askForName(prompt: string): Thenable<string | undefined> {
     prompt: `${prompt}. Its id and the path of its picture are made from it.`,
     placeHolder: "Thorn Whip",
     validateInput: (name) => (/[\p{L}\p{N}]/u.test(name) ? undefined : "A name needs a letter or a digit."),
+  });
+}
+
+function askForDescription(): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    prompt: "What does it do? Its effects, target and upgrade are made from this text. Leave it empty for a plain attack.",
+    placeHolder: "Deal 5 damage. Apply 2 Poison for 2 turns.",
+    ignoreFocusOut: true,
   });
 }
 
@@ -39,7 +48,11 @@ export function withCardCommands(inner: Middleware): Middleware {
       const cursor = editor !== undefined && isCardFile(editor.document) ? editor.selection.active : undefined;
       const position = cursor && { line: cursor.line, character: cursor.character };
       const name = await askForName(prompt);
-      const added = name === undefined ? null : ((await next(command, [{ uri, name, position }])) as Place | null);
+      const description = name !== undefined && command === NEW_CARD ? await askForDescription() : "";
+      if (name === undefined || description === undefined) {
+        return null;
+      }
+      const added = (await next(command, [{ uri, name, description, position }])) as Place | null;
       await (added && select(added));
       return added;
     },

@@ -31,6 +31,7 @@ interface NewValue {
   change: string;
   place: string;
   doubt: string | null;
+  remark: string | null;
 }
 
 /** Shows the new results under their cards, and gives the indexes of those that the author leaves ticked. */
@@ -38,8 +39,9 @@ export async function chooseResults({ values }: { values: NewValue[] }): Promise
   const items = values.flatMap((value, index): (vscode.QuickPickItem & { index: number })[] => {
     const heading = { label: withoutIcons(value.cards), kind: vscode.QuickPickItemKind.Separator, index };
     const label = withoutIcons(`${value.measured}  ${value.change}`);
-    const doubt = value.doubt === null ? { picked: true } : { detail: withoutIcons(`Not ticked, because ${value.doubt}.`) };
-    const item = { label, description: withoutIcons(value.place), index, ...doubt };
+    const notes = [value.doubt === null ? null : `Not ticked, because ${value.doubt}`, value.remark].filter((note) => note !== null);
+    const detail = notes.length === 0 ? {} : { detail: withoutIcons(`${notes.join(". ")}.`) };
+    const item = { label, description: withoutIcons(value.place), index, picked: value.doubt === null, ...detail };
     return values[index - 1]?.cards === value.cards ? [item] : [heading, item];
   });
   const placeHolder = "Press Enter to write the ticked values into the tests";

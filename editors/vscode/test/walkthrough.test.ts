@@ -62,6 +62,8 @@ void test("the walkthrough, step by step, in a folder without cards", () =>
     await editor.command("Cards: New Card");
     await editor.see(".quick-input-message", "The name of the new card");
     await editor.type("Reed Flute\n");
+    await editor.see(".quick-input-message", "What does it do?");
+    await editor.press("Enter");
     await editor.see(".view-line", "reed_flute");
     await editor.save();
 

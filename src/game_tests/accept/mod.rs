@@ -3,8 +3,13 @@
 //! A value is written only if today's Java has passed that assertion on some earlier cards, and gives the new value
 //! again and again. `blame` has shown that much. `plan` then finds the literals that may be written over, `trial`
 //! tries them in copies of the tests, and `old_code` asks whether the game's own Java has had a part in the result.
+//!
+//! Two other things are tried in the same way: `old_names` tries a renamed card's new id, and `cases` keeps up each
+//! card's `case`.
 
+mod cases;
 mod old_code;
+mod old_names;
 mod outcome;
 mod plan;
 mod trial;
@@ -13,14 +18,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-pub use self::outcome::{Accepted, LeftAlone, NewValue};
+pub use self::old_names::places_of;
+pub use self::outcome::{Accepted, LeftAlone, NewValue, Rewrite};
 use self::plan::{Plan, plans};
 use self::trial::{Guess, Trial};
-use super::blame::{Blame, Findings};
+use super::blame::{Blame, Findings, Inquiry};
 use super::report::{Cause, describe};
 use super::run::events::Check;
 use super::run::lab::Lab;
 use super::test_sources::TestSources;
+use crate::files::SourceFile;
+use crate::syntax::Span;
 
 /// An assertion that is not soft hides the next until it is mended, so each round may uncover more.
 const MAX_ROUNDS: usize = 12;
@@ -28,30 +36,44 @@ const MAX_ROUNDS: usize = 12;
 const MAX_CANDIDATES: usize = 6;
 
 /// `classes` are those that must not get worse.
-pub fn accept(lab: &mut Lab<'_>, findings: &Findings, classes: &[String]) -> Result<Accepted> {
+pub fn accept(inquiry: &mut Inquiry<'_>, findings: &Findings, classes: &[String]) -> Result<Accepted> {
+    let lab = &mut inquiry.lab;
     let mut sources = TestSources::new(&lab.context.build.test_source_folders);
+    let renamed = old_names::try_new_names(lab, findings, &mut sources)?;
+    let cases = cases::keep_up(lab, findings, inquiry.since.clone(), classes)?;
+    let (mut values, mut left_alone) = (renamed.values, cases.accepted.left_alone);
+    values.extend(cases.accepted.values);
+
+    let mut is_open = |failure: &Check| {
+        let is_dealt_with = |(file, line): &(Arc<SourceFile>, Span)| {
+            cases.places.iter().any(|(path, span)| *path == file.path && span.meets(*line))
+        };
+        !renamed.mended.contains(&failure.test) && !sources.lines(failure).iter().any(is_dealt_with)
+    };
+    let blames: Vec<Blame> = findings.blames.iter().filter(|blame| is_open(&blame.failure)).cloned().collect();
+    let unexplained = findings.unexplained.iter().filter(|(failure, _)| is_open(failure));
     let mut refusals: Vec<(Check, String)> =
-        findings.unexplained.iter().map(|(failure, cause)| (failure.clone(), why_unexplained(cause))).collect();
-    let mut values = Vec::new();
-    if !findings.blames.is_empty() {
-        let best = try_values(lab, &mut sources, findings, classes, &mut refusals)?;
+        unexplained.map(|(failure, cause)| (failure.clone(), why_unexplained(cause))).collect();
+    if !blames.is_empty() {
+        let best = try_values(lab, &mut sources, blames, classes, &mut refusals)?;
         let changed_code = old_code::doubts(lab, &best, classes)?;
-        values = best.guesses.into_iter().zip(changed_code).map(|(guess, files)| NewValue::of(guess, files)).collect();
+        values.extend(best.guesses.into_iter().zip(changed_code).map(|(guess, files)| NewValue::of(guess, files)));
     }
     values.sort_by(|one: &NewValue, other| one.order().cmp(&other.order()));
-    let left_alone = refusals.iter().map(|(failure, reason)| left_alone(failure, reason, &mut sources)).collect();
+    left_alone.extend(refusals.iter().map(|(failure, reason)| left_alone_at(failure, reason, &mut sources)));
     Ok(Accepted { values, left_alone })
 }
 
 fn try_values(
     lab: &mut Lab<'_>,
     sources: &mut TestSources,
-    findings: &Findings,
+    first: Vec<Blame>,
     classes: &[String],
     refusals: &mut Vec<(Check, String)>,
 ) -> Result<Trial> {
     let mut best = Trial::untouched(lab, classes)?;
-    let (mut blames, mut refused) = (findings.blames.clone(), Vec::<(Check, String)>::new());
+    let (mut blames, mut refused) = (first.clone(), Vec::<(Check, String)>::new());
+    let at_start: Vec<Check> = best.record.failures().cloned().collect();
     for _ in 0..MAX_ROUNDS {
         let mut open: Vec<Plan> = Vec::new();
         for (failure, plan) in plans(blames, &best.record, sources) {
@@ -68,8 +90,9 @@ fn try_values(
         let reason = "writing the new result there does not make the tests pass";
         refused.extend(open.into_iter().map(|plan| (plan.blame.failure, reason.into())));
 
-        let is_new = |failure: &&Check| !refused.iter().chain(&*refusals).any(|(old, _)| old.is_same_failure(failure));
-        blames = best.record.failures().filter(is_new).filter_map(|failure| as_before(failure, findings)).collect();
+        let known = || refused.iter().map(|(failure, _)| failure).chain(&at_start);
+        let is_new = |failure: &&Check| !known().any(|old| old.is_same_failure(failure));
+        blames = best.record.failures().filter(is_new).filter_map(|failure| as_before(failure, &first)).collect();
         if blames.is_empty() {
             break;
         }
@@ -79,8 +102,8 @@ fn try_values(
 }
 
 /// A failure that another in its test has hidden has the same cards behind it.
-fn as_before(failure: &Check, findings: &Findings) -> Option<Blame> {
-    let before = findings.blames.iter().rfind(|blame| blame.failure.test == failure.test)?;
+fn as_before(failure: &Check, blames: &[Blame]) -> Option<Blame> {
+    let before = blames.iter().rfind(|blame| blame.failure.test == failure.test)?;
     Some(Blame { failure: failure.clone(), ..before.clone() })
 }
 
@@ -91,7 +114,7 @@ fn why_unexplained(cause: &Cause) -> String {
     }
 }
 
-fn left_alone(failure: &Check, reason: &str, sources: &mut TestSources) -> LeftAlone {
+fn left_alone_at(failure: &Check, reason: &str, sources: &mut TestSources) -> LeftAlone {
     let literal = sources.candidates(failure).first().map(|literal| (Arc::clone(&literal.file), literal.span));
     let place = literal.or_else(|| sources.lines(failure).into_iter().next());
     LeftAlone { place, reason: format!("{}: {}; {reason}", failure.test.short_name(), describe(failure)) }

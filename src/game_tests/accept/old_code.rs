@@ -10,14 +10,14 @@ use super::trial::{Guess, Trial};
 use crate::files::file_name;
 use crate::game_tests::earlier::Earlier;
 use crate::game_tests::run::events::RunRecord;
-use crate::game_tests::run::lab::Lab;
+use crate::game_tests::run::lab::{Lab, TrialClasses};
 
 /// What the earlier Java says of today's cards.
-struct Opinion {
+pub struct Opinion {
     /// The names of the files that differ.
-    files: Vec<String>,
+    pub files: Vec<String>,
     /// Empty if it could not be run.
-    record: RunRecord,
+    pub record: RunRecord,
 }
 
 /// For each guess, the files whose change may be behind its value. There are none if the value is beyond doubt.
@@ -28,14 +28,15 @@ pub fn doubts(lab: &mut Lab<'_>, best: &Trial, classes: &[String]) -> Result<Vec
         let earlier = &guess.blame.baseline.earlier;
         let opinion = match opinions.iter().position(|(known, _)| Rc::ptr_eq(known, earlier)) {
             Some(index) => &opinions[index].1,
-            None => &opinions.push_mut((earlier, ask(lab, earlier, best, classes)?)).1,
+            None => &opinions.push_mut((earlier, ask(lab, earlier, best.classes.as_ref(), classes)?)).1,
         };
         doubts.push(if opinion.agrees_with(guess) { Vec::new() } else { opinion.files.clone() });
     }
     Ok(doubts)
 }
 
-fn ask(lab: &mut Lab<'_>, earlier: &Earlier, best: &Trial, classes: &[String]) -> Result<Opinion> {
+/// `tests` are the compiled copies with the new values.
+pub fn ask(lab: &mut Lab<'_>, earlier: &Earlier, tests: Option<&TrialClasses>, classes: &[String]) -> Result<Opinion> {
     let context = lab.context;
     let (old, new) = (earlier.sources(context)?, context.build.game_sources());
     let differing: BTreeSet<_> = old.keys().chain(new.keys()).filter(|&path| old.get(path) != new.get(path)).collect();
@@ -46,7 +47,7 @@ fn ask(lab: &mut Lab<'_>, earlier: &Earlier, best: &Trial, classes: &[String]) -
     }
     // All of it, since javac copies one class's constants into others.
     let sources: Vec<(String, String)> = old.into_iter().map(|(path, text)| (file_name(&path), text)).collect();
-    if let Some((game, tests)) = lab.compile(&sources)?.zip(best.classes.as_ref()) {
+    if let Some((game, tests)) = lab.compile(&sources)?.zip(tests) {
         opinion.record = lab.run(context.text, classes, &[tests, &game]).unwrap_or_default();
         context.control.cancellation.check()?;
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::trial::Guess;
 use crate::files::SourceFile;
-use crate::java::replace_expressions;
+use crate::java::{replace_expressions, unused_imports};
+use crate::model::counted;
 use crate::syntax::{Edit, Span, apply_edits};
 
 #[derive(Default)]
@@ -24,8 +25,21 @@ pub struct NewValue {
     pub span: Span,
     /// Java source.
     pub new: String,
+    pub kind: Rewrite,
     /// The files of the game whose change may be behind it too. If there are any, the author must confirm the value.
     pub changed_code: Vec<String>,
+}
+
+pub enum Rewrite {
+    ExpectedValue,
+    /// A renamed card's id or picture.
+    OldName,
+    /// A card's whole `case`, whose statements `new` only shows.
+    Case {
+        edits: Vec<Edit>,
+        /// Which of the card's numbers it does not check, if there are any.
+        gap: Option<String>,
+    },
 }
 
 pub struct LeftAlone {
@@ -40,7 +54,15 @@ impl NewValue {
         let mut cards: Vec<&str> = blame.cards().map(|card| card.id.as_str()).collect();
         cards.dedup();
         let (measured, new) = (literal.measured, literal.new.unwrap_or_default());
-        Self { cards: cards.join(", "), measured, file: literal.file, span: literal.span, new, changed_code }
+        Self {
+            cards: cards.join(", "),
+            measured,
+            file: literal.file,
+            span: literal.span,
+            new,
+            kind: Rewrite::ExpectedValue,
+            changed_code,
+        }
     }
 
     pub(super) fn order(&self) -> (&str, &Path, Span) {
@@ -49,6 +71,9 @@ impl NewValue {
 
     /// "492 → 491", on one line.
     pub fn old_and_new(&self) -> String {
+        if let Rewrite::Case { .. } = self.kind {
+            return self.new.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
+        }
         let old: Vec<&str> = self.file.text[self.span.range()].lines().map(str::trim).collect();
         format!("{} → {}", old.join(" "), self.new)
     }
@@ -56,6 +81,11 @@ impl NewValue {
     /// "WhipTest.java:32".
     pub fn place(&self) -> String {
         format!("{}:{}", self.file.name(), self.file.line_of(self.span.start))
+    }
+
+    /// What the author should know, even if they need not confirm it.
+    pub fn remark(&self) -> Option<&str> {
+        if let Rewrite::Case { gap, .. } = &self.kind { gap.as_deref() } else { None }
     }
 
     /// Why the author must confirm it, if they must.
@@ -66,14 +96,34 @@ impl NewValue {
 }
 
 impl Accepted {
+    /// "3 values", or "1 case and 2 values".
+    pub fn count(&self) -> String {
+        let cases = self.values.iter().filter(|value| matches!(value.kind, Rewrite::Case { .. })).count();
+        match (cases, self.values.len() - cases) {
+            (0, values) => counted(values, "value"),
+            (cases, 0) => counted(cases, "case"),
+            (cases, values) => format!("{} and {}", counted(cases, "case"), counted(values, "value")),
+        }
+    }
+
     /// Each file that changes, with its new text, laid out as the formatter would.
     pub fn new_texts(&self) -> Vec<(Arc<SourceFile>, String)> {
-        let edit = |value: &NewValue| (Arc::clone(&value.file), Edit::replace(value.span, value.new.clone()));
-        let new_text = |(file, edits): (Arc<SourceFile>, Vec<Edit>)| {
-            let text = apply_edits(&file.text, &replace_expressions(&file.text, &edits)).text;
-            (file, text)
-        };
-        by_file(self.values.iter().map(edit)).into_iter().map(new_text).collect()
+        let mut files: Vec<&Arc<SourceFile>> = self.values.iter().map(|value| &value.file).collect();
+        files.sort_by_key(|file| &file.path);
+        files.dedup_by_key(|file| &file.path);
+        files.into_iter().map(|file| (Arc::clone(file), self.new_text(file))).collect()
+    }
+
+    fn new_text(&self, file: &SourceFile) -> String {
+        let (mut literals, mut cases) = (Vec::new(), Vec::new());
+        for value in self.values.iter().filter(|value| value.file.path == file.path) {
+            match &value.kind {
+                Rewrite::Case { edits, .. } => cases.extend(edits.iter().cloned()),
+                _ => literals.push(Edit::replace(value.span, value.new.clone())),
+            }
+        }
+        let text = apply_edits(&file.text, &[cases, replace_expressions(&file.text, &literals)].concat()).text;
+        apply_edits(&text, &unused_imports(&file.text, &text)).text
     }
 }
 

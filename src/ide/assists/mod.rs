@@ -2,6 +2,7 @@
 
 mod action;
 mod add_all_upgrades;
+mod add_effect;
 mod add_to_game;
 mod add_upgrade;
 mod apply_safe_fixes;
@@ -33,6 +34,7 @@ static ASSISTS: &[Assist] = &[
     quick_fix::ASSIST,
     add_to_game::ASSIST,
     update_card::ASSIST,
+    add_effect::ASSIST,
     make_new_card::ASSIST,
     finish_rename::ASSIST,
     add_upgrade::ASSIST,

@@ -1,8 +1,9 @@
-//! "Remove the card", on its id: takes it out of the file, and out of every list of cards.
+//! "Remove the card", on its id: takes it out of the file, and out of every list of cards with its cases.
 
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
+use crate::ide::membership::removal;
 use crate::ide::rename::may_be_in_saves;
 use crate::model::list;
 use crate::project::{IdList, ListKind};
@@ -21,10 +22,11 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         Some(count) => {
             // If another card has the same id, the lists go on meaning that one.
             let is_last_of_its_id = document.id_spans(id).len() == 1;
-            let lists: &[ListKind] =
-                if is_last_of_its_id { &[ListKind::Pool, ListKind::Pending, ListKind::AllIds] } else { &[] };
-            let removals = lists.iter().map(|&list| EditIntent::Remove { list, id: id.into() });
-            let intents = removals.chain(EditIntent::expect_count(count - 1)).collect();
+            let intents = if is_last_of_its_id {
+                removal(document, id, count - 1)
+            } else {
+                Vec::from_iter(EditIntent::expect_count(count - 1))
+            };
             action.fix.change = Change { edits: deletion(document, piece)?, intents };
             action.fix.title.extend(is_last_of_its_id.then(|| consequences(document, id)));
         }

@@ -3,9 +3,9 @@
 use super::items::{CompletionKind, Item};
 use super::site::Slot;
 use crate::ide::markdown::escape;
-use crate::model::description::describe;
+use crate::model::description::{Orders, Stats, add_sentence, describe};
 use crate::model::drafts::{choice, new_effect, usual_effect, usual_texture_path};
-use crate::model::{Category, FieldSpec, Shape, Term, Vocabulary};
+use crate::model::{Category, FieldSpec, Shape, Vocabulary};
 use crate::syntax::{Draft, Snippet, Style, TabStop};
 
 /// How the file's cards are written.
@@ -22,20 +22,65 @@ impl CardStyle {
     }
 }
 
-/// A card with the first target that the default effect suits.
-pub fn usual_card<'a>(vocabulary: &'a Vocabulary, card_style: &'a CardStyle) -> Option<Draft<'a>> {
-    let suits = |target: &&Term| vocabulary.default_effect().is_none_or(|kind| kind.suits(&target.name));
-    let target = vocabulary.terms(Category::Target).iter().find(suits)?;
-    Some(new_card(vocabulary, target, card_style.style(), card_style.has_lore)?.value)
+/// What a new card does.
+pub struct Content<'v> {
+    target: &'v str,
+    effects: Vec<Stats<'v>>,
+    description: Snippet,
+}
+
+impl<'v> Content<'v> {
+    fn usual_for(vocabulary: &'v Vocabulary, target: &'v str) -> Option<Self> {
+        let effects = vec![usual_effect(vocabulary, Some(target))?];
+        Some(Self { target, description: describe(&effects, Some(target)), effects })
+    }
+
+    /// With the first target that the default effect suits.
+    pub fn usual(vocabulary: &'v Vocabulary) -> Option<Self> {
+        let suits = |target: &&str| vocabulary.default_effect().is_none_or(|kind| kind.suits(target));
+        Self::usual_for(vocabulary, vocabulary.names(Category::Target).find(suits)?)
+    }
+
+    /// A card needs an effect, so a text that gives none gets the usual one, with its sentence.
+    pub fn described(vocabulary: &'v Vocabulary, text: &str, orders: &Orders<'v>) -> Option<Self> {
+        let mut description = Snippet::from(text);
+        if let Some(target) =
+            orders.target.filter(|target| vocabulary.names(Category::Target).any(|name| name == *target))
+        {
+            return Some(Self { target, effects: orders.effects(), description });
+        }
+        let usual = Self::usual(vocabulary)?;
+        add_sentence(&mut description, &usual.description);
+        Some(Self { description, ..usual })
+    }
+
+    /// As the game's own cards have it. With other names for the types, an attack has the first and a skill the second.
+    fn card_type(&self, vocabulary: &'v Vocabulary) -> Option<&'v str> {
+        let hurts = |stats: &Stats<'_>| {
+            vocabulary.default_effect().is_none_or(|kind| kind == stats.kind) || stats.kind.name == "PIERCE"
+        };
+        let types = || vocabulary.names(Category::CardType);
+        if self.effects.iter().any(hurts) {
+            return types().next();
+        }
+        let is_power = self.effects.first().is_some_and(|first| first.kind.name == "STRENGTH");
+        types().find(|&name| is_power && name == "POWER").or_else(|| types().take(2).last())
+    }
+}
+
+pub fn card_with<'a>(
+    vocabulary: &'a Vocabulary,
+    content: &Content<'_>,
+    card_style: &'a CardStyle,
+) -> Option<Draft<'a>> {
+    Some(new_card(vocabulary, content, card_style.style(), card_style.has_lore)?.value)
 }
 
 /// A card for each target, with as much around it as the file lacks.
 pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, card_style: &'a CardStyle) -> Vec<Item<'a>> {
     let style = card_style.style();
-    let cards = vocabulary
-        .terms(Category::Target)
-        .iter()
-        .filter_map(|target| new_card(vocabulary, target, style, card_style.has_lore));
+    let contents = vocabulary.names(Category::Target).filter_map(|target| Content::usual_for(vocabulary, target));
+    let cards = contents.filter_map(|content| new_card(vocabulary, &content, style, card_style.has_lore));
     let as_list = |card: Item<'a>| Item { value: Draft::Array(style, vec![card.value]), ..card };
     match slot {
         Slot::RootKey => {
@@ -49,11 +94,14 @@ pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, card_style: &'a Car
     }
 }
 
-fn new_card<'a>(vocabulary: &'a Vocabulary, target: &Term, style: Style<'a>, has_lore: bool) -> Option<Item<'a>> {
-    let stats = usual_effect(vocabulary, Some(&target.name))?;
-    let description = describe(&[stats], Some(&target.name));
-    // A card that cannot hurt anyone is more likely the second type of card than an attack.
-    let is_attack = vocabulary.default_effect().is_none_or(|kind| kind == stats.kind);
+fn new_card<'a>(
+    vocabulary: &'a Vocabulary,
+    content: &Content<'_>,
+    style: Style<'a>,
+    has_lore: bool,
+) -> Option<Item<'a>> {
+    let Content { target, effects, description } = content;
+    let list_style = if effects.len() == 1 { Style::ONE_LINE_ARRAY } else { style };
     let id = Snippet::stop(TabStop::field("id"), "new_card");
     let value = |field: &'a FieldSpec| {
         let key = field.name.as_str();
@@ -61,16 +109,16 @@ fn new_card<'a>(vocabulary: &'a Vocabulary, target: &Term, style: Style<'a>, has
         Some(match key {
             "id" => Draft::marked_string(&id),
             "name" => Draft::string_stop(TabStop::field(key), "New Card"),
-            "description" => Draft::marked_string(&description),
+            "description" => Draft::marked_string(description),
             "lore" if has_lore => Draft::string_stop(TabStop::Optional(key.into()), ""),
             "cost" => Draft::number_stop(TabStop::field(key), 1),
-            "type" => one_of(
-                Category::CardType,
-                vocabulary.names(Category::CardType).take(if is_attack { 1 } else { 2 }).last()?,
-            ),
+            "type" => one_of(Category::CardType, content.card_type(vocabulary)?),
             "rarity" => one_of(Category::Rarity, vocabulary.names(Category::Rarity).next()?),
-            "target" => Draft::string(&target.name),
-            "effects" => Draft::Array(Style::ONE_LINE_ARRAY, vec![new_effect(stats, Style::ONE_LINE_OBJECT)]),
+            "target" => Draft::string(target),
+            "effects" => Draft::Array(
+                list_style,
+                effects.iter().map(|&stats| new_effect(stats, Style::ONE_LINE_OBJECT)).collect(),
+            ),
             "texturePath" => Draft::marked_string(&usual_texture_path(&id)),
             _ => return None,
         })
@@ -79,6 +127,6 @@ fn new_card<'a>(vocabulary: &'a Vocabulary, target: &Term, style: Style<'a>, has
     Some(Item {
         detail: "new card".into(),
         documentation: format!("A whole card with every required key. It starts as: {}", escape(&description.text)),
-        ..Item::new(format!("card: {}", target.name), CompletionKind::Snippet, Draft::Object(style, members.collect()))
+        ..Item::new(format!("card: {target}"), CompletionKind::Snippet, Draft::Object(style, members.collect()))
     })
 }

@@ -6,6 +6,7 @@ mod pool;
 mod site;
 
 use cards::CardStyle;
+pub use cards::Content;
 pub use items::CompletionKind;
 pub use pool::complete_pool;
 use site::{Site, Slot};
@@ -78,12 +79,12 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
 }
 
 /// The text of a plain attack, laid out like the file's last card.
-pub fn blank_card(document: &Document) -> Option<String> {
+pub fn blank_card(document: &Document, content: &Content<'_>) -> Option<String> {
     let last = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card).last();
     let start = last.map_or(0, |last| document.start_of(last));
     let (style, vocabulary) = (card_style(document, start, start), &document.facts().vocabulary);
     let indent = if last.is_some() { document.indent_at(start) } else { String::new() };
-    Some(cards::usual_card(vocabulary, &style)?.render(&indent, document.line_end()).text)
+    Some(cards::card_with(vocabulary, content, &style)?.render(&indent, document.line_end()).text)
 }
 
 fn new_text(

@@ -101,6 +101,9 @@ impl<'t> Evaluator<'t> {
     }
 
     fn real_equals(&mut self, &Real { load, ref form }: &Real, known: &Value<'t>) -> Option<Value<'t>> {
+        if matches!(form, Form::One(place) if place.is_id()) {
+            self.note_ids(std::slice::from_ref(known));
+        }
         let condition = match (form, known) {
             (Form::One(place), Value::Literal(null)) if place.is_card() && null.value == Constant::Null => {
                 Condition::Exists { load, id: place.card.clone()?, is_wanted: false }

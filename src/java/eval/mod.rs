@@ -14,12 +14,13 @@ mod sharing;
 mod statements;
 mod value;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tree_sitter::Node;
 
 use super::test_facts::{Literal, TestFacts};
 use super::tree::{field_names, has_modifier, members, parts};
+use crate::syntax::Span;
 use sharing::Uses;
 pub use value::Value;
 use value::{Condition, List};
@@ -53,6 +54,7 @@ pub struct Evaluator<'t> {
     depth: usize,
     is_exhausted: bool,
     asserted: Vec<Condition>,
+    id_literals: BTreeSet<Span>,
     uses: Uses,
     /// The effect types whose `usesDuration()` is true, if that is known.
     pub lasting_effects: Option<HashSet<String>>,
@@ -73,7 +75,7 @@ struct Binding {
 }
 
 /// What has been done to the cards from one call of the loader.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Load {
     /// A static field holds them, so the tests share them, in any order.
     is_shared: bool,
@@ -114,6 +116,7 @@ impl<'t> Evaluator<'t> {
             depth: 0,
             is_exhausted: false,
             asserted: Vec::new(),
+            id_literals: BTreeSet::new(),
             uses: Uses::default(),
             lasting_effects: None,
         }
@@ -154,7 +157,8 @@ impl<'t> Evaluator<'t> {
     }
 
     pub fn into_test_facts(self) -> TestFacts {
-        let mut test_facts = TestFacts { is_partial: self.is_exhausted, ..TestFacts::default() };
+        let mut test_facts =
+            TestFacts { is_partial: self.is_exhausted, id_literals: self.id_literals.clone(), ..TestFacts::default() };
         // Another test may change shared cards before this one runs.
         let holds = |condition: &&Condition| !self.loads[condition.load()].is_shared || self.is_untouched(condition);
         self.asserted.iter().filter(holds).for_each(|condition| condition.add_to(&mut test_facts));

@@ -24,6 +24,9 @@ pub const KEYS: [&str; 14] = [
     "cardId",
 ];
 
+/// The calls that end a stream, or copy a collection.
+const COLLECTING: [&str; 5] = ["collect", "toList", "toArray", "copyOf", "new"];
+
 impl<'t> Evaluator<'t> {
     pub(super) fn real_cards_call(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
         match (&call.receiver, call.name, &call.arguments[..]) {
@@ -64,12 +67,18 @@ impl<'t> Evaluator<'t> {
                 Form::Lookup(_) => true,
                 _ => copying == Copying::InOrder,
             };
+            let is_list_of_ids = matches!(&real.form, Form::Each(place) if place.is_id());
+            // Once the ids are collected, nothing that is done to the cards can change them.
+            if is_list_of_ids && COLLECTING.contains(&call.name) && !self.loads[real.load].is_shared {
+                self.loads.push(self.loads[real.load].clone());
+                return Some(Value::real(self.loads.len() - 1, real.form.clone()));
+            }
             return keeps_all.then(|| Value::Real(real.clone()));
         }
         let Value::Real(Real { load, form }) = &call.receiver else { return None };
         match form {
             Form::Each(place) => self.call_on_each(*load, place, call),
-            Form::Library => call_on_library(*load, call),
+            Form::Library => call_on_library(*load, call).inspect(|_| self.note_ids(&call.arguments)),
             Form::Lookup(id) => self.call_on_lookup(*load, id, call),
             Form::One(place) => self.call_on_place(*load, place, call),
             Form::Count | Form::EachEffect(_) => None,
@@ -78,8 +87,14 @@ impl<'t> Evaluator<'t> {
 
     pub(super) fn need(&mut self, load: usize, id: Option<&Literal>) {
         if let Some(id) = id {
+            self.id_literals.insert(id.span());
             self.assert(Condition::Exists { load, id: id.clone(), is_wanted: true });
         }
+    }
+
+    /// These values stand for ids of the real cards.
+    pub(super) fn note_ids(&mut self, ids: &[Value<'t>]) {
+        self.id_literals.extend(ids.iter().filter_map(Value::as_text).map(Literal::span));
     }
 
     fn call_on_each(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Value<'t>> {

@@ -56,6 +56,7 @@ pub enum Applied {
 #[derive(Default, Deserialize)]
 pub struct NewCardArgument {
     pub name: String,
+    pub description: Option<String>,
     pub uri: Option<Url>,
     pub position: Option<Position>,
 }

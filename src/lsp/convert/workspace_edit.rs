@@ -153,8 +153,11 @@ impl Builder {
         if knows_document_changes || self.needs_confirmation || !is_only_text {
             let mut edit = json!({ "documentChanges": self.document_changes });
             if self.needs_confirmation {
-                edit["changeAnnotations"][DOUBT] =
-                    json!({ "label": "May mean something else than this card", "needsConfirmation": true });
+                edit["changeAnnotations"][DOUBT] = json!({
+                    "label": "May mean something else than this card",
+                    "description": "Nothing shows that it is used on the real cards. If a test needs it, accepting the results changes it.",
+                    "needsConfirmation": true,
+                });
             }
             return edit;
         }

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::request::Request;
-use tower_lsp::lsp_types::{MessageActionItem, MessageType, Url};
+use tower_lsp::lsp_types::{MessageActionItem, MessageType, Position, Range, ShowDocumentParams, Url};
 
 use super::apply_edit::apply_edit;
 use super::run_tests::run_if_saved;
 use crate::edit::FileEdit;
 use crate::files::SourceFile;
-use crate::game_tests::{Accepted, NewValue};
+use crate::game_tests::{Accepted, LeftAlone, NewValue};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::prepare_file_edits;
 use crate::lsp::related_files::Fingerprint;
@@ -42,10 +42,30 @@ pub async fn offer_results(backend: Backend, uri: Url, mut accepted: Accepted) {
         write(&backend, &uri, &accepted).await;
     }
     for left in accepted.left_alone.iter().take(MAX_LISTED) {
-        let place = left.place.as_ref().map(|(file, span)| format!(" {}:{}", file.name(), file.line_of(span.start)));
-        backend
-            .show_message(MessageType::WARNING, &format!("Left{} alone. {}", place.unwrap_or_default(), left.reason));
+        tell_of(&backend, left);
     }
+}
+
+/// With a button that opens the place, where the editor can show one.
+fn tell_of(backend: &Backend, LeftAlone { place, reason }: &LeftAlone) {
+    let name = place.as_ref().map(|(file, span)| format!(" {}:{}", file.name(), file.line_of(span.start)));
+    let message = format!("Left{} alone. {reason}", name.unwrap_or_default());
+    let support = backend.state().editor.support.clone();
+    let target =
+        place.as_ref().and_then(|(file, span)| Some((Url::from_file_path(&file.path).ok()?, file.line_of(span.start))));
+    let Some((uri, line)) = target.filter(|_| support.asks_questions && support.shows_documents) else {
+        return backend.show_message(MessageType::WARNING, &message);
+    };
+    let (client, start) = (backend.client.clone(), Position::new(line.saturating_sub(1) as u32, 0));
+    tokio::spawn(async move {
+        let button = MessageActionItem { title: "Open the test".into(), properties: HashMap::new() };
+        if let Ok(Some(_)) = client.show_message_request(MessageType::WARNING, message, Some(vec![button])).await {
+            let selection = Some(Range::new(start, start));
+            let _ = client
+                .show_document(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection })
+                .await;
+        }
+    });
 }
 
 /// The indexes of the values to write.
@@ -53,7 +73,6 @@ async fn choose(backend: &Backend, values: &[NewValue]) -> Vec<usize> {
     let support = backend.state().editor.support.clone();
     let certain: Vec<usize> = (0..values.len()).filter(|&index| values[index].doubt().is_none()).collect();
     if support.chooses_results {
-        let to_json = |value: &NewValue| json!({ "cards": value.cards, "measured": value.measured, "change": value.old_and_new(), "place": value.place(), "doubt": value.doubt() });
         let params = json!({ "values": values.iter().map(to_json).collect::<Vec<Value>>() });
         return backend.client.send_request::<ChooseResults>(params).await.ok().flatten().unwrap_or_default();
     }
@@ -65,6 +84,17 @@ async fn choose(backend: &Backend, values: &[NewValue]) -> Vec<usize> {
         return certain;
     }
     ask_in_a_message(backend, values, certain).await
+}
+
+fn to_json(value: &NewValue) -> Value {
+    json!({
+        "cards": value.cards,
+        "measured": value.measured,
+        "change": value.old_and_new(),
+        "place": value.place(),
+        "doubt": value.doubt(),
+        "remark": value.remark(),
+    })
 }
 
 async fn ask_in_a_message(backend: &Backend, values: &[NewValue], certain: Vec<usize>) -> Vec<usize> {
@@ -90,7 +120,8 @@ fn question(values: &[NewValue]) -> String {
         text += &format!("\n{}:", group[0].cards);
         for value in group {
             let doubt = value.doubt().map(|doubt| format!(", but {doubt}")).unwrap_or_default();
-            text += &format!("\n  `{}` {} ({}){doubt}", value.measured, value.old_and_new(), value.place());
+            let remark = value.remark().map(|remark| format!(". {remark}")).unwrap_or_default();
+            text += &format!("\n  `{}` {} ({}){doubt}{remark}", value.measured, value.old_and_new(), value.place());
         }
     }
     text

@@ -9,9 +9,10 @@ use tower_lsp::lsp_types::{MessageType, Url};
 use super::apply_edit::apply_edit;
 use super::run_tests::cards_meant;
 use crate::edit::Change;
-use crate::ide::{self, NewCard};
+use crate::ide::{self, Model, NewCard};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::NewCardArgument;
+use crate::lsp::convert::edits::snippet_text;
 use crate::lsp::convert::positions::Positions;
 use crate::lsp::convert::workspace_edit::prepare_edit;
 use crate::lsp::view::View;
@@ -24,17 +25,27 @@ pub async fn update(backend: &Backend, uri: Option<Url>) {
 
 /// Gives the new card's id, and the number that the author is likely to change first.
 pub async fn add(backend: &Backend, argument: NewCardArgument, is_copy: bool) -> Option<Value> {
-    let NewCardArgument { name, uri, position } = argument;
+    let NewCardArgument { name, description, uri, position } = argument;
     let build = |view: View<'_>| {
         let document = view.document;
         let at_cursor = position.and_then(|position| document.piece_at(view.positions().offset(position)));
-        let original = match at_cursor.filter(|&piece| document.role_of(piece) == Role::Card) {
-            None if is_copy => return Err("Put the cursor in the card that you want to copy".into()),
-            card => card.filter(|_| is_copy),
+        let model = if is_copy {
+            let card = at_cursor.filter(|&piece| document.role_of(piece) == Role::Card);
+            Model::CopyOf(card.ok_or("Put the cursor in the card that you want to copy")?)
+        } else {
+            description
+                .as_deref()
+                .map(str::trim)
+                .filter(|text| !text.is_empty())
+                .map_or(Model::PlainAttack, Model::Description)
         };
-        let NewCard { id, change, first_value } = ide::new_card(document, &name, original)?;
+        let NewCard { id, change, first_number } = ide::new_card(document, &name, model)?;
+        // A selection would end the editor's tab stops.
+        let has_tab_stops =
+            view.support().snippet_edits && change.edits.iter().any(|edit| snippet_text(view, edit).is_some());
         let text = &Rope::from_str(&apply_edits(&document.text().to_string(), &change.edits).text);
-        let select = first_value.map(|span| Positions { text, ..view.positions() }.range(span));
+        let select =
+            first_number.filter(|_| !has_tab_stops).map(|span| Positions { text, ..view.positions() }.range(span));
         Ok((change, json!({ "uri": view.file.uri, "id": id, "select": select })))
     };
     run(backend, uri, "Add a card", build).await

@@ -1,14 +1,13 @@
 //! What a description says of its card as a whole: effects that it invents or omits, and whom they hit.
 
 use super::phrases::{self, Meaning};
-use super::sentences::EVERY_ENEMY;
+use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
 use super::statements::{REMOVALS, Statement, statements};
 use super::words::Sentence;
 use super::{Reading, Stats};
 use crate::model::{Quantity, Vocabulary};
 use crate::syntax::{Edit, Span};
 
-const ONE_ENEMY: &str = "SINGLE_ENEMY";
 /// Words that suggest a rule. A sentence with one of them may give an effect in words that we do not know.
 #[rustfmt::skip]
 const SIGNS_OF_A_RULE: &[&str] = &[

@@ -6,6 +6,7 @@
 
 mod coverage;
 mod durations;
+mod orders;
 mod phrases;
 mod reading;
 mod rewrite;
@@ -16,9 +17,10 @@ mod values;
 mod words;
 
 pub use coverage::EffectCoverage;
+pub use orders::Orders;
 pub use reading::{NumberMatch, Reading};
 pub use rewrite::{Rewrite, Rewritten, duration_removal, number_edit, unspoken_value_edit};
-pub use sentences::describe;
+pub use sentences::{add_sentence, describe};
 pub use sync::{Extent, SentenceSync};
 pub use words::normalize_phrase;
 

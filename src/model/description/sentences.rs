@@ -4,6 +4,7 @@ use super::Stats;
 use crate::model::Quantity;
 use crate::syntax::{Snippet, TabStop};
 
+pub(super) const ONE_ENEMY: &str = "SINGLE_ENEMY";
 pub(super) const EVERY_ENEMY: &str = "ALL_ENEMIES";
 
 /// Fresh card text for these effects, with a tab stop on each number.
@@ -53,7 +54,7 @@ pub(super) fn turns(duration: i32, stop: Option<TabStop>) -> Snippet {
     text
 }
 
-pub(super) fn add_sentence(text: &mut Snippet, sentence: &Snippet) {
+pub fn add_sentence(text: &mut Snippet, sentence: &Snippet) {
     if !text.text.is_empty() {
         text.push(if text.text.ends_with(|c: char| c.is_alphanumeric() || c == ')') { "." } else { "" });
         text.push(if text.text.ends_with(char::is_whitespace) { "" } else { " " });

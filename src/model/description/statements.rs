@@ -8,7 +8,7 @@ use super::{NumberMatch, Reading, Stats};
 use crate::model::{DurationRule, EffectKind, Quantity, ValueRole, Vocabulary, is_built_in};
 use crate::syntax::Span;
 
-const GAINS: &[&str] = &["gain", "restore", "recover", "regain", "heal"];
+pub(super) const GAINS: &[&str] = &["gain", "restore", "recover", "regain", "heal"];
 const AFFLICTIONS: &[&str] = &["apply", "inflict"];
 pub(super) const REMOVALS: &[&str] = &["reduce", "remove", "strip", "shred", "sunder", "destroy", "cleanse"];
 /// Everyday words, which may also say what an effect does that we do not know. "Poison" and "Block" are the game's own.
@@ -32,6 +32,8 @@ pub struct Statement<'a> {
     pub(super) words: Range<usize>,
     /// Where its verb is. The second statement of "Gain 3 Strength and 6 Block" shares the first one's.
     pub(super) verb: usize,
+    /// Where its amount is.
+    pub(super) number: Option<usize>,
 }
 
 /// Where a statement starts, and what it names.
@@ -54,6 +56,11 @@ impl Statement<'_> {
 
     /// Whether it has words that a new sentence for its effect would lack, as "Gain 3 Block next turn" has.
     pub(super) fn says_more(&self, sentence: &Sentence) -> bool {
+        !self.other_words(sentence).is_empty()
+    }
+
+    /// The places of those words.
+    pub(super) fn other_words(&self, sentence: &Sentence) -> Vec<usize> {
         let kind = self.kind;
         let phrases = kind.words.iter().chain(&kind.loose_words).chain([&kind.sentence]).chain(&kind.lasting_sentence);
         let usual: Vec<&str> = phrases.flat_map(|phrase| phrase.split(|c: char| !c.is_alphanumeric())).collect();
@@ -61,12 +68,14 @@ impl Statement<'_> {
             .words
             .clone()
             .any(|index| sentence.words[index].number.is_some() && phrases::turns_word(sentence, index).is_some());
-        self.words.clone().filter(|&index| index != self.verb).map(|index| &sentence.words[index]).any(|word| {
+        let is_other = |&index: &usize| {
+            let word = &sentence.words[index];
             let is_usual = FILLERS.contains(&word.text.as_str())
                 || usual.iter().any(|usual| usual.eq_ignore_ascii_case(&word.text))
                 || (gives_turns && phrases::is_time_word(&word.text));
-            !is_usual && word.number.is_none() && !word.is_punctuation()
-        })
+            index != self.verb && !is_usual && word.number.is_none() && !word.is_punctuation()
+        };
+        self.words.clone().filter(is_other).collect()
     }
 }
 
@@ -86,8 +95,15 @@ pub fn statements<'a>(
             let words = opening.start..end_of(sentence, opening, limit);
             let span = Span::new(sentence.words[words.start].span.start, sentence.words[words.end - 1].span.end);
             let kind = opening.kinds[0];
-            let mut statement =
-                Statement { kind, span, effects: Vec::new(), sentence: index, words, verb: opening.verb };
+            let mut statement = Statement {
+                kind,
+                span,
+                effects: Vec::new(),
+                sentence: index,
+                words,
+                verb: opening.verb,
+                number: opening.number,
+            };
             statement.effects = given_effects(&statement, opening, reading, effects, &found);
             let is_lost = lost.contains(&kind.name.as_str());
             if !statement.is_invented() || is_lost || !may_be_a_paraphrase(&statement, opening, reading, effects) {

@@ -1,6 +1,6 @@
 //! A card's picture.
 
-use crate::assets::{Artwork, Lookup, stem};
+use crate::assets::{Artwork, Lookup, stem, why_unportable};
 use crate::edit::EditIntent;
 use crate::model::drafts::picture_of;
 use crate::model::{Card, is_blank, nearest};
@@ -26,15 +26,26 @@ pub static ARTWORK_SIZE: Rule = Rule {
     example: Example::Card { bad: "images/icons/coin.png", good: "images/cards/thorn_whip.png" },
 };
 
+pub static UNPORTABLE_PATH: Rule = Rule {
+    code: "unportable-path",
+    severity: Severity::Warning,
+    enforced_by: EnforcedBy::Nothing,
+    summary: "A texturePath has a name that Windows cannot hold.",
+    reason: "Windows keeps names such as `aux` and `con` for devices, whatever their ending, and forbids signs such as `?`. \
+        Once such a picture is committed, Git for Windows cannot check out that commit. Rename the picture and the path.",
+    example: Example::Card { bad: "images/cards/aux.png", good: "images/cards/thorn_whip.png" },
+};
+
 /// How many pictures on each side, in the order of the alphabet, a mistyped name is compared with.
 const NEIGHBOURS: usize = 150;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
-    let (Some(artwork), Some(path)) =
-        (&checker.facts.artwork, card.texture_path.read().filter(|path| !is_blank(path.value)))
-    else {
-        return;
-    };
+    let Some(path) = card.texture_path.read().filter(|path| !is_blank(path.value)) else { return };
+    // The colon of a drive has a finding of its own.
+    if let Some(reason) = why_unportable(path.value).filter(|_| path.value.get(1..2) != Some(":")) {
+        checker.report(&UNPORTABLE_PATH, path.span(), format!("{reason}, so git cannot check this picture out there"));
+    }
+    let Some(artwork) = &checker.facts.artwork else { return };
     let (wanted, test) =
         (checker.facts.settings.artwork_size, checker.facts.game.enforcing_tests.artwork_size.as_ref());
     let change_to = |actual: &str| {

@@ -19,6 +19,9 @@ pub static BROKEN_LIST: Rule = Rule {
     },
 };
 
+const UNRESOLVED_JAVA: &str = "Unresolved merge conflict. If it is in a set of ids or between cases, choose \"Merge by card\" in \
+    the editor, or run `cards-lsp merge`. Anywhere else, keep the lines that you want and delete the markers";
+
 pub fn check_project(project: &mut ProjectChecker<'_>) {
     if project.facts.game.lacks_pool {
         let span = project.cards.list_key();
@@ -43,6 +46,7 @@ fn report(fault: &ListFault, span: Span, checker: &mut Checker<'_>) {
         ListFault::BrokenJava => {
             (&SYNTAX, "This Java does not compile; look for a lost quote, comma or bracket here".into())
         }
+        ListFault::Conflict if !checker.text.trim_start().starts_with('{') => (&MERGE_CONFLICT, UNRESOLVED_JAVA.into()),
         ListFault::Conflict => (&MERGE_CONFLICT, UNRESOLVED.into()),
         ListFault::Encoding => {
             (&BROKEN_LIST, "The game cannot read this file; save it as UTF-8 without a byte-order mark".into())

@@ -4,6 +4,7 @@
 mod accepting;
 mod against_gradle;
 mod author;
+mod cases;
 mod experiments;
 mod in_the_editor;
 mod mishaps;

@@ -26,11 +26,25 @@ fn a_test_runs_once_the_cards_a_file_or_a_class_that_it_uses_has_changed() {
     let game = gradle_game();
     let looks = r#"@Test void isThere() { assertTrue(com.badlogic.gdx.Gdx.files.internal("images/cards/fern_cloak.png").exists()); }"#;
     add_class(&game, "PictureTest", 0, looks);
+    // Each adds a type to one table, which must not tie the second to the first, and so to the cards.
+    let table = "static class Kind { static final java.util.Map<Class<?>, Kind> ALL = new java.util.HashMap<>(); }";
+    add_class(
+        &game,
+        "FirstKindTest",
+        1,
+        &format!("{table} @Test void adds() {{ Kind.ALL.put(new Battle().getClass(), new Kind()); }}"),
+    );
+    add_class(
+        &game,
+        "SecondKindTest",
+        2,
+        "@Test void adds() { FirstKindTest.Kind.ALL.put(getClass(), new FirstKindTest.Kind()); }",
+    );
     game.commit();
     let (all, picked) = (passing(&game, &[]), passing(&game, &[]));
-    // DiceTest, RewardsTest, PictureTest and the two of PurseTest.
-    assert_eq!((all - picked, passing(&game, &["--all"])), (5, all));
-    assert!(run_tests(&game, &[]).stdout.contains("5 others did not need to run"));
+    // DiceTest, RewardsTest, PictureTest, SecondKindTest and the two of PurseTest.
+    assert_eq!((all - picked, passing(&game, &["--all"])), (6, all));
+    assert!(run_tests(&game, &[]).stdout.contains("6 others did not need to run"));
 
     game.write(POOL, r#"{ "eligibleCardIds": ["thorn_whip"] }"#);
     assert_fails(&game, "RewardsTest.thereIsAChoice");

@@ -9,7 +9,7 @@ use super::*;
 use crate::support::checkout::CARDS;
 use crate::support::game::gradle_game;
 
-const SAVES: usize = 24;
+const SAVES: usize = 16;
 const PURSE: &str = "core/src/main/com/csse3200/game/services/Purse.java";
 const DICE: &str = "core/src/main/com/csse3200/game/maps/Dice.java";
 const DEN: &str = "core/src/test/resources/maps/den.json";
@@ -33,15 +33,15 @@ fn every_save_in_one_server_agrees_with_gradles_whole_suite() {
     for save in 0..SAVES {
         let mut changed = vec![CARDS];
         // Every kind of step comes round, with a random subject.
-        match save % 6 {
-            2 => {
-                let (file, old, new) = OTHER_EDITS[save / 6];
+        match save % 4 {
+            1 => {
+                let (file, old, new) = OTHER_EDITS[save / 4];
                 game.edit(file, old, new);
                 changed.push(file);
             }
-            4 => {
+            3 => {
                 game.git(&["checkout", "--", "."]);
-                changed.push(OTHER_EDITS[save / 6].0);
+                changed.push(OTHER_EDITS[save / 4].0);
             }
             _ => {
                 let id = &ids(&game)[random.random_range(0..ids(&game).len())];

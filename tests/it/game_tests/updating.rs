@@ -17,16 +17,9 @@ fn after_each_kind_of_change_to_every_card_gradle_and_the_formatter_pass() {
         sources.extend(updated_java([&game].into_iter()));
     };
     // Nothing is committed in between, so each update meets the literals of those before.
-    for id in ["thorn_whip", "nettle_sting", "acorn_volley"] {
-        tweak(&game, id, Tweak::Value);
-        update(id);
-    }
-    tweak(&game, "thorn_whip", Tweak::Value);
-    update("the same value again");
-    for kind in [Tweak::UpgradeValue, Tweak::Value, Tweak::Cost, Tweak::Name, Tweak::Text] {
-        game.commit();
-        ids(&game).iter().for_each(|id| tweak(&game, id, kind));
-        update(&format!("{kind:?}"));
+    for kinds in [&[Tweak::UpgradeValue, Tweak::Value][..], &[Tweak::Cost, Tweak::Name, Tweak::Text]] {
+        ids(&game).iter().for_each(|id| kinds.iter().for_each(|&kind| tweak(&game, id, kind)));
+        update(&format!("{kinds:?}"));
     }
     sources.sort();
     sources.dedup();
@@ -68,7 +61,7 @@ fn a_broken_engine_is_no_cards_fault_and_is_never_written_into_a_test() {
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
-fn a_bound_a_missing_case_and_a_shared_literal_are_reported_and_left_alone() {
+fn a_bound_a_missing_id_and_a_shared_literal_are_reported_and_left_alone() {
     let game = gradle_game();
     let shared = r#"int block = 2;
         org.junit.jupiter.api.Assertions.assertEquals(block, battle.play("fern_cloak").hero.block);

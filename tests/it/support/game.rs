@@ -44,6 +44,8 @@ pub fn gradle_game() -> Folder {
     for name in [".gitignore", "build.gradle", "gradlew", "settings.gradle", launcher] {
         fs::copy(Path::new(GAME).join(name), folder.path(name)).unwrap();
     }
+    // The builds are short, so the quick compiler alone makes them shorter.
+    folder.write("gradle.properties", "org.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx768m\n");
     folder.committed()
 }
 

@@ -2,6 +2,8 @@
 //!
 //! The driver's result must be that merge or a conflict, and no conflict where the sides plainly do not clash.
 
+mod cases;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;

@@ -1,0 +1,202 @@
+//! Keeps up a test's `switch` that has a case for every card: a new card gets one, and a case follows its card's effects.
+//!
+//! A case is kept only if it passes, and fails when the card is changed. So none is written that asserts nothing.
+
+mod cards;
+mod draft;
+mod trial;
+mod writer;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use self::cards::{PlayedCard, PlayedEffect, played_cards};
+use self::draft::{CaseTest, Draft};
+use self::writer::{CaseWriter, WrittenCase};
+use super::old_code;
+use super::outcome::{Accepted, LeftAlone, NewValue, Rewrite};
+use crate::game_tests::blame::Findings;
+use crate::game_tests::earlier::{Earlier, uncommitted_states};
+use crate::game_tests::run::events::Check;
+use crate::game_tests::run::lab::Lab;
+use crate::game_tests::test_sources::TestSources;
+use crate::git::Committed;
+use crate::model::list;
+use crate::syntax::{Span, excerpt, quote};
+
+/// How often a finished case must pass again, in case that it did so by chance.
+const REPEATS: usize = 3;
+
+#[derive(Default)]
+pub struct Cases {
+    pub accepted: Accepted,
+    /// The cases and defaults whose failures need no other answer.
+    pub places: Vec<(PathBuf, Span)>,
+}
+
+/// The game as it was before some of the author's changes.
+struct Past {
+    earlier: Rc<Earlier>,
+    cards: Vec<PlayedCard>,
+}
+
+/// A card whose case is missing, or may be out of date.
+struct Task<'t> {
+    card: &'t PlayedCard,
+    /// The places of the effects that are new.
+    new_effects: Vec<usize>,
+    past: Option<&'t Past>,
+}
+
+pub fn keep_up(lab: &mut Lab<'_>, findings: &Findings, since: Option<Committed>, classes: &[String]) -> Result<Cases> {
+    let mut sources = TestSources::new(&lab.context.build.test_source_folders);
+    let cards = played_cards(lab.context.text);
+    let is_of_cards = |test: &CaseTest| cards.iter().any(|card| test.switch().case_of(&card.id).is_some());
+    let tests: Vec<CaseTest> = sources.all().flat_map(|file| CaseTest::all_in(&file)).filter(is_of_cards).collect();
+    let mut cases = Cases::default();
+    if tests.is_empty() {
+        return Ok(cases);
+    }
+    let blamed = findings.blames.iter().map(|blame| Rc::clone(&blame.baseline.earlier));
+    let mut states: Vec<Rc<Earlier>> = uncommitted_states(lab.context, since).map(Rc::new).chain(blamed).collect();
+    states.dedup_by(|one, other| one.cards == other.cards);
+    let pasts: Vec<Past> =
+        states.into_iter().map(|earlier| Past { cards: played_cards(&earlier.cards), earlier }).collect();
+
+    for test in &tests {
+        let tasks: Vec<Task<'_>> =
+            cards.iter().filter_map(|card| task(test, card, &pasts, findings, &mut sources)).collect();
+        // The class by itself is much quicker. It will do if it has failed, as its company is then known.
+        let is_in_test = |failure: &Check| sources.lines(failure).iter().any(|(file, _)| file.path == test.file.path);
+        let classes = if findings.present.failures().any(is_in_test) { &findings.classes } else { classes };
+        let mut writer = CaseWriter { lab, test, cards: &cards, classes, untouched: None };
+        for task in tasks {
+            let span = test.switch().case_of(&task.card.id).map_or(test.default_span(), |case| case.span);
+            if carry_out(&mut writer, &task, &mut cases.accepted)? {
+                cases.places.push((test.file.path.clone(), span));
+            }
+        }
+    }
+    Ok(cases)
+}
+
+fn task<'t>(
+    test: &CaseTest,
+    card: &'t PlayedCard,
+    pasts: &'t [Past],
+    findings: &Findings,
+    sources: &mut TestSources,
+) -> Option<Task<'t>> {
+    let renames = findings.renames();
+    let effects_in = |past: &'t Past| -> &'t [PlayedEffect] {
+        let was_it = |old: &&PlayedCard| {
+            old.id == card.id || renames.iter().any(|renamed| renamed.card == card.id && renamed.old == old.id)
+        };
+        past.cards.iter().find(was_it).map_or(&[], |old| &old.effects)
+    };
+    let past = pasts.iter().find(|past| effects_in(past) != card.effects);
+    let mut is_within = |failure: &Check, span: Span| {
+        sources.lines(failure).iter().any(|(file, line)| file.path == test.file.path && span.meets(*line))
+    };
+    let every_effect = 0..card.effects.len();
+
+    let Some(case) = test.switch().case_of(&card.id) else {
+        let at_default: Vec<&Check> =
+            findings.present.failures().filter(|failure| is_within(failure, test.default_span())).collect();
+        let is_named =
+            at_default.iter().any(|failure| failure.message.as_ref().is_some_and(|message| names(message, &card.id)));
+        let is_new = past.is_some_and(|past| effects_in(past).is_empty());
+        let is_renamed =
+            renames.iter().any(|renamed| renamed.card == card.id && test.switch().case_of(&renamed.old).is_some());
+        let is_due = !at_default.is_empty() && (is_new || is_named) && !is_renamed;
+        return is_due.then(|| Task { card, new_effects: every_effect.collect(), past: past.or(pasts.first()) });
+    };
+    // A case that is shared, or that fails for a reason of its own, is the author's to mend.
+    if case.labels.len() > 1 || findings.unexplained.iter().any(|(failure, _)| is_within(failure, case.span)) {
+        return None;
+    }
+    let mut old = effects_in(past?).to_vec();
+    let is_new = |&effect: &usize| {
+        old.iter().position(|known| *known == card.effects[effect]).map(|place| old.remove(place)).is_none()
+    };
+    let new_effects: Vec<usize> = every_effect.filter(is_new).collect();
+    (!new_effects.is_empty() || !old.is_empty()).then_some(Task { card, new_effects, past })
+}
+
+/// Returns whether it has dealt with the case, by a new one or by telling the author.
+fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Accepted) -> Result<bool> {
+    let (test, card) = (writer.test, task.card);
+    let old = test.switch().case_of(&card.id);
+    let mut written = writer.write(card, &task.new_effects)?;
+    // A new case is all or nothing. An old one is better with what we could do than without.
+    let unchecked = written.take_if(|case| old.is_none() && !case.unchecked.is_empty()).map(|case| case.unchecked);
+    for _ in 0..REPEATS {
+        let Some(case) = &mut written else { break };
+        let record = writer.lab.run(writer.lab.context.text, writer.classes, &[&case.trial.compiled])?;
+        if !case.trial.passes_in(&card.id, &record) {
+            written = None;
+        }
+    }
+    let span = old.map_or(test.default_span(), |case| case.span);
+    let place = Span::new(test.file.text.len() - test.file.text[span.start..].trim_start().len(), span.end);
+    let mut leave = |effects: &[usize]| {
+        accepted.left_alone.push(LeftAlone {
+            place: Some((Arc::clone(&test.file), place)),
+            reason: advice(card, effects, old.is_some()),
+        });
+    };
+    let Some(mut case) = written else {
+        leave(&unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len())));
+        return Ok(true);
+    };
+    if !case.unchecked.is_empty() {
+        leave(&case.unchecked);
+    }
+    let sources = |draft: &Draft| Vec::from_iter(draft.kept().map(|(_, statement)| statement.source.clone())).join(" ");
+    let new = sources(&case.draft);
+    let Some(edits) = case.draft.edits(test).filter(|_| new != sources(&Draft::of(test, &card.id))) else {
+        return Ok(false);
+    };
+    let changed_code = changed_code(writer, task, &mut case)?;
+    let unnoticed: Vec<String> = case.unnoticed.iter().map(|&aspect| card.name_of(aspect)).collect();
+    let gap = (!unnoticed.is_empty()).then(|| format!("The case does not check {}", list(&unnoticed, "or")));
+    let (cards, measured, file) = (card.id.clone(), format!("case {}", quote(&card.id)), Arc::clone(&test.file));
+    accepted.values.push(NewValue {
+        cards,
+        measured,
+        file,
+        span: place,
+        new,
+        kind: Rewrite::Case { edits, gap },
+        changed_code,
+    });
+    Ok(true)
+}
+
+/// The files of the game whose change may be behind the case's numbers.
+fn changed_code(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, case: &mut WrittenCase) -> Result<Vec<String>> {
+    let Some(past) = task.past else { return Ok(Vec::new()) };
+    let opinion = old_code::ask(writer.lab, &past.earlier, Some(&case.trial.compiled), writer.classes)?;
+    Ok(if case.trial.passes_in(&task.card.id, &opinion.record) { Vec::new() } else { opinion.files })
+}
+
+fn advice(card: &PlayedCard, effects: &[usize], has_case: bool) -> String {
+    let kinds: Vec<&str> = effects.iter().map(|&effect| card.effects[effect].kind.as_str()).collect();
+    let (id, kinds) = (excerpt(&card.id), list(&kinds, "and"));
+    if has_case {
+        return format!(
+            "The case of {id} does not check its {kinds}, and no other card's case shows how. Add an assertion on what that does"
+        );
+    }
+    format!(
+        "No case could be made for {id} from those of the other cards. Add `case {}` to this `switch`, with an assertion on what its {kinds} does",
+        quote(&card.id)
+    )
+}
+
+fn names(message: &str, id: &str) -> bool {
+    message.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == id)
+}

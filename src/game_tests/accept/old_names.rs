@@ -1,0 +1,187 @@
+//! A rename leaves a string alone that may or may not mean the card. Here a run decides.
+//!
+//! All such strings of the failing tests get the new id. Then each is put back, and stays so unless its test gets worse.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::outcome::{NewValue, Rewrite, by_file};
+use crate::files::SourceFile;
+use crate::game_tests::blame::Findings;
+use crate::game_tests::run::events::{Outcome, RunRecord, Test};
+use crate::game_tests::run::lab::Lab;
+use crate::game_tests::test_sources::TestSources;
+use crate::java::{csv_cells, literals_of, method_around};
+use crate::syntax::{Edit, Span, apply_edits, escape, quote};
+
+/// Each string outside the test methods costs a compilation.
+const MAX_SHARED: usize = 12;
+
+#[derive(Default)]
+pub struct NewNames {
+    pub values: Vec<NewValue>,
+    /// The tests that fare better with them.
+    pub mended: HashSet<Test>,
+}
+
+struct Site {
+    value: NewValue,
+    /// The one test method that it can affect, as `Class.method`. `None` for a field or a helper.
+    test: Option<String>,
+}
+
+/// How badly a test method fares. Less is better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Trouble {
+    stops: usize,
+    wrong_values: usize,
+    /// Of two runs that stop, the one that gets further is better.
+    held: Reverse<usize>,
+}
+
+type Troubles = BTreeMap<String, Trouble>;
+
+/// The string literals and the cells of `@CsvSource` rows that hold just this text.
+pub fn places_of(text: &str, old: &str) -> Vec<Span> {
+    let mut places = literals_of(text, old);
+    let is_alone = |cell: &Span| text[cell.range()] == *old && !places.iter().any(|literal| literal.meets(*cell));
+    let cells: Vec<Span> =
+        if text.contains(old) { csv_cells(text).into_iter().filter(is_alone).collect() } else { Vec::new() };
+    places.extend(cells);
+    places
+}
+
+pub fn try_new_names(lab: &mut Lab<'_>, findings: &Findings, sources: &mut TestSources) -> Result<NewNames> {
+    let sites = sites(findings, sources);
+    let mut run = |is_changed: &[bool]| -> Result<Option<Troubles>> {
+        let changed = sites.iter().zip(is_changed).filter(|(_, is_changed)| **is_changed);
+        let edits = changed
+            .map(|(Site { value, .. }, _)| (Arc::clone(&value.file), Edit::replace(value.span, value.new.clone())));
+        let texts: Vec<(String, String)> = by_file(edits)
+            .into_iter()
+            .map(|(file, edits)| (file.name(), apply_edits(&file.text, &edits).text))
+            .collect();
+        if texts.is_empty() {
+            return Ok(Some(troubles(&findings.present)));
+        }
+        let Some(compiled) = lab.compile(&sources.with_their_users(texts))? else { return Ok(None) };
+        Ok(Some(troubles(&lab.run(lab.context.text, &findings.classes, &[&compiled])?)))
+    };
+    let mut is_changed = vec![true; sites.len()];
+    let Some(mut best) = run(&is_changed)?.filter(|_| !sites.is_empty()) else { return Ok(NewNames::default()) };
+
+    // A string that does harm hides the use of the others, so those are found first.
+    let is_stopped = best.values().any(|trouble| trouble.stops > 0);
+    for must_be_better in [true, false].into_iter().filter(|&must_be_better| is_stopped || !must_be_better) {
+        for round in rounds(&sites, &is_changed) {
+            let mut trial = is_changed.clone();
+            round.iter().for_each(|&index| trial[index] = false);
+            let Some(without) = run(&trial)? else { continue };
+            for index in round {
+                let own = |troubles: &Troubles| sites[index].part_of(troubles);
+                if is_no_worse(&own(&without), &own(&best)) && (!must_be_better || own(&without) != own(&best)) {
+                    is_changed[index] = false;
+                    best.extend(own(&without));
+                }
+            }
+        }
+    }
+
+    // A test that still stops has not shown that its strings mean the card.
+    for (site, is_changed) in sites.iter().zip(&mut is_changed) {
+        *is_changed &= site.test.as_ref().is_none_or(|test| best.get(test).is_some_and(|trouble| trouble.stops == 0));
+    }
+    let before = troubles(&findings.present);
+    let Some(after) = run(&is_changed)?.filter(|after| is_no_worse(after, &before)) else {
+        return Ok(NewNames::default());
+    };
+    let is_mended = |test: &&Test| after.get(&name_of(test)) < before.get(&name_of(test));
+    let mended = findings.present.failed_tests().into_iter().filter(is_mended).cloned().collect();
+    let kept = sites.into_iter().zip(is_changed).filter(|(_, is_changed)| *is_changed);
+    Ok(NewNames { values: kept.map(|(site, _)| site.value).collect(), mended })
+}
+
+/// The old names in the files of the failing tests, but for those within a test that passes.
+fn sites(findings: &Findings, sources: &mut TestSources) -> Vec<Site> {
+    let mut files: Vec<Arc<SourceFile>> =
+        findings.present.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file).collect();
+    files.sort_by(|one, other| one.path.cmp(&other.path));
+    files.dedup();
+    let (troubles, mut sites) = (troubles(&findings.present), Vec::<Site>::new());
+    for renamed in findings.renames() {
+        for (file, span) in
+            files.iter().flat_map(|file| places_of(&file.text, &renamed.old).into_iter().map(move |span| (file, span)))
+        {
+            let method = method_around(&file.text, span).unwrap_or_default();
+            let test = Some(format!("{}.{method}", file.class())).filter(|test| troubles.contains_key(test));
+            let is_due = match &test {
+                Some(test) => troubles[test].stops + troubles[test].wrong_values > 0,
+                None => sites.iter().filter(|site| site.test.is_none()).count() < MAX_SHARED,
+            };
+            let new = if file.text[span.range()].starts_with('"') { quote(&renamed.new) } else { escape(&renamed.new) };
+            let (cards, measured) = (renamed.card.clone(), if method.is_empty() { file.class() } else { method });
+            let value = NewValue {
+                cards,
+                measured,
+                file: Arc::clone(file),
+                span,
+                new,
+                kind: Rewrite::OldName,
+                changed_code: Vec::new(),
+            };
+            sites.extend(is_due.then_some(Site { value, test }));
+        }
+    }
+    sites
+}
+
+/// The changed sites, in groups that can be put back in one run: one of each test method, or one that all may use.
+fn rounds(sites: &[Site], is_changed: &[bool]) -> Vec<Vec<usize>> {
+    let mut rounds: Vec<Vec<usize>> = Vec::new();
+    for index in (0..sites.len()).filter(|&index| is_changed[index]) {
+        let is_apart = |&other: &usize| {
+            sites[index].test.as_ref().zip(sites[other].test.as_ref()).is_some_and(|(one, other)| one != other)
+        };
+        match rounds.iter_mut().find(|round| round.iter().all(is_apart)) {
+            Some(round) => round.push(index),
+            None => rounds.push(vec![index]),
+        }
+    }
+    rounds
+}
+
+impl Site {
+    fn part_of(&self, troubles: &Troubles) -> Troubles {
+        let mut own = troubles.clone();
+        own.retain(|name, _| self.test.as_ref().is_none_or(|test| test == name));
+        own
+    }
+}
+
+fn troubles(record: &RunRecord) -> Troubles {
+    let mut troubles: Troubles = record.tests().into_iter().map(|test| (name_of(test), Trouble::default())).collect();
+    for check in &record.checks {
+        let trouble = troubles.entry(name_of(&check.test)).or_default();
+        match check.outcome {
+            Outcome::Ended => trouble.stops += 1,
+            Outcome::Failed => trouble.wrong_values += 1,
+            Outcome::Held => trouble.held.0 += 1,
+        }
+    }
+    troubles
+}
+
+/// A test that is missing has not run, as its class could not be set up. That class is then a trouble of its own.
+fn is_no_worse(new: &Troubles, old: &Troubles) -> bool {
+    let is_fine = |trouble: &Trouble| trouble.stops == 0;
+    new.iter().all(|(name, trouble)| old.get(name).map_or_else(|| is_fine(trouble), |old| trouble <= old))
+        && (!new.is_empty() || old.is_empty())
+}
+
+/// A nested class goes by its file.
+fn name_of(test: &Test) -> String {
+    format!("{}.{}", test.top_class().rsplit('.').next().unwrap_or_default(), test.method)
+}

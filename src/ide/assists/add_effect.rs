@@ -1,0 +1,107 @@
+//! "Add the BLOCK effect": gives the card the effect of a sentence that the author has added to its description.
+
+use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use crate::changes::{PlainCard, Trail};
+use crate::document::PieceId;
+use crate::edit::Change;
+use crate::ide::update::follow_edit;
+use crate::model::description::{EffectCoverage, Orders, Stats};
+use crate::model::drafts::effect_like;
+use crate::model::{Version, Vocabulary, list};
+use crate::rules::{CardContext, Fix, Priority};
+use crate::syntax::{Edit, Style, append_entries, apply_edits, edit_between, indent_at, line_end_of};
+
+pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
+
+/// The effects that a description promises and the card lacks.
+struct Missing {
+    names: Vec<String>,
+    /// Or else why the card cannot have them.
+    edit: Result<Edit, String>,
+}
+
+fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+    let (document, piece) = (at.document, at.piece()?);
+    let Missing { names, edit } = document.visit(piece, |context| {
+        at.touches_key(piece, context.card.as_ref()?.base.node, &["description"]).then(|| missing_effects(context))?
+    })?;
+    let title = format!("Add the {} {}", list(&names, "and"), if names.len() == 1 { "effect" } else { "effects" });
+    let edit = match edit {
+        Ok(edit) => edit,
+        Err(reason) => {
+            menu.add(Action { disabled: Some(reason.into()), ..Action::new(Fix::new("add-effect", title, [])) });
+            return Some(());
+        }
+    };
+    let alone = || Change::from_iter([edit.clone().shifted(document.start_of(piece))]);
+    let change = follow_edit(document, piece, &edit).map_or_else(alone, |update| update.fix.change);
+    let fix = Fix::of("add-effect", title, change);
+    if is_just_added(at, piece, &names) {
+        menu.put_first(vec![fix], at.findings().first());
+    } else {
+        menu.add(Action::new(fix.with_priority(Priority::Low)));
+    }
+    Some(())
+}
+
+/// Whether the promise is the author's newest change. It may instead be as it was committed, or left behind by an effect
+/// that they have removed.
+fn is_just_added(at: &AssistContext<'_>, piece: PieceId, names: &[String]) -> bool {
+    let (trail, vocabulary) = (at.document.trail_of(piece), &at.document.facts().vocabulary);
+    let has_one = |kinds: Vec<&str>| names.iter().any(|name| kinds.contains(&name.as_str()));
+    let had_the_effect = trail.and_then(Trail::agreed).is_some_and(|card| has_one(card.base.numbers.kinds()));
+    let committed = trail.and_then(|trail| PlainCard::read(&trail.committed.as_ref()?.text, vocabulary));
+    let had_the_promise = committed.is_some_and(|card| has_one(false_promises(&card, vocabulary)));
+    at.document.is_changed(piece) && !had_the_effect && !had_the_promise
+}
+
+fn false_promises<'v>(card: &PlainCard, vocabulary: &'v Vocabulary) -> Vec<&'v str> {
+    let promised = Orders::of(&card.base.description.value, vocabulary).effects();
+    promised
+        .iter()
+        .map(|stats| stats.kind.name.as_str())
+        .filter(|name| !card.base.numbers.kinds().contains(name))
+        .collect()
+}
+
+fn missing_effects(context: &CardContext<'_>) -> Option<Missing> {
+    let (card, vocabulary) =
+        (context.card.as_ref().filter(|_| !context.piece.has_errors())?, &context.facts.vocabulary);
+    let (description, effects, target) = (card.base.description.get()?, Stats::of(&card.base)?, card.target_name()?);
+    let coverage = EffectCoverage::new(description, &effects, Some(target), vocabulary);
+    let (mut names, mut edits) = (Vec::new(), Vec::new());
+    for statement in coverage.inventions() {
+        let Some(stats) = Orders::effect_of(description, statement.span, vocabulary) else { continue };
+        let name = stats.kind.name.clone();
+        if !stats.kind.suits(target) {
+            return Some(Missing {
+                edit: Err(format!("A card whose target is {target} cannot have {name}")),
+                names: vec![name],
+            });
+        }
+        // Effects resolve in order, so it goes before those of the later sentences.
+        let later = coverage.statements.iter().filter(|other| other.span.start > statement.span.start);
+        names.push(name);
+        edits.push((later.flat_map(|other| other.effects.first().copied()).min(), stats));
+    }
+    let edit = insertion(context.piece.text, &card.base, &edits).filter(|_| !names.is_empty())?;
+    Some(Missing { names, edit: Ok(edit) })
+}
+
+/// Each new effect comes with the index of the one that it goes before, if it is not to be the last.
+fn insertion(text: &str, base: &Version<'_>, new: &[(Option<usize>, Stats<'_>)]) -> Option<Edit> {
+    let (list, model, line_end) = (base.effects.read()?.node, base.effects().first()?, line_end_of(text));
+    let (mut edits, mut last) = (Vec::new(), Vec::new());
+    for &(before, stats) in new {
+        let draft = effect_like(text, model, 0, stats);
+        let Some(start) = before.map(|index| base.effects()[index].node.span.start) else {
+            last.push((None, draft));
+            continue;
+        };
+        let indent = indent_at(text, start);
+        let gap = if Style::of(list, text).indent.is_some() { format!("{line_end}{indent}") } else { " ".into() };
+        edits.push(Edit::insert(start, format!("{},{gap}", draft.render(indent, line_end).text)));
+    }
+    edits.extend((!last.is_empty()).then(|| append_entries(text, list, &last)));
+    Some(edit_between(text, &apply_edits(text, &edits).text))
+}

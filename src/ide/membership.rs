@@ -1,0 +1,94 @@
+//! A card's place in the rest of the game: the pool, the pending upgrades, and the tests' sets, counts and cases.
+
+use super::scaffold::scaffolds;
+use crate::changes::Trail;
+use crate::document::{Document, PieceId};
+use crate::edit::{Change, EditIntent};
+use crate::project::{IdList, ListKind};
+use crate::rules::{Cards, Fixes, NOT_IN_POOL, Severity};
+
+/// One id alone says nothing about a set.
+const MIN_SET: usize = 2;
+
+/// The tests' sets that hold exactly the committed ids, but for the cards that have come or gone since. Reading cannot
+/// show that they must, so they give no finding. Edits keep them up all the same.
+pub fn presumed_sets(document: &Document) -> Vec<&IdList> {
+    let (history, vocabulary) = (document.history(), &document.facts().vocabulary);
+    let is_or_was_a_card =
+        |id: &str| document.card(id).is_some() || document.is_in_baseline(id) || history.has_seen(id);
+    let holds_all = |set: &&IdList| {
+        set.ids.len() >= MIN_SET
+            && set.ids.iter().all(|(id, _)| is_or_was_a_card(id))
+            && set.ids.iter().filter(|(id, _)| document.is_in_baseline(id)).count() >= MIN_SET
+            && history.baseline().ids(vocabulary).all(|id| set.contains(id) || document.card(id).is_none())
+    };
+    document.facts().expectations.other_sets().filter(holds_all).collect()
+}
+
+/// What makes a change's intents for all the ids reach the presumed sets too.
+pub fn with_presumed_sets(document: &Document) -> Vec<EditIntent> {
+    presumed_sets(document).into_iter().filter_map(EditIntent::holds_all_ids).collect()
+}
+
+/// `None` unless the pool or a test's set of ids lacks the card, and should have it.
+pub fn addition(document: &Document, piece: PieceId) -> Option<Change> {
+    let (id, facts) = (document.id_of(piece)?, document.facts());
+    let lacks = |kind: ListKind| facts.lists(kind).any(|list| !list.contains(id));
+    let add = |list: ListKind| EditIntent::Add { list, id: id.into() };
+    let mut change = Change::default();
+    if lacks(ListKind::Pool) && pool_finding(document, piece).is_some_and(|severity| severity != Severity::Hint) {
+        change.intents.push(add(ListKind::Pool));
+    }
+    if lacks(ListKind::AllIds) || presumed_sets(document).iter().any(|set| !set.contains(id)) {
+        change.intents.push(add(ListKind::AllIds));
+    }
+    if change.is_empty() {
+        return None;
+    }
+    change.intents.extend(with_presumed_sets(document));
+    change.intents.extend(document.count().and_then(EditIntent::expect_count));
+    if document.visit(piece, |context| Some(context.card.as_ref()?.upgrade.is_absent()))? {
+        let may_wait = facts.game.enforcing_tests.upgrades.is_none()
+            && facts.pending.as_ref().is_none_or(|pending| pending.is_editable());
+        match (!may_wait).then(|| scaffolds(document, piece).ok()).flatten() {
+            Some(mut scaffolds) => change.absorb(scaffolds.swap_remove(0).fix.change),
+            None => change.intents.push(add(ListKind::Pending)),
+        }
+    }
+    Some(change)
+}
+
+/// Whether an update should add the card to the lists. Once it has been in them, the author may have taken it out on
+/// purpose, so it is added again only where a test would fail.
+pub fn awaits_addition(document: &Document, piece: PieceId) -> bool {
+    let (Some(id), facts) = (document.id_of(piece), document.facts()) else { return false };
+    let is_new = !document.is_in_baseline(id) && document.trail_of(piece).is_some_and(Trail::is_newcomer);
+    let lacks = |kind: ListKind| facts.lists(kind).any(|list| list.is_editable() && !list.contains(id));
+    is_new
+        || lacks(ListKind::AllIds)
+        || (lacks(ListKind::Pool) && pool_finding(document, piece) == Some(Severity::Error))
+}
+
+/// Takes a card out of the lists and the cases, where `count` cards are left.
+pub fn removal(document: &Document, id: &str, count: usize) -> Vec<EditIntent> {
+    let lists = [ListKind::Pool, ListKind::Pending, ListKind::AllIds];
+    let removals = lists.into_iter().map(|list| EditIntent::Remove { list, id: id.into() });
+    removals.chain(with_presumed_sets(document)).chain(EditIntent::expect_count(count)).collect()
+}
+
+/// The ids that the lists still have, of cards that the author has deleted.
+pub fn deleted_ids(document: &Document) -> Vec<&str> {
+    let kinds = [ListKind::Pool, ListKind::Pending, ListKind::AllIds];
+    let lists = kinds.into_iter().flat_map(|kind| document.facts().lists(kind)).chain(presumed_sets(document));
+    let mut ids: Vec<&str> =
+        lists.filter(|list| list.is_editable()).flat_map(|list| &list.ids).map(|(id, _)| id.as_str()).collect();
+    ids.retain(|id| document.card(id).is_none() && (document.is_in_baseline(id) || document.history().has_seen(id)));
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+fn pool_finding(document: &Document, piece: PieceId) -> Option<Severity> {
+    let findings = document.findings_in(piece, Fixes::Skip);
+    findings.iter().find(|located| located.finding.rule == &NOT_IN_POOL).map(|located| located.finding.severity)
+}

@@ -1,0 +1,41 @@
+//! What tells an item of a list from the others, and the order in which merged items go.
+
+use std::collections::{HashMap, HashSet};
+
+use super::versions::{Side, Versions};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Identity<'t> {
+    pub name: &'t str,
+    /// How many earlier items have that name.
+    pub repeat: usize,
+}
+
+pub type Identities<'t> = Vec<Identity<'t>>;
+
+/// The order of the side that moved items, or ours. Each item that only the other side has comes after its
+/// neighbour there, and after what this side put in the same place.
+pub fn order<'t>(identities: &Versions<Identities<'t>>) -> Identities<'t> {
+    let has = identities.as_ref().map(|all| all.iter().copied().collect::<HashSet<Identity<'_>>>());
+    let is_on_both_sides = |identity: &Identity<'_>| has.ours.contains(identity) && has.theirs.contains(identity);
+    let is_everywhere = |identity: &&Identity<'_>| is_on_both_sides(identity) && has.base.contains(identity);
+    let orders = identities.as_ref().map(|all| all.iter().filter(is_everywhere).collect::<Vec<&Identity<'_>>>());
+    let leader = orders.changed_side().unwrap_or(Side::Ours);
+
+    let (mut followers, mut neighbour): (HashMap<Option<Identity<'_>>, Identities<'_>>, _) = (HashMap::new(), None);
+    for &identity in identities.as_ref().of(leader.other()) {
+        match is_on_both_sides(&identity) {
+            true => neighbour = Some(identity),
+            false => followers.entry(neighbour).or_default().push(identity),
+        }
+    }
+    let (mut ordered, mut neighbour) = (Vec::new(), None);
+    for &identity in identities.as_ref().of(leader) {
+        if is_on_both_sides(&identity) {
+            ordered.extend(followers.remove(&neighbour.replace(identity)).unwrap_or_default());
+        }
+        ordered.push(identity);
+    }
+    ordered.extend(followers.remove(&neighbour).unwrap_or_default());
+    ordered
+}
