@@ -160,6 +160,7 @@ impl Change {
     /// The edits to a Java file, as the formatter would have them. `renames` are those that change no expected value.
     fn laid_out(&self, file: &FileEdit, renames: &[Edit], facts: &Facts) -> Vec<Edit> {
         let (text, edits) = (file.old_text(), replace_expressions(file.old_text(), &file.edits));
+        let edits: Vec<Edit> = edits.into_iter().flat_map(|edit| apart_from_doubts(edit, file)).collect();
         let original = self.intents.iter().find_map(|intent| match intent {
             EditIntent::StartFrom { path, text } if *path == file.path => Some(text),
             _ => None,
@@ -203,6 +204,13 @@ impl Change {
         let edit = with_waivers(file.as_ref().map_or("", |file| &file.text), &waivers)?;
         Some(FileEdit { path: facts.config_path.clone()?, file, edits: vec![edit], doubts: Vec::new() })
     }
+}
+
+/// The author may refuse a doubtful edit, which must not take a certain one in the same statement along.
+fn apart_from_doubts(statement: Edit, file: &FileEdit) -> Vec<Edit> {
+    let parts: Vec<Edit> = file.edits.iter().filter(|edit| edit.span.meets(statement.span)).cloned().collect();
+    let doubtful = parts.iter().filter(|edit| file.doubts.contains(&edit.span)).count();
+    if doubtful > 0 && doubtful < parts.len() { parts } else { vec![statement] }
 }
 
 fn by_file(edits: impl Iterator<Item = FileEdit>) -> Vec<FileEdit> {

@@ -13,16 +13,18 @@ const MIN_SET: usize = 2;
 /// The tests' sets that hold exactly the committed ids, but for the cards that have come or gone since. Reading cannot
 /// show that they must, so they give no finding. Edits keep them up all the same.
 pub fn presumed_sets(document: &Document) -> Vec<&IdList> {
-    let (history, vocabulary) = (document.history(), &document.facts().vocabulary);
+    document.facts().expectations.other_sets().filter(|set| holds_all_ids(document, set)).collect()
+}
+
+fn holds_all_ids(document: &Document, set: &IdList) -> bool {
+    let history = document.history();
     let is_or_was_a_card =
         |id: &str| document.card(id).is_some() || document.is_in_baseline(id) || history.has_seen(id);
-    let holds_all = |set: &&IdList| {
-        set.ids.len() >= MIN_SET
-            && set.ids.iter().all(|(id, _)| is_or_was_a_card(id))
-            && set.ids.iter().filter(|(id, _)| document.is_in_baseline(id)).count() >= MIN_SET
-            && history.baseline().ids(vocabulary).all(|id| set.contains(id) || document.card(id).is_none())
-    };
-    document.facts().expectations.other_sets().filter(holds_all).collect()
+    let has_a_former_id = |id: &str| history.trail(id).is_some_and(|trail| trail.ids().any(|own| set.contains(own)));
+    let is_covered = |id: &str| set.contains(id) || document.card(id).is_none() || has_a_former_id(id);
+    set.ids.iter().all(|(id, _)| is_or_was_a_card(id))
+        && set.ids.iter().filter(|(id, _)| document.is_in_baseline(id)).count() >= MIN_SET
+        && history.baseline().ids(&document.facts().vocabulary).all(is_covered)
 }
 
 /// What makes a change's intents for all the ids reach the presumed sets too.
@@ -39,7 +41,9 @@ pub fn addition(document: &Document, piece: PieceId) -> Option<Change> {
     if lacks(ListKind::Pool) && pool_finding(document, piece).is_some_and(|severity| severity != Severity::Hint) {
         change.intents.push(add(ListKind::Pool));
     }
-    if lacks(ListKind::AllIds) || presumed_sets(document).iter().any(|set| !set.contains(id)) {
+    if lacks(ListKind::AllIds)
+        || facts.expectations.other_sets().any(|set| !set.contains(id) && holds_all_ids(document, set))
+    {
         change.intents.push(add(ListKind::AllIds));
     }
     if change.is_empty() {
@@ -62,11 +66,15 @@ pub fn addition(document: &Document, piece: PieceId) -> Option<Change> {
 /// purpose, so it is added again only where a test would fail.
 pub fn awaits_addition(document: &Document, piece: PieceId) -> bool {
     let (Some(id), facts) = (document.id_of(piece), document.facts()) else { return false };
-    let is_new = !document.is_in_baseline(id) && document.trail_of(piece).is_some_and(Trail::is_newcomer);
+    let is_committed = document.is_in_baseline(id);
+    if !is_committed && document.trail_of(piece).is_some_and(Trail::is_newcomer) {
+        return true;
+    }
     let lacks = |kind: ListKind| facts.lists(kind).any(|list| list.is_editable() && !list.contains(id));
-    is_new
-        || lacks(ListKind::AllIds)
-        || (lacks(ListKind::Pool) && pool_finding(document, piece) == Some(Severity::Error))
+    let fails_a_test =
+        lacks(ListKind::AllIds) || (lacks(ListKind::Pool) && pool_finding(document, piece) == Some(Severity::Error));
+    // A committed card may have been put back. But where the lists have an id that no card has, that may be its old one.
+    fails_a_test && (!is_committed || document.unknown_ids().is_some_and(|unknown| unknown.is_empty()))
 }
 
 /// Takes a card out of the lists and the cases, where `count` cards are left.

@@ -52,8 +52,7 @@ pub fn provenances(text: &str, places: &[Span]) -> Vec<Provenance> {
     places.iter().map(of_place).collect()
 }
 
-/// What each literal stands for. They come in one list for each id. Only the label of a `case` is certain here.
-/// Whether a look-up is one of the real cards is for the evaluator to say.
+/// What each literal stands for. They come in one list for each id. Only a few plain shapes are certain.
 pub fn id_meanings(text: &str, literals: &[Vec<Span>]) -> Vec<Vec<IdMeaning>> {
     // Nothing is certain in a file that has no cards, real or its own, so that one is not parsed.
     let has_cards = ["loadCards", "CardConfig", ".id"].iter().any(|sign| text.contains(sign));
@@ -78,11 +77,13 @@ fn meanings_of_id(text: &str, root: Node<'_>, methods: &[Method<'_>], literals: 
             |given: &&Span| methods.iter().any(|method| is_around(method) && method.span.meets(**given));
         let is_built = given.iter().any(is_given_here) || (!has_real_cards && !given.is_empty());
         let call = call_with(literal);
-        let is_label = literal.parent()?.kind() == "switch_label";
+        let is_looked_up = call
+            .is_some_and(|call| field(text, call, "name") == "getCard" && is_on_the_real_cards(text, root, call))
+            || literal.parent()?.kind() == "switch_label";
         if is_built || (cards.fixture && !cards.real) || call.is_some_and(|call| is_on_a_fixture(text, call)) {
             Some(IdMeaning::Another)
         } else {
-            (is_label && has_real_cards && !cards.fixture && !cards.built).then_some(IdMeaning::TheCard)
+            (is_looked_up && has_real_cards && !cards.fixture && !cards.built).then_some(IdMeaning::TheCard)
         }
     };
     literals.iter().map(|span| meaning(span).unwrap_or(IdMeaning::Doubtful)).collect()
@@ -106,6 +107,19 @@ fn is_on_a_fixture(text: &str, call: Node<'_>) -> bool {
     let declarator = declarators.find(|node| field(text, *node, "name") == field(text, call, "object"));
     declarator
         .is_some_and(|node| matches!(Method::of(text, node).direct, Provenance { fixture: true, real: false, .. }))
+}
+
+/// `library.getCard("jab")`, where every value that the file gives a variable `library` is made from the real cards.
+fn is_on_the_real_cards(text: &str, root: Node<'_>, call: Node<'_>) -> bool {
+    let name = field(text, call, "object");
+    let is_given = |node: &Node<'_>| match node.kind() {
+        "variable_declarator" => field(text, *node, "name") == name && node.child_by_field_name("value").is_some(),
+        "assignment_expression" => field(text, *node, "left") == name,
+        "formal_parameter" => field(text, *node, "name") == name,
+        _ => false,
+    };
+    let mut values = descendants(root).filter(is_given).map(|node| Method::of(text, node).direct).peekable();
+    values.peek().is_some() && values.all(|cards| cards == Provenance { real: true, ..Provenance::default() })
 }
 
 /// The call that has this argument.

@@ -33,7 +33,6 @@ const SHARED_TEST: &str = r#"class SharedTest {
 
 /// The places of the cards that are edited. The last is that of a card which the author may add.
 const EDITED: [usize; 6] = [0, 2, 3, 5, 6, 9];
-const NEW_CARD: usize = 9;
 const FLAVOUR: &str = "Dusk falls. ";
 
 #[derive(Clone, Debug)]
@@ -324,10 +323,10 @@ impl<'g> Author<'g> {
             }
             Step::AddCard => {
                 let added = |text: String| text.replace("\n  ]\n}", &format!(",\n{}\n  ]\n}}", upgraded_card("ivy")));
-                self.origin.insert(CARDS.into(), added(cards_text(&self.origin)).into());
                 self.write(&added(self.game.read(CARDS)));
-                self.wishes.push(Wish::of(self.first(NEW_CARD)));
                 self.update(None, false);
+                // This is the first step, so the new card and its place in the lists are all that has changed.
+                self.start_afresh();
             }
             Step::Restart => self.restart(),
             Step::Stash => {

@@ -249,14 +249,15 @@ fn a_new_target_and_a_new_type_reach_the_text() {
 #[test]
 fn a_card_that_borrows_a_deleted_cards_picture_is_no_rename() {
     let (game, deck) = (game().committed(), main_class("deck/PlayerDeckFactory"));
-    let (pool, starters) = (game.read(POOL), game.read(&deck));
+    let starters = game.read(&deck);
     game.change_cards(|cards| {
         cards[0] = cards[1].clone();
         (cards[0]["id"], cards[0]["name"]) = (json!("bark_skin"), json!("Bark Skin"));
         cards[0]["texturePath"] = json!("images/cards/thorn_whip.png");
     });
     assert!(!game.run(&["update"]).stderr.contains("Renamed"));
-    assert_eq!((game.read(POOL), game.read(&deck)), (pool, starters));
+    assert_eq!(game.read(&deck), starters);
+    assert!(game.read(POOL).contains("\"fern_cloak\",\n    \"bark_skin\"") && !game.read(POOL).contains("thorn_whip"));
     let mut editor = open(&game);
     assert!(!json!(editor.client.actions(&editor.cards, "bark_skin", Value::Null)).to_string().contains("renaming"));
 }

@@ -106,7 +106,7 @@ fn a_picture_gets_a_name_that_every_system_can_hold() {
     editor.save_all();
     game.assert_flagged(&[]);
     game.edit(CARDS, "aux_card.png", "aux.png");
-    game.assert_flagged(&["cards.json: unportable-path", "cards.json: artwork-missing"]);
+    game.assert_flagged(&["cards.json: artwork-missing", "cards.json: unportable-path"]);
 }
 
 /// Its cards come through the game's own classes, so reading cannot tell that it must have them all.
@@ -191,16 +191,16 @@ fn a_rename_is_certain_of_what_is_used_on_the_real_cards_and_of_nothing_else() {
                 CardConfig card = library.getCard("{id}").orElseThrow();
                 assertEquals("{id}", card.id);
                 assertEquals("images/cards/{id}.png", card.texturePath);
-                assertEquals(7, Fixtures.drill().getCard("moss_wall").orElseThrow().cost);
+                assertEquals(7, Fixtures.drill().getCard("bog_breath").orElseThrow().cost);
               }}
             }}"#
         )
     };
-    game.write(&name, test("moss_wall"));
+    game.write(&name, test("bog_breath"));
     let game = game.committed();
-    game.edit(CARDS, "\"moss_wall\"", "\"moss_bank\"");
+    game.edit(CARDS, "\"bog_breath\"", "\"fen_breath\"");
     assert!(game.run(&["update"]).stderr.contains("NamesTest.java"));
-    assert_eq!(game.read(&name), test("moss_bank"));
+    assert_eq!(game.read(&name), test("fen_breath"));
 }
 
 #[test]

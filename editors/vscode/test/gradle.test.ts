@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { homedir } from "node:os";
 import { test } from "node:test";
 
 import { find } from "./browser";
-import { commitAll, DECK } from "./deck";
-import { ROOT, withEditor, write } from "./editor";
+import { commitAll, DECK, git } from "./deck";
+import { type Options, ROOT, until, withEditor, write } from "./editor";
 import { picture } from "./picture";
 
 const CARDS = "core/assets/configs/cards.json";
@@ -19,14 +20,20 @@ function wrapper(): string {
   return `#!/bin/sh\nJAVA_HOME='${JAVA_HOME}' GRADLE_USER_HOME='${GRADLE_USER_HOME}' exec '${find("gradle")}' "$@"\n`;
 }
 
-void test("the game's tests fail on a changed value, and pass once the new results are accepted", () => {
+function game(): Options {
   const files = Object.fromEntries(DECK.map((card, index) => [`core/assets/${card.texturePath}`, picture(index)]));
   const prepare = (folder: string) => {
     cpSync(`${ROOT}/tests/game`, folder, { recursive: true });
     write(`${folder}/gradlew`, wrapper());
     commitAll(folder);
+    git(folder, "config", "user.name", "test");
+    git(folder, "config", "user.email", "test@example.invalid");
   };
-  return withEditor({ files, prepare }, async (editor) => {
+  return { files, prepare };
+}
+
+void test("the game's tests fail on a changed value, and pass once the new results are accepted", () => {
+  return withEditor(game(), async (editor) => {
     editor.page.setDefaultTimeout(FIRST_BUILD_MS);
     await editor.open(CARDS);
     await editor.see(LENS, "Tests not run");
@@ -59,5 +66,56 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     await editor.problems(0, 0);
     assert.match(editor.read("core/src/test/com/csse3200/game/combat/LongFightTest.java"), /moss_wall, 44/);
     await editor.screenshot("tests-pass");
+  });
+});
+
+void test("the README's first card takes the keyboard alone, opens no Java, and ends with Gradle green", () => {
+  const settings = { "git.enabled": true, "git.enableSmartCommit": true };
+  return withEditor({ ...game(), settings }, async (editor) => {
+    const run = (program: string, ...parts: string[]) => execFileSync(program, parts, { cwd: editor.workspace, encoding: "utf8" });
+    editor.page.setDefaultTimeout(FIRST_BUILD_MS);
+    await editor.open(CARDS);
+    await editor.see(LENS, "Tests not run");
+    await editor.command("Cards: Set Up Git Hook and Merge Driver");
+    await editor.holds(".git/hooks/pre-merge-commit", /--staged/);
+
+    await editor.command("Cards: New Card");
+    await editor.see(".quick-input-message", "The name of the new card");
+    await editor.type("Bog Fang\n");
+    await editor.see(".quick-input-message", "What does it do?");
+    await editor.type("Deal 5 damage. Apply 2 Poison for 2 turns.");
+    await editor.screenshot("first-card-sentence");
+    await editor.press("Enter");
+    await editor.see(".snippet-placeholder");
+    await editor.type("2\t");
+    await editor.see(".suggest-widget.visible", "UNCOMMON");
+    await editor.screenshot("first-card-stops");
+    await editor.choose("RARE");
+    await editor.press("Escape");
+    await editor.save();
+    await editor.holds(CARDS, /"bog_fang"[^]*"cost": 2,[^]*"RARE"[^]*"cost": 2,\s+"rarity": "RARE"/);
+
+    await editor.typeOver(CARDS, '"DAMAGE", "value": 5', "6");
+    await editor.firstFix("Update the text", "first-card-rebalance");
+    await editor.see(".view-line", /Deal\s6\sdamage\.\sApply/);
+
+    await editor.command("Cards: Accept the New Test Results");
+    await editor.see(".quick-input-list .monaco-list-row", /case "bog_fang"\s+wolves\(battle, 294, 300\); poisoned/);
+    await editor.screenshot("first-card-case");
+    await editor.press("Enter");
+    await editor.see(LENS, "Tests pass");
+    await editor.problems(0, 0);
+    await editor.screenshot("first-card-green");
+    assert.deepEqual(await editor.page.locator(".tab", { hasText: ".java" }).allInnerTexts(), []);
+
+    await editor.command("Git: Stage All Changes");
+    await editor.press("Control+Shift+g");
+    await editor.see(".scm-view .monaco-list-row", "Staged Changes");
+    await editor.see(".scm-editor.synthetic-focus");
+    await editor.type("Add Bog Fang");
+    await editor.press("Control+Enter");
+    await until("the card is committed", () => run("git", "log", "--format=%s").startsWith("Add Bog Fang"));
+    assert.equal(run("git", "status", "--porcelain"), "");
+    assert.match(run("sh", "gradlew", ":core:test", "--rerun"), /BUILD SUCCESSFUL/);
   });
 });

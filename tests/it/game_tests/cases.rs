@@ -6,7 +6,7 @@ use super::*;
 use crate::new_cards::describe;
 use crate::support::checkout::CARDS;
 use crate::support::editor::{Editor, Habit, Route};
-use crate::support::game::{gradle_game, updated_java};
+use crate::support::game::{gradle_game, main_class, updated_java};
 use crate::support::java::assert_formatted;
 
 /// Gives what `test --update` has said.
@@ -83,6 +83,7 @@ fn a_case_that_would_not_check_its_card_is_not_written_and_a_string_changes_only
         assertEquals(2, new Battle().play("fern_cloak").hero.block);
     }"#;
     let test = add_class(&game, "StringsTest", 0, strings);
+    game.edit(&main_class("EffectType"), "  POISON(true),", "  POISON(true),\n  VULNERABLE(true),");
     game.commit();
     let old = game.read(&test);
     game.edit(CARDS, "\"fern_cloak\"", "\"fern_cape\"");

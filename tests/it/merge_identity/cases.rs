@@ -74,7 +74,7 @@ fn files(cards: &Cards) -> [(String, String); 3] {
         json!({ "id": card.id, "name": format!("Name {key}"), "texturePath": format!("{key}.png"), "target": "SELF", "effects": effects })
     };
     let pool: Vec<&String> = cards.values().filter(|card| card.is_in_pool).map(|card| &card.id).collect();
-    let ids: Vec<String> = cards.values().map(|card| format!("\n          {:?} /* */", card.id)).collect();
+    let ids: Vec<String> = cards.values().map(|card| format!("\n          {:?}", card.id)).collect();
     let cases: String =
         cards.values().map(|card| format!("      case {:?} -> check({});\n", card.id, card.value)).collect();
     let java = format!(
@@ -93,11 +93,12 @@ fn write(folder: &Folder, cards: &Cards) {
     files(cards).iter().for_each(|(name, text)| folder.write(name, text));
 }
 
-fn words(text: &str) -> Vec<String> {
-    let mut words: Vec<String> =
-        text.lines().map(|line| line.replace(" /* */", "").trim().trim_end_matches([',', ';', ')']).into()).collect();
-    words.sort();
-    words
+/// The strings and the cases, in any order and layout.
+fn gist(text: &str) -> Vec<&str> {
+    let cases = text.lines().filter(|line| line.contains("case ") || line.starts_with("<<<"));
+    let mut parts: Vec<&str> = text.split('"').skip(1).step_by(2).chain(cases).collect();
+    parts.sort_unstable();
+    parts
 }
 
 fn merge(steps: [&[(usize, Step)]; 2], has_driver: bool) -> Result<(), TestCaseError> {
@@ -127,7 +128,8 @@ fn merge(steps: [&[(usize, Step)]; 2], has_driver: bool) -> Result<(), TestCaseE
     };
     // The cards have a test of their own, and may stay in conflict where a card is in doubt.
     for (name, text) in &files(&right)[1..] {
-        prop_assert_eq!(words(&folder.read(name)), words(text), "{}", folder.read(name));
+        let merged = folder.read(name);
+        prop_assert_eq!(gist(&merged), gist(text), "{}", merged);
     }
     Ok(())
 }

@@ -129,10 +129,12 @@ impl<'w> CaseWriter<'w, '_> {
     }
 
     fn lenders(&self, card: &PlayedCard, effect: usize) -> Lenders<'w> {
+        let wanted = &card.effects[effect];
         let with_place =
-            |other: &'w PlayedCard| Some((other, other.effects.iter().position(|own| *own == card.effects[effect])?));
-        let mut due: Vec<(&PlayedCard, usize)> =
-            self.others(card).into_iter().filter_map(with_place).take(MAX_LENDERS).collect();
+            |other: &'w PlayedCard| Some((other, other.effects.iter().position(|own| own.kind == wanted.kind)?));
+        let mut due: Vec<(&PlayedCard, usize)> = self.others(card).into_iter().filter_map(with_place).collect();
+        due.sort_by_key(|&(other, place)| other.effects[place].lasts != wanted.lasts);
+        due.truncate(MAX_LENDERS);
         due.reverse();
         Lenders { are_all_blind: !due.is_empty(), due }
     }
