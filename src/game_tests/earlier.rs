@@ -48,6 +48,8 @@ struct State {
 /// The likeliest first. Git is asked only when its turn comes.
 pub fn earlier_states(context: RunContext<'_>, since: Option<Committed>) -> impl Iterator<Item = Earlier> {
     let Remembered { green, accepted } = Remembered::read(context);
+    // What was left failing after results were accepted on these very cards may still be a card's fault.
+    let accepted = accepted.filter(|state| state.cards != context.text);
     let remembered = [("the last accepted results", accepted), ("the last green run", green)];
     let remembered = remembered.into_iter().filter_map(|(name, state)| {
         state.map(|state| Earlier { name: name.into(), cards: state.cards, code: Code::Remembered(state.code) })

@@ -1,11 +1,15 @@
 //! A card's place in the rest of the game: the pool, the pending upgrades, and the tests' sets, counts and cases.
 
+use std::collections::HashSet;
+
 use super::scaffold::scaffolds;
 use crate::changes::Trail;
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
+use crate::model::{is_blank, trim};
 use crate::project::{IdList, ListKind};
 use crate::rules::{Cards, Fixes, NOT_IN_POOL, Severity};
+use crate::syntax::Role;
 
 /// One id alone says nothing about a set.
 const MIN_SET: usize = 2;
@@ -86,11 +90,20 @@ pub fn removal(document: &Document, id: &str, count: usize) -> Vec<EditIntent> {
 
 /// The ids that the lists still have, of cards that the author has deleted.
 pub fn deleted_ids(document: &Document) -> Vec<&str> {
+    // A card whose id is blank or repeated may be the one that seems to be gone.
+    let cards = || document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
+    let is_sound = |id: &str| !is_blank(id) && trim(id) == id && document.id_spans(id).len() == 1;
+    if !cards().all(|piece| document.id_of(piece).is_some_and(is_sound)) {
+        return Vec::new();
+    }
+    let trails = cards().filter_map(|piece| document.trail_of(piece));
+    let former_ids: HashSet<&str> = trails.flat_map(Trail::ids).collect();
     let kinds = [ListKind::Pool, ListKind::Pending, ListKind::AllIds];
     let lists = kinds.into_iter().flat_map(|kind| document.facts().lists(kind)).chain(presumed_sets(document));
     let mut ids: Vec<&str> =
         lists.filter(|list| list.is_editable()).flat_map(|list| &list.ids).map(|(id, _)| id.as_str()).collect();
     ids.retain(|id| document.card(id).is_none() && (document.is_in_baseline(id) || document.history().has_seen(id)));
+    ids.retain(|id| !former_ids.contains(id));
     ids.sort_unstable();
     ids.dedup();
     ids

@@ -168,6 +168,16 @@ fn update_finishes_an_added_a_renamed_and_a_removed_card_also_in_a_set_that_it_c
 }
 
 #[test]
+fn a_card_whose_id_is_half_typed_is_not_taken_for_removed() {
+    for id in ["", " fern_cloak", "moss_wall"] {
+        let game = game().committed();
+        game.edit(CARDS, "\"fern_cloak\"", &format!("\"{id}\""));
+        game.run(&["update"]);
+        assert_eq!(game.git(&["status", "--porcelain"]), format!(" M {CARDS}\n"), "{id}");
+    }
+}
+
+#[test]
 fn update_leaves_a_card_out_of_the_pool_that_the_author_has_taken_out() {
     let game = checkout().committed();
     game.edit(CARDS, "\n  ]", &format!(",\n{}\n  ]", upgraded_card("ivy")));

@@ -84,9 +84,16 @@ fn a_case_that_would_not_check_its_card_is_not_written_and_a_string_changes_only
     }"#;
     let test = add_class(&game, "StringsTest", 0, strings);
     game.edit(&main_class("EffectType"), "  POISON(true),", "  POISON(true),\n  VULNERABLE(true),");
+    game.edit(
+        EVERY_CARD_TEST,
+        "assertEquals(2, battle.hero.strength);",
+        "assertEquals(2, battle.hero.strength);\nassertEquals(true, battle.hero.strength < 3);",
+    );
     game.commit();
     let old = game.read(&test);
     game.edit(CARDS, "\"fern_cloak\"", "\"fern_cape\"");
+    // The Block's statement may go with its effect, but not the bound that the Strength breaks.
+    game.change_cards(|cards| card_named(cards, "oak_stance")["effects"] = json!([{ "type": "STRENGTH", "value": 3 }]));
     game.run(&["update"]);
     describe(&game, "Hex", "Deal 2 damage. Apply Vulnerable for 2 turns.");
     let cases = game.read(EVERY_CARD_TEST);
@@ -95,7 +102,9 @@ fn a_case_that_would_not_check_its_card_is_not_written_and_a_string_changes_only
     let line = cases.lines().position(|line| line.contains("default -> throw")).unwrap() + 1;
     let advice = format!("EveryCardTest.java:{line}: left alone. No case could be made for `hex`");
     assert!(run.status == 1 && run.stderr.contains(&advice) && run.stderr.contains("VULNERABLE"), "{}", run.stderr);
+    assert!(run.stdout.contains("\"id\": \"hex\"") && !run.stdout.contains("No card is at fault"), "{}", run.stdout);
+    assert!(run.stderr.contains("An assertion in the case of `oak_stance` fails"), "{}", run.stderr);
     assert_eq!(game.read(EVERY_CARD_TEST), cases);
     assert_eq!(game.read(&test), old.replace("play(\"fern_cloak", "play(\"fern_cape"));
-    assert_eq!(gradle_failures(&game), ["EveryCardTest.everyCardPlays".into()].into());
+    assert!(!gradle_failures(&game).contains("StringsTest.strings"));
 }

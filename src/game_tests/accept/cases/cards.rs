@@ -96,6 +96,17 @@ impl PlayedCard {
         apply_edits(cards, &[Edit::replace(self.span, card.to_string())]).text
     }
 
+    /// `cards` with this card given back the effects that its `old` version had at these places.
+    pub fn with_effects_back(&self, cards: &str, old: &Self, places: &[usize]) -> String {
+        let mut card = self.json.clone();
+        if let Some(effects) = card.get_mut("effects").and_then(Value::as_array_mut) {
+            places
+                .iter()
+                .for_each(|&place| effects.insert(place.min(effects.len()), old.json["effects"][place].clone()));
+        }
+        apply_edits(cards, &[Edit::replace(self.span, card.to_string())]).text
+    }
+
     fn another_effect(&self) -> Value {
         let vocabulary = Vocabulary::default();
         let other = vocabulary.effects().find(|kind| kind.suits(&self.target) && kind.value == ValueRole::Amount);

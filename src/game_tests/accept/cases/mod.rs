@@ -4,22 +4,22 @@
 
 mod cards;
 mod draft;
+mod task;
 mod trial;
 mod writer;
 
 use std::path::PathBuf;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use self::cards::{PlayedCard, PlayedEffect, played_cards};
+use self::cards::{PlayedCard, played_cards};
 use self::draft::{CaseTest, Draft};
+use self::task::{Task, pasts};
 use self::writer::{CaseWriter, WrittenCase};
 use super::old_code;
 use super::outcome::{Accepted, LeftAlone, NewValue, Rewrite};
 use crate::game_tests::blame::Findings;
-use crate::game_tests::earlier::{Earlier, uncommitted_states};
 use crate::game_tests::run::events::Check;
 use crate::game_tests::run::lab::Lab;
 use crate::game_tests::test_sources::TestSources;
@@ -37,20 +37,6 @@ pub struct Cases {
     pub places: Vec<(PathBuf, Span)>,
 }
 
-/// The game as it was before some of the author's changes.
-struct Past {
-    earlier: Rc<Earlier>,
-    cards: Vec<PlayedCard>,
-}
-
-/// A card whose case is missing, or may be out of date.
-struct Task<'t> {
-    card: &'t PlayedCard,
-    /// The places of the effects that are new.
-    new_effects: Vec<usize>,
-    past: Option<&'t Past>,
-}
-
 pub fn keep_up(lab: &mut Lab<'_>, findings: &Findings, since: Option<Committed>, classes: &[String]) -> Result<Cases> {
     let mut sources = TestSources::new(&lab.context.build.test_source_folders);
     let cards = played_cards(lab.context.text);
@@ -60,15 +46,11 @@ pub fn keep_up(lab: &mut Lab<'_>, findings: &Findings, since: Option<Committed>,
     if tests.is_empty() {
         return Ok(cases);
     }
-    let blamed = findings.blames.iter().map(|blame| Rc::clone(&blame.baseline.earlier));
-    let mut states: Vec<Rc<Earlier>> = uncommitted_states(lab.context, since).map(Rc::new).chain(blamed).collect();
-    states.dedup_by(|one, other| one.cards == other.cards);
-    let pasts: Vec<Past> =
-        states.into_iter().map(|earlier| Past { cards: played_cards(&earlier.cards), earlier }).collect();
+    let pasts = pasts(lab.context, findings, since);
 
     for test in &tests {
         let tasks: Vec<Task<'_>> =
-            cards.iter().filter_map(|card| task(test, card, &pasts, findings, &mut sources)).collect();
+            cards.iter().filter_map(|card| Task::of(card, test, &pasts, findings, &mut sources)).collect();
         // The class by itself is much quicker. It will do if it has failed, as its company is then known.
         let is_in_test = |failure: &Check| sources.lines(failure).iter().any(|(file, _)| file.path == test.file.path);
         let classes = if findings.present.failures().any(is_in_test) { &findings.classes } else { classes };
@@ -81,49 +63,6 @@ pub fn keep_up(lab: &mut Lab<'_>, findings: &Findings, since: Option<Committed>,
         }
     }
     Ok(cases)
-}
-
-fn task<'t>(
-    test: &CaseTest,
-    card: &'t PlayedCard,
-    pasts: &'t [Past],
-    findings: &Findings,
-    sources: &mut TestSources,
-) -> Option<Task<'t>> {
-    let renames = findings.renames();
-    let effects_in = |past: &'t Past| -> &'t [PlayedEffect] {
-        let was_it = |old: &&PlayedCard| {
-            old.id == card.id || renames.iter().any(|renamed| renamed.card == card.id && renamed.old == old.id)
-        };
-        past.cards.iter().find(was_it).map_or(&[], |old| &old.effects)
-    };
-    let past = pasts.iter().find(|past| effects_in(past) != card.effects);
-    let mut is_within = |failure: &Check, span: Span| {
-        sources.lines(failure).iter().any(|(file, line)| file.path == test.file.path && span.meets(*line))
-    };
-    let every_effect = 0..card.effects.len();
-
-    let Some(case) = test.switch().case_of(&card.id) else {
-        let at_default: Vec<&Check> =
-            findings.present.failures().filter(|failure| is_within(failure, test.default_span())).collect();
-        let is_named =
-            at_default.iter().any(|failure| failure.message.as_ref().is_some_and(|message| names(message, &card.id)));
-        let is_new = past.is_some_and(|past| effects_in(past).is_empty());
-        let is_renamed =
-            renames.iter().any(|renamed| renamed.card == card.id && test.switch().case_of(&renamed.old).is_some());
-        let is_due = !at_default.is_empty() && (is_new || is_named) && !is_renamed;
-        return is_due.then(|| Task { card, new_effects: every_effect.collect(), past: past.or(pasts.first()) });
-    };
-    // A case that is shared, or that fails for a reason of its own, is the author's to mend.
-    if case.labels.len() > 1 || findings.unexplained.iter().any(|(failure, _)| is_within(failure, case.span)) {
-        return None;
-    }
-    let mut old = effects_in(past?).to_vec();
-    let is_new = |&effect: &usize| {
-        old.iter().position(|known| *known == card.effects[effect]).map(|place| old.remove(place)).is_none()
-    };
-    let new_effects: Vec<usize> = every_effect.filter(is_new).collect();
-    (!new_effects.is_empty() || !old.is_empty()).then_some(Task { card, new_effects, past })
 }
 
 /// Returns whether it has dealt with the case, by a new one or by telling the author.
@@ -142,18 +81,20 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
     }
     let span = old.map_or(test.default_span(), |case| case.span);
     let place = Span::new(test.file.text.len() - test.file.text[span.start..].trim_start().len(), span.end);
-    let mut leave = |effects: &[usize]| {
-        accepted.left_alone.push(LeftAlone {
-            place: Some((Arc::clone(&test.file), place)),
-            reason: advice(card, effects, old.is_some()),
-        });
-    };
+    let mut leave =
+        |reason: String| accepted.left_alone.push(LeftAlone { place: Some((Arc::clone(&test.file), place)), reason });
     let Some(mut case) = written else {
-        leave(&unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len())));
+        leave(advice(card, &unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len())), old.is_some()));
         return Ok(true);
     };
-    if !case.unchecked.is_empty() {
-        leave(&case.unchecked);
+    if writer.drops_too_much(&case.draft, &task.with_lost_effects(writer.lab.context.text))? {
+        leave(format!(
+            "An assertion in the case of {} fails, and no new number mends it. Mend it, and accept again",
+            excerpt(&card.id)
+        ));
+        return Ok(true);
+    } else if !case.unchecked.is_empty() {
+        leave(advice(card, &case.unchecked, true));
     }
     let sources = |draft: &Draft| Vec::from_iter(draft.kept().map(|(_, statement)| statement.source.clone())).join(" ");
     let new = sources(&case.draft);
@@ -195,8 +136,4 @@ fn advice(card: &PlayedCard, effects: &[usize], has_case: bool) -> String {
         "No case could be made for {id} from those of the other cards. Add `case {}` to this `switch`, with an assertion on what its {kinds} does",
         quote(&card.id)
     )
-}
-
-fn names(message: &str, id: &str) -> bool {
-    message.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == id)
 }

@@ -63,6 +63,18 @@ impl CaseTrial {
         Ok(new.into_iter().filter_map(|failure| self.statement_of(&card.id, failure)).collect())
     }
 
+    /// The places of the statements in the card's case that fail on these cards.
+    pub fn failing_on(
+        &mut self,
+        lab: &mut Lab<'_>,
+        cards: &str,
+        id: &str,
+        classes: &[String],
+    ) -> Result<BTreeSet<usize>> {
+        let record = lab.run(cards, classes, &[&self.compiled])?;
+        Ok(record.failures().filter_map(|failure| self.statement_of(id, failure)).collect())
+    }
+
     /// Whether another run of this copy has reached the card's case too, and found nothing wrong there.
     pub fn passes_in(&mut self, id: &str, record: &RunRecord) -> bool {
         record.is_complete

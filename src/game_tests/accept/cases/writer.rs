@@ -107,9 +107,7 @@ impl<'w> CaseWriter<'w, '_> {
     /// Gives the draft what the next lender has for this effect. Returns whether there was such a lender.
     fn borrow(&mut self, draft: &mut Draft, effect: usize, lenders: &mut Lenders<'_>) -> Result<bool> {
         while let Some((lender, place)) = lenders.due.pop() {
-            if self.untouched.is_none() {
-                self.untouched = CaseTrial::of(self.lab, self.test, Vec::new(), self.classes)?;
-            }
+            self.compile_untouched()?;
             let Some(untouched) = &mut self.untouched else { break };
             let mut noticing = untouched.noticing(self.lab, lender, lender.main_aspect(place), self.classes)?;
             if noticing.is_empty() {
@@ -126,6 +124,26 @@ impl<'w> CaseWriter<'w, '_> {
             return Ok(true);
         }
         Ok(false)
+    }
+
+    /// Whether the draft has dropped a statement of the author's that fails on `cards` too. Those have the card's lost
+    /// effects back, so the statement is about something else.
+    pub fn drops_too_much(&mut self, draft: &Draft, cards: &str) -> Result<bool> {
+        let own = &draft.statements[..self.test.switch().case_of(&draft.id).map_or(0, |case| case.statements.len())];
+        if own.iter().all(|statement| statement.state != State::Dropped) {
+            return Ok(false);
+        }
+        self.compile_untouched()?;
+        let Some(untouched) = &mut self.untouched else { return Ok(true) };
+        let failing = untouched.failing_on(self.lab, cards, &draft.id, self.classes)?;
+        Ok(failing.into_iter().any(|place| own.get(place).is_some_and(|statement| statement.state == State::Dropped)))
+    }
+
+    fn compile_untouched(&mut self) -> Result<()> {
+        if self.untouched.is_none() {
+            self.untouched = CaseTrial::of(self.lab, self.test, Vec::new(), self.classes)?;
+        }
+        Ok(())
     }
 
     fn lenders(&self, card: &PlayedCard, effect: usize) -> Lenders<'w> {

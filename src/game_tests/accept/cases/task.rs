@@ -1,0 +1,104 @@
+//! Which cards need work on their case.
+
+use std::rc::Rc;
+
+use super::cards::{PlayedCard, played_cards};
+use super::draft::CaseTest;
+use crate::game_tests::blame::Findings;
+use crate::game_tests::earlier::{Earlier, uncommitted_states};
+use crate::game_tests::run::RunContext;
+use crate::game_tests::run::events::Check;
+use crate::game_tests::test_sources::TestSources;
+use crate::game_tests::variants::Renamed;
+use crate::git::Committed;
+use crate::syntax::Span;
+
+/// The game as it was before some of the author's changes.
+pub struct Past {
+    pub earlier: Rc<Earlier>,
+    cards: Vec<PlayedCard>,
+}
+
+/// A card whose case is missing, or may be out of date.
+pub struct Task<'t> {
+    pub card: &'t PlayedCard,
+    /// The latest state in which it had other effects, or did not exist.
+    pub past: Option<&'t Past>,
+    old: Option<&'t PlayedCard>,
+    /// Places in the card's effects, and in those of `old`.
+    pub new_effects: Vec<usize>,
+    lost_effects: Vec<usize>,
+}
+
+/// The states before the author's uncommitted work, and those on which a failing test has passed.
+pub fn pasts(context: RunContext<'_>, findings: &Findings, since: Option<Committed>) -> Vec<Past> {
+    let blamed = findings.blames.iter().map(|blame| Rc::clone(&blame.baseline.earlier));
+    let mut states: Vec<Rc<Earlier>> = uncommitted_states(context, since).map(Rc::new).chain(blamed).collect();
+    states.dedup_by(|one, other| one.cards == other.cards);
+    states.into_iter().map(|earlier| Past { cards: played_cards(&earlier.cards), earlier }).collect()
+}
+
+impl Past {
+    fn version_of(&self, card: &PlayedCard, renames: &[Renamed]) -> Option<&PlayedCard> {
+        let was_its_id = |id: &str| renames.iter().any(|renamed| renamed.card == card.id && renamed.old == id);
+        self.cards.iter().find(|old| old.id == card.id || was_its_id(&old.id))
+    }
+}
+
+impl<'t> Task<'t> {
+    /// `None` if the card's case needs nothing from us.
+    pub fn of(
+        card: &'t PlayedCard,
+        test: &CaseTest,
+        pasts: &'t [Past],
+        findings: &Findings,
+        sources: &mut TestSources,
+    ) -> Option<Self> {
+        let renames = findings.renames();
+        let past =
+            pasts.iter().find(|past| past.version_of(card, &renames).is_none_or(|old| old.effects != card.effects));
+        let old = past.and_then(|past| past.version_of(card, &renames));
+        let mut task =
+            Self { card, past, old, new_effects: (0..card.effects.len()).collect(), lost_effects: Vec::new() };
+        let mut is_within = |failure: &Check, span: Span| {
+            sources.lines(failure).iter().any(|(file, line)| file.path == test.file.path && span.meets(*line))
+        };
+
+        let Some(case) = test.switch().case_of(&card.id) else {
+            // Only a run shows that this `switch` is meant to have the card.
+            let at_default: Vec<&Check> =
+                findings.present.failures().filter(|failure| is_within(failure, test.default_span())).collect();
+            let is_named = at_default
+                .iter()
+                .any(|failure| failure.message.as_ref().is_some_and(|message| has_word(message, &card.id)));
+            let is_new = past.is_some() && old.is_none();
+            let has_old_case =
+                renames.iter().any(|renamed| renamed.card == card.id && test.switch().case_of(&renamed.old).is_some());
+            task.past = past.or(pasts.first());
+            return (!at_default.is_empty() && (is_new || is_named) && !has_old_case).then_some(task);
+        };
+        // A case that is shared, or that fails for a reason of its own, is the author's to mend.
+        if past.is_none()
+            || case.labels.len() > 1
+            || findings.unexplained.iter().any(|(failure, _)| is_within(failure, case.span))
+        {
+            return None;
+        }
+        for (place, effect) in old.iter().flat_map(|old| old.effects.iter().enumerate()) {
+            match task.new_effects.iter().position(|&new| card.effects[new] == *effect) {
+                Some(kept) => _ = task.new_effects.remove(kept),
+                None => task.lost_effects.push(place),
+            }
+        }
+        (!task.new_effects.is_empty() || !task.lost_effects.is_empty()).then_some(task)
+    }
+
+    /// The cards, with this one's lost effects put back.
+    pub fn with_lost_effects(&self, cards: &str) -> String {
+        self.old.map_or_else(|| cards.into(), |old| self.card.with_effects_back(cards, old, &self.lost_effects))
+    }
+}
+
+fn has_word(message: &str, id: &str) -> bool {
+    message.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == id)
+}
