@@ -118,11 +118,13 @@ impl Inquiry<'_> {
         // A test that has passed on these very cards cannot fail because of them.
         let is_cleared = self.since.is_none() && Remembered::read(context).was_green_on(context.text);
         while !open.is_empty()
-            && !(is_cleared && unchanged_since.is_some())
             && let Some(earlier) = states.next()
         {
             if earlier.cards == context.text {
                 unchanged_since.get_or_insert(earlier.name);
+                if is_cleared {
+                    break;
+                }
                 continue;
             }
             let (variants, earlier) = (Rc::new(Variants::between(&earlier.cards, context.text)), Rc::new(earlier));
