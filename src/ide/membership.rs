@@ -88,15 +88,16 @@ pub fn removal(document: &Document, id: &str, count: usize) -> Vec<EditIntent> {
     removals.chain(with_presumed_sets(document)).chain(EditIntent::expect_count(count)).collect()
 }
 
+/// While an id is blank or repeated, nobody can tell which cards have come and gone.
+pub fn has_sound_ids(document: &Document) -> bool {
+    let is_sound = |id: &str| !is_blank(id) && trim(id) == id && document.id_spans(id).len() == 1;
+    let mut cards = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
+    cards.all(|piece| document.id_of(piece).is_some_and(is_sound))
+}
+
 /// The ids that the lists still have, of cards that the author has deleted.
 pub fn deleted_ids(document: &Document) -> Vec<&str> {
-    // A card whose id is blank or repeated may be the one that seems to be gone.
-    let cards = || document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
-    let is_sound = |id: &str| !is_blank(id) && trim(id) == id && document.id_spans(id).len() == 1;
-    if !cards().all(|piece| document.id_of(piece).is_some_and(is_sound)) {
-        return Vec::new();
-    }
-    let trails = cards().filter_map(|piece| document.trail_of(piece));
+    let trails = document.pieces().filter_map(|piece| document.trail_of(piece));
     let former_ids: HashSet<&str> = trails.flat_map(Trail::ids).collect();
     let kinds = [ListKind::Pool, ListKind::Pending, ListKind::AllIds];
     let lists = kinds.into_iter().flat_map(|kind| document.facts().lists(kind)).chain(presumed_sets(document));

@@ -1,6 +1,6 @@
 //! Finishes the author's change to a card: the rest of the card follows it, and so do the tests that pin its values.
 
-use super::membership::{addition, awaits_addition, deleted_ids, presumed_sets, removal};
+use super::membership::{addition, awaits_addition, deleted_ids, has_sound_ids, presumed_sets, removal};
 use super::rename::{Abilities, follow_id, former_id};
 use crate::changes::{CardEdits, Followed, Pin, PlainCard, Sentences, Trail, Watcher, guess, pins};
 use crate::document::{Document, PieceId};
@@ -89,7 +89,11 @@ pub fn update_changed_cards(document: &Document, editor: Abilities) -> Updates {
 
 /// `renamed` has the former id of each card whose rename is being finished. Such a card has neither come nor gone.
 fn finish_additions_and_removals(document: &Document, renamed: &[(String, PieceId)], updates: &mut Updates) {
-    let (facts, Some(count)) = (document.facts(), document.count().filter(|&count| count > 0)) else { return };
+    let (facts, Some(count)) =
+        (document.facts(), document.count().filter(|&count| count > 0 && has_sound_ids(document)))
+    else {
+        return;
+    };
     let is_renamed = |piece: PieceId| renamed.iter().any(|&(_, other)| other == piece);
     for piece in document.pieces().filter(|&piece| awaits_addition(document, piece) && !is_renamed(piece)) {
         let Some((id, change)) = document.id_of(piece).zip(addition(document, piece)) else { continue };
