@@ -154,10 +154,9 @@ impl Inquiry<'_> {
     fn why_unexplained(&self, failure: &Check, baselines: &[Rc<Baseline>], unchanged_since: Option<&str>) -> Cause {
         // A new card's own test cannot get that far on any cards that lack it.
         let folders = &self.lab.context.build.test_class_folders;
-        let is_its_card = |change: &&CardChange| {
-            let is_in_message = failure.message.as_ref().is_some_and(|message| message.contains(&change.id));
-            !change.is_edit() && (is_in_message || has_string(folders, &failure.test.class, &change.id))
-        };
+        let is_in_message =
+            |change: &&CardChange| failure.message.as_ref().is_some_and(|message| message.contains(&change.id));
+        let is_in_test = |change: &&CardChange| has_string(folders, &failure.test.class, &change.id);
         let Some(latest) = baselines.first().filter(|_| unchanged_since.is_none()) else {
             return match unchanged_since {
                 Some(name) => Cause::NoCard(format!("the cards have not changed since {name}")),
@@ -165,9 +164,10 @@ impl Inquiry<'_> {
             };
         };
         let name = &latest.earlier.name;
+        let other_ids = || latest.variants.changes.iter().filter(|change| !change.is_edit());
         if latest.record.repeats(failure) {
             Cause::NoCard(format!("it fails the same way on the cards of {name}"))
-        } else if let Some(change) = latest.variants.changes.iter().find(is_its_card) {
+        } else if let Some(change) = other_ids().find(is_in_message).or_else(|| other_ids().find(is_in_test)) {
             Cause::Card { id: change.id.clone(), field: Vec::new() }
         } else {
             Cause::Unknown(format!("it does not pass on the cards of {name} either"))
