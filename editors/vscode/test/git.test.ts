@@ -17,6 +17,8 @@ void test("Source Control refuses an error and names its card, and Show Changes 
   const prepare = (folder: string) => {
     write(ownGit, `#!/bin/sh\n[ -z "$CARDS_LSP_GIT" ] || touch '${folder}/../git-was-used'\nexec git "$@"\n`);
     chmodSync(ownGit, 0o755);
+    // The setting belongs to the machine, whose settings a remote editor keeps apart from the user's.
+    write(`${folder}/../data/Machine/settings.json`, JSON.stringify({ "git.path": ownGit }));
     commitAll(folder);
     git(folder, "config", "user.name", "test");
     git(folder, "config", "user.email", "test@example.invalid");
@@ -25,7 +27,7 @@ void test("Source Control refuses an error and names its card, and Show Changes 
     edit(folder, CARDS, '"rarity": "COMMON"', '"rarity": "RARE"');
     commitAll(folder);
   };
-  const settings = { "git.enabled": true, "git.enableSmartCommit": true, "git.path": ownGit };
+  const settings = { "git.enabled": true, "git.enableSmartCommit": true };
   return withEditor({ files: deckFiles(false), prepare, settings }, async (editor) => {
     await editor.open(CARDS);
     await editor.status("Cards: built-in");

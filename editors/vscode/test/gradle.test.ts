@@ -73,7 +73,6 @@ void test("the README's first card takes the keyboard alone, opens no Java, and 
   const settings = { "git.enabled": true, "git.enableSmartCommit": true };
   return withEditor({ ...game(), settings }, async (editor) => {
     const run = (program: string, ...parts: string[]) => execFileSync(program, parts, { cwd: editor.workspace, encoding: "utf8" });
-    editor.page.setDefaultTimeout(FIRST_BUILD_MS);
     await editor.open(CARDS);
     await editor.see(LENS, "Tests not run");
     await editor.command("Cards: Set Up Git Hook and Merge Driver");
@@ -95,12 +94,13 @@ void test("the README's first card takes the keyboard alone, opens no Java, and 
     await editor.save();
     await editor.holds(CARDS, /"bog_fang"[^]*"cost": 2,[^]*"RARE"[^]*"cost": 2,\s+"rarity": "RARE"/);
 
-    await editor.typeOver(CARDS, '"DAMAGE", "value": 5', "6");
+    await editor.typeOver(CARDS, '"POISON", "value": 2', "3");
     await editor.firstFix("Update the text", "first-card-rebalance");
-    await editor.see(".view-line", /Deal\s6\sdamage\.\sApply/);
+    await editor.see(".view-line", /Deal\s5\sdamage\.\sApply\s3/);
 
+    editor.page.setDefaultTimeout(FIRST_BUILD_MS);
     await editor.command("Cards: Accept the New Test Results");
-    await editor.see(".quick-input-list .monaco-list-row", /case "bog_fang"\s+wolves\(battle, 294, 300\); poisoned/);
+    await editor.see(".quick-input-list .monaco-list-row", /case "bog_fang"\s+wolves\(battle, 295, 300\); poisoned/);
     await editor.screenshot("first-card-case");
     await editor.press("Enter");
     await editor.see(LENS, "Tests pass");
