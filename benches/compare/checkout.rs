@@ -41,12 +41,13 @@ impl Checkout {
             checkout.write(&format!("assets/images/{name}.png"), png::header(1024, 768));
         }
         for index in 0..JAVA_FILES {
-            match index < FILES_THAT_NAME_CARDS {
-                true => checkout.write(&PINNING_TEST.replace("0Test", &format!("{index}Test")), pinning_test(index)),
-                false => checkout.write(
+            if index < FILES_THAT_NAME_CARDS {
+                checkout.write(&PINNING_TEST.replace("0Test", &format!("{index}Test")), pinning_test(index))
+            } else {
+                checkout.write(
                     &format!("src/main/com/csse3200/game/part{}/Part{index}.java", index % 60),
                     other_class(index),
-                ),
+                )
             }
         }
         checkout

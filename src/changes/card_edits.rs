@@ -1,7 +1,7 @@
 //! The edits that turn a card's text into the card that it should be.
 
 use super::plain::{PlainCard, PlainNumbers, PlainVersion, Text, with_card};
-use crate::model::effect_edits::{Pairing, set_number};
+use crate::model::effect_edits::{EffectPairs, set_number};
 use crate::model::{Card, Located, NumberField, Numbers, Version, Vocabulary};
 use crate::syntax::{Edit, Span, apply_edits, comment_spans, edit_between, quote};
 
@@ -95,7 +95,7 @@ fn set_effects(text: &str, list: Span, wanted: &PlainVersion, vocabulary: &Vocab
     let draft = format!("{before}{start}{after}");
     let effects = wanted.numbers.typed(vocabulary)?.effects;
     let edits =
-        with_card(&draft, vocabulary, |card| Pairing::of(&card.base, card.upgrade()?)?.edits(&draft, &effects))?;
+        with_card(&draft, vocabulary, |card| EffectPairs::of(&card.base, card.upgrade()?)?.edits(&draft, &effects))?;
     Some(edit_between(text, &apply_edits(&draft, &edits).text))
 }
 

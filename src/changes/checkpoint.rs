@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::plain::{ListSource, PlainCard, PlainVersion, Slot};
+use super::plain::{ListSource, NumberSlot, PlainCard, PlainVersion};
 use super::wording::Wording;
 use crate::model::Vocabulary;
 
@@ -13,7 +13,7 @@ pub struct Checkpoint {
     /// The card as it was committed. For a new card, or a new upgrade, as that first agreed with itself.
     pub origin: PlainCard,
     /// The numbers of the origin's upgrade that were not written for its base, since that had changed before we saw it.
-    pub unrelated: Vec<Slot>,
+    pub unrelated: Vec<NumberSlot>,
     pub agreed: PlainCard,
     pub wording: Wording,
     /// It outlasts the upgrade, which Undo may bring back.
@@ -29,7 +29,7 @@ pub struct UpgradeCheckpoint {
     /// The list of effects as the author last laid it out.
     pub list: ListSource,
     /// The numbers that the author has set, and that we would have set otherwise.
-    pub own_numbers: Vec<(Slot, i32)>,
+    pub own_numbers: Vec<(NumberSlot, i32)>,
 }
 
 impl Checkpoint {

@@ -3,7 +3,7 @@
 use super::checkpoint::{Checkpoint, UpgradeCheckpoint};
 use super::follow::{Follower, Wordings};
 use super::moved::Meant;
-use super::plain::{PlainCard, PlainNumbers, PlainVersion, Slot, Text};
+use super::plain::{NumberSlot, PlainCard, PlainNumbers, PlainVersion, Text};
 use super::upgrade_numbers::{Before, fault, upgraded};
 use super::wording::Wording;
 
@@ -108,14 +108,19 @@ impl Follower<'_> {
         upgrade.clone()
     }
 
-    fn fault(&self, base: &PlainNumbers, upgrade: &PlainNumbers, is_suspect: impl Fn(&Slot) -> bool) -> Option<String> {
+    fn fault(
+        &self,
+        base: &PlainNumbers,
+        upgrade: &PlainNumbers,
+        is_suspect: impl Fn(&NumberSlot) -> bool,
+    ) -> Option<String> {
         let mut suspects = upgrade.slots();
         suspects.retain(|(_, slot)| is_suspect(slot));
         fault(&base.typed(self.vocabulary)?, &upgrade.typed(self.vocabulary)?, &suspects)
     }
 }
 
-fn with_numbers(mut numbers: PlainNumbers, others: &[(Slot, i32)]) -> PlainNumbers {
+fn with_numbers(mut numbers: PlainNumbers, others: &[(NumberSlot, i32)]) -> PlainNumbers {
     others.iter().for_each(|(slot, number)| numbers.set(slot, *number));
     numbers
 }
@@ -126,7 +131,7 @@ fn own_numbers(
     now: &PlainNumbers,
     derived: &PlainNumbers,
     origin: &PlainNumbers,
-) -> Vec<(Slot, i32)> {
+) -> Vec<(NumberSlot, i32)> {
     let mut own = known.own_numbers.clone();
     for (_, slot) in now.slots() {
         let number = now.get(&slot);

@@ -1,6 +1,6 @@
 //! A number stands twice, in an effect and in the text. Where the two disagree, this tells which has moved.
 
-use super::plain::{PlainNumbers, PlainVersion, Slot};
+use super::plain::{NumberSlot, PlainNumbers, PlainVersion};
 use crate::model::description::EffectCoverage;
 use crate::model::{NumberField, Numbers, Quantity, Vocabulary};
 
@@ -15,7 +15,7 @@ pub enum Place {
 pub struct Meant {
     pub numbers: PlainNumbers,
     /// The text is wrong about these, and no change explains why.
-    pub left_alone: Vec<Slot>,
+    pub left_alone: Vec<NumberSlot>,
     /// The first number whose places disagree: "the text says 7 and DAMAGE's value is 8".
     pub mismatch: Option<String>,
     /// Both places of some number have moved, so `in_doubt` had to decide.
@@ -73,7 +73,13 @@ pub fn stated_numbers(text: &str, numbers: &Numbers<'_>, vocabulary: &Vocabulary
     stated.filter(|&(field, _)| !numbers.is_ignored(field)).collect()
 }
 
-fn what_moved(agreed: &PlainVersion, now: &PlainVersion, slot: &Slot, written: i32, vocabulary: &Vocabulary) -> Moved {
+fn what_moved(
+    agreed: &PlainVersion,
+    now: &PlainVersion,
+    slot: &NumberSlot,
+    written: i32,
+    vocabulary: &Vocabulary,
+) -> Moved {
     let effect_has_moved = agreed.numbers.get(slot) != now.numbers.get(slot);
     let text_has_moved = agreed.description != now.description && !said_so(agreed, now, slot, written, vocabulary);
     match (effect_has_moved, text_has_moved) {
@@ -85,7 +91,13 @@ fn what_moved(agreed: &PlainVersion, now: &PlainVersion, slot: &Slot, written: i
 }
 
 /// Whether the agreed text gave this number too, for the effects that it had or for today's.
-fn said_so(agreed: &PlainVersion, now: &PlainVersion, slot: &Slot, written: i32, vocabulary: &Vocabulary) -> bool {
+fn said_so(
+    agreed: &PlainVersion,
+    now: &PlainVersion,
+    slot: &NumberSlot,
+    written: i32,
+    vocabulary: &Vocabulary,
+) -> bool {
     let effects = if agreed.numbers.get(slot).is_some() { &agreed.numbers } else { &now.numbers };
     let Some(numbers) = effects.typed(vocabulary) else { return false };
     let stated = stated_numbers(&agreed.description.value, &numbers, vocabulary);

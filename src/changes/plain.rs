@@ -49,7 +49,7 @@ pub struct PlainEffect {
 
 /// One of a version's numbers, named so that it stays the same when other effects come, go or move.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Slot {
+pub enum NumberSlot {
     Cost,
     /// `nth` counts the effects of this type, from 0.
     Effect {
@@ -76,7 +76,7 @@ pub struct ListSource {
 
 /// The numbers that are written in an unusual way, such as `"6"` or `6.0`, each with that way.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Spellings(Vec<(Slot, i32, String)>);
+pub struct Spellings(Vec<(NumberSlot, i32, String)>);
 
 /// Looks at a card that is given as its text alone, unless that has a syntax error.
 pub fn with_card<T>(text: &str, vocabulary: &Vocabulary, look: impl FnOnce(&Card<'_>) -> Option<T>) -> Option<T> {
@@ -193,27 +193,27 @@ impl PlainNumbers {
     }
 
     /// Each number's place in this list, and its lasting name.
-    pub fn slots(&self) -> Vec<(NumberField, Slot)> {
+    pub fn slots(&self) -> Vec<(NumberField, NumberSlot)> {
         let effects =
             (0..self.effects.len()).flat_map(|index| Quantity::BOTH.map(|key| NumberField::Effect(index, key)));
         effects.chain([NumberField::Cost]).map(|field| (field, self.slot(field))).collect()
     }
 
-    pub fn slot(&self, field: NumberField) -> Slot {
-        let NumberField::Effect(index, quantity) = field else { return Slot::Cost };
+    pub fn slot(&self, field: NumberField) -> NumberSlot {
+        let NumberField::Effect(index, quantity) = field else { return NumberSlot::Cost };
         let kind = self.effects[index].kind.clone();
         let nth = self.effects[..index].iter().filter(|effect| effect.kind == kind).count();
-        Slot::Effect { kind, nth, quantity }
+        NumberSlot::Effect { kind, nth, quantity }
     }
 
-    pub fn get(&self, slot: &Slot) -> Option<i32> {
-        let Slot::Effect { kind, nth, quantity } = slot else { return Some(self.cost) };
+    pub fn get(&self, slot: &NumberSlot) -> Option<i32> {
+        let NumberSlot::Effect { kind, nth, quantity } = slot else { return Some(self.cost) };
         Some(self.effects.iter().filter(|effect| effect.kind == *kind).nth(*nth)?.number(*quantity))
     }
 
     /// Does nothing if there is no such effect.
-    pub fn set(&mut self, slot: &Slot, number: i32) {
-        let Slot::Effect { kind, nth, quantity } = slot else { return self.cost = number };
+    pub fn set(&mut self, slot: &NumberSlot, number: i32) {
+        let NumberSlot::Effect { kind, nth, quantity } = slot else { return self.cost = number };
         match (self.effects.iter_mut().filter(|effect| effect.kind == *kind).nth(*nth), quantity) {
             (Some(effect), Quantity::Value) => effect.value = number,
             (Some(effect), Quantity::Duration) => effect.duration = number,
@@ -240,7 +240,7 @@ impl PlainEffect {
     }
 }
 
-impl Slot {
+impl NumberSlot {
     /// "the cost", "DAMAGE's value".
     pub fn name(&self) -> String {
         match self {
@@ -262,7 +262,7 @@ impl Text {
 
 impl Spellings {
     fn of(text: &str, version: &Version<'_>, numbers: &PlainNumbers) -> Self {
-        let unusual = |(field, slot): (NumberField, Slot)| {
+        let unusual = |(field, slot): (NumberField, NumberSlot)| {
             let number = version.number(field).read()?;
             let source = &text[number.span().range()];
             (source != number.value.to_string()).then(|| (slot, number.value, source.into()))
@@ -270,7 +270,7 @@ impl Spellings {
         Self(numbers.slots().into_iter().filter_map(unusual).collect())
     }
 
-    pub fn spell(&self, slot: &Slot, number: i32) -> String {
+    pub fn spell(&self, slot: &NumberSlot, number: i32) -> String {
         let known = self.0.iter().find(|(other, value, _)| other == slot && *value == number);
         known.map_or(number.to_string(), |(.., source)| source.clone())
     }

@@ -1,6 +1,6 @@
 //! The numbers that an upgrade needs once its base has changed.
 
-use super::plain::{PlainNumbers, Slot};
+use super::plain::{NumberSlot, PlainNumbers};
 use crate::model::{NumberField, Numbers, Quantity};
 
 /// An upgrade's numbers before the change, and its base's if those are known.
@@ -9,7 +9,7 @@ pub struct Before<'b> {
     pub base: Option<&'b PlainNumbers>,
     pub upgrade: &'b PlainNumbers,
     /// These numbers of the upgrade were written for some other base.
-    pub unrelated: &'b [Slot],
+    pub unrelated: &'b [NumberSlot],
 }
 
 /// How one number of the upgrade stood to the base's.
@@ -83,7 +83,7 @@ fn ignored_value(relation: Relation, own: i32, base: i32) -> i32 {
 }
 
 /// Why the game would refuse an upgrade for one of these numbers. The two have the same effects.
-pub fn fault(base: &Numbers<'_>, upgrade: &Numbers<'_>, suspects: &[(NumberField, Slot)]) -> Option<String> {
+pub fn fault(base: &Numbers<'_>, upgrade: &Numbers<'_>, suspects: &[(NumberField, NumberSlot)]) -> Option<String> {
     for (field, slot) in suspects {
         let (own, other) = (upgrade.get(*field), base.get(*field));
         if upgrade.is_worse_than(base, *field) || !is_accepted(base, *field, own) {
@@ -107,7 +107,7 @@ fn is_accepted(base: &Numbers<'_>, field: NumberField, number: i32) -> bool {
 }
 
 impl Before<'_> {
-    fn relation(self, slot: &Slot, own: i32, base_now: i32) -> Relation {
+    fn relation(self, slot: &NumberSlot, own: i32, base_now: i32) -> Relation {
         match self.base.filter(|_| !self.unrelated.contains(slot)).and_then(|base| base.get(slot)) {
             None => Relation::Unknown,
             Some(base) if base == base_now => Relation::Untouched,

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::moved::stated_numbers;
-use super::plain::{PlainNumbers, PlainVersion, Slot, Text};
+use super::plain::{NumberSlot, PlainNumbers, PlainVersion, Text};
 use crate::model::description::{Extent, Rewritten, SentenceSync};
 use crate::model::{NumberField, Vocabulary, is_blank};
 
@@ -17,7 +17,7 @@ pub struct Wording {
     numbers: PlainNumbers,
     target: String,
     /// It is wrong about these numbers. That stays so until they change.
-    left_alone: Vec<Slot>,
+    left_alone: Vec<NumberSlot>,
 }
 
 /// What a description is to say.
@@ -49,7 +49,7 @@ impl Wording {
         Self::new(version.description.clone(), version.numbers.clone(), target, left_alone)
     }
 
-    pub fn new(text: Text, numbers: PlainNumbers, target: &str, left_alone: Vec<Slot>) -> Self {
+    pub fn new(text: Text, numbers: PlainNumbers, target: &str, left_alone: Vec<NumberSlot>) -> Self {
         Self { text, numbers, target: target.into(), left_alone }
     }
 
@@ -114,7 +114,8 @@ impl Wording {
     }
 
     fn still_wrong(&self, now: &PlainNumbers) -> Vec<NumberField> {
-        let is_as_it_was = |slot: &Slot| self.left_alone.contains(slot) && self.numbers.get(slot) == now.get(slot);
+        let is_as_it_was =
+            |slot: &NumberSlot| self.left_alone.contains(slot) && self.numbers.get(slot) == now.get(slot);
         now.slots().into_iter().filter(|(_, slot)| is_as_it_was(slot)).map(|(field, _)| field).collect()
     }
 

@@ -4,26 +4,26 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::cards_file::Access;
+use super::input_file::Access;
 use super::selection::OneFile;
 use super::terminal::print;
 use crate::git::HEAD;
 use crate::review::Comparison;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ChangesArguments {
     #[command(flatten)]
     file: OneFile,
     /// Compare with the last commit that this revision and HEAD have in common
     #[arg(long, value_name = "REV", default_value = HEAD)]
     since: String,
     /// How to print the changes
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ChangesFormat::Human)]
+    format: ChangesFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ChangesFormat {
     /// Old and new values, card by card
     Human,
     /// Tables for a review or a job summary
@@ -32,14 +32,14 @@ enum Format {
     Json,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &ChangesArguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_parses()?;
     let changes = Comparison::between(&file.at_merge_base(&arguments.since)?, &file.text, &file.facts)?;
     print(&match arguments.format {
-        Format::Human => changes.to_plain_text(),
-        Format::Markdown => changes.to_markdown(),
-        Format::Json => serde_json::to_string_pretty(&changes.cards)? + "\n",
+        ChangesFormat::Human => changes.to_plain_text(),
+        ChangesFormat::Markdown => changes.to_markdown(),
+        ChangesFormat::Json => serde_json::to_string_pretty(&changes.cards)? + "\n",
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use ropey::Rope;
 
-use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{STDIN, from_working_folder, name_of};
+use super::input_file::{Access, InputFile, Saving};
 use super::output::{Format, Output};
 use super::search::{at_least_one, find_any, find_staged};
 use super::terminal::{complain, note, status};
@@ -24,7 +24,7 @@ use crate::rules::{ENCODING, Finding, Fix, Fixes, Severity};
 use crate::syntax::{Edit, Span};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CheckArguments {
     /// Files of any name, folders to search for cards.json, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
@@ -54,7 +54,7 @@ pub struct Arguments {
     quiet: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &CheckArguments) -> Result<ExitCode> {
     let mut output = Output::new(if arguments.quiet { Format::ErrorLines } else { arguments.format });
     let mut failure = None;
     let mut stdout_has_text = false;
@@ -69,8 +69,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let store = snapshot.map(FileStore::of_snapshot);
     for found in if arguments.if_present { files } else { at_least_one(files, &arguments.paths)? } {
         let opened = match &store {
-            Some(staged) => CardsFile::open_staged(&found, staged, access),
-            None => CardsFile::open(&found, access),
+            Some(staged) => InputFile::open_staged(&found, staged, access),
+            None => InputFile::open(&found, access),
         };
         let checked = opened.and_then(|file| {
             let Some(mut file) = file else { return Ok(()) };
@@ -125,13 +125,13 @@ fn staged(paths: &[PathBuf]) -> Result<Snapshot> {
     staged_files(repository, top)
 }
 
-fn changed_cards(file: &CardsFile, revision: &str) -> Result<HashSet<String>> {
+fn changed_cards(file: &InputFile, revision: &str) -> Result<HashSet<String>> {
     let changed = changed_ids(&file.at_merge_base(revision)?, &file.text, &file.facts)?;
     Ok(changed.into_keys().collect())
 }
 
 /// Writing the text back as plain UTF-8 is what fixes a byte-order mark or UTF-16.
-fn fix(file: &mut CardsFile, only_show: bool) -> Result<()> {
+fn fix(file: &mut InputFile, only_show: bool) -> Result<()> {
     let only_saves = |located: &LocatedFinding| {
         located.finding.rule == &ENCODING && located.finding.safe_fix().is_some_and(Fix::only_saves)
     };

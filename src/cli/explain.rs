@@ -10,7 +10,7 @@ use crate::rules::{RULES, Rule, reference};
 use crate::syntax::excerpt;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ExplainArguments {
     /// A rule's code. Without one, the rules are listed
     code: Option<String>,
     /// Print the whole reference in Markdown
@@ -18,7 +18,7 @@ pub struct Arguments {
     all: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &ExplainArguments) -> Result<ExitCode> {
     let text = match &arguments.code {
         Some(code) => find(code)?.explanation(),
         None if arguments.all => reference(RULES),

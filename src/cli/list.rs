@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::cards_file::Access;
+use super::input_file::Access;
 use super::selection::OneFile;
 use super::terminal::{note, print};
 use crate::document::LocatedFinding;
@@ -14,12 +14,12 @@ use crate::rules::{EnforcedBy, Fixes, Severity};
 use crate::syntax::excerpt;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ListArguments {
     #[command(flatten)]
     file: OneFile,
     /// How to print the cards
-    #[arg(long, value_enum, default_value_t = Format::Markdown)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ListFormat::Markdown)]
+    format: ListFormat,
     /// Only cards of these types, such as attack,skill
     #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
     types: Vec<String>,
@@ -38,7 +38,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ListFormat {
     /// A table
     Markdown,
     /// The same for a spreadsheet
@@ -49,7 +49,7 @@ enum Format {
     Html,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &ListArguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_readable()?;
     let is_refusal = |located: &LocatedFinding| located.finding.rule.enforced_by == EnforcedBy::Loader;
@@ -61,10 +61,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut cards = listed_cards(file.document());
     cards.retain(|card| filter.allows(card));
     print(&match arguments.format {
-        Format::Markdown => list_as_markdown(&cards),
-        Format::Csv => list_as_csv(&cards)?,
-        Format::Json => serde_json::to_string_pretty(&cards)? + "\n",
-        Format::Html => {
+        ListFormat::Markdown => list_as_markdown(&cards),
+        ListFormat::Csv => list_as_csv(&cards)?,
+        ListFormat::Json => serde_json::to_string_pretty(&cards)? + "\n",
+        ListFormat::Html => {
             let mut catalogue = Catalogue::of(file.document(), cards);
             catalogue.embed_pictures(catalogue.picture_files(file.document()));
             catalogue.selection = filter.in_words();
@@ -77,7 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-impl Arguments {
+impl ListArguments {
     fn filter(&self, vocabulary: &Vocabulary) -> Result<Filter> {
         let known = |category: Category, given: &[String]| -> Result<Vec<String>> {
             let name = |given: &String| {

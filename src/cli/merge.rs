@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
-use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{from_working_folder, name_of, write};
+use super::input_file::{Access, InputFile, Saving};
 use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::edit::Change;
@@ -18,7 +18,7 @@ use crate::process::Cancellation;
 use crate::syntax::{Decoded, Edit, Span};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct MergeArguments {
     #[command(flatten)]
     file: OneFile,
     /// Serve as a git merge driver, given %O %A %B: write the merge of these files to OURS
@@ -32,14 +32,14 @@ pub struct Arguments {
     labels: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &MergeArguments) -> Result<ExitCode> {
     match &arguments.driver[..] {
         [base, ours, theirs] => drive(Versions { base, ours, theirs }, arguments),
         _ => merge(&arguments.file.open(Access::Merge)?),
     }
 }
 
-fn merge(file: &CardsFile) -> Result<ExitCode> {
+fn merge(file: &InputFile) -> Result<ExitCode> {
     let plan = MergePlan::of(file.path_in_git()?, &file.text, &file.facts, HandEdits::Keep, &Cancellation::default())?;
     if plan.files.is_empty() {
         note("Nothing to merge: git has no conflict in the cards, the pool, or the tests' sets of ids and cases");
@@ -78,7 +78,7 @@ fn merge(file: &CardsFile) -> Result<ExitCode> {
     Ok(status(clashes > 0))
 }
 
-fn drive(paths: Versions<&PathBuf>, arguments: &Arguments) -> Result<ExitCode> {
+fn drive(paths: Versions<&PathBuf>, arguments: &MergeArguments) -> Result<ExitCode> {
     let files = paths.try_map(|path, version| {
         read_version(path).with_context(|| format!("cannot read {version}, {}", name_of(path)))
     })?;
@@ -95,7 +95,7 @@ fn drive(paths: Versions<&PathBuf>, arguments: &Arguments) -> Result<ExitCode> {
 }
 
 /// Git runs a driver at the top of the repository. Before version 2.44 it leaves `%S %X %Y` as they are.
-fn markers(arguments: &Arguments) -> Markers {
+fn markers(arguments: &MergeArguments) -> Markers {
     let repository = Repository::of(Path::new("."), &Cancellation::default());
     let mut markers = repository.and_then(|repository| markers_in(&repository, None)).unwrap_or_default();
     markers.size = arguments.marker_size.map_or(markers.size, usize::from);

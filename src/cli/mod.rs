@@ -1,11 +1,11 @@
 //! The command line.
 
-mod cards_file;
 mod changes;
 mod check;
 mod explain;
 mod files;
 mod human;
+mod input_file;
 mod list;
 mod log;
 mod merge;
@@ -57,25 +57,25 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Report what the game would refuse, and what its tests miss
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Run the game's tests, and show each failure on the card that causes it
-    Test(test::Arguments),
+    Test(test::TestArguments),
     /// Make the text, the upgrade and the tests follow your changes to the cards
-    Update(update::Arguments),
+    Update(update::UpdateArguments),
     /// Add an upgrade to cards that lack one
-    Scaffold(scaffold::Arguments),
+    Scaffold(scaffold::ScaffoldArguments),
     /// Print the Card / Base / Upgrade table for balance review
     Report(selection::Selection),
     /// Show how the cards differ from a git revision, and which tests use them
-    Changes(changes::Arguments),
+    Changes(changes::ChangesArguments),
     /// Print the master list of cards, or the catalogue as a web page
-    List(list::Arguments),
+    List(list::ListArguments),
     /// Resolve git's conflicts in the cards, the pool and the lists of ids
-    Merge(merge::Arguments),
+    Merge(merge::MergeArguments),
     /// Install the hooks and the merge driver in this clone, replacing nobody else's
     Setup(selection::OneFile),
     /// Give a rule's reason, with a bad and a good example
-    Explain(explain::Arguments),
+    Explain(explain::ExplainArguments),
     /// Print the JSON Schema of cards-lsp.json
     Schema,
 }

@@ -39,7 +39,7 @@ pub struct Output {
 /// A finding as programs get it. Lines and columns count characters from 1.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Record<'a> {
+struct FindingRecord<'a> {
     file: &'a str,
     code: &'a str,
     severity: &'a str,
@@ -88,12 +88,12 @@ impl Output {
         for located in shown {
             self.entries.push(match self.format {
                 Format::Human => human::render(file, text, located),
-                _ => self.render(&Record::of(file, text, located)),
+                _ => self.render(&FindingRecord::of(file, text, located)),
             });
         }
         if let Some(message) = findings.overflow().filter(|_| least > Severity::Error) {
             let (code, severity) = (OVERFLOW_CODE, Severity::Info.name());
-            let record = Record {
+            let record = FindingRecord {
                 file,
                 code,
                 severity,
@@ -113,7 +113,7 @@ impl Output {
     pub fn add_test_failure(&mut self, file: &str, text: &Rope, located: &LocatedFinding, test: &str) {
         self.entries.push(match self.format {
             Format::Human => human::render(file, text, located),
-            _ => self.render(&Record { test: Some(test), ..Record::of(file, text, located) }),
+            _ => self.render(&FindingRecord { test: Some(test), ..FindingRecord::of(file, text, located) }),
         });
     }
 
@@ -132,13 +132,13 @@ impl Output {
         ignore_closed_pipe(stream.write_all(text.as_bytes()))
     }
 
-    fn render(&self, record: &Record<'_>) -> String {
+    fn render(&self, record: &FindingRecord<'_>) -> String {
         match self.format {
             Format::Human => format!("{}: {}", printable(record.file), record.message),
             Format::Json => serde_json::to_string(record).unwrap_or_default(),
             Format::Github => annotation(record),
             Format::ErrorLines => {
-                let Record { file, code, message, line, column, .. } = record;
+                let FindingRecord { file, code, message, line, column, .. } = record;
                 let card = record.card.map(|card| format!("Card {}: ", excerpt(card))).unwrap_or_default();
                 printable(&format!("{card}{message} ({file}:{line}:{column}, {code})"))
             }
@@ -154,7 +154,7 @@ impl Output {
     }
 }
 
-impl<'a> Record<'a> {
+impl<'a> FindingRecord<'a> {
     fn of(file: &'a str, text: &Rope, located: &'a LocatedFinding) -> Self {
         let finding = &located.finding;
         let (line, column) = line_and_column(text, located.span().start);
@@ -176,11 +176,11 @@ impl<'a> Record<'a> {
 }
 
 /// A workflow command of GitHub Actions.
-fn annotation(record: &Record<'_>) -> String {
+fn annotation(record: &FindingRecord<'_>) -> String {
     let data = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let level = if matches!(record.severity, "error" | "warning") { record.severity } else { "notice" };
-    let Record { line, column, end_line, end_column, .. } = record;
+    let FindingRecord { line, column, end_line, end_column, .. } = record;
     // GitHub takes columns only within one line.
     let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };
     // Past ten of a level in one step, GitHub shows only the message, in the log.

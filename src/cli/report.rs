@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::cards_file::Access;
+use super::input_file::Access;
 use super::selection::Selection;
 use super::terminal::print;
 use crate::review::report;

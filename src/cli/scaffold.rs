@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::cards_file::{Access, CardsFile, Saving};
+use super::input_file::{Access, InputFile, Saving};
 use super::selection::Selection;
 use super::terminal::{note, status};
 use crate::document::PieceId;
@@ -14,7 +14,7 @@ use crate::model::counted;
 use crate::syntax::excerpt;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ScaffoldArguments {
     #[command(flatten)]
     selection: Selection,
     /// Print the changes without making them
@@ -22,7 +22,7 @@ pub struct Arguments {
     diff: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
     let file = arguments.selection.open(if arguments.diff { Access::Read } else { Access::Write })?;
     file.ensure_narrow()?;
     let cards = choose(&file, &arguments.selection.cards)?;
@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(status(failed))
 }
 
-fn choose(file: &CardsFile, ids: &[String]) -> Result<Vec<PieceId>> {
+fn choose(file: &InputFile, ids: &[String]) -> Result<Vec<PieceId>> {
     let mut lacking = file.document().cards_without_upgrade();
     if !ids.is_empty() {
         let named = file.cards_named(ids)?;

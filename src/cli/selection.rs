@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::cards_file::{Access, CardsFile};
 use super::files::name_of;
+use super::input_file::{Access, InputFile};
 use super::search::{Found, find};
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn open(&self, access: Access) -> Result<CardsFile> {
+    pub fn open(&self, access: Access) -> Result<InputFile> {
         let file = self.file.open(access)?;
         file.ensure_readable()?;
         Ok(file)
@@ -34,13 +34,13 @@ impl Selection {
 }
 
 impl OneFile {
-    pub fn open(&self, access: Access) -> Result<CardsFile> {
+    pub fn open(&self, access: Access) -> Result<InputFile> {
         let mut found = find(std::slice::from_ref(&self.path))?;
         if found.len() > 1 {
-            found.retain(|found| !CardsFile::is_unrelated(&found.path));
+            found.retain(|found| !InputFile::is_unrelated(&found.path));
         }
         let file = match &found[..] {
-            [one] => CardsFile::open(one, access)?,
+            [one] => InputFile::open(one, access)?,
             [] => None,
             several => {
                 let names: Vec<String> = several.iter().map(|Found { path, .. }| name_of(path)).collect();

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::cards_file::Access;
 use super::files::{from_working_folder, name_of};
+use super::input_file::Access;
 use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::git::set_up;

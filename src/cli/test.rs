@@ -6,22 +6,22 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use ropey::Rope;
 
-use super::cards_file::{Access, CardsFile};
 use super::files::{from_working_folder, name_of, write};
+use super::input_file::{Access, InputFile};
 use super::output::{Format, Output};
 use super::progress::with_progress;
 use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::files::{Replacement, SourceFile};
 use crate::game_tests::{
-    Accepted, Control, DEFAULT_TIME_LIMIT, Goal, LeftAlone, Rewrite, TestOptions, TestReport, TestSession,
+    Accepted, Control, DEFAULT_TIME_LIMIT, LeftAlone, NewValueKind, RunGoal, TestOptions, TestReport, TestSession,
 };
 use crate::model::counted;
 use crate::rules::test_failure;
 use crate::syntax::Span;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct TestArguments {
     #[command(flatten)]
     file: OneFile,
     /// Blame failures first on the changes since the last commit that this revision and HEAD have in common
@@ -44,26 +44,26 @@ pub struct Arguments {
     time_limit: u64,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &TestArguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     let mut session = TestSession::new(path_of_the_games_cards(&file)?)?;
     let (since, time_limit) = (arguments.since.clone(), Duration::from_secs(arguments.time_limit));
     let (options, control) =
         (TestOptions { since, all: arguments.all, time_limit, expects_more: false }, Control::default());
-    let mut run_for = |goal: Goal| with_progress(&control.progress, || session.run(goal, &options, &control));
+    let mut run_for = |goal: RunGoal| with_progress(&control.progress, || session.run(goal, &options, &control));
 
-    let mut run = run_for(if arguments.update { Goal::NewResults } else { Goal::Verdict })?;
+    let mut run = run_for(if arguments.update { RunGoal::NewResults } else { RunGoal::Verdict })?;
     while arguments.update
         && (run.report.failed > 0 || !run.accepted.values.is_empty() || !run.accepted.left_alone.is_empty())
     {
         // A test that stopped at an old id may have old values further on.
-        let may_uncover_more = run.accepted.values.iter().any(|value| matches!(value.kind, Rewrite::OldName));
+        let may_uncover_more = run.accepted.values.iter().any(|value| matches!(value.kind, NewValueKind::OldName));
         if may_uncover_more {
             run.accepted.left_alone.clear();
         }
         if update(&mut run.accepted, arguments.with_code_changes)? {
             // The last word is Gradle's own build of what was written.
-            run = run_for(if may_uncover_more { Goal::NewResults } else { Goal::Verdict })?;
+            run = run_for(if may_uncover_more { RunGoal::NewResults } else { RunGoal::Verdict })?;
         }
         if !may_uncover_more {
             break;
@@ -92,7 +92,7 @@ fn summary(report: &TestReport, has_updated: bool) -> String {
 }
 
 /// The tests load the game's own file, so their passing would say nothing of any other.
-fn path_of_the_games_cards(file: &CardsFile) -> Result<&std::path::Path> {
+fn path_of_the_games_cards(file: &InputFile) -> Result<&std::path::Path> {
     if file.is_stdin() || file.facts.is_draft {
         bail!("the game's tests do not load {}; name the game's own cards.json", file.name());
     }
@@ -119,7 +119,7 @@ fn update(accepted: &mut Accepted, with_code_changes: bool) -> Result<bool> {
     for value in &accepted.values {
         let (place, change) = (place(&value.file, value.span), value.old_and_new());
         note(&match value.kind {
-            Rewrite::Case { .. } => format!("{place}: {} -> {change}", value.measured),
+            NewValueKind::Case { .. } => format!("{place}: {} -> {change}", value.measured),
             _ => format!("{place}: {change} (`{}`, for {})", value.measured, value.cards),
         });
         value.remark().iter().for_each(|remark| note(&format!("{remark}.")));

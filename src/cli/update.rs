@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cards_file::{Access, CardsFile, Saving};
 use super::files::{from_working_folder, name_of};
+use super::input_file::{Access, InputFile, Saving};
 use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::changes::{Past, Record, Watcher};
@@ -18,7 +18,7 @@ use crate::model::counted;
 use crate::process::Cancellation;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct UpdateArguments {
     #[command(flatten)]
     file: OneFile,
     /// Compare with the last commit that this revision and HEAD have in common
@@ -29,7 +29,7 @@ pub struct Arguments {
     diff: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     let file = arguments.file.open(if arguments.diff { Access::Read } else { Access::Write })?;
     file.ensure_parses()?;
     file.ensure_narrow()?;
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 /// Shows the history the file as this run leaves it, and writes that down for the next.
-fn remember(mut document: Document, file: &CardsFile, record: &Record) {
+fn remember(mut document: Document, file: &InputFile, record: &Record) {
     let span = document.change_to(&file.text);
     document.note_changes(span, Watcher::Terminal);
     document.set_facts(Arc::clone(&file.facts));
@@ -83,7 +83,7 @@ fn remember(mut document: Document, file: &CardsFile, record: &Record) {
     }
 }
 
-fn make_placeholders(intents: &[EditIntent], file: &CardsFile) {
+fn make_placeholders(intents: &[EditIntent], file: &InputFile) {
     for intent in intents {
         if let EditIntent::Placeholder(picture) = intent {
             note(&match file.facts.make_placeholder(picture) {

@@ -14,7 +14,7 @@ pub struct PieceId(usize);
 pub struct Sequence<T> {
     values: Slab<T>,
     /// By piece, and apart from the values so that moving the gap touches little memory.
-    extents: Vec<Extent>,
+    extents: Vec<Placement>,
     before: Vec<PieceId>,
     /// The piece next to the gap is last.
     after: Vec<PieceId>,
@@ -23,7 +23,7 @@ pub struct Sequence<T> {
 }
 
 #[derive(Clone, Copy)]
-struct Extent {
+struct Placement {
     len: usize,
     reach: usize,
     anchor: Anchor,
@@ -100,7 +100,7 @@ impl<T> Sequence<T> {
     /// Adds a piece just before the gap.
     pub fn push(&mut self, len: usize, reach: usize, value: T) -> PieceId {
         let piece = PieceId(self.values.insert(value));
-        let extent = Extent { len, reach, anchor: Anchor::End { distance: 0 } };
+        let extent = Placement { len, reach, anchor: Anchor::End { distance: 0 } };
         match self.extents.get_mut(piece.0) {
             Some(reused) => *reused = extent,
             None => self.extents.push(extent),

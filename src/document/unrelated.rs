@@ -12,7 +12,7 @@ const MIN_PLAIN_CARDS: usize = 3;
 
 /// What one piece suggests about the file.
 #[derive(Clone, Copy, PartialEq)]
-enum Evidence {
+enum Sign {
     Ours,
     /// It holds what these cards never do.
     Alien,
@@ -24,45 +24,42 @@ enum Evidence {
 impl Document {
     /// Whether the file plainly holds something other than this game's cards. An empty or broken file counts as ours.
     pub fn is_unrelated(&self) -> bool {
-        are_unrelated(
-            &self.facts,
-            self.pieces().filter_map(|piece| self.visit(piece, |context| Some(evidence(context)))),
-        )
+        are_unrelated(&self.facts, self.pieces().filter_map(|piece| self.visit(piece, |context| Some(sign(context)))))
     }
 }
 
 /// The same from the start of a text, whatever limits the rest may pass.
 pub fn starts_as_unrelated(text: &str, facts: &Facts) -> bool {
     let pieces = Reader::new(text, true, facts.vocabulary.key_owners());
-    are_unrelated(facts, pieces.map(|piece| evidence(&CardContext::new(&piece, facts))))
+    are_unrelated(facts, pieces.map(|piece| sign(&CardContext::new(&piece, facts))))
 }
 
-fn are_unrelated(facts: &Facts, evidence: impl Iterator<Item = Evidence>) -> bool {
+fn are_unrelated(facts: &Facts, signs: impl Iterator<Item = Sign>) -> bool {
     if facts.is_in_project {
         return false;
     }
-    let evidence: Vec<Evidence> = evidence.take(SAMPLED_CARDS).collect();
-    let count = |wanted: Evidence| evidence.iter().filter(|&&evidence| evidence == wanted).count();
-    count(Evidence::Ours) == 0 && (count(Evidence::Alien) > 0 || count(Evidence::Plain) >= MIN_PLAIN_CARDS)
+    let signs: Vec<Sign> = signs.take(SAMPLED_CARDS).collect();
+    let count = |wanted: Sign| signs.iter().filter(|&&sign| sign == wanted).count();
+    count(Sign::Ours) == 0 && (count(Sign::Alien) > 0 || count(Sign::Plain) >= MIN_PLAIN_CARDS)
 }
 
-fn evidence(context: &CardContext<'_>) -> Evidence {
+fn sign(context: &CardContext<'_>) -> Sign {
     let text = context.piece.text.to_ascii_lowercase();
     if (text.contains("texturepath") && text.contains("effect")) || context.card.as_ref().is_some_and(plays_like_ours) {
-        return Evidence::Ours;
+        return Sign::Ours;
     }
     match (context.piece.role, &context.piece.node) {
-        (Role::Head { has_cards: false }, Some(root)) if is_alien_root(root) => Evidence::Alien,
+        (Role::Head { has_cards: false }, Some(root)) if is_alien_root(root) => Sign::Alien,
         (Role::Card, Some(card)) if !context.piece.has_errors() => {
             if context.issues.iter().any(is_alien) {
-                Evidence::Alien
+                Sign::Alien
             } else if card.member("effects").is_none() && !card.entries().is_empty() {
-                Evidence::Plain
+                Sign::Plain
             } else {
-                Evidence::Nothing
+                Sign::Nothing
             }
         }
-        _ => Evidence::Nothing,
+        _ => Sign::Nothing,
     }
 }
 

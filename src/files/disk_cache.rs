@@ -25,12 +25,12 @@ pub struct DiskCache {
 #[derive(Default)]
 struct Entries {
     /// An `OsString` is several times quicker to hash than a `PathBuf`.
-    by_path: HashMap<OsString, Arc<Entry>>,
+    by_path: HashMap<OsString, Arc<CachedPath>>,
     revision: u64,
 }
 
 /// One path, whether or not it exists. Each part is read when it is first asked for.
-struct Entry {
+struct CachedPath {
     stamp: Stamp,
     text: OnceLock<ReadResult>,
     encoding: OnceLock<Encoding>,
@@ -170,12 +170,12 @@ impl DiskCache {
         })
     }
 
-    fn entry(&self, path: &Path) -> Arc<Entry> {
+    fn entry(&self, path: &Path) -> Arc<CachedPath> {
         let by_path = &mut self.entries().by_path;
         if let Some(entry) = by_path.get(path.as_os_str()) {
             return Arc::clone(entry);
         }
-        let entry = Arc::new(Entry {
+        let entry = Arc::new(CachedPath {
             stamp: Stamp::of(path),
             text: OnceLock::new(),
             encoding: OnceLock::new(),
@@ -199,7 +199,7 @@ impl Entries {
     }
 }
 
-impl Entry {
+impl CachedPath {
     /// A failed read is always tried again, because mending a file's permissions does not change its stamp.
     fn is_outdated(&self, path: &Path) -> bool {
         matches!(self.text.get(), Some(Err(ReadError::Failed(_)))) || self.stamp.is_outdated(path)
@@ -228,11 +228,10 @@ fn read_listing(folder: &Path) -> Listing {
 fn listing_in(snapshot: &Snapshot, folder: &Path, names: &[OsString]) -> Listing {
     let describe = |name: &OsString| {
         let (path, name) = (folder.join(name), name.to_str()?.to_owned());
-        Some(match snapshot.is_link(&path) {
-            true => {
-                FolderEntry::new(name, path.is_dir(), Some(path.canonicalize().ok()?).filter(|_| path.is_symlink()))
-            }
-            false => FolderEntry::new(name, matches!(snapshot.content(&path), Content::Folder(_)), None),
+        Some(if snapshot.is_link(&path) {
+            FolderEntry::new(name, path.is_dir(), Some(path.canonicalize().ok()?).filter(|_| path.is_symlink()))
+        } else {
+            FolderEntry::new(name, matches!(snapshot.content(&path), Content::Folder(_)), None)
         })
     };
     sorted(names.iter().filter_map(describe).collect())

@@ -45,13 +45,14 @@ impl WriteLock {
     pub fn acquire(cards: &Path) -> Self {
         // A lock on the file would be lost when the file is replaced. Unix can lock its folder instead; elsewhere all
         // runs share one lock file.
-        let lockable = match cfg!(unix) {
-            true => fs::canonicalize(cards).and_then(|path| File::open(path.parent().unwrap_or(&path))),
-            false => OpenOptions::new()
+        let lockable = if cfg!(unix) {
+            fs::canonicalize(cards).and_then(|path| File::open(path.parent().unwrap_or(&path)))
+        } else {
+            OpenOptions::new()
                 .create(true)
                 .truncate(false)
                 .write(true)
-                .open(std::env::temp_dir().join("cards-lsp.lock")),
+                .open(std::env::temp_dir().join("cards-lsp.lock"))
         };
         Self { _held: lockable.ok().filter(|file| file.lock().is_ok()) }
     }
@@ -100,9 +101,10 @@ pub fn ensure_movable(file: &Path) -> io::Result<()> {
 impl Replacement {
     fn ensure_unchanged(&self) -> io::Result<()> {
         let Decoded { text, encoding, .. } = decode(fs::read(&self.path)?);
-        match self.old.strip_prefix(encoding.mark()) == Some(&text) {
-            true => Ok(()),
-            false => Err(io::Error::other("another program has changed it since it was read")),
+        if self.old.strip_prefix(encoding.mark()) == Some(&text) {
+            Ok(())
+        } else {
+            Err(io::Error::other("another program has changed it since it was read"))
         }
     }
 }

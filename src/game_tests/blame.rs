@@ -32,7 +32,7 @@ pub struct Inquiry<'l> {
 }
 
 #[derive(Default)]
-pub struct Findings {
+pub struct Evidence {
     /// What every experiment has run: the failed classes, and those that they need.
     pub classes: Vec<String>,
     /// The experiment on the author's own cards. Its soft assertions show more failures than the verdict does.
@@ -40,20 +40,20 @@ pub struct Findings {
     pub blames: Vec<Blame>,
     pub unexplained: Vec<(Check, Cause)>,
     /// All that were tried, the likeliest first.
-    pub baselines: Vec<Rc<Baseline>>,
+    pub baselines: Vec<Rc<EarlierRun>>,
 }
 
 /// A failure that the cards explain.
 #[derive(Clone)]
 pub struct Blame {
     pub failure: Check,
-    pub baseline: Rc<Baseline>,
+    pub baseline: Rc<EarlierRun>,
     /// Indexes of the baseline's changes that matter. There are none if only the file as a whole does.
     pub changes: Vec<usize>,
 }
 
 /// Earlier cards, and how today's tests run on them.
-pub struct Baseline {
+pub struct EarlierRun {
     pub earlier: Rc<Earlier>,
     pub variants: Rc<Variants>,
     pub record: RunRecord,
@@ -62,57 +62,57 @@ pub struct Baseline {
 
 impl Inquiry<'_> {
     /// Fails only if it is cancelled. A verdict stands even if no experiment can be run.
-    pub fn explain(&mut self, verdict: &RunRecord, knowledge: &Knowledge) -> Result<Findings> {
+    pub fn explain(&mut self, verdict: &RunRecord, knowledge: &Knowledge) -> Result<Evidence> {
         let context = self.lab.context;
         let card_users = knowledge.card_users(context);
         let may_use_cards = |failure: &Check| card_users.contains(failure.test.top_class());
         let (suspects, others): (Vec<Check>, Vec<Check>) = verdict.failures().cloned().partition(may_use_cards);
 
-        let mut findings = Findings::default();
+        let mut evidence = Evidence::default();
         if !suspects.is_empty() {
             let failed = suspects.iter().map(|failure| failure.test.top_class().to_owned()).collect();
             let classes = knowledge.classes_to_run(failed, context);
-            findings = self.experiment(&suspects, classes, knowledge).unwrap_or_else(|error| {
+            evidence = self.experiment(&suspects, classes, knowledge).unwrap_or_else(|error| {
                 let cause = Cause::Unknown(format!("{error:#}"));
-                Findings {
+                Evidence {
                     unexplained: suspects.into_iter().map(|failure| (failure, cause.clone())).collect(),
-                    ..findings
+                    ..evidence
                 }
             });
             context.control.cancellation.check()?;
         }
         let no_card = Cause::NoCard("the test does not use the cards".into());
-        findings.unexplained.extend(others.into_iter().map(|failure| (failure, no_card.clone())));
-        Ok(findings)
+        evidence.unexplained.extend(others.into_iter().map(|failure| (failure, no_card.clone())));
+        Ok(evidence)
     }
 
-    fn experiment(&mut self, failures: &[Check], classes: Vec<String>, knowledge: &Knowledge) -> Result<Findings> {
+    fn experiment(&mut self, failures: &[Check], classes: Vec<String>, knowledge: &Knowledge) -> Result<Evidence> {
         let present = self.lab.run(self.lab.context.text, &classes, &[])?;
-        let mut findings = Findings { classes, present, ..Findings::default() };
+        let mut evidence = Evidence { classes, present, ..Evidence::default() };
         let mut repeated_tests = BTreeSet::new();
         for failure in failures {
-            if findings.present.repeats(failure) {
+            if evidence.present.repeats(failure) {
                 repeated_tests.insert(&failure.test.id);
             } else {
-                findings.unexplained.push((failure.clone(), Cause::Unknown(BY_CHANCE.into())));
+                evidence.unexplained.push((failure.clone(), Cause::Unknown(BY_CHANCE.into())));
             }
         }
-        findings.unexplained.retain(|(failure, _)| !repeated_tests.contains(&failure.test.id));
+        evidence.unexplained.retain(|(failure, _)| !repeated_tests.contains(&failure.test.id));
 
-        let open = findings.present.failures().filter(|check| repeated_tests.contains(&check.test.id));
-        let baselines = self.find_baselines(open.cloned().collect(), &mut findings)?;
+        let open = evidence.present.failures().filter(|check| repeated_tests.contains(&check.test.id));
+        let baselines = self.find_baselines(open.cloned().collect(), &mut evidence)?;
         for baseline in &baselines {
-            self.rule_out_chance(baseline, &mut findings, knowledge)?;
-            self.find_changes(baseline, &mut findings)?;
+            self.rule_out_chance(baseline, &mut evidence, knowledge)?;
+            self.find_changes(baseline, &mut evidence)?;
         }
-        findings.baselines = baselines;
-        Ok(findings)
+        evidence.baselines = baselines;
+        Ok(evidence)
     }
 
     /// Tries one earlier state after another, until each of the `open` failures has passed on one.
-    fn find_baselines(&mut self, mut open: Vec<Check>, findings: &mut Findings) -> Result<Vec<Rc<Baseline>>> {
+    fn find_baselines(&mut self, mut open: Vec<Check>, evidence: &mut Evidence) -> Result<Vec<Rc<EarlierRun>>> {
         let context = self.lab.context;
-        let mut baselines: Vec<Rc<Baseline>> = Vec::new();
+        let mut baselines: Vec<Rc<EarlierRun>> = Vec::new();
         let mut states = earlier_states(context, self.since.clone());
         let mut unchanged_since: Option<String> = None;
         // A test that has passed on these very cards cannot fail because of them.
@@ -132,11 +132,11 @@ impl Inquiry<'_> {
                 if open.is_empty() || cards == context.text || baselines.iter().any(|tried| tried.cards == cards) {
                     continue;
                 }
-                let record = self.lab.run(&cards, &findings.classes, &[])?;
+                let record = self.lab.run(&cards, &evidence.classes, &[])?;
                 let baseline =
-                    Rc::new(Baseline { earlier: earlier.clone(), variants: variants.clone(), record, cards });
-                let passed = open.extract_if(.., |failure| baseline.record.passes(failure, &findings.present));
-                findings.blames.extend(passed.map(|failure| Blame {
+                    Rc::new(EarlierRun { earlier: earlier.clone(), variants: variants.clone(), record, cards });
+                let passed = open.extract_if(.., |failure| baseline.record.passes(failure, &evidence.present));
+                evidence.blames.extend(passed.map(|failure| Blame {
                     failure,
                     baseline: baseline.clone(),
                     changes: Vec::new(),
@@ -146,12 +146,12 @@ impl Inquiry<'_> {
         }
         for failure in open {
             let cause = self.why_unexplained(&failure, &baselines, unchanged_since.as_deref());
-            findings.unexplained.push((failure, cause));
+            evidence.unexplained.push((failure, cause));
         }
         Ok(baselines)
     }
 
-    fn why_unexplained(&self, failure: &Check, baselines: &[Rc<Baseline>], unchanged_since: Option<&str>) -> Cause {
+    fn why_unexplained(&self, failure: &Check, baselines: &[Rc<EarlierRun>], unchanged_since: Option<&str>) -> Cause {
         // A new card's own test cannot get that far on any cards that lack it.
         let folders = &self.lab.context.build.test_class_folders;
         let is_in_message =
@@ -177,46 +177,46 @@ impl Inquiry<'_> {
     /// Takes the blame away from the cards where a repeat gives another result.
     fn rule_out_chance(
         &mut self,
-        baseline: &Rc<Baseline>,
-        findings: &mut Findings,
+        baseline: &Rc<EarlierRun>,
+        evidence: &mut Evidence,
         knowledge: &Knowledge,
     ) -> Result<()> {
         let takes_chances = |class: &String| knowledge.class(class).is_none_or(|known| known.usage.takes_chances);
-        let top_classes = findings.classes.iter().filter(|class| !class.contains('$'));
+        let top_classes = evidence.classes.iter().filter(|class| !class.contains('$'));
         if !self.repeats_all && !top_classes.into_iter().any(takes_chances) {
             return Ok(());
         }
         for _ in 0..REPEATS {
-            if !findings.blames.iter().any(|blame| blame.is_on(baseline)) {
+            if !evidence.blames.iter().any(|blame| blame.is_on(baseline)) {
                 break;
             }
-            let new = self.lab.run(self.lab.context.text, &findings.classes, &[])?;
-            let old = self.lab.run(&baseline.cards, &findings.classes, &[])?;
-            let is_steady = |failure: &Check| new.repeats(failure) && old.passes(failure, &findings.present);
-            let random = findings.blames.extract_if(.., |blame| blame.is_on(baseline) && !is_steady(&blame.failure));
-            findings.unexplained.extend(random.map(|blame| (blame.failure, Cause::Unknown(BY_CHANCE.into()))));
+            let new = self.lab.run(self.lab.context.text, &evidence.classes, &[])?;
+            let old = self.lab.run(&baseline.cards, &evidence.classes, &[])?;
+            let is_steady = |failure: &Check| new.repeats(failure) && old.passes(failure, &evidence.present);
+            let random = evidence.blames.extract_if(.., |blame| blame.is_on(baseline) && !is_steady(&blame.failure));
+            evidence.unexplained.extend(random.map(|blame| (blame.failure, Cause::Unknown(BY_CHANCE.into()))));
         }
         Ok(())
     }
 
     /// With only one change taken back, all else stays as the author has it, so that a new card's entry in the pool
     /// does not get in the way.
-    fn find_changes(&mut self, baseline: &Rc<Baseline>, findings: &mut Findings) -> Result<()> {
+    fn find_changes(&mut self, baseline: &Rc<EarlierRun>, evidence: &mut Evidence) -> Result<()> {
         let (variants, count) = (&baseline.variants, baseline.variants.changes.len());
-        let mut blames: Vec<&mut Blame> = findings.blames.iter_mut().filter(|blame| blame.is_on(baseline)).collect();
+        let mut blames: Vec<&mut Blame> = evidence.blames.iter_mut().filter(|blame| blame.is_on(baseline)).collect();
         if count == 1 || blames.is_empty() {
             blames.iter_mut().for_each(|blame| blame.changes.push(0));
             return Ok(());
         }
         for change in 0..count {
-            let without = self.lab.run(&variants.without(|index| index == change), &findings.classes, &[])?;
-            let matters = |failure: &Check| !without.repeats(failure) && without.reaches(failure, &findings.present);
+            let without = self.lab.run(&variants.without(|index| index == change), &evidence.classes, &[])?;
+            let matters = |failure: &Check| !without.repeats(failure) && without.reaches(failure, &evidence.present);
             blames.iter_mut().filter(|blame| matters(&blame.failure)).for_each(|blame| blame.changes.push(change));
         }
         // Two cards may each be enough to fail an assertion, so that taking back either one changes nothing.
         blames.retain(|blame| blame.changes.is_empty());
         for change in (0..count).filter(|_| !blames.is_empty()).collect::<Vec<usize>>() {
-            let alone = self.lab.run(&variants.without(|index| index != change), &findings.classes, &[])?;
+            let alone = self.lab.run(&variants.without(|index| index != change), &evidence.classes, &[])?;
             blames
                 .iter_mut()
                 .filter(|blame| alone.repeats(&blame.failure))
@@ -226,20 +226,20 @@ impl Inquiry<'_> {
     }
 
     /// Every failed assertion, once for each card that causes it.
-    pub fn causes(&mut self, findings: &Findings) -> Vec<(Check, Cause)> {
+    pub fn causes(&mut self, evidence: &Evidence) -> Vec<(Check, Cause)> {
         let (mut causes, mut runs) = (Vec::new(), HashMap::new());
-        for blame in &findings.blames {
+        for blame in &evidence.blames {
             if blame.changes.is_empty() {
                 let cause = Cause::Unknown("only the change to the file as a whole explains it".into());
                 causes.push((blame.failure.clone(), cause));
             }
             for &change in &blame.changes {
                 let id = blame.baseline.variants.changes[change].id.clone();
-                let field = self.field_that_matters(blame, change, findings, &mut runs).unwrap_or_default();
+                let field = self.field_that_matters(blame, change, evidence, &mut runs).unwrap_or_default();
                 causes.push((blame.failure.clone(), Cause::Card { id, field }));
             }
         }
-        causes.extend(findings.unexplained.iter().cloned());
+        causes.extend(evidence.unexplained.iter().cloned());
         causes
     }
 
@@ -249,7 +249,7 @@ impl Inquiry<'_> {
         &mut self,
         blame: &Blame,
         change: usize,
-        findings: &Findings,
+        evidence: &Evidence,
         runs: &mut HashMap<String, RunRecord>,
     ) -> Option<Vec<String>> {
         let variants = &blame.baseline.variants;
@@ -261,10 +261,10 @@ impl Inquiry<'_> {
         for field in fields {
             let cards = variants.without_field(change, field);
             if !runs.contains_key(&cards) {
-                runs.insert(cards.clone(), self.lab.run(&cards, &findings.classes, &[]).ok()?);
+                runs.insert(cards.clone(), self.lab.run(&cards, &evidence.classes, &[]).ok()?);
             }
             let without = &runs[&cards];
-            if !without.repeats(&blame.failure) && without.reaches(&blame.failure, &findings.present) {
+            if !without.repeats(&blame.failure) && without.reaches(&blame.failure, &evidence.present) {
                 return Some(field.clone());
             }
         }
@@ -272,7 +272,7 @@ impl Inquiry<'_> {
     }
 }
 
-impl Findings {
+impl Evidence {
     /// Each id or picture that a card has had in some baseline, with the card's id and what it has in its place today.
     pub fn renames(&self) -> Vec<Renamed> {
         let changes = self.baselines.iter().flat_map(|baseline| &baseline.variants.changes);
@@ -286,7 +286,7 @@ impl Blame {
         self.changes.iter().map(|&index| &self.baseline.variants.changes[index])
     }
 
-    fn is_on(&self, baseline: &Rc<Baseline>) -> bool {
+    fn is_on(&self, baseline: &Rc<EarlierRun>) -> bool {
         Rc::ptr_eq(&self.baseline, baseline)
     }
 }

@@ -34,13 +34,13 @@ enum Code {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Remembered {
     /// When the cards' tests last passed.
-    green: Option<State>,
+    green: Option<RememberedCards>,
     /// When results were last accepted, if other failures were left.
-    accepted: Option<State>,
+    accepted: Option<RememberedCards>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct State {
+struct RememberedCards {
     cards: String,
     code: u64,
 }
@@ -107,11 +107,11 @@ impl Remembered {
     }
 
     pub fn note_green(context: RunContext<'_>) {
-        Self { green: Some(State::now(context)), accepted: None }.write(context);
+        Self { green: Some(RememberedCards::now(context)), accepted: None }.write(context);
     }
 
     pub fn note_accepted(context: RunContext<'_>) {
-        Self { accepted: Some(State::now(context)), ..Self::read(context) }.write(context);
+        Self { accepted: Some(RememberedCards::now(context)), ..Self::read(context) }.write(context);
     }
 
     fn write(&self, context: RunContext<'_>) {
@@ -135,7 +135,7 @@ impl Remembered {
     }
 }
 
-impl State {
+impl RememberedCards {
     fn now(context: RunContext<'_>) -> Self {
         Self { cards: context.text.into(), code: context.build.game_code }
     }

@@ -24,9 +24,9 @@ mod usage;
 mod variants;
 mod verdict;
 
-pub use accept::{Accepted, LeftAlone, NewValue, Rewrite};
+pub use accept::{Accepted, LeftAlone, NewValue, NewValueKind};
 pub use build::wrapper::Wrapper;
 pub use options::{Control, DEFAULT_TIME_LIMIT, TestOptions};
 pub use report::{Cause, FailedAssertion, TestFailure, TestReport};
-pub use session::{Goal, TestRun, TestSession};
+pub use session::{RunGoal, TestRun, TestSession};
 pub use variants::place_in;

@@ -65,7 +65,7 @@ impl TestReport {
             Self { passed: passed.len(), failed: failed.len(), not_run: verdict.not_run, ..Self::default() };
         report.passed_classes = passed.iter().map(simple_name).collect();
         report.passed_classes.retain(|class| !failed.iter().any(|test| simple_name(test) == *class));
-        let renames = verdict.findings.renames();
+        let renames = verdict.evidence.renames();
         causes.into_iter().for_each(|(check, cause)| report.add(&check, cause, &renames, sources));
         report
     }

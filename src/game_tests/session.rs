@@ -41,7 +41,7 @@ pub struct TestRun {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Goal {
+pub enum RunGoal {
     Verdict,
     /// Also work out the new values for the tests to expect.
     NewResults,
@@ -56,7 +56,7 @@ impl TestSession {
     }
 
     /// Runs the tests on the saved files.
-    pub fn run(&mut self, goal: Goal, options: &TestOptions, control: &Control) -> Result<TestRun> {
+    pub fn run(&mut self, goal: RunGoal, options: &TestOptions, control: &Control) -> Result<TestRun> {
         let (wrapper, cards, cache) = (&self.wrapper, self.cards.as_path(), &self.cache);
         let at = |revision: &String| Repository::of(cards, &control.cancellation)?.at_merge_base(cards, revision);
         let since = options.since.as_ref().map(at).transpose()?;
@@ -67,7 +67,7 @@ impl TestSession {
             RunContext { wrapper, build, cards, text: &text, cache, runner, time_limit: options.time_limit, control };
 
         let mut inquiry =
-            Inquiry { lab: Lab::new(&mut self.lab, context), since, repeats_all: goal == Goal::NewResults };
+            Inquiry { lab: Lab::new(&mut self.lab, context), since, repeats_all: goal == RunGoal::NewResults };
         // Changed cards are likely to need experiments, whose JVM can start while the tests run.
         if !Remembered::read(context).was_green_on(&text) {
             inquiry.lab.prepare();
@@ -81,13 +81,13 @@ impl TestSession {
     }
 }
 
-fn carry_out(goal: Goal, options: &TestOptions, spare: &mut Spare, inquiry: &mut Inquiry<'_>) -> Result<TestRun> {
+fn carry_out(goal: RunGoal, options: &TestOptions, spare: &mut Spare, inquiry: &mut Inquiry<'_>) -> Result<TestRun> {
     let context = inquiry.lab.context;
     let mut knowledge = Knowledge::read(context);
     let verdict = Judge { context, spare, knowledge: &mut knowledge, inquiry }.verdict(options.all)?;
     knowledge.write(context);
 
-    let causes = inquiry.causes(&verdict.findings);
+    let causes = inquiry.causes(&verdict.evidence);
     context.control.cancellation.check()?;
     let report = TestReport::new(&verdict, causes, &mut TestSources::new(&context.build.test_source_folders));
     let card_users = knowledge.card_users(context);
@@ -95,8 +95,8 @@ fn carry_out(goal: Goal, options: &TestOptions, spare: &mut Spare, inquiry: &mut
         Remembered::note_green(context);
     }
     let accepted = match goal {
-        Goal::Verdict => Accepted::default(),
-        Goal::NewResults => new_results(&verdict, &knowledge, inquiry)?,
+        RunGoal::Verdict => Accepted::default(),
+        RunGoal::NewResults => new_results(&verdict, &knowledge, inquiry)?,
     };
     Ok(TestRun { report, cards: context.text.into(), accepted })
 }
@@ -104,7 +104,7 @@ fn carry_out(goal: Goal, options: &TestOptions, spare: &mut Spare, inquiry: &mut
 fn new_results(verdict: &Verdict, knowledge: &Knowledge, inquiry: &mut Inquiry<'_>) -> Result<Accepted> {
     let context = inquiry.lab.context;
     let accepted =
-        accept(inquiry, &verdict.findings, &knowledge.classes_to_run(knowledge.card_users(context), context))?;
+        accept(inquiry, &verdict.evidence, &knowledge.classes_to_run(knowledge.card_users(context), context))?;
     if !accepted.values.is_empty() {
         Remembered::note_accepted(context);
     }

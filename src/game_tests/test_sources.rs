@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::build::inputs::files_below;
-use super::run::events::{Check, Frame, JavaValue, ValueKind};
+use super::run::events::{Check, JavaValue, StackFrame, ValueKind};
 use crate::files::{DiskCache, SourceFile, join};
 use crate::java::{CallSite, JavaFile, Switch, Written, WrittenValue, expected_literals, switches};
 use crate::syntax::{Span, quote};
@@ -118,7 +118,7 @@ impl TestSources {
                 JavaFile::parse(source.text.clone()).map(|parsed| (source, parsed))
             });
         }
-        let site = |frame: &Frame| {
+        let site = |frame: &StackFrame| {
             let (source, file) = self.parsed.get(&source_name(frame))?.as_ref()?;
             Some((source, CallSite { file, line: frame.line }))
         };
@@ -136,7 +136,7 @@ impl Candidate {
     }
 }
 
-fn source_name(frame: &Frame) -> String {
+fn source_name(frame: &StackFrame) -> String {
     frame
         .class
         .rsplit_once('.')

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 
-use super::blame::{Findings, Inquiry};
+use super::blame::{Evidence, Inquiry};
 use super::run::RunContext;
 use super::run::events::{Check, RunRecord, top_class};
 use super::run::jvm::{RunRequest, Spare};
@@ -18,7 +18,7 @@ use crate::files::read_file;
 
 pub struct Verdict {
     pub record: RunRecord,
-    pub findings: Findings,
+    pub evidence: Evidence,
     /// How many tests did not run, because nothing that they use has changed.
     pub not_run: usize,
 }
@@ -42,9 +42,9 @@ impl Judge<'_, '_> {
     pub fn verdict(&mut self, wants_all: bool) -> Result<Verdict> {
         let sample = if wants_all { None } else { self.run_what_is_due()? };
         let Some(Sample { classes, record, unchanged }) = sample else { return self.whole_verdict() };
-        let findings = self.inquiry.explain(&record, self.knowledge)?;
+        let evidence = self.inquiry.explain(&record, self.knowledge)?;
         let left_out = self.knowledge.classes.iter().filter(|class| !classes.contains(&class.name));
-        let verdict = Verdict { not_run: left_out.map(|class| class.tests).sum(), record, findings };
+        let verdict = Verdict { not_run: left_out.map(|class| class.tests).sum(), record, evidence };
         if verdict.not_run == 0 || self.can_stand(&verdict, &unchanged) {
             self.knowledge.note_results(&classes, &verdict.record);
             return Ok(verdict);
@@ -58,7 +58,7 @@ impl Judge<'_, '_> {
     fn can_stand(&self, verdict: &Verdict, unchanged: &BTreeSet<String>) -> bool {
         let is_confirmed = |(failure, _): &(Check, _)| self.knowledge.confirmed_failures.contains(&failure.identity());
         let still_fails = |class: &String| verdict.record.failures().any(|failure| failure.test.top_class() == class);
-        verdict.findings.unexplained.iter().all(is_confirmed) && unchanged.iter().all(still_fails)
+        verdict.evidence.unexplained.iter().all(is_confirmed) && unchanged.iter().all(still_fails)
     }
 
     /// `None` if the whole suite must run.
@@ -108,10 +108,10 @@ impl Judge<'_, '_> {
         self.knowledge.note_results(&context.build.top_test_classes(), &record);
         // Kept at once, so that this long run is not lost if the author saves again during the experiments.
         self.knowledge.write(context);
-        let findings = self.inquiry.explain(&record, self.knowledge)?;
+        let evidence = self.inquiry.explain(&record, self.knowledge)?;
         self.knowledge.confirmed_failures =
-            findings.unexplained.iter().map(|(failure, _)| failure.identity()).collect();
-        Ok(Verdict { record, findings, not_run: 0 })
+            evidence.unexplained.iter().map(|(failure, _)| failure.identity()).collect();
+        Ok(Verdict { record, evidence, not_run: 0 })
     }
 
     /// A class that behaves in another way among all the others needs some of them, for a reason that we cannot see,
@@ -121,7 +121,7 @@ impl Judge<'_, '_> {
         let only_among_all = whole.failures().filter(|failure| !sample.record.repeats(failure));
         let differing: Vec<&Check> = only_alone.chain(only_among_all).collect();
         for class in self.knowledge.classes.iter_mut().filter(|class| ran.contains(&class.name)) {
-            let is_no_chance = |failure: &Check| !class.usage.takes_chances || sample.findings.present.repeats(failure);
+            let is_no_chance = |failure: &Check| !class.usage.takes_chances || sample.evidence.present.repeats(failure);
             if differing.iter().any(|failure| failure.test.top_class() == class.name && is_no_chance(failure)) {
                 class.company = (2 * class.company).max(1);
             }

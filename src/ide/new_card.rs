@@ -1,6 +1,6 @@
 //! A new card with all that the game needs of one: an id, a picture, an upgrade and its place in the lists.
 
-use super::completion::{Content, blank_card};
+use super::completion::{CardContent, blank_card};
 use super::membership::with_presumed_sets;
 use super::scaffold::{insertion, upgrades};
 use crate::assets::{Lookup, why_unportable};
@@ -24,7 +24,7 @@ pub struct NewCard {
 }
 
 /// What tells a card from all others.
-struct Identity {
+struct CardNames {
     id: String,
     name: String,
     picture: String,
@@ -46,15 +46,15 @@ pub fn new_card(document: &Document, name: &str, model: Model<'_>) -> Result<New
         return Err(format!("Another card is named {}", excerpt(name)));
     }
     let id = free_id(document, name).ok_or("The name needs a letter or a digit, from which to make an id")?;
-    let identity = Identity { picture: picture_for(document, &id), id, name: name.into() };
+    let identity = CardNames { picture: picture_for(document, &id), id, name: name.into() };
     let (vocabulary, mut remarks) = (&document.facts().vocabulary, None);
     let start = match model {
         Model::CopyOf(original) => text_of(document, original).map(|(_, text)| text),
-        Model::PlainAttack => Content::usual(vocabulary).and_then(|content| blank_card(document, &content)),
+        Model::PlainAttack => CardContent::usual(vocabulary).and_then(|content| blank_card(document, &content)),
         Model::Description(text) => {
             let orders = Orders::of(text, vocabulary);
             remarks = remarks_on(text, &orders);
-            Content::described(vocabulary, text, &orders).and_then(|content| blank_card(document, &content))
+            CardContent::described(vocabulary, text, &orders).and_then(|content| blank_card(document, &content))
         }
     };
     let made = start.and_then(|start| with_identity(document, &start, &identity, count + 1));
@@ -126,7 +126,7 @@ pub fn make_new(document: &Document, piece: PieceId) -> Option<NewCard> {
     let id = if has_own_id { id.into() } else { free_id(document, &name)? };
     let picture =
         if document.count_with(Distinct::Picture, &picture) == 1 { picture } else { picture_for(document, &id) };
-    let identity = Identity { id, name, picture };
+    let identity = CardNames { id, name, picture };
     let (new, intents) = with_identity(document, &old, &identity, document.count()?)?;
     let change = Change { edits: edits_between(&old, &new), intents }.shifted(span.start);
     Some(NewCard { id: identity.id, change, first_number: None })
@@ -136,10 +136,10 @@ pub fn make_new(document: &Document, piece: PieceId) -> Option<NewCard> {
 fn with_identity(
     document: &Document,
     card: &str,
-    identity: &Identity,
+    identity: &CardNames,
     count: usize,
 ) -> Option<(String, Vec<EditIntent>)> {
-    let (facts, Identity { id, name, picture }) = (document.facts(), identity);
+    let (facts, CardNames { id, name, picture }) = (document.facts(), identity);
     let edits: Vec<Edit> = CardContext::with_text(card, facts, |context| {
         let card = context.card.as_ref()?;
         let fields = [(card.id.read()?, id), (card.base.name.read()?, name), (card.texture_path.read()?, picture)];

@@ -154,9 +154,10 @@ fn other_user(facts: &Facts, artwork: &Artwork, picture: &str) -> Option<String>
     // JSON may escape a slash, so the folders are left out.
     let name = format!("/{}", picture.rsplit('/').next()?);
     let saved = artwork.json_files_with(&name).into_iter().find(|path| Some(path) != facts.cards_path.as_ref());
-    let names_it = |file: &&Arc<SourceFile>| match file.is_java() {
-        false => file.text.contains(&name),
-        true => {
+    let names_it = |file: &&Arc<SourceFile>| {
+        if !file.is_java() {
+            file.text.contains(&name)
+        } else {
             let literals = literals_of(&file.text, picture);
             !literals.is_empty() && provenances(&file.text, &literals).iter().any(|cards| cards.fixture)
         }

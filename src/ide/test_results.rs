@@ -86,22 +86,22 @@ impl TestResults {
 }
 
 /// An error that was found without a run, with the file that it is in if that is not the cards.
-struct ReadError {
+struct ErrorFromReading {
     finding: Arc<Finding>,
     file: Option<Arc<SourceFile>>,
 }
 
-fn errors_from_reading(document: &Document) -> Vec<ReadError> {
+fn errors_from_reading(document: &Document) -> Vec<ErrorFromReading> {
     let in_cards = document.findings(Fixes::Skip).shown.into_iter().map(|located| (located, None));
     let in_others = document
         .findings_in_other_files(Fixes::Skip)
         .into_iter()
         .flat_map(|found| found.findings.into_iter().map(move |located| (located, Some(Arc::clone(&found.file)))));
     let errors = in_cards.chain(in_others).filter(|(located, _)| located.finding.severity == Severity::Error);
-    errors.map(|(located, file)| ReadError { finding: located.finding, file }).collect()
+    errors.map(|(located, file)| ErrorFromReading { finding: located.finding, file }).collect()
 }
 
-impl ReadError {
+impl ErrorFromReading {
     fn explains(&self, failure: &TestFailure, assertion: &FailedAssertion) -> bool {
         let finding = &self.finding;
         // A file that the game cannot load fails every test.

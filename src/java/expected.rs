@@ -228,9 +228,12 @@ impl<'f> Search<'_, 'f> {
                 }
                 "MethodSource" => {
                     let named: Vec<String> = strings().filter_map(|name| unquote(file.source(name))).collect();
-                    let is_source = |other: &Node<'_>| match named.is_empty() {
-                        true => *other != method && file.name_of(*other) == file.name_of(method),
-                        false => named.iter().any(|name| name == file.name_of(*other)),
+                    let is_source = |other: &Node<'_>| {
+                        if named.is_empty() {
+                            *other != method && file.name_of(*other) == file.name_of(method)
+                        } else {
+                            named.iter().any(|name| name == file.name_of(*other))
+                        }
                     };
                     let sources = method.parent().into_iter().flat_map(parts).filter(is_source).flat_map(descendants);
                     let rows = sources.filter(|call| {

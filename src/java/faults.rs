@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tree_sitter::Node;
 
-use super::scan::{Token, tokens, unquote};
+use super::scan::{JavaToken, tokens, unquote};
 use super::test_facts::Fault;
 use super::tree::{descendants, members, parts};
 use crate::syntax::Span;
@@ -32,7 +32,7 @@ fn conflicts(text: &str) -> Vec<Span> {
     }
     let (mut found, mut is_open) = (Vec::new(), false);
     for token in tokens(text) {
-        if let Token::Code { at, byte: byte @ (b'<' | b'=' | b'>') } = token
+        if let JavaToken::Code { at, byte: byte @ (b'<' | b'=' | b'>') } = token
             && (at == 0 || text[..at].ends_with('\n'))
             && MARKERS.iter().any(|marker| text[at..].starts_with(marker))
         {
@@ -50,9 +50,9 @@ fn unbalanced(text: &str) -> Option<Span> {
     let mut open: Vec<(usize, u8)> = Vec::new();
     for token in tokens(text) {
         match token {
-            Token::Text { span, is_closed: false } => return Some(Span::byte(span.start)),
-            Token::Code { at, byte: byte @ (b'(' | b'{' | b'[') } => open.push((at, byte)),
-            Token::Code { at, byte: byte @ (b')' | b'}' | b']') } => match open.pop() {
+            JavaToken::Text { span, is_closed: false } => return Some(Span::byte(span.start)),
+            JavaToken::Code { at, byte: byte @ (b'(' | b'{' | b'[') } => open.push((at, byte)),
+            JavaToken::Code { at, byte: byte @ (b')' | b'}' | b']') } => match open.pop() {
                 Some((_, opener)) if matches!([opener, byte], [b'(', b')'] | [b'{', b'}'] | [b'[', b']']) => {}
                 other => return Some(Span::byte(other.map_or(at, |(start, _)| start))),
             },

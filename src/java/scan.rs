@@ -4,14 +4,14 @@ use memchr::memmem;
 
 use crate::syntax::Span;
 
-pub enum Token {
+pub enum JavaToken {
     /// With its quotes.
     Text { span: Span, is_closed: bool },
     /// Any other byte outside a comment.
     Code { at: usize, byte: u8 },
 }
 
-pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
+pub fn tokens(text: &str) -> impl Iterator<Item = JavaToken> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     let after = move |from: usize, end: &[u8]| {
         memmem::find(&bytes[from..], end).map_or(bytes.len(), |found| from + found + end.len())
@@ -31,11 +31,11 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
                     }
                     let is_closed = bytes.get(at) == Some(&quote);
                     at = bytes.len().min(at + usize::from(is_closed));
-                    return Some(Token::Text { span: Span::new(start, at), is_closed });
+                    return Some(JavaToken::Text { span: Span::new(start, at), is_closed });
                 }
                 [byte, ..] => {
                     at += 1;
-                    return Some(Token::Code { at: start, byte });
+                    return Some(JavaToken::Code { at: start, byte });
                 }
             }
         }
@@ -48,9 +48,9 @@ pub fn literals_of(text: &str, content: &str) -> Vec<Span> {
     if memmem::find(text.as_bytes(), quoted.as_bytes()).is_none() {
         return Vec::new();
     }
-    let is_it = |token: Token| match token {
-        Token::Text { span, .. } => (text[span.range()] == quoted).then_some(span),
-        Token::Code { .. } => None,
+    let is_it = |token: JavaToken| match token {
+        JavaToken::Text { span, .. } => (text[span.range()] == quoted).then_some(span),
+        JavaToken::Code { .. } => None,
     };
     tokens(text).filter_map(is_it).collect()
 }
@@ -58,7 +58,7 @@ pub fn literals_of(text: &str, content: &str) -> Vec<Span> {
 /// Every string literal, with what it holds.
 pub fn literals(text: &str) -> impl Iterator<Item = (String, Span)> {
     tokens(text).filter_map(|token| match token {
-        Token::Text { span, is_closed: true } => Some((unquote(&text[span.range()])?, span)),
+        JavaToken::Text { span, is_closed: true } => Some((unquote(&text[span.range()])?, span)),
         _ => None,
     })
 }
@@ -66,7 +66,7 @@ pub fn literals(text: &str) -> impl Iterator<Item = (String, Span)> {
 /// What the string literal around `offset` holds.
 pub fn literal_at(text: &str, offset: usize) -> Option<String> {
     tokens(text).find_map(|token| match token {
-        Token::Text { span, is_closed: true } if span.touches(offset) => unquote(&text[span.range()]),
+        JavaToken::Text { span, is_closed: true } if span.touches(offset) => unquote(&text[span.range()]),
         _ => None,
     })
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::scan::{Token, tokens};
+use super::scan::{JavaToken, tokens};
 
 /// The game's largest source has about 60 kB, and takes a few milliseconds.
 const MAX_BYTES: usize = 2 << 20;
@@ -33,12 +33,12 @@ fn angle_cost(text: &str) -> usize {
     let (mut open, mut cost) = (0_usize, 0);
     for token in tokens(text) {
         match token {
-            Token::Code { byte: b'<', .. } => {
+            JavaToken::Code { byte: b'<', .. } => {
                 open += 1;
                 cost += open.saturating_sub(USUAL_OPEN_ANGLES);
             }
-            Token::Code { byte: b'>', .. } => open = open.saturating_sub(1),
-            Token::Code { byte: b';', .. } => open = 0,
+            JavaToken::Code { byte: b'>', .. } => open = open.saturating_sub(1),
+            JavaToken::Code { byte: b';', .. } => open = 0,
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Runs the validator's method that decides which effect suits which target.
 
-use super::eval::{Evaluator, Value};
+use super::eval::{Evaluator, Symbol};
 use super::test_facts::Constant;
 use super::tree::{parse, parts, simple_name};
 use crate::syntax::Span;
@@ -28,9 +28,9 @@ pub fn target_rule(text: &str, effects: &[(String, bool)], targets: &[String]) -
         let mut refused = Vec::new();
         for target in targets {
             let argument = |(_, kind): &(&str, &str)| match simple_name(kind) {
-                "EffectType" => Value::computed(Constant::Name(effect.into())),
-                "TargetType" => Value::computed(Constant::Name(target.clone())),
-                _ => Value::Unknown,
+                "EffectType" => Symbol::computed(Constant::Name(effect.into())),
+                "TargetType" => Symbol::computed(Constant::Name(target.clone())),
+                _ => Symbol::Unknown,
             };
             if !evaluator.run(method, parameters.iter().map(argument).collect()).as_boolean()? {
                 refused.push(target.clone());

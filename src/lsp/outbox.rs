@@ -79,9 +79,10 @@ impl Outbox {
         if self.statuses.insert(DocumentKey::of(uri), status.clone()).as_ref() == Some(&status) {
             return;
         }
-        let summary = match is_cards {
-            true => format!("Vocabulary of {uri}: {}", status.details.join("; ")),
-            false => format!("{uri} does not hold this game's cards, and is left alone"),
+        let summary = if is_cards {
+            format!("Vocabulary of {uri}: {}", status.details.join("; "))
+        } else {
+            format!("{uri} does not hold this game's cards, and is left alone")
         };
         let warnings = status.warnings.iter().map(|warning| (MessageType::WARNING, warning.clone()));
         let lines = [(MessageType::INFO, summary)].into_iter().chain(warnings);

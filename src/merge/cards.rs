@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::container::{Container, Item, Part};
+use super::container::{Container, Element, Part};
 use super::identity::{Identities, Identity};
 use super::versions::{Side, Versions};
 
@@ -14,13 +14,13 @@ const TELLING_KEYS: [&str; 5] = ["name", "description", "lore", "texturePath", "
 /// How many cards with the same telling value are looked at.
 const MAX_LOOK_ALIKES: usize = 8;
 
-type Cards<'c, 't> = HashMap<Identity<'t>, &'c Item<'t>>;
+type CardsById<'c, 't> = HashMap<Identity<'t>, &'c Element<'t>>;
 
 /// One side's cards, against those of the common version.
 struct Branch<'c, 't> {
-    base: &'c Cards<'c, 't>,
-    own: &'c Cards<'c, 't>,
-    other: &'c Cards<'c, 't>,
+    base: &'c CardsById<'c, 't>,
+    own: &'c CardsById<'c, 't>,
+    other: &'c CardsById<'c, 't>,
     /// The cards with a new id or a new name, by each of their telling values. One may be an old card in disguise.
     newcomers: HashMap<(&'static str, String), Vec<Identity<'t>>>,
 }
@@ -32,7 +32,7 @@ pub fn identify_cards<'t>(
     doubts: &mut HashSet<Identity<'t>>,
 ) -> Versions<Identities<'t>> {
     let cards =
-        ids.as_ref().zip(lists).map(|(ids, list)| ids.iter().copied().zip(&list.items).collect::<Cards<'_, '_>>());
+        ids.as_ref().zip(lists).map(|(ids, list)| ids.iter().copied().zip(&list.items).collect::<CardsById<'_, '_>>());
     let repeats = [&ids.base, &ids.ours, &ids.theirs].into_iter().flatten().filter(|id| id.repeat > 0);
     doubts.extend(repeats.flat_map(|&id| [id, Identity { repeat: 0, ..id }]));
     let [ours, theirs] = [Side::Ours, Side::Theirs].map(|side| {
@@ -44,7 +44,7 @@ pub fn identify_cards<'t>(
 }
 
 impl<'c, 't> Branch<'c, 't> {
-    fn new(cards: Versions<&'c Cards<'c, 't>>, side: Side, order: &[Identity<'t>]) -> Self {
+    fn new(cards: Versions<&'c CardsById<'c, 't>>, side: Side, order: &[Identity<'t>]) -> Self {
         let (base, own, mut newcomers) = (cards.base, cards.of(side), HashMap::<_, Vec<Identity<'t>>>::new());
         for &id in order.iter().filter(|&id| base.get(id).is_none_or(|old| !agree(old.value, own[id].value, "name"))) {
             telling_values(own[&id].value).for_each(|value| newcomers.entry(value).or_default().push(id));
@@ -93,7 +93,7 @@ impl<'c, 't> Branch<'c, 't> {
                 doubts.insert(old);
             } else {
                 // A look-alike that has another card's id may not be what it seems.
-                let likeness_to = |old: &Item<'t>, new: &Identity<'t>| likeness(old.value, self.own[new].value);
+                let likeness_to = |old: &Element<'t>, new: &Identity<'t>| likeness(old.value, self.own[new].value);
                 let is_suspect = |new: &Identity<'t>| {
                     let to_itself = self.base.get(new).map_or(0, |itself| likeness_to(itself, new));
                     !former.contains_key(new) && likeness_to(self.base[&old], new) >= to_itself

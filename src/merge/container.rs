@@ -14,14 +14,14 @@ pub struct Part<'t> {
 
 #[derive(Default)]
 pub struct Container<'t> {
-    pub items: Vec<Item<'t>>,
+    pub items: Vec<Element<'t>>,
     /// Before the closing bracket.
     pub closing: Cow<'t, str>,
     pub has_trailing_comma: bool,
 }
 
 /// Its fields are in the order of the text.
-pub struct Item<'t> {
+pub struct Element<'t> {
     /// From the end of the line before.
     pub lead: Cow<'t, str>,
     /// With its colon.
@@ -75,7 +75,7 @@ impl<'t> Container<'t> {
                 if is_last { comment_spans(rest).last().map_or(0, |comment| comment.end) } else { 0 }
             });
             let key_end = entry.key.as_ref().and_then(|key| key.colon).map_or(entry.node.span.start, |colon| colon + 1);
-            items.push(Item {
+            items.push(Element {
                 lead: without_comma(lead),
                 key: &text[entry.span().start..key_end],
                 before_value: &text[key_end..entry.node.span.start],
@@ -90,7 +90,7 @@ impl<'t> Container<'t> {
     }
 }
 
-impl Item<'_> {
+impl Element<'_> {
     /// Those around its value.
     pub fn comments(&self) -> impl Iterator<Item = &str> {
         [&self.lead, self.before_value, self.before_comma, self.tail].into_iter().flat_map(trivia::comments)

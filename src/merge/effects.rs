@@ -12,7 +12,7 @@ use super::versions::{Side, Versions};
 const MAX_EFFECTS: usize = 100;
 
 /// The effects of one type in one version, each with its place in the whole list.
-type Group<'t> = Vec<(usize, Part<'t>)>;
+type EffectGroup<'t> = Vec<(usize, Part<'t>)>;
 
 /// `None` if that is not certain.
 pub fn identify_effects<'t>(
@@ -25,7 +25,7 @@ pub fn identify_effects<'t>(
         return None;
     }
     for name in repeated {
-        let groups: Versions<Group<'t>> = types.as_ref().zip(lists).map(|(types, list)| {
+        let groups: Versions<EffectGroup<'t>> = types.as_ref().zip(lists).map(|(types, list)| {
             let of_type = (0..types.len()).filter(|&index| types[index].name == name);
             of_type.map(|index| (index, list.items[index].value)).collect()
         });
@@ -45,8 +45,8 @@ pub fn identify_effects<'t>(
 }
 
 /// For each effect of a group, its place in the old group. A new effect gets a number beyond those.
-fn former_places(old: &Group<'_>, new: &Group<'_>) -> Option<Vec<usize>> {
-    let places_of = |effect: Part<'_>, group: &Group<'_>| -> Vec<usize> {
+fn former_places(old: &EffectGroup<'_>, new: &EffectGroup<'_>) -> Option<Vec<usize>> {
+    let places_of = |effect: Part<'_>, group: &EffectGroup<'_>| -> Vec<usize> {
         (0..group.len()).filter(|&place| group[place].1.means_the_same_as(effect)).collect()
     };
     let mut changed = old.iter().zip(new).filter(|(old, new)| !old.1.means_the_same_as(new.1));
@@ -65,6 +65,6 @@ fn former_places(old: &Group<'_>, new: &Group<'_>) -> Option<Vec<usize>> {
     (kept == old.len().min(new.len())).then_some(places)
 }
 
-fn are_the_same(old: &Group<'_>, new: &Group<'_>) -> bool {
+fn are_the_same(old: &EffectGroup<'_>, new: &EffectGroup<'_>) -> bool {
     old.len() == new.len() && old.iter().zip(new).all(|(old, new)| old.1.means_the_same_as(new.1))
 }

@@ -24,9 +24,10 @@ pub fn order<'t>(identities: &Versions<Identities<'t>>) -> Identities<'t> {
 
     let (mut followers, mut neighbour): (HashMap<Option<Identity<'_>>, Identities<'_>>, _) = (HashMap::new(), None);
     for &identity in identities.as_ref().of(leader.other()) {
-        match is_on_both_sides(&identity) {
-            true => neighbour = Some(identity),
-            false => followers.entry(neighbour).or_default().push(identity),
+        if is_on_both_sides(&identity) {
+            neighbour = Some(identity)
+        } else {
+            followers.entry(neighbour).or_default().push(identity)
         }
     }
     let (mut ordered, mut neighbour) = (Vec::new(), None);

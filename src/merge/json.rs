@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
 
-use super::container::{Container, Item, Part};
+use super::container::{Container, Element, Part};
 use super::criss_cross::with_either_base;
 use super::markers::{Clash, Markers, Merged, Resolution};
 use super::pairing::{Pairing, Row, pair};
@@ -24,7 +24,7 @@ pub struct Unparsed {
     is_too_large: bool,
 }
 
-struct Writer<'w> {
+struct MergeWriter<'w> {
     /// Whose text is written where the sides clash.
     winner: Side,
     old_comments: &'w HashSet<&'w str>,
@@ -35,7 +35,7 @@ struct Writer<'w> {
 }
 
 /// What becomes of a value that both sides have.
-enum Verdict<'c, 't> {
+enum Choice<'c, 't> {
     Take(Side),
     Combine(Bracket, Pairing<'c, 't>),
     Clash,
@@ -57,25 +57,24 @@ pub fn merge_json(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Un
 
 fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Unparsed> {
     let files = texts.map_at_once(read_tree);
-    let roots =
-        files.as_ref().try_map(|file, version| match std::ptr::eq(file, &files.base) && file.text.is_empty() {
-            true => Ok(None),
-            false => root(file, version).map(Some),
-        })?;
+    let roots = files.as_ref().try_map(|file, version| {
+        if std::ptr::eq(file, &files.base) && file.text.is_empty() { Ok(None) } else { root(file, version).map(Some) }
+    })?;
     let old_comments = files.base.comments.iter().map(|span| &texts.base[span.range()]).collect();
     let line_end = if line_end_of(texts.ours) == "\r\n" { "\r\n" } else { "\n" };
     let resolve = |winner: Side| {
         let output = Resolution::default();
         let mut writer =
-            Writer { winner, old_comments: &old_comments, line_end, depth: 0, is_in_line_comment: false, output };
+            MergeWriter { winner, old_comments: &old_comments, line_end, depth: 0, is_in_line_comment: false, output };
         writer.file(roots);
         root(&read_tree(&writer.output.text), "the merged version")?;
         Ok(writer.output)
     };
     let ours = resolve(Side::Ours)?;
-    match ours.clashes.is_empty() {
-        true => Ok(Merged { text: ours.text, clashes: 0 }),
-        false => Ok(Merged::with_markers(&ours, &resolve(Side::Theirs)?, texts.base, markers, line_end)),
+    if ours.clashes.is_empty() {
+        Ok(Merged { text: ours.text, clashes: 0 })
+    } else {
+        Ok(Merged::with_markers(&ours, &resolve(Side::Theirs)?, texts.base, markers, line_end))
     }
 }
 
@@ -88,7 +87,7 @@ fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<Part<'t>, Unpa
     })
 }
 
-impl Writer<'_> {
+impl MergeWriter<'_> {
     fn file(&mut self, roots: Versions<Option<Part<'_>>>) {
         let before = roots.map(|root| root.map_or("", |root| &root.file.text[..root.node.span.start]));
         let after = roots.map(|root| root.map_or("", |root| &root.file.text[root.node.span.end..]));
@@ -112,11 +111,11 @@ impl Writer<'_> {
         let containers = alike.map(|part| part.map(Container::of).unwrap_or_default());
         let verdict = self.judge(parts, alike, containers.as_ref());
         match &verdict {
-            Verdict::Take(side) => self.code(sources.of(*side)),
-            Verdict::Combine(bracket, pairing) => self.container(*bracket, pairing, containers.as_ref()),
-            Verdict::Clash => self.code(sources.of(self.winner)),
+            Choice::Take(side) => self.code(sources.of(*side)),
+            Choice::Combine(bracket, pairing) => self.container(*bracket, pairing, containers.as_ref()),
+            Choice::Clash => self.code(sources.of(self.winner)),
         }
-        matches!(verdict, Verdict::Clash)
+        matches!(verdict, Choice::Clash)
     }
 
     /// `alike` are those of `parts` that are the same kind of container as ours.
@@ -125,20 +124,20 @@ impl Writer<'_> {
         parts: Versions<Option<Part<'t>>>,
         alike: Versions<Option<Part<'t>>>,
         containers: Versions<&'c Container<'t>>,
-    ) -> Verdict<'c, 't> {
+    ) -> Choice<'c, 't> {
         let meanings = || parts.map(|part| part.map(|part| part.node.to_json()));
         let are_twins = |meanings: Versions<_>| meanings.ours == meanings.theirs;
         if let Some(bracket) = alike.theirs.and_then(|theirs| theirs.node.bracket())
             && (alike.base.is_some() || self.depth <= LIST_DEPTH || are_twins(meanings()))
             && let Some(pairing) = pair(alike, containers)
         {
-            return Verdict::Combine(bracket, pairing);
+            return Choice::Combine(bracket, pairing);
         }
         match meanings().changed_side() {
             Some(side) if !parts.of(side.other()).is_some_and(|loser| self.has_new_comments(loser)) => {
-                Verdict::Take(side)
+                Choice::Take(side)
             }
-            _ => Verdict::Clash,
+            _ => Choice::Clash,
         }
     }
 
@@ -264,7 +263,7 @@ impl<'c> Leads<'c> {
     }
 
     fn adopt_comments_of(&mut self, row: Row<'c, '_>) {
-        let comments = row.ours.or(row.theirs).into_iter().flat_map(Item::comments);
+        let comments = row.ours.or(row.theirs).into_iter().flat_map(Element::comments);
         self.orphans.extend(comments.filter(|comment| !self.old_comments.contains(comment)));
     }
 
@@ -282,15 +281,16 @@ fn completed<'c, 't>(row: Row<'c, 't>) -> Row<'c, 't> {
     Versions { base: row.base, ours: row.ours.or(row.theirs), theirs: row.theirs.or(row.ours) }
 }
 
-fn texts<'c, 't>(row: Row<'c, 't>, text: impl Fn(&'c Item<'t>) -> &'c str) -> Versions<&'c str> {
+fn texts<'c, 't>(row: Row<'c, 't>, text: impl Fn(&'c Element<'t>) -> &'c str) -> Versions<&'c str> {
     row.map(|item| item.map_or("", &text))
 }
 
 impl fmt::Display for Unparsed {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.is_too_large {
-            true => write!(out, "{} has more than the limit of {MAX_TREE_VALUES} values", self.version),
-            false => write!(out, "{} has a syntax error on line {}", self.version, self.line),
+        if self.is_too_large {
+            write!(out, "{} has more than the limit of {MAX_TREE_VALUES} values", self.version)
+        } else {
+            write!(out, "{} has a syntax error on line {}", self.version, self.line)
         }
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cards::identify_cards;
-use super::container::{Container, Item, Part};
+use super::container::{Container, Element, Part};
 use super::effects::identify_effects;
 use super::identity::{Identities, Identity, order};
 use super::versions::Versions;
 
 /// One item, in each version that has it.
-pub type Row<'c, 't> = Versions<Option<&'c Item<'t>>>;
+pub type Row<'c, 't> = Versions<Option<&'c Element<'t>>>;
 
 #[derive(Default)]
 pub struct Pairing<'c, 't> {
@@ -30,7 +30,7 @@ pub fn pair<'c, 't>(
     let mut doubts = HashSet::new();
     let identities = identify(parts, containers, &mut doubts)?;
     let items = identities.as_ref().zip(containers).map(|(identities, container)| {
-        identities.iter().copied().zip(&container.items).collect::<HashMap<Identity<'_>, &Item<'_>>>()
+        identities.iter().copied().zip(&container.items).collect::<HashMap<Identity<'_>, &Element<'_>>>()
     });
     let ordered = order(&identities);
     Some(Pairing {

@@ -36,9 +36,10 @@ pub fn with_comments(model: &str, mut comments: Vec<&str>) -> String {
         return comments.iter().flat_map(|comment| [" ", comment]).chain([closing]).collect();
     };
     let new_line = &gap[line_feed - usize::from(gap[..line_feed].ends_with('\r'))..];
-    match comments.is_empty() {
-        true => opening.into(),
-        false => [opening, &comments.join(new_line), if spans.is_empty() { new_line } else { closing }].concat(),
+    if comments.is_empty() {
+        opening.into()
+    } else {
+        [opening, &comments.join(new_line), if spans.is_empty() { new_line } else { closing }].concat()
     }
 }
 

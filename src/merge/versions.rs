@@ -90,9 +90,12 @@ impl<'t> Versions<&'t str> {
 
     /// Git may store other line ends than it checks out, and a branch may have converted them.
     pub fn with_line_end(self, line_end: &str) -> Versions<Cow<'t, str>> {
-        self.map(|text| match line_end_of(text) == line_end {
-            true => Cow::Borrowed(text),
-            false => text.replace(line_end_of(text), "\n").replace("\r\n", "\n").replace('\n', line_end).into(),
+        self.map(|text| {
+            if line_end_of(text) == line_end {
+                Cow::Borrowed(text)
+            } else {
+                text.replace(line_end_of(text), "\n").replace("\r\n", "\n").replace('\n', line_end).into()
+            }
         })
     }
 }

@@ -25,9 +25,12 @@ pub fn usual_effect<'v>(vocabulary: &'v Vocabulary, target: Option<&str>) -> Opt
 
 /// An effect with all three keys, and a tab stop on each number that matters.
 pub fn new_effect<'t>(stats: Stats<'_>, style: Style<'t>) -> Draft<'t> {
-    let number = |quantity: Quantity, matters: bool| match matters {
-        true => Draft::number_stop(quantity.stop(0), stats.number(quantity)),
-        false => Draft::number(stats.number(quantity)),
+    let number = |quantity: Quantity, matters: bool| {
+        if matters {
+            Draft::number_stop(quantity.stop(0), stats.number(quantity))
+        } else {
+            Draft::number(stats.number(quantity))
+        }
     };
     let members = vec![
         ("type", Draft::string(&stats.kind.name)),

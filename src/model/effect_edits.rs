@@ -29,7 +29,7 @@ pub fn set_numbers(text: &str, effect: &Effect<'_>, stats: Stats<'_>) -> Vec<Edi
 }
 
 /// An upgrade's effects, matched by type with its base's.
-pub struct Pairing<'c, 'a> {
+pub struct EffectPairs<'c, 'a> {
     base: &'c Version<'a>,
     upgrade: &'c Version<'a>,
     /// For each effect of the base.
@@ -37,7 +37,7 @@ pub struct Pairing<'c, 'a> {
     pub surplus: Vec<&'c Effect<'a>>,
 }
 
-impl<'c, 'a> Pairing<'c, 'a> {
+impl<'c, 'a> EffectPairs<'c, 'a> {
     pub fn of(base: &'c Version<'a>, upgrade: &'c Version<'a>) -> Option<Self> {
         if base.effects().is_empty() || base.effects().len().max(upgrade.effects().len()) > MAX_PAIRED {
             return None;

@@ -107,9 +107,10 @@ impl<'a> Numbers<'a> {
     pub fn changes_from(&self, old: &Self) -> String {
         const MAX_LISTED: usize = 3;
         let effects = old.effects.iter().zip(&self.effects).filter(|(old, new)| old != new).map(|(old, new)| {
-            match old.value == new.value {
-                true => format!("{} {} → {} turns", old.kind.name, old.duration, new.duration),
-                false => format!("{} {} → {}", old.kind.name, old.value, new.value),
+            if old.value == new.value {
+                format!("{} {} → {} turns", old.kind.name, old.duration, new.duration)
+            } else {
+                format!("{} {} → {}", old.kind.name, old.value, new.value)
             }
         });
         let cost = (old.cost != self.cost).then(|| format!("cost {} → {}", old.cost, self.cost));

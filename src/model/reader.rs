@@ -86,10 +86,7 @@ impl<'a> CardReader<'a> {
 
     fn effect(&mut self, node: &'a Node<'a>, kept: bool) -> Effect<'a> {
         let is_object = (kept || !node.is_null()) && self.expect_object(Shape::Effect, node);
-        let mut fields = match is_object {
-            true => self.fields(Shape::Effect, node, None, kept),
-            false => Fields::default(),
-        };
+        let mut fields = if is_object { self.fields(Shape::Effect, node, None, kept) } else { Fields::default() };
         let type_field = fields.term("type");
         let kind = match &type_field {
             Field::Absent => self.vocabulary.default_effect(),

@@ -22,9 +22,8 @@ pub struct Cancellation(Arc<AtomicBool>);
 /// Runs the command with no input, and returns what it printed.
 pub fn run(command: Command, time_limit: Duration, cancellation: &Cancellation) -> Result<Output, RunError> {
     let started = Instant::now();
-    run_while(command, &|| match started.elapsed() > time_limit {
-        true => Err(RunError::TimedOut(time_limit)),
-        false => cancellation.check(),
+    run_while(command, &|| {
+        if started.elapsed() > time_limit { Err(RunError::TimedOut(time_limit)) } else { cancellation.check() }
     })
 }
 

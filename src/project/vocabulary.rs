@@ -71,11 +71,10 @@ pub fn follow_config(vocabulary: &mut Vocabulary, settings: &VocabularySettings)
         (ListName::Effects, Category::Effect),
     ];
     for (list, category) in lists.into_iter().filter(|&(list, _)| !settings.names(list).is_empty()) {
-        let (mut terms, origin) = match settings.replace.contains(&list) {
-            true => (Vec::new(), CONFIG_FILE.into()),
-            false => {
-                (vocabulary.terms(category).to_vec(), format!("{} and {CONFIG_FILE}", vocabulary.origin(category)))
-            }
+        let (mut terms, origin) = if settings.replace.contains(&list) {
+            (Vec::new(), CONFIG_FILE.into())
+        } else {
+            (vocabulary.terms(category).to_vec(), format!("{} and {CONFIG_FILE}", vocabulary.origin(category)))
         };
         for name in settings.names(list) {
             if terms.iter().all(|term| term.name != *name) {

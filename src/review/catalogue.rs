@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::listing::{ListedCard, ListedVersion};
+use super::listing::{CardRecord, VersionRecord};
 use crate::assets::thumbnails;
 use crate::changes::DiffKind;
 use crate::document::Document;
@@ -43,27 +43,27 @@ pub struct Catalogue {
 #[serde(rename_all = "camelCase")]
 pub struct MarkedCard {
     #[serde(flatten)]
-    pub card: ListedCard,
+    pub card: CardRecord,
     /// In rounds. Only a checkout of the game tells it.
     cooldown: Option<i64>,
     upgrade_cooldown: Option<i64>,
-    findings: Vec<Mark>,
+    findings: Vec<ShownFinding>,
     change: Option<DiffKind>,
 }
 
 #[derive(Serialize)]
-struct Mark {
+struct ShownFinding {
     severity: &'static str,
     message: String,
 }
 
 impl Catalogue {
-    pub fn of(document: &Document, cards: Vec<ListedCard>) -> Self {
-        let rounds = |version: &ListedVersion| {
+    pub fn of(document: &Document, cards: Vec<CardRecord>) -> Self {
+        let rounds = |version: &VersionRecord| {
             let values = version.effects.iter().map(|effect| effect.value.map(i64::from));
             Some(document.facts().game.cooldown?.rounds_of_total(values.sum::<Option<i64>>()?))
         };
-        let marked = |card: ListedCard| MarkedCard {
+        let marked = |card: CardRecord| MarkedCard {
             cooldown: rounds(&card.base),
             upgrade_cooldown: card.upgrade.as_ref().and_then(rounds),
             card,
@@ -110,7 +110,10 @@ impl Catalogue {
             all.sort_by_key(|located| located.finding.severity);
             let shown = all.iter().take(MAX_FINDINGS_ON_A_CARD).map(|located| &located.finding);
             findings.extend(
-                shown.map(|finding| Mark { severity: finding.severity.name(), message: finding.message.clone() }),
+                shown.map(|finding| ShownFinding {
+                    severity: finding.severity.name(),
+                    message: finding.message.clone(),
+                }),
             );
         }
     }

@@ -8,31 +8,31 @@ use crate::model::{Card, Effect, Field, Quantity, Term, ValueRole, Version};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct ListedCard {
+pub struct CardRecord {
     #[serde(skip)]
     pub piece: PieceId,
     pub id: Option<String>,
     #[serde(flatten)]
-    pub base: ListedVersion,
+    pub base: VersionRecord,
     #[serde(rename = "type")]
     pub card_type: Option<String>,
     pub target: Option<String>,
     pub lore: Option<String>,
     pub texture_path: Option<String>,
-    pub upgrade: Option<ListedVersion>,
+    pub upgrade: Option<VersionRecord>,
 }
 
 #[derive(Serialize)]
-pub struct ListedVersion {
+pub struct VersionRecord {
     pub name: Option<String>,
     pub cost: Option<i32>,
     pub rarity: Option<String>,
-    pub effects: Vec<ListedEffect>,
+    pub effects: Vec<EffectRecord>,
     pub description: Option<String>,
 }
 
 #[derive(Serialize)]
-pub struct ListedEffect {
+pub struct EffectRecord {
     #[serde(rename = "type")]
     pub name: Option<String>,
     pub value: Option<i32>,
@@ -52,39 +52,39 @@ pub struct Filter {
     pub effects: Vec<String>,
 }
 
-pub fn listed_cards(document: &Document) -> Vec<ListedCard> {
-    let card = |piece| document.visit(piece, |context| Some(ListedCard::of(piece, context.card.as_ref()?)));
+pub fn listed_cards(document: &Document) -> Vec<CardRecord> {
+    let card = |piece| document.visit(piece, |context| Some(CardRecord::of(piece, context.card.as_ref()?)));
     document.pieces().filter_map(card).collect()
 }
 
-impl ListedCard {
+impl CardRecord {
     fn of(piece: PieceId, card: &Card<'_>) -> Self {
         Self {
             piece,
             id: card.id.get().map(String::from),
-            base: ListedVersion::of(&card.base),
+            base: VersionRecord::of(&card.base),
             card_type: term(&card.card_type),
             target: term(&card.target),
             lore: card.lore.get().map(String::from),
             texture_path: card.texture_path.get().map(String::from),
-            upgrade: card.upgrade().map(ListedVersion::of),
+            upgrade: card.upgrade().map(VersionRecord::of),
         }
     }
 }
 
-impl ListedVersion {
+impl VersionRecord {
     fn of(version: &Version<'_>) -> Self {
         Self {
             name: version.name.get().map(String::from),
             cost: version.cost.get(),
             rarity: term(&version.rarity),
-            effects: version.effects().iter().map(ListedEffect::of).collect(),
+            effects: version.effects().iter().map(EffectRecord::of).collect(),
             description: version.description.get().map(String::from),
         }
     }
 }
 
-impl ListedEffect {
+impl EffectRecord {
     fn of(effect: &Effect<'_>) -> Self {
         let [value, duration] = Quantity::BOTH.map(|quantity| effect.number(quantity));
         let total = match (effect.kind.map(|kind| kind.value), value, duration) {
@@ -107,7 +107,7 @@ impl Filter {
             .collect()
     }
 
-    pub fn allows(&self, card: &ListedCard) -> bool {
+    pub fn allows(&self, card: &CardRecord) -> bool {
         fn has<'v, T: PartialEq + 'v>(wanted: &[T], values: impl IntoIterator<Item = &'v T>) -> bool {
             wanted.is_empty() || values.into_iter().any(|value| wanted.contains(value))
         }

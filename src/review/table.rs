@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::listing::{ListedCard, ListedVersion};
+use super::listing::{CardRecord, VersionRecord};
 use crate::ide::markdown::{escape, table};
 use crate::syntax::printable;
 
@@ -21,12 +21,12 @@ const COLUMNS: [&str; 12] = [
     "Upgrade Description",
 ];
 
-pub fn list_as_markdown(cards: &[ListedCard]) -> String {
+pub fn list_as_markdown(cards: &[CardRecord]) -> String {
     let rows = cards.iter().map(|card| row(card, escape).into());
     table(&[COLUMNS.map(String::from).into()].into_iter().chain(rows).collect::<Vec<Vec<String>>>())
 }
 
-pub fn list_as_csv(cards: &[ListedCard]) -> Result<String> {
+pub fn list_as_csv(cards: &[CardRecord]) -> Result<String> {
     // Excel is reported to take a file that starts with a bare ID for its SYLK format.
     let heading = format!("\"{}\",{}\r\n", COLUMNS[0], COLUMNS[1..].join(","));
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(heading.into_bytes());
@@ -38,9 +38,9 @@ pub fn list_as_csv(cards: &[ListedCard]) -> Result<String> {
     Ok(if csv.is_ascii() { csv } else { format!("\u{FEFF}{csv}") })
 }
 
-fn row(card: &ListedCard, escape: fn(&str) -> String) -> [String; COLUMNS.len()] {
+fn row(card: &CardRecord, escape: fn(&str) -> String) -> [String; COLUMNS.len()] {
     let text = |text: &Option<String>| text.as_deref().map(escape).unwrap_or_default();
-    let cells = |version: &ListedVersion| {
+    let cells = |version: &VersionRecord| {
         let effects: Vec<&str> = version.effects.iter().map(|effect| effect.summary.as_str()).collect();
         let cost = version.cost.map(|cost| cost.to_string()).unwrap_or_default();
         [text(&version.name), cost, escape(&effects.join(", ")), text(&version.description)]

@@ -137,10 +137,10 @@ fn comments_as_prefix(text: &str, span: Span) -> String {
             (Some((Trivia::Space { .. }, end)), _) => end,
             (Some((_, end)), _) => {
                 kept.push_str(&text[at..end]);
-                match text[at..end].starts_with("/*") {
-                    true => kept.push(' '),
-                    false => kept
-                        .extend([if line_end_of(text) == "\r\n" { "\r\n" } else { "\n" }, indent_at(text, span.start)]),
+                if text[at..end].starts_with("/*") {
+                    kept.push(' ')
+                } else {
+                    kept.extend([if line_end_of(text) == "\r\n" { "\r\n" } else { "\n" }, indent_at(text, span.start)])
                 }
                 end
             }

@@ -6,15 +6,15 @@ use super::{Node, ProblemKind, Span, Value};
 
 /// What lies between two entries.
 #[derive(Default)]
-pub struct Gap {
+pub struct Spacing {
     pub comma: Option<usize>,
     line_break: bool,
     /// The game takes a line end before the comma for a comma too.
     comma_starts_line: bool,
 }
 
-pub fn gap(parser: &mut Parser<'_, '_>) -> Gap {
-    let mut gap = Gap::default();
+pub fn gap(parser: &mut Parser<'_, '_>) -> Spacing {
+    let mut gap = Spacing::default();
     loop {
         gap.line_break |= parser.skip_trivia();
         if parser.token() != Token::Comma {
@@ -29,7 +29,7 @@ pub fn gap(parser: &mut Parser<'_, '_>) -> Gap {
 }
 
 /// The gap after an opening bracket.
-pub fn leading_gap(parser: &mut Parser<'_, '_>) -> Gap {
+pub fn leading_gap(parser: &mut Parser<'_, '_>) -> Spacing {
     let gap = gap(parser);
     if let Some(comma) = gap.comma {
         parser.report(ProblemKind::LeadingComma.at(Span::byte(comma)));
@@ -38,7 +38,7 @@ pub fn leading_gap(parser: &mut Parser<'_, '_>) -> Gap {
 }
 
 /// Reports a missing comma after `previous`, now that another entry follows.
-pub fn expect_comma<'t>(parser: &mut Parser<'_, 't>, previous: &Node<'t>, gap: &Gap) {
+pub fn expect_comma<'t>(parser: &mut Parser<'_, 't>, previous: &Node<'t>, gap: &Spacing) {
     if gap.comma.is_none() && !previous.is_broken() {
         let span = match previous.value {
             Value::Container { .. } => parser.char_before(previous.span.end),
@@ -50,7 +50,7 @@ pub fn expect_comma<'t>(parser: &mut Parser<'_, 't>, previous: &Node<'t>, gap: &
 }
 
 /// Reports a comma that the game counts twice, now that no entry follows it.
-pub fn check_trailing_comma(parser: &mut Parser<'_, '_>, gap: &Gap) {
+pub fn check_trailing_comma(parser: &mut Parser<'_, '_>, gap: &Spacing) {
     if gap.comma_starts_line
         && let Some(comma) = gap.comma
     {

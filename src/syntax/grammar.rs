@@ -5,7 +5,7 @@ use super::gap::{check_trailing_comma, expect_comma, gap, leading_gap};
 use super::keys::Owner;
 use super::lexer::Token;
 use super::parser::{Goal, Parser};
-use super::recovery::{Step, step_in_array, step_in_object, value_starts};
+use super::recovery::{Recovery, step_in_array, step_in_object, value_starts};
 use super::scalar::{ScalarRole, is_literal};
 use super::{Entry, Key, Node, ProblemKind, Span, Value};
 
@@ -46,7 +46,7 @@ pub fn entries<'t>(
             Array => step_in_array(parser),
         };
         match step {
-            Step::Entry => {
+            Recovery::Entry => {
                 if let Some(last) = entries.last() {
                     expect_comma(parser, &last.node, &gap);
                 }
@@ -61,8 +61,8 @@ pub fn entries<'t>(
                 }
                 entries.push(entry);
             }
-            Step::Skip => parser.skip_unexpected(),
-            Step::Close => {
+            Recovery::Skip => parser.skip_unexpected(),
+            Recovery::Close => {
                 if !entries.is_empty() {
                     check_trailing_comma(parser, &gap);
                 }
@@ -70,13 +70,13 @@ pub fn entries<'t>(
                 closed = true;
                 break;
             }
-            Step::Abandon | Step::NextCard => {
+            Recovery::Abandon | Recovery::NextCard => {
                 match (resumed, parser.token()) {
                     (true, Token::End) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
                     (true, _) => parser.report(ProblemKind::Unexpected.at(parser.char_at(start))),
                     (false, _) => parser.report(ProblemKind::Unclosed(bracket).at(parser.char_at(start))),
                 }
-                if matches!(step, Step::NextCard) {
+                if matches!(step, Recovery::NextCard) {
                     parser.stop_at_card();
                 }
                 break;

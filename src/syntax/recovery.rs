@@ -8,7 +8,7 @@ use super::{Entry, Key};
 
 const REQUIRED_CARD_KEYS: usize = 9;
 
-pub enum Step {
+pub enum Recovery {
     Entry,
     Close,
     /// The container has lost its closing bracket; the token belongs to its parent.
@@ -18,45 +18,45 @@ pub enum Step {
     Skip,
 }
 
-pub fn step_in_object<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> Step {
+pub fn step_in_object<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> Recovery {
     let (lexer, at) = (parser.lexer(), parser.position());
     let in_array = parser.open().iter().rev().nth(1) == Some(&Array);
     match parser.token() {
-        Token::Scalar => Step::Entry,
-        Token::End => Step::Abandon,
+        Token::Scalar => Recovery::Entry,
+        Token::End => Recovery::Abandon,
         Token::Close(Object) if parser.in_card() && parser.open().len() == 1 && card_goes_on(parser, entries) => {
-            Step::Skip
+            Recovery::Skip
         }
-        Token::Close(Object) => Step::Close,
+        Token::Close(Object) => Recovery::Close,
         Token::Close(Array) if parser.open().contains(&Array) || (parser.in_card() && lexer.ends_list(at)) => {
-            Step::Abandon
+            Recovery::Abandon
         }
         Token::Open(Object) if parser.goal() != Goal::Json => match lexer.owner_of_object(at) {
-            Owner::Effect if in_array => Step::Abandon,
+            Owner::Effect if in_array => Recovery::Abandon,
             // A `{` typed between two members is followed by the rest of this object.
             owner
                 if owner.may_be_card()
                     && (lexer.object_has_id(at) || repeats_key(parser, entries, lexer.skip_trivia(at + 1))) =>
             {
-                Step::NextCard
+                Recovery::NextCard
             }
-            _ => Step::Skip,
+            _ => Recovery::Skip,
         },
-        _ => Step::Skip,
+        _ => Recovery::Skip,
     }
 }
 
-pub fn step_in_array(parser: &Parser<'_, '_>) -> Step {
+pub fn step_in_array(parser: &Parser<'_, '_>) -> Recovery {
     let (lexer, at) = (parser.lexer(), parser.position());
     match parser.token() {
-        Token::Close(Array) => Step::Close,
-        Token::End => Step::Abandon,
-        Token::Close(Object) if effects_go_on(parser, lexer.skip_separator(at + 1)) => Step::Skip,
-        Token::Close(Object) => Step::Abandon,
-        Token::Open(Object) if parser.is_suspicious() && lexer.owner_of_object(at).may_be_card() => Step::NextCard,
-        Token::Scalar if lexer.quoted_key_at(at) && lexer.owner_of_members(at) != Owner::Effect => Step::Abandon,
-        Token::Open(_) | Token::Scalar => Step::Entry,
-        _ => Step::Skip,
+        Token::Close(Array) => Recovery::Close,
+        Token::End => Recovery::Abandon,
+        Token::Close(Object) if effects_go_on(parser, lexer.skip_separator(at + 1)) => Recovery::Skip,
+        Token::Close(Object) => Recovery::Abandon,
+        Token::Open(Object) if parser.is_suspicious() && lexer.owner_of_object(at).may_be_card() => Recovery::NextCard,
+        Token::Scalar if lexer.quoted_key_at(at) && lexer.owner_of_members(at) != Owner::Effect => Recovery::Abandon,
+        Token::Open(_) | Token::Scalar => Recovery::Entry,
+        _ => Recovery::Skip,
     }
 }
 

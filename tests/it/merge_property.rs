@@ -121,9 +121,10 @@ fn union(base: &[Value], winner: &[Value], loser: &[Value]) -> (Vec<Value>, bool
         match (find(&winner, &old["id"]), find(&loser, &old["id"])) {
             (Some(mut card), Some(other)) => {
                 for field in FIELDS.into_iter().filter(|field| other.pointer(field) != old.pointer(field)) {
-                    match card.pointer(field) == old.pointer(field) {
-                        true => *card.pointer_mut(field).unwrap() = other.pointer(field).unwrap().clone(),
-                        false => clashes = true,
+                    if card.pointer(field) == old.pointer(field) {
+                        *card.pointer_mut(field).unwrap() = other.pointer(field).unwrap().clone()
+                    } else {
+                        clashes = true
                     }
                 }
                 cards.push(card);

@@ -19,10 +19,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use self::old_names::places_of;
-pub use self::outcome::{Accepted, LeftAlone, NewValue, Rewrite};
+pub use self::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
 use self::plan::{Plan, plans};
 use self::trial::{Guess, Trial};
-use super::blame::{Blame, Findings, Inquiry};
+use super::blame::{Blame, Evidence, Inquiry};
 use super::report::{Cause, describe};
 use super::run::events::Check;
 use super::run::lab::Lab;
@@ -36,11 +36,11 @@ const MAX_ROUNDS: usize = 12;
 const MAX_CANDIDATES: usize = 6;
 
 /// `classes` are those that must not get worse.
-pub fn accept(inquiry: &mut Inquiry<'_>, findings: &Findings, classes: &[String]) -> Result<Accepted> {
+pub fn accept(inquiry: &mut Inquiry<'_>, evidence: &Evidence, classes: &[String]) -> Result<Accepted> {
     let lab = &mut inquiry.lab;
     let mut sources = TestSources::new(&lab.context.build.test_source_folders);
-    let renamed = old_names::try_new_names(lab, findings, &mut sources)?;
-    let cases = cases::keep_up(lab, findings, inquiry.since.clone(), classes)?;
+    let renamed = old_names::try_new_names(lab, evidence, &mut sources)?;
+    let cases = cases::keep_up(lab, evidence, inquiry.since.clone(), classes)?;
     let (mut values, mut left_alone) = (renamed.values, cases.accepted.left_alone);
     values.extend(cases.accepted.values);
 
@@ -50,8 +50,8 @@ pub fn accept(inquiry: &mut Inquiry<'_>, findings: &Findings, classes: &[String]
         };
         !renamed.mended.contains(&failure.test) && !sources.lines(failure).iter().any(is_dealt_with)
     };
-    let blames: Vec<Blame> = findings.blames.iter().filter(|blame| is_open(&blame.failure)).cloned().collect();
-    let unexplained = findings.unexplained.iter().filter(|(failure, _)| is_open(failure));
+    let blames: Vec<Blame> = evidence.blames.iter().filter(|blame| is_open(&blame.failure)).cloned().collect();
+    let unexplained = evidence.unexplained.iter().filter(|(failure, _)| is_open(failure));
     let mut refusals: Vec<(Check, String)> =
         unexplained.map(|(failure, cause)| (failure.clone(), why_unexplained(cause))).collect();
     if !blames.is_empty() {

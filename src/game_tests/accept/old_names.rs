@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::outcome::{NewValue, Rewrite, by_file};
+use super::outcome::{NewValue, NewValueKind, by_file};
 use crate::files::SourceFile;
-use crate::game_tests::blame::Findings;
+use crate::game_tests::blame::Evidence;
 use crate::game_tests::run::events::{Outcome, RunRecord, Test};
 use crate::game_tests::run::lab::Lab;
 use crate::game_tests::test_sources::TestSources;
@@ -27,7 +27,7 @@ pub struct NewNames {
     pub mended: HashSet<Test>,
 }
 
-struct Site {
+struct OldName {
     value: NewValue,
     /// The one test method that it can affect, as `Class.method`. `None` for a field or a helper.
     test: Option<String>,
@@ -54,21 +54,21 @@ pub fn places_of(text: &str, old: &str) -> Vec<Span> {
     places
 }
 
-pub fn try_new_names(lab: &mut Lab<'_>, findings: &Findings, sources: &mut TestSources) -> Result<NewNames> {
-    let sites = sites(findings, sources);
+pub fn try_new_names(lab: &mut Lab<'_>, evidence: &Evidence, sources: &mut TestSources) -> Result<NewNames> {
+    let sites = sites(evidence, sources);
     let mut run = |is_changed: &[bool]| -> Result<Option<Troubles>> {
         let changed = sites.iter().zip(is_changed).filter(|(_, is_changed)| **is_changed);
         let edits = changed
-            .map(|(Site { value, .. }, _)| (Arc::clone(&value.file), Edit::replace(value.span, value.new.clone())));
+            .map(|(OldName { value, .. }, _)| (Arc::clone(&value.file), Edit::replace(value.span, value.new.clone())));
         let texts: Vec<(String, String)> = by_file(edits)
             .into_iter()
             .map(|(file, edits)| (file.name(), apply_edits(&file.text, &edits).text))
             .collect();
         if texts.is_empty() {
-            return Ok(Some(troubles(&findings.present)));
+            return Ok(Some(troubles(&evidence.present)));
         }
         let Some(compiled) = lab.compile(&sources.with_their_users(texts))? else { return Ok(None) };
-        Ok(Some(troubles(&lab.run(lab.context.text, &findings.classes, &[&compiled])?)))
+        Ok(Some(troubles(&lab.run(lab.context.text, &evidence.classes, &[&compiled])?)))
     };
     let mut is_changed = vec![true; sites.len()];
     let Some(mut best) = run(&is_changed)?.filter(|_| !sites.is_empty()) else { return Ok(NewNames::default()) };
@@ -94,24 +94,24 @@ pub fn try_new_names(lab: &mut Lab<'_>, findings: &Findings, sources: &mut TestS
     for (site, is_changed) in sites.iter().zip(&mut is_changed) {
         *is_changed &= site.test.as_ref().is_none_or(|test| best.get(test).is_some_and(|trouble| trouble.stops == 0));
     }
-    let before = troubles(&findings.present);
+    let before = troubles(&evidence.present);
     let Some(after) = run(&is_changed)?.filter(|after| is_no_worse(after, &before)) else {
         return Ok(NewNames::default());
     };
     let is_mended = |test: &&Test| after.get(&name_of(test)) < before.get(&name_of(test));
-    let mended = findings.present.failed_tests().into_iter().filter(is_mended).cloned().collect();
+    let mended = evidence.present.failed_tests().into_iter().filter(is_mended).cloned().collect();
     let kept = sites.into_iter().zip(is_changed).filter(|(_, is_changed)| *is_changed);
     Ok(NewNames { values: kept.map(|(site, _)| site.value).collect(), mended })
 }
 
 /// The old names in the files of the failing tests, but for those within a test that passes.
-fn sites(findings: &Findings, sources: &mut TestSources) -> Vec<Site> {
+fn sites(evidence: &Evidence, sources: &mut TestSources) -> Vec<OldName> {
     let mut files: Vec<Arc<SourceFile>> =
-        findings.present.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file).collect();
+        evidence.present.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file).collect();
     files.sort_by(|one, other| one.path.cmp(&other.path));
     files.dedup();
-    let (troubles, mut sites) = (troubles(&findings.present), Vec::<Site>::new());
-    for renamed in findings.renames() {
+    let (troubles, mut sites) = (troubles(&evidence.present), Vec::<OldName>::new());
+    for renamed in evidence.renames() {
         for (file, span) in
             files.iter().flat_map(|file| places_of(&file.text, &renamed.old).into_iter().map(move |span| (file, span)))
         {
@@ -129,17 +129,17 @@ fn sites(findings: &Findings, sources: &mut TestSources) -> Vec<Site> {
                 file: Arc::clone(file),
                 span,
                 new,
-                kind: Rewrite::OldName,
+                kind: NewValueKind::OldName,
                 changed_code: Vec::new(),
             };
-            sites.extend(is_due.then_some(Site { value, test }));
+            sites.extend(is_due.then_some(OldName { value, test }));
         }
     }
     sites
 }
 
 /// The changed sites, in groups that can be put back in one run: one of each test method, or one that all may use.
-fn rounds(sites: &[Site], is_changed: &[bool]) -> Vec<Vec<usize>> {
+fn rounds(sites: &[OldName], is_changed: &[bool]) -> Vec<Vec<usize>> {
     let mut rounds: Vec<Vec<usize>> = Vec::new();
     for index in (0..sites.len()).filter(|&index| is_changed[index]) {
         let is_apart = |&other: &usize| {
@@ -153,7 +153,7 @@ fn rounds(sites: &[Site], is_changed: &[bool]) -> Vec<Vec<usize>> {
     rounds
 }
 
-impl Site {
+impl OldName {
     fn part_of(&self, troubles: &Troubles) -> Troubles {
         let mut own = troubles.clone();
         own.retain(|name, _| self.test.as_ref().is_none_or(|test| test == name));

@@ -25,12 +25,12 @@ pub struct NewValue {
     pub span: Span,
     /// Java source.
     pub new: String,
-    pub kind: Rewrite,
+    pub kind: NewValueKind,
     /// The files of the game whose change may be behind it too. If there are any, the author must confirm the value.
     pub changed_code: Vec<String>,
 }
 
-pub enum Rewrite {
+pub enum NewValueKind {
     ExpectedValue,
     /// A renamed card's id or picture.
     OldName,
@@ -60,7 +60,7 @@ impl NewValue {
             file: literal.file,
             span: literal.span,
             new,
-            kind: Rewrite::ExpectedValue,
+            kind: NewValueKind::ExpectedValue,
             changed_code,
         }
     }
@@ -71,7 +71,7 @@ impl NewValue {
 
     /// "492 → 491", on one line.
     pub fn old_and_new(&self) -> String {
-        if let Rewrite::Case { .. } = self.kind {
+        if let NewValueKind::Case { .. } = self.kind {
             return self.new.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
         }
         let old: Vec<&str> = self.file.text[self.span.range()].lines().map(str::trim).collect();
@@ -85,7 +85,7 @@ impl NewValue {
 
     /// What the author should know, even if they need not confirm it.
     pub fn remark(&self) -> Option<&str> {
-        if let Rewrite::Case { gap, .. } = &self.kind { gap.as_deref() } else { None }
+        if let NewValueKind::Case { gap, .. } = &self.kind { gap.as_deref() } else { None }
     }
 
     /// Why the author must confirm it, if they must.
@@ -98,7 +98,7 @@ impl NewValue {
 impl Accepted {
     /// "3 values", or "1 case and 2 values".
     pub fn count(&self) -> String {
-        let cases = self.values.iter().filter(|value| matches!(value.kind, Rewrite::Case { .. })).count();
+        let cases = self.values.iter().filter(|value| matches!(value.kind, NewValueKind::Case { .. })).count();
         match (cases, self.values.len() - cases) {
             (0, values) => counted(values, "value"),
             (cases, 0) => counted(cases, "case"),
@@ -118,7 +118,7 @@ impl Accepted {
         let (mut literals, mut cases) = (Vec::new(), Vec::new());
         for value in self.values.iter().filter(|value| value.file.path == file.path) {
             match &value.kind {
-                Rewrite::Case { edits, .. } => cases.extend(edits.iter().cloned()),
+                NewValueKind::Case { edits, .. } => cases.extend(edits.iter().cloned()),
                 _ => literals.push(Edit::replace(value.span, value.new.clone())),
             }
         }

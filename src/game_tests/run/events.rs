@@ -41,7 +41,7 @@ pub struct Check {
     pub exception: Option<String>,
     pub message: Option<String>,
     /// The innermost call first, without those in JUnit and Java itself.
-    pub stack: Vec<Frame>,
+    pub stack: Vec<StackFrame>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -72,7 +72,7 @@ pub enum ValueKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
-pub struct Frame {
+pub struct StackFrame {
     pub class: String,
     pub method: String,
     pub file: String,

@@ -1,6 +1,6 @@
 //! A whole new card.
 
-use super::items::{CompletionKind, Item};
+use super::items::{CompletionKind, Suggestion};
 use super::site::Slot;
 use crate::ide::markdown::escape;
 use crate::model::description::{Orders, Stats, add_sentence, describe};
@@ -23,13 +23,13 @@ impl CardStyle {
 }
 
 /// What a new card does.
-pub struct Content<'v> {
+pub struct CardContent<'v> {
     target: &'v str,
     effects: Vec<Stats<'v>>,
     description: Snippet,
 }
 
-impl<'v> Content<'v> {
+impl<'v> CardContent<'v> {
     fn usual_for(vocabulary: &'v Vocabulary, target: &'v str) -> Option<Self> {
         let effects = vec![usual_effect(vocabulary, Some(target))?];
         Some(Self { target, description: describe(&effects, Some(target)), effects })
@@ -70,25 +70,26 @@ impl<'v> Content<'v> {
 
 pub fn card_with<'a>(
     vocabulary: &'a Vocabulary,
-    content: &Content<'_>,
+    content: &CardContent<'_>,
     card_style: &'a CardStyle,
 ) -> Option<Draft<'a>> {
     Some(new_card(vocabulary, content, card_style.style(), card_style.has_lore)?.value)
 }
 
 /// A card for each target, with as much around it as the file lacks.
-pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, card_style: &'a CardStyle) -> Vec<Item<'a>> {
+pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, card_style: &'a CardStyle) -> Vec<Suggestion<'a>> {
     let style = card_style.style();
-    let contents = vocabulary.names(Category::Target).filter_map(|target| Content::usual_for(vocabulary, target));
+    let contents = vocabulary.names(Category::Target).filter_map(|target| CardContent::usual_for(vocabulary, target));
     let cards = contents.filter_map(|content| new_card(vocabulary, &content, style, card_style.has_lore));
-    let as_list = |card: Item<'a>| Item { value: Draft::Array(style, vec![card.value]), ..card };
+    let as_list = |card: Suggestion<'a>| Suggestion { value: Draft::Array(style, vec![card.value]), ..card };
     match slot {
-        Slot::RootKey => {
-            cards.take(1).map(|card| Item { label: "cards".into(), key: Some("cards"), ..as_list(card) }).collect()
-        }
+        Slot::RootKey => cards
+            .take(1)
+            .map(|card| Suggestion { label: "cards".into(), key: Some("cards"), ..as_list(card) })
+            .collect(),
         Slot::File => cards
             .map(as_list)
-            .map(|list| Item { value: Draft::Object(style, vec![("cards", list.value)]), ..list })
+            .map(|list| Suggestion { value: Draft::Object(style, vec![("cards", list.value)]), ..list })
             .collect(),
         _ => cards.collect(),
     }
@@ -96,11 +97,11 @@ pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, card_style: &'a Car
 
 fn new_card<'a>(
     vocabulary: &'a Vocabulary,
-    content: &Content<'_>,
+    content: &CardContent<'_>,
     style: Style<'a>,
     has_lore: bool,
-) -> Option<Item<'a>> {
-    let Content { target, effects, description } = content;
+) -> Option<Suggestion<'a>> {
+    let CardContent { target, effects, description } = content;
     let list_style = if effects.len() == 1 { Style::ONE_LINE_ARRAY } else { style };
     let id = Snippet::stop(TabStop::field("id"), "new_card");
     let value = |field: &'a FieldSpec| {
@@ -124,9 +125,9 @@ fn new_card<'a>(
         })
     };
     let members = vocabulary.fields(Shape::Card).iter().filter_map(|field| Some((field.name.as_str(), value(field)?)));
-    Some(Item {
+    Some(Suggestion {
         detail: "new card".into(),
         documentation: format!("A whole card with every required key. It starts as: {}", escape(&description.text)),
-        ..Item::new(format!("card: {target}"), CompletionKind::Snippet, Draft::Object(style, members.collect()))
+        ..Suggestion::new(format!("card: {target}"), CompletionKind::Snippet, Draft::Object(style, members.collect()))
     })
 }

@@ -15,7 +15,7 @@ const AS_IN_BASE: &str = "as in the base card";
 /// Each one is opened, for its size.
 const MAX_PICTURES: usize = 1000;
 
-pub struct Item<'a> {
+pub struct Suggestion<'a> {
     pub label: String,
     pub kind: CompletionKind,
     pub detail: String,
@@ -45,7 +45,7 @@ struct Context<'s, 'a> {
     is_sound: bool,
 }
 
-pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_sound: bool) -> Vec<Item<'a>> {
+pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_sound: bool) -> Vec<Suggestion<'a>> {
     let Some(card) = &context.card else { return Vec::new() };
     let vocabulary = &context.facts.vocabulary;
     let context = Context { context, site, card, vocabulary, is_sound };
@@ -59,7 +59,7 @@ pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_sound: bool) -> 
     }
 }
 
-impl<'a> Item<'a> {
+impl<'a> Suggestion<'a> {
     pub fn new(label: impl Into<String>, kind: CompletionKind, value: Draft<'a>) -> Self {
         let (detail, documentation) = Default::default();
         Self { label: label.into(), kind, detail, documentation, key: None, value, intents: Vec::new(), fits: true }
@@ -67,7 +67,7 @@ impl<'a> Item<'a> {
 }
 
 impl<'a> Context<'_, 'a> {
-    fn keys(&self, shape: Shape, typed: Option<&Entry<'_>>) -> Vec<Item<'a>> {
+    fn keys(&self, shape: Shape, typed: Option<&Entry<'_>>) -> Vec<Suggestion<'a>> {
         let entries = self.site.container.map_or(&[][..], |object| object.entries());
         let others = || entries.iter().filter(|&entry| typed.is_none_or(|typed| !std::ptr::eq(entry, typed)));
         let mut fields: Vec<&FieldSpec> = self
@@ -78,14 +78,15 @@ impl<'a> Context<'_, 'a> {
             .collect();
         fields.sort_by_key(|field| !field.required);
         let item = |field: &'a FieldSpec| {
-            let item = match self.site.has_colon {
-                true => Item {
+            let item = if self.site.has_colon {
+                Suggestion {
                     detail: field.kind.wanted().replace('`', ""),
-                    ..Item::new("", CompletionKind::Key, Draft::string(&field.name))
-                },
-                false => Item { key: Some(&field.name), ..self.likeliest(shape, field) },
+                    ..Suggestion::new("", CompletionKind::Key, Draft::string(&field.name))
+                }
+            } else {
+                Suggestion { key: Some(&field.name), ..self.likeliest(shape, field) }
             };
-            Item {
+            Suggestion {
                 label: field.name.clone(),
                 kind: CompletionKind::Key,
                 documentation: field_doc(self.vocabulary, field),
@@ -95,7 +96,7 @@ impl<'a> Context<'_, 'a> {
         fields.into_iter().map(item).collect()
     }
 
-    fn values(&self, shape: Shape, field: &FieldSpec) -> Vec<Item<'a>> {
+    fn values(&self, shape: Shape, field: &FieldSpec) -> Vec<Suggestion<'a>> {
         if let FieldType::Enum(category) = field.kind {
             return self.terms(category);
         }
@@ -122,10 +123,10 @@ impl<'a> Context<'_, 'a> {
             FieldType::Upgrade if typed == "null" => item.label != typed,
             _ => item.label.starts_with(typed) && item.label != typed,
         };
-        is_wanted.then(|| Item { documentation: field_doc(self.vocabulary, field), ..item }).into_iter().collect()
+        is_wanted.then(|| Suggestion { documentation: field_doc(self.vocabulary, field), ..item }).into_iter().collect()
     }
 
-    fn terms(&self, category: Category) -> Vec<Item<'a>> {
+    fn terms(&self, category: Category) -> Vec<Suggestion<'a>> {
         let inherited = match category {
             Category::Rarity if self.site.in_upgrade => self.card.base.rarity.get().map(|rarity| &rarity.name),
             Category::Effect => self.base_effect().and_then(|effect| effect.kind).map(|kind| &kind.name),
@@ -150,18 +151,18 @@ impl<'a> Context<'_, 'a> {
                 _ => category.noun().into(),
             };
             let documentation = term_doc(self.vocabulary, category, term);
-            Item {
+            Suggestion {
                 detail,
                 documentation,
                 fits,
-                ..Item::new(&term.name, CompletionKind::Enum, Draft::string(&term.name))
+                ..Suggestion::new(&term.name, CompletionKind::Enum, Draft::string(&term.name))
             }
         };
         terms.into_iter().map(item).collect()
     }
 
     /// The card's own picture first, then those in the same folder.
-    fn pictures(&self, artwork: &Artwork) -> Vec<Item<'a>> {
+    fn pictures(&self, artwork: &Artwork) -> Vec<Suggestion<'a>> {
         let usual = picture_of(self.card.id.get().unwrap_or_default());
         let folder = usual.trim_end_matches(|c| c != '/');
         let wanted = self.context.facts.settings.artwork_size;
@@ -169,23 +170,23 @@ impl<'a> Context<'_, 'a> {
         pictures.sort_by_key(|&path| (*path != usual, !path.starts_with(folder)));
         let item = |path: &String| {
             let (width, height) = artwork.size_of(path)?;
-            Some(Item {
+            Some(Suggestion {
                 detail: format!("{width} × {height}"),
                 documentation: format!("Card artwork should be {} × {}.", wanted.width, wanted.height),
                 fits: (width, height) == (wanted.width, wanted.height),
-                ..Item::new(path, CompletionKind::File, Draft::string(path))
+                ..Suggestion::new(path, CompletionKind::File, Draft::string(path))
             })
         };
         pictures.into_iter().take(MAX_PICTURES).filter_map(item).collect()
     }
 
-    fn effects(&self) -> Vec<Item<'a>> {
+    fn effects(&self) -> Vec<Suggestion<'a>> {
         let model = self.card.base.effects().iter().find(|effect| !effect.node.entries().is_empty());
         let style = model.map_or(Style::ONE_LINE_OBJECT, |effect| Style::of(effect.node, self.context.piece.text));
-        let whole = |item: Item<'a>| {
+        let whole = |item: Suggestion<'a>| {
             let kind = self.vocabulary.effect(&item.label)?;
             let inherited = self.base_effect().and_then(Stats::of_effect).filter(|stats| stats.kind == kind);
-            Some(Item {
+            Some(Suggestion {
                 kind: CompletionKind::Snippet,
                 value: new_effect(inherited.unwrap_or(usual_stats(kind)), style),
                 ..item
@@ -195,10 +196,10 @@ impl<'a> Context<'_, 'a> {
     }
 
     /// The likeliest value of a field here.
-    fn likeliest(&self, shape: Shape, field: &FieldSpec) -> Item<'a> {
-        let item = |value: Draft<'a>| Item {
+    fn likeliest(&self, shape: Shape, field: &FieldSpec) -> Suggestion<'a> {
+        let item = |value: Draft<'a>| Suggestion {
             detail: field.kind.wanted().replace('`', ""),
-            ..Item::new(&field.name, CompletionKind::Value, value)
+            ..Suggestion::new(&field.name, CompletionKind::Value, value)
         };
         let likely = match (shape, field.kind) {
             (_, FieldType::Upgrade) if self.is_sound => {
@@ -209,7 +210,7 @@ impl<'a> Context<'_, 'a> {
                         let last_comma = self.card.base.node.entries().last().and_then(|entry| entry.comma);
                         style.trailing_comma &= last_comma >= Some(self.site.token.end);
                     }
-                    Item { detail: title, intents: intents(self.context), ..item(draft) }
+                    Suggestion { detail: title, intents: intents(self.context), ..item(draft) }
                 })
             }
             (Shape::Effect, FieldType::Enum(category)) => {

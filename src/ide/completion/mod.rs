@@ -5,8 +5,8 @@ mod items;
 mod pool;
 mod site;
 
+pub use cards::CardContent;
 use cards::CardStyle;
-pub use cards::Content;
 pub use items::CompletionKind;
 pub use pool::complete_pool;
 use site::{Site, Slot};
@@ -53,9 +53,10 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
             |located: &LocatedFinding| located.finding.rule == &SYNTAX || located.finding.span.meets(site.token);
         let card_style =
             if site.slot.takes_a_card() { card_style(document, origin, end) } else { CardStyle::default() };
-        let mut items = match site.slot.takes_a_card() {
-            true => cards::items(&context.facts.vocabulary, site.slot, &card_style),
-            false => items::items(context, &site, !is_refused(document, piece, is_being_typed)),
+        let mut items = if site.slot.takes_a_card() {
+            cards::items(&context.facts.vocabulary, site.slot, &card_style)
+        } else {
+            items::items(context, &site, !is_refused(document, piece, is_being_typed))
         };
         items.sort_by_key(|item| !item.fits);
         let completions = items.into_iter().map(|item| {
@@ -79,7 +80,7 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
 }
 
 /// The text of a plain attack, laid out like the file's last card.
-pub fn blank_card(document: &Document, content: &Content<'_>) -> Option<String> {
+pub fn blank_card(document: &Document, content: &CardContent<'_>) -> Option<String> {
     let last = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card).last();
     let start = last.map_or(0, |last| document.start_of(last));
     let (style, vocabulary) = (card_style(document, start, start), &document.facts().vocabulary);
@@ -90,7 +91,7 @@ pub fn blank_card(document: &Document, content: &Content<'_>) -> Option<String> 
 fn new_text(
     context: &CardContext<'_>,
     site: &Site<'_>,
-    item: &items::Item<'_>,
+    item: &items::Suggestion<'_>,
     indent: &str,
     line_end: &str,
 ) -> Snippet {

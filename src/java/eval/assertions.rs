@@ -4,28 +4,29 @@ use tree_sitter::Node;
 
 use super::calls::Call;
 use super::collections::all_of;
-use super::value::{CardPart, Condition, Form, Real};
-use super::{Evaluator, Value};
-use crate::java::scan::{Token, tokens};
+use super::symbol::{CardPart, Condition, Form, Real};
+use super::{Evaluator, Symbol};
+use crate::java::scan::{JavaToken, tokens};
 use crate::java::test_facts::{Constant, FieldAssertion, IdSet, Literal, TestFacts};
 use crate::java::tree::{descendants, parts};
 use crate::syntax::Span;
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn assertion(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
-        let null = Value::Literal(Literal::new(Constant::Null, call.node.byte_range().into()));
+    pub(super) fn assertion(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
+        let null = Symbol::Literal(Literal::new(Constant::Null, call.node.byte_range().into()));
         let test = match (&call.receiver, call.name, &call.arguments[..]) {
-            (Value::Outside("Objects"), "equals", [one, other]) => return Some(self.equality(one, other)),
+            (Symbol::Outside("Objects"), "equals", [one, other]) => return Some(self.equality(one, other)),
             (one, "equals", [other]) => return Some(self.equality(one, other)),
-            (Value::Outside("this" | "Assumptions"), "assumeTrue" | "assumeFalse" | "abort", arguments) => {
-                self.may_have_ended |= arguments.first().and_then(Value::as_boolean) != Some(call.name == "assumeTrue");
-                return Some(Value::Unknown);
+            (Symbol::Outside("this" | "Assumptions"), "assumeTrue" | "assumeFalse" | "abort", arguments) => {
+                self.may_have_ended |=
+                    arguments.first().and_then(Symbol::as_boolean) != Some(call.name == "assumeTrue");
+                return Some(Symbol::Unknown);
             }
-            (Value::Outside("this" | "Assertions"), name, arguments) => match (name, arguments) {
+            (Symbol::Outside("this" | "Assertions"), name, arguments) => match (name, arguments) {
                 // A third number is how far the two may be apart.
                 ("assertEquals", [_, _, margin, ..]) if !self.is_message(margin, call) => {
                     arguments.iter().for_each(|argument| self.note_use(argument));
-                    return Some(Value::Unknown);
+                    return Some(Symbol::Unknown);
                 }
                 ("assertEquals" | "assertSame" | "assertArrayEquals" | "assertIterableEquals", [one, other, ..]) => {
                     self.equality(one, other)
@@ -35,22 +36,22 @@ impl<'t> Evaluator<'t> {
                 ("assertNull", [value, ..]) => self.equality(value, &null),
                 ("assertNotNull", [value, ..]) => self.equality(value, &null).negated(),
                 ("assertAll" | "assertDoesNotThrow", _) => {
-                    let mut result = Value::Unknown;
+                    let mut result = Symbol::Unknown;
                     for argument in arguments {
                         for step in self.items(argument).unwrap_or_else(|| vec![argument.clone()]) {
                             result = self.apply(&step, Vec::new(), call.node);
                         }
                     }
-                    return Some(if arguments.len() == 1 { result } else { Value::Unknown });
+                    return Some(if arguments.len() == 1 { result } else { Symbol::Unknown });
                 }
                 _ => return None,
             },
             _ => return None,
         };
-        if let Value::Test(conditions) = test {
+        if let Symbol::Test(conditions) = test {
             conditions.into_iter().for_each(|condition| self.assert(condition));
         }
-        Some(Value::Unknown)
+        Some(Symbol::Unknown)
     }
 
     pub(super) fn assert(&mut self, condition: Condition) {
@@ -73,9 +74,9 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The number of a card's effects once the test has asserted it, so that a loop over them can be run.
-    pub(super) fn asserted_length(&self, value: Value<'t>) -> Value<'t> {
+    pub(super) fn asserted_length(&self, value: Symbol<'t>) -> Symbol<'t> {
         const RECENT: usize = 64;
-        let Value::Real(Real { load, form: Form::One(lookup @ CardPart { is_length: true, .. }) }) = &value else {
+        let Symbol::Real(Real { load, form: Form::One(lookup @ CardPart { is_length: true, .. }) }) = &value else {
             return value;
         };
         let asserted = self.asserted.iter().rev().take(RECENT).find_map(|condition| match condition {
@@ -86,32 +87,32 @@ impl<'t> Evaluator<'t> {
             }
             _ => None,
         });
-        asserted.map_or(Value::Unknown, |expected| Value::computed(expected.value.clone()))
+        asserted.map_or(Symbol::Unknown, |expected| Symbol::computed(expected.value.clone()))
     }
 
-    pub(super) fn equality(&mut self, one: &Value<'t>, other: &Value<'t>) -> Value<'t> {
+    pub(super) fn equality(&mut self, one: &Symbol<'t>, other: &Symbol<'t>) -> Symbol<'t> {
         [one, other].into_iter().for_each(|value| self.note_use(value));
         match (one, other) {
-            (Value::Literal(one), Value::Literal(other)) => Value::boolean(one.value == other.value),
-            (Value::Real(real), known) | (known, Value::Real(real)) => {
-                self.real_equals(real, known).unwrap_or(Value::Unknown)
+            (Symbol::Literal(one), Symbol::Literal(other)) => Symbol::boolean(one.value == other.value),
+            (Symbol::Real(real), known) | (known, Symbol::Real(real)) => {
+                self.real_equals(real, known).unwrap_or(Symbol::Unknown)
             }
-            _ => Value::Unknown,
+            _ => Symbol::Unknown,
         }
     }
 
-    fn real_equals(&mut self, &Real { load, ref form }: &Real, known: &Value<'t>) -> Option<Value<'t>> {
+    fn real_equals(&mut self, &Real { load, ref form }: &Real, known: &Symbol<'t>) -> Option<Symbol<'t>> {
         if matches!(form, Form::One(place) if place.is_id()) {
             self.note_ids(std::slice::from_ref(known));
         }
         let condition = match (form, known) {
-            (Form::One(place), Value::Literal(null)) if place.is_card() && null.value == Constant::Null => {
+            (Form::One(place), Symbol::Literal(null)) if place.is_card() && null.value == Constant::Null => {
                 Condition::Exists { load, id: place.card.clone()?, is_wanted: false }
             }
-            (Form::One(place), Value::Literal(expected)) if !place.is_effects() => {
+            (Form::One(place), Symbol::Literal(expected)) if !place.is_effects() => {
                 Condition::Equals { load, place: place.clone(), expected: expected.clone() }
             }
-            (Form::Count, Value::Literal(expected)) => Condition::Count { load, expected: expected.clone() },
+            (Form::Count, Symbol::Literal(expected)) => Condition::Count { load, expected: expected.clone() },
             (Form::Each(place), _) if place.is_id() => {
                 let ids =
                     self.items(known)?.iter().map(|id| id.as_text().cloned()).collect::<Option<Vec<Literal>>>()?;
@@ -124,7 +125,7 @@ impl<'t> Evaluator<'t> {
                 (count.path.effect, count.path.key) = (None, "effects".into());
                 let places = (0..).map(|index| field.effect(index).member(&field.path.key));
                 let pairs = [(Some(count), self.size(known))].into_iter().chain(places.zip(self.items(known)?));
-                let tests: Vec<Value<'t>> = pairs
+                let tests: Vec<Symbol<'t>> = pairs
                     .filter_map(|(place, expected)| {
                         self.real_equals(&Real { load, form: Form::One(place?) }, &expected)
                     })
@@ -133,18 +134,18 @@ impl<'t> Evaluator<'t> {
             }
             _ => return None,
         };
-        Some(Value::Test(vec![condition]))
+        Some(Symbol::Test(vec![condition]))
     }
 
-    fn is_message(&self, value: &Value<'t>, call: &Call<'t>) -> bool {
+    fn is_message(&self, value: &Symbol<'t>, call: &Call<'t>) -> bool {
         let written = call.node.child_by_field_name("arguments").and_then(|list| parts(list).nth(2));
         let is_text = |node: Node<'_>| node.kind() == "string_literal";
         let is_joined_text =
             written.is_some_and(|message| message.kind() == "binary_expression" && descendants(message).any(is_text));
         let is_text_field = |place: &CardPart| matches!(place.path.key.as_str(), "id" | "name" | "description");
         match value {
-            Value::Lambda { .. } | Value::Method { .. } => true,
-            Value::Real(Real { form: Form::One(place), .. }) => is_text_field(place),
+            Symbol::Lambda { .. } | Symbol::Method { .. } => true,
+            Symbol::Real(Real { form: Form::One(place), .. }) => is_text_field(place),
             _ => value.as_text().is_some() || is_joined_text,
         }
     }
@@ -153,8 +154,8 @@ impl<'t> Evaluator<'t> {
 /// Whether these brackets hold nothing but string literals and names. Only then can an id be put among them.
 fn are_plain(text: &str, brackets: Span) -> bool {
     tokens(&text[brackets.start + 1..brackets.end - 1]).all(|token| match token {
-        Token::Text { is_closed, .. } => is_closed,
-        Token::Code { byte, .. } => {
+        JavaToken::Text { is_closed, .. } => is_closed,
+        JavaToken::Code { byte, .. } => {
             byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace() || b"_.,".contains(&byte)
         }
     })

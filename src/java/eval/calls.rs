@@ -5,23 +5,23 @@ use tree_sitter::Node;
 use std::iter::successors;
 
 use super::statements::Flow;
-use super::value::{Form, Real};
-use super::{Evaluator, Value};
+use super::symbol::{Form, Real};
+use super::{Evaluator, Symbol};
 use crate::java::test_facts::{Constant, ENUMS};
 use crate::java::tree::{members, parts, simple_name};
 
 /// A call whose receiver and arguments are known as far as they can be.
 pub struct Call<'t> {
     pub node: Node<'t>,
-    pub receiver: Value<'t>,
+    pub receiver: Symbol<'t>,
     pub name: &'t str,
-    pub arguments: Vec<Value<'t>>,
+    pub arguments: Vec<Symbol<'t>>,
 }
 
 impl<'t> Evaluator<'t> {
     /// Parameters without an argument are unknown.
-    pub fn run(&mut self, method: Node<'t>, mut arguments: Vec<Value<'t>>) -> Value<'t> {
-        let Some(body) = method.child_by_field_name("body") else { return Value::Unknown };
+    pub fn run(&mut self, method: Node<'t>, mut arguments: Vec<Symbol<'t>>) -> Symbol<'t> {
+        let Some(body) = method.child_by_field_name("body") else { return Symbol::Unknown };
         let (scope, parameters) = (self.scope(self.object), self.parameters(method));
         if let Some((_, kind)) = parameters.last().filter(|(_, kind)| kind.ends_with("..."))
             && arguments.len() + 1 >= parameters.len()
@@ -31,8 +31,8 @@ impl<'t> Evaluator<'t> {
             let rest = arguments.split_off(parameters.len() - 1);
             arguments.push(self.list_of(rest, false));
         }
-        let values = arguments.into_iter().chain(std::iter::repeat(Value::Unknown));
-        let given = |((name, kind), value): ((&'t str, &str), Value<'t>)| (name, self.stored_as(value, kind));
+        let values = arguments.into_iter().chain(std::iter::repeat(Symbol::Unknown));
+        let given = |((name, kind), value): ((&'t str, &str), Symbol<'t>)| (name, self.stored_as(value, kind));
         let names = parameters.into_iter().zip(values).map(given).collect();
         self.scopes[scope].names = names;
         if method.has_error() {
@@ -65,59 +65,61 @@ impl<'t> Evaluator<'t> {
     }
 
     /// Calls a lambda or a method reference.
-    pub(super) fn apply(&mut self, function: &Value<'t>, arguments: Vec<Value<'t>>, at: Node<'t>) -> Value<'t> {
+    pub(super) fn apply(&mut self, function: &Symbol<'t>, arguments: Vec<Symbol<'t>>, at: Node<'t>) -> Symbol<'t> {
         match function {
-            &Value::Lambda { node, scope } => {
+            &Symbol::Lambda { node, scope } => {
                 let (inner, values) =
-                    (self.scope(scope), arguments.into_iter().chain(std::iter::repeat(Value::Unknown)));
+                    (self.scope(scope), arguments.into_iter().chain(std::iter::repeat(Symbol::Unknown)));
                 self.scopes[inner].names =
                     self.parameters(node).into_iter().map(|(name, _)| name).zip(values).collect();
                 match node.child_by_field_name("body") {
                     Some(block) if block.kind() == "block" => returned(self.statement(block, inner)),
-                    body => body.map_or(Value::Unknown, |body| self.value(body, inner)),
+                    body => body.map_or(Symbol::Unknown, |body| self.value(body, inner)),
                 }
             }
-            Value::Method { receiver, name } => match (&**receiver, &arguments[..]) {
-                (Value::Outside(class), [own @ Value::Real(_)]) if !self.is_own(class) => {
+            Symbol::Method { receiver, name } => match (&**receiver, &arguments[..]) {
+                (Symbol::Outside(class), [own @ Symbol::Real(_)]) if !self.is_own(class) => {
                     self.call(Call { node: at, receiver: own.clone(), name, arguments: Vec::new() })
                 }
                 _ => self.call(Call { node: at, receiver: (**receiver).clone(), name, arguments }),
             },
-            _ => Value::Unknown,
+            _ => Symbol::Unknown,
         }
     }
 
-    pub(super) fn invocation(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
+    pub(super) fn invocation(&mut self, node: Node<'t>, scope: usize) -> Option<Symbol<'t>> {
         let field = |name: &str| node.child_by_field_name(name);
-        let receiver = field("object").map_or(Value::Outside("this"), |object| self.value(object, scope));
+        let receiver = field("object").map_or(Symbol::Outside("this"), |object| self.value(object, scope));
         let arguments = self.values(field("arguments")?, scope);
         let name = self.read_name(field("name")?);
         Some(self.call(Call { node, receiver, name, arguments }))
     }
 
-    pub(super) fn creation(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
+    pub(super) fn creation(&mut self, node: Node<'t>, scope: usize) -> Option<Symbol<'t>> {
         let class = simple_name(self.source(node.child_by_field_name("type")?));
         let arguments = self.values(node.child_by_field_name("arguments")?, scope);
-        let call = Call { node, receiver: Value::Outside(class), name: "new", arguments };
+        let call = Call { node, receiver: Symbol::Outside(class), name: "new", arguments };
         if parts(node).any(|part| part.kind() == "class_body") {
             self.give_up();
-            return Some(Value::Unknown);
+            return Some(Symbol::Unknown);
         }
         if let Some(known) = self.real_cards_call(&call).or_else(|| self.collection_call(&call)) {
             return Some(known);
         }
         if let Some(fields) = self.classes.get(class).and_then(|&own| self.fields_given(own, &call.arguments)) {
             call.arguments.iter().for_each(|argument| self.let_cards_escape(argument));
-            return Some(Value::Made { class, fields });
+            return Some(Symbol::Made { class, fields });
         }
-        let holds_cards =
-            call.arguments.iter().any(|argument| matches!(argument, Value::Real(_) | Value::List(_) | Value::Unknown));
+        let holds_cards = call
+            .arguments
+            .iter()
+            .any(|argument| matches!(argument, Symbol::Real(_) | Symbol::List(_) | Symbol::Unknown));
         self.unknown_call(&call);
         let fields = call.arguments.into_iter().map(|argument| ("", argument)).collect();
-        Some(if holds_cards && class != "CardInstance" { Value::Unknown } else { Value::Made { class, fields } })
+        Some(if holds_cards && class != "CardInstance" { Symbol::Unknown } else { Symbol::Made { class, fields } })
     }
 
-    fn call(&mut self, call: Call<'t>) -> Value<'t> {
+    fn call(&mut self, call: Call<'t>) -> Symbol<'t> {
         let own_methods = self.methods_in_reach(&call);
         if !own_methods.is_empty() {
             return self.own_call(call, &own_methods);
@@ -125,20 +127,20 @@ impl<'t> Evaluator<'t> {
         let known =
             self.assertion(&call).or_else(|| self.real_cards_call(&call)).or_else(|| self.collection_call(&call));
         known.unwrap_or_else(|| match (&call.receiver, &call.arguments[..]) {
-            (Value::Lambda { .. }, _) => self.apply(&call.receiver, call.arguments.clone(), call.node),
-            (Value::Made { class, fields }, [])
+            (Symbol::Lambda { .. }, _) => self.apply(&call.receiver, call.arguments.clone(), call.node),
+            (Symbol::Made { class, fields }, [])
                 if self.classes.contains_key(class) && !self.methods.contains_key(call.name) =>
             {
-                fields.iter().find(|(name, _)| *name == call.name).map_or(Value::Unknown, |(_, value)| value.clone())
+                fields.iter().find(|(name, _)| *name == call.name).map_or(Symbol::Unknown, |(_, value)| value.clone())
             }
-            (Value::Literal(literal), []) if call.name == "usesDuration" => {
+            (Symbol::Literal(literal), []) if call.name == "usesDuration" => {
                 match (&literal.value, &self.lasting_effects) {
-                    (Constant::Name(name), Some(lasting)) => Value::boolean(lasting.contains(name)),
-                    _ => Value::Unknown,
+                    (Constant::Name(name), Some(lasting)) => Symbol::boolean(lasting.contains(name)),
+                    _ => Symbol::Unknown,
                 }
             }
             // It may be a method of one of this file's classes, which can reach the test's fields.
-            (Value::Made { .. } | Value::Unknown, _) => self.any_of(self.methods_named(call.name).to_vec(), &call),
+            (Symbol::Made { .. } | Symbol::Unknown, _) => self.any_of(self.methods_named(call.name).to_vec(), &call),
             _ => self.unknown_call(&call),
         })
     }
@@ -149,7 +151,7 @@ impl<'t> Evaluator<'t> {
 
     /// The file's methods of this name in the class that the call names, or else in the classes around the call.
     fn methods_in_reach(&self, call: &Call<'t>) -> Vec<Node<'t>> {
-        let Value::Outside(receiver) = call.receiver else { return Vec::new() };
+        let Symbol::Outside(receiver) = call.receiver else { return Vec::new() };
         let is_in_reach = |method: &Node<'t>| match method.parent().and_then(|body| body.parent()) {
             Some(class) if receiver == "this" => successors(Some(call.node), Node::parent).any(|node| node == class),
             class => class.is_some() && class.as_ref() == self.classes.get(receiver),
@@ -157,7 +159,7 @@ impl<'t> Evaluator<'t> {
         self.methods_named(call.name).iter().copied().filter(is_in_reach).collect()
     }
 
-    fn own_call(&mut self, call: Call<'t>, methods: &[Node<'t>]) -> Value<'t> {
+    fn own_call(&mut self, call: Call<'t>, methods: &[Node<'t>]) -> Symbol<'t> {
         let takes = |method: Node<'t>, is_variadic: bool| {
             let parameters = self.parameters(method);
             let kind_at = |index: usize| parameters.get(index).or(parameters.last()).map_or("", |(_, kind)| kind);
@@ -186,7 +188,7 @@ impl<'t> Evaluator<'t> {
 
     /// Runs each method that the call may mean, in doubt. One overload often calls another, and would seem to call
     /// itself without end, so those that are running already are left out.
-    fn any_of(&mut self, mut methods: Vec<Node<'t>>, call: &Call<'t>) -> Value<'t> {
+    fn any_of(&mut self, mut methods: Vec<Node<'t>>, call: &Call<'t>) -> Symbol<'t> {
         methods.retain(|method| !self.running.contains(method));
         for method in methods {
             self.in_doubt(|evaluator| evaluator.run(method, call.arguments.clone()));
@@ -195,22 +197,22 @@ impl<'t> Evaluator<'t> {
     }
 
     /// Whether a parameter of this type could take the value. In doubt it could.
-    fn fits(&self, value: &Value<'t>, kind: &str) -> bool {
+    fn fits(&self, value: &Symbol<'t>, kind: &str) -> bool {
         let name = simple_name(kind);
         let is_many = kind.ends_with(']') || matches!(name, "List" | "Set" | "Collection" | "Iterable" | "Stream");
         let is_number = matches!(kind, "int" | "long" | "Integer" | "Long" | "double" | "float");
         let is_plain = is_number || matches!(kind, "String" | "boolean") || ENUMS.contains(&kind);
         match value {
             _ if name == "Object" || name.len() == 1 => true,
-            Value::Literal(literal) => match literal.value {
+            Symbol::Literal(literal) => match literal.value {
                 Constant::Integer(_) => is_number,
                 Constant::Text(_) => matches!(kind, "String" | "CharSequence"),
                 Constant::Name(_) => !is_many && !is_number && kind != "String",
                 _ => true,
             },
-            Value::List(_) | Value::Real(Real { form: Form::Each(_) | Form::EachEffect(_), .. }) => is_many,
-            Value::Real(Real { form: Form::One(place), .. }) if place.is_effects() => is_many,
-            Value::Real(Real { form: Form::One(place), .. }) if place.is_object() => {
+            Symbol::List(_) | Symbol::Real(Real { form: Form::Each(_) | Form::EachEffect(_), .. }) => is_many,
+            Symbol::Real(Real { form: Form::One(place), .. }) if place.is_effects() => is_many,
+            Symbol::Real(Real { form: Form::One(place), .. }) if place.is_object() => {
                 let own = match (place.path.effect, place.is_resolved, place.path.in_upgrade) {
                     (Some(_), ..) => "EffectConfig",
                     (None, true, _) => "ResolvedCard",
@@ -227,10 +229,10 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The fields of a new record, or of a class whose one constructor only stores its parameters.
-    fn fields_given(&self, class: Node<'t>, arguments: &[Value<'t>]) -> Option<Vec<(&'t str, Value<'t>)>> {
+    fn fields_given(&self, class: Node<'t>, arguments: &[Symbol<'t>]) -> Option<Vec<(&'t str, Symbol<'t>)>> {
         let constructors: Vec<Node<'_>> =
             members(class).filter(|member| member.kind().ends_with("constructor_declaration")).collect();
-        let given = |declaration: Node<'t>| -> Vec<(&'t str, Value<'t>)> {
+        let given = |declaration: Node<'t>| -> Vec<(&'t str, Symbol<'t>)> {
             self.parameters(declaration).into_iter().map(|(name, _)| name).zip(arguments.iter().cloned()).collect()
         };
         let &[constructor] = &constructors[..] else { return constructors.is_empty().then(|| given(class)) };
@@ -243,9 +245,9 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-fn returned(flow: Flow<'_>) -> Value<'_> {
+fn returned(flow: Flow<'_>) -> Symbol<'_> {
     match flow {
         Flow::Return(value) => value,
-        _ => Value::Unknown,
+        _ => Symbol::Unknown,
     }
 }

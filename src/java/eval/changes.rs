@@ -3,8 +3,8 @@
 use super::calls::Call;
 use super::real_cards::KEYS;
 use super::statements::any_item;
-use super::value::{CardPart, Form, Real};
-use super::{Evaluator, Value};
+use super::symbol::{CardPart, Form, Real};
+use super::{Evaluator, Symbol};
 
 /// How the names of methods start that look at their arguments, or keep them, and change nothing.
 const READING_METHODS: &str = "assert verify print new is has get to size length count contains equals startsWith \
@@ -17,17 +17,17 @@ const MAX_ESCAPED: usize = 256;
 
 impl<'t> Evaluator<'t> {
     /// It may run the lambdas that it is given, and change its arguments or any cards that have escaped.
-    pub(super) fn unknown_call(&mut self, call: &Call<'t>) -> Value<'t> {
+    pub(super) fn unknown_call(&mut self, call: &Call<'t>) -> Symbol<'t> {
         let is_for_effect = call
             .node
             .parent()
             .is_some_and(|parent| matches!(parent.kind(), "expression_statement" | "lambda_expression"))
             && !starts_with_any(call.name, "assert verify print new");
         let only_reads = starts_with_any(call.name, READING_METHODS)
-            || matches!(call.receiver, Value::Outside(class) if READING_CLASSES.contains(&class));
+            || matches!(call.receiver, Symbol::Outside(class) if READING_CLASSES.contains(&class));
         for argument in &call.arguments {
             self.note_use(argument);
-            if matches!(argument, Value::Lambda { .. } | Value::Method { .. }) {
+            if matches!(argument, Symbol::Lambda { .. } | Symbol::Method { .. }) {
                 let item = any_item(&call.receiver);
                 self.in_doubt(|evaluator| evaluator.apply(argument, vec![item], call.node));
             } else if is_for_effect {
@@ -43,28 +43,28 @@ impl<'t> Evaluator<'t> {
         if !only_reads {
             self.change_escaped();
         }
-        let is_apart = |value: &Value<'_>| !matches!(value, Value::Real(_) | Value::Unknown | Value::List(_));
-        if matches!(call.receiver, Value::Apart) && call.arguments.iter().all(is_apart) {
-            Value::Apart
+        let is_apart = |value: &Symbol<'_>| !matches!(value, Symbol::Real(_) | Symbol::Unknown | Symbol::List(_));
+        if matches!(call.receiver, Symbol::Apart) && call.arguments.iter().all(is_apart) {
+            Symbol::Apart
         } else {
-            Value::Unknown
+            Symbol::Unknown
         }
     }
 
     /// We lose sight of this value, so any later call may change the cards in it. Gives the unknown that stands for it.
-    pub(super) fn lose(&mut self, value: Value<'t>) -> Value<'t> {
+    pub(super) fn lose(&mut self, value: Symbol<'t>) -> Symbol<'t> {
         self.note_use(&value);
         self.let_cards_escape(&value);
-        Value::Unknown
+        Symbol::Unknown
     }
 
-    pub(super) fn let_cards_escape(&mut self, value: &Value<'t>) {
+    pub(super) fn let_cards_escape(&mut self, value: &Symbol<'t>) {
         match *value {
-            Value::Real(_) => self.escaped.push(value.clone()),
-            Value::List(index) => {
+            Symbol::Real(_) => self.escaped.push(value.clone()),
+            Symbol::List(index) => {
                 self.steps += self.lists[index].items.len();
                 self.escaped
-                    .extend(self.lists[index].items.iter().filter(|item| matches!(item, Value::Real(_))).cloned())
+                    .extend(self.lists[index].items.iter().filter(|item| matches!(item, Symbol::Real(_))).cloned())
             }
             _ => {}
         }
@@ -84,21 +84,21 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The test has done something to this value, so later assertions are not about the file.
-    pub(super) fn note_change(&mut self, value: &Value<'t>) {
+    pub(super) fn note_change(&mut self, value: &Symbol<'t>) {
         match value {
-            Value::List(index) => {
+            Symbol::List(index) => {
                 let list = &mut self.lists[*index];
                 list.is_mutated |= list.is_mutable;
-                let cards: Vec<Value<'t>> =
-                    list.items.iter().filter(|item| matches!(item, Value::Real(_))).cloned().collect();
+                let cards: Vec<Symbol<'t>> =
+                    list.items.iter().filter(|item| matches!(item, Symbol::Real(_))).cloned().collect();
                 cards.iter().for_each(|card| self.note_change(card));
             }
-            Value::Real(Real { form: Form::One(place), .. }) if !place.is_object() && !place.is_effects() => {}
-            Value::Real(Real { load, form: Form::One(CardPart { card: Some(id), .. }) | Form::Lookup(id) }) => {
+            Symbol::Real(Real { form: Form::One(place), .. }) if !place.is_object() && !place.is_effects() => {}
+            Symbol::Real(Real { load, form: Form::One(CardPart { card: Some(id), .. }) | Form::Lookup(id) }) => {
                 self.loads[*load].changed_cards.extend(id.text().map(String::from));
             }
-            Value::Real(Real { form: Form::Count, .. }) => {}
-            Value::Real(Real { load, .. }) => self.loads[*load].is_changed = true,
+            Symbol::Real(Real { form: Form::Count, .. }) => {}
+            Symbol::Real(Real { load, .. }) => self.loads[*load].is_changed = true,
             _ => {}
         }
     }

@@ -5,8 +5,8 @@ use std::iter::successors;
 use tree_sitter::Node;
 
 use super::calls::Call;
-use super::value::{Form, List, Real};
-use super::{Evaluator, Value};
+use super::symbol::{Form, List, Real};
+use super::{Evaluator, Symbol};
 use crate::java::test_facts::Constant;
 use crate::syntax::Span;
 
@@ -20,19 +20,19 @@ pub enum Copying {
 
 impl<'t> Call<'t> {
     /// The collection that this call only copies or views, and how.
-    pub fn copies(&self, source: &str) -> Option<(&Value<'t>, Copying)> {
+    pub fn copies(&self, source: &str) -> Option<(&Symbol<'t>, Copying)> {
         Some(match (&self.receiver, self.name, &self.arguments[..]) {
-            (Value::Outside("List" | "ArrayList" | "LinkedList"), "copyOf" | "new", [all])
-            | (Value::Outside("Arrays" | "Collections"), "stream" | "unmodifiableList" | "unmodifiableSet", [all]) => {
+            (Symbol::Outside("List" | "ArrayList" | "LinkedList"), "copyOf" | "new", [all])
+            | (Symbol::Outside("Arrays" | "Collections"), "stream" | "unmodifiableList" | "unmodifiableSet", [all]) => {
                 (all, Copying::InOrder)
             }
-            (Value::Outside("Set" | "HashSet" | "LinkedHashSet" | "TreeSet"), "copyOf" | "new", [all]) => {
+            (Symbol::Outside("Set" | "HashSet" | "LinkedHashSet" | "TreeSet"), "copyOf" | "new", [all]) => {
                 (all, Copying::AsSet)
             }
             (
-                Value::Outside("Arrays" | "Stream" | "List"),
+                Symbol::Outside("Arrays" | "Stream" | "List"),
                 "asList" | "of",
-                [array @ Value::Real(Real { form: Form::One(place), .. })],
+                [array @ Symbol::Real(Real { form: Form::One(place), .. })],
             ) if place.is_effects() => (array, Copying::InOrder),
             (all, "stream" | "toList" | "toArray" | "boxed", _) => (all, Copying::InOrder),
             (all, "sorted", _) => (all, Copying::Reordered),
@@ -47,42 +47,42 @@ impl<'t> Call<'t> {
 }
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn list(&mut self, list: List<'t>) -> Value<'t> {
+    pub(super) fn list(&mut self, list: List<'t>) -> Symbol<'t> {
         self.steps += list.items.len();
         self.lists.push(list);
-        Value::List(self.lists.len() - 1)
+        Symbol::List(self.lists.len() - 1)
     }
 
-    pub(super) fn list_of(&mut self, items: Vec<Value<'t>>, is_set: bool) -> Value<'t> {
+    pub(super) fn list_of(&mut self, items: Vec<Symbol<'t>>, is_set: bool) -> Symbol<'t> {
         self.list(List { items, brackets: None, is_set, is_mutable: false, is_mutated: false })
     }
 
-    pub(super) fn known_list(&self, value: &Value<'t>) -> Option<&List<'t>> {
+    pub(super) fn known_list(&self, value: &Symbol<'t>) -> Option<&List<'t>> {
         match value {
-            Value::List(index) => Some(&self.lists[*index]).filter(|list| !list.is_mutated),
+            Symbol::List(index) => Some(&self.lists[*index]).filter(|list| !list.is_mutated),
             _ => None,
         }
     }
 
-    pub(super) fn items(&mut self, value: &Value<'t>) -> Option<Vec<Value<'t>>> {
+    pub(super) fn items(&mut self, value: &Symbol<'t>) -> Option<Vec<Symbol<'t>>> {
         self.steps += self.known_list(value)?.items.len();
         Some(self.known_list(value)?.items.clone())
     }
 
-    pub(super) fn size(&self, value: &Value<'t>) -> Value<'t> {
+    pub(super) fn size(&self, value: &Symbol<'t>) -> Symbol<'t> {
         let size = self.known_list(value).and_then(|list| list.items.len().try_into().ok());
-        size.map_or(Value::Unknown, |size| Value::computed(Constant::Integer(size)))
+        size.map_or(Symbol::Unknown, |size| Symbol::computed(Constant::Integer(size)))
     }
 
-    pub(super) fn element(&self, collection: &Value<'t>, index: &Value<'t>) -> Value<'t> {
+    pub(super) fn element(&self, collection: &Symbol<'t>, index: &Symbol<'t>) -> Symbol<'t> {
         match (collection, index.as_index()) {
-            (Value::Real(Real { load, form: Form::One(place) }), Some(index)) if place.is_effects() => {
-                Value::real(*load, Form::One(place.effect(index)))
+            (Symbol::Real(Real { load, form: Form::One(place) }), Some(index)) if place.is_effects() => {
+                Symbol::real(*load, Form::One(place.effect(index)))
             }
-            (Value::Apart, _) => Value::Apart,
+            (Symbol::Apart, _) => Symbol::Apart,
             (_, index) => {
                 let ordered = self.known_list(collection).filter(|list| !list.is_set);
-                ordered.and_then(|list| list.items.get(index?).cloned()).unwrap_or(Value::Unknown)
+                ordered.and_then(|list| list.items.get(index?).cloned()).unwrap_or(Symbol::Unknown)
             }
         }
     }
@@ -96,17 +96,17 @@ impl<'t> Evaluator<'t> {
         declared.is_some_and(|kind| self.source(kind).contains(char::is_uppercase))
     }
 
-    pub(super) fn collection_call(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
+    pub(super) fn collection_call(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
         let (receiver, arguments) = (&call.receiver, &call.arguments[..]);
-        if let (Value::Outside(class @ ("List" | "Set" | "EnumSet" | "Stream" | "Arrays")), "of" | "asList") =
+        if let (Symbol::Outside(class @ ("List" | "Set" | "EnumSet" | "Stream" | "Arrays")), "of" | "asList") =
             (receiver, call.name)
         {
             let mut brackets = Some(call.node.child_by_field_name("arguments")?.byte_range().into());
             let mut items = arguments.to_vec();
             // An array of objects that stands alone is spread, and an unknown value may be one.
             match arguments {
-                [Value::Unknown] => return Some(Value::Unknown),
-                [array @ Value::List(index)] if self.is_array_of_objects(self.lists[*index].brackets, call.node) => {
+                [Symbol::Unknown] => return Some(Symbol::Unknown),
+                [array @ Symbol::List(index)] if self.is_array_of_objects(self.lists[*index].brackets, call.node) => {
                     (items, brackets) = (self.items(array)?, self.lists[*index].brackets);
                 }
                 _ => {}
@@ -132,11 +132,13 @@ impl<'t> Evaluator<'t> {
                 self.note_use(index);
                 self.element(receiver, index)
             }
-            ("getFirst", []) => self.element(receiver, &Value::computed(Constant::Integer(0))),
+            ("getFirst", []) => self.element(receiver, &Symbol::computed(Constant::Integer(0))),
             ("contains", [wanted]) => {
                 [receiver, wanted].into_iter().for_each(|value| self.note_use(value));
                 let (items, wanted) = (self.items(receiver)?, wanted.constant()?);
-                Value::boolean(items.iter().map(Value::constant).collect::<Option<Vec<&Constant>>>()?.contains(&wanted))
+                Symbol::boolean(
+                    items.iter().map(Symbol::constant).collect::<Option<Vec<&Constant>>>()?.contains(&wanted),
+                )
             }
             ("forEach" | "allMatch" | "map", [function]) => {
                 let items = self.items(receiver)?;
@@ -144,7 +146,7 @@ impl<'t> Evaluator<'t> {
                 let each = |evaluator: &mut Self| {
                     items.into_iter().map(|item| evaluator.apply(function, vec![item], call.node)).collect()
                 };
-                let results: Vec<Value<'t>> = if call.name == "forEach" { each(self) } else { self.in_doubt(each) };
+                let results: Vec<Symbol<'t>> = if call.name == "forEach" { each(self) } else { self.in_doubt(each) };
                 match call.name {
                     "allMatch" => all_of(results),
                     _ => self.list_of(results, self.known_list(receiver)?.is_set),
@@ -156,8 +158,8 @@ impl<'t> Evaluator<'t> {
 }
 
 /// What follows from all of these being true.
-pub fn all_of<'t>(tests: impl IntoIterator<Item = Value<'t>>) -> Value<'t> {
+pub fn all_of<'t>(tests: impl IntoIterator<Item = Symbol<'t>>) -> Symbol<'t> {
     let conditions =
-        tests.into_iter().map(|test| if let Value::Test(conditions) = test { Some(conditions) } else { None });
-    conditions.collect::<Option<Vec<_>>>().map_or(Value::Unknown, |all| Value::Test(all.concat()))
+        tests.into_iter().map(|test| if let Symbol::Test(conditions) = test { Some(conditions) } else { None });
+    conditions.collect::<Option<Vec<_>>>().map_or(Symbol::Unknown, |all| Symbol::Test(all.concat()))
 }

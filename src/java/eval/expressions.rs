@@ -3,8 +3,8 @@
 use tree_sitter::Node;
 
 use super::statements::Flow;
-use super::value::{Form, List, Real};
-use super::{Evaluator, Value};
+use super::symbol::{Form, List, Real};
+use super::{Evaluator, Symbol};
 use crate::java::scan::unquote;
 use crate::java::test_facts::{Constant, ENUMS, Literal};
 use crate::java::tree::{children, field_names, parts, simple_name};
@@ -14,18 +14,18 @@ use crate::syntax::Span;
 const MAX_TEXT_BYTES: usize = 8 << 10;
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn value(&mut self, node: Node<'t>, scope: usize) -> Value<'t> {
-        self.step(Value::Unknown, |evaluator| evaluator.known_value(node, scope).unwrap_or(Value::Unknown))
+    pub(super) fn value(&mut self, node: Node<'t>, scope: usize) -> Symbol<'t> {
+        self.step(Symbol::Unknown, |evaluator| evaluator.known_value(node, scope).unwrap_or(Symbol::Unknown))
     }
 
-    pub(super) fn values(&mut self, list: Node<'t>, scope: usize) -> Vec<Value<'t>> {
+    pub(super) fn values(&mut self, list: Node<'t>, scope: usize) -> Vec<Symbol<'t>> {
         parts(list).map(|item| self.value(item, scope)).collect()
     }
 
-    fn known_value(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
+    fn known_value(&mut self, node: Node<'t>, scope: usize) -> Option<Symbol<'t>> {
         let (source, span) = (self.source(node), Span::from(node.byte_range()));
         let field = |name: &str| node.child_by_field_name(name);
-        let written = |value: Constant| Value::Literal(Literal::new(value, span));
+        let written = |value: Constant| Symbol::Literal(Literal::new(value, span));
         Some(match node.kind() {
             "string_literal" => written(Constant::Text(unquote(source)?)),
             "decimal_integer_literal" => {
@@ -40,7 +40,7 @@ impl<'t> Evaluator<'t> {
                     None => self.imported(name, span),
                 }
             }
-            "this" => Value::Outside("this"),
+            "this" => Symbol::Outside("this"),
             "parenthesized_expression" => self.value(parts(node).next()?, scope),
             "cast_expression" => {
                 let value = self.value(field("value")?, scope);
@@ -62,10 +62,10 @@ impl<'t> Evaluator<'t> {
             }
             "method_invocation" => self.invocation(node, scope)?,
             "object_creation_expression" => self.creation(node, scope)?,
-            "lambda_expression" => Value::Lambda { node, scope },
+            "lambda_expression" => Symbol::Lambda { node, scope },
             "method_reference" => {
                 let receiver = Box::new(self.value(parts(node).next()?, scope));
-                Value::Method { receiver, name: self.read_name(children(node).next_back()?) }
+                Symbol::Method { receiver, name: self.read_name(children(node).next_back()?) }
             }
             "unary_expression" => match (self.source(field("operator")?), self.value(field("operand")?, scope)) {
                 ("!", operand) => operand.negated(),
@@ -95,7 +95,7 @@ impl<'t> Evaluator<'t> {
                 let mut value = self.value(field("right")?, scope);
                 if let Some(operator) = operator.strip_suffix('=').filter(|operator| !operator.is_empty()) {
                     let old = self.value(target, scope);
-                    value = self.calculate(&old, operator, &value).map_or(Value::Unknown, Value::computed);
+                    value = self.calculate(&old, operator, &value).map_or(Symbol::Unknown, Symbol::computed);
                 }
                 self.assign(target, value.clone(), scope);
                 value
@@ -104,8 +104,8 @@ impl<'t> Evaluator<'t> {
                 let (target, operator) = (parts(node).next()?, if source.contains("++") { "+" } else { "-" });
                 let old = self.value(target, scope);
                 let new = self
-                    .calculate(&old, operator, &Value::computed(Constant::Integer(1)))
-                    .map_or(Value::Unknown, Value::computed);
+                    .calculate(&old, operator, &Symbol::computed(Constant::Integer(1)))
+                    .map_or(Symbol::Unknown, Symbol::computed);
                 self.assign(target, new.clone(), scope);
                 if target.start_byte() == span.start { old } else { new }
             }
@@ -114,41 +114,45 @@ impl<'t> Evaluator<'t> {
     }
 
     /// A name that no scope has: a constant of an enum that is imported, or else a class.
-    fn imported(&self, name: &'t str, span: Span) -> Value<'t> {
+    fn imported(&self, name: &'t str, span: Span) -> Symbol<'t> {
         let imports = self.text.lines().take_while(|line| !line.contains('{'));
         let mut members =
             imports.filter_map(|line| line.trim().strip_prefix("import static ")?.strip_suffix(';')?.rsplit_once('.'));
         let is_constant = !name.contains(char::is_lowercase)
             && members.any(|(class, member)| ENUMS.contains(&simple_name(class)) && (member == name || member == "*"));
-        if is_constant { Value::Literal(Literal::new(Constant::Name(name.into()), span)) } else { Value::Outside(name) }
-    }
-
-    pub(super) fn member(&mut self, object: &Value<'t>, name: &'t str, node: Node<'t>) -> Value<'t> {
-        let span = Span::from(node.byte_range());
-        let has_field = |class: &Node<'t>| field_names(self.text, *class).any(|field| field == name);
-        match object {
-            Value::Outside(class) if ENUMS.contains(class) => {
-                Value::Literal(Literal::new(Constant::Name(name.into()), span))
-            }
-            Value::Outside(class) if *class == "this" || self.classes.get(class).is_some_and(has_field) => {
-                self.get(name, self.object).map_or(Value::Unknown, |value| self.passed_on_at(value, span))
-            }
-            Value::Outside(class) if self.classes.contains_key(class) => Value::Unknown,
-            Value::Outside(_) => Value::Outside(name),
-            Value::Made { fields, .. } => {
-                fields.iter().find(|(field, _)| *field == name).map_or(Value::Apart, |(_, value)| value.clone())
-            }
-            Value::Apart => Value::Apart,
-            Value::List(_) if name == "length" => self.size(object),
-            Value::Real(Real { load, form: Form::One(place) }) => {
-                self.need(*load, place.card.as_ref());
-                place.member(name).map_or(Value::Unknown, |inner| Value::real(*load, Form::One(inner)))
-            }
-            _ => Value::Unknown,
+        if is_constant {
+            Symbol::Literal(Literal::new(Constant::Name(name.into()), span))
+        } else {
+            Symbol::Outside(name)
         }
     }
 
-    fn assign(&mut self, target: Node<'t>, value: Value<'t>, scope: usize) {
+    pub(super) fn member(&mut self, object: &Symbol<'t>, name: &'t str, node: Node<'t>) -> Symbol<'t> {
+        let span = Span::from(node.byte_range());
+        let has_field = |class: &Node<'t>| field_names(self.text, *class).any(|field| field == name);
+        match object {
+            Symbol::Outside(class) if ENUMS.contains(class) => {
+                Symbol::Literal(Literal::new(Constant::Name(name.into()), span))
+            }
+            Symbol::Outside(class) if *class == "this" || self.classes.get(class).is_some_and(has_field) => {
+                self.get(name, self.object).map_or(Symbol::Unknown, |value| self.passed_on_at(value, span))
+            }
+            Symbol::Outside(class) if self.classes.contains_key(class) => Symbol::Unknown,
+            Symbol::Outside(_) => Symbol::Outside(name),
+            Symbol::Made { fields, .. } => {
+                fields.iter().find(|(field, _)| *field == name).map_or(Symbol::Apart, |(_, value)| value.clone())
+            }
+            Symbol::Apart => Symbol::Apart,
+            Symbol::List(_) if name == "length" => self.size(object),
+            Symbol::Real(Real { load, form: Form::One(place) }) => {
+                self.need(*load, place.card.as_ref());
+                place.member(name).map_or(Symbol::Unknown, |inner| Symbol::real(*load, Form::One(inner)))
+            }
+            _ => Symbol::Unknown,
+        }
+    }
+
+    fn assign(&mut self, target: Node<'t>, value: Symbol<'t>, scope: usize) {
         let part = |name: &str| target.child_by_field_name(name);
         let Some(holder) = part("object").or(part("array")) else {
             let name = self.read_name(target);
@@ -156,22 +160,22 @@ impl<'t> Evaluator<'t> {
         };
         let name = part("field").map_or("", |name| self.source(name));
         let holder = self.value(holder, scope);
-        if matches!(holder, Value::Outside("this")) {
+        if matches!(holder, Symbol::Outside("this")) {
             return self.set(name, self.object, value);
         }
         // The value has a second name now, through which it may be changed.
         self.note_change(&value);
         self.note_use(&value);
         match holder {
-            Value::Outside(class) if self.classes.contains_key(class) => self.set(name, self.object, Value::Unknown),
+            Symbol::Outside(class) if self.classes.contains_key(class) => self.set(name, self.object, Symbol::Unknown),
             // An object of this file may be kept under other names too.
-            Value::Made { class, .. } if self.classes.contains_key(class) => self.may_have_ended = true,
-            Value::Unknown | Value::Outside(_) => self.note_blind_change(name),
+            Symbol::Made { class, .. } if self.classes.contains_key(class) => self.may_have_ended = true,
+            Symbol::Unknown | Symbol::Outside(_) => self.note_blind_change(name),
             changed => self.note_change(&changed),
         }
     }
 
-    fn binary(&mut self, node: Node<'t>, scope: usize) -> Option<Value<'t>> {
+    fn binary(&mut self, node: Node<'t>, scope: usize) -> Option<Symbol<'t>> {
         let field = |name: &str| node.child_by_field_name(name);
         let (left, operator, right) =
             (self.value(field("left")?, scope), self.source(field("operator")?), field("right")?);
@@ -180,7 +184,7 @@ impl<'t> Evaluator<'t> {
                 Some(holds) if holds == (operator == "||") => left,
                 Some(_) => self.value(right, scope),
                 None => match (left, operator, self.in_doubt(|evaluator| evaluator.value(right, scope))) {
-                    (Value::Test(first), "&&", Value::Test(second)) => Value::Test([first, second].concat()),
+                    (Symbol::Test(first), "&&", Symbol::Test(second)) => Symbol::Test([first, second].concat()),
                     _ => return None,
                 },
             });
@@ -197,24 +201,24 @@ impl<'t> Evaluator<'t> {
                 // reached.
                 let trail =
                     if matches!(result, Constant::Text(_)) { vec![node.byte_range().into()] } else { Vec::new() };
-                Value::Literal(Literal { value: result, trail })
+                Symbol::Literal(Literal { value: result, trail })
             }
         })
     }
 
-    fn calculate(&mut self, left: &Value<'t>, operator: &str, right: &Value<'t>) -> Option<Constant> {
+    fn calculate(&mut self, left: &Symbol<'t>, operator: &str, right: &Symbol<'t>) -> Option<Constant> {
         [left, right].into_iter().for_each(|value| self.note_use(value));
         arithmetic(left, operator, right)
     }
 
     /// What a variable or a cast of this type makes of a value. We know whole numbers only.
-    pub(super) fn stored_as(&mut self, value: Value<'t>, kind: &str) -> Value<'t> {
+    pub(super) fn stored_as(&mut self, value: Symbol<'t>, kind: &str) -> Symbol<'t> {
         let changes_numbers = matches!(kind, "double" | "Double" | "float" | "Float" | "char" | "byte" | "short");
         if changes_numbers { self.lose(value) } else { value }
     }
 }
 
-fn arithmetic(left: &Value<'_>, operator: &str, right: &Value<'_>) -> Option<Constant> {
+fn arithmetic(left: &Symbol<'_>, operator: &str, right: &Symbol<'_>) -> Option<Constant> {
     let spelled = |constant: &Constant| match constant {
         Constant::Text(text) => Some(text.clone()),
         Constant::Integer(number) => Some(number.to_string()),

@@ -12,7 +12,7 @@ mod expressions;
 mod real_cards;
 mod sharing;
 mod statements;
-mod value;
+mod symbol;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -21,9 +21,9 @@ use tree_sitter::Node;
 use super::test_facts::{Literal, TestFacts};
 use super::tree::{field_names, has_modifier, members, parts};
 use crate::syntax::Span;
-use sharing::Uses;
-pub use value::Value;
-use value::{Condition, List};
+use sharing::UseCounts;
+pub use symbol::Symbol;
+use symbol::{Condition, List};
 
 /// A test of the game takes a few thousand steps.
 const MAX_STEPS: usize = 1_000_000;
@@ -43,7 +43,7 @@ pub struct Evaluator<'t> {
     /// The methods that have been called and have not returned.
     running: Vec<Node<'t>>,
     /// Real cards that have gone where we cannot follow, such as into another object.
-    escaped: Vec<Value<'t>>,
+    escaped: Vec<Symbol<'t>>,
     /// The scope of the fields, in which every method starts.
     object: usize,
     /// How many conditions around the present code are unknown.
@@ -55,14 +55,14 @@ pub struct Evaluator<'t> {
     is_exhausted: bool,
     asserted: Vec<Condition>,
     id_literals: BTreeSet<Span>,
-    uses: Uses,
+    uses: UseCounts,
     /// The effect types whose `usesDuration()` is true, if that is known.
     pub lasting_effects: Option<HashSet<String>>,
 }
 
 struct Scope<'t> {
     parent: Option<usize>,
-    names: Vec<(&'t str, Value<'t>)>,
+    names: Vec<(&'t str, Symbol<'t>)>,
     holds_fields: bool,
     /// How many undecided conditions were open when the scope began. An assignment under more of them may not happen.
     doubts: usize,
@@ -117,7 +117,7 @@ impl<'t> Evaluator<'t> {
             is_exhausted: false,
             asserted: Vec::new(),
             id_literals: BTreeSet::new(),
-            uses: Uses::default(),
+            uses: UseCounts::default(),
             lasting_effects: None,
         }
     }
@@ -153,7 +153,7 @@ impl<'t> Evaluator<'t> {
 
     /// The text literals of each list that has been made of nothing else.
     pub fn lists_of_text(&self) -> impl Iterator<Item = Vec<&Literal>> {
-        self.lists.iter().filter_map(|list| list.items.iter().map(Value::as_text).collect())
+        self.lists.iter().filter_map(|list| list.items.iter().map(Symbol::as_text).collect())
     }
 
     pub fn into_test_facts(self) -> TestFacts {
@@ -197,14 +197,14 @@ impl<'t> Evaluator<'t> {
         })
     }
 
-    fn get(&mut self, name: &str, scope: usize) -> Option<Value<'t>> {
+    fn get(&mut self, name: &str, scope: usize) -> Option<Symbol<'t>> {
         let Binding { scope, index } = self.find(name, scope)?;
         let value = self.scopes[scope].names[index].1.clone();
         let is_ambiguous = self.scopes[scope].holds_fields && self.ambiguous_fields.contains(name);
         Some(if is_ambiguous { self.lose(value) } else { value })
     }
 
-    fn set(&mut self, name: &str, scope: usize, value: Value<'t>) {
+    fn set(&mut self, name: &str, scope: usize, value: Symbol<'t>) {
         if let Some(Binding { scope, index }) = self.find(name, scope) {
             let is_certain = self.doubts <= self.scopes[scope].doubts;
             if !is_certain {

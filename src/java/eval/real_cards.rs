@@ -3,8 +3,8 @@
 use super::calls::Call;
 use super::collections::{Copying, all_of};
 use super::statements::any_item;
-use super::value::{CardPart, Condition, Form, Real};
-use super::{Evaluator, Load, Value};
+use super::symbol::{CardPart, Condition, Form, Real};
+use super::{Evaluator, Load, Symbol};
 use crate::java::test_facts::{Constant, Literal};
 
 pub const KEYS: [&str; 14] = [
@@ -28,28 +28,28 @@ pub const KEYS: [&str; 14] = [
 const COLLECTING: [&str; 5] = ["collect", "toList", "toArray", "copyOf", "new"];
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn real_cards_call(&mut self, call: &Call<'t>) -> Option<Value<'t>> {
+    pub(super) fn real_cards_call(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
         match (&call.receiver, call.name, &call.arguments[..]) {
-            (Value::Outside("CardConfigLoader" | "this"), "loadCards", []) => {
+            (Symbol::Outside("CardConfigLoader" | "this"), "loadCards", []) => {
                 self.loads.push(Load::default());
-                return Some(Value::real(self.loads.len() - 1, Form::Each(CardPart::default())));
+                return Some(Symbol::real(self.loads.len() - 1, Form::Each(CardPart::default())));
             }
-            (Value::Outside(_), "loadCards", [_]) | (Value::Outside("CardLibrary"), "new", [Value::Apart]) => {
-                return Some(Value::Apart);
+            (Symbol::Outside(_), "loadCards", [_]) | (Symbol::Outside("CardLibrary"), "new", [Symbol::Apart]) => {
+                return Some(Symbol::Apart);
             }
-            (Value::Outside("CardLibrary"), "new", [Value::Real(Real { load, form: Form::Each(place) })])
+            (Symbol::Outside("CardLibrary"), "new", [Symbol::Real(Real { load, form: Form::Each(place) })])
                 if place.is_card() =>
             {
-                return Some(Value::real(*load, Form::Library));
+                return Some(Symbol::real(*load, Form::Library));
             }
-            (Value::Outside("PlayerDeck"), "new", [Value::Real(Real { load, form: Form::Library }), ids]) => {
+            (Symbol::Outside("PlayerDeck"), "new", [Symbol::Real(Real { load, form: Form::Library }), ids]) => {
                 self.items(ids)?.iter().for_each(|id| self.need(*load, id.as_text()));
-                return Some(self.lose(Value::real(*load, Form::Library)));
+                return Some(self.lose(Symbol::real(*load, Form::Library)));
             }
             (
-                Value::Outside("CardResolver") | Value::Made { class: "CardResolver", .. },
+                Symbol::Outside("CardResolver") | Symbol::Made { class: "CardResolver", .. },
                 name,
-                [Value::Real(Real { load, form: Form::One(card) }), instance],
+                [Symbol::Real(Real { load, form: Form::One(card) }), instance],
             ) if card.is_card() => {
                 let mut resolved = CardPart { is_resolved: true, ..card.clone() };
                 resolved.path.in_upgrade = match name {
@@ -57,11 +57,11 @@ impl<'t> Evaluator<'t> {
                     "resolveBasePreview" => false,
                     _ => return None,
                 };
-                return Some(Value::real(*load, Form::One(resolved)));
+                return Some(Symbol::real(*load, Form::One(resolved)));
             }
             _ => {}
         }
-        if let Some((Value::Real(real), copying)) = call.copies(self.source(call.node)) {
+        if let Some((Symbol::Real(real), copying)) = call.copies(self.source(call.node)) {
             let keeps_all = match &real.form {
                 Form::Each(place) => copying != Copying::AsSet || place.is_card() || place.is_id(),
                 Form::Lookup(_) => true,
@@ -71,11 +71,11 @@ impl<'t> Evaluator<'t> {
             // Once the ids are collected, nothing that is done to the cards can change them.
             if is_list_of_ids && COLLECTING.contains(&call.name) && !self.loads[real.load].is_shared {
                 self.loads.push(self.loads[real.load].clone());
-                return Some(Value::real(self.loads.len() - 1, real.form.clone()));
+                return Some(Symbol::real(self.loads.len() - 1, real.form.clone()));
             }
-            return keeps_all.then(|| Value::Real(real.clone()));
+            return keeps_all.then(|| Symbol::Real(real.clone()));
         }
-        let Value::Real(Real { load, form }) = &call.receiver else { return None };
+        let Symbol::Real(Real { load, form }) = &call.receiver else { return None };
         match form {
             Form::Each(place) => self.call_on_each(*load, place, call),
             Form::Library => call_on_library(*load, call).inspect(|_| self.note_ids(&call.arguments)),
@@ -93,46 +93,46 @@ impl<'t> Evaluator<'t> {
     }
 
     /// These values stand for ids of the real cards.
-    pub(super) fn note_ids(&mut self, ids: &[Value<'t>]) {
-        self.id_literals.extend(ids.iter().filter_map(Value::as_text).map(Literal::span));
+    pub(super) fn note_ids(&mut self, ids: &[Symbol<'t>]) {
+        self.id_literals.extend(ids.iter().filter_map(Symbol::as_text).map(Literal::span));
     }
 
-    fn call_on_each(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Value<'t>> {
+    fn call_on_each(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Symbol<'t>> {
         let source = self.source(call.node);
-        let mut of_any = |function: &Value<'t>| {
+        let mut of_any = |function: &Symbol<'t>| {
             self.in_doubt(|evaluator| evaluator.apply(function, vec![any_item(&call.receiver)], call.node))
         };
         Some(match (call.name, &call.arguments[..]) {
-            ("size" | "count", []) => Value::real(load, Form::Count),
+            ("size" | "count", []) => Symbol::real(load, Form::Count),
             ("map" | "mapToInt", [function]) => match of_any(function) {
-                Value::Real(Real { form: Form::One(inner), .. }) if inner.card.is_none() => {
-                    Value::real(load, Form::Each(inner))
+                Symbol::Real(Real { form: Form::One(inner), .. }) if inner.card.is_none() => {
+                    Symbol::real(load, Form::Each(inner))
                 }
                 _ => self.lose(call.receiver.clone()),
             },
             ("filter" | "anyMatch" | "noneMatch", [function]) => match (call.name, id_looked_up(&of_any(function))) {
-                ("filter", Some(id)) if place.is_card() => Value::real(load, Form::Lookup(id)),
+                ("filter", Some(id)) if place.is_card() => Symbol::real(load, Form::Lookup(id)),
                 ("anyMatch" | "noneMatch", Some(id)) => exists(load, id, call.name == "anyMatch"),
                 ("filter", _) => self.lose(call.receiver.clone()),
-                _ => Value::Unknown,
+                _ => Symbol::Unknown,
             },
             ("contains", [id]) if place.is_id() => exists(load, id.as_text()?.clone(), true),
             ("containsAll", [ids]) if place.is_id() => all_of(
                 self.items(ids)?
                     .iter()
-                    .map(|id| id.as_text().map_or(Value::Unknown, |id| exists(load, id.clone(), true))),
+                    .map(|id| id.as_text().map_or(Symbol::Unknown, |id| exists(load, id.clone(), true))),
             ),
-            ("collect", [_]) if place.is_card() && is_map_by_id(source) => Value::real(load, Form::Library),
+            ("collect", [_]) if place.is_card() && is_map_by_id(source) => Symbol::real(load, Form::Library),
             ("forEach", [function]) => {
                 of_any(function);
-                Value::Unknown
+                Symbol::Unknown
             }
             _ => return None,
         })
     }
 
-    fn call_on_lookup(&mut self, load: usize, id: &Literal, call: &Call<'t>) -> Option<Value<'t>> {
-        let card = Value::real(load, Form::One(CardPart::of_card(id.clone())));
+    fn call_on_lookup(&mut self, load: usize, id: &Literal, call: &Call<'t>) -> Option<Symbol<'t>> {
+        let card = Symbol::real(load, Form::One(CardPart::of_card(id.clone())));
         Some(match (call.name, &call.arguments[..]) {
             ("findFirst" | "findAny", []) => call.receiver.clone(),
             ("orElseThrow", _) | ("get" | "getFirst", []) => {
@@ -145,8 +145,8 @@ impl<'t> Evaluator<'t> {
         })
     }
 
-    fn call_on_place(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Value<'t>> {
-        let one = |place: CardPart| Value::real(load, Form::One(place));
+    fn call_on_place(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Symbol<'t>> {
+        let one = |place: CardPart| Symbol::real(load, Form::One(place));
         Some(match (call.name, &call.arguments[..]) {
             ("size" | "count", []) if place.is_effects() => one(place.member("length")?),
             ("get", [index]) if place.is_effects() => self.element(&call.receiver, index),
@@ -155,15 +155,15 @@ impl<'t> Evaluator<'t> {
                 match self
                     .in_doubt(|evaluator| evaluator.apply(function, vec![one(place.effect(usize::MAX))], call.node))
                 {
-                    Value::Real(Real { form: Form::One(field), .. }) if field.path.effect == Some(usize::MAX) => {
-                        Value::real(load, Form::EachEffect(field))
+                    Symbol::Real(Real { form: Form::One(field), .. }) if field.path.effect == Some(usize::MAX) => {
+                        Symbol::real(load, Form::EachEffect(field))
                     }
-                    _ => Value::Unknown,
+                    _ => Symbol::Unknown,
                 }
             }
             ("upgraded", []) if place.is_resolved && place.path.in_upgrade && place.is_object() => {
                 let expected = Literal::new(Constant::NotNull, call.node.byte_range().into());
-                Value::Test(vec![Condition::Equals {
+                Symbol::Test(vec![Condition::Equals {
                     load,
                     place: CardPart { is_resolved: false, ..place.clone() },
                     expected,
@@ -175,7 +175,7 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-fn call_on_library<'t>(load: usize, call: &Call<'t>) -> Option<Value<'t>> {
+fn call_on_library<'t>(load: usize, call: &Call<'t>) -> Option<Symbol<'t>> {
     let form = match (call.name, &call.arguments[..]) {
         ("getAllCards" | "values", []) => Form::Each(CardPart::default()),
         ("keySet", []) => Form::Each(CardPart::default().member("id")?),
@@ -185,16 +185,16 @@ fn call_on_library<'t>(load: usize, call: &Call<'t>) -> Option<Value<'t>> {
         ("containsKey", [id]) => return Some(exists(load, id.as_text()?.clone(), true)),
         _ => return None,
     };
-    Some(Value::real(load, form))
+    Some(Symbol::real(load, form))
 }
 
-fn exists<'t>(load: usize, id: Literal, is_wanted: bool) -> Value<'t> {
-    Value::Test(vec![Condition::Exists { load, id, is_wanted }])
+fn exists<'t>(load: usize, id: Literal, is_wanted: bool) -> Symbol<'t> {
+    Symbol::Test(vec![Condition::Exists { load, id, is_wanted }])
 }
 
 /// The id in a test like `card -> "strike".equals(card.id)`.
-fn id_looked_up(test: &Value<'_>) -> Option<Literal> {
-    let Value::Test(conditions) = test else { return None };
+fn id_looked_up(test: &Symbol<'_>) -> Option<Literal> {
+    let Symbol::Test(conditions) = test else { return None };
     match &conditions[..] {
         [Condition::Equals { place, expected, .. }]
             if place.card.is_none() && place.is_id() && expected.text().is_some() =>
@@ -220,11 +220,11 @@ fn is_map_by_id(source: &str) -> bool {
 }
 
 /// Whether a `new CardInstance(…)` is at the upgraded level, if that is known.
-fn is_upgraded(instance: &Value<'_>) -> Option<bool> {
-    let Value::Made { class: "CardInstance", fields } = instance else { return None };
+fn is_upgraded(instance: &Symbol<'_>) -> Option<bool> {
+    let Symbol::Made { class: "CardInstance", fields } = instance else { return None };
     match &fields.last()?.1 {
-        Value::Outside("UPGRADED_LEVEL") => Some(true),
-        Value::Outside("BASE_LEVEL") => Some(false),
+        Symbol::Outside("UPGRADED_LEVEL") => Some(true),
+        Symbol::Outside("BASE_LEVEL") => Some(false),
         level => level.as_index().filter(|&level| level <= 1).map(|level| level == 1),
     }
 }

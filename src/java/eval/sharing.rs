@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tree_sitter::Node;
 
-use super::{Evaluator, Value};
+use super::{Evaluator, Symbol};
 use crate::java::test_facts::{Literal, TestFacts};
 use crate::java::tree::{annotations, descendants, has_modifier, parts, simple_name};
 use crate::syntax::Span;
@@ -18,7 +18,7 @@ use crate::syntax::Span;
 const MAX_TRAIL: usize = 8;
 
 #[derive(Default)]
-pub struct Uses {
+pub struct UseCounts {
     /// How often the value that came through each place was compared, calculated with or handed to unknown code.
     counts: HashMap<Span, usize>,
     /// Where each name starts that has been evaluated.
@@ -34,7 +34,7 @@ enum Name<'t> {
 
 /// A field or a method.
 #[derive(Clone, Copy)]
-struct Member<'t> {
+struct ClassMember<'t> {
     name: Name<'t>,
     node: Node<'t>,
     /// Another class may use it.
@@ -48,9 +48,9 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The value of the name at `span`, which joins its trail.
-    pub(super) fn passed_on_at(&mut self, mut value: Value<'t>, span: Span) -> Value<'t> {
+    pub(super) fn passed_on_at(&mut self, mut value: Symbol<'t>, span: Span) -> Symbol<'t> {
         match &mut value {
-            Value::Literal(Literal { trail, .. }) if (1..MAX_TRAIL).contains(&trail.len()) => trail.push(span),
+            Symbol::Literal(Literal { trail, .. }) if (1..MAX_TRAIL).contains(&trail.len()) => trail.push(span),
             // This time the name stands for something else, as a loop's counter does in its second round.
             _ => *self.uses.counts.entry(span).or_default() += 1,
         }
@@ -58,16 +58,16 @@ impl<'t> Evaluator<'t> {
     }
 
     /// Counts a use of the value, and of all that it holds.
-    pub(super) fn note_use(&mut self, value: &Value<'t>) {
+    pub(super) fn note_use(&mut self, value: &Symbol<'t>) {
         let (mut due, mut seen_lists) = (vec![value], HashSet::new());
         while let Some(value) = due.pop() {
             self.steps += 1;
             match value {
-                Value::Literal(literal) => {
+                Symbol::Literal(literal) => {
                     literal.trail.iter().for_each(|&span| *self.uses.counts.entry(span).or_default() += 1)
                 }
-                Value::List(index) if seen_lists.insert(index) => due.extend(&self.lists[*index].items),
-                Value::Made { fields, .. } => due.extend(fields.iter().map(|(_, field)| field)),
+                Symbol::List(index) if seen_lists.insert(index) => due.extend(&self.lists[*index].items),
+                Symbol::Made { fields, .. } => due.extend(fields.iter().map(|(_, field)| field)),
                 _ => {}
             }
         }
@@ -95,10 +95,10 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The members with these names, and those that they name.
-    fn reached_from(&self, mut names: HashSet<Name<'t>>, members: &[Member<'t>]) -> Vec<Member<'t>> {
+    fn reached_from(&self, mut names: HashSet<Name<'t>>, members: &[ClassMember<'t>]) -> Vec<ClassMember<'t>> {
         let (mut rest, mut reached) = (members.to_vec(), Vec::new());
         while !names.is_empty() {
-            let new: Vec<Member<'t>> = rest.extract_if(.., |member| names.contains(&member.name)).collect();
+            let new: Vec<ClassMember<'t>> = rest.extract_if(.., |member| names.contains(&member.name)).collect();
             names = new.iter().flat_map(|member| mentions_in(member.node, self.text)).map(|(_, name)| name).collect();
             reached.extend(new);
         }
@@ -106,7 +106,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The places on the way of these values that belong to one of the members.
-    fn places_in(&self, members: &[Member<'t>], expected: &[&Literal]) -> BTreeSet<Span> {
+    fn places_in(&self, members: &[ClassMember<'t>], expected: &[&Literal]) -> BTreeSet<Span> {
         let is_inside = |span: &&Span| members.iter().any(|member| member.node.byte_range().contains(&span.start));
         // A field can get its value elsewhere, as in a `@BeforeEach`.
         let names_a_field = |span: &Span| {
@@ -122,7 +122,7 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-fn members_of<'t>(root: Node<'t>, text: &'t str) -> Vec<Member<'t>> {
+fn members_of<'t>(root: Node<'t>, text: &'t str) -> Vec<ClassMember<'t>> {
     let name_of = |node: Node<'_>| Some(&text[node.child_by_field_name("name")?.byte_range()]);
     let mut members = Vec::new();
     for node in descendants(root) {
@@ -130,12 +130,16 @@ fn members_of<'t>(root: Node<'t>, text: &'t str) -> Vec<Member<'t>> {
             "method_declaration" => {
                 // Only JUnit calls a test or its set-up.
                 let is_open_to_others = !has_modifier(node, "private") && annotations(node).next().is_none();
-                members.extend(name_of(node).map(|name| Member { name: Name::Method(name), node, is_open_to_others }));
+                members.extend(name_of(node).map(|name| ClassMember {
+                    name: Name::Method(name),
+                    node,
+                    is_open_to_others,
+                }));
             }
             "field_declaration" => {
                 let is_open_to_others = !has_modifier(node, "private");
                 for node in parts(node).filter(|part| part.kind() == "variable_declarator") {
-                    members.extend(name_of(node).map(|name| Member {
+                    members.extend(name_of(node).map(|name| ClassMember {
                         name: Name::Variable(name),
                         node,
                         is_open_to_others,

@@ -2,15 +2,15 @@
 
 use tree_sitter::Node;
 
-use super::value::{Form, Real};
-use super::{Evaluator, Value};
+use super::symbol::{Form, Real};
+use super::{Evaluator, Symbol};
 use crate::java::test_facts::Constant;
 use crate::java::tree::{descendants, parts};
 
 pub enum Flow<'t> {
     Next,
     /// A return, or the value of a switch.
-    Return(Value<'t>),
+    Return(Symbol<'t>),
     Break,
     Continue,
     /// There may have been a `return` or `break`, so what follows may not run.
@@ -26,7 +26,7 @@ impl<'t> Evaluator<'t> {
         let kind = declaration.child_by_field_name("type").map_or("", |kind| self.source(kind));
         for declarator in parts(declaration).filter(|part| part.kind() == "variable_declarator") {
             let value =
-                declarator.child_by_field_name("value").map_or(Value::Unknown, |value| self.value(value, scope));
+                declarator.child_by_field_name("value").map_or(Symbol::Unknown, |value| self.value(value, scope));
             let name = declarator.child_by_field_name("name").map_or("", |name| self.source(name));
             let value = self.stored_as(value, kind);
             self.scopes[scope].names.push((name, value));
@@ -52,7 +52,7 @@ impl<'t> Evaluator<'t> {
                 }
             },
             "return_statement" | "yield_statement" => {
-                Flow::Return(parts(node).next().map_or(Value::Unknown, |value| self.value(value, scope)))
+                Flow::Return(parts(node).next().map_or(Symbol::Unknown, |value| self.value(value, scope)))
             }
             "break_statement" if node.named_child_count() == 0 => Flow::Break,
             "continue_statement" if node.named_child_count() == 0 => Flow::Continue,
@@ -71,12 +71,13 @@ impl<'t> Evaluator<'t> {
                     .collect();
                 for resource in field("resources").into_iter().flat_map(parts) {
                     let name = resource.child_by_field_name("name").map_or("", |name| self.source(name));
-                    self.scopes[inner].names.push((name, Value::Unknown));
+                    self.scopes[inner].names.push((name, Symbol::Unknown));
                 }
                 let blocks = blocks.into_iter().filter(|block| block.kind() == "block");
-                match parts(node).any(|part| part.kind() == "catch_clause") {
-                    true => self.perhaps(blocks, inner),
-                    false => self.in_turn(blocks.collect(), |evaluator, block| evaluator.statement(block, inner)),
+                if parts(node).any(|part| part.kind() == "catch_clause") {
+                    self.perhaps(blocks, inner)
+                } else {
+                    self.in_turn(blocks.collect(), |evaluator, block| evaluator.statement(block, inner))
                 }
             }
             // A test that throws has failed, so what follows holds for every one that passes.
@@ -127,7 +128,7 @@ impl<'t> Evaluator<'t> {
         let field = |name: &str| node.child_by_field_name(name);
         let (name, body) = (self.source(field("name")?), field("body")?);
         let collection = self.value(field("value")?, scope);
-        let round = |evaluator: &mut Self, item: Value<'t>| {
+        let round = |evaluator: &mut Self, item: Symbol<'t>| {
             let inner = evaluator.scope(scope);
             evaluator.scopes[inner].names.push((name, item));
             match evaluator.statement(body, inner) {
@@ -214,14 +215,14 @@ impl<'t> Evaluator<'t> {
 }
 
 /// What a loop over an unknown number of items sees.
-pub fn any_item<'t>(collection: &Value<'t>) -> Value<'t> {
+pub fn any_item<'t>(collection: &Symbol<'t>) -> Symbol<'t> {
     match collection {
-        Value::Real(Real { load, form: Form::Each(place) }) => Value::real(*load, Form::One(place.clone())),
-        Value::Real(Real { load, form: Form::One(place) }) if place.is_effects() => {
-            Value::real(*load, Form::One(place.effect(0)))
+        Symbol::Real(Real { load, form: Form::Each(place) }) => Symbol::real(*load, Form::One(place.clone())),
+        Symbol::Real(Real { load, form: Form::One(place) }) if place.is_effects() => {
+            Symbol::real(*load, Form::One(place.effect(0)))
         }
-        Value::Apart => Value::Apart,
-        _ => Value::Unknown,
+        Symbol::Apart => Symbol::Apart,
+        _ => Symbol::Unknown,
     }
 }
 

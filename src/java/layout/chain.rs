@@ -56,9 +56,10 @@ impl<'t> Writer<'t> {
             self.page.gap(Gap::together(""));
         }
         let prefixes = prefixes(&links, rest.is_some());
-        match prefixes.is_empty() {
-            true => self.plain_links(&links, rest.is_some()),
-            false => self.prefixed_links(&links, rest.is_some(), prefixes),
+        if prefixes.is_empty() {
+            self.plain_links(&links, rest.is_some())
+        } else {
+            self.prefixed_links(&links, rest.is_some(), prefixes)
         }
         if rest.is_some() {
             self.page.close();

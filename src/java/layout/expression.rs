@@ -137,9 +137,10 @@ impl<'t> Writer<'t> {
             if arguments.first() == Some(&child) {
                 self.page.open(FLUSH);
             }
-            match is_comment(child) {
-                true => self.page.text(self.source(child).trim_end()),
-                false => self.expression(child),
+            if is_comment(child) {
+                self.page.text(self.source(child).trim_end())
+            } else {
+                self.expression(child)
             }
             if arguments.last() == Some(&child) {
                 self.page.close();

@@ -59,9 +59,10 @@ pub fn code_action(site: ActionSite<'_>, cards: Option<View<'_>>, action: &Actio
     if action.is_deferred {
         let (id, kind) = (fix.id.into(), kind_name(action.kind).into());
         let deferred = DeferredAction { id, kind, uri: file.uri.clone(), version: file.version, range: site.range };
-        match support.resolves_edits {
-            true => json["data"]["deferred"] = json!(deferred),
-            false => json["command"] = json!(action_command(&ActionArgument::Deferred(deferred))),
+        if support.resolves_edits {
+            json["data"]["deferred"] = json!(deferred)
+        } else {
+            json["command"] = json!(action_command(&ActionArgument::Deferred(deferred)))
         }
         return Some(json);
     }

@@ -36,14 +36,14 @@ pub fn why_outdated(state: &State, prepared: &PreparedEdit) -> Option<String> {
 }
 
 /// What the editor has done with an edit.
-pub struct Outcome {
+pub struct EditAnswer {
     pub is_whole: bool,
     /// The edits to other files that were made.
     pub other_files: Vec<AppliedEdit>,
 }
 
 /// The task records the answer whether or not anyone waits for it.
-pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<Outcome> {
+pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<EditAnswer> {
     prepared.other_files.iter().for_each(|edit| backend.state().editor.files.edit_requested(edit));
     let backend = backend.clone();
     tokio::spawn(async move {
@@ -65,7 +65,7 @@ pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<Outco
                 &format!("The editor did not apply \"{}\"{reason}", prepared.label),
             );
         }
-        Outcome { is_whole: answer.applied, other_files }
+        EditAnswer { is_whole: answer.applied, other_files }
     })
 }
 

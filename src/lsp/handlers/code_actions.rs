@@ -152,9 +152,8 @@ fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(Action
 fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action> {
     // A menu in a card is about that card. An editor without a menu of Source Actions gets those outside the cards.
     let is_menu_of_card = params.context.only.is_none() && is_in_card(view.document, span);
-    let wanted = |kind: ActionKind| match is_menu_of_card && kind.is_on_whole_file() {
-        true => Demand::No,
-        false => demand(view.support(), params, kind),
+    let wanted = |kind: ActionKind| {
+        if is_menu_of_card && kind.is_on_whole_file() { Demand::No } else { demand(view.support(), params, kind) }
     };
     let mut actions = ide::actions(view.document, span, view.abilities(), wanted);
     if view.support().is_lsp4ij && demand(view.support(), params, ActionKind::Rewrite) != Demand::No {

@@ -24,11 +24,10 @@ fn item(file: FileView<'_>, cards: Option<View<'_>>, rank: usize, completion: Co
         }
         None => (plain, InsertTextFormat::PLAIN_TEXT, InsertTextMode::AS_IS),
     };
-    let documentation = match support.completion_markdown {
-        true => {
-            Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: completion.documentation })
-        }
-        false => Documentation::String(ide::markdown::plain_text(&completion.documentation)),
+    let documentation = if support.completion_markdown {
+        Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: completion.documentation })
+    } else {
+        Documentation::String(ide::markdown::plain_text(&completion.documentation))
     };
     Some(CompletionItem {
         label: completion.label,

@@ -20,9 +20,10 @@ pub fn hover(view: View<'_>, offset: usize) -> Option<Hover> {
             None => format!("![artwork]({url})\n\n"),
         }
     });
-    let contents = match view.support().hover_markdown {
-        true => MarkupContent { kind: MarkupKind::Markdown, value: picture.unwrap_or_default() + &hover.markdown },
-        false => MarkupContent { kind: MarkupKind::PlainText, value: ide::markdown::plain_text(&hover.markdown) },
+    let contents = if view.support().hover_markdown {
+        MarkupContent { kind: MarkupKind::Markdown, value: picture.unwrap_or_default() + &hover.markdown }
+    } else {
+        MarkupContent { kind: MarkupKind::PlainText, value: ide::markdown::plain_text(&hover.markdown) }
     };
     Some(Hover { contents: HoverContents::Markup(contents), range: Some(view.positions().range(hover.span)) })
 }
@@ -43,9 +44,10 @@ pub fn inlay_hints(view: View<'_>, range: Range) -> Vec<InlayHint> {
 
 pub fn symbols(view: View<'_>) -> DocumentSymbolResponse {
     let symbols = ide::outline(view.document).into_iter();
-    match view.support().nested_symbols {
-        true => DocumentSymbolResponse::Nested(symbols.map(|symbol| nested(view, symbol)).collect()),
-        false => DocumentSymbolResponse::Flat(symbols.map(|symbol| flat(view, symbol)).collect()),
+    if view.support().nested_symbols {
+        DocumentSymbolResponse::Nested(symbols.map(|symbol| nested(view, symbol)).collect())
+    } else {
+        DocumentSymbolResponse::Flat(symbols.map(|symbol| flat(view, symbol)).collect())
     }
 }
 

@@ -110,8 +110,9 @@ fn with_view<T>(backend: &Backend, params: &ReviewParams, look: impl FnOnce(View
 }
 
 fn ensure_parses(view: View<'_>) -> Result<()> {
-    match view.document.is_broken() {
-        true => Err(Error::invalid_params("The file has syntax errors; fix them first")),
-        false => Ok(()),
+    if view.document.is_broken() {
+        Err(Error::invalid_params("The file has syntax errors; fix them first"))
+    } else {
+        Ok(())
     }
 }

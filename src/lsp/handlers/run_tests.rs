@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::accept_results::offer_results;
 use crate::files::file_name;
-use crate::game_tests::{Control, DEFAULT_TIME_LIMIT, Goal, TestOptions, TestRun, TestSession, Wrapper};
+use crate::game_tests::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions, TestRun, TestSession, Wrapper};
 use crate::ide::TestResults;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::uri::DocumentKey;
@@ -37,7 +37,7 @@ pub fn testable_path(view: View<'_>) -> Result<PathBuf> {
 /// The author's command. It ends at once, and the results come as diagnostics and code lenses.
 pub async fn run_command(backend: &Backend, uri: Option<Url>) {
     backend.wait_for_index().await;
-    if let Err(error) = cards_meant(backend, uri).and_then(|uri| start(backend, &uri, Goal::Verdict)) {
+    if let Err(error) = cards_meant(backend, uri).and_then(|uri| start(backend, &uri, RunGoal::Verdict)) {
         backend.show_message(MessageType::WARNING, &format!("Cannot run the tests: {error:#}"));
     }
 }
@@ -64,7 +64,7 @@ pub fn run_after_save(backend: &Backend, saved: &Url) {
 
 /// While another file has unsaved changes, nothing runs and nothing is said. That file's save will start the run.
 pub fn run_if_saved(backend: &Backend, uri: &Url) {
-    if let Err(error) = start(backend, uri, Goal::Verdict) {
+    if let Err(error) = start(backend, uri, RunGoal::Verdict) {
         tracing::info!("the tests were not run: {error:#}");
     }
 }
@@ -81,11 +81,11 @@ fn accept(backend: &Backend, uri: &Url) -> Result<()> {
     if !backend.state().editor.support.applies_edits {
         bail!("this editor takes no edits from a command; use `cards-lsp test --update`");
     }
-    start(backend, uri, Goal::NewResults)
+    start(backend, uri, RunGoal::NewResults)
 }
 
 /// Starts a job in place of the one before.
-fn start(backend: &Backend, uri: &Url, goal: Goal) -> Result<()> {
+fn start(backend: &Backend, uri: &Url, goal: RunGoal) -> Result<()> {
     let session = session_for(backend.state().view(uri).context("the cards file is not open")?)?;
     let task = tokio::spawn(run(backend.clone(), uri.clone(), Arc::clone(&session), goal));
     let running = Stage::Running(RunningTask { task: task.abort_handle(), is_outdated: false });
@@ -93,10 +93,10 @@ fn start(backend: &Backend, uri: &Url, goal: Goal) -> Result<()> {
     Ok(())
 }
 
-async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, goal: Goal) {
+async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, goal: RunGoal) {
     let title = match goal {
-        Goal::Verdict => "Running the game's tests",
-        Goal::NewResults => "Accepting the new results",
+        RunGoal::Verdict => "Running the game's tests",
+        RunGoal::NewResults => "Accepting the new results",
     };
     let progress = Progress::default();
     let job = backend.run_job_in_steps(title, progress.clone(), move |cancellation| {
@@ -118,14 +118,14 @@ async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, goal:
     }
 }
 
-fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: TestRun, goal: Goal) {
+fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: TestRun, goal: RunGoal) {
     let mut state = backend.state();
     let is_same_text = |view: &View<'_>| Fingerprint::of(&cards) == Fingerprint::of(&view.document.text().to_string());
     let Some(results) = state.view(uri).filter(is_same_text).map(|view| TestResults::new(report, view.document)) else {
         return;
     };
     state.change_tests(uri, |tests| tests.stage = Stage::Ran(results));
-    if goal == Goal::NewResults {
+    if goal == RunGoal::NewResults {
         tokio::spawn(offer_results(backend.clone(), uri.clone(), accepted));
     }
 }

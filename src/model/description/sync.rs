@@ -102,7 +102,7 @@ impl<'a> SentenceSync<'a> {
 }
 
 /// A sentence of the new text.
-struct Part {
+struct NewSentence {
     /// The first effect that it gives, by which the sentences are ordered.
     effect: usize,
     text: String,
@@ -119,12 +119,12 @@ impl EffectCoverage<'_> {
             return self.text.into();
         }
 
-        let mut added: Vec<Part> = missing.iter().map(|&effect| self.part_for(effect)).collect();
+        let mut added: Vec<NewSentence> = missing.iter().map(|&effect| self.part_for(effect)).collect();
         let (mut parts, mut edits, mut told) = (Vec::new(), Vec::<Edit>::new(), Vec::new());
         for group in self.statements.chunk_by(|one, other| one.sentence == other.sentence) {
             let span = self.sentence_span(group[0].sentence);
             if self.stays_whole(group, extent) {
-                parts.push(Part { effect: group[0].effects[0], text: self.text[span.range()].into() });
+                parts.push(NewSentence { effect: group[0].effects[0], text: self.text[span.range()].into() });
             } else {
                 let mut new = self.split_up(group, extent, &mut told);
                 // A statement that is wholly false gives its place to a missing one.
@@ -166,16 +166,16 @@ impl EffectCoverage<'_> {
     }
 
     /// A sentence for each true statement of one sentence. `told` gathers the effects that have theirs.
-    fn split_up(&self, group: &[Statement<'_>], extent: Extent, told: &mut Vec<usize>) -> Vec<Part> {
+    fn split_up(&self, group: &[Statement<'_>], extent: Extent, told: &mut Vec<usize>) -> Vec<NewSentence> {
         let mut parts = Vec::new();
         for statement in group {
             let is_kept = (extent != Extent::Everything || self.says_more(statement)) && !self.is_false(statement);
             let own = if is_kept { self.own_words(statement) } else { None };
             let new: Vec<usize> = statement.effects.iter().copied().filter(|effect| !told.contains(effect)).collect();
             match (own, new.first()) {
-                (Some(text), Some(&effect)) => parts.push(Part { effect, text }),
+                (Some(text), Some(&effect)) => parts.push(NewSentence { effect, text }),
                 (Some(text), None) if self.says_more(statement) => {
-                    parts.push(Part { effect: statement.effects[0], text })
+                    parts.push(NewSentence { effect: statement.effects[0], text })
                 }
                 _ => parts.extend(new.iter().map(|&effect| self.part_for(effect))),
             }
@@ -186,7 +186,7 @@ impl EffectCoverage<'_> {
 
     /// Adds the rest of the sentence that `parts` replace. Words before its first statement, such as "Rule 3:", stay in
     /// front of them. Later ones become sentences of their own.
-    fn with_other_words(&self, first: &Statement<'_>, mut parts: Vec<Part>) -> Vec<Part> {
+    fn with_other_words(&self, first: &Statement<'_>, mut parts: Vec<NewSentence>) -> Vec<NewSentence> {
         let mut leftovers: Vec<Span> = self.leftovers(first.sentence).collect();
         let has_opening = leftovers.first().is_some_and(|words| words.start < first.span.start);
         if has_opening && let Some(part) = parts.iter_mut().min_by_key(|part| part.effect) {
@@ -198,7 +198,7 @@ impl EffectCoverage<'_> {
         }
         for words in leftovers {
             let effect = if words.start < first.span.start { 0 } else { usize::MAX };
-            parts.push(Part { effect, text: as_sentence(&self.text[words.range()]) });
+            parts.push(NewSentence { effect, text: as_sentence(&self.text[words.range()]) });
         }
         parts
     }
@@ -219,8 +219,8 @@ impl EffectCoverage<'_> {
         statement.says_more(&self.reading.sentences[statement.sentence])
     }
 
-    fn part_for(&self, effect: usize) -> Part {
-        Part { effect, text: effect_sentence(self.effects[effect], self.target, |_| None).text }
+    fn part_for(&self, effect: usize) -> NewSentence {
+        NewSentence { effect, text: effect_sentence(self.effects[effect], self.target, |_| None).text }
     }
 
     /// The statement as a sentence of its own, unless its turns stand elsewhere.

@@ -29,7 +29,7 @@ pub static TEST_EXPECTS: Rule = Rule {
 };
 
 /// An assertion that the card does not meet.
-struct FailedAssertion<'e> {
+struct UnmetAssertion<'e> {
     in_test: InFile<'e, FieldAssertion>,
     /// The field that is asserted. If the card lacks a part on the way there, such as the upgrade, it is that part.
     path: FieldPath,
@@ -41,12 +41,12 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
     let (Some(card), Some(id)) = (&context.card, context.id()) else { return };
     let (text, facts) = (checker.text, checker.facts);
     for failures in failures(context, id).chunk_by(|one, other| one.path == other.path) {
-        let first @ FailedAssertion { path, span, actual, .. } = &failures[0];
+        let first @ UnmetAssertion { path, span, actual, .. } = &failures[0];
         let alike = failures.iter().filter(|other| other.expectation(card) == first.expectation(card));
         let message =
             format!("{} expects {}", and_others(alike.map(|failure| failure.in_test.file)), first.expectation(card));
         let mut report = checker.report(&TEST_EXPECTS, *span, message);
-        for FailedAssertion { in_test, .. } in failures.iter().take(MAX_RELATED) {
+        for UnmetAssertion { in_test, .. } in failures.iter().take(MAX_RELATED) {
             let written = in_test.fact.expected.trail.first().copied().unwrap_or(in_test.fact.card_span);
             report = report.related_in(in_test.file, written, "The test's value");
         }
@@ -81,10 +81,13 @@ pub fn flag_if_breaks_test(context: &CardContext<'_>, fix: &mut Fix) {
     let Some(needed_by) = needed_by else { return };
     let known = failures(context, id);
     let is_new =
-        |failure: &FailedAssertion<'_>| !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact));
-    let broken = after_edits(context, &fix.change.edits, |fixed| match fixed.id() == Some(id) {
-        true => failures(fixed, id).into_iter().find(is_new).map(|failure| failure.in_test.file.class()),
-        false => Some(needed_by.file.class()),
+        |failure: &UnmetAssertion<'_>| !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact));
+    let broken = after_edits(context, &fix.change.edits, |fixed| {
+        if fixed.id() == Some(id) {
+            failures(fixed, id).into_iter().find(is_new).map(|failure| failure.in_test.file.class())
+        } else {
+            Some(needed_by.file.class())
+        }
     });
     if let Some(test) = broken {
         (fix.title, fix.safe, fix.breaks_test) = (format!("{} (breaks {test})", fix.title), false, true);
@@ -108,13 +111,13 @@ pub fn test_updates(
     is_outdated: impl Fn(&FieldAssertion) -> bool,
 ) -> TestUpdates {
     let (facts, known) = (context.facts, every_failure(context, id));
-    let is_due = |failure: &FailedAssertion<'_>| {
+    let is_due = |failure: &UnmetAssertion<'_>| {
         is_outdated(failure.in_test.fact)
             || !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact))
     };
     let updates = after_edits(context, edits, |fixed| {
         let mut updates = TestUpdates::default();
-        for FailedAssertion { in_test, path, actual, .. } in every_failure(fixed, id).into_iter().filter(is_due) {
+        for UnmetAssertion { in_test, path, actual, .. } in every_failure(fixed, id).into_iter().filter(is_due) {
             if in_test.fact.path == path
                 && facts.expectations.update_assertions(id, &path, &actual, &facts.sources).is_some()
             {
@@ -176,7 +179,7 @@ pub(super) fn and_others<'f>(files: impl Iterator<Item = &'f Arc<SourceFile>>) -
     }
 }
 
-impl FailedAssertion<'_> {
+impl UnmetAssertion<'_> {
     fn expectation(&self, card: &Card<'_>) -> String {
         let assertion = self.in_test.fact;
         match (self.path.key.as_str(), assertion.path.effect) {
@@ -191,7 +194,7 @@ impl FailedAssertion<'_> {
 }
 
 /// In the order of their fields.
-fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<FailedAssertion<'a>> {
+fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<'a>> {
     let (Some(card), None) = (&context.card, context.piece.damage) else { return Vec::new() };
     let failure = |in_test: InFile<'a, FieldAssertion>| {
         let FieldAssertion { path, expected, is_resolved, .. } = in_test.fact;
@@ -200,20 +203,20 @@ fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<FailedAssertion
             read(context, card, &FieldPath { in_upgrade: false, ..path.clone() })
                 .is_some_and(|(.., base)| base == expected.value)
         };
-        let holds = match found_at == *path {
-            true => agrees(&actual, &expected.value),
-            false => *is_resolved && found_at.key == "upgrade" && falls_back(),
+        let holds = if found_at == *path {
+            agrees(&actual, &expected.value)
+        } else {
+            *is_resolved && found_at.key == "upgrade" && falls_back()
         };
-        (!holds).then_some(FailedAssertion { in_test, path: found_at, span, actual })
+        (!holds).then_some(UnmetAssertion { in_test, path: found_at, span, actual })
     };
-    let mut failures: Vec<FailedAssertion<'_>> =
-        context.facts.expectations.assertions(id).filter_map(failure).collect();
+    let mut failures: Vec<UnmetAssertion<'_>> = context.facts.expectations.assertions(id).filter_map(failure).collect();
     failures.sort_by_key(|failure| (failure.path.clone(), failure.in_test.fact.path != failure.path));
     failures
 }
 
 /// The failed assertions that are worth a finding, without those that only follow from another.
-fn failures<'a>(context: &CardContext<'a>, id: &str) -> Vec<FailedAssertion<'a>> {
+fn failures<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<'a>> {
     let mut failures = every_failure(context, id);
     // Once an effect is added or removed, the others may only have moved.
     let miscounted: Vec<bool> = failures

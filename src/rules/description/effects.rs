@@ -84,9 +84,10 @@ pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCov
 
 pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
     let new = synced(card, version, vocabulary, Extent::Everything)?;
-    let title = match std::ptr::eq(version, &card.base) {
-        true => "Rewrite the description from the effects",
-        false => "Rewrite the description from the effects of the upgrade",
+    let title = if std::ptr::eq(version, &card.base) {
+        "Rewrite the description from the effects"
+    } else {
+        "Rewrite the description from the effects of the upgrade"
     };
     Some(replacement("rewrite-text", title, version.description.read()?, &new))
 }

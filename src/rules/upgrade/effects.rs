@@ -1,7 +1,7 @@
 //! The upgrade standard's rules on effects.
 
 use crate::model::description::{Extent, Reading, Rewrite, SentenceSync};
-use crate::model::effect_edits::{Pairing, set_numbers, set_text};
+use crate::model::effect_edits::{EffectPairs, set_numbers, set_text};
 use crate::model::{Card, Effect, NumberField, Numbers, Quantity, ValueRole, Version, Vocabulary, list};
 use crate::rules::card::effects::number_fix;
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
@@ -88,7 +88,7 @@ fn check_types(card: &Card<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>
 /// Puts the base's effect types back in order, in the text too. An upgraded effect keeps its numbers.
 fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
     let upgrade = card.upgrade()?;
-    let pairing = Pairing::of(&card.base, upgrade)?;
+    let pairing = EffectPairs::of(&card.base, upgrade)?;
     let numbers = Numbers { cost: upgrade.cost.get().unwrap_or_default(), effects: pairing.stats()? };
     let mut edits = pairing.edits(text, &numbers.effects)?;
     if let Some(old) = upgrade.description.read() {

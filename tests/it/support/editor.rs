@@ -228,9 +228,12 @@ impl<'g> Editor<'g> {
 
     /// The URIs of the buffers whose text the server cannot know.
     pub fn unshown(&self) -> Vec<&str> {
-        let is_shown = |uri: &str, text: &str| match self.client.is_open(uri) {
-            true => self.client.text(uri) == text,
-            false => std::fs::read_to_string(path_of(uri)).is_ok_and(|saved| saved == text),
+        let is_shown = |uri: &str, text: &str| {
+            if self.client.is_open(uri) {
+                self.client.text(uri) == text
+            } else {
+                std::fs::read_to_string(path_of(uri)).is_ok_and(|saved| saved == text)
+            }
         };
         self.buffers.iter().filter(|(uri, text)| !is_shown(uri, text)).map(|(uri, _)| uri.as_str()).collect()
     }

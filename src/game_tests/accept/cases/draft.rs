@@ -16,23 +16,23 @@ pub struct CaseTest {
 }
 
 #[derive(Default)]
-pub struct Draft {
+pub struct CaseDraft {
     pub id: String,
     /// If the card has a case already, its statements come first, and keep their places when they are dropped.
-    pub statements: Vec<Statement>,
+    pub statements: Vec<CaseStatement>,
     /// What the cards whose statements it borrows have in the file's other switches, by the place of each switch.
     preparations: Vec<(usize, Vec<String>)>,
 }
 
-pub struct Statement {
+pub struct CaseStatement {
     pub source: String,
-    pub state: State,
+    pub state: StatementFate,
     /// The index of the effect for which it was borrowed.
     pub borrowed_for: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum State {
+pub enum StatementFate {
     AsItWas,
     /// A run has given it new numbers.
     Filled,
@@ -76,11 +76,11 @@ impl CaseTest {
     }
 }
 
-impl Draft {
+impl CaseDraft {
     /// The card's case as it is, which has no statements if there is none.
     pub fn of(test: &CaseTest, id: &str) -> Self {
         let sources = test.switch().case_of(id).map(|case| test.sources(case, id, id)).unwrap_or_default();
-        let statement = |source: String| Statement { source, state: State::AsItWas, borrowed_for: None };
+        let statement = |source: String| CaseStatement { source, state: StatementFate::AsItWas, borrowed_for: None };
         Self { id: id.into(), statements: sources.into_iter().map(statement).collect(), preparations: Vec::new() }
     }
 
@@ -89,7 +89,7 @@ impl Draft {
         let sources =
             test.switch().case_of(lender).map(|case| test.sources(case, lender, &self.id)).unwrap_or_default();
         for (_, source) in sources.into_iter().enumerate().filter(|&(index, _)| is_wanted(index)) {
-            self.statements.push(Statement { source, state: State::AsItWas, borrowed_for: effect });
+            self.statements.push(CaseStatement { source, state: StatementFate::AsItWas, borrowed_for: effect });
         }
         for (index, case) in test.preparing_cases(lender) {
             let is_prepared = test.switches[index].case_of(&self.id).is_some()
@@ -98,14 +98,14 @@ impl Draft {
         }
     }
 
-    pub fn kept(&self) -> impl Iterator<Item = (usize, &Statement)> {
-        self.statements.iter().enumerate().filter(|(_, statement)| statement.state != State::Dropped)
+    pub fn kept(&self) -> impl Iterator<Item = (usize, &CaseStatement)> {
+        self.statements.iter().enumerate().filter(|(_, statement)| statement.state != StatementFate::Dropped)
     }
 
-    pub fn drop_where(&mut self, is_unwanted: impl Fn(usize, &Statement) -> bool) {
+    pub fn drop_where(&mut self, is_unwanted: impl Fn(usize, &CaseStatement) -> bool) {
         for (index, statement) in self.statements.iter_mut().enumerate() {
             if is_unwanted(index, statement) {
-                statement.state = State::Dropped;
+                statement.state = StatementFate::Dropped;
             }
         }
     }
@@ -116,7 +116,7 @@ impl Draft {
         let sources: Vec<Option<&str>> = self
             .statements
             .iter()
-            .map(|statement| (statement.state != State::Dropped).then_some(statement.source.as_str()))
+            .map(|statement| (statement.state != StatementFate::Dropped).then_some(statement.source.as_str()))
             .collect();
         self.kept().next()?;
         let mut edits = vec![match switch.case_of(&self.id) {

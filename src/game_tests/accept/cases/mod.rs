@@ -14,12 +14,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use self::cards::{PlayedCard, played_cards};
-use self::draft::{CaseTest, Draft};
+use self::draft::{CaseDraft, CaseTest};
 use self::task::{Task, pasts};
 use self::writer::{CaseWriter, WrittenCase};
 use super::old_code;
-use super::outcome::{Accepted, LeftAlone, NewValue, Rewrite};
-use crate::game_tests::blame::Findings;
+use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
+use crate::game_tests::blame::Evidence;
 use crate::game_tests::run::events::Check;
 use crate::game_tests::run::lab::Lab;
 use crate::game_tests::test_sources::TestSources;
@@ -37,7 +37,7 @@ pub struct Cases {
     pub places: Vec<(PathBuf, Span)>,
 }
 
-pub fn keep_up(lab: &mut Lab<'_>, findings: &Findings, since: Option<Committed>, classes: &[String]) -> Result<Cases> {
+pub fn keep_up(lab: &mut Lab<'_>, evidence: &Evidence, since: Option<Committed>, classes: &[String]) -> Result<Cases> {
     let mut sources = TestSources::new(&lab.context.build.test_source_folders);
     let cards = played_cards(lab.context.text);
     let is_of_cards = |test: &CaseTest| cards.iter().any(|card| test.switch().case_of(&card.id).is_some());
@@ -46,14 +46,14 @@ pub fn keep_up(lab: &mut Lab<'_>, findings: &Findings, since: Option<Committed>,
     if tests.is_empty() {
         return Ok(cases);
     }
-    let pasts = pasts(lab.context, findings, since);
+    let pasts = pasts(lab.context, evidence, since);
 
     for test in &tests {
         let tasks: Vec<Task<'_>> =
-            cards.iter().filter_map(|card| Task::of(card, test, &pasts, findings, &mut sources)).collect();
+            cards.iter().filter_map(|card| Task::of(card, test, &pasts, evidence, &mut sources)).collect();
         // The class by itself is much quicker. It will do if it has failed, as its company is then known.
         let is_in_test = |failure: &Check| sources.lines(failure).iter().any(|(file, _)| file.path == test.file.path);
-        let classes = if findings.present.failures().any(is_in_test) { &findings.classes } else { classes };
+        let classes = if evidence.present.failures().any(is_in_test) { &evidence.classes } else { classes };
         let mut writer = CaseWriter { lab, test, cards: &cards, classes, untouched: None };
         for task in tasks {
             let span = test.switch().case_of(&task.card.id).map_or(test.default_span(), |case| case.span);
@@ -96,9 +96,10 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
     } else if !case.unchecked.is_empty() {
         leave(advice(card, &case.unchecked, true));
     }
-    let sources = |draft: &Draft| Vec::from_iter(draft.kept().map(|(_, statement)| statement.source.clone())).join(" ");
+    let sources =
+        |draft: &CaseDraft| Vec::from_iter(draft.kept().map(|(_, statement)| statement.source.clone())).join(" ");
     let new = sources(&case.draft);
-    let Some(edits) = case.draft.edits(test).filter(|_| new != sources(&Draft::of(test, &card.id))) else {
+    let Some(edits) = case.draft.edits(test).filter(|_| new != sources(&CaseDraft::of(test, &card.id))) else {
         return Ok(false);
     };
     let changed_code = changed_code(writer, task, &mut case)?;
@@ -111,7 +112,7 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
         file,
         span: place,
         new,
-        kind: Rewrite::Case { edits, gap },
+        kind: NewValueKind::Case { edits, gap },
         changed_code,
     });
     Ok(true)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::cards::{PlayedCard, played_cards};
 use super::draft::CaseTest;
-use crate::game_tests::blame::Findings;
+use crate::game_tests::blame::Evidence;
 use crate::game_tests::earlier::{Earlier, uncommitted_states};
 use crate::game_tests::run::RunContext;
 use crate::game_tests::run::events::Check;
@@ -14,7 +14,7 @@ use crate::git::Committed;
 use crate::syntax::Span;
 
 /// The game as it was before some of the author's changes.
-pub struct Past {
+pub struct EarlierGame {
     pub earlier: Rc<Earlier>,
     cards: Vec<PlayedCard>,
 }
@@ -23,7 +23,7 @@ pub struct Past {
 pub struct Task<'t> {
     pub card: &'t PlayedCard,
     /// The latest state in which it had other effects, or did not exist.
-    pub past: Option<&'t Past>,
+    pub past: Option<&'t EarlierGame>,
     old: Option<&'t PlayedCard>,
     /// Places in the card's effects, and in those of `old`.
     pub new_effects: Vec<usize>,
@@ -31,14 +31,14 @@ pub struct Task<'t> {
 }
 
 /// The states before the author's uncommitted work, and those on which a failing test has passed.
-pub fn pasts(context: RunContext<'_>, findings: &Findings, since: Option<Committed>) -> Vec<Past> {
-    let blamed = findings.blames.iter().map(|blame| Rc::clone(&blame.baseline.earlier));
+pub fn pasts(context: RunContext<'_>, evidence: &Evidence, since: Option<Committed>) -> Vec<EarlierGame> {
+    let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.baseline.earlier));
     let mut states: Vec<Rc<Earlier>> = uncommitted_states(context, since).map(Rc::new).chain(blamed).collect();
     states.dedup_by(|one, other| one.cards == other.cards);
-    states.into_iter().map(|earlier| Past { cards: played_cards(&earlier.cards), earlier }).collect()
+    states.into_iter().map(|earlier| EarlierGame { cards: played_cards(&earlier.cards), earlier }).collect()
 }
 
-impl Past {
+impl EarlierGame {
     fn version_of(&self, card: &PlayedCard, renames: &[Renamed]) -> Option<&PlayedCard> {
         let was_its_id = |id: &str| renames.iter().any(|renamed| renamed.card == card.id && renamed.old == id);
         self.cards.iter().find(|old| old.id == card.id || was_its_id(&old.id))
@@ -50,11 +50,11 @@ impl<'t> Task<'t> {
     pub fn of(
         card: &'t PlayedCard,
         test: &CaseTest,
-        pasts: &'t [Past],
-        findings: &Findings,
+        pasts: &'t [EarlierGame],
+        evidence: &Evidence,
         sources: &mut TestSources,
     ) -> Option<Self> {
-        let renames = findings.renames();
+        let renames = evidence.renames();
         let past =
             pasts.iter().find(|past| past.version_of(card, &renames).is_none_or(|old| old.effects != card.effects));
         let old = past.and_then(|past| past.version_of(card, &renames));
@@ -67,7 +67,7 @@ impl<'t> Task<'t> {
         let Some(case) = test.switch().case_of(&card.id) else {
             // Only a run shows that this `switch` is meant to have the card.
             let at_default: Vec<&Check> =
-                findings.present.failures().filter(|failure| is_within(failure, test.default_span())).collect();
+                evidence.present.failures().filter(|failure| is_within(failure, test.default_span())).collect();
             let is_named = at_default
                 .iter()
                 .any(|failure| failure.message.as_ref().is_some_and(|message| has_word(message, &card.id)));
@@ -80,7 +80,7 @@ impl<'t> Task<'t> {
         // A case that is shared, or that fails for a reason of its own, is the author's to mend.
         if past.is_none()
             || case.labels.len() > 1
-            || findings.unexplained.iter().any(|(failure, _)| is_within(failure, case.span))
+            || evidence.unexplained.iter().any(|(failure, _)| is_within(failure, case.span))
         {
             return None;
         }

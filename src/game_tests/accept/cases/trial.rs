@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::cards::{Aspect, PlayedCard};
-use super::draft::{CaseTest, Draft, State};
+use super::draft::{CaseDraft, CaseTest, StatementFate};
 use crate::game_tests::run::events::{Check, RunRecord};
 use crate::game_tests::run::lab::{Lab, TrialClasses};
 use crate::game_tests::test_sources::{Candidate, TestSources};
@@ -39,7 +39,12 @@ impl CaseTrial {
 
     /// Lets runs fill in the draft's numbers, and drops each statement that cannot be made to hold. `None` if nothing
     /// is left that passes.
-    pub fn passing(lab: &mut Lab<'_>, test: &CaseTest, draft: &mut Draft, classes: &[String]) -> Result<Option<Self>> {
+    pub fn passing(
+        lab: &mut Lab<'_>,
+        test: &CaseTest,
+        draft: &mut CaseDraft,
+        classes: &[String],
+    ) -> Result<Option<Self>> {
         for _ in 0..MAX_ROUNDS {
             let Some(edits) = draft.edits(test) else { break };
             let Some(mut trial) = Self::of(lab, test, edits, classes)? else { break };
@@ -88,7 +93,7 @@ impl CaseTrial {
     }
 
     /// Returns whether the draft has changed.
-    fn fill(&mut self, draft: &mut Draft) -> bool {
+    fn fill(&mut self, draft: &mut CaseDraft) -> bool {
         let spans = self.statements_of(&draft.id);
         let (mut fills, mut hopeless): (Vec<Vec<Edit>>, _) = (vec![Vec::new(); spans.len()], BTreeSet::new());
         let failures: Vec<Check> = self.record.failures().cloned().collect();
@@ -109,10 +114,10 @@ impl CaseTrial {
         for (place, (span, index)) in spans.iter().zip(indexes).enumerate() {
             let statement = &mut draft.statements[index];
             if hopeless.contains(&place) {
-                statement.state = State::Dropped;
+                statement.state = StatementFate::Dropped;
             } else if !fills[place].is_empty() {
                 statement.source = apply_edits(&self.text[..span.end], &fills[place]).text.split_off(span.start);
-                statement.state = State::Filled;
+                statement.state = StatementFate::Filled;
             }
         }
         !hopeless.is_empty() || fills.iter().any(|edits| !edits.is_empty())

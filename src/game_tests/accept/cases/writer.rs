@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::cards::{Aspect, PlayedCard};
-use super::draft::{CaseTest, Draft, State};
+use super::draft::{CaseDraft, CaseTest, StatementFate};
 use super::trial::CaseTrial;
 use crate::game_tests::run::lab::Lab;
 
@@ -30,7 +30,7 @@ pub struct CaseWriter<'w, 'l> {
 
 /// A case that passes, and that notices a change to at least one effect.
 pub struct WrittenCase {
-    pub draft: Draft,
+    pub draft: CaseDraft,
     pub trial: CaseTrial,
     pub unnoticed: Vec<Aspect>,
     /// The effects that it does not check, though it should.
@@ -47,7 +47,7 @@ struct Lenders<'c> {
 impl<'w> CaseWriter<'w, '_> {
     /// `None` if no case can be made. `wanted` are the effects that it should check.
     pub fn write(&mut self, card: &PlayedCard, wanted: &[usize]) -> Result<Option<WrittenCase>> {
-        let mut draft = Draft::of(self.test, &card.id);
+        let mut draft = CaseDraft::of(self.test, &card.id);
         let mut lenders: Vec<Lenders<'w>> = (0..card.effects.len()).map(|effect| self.lenders(card, effect)).collect();
         if draft.statements.is_empty()
             && let Some(twin) =
@@ -82,7 +82,7 @@ impl<'w> CaseWriter<'w, '_> {
     }
 
     /// Makes the draft pass, and gives the aspects of the card that it does not notice.
-    fn try_out(&mut self, card: &PlayedCard, draft: &mut Draft) -> Result<Option<(CaseTrial, Vec<Aspect>)>> {
+    fn try_out(&mut self, card: &PlayedCard, draft: &mut CaseDraft) -> Result<Option<(CaseTrial, Vec<Aspect>)>> {
         loop {
             let Some(mut trial) = CaseTrial::passing(self.lab, self.test, draft, self.classes)? else {
                 return Ok(None);
@@ -95,8 +95,10 @@ impl<'w> CaseWriter<'w, '_> {
             }
             // Such as `assertEquals(0, block)`, which a run has made of the statement for an effect that has gone.
             let useless = draft.kept().enumerate().filter(|(place, _)| !useful.contains(place)).map(|(_, kept)| kept);
-            let idle: Vec<usize> =
-                useless.filter(|(_, statement)| statement.state == State::Filled).map(|(index, _)| index).collect();
+            let idle: Vec<usize> = useless
+                .filter(|(_, statement)| statement.state == StatementFate::Filled)
+                .map(|(index, _)| index)
+                .collect();
             if idle.is_empty() {
                 return Ok(Some((trial, unnoticed)));
             }
@@ -105,7 +107,7 @@ impl<'w> CaseWriter<'w, '_> {
     }
 
     /// Gives the draft what the next lender has for this effect. Returns whether there was such a lender.
-    fn borrow(&mut self, draft: &mut Draft, effect: usize, lenders: &mut Lenders<'_>) -> Result<bool> {
+    fn borrow(&mut self, draft: &mut CaseDraft, effect: usize, lenders: &mut Lenders<'_>) -> Result<bool> {
         while let Some((lender, place)) = lenders.due.pop() {
             self.compile_untouched()?;
             let Some(untouched) = &mut self.untouched else { break };
@@ -128,15 +130,17 @@ impl<'w> CaseWriter<'w, '_> {
 
     /// Whether the draft has dropped a statement of the author's that fails on `cards` too. Those have the card's lost
     /// effects back, so the statement is about something else.
-    pub fn drops_too_much(&mut self, draft: &Draft, cards: &str) -> Result<bool> {
+    pub fn drops_too_much(&mut self, draft: &CaseDraft, cards: &str) -> Result<bool> {
         let own = &draft.statements[..self.test.switch().case_of(&draft.id).map_or(0, |case| case.statements.len())];
-        if own.iter().all(|statement| statement.state != State::Dropped) {
+        if own.iter().all(|statement| statement.state != StatementFate::Dropped) {
             return Ok(false);
         }
         self.compile_untouched()?;
         let Some(untouched) = &mut self.untouched else { return Ok(true) };
         let failing = untouched.failing_on(self.lab, cards, &draft.id, self.classes)?;
-        Ok(failing.into_iter().any(|place| own.get(place).is_some_and(|statement| statement.state == State::Dropped)))
+        Ok(failing
+            .into_iter()
+            .any(|place| own.get(place).is_some_and(|statement| statement.state == StatementFate::Dropped)))
     }
 
     fn compile_untouched(&mut self) -> Result<()> {

@@ -6,7 +6,7 @@ use crate::java::test_facts::{Constant, FieldPath, Literal};
 use crate::syntax::Span;
 
 #[derive(Clone, Debug)]
-pub enum Value<'t> {
+pub enum Symbol<'t> {
     Literal(Literal),
     /// A class, or a member of one that is declared in another file.
     Outside(&'t str),
@@ -15,7 +15,7 @@ pub enum Value<'t> {
     /// An object that the test has made: a record of this file, or of a class with these arguments.
     Made {
         class: &'t str,
-        fields: Vec<(&'t str, Value<'t>)>,
+        fields: Vec<(&'t str, Symbol<'t>)>,
     },
     /// Something from a fixture or a new object, which is surely no part of the real cards.
     Apart,
@@ -29,7 +29,7 @@ pub enum Value<'t> {
     },
     /// A method reference.
     Method {
-        receiver: Box<Value<'t>>,
+        receiver: Box<Symbol<'t>>,
         name: &'t str,
     },
     Unknown,
@@ -77,7 +77,7 @@ pub enum Condition {
 }
 
 pub struct List<'t> {
-    pub items: Vec<Value<'t>>,
+    pub items: Vec<Symbol<'t>>,
     /// The parentheses or braces that list them. `None` if they are worked out, as by a stream's `map`.
     pub brackets: Option<Span>,
     pub is_set: bool,
@@ -86,7 +86,7 @@ pub struct List<'t> {
     pub is_mutated: bool,
 }
 
-impl Value<'_> {
+impl Symbol<'_> {
     /// A value that is written nowhere.
     pub fn computed(value: Constant) -> Self {
         Self::Literal(Literal { value, trail: Vec::new() })

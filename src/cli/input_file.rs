@@ -20,7 +20,7 @@ use crate::project::{Facts, Project};
 use crate::rules::{Fixes, Severity, rule_codes};
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
 
-pub struct CardsFile {
+pub struct InputFile {
     path: PathBuf,
     pub text: String,
     pub facts: Arc<Facts>,
@@ -68,13 +68,13 @@ impl Drafted {
     }
 }
 
-pub struct Applied {
+pub struct WrittenFiles {
     pub text: String,
     /// The other files that were changed.
     others: Vec<PathBuf>,
 }
 
-impl Applied {
+impl WrittenFiles {
     /// Names the other files on standard error.
     pub fn announced(self) -> Self {
         self.others.iter().for_each(|path| note(&format!("Updated {}", name_of(path))));
@@ -82,7 +82,7 @@ impl Applied {
     }
 }
 
-impl CardsFile {
+impl InputFile {
     /// `None` for someone else's `cards.json` that a search has found.
     pub fn open(found: &Found, access: Access) -> Result<Option<Self>> {
         let path = &found.path;
@@ -229,19 +229,19 @@ impl CardsFile {
     }
 
     /// Changes the file and those around it. The text of standard input goes to standard output.
-    pub fn apply(&self, Drafted { mut files, moves, .. }: Drafted) -> Result<Applied> {
+    pub fn apply(&self, Drafted { mut files, moves, .. }: Drafted) -> Result<WrittenFiles> {
         if self.lossy {
             bail!("cannot change {}: bytes that are not UTF-8 would be lost; save it as UTF-8 first", self.name());
         }
         let text = files[0].new.clone();
         if self.is_stdin() {
             print(&text)?;
-            return Ok(Applied { text, others: Vec::new() });
+            return Ok(WrittenFiles { text, others: Vec::new() });
         }
         files.retain(|file| file.old != file.new);
         write(&files, &moves)?;
         let others = files.into_iter().map(|file| file.path).filter(|path| *path != self.path).collect();
-        Ok(Applied { text, others })
+        Ok(WrittenFiles { text, others })
     }
 
     /// The file as it is once it has this text, with the facts read again.
