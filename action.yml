@@ -3,7 +3,7 @@ description: Checks cards.json, and posts a pull request's card changes to the j
 
 inputs:
   path:
-    description: The cards file, or a folder to search for it
+    description: The cards file, or a folder to search for it. If the job checks the game out with `path:`, this must lead into that folder
     default: .
   deny-warnings:
     description: Fail on warnings too

@@ -29,6 +29,21 @@ jobs:
           key: test-${{ runner.os }}-${{ steps.rust.outputs.cachekey }}-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
       - run: cargo test --locked
 
+  java:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+      - uses: dtolnay/rust-toolchain@stable
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 21
+      - uses: gradle/actions/setup-gradle@v5
+        with:
+          gradle-version: "8.9"
+      - run: tools/test-with-java
+
   lint:
     runs-on: ubuntu-latest
     timeout-minutes: 20
@@ -39,5 +54,5 @@ jobs:
           # A newer Clippy has new lints, which should not fail an unrelated change.
           toolchain: "1.95"
           components: clippy, rustfmt
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run lint

@@ -74,11 +74,8 @@ impl CardEdits {
             return Some(());
         }
         let whose = if self.parts.is_empty() { "" } else { "upgrade's " };
-        let old = PlainNumbers::of(&Numbers::of(&card.base)?).overlaid_with(&old);
-        if old != wanted.numbers && old.kinds() == wanted.numbers.kinds() {
-            let changes = wanted.numbers.typed(vocabulary)?.changes_from(&old.typed(vocabulary)?);
-            self.changes.push(format!("{whose}{changes}"));
-        }
+        let changes = wanted.numbers.typed(vocabulary)?.changes_from(&old.typed(vocabulary)?);
+        self.changes.extend((!changes.is_empty()).then(|| format!("{whose}{changes}")));
         self.edits.extend(edits);
         self.parts.push("upgrade");
         Some(())

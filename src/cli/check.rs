@@ -1,24 +1,23 @@
 //! `cards-lsp check`.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use ropey::Rope;
 
-use super::files::{STDIN, from_working_folder, name_of};
+use super::files::{from_working_folder, name_of};
 use super::input_file::{Access, InputFile, Saving};
 use super::output::{Format, Output};
-use super::search::{at_least_one, find_any, find_staged};
+use super::search::{Found, at_least_one, find_any, find_staged};
+use super::staged::{forgotten_files, lost_cards, read_index};
 use super::terminal::{complain, note, status};
 use crate::document::{FileFindings, Findings, LocatedFinding, merge_file_findings};
 use crate::edit::Change;
-use crate::files::{FileStore, Snapshot, absolute};
-use crate::git::{Repository, staged_files};
+use crate::files::FileStore;
 use crate::ide::{Fixed, fix_all};
 use crate::model::counted;
-use crate::process::Cancellation;
 use crate::review::changed_ids;
 use crate::rules::{ENCODING, Finding, Fix, Fixes, Severity};
 use crate::syntax::{Edit, Span};
@@ -54,50 +53,19 @@ pub struct CheckArguments {
     quiet: bool,
 }
 
+/// What a run has gathered so far.
+struct CheckRun<'a> {
+    arguments: &'a CheckArguments,
+    output: Output,
+    other_files: Vec<FileFindings>,
+    stdout_has_text: bool,
+}
+
 pub fn run(arguments: &CheckArguments) -> Result<ExitCode> {
-    let mut output = Output::new(if arguments.quiet { Format::ErrorLines } else { arguments.format });
-    let mut failure = None;
-    let mut stdout_has_text = false;
-    let mut other_files = Vec::new();
-    let reading = if arguments.quiet { Access::ReadQuietly } else { Access::Read };
-    let access = if arguments.fix && !arguments.diff { Access::Write } else { reading };
-    // Fixes are only worked out to say which findings have one.
-    let fixes = if arguments.quiet { Fixes::Skip } else { Fixes::Include };
-    let snapshot = arguments.staged.then(|| staged(&arguments.paths)).transpose()?;
-    let files =
-        snapshot.as_ref().map_or_else(|| find_any(&arguments.paths), |staged| find_staged(&arguments.paths, staged));
-    let store = snapshot.map(FileStore::of_snapshot);
-    for found in if arguments.if_present { files } else { at_least_one(files, &arguments.paths)? } {
-        let opened = match &store {
-            Some(staged) => InputFile::open_staged(&found, staged, access),
-            None => InputFile::open(&found, access),
-        };
-        let checked = opened.and_then(|file| {
-            let Some(mut file) = file else { return Ok(()) };
-            let changed = arguments.since.as_deref().map(|revision| changed_cards(&file, revision)).transpose()?;
-            let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };
-            stdout_has_text |= arguments.fix && file.is_stdin();
-            let mut elsewhere = file.document().findings_in_other_files(fixes);
-            let findings = match changed {
-                None => file.document().findings(fixes),
-                Some(changed) => {
-                    let is_on_a_change =
-                        |finding: &Finding| finding.card.as_deref().is_some_and(|id| changed.contains(id));
-                    let is_wanted = |finding: &Finding| finding.severity == Severity::Error || is_on_a_change(finding);
-                    elsewhere
-                        .iter_mut()
-                        .for_each(|other_file| other_file.findings.retain(|located| is_wanted(&located.finding)));
-                    Findings::of(file.document().every_finding().filter(|located| is_wanted(&located.finding)))
-                }
-            };
-            output.add_cards_file(&file.name(), file.document().text(), &findings);
-            other_files.extend(elsewhere);
-            fixed
-        });
-        if let Err(error) = checked {
-            failure = Some(complain(&error));
-        }
-    }
+    let output = Output::new(if arguments.quiet { Format::ErrorLines } else { arguments.format });
+    let mut run = CheckRun { arguments, output, other_files: Vec::new(), stdout_has_text: false };
+    let failure = if arguments.staged { run.check_the_commit()? } else { run.check_the_working_copy()? };
+    let CheckRun { mut output, other_files, stdout_has_text, .. } = run;
     for FileFindings { file, findings } in merge_file_findings(other_files) {
         output.add(&name_of(&from_working_folder(&file.path)), &Rope::from_str(&file.text), &Findings::of(findings));
     }
@@ -111,18 +79,83 @@ pub fn run(arguments: &CheckArguments) -> Result<ExitCode> {
     Ok(failure.unwrap_or(status(tally.count(Severity::Error) + warnings > 0)))
 }
 
-/// The index of the repository that holds the first of the paths.
-fn staged(paths: &[PathBuf]) -> Result<Snapshot> {
-    if paths.iter().any(|path| path == Path::new(STDIN)) {
-        bail!("standard input is not staged in git; name a file");
+impl CheckRun<'_> {
+    /// This and the next give an exit status if something besides a finding is wrong.
+    fn check_the_working_copy(&mut self) -> Result<Option<ExitCode>> {
+        let mut failure = None;
+        for found in self.required(find_any(&self.arguments.paths))? {
+            let opened = InputFile::open(&found, self.access());
+            if let Err(error) = opened.and_then(|file| file.map_or(Ok(()), |file| self.check(file))) {
+                failure = Some(complain(&error));
+            }
+        }
+        Ok(failure)
     }
-    let first = absolute(paths.first().map_or(Path::new("."), PathBuf::as_path));
-    let folder = first.ancestors().find(|folder| folder.is_dir()).unwrap_or(&first);
-    let repository = Repository::of(folder, &Cancellation::default())?;
-    // Git follows links in the path to its top. Our paths keep the caller's spelling.
-    let is_top = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == repository.top());
-    let top = folder.ancestors().find(is_top).context("a link leads into the repository; name the real path")?;
-    staged_files(repository, top)
+
+    fn check_the_commit(&mut self) -> Result<Option<ExitCode>> {
+        let paths = &self.arguments.paths;
+        let staged = read_index(paths)?;
+        let snapshot = staged.snapshot(&[]);
+        let files = find_staged(paths, &snapshot);
+        let commit = FileStore::of_snapshot(snapshot);
+        let lost = lost_cards(&staged, &commit, paths)?;
+        if !lost.is_empty() {
+            lost.iter().for_each(|sentence| note(sentence));
+            return Ok(Some(status(true)));
+        }
+        let mut failure = None;
+        for found in self.required(files)? {
+            let opened = InputFile::open_staged(&found, &commit, self.access());
+            // This comes first, since an editor shows only the first line of a refusal.
+            if let Ok(Some(file)) = &opened {
+                forgotten_files(&staged, &found, file).inspect(|advice| note(advice));
+            }
+            if let Err(error) = opened.and_then(|file| file.map_or(Ok(()), |file| self.check(file))) {
+                failure = Some(complain(&error));
+            }
+        }
+        Ok(failure)
+    }
+
+    fn required(&self, found: Vec<Found>) -> Result<Vec<Found>> {
+        if self.arguments.if_present { Ok(found) } else { at_least_one(found, &self.arguments.paths) }
+    }
+
+    fn access(&self) -> Access {
+        match self.arguments {
+            CheckArguments { fix: true, diff: false, .. } => Access::Write,
+            CheckArguments { quiet: true, .. } => Access::ReadQuietly,
+            _ => Access::Read,
+        }
+    }
+
+    /// The findings are reported even if a fix cannot be written.
+    fn check(&mut self, mut file: InputFile) -> Result<()> {
+        let arguments = self.arguments;
+        // Fixes are only worked out to say which findings have one.
+        let fixes = if arguments.quiet { Fixes::Skip } else { Fixes::Include };
+        let changed = arguments.since.as_deref().map(|revision| changed_cards(&file, revision)).transpose()?;
+        let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };
+        self.stdout_has_text |= arguments.fix && file.is_stdin();
+        let mut elsewhere = file.document().findings_in_other_files(fixes);
+        let findings = match changed {
+            None => file.document().findings(fixes),
+            Some(changed) => {
+                for other_file in &mut elsewhere {
+                    other_file.findings.retain(|located| is_due(&located.finding, &changed));
+                }
+                Findings::of(file.document().every_finding().filter(|located| is_due(&located.finding, &changed)))
+            }
+        };
+        self.output.add_cards_file(&file.name(), file.document().text(), &findings);
+        self.other_files.extend(elsewhere);
+        fixed
+    }
+}
+
+/// With `--since`, only errors are reported on the cards that have not changed.
+fn is_due(finding: &Finding, changed: &HashSet<String>) -> bool {
+    finding.severity == Severity::Error || finding.card.as_deref().is_some_and(|id| changed.contains(id))
 }
 
 fn changed_cards(file: &InputFile, revision: &str) -> Result<HashSet<String>> {

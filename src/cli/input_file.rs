@@ -138,7 +138,11 @@ impl InputFile {
 
     fn among(path: &Path, decoded: Decoded, store: &FileStore) -> Self {
         let facts = Arc::new(Project::read_whole(absolute(path), rule_codes(), store));
-        let Decoded { text, encoding, lossy } = decoded;
+        let Decoded { mut text, encoding, lossy } = decoded;
+        // Each of its zero bytes would be a syntax error, and hide the one finding that helps.
+        if encoding == Encoding::NoText {
+            text.clear();
+        }
         Self { path: path.to_owned(), text, facts, document: OnceCell::new(), encoding, lossy, _lock: None }
     }
 
@@ -203,7 +207,7 @@ impl InputFile {
 
     /// Files are written as UTF-8, which would change every byte of a wider encoding.
     pub fn ensure_narrow(&self) -> Result<()> {
-        if matches!(self.encoding, Encoding::Utf16 | Encoding::Utf32) {
+        if self.encoding == Encoding::Utf16 {
             bail!("{} is not saved as UTF-8; `cards-lsp check --fix` converts it", self.name());
         }
         Ok(())
@@ -246,7 +250,7 @@ impl InputFile {
 
     /// The file as it is once it has this text, with the facts read again.
     pub fn with_text(&self, text: String) -> Self {
-        Self::new(&self.path, decode(text.into()))
+        Self::new(&self.path, decode(text.as_bytes()))
     }
 
     /// In the cards and the files around them.
@@ -259,8 +263,8 @@ impl InputFile {
 
     /// The same, as if the change had been made.
     pub fn count_errors_after(&self, Drafted { mut files, moves, .. }: Drafted) -> usize {
-        let (cards, mut store) = (decode(files.remove(0).new.into()), FileStore::default());
-        files.into_iter().for_each(|file| store.add_overlay(&absolute(&file.path), &decode(file.new.into()).text));
+        let (cards, mut store) = (decode(files.remove(0).new.as_bytes()), FileStore::default());
+        files.into_iter().for_each(|file| store.add_overlay(&absolute(&file.path), &decode(file.new.as_bytes()).text));
         // A picture that has not been moved counts as missing.
         Self::among(&self.path, cards, &store).count_errors().saturating_sub(moves.len())
     }

@@ -53,8 +53,7 @@ pub fn run(arguments: &ListArguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_readable()?;
     let is_refusal = |located: &LocatedFinding| located.finding.rule.enforced_by == EnforcedBy::Loader;
-    let is_refused = file.document().findings(Fixes::Skip).shown.iter().any(is_refusal);
-    if is_refused {
+    if file.document().findings(Fixes::Skip).shown.iter().any(is_refusal) {
         note("warning: the game would refuse this file, so some values may be blank; `cards-lsp check` says why");
     }
     let filter = arguments.filter(&file.facts.vocabulary)?;
@@ -68,9 +67,7 @@ pub fn run(arguments: &ListArguments) -> Result<ExitCode> {
             let mut catalogue = Catalogue::of(file.document(), cards);
             catalogue.embed_pictures(catalogue.picture_files(file.document()));
             catalogue.selection = filter.in_words();
-            if is_refused {
-                catalogue.mark_findings(file.document(), Severity::Error);
-            }
+            catalogue.mark_findings(file.document(), Severity::Error);
             catalogue.to_page()?
         }
     })?;

@@ -16,6 +16,7 @@ mod scaffold;
 mod search;
 mod selection;
 mod setup;
+mod staged;
 mod terminal;
 mod test;
 mod update;

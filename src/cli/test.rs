@@ -126,7 +126,7 @@ fn update(accepted: &mut Accepted, with_code_changes: bool) -> Result<bool> {
     }
     for left in &accepted.left_alone {
         let place = left.place.as_ref().map(|(file, span)| format!("{}: ", place(file, *span))).unwrap_or_default();
-        note(&format!("{place}left alone. {}", left.reason));
+        note(&format!("{place}left alone. {}.", left.reason));
     }
     note(&format!("Updated {} in {}", accepted.count(), counted(files.len(), "file")));
     Ok(!files.is_empty())

@@ -78,9 +78,9 @@ pub enum EditIntent {
     },
     /// Make a picture at this texturePath. No editor can, so the server does.
     Placeholder(String),
-    /// Show the author this message, once the change is made.
+    /// Tell the author that this was done, once the change is made. A change's notes are shown as one list.
     Tell(String),
-    /// The same, as a warning.
+    /// The same, for something that is left to the author.
     Warn(String),
 }
 
@@ -113,7 +113,7 @@ impl Change {
 
     /// The intents as edits, with one entry for each file.
     pub fn edits_in_other_files(&self, facts: &Facts) -> Vec<FileEdit> {
-        let kinds = [ListKind::Pending, ListKind::Pool, ListKind::AllIds].into_iter();
+        let kinds = ListKind::ALL.into_iter();
         let lists = kinds.flat_map(|kind| facts.lists(kind).filter_map(move |list| self.list_edit(kind, list)));
         let presumed = self.presumed_sets(facts);
         let lists = lists.chain(presumed.iter().filter_map(|set| self.list_edit(ListKind::AllIds, set)));

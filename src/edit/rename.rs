@@ -11,7 +11,7 @@ use aho_corasick::AhoCorasick;
 use super::FileEdit;
 use super::cases::labels_of_card;
 use crate::files::{SourceFile, in_parallel};
-use crate::java::{DECK_FACTORY, IdMeaning, csv_cells, id_meanings, literals_of, switches};
+use crate::java::{DECK_FACTORY, IdMeaning, cells_holding, csv_cells, id_meanings, literals_of, switches};
 use crate::project::{Facts, IdList};
 use crate::syntax::{Edit, Span, escape, quote};
 
@@ -98,10 +98,8 @@ fn meanings(
             None => literals.iter().map(|&span| (span, meaning_in_json(facts, file, rename.old, span))).collect(),
         };
         meanings.extend(listed[index].iter().map(|&span| (span, IdMeaning::TheCard)));
-        let is_its_cell = |cell: &&Span| {
-            file.text[cell.range()] == *rename.old && !literals.iter().any(|literal| literal.meets(**cell))
-        };
-        meanings.extend(cells.iter().filter(is_its_cell).map(|&span| (span, IdMeaning::Doubtful)));
+        let own_cells = cells_holding(&file.text, &cells, rename.old, literals);
+        meanings.extend(own_cells.into_iter().map(|span| (span, IdMeaning::Doubtful)));
         meanings.sort_by_key(|&(span, _)| span);
         meanings
     };

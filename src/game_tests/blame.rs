@@ -89,17 +89,16 @@ impl Inquiry<'_> {
     fn experiment(&mut self, failures: &[Check], classes: Vec<String>, knowledge: &Knowledge) -> Result<Evidence> {
         let present = self.lab.run(self.lab.context.text, &classes, &[])?;
         let mut evidence = Evidence { classes, present, ..Evidence::default() };
-        let mut repeated_tests = BTreeSet::new();
-        for failure in failures {
-            if evidence.present.repeats(failure) {
-                repeated_tests.insert(&failure.test.id);
-            } else {
-                evidence.unexplained.push((failure.clone(), Cause::Unknown(BY_CHANCE.into())));
-            }
+        // Soft assertions may show more failures in a test, or the lab may not fail it at all.
+        let repeated: BTreeSet<&str> = failures
+            .iter()
+            .filter(|failure| evidence.present.repeats(failure))
+            .map(|failure| &*failure.test.id)
+            .collect();
+        for failure in failures.iter().filter(|failure| !repeated.contains(&*failure.test.id)) {
+            evidence.unexplained.push((failure.clone(), Cause::Unknown(BY_CHANCE.into())));
         }
-        evidence.unexplained.retain(|(failure, _)| !repeated_tests.contains(&failure.test.id));
-
-        let open = evidence.present.failures().filter(|check| repeated_tests.contains(&check.test.id));
+        let open = evidence.present.failures().filter(|check| repeated.contains(&*check.test.id));
         let baselines = self.find_baselines(open.cloned().collect(), &mut evidence)?;
         for baseline in &baselines {
             self.rule_out_chance(baseline, &mut evidence, knowledge)?;
@@ -127,22 +126,7 @@ impl Inquiry<'_> {
                 }
                 continue;
             }
-            let (variants, earlier) = (Rc::new(Variants::between(&earlier.cards, context.text)), Rc::new(earlier));
-            for cards in variants.baselines(&earlier.cards) {
-                if open.is_empty() || cards == context.text || baselines.iter().any(|tried| tried.cards == cards) {
-                    continue;
-                }
-                let record = self.lab.run(&cards, &evidence.classes, &[])?;
-                let baseline =
-                    Rc::new(EarlierRun { earlier: earlier.clone(), variants: variants.clone(), record, cards });
-                let passed = open.extract_if(.., |failure| baseline.record.passes(failure, &evidence.present));
-                evidence.blames.extend(passed.map(|failure| Blame {
-                    failure,
-                    baseline: baseline.clone(),
-                    changes: Vec::new(),
-                }));
-                baselines.push(baseline);
-            }
+            self.try_earlier(Rc::new(earlier), &mut open, &mut baselines, evidence)?;
         }
         for failure in open {
             let cause = self.why_unexplained(&failure, &baselines, unchanged_since.as_deref());
@@ -151,27 +135,55 @@ impl Inquiry<'_> {
         Ok(baselines)
     }
 
+    /// Runs the tests on each form of some earlier cards, and blames the cards for the `open` failures that pass there.
+    fn try_earlier(
+        &mut self,
+        earlier: Rc<Earlier>,
+        open: &mut Vec<Check>,
+        tried: &mut Vec<Rc<EarlierRun>>,
+        evidence: &mut Evidence,
+    ) -> Result<()> {
+        let today = self.lab.context.text;
+        let variants = Rc::new(Variants::between(&earlier.cards, today));
+        for cards in variants.baselines(&earlier.cards) {
+            if open.is_empty() || cards == today || tried.iter().any(|run| run.cards == cards) {
+                continue;
+            }
+            let record = self.lab.run(&cards, &evidence.classes, &[])?;
+            let baseline = Rc::new(EarlierRun { earlier: earlier.clone(), variants: variants.clone(), record, cards });
+            for failure in open.extract_if(.., |failure| baseline.record.passes(failure, &evidence.present)) {
+                evidence.blames.push(Blame { failure, baseline: baseline.clone(), changes: Vec::new() });
+            }
+            tried.push(baseline);
+        }
+        Ok(())
+    }
+
     fn why_unexplained(&self, failure: &Check, baselines: &[Rc<EarlierRun>], unchanged_since: Option<&str>) -> Cause {
-        // A new card's own test cannot get that far on any cards that lack it.
-        let folders = &self.lab.context.build.test_class_folders;
-        let is_in_message =
-            |change: &&CardChange| failure.message.as_ref().is_some_and(|message| message.contains(&change.id));
-        let is_in_test = |change: &&CardChange| has_string(folders, &failure.test.class, &change.id);
-        let Some(latest) = baselines.first().filter(|_| unchanged_since.is_none()) else {
-            return match unchanged_since {
-                Some(name) => Cause::NoCard(format!("the cards have not changed since {name}")),
-                None => Cause::Unknown("there are no earlier cards to compare with, in git or from a green run".into()),
-            };
+        if let Some(name) = unchanged_since {
+            return Cause::NoCard(format!("the cards have not changed since {name}"));
+        }
+        let Some(latest) = baselines.first() else {
+            return Cause::Unknown("there are no earlier cards to compare with, in git or from a green run".into());
         };
         let name = &latest.earlier.name;
-        let other_ids = || latest.variants.changes.iter().filter(|change| !change.is_edit());
         if latest.record.repeats(failure) {
-            Cause::NoCard(format!("it fails the same way on the cards of {name}"))
-        } else if let Some(change) = other_ids().find(is_in_message).or_else(|| other_ids().find(is_in_test)) {
-            Cause::Card { id: change.id.clone(), field: Vec::new() }
-        } else {
-            Cause::Unknown(format!("it does not pass on the cards of {name} either"))
+            return Cause::NoCard(format!("it fails the same way on the cards of {name}"));
         }
+        match self.named_card(failure, &latest.variants) {
+            Some(id) => Cause::Card { id, field: Vec::new() },
+            None => Cause::Unknown(format!("it does not pass on the cards of {name} either")),
+        }
+    }
+
+    /// A new, renamed or removed card that a failure names, or else its test does. A new card's own test cannot get
+    /// that far on any cards that lack it, so no experiment can blame it.
+    fn named_card(&self, failure: &Check, variants: &Variants) -> Option<String> {
+        let ids = || variants.changes.iter().filter(|change| !change.is_edit()).map(|change| &change.id);
+        let message = failure.message.as_deref().unwrap_or_default();
+        let folders = &self.lab.context.build.test_class_folders;
+        let in_message = ids().find(|id| message.contains(id.as_str()));
+        in_message.or_else(|| ids().find(|id| has_string(folders, &failure.test.class, id))).cloned()
     }
 
     /// Takes the blame away from the cards where a repeat gives another result.
@@ -210,17 +222,22 @@ impl Inquiry<'_> {
         }
         for change in 0..count {
             let without = self.lab.run(&variants.without(|index| index == change), &evidence.classes, &[])?;
-            let matters = |failure: &Check| !without.repeats(failure) && without.reaches(failure, &evidence.present);
-            blames.iter_mut().filter(|blame| matters(&blame.failure)).for_each(|blame| blame.changes.push(change));
+            for blame in
+                blames.iter_mut().filter(|blame| has_another_result(&without, &blame.failure, &evidence.present))
+            {
+                blame.changes.push(change);
+            }
         }
         // Two cards may each be enough to fail an assertion, so that taking back either one changes nothing.
         blames.retain(|blame| blame.changes.is_empty());
-        for change in (0..count).filter(|_| !blames.is_empty()).collect::<Vec<usize>>() {
+        if blames.is_empty() {
+            return Ok(());
+        }
+        for change in 0..count {
             let alone = self.lab.run(&variants.without(|index| index != change), &evidence.classes, &[])?;
-            blames
-                .iter_mut()
-                .filter(|blame| alone.repeats(&blame.failure))
-                .for_each(|blame| blame.changes.push(change));
+            for blame in blames.iter_mut().filter(|blame| alone.repeats(&blame.failure)) {
+                blame.changes.push(change);
+            }
         }
         Ok(())
     }
@@ -263,13 +280,17 @@ impl Inquiry<'_> {
             if !runs.contains_key(&cards) {
                 runs.insert(cards.clone(), self.lab.run(&cards, &evidence.classes, &[]).ok()?);
             }
-            let without = &runs[&cards];
-            if !without.repeats(&blame.failure) && without.reaches(&blame.failure, &evidence.present) {
+            if has_another_result(&runs[&cards], &blame.failure, &evidence.present) {
                 return Some(field.clone());
             }
         }
         None
     }
+}
+
+/// Whether an experiment has reached the assertion of a failure in the run `present`, and seen something else there.
+fn has_another_result(experiment: &RunRecord, failure: &Check, present: &RunRecord) -> bool {
+    !experiment.repeats(failure) && experiment.reaches(failure, present)
 }
 
 impl Evidence {

@@ -13,6 +13,7 @@ mod accept;
 mod blame;
 mod build;
 mod cache;
+mod difference;
 mod earlier;
 mod options;
 mod report;

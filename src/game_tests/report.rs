@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::accept::places_of;
-use super::run::events::{Check, JavaValue, Test, ValueKind};
+use super::difference::{Compared, describe};
+use super::run::events::{Check, Test};
 use super::test_sources::TestSources;
 use super::variants::Renamed;
 use super::verdict::Verdict;
 use crate::files::SourceFile;
-use crate::syntax::{Span, printable};
-
-const MAX_MESSAGE_CHARS: usize = 300;
+use crate::syntax::Span;
 
 #[derive(Debug, Default)]
 pub struct TestReport {
@@ -48,9 +47,9 @@ pub enum Cause {
 
 #[derive(Debug)]
 pub struct FailedAssertion {
-    /// Such as "expected 294, but got 292".
+    /// Such as "`wolf.health` is 292, and the test expects 294".
     pub message: String,
-    /// The line of the test that has the expected value, or else the assertion.
+    /// What the author would edit in the test.
     pub place: Option<(Arc<SourceFile>, Span)>,
     /// `place` is a literal, which a new result could be written over.
     pub is_literal: bool,
@@ -71,10 +70,7 @@ impl TestReport {
     }
 
     fn add(&mut self, check: &Check, cause: Cause, renames: &[Renamed], sources: &mut TestSources) {
-        let (test, candidates) = (check.test.short_name(), sources.candidates(check));
-        let literal = candidates.first().map(|literal| (Arc::clone(&literal.file), literal.span));
-        let place = literal.or_else(|| sources.lines(check).into_iter().next());
-        let assertion = FailedAssertion { message: describe(check), place, is_literal: !candidates.is_empty() };
+        let (test, assertion) = (check.test.short_name(), FailedAssertion::of(check, sources));
         let has_old_id =
             |file: &SourceFile| renames.iter().any(|renamed| !places_of(&file.text, &renamed.old).is_empty());
         let can_be_accepted = (cause.card().is_some() && assertion.is_literal)
@@ -102,39 +98,32 @@ impl TestReport {
     }
 }
 
+impl FailedAssertion {
+    pub(super) fn of(check: &Check, sources: &mut TestSources) -> Self {
+        // Only a literal shows which of the two values is the expected one.
+        if let Some(literal) = sources.candidates(check).into_iter().next() {
+            let compared = Compared {
+                measured: Some(literal.measured),
+                expected: Some(&literal.value),
+                actual: Some(&literal.result),
+            };
+            return Self {
+                message: describe(check, compared),
+                place: Some((literal.file, literal.span)),
+                is_literal: true,
+            };
+        }
+        let compared = Compared {
+            measured: sources.measured(check),
+            expected: check.expected.as_ref(),
+            actual: check.actual.as_ref(),
+        };
+        Self { message: describe(check, compared), place: sources.line_to_edit(check), is_literal: false }
+    }
+}
+
 impl Cause {
     pub fn card(&self) -> Option<&str> {
         if let Self::Card { id, .. } = self { Some(id) } else { None }
     }
-}
-
-/// JUnit's `armour ==> expected: <3> but was: <5>` as `expected 3, but got 5 (armour)`.
-pub(super) fn describe(check: &Check) -> String {
-    let message = check.message.as_deref().unwrap_or_default();
-    let note = message.split_once(" ==> ").map(|(note, _)| format!(" ({})", shortened(note))).unwrap_or_default();
-    let show = |value: &JavaValue| match value.kind {
-        ValueKind::Text => format!("\"{}\"", shortened(&value.text)),
-        _ => {
-            shortened(value.text.strip_suffix(".0").filter(|_| value.kind == ValueKind::Number).unwrap_or(&value.text))
-        }
-    };
-    match (&check.exception, &check.expected, &check.actual) {
-        (Some(exception), ..) if message.is_empty() => format!("it throws {exception}"),
-        (Some(exception), ..) => format!("it throws {exception}: {}", shortened(message)),
-        (_, Some(expected), Some(_))
-            if expected.kind == ValueKind::Other && matches!(&*expected.text, "true" | "false") =>
-        {
-            format!("a condition should be {}, but is not{note}", expected.text)
-        }
-        (_, Some(expected), Some(actual)) => format!("expected {}, but got {}{note}", show(expected), show(actual)),
-        _ if message.is_empty() => "an assertion does not hold".into(),
-        _ => shortened(&message.replace(" ==> ", ": ")),
-    }
-}
-
-/// On one line, and short enough to read.
-fn shortened(text: &str) -> String {
-    let line = text.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
-    let ellipsis = if line.chars().count() > MAX_MESSAGE_CHARS { "…" } else { "" };
-    printable(&line.chars().take(MAX_MESSAGE_CHARS).collect::<String>()) + ellipsis
 }

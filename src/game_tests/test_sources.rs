@@ -1,14 +1,15 @@
 //! The sources behind a stack: where an assertion is, and which literals it may have expected.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::mem::discriminant;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::build::inputs::files_below;
-use super::run::events::{Check, JavaValue, StackFrame, ValueKind};
+use super::run::events::{Check, StackFrame};
 use crate::files::{DiskCache, SourceFile, join};
-use crate::java::{CallSite, JavaFile, Switch, Written, WrittenValue, expected_literals, switches};
-use crate::syntax::{Span, quote};
+use crate::java::{CallSite, Constant, JavaFile, Switch, Written, expected_literals, switches};
+use crate::syntax::Span;
 
 /// Only the tests' own sources: a literal in the game's code is never an expected value.
 pub struct TestSources {
@@ -26,8 +27,8 @@ pub struct Candidate {
     pub file: Arc<SourceFile>,
     pub span: Span,
     /// What the literal is worth, and what the game gave instead.
-    pub value: JavaValue,
-    pub result: JavaValue,
+    pub value: Constant,
+    pub result: Constant,
     /// The source of the assertion's other value.
     pub measured: String,
     /// Java source. `None` if the result cannot be written in the literal's place.
@@ -70,6 +71,23 @@ impl TestSources {
             .collect()
     }
 
+    /// The innermost of those lines that is about this very check, and so in no helper.
+    pub fn line_to_edit(&mut self, check: &Check) -> Option<(Arc<SourceFile>, Span)> {
+        let stack = self.stack(check);
+        let (source, site) = stack.iter().find(|(_, site)| !site.file.is_in_a_helper(site.line)).or(stack.last())?;
+        Some((Arc::clone(source), site.file.line_span(site.line)))
+    }
+
+    /// The source of the value that a check has looked at.
+    pub fn measured(&mut self, check: &Check) -> Option<String> {
+        self.stack(check).first().and_then(|(_, site)| site.file.measured_on(site.line))
+    }
+
+    /// Whether a check was reached through this part of a test.
+    pub fn passes_through(&mut self, check: &Check, path: &Path, span: Span) -> bool {
+        self.lines(check).iter().any(|(file, line)| file.path == path && span.meets(*line))
+    }
+
     /// The literals that flow into the check and have its expected value. More than one may.
     pub fn candidates(&mut self, check: &Check) -> Vec<Candidate> {
         let (Some(expected), Some(actual)) = (&check.expected, &check.actual) else { return Vec::new() };
@@ -77,9 +95,10 @@ impl TestSources {
         let candidate = |Written { frame, span, value, is_swapped, measured }: Written| {
             let (old, result) = if is_swapped { (actual, expected) } else { (expected, actual) };
             let file = Arc::clone(sources[frame]);
-            let new = spell(result, &value, &file.text[span.range()]);
+            let source = &file.text[span.range()];
+            let (new, is_it) = (spell(result, value.as_ref(), source), has_value(value.as_ref(), source, old));
             let candidate = Candidate { file, span, value: old.clone(), result: result.clone(), measured, new };
-            has_value(&value, old).then_some((is_swapped, candidate))
+            is_it.then_some((is_swapped, candidate))
         };
         let found: Vec<(bool, Candidate)> = expected_literals(&stack).into_iter().filter_map(candidate).collect();
         // The second value counts only if the first is no literal. Otherwise it may be what the test gave the game.
@@ -143,32 +162,18 @@ fn source_name(frame: &StackFrame) -> String {
         .map_or(frame.file.clone(), |(package, _)| format!("{}/{}", package.replace('.', "/"), frame.file))
 }
 
-fn has_value(written: &WrittenValue, value: &JavaValue) -> bool {
-    let is_number = |number: Option<f64>| number.is_some() && value.text.parse().ok() == number;
-    match (written, value.kind) {
-        (WrittenValue::Number(number), ValueKind::Number) => is_number(Some(*number)),
-        (WrittenValue::Cell(cell), ValueKind::Number) => is_number(cell.parse().ok()),
-        (WrittenValue::Text(text) | WrittenValue::Cell(text), ValueKind::Text)
-        | (WrittenValue::Name(text) | WrittenValue::Cell(text), ValueKind::Name) => *text == value.text,
-        _ => false,
+/// Whether a literal, or a cell with this source, has the value that a run has seen.
+fn has_value(written: Option<&Constant>, source: &str, seen: &Constant) -> bool {
+    match (written, seen) {
+        (Some(written), _) => written.is_same_as(seen),
+        (None, Constant::Text(text) | Constant::Name(text)) => text == source,
+        (None, _) => Constant::of_number(source).is_some_and(|number| number.is_same_as(seen)),
     }
 }
 
-/// A value as Java source, in the manner of the literal `old` that it replaces: `7L` stays a long.
-fn spell(value: &JavaValue, written: &WrittenValue, old: &str) -> Option<String> {
-    match (value.kind, written) {
-        (ValueKind::Number, WrittenValue::Number(_) | WrittenValue::Cell(_)) => {
-            let suffix = old.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
-            let number =
-                if old.contains('.') { &value.text } else { value.text.strip_suffix(".0").unwrap_or(&value.text) };
-            number.parse::<f64>().is_ok_and(f64::is_finite).then(|| format!("{number}{suffix}"))
-        }
-        (ValueKind::Text, WrittenValue::Text(_)) => Some(quote(&value.text)),
-        (ValueKind::Name, WrittenValue::Name(_)) => Some(value.text.clone()),
-        (ValueKind::Text | ValueKind::Name, WrittenValue::Cell(_)) => {
-            let is_plain = !value.text.contains([',', '|', '\'']) && quote(&value.text).len() == value.text.len() + 2;
-            is_plain.then(|| value.text.clone())
-        }
-        _ => None,
-    }
+/// `result` as Java source in the place of a literal or a cell, if it is of the same kind.
+fn spell(result: &Constant, written: Option<&Constant>, source: &str) -> Option<String> {
+    let Some(written) = written else { return result.cell_like(source) };
+    let are_numbers = written.as_number().is_some() && result.as_number().is_some();
+    result.literal_like(source).filter(|_| are_numbers || discriminant(written) == discriminant(result))
 }

@@ -14,8 +14,6 @@ pub const HOOK_NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
 /// What the hook does, for a hook of someone else's.
 pub const HOOK_LINE: &str = r#"p=$(git config cards-lsp.program || echo cards-lsp); ! command -v "$p" >/dev/null || "$p" check --staged --quiet --if-present || exit"#;
 const HOOK: &str = include_str!("../../examples/pre-commit");
-/// Word for word as earlier releases had them, which is how we know that nobody has added to one.
-const EARLIER_HOOKS: [&str; 2] = [include_str!("earlier_hooks/first"), include_str!("earlier_hooks/second")];
 
 pub struct Hook {
     /// The file that decides what the hook does.
@@ -26,7 +24,7 @@ pub struct Hook {
 #[derive(Clone, Copy, PartialEq)]
 pub enum HookState {
     Works,
-    /// It is someone else's, and checks the working files rather than the commit.
+    /// It is not the one that we write, and checks the working files rather than the commit.
     ChecksWorkingFiles,
     /// It is someone else's and calls us, but git passes over it.
     NotExecutable,
@@ -44,9 +42,8 @@ pub fn set_up_hook(repository: &Repository, name: &str) -> Result<Hook> {
     }
     let is_shared = !path.starts_with(absolute(repository.top()))
         && !path.starts_with(&repository.paths(&["--git-common-dir"])?[0]);
-    let is_ours = |text: &str| text == HOOK || EARLIER_HOOKS.contains(&text);
     let state = match read(&path) {
-        Ok(text) if is_shared || path.is_symlink() || !is_ours(&text) => judge(&text, is_executable(&path)),
+        Ok(text) if is_shared || path.is_symlink() || text != HOOK => judge(&text, is_executable(&path)),
         Err(_) if is_shared || path.symlink_metadata().is_ok() => HookState::LacksOurLine,
         _ => {
             install(&path).with_context(|| format!("cannot write {}", path.display()))?;

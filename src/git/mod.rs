@@ -13,4 +13,4 @@ pub use conflicts::{HandEdits, MergePlan, merge_any};
 pub use markers::markers_in;
 pub use repository::{Committed, HEAD, Repository};
 pub use setup::{Setup, is_set_up, set_up};
-pub use staged::staged_files;
+pub use staged::StagedFiles;

@@ -14,6 +14,8 @@ use crate::process::{self, Cancellation, RunError};
 use crate::syntax::{Decoded, MAX_FILE_BYTES, decode, excerpt};
 
 pub const HEAD: &str = "HEAD";
+/// In a repository that keeps its refs in tables and not in files, git rewrites this whenever one moves.
+const REFTABLE_LIST: &str = "reftable/tables.list";
 /// Names git's program, for a machine that keeps it off `PATH`.
 const PROGRAM_VARIABLE: &str = "CARDS_LSP_GIT";
 const INSTALL_ADVICE: &str = "install it from https://git-scm.com, or give its path in VS Code's setting `git.path` \
@@ -212,7 +214,13 @@ impl Repository {
 
     /// The files of which at least one changes when `HEAD` comes to be another commit, or the clone is set up.
     pub fn files_to_watch(&self) -> Result<Vec<PathBuf>> {
-        self.paths(&[HEAD, "logs/HEAD", "index", "config"].map(|name| ["--git-path", name]).concat())
+        let branch = self.answer(&["symbolic-ref", "--quiet", HEAD])?;
+        let names = [HEAD, "logs/HEAD", "index", "config", REFTABLE_LIST].into_iter().chain(branch.as_deref());
+        let questions: Vec<&str> = names.flat_map(|name| ["--git-path", name]).collect();
+        let mut paths = self.paths(&[&["--git-common-dir"], &questions[..]].concat())?;
+        // A second worktree has tables of its own, but its branch is in those that all share.
+        paths[0] = join(&paths[0], REFTABLE_LIST);
+        Ok(paths)
     }
 
     /// What `git rev-parse` answers to these questions, made absolute. There is at least one.
@@ -250,7 +258,7 @@ impl Repository {
         if bytes.len() > MAX_FILE_BYTES {
             bail!("a version in git is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
         }
-        Ok(decode(bytes))
+        Ok(decode(&bytes))
     }
 
     /// The file's path as git spells it.

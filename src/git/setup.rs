@@ -54,7 +54,8 @@ impl Setup {
             match hook.state {
                 HookState::Works => lines.push(format!("The {name} hook checks the cards.")),
                 HookState::ChecksWorkingFiles => lines.push(format!(
-                    "{path} checks the working files, and not the commit. To mend that, add `--staged --quiet` after `check` there."
+                    "{path} checks the working files, and not the commit. To replace it, delete it and run the set-up again. \
+                    If it does other things too, add `--staged --quiet` after `check` there instead."
                 )),
                 HookState::NotExecutable => {
                     lines.push(format!("Git does not run the {name} hook, since it is not executable. See {path}."));

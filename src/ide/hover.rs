@@ -52,7 +52,7 @@ fn asserted_by(facts: &Facts, cursor: &Cursor<'_, '_>, id: &str) -> Option<Strin
     let assertions = facts.expectations.assertions(id).filter(|in_test| in_test.fact.path == cursor.path);
     let line = |in_test: InFile<'_, FieldAssertion>| {
         format!(
-            "**Pinned:** {}",
+            "**In the tests:** {}",
             escape(&format!(
                 "{} expects {}.",
                 in_test.file.class(),

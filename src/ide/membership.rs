@@ -36,8 +36,15 @@ pub fn with_presumed_sets(document: &Document) -> Vec<EditIntent> {
     presumed_sets(document).into_iter().filter_map(EditIntent::holds_all_ids).collect()
 }
 
+/// What makes a card part of the game.
+pub struct Addition {
+    pub change: Change,
+    /// What its new upgrade improves, if a test has made us give it one.
+    pub upgrade: Option<String>,
+}
+
 /// `None` unless the pool or a test's set of ids lacks the card, and should have it.
-pub fn addition(document: &Document, piece: PieceId) -> Option<Change> {
+pub fn addition(document: &Document, piece: PieceId) -> Option<Addition> {
     let (id, facts) = (document.id_of(piece)?, document.facts());
     let lacks = |kind: ListKind| facts.lists(kind).any(|list| !list.contains(id));
     let add = |list: ListKind| EditIntent::Add { list, id: id.into() };
@@ -55,15 +62,20 @@ pub fn addition(document: &Document, piece: PieceId) -> Option<Change> {
     }
     change.intents.extend(with_presumed_sets(document));
     change.intents.extend(document.count().and_then(EditIntent::expect_count));
+    let mut upgrade = None;
     if document.visit(piece, |context| Some(context.card.as_ref()?.upgrade.is_absent()))? {
         let may_wait = facts.game.enforcing_tests.upgrades.is_none()
             && facts.pending.as_ref().is_none_or(|pending| pending.is_editable());
         match (!may_wait).then(|| scaffolds(document, piece).ok()).flatten() {
-            Some(mut scaffolds) => change.absorb(scaffolds.swap_remove(0).fix.change),
+            Some(mut scaffolds) => {
+                let scaffold = scaffolds.swap_remove(0);
+                upgrade = Some(scaffold.changes);
+                change.absorb(scaffold.fix.change);
+            }
             None => change.intents.push(add(ListKind::Pending)),
         }
     }
-    Some(change)
+    Some(Addition { change, upgrade })
 }
 
 /// Whether an update should add the card to the lists. Once it has been in them, the author may have taken it out on
@@ -83,8 +95,7 @@ pub fn awaits_addition(document: &Document, piece: PieceId) -> bool {
 
 /// Takes a card out of the lists and the cases, where `count` cards are left.
 pub fn removal(document: &Document, id: &str, count: usize) -> Vec<EditIntent> {
-    let lists = [ListKind::Pool, ListKind::Pending, ListKind::AllIds];
-    let removals = lists.into_iter().map(|list| EditIntent::Remove { list, id: id.into() });
+    let removals = ListKind::ALL.into_iter().map(|list| EditIntent::Remove { list, id: id.into() });
     removals.chain(with_presumed_sets(document)).chain(EditIntent::expect_count(count)).collect()
 }
 
@@ -99,8 +110,7 @@ pub fn has_sound_ids(document: &Document) -> bool {
 pub fn deleted_ids(document: &Document) -> Vec<&str> {
     let trails = document.pieces().filter_map(|piece| document.trail_of(piece));
     let former_ids: HashSet<&str> = trails.flat_map(Trail::ids).collect();
-    let kinds = [ListKind::Pool, ListKind::Pending, ListKind::AllIds];
-    let lists = kinds.into_iter().flat_map(|kind| document.facts().lists(kind)).chain(presumed_sets(document));
+    let lists = ListKind::ALL.into_iter().flat_map(|kind| document.facts().lists(kind)).chain(presumed_sets(document));
     let mut ids: Vec<&str> =
         lists.filter(|list| list.is_editable()).flat_map(|list| &list.ids).map(|(id, _)| id.as_str()).collect();
     ids.retain(|id| document.card(id).is_none() && (document.is_in_baseline(id) || document.history().has_seen(id)));

@@ -1,7 +1,7 @@
 //! Editor features: byte offsets in, plain data out.
 
 mod assists;
-mod balance;
+pub mod balance;
 mod completion;
 mod cursor;
 mod docs;
@@ -21,6 +21,7 @@ mod scaffold;
 pub mod summary;
 mod test_results;
 mod update;
+mod update_all;
 
 pub use assists::{
     Action, ActionKind, Demand, actions, card_actions, findings_at, fixes, hold_back_discards, shorten,
@@ -33,8 +34,8 @@ pub use hints::{Hint, hints};
 pub use hover::hover;
 pub use navigation::{Uses, definition, id_at, links, uses};
 pub use new_card::{Model, NewCard, new_card};
-pub use outline::{Symbol, enclosing, outline, search};
+pub use outline::{OutlineEntry, enclosing, outline, search};
 pub use rename::{Abilities, renamable, rename};
 pub use scaffold::{Refusal, scaffold_cards};
 pub use test_results::TestResults;
-pub use update::{Updates, update_changed_cards};
+pub use update_all::{Updates, update_changed_cards};

@@ -53,8 +53,9 @@ pub fn new_card(document: &Document, name: &str, model: Model<'_>) -> Result<New
         Model::PlainAttack => CardContent::usual(vocabulary).and_then(|content| blank_card(document, &content)),
         Model::Description(text) => {
             let orders = Orders::of(text, vocabulary);
-            remarks = remarks_on(text, &orders);
-            CardContent::described(vocabulary, text, &orders).and_then(|content| blank_card(document, &content))
+            let content = CardContent::described(vocabulary, text, &orders);
+            remarks = content.as_ref().and_then(|content| remarks_on(text, &orders, content.target));
+            content.and_then(|content| blank_card(document, &content))
         }
     };
     let made = start.and_then(|start| with_identity(document, &start, &identity, count + 1));
@@ -81,9 +82,13 @@ pub fn new_card(document: &Document, name: &str, model: Model<'_>) -> Result<New
 }
 
 /// Tells the author what we could not read in their text, and what we have guessed.
-fn remarks_on(text: &str, orders: &Orders<'_>) -> Option<EditIntent> {
+fn remarks_on(text: &str, orders: &Orders<'_>, target: &str) -> Option<EditIntent> {
     let unread: Vec<String> = orders.unread.iter().map(|span| excerpt(&text[span.range()])).collect();
     let mut remarks = orders.guesses.clone();
+    if let Some(meant) = orders.target.filter(|&meant| meant != target) {
+        remarks
+            .push(format!("The game has no target {meant}, so the card has {target}; check that it is the right one"));
+    }
     if orders.orders.is_empty() {
         remarks.push("No effect could be read in the text, so the card has a plain one for now".into());
     } else if !unread.is_empty() {
@@ -168,22 +173,23 @@ fn with_identity(
     Some((apply_edits(&renamed, scaffold.as_slice()).text, intents))
 }
 
-/// `eclair` for "Éclair", or `eclair_2` if a card has that id or its picture. Windows cannot hold `aux.png`, so "Aux"
-/// gives `aux_card`.
+/// `eclair` for "Éclair", or `eclair_2` if a card has that id or its picture.
 fn free_id(document: &Document, name: &str) -> Option<String> {
-    let mut plain = Some(snake_case(&deunicode::deunicode(name))).filter(|id| !id.is_empty())?;
-    if why_unportable(&picture_of(&plain)).is_some() {
-        plain += "_card";
-    }
+    let plain = portable(&Some(snake_case(&deunicode::deunicode(name))).filter(|id| !id.is_empty())?);
     let mut ids = [plain.clone()].into_iter().chain((2..).map(|number: usize| format!("{plain}_{number}")));
     ids.find(|id| {
         document.card(id).is_none() && document.count_with(Distinct::Picture, &picture_for(document, id)) == 0
     })
 }
 
+/// Windows cannot hold `aux.png`, so `aux` gives `aux_card`.
+fn portable(id: &str) -> String {
+    if why_unportable(&picture_of(id)).is_some() { format!("{id}_card") } else { id.into() }
+}
+
 /// The usual path. If the artist has been quicker and spelled it `Peat_Wall.png`, the card takes that picture.
 fn picture_for(document: &Document, id: &str) -> String {
-    let usual = picture_of(&if why_unportable(&picture_of(id)).is_some() { format!("{id}_card") } else { id.into() });
+    let usual = picture_of(&portable(id));
     match document.facts().artwork.as_ref().map(|artwork| artwork.look_up(&usual)) {
         Some(Lookup::Misspelt(actual)) => actual,
         _ => usual,

@@ -9,7 +9,7 @@ use crate::syntax::{Node, Span, printable, source_span};
 /// No one scrolls through more.
 const MAX_MATCHES: usize = 200;
 
-pub struct Symbol {
+pub struct OutlineEntry {
     pub name: String,
     pub detail: String,
     pub is_list: bool,
@@ -19,21 +19,24 @@ pub struct Symbol {
     pub children: Vec<Self>,
 }
 
-pub fn outline(document: &Document) -> Vec<Symbol> {
+pub fn outline(document: &Document) -> Vec<OutlineEntry> {
     document.pieces().filter_map(|piece| card_symbol(document, piece)).collect()
 }
 
 /// The cards whose id or name has the query's letters in their order. Each is named by both.
-pub fn search(document: &Document, query: &str) -> Vec<Symbol> {
+pub fn search(document: &Document, query: &str) -> Vec<OutlineEntry> {
     let query = query.to_lowercase();
-    let is_match = |symbol: &Symbol| {
+    let is_match = |symbol: &OutlineEntry| {
         let mut letters = symbol.name.chars().flat_map(char::to_lowercase);
         query.chars().filter(|c| !c.is_whitespace()).all(|wanted| letters.any(|letter| letter == wanted))
     };
     let named = |piece: PieceId| {
         let symbol = card_symbol(document, piece)?;
         let name = document.visit(piece, |context| context.card.as_ref()?.base.name.get().map(printable));
-        Some(Symbol { name: name.map_or(symbol.name.clone(), |name| format!("{} ({name})", symbol.name)), ..symbol })
+        Some(OutlineEntry {
+            name: name.map_or(symbol.name.clone(), |name| format!("{} ({name})", symbol.name)),
+            ..symbol
+        })
     };
     document.pieces().filter_map(named).filter(is_match).take(MAX_MATCHES).collect()
 }
@@ -81,7 +84,7 @@ fn list_span(document: &Document) -> Option<Span> {
     Some(Span::new(document.list_key().start, document.start_of(tail) + closing))
 }
 
-fn card_symbol(document: &Document, piece: PieceId) -> Option<Symbol> {
+fn card_symbol(document: &Document, piece: PieceId) -> Option<OutlineEntry> {
     let label = |field: &Field<'_, &str>| {
         field.read().filter(|text| !is_blank(text.value)).map(|text| (printable(text.value), text.span()))
     };
@@ -92,13 +95,13 @@ fn card_symbol(document: &Document, piece: PieceId) -> Option<Symbol> {
         let (name, focus) = labels.next().unwrap_or(("(no id)".into(), Span::empty(span.start)));
         let no_upgrade = card.upgrade.is_absent().then(|| "no upgrade".into());
         let details: Vec<String> = labels.map(|(name, _)| name).chain(no_upgrade).collect();
-        let upgrade = card.upgrade.read().map(|upgrade| Symbol {
+        let upgrade = card.upgrade.read().map(|upgrade| OutlineEntry {
             detail: label(&upgrade.value.name).map(|(name, _)| name).unwrap_or_default(),
             children: effects_symbol(&upgrade.value, origin).into_iter().collect(),
-            ..Symbol::part("upgrade".into(), upgrade.key, upgrade.span(), origin)
+            ..OutlineEntry::part("upgrade".into(), upgrade.key, upgrade.span(), origin)
         });
         let children = effects_symbol(&card.base, origin).into_iter().chain(upgrade).collect();
-        Some(Symbol {
+        Some(OutlineEntry {
             name,
             detail: details.join(", "),
             is_list: false,
@@ -109,25 +112,25 @@ fn card_symbol(document: &Document, piece: PieceId) -> Option<Symbol> {
     })
 }
 
-fn effects_symbol(version: &Version<'_>, origin: usize) -> Option<Symbol> {
+fn effects_symbol(version: &Version<'_>, origin: usize) -> Option<OutlineEntry> {
     let effects = version.effects.read()?;
     let children = effects.value.iter().map(|effect| {
         let name = effect_words(effect);
-        Symbol::part(
+        OutlineEntry::part(
             if is_blank(&name) { "(effect)".into() } else { name },
             effect.node.head(),
             effect.node.span,
             origin,
         )
     });
-    Some(Symbol {
+    Some(OutlineEntry {
         is_list: true,
         children: children.collect(),
-        ..Symbol::part("effects".into(), effects.key, effects.span(), origin)
+        ..OutlineEntry::part("effects".into(), effects.key, effects.span(), origin)
     })
 }
 
-impl Symbol {
+impl OutlineEntry {
     /// From the start of `head` to the end of `value`.
     fn part(name: String, head: Span, value: Span, origin: usize) -> Self {
         let span = Span::new(head.start, value.end.max(head.end)).shifted(origin);

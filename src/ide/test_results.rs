@@ -7,9 +7,6 @@ use crate::files::SourceFile;
 use crate::game_tests::{FailedAssertion, TestFailure, TestReport};
 use crate::rules::{EnforcedBy, Finding, Fixes, Severity, UNKNOWN_CARD, test_failure};
 
-/// How many tests a code lens names.
-const MAX_NAMED_TESTS: usize = 2;
-
 /// It holds for one text of the cards and of the Java, and is dropped when either changes.
 pub struct TestResults {
     report: TestReport,
@@ -66,18 +63,24 @@ impl TestResults {
         self.failures_of(card).any(|failure| failure.can_be_accepted)
     }
 
-    /// The title of a card's code lens, or for `None` that of the whole list.
+    pub fn failed_tests(&self) -> usize {
+        self.report.failed
+    }
+
+    /// The title of a card's code lens, or for `None` that of the whole list. It is short, as Accept comes after it.
     pub fn verdict(&self, card: Option<&str>) -> String {
-        let tests: Vec<&str> = self.failures_of(card).map(|failure| failure.test.as_str()).collect();
-        match tests.len() {
+        match self.failures_of(card).count() {
             0 if self.report.failed == 0 => format!("Tests pass ({} ran)", self.report.passed),
             0 => format!("{}, but not because of this card", self.report.summary()),
-            1 => format!("1 test fails: {}", tests[0]),
-            count => {
-                let rest = if count > MAX_NAMED_TESTS { ", …" } else { "" };
-                format!("{count} tests fail: {}{rest}", tests[..MAX_NAMED_TESTS].join(", "))
-            }
+            1 => "1 test fails".into(),
+            count => format!("{count} tests fail"),
         }
+    }
+
+    /// Those that the card's code lens counts.
+    pub fn failures_behind(&self, card: Option<&str>) -> Vec<&TestFailure> {
+        let own: Vec<&TestFailure> = self.failures_of(card).collect();
+        if own.is_empty() { self.report.failures.iter().collect() } else { own }
     }
 
     fn failures_of(&self, card: Option<&str>) -> impl Iterator<Item = &TestFailure> {

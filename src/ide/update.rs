@@ -1,15 +1,16 @@
 //! Finishes the author's change to a card: the rest of the card follows it, and so do the tests that pin its values.
 
-use super::membership::{addition, awaits_addition, deleted_ids, has_sound_ids, presumed_sets, removal};
-use super::rename::{Abilities, follow_id, former_id};
+use super::rename::former_id;
 use crate::changes::{CardEdits, Followed, Pin, PlainCard, Sentences, Trail, Watcher, guess, pins};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::java::FieldAssertion;
-use crate::model::drafts::picture_of;
 use crate::model::list;
-use crate::rules::{CardContext, Cards, Fix, TestUpdates, flag_if_breaks_test, test_updates};
-use crate::syntax::{Edit, apply_edits, excerpt, word_edits_between};
+use crate::rules::{CardContext, Fix, TestUpdates, flag_if_breaks_test, test_updates};
+use crate::syntax::{Edit, apply_edits, word_edits_between};
+
+const UPDATE_CARD: &str = "update-card";
+const UPDATE_CARD_AND_TESTS: &str = "update-card-and-tests";
 
 /// One reading of the author's change. Its fix is empty if the card and its tests need nothing.
 pub struct CardUpdate {
@@ -19,18 +20,9 @@ pub struct CardUpdate {
     /// If `fix` changes tests: the same, for the card alone.
     pub without_tests: Option<Fix>,
     /// Why the upgrade is left as it is.
-    upgrade_fault: Option<String>,
-    mismatch: Option<String>,
-}
-
-/// The update of every changed card.
-#[derive(Default)]
-pub struct Updates {
-    pub change: Change,
-    /// A sentence for each thing that the change does.
-    pub done: Vec<String>,
-    /// A sentence for each card that it leaves alone.
-    pub skipped: Vec<String>,
+    pub(super) upgrade_fault: Option<String>,
+    /// Where the effects and the text disagree, if either may be the author's last change.
+    pub(super) mismatch: Option<String>,
 }
 
 /// What follows from the author's change to a card. There are two readings if we cannot tell what the change was.
@@ -47,68 +39,6 @@ pub fn mend(document: &Document, piece: PieceId) -> Vec<CardUpdate> {
     let card = document.card_text(piece).and_then(|card| PlainCard::read(&card.text, &facts.vocabulary));
     let readings = card.map(|card| guess(&card, Sentences::Correct, facts)).unwrap_or_default();
     readings.into_iter().filter_map(|reading| update(document, piece, None, reading, None)).collect()
-}
-
-pub fn update_changed_cards(document: &Document, editor: Abilities) -> Updates {
-    let (mut updates, mut former_ids) = (Updates::default(), Vec::new());
-    for piece in document.pieces().filter(|&piece| document.trail_of(piece).is_some()) {
-        let Some(id) = document.id_of(piece) else { continue };
-        let name = excerpt(id);
-        if let Some(old) = former_id(document, piece) {
-            let change = follow_id(document, piece, &old, id, editor);
-            // Nothing is left of a rename whose picture cannot move, once no list has the old id.
-            if !change.edits.is_empty()
-                || document.facts().every_list().chain(presumed_sets(document)).any(|list| list.contains(&old))
-                || change.moves().next().is_some()
-            {
-                updates.change.absorb(change);
-                updates.done.push(format!("Renamed {} to {name} in the other files.", excerpt(&old)));
-            }
-            former_ids.push((old, piece));
-        }
-        match &follow_change(document, piece)[..] {
-            [] if document.is_changed(piece) => {
-                updates.skipped.push(format!("Left {name} alone: it has an error that you need to mend first."));
-            }
-            [] => {}
-            [CardUpdate { summary, fix, upgrade_fault, .. }] => {
-                if !fix.change.is_empty() {
-                    updates.change.absorb(fix.change.clone());
-                    updates.done.push(format!("{name}: updated {summary}."));
-                }
-                updates
-                    .skipped
-                    .extend(upgrade_fault.iter().map(|fault| format!("Left the upgrade of {name} alone: {fault}.")));
-            }
-            [first, second, ..] => updates.skipped.push(format!("Left {name} alone: {}", both_readings(first, second))),
-        }
-    }
-    finish_additions_and_removals(document, &former_ids, &mut updates);
-    updates
-}
-
-/// `renamed` has the former id of each card whose rename is being finished. Such a card has neither come nor gone.
-fn finish_additions_and_removals(document: &Document, renamed: &[(String, PieceId)], updates: &mut Updates) {
-    let (facts, Some(count)) =
-        (document.facts(), document.count().filter(|&count| count > 0 && has_sound_ids(document)))
-    else {
-        return;
-    };
-    let is_renamed = |piece: PieceId| renamed.iter().any(|&(_, other)| other == piece);
-    for piece in document.pieces().filter(|&piece| awaits_addition(document, piece) && !is_renamed(piece)) {
-        let Some((id, change)) = document.id_of(piece).zip(addition(document, piece)) else { continue };
-        updates.change.absorb(change);
-        let picture = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()));
-        let is_missing =
-            |path: &String| facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(path).is_some());
-        let missing = picture.filter(|path| *path == picture_of(id)).filter(is_missing);
-        updates.change.intents.extend(missing.map(EditIntent::Placeholder));
-        updates.done.push(format!("Added {} to the game's lists.", excerpt(id)));
-    }
-    for id in deleted_ids(document).into_iter().filter(|id| renamed.iter().all(|(old, _)| old != id)) {
-        updates.change.intents.extend(removal(document, id, count));
-        updates.done.push(format!("Took {} out of the game's lists and cases.", excerpt(id)));
-    }
 }
 
 /// What follows from `first`, an edit to a card that the author has asked us to make, together with that edit.
@@ -130,17 +60,6 @@ pub fn details(changes: &[String], needs_a_look: bool) -> String {
     changes + if needs_a_look { "; check the text" } else { "" }
 }
 
-fn both_readings(first: &CardUpdate, second: &CardUpdate) -> String {
-    if let Some(mismatch) = first.mismatch.as_ref().or(second.mismatch.as_ref()) {
-        return format!("{mismatch}, and either may be your last change. Write the number that you want in both.");
-    }
-    let (one, other) = (&first.summary, &second.summary);
-    if first.fix.change.is_empty() {
-        return format!("you may have undone the update of {other}, or typed over it. A quick fix makes it again.");
-    }
-    format!("your change may call for an update of {one}, or else of {other}. Each is a quick fix.")
-}
-
 /// `reading` is of the card as it is after the edit `first`.
 fn update(
     document: &Document,
@@ -151,39 +70,48 @@ fn update(
 ) -> Option<CardUpdate> {
     // Until a rename is finished, the tests know the card by its old id.
     let id = former_id(document, piece).or_else(|| document.id_of(piece).map(String::from))?;
+    let start = document.start_of(piece);
     document.visit(piece, |context| {
-        let card = &context.piece.text[..context.piece.sound_node()?.span.end];
-        let edited = apply_edits(card, first.cloned().as_slice()).text;
-        let mut edits = CardEdits::towards(&reading.card, &edited, &context.facts.vocabulary)?;
-        if first.is_some() {
-            edits.edits = word_edits_between(card, &apply_edits(&edited, &edits.edits).text);
-        }
+        let edits = edits_towards(context, first, &reading)?;
         let mut tests = tests_to_update(context, &id, &edits, &reading, trail);
-        let describe = |parts: &[&str], remark: &str| {
-            format!("the {}{}{remark}", list(parts, "and"), details(&edits.changes, reading.remarks.needs_a_look))
-        };
-
-        let (mut fix_id, mut parts, mut without_tests) = ("update-card", edits.parts.clone(), None);
+        let details = details(&edits.changes, reading.remarks.needs_a_look);
+        let (mut fix_id, mut parts, mut without_tests) = (UPDATE_CARD, edits.parts.clone(), None);
         if !tests.intents.is_empty() {
-            if !edits.edits.is_empty() {
-                let mut fix = Fix::new(fix_id, format!("Update {}", describe(&parts, "")), edits.edits.clone());
-                flag_if_breaks_test(context, &mut fix);
-                without_tests = Some(fix.shifted(document.start_of(piece)));
-            }
-            fix_id = "update-card-and-tests";
-            parts.push("tests' card values");
+            (fix_id, without_tests) = (UPDATE_CARD_AND_TESTS, card_alone(context, &edits, &details));
+            parts.push("tests");
             tests.intents.extend(document.history().test_files.intents(&id, context.facts));
         }
-        let summary = describe(&parts, &tests.remark);
-        let change = Change { edits: edits.edits.clone(), intents: tests.intents };
+        let summary = format!("the {}{details}{}", list(&parts, "and"), tests.remark);
+        let change = Change { edits: edits.edits, intents: tests.intents };
         Some(CardUpdate {
-            fix: Fix::of(fix_id, format!("Update {summary}"), change).shifted(document.start_of(piece)),
+            fix: Fix::of(fix_id, format!("Update {summary}"), change).shifted(start),
             summary,
-            without_tests,
+            without_tests: without_tests.map(|fix| fix.shifted(start)),
             upgrade_fault: reading.remarks.upgrade_fault.clone(),
             mismatch: reading.remarks.mismatch.clone(),
         })
     })
+}
+
+/// From the card as it is now to the one that the reading calls for. They include `first`.
+fn edits_towards(context: &CardContext<'_>, first: Option<&Edit>, reading: &Followed) -> Option<CardEdits> {
+    let card = &context.piece.text[..context.piece.sound_node()?.span.end];
+    let edited = apply_edits(card, first.cloned().as_slice()).text;
+    let mut edits = CardEdits::towards(&reading.card, &edited, &context.facts.vocabulary)?;
+    if first.is_some() {
+        edits.edits = word_edits_between(card, &apply_edits(&edited, &edits.edits).text);
+    }
+    Some(edits)
+}
+
+fn card_alone(context: &CardContext<'_>, edits: &CardEdits, details: &str) -> Option<Fix> {
+    if edits.edits.is_empty() {
+        return None;
+    }
+    let title = format!("Update the {}{details}", list(&edits.parts, "and"));
+    let mut fix = Fix::new(UPDATE_CARD, title, edits.edits.clone());
+    flag_if_breaks_test(context, &mut fix);
+    Some(fix)
 }
 
 fn tests_to_update(

@@ -6,12 +6,15 @@
 
 use tree_sitter::{Node, Tree};
 
+use super::Constant;
+use super::csv_source::csv_rows;
 use super::scan::unquote;
 use super::tree::{annotations, descendants, members, parse, parts, simple_name};
 use crate::syntax::Span;
 
 const MAX_DEPTH: usize = 24;
 const EQUALITIES: [&str; 2] = ["assertEquals", "assertSame"];
+const ON_ONE_VALUE: [&str; 4] = ["assertTrue", "assertFalse", "assertNull", "assertNotNull"];
 
 /// A parsed test source.
 pub struct JavaFile {
@@ -33,21 +36,12 @@ pub struct Written {
     /// The index of the frame whose file it is in.
     pub frame: usize,
     pub span: Span,
-    pub value: WrittenValue,
+    /// `None` for a cell of a `@CsvSource` row, whose kind depends on the parameter that takes it.
+    pub value: Option<Constant>,
     /// It is the assertion's second value, as in `assertEquals(card.cost, 2)`.
     pub is_swapped: bool,
     /// The source of the assertion's other value, on one line.
     pub measured: String,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum WrittenValue {
-    Number(f64),
-    Text(String),
-    /// The `RARE` in `Rarity.RARE`.
-    Name(String),
-    /// One cell of a `@CsvSource` row, which has no quotes of its own.
-    Cell(String),
 }
 
 struct Search<'s, 'f> {
@@ -87,6 +81,45 @@ impl JavaFile {
         named.chain([member]).map(|node| self.source(node)).collect::<Vec<&str>>().join("\n")
     }
 
+    /// The source of the value that the assertion on this line looks at, if the line has just one assertion.
+    pub fn measured_on(&self, line: usize) -> Option<String> {
+        let second = self.calls_on(line, |name| EQUALITIES.contains(&name)).into_iter().map(|call| (call, 2));
+        let first = self.calls_on(line, |name| ON_ONE_VALUE.contains(&name)).into_iter().map(|call| (call, 1));
+        let [(arguments, count)] = &second.chain(first).collect::<Vec<(Vec<Node<'_>>, usize)>>()[..] else {
+            return None;
+        };
+        Some(self.on_one_line(*self.values_among(arguments, *count).get(count - 1)?))
+    }
+
+    /// Whether this line serves many checks, so that the line which calls its method says more about a failure.
+    pub fn is_in_a_helper(&self, line: usize) -> bool {
+        let span = self.line_span(line);
+        let node = self.tree.root_node().descendant_for_byte_range(span.start, span.start);
+        let is_scope = |node: &Node<'_>| matches!(node.kind(), "method_declaration" | "switch_block");
+        let Some(method) = std::iter::successors(node, Node::parent).find(is_scope) else { return false };
+        // A case is about one card, and JUnit itself calls a method that has an annotation.
+        if method.kind() == "switch_block" || annotations(method).next().is_some() {
+            return false;
+        }
+        let is_its_call =
+            |node: &Node<'_>| node.kind() == "method_invocation" && self.name_of(*node) == self.name_of(method);
+        match descendants(self.tree.root_node()).filter(is_its_call).collect::<Vec<Node<'_>>>()[..] {
+            [only] => descendants(only).any(|node| node.kind() == "decimal_integer_literal"),
+            _ => true,
+        }
+    }
+
+    /// The arguments of an assertion on `count` values, from its first value on. JUnit 4 takes its message first.
+    fn values_among<'a, 't>(&self, arguments: &'a [Node<'t>], count: usize) -> &'a [Node<'t>] {
+        let is_junit_4 = self.text.contains("org.junit.Assert.") || self.text.contains("org.junit.Assert;");
+        let has_message_first = is_junit_4 && arguments.len() > count && arguments[0].kind() == "string_literal";
+        &arguments[usize::from(has_message_first)..]
+    }
+
+    fn on_one_line(&self, node: Node<'_>) -> String {
+        self.source(node).lines().map(str::trim).collect::<Vec<&str>>().join(" ").replace(" .", ".")
+    }
+
     fn source(&self, node: Node<'_>) -> &str {
         &self.text[node.byte_range()]
     }
@@ -97,6 +130,7 @@ impl JavaFile {
 
     /// The arguments of each call on a line whose name passes the test. javac gives a call the line of its name.
     fn calls_on(&self, line: usize, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<Node<'_>>> {
+        let row = line.saturating_sub(1);
         let is_here = |call: &Node<'_>| {
             call.child_by_field_name("name").is_some_and(|name| name.start_position().row + 1 == line)
         };
@@ -105,9 +139,7 @@ impl JavaFile {
             if node.kind() == "method_invocation" && is_here(&node) && is_wanted(self.name_of(node)) {
                 calls.extend(node.child_by_field_name("arguments").map(|list| parts(list).collect::<Vec<Node<'_>>>()));
             }
-            due.extend(
-                parts(node).filter(|part| (part.start_position().row..=part.end_position().row).contains(&(line - 1))),
-            );
+            due.extend(parts(node).filter(|part| (part.start_position().row..=part.end_position().row).contains(&row)));
         }
         calls
     }
@@ -118,13 +150,10 @@ pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<Written> {
     let mut search = Search { stack, is_swapped: false, measured: String::new(), found: Vec::new() };
     let Some(top) = stack.first().filter(|top| top.line > 0) else { return Vec::new() };
     for arguments in top.file.calls_on(top.line, |name| EQUALITIES.contains(&name)) {
-        // JUnit 4 takes its message first.
-        let is_junit_4 = top.file.text.contains("org.junit.Assert.") || top.file.text.contains("org.junit.Assert;");
-        let has_message_first = is_junit_4 && arguments.len() > 2 && arguments[0].kind() == "string_literal";
-        let [first, second, ..] = arguments[usize::from(has_message_first)..] else { continue };
+        let [first, second, ..] = *top.file.values_among(&arguments, 2) else { continue };
         for (value, other, is_swapped) in [(first, second, false), (second, first, true)] {
             search.is_swapped = is_swapped;
-            search.measured = top.file.source(other).lines().map(str::trim).collect();
+            search.measured = top.file.on_one_line(other);
             // What a call returns in the second place is the game's result, not a second way to write a literal.
             if !is_swapped || !matches!(value.kind(), "method_invocation" | "array_access") {
                 search.follow(0, value, 0);
@@ -140,7 +169,7 @@ impl<'f> Search<'_, 'f> {
         if depth > MAX_DEPTH {
             return;
         } else if let Some(value) = literal(file, node) {
-            return self.add(frame, node.byte_range().into(), value);
+            return self.add(frame, node.byte_range().into(), Some(value));
         }
         let field = |name: &str| node.child_by_field_name(name);
         let inner: Vec<Node<'f>> = match node.kind() {
@@ -152,7 +181,11 @@ impl<'f> Search<'_, 'f> {
                     None if is_constant_name(file.source(name))
                         && file.source(object).starts_with(char::is_uppercase) =>
                     {
-                        return self.add(frame, name.byte_range().into(), WrittenValue::Name(file.source(name).into()));
+                        return self.add(
+                            frame,
+                            name.byte_range().into(),
+                            Some(Constant::Name(file.source(name).into())),
+                        );
                     }
                     None => vec![object],
                 }
@@ -222,8 +255,9 @@ impl<'f> Search<'_, 'f> {
             let strings = || descendants(annotation).filter(|node| node.kind() == "string_literal");
             match simple_name(file.name_of(annotation)) {
                 "CsvSource" => {
-                    for cell in strings().flat_map(|row| cells(file, row, index)) {
-                        self.add(frame, cell, WrittenValue::Cell(file.text[cell.range()].into()));
+                    let cells = csv_rows(&file.text, annotation).into_iter().filter_map(|row| row.get(index).copied());
+                    for cell in cells.filter(|cell| !cell.range().is_empty()) {
+                        self.add(frame, cell, None);
                     }
                 }
                 "MethodSource" => {
@@ -256,7 +290,7 @@ impl<'f> Search<'_, 'f> {
             .find(|node| node.kind() == "class_declaration" && file.name_of(*node) == file.source(name))
     }
 
-    fn add(&mut self, frame: usize, span: Span, value: WrittenValue) {
+    fn add(&mut self, frame: usize, span: Span, value: Option<Constant>) {
         let written = Written { frame, span, value, is_swapped: self.is_swapped, measured: self.measured.clone() };
         if !self.found.contains(&written) {
             self.found.push(written);
@@ -265,23 +299,20 @@ impl<'f> Search<'_, 'f> {
 }
 
 /// A number, or text that is nothing but literals joined by `+`.
-fn literal(file: &JavaFile, node: Node<'_>) -> Option<WrittenValue> {
+fn literal(file: &JavaFile, node: Node<'_>) -> Option<Constant> {
     let source = file.source(node);
     match node.kind() {
-        "decimal_integer_literal" | "decimal_floating_point_literal" | "unary_expression" => source
-            .replace('_', "")
-            .trim_end_matches(['l', 'L', 'f', 'F', 'd', 'D'])
-            .parse()
-            .ok()
-            .map(WrittenValue::Number),
-        "string_literal" => unquote(source).map(WrittenValue::Text),
+        "decimal_integer_literal" | "decimal_floating_point_literal" | "unary_expression" => {
+            Constant::of_number(source)
+        }
+        "string_literal" => unquote(source).map(Constant::Text),
         "binary_expression" if file.source(node.child_by_field_name("operator")?) == "+" => {
             // The left side may be a long row of `+`, so this goes down it in a loop.
             let row = std::iter::successors(Some(node), |node| node.child_by_field_name("left"));
             let texts = row.map(|node| unquote(file.source(node.child_by_field_name("right").unwrap_or(node))));
             let mut texts: Vec<String> = texts.collect::<Option<_>>()?;
             texts.reverse();
-            Some(WrittenValue::Text(texts.concat()))
+            Some(Constant::Text(texts.concat()))
         }
         _ => None,
     }
@@ -317,16 +348,6 @@ fn is_assigned(file: &JavaFile, scope: Node<'_>, name: &str) -> bool {
     let changes =
         descendants(scope).filter(|node| matches!(node.kind(), "assignment_expression" | "update_expression"));
     changes.filter_map(|change| parts(change).next()).any(|target| simple_name(file.source(target)) == name)
-}
-
-/// The cell at `index` of each row in a string, which may be a text block of many rows.
-fn cells(file: &JavaFile, rows: Node<'_>, index: usize) -> Vec<Span> {
-    let cell = |row: &str| {
-        let cell = row.trim_matches('"').split([',', '|']).nth(index)?.trim();
-        let start = cell.as_ptr() as usize - file.text.as_ptr() as usize;
-        (!cell.is_empty()).then(|| Span::new(start, start + cell.len()))
-    };
-    file.source(rows).lines().filter_map(cell).collect()
 }
 
 #[cfg(test)]
@@ -389,6 +410,26 @@ mod tests {
              @MethodSource(\"rows\") void t(String id, int hp) { assertEquals(hp, f(id)); } // 0",
             &["41"],
         );
+    }
+
+    #[test]
+    fn a_helper_serves_several_checks_or_is_given_the_numbers() {
+        let lines = [
+            ("class T { @Test void t() { for (Card card : all) check(card); }", false),
+            ("void check(Card card) { assertTrue(card.cost <= 3);", false),
+            ("switch (card.id) {", false),
+            ("case \"a\" -> { hurt(a, max - 6); hurt(b, max); poisoned(a, 2 * 2); } } }", false),
+            ("void hurt(Wolf wolf, int health) {", true),
+            ("assertEquals(health, wolf.health); }", true),
+            ("void poisoned(Wolf wolf, int dose) { assertEquals(dose, wolf.dose); }", true),
+            ("static void forOtherFiles(int n) { assertTrue(n > 0); } }", true),
+        ];
+        let file = JavaFile::parse(lines.map(|(line, _)| line).join("\n")).unwrap();
+        for (index, (line, is_helper)) in lines.into_iter().enumerate() {
+            assert_eq!(file.is_in_a_helper(index + 1), is_helper, "{line}");
+        }
+        let measured = [2, 4, 6].map(|line| file.measured_on(line));
+        assert_eq!(measured, [Some("card.cost <= 3".into()), None, Some("wolf.health".into())]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The game's Java as plain facts, and edits that leave it as google-java-format would.
 
+mod constant;
 mod csv_source;
 mod eval;
 mod expected;
@@ -16,8 +17,9 @@ mod test_facts;
 mod tree;
 mod validator;
 
-pub use csv_source::csv_cells;
-pub use expected::{CallSite, JavaFile, Written, WrittenValue, expected_literals};
+pub use constant::Constant;
+pub use csv_source::{cells_holding, csv_cells};
+pub use expected::{CallSite, JavaFile, Written, expected_literals};
 pub use id_calls::{IdCall, as_json_array, id_calls, may_list_ids};
 pub use imports::{lost_imports, unused_imports};
 pub use layout::{lay_out_statement, replace_expressions};
@@ -26,7 +28,7 @@ use memchr::memmem;
 pub use provenance::{IdMeaning, id_meanings, provenances};
 pub use scan::{literal_at, literals, literals_of};
 pub use switches::{Case, Switch, switches};
-pub use test_facts::{Constant, Fault, FieldAssertion, FieldPath, Literal, TestFacts};
+pub use test_facts::{Fault, FieldAssertion, FieldPath, Literal, TestFacts};
 pub use validator::{TARGET_METHOD, TargetRule, target_rule};
 
 use crate::syntax::Span;

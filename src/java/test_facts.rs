@@ -1,16 +1,11 @@
 //! What a Java file says about the real cards, as plain facts.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::scan::quote;
-use super::tree::simple_name;
-use crate::syntax::{Span, excerpt};
-
-/// The four enums that a card's fields can hold.
-pub const ENUMS: [&str; 4] = ["CardType", "Rarity", "TargetType", "EffectType"];
+use super::Constant;
+use crate::syntax::Span;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct TestFacts {
@@ -69,18 +64,6 @@ pub struct Literal {
     pub trail: Vec<Span>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Constant {
-    Integer(i64),
-    Text(String),
-    /// Of an enum.
-    Name(String),
-    Boolean(bool),
-    Null,
-    NotNull,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     Conflict,
@@ -102,39 +85,6 @@ impl Literal {
         match &self.value {
             Constant::Text(text) => Some(text),
             _ => None,
-        }
-    }
-}
-
-impl Constant {
-    /// The Java for this value in the place of `old`, if it can be written there.
-    pub fn in_place_of(&self, old: &str) -> Option<String> {
-        let is_literal = old.starts_with(|c: char| c == '"' || c == '-' || c.is_ascii_digit());
-        let is_name = old.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.')) && old != "null";
-        match self {
-            Self::Integer(number) if is_literal || is_name => {
-                Some(format!("{number}{}", if is_literal && old.ends_with('L') { "L" } else { "" }))
-            }
-            Self::Text(text) if is_literal || is_name || old.ends_with('"') => Some(quote(text)),
-            // Another constant of an enum that is not named there would need an import.
-            Self::Name(name) if is_name => old
-                .rsplit_once('.')
-                .filter(|(class, _)| ENUMS.contains(&simple_name(class)))
-                .map(|(class, _)| format!("{class}.{name}")),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Constant {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Integer(number) => number.fmt(out),
-            Self::Text(text) => excerpt(text).fmt(out),
-            Self::Name(name) => name.fmt(out),
-            Self::Boolean(value) => value.fmt(out),
-            Self::Null => "absent".fmt(out),
-            Self::NotNull => "present".fmt(out),
         }
     }
 }

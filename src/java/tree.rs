@@ -1,7 +1,7 @@
 //! Java's syntax trees, from tree-sitter.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
@@ -9,7 +9,12 @@ use super::scan::{JavaToken, tokens};
 
 /// The game's largest source has about 60 kB, and takes a few milliseconds.
 const MAX_BYTES: usize = 2 << 20;
-const PATIENCE: Duration = Duration::from_secs(1);
+/// The limits count work and not time, so that a slow machine gives the same answer. The parser reports after each
+/// hundred steps, which is about 20,000 times for real code of the largest size.
+const MAX_REPORTS: usize = 25_000;
+/// It reads ahead again and again at a quote or a comment that nothing ends.
+const MAX_BYTES_READ: usize = 16 * MAX_BYTES;
+const CHUNK_BYTES: usize = 256;
 /// Each `<` may open a type or compare, and the parser's memory grows with the square of how many
 /// are undecided. Real code stays within the usual number.
 const USUAL_OPEN_ANGLES: usize = 6;
@@ -22,11 +27,19 @@ pub fn parse(text: &str) -> Option<Tree> {
     }
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_java::LANGUAGE.into()).ok()?;
-    let deadline = Instant::now() + PATIENCE;
-    let mut progress =
-        |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let (mut reports, bytes_read) = (0, Cell::new(0));
+    let has_read_too_much = || bytes_read.get() > MAX_BYTES_READ;
+    let mut read = |at: usize, _| {
+        let rest = text.as_bytes().get(at..).filter(|_| !has_read_too_much()).unwrap_or_default();
+        bytes_read.set(bytes_read.get() + CHUNK_BYTES);
+        &rest[..rest.len().min(CHUNK_BYTES)]
+    };
+    let mut progress = |_: &ParseState| {
+        reports += 1;
+        if reports > MAX_REPORTS || has_read_too_much() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
     let options = ParseOptions::new().progress_callback(&mut progress);
-    parser.parse_with_options(&mut |at, _| text.as_bytes().get(at..).unwrap_or_default(), None, Some(options))
+    parser.parse_with_options(&mut read, None, Some(options)).filter(|_| !has_read_too_much())
 }
 
 fn angle_cost(text: &str) -> usize {
@@ -111,4 +124,19 @@ pub fn field_names<'t>(text: &'t str, class: Node<'t>) -> impl Iterator<Item = &
     let components = class.child_by_field_name("parameters").into_iter().flat_map(parts);
     let named = declarators.filter(|part| part.kind() == "variable_declarator").chain(components);
     named.filter_map(|node| Some(&text[node.child_by_field_name("name")?.byte_range()]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_source_is_parsed_whole_and_a_tangle_is_refused() {
+        let method =
+            "  /** Élan 😀. */\n  void hurts() {\n    assertEquals(294, new Battle().play(\"é\").wolf.health);\n  }\n";
+        let long = format!("class T {{\n{}}}\n", method.repeat(5000));
+        let tree = parse(&long).unwrap();
+        assert_eq!((tree.root_node().has_error(), tree.root_node().end_byte()), (false, long.len()));
+        assert!(parse(&"/* ".repeat(100_000)).is_none());
+    }
 }

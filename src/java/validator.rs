@@ -1,7 +1,7 @@
 //! Runs the validator's method that decides which effect suits which target.
 
+use super::constant::Constant;
 use super::eval::{Evaluator, Symbol};
-use super::test_facts::Constant;
 use super::tree::{parse, parts, simple_name};
 use crate::syntax::Span;
 

@@ -43,6 +43,8 @@ pub struct CardsFile {
 #[derive(Default)]
 pub struct Update {
     pub has_new_facts: bool,
+    /// Opening or closing a file gives new facts, but not this.
+    pub has_new_saved_files: bool,
     pub has_new_diagnostics: bool,
     pub has_new_vocabulary: bool,
 }
@@ -166,6 +168,7 @@ impl CardsFile {
         if !has_new_facts && encoding == self.document.encoding() {
             return Update::default();
         }
+        let has_new_saved_files = !facts.has_the_saved_files_of(self.document.facts());
         let has_new_vocabulary = facts.vocabulary != self.document.facts().vocabulary;
         let (old, was_unrelated) = (self.document.findings(Fixes::Skip), self.is_unrelated);
         self.document.set_encoding(encoding);
@@ -177,7 +180,7 @@ impl CardsFile {
         let has_new_diagnostics = self.view(editor).is_some_and(|view| {
             was_unrelated || (new != old && diagnostics_of(view.file, &new) != diagnostics_of(view.file, &old))
         });
-        Update { has_new_facts, has_new_diagnostics, has_new_vocabulary }
+        Update { has_new_facts, has_new_saved_files, has_new_diagnostics, has_new_vocabulary }
     }
 
     /// Reads the text afresh, and forgets all else that was known of it.

@@ -9,6 +9,7 @@ use tower_lsp::lsp_types::{
 };
 
 use super::convert::uri::DocumentKey;
+use super::notes::Notes;
 use crate::model::Category;
 use crate::project::Facts;
 use crate::syntax::printable;
@@ -47,9 +48,11 @@ pub enum Notification {
     Alert(ShowMessageParams),
     #[serde(rename = "cards-lsp/status")]
     Status(Status),
+    #[serde(rename = "cards-lsp/showList")]
+    List(Notes),
 }
 
-/// Where a document's vocabulary comes from, for clients that ask to be told.
+/// Where a document's vocabulary comes from and whether its tests fail, for clients that ask to be told.
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
@@ -60,6 +63,8 @@ pub struct Status {
     sources: Vec<&'static str>,
     details: Vec<String>,
     warnings: Vec<String>,
+    /// In the last run, for as long as its results hold.
+    failed_tests: usize,
 }
 
 impl Outbox {
@@ -75,8 +80,10 @@ impl Outbox {
 
     /// Logs where a document's vocabulary comes from, if that is news.
     pub fn announce(&mut self, uri: &Url, facts: &Facts, is_cards: bool) {
-        let status = Status::of(uri, facts, is_cards);
-        if self.statuses.insert(DocumentKey::of(uri), status.clone()).as_ref() == Some(&status) {
+        let key = DocumentKey::of(uri);
+        let failed_tests = self.statuses.get(&key).map_or(0, |status| status.failed_tests);
+        let status = Status { failed_tests, ..Status::of(uri, facts, is_cards) };
+        if self.statuses.insert(key, status.clone()).as_ref() == Some(&status) {
             return;
         }
         let summary = if is_cards {
@@ -88,6 +95,13 @@ impl Outbox {
         let lines = [(MessageType::INFO, summary)].into_iter().chain(warnings);
         self.messages.extend(lines.map(|(typ, message)| Notification::Log(LogMessageParams { typ, message })));
         self.messages.push(Notification::Status(status));
+    }
+
+    pub fn announce_failed_tests(&mut self, key: &DocumentKey, count: usize) {
+        if let Some(status) = self.statuses.get_mut(key).filter(|status| status.failed_tests != count) {
+            status.failed_tests = count;
+            self.messages.push(Notification::Status(status.clone()));
+        }
     }
 
     /// Shows the error in a config file, once.
@@ -104,9 +118,16 @@ impl Outbox {
 
     /// Pops up a message.
     pub fn show(&mut self, typ: MessageType, message: &str) {
-        // Editors would turn `[text](target)` in someone's file name into a link.
-        let message = printable(message).replace("](", "] (");
+        self.show_lines(typ, as_plain_text(message));
+    }
+
+    /// Each line of the message has been through [`as_plain_text`].
+    pub fn show_lines(&mut self, typ: MessageType, message: String) {
         self.messages.push(Notification::Alert(ShowMessageParams { typ, message }));
+    }
+
+    pub fn show_notes(&mut self, notes: Notes) {
+        self.messages.push(Notification::List(notes));
     }
 
     pub fn forget(&mut self, uri: &Url) {
@@ -138,6 +159,11 @@ impl Outbox {
     }
 }
 
+/// Editors would turn `[text](target)` in someone's file name into a link.
+pub fn as_plain_text(message: &str) -> String {
+    printable(message).replace("](", "] (")
+}
+
 impl Status {
     fn of(uri: &Url, facts: &Facts, is_cards: bool) -> Self {
         let from_java =
@@ -156,6 +182,7 @@ impl Status {
         Self {
             uri: uri.clone(),
             is_cards,
+            failed_tests: 0,
             sources: sources.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect(),
             details: Category::ALL.map(detail).into(),
             warnings: facts

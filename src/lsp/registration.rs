@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{Registration, TextDocumentSyncKind, Url};
 
 use super::state::State;
+use super::support::ClientSupport;
 use crate::project::{CARDS_FILE, POOL_FILE, Project, usual_file_names};
 
 const USUAL_ASSETS: &str = "assets";
@@ -16,85 +17,125 @@ const USUAL_ASSETS: &str = "assets";
 #[derive(Default)]
 pub struct Registered {
     names: BTreeSet<String>,
-    globs: BTreeSet<(Option<PathBuf>, String)>,
+    watched: BTreeSet<Pattern>,
     /// Formatting and renaming.
     has_editing: bool,
     count: usize,
 }
 
+/// Files to watch.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Pattern {
+    /// `None` for the workspace.
+    folder: Option<PathBuf>,
+    glob: String,
+}
+
+/// A method of the protocol, and the options with which it is registered.
+type Wish = (&'static str, Value);
+
 impl Registered {
     /// The registrations that the open documents need and the client does not have yet.
     pub fn missing(&mut self, state: &State) -> Vec<Registration> {
         let support = &state.editor.support;
-        let files = || state.projects().flat_map(Project::files);
-        let roots = || state.projects().flat_map(Project::source_roots).filter(|root| root.extension().is_none());
-        let assets = || state.projects().filter_map(Project::assets).chain(roots().map(PathBuf::as_path));
-        // VS Code sends a change once for each registration that matches, so no two may overlap.
-        let widened = |name: String| if name.ends_with(".java") { "*.java".into() } else { name };
-        let names = usual_file_names().map(String::from).chain(files().filter_map(glob_of_name)).map(widened);
-        let names: Vec<String> =
-            names.filter(|name| self.names.insert(name.clone())).map(|name| format!("**/{name}")).collect();
+        let mut names = name_globs(state);
+        names.retain(|name| self.names.insert(name.clone()));
+        let mut patterns = patterns_to_watch(state, &names);
+        patterns.retain(|pattern| self.watched.insert(pattern.clone()));
 
-        // A plain glob covers only the workspace, which may be just one folder of the checkout. So where the client
-        // can, it also gets a pattern for each exact path.
-        let folders = [USUAL_ASSETS.into()].into_iter().chain(assets().filter_map(glob_of_name));
-        let in_workspace =
-            names.iter().cloned().chain(folders.map(|folder| format!("**/{folder}/**"))).map(|glob| (None, glob));
-        let exact = files().filter_map(|file| Some((Some(file.parent()?.to_owned()), glob_of_name(file)?)));
-        let exact = exact.chain(assets().map(|folder| (Some(folder.to_owned()), "**".into())));
-        // A folder that is moved is reported once, and only to a glob that matches the folder.
-        let above: BTreeSet<&Path> = state.projects().flat_map(Project::folders).collect();
-        let in_workspace =
-            in_workspace.chain(above.iter().filter_map(|folder| Some((None, format!("**/{}", glob_of_name(folder)?)))));
-        let exact = exact
-            .chain(above.iter().filter_map(|folder| Some((Some(folder.parent()?.to_owned()), glob_of_name(folder)?))));
-        let globs = in_workspace.chain(support.relative_watchers.then_some(exact).into_iter().flatten());
-        let watchers: Vec<Value> = globs.filter(|glob| self.globs.insert(glob.clone())).filter_map(watcher).collect();
-
-        let mut wanted: Vec<(&str, Value)> = Vec::new();
-        if support.watches_files && !watchers.is_empty() {
-            wanted.push(("workspace/didChangeWatchedFiles", json!({ "watchers": watchers })));
+        let mut wishes: Vec<Wish> = Vec::new();
+        if support.watches_files && !patterns.is_empty() {
+            let watchers: Vec<Value> = patterns.into_iter().filter_map(Pattern::into_watcher).collect();
+            wishes.push(("workspace/didChangeWatchedFiles", json!({ "watchers": watchers })));
         }
         if support.syncs_on_demand && !names.is_empty() {
-            let selector: Vec<Value> = names.iter().map(|glob| json!({ "scheme": "file", "pattern": glob })).collect();
-            let options = json!({ "documentSelector": selector, "syncKind": TextDocumentSyncKind::INCREMENTAL });
-            let methods =
-                ["textDocument/didOpen", "textDocument/didChange", "textDocument/didSave", "textDocument/didClose"];
-            wanted.extend(methods.map(|method| (method, options.clone())));
-            if support.actions_on_demand {
-                wanted.push((
-                    "textDocument/codeAction",
-                    json!({ "documentSelector": selector, "codeActionKinds": ["quickfix"] }),
-                ));
-            }
+            wishes.extend(for_other_files(support, &names));
         }
         if support.navigates_on_demand && names.iter().any(|name| name.ends_with(POOL_FILE)) {
-            let selector = json!([{ "scheme": "file", "pattern": format!("**/{POOL_FILE}") }]);
-            let options = json!({ "documentSelector": selector, "triggerCharacters": ["\""] });
-            wanted.extend(
-                ["textDocument/completion", "textDocument/definition", "textDocument/references"]
-                    .map(|method| (method, options.clone())),
-            );
+            wishes.extend(for_the_pool());
         }
-        if support.edits_by_selector && !std::mem::replace(&mut self.has_editing, true) {
-            let selector = json!([{ "pattern": format!("**/{CARDS_FILE}") }]);
-            let options = json!({ "documentSelector": selector, "prepareProvider": true });
-            let methods = ["textDocument/formatting", "textDocument/rangeFormatting", "textDocument/rename"];
-            wanted.extend(methods.map(|method| (method, options.clone())));
+        if support.edits_by_selector && !self.has_editing {
+            self.has_editing = true;
+            wishes.extend(for_editing_the_cards());
         }
-        let register = |(method, options): (&str, Value)| {
-            self.count += 1;
-            Registration { id: self.count.to_string(), method: method.into(), register_options: Some(options) }
-        };
-        wanted.into_iter().map(register).collect()
+        wishes.into_iter().map(|wish| self.numbered(wish)).collect()
+    }
+
+    fn numbered(&mut self, (method, options): Wish) -> Registration {
+        self.count += 1;
+        Registration { id: self.count.to_string(), method: method.into(), register_options: Some(options) }
     }
 }
 
-fn watcher((base, glob): (Option<PathBuf>, String)) -> Option<Value> {
-    Some(match base {
-        Some(base) => json!({ "globPattern": { "baseUri": Url::from_file_path(base).ok()?, "pattern": glob } }),
-        None => json!({ "globPattern": glob }),
-    })
+impl Pattern {
+    fn in_workspace(glob: String) -> Self {
+        Self { folder: None, glob }
+    }
+
+    fn exactly(path: &Path) -> Option<Self> {
+        Some(Self { folder: Some(path.parent()?.to_owned()), glob: glob_of_name(path)? })
+    }
+
+    fn into_watcher(self) -> Option<Value> {
+        let Some(folder) = self.folder else { return Some(json!({ "globPattern": self.glob })) };
+        Some(json!({ "globPattern": { "baseUri": Url::from_file_path(folder).ok()?, "pattern": self.glob } }))
+    }
+}
+
+/// A glob for the name of each file that the cards depend on.
+fn name_globs(state: &State) -> Vec<String> {
+    let own = state.projects().flat_map(Project::files).filter_map(glob_of_name);
+    let names = usual_file_names().map(String::from).chain(own);
+    // VS Code sends a change once for each registration that matches, so no two may overlap.
+    names.map(|name| if name.ends_with(".java") { "**/*.java".into() } else { format!("**/{name}") }).collect()
+}
+
+fn patterns_to_watch(state: &State, names: &[String]) -> Vec<Pattern> {
+    let roots = state.projects().flat_map(Project::source_roots).filter(|root| root.extension().is_none());
+    let trees: Vec<&Path> = state.projects().filter_map(Project::assets).chain(roots.map(PathBuf::as_path)).collect();
+    // A folder that is moved is reported once, and only to a glob that matches the folder.
+    let above: BTreeSet<&Path> = state.projects().flat_map(Project::folders).collect();
+
+    let mut globs = names.to_vec();
+    globs.push(format!("**/{USUAL_ASSETS}/**"));
+    globs.extend(trees.iter().copied().filter_map(glob_of_name).map(|name| format!("**/{name}/**")));
+    globs.extend(above.iter().copied().filter_map(glob_of_name).map(|name| format!("**/{name}")));
+    let mut patterns: Vec<Pattern> = globs.into_iter().map(Pattern::in_workspace).collect();
+
+    // A plain glob covers only the workspace, which may be just one folder of the checkout.
+    if state.editor.support.relative_watchers {
+        patterns.extend(state.projects().flat_map(Project::files).filter_map(Pattern::exactly));
+        patterns.extend(trees.iter().map(|&tree| Pattern { folder: Some(tree.to_owned()), glob: "**".into() }));
+        patterns.extend(above.into_iter().filter_map(Pattern::exactly));
+    }
+    patterns
+}
+
+/// Their unsaved text, and our quick fixes in them.
+fn for_other_files(support: &ClientSupport, names: &[String]) -> Vec<Wish> {
+    let selector: Vec<Value> = names.iter().map(|glob| json!({ "scheme": "file", "pattern": glob })).collect();
+    let options = json!({ "documentSelector": selector, "syncKind": TextDocumentSyncKind::INCREMENTAL });
+    let methods = ["textDocument/didOpen", "textDocument/didChange", "textDocument/didSave", "textDocument/didClose"];
+    let mut wishes: Vec<Wish> = methods.map(|method| (method, options.clone())).into();
+    if support.actions_on_demand {
+        let options = json!({ "documentSelector": selector, "codeActionKinds": ["quickfix"] });
+        wishes.push(("textDocument/codeAction", options));
+    }
+    wishes
+}
+
+fn for_the_pool() -> [Wish; 3] {
+    let selector = json!([{ "scheme": "file", "pattern": format!("**/{POOL_FILE}") }]);
+    let options = json!({ "documentSelector": selector, "triggerCharacters": ["\""] });
+    ["textDocument/completion", "textDocument/definition", "textDocument/references"]
+        .map(|method| (method, options.clone()))
+}
+
+fn for_editing_the_cards() -> [Wish; 3] {
+    let selector = json!([{ "pattern": format!("**/{CARDS_FILE}") }]);
+    let options = json!({ "documentSelector": selector, "prepareProvider": true });
+    ["textDocument/formatting", "textDocument/rangeFormatting", "textDocument/rename"]
+        .map(|method| (method, options.clone()))
 }
 
 /// The protocol's globs have no escapes, so a special character matches any.

@@ -18,6 +18,7 @@ use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
 use crate::changes::Unsaved;
 use crate::document::{Document, FileFindings, merge_file_findings};
+use crate::ide::TestResults;
 use crate::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
 use crate::rules::{Cards, Fixes};
 use crate::syntax::Span;
@@ -258,7 +259,10 @@ impl State {
             if !cards.is_open() {
                 continue;
             }
-            if update.has_new_facts && cards.tests.outdate() {
+            let is_unsaved = || cards.view(&self.editor).is_none_or(|view| view.unsaved_file().is_some());
+            let has_other_inputs =
+                update.has_new_saved_files || (update.has_new_facts && cards.tests.has_begun() && is_unsaved());
+            if has_other_inputs && cards.tests.outdate() {
                 self.outbox.mark_tests_changed(&cards.uri);
             }
             if update.has_new_facts {
@@ -279,6 +283,9 @@ impl State {
     }
 
     pub fn take_notifications(&mut self) -> Vec<Notification> {
+        for (key, cards) in &self.cards {
+            self.outbox.announce_failed_tests(key, cards.tests.results().map_or(0, TestResults::failed_tests));
+        }
         let support = &self.editor.support;
         let mut notifications = self.outbox.take_messages();
         notifications.retain(|notification| support.wants_status || !matches!(notification, Notification::Status(_)));

@@ -29,6 +29,8 @@ pub struct ClientSupport {
     pub asks_questions: bool,
     /// It answers `cards-lsp/chooseResults`.
     pub chooses_results: bool,
+    /// It shows `cards-lsp/showList`.
+    pub shows_lists: bool,
     pub versioned_edits: bool,
     pub snippet_edits: bool,
     pub creates_files: bool,
@@ -101,6 +103,7 @@ impl ClientSupport {
             shows_documents: has("/window/showDocument/support"),
             asks_questions: has("/window/showMessage"),
             chooses_results: params["initializationOptions"]["choosesResults"] == true,
+            shows_lists: params["initializationOptions"]["showsLists"] == true,
             versioned_edits,
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             moves_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),

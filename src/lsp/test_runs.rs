@@ -35,6 +35,11 @@ impl TestRuns {
         if let Stage::Ran(results) = &self.stage { Some(results) } else { None }
     }
 
+    /// Whether there is a run or a result that a change would outdate.
+    pub fn has_begun(&self) -> bool {
+        !matches!(self.stage, Stage::NotRun)
+    }
+
     pub fn is_running_on_the_present_text(&self) -> bool {
         matches!(self.stage, Stage::Running(RunningTask { is_outdated: false, .. }))
     }

@@ -51,6 +51,10 @@ impl Editor {
         self.with_file(&file.path, &file.text, look)
     }
 
+    pub fn location(&self, file: &SourceFile, span: Span) -> Option<Location> {
+        self.with_source(file, |file| file.location(span))
+    }
+
     /// Looks at a file other than the cards, whose text is `text`.
     pub fn with_file<T>(&self, path: &Path, text: &str, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
         let (uri, version) = (self.files.uri(path)?, self.files.version(path));
@@ -90,6 +94,11 @@ impl<'s> View<'s> {
         DocumentKey::of(self.file.uri).path() == Some(path)
             || facts.sources.has(path)
             || facts.list_files().any(|file| file.path == path)
+    }
+
+    /// One of those other files that has unsaved changes, which the tests would not see.
+    pub fn unsaved_file(self) -> Option<&'s Path> {
+        self.file.editor.files.unsaved_paths().find(|path| self.is_or_depends_on(path))
     }
 
     /// Fails if git may not be asked about this file.

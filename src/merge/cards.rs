@@ -63,45 +63,56 @@ impl<'c, 't> Branch<'c, 't> {
             base_order.iter().partition(|id| self.own.contains_key(id));
         doubts.extend(kept.into_iter().filter(|&id| self.is_touched_by_other(id) && self.may_have_another_holder(id)));
 
-        let mut former = HashMap::new();
-        // The other side may have given the new id to a card of its own.
-        let is_free = |new: Identity<'t>, old: Identity<'t>| {
-            let is_in_use =
-                self.base.contains_key(&new) || (self.other.contains_key(&new) && self.other.contains_key(&old));
-            !is_in_use
-        };
-        let mut names: HashMap<Option<&str>, usize> = HashMap::new();
-        self.base.values().for_each(|card| *names.entry(card.value.member("name")).or_default() += 1);
-        let mut lost = Vec::new();
+        let (mut former, mut lost) = (HashMap::new(), Vec::new());
+        let unique_names = self.unique_names();
         for old in gone {
-            let card = self.base[&old].value;
-            let mut namesakes = self.look_alikes(old).filter(|new| agree(card, self.own[new].value, "name"));
-            match namesakes.next().filter(|&new| namesakes.all(|other| other == new)) {
-                Some(new) if names[&card.member("name")] == 1 && is_free(new, old) => drop(former.insert(new, old)),
-                _ => lost.push(old),
+            let has_own_name = unique_names.contains(&self.base[&old].value.member("name"));
+            match self.only_namesake(old).filter(|&new| has_own_name && self.is_free(new, old)) {
+                Some(new) => _ = former.insert(new, old),
+                None => lost.push(old),
             }
         }
         // With neither its id nor its name left, a card may have been removed, or renamed twice over. That matters only
         // if the other side has done something to it.
-        let successors = self.new_cards_by_place(order);
-        let places = self.places_in_base(base_order);
+        let (successors, places) = (self.new_cards_by_place(order), self.places_in_base(base_order));
         for old in lost.into_iter().filter(|&old| self.is_touched_by_other(old)) {
             let in_its_place = successors.get(&places[&old]).into_iter().flatten().copied();
             let mut candidates = self.look_alikes(old).chain(in_its_place.filter(|_| !self.other.contains_key(&old)));
-            if let Some(new) = candidates.find(|new| !former.contains_key(new) && is_free(*new, old)) {
+            if let Some(new) = candidates.find(|&new| !former.contains_key(&new) && self.is_free(new, old)) {
                 former.insert(new, old);
                 doubts.insert(old);
             } else {
-                // A look-alike that has another card's id may not be what it seems.
-                let likeness_to = |old: &Element<'t>, new: &Identity<'t>| likeness(old.value, self.own[new].value);
-                let is_suspect = |new: &Identity<'t>| {
-                    let to_itself = self.base.get(new).map_or(0, |itself| likeness_to(itself, new));
-                    !former.contains_key(new) && likeness_to(self.base[&old], new) >= to_itself
-                };
-                doubts.extend(self.look_alikes(old).filter(is_suspect));
+                doubts.extend(self.look_alikes(old).filter(|&new| !former.contains_key(&new) && self.may_be(new, old)));
             }
         }
         former
+    }
+
+    /// The names that just one card of the common version has.
+    fn unique_names(&self) -> HashSet<Option<&'t str>> {
+        let mut counts: HashMap<Option<&'t str>, usize> = HashMap::new();
+        self.base.values().for_each(|card| *counts.entry(card.value.member("name")).or_default() += 1);
+        counts.into_iter().filter(|&(_, count)| count == 1).map(|(name, _)| name).collect()
+    }
+
+    /// The newcomer with the name of a card of the common version, if there is just one.
+    fn only_namesake(&self, old: Identity<'t>) -> Option<Identity<'t>> {
+        let card = self.base[&old].value;
+        let mut namesakes = self.look_alikes(old).filter(|new| agree(card, self.own[new].value, "name"));
+        namesakes.next().filter(|&first| namesakes.all(|other| other == first))
+    }
+
+    /// Whether `old` can have been renamed to `new`. The other side may have given that id to a card of its own.
+    fn is_free(&self, new: Identity<'t>, old: Identity<'t>) -> bool {
+        let other_has_both = self.other.contains_key(&new) && self.other.contains_key(&old);
+        !self.base.contains_key(&new) && !other_has_both
+    }
+
+    /// Whether the card with the id `new` is as much like `old` as like the card that used to have that id.
+    fn may_be(&self, new: Identity<'t>, old: Identity<'t>) -> bool {
+        let card = self.own[&new].value;
+        let to_itself = self.base.get(&new).map_or(0, |itself| likeness(itself.value, card));
+        likeness(self.base[&old].value, card) >= to_itself
     }
 
     fn is_touched_by_other(&self, id: Identity<'t>) -> bool {
@@ -112,16 +123,12 @@ impl<'c, 't> Branch<'c, 't> {
     fn may_have_another_holder(&self, id: Identity<'t>) -> bool {
         let (old, holder) = (self.base[&id].value, self.own[&id].value);
         let is_renamed = !agree(old, holder, "name");
-        let is_closer = |other: Identity<'t>| {
-            let other = self.own[&other].value;
-            // Most look-alikes share one field and no more, so counting stops once the answer is known.
-            let own = differences(old, holder).count();
-            let others = differences(old, other).take(own + 1).count();
-            others < own || (is_renamed && (others == own || agree(old, other, "name")))
-        };
         let has_kept = |key: &str| old.node.member(key).is_some() && agree(old, holder, key);
-        let is_unrecognisable = is_renamed && !has_kept("description") && !has_kept("effects");
-        is_unrecognisable || (old.source() != holder.source() && self.look_alikes(id).any(is_closer))
+        if is_renamed && !has_kept("description") && !has_kept("effects") {
+            return true;
+        }
+        old.source() != holder.source()
+            && self.look_alikes(id).any(|other| is_closer(old, self.own[&other].value, holder))
     }
 
     /// The newcomers that share a telling value with a card of the common version.
@@ -147,6 +154,15 @@ impl<'c, 't> Branch<'c, 't> {
         }
         places
     }
+}
+
+/// Whether `rival` has more claim to be the card `old` than `holder`, which has its id.
+fn is_closer(old: Part<'_>, rival: Part<'_>, holder: Part<'_>) -> bool {
+    // Most look-alikes share one field and no more, so counting stops once the answer is known.
+    let holders = differences(old, holder).count();
+    let rivals = differences(old, rival).take(holders + 1).count();
+    let holder_is_renamed = !agree(old, holder, "name");
+    rivals < holders || (holder_is_renamed && (rivals == holders || agree(old, rival, "name")))
 }
 
 fn telling_values(card: Part<'_>) -> impl Iterator<Item = (&'static str, String)> {

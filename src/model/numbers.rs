@@ -1,7 +1,11 @@
 //! A card's numbers, and the ways in which an upgrade can improve them.
 
+use super::counted;
 use super::description::{Rewrite, Stats};
 use super::{Growth, Quantity, ValueRole, Version};
+
+/// Far more than any real card has.
+const MAX_LISTED_EFFECTS: usize = 32;
 
 #[derive(Clone, PartialEq)]
 pub struct Numbers<'a> {
@@ -103,22 +107,30 @@ impl<'a> Numbers<'a> {
         Self { cost: self.cost, effects: self.effects.iter().copied().map(change).collect() }
     }
 
-    /// "DAMAGE 4 → 6, cost 2 → 1".
+    /// "DAMAGE 4 → 6, cost 2 → 1". The effects are paired by their type, in their order.
     pub fn changes_from(&self, old: &Self) -> String {
-        const MAX_LISTED: usize = 3;
-        let effects = old.effects.iter().zip(&self.effects).filter(|(old, new)| old != new).map(|(old, new)| {
-            if old.value == new.value {
-                format!("{} {} → {} turns", old.kind.name, old.duration, new.duration)
-            } else {
-                format!("{} {} → {}", old.kind.name, old.value, new.value)
-            }
-        });
-        let cost = (old.cost != self.cost).then(|| format!("cost {} → {}", old.cost, self.cost));
-        let mut changes: Vec<String> = effects.chain(cost).take(MAX_LISTED + 1).collect();
-        if let Some(rest) = changes.get_mut(MAX_LISTED) {
-            *rest = "…".into();
+        let (mut changes, mut unpaired) = (Vec::new(), old.effects.clone());
+        for new in self.effects.iter().take(MAX_LISTED_EFFECTS) {
+            let place = unpaired.iter().position(|old| old.kind.name == new.kind.name);
+            changes.extend(change_of_effect(place.map(|place| unpaired.remove(place)), *new));
         }
+        changes.extend((old.cost != self.cost).then(|| format!("cost {} → {}", old.cost, self.cost)));
         changes.join(", ")
+    }
+}
+
+fn change_of_effect(old: Option<Stats<'_>>, new: Stats<'_>) -> Option<String> {
+    let (name, Stats { value, duration, .. }) = (&new.kind.name, new);
+    let Some(old) = old else {
+        let value = if new.kind.value == ValueRole::Amount { format!(" {value}") } else { String::new() };
+        let turns = if duration > 0 { format!(" for {}", counted(duration as usize, "turn")) } else { String::new() };
+        return Some(format!("new {name}{value}{turns}"));
+    };
+    match (old.value == value, old.duration == duration) {
+        (true, true) => None,
+        (true, false) => Some(format!("{name} {} → {duration} turns", old.duration)),
+        (false, true) => Some(format!("{name} {} → {value}", old.value)),
+        (false, false) => Some(format!("{name} {} → {value} for {} → {duration} turns", old.value, old.duration)),
     }
 }
 

@@ -76,6 +76,8 @@ pub struct EffectKind {
     pub targets: Targets,
     pub growth: Growth,
     pub value: ValueRole,
+    /// Its value is health that the target loses, on each of its turns if it lasts.
+    pub is_damage: bool,
     /// Lower-case words or phrases that name it in card text.
     pub words: Vec<String>,
     /// Words that mean it only if they fit no other effect of the card better, as "damage" does for PIERCE.
@@ -205,6 +207,7 @@ impl EffectKind {
             targets: Targets::AllBut(Vec::new()),
             growth: Growth::Value,
             value: ValueRole::Amount,
+            is_damage: false,
             words: Some(normalize_phrase(name)).into_iter().filter(|phrase| !phrase.is_empty()).collect(),
             loose_words: Vec::new(),
             sentence: format!("Apply {{value}} {spoken}{{targets}}."),

@@ -101,7 +101,7 @@ impl Facts {
             && self.artwork == old.artwork
             && without_waivers(&self.settings) == without_waivers(&old.settings);
         let mut cards = is_alike_for_all.then(|| self.expectations.cards_with_other_assertions(&old.expectations))?;
-        for kind in [ListKind::Pending, ListKind::Pool, ListKind::AllIds] {
+        for kind in ListKind::ALL {
             if self.lists(kind).count() != old.lists(kind).count() {
                 return None;
             }
@@ -113,6 +113,13 @@ impl Facts {
         let same = new.iter().zip(old).take_while(|(new, old)| new == old).count();
         cards.extend(new[same..].iter().chain(&old[same..]).map(|waiver| waiver.card.as_str()));
         Some(cards)
+    }
+
+    /// Whether the sources on disk, the pictures and the settings are those behind `old`.
+    pub fn has_the_saved_files_of(&self, old: &Self) -> bool {
+        self.sources.has_the_saved_files_of(&old.sources)
+            && self.artwork == old.artwork
+            && self.settings == old.settings
     }
 
     /// Whether other files name the same ids as in `old`.

@@ -9,7 +9,7 @@ use crate::files::SourceFile;
 use crate::java;
 use crate::model::is_blank;
 use crate::syntax::{
-    Draft, Edit, Node, Span, Value, append_entries, apply_edits, edit_between, is_literal, quote, read_json,
+    Draft, Edit, Encoding, Node, Span, Value, append_entries, apply_edits, edit_between, is_literal, quote, read_json,
     remove_entry,
 };
 
@@ -21,6 +21,10 @@ pub enum ListKind {
     Pool,
     /// The tests' sets of all ids.
     AllIds,
+}
+
+impl ListKind {
+    pub const ALL: [Self; 3] = [Self::Pending, Self::Pool, Self::AllIds];
 }
 
 pub const POOL_KEY: &str = "eligibleCardIds";
@@ -175,7 +179,7 @@ impl IdList {
 /// What the game would refuse in the pool's file.
 pub(super) fn pool_faults(file: &SourceFile) -> Vec<(ListFault, Span)> {
     let piece = read_json(&file.text);
-    if !file.encoding.mark().is_empty() {
+    if !file.encoding.mark().is_empty() || file.encoding == Encoding::NoText {
         return vec![(ListFault::Encoding, Span::empty(0))];
     } else if piece.has_errors() {
         return vec![(ListFault::BrokenJson, Span::empty(0))];

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::project_files::ProjectFiles;
 use crate::config::{CONFIG_FILE, Paths};
-use crate::files::{MAY_IGNORE_CASE, absolute, join, join_as_on_disk};
+use crate::files::{FileStore, MAY_IGNORE_CASE, absolute, join, join_as_on_disk};
 use crate::model::{Category, Shape};
 
 pub const CARDS_FILE: &str = "cards.json";
@@ -146,6 +146,12 @@ impl Surroundings {
     fn config_folder(&self) -> &Path {
         self.config.parent().unwrap_or(&self.config)
     }
+}
+
+/// Whether the game in this store loads its cards from this path, whether or not a file is there.
+pub fn is_the_games_place(cards: &Path, store: &FileStore) -> bool {
+    let root = cards.ancestors().nth(3).filter(|root| cards == join(root, CONFIGS).join(CARDS_FILE));
+    root.is_some_and(|root| SIGNS_OF_A_CHECKOUT.iter().any(|sign| store.exists(&join(root, sign))))
 }
 
 /// The names of the files that bear on a cards file, unless the config names others.

@@ -19,7 +19,7 @@ pub use facts::Facts;
 pub use game_rules::GameRules;
 pub use id_lists::{FileFaults, IdList, ListFault, ListKind, POOL_KEY};
 pub use loader::Project;
-pub use locations::{CARDS_FILE, POOL_FILE, usual_file_names};
+pub use locations::{CARDS_FILE, POOL_FILE, is_the_games_place, usual_file_names};
 pub use source_index::SavedSources;
 pub use test_classes::TestClasses;
 pub use vocabulary::Definition;

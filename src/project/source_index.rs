@@ -117,6 +117,10 @@ impl SourceIndex {
         self.files().any(|other| names_it(other.source.text.as_bytes()) && other.source.path != file.path)
     }
 
+    pub fn has_the_saved_files_of(&self, old: &Self) -> bool {
+        self.saved == old.saved
+    }
+
     pub fn has(&self, path: &Path) -> bool {
         self.saved.files.contains_key(path) || self.is_open(path)
     }

@@ -8,9 +8,10 @@ use serde::Serialize;
 use super::listing::{CardRecord, VersionRecord};
 use crate::assets::thumbnails;
 use crate::changes::DiffKind;
-use crate::document::Document;
+use crate::document::{Document, PieceId};
 use crate::model::Category;
-use crate::rules::{Fixes, Severity};
+use crate::rules::{Finding, Fixes, MAX_FINDINGS, Severity};
+use crate::syntax::line_and_column;
 
 const PAGE: &str = include_str!("page/catalogue.html");
 const STYLE: &str = include_str!("page/catalogue.css");
@@ -21,7 +22,7 @@ const SCRIPTS: [&str; 4] = [
     include_str!("page/drawing.js"),
     include_str!("page/catalogue.js"),
 ];
-const MAX_FINDINGS_ON_A_CARD: usize = 5;
+const MAX_FINDINGS_IN_A_LIST: usize = 5;
 /// Each takes some 40 kB in the page.
 const MAX_PICTURES: usize = 500;
 
@@ -33,6 +34,8 @@ pub struct Catalogue {
     pub pictures: BTreeMap<String, String>,
     /// From the most common on.
     rarities: Vec<String>,
+    /// The findings that are on no card: on the file as a whole, or on an entry that is no object.
+    faults: Vec<ShownFinding>,
     /// What the reader should know is missing.
     pub notices: Vec<String>,
     /// The filters that have left cards out of the page, such as "Type: ATTACK".
@@ -77,6 +80,7 @@ impl Catalogue {
             cards,
             pictures: BTreeMap::new(),
             rarities,
+            faults: Vec::new(),
             notices: broken.into_iter().collect(),
             selection: Vec::new(),
         }
@@ -102,19 +106,29 @@ impl Catalogue {
         self.pictures = files.into_iter().filter_map(|(name, path)| Some((name, small.get(&path)?.clone()))).collect();
     }
 
-    /// Marks the findings that are at least this severe.
+    /// Marks the findings that are at least this severe, on their cards or else among the file's faults.
     pub fn mark_findings(&mut self, document: &Document, least: Severity) {
-        for MarkedCard { card, findings, .. } in &mut self.cards {
-            let mut all = document.findings_in(card.piece, Fixes::Skip);
-            all.retain(|located| located.finding.severity <= least);
-            all.sort_by_key(|located| located.finding.severity);
-            let shown = all.iter().take(MAX_FINDINGS_ON_A_CARD).map(|located| &located.finding);
-            findings.extend(
-                shown.map(|finding| ShownFinding {
-                    severity: finding.severity.name(),
-                    message: finding.message.clone(),
-                }),
-            );
+        let mut findings = document.findings(Fixes::Skip);
+        let is_cut =
+            findings.overflow().is_some() && findings.shown.iter().all(|located| located.finding.severity <= least);
+        self.notices.extend(is_cut.then(|| format!("Only the first {MAX_FINDINGS} findings are marked.")));
+        findings.shown.retain(|located| located.finding.severity <= least);
+        findings.shown.sort_by_key(|located| located.finding.severity);
+
+        let mut cards: HashMap<PieceId, &mut Vec<ShownFinding>> =
+            self.cards.iter_mut().map(|marked| (marked.card.piece, &mut marked.findings)).collect();
+        for located in findings.shown {
+            let (start, Finding { severity, message, .. }) = (located.span().start, &*located.finding);
+            let is_card = |piece: &PieceId| document.visit(*piece, |context| context.card.as_ref().map(drop)).is_some();
+            let (list, message) = match document.piece_at(start).filter(is_card) {
+                Some(piece) if let Some(list) = cards.get_mut(&piece) => (&mut **list, message.clone()),
+                // A filter has left its card out.
+                Some(_) => continue,
+                None => (&mut self.faults, format!("Line {}: {message}", line_and_column(document.text(), start).0)),
+            };
+            if list.len() < MAX_FINDINGS_IN_A_LIST {
+                list.push(ShownFinding { severity: severity.name(), message });
+            }
         }
     }
 

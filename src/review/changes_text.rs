@@ -18,7 +18,7 @@ const LONG_TEXTS: [&str; 3] = ["description", "lore", "texturePath"];
 const CONTEXT: [&str; 2] = ["cost", "effects"];
 
 /// A field of the base and of the upgrade, or one effect of each.
-struct FieldRow {
+struct ChangeRow {
     label: String,
     base: Cell,
     upgrade: Cell,
@@ -117,8 +117,8 @@ impl Cell {
 /// A card's row in the first table: each changed number in full, and only the key of a changed text.
 fn overview(change: &CardDiff) -> Vec<String> {
     let rows = rows(change);
-    let column = |cell_of: fn(&FieldRow) -> &Cell| {
-        let part = |row: &FieldRow| {
+    let column = |cell_of: fn(&ChangeRow) -> &Cell| {
+        let part = |row: &ChangeRow| {
             let (cell, label) = (Some(cell_of(row)).filter(|cell| cell.is_changed())?, escape(&row.label));
             let text = cell.text(change.change, escape);
             match (row.label.as_str(), change.change) {
@@ -161,7 +161,7 @@ fn traits(change: &CardDiff) -> String {
     TRAITS.iter().filter_map(|key| latest(change)[key].as_str()).collect::<Vec<&str>>().join(", ")
 }
 
-fn rows(change: &CardDiff) -> Vec<FieldRow> {
+fn rows(change: &CardDiff) -> Vec<ChangeRow> {
     let (old, new) = (&change.old, &change.new);
     let changed =
         change.fields.iter().filter_map(|field| field.field.trim_start_matches("upgrade.").split(['.', '[']).next());
@@ -171,7 +171,7 @@ fn rows(change: &CardDiff) -> Vec<FieldRow> {
     for key in CONTEXT.into_iter().chain(changed).filter(|key| !is_in_heading(key) && seen.insert(*key)) {
         let values = [&old[key], &new[key], &old[UPGRADE][key], &new[UPGRADE][key]];
         let row = |label: String, [old, new, old_upgrade, new_upgrade]: [&Value; 4], words: fn(&Value) -> String| {
-            FieldRow { label, base: Cell::of(old, new, words), upgrade: Cell::of(old_upgrade, new_upgrade, words) }
+            ChangeRow { label, base: Cell::of(old, new, words), upgrade: Cell::of(old_upgrade, new_upgrade, words) }
         };
         let effects = values.iter().filter_map(|value| Some(value.as_array()?.len())).max().unwrap_or(0);
         if key == "effects" && effects > 0 && values.iter().all(|value| value.is_array() || value.is_null()) {

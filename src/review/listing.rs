@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use crate::document::{Document, PieceId};
+use crate::ide::balance::{Rival, Worth, damage_of, rivals, total_of};
 use crate::ide::summary::{effect_name, effect_words};
-use crate::model::{Card, Effect, Field, Quantity, Term, ValueRole, Version};
+use crate::model::description::Stats;
+use crate::model::{Card, Effect, Field, Quantity, Term, Version};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,6 +22,10 @@ pub struct CardRecord {
     pub lore: Option<String>,
     pub texture_path: Option<String>,
     pub upgrade: Option<VersionRecord>,
+    /// If false and `upgrade` is `None`, it cannot be read.
+    #[serde(skip)]
+    pub lacks_upgrade: bool,
+    pub beaten_by: Option<Rival>,
 }
 
 #[derive(Serialize)]
@@ -29,9 +35,12 @@ pub struct VersionRecord {
     pub rarity: Option<String>,
     pub effects: Vec<EffectRecord>,
     pub description: Option<String>,
+    /// To one target, from all the effects together.
+    pub damage: Option<i64>,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct EffectRecord {
     #[serde(rename = "type")]
     pub name: Option<String>,
@@ -41,6 +50,8 @@ pub struct EffectRecord {
     pub summary: String,
     /// The value over all its turns, unless combat ignores the value.
     pub total: Option<i64>,
+    /// The total counts towards the card's `damage`.
+    pub is_damage: bool,
 }
 
 /// A card passes if it has one of the values in each list that has any.
@@ -53,8 +64,17 @@ pub struct Filter {
 }
 
 pub fn listed_cards(document: &Document) -> Vec<CardRecord> {
-    let card = |piece| document.visit(piece, |context| Some(CardRecord::of(piece, context.card.as_ref()?)));
-    document.pieces().filter_map(card).collect()
+    let read = |piece| {
+        document.visit(piece, |context| {
+            let card = context.card.as_ref()?;
+            Some((CardRecord::of(piece, card), Worth::of(card, &card.base, context.facts)))
+        })
+    };
+    let (mut cards, worths): (Vec<CardRecord>, Vec<Option<Worth>>) = document.pieces().filter_map(read).unzip();
+    for (card, rival) in cards.iter_mut().zip(rivals(&worths)) {
+        card.beaten_by = rival;
+    }
+    cards
 }
 
 impl CardRecord {
@@ -68,6 +88,8 @@ impl CardRecord {
             lore: card.lore.get().map(String::from),
             texture_path: card.texture_path.get().map(String::from),
             upgrade: card.upgrade().map(VersionRecord::of),
+            lacks_upgrade: card.upgrade.is_absent(),
+            beaten_by: None,
         }
     }
 }
@@ -80,6 +102,7 @@ impl VersionRecord {
             rarity: term(&version.rarity),
             effects: version.effects().iter().map(EffectRecord::of).collect(),
             description: version.description.get().map(String::from),
+            damage: Stats::of(version).and_then(|effects| damage_of(&effects)),
         }
     }
 }
@@ -87,11 +110,10 @@ impl VersionRecord {
 impl EffectRecord {
     fn of(effect: &Effect<'_>) -> Self {
         let [value, duration] = Quantity::BOTH.map(|quantity| effect.number(quantity));
-        let total = match (effect.kind.map(|kind| kind.value), value, duration) {
-            (Some(ValueRole::Amount), Some(value), Some(turns)) => Some(i64::from(value) * i64::from(turns.max(1))),
-            _ => None,
-        };
-        Self { name: effect_name(effect).map(String::from), value, duration, summary: effect_words(effect), total }
+        let stats = |(value, duration): (i32, i32)| Some(Stats { kind: effect.kind?, value, duration });
+        let total = value.zip(duration).and_then(stats).and_then(total_of);
+        let (name, is_damage) = (effect_name(effect).map(String::from), effect.kind.is_some_and(|kind| kind.is_damage));
+        Self { name, value, duration, summary: effect_words(effect), total, is_damage }
     }
 }
 

@@ -6,7 +6,7 @@ use super::listing::{CardRecord, VersionRecord};
 use crate::ide::markdown::{escape, table};
 use crate::syntax::printable;
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 15] = [
     "ID",
     "Name",
     "Cost",
@@ -19,6 +19,9 @@ const COLUMNS: [&str; 12] = [
     "Upgrade Effects",
     "Description",
     "Upgrade Description",
+    "Damage",
+    "Upgrade Damage",
+    "Beaten By",
 ];
 
 pub fn list_as_markdown(cards: &[CardRecord]) -> String {
@@ -42,11 +45,12 @@ fn row(card: &CardRecord, escape: fn(&str) -> String) -> [String; COLUMNS.len()]
     let text = |text: &Option<String>| text.as_deref().map(escape).unwrap_or_default();
     let cells = |version: &VersionRecord| {
         let effects: Vec<&str> = version.effects.iter().map(|effect| effect.summary.as_str()).collect();
-        let cost = version.cost.map(|cost| cost.to_string()).unwrap_or_default();
-        [text(&version.name), cost, escape(&effects.join(", ")), text(&version.description)]
+        let numbers = [version.cost.map(i64::from), version.damage];
+        let [cost, damage] = numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
+        [text(&version.name), cost, escape(&effects.join(", ")), text(&version.description), damage]
     };
-    let [name, cost, effects, description] = cells(&card.base);
-    let [upgrade_name, upgrade_cost, upgrade_effects, upgrade_description] =
+    let [name, cost, effects, description, damage] = cells(&card.base);
+    let [upgrade_name, upgrade_cost, upgrade_effects, upgrade_description, upgrade_damage] =
         card.upgrade.as_ref().map(cells).unwrap_or_default();
     let [id, card_type, rarity, target] = [&card.id, &card.card_type, &card.base.rarity, &card.target].map(text);
     [
@@ -62,6 +66,9 @@ fn row(card: &CardRecord, escape: fn(&str) -> String) -> [String; COLUMNS.len()]
         upgrade_effects,
         description,
         upgrade_description,
+        damage,
+        upgrade_damage,
+        card.beaten_by.as_ref().map(|rival| escape(&rival.id)).unwrap_or_default(),
     ]
 }
 

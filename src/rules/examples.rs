@@ -42,6 +42,10 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
             let both = both.replace("Thorn Whip 2", "Bramble Whip").replace("thorn_whip_2", "bramble_whip");
             both.replace(good, pick(bad, good))
         }
+        Example::InPlaceOf { part, beside, bad, good, .. } => {
+            beside.inspect(|(file, text)| write(file, text.as_bytes()));
+            sample.replacen(part, pick(bad, good), 1)
+        }
         Example::Run { .. } => unreachable!("no example of a run is staged"),
         Example::Beside { file, bad, good } => {
             write(file, pick(bad, good).as_bytes());
@@ -64,7 +68,10 @@ fn examples_show_their_rules() {
     for rule in RULES.iter().filter(|rule| !matches!(rule.example, Example::Run { .. })) {
         let bad = stage(&rule.example, true);
         assert!(found(&bad).contains(&rule.code), "{}: the bad example has {:?}", rule.code, found(&bad));
-        assert_eq!(found(&stage(&rule.example, false)), [""; 0], "{}", rule.code);
+        let mut in_good = found(&stage(&rule.example, false));
+        // The rest of the sample, such as its description, has not been changed to match.
+        in_good.retain(|&code| code == rule.code || !matches!(rule.example, Example::InPlaceOf { .. }));
+        assert_eq!(in_good, [""; 0], "{}", rule.code);
         check_fixes(&bad.1, &bad.0);
     }
 }

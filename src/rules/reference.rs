@@ -5,7 +5,7 @@ use super::{EnforcedBy, Example, Rule, SAMPLE};
 const INTRODUCTION: &str = "\
 Fix every **error** before you push: with one, the game will not load the file or its tests will fail. The exception is
 broken text that the game reads by luck, such as a missing opening quote or an object for a description, which is an error too.
-No reader can judge a test that computes a result, such as health after combat, so use `cards-lsp test` after changing a number. A **warning** marks
+A test that computes a result, such as health after combat, [needs a run](testing.md#what-is-known-without-a-run). A **warning** marks
 something that loads and passes, but goes against the team's standard or is probably a slip.
 
 Each mistake is reported once, so rules skip a field that has already failed to read. `check --fix` and `source.fixAll` apply
@@ -35,6 +35,7 @@ impl Rule {
                 (", in the upgrade of a card that costs 1 and deals 4 damage".into(), bad, good)
             }
             Example::SecondCard { bad, good } => (", in a second card after `thorn_whip`".into(), bad, good),
+            Example::InPlaceOf { place, bad, good, .. } => (format!(", {place}"), bad, good),
             Example::Run { bad, good } => (", in a test, where `thorn_whip` deals 4 damage".into(), bad, good),
             Example::Beside { file, bad, good } => {
                 (format!(", in `{file}`, where the one card is `thorn_whip` and has an upgrade"), bad, good)

@@ -58,9 +58,19 @@ pub enum Example {
     Upgrade { bad: &'static str, good: &'static str },
     /// The same, within a second card, `bramble_whip`, which is a copy of the sample card.
     SecondCard { bad: &'static str, good: &'static str },
+    /// Both stand in the place of `part` of the sample card, as `place` tells the reader. `beside` is the path and the
+    /// text of a file of the game's that the rule needs.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the test of the examples needs `part` and `beside`"))]
+    InPlaceOf {
+        part: &'static str,
+        place: &'static str,
+        beside: Option<(&'static str, &'static str)>,
+        bad: &'static str,
+        good: &'static str,
+    },
     /// The whole of another file in the sample's checkout.
     Beside { file: &'static str, bad: &'static str, good: &'static str },
-    /// An assertion of the game's. It needs a JVM, so `tests/it/gradle` tests its rule instead.
+    /// An assertion of the game's. It needs a JVM, so `tests/it/game_tests` tests its rule instead.
     Run { bad: &'static str, good: &'static str },
 }
 

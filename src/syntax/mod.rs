@@ -40,5 +40,5 @@ pub use scalar::is_literal;
 pub use snippet::{Snippet, TabStop};
 pub use span::Span;
 pub use style::{Style, indent_at, line_and_column, line_end_of};
-pub use text::{escape, excerpt, printable, quote, source_span, strip_foreign_quotes};
+pub use text::{contrasting_excerpts, escape, excerpt, printable, quote, source_span, strip_foreign_quotes};
 pub use tree::{Bracket, Entry, Key, Node, Value};

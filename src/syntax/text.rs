@@ -12,6 +12,8 @@ use super::lexer::{STRICT, is_odd_space};
 pub(super) const FOREIGN_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
 
 const EXCERPT_CHARS: usize = 60;
+/// How much of what two long texts have in common is shown before they differ.
+const CONTEXT_CHARS: usize = 20;
 
 /// `text` as a JSON string.
 pub fn quote(text: &str) -> String {
@@ -35,6 +37,19 @@ pub fn excerpt(text: &str) -> String {
         Some((cut, _)) => format!("`{}…`", printable(&text[..cut])),
         None => format!("`{}`", printable(text)),
     }
+}
+
+/// Excerpts of two texts that both show where the texts first differ.
+pub fn contrasting_excerpts(one: &str, other: &str) -> [String; 2] {
+    let common = one.chars().zip(other.chars()).take_while(|(one, other)| one == other).count();
+    let both_fit = [one, other].iter().all(|text| text.chars().nth(EXCERPT_CHARS).is_none());
+    if both_fit || common <= 2 * CONTEXT_CHARS {
+        return [excerpt(one), excerpt(other)];
+    }
+    let offset_of = |chars: usize| one.char_indices().nth(chars).map_or(one.len(), |(offset, _)| offset);
+    let context = offset_of(common - CONTEXT_CHARS);
+    let word = one[context..offset_of(common)].find(' ').map_or(context, |space| context + space + 1);
+    [one, other].map(|text| excerpt(&format!("…{}", &text[word..])))
 }
 
 /// `text` with control and invisible characters spelled out as escapes.
@@ -121,6 +136,18 @@ mod tests {
         let source = r#"x "\u00e9\n 12 a""#;
         let span = source_span(source, Span::new(2, source.len()), Span::new(4, 6));
         assert_eq!(&source[span.range()], "12");
+    }
+
+    #[test]
+    fn two_long_texts_are_shown_where_they_differ() {
+        let start = "The old folk of the marsh swear by this, come rain or frost or fog. Déal";
+        let shown = contrasting_excerpts(&format!("{start} 6 damage."), &format!("{start} 7 damage."));
+        assert_eq!(shown, ["`…or fog. Déal 6 damage.`", "`…or fog. Déal 7 damage.`"]);
+        assert_eq!(
+            contrasting_excerpts(start, &format!("{start} more")),
+            ["`…frost or fog. Déal`", "`…frost or fog. Déal more`"]
+        );
+        assert_eq!(contrasting_excerpts("Deal 6.", "Deal 7."), ["`Deal 6.`", "`Deal 7.`"]);
     }
 
     #[test]

@@ -173,10 +173,10 @@ fn a_placeholder_never_replaces_a_file_or_leaves_the_assets() {
     let game = game();
     let mut editor = Editor::open(&game, Habit::ShowsItsBuffers);
     for path in ["images/cards/moss_wall.png", "../outside.png", "configs/new.json"] {
-        let errands = json!({ "uri": editor.cards, "errands": [{ "placeholder": path }] });
+        let intents = json!({ "uri": editor.cards, "intents": [{ "placeholder": path }] });
         let answer = editor
             .client
-            .call("workspace/executeCommand", json!({ "command": "cards-lsp.runErrands", "arguments": [errands] }));
+            .call("workspace/executeCommand", json!({ "command": "cards-lsp.runIntents", "arguments": [intents] }));
         assert!(answer["error"]["message"].as_str().unwrap().contains("not the path of a missing PNG"), "{answer}");
     }
 }

@@ -169,10 +169,14 @@ fn the_games_energy_and_cooldowns_are_read_from_the_checkout() {
     let expected = "\
 **Cooldown:** 2 rounds, as the values add up to 5; above 7 it is longer.
 
-| Card | Effect | Cost | Per energy |
-|:---|:---|:---|:---|
-| **Reed Shield** | **BLOCK 5** | **4** | **1.3** |
-| Moss Wall | BLOCK 5 | 1 | 5 |
+**Beaten in every number** by Moss Wall.
+
+The nearest cards with the target SELF:
+
+| Card | Effects | Cost | Total | Per energy |
+|:---|:---|:---|:---|:---|
+| **Reed Shield** | **BLOCK 5** | **4** | **5** | **1.3** |
+| Moss Wall | BLOCK 5 | 1 | 5 | 5 |
 ";
     for needle in ["\"value\": 5", "\"cost\": 4"] {
         assert_eq!(client.ask("hover", &uri, needle)["contents"]["value"], expected);

@@ -177,7 +177,11 @@ fn paths_and_artwork_size_for_another_layout() {
 
 #[test]
 fn the_extensions_schema_is_up_to_date() {
-    let is_current =
-        Folder::new().run(&["schema"]).stdout == include_str!("../../editors/vscode/schemas/cards-lsp.schema.json");
+    let is_current = Folder::new().run(&["schema"]).stdout
+        == std::fs::read_to_string(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/editors/vscode/schemas/cards-lsp.schema.json"
+        ))
+        .unwrap();
     assert!(is_current, "run `cargo run -- schema > editors/vscode/schemas/cards-lsp.schema.json`");
 }

@@ -157,7 +157,7 @@ fn an_upgrades_cost_that_is_typed_back_stays() {
     editor.type_over("        \"cost\": 3", "        \"cost\": 1 ");
     assert_eq!(editor.client.actions(&editor.cards, "1 ,", Value::Null), [] as [Value; 0]);
     editor.type_over(&whip(6), &whip(7));
-    assert_eq!(editor.take_first(&whip(7)), "Update the text and tests' card values");
+    assert_eq!(editor.take_first(&whip(7)), "Update the text and tests");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn diagnostics_follow_typing_and_clear_on_close() {
     client.replace(URI, "        \"cost\": 1", "        \"cost\": 2");
     let diagnostics = client.pushed(URI);
     assert_eq!(codes(&diagnostics), ["upgrade-costs-more"]);
-    assert_eq!(diagnostics[0]["message"], "Upgrade costs 2, more than the base card's 1");
+    assert_eq!(diagnostics[0]["message"], "`reed_shield`: Upgrade costs 2, more than the base card's 1");
     assert_eq!(slice(client.text(URI), &diagnostics[0]["range"]), "2");
     assert_eq!(
         diagnostics[0]["relatedInformation"][0]["location"]["range"]["start"],

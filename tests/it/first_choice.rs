@@ -28,7 +28,7 @@ fn a_change_that_was_saved_before_opening_is_known_from_git_until_it_is_committe
     let game = game().committed();
     game.edit(CARDS, "Heal 4", "Heal 6");
     let mut editor = open(&game);
-    assert_eq!(editor.take_first("Heal 6"), "Update the effect and tests' card values (HEAL 4 → 6)");
+    assert_eq!(editor.take_first("Heal 6"), "Update the effect and tests (HEAL 4 → 6)");
     editor.save_all();
     game.assert_flagged(&[]);
     assert!(game.read(CARDS).contains("Heal 6") && game.read(&test_class("ThicketCardsTest")).contains("(6, healing"));
@@ -50,7 +50,7 @@ fn a_pinned_cost_takes_its_upgrade_and_its_test_along() {
     let game = game();
     let mut editor = open(&game);
     editor.type_over("health.\",\n      \"cost\": 2", "health.\",\n      \"cost\": 3");
-    assert_eq!(editor.take_first("\"cost\": 3"), "Update the upgrade and tests' card values (cost 2 → 3)");
+    assert_eq!(editor.take_first("\"cost\": 3"), "Update the upgrade and tests (cost 2 → 3)");
     assert_eq!(editor.messages(), "");
 }
 
@@ -60,7 +60,7 @@ fn an_id_can_be_typed_over_twice_or_along_with_a_number() {
     let mut editor = open(&game);
     editor.type_over("\"briar\"", "\"bramble\"");
     editor.type_over("\"value\": 6", "\"value\": 7");
-    assert_eq!(editor.take_first("\"value\": 7"), "Update the text and tests' card values");
+    assert_eq!(editor.take_first("\"value\": 7"), "Update the text and tests");
     assert_eq!(editor.take_first("\"bramble\""), "Finish renaming `briar` to `bramble`");
     editor.save_all();
     game.assert_flagged(&[]);

@@ -29,13 +29,13 @@ fn a_row_has_the_card_and_then_its_upgrade() {
     assert!(lines[0].starts_with("| ID | Name | Cost | Type | Rarity | Target | Effects | Upgrade Name |"));
     assert_eq!(
         lines[2],
-        "| a | A | 1 | SKILL | COMMON | SELF | BLOCK 5 | A+ | 1 | BLOCK 8 | Gain 5 Block. | Gain 8 Block. |"
+        "| a | A | 1 | SKILL | COMMON | SELF | BLOCK 5 | A+ | 1 | BLOCK 8 | Gain 5 Block. | Gain 8 Block. |  |  |  |"
     );
     assert!(lines[3].starts_with(r"| b | \*\| Shield | 1 |"));
     let cards: Value = serde_json::from_str(&list(&Folder::with_cards(clean()), &["--format=json"])).unwrap();
     assert_eq!(
         cards[0]["upgrade"]["effects"],
-        json!([{ "type": "BLOCK", "value": 8, "duration": 0, "summary": "BLOCK 8", "total": 8 }])
+        json!([{ "type": "BLOCK", "value": 8, "duration": 0, "summary": "BLOCK 8", "total": 8, "isDamage": false }])
     );
 }
 

@@ -1,6 +1,7 @@
 //! Tests that drive the built program, by its command line and over stdio.
 
 mod action_sequences;
+mod balance;
 mod cases;
 mod changing;
 mod changing_minds;
@@ -13,6 +14,7 @@ mod detours;
 mod editing;
 mod first_choice;
 mod fixing;
+mod following_head;
 mod fresh_server;
 mod game_tests;
 mod intellij;
@@ -25,6 +27,7 @@ mod manual;
 mod merge_identity;
 mod merge_property;
 mod merging;
+mod messages;
 mod new_cards;
 mod no_damage;
 mod other_files;

@@ -260,3 +260,13 @@ fn a_pasted_card_becomes_a_new_one_and_keeps_what_the_author_has_changed() {
         assert!(text.contains(&original) && text.contains(&upgraded_card(new)), "{text}");
     }
 }
+
+#[test]
+fn a_sentence_keeps_its_effects_in_a_game_with_other_targets() {
+    let game = checkout();
+    game.write("core/src/main/com/csse3200/game/cards/TargetType.java", "enum TargetType { SELF, ONE_FOE }");
+    let told = describe(&game, "Jab", "Deal 7 damage.");
+    assert!(told.contains("The game has no target SINGLE_ENEMY, so the card has ONE_FOE"), "{told}");
+    let card = game.cards().pop().unwrap();
+    assert_eq!((&card["description"], &card["effects"][0]["value"]), (&json!("Deal 7 damage."), &json!(7)));
+}

@@ -127,7 +127,7 @@ fn a_rename_changes_what_is_certain_and_asks_about_the_rest() {
         r#"@Test void t() { assertEquals(1, card("ivy").cost); var own = new CardConfig(); }"#,
         r#"@Test void t() { var own = new CardConfig(); own.id = "moss_wall"; use(own, "moss_wall"); }"#,
         r#"@ParameterizedTest @CsvSource({"?ivy, 5", "1,'?ivy'", "moss_walls, 2"}) void t(String id, int n) { card(id); }"#,
-        "@ParameterizedTest @CsvSource(textBlock = \"\"\"\n  ?ivy | 5\n  \"\"\") void t(String id, int n) { card(id); }",
+        "@ParameterizedTest @CsvSource(delimiter = '|', textBlock = \"\"\"\n  ?ivy | 5\n  \"\"\") void t(String id, int n) { card(id); }",
         r#"CardLibrary drill = new CardLibrary(CardConfigLoader.loadCards("drill.json"));
            @Test void t() { card("ivy"); drill.getCard("moss_wall"); drill.getAllCards().contains("?ivy"); }"#,
         r#"String discardSound = "?ivy"; @Test void t() { card("ivy"); play(discardSound); }"#,

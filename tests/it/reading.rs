@@ -42,11 +42,11 @@ fn formatting_edits_only_the_untidy_lines() {
 fn the_report_is_the_same_in_both_fronts() {
     let text = file(&[upgraded_card("a").replace("\"A", "\"Reed | *Shield*"), card("b")]);
     let table = "\
-| Card | Base | Upgrade |
-|:---|:---|:---|
-| Reed \\| \\*Shield\\* (a) | Cost 1; BLOCK 5 | Cost 1; BLOCK 8 |
+| Card | Base | Upgrade | Target | Rarity | Damage |
+|:---|:---|:---|:---|:---|:---|
+| Reed \\| \\*Shield\\* (a) | Cost 1; BLOCK 5 | Cost 1; BLOCK 8 | SELF | COMMON |  |
 ";
-    let expected = format!("{table}\nStill without an upgrade:\n\n- B (b): Cost 1; BLOCK 5\n");
+    let expected = format!("{table}\nStill without an upgrade:\n\n- B (b): Cost 1; BLOCK 5 (SELF, COMMON)\n");
     let folder = Folder::with_cards(&text);
     assert_eq!(folder.run(&["report"]).stdout, expected);
     assert_eq!(folder.run(&["report", "--card", "a"]).stdout, table);
@@ -72,6 +72,7 @@ fn explain() {
 
 #[test]
 fn the_rule_reference_is_up_to_date() {
-    let is_current = Folder::new().run(&["explain", "--all"]).stdout == include_str!("../../docs/rules.md");
+    let is_current = Folder::new().run(&["explain", "--all"]).stdout
+        == std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules.md")).unwrap();
     assert!(is_current, "run `cargo run -- explain --all > docs/rules.md`");
 }

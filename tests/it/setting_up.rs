@@ -141,12 +141,12 @@ mod through_the_shell {
     }
 
     #[test]
-    fn an_earlier_set_up_works_untouched_and_is_brought_up_to_date() {
+    fn an_earlier_set_up_keeps_working_and_setup_says_how_to_replace_its_hook() {
         let cards = |ids: &[&str]| file(&ids.iter().map(|id| card(id)).collect::<Vec<_>>());
         let folder = set_up(cards(&["a"]));
         let (hook, driver) = (folder.read(HOOK), folder.git(&["config", "merge.cards-lsp.driver"]));
         folder.remove(".git/hooks/pre-merge-commit");
-        folder.write(HOOK, include_str!("../../src/git/earlier_hooks/second"));
+        folder.write(HOOK, hook.replace(" --staged --quiet", ""));
         folder.git(&["config", "merge.cards-lsp.driver", EARLIER_DRIVER]);
         folder.diverge(
             |ours| ours.write("cards.json", cards(&["a", "b"])),
@@ -156,6 +156,10 @@ mod through_the_shell {
         folder.edit("cards.json", "\"cost\": 1", "\"cost\": -1");
         assert!(!commits(&folder));
 
+        let run = folder.run(&["setup"]);
+        assert!(run.status == 0 && run.stderr.contains("delete it and run the set-up again"), "{}", run.stderr);
+        assert!(!folder.read(HOOK).contains("--staged"));
+        folder.remove(HOOK);
         assert_eq!(folder.run(&["setup"]).status, 0);
         assert_eq!([folder.read(HOOK), folder.read(".git/hooks/pre-merge-commit")], [hook.clone(), hook]);
         assert_eq!(folder.git(&["config", "merge.cards-lsp.driver"]), driver);

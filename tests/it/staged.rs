@@ -111,3 +111,51 @@ fn two_sound_branches_cannot_merge_into_an_error() {
     let run = folder.try_git(&["merge", "theirs"]);
     assert!(run.status == 1 && run.stderr.contains("upgrade-weakens"), "{}", run.stderr);
 }
+
+fn add_fern(folder: &Folder) {
+    forms().iter().for_each(|(name, forms)| forms[0].iter().for_each(|content| folder.write(name, content)));
+}
+
+#[test]
+fn a_right_working_copy_is_told_just_the_files_to_stage() {
+    let folder = set_up(checkout());
+    add_fern(&folder);
+    folder.write("core/src/main/Unrelated.java", "class Unrelated {}");
+    folder.write("core/assets/images/cards/unused.png", png::header(1024, 768));
+    let first_line = |how: &[&str]| commit(&folder, how).stderr.lines().next().unwrap_or_default().to_owned();
+    let advice = format!("Stage {} with `git add`, and commit again. Without it,", picture("fern"));
+    assert!(first_line(&["--all"]).starts_with(&advice), "{}", first_line(&["--all"]));
+
+    folder.git(&["add", CARDS]);
+    assert!(first_line(&[]).starts_with(&format!("Stage {} and {TEST} with", picture("fern"))), "{}", first_line(&[]));
+
+    folder.write(".gitignore", "fern.png\n");
+    assert!(first_line(&["--all"]).contains("fern.png with `git add --force`"), "{}", first_line(&["--all"]));
+    folder.git(&["add", "--force", &picture("fern"), TEST]);
+    assert_eq!(commit(&folder, &[]).status, 0);
+}
+
+#[test]
+fn a_commit_may_move_the_games_cards_but_not_lose_them() {
+    let folder = set_up(checkout());
+    for (change, complaint) in [
+        (&["rm", CARDS][..], "This commit deletes"),
+        (&["rm", "--cached", CARDS], "This commit deletes"),
+        (&["mv", CARDS, "core/assets/configs/deck.json"], "This commit deletes"),
+        (&["mv", CARDS, "core/assets/configs/Cards.json"], "This commit renames"),
+    ] {
+        folder.git(change);
+        let run = commit(&folder, &[]);
+        assert!(
+            run.status == 1 && run.stderr.starts_with(&format!("{complaint} {CARDS}")),
+            "{change:?}: {}",
+            run.stderr
+        );
+        folder.git(&["reset", "--hard"]);
+    }
+    for change in [&["mv", "core/assets", "assets"][..], &["rm", "-r", "assets", "core"]] {
+        folder.git(change);
+        let run = commit(&folder, &[]);
+        assert_eq!(run.status, 0, "{change:?}: {}", run.stderr);
+    }
+}

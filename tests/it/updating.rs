@@ -39,10 +39,7 @@ fn a_whole_pass_keeps_every_change_and_leaves_no_finding() {
 
     let run = game.run(&["update"]);
     assert_eq!((run.status, run.stdout.as_str(), run.stderr.matches(": updated the ").count()), (0, "", 9));
-    assert!(
-        run.stderr
-            .contains("`thorn_whip`: updated the text, upgrade and tests' card values (upgrade's DAMAGE 9 → 15).\n")
-    );
+    assert!(run.stderr.contains("`thorn_whip`: updated the text, upgrade and tests (upgrade's DAMAGE 9 → 15).\n"));
     game.assert_flagged(&[]);
     assert!(BALANCE_PASS.iter().all(|(_, new)| game.read(CARDS).contains(new)));
     assert!(game.run(&["update"]).stderr.starts_with("No changed card"));

@@ -81,7 +81,7 @@ fn a_pinned_field_and_a_fix_that_would_break_it_say_so() {
     let fix = editor.client.action(&editor.cards, r#"2, "duration": 2"#, "Set the value");
     assert_eq!(fix["title"], "Set the value to 1 (breaks MarshCardsTest)");
     let hover = editor.client.ask("hover", &editor.cards, r#""POISON", "value": "#).to_string();
-    assert!(hover.contains("Pinned") && hover.contains("ThicketCardsTest"), "{hover}");
+    assert!(hover.contains("In the tests") && hover.contains("ThicketCardsTest"), "{hover}");
 }
 
 #[test]

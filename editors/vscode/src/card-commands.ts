@@ -3,9 +3,8 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
-import { isCardFile } from "./documents";
+import { cardsAtHand, isCardFile } from "./documents";
 import { type Place, select } from "./other-files";
-import { cardsAtHand } from "./review";
 
 const UPDATE = "cards-lsp.updateCards";
 const NEW_CARD = "cards-lsp.newCard";

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
-import { complain } from "./complain";
-import { cardsAtHand, revisionInSettings } from "./review";
+import { complain } from "./messages";
+import { cardsAtHand } from "./documents";
+import { revisionInSettings } from "./review";
 import type { Server } from "./server";
 
 /** Long enough for a word to be typed. */

@@ -20,3 +20,13 @@ export function needsServer(document: vscode.TextDocument): boolean {
 export function isEnabled(): boolean {
   return vscode.workspace.getConfiguration("cards-lsp").get("enable", true);
 }
+
+/** The cards file that a command is about: the one in front, or else any that is open. */
+export function cardsAtHand(purpose: string): vscode.TextDocument | undefined {
+  const shown = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].flatMap((editor) => editor?.document ?? []);
+  const cards = [...shown, ...vscode.workspace.textDocuments].find(isCardFile);
+  if (cards === undefined) {
+    void vscode.window.showInformationMessage(`Open a cards.json to ${purpose}.`);
+  }
+  return cards;
+}

@@ -4,6 +4,7 @@ import { Catalogues } from "./catalogue";
 import { setUpGit } from "./git-setup";
 import { Habits } from "./habits";
 import { Language } from "./language";
+import { ListView } from "./list-view";
 import { MarkdownPanel } from "./markdown-panel";
 import { saveUndoneFilesWithCards } from "./other-files";
 import { Comparison } from "./review";
@@ -20,7 +21,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const status = new Status();
   const language = new Language();
   const habits = new Habits();
-  const current = new Server(context, log, status, language, habits);
+  const listView = new ListView();
+  const current = new Server(context, log, status, language, habits, listView);
   server = current;
   const views = {
     "cards-lsp.catalogue": new Catalogues(current),
@@ -31,6 +33,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     log,
     status,
     habits,
+    listView,
     saveUndoneFilesWithCards(),
     explainRules(context),
     walkthroughCommands(context),

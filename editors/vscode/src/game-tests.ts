@@ -6,6 +6,8 @@ import type { Middleware } from "vscode-languageclient/node";
 import { isCardFile, needsServer } from "./documents";
 
 const COMMANDS = ["cards-lsp.runTests", "cards-lsp.acceptResults"];
+/** What fits in a row of the list beside the place. A longer change gets the line below. */
+const MAX_LABEL_CHARS = 45;
 
 /** Saves the files that the tests depend on, and names the active cards if the command came from the palette. */
 export function withGameTests(inner: Middleware): Middleware {
@@ -38,9 +40,10 @@ interface NewValue {
 export async function chooseResults({ values }: { values: NewValue[] }): Promise<number[] | null> {
   const items = values.flatMap((value, index): (vscode.QuickPickItem & { index: number })[] => {
     const heading = { label: withoutIcons(value.cards), kind: vscode.QuickPickItemKind.Separator, index };
-    const label = withoutIcons(`${value.measured}  ${value.change}`);
-    const notes = [value.doubt === null ? null : `Not ticked, because ${value.doubt}`, value.remark].filter((note) => note !== null);
-    const detail = notes.length === 0 ? {} : { detail: withoutIcons(`${notes.join(". ")}.`) };
+    const fits = value.measured.length + value.change.length <= MAX_LABEL_CHARS;
+    const label = withoutIcons(fits ? `${value.measured}  ${value.change}` : value.measured);
+    const notes = [fits ? null : value.change, value.doubt === null ? null : `Not ticked, because ${value.doubt}`, value.remark].filter((note) => note !== null);
+    const detail = notes.length === 0 ? {} : { detail: withoutIcons(notes.join(" · ")) };
     const item = { label, description: withoutIcons(value.place), index, picked: value.doubt === null, ...detail };
     return values[index - 1]?.cards === value.cards ? [item] : [heading, item];
   });

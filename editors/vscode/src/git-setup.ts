@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import * as vscode from "vscode";
 
 import { environment, lastingCommand } from "./command";
-import { asPlainText, complain } from "./complain";
+import { complain, tell } from "./messages";
 import { isCardFile } from "./documents";
 
 const LEFT_SOMETHING_ALONE = 1;
@@ -54,11 +54,11 @@ function run(command: string, place: string, cwd: string): Promise<Outcome> {
 
 async function report({ isWhole, text }: Outcome): Promise<void> {
   if (isWhole) {
-    await vscode.window.showInformationMessage(asPlainText(text));
+    await tell("information", text);
     return;
   }
   const line = /near its top: (.*)/.exec(text)?.[1];
-  const choice = await vscode.window.showWarningMessage(asPlainText(text), ...(line === undefined ? [] : [COPY]));
+  const choice = await tell("warning", text, ...(line === undefined ? [] : [COPY]));
   if (choice === COPY && line !== undefined) {
     await vscode.env.clipboard.writeText(line);
   }

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
-import { complain } from "./complain";
-import { cardsAtHand, type Comparison } from "./review";
+import { complain } from "./messages";
+import { cardsAtHand } from "./documents";
+import type { Comparison } from "./review";
 import type { Server } from "./server";
 
 const STYLE = `

@@ -1,17 +1,6 @@
 import * as vscode from "vscode";
 
-import { isCardFile } from "./documents";
 import type { Server } from "./server";
-
-/** The cards file that a command is about: the one in front, or else any that is open. */
-export function cardsAtHand(purpose: string): vscode.TextDocument | undefined {
-  const shown = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].flatMap((editor) => editor?.document ?? []);
-  const cards = [...shown, ...vscode.workspace.textDocuments].find(isCardFile);
-  if (cards === undefined) {
-    void vscode.window.showInformationMessage(`Open a cards.json to ${purpose}.`);
-  }
-  return cards;
-}
 
 /** The revision that the author has set, if any. */
 export function revisionInSettings(cards: vscode.TextDocument): string | undefined {

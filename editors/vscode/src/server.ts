@@ -1,16 +1,25 @@
 import * as vscode from "vscode";
-import { DocumentFormattingRequest, DocumentRangeFormattingRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import {
+  DocumentFormattingRequest,
+  DocumentRangeFormattingRequest,
+  LanguageClient,
+  MessageType,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  State,
+} from "vscode-languageclient/node";
 
 import { withCardCommands } from "./card-commands";
 import { environment, probe, serverCommand } from "./command";
-import { complain } from "./complain";
 import { CARD_FILES, CARDS_LANGUAGE, isEnabled, needsServer } from "./documents";
 import { chooseResults, withGameTests } from "./game-tests";
 import type { Habits } from "./habits";
 import type { Language } from "./language";
+import type { List, ListView } from "./list-view";
+import { complain, tell } from "./messages";
 import { otherFiles } from "./other-files";
 import { RULE_LINK } from "./rules";
-import type { Status, Vocabulary } from "./status";
+import type { Status, CardsStatus } from "./status";
 
 /** A hover is about 250 pixels high, and the table goes below the picture. */
 const HOVER_IMAGE_WIDTH = 96;
@@ -28,6 +37,7 @@ export class Server {
     private readonly status: Status,
     private readonly language: Language,
     private readonly habits: Habits,
+    private readonly listView: ListView,
   ) {}
 
   async startIfNeeded(): Promise<void> {
@@ -92,12 +102,12 @@ export class Server {
         statusNotifications: true,
         snippetChoices: true,
         choosesResults: true,
+        showsLists: true,
         git: vscode.workspace.isTrusted,
         runTestsOnSave: vscode.workspace.getConfiguration("cards-lsp").get("tests.runOnSave", true),
       },
       middleware: withCardCommands(withGameTests({ ...otherFiles, ...this.habits.middleware })),
     };
-    // An older program at `server.path` would refuse a flag that it does not know, but ignores a variable.
     const env = { ...environment(), CARDS_LSP_LOG: vscode.workspace.getConfiguration("cards-lsp").get("server.logLevel", "error") };
     const client = new LanguageClient("cards-lsp", "Cards", { command, args: ["--stdio"], options: { cwd, env } }, options);
     client.onDidChangeState(({ newState }) => {
@@ -110,9 +120,13 @@ export class Server {
       this.status.setState(newState === State.Running ? "running" : newState === State.Starting ? "starting" : "stopped");
     });
     client.onRequest("cards-lsp/chooseResults", chooseResults);
-    client.onNotification("cards-lsp/status", (vocabulary: Vocabulary) => {
-      this.status.setVocabulary(vocabulary);
-      void this.language.setVerdict(vocabulary.uri, vocabulary.isCards !== false);
+    client.onNotification("cards-lsp/showList", (list: List) => void this.listView.show(list));
+    client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+      void tell(type === MessageType.Error ? "error" : type === MessageType.Warning ? "warning" : "information", message);
+    });
+    client.onNotification("cards-lsp/status", (cards: CardsStatus) => {
+      this.status.setCards(cards);
+      void this.language.setVerdict(cards.uri, cards.isCards);
     });
     return client;
   }

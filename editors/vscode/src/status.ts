@@ -5,13 +5,13 @@ import { isCardFile } from "./documents";
 export type ServerState = "starting" | "running" | "stopped" | "off";
 
 /** The server's `cards-lsp/status` notification. */
-export interface Vocabulary {
+export interface CardsStatus {
   uri: string;
-  /** An older server leaves it out. */
-  isCards?: boolean;
+  isCards: boolean;
   sources: string[];
   details: string[];
   warnings: string[];
+  failedTests: number;
 }
 
 /** What the cards are checked against, for someone who has not read the manual. */
@@ -20,13 +20,18 @@ function basis(sources: string[]): string {
   return sources.includes("config") ? `${rules} and your settings` : rules;
 }
 
-/** Shows, while a cards file is active, the server's state and where its vocabulary came from. */
+function hasErrors(document: vscode.TextDocument): boolean {
+  return vscode.languages.getDiagnostics(document.uri).some(({ severity }) => severity === vscode.DiagnosticSeverity.Error);
+}
+
+/** Shows, while a cards file is active, the server's state, whether tests fail and where its vocabulary came from. */
 export class Status implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
-  private readonly listener = vscode.window.onDidChangeActiveTextEditor(() => {
-    this.render();
-  });
-  private readonly vocabularies = new Map<string, Vocabulary>();
+  private readonly listener = vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor(this.render.bind(this)),
+    vscode.languages.onDidChangeDiagnostics(this.render.bind(this)),
+  );
+  private readonly files = new Map<string, CardsStatus>();
   private state: ServerState = "starting";
 
   setState(state: ServerState): void {
@@ -34,8 +39,8 @@ export class Status implements vscode.Disposable {
     this.render();
   }
 
-  setVocabulary(vocabulary: Vocabulary): void {
-    this.vocabularies.set(vscode.Uri.parse(vocabulary.uri).toString(), vocabulary);
+  setCards(cards: CardsStatus): void {
+    this.files.set(vscode.Uri.parse(cards.uri).toString(), cards);
     this.render();
   }
 
@@ -46,20 +51,24 @@ export class Status implements vscode.Disposable {
 
   private render(): void {
     const document = vscode.window.activeTextEditor?.document;
-    const vocabulary = document && this.vocabularies.get(document.uri.toString());
-    if (document === undefined || !isCardFile(document) || this.state === "off" || vocabulary?.isCards === false) {
+    const cards = document && this.files.get(document.uri.toString());
+    if (document === undefined || !isCardFile(document) || this.state === "off" || cards?.isCards === false) {
       this.item.hide();
       return;
     }
     if (this.state === "stopped") {
       this.show("$(error) Cards: stopped", ["Click to restart the server."], "cards-lsp.restart", "error");
-    } else if (this.state === "starting" || vocabulary === undefined) {
+    } else if (this.state === "starting" || cards === undefined) {
       this.show("$(loading~spin) Cards: starting", ["Click to see the log."], "cards-lsp.showLog");
+    } else if (cards.failedTests > 0) {
+      const count = cards.failedTests === 1 ? "1 test fails" : `${String(cards.failedTests)} tests fail`;
+      this.show(`$(error) Cards: ${count}`, ["Click to see the failures in Problems."], "workbench.actions.view.problems", "error");
     } else {
-      const isSound = vocabulary.warnings.length === 0;
-      const text = `$(${isSound ? "check" : "warning"}) Cards: ${basis(vocabulary.sources)}`;
-      const lines = ["Where the names that a card may use come from:", ...vocabulary.details, ...vocabulary.warnings];
-      this.show(text, lines, "cards-lsp.showLog", isSound ? undefined : "warning");
+      const isSound = cards.warnings.length === 0;
+      // A tick would read as "all is well".
+      const icon = !isSound ? "warning" : hasErrors(document) ? "error" : "check";
+      const lines = ["Where the names that a card may use come from:", ...cards.details, ...cards.warnings];
+      this.show(`$(${icon}) Cards: ${basis(cards.sources)}`, lines, "cards-lsp.showLog", isSound ? undefined : "warning");
     }
   }
 

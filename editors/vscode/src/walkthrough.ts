@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 
-import { complain } from "./complain";
+import { complain } from "./messages";
 
 /** For each step that is about one place, what to select there. It is the pattern's first group. */
 const PLACES: Partial<Record<string, RegExp>> = {

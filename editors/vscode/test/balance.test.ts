@@ -25,7 +25,7 @@ void test("a balance pass is one command and one undo, and a card is duplicated,
     // Each keeps the length of its line, so the places in the saved file hold.
     await editor.typeOver(CARDS, "Heal 4", "8");
     await editor.problems(0, 1);
-    await editor.firstFix("Update the effect, upgrade and tests' card values (HEAL 4 → 8", "text-first");
+    await editor.firstFix("Update the effect, upgrade and tests (HEAL 4 → 8", "text-first");
     await editor.holds(`${TESTS}/ThicketCardsTest.java`, /assertEquals\(8, healing/);
     await editor.problems(0, 0);
     await editor.save();
@@ -36,7 +36,9 @@ void test("a balance pass is one command and one undo, and a card is duplicated,
     await editor.save();
     const typed = editor.read(CARDS);
     await editor.command("Cards: Update Changed Cards");
-    await editor.see(".notification-list-item", "`thorn_whip`: updated the text, upgrade and tests");
+    await editor.listed("thorn_whip: updated the text, upgrade and tests (upgrade's DAMAGE 9 → 14)");
+    assert.equal(await editor.webview().getByRole("listitem").count(), 3);
+    assert.equal(await editor.page.locator(".notification-list-item").count(), 0);
     await editor.problems(0, 0);
     await editor.holds(CARDS, /Deal 9 damage[^]*Gain 8 Block[^]*Apply 7 Poison/);
     await editor.screenshot("balance-pass");
@@ -49,10 +51,10 @@ void test("a balance pass is one command and one undo, and a card is duplicated,
     await editor.holds(`${TESTS}/MarshCardsTest.java`, /WHIP_DAMAGE = 9/);
     await editor.holds(CARDS, /Apply 7 Poison/);
 
-    await editor.command("Notifications: Clear All Notifications");
+    await editor.command("View: Toggle Panel Visibility");
     await editor.moveAfter(CARDS, '"DAMAGE", "value": 9');
     await editor.press("Control+k", "Control+i");
-    await editor.see(".monaco-hover", "Per energy");
+    await editor.see(".monaco-hover", /In the tests: [^]*target SINGLE_ENEMY[^]*Per energy/);
     await editor.screenshot("number-hover");
     await editor.press("Escape");
 
@@ -96,7 +98,7 @@ void test("a change of mind leaves an empty diff, also after a restart and an un
     await editor.status("Cards: checked against the game");
     await editor.typeOver(CARDS, '"DAMAGE", "value": 6', "70");
     await editor.problems(2, 1);
-    await editor.firstFix("Update the text, upgrade and tests' card values (upgrade's DAMAGE 9 → 105)", "mistyped");
+    await editor.firstFix("Update the text, upgrade and tests (upgrade's DAMAGE 9 → 105)", "mistyped");
     await editor.holds(`${TESTS}/MarshCardsTest.java`, /WHIP_DAMAGE = 70/);
     await editor.holds(CARDS, /Deal 105 damage/);
 
@@ -106,18 +108,17 @@ void test("a change of mind leaves an empty diff, also after a restart and an un
     await editor.moveAfter(CARDS, '"DAMAGE", "value": 70');
     await editor.press("Backspace");
     await editor.problems(1, 1);
-    await editor.firstFix("Update the text, upgrade and tests' card values (upgrade's DAMAGE 105 → 9)", "corrected");
+    await editor.firstFix("Update the text, upgrade and tests (upgrade's DAMAGE 105 → 9)", "corrected");
     await editor.holds(CARDS, /Deal 7 damage[^]*Deal 9 damage/);
     await editor.problems(0, 0);
 
     await editor.typeOver(CARDS, "Deal 7", "6");
     await editor.problems(0, 1);
     await editor.command("Cards: Update Changed Cards");
-    await editor.see(".notification-list-item", "updated the effect and tests' card values");
+    await editor.listed("updated the effect and tests");
     await until("the diff is empty", () => status() === "");
 
     // No test pins this number, so nothing tells an undo from typing the old number into the text.
-    await editor.command("Notifications: Clear All Notifications");
     await editor.typeOver(CARDS, '"FORTIFY", "value": 3', "4");
     await editor.problems(0, 1);
     await editor.firstFix("Update the text", "unpinned");

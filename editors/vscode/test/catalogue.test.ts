@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 
-import { DECK, deckFiles, HOSTILE } from "./deck";
+import { CARDS, DECK, deckFiles, HOSTILE } from "./deck";
 import { until } from "./editor";
 import { filesWith, manyCards, withPage } from "./page";
 
@@ -36,26 +36,26 @@ void test("it is filtered and sorted by keyboard alone", () =>
     assert.deepEqual(await page.locator("h2").allInnerTexts(), names(attacks));
 
     await press(...Array<string>(9).fill("Tab"), "ArrowRight", "Tab", "Enter", "Enter");
-    assert.deepEqual(await page.locator("tbody th").allInnerTexts(), names(attacks).sort().reverse());
+    assert.deepEqual(await shown(page), names(attacks).sort().reverse());
     assert.equal(await page.locator("[aria-sort=descending] :focus").innerText(), "Name");
 
     await page.getByRole("button", { name: /^Cost 2:/ }).press("Enter");
     assert.equal(await page.locator("tbody tr").count(), attacks.filter((card) => card.cost === 2).length);
     await page.getByRole("button", { name: /^Cost 2:/ }).press("Enter");
-    const perEnergy = page.getByRole("row", { name: /Bog Breath/ }).locator("td").nth(5);
+    const perEnergy = page.getByRole("row", { name: /Bog Breath/ }).locator(".pairs").first().locator("span + span");
     await page.locator("select[name=type]").selectOption("");
-    assert.equal(await perEnergy.innerText(), "–\n1.5 each");
+    assert.deepEqual(await perEnergy.allInnerTexts(), ["–", "1.5 each"]);
   }));
 
 void test("a hostile name stays text in both views", () =>
   withPage(deckFiles(true), async (page) => {
     assert.equal(await page.locator("h2").last().innerText(), HOSTILE);
     await page.getByRole("radio", { name: "Table" }).check();
-    assert.equal(await page.locator("tbody th").last().innerText(), HOSTILE);
+    assert.equal((await shown(page)).at(-1), HOSTILE);
     assert.deepEqual([await page.title(), await page.locator("img").count()], ["Card catalogue", 0]);
   }));
 
-const shown = (page: Page) => page.locator("h2, tbody th bdi").allInnerTexts();
+const shown = (page: Page) => page.locator("h2, tbody th > bdi").allTextContents();
 const effect = (type: string, value: number, duration = 0) => ({ type, value, duration });
 
 function card(name: string, fields: object = {}) {
@@ -159,7 +159,7 @@ void test("in a narrow table every number and heading is in view, and Show more 
     assert.equal(await page.locator("html").evaluate((box) => box.scrollWidth - box.clientWidth), 0);
     const count = (await shown(page)).length;
     await page.getByRole("button", { name: "Show more" }).press("Enter");
-    assert.equal(await page.locator("tr:focus bdi").innerText(), manyCards(300)[count]?.name);
+    assert.equal(await page.locator("tr:focus th > bdi").innerText(), manyCards(300)[count]?.name);
     for (const part of ["tr:focus", "thead"]) {
       const top = (await page.locator(part).boundingBox())?.y ?? -1;
       assert.ok(top >= 0 && top < 700, `${part} is at ${String(top)}`);
@@ -170,7 +170,6 @@ void test("in a narrow table every number and heading is in view, and Show more 
 void test("cards that a search takes away come back in their places, and those below the screen can be read and printed", () =>
   withPage(filesWith(manyCards(50)), async (page) => {
     const all = manyCards(50).map(({ name }) => name);
-    const listed = () => page.locator("h2, tbody th bdi").allTextContents();
     for (const view of ["Table", "Cards"]) {
       await page.getByRole("radio", { name: view }).check();
       for (const isReversed of [true, false]) {
@@ -178,7 +177,7 @@ void test("cards that a search takes away come back in their places, and those b
         for (const text of ["Card02", "Card01", "Card099", "Card04", "Card0"]) {
           await page.getByRole("searchbox").fill(text);
           const matching = all.filter((name) => name.startsWith(text));
-          assert.deepEqual(await listed(), isReversed ? matching.reverse() : matching);
+          assert.deepEqual(await shown(page), isReversed ? matching.reverse() : matching);
         }
       }
     }
@@ -187,4 +186,69 @@ void test("cards that a search takes away come back in their places, and those b
     await page.locator("article").last().scrollIntoViewIfNeeded();
     await until("the last card is drawn", async () => (await page.locator("h2").last().innerText()) === all.at(-1));
     await page.screenshot({ path: "screenshots/end-of-search.png" });
+  }));
+
+const RIVALS = [
+  card("Smallsword", { description: "A small call. Deal 6 damage.", lore: "Forged for the marsh wardens." }),
+  card("Fang", { cost: 2, rarity: "UNCOMMON", effects: [effect("DAMAGE", 3), effect("POISON", 4, 3)], ...upgrade("Fang+", 2, 9) }),
+  card("Flick", { cost: 0, effects: [effect("DAMAGE", 3)] }),
+  card("Pinch", { cost: 0, rarity: "RARE", effects: [effect("DAMAGE", 2)] }),
+  card("Dregs", { description: "A small dose.", rarity: "UNCOMMON", effects: [effect("POISON", 1, 2)] }),
+  card("Fumes", { target: "ALL_ENEMIES", rarity: "RARE", effects: [effect("VULNERABLE", 1, 12), effect("POISON", 12, 12), effect("SUNDER", 3)] }),
+];
+
+void test("search matches the starts of the words that a view shows, and lore is there to read and print", () =>
+  withPage(filesWith(RIVALS), async (page) => {
+    const found = async (words: string) => {
+      await page.getByRole("searchbox").fill(words);
+      return shown(page);
+    };
+    assert.deepEqual(await found("poison all"), ["Fumes"]);
+    assert.deepEqual(await found("common"), ["Smallsword", "Flick"]);
+    assert.deepEqual(await found("sword"), []);
+    assert.deepEqual(await found("warden"), ["Smallsword"]);
+    await page.setViewportSize({ width: 340, height: 700 });
+    await page.getByText("Forged for the marsh wardens.").waitFor();
+    assert.match(await print(page, "lore", false), /Forged for the marsh wardens/);
+    await page.getByRole("radio", { name: "Table" }).check();
+    assert.deepEqual(await found("warden"), []);
+  }));
+
+void test("the table fits 1280 pixels, keeps each number beside its effect, and sorts like with like", () =>
+  withPage(filesWith(RIVALS), async (page) => {
+    await page.getByRole("radio", { name: "Table" }).check();
+    await page.getByRole("button", { name: "Per energy", exact: true }).click();
+    assert.deepEqual(await shown(page), ["Fumes", "Dregs", "Smallsword", "Fang", "Pinch", "Flick"]);
+    await page.getByRole("row", { name: /^Pinch/ }).getByText("Beaten in every number by Flick").waitFor();
+    await page.getByRole("row", { name: /^Fang/ }).getByRole("listitem").filter({ hasText: /Total damage 15\s*7\.5/ }).waitFor();
+    await page.screenshot({ path: "screenshots/wide-table.png" });
+    for (const width of [1280, 420]) {
+      await page.setViewportSize({ width, height: 760 });
+      assert.equal(await page.locator("html").evaluate((box) => box.scrollWidth - box.clientWidth), 0);
+      const heading = (await page.locator("th.each").first().boundingBox())?.x ?? 0;
+      for (const line of await page.locator(".base + .pairs li").all()) {
+        const [text, number] = [await line.locator("span").first().boundingBox(), await line.locator("span").last().boundingBox()];
+        assert.ok(text?.y === number?.y && Math.abs((number?.x ?? 0) - heading) < 12, await line.innerText());
+      }
+    }
+  }));
+
+void test("a card's error, an entry that is no card and a fault of the whole file all show", async () => {
+  await withPage(filesWith([card("Lost", { texturePath: "images/cards/lost.png" })]), async (page) => {
+    assert.match(await page.locator("article .findings").innerText(), /There is no `images\/cards\/lost.png`/);
+  });
+  const text = `\uFEFF${JSON.stringify({ cards: [card("Jab"), 7] }, null, 2)}`;
+  await withPage({ ...filesWith([]), [CARDS]: text }, async (page) => {
+    assert.match(await page.locator("#faults").innerText(), /Line 1: The file starts with a byte-order mark[^]*Line 2\d: .*object/);
+    await page.screenshot({ path: "screenshots/faults.png" });
+  });
+});
+
+void test("the first click on Show more after a search counts", () =>
+  withPage(filesWith(manyCards(300)), async (page) => {
+    await page.getByRole("searchbox").pressSequentially("card1");
+    const more = page.getByRole("button", { name: "Show more" });
+    await more.scrollIntoViewIfNeeded();
+    await more.click({ delay: 100 });
+    assert.equal(await page.locator("article").count(), 100);
   }));

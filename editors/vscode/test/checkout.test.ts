@@ -177,7 +177,7 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
     await editor.problems(2, 1);
     await editor.save();
     const typed = editor.read(CARDS);
-    await editor.firstFix("Update the text, upgrade and tests' card values (upgrade's DAMAGE 6 → 14)", "rebalance");
+    await editor.firstFix("Update the text, upgrade and tests (upgrade's DAMAGE 6 → 14)", "rebalance");
     await editor.holds(pinning, /assertEquals\(9/);
     await editor.holds(CARDS, /Deal 9 damage[^]*Deal 14 damage/);
     await editor.problems(0, 0);

@@ -16,7 +16,7 @@ void test("errors appear on typing, an effect completes, and the scaffold is sav
     await editor.moveAfter(FILE, '"cost": ');
     await editor.page.keyboard.type("-");
     await editor.press("Control+Shift+M");
-    await editor.see(".markers-panel .monaco-list-row", "The cost is -1, but it must be 0 or more");
+    await editor.see(".markers-panel .monaco-list-row", /`\w+`: The cost is -1, but it must be 0 or more/);
     await editor.screenshot("errors");
     await editor.press("Control+j", "Control+1", "Backspace");
 

@@ -95,7 +95,7 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
     const address = () => /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(output)?.[1];
     await until("code-server listens", () => address() !== undefined);
     browser = await launchBrowser();
-    const page = await browser.newPage({ viewport: { width: 1200, height: 760 }, permissions: ["clipboard-read", "clipboard-write"] });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, permissions: ["clipboard-read", "clipboard-write"] });
     page.setDefaultTimeout(TIMEOUT_MS);
     editor = new Editor(page, workspace);
     await page.goto(`${address() ?? ""}/?folder=${encodeURIComponent(workspace)}`);
@@ -147,6 +147,13 @@ export class Editor {
   /** The page in the webview that is showing. */
   webview(): FrameLocator {
     return this.page.locator("iframe.webview.ready").filter({ visible: true }).last().contentFrame().frameLocator("#active-frame");
+  }
+
+  /** Waits for a line of the list in the Cards panel. */
+  async listed(text: string | RegExp): Promise<Locator> {
+    const line = this.webview().getByRole("listitem").filter({ hasText: text }).first();
+    await line.waitFor();
+    return line;
   }
 
   clipboard(): Promise<string> {

@@ -13,6 +13,7 @@ const CARDS = "core/assets/configs/cards.json";
 /** Gradle may have to start its daemon and download the libraries. */
 const FIRST_BUILD_MS = 300_000;
 const LENS = ".codelens-decoration a";
+const STATUS = '[id="cards-lsp.cards-lsp.status"]';
 
 /** The editor has a home and a PATH of its own, so the wrapper leads to our JDK, our Gradle and its downloads. */
 function wrapper(): string {
@@ -50,19 +51,36 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     await editor.press("Escape");
     await editor.see(LENS, "Tests not run");
     await editor.save();
-    await editor.see(LENS, /tests fail: /);
+    const failures = await editor.see(LENS, /^\d tests fail$/);
+    const accept = await (await editor.see(LENS, "Accept the new results")).boundingBox();
+    assert.ok(accept !== null && accept.x + accept.width < 900, "Accept is in view");
+    await editor.status("tests fail");
+    assert.equal(await editor.page.locator(`${STATUS} .codicon-check`).count(), 0);
     await editor.see(".squiggly-error");
     await editor.press("Control+k", "Control+i");
-    await editor.see(".monaco-hover", "EveryCardTest.everyCardPlays fails: expected 3, but got 4 (armour)");
+    await editor.see(".monaco-hover", "`battle.hero.armour` is 4, and the test expects 3 (armour). `moss_wall` makes");
     await editor.screenshot("tests-fail");
     await editor.press("Escape");
+
+    await failures.click();
+    const failure = await editor.listed("battle.hero.armour is 4, and the test expects 3");
+    await editor.screenshot("tests-list");
+    await failure.getByRole("button", { name: /^EveryCardTest\.java:/ }).click();
+    await editor.see(".tab.active", "EveryCardTest.java");
+    await editor.see('[id="status.editor.selection"]', "1 selected");
+    await editor.screenshot("tests-opened");
+    // Neither opening that file nor closing it takes the results away.
+    await editor.command("View: Close Editor");
+    await editor.see(LENS, /^\d tests fail$/);
+    await editor.status("tests fail");
 
     await editor.quickFix("Accept the new results", "tests-accept");
     await editor.see(".quick-input-list .monaco-list-row", /battle\.hero\.armour\s+3 → 4/);
     await editor.screenshot("tests-choose");
     await editor.press("Enter");
-    await editor.see(".notification-list-item", "3 → 4 (EveryCardTest.java:");
+    await editor.listed(/moss_wall: battle\.hero\.armour 3 → 4\s+EveryCardTest\.java:/);
     await editor.see(LENS, "Tests pass");
+    await editor.see(`${STATUS} .codicon-check`);
     await editor.problems(0, 0);
     assert.match(editor.read("core/src/test/com/csse3200/game/combat/LongFightTest.java"), /moss_wall, 44/);
     await editor.screenshot("tests-pass");
@@ -100,7 +118,7 @@ void test("the README's first card takes the keyboard alone, never shows Java, a
 
     editor.page.setDefaultTimeout(FIRST_BUILD_MS);
     await editor.command("Cards: Accept the New Test Results");
-    await editor.see(".quick-input-list .monaco-list-row", /case "bog_fang"\s+wolves\(battle, 295, 300\); poisoned/);
+    await editor.see(".quick-input-list .monaco-list-row", /case "bog_fang".*wolves\(battle, 295, 300\); poisoned/);
     await editor.screenshot("first-card-case");
     await editor.press("Enter");
     await editor.see(LENS, "Tests pass");
@@ -110,11 +128,21 @@ void test("the README's first card takes the keyboard alone, never shows Java, a
     assert.match(await editor.page.locator(".tab.active").innerText(), /^cards\.json/);
     assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
 
-    await editor.command("Git: Stage All Changes");
+    // As `git commit -a` would, this leaves the new picture out.
+    run("git", "add", "--update");
+    await editor.command("Git: Refresh");
     await editor.press("Control+Shift+g");
     await editor.see(".scm-view .monaco-list-row", "Staged Changes");
     await editor.see(".scm-editor.synthetic-focus");
     await editor.type("Add Bog Fang");
+    await editor.press("Control+Enter");
+    await editor.see(".monaco-dialog-box", "Stage core/assets/images/cards/bog_fang.png with `git add`");
+    await editor.screenshot("first-card-unstaged");
+    await editor.press("Escape");
+    await editor.command("Git: Stage All Changes");
+    await until("the picture is staged", () => !run("git", "status", "--porcelain").includes("??"));
+    await editor.press("Control+Shift+g");
+    await editor.see(".scm-editor.synthetic-focus");
     await editor.press("Control+Enter");
     await until("the card is committed", () => run("git", "log", "--format=%s").startsWith("Add Bog Fang"));
     assert.equal(run("git", "status", "--porcelain"), "");

@@ -37,7 +37,7 @@ export async function withPage(files: Files, steps: (page: Page) => Promise<void
   fs.rmSync(path.join(folder, "assets"), { recursive: true });
   const browser = await launchBrowser();
   try {
-    const page = await browser.newPage({ viewport: { width: 1200, height: 760 } });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
     const trouble: string[] = [];
     page.on("pageerror", (error) => trouble.push(error.message));
     page.on("console", (message) => trouble.push(message.text()));

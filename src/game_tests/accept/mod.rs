@@ -14,21 +14,18 @@ mod outcome;
 mod plan;
 mod trial;
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
 pub use self::old_names::places_of;
 pub use self::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
-use self::plan::{Plan, plans};
+use self::plan::{BY_HAND, Plan, plans};
 use self::trial::{Guess, Trial};
 use super::blame::{Blame, Evidence, Inquiry};
-use super::report::{Cause, describe};
+use super::report::{Cause, FailedAssertion};
 use super::run::events::Check;
 use super::run::lab::Lab;
 use super::test_sources::TestSources;
-use crate::files::SourceFile;
-use crate::syntax::Span;
+use crate::syntax::excerpt;
 
 /// An assertion that is not soft hides the next until it is mended, so each round may uncover more.
 const MAX_ROUNDS: usize = 12;
@@ -45,10 +42,8 @@ pub fn accept(inquiry: &mut Inquiry<'_>, evidence: &Evidence, classes: &[String]
     values.extend(cases.accepted.values);
 
     let mut is_open = |failure: &Check| {
-        let is_dealt_with = |(file, line): &(Arc<SourceFile>, Span)| {
-            cases.places.iter().any(|(path, span)| *path == file.path && span.meets(*line))
-        };
-        !renamed.mended.contains(&failure.test) && !sources.lines(failure).iter().any(is_dealt_with)
+        let is_in_a_case = cases.places.iter().any(|(path, span)| sources.passes_through(failure, path, *span));
+        !renamed.mended.contains(&failure.test) && !is_in_a_case
     };
     let blames: Vec<Blame> = evidence.blames.iter().filter(|blame| is_open(&blame.failure)).cloned().collect();
     let unexplained = evidence.unexplained.iter().filter(|(failure, _)| is_open(failure));
@@ -87,8 +82,8 @@ fn try_values(
             let guesses: Vec<Guess> = open.iter().filter_map(|plan| plan.guess(attempt)).collect();
             best.keep_what_works(guesses, lab, sources, classes)?;
         }
-        let reason = "writing the new result there does not make the tests pass";
-        refused.extend(open.into_iter().map(|plan| (plan.blame.failure, reason.into())));
+        let reason = format!("Writing the new result there does not make the tests pass. {BY_HAND}");
+        refused.extend(open.into_iter().map(|plan| (plan.blame.failure, reason.clone())));
 
         let known = || refused.iter().map(|(failure, _)| failure).chain(&at_start);
         let is_new = |failure: &&Check| !known().any(|old| old.is_same_failure(failure));
@@ -109,13 +104,16 @@ fn as_before(failure: &Check, blames: &[Blame]) -> Option<Blame> {
 
 fn why_unexplained(cause: &Cause) -> String {
     match cause {
-        Cause::Card { id, .. } => format!("it has never passed with `{id}`, so nothing shows that the result is right"),
-        Cause::NoCard(reason) | Cause::Unknown(reason) => format!("no change to a card explains it: {reason}"),
+        Cause::Card { id, .. } => {
+            format!("It has never passed with {}, so nothing shows that the result is right. {BY_HAND}", excerpt(id))
+        }
+        Cause::NoCard(reason) | Cause::Unknown(reason) => {
+            format!("No change to a card explains it: {reason}. Look for the cause in the Java")
+        }
     }
 }
 
 fn left_alone_at(failure: &Check, reason: &str, sources: &mut TestSources) -> LeftAlone {
-    let literal = sources.candidates(failure).first().map(|literal| (Arc::clone(&literal.file), literal.span));
-    let place = literal.or_else(|| sources.lines(failure).into_iter().next());
-    LeftAlone { place, reason: format!("{}: {}; {reason}", failure.test.short_name(), describe(failure)) }
+    let FailedAssertion { message, place, .. } = FailedAssertion::of(failure, sources);
+    LeftAlone { place, reason: format!("{message}, in {}. {reason}", failure.test.short_name()) }
 }

@@ -14,7 +14,7 @@ use crate::game_tests::blame::Evidence;
 use crate::game_tests::run::events::{Outcome, RunRecord, Test};
 use crate::game_tests::run::lab::Lab;
 use crate::game_tests::test_sources::TestSources;
-use crate::java::{csv_cells, literals_of, method_around};
+use crate::java::{cells_holding, csv_cells, literals_of, method_around};
 use crate::syntax::{Edit, Span, apply_edits, escape, quote};
 
 /// Each string outside the test methods costs a compilation.
@@ -46,12 +46,12 @@ type Troubles = BTreeMap<String, Trouble>;
 
 /// The string literals and the cells of `@CsvSource` rows that hold just this text.
 pub fn places_of(text: &str, old: &str) -> Vec<Span> {
-    let mut places = literals_of(text, old);
-    let is_alone = |cell: &Span| text[cell.range()] == *old && !places.iter().any(|literal| literal.meets(*cell));
-    let cells: Vec<Span> =
-        if text.contains(old) { csv_cells(text).into_iter().filter(is_alone).collect() } else { Vec::new() };
-    places.extend(cells);
-    places
+    if !text.contains(old) {
+        return Vec::new();
+    }
+    let literals = literals_of(text, old);
+    let cells = cells_holding(text, &csv_cells(text), old, &literals);
+    [literals, cells].concat()
 }
 
 pub fn try_new_names(lab: &mut Lab<'_>, evidence: &Evidence, sources: &mut TestSources) -> Result<NewNames> {

@@ -7,7 +7,7 @@ use super::trial::Guess;
 use crate::files::SourceFile;
 use crate::java::{replace_expressions, unused_imports};
 use crate::model::counted;
-use crate::syntax::{Edit, Span, apply_edits};
+use crate::syntax::{Edit, Span, apply_edits, contrasting_excerpts};
 
 #[derive(Default)]
 pub struct Accepted {
@@ -45,7 +45,7 @@ pub enum NewValueKind {
 pub struct LeftAlone {
     /// The test's line, or its literal.
     pub place: Option<(Arc<SourceFile>, Span)>,
-    /// Names the test and says why.
+    /// Says what differs in which test, why it is left, and what the author can do.
     pub reason: String,
 }
 
@@ -75,7 +75,18 @@ impl NewValue {
             return self.new.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
         }
         let old: Vec<&str> = self.file.text[self.span.range()].lines().map(str::trim).collect();
-        format!("{} → {}", old.join(" "), self.new)
+        // A long text is several literals, joined by `+`.
+        let old = old.join(" ").replace("\" + \"", "");
+        let [old, new] = contrasting_excerpts(&old, &self.new).map(|shown| shown.trim_matches('`').to_owned());
+        format!("{old} → {new}")
+    }
+
+    /// "`thorn_whip`: `wolf.health` 492 → 491".
+    pub fn in_words(&self) -> String {
+        match self.kind {
+            NewValueKind::Case { .. } => format!("`{}`: its case is now `{}`", self.cards, self.old_and_new()),
+            _ => format!("`{}`: `{}` {}", self.cards, self.measured, self.old_and_new()),
+        }
     }
 
     /// "WhipTest.java:32".

@@ -7,7 +7,9 @@ use crate::game_tests::test_sources::{Candidate, TestSources};
 
 /// How a test takes one of a card's effects by its place in the list.
 const EFFECT_BY_POSITION: [&str; 4] = ["effects[", "effects()[", "effects.get", "effects().get"];
-const SHIFTED: &str = "the card's effects have moved up or down, so the new result may be another effect's";
+const SHIFTED: &str = "The card's effects have moved up or down, so the new result may be another effect's. \
+    Give the test the effects' new places";
+pub const BY_HAND: &str = "If the result is right, change the test by hand";
 
 pub struct Plan {
     pub blame: Blame,
@@ -44,28 +46,33 @@ fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) ->
     let mut candidates = sources.candidates(failure);
     candidates.retain(|candidate| candidate.new.is_some());
     let Some(first) = candidates.first() else {
-        return Err("that is not an expected value written as one literal".into());
+        return Err(format!("We can replace only a plain number or text, and not a bound, a sum or a list. {BY_HAND}"));
     };
     if blame.changes.is_empty() {
-        return Err("no one card's change explains it".into());
+        return Err(format!("No single card's change explains it. {BY_HAND}"));
     } else if !blame.baseline.record.has_held(failure, &first.value) {
-        return Err(format!("it does not run on the cards of {earlier}, so nothing shows that it has ever held"));
+        return Err(format!(
+            "It does not run on the cards of {earlier}, so nothing shows that it has ever held. {BY_HAND}"
+        ));
     }
     let code = sources.code_around(failure, &candidates);
     if expects_nothing(first) && !blame.cards().any(|card| code.contains(&card.id)) {
-        return Err("that is a rule for all the cards, which a card now breaks".into());
+        return Err("That is a rule for all the cards, so change the card that breaks it".into());
     }
     let goes_by_position = EFFECT_BY_POSITION.iter().any(|sign| code.to_lowercase().contains(sign));
     if goes_by_position && blame.cards().any(|card| card.shifts_effects) {
         return Err(SHIFTED.into());
     }
     candidates.retain(|candidate| !needed.iter().any(|other| other.is_at(candidate)));
-    if candidates.is_empty() { Err("an assertion that passes needs this value too".into()) } else { Ok(candidates) }
+    if candidates.is_empty() {
+        return Err("An assertion that passes needs this value too. Give each its own, and accept again".into());
+    }
+    Ok(candidates)
 }
 
 /// As in `assertEquals(0, offenders)`.
 fn expects_nothing(literal: &Candidate) -> bool {
-    matches!(literal.value.text.as_str(), "0" | "0.0" | "" | "[]")
+    matches!(literal.value.printed().as_str(), "0" | "0.0" | "" | "[]")
 }
 
 fn share_a_shift(one: &Blame, other: &Blame) -> bool {

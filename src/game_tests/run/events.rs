@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::game_tests::build::inputs::hash;
 use crate::game_tests::usage::Usage;
+use crate::java::Constant;
 
 #[derive(Default)]
 pub struct RunRecord {
@@ -35,8 +36,8 @@ pub struct Test {
 pub struct Check {
     pub test: Test,
     pub outcome: Outcome,
-    pub expected: Option<JavaValue>,
-    pub actual: Option<JavaValue>,
+    pub expected: Option<Constant>,
+    pub actual: Option<Constant>,
     /// The exception's class, unless it is an assertion's.
     pub exception: Option<String>,
     pub message: Option<String>,
@@ -53,22 +54,6 @@ pub enum Outcome {
     Failed,
     /// The test, or one part of an `assertAll`, stopped here.
     Ended,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-pub struct JavaValue {
-    pub kind: ValueKind,
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ValueKind {
-    Number,
-    Text,
-    /// A constant of an enum.
-    Name,
-    Other,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -130,7 +115,7 @@ impl RunRecord {
     }
 
     /// Whether the equality of a failure has run here too, and held with this value.
-    pub fn has_held(&self, failure: &Check, value: &JavaValue) -> bool {
+    pub fn has_held(&self, failure: &Check, value: &Constant) -> bool {
         let is_this = |check: &Check| check.is_at(failure) && check.expected.as_ref() == Some(value);
         self.checks.iter().any(|check| check.outcome == Outcome::Held && is_this(check))
     }
@@ -167,7 +152,7 @@ impl Check {
     }
 
     pub fn is_same_failure(&self, other: &Self) -> bool {
-        self.is_at(other) && self.exception == other.exception && self.words().eq(other.words())
+        self.is_at(other) && self.exception == other.exception && self.words() == other.words()
     }
 
     /// What a failure keeps while its values change and its lines move.
@@ -183,15 +168,16 @@ impl Check {
     }
 
     fn has_values(&self) -> bool {
-        self.actual.as_ref().is_some_and(|value| !matches!(value.text.as_str(), "true" | "false"))
+        self.actual.as_ref().is_some_and(|value| !matches!(value, Constant::Boolean(_)))
     }
 
     /// What it says, without the words that differ from run to run.
-    fn words(&self) -> impl Iterator<Item = &str> {
-        let values = [&self.expected, &self.actual].into_iter().flatten().map(|value| value.text.as_str());
+    fn words(&self) -> Vec<String> {
+        let values = [&self.expected, &self.actual].into_iter().flatten().map(Constant::printed);
         // Two sets are in the message in any order, so their sorted values are compared in its place.
-        let message = self.message.as_deref().filter(|_| !self.has_values());
-        values.chain(message).flat_map(|text| text.split([' ', ',', '\n'])).filter(|word| !looks_random(word))
+        let message = self.message.clone().filter(|_| !self.has_values());
+        let text = values.chain(message).collect::<Vec<String>>().join(" ");
+        text.split([' ', ',', '\n']).filter(|word| !looks_random(word)).map(String::from).collect()
     }
 }
 

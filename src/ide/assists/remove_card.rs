@@ -57,35 +57,47 @@ fn consequences(document: &Document, id: &str) -> String {
 
 /// The edits that take the card, and one comma, out of the file.
 ///
-/// `remove_entry` knows how, but needs the tree of the whole list, which is never built. So it is given a short
-/// list with the same text around the card, such as `[0, CARD, 0]`, and its edits are moved back to the file.
+/// `remove_entry` knows how, but needs the tree of the whole list, which is never built. So it is given a short list
+/// with the same text around the card, and its edits are moved back to the file:
+///
+/// ```text
+/// the file    [{…}, {…}, /* Rare */ {"id": "a"}, {…}]
+/// stand-in           [0, /* Rare */ 00000000000, 0]
+/// ```
 fn deletion(document: &Document, piece: PieceId) -> Option<Vec<Edit>> {
-    let start = document.start_of(piece);
-    let previous = document.piece_at(start.checked_sub(1)?)?;
-    let (opening, from) = document.visit(previous, |context| {
+    let card = document.visit(piece, |context| Some(context.piece.node.as_ref()?.span))?;
+    let card = card.shifted(document.start_of(piece));
+    let ((opening, from), (closing, to)) = (before_card(document, piece)?, after_card(document, piece)?);
+    let (before, after) = (document.text().byte_slice(from..card.start), document.text().byte_slice(card.end..to));
+    // The comments inside the card are about it, and go with it.
+    let stand_in = format!("{opening}{before}{}{after}{closing}", "0".repeat(card.range().len()));
+    let in_file = |offset: usize| offset + from - opening.len();
+
+    let read = read_json(&stand_in);
+    let list = read.node.as_ref()?;
+    let entry = list.entries().iter().find(|entry| in_file(entry.span().start) == card.start)?;
+    let moved = |edit: Edit| Edit::replace(Span::new(in_file(edit.span.start), in_file(edit.span.end)), edit.new);
+    Some(remove_entry(&stand_in, list, entry).into_iter().map(moved).collect())
+}
+
+/// What stands in for the list's start, and where in the file the text that follows it begins.
+fn before_card(document: &Document, piece: PieceId) -> Option<(&'static str, usize)> {
+    let previous = document.piece_at(document.start_of(piece).checked_sub(1)?)?;
+    let start = document.start_of(previous);
+    document.visit(previous, |context| {
         let node = context.piece.node.as_ref()?;
         Some(match context.piece.role {
-            Role::Card => ("[0", node.span.end),
-            _ => ("[", node.entries().last()?.node.span.start + 1),
+            Role::Card => ("[0", start + node.span.end),
+            _ => ("[", start + node.entries().last()?.node.span.start + 1),
         })
-    })?;
-    let from = document.start_of(previous) + from;
-    let end = start + document.visit(piece, |context| Some(context.piece.text.len()))?;
-    let is_last = document.piece_at(end).is_none_or(|next| next == piece || document.role_of(next) != Role::Card);
-    let rest = document.text().byte_slice(from..if is_last { document.text().len_bytes() } else { end });
-    let stand_in = format!("{opening}{rest}{}", if is_last { "" } else { "0]" });
+    })
+}
 
-    // The comments inside the card are about it, and go with it.
-    let card =
-        document.visit(piece, |context| Some(context.piece.node.as_ref()?.span))?.shifted(start - from + opening.len());
-    let blanked = format!("{}{}{}", &stand_in[..card.start], "0".repeat(card.range().len()), &stand_in[card.end..]);
-    let read = read_json(&blanked);
-    let list = read.node.as_ref()?;
-    let entry = list.entries().iter().find(|entry| entry.span().start == card.start)?;
-    let in_file = |edit: Edit| {
-        Edit::replace(Span::new(edit.span.start + from - opening.len(), edit.span.end + from - opening.len()), edit.new)
-    };
-    Some(remove_entry(&blanked, list, entry).into_iter().map(in_file).collect())
+/// What stands in for the list's end, and where in the file the text before it stops.
+fn after_card(document: &Document, piece: PieceId) -> Option<(&'static str, usize)> {
+    let end = document.start_of(piece) + document.visit(piece, |context| Some(context.piece.text.len()))?;
+    let has_next = document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == Role::Card);
+    Some(if has_next { ("0]", end) } else { ("", document.text().len_bytes()) })
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! "Update the text, upgrade and tests' card values": finishes the author's change to a card.
+//! "Update the text, upgrade and tests": finishes the author's change to a card.
 //!
 //! After `"value": 4` has become `9`, it makes "Deal 4 damage." say 9, gives the upgrade a value above 9, and has the
 //! tests expect both. If the text was changed first, the effect follows instead.
@@ -12,6 +12,7 @@ use crate::syntax::{Node, Span};
 
 /// The fields that the rest of a card follows from.
 const CAUSES: &[&str] = &["effects", "cost", "name", "rarity", "target"];
+const UPGRADE_CAUSES: &[&str] = &["effects", "cost"];
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 
@@ -26,9 +27,11 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let edits_the_field =
         |fix: &Fix| fix.change.edits.iter().any(|edit| field.is_some_and(|field| edit.span.meets(field)));
     readings.sort_by_key(|reading| (edits_the_field(&reading.fix), reading.fix.change.is_empty()));
-    if !readings[0].fix.change.is_empty() {
-        let is_first = answers_the_cursor(at, piece, &readings[0].fix);
-        add(at, piece, readings, is_first, menu);
+    let likeliest = Some(&readings[0].fix).filter(|fix| !fix.change.is_empty())?;
+    if answers_the_cursor(at, piece, likeliest) {
+        put_first(at, piece, readings, menu);
+    } else {
+        put_last(readings, menu);
     }
     Some(())
 }
@@ -40,38 +43,47 @@ fn offer_to_mend(at: &AssistContext<'_>, piece: PieceId, menu: &mut Menu) -> Opt
     if is_authors_doing || !document.findings_in(piece, Fixes::Skip).iter().any(is_flagged) {
         return None;
     }
-    let is_on_a_cause = document.visit(piece, |context| {
-        let card = context.card.as_ref()?;
-        let is_in_upgrade =
-            card.upgrade().is_some_and(|upgrade| at.touches_key(piece, upgrade.node, &["effects", "cost"]));
-        Some(is_in_upgrade || at.touches_key(piece, card.base.node, CAUSES))
-    })?;
-    let is_better = is_on_a_cause || menu.actions().first().is_some_and(|action| action.fix.breaks_test);
-    if !is_better && !at.findings().iter().any(is_flagged) {
+    let first_fix_breaks_a_test = menu.actions().first().is_some_and(|action| action.fix.breaks_test);
+    let may_be_first = is_on_a_cause(at, piece)? || first_fix_breaks_a_test;
+    if !may_be_first && !at.findings().iter().any(is_flagged) {
         return None;
     }
     let mut readings = mend(document, piece);
     readings.retain(|reading| !reading.fix.change.edits.is_empty());
-    let is_first = is_better && answers_the_cursor(at, piece, &readings.first()?.fix);
-    add(at, piece, readings, is_first, menu);
+    if may_be_first && answers_the_cursor(at, piece, &readings.first()?.fix) {
+        put_first(at, piece, readings, menu);
+    } else {
+        put_last(readings, menu);
+    }
     Some(())
 }
 
-fn add(at: &AssistContext<'_>, piece: PieceId, readings: Vec<CardUpdate>, is_first: bool, menu: &mut Menu) {
+/// Whether the cursor is on a field that the rest of the card follows from.
+fn is_on_a_cause(at: &AssistContext<'_>, piece: PieceId) -> Option<bool> {
+    at.document.visit(piece, |context| {
+        let card = context.card.as_ref()?;
+        let is_in_upgrade = card.upgrade().is_some_and(|upgrade| at.touches_key(piece, upgrade.node, UPGRADE_CAUSES));
+        Some(is_in_upgrade || at.touches_key(piece, card.base.node, CAUSES))
+    })
+}
+
+/// With one more row, which leaves the tests alone. Of two readings, neither is preferred.
+fn put_first(at: &AssistContext<'_>, piece: PieceId, readings: Vec<CardUpdate>, menu: &mut Menu) {
     let is_sure = readings.len() == 1;
-    let without_tests = readings.first().and_then(|reading| reading.without_tests.clone()).filter(|_| is_first);
+    let without_tests = readings.first().and_then(|reading| reading.without_tests.clone());
     let mut fixes: Vec<Fix> = readings.into_iter().map(|reading| reading.fix).chain(without_tests).collect();
     fixes.retain(|fix| !fix.change.is_empty());
-    if !is_first {
-        return fixes
-            .into_iter()
-            .for_each(|fix| menu.add_unless_offered(Action::new(fix.with_priority(Priority::Low))));
-    }
     let in_card = at.document.findings_in(piece, Fixes::Skip);
     let worst = at.findings().iter().chain(&in_card).min_by_key(|located| located.finding.severity);
     menu.put_first(fixes, worst);
     if !is_sure {
         menu.prefer_none();
+    }
+}
+
+fn put_last(readings: Vec<CardUpdate>, menu: &mut Menu) {
+    for reading in readings.into_iter().filter(|reading| !reading.fix.change.is_empty()) {
+        menu.add_unless_offered(Action::new(reading.fix.with_priority(Priority::Low)));
     }
 }
 

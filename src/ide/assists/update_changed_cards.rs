@@ -4,13 +4,11 @@ use super::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
 use crate::document::Document;
 use crate::edit::EditIntent;
 use crate::ide::Abilities;
-use crate::ide::update::{Updates, update_changed_cards};
+use crate::ide::update_all::{Updates, update_changed_cards};
 use crate::rules::Fix;
 
 const ID: &str = "update-changed-cards";
 const TITLE: &str = "Update the changed cards";
-/// How many cards a message names.
-const MAX_LISTED: usize = 12;
 /// How many updates may be built on a cursor move, for a client that cannot fetch an edit later.
 const MAX_CHEAP_UPDATES: usize = 50;
 
@@ -24,28 +22,25 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         _ if changed == 0 => return None,
         Demand::Later => Action::deferred(ID, TITLE),
         Demand::IfCheap if changed > MAX_CHEAP_UPDATES => return None,
-        _ => Action::new(update_cards_action(document, at.editor).ok()?),
+        _ => Action::new(update_cards_action(document, at.editor).ok().filter(does_something)?),
     });
     Some(())
 }
 
-/// The fix, or else what to tell the author instead.
+/// The fix, or else why there is none. If it can only leave cards alone, its change is just the notes that say so.
 pub fn update_cards_action(document: &Document, editor: Abilities) -> Result<Fix, String> {
     if document.is_broken() {
         return Err("The file has syntax errors; fix them first".into());
     }
     let Updates { mut change, done, skipped } = update_changed_cards(document, editor);
-    if done.is_empty() {
-        return Err(if skipped.is_empty() { "No changed card needs an update".into() } else { in_short(&skipped) });
+    if done.is_empty() && skipped.is_empty() {
+        return Err("No changed card needs an update".into());
     }
-    change.intents.push(EditIntent::Tell(in_short(&done)));
-    change.intents.extend((!skipped.is_empty()).then(|| EditIntent::Warn(in_short(&skipped))));
+    change.intents.extend(done.into_iter().map(EditIntent::Tell));
+    change.intents.extend(skipped.into_iter().map(EditIntent::Warn));
     Ok(Fix::of(ID, TITLE, change))
 }
 
-fn in_short(sentences: &[String]) -> String {
-    match sentences.split_at_checked(MAX_LISTED) {
-        Some((first, rest @ [_, ..])) => format!("{} And {} more.", first.join(" "), rest.len()),
-        _ => sentences.join(" "),
-    }
+fn does_something(fix: &Fix) -> bool {
+    fix.change.intents.iter().any(|intent| matches!(intent, EditIntent::Tell(_)))
 }

@@ -24,7 +24,7 @@ impl CardStyle {
 
 /// What a new card does.
 pub struct CardContent<'v> {
-    target: &'v str,
+    pub target: &'v str,
     effects: Vec<Stats<'v>>,
     description: Snippet,
 }
@@ -44,10 +44,12 @@ impl<'v> CardContent<'v> {
     /// A card needs an effect, so a text that gives none gets the usual one, with its sentence.
     pub fn described(vocabulary: &'v Vocabulary, text: &str, orders: &Orders<'v>) -> Option<Self> {
         let mut description = Snippet::from(text);
-        if let Some(target) =
-            orders.target.filter(|target| vocabulary.names(Category::Target).any(|name| name == *target))
-        {
-            return Some(Self { target, effects: orders.effects(), description });
+        let effects = orders.effects();
+        if !effects.is_empty() {
+            // The game may have other names for its targets than the one that was read.
+            let rank =
+                |target: &&str| (Some(*target) != orders.target, !effects.iter().all(|stats| stats.kind.suits(target)));
+            return Some(Self { target: vocabulary.names(Category::Target).min_by_key(rank)?, effects, description });
         }
         let usual = Self::usual(vocabulary)?;
         add_sentence(&mut description, &usual.description);

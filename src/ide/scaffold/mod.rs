@@ -17,12 +17,15 @@ pub struct Proposal<'a> {
     id: &'static str,
     pub title: String,
     pub draft: Draft<'a>,
+    changes: String,
     is_sure: bool,
 }
 
 /// The fix that adds an upgrade.
 pub struct Scaffold {
     pub fix: Fix,
+    /// "DAMAGE 4 → 6".
+    pub changes: String,
     /// If false, the author should read the upgrade's description.
     pub is_sure: bool,
 }
@@ -68,9 +71,9 @@ pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Pr
             let draft = draft(context, card, &base, &numbers, &description.text).ok_or(Refusal::BaseHasErrors)?;
             let slowdown =
                 context.facts.game.cooldown.and_then(|steps| steps.slowdown(&base.effects, &numbers.effects));
-            let changes: Vec<String> = [numbers.changes_from(&base)].into_iter().chain(slowdown).collect();
-            let title = description.title(&format!("{TITLE}{variant} ({})", changes.join("; ")));
-            upgrades.push(Proposal { id, title, draft, is_sure: description.is_sure });
+            let changes = Vec::from_iter([numbers.changes_from(&base)].into_iter().chain(slowdown)).join("; ");
+            let title = description.title(&format!("{TITLE}{variant} ({changes})"));
+            upgrades.push(Proposal { id, title, draft, changes, is_sure: description.is_sure });
             taken.push(numbers);
         }
     }
@@ -95,7 +98,7 @@ pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, R
                 Change { edits: vec![insertion(context.piece.text, card, upgrade.draft)], intents: intents(context) };
             let mut fix = Fix::of(upgrade.id, upgrade.title, change);
             flag_if_breaks_test(context, &mut fix);
-            Scaffold { fix: fix.shifted(document.start_of(piece)), is_sure: upgrade.is_sure }
+            Scaffold { fix: fix.shifted(document.start_of(piece)), changes: upgrade.changes, is_sure: upgrade.is_sure }
         };
         Some(upgrades(context, card).map(|upgrades| upgrades.into_iter().map(place).collect()))
     });

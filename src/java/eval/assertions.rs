@@ -6,8 +6,9 @@ use super::calls::Call;
 use super::collections::all_of;
 use super::symbol::{CardPart, Condition, Form, Real};
 use super::{Evaluator, Symbol};
+use crate::java::constant::Constant;
 use crate::java::scan::{JavaToken, tokens};
-use crate::java::test_facts::{Constant, FieldAssertion, IdSet, Literal, TestFacts};
+use crate::java::test_facts::{FieldAssertion, IdSet, Literal, TestFacts};
 use crate::java::tree::{descendants, parts};
 use crate::syntax::Span;
 

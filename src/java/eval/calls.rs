@@ -7,7 +7,7 @@ use std::iter::successors;
 use super::statements::Flow;
 use super::symbol::{Form, Real};
 use super::{Evaluator, Symbol};
-use crate::java::test_facts::{Constant, ENUMS};
+use crate::java::constant::{Constant, ENUMS};
 use crate::java::tree::{members, parts, simple_name};
 
 /// A call whose receiver and arguments are known as far as they can be.

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::calls::Call;
 use super::symbol::{Form, List, Real};
 use super::{Evaluator, Symbol};
-use crate::java::test_facts::Constant;
+use crate::java::constant::Constant;
 use crate::syntax::Span;
 
 /// How a call passes on the items of a collection.

@@ -5,8 +5,9 @@ use tree_sitter::Node;
 use super::statements::Flow;
 use super::symbol::{Form, List, Real};
 use super::{Evaluator, Symbol};
+use crate::java::constant::{Constant, ENUMS};
 use crate::java::scan::unquote;
-use crate::java::test_facts::{Constant, ENUMS, Literal};
+use crate::java::test_facts::Literal;
 use crate::java::tree::{children, field_names, parts, simple_name};
 use crate::syntax::Span;
 

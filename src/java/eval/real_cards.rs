@@ -5,7 +5,8 @@ use super::collections::{Copying, all_of};
 use super::statements::any_item;
 use super::symbol::{CardPart, Condition, Form, Real};
 use super::{Evaluator, Load, Symbol};
-use crate::java::test_facts::{Constant, Literal};
+use crate::java::constant::Constant;
+use crate::java::test_facts::Literal;
 
 pub const KEYS: [&str; 14] = [
     "id",

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::symbol::{Form, Real};
 use super::{Evaluator, Symbol};
-use crate::java::test_facts::Constant;
+use crate::java::constant::Constant;
 use crate::java::tree::{descendants, parts};
 
 pub enum Flow<'t> {

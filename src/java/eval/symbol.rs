@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use crate::java::test_facts::{Constant, FieldPath, Literal};
+use crate::java::constant::Constant;
+use crate::java::test_facts::{FieldPath, Literal};
 use crate::syntax::Span;
 
 #[derive(Clone, Debug)]

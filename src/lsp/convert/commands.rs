@@ -15,11 +15,13 @@ pub const APPLY_ACTION: &str = "cards-lsp.applyAction";
 /// "I have made this action's edit", from a client that makes it itself. Each argument is an [`Applied`].
 pub const APPLIED: &str = "cards-lsp.applied";
 /// "Change the other files to match." Its argument is an [`IntentsArgument`]. A completion has no other way to do so.
-pub const RUN_INTENTS: &str = "cards-lsp.runErrands";
+pub const RUN_INTENTS: &str = "cards-lsp.runIntents";
 /// "Run the game's tests." This and the next take the address of the cards, or no argument for the open ones.
 pub const RUN_TESTS: &str = "cards-lsp.runTests";
 /// "Write the new results over the values that the tests expect."
 pub const ACCEPT_RESULTS: &str = "cards-lsp.acceptResults";
+/// "Show the tests that this card makes fail." It takes the address of the cards, and then the card's id or null.
+pub const SHOW_FAILURES: &str = "cards-lsp.showFailures";
 /// "Finish the change to every changed card." It takes the address of the cards too.
 pub const UPDATE_CARDS: &str = "cards-lsp.updateCards";
 /// "Add a card with this name." This and the next take a [`NewCardArgument`], or just the name.
@@ -32,12 +34,13 @@ pub const MERGE_AGAIN: &str = "cards-lsp.mergeAgain";
 pub const SET_UP_CLONE: &str = "cards-lsp.setUpClone";
 /// "Write the catalogue to a file, and show that in the browser."
 pub const OPEN_CATALOGUE: &str = "cards-lsp.openCatalogue";
-pub const COMMANDS: [&str; 11] = [
+pub const COMMANDS: [&str; 12] = [
     APPLIED,
     RUN_INTENTS,
     APPLY_ACTION,
     RUN_TESTS,
     ACCEPT_RESULTS,
+    SHOW_FAILURES,
     UPDATE_CARDS,
     NEW_CARD,
     DUPLICATE_CARD,
@@ -84,7 +87,6 @@ pub struct DeferredAction {
 pub struct IntentsArgument {
     /// The cards file.
     pub uri: Url,
-    #[serde(rename = "errands")]
     pub intents: Vec<EditIntent>,
 }
 

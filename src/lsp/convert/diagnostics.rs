@@ -9,7 +9,8 @@ use tower_lsp::lsp_types::{
 use crate::config::ConfigError;
 use crate::document::{FileFindings, Findings, LocatedFinding};
 use crate::lsp::view::{Editor, FileView, View};
-use crate::rules::{Fixes, OVERFLOW_CODE, Related, Severity};
+use crate::rules::{Finding, Fixes, OVERFLOW_CODE, Related, Severity};
+use crate::syntax::excerpt;
 
 const SOURCE: &str = "cards-lsp";
 /// The code of an error in the config file. It is not a rule.
@@ -59,7 +60,7 @@ pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
     let finding = &located.finding;
     let locate = |related: Related| {
         let location = match &related.file {
-            Some(other) => file.editor.with_source(other, |other| other.location(related.span))?,
+            Some(other) => file.editor.location(other, related.span)?,
             None => file.location(related.span),
         };
         Some(DiagnosticRelatedInformation { location, message: related.label })
@@ -71,7 +72,15 @@ pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
         code_description: link.and_then(|link| link.parse().ok()).map(|href| CodeDescription { href }),
         range: file.positions.range(located.span()),
         related_information: has_related.then(|| located.related().filter_map(locate).collect()),
-        ..plain(finding.rule.code, severity, finding.message.clone())
+        ..plain(finding.rule.code, severity, message_with_card(finding))
+    }
+}
+
+/// An editor lists the problems of all the cards together.
+fn message_with_card(finding: &Finding) -> String {
+    match finding.card.as_deref().map(excerpt) {
+        Some(id) if !finding.message.contains(&id) => [&id, ": ", &finding.message].concat(),
+        _ => finding.message.clone(),
     }
 }
 

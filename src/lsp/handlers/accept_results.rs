@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::request::Request;
-use tower_lsp::lsp_types::{MessageActionItem, MessageType, Position, Range, ShowDocumentParams, Url};
+use tower_lsp::lsp_types::{MessageActionItem, MessageType, Url};
 
 use super::apply_edit::apply_edit;
 use super::run_tests::run_if_saved;
@@ -13,14 +14,18 @@ use crate::edit::FileEdit;
 use crate::files::SourceFile;
 use crate::game_tests::{Accepted, LeftAlone, NewValue};
 use crate::lsp::backend::Backend;
-use crate::lsp::convert::workspace_edit::prepare_file_edits;
+use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_file_edits};
+use crate::lsp::notes::{Note, NoteKind, Notes};
 use crate::lsp::related_files::Fingerprint;
-use crate::lsp::view::View;
+use crate::lsp::view::{Editor, View};
 use crate::model::counted;
-use crate::syntax::edits_between;
+use crate::syntax::{Span, edits_between};
 
-/// How many values a message lists once they are written.
-const MAX_LISTED: usize = 8;
+pub const TITLE: &str = "Accept the new results";
+const CONFIRM: &str = "cards-lsp test --update --with-code-changes";
+
+/// A test as it has run, and the text that it is to get.
+type NewText = (Arc<SourceFile>, String);
 
 /// Our own request, for an editor that can show a list to tick. Its answer is the indexes of the chosen values.
 enum ChooseResults {}
@@ -37,53 +42,65 @@ pub async fn offer_results(backend: Backend, uri: Url, mut accepted: Accepted) {
     }
     if !accepted.values.is_empty() {
         let chosen = choose(&backend, &accepted.values).await;
-        let values = std::mem::take(&mut accepted.values).into_iter().enumerate();
-        accepted.values = values.filter(|(index, _)| chosen.contains(index)).map(|(_, value)| value).collect();
-        write(&backend, &uri, &accepted).await;
-    }
-    for left in accepted.left_alone.iter().take(MAX_LISTED) {
-        tell_of(&backend, left);
-    }
-}
-
-/// With a button that opens the place, where the editor can show one.
-fn tell_of(backend: &Backend, LeftAlone { place, reason }: &LeftAlone) {
-    let name = place.as_ref().map(|(file, span)| format!(" {}:{}", file.name(), file.line_of(span.start)));
-    let message = format!("Left{} alone. {reason}", name.unwrap_or_default());
-    let support = backend.state().editor.support.clone();
-    let target =
-        place.as_ref().and_then(|(file, span)| Some((Url::from_file_path(&file.path).ok()?, file.line_of(span.start))));
-    let Some((uri, line)) = target.filter(|_| support.asks_questions && support.shows_documents) else {
-        return backend.show_message(MessageType::WARNING, &message);
-    };
-    let (client, start) = (backend.client.clone(), Position::new(line.saturating_sub(1) as u32, 0));
-    tokio::spawn(async move {
-        let button = MessageActionItem { title: "Open the test".into(), properties: HashMap::new() };
-        if let Ok(Some(_)) = client.show_message_request(MessageType::WARNING, message, Some(vec![button])).await {
-            let selection = Some(Range::new(start, start));
-            let _ = client
-                .show_document(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection })
-                .await;
+        for (index, value) in std::mem::take(&mut accepted.values).into_iter().enumerate() {
+            match &chosen {
+                Some(chosen) if chosen.contains(&index) => accepted.values.push(value),
+                Some(_) => accepted.left_alone.push(not_chosen(value)),
+                None => {}
+            }
         }
-    });
+    }
+    let new_texts = accepted.new_texts();
+    if new_texts.is_empty() || write(&backend, &uri, &new_texts).await {
+        let notes = notes_on(&accepted, &new_texts, &backend.state().editor);
+        Notes { title: TITLE.into(), notes }.show(&backend);
+    }
 }
 
-/// The indexes of the values to write.
-async fn choose(backend: &Backend, values: &[NewValue]) -> Vec<usize> {
+fn not_chosen(value: NewValue) -> LeftAlone {
+    let why = value.doubt().map_or("You did not choose it".into(), |doubt| {
+        format!("It needs your word, as {doubt}. If that is meant, accept again and choose it, or run `{CONFIRM}`")
+    });
+    LeftAlone { reason: format!("{}. {why}", value.in_words()), place: Some((value.file, value.span)) }
+}
+
+fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &Editor) -> Vec<Note> {
+    let place = |file: &SourceFile, span: Span| match new_texts.iter().find(|(old, _)| old.path == file.path) {
+        Some((_, text)) => editor.with_file(&file.path, text, |new| new.location(moved(span, &file.text, text))),
+        None => editor.location(file, span),
+    };
+    let done = accepted.values.iter().map(|value| {
+        let remark = value.remark().map(|remark| format!(". {remark}")).unwrap_or_default();
+        Note { kind: NoteKind::Done, text: value.in_words() + &remark, place: place(&value.file, value.span) }
+    });
+    let open = accepted.left_alone.iter().map(|left| Note {
+        kind: NoteKind::Open,
+        text: format!("Left alone: {}.", left.reason),
+        place: left.place.as_ref().and_then(|(file, span)| place(file, *span)),
+    });
+    done.chain(open).collect()
+}
+
+/// Where a span of the old text starts in the new one.
+fn moved(span: Span, old: &str, new: &str) -> Span {
+    let mut start = span.start;
+    for edit in edits_between(old, new).iter().filter(|edit| edit.span.start < span.start) {
+        let replaced = edit.span.end.min(span.start) - edit.span.start;
+        let written = if edit.span.end <= span.start { edit.new.text.len() } else { replaced.min(edit.new.text.len()) };
+        start = start + written - replaced;
+    }
+    Span::empty(new.floor_char_boundary(start))
+}
+
+/// The indexes of the values to write. `None` if the author has cancelled.
+async fn choose(backend: &Backend, values: &[NewValue]) -> Option<Vec<usize>> {
     let support = backend.state().editor.support.clone();
-    let certain: Vec<usize> = (0..values.len()).filter(|&index| values[index].doubt().is_none()).collect();
     if support.chooses_results {
         let params = json!({ "values": values.iter().map(to_json).collect::<Vec<Value>>() });
-        return backend.client.send_request::<ChooseResults>(params).await.ok().flatten().unwrap_or_default();
+        return backend.client.send_request::<ChooseResults>(params).await.ok().flatten();
     }
-    if !support.asks_questions {
-        for (value, doubt) in values.iter().filter_map(|value| Some((value, value.doubt()?))).take(MAX_LISTED) {
-            let advice = "If that is meant, run `cards-lsp test --update --with-code-changes`";
-            backend.show_message(MessageType::WARNING, &format!("Left {} alone: {doubt}. {advice}", value.place()));
-        }
-        return certain;
-    }
-    ask_in_a_message(backend, values, certain).await
+    let certain: Vec<usize> = (0..values.len()).filter(|&index| values[index].doubt().is_none()).collect();
+    if support.asks_questions { ask_in_a_message(backend, values, certain).await } else { Some(certain) }
 }
 
 fn to_json(value: &NewValue) -> Value {
@@ -97,7 +114,7 @@ fn to_json(value: &NewValue) -> Value {
     })
 }
 
-async fn ask_in_a_message(backend: &Backend, values: &[NewValue], certain: Vec<usize>) -> Vec<usize> {
+async fn ask_in_a_message(backend: &Backend, values: &[NewValue], certain: Vec<usize>) -> Option<Vec<usize>> {
     let mut answers: Vec<(String, Vec<usize>)> = Vec::new();
     if !certain.is_empty() {
         answers.push((format!("Write {}", counted(certain.len(), "value")), certain.clone()));
@@ -111,7 +128,11 @@ async fn ask_in_a_message(backend: &Backend, values: &[NewValue], certain: Vec<u
         answers.iter().map(|(title, _)| MessageActionItem { title: title.clone(), properties: HashMap::new() });
     let asking = backend.client.show_message_request(MessageType::INFO, question(values), Some(buttons.collect()));
     let pressed = asking.await.ok().flatten().map(|button| button.title);
-    answers.into_iter().find(|(title, _)| Some(title) == pressed.as_ref()).map(|(_, chosen)| chosen).unwrap_or_default()
+    answers
+        .into_iter()
+        .find(|(title, _)| Some(title) == pressed.as_ref())
+        .map(|(_, chosen)| chosen)
+        .filter(|chosen| !chosen.is_empty())
 }
 
 fn question(values: &[NewValue]) -> String {
@@ -127,32 +148,31 @@ fn question(values: &[NewValue]) -> String {
     text
 }
 
-async fn write(backend: &Backend, uri: &Url, accepted: &Accepted) {
-    if accepted.values.is_empty() {
-        return;
-    }
-    let prepare = |view: View<'_>| {
-        // Results go as soon as the cards or the Java change, as they may have while the author was asked.
-        view.tests.results().ok_or("The files have changed since the tests ran")?;
-        let edits = accepted.new_texts().into_iter().map(|(file, text)| edit_to(view, &file, &text));
-        prepare_file_edits("Accept the new results", view.file, &edits.collect::<Result<Vec<FileEdit>, String>>()?)
-    };
+/// Returns whether the editor has made the edit.
+async fn write(backend: &Backend, uri: &Url, new_texts: &[NewText]) -> bool {
     backend.process_changes();
-    let prepared = backend.state().view(uri).map_or(Ok(None), prepare);
-    match prepared {
-        Ok(Some(prepared)) => {
-            if apply_edit(backend, prepared).await.is_ok_and(|outcome| outcome.is_whole) {
-                backend.show_message(MessageType::INFO, &list_of_written(&accepted.values));
-            }
+    let prepared = backend.state().view(uri).map_or(Ok(None), |view| prepare(view, new_texts));
+    let is_written = match prepared {
+        Ok(Some(prepared)) => apply_edit(backend, prepared).await.is_ok_and(|answer| answer.is_whole),
+        Ok(None) => return false,
+        Err(reason) => {
+            backend.show_message(MessageType::WARNING, &format!("No test was updated. {reason}"));
+            return false;
         }
-        Ok(None) => return,
-        Err(reason) => return backend.show_message(MessageType::WARNING, &format!("No test was updated. {reason}")),
-    }
+    };
     // An editor that has saved the tests may have started the next run already.
     backend.process_changes();
     if backend.state().view(uri).is_some_and(|view| !view.tests.is_running_on_the_present_text()) {
         run_if_saved(backend, uri);
     }
+    is_written
+}
+
+fn prepare(view: View<'_>, new_texts: &[NewText]) -> Result<Option<PreparedEdit>, String> {
+    // Results go as soon as the cards or the Java change, as they may have while the author was asked.
+    view.tests.results().ok_or("The files have changed since the tests ran")?;
+    let edits = new_texts.iter().map(|(file, text)| edit_to(view, file, text));
+    prepare_file_edits(TITLE, view.file, &edits.collect::<Result<Vec<FileEdit>, String>>()?)
 }
 
 /// Gradle gives paths with their links followed, and the editor may know the file by another.
@@ -168,11 +188,4 @@ fn edit_to(view: View<'_>, tested: &SourceFile, text: &str) -> Result<FileEdit, 
         }
         _ => Err(format!("{} has changed since the tests ran", tested.name())),
     }
-}
-
-fn list_of_written(values: &[NewValue]) -> String {
-    let listed = values.iter().take(MAX_LISTED).map(|value| format!("{} ({})", value.old_and_new(), value.place()));
-    let rest = values.len().saturating_sub(MAX_LISTED);
-    let lines: Vec<String> = listed.chain((rest > 0).then(|| format!("and {rest} more"))).collect();
-    format!("Updated the tests: {}", lines.join(", "))
 }

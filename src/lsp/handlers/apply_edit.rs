@@ -9,6 +9,7 @@ use crate::edit::EditIntent;
 use crate::files::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::PreparedEdit;
+use crate::lsp::notes::{Note, NoteKind, Notes};
 use crate::lsp::related_files::AppliedEdit;
 use crate::lsp::state::State;
 
@@ -57,7 +58,7 @@ pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<EditA
         });
         let other_files = record_answer(&mut backend.state(), &prepared, &answer);
         if answer.applied {
-            follow_up(&backend, &prepared.uri, &prepared.follow_ups);
+            follow_up(&backend, &prepared.label, &prepared.uri, &prepared.follow_ups);
         } else {
             let reason = answer.failure_reason.map(|reason| format!(": {reason}")).unwrap_or_default();
             backend.show_message(
@@ -70,19 +71,20 @@ pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<EditA
 }
 
 /// Does the parts of a change that are no edits. `cards` is the file that the change was made in.
-pub fn follow_up(backend: &Backend, cards: &Url, intents: &[EditIntent]) {
+pub fn follow_up(backend: &Backend, title: &str, cards: &Url, intents: &[EditIntent]) {
+    let mut notes = Vec::new();
     for intent in intents {
-        match intent {
-            EditIntent::Tell(message) => backend.show_message(MessageType::INFO, message),
-            EditIntent::Warn(message) => backend.show_message(MessageType::WARNING, message),
-            EditIntent::Placeholder(texture_path) => {
-                if let Err(reason) = make_placeholder(backend, cards, texture_path) {
-                    backend.show_message(MessageType::WARNING, &reason);
-                }
+        let (kind, text) = match intent {
+            EditIntent::Tell(text) => (NoteKind::Done, text.clone()),
+            EditIntent::Warn(text) => (NoteKind::Open, text.clone()),
+            EditIntent::Placeholder(path) if let Err(reason) = make_placeholder(backend, cards, path) => {
+                (NoteKind::Open, reason)
             }
-            _ => {}
-        }
+            _ => continue,
+        };
+        notes.push(Note { kind, text, place: None });
     }
+    Notes { title: title.into(), notes }.show(backend);
 }
 
 pub fn make_placeholder(backend: &Backend, cards: &Url, texture_path: &str) -> Result<(), String> {

@@ -6,7 +6,7 @@ use ropey::Rope;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{MessageType, Url};
 
-use super::apply_edit::apply_edit;
+use super::apply_edit::{apply_edit, follow_up};
 use super::run_tests::cards_meant;
 use crate::edit::Change;
 use crate::ide::{self, Model, NewCard};
@@ -70,9 +70,14 @@ async fn run<T>(
             return Err("This editor takes no edits from a command".into());
         }
         let (change, result) = build(view)?;
-        Ok(prepare_edit(label, view.file, Some(view), &change)?.map(|prepared| (prepared, result)))
+        Ok((prepare_edit(label, view.file, Some(view), &change)?, change, result))
     };
     let prepared = backend.state().view(&uri).map_or_else(|| Err("The cards file is not open".into()), prepare);
-    let (prepared, result) = prepared.map_err(refuse).ok()??;
+    let (prepared, change, result) = prepared.map_err(refuse).ok()?;
+    let Some(prepared) = prepared else {
+        // Nothing is to be edited, but the author may be told why.
+        follow_up(backend, label, &uri, &change.intents);
+        return None;
+    };
     apply_edit(backend, prepared).await.ok()?.is_whole.then_some(result)
 }

@@ -22,60 +22,94 @@ use crate::lsp::view::{FileView, View};
 use crate::rules::Fixes;
 use crate::syntax::{Role, Span};
 
+/// The cards that a merge would be of, and the action for that.
+type MergeOffer = (Url, Action);
+
 pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
+    catch_up(backend, &params).await?;
+    let merge = merge_offer(backend, &params).await?;
+    let state = backend.state();
+    Ok(at_site(&state, &params, |site| menu(&state, site, &params, merge)))
+}
+
+/// Editors ask for actions after each move of the cursor, to know whether to show a light bulb.
+fn is_cursor_move(params: &CodeActionParams) -> bool {
+    params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC)
+}
+
+/// Brings the files and the history up to date. Only an author who has asked waits for git and the Java.
+async fn catch_up(backend: &Backend, params: &CodeActionParams) -> Result<()> {
     let uri = &params.text_document.uri;
-    let is_cursor_move = params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
     let version = backend.state().version(uri);
-    if backend.read_last_commit_unless_merging(uri) && !is_cursor_move {
-        backend.wait_for_last_commit(uri).await;
-    }
-    if !is_cursor_move {
+    let has_no_markers = backend.read_last_commit_unless_merging(uri);
+    if !is_cursor_move(params) {
+        if has_no_markers {
+            backend.wait_for_last_commit(uri).await;
+        }
         backend.wait_for_index().await;
         backend.ensure_version(uri, version)?;
     }
     backend.state().recheck_files_behind_fixes();
     backend.process_changes();
+    let mut state = backend.state();
+    let is_for_all_cards = demand(&state.editor.support, params, ActionKind::UpdateAll) == Demand::Now;
+    state.catch_up(uri, (!is_for_all_cards).then_some(params.range));
+    Ok(())
+}
+
+async fn merge_offer(backend: &Backend, params: &CodeActionParams) -> Result<Option<MergeOffer>> {
+    let Some((cards, listed)) = merge_here(&backend.state(), params) else { return Ok(None) };
     let support = backend.state().editor.support.clone();
-    let is_for_all_cards = demand(&support, &params, ActionKind::UpdateAll) == Demand::Now;
-    backend.state().catch_up(uri, (!is_for_all_cards).then_some(params.range));
-
-    let mut merge = merge_here(&backend.state(), &params);
-    // This client needs the merge's edit now. That runs git, which is too much for a mere cursor move.
-    if !support.resolves_edits
-        && !support.applies_edits
-        && let Some((cards, listed)) = merge.take_if(|(_, action)| action.is_deferred)
-        && !is_cursor_move
-    {
-        let built = build_merge(backend, &cards, HandEdits::Keep).await?;
-        merge = Some((cards, Action { is_preferred: true, finding: listed.finding, ..built }));
+    if !listed.is_deferred || support.resolves_edits || support.applies_edits {
+        return Ok(Some((cards, listed)));
     }
+    // This client needs the merge's edit now. That runs git, which is too much for a mere cursor move.
+    if is_cursor_move(params) {
+        return Ok(None);
+    }
+    let built = build_merge(backend, &cards, HandEdits::Keep).await?;
+    Ok(Some((cards, Action { is_preferred: true, finding: listed.finding, ..built })))
+}
 
-    let state = backend.state();
-    Ok(at_site(&state, &params, |site| {
-        let merge = merge.and_then(|(cards, action)| code_action(site, state.view(&cards), &action));
-        let (cards, span) = (state.view(uri), site.file.positions.span(params.range));
-        let mut actions = match cards {
-            Some(cards) => in_cards(cards, span, &params),
-            None => findings_in_other_file(&state, span, &params, Fixes::Include).iter().flat_map(ide::fixes).collect(),
-        };
-        let wants_fixes = demand(&support, &params, ActionKind::QuickFix) != Demand::No;
-        let merge = merge.or_else(|| merge_again_action(cards.filter(|_| wants_fixes)?, span));
-        let accept = cards.filter(|_| wants_fixes).and_then(|cards| accept_action(cards, span));
-        // A setting in the repository can have a kind of action taken on each save, so these answer to no kind.
-        let outside = cards.filter(|cards| params.context.only.is_none() && !is_in_card(cards.document, span));
-        let commands =
-            outside.into_iter().flat_map(|cards| run_action(cards).into_iter().chain(project_actions(cards)));
-        actions.retain(|action| action.disabled.is_none() || support.disabled_actions);
-        if wants_fixes && merge.is_none() && accept.is_none() && cards.is_some_and(|cards| has_finding_at(cards, span))
-        {
+fn menu(state: &State, site: ActionSite<'_>, params: &CodeActionParams, merge: Option<MergeOffer>) -> Vec<Value> {
+    let span = site.file.positions.span(params.range);
+    let merge = merge.and_then(|(cards, action)| code_action(site, state.view(&cards), &action));
+    if let Some(cards) = state.view(&params.text_document.uri) {
+        return menu_in_cards(cards, site, params, merge);
+    }
+    let findings = findings_in_other_file(state, span, params, Fixes::Include);
+    let mut actions: Vec<Action> = findings.iter().flat_map(ide::fixes).collect();
+    actions.retain(|action| action.disabled.is_none() || state.editor.support.disabled_actions);
+    ide::shorten(&mut actions, merge.iter().count());
+    merge.into_iter().chain(actions.iter().filter_map(|action| code_action(site, None, action))).collect()
+}
+
+/// The rows are the merge, the preferred action, "Accept the new results", the other actions and then the commands.
+fn menu_in_cards(cards: View<'_>, site: ActionSite<'_>, params: &CodeActionParams, merge: Option<Value>) -> Vec<Value> {
+    let span = cards.positions().span(params.range);
+    let mut actions = in_cards(cards, span, params);
+    actions.retain(|action| action.disabled.is_none() || cards.support().disabled_actions);
+    let (mut merge, mut accept) = (merge, None);
+    if demand(cards.support(), params, ActionKind::QuickFix) != Demand::No {
+        merge = merge.or_else(|| merge_again_action(cards, span));
+        accept = accept_action(cards, span);
+        if merge.is_none() && accept.is_none() && has_finding_at(cards, span) {
             ide::hold_back_discards(&mut actions);
         }
-        ide::shorten(&mut actions, merge.iter().chain(&accept).count());
-        let (preferred, others) = actions.split_at(actions.partition_point(|action| action.is_preferred));
-        let [preferred, others] =
-            [preferred, others].map(|actions| actions.iter().filter_map(|action| code_action(site, cards, action)));
-        merge.into_iter().chain(preferred).chain(accept).chain(others).chain(commands).collect()
-    }))
+    }
+    ide::shorten(&mut actions, merge.iter().chain(&accept).count());
+    let (preferred, others) = actions.split_at(actions.partition_point(|action| action.is_preferred));
+
+    let mut rows = Vec::from_iter(merge);
+    rows.extend(preferred.iter().filter_map(|action| code_action(site, Some(cards), action)));
+    rows.extend(accept);
+    rows.extend(others.iter().filter_map(|action| code_action(site, Some(cards), action)));
+    // A setting in the repository can have a kind of action taken on each save, so these answer to no kind.
+    if params.context.only.is_none() && !is_in_card(cards.document, span) {
+        rows.extend(run_action(cards));
+        rows.extend(project_actions(cards));
+    }
+    rows
 }
 
 /// Some clients ask this of every action, so one that is complete already goes back as it came.
@@ -182,8 +216,8 @@ fn findings_in_other_file(state: &State, span: Span, params: &CodeActionParams, 
     in_file.flat_map(|found| found.findings).filter(|located| located.span().meets(span)).collect()
 }
 
-/// On a conflict marker: the cards that would be merged, and the action for that.
-fn merge_here(state: &State, params: &CodeActionParams) -> Option<(Url, Action)> {
+/// `None` unless the cursor is on a conflict marker.
+fn merge_here(state: &State, params: &CodeActionParams) -> Option<MergeOffer> {
     let uri = &params.text_document.uri;
     let cards = cards_merged_with(state, uri)
         .filter(|cards| demand(cards.support(), params, ActionKind::QuickFix) != Demand::No)?;

@@ -7,12 +7,12 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType, Url};
 
 use super::apply_edit::{apply_edit, follow_up, make_placeholder, why_outdated};
 use super::code_actions::build_deferred;
-use super::{card_commands, merge, project_commands, run_tests};
+use super::{card_commands, merge, project_commands, run_tests, test_controls};
 use crate::edit::{Change, EditIntent};
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::commands::{
     ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, Applied, DUPLICATE_CARD, IntentsArgument, MERGE_AGAIN,
-    NEW_CARD, NewCardArgument, OPEN_CATALOGUE, RUN_INTENTS, RUN_TESTS, SET_UP_CLONE, UPDATE_CARDS,
+    NEW_CARD, NewCardArgument, OPEN_CATALOGUE, RUN_INTENTS, RUN_TESTS, SET_UP_CLONE, SHOW_FAILURES, UPDATE_CARDS,
 };
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::related_files::AppliedEdit;
@@ -32,13 +32,16 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
             for applied in Vec::<Applied>::deserialize(&arguments).map_err(invalid)? {
                 match applied {
                     Applied::File(edit) => backend.state().editor.files.edit_applied(&edit),
-                    Applied::FollowUps(IntentsArgument { uri, intents }) => follow_up(backend, &uri, &intents),
+                    Applied::FollowUps(IntentsArgument { uri, intents }) => {
+                        follow_up(backend, "The last action", &uri, &intents)
+                    }
                 }
             }
         }
         RUN_INTENTS => run_intents(backend, IntentsArgument::deserialize(&arguments[0]).map_err(invalid)?)?,
         RUN_TESTS => run_tests::run_command(backend, cards()?).await,
         ACCEPT_RESULTS => run_tests::accept_command(backend, cards()?).await,
+        SHOW_FAILURES => test_controls::show_failures(backend, cards()?, arguments[1].as_str()),
         MERGE_AGAIN => merge::merge_again(backend, cards()?).await?,
         SET_UP_CLONE => project_commands::set_up_clone(backend, cards()?).await,
         OPEN_CATALOGUE => return Ok(project_commands::open_catalogue(backend, cards()?).await),

@@ -5,7 +5,7 @@ use tower_lsp::lsp_types::{
     MarkupKind, Position, Range, SelectionRange, SymbolInformation, SymbolKind, TextEdit, Url,
 };
 
-use crate::ide::{self, Symbol};
+use crate::ide::{self, OutlineEntry};
 use crate::lsp::convert::edits::text_edit;
 use crate::lsp::view::View;
 use crate::syntax::{Span, edits_between};
@@ -56,7 +56,7 @@ pub fn search(view: View<'_>, query: &str) -> Vec<SymbolInformation> {
 }
 
 #[expect(deprecated, reason = "lsp-types makes us fill in its `deprecated` fields")]
-fn nested(view: View<'_>, symbol: Symbol) -> DocumentSymbol {
+fn nested(view: View<'_>, symbol: OutlineEntry) -> DocumentSymbol {
     let children: Vec<DocumentSymbol> = symbol.children.into_iter().map(|child| nested(view, child)).collect();
     DocumentSymbol {
         name: symbol.name,
@@ -71,7 +71,7 @@ fn nested(view: View<'_>, symbol: Symbol) -> DocumentSymbol {
 }
 
 #[expect(deprecated, reason = "lsp-types makes us fill in its `deprecated` fields")]
-fn flat(view: View<'_>, symbol: Symbol) -> SymbolInformation {
+fn flat(view: View<'_>, symbol: OutlineEntry) -> SymbolInformation {
     SymbolInformation {
         name: symbol.name,
         kind: SymbolKind::OBJECT,

@@ -34,7 +34,7 @@ pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Va
         apply_edit(backend, prepared);
         return Ok(Some(json!({ "changes": {} })));
     }
-    follow_up(backend, &prepared.uri, &prepared.follow_ups);
+    follow_up(backend, &prepared.label, &prepared.uri, &prepared.follow_ups);
     Ok(Some(prepared.edit))
 }
 

@@ -134,8 +134,7 @@ fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: Tes
 fn session_for(view: View<'_>) -> Result<Arc<Mutex<TestSession>>> {
     let (path, files) = (testable_path(view)?, &view.file.editor.files);
     let cards_are_unsaved = !files.is_on_disk(&path, &Fingerprint::of(&view.document.text().to_string()));
-    let unsaved = files.unsaved_paths().find(|other| view.is_or_depends_on(other));
-    if let Some(unsaved) = cards_are_unsaved.then_some(path.as_path()).or(unsaved) {
+    if let Some(unsaved) = cards_are_unsaved.then_some(path.as_path()).or_else(|| view.unsaved_file()) {
         bail!("they run on the saved files, so save {} first", file_name(unsaved));
     }
     match &view.tests.session {

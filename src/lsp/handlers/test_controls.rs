@@ -1,19 +1,20 @@
-//! The code lenses and actions by which the author runs the game's tests.
+//! The code lenses and actions by which the author runs the game's tests, and sees what fails.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Diagnostic};
+use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, Diagnostic, MessageType, Url};
 
-use super::run_tests::testable_path;
-use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, command_on, source_action};
+use super::accept_results::TITLE as ACCEPT_TITLE;
+use super::run_tests::{cards_meant, testable_path};
+use crate::lsp::backend::Backend;
+use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, command_on, source_action};
 use crate::lsp::convert::diagnostics::diagnostic;
+use crate::lsp::notes::{Note, NoteKind, Notes, open};
 use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
 use crate::rules::Cards;
-use crate::syntax::Span;
-
-const ACCEPT_TITLE: &str = "Accept the new results";
+use crate::syntax::{Span, printable};
 
 /// "Accept the new results", if the cursor is on a failure that this may mend.
 pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
@@ -57,10 +58,41 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
         let can_accept = results.is_some_and(|results| results.can_be_accepted(card));
         let accept = can_accept.then(|| command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri));
         let range = view.positions().range(place_of(view, card));
-        let commands = [command_on(&title, RUN_TESTS, view.file.uri)].into_iter().chain(accept);
+        let first = if results.is_some_and(|results| results.failed_tests() > 0) {
+            Command::new(title, SHOW_FAILURES.into(), Some(vec![json!(view.file.uri), json!(card)]))
+        } else {
+            command_on(&title, RUN_TESTS, view.file.uri)
+        };
+        let commands = [first].into_iter().chain(accept);
         lenses.extend(commands.map(|command| CodeLens { range, command: Some(command), data: None }));
     }
     lenses
+}
+
+/// A single failure opens at once. Several are listed, each with its place.
+pub fn show_failures(backend: &Backend, uri: Option<Url>, card: Option<&str>) {
+    let listed = cards_meant(backend, uri).ok().and_then(|uri| failure_list(backend.state().view(&uri)?, card));
+    let Some(list) = listed.filter(|list| !list.notes.is_empty()) else {
+        return backend.show_message(MessageType::INFO, "No failure is known; run the tests first");
+    };
+    let can_open = backend.state().editor.support.shows_documents;
+    match &list.notes[..] {
+        [Note { place: Some(place), .. }] if can_open => open(backend, place.clone()),
+        _ => list.show(backend),
+    }
+}
+
+fn failure_list(view: View<'_>, card: Option<&str>) -> Option<Notes> {
+    let (results, mut notes) = (view.tests.results()?, Vec::new());
+    for failure in results.failures_behind(card) {
+        for assertion in &failure.assertions {
+            let place = assertion.place.as_ref().and_then(|(file, span)| view.file.editor.location(file, *span));
+            let text = format!("{}, in {}.", assertion.message.trim_end_matches('.'), failure.test);
+            notes.push(Note { kind: NoteKind::Open, text, place });
+        }
+    }
+    let whose = card.map(|id| format!("{}: ", printable(id))).unwrap_or_default();
+    Some(Notes { title: whose + &results.verdict(card), notes })
 }
 
 /// The card's id, or the `cards` key for a card that is gone.

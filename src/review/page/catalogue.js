@@ -1,7 +1,7 @@
 // Puts the page together, and draws it again whenever a control, the address or the data changes.
 
 /** @import { Card, Catalogue, Child } from "./elements.js" */
-import { cardPanel, hasCooldowns, tableRow } from "./drawing.js";
+import { cardPanel, findingList, hasCooldowns, tableRow } from "./drawing.js";
 import { byId, control, counted, element, form, host, oncePerCard, spoken, updateChildren } from "./elements.js";
 import { FILTERS, SORTS, choices, choose, collator, filtersInWords, selected, sorted } from "./selection.js";
 
@@ -11,7 +11,7 @@ const CURVE_HEIGHT_PX = 34;
 const MAX_CURVE_GAP = 6;
 
 /** @type {Catalogue} */
-let catalogue = { cards: [], pictures: {}, rarities: [], notices: [], selection: [] };
+let catalogue = { cards: [], pictures: {}, rarities: [], faults: [], notices: [], selection: [] };
 /** How many cards may show. */
 let room = PAGE_SIZE;
 let isPrinting = false;
@@ -22,6 +22,7 @@ let wasTyping = false;
 const [gallery, wholeTable, rows] = [element("div", { class: "cards" }), element("table", {}), element("tbody", {})];
 const panelOf = oncePerCard((card) => cardPanel(card, catalogue));
 const rowOf = oncePerCard((card) => tableRow(card, catalogue));
+const drawn = (/** @type {Card} */ card) => (control("view").value === "table" ? rowOf(card) : panelOf(card));
 
 /** `key` finds it again after a redraw. @param {string} key @param {() => void} act @param {Child[]} children @returns {HTMLElement} */
 function button(key, act, ...children) {
@@ -41,7 +42,7 @@ function columnHeading(title) {
     sort.value = title;
   };
   const direction = sort.value === title && (reversed.checked ? "descending" : "ascending");
-  const group = { Cost: "base", "Cost+": "upgrade" }[title] ?? null;
+  const group = { Cost: "base", "Cost+": "upgrade", "Per energy": "each", "Per energy+": "each" }[title] ?? null;
   // Chromium repeats the headings on each printed page, but leaves out any that is a button.
   const content = title in SORTS && !isPrinting ? button(`sort ${title}`, sortBy, title) : title;
   return element("th", { scope: "col", class: group, "aria-sort": direction }, content);
@@ -51,7 +52,9 @@ function columnHeading(title) {
 function table(cards) {
   const numbers = ["Cost", "Effects", "Per energy", ...(hasCooldowns(catalogue) ? ["Cooldown"] : [])];
   const titles = ["Name", "Type", "Rarity", "Target", ...numbers, ...numbers.map((title) => `${title}+`)];
-  const note = "A + marks the upgrade. Per energy is an effect's value over all its turns, divided by the cost. It sorts by the chosen effect, or else by a card's first.";
+  const note =
+    "A + marks the upgrade. Per energy is an effect's value over all its turns, divided by the cost. It sorts within each target: " +
+    "by the chosen effect, or else by a card's total damage, or else by its first effect. A free card counts as giving the most.";
   const headings = element("thead", {}, element("tr", {}, ...titles.map(columnHeading)));
   return updateChildren(wholeTable, [element("caption", {}, note), headings, updateChildren(rows, cards.map(rowOf))]);
 }
@@ -62,7 +65,7 @@ function costCurve() {
   const highest = costs.reduce((most, cost) => Math.max(most, cost), -1);
   const small = Array.from({ length: Math.min(highest + 1, MAX_CURVE_GAP) }, (_, cost) => cost);
   const counts = new Map([...new Set([...small, ...costs])].sort((one, other) => one - other).map((cost) => [cost, 0]));
-  for (const card of selected(catalogue.cards, "cost")) {
+  for (const card of selected(catalogue.cards, drawn, "cost")) {
     if (card.cost !== null) {
       counts.set(card.cost, (counts.get(card.cost) ?? 0) + 1);
     }
@@ -101,7 +104,7 @@ function summary(cards) {
 
 function draw() {
   const focused = document.activeElement instanceof HTMLElement ? document.activeElement.dataset.key : undefined;
-  const cards = sorted(selected(catalogue.cards), catalogue);
+  const cards = sorted(selected(catalogue.cards, drawn), catalogue);
   const shown = isPrinting ? cards : cards.slice(0, room);
   const results = [control("view").value === "table" ? table(shown) : updateChildren(gallery, shown.map(panelOf))];
   if (cards.length === 0 && catalogue.cards.length > 0) {
@@ -147,12 +150,17 @@ function load(latest) {
     select.value = chosen;
     select.parentElement?.toggleAttribute("hidden", found.length === 0);
   }
+  byId("faults").replaceChildren(findingList(latest.faults) || "");
   byId("notices").replaceChildren(...latest.notices.map((notice) => element("p", {}, notice)));
 }
 
 control("sort").replaceChildren(...Object.keys(SORTS).map((title) => new Option(title)));
 form.addEventListener("input", (event) => {
-  applyChoices(event.target === control("search"));
+  const isTyping = event.target === control("search");
+  if (isTyping) {
+    gallery.classList.add("searched");
+  }
+  applyChoices(isTyping);
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -1,6 +1,6 @@
 // One card, as a panel of the gallery or as a row of the table.
 
-/** @import { Card, Catalogue, Child, Effect, Version } from "./elements.js" */
+/** @import { Card, Catalogue, Child, Effect, Finding, Version } from "./elements.js" */
 import { NO_UPGRADE, counted, element, host, spoken } from "./elements.js";
 import { FILTERS } from "./selection.js";
 
@@ -32,11 +32,26 @@ function gains(effect, old) {
   return [effect.total === null ? 0 : (effect.value ?? 0) - (old.value ?? 0), (effect.duration ?? 0) - (old.duration ?? 0)];
 }
 
+/** @param {Version} version @param {Version} base @returns {{ text: string, look: Verdict, total: number | null }[]} */
+function effectLines(version, base) {
+  const { pairs, lost } = pairedEffects(version, base);
+  const lines = pairs.map(({ effect, old }) => ({ text: effect.summary, look: old === undefined ? "better" : verdict(...gains(effect, old)), total: effect.total }));
+  const isSum = version.damage !== null && !version.effects.some((effect) => effect.isDamage && effect.total === version.damage);
+  if (isSum) {
+    lines.push({ text: `Total damage ${version.damage}`, look: false, total: version.damage });
+  }
+  return [...lines, ...lost.map((old) => ({ text: `no ${old.type ?? "effect"}`, look: /** @type {Verdict} */ ("worse"), total: null }))];
+}
+
 /** @param {Version} version @param {Version} base @returns {HTMLElement} */
 function effectList(version, base) {
-  const { pairs, lost } = pairedEffects(version, base);
-  const lines = pairs.map(({ effect, old }) => element("li", { class: old === undefined ? "better" : verdict(...gains(effect, old)) }, effect.summary));
-  return element("ul", { class: "effects" }, ...lines, ...lost.map((old) => element("li", { class: "worse" }, `no ${old.type ?? "effect"}`)));
+  return element("ul", { class: "effects" }, ...effectLines(version, base).map(({ text, look }) => element("li", { class: look }, text)));
+}
+
+/** @param {Card} card @returns {HTMLElement | false} */
+function rivalNote({ beatenBy }) {
+  const caveat = beatenBy?.hasLongerCooldown ? ", which has a longer cooldown" : "";
+  return beatenBy !== null && element("p", { class: "beaten" }, "Beaten in every number by ", element("bdi", {}, beatenBy.name), caveat);
 }
 
 /** A number stands out if it is that of a changed effect, and the base's text has another there. @param {Version} version @param {Version} base @returns {Child[]} */
@@ -81,8 +96,8 @@ function nameOf(card, whole, catalogue) {
   return element("button", { type: "button", "data-key": `card ${index}`, title: "Go to this card" }, name);
 }
 
-/** @param {Card} card @returns {HTMLElement | false} */
-function findingList({ findings }) {
+/** @param {Finding[]} findings @returns {HTMLElement | false} */
+export function findingList(findings) {
   return findings.length > 0 && element("ul", { class: "findings" }, ...findings.map(({ severity, message }) => element("li", { class: severity }, message)));
 }
 
@@ -103,7 +118,7 @@ function versionPanel(version, card) {
 /** @param {Card} card @param {Catalogue} catalogue @returns {HTMLElement | false} */
 function artwork(card, { pictures }) {
   if (card.texturePath !== null && Object.hasOwn(pictures, card.texturePath)) {
-    return element("img", { class: "art", alt: "", title: card.lore, src: pictures[card.texturePath] ?? null });
+    return element("img", { class: "art", alt: "", src: pictures[card.texturePath] ?? null });
   }
   return Object.keys(pictures).length > 0 && element("div", { class: "art" }, "No artwork");
 }
@@ -116,13 +131,14 @@ export function cardPanel(card, catalogue) {
   const heading = element("div", {}, element("h2", {}, nameOf(card, whole, catalogue)), element("code", {}, card.id), traits, marks(card));
   const upgrade = card.upgrade === null ? element("p", { class: "faint" }, NO_UPGRADE) : versionPanel(card.upgrade, card);
   const versions = element("div", { class: "versions" }, versionPanel(card, card), upgrade);
-  whole.append(element("div", { class: "title" }, artwork(card, catalogue), heading), versions, findingList(card) || "");
+  const lore = card.lore?.trim() ? element("p", { class: "lore" }, card.lore) : "";
+  whole.append(element("div", { class: "title" }, artwork(card, catalogue), heading), lore, versions, rivalNote(card) || "", findingList(card.findings) || "");
   return whole;
 }
 
 /** @param {Version} version @param {Card} card @param {Catalogue} catalogue @returns {HTMLElement[]} */
 function versionCells(version, card, catalogue) {
-  const perEnergy = (/** @type {Effect} */ { total }) => {
+  const perEnergy = (/** @type {number | null} */ total) => {
     const each = card.target === "ALL_ENEMIES" ? " each" : "";
     if (total === null || version.cost === null) {
       return "–";
@@ -130,10 +146,11 @@ function versionCells(version, card, catalogue) {
     return version.cost <= 0 ? `${total}${each}, free` : `${Math.round((total / version.cost) * 10) / 10}${each}`;
   };
   const cost = element("span", { class: lessIsBetter(version.cost, card.cost) }, String(version.cost ?? "?"));
+  // One cell spans both columns, so that an effect which wraps keeps its number beside it.
+  const lines = effectLines(version, card).map(({ text, look, total }) => element("li", {}, element("span", { class: look }, text), element("span", {}, perEnergy(total))));
   return [
     element("td", { class: version === card ? "base" : "upgrade" }, cost),
-    element("td", {}, effectList(version, card)),
-    element("td", {}, element("ul", {}, ...version.effects.map((effect) => element("li", {}, perEnergy(effect))))),
+    element("td", { colspan: "2", class: "pairs" }, element("ul", {}, ...lines)),
     ...(hasCooldowns(catalogue) ? [element("td", {}, cooldown(version, card))] : []),
   ];
 }
@@ -146,9 +163,9 @@ export function hasCooldowns({ cards }) {
 /** @param {Card} card @param {Catalogue} catalogue @returns {HTMLElement} */
 export function tableRow(card, catalogue) {
   const [row, base] = [element("tr", { "data-type": card.type, tabindex: "-1" }), versionCells(card, card, catalogue)];
-  const noUpgrade = element("td", { class: "upgrade faint", colspan: String(base.length) }, NO_UPGRADE);
+  const noUpgrade = element("td", { class: "upgrade faint", colspan: String(base.length + 1) }, NO_UPGRADE);
   row.append(
-    element("th", { scope: "row" }, nameOf(card, row, catalogue), marks(card), findingList(card)),
+    element("th", { scope: "row" }, nameOf(card, row, catalogue), marks(card), rivalNote(card), findingList(card.findings)),
     element("td", {}, element("b", {}, spoken(card.type))),
     element("td", { "data-rarity": card.rarity }, spoken(card.rarity)),
     element("td", {}, spoken(card.target)),

@@ -1,13 +1,14 @@
 // The page's data and its building blocks. Authors' text only ever becomes text nodes.
 
 /**
- * @typedef {{ type: string | null, summary: string, value: number | null, duration: number | null, total: number | null }} Effect
- * @typedef {{ name: string | null, cost: number | null, rarity: string | null, effects: Effect[], description: string | null }} Version
+ * @typedef {{ type: string | null, summary: string, value: number | null, duration: number | null, total: number | null, isDamage: boolean }} Effect
+ * @typedef {{ name: string | null, cost: number | null, rarity: string | null, effects: Effect[], description: string | null, damage: number | null }} Version
+ * @typedef {{ severity: string, message: string }} Finding
  * @typedef {Version & {
  *   id: string | null, type: string | null, target: string | null, lore: string | null, texturePath: string | null,
  *   upgrade: Version | null, cooldown: number | null, upgradeCooldown: number | null,
- *   findings: { severity: string, message: string }[], change: string | null }} Card
- * @typedef {{ cards: Card[], pictures: Record<string, string>, rarities: string[], notices: string[], selection: string[] }} Catalogue
+ *   beatenBy: { name: string, hasLongerCooldown: boolean } | null, findings: Finding[], change: string | null }} Card
+ * @typedef {{ cards: Card[], pictures: Record<string, string>, rarities: string[], faults: Finding[], notices: string[], selection: string[] }} Catalogue
  * @typedef {{ postMessage(message: unknown): void }} Host
  * @typedef {Node | string | null | false} Child
  */

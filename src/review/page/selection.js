@@ -1,7 +1,7 @@
 // Which cards the controls select and in what order, and the same choices as part of the page's address.
 
 /** @import { Card, Catalogue } from "./elements.js" */
-import { NO_UPGRADE, control, form, oncePerCard, spoken } from "./elements.js";
+import { control, form, spoken } from "./elements.js";
 
 export const collator = new Intl.Collator("en", { numeric: true });
 
@@ -16,58 +16,83 @@ export const FILTERS = {
   mark: (card) => [card.change, ...card.findings.map((finding) => finding.severity)],
 };
 
-/** @type {Record<string, (card: Card, catalogue: Catalogue) => string | number | null>} */
+/**
+ * What each order sorts by. Of several values, a later one decides where the earlier are equal.
+ * @type {Record<string, (card: Card, catalogue: Catalogue) => (string | number | null)[]>}
+ */
 export const SORTS = {
-  "File order": () => 0,
-  Name: (card) => card.name,
-  Cost: (card) => card.cost,
-  Type: (card) => card.type,
-  Rarity: (card, { rarities }) => rarities.indexOf(card.rarity ?? ""),
-  Target: (card) => card.target,
-  "Per energy": (card) => {
-    const wanted = control("effect").value;
-    const total = card.effects.find((effect) => (wanted === "" ? effect.total !== null : effect.type === wanted))?.total ?? null;
-    return total === null || card.cost === null ? null : total / card.cost;
-  },
+  "File order": () => [0],
+  Name: (card) => [card.name],
+  Cost: (card) => [card.cost],
+  Type: (card) => [card.type],
+  Rarity: (card, { rarities }) => [rarities.indexOf(card.rarity ?? "")],
+  Target: (card) => [card.target],
+  "Per energy": perEnergyOrder,
 };
+
+/** Like with like: by target, then by what the card gives, and then by how much. A free card gives more than any other. @param {Card} card */
+function perEnergyOrder(card) {
+  const chosen = control("effect").value;
+  const byDamage = chosen === "" && card.damage !== null;
+  const type = chosen || card.effects.find((effect) => effect.total !== null)?.type;
+  const totals = card.effects.flatMap((effect) => (effect.type === type ? (effect.total ?? []) : []));
+  const amount = byDamage ? card.damage : totals.reduce((sum, total) => sum + total, 0);
+  if (card.cost === null || amount === null || (totals.length === 0 && !byDamage)) {
+    return [null];
+  }
+  return [card.target, byDamage ? "" : (type ?? ""), Number(card.cost <= 0), amount / Math.max(card.cost, 1)];
+}
 
 /** What each control holds when nothing is chosen. The address names only the others. @type {Record<string, string>} */
 const DEFAULTS = { search: "", ...Object.fromEntries(Object.keys(FILTERS).map((name) => [name, ""])), sort: "File order", view: "cards" };
 
-/** Without accents, capitals or curly quotes, so that "eclair" finds Éclair. @param {string} text @returns {string} */
-function simplified(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"').toLowerCase();
+/** Each word after a space, without accents or capitals, so that " ecl" is found in Éclair. @param {string} text @returns {string} */
+function spacedWords(text) {
+  const words = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+|\+/gu) ?? [];
+  return words.map((word) => ` ${word}`).join("");
 }
 
-/** All the words that the page shows for a card. */
-const searchText = oncePerCard((card) => {
-  const versions = card.upgrade === null ? [card] : [card, card.upgrade];
-  const own = versions.flatMap(({ name, description, effects }) => [name, description, ...effects.map((effect) => effect.summary)]);
-  const traits = [card.type, card.rarity, card.target, card.change].flatMap((name) => (name === null ? [] : [name, spoken(name)]));
-  const findings = card.findings.flatMap(({ severity, message }) => [severity, message]);
-  return simplified([card.id, card.lore, card.upgrade === null ? NO_UPGRADE : "", ...own, ...traits, ...findings].join("\n"));
-});
+/** @type {WeakMap<HTMLElement, string>} */
+const knownWords = new WeakMap();
 
-/** A card must have every word of the search. @param {Card[]} cards @param {string} [except] a filter to leave out @returns {Card[]} */
-export function selected(cards, except) {
-  const words = simplified(control("search").value).split(/\s+/);
+/** @param {HTMLElement} drawn @returns {string} */
+function wordsIn(drawn) {
+  const known = knownWords.get(drawn);
+  if (known !== undefined) {
+    return known;
+  }
+  const [walker, texts] = [document.createTreeWalker(drawn, NodeFilter.SHOW_TEXT), /** @type {string[]} */ ([])];
+  while (walker.nextNode() !== null) {
+    texts.push(walker.currentNode.textContent ?? "");
+  }
+  const words = spacedWords(texts.join(" "));
+  knownWords.set(drawn, words);
+  return words;
+}
+
+/**
+ * Each word of the search must start a word that the card shows.
+ * @param {Card[]} cards @param {(card: Card) => HTMLElement} drawn @param {string} [except] a filter to leave out @returns {Card[]}
+ */
+export function selected(cards, drawn, except) {
+  const words = control("search").value.split(/\s+/).map(spacedWords).filter(Boolean);
   const chosen = Object.entries(FILTERS).map(([name, values]) => ({ values, wanted: name === except ? "" : control(name).value }));
   const isAllowed = (/** @type {Card} */ card) => chosen.every(({ values, wanted }) => wanted === "" || values(card).includes(wanted));
-  return cards.filter((card) => isAllowed(card) && words.every((word) => word === "" || searchText(card).includes(word)));
+  return cards.filter((card) => isAllowed(card) && words.every((word) => wordsIn(drawn(card)).includes(word)));
+}
+
+/** @param {string | number | null} one @param {string | number | null | undefined} other @returns {number} */
+function compare(one, other) {
+  return typeof one === "number" && typeof other === "number" ? one - other : collator.compare(String(one), String(other));
 }
 
 /** Those without a value come last either way. @param {Card[]} cards @param {Catalogue} catalogue @returns {Card[]} */
 export function sorted(cards, catalogue) {
-  const [key, direction] = [SORTS[control("sort").value] ?? (() => 0), control("reversed").checked ? -1 : 1];
-  const keyed = cards.map((card, index) => ({ card, index, value: key(card, catalogue) }));
-  keyed.sort(({ value: one, index }, { value: other, index: otherIndex }) => {
-    if (one === null || other === null) {
-      return Number(one === null) - Number(other === null);
-    }
-    const order = typeof one === "number" && typeof other === "number" ? one - other : collator.compare(String(one), String(other));
-    return direction * (order || index - otherIndex);
-  });
-  return keyed.map(({ card }) => card);
+  const [key, direction] = [SORTS[control("sort").value] ?? (() => [0]), control("reversed").checked ? -1 : 1];
+  const keyed = cards.map((card, index) => ({ card, values: [...key(card, catalogue), index] }));
+  const [known, unknown] = [keyed.filter(({ values }) => values[0] !== null), keyed.filter(({ values }) => values[0] === null)];
+  known.sort((one, other) => direction * (one.values.map((value, place) => compare(value, other.values[place])).find(Boolean) ?? 0));
+  return [...known, ...unknown].map(({ card }) => card);
 }
 
 /** Such as "Type: Attack", for each filter that is on. @returns {string[]} */

@@ -13,7 +13,7 @@ pub static DUPLICATE_NAME: Rule = Rule {
     enforced_by: EnforcedBy::Nothing,
     summary: "Two cards have the same name.",
     reason: "Players could not tell them apart. Letter case and the white space around a name do not count.",
-    example: Example::SecondCard { bad: "Thorn Whip", good: "Bramble Whip" },
+    example: Example::SecondCard { bad: r#""name": "Thorn Whip","#, good: r#""name": "Bramble Whip","# },
 };
 
 pub static SHARED_ARTWORK: Rule = Rule {
@@ -22,7 +22,10 @@ pub static SHARED_ARTWORK: Rule = Rule {
     enforced_by: EnforcedBy::Nothing,
     summary: "Two cards have the same picture.",
     reason: "This is usually left over from copying a card. Waive it where the two are meant to look alike.",
-    example: Example::SecondCard { bad: "images/cards/thorn_whip.png", good: "images/cards/bramble_whip.png" },
+    example: Example::SecondCard {
+        bad: r#""texturePath": "images/cards/thorn_whip.png","#,
+        good: r#""texturePath": "images/cards/bramble_whip.png","#,
+    },
 };
 
 pub fn check_project(project: &mut ProjectChecker<'_>) {

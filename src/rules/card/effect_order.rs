@@ -12,9 +12,12 @@ pub static EFFECT_ORDER: Rule = Rule {
     enforced_by: EnforcedBy::Nothing,
     summary: "A card's DAMAGE comes before its SUNDER.",
     reason: "Effects resolve in order, so the damage meets the Armour that the card was meant to remove.",
-    example: Example::Card {
-        bad: r#"{ "type": "DAMAGE", "value": 4, "duration": 0 }, { "type": "SUNDER", "value": 2 },"#,
-        good: r#"{ "type": "DAMAGE", "value": 4, "duration": 0 },"#,
+    example: Example::InPlaceOf {
+        part: r#"{ "type": "DAMAGE", "value": 4, "duration": 0 },"#,
+        place: "in a card that strips Armour too",
+        beside: None,
+        bad: "{ \"type\": \"DAMAGE\", \"value\": 4, \"duration\": 0 },\n{ \"type\": \"SUNDER\", \"value\": 2, \"duration\": 0 },",
+        good: "{ \"type\": \"SUNDER\", \"value\": 2, \"duration\": 0 },\n{ \"type\": \"DAMAGE\", \"value\": 4, \"duration\": 0 },",
     },
 };
 

@@ -14,7 +14,10 @@ pub static ARTWORK_MISSING: Rule = Rule {
     summary: "A texturePath names no file in the assets folder.",
     reason: "Letter case counts, on every system: the wrong case works on Windows and macOS and then fails in \
         CI on Linux. A path that leaves the assets folder is not opened.",
-    example: Example::Card { bad: "images/cards/Thorn_Whip.png", good: "images/cards/thorn_whip.png" },
+    example: Example::Card {
+        bad: r#""texturePath": "images/cards/Thorn_Whip.png","#,
+        good: r#""texturePath": "images/cards/thorn_whip.png","#,
+    },
 };
 
 pub static ARTWORK_SIZE: Rule = Rule {
@@ -23,7 +26,10 @@ pub static ARTWORK_SIZE: Rule = Rule {
     enforced_by: EnforcedBy::SomeTests,
     summary: "A card's picture is not a PNG of 1024 × 768.",
     reason: "All card artwork has one size, which CommonCardWidgetTest checks. `artworkSize` in cards-lsp.json sets another.",
-    example: Example::Card { bad: "images/icons/coin.png", good: "images/cards/thorn_whip.png" },
+    example: Example::Card {
+        bad: r#""texturePath": "images/icons/coin.png","#,
+        good: r#""texturePath": "images/cards/thorn_whip.png","#,
+    },
 };
 
 pub static UNPORTABLE_PATH: Rule = Rule {
@@ -33,7 +39,10 @@ pub static UNPORTABLE_PATH: Rule = Rule {
     summary: "A texturePath has a name that Windows cannot hold.",
     reason: "Windows keeps names such as `aux` and `con` for devices, whatever their ending, and forbids signs such as `?`. \
         Once such a picture is committed, Git for Windows cannot check out that commit. Rename the picture and the path.",
-    example: Example::Card { bad: "images/cards/aux.png", good: "images/cards/thorn_whip.png" },
+    example: Example::Card {
+        bad: r#""texturePath": "images/cards/aux.png","#,
+        good: r#""texturePath": "images/cards/thorn_whip.png","#,
+    },
 };
 
 /// How many pictures on each side, in the order of the alphabet, a mistyped name is compared with.

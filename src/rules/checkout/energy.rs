@@ -10,10 +10,12 @@ pub static COST_ABOVE_ENERGY: Rule = Rule {
     summary: "A card costs more than `maxEnergy` in player.json.",
     reason: "ENERGY_GAIN cannot pass that maximum, so the card cannot be played until rewards have raised it. Waive \
         the rule for a card that is meant for late in a run.",
-    example: Example::Beside {
-        file: "assets/configs/player.json",
-        bad: r#"{ "maxEnergy": 0 }"#,
-        good: r#"{ "maxEnergy": 3 }"#,
+    example: Example::InPlaceOf {
+        part: r#""cost": 1,"#,
+        place: "where `player.json` has a `maxEnergy` of 3",
+        beside: Some(("assets/configs/player.json", r#"{ "maxEnergy": 3 }"#)),
+        bad: r#""cost": 4,"#,
+        good: r#""cost": 3,"#,
     },
 };
 

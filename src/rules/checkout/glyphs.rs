@@ -11,7 +11,10 @@ pub static MISSING_GLYPH: Rule = Rule {
     summary: "A name, description or lore has a character that the game's fonts lack.",
     reason: "The game draws a box for it. Word processors put in curly quotes, long dashes and ellipses unasked; the \
         quick fix writes the plain form.",
-    example: Example::Card { bad: "Deal 4 damage… Apply", good: "Deal 4 damage. Apply" },
+    example: Example::Card {
+        bad: r#""description": "Deal 4 damage… Apply Vulnerable for 2 turns.","#,
+        good: r#""description": "Deal 4 damage. Apply Vulnerable for 2 turns.","#,
+    },
 };
 
 /// A text in another script would have a finding on each word.

@@ -4,6 +4,7 @@ use crate::game_tests::{Cause, TestFailure, place_in};
 use crate::project::Facts;
 use crate::rules::finding::MAX_RELATED;
 use crate::rules::{Checker, EnforcedBy, Example, Finding, Fixes, Rule, Severity};
+use crate::syntax::excerpt;
 
 pub static TEST_FAILS: Rule = Rule {
     code: "test-fails",
@@ -22,17 +23,14 @@ pub static TEST_FAILS: Rule = Rule {
 /// `text` is that of the cards. `None` if the config turns the rule off.
 pub fn test_failure(failure: &TestFailure, text: &str, facts: &Facts) -> Option<Finding> {
     let (first, others) = failure.assertions.split_first()?;
-    let more = match others.len() {
-        0 => String::new(),
-        1 => ", and 1 more assertion fails".into(),
-        count => format!(", and {count} more assertions fail"),
-    };
+    let (test, difference) = (&failure.test, &first.message);
+    let more = if others.is_empty() { String::new() } else { format!(", in {} places", others.len() + 1) };
     let (field, verdict): (&[String], String) = match &failure.cause {
-        Cause::Card { field, .. } => (field, String::new()),
-        Cause::NoCard(reason) => (&[], format!(". No card is at fault: {reason}")),
-        Cause::Unknown(reason) => (&[], format!(". No card is blamed, because {reason}")),
+        Cause::Card { id, field } => (field, format!("{} makes {test} fail{more}", excerpt(id))),
+        Cause::NoCard(reason) => (&[], format!("{test} fails{more}. No card is at fault: {reason}")),
+        Cause::Unknown(reason) => (&[], format!("{test} fails{more}. No card is blamed, because {reason}")),
     };
-    let message = format!("{} fails: {}{more}{verdict}", failure.test, first.message);
+    let message = format!("{}. {verdict}", difference.trim_end_matches('.'));
     let mut checker = Checker::new(text, facts, Fixes::Skip);
     let mut report = checker.report(&TEST_FAILS, place_in(text, failure.cause.card(), field), message);
     for assertion in failure.assertions.iter().take(MAX_RELATED) {

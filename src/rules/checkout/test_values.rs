@@ -17,8 +17,8 @@ pub static TEST_EXPECTS: Rule = Rule {
     severity: Severity::Error,
     enforced_by: EnforcedBy::Assertion,
     summary: "A test of the game asserts another value, another set of ids or another number of cards.",
-    reason: "The game's tests pin many cards as they are. If the change is meant, one quick fix updates every such \
-        test; another changes the card back. Only assertions that are certain to run on the real cards count.",
+    reason: "The game's tests assert the values of many cards. If the change is meant, one quick fix updates every such \
+        test; another changes the card back. This is found by reading the tests, without a run.",
     example: Example::Beside {
         file: "src/test/WhipTest.java",
         bad: "class WhipTest {\n  @Test\n  void costs() {\n    var library = new CardLibrary(CardConfigLoader.loadCards());\n    \
@@ -51,14 +51,16 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
             report = report.related_in(in_test.file, written, "The test's value");
         }
         let is_own_field = failures.iter().all(|failure| failure.in_test.fact.path == *path);
+        let expected = &first.in_test.fact.expected.value;
         let update = || {
+            let [shown, _] = actual.contrasted_with(expected);
             facts.expectations.update_assertions(id, path, actual, &facts.sources)?;
             let intent = EditIntent::Expect { card: id.into(), path: path.clone(), value: actual.clone() };
-            Some(Fix::in_other_file("update-test", format!("Update the test to expect {actual}"), intent))
+            Some(Fix::in_other_file("update-test", format!("Update the test to expect {shown}"), intent))
         };
-        let expected = &first.in_test.fact.expected.value;
         let restore = || {
             let edit = restoration(text, card, path, *span, expected)?;
+            let [actual, expected] = actual.contrasted_with(expected);
             Some(Fix::new("restore-pinned", format!("Change {actual} back to {expected}"), [edit]))
         };
         if is_own_field {
@@ -151,10 +153,16 @@ fn after_edits<T>(
 
 /// "POISON's value to be 5".
 pub fn describe_assertion(card: &Card<'_>, assertion: &FieldAssertion) -> String {
-    let (path, value) = (&assertion.path, &assertion.expected.value);
+    describe_with_value(card, assertion, &assertion.expected.value.to_string())
+}
+
+fn describe_with_value(card: &Card<'_>, assertion: &FieldAssertion, value: &str) -> String {
+    let path = &assertion.path;
     let whose = if path.in_upgrade { "the upgrade's" } else { "the" };
     match (path.effect, path.key.as_str()) {
-        (None, "upgrade") => if *value == Constant::Null { "no upgrade" } else { "an upgrade" }.into(),
+        (None, "upgrade") => {
+            if assertion.expected.value == Constant::Null { "no upgrade" } else { "an upgrade" }.into()
+        }
         (None, "effects") => format!("{whose} number of effects to be {value}"),
         (None, key) => format!("{whose} {key} to be {value}"),
         (Some(index), key) => {
@@ -188,7 +196,10 @@ impl UnmetAssertion<'_> {
             _ if matches!(assertion.expected.value, Constant::Null | Constant::NotNull) => {
                 describe_assertion(card, assertion)
             }
-            _ => format!("{}, not {}", describe_assertion(card, assertion), self.actual),
+            _ => {
+                let [expected, actual] = assertion.expected.value.contrasted_with(&self.actual);
+                format!("{}, not {actual}", describe_with_value(card, assertion, &expected))
+            }
         }
     }
 }

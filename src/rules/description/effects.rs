@@ -12,7 +12,10 @@ pub static DESCRIPTION_OMITS: Rule = Rule {
     summary: "A description states the card's other effects, and never mentions this one.",
     reason: "Players cannot plan with an effect that they are not told of. The rule is silent where any other words \
         might give the effect.",
-    example: Example::Card { bad: "Deal 4 damage.\"", good: "Deal 4 damage. Apply Vulnerable for 2 turns.\"" },
+    example: Example::Card {
+        bad: r#""description": "Deal 4 damage.","#,
+        good: r#""description": "Deal 4 damage. Apply Vulnerable for 2 turns.","#,
+    },
 };
 
 pub static DESCRIPTION_INVENTS: Rule = Rule {
@@ -22,7 +25,10 @@ pub static DESCRIPTION_INVENTS: Rule = Rule {
     summary: "A description states an effect that the card does not have.",
     reason: "This is what removing an effect, or changing its type, leaves behind. Only a plain order such as \
         \"Gain 12 Block\" counts; flavour and conditions do not.",
-    example: Example::Card { bad: "Deal 4 damage. Gain 12 Block.", good: "Deal 4 damage." },
+    example: Example::Card {
+        bad: r#""description": "Deal 4 damage. Gain 12 Block. Apply Vulnerable for 2 turns.","#,
+        good: r#""description": "Deal 4 damage. Apply Vulnerable for 2 turns.","#,
+    },
 };
 
 pub static DESCRIPTION_TARGET: Rule = Rule {
@@ -31,7 +37,10 @@ pub static DESCRIPTION_TARGET: Rule = Rule {
     enforced_by: EnforcedBy::Nothing,
     summary: "A description names all enemies on a card that hits one, or one on a card that hits all.",
     reason: "All of a card's effects have its one target, and so do its upgrade's.",
-    example: Example::Card { bad: "Deal 4 damage to all enemies.", good: "Deal 4 damage." },
+    example: Example::Card {
+        bad: r#""description": "Deal 4 damage to all enemies. Apply Vulnerable for 2 turns.","#,
+        good: r#""description": "Deal 4 damage. Apply Vulnerable for 2 turns.","#,
+    },
 };
 
 pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCoverage<'_>, checker: &mut Checker<'_>) {

@@ -17,7 +17,10 @@ pub static DESCRIPTION_MISMATCH: Rule = Rule {
     reason: "Players read the text, combat reads the effects, and nothing in the game compares them. A \
         number is tied to an effect by the English words around it. A sentence like \"Costs 2 energy.\" is \
         held against the cost. Flavour, percentages and multipliers are left alone, and so is any number whose meaning is in doubt.",
-    example: Example::Upgrade { bad: r#""description": "Deal 5 damage."#, good: r#""description": "Deal 6 damage."# },
+    example: Example::Upgrade {
+        bad: r#""description": "Deal 5 damage. Apply Vulnerable for 2 turns.","#,
+        good: r#""description": "Deal 6 damage. Apply Vulnerable for 2 turns.","#,
+    },
 };
 
 pub static VULNERABLE_WORDING: Rule = Rule {
@@ -26,7 +29,10 @@ pub static VULNERABLE_WORDING: Rule = Rule {
     enforced_by: EnforcedBy::Nothing,
     summary: "A description gives an amount of Vulnerable.",
     reason: "Vulnerable does not stack, so a number there promises something that does not happen.",
-    example: Example::Card { bad: "Apply 1 Vulnerable for 2 turns.", good: "Apply Vulnerable for 2 turns." },
+    example: Example::Card {
+        bad: r#""description": "Deal 4 damage. Apply 1 Vulnerable for 2 turns.","#,
+        good: r#""description": "Deal 4 damage. Apply Vulnerable for 2 turns.","#,
+    },
 };
 
 pub static UNUSED_VALUE: Rule = Rule {

@@ -24,7 +24,12 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
         Encoding::Utf8 if mark.is_none() => return,
         Encoding::Utf8 | Encoding::Utf8WithMark => "starts with a byte-order mark (BOM)",
         Encoding::Utf16 => "is saved as UTF-16",
-        Encoding::Utf32 => "is saved as UTF-32",
+        Encoding::NoText => {
+            let message = format!("The file starts with zero bytes, which the game cannot read. {HOW_TO_SAVE}");
+            return project.in_cards(None, |checker| {
+                checker.report(&ENCODING, span, message);
+            });
+        }
         Encoding::Legacy { first_bad_byte } => {
             let (_, span) = project.cards.char_at(first_bad_byte);
             let message =

@@ -12,10 +12,15 @@ pub static UPGRADE_SLOWER: Rule = Rule {
     reason: "A played card stays away for 1 to 3 rounds, by the sum of its effects' values and the steps in \
         CardCooldown.java. So a stronger card may be played less often. That can be a fair price, so an editor shows \
         only a hint.",
-    example: Example::Beside {
-        file: "src/main/com/csse3200/game/cards/CardCooldown.java",
-        bad: "class CardCooldown { int LOW_VALUE_MAX = 5, MID_VALUE_MAX = 9; }",
-        good: "class CardCooldown { int LOW_VALUE_MAX = 4, MID_VALUE_MAX = 9; }",
+    example: Example::InPlaceOf {
+        part: r#"{ "type": "DAMAGE", "value": 6, "duration": 0 },"#,
+        place: "in the upgrade, where values that add up to more than 7 cost another round, and Vulnerable adds 1",
+        beside: Some((
+            "src/main/com/csse3200/game/cards/CardCooldown.java",
+            "class CardCooldown { int LOW_VALUE_MAX = 7, MID_VALUE_MAX = 12; }",
+        )),
+        bad: r#"{ "type": "DAMAGE", "value": 7, "duration": 0 },"#,
+        good: r#"{ "type": "DAMAGE", "value": 6, "duration": 0 },"#,
     },
 };
 

@@ -39,7 +39,10 @@ pub static UPGRADE_SAME_DESCRIPTION: Rule = Rule {
     enforced_by: EnforcedBy::Tests,
     summary: "An upgrade has the same description as the base card.",
     reason: "The text is how players see what they gain. If only the cost falls, say so.",
-    example: Example::Upgrade { bad: r#""description": "Deal 4 damage."#, good: r#""description": "Deal 6 damage."# },
+    example: Example::Upgrade {
+        bad: r#""description": "Deal 4 damage. Apply Vulnerable for 2 turns.","#,
+        good: r#""description": "Deal 6 damage. Apply Vulnerable for 2 turns.","#,
+    },
 };
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {

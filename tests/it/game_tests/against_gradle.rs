@@ -87,7 +87,13 @@ fn a_failure_is_on_the_changed_field_and_gradle_starts_only_for_new_java() {
     let found = failures(&game, &[]);
     let failure = found.iter().find(|failure| failure["test"] == "EveryCardTest.everyCardPlays").unwrap();
     assert_eq!((&failure["code"], &failure["card"]), (&json!("test-fails"), &json!("moss_wall")));
-    assert!(failure["message"].as_str().unwrap().contains("expected 3, but got 4 (armour)"), "{failure}");
+    assert!(
+        failure["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("`battle.hero.armour` is 4, and the test expects 3 (armour). `moss_wall` makes"),
+        "{failure}"
+    );
     let line = game.read(CARDS).lines().nth(failure["line"].as_u64().unwrap() as usize - 1).unwrap().to_owned();
     assert!(line.contains("FORTIFY"), "{line}");
     assert!(run_tests(&game, &["--format", "github"]).stdout.starts_with("::error "));

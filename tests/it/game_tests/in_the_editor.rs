@@ -26,11 +26,11 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
     author.save();
     let verdict = author.verdict();
     assert!(
-        verdict[0].contains("tests fail: ") && verdict[1] == "\"thorn_whip\": Accept the new results",
+        verdict[0].ends_with(" tests fail") && verdict[1] == "\"thorn_whip\": Accept the new results",
         "{verdict:?}"
     );
     let errors = author.errors();
-    let class_read = read[0]["message"].as_str().unwrap().split([' ', '.']).next().unwrap();
+    let class_read = read[0]["message"].as_str().unwrap().split([' ', '.', ',']).nth(1).unwrap();
     let run: Vec<&Value> = errors.iter().filter(|error| error["code"] == "test-fails").collect();
     assert!(
         run.len() >= 2 && run.iter().all(|error| !error["message"].as_str().unwrap().contains(class_read)),
@@ -38,6 +38,19 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
     );
     assert!(run.iter().all(|error| slice(author.client.text(&uri), &error["range"]) == "7"));
     assert!(run.iter().any(|error| error["relatedInformation"][0]["location"]["uri"] == game.uri(EVERY_CARD_TEST)));
+
+    let (test, text) = (game.uri(EVERY_CARD_TEST), game.read(EVERY_CARD_TEST));
+    author.client.open(&test, &text.replace('\n', "\r\n"));
+    assert_eq!(author.lenses(), verdict);
+    author.client.close(&test);
+    assert_eq!(author.lenses(), verdict);
+    let show = json!({ "command": "cards-lsp.showFailures", "arguments": [uri, "thorn_whip"] });
+    author.client.request("workspace/executeCommand", show);
+    let listed = author.client.wait_for(|message| message["method"] == "window/showMessage")["params"].to_string();
+    let line = text.lines().position(|line| line.contains("wolves(battle, 294, 300)")).unwrap() + 1;
+    let failure =
+        format!("is 293, and the test expects 294, in EveryCardTest.everyCardPlays. (EveryCardTest.java:{line})");
+    assert!(listed.contains(&failure), "{listed}");
 
     let accept = author.client.action(&uri, "\"value\": 7", "Accept the new results");
     author.client.request("workspace/executeCommand", accept["command"].clone());
@@ -59,6 +72,12 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
     assert_eq!(author.verdict(), ["\"thorn_whip\": Tests pass (34 ran)"]);
     assert_eq!((author.errors(), gradle_failures(&game)), (Vec::new(), BTreeSet::new()));
 
+    author.client.open(&game.uri(BATTLE), &game.read(BATTLE));
+    author.client.replace(&game.uri(BATTLE), "BITE = 12", "BITE = 13");
+    assert_eq!(author.lenses(), ["\"thorn_whip\": Tests not run"]);
+    author.client.close(&game.uri(BATTLE));
+    author.run();
+    author.verdict();
     game.edit(BATTLE, "BITE = 12", "BITE = 13");
     author.client.report(&game.uri(BATTLE));
     assert_eq!(author.lenses(), ["\"thorn_whip\": Tests not run"]);

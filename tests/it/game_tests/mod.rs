@@ -31,7 +31,9 @@ allprojects {
     afterEvaluate {
         tasks.withType(Test).configureEach {
             jacoco.enabled = false
-            jvmArgs '-XX:TieredStopAtLevel=1'
+            jvmArgs '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-BytecodeVerificationRemote'
+            reports.html.required = false
+            reports.junitXml.required = false
             afterTest { test, result -> if (result.failedTestCount > 0) println "fails: ${test.className} ${test.name}" }
         }
     }
@@ -42,6 +44,15 @@ fn program(game: &Folder) -> Command {
     let mut command = Command::new(BINARY);
     command.env("XDG_CACHE_HOME", game.path(".gradle/cache")).current_dir(game.path(""));
     std::fs::create_dir_all(game.path(TEMPORARY)).unwrap();
+    // Our runner is the same for every copy of the game, and takes seconds to compile.
+    #[cfg(unix)]
+    if !game.path(".gradle/cache").exists() {
+        let runners = concat!(env!("CARGO_TARGET_TMPDIR"), "/runners");
+        std::fs::create_dir_all(runners)
+            .and_then(|()| std::fs::create_dir_all(game.path(".gradle/cache/cards-lsp")))
+            .unwrap();
+        std::os::unix::fs::symlink(runners, game.path(".gradle/cache/cards-lsp/runners")).unwrap();
+    }
     command.env("TMPDIR", game.path(TEMPORARY));
     command
 }

@@ -67,7 +67,9 @@ fn every_save_in_one_server_agrees_with_gradles_whole_suite() {
 #[track_caller]
 fn assert_shown(errors: &[Value], failed: &BTreeSet<String>, save: usize) {
     let (run, read): (Vec<&Value>, Vec<&Value>) = errors.iter().partition(|error| error["code"] == "test-fails");
-    let test_of = |error: &&Value| error["message"].as_str().unwrap().split(' ').next().unwrap().to_owned();
+    let test_of = |error: &&Value| {
+        error["message"].as_str().unwrap().split(' ').rfind(|word| word.contains("Test.")).unwrap().to_owned()
+    };
     let ours: BTreeSet<String> = run.iter().map(test_of).collect();
     assert!(ours.is_subset(failed), "save {save}: {ours:?} against {failed:?}");
     for test in failed.difference(&ours) {

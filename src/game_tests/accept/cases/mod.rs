@@ -52,7 +52,8 @@ pub fn keep_up(lab: &mut Lab<'_>, evidence: &Evidence, since: Option<Committed>,
         let tasks: Vec<Task<'_>> =
             cards.iter().filter_map(|card| Task::of(card, test, &pasts, evidence, &mut sources)).collect();
         // The class by itself is much quicker. It will do if it has failed, as its company is then known.
-        let is_in_test = |failure: &Check| sources.lines(failure).iter().any(|(file, _)| file.path == test.file.path);
+        let whole = Span::new(0, test.file.text.len());
+        let is_in_test = |failure: &Check| sources.passes_through(failure, &test.file.path, whole);
         let classes = if evidence.present.failures().any(is_in_test) { &evidence.classes } else { classes };
         let mut writer = CaseWriter { lab, test, cards: &cards, classes, untouched: None };
         for task in tasks {

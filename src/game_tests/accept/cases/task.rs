@@ -60,9 +60,7 @@ impl<'t> Task<'t> {
         let old = past.and_then(|past| past.version_of(card, &renames));
         let mut task =
             Self { card, past, old, new_effects: (0..card.effects.len()).collect(), lost_effects: Vec::new() };
-        let mut is_within = |failure: &Check, span: Span| {
-            sources.lines(failure).iter().any(|(file, line)| file.path == test.file.path && span.meets(*line))
-        };
+        let mut is_within = |failure: &Check, span: Span| sources.passes_through(failure, &test.file.path, span);
 
         let Some(case) = test.switch().case_of(&card.id) else {
             // Only a run shows that this `switch` is meant to have the card.

@@ -102,7 +102,7 @@ impl CaseTrial {
             let is_its_number = |literal: &Candidate| {
                 literal.file.path == self.path
                     && spans[place].meets(literal.span)
-                    && literal.value.text.parse::<f64>().is_ok()
+                    && literal.value.as_number().is_some()
             };
             let mut literals = self.sources.candidates(failure).into_iter().filter(is_its_number);
             match literals.find_map(|literal| Some(Edit::replace(literal.span, literal.new?))) {

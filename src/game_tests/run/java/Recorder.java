@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.support.descriptor.ClassSource;
@@ -46,6 +48,8 @@ public final class Recorder implements TestExecutionListener {
 
   private static final int MAX_FRAMES = 64;
   private static final int MAX_TEXT = 8192;
+  private static final int MAX_ITEMS = 10_000;
+  private static final Pattern INTEGER = Pattern.compile("-?\\d{1,18}");
 
   /** The start of each line about the test that this thread is running. */
   private static final ThreadLocal<String> CURRENT_TEST = new InheritableThreadLocal<>();
@@ -156,28 +160,32 @@ public final class Recorder implements TestExecutionListener {
     return ",\"expected\":" + value(expected) + ",\"actual\":" + value(actual);
   }
 
+  /** As the JSON of Rust's {@code Constant}. */
   private static String value(Object given) {
-    Object value = given instanceof ValueWrapper wrapper ? wrapper.getValue() : given;
-    String kind = "other";
-    String text = null;
-    if (value instanceof Number) {
-      kind = "number";
-    } else if (value instanceof String) {
-      kind = "text";
-    } else if (value instanceof Enum<?> constant) {
-      kind = "name";
-      text = constant.name();
-    } else if (value instanceof Set<?> set) {
+    Object value = given instanceof ValueWrapper wrapper ? wrapper.getEphemeralValue() : given;
+    if (value == null) {
+      return quote("null");
+    } else if (value instanceof Collection<?> items && items.size() <= MAX_ITEMS) {
+      Stream<String> texts = items.stream().map(item -> quote(String.valueOf(item)));
       // A set's order differs from one JVM to the next.
-      text = set.stream().map(String::valueOf).sorted().toList().toString();
-    } else if (given instanceof ValueWrapper wrapper) {
-      text = wrapper.getStringRepresentation();
+      List<String> ordered = (value instanceof Set ? texts.sorted() : texts).toList();
+      return "{\"items\":[" + String.join(",", ordered) + "]}";
     }
-    text = text == null ? String.valueOf(value) : text;
-    if (text.length() > MAX_TEXT) {
-      kind = "other";
+    String text = value instanceof Enum<?> constant ? constant.name() : String.valueOf(value);
+    String kind = text.length() > MAX_TEXT ? "object" : kindOf(value, text);
+    boolean isBare = kind.equals("integer") || kind.equals("boolean");
+    return "{" + quote(kind) + ":" + (isBare ? text : quote(text)) + "}";
+  }
+
+  private static String kindOf(Object value, String text) {
+    if (value instanceof Number) {
+      return INTEGER.matcher(text).matches() ? "integer" : "fraction";
+    } else if (value instanceof Boolean) {
+      return "boolean";
+    } else if (value instanceof String) {
+      return "text";
     }
-    return "{\"kind\":" + quote(kind) + ",\"text\":" + quote(text) + "}";
+    return value instanceof Enum ? "name" : "object";
   }
 
   private static String stack(Throwable place) {

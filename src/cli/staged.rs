@@ -1,0 +1,154 @@
+//! What `check --staged` says of the commit itself: that it loses the cards, or which files the author forgot to stage.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::files::{STDIN, from_working_folder, name_of};
+use super::input_file::{Access, InputFile};
+use super::search::Found;
+use crate::document::{Document, LocatedFinding};
+use crate::files::{FileStore, absolute, differ_only_in_case};
+use crate::git::{Repository, StagedFiles};
+use crate::model::list;
+use crate::process::Cancellation;
+use crate::project::is_the_games_place;
+use crate::rules::{Fixes, Severity};
+
+/// Each experiment checks the whole checkout. Once they are used up, a file that is in doubt counts as needed.
+const MAX_EXPERIMENTS: usize = 30;
+const MAX_NAMED_FILES: usize = 12;
+
+/// What an error keeps when the lines around it move: its rule and its message.
+type Errors = HashSet<(&'static str, String)>;
+
+/// Finds the files to stage, by checking the commit as if some of them were staged.
+struct Search<'s> {
+    staged: &'s StagedFiles,
+    cards: &'s Found,
+    /// The working copy's own errors, which no staging mends.
+    unavoidable: Errors,
+    experiments: usize,
+}
+
+/// The index of the repository that holds the first of the paths.
+pub fn read_index(paths: &[PathBuf]) -> Result<StagedFiles> {
+    if paths.iter().any(|path| path == Path::new(STDIN)) {
+        bail!("standard input is not staged in git; name a file");
+    }
+    let first = absolute(paths.first().map_or(Path::new("."), PathBuf::as_path));
+    let folder = first.ancestors().find(|folder| folder.is_dir()).unwrap_or(&first);
+    let repository = Repository::of(folder, &Cancellation::default())?;
+    // Git follows links in the path to its top. Our paths keep the caller's spelling.
+    let is_top = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == repository.top());
+    let top = folder.ancestors().find(is_top).context("a link leads into the repository; name the real path")?;
+    StagedFiles::read(repository, top)
+}
+
+/// A sentence for each game below `paths` that the commit leaves without its cards. A game that moves or goes as a
+/// whole has not lost them.
+pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -> Result<Vec<String>> {
+    let mut deleted = staged.deleted()?;
+    deleted
+        .retain(|path| is_the_games_place(path, commit) && paths.iter().any(|place| path.starts_with(absolute(place))));
+    if !deleted.is_empty() && staged.added()?.iter().any(|path| is_the_games_place(path, commit)) {
+        return Ok(Vec::new());
+    }
+    let sentence = |path: &PathBuf| {
+        let (name, respelled) =
+            (shown(path), staged.paths().find(|other| differ_only_in_case(other.as_ref(), path.as_ref())));
+        match respelled {
+            Some(other) => format!(
+                "This commit renames {name} to {}, which the game cannot find on Linux. Rename it back with `git mv`.",
+                shown(other)
+            ),
+            None => format!(
+                "This commit deletes {name}, and the game cannot start without it. If the file is still there, `git add` it. \
+                 If not, `git checkout HEAD` on its path brings it back."
+            ),
+        }
+    };
+    Ok(deleted.iter().map(sentence).collect())
+}
+
+/// The sentence that names the files to stage, if the commit has an error that the working copy has not.
+pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &InputFile) -> Option<String> {
+    let in_commit = errors_of(in_commit.document());
+    if in_commit.is_empty() {
+        return None;
+    }
+    let working = InputFile::open(cards, Access::ReadQuietly).ok()??;
+    let unavoidable = errors_of(working.document());
+    if in_commit.is_subset(&unavoidable) {
+        return None;
+    }
+    let (unstaged, pictures) = (staged.unstaged().ok()?, pictures_of(working.document()));
+    let tracked: HashSet<&Path> = staged.paths().collect();
+    let ignored: Vec<PathBuf> =
+        pictures.iter().filter(|path| !tracked.contains(path.as_path()) && !unstaged.contains(path)).cloned().collect();
+    let is_source = |path: &Path| path.extension().is_some_and(|ending| ending == "java" || ending == "json");
+    let mut suspects: Vec<PathBuf> =
+        unstaged.into_iter().filter(|path| is_source(path) || pictures.contains(path)).collect();
+    suspects.extend_from_slice(&ignored);
+    suspects.sort();
+    suspects.dedup();
+
+    let mut search = Search { staged, cards, unavoidable, experiments: 0 };
+    if suspects.is_empty() || !search.is_enough(&suspects) {
+        return None;
+    }
+    let needed = search.needed(&[], &suspects);
+    let command = if needed.iter().any(|path| ignored.contains(path)) { "git add --force" } else { "git add" };
+    let rest = (needed.len() > MAX_NAMED_FILES).then(|| format!("{} more", needed.len() - MAX_NAMED_FILES));
+    let names = list(needed.iter().take(MAX_NAMED_FILES).map(|path| shown(path)).chain(rest), "and");
+    let it = if needed.len() == 1 { "it" } else { "them" };
+    Some(format!("Stage {names} with `{command}`, and commit again. Without {it}, the commit has these errors:"))
+}
+
+impl Search<'_> {
+    /// The fewest `suspects` that make the commit right when they join `given`, which is not enough by itself.
+    fn needed(&mut self, given: &[PathBuf], suspects: &[PathBuf]) -> Vec<PathBuf> {
+        if suspects.len() < 2 || self.experiments >= MAX_EXPERIMENTS {
+            return suspects.into();
+        }
+        let (first, second) = suspects.split_at(suspects.len() / 2);
+        let of_second = self.still_needed(&[given, first].concat(), second);
+        let of_first = if of_second.is_empty() {
+            self.needed(given, first)
+        } else {
+            self.still_needed(&[given, &of_second].concat(), first)
+        };
+        [of_first, of_second].concat()
+    }
+
+    fn still_needed(&mut self, given: &[PathBuf], suspects: &[PathBuf]) -> Vec<PathBuf> {
+        if self.is_enough(given) { Vec::new() } else { self.needed(given, suspects) }
+    }
+
+    fn is_enough(&mut self, files: &[PathBuf]) -> bool {
+        self.experiments += 1;
+        let commit = FileStore::of_snapshot(self.staged.snapshot(files));
+        let opened = InputFile::open_staged(self.cards, &commit, Access::ReadQuietly);
+        opened.is_ok_and(|file| file.is_some_and(|file| errors_of(file.document()).is_subset(&self.unavoidable)))
+    }
+}
+
+fn errors_of(document: &Document) -> Errors {
+    let elsewhere = document.findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other| other.findings);
+    let all = document.findings(Fixes::Skip).shown.into_iter().chain(elsewhere);
+    let errors = all.filter(|located: &LocatedFinding| located.finding.severity == Severity::Error);
+    errors.map(|located| (located.finding.rule.code, located.finding.message.clone())).collect()
+}
+
+fn pictures_of(document: &Document) -> Vec<PathBuf> {
+    let picture = |piece| {
+        document
+            .visit(piece, |context| context.facts.artwork.as_ref()?.file(context.card.as_ref()?.texture_path.get()?))
+    };
+    document.pieces().filter_map(picture).collect()
+}
+
+fn shown(path: &Path) -> String {
+    name_of(&from_working_folder(path))
+}

@@ -1,0 +1,142 @@
+//! What a number is worth: its cooldown, its value for the energy, and the cards of its target that come nearest to it.
+
+mod worth;
+
+pub use worth::{Rival, Worth, damage_of, rivals, total_of};
+
+use super::cursor::Cursor;
+use super::markdown::{escape, table};
+use super::summary::effect_text;
+use crate::document::{Document, PieceId};
+use crate::model::description::Stats;
+use crate::model::{Card, Cooldown, EffectKind, ValueRole, Version};
+
+const MAX_NEIGHBOURS: usize = 3;
+/// Each is read again for a hover.
+const MAX_COMPARED_CARDS: usize = 1000;
+
+/// What the cards in one hover are compared by.
+#[derive(Clone, Copy)]
+enum Measure<'v> {
+    /// Of all the effects that hurt.
+    Damage,
+    /// One type of effect: its value over all its turns.
+    Total(&'v EffectKind),
+    /// The same where combat ignores the value.
+    Turns(&'v EffectKind),
+    Uses(&'v EffectKind),
+}
+
+/// How much of the measure a base card or an upgrade gives.
+struct Offer {
+    amount: i64,
+    cost: i32,
+    /// Markdown: the card, its effects, the cost, the amount, and the amount for each energy.
+    row: Vec<String>,
+}
+
+/// For the cursor on a cost, a value or a duration.
+pub fn balance(document: &Document, cursor: &Cursor<'_, '_>) -> Option<String> {
+    if cursor.is_on_key || !["cost", "value", "duration"].contains(&cursor.field.name.as_str()) {
+        return None;
+    }
+    let (own, target) = (version(cursor.card, cursor.path.in_upgrade)?, cursor.card.target_name()?);
+    let effects = Stats::of(own)?;
+    let main_effect = effects.iter().position(|stats| stats.kind.is_damage).unwrap_or(0);
+    let measure = Measure::of(*effects.get(cursor.path.effect.unwrap_or(main_effect))?);
+    let offer = Offer::of(own, measure)?;
+
+    let others = document.pieces().take(MAX_COMPARED_CARDS).filter_map(|piece| peer(document, piece, cursor, measure));
+    let (mut offers, worths): (Vec<Offer>, Vec<Option<Worth>>) = others.unzip();
+    offers.sort_by_key(|other| (other.amount.abs_diff(offer.amount), other.cost.abs_diff(offer.cost)));
+    let mut rows = vec![["Card", "Effects", "Cost", measure.heading(), "Per energy"].map(String::from).into()];
+    rows.push(offer.row.iter().map(|cell| format!("**{cell}**")).collect());
+    rows.extend(offers.into_iter().take(MAX_NEIGHBOURS).map(|other| other.row));
+
+    let mut text = document.facts().game.cooldown.map(|cooldown| cooldown_text(cooldown, &effects)).unwrap_or_default();
+    let worth = Worth::of(cursor.card, own, document.facts());
+    if let Some(rival) = worth.and_then(|worth| worth.rival_among(worths.iter().flatten())) {
+        text += &format!("**Beaten in every number** by {}{}.\n\n", escape(&rival.name), rival.caveat());
+    }
+    Some(format!("{text}The nearest cards with the target {}:\n\n{}", escape(target), table(&rows)))
+}
+
+/// Another card that can be compared with the one at the cursor.
+fn peer(
+    document: &Document,
+    piece: PieceId,
+    cursor: &Cursor<'_, '_>,
+    measure: Measure<'_>,
+) -> Option<(Offer, Option<Worth>)> {
+    document.visit(piece, |context| {
+        let card = context.card.as_ref()?;
+        if card.id.get() == cursor.card.id.get() || card.target_name() != cursor.card.target_name() {
+            return None;
+        }
+        let version = version(card, cursor.path.in_upgrade)?;
+        Some((Offer::of(version, measure)?, Worth::of(card, version, context.facts)))
+    })
+}
+
+fn version<'c, 'a>(card: &'c Card<'a>, in_upgrade: bool) -> Option<&'c Version<'a>> {
+    card.versions().nth(in_upgrade.into())
+}
+
+fn cooldown_text(cooldown: Cooldown, effects: &[Stats<'_>]) -> String {
+    let (rounds, total) = (cooldown.rounds(effects), Cooldown::total(effects));
+    let step = cooldown.limit(effects).map(|limit| format!("; above {limit} it is longer")).unwrap_or_default();
+    format!(
+        "**Cooldown:** {rounds} {}, as the values add up to {total}{step}.\n\n",
+        if rounds == 1 { "round" } else { "rounds" }
+    )
+}
+
+impl<'v> Measure<'v> {
+    fn of(Stats { kind, duration, .. }: Stats<'v>) -> Self {
+        match kind.value {
+            _ if kind.is_damage => Self::Damage,
+            ValueRole::Amount => Self::Total(kind),
+            _ if duration > 0 => Self::Turns(kind),
+            _ => Self::Uses(kind),
+        }
+    }
+
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Damage => "Damage",
+            Self::Total(_) => "Total",
+            Self::Turns(_) => "Turns",
+            Self::Uses(_) => "Uses",
+        }
+    }
+
+    /// `None` for an effect that does not count.
+    fn amount(self, stats: Stats<'_>) -> Option<i64> {
+        match self {
+            Self::Damage => damage_of(&[stats]),
+            Self::Total(kind) | Self::Turns(kind) | Self::Uses(kind) if kind.name != stats.kind.name => None,
+            Self::Total(_) => total_of(stats),
+            Self::Turns(_) => Some(stats.duration.into()),
+            Self::Uses(_) => Some(1),
+        }
+    }
+}
+
+impl Offer {
+    /// `None` if it gives nothing of the measure.
+    fn of(version: &Version<'_>, measure: Measure<'_>) -> Option<Self> {
+        let counted = |effect| Some((effect_text(effect), measure.amount(Stats::of_effect(effect)?)?));
+        let (effects, amounts): (Vec<String>, Vec<i64>) = version.effects().iter().filter_map(counted).unzip();
+        let (amount, cost) = (amounts.into_iter().reduce(i64::saturating_add)?, version.valid_cost()?);
+        let per_energy = match cost {
+            0 => "free".into(),
+            _ => ((amount as f64 / f64::from(cost) * 10.0).round() / 10.0).to_string(),
+        };
+        let name = version.name.get().map(escape).filter(|name| !name.is_empty()).unwrap_or_else(|| "?".into());
+        Some(Self {
+            amount,
+            cost,
+            row: vec![name, effects.join(", "), cost.to_string(), amount.to_string(), per_energy],
+        })
+    }
+}

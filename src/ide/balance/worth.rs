@@ -1,0 +1,144 @@
+//! A card's numbers, in a form that can be set against another card's. There is no score: unlike things are never added.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use crate::model::description::Stats;
+use crate::model::{Card, Category, ValueRole, Version, is_built_in};
+use crate::project::Facts;
+
+/// A base card or an upgrade.
+pub struct Worth {
+    id: String,
+    name: String,
+    /// Places in the game's enums. A later rarity is rarer.
+    target: usize,
+    rarity: usize,
+    cost: i32,
+    cooldown: Option<i64>,
+    gifts: Vec<Gift>,
+}
+
+/// All of a card's effects of one type that act at once, or all that last.
+struct Gift {
+    effect: String,
+    /// 0 if combat ignores it.
+    value: i64,
+    turns: i64,
+    total: i64,
+}
+
+/// A card that beats another in every number.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rival {
+    pub id: String,
+    pub name: String,
+    /// Higher values bring a longer cooldown, which may be what keeps the beaten card in use.
+    pub has_longer_cooldown: bool,
+}
+
+/// An effect's value over all its turns, unless combat ignores the value.
+pub fn total_of(stats: Stats<'_>) -> Option<i64> {
+    (stats.kind.value == ValueRole::Amount).then(|| i64::from(stats.value) * i64::from(stats.duration.max(1)))
+}
+
+/// What one target loses to all these effects together. `None` if none of them hurts.
+pub fn damage_of(effects: &[Stats<'_>]) -> Option<i64> {
+    effects.iter().filter(|stats| stats.kind.is_damage).filter_map(|&stats| total_of(stats)).reduce(i64::saturating_add)
+}
+
+impl Worth {
+    /// `None` if a part cannot be read.
+    pub fn of(card: &Card<'_>, version: &Version<'_>, facts: &Facts) -> Option<Self> {
+        let place = |category: Category, name: &str| facts.vocabulary.names(category).position(|known| known == name);
+        let effects = Stats::of(version)?;
+        Some(Self {
+            id: card.id.get()?.into(),
+            name: version.name.get()?.into(),
+            target: place(Category::Target, card.target_name()?)?,
+            rarity: place(Category::Rarity, &version.rarity.get()?.name)?,
+            cost: version.valid_cost()?,
+            cooldown: facts.game.cooldown.map(|cooldown| cooldown.rounds(&effects)),
+            gifts: gifts_of(&effects),
+        })
+    }
+
+    /// The best of the cards that beat this one, if any does.
+    pub fn rival_among<'w>(&self, others: impl Iterator<Item = &'w Self>) -> Option<Rival> {
+        let best = others.filter(|other| other.beats(self)).min_by_key(|other| Reverse(other.order()))?;
+        Some(Rival { id: best.id.clone(), name: best.name.clone(), has_longer_cooldown: best.cooldown > self.cooldown })
+    }
+
+    fn beats(&self, other: &Self) -> bool {
+        self.is_no_worse_than(other) && self.order().0 > other.order().0
+    }
+
+    /// It has the same target, is no dearer and no rarer, and has at least as much of each effect.
+    fn is_no_worse_than(&self, other: &Self) -> bool {
+        let covers = |theirs: &Gift| self.gifts.iter().any(|own| own.is_like(theirs) && own.is_no_less_than(theirs));
+        // An effect that we know nothing of may be a drawback.
+        let is_welcome = |own: &Gift| other.gifts.iter().any(|theirs| own.is_like(theirs)) || is_built_in(&own.effect);
+        self.target == other.target
+            && self.cost <= other.cost
+            && self.rarity <= other.rarity
+            && other.gifts.iter().all(covers)
+            && self.gifts.iter().all(is_welcome)
+    }
+
+    /// Only for sorting: a card comes out higher than each one that it beats.
+    fn order(&self) -> (i128, Reverse<usize>) {
+        let numbers = self.gifts.iter().flat_map(|gift| [1, gift.value, gift.turns, gift.total]).map(i128::from);
+        (numbers.sum::<i128>() - i128::from(self.cost), Reverse(self.rarity))
+    }
+}
+
+/// For each card, the best one that beats it. Each is compared only with the few that nothing beats.
+pub fn rivals(cards: &[Option<Worth>]) -> Vec<Option<Rival>> {
+    let mut best_first: Vec<&Worth> = cards.iter().flatten().collect();
+    best_first.sort_by_cached_key(|card| Reverse(card.order()));
+    let mut unbeaten: Vec<&Worth> = Vec::new();
+    for card in best_first {
+        if !unbeaten.iter().any(|better| better.is_no_worse_than(card)) {
+            unbeaten.push(card);
+        }
+    }
+    cards.iter().map(|card| card.as_ref()?.rival_among(unbeaten.iter().copied())).collect()
+}
+
+fn gifts_of(effects: &[Stats<'_>]) -> Vec<Gift> {
+    let mut gifts: Vec<Gift> = Vec::new();
+    for &stats in effects {
+        let total = total_of(stats);
+        let value = total.map_or(0, |_| stats.value.into());
+        let new =
+            Gift { effect: stats.kind.name.clone(), value, turns: stats.duration.into(), total: total.unwrap_or(0) };
+        match gifts.iter_mut().find(|gift| gift.is_like(&new)) {
+            Some(gift) => {
+                gift.value += new.value;
+                gift.turns = gift.turns.max(new.turns);
+                gift.total = gift.total.saturating_add(new.total);
+            }
+            None => gifts.push(new),
+        }
+    }
+    gifts
+}
+
+impl Gift {
+    fn is_like(&self, other: &Self) -> bool {
+        self.effect == other.effect && (self.turns > 0) == (other.turns > 0)
+    }
+
+    fn is_no_less_than(&self, other: &Self) -> bool {
+        self.value >= other.value && self.turns >= other.turns && self.total >= other.total
+    }
+}
+
+impl Rival {
+    /// What the reader should know beside the rival's name.
+    pub fn caveat(&self) -> &'static str {
+        if self.has_longer_cooldown { ", which has a longer cooldown" } else { "" }
+    }
+}
