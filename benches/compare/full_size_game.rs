@@ -18,6 +18,8 @@ pub fn copy_game(root: &Path) -> String {
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(file.path(), copy).unwrap();
     }
+    // Gradle is timed with its own settings.
+    fs::remove_file(root.join("gradle.properties")).unwrap();
     let cards = fs::read_to_string(root.join(CARDS)).unwrap();
     fs::create_dir_all(root.join("core/assets/images/cards")).unwrap();
     for card in serde_json::from_str::<Value>(&cards).unwrap()["cards"].as_array().unwrap() {

@@ -1,7 +1,9 @@
 //! The vocabulary that holds when nothing else says otherwise. A new effect is a new row.
 
 use super::vocabulary::key_owners;
-use super::{Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Targets, Term, ValueRole, Vocabulary};
+use super::{
+    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Harm, Targets, Term, ValueRole, Vocabulary,
+};
 
 struct EffectRow {
     name: &'static str,
@@ -10,7 +12,7 @@ struct EffectRow {
     duration: DurationRule,
     growth: Growth,
     value: ValueRole,
-    is_damage: bool,
+    harm: Harm,
     words: &'static [&'static str],
     loose_words: &'static [&'static str],
     sentence: &'static str,
@@ -24,7 +26,7 @@ const ON_ENEMY: EffectRow = EffectRow {
     duration: DurationRule::None,
     growth: Growth::Value,
     value: ValueRole::Amount,
-    is_damage: false,
+    harm: Harm::None,
     words: &[],
     loose_words: &[],
     sentence: "",
@@ -37,7 +39,7 @@ const EFFECTS: &[EffectRow] = &[
     EffectRow {
         name: "DAMAGE",
         doc: "Hurts the enemy. Strength, Feeble and Vulnerable change the amount.",
-        is_damage: true,
+        harm: Harm::Plain,
         words: &["damage", "dmg"],
         loose_words: &["deal", "deals"],
         sentence: "Deal {value} damage{targets}.",
@@ -46,7 +48,7 @@ const EFFECTS: &[EffectRow] = &[
     EffectRow {
         name: "PIERCE",
         doc: "Hurts the enemy by exactly this amount, past Block, Armour and every modifier.",
-        is_damage: true,
+        harm: Harm::Piercing,
         words: &["piercing", "pierce", "pierces"],
         loose_words: &["damage", "dmg", "deal", "deals"],
         sentence: "Deal {value} piercing damage{targets}.",
@@ -63,7 +65,7 @@ const EFFECTS: &[EffectRow] = &[
         name: "POISON",
         doc: "Hurts the enemy by the value on every turn of the duration.",
         duration: DurationRule::Required,
-        is_damage: true,
+        harm: Harm::Plain,
         words: &["poison", "poisons", "poisoned"],
         loose_words: &["damage", "dmg"],
         sentence: "Apply {value} Poison{targets} for {turns}.",
@@ -228,7 +230,7 @@ fn effect_kind(row: &EffectRow) -> EffectKind {
         targets: Targets::AllBut(owned(row.refused_targets)),
         growth: row.growth,
         value: row.value,
-        is_damage: row.is_damage,
+        harm: row.harm,
         words: owned(row.words),
         loose_words: owned(row.loose_words),
         sentence: row.sentence.into(),

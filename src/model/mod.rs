@@ -20,5 +20,5 @@ pub use numbers::{NumberField, Numbers};
 pub use reader::{ShapeIssue, read_card};
 pub use spelling::{counted, list, nearest, snake_case, title_case};
 pub use vocabulary::{
-    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Shape, Targets, Term, ValueRole, Vocabulary,
+    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Harm, Shape, Targets, Term, ValueRole, Vocabulary,
 };

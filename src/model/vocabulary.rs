@@ -76,8 +76,7 @@ pub struct EffectKind {
     pub targets: Targets,
     pub growth: Growth,
     pub value: ValueRole,
-    /// Its value is health that the target loses, on each of its turns if it lasts.
-    pub is_damage: bool,
+    pub harm: Harm,
     /// Lower-case words or phrases that name it in card text.
     pub words: Vec<String>,
     /// Words that mean it only if they fit no other effect of the card better, as "damage" does for PIERCE.
@@ -112,6 +111,15 @@ pub enum Growth {
     Cost,
     /// The cost, or the value once the card is free.
     CostThenValue,
+}
+
+/// Whether an effect's value is health that the target loses, on each of its turns if it lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Harm {
+    None,
+    Plain,
+    /// It passes Block, so no plain damage can stand in for it.
+    Piercing,
 }
 
 /// What an effect's `value` means.
@@ -198,6 +206,10 @@ pub(super) fn key_owners(fields: &[Vec<FieldSpec>; 3]) -> KeyOwners {
 }
 
 impl EffectKind {
+    pub fn is_damage(&self) -> bool {
+        self.harm != Harm::None
+    }
+
     fn unknown(name: &str) -> Self {
         // A short name is more likely an abbreviation, such as HP, than a word.
         let spoken = if name.len() <= 3 { name.into() } else { title_case(&name.to_lowercase()) };
@@ -207,7 +219,7 @@ impl EffectKind {
             targets: Targets::AllBut(Vec::new()),
             growth: Growth::Value,
             value: ValueRole::Amount,
-            is_damage: false,
+            harm: Harm::None,
             words: Some(normalize_phrase(name)).into_iter().filter(|phrase| !phrase.is_empty()).collect(),
             loose_words: Vec::new(),
             sentence: format!("Apply {{value}} {spoken}{{targets}}."),

@@ -112,7 +112,8 @@ impl EffectRecord {
         let [value, duration] = Quantity::BOTH.map(|quantity| effect.number(quantity));
         let stats = |(value, duration): (i32, i32)| Some(Stats { kind: effect.kind?, value, duration });
         let total = value.zip(duration).and_then(stats).and_then(total_of);
-        let (name, is_damage) = (effect_name(effect).map(String::from), effect.kind.is_some_and(|kind| kind.is_damage));
+        let (name, is_damage) =
+            (effect_name(effect).map(String::from), effect.kind.is_some_and(|kind| kind.is_damage()));
         Self { name, value, duration, summary: effect_words(effect), total, is_damage }
     }
 }

@@ -142,7 +142,7 @@ mod tests {
     fn two_long_texts_are_shown_where_they_differ() {
         let start = "The old folk of the marsh swear by this, come rain or frost or fog. Déal";
         let shown = contrasting_excerpts(&format!("{start} 6 damage."), &format!("{start} 7 damage."));
-        assert_eq!(shown, ["`…or fog. Déal 6 damage.`", "`…or fog. Déal 7 damage.`"]);
+        assert_eq!(shown, ["`…frost or fog. Déal 6 damage.`", "`…frost or fog. Déal 7 damage.`"]);
         assert_eq!(
             contrasting_excerpts(start, &format!("{start} more")),
             ["`…frost or fog. Déal`", "`…frost or fog. Déal more`"]

@@ -24,10 +24,13 @@ fn deck() -> Folder {
         card("Twin", "SINGLE_ENEMY", "COMMON", 1, "DAMAGE 3, DAMAGE 3"),
         card("Fang", "SINGLE_ENEMY", "RARE", 2, "DAMAGE 9, POISON 2 3"),
         card("Drip", "SINGLE_ENEMY", "RARE", 2, "POISON 2 2"),
-        card("Dose", "SINGLE_ENEMY", "RARE", 2, "POISON 3 1"),
+        card("Dose", "SINGLE_ENEMY", "RARE", 2, "POISON 12 1"),
+        card("Dart", "SINGLE_ENEMY", "RARE", 2, "PIERCE 1"),
         card("Club", "SINGLE_ENEMY", "COMMON", 2, "DAMAGE 9"),
         card("Sweep", "ALL_ENEMIES", "COMMON", 1, "DAMAGE 8"),
         card("Echo", "ALL_ENEMIES", "RARE", 1, "DAMAGE 8"),
+        card("Gust", "ALL_ENEMIES", "COMMON", 3, "DAMAGE 9"),
+        card("Hail", "ALL_ENEMIES", "COMMON", 3, "PIERCE 10"),
         card("Hex", "ALL_ENEMIES", "COMMON", 2, "VULNERABLE 3 2"),
         card("Jinx", "ALL_ENEMIES", "COMMON", 1, "VULNERABLE 1 2"),
         card("Sip", "SELF", "COMMON", 1, "HEAL 4"),
@@ -40,8 +43,8 @@ fn deck() -> Folder {
 fn a_card_is_beaten_only_in_every_number_by_one_of_its_target_that_is_no_dearer_and_no_rarer() {
     let cards: Vec<Value> = serde_json::from_str(&deck().run(&["list", "--format", "json"]).stdout).unwrap();
     let beaten = cards.iter().filter_map(|card| Some((card["id"].as_str()?, card["beatenBy"]["id"].as_str()?)));
-    assert_eq!(Vec::from_iter(beaten), [("jab", "twin"), ("drip", "fang"), ("hex", "jinx")]);
-    assert_eq!([&cards[1]["damage"], &cards[2]["damage"], &cards[8]["damage"]], [&json!(6), &json!(15), &Value::Null]);
+    assert_eq!(Vec::from_iter(beaten), [("jab", "twin"), ("drip", "fang"), ("gust", "hail"), ("hex", "jinx")]);
+    assert_eq!([&cards[1]["damage"], &cards[2]["damage"], &cards[11]["damage"]], [&json!(6), &json!(15), &Value::Null]);
 }
 
 #[test]
@@ -65,9 +68,9 @@ The nearest cards with the target SINGLE_ENEMY:
 | Card | Effects | Cost | Damage | Per energy |
 |:---|:---|:---|:---|:---|
 | **Fang** | **DAMAGE 9, POISON 2 for 3 turns** | **2** | **15** | **7.5** |
+| Dose | POISON 12 for 1 turn | 2 | 12 | 6 |
 | Club | DAMAGE 9 | 2 | 9 | 4.5 |
 | Twin | DAMAGE 3, DAMAGE 3 | 1 | 6 | 6 |
-| Jab | DAMAGE 5 | 1 | 5 | 5 |
 ";
     assert_eq!(client.ask("hover", &uri, "\"value\": 9")["contents"]["value"], expected);
     let on_jab = client.ask("hover", &uri, "\"value\": 5")["contents"]["value"].to_string();

@@ -68,9 +68,10 @@ function startCodeServer(home: string, restricted: boolean): ChildProcess {
   const extensions = path.resolve("dist/extensions", String(fs.statSync(VSIX).mtimeMs));
   const profile = ["--user-data-dir", `${home}/data`, "--extensions-dir", extensions];
   const common = [...profile, "--disable-telemetry", "--disable-update-check"];
-  if (!fs.existsSync(path.join(extensions, "extensions.json"))) {
-    execFileSync(program, [...common, "--install-extension", VSIX], { env });
-  }
+  // The lock makes a test that runs alongside wait until that is done.
+  fs.mkdirSync(extensions, { recursive: true });
+  const installOnce = ["sh", "-c", `[ -e "$0/extensions.json" ] || exec "$@"`, extensions, program, ...common, "--install-extension", VSIX];
+  execFileSync("flock", [extensions, ...installOnce], { env });
   const serve = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-getting-started-override", "--disable-proxy"];
   const trust = restricted ? [] : ["--disable-workspace-trust"];
   return spawn(program, [...common, ...serve, ...trust], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });

@@ -18,7 +18,7 @@ const STATUS = '[id="cards-lsp.cards-lsp.status"]';
 /** The editor has a home and a PATH of its own, so the wrapper leads to our JDK, our Gradle and its downloads. */
 function wrapper(): string {
   const { JAVA_HOME = "", GRADLE_USER_HOME = `${homedir()}/.gradle` } = process.env;
-  return `#!/bin/sh\nJAVA_HOME='${JAVA_HOME}' GRADLE_USER_HOME='${GRADLE_USER_HOME}' exec '${find("gradle")}' "$@"\n`;
+  return `#!/bin/sh\nGRADLE_OPTS=-XX:TieredStopAtLevel=1 JAVA_HOME='${JAVA_HOME}' GRADLE_USER_HOME='${GRADLE_USER_HOME}' exec '${find("gradle")}' "$@"\n`;
 }
 
 function game(): Options {

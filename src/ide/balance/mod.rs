@@ -42,7 +42,7 @@ pub fn balance(document: &Document, cursor: &Cursor<'_, '_>) -> Option<String> {
     }
     let (own, target) = (version(cursor.card, cursor.path.in_upgrade)?, cursor.card.target_name()?);
     let effects = Stats::of(own)?;
-    let main_effect = effects.iter().position(|stats| stats.kind.is_damage).unwrap_or(0);
+    let main_effect = effects.iter().position(|stats| stats.kind.is_damage()).unwrap_or(0);
     let measure = Measure::of(*effects.get(cursor.path.effect.unwrap_or(main_effect))?);
     let offer = Offer::of(own, measure)?;
 
@@ -94,7 +94,7 @@ fn cooldown_text(cooldown: Cooldown, effects: &[Stats<'_>]) -> String {
 impl<'v> Measure<'v> {
     fn of(Stats { kind, duration, .. }: Stats<'v>) -> Self {
         match kind.value {
-            _ if kind.is_damage => Self::Damage,
+            _ if kind.is_damage() => Self::Damage,
             ValueRole::Amount => Self::Total(kind),
             _ if duration > 0 => Self::Turns(kind),
             _ => Self::Uses(kind),

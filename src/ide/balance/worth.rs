@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use crate::model::description::Stats;
-use crate::model::{Card, Category, ValueRole, Version, is_built_in};
+use crate::model::{Card, Category, Harm, ValueRole, Version, is_built_in};
 use crate::project::Facts;
+
+const MAX_EFFECTS: usize = 32;
 
 /// A base card or an upgrade.
 pub struct Worth {
@@ -17,7 +19,16 @@ pub struct Worth {
     rarity: usize,
     cost: i32,
     cooldown: Option<i64>,
+    hits: Vec<Hit>,
+    /// Every effect but plain damage.
     gifts: Vec<Gift>,
+}
+
+/// An effect that hurts.
+struct Hit {
+    value: i64,
+    /// 0 if it hurts at once.
+    turns: i64,
 }
 
 /// All of a card's effects of one type that act at once, or all that last.
@@ -46,14 +57,18 @@ pub fn total_of(stats: Stats<'_>) -> Option<i64> {
 
 /// What one target loses to all these effects together. `None` if none of them hurts.
 pub fn damage_of(effects: &[Stats<'_>]) -> Option<i64> {
-    effects.iter().filter(|stats| stats.kind.is_damage).filter_map(|&stats| total_of(stats)).reduce(i64::saturating_add)
+    effects
+        .iter()
+        .filter(|stats| stats.kind.is_damage())
+        .filter_map(|&stats| total_of(stats))
+        .reduce(i64::saturating_add)
 }
 
 impl Worth {
-    /// `None` if a part cannot be read.
+    /// `None` if a part cannot be read, or it has more effects than any real card.
     pub fn of(card: &Card<'_>, version: &Version<'_>, facts: &Facts) -> Option<Self> {
         let place = |category: Category, name: &str| facts.vocabulary.names(category).position(|known| known == name);
-        let effects = Stats::of(version)?;
+        let effects = Stats::of(version).filter(|effects| effects.len() <= MAX_EFFECTS)?;
         Some(Self {
             id: card.id.get()?.into(),
             name: version.name.get()?.into(),
@@ -61,6 +76,7 @@ impl Worth {
             rarity: place(Category::Rarity, &version.rarity.get()?.name)?,
             cost: version.valid_cost()?,
             cooldown: facts.game.cooldown.map(|cooldown| cooldown.rounds(&effects)),
+            hits: effects.iter().filter(|stats| stats.kind.is_damage()).map(Hit::of).collect(),
             gifts: gifts_of(&effects),
         })
     }
@@ -75,7 +91,7 @@ impl Worth {
         self.is_no_worse_than(other) && self.order().0 > other.order().0
     }
 
-    /// It has the same target, is no dearer and no rarer, and has at least as much of each effect.
+    /// It has the same target, is no dearer and no rarer, deals damage as fast, and has as much of each other effect.
     fn is_no_worse_than(&self, other: &Self) -> bool {
         let covers = |theirs: &Gift| self.gifts.iter().any(|own| own.is_like(theirs) && own.is_no_less_than(theirs));
         // An effect that we know nothing of may be a drawback.
@@ -83,14 +99,28 @@ impl Worth {
         self.target == other.target
             && self.cost <= other.cost
             && self.rarity <= other.rarity
+            && self.hurts_as_fast_as(other)
             && other.gifts.iter().all(covers)
             && self.gifts.iter().all(is_welcome)
+    }
+
+    /// It has dealt at least as much at once, and after each turn. The lead can only change hands where an effect ends.
+    fn hurts_as_fast_as(&self, other: &Self) -> bool {
+        let ends = self.hits.iter().chain(&other.hits).map(|hit| hit.turns);
+        ends.chain([0]).all(|turn| self.damage_after(turn) >= other.damage_after(turn))
+    }
+
+    fn damage_after(&self, turns: i64) -> i128 {
+        self.hits.iter().map(|hit| i128::from(hit.value * if hit.turns == 0 { 1 } else { hit.turns.min(turns) })).sum()
     }
 
     /// Only for sorting: a card comes out higher than each one that it beats.
     fn order(&self) -> (i128, Reverse<usize>) {
         let numbers = self.gifts.iter().flat_map(|gift| [1, gift.value, gift.turns, gift.total]).map(i128::from);
-        (numbers.sum::<i128>() - i128::from(self.cost), Reverse(self.rarity))
+        (
+            numbers.sum::<i128>() + self.damage_after(0) + self.damage_after(i64::MAX) - i128::from(self.cost),
+            Reverse(self.rarity),
+        )
     }
 }
 
@@ -109,7 +139,7 @@ pub fn rivals(cards: &[Option<Worth>]) -> Vec<Option<Rival>> {
 
 fn gifts_of(effects: &[Stats<'_>]) -> Vec<Gift> {
     let mut gifts: Vec<Gift> = Vec::new();
-    for &stats in effects {
+    for &stats in effects.iter().filter(|stats| stats.kind.harm != Harm::Plain) {
         let total = total_of(stats);
         let value = total.map_or(0, |_| stats.value.into());
         let new =
@@ -124,6 +154,12 @@ fn gifts_of(effects: &[Stats<'_>]) -> Vec<Gift> {
         }
     }
     gifts
+}
+
+impl Hit {
+    fn of(stats: &Stats<'_>) -> Self {
+        Self { value: stats.value.into(), turns: stats.duration.into() }
+    }
 }
 
 impl Gift {

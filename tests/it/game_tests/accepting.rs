@@ -1,7 +1,7 @@
 //! The rule for accepting: a value is written only if the cards alone have changed it.
 
 use super::*;
-use crate::support::game::gradle_game;
+use crate::support::game::quick_gradle_game;
 
 #[track_caller]
 fn accept(game: &Folder, flags: &[&str]) {
@@ -19,7 +19,7 @@ fn assert_left_alone(run: &Run, class: &str, reason: &str) {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_change_of_mind_and_an_early_commit_are_no_dead_ends() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     set_value(&game, "thorn_whip", 8);
     accept(&game, &[]);
     set_value(&game, "thorn_whip", 7);
@@ -43,7 +43,7 @@ fn a_change_of_mind_and_an_early_commit_are_no_dead_ends() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_leak_a_new_branch_a_rule_and_a_shifted_effect_are_never_written() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     // This passes in Gradle's order, and would give 57 if the changed card's class ran first.
     let before = "static int health = 60; @Test void isWhole() { new Battle(); assertEquals(60, health); }";
     let after = r#"@Test void hurts() { BeforeTest.health -= 3; new Battle().play("thorn_whip"); }"#;
@@ -78,7 +78,7 @@ fn a_leak_a_new_branch_a_rule_and_a_shifted_effect_are_never_written() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_coin_toss_is_blamed_on_no_card_and_is_never_written() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     // The tosses follow a counter, so that this test of ours gives the same result each time.
     let toss = format!(
         r#"Path counter = Path.of({:?});
@@ -104,7 +104,7 @@ fn a_coin_toss_is_blamed_on_no_card_and_is_never_written() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_result_that_only_the_games_new_code_gives_must_be_confirmed() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     // On the old cards, this fault does not show.
     game.edit(BATTLE, "target.health += effect.value", "target.health += effect.value > 4 ? 20 : effect.value");
     set_value(&game, "sap_draught", 5);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::support::checkout::CARDS;
-use crate::support::game::gradle_game;
+use crate::support::game::quick_gradle_game;
 
 type Edit = Box<dyn Fn(&mut Vec<Value>)>;
 
@@ -55,7 +55,7 @@ fn blames_after(game: &Folder, edits: &[&Edit]) -> BTreeMap<String, BTreeSet<Str
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn each_kind_of_edit_fails_just_what_gradle_fails_and_is_blamed() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     let edits = single_edits(&game);
     let mut alone: Vec<BTreeSet<String>> = Vec::new();
     for (index, (id, edit)) in edits.iter().enumerate() {
@@ -79,7 +79,7 @@ fn each_kind_of_edit_fails_just_what_gradle_fails_and_is_blamed() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_failure_is_on_the_changed_field_and_gradle_starts_only_for_new_java() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     game.write("gradlew", "#!/bin/sh\nmkdir -p .gradle; echo >>.gradle/starts\nexec gradle \"$@\"\n");
     game.commit();
     game.edit(CARDS, "\"value\": 3, \"duration\": 0 }]", "\"value\": 4, \"duration\": 0 }]");
@@ -110,7 +110,7 @@ fn a_failure_is_on_the_changed_field_and_gradle_starts_only_for_new_java() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_test_task_that_does_more_than_start_a_jvm_is_run_by_gradle() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     game.edit("build.gradle", "useJUnitPlatform()", "useJUnitPlatform()\n exclude '**/LongFightTest*'");
     game.commit();
     tweak(&game, "nettle_sting", Tweak::Value);

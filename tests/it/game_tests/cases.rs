@@ -6,7 +6,7 @@ use super::*;
 use crate::new_cards::describe;
 use crate::support::checkout::CARDS;
 use crate::support::editor::{Editor, Habit, Route};
-use crate::support::game::{gradle_game, main_class, updated_java};
+use crate::support::game::{main_class, quick_gradle_game, updated_java};
 use crate::support::java::assert_formatted;
 
 /// Gives what `test --update` has said.
@@ -37,7 +37,7 @@ fn assert_has(game: &Folder, code: &str) {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn cards_are_added_copied_changed_renamed_and_removed_and_gradle_stays_green() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     describe(&game, "Briar Lash", "Deal 9 damage.");
     describe(&game, "Bog Fang", "Deal 5 damage. Apply 2 Poison for 2 turns.");
     let mut editor = Editor::open_with(&game, Habit::ShowsItsBuffers, Route::ApplyEdit);
@@ -75,7 +75,7 @@ fn cards_are_added_copied_changed_renamed_and_removed_and_gradle_stays_green() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_case_that_would_not_check_its_card_is_not_written_and_a_string_changes_only_if_its_test_needs_it() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     let strings = r#"@Test void strings() {
         String sound = "fern_cloak";
         assertEquals(9, Integer.parseInt("9" + sound.substring(sound.indexOf("cloak") + 5)));

@@ -1,12 +1,12 @@
 //! Runs on other cards do no harm, whatever the tests do.
 
 use super::*;
-use crate::support::game::gradle_game;
+use crate::support::game::quick_gradle_game;
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_test_that_writes_runs_on_or_catches_a_failure_does_no_harm() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     let members = format!(
         r#"int health = new Battle().play("thorn_whip").wolves.get(0).health;
         @Test void writes() throws Exception {{
@@ -43,7 +43,7 @@ fn a_test_that_writes_runs_on_or_catches_a_failure_does_no_harm() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn java_that_is_saved_and_put_back_during_a_build_leaves_no_wrong_build() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     game.write(".gradle/good", game.read(BATTLE));
     game.write(".gradle/bad", game.read(BATTLE).replace("BITE = 12", "BITE = 13"));
     let script = format!(

@@ -4,13 +4,13 @@
 use std::process::Stdio;
 
 use super::*;
-use crate::support::game::gradle_game;
+use crate::support::game::quick_gradle_game;
 use crate::support::{is_running, wait_until};
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_compile_error_an_exit_and_an_empty_run_are_never_a_pass() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     assert_eq!(run_tests(&game, &[]).status, 0);
     game.edit(BATTLE, "BITE = 12;", "BITE = twelve;");
     assert_cannot_run(&game, &[], "Battle.java:12: error: cannot find symbol");
@@ -25,7 +25,7 @@ fn a_compile_error_an_exit_and_an_empty_run_are_never_a_pass() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_hanging_test_ends_at_the_time_limit_or_on_a_signal_and_leaves_nothing() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     add_hanging_test(&game);
     game.commit();
     let run = run_tests(&game, &["--time-limit", "15"]);

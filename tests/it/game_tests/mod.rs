@@ -31,7 +31,7 @@ allprojects {
     afterEvaluate {
         tasks.withType(Test).configureEach {
             jacoco.enabled = false
-            jvmArgs '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-BytecodeVerificationRemote'
+            jvmArgs '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'
             reports.html.required = false
             reports.junitXml.required = false
             afterTest { test, result -> if (result.failedTestCount > 0) println "fails: ${test.className} ${test.name}" }

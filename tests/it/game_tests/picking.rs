@@ -1,7 +1,7 @@
 //! Only some of the tests run, and yet the verdict is that of them all.
 
 use super::*;
-use crate::support::game::{gradle_game, picture};
+use crate::support::game::{gradle_game, picture, quick_gradle_game};
 
 /// How many tests have run, and passed.
 #[track_caller]
@@ -64,7 +64,7 @@ fn a_test_runs_once_the_cards_a_file_or_a_class_that_it_uses_has_changed() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_test_that_needs_another_in_a_way_that_cannot_be_seen_gives_no_false_failure() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     add_class(&game, "GivingTest", 1, r#"@Test void gives() { System.setProperty("weather", "rain"); }"#);
     let needs = r#"@Test void needs() { new Battle(); assertEquals("rain", System.getProperty("weather")); }"#;
     add_class(&game, "NeedingTest", 2, needs);

@@ -9,7 +9,7 @@ use super::*;
 use crate::support::checkout::CARDS;
 use crate::support::game::gradle_game;
 
-const SAVES: usize = 16;
+const SAVES: usize = 2 * OTHER_EDITS.len();
 const PURSE: &str = "core/src/main/com/csse3200/game/services/Purse.java";
 const DICE: &str = "core/src/main/com/csse3200/game/maps/Dice.java";
 const DEN: &str = "core/src/test/resources/maps/den.json";
@@ -31,24 +31,18 @@ fn every_save_in_one_server_agrees_with_gradles_whole_suite() {
     author.run();
     author.verdict();
     for save in 0..SAVES {
-        let mut changed = vec![CARDS];
-        // Every kind of step comes round, with a random subject.
-        match save % 4 {
-            1 => {
-                let (file, old, new) = OTHER_EDITS[save / 4];
-                game.edit(file, old, new);
-                changed.push(file);
-            }
-            3 => {
-                game.git(&["checkout", "--", "."]);
-                changed.push(OTHER_EDITS[save / 4].0);
-            }
-            _ => {
-                let id = &ids(&game)[random.random_range(0..ids(&game).len())];
-                tweak(&game, id, Tweak::ALL[random.random_range(0..Tweak::ALL.len())]);
-            }
+        // A file is broken and then put back, and a random card changes too. The last save puts everything back.
+        let (file, old, new) = OTHER_EDITS[save / 2];
+        if save % 2 == 0 {
+            game.edit(file, old, new);
+        } else {
+            game.git(&["checkout", "--", "."]);
         }
-        changed.iter().for_each(|file| author.client.report(&game.uri(file)));
+        if save + 1 < SAVES {
+            let id = &ids(&game)[random.random_range(0..ids(&game).len())];
+            tweak(&game, id, Tweak::ALL[random.random_range(0..Tweak::ALL.len())]);
+        }
+        [CARDS, file].iter().for_each(|file| author.client.report(&game.uri(file)));
         let shown = author.client.text(&author.uri).to_owned();
         author.client.replace(&author.uri, &shown, &game.read(CARDS));
         author.save();
@@ -60,7 +54,7 @@ fn every_save_in_one_server_agrees_with_gradles_whole_suite() {
         assert_eq!(jvms_of(&game).len(), 2, "save {save}");
         verdicts.insert(gradles);
     }
-    assert!(verdicts.contains(&BTreeSet::new()) && verdicts.len() > SAVES / 3, "{verdicts:?}");
+    assert!(verdicts.contains(&BTreeSet::new()) && verdicts.len() > SAVES / 2, "{verdicts:?}");
 }
 
 /// A failure that reading has found too is shown only once, under its class's name.

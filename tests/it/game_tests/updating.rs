@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::support::checkout::CARDS;
-use crate::support::game::{gradle_game, updated_java};
+use crate::support::game::{gradle_game, quick_gradle_game, updated_java};
 use crate::support::java::assert_formatted;
 use crate::updating::BALANCE_PASS;
 
@@ -29,7 +29,7 @@ fn after_each_kind_of_change_to_every_card_gradle_and_the_formatter_pass() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_balance_pass_then_update_then_test_update_leaves_no_finding_and_gradle_green() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     BALANCE_PASS.iter().for_each(|(old, new)| game.edit(CARDS, old, new));
     assert_eq!(game.run(&["update"]).status, 0);
     let run = run_tests(&game, &["--update"]);
@@ -42,7 +42,7 @@ fn a_balance_pass_then_update_then_test_update_leaves_no_finding_and_gradle_gree
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_broken_engine_is_no_cards_fault_and_is_never_written_into_a_test() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     game.edit(BATTLE, "target.health += effect.value", "target.health += 2 * effect.value");
     let found = failures(&game, &["--update"]);
     assert_eq!(found.len(), 1);
@@ -62,7 +62,7 @@ fn a_broken_engine_is_no_cards_fault_and_is_never_written_into_a_test() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_bound_a_missing_id_and_a_shared_literal_are_reported_and_left_alone() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     let shared = r#"int block = 2;
         org.junit.jupiter.api.Assertions.assertEquals(block, battle.play("fern_cloak").hero.block);
         org.junit.jupiter.api.Assertions.assertEquals(block, new Battle().play("oak_stance").hero.block);"#;

@@ -38,15 +38,30 @@ pub fn game() -> Folder {
 
 /// With its Gradle build, in a repository whose path has spaces.
 pub fn gradle_game() -> Folder {
+    with_gradle_build().committed()
+}
+
+/// The same without Mockito, which takes half the time of each run. It is for tests of what we do with the results.
+pub fn quick_gradle_game() -> Folder {
+    let game = with_gradle_build();
+    for name in ["build.gradle", "core/src/test/com/csse3200/game/extensions/GameExtension.java"] {
+        let uses_it = |line: &&str| ["ockito", "GL20", "gdx.Gdx;"].iter().any(|word| line.contains(word));
+        game.write(name, game.read(name).split_inclusive('\n').filter(|line| !uses_it(line)).collect::<String>());
+    }
+    for name in ["MerchantTest", "PurseTest"] {
+        game.remove(&format!("core/src/test/com/csse3200/game/services/{name}.java"));
+    }
+    game.committed()
+}
+
+fn with_gradle_build() -> Folder {
     let folder = copy_game_to(Folder::named("marsh and thicket "));
     let launcher = "desktop/src/com/csse3200/game/desktop/DesktopLauncher.java";
     fs::create_dir_all(folder.path(launcher).parent().unwrap()).unwrap();
-    for name in [".gitignore", "build.gradle", "gradlew", "settings.gradle", launcher] {
+    for name in [".gitignore", "build.gradle", "gradle.properties", "gradlew", "settings.gradle", launcher] {
         fs::copy(Path::new(GAME).join(name), folder.path(name)).unwrap();
     }
-    // The builds are short, so the quick compiler alone makes them shorter.
-    folder.write("gradle.properties", "org.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx768m\n");
-    folder.committed()
+    folder
 }
 
 fn copy_game_to(folder: Folder) -> Folder {

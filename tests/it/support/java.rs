@@ -14,7 +14,11 @@ pub struct Jars {
 }
 
 pub fn java() -> Command {
-    Command::new(Path::new(&std::env::var_os("JAVA_HOME").expect("JAVA_HOME must name a JDK")).join("bin/java"))
+    let mut java =
+        Command::new(Path::new(&std::env::var_os("JAVA_HOME").expect("JAVA_HOME must name a JDK")).join("bin/java"));
+    // None of these runs is long enough for the slow compiler to pay.
+    java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]);
+    java
 }
 
 pub fn jars() -> &'static Jars {
