@@ -107,8 +107,8 @@ impl CheckRun<'_> {
         for found in self.required(files)? {
             let opened = InputFile::open_staged(&found, &commit, self.access());
             // This comes first, since an editor shows only the first line of a refusal.
-            if let Ok(Some(file)) = &opened {
-                forgotten_files(&staged, &found, file).inspect(|advice| note(advice));
+            if let Some(advice) = forgotten_files(&staged, &found, &opened) {
+                note(&advice);
             }
             if let Err(error) = opened.and_then(|file| file.map_or(Ok(()), |file| self.check(file))) {
                 failure = Some(complain(&error));

@@ -23,6 +23,8 @@ const MAX_NAMED_FILES: usize = 12;
 /// What an error keeps when the lines around it move: its rule and its message.
 type Errors = HashSet<(&'static str, String)>;
 
+type Opened = Result<Option<InputFile>>;
+
 /// Finds the files to stage, by checking the commit as if some of them were staged.
 struct Search<'s> {
     staged: &'s StagedFiles,
@@ -73,8 +75,8 @@ pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -
 }
 
 /// The sentence that names the files to stage, if the commit has an error that the working copy has not.
-pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &InputFile) -> Option<String> {
-    let in_commit = errors_of(in_commit.document());
+pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &Opened) -> Option<String> {
+    let in_commit = errors_in(in_commit);
     if in_commit.is_empty() {
         return None;
     }
@@ -103,7 +105,7 @@ pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &InputFil
     let rest = (needed.len() > MAX_NAMED_FILES).then(|| format!("{} more", needed.len() - MAX_NAMED_FILES));
     let names = list(needed.iter().take(MAX_NAMED_FILES).map(|path| shown(path)).chain(rest), "and");
     let it = if needed.len() == 1 { "it" } else { "them" };
-    Some(format!("Stage {names} with `{command}`, and commit again. Without {it}, the commit has these errors:"))
+    Some(format!("Stage {names} with `{command}`, and commit {it} too. Without {it}, the commit has these errors:"))
 }
 
 impl Search<'_> {
@@ -129,8 +131,15 @@ impl Search<'_> {
     fn is_enough(&mut self, files: &[PathBuf]) -> bool {
         self.experiments += 1;
         let commit = FileStore::of_snapshot(self.staged.snapshot(files));
-        let opened = InputFile::open_staged(self.cards, &commit, Access::ReadQuietly);
-        opened.is_ok_and(|file| file.is_some_and(|file| errors_of(file.document()).is_subset(&self.unavoidable)))
+        errors_in(&InputFile::open_staged(self.cards, &commit, Access::ReadQuietly)).is_subset(&self.unavoidable)
+    }
+}
+
+/// Cards that cannot be opened, as when their config is broken, have that one error.
+fn errors_in(opened: &Opened) -> Errors {
+    match opened {
+        Ok(file) => file.as_ref().map(|file| errors_of(file.document())).unwrap_or_default(),
+        Err(error) => Errors::from([("", error.to_string())]),
     }
 }
 

@@ -123,7 +123,7 @@ fn a_right_working_copy_is_told_just_the_files_to_stage() {
     folder.write("core/src/main/Unrelated.java", "class Unrelated {}");
     folder.write("core/assets/images/cards/unused.png", png::header(1024, 768));
     let first_line = |how: &[&str]| commit(&folder, how).stderr.lines().next().unwrap_or_default().to_owned();
-    let advice = format!("Stage {} with `git add`, and commit again. Without it,", picture("fern"));
+    let advice = format!("Stage {} with `git add`, and commit it too. Without it,", picture("fern"));
     assert!(first_line(&["--all"]).starts_with(&advice), "{}", first_line(&["--all"]));
 
     folder.git(&["add", CARDS]);
@@ -133,6 +133,11 @@ fn a_right_working_copy_is_told_just_the_files_to_stage() {
     assert!(first_line(&["--all"]).contains("fern.png with `git add --force`"), "{}", first_line(&["--all"]));
     folder.git(&["add", "--force", &picture("fern"), TEST]);
     assert_eq!(commit(&folder, &[]).status, 0);
+
+    folder.write(CONFIG, "{");
+    folder.git(&["add", CONFIG]);
+    folder.write(CONFIG, "{}");
+    assert!(first_line(&[]).starts_with(&format!("Stage {CONFIG} with")), "{}", first_line(&[]));
 }
 
 #[test]

@@ -51,7 +51,6 @@ void test("a balance pass is one command and one undo, and a card is duplicated,
     await editor.holds(`${TESTS}/MarshCardsTest.java`, /WHIP_DAMAGE = 9/);
     await editor.holds(CARDS, /Apply 7 Poison/);
 
-    await editor.command("View: Toggle Panel Visibility");
     await editor.moveAfter(CARDS, '"DAMAGE", "value": 9');
     await editor.press("Control+k", "Control+i");
     await editor.see(".monaco-hover", /In the tests: [^]*target SINGLE_ENEMY[^]*Per energy/);

@@ -17,6 +17,6 @@ export function find(program: string): string {
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({
     executablePath: find("chromium"),
-    args: ["--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    args: ["--disable-gpu", "--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 }

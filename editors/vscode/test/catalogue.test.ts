@@ -86,7 +86,7 @@ async function print(page: Page, name: string, landscape: boolean) {
 void test("a print has every card, picture and column, and names its filter", () =>
   withPage(filesWith(manyCards(300)), async (page) => {
     const expected = manyCards(300).map(({ name }) => name);
-    assert.deepEqual((await print(page, "gallery", false)).match(/Card\d+/g)?.sort(), expected);
+    assert.deepEqual((await print(page, "gallery", false)).match(/Card\d{3}(?!\+)/g)?.sort(), expected);
     const pictures = execFileSync("pdfimages", ["-list", "screenshots/gallery.pdf"], { encoding: "utf8" });
     assert.ok((pictures.match(/ image /g)?.length ?? 0) >= 300, "a picture is missing");
 
@@ -182,7 +182,7 @@ void test("cards that a search takes away come back in their places, and those b
       }
     }
     const printed = await print(page, "while-searching", false);
-    assert.deepEqual(printed.match(/Card\d{3}/g)?.sort(), all);
+    assert.deepEqual(printed.match(/Card\d{3}(?!\+)/g)?.sort(), all);
     await page.locator("article").last().scrollIntoViewIfNeeded();
     await until("the last card is drawn", async () => (await page.locator("h2").last().innerText()) === all.at(-1));
     await page.screenshot({ path: "screenshots/end-of-search.png" });
@@ -190,7 +190,7 @@ void test("cards that a search takes away come back in their places, and those b
 
 const RIVALS = [
   card("Smallsword", { description: "A small call. Deal 6 damage.", lore: "Forged for the marsh wardens." }),
-  card("Fang", { cost: 2, rarity: "UNCOMMON", effects: [effect("DAMAGE", 3), effect("POISON", 4, 3)], ...upgrade("Fang+", 2, 9) }),
+  card("Fang", { cost: 2, rarity: "UNCOMMON", effects: [effect("DAMAGE", 3), effect("POISON", 4, 3)] }),
   card("Flick", { cost: 0, effects: [effect("DAMAGE", 3)] }),
   card("Pinch", { cost: 0, rarity: "RARE", effects: [effect("DAMAGE", 2)] }),
   card("Dregs", { description: "A small dose.", rarity: "UNCOMMON", effects: [effect("POISON", 1, 2)] }),
@@ -239,7 +239,7 @@ void test("a card's error, an entry that is no card and a fault of the whole fil
   });
   const text = `\uFEFF${JSON.stringify({ cards: [card("Jab"), 7] }, null, 2)}`;
   await withPage({ ...filesWith([]), [CARDS]: text }, async (page) => {
-    assert.match(await page.locator("#faults").innerText(), /Line 1: The file starts with a byte-order mark[^]*Line 2\d: .*object/);
+    assert.match(await page.locator("#faults").innerText(), /Line 1: The file starts with a byte-order mark[^]*Line \d+: Expected a card/);
     await page.screenshot({ path: "screenshots/faults.png" });
   });
 });
@@ -248,7 +248,19 @@ void test("the first click on Show more after a search counts", () =>
   withPage(filesWith(manyCards(300)), async (page) => {
     await page.getByRole("searchbox").pressSequentially("card1");
     const more = page.getByRole("button", { name: "Show more" });
-    await more.scrollIntoViewIfNeeded();
-    await more.click({ delay: 100 });
+    // The cards get their true height as they come into view, so the page's end moves a few times.
+    await until("the page rests at its end", () =>
+      page.evaluate(async () => {
+        const before = scrollY;
+        for (let frame = 0; frame < 10; frame++) {
+          scrollTo(0, document.body.scrollHeight);
+          await new Promise(requestAnimationFrame);
+        }
+        return scrollY === before;
+      }),
+    );
+    // With the mouse itself, since Playwright's click would follow a button that jumps.
+    const place = await more.boundingBox();
+    await page.mouse.click((place?.x ?? 0) + 9, (place?.y ?? 0) + 9, { delay: 100 });
     assert.equal(await page.locator("article").count(), 100);
   }));

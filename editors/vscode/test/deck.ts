@@ -10,7 +10,7 @@ export const CARDS = "assets/configs/cards.json";
 export const HOSTILE = `</script><img src=x onerror="document.title='hit'"> & "[x](command:x)" | {data}`;
 
 const text = readFileSync(`${ROOT}/tests/game/core/${CARDS}`, "utf8");
-export const DECK = (JSON.parse(text) as { cards: { name: string; type: string; cost: number; texturePath: string }[] }).cards;
+export const DECK = (JSON.parse(text) as { cards: { name: string; type: string; cost: number; texturePath: string; upgrade: object }[] }).cards;
 
 export function deckFiles(isHostile: boolean): Record<string, string | Buffer> {
   const escaped = JSON.stringify(HOSTILE).slice(1, -1);

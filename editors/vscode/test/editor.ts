@@ -33,6 +33,9 @@ const SETTINGS = {
   "files.autoSave": "off",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  "editor.cursorBlinking": "solid",
+  "workbench.reduceMotion": "on",
+  "remote.autoForwardPorts": false,
   "editor.stickyScroll.enabled": false,
 };
 
@@ -62,7 +65,8 @@ export async function until(what: string, holds: () => boolean | Promise<boolean
 function startCodeServer(home: string, restricted: boolean): ChildProcess {
   const program = find("code-server");
   // It needs its own Node first on PATH. The extension must work with no cards-lsp there.
-  const env = { HOME: home, TMPDIR: `${home}/tmp`, PATH: `${path.dirname(program)}:/usr/bin:/bin`, EXTENSIONS_GALLERY: "{}" };
+  const PATH = `${path.dirname(program)}:/usr/bin:/bin`;
+  const env = { HOME: home, TMPDIR: `${home}/tmp`, PATH, EXTENSIONS_GALLERY: "{}", NODE_COMPILE_CACHE: path.resolve("dist/compiled") };
   fs.mkdirSync(env.TMPDIR);
   // Each build is installed once, for all the tests.
   const extensions = path.resolve("dist/extensions", String(fs.statSync(VSIX).mtimeMs));
@@ -77,7 +81,7 @@ function startCodeServer(home: string, restricted: boolean): ChildProcess {
   return spawn(program, [...common, ...serve, ...trust], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
 }
 
-/** If `steps` fail, `screenshots/failure.png` shows the screen. */
+/** If `steps` fail, a file `screenshots/failure-….png` shows the screen. */
 export async function withEditor(options: Options, steps: (editor: Editor) => Promise<void>) {
   const home = fs.mkdtempSync(path.join(tmpdir(), "cards-lsp-"));
   const workspace = path.join(home, "game");
@@ -102,7 +106,7 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
     await page.goto(`${address() ?? ""}/?folder=${encodeURIComponent(workspace)}`);
     await steps(editor);
   } catch (error) {
-    await editor?.screenshot("failure");
+    await editor?.screenshot(`failure-${path.basename(home)}`);
     throw error;
   } finally {
     await browser?.close();
@@ -139,9 +143,9 @@ export class Editor {
     write(path.join(this.workspace, name), content);
   }
 
-  async see(selector: string, text?: string | RegExp): Promise<Locator> {
+  async see(selector: string, text?: string | RegExp, timeout = TIMEOUT_MS): Promise<Locator> {
     const found = this.firstVisible(selector, text);
-    await found.waitFor();
+    await found.waitFor({ timeout });
     return found;
   }
 

@@ -53,6 +53,16 @@ void test("Source Control refuses an error and names its card, and Show Changes 
     await editor.see(".quick-input-list .monaco-list-row.focused", "HEAD");
     await editor.press("Enter");
     await editor.webview().getByRole("cell", { name: "cost 1 → -1", exact: true }).waitFor();
+
+    // The picture is in plain sight, but not in the commit.
+    git(editor.workspace, "rm", "--cached", "assets/images/cards/thorn_whip.png");
+    await (await editor.see(".scm-editor")).click();
+    await editor.command("Git: Refresh");
+    await editor.see(".scm-view .monaco-list-row", "Staged Changes");
+    await (await editor.see(".scm-editor")).click();
+    await editor.press("Control+Enter");
+    await editor.see(".monaco-dialog-box", "Git: Stage assets/images/cards/thorn_whip.png with `git add`");
+    await editor.screenshot("unstaged-picture");
   });
 });
 

@@ -35,12 +35,11 @@ function game(): Options {
 
 void test("the game's tests fail on a changed value, and pass once the new results are accepted", () => {
   return withEditor(game(), async (editor) => {
-    editor.page.setDefaultTimeout(FIRST_BUILD_MS);
     await editor.open(CARDS);
     await editor.see(LENS, "Tests not run");
     await editor.command("Cards: Run the Game's Tests");
     await editor.see(LENS, "Running…");
-    await editor.see(LENS, "Tests pass");
+    await editor.see(LENS, "Tests pass", FIRST_BUILD_MS);
 
     await editor.moveAfter(CARDS, '"Moss Wall",\n      "description": "Gain 3');
     await editor.press("Backspace");
@@ -70,12 +69,12 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     await editor.see('[id="status.editor.selection"]', "1 selected");
     await editor.screenshot("tests-opened");
     // Neither opening that file nor closing it takes the results away.
-    await editor.command("View: Close Editor");
+    await (await editor.see(".tab.active .codicon-close")).click();
     await editor.see(LENS, /^\d tests fail$/);
     await editor.status("tests fail");
 
     await editor.quickFix("Accept the new results", "tests-accept");
-    await editor.see(".quick-input-list .monaco-list-row", /battle\.hero\.armour\s+3 → 4/);
+    await editor.see(".quick-input-list .monaco-list-row", /battle\.hero\.armour\s+3 → 4/, FIRST_BUILD_MS);
     await editor.screenshot("tests-choose");
     await editor.press("Enter");
     await editor.listed(/moss_wall: battle\.hero\.armour 3 → 4\s+EveryCardTest\.java:/);
@@ -116,33 +115,25 @@ void test("the README's first card takes the keyboard alone, never shows Java, a
     await editor.firstFix("Update the text", "first-card-rebalance");
     await editor.see(".view-line", /Deal\s5\sdamage\.\sApply\s3/);
 
-    editor.page.setDefaultTimeout(FIRST_BUILD_MS);
     await editor.command("Cards: Accept the New Test Results");
-    await editor.see(".quick-input-list .monaco-list-row", /case "bog_fang".*wolves\(battle, 295, 300\); poisoned/);
+    await editor.see(".quick-input-list .monaco-list-row", /case "bog_fang".*wolves\(battle, 295, 300\); poisoned/, FIRST_BUILD_MS);
     await editor.screenshot("first-card-case");
     await editor.press("Enter");
     await editor.see(LENS, "Tests pass");
     await editor.problems(0, 0);
+    const link = await (await editor.listed("bog_fang: its case is now")).getByRole("button").innerText();
+    const lines = editor.read("core/src/test/com/csse3200/game/combat/EveryCardTest.java").split("\n");
+    assert.match(lines[Number(link.split(":")[1]) - 1] ?? "", /case "bog_fang"/);
     await editor.screenshot("first-card-green");
     // VS Code gives each file that an edit has changed a tab in the background. The author has never left the cards.
     assert.match(await editor.page.locator(".tab.active").innerText(), /^cards\.json/);
     assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
 
-    // As `git commit -a` would, this leaves the new picture out.
-    run("git", "add", "--update");
-    await editor.command("Git: Refresh");
+    await editor.command("Git: Stage All Changes");
     await editor.press("Control+Shift+g");
     await editor.see(".scm-view .monaco-list-row", "Staged Changes");
     await editor.see(".scm-editor.synthetic-focus");
     await editor.type("Add Bog Fang");
-    await editor.press("Control+Enter");
-    await editor.see(".monaco-dialog-box", "Stage core/assets/images/cards/bog_fang.png with `git add`");
-    await editor.screenshot("first-card-unstaged");
-    await editor.press("Escape");
-    await editor.command("Git: Stage All Changes");
-    await until("the picture is staged", () => !run("git", "status", "--porcelain").includes("??"));
-    await editor.press("Control+Shift+g");
-    await editor.see(".scm-editor.synthetic-focus");
     await editor.press("Control+Enter");
     await until("the card is committed", () => run("git", "log", "--format=%s").startsWith("Add Bog Fang"));
     assert.equal(run("git", "status", "--porcelain"), "");

@@ -24,7 +24,10 @@ export function filesWith(cards: object[]): Files {
 /** The test game's cards over and over, as Card001 and so on. */
 export function manyCards(count: number) {
   const numbers = Array.from({ length: count }, (_, index) => String(index + 1).padStart(3, "0"));
-  return numbers.map((number, index) => ({ ...DECK[index % DECK.length], id: `card_${number}`, name: `Card${number}` }));
+  return numbers.map((number, index) => {
+    const card = DECK[index % DECK.length];
+    return { ...card, id: `card_${number}`, name: `Card${number}`, upgrade: { ...card?.upgrade, name: `Card${number}+` } };
+  });
 }
 
 export async function withPage(files: Files, steps: (page: Page) => Promise<void>, flags: string[] = []) {

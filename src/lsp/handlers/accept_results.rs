@@ -12,7 +12,7 @@ use super::apply_edit::apply_edit;
 use super::run_tests::run_if_saved;
 use crate::edit::FileEdit;
 use crate::files::SourceFile;
-use crate::game_tests::{Accepted, LeftAlone, NewValue};
+use crate::game_tests::{Accepted, LeftAlone, NewValue, NewValueKind};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_file_edits};
 use crate::lsp::notes::{Note, NoteKind, Notes};
@@ -65,31 +65,40 @@ fn not_chosen(value: NewValue) -> LeftAlone {
 }
 
 fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &Editor) -> Vec<Note> {
-    let place = |file: &SourceFile, span: Span| match new_texts.iter().find(|(old, _)| old.path == file.path) {
-        Some((_, text)) => editor.with_file(&file.path, text, |new| new.location(moved(span, &file.text, text))),
-        None => editor.location(file, span),
-    };
-    let done = accepted.values.iter().map(|value| {
-        let remark = value.remark().map(|remark| format!(". {remark}")).unwrap_or_default();
-        Note { kind: NoteKind::Done, text: value.in_words() + &remark, place: place(&value.file, value.span) }
-    });
-    let open = accepted.left_alone.iter().map(|left| Note {
-        kind: NoteKind::Open,
-        text: format!("Left alone: {}.", left.reason),
-        place: left.place.as_ref().and_then(|(file, span)| place(file, *span)),
-    });
-    done.chain(open).collect()
+    let mut notes = Vec::new();
+    for value in &accepted.values {
+        let (text, start) = after_writing(&value.file, value.span, new_texts);
+        // A new case stands before the `default` that was its place, and `measured` is its label.
+        let is_case = matches!(value.kind, NewValueKind::Case { .. });
+        let label =
+            text[..text.ceil_char_boundary(start + value.measured.len())].rfind(&value.measured).filter(|_| is_case);
+        let place = editor.with_file(&value.file.path, text, |file| file.location(Span::empty(label.unwrap_or(start))));
+        let remark = value.remark().map(|remark| format!(" {remark}.")).unwrap_or_default();
+        notes.push(Note { kind: NoteKind::Done, text: value.in_words() + &remark, place });
+    }
+    for left in &accepted.left_alone {
+        let place = left.place.as_ref().and_then(|(old, span)| {
+            let (text, start) = after_writing(old, *span, new_texts);
+            editor.with_file(&old.path, text, |file| file.location(Span::empty(start)))
+        });
+        notes.push(Note { kind: NoteKind::Open, text: format!("Left alone: {}.", left.reason), place });
+    }
+    notes
 }
 
-/// Where a span of the old text starts in the new one.
-fn moved(span: Span, old: &str, new: &str) -> Span {
+/// A test's text once the new values are written, and where a span of its old text then starts.
+fn after_writing<'t>(file: &'t SourceFile, span: Span, new_texts: &'t [NewText]) -> (&'t str, usize) {
+    let Some((_, new)) = new_texts.iter().find(|(old, _)| old.path == file.path) else {
+        return (&file.text, span.start);
+    };
     let mut start = span.start;
-    for edit in edits_between(old, new).iter().filter(|edit| edit.span.start < span.start) {
+    for edit in edits_between(&file.text, new).iter().filter(|edit| edit.span.start < span.start) {
+        // Within lines that are replaced, it keeps its distance from their start.
         let replaced = edit.span.end.min(span.start) - edit.span.start;
         let written = if edit.span.end <= span.start { edit.new.text.len() } else { replaced.min(edit.new.text.len()) };
         start = start + written - replaced;
     }
-    Span::empty(new.floor_char_boundary(start))
+    (new, new.floor_char_boundary(start))
 }
 
 /// The indexes of the values to write. `None` if the author has cancelled.
