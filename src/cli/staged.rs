@@ -26,7 +26,7 @@ type Errors = HashSet<(&'static str, String)>;
 type Opened = Result<Option<InputFile>>;
 
 /// Finds the files to stage, by checking the commit as if some of them were staged.
-struct Search<'s> {
+struct StagingSearch<'s> {
     staged: &'s StagedFiles,
     cards: &'s Found,
     /// The working copy's own errors, which no staging mends.
@@ -96,7 +96,7 @@ pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &Opened) 
     suspects.sort();
     suspects.dedup();
 
-    let mut search = Search { staged, cards, unavoidable, experiments: 0 };
+    let mut search = StagingSearch { staged, cards, unavoidable, experiments: 0 };
     if suspects.is_empty() || !search.is_enough(&suspects) {
         return None;
     }
@@ -108,7 +108,7 @@ pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &Opened) 
     Some(format!("Stage {names} with `{command}`, and commit {it} too. Without {it}, the commit has these errors:"))
 }
 
-impl Search<'_> {
+impl StagingSearch<'_> {
     /// The fewest `suspects` that make the commit right when they join `given`, which is not enough by itself.
     fn needed(&mut self, given: &[PathBuf], suspects: &[PathBuf]) -> Vec<PathBuf> {
         if suspects.len() < 2 || self.experiments >= MAX_EXPERIMENTS {

@@ -14,7 +14,7 @@ const MAX_LINES: usize = 40;
 const MAX_BUTTONS: usize = 3;
 
 #[derive(Serialize)]
-pub struct Notes {
+pub struct NoteList {
     pub title: String,
     pub notes: Vec<Note>,
 }
@@ -35,7 +35,7 @@ pub enum NoteKind {
     Done,
 }
 
-impl Notes {
+impl NoteList {
     pub fn show(mut self, backend: &Backend) {
         if self.notes.is_empty() {
             return;

@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{
 };
 
 use super::convert::uri::DocumentKey;
-use super::notes::Notes;
+use super::notes::NoteList;
 use crate::model::Category;
 use crate::project::Facts;
 use crate::syntax::printable;
@@ -49,7 +49,7 @@ pub enum Notification {
     #[serde(rename = "cards-lsp/status")]
     Status(Status),
     #[serde(rename = "cards-lsp/showList")]
-    List(Notes),
+    List(NoteList),
 }
 
 /// Where a document's vocabulary comes from and whether its tests fail, for clients that ask to be told.
@@ -126,7 +126,7 @@ impl Outbox {
         self.messages.push(Notification::Alert(ShowMessageParams { typ, message }));
     }
 
-    pub fn show_notes(&mut self, notes: Notes) {
+    pub fn show_notes(&mut self, notes: NoteList) {
         self.messages.push(Notification::List(notes));
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::document::{Document, PieceId};
-use crate::ide::balance::{Rival, Worth, damage_of, rivals, total_of};
+use crate::ide::balance::{BetterCard, Worth, damage_of, rivals, total_of};
 use crate::ide::summary::{effect_name, effect_words};
 use crate::model::description::Stats;
 use crate::model::{Card, Effect, Field, Quantity, Term, Version};
@@ -25,7 +25,7 @@ pub struct CardRecord {
     /// If false and `upgrade` is `None`, it cannot be read.
     #[serde(skip)]
     pub lacks_upgrade: bool,
-    pub beaten_by: Option<Rival>,
+    pub beaten_by: Option<BetterCard>,
 }
 
 #[derive(Serialize)]

@@ -2,7 +2,7 @@
 
 mod worth;
 
-pub use worth::{Rival, Worth, damage_of, rivals, total_of};
+pub use worth::{BetterCard, Worth, damage_of, rivals, total_of};
 
 use super::cursor::Cursor;
 use super::markdown::{escape, table};

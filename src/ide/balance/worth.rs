@@ -43,7 +43,7 @@ struct Gift {
 /// A card that beats another in every number.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Rival {
+pub struct BetterCard {
     pub id: String,
     pub name: String,
     /// Higher values bring a longer cooldown, which may be what keeps the beaten card in use.
@@ -82,9 +82,13 @@ impl Worth {
     }
 
     /// The best of the cards that beat this one, if any does.
-    pub fn rival_among<'w>(&self, others: impl Iterator<Item = &'w Self>) -> Option<Rival> {
+    pub fn rival_among<'w>(&self, others: impl Iterator<Item = &'w Self>) -> Option<BetterCard> {
         let best = others.filter(|other| other.beats(self)).min_by_key(|other| Reverse(other.order()))?;
-        Some(Rival { id: best.id.clone(), name: best.name.clone(), has_longer_cooldown: best.cooldown > self.cooldown })
+        Some(BetterCard {
+            id: best.id.clone(),
+            name: best.name.clone(),
+            has_longer_cooldown: best.cooldown > self.cooldown,
+        })
     }
 
     fn beats(&self, other: &Self) -> bool {
@@ -125,7 +129,7 @@ impl Worth {
 }
 
 /// For each card, the best one that beats it. Each is compared only with the few that nothing beats.
-pub fn rivals(cards: &[Option<Worth>]) -> Vec<Option<Rival>> {
+pub fn rivals(cards: &[Option<Worth>]) -> Vec<Option<BetterCard>> {
     let mut best_first: Vec<&Worth> = cards.iter().flatten().collect();
     best_first.sort_by_cached_key(|card| Reverse(card.order()));
     let mut unbeaten: Vec<&Worth> = Vec::new();
@@ -172,7 +176,7 @@ impl Gift {
     }
 }
 
-impl Rival {
+impl BetterCard {
     /// What the reader should know beside the rival's name.
     pub fn caveat(&self) -> &'static str {
         if self.has_longer_cooldown { ", which has a longer cooldown" } else { "" }

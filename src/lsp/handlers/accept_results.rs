@@ -15,7 +15,7 @@ use crate::files::SourceFile;
 use crate::game_tests::{Accepted, LeftAlone, NewValue, NewValueKind};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_file_edits};
-use crate::lsp::notes::{Note, NoteKind, Notes};
+use crate::lsp::notes::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::view::{Editor, View};
 use crate::model::counted;
@@ -53,7 +53,7 @@ pub async fn offer_results(backend: Backend, uri: Url, mut accepted: Accepted) {
     let new_texts = accepted.new_texts();
     if new_texts.is_empty() || write(&backend, &uri, &new_texts).await {
         let notes = notes_on(&accepted, &new_texts, &backend.state().editor);
-        Notes { title: TITLE.into(), notes }.show(&backend);
+        NoteList { title: TITLE.into(), notes }.show(&backend);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::edit::EditIntent;
 use crate::files::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::PreparedEdit;
-use crate::lsp::notes::{Note, NoteKind, Notes};
+use crate::lsp::notes::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::AppliedEdit;
 use crate::lsp::state::State;
 
@@ -84,7 +84,7 @@ pub fn follow_up(backend: &Backend, title: &str, cards: &Url, intents: &[EditInt
         };
         notes.push(Note { kind, text, place: None });
     }
-    Notes { title: title.into(), notes }.show(backend);
+    NoteList { title: title.into(), notes }.show(backend);
 }
 
 pub fn make_placeholder(backend: &Backend, cards: &Url, texture_path: &str) -> Result<(), String> {

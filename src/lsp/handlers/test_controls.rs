@@ -10,7 +10,7 @@ use super::run_tests::{cards_meant, testable_path};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, command_on, source_action};
 use crate::lsp::convert::diagnostics::diagnostic;
-use crate::lsp::notes::{Note, NoteKind, Notes, open};
+use crate::lsp::notes::{Note, NoteKind, NoteList, open};
 use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
 use crate::rules::Cards;
@@ -82,7 +82,7 @@ pub fn show_failures(backend: &Backend, uri: Option<Url>, card: Option<&str>) {
     }
 }
 
-fn failure_list(view: View<'_>, card: Option<&str>) -> Option<Notes> {
+fn failure_list(view: View<'_>, card: Option<&str>) -> Option<NoteList> {
     let (results, mut notes) = (view.tests.results()?, Vec::new());
     for failure in results.failures_behind(card) {
         for assertion in &failure.assertions {
@@ -92,7 +92,7 @@ fn failure_list(view: View<'_>, card: Option<&str>) -> Option<Notes> {
         }
     }
     let whose = card.map(|id| format!("{}: ", printable(id))).unwrap_or_default();
-    Some(Notes { title: whose + &results.verdict(card), notes })
+    Some(NoteList { title: whose + &results.verdict(card), notes })
 }
 
 /// The card's id, or the `cards` key for a card that is gone.

@@ -67,6 +67,11 @@ fn a_bound_a_missing_id_and_a_shared_literal_are_reported_and_left_alone() {
         org.junit.jupiter.api.Assertions.assertEquals(block, battle.play("fern_cloak").hero.block);
         org.junit.jupiter.api.Assertions.assertEquals(block, new Battle().play("oak_stance").hero.block);"#;
     add_test(&game, shared);
+    let helped = r#"void atMost(int limit, int block) { assertTrue(block <= limit); }
+        @Test void isSmall() {
+          atMost(2, new Battle().play("oak_stance").hero.block);
+          atMost(2, new Battle().play("fern_cloak").hero.block); }"#;
+    let helped = game.read(&add_class(&game, "HelpedTest", 0, helped));
     game.commit();
     game.change_cards(|cards| {
         cards.push(cards[0].clone());
@@ -84,6 +89,10 @@ fn a_bound_a_missing_id_and_a_shared_literal_are_reported_and_left_alone() {
             |line: &str| [&format!("{class}.java:"), "left alone", reason].iter().all(|part| line.contains(part));
         assert!(run.stderr.lines().any(is_reported), "{class}: {}", run.stderr);
     }
+    let line = helped.lines().position(|line| line.contains("fern_cloak")).unwrap() + 1;
+    let in_caller = format!("HelpedTest.java:{line}: left alone. `block <= limit` is false, and the test expects true");
+    assert!(run.stderr.contains(&in_caller), "{}", run.stderr);
+    assert!(run.stdout.contains("has `briar_whip`, which the test does not expect"), "{}", run.stdout);
     let diff = game.git(&["diff", "--unified=0", "--", "*.java"]);
     assert!(
         diff.contains("assertEquals(25, battle.hero.block)") && !diff.contains("<= 2") && !diff.contains("OddTest")
