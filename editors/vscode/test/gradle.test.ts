@@ -21,11 +21,35 @@ function wrapper(): string {
   return `#!/bin/sh\nGRADLE_OPTS=-XX:TieredStopAtLevel=1 JAVA_HOME='${JAVA_HOME}' GRADLE_USER_HOME='${GRADLE_USER_HOME}' exec '${find("gradle")}' "$@"\n`;
 }
 
+/** A set and a long text that differ in one place, a bound in a helper, and a result that can be accepted. */
+const WORDS_TEST = `package com.csse3200.game.combat;
+
+import static org.junit.jupiter.api.Assertions.*;
+
+import com.csse3200.game.extensions.GameExtension;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(GameExtension.class)
+class WordsTest {
+  static final String TALE = "Deep in the marsh, where the reeds grow taller than any wolf, the hero has armour ";
+  int armour = new Battle().play("moss_wall").hero.armour;
+
+  void atMost(int limit, int found) { assertTrue(found <= limit); }
+
+  @Test void set() { Set<Integer> found = Set.of(10, 20, armour); assertEquals(Set.of(10, 20, 4), found); }
+  @Test void text() { String tale = TALE + armour; assertEquals(TALE + 4, tale); }
+  @Test void bound() { atMost(4, armour); }
+}
+`;
+
 function game(): Options {
   const files = Object.fromEntries(DECK.map((card, index) => [`core/assets/${card.texturePath}`, picture(index)]));
   const prepare = (folder: string) => {
     cpSync(`${ROOT}/tests/game`, folder, { recursive: true });
     write(`${folder}/gradlew`, wrapper());
+    git(folder, "init", "--initial-branch=main", "--ref-format=reftable");
     commitAll(folder);
     git(folder, "config", "user.name", "test");
     git(folder, "config", "user.email", "test@example.invalid");
@@ -83,6 +107,32 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     await editor.problems(0, 0);
     assert.match(editor.read("core/src/test/com/csse3200/game/combat/LongFightTest.java"), /moss_wall, 44/);
     await editor.screenshot("tests-pass");
+
+    // The lens is above the cards that differ from HEAD, and a soft reset touches only the reftable.
+    const askForLenses = () => editor.press("End", "Space", "Control+z");
+    git(editor.workspace, "commit", "--all", "--message=Raise the wall");
+    await askForLenses();
+    await editor.page.locator(LENS).filter({ visible: true }).waitFor({ state: "hidden" });
+    git(editor.workspace, "reset", "--soft", "HEAD~");
+    await askForLenses();
+    await editor.see(LENS, /^Tests /);
+
+    write(`${editor.workspace}/core/src/test/com/csse3200/game/combat/WordsTest.java`, WORDS_TEST);
+    commitAll(editor.workspace);
+    await editor.typeOver(CARDS, '"FORTIFY", "value": 4', "5");
+    await editor.save();
+    await (await editor.see(LENS, /^\d tests fail$/, FIRST_BUILD_MS)).click();
+    await editor.listed("found has 5 where the test expects 4");
+    await editor.listed(/tale is ….* has armour 5, and the test expects ….* has armour 4/);
+    await editor.listed(/found <= limit is false, and the test expects true.* WordsTest\.java:19/);
+    await editor.screenshot("tests-differences");
+
+    await (await editor.see(LENS, "Accept the new results")).click();
+    await editor.see(".quick-input-list .monaco-list-row", /battle\.hero\.armour\s+4 → 5/, FIRST_BUILD_MS);
+    await editor.press("Enter");
+    await editor.listed(/battle\.hero\.armour 4 → 5/);
+    assert.equal(await editor.webview().locator("ul.open li").count(), 3);
+    await editor.screenshot("tests-left-alone");
   });
 });
 

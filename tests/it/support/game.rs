@@ -44,10 +44,12 @@ pub fn gradle_game() -> Folder {
 /// The same without Mockito, which takes half the time of each run. It is for tests of what we do with the results.
 pub fn quick_gradle_game() -> Folder {
     let game = with_gradle_build();
-    for name in ["build.gradle", "core/src/test/com/csse3200/game/extensions/GameExtension.java"] {
-        let uses_it = |line: &&str| ["ockito", "GL20", "gdx.Gdx;"].iter().any(|word| line.contains(word));
-        game.write(name, game.read(name).split_inclusive('\n').filter(|line| !uses_it(line)).collect::<String>());
-    }
+    let extension = "core/src/test/com/csse3200/game/extensions/GameExtension.java";
+    let stand_in =
+        "(GL20) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {GL20.class}, (o, m, a) -> null)";
+    game.edit(extension, "Mockito.mock(GL20.class)", stand_in);
+    game.edit(extension, "org.mockito.Mockito", "java.lang.reflect.Proxy");
+    game.edit("build.gradle", "testImplementation 'org.mockito:mockito-inline:5.2.0'", "");
     for name in ["MerchantTest", "PurseTest"] {
         game.remove(&format!("core/src/test/com/csse3200/game/services/{name}.java"));
     }
