@@ -188,5 +188,14 @@ void test("the README's first card takes the keyboard alone, never shows Java, a
     await until("the card is committed", () => run("git", "log", "--format=%s").startsWith("Add Bog Fang"));
     assert.equal(run("git", "status", "--porcelain"), "");
     assert.match(run("sh", "gradlew", ":core:test", "--rerun"), /BUILD SUCCESSFUL/);
+
+    run("git", "rm", "--cached", CARDS);
+    await editor.command("Git: Refresh");
+    await editor.see(".scm-view .monaco-list-row", "Staged Changes");
+    await (await editor.see(".scm-editor")).click();
+    await editor.type("Lose the cards");
+    await editor.press("Control+Enter");
+    await editor.see(".monaco-dialog-box", `This commit deletes ${CARDS}`);
+    await editor.screenshot("deleted-cards");
   });
 });
