@@ -105,7 +105,7 @@ pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &Opened) 
     let rest = (needed.len() > MAX_NAMED_FILES).then(|| format!("{} more", needed.len() - MAX_NAMED_FILES));
     let names = list(needed.iter().take(MAX_NAMED_FILES).map(|path| shown(path)).chain(rest), "and");
     let it = if needed.len() == 1 { "it" } else { "them" };
-    Some(format!("Stage {names} with `{command}`, and commit {it} too. Without {it}, the commit has these errors:"))
+    Some(format!("Stage {names} with `{command}`, and commit {it} too. Without {it}, the commit has errors."))
 }
 
 impl StagingSearch<'_> {

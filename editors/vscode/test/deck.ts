@@ -1,7 +1,7 @@
 // The test game's cards with pictures, and one whose texts try to be markup.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
 import { ROOT } from "./browser";
 import { picture } from "./picture";
@@ -23,7 +23,9 @@ export function git(folder: string, ...parts: string[]) {
 }
 
 export function commitAll(folder: string) {
-  git(folder, "init", "--initial-branch=main");
+  if (!existsSync(`${folder}/.git`)) {
+    git(folder, "init", "--initial-branch=main");
+  }
   git(folder, "add", "--all");
   git(folder, "commit", "--message=Change");
 }

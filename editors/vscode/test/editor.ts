@@ -64,8 +64,8 @@ export async function until(what: string, holds: () => boolean | Promise<boolean
 
 function startCodeServer(home: string, restricted: boolean): ChildProcess {
   const program = find("code-server");
-  // It needs its own Node first on PATH, and the git that the tests use. The extension must work with no cards-lsp there.
-  const PATH = `${path.dirname(program)}:${path.dirname(find("git"))}:/usr/bin:/bin`;
+  // It needs its own Node first on PATH. The extension must work with no cards-lsp there.
+  const PATH = `${path.dirname(program)}:/usr/bin:/bin`;
   const env = { HOME: home, TMPDIR: `${home}/tmp`, PATH, EXTENSIONS_GALLERY: "{}", NODE_COMPILE_CACHE: path.resolve("dist/compiled") };
   fs.mkdirSync(env.TMPDIR);
   // Each build is installed once, for all the tests.

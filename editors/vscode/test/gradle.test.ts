@@ -49,6 +49,8 @@ function game(): Options {
   const prepare = (folder: string) => {
     cpSync(`${ROOT}/tests/game`, folder, { recursive: true });
     write(`${folder}/gradlew`, wrapper());
+    // The git on the editor's PATH may be too old for reftable.
+    write(`${folder}/../data/Machine/settings.json`, JSON.stringify({ "git.path": find("git") }));
     git(folder, "init", "--initial-branch=main", "--ref-format=reftable");
     commitAll(folder);
     git(folder, "config", "user.name", "test");

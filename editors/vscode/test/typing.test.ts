@@ -77,6 +77,7 @@ void test("amid a card, punctuation typed from habit is not doubled, and a fix's
   return withEditor({ files: { [FILE]: file(rest) } }, async (editor) => {
     await editor.open(FILE);
     await editor.problems(1, 0);
+    await editor.see(COLOURED_TEXT);
     await editor.moveAfter(FILE, '"reed_shield",');
     await editor.type('\n"na');
     await editor.suggests("name");
@@ -93,5 +94,13 @@ void test("amid a card, punctuation typed from habit is not doubled, and a fix's
     await editor.choose("RARE");
     await editor.save();
     assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [{ ...FIRST, cost: 3, type: "POWER", rarity: "RARE" }] });
+
+    // On a busy machine a doubled quote stays for a while. It must not change how the next line is typed.
+    await editor.moveAfter(FILE, '"reed_shield",');
+    await editor.type('"');
+    await editor.press("Delete", "Escape");
+    await editor.type('\n"note": "At dusk.",');
+    await editor.save();
+    assert.match(editor.read(FILE), /"reed_shield","\n +"note": "At dusk\.",\n/);
   });
 });

@@ -62,7 +62,9 @@ fn every_save_in_one_server_agrees_with_gradles_whole_suite() {
 fn assert_shown(errors: &[Value], failed: &BTreeSet<String>, save: usize) {
     let (run, read): (Vec<&Value>, Vec<&Value>) = errors.iter().partition(|error| error["code"] == "test-fails");
     let test_of = |error: &&Value| {
-        error["message"].as_str().unwrap().split(' ').rfind(|word| word.contains("Test.")).unwrap().to_owned()
+        let words: Vec<&str> = error["message"].as_str().unwrap().split(' ').collect();
+        let test = words.windows(2).rfind(|pair| pair[0].contains('.') && pair[1].starts_with("fail"));
+        test.unwrap_or_else(|| panic!("no test is named in {error}"))[0].to_owned()
     };
     let ours: BTreeSet<String> = run.iter().map(test_of).collect();
     assert!(ours.is_subset(failed), "save {save}: {ours:?} against {failed:?}");

@@ -45,10 +45,11 @@ pub fn gradle_game() -> Folder {
 pub fn quick_gradle_game() -> Folder {
     let game = with_gradle_build();
     let extension = "core/src/test/com/csse3200/game/extensions/GameExtension.java";
-    let stand_in =
-        "(GL20) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {GL20.class}, (o, m, a) -> null)";
-    game.edit(extension, "Mockito.mock(GL20.class)", stand_in);
-    game.edit(extension, "org.mockito.Mockito", "java.lang.reflect.Proxy");
+    let stand_in = "Class<?>[] types = {GL20.class};\n    \
+        Gdx.gl = (GL20) Proxy.newProxyInstance(GL20.class.getClassLoader(), types, (o, m, a) -> null);";
+    game.edit(extension, "Gdx.gl = Mockito.mock(GL20.class);", stand_in);
+    game.edit(extension, "import org.mockito.Mockito;\n", "");
+    game.edit(extension, "ServiceLocator;\n", "ServiceLocator;\nimport java.lang.reflect.Proxy;\n");
     game.edit("build.gradle", "testImplementation 'org.mockito:mockito-inline:5.2.0'", "");
     for name in ["MerchantTest", "PurseTest"] {
         game.remove(&format!("core/src/test/com/csse3200/game/services/{name}.java"));
