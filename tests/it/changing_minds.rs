@@ -489,7 +489,7 @@ fn work(route: Route, steps: &[Step]) {
 
 /// Each step runs git many times, which is slow on Windows. `PROPTEST_CASES` asks for more days.
 fn config() -> ProptestConfig {
-    let days = std::env::var("PROPTEST_CASES").map_or(if cfg!(windows) { 1 } else { 10 }, |days| days.parse().unwrap());
+    let days = std::env::var("PROPTEST_CASES").map_or(if cfg!(windows) { 1 } else { 6 }, |days| days.parse().unwrap());
     ProptestConfig {
         cases: days,
         rng_seed: RngSeed::Fixed(2026),

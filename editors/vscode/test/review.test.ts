@@ -37,14 +37,3 @@ void test("the catalogue follows edits and leads to a card, and the changes can 
     assert.equal(await editor.webview().locator("img, a").count(), 0);
     assert.equal(await editor.page.locator(".tab.dirty").count(), 1, "only cards.json is unsaved");
   }));
-
-void test("in Restricted Mode the catalogue shows, and git is not run", () =>
-  withEditor({ files: deckFiles(false), prepare: commitAll, restricted: true }, async (editor) => {
-    await editor.open(CARDS);
-    await editor.status("Cards: built-in");
-    await editor.command("Cards: Show Changes");
-    await editor.see(".notification-list-item", "git is not run in a folder that is not trusted");
-    await editor.command("Cards: Show Catalogue");
-    await editor.webview().getByText("Changes are not marked: git is not run").waitFor();
-    assert.equal(await editor.webview().locator("article").count(), DECK.length);
-  }));

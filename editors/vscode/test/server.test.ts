@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { CARDS, commitAll, DECK, deckFiles } from "./deck";
 import { withEditor } from "./editor";
 
 const SETTINGS = ".vscode/settings.json";
@@ -23,14 +24,22 @@ void test("a server that cannot start is reported, and starts once the setting i
     await editor.problems(1, 0);
   }));
 
-void test("in Restricted Mode it works, and ignores the workspace's server path", () =>
-  withEditor({ files: FILES, restricted: true }, async (editor) => {
-    await editor.open("cards.json");
+void test("in Restricted Mode the checks and the catalogue work, but neither git nor the workspace's server is run", () => {
+  const files = { ...deckFiles(false), [SETTINGS]: FILES[SETTINGS] };
+  return withEditor({ files, prepare: commitAll, restricted: true }, async (editor) => {
+    await editor.open(CARDS);
     await editor.see(".statusbar-item", "Restricted Mode");
     await editor.status("Cards: built-in");
-    await editor.problems(1, 0);
+    await editor.command("Cards: Show Changes");
+    await editor.see(".notification-list-item", "git is not run in a folder that is not trusted");
+    await editor.typeOver(CARDS, '"cost": 1', "-1");
+    await editor.see(".squiggly-error");
+    await editor.command("Cards: Show Catalogue");
+    await editor.webview().getByText("Changes are not marked: git is not run").waitFor();
+    assert.equal(await editor.webview().locator("article").count(), DECK.length);
     await editor.screenshot("restricted");
-  }));
+  });
+});
 
 void test("it works where cards.json is set to be plain JSON, and offers the config's keys", () => {
   const files = { "cards.json": "{}", "cards-lsp.json": "{ }" };

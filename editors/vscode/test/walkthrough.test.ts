@@ -80,7 +80,7 @@ void test("the walkthrough, step by step, in a folder without cards", () =>
     assert.match(readFileSync(path.join(temporary, ...copies, "assets/configs/cardAcquisitionPool.json"), "utf8"), /reed_flute/);
   }));
 
-void test("a rule's code in Problems opens its explanation", () =>
+void test("a rule's code in Problems opens its explanation, and the extension's page has its pictures", () =>
   withoutCards(async (editor) => {
     await editor.command("Cards: Open the Example");
     await editor.problems(1, 0);
@@ -93,13 +93,11 @@ void test("a rule's code in Problems opens its explanation", () =>
     await row.locator("a", { hasText: "unknown-value" }).click();
     await editor.webview().getByRole("heading", { name: "unknown-value" }).waitFor();
     await editor.screenshot("explanation");
-  }));
 
-void test("the extension's page has its pictures", () =>
-  withoutCards(async (editor) => {
     // `.ci/run` packs the extension for a repository at this address.
     const pictures = /^https:\/\/example\.invalid\/owner\/cards-lsp\/raw\/\w+\/editors\/vscode\//;
     await editor.page.context().route(pictures, (route) => route.fulfill({ path: route.request().url().replace(pictures, "") }));
+    await editor.command("View: Close All Editors");
     await editor.command("View: Show Extensions");
     await (await editor.see(".extension-list-item .name", "Cards")).click();
     const count = readFileSync("README.md", "utf8").match(/^!\[/gm)?.length ?? 0;

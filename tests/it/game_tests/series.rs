@@ -9,7 +9,7 @@ use super::*;
 use crate::support::checkout::CARDS;
 use crate::support::game::gradle_game;
 
-const SAVES: usize = 2 * OTHER_EDITS.len();
+const SAVES: usize = OTHER_EDITS.len() + 1;
 const PURSE: &str = "core/src/main/com/csse3200/game/services/Purse.java";
 const DICE: &str = "core/src/main/com/csse3200/game/maps/Dice.java";
 const DEN: &str = "core/src/test/resources/maps/den.json";
@@ -31,18 +31,16 @@ fn every_save_in_one_server_agrees_with_gradles_whole_suite() {
     author.run();
     author.verdict();
     for save in 0..SAVES {
-        // A file is broken and then put back, and a random card changes too. The last save puts everything back.
-        let (file, old, new) = OTHER_EDITS[save / 2];
-        if save % 2 == 0 {
+        // Each save puts back what the one before has broken. All but the last break another file, and a random card.
+        let mut changed: Vec<String> = game.git(&["diff", "--name-only"]).lines().map(String::from).collect();
+        game.git(&["checkout", "--", "."]);
+        if let Some(&(file, old, new)) = OTHER_EDITS.get(save) {
             game.edit(file, old, new);
-        } else {
-            game.git(&["checkout", "--", "."]);
-        }
-        if save + 1 < SAVES {
+            changed.extend([file.into(), CARDS.into()]);
             let id = &ids(&game)[random.random_range(0..ids(&game).len())];
             tweak(&game, id, Tweak::ALL[random.random_range(0..Tweak::ALL.len())]);
         }
-        [CARDS, file].iter().for_each(|file| author.client.report(&game.uri(file)));
+        changed.iter().for_each(|file| author.client.report(&game.uri(file)));
         let shown = author.client.text(&author.uri).to_owned();
         author.client.replace(&author.uri, &shown, &game.read(CARDS));
         author.save();
