@@ -15,7 +15,7 @@ const MAX_EDITS: usize = 6;
 /// `data` is a file, then edits: two bytes of offset, one of length, and the new text.
 pub fn exercise(data: &[u8]) {
     let mut parts = data.split(|&byte| byte == SEPARATOR);
-    let mut document = Document::new(&decode(parts.next().unwrap_or_default()).text, Arc::default());
+    let mut document = Document::new(&decode(parts.next().unwrap_or_default().into()).text, Arc::default());
     let mut cursor = document.text().len_bytes() / 2;
     document.assert_equals_fresh_read();
     for edit in parts.take(MAX_EDITS) {

@@ -250,7 +250,7 @@ impl InputFile {
 
     /// The file as it is once it has this text, with the facts read again.
     pub fn with_text(&self, text: String) -> Self {
-        Self::new(&self.path, decode(text.as_bytes()))
+        Self::new(&self.path, decode(text.into()))
     }
 
     /// In the cards and the files around them.
@@ -263,8 +263,8 @@ impl InputFile {
 
     /// The same, as if the change had been made.
     pub fn count_errors_after(&self, Drafted { mut files, moves, .. }: Drafted) -> usize {
-        let (cards, mut store) = (decode(files.remove(0).new.as_bytes()), FileStore::default());
-        files.into_iter().for_each(|file| store.add_overlay(&absolute(&file.path), &decode(file.new.as_bytes()).text));
+        let (cards, mut store) = (decode(files.remove(0).new.into()), FileStore::default());
+        files.into_iter().for_each(|file| store.add_overlay(&absolute(&file.path), &decode(file.new.into()).text));
         // A picture that has not been moved counts as missing.
         Self::among(&self.path, cards, &store).count_errors().saturating_sub(moves.len())
     }

@@ -71,7 +71,7 @@ pub fn read_stream(stream: impl Read) -> io::Result<Decoded> {
 
 fn read_limited(stream: impl Read, mut bytes: Vec<u8>) -> io::Result<Decoded> {
     stream.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(decode(&bytes)) }
+    if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(decode(bytes)) }
 }
 
 fn too_large() -> io::Error {

@@ -100,7 +100,7 @@ pub fn ensure_movable(file: &Path) -> io::Result<()> {
 
 impl Replacement {
     fn ensure_unchanged(&self) -> io::Result<()> {
-        let Decoded { text, encoding, .. } = decode(&fs::read(&self.path)?);
+        let Decoded { text, encoding, .. } = decode(fs::read(&self.path)?);
         if self.old.strip_prefix(encoding.mark()) == Some(&text) {
             Ok(())
         } else {

@@ -258,7 +258,7 @@ impl Repository {
         if bytes.len() > MAX_FILE_BYTES {
             bail!("a version in git is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
         }
-        Ok(decode(&bytes))
+        Ok(decode(bytes))
     }
 
     /// The file's path as git spells it.

@@ -42,8 +42,8 @@ impl Encoding {
 }
 
 /// As UTF-8, unless a byte-order mark says otherwise.
-pub fn decode(bytes: &[u8]) -> Decoded {
-    let (text, used, has_errors) = UTF_8.decode(bytes);
+pub fn decode(bytes: Vec<u8>) -> Decoded {
+    let (text, used, has_errors) = UTF_8.decode(&bytes);
     let encoding = if text.chars().take(2).any(|c| c == '\0') {
         Encoding::NoText
     } else if used != UTF_8 {
@@ -51,11 +51,14 @@ pub fn decode(bytes: &[u8]) -> Decoded {
     } else if bytes.starts_with("\u{FEFF}".as_bytes()) {
         Encoding::Utf8WithMark
     } else if has_errors {
-        Encoding::Legacy { first_bad_byte: encoding_rs::Encoding::utf8_valid_up_to(bytes) }
+        Encoding::Legacy { first_bad_byte: encoding_rs::Encoding::utf8_valid_up_to(&bytes) }
     } else {
         Encoding::Utf8
     };
-    Decoded { text: text.into_owned(), encoding, lossy: has_errors || encoding == Encoding::NoText }
+    // Plain UTF-8 is not copied, since a second copy of a large file would be the peak of our memory.
+    let text =
+        if encoding == Encoding::Utf8 { String::from_utf8(bytes).unwrap_or_default() } else { text.into_owned() };
+    Decoded { text, encoding, lossy: has_errors || encoding == Encoding::NoText }
 }
 
 #[cfg(test)]
@@ -73,14 +76,14 @@ mod tests {
             (marked.encode_utf16().flat_map(u16::to_be_bytes).collect(), Encoding::Utf16),
         ];
         for (bytes, encoding) in cases {
-            let decoded = decode(&bytes);
+            let decoded = decode(bytes);
             assert_eq!((decoded.text.as_str(), decoded.encoding, decoded.lossy), (text, encoding, false));
         }
     }
 
     #[test]
     fn a_code_page_is_lossy() {
-        let decoded = decode(b"caf\xE9");
+        let decoded = decode(b"caf\xE9".into());
         assert_eq!((decoded.encoding, decoded.lossy), (Encoding::Legacy { first_bad_byte: 3 }, true));
     }
 }
