@@ -6,6 +6,7 @@ import { withEditor } from "./editor";
 const FILE = "cards.json";
 /** VS Code closes a typed bracket only once it has loaded the language and coloured the lines. */
 const COLOURED_TEXT = ".view-line span[class^=mtk]:not(.mtk1)";
+const PAIRED_BRACKET = ".view-line .bracket-highlighting-0";
 const FIRST = {
   id: "reed_shield",
   name: "Reed Shield",
@@ -36,8 +37,10 @@ void test("a whole card is typed by hand, with and without suggestions", () =>
     await editor.open(FILE);
     await editor.status("Cards: built-in");
     await editor.see(COLOURED_TEXT);
+    await editor.see(PAIRED_BRACKET);
     await editor.moveAfter(FILE, '.png"\n    }');
-    await editor.type(',\n{\n"id": "frost_bolt",\n"name": "Fro');
+    // On a new line, VS Code would close the brace only if a timer had coloured the line above in time.
+    await editor.type(',{\n"id": "frost_bolt",\n"name": "Fro');
     await editor.suggests("Frost Bolt");
     await editor.type('\n,\n"description": "Deal 7 damage.",\n"co');
     await editor.suggests("cost");
