@@ -17,6 +17,8 @@ const PROBE_MS = 1000;
 const KEYSTROKE_MS = 70;
 /** After an action, VS Code holds its own requests back on a timer. One for an old place can then cancel a newer one. */
 const HELD_BACK_MS = 1000;
+/** How long after a cursor move VS Code asks for actions. */
+const ASKS_AFTER_MS = 250;
 
 const SETTINGS = {
   "telemetry.telemetryLevel": "off",
@@ -300,6 +302,8 @@ export class Editor {
     await this.press("Control+Home");
     await bulb.waitFor({ state: "hidden" });
     await this.press("Control+u");
+    // A late answer for an earlier move can bring the bulb too soon. A page's timers fire in order, however busy it is.
+    await this.page.evaluate((delay) => new Promise((resolve) => window.setTimeout(resolve, delay)), ASKS_AFTER_MS + 1);
     await bulb.waitFor();
   }
 
