@@ -19,13 +19,15 @@ export function deckFiles(isHostile: boolean): Record<string, string | Buffer> {
 }
 
 export function git(folder: string, ...parts: string[]) {
-  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.invalid", ...parts], { cwd: folder, stdio: "ignore" });
+  execFileSync("git", parts, { cwd: folder, stdio: "ignore" });
 }
 
 export function commitAll(folder: string) {
   if (!existsSync(`${folder}/.git`)) {
     git(folder, "init", "--initial-branch=main");
   }
+  git(folder, "config", "user.name", "test");
+  git(folder, "config", "user.email", "test@example.invalid");
   git(folder, "add", "--all");
   git(folder, "commit", "--message=Change");
 }

@@ -19,6 +19,8 @@ const KEYSTROKE_MS = 70;
 const HELD_BACK_MS = 1000;
 /** How long after a cursor move VS Code asks for actions. */
 const ASKS_AFTER_MS = 250;
+/** VS Code sets this mark when the last of its own parts has started, which can be ten seconds after a file shows. */
+const STARTED_MARK = "code/didCreateWorkbenchContributions/4";
 
 const SETTINGS = {
   "telemetry.telemetryLevel": "off",
@@ -45,6 +47,8 @@ export interface Options {
   files: Record<string, string | Buffer>;
   settings?: Record<string, unknown>;
   restricted?: boolean;
+  /** The `git.path` setting. */
+  gitPath?: string;
   /** Runs in the workspace before the editor starts. */
   prepare?: (workspace: string) => void;
 }
@@ -92,6 +96,8 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
   }
   options.prepare?.(workspace);
   write(path.join(home, "data/User/settings.json"), JSON.stringify({ ...SETTINGS, ...options.settings }));
+  // This setting belongs to the machine, whose settings a remote editor keeps apart from the user's.
+  write(path.join(home, "data/Machine/settings.json"), JSON.stringify({ "git.path": options.gitPath }));
 
   const server = startCodeServer(home, options.restricted ?? false);
   let browser: Browser | undefined;
@@ -281,6 +287,17 @@ export class Editor {
     await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
   }
 
+  /** Commits from Source Control, once that shows `row`. The message is added to the one of a refused commit. */
+  async commit(row: string, message: string) {
+    await this.command("Source Control: Focus on Changes View");
+    await this.see(".scm-editor.synthetic-focus");
+    await this.command("Git: Refresh");
+    await this.see(".scm-view .monaco-list-row", row);
+    await this.see(".scm-editor.synthetic-focus");
+    await this.type(message);
+    await this.press("Control+Enter");
+  }
+
   async screenshot(name: string) {
     await this.page.screenshot({ path: `screenshots/${name}.png`, animations: "disabled" });
   }
@@ -295,6 +312,8 @@ export class Editor {
    * lingers after any other. So the cursor goes to the top of the file, where there is no action, and comes back.
    */
   private async lightBulb() {
+    // One of those parts adds a source of actions, and that cancels the request that is under way.
+    await until("VS Code has started", () => this.page.evaluate((mark) => performance.getEntriesByName(mark).length > 0, STARTED_MARK));
     await this.see(".editor-instance .monaco-editor.focused");
     await setTimeout(HELD_BACK_MS);
     await this.press("ArrowLeft", "ArrowRight");

@@ -17,18 +17,14 @@ void test("Source Control refuses an error and names its card, and Show Changes 
   const prepare = (folder: string) => {
     write(ownGit, `#!/bin/sh\n[ -z "$CARDS_LSP_GIT" ] || touch '${folder}/../git-was-used'\nexec git "$@"\n`);
     chmodSync(ownGit, 0o755);
-    // The setting belongs to the machine, whose settings a remote editor keeps apart from the user's.
-    write(`${folder}/../data/Machine/settings.json`, JSON.stringify({ "git.path": ownGit }));
     commitAll(folder);
-    git(folder, "config", "user.name", "test");
-    git(folder, "config", "user.email", "test@example.invalid");
     git(folder, "checkout", "-b", "topic");
     edit(folder, CARDS, '"rarity": "COMMON"', '"rarity": "RARE"');
     edit(folder, CARDS, '"rarity": "COMMON"', '"rarity": "RARE"');
     commitAll(folder);
   };
   const settings = { "git.enabled": true, "git.enableSmartCommit": true };
-  return withEditor({ files: deckFiles(false), prepare, settings }, async (editor) => {
+  return withEditor({ files: deckFiles(false), prepare, settings, gitPath: ownGit }, async (editor) => {
     await editor.open(CARDS);
     await editor.status("Cards: built-in");
     await editor.command("Cards: Set Up Git Hook and Merge Driver");
@@ -36,11 +32,7 @@ void test("Source Control refuses an error and names its card, and Show Changes 
     assert.ok(existsSync(`${editor.workspace}/../git-was-used`), "the server runs the git of `git.path`");
     await editor.typeOver(CARDS, '"cost": 1', "-1");
     await editor.save();
-    await editor.press("Control+Shift+g");
-    await editor.see(".scm-view .monaco-list-row", "cards.json");
-    await (await editor.see(".scm-editor")).click();
-    await editor.type("Cheaper");
-    await editor.press("Control+Enter");
+    await editor.commit("cards.json", "Cheaper");
     const dialog = await editor.see(".monaco-dialog-box", /Git: Card `thorn_whip`: .*cost/);
     await editor.screenshot("refused-commit");
     await dialog.getByRole("button", { name: "Cancel" }).click();
@@ -54,13 +46,11 @@ void test("Source Control refuses an error and names its card, and Show Changes 
     await editor.press("Enter");
     await editor.webview().getByRole("cell", { name: "cost 1 → -1", exact: true }).waitFor();
 
+    // After each command the webview would take the focus back, late enough to close the next palette.
+    await (await editor.see(".scm-editor")).click();
     // The picture is in plain sight, but not in the commit.
     git(editor.workspace, "rm", "--cached", "assets/images/cards/thorn_whip.png");
-    await (await editor.see(".scm-editor")).click();
-    await editor.command("Git: Refresh");
-    await editor.see(".scm-view .monaco-list-row", "Staged Changes");
-    await (await editor.see(".scm-editor")).click();
-    await editor.press("Control+Enter");
+    await editor.commit("Staged Changes", " whip");
     await editor.see(".monaco-dialog-box", "Git: Stage assets/images/cards/thorn_whip.png with `git add`");
     await editor.screenshot("unstaged-picture");
   });

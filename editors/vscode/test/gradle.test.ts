@@ -49,14 +49,11 @@ function game(): Options {
   const prepare = (folder: string) => {
     cpSync(`${ROOT}/tests/game`, folder, { recursive: true });
     write(`${folder}/gradlew`, wrapper());
-    // The git on the editor's PATH may be too old for reftable.
-    write(`${folder}/../data/Machine/settings.json`, JSON.stringify({ "git.path": find("git") }));
     git(folder, "init", "--initial-branch=main", "--ref-format=reftable");
     commitAll(folder);
-    git(folder, "config", "user.name", "test");
-    git(folder, "config", "user.email", "test@example.invalid");
   };
-  return { files, prepare };
+  // The git on the editor's PATH may be too old for reftable.
+  return { files, prepare, gitPath: find("git") };
 }
 
 void test("the game's tests fail on a changed value, and pass once the new results are accepted", () => {
@@ -182,21 +179,13 @@ void test("the README's first card takes the keyboard alone, never shows Java, a
     assert.equal(await editor.page.locator(".tab.dirty").count(), 0);
 
     await editor.command("Git: Stage All Changes");
-    await editor.press("Control+Shift+g");
-    await editor.see(".scm-view .monaco-list-row", "Staged Changes");
-    await editor.see(".scm-editor.synthetic-focus");
-    await editor.type("Add Bog Fang");
-    await editor.press("Control+Enter");
+    await editor.commit("Staged Changes", "Add Bog Fang");
     await until("the card is committed", () => run("git", "log", "--format=%s").startsWith("Add Bog Fang"));
     assert.equal(run("git", "status", "--porcelain"), "");
     assert.match(run("sh", "gradlew", ":core:test", "--rerun"), /BUILD SUCCESSFUL/);
 
     run("git", "rm", "--cached", CARDS);
-    await editor.command("Git: Refresh");
-    await editor.see(".scm-view .monaco-list-row", "Staged Changes");
-    await (await editor.see(".scm-editor")).click();
-    await editor.type("Lose the cards");
-    await editor.press("Control+Enter");
+    await editor.commit("Staged Changes", "Lose the cards");
     await editor.see(".monaco-dialog-box", `This commit deletes ${CARDS}`);
     await editor.screenshot("deleted-cards");
   });

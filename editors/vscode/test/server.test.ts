@@ -33,7 +33,7 @@ void test("in Restricted Mode the checks and the catalogue work, but neither git
     await editor.command("Cards: Show Changes");
     await editor.see(".notification-list-item", "git is not run in a folder that is not trusted");
     await editor.typeOver(CARDS, '"cost": 1', "-1");
-    await editor.see(".squiggly-error");
+    await editor.problems(1, 0);
     await editor.command("Cards: Show Catalogue");
     await editor.webview().getByText("Changes are not marked: git is not run").waitFor();
     assert.equal(await editor.webview().locator("article").count(), DECK.length);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import * as path from "node:path";
 import { test } from "node:test";
 
-import { withEditor } from "./editor";
+import { type Editor, withEditor } from "./editor";
 
-const FILE = "cards.json";
 /** VS Code closes a typed bracket only once it has loaded the language and coloured the lines. */
 const COLOURED_TEXT = ".view-line span[class^=mtk]:not(.mtk1)";
 const PAIRED_BRACKET = ".view-line .bracket-highlighting-0";
@@ -32,78 +32,85 @@ const FROST_BOLT = {
 };
 const file = (...cards: object[]) => `${JSON.stringify({ cards }, null, 2)}\n`;
 
-void test("a whole card is typed by hand, with and without suggestions", () =>
-  withEditor({ files: { [FILE]: file(FIRST) } }, async (editor) => {
-    await editor.open(FILE);
-    await editor.status("Cards: built-in");
-    await editor.see(COLOURED_TEXT);
-    await editor.see(PAIRED_BRACKET);
-    await editor.moveAfter(FILE, '.png"\n    }');
-    // On a new line, VS Code would close the brace only if a timer had coloured the line above in time.
-    await editor.type(',{\n"id": "frost_bolt",\n"name": "Fro');
-    await editor.suggests("Frost Bolt");
-    await editor.type('\n,\n"description": "Deal 7 damage.",\n"co');
-    await editor.suggests("cost");
-    await editor.type('\n2,\n"ty');
-    await editor.suggests("type");
-    await editor.type('\nPOWER",\n"rarity": "RA');
-    await editor.suggests("RARE");
-    await editor.type('\n",\n"target": "SINGLE_ENEMY",\n"effects": [{ "type": "DAMAGE", "value": 7, "duration": 0 }],\n');
-    await editor.type('"texturePath": "images/cards/frost_bolt.png"');
-    await editor.screenshot("typed");
-    await editor.save();
-    assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [FIRST, FROST_BOLT] });
-  }));
+async function openToType(editor: Editor, name: string) {
+  await editor.open(name);
+  await editor.see(".breadcrumbs-control", path.dirname(name));
+  await editor.status("Cards: built-in");
+  await editor.see(COLOURED_TEXT);
+  await editor.see(PAIRED_BRACKET);
+}
 
-void test("a whole card is typed through the snippet", () =>
-  withEditor({ files: { [FILE]: file(FIRST) } }, async (editor) => {
-    await editor.open(FILE);
-    await editor.status("Cards: built-in");
-    await editor.see(COLOURED_TEXT);
-    await editor.moveAfter(FILE, '.png"\n    }');
-    await editor.type("\ncard");
-    await editor.suggests("card: SELF");
-    await editor.press("ArrowDown");
-    await editor.suggests("card: SINGLE_ENEMY");
-    await editor.type("\nfrost_bolt\tFrost Bolt\t7\t2\t");
-    await editor.suggests("ATTACK");
-    await editor.screenshot("snippet");
-    await editor.choose("POWER");
-    await editor.choose("RARE");
-    await editor.type("Cold comfort.\t");
-    await editor.save();
-    assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [FIRST, { ...FROST_BOLT, lore: "Cold comfort." }] });
-  }));
+async function typeByHand(editor: Editor, name: string) {
+  await openToType(editor, name);
+  await editor.moveAfter(name, '.png"\n    }');
+  // On a new line, VS Code would close the brace only if a timer had coloured the line above in time.
+  await editor.type(',{\n"id": "frost_bolt",\n"name": "Fro');
+  await editor.suggests("Frost Bolt");
+  await editor.type('\n,\n"description": "Deal 7 damage.",\n"co');
+  await editor.suggests("cost");
+  await editor.type('\n2,\n"ty');
+  await editor.suggests("type");
+  await editor.type('\nPOWER",\n"rarity": "RA');
+  await editor.suggests("RARE");
+  await editor.type('\n",\n"target": "SINGLE_ENEMY",\n"effects": [{ "type": "DAMAGE", "value": 7, "duration": 0 }],\n');
+  await editor.type('"texturePath": "images/cards/frost_bolt.png"');
+  await editor.screenshot("typed");
+  await editor.save();
+  assert.deepEqual(JSON.parse(editor.read(name)), { cards: [FIRST, FROST_BOLT] });
+}
 
-void test("amid a card, punctuation typed from habit is not doubled, and a fix's stops are apart", () => {
-  const rest = { id: FIRST.id, description: FIRST.description, effects: FIRST.effects, texturePath: FIRST.texturePath };
-  return withEditor({ files: { [FILE]: file(rest) } }, async (editor) => {
-    await editor.open(FILE);
-    await editor.problems(1, 0);
-    await editor.see(COLOURED_TEXT);
-    await editor.moveAfter(FILE, '"reed_shield",');
-    await editor.type('\n"na');
-    await editor.suggests("name");
-    await editor.type('\nReed Shield",\n"target": "SE');
-    await editor.suggests("SELF");
-    await editor.type('\n",\n"lore": "Woven at dusk.",');
-    await editor.save();
+async function typeThroughSnippet(editor: Editor, name: string) {
+  await openToType(editor, name);
+  await editor.moveAfter(name, '.png"\n    }');
+  await editor.type("\ncard");
+  await editor.suggests("card: SELF");
+  await editor.press("ArrowDown");
+  await editor.suggests("card: SINGLE_ENEMY");
+  await editor.type("\nfrost_bolt\tFrost Bolt\t7\t2\t");
+  await editor.suggests("ATTACK");
+  await editor.screenshot("snippet");
+  await editor.choose("POWER");
+  await editor.choose("RARE");
+  await editor.type("Cold comfort.\t");
+  await editor.save();
+  assert.deepEqual(JSON.parse(editor.read(name)), { cards: [FIRST, { ...FROST_BOLT, lore: "Cold comfort." }] });
+}
 
-    await editor.moveAfter(FILE, '"id": "reed');
-    await editor.quickFix("Add `cost`, `type` and `rarity`");
-    await editor.see(".view-line", /"rarity"/);
-    await editor.type("3\t");
-    await editor.choose("POWER");
-    await editor.choose("RARE");
-    await editor.save();
-    assert.deepEqual(JSON.parse(editor.read(FILE)), { cards: [{ ...FIRST, cost: 3, type: "POWER", rarity: "RARE" }] });
+async function typeAmidCard(editor: Editor, name: string) {
+  await openToType(editor, name);
+  await editor.problems(1, 0);
+  await editor.moveAfter(name, '"reed_shield",');
+  await editor.type('\n"na');
+  await editor.suggests("name");
+  await editor.type('\nReed Shield",\n"target": "SE');
+  await editor.suggests("SELF");
+  await editor.type('\n",\n"lore": "Woven at dusk.",');
+  await editor.save();
 
-    // On a busy machine a doubled quote stays for a while. It must not change how the next line is typed.
-    await editor.moveAfter(FILE, '"reed_shield",');
-    await editor.type('"');
-    await editor.press("Delete", "Escape");
-    await editor.type('\n"note": "At dusk.",');
-    await editor.save();
-    assert.match(editor.read(FILE), /"reed_shield","\n +"note": "At dusk\.",\n/);
+  await editor.moveAfter(name, '"id": "reed');
+  await editor.quickFix("Add `cost`, `type` and `rarity`");
+  await editor.see(".view-line", /"rarity"/);
+  await editor.type("3\t");
+  await editor.choose("POWER");
+  await editor.choose("RARE");
+  await editor.save();
+  assert.deepEqual(JSON.parse(editor.read(name)), { cards: [{ ...FIRST, cost: 3, type: "POWER", rarity: "RARE" }] });
+
+  // On a busy machine a doubled quote stays for a while. It must not change how the next line is typed.
+  await editor.moveAfter(name, '"reed_shield",');
+  await editor.type('"');
+  await editor.press("Delete", "Escape");
+  await editor.type('\n"note": "At dusk.",');
+  await editor.save();
+  assert.match(editor.read(name), /"reed_shield","\n +"note": "At dusk\.",\n/);
+}
+
+void test("cards are typed by hand and through the snippet, and amid a card no punctuation is doubled", () => {
+  const [byHand, snippet, amid] = ["by-hand/cards.json", "snippet/cards.json", "amid/cards.json"];
+  const half = { id: FIRST.id, description: FIRST.description, effects: FIRST.effects, texturePath: FIRST.texturePath };
+  return withEditor({ files: { [byHand]: file(FIRST), [snippet]: file(FIRST), [amid]: file(half) } }, async (editor) => {
+    await typeByHand(editor, byHand);
+    await typeThroughSnippet(editor, snippet);
+    await typeAmidCard(editor, amid);
   });
 });
