@@ -16,7 +16,7 @@ export function find(program: string): string {
 /** Chromium, with no network but this machine's own. */
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({
-    executablePath: find("chromium"),
+    executablePath: find("chromium-headless-shell"),
     args: ["--disable-gpu", "--disable-background-networking", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 }
