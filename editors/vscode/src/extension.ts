@@ -26,8 +26,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   server = current;
   const views = {
     "cards-lsp.catalogue": new Catalogues(current),
-    "cards-lsp.changes": new MarkdownPanel(current, "Changes", "cards-lsp/changes", new Comparison(current)),
-    "cards-lsp.report": new MarkdownPanel(current, "Balance Report", "cards-lsp/report"),
+    "cards-lsp.changes": new MarkdownPanel(current, "Changes", "cards-lsp/changes", vscode.ViewColumn.Beside, new Comparison(current)),
+    // Its table is too wide for half of a laptop's screen.
+    "cards-lsp.report": new MarkdownPanel(current, "Balance Report", "cards-lsp/report", vscode.ViewColumn.Active),
   };
   context.subscriptions.push(
     log,

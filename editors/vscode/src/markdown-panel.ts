@@ -37,6 +37,7 @@ export class MarkdownPanel implements vscode.Disposable {
     private readonly server: Server,
     private readonly title: string,
     private readonly method: string,
+    private readonly column: vscode.ViewColumn,
     /** For Markdown that compares the cards with a revision. */
     private readonly comparison?: Comparison,
   ) {}
@@ -72,7 +73,7 @@ export class MarkdownPanel implements vscode.Disposable {
 
   private create(): vscode.WebviewPanel {
     const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [] };
-    const panel = vscode.window.createWebviewPanel("cards-lsp.markdown", this.title, vscode.ViewColumn.Beside, options);
+    const panel = vscode.window.createWebviewPanel("cards-lsp.markdown", this.title, this.column, options);
     panel.onDidDispose(() => (this.panel = undefined));
     panel.webview.onDidReceiveMessage(async (button) => {
       if (button === "compare") {

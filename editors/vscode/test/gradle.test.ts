@@ -130,6 +130,7 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     await editor.see(".quick-input-list .monaco-list-row", /battle\.hero\.armour\s+4 → 5/, FIRST_BUILD_MS);
     await editor.press("Enter");
     await editor.listed(/battle\.hero\.armour 4 → 5/);
+    await editor.listed(/CardUpgradeStandardTest.* Change the card so that it passes/);
     assert.equal(await editor.webview().locator("ul.open li", { hasText: "WordsTest" }).count(), 3);
     await editor.screenshot("tests-left-alone");
   });

@@ -27,5 +27,6 @@ void test("a hint, a hover, a description fix and the report", () =>
 
     await editor.command("Cards: Show Balance Report");
     await editor.webview().getByRole("columnheader", { name: "Upgrade" }).waitFor();
+    assert.ok(await editor.webview().locator("html").evaluate((page) => page.scrollWidth <= page.clientWidth), "every column is in view");
     await editor.screenshot("report");
   }));

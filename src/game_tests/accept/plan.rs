@@ -9,6 +9,9 @@ use crate::game_tests::test_sources::{Candidate, TestSources};
 const EFFECT_BY_POSITION: [&str; 4] = ["effects[", "effects()[", "effects.get", "effects().get"];
 const SHIFTED: &str = "The card's effects have moved up or down, so the new result may be another effect's. \
     Give the test the effects' new places";
+/// A bound is often a rule that the card should keep, so the card is named first.
+const NOT_PLAIN: &str = "We can replace only a plain number or text, and not a bound, a sum or a list. \
+    Change the card so that it passes, or change the test by hand if that is out of date";
 pub const BY_HAND: &str = "If the result is right, change the test by hand";
 
 pub struct Plan {
@@ -43,14 +46,13 @@ pub fn plans(blames: Vec<Blame>, record: &RunRecord, sources: &mut TestSources) 
 
 fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) -> Result<Vec<Candidate>, String> {
     let (failure, earlier) = (&blame.failure, &blame.baseline.earlier.name);
-    let mut candidates = sources.candidates(failure);
-    candidates.retain(|candidate| candidate.new.is_some());
-    let Some(first) = candidates.first() else {
-        return Err(format!("We can replace only a plain number or text, and not a bound, a sum or a list. {BY_HAND}"));
-    };
     if blame.changes.is_empty() {
         return Err(format!("No single card's change explains it. {BY_HAND}"));
-    } else if !blame.baseline.record.has_held(failure, &first.value) {
+    }
+    let mut candidates = sources.candidates(failure);
+    candidates.retain(|candidate| candidate.new.is_some());
+    let Some(first) = candidates.first() else { return Err(NOT_PLAIN.into()) };
+    if !blame.baseline.record.has_held(failure, &first.value) {
         return Err(format!(
             "It does not run on the cards of {earlier}, so nothing shows that it has ever held. {BY_HAND}"
         ));

@@ -82,9 +82,11 @@ fn a_bound_a_missing_id_and_a_shared_literal_are_reported_and_left_alone() {
     let cards = game.read(CARDS);
     let run = run_tests(&game, &["--update"]);
     assert_eq!((run.status, game.read(CARDS)), (1, cards));
-    for (class, reason) in
-        [("LongFightTest", "a bound"), ("EveryCardTest", "briar_whip"), ("OddTest", "needs this value")]
-    {
+    for (class, reason) in [
+        ("LongFightTest", "a bound, a sum or a list. Change the card"),
+        ("EveryCardTest", "briar_whip"),
+        ("OddTest", "needs this value"),
+    ] {
         let is_reported =
             |line: &str| [&format!("{class}.java:"), "left alone", reason].iter().all(|part| line.contains(part));
         assert!(run.stderr.lines().any(is_reported), "{class}: {}", run.stderr);
