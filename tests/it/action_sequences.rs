@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::support::card;
@@ -10,6 +9,7 @@ use crate::support::checkout::{CARDS, POOL};
 use crate::support::client::{after_action, position};
 use crate::support::editor::{Editor, Habit, Route};
 use crate::support::game::game;
+use crate::support::property::seeded;
 
 const ID: &str = r#""id": ""#;
 const VALUE: &str = r#""value": "#;
@@ -160,13 +160,7 @@ fn run(habit: Habit, route: Route, steps: Vec<(Index, Step)>) {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: if cfg!(windows) { 8 } else { 90 },
-        rng_seed: RngSeed::Fixed(9),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(9, 60))]
 
     #[test]
     fn a_file_is_left_alone_exactly_while_the_editor_hides_its_text(

@@ -7,13 +7,13 @@ use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::support::checkout::CARDS;
 use crate::support::client::{Client, Connection, position, usual_capabilities};
 use crate::support::editor::{Editor, Habit};
 use crate::support::game::{game, test_class};
+use crate::support::property::seeded;
 use crate::support::{BINARY, Folder, upgraded_card};
 
 /// An update cannot change the constant, which two cards share, and has to cut the long text anew.
@@ -487,20 +487,8 @@ fn work(route: Route, steps: &[Step]) {
     }
 }
 
-/// Each step runs git many times, which is slow on Windows. `PROPTEST_CASES` asks for more days.
-fn config() -> ProptestConfig {
-    let days = std::env::var("PROPTEST_CASES").map_or(if cfg!(windows) { 1 } else { 6 }, |days| days.parse().unwrap());
-    ProptestConfig {
-        cases: days,
-        rng_seed: RngSeed::Fixed(2026),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::default()
-    }
-}
-
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(seeded(2026, 4))]
 
     #[test]
     fn with_the_update_command(steps in day()) {

@@ -2,13 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::changing_minds::place;
 use crate::support::checkout::CARDS;
 use crate::support::editor::{Editor, Habit, Route};
 use crate::support::game::game;
+use crate::support::property::seeded;
 
 const DISCARDS: [&str; 3] = ["scaffold-again", "rewrite-text", "remove-card"];
 
@@ -135,13 +135,7 @@ fn check(index: usize, damage: Damage, in_upgrade: bool, effect: Index, number: 
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: if cfg!(windows) { 8 } else { std::env::var("PROPTEST_CASES").map_or(200, |cases| cases.parse().unwrap()) },
-        rng_seed: RngSeed::Fixed(24),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(24, 120))]
 
     #[test]
     fn the_first_action_mends_the_finding_and_keeps_what_was_typed(

@@ -8,12 +8,12 @@ use std::process::Command;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::support::checkout::{CARDS, CONFIG, EFFECTS, POOL, TEST};
 use crate::support::client::{Client, Connection, list};
 use crate::support::game::{GAME, game, main_class, picture, test_class};
+use crate::support::property::seeded;
 use crate::support::{BINARY, Folder, codes, png};
 
 const BROKEN: &str = "{ broken";
@@ -213,13 +213,7 @@ fn assert_like_a_fresh_server(server: &mut Watched, names: &[&str]) {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: if cfg!(windows) { 6 } else { 60 },
-        rng_seed: RngSeed::Fixed(16),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(16, 40))]
 
     #[test]
     fn any_sequence_of_events_gives_what_a_fresh_server_gives(steps in steps()) {

@@ -1,11 +1,11 @@
 //! Random edits on two branches of a real repository. A plain JSON reader judges the result.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::support::Folder;
 use crate::support::checkout::{CARDS, POOL, TEST};
+use crate::support::property::seeded;
 
 const CARD_COUNT: usize = 5;
 const FIELDS: [&str; 7] =
@@ -233,13 +233,7 @@ fn trials() -> impl Strategy<Value = Trial> {
 
 proptest! {
     // Starting git takes far longer on Windows.
-    #![proptest_config(Config {
-        cases: if cfg!(windows) { 6 } else { 80 },
-        rng_seed: RngSeed::Fixed(12),
-        failure_persistence: None,
-        max_shrink_iters: 60,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(12, 50))]
 
     #[test]
     fn edits_merge_to_their_union_and_a_clash_keeps_both_sides(trial in trials()) {

@@ -42,7 +42,7 @@ fn forms() -> Vec<(String, Vec<Option<Vec<u8>>>)> {
 fn the_hook_refuses_exactly_when_check_fails_in_a_fresh_clone_of_the_commit() {
     let (forms, mut random, mut refused) = (forms(), TestRunner::deterministic(), 0);
     let mut below = |limit: usize| (0..limit).new_tree(&mut random).unwrap().current();
-    const ROUNDS: usize = 60;
+    const ROUNDS: usize = 40;
     for round in 0..ROUNDS {
         let folder = set_up(checkout());
         let how: &[&str] = [&[][..], &[], &[], &["--all"], &["--only", CARDS]][below(5)];

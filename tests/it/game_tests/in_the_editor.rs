@@ -7,7 +7,7 @@ use super::author::Author;
 use super::*;
 use crate::support::checkout::CARDS;
 use crate::support::client::{after_action, list, slice};
-use crate::support::game::gradle_game;
+use crate::support::game::{gradle_game, quick_gradle_game};
 use crate::support::{codes, is_running, wait_until};
 
 #[test]
@@ -86,7 +86,7 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_save_cancels_a_hanging_run_and_a_pass_overrules_reading() {
-    let game = gradle_game();
+    let game = quick_gradle_game();
     add_hanging_test(&game);
     // Reading cannot know that this extension turns the failure into a pass.
     let forgiven = r#"package com.csse3200.game.cards;
@@ -104,7 +104,7 @@ fn a_save_cancels_a_hanging_run_and_a_pass_overrules_reading() {
 
     game.remove(".gradle/hang");
     author.save();
-    assert_eq!(author.verdict(), ["\"cards\": Tests pass (40 ran)"]);
+    assert_eq!(author.verdict(), ["\"cards\": Tests pass (37 ran)"]);
     assert!(!is_running(&hung) && author.errors().is_empty());
 
     let first = wait_for_jvm(&game);

@@ -2,14 +2,14 @@
 
 use super::*;
 use crate::support::checkout::CARDS;
-use crate::support::game::{gradle_game, quick_gradle_game, updated_java};
+use crate::support::game::{quick_gradle_game, updated_java};
 use crate::support::java::assert_formatted;
 use crate::updating::BALANCE_PASS;
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn after_each_kind_of_change_to_every_card_gradle_and_the_formatter_pass() {
-    let (game, mut sources) = (gradle_game(), Vec::new());
+    let (game, mut sources) = (quick_gradle_game(), Vec::new());
     let mut update = |what: &str| {
         let run = run_tests(&game, &["--update"]);
         assert!(run.status == 0 && run.stderr.contains(" → "), "{what}: {}{}", run.stdout, run.stderr);

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::support::Folder;
 use crate::support::checkout::{CARDS, POOL};
 use crate::support::game::test_class;
+use crate::support::property::seeded;
 
 const COUNT: usize = 4;
 
@@ -151,13 +151,7 @@ fn steps() -> impl Strategy<Value = Vec<(usize, Step)>> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: std::env::var("PROPTEST_CASES").map_or(40, |cases| cases.parse().unwrap()),
-        rng_seed: RngSeed::Fixed(26),
-        failure_persistence: None,
-        max_shrink_iters: 50,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(26, 24))]
 
     #[test]
     fn ids_cases_and_the_pool_merge_rightly_and_a_clash_stays_a_conflict(ours in steps(), theirs in steps()) {

@@ -7,10 +7,10 @@ mod cases;
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::support::Folder;
+use crate::support::property::seeded;
 
 const COUNT: usize = 4;
 
@@ -228,13 +228,7 @@ fn java_steps() -> impl Strategy<Value = Vec<(usize, JavaStep)>> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: if cfg!(windows) { 6 } else { std::env::var("PROPTEST_CASES").map_or(300, |cases| cases.parse().unwrap()) },
-        rng_seed: RngSeed::Fixed(19),
-        failure_persistence: None,
-        max_shrink_iters: 200,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(19, 300))]
 
     #[test]
     fn cards_and_effects_merge_rightly_or_conflict(ours in card_steps(), theirs in card_steps()) {

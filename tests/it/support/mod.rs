@@ -7,6 +7,7 @@ mod git;
 pub mod java;
 #[path = "../../../src/testing/png.rs"]
 pub mod png;
+pub mod property;
 
 use std::fs;
 use std::io::Write;
