@@ -57,6 +57,7 @@ pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
+            ' '..='~' => shown.push(c),
             '\t' | '\r' | '\n' => shown.extend(c.escape_default()),
             // Joiners hold emoji and some scripts together.
             '\u{200C}' | '\u{200D}' => shown.push(c),

@@ -98,24 +98,37 @@ impl Mention {
     pub fn owners(&self) -> impl Iterator<Item = usize> {
         self.effects.iter().chain(&self.loose).copied()
     }
+
+    fn add(&mut self, effect: usize, len: usize, is_loose: bool) {
+        let owners = if is_loose { &mut self.loose } else { &mut self.effects };
+        if !owners.contains(&effect) {
+            owners.push(effect);
+        }
+        self.len = self.len.max(len);
+    }
 }
 
+/// Where several phrases start at one word, the mention is as long as the longest.
 pub fn mentions(sentence: &Sentence, effects: &[Stats<'_>]) -> Vec<Mention> {
-    let mention_at = |index: usize| {
-        let mut mention = Mention { index, len: 0, effects: Vec::new(), loose: Vec::new() };
-        for (effect, stats) in effects.iter().enumerate() {
-            for (phrases, owners) in
-                [(&stats.kind.words, &mut mention.effects), (&stats.kind.loose_words, &mut mention.loose)]
-            {
-                if let Some(len) = phrases.iter().find_map(|phrase| phrase_len(sentence, index, phrase)) {
-                    owners.push(effect);
-                    mention.len = mention.len.max(len);
+    // Each sentence is searched for the phrases of every effect, and first letters rule out nearly all of them.
+    let initial = |text: &str| text.bytes().next().unwrap_or_default();
+    let initials: Vec<u8> = sentence.words.iter().map(|word| initial(&word.text)).collect();
+    let blank = |index: usize| Mention { index, len: 0, effects: Vec::new(), loose: Vec::new() };
+    let mut mentions: Vec<Mention> = (0..initials.len()).map(blank).collect();
+    for (effect, stats) in effects.iter().enumerate() {
+        for (phrases, is_loose) in [(&stats.kind.words, false), (&stats.kind.loose_words, true)] {
+            for phrase in phrases {
+                let first = initial(phrase);
+                for index in (0..initials.len()).filter(|&index| initials[index] == first) {
+                    if let Some(len) = phrase_len(sentence, index, phrase) {
+                        mentions[index].add(effect, len, is_loose);
+                    }
                 }
             }
         }
-        (mention.len > 0).then_some(mention)
-    };
-    (0..sentence.words.len()).filter_map(mention_at).collect()
+    }
+    mentions.retain(|mention| mention.len > 0);
+    mentions
 }
 
 pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects: &[Stats<'_>]) -> Meaning {
@@ -355,12 +368,16 @@ fn rest_of_clause(sentence: &Sentence, index: usize) -> impl Iterator<Item = usi
     })
 }
 
+/// How many words the phrase has, if the sentence has it at `index`.
 pub fn phrase_len(sentence: &Sentence, index: usize, phrase: &str) -> Option<usize> {
-    if phrase.as_bytes().first() != sentence.word(index).as_bytes().first() {
-        return None;
+    let mut rest = phrase;
+    for (offset, word) in sentence.words.get(index..)?.iter().enumerate() {
+        match rest.strip_prefix(&word.text)? {
+            "" => return Some(offset + 1),
+            more => rest = more.strip_prefix(' ')?,
+        }
     }
-    let mut parts = phrase.split(' ').enumerate();
-    parts.try_fold(0, |_, (offset, part)| (sentence.word(index + offset) == part).then_some(offset + 1))
+    None
 }
 
 /// "6 damage", "6 fire damage", "3 stacks of Poison".

@@ -44,6 +44,17 @@ fn check_adds(old: &str, new: &str, text: &str, sentence: &str) {
 }
 
 #[test]
+fn the_order_of_the_words_for_an_effect_does_not_matter() {
+    for words in [["bark", "bark skin"], ["bark skin", "bark"]] {
+        let mut kind = Vocabulary::default().effect("BLOCK").unwrap().clone();
+        kind.words = words.map(String::from).into();
+        let reading = Reading::new("Bark Skin: 5", &[Stats { kind: &kind, value: 4, duration: 0 }]);
+        let written: Vec<i32> = reading.matches.iter().map(|matched| matched.written).collect();
+        assert_eq!(written, [5], "{words:?}");
+    }
+}
+
+#[test]
 fn finds_stale_values_in_many_wordings() {
     for text in [
         "Deal <5> damage.",
