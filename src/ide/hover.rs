@@ -79,9 +79,10 @@ fn side_by_side(card: &Card<'_>) -> String {
         card.versions().map(|version| cell(version).unwrap_or_default()).collect()
     };
     let effect_rows = card.versions().map(|version| version.effects().len()).max().unwrap_or(0).min(MAX_EFFECT_ROWS);
-    let mut rows = vec![row(&|version| version.name.get().map(escape)), row(&|version| Some(cost_text(version)))];
+    let names = row(&|version| version.name.get().map(escape));
+    let mut rows = vec![row(&|version| Some(cost_text(version)))];
     rows.extend((0..effect_rows).map(|index| row(&|version| version.effects().get(index).map(effect_text))));
-    for row in &mut rows[1..] {
+    for row in &mut rows {
         if let [base, upgrade] = &mut row[..]
             && base != upgrade
             && !upgrade.is_empty()
@@ -93,7 +94,7 @@ fn side_by_side(card: &Card<'_>) -> String {
     let note = if card.upgrade.is_absent() { "\nNo upgrade yet, so the campfire will skip this card." } else { "" };
     let terms = [&card.card_type, &card.base.rarity, &card.target].into_iter().filter_map(|field| field.get());
     let terms: Vec<String> = terms.map(|term| escape(&term.name)).collect();
-    format!("{}\n\n{}{note}", terms.join(" · "), table(&rows))
+    format!("{}\n\n{}{note}", terms.join(" · "), table(&names, rows))
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+use std::borrow::Borrow;
+
 use crate::syntax::printable;
 
 /// Someone's text as Markdown that shows just that text, on one line and fit for a table cell.
@@ -28,13 +30,13 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
-/// The first row is the heading. The cells are Markdown already.
-pub fn table(rows: &[Vec<String>]) -> String {
-    let mut lines: Vec<String> = rows.iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
-    if let Some(heading) = rows.first() {
-        lines.insert(1, format!("|{}\n", ":---|".repeat(heading.len())));
+/// The cells are Markdown already.
+pub fn table(heading: &[impl Borrow<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = format!("| {} |\n|{}\n", heading.join(" | "), ":---|".repeat(heading.len()));
+    for cells in rows {
+        table.extend(["| ", &cells.join(" | "), " |\n"]);
     }
-    lines.concat()
+    table
 }
 
 /// Our own Markdown for a client that shows none: without emphasis and escapes.

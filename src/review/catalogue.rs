@@ -139,8 +139,8 @@ impl Catalogue {
     }
 
     pub fn to_page(&self) -> serde_json::Result<String> {
-        // Nothing in a card's text can then end the element that holds it.
-        Ok(page(&serde_json::to_string(self)?.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026")))
+        // Inside a script element only `<` means anything to HTML, so no card's text can then end the element.
+        Ok(page(&serde_json::to_string(self)?.replace('<', "\\u003c")))
     }
 }
 

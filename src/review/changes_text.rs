@@ -36,8 +36,7 @@ impl Comparison {
         if self.cards.is_empty() {
             return blocks.concat();
         }
-        let heading = ["Card", "Base", "Upgrade"].map(String::from).into();
-        blocks.push(table(&[heading].into_iter().chain(self.diffs().map(overview)).collect::<Vec<Vec<String>>>()));
+        blocks.push(table(&["Card", "Base", "Upgrade"], self.diffs().map(overview)));
         blocks.extend(self.test_commands().map(|[ours, gradle]| {
             format!("To run the tests that use these cards:\n\n```sh\n{ours}\n# or with Gradle alone:\n{gradle}\n```\n")
         }));
@@ -142,10 +141,14 @@ fn details(change: &CardDiff) -> String {
         (text, DiffKind::Changed) if cell.is_changed() => format!("**{text}**"),
         (text, _) => text,
     };
-    let mut lines = vec![["Field", "Base", "Upgrade"].map(String::from).into()];
-    lines.extend(rows(change).iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]));
+    let lines = rows(change).into_iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]);
     let heading = format!("{}: {}", title(change), change.change.name());
-    format!("### {}\n\n{}\n\n{}", escape(&heading), escape(&traits(change)), table(&lines))
+    format!(
+        "### {}\n\n{}\n\n{}",
+        escape(&heading),
+        escape(&traits(change)),
+        table(&["Field", "Base", "Upgrade"], lines)
+    )
 }
 
 fn latest(change: &CardDiff) -> &Value {

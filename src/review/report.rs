@@ -13,7 +13,7 @@ const BEATEN: &str = "Beaten in every number by a card of the same target that i
 /// Markdown: each upgraded card's numbers, then the cards that have no upgrade, and then those that another beats.
 pub fn report(document: &Document, cards: impl Iterator<Item = PieceId>) -> String {
     let all: HashMap<PieceId, CardRecord> = listed_cards(document).into_iter().map(|card| (card.piece, card)).collect();
-    let (mut rows, mut lacking, mut beaten) = (vec![COLUMNS.map(String::from).into()], String::new(), String::new());
+    let (mut rows, mut lacking, mut beaten) = (Vec::new(), String::new(), String::new());
     for card in cards.filter_map(|piece| all.get(&piece)) {
         let (title, base) = (format!("{} ({})", text(&card.base.name), text(&card.id)), numbers(&card.base));
         let [target, rarity] = [&card.target, &card.base.rarity].map(text);
@@ -27,7 +27,7 @@ pub fn report(document: &Document, cards: impl Iterator<Item = PieceId>) -> Stri
             rows.push(vec![title, base, upgrade, target, rarity, damage(card)]);
         }
     }
-    let mut parts = Vec::from_iter((rows.len() > 1).then(|| table(&rows)));
+    let mut parts = Vec::from_iter((!rows.is_empty()).then(|| table(&COLUMNS, rows)));
     for (heading, lines) in [(LACKING, lacking), (BEATEN, beaten)] {
         parts.extend((!lines.is_empty()).then(|| format!("{heading}\n\n{lines}")));
     }

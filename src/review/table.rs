@@ -25,8 +25,7 @@ const COLUMNS: [&str; 15] = [
 ];
 
 pub fn list_as_markdown(cards: &[CardRecord]) -> String {
-    let rows = cards.iter().map(|card| row(card, escape).into());
-    table(&[COLUMNS.map(String::from).into()].into_iter().chain(rows).collect::<Vec<Vec<String>>>())
+    table(&COLUMNS, cards.iter().map(|card| row(card, escape).into()))
 }
 
 pub fn list_as_csv(cards: &[CardRecord]) -> Result<String> {

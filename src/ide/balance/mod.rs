@@ -49,8 +49,8 @@ pub fn balance(document: &Document, cursor: &Cursor<'_, '_>) -> Option<String> {
     let others = document.pieces().take(MAX_COMPARED_CARDS).filter_map(|piece| peer(document, piece, cursor, measure));
     let (mut offers, worths): (Vec<Offer>, Vec<Option<Worth>>) = others.unzip();
     offers.sort_by_key(|other| (other.amount.abs_diff(offer.amount), other.cost.abs_diff(offer.cost)));
-    let mut rows = vec![["Card", "Effects", "Cost", measure.heading(), "Per energy"].map(String::from).into()];
-    rows.push(offer.row.iter().map(|cell| format!("**{cell}**")).collect());
+    let heading = ["Card", "Effects", "Cost", measure.heading(), "Per energy"];
+    let mut rows: Vec<Vec<String>> = vec![offer.row.iter().map(|cell| format!("**{cell}**")).collect()];
     rows.extend(offers.into_iter().take(MAX_NEIGHBOURS).map(|other| other.row));
 
     let mut text = document.facts().game.cooldown.map(|cooldown| cooldown_text(cooldown, &effects)).unwrap_or_default();
@@ -58,7 +58,7 @@ pub fn balance(document: &Document, cursor: &Cursor<'_, '_>) -> Option<String> {
     if let Some(rival) = worth.and_then(|worth| worth.rival_among(worths.iter().flatten())) {
         text += &format!("**Beaten in every number** by {}{}.\n\n", escape(&rival.name), rival.caveat());
     }
-    Some(format!("{text}The nearest cards with the target {}:\n\n{}", escape(target), table(&rows)))
+    Some(format!("{text}The nearest cards with the target {}:\n\n{}", escape(target), table(&heading, rows)))
 }
 
 /// Another card that can be compared with the one at the cursor.
