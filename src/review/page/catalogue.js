@@ -3,10 +3,12 @@
 /** @import { Card, Catalogue, Child } from "./elements.js" */
 import { cardPanel, findingList, hasCooldowns, tableRow } from "./drawing.js";
 import { byId, control, counted, element, form, host, oncePerCard, spoken, updateChildren } from "./elements.js";
-import { FILTERS, SORTS, choices, choose, collator, filtersInWords, selected, sorted } from "./selection.js";
+import { FILTERS, SORTS, choices, choose, collator, filtersInWords, selected, sorted, wordsIn } from "./selection.js";
 
 /** Laying out many more cards than this would make typing in the search slow. */
 const PAGE_SIZE = 60;
+/** How many cards are drawn ahead in one go. A keystroke may have to wait for them. */
+const READ_AHEAD_STEP = 30;
 const CURVE_HEIGHT_PX = 34;
 const MAX_CURVE_GAP = 6;
 
@@ -132,6 +134,17 @@ function applyChoices(isTyping) {
   wasTyping = isTyping;
 }
 
+/** A search reads what each card shows, so its first keystroke would otherwise have to draw them all. @param {number} from */
+function readAhead(from) {
+  const next = from + READ_AHEAD_STEP;
+  for (const card of catalogue.cards.slice(from, next)) {
+    wordsIn(drawn(card));
+  }
+  if (next < catalogue.cards.length && document.activeElement === control("search")) {
+    setTimeout(readAhead, 0, next);
+  }
+}
+
 function followAddress() {
   [room, wasTyping] = [PAGE_SIZE, false];
   choose(location.hash.slice(1));
@@ -161,6 +174,9 @@ form.addEventListener("input", (event) => {
     gallery.classList.add("searched");
   }
   applyChoices(isTyping);
+});
+control("search").addEventListener("focus", () => {
+  readAhead(0);
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -56,7 +56,7 @@ function spacedWords(text) {
 const knownWords = new WeakMap();
 
 /** @param {HTMLElement} drawn @returns {string} */
-function wordsIn(drawn) {
+export function wordsIn(drawn) {
   const known = knownWords.get(drawn);
   if (known !== undefined) {
     return known;
