@@ -110,25 +110,35 @@ impl Mention {
 
 /// Where several phrases start at one word, the mention is as long as the longest.
 pub fn mentions(sentence: &Sentence, effects: &[Stats<'_>]) -> Vec<Mention> {
-    // Each sentence is searched for the phrases of every effect, and first letters rule out nearly all of them.
-    let initial = |text: &str| text.bytes().next().unwrap_or_default();
     let initials: Vec<u8> = sentence.words.iter().map(|word| initial(&word.text)).collect();
     let blank = |index: usize| Mention { index, len: 0, effects: Vec::new(), loose: Vec::new() };
     let mut mentions: Vec<Mention> = (0..initials.len()).map(blank).collect();
     for (effect, stats) in effects.iter().enumerate() {
-        for (phrases, is_loose) in [(&stats.kind.words, false), (&stats.kind.loose_words, true)] {
-            for phrase in phrases {
-                let first = initial(phrase);
-                for index in (0..initials.len()).filter(|&index| initials[index] == first) {
-                    if let Some(len) = phrase_len(sentence, index, phrase) {
-                        mentions[index].add(effect, len, is_loose);
-                    }
-                }
+        for phrase in &stats.kind.words {
+            for (index, len) in places_of(phrase, sentence, &initials) {
+                mentions[index].add(effect, len, false);
+            }
+        }
+        for phrase in &stats.kind.loose_words {
+            for (index, len) in places_of(phrase, sentence, &initials) {
+                mentions[index].add(effect, len, true);
             }
         }
     }
     mentions.retain(|mention| mention.len > 0);
     mentions
+}
+
+/// Each word at which the phrase starts, and how many words it has. A sentence is searched for the phrases of every
+/// effect, and the first letters of its words rule out nearly all of them.
+fn places_of(phrase: &str, sentence: &Sentence, initials: &[u8]) -> impl Iterator<Item = (usize, usize)> {
+    let first = initial(phrase);
+    let likely = (0..initials.len()).filter(move |&index| initials[index] == first);
+    likely.filter_map(move |index| Some((index, phrase_len(sentence, index, phrase)?)))
+}
+
+fn initial(text: &str) -> u8 {
+    text.bytes().next().unwrap_or_default()
 }
 
 pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects: &[Stats<'_>]) -> Meaning {
