@@ -87,7 +87,7 @@ function startCodeServer(home: string, restricted: boolean): ChildProcess {
   return spawn(program, [...common, ...serve, ...trust], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
 }
 
-/** If `steps` fail, a file `screenshots/failure-….png` shows the screen. */
+/** If `steps` fail, `screenshots/failure-NAME.png` shows the screen, and the temporary folder NAME keeps the files and logs. */
 export async function withEditor(options: Options, steps: (editor: Editor) => Promise<void>) {
   const home = fs.mkdtempSync(path.join(tmpdir(), "cards-lsp-"));
   const workspace = path.join(home, "game");
@@ -110,7 +110,7 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
     browser = await launchBrowser();
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, permissions: ["clipboard-read", "clipboard-write"] });
     page.setDefaultTimeout(TIMEOUT_MS);
-    editor = new Editor(page, workspace);
+    editor = new Editor(page, workspace, server);
     await page.goto(`${address() ?? ""}/?folder=${encodeURIComponent(workspace)}`);
     await steps(editor);
   } catch (error) {
@@ -121,15 +121,16 @@ export async function withEditor(options: Options, steps: (editor: Editor) => Pr
     if (server.pid !== undefined) {
       process.kill(-server.pid, "SIGKILL");
     }
-    // A shell that is ending may still write its history.
-    await fs.promises.rm(home, { recursive: true, force: true, maxRetries: 5 });
   }
+  // A shell that is ending may still write its history.
+  await fs.promises.rm(home, { recursive: true, force: true, maxRetries: 5 });
 }
 
 export class Editor {
   constructor(
     readonly page: Page,
     readonly workspace: string,
+    private readonly server: ChildProcess,
   ) {}
 
   read(name: string): string {
@@ -149,6 +150,14 @@ export class Editor {
       return isUp;
     });
     write(path.join(this.workspace, name), content);
+  }
+
+  /** As on a busy machine, the extensions hear of `steps` only when those are over. */
+  async whileExtensionsLag(steps: () => Promise<void>) {
+    const signal = (name: string) => execFileSync("pkill", [`-${name}`, "--pgroup", String(this.server.pid), "--full", "type=extensionHost"]);
+    signal("STOP");
+    await steps();
+    signal("CONT");
   }
 
   async see(selector: string, text?: string | RegExp, timeout = TIMEOUT_MS): Promise<Locator> {
@@ -283,7 +292,7 @@ export class Editor {
   }
 
   async save() {
-    await this.command("File: Save All");
+    await this.command("File: Save All Files");
     await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
   }
 
