@@ -2,7 +2,7 @@
 
 /** @import { Card, Catalogue, Child } from "./elements.js" */
 import { cardPanel, findingList, hasCooldowns, tableRow } from "./drawing.js";
-import { byId, control, counted, element, form, host, oncePerCard, spoken, updateChildren } from "./elements.js";
+import { byId, control, counted, element, form, host, remembered, spoken, updateChildren } from "./elements.js";
 import { FILTERS, SORTS, choices, choose, collator, filtersInWords, selected, sorted, wordsIn } from "./selection.js";
 
 /** Laying out many more cards than this would make typing in the search slow. */
@@ -22,8 +22,8 @@ let wasTyping = false;
 
 // These outlive a redraw, so that a keystroke costs only the cards that it brings in.
 const [gallery, wholeTable, rows] = [element("div", { class: "cards" }), element("table", {}), element("tbody", {})];
-const panelOf = oncePerCard((card) => cardPanel(card, catalogue));
-const rowOf = oncePerCard((card) => tableRow(card, catalogue));
+const panelOf = remembered((/** @type {Card} */ card) => cardPanel(card, catalogue));
+const rowOf = remembered((/** @type {Card} */ card) => tableRow(card, catalogue));
 const drawn = (/** @type {Card} */ card) => (control("view").value === "table" ? rowOf(card) : panelOf(card));
 
 /** `key` finds it again after a redraw. @param {string} key @param {() => void} act @param {Child[]} children @returns {HTMLElement} */

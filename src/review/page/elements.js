@@ -62,13 +62,16 @@ export function updateChildren(parent, children) {
   return parent;
 }
 
-/** Remembers what `make` gives for each card. @template T @param {(card: Card) => T} make @returns {(card: Card) => T} */
-export function oncePerCard(make) {
-  /** @type {WeakMap<Card, T>} */
+/**
+ * Remembers what `make` gives for each object.
+ * @template {object} Key @template T @param {(key: Key) => T} make @returns {(key: Key) => T}
+ */
+export function remembered(make) {
+  /** @type {WeakMap<Key, T>} */
   const results = new WeakMap();
-  return (card) => {
-    const result = results.get(card) ?? make(card);
-    results.set(card, result);
+  return (key) => {
+    const result = results.get(key) ?? make(key);
+    results.set(key, result);
     return result;
   };
 }

@@ -1,7 +1,7 @@
 // Which cards the controls select and in what order, and the same choices as part of the page's address.
 
 /** @import { Card, Catalogue } from "./elements.js" */
-import { control, form, spoken } from "./elements.js";
+import { control, form, remembered, spoken } from "./elements.js";
 
 export const collator = new Intl.Collator("en", { numeric: true });
 
@@ -52,23 +52,14 @@ function spacedWords(text) {
   return words.map((word) => ` ${word}`).join("");
 }
 
-/** @type {WeakMap<HTMLElement, string>} */
-const knownWords = new WeakMap();
-
-/** @param {HTMLElement} drawn @returns {string} */
-export function wordsIn(drawn) {
-  const known = knownWords.get(drawn);
-  if (known !== undefined) {
-    return known;
-  }
+/** @type {(drawn: HTMLElement) => string} */
+export const wordsIn = remembered((drawn) => {
   const [walker, texts] = [document.createTreeWalker(drawn, NodeFilter.SHOW_TEXT), /** @type {string[]} */ ([])];
   while (walker.nextNode() !== null) {
     texts.push(walker.currentNode.textContent ?? "");
   }
-  const words = spacedWords(texts.join(" "));
-  knownWords.set(drawn, words);
-  return words;
-}
+  return spacedWords(texts.join(" "));
+});
 
 /**
  * Each word of the search must start a word that the card shows.
