@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::changes::Watcher;
+use crate::changes::{Baseline, WriteLog};
 use crate::document::Document;
-use crate::ide::{self, Action, Demand};
+use crate::ide::{self, Action, Demand, WorkingCopy};
 use crate::rules::{Fixes, Severity};
 use crate::syntax::{Span, apply_edits, decode};
 
@@ -16,6 +16,7 @@ const MAX_EDITS: usize = 6;
 pub fn exercise(data: &[u8]) {
     let mut parts = data.split(|&byte| byte == SEPARATOR);
     let mut document = Document::new(&decode(parts.next().unwrap_or_default().into()).text, Arc::default());
+    let (baseline, log) = (Baseline::new(document.text().clone(), Vec::new()), WriteLog::default());
     let mut cursor = document.text().len_bytes() / 2;
     document.assert_equals_fresh_read();
     for edit in parts.take(MAX_EDITS) {
@@ -23,7 +24,6 @@ pub fn exercise(data: &[u8]) {
         cursor = usize::from(u16::from_le_bytes([*low, *high])) % (document.text().len_bytes() + 1);
         document.edit(Span::new(cursor, cursor + usize::from(*len)), &String::from_utf8_lossy(new));
         document.assert_equals_fresh_read();
-        document.note_all_changes(Watcher::Editor);
     }
 
     let text = document.text().to_string();
@@ -40,15 +40,17 @@ pub fn exercise(data: &[u8]) {
         assert!(span.touches(cursor) && text.get(span.range()).is_some(), "{text:?}");
     }
     ide::hover(&document, cursor);
+    assert!(ide::linked_numbers(&document, cursor).iter().flatten().all(|span| text.get(span.range()).is_some()));
     ide::outline(&document);
     assert!(ide::enclosing(&document, cursor).iter().all(|span| text.get(span.range()).is_some()), "{text:?}");
     ide::hints(&document, Span::new(0, text.len()));
     if let Some(formatted) = ide::format(&document, 2, false) {
         assert_eq!(errors(&Document::new(&formatted, Arc::default())), errors(&document), "{text:?}");
     }
+    let copy = WorkingCopy::new(&document, Some(&baseline), &log);
     let spans = [Span::new(0, text.len()), Span::empty(cursor)];
     for Action { fix, .. } in
-        spans.into_iter().flat_map(|span| ide::actions(&document, span, Default::default(), |_| Demand::Now))
+        spans.into_iter().flat_map(|span| ide::actions(&copy, span, Default::default(), |_| Demand::Now))
     {
         let after = Document::new(&apply_edits(&text, &fix.change.edits).text, Arc::default());
         assert!(document.is_broken() || !after.is_broken(), "{:?} breaks {text:?}", fix.title);

@@ -14,6 +14,7 @@ pub mod fuzzing;
 mod game_tests;
 mod git;
 mod ide;
+mod identity;
 mod java;
 mod lsp;
 mod merge;

@@ -12,6 +12,7 @@ mod png;
 mod review;
 mod schema;
 mod session;
+mod update;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -42,6 +43,9 @@ fn main() {
     }
     if is_wanted("review") {
         review::print_table();
+    }
+    if is_wanted("update") {
+        update::print_table();
     }
     if is_wanted("checkout") {
         compare_in_a_checkout(&Server::peer());

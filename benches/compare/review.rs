@@ -52,7 +52,7 @@ fn measure_hook(cards: usize) -> [Duration; 2] {
     [0, 1].map(|command| median(rounds.iter().map(|round| round[command])))
 }
 
-fn time_of(command: &mut Command, root: &Path) -> Duration {
+pub fn time_of(command: &mut Command, root: &Path) -> Duration {
     let started = Instant::now();
     let run = command.current_dir(root).output().unwrap();
     assert!(run.status.success(), "{command:?}: {}", String::from_utf8_lossy(&run.stderr));

@@ -126,4 +126,26 @@ wait('the new card is in the cards and the pool', function()
   return has(cards, '"Ivy Lash+"') and has(vim.fn.bufnr(pool), '"ivy_lash"')
 end)
 
+-- A script fires none of the events that typing does, so each step does that itself.
+local function press(keys, event)
+  vim.cmd.normal({ keys, bang = true })
+  vim.api.nvim_exec_autocmds(event, { buffer = cards })
+  -- The server answers in order, so the link is known after this.
+  client:request_sync('textDocument/hover', vim.lsp.util.make_position_params(0, client.offset_encoding), 30000, cards)
+  vim.bo.undolevels = vim.bo.undolevels
+end
+vim.fn.search('"POISON", "value": \\zs3')
+press('lh', 'CursorMoved')
+press('ciw12', 'TextChanged')
+assert(has(cards, 'Apply 12 Poison') and has(cards, 'Apply 4 Poison'), 'the description does not follow its own value')
+press('u', 'TextChanged')
+assert(has(cards, 'Apply 3 Poison') and has(cards, '"POISON", "value": 3'), 'one undo does not take back both')
+vim.fn.search('"POISON", "value": \\zs3')
+press('lh', 'CursorMoved')
+press('x', 'TextChanged')
+press('i7', 'TextChanged')
+assert(has(cards, 'Apply 7 Poison'), 'the link does not outlast an empty value')
+press('dd', 'TextChanged')
+assert(has(cards, 'Apply 7 Poison'), 'deleting the effect has damaged the description')
+
 io.write('Neovim: 1 passed, 0 failed\n')

@@ -1,12 +1,14 @@
-//! The cards as they were before the author's changes: in git's last commit, or else when the file was opened.
+//! The cards and their tests before the author's changes: in git's last commit, or else when the file was opened.
 
 use std::collections::HashMap;
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use ropey::{Rope, RopeSlice};
 
 use super::listed::CardList;
-use super::trail::CardText;
+use crate::files::SourceFile;
+use crate::identity::CardSignature;
 use crate::model::Vocabulary;
 use crate::syntax::Span;
 
@@ -14,16 +16,14 @@ use crate::syntax::Span;
 pub struct Baseline {
     text: Rope,
     /// By id. It is filled when first needed, which keeps opening a file quick.
-    cards: OnceLock<HashMap<String, Span>>,
+    cards: OnceLock<HashMap<String, (Span, CardSignature)>>,
+    /// The tests that assert a card's values.
+    tests: HashMap<PathBuf, Arc<SourceFile>>,
 }
 
 impl Baseline {
-    pub fn new(text: Rope) -> Self {
-        Self { text, cards: OnceLock::new() }
-    }
-
-    pub fn has(&self, id: &str, vocabulary: &Vocabulary) -> bool {
-        self.cards(vocabulary).contains_key(id)
+    pub fn new(text: Rope, tests: Vec<Arc<SourceFile>>) -> Self {
+        Self { text, cards: OnceLock::new(), tests: tests.into_iter().map(|file| (file.path.clone(), file)).collect() }
     }
 
     pub fn ids(&self, vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
@@ -31,18 +31,24 @@ impl Baseline {
     }
 
     pub fn source(&self, id: &str, vocabulary: &Vocabulary) -> Option<RopeSlice<'_>> {
-        Some(self.text.byte_slice(self.cards(vocabulary).get(id)?.range()))
+        Some(self.text.byte_slice(self.cards(vocabulary).get(id)?.0.range()))
     }
 
-    pub fn card(&self, id: &str, vocabulary: &Vocabulary) -> Option<CardText> {
-        Some(CardText { id: id.into(), text: self.source(id, vocabulary)?.into() })
+    pub fn signature(&self, id: &str, vocabulary: &Vocabulary) -> Option<&CardSignature> {
+        self.cards(vocabulary).get(id).map(|(_, signature)| signature)
     }
 
-    fn cards(&self, vocabulary: &Vocabulary) -> &HashMap<String, Span> {
+    pub fn test(&self, path: &Path) -> Option<&Arc<SourceFile>> {
+        self.tests.get(path)
+    }
+
+    fn cards(&self, vocabulary: &Vocabulary) -> &HashMap<String, (Span, CardSignature)> {
         self.cards.get_or_init(|| {
-            let cards = CardList::read(&String::from(&self.text), vocabulary).cards;
+            let text = String::from(&self.text);
+            let CardList { cards, signatures, .. } = CardList::read(&text, vocabulary);
             // Of two cards with one id, the first counts.
-            cards.into_iter().rev().filter_map(|card| Some((card.id?, card.span))).collect()
+            let cards = cards.into_iter().zip(signatures).rev();
+            cards.filter_map(|(card, signature)| Some((card.id?, (card.span, signature)))).collect()
         })
     }
 }

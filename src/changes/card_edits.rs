@@ -2,8 +2,8 @@
 
 use super::plain::{PlainCard, PlainNumbers, PlainVersion, Text, with_card};
 use crate::model::effect_edits::{EffectPairs, set_number};
-use crate::model::{Card, Located, NumberField, Numbers, Version, Vocabulary};
-use crate::syntax::{Edit, Span, apply_edits, comment_spans, edit_between, quote};
+use crate::model::{Located, NumberField, Version, Vocabulary};
+use crate::syntax::{Edit, Span, apply_edits, edit_between, quote};
 
 #[derive(Default)]
 pub struct CardEdits {
@@ -16,95 +16,106 @@ pub struct CardEdits {
 }
 
 impl CardEdits {
-    /// The base of `wanted` has the effect types that the card in `text` has.
-    pub fn towards(wanted: &PlainCard, text: &str, vocabulary: &Vocabulary) -> Option<Self> {
+    /// `text` is the `present` card. The `committed` upgrade gives the layout and the spellings of what comes back.
+    pub fn between(
+        text: &str,
+        (present, wanted): (&PlainCard, &PlainCard),
+        committed: Option<&PlainVersion>,
+        vocabulary: &Vocabulary,
+    ) -> Option<Self> {
         with_card(text, vocabulary, |card| {
-            let mut edits = Self::default();
-            edits.add_base(text, &card.base, &wanted.base, vocabulary)?;
-            if let Some(wanted) = &wanted.upgrade {
-                edits.add_upgrade(text, card, wanted, vocabulary)?;
+            let mut this = Self::default();
+            let (old, new) = (present.base.numbers.typed(vocabulary), wanted.base.numbers.typed(vocabulary));
+            if new != old {
+                let changed = new.fields().filter(|&field| new.get(field) != old.get(field));
+                let write = |field| write_number(text, &card.base, field, &wanted.base.numbers, Some(&wanted.base));
+                this.edits.extend(changed.filter_map(write));
+                this.parts.push(if new.effects == old.effects { "cost" } else { "effect" });
+                this.changes.push(new.changes_from(&old));
             }
-            Some(edits)
+            if let Some(edit) = set_text(card.base.description.read()?, &wanted.base.description) {
+                this.edits.push(edit);
+                this.parts.push("text");
+            }
+            let (Some(upgrade), Some(old), Some(new)) = (card.upgrade(), &present.upgrade, &wanted.upgrade) else {
+                return Some(this);
+            };
+            let edits = upgrade_edits(text, upgrade, (old, new), committed, vocabulary)?;
+            if !edits.is_empty() {
+                let whose = if this.parts.is_empty() { "" } else { "upgrade's " };
+                let changes = new.numbers.typed(vocabulary).changes_from(&old.numbers.typed(vocabulary));
+                this.changes.extend((!changes.is_empty()).then(|| format!("{whose}{changes}")));
+                this.edits.extend(edits);
+                this.parts.push("upgrade");
+            }
+            Some(this)
         })
-    }
-
-    fn add_base(
-        &mut self,
-        text: &str,
-        base: &Version<'_>,
-        wanted: &PlainVersion,
-        vocabulary: &Vocabulary,
-    ) -> Option<()> {
-        let (old, new) = (Numbers::of(base)?, wanted.numbers.typed(vocabulary)?);
-        if new != old {
-            let changed = new.fields().filter(|&field| new.get(field) != old.get(field));
-            self.edits.extend(changed.filter_map(|field| write_number(text, base, field, wanted)));
-            self.parts.push(if new.effects == old.effects { "cost" } else { "effect" });
-            self.changes.push(new.changes_from(&old));
-        }
-        if let Some(edit) = set_text(base.description.read()?, &wanted.description) {
-            self.edits.push(edit);
-            self.parts.push("text");
-        }
-        Some(())
-    }
-
-    fn add_upgrade(
-        &mut self,
-        text: &str,
-        card: &Card<'_>,
-        wanted: &PlainVersion,
-        vocabulary: &Vocabulary,
-    ) -> Option<()> {
-        let upgrade = card.upgrade()?;
-        let (old, rarity) = (PlainNumbers::of(&Numbers::of(upgrade)?), upgrade.rarity.read()?);
-        let mut edits = Vec::new();
-        edits.extend(set_text(upgrade.name.read()?, &wanted.name));
-        edits.extend(set_text(upgrade.description.read()?, &wanted.description));
-        if old.cost != wanted.numbers.cost {
-            edits.extend(write_number(text, upgrade, NumberField::Cost, wanted));
-        }
-        if rarity.value.name != wanted.rarity {
-            edits.push(Edit::replace(rarity.span(), quote(&wanted.rarity)));
-        }
-        if old.effects != wanted.numbers.effects {
-            edits.push(set_effects(text, upgrade.effects.span()?, wanted, vocabulary)?);
-        }
-        if edits.is_empty() {
-            return Some(());
-        }
-        let whose = if self.parts.is_empty() { "" } else { "upgrade's " };
-        let changes = wanted.numbers.typed(vocabulary)?.changes_from(&old.typed(vocabulary)?);
-        self.changes.extend((!changes.is_empty()).then(|| format!("{whose}{changes}")));
-        self.edits.extend(edits);
-        self.parts.push("upgrade");
-        Some(())
     }
 }
 
-/// Writes the upgrade's effects into the list as the author last laid it out. So an effect that went and has come back
-/// has its place, its keys and its comments again.
-fn set_effects(text: &str, list: Span, wanted: &PlainVersion, vocabulary: &Vocabulary) -> Option<Edit> {
-    let (present, laid_out) = (&text[list.range()], wanted.list.source.as_str());
-    let loses_a_comment = comment_spans(present).iter().any(|span| !laid_out.contains(&present[span.range()]));
-    let start = if loses_a_comment { present } else { laid_out };
-    let (before, after) = (&text[..list.start], &text[list.end..]);
-    let draft = format!("{before}{start}{after}");
-    let effects = wanted.numbers.typed(vocabulary)?.effects;
-    let edits =
-        with_card(&draft, vocabulary, |card| EffectPairs::of(&card.base, card.upgrade()?)?.edits(&draft, &effects))?;
-    Some(edit_between(text, &apply_edits(&draft, &edits).text))
+fn upgrade_edits(
+    text: &str,
+    upgrade: &Version<'_>,
+    (old, new): (&PlainVersion, &PlainVersion),
+    committed: Option<&PlainVersion>,
+    vocabulary: &Vocabulary,
+) -> Option<Vec<Edit>> {
+    let mut edits = Vec::from_iter(set_text(upgrade.name.read()?, &new.name));
+    edits.extend(set_text(upgrade.description.read()?, &new.description));
+    if old.numbers.cost != new.numbers.cost {
+        edits.extend(write_number(text, upgrade, NumberField::Cost, &new.numbers, committed));
+    }
+    if old.rarity != new.rarity {
+        edits.push(Edit::replace(upgrade.rarity.span()?, quote(&new.rarity)));
+    }
+    if old.numbers.effects != new.numbers.effects {
+        // Unless the author has laid the list out anew, we start from the committed one. So an effect that went and
+        // has come back has its place, its keys and its comments again.
+        let list = upgrade.effects.span()?;
+        let written_from = |start: &PlainVersion, numbers| with_effects(text, list, start, numbers, vocabulary);
+        let start = committed.filter(|it| written_from(it, &old.numbers).as_deref() == Some(text)).unwrap_or(old);
+        edits.push(edit_between(text, &written_from(start, &new.numbers)?));
+    }
+    Some(edits)
+}
+
+/// The card with the `wanted` effects at `list`, written by editing the list that `start` has.
+fn with_effects(
+    text: &str,
+    list: Span,
+    start: &PlainVersion,
+    wanted: &PlainNumbers,
+    vocabulary: &Vocabulary,
+) -> Option<String> {
+    let draft = apply_edits(text, &[Edit::replace(list, start.list_source.as_str())]).text;
+    let keys = start.numbers.keys();
+    let partners: Vec<Option<usize>> = wanted.keys().iter().map(|key| keys.iter().position(|it| it == key)).collect();
+    let edits = with_card(&draft, vocabulary, |card| {
+        EffectPairs::new(&card.base, card.upgrade()?, &partners).edits(&draft, &wanted.typed(vocabulary).effects)
+    })?;
+    Some(apply_edits(&draft, &edits).text)
 }
 
 fn set_text(old: &Located<'_, &str>, new: &Text) -> Option<Edit> {
     (old.value != new.value).then(|| Edit::replace(old.span(), new.source.as_str()))
 }
 
-fn write_number(text: &str, version: &Version<'_>, field: NumberField, wanted: &PlainVersion) -> Option<Edit> {
-    let slot = wanted.numbers.slot(field);
-    let number = wanted.numbers.get(&slot)?;
+/// A number that `model` has in the same place is spelled as it is there.
+fn write_number(
+    text: &str,
+    version: &Version<'_>,
+    field: NumberField,
+    wanted: &PlainNumbers,
+    model: Option<&PlainVersion>,
+) -> Option<Edit> {
+    let slot = wanted.slot(field);
+    let number = wanted.get(&slot)?;
+    let spelling =
+        model.and_then(|model| model.spellings.iter().find(|(own, value, _)| (own, *value) == (&slot, number)));
     match (version.number(field).span(), field) {
-        (Some(span), _) => Some(Edit::replace(span, wanted.spellings.spell(&slot, number))),
+        (Some(span), _) => {
+            Some(Edit::replace(span, spelling.map_or(number.to_string(), |(.., source)| source.clone())))
+        }
         (None, NumberField::Effect(index, quantity)) => {
             Some(set_number(text, &version.effects()[index], quantity, number))
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::listed::{CardList, meaning};
-use super::pair::pair;
+use crate::identity::{Match, match_cards};
 use crate::model::{Shape, Vocabulary};
 use crate::syntax::Span;
 
@@ -51,12 +51,14 @@ pub struct FieldDiff {
 
 /// The cards that differ, in the order of the new file, and then those that were removed.
 pub fn diff(old: &CardList<'_>, new: &CardList<'_>, vocabulary: &Vocabulary) -> Vec<CardDiff> {
-    let partners = pair(old, new);
     let mut removed: BTreeSet<usize> = (0..old.cards.len()).collect();
     let mut diffs = Vec::new();
-    for (index, partner) in partners.into_iter().enumerate() {
+    for (index, found) in match_cards(&old.signatures, &new.signatures).into_iter().enumerate() {
         let mut diff = CardDiff::of(new.cards[index].id.clone(), DiffKind::Added);
-        if let Some(was) = partner {
+        // In doubt the id counts, as it does for the game.
+        if let Some(was) = found.likeliest()
+            && (found == Match::Same(was) || old.cards[was].id == diff.card)
+        {
             removed.remove(&was);
             if old.text_of(was) == new.text_of(index) {
                 continue;

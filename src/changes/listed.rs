@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::identity::CardSignature;
 use crate::model::Vocabulary;
 use crate::syntax::{Node, Reader, Role, Span, read_json};
 
@@ -15,19 +16,22 @@ pub struct CardList<'t> {
     text: &'t str,
     /// In the order of the file.
     pub cards: Vec<ListedCard>,
+    /// One for each card.
+    pub signatures: Vec<CardSignature>,
     /// The file has a syntax error, so a card may be missing here.
     pub is_broken: bool,
 }
 
 impl<'t> CardList<'t> {
     pub fn read(text: &'t str, vocabulary: &Vocabulary) -> Self {
-        let mut list = Self { text, cards: Vec::new(), is_broken: false };
+        let mut list = Self { text, cards: Vec::new(), signatures: Vec::new(), is_broken: false };
         let mut start = 0;
         for piece in Reader::new(text, true, vocabulary.key_owners()) {
             list.is_broken |= piece.has_errors();
             if let Some(card) = piece.node.as_ref().filter(|_| piece.role == Role::Card) {
                 let id = card.member("id").and_then(|id| id.node.text()).map(String::from);
                 list.cards.push(ListedCard { id, span: card.span.shifted(start) });
+                list.signatures.push(CardSignature::of(card));
             }
             start += piece.text.len();
         }

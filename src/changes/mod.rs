@@ -1,41 +1,28 @@
-//! What the author has changed, and what follows from it. The rule is that only where they end up counts.
+//! What the author has changed, and what follows from it.
 //!
-//! - `listed`, `pair` and `diff` compare two versions of the file.
-//! - `history` keeps a `trail` for each changed card, and a trail keeps the card's `checkpoint`. `undo` says when
-//!   an earlier checkpoint counts, and `record` stores it all.
-//! - `follow` works out what the card should be, with `moved`, `wording` and `upgrade_numbers`. `guess` stands in for
-//!   it where there is no checkpoint, and `card_edits` writes the result.
+//! The base card's cost and effects are the source, and all else is derived from them and the committed card. A derived
+//! place is overwritten only if it holds its committed value, or one that the write log says we wrote there.
+//!
+//! - `listed` and `diff` compare two versions of the file, and `baseline` holds the committed one.
+//! - `derive` applies the rule to one card, with `description`, `wording`, `upgrade` and `upgrade_numbers`.
+//! - `card_edits` turns the result into edits, and `write_log` records them.
 
 mod baseline;
 mod card_edits;
-mod checkpoint;
+mod derive;
+mod description;
 mod diff;
-mod follow;
-mod follow_upgrade;
-mod guess;
-mod history;
 mod listed;
-mod moved;
-mod pair;
-mod pins;
 mod plain;
-mod record;
-mod test_files;
-mod trail;
-mod undo;
+mod upgrade;
 mod upgrade_numbers;
 mod wording;
+mod write_log;
 
 pub use baseline::Baseline;
 pub use card_edits::CardEdits;
+pub use derive::{Conflict, Derived, Origin, Prefer, Preference, UpdateOptions, derive};
 pub use diff::{CardDiff, DiffKind, diff, field_diffs};
-pub use follow::Followed;
-pub use guess::{Sentences, guess};
-pub use history::{History, Unsaved};
 pub use listed::{CardList, meaning};
-pub use pair::is_same_card;
-pub use pins::{Pin, pins};
-pub use plain::{PlainCard, PlainNumbers, Text};
-pub use record::{Past, Record, SinceThen};
-pub use trail::{CardText, Trail};
-pub use undo::Watcher;
+pub use plain::{PlainCard, PlainNumbers, Text, VersionKind};
+pub use write_log::{CardLog, LogEntry, Place, WriteLog};

@@ -1,18 +1,17 @@
-//! A card as plain values, which can be kept, compared and changed apart from its text.
+//! A card as plain values, which can be compared and changed apart from its text.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
+use crate::identity::Match;
 use crate::java::{Constant, FieldPath};
 use crate::model::description::Stats;
 use crate::model::{Card, Located, NumberField, Numbers, Quantity, Version, Vocabulary, read_card};
-use crate::syntax::{Edit, Reader, apply_edits, quote};
+use crate::syntax::{Reader, quote};
 
 /// Far more than a card has. Finding an effect's partner takes time in the square of their number.
 const MAX_EFFECTS: usize = 100;
 
-/// Equal cards mean the same, however they are spelled.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct PlainCard {
     pub target: String,
     pub base: PlainVersion,
@@ -23,60 +22,58 @@ pub struct PlainCard {
     lore: Option<String>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum VersionKind {
+    Base,
+    Upgrade,
+}
+
 /// The base card or its upgrade.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct PlainVersion {
     pub name: Text,
     pub description: Text,
     pub rarity: String,
     pub numbers: PlainNumbers,
-    pub list: ListSource,
-    pub spellings: Spellings,
+    /// The list of effects as it is written, with its layout and comments.
+    pub list_source: String,
+    /// Each number as it is written, which may be `"6"` or `6.0`.
+    pub spellings: Vec<(NumberSlot, i32, String)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlainNumbers {
     pub cost: i32,
     pub effects: Vec<PlainEffect>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlainEffect {
-    pub kind: String,
+    pub key: EffectKey,
     pub value: i32,
     pub duration: i32,
 }
 
-/// One of a version's numbers, named so that it stays the same when other effects come, go or move.
+/// Names an effect, and stays the same when others come, go or move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EffectKey {
+    pub kind: String,
+    /// Its place among the committed effects of this type, from 0. A new effect has a number beyond those.
+    nth: usize,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NumberSlot {
     Cost,
-    /// `nth` counts the effects of this type, from 0.
-    Effect {
-        kind: String,
-        nth: usize,
-        quantity: Quantity,
-    },
+    Effect(EffectKey, Quantity),
 }
 
 /// A string, with its quotes and escapes as the author wrote them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Text {
     pub value: String,
     pub source: String,
 }
-
-/// A list of effects as the author wrote it, with its layout and comments.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ListSource {
-    pub source: String,
-    /// The same without its values and durations.
-    pub layout: String,
-}
-
-/// The numbers that are written in an unusual way, such as `"6"` or `6.0`, each with that way.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Spellings(Vec<(NumberSlot, i32, String)>);
 
 /// Looks at a card that is given as its text alone, unless that has a syntax error.
 pub fn with_card<T>(text: &str, vocabulary: &Vocabulary, look: impl FnOnce(&Card<'_>) -> Option<T>) -> Option<T> {
@@ -104,28 +101,12 @@ impl PlainCard {
         })
     }
 
-    pub fn with_versions(&self, base: PlainVersion, upgrade: Option<PlainVersion>) -> Self {
-        Self { base, upgrade, ..self.clone() }
-    }
-
-    /// Whether the two are equal in all that an update reads and writes.
-    pub fn plays_like(&self, other: &Self) -> bool {
-        self.target == other.target && self.base == other.base && self.upgrade == other.upgrade
-    }
-
-    /// The parts that an update may write, in the file's own shape.
-    pub fn to_json(&self) -> Value {
-        let mut card = self.base.to_json();
-        card["upgrade"] = self.upgrade.as_ref().map_or(Value::Null, PlainVersion::to_json);
-        card
-    }
-
     /// What a test finds at this path, if the card has such a field.
     pub fn value_at(&self, path: &FieldPath) -> Option<Constant> {
         let version = if path.in_upgrade { self.upgrade.as_ref()? } else { &self.base };
         let effect = path.effect.map(|index| version.numbers.effects.get(index));
         Some(match (effect, path.key.as_str()) {
-            (Some(effect), "type") => Constant::Name(effect?.kind.clone()),
+            (Some(effect), "type") => Constant::Name(effect?.key.kind.clone()),
             (Some(effect), key) => Constant::Integer(effect?.number(Quantity::named(key)?).into()),
             (None, "name") => Constant::Text(version.name.value.clone()),
             (None, "description") => Constant::Text(version.description.value.clone()),
@@ -145,51 +126,68 @@ impl PlainCard {
 impl PlainVersion {
     fn of(text: &str, version: &Version<'_>) -> Option<Self> {
         let list = version.effects.read().filter(|list| list.value.len() <= MAX_EFFECTS)?;
-        let numbers = list.value.iter().flat_map(|effect| [effect.value.span(), effect.duration.span()]).flatten();
-        let without_numbers = apply_edits(&text[..list.span().end], &numbers.map(Edit::delete).collect::<Vec<Edit>>());
-        let layout = without_numbers.text[list.span().start..].into();
         let numbers = PlainNumbers::of(&Numbers::of(version)?);
+        let spelling = |(field, slot): (NumberField, NumberSlot)| {
+            version.number(field).read().map(|number| (slot, number.value, text[number.span().range()].into()))
+        };
         Some(Self {
-            spellings: Spellings::of(text, version, &numbers),
+            spellings: numbers.slots().into_iter().filter_map(spelling).collect(),
             name: Text::of(text, version.name.read()?),
             description: Text::of(text, version.description.read()?),
             rarity: version.rarity.get()?.name.clone(),
             numbers,
-            list: ListSource { source: text[list.span().range()].into(), layout },
-        })
-    }
-
-    fn to_json(&self) -> Value {
-        json!({
-            "name": self.name.value,
-            "description": self.description.value,
-            "rarity": self.rarity,
-            "cost": self.numbers.cost,
-            "effects": self.numbers.effects,
+            list_source: text[list.span().range()].into(),
         })
     }
 }
 
 impl PlainNumbers {
+    /// The effects get their keys in their order.
     pub fn of(numbers: &Numbers<'_>) -> Self {
-        let effect = |stats: &Stats<'_>| PlainEffect {
-            kind: stats.kind.name.clone(),
-            value: stats.value,
-            duration: stats.duration,
+        let effect = |(index, stats): (usize, &Stats<'_>)| {
+            let nth = numbers.effects[..index].iter().filter(|earlier| earlier.kind.name == stats.kind.name).count();
+            let key = EffectKey { kind: stats.kind.name.clone(), nth };
+            PlainEffect { key, value: stats.value, duration: stats.duration }
         };
-        Self { cost: numbers.cost, effects: numbers.effects.iter().map(effect).collect() }
+        Self { cost: numbers.cost, effects: numbers.effects.iter().enumerate().map(effect).collect() }
     }
 
-    /// With all that is known of each effect type. `None` if the game no longer has one of them.
-    pub fn typed<'v>(&self, vocabulary: &'v Vocabulary) -> Option<Numbers<'v>> {
+    /// With all that is known of each effect type. The numbers must have been read with this vocabulary.
+    pub fn typed<'v>(&self, vocabulary: &'v Vocabulary) -> Numbers<'v> {
         let stats = |effect: &PlainEffect| {
-            Some(Stats { kind: vocabulary.effect(&effect.kind)?, value: effect.value, duration: effect.duration })
+            Some(Stats { kind: vocabulary.effect(&effect.key.kind)?, value: effect.value, duration: effect.duration })
         };
-        Some(Numbers { cost: self.cost, effects: self.effects.iter().map(stats).collect::<Option<_>>()? })
+        Numbers { cost: self.cost, effects: self.effects.iter().filter_map(stats).collect() }
+    }
+
+    /// These numbers with the keys that their effects have in `old`, given how they match those.
+    pub fn keyed_as_in(&self, old: &Self, matches: &[Match]) -> Self {
+        let (mut keyed, mut taken) = (self.clone(), old.keys());
+        for (effect, found) in keyed.effects.iter_mut().zip(matches) {
+            if let Some(index) = found.likeliest() {
+                effect.key.clone_from(&old.effects[index].key);
+            } else {
+                let of_type = taken.iter().filter(|key| key.kind == effect.key.kind);
+                effect.key.nth = of_type.map(|key| key.nth + 1).max().unwrap_or(0);
+                taken.push(effect.key.clone());
+            }
+        }
+        keyed
+    }
+
+    /// These numbers with other keys, if those are for the same types in the same order.
+    pub fn with_keys(&self, keys: &[EffectKey]) -> Option<Self> {
+        let effects = self.effects.iter().zip(keys).map(|(effect, key)| PlainEffect { key: key.clone(), ..*effect });
+        let is_alike = keys.iter().map(|key| key.kind.as_str()).eq(self.kinds());
+        is_alike.then(|| Self { cost: self.cost, effects: effects.collect() })
+    }
+
+    pub fn keys(&self) -> Vec<EffectKey> {
+        self.effects.iter().map(|effect| effect.key.clone()).collect()
     }
 
     pub fn kinds(&self) -> Vec<&str> {
-        self.effects.iter().map(|effect| effect.kind.as_str()).collect()
+        self.effects.iter().map(|effect| effect.key.kind.as_str()).collect()
     }
 
     /// Each number's place in this list, and its lasting name.
@@ -201,20 +199,18 @@ impl PlainNumbers {
 
     pub fn slot(&self, field: NumberField) -> NumberSlot {
         let NumberField::Effect(index, quantity) = field else { return NumberSlot::Cost };
-        let kind = self.effects[index].kind.clone();
-        let nth = self.effects[..index].iter().filter(|effect| effect.kind == kind).count();
-        NumberSlot::Effect { kind, nth, quantity }
+        NumberSlot::Effect(self.effects[index].key.clone(), quantity)
     }
 
     pub fn get(&self, slot: &NumberSlot) -> Option<i32> {
-        let NumberSlot::Effect { kind, nth, quantity } = slot else { return Some(self.cost) };
-        Some(self.effects.iter().filter(|effect| effect.kind == *kind).nth(*nth)?.number(*quantity))
+        let NumberSlot::Effect(key, quantity) = slot else { return Some(self.cost) };
+        Some(self.effects.iter().find(|effect| effect.key == *key)?.number(*quantity))
     }
 
     /// Does nothing if there is no such effect.
     pub fn set(&mut self, slot: &NumberSlot, number: i32) {
-        let NumberSlot::Effect { kind, nth, quantity } = slot else { return self.cost = number };
-        match (self.effects.iter_mut().filter(|effect| effect.kind == *kind).nth(*nth), quantity) {
+        let NumberSlot::Effect(key, quantity) = slot else { return self.cost = number };
+        match (self.effects.iter_mut().find(|effect| effect.key == *key), quantity) {
             (Some(effect), Quantity::Value) => effect.value = number,
             (Some(effect), Quantity::Duration) => effect.duration = number,
             (None, _) => {}
@@ -233,20 +229,15 @@ impl PlainNumbers {
 
 impl PlainEffect {
     fn number(&self, quantity: Quantity) -> i32 {
-        match quantity {
-            Quantity::Value => self.value,
-            Quantity::Duration => self.duration,
-        }
+        if quantity == Quantity::Value { self.value } else { self.duration }
     }
 }
 
 impl NumberSlot {
     /// "the cost", "DAMAGE's value".
     pub fn name(&self) -> String {
-        match self {
-            Self::Cost => "the cost".into(),
-            Self::Effect { kind, quantity, .. } => format!("{kind}'s {}", quantity.key()),
-        }
+        let Self::Effect(key, quantity) = self else { return "the cost".into() };
+        format!("{}'s {}", key.kind, quantity.key())
     }
 }
 
@@ -257,41 +248,5 @@ impl Text {
 
     fn of(text: &str, string: &Located<'_, &str>) -> Self {
         Self { value: string.value.into(), source: text[string.span().range()].into() }
-    }
-}
-
-impl Spellings {
-    fn of(text: &str, version: &Version<'_>, numbers: &PlainNumbers) -> Self {
-        let unusual = |(field, slot): (NumberField, NumberSlot)| {
-            let number = version.number(field).read()?;
-            let source = &text[number.span().range()];
-            (source != number.value.to_string()).then(|| (slot, number.value, source.into()))
-        };
-        Self(numbers.slots().into_iter().filter_map(unusual).collect())
-    }
-
-    pub fn spell(&self, slot: &NumberSlot, number: i32) -> String {
-        let known = self.0.iter().find(|(other, value, _)| other == slot && *value == number);
-        known.map_or(number.to_string(), |(.., source)| source.clone())
-    }
-}
-
-/// A spelling changes no number.
-impl PartialEq for Spellings {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl PartialEq for Text {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-}
-
-/// All that a list means is in its version's `numbers`.
-impl PartialEq for ListSource {
-    fn eq(&self, _: &Self) -> bool {
-        true
     }
 }

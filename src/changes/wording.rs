@@ -1,151 +1,148 @@
-//! A description as the author last wrote it, from which every later one is worked out.
+//! A description as the author wrote it, from which we derive the one for other numbers or effects.
 //!
 //! "Gain 2 Strength and 2 Block." loses its second half when the card loses its Block. Since we start from the author's
 //! words each time, and never from our own, the whole sentence comes back with the effect.
 
+use std::collections::{BTreeSet, HashMap};
+
 use serde::{Deserialize, Serialize};
 
-use super::moved::stated_numbers;
-use super::plain::{NumberSlot, PlainNumbers, PlainVersion, Text};
-use crate::model::description::{Extent, Rewritten, SentenceSync};
+use super::plain::{EffectKey, NumberSlot, PlainNumbers, PlainVersion, Text};
+use crate::model::description::{Extent, Rewritten, SentenceSync, stated_numbers};
 use crate::model::{NumberField, Vocabulary, is_blank};
+use crate::syntax::Span;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Wording {
-    text: Text,
-    /// What it was written for.
-    numbers: PlainNumbers,
-    target: String,
-    /// It is wrong about these numbers. That stays so until they change.
-    left_alone: Vec<NumberSlot>,
-}
-
-/// What a description is to say.
-#[derive(Clone, Copy)]
-pub struct Subject<'s> {
-    pub numbers: &'s PlainNumbers,
-    /// The numbers to look for in the text, with the same effects. An upgrade's text gains a true sentence where one of
-    /// these cannot be told from flavour.
-    pub old_numbers: &'s PlainNumbers,
-    pub target: &'s str,
-    pub vocabulary: &'s Vocabulary,
-}
-
-pub struct Retold {
     pub text: Text,
-    /// If false, the author should read it.
-    pub is_sure: bool,
+    /// What it was written for.
+    pub numbers: PlainNumbers,
+    target: String,
+    /// It was committed wrong about these numbers. That stays so until they change.
+    pub left_alone: Vec<NumberSlot>,
 }
 
 impl Wording {
-    /// A description that is taken as it is, right or wrong.
+    /// A committed description, right or wrong.
     pub fn of(version: &PlainVersion, target: &str, vocabulary: &Vocabulary) -> Self {
-        let mut left_alone = Vec::new();
-        if let Some(numbers) = version.numbers.typed(vocabulary) {
-            let stated = stated_numbers(&version.description.value, &numbers, vocabulary).into_iter();
-            let wrong = stated.filter(|&(field, written)| numbers.get(field) != written);
-            left_alone.extend(wrong.map(|(field, _)| version.numbers.slot(field)));
-        }
-        Self::new(version.description.clone(), version.numbers.clone(), target, left_alone)
+        let (text, numbers) = (version.description.clone(), version.numbers.clone());
+        let mut stated = stated_slots(&text, &numbers, vocabulary);
+        stated.retain(|(slot, written)| numbers.get(slot) != Some(*written));
+        Self { text, numbers, target: target.into(), left_alone: stated.into_iter().map(|(slot, _)| slot).collect() }
     }
 
-    pub fn new(text: Text, numbers: PlainNumbers, target: &str, left_alone: Vec<NumberSlot>) -> Self {
-        Self { text, numbers, target: target.into(), left_alone }
-    }
-
-    pub fn numbers(&self) -> &PlainNumbers {
-        &self.numbers
-    }
-
-    /// For words that the author has typed while the effects or the target changed too. If they still suit the earlier
-    /// ones, that is what they were written for.
-    pub fn or_written_for(mut self, earlier: &PlainNumbers, earlier_target: &str, vocabulary: &Vocabulary) -> Self {
-        let earlier = earlier.overlaid_with(&self.numbers);
-        let Some(numbers) = earlier.typed(vocabulary) else { return self };
-        let text = &self.text.value;
-        if earlier_target != self.target
-            && SentenceSync::of(text, Some(earlier_target), vocabulary, &numbers).aim().text.text == *text
+    /// A description that the author has edited. If the effects or the target have changed too, and the words still
+    /// suit the present or the committed ones, those are what it was written for.
+    pub fn typed(
+        text: &Text,
+        (present, wanted): (&PlainNumbers, &PlainNumbers),
+        target: &str,
+        committed: Option<&Self>,
+        vocabulary: &Vocabulary,
+    ) -> Self {
+        let numbers = wanted.overlaid_with(present);
+        let is_suited = |earlier: &PlainNumbers| {
+            earlier.keys() != numbers.keys()
+                && SentenceSync::of(&text.value, None, vocabulary, &earlier.typed(vocabulary)).has_right_effects()
+        };
+        let earlier =
+            [present.clone()].into_iter().chain(committed.map(|it| it.numbers.overlaid_with(present))).find(is_suited);
+        let left_alone = committed.into_iter().flat_map(|it| it.still_wrong(wanted)).map(|(_, slot)| slot).collect();
+        let mut wording =
+            Self { text: text.clone(), numbers: earlier.unwrap_or(numbers), target: target.into(), left_alone };
+        let typed = wording.numbers.typed(vocabulary);
+        if let Some(Self { target: old, .. }) = committed.filter(|it| it.target != target)
+            && SentenceSync::of(&text.value, Some(old), vocabulary, &typed).aim().text.text == text.value
         {
-            self.target = earlier_target.into();
+            wording.target.clone_from(old);
         }
-        if outline(&earlier) != outline(&self.numbers)
-            && SentenceSync::of(text, None, vocabulary, &numbers).has_right_effects()
-        {
-            self.numbers = earlier;
-        }
-        self
+        wording
     }
 
-    /// The author's words for another target, other effects or other numbers.
-    pub fn retell(&self, subject: Subject<'_>) -> Option<Retold> {
-        let Subject { target, vocabulary, .. } = subject;
-        let mut told = Rewritten { text: self.text.value.as_str().into(), is_sure: true };
+    /// The text for the `new` numbers and this target, and whether that is sure. `old` are the numbers to look for in
+    /// it, with the same effects as `new`.
+    pub fn rewrite(
+        &self,
+        old: &PlainNumbers,
+        new: &PlainNumbers,
+        target: &str,
+        vocabulary: &Vocabulary,
+    ) -> (Text, bool) {
         // A base may go without a description.
         if is_blank(&self.text.value) {
-            return Some(self.spelled(told));
+            return (self.text.clone(), true);
         }
-        let (old, new) = (subject.old_numbers.typed(vocabulary)?, subject.numbers.typed(vocabulary)?);
-        let mut left_alone: Vec<NumberField> = new.effect_fields().filter(|&field| new.is_ignored(field)).collect();
-        left_alone.retain(|&field| old.get(field) == new.get(field));
-        left_alone.extend(self.still_wrong(subject.numbers));
+        let (from, to) = (old.typed(vocabulary), new.typed(vocabulary));
+        let is_idle = |&field: &NumberField| to.is_ignored(field) && from.get(field) == to.get(field);
+        let wrong = self.still_wrong(new).map(|(field, _)| field);
+        let left_alone: Vec<NumberField> = to.effect_fields().filter(is_idle).chain(wrong).collect();
         let mut lost = self.numbers.kinds();
-        lost.retain(|kind| !subject.numbers.kinds().contains(kind));
+        lost.retain(|kind| !new.kinds().contains(kind));
 
-        let sync = SentenceSync::of(&self.text.value, Some(target), vocabulary, &old);
-        let sync = SentenceSync { new: &new, left_alone: &left_alone, lost: &lost, ..sync };
-        if self.target != target {
-            told = sync.aim();
-        }
-        let sync = SentenceSync { text: &told.text.text, ..sync };
-        let is_wrong = |(field, written): (NumberField, i32)| new.get(field) != written && !left_alone.contains(&field);
-        let rewritten = if self.numbers.kinds() != subject.numbers.kinds() {
+        let sync = SentenceSync::of(&self.text.value, Some(target), vocabulary, &from);
+        let sync = SentenceSync { new: &to, left_alone: &left_alone, lost: &lost, ..sync };
+        let unchanged = |text: &str| Rewritten { text: text.into(), is_sure: true };
+        let aimed = if self.target == target { unchanged(sync.text) } else { sync.aim() };
+        let sync = SentenceSync { text: &aimed.text.text, ..sync };
+        let mut stated = stated_numbers(sync.text, &to, vocabulary).into_iter();
+        let is_true = stated.all(|number| to.get(number.field) == number.written || left_alone.contains(&number.field));
+        let Rewritten { text, is_sure } = if self.numbers.keys() != new.keys() {
             sync.run(Extent::Order)
-        } else if outline(&self.numbers) != outline(subject.numbers) {
+        } else if lasting(&self.numbers) != lasting(new) {
             sync.run(Extent::WhatIsFalse)
-        } else if old.effects == new.effects && !stated_numbers(sync.text, &new, vocabulary).into_iter().any(is_wrong) {
-            return Some(self.spelled(told));
+        } else if from.effects == to.effects && is_true {
+            unchanged(sync.text)
         } else if sync.has_right_effects() {
             sync.run(Extent::WhatIsFalse)
         } else {
             // With the same effects as before, a sentence on another one is the author's own doing.
             sync.run_on_numbers()
         };
-        Some(self.spelled(Rewritten { is_sure: told.is_sure && rewritten.is_sure, ..rewritten }))
+        // The author's own words keep their escapes.
+        (if text.text == self.text.value { self.text.clone() } else { Text::new(text.text) }, aimed.is_sure && is_sure)
     }
 
-    fn still_wrong(&self, now: &PlainNumbers) -> Vec<NumberField> {
-        let is_as_it_was =
-            |slot: &NumberSlot| self.left_alone.contains(slot) && self.numbers.get(slot) == now.get(slot);
-        now.slots().into_iter().filter(|(_, slot)| is_as_it_was(slot)).map(|(field, _)| field).collect()
-    }
-
-    /// The author's own words keep their escapes.
-    fn spelled(&self, Rewritten { text, is_sure }: Rewritten) -> Retold {
-        Retold { text: if text.text == self.text.value { self.text.clone() } else { Text::new(text.text) }, is_sure }
+    fn still_wrong(&self, now: &PlainNumbers) -> impl Iterator<Item = (NumberField, NumberSlot)> {
+        let slots = now.slots().into_iter();
+        slots.filter(|(_, slot)| self.left_alone.contains(slot) && self.numbers.get(slot) == now.get(slot))
     }
 }
 
-impl Retold {
-    /// Whether the author has typed just this over the `earlier` text. If they have changed a number, they may have
-    /// left "1 turns" or "2 turn" behind.
-    pub fn reads_as(&self, typed: &Text, earlier: &Text) -> bool {
-        self.text == *typed || (self.text != *earlier && in_singular(&self.text.value) == in_singular(&typed.value))
-    }
+pub fn stated_slots(text: &Text, numbers: &PlainNumbers, vocabulary: &Vocabulary) -> Vec<(NumberSlot, i32)> {
+    let stated = stated_numbers(&text.value, &numbers.typed(vocabulary), vocabulary);
+    stated.into_iter().map(|number| (numbers.slot(number.field), number.written)).collect()
 }
 
-/// With "turn" for each "turns" after a number.
-fn in_singular(text: &str) -> String {
-    let mut singular = String::new();
-    for (index, part) in text.split(" turns").enumerate() {
-        if index > 0 {
-            singular += if singular.ends_with(|c: char| c.is_ascii_digit()) { " turn" } else { " turns" };
-        }
-        singular += part;
+/// Whether `text` is `known` with other digits, and only where that gives a number of one of these lists. The digits may
+/// be gone: VS Code empties a linked number when the line of its effect is deleted.
+pub fn differs_only_in_stated_numbers(
+    text: &str,
+    known: &str,
+    lists: [&PlainNumbers; 2],
+    vocabulary: &Vocabulary,
+) -> bool {
+    let stated = lists.iter().flat_map(|numbers| stated_numbers(known, &numbers.typed(vocabulary), vocabulary));
+    let spans: BTreeSet<Span> = stated.map(|number| number.span).collect();
+    let (mut rest, mut at) = (text, 0);
+    for span in spans.into_iter().filter(|span| known[span.range()].parse::<u32>().is_ok()) {
+        let Some(after) = rest.strip_prefix(&known[at..span.start]) else { return false };
+        (rest, at) = (after.trim_start_matches(|c: char| c.is_ascii_digit()), span.end);
     }
-    singular
+    rest == &known[at..]
 }
 
-/// All that the sentences of a text depend on: the types of the effects, and whether each lasts.
-fn outline(numbers: &PlainNumbers) -> Vec<(&str, bool)> {
-    numbers.effects.iter().map(|effect| (effect.kind.as_str(), effect.duration > 0)).collect()
+/// Whether `new` lacks a word of `old` that the committed text does not have either. Numbers do not count.
+pub fn loses_words(old: &str, new: &str, committed: &str) -> bool {
+    let [old, new, committed] = [old, new, committed].map(|text| text.to_lowercase().replace("turns", "turn"));
+    let mut spare: HashMap<&str, isize> = HashMap::new();
+    for (text, weight) in [(&old, -1), (&new, 1), (&committed, 1)] {
+        let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        words.for_each(|word| *spare.entry(word).or_default() += weight);
+    }
+    spare.into_values().any(|count| count < 0)
+}
+
+/// The effects that have a duration, which changes their sentence.
+fn lasting(numbers: &PlainNumbers) -> Vec<&EffectKey> {
+    numbers.effects.iter().filter(|effect| effect.duration > 0).map(|effect| &effect.key).collect()
 }

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::files::{STDIN, from_working_folder, name_of, print_diff, write};
 use super::search::Found;
 use super::terminal::{note, print};
+use crate::changes::WriteLog;
 use crate::document::{Document, PieceId, starts_as_unrelated};
 use crate::edit::{Change, EditIntent};
 use crate::files::{FileStore, ReadError, Replacement, WriteLock, absolute, read_file, read_stream};
@@ -79,6 +80,16 @@ impl WrittenFiles {
     pub fn announced(self) -> Self {
         self.others.iter().for_each(|path| note(&format!("Updated {}", name_of(path))));
         self
+    }
+}
+
+/// Call it once the change has been written.
+pub fn log_writes(log: &mut WriteLog, change: &Change) {
+    change.intents.iter().for_each(|intent| log.add(intent.log_entries()));
+    if let Err(error) = log.sync() {
+        note(&format!(
+            "warning: cannot note in git's folder what was written: {error}. A later update will leave it alone."
+        ));
     }
 }
 
@@ -173,6 +184,16 @@ impl InputFile {
     pub fn at_merge_base(&self, revision: &str) -> Result<Committed> {
         let path = self.path_in_git()?;
         Repository::of(path, &Cancellation::default())?.at_merge_base(path, revision)
+    }
+
+    /// One that cannot be read counts as empty.
+    pub fn write_log(&self, repository: &Repository) -> WriteLog {
+        let mut log = WriteLog::default();
+        if let Ok(path) = repository.write_log_path(&self.path) {
+            log.set_path(path);
+            let _ = log.sync();
+        }
+        log
     }
 
     /// After a syntax error, some cards might be missed.

@@ -4,13 +4,15 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::input_file::{Access, InputFile, Saving};
+use super::input_file::{Access, InputFile, Saving, log_writes};
 use super::selection::Selection;
 use super::terminal::{note, status};
 use crate::document::PieceId;
 use crate::edit::Change;
+use crate::git::Repository;
 use crate::ide::{Refusal, scaffold_cards};
 use crate::model::counted;
+use crate::process::Cancellation;
 use crate::syntax::excerpt;
 
 #[derive(clap::Args)]
@@ -51,6 +53,9 @@ pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
     } else {
         if !change.is_empty() || file.is_stdin() {
             file.apply(file.draft(&change, Saving::AsItWas)?)?.announced();
+            if let Ok(repository) = file.path_in_git().and_then(|path| Repository::of(path, &Cancellation::default())) {
+                log_writes(&mut file.write_log(&repository), &change);
+            }
         }
         note(&format!("Added {} to {}", counted(change.edits.len(), "upgrade"), file.name()));
     }

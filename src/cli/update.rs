@@ -1,19 +1,17 @@
 //! `cards-lsp update`.
 
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::files::{from_working_folder, name_of};
-use super::input_file::{Access, InputFile, Saving};
+use super::input_file::{Access, InputFile, Saving, log_writes};
 use super::selection::OneFile;
 use super::terminal::{note, status};
-use crate::changes::{Past, Record, Watcher};
-use crate::document::Document;
+use crate::changes::Prefer;
 use crate::edit::EditIntent;
 use crate::git::{HEAD, Repository};
-use crate::ide::{Abilities, Updates, update_changed_cards};
+use crate::ide::{Abilities, Updates, WorkingCopy, update_changed_cards};
 use crate::model::counted;
 use crate::process::Cancellation;
 
@@ -24,6 +22,12 @@ pub struct UpdateArguments {
     /// Compare with the last commit that this revision and HEAD have in common
     #[arg(long, value_name = "REV", default_value = HEAD)]
     since: String,
+    /// Where a changed card's description gives another number than its effect, set the effect
+    #[arg(long, conflicts_with = "from_effects")]
+    from_text: bool,
+    /// Where a changed card's description disagrees with its effects, rewrite it, even if you have edited it
+    #[arg(long)]
+    from_effects: bool,
     /// Print the changes without making them
     #[arg(long)]
     diff: bool,
@@ -34,27 +38,26 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     file.ensure_parses()?;
     file.ensure_narrow()?;
     let path = file.path_in_git()?;
-    let past = Past::read(&Repository::of(path, &Cancellation::default())?, path, &arguments.since)?;
-    let record = past.record.clone();
-    let mut document = Document::new(&file.text, Arc::clone(&file.facts));
-    document.resume(past, Watcher::Terminal);
+    let repository = Repository::of(path, &Cancellation::default())?;
+    let baseline = repository.baseline(path, file.document().line_end(), &arguments.since, &file.facts)?;
+    let mut log = file.write_log(&repository);
 
-    let terminal = Abilities { moves_files: true, confirms: false };
-    let Updates { change, done, skipped } = update_changed_cards(&document, terminal);
+    let side = if arguments.from_text { Some(Prefer::Text) } else { arguments.from_effects.then_some(Prefer::Effects) };
+    let terminal = Abilities { moves_files: true, confirms: false, is_terminal: true };
+    let copy = WorkingCopy::new(file.document(), Some(&baseline), &log);
+    let Updates { change, done, skipped } = update_changed_cards(&copy, terminal, side);
     let mut drafted = file.draft(&change, Saving::AsItWas)?;
     let doubts = drafted.doubts.take();
     let errors = if arguments.diff {
         drafted.show()?;
         file.count_errors_after(drafted)
     } else if change.is_empty() {
-        remember(document, &file, &record);
         file.count_errors()
     } else {
         let text = file.apply(drafted)?.announced().text;
+        log_writes(&mut log, &change);
         make_placeholders(&change.intents, &file);
-        let updated = file.with_text(text);
-        remember(document, &updated, &record);
-        updated.count_errors()
+        file.with_text(text).count_errors()
     };
 
     done.iter().chain(&skipped).for_each(|sentence| note(sentence));
@@ -64,23 +67,11 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
         (true, 0) => "Nothing was written.".into(),
         (true, _) => format!("Nothing was written. The update would leave {count}."),
         (false, 0) if change.is_empty() && skipped.is_empty() => format!("No changed card in {name} needs an update."),
+        (false, 0) if !skipped.is_empty() => "No error remains, but not everything agrees yet; see above.".into(),
         (false, 0) => "No error remains. For results of combat, run `cards-lsp test --update`.".into(),
         (false, _) => format!("Still {count}; run `cards-lsp check` to see where."),
     });
     Ok(status(errors > 0))
-}
-
-/// Shows the history the file as this run leaves it, and writes that down for the next.
-fn remember(mut document: Document, file: &InputFile, record: &Record) {
-    let span = document.change_to(&file.text);
-    document.note_changes(span, Watcher::Terminal);
-    document.set_facts(Arc::clone(&file.facts));
-    document.history_mut().trails_mut().for_each(|trail| trail.settle(&file.facts));
-    if let Err(error) = record.save(document.history()) {
-        note(&format!(
-            "warning: cannot keep what has changed in git's folder: {error}. Commit before you change these cards again."
-        ));
-    }
 }
 
 fn make_placeholders(intents: &[EditIntent], file: &InputFile) {

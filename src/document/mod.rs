@@ -1,6 +1,5 @@
 //! An open file: its text, what is known about each card, and what makes an edit cheap.
 
-mod changes;
 mod findings;
 mod gather;
 mod index;
@@ -25,7 +24,6 @@ use sequence::Sequence;
 use summary::Summary;
 pub use unrelated::starts_as_unrelated;
 
-use crate::changes::{Baseline, History};
 use crate::project::Facts;
 use crate::rules::CardContext;
 use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
@@ -42,7 +40,6 @@ pub struct Document {
     encoding: Encoding,
     pieces: Sequence<Summary>,
     index: Index,
-    history: History,
     /// Why the text is not read at all.
     refusal: Option<String>,
     /// What the rules over the whole project found: first without fixes, then with them. Any change empties both.
@@ -51,11 +48,8 @@ pub struct Document {
 
 impl Document {
     pub fn new(text: &str, facts: Arc<Facts>) -> Self {
-        let text = Rope::from_str(text);
         let mut document = Self {
-            // A copy of a rope shares its text.
-            history: History::new(Arc::new(Baseline::new(text.clone()))),
-            text,
+            text: Rope::from_str(text),
             facts,
             encoding: Encoding::Utf8,
             pieces: Sequence::default(),
@@ -82,8 +76,7 @@ impl Document {
     }
 
     pub fn line_end(&self) -> &'static str {
-        let first_line = self.text.line(0);
-        line_end_of(&first_line.slice(first_line.len_chars().saturating_sub(2)..).to_string())
+        line_end_of(&window(&self.text, 0, FIRST_WINDOW_BYTES))
     }
 
     /// Records how the file is saved, which its text does not show.
@@ -95,9 +88,6 @@ impl Document {
     /// Checks again only the cards that the new facts bear on.
     pub fn set_facts(&mut self, facts: Arc<Facts>) {
         let old = std::mem::replace(&mut self.facts, Arc::clone(&facts));
-        if !Arc::ptr_eq(&facts.expectations, &old.expectations) {
-            self.history.see_tests(&facts);
-        }
         let Some(affected) = facts.cards_affected(&old) else { return self.rebuild() };
         self.project_findings = Default::default();
         if !facts.names_the_same_ids(&old) {
@@ -200,6 +190,11 @@ impl Document {
         let text = window(&self.text, start, self.pieces[piece].needed);
         let piece = Reader::new(&text, start == 0, self.facts.vocabulary.key_owners()).next()?;
         look(&CardContext::new(&piece, &self.facts))
+    }
+
+    /// A card without the comma and the comments after it. `None` if it has a syntax error.
+    pub fn card_text(&self, piece: PieceId) -> Option<String> {
+        self.visit(piece, |context| Some(context.piece.text[..context.piece.sound_node()?.span.end].into()))
     }
 
     /// Reads the text from the edit on, piece by piece. It stops when a new piece ends just where an old one starts,

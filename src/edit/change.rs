@@ -10,6 +10,7 @@ use super::FileEdit;
 use super::cases::without_cases;
 use super::rename::{NewId, renamed};
 use super::respell::respelled;
+use crate::changes::LogEntry;
 use crate::config::with_waivers;
 use crate::files::{SourceFile, file_name};
 use crate::java::{Constant, FieldPath, replace_expressions};
@@ -50,18 +51,17 @@ pub enum EditIntent {
         card: String,
         rule: String,
     },
-    /// Make the tests expect this of a field.
+    /// Make the tests expect this value of a field, where they expect one of those in `over`.
     Expect {
         card: String,
         path: FieldPath,
         value: Constant,
+        over: Vec<Constant>,
     },
     ExpectCount(i64),
-    /// Work out this test's new values from this earlier text of it, so that an earlier update leaves no trace.
-    StartFrom {
-        path: PathBuf,
-        text: String,
-    },
+    /// Work out a test's new values from this committed text of it, so that an earlier update leaves no trace.
+    #[serde(skip)]
+    StartFrom(Arc<SourceFile>),
     /// Replace each old text by its new one, in the literals that mean the card. The first is its id.
     Rename {
         texts: Vec<(String, String)>,
@@ -78,6 +78,8 @@ pub enum EditIntent {
     },
     /// Make a picture at this texturePath. No editor can, so the server does.
     Placeholder(String),
+    /// Add these entries to the write log, once the change is made.
+    Log(Vec<LogEntry>),
     /// Tell the author that this was done, once the change is made. A change's notes are shown as one list.
     Tell(String),
     /// The same, for something that is left to the author.
@@ -101,6 +103,12 @@ impl Change {
     pub fn absorb(&mut self, other: Self) {
         self.edits.extend(other.edits);
         self.intents.extend(other.intents);
+    }
+
+    /// Whether the two edit the files in the same way, whatever they log.
+    pub fn does_the_same_as(&self, other: &Self) -> bool {
+        let is_visible = |intent: &&EditIntent| !matches!(intent, EditIntent::Log(_) | EditIntent::StartFrom(_));
+        self.edits == other.edits && self.intents.iter().filter(is_visible).eq(other.intents.iter().filter(is_visible))
     }
 
     /// Each file that moves, and where to.
@@ -138,8 +146,8 @@ impl Change {
         for intent in &self.intents {
             match intent {
                 EditIntent::Rename { texts, with_doubtful } => new_ids.extend(NewId::of(texts, *with_doubtful)),
-                EditIntent::Expect { card, path, value } => {
-                    values.extend(facts.expectations.update_assertions(card, path, value, &facts.sources));
+                EditIntent::Expect { card, path, value, over } => {
+                    values.extend(facts.expectations.update_assertions(card, path, value, over, &facts.sources));
                 }
                 EditIntent::ExpectCount(count) => values.extend(facts.expectations.recount(*count, &facts.sources)),
                 _ => {}
@@ -162,7 +170,7 @@ impl Change {
         let (text, edits) = (file.old_text(), replace_expressions(file.old_text(), &file.edits));
         let edits: Vec<Edit> = edits.into_iter().flat_map(|edit| apart_from_doubts(edit, file)).collect();
         let original = self.intents.iter().find_map(|intent| match intent {
-            EditIntent::StartFrom { path, text } if *path == file.path => Some(text),
+            EditIntent::StartFrom(old) if old.path == file.path && old.text != text => Some(&old.text),
             _ => None,
         });
         let Some(original) = original else { return edits };
@@ -231,7 +239,11 @@ fn by_file(edits: impl Iterator<Item = FileEdit>) -> Vec<FileEdit> {
 impl EditIntent {
     /// Whether it is no edit, but something that we do ourselves after the edits.
     pub fn is_follow_up(&self) -> bool {
-        matches!(self, Self::Placeholder(_) | Self::Tell(_) | Self::Warn(_))
+        matches!(self, Self::Placeholder(_) | Self::Log(_) | Self::Tell(_) | Self::Warn(_))
+    }
+
+    pub fn log_entries(&self) -> &[LogEntry] {
+        if let Self::Log(entries) = self { entries } else { &[] }
     }
 
     /// The message for the strings that a rename has left, in an editor or a terminal that cannot ask.

@@ -8,4 +8,3 @@ mod respell;
 
 pub use change::{Change, EditIntent};
 pub use file_edit::FileEdit;
-pub use respell::without_updates;

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
-
 use crate::changes::{CardDiff, CardList, diff};
+use crate::identity::{EffectSignature, Match, match_effects};
 use crate::model::Vocabulary;
 use crate::syntax::{Edit, Node, Span, apply_edits, read_json, read_tree};
 
@@ -165,17 +164,10 @@ fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
 
 /// `[STRENGTH, BLOCK]` to `[BLOCK]` is a shift. Adding to the end, or changing an effect in its place, is not.
 fn is_shifted(diff: &CardDiff, list: &str) -> bool {
-    let [old, new] = [&diff.old, &diff.new].map(|card| card.pointer(list).and_then(Value::as_array));
+    let [old, new] = [&diff.old, &diff.new].map(|card| card.pointer(list).map(EffectSignature::of_list));
     let (Some(old), Some(new)) = (old, new) else { return false };
-    let [old_types, new_types] = [old, new].map(|effects| Vec::from_iter(effects.iter().map(|effect| &effect["type"])));
-    let is_elsewhere = |kind: &Value, index: usize, types: &[&Value]| {
-        types.iter().enumerate().any(|(other, &found)| other != index && found == kind)
-    };
-    let mut changed = (0..old.len().min(new.len())).filter(|&index| old[index] != new[index]);
-    old_types != new_types
-        && changed.any(|index| {
-            is_elsewhere(old_types[index], index, &new_types) || is_elsewhere(new_types[index], index, &old_types)
-        })
+    let has_moved = |(index, found): (usize, Match)| matches!(found, Match::Same(was) if was != index);
+    match_effects(&old, &new).into_iter().enumerate().any(has_moved)
 }
 
 /// A list whose length has changed counts as one value. A key that only one version has is left out, since there is

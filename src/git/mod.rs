@@ -1,6 +1,7 @@
 //! What the user's own `git` knows, and our hooks and merge driver.
 
 mod card_history;
+mod committed;
 mod conflicts;
 mod driver;
 mod hooks;

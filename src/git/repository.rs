@@ -1,10 +1,11 @@
 //! What the user's own `git` knows.
 
 use std::collections::BTreeMap;
+use std::io::{BufRead, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::sync::OnceLock;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -54,10 +55,6 @@ impl Committed {
     pub fn name(&self) -> String {
         let short: String = self.commit.chars().take(7).collect();
         if self.commit.starts_with(&self.revision) { short } else { format!("{} ({short})", self.revision) }
-    }
-
-    pub fn commit(&self) -> &str {
-        &self.commit
     }
 
     /// For a command that someone will paste into a shell, where a branch's name might not be safe.
@@ -156,20 +153,25 @@ impl Repository {
         Ok(files)
     }
 
-    /// When the file last had its staged text, as far as git has seen: it notes the time whenever it writes or stages
-    /// a file. `None` if it has since merged changes into the file, or does not track it.
-    pub fn last_as_staged(&self, file: &Path) -> Result<Option<SystemTime>> {
-        let listing = self.output(&["ls-files", "--debug", "--", &self.name_within(file)?])?;
-        let time = |line: &str| {
-            let (seconds, nanoseconds) = line.trim().strip_prefix("mtime: ")?.split_once(':')?;
-            Duration::from_secs(seconds.parse().ok()?).checked_add(Duration::from_nanos(nanoseconds.parse().ok()?))
+    /// The text of each of these files in a commit, if it has one, by one run of git.
+    pub(super) fn read_all(&self, committed: &Committed, names: &[String]) -> Result<Vec<Option<String>>> {
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut input = tempfile::tempfile().context("cannot make a temporary file")?;
+        let lines: String =
+            names.iter().map(|name| format!("{}:{}\n", committed.commit, name.replace('\n', ""))).collect();
+        input.write_all(lines.as_bytes()).and_then(|()| input.rewind())?;
+        let output = run_with_input(&self.top, &["cat-file", "--batch"], input.into(), &self.cancellation)?.stdout;
+        // Each answer is "HASH blob SIZE", then the content and a line end. Or it is "NAME missing".
+        let mut rest = &output[..];
+        let mut next = || {
+            let mut header = String::new();
+            rest.read_line(&mut header).ok()?;
+            let size: usize = header.trim_end().rsplit(' ').next()?.parse().ok()?;
+            Some(decode(rest.split_off(..=size)?[..size].into()).text)
         };
-        let age = String::from_utf8_lossy(&listing).lines().find_map(time).filter(|age| !age.is_zero());
-        Ok(age.and_then(|age| SystemTime::UNIX_EPOCH.checked_add(age)))
-    }
-
-    pub fn staged_text(&self, file: &Path) -> Result<String> {
-        Ok(self.read(&format!(":0:{}", self.name_within(file)?))?.text)
+        Ok(names.iter().map(|_| next()).collect())
     }
 
     fn name_within(&self, file: &Path) -> Result<String> {
@@ -334,6 +336,10 @@ pub fn merge_lines(
 }
 
 fn run(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result<Output> {
+    run_with_input(folder, arguments, Stdio::null(), cancellation)
+}
+
+fn run_with_input(folder: &Path, arguments: &[&str], input: Stdio, cancellation: &Cancellation) -> Result<Output> {
     let mut git =
         Command::new(std::env::var_os(PROGRAM_VARIABLE).filter(|path| !path.is_empty()).unwrap_or("git".into()));
     // A repository's `core.fsmonitor` can name any program, and git would start it just to read the index.
@@ -343,7 +349,7 @@ fn run(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result
     if std::env::var_os("GIT_WORK_TREE").is_none() {
         git.env_remove("GIT_DIR");
     }
-    process::run(git, TIME_LIMIT, cancellation).map_err(|error| match error {
+    process::run(git, input, TIME_LIMIT, cancellation).map_err(|error| match error {
         RunError::NotFound => anyhow!("cannot run git: {error}; {INSTALL_ADVICE}"),
         _ => anyhow!(error).context("cannot run git"),
     })

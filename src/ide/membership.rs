@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::scaffold::scaffolds;
-use crate::changes::Trail;
+use super::working_copy::WorkingCopy;
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::model::{is_blank, trim};
@@ -16,24 +16,21 @@ const MIN_SET: usize = 2;
 
 /// The tests' sets that hold exactly the committed ids, but for the cards that have come or gone since. Reading cannot
 /// show that they must, so they give no finding. Edits keep them up all the same.
-pub fn presumed_sets(document: &Document) -> Vec<&IdList> {
-    document.facts().expectations.other_sets().filter(|set| holds_all_ids(document, set)).collect()
+pub fn presumed_sets<'w>(copy: &WorkingCopy<'w>) -> Vec<&'w IdList> {
+    copy.document.facts().expectations.other_sets().filter(|set| holds_all_ids(copy, set)).collect()
 }
 
-fn holds_all_ids(document: &Document, set: &IdList) -> bool {
-    let history = document.history();
-    let is_or_was_a_card =
-        |id: &str| document.card(id).is_some() || document.is_in_baseline(id) || history.has_seen(id);
-    let has_a_former_id = |id: &str| history.trail(id).is_some_and(|trail| trail.ids().any(|own| set.contains(own)));
-    let is_covered = |id: &str| set.contains(id) || document.card(id).is_none() || has_a_former_id(id);
-    set.ids.iter().all(|(id, _)| is_or_was_a_card(id))
-        && set.ids.iter().filter(|(id, _)| document.is_in_baseline(id)).count() >= MIN_SET
-        && history.baseline().ids(&document.facts().vocabulary).all(is_covered)
+fn holds_all_ids(copy: &WorkingCopy<'_>, set: &IdList) -> bool {
+    let document = copy.document;
+    let has_a_former_id = |piece: PieceId| copy.former_ids(piece).iter().any(|id| set.contains(id));
+    set.ids.iter().filter(|(id, _)| copy.is_committed(id)).count() >= MIN_SET
+        && set.ids.iter().all(|(id, _)| document.card(id).is_some() || copy.was_a_card(id))
+        && copy.committed_ids().all(|id| set.contains(id) || document.card(id).is_none_or(has_a_former_id))
 }
 
 /// What makes a change's intents for all the ids reach the presumed sets too.
-pub fn with_presumed_sets(document: &Document) -> Vec<EditIntent> {
-    presumed_sets(document).into_iter().filter_map(EditIntent::holds_all_ids).collect()
+pub fn with_presumed_sets(copy: &WorkingCopy<'_>) -> Vec<EditIntent> {
+    presumed_sets(copy).into_iter().filter_map(EditIntent::holds_all_ids).collect()
 }
 
 /// What makes a card part of the game.
@@ -44,7 +41,8 @@ pub struct Addition {
 }
 
 /// `None` unless the pool or a test's set of ids lacks the card, and should have it.
-pub fn addition(document: &Document, piece: PieceId) -> Option<Addition> {
+pub fn addition(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<Addition> {
+    let document = copy.document;
     let (id, facts) = (document.id_of(piece)?, document.facts());
     let lacks = |kind: ListKind| facts.lists(kind).any(|list| !list.contains(id));
     let add = |list: ListKind| EditIntent::Add { list, id: id.into() };
@@ -53,14 +51,15 @@ pub fn addition(document: &Document, piece: PieceId) -> Option<Addition> {
         change.intents.push(add(ListKind::Pool));
     }
     if lacks(ListKind::AllIds)
-        || facts.expectations.other_sets().any(|set| !set.contains(id) && holds_all_ids(document, set))
+        || facts.expectations.other_sets().any(|set| !set.contains(id) && holds_all_ids(copy, set))
     {
         change.intents.push(add(ListKind::AllIds));
     }
     if change.is_empty() {
         return None;
     }
-    change.intents.extend(with_presumed_sets(document));
+    change.intents.extend(with_presumed_sets(copy));
+    change.intents.extend(copy.log_listing(piece, &[]));
     change.intents.extend(document.count().and_then(EditIntent::expect_count));
     let mut upgrade = None;
     if document.visit(piece, |context| Some(context.card.as_ref()?.upgrade.is_absent()))? {
@@ -80,23 +79,25 @@ pub fn addition(document: &Document, piece: PieceId) -> Option<Addition> {
 
 /// Whether an update should add the card to the lists. Once it has been in them, the author may have taken it out on
 /// purpose, so it is added again only where a test would fail.
-pub fn awaits_addition(document: &Document, piece: PieceId) -> bool {
-    let (Some(id), facts) = (document.id_of(piece), document.facts()) else { return false };
-    let is_committed = document.is_in_baseline(id);
-    if !is_committed && document.trail_of(piece).is_some_and(Trail::is_newcomer) {
+pub fn awaits_addition(copy: &WorkingCopy<'_>, piece: PieceId) -> bool {
+    let document = copy.document;
+    let (Some(id), Some(key), facts) = (document.id_of(piece), copy.key_of(piece), document.facts()) else {
+        return false;
+    };
+    if !key.is_committed && !copy.was_listed(&key) {
         return true;
     }
     let lacks = |kind: ListKind| facts.lists(kind).any(|list| list.is_editable() && !list.contains(id));
     let fails_a_test =
         lacks(ListKind::AllIds) || (lacks(ListKind::Pool) && pool_finding(document, piece) == Some(Severity::Error));
     // A committed card may have been put back. But where the lists have an id that no card has, that may be its old one.
-    fails_a_test && (!is_committed || document.unknown_ids().is_some_and(|unknown| unknown.is_empty()))
+    fails_a_test && (!key.is_committed || document.unknown_ids().is_some_and(|unknown| unknown.is_empty()))
 }
 
 /// Takes a card out of the lists and the cases, where `count` cards are left.
-pub fn removal(document: &Document, id: &str, count: usize) -> Vec<EditIntent> {
+pub fn removal(copy: &WorkingCopy<'_>, id: &str, count: usize) -> Vec<EditIntent> {
     let removals = ListKind::ALL.into_iter().map(|list| EditIntent::Remove { list, id: id.into() });
-    removals.chain(with_presumed_sets(document)).chain(EditIntent::expect_count(count)).collect()
+    removals.chain(with_presumed_sets(copy)).chain(EditIntent::expect_count(count)).collect()
 }
 
 /// While an id is blank or repeated, nobody can tell which cards have come and gone.
@@ -107,14 +108,16 @@ pub fn has_sound_ids(document: &Document) -> bool {
 }
 
 /// The ids that the lists still have, of cards that the author has deleted.
-pub fn deleted_ids(document: &Document) -> Vec<&str> {
-    let trails = document.pieces().filter_map(|piece| document.trail_of(piece));
-    let former_ids: HashSet<&str> = trails.flat_map(Trail::ids).collect();
-    let lists = ListKind::ALL.into_iter().flat_map(|kind| document.facts().lists(kind)).chain(presumed_sets(document));
+pub fn deleted_ids<'w>(copy: &WorkingCopy<'w>) -> Vec<&'w str> {
+    let document = copy.document;
+    let lists = ListKind::ALL.into_iter().flat_map(|kind| document.facts().lists(kind)).chain(presumed_sets(copy));
     let mut ids: Vec<&str> =
         lists.filter(|list| list.is_editable()).flat_map(|list| &list.ids).map(|(id, _)| id.as_str()).collect();
-    ids.retain(|id| document.card(id).is_none() && (document.is_in_baseline(id) || document.history().has_seen(id)));
-    ids.retain(|id| !former_ids.contains(id));
+    ids.retain(|id| document.card(id).is_none() && copy.was_a_card(id));
+    if !ids.is_empty() {
+        let former_ids: HashSet<String> = document.pieces().flat_map(|piece| copy.former_ids(piece)).collect();
+        ids.retain(|id| !former_ids.contains(*id));
+    }
     ids.sort_unstable();
     ids.dedup();
     ids

@@ -9,6 +9,7 @@ mod fix_all;
 mod format;
 mod hints;
 mod hover;
+mod linked_editing;
 pub mod markdown;
 mod membership;
 mod navigation;
@@ -22,6 +23,7 @@ pub mod summary;
 mod test_results;
 mod update;
 mod update_all;
+mod working_copy;
 
 pub use assists::{
     Action, ActionKind, Demand, actions, card_actions, findings_at, fixes, hold_back_discards, shorten,
@@ -32,6 +34,7 @@ pub use fix_all::{Fixed, fix_all};
 pub use format::{format, white_space_edits};
 pub use hints::{Hint, hints};
 pub use hover::hover;
+pub use linked_editing::linked_numbers;
 pub use navigation::{Uses, definition, id_at, links, uses};
 pub use new_card::{Model, NewCard, new_card};
 pub use outline::{OutlineEntry, enclosing, outline, search};
@@ -39,3 +42,4 @@ pub use rename::{Abilities, renamable, rename};
 pub use scaffold::{Refusal, scaffold_cards};
 pub use test_results::TestResults;
 pub use update_all::{Updates, update_changed_cards};
+pub use working_copy::WorkingCopy;

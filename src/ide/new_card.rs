@@ -3,7 +3,9 @@
 use super::completion::{CardContent, blank_card};
 use super::membership::with_presumed_sets;
 use super::scaffold::{insertion, upgrades};
+use super::working_copy::WorkingCopy;
 use crate::assets::{Lookup, why_unportable};
+use crate::changes::{LogEntry, Place};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::model::description::Orders;
@@ -39,7 +41,8 @@ pub enum Model<'m> {
 }
 
 /// Adds a card at the end of the list. The error is for the author.
-pub fn new_card(document: &Document, name: &str, model: Model<'_>) -> Result<NewCard, String> {
+pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: Model<'_>) -> Result<NewCard, String> {
+    let document = copy.document;
     let count = document.count().ok_or("The file has syntax errors; fix them first")?;
     let name = trim(name);
     if document.count_with(Distinct::Name, name) > 0 {
@@ -58,7 +61,7 @@ pub fn new_card(document: &Document, name: &str, model: Model<'_>) -> Result<New
             content.and_then(|content| blank_card(document, &content))
         }
     };
-    let made = start.and_then(|start| with_identity(document, &start, &identity, count + 1));
+    let made = start.and_then(|start| with_identity(copy, &start, &identity, count + 1));
     let (card, mut intents) = made.ok_or("The card needs an id, a name and a texturePath before it can be copied")?;
     intents.extend(remarks);
 
@@ -113,7 +116,8 @@ fn with_tab_stops(context: &CardContext<'_>) -> Option<Snippet> {
 }
 
 /// Gives a pasted card its own id, name and picture. Those that the author has changed already are kept.
-pub fn make_new(document: &Document, piece: PieceId) -> Option<NewCard> {
+pub fn make_new(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<NewCard> {
+    let document = copy.document;
     let (id, (span, old)) = (document.id_of(piece)?, text_of(document, piece)?);
     let (name, picture) = document.visit(piece, |context| {
         let card = context.card.as_ref()?;
@@ -132,19 +136,19 @@ pub fn make_new(document: &Document, piece: PieceId) -> Option<NewCard> {
     let picture =
         if document.count_with(Distinct::Picture, &picture) == 1 { picture } else { picture_for(document, &id) };
     let identity = CardNames { id, name, picture };
-    let (new, intents) = with_identity(document, &old, &identity, document.count()?)?;
+    let (new, intents) = with_identity(copy, &old, &identity, document.count()?)?;
     let change = Change { edits: edits_between(&old, &new), intents }.shifted(span.start);
     Some(NewCard { id: identity.id, change, first_number: None })
 }
 
 /// The card's text with this identity and an upgrade, and what it needs of the other files.
 fn with_identity(
-    document: &Document,
+    copy: &WorkingCopy<'_>,
     card: &str,
     identity: &CardNames,
     count: usize,
 ) -> Option<(String, Vec<EditIntent>)> {
-    let (facts, CardNames { id, name, picture }) = (document.facts(), identity);
+    let (facts, CardNames { id, name, picture }) = (copy.document.facts(), identity);
     let edits: Vec<Edit> = CardContext::with_text(card, facts, |context| {
         let card = context.card.as_ref()?;
         let fields = [(card.id.read()?, id), (card.base.name.read()?, name), (card.texture_path.read()?, picture)];
@@ -162,7 +166,7 @@ fn with_identity(
 
     let lists = [ListKind::Pool, ListKind::AllIds].into_iter().chain((!has_upgrade).then_some(ListKind::Pending));
     let mut intents: Vec<EditIntent> = lists.map(|list| EditIntent::Add { list, id: id.clone() }).collect();
-    intents.extend(with_presumed_sets(document));
+    intents.extend(with_presumed_sets(copy));
     intents.extend(EditIntent::expect_count(count));
     let lacks_picture = facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(picture).is_some());
     intents.extend(lacks_picture.then(|| EditIntent::Placeholder(picture.clone())));
@@ -170,7 +174,10 @@ fn with_identity(
     intents.extend(
         fixed_lists.map(|list| EditIntent::Warn(format!("Add {} to {} by hand.", excerpt(id), list.file.class()))),
     );
-    Some((apply_edits(&renamed, scaffold.as_slice()).text, intents))
+    let text = apply_edits(&renamed, scaffold.as_slice()).text;
+    let entries = [Place::Id, Place::NewCard].map(|place| LogEntry::of_card(id, place, None, &text));
+    intents.push(EditIntent::Log(entries.into()));
+    Some((text, intents))
 }
 
 /// `eclair` for "Éclair", or `eclair_2` if a card has that id or its picture.

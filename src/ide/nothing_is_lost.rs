@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{Demand, actions, complete, format};
+use super::{Demand, complete, format};
 use crate::syntax::{Span, apply_edits};
-use crate::testing::document;
 use crate::testing::files::{config, valid_file};
+use crate::testing::{actions, document};
 
 /// Slips and leftovers, as what the file had and what it has instead.
 #[rustfmt::skip]
@@ -80,7 +80,7 @@ proptest! {
     fn no_action_loses_a_word_or_comment_that_its_title_does_not_name(text in untidy_file(), cursor in any::<Index>()) {
         let file = document(&text);
         let spans = [Span::new(0, text.len()), Span::empty(text.floor_char_boundary(cursor.index(text.len())))];
-        for fix in spans.into_iter().flat_map(|span| actions(&file, span, Default::default(), |_| Demand::Now)).map(|action| action.fix) {
+        for fix in spans.into_iter().flat_map(|span| actions(&file, span, |_| Demand::Now)).map(|action| action.fix) {
             let after = apply_edits(&text, &fix.change.edits).text;
             let syncs = matches!(fix.id, "retell-text" | "rewrite-text" | "restore-effects" | "update-card");
             let mut missing = lost(&text, &after, &format!("{} {}", fix.title, if syncs { words_of_rules() } else { String::new() }));

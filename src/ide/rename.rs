@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::cursor::at_cursor;
 use super::membership::{presumed_sets, with_presumed_sets};
+use super::working_copy::WorkingCopy;
 use crate::assets::{Artwork, why_unportable};
-use crate::changes::{Trail, is_same_card};
+use crate::changes::meaning;
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::files::{SourceFile, file_name};
@@ -22,6 +23,8 @@ use crate::syntax::{Edit, Span, excerpt, quote, source_span};
 pub struct Abilities {
     pub moves_files: bool,
     pub confirms: bool,
+    /// It is the command line, so advice names flags and not quick fixes.
+    pub is_terminal: bool,
 }
 
 /// The id at `offset`, and where it stands without its quotes.
@@ -36,7 +39,8 @@ pub fn renamable(document: &Document, offset: usize) -> Option<(String, Span)> {
 }
 
 /// The change, or why it is refused.
-pub fn rename(document: &Document, offset: usize, new: &str, editor: Abilities) -> Result<Change, String> {
+pub fn rename(copy: &WorkingCopy<'_>, offset: usize, new: &str, editor: Abilities) -> Result<Change, String> {
+    let document = copy.document;
     let ((old, _), piece) =
         renamable(document, offset).zip(document.piece_at(offset)).ok_or("Only a card's id can be renamed")?;
     if old == new {
@@ -52,44 +56,52 @@ pub fn rename(document: &Document, offset: usize, new: &str, editor: Abilities) 
     let mut change: Change = [Edit::replace(id.shifted(document.start_of(piece)), quote(new))].into_iter().collect();
     // Other files mean the card that keeps a repeated id.
     if document.id_spans(&old).len() == 1 {
-        change.absorb(follow_id(document, piece, &old, new, editor));
+        change.absorb(follow_id(copy, piece, &old, new, editor));
+        change.intents.extend(copy.log_listing(piece, &change.edits));
     }
     Ok(change)
 }
 
 /// The id that this card had before the author typed over it, if other files or its picture still go by that one.
-pub fn former_id(document: &Document, piece: PieceId) -> Option<String> {
+pub fn former_id(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
+    let document = copy.document;
     let id = document.id_of(piece).filter(|id| trim(id) == *id && document.id_spans(id).len() == 1)?;
     let (unknown, facts) = (document.unknown_ids()?, document.facts());
-    let card = document.card_text(piece)?.meaning();
+    let card = meaning(&document.card_text(piece)?);
     let (name, picture) = (card["name"].as_str()?, card["texturePath"].as_str()?);
     let is_listed = facts.every_list().any(|list| list.contains(id));
 
-    let earlier = document.trail_of(piece).into_iter().flat_map(|trail| trail.former.iter().rev());
-    let mut ids: Vec<String> =
-        earlier.filter(|old| is_same_card(&old.meaning(), &card)).map(|old| old.id.clone()).collect();
+    let mut ids = copy.former_ids(piece);
     // Where we have not seen the card before, its name and its picture may both still show the old id.
     let of_name = snake_case(name);
     if picture == picture_of(&of_name)
         && unknown.contains(of_name.as_str())
         && !is_listed
-        && !document.is_in_baseline(&of_name)
+        && !copy.is_committed(&of_name)
     {
         ids.push(of_name);
     }
     let has_old_picture = |old: &str| picture == picture_of(old) && facts.artwork.is_some() && !is_listed;
-    let is_still_listed =
-        |old: &str| unknown.contains(old) || presumed_sets(document).iter().any(|set| set.contains(old));
-    ids.into_iter().find(|old| document.card(old).is_none() && (is_still_listed(old) || has_old_picture(old)))
+    let is_still_listed = |old: &str| unknown.contains(old) || presumed_sets(copy).iter().any(|set| set.contains(old));
+    let is_in_use = |old: &String| match document.card(old) {
+        None => is_still_listed(old) || has_old_picture(old),
+        // Another card has taken the id. The other files still mean this card by it while that rename is unfinished too.
+        Some(holder) => !is_listed && copy.former_ids(holder).iter().any(|id| unknown.contains(id.as_str())),
+    };
+    ids.into_iter().find(is_in_use)
 }
 
 /// All that a new id asks for besides the id itself: the other files, and the card's picture.
-pub fn follow_id(document: &Document, piece: PieceId, old: &str, new: &str, editor: Abilities) -> Change {
+pub fn follow_id(copy: &WorkingCopy<'_>, piece: PieceId, old: &str, new: &str, editor: Abilities) -> Change {
+    let document = copy.document;
     let (mut change, mut texts) = (Change::default(), vec![(old.to_owned(), new.to_owned())]);
-    let (from, to) = (picture_to_move(document, piece).unwrap_or_else(|| picture_of(old)), picture_of(new));
-    let is_file_name = new.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+    // An id that makes no file name leaves the picture with its first name, whatever it has been called since.
+    let is_file_name = |id: &str| id.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+    let name = [new.to_owned()].into_iter().chain(copy.key_of(piece).map(|key| key.id)).find(|id| is_file_name(id));
+    let from = picture_to_move(copy, piece).unwrap_or_else(|| picture_of(old));
+    let to = name.map_or(from.clone(), |id| picture_of(&id));
     let path = document.visit(piece, |context| {
-        let path = context.card.as_ref()?.texture_path.read().filter(|_| is_file_name)?;
+        let path = context.card.as_ref()?.texture_path.read().filter(|_| from != to)?;
         // The author may have typed over the path too.
         let is_ahead = path.value == to && document.facts().artwork.as_ref()?.file(&to).is_none();
         (path.value == from || is_ahead).then(|| Vec::from_iter(set_text(path, &to)))
@@ -105,8 +117,8 @@ pub fn follow_id(document: &Document, piece: PieceId, old: &str, new: &str, edit
         }
     }
     change.intents.push(EditIntent::Rename { texts, with_doubtful: editor.confirms });
-    change.intents.extend(with_presumed_sets(document));
-    if may_be_in_saves(document, old) {
+    change.intents.extend(with_presumed_sets(copy));
+    if may_be_in_saves(copy, old) {
         let warning = format!("Players' saves hold card ids, so a save with {} will no longer load.", excerpt(old));
         change.intents.push(EditIntent::Warn(warning));
     }
@@ -114,17 +126,15 @@ pub fn follow_id(document: &Document, piece: PieceId, old: &str, new: &str, edit
 }
 
 /// The card's picture, if that is named after one of its ids. It may have been left behind by an earlier rename.
-fn picture_to_move(document: &Document, piece: PieceId) -> Option<String> {
-    let path = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
-    let former =
-        document.trail_of(piece).into_iter().flat_map(Trail::ids).filter(|&id| Some(id) != document.id_of(piece));
-    former.map(picture_of).find(|picture| *picture == path)
+fn picture_to_move(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
+    let path = copy.document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
+    copy.former_ids(piece).iter().map(|id| picture_of(id)).find(|picture| *picture == path)
 }
 
 /// A card that has not been committed is in nobody else's saves.
-pub fn may_be_in_saves(document: &Document, id: &str) -> bool {
-    let facts = document.facts();
-    facts.is_in_project && !facts.is_draft && document.is_in_baseline(id)
+pub fn may_be_in_saves(copy: &WorkingCopy<'_>, id: &str) -> bool {
+    let facts = copy.document.facts();
+    facts.is_in_project && !facts.is_draft && copy.is_committed(id)
 }
 
 /// The move that the new path needs, if there is a file to move. The error says why the path must stay.

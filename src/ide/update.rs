@@ -1,107 +1,168 @@
 //! Finishes the author's change to a card: the rest of the card follows it, and so do the tests that pin its values.
 
+use std::sync::Arc;
+
 use super::rename::former_id;
-use crate::changes::{CardEdits, Followed, Pin, PlainCard, Sentences, Trail, Watcher, guess, pins};
-use crate::document::{Document, PieceId};
+use super::working_copy::{CardKey, WorkingCopy};
+use crate::changes::{
+    CardEdits, CardLog, Conflict, Derived, Origin, Place, PlainCard, UpdateOptions, VersionKind, derive,
+};
+use crate::document::PieceId;
 use crate::edit::{Change, EditIntent};
-use crate::java::FieldAssertion;
+use crate::java::{Constant, FieldAssertion};
 use crate::model::list;
+use crate::project::InFile;
 use crate::rules::{CardContext, Fix, TestUpdates, flag_if_breaks_test, test_updates};
 use crate::syntax::{Edit, apply_edits, word_edits_between};
 
 const UPDATE_CARD: &str = "update-card";
 const UPDATE_CARD_AND_TESTS: &str = "update-card-and-tests";
 
-/// One reading of the author's change. Its fix is empty if the card and its tests need nothing.
+/// Its fix is empty if the card and its tests need nothing that we may write.
 pub struct CardUpdate {
     /// "the text and upgrade (upgrade's DAMAGE 6 → 14)".
     pub summary: String,
     pub fix: Fix,
     /// If `fix` changes tests: the same, for the card alone.
     pub without_tests: Option<Fix>,
-    /// Why the upgrade is left as it is.
-    pub(super) upgrade_fault: Option<String>,
-    /// Where the effects and the text disagree, if either may be the author's last change.
-    pub(super) mismatch: Option<String>,
+    pub conflict: Option<Conflict>,
+    /// A sentence for each other thing that still disagrees with the card.
+    pub left: Vec<String>,
 }
 
-/// What follows from the author's change to a card. There are two readings if we cannot tell what the change was.
-pub fn follow_change(document: &Document, piece: PieceId) -> Vec<CardUpdate> {
-    let Some(trail) = document.trail_of(piece) else { return Vec::new() };
-    let readings = trail.readings(document.facts());
-    readings.into_iter().filter_map(|reading| update(document, piece, None, reading, Some(trail))).collect()
+/// One card that is to be updated.
+pub struct UpdateTarget<'t> {
+    copy: &'t WorkingCopy<'t>,
+    piece: PieceId,
+    key: CardKey,
+    /// Until a rename is finished, the tests know the card by its old id.
+    id_in_tests: String,
+    pub origin: Origin,
 }
 
-/// For a card that disagrees with itself though no change explains why. Its base's effects count as right in the first
-/// reading, and the numbers of its texts in the second.
-pub fn mend(document: &Document, piece: PieceId) -> Vec<CardUpdate> {
-    let facts = document.facts();
-    let card = document.card_text(piece).and_then(|card| PlainCard::read(&card.text, &facts.vocabulary));
-    let readings = card.map(|card| guess(&card, Sentences::Correct, facts)).unwrap_or_default();
-    readings.into_iter().filter_map(|reading| update(document, piece, None, reading, None)).collect()
-}
+impl<'t> UpdateTarget<'t> {
+    pub fn new(copy: &'t WorkingCopy<'t>, piece: PieceId) -> Option<Self> {
+        let key = copy.key_of(piece).filter(|_| copy.baseline.is_some())?;
+        let id_in_tests = former_id(copy, piece).or_else(|| copy.document.id_of(piece).map(String::from))?;
+        Some(Self { copy, piece, origin: copy.origin(piece, &key), key, id_in_tests })
+    }
 
-/// What follows from `first`, an edit to a card that the author has asked us to make, together with that edit.
-pub fn follow_edit(document: &Document, piece: PieceId, first: &Edit) -> Option<CardUpdate> {
-    let (mut card, facts) = (document.card_text(piece)?, document.facts());
-    let mut trail = document
-        .trail_of(piece)
-        .cloned()
-        .unwrap_or_else(|| Trail::new(&card.id, Some(card.clone()), &facts.vocabulary));
-    card.text = apply_edits(&card.text, std::slice::from_ref(first)).text;
-    trail.see(card, Watcher::Editor, facts);
-    let [reading] = <[Followed; 1]>::try_from(trail.readings(facts)).ok()?;
-    update(document, piece, Some(first), reading, Some(&trail))
+    /// `None` if the card has an error that the game refuses.
+    pub fn update(&self, options: UpdateOptions) -> Option<CardUpdate> {
+        self.update_after(None, options)
+    }
+
+    /// `first` is an edit to the card that the author has asked us to make. The result includes it.
+    pub fn update_after(&self, first: Option<&Edit>, options: UpdateOptions) -> Option<CardUpdate> {
+        let document = self.copy.document;
+        let (vocabulary, start) = (&document.facts().vocabulary, document.start_of(self.piece));
+        let text = document.card_text(self.piece)?;
+        let edited = apply_edits(&text, first.cloned().as_slice()).text;
+        let mut log = self.copy.log.of_card(&self.key.id);
+        let derived = derive(PlainCard::read(&edited, vocabulary)?, &self.origin, options, &mut log, document.facts());
+        let committed = self.origin.upgraded.as_ref().and_then(|card| card.upgrade.as_ref());
+        let mut edits = CardEdits::between(&edited, (&derived.present, &derived.wanted), committed, vocabulary)?;
+        if first.is_some() {
+            edits.edits = word_edits_between(&text, &apply_edits(&edited, &edits.edits).text);
+        }
+        let details = details(&edits.changes, derived.needs_a_look);
+        let (tests, alone) = document.visit(self.piece, |context| {
+            let tests = self.tests_to_update(context, &edits.edits, &derived, options, &log);
+            let alone = (!tests.intents.is_empty()).then(|| card_alone(context, &edits, &details)).flatten();
+            Some((tests, alone))
+        })?;
+        // A card with a new name is hard to know by the committed one, should its id change too.
+        let has_new_name =
+            self.origin.card.as_ref().is_some_and(|it| it.base.name.value != derived.wanted.base.name.value);
+        let logs_its_form = has_new_name && (self.key.is_committed || self.copy.was_listed(&self.key));
+        let logged = |fix: Fix| {
+            let mut fix = fix.shifted(start);
+            if logs_its_form && !fix.change.is_empty() && document.id_of(self.piece) == Some(&self.id_in_tests) {
+                fix.change.intents.extend(self.copy.log_listing(self.piece, &fix.change.edits));
+            }
+            fix.change.intents.extend((!log.added.is_empty()).then(|| EditIntent::Log(log.added.clone())));
+            self.note_test_values(&mut fix.change);
+            fix
+        };
+        let (mut id, mut parts) = (UPDATE_CARD, edits.parts);
+        if !tests.intents.is_empty() {
+            id = UPDATE_CARD_AND_TESTS;
+            parts.push("tests");
+        }
+        let summary = format!("the {}{details}{}", list(&parts, "and"), tests.remark);
+        let change = Change { edits: edits.edits, intents: tests.intents };
+        Some(CardUpdate {
+            fix: logged(Fix::of(id, format!("Update {summary}"), change)),
+            without_tests: alone.map(logged),
+            summary,
+            conflict: derived.conflict,
+            left: [derived.left, tests.left].concat(),
+        })
+    }
+
+    /// Logs the values that a change makes the tests expect, and has them written into the tests' committed text.
+    pub fn note_test_values(&self, change: &mut Change) {
+        let mut log = self.copy.log.of_card(&self.key.id);
+        let mut has_values = false;
+        for intent in &change.intents {
+            if let EditIntent::Expect { path, value, .. } = intent {
+                log.record(Place::Test(path.clone()), self.origin.value_at(path), value);
+                has_values = true;
+            }
+        }
+        if has_values {
+            let assertions = self.copy.document.facts().expectations.assertions(&self.id_in_tests);
+            let mut files = Vec::from_iter(assertions.filter_map(|it| self.copy.baseline?.test(&it.file.path)));
+            files.dedup_by(|one, other| Arc::ptr_eq(one, other));
+            change.intents.extend(files.into_iter().cloned().map(EditIntent::StartFrom));
+            change.intents.push(EditIntent::Log(log.added));
+        }
+    }
+
+    fn tests_to_update(
+        &self,
+        context: &CardContext<'_>,
+        edits: &[Edit],
+        derived: &Derived,
+        options: UpdateOptions,
+        log: &CardLog<'_>,
+    ) -> TestUpdates {
+        let conflict = derived.conflict.as_ref().map(|conflict| conflict.version);
+        let is_concerned = |assertion: &FieldAssertion| match conflict {
+            Some(VersionKind::Base) => false,
+            Some(VersionKind::Upgrade) => !assertion.path.in_upgrade,
+            None => true,
+        };
+        let may_overwrite = |InFile { file, fact, .. }: &InFile<'_, FieldAssertion>| {
+            let committed = self.origin.value_at(&fact.path);
+            // A test that was committed wrong follows too, once its field changes.
+            let is_committed_file =
+                || self.copy.baseline.and_then(|it| it.test(&file.path)).is_some_and(|it| it.text == file.text);
+            options.repairs
+                || log.may_overwrite(Place::Test(fact.path.clone()), committed.as_ref(), &fact.expected.value)
+                || (committed != derived.wanted.value_at(&fact.path) && is_committed_file())
+        };
+        let mut tests = test_updates(context, edits, &self.id_in_tests, is_concerned, may_overwrite);
+
+        // What an earlier update wrote for an effect that has since gone is taken back.
+        let assertions = context.facts.expectations.assertions(&self.id_in_tests).map(|in_test| in_test.fact);
+        for FieldAssertion { path, expected, .. } in assertions.filter(|assertion| is_concerned(assertion)) {
+            if derived.wanted.value_at(path).is_none()
+                && let Some(value) = self.origin.value_at(path)
+                && log.written::<Constant>(Place::Test(path.clone()), &value).contains(&expected.value)
+            {
+                let (card, path, over) = (self.id_in_tests.clone(), path.clone(), vec![expected.value.clone()]);
+                tests.intents.push(EditIntent::Expect { card, path, value, over });
+            }
+        }
+        tests
+    }
 }
 
 /// " (DAMAGE 6 → 14); check the text", for the end of a title.
 pub fn details(changes: &[String], needs_a_look: bool) -> String {
     let changes = if changes.is_empty() { String::new() } else { format!(" ({})", changes.join("; ")) };
     changes + if needs_a_look { "; check the text" } else { "" }
-}
-
-/// `reading` is of the card as it is after the edit `first`.
-fn update(
-    document: &Document,
-    piece: PieceId,
-    first: Option<&Edit>,
-    reading: Followed,
-    trail: Option<&Trail>,
-) -> Option<CardUpdate> {
-    // Until a rename is finished, the tests know the card by its old id.
-    let id = former_id(document, piece).or_else(|| document.id_of(piece).map(String::from))?;
-    let start = document.start_of(piece);
-    document.visit(piece, |context| {
-        let edits = edits_towards(context, first, &reading)?;
-        let mut tests = tests_to_update(context, &id, &edits, &reading, trail);
-        let details = details(&edits.changes, reading.remarks.needs_a_look);
-        let (mut fix_id, mut parts, mut without_tests) = (UPDATE_CARD, edits.parts.clone(), None);
-        if !tests.intents.is_empty() {
-            (fix_id, without_tests) = (UPDATE_CARD_AND_TESTS, card_alone(context, &edits, &details));
-            parts.push("tests");
-            tests.intents.extend(document.history().test_files.intents(&id, context.facts));
-        }
-        let summary = format!("the {}{details}{}", list(&parts, "and"), tests.remark);
-        let change = Change { edits: edits.edits, intents: tests.intents };
-        Some(CardUpdate {
-            fix: Fix::of(fix_id, format!("Update {summary}"), change).shifted(start),
-            summary,
-            without_tests: without_tests.map(|fix| fix.shifted(start)),
-            upgrade_fault: reading.remarks.upgrade_fault.clone(),
-            mismatch: reading.remarks.mismatch.clone(),
-        })
-    })
-}
-
-/// From the card as it is now to the one that the reading calls for. They include `first`.
-fn edits_towards(context: &CardContext<'_>, first: Option<&Edit>, reading: &Followed) -> Option<CardEdits> {
-    let card = &context.piece.text[..context.piece.sound_node()?.span.end];
-    let edited = apply_edits(card, first.cloned().as_slice()).text;
-    let mut edits = CardEdits::towards(&reading.card, &edited, &context.facts.vocabulary)?;
-    if first.is_some() {
-        edits.edits = word_edits_between(card, &apply_edits(&edited, &edits.edits).text);
-    }
-    Some(edits)
 }
 
 fn card_alone(context: &CardContext<'_>, edits: &CardEdits, details: &str) -> Option<Fix> {
@@ -112,30 +173,4 @@ fn card_alone(context: &CardContext<'_>, edits: &CardEdits, details: &str) -> Op
     let mut fix = Fix::new(UPDATE_CARD, title, edits.edits.clone());
     flag_if_breaks_test(context, &mut fix);
     Some(fix)
-}
-
-fn tests_to_update(
-    context: &CardContext<'_>,
-    id: &str,
-    edits: &CardEdits,
-    reading: &Followed,
-    trail: Option<&Trail>,
-) -> TestUpdates {
-    let is_outdated = |assertion: &FieldAssertion| {
-        let is_held_back = assertion.path.in_upgrade && reading.remarks.upgrade_fault.is_some();
-        !is_held_back && trail.is_none_or(|trail| trail.is_outdated(&Pin::of(assertion), &reading.card))
-    };
-    let mut tests = test_updates(context, &edits.edits, id, is_outdated);
-
-    // What an earlier update wrote for an effect that has since gone is taken back.
-    let Some((trail, origin)) = trail.and_then(|trail| Some((trail, trail.origin()?))) else { return tests };
-    for pin in pins([id].into_iter(), context.facts) {
-        if reading.card.value_at(&pin.path).is_none()
-            && trail.has_held(&pin)
-            && let Some(value) = origin.value_at(&pin.path).filter(|value| *value != pin.value)
-        {
-            tests.intents.push(EditIntent::Expect { card: id.into(), path: pin.path, value });
-        }
-    }
-    tests
 }

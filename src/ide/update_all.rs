@@ -2,86 +2,108 @@
 
 use super::membership::{addition, awaits_addition, deleted_ids, has_sound_ids, presumed_sets, removal};
 use super::rename::{Abilities, follow_id, former_id};
-use super::update::{CardUpdate, follow_change};
+use super::update::{CardUpdate, UpdateTarget};
+use super::working_copy::WorkingCopy;
+use crate::changes::{Conflict, Prefer, Preference, UpdateOptions, VersionKind};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::model::drafts::picture_of;
 use crate::rules::Cards;
 use crate::syntax::excerpt;
 
+const IN_A_TERMINAL: &str =
+    "Run `cards-lsp update --from-text` if the text is right, or `--from-effects` if the effects are.";
+const IN_AN_EDITOR: &str =
+    "Put the cursor on whichever is right, the text or the effect, and take the first quick fix.";
+const FOR_AN_UPGRADE: &str = "Change the upgrade yourself, or take the quick fix on its error.";
+
 #[derive(Default)]
 pub struct Updates {
     pub change: Change,
     /// A sentence for each thing that the change does.
     pub done: Vec<String>,
-    /// A sentence for each card that it leaves alone.
+    /// A sentence for each thing that it leaves alone.
     pub skipped: Vec<String>,
 }
 
-/// A card whose rename is being finished. It has neither come nor gone.
-struct RenamedCard {
-    piece: PieceId,
-    old_id: String,
-}
-
-pub fn update_changed_cards(document: &Document, editor: Abilities) -> Updates {
-    let (mut updates, mut renamed) = (Updates::default(), Vec::new());
-    for piece in document.pieces().filter(|&piece| document.trail_of(piece).is_some()) {
+/// `side` says which is right in a changed card whose text and effects disagree.
+pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: Abilities, side: Option<Prefer>) -> Updates {
+    let (document, mut updates) = (copy.document, Updates::default());
+    // A card whose rename is being finished, or is in doubt, has neither come nor gone.
+    let (mut renamed, mut old_ids) = (Vec::new(), Vec::new());
+    for piece in document.pieces().filter(|&piece| copy.may_need_an_update(piece)) {
         let Some(id) = document.id_of(piece) else { continue };
-        if let Some(old_id) = former_id(document, piece) {
-            updates.finish_rename(document, renamed.push_mut(RenamedCard { piece, old_id }), id, editor);
+        let old_id = former_id(copy, piece);
+        if let Some(old_id) = &old_id {
+            updates.finish_rename(copy, piece, (old_id, id), editor);
         }
-        updates.follow(document, piece, id);
+        if let Some(old_id) = old_id.or_else(|| updates.report_unsure_rename(copy, piece, id)) {
+            renamed.push(piece);
+            old_ids.push(old_id);
+        }
+        updates.follow(copy, piece, editor, side.filter(|_| copy.is_changed(piece)));
     }
     let Some(count) = document.count().filter(|&count| count > 0 && has_sound_ids(document)) else { return updates };
-    for piece in document.pieces().filter(|&piece| awaits_addition(document, piece)) {
-        if renamed.iter().all(|card| card.piece != piece) {
-            updates.add_to_lists(document, piece);
-        }
+    for piece in document.pieces().filter(|&piece| awaits_addition(copy, piece) && !renamed.contains(&piece)) {
+        updates.add_to_lists(copy, piece);
     }
-    for id in deleted_ids(document).into_iter().filter(|id| renamed.iter().all(|card| card.old_id != *id)) {
-        updates.change.intents.extend(removal(document, id, count));
+    for id in deleted_ids(copy).into_iter().filter(|id| !old_ids.iter().any(|old| old == id)) {
+        updates.change.intents.extend(removal(copy, id, count));
         updates.done.push(format!("Took {} out of the game's lists and cases.", excerpt(id)));
     }
     updates
 }
 
 impl Updates {
-    fn finish_rename(&mut self, document: &Document, card: &RenamedCard, id: &str, editor: Abilities) {
-        let change = follow_id(document, card.piece, &card.old_id, id, editor);
-        let mut lists = document.facts().every_list().chain(presumed_sets(document));
-        let is_listed = lists.any(|list| list.contains(&card.old_id));
+    fn finish_rename(&mut self, copy: &WorkingCopy<'_>, piece: PieceId, (old, new): (&str, &str), editor: Abilities) {
+        let mut change = follow_id(copy, piece, old, new, editor);
+        let is_listed = copy.document.facts().every_list().chain(presumed_sets(copy)).any(|list| list.contains(old));
         // Nothing is left of a rename whose picture cannot move, once no list has the old id.
         if is_listed || !change.edits.is_empty() || change.moves().next().is_some() {
+            change.intents.extend(copy.log_listing(piece, &change.edits));
             self.change.absorb(change);
-            self.done.push(format!("Renamed {} to {} in the other files.", excerpt(&card.old_id), excerpt(id)));
+            self.done.push(format!("Renamed {} to {} in the other files.", excerpt(old), excerpt(new)));
         }
     }
 
-    fn follow(&mut self, document: &Document, piece: PieceId, id: &str) {
-        let name = excerpt(id);
-        match &follow_change(document, piece)[..] {
-            [] if document.is_changed(piece) => {
-                self.skipped.push(format!("Left {name} alone: it has an error that you need to mend first."));
-            }
-            [] => {}
-            [CardUpdate { summary, fix, upgrade_fault, .. }] => {
-                if !fix.change.is_empty() {
-                    self.change.absorb(fix.change.clone());
-                    self.done.push(format!("{name}: updated {summary}."));
-                }
-                if let Some(fault) = upgrade_fault {
-                    self.skipped.push(format!("Left the upgrade of {name} alone: {fault}."));
-                }
-            }
-            [first, second, ..] => self.skipped.push(format!("Left {name} alone: {}", both_readings(first, second))),
-        }
+    /// Gives the id that the card may have had. To put the new id into a list is the author's way to say that it has not.
+    fn report_unsure_rename(&mut self, copy: &WorkingCopy<'_>, piece: PieceId, id: &str) -> Option<String> {
+        let is_listed = |id: &str| copy.document.facts().every_list().any(|list| list.contains(id));
+        let old = copy.unsure_id(piece).filter(|old| is_listed(old) && !is_listed(id))?;
+        let (name, old_name) = (excerpt(id), excerpt(old));
+        self.skipped.push(format!(
+            "Left the game's lists alone: {name} may be {old_name} under a new id. If it is, change only the id first, and \
+            update. If it is a new card, add it to the pool and update again."
+        ));
+        Some(old.into())
     }
 
-    fn add_to_lists(&mut self, document: &Document, piece: PieceId) {
-        let Some((id, addition)) = document.id_of(piece).zip(addition(document, piece)) else { return };
+    fn follow(&mut self, copy: &WorkingCopy<'_>, piece: PieceId, editor: Abilities, side: Option<Prefer>) {
+        let Some((target, id)) = UpdateTarget::new(copy, piece).zip(copy.document.id_of(piece)) else { return };
+        let (name, preference) = (excerpt(id), side.map(|side| Preference { side, only: None }));
+        let Some(CardUpdate { summary, fix, conflict, left, .. }) =
+            target.update(UpdateOptions { preference, repairs: false })
+        else {
+            let sentence = format!("Left {name} alone: it has an error that you need to fix first.");
+            return self.skipped.extend(copy.is_changed(piece).then_some(sentence));
+        };
+        if !fix.change.is_empty() {
+            self.change.absorb(fix.change);
+            self.done.push(format!("{name}: updated {summary}."));
+        }
+        if let Some(Conflict { version, is_in_text, reason }) = conflict {
+            let whose = if version == VersionKind::Base { "" } else { "the upgrade of " };
+            let in_text = if editor.is_terminal { IN_A_TERMINAL } else { IN_AN_EDITOR };
+            let advice = if is_in_text { in_text } else { FOR_AN_UPGRADE };
+            self.skipped.push(format!("Left {whose}{name} alone: {reason}. {advice}"));
+        }
+        self.skipped.extend(left.into_iter().map(|sentence| format!("{name}: {sentence}")));
+    }
+
+    fn add_to_lists(&mut self, copy: &WorkingCopy<'_>, piece: PieceId) {
+        let Some((id, addition)) = copy.document.id_of(piece).zip(addition(copy, piece)) else { return };
         self.change.absorb(addition.change);
-        self.change.intents.extend(missing_picture(document, piece, id).map(EditIntent::Placeholder));
+        self.change.intents.extend(missing_picture(copy.document, piece, id).map(EditIntent::Placeholder));
         let upgrade = addition.upgrade.map(|changes| format!(", with an upgrade ({changes})")).unwrap_or_default();
         self.done.push(format!("Added {} to the game's lists{upgrade}.", excerpt(id)));
     }
@@ -91,15 +113,4 @@ impl Updates {
 fn missing_picture(document: &Document, piece: PieceId, id: &str) -> Option<String> {
     let path = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
     (path == picture_of(id) && document.facts().artwork.as_ref()?.place_for(&path).is_some()).then_some(path)
-}
-
-fn both_readings(first: &CardUpdate, second: &CardUpdate) -> String {
-    if let Some(mismatch) = first.mismatch.as_ref().or(second.mismatch.as_ref()) {
-        return format!("{mismatch}, and either may be your last change. Write the number that you want in both.");
-    }
-    let (one, other) = (&first.summary, &second.summary);
-    if first.fix.change.is_empty() {
-        return format!("you may have undone the update of {other}, or typed over it. A quick fix makes it again.");
-    }
-    format!("your change may call for an update of {one}, or else of {other}. Each is a quick fix.")
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::scan::quote;
+use super::text_block::text_block_with;
 use super::tree::simple_name;
 use crate::syntax::{contrasting_excerpts, excerpt, printable};
 
@@ -79,7 +80,7 @@ impl Constant {
     /// As Java source, in the manner of the literal `old` that it replaces: `7L` stays a long. A name has no class.
     pub fn literal_like(&self, old: &str) -> Option<String> {
         match self {
-            Self::Text(text) => Some(quote(text)),
+            Self::Text(text) => text_block_with(old, text).or_else(|| Some(quote(text))),
             Self::Name(name) => Some(name.clone()),
             _ => {
                 let printed = self.as_number().map(|_| self.printed())?;

@@ -14,6 +14,7 @@ mod provenance;
 mod scan;
 mod switches;
 mod test_facts;
+mod text_block;
 mod tree;
 mod validator;
 

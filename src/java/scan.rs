@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 
+use super::text_block::{TEXT_BLOCK_QUOTES, text_block_value};
 use crate::syntax::Span;
 
 pub enum JavaToken {
@@ -77,8 +78,11 @@ pub fn quote(text: &str) -> String {
     crate::syntax::quote(text)
 }
 
-/// What a string literal holds, unless it is a text block or has an octal escape.
+/// What a string literal holds, unless it has an octal escape.
 pub fn unquote(literal: &str) -> Option<String> {
+    if literal.starts_with(TEXT_BLOCK_QUOTES) {
+        return text_block_value(literal);
+    }
     let without_apostrophes: Vec<String> = literal.split("\\\\").map(|part| part.replace("\\'", "'")).collect();
     serde_json::from_str(&without_apostrophes.join("\\\\")).ok()
 }

@@ -1,6 +1,6 @@
 //! What a Java file says about the real cards, as plain facts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,10 @@ pub struct TestFacts {
     pub id_literals: BTreeSet<Span>,
     pub id_sets: Vec<IdSet>,
     pub counts: Vec<Literal>,
+    /// For each card, the effects that a test takes by their index.
+    pub effect_reads: HashMap<String, Vec<EffectRead>>,
+    /// For each place in a trail, the indexes of the assertions that get their value through it. `None` is a count.
+    pub users: HashMap<Span, Vec<Option<usize>>>,
     /// The places in these facts' trails whose value goes somewhere else too. No fix may write over one.
     pub shared: BTreeSet<Span>,
     /// The same, if another class uses all that is not private here.
@@ -36,6 +40,14 @@ pub struct FieldAssertion {
     pub expected: Literal,
     /// It was read through the game's resolver, which may fall back on the base card.
     pub is_resolved: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct EffectRead {
+    pub in_upgrade: bool,
+    pub index: usize,
+    /// In the test's own method, though a helper may do the reading.
+    pub statement: Span,
 }
 
 /// A test asserts that the cards have exactly these ids.

@@ -5,26 +5,26 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use tokio::sync::Notify;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{MessageType, Url};
 
+use super::cards_file::CardsFile;
 use super::convert::uri::DocumentKey;
 use super::jobs::{JobLabel, Jobs};
 use super::last_commit::{Answer, LastCommit};
 use super::registration::Registered;
 use super::state::State;
 use super::test_runs::TestRuns;
+use crate::changes::LogEntry;
+use crate::edit::EditIntent;
 use crate::process::{Cancellation, Progress};
 use crate::project::{Project, SavedSources};
 
 /// The protocol's code for a valid request that cannot be met.
 const REQUEST_FAILED: i64 = -32803;
-
-const PATIENCE_AT_EXIT: Duration = Duration::from_secs(1);
 
 /// A clone is the same server, for a task that outlives its handler.
 #[derive(Clone)]
@@ -123,12 +123,13 @@ impl Backend {
     /// Has git asked for the committed cards, unless its last answer still holds. It does not wait.
     pub fn read_last_commit(&self, uri: &Url) -> Option<()> {
         let mut state = self.state();
-        let view = state.view(uri).filter(|view| view.last_commit.is_outdated())?;
+        let view = state.view(uri).filter(|view| view.last_commit.is_outdated(view.document.facts()))?;
         let (path, facts) = (view.path_in_git().ok()?, Arc::clone(view.document.facts()));
-        state.cards_mut(uri)?.last_commit = LastCommit::Reading(Vec::new());
+        let line_end = view.document.line_end();
+        state.cards_mut(uri)?.last_commit = LastCommit::Reading;
         let label =
             JobLabel { title: "Reading the committed cards", has_cancel_button: false, steps: Progress::default() };
-        let job = self.jobs.start(label, None, move |cancellation| Answer::of(&path, &facts, cancellation));
+        let job = self.jobs.start(label, None, move |cancellation| Answer::of(&path, line_end, &facts, cancellation));
         let (backend, uri) = (self.clone(), uri.clone());
         tokio::spawn(async move {
             let answer = job.await.unwrap_or_default();
@@ -140,35 +141,28 @@ impl Backend {
         Some(())
     }
 
-    /// A file with conflicts has no change to follow, and git may be busy with it. Returns whether it has none.
-    pub fn read_last_commit_unless_merging(&self, uri: &Url) -> bool {
-        let has_no_markers = self.state().view(uri).is_some_and(|cards| !cards.has_markers());
-        if has_no_markers {
-            self.read_last_commit(uri);
-        }
-        has_no_markers
-    }
-
     /// For an answer that depends on what the author has changed.
     pub async fn wait_for_last_commit(&self, uri: &Url) {
         // A reading that is under way may have begun before the latest commit, so there may be a second.
         for _ in 0..2 {
             self.read_last_commit(uri);
-            while self.state().view(uri).is_some_and(|view| matches!(view.last_commit, LastCommit::Reading(_))) {
+            while self.state().view(uri).is_some_and(|view| view.last_commit.is_reading()) {
                 self.reading_ended.notified().await;
             }
         }
+        self.state().cards_mut(uri).into_iter().for_each(CardsFile::sync_log);
     }
 
-    /// Before we exit. The last edits reach a history only once git has answered, which gets a moment for that.
-    pub async fn save_histories(&self) {
-        let answered = async {
-            while self.state().views().any(|view| matches!(view.last_commit, LastCommit::Reading(_))) {
-                self.reading_ended.notified().await;
-            }
-        };
-        let _ = tokio::time::timeout(PATIENCE_AT_EXIT, answered).await;
-        self.state().save_histories();
+    /// Keeps what an edit has written. If git has not been asked where yet, the entries wait for its answer.
+    pub fn log_writes(&self, uri: &Url, intents: &[EditIntent]) {
+        let entries: Vec<LogEntry> = intents.iter().flat_map(EditIntent::log_entries).cloned().collect();
+        if let Some(cards) = self.state().cards_mut(uri).filter(|_| !entries.is_empty()) {
+            cards.log.add(&entries);
+            cards.sync_log();
+        }
+        if self.state().view(uri).is_some_and(|view| matches!(view.last_commit, LastCommit::Unread)) {
+            self.read_last_commit(uri);
+        }
     }
 
     pub fn ensure_version(&self, uri: &Url, version: Option<i32>) -> Result<()> {

@@ -60,6 +60,7 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         document_symbol_provider: Some(OneOf::Left(true)),
         document_formatting_provider: claims_edits.then_some(OneOf::Left(true)),
         document_range_formatting_provider: claims_edits.then_some(OneOf::Left(true)),
+        linked_editing_range_provider: Some(LinkedEditingRangeServerCapabilities::Simple(true)),
         selection_range_provider: Some(true.into()),
         workspace_symbol_provider: Some(OneOf::Left(true)),
         rename_provider: claims_edits.then_some(OneOf::Right(RenameOptions {

@@ -4,16 +4,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ropey::Rope;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Url};
 
 use super::convert::diagnostics::diagnostics_of;
 use super::convert::positions::{PositionEncoding, Positions};
 use super::convert::uri::DocumentKey;
-use super::last_commit::{Answer, LastCommit, WaitingEdit};
+use super::last_commit::{Answer, LastCommit};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
-use crate::changes::{Baseline, Record, Unsaved, Watcher};
+use crate::changes::{Baseline, WriteLog};
 use crate::document::Document;
 use crate::files::FileStore;
 use crate::project::{CARDS_FILE, Project};
@@ -33,9 +32,8 @@ pub struct CardsFile {
     pub is_unrelated: bool,
     pub tests: TestRuns,
     pub last_commit: LastCommit,
-    at_opening: Arc<Baseline>,
-    /// Where the history is kept. `None` without git, and until it has answered.
-    record: Option<Record>,
+    pub log: WriteLog,
+    at_opening: Baseline,
     path: Option<PathBuf>,
 }
 
@@ -57,62 +55,31 @@ impl CardsFile {
         let document = Document::new(text, Arc::new(facts));
         // A file of any other name was sent to us because the author said that it holds cards.
         let is_unrelated = path.as_ref().is_some_and(|path| path.ends_with(CARDS_FILE)) && document.is_unrelated();
-        let (at_opening, (tests, last_commit)) = (Arc::clone(document.history().baseline()), Default::default());
-        Self { uri, version, document, project, is_unrelated, tests, last_commit, at_opening, record: None, path }
+        // A copy of a rope shares its text.
+        let at_opening = Baseline::new(document.text().clone(), Vec::new());
+        let (tests, last_commit, log) = Default::default();
+        Self { uri, version, document, project, is_unrelated, tests, last_commit, log, at_opening, path }
     }
 
-    /// Goes back to the text at which git was asked, and shows the history each edit since then.
     pub fn set_last_commit(&mut self, mut answer: Answer) {
-        let past = answer.past.take();
-        let edits = match std::mem::replace(&mut self.last_commit, LastCommit::Read(answer)) {
-            LastCommit::Reading(edits) => edits,
-            _ => Vec::new(),
-        };
-        edits.iter().rev().for_each(|edit| self.go_to(&edit.before, edit));
-        let (known, record) = (self.record.take(), past.as_ref().map(|past| past.record.clone()));
-        match past {
-            // While the file is open we see all that happens to it, so the record is read only once.
-            Some(past) if known.is_none() => self.document.resume(past, Watcher::Editor),
-            Some(past) if known != record => self.document.set_baseline(past.baseline, Watcher::Editor),
-            None if known.is_some() => self.document.set_baseline(Arc::clone(&self.at_opening), Watcher::Editor),
-            _ => {}
+        if let Some(path) = answer.log_path.take() {
+            self.log.set_path(path);
         }
-        self.record = record;
-        for edit in &edits {
-            self.go_to(&edit.after, edit);
-            self.catch_up(edit.span_in(&edit.after));
-        }
-        self.save_history(Unsaved::Update);
+        self.last_commit = LastCommit::Read(answer.into());
+        self.sync_log();
     }
 
-    /// From one of the edit's texts to `text`, which is the other.
-    fn go_to(&mut self, text: &Rope, edit: &WaitingEdit) {
-        let new = text.byte_slice(edit.span_in(text).range()).to_string();
-        self.replace(edit.span_in(self.document.text()), &new);
+    /// A terminal or a second window may have written too.
+    pub fn sync_log(&mut self) {
+        if let Err(error) = self.log.sync() {
+            tracing::warn!("cannot keep the write log of {}: {error}", self.uri);
+        }
     }
 
     /// After a panic, later changes must still reach the text, or it would differ from the editor's for good.
     fn replace(&mut self, span: Span, new: &str) {
         if catch_unwind(AssertUnwindSafe(|| self.document.edit(span, new))).is_err() {
             self.rebuild();
-        }
-    }
-
-    /// Shows the history the cards in a span. Each edit does that for its own, and an action does it again: a card may
-    /// have changed while it was hidden behind a syntax error, or while a second card had its id.
-    pub fn catch_up(&mut self, span: Span) {
-        if !matches!(self.last_commit, LastCommit::Reading(_)) && !self.is_unrelated {
-            self.document.note_changes(span, Watcher::Editor);
-        }
-    }
-
-    /// Writes the history down, if at least this much has happened since the last time.
-    pub fn save_history(&mut self, least: Unsaved) {
-        if let Some(record) = self.record.as_ref().filter(|_| self.document.history().unsaved >= least) {
-            self.document.history_mut().unsaved = Unsaved::Nothing;
-            if let Err(error) = record.save(self.document.history()) {
-                tracing::warn!("cannot keep the changes to {}: {error}", self.uri);
-            }
         }
     }
 
@@ -128,6 +95,8 @@ impl CardsFile {
             document: &self.document,
             tests: &self.tests,
             last_commit: &self.last_commit,
+            log: &self.log,
+            at_opening: &self.at_opening,
         })
     }
 
@@ -138,23 +107,12 @@ impl CardsFile {
 
     pub fn edit(&mut self, params: DidChangeTextDocumentParams, encoding: PositionEncoding) {
         self.version = Some(params.text_document.version);
-        let before = self.document.text().clone();
-        let (mut head, mut tail) = (before.len_bytes(), before.len_bytes());
         for change in params.content_changes {
             let positions = Positions { text: self.document.text(), encoding };
             let span = change.range.map_or(Span::new(0, usize::MAX), |range| positions.span(range));
-            head = head.min(span.start);
-            tail = tail.min(self.document.text().len_bytes().saturating_sub(span.end.max(span.start)));
             self.replace(span, &change.text);
         }
         self.is_unrelated = self.is_unrelated && self.document.is_unrelated();
-        let edit = WaitingEdit { before, after: self.document.text().clone(), head, tail };
-        if let LastCommit::Reading(edits) = &mut self.last_commit {
-            edits.push(edit);
-        } else {
-            self.catch_up(edit.span_in(&edit.after));
-            self.save_history(Unsaved::Update);
-        }
     }
 
     /// Checks the cards against the files as the store has them now.

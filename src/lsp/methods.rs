@@ -71,7 +71,6 @@ impl LanguageServer for Backend {
     }
 
     async fn shutdown(&self) -> Result<()> {
-        self.save_histories().await;
         Ok(())
     }
 
@@ -80,8 +79,6 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        // An edit is a change to the card as it is committed now, and a commit may have come in between.
-        self.read_last_commit_unless_merging(&params.text_document.uri);
         self.state().change(params);
     }
 
@@ -173,6 +170,11 @@ impl LanguageServer for Backend {
     async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
         let selections = |view| params.positions.iter().map(|&position| display::selection(view, position)).collect();
         Ok(self.state().view(&params.text_document.uri).map(selections))
+    }
+
+    async fn linked_editing_range(&self, params: LinkedEditingRangeParams) -> Result<Option<LinkedEditingRanges>> {
+        let at = &params.text_document_position_params;
+        Ok(self.state().view_at(at).and_then(|(view, offset)| display::linked_ranges(view, offset)))
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use tower_lsp::lsp_types::{
-    DidChangeTextDocumentParams, PublishDiagnosticsParams, Range, TextDocumentItem, TextDocumentPositionParams, Url,
+    DidChangeTextDocumentParams, PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams, Url,
 };
 
 use super::cards_file::CardsFile;
@@ -16,7 +16,6 @@ use super::convert::uri::DocumentKey;
 use super::outbox::{Notification, Outbox};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
-use crate::changes::Unsaved;
 use crate::document::{Document, FileFindings, merge_file_findings};
 use crate::ide::TestResults;
 use crate::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
@@ -141,7 +140,6 @@ impl State {
 
     pub fn close(&mut self, uri: &Url) {
         let key = DocumentKey::of(uri);
-        self.save_histories();
         if let Some(cards) = self.cards.remove(&key) {
             self.outbox.forget(&cards.uri);
         } else if key.path().is_some_and(|path| self.editor.files.close(path)) {
@@ -162,11 +160,6 @@ impl State {
             }
         }
         self.mark_dirty(Dirty::Disk);
-        self.save_histories();
-    }
-
-    pub fn save_histories(&mut self) {
-        self.cards.values_mut().for_each(|cards| cards.save_history(Unsaved::Edits));
     }
 
     /// A fix must not be built on text that is long gone, as after a branch switch that nobody reported. This runs
@@ -211,14 +204,6 @@ impl State {
 
     pub fn cards_mut(&mut self, uri: &Url) -> Option<&mut CardsFile> {
         self.cards.get_mut(&DocumentKey::of(uri))
-    }
-
-    /// Brings the history up to date with the cards in a range, or with all of them.
-    pub fn catch_up(&mut self, uri: &Url, range: Option<Range>) {
-        let span = self.view(uri).zip(range).map(|(view, range)| view.positions().span(range));
-        if let Some(cards) = self.cards_mut(uri) {
-            cards.catch_up(span.unwrap_or(Span::new(0, usize::MAX)));
-        }
     }
 
     pub fn change_tests(&mut self, uri: &Url, change: impl FnOnce(&mut TestRuns)) {

@@ -12,9 +12,10 @@ use super::last_commit::LastCommit;
 use super::related_files::RelatedFiles;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
+use crate::changes::{Baseline, WriteLog};
 use crate::document::Document;
 use crate::files::SourceFile;
-use crate::ide::Abilities;
+use crate::ide::{Abilities, WorkingCopy};
 use crate::rules::{Fixes, MERGE_CONFLICT};
 use crate::syntax::Span;
 
@@ -44,6 +45,8 @@ pub struct View<'s> {
     pub document: &'s Document,
     pub tests: &'s TestRuns,
     pub last_commit: &'s LastCommit,
+    pub log: &'s WriteLog,
+    pub at_opening: &'s Baseline,
 }
 
 impl Editor {
@@ -79,7 +82,20 @@ impl<'s> View<'s> {
     }
 
     pub fn abilities(self) -> Abilities {
-        Abilities { moves_files: self.support().moves_files, confirms: self.support().confirms_edits }
+        Abilities {
+            moves_files: self.support().moves_files,
+            confirms: self.support().confirms_edits,
+            is_terminal: false,
+        }
+    }
+
+    /// Without git, or before the first commit, changes count from the text at opening.
+    pub fn working_copy(self) -> WorkingCopy<'s> {
+        let baseline = match self.last_commit.answer() {
+            Some(answer) => Some(answer.baseline.as_ref().unwrap_or(self.at_opening)),
+            None => self.path_in_git().is_err().then_some(self.at_opening),
+        };
+        WorkingCopy::new(self.document, baseline, self.log)
     }
 
     /// Whether git has left a conflict in the cards.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::trivia;
-use crate::syntax::{Node, Piece, Value, comment_spans};
+use crate::syntax::{Node, Piece, comment_spans};
 
 /// A value in one version of the file.
 #[derive(Clone, Copy)]
@@ -42,14 +42,6 @@ impl<'t> Part<'t> {
         let (all, span) = (&self.file.comments, self.node.span);
         let inside = all[all.partition_point(|comment| comment.start < span.start)..].iter();
         inside.take_while(move |comment| comment.end <= span.end).map(|comment| &self.file.text[comment.range()])
-    }
-
-    /// Whether the two differ at most in layout, spelling and comments.
-    pub fn means_the_same_as(self, other: Part<'_>) -> bool {
-        match (&self.node.value, &other.node.value) {
-            (Value::Quoted(own), Value::Quoted(others)) => own == others,
-            _ => self.source() == other.source() || self.node.to_json() == other.node.to_json(),
-        }
     }
 
     /// The text of one of an object's members.

@@ -178,6 +178,18 @@ fn effects_of_one_type_are_told_apart_by_their_numbers_or_else_clash() {
 }
 
 #[test]
+fn another_kind_of_card_with_the_same_name_does_not_take_the_other_sides_changes() {
+    let card = |id: &str, target: &str, kind: &str, cost: u8| {
+        let effects = format!(r#"[{{"type": "{kind}", "value": 3}}]"#);
+        format!(r#"[{{"id": "{id}", "name": "Jab", "target": "{target}", "effects": {effects}, "cost": {cost}}}]"#)
+    };
+    let (old, dearer) = (card("jab", "ENEMY", "DAMAGE", 1), card("jab", "ENEMY", "DAMAGE", 2));
+    for replaced in [card("duck", "SELF", "BLOCK", 1), card("sting", "ENEMY", "POISON", 1)] {
+        assert_eq!([merged(&old, &replaced, &dearer), merged(&old, &dearer, &replaced)], [None, None]);
+    }
+}
+
+#[test]
 fn a_card_whose_identity_is_in_doubt_is_never_mixed_doubled_or_revived() {
     let card = |id: &str, name: &str, text: &str, cost: u8| {
         format!(r#"{{"id": "{id}", "name": "{name}", "description": "{text}", "cost": {cost}}}"#)

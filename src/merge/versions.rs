@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::thread;
 
-use crate::syntax::line_end_of;
+use crate::syntax::{line_end_of, with_line_end};
 
 /// Something as the common ancestor has it, and as each branch does.
 #[derive(Clone, Copy, Debug)]
@@ -90,13 +90,7 @@ impl<'t> Versions<&'t str> {
 
     /// Git may store other line ends than it checks out, and a branch may have converted them.
     pub fn with_line_end(self, line_end: &str) -> Versions<Cow<'t, str>> {
-        self.map(|text| {
-            if line_end_of(text) == line_end {
-                Cow::Borrowed(text)
-            } else {
-                text.replace(line_end_of(text), "\n").replace("\r\n", "\n").replace('\n', line_end).into()
-            }
-        })
+        self.map(|text| with_line_end(text, line_end))
     }
 }
 

@@ -7,9 +7,6 @@ use crate::syntax::{
     Draft, Edit, Snippet, Span, append_entries, apply_edits, indent_at, line_end_of, quote, replace_keeping_comments,
 };
 
-/// Pairing effects off takes time in the square of their number.
-const MAX_PAIRED: usize = 100;
-
 pub fn set_text(old: &Located<'_, &str>, new: &str) -> Option<Edit> {
     (old.value != new).then(|| Edit::replace(old.span(), quote(new)))
 }
@@ -28,38 +25,24 @@ pub fn set_numbers(text: &str, effect: &Effect<'_>, stats: Stats<'_>) -> Vec<Edi
     changed.map(|quantity| set_number(text, effect, quantity, stats.number(quantity))).collect()
 }
 
-/// An upgrade's effects, matched by type with its base's.
+/// An upgrade's effects, each paired with one of its base's.
 pub struct EffectPairs<'c, 'a> {
     base: &'c Version<'a>,
     upgrade: &'c Version<'a>,
-    /// For each effect of the base.
-    pub partners: Vec<Option<&'c Effect<'a>>>,
+    partners: Vec<Option<&'c Effect<'a>>>,
     pub surplus: Vec<&'c Effect<'a>>,
 }
 
 impl<'c, 'a> EffectPairs<'c, 'a> {
-    pub fn of(base: &'c Version<'a>, upgrade: &'c Version<'a>) -> Option<Self> {
-        if base.effects().is_empty() || base.effects().len().max(upgrade.effects().len()) > MAX_PAIRED {
-            return None;
-        }
-        let mut surplus: Vec<&Effect<'_>> = upgrade.effects().iter().collect();
-        let partner = |effect: &Effect<'_>| {
-            surplus.iter().position(|other| other.kind == effect.kind).map(|found| surplus.remove(found))
-        };
-        Some(Self { base, upgrade, partners: base.effects().iter().map(partner).collect(), surplus })
+    /// `partners` has an index into the upgrade's effects for each effect that it is to have.
+    pub fn new(base: &'c Version<'a>, upgrade: &'c Version<'a>, partners: &[Option<usize>]) -> Self {
+        let effects = upgrade.effects();
+        let surplus = (0..effects.len()).filter(|&index| !partners.contains(&Some(index))).map(|index| &effects[index]);
+        let partners = partners.iter().map(|partner| effects.get((*partner)?)).collect();
+        Self { base, upgrade, partners, surplus: surplus.collect() }
     }
 
-    /// The numbers of each partner, or the base's where there is none.
-    pub fn stats(&self) -> Option<Vec<Stats<'a>>> {
-        self.base
-            .effects()
-            .iter()
-            .zip(&self.partners)
-            .map(|(effect, partner)| Stats::of_effect(partner.unwrap_or(effect)))
-            .collect()
-    }
-
-    /// Gives the upgrade the base's effect types in their order, with these numbers.
+    /// Gives the upgrade these effects. A new one is laid out like the base's in its place.
     pub fn edits(&self, text: &str, wanted: &[Stats<'_>]) -> Option<Vec<Edit>> {
         let (mut edits, mut added) = (Vec::new(), Vec::new());
         for (index, (partner, &stats)) in self.partners.iter().zip(wanted).enumerate() {
@@ -74,7 +57,7 @@ impl<'c, 'a> EffectPairs<'c, 'a> {
                     let changed = apply_edits(&text[..span.end], &set_numbers(text, partner, stats)).text;
                     Draft::Source(changed[span.start..].into())
                 }
-                None => effect_like(text, &self.base.effects()[index], index, stats),
+                None => effect_like(text, self.base.effects().get(index).or(self.base.effects().last())?, index, stats),
             };
             let Some(span) = occupant else {
                 added.push((None, draft));
@@ -87,7 +70,7 @@ impl<'c, 'a> EffectPairs<'c, 'a> {
         }
         if !added.is_empty() {
             edits.push(append_entries(text, self.upgrade.effects.read()?.node, &added));
-        } else if let [last_kept, .., last] = &self.upgrade.effects()[wanted.len() - 1..] {
+        } else if let [last_kept, .., last] = &self.upgrade.effects()[wanted.len().checked_sub(1)?..] {
             let surplus = Span::new(last_kept.node.span.end, last.node.span.end);
             let rest = replace_keeping_comments(text, surplus, &Snippet::default()).new.text;
             edits.push(Edit::replace(surplus, if rest.is_empty() { rest } else { format!(" {rest}") }));

@@ -3,6 +3,7 @@
 use super::counted;
 use super::description::{Rewrite, Stats};
 use super::{Growth, Quantity, ValueRole, Version};
+use crate::identity::{EffectSignature, Match, match_effects};
 
 /// Far more than any real card has.
 const MAX_LISTED_EFFECTS: usize = 32;
@@ -52,6 +53,15 @@ impl<'a> Numbers<'a> {
     /// Whether combat ignores this number, as it does VULNERABLE's value.
     pub fn is_ignored(&self, field: NumberField) -> bool {
         matches!(field, NumberField::Effect(index, Quantity::Value) if self.effects[index].kind.value != ValueRole::Amount)
+    }
+
+    /// Whether the game accepts this number in the field. A duration of 0 is no number that a text would give.
+    pub fn allows(&self, field: NumberField, number: i32) -> bool {
+        match field {
+            NumberField::Cost => number >= 0,
+            NumberField::Effect(_, Quantity::Value) => number > 0,
+            NumberField::Effect(index, _) => number > 0 && self.effects[index].kind.duration.allows(number),
+        }
     }
 
     /// Whether this number is lower than that of `other`, or for the cost higher. The two have the same effects.
@@ -107,12 +117,18 @@ impl<'a> Numbers<'a> {
         Self { cost: self.cost, effects: self.effects.iter().copied().map(change).collect() }
     }
 
-    /// "DAMAGE 4 → 6, cost 2 → 1". The effects are paired by their type, in their order.
+    /// For each of these effects, which of `old` it is.
+    pub fn matches_in(&self, old: &Self) -> Vec<Match> {
+        let signature = |stats: &Stats<'a>| EffectSignature::new(&stats.kind.name, stats.value, stats.duration);
+        let [old, new] = [old, self].map(|numbers| Vec::from_iter(numbers.effects.iter().map(signature)));
+        match_effects(&old, &new)
+    }
+
+    /// "DAMAGE 4 → 6, cost 2 → 1".
     pub fn changes_from(&self, old: &Self) -> String {
-        let (mut changes, mut unpaired) = (Vec::new(), old.effects.clone());
-        for new in self.effects.iter().take(MAX_LISTED_EFFECTS) {
-            let place = unpaired.iter().position(|old| old.kind.name == new.kind.name);
-            changes.extend(change_of_effect(place.map(|place| unpaired.remove(place)), *new));
+        let mut changes = Vec::new();
+        for (new, found) in self.effects.iter().zip(self.matches_in(old)).take(MAX_LISTED_EFFECTS) {
+            changes.extend(change_of_effect(found.likeliest().map(|index| old.effects[index]), *new));
         }
         changes.extend((old.cost != self.cost).then(|| format!("cost {} → {}", old.cost, self.cost)));
         changes.join(", ")

@@ -19,19 +19,28 @@ pub(super) const CHECK_EVERY: Duration = Duration::from_millis(20);
 #[derive(Clone, Default)]
 pub struct Cancellation(Arc<AtomicBool>);
 
-/// Runs the command with no input, and returns what it printed.
-pub fn run(command: Command, time_limit: Duration, cancellation: &Cancellation) -> Result<Output, RunError> {
+/// Runs the command, and returns what it printed.
+pub fn run(
+    command: Command,
+    input: Stdio,
+    time_limit: Duration,
+    cancellation: &Cancellation,
+) -> Result<Output, RunError> {
     let started = Instant::now();
-    run_while(command, &|| {
+    run_while(command, input, &|| {
         if started.elapsed() > time_limit { Err(RunError::TimedOut(time_limit)) } else { cancellation.check() }
     })
 }
 
 /// The same with a limit of the caller's own: `is_wanted` is asked many times a second, and its error ends the run.
-pub fn run_while(command: Command, is_wanted: &dyn Fn() -> Result<(), RunError>) -> Result<Output, RunError> {
+pub fn run_while(
+    command: Command,
+    input: Stdio,
+    is_wanted: &dyn Fn() -> Result<(), RunError>,
+) -> Result<Output, RunError> {
     let (guard, started, name) = (ExitGuard::hold(), Instant::now(), format!("{command:?}"));
     let may_go_on = || if guard.is_exit_waiting() { Err(RunError::Cancelled) } else { is_wanted() };
-    let result = may_go_on().and_then(|()| output(ProcessTree::start(command, Stdio::null())?, may_go_on));
+    let result = may_go_on().and_then(|()| output(ProcessTree::start(command, input)?, may_go_on));
     match &result {
         Ok(output) => tracing::debug!("{name} took {:.1?}: {}", started.elapsed(), output.status),
         Err(error) => tracing::info!("{name} gave no result: {error}"),
@@ -138,7 +147,7 @@ mod tests {
         if let Ok(role) = std::env::var(ROLE) {
             play(&role);
         }
-        let output = run(copy_of_this_program("talker"), LONG, &Cancellation::default()).unwrap();
+        let output = run(copy_of_this_program("talker"), Stdio::null(), LONG, &Cancellation::default()).unwrap();
         let count = |bytes: &[u8], wanted: u8| bytes.iter().filter(|&&byte| byte == wanted).count();
         assert_eq!((count(&output.stdout, b'!'), count(&output.stderr, b'?')), (1 << 20, 1 << 20));
         assert_eq!(output.status.code(), Some(3));
@@ -146,9 +155,10 @@ mod tests {
 
     #[test]
     fn a_program_that_hangs_or_is_missing_is_an_error() {
-        let hanging = run(copy_of_this_program("sleeper"), Duration::from_millis(100), &Cancellation::default());
+        let hanging =
+            run(copy_of_this_program("sleeper"), Stdio::null(), Duration::from_millis(100), &Cancellation::default());
         assert!(matches!(hanging, Err(RunError::TimedOut(_))));
-        let missing = run(Command::new("cards-lsp-no-such-program"), LONG, &Cancellation::default());
+        let missing = run(Command::new("cards-lsp-no-such-program"), Stdio::null(), LONG, &Cancellation::default());
         assert!(matches!(missing, Err(RunError::NotFound)));
     }
 
@@ -157,7 +167,7 @@ mod tests {
         let keeps_the_daemon_alive = tempfile::NamedTempFile::new().unwrap();
         let mut launcher = copy_of_this_program("launcher");
         launcher.env(LOCK, keeps_the_daemon_alive.path());
-        assert_eq!(run(launcher, LONG / 5, &Cancellation::default()).unwrap().status.code(), Some(3));
+        assert_eq!(run(launcher, Stdio::null(), LONG / 5, &Cancellation::default()).unwrap().status.code(), Some(3));
     }
 
     #[test]
@@ -174,7 +184,7 @@ mod tests {
         let (mut parent, cancellation) = (copy_of_this_program("parent"), Cancellation::default());
         parent.env(LOCK, folder.path().join("lock"));
         thread::scope(|scope| {
-            let running = scope.spawn(|| run(parent, LONG / 4, &cancellation));
+            let running = scope.spawn(|| run(parent, Stdio::null(), LONG / 4, &cancellation));
             wait_until_locked_is(true);
             cancellation.cancel();
             assert!(matches!(running.join().unwrap(), Err(RunError::Cancelled)));

@@ -52,6 +52,11 @@ impl Expectations {
         &self.files
     }
 
+    pub fn files_with_assertions(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        let has_some = |file: &&Arc<IndexedFile>| file.test_facts.as_ref().is_some_and(|it| !it.assertions.is_empty());
+        self.files.iter().filter(has_some).map(|file| &file.source)
+    }
+
     pub fn assertions<'e>(&'e self, card: &str) -> impl Iterator<Item = InFile<'e, FieldAssertion>> + use<'e> {
         self.assertions.get(card).into_iter().flatten().filter_map(|&AssertionIndex { file, index }| {
             let (source, test_facts) = (&self.files[file].source, self.files[file].test_facts.as_ref()?);
@@ -92,23 +97,25 @@ impl Expectations {
         cards.into_iter().filter(differs).collect()
     }
 
-    /// The edits after which every test expects `value` of this field, if all can be made.
+    /// The edits after which the tests that expect one of the values in `over` expect `value`, if all can be made.
     pub fn update_assertions(
         &self,
         card: &str,
         path: &FieldPath,
         value: &Constant,
+        over: &[Constant],
         sources: &SourceIndex,
     ) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
-        let stale =
-            self.assertions(card).filter(|in_test| in_test.fact.path == *path && in_test.fact.expected.value != *value);
-        stale
-            .map(|in_test| {
-                in_test.rewrite(&in_test.fact.expected, value, sources, |assertion| {
-                    assertion.is_some_and(|assertion| assertion.card == card && assertion.path == *path)
-                })
-            })
-            .collect()
+        let is_alike = |assertion: &FieldAssertion| assertion.card == card && assertion.path == *path;
+        let mut edits = Vec::new();
+        for in_test in self.assertions(card).filter(|it| is_alike(it.fact) && over.contains(&it.fact.expected.value)) {
+            // No card could pass a test that counts one effect and then reads the second.
+            if in_test.read_beyond(value).is_some() && (path.effect, path.key.as_str()) == (None, "effects") {
+                return None;
+            }
+            edits.push(in_test.rewrite(&in_test.fact.expected, value, sources, |it| it.is_some_and(is_alike))?);
+        }
+        Some(edits)
     }
 
     /// The edits after which every test expects this many cards, if all can be made.
@@ -118,6 +125,16 @@ impl Expectations {
             .filter(|in_test| in_test.fact.value != value)
             .map(|in_test| in_test.rewrite(in_test.fact, &value, sources, |assertion| assertion.is_none()))
             .collect()
+    }
+}
+
+impl InFile<'_, FieldAssertion> {
+    /// The test's statement that reads an effect which this card and version lack, if they have `count` effects.
+    pub fn read_beyond(&self, count: &Constant) -> Option<Span> {
+        let Constant::Integer(count) = *count else { return None };
+        let mut reads = self.test_facts.effect_reads.get(&self.fact.card)?.iter();
+        let found = reads.find(|read| read.in_upgrade == self.fact.path.in_upgrade && read.index as i64 >= count);
+        found.map(|read| read.statement)
     }
 }
 
@@ -133,11 +150,11 @@ impl<'e, T> InFile<'e, T> {
         sources: &SourceIndex,
         is_alike: impl Fn(Option<&FieldAssertion>) -> bool,
     ) -> Option<(&'e Arc<SourceFile>, Edit)> {
-        let assertions = self.test_facts.assertions.iter().map(|assertion| (&assertion.expected, Some(assertion)));
-        let all = assertions.chain(self.test_facts.counts.iter().map(|count| (count, None)));
+        let assertions = &self.test_facts.assertions;
         let is_own = |span: &&Span| {
+            let mut users = self.test_facts.users.get(span).into_iter().flatten();
             !self.test_facts.shared.contains(span)
-                && all.clone().all(|(other, assertion)| is_alike(assertion) || !other.trail.contains(span))
+                && users.all(|user| is_alike(user.map(|index| &assertions[index])))
                 && !(self.test_facts.shared_with_other_classes.contains(span) && sources.names_class_of(self.file))
         };
         let edit = |&span: &Span| Some(Edit::replace(span, value.in_place_of(&self.file.text[span.range()])?));

@@ -75,6 +75,7 @@ use project_checker::ProjectRule;
 pub use project_checker::{Cards, Distinct, Holder, ProjectChecker};
 pub use reference::reference;
 pub use rule::{EnforcedBy, Example, Rule, SAMPLE, Severity};
+pub use upgrade::effects::UPGRADE_CHANGES_EFFECTS;
 pub use upgrade::missing::MISSING_UPGRADE;
 
 use crate::edit::Change;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use similar::{DiffTag, TextDiff};
+use similar::{Algorithm, DiffTag, TextDiff};
 
 use super::{Edit, Span};
 
@@ -16,7 +16,14 @@ pub fn edits_between(old: &str, new: &str) -> Vec<Edit> {
 
 /// The same in whole words, so that two changes to one line stay apart.
 pub fn word_edits_between(old: &str, new: &str) -> Vec<Edit> {
-    edits_of(&TextDiff::configure().timeout(PATIENCE).diff_words(old, new))
+    // The lines are compared first, which keeps many changes in a long file quick.
+    let lines = TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(old, new);
+    let within = |edit: Edit| {
+        let words =
+            edits_of(&TextDiff::configure().timeout(PATIENCE).diff_words(&old[edit.span.range()], &edit.new.text));
+        words.into_iter().map(move |word| word.shifted(edit.span.start))
+    };
+    edits_of(&lines).into_iter().flat_map(within).collect()
 }
 
 fn edits_of(diff: &TextDiff<'_, '_, str>) -> Vec<Edit> {

@@ -27,6 +27,11 @@ impl Edit {
     pub fn shifted(self, by: usize) -> Self {
         Self { span: self.span.shifted(by), ..self }
     }
+
+    /// Takes [`Self::shifted`] back.
+    pub fn unshifted(self, by: usize) -> Self {
+        Self { span: Span::new(self.span.start - by, self.span.end - by), ..self }
+    }
 }
 
 /// Applies edits, in any order. Of two that overlap, the later is left out.

@@ -39,6 +39,6 @@ pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
 pub use snippet::{Snippet, TabStop};
 pub use span::Span;
-pub use style::{Style, indent_at, line_and_column, line_end_of};
+pub use style::{Style, indent_at, line_and_column, line_end_of, with_line_end};
 pub use text::{contrasting_excerpts, escape, excerpt, printable, quote, source_span, strip_foreign_quotes};
 pub use tree::{Bracket, Entry, Key, Node, Value};

@@ -1,5 +1,7 @@
 //! How the author lays out JSON, so that new text can look the same.
 
+use std::borrow::Cow;
+
 use ropey::Rope;
 
 use super::{Bracket, Node};
@@ -59,13 +61,25 @@ pub fn line_and_column(text: &Rope, offset: usize) -> (usize, usize) {
     (line + 1, text.byte_to_char(offset) - text.line_to_char(line) + 1)
 }
 
-/// The first line end of `text`.
+/// The line end that most of the first lines have, so that a stray one of another kind does not spread.
 pub fn line_end_of(text: &str) -> &'static str {
-    match text.find(['\n', '\r']).map(|index| &text[index..]) {
-        Some(rest) if rest.starts_with("\r\n") => "\r\n",
-        Some(rest) if rest.starts_with('\r') => "\r",
-        _ => "\n",
+    const LINES: usize = 15;
+    let (bytes, mut counts) = (text.as_bytes(), [("\r", 0), ("\r\n", 0), ("\n", 0)]);
+    let starts = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[..=at].ends_with(b"\r\n"));
+    for at in starts.take(LINES) {
+        if let Some((_, count)) = counts.iter_mut().rfind(|(line_end, _)| text[at..].starts_with(line_end)) {
+            *count += 1;
+        }
     }
+    counts.into_iter().max_by_key(|&(_, count)| count).map_or("\n", |(line_end, _)| line_end)
+}
+
+/// A text whose usual line end is that one already stays as it is.
+pub fn with_line_end<'t>(text: &'t str, line_end: &str) -> Cow<'t, str> {
+    if line_end_of(text) == line_end {
+        return text.into();
+    }
+    text.replace(line_end_of(text), "\n").replace("\r\n", "\n").replace('\n', line_end).into()
 }
 
 /// The indentation before `offset`, if nothing else precedes it on its line.

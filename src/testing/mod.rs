@@ -5,14 +5,21 @@ pub mod png;
 
 use std::sync::Arc;
 
+use crate::changes::{Baseline, WriteLog};
 use crate::document::{Document, LocatedFinding};
-use crate::ide::fix_all;
+use crate::ide::{Action, ActionKind, Demand, WorkingCopy, fix_all};
 use crate::project::Facts;
 use crate::rules::{Fixes, SAMPLE, Severity};
-use crate::syntax::{Edit, apply_edits};
+use crate::syntax::{Edit, Span, apply_edits};
 
 pub fn document(text: &str) -> Document {
     Document::new(text, Arc::default())
+}
+
+/// For a file that is as it was committed.
+pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> Demand) -> Vec<Action> {
+    let (baseline, log) = (Baseline::new(document.text().clone(), Vec::new()), WriteLog::default());
+    crate::ide::actions(&WorkingCopy::new(document, Some(&baseline), &log), span, Default::default(), demand)
 }
 
 /// The sample file, with the first `old` replaced.

@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 
 use crate::support::checkout::CARDS;
 use crate::support::client::{Client, Connection, position, usual_capabilities};
-use crate::support::editor::{Editor, Habit};
+use crate::support::editor::{Editor, Habit, Route as EditRoute};
 use crate::support::game::{game, test_class};
 use crate::support::property::seeded;
-use crate::support::{BINARY, Folder, upgraded_card};
+use crate::support::{BINARY, Folder};
 
 /// An update cannot change the constant, which two cards share, and has to cut the long text anew.
 const SHARED_TEST: &str = r#"class SharedTest {
@@ -132,6 +132,15 @@ struct Author<'g> {
     /// The last commit, with the new card as it was first written.
     origin: Files,
     wishes: Vec<Wish>,
+    /// A number that is typed into a text is the author's, so a later update has to be told to overwrite it.
+    has_typed_in_a_text: bool,
+}
+
+/// Where the author has typed last.
+enum Cursor {
+    Field(String),
+    /// The path of a description, and the number in it with the words around it.
+    Number(String, String),
 }
 
 fn cards_in(text: &str) -> Vec<Value> {
@@ -247,7 +256,10 @@ impl Wish {
                 let mut known = first["effects"].as_array().unwrap().iter().chain([&extra]);
                 effects.extend(known.find(|effect| place_of_type(card, &effect["type"]).is_none()).cloned());
             }
-            Edit::RemoveEffect(effect) if count > 1 => drop(effects.remove(effect % count)),
+            // An update does not remove a number that the author has set in the upgrade.
+            Edit::RemoveEffect(effect) if count > 1 && self.upgrade_value.is_none() => {
+                drop(effects.remove(effect % count))
+            }
             Edit::ReverseEffects => effects.reverse(),
             Edit::UpgradeValue(value) => {
                 let kind = &first["effects"][0]["type"];
@@ -264,7 +276,8 @@ impl Wish {
 
 impl<'g> Author<'g> {
     fn new(game: &'g Folder, route: Route) -> Self {
-        let mut author = Self { game, route, editor: None, origin: Files::new(), wishes: Vec::new() };
+        let mut author =
+            Self { game, route, editor: None, origin: Files::new(), wishes: Vec::new(), has_typed_in_a_text: false };
         author.start_afresh();
         author.restart();
         author
@@ -307,7 +320,7 @@ impl<'g> Author<'g> {
                 if let Some((cursor, true)) = self.edit(index, edit).filter(|_| self.editor.is_some()) {
                     for _ in 0..2 {
                         self.editor.iter_mut().for_each(Editor::undo);
-                        self.update(Some(&cursor), true);
+                        self.update(Some(&cursor));
                     }
                 }
             }
@@ -319,12 +332,14 @@ impl<'g> Author<'g> {
                 type_wish(&mut text, index, &first, &old, &new);
                 self.wishes[index] = new;
                 self.write(&text);
-                self.update(None, true);
+                self.update(None);
             }
             Step::AddCard => {
-                let added = |text: String| text.replace("\n  ]\n}", &format!(",\n{}\n  ]\n}}", upgraded_card("ivy")));
-                self.write(&added(self.game.read(CARDS)));
-                self.update(None, false);
+                let mut editor = Editor::open_with(self.game, Habit::ShowsItsBuffers, EditRoute::ApplyEdit);
+                let card = json!({ "name": "Ivy", "description": "Gain 5 Block." });
+                editor.run(json!({ "command": "cards-lsp.newCard", "arguments": [card] }));
+                editor.save_all();
+                self.editor.iter_mut().for_each(Editor::reload);
                 // This is the first step, so the new card and its place in the lists are all that has changed.
                 self.start_afresh();
             }
@@ -355,8 +370,8 @@ impl<'g> Author<'g> {
         cards_in(&cards_text(&self.origin)).swap_remove(index)
     }
 
-    /// Gives the path of the cursor and whether the update did anything, unless the edit is none.
-    fn edit(&mut self, index: usize, edit: &Edit) -> Option<(String, bool)> {
+    /// Gives the cursor and whether the update did anything, unless the edit is none.
+    fn edit(&mut self, index: usize, edit: &Edit) -> Option<(Cursor, bool)> {
         let (old, first, mut text) = (self.wishes[index].clone(), self.first(index), self.game.read(CARDS));
         let new = Some(old.after(edit, index, &first)).filter(|new| *new != old)?;
         let cursor = match *edit {
@@ -367,14 +382,15 @@ impl<'g> Author<'g> {
                 let description = text[place(&text, &path)].to_owned();
                 assert!(description.contains(&from), "{description} does not say{from}");
                 set(&mut text, &path, &description.replacen(&from, &to, 1));
-                path
+                self.has_typed_in_a_text = true;
+                Cursor::Number(path, to)
             }
-            _ => type_wish(&mut text, index, &first, &old, &new)?,
+            _ => Cursor::Field(type_wish(&mut text, index, &first, &old, &new)?),
         };
         self.wishes[index] = new;
         self.write(&text);
         let typed = files_of(self.game);
-        self.update(Some(&cursor), matches!(edit, Edit::Value(..) | Edit::ValueInText(..)));
+        self.update(Some(&cursor));
         Some((cursor, files_of(self.game) != typed))
     }
 
@@ -392,7 +408,7 @@ impl<'g> Author<'g> {
             }
         }
         self.wishes[index] = wish;
-        self.update(None, false);
+        self.update(None);
         assert_same_files(&files_of(self.game), &files);
     }
 
@@ -406,32 +422,27 @@ impl<'g> Author<'g> {
         }
     }
 
-    /// To type over just what an update wrote `may_look_like_undo`. The author is then asked, and answers at the cursor.
-    fn update(&mut self, cursor: Option<&str>, may_look_like_undo: bool) {
+    fn update(&mut self, cursor: Option<&Cursor>) {
+        let is_in_text = matches!(cursor, Some(Cursor::Number(..)));
         let Some(editor) = &mut self.editor else {
-            let run = self.game.run(&["update"]);
+            let mut run = self.game.run(if is_in_text { &["update", "--from-text"] } else { &["update"] });
+            if self.has_typed_in_a_text && run.stderr.contains("the text says") {
+                run = self.game.run(&["update", "--from-effects"]);
+            }
             return assert!(run.status < 2 && !run.stderr.contains("Left "), "{}", run.stderr);
         };
-        let mut cursor = cursor.map(String::from);
-        if self.route == Route::Command || cursor.is_none() {
+        if let Some(cursor) = cursor.filter(|_| is_in_text || self.route == Route::FirstAction) {
+            take_first_action(editor, cursor);
+        }
+        if cursor.is_none() || self.route == Route::Command || self.has_typed_in_a_text {
             editor.popups();
             editor.run(json!({ "command": "cards-lsp.updateCards" }));
-            let popups = editor.popups();
-            let in_doubt = cards_in(&editor.text(CARDS))
-                .iter()
-                .position(|card| popups.contains(&format!("Left `{}` alone", card["id"].as_str().unwrap())));
-            assert!(may_look_like_undo || in_doubt.is_none(), "{popups}");
-            cursor = in_doubt.map(|index| cursor.unwrap_or(format!("cards/{index}/effects")));
-        }
-        if let Some(cursor) = cursor {
-            let text = editor.text(CARDS);
-            let at = position(&text, place(&text, &cursor).start + 1);
-            let menu = editor.client.actions_in(&editor.cards, &json!({ "start": at, "end": at }), Value::Null);
-            // Where nothing follows from the edit, the author does not take what else the menu has.
-            let is_unrelated = |action: &Value| {
-                ["remove-card", "waive", "restore-pinned", "add-to-game"].iter().any(|id| action["data"]["id"] == *id)
-            };
-            menu.first().filter(|first| !is_unrelated(first)).inspect(|first| editor.carry_out(first));
+            let (popups, cards) = (editor.popups(), cards_in(&editor.text(CARDS)));
+            let is_left = |card: &Value| popups.contains(&format!("Left `{}` alone", card["id"].as_str().unwrap()));
+            if let Some(index) = cards.iter().position(is_left) {
+                assert!(self.has_typed_in_a_text, "{popups}");
+                take_first_action(editor, &Cursor::Field(format!("cards/{index}/effects")));
+            }
         }
         editor.save_all();
     }
@@ -463,6 +474,21 @@ impl<'g> Author<'g> {
         direct.run(&["update"]);
         assert_same_files(&files_of(self.game), &files_of(&direct));
     }
+}
+
+fn take_first_action(editor: &mut Editor<'_>, cursor: &Cursor) {
+    let text = editor.text(CARDS);
+    let offset = match cursor {
+        Cursor::Field(path) => place(&text, path).start,
+        Cursor::Number(path, words) => place(&text, path).start + text[place(&text, path)].find(words).unwrap(),
+    };
+    let at = position(&text, offset + 1);
+    let menu = editor.client.actions_in(&editor.cards, &json!({ "start": at, "end": at }), Value::Null);
+    // Where nothing follows from the edit, the author does not take what else the menu has.
+    let is_unrelated = |action: &Value| {
+        ["remove-card", "waive", "restore-pinned", "add-to-game"].iter().any(|id| action["data"]["id"] == *id)
+    };
+    menu.first().filter(|first| !is_unrelated(first)).inspect(|first| editor.carry_out(first));
 }
 
 #[track_caller]

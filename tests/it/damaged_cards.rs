@@ -124,7 +124,16 @@ fn check(index: usize, damage: Damage, in_upgrade: bool, effect: Index, number: 
         let pointer = format!("/{}", typed.path);
         // We may make "1 turns" read "1 turn".
         let read = |card: &Value| card.pointer(&pointer).map(|value| value.to_string().replace("turns", "turn"));
-        assert!(typed.is_wrong || read(&card) == read(&damaged), "{context} gives {card:#}");
+        if finding["code"] == "description-mismatch" && !typed.is_wrong {
+            // The cursor is on the text's number, so that is the one which is kept.
+            let text = |card: &Value| {
+                let version = if in_upgrade { &card["upgrade"] } else { card };
+                version["description"].to_string().replace("turns", "turn")
+            };
+            assert!(read(&card) == read(&damaged) || text(&card) == text(&damaged), "{context} gives {card:#}");
+        } else {
+            assert!(typed.is_wrong || read(&card) == read(&damaged), "{context} gives {card:#}");
+        }
         // A number that makes the upgrade an error must not spread to its text.
         if in_upgrade && typed.is_wrong && matches!(damage, Damage::Value) {
             assert_eq!(card["upgrade"]["description"], damaged["upgrade"]["description"], "{context}");

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::checkout::{CARDS, POOL};
 use crate::support::editor::{Editor, Habit, Route};
 use crate::support::game::{game, main_class, test_class};
-use crate::support::{Folder, upgraded_card};
+use crate::support::{Folder, card, upgraded_card};
 
 fn open(game: &Folder) -> Editor<'_> {
     Editor::open_with(game, Habit::ShowsItsBuffers, Route::ApplyEdit)
@@ -16,6 +16,12 @@ fn open(game: &Folder) -> Editor<'_> {
 fn update(game: &Folder, old: &str, new: &str) -> String {
     game.edit(CARDS, old, new);
     game.run(&["update"]).stderr
+}
+
+#[track_caller]
+fn update_from_text(game: &Folder, old: &str, new: &str) -> String {
+    game.edit(CARDS, old, new);
+    game.run(&["update", "--from-text"]).stderr
 }
 
 fn whip(value: i32) -> String {
@@ -39,7 +45,7 @@ fn a_mistyped_number_leaves_no_trace_in_the_upgrade() {
     assert_eq!(game.cards()[0]["upgrade"]["effects"][0]["value"], 105);
     update(&game, &whip(70), &whip(7));
     assert_eq!(game.cards()[0]["upgrade"]["description"], "Deal 9 damage.");
-    update(&game, "Deal 7", "Deal 6");
+    update_from_text(&game, "Deal 7", "Deal 6");
     assert_clean(&game);
 }
 
@@ -50,9 +56,9 @@ fn a_number_and_a_text_come_back_as_they_were_spelled() {
     game.edit(CARDS, "Deal 9 damage.", "Caf\\u00e9! Deal 9 damage.");
     game.write(CARDS, game.read(CARDS).replace('\n', "\r\n"));
     let game = game.committed();
-    update(&game, "Deal 6", "Deal 70");
+    update_from_text(&game, "Deal 6", "Deal 70");
     assert_eq!(game.cards()[0]["upgrade"]["description"], "Café! Deal 105 damage.");
-    update(&game, "Deal 70", "Deal 6");
+    update_from_text(&game, "Deal 70", "Deal 6");
     assert_clean(&game);
 }
 
@@ -68,18 +74,18 @@ fn a_value_that_the_game_refuses_on_the_way_is_said_and_leaves_no_trace() {
 #[test]
 fn a_plural_follows_its_number_unless_it_is_what_the_author_has_changed() {
     let game = game().committed();
-    update(&game, "4 Poison for 3 turns", "4 Poison for 1 turns");
+    update_from_text(&game, "4 Poison for 3 turns", "4 Poison for 1 turns");
     assert_eq!(game.cards()[2]["description"], "Apply 4 Poison for 1 turn.");
-    update(&game, "4 Poison for 1 turn", "4 Poison for 3 turn");
+    update_from_text(&game, "4 Poison for 1 turn", "4 Poison for 3 turn");
     assert_clean(&game);
-    update(&game, "4 Poison for 3 turns", "4 Poison for 3 turn");
-    assert_eq!(game.cards()[2]["description"], "Apply 4 Poison for 3 turn.");
+    update(&game, "Feeble for 2 turns", "Feeble for 2 turn");
+    assert!(game.read(CARDS).contains("Feeble for 2 turn and"));
 }
 
 #[test]
 fn an_upgrade_that_the_author_has_set_is_theirs_even_when_the_base_passes_it() {
     let game = game().committed();
-    update(&game, "Deal 9", "Deal 12");
+    update_from_text(&game, "Deal 9", "Deal 12");
     let said = update(&game, &whip(6), &whip(70));
     assert!(said.contains("upgrade of `thorn_whip` alone: you set DAMAGE's value to 12 there, and the card has 70"));
     game.assert_flagged(&["cards.json: upgrade-weakens"]);
@@ -89,32 +95,173 @@ fn an_upgrade_that_the_author_has_set_is_theirs_even_when_the_base_passes_it() {
 }
 
 #[test]
-fn what_git_has_taken_away_is_not_the_authors_newest_change() {
-    for command in [&["stash"][..], &["restore", "."], &["reset", "--hard"]] {
-        for (old, new) in [(wall(3), wall(4)), ("Gain 3 Armour".into(), "Gain 4 Armour".into())] {
-            let game = game().committed();
-            update(&game, &wall(3), &wall(4));
-            let updated = game.read(CARDS);
-            game.git(command);
-            update(&game, &old, &new);
-            assert_eq!(game.read(CARDS), updated, "{command:?}");
-        }
+fn a_pull_between_two_changes_of_mind_leaves_no_trace() {
+    let game = game().committed();
+    game.git(&["switch", "--create", "teammate"]);
+    game.edit(CARDS, "thorn_whip.png\",", "thorn_whip.png\",\n      \"lore\": \"Ouch.\",");
+    game.commit();
+    game.git(&["switch", "main"]);
+    update(&game, "\"cost\": 1", "\"cost\": 2");
+    update(&game, "\"Thorn Whip\"", "\"Briar\"");
+    update(&game, "\"moss_wall\"", "\"peat_wall\"");
+    update(&game, &wall(3), &wall(30));
+    game.git(&["pull", "--autostash", "--ff-only", ".", "teammate"]);
+    update(&game, &wall(30), &wall(3));
+    update(&game, "\"peat_wall\"", "\"moss_wall\"");
+    update(&game, "\"Briar\"", "\"Thorn Whip\"");
+    update(&game, "\"cost\": 2", "\"cost\": 1");
+    game.git(&["add", "--all"]);
+    assert_clean(&game);
+}
+
+#[test]
+fn without_the_log_what_we_wrote_is_left_alone_and_the_way_out_is_named() {
+    let game = game().committed();
+    update(&game, &whip(6), &whip(7));
+    std::fs::remove_dir_all(game.path(".git/cards-lsp-writes")).unwrap();
+    let said = update(&game, &whip(7), &whip(6));
+    assert!(said.contains("the text says 7 and DAMAGE's value is 6") && said.contains("`--from-effects`"), "{said}");
+    assert!(game.read(CARDS).contains("Deal 7") && game.read(CARDS).contains(&whip(6)));
+    let said = game.run(&["update", "--from-effects"]).stderr;
+    assert!(said.contains("MarshCardsTest.java:16 still expects DAMAGE's value to be 7, not 6"), "{said}");
+}
+
+#[test]
+fn a_card_or_an_upgrade_that_we_have_just_made_follows_like_a_committed_one() {
+    let game = game().committed();
+    let mut editor = open(&game);
+    editor.run(
+        json!({ "command": "cards-lsp.newCard", "arguments": [{ "name": "Ivy", "description": "Gain 11 Block." }] }),
+    );
+    editor.save_all();
+    game.edit(CARDS, "\n  ]\n}", &format!(",\n{}\n  ]\n}}", card("yew")));
+    game.run(&["scaffold"]);
+    game.run(&["update"]);
+    game.git(&["add", "--all"]);
+    let edits = [
+        ("\"value\": 11,", "\"value\": 40,"),
+        ("\"ivy\"", "\"vine\""),
+        ("\"Ivy\"", "\"Vine\""),
+        ("\"Yew\"", "\"Fir\""),
+    ];
+    edits.iter().for_each(|(old, new)| drop(update(&game, old, new)));
+    game.assert_flagged(&[]);
+    assert_eq!(game.cards()[9]["upgrade"]["description"], "Gain 60 Block.");
+    edits.iter().for_each(|(old, new)| drop(update(&game, new, old)));
+    assert_eq!(game.git(&["diff"]), "");
+}
+
+fn double_hit(first: i32, second: i32) -> String {
+    format!(r#"[{{ "type": "DAMAGE", "value": {first} }}, {{ "type": "DAMAGE", "value": {second} }}]"#)
+}
+
+#[test]
+fn two_effects_of_one_type_keep_their_own_upgrades() {
+    let game = game();
+    for (old, [first, second]) in [(4, [10, 2]), (6, [15, 3])] {
+        let text = game.read(CARDS);
+        let (before, card) = text.split_at(text.find("acorn_volley").unwrap());
+        let card = card.replacen(
+            &format!(r#"[{{ "type": "DAMAGE", "value": {old}, "duration": 0 }}]"#),
+            &double_hit(first, second),
+            1,
+        );
+        let words = format!("Deal {first} damage to all enemies. Deal {second} damage to all enemies.");
+        game.write(CARDS, before.to_owned() + &card.replacen(&format!("Deal {old} damage to all enemies."), &words, 1));
+    }
+    let game = game.committed();
+    let only_second = r#"[{ "type": "DAMAGE", "value": 2 }]"#;
+    for (effects, upgraded) in
+        [(only_second.into(), &[3][..]), (double_hit(2, 10), &[3, 15]), (double_hit(12, 4), &[15, 6])]
+    {
+        update(&game, &double_hit(10, 2), &effects);
+        let upgrade = game.cards()[7]["upgrade"].take();
+        assert_eq!(
+            Vec::from_iter(upgrade["effects"].as_array().unwrap().iter().map(|it| it["value"].clone())),
+            upgraded
+        );
+        let sentences = Vec::from_iter(upgraded.iter().map(|value| format!("Deal {value} damage to all enemies.")));
+        assert_eq!(upgrade["description"], sentences.join(" "));
+        update(&game, &effects, &double_hit(10, 2));
+        assert_clean(&game);
+    }
+    let said = update(&game, &double_hit(10, 2), &double_hit(2, 12));
+    assert!(
+        said.contains("cannot tell which of its effects") && game.read(CARDS).contains(&double_hit(15, 3)),
+        "{said}"
+    );
+}
+
+#[test]
+fn an_id_that_passes_to_another_card_is_a_rename_of_that_card() {
+    let (stepwise, at_once) = (game().committed(), game().committed());
+    update(&stepwise, "\"moss_wall\"", "\"peat_wall\"");
+    at_once.edit(CARDS, "\"moss_wall\"", "\"peat_wall\"");
+    for game in [&stepwise, &at_once] {
+        let said = update(game, "\"sap_draught\"", "\"moss_wall\"");
+        assert!(said.contains("Renamed `sap_draught` to `moss_wall`") && !said.contains("Took"), "{said}");
+        game.assert_flagged(&[]);
+        let cases = game.git(&["diff", "--numstat", "*EveryCardTest.java"]);
+        assert_eq!(cases.split('\t').next(), cases.split('\t').nth(1), "a case is lost");
+        let changes: Value = serde_json::from_str(&game.run(&["changes", "--format", "json"]).stdout).unwrap();
+        let ids = Vec::from_iter(changes.as_array().unwrap().iter().map(|change| change["fields"][0]["old"].clone()));
+        assert_eq!(ids, ["sap_draught", "moss_wall"]);
     }
 }
 
 #[test]
-fn a_stash_that_comes_back_after_other_work_is_told_by_the_tests_or_left_alone() {
+fn a_card_that_may_be_a_renamed_one_is_neither_added_nor_removed() {
     let game = game().committed();
-    game.edit(CARDS, &wall(3), &wall(4));
-    update(&game, &whip(6), &whip(7));
-    game.git(&["stash"]);
-    update(&game, "Heal 4", "Heal 5");
-    game.commit();
-    game.git(&["stash", "pop"]);
-    game.edit(CARDS, &wall(4), &wall(3));
-    let said = update(&game, &whip(7), &whip(6));
-    assert!(said.contains("Left `moss_wall` alone: the text says 4 and FORTIFY's value is 3"), "{said}");
-    update(&game, "Gain 4 Armour", "Gain 3 Armour");
+    game.edit(CARDS, "moss_wall.png", "peat_wall.png");
+    game.edit(CARDS, "\"Moss Wall\"", "\"Peat Wall\"");
+    let said = update(&game, "\"moss_wall\"", "\"peat_wall\"");
+    assert!(said.contains("`peat_wall` may be `moss_wall` under a new id"), "{said}");
+    assert_eq!(game.git(&["diff", "--name-only"]).trim(), CARDS);
+    game.edit(POOL, "\"moss_wall\"", "\"moss_wall\", \"peat_wall\"");
+    assert!(game.run(&["update"]).stderr.contains("Took `moss_wall` out"));
+}
+
+#[test]
+fn a_count_of_effects_stays_while_the_test_reads_a_later_one() {
+    let (game, name) = (game(), test_class("PairTest"));
+    let test = "class PairTest {\n  @Test\n  void oak() {\n    \
+        var library = new CardLibrary(CardConfigLoader.loadCards());\n    \
+        hasTwo(library.getCard(\"oak_stance\").orElseThrow());\n  }\n\n  void hasTwo(CardConfig card) {\n    \
+        assertEquals(2, card.effects.length);\n    assertTrue(card.effects[1].value > 0);\n  }\n}\n";
+    game.write(&name, test);
+    let game = game.committed();
+    let said = update(&game, ",\n        { \"type\": \"BLOCK\", \"value\": 2, \"duration\": 0 }", "");
+    assert!(said.contains("PairTest.java:5 still expects the number of effects to be 2, not 1"), "{said}");
+    assert_eq!(game.read(&name), test);
+}
+
+#[test]
+fn a_stray_line_end_does_not_spread_through_a_set_of_ids() {
+    for (usual, stray) in [("\n", "\r\n"), ("\r\n", "\n")] {
+        let (game, roster) = (game(), test_class("RosterTest"));
+        game.write(&roster, game.read(&roster).replace('\n', usual).replacen(usual, stray, 1));
+        let game = game.committed();
+        update(&game, "\n  ]\n}", &format!(",\n{}\n  ]\n}}", upgraded_card("ivy")));
+        assert!(game.git(&["diff", "--numstat", &roster]).starts_with("3\t2\t"));
+        assert!(game.read(&roster).contains(&format!("\"fern_cloak\",{usual}          \"ivy\"")));
+    }
+}
+
+#[test]
+fn a_description_in_a_text_block_is_reported_and_updated() {
+    let (game, name) = (game(), test_class("BlockTest"));
+    let test = "class BlockTest {\n  @Test\n  void whip() {\n    \
+        var whip = new CardLibrary(CardConfigLoader.loadCards()).getCard(\"thorn_whip\").orElseThrow();\n    \
+        assertEquals(\n        \"\"\"\n        Deal 6 \\\n        damage.\"\"\",\n        whip.description);\n    \
+        assertEquals(\n        \"\"\"\n        Deal 9 damage.\n        \"\"\"\n            .strip(),\n        whip.upgrade.description);\n  }\n}\n";
+    game.write(&name, test);
+    let game = game.committed();
+    game.edit(CARDS, "Deal 6", "Hush. Deal 6");
+    game.assert_flagged(&["cards.json: test-expects: BlockTest expects the description to be `Deal 6 damage.`"]);
+    game.git(&["restore", "."]);
+    update(&game, &whip(6), &whip(70));
+    assert_eq!(game.read(&name), test.replace("Deal 6", "Deal 70").replace("Deal 9", "Deal 105"));
+    update(&game, &whip(70), &whip(6));
     assert_clean(&game);
 }
 
@@ -133,35 +280,32 @@ fn the_terminal_and_the_editor_go_on_from_each_other() {
 }
 
 #[test]
-fn an_undo_that_looks_like_typing_gets_both_readings() {
+fn after_an_undo_the_command_keeps_the_effect_and_the_cursor_keeps_either() {
     let game = game().committed();
     let mut editor = open(&game);
     editor.type_over(&wall(3), &wall(4));
     editor.take_first(&wall(4));
+    let updated = editor.text(CARDS);
     editor.undo();
-    let undone = editor.text(CARDS);
-    editor.run(json!({ "command": "cards-lsp.updateCards" }));
-    assert!(editor.popups().contains("the text says 3 and FORTIFY's value is 4") && editor.text(CARDS) == undone);
     for (needle, first) in [(wall(4).as_str(), "Update the text"), ("3 Armour", "Change FORTIFY's value to 3")] {
-        let menu = editor.client.actions(&editor.cards, needle, Value::Null);
-        assert!(menu[0]["title"] == first && menu.iter().all(|action| action["isPreferred"] == false), "{menu:#?}");
+        assert_eq!(editor.client.actions(&editor.cards, needle, Value::Null)[0]["title"], first);
     }
+    editor.run(json!({ "command": "cards-lsp.updateCards" }));
+    assert_eq!(editor.text(CARDS), updated);
 }
 
 #[test]
-fn an_upgrades_cost_that_is_typed_back_stays() {
+fn no_action_takes_back_the_upgrades_cost_that_is_under_the_cursor() {
     let game = game().committed();
     let mut editor = open(&game);
     editor.type_over("\"cost\": 1", "\"cost\": 3");
     editor.take_first("\"cost\": 3");
     editor.type_over("        \"cost\": 3", "        \"cost\": 1 ");
     assert_eq!(editor.client.actions(&editor.cards, "1 ,", Value::Null), [] as [Value; 0]);
-    editor.type_over(&whip(6), &whip(7));
-    assert_eq!(editor.take_first(&whip(7)), "Update the text and tests");
 }
 
 #[test]
-fn a_number_that_is_typed_key_by_key_is_no_undo() {
+fn the_committed_number_can_be_typed_back_into_the_text() {
     let game = game().committed();
     let mut editor = open(&game);
     editor.type_over(&wall(3), &wall(4));
@@ -173,13 +317,12 @@ fn a_number_that_is_typed_key_by_key_is_no_undo() {
 }
 
 #[test]
-fn an_upgrade_that_we_raised_on_a_card_that_was_never_committed_comes_back() {
+fn an_upgrade_that_was_written_by_hand_and_never_committed_is_raised_only_on_request() {
     let game = game().committed();
-    let (ivy, committed) = (upgraded_card("ivy"), game.read(CARDS));
-    let raised = ivy.replace("Gain 5", "Gain 50").replace(": 5,", ": 50,");
-    assert!(update(&game, "[\n", &format!("[\n{raised},\n")).contains("BLOCK 8 → 75"));
-    update(&game, ": 50,", ": 5,");
-    assert_eq!(game.read(CARDS), committed.replacen("[\n", &format!("[\n{ivy},\n"), 1));
+    let raised = upgraded_card("ivy").replace("Gain 5", "Gain 50").replace(": 5,", ": 50,");
+    assert!(update(&game, "[\n", &format!("[\n{raised},\n")).contains("you set BLOCK's value to 8 there"));
+    assert!(game.read(CARDS).contains(&raised));
+    assert_eq!(open(&game).take_first(": 50"), "Update the upgrade (BLOCK 8 → 75)");
 }
 
 #[test]

@@ -41,6 +41,7 @@ mod slow_work;
 mod staged;
 mod support;
 mod surroundings;
+mod update_rule;
 mod updating;
 mod whole_build;
 mod windows;

@@ -60,7 +60,7 @@ fn an_update_gives_one_list_with_every_number_that_it_chose() {
     assert_eq!(
         notes,
         [
-            r#""open" "Left `fern_cloak` alone: it has an error that you need to mend first.""#,
+            r#""open" "Left `fern_cloak` alone: it has an error that you need to fix first.""#,
             r#""done" "`thorn_whip`: updated the text, upgrade and tests (upgrade's DAMAGE 9 → 15).""#,
         ]
     );

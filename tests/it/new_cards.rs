@@ -86,7 +86,8 @@ fn a_sentence_that_was_just_added_gets_its_effect_first() {
 
     // A sentence that has lost its effect is another matter.
     editor.type_over(r#", { "type": "BLOCK", "value": 3, "duration": 0 }"#, "");
-    assert!(editor.take_first("Heal 4 health. Gain 3 Bl").starts_with("Update the text"));
+    assert_eq!(editor.take_first(r#""HEAL", "value": 4, "duration": 0 }"#), "Update the upgrade");
+    assert!(editor.text(CARDS).contains("Gain 2 Strength. Heal 4 health. Gain 3 Block."), "the author's words stay");
 }
 
 #[test]

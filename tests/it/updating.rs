@@ -7,16 +7,16 @@ use crate::support::editor::{Editor, Habit, Route};
 use crate::support::game::{game, picture, test_class};
 use crate::support::{Folder, clean};
 
-/// Ten numbers on the nine cards: values up and down, a duration, a cost, an upgrade's value, and two texts.
+/// Ten numbers on the nine cards: values up and down, a duration, a cost, and an upgrade's value.
 pub const BALANCE_PASS: [(&str, &str); 10] = [
     (r#""DAMAGE", "value": 6"#, r#""DAMAGE", "value": 10"#),
     (r#""BLOCK", "value": 5"#, r#""BLOCK", "value": 8"#),
     (r#""POISON", "value": 4"#, r#""POISON", "value": 2"#),
     (r#""FEEBLE", "value": 1, "duration": 2"#, r#""FEEBLE", "value": 1, "duration": 3"#),
     (r#""DAMAGE", "value": 5"#, r#""DAMAGE", "value": 7"#),
-    ("Heal 4", "Heal 8"),
+    (r#""HEAL", "value": 4"#, r#""HEAL", "value": 8"#),
     ("\"cost\": 2,\n      \"type\": \"POWER\"", "\"cost\": 3,\n      \"type\": \"POWER\""),
-    ("Gain 3 Armour", "Gain 4 Armour"),
+    (r#""FORTIFY", "value": 3"#, r#""FORTIFY", "value": 4"#),
     (r#""DAMAGE", "value": 4"#, r#""DAMAGE", "value": 5"#),
     ("\"effects\": [{ \"type\": \"BLOCK\", \"value\": 2", "\"effects\": [{ \"type\": \"BLOCK\", \"value\": 3"),
 ];
@@ -71,7 +71,10 @@ fn a_second_pass_before_a_commit_follows_the_latest_change() {
     game.run(&["update"]);
     game.edit(CARDS, r#""DAMAGE", "value": 10"#, r#""DAMAGE", "value": 11"#);
     game.edit(CARDS, "Heal 8", "Heal 9");
-    assert_eq!(game.run(&["update"]).status, 0);
+    assert!(
+        game.run(&["update"]).stderr.contains("Left `sap_draught` alone: the text says 9 and HEAL's value is 8. Run")
+    );
+    assert_eq!(game.run(&["update", "--from-text"]).status, 0);
     game.assert_flagged(&[]);
     assert!(game.read(CARDS).contains("Deal 11 damage") && game.read(CARDS).contains(r#""HEAL", "value": 9"#));
 }
@@ -90,6 +93,14 @@ fn what_cannot_be_told_or_mended_is_said_and_an_error_exits_with_1() {
             run.stderr
         );
         assert_eq!((run.status, game.read(CARDS)), (1, typed.clone()));
+    }
+    assert_eq!(game.run(&["update", "--from-text", "--from-effects"]).status, 2);
+    for (flag, number) in [("--from-text", 7), ("--from-effects", 8)] {
+        game.git(&["restore", "."]);
+        game.write(CARDS, &typed);
+        assert_eq!(game.run(&["update", flag]).status, 0);
+        assert_eq!(game.cards()[0]["description"], format!("Deal {number} damage."));
+        assert_eq!(game.cards()[0]["effects"][0]["value"], number);
     }
     let run = Folder::with_cards(clean()).run(&["update"]);
     assert!(run.status == 2 && run.stderr.contains("not in a git repository"));

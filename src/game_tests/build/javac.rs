@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -88,7 +88,7 @@ fn make_runner(build: &Build, libraries: &[PathBuf], folder: &Path, cancellation
     for arguments in jars {
         let mut pack = tool(build, "jar");
         pack.args(["--create", "--no-compress"]).args(arguments).current_dir(&classes);
-        let output = process::run(pack, TIME_LIMIT, cancellation).context("cannot run the JDK's jar")?;
+        let output = process::run(pack, Stdio::null(), TIME_LIMIT, cancellation).context("cannot run the JDK's jar")?;
         if !output.status.success() {
             bail!("the JDK's jar failed: {}", String::from_utf8_lossy(&output.stderr).trim());
         }
@@ -119,7 +119,7 @@ pub fn compile(
     javac
         .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"])
         .args(argument_file(&folder.path().join("arguments"), &arguments)?);
-    let output = process::run(javac, TIME_LIMIT, cancellation).context("cannot run the JDK's javac")?;
+    let output = process::run(javac, Stdio::null(), TIME_LIMIT, cancellation).context("cannot run the JDK's javac")?;
     let errors = String::from_utf8_lossy(&output.stderr);
     let first = errors.lines().find(|line| is_about_a_line(line)).or(errors.lines().next()).unwrap_or("javac failed");
     Ok(if output.status.success() { Ok(()) } else { Err(first.into()) })

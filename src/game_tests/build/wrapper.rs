@@ -1,7 +1,7 @@
 //! The game's Gradle wrapper.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
@@ -50,7 +50,8 @@ impl Wrapper {
         command.args(["--quiet", "--console=plain", "--no-configure-on-demand", "--no-configuration-cache", "-I"]);
         command.arg(script).arg(format!("-PcardsLspRequest={}", request_file.display())).arg(format!(":{task}"));
         command.current_dir(&self.root);
-        let output = process::run_while(command, is_wanted).with_context(|| format!("cannot run {NAME}"))?;
+        let output =
+            process::run_while(command, Stdio::null(), is_wanted).with_context(|| format!("cannot run {NAME}"))?;
         if output.status.success() { Ok(()) } else { Err(self.complaint(&output)) }
     }
 

@@ -1,10 +1,9 @@
 //! "Add the BLOCK effect": gives the card the effect of a sentence that the author has added to its description.
 
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
-use crate::changes::{PlainCard, Trail};
-use crate::document::PieceId;
+use crate::changes::{Origin, PlainCard, UpdateOptions};
 use crate::edit::Change;
-use crate::ide::update::follow_edit;
+use crate::ide::update::UpdateTarget;
 use crate::model::description::{EffectCoverage, Orders, Stats};
 use crate::model::drafts::effect_like;
 use crate::model::{Version, Vocabulary, list};
@@ -33,10 +32,17 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
             return Some(());
         }
     };
+    let (mut target, present) = (
+        UpdateTarget::new(at.copy, piece)?,
+        PlainCard::read(&document.card_text(piece)?, &document.facts().vocabulary),
+    );
+    let is_first = at.copy.is_changed(piece) && is_just_added(at, &target.origin, present.as_ref(), &names);
+    // The author asks for the effect in this very upgrade, so a card with no earlier form starts from itself.
+    target.origin.upgraded = target.origin.upgraded.or(present);
     let alone = || Change::from_iter([edit.clone().shifted(document.start_of(piece))]);
-    let change = follow_edit(document, piece, &edit).map_or_else(alone, |update| update.fix.change);
+    let change = target.update_after(Some(&edit), UpdateOptions::default()).map_or_else(alone, |it| it.fix.change);
     let fix = Fix::of("add-effect", title, change);
-    if is_just_added(at, piece, &names) {
+    if is_first {
         menu.put_first(vec![fix], at.findings().first());
     } else {
         menu.add(Action::new(fix.with_priority(Priority::Low)));
@@ -46,13 +52,13 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 
 /// Whether the promise is the author's newest change. It may instead be as it was committed, or left behind by an effect
 /// that they have removed.
-fn is_just_added(at: &AssistContext<'_>, piece: PieceId, names: &[String]) -> bool {
-    let (trail, vocabulary) = (at.document.trail_of(piece), &at.document.facts().vocabulary);
+fn is_just_added(at: &AssistContext<'_>, origin: &Origin, present: Option<&PlainCard>, names: &[String]) -> bool {
     let has_one = |kinds: Vec<&str>| names.iter().any(|name| kinds.contains(&name.as_str()));
-    let had_the_effect = trail.and_then(Trail::agreed).is_some_and(|card| has_one(card.base.numbers.kinds()));
-    let committed = trail.and_then(|trail| PlainCard::read(&trail.committed.as_ref()?.text, vocabulary));
-    let had_the_promise = committed.is_some_and(|card| has_one(false_promises(&card, vocabulary)));
-    at.document.is_changed(piece) && !had_the_effect && !had_the_promise
+    let upgrade = present.and_then(|card| card.upgrade.as_ref());
+    let had_the_effect =
+        upgrade.or(origin.card.as_ref().map(|card| &card.base)).is_some_and(|it| has_one(it.numbers.kinds()));
+    let vocabulary = &at.document.facts().vocabulary;
+    !had_the_effect && !origin.card.as_ref().is_some_and(|card| has_one(false_promises(card, vocabulary)))
 }
 
 fn false_promises<'v>(card: &PlainCard, vocabulary: &'v Vocabulary) -> Vec<&'v str> {

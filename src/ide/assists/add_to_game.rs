@@ -18,13 +18,13 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     at.fixes().flat_map(|fix| &fix.change.intents).find(|intent| matches!(intent, EditIntent::Add { .. }))?;
     let (document, piece) = (at.document, at.piece()?);
     let title = format!("Add the card to the game{}", remark(document, &[piece]));
-    menu.put_first(vec![Fix::of("add-to-game", title, addition(document, piece)?.change)], at.findings().first());
+    menu.put_first(vec![Fix::of("add-to-game", title, addition(at.copy, piece)?.change)], at.findings().first());
     Some(())
 }
 
 fn offer_for_all(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let document = at.document;
-    let additions = document.pieces().filter_map(|piece| Some((piece, addition(document, piece)?.change)));
+    let additions = document.pieces().filter_map(|piece| Some((piece, addition(at.copy, piece)?.change)));
     let (pieces, changes): (Vec<PieceId>, Vec<Change>) = additions.take(MAX_NEW_CARDS + 1).unzip();
     if (2..=MAX_NEW_CARDS).contains(&pieces.len()) {
         let mut all = Change::default();

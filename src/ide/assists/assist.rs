@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::action::{Action, ActionKind};
 use crate::document::{Document, LocatedFinding, PieceId};
-use crate::ide::Abilities;
+use crate::ide::{Abilities, WorkingCopy};
 use crate::rules::{CardContext, Fix, Fixes};
 use crate::syntax::{Node, Span};
 
@@ -36,6 +36,7 @@ pub enum Demand {
 
 pub struct AssistContext<'d> {
     pub document: &'d Document,
+    pub copy: &'d WorkingCopy<'d>,
     /// The cursor or the selection.
     pub span: Span,
     pub editor: Abilities,
@@ -51,8 +52,8 @@ pub struct Menu {
 }
 
 impl<'d> AssistContext<'d> {
-    pub(super) fn new(document: &'d Document, span: Span, editor: Abilities) -> Self {
-        Self { document, span, editor, demand: Demand::No, findings: OnceCell::new() }
+    pub(super) fn new(copy: &'d WorkingCopy<'d>, span: Span, editor: Abilities) -> Self {
+        Self { document: copy.document, copy, span, editor, demand: Demand::No, findings: OnceCell::new() }
     }
 
     /// The piece in which the selection starts.
@@ -104,13 +105,11 @@ impl Menu {
 
     /// Adds it unless an earlier action makes the very same change.
     pub fn add_unless_offered(&mut self, action: Action) {
-        if action.disabled.is_some() || !self.actions.iter().any(|other| other.fix.change == action.fix.change) {
+        if action.disabled.is_some()
+            || !self.actions.iter().any(|other| other.fix.change.does_the_same_as(&action.fix.change))
+        {
             self.add(action);
         }
-    }
-
-    pub fn prefer_none(&mut self) {
-        self.actions.iter_mut().for_each(|action| action.is_preferred = false);
     }
 
     /// Puts these above all others. VS Code sorts the menu itself: first the actions that answer a finding, and
@@ -119,11 +118,14 @@ impl Menu {
         if fixes.is_empty() {
             return;
         }
-        self.prefer_none();
+        self.actions.iter_mut().for_each(|action| action.is_preferred = false);
         // A quick fix that makes the very same change has the more exact title.
         let as_offered = |fix: Fix| {
-            let same = self.actions.iter().position(|other| other.fix.change == fix.change && other.disabled.is_none());
-            same.map_or(fix, |index| self.actions.remove(index).fix)
+            let is_same = |other: &Action| other.fix.change.does_the_same_as(&fix.change) && other.disabled.is_none();
+            match self.actions.iter().position(is_same) {
+                Some(index) => Fix { change: fix.change, ..self.actions.remove(index).fix },
+                None => fix,
+            }
         };
         let fixes: Vec<Fix> = fixes.into_iter().map(as_offered).collect();
         let kind = self.kind;

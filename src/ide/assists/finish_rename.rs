@@ -9,9 +9,10 @@ pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: t
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.card_at_id()?);
-    let (old, new) = (former_id(document, piece)?, document.id_of(piece)?);
+    let (old, new) = (former_id(at.copy, piece)?, document.id_of(piece)?);
     let title = format!("Finish renaming {} to {}", excerpt(&old), excerpt(new));
-    let fix = Fix::of("finish-rename", title, follow_id(document, piece, &old, new, at.editor));
-    menu.put_first(vec![fix], at.findings().first());
+    let mut change = follow_id(at.copy, piece, &old, new, at.editor);
+    change.intents.extend(at.copy.log_listing(piece, &change.edits));
+    menu.put_first(vec![Fix::of("finish-rename", title, change)], at.findings().first());
     Some(())
 }

@@ -1,7 +1,8 @@
 //! "Make this a new card", on what a pasted card still shares with its original.
 
 use super::{ActionKind, Assist, AssistContext, Menu};
-use crate::document::{Document, LocatedFinding, PieceId};
+use crate::document::{LocatedFinding, PieceId};
+use crate::ide::WorkingCopy;
 use crate::ide::new_card::make_new;
 use crate::project::ListKind;
 use crate::rules::{DUPLICATE_ID, DUPLICATE_NAME, Fix, Fixes, SHARED_ARTWORK};
@@ -18,10 +19,10 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         || (at.card_at_id().is_some() && document.findings_in(piece, Fixes::Skip).iter().any(is_leftover));
     let copy = match document.cards_with_id(id)[..] {
         _ if !is_here => return None,
-        [_] => is_new(document, id).then_some(piece)?,
-        ref twins => copy_among(document, twins, piece),
+        [_] => is_new(at.copy, id).then_some(piece)?,
+        ref twins => copy_among(at.copy, twins, piece),
     };
-    let new = make_new(document, copy)?;
+    let new = make_new(at.copy, copy)?;
     let (line, _) = line_and_column(document.text(), document.start_of(copy));
     let which = if copy == piece { "this".into() } else { format!("the copy at line {line}") };
     let fix = Fix::of("make-new-card", format!("Make {which} a new card, {}", excerpt(&new.id)), new.change);
@@ -30,14 +31,14 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// A card that the game has had all along may share a name by some other mistake.
-fn is_new(document: &Document, id: &str) -> bool {
-    let facts = document.facts();
+fn is_new(cards: &WorkingCopy<'_>, id: &str) -> bool {
+    let facts = cards.document.facts();
     let mut lists = facts.lists(ListKind::Pool).chain(facts.lists(ListKind::AllIds)).peekable();
-    !document.is_in_baseline(id) || (lists.peek().is_some() && lists.all(|list| !list.contains(id)))
+    !cards.is_committed(id) || (lists.peek().is_some() && lists.all(|list| !list.contains(id)))
 }
 
 /// The finding is on the later card. But a copy can be pasted above its original, which must keep its id.
-fn copy_among(document: &Document, twins: &[PieceId], later: PieceId) -> PieceId {
-    let edited = twins.iter().copied().find(|&twin| document.is_changed(twin));
-    edited.filter(|_| !document.is_changed(later)).unwrap_or(later)
+fn copy_among(cards: &WorkingCopy<'_>, twins: &[PieceId], later: PieceId) -> PieceId {
+    let edited = twins.iter().copied().find(|&twin| cards.is_changed(twin));
+    edited.filter(|_| !cards.is_changed(later)).unwrap_or(later)
 }

@@ -25,8 +25,8 @@ pub use assist::{Demand, findings_at};
 pub use quick_fix::fixes;
 pub use update_changed_cards::update_cards_action;
 
-use super::Abilities;
-use crate::document::{Document, PieceId};
+use super::{Abilities, WorkingCopy};
+use crate::document::PieceId;
 use crate::syntax::Span;
 
 /// In the order of the menu, except that an assist may put its actions first.
@@ -53,12 +53,12 @@ const MAX_ROWS: usize = 5;
 
 /// The actions for a cursor or selection, the preferred one first.
 pub fn actions(
-    document: &Document,
+    copy: &WorkingCopy<'_>,
     span: Span,
     editor: Abilities,
     demand: impl Fn(ActionKind) -> Demand,
 ) -> Vec<Action> {
-    run_assists(AssistContext::new(document, span, editor), |assist| demand(assist.kind))
+    run_assists(AssistContext::new(copy, span, editor), |assist| demand(assist.kind))
 }
 
 /// Cuts the actions at the cursor down to one menu, which has `taken` rows already. A refactoring that is left out is
@@ -84,14 +84,15 @@ pub fn hold_back_discards(actions: &mut Vec<Action>) {
 }
 
 /// All that can be done to the card at a cursor, as if the whole card were selected.
-pub fn card_actions(document: &Document, span: Span, editor: Abilities) -> Vec<Action> {
+pub fn card_actions(copy: &WorkingCopy<'_>, span: Span, editor: Abilities) -> Vec<Action> {
+    let document = copy.document;
     let extent = |piece: PieceId| {
         let card = document.visit(piece, |context| Some(context.card.as_ref()?.base.node.span))?;
         Some(card.shifted(document.start_of(piece)))
     };
-    let card = AssistContext::new(document, span, editor).pieces().filter_map(extent).find(|card| card.meets(span));
+    let card = AssistContext::new(copy, span, editor).pieces().filter_map(extent).find(|card| card.meets(span));
     let demand = |assist: &Assist| if assist.is_about_card { Demand::IfCheap } else { Demand::No };
-    card.map(|card| run_assists(AssistContext::new(document, card, editor), demand)).unwrap_or_default()
+    card.map(|card| run_assists(AssistContext::new(copy, card, editor), demand)).unwrap_or_default()
 }
 
 fn run_assists(mut context: AssistContext<'_>, demand: impl Fn(&Assist) -> Demand) -> Vec<Action> {

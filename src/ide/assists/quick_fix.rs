@@ -2,11 +2,21 @@
 
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::document::LocatedFinding;
+use crate::edit::EditIntent;
+use crate::ide::update::UpdateTarget;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
-    at.findings().iter().flat_map(fixes).for_each(|action| menu.add_unless_offered(action));
+    for located in at.findings() {
+        for mut action in fixes(located) {
+            let has_test_values = action.fix.change.intents.iter().any(|it| matches!(it, EditIntent::Expect { .. }));
+            if has_test_values && let Some(target) = UpdateTarget::new(at.copy, at.document.piece_at(located.origin)?) {
+                target.note_test_values(&mut action.fix.change);
+            }
+            menu.add_unless_offered(action);
+        }
+    }
     Some(())
 }
 

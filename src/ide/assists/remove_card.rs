@@ -3,6 +3,7 @@
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
+use crate::ide::WorkingCopy;
 use crate::ide::membership::removal;
 use crate::ide::rename::may_be_in_saves;
 use crate::model::list;
@@ -23,12 +24,12 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
             // If another card has the same id, the lists go on meaning that one.
             let is_last_of_its_id = document.id_spans(id).len() == 1;
             let intents = if is_last_of_its_id {
-                removal(document, id, count - 1)
+                removal(at.copy, id, count - 1)
             } else {
                 Vec::from_iter(EditIntent::expect_count(count - 1))
             };
             action.fix.change = Change { edits: deletion(document, piece)?, intents };
-            action.fix.title.extend(is_last_of_its_id.then(|| consequences(document, id)));
+            action.fix.title.extend(is_last_of_its_id.then(|| consequences(at.copy, id)));
         }
     }
     menu.add(action);
@@ -36,9 +37,9 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// " (PlayerDeckFactory still needs it; saves that hold it will not load)".
-fn consequences(document: &Document, id: &str) -> String {
+fn consequences(copy: &WorkingCopy<'_>, id: &str) -> String {
     const MAX_NAMED: usize = 3;
-    let facts = document.facts();
+    let facts = copy.document.facts();
     let fixed_sets = facts.lists(ListKind::AllIds).filter(|set| set.contains(id) && set.edit(&[id], &[]).is_none());
     let others = facts.mentions.iter().chain(facts.expectations.required_ids()).filter(|list| list.contains(id));
     let name = |list: &IdList| if list.file.is_java() { list.file.class() } else { list.file.name() };
@@ -50,7 +51,7 @@ fn consequences(document: &Document, id: &str) -> String {
         users.push(format!("{rest} other files"));
     }
     let needed = (!users.is_empty()).then(|| format!("{} still {verb} it", list(&users, "and")));
-    let saves = may_be_in_saves(document, id).then(|| "players' saves that hold it will not load".into());
+    let saves = may_be_in_saves(copy, id).then(|| "players' saves that hold it will not load".into());
     let parts: Vec<String> = needed.into_iter().chain(saves).collect();
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
 }
@@ -102,9 +103,9 @@ fn after_card(document: &Document, piece: PieceId) -> Option<(&'static str, usiz
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::{ActionKind, Demand, actions};
+    use crate::ide::{ActionKind, Demand};
     use crate::syntax::{Span, apply_edits};
-    use crate::testing::{document, sample_with_ids};
+    use crate::testing::{actions, document, sample_with_ids};
 
     #[test]
     fn any_card_of_a_list_goes_with_one_comma() {
@@ -122,7 +123,7 @@ mod tests {
             let text = copies(&ids);
             let (file, at) = (document(&text), text.find(id).unwrap());
             let demand = |kind| if kind == ActionKind::Refactor { Demand::Now } else { Demand::No };
-            let action = actions(&file, Span::empty(at), Default::default(), demand).remove(0);
+            let action = actions(&file, Span::empty(at), demand).remove(0);
             let others: Vec<&str> = ids.into_iter().filter(|other| *other != id).collect();
             assert_eq!(apply_edits(&text, &action.fix.change.edits).text, copies(&others));
         }

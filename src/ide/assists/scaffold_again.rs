@@ -21,8 +21,8 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 
 fn scaffold_again(context: &CardContext<'_>) -> Option<Fix> {
     let (facts, text) = (context.facts, &context.piece.text[..context.piece.sound_node()?.span.end]);
-    let mut card = PlainCard::read(text, &facts.vocabulary)?;
-    let base = card.base.numbers.typed(&facts.vocabulary)?;
+    let present = PlainCard::read(text, &facts.vocabulary)?;
+    let (mut card, base) = (present.clone(), present.base.numbers.typed(&facts.vocabulary));
     let fresh = Some(base.preferred(facts.settings.scaffold_factor)).filter(|fresh| *fresh != base)?;
     let sync = SentenceSync::of(&card.base.description.value, Some(&card.target), &facts.vocabulary, &base);
     let description =
@@ -33,7 +33,7 @@ fn scaffold_again(context: &CardContext<'_>) -> Option<Fix> {
     upgrade.rarity.clone_from(&card.base.rarity);
     upgrade.description = Text::new(description.text.text);
     upgrade.numbers = PlainNumbers::of(&fresh);
-    let CardEdits { edits, mut changes, .. } = CardEdits::towards(&card, text, &facts.vocabulary)?;
+    let CardEdits { edits, mut changes, .. } = CardEdits::between(text, (&present, &card), None, &facts.vocabulary)?;
     changes.extend(facts.game.cooldown.and_then(|steps| steps.slowdown(&base.effects, &fresh.effects)));
     let title = format!("Scaffold the upgrade again{}", details(&changes, !description.is_sure));
     let mut fix = Fix::new("scaffold-again", title, edits);

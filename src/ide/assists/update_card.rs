@@ -1,14 +1,16 @@
 //! "Update the text, upgrade and tests": finishes the author's change to a card.
 //!
 //! After `"value": 4` has become `9`, it makes "Deal 4 damage." say 9, gives the upgrade a value above 9, and has the
-//! tests expect both. If the text was changed first, the effect follows instead.
+//! tests expect both. Where a text and an effect disagree, the one under the cursor is right.
 
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
-use crate::changes::Trail;
+use crate::changes::{Origin, Prefer, Preference, UpdateOptions, VersionKind};
 use crate::document::{LocatedFinding, PieceId};
-use crate::ide::update::{CardUpdate, follow_change, mend};
-use crate::rules::{Fix, Fixes, Priority, Severity, TEST_EXPECTS, is_mended_by};
-use crate::syntax::{Node, Span};
+use crate::ide::update::{CardUpdate, UpdateTarget};
+use crate::model::description::stated_numbers;
+use crate::model::{NumberField, Numbers, Version};
+use crate::rules::{CardContext, Fix, Fixes, Priority, Severity, TEST_EXPECTS, UPGRADE_CHANGES_EFFECTS, is_mended_by};
+use crate::syntax::source_span;
 
 /// The fields that the rest of a card follows from.
 const CAUSES: &[&str] = &["effects", "cost", "name", "rarity", "target"];
@@ -16,44 +18,110 @@ const UPGRADE_CAUSES: &[&str] = &["effects", "cost"];
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 
+/// The text or the numbers of a version, under the cursor.
+#[derive(Clone, Copy)]
+struct SideAtCursor {
+    side: Prefer,
+    version: VersionKind,
+    number: Option<NumberField>,
+}
+
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
-    let (document, piece) = (at.document, at.piece()?);
-    let mut readings = follow_change(document, piece);
-    if readings.iter().all(|reading| reading.fix.change.is_empty()) {
-        return offer_to_mend(at, piece, menu);
+    let piece = at.piece()?;
+    let is_flagged = at.document.findings_in(piece, Fixes::Skip).iter().any(is_flagged);
+    if !is_flagged && !at.copy.may_need_an_update(piece) {
+        return None;
     }
-    // Of two readings, the one that keeps what is under the cursor comes first.
-    let field = field_at_cursor(at, piece);
-    let edits_the_field =
-        |fix: &Fix| fix.change.edits.iter().any(|edit| field.is_some_and(|field| edit.span.meets(field)));
-    readings.sort_by_key(|reading| (edits_the_field(&reading.fix), reading.fix.change.is_empty()));
-    let likeliest = Some(&readings[0].fix).filter(|fix| !fix.change.is_empty())?;
-    if answers_the_cursor(at, piece, likeliest) {
-        put_first(at, piece, readings, menu);
+    let mut target = UpdateTarget::new(at.copy, piece)?;
+    let cursor = at.document.visit(piece, |context| side_at_cursor(at, piece, context));
+    let update = update_for(&target, cursor)?;
+    let (has_edits, is_blocked) = (!update.fix.change.is_empty(), update.conflict.is_some() || !update.left.is_empty());
+    let is_text_in_doubt = update.conflict.as_ref().is_some_and(|conflict| conflict.is_in_text);
+    let takes_the_text = cursor.is_some_and(|cursor| cursor.side == Prefer::Text) && has_edits;
+    if has_edits && answers_the_cursor(at, piece, &update.fix) {
+        put_first(at, piece, update, menu);
     } else {
-        put_last(readings, menu);
+        put_last(Some(update), menu);
+    }
+    if is_text_in_doubt {
+        put_last(target.update(preferring(Prefer::Text, None)), menu);
+    }
+    if is_text_in_doubt || takes_the_text {
+        put_last(target.update(preferring(Prefer::Effects, None)), menu);
+    }
+    if is_flagged && at.copy.is_changed(piece) && target.origin.card.is_some() {
+        // This overwrites a number of the author's, so it is first only on the error that it fixes.
+        let repair = target.update(UpdateOptions { repairs: true, ..options_at(cursor) }).filter(|_| is_blocked)?;
+        if !has_edits && is_on_a_lost_effect(at) && answers_the_cursor(at, piece, &repair.fix) {
+            put_first(at, piece, repair, menu);
+        } else {
+            put_last(Some(repair), menu);
+        }
+    } else if is_flagged && (!has_edits || is_blocked || !at.copy.is_changed(piece)) {
+        target.origin = Origin::default();
+        offer_to_repair(at, piece, &target, menu);
     }
     Some(())
 }
 
-/// For a card that disagrees with itself, though the author has not made it so.
-fn offer_to_mend(at: &AssistContext<'_>, piece: PieceId, menu: &mut Menu) -> Option<()> {
-    let document = at.document;
-    let is_authors_doing = document.is_changed(piece) && document.trail_of(piece).is_none_or(Trail::is_known);
-    if is_authors_doing || !document.findings_in(piece, Fixes::Skip).iter().any(is_flagged) {
-        return None;
+/// The number under the cursor is right. Otherwise the rule decides, and where it cannot, the side under the cursor.
+fn update_for(target: &UpdateTarget<'_>, cursor: Option<SideAtCursor>) -> Option<CardUpdate> {
+    let update = target.update(options_at(cursor))?;
+    let (Some(cursor), Some(conflict)) = (cursor, &update.conflict) else { return Some(update) };
+    if conflict.version != cursor.version {
+        Some(update)
+    } else if conflict.is_in_text && cursor.number.is_none() {
+        target.update(preferring(cursor.side, None))
+    } else if !conflict.is_in_text && cursor.side == Prefer::Effects {
+        // The number is an error in the upgrade, so the author is not there to keep it.
+        target.update(UpdateOptions::default())
+    } else {
+        Some(update)
     }
-    let first_fix_breaks_a_test = menu.actions().first().is_some_and(|action| action.fix.breaks_test);
-    let may_be_first = is_on_a_cause(at, piece)? || first_fix_breaks_a_test;
+}
+
+fn options_at(cursor: Option<SideAtCursor>) -> UpdateOptions {
+    match cursor {
+        Some(SideAtCursor { side, version, number: Some(number) }) => preferring(side, Some((version, number))),
+        _ => UpdateOptions::default(),
+    }
+}
+
+fn preferring(side: Prefer, only: Option<(VersionKind, NumberField)>) -> UpdateOptions {
+    UpdateOptions { preference: Some(Preference { side, only }), repairs: false }
+}
+
+fn side_at_cursor(at: &AssistContext<'_>, piece: PieceId, context: &CardContext<'_>) -> Option<SideAtCursor> {
+    let in_version = |(version, fields): (VersionKind, &Version<'_>)| {
+        let (numbers, text) = (Numbers::of(fields)?, fields.description.read()?);
+        let in_text = at.touches_key(piece, fields.node, &["description"]);
+        let in_numbers = at.touches_key(piece, fields.node, &["effects", "cost"]);
+        if in_text && !in_numbers {
+            let mut stated = stated_numbers(text.value, &numbers, &context.facts.vocabulary).into_iter();
+            let found = stated.find(|it| at.touches(piece, source_span(context.piece.text, text.span(), it.span)));
+            return Some(SideAtCursor { side: Prefer::Text, version, number: found.map(|it| it.field) });
+        }
+        let is_at_cursor = |&field: &NumberField| {
+            fields.number(field).read().is_some_and(|it| at.touches(piece, it.key) || at.touches(piece, it.span()))
+        };
+        let number = numbers.fields().find(is_at_cursor);
+        (in_numbers && !in_text).then_some(SideAtCursor { side: Prefer::Effects, version, number })
+    };
+    [VersionKind::Base, VersionKind::Upgrade].into_iter().zip(context.card.as_ref()?.versions()).find_map(in_version)
+}
+
+/// For a card that was committed with a fault, or that has no earlier form. Its base's effects count as right.
+fn offer_to_repair(at: &AssistContext<'_>, piece: PieceId, target: &UpdateTarget<'_>, menu: &mut Menu) -> Option<()> {
+    let may_be_first = is_on_a_cause(at, piece)?;
     if !may_be_first && !at.findings().iter().any(is_flagged) {
         return None;
     }
-    let mut readings = mend(document, piece);
-    readings.retain(|reading| !reading.fix.change.edits.is_empty());
-    if may_be_first && answers_the_cursor(at, piece, &readings.first()?.fix) {
-        put_first(at, piece, readings, menu);
+    let repair = target.update(UpdateOptions { repairs: true, ..preferring(Prefer::Effects, None) });
+    let repair = repair.filter(|repair| !repair.fix.change.edits.is_empty())?;
+    if may_be_first && answers_the_cursor(at, piece, &repair.fix) {
+        put_first(at, piece, repair, menu);
     } else {
-        put_last(readings, menu);
+        put_last(Some(repair), menu);
     }
     Some(())
 }
@@ -67,34 +135,32 @@ fn is_on_a_cause(at: &AssistContext<'_>, piece: PieceId) -> Option<bool> {
     })
 }
 
-/// With one more row, which leaves the tests alone. Of two readings, neither is preferred.
-fn put_first(at: &AssistContext<'_>, piece: PieceId, readings: Vec<CardUpdate>, menu: &mut Menu) {
-    let is_sure = readings.len() == 1;
-    let without_tests = readings.first().and_then(|reading| reading.without_tests.clone());
-    let mut fixes: Vec<Fix> = readings.into_iter().map(|reading| reading.fix).chain(without_tests).collect();
-    fixes.retain(|fix| !fix.change.is_empty());
+/// The rule's own fix does not know the numbers that the effect was committed with.
+fn is_on_a_lost_effect(at: &AssistContext<'_>) -> bool {
+    at.findings().iter().any(|located| located.finding.rule == &UPGRADE_CHANGES_EFFECTS)
+}
+
+/// With one more row, which leaves the tests alone.
+fn put_first(at: &AssistContext<'_>, piece: PieceId, update: CardUpdate, menu: &mut Menu) {
     let in_card = at.document.findings_in(piece, Fixes::Skip);
     let worst = at.findings().iter().chain(&in_card).min_by_key(|located| located.finding.severity);
-    menu.put_first(fixes, worst);
-    if !is_sure {
-        menu.prefer_none();
+    menu.put_first([update.fix].into_iter().chain(update.without_tests).collect(), worst);
+}
+
+fn put_last(update: Option<CardUpdate>, menu: &mut Menu) {
+    if let Some(update) = update.filter(|update| !update.fix.change.is_empty()) {
+        menu.add_unless_offered(Action::new(update.fix.with_priority(Priority::Low)));
     }
 }
 
-fn put_last(readings: Vec<CardUpdate>, menu: &mut Menu) {
-    for reading in readings.into_iter().filter(|reading| !reading.fix.change.is_empty()) {
-        menu.add_unless_offered(Action::new(reading.fix.with_priority(Priority::Low)));
-    }
-}
-
-/// Whether the fix deserves the first row. On a finding, it does only if it mends that finding. Where several are at the
+/// Whether the fix deserves the first row. On a finding, it does only if it fixes that finding. Where several are at the
 /// cursor, the author means the narrowest.
 fn answers_the_cursor(at: &AssistContext<'_>, piece: PieceId, fix: &Fix) -> bool {
     let mut findings: Vec<&LocatedFinding> = at.findings().iter().filter(|located| wants_an_answer(located)).collect();
     let Some(narrowest) = findings.iter().map(|located| located.span().range().len()).min() else { return true };
     findings.retain(|located| located.span().range().len() == narrowest);
     let (start, mut change) = (at.document.start_of(piece), fix.change.clone());
-    change.edits.iter_mut().for_each(|edit| edit.span = Span::new(edit.span.start - start, edit.span.end - start));
+    change.edits = change.edits.into_iter().map(|edit| edit.unshifted(start)).collect();
     let is_mended = |located: &&LocatedFinding| {
         at.document.visit(piece, |context| Some(is_mended_by(context, &located.finding, &change))) == Some(true)
     };
@@ -106,18 +172,6 @@ fn wants_an_answer(located: &LocatedFinding) -> bool {
     let finding = &located.finding;
     let is_beyond_us = finding.rule == &TEST_EXPECTS && finding.fixes.iter().all(|fix| fix.change.intents.is_empty());
     !finding.is_quiet && finding.severity != Severity::Hint && !is_beyond_us
-}
-
-/// The value of the card's or the upgrade's key at the cursor.
-fn field_at_cursor(at: &AssistContext<'_>, piece: PieceId) -> Option<Span> {
-    at.document.visit(piece, |context| {
-        let card = context.card.as_ref()?;
-        let in_object = |object: &Node<'_>| {
-            object.entries().iter().find(|entry| at.touches(piece, entry.span())).map(|entry| entry.node.span)
-        };
-        let field = card.upgrade().and_then(|upgrade| in_object(upgrade.node)).or_else(|| in_object(card.base.node))?;
-        Some(field.shifted(at.document.start_of(piece)))
-    })
 }
 
 fn is_flagged(located: &LocatedFinding) -> bool {

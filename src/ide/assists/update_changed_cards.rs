@@ -1,10 +1,9 @@
 //! "Update the changed cards": finishes a whole balance pass in one step.
 
 use super::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
-use crate::document::Document;
 use crate::edit::EditIntent;
-use crate::ide::Abilities;
 use crate::ide::update_all::{Updates, update_changed_cards};
+use crate::ide::{Abilities, WorkingCopy};
 use crate::rules::Fix;
 
 const ID: &str = "update-changed-cards";
@@ -15,24 +14,23 @@ const MAX_CHEAP_UPDATES: usize = 50;
 pub const ASSIST: Assist = Assist { kind: ActionKind::UpdateAll, is_about_card: false, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
-    let document = at.document;
-    let changed =
-        document.pieces().filter(|&piece| document.trail_of(piece).is_some()).take(MAX_CHEAP_UPDATES + 1).count();
+    let changed = at.document.pieces().filter(|&piece| at.copy.baseline.is_some() && at.copy.may_need_an_update(piece));
+    let changed = changed.take(MAX_CHEAP_UPDATES + 1).count();
     menu.add(match at.demand {
         _ if changed == 0 => return None,
         Demand::Later => Action::deferred(ID, TITLE),
         Demand::IfCheap if changed > MAX_CHEAP_UPDATES => return None,
-        _ => Action::new(update_cards_action(document, at.editor).ok().filter(does_something)?),
+        _ => Action::new(update_cards_action(at.copy, at.editor).ok().filter(does_something)?),
     });
     Some(())
 }
 
 /// The fix, or else why there is none. If it can only leave cards alone, its change is just the notes that say so.
-pub fn update_cards_action(document: &Document, editor: Abilities) -> Result<Fix, String> {
-    if document.is_broken() {
+pub fn update_cards_action(copy: &WorkingCopy<'_>, editor: Abilities) -> Result<Fix, String> {
+    if copy.document.is_broken() {
         return Err("The file has syntax errors; fix them first".into());
     }
-    let Updates { mut change, done, skipped } = update_changed_cards(document, editor);
+    let Updates { mut change, done, skipped } = update_changed_cards(copy, editor, None);
     if done.is_empty() && skipped.is_empty() {
         return Err("No changed card needs an update".into());
     }

@@ -1,12 +1,10 @@
-use std::sync::Arc;
-
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
 
-use crate::changes::{Baseline, Watcher};
+use crate::changes::{Baseline, WriteLog};
 use crate::document::Document;
-use crate::ide::{Action, Demand, actions, update_changed_cards};
+use crate::ide::{Action, Demand, WorkingCopy, actions, update_changed_cards};
 use crate::model::description::{Stats, describe};
 use crate::model::drafts::usual_stats;
 use crate::model::{ValueRole, Vocabulary};
@@ -15,38 +13,55 @@ use crate::syntax::{Span, apply_edits};
 use crate::testing::files::{config, valid_file};
 use crate::testing::{codes, cursor, document, flagged, plain_card, sample_with};
 
-fn menu(document: &Document, at: usize) -> Vec<Action> {
+struct Editor {
+    document: Document,
+    baseline: Baseline,
+    log: WriteLog,
+}
+
+impl Editor {
+    fn copy(&self) -> WorkingCopy<'_> {
+        WorkingCopy::new(&self.document, Some(&self.baseline), &self.log)
+    }
+
+    fn text(&self) -> String {
+        self.document.text().to_string()
+    }
+}
+
+fn menu(file: &Editor, at: usize) -> Vec<Action> {
     let demand = |kind: super::ActionKind| if kind.is_on_whole_file() { Demand::No } else { Demand::IfCheap };
-    actions(document, Span::empty(at), Default::default(), demand)
+    actions(&file.copy(), Span::empty(at), Default::default(), demand)
 }
 
 /// A file that is committed as `old`, and opened as `new`.
-fn changed(old: &str, new: &str) -> Document {
-    let mut file = document(new);
-    file.set_baseline(Arc::new(Baseline::new(old.into())), Watcher::Editor);
-    file
+fn changed(old: &str, new: &str) -> Editor {
+    Editor { document: document(new), baseline: Baseline::new(old.into(), Vec::new()), log: WriteLog::default() }
+}
+
+fn unchanged(text: &str) -> Editor {
+    changed(text, text)
 }
 
 /// Types over the first `old`, and gives the place of the cursor.
-fn type_over(file: &mut Document, old: &str, new: &str) -> usize {
-    let start = file.text().to_string().find(old).unwrap();
-    file.edit(Span::new(start, start + old.len()), new);
-    file.note_all_changes(Watcher::Editor);
+fn type_over(file: &mut Editor, old: &str, new: &str) -> usize {
+    let start = file.text().find(old).unwrap();
+    file.document.edit(Span::new(start, start + old.len()), new);
     start + new.len()
 }
 
 /// Presses Ctrl+. and Enter, and gives the title.
 #[track_caller]
-fn take_first(file: &mut Document, at: usize) -> String {
+fn take_first(file: &mut Editor, at: usize) -> String {
     let first = menu(file, at).remove(0);
     assert!(first.is_preferred, "{}", first.fix.title);
     take(file, first)
 }
 
-fn take(file: &mut Document, mut first: Action) -> String {
+fn take(file: &mut Editor, mut first: Action) -> String {
     first.fix.change.edits.sort_by_key(|edit| edit.span);
-    first.fix.change.edits.iter().rev().for_each(|edit| file.edit(edit.span, &edit.new.text));
-    file.note_all_changes(Watcher::Editor);
+    first.fix.change.edits.iter().rev().for_each(|edit| file.document.edit(edit.span, &edit.new.text));
+    first.fix.change.intents.iter().for_each(|intent| file.log.add(intent.log_entries()));
     first.fix.title
 }
 
@@ -57,8 +72,8 @@ fn check_in(start: &str, old: &str, typed: &str, changes: &[(&str, &str)]) -> St
     let (text, at) = cursor(&start.replacen(old, typed, 1));
     let mut file = changed(start, &text);
     let title = take_first(&mut file, at);
-    assert_eq!(file.text().to_string(), changes.iter().fold(text, |text, (old, new)| text.replace(old, new)));
-    assert_eq!(codes(&flagged(&file)), codes(&flagged(&document(start))));
+    assert_eq!(file.text(), changes.iter().fold(text, |text, (old, new)| text.replace(old, new)));
+    assert_eq!(codes(&flagged(&file.document)), codes(&flagged(&document(start))));
     title
 }
 
@@ -104,48 +119,79 @@ fn a_text_that_is_changed_first_leads() {
     let title = check("Deal 4", "Deal 8$0", &[(": 4", ": 8"), ("Deal 6", "Deal 12"), (": 6", ": 12")]);
     assert_eq!(title, "Update the effect and upgrade (DAMAGE 4 → 8; upgrade's DAMAGE 6 → 12)");
     check("Deal 6", "Deal 7$0", &[(": 6", ": 7")]);
-    // The cursor has no say while the baseline can tell.
-    let mut file = changed(SAMPLE, &sample_with("Deal 4", "Deal 5"));
-    take_first(&mut file, SAMPLE.find(": 4").unwrap());
-    assert_eq!(file.text().to_string(), SAMPLE.replace("Deal 4", "Deal 5").replace(": 4", ": 5"));
 }
 
 #[test]
-fn a_second_round_before_a_commit_follows_the_latest_change() {
-    let mut file = document(SAMPLE);
-    for (old, new, now) in [(": 4", ": 5", 5), ("Deal 5", "Deal 3", 3), (": 3", ": 2", 2), (": 2,", ": 4,", 4)] {
-        type_over(&mut file, old, new);
-        take_first(&mut file, SAMPLE.find("\"cost\"").unwrap());
-        assert_eq!(file.text().to_string(), SAMPLE.replace('4', &now.to_string()));
+fn where_a_text_and_an_effect_disagree_the_cursor_decides() {
+    for text in [
+        sample_with("Deal 4", "Deal 3"),
+        sample_with(": 4", ": 5"),
+        sample_with("Deal 4", "Deal 3").replace(": 4", ": 5"),
+    ] {
+        for before in ["\"Deal ", "\"DAMAGE\", \"value\": "] {
+            let (mut file, at) = (changed(SAMPLE, &text), text.find(before).unwrap() + before.len());
+            take_first(&mut file, at);
+            assert_eq!(file.text(), SAMPLE.replace('4', &text[at..=at]));
+        }
+    }
+}
+
+#[test]
+fn the_cursor_decides_only_for_its_own_number() {
+    let text = sample_with(": 4", ": 5").replacen("for 2", "for 1", 1);
+    let mut file = changed(SAMPLE, &text);
+    take_first(&mut file, text.find("1 turns").unwrap());
+    let expected = SAMPLE.replace('4', "5").replace("2 turns", "1 turn").replace("\"duration\": 2", "\"duration\": 1");
+    assert_eq!(file.text(), expected);
+}
+
+#[test]
+fn a_second_round_before_a_commit_starts_from_the_commit_again() {
+    let mut file = unchanged(SAMPLE);
+    for (old, new, now) in [(": 4", ": 5", 5), ("Deal 5", "Deal 3", 3), (": 3", ": 2", 2), ("Deal 2", "Deal 4", 4)] {
+        let at = type_over(&mut file, old, new);
+        take_first(&mut file, at);
+        assert_eq!(file.text(), SAMPLE.replace('4', &now.to_string()));
     }
     for (old, new) in
         [(1, 2), (2, 3), (3, 1)].map(|(old, new)| (format!("\"cost\": {old}"), format!("\"cost\": {new}")))
     {
         let at = type_over(&mut file, &old, &new);
         take_first(&mut file, at);
-        assert_eq!(file.text().to_string(), SAMPLE.replace("\"cost\": 1", &new));
+        assert_eq!(file.text(), SAMPLE.replace("\"cost\": 1", &new));
     }
 }
 
 #[test]
-fn where_both_places_are_new_both_readings_are_offered_and_a_whole_pass_stops() {
+fn a_number_that_the_author_has_typed_in_the_text_stops_a_whole_pass_and_gets_no_preferred_fix_elsewhere() {
     let text = sample_with("Deal 4", "Deal 3").replace(": 4", ": 5");
-    for (needle, kept) in [("Deal 3", "3"), (": 5", "5")] {
-        let mut file = changed(SAMPLE, &text);
-        let mut offered = menu(&file, text.find(needle).unwrap());
-        assert!(offered.iter().all(|action| !action.is_preferred));
-        assert!(offered[1].fix.change.edits.iter().any(|edit| text[edit.span.range()].contains(kept)));
-        take(&mut file, offered.remove(0));
-        assert_eq!(file.text().to_string(), SAMPLE.replace('4', kept));
-    }
-    let updates = update_changed_cards(&changed(SAMPLE, &text), Default::default());
+    let file = changed(SAMPLE, &text);
+    let offered = menu(&file, text.find("\"cost\"").unwrap());
+    let results = offered.iter().map(|it| (it.is_preferred, apply_edits(&text, &it.fix.change.edits).text));
+    assert_eq!(Vec::from_iter(results), ["3", "5"].map(|number| (false, SAMPLE.replace('4', number))));
+    let updates = update_changed_cards(&file.copy(), Default::default(), None);
     assert!(updates.change.is_empty());
-    assert_eq!(
-        updates.skipped,
-        [
-            "Left `thorn_whip` alone: the text says 3 and DAMAGE's value is 5, and either may be your last change. Write the number that you want in both."
-        ]
+    assert!(
+        updates.skipped[0].starts_with("Left `thorn_whip` alone: the text says 3 and DAMAGE's value is 5. Put the")
     );
+}
+
+#[test]
+fn an_effect_that_was_deleted_from_the_upgrade_comes_back_with_its_own_number() {
+    let without_it = sample_with(&format!("{UPGRADED_DAMAGE}, \"duration\": 0 }},\n"), "");
+    let start = SAMPLE.replace("Deal 6", "Deal 7").replace(": 6", ": 7");
+    // The number is known from the commit, from the text, or from both.
+    for (old, text, expected) in [
+        (start.as_str(), without_it.replace("Deal 6 damage. ", ""), start.as_str()),
+        (SAMPLE, without_it.replace("Deal 6", "Deal 7"), &start),
+        (&without_it, without_it.clone(), SAMPLE),
+        (SAMPLE, without_it.clone(), SAMPLE),
+    ] {
+        let mut file = changed(old, &text);
+        let first = menu(&file, text.rfind("VULNERABLE").unwrap()).remove(0);
+        take(&mut file, first);
+        assert_eq!(file.text(), expected);
+    }
 }
 
 #[test]
@@ -162,7 +208,7 @@ fn a_sentence_that_the_author_has_added_is_not_taken_out() {
     let text = sample_with("2 turns.", "2 turns. Apply 3 Poison for 2 turns.").replace(": 4", ": 5");
     let mut file = changed(SAMPLE, &text);
     take_first(&mut file, text.find(": 5").unwrap());
-    assert_eq!(file.text().to_string(), text.replace("Deal 4", "Deal 5"));
+    assert_eq!(file.text(), text.replace("Deal 4", "Deal 5"));
 }
 
 #[test]
@@ -181,12 +227,12 @@ fn two_effects_of_one_type_keep_their_order_and_their_words() {
         (blocks(later, &[3, 3]), blocks(later, &[5, 3]), "Gain 5 Block this turn and 3 Block next turn."),
         (blocks(later, &[3]), blocks(later, &[5]), "Gain 5 Block this turn and 3 Block next turn."),
     ] {
-        for mut file in [changed(&old, &new), document(&new)] {
+        for mut file in [changed(&old, &new), unchanged(&new)] {
             let first = menu(&file, new.find("\"effects\"").unwrap()).remove(0);
             take(&mut file, first);
-            assert!(file.text().to_string().contains(expected), "{}", file.text());
+            assert!(file.text().contains(expected), "{}", file.text());
         }
-        for action in menu(&document(&new), new.find("\"description\"").unwrap()) {
+        for action in menu(&unchanged(&new), new.find("\"description\"").unwrap()) {
             let after = apply_edits(&new, &action.fix.change.edits).text;
             assert_eq!(after.contains("next turn"), new.contains("next turn"), "{}", action.fix.title);
         }
@@ -207,6 +253,19 @@ fn a_removed_effect_leaves_both_texts_and_the_upgrade() {
 }
 
 #[test]
+fn a_number_that_linked_editing_has_emptied_goes_with_its_effect() {
+    let vulnerable = ",\n        { \"type\": \"VULNERABLE\", \"value\": 1, \"duration\": 2 }";
+    let text = sample_with(vulnerable, "").replacen("for 2 turns", "for  turns", 1);
+    let mut file = changed(SAMPLE, &text);
+    take_first(&mut file, text.find("\"effects\"").unwrap());
+    assert!(
+        file.text().contains("\"Deal 4 damage.\"") && file.text().contains("\"Deal 6 damage.\""),
+        "{}",
+        file.text()
+    );
+}
+
+#[test]
 fn healing_that_comes_to_last_is_said_once() {
     let start = sample_with("SINGLE_ENEMY", "SELF")
         .replace("DAMAGE", "HEAL")
@@ -219,7 +278,7 @@ fn healing_that_comes_to_last_is_said_once() {
     take_first(&mut file, text.find(": 4").unwrap());
     for value in [4, 6] {
         let expected = format!("\"Heal {value} health per turn for 2 turns. Gain 1 Block.\"");
-        assert!(file.text().to_string().contains(&expected), "{}", file.text());
+        assert!(file.text().contains(&expected), "{}", file.text());
     }
 }
 
@@ -232,9 +291,9 @@ fn an_ignored_value_is_first_offered_its_way_back() {
 
 #[test]
 fn a_card_that_agrees_has_no_update_and_can_be_scaffolded_again() {
-    assert!(menu(&document(SAMPLE), SAMPLE.find(": 4").unwrap()).is_empty());
-    assert!(menu(&document(SAMPLE), SAMPLE.find(": 6").unwrap()).is_empty());
-    let again = menu(&document(SAMPLE), SAMPLE.find("\"upgrade").unwrap()).remove(0).fix;
+    assert!(menu(&unchanged(SAMPLE), SAMPLE.find(": 4").unwrap()).is_empty());
+    assert!(menu(&unchanged(SAMPLE), SAMPLE.find(": 6").unwrap()).is_empty());
+    let again = menu(&unchanged(SAMPLE), SAMPLE.find("\"upgrade").unwrap()).remove(0).fix;
     assert_eq!(again.title, "Scaffold the upgrade again (VULNERABLE 2 → 3 turns)");
     assert!(apply_edits(SAMPLE, &again.change.edits).text.contains("Deal 6 damage. Apply Vulnerable for 3 turns."));
 }
@@ -309,9 +368,9 @@ proptest! {
         if let Some(first) = first.filter(|action| !action.discards_work && action.fix.id != "add-upgrade") {
             take(&mut edited, first);
         }
-        let updated = edited.text().to_string();
+        let updated = edited.text();
         prop_assert_eq!(&parsed(&updated)["cards"][0][key], &file["cards"][0][key], "{}\nbecame\n{}", text, updated);
-        let (before, mut after) = (codes(&flagged(&document(&old))), codes(&flagged(&edited)));
+        let (before, mut after) = (codes(&flagged(&document(&old))), codes(&flagged(&edited.document)));
         // The order of the effects is the author's change, and not this action's to take back.
         after.retain(|code| !before.contains(code) && *code != "effect-order");
         prop_assert!(after.is_empty(), "{:?} are left of\n{}\nthen\n{}\nin\n{}", after, old, text, updated);

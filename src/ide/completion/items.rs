@@ -2,9 +2,8 @@
 
 use super::site::{Site, Slot};
 use crate::assets::Artwork;
-use crate::edit::EditIntent;
 use crate::ide::docs::{field_doc, term_doc};
-use crate::ide::scaffold::{Proposal, intents, upgrades};
+use crate::ide::scaffold::{Proposal, upgrades};
 use crate::model::description::Stats;
 use crate::model::drafts::{choice, new_effect, picture_of, placeholder, suits, usual_stats};
 use crate::model::{Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
@@ -22,7 +21,8 @@ pub struct Suggestion<'a> {
     pub documentation: String,
     pub key: Option<&'a str>,
     pub value: Draft<'a>,
-    pub intents: Vec<EditIntent>,
+    /// It writes a whole upgrade.
+    pub is_scaffold: bool,
     pub fits: bool,
 }
 
@@ -62,7 +62,7 @@ pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_sound: bool) -> 
 impl<'a> Suggestion<'a> {
     pub fn new(label: impl Into<String>, kind: CompletionKind, value: Draft<'a>) -> Self {
         let (detail, documentation) = Default::default();
-        Self { label: label.into(), kind, detail, documentation, key: None, value, intents: Vec::new(), fits: true }
+        Self { label: label.into(), kind, detail, documentation, key: None, value, is_scaffold: false, fits: true }
     }
 }
 
@@ -210,7 +210,7 @@ impl<'a> Context<'_, 'a> {
                         let last_comma = self.card.base.node.entries().last().and_then(|entry| entry.comma);
                         style.trailing_comma &= last_comma >= Some(self.site.token.end);
                     }
-                    Suggestion { detail: title, intents: intents(self.context), ..item(draft) }
+                    Suggestion { detail: title, is_scaffold: true, ..item(draft) }
                 })
             }
             (Shape::Effect, FieldType::Enum(category)) => {

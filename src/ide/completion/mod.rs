@@ -11,7 +11,7 @@ pub use items::CompletionKind;
 pub use pool::complete_pool;
 use site::{Site, Slot};
 
-use super::scaffold::is_refused;
+use super::scaffold::{intents, is_refused};
 use crate::document::{Document, LocatedFinding};
 use crate::edit::Change;
 use crate::rules::{CardContext, SYNTAX};
@@ -61,12 +61,12 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
         items.sort_by_key(|item| !item.fits);
         let completions = items.into_iter().map(|item| {
             let edit = Edit::replace(site.token, new_text(context, &site, &item, &indent, line_end)).shifted(origin);
+            let edits: Vec<Edit> = [edit].into_iter().chain(comma.map(|at| Edit::insert(at, ","))).collect();
+            let in_card = edits.iter().map(|edit| edit.clone().unshifted(origin));
+            let intents = if item.is_scaffold { intents(context, &Vec::from_iter(in_card)) } else { Vec::new() };
             Completion {
                 filter_text: filter_text(context.piece.text, &site, &item.label),
-                change: Change {
-                    edits: [edit].into_iter().chain(comma.map(|at| Edit::insert(at, ","))).collect(),
-                    intents: item.intents,
-                },
+                change: Change { edits, intents },
                 label: item.label,
                 kind: item.kind,
                 detail: item.detail,

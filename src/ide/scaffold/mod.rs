@@ -1,12 +1,13 @@
 //! Writes an upgrade that meets the standard.
 
+use crate::changes::{LogEntry, Place};
 use crate::document::{Document, LocatedFinding, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::model::drafts::effects_like;
 use crate::model::{Card, Numbers, Shape};
 use crate::project::ListKind;
 use crate::rules::{CardContext, EnforcedBy, Fix, Fixes, flag_if_breaks_test};
-use crate::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, indent_at, line_end_of};
+use crate::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, apply_edits, indent_at, line_end_of};
 
 /// The id of the usual scaffold.
 pub const ADD_UPGRADE: &str = "add-upgrade";
@@ -80,10 +81,13 @@ pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Pr
     if upgrades.is_empty() { Err(Refusal::NothingToImprove) } else { Ok(upgrades) }
 }
 
-/// What else must change when the card gets an upgrade.
-pub fn intents(context: &CardContext<'_>) -> Vec<EditIntent> {
-    let pending = context.id().filter(|id| context.facts.pending.as_ref().is_some_and(|pending| pending.contains(id)));
-    pending.map(|id| EditIntent::Remove { list: ListKind::Pending, id: id.into() }).into_iter().collect()
+/// What else must change when these edits give the card an upgrade.
+pub fn intents(context: &CardContext<'_>, edits: &[Edit]) -> Vec<EditIntent> {
+    let Some(id) = context.id() else { return Vec::new() };
+    let entry = LogEntry::of_card(id, Place::NewUpgrade, None, &apply_edits(context.piece.text, edits).text);
+    let is_pending = context.facts.pending.as_ref().is_some_and(|pending| pending.contains(id));
+    let removal = is_pending.then(|| EditIntent::Remove { list: ListKind::Pending, id: id.into() });
+    removal.into_iter().chain([EditIntent::Log(vec![entry])]).collect()
 }
 
 /// The ways to give a card an upgrade, the preferred one first.
@@ -94,8 +98,8 @@ pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, R
     let scaffolds = document.visit(piece, |context| {
         let card = context.card.as_ref().filter(|card| card.upgrade.is_absent())?;
         let place = |upgrade: Proposal<'_>| {
-            let change =
-                Change { edits: vec![insertion(context.piece.text, card, upgrade.draft)], intents: intents(context) };
+            let edits = vec![insertion(context.piece.text, card, upgrade.draft)];
+            let change = Change { intents: intents(context, &edits), edits };
             let mut fix = Fix::of(upgrade.id, upgrade.title, change);
             flag_if_breaks_test(context, &mut fix);
             Scaffold { fix: fix.shifted(document.start_of(piece)), changes: upgrade.changes, is_sure: upgrade.is_sure }

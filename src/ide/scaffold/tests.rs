@@ -1,16 +1,16 @@
 use proptest::prelude::*;
 
 use crate::document::Document;
-use crate::ide::{Action, Demand, actions};
+use crate::ide::{Action, Demand};
 use crate::model::Quantity;
 use crate::model::description::{Reading, Stats};
 use crate::rules::{Fixes, SAMPLE, Severity};
 use crate::syntax::{Span, apply_edits};
 use crate::testing::files::{config, valid_file};
-use crate::testing::{document, plain_card};
+use crate::testing::{actions, document, plain_card};
 
 fn scaffolds(document: &Document, offset: usize) -> Vec<Action> {
-    let mut actions = actions(document, Span::empty(offset), Default::default(), |_| Demand::IfCheap);
+    let mut actions = actions(document, Span::empty(offset), |_| Demand::IfCheap);
     actions.retain(|action| action.fix.id.starts_with("add-upgrade"));
     actions
 }

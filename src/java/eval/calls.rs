@@ -8,7 +8,10 @@ use super::statements::Flow;
 use super::symbol::{Form, Real};
 use super::{Evaluator, Symbol};
 use crate::java::constant::{Constant, ENUMS};
+use crate::java::test_facts::Literal;
 use crate::java::tree::{members, parts, simple_name};
+
+const STRIPS: [&str; 3] = ["strip", "trim", "stripTrailing"];
 
 /// A call whose receiver and arguments are known as far as they can be.
 pub struct Call<'t> {
@@ -132,6 +135,11 @@ impl<'t> Evaluator<'t> {
                 if self.classes.contains_key(class) && !self.methods.contains_key(call.name) =>
             {
                 fields.iter().find(|(name, _)| *name == call.name).map_or(Symbol::Unknown, |(_, value)| value.clone())
+            }
+            // The trail stays, so that a new value is written into the text block.
+            (Symbol::Literal(Literal { value: Constant::Text(text), trail }), []) if STRIPS.contains(&call.name) => {
+                let stripped = if call.name == "stripTrailing" { text.trim_ascii_end() } else { text.trim_ascii() };
+                Symbol::Literal(Literal { value: Constant::Text(stripped.into()), trail: trail.clone() })
             }
             (Symbol::Literal(literal), []) if call.name == "usesDuration" => {
                 match (&literal.value, &self.lasting_effects) {

@@ -8,6 +8,7 @@ use super::calls::Call;
 use super::symbol::{Form, List, Real};
 use super::{Evaluator, Symbol};
 use crate::java::constant::Constant;
+use crate::java::test_facts::{EffectRead, Literal};
 use crate::syntax::Span;
 
 /// How a call passes on the items of a collection.
@@ -74,9 +75,13 @@ impl<'t> Evaluator<'t> {
         size.map_or(Symbol::Unknown, |size| Symbol::computed(Constant::Integer(size)))
     }
 
-    pub(super) fn element(&self, collection: &Symbol<'t>, index: &Symbol<'t>) -> Symbol<'t> {
+    pub(super) fn element(&mut self, collection: &Symbol<'t>, index: &Symbol<'t>) -> Symbol<'t> {
         match (collection, index.as_index()) {
             (Symbol::Real(Real { load, form: Form::One(place) }), Some(index)) if place.is_effects() => {
+                if let Some(id) = place.card.as_ref().and_then(Literal::text).filter(|_| self.doubts == 0) {
+                    let read = EffectRead { in_upgrade: place.path.in_upgrade, index, statement: self.test_statement };
+                    self.effect_reads.entry(id.into()).or_default().push(read);
+                }
                 Symbol::real(*load, Form::One(place.effect(index)))
             }
             (Symbol::Apart, _) => Symbol::Apart,

@@ -18,7 +18,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tree_sitter::Node;
 
-use super::test_facts::{Literal, TestFacts};
+use super::test_facts::{EffectRead, Literal, TestFacts};
 use super::tree::{field_names, has_modifier, members, parts};
 use crate::syntax::Span;
 use sharing::UseCounts;
@@ -54,6 +54,9 @@ pub struct Evaluator<'t> {
     depth: usize,
     is_exhausted: bool,
     asserted: Vec<Condition>,
+    effect_reads: HashMap<String, Vec<EffectRead>>,
+    /// The statement of the outermost method that is running.
+    test_statement: Span,
     id_literals: BTreeSet<Span>,
     uses: UseCounts,
     /// The effect types whose `usesDuration()` is true, if that is known.
@@ -116,6 +119,8 @@ impl<'t> Evaluator<'t> {
             depth: 0,
             is_exhausted: false,
             asserted: Vec::new(),
+            effect_reads: HashMap::new(),
+            test_statement: Span::default(),
             id_literals: BTreeSet::new(),
             uses: UseCounts::default(),
             lasting_effects: None,
@@ -165,7 +170,7 @@ impl<'t> Evaluator<'t> {
         test_facts.required_ids.sort_by_key(|&(_, span)| span);
         test_facts.required_ids.dedup();
         self.note_shared_places(&mut test_facts);
-        test_facts
+        TestFacts { effect_reads: self.effect_reads, ..test_facts }
     }
 
     fn set_fields(&mut self, class: Node<'t>, of_class: bool) {

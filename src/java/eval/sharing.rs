@@ -74,11 +74,13 @@ impl<'t> Evaluator<'t> {
     }
 
     pub(super) fn note_shared_places(&self, test_facts: &mut TestFacts) {
-        let assertions = test_facts.assertions.iter().map(|assertion| &assertion.expected);
-        let expected: Vec<&Literal> = assertions.chain(&test_facts.counts).collect();
-        let mut asserted: HashMap<Span, usize> = HashMap::new();
-        expected.iter().flat_map(|literal| &literal.trail).for_each(|&span| *asserted.entry(span).or_default() += 1);
-        if asserted.is_empty() {
+        let assertions = test_facts.assertions.iter().enumerate().map(|(index, it)| (Some(index), &it.expected));
+        let mut expected: Vec<&Literal> = Vec::new();
+        for (user, literal) in assertions.chain(test_facts.counts.iter().map(|count| (None, count))) {
+            literal.trail.iter().for_each(|&span| test_facts.users.entry(span).or_default().push(user));
+            expected.push(literal);
+        }
+        if test_facts.users.is_empty() {
             return;
         }
         let members = members_of(self.root, self.text);
@@ -86,8 +88,11 @@ impl<'t> Evaluator<'t> {
         unread.retain(|(start, _)| !self.uses.read_names.contains(start));
         let unread = unread.into_iter().map(|(_, name)| name).collect();
         let mut shared = self.places_in(&self.reached_from(unread, &members), &expected);
-        let is_used_otherwise = |span: &Span| self.is_exhausted || self.uses.counts.get(span) > asserted.get(span);
-        shared.extend(asserted.keys().copied().filter(is_used_otherwise));
+        for (&span, users) in &test_facts.users {
+            if self.is_exhausted || self.uses.counts.get(&span) > Some(&users.len()) {
+                shared.insert(span);
+            }
+        }
 
         let open = members.iter().filter(|member| member.is_open_to_others).map(|member| member.name).collect();
         let shared_with_other_classes = self.places_in(&self.reached_from(open, &members), &expected);

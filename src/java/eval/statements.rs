@@ -19,6 +19,9 @@ pub enum Flow<'t> {
 
 impl<'t> Evaluator<'t> {
     pub(super) fn statement(&mut self, node: Node<'t>, scope: usize) -> Flow<'t> {
+        if self.running.len() <= 1 {
+            self.test_statement = node.byte_range().into();
+        }
         self.step(Flow::Unsure, |evaluator| evaluator.known_statement(node, scope).unwrap_or(Flow::Unsure))
     }
 

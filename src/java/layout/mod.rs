@@ -9,6 +9,7 @@ mod page;
 use tree_sitter::{Node, Tree};
 
 use super::scan::{quote, unquote};
+use super::text_block::TEXT_BLOCK_QUOTES;
 use super::tree::{is_comment, parse, parts};
 use crate::syntax::{Edit, Span, apply_edits, edit_between, indent_at, line_end_of};
 use expression::Writer;
@@ -26,68 +27,92 @@ pub fn lay_out_statement(text: &str, offset: usize) -> Option<Edit> {
 /// Replaces expressions, and gives one edit for each statement. A statement that was laid out as the
 /// formatter would is laid out again; any other is the author's own style, or beyond this module.
 pub fn replace_expressions(text: &str, replacements: &[Edit]) -> Vec<Edit> {
-    let Some(tree) = parse(text) else { return replacements.into() };
-    let mut replacements: Vec<&Edit> = replacements.iter().collect();
+    let Some(tree) = (!replacements.is_empty()).then(|| parse(text)).flatten() else { return replacements.into() };
+    let mut replacements = replacements.to_vec();
     replacements.sort_by_key(|edit| edit.span);
     replacements.dedup();
-    let mut edits: Vec<Edit> = Vec::new();
-    for group in
-        replacements.chunk_by(|one, other| statement_at(&tree, one.span.start) == statement_at(&tree, other.span.start))
-    {
-        let group: Vec<Edit> = group.iter().copied().cloned().collect();
-        let start = group[0].span.start;
-        let is_as_written = |edit: Edit| text[edit.span.range()] == edit.new.text;
-        let statement =
-            statement_at(&tree, start).filter(|&statement| lay_out(text, statement).is_some_and(is_as_written));
+    let with_statement = |edit: &Edit| (statement_at(&tree, edit.span.start), edit.clone());
+    let placed: Vec<(Option<Node<'_>>, Edit)> = replacements.iter().map(with_statement).collect();
+    let count_before = |offset: usize| replacements.partition_point(|edit| edit.span.start < offset);
+
+    // Each edit of `statements` replaces one whole statement. The `others` stay as they are.
+    let (mut statements, mut others, mut new_strings) = (Vec::new(), Vec::new(), Vec::new());
+    for group in placed.chunk_by(|one, other| one.0 == other.0) {
+        let edits = group.iter().map(|(_, edit)| edit.clone());
+        let whole = group[0].0.and_then(|statement| {
+            let layout = lay_out(text, statement).filter(|edit| text[edit.span.range()] == edit.new.text)?;
+            Some(Span::new(statement.start_byte(), layout.span.end))
+        });
         // A lambda's block holds statements of its own, whose edits this one must not overlap.
-        let is_alone = |statement: &Node<'_>| {
-            replacements.iter().filter(|edit| statement.byte_range().contains(&edit.span.start)).count() == group.len()
-        };
-        match statement.filter(is_alone) {
-            Some(statement) => {
-                let new = laid_out(apply_edits(text, &group).text, statement.start_byte());
-                let cuts_strings = !text.lines().any(|line| line.encode_utf16().count() > COLUMNS);
-                let new = if cuts_strings { with_long_strings_cut(&new, statement.start_byte(), &group) } else { new };
-                edits.push(edit_between(text, &new));
+        match whole.filter(|span| count_before(span.end) - count_before(span.start) == group.len()) {
+            Some(span) => {
+                let within: Vec<Edit> = edits.map(|edit| edit.unshifted(span.start)).collect();
+                statements.push(Edit::replace(span, apply_edits(&text[span.range()], &within).text));
+                new_strings.push(within);
             }
-            None => edits.extend(group),
+            None => others.extend(edits),
         }
     }
-    edits
+    lay_out_all(text, &mut statements);
+    // google-java-format can be set to split a string that overflows its line. A string that is already split passes
+    // with either setting. So we split it, unless other long lines in the file show that this is not needed.
+    if !text.lines().any(is_too_long) {
+        let mut has_cut = false;
+        for (statement, replacements) in statements.iter_mut().zip(&new_strings) {
+            let lead =
+                &text[text[..statement.span.start].rfind('\n').map_or(0, |index| index + 1)..statement.span.start];
+            let lines = format!("{lead}{}", statement.new.text);
+            let cuts: Vec<Edit> = replacements.iter().filter_map(|edit| cut_string(&lines, &edit.new.text)).collect();
+            has_cut |= !cuts.is_empty();
+            statement.new = apply_edits(&lines, &cuts).text[lead.len()..].into();
+        }
+        if has_cut {
+            lay_out_all(text, &mut statements);
+        }
+    }
+    let narrowed = |edit: Edit| edit_between(&text[edit.span.range()], &edit.new.text).shifted(edit.span.start);
+    others.extend(statements.into_iter().map(narrowed));
+    others.sort_by_key(|edit| edit.span);
+    others
 }
 
-fn laid_out(text: String, offset: usize) -> String {
-    lay_out_statement(&text, offset).map_or(text.clone(), |edit| apply_edits(&text, &[edit]).text)
+/// Lays out the new text of each statement, with one parse for all. They are in the order of the text.
+fn lay_out_all(text: &str, statements: &mut [Edit]) {
+    let new = apply_edits(text, statements).text;
+    let Some(tree) = (!statements.is_empty()).then(|| parse(&new)).flatten() else { return };
+    let (mut added, mut removed) = (0, 0);
+    for Edit { span, new: source } in statements {
+        let start = span.start + added - removed;
+        let range = start..start + source.text.len();
+        (added, removed) = (added + range.len(), removed + span.range().len());
+        let layout = statement_at(&tree, start).and_then(|statement| lay_out(&new, statement));
+        if let Some(layout) = layout.filter(|edit| range.start <= edit.span.start && edit.span.end <= range.end) {
+            *source = apply_edits(&source.text, &[layout.unshifted(start)]);
+        }
+    }
 }
 
-/// google-java-format can be set to split a string that overflows its line. A string that is already split passes with
-/// either setting. So we split it, unless other long lines in the file show that this is not needed.
-fn with_long_strings_cut(text: &str, offset: usize, replacements: &[Edit]) -> String {
-    let statement = parse(text).and_then(|tree| Some(statement_at(&tree, offset)?.byte_range())).unwrap_or_default();
-    let cut = |literal: &str| {
-        let at = statement.start + text[statement.clone()].find(literal)?;
-        let indent = indent_at(text, at).len();
-        let line = text[text[..at].rfind('\n').map_or(0, |index| index + 1)..].lines().next()?;
-        if line.encode_utf16().count() <= COLUMNS {
-            return None;
+/// The edit that splits a string literal, if its line among these is too long.
+fn cut_string(lines: &str, literal: &str) -> Option<Edit> {
+    let (at, content) = (lines.find(literal)?, unquote(literal)?);
+    if !is_too_long(lines[lines[..at].rfind('\n').map_or(0, |index| index + 1)..].lines().next()?) {
+        return None;
+    }
+    // Room for the indentation, `+ `, and some closing brackets.
+    let room = COLUMNS.saturating_sub(indent_at(lines, at).len() + 12);
+    let mut parts: Vec<String> = Vec::new();
+    for word in content.split_inclusive(' ') {
+        match parts.last_mut().filter(|part| quote(&format!("{part}{word}")).encode_utf16().count() <= room) {
+            Some(part) => part.push_str(word),
+            None => parts.push(word.into()),
         }
-        let content = unquote(literal)?;
-        // Room for the indentation, `+ `, and some closing brackets.
-        let room = COLUMNS.saturating_sub(indent + 12);
-        let mut parts: Vec<String> = Vec::new();
-        for word in content.split_inclusive(' ') {
-            match parts.last_mut().filter(|part| quote(&format!("{part}{word}")).encode_utf16().count() <= room) {
-                Some(part) => part.push_str(word),
-                None => parts.push(word.into()),
-            }
-        }
-        Some(Edit::replace(
-            Span::new(at, at + literal.len()),
-            parts.iter().map(|part| quote(part)).collect::<Vec<String>>().join(" + "),
-        ))
-    };
-    let cuts: Vec<Edit> = replacements.iter().filter_map(|edit| cut(&edit.new.text)).collect();
-    if cuts.is_empty() { text.into() } else { laid_out(apply_edits(text, &cuts).text, statement.start) }
+    }
+    let parts: Vec<String> = parts.iter().map(|part| quote(part)).collect();
+    Some(Edit::replace(Span::new(at, at + literal.len()), parts.join(" + ")))
+}
+
+fn is_too_long(line: &str) -> bool {
+    line.len() > COLUMNS && line.encode_utf16().count() > COLUMNS
 }
 
 fn statement_at(tree: &Tree, offset: usize) -> Option<Node<'_>> {
@@ -104,7 +129,8 @@ fn body_of_rule(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn lay_out(text: &str, statement: Node<'_>) -> Option<Edit> {
-    if statement.has_error() {
+    // The indentation within a text block is part of its value.
+    if statement.has_error() || text[statement.byte_range()].contains(TEXT_BLOCK_QUOTES) {
         return None;
     }
     let mut writer = Writer::new(text);

@@ -72,6 +72,7 @@ pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<EditA
 
 /// Does the parts of a change that are no edits. `cards` is the file that the change was made in.
 pub fn follow_up(backend: &Backend, title: &str, cards: &Url, intents: &[EditIntent]) {
+    backend.log_writes(cards, intents);
     let mut notes = Vec::new();
     for intent in intents {
         let (kind, text) = match intent {

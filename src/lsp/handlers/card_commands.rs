@@ -19,7 +19,7 @@ use crate::lsp::view::View;
 use crate::syntax::{Role, apply_edits};
 
 pub async fn update(backend: &Backend, uri: Option<Url>) {
-    let build = |view: View<'_>| Ok((ide::update_cards_action(view.document, view.abilities())?.change, ()));
+    let build = |view: View<'_>| Ok((ide::update_cards_action(&view.working_copy(), view.abilities())?.change, ()));
     run(backend, uri, "Update the changed cards", build).await;
 }
 
@@ -39,7 +39,7 @@ pub async fn add(backend: &Backend, argument: NewCardArgument, is_copy: bool) ->
                 .filter(|text| !text.is_empty())
                 .map_or(Model::PlainAttack, Model::Description)
         };
-        let NewCard { id, change, first_number } = ide::new_card(document, &name, model)?;
+        let NewCard { id, change, first_number } = ide::new_card(&view.working_copy(), &name, model)?;
         // A selection would end the editor's tab stops.
         let has_tab_stops =
             view.support().snippet_edits && change.edits.iter().any(|edit| snippet_text(view, edit).is_some());
@@ -64,7 +64,6 @@ async fn run<T>(
     backend.wait_for_index().await;
     let uri = cards_meant(backend, uri).map_err(|error| refuse(format!("Cannot do that: {error}"))).ok()?;
     backend.wait_for_last_commit(&uri).await;
-    backend.state().catch_up(&uri, None);
     let prepare = |view: View<'_>| {
         if !view.support().applies_edits {
             return Err("This editor takes no edits from a command".into());

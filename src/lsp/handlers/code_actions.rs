@@ -1,5 +1,7 @@
 //! `textDocument/codeAction` and `codeAction/resolve`.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
@@ -22,6 +24,9 @@ use crate::lsp::view::{FileView, View};
 use crate::rules::Fixes;
 use crate::syntax::{Role, Span};
 
+/// After this, the menu comes without the actions that depend on what is committed.
+const PATIENCE_ON_A_CURSOR_MOVE: Duration = Duration::from_millis(250);
+
 /// The cards that a merge would be of, and the action for that.
 type MergeOffer = (Url, Action);
 
@@ -37,23 +42,21 @@ fn is_cursor_move(params: &CodeActionParams) -> bool {
     params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC)
 }
 
-/// Brings the files and the history up to date. Only an author who has asked waits for git and the Java.
+/// Brings the files and the last commit up to date. Only an author who has asked waits for the Java, or long for git.
 async fn catch_up(backend: &Backend, params: &CodeActionParams) -> Result<()> {
     let uri = &params.text_document.uri;
     let version = backend.state().version(uri);
-    let has_no_markers = backend.read_last_commit_unless_merging(uri);
     if !is_cursor_move(params) {
-        if has_no_markers {
-            backend.wait_for_last_commit(uri).await;
-        }
         backend.wait_for_index().await;
-        backend.ensure_version(uri, version)?;
     }
+    // A file with conflicts has no change to finish, and git may be busy with it.
+    if backend.state().view(uri).is_some_and(|cards| !cards.has_markers()) {
+        let patience = if is_cursor_move(params) { PATIENCE_ON_A_CURSOR_MOVE } else { Duration::MAX };
+        let _ = tokio::time::timeout(patience, backend.wait_for_last_commit(uri)).await;
+    }
+    backend.ensure_version(uri, version)?;
     backend.state().recheck_files_behind_fixes();
     backend.process_changes();
-    let mut state = backend.state();
-    let is_for_all_cards = demand(&state.editor.support, params, ActionKind::UpdateAll) == Demand::Now;
-    state.catch_up(uri, (!is_for_all_cards).then_some(params.range));
     Ok(())
 }
 
@@ -139,6 +142,9 @@ pub async fn build_deferred(
     deferred: &DeferredAction,
 ) -> Result<std::result::Result<PreparedEdit, String>> {
     backend.wait_for_index().await;
+    if deferred.id != MERGE {
+        backend.wait_for_last_commit(&deferred.uri).await;
+    }
     let cards: Option<Url> = cards_merged_with(&backend.state(), &deferred.uri).map(|cards| cards.file.uri.clone());
     let is_current = backend.ensure_version(&deferred.uri, deferred.version).is_ok();
     let Some(cards) = cards.filter(|_| is_current) else {
@@ -147,11 +153,11 @@ pub async fn build_deferred(
     let merge = if deferred.id == MERGE { Some(build_merge(backend, &cards, HandEdits::Keep).await?) } else { None };
 
     let mut state = backend.state();
-    state.catch_up(&cards, None);
     let view = state.view(&cards).ok_or_else(Error::content_modified)?;
     let assist = || {
         let demand = |kind: ActionKind| if kind_name(kind) == deferred.kind { Demand::Now } else { Demand::No };
-        let actions = ide::actions(view.document, view.positions().span(deferred.range), view.abilities(), demand);
+        let actions =
+            ide::actions(&view.working_copy(), view.positions().span(deferred.range), view.abilities(), demand);
         actions.into_iter().find(|action| action.fix.id == deferred.id)
     };
     let nothing = || String::from("There is nothing that this action can change");
@@ -189,7 +195,7 @@ fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action
     let wanted = |kind: ActionKind| {
         if is_menu_of_card && kind.is_on_whole_file() { Demand::No } else { demand(view.support(), params, kind) }
     };
-    let mut actions = ide::actions(view.document, span, view.abilities(), wanted);
+    let mut actions = ide::actions(&view.working_copy(), span, view.abilities(), wanted);
     if view.support().is_lsp4ij && demand(view.support(), params, ActionKind::Rewrite) != Demand::No {
         add_intentions(view, span, &mut actions);
     }
@@ -249,7 +255,7 @@ fn add_intentions(view: View<'_>, span: Span, actions: &mut Vec<Action>) {
     if ide::findings_at(document, span, Fixes::Skip).is_empty() {
         actions.retain(|action| action.kind != ActionKind::QuickFix);
     }
-    for action in ide::card_actions(document, span, view.abilities()) {
+    for action in ide::card_actions(&view.working_copy(), span, view.abilities()) {
         if !actions.iter().any(|shown| (shown.fix.id, &shown.fix.change) == (action.fix.id, &action.fix.change)) {
             let kind = if action.kind == ActionKind::QuickFix { ActionKind::Rewrite } else { action.kind };
             actions.push(Action { kind, is_preferred: false, ..action });

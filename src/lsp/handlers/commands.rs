@@ -80,12 +80,12 @@ fn run_intents(backend: &Backend, IntentsArgument { uri, intents }: IntentsArgum
     }
     let state = backend.state();
     let Some(view) = state.view(&uri) else { return Ok(()) };
-    let prepared =
-        prepare_edit("Update the other files", view.file, Some(view), &Change { edits: Vec::new(), intents });
+    let change = Change { edits: Vec::new(), intents };
+    let prepared = prepare_edit("Update the other files", view.file, Some(view), &change);
     drop(state);
     match prepared {
         Ok(Some(prepared)) => drop(apply_edit(backend, prepared)),
-        Ok(None) => {}
+        Ok(None) => backend.log_writes(&uri, &change.intents),
         Err(reason) => {
             backend.show_message(MessageType::WARNING, &format!("The other files were not updated. {reason}"))
         }

@@ -1,8 +1,8 @@
 //! Hover, inlay hints, the outline, selections and formatting.
 
 use tower_lsp::lsp_types::{
-    DocumentSymbol, DocumentSymbolResponse, FormattingOptions, Hover, HoverContents, InlayHint, MarkupContent,
-    MarkupKind, Position, Range, SelectionRange, SymbolInformation, SymbolKind, TextEdit, Url,
+    DocumentSymbol, DocumentSymbolResponse, FormattingOptions, Hover, HoverContents, InlayHint, LinkedEditingRanges,
+    MarkupContent, MarkupKind, Position, Range, SelectionRange, SymbolInformation, SymbolKind, TextEdit, Url,
 };
 
 use crate::ide::{self, OutlineEntry};
@@ -40,6 +40,12 @@ pub fn inlay_hints(view: View<'_>, range: Range) -> Vec<InlayHint> {
         data: None,
     };
     ide::hints(view.document, view.positions().span(range)).into_iter().map(hint).collect()
+}
+
+/// The pattern ends the link when anything but a digit is typed.
+pub fn linked_ranges(view: View<'_>, offset: usize) -> Option<LinkedEditingRanges> {
+    let ranges = ide::linked_numbers(view.document, offset)?.map(|span| view.positions().range(span));
+    Some(LinkedEditingRanges { ranges: ranges.into(), word_pattern: Some("[0-9]*".into()) })
 }
 
 pub fn symbols(view: View<'_>) -> DocumentSymbolResponse {

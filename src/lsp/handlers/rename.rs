@@ -22,8 +22,8 @@ pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Va
     backend.state().files_changed([]);
     let uri = &params.text_document_position.text_document.uri;
     let version = backend.state().version(uri);
-    backend.wait_for_last_commit(uri).await;
     backend.wait_for_index().await;
+    backend.wait_for_last_commit(uri).await;
     backend.ensure_version(uri, version)?;
     let Some(prepared) = edit_of(&backend.state(), &params).map_err(request_failed)? else { return Ok(None) };
 
@@ -40,6 +40,6 @@ pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Va
 
 fn edit_of(state: &State, params: &RenameParams) -> std::result::Result<Option<PreparedEdit>, String> {
     let (view, offset) = state.view_at(&params.text_document_position).ok_or("Only a card's id can be renamed")?;
-    let change = ide::rename(view.document, offset, &params.new_name, view.abilities())?;
+    let change = ide::rename(&view.working_copy(), offset, &params.new_name, view.abilities())?;
     prepare_edit("Rename the card", view.file, Some(view), &change)
 }

@@ -39,9 +39,9 @@ pub fn run_action(view: View<'_>) -> Option<Value> {
 
 /// One on each card that differs from `HEAD`. The `cards` key has it if there is no such card, or none is at fault.
 pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
-    let (document, results) = (view.document, view.tests.results());
+    let (document, copy, results) = (view.document, view.working_copy(), view.tests.results());
     let blamed = results.into_iter().flat_map(|results| results.blamed_cards());
-    let changed = document.pieces().filter(|&piece| view.last_commit.has_cards() && document.is_changed(piece));
+    let changed = document.pieces().filter(|&piece| view.last_commit.has_cards() && copy.is_changed(piece));
     let changed = changed.filter_map(|piece| document.id_of(piece)).map(Some);
     let mut cards: BTreeSet<Option<&str>> = changed.chain(blamed).collect();
     if cards.is_empty() {

@@ -11,6 +11,7 @@ mod phrases;
 mod reading;
 mod rewrite;
 mod sentences;
+mod stated;
 mod statements;
 mod sync;
 mod values;
@@ -21,6 +22,7 @@ pub use orders::Orders;
 pub use reading::{NumberMatch, Reading};
 pub use rewrite::{Rewrite, Rewritten, duration_removal, number_edit, unspoken_value_edit};
 pub use sentences::{add_sentence, describe};
+pub use stated::{StatedNumber, stated_numbers, with_plurals};
 pub use sync::{Extent, SentenceSync};
 pub use words::normalize_phrase;
 

@@ -210,7 +210,7 @@ impl Rewrite<'_> {
 }
 
 /// Whether another number says the same of the same effect just as plainly, so that either may be flavour.
-fn has_look_alike(reading: &Reading, matched: &NumberMatch) -> bool {
+pub(super) fn has_look_alike(reading: &Reading, matched: &NumberMatch) -> bool {
     let phrase_kind = |meaning: &Meaning| match meaning {
         Meaning::Amount { phrase_kind, .. } => Some(*phrase_kind),
         _ => None,

@@ -3,7 +3,8 @@
 use crate::model::description::{Extent, SentenceSync};
 use crate::model::effect_edits::set_text;
 use crate::model::{Card, Effect, NumberField, Numbers, Version};
-use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity, test_updates};
+use crate::rules::checkout::test_values::updates_for_edits;
+use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::Edit;
 
 pub static EFFECT_ORDER: Rule = Rule {
@@ -43,7 +44,7 @@ fn fix(context: &CardContext<'_>, card: &Card<'_>) -> Option<Fix> {
     let wrong = card.versions().filter_map(|version| Some((version, misplaced(version)?)));
     let edits = wrong.map(|(version, (damage, sunder))| reorder(context, card, version, damage, sunder));
     let edits: Vec<Edit> = edits.collect::<Option<Vec<Vec<Edit>>>>().filter(|_| !context.piece.has_errors())?.concat();
-    let tests = context.id().map(|id| test_updates(context, &edits, id, |_| false)).unwrap_or_default();
+    let tests = updates_for_edits(context, &edits);
     let also = if tests.intents.is_empty() { "" } else { ", in the tests too" };
     let mut fix = Fix::new("reorder-effects", format!("Put SUNDER before DAMAGE{also}{}", tests.remark), edits);
     fix.change.intents = tests.intents;

@@ -7,7 +7,7 @@ use crate::files::SourceFile;
 use crate::java::{Constant, FieldAssertion, FieldPath};
 use crate::model::effect_edits::set_number;
 use crate::model::{Card, Effect, Field, Located, Quantity, Term, Version, list};
-use crate::project::InFile;
+use crate::project::{Facts, InFile};
 use crate::rules::finding::MAX_RELATED;
 use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, Span, apply_edits, quote};
@@ -46,16 +46,14 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
         let message =
             format!("{} expects {}", and_others(alike.map(|failure| failure.in_test.file)), first.expectation(card));
         let mut report = checker.report(&TEST_EXPECTS, *span, message);
-        for UnmetAssertion { in_test, .. } in failures.iter().take(MAX_RELATED) {
-            let written = in_test.fact.expected.trail.first().copied().unwrap_or(in_test.fact.card_span);
-            report = report.related_in(in_test.file, written, "The test's value");
+        for failure in failures.iter().take(MAX_RELATED) {
+            report = report.related_in(failure.in_test.file, failure.place_in_test(), "The test's value");
         }
         let is_own_field = failures.iter().all(|failure| failure.in_test.fact.path == *path);
         let expected = &first.in_test.fact.expected.value;
         let update = || {
             let [shown, _] = actual.contrasted_with(expected);
-            facts.expectations.update_assertions(id, path, actual, &facts.sources)?;
-            let intent = EditIntent::Expect { card: id.into(), path: path.clone(), value: actual.clone() };
+            let intent = expectation_update(id, &Vec::from_iter(failures), facts)?;
             Some(Fix::in_other_file("update-test", format!("Update the test to expect {shown}"), intent))
         };
         let restore = || {
@@ -100,38 +98,61 @@ pub fn flag_if_breaks_test(context: &CardContext<'_>, fix: &mut Fix) {
 #[derive(Default)]
 pub struct TestUpdates {
     pub intents: Vec<EditIntent>,
-    /// "; ATest still needs a change", if a test needs more than new values. It goes at the end of a title.
+    /// "; ATest still needs a change", if a test needs more than we may write. It goes at the end of a title.
     pub remark: String,
+    /// A sentence for each place that needs such a change.
+    pub left: Vec<String>,
 }
 
-/// The updates after these edits to the card, which the tests know as `id`. They are for the assertions that the edits
-/// make fail, and for those that `is_outdated` picks. Any other was wrong for a reason of its own.
+/// The updates after these edits to the card, which the tests know as `id`.
 pub fn test_updates(
     context: &CardContext<'_>,
     edits: &[Edit],
     id: &str,
-    is_outdated: impl Fn(&FieldAssertion) -> bool,
+    is_concerned: impl Fn(&FieldAssertion) -> bool,
+    may_overwrite: impl Fn(&InFile<'_, FieldAssertion>) -> bool,
 ) -> TestUpdates {
-    let (facts, known) = (context.facts, every_failure(context, id));
-    let is_due = |failure: &UnmetAssertion<'_>| {
-        is_outdated(failure.in_test.fact)
-            || !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact))
-    };
     let updates = after_edits(context, edits, |fixed| {
-        let mut updates = TestUpdates::default();
-        for UnmetAssertion { in_test, path, actual, .. } in every_failure(fixed, id).into_iter().filter(is_due) {
-            if in_test.fact.path == path
-                && facts.expectations.update_assertions(id, &path, &actual, &facts.sources).is_some()
-            {
-                updates.intents.push(EditIntent::Expect { card: id.into(), path, value: actual });
-            } else if updates.remark.is_empty() {
-                updates.remark = format!("; {} still needs a change", in_test.file.class());
+        let (card, mut failures, mut updates) =
+            (fixed.card.as_ref()?, every_failure(fixed, id), TestUpdates::default());
+        failures.retain(|failure| is_concerned(failure.in_test.fact));
+        for failures in failures.chunk_by(|one, other| one.path == other.path) {
+            let is_due = |it: &&UnmetAssertion<'_>| it.in_test.fact.path == it.path && may_overwrite(&it.in_test);
+            let (due, mut left): (Vec<&UnmetAssertion<'_>>, _) = failures.iter().partition(is_due);
+            match expectation_update(id, &due, context.facts) {
+                Some(intent) => updates.intents.push(intent),
+                None => left.extend(due),
+            }
+            for failure in left {
+                let (file, expectation) = (failure.in_test.file, failure.expectation(card));
+                let place = format!("{}:{} ", file.name(), file.line_of(failure.place_in_test().start));
+                if !updates.left.iter().any(|known| known.starts_with(&place)) {
+                    updates.left.push(format!("{place}still expects {expectation}. Change that line."));
+                }
+                if updates.remark.is_empty() {
+                    updates.remark = format!("; {} still needs a change", file.class());
+                }
             }
         }
-        updates.intents.dedup();
         Some(updates)
     });
     updates.unwrap_or_default()
+}
+
+/// The updates for the assertions that these edits make fail. Any other was wrong for a reason of its own.
+pub fn updates_for_edits(context: &CardContext<'_>, edits: &[Edit]) -> TestUpdates {
+    let Some(id) = context.id() else { return TestUpdates::default() };
+    let known = every_failure(context, id);
+    let held = |assertion: &FieldAssertion| !known.iter().any(|old| std::ptr::eq(old.in_test.fact, assertion));
+    test_updates(context, edits, id, held, |_| true)
+}
+
+/// For failures of one field. `None` if there are none, or one cannot be written.
+fn expectation_update(id: &str, failures: &[&UnmetAssertion<'_>], facts: &Facts) -> Option<EditIntent> {
+    let UnmetAssertion { path, actual, .. } = failures.first()?;
+    let over: Vec<Constant> = failures.iter().map(|failure| failure.in_test.fact.expected.value.clone()).collect();
+    facts.expectations.update_assertions(id, path, actual, &over, &facts.sources)?;
+    Some(EditIntent::Expect { card: id.into(), path: path.clone(), value: actual.clone(), over })
 }
 
 /// Whether these intents give a new value to the field at `span`.
@@ -188,6 +209,12 @@ pub(super) fn and_others<'f>(files: impl Iterator<Item = &'f Arc<SourceFile>>) -
 }
 
 impl UnmetAssertion<'_> {
+    /// Where the expected value is written, or else the statement that reads an effect which the card lacks.
+    fn place_in_test(&self) -> Span {
+        let read = (self.path.key == "effects").then(|| self.in_test.read_beyond(&self.actual)).flatten();
+        read.or(self.in_test.fact.expected.trail.first().copied()).unwrap_or(self.in_test.fact.card_span)
+    }
+
     fn expectation(&self, card: &Card<'_>) -> String {
         let assertion = self.in_test.fact;
         match (self.path.key.as_str(), assertion.path.effect) {

@@ -1,6 +1,7 @@
 //! The upgrade standard's rules on effects.
 
-use crate::model::description::{Extent, Reading, Rewrite, SentenceSync};
+use crate::identity::Match;
+use crate::model::description::{Extent, Reading, Rewrite, SentenceSync, Stats};
 use crate::model::effect_edits::{EffectPairs, set_numbers, set_text};
 use crate::model::{Card, Effect, NumberField, Numbers, Quantity, ValueRole, Version, Vocabulary, list};
 use crate::rules::card::effects::number_fix;
@@ -49,6 +50,8 @@ pub static UPGRADE_NO_REAL_GAIN: Rule = Rule {
 
 /// How many effect types a message lists.
 const MAX_LISTED: usize = 8;
+/// Pairing effects takes time in the square of their number.
+const MAX_PAIRED: usize = 100;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let Some(upgrade) = card.upgrade() else { return };
@@ -85,11 +88,24 @@ fn check_types(card: &Card<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>
         .fix(|| restore_effects(text, card, vocabulary));
 }
 
-/// Puts the base's effect types back in order, in the text too. An upgraded effect keeps its numbers.
+/// Puts the base's effect types back in order, in the text too. An upgraded effect keeps its numbers, and one that is
+/// missing gets those of the text.
 fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
-    let upgrade = card.upgrade()?;
-    let pairing = EffectPairs::of(&card.base, upgrade)?;
-    let numbers = Numbers { cost: upgrade.cost.get().unwrap_or_default(), effects: pairing.stats()? };
+    let upgrade = card.upgrade().filter(|it| it.effects().len().max(card.base.effects().len()) <= MAX_PAIRED)?;
+    let cost = upgrade.cost.get().unwrap_or_default();
+    let (base, present) =
+        (Numbers { cost, effects: Stats::of(&card.base)? }, Numbers { cost, effects: Stats::of(upgrade)? });
+    let mut numbers = as_described(upgrade.description.get().unwrap_or_default(), &base);
+    for field in base.effect_fields() {
+        if numbers.is_worse_than(&base, field) || !numbers.allows(field, numbers.get(field)) {
+            numbers.set(field, base.get(field));
+        }
+    }
+    let partners: Vec<Option<usize>> = numbers.matches_in(&present).into_iter().map(Match::likeliest).collect();
+    for (stats, partner) in numbers.effects.iter_mut().zip(&partners) {
+        *stats = partner.map_or(*stats, |index| present.effects[index]);
+    }
+    let pairing = EffectPairs::new(&card.base, upgrade, &partners);
     let mut edits = pairing.edits(text, &numbers.effects)?;
     if let Some(old) = upgrade.description.read() {
         let new = SentenceSync::of(old.value, card.target_name(), vocabulary, &numbers).run(Extent::Order).text.text;

@@ -1,0 +1,230 @@
+//! The open cards beside the committed ones and the write log. One is made for each request, and nothing is kept.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use ropey::RopeSlice;
+
+use crate::changes::{Baseline, LogEntry, Origin, Place, PlainCard, WriteLog, field_diffs, meaning};
+use crate::document::{Document, PieceId};
+use crate::edit::EditIntent;
+use crate::identity::{CardSignature, Match, match_cards};
+use crate::model::Vocabulary;
+use crate::syntax::{Edit, Role, apply_edits, read_json};
+
+pub struct WorkingCopy<'w> {
+    pub document: &'w Document,
+    /// `None` while git has not said what is committed. Nothing may be derived then.
+    pub baseline: Option<&'w Baseline>,
+    pub log: &'w WriteLog,
+    pairing: OnceCell<CardPairing>,
+    listed_ids: OnceCell<HashSet<String>>,
+}
+
+/// Names a card through all its renames.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct CardKey {
+    /// The id under which it is committed, or else the first under which we have known it.
+    pub id: String,
+    pub is_committed: bool,
+}
+
+/// Which card was which, for those whose text is not as committed.
+#[derive(Default)]
+struct CardPairing {
+    keys: HashMap<PieceId, CardKey>,
+    /// For a card that may be a committed one under another id, that id.
+    unsure: HashMap<PieceId, String>,
+    /// The committed ids of the cards that the file no longer has under any id.
+    deleted: HashSet<String>,
+}
+
+impl<'w> WorkingCopy<'w> {
+    pub fn new(document: &'w Document, baseline: Option<&'w Baseline>, log: &'w WriteLog) -> Self {
+        Self { document, baseline, log, pairing: OnceCell::new(), listed_ids: OnceCell::new() }
+    }
+
+    pub fn committed_ids(&self) -> impl Iterator<Item = &'w str> {
+        self.baseline.into_iter().flat_map(|baseline| baseline.ids(self.vocabulary()))
+    }
+
+    pub fn is_committed(&self, id: &str) -> bool {
+        self.committed_source(id).is_some()
+    }
+
+    /// Whether the card is new, or means something else than the committed one. Layout and comments do not count.
+    pub fn is_changed(&self, piece: PieceId) -> bool {
+        let Some(old) = self.document.id_of(piece).and_then(|id| self.committed_source(id)) else {
+            return self.document.role_of(piece) == Role::Card;
+        };
+        if self.is_as_committed(piece) {
+            return false;
+        }
+        let new = self.document.visit(piece, |context| Some(context.piece.node.as_ref()?.to_json()));
+        !field_diffs(&meaning(&String::from(old)), &new.unwrap_or_default(), self.vocabulary()).is_empty()
+    }
+
+    /// A card that is back as it was committed may still have our values in the other files.
+    pub fn may_need_an_update(&self, piece: PieceId) -> bool {
+        self.document.id_of(piece).is_some_and(|id| !self.log.of_card(id).is_empty() || self.is_changed(piece))
+    }
+
+    /// `None` for a card without an id, or with one that another card has too.
+    pub fn key_of(&self, piece: PieceId) -> Option<CardKey> {
+        let id = self.document.id_of(piece).filter(|id| self.document.cards_with_id(id).len() == 1)?;
+        // Nearly every card keeps its id and name, which spares a look at all the others.
+        let committed = self.baseline.and_then(|baseline| baseline.signature(id, self.vocabulary()));
+        let keeps_its_name = |old: &CardSignature| self.signature(piece).is_some_and(|new| old.has_name_of(&new));
+        if self.is_as_committed(piece) || committed.is_some_and(keeps_its_name) {
+            return Some(CardKey { id: id.into(), is_committed: true });
+        }
+        Some(self.pairing().keys.get(&piece).cloned().unwrap_or(CardKey { id: id.into(), is_committed: false }))
+    }
+
+    /// The other ids by which the game's files may know the card: ours, the newest first, and then the committed one.
+    pub fn former_ids(&self, piece: PieceId) -> Vec<String> {
+        let Some(key) = self.key_of(piece) else { return Vec::new() };
+        let mut ids: Vec<String> = self.listed_forms(&key).into_iter().filter_map(|card| card.id).collect();
+        // The log may be out of date, so it never claims the id of a card that the author has deleted.
+        ids.retain(|id| !self.is_committed(id) || *id == key.id || !self.pairing().deleted.contains(id));
+        ids.push(key.id);
+        ids.retain(|id| Some(id.as_str()) != self.document.id_of(piece));
+        ids
+    }
+
+    /// The committed id of a card that this one may be, though that is not certain.
+    pub fn unsure_id(&self, piece: PieceId) -> Option<&str> {
+        self.pairing().unsure.get(&piece).map(String::as_str)
+    }
+
+    /// Whether the id is committed, or we have put it into the game's lists.
+    pub fn was_a_card(&self, id: &str) -> bool {
+        let listed_ids =
+            || self.logged_keys().flat_map(|key| self.listed_forms(&key)).filter_map(|card| card.id).collect();
+        self.is_committed(id) || self.listed_ids.get_or_init(listed_ids).contains(id)
+    }
+
+    pub fn was_listed(&self, key: &CardKey) -> bool {
+        !self.listed_forms(key).is_empty()
+    }
+
+    pub fn origin(&self, piece: PieceId, key: &CardKey) -> Origin {
+        let read = |text: &str| PlainCard::read(text, self.vocabulary());
+        let made = |place: Place| {
+            let ids = [key.id.clone()].into_iter().chain(self.former_ids(piece));
+            let mut ids = self.document.id_of(piece).map(String::from).into_iter().chain(ids);
+            ids.find_map(|id| read(self.log.of_card(&id).written::<String>(place.clone(), ()).first()?))
+        };
+        let card = match self.committed_source(&key.id) {
+            Some(source) if key.is_committed => read(&String::from(source)),
+            _ => made(Place::NewCard),
+        };
+        let upgraded = card.clone().filter(|card| card.upgrade.is_some()).or_else(|| made(Place::NewUpgrade));
+        Origin { card, upgraded }
+    }
+
+    /// Logs that the other files get the id which the card has after these edits to the document.
+    pub fn log_listing(&self, piece: PieceId, edits: &[Edit]) -> Option<EditIntent> {
+        let (key, start) = (self.key_of(piece)?, self.document.start_of(piece));
+        let own = edits.iter().map(|edit| edit.clone().unshifted(start));
+        let text = apply_edits(&self.document.card_text(piece)?, &Vec::from_iter(own)).text;
+        Some(EditIntent::Log(vec![LogEntry::of_card(&key.id, Place::Id, key.committed_id(), &text)]))
+    }
+
+    /// The card as it was each time that we put its id into the other files, the newest first.
+    fn listed_forms(&self, key: &CardKey) -> Vec<CardSignature> {
+        let texts: Vec<String> = self.log.of_card(&key.id).written(Place::Id, key.committed_id());
+        texts.iter().filter_map(|text| read_json(text).node.as_ref().map(CardSignature::of)).collect()
+    }
+
+    fn logged_keys(&self) -> impl Iterator<Item = CardKey> {
+        self.log.cards().map(|id| CardKey { id: id.into(), is_committed: self.is_committed(id) })
+    }
+
+    fn pairing(&self) -> &CardPairing {
+        self.pairing.get_or_init(|| {
+            let mut pairing = self.pair_with_committed();
+            self.pair_with_logged(&mut pairing);
+            pairing
+        })
+    }
+
+    fn pair_with_committed(&self) -> CardPairing {
+        let document = self.document;
+        let cards = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
+        let (unchanged, changed): (Vec<PieceId>, _) = cards.partition(|&piece| self.is_as_committed(piece));
+        let unchanged: HashSet<&str> = unchanged.into_iter().filter_map(|piece| document.id_of(piece)).collect();
+        let mut ids: Vec<&str> = self.committed_ids().filter(|id| !unchanged.contains(id)).collect();
+        ids.sort_unstable();
+        let old: Vec<CardSignature> =
+            ids.iter().filter_map(|id| self.baseline?.signature(id, self.vocabulary()).cloned()).collect();
+        let (pieces, new) = self.signatures(changed);
+
+        let mut pairing = CardPairing { deleted: ids.iter().map(|&id| id.into()).collect(), ..CardPairing::default() };
+        for (piece, found) in pieces.into_iter().zip(match_cards(&old, &new)) {
+            let Some(id) = found.likeliest().map(|index| ids[index]) else { continue };
+            pairing.deleted.remove(id);
+            // In doubt the id counts, as it does for the game.
+            if matches!(found, Match::Same(_)) || document.id_of(piece) == Some(id) {
+                pairing.keys.insert(piece, CardKey { id: id.into(), is_committed: true });
+            } else {
+                pairing.unsure.insert(piece, id.into());
+            }
+        }
+        pairing
+    }
+
+    /// A card that is new, or has changed beyond recognition, is compared with the forms in which we have listed it.
+    fn pair_with_logged(&self, pairing: &mut CardPairing) {
+        let is_unpaired = |piece: &PieceId| !pairing.keys.contains_key(piece) && !self.is_as_committed(*piece);
+        let (pieces, new) = self.signatures(self.document.pieces().filter(is_unpaired).collect());
+        let is_present = |key: &CardKey| {
+            let is_in_doubt = || pairing.unsure.values().any(|id| *id == key.id);
+            key.is_committed && !pairing.deleted.contains(&key.id) && !is_in_doubt()
+        };
+        let form_to_compare = |key: CardKey| {
+            let mut forms = self.listed_forms(&key);
+            let is_in_use = |form: &CardSignature| form.id.as_ref().is_some_and(|id| self.document.card(id).is_some());
+            let index = forms.iter().position(is_in_use).unwrap_or(0);
+            (!forms.is_empty()).then(|| (key, forms.swap_remove(index)))
+        };
+        let mut keys: Vec<CardKey> = self.logged_keys().filter(|key| !is_present(key)).collect();
+        keys.sort_by(|one, other| one.id.cmp(&other.id));
+        let (keys, old): (Vec<CardKey>, Vec<CardSignature>) = keys.into_iter().filter_map(form_to_compare).unzip();
+        for (piece, found) in pieces.into_iter().zip(match_cards(&old, &new)) {
+            if let Match::Same(index) = found {
+                pairing.deleted.remove(&keys[index].id);
+                pairing.unsure.remove(&piece);
+                pairing.keys.insert(piece, keys[index].clone());
+            }
+        }
+    }
+
+    fn signatures(&self, pieces: Vec<PieceId>) -> (Vec<PieceId>, Vec<CardSignature>) {
+        pieces.into_iter().filter_map(|piece| Some((piece, self.signature(piece)?))).unzip()
+    }
+
+    fn signature(&self, piece: PieceId) -> Option<CardSignature> {
+        self.document.visit(piece, |context| Some(CardSignature::of(context.card.as_ref()?.base.node)))
+    }
+
+    fn is_as_committed(&self, piece: PieceId) -> bool {
+        let Some(old) = self.document.id_of(piece).and_then(|id| self.committed_source(id)) else { return false };
+        let start = self.document.start_of(piece);
+        self.document.text().get_byte_slice(start..start + old.len_bytes()) == Some(old)
+    }
+
+    fn committed_source(&self, id: &str) -> Option<RopeSlice<'w>> {
+        self.baseline?.source(id, self.vocabulary())
+    }
+
+    fn vocabulary(&self) -> &'w Vocabulary {
+        &self.document.facts().vocabulary
+    }
+}
+
+impl CardKey {
+    fn committed_id(&self) -> Option<&str> {
+        self.is_committed.then_some(&self.id)
+    }
+}

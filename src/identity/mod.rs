@@ -1,0 +1,26 @@
+//! Says which card, or which effect, of one version is which of another. Update, review, blame and merge all ask here.
+
+mod cards;
+mod effects;
+
+pub use cards::{CardSignature, match_cards};
+pub use effects::{EffectSignature, match_effects};
+
+/// What an item of the new version was in the old one. Each number is an index into the old version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Match {
+    Same(usize),
+    /// The likeliest partner, though the item may be another one.
+    Unsure(usize),
+    /// It differs from every old item.
+    New,
+}
+
+impl Match {
+    pub const fn likeliest(self) -> Option<usize> {
+        match self {
+            Self::Same(index) | Self::Unsure(index) => Some(index),
+            Self::New => None,
+        }
+    }
+}
