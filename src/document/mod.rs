@@ -97,7 +97,7 @@ impl Document {
         let mut pieces = self.index.pointing_elsewhere.clone();
         pieces.extend(affected.iter().flat_map(|id| self.index.holders(id)));
         for piece in pieces {
-            if let Some(summary) = self.visit(piece, |context| Some(Summary::of(context))) {
+            if let Some(summary) = self.visit(piece, |context| Some(Summary::of(context, false))) {
                 self.index.remove(piece, &self.pieces[piece]);
                 self.index.insert(piece, &summary);
                 self.pieces[piece] = summary;
@@ -210,7 +210,7 @@ impl Document {
                 if window_end < text.len_bytes() && self.pieces.bytes_before() + piece.reach > window_end {
                     break;
                 }
-                let summary = Summary::of(&CardContext::new(&piece, &facts));
+                let summary = Summary::of(&CardContext::new(&piece, &facts), size == FIRST_WINDOW_BYTES);
                 let id = self.pieces.push(piece.text.len(), piece.reach, summary);
                 self.index.insert(id, &self.pieces[id]);
 

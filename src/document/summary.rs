@@ -27,7 +27,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(context: &CardContext<'_>) -> Self {
+    /// The findings of a card that was just edited are about to be shown, so `keeps_findings` spares a second check.
+    pub fn of(context: &CardContext<'_>, keeps_findings: bool) -> Self {
         let findings = rules::check(context, Fixes::Skip);
         Self {
             role: context.piece.role,
@@ -52,7 +53,11 @@ impl Summary {
                 .flat_map(|finding| &finding.related)
                 .any(|related| related.file.is_some()),
             tally: Tally::of(&findings),
-            findings: OnceCell::new(),
+            findings: if keeps_findings {
+                Vec::from_iter(findings.into_iter().map(Arc::new)).into()
+            } else {
+                OnceCell::new()
+            },
         }
     }
 }

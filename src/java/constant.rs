@@ -13,7 +13,7 @@ use crate::syntax::{contrasting_excerpts, excerpt, printable};
 pub const ENUMS: [&str; 4] = ["CardType", "Rarity", "TargetType", "EffectType"];
 
 /// `Recorder.java` writes this type's JSON.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Constant {
     Integer(i64),

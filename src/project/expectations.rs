@@ -1,6 +1,6 @@
 //! What the checkout's tests and starter decks expect of the cards, gathered from all its files.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::IdList;
@@ -14,6 +14,8 @@ pub struct Expectations {
     files: Vec<Arc<IndexedFile>>,
     /// By card.
     assertions: HashMap<String, Vec<AssertionIndex>>,
+    /// The same without those that repeat another, as most do where many tests pin one card.
+    distinct: HashMap<String, Vec<AssertionIndex>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,15 +34,19 @@ pub struct InFile<'e, T> {
 
 impl Expectations {
     pub fn new(files: Vec<Arc<IndexedFile>>) -> Self {
-        let mut assertions: HashMap<String, Vec<AssertionIndex>> = HashMap::new();
+        let (mut all, mut seen) = (Self::default(), HashSet::new());
         for (file, test_facts) in
             files.iter().enumerate().filter_map(|(index, file)| Some((index, file.test_facts.as_ref()?)))
         {
             for (index, assertion) in test_facts.assertions.iter().enumerate() {
-                assertions.entry(assertion.card.clone()).or_default().push(AssertionIndex { file, index });
+                let FieldAssertion { card, path, expected, is_resolved, .. } = assertion;
+                all.assertions.entry(card.clone()).or_default().push(AssertionIndex { file, index });
+                if seen.insert((card, path, &expected.value, is_resolved)) {
+                    all.distinct.entry(card.clone()).or_default().push(AssertionIndex { file, index });
+                }
             }
         }
-        Self { files, assertions }
+        Self { files, ..all }
     }
 
     /// For a text that is not the checkout's.
@@ -58,10 +64,16 @@ impl Expectations {
     }
 
     pub fn assertions<'e>(&'e self, card: &str) -> impl Iterator<Item = InFile<'e, FieldAssertion>> + use<'e> {
-        self.assertions.get(card).into_iter().flatten().filter_map(|&AssertionIndex { file, index }| {
-            let (source, test_facts) = (&self.files[file].source, self.files[file].test_facts.as_ref()?);
-            Some(InFile { file: source, fact: &test_facts.assertions[index], test_facts })
-        })
+        self.assertions.get(card).into_iter().flatten().filter_map(|&index| self.at(index))
+    }
+
+    pub fn distinct_assertions<'e>(&'e self, card: &str) -> impl Iterator<Item = InFile<'e, FieldAssertion>> + use<'e> {
+        self.distinct.get(card).into_iter().flatten().filter_map(|&index| self.at(index))
+    }
+
+    fn at(&self, AssertionIndex { file, index }: AssertionIndex) -> Option<InFile<'_, FieldAssertion>> {
+        let (source, test_facts) = (&self.files[file].source, self.files[file].test_facts.as_ref()?);
+        Some(InFile { file: source, fact: &test_facts.assertions[index], test_facts })
     }
 
     pub fn counts(&self) -> impl Iterator<Item = InFile<'_, Literal>> {

@@ -38,6 +38,8 @@ pub struct Evaluator<'t> {
     /// The file's methods, and its classes and records, by name.
     methods: HashMap<&'t str, Vec<Node<'t>>>,
     classes: HashMap<&'t str, Node<'t>>,
+    /// By a class's node, and whether they set up the class or one of its objects.
+    initializers: HashMap<(usize, bool), Vec<Node<'t>>>,
     /// Names that several of the file's classes have as a field. We do not work out which one is meant.
     ambiguous_fields: HashSet<&'t str>,
     /// The methods that have been called and have not returned.
@@ -109,6 +111,7 @@ impl<'t> Evaluator<'t> {
             loads: Vec::new(),
             methods,
             classes,
+            initializers: HashMap::new(),
             ambiguous_fields,
             running: Vec::new(),
             escaped: Vec::new(),
@@ -176,16 +179,19 @@ impl<'t> Evaluator<'t> {
     fn set_fields(&mut self, class: Node<'t>, of_class: bool) {
         self.object = self.scope(self.object);
         self.scopes[self.object].holds_fields = true;
-        for member in members(class) {
+        // Each test gets a new object, so the class's members are looked through only once.
+        let initializers = self.initializers.entry((class.id(), of_class)).or_insert_with(|| {
+            let runs = |member: &Node<'t>| match member.kind() {
+                "field_declaration" => has_modifier(*member, "static") == of_class,
+                kind => kind == if of_class { "static_initializer" } else { "constructor_declaration" },
+            };
+            members(class).filter(runs).collect()
+        });
+        for member in initializers.clone() {
             match member.kind() {
-                "field_declaration" if has_modifier(member, "static") == of_class => {
-                    self.declare(member, self.object);
-                }
-                "static_initializer" if of_class => {
-                    parts(member).for_each(|block| drop(self.statement(block, self.object)))
-                }
-                "constructor_declaration" if !of_class => drop(self.run(member, Vec::new())),
-                _ => {}
+                "field_declaration" => self.declare(member, self.object),
+                "static_initializer" => parts(member).for_each(|block| drop(self.statement(block, self.object))),
+                _ => drop(self.run(member, Vec::new())),
             }
         }
     }

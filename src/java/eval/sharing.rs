@@ -112,15 +112,15 @@ impl<'t> Evaluator<'t> {
 
     /// The places on the way of these values that belong to one of the members.
     fn places_in(&self, members: &[ClassMember<'t>], expected: &[&Literal]) -> BTreeSet<Span> {
-        let is_inside = |span: &&Span| members.iter().any(|member| member.node.byte_range().contains(&span.start));
+        let names: HashSet<Name<'t>> = members.iter().map(|member| member.name).collect();
         // A field can get its value elsewhere, as in a `@BeforeEach`.
-        let names_a_field = |span: &Span| {
-            let name = Name::Variable(simple_name(&self.text[span.range()]));
-            members.iter().any(|member| member.name == name)
+        let names_a_field = |span: &Span| names.contains(&Name::Variable(simple_name(&self.text[span.range()])));
+        let all: BTreeSet<Span> = expected.iter().flat_map(|literal| &literal.trail).copied().collect();
+        let inside = |member: &ClassMember<'t>| {
+            all.range(Span::empty(member.node.start_byte())..Span::empty(member.node.end_byte())).copied()
         };
-        let mut places = BTreeSet::new();
+        let mut places: BTreeSet<Span> = members.iter().flat_map(inside).collect();
         for Literal { trail, .. } in expected {
-            places.extend(trail.iter().filter(is_inside));
             places.extend(&trail[..trail.iter().rposition(names_a_field).unwrap_or(0)]);
         }
         places

@@ -248,6 +248,9 @@ fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<
         };
         (!holds).then_some(UnmetAssertion { in_test, path: found_at, span, actual })
     };
+    if context.facts.expectations.distinct_assertions(id).all(|in_test| failure(in_test).is_none()) {
+        return Vec::new();
+    }
     let mut failures: Vec<UnmetAssertion<'_>> = context.facts.expectations.assertions(id).filter_map(failure).collect();
     failures.sort_by_key(|failure| (failure.path.clone(), failure.in_test.fact.path != failure.path));
     failures
