@@ -9,6 +9,8 @@ import { picture } from "./picture";
 
 const CARDS = "core/assets/configs/cards.json";
 const TESTS = "core/src/test/com/csse3200/game/cards";
+/** The text then stays behind, as it does in Helix and IntelliJ. */
+const UNLINKED = { "[cards-json]": { "editor.linkedEditing": false } };
 
 void test("a balance pass is one command and one undo, and a card is duplicated, with the keyboard alone", () => {
   const files = {
@@ -19,7 +21,7 @@ void test("a balance pass is one command and one undo, and a card is duplicated,
     cpSync(`${ROOT}/tests/game/core`, `${folder}/core`, { recursive: true });
     commitAll(folder);
   };
-  return withEditor({ files, prepare }, async (editor) => {
+  return withEditor({ files, prepare, settings: UNLINKED }, async (editor) => {
     await editor.open(CARDS);
     await editor.status("Cards: checked against the game");
     // Each keeps the length of its line, so the places in the saved file hold.
@@ -91,7 +93,7 @@ void test("a change of mind leaves an empty diff, also after a restart and an un
     cpSync(`${ROOT}/tests/game/core`, `${folder}/core`, { recursive: true });
     commitAll(folder);
   };
-  return withEditor({ files, prepare, settings: { "git.enabled": true } }, async (editor) => {
+  return withEditor({ files, prepare, settings: { ...UNLINKED, "git.enabled": true } }, async (editor) => {
     const status = () => execFileSync("git", ["status", "--porcelain"], { cwd: editor.workspace, encoding: "utf8" });
     await editor.open(CARDS);
     await editor.status("Cards: checked against the game");
@@ -113,21 +115,19 @@ void test("a change of mind leaves an empty diff, also after a restart and an un
 
     await editor.typeOver(CARDS, "Deal 7", "6");
     await editor.problems(0, 1);
-    await editor.command("Cards: Update Changed Cards");
-    await editor.listed("updated the effect and tests");
+    await editor.firstFix("Update the effect and tests (DAMAGE 7 → 6)", "text-back");
     await until("the diff is empty", () => status() === "");
 
-    // No test pins this number, so nothing tells an undo from typing the old number into the text.
+    // After an undo the text and the effect disagree, and the cursor says which is right.
     await editor.typeOver(CARDS, '"FORTIFY", "value": 3', "4");
     await editor.problems(0, 1);
     await editor.firstFix("Update the text", "unpinned");
     await editor.problems(0, 0);
     await editor.press("Control+z");
     await editor.problems(0, 1);
-    await editor.openFixes("Update the effect (FORTIFY 4 → 3)");
-    await editor.see(".action-widget .monaco-list-row.focused", "Update the text");
-    await editor.screenshot("two-readings");
-    await editor.press("ArrowDown", "Enter");
+    await editor.save();
+    await editor.moveAfter(CARDS, 'Moss Wall",\n      "description": "Gain 3');
+    await editor.firstFix("Change FORTIFY's value to 3", "cursor-decides");
     await editor.problems(0, 0);
     await editor.save();
     assert.equal(status(), "");

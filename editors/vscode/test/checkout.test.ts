@@ -171,13 +171,13 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
   return withEditor({ files }, async (editor) => {
     await editor.open(CARDS);
     await editor.moveAfter(CARDS, '"value": 4');
+    await editor.linked();
     await editor.press("Backspace");
     await editor.type("9");
-    await editor.press("Escape");
-    await editor.problems(2, 1);
+    await editor.problems(2, 0);
     await editor.save();
     const typed = editor.read(CARDS);
-    await editor.firstFix("Update the text, upgrade and tests (upgrade's DAMAGE 6 → 14)", "rebalance");
+    await editor.firstFix("Update the upgrade and tests (DAMAGE 6 → 14)", "rebalance");
     await editor.holds(pinning, /assertEquals\(9/);
     await editor.holds(CARDS, /Deal 9 damage[^]*Deal 14 damage/);
     await editor.problems(0, 0);
@@ -199,7 +199,7 @@ void test("a card is rebalanced and renamed, each in one step that one undo take
     await editor.see(".view-line", '"thorn_whip"');
     await editor.see(".tab.dirty", "WhipTest.java");
     await editor.press("Control+z");
-    await editor.problems(2, 1);
+    await editor.problems(2, 0);
     // Saving just the cards saves the other files that the undo has changed.
     await editor.press("Control+s");
     await editor.page.locator(".tab.dirty").first().waitFor({ state: "detached" });

@@ -291,6 +291,19 @@ export class Editor {
     await this.press("Escape");
   }
 
+  /** Waits until the number at the cursor is linked with the one in its description. */
+  async linked() {
+    await until("two numbers are linked", async () => (await this.page.locator(".linked-editing-decoration").count()) === 2);
+  }
+
+  /** Like `typeOver`, for a number that the description follows. */
+  async typeOverLinked(name: string, needle: string, text: string) {
+    await this.moveAfter(name, needle);
+    await this.linked();
+    await this.press("Shift+ArrowLeft");
+    await this.type(text);
+  }
+
   async save() {
     await this.command("File: Save All Files");
     await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });

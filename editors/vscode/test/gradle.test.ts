@@ -118,7 +118,7 @@ void test("the game's tests fail on a changed value, and pass once the new resul
 
     write(`${editor.workspace}/core/src/test/com/csse3200/game/combat/WordsTest.java`, WORDS_TEST);
     commitAll(editor.workspace);
-    await editor.typeOver(CARDS, '"FORTIFY", "value": 4', "5");
+    await editor.typeOverLinked(CARDS, '"FORTIFY", "value": 4', "5");
     await editor.save();
     await (await editor.see(LENS, /^\d tests fail$/, FIRST_BUILD_MS)).click();
     await editor.listed("found has 5 where the test expects 4");
@@ -161,8 +161,7 @@ void test("the README's first card takes the keyboard alone, never shows Java, a
     await editor.save();
     await editor.holds(CARDS, /"bog_fang"[^]*"cost": 2,[^]*"RARE"[^]*"cost": 2,\s+"rarity": "RARE"/);
 
-    await editor.typeOver(CARDS, '"POISON", "value": 2', "3");
-    await editor.firstFix("Update the text", "first-card-rebalance");
+    await editor.typeOverLinked(CARDS, '"POISON", "value": 2', "3");
     await editor.see(".view-line", /Deal\s5\sdamage\.\sApply\s3/);
 
     await editor.command("Cards: Accept the New Test Results");

@@ -1,5 +1,6 @@
 //! Telling when two URIs name the same document.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -45,13 +46,13 @@ fn with_plain_folder(path: PathBuf) -> PathBuf {
 }
 
 /// `/c%3A/` and `/c:/` as `/C:/`.
-fn with_plain_drive(uri: &Url) -> Url {
-    let mut plain = uri.clone();
+fn with_plain_drive(uri: &Url) -> Cow<'_, Url> {
+    let mut plain = Cow::Borrowed(uri);
     if let [b'/', letter, ..] = uri.path().as_bytes()
         && letter.is_ascii_alphabetic()
         && let Some(rest) = [":/", "%3A/", "%3a/"].iter().find_map(|colon| uri.path()[2..].strip_prefix(colon))
     {
-        plain.set_path(&format!("/{}:/{rest}", char::from(letter.to_ascii_uppercase())));
+        plain.to_mut().set_path(&format!("/{}:/{rest}", char::from(letter.to_ascii_uppercase())));
     }
     plain
 }
