@@ -13,13 +13,13 @@ use crate::syntax::{Span, apply_edits};
 use crate::testing::files::{config, valid_file};
 use crate::testing::{codes, cursor, document, flagged, plain_card, sample_with};
 
-struct Editor {
+struct EditedFile {
     document: Document,
     baseline: Baseline,
     log: WriteLog,
 }
 
-impl Editor {
+impl EditedFile {
     fn copy(&self) -> WorkingCopy<'_> {
         WorkingCopy::new(&self.document, Some(&self.baseline), &self.log)
     }
@@ -29,22 +29,22 @@ impl Editor {
     }
 }
 
-fn menu(file: &Editor, at: usize) -> Vec<Action> {
+fn menu(file: &EditedFile, at: usize) -> Vec<Action> {
     let demand = |kind: super::ActionKind| if kind.is_on_whole_file() { Demand::No } else { Demand::IfCheap };
     actions(&file.copy(), Span::empty(at), Default::default(), demand)
 }
 
 /// A file that is committed as `old`, and opened as `new`.
-fn changed(old: &str, new: &str) -> Editor {
-    Editor { document: document(new), baseline: Baseline::new(old.into(), Vec::new()), log: WriteLog::default() }
+fn changed(old: &str, new: &str) -> EditedFile {
+    EditedFile { document: document(new), baseline: Baseline::new(old.into(), Vec::new()), log: WriteLog::default() }
 }
 
-fn unchanged(text: &str) -> Editor {
+fn unchanged(text: &str) -> EditedFile {
     changed(text, text)
 }
 
 /// Types over the first `old`, and gives the place of the cursor.
-fn type_over(file: &mut Editor, old: &str, new: &str) -> usize {
+fn type_over(file: &mut EditedFile, old: &str, new: &str) -> usize {
     let start = file.text().find(old).unwrap();
     file.document.edit(Span::new(start, start + old.len()), new);
     start + new.len()
@@ -52,13 +52,13 @@ fn type_over(file: &mut Editor, old: &str, new: &str) -> usize {
 
 /// Presses Ctrl+. and Enter, and gives the title.
 #[track_caller]
-fn take_first(file: &mut Editor, at: usize) -> String {
+fn take_first(file: &mut EditedFile, at: usize) -> String {
     let first = menu(file, at).remove(0);
     assert!(first.is_preferred, "{}", first.fix.title);
     take(file, first)
 }
 
-fn take(file: &mut Editor, mut first: Action) -> String {
+fn take(file: &mut EditedFile, mut first: Action) -> String {
     first.fix.change.edits.sort_by_key(|edit| edit.span);
     first.fix.change.edits.iter().rev().for_each(|edit| file.document.edit(edit.span, &edit.new.text));
     first.fix.change.intents.iter().for_each(|intent| file.log.add(intent.log_entries()));
