@@ -84,8 +84,8 @@ impl WrittenFiles {
 }
 
 /// Call it once the change has been written.
-pub fn log_writes(log: &mut WriteLog, change: &Change) {
-    change.intents.iter().for_each(|intent| log.add(intent.log_entries()));
+pub fn log_writes(log: &mut WriteLog, intents: &[EditIntent]) {
+    intents.iter().for_each(|intent| log.add(intent.log_entries()));
     if let Err(error) = log.sync() {
         note(&format!(
             "warning: cannot note in git's folder what was written: {error}. A later update will leave it alone."

@@ -54,7 +54,7 @@ pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
         if !change.is_empty() || file.is_stdin() {
             file.apply(file.draft(&change, Saving::AsItWas)?)?.announced();
             if let Ok(repository) = file.path_in_git().and_then(|path| Repository::of(path, &Cancellation::default())) {
-                log_writes(&mut file.write_log(&repository), &change);
+                log_writes(&mut file.write_log(&repository), &change.intents);
             }
         }
         note(&format!("Added {} to {}", counted(change.edits.len(), "upgrade"), file.name()));

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use ropey::Rope;
 
 use super::files::{from_working_folder, name_of, write};
-use super::input_file::{Access, InputFile};
+use super::input_file::{Access, InputFile, log_writes};
 use super::output::{Format, Output};
 use super::progress::with_progress;
 use super::selection::OneFile;
@@ -16,7 +16,10 @@ use crate::files::{Replacement, SourceFile};
 use crate::game_tests::{
     Accepted, Control, DEFAULT_TIME_LIMIT, LeftAlone, NewValueKind, RunGoal, TestOptions, TestReport, TestSession,
 };
+use crate::git::{HEAD, Repository};
+use crate::ide::{WorkingCopy, log_of_results};
 use crate::model::counted;
+use crate::process::Cancellation;
 use crate::rules::test_failure;
 use crate::syntax::Span;
 
@@ -62,6 +65,7 @@ pub fn run(arguments: &TestArguments) -> Result<ExitCode> {
             run.accepted.left_alone.clear();
         }
         if update(&mut run.accepted, arguments.with_code_changes)? {
+            log_results(&file, &run.accepted);
             // The last word is Gradle's own build of what was written.
             run = run_for(if may_uncover_more { RunGoal::NewResults } else { RunGoal::Verdict })?;
         }
@@ -130,6 +134,18 @@ fn update(accepted: &mut Accepted, with_code_changes: bool) -> Result<bool> {
     }
     note(&format!("Updated {} in {}", accepted.count(), counted(files.len(), "file")));
     Ok(!files.is_empty())
+}
+
+/// Without a commit there is no update that could need the log.
+fn log_results(file: &InputFile, accepted: &Accepted) {
+    if let Ok(path) = file.path_in_git()
+        && let Ok(repository) = Repository::of(path, &Cancellation::default())
+        && let Ok(baseline) = repository.baseline(path, file.document().line_end(), HEAD, &file.facts)
+    {
+        let mut log = file.write_log(&repository);
+        let entries = log_of_results(&WorkingCopy::new(file.document(), Some(&baseline), &log), &accepted.values);
+        log_writes(&mut log, &[entries]);
+    }
 }
 
 fn place(file: &SourceFile, span: Span) -> String {

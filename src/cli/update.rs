@@ -55,7 +55,7 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
         file.count_errors()
     } else {
         let text = file.apply(drafted)?.announced().text;
-        log_writes(&mut log, &change);
+        log_writes(&mut log, &change.intents);
         make_placeholders(&change.intents, &file);
         file.with_text(text).count_errors()
     };

@@ -41,5 +41,6 @@ pub use outline::{OutlineEntry, enclosing, outline, search};
 pub use rename::{Abilities, renamable, rename};
 pub use scaffold::{Refusal, scaffold_cards};
 pub use test_results::TestResults;
+pub use update::log_of_results;
 pub use update_all::{Updates, update_changed_cards};
 pub use working_copy::WorkingCopy;

@@ -9,6 +9,7 @@ use crate::changes::{
 };
 use crate::document::PieceId;
 use crate::edit::{Change, EditIntent};
+use crate::game_tests::NewValue;
 use crate::java::{Constant, FieldAssertion};
 use crate::model::list;
 use crate::project::InFile;
@@ -157,6 +158,28 @@ impl<'t> UpdateTarget<'t> {
         }
         tests
     }
+}
+
+/// Accepted results may be values that a test pins. They are logged like an update's, so that a later update may
+/// replace them. Call it before they are written.
+pub fn log_of_results(copy: &WorkingCopy<'_>, values: &[NewValue]) -> EditIntent {
+    let (document, facts) = (copy.document, copy.document.facts());
+    let is_accepted = |InFile { file, fact, .. }: &InFile<'_, FieldAssertion>| {
+        let is_its_place = |value: &&NewValue| fact.expected.trail.iter().any(|span| span.meets(value.span));
+        values.iter().filter(is_its_place).any(|value| value.file.name() == file.name())
+    };
+    let entries_of = |piece: PieceId| {
+        let target = UpdateTarget::new(copy, piece)?;
+        let card = PlainCard::read(&document.card_text(piece)?, &facts.vocabulary)?;
+        let mut log = copy.log.of_card(&target.key.id);
+        for InFile { fact, .. } in facts.expectations.assertions(&target.id_in_tests).filter(is_accepted) {
+            log.record(Place::Test(fact.path.clone()), target.origin.value_at(&fact.path), card.value_at(&fact.path));
+        }
+        Some(log.added)
+    };
+    EditIntent::Log(
+        document.pieces().filter(|&piece| copy.is_changed(piece)).filter_map(entries_of).flatten().collect(),
+    )
 }
 
 /// " (DAMAGE 6 → 14); check the text", for the end of a title.

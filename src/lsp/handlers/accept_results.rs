@@ -13,6 +13,7 @@ use super::run_tests::run_if_saved;
 use crate::edit::FileEdit;
 use crate::files::SourceFile;
 use crate::game_tests::{Accepted, LeftAlone, NewValue, NewValueKind};
+use crate::ide::log_of_results;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_file_edits};
 use crate::lsp::notes::{Note, NoteKind, NoteList};
@@ -51,7 +52,10 @@ pub async fn offer_results(backend: Backend, uri: Url, mut accepted: Accepted) {
         }
     }
     let new_texts = accepted.new_texts();
+    backend.wait_for_last_commit(&uri).await;
+    let log = backend.state().view(&uri).map(|view| log_of_results(&view.working_copy(), &accepted.values));
     if new_texts.is_empty() || write(&backend, &uri, &new_texts).await {
+        backend.log_writes(&uri, log.as_slice());
         let notes = notes_on(&accepted, &new_texts, &backend.state().editor);
         NoteList { title: TITLE.into(), notes }.show(&backend);
     }

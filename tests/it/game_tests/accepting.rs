@@ -1,6 +1,7 @@
 //! The rule for accepting: a value is written only if the cards alone have changed it.
 
 use super::*;
+use crate::support::checkout::CARDS;
 use crate::support::game::quick_gradle_game;
 
 #[track_caller]
@@ -28,6 +29,14 @@ fn a_change_of_mind_and_an_early_commit_are_no_dead_ends() {
     set_value(&game, "thorn_whip", 6);
     accept(&game, &[]);
     assert_eq!(game.git(&["diff", "--", "*.java"]), "");
+
+    // A pinned value that was accepted is ours, so an update replaces it.
+    game.edit(CARDS, "\"value\": 6", "\"value\": 8");
+    accept(&game, &[]);
+    game.edit(CARDS, "\"value\": 8", "\"value\": 7");
+    game.run(&["update"]);
+    assert!(game.git(&["diff", "--", "*.java"]).contains("WHIP_DAMAGE = 7;"));
+    game.git(&["restore", "."]);
 
     // As in a new clone, where no green run is remembered.
     set_value(&game, "sap_draught", 5);

@@ -81,6 +81,11 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
     game.edit(BATTLE, "BITE = 12", "BITE = 13");
     author.client.report(&game.uri(BATTLE));
     assert_eq!(author.lenses(), ["\"thorn_whip\": Tests not run"]);
+
+    // The pinned value that was accepted is ours, so an update replaces it.
+    game.edit(CARDS, "\"value\": 7", "\"value\": 8");
+    game.run(&["update"]);
+    assert!(game.git(&["diff", "--", "*.java"]).contains("WHIP_DAMAGE = 8;"));
 }
 
 #[test]
