@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::listed::{CardList, meaning};
-use crate::identity::{Match, match_cards};
+use crate::identity::match_cards;
 use crate::model::{Shape, Vocabulary};
 use crate::syntax::Span;
 
@@ -55,10 +55,7 @@ pub fn diff(old: &CardList<'_>, new: &CardList<'_>, vocabulary: &Vocabulary) -> 
     let mut diffs = Vec::new();
     for (index, found) in match_cards(&old.signatures, &new.signatures).into_iter().enumerate() {
         let mut diff = CardDiff::of(new.cards[index].id.clone(), DiffKind::Added);
-        // In doubt the id counts, as it does for the game.
-        if let Some(was) = found.likeliest()
-            && (found == Match::Same(was) || old.cards[was].id == diff.card)
-        {
+        if let Some(was) = found.certain_or_by_id(|was| old.cards[was].id == diff.card) {
             removed.remove(&was);
             if old.text_of(was) == new.text_of(index) {
                 continue;

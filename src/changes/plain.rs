@@ -2,14 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::identity::Match;
+use crate::identity::{MAX_MATCHED_EFFECTS, Match};
 use crate::java::{Constant, FieldPath};
 use crate::model::description::Stats;
 use crate::model::{Card, Located, NumberField, Numbers, Quantity, Version, Vocabulary, read_card};
 use crate::syntax::{Reader, quote};
-
-/// Far more than a card has. Finding an effect's partner takes time in the square of their number.
-const MAX_EFFECTS: usize = 100;
 
 #[derive(Clone)]
 pub struct PlainCard {
@@ -125,7 +122,7 @@ impl PlainCard {
 
 impl PlainVersion {
     fn of(text: &str, version: &Version<'_>) -> Option<Self> {
-        let list = version.effects.read().filter(|list| list.value.len() <= MAX_EFFECTS)?;
+        let list = version.effects.read().filter(|list| list.value.len() <= MAX_MATCHED_EFFECTS)?;
         let numbers = PlainNumbers::of(&Numbers::of(version)?);
         let spelling = |(field, slot): (NumberField, NumberSlot)| {
             version.number(field).read().map(|number| (slot, number.value, text[number.span().range()].into()))

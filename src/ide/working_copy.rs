@@ -164,8 +164,7 @@ impl<'w> WorkingCopy<'w> {
         for (piece, found) in pieces.into_iter().zip(match_cards(&old, &new)) {
             let Some(id) = found.likeliest().map(|index| ids[index]) else { continue };
             pairing.deleted.remove(id);
-            // In doubt the id counts, as it does for the game.
-            if matches!(found, Match::Same(_)) || document.id_of(piece) == Some(id) {
+            if found.certain_or_by_id(|_| document.id_of(piece) == Some(id)).is_some() {
                 pairing.keys.insert(piece, CardKey { id: id.into(), is_committed: true });
             } else {
                 pairing.unsure.insert(piece, id.into());

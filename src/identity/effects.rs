@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::Match;
 
-/// Telling effects apart takes time in the square of their number. Far more than any card has are matched in order.
-const MAX_EFFECTS: usize = 100;
+/// Telling effects apart takes time in the square of their number. This is far more than any card has, and longer
+/// lists are only matched in order.
+pub const MAX_MATCHED_EFFECTS: usize = 100;
 
 #[derive(PartialEq)]
 pub struct EffectSignature<'e> {
@@ -35,7 +36,7 @@ impl<'e> EffectSignature<'e> {
 
 /// One answer for each new effect. Where it is unsure, effects of one type are paired in their order.
 pub fn match_effects(old: &[EffectSignature<'_>], new: &[EffectSignature<'_>]) -> Vec<Match> {
-    if old.len().max(new.len()) > MAX_EFFECTS {
+    if old.len().max(new.len()) > MAX_MATCHED_EFFECTS {
         let in_order = |index: usize| match old.get(index) {
             Some(effect) if effect.kind == new[index].kind => Match::Unsure(index),
             _ => Match::New,

@@ -4,7 +4,7 @@ mod cards;
 mod effects;
 
 pub use cards::{CardSignature, match_cards};
-pub use effects::{EffectSignature, match_effects};
+pub use effects::{EffectSignature, MAX_MATCHED_EFFECTS, match_effects};
 
 /// What an item of the new version was in the old one. Each number is an index into the old version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,5 +22,10 @@ impl Match {
             Self::Same(index) | Self::Unsure(index) => Some(index),
             Self::New => None,
         }
+    }
+
+    /// The old card, if that is certain. In doubt the id counts, as it does for the game.
+    pub fn certain_or_by_id(self, has_the_same_id: impl FnOnce(usize) -> bool) -> Option<usize> {
+        self.likeliest().filter(|&index| self == Self::Same(index) || has_the_same_id(index))
     }
 }

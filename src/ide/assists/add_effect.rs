@@ -32,10 +32,8 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
             return Some(());
         }
     };
-    let (mut target, present) = (
-        UpdateTarget::new(at.copy, piece)?,
-        PlainCard::read(&document.card_text(piece)?, &document.facts().vocabulary),
-    );
+    let mut target = UpdateTarget::new(at.copy, piece)?;
+    let present = PlainCard::read(&document.card_text(piece)?, &document.facts().vocabulary);
     let is_first = at.copy.is_changed(piece) && is_just_added(at, &target.origin, present.as_ref(), &names);
     // The author asks for the effect in this very upgrade, so a card with no earlier form starts from itself.
     target.origin.upgraded = target.origin.upgraded.or(present);

@@ -1,6 +1,6 @@
 //! The upgrade standard's rules on effects.
 
-use crate::identity::Match;
+use crate::identity::{MAX_MATCHED_EFFECTS, Match};
 use crate::model::description::{Extent, Reading, Rewrite, SentenceSync, Stats};
 use crate::model::effect_edits::{EffectPairs, set_numbers, set_text};
 use crate::model::{Card, Effect, NumberField, Numbers, Quantity, ValueRole, Version, Vocabulary, list};
@@ -50,8 +50,6 @@ pub static UPGRADE_NO_REAL_GAIN: Rule = Rule {
 
 /// How many effect types a message lists.
 const MAX_LISTED: usize = 8;
-/// Pairing effects takes time in the square of their number.
-const MAX_PAIRED: usize = 100;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let Some(upgrade) = card.upgrade() else { return };
@@ -91,7 +89,8 @@ fn check_types(card: &Card<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>
 /// Puts the base's effect types back in order, in the text too. An upgraded effect keeps its numbers, and one that is
 /// missing gets those of the text.
 fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
-    let upgrade = card.upgrade().filter(|it| it.effects().len().max(card.base.effects().len()) <= MAX_PAIRED)?;
+    let upgrade =
+        card.upgrade().filter(|it| it.effects().len().max(card.base.effects().len()) <= MAX_MATCHED_EFFECTS)?;
     let cost = upgrade.cost.get().unwrap_or_default();
     let (base, present) =
         (Numbers { cost, effects: Stats::of(&card.base)? }, Numbers { cost, effects: Stats::of(upgrade)? });
