@@ -9,7 +9,7 @@ use crate::png;
 
 const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game");
 pub const CARDS: &str = "core/assets/configs/cards.json";
-const TESTS_IN_A_CLASS: usize = 6;
+const TESTS_IN_A_CLASS: usize = 8;
 
 /// Returns the cards.
 pub fn copy_game(root: &Path) -> String {

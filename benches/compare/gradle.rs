@@ -14,9 +14,8 @@ use crate::milliseconds;
 use crate::review::git;
 use crate::session::median;
 
-/// What Gradle needs for the tests of a finished game.
-const FULL_SIZE: Duration = Duration::from_secs(30);
-const CLASSES_AT_A_TIME: usize = 100;
+/// With the test game's own, these make the real game's 2,700 tests.
+const CLASSES: usize = 333;
 /// The first round warms up Gradle's daemon or learns what the tests use, and is not counted.
 const ROUNDS: usize = 5;
 /// An author thinks between saves, and the next JVMs start meanwhile.
@@ -27,7 +26,7 @@ pub fn print_table() {
     let (root, path) = (&folder.path().join("game"), &folder.path().join("game").join(CARDS));
     let cards = copy_game(root);
     let gradle = || time(Command::new(root.join("gradlew")).args([":core:test", "--rerun"]).current_dir(root), 0);
-    let classes = grow(root, gradle);
+    (0..CLASSES).for_each(|number| add_feature(root, number));
     ["init", "add .", "commit --message=Game"].iter().for_each(|arguments| git(root, arguments));
 
     let ours = |arguments: &[&str]| {
@@ -61,25 +60,20 @@ pub fn print_table() {
         time(&mut ours(&["test", "--update"]), 0)
     };
     rows.push(("`cards-lsp test --update` for three cards", warm_median(accept)));
+    let after_pull = |round: usize| {
+        add_feature(root, CLASSES + round);
+        let battle = root.join("core/src/main/com/csse3200/game/combat/Battle.java");
+        let method = format!("  static void rest{round}() {{}}\n\n  public void endTurn()");
+        fs::write(&battle, fs::read_to_string(&battle).unwrap().replace("  public void endTurn()", &method)).unwrap();
+        time(&mut ours(&["test"]), 0)
+    };
+    rows.push(("`cards-lsp test` after a pull", warm_median(after_pull)));
 
-    println!("| With {classes} more test classes | Time | Ratio |\n|---|--:|--:|");
+    println!("| With {CLASSES} more test classes | Time | Ratio |\n|---|--:|--:|");
     for (name, time) in &rows {
         println!("| {name} | {} | {:.1}x |", milliseconds(*time), rows[0].1.div_duration_f64(*time));
     }
     println!();
-}
-
-/// Returns how many test classes it has added.
-fn grow(root: &Path, gradle: impl Fn() -> Duration) -> usize {
-    let mut classes = 0;
-    loop {
-        (classes..classes + CLASSES_AT_A_TIME).for_each(|number| add_feature(root, number));
-        classes += CLASSES_AT_A_TIME;
-        // The first run also compiles.
-        if gradle() >= FULL_SIZE && gradle() >= FULL_SIZE {
-            return classes;
-        }
-    }
 }
 
 fn raise(cards: &str, effect: &str, value: u32) -> String {

@@ -11,7 +11,7 @@ use super::files::{from_working_folder, name_of};
 use super::input_file::{Access, InputFile, Saving};
 use super::output::{Format, Output};
 use super::search::{Found, at_least_one, find_any, find_staged};
-use super::staged::{forgotten_files, lost_cards, read_index};
+use super::staged::{failed_run, forgotten_files, lost_cards, read_index};
 use super::terminal::{complain, note, status};
 use crate::document::{FileFindings, Findings, LocatedFinding, merge_file_findings};
 use crate::edit::Change;
@@ -109,6 +109,10 @@ impl CheckRun<'_> {
             // This comes first, since an editor shows only the first line of a refusal.
             if let Some(advice) = forgotten_files(&staged, &found, &opened) {
                 note(&advice);
+            }
+            if let Some(sentence) = failed_run(&staged, &commit, &found.path) {
+                note(&sentence);
+                failure = failure.or(Some(status(true)));
             }
             if let Err(error) = opened.and_then(|file| file.map_or(Ok(()), |file| self.check(file))) {
                 failure = Some(complain(&error));

@@ -18,7 +18,7 @@ use crate::git::{Committed, Repository};
 use crate::model::nearest;
 use crate::process::Cancellation;
 use crate::project::{Facts, Project};
-use crate::rules::{Fixes, Severity, rule_codes};
+use crate::rules::{Finding, Fixes, MISSING_CASE, Severity, rule_codes};
 use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
 
 pub struct InputFile {
@@ -274,12 +274,16 @@ impl InputFile {
         Self::new(&self.path, decode(text.into()))
     }
 
-    /// In the cards and the files around them.
+    /// In the cards and the files around them. A missing `case` does not count, as only a run of the tests can write it.
     pub fn count_errors(&self) -> usize {
         let elsewhere =
             self.document().findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other| other.findings);
-        self.document().findings(Fixes::Skip).tally.count(Severity::Error)
-            + elsewhere.filter(|located| located.finding.severity == Severity::Error).count()
+        let is_error = |finding: &Finding| finding.severity == Severity::Error && finding.rule != &MISSING_CASE;
+        self.document().every_finding().chain(elsewhere).filter(|located| is_error(&located.finding)).count()
+    }
+
+    pub fn lacks_a_case(&self) -> bool {
+        self.document().every_finding().any(|located| located.finding.rule == &MISSING_CASE)
     }
 
     /// The same, as if the change had been made.

@@ -61,6 +61,7 @@ fn merge(file: &InputFile) -> Result<ExitCode> {
             Some(count) => format!("Merged {name}, but for {} between conflict markers", counted(count, "clash")),
         });
     }
+    plan.advice.into_iter().for_each(note);
     if plan.other_conflicts > 0 {
         note(&format!("Git has conflicts in {} too", counted(plan.other_conflicts, "other file")));
     }
@@ -91,6 +92,7 @@ fn drive(paths: Versions<&PathBuf>, arguments: &MergeArguments) -> Result<ExitCo
     let mark = files.as_ref().map(|file| file.encoding.mark()).latest();
     let old = format!("{}{}", files.ours.encoding.mark(), files.ours.text);
     write(&[Replacement { path: paths.ours.clone(), old, new: format!("{mark}{}", merged.text) }], &[])?;
+    merged.advice.into_iter().for_each(note);
     Ok(status(merged.clashes > 0))
 }
 

@@ -1,4 +1,5 @@
-//! What `check --staged` says of the commit itself: that it loses the cards, or which files the author forgot to stage.
+//! What `check --staged` says of the commit itself: that it loses the cards, that its tests are known to fail, or which
+//! files the author forgot to stage.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -10,8 +11,9 @@ use super::input_file::{Access, InputFile};
 use super::search::Found;
 use crate::document::{Document, LocatedFinding};
 use crate::files::{FileStore, absolute, differ_only_in_case};
+use crate::game_tests::known_failures;
 use crate::git::{Repository, StagedFiles};
-use crate::model::list;
+use crate::model::{counted, list};
 use crate::process::Cancellation;
 use crate::project::is_the_games_place;
 use crate::rules::{Fixes, Severity};
@@ -72,6 +74,22 @@ pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -
         }
     };
     Ok(deleted.iter().map(sentence).collect())
+}
+
+/// A sentence, if the tests have run on exactly this commit and a card has made one fail.
+pub fn failed_run(staged: &StagedFiles, commit: &FileStore, cards: &Path) -> Option<String> {
+    let java = staged.paths().filter(|path| path.extension().is_some_and(|ending| ending == "java"));
+    let failures = known_failures(&absolute(cards), commit.disk(), java)?;
+    let others = if failures.len() > 1 {
+        format!(", with {}", counted(failures.len() - 1, "other failure"))
+    } else {
+        String::new()
+    };
+    Some(format!(
+        "The tests have run on exactly these cards and this Java, and {}{others}. Change the card, or accept the new results \
+         with `cards-lsp test --update` and stage the tests.",
+        failures.first()?
+    ))
 }
 
 /// The sentence that names the files to stage, if the commit has an error that the working copy has not.

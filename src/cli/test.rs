@@ -14,7 +14,7 @@ use super::selection::OneFile;
 use super::terminal::{note, status};
 use crate::files::{Replacement, SourceFile};
 use crate::game_tests::{
-    Accepted, Control, DEFAULT_TIME_LIMIT, LeftAlone, NewValueKind, RunGoal, TestOptions, TestReport, TestSession,
+    Accepted, Control, DEFAULT_TIME_LIMIT, NewValue, NewValueKind, RunGoal, TestOptions, TestReport, TestSession,
 };
 use crate::git::{HEAD, Repository};
 use crate::ide::{WorkingCopy, log_of_results};
@@ -39,6 +39,9 @@ pub struct TestArguments {
     /// With --update, also write the results that the game gives only since its own Java has changed
     #[arg(long, requires = "update")]
     with_code_changes: bool,
+    /// With --update, also delete the test methods that are about a removed card alone
+    #[arg(long, requires = "update")]
+    delete_tests: bool,
     /// How to print failures
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
@@ -55,23 +58,18 @@ pub fn run(arguments: &TestArguments) -> Result<ExitCode> {
         (TestOptions { since, all: arguments.all, time_limit, expects_more: false }, Control::default());
     let mut run_for = |goal: RunGoal| with_progress(&control.progress, || session.run(goal, &options, &control));
 
-    let mut run = run_for(if arguments.update { RunGoal::NewResults } else { RunGoal::Verdict })?;
-    while arguments.update
-        && (run.report.failed > 0 || !run.accepted.values.is_empty() || !run.accepted.left_alone.is_empty())
-    {
-        // A test that stopped at an old id may have old values further on.
-        let may_uncover_more = run.accepted.values.iter().any(|value| matches!(value.kind, NewValueKind::OldName));
-        if may_uncover_more {
-            run.accepted.left_alone.clear();
-        }
-        if update(&mut run.accepted, arguments.with_code_changes)? {
-            log_results(&file, &run.accepted);
-            // The last word is Gradle's own build of what was written.
-            run = run_for(if may_uncover_more { RunGoal::NewResults } else { RunGoal::Verdict })?;
-        }
-        if !may_uncover_more {
+    let mut goal = if arguments.update { RunGoal::NewResults } else { RunGoal::Verdict };
+    let mut run = run_for(goal)?;
+    while goal == RunGoal::NewResults && (run.report.failed > 0 || !run.accepted.is_empty()) {
+        // The log needs the tests as they are before this round's values.
+        let before = file.with_text(run.cards.clone());
+        if !update(&mut run.accepted, arguments)? {
             break;
         }
+        log_results(&before, &run.accepted);
+        // The last word is Gradle's own build of what was written.
+        goal = run.accepted.next_goal();
+        run = run_for(goal)?;
     }
 
     let (mut output, rope) = (Output::new(arguments.format), Rope::from_str(&run.cards));
@@ -104,12 +102,17 @@ fn path_of_the_games_cards(file: &InputFile) -> Result<&std::path::Path> {
 }
 
 /// Returns whether a file has changed.
-fn update(accepted: &mut Accepted, with_code_changes: bool) -> Result<bool> {
-    for value in accepted.values.extract_if(.., |value| !with_code_changes && value.doubt().is_some()) {
-        let (measured, change, doubt) = (&value.measured, value.old_and_new(), value.doubt().unwrap_or_default());
-        let reason = format!("`{measured}` {change}, but {doubt}. If that is meant, add `--with-code-changes`");
-        accepted.left_alone.push(LeftAlone { place: Some((value.file, value.span)), reason });
-    }
+fn update(accepted: &mut Accepted, arguments: &TestArguments) -> Result<bool> {
+    let is_confirmed =
+        |value: &NewValue| if value.deletes_a_test() { arguments.delete_tests } else { arguments.with_code_changes };
+    accepted.keep(
+        |_, value| value.doubt().is_none() || is_confirmed(value),
+        |value| {
+            let (measured, change, doubt) = (&value.measured, value.old_and_new(), value.doubt().unwrap_or_default());
+            let change = if value.deletes_a_test() { format!("could be {change}") } else { change };
+            format!("`{measured}` {change}, but {doubt}. If that is meant, add `{}`", value.confirming_flag())
+        },
+    );
     let mut files = Vec::new();
     for (file, text) in accepted.new_texts() {
         if !file.encoding.is_utf8() {

@@ -48,6 +48,7 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     let Updates { change, done, skipped } = update_changed_cards(&copy, terminal, side);
     let mut drafted = file.draft(&change, Saving::AsItWas)?;
     let doubts = drafted.doubts.take();
+    let mut lacks_a_case = file.lacks_a_case();
     let errors = if arguments.diff {
         drafted.show()?;
         file.count_errors_after(drafted)
@@ -57,7 +58,9 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
         let text = file.apply(drafted)?.announced().text;
         log_writes(&mut log, &change.intents);
         make_placeholders(&change.intents, &file);
-        file.with_text(text).count_errors()
+        let updated = file.with_text(text);
+        lacks_a_case = updated.lacks_a_case();
+        updated.count_errors()
     };
 
     done.iter().chain(&skipped).for_each(|sentence| note(sentence));
@@ -66,6 +69,9 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     note(&match (arguments.diff, errors) {
         (true, 0) => "Nothing was written.".into(),
         (true, _) => format!("Nothing was written. The update would leave {count}."),
+        (false, 0) if lacks_a_case => {
+            "A new card still needs its `case`; run `cards-lsp test --update` to write it.".into()
+        }
         (false, 0) if change.is_empty() && skipped.is_empty() => format!("No changed card in {name} needs an update."),
         (false, 0) if !skipped.is_empty() => "No error remains, but not everything agrees yet; see above.".into(),
         (false, 0) => "No error remains. For results of combat, run `cards-lsp test --update`.".into(),

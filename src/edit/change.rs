@@ -128,7 +128,10 @@ impl Change {
         let cases = without_cases(facts, &presumed, &self.ids_of(ListKind::AllIds).removed);
         let rewrites = self.intents.iter().filter_map(|intent| {
             let EditIntent::Rewrite { path, text } = intent else { return None };
-            let file = facts.list_files().find(|file| file.path == *path)?;
+            let file = facts
+                .list_files()
+                .chain(facts.sources.files().map(|file| &file.source))
+                .find(|file| file.path == *path)?;
             Some(FileEdit::of(file, edits_between(&file.text, text)))
         });
         by_file(lists.chain(cases).chain(rewrites).chain(self.literal_edits(facts)).chain(self.config_edit(facts)))

@@ -6,5 +6,6 @@ mod file_edit;
 mod rename;
 mod respell;
 
+pub use cases::without_cases;
 pub use change::{Change, EditIntent};
 pub use file_edit::FileEdit;

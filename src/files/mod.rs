@@ -18,7 +18,7 @@ pub use disk_cache::{DiskCache, FolderEntry, Listing, PictureSize, ReadError, Re
 pub use letter_case::{MAY_IGNORE_CASE, as_on_disk, differ_only_in_case, join_as_on_disk};
 pub use memo::Memo;
 pub use parallel::{STACK_BYTES, in_parallel};
-pub use paths::{absolute, cache_folder, join};
+pub use paths::{absolute, cache_folder, join, real_path, short_path};
 pub use read::{SourceFile, file_name, read_file, read_stream};
 pub use snapshot::{Snapshot, Source};
 pub use stamp::Stamp;

@@ -1,6 +1,7 @@
 //! Paths in one plain form, so that equal files have equal paths.
 
-use std::path::{Component, Path, PathBuf};
+use std::io;
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use anyhow::{Context, Result};
 
@@ -18,6 +19,49 @@ pub fn absolute(path: &Path) -> PathBuf {
     as_on_disk(&plain)
 }
 
+/// The path with its links followed. A mapped drive keeps its letter, since `cmd.exe` cannot start in a UNC folder.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let real = dunce::canonicalize(path)?;
+    Ok(if is_on_a_share(&real) { absolute(path) } else { real })
+}
+
+fn is_on_a_share(path: &Path) -> bool {
+    let Some(Component::Prefix(start)) = path.components().next() else { return false };
+    matches!(start.kind(), Prefix::UNC(..) | Prefix::VerbatimUNC(..))
+}
+
+/// The same file by an ASCII path, if Windows has one. Java reads its arguments in the system's code page, and so
+/// cannot be given a user folder with other letters. The file need not exist yet.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library has no way to do this")]
+pub fn short_path(path: &Path) -> PathBuf {
+    use std::ffi::OsString;
+    use std::os::windows::ffi::{OsStrExt, OsStringExt};
+
+    use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
+
+    let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| !path.as_os_str().is_ascii()) else {
+        return path.to_owned();
+    };
+    // javac needs a source's own name, so an ASCII name stays.
+    if name.is_ascii() {
+        return short_path(folder).join(name);
+    }
+    let long: Vec<u16> = path.as_os_str().encode_wide().chain([0]).collect();
+    let mut short = [0; 1024];
+    // SAFETY: `long` ends in a zero, and the call is told the length of `short`.
+    let length = unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), short.len() as u32) } as usize;
+    match short.get(..length) {
+        Some(letters @ [_, ..]) => OsString::from_wide(letters).into(),
+        _ => path.to_owned(),
+    }
+}
+
+#[cfg(not(windows))]
+pub fn short_path(path: &Path) -> PathBuf {
+    path.to_owned()
+}
+
 /// Joins a path written with `/`, using the system's own separator.
 pub fn join(folder: &Path, relative: &str) -> PathBuf {
     folder.join(Path::new(relative).components().collect::<PathBuf>())
@@ -26,4 +70,15 @@ pub fn join(folder: &Path, relative: &str) -> PathBuf {
 /// Where we keep what can be made again. It may not exist yet.
 pub fn cache_folder() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("there is no folder for caches, as HOME is not set")?.join("cards-lsp"))
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mapped_drive_is_known_by_its_canonical_form() {
+        let paths = [r"\\?\UNC\server\home\game", r"\\server\home\game", r"H:\game", r"\\?\H:\game"];
+        assert_eq!(paths.map(|path| is_on_a_share(path.as_ref())), [true, true, false, false]);
+    }
 }

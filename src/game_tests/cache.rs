@@ -22,13 +22,17 @@ pub struct Cache {
 
 impl Cache {
     pub fn of(cards: &Path) -> Result<Self> {
-        let builds = cache_folder()?.join("builds");
-        let cache = Self { folder: builds.join(format!("{:x}", hash(&cards))) };
+        let cache = Self::at(cards)?;
         if cache.read::<PathBuf>(OWNER).is_none() {
-            remove_those_of_deleted_games(&builds);
+            cache.folder.parent().into_iter().for_each(remove_those_of_deleted_games);
             cache.write(OWNER, &cards);
         }
         Ok(cache)
+    }
+
+    /// The same, but nothing is written.
+    pub fn at(cards: &Path) -> Result<Self> {
+        Ok(Self { folder: cache_folder()?.join("builds").join(format!("{:x}", hash(&cards))) })
     }
 
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {

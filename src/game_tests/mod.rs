@@ -1,33 +1,32 @@
 //! Running the game's own tests, to learn what no reading of them can tell.
 //!
-//! [`TestSession`] leads through the steps:
+//! [`TestSession`] calls these steps in order, for the editor and for the command. A step imports only earlier ones.
 //!
-//! 1. `build`: the game's Gradle wrapper compiles, and says how it would start the tests. That is remembered, and
-//!    skipped while no Java or build file changes.
-//! 2. `select`: the test classes are picked by their `usage`, which an earlier run has observed.
-//! 3. `verdict`: they `run` in a new JVM, as they would under Gradle.
-//! 4. `blame`: each failure is traced to a card, by running its test on `earlier` cards and on `variants` of today's.
-//! 5. `accept`, if asked: new expected values are tried on copies of the tests, and those that work are kept.
+//! 1. `build`: the game's Gradle wrapper compiles, and says how it would start the tests. That is cached, and skipped
+//!    while no Java or build file changes.
+//! 2. `select`: picks the test classes by what earlier runs have seen them use.
+//! 3. `verdict`: runs them in a new JVM, as Gradle would. `run` starts the JVMs for this step and the later ones.
+//! 4. `explain`: traces each failure to a card, by running its test on other cards in a sandbox.
+//! 5. `accept`, if asked: tries new expected values in copies of the tests, and keeps those that work.
 
 mod accept;
-mod blame;
 mod build;
 mod cache;
 mod difference;
-mod earlier;
+mod explain;
+mod failed_run;
 mod options;
 mod report;
 mod run;
 mod select;
 mod session;
 mod test_sources;
-mod usage;
-mod variants;
 mod verdict;
 
-pub use accept::{Accepted, LeftAlone, NewValue, NewValueKind};
+pub use accept::{Accepted, NewValue, NewValueKind};
 pub use build::wrapper::Wrapper;
-pub use options::{Control, DEFAULT_TIME_LIMIT, TestOptions};
-pub use report::{Cause, FailedAssertion, TestFailure, TestReport};
-pub use session::{RunGoal, TestRun, TestSession};
-pub use variants::place_in;
+pub use explain::{Cause, place_in};
+pub use failed_run::known_failures;
+pub use options::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions};
+pub use report::{FailedAssertion, TestFailure, TestReport};
+pub use session::{TestRun, TestSession};

@@ -6,6 +6,14 @@ use crate::process::{Cancellation, Progress};
 
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum RunGoal {
+    #[default]
+    Verdict,
+    /// Also work out the new values for the tests to expect.
+    NewResults,
+}
+
 pub struct TestOptions {
     /// A revision whose cards are the first to be tried as the earlier ones.
     pub since: Option<String>,

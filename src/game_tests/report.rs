@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::accept::places_of;
 use super::difference::{Compared, describe};
+use super::explain::{Cause, Evidence};
 use super::run::events::{Check, Test};
 use super::test_sources::TestSources;
-use super::variants::Renamed;
 use super::verdict::Verdict;
 use crate::files::SourceFile;
+use crate::java::places_of;
 use crate::syntax::Span;
 
 #[derive(Debug, Default)]
@@ -31,18 +31,8 @@ pub struct TestFailure {
     pub cause: Cause,
     /// Never empty.
     pub assertions: Vec<FailedAssertion>,
-    /// Accepting the new results may mend it: by a new value, a new case or a card's new id.
+    /// Accepting the new results may fix it: by a new value, a new case, a card's new id or deleting it.
     pub can_be_accepted: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cause {
-    /// `field` leads from the card to the changed value that matters. It is empty if no single value does.
-    Card { id: String, field: Vec<String> },
-    /// Why the cards are cleared.
-    NoCard(String),
-    /// Why no card could be blamed or cleared.
-    Unknown(String),
 }
 
 #[derive(Debug)]
@@ -56,24 +46,24 @@ pub struct FailedAssertion {
 }
 
 impl TestReport {
-    /// `causes` has every failed assertion, once for each card that causes it.
-    pub(super) fn new(verdict: &Verdict, causes: Vec<(Check, Cause)>, sources: &mut TestSources) -> Self {
+    pub(super) fn new(verdict: &Verdict, evidence: &Evidence, sources: &mut TestSources) -> Self {
         let (passed, failed) = (&verdict.record.finished, verdict.record.failed_tests());
         let simple_name = |test: &Test| test.top_class().rsplit('.').next().unwrap_or_default().to_owned();
         let mut report =
             Self { passed: passed.len(), failed: failed.len(), not_run: verdict.not_run, ..Self::default() };
         report.passed_classes = passed.iter().map(simple_name).collect();
         report.passed_classes.retain(|class| !failed.iter().any(|test| simple_name(test) == *class));
-        let renames = verdict.evidence.renames();
-        causes.into_iter().for_each(|(check, cause)| report.add(&check, cause, &renames, sources));
+        evidence.causes().into_iter().for_each(|(check, cause)| report.add(check, cause, evidence, sources));
         report
     }
 
-    fn add(&mut self, check: &Check, cause: Cause, renames: &[Renamed], sources: &mut TestSources) {
+    fn add(&mut self, check: &Check, cause: Cause, evidence: &Evidence, sources: &mut TestSources) {
+        let renames = evidence.renames();
         let (test, assertion) = (check.test.short_name(), FailedAssertion::of(check, sources));
         let has_old_id =
             |file: &SourceFile| renames.iter().any(|renamed| !places_of(&file.text, &renamed.old).is_empty());
         let can_be_accepted = (cause.card().is_some() && assertion.is_literal)
+            || cause.card().is_some_and(|id| evidence.was_removed(id))
             || sources.is_for_lack_of_a_case(check)
             || sources.lines(check).iter().any(|(file, _)| has_old_id(file));
         let known = self.failures.iter().position(|known| known.test == test && known.cause.card() == cause.card());
@@ -119,11 +109,5 @@ impl FailedAssertion {
             actual: check.actual.as_ref(),
         };
         Self { message: describe(check, compared), place: sources.line_to_edit(check), is_literal: false }
-    }
-}
-
-impl Cause {
-    pub fn card(&self) -> Option<&str> {
-        if let Self::Card { id, .. } = self { Some(id) } else { None }
     }
 }

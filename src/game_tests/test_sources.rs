@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::build::inputs::files_below;
-use super::run::events::{Check, StackFrame};
+use super::run::events::{Check, StackFrame, Test};
 use crate::files::{DiskCache, SourceFile, join};
-use crate::java::{CallSite, Constant, JavaFile, Switch, Written, expected_literals, switches};
+use crate::java::{
+    CallSite, Constant, JavaFile, Switch, TestMethod, Written, expected_literals, switches, test_methods,
+};
 use crate::syntax::Span;
 
 /// Only the tests' own sources: a literal in the game's code is never an expected value.
@@ -61,6 +63,13 @@ impl TestSources {
                 |switch: &Switch| switch.default.as_ref().is_some_and(|default| default.span.meets(*line));
             switches(&file.text).iter().any(|switch| switch.needs_every_case(&file.text) && is_in_default(switch))
         })
+    }
+
+    pub fn test_method(&self, test: &Test) -> Option<(Arc<SourceFile>, TestMethod)> {
+        let name = format!("{}.java", test.top_class().replace('.', "/"));
+        let file = self.folders.iter().find_map(|folder| self.disk.text(&join(folder, &name)).ok())?;
+        let is_it = |method: &TestMethod| format!("{}.{}", method.class, method.name) == test.short_name();
+        test_methods(&file.text).into_iter().find(is_it).map(|method| (file, method))
     }
 
     /// The lines of the tests through which a check was reached, the innermost first.

@@ -7,134 +7,103 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 
-use super::blame::{Evidence, Inquiry};
 use super::run::RunContext;
-use super::run::events::{Check, RunRecord, top_class};
-use super::run::jvm::{RunRequest, Spare};
+use super::run::events::{Check, RunRecord};
+use super::run::jvm::{RunRequest, WarmJvm};
 use super::run::launch::Launch;
-use super::select::Suite;
-use super::usage::{Changed, Knowledge};
+use super::select::TestDependencies;
 use crate::files::read_file;
+
+/// How often the selection may grow through what its own run has shown, before the whole suite runs instead.
+const MAX_ROUNDS: usize = 3;
 
 pub struct Verdict {
     pub record: RunRecord,
-    pub evidence: Evidence,
     /// How many tests did not run, because nothing that they use has changed.
     pub not_run: usize,
-}
-
-pub struct Judge<'j, 'l> {
-    pub context: RunContext<'l>,
-    pub spare: &'j mut Spare,
-    pub knowledge: &'j mut Knowledge,
-    pub inquiry: &'j mut Inquiry<'l>,
-}
-
-/// A run of some of the classes.
-struct Sample {
     classes: BTreeSet<String>,
-    record: RunRecord,
     /// The classes that ran only because they failed last time.
-    unchanged: BTreeSet<String>,
+    expected_to_fail: BTreeSet<String>,
 }
 
-impl Judge<'_, '_> {
-    pub fn verdict(&mut self, wants_all: bool) -> Result<Verdict> {
-        let sample = if wants_all { None } else { self.run_what_is_due()? };
-        let Some(Sample { classes, record, unchanged }) = sample else { return self.whole_verdict() };
-        let evidence = self.inquiry.explain(&record, self.knowledge)?;
-        let left_out = self.knowledge.classes.iter().filter(|class| !classes.contains(&class.name));
-        let verdict = Verdict { not_run: left_out.map(|class| class.tests).sum(), record, evidence };
-        if verdict.not_run == 0 || self.can_stand(&verdict, &unchanged) {
-            self.knowledge.note_results(&classes, &verdict.record);
-            return Ok(verdict);
+pub struct VerdictRunner<'r> {
+    pub context: RunContext<'r>,
+    pub jvm: &'r mut WarmJvm,
+    pub dependencies: &'r mut TestDependencies,
+}
+
+impl VerdictRunner<'_> {
+    /// Returns `None` if the whole suite must run.
+    pub fn run_selected(&mut self) -> Result<Option<Verdict>> {
+        let context = self.context;
+        let mut changes = self.dependencies.changes(context);
+        let Some(mut classes) = self.dependencies.select(&changes, context) else { return Ok(None) };
+        for _ in 0..MAX_ROUNDS {
+            let started = SystemTime::now();
+            let record = self.run(&context.build.test_classes_of(&classes), changes.may_reorder)?;
+            self.dependencies.update(context, &record, started, &mut changes);
+            // The run may have shown that a class needs another one, or leaves something for one that has not run.
+            let Some(needed) = self.dependencies.select(&changes, context) else { break };
+            if needed.is_subset(&classes) {
+                let left_out = self.dependencies.classes.iter().filter(|class| !classes.contains(&class.name));
+                let not_run = left_out.map(|class| class.tests).sum();
+                let expected_to_fail = self.dependencies.unaffected_failures(&changes, context);
+                return Ok(Some(Verdict { record, not_run, classes, expected_to_fail }));
+            }
+            classes.extend(needed);
         }
-        let whole = self.whole_verdict()?;
-        self.give_company(&verdict, &whole.record, &classes);
-        Ok(whole)
+        Ok(None)
     }
 
-    /// Whether every difference from the last run has a reason. If not, it may be that a class was missed.
-    fn can_stand(&self, verdict: &Verdict, unchanged: &BTreeSet<String>) -> bool {
-        let is_confirmed = |(failure, _): &(Check, _)| self.knowledge.confirmed_failures.contains(&failure.identity());
+    pub fn run_whole_suite(&mut self) -> Result<Verdict> {
+        let (context, started) = (self.context, SystemTime::now());
+        let record = self.run(&context.build.test_classes, false)?;
+        self.dependencies.replace(context, &record, started);
+        Ok(Verdict { record, not_run: 0, classes: context.build.top_test_classes(), expected_to_fail: BTreeSet::new() })
+    }
+
+    /// Whether every difference from the last run has a reason. If not, the selection may have missed a class.
+    pub fn can_trust<'c>(&self, verdict: &Verdict, mut unexplained: impl Iterator<Item = &'c Check>) -> bool {
+        let is_confirmed = |failure: &Check| self.dependencies.confirmed_failures.contains(&failure.identity());
         let still_fails = |class: &String| verdict.record.failures().any(|failure| failure.test.top_class() == class);
-        verdict.evidence.unexplained.iter().all(is_confirmed) && unchanged.iter().all(still_fails)
+        verdict.not_run == 0 || (unexplained.all(is_confirmed) && verdict.expected_to_fail.iter().all(still_fails))
     }
 
-    /// `None` if the whole suite must run.
-    fn run_what_is_due(&mut self) -> Result<Option<Sample>> {
-        let (context, started) = (self.context, SystemTime::now());
-        let changed = self.knowledge.changed(context);
-        let Some(classes) = self.pick(&changed) else { return Ok(None) };
-        let suite = Suite::of(&self.knowledge.classes);
-        let (card_users, reached) = (suite.card_users(context.cards), suite.reached_by(&changed));
-        let is_unchanged = |name: &String| !card_users.contains(name) && !reached.contains(name);
-        let steady_failures =
-            self.knowledge.classes.iter().filter(|class| class.has_failed && !class.usage.takes_chances);
-        let unchanged = steady_failures.map(|class| class.name.clone()).filter(is_unchanged).collect();
-
-        // The cards' users run every time, so what else they use need not be known.
-        if changed.code.is_empty() && reached.is_subset(&card_users) {
-            let record = self.run(Launch::for_verdict(context), &context.build.test_classes_of(&classes))?;
-            return Ok(Some(Sample { classes, record, unchanged }));
-        }
-        let record = self.run(Launch::for_observed_verdict(context), &context.build.test_classes_of(&classes))?;
-        self.knowledge.learn_more(context, &record, started);
-        // A changed class may now leave something for a class that has not run.
-        if !self.pick(&changed).is_some_and(|needed| needed.is_subset(&classes)) {
-            self.knowledge.classes.clear();
-            return Ok(None);
-        }
-        Ok(Some(Sample { classes, record, unchanged }))
+    pub fn keep_results(&mut self, verdict: &Verdict) {
+        self.dependencies.set_results(&verdict.classes, &verdict.record);
+        self.dependencies.write(self.context);
     }
 
-    /// `None` if no class is known to use the cards, since they may be read in a way that we cannot see.
-    fn pick(&self, changed: &Changed) -> Option<BTreeSet<String>> {
-        let suite = Suite::of(&self.knowledge.classes);
-        let mut due = Some(suite.card_users(self.context.cards)).filter(|users| !users.is_empty())?;
-        due.extend(suite.reached_by(changed));
-        due.extend(self.knowledge.classes.iter().filter(|class| class.has_failed).map(|class| class.name.clone()));
-        // A class that had no tests may have some now.
-        let edited =
-            self.context.build.test_classes.iter().filter(|class| changed.code.contains(&class.replace('.', "/")));
-        due.extend(edited.map(|class| top_class(class).to_owned()));
-        Some(suite.with_company(due))
+    /// The whole suite has these failures, which no card explains. It need not run for them again.
+    pub fn confirm_failures<'c>(&mut self, unexplained: impl Iterator<Item = &'c Check>) {
+        self.dependencies.confirmed_failures = unexplained.map(Check::identity).collect();
+        self.dependencies.write(self.context);
     }
 
-    fn whole_verdict(&mut self) -> Result<Verdict> {
-        let (context, started) = (self.context, SystemTime::now());
-        let record = self.run(Launch::for_observed_verdict(context), &context.build.test_classes)?;
-        self.knowledge.learn_all(context, &record, started);
-        self.knowledge.note_results(&context.build.top_test_classes(), &record);
-        // Kept at once, so that this long run is not lost if the author saves again during the experiments.
-        self.knowledge.write(context);
-        let evidence = self.inquiry.explain(&record, self.knowledge)?;
-        self.knowledge.confirmed_failures =
-            evidence.unexplained.iter().map(|(failure, _)| failure.identity()).collect();
-        Ok(Verdict { record, evidence, not_run: 0 })
-    }
-
-    /// A class that behaves in another way among all the others needs some of them, for a reason that we cannot see,
-    /// such as a native library. It gets twice as many of the classes before it each time, until that is enough.
-    fn give_company(&mut self, sample: &Verdict, whole: &RunRecord, ran: &BTreeSet<String>) {
-        let only_alone = sample.record.failures().filter(|failure| !whole.repeats(failure));
-        let only_among_all = whole.failures().filter(|failure| !sample.record.repeats(failure));
-        let differing: Vec<&Check> = only_alone.chain(only_among_all).collect();
-        for class in self.knowledge.classes.iter_mut().filter(|class| ran.contains(&class.name)) {
-            let is_no_chance = |failure: &Check| !class.usage.takes_chances || sample.evidence.present.repeats(failure);
-            if differing.iter().any(|failure| failure.test.top_class() == class.name && is_no_chance(failure)) {
-                class.company = (2 * class.company).max(1);
+    /// A class whose result differs in the whole suite needs other classes for a reason that we cannot observe, such
+    /// as a native library. Each time, twice as many of the classes before it become its prerequisites.
+    ///
+    /// `repeated` is another run of the selected failures, which tells a steady failure from a random one.
+    pub fn add_prerequisites(&mut self, selected: &Verdict, repeated: &RunRecord, whole: &Verdict) {
+        let only_in_selection = selected.record.failures().filter(|failure| !whole.record.repeats(failure));
+        let only_in_whole = whole.record.failures().filter(|failure| !selected.record.repeats(failure));
+        let differing: Vec<&Check> = only_in_selection.chain(only_in_whole).collect();
+        for class in self.dependencies.classes.iter_mut().filter(|class| selected.classes.contains(&class.name)) {
+            let is_steady = |failure: &Check| !class.usage.uses_randomness || repeated.repeats(failure);
+            if differing.iter().any(|failure| failure.test.top_class() == class.name && is_steady(failure)) {
+                class.hidden_prerequisites = (2 * class.hidden_prerequisites).max(1);
             }
         }
     }
 
-    fn run(&mut self, launch: Launch, classes: &[String]) -> Result<RunRecord> {
-        let context = self.context;
-        let title = if classes == context.build.test_classes { "Running the whole suite" } else { "Running the tests" };
-        let request = RunRequest { classes, title, ..RunRequest::default() };
+    fn run(&mut self, classes: &[String], asks_for_order: bool) -> Result<RunRecord> {
+        let (context, all) = (self.context, &self.context.build.test_classes);
+        let title = if classes == all { "Running the whole suite" } else { "Running the tests" };
+        let to_order = if asks_for_order { &all[..] } else { &[] };
+        let request = RunRequest { classes, to_order, title, ..RunRequest::default() };
         let record = match classes {
             [] => RunRecord::default(),
-            _ => self.spare.take(context, launch)?.run(context, request)?,
+            _ => self.jvm.take(context, Launch::for_verdict(context))?.run(context, request)?,
         };
         if record.tests().is_empty() {
             bail!("no test was found, or all are disabled");

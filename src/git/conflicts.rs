@@ -1,16 +1,21 @@
 //! Resolving what git could not: the cards, the pool and the Java's lists of ids.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use aho_corasick::AhoCorasick;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::card_history::CommittedCards;
 use super::markers::markers_in;
 use super::repository::{Repository, Unmerged, merge_lines};
+use crate::changes::CardList;
 use crate::edit::EditIntent;
+use crate::files::SourceFile;
 use crate::java::literals;
 use crate::merge::{
-    CardHistory, Markers, Merged, Resolutions, Versions, align_java, merge_json, possible_bases, with_renames_followed,
+    CardHistory, Markers, Merged, NUMBER_CLASH_ADVICE, Resolutions, Versions, align_java, merge_json, possible_bases,
+    with_renames_followed,
 };
 use crate::process::Cancellation;
 use crate::project::{Facts, POOL_KEY};
@@ -25,6 +30,8 @@ pub struct MergePlan {
     pub files: Vec<MergedFile>,
     /// How many files with conflicts hold no cards or lists.
     pub other_conflicts: usize,
+    /// How to settle what still clashes, if we know.
+    pub advice: Option<&'static str>,
 }
 
 pub struct MergedFile {
@@ -46,7 +53,7 @@ impl MergePlan {
     pub fn of(cards: &Path, text: &str, facts: &Facts, edits: HandEdits, cancellation: &Cancellation) -> Result<Self> {
         let repository = Repository::of(cards, cancellation)?;
         let mut unmerged = repository.unmerged()?;
-        let lists = facts.list_files().map(|file| (file.path.as_path(), file.text.as_str()));
+        let lists = merged_files(text, facts).map(|file| (file.path.as_path(), file.text.as_str()));
         let files = [(cards, text)].into_iter().chain(lists);
 
         let counts_cards = unmerged.keys().any(|name| name.ends_with(".java"));
@@ -65,6 +72,7 @@ impl MergePlan {
                 continue;
             };
             plan.files.push(MergedFile { path: path.to_owned(), clashes: Some(merged.clashes) });
+            plan.advice = plan.advice.or(merged.advice);
             if path == cards {
                 card_count = count(&merged.text);
                 plan.cards = Some(merged.text);
@@ -79,6 +87,16 @@ impl MergePlan {
     pub fn clashes(&self) -> usize {
         self.files.iter().map(|file| file.clashes.unwrap_or(1)).sum()
     }
+}
+
+/// The files besides the cards that we merge: the lists of ids, and the tests that name a card. One may come twice.
+pub fn merged_files<'f>(cards: &str, facts: &'f Facts) -> impl Iterator<Item = &'f Arc<SourceFile>> + use<'f> {
+    let ids = CardList::read(cards, &facts.vocabulary).cards.into_iter().filter_map(|card| card.id);
+    let search = AhoCorasick::new(ids.filter(|id| !id.is_empty())).ok();
+    let names_a_card = move |file: &&Arc<SourceFile>| {
+        file.text.contains("org.junit") && search.as_ref().is_some_and(|search| search.is_match(&file.text))
+    };
+    facts.list_files().chain(facts.sources.files().map(|file| &file.source).filter(names_a_card))
 }
 
 /// For git's merge drivers, whose files have no telling names.
@@ -97,7 +115,7 @@ pub fn merge_any(texts: Versions<&str>, markers: &Markers) -> Result<Merged> {
         .map_or_else(|| merge_lines(texts, markers, &[], cancellation), Ok)
 }
 
-/// `None` for Java whose conflict is about no set of ids and no case.
+/// `None` for Java whose conflict is about no set of ids, no case and no number.
 fn resolve(
     repository: &Repository,
     file: &Unmerged,
@@ -167,7 +185,9 @@ fn merge_java(
     let from = |base: &str| {
         let aligned = align_java(Versions { base, ..texts }, card_count, history);
         let aligned = aligned.map_err(|version| anyhow!("{version} does not compile"))?;
-        aligned.map(|aligned| merge_lines(aligned.as_ref().map(String::as_str), markers, &[], cancellation)).transpose()
+        let Some(aligned) = aligned else { return Ok(None) };
+        let merged = merge_lines(aligned.texts.as_ref().map(String::as_str), markers, &[], cancellation)?;
+        Ok(Some(Merged { advice: aligned.has_number_clash.then_some(NUMBER_CLASH_ADVICE), ..merged }))
     };
     let Some([one, other]) = possible_bases(texts) else { return from(texts.base) };
     // The base has conflicts of its own. If it matters how those are settled, the file is left to git's lines.

@@ -87,13 +87,20 @@ impl Repository {
 
     /// The file at the last commit that `revision` and the checked-out one have in common.
     pub fn at_merge_base(&self, file: &Path, revision: &str) -> Result<Committed> {
-        let tip = self.commit(revision)?;
         let commit = match revision {
-            HEAD => tip,
-            _ => self.answer(&["merge-base", &tip, &self.commit(HEAD)?])?.ok_or_else(|| {
+            HEAD => self.commit(HEAD)?,
+            _ => self.answer(&["merge-base", &self.commit(revision)?, &self.commit(HEAD)?])?.ok_or_else(|| {
                 self.with_shallow_advice(format!("{} and {HEAD} have no commit in common", excerpt(revision)))
             })?,
         };
+        self.in_commit(file, revision, commit)
+    }
+
+    pub fn at(&self, file: &Path, revision: &str) -> Result<Committed> {
+        self.in_commit(file, revision, self.commit(revision)?)
+    }
+
+    fn in_commit(&self, file: &Path, revision: &str, commit: String) -> Result<Committed> {
         let name = self.name_within(file)?;
         let blob = match self.blob_in(&commit, &name)? {
             None => {
@@ -121,16 +128,14 @@ impl Repository {
         Ok(String::from_utf8_lossy(&listing).split_whitespace().map(String::from).collect())
     }
 
-    /// The commit before each of the latest that have changed this file, the newest first.
+    /// The parents of the latest commits that have changed this file, the newest first.
     pub fn before_changes_to(&self, file: &Path, count: usize) -> Result<Vec<String>> {
         let (limit, name) = (format!("--max-count={count}"), self.name_within(file)?);
         let listing = self.output(&["rev-list", "--first-parent", &limit, HEAD, "--", &name])?;
-        let parents = String::from_utf8_lossy(&listing)
-            .lines()
-            .map(|commit| self.commit(&format!("{commit}^")))
-            .collect::<Vec<_>>();
-        // The first commit has none.
-        Ok(parents.into_iter().flatten().collect())
+        let parents: Vec<String> =
+            String::from_utf8_lossy(&listing).lines().map(|commit| format!("{commit}^@")).collect();
+        let arguments: Vec<&str> = ["rev-parse"].into_iter().chain(parents.iter().map(String::as_str)).collect();
+        Ok(String::from_utf8_lossy(&self.output(&arguments)?).lines().map(String::from).collect())
     }
 
     /// The wanted files that are not as a commit has them, each with its text there, if it has one.
@@ -142,15 +147,10 @@ impl Repository {
         let changed =
             self.output(&["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &committed.commit, "--"])?;
         let listing = [changed, self.output(&["ls-files", "--others", "--exclude-standard", "-z"])?].concat();
-        let mut files = Vec::new();
-        for name in String::from_utf8_lossy(&listing).split_terminator('\0') {
-            let path = join(&self.top, name);
-            if is_wanted(&path) {
-                let old = self.blob_in(&committed.commit, name)?.map(|blob| self.read(&blob)).transpose()?;
-                files.push((path, old.map(|file| file.text)));
-            }
-        }
-        Ok(files)
+        let mut names: Vec<String> =
+            String::from_utf8_lossy(&listing).split_terminator('\0').map(String::from).collect();
+        names.retain(|name| is_wanted(&join(&self.top, name)));
+        Ok(names.iter().map(|name| join(&self.top, name)).zip(self.read_all(committed, &names)?).collect())
     }
 
     /// The text of each of these files in a commit, if it has one, by one run of git.
@@ -329,7 +329,7 @@ pub fn merge_lines(
     let output = run(folder.path(), &arguments, cancellation)?;
     match output.status.code() {
         Some(clashes @ 0..=MAX_CONFLICTS) => {
-            Ok(Merged { text: String::from_utf8(output.stdout)?, clashes: clashes.try_into()? })
+            Ok(Merged { text: String::from_utf8(output.stdout)?, clashes: clashes.try_into()?, advice: None })
         }
         _ => bail!("git says: {}", complaint(&output)),
     }

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::conflicts::merged_files;
 use super::driver::{DriverFile, set_up_driver};
 use super::hooks::{HOOK_LINE, HOOK_NAMES, Hook, HookState, set_up_hook};
 use super::repository::Repository;
+use crate::files::read_file;
 use crate::model::{counted, list};
 use crate::process::Cancellation;
 use crate::project::Facts;
@@ -24,7 +26,8 @@ pub fn set_up(cards: &Path, facts: &Facts, program: &Path, cancellation: &Cancel
     let program = dunce::simplified(program).to_str().context("the program's path is not Unicode")?;
     repository.output(&["config", PROGRAM_KEY, &program.replace(std::path::MAIN_SEPARATOR, "/")])?;
     let hooks = HOOK_NAMES.iter().map(|name| set_up_hook(&repository, name)).collect::<Result<Vec<Hook>>>()?;
-    let lists = facts.list_files().map(|list| list.path.as_path());
+    let text = read_file(cards).with_context(|| format!("cannot read {}", cards.display()))?.text;
+    let lists = merged_files(&text, facts).map(|list| list.path.as_path());
     Ok(Setup { hooks, driver_files: set_up_driver(&repository, [cards].into_iter().chain(lists))? })
 }
 

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use super::scaffold::scaffolds;
 use super::working_copy::WorkingCopy;
 use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent};
-use crate::model::{is_blank, trim};
+use crate::edit::{Change, EditIntent, without_cases};
+use crate::java::{IdMeaning, TestMethod, id_meanings, places_of, test_methods};
+use crate::model::{is_blank, list, trim};
 use crate::project::{IdList, ListKind};
 use crate::rules::{Cards, Fixes, NOT_IN_POOL, Severity};
-use crate::syntax::Role;
+use crate::syntax::{Role, Span, excerpt};
 
 /// One id alone says nothing about a set.
 const MIN_SET: usize = 2;
@@ -121,6 +122,41 @@ pub fn deleted_ids<'w>(copy: &WorkingCopy<'w>) -> Vec<&'w str> {
     ids.sort_unstable();
     ids.dedup();
     ids
+}
+
+/// A sentence that names the tests which will still use a removed card, once it is out of the lists and the cases.
+pub fn remaining_uses(copy: &WorkingCopy<'_>, id: &str) -> Option<String> {
+    let (facts, presumed) = (copy.document.facts(), presumed_sets(copy));
+    let lists: Vec<&IdList> =
+        ListKind::ALL.into_iter().flat_map(|kind| facts.lists(kind)).chain(presumed.clone()).collect();
+    let cases = without_cases(facts, &presumed, &[id]);
+    let mut tests: Vec<String> = Vec::new();
+    for file in facts.sources.files().map(|file| &file.source).filter(|file| file.is_java()) {
+        let listed = lists.iter().filter(|list| list.file.path == file.path && list.is_editable());
+        let mut removed: Vec<Span> = listed.filter_map(|list| list.span_of(id)).collect();
+        removed.extend(
+            cases.iter().filter(|edit| edit.path == file.path).flat_map(|edit| &edit.edits).map(|edit| edit.span),
+        );
+        let mut places = places_of(&file.text, id);
+        places.retain(|place| !removed.iter().any(|span| span.meets(*place)));
+        let meanings = id_meanings(&file.text, std::slice::from_ref(&places)).concat();
+        let is_used_by = |method: &TestMethod| {
+            let mut own = places.iter().zip(&meanings).filter(|(_, meaning)| **meaning != IdMeaning::Another);
+            own.any(|(place, _)| method.strings.iter().any(|(_, span)| span == place))
+        };
+        if !places.is_empty() {
+            let methods = test_methods(&file.text).into_iter().filter(is_used_by);
+            tests.extend(methods.map(|method| format!("{}.{}", method.class, method.name)));
+        }
+    }
+    let (id, verb) = (excerpt(id), if tests.len() == 1 { "names" } else { "name" });
+    (!tests.is_empty()).then(|| {
+        format!(
+            "{} still {verb} {id}, which was removed. Accepting the new results (`cards-lsp test --update`) offers to \
+             delete a test that is about that card alone.",
+            list(&tests, "and")
+        )
+    })
 }
 
 fn pool_finding(document: &Document, piece: PieceId) -> Option<Severity> {

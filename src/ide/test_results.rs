@@ -10,7 +10,7 @@ use crate::rules::{EnforcedBy, Finding, Fixes, Severity, UNKNOWN_CARD, test_fail
 /// It holds for one text of the cards and of the Java, and is dropped when either changes.
 pub struct TestResults {
     report: TestReport,
-    /// The failures that reading has not found, each with whether accepting the new results may mend it.
+    /// The failures that reading has not found, each with whether accepting the new results may fix it.
     failures: Vec<(LocatedFinding, bool)>,
 }
 
@@ -61,6 +61,10 @@ impl TestResults {
 
     pub fn can_be_accepted(&self, card: Option<&str>) -> bool {
         self.failures_of(card).any(|failure| failure.can_be_accepted)
+    }
+
+    pub fn passed_and_failed(&self) -> (usize, usize) {
+        (self.report.passed, self.report.failed)
     }
 
     pub fn failed_tests(&self) -> usize {

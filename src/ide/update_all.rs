@@ -1,6 +1,10 @@
 //! Finishes every change at once: the cards that have changed, been renamed, come or gone.
 
-use super::membership::{addition, awaits_addition, deleted_ids, has_sound_ids, presumed_sets, removal};
+use std::collections::BTreeSet;
+
+use super::membership::{
+    addition, awaits_addition, deleted_ids, has_sound_ids, presumed_sets, remaining_uses, removal,
+};
 use super::rename::{Abilities, follow_id, former_id};
 use super::update::{CardUpdate, UpdateTarget};
 use super::working_copy::WorkingCopy;
@@ -11,6 +15,8 @@ use crate::model::drafts::picture_of;
 use crate::rules::Cards;
 use crate::syntax::excerpt;
 
+/// Looking for a removed card's tests reads every source.
+const MAX_REMOVED: usize = 30;
 const IN_A_TERMINAL: &str =
     "Run `cards-lsp update --from-text` if the text is right, or `--from-effects` if the effects are.";
 const IN_AN_EDITOR: &str =
@@ -51,6 +57,12 @@ pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: Abilities, side: Opt
         updates.change.intents.extend(removal(copy, id, count));
         updates.done.push(format!("Took {} out of the game's lists and cases.", excerpt(id)));
     }
+    let mut removed: BTreeSet<&str> = copy.committed_ids().chain(deleted_ids(copy)).collect();
+    removed.retain(|id| document.card(id).is_none() && !old_ids.iter().any(|old| old == id));
+    if !removed.is_empty() {
+        document.pieces().flat_map(|piece| copy.former_ids(piece)).for_each(|id| _ = removed.remove(id.as_str()));
+    }
+    updates.skipped.extend(removed.into_iter().take(MAX_REMOVED).filter_map(|id| remaining_uses(copy, id)));
     updates
 }
 

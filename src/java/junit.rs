@@ -9,14 +9,15 @@ use super::tree::{annotations, has_modifier, members, parts, simple_name};
 const TESTS: [&str; 3] = ["Test", "RepeatedTest", "ParameterizedTest"];
 const MAX_NESTING: usize = 8;
 
-pub fn run_tests(text: &str, root: Node<'_>) -> TestFacts {
+/// The build may leave out a `@Tag`, so such tests run only if `runs_tagged` is set.
+pub fn run_tests(text: &str, root: Node<'_>, runs_tagged: bool) -> TestFacts {
     // A mock of the loader gives the tests other cards. JUnit 4 has other rules, and runs only in some builds.
     if text.contains("mockStatic(CardConfigLoader") || text.contains("import org.junit.Test;") {
         return TestFacts::default();
     }
     let mut evaluator = Evaluator::new(text, root);
     for class in parts(root).filter(|class| class.kind() == "class_declaration") {
-        run_class(&mut evaluator, &[class]);
+        run_class(&mut evaluator, &[class], runs_tagged);
     }
     evaluator.into_test_facts()
 }
@@ -27,9 +28,10 @@ pub fn is_enabled(text: &str, root: Node<'_>) -> bool {
 }
 
 /// Runs the tests of the last class, which the others enclose.
-fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[Node<'t>]) {
+fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[Node<'t>], runs_tagged: bool) {
     let text = evaluator.text;
-    let Some(&class) = classes.last().filter(|&&class| is_understood(text, class) && classes.len() <= MAX_NESTING)
+    let Some(&class) =
+        classes.last().filter(|&&class| is_understood(text, class, runs_tagged) && classes.len() <= MAX_NESTING)
     else {
         return;
     };
@@ -42,7 +44,8 @@ fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[Node<'t>]) {
     let objects = if is_one_object { &classes[..classes.len() - 1] } else { classes };
     let set_up: Vec<Node<'t>> = classes.iter().flat_map(|&class| marked(class, &["BeforeEach"])).collect();
     for test in marked(class, &TESTS) {
-        if is_understood(text, test) && test.child_by_field_name("type").is_some_and(|kind| kind.kind() == "void_type")
+        if is_understood(text, test, runs_tagged)
+            && test.child_by_field_name("type").is_some_and(|kind| kind.kind() == "void_type")
         {
             evaluator.with_objects(objects, |evaluator| {
                 set_up.iter().chain([&test]).for_each(|&method| drop(evaluator.run(method, Vec::new())))
@@ -50,25 +53,28 @@ fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[Node<'t>]) {
         }
     }
     for nested in marked(class, &["Nested"]) {
-        evaluator.with_objects(&[], |evaluator| run_class(evaluator, &[classes, &[nested]].concat()));
+        evaluator.with_objects(&[], |evaluator| run_class(evaluator, &[classes, &[nested]].concat(), runs_tagged));
     }
 }
 
-/// JUnit passes over a private or static test, and the build may leave out a tag. A class that inherits has methods
-/// and set-up in another file.
-fn is_understood(text: &str, declaration: Node<'_>) -> bool {
+/// JUnit passes over a private or static test. A class that inherits has methods and set-up in another file.
+fn is_understood(text: &str, declaration: Node<'_>, runs_tagged: bool) -> bool {
     runs(text, declaration)
         && !["private", "static"].iter().any(|modifier| has_modifier(declaration, modifier))
-        && !annotation_names(text, declaration).any(|name| name == "Tag")
+        && (runs_tagged || !annotation_names(text, declaration).any(|name| name == "Tag"))
         && !["superclass", "interfaces"].iter().any(|part| declaration.child_by_field_name(part).is_some())
 }
 
-fn runs(text: &str, declaration: Node<'_>) -> bool {
+pub fn is_test_method(text: &str, member: Node<'_>) -> bool {
+    annotation_names(text, member).any(|name| TESTS.contains(&name) || name == "TestFactory")
+}
+
+pub fn runs(text: &str, declaration: Node<'_>) -> bool {
     let is_condition = |name: &str| name.starts_with("Disabled") || name.starts_with("Enabled") || name == "Ignore";
     !has_modifier(declaration, "abstract") && !annotation_names(text, declaration).any(is_condition)
 }
 
-fn annotation_names<'t>(text: &'t str, declaration: Node<'_>) -> impl Iterator<Item = &'t str> {
+pub fn annotation_names<'t>(text: &'t str, declaration: Node<'_>) -> impl Iterator<Item = &'t str> {
     annotations(declaration)
         .filter_map(|annotation| Some(simple_name(&text[annotation.child_by_field_name("name")?.byte_range()])))
 }

@@ -3,6 +3,7 @@
 mod constant;
 mod csv_source;
 mod eval;
+mod exhaustive_switch;
 mod expected;
 mod faults;
 mod id_calls;
@@ -14,12 +15,14 @@ mod provenance;
 mod scan;
 mod switches;
 mod test_facts;
+mod test_methods;
 mod text_block;
 mod tree;
 mod validator;
 
 pub use constant::Constant;
 pub use csv_source::{cells_holding, csv_cells};
+pub use exhaustive_switch::{ExhaustiveSwitch, exhaustive_switches};
 pub use expected::{CallSite, JavaFile, Written, expected_literals};
 pub use id_calls::{IdCall, as_json_array, id_calls, may_list_ids};
 pub use imports::{lost_imports, unused_imports};
@@ -30,6 +33,7 @@ pub use provenance::{IdMeaning, id_meanings, provenances};
 pub use scan::{literal_at, literals, literals_of};
 pub use switches::{Case, Switch, switches};
 pub use test_facts::{Fault, FieldAssertion, FieldPath, Literal, TestFacts};
+pub use test_methods::{TestMethod, test_methods};
 pub use validator::{TARGET_METHOD, TargetRule, target_rule};
 
 use crate::syntax::Span;
@@ -55,7 +59,7 @@ pub fn test_facts(name: &str, text: &str) -> Option<TestFacts> {
         // Both sides of a conflict would be read as one.
         _ if faults.iter().any(|(fault, _)| *fault == Fault::Conflict) => TestFacts::default(),
         Some(root) if is_deck_factory => starter_decks(text, root),
-        Some(root) => junit::run_tests(text, root),
+        Some(root) => junit::run_tests(text, root, false),
         None => TestFacts { is_partial: true, ..TestFacts::default() },
     };
     // The pending list has a rule of its own.
@@ -69,6 +73,16 @@ pub fn test_facts(name: &str, text: &str) -> Option<TestFacts> {
 /// Whether JUnit runs the tests of this file, which it does unless its class is disabled.
 pub fn is_enabled_test(text: &str) -> bool {
     !text.contains("abled") || tree::parse(text).is_none_or(|tree| junit::is_enabled(text, tree.root_node()))
+}
+
+/// The string literals and the cells of `@CsvSource` rows that hold just this text.
+pub fn places_of(text: &str, content: &str) -> Vec<Span> {
+    if !text.contains(content) {
+        return Vec::new();
+    }
+    let literals = literals_of(text, content);
+    let cells = cells_holding(text, &csv_cells(text), content, &literals);
+    [literals, cells].concat()
 }
 
 /// The name of the outermost method that holds this span.

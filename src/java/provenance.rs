@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use tree_sitter::Node;
 
-use super::tree::{annotations, descendants, parse, parts, simple_name};
+use super::tree::{annotations, descendants, field, parse, parts, simple_name};
 use crate::syntax::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -125,10 +125,6 @@ fn is_on_the_real_cards(text: &str, root: Node<'_>, call: Node<'_>) -> bool {
 /// The call that has this argument.
 fn call_with(argument: Node<'_>) -> Option<Node<'_>> {
     argument.parent().filter(|list| list.kind() == "argument_list")?.parent()
-}
-
-fn field<'t>(text: &'t str, node: Node<'_>, name: &str) -> &'t str {
-    node.child_by_field_name(name).map_or("", |child| &text[child.byte_range()])
 }
 
 fn methods<'t>(text: &'t str, root: Node<'_>) -> Vec<Method<'t>> {

@@ -1,4 +1,4 @@
-//! A `switch` on text, such as a test's with one `case` for each card, and the edits that keep it up.
+//! A `switch` on text, such as a test's with one `case` for each card, and the edits that add, change and remove its cases.
 
 use tree_sitter::Node;
 
@@ -39,7 +39,7 @@ pub fn switches(text: &str) -> Vec<Switch> {
 }
 
 impl Switch {
-    fn read(text: &str, block: Node<'_>) -> Option<Self> {
+    pub(super) fn read(text: &str, block: Node<'_>) -> Option<Self> {
         let brace = children(block).next()?;
         let start = whole_lines(text, brace, brace).end;
         let has_arrows = parts(block).all(|part| part.kind() == "switch_rule");
@@ -198,7 +198,7 @@ fn comment_after(text: &str, node: Node<'_>) -> Option<Span> {
 }
 
 /// With its indentation and its line end, if nothing else is there.
-fn lines_around(text: &str, span: Span) -> Span {
+pub(super) fn lines_around(text: &str, span: Span) -> Span {
     let before = text[..span.start].trim_end_matches([' ', '\t']);
     let after = text[span.end..].trim_start_matches([' ', '\t', '\r']);
     let start = if before.ends_with('\n') && after.starts_with('\n') { before.len() } else { span.start };

@@ -84,6 +84,11 @@ pub fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
+/// The source of a node's child, or nothing.
+pub fn field<'t>(text: &'t str, node: Node<'_>, name: &str) -> &'t str {
+    node.child_by_field_name(name).map_or("", |child| &text[child.byte_range()])
+}
+
 pub fn is_comment(node: Node<'_>) -> bool {
     matches!(node.kind(), "line_comment" | "block_comment")
 }

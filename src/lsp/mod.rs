@@ -39,6 +39,7 @@ mod handlers {
     pub mod review;
     pub mod run_tests;
     pub mod test_controls;
+    pub mod undo_accept;
 }
 
 /// Our own types to the protocol's, and back.

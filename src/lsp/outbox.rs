@@ -64,6 +64,7 @@ pub struct Status {
     details: Vec<String>,
     warnings: Vec<String>,
     /// In the last run, for as long as its results hold.
+    passed_tests: usize,
     failed_tests: usize,
 }
 
@@ -81,8 +82,8 @@ impl Outbox {
     /// Logs where a document's vocabulary comes from, if that is news.
     pub fn announce(&mut self, uri: &Url, facts: &Facts, is_cards: bool) {
         let key = DocumentKey::of(uri);
-        let failed_tests = self.statuses.get(&key).map_or(0, |status| status.failed_tests);
-        let status = Status { failed_tests, ..Status::of(uri, facts, is_cards) };
+        let (passed_tests, failed_tests) = self.statuses.get(&key).map_or((0, 0), Status::tests);
+        let status = Status { passed_tests, failed_tests, ..Status::of(uri, facts, is_cards) };
         if self.statuses.insert(key, status.clone()).as_ref() == Some(&status) {
             return;
         }
@@ -97,9 +98,9 @@ impl Outbox {
         self.messages.push(Notification::Status(status));
     }
 
-    pub fn announce_failed_tests(&mut self, key: &DocumentKey, count: usize) {
-        if let Some(status) = self.statuses.get_mut(key).filter(|status| status.failed_tests != count) {
-            status.failed_tests = count;
+    pub fn announce_tests(&mut self, key: &DocumentKey, passed_and_failed: (usize, usize)) {
+        if let Some(status) = self.statuses.get_mut(key).filter(|status| status.tests() != passed_and_failed) {
+            (status.passed_tests, status.failed_tests) = passed_and_failed;
             self.messages.push(Notification::Status(status.clone()));
         }
     }
@@ -165,6 +166,10 @@ pub fn as_plain_text(message: &str) -> String {
 }
 
 impl Status {
+    fn tests(&self) -> (usize, usize) {
+        (self.passed_tests, self.failed_tests)
+    }
+
     fn of(uri: &Url, facts: &Facts, is_cards: bool) -> Self {
         let from_java =
             |category: Category| facts.definitions.iter().find(|definition| definition.category == category);
@@ -182,6 +187,7 @@ impl Status {
         Self {
             uri: uri.clone(),
             is_cards,
+            passed_tests: 0,
             failed_tests: 0,
             sources: sources.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect(),
             details: Category::ALL.map(detail).into(),

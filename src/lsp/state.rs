@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use tower_lsp::lsp_types::{
-    DidChangeTextDocumentParams, PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams, Url,
+    DidChangeTextDocumentParams, MessageType, PublishDiagnosticsParams, TextDocumentItem, TextDocumentPositionParams,
+    Url,
 };
 
 use super::cards_file::CardsFile;
@@ -121,8 +122,7 @@ impl State {
             if was_unrelated {
                 self.outbox.announce(&cards.uri, cards.document.facts(), !cards.is_unrelated);
             }
-            if cards.tests.outdate() {
-                self.outbox.mark_tests_changed(&cards.uri);
+            if outdate_tests(cards, &mut self.outbox) {
                 self.mark_dirty(Dirty::Store);
             }
         } else if key.path().is_some_and(|path| self.editor.files.change(path, params, encoding)) {
@@ -247,8 +247,8 @@ impl State {
             let is_unsaved = || cards.view(&self.editor).is_none_or(|view| view.unsaved_file().is_some());
             let has_other_inputs =
                 update.has_new_saved_files || (update.has_new_facts && cards.tests.has_begun() && is_unsaved());
-            if has_other_inputs && cards.tests.outdate() {
-                self.outbox.mark_tests_changed(&cards.uri);
+            if has_other_inputs {
+                outdate_tests(cards, &mut self.outbox);
             }
             if update.has_new_facts {
                 self.outbox.mark_others_stale();
@@ -269,7 +269,7 @@ impl State {
 
     pub fn take_notifications(&mut self) -> Vec<Notification> {
         for (key, cards) in &self.cards {
-            self.outbox.announce_failed_tests(key, cards.tests.results().map_or(0, TestResults::failed_tests));
+            self.outbox.announce_tests(key, cards.tests.results().map_or((0, 0), TestResults::passed_and_failed));
         }
         let support = &self.editor.support;
         let mut notifications = self.outbox.take_messages();
@@ -323,4 +323,18 @@ impl State {
             || usual_file_names().any(|usual| usual == name)
             || key.path().is_some_and(is_in_a_project)
     }
+}
+
+/// Returns whether the editor was showing a run or its results.
+fn outdate_tests(cards: &mut CardsFile, outbox: &mut Outbox) -> bool {
+    if cards.tests.is_accepting() {
+        let message =
+            "Accepting the new results was cancelled, because a file has changed. Accept again when you are done.";
+        outbox.show(MessageType::WARNING, message);
+    }
+    let was_shown = cards.tests.outdate();
+    if was_shown {
+        outbox.mark_tests_changed(&cards.uri);
+    }
+    was_shown
 }

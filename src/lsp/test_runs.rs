@@ -1,10 +1,12 @@
 //! Where the game's tests stand for one cards file.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use tokio::task::AbortHandle;
 
-use crate::game_tests::TestSession;
+use super::related_files::Fingerprint;
+use crate::game_tests::{RunGoal, TestSession};
 use crate::ide::TestResults;
 
 #[derive(Default)]
@@ -12,6 +14,17 @@ pub struct TestRuns {
     /// `None` until the author asks for a run. Only jobs lock it, so each waits until the one before has ended.
     pub session: Option<Arc<Mutex<TestSession>>>,
     pub stage: Stage,
+    /// The goal of the run that the next save starts. Accepting may take a second round.
+    pub next_goal: RunGoal,
+    /// The tests that the last Accept has changed, for undoing it.
+    pub accepted: Vec<AcceptedFile>,
+}
+
+#[derive(Clone)]
+pub struct AcceptedFile {
+    pub path: PathBuf,
+    pub before: String,
+    pub after: Fingerprint,
 }
 
 #[derive(Default)]
@@ -26,6 +39,7 @@ pub enum Stage {
 /// Dropping this cancels the run.
 pub struct RunningTask {
     pub task: AbortHandle,
+    pub goal: RunGoal,
     /// The author has typed since it began. It goes on, so that what it observes is kept, but its results will be dropped.
     pub is_outdated: bool,
 }
@@ -42,6 +56,10 @@ impl TestRuns {
 
     pub fn is_running_on_the_present_text(&self) -> bool {
         matches!(self.stage, Stage::Running(RunningTask { is_outdated: false, .. }))
+    }
+
+    pub fn is_accepting(&self) -> bool {
+        matches!(self.stage, Stage::Running(RunningTask { is_outdated: false, goal: RunGoal::NewResults, .. }))
     }
 
     /// The cards or a file around them have changed. Returns whether the editor is showing something that is now wrong.

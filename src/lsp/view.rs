@@ -13,10 +13,10 @@ use super::related_files::RelatedFiles;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use crate::changes::{Baseline, WriteLog};
-use crate::document::Document;
+use crate::document::{Document, LocatedFinding};
 use crate::files::SourceFile;
 use crate::ide::{Abilities, WorkingCopy};
-use crate::rules::{Fixes, MERGE_CONFLICT};
+use crate::rules::{Fixes, MERGE_CONFLICT, SYNTAX};
 use crate::syntax::Span;
 
 /// What is known of the client, apart from its cards files.
@@ -102,6 +102,12 @@ impl<'s> View<'s> {
     pub fn has_markers(self) -> bool {
         let findings = || self.document.findings(Fixes::Skip).shown;
         self.document.is_broken() && findings().iter().any(|located| located.finding.rule == &MERGE_CONFLICT)
+    }
+
+    /// Whether the text is broken in a way that the game refuses too.
+    pub fn has_syntax_error(self) -> bool {
+        let is_syntax = |located: &LocatedFinding| [&SYNTAX, &MERGE_CONFLICT].contains(&located.finding.rule);
+        self.document.is_broken() && self.document.findings(Fixes::Skip).shown.iter().any(is_syntax)
     }
 
     /// Whether a change to this file may change what the game's tests say of the cards.

@@ -1,4 +1,4 @@
-//! Merges a Java file's sets of ids and its cases first, so that git's line merge has only the rest to do.
+//! Merges a Java file's sets of ids, its cases and its numbers first, so that git's line merge has only the rest to do.
 //!
 //! Only some lists are known to be sets: PENDING_UPGRADES, a variable that a test compares with the ids of all the
 //! cards, and a `Set.of` with exactly those ids. Any other may be a deck or a hand, where order and number count.
@@ -6,22 +6,35 @@
 use super::cases::align_cases;
 use super::json::merge_json;
 use super::markers::Markers;
+use super::numbers::align_numbers;
 use super::renames::{CardHistory, Ids, with_renames_followed};
 use super::versions::Versions;
 use crate::java::{Constant, IdCall, PENDING_SET, TestFacts, as_json_array, id_calls, replace_expressions, test_facts};
 use crate::syntax::{Edit, Span, apply_edits, read_json};
 
-/// The three texts with each set and `switch` that both sides changed merged alike in all, or `None` if there is no
-/// such thing. `card_count` is how many cards the merge has, where that is known; else the file's set of all ids tells.
-/// The error names a version that does not compile.
+pub const NUMBER_CLASH_ADVICE: &str = "Both sides have changed the same expected number in a test. Take either side \
+    there, and then accept the new results, in the editor or with `cards-lsp test --update`.";
+
+pub struct AlignedJava {
+    pub texts: Versions<String>,
+    pub has_number_clash: bool,
+}
+
+/// The three texts with each set, `switch` and line of numbers that both sides changed merged alike in all, or `None`
+/// if there is no such thing. `card_count` is how many cards the merge has, where that is known; else the file's set of
+/// all ids tells. The error names a version that does not compile.
 pub fn align_java(
     texts: Versions<&str>,
     card_count: Option<usize>,
     history: &dyn CardHistory,
-) -> Result<Option<Versions<String>>, &'static str> {
+) -> Result<Option<AlignedJava>, &'static str> {
     let with_sets = align_sets(texts, card_count, history)?;
     let aligned = align_cases(with_sets.as_ref().map(String::as_str), history);
-    Ok((!texts.zip(aligned.as_ref()).all(|(old, new)| old == new)).then_some(aligned))
+    let is_test = texts.base.contains("org.junit") || texts.base.contains("@Test");
+    let (aligned, has_number_clash) =
+        if is_test { align_numbers(aligned.as_ref().map(String::as_str)) } else { (aligned, false) };
+    let is_unchanged = texts.zip(aligned.as_ref()).all(|(old, new)| old == new);
+    Ok((has_number_clash || !is_unchanged).then_some(AlignedJava { texts: aligned, has_number_clash }))
 }
 
 fn align_sets(

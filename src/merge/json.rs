@@ -72,7 +72,7 @@ fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merge
     };
     let ours = resolve(Side::Ours)?;
     if ours.clashes.is_empty() {
-        Ok(Merged { text: ours.text, clashes: 0 })
+        Ok(Merged { text: ours.text, clashes: 0, advice: None })
     } else {
         Ok(Merged::with_markers(&ours, &resolve(Side::Theirs)?, texts.base, markers, line_end))
     }

@@ -15,6 +15,8 @@ pub struct Merged {
     pub text: String,
     /// How many places are marked.
     pub clashes: usize,
+    /// How to settle them, if we know.
+    pub advice: Option<&'static str>,
 }
 
 /// The merged text if one side wins every clash.
@@ -99,7 +101,7 @@ impl Merged {
             at = difference.ours.end + suffix.len();
         }
         text.push_str(&common[at..]);
-        Self { text, clashes: differences.len() }
+        Self { text, clashes: differences.len(), advice: None }
     }
 }
 

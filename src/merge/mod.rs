@@ -9,13 +9,14 @@ mod identity;
 mod java;
 mod json;
 mod markers;
+mod numbers;
 mod pairing;
 mod renames;
 mod trivia;
 mod versions;
 
 pub use criss_cross::possible_bases;
-pub use java::align_java;
+pub use java::{NUMBER_CLASH_ADVICE, align_java};
 pub use json::merge_json;
 pub use markers::{Markers, Merged, Resolutions};
 pub use renames::{CardHistory, with_renames_followed};

@@ -254,7 +254,8 @@ fn only_javas_known_sets_of_ids_are_merged() {
     let align = |members: &str, [base, ours, theirs]: [&str; 3]| {
         let texts =
             Versions { base, ours, theirs }.map(|list| format!("class T {{\n  {}\n}}\n", members.replace("IDS", list)));
-        align_java(texts.as_ref().map(String::as_str), None, &TwoCards).map(|aligned| aligned.map(|texts| texts.base))
+        align_java(texts.as_ref().map(String::as_str), None, &TwoCards)
+            .map(|aligned| aligned.map(|aligned| aligned.texts.base))
     };
     let (lists, pending) = ([r#""a""#, r#""a", "b""#, r#""c""#], "Object PENDING_UPGRADES = Set.of(IDS);");
     assert!(align(pending, lists).unwrap().unwrap().contains(r#"Set.of("b", "c")"#));

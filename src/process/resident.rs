@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -23,10 +22,16 @@ pub struct Resident {
     input: ChildStdin,
     answers: Receiver<()>,
     last_errors: Arc<Mutex<VecDeque<String>>>,
-    /// Set by whoever comes first: a caller who wants the program, or the keeper who ends it for being idle.
-    is_taken: Arc<AtomicBool>,
+    state: Arc<Mutex<ResidentState>>,
     /// The thread that owns the process, and the channel whose closing tells it to end that.
     keeper: Option<(JoinHandle<()>, Sender<()>)>,
+}
+
+#[derive(Clone, Copy)]
+enum ResidentState {
+    WaitingSince(Instant),
+    Claimed,
+    Ended,
 }
 
 impl Resident {
@@ -35,7 +40,7 @@ impl Resident {
     pub fn start(command: Command, done: &'static str, folder: Scratch, patience: Duration) -> Result<Self, RunError> {
         tracing::debug!("starting {command:?}");
         let guard = ExitGuard::hold();
-        let mut tree = ProcessTree::start(command, Stdio::piped())?;
+        let mut tree = ProcessTree::start(command, [Stdio::piped(), Stdio::piped(), Stdio::piped()])?;
         let pipes = (tree.root.stdin().take(), tree.root.stdout().take(), tree.root.stderr().take());
         let (Some(input), Some(stdout), Some(stderr)) = pipes else { return Err(RunError::Ended) };
 
@@ -47,38 +52,62 @@ impl Resident {
         })?;
         let errors = Arc::clone(&last_errors);
         for_each_line(stderr, move |line| {
-            let errors = &mut *errors.lock().unwrap_or_else(PoisonError::into_inner);
+            let errors = &mut *lock(&errors);
             errors.push_back(line);
             errors.drain(..errors.len().saturating_sub(KEPT_LINES));
         })?;
 
         // Someone must watch for our exit even while no request is waiting.
-        let ((stop, stopped), is_taken, started) = (channel(), Arc::<AtomicBool>::default(), Instant::now());
-        let is_claimed = Arc::clone(&is_taken);
+        let ((stop, stopped), state) = (channel(), Arc::new(Mutex::new(ResidentState::WaitingSince(Instant::now()))));
+        let shared = Arc::clone(&state);
         let keeper = thread::Builder::new().name("keeper".into()).spawn(move || {
             while !guard.is_exit_waiting() && stopped.recv_timeout(5 * CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
-                if started.elapsed() > patience && !is_claimed.swap(true, Ordering::SeqCst) {
+                let mut state = lock(&shared);
+                // A child may hold the output open after the program's exit.
+                if tree.has_exited()
+                    || matches!(*state, ResidentState::WaitingSince(since) if since.elapsed() > patience)
+                {
+                    *state = ResidentState::Ended;
                     break;
                 }
             }
             drop((tree, folder, guard));
         })?;
-        Ok(Self { input, answers, last_errors, is_taken, keeper: Some((keeper, stop)) })
+        Ok(Self { input, answers, last_errors, state, keeper: Some((keeper, stop)) })
     }
 
     /// Whether it still runs, and has not been claimed.
     pub fn is_waiting(&self) -> bool {
-        !self.is_taken.load(Ordering::SeqCst) && self.answers.try_recv() != Err(TryRecvError::Disconnected)
+        matches!(*lock(&self.state), ResidentState::WaitingSince(_))
     }
 
     /// Keeps the program from being ended as idle. False if it has ended already.
     pub fn claim(&self) -> bool {
-        self.is_waiting() && !self.is_taken.swap(true, Ordering::SeqCst)
+        self.set_unless_ended(ResidentState::Claimed) && self.answers.try_recv() != Err(TryRecvError::Disconnected)
+    }
+
+    /// Makes it idle again.
+    pub fn release(&self) {
+        self.set_unless_ended(ResidentState::WaitingSince(Instant::now()));
+    }
+
+    fn set_unless_ended(&self, new: ResidentState) -> bool {
+        let mut state = lock(&self.state);
+        let is_alive = !matches!(*state, ResidentState::Ended);
+        if is_alive {
+            *state = new;
+        }
+        is_alive
+    }
+
+    /// Sends a line that has no answer.
+    pub fn send(&mut self, line: &str) -> Result<(), RunError> {
+        self.input.write_all(format!("{line}\n").as_bytes()).map_err(|_| RunError::Ended)
     }
 
     /// Sends a line and waits for the answer, for as long as `is_wanted` gives no error.
     pub fn request(&mut self, line: &str, is_wanted: &dyn Fn() -> Result<(), RunError>) -> Result<(), RunError> {
-        self.input.write_all(format!("{line}\n").as_bytes()).map_err(|_| RunError::Ended)?;
+        self.send(line)?;
         loop {
             match self.answers.recv_timeout(CHECK_EVERY) {
                 Ok(()) => return Ok(()),
@@ -90,7 +119,7 @@ impl Resident {
 
     /// The end of its standard error, which may say why it has ended.
     pub fn last_errors(&self) -> Vec<String> {
-        self.last_errors.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        lock(&self.last_errors).iter().cloned().collect()
     }
 }
 
@@ -101,6 +130,10 @@ impl Drop for Resident {
             let _ = keeper.join();
         }
     }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn for_each_line(

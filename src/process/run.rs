@@ -1,11 +1,10 @@
 //! One run of a program, from its start to its output.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, PipeWriter, Write};
 use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::error::RunError;
@@ -14,6 +13,8 @@ use super::tree::ProcessTree;
 
 /// How often a waiting call checks whether it should give up.
 pub(super) const CHECK_EVERY: Duration = Duration::from_millis(20);
+/// We write this into a pipe after the program's exit. It is not UTF-8, so no text has it.
+const END_MARK: &[u8] = b"\xFE\0cards-lsp: the program has exited\0\xFF";
 
 /// Lets one thread tell another to stop. All clones share one flag.
 #[derive(Clone, Default)]
@@ -40,7 +41,7 @@ pub fn run_while(
 ) -> Result<Output, RunError> {
     let (guard, started, name) = (ExitGuard::hold(), Instant::now(), format!("{command:?}"));
     let may_go_on = || if guard.is_exit_waiting() { Err(RunError::Cancelled) } else { is_wanted() };
-    let result = may_go_on().and_then(|()| output(ProcessTree::start(command, input)?, may_go_on));
+    let result = may_go_on().and_then(|()| output(command, input, may_go_on));
     match &result {
         Ok(output) => tracing::debug!("{name} took {:.1?}: {}", started.elapsed(), output.status),
         Err(error) => tracing::info!("{name} gave no result: {error}"),
@@ -48,41 +49,49 @@ pub fn run_while(
     result
 }
 
-fn output(mut tree: ProcessTree, may_go_on: impl Fn() -> Result<(), RunError>) -> Result<Output, RunError> {
+/// Waits for the program's exit, and not for the end of its output, which a child of its may hold open.
+fn output(command: Command, input: Stdio, may_go_on: impl Fn() -> Result<(), RunError>) -> Result<Output, RunError> {
     // Both pipes are read at once, because a program stops while either one is full.
-    let stdout = read_on_a_thread(tree.root.stdout().take())?;
-    let stderr = read_on_a_thread(tree.root.stderr().take())?;
-    let wait_for = |pipe: Receiver<io::Result<Vec<u8>>>| loop {
-        match pipe.recv_timeout(CHECK_EVERY) {
-            Ok(bytes) => return Ok(bytes?),
-            Err(RecvTimeoutError::Timeout) => may_go_on()?,
-            Err(error) => return Err(RunError::Failed(io::Error::other(error))),
-        }
-    };
-    let (stdout, stderr) = (wait_for(stdout)?, wait_for(stderr)?);
-
-    // A program that has closed its output is nearly always about to exit, so the first pauses are short.
-    let mut pause = Duration::from_micros(50);
+    let (stdout, stderr, started) = (OutputPipe::new()?, OutputPipe::new()?, Instant::now());
+    let mut tree = ProcessTree::start(command, [input, stdout.for_program()?, stderr.for_program()?])?;
     loop {
         if let Some(status) = tree.root.inner_mut().try_wait()? {
             tree.leave_running();
-            return Ok(Output { status, stdout, stderr });
+            return Ok(Output { status, stdout: stdout.finish()?, stderr: stderr.finish()? });
         }
         may_go_on()?;
-        thread::sleep(pause);
-        pause = CHECK_EVERY.min(pause * 2);
+        // The pause grows with the wait, so that it delays no program by more than a few percent.
+        thread::sleep(CHECK_EVERY.min(started.elapsed() / 32));
     }
 }
 
-fn read_on_a_thread(pipe: Option<impl Read + Send + 'static>) -> io::Result<Receiver<io::Result<Vec<u8>>>> {
-    let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
-    let (sender, receiver) = channel();
-    thread::Builder::new().name("pipe".into()).spawn(move || {
-        let mut bytes = Vec::new();
-        // Nobody is listening if the call has given up.
-        let _ = sender.send(pipe.read_to_end(&mut bytes).map(|_| bytes));
-    })?;
-    Ok(receiver)
+/// A pipe that a thread reads up to [`END_MARK`].
+struct OutputPipe {
+    writer: PipeWriter,
+    reader: JoinHandle<io::Result<Vec<u8>>>,
+}
+
+impl OutputPipe {
+    fn new() -> io::Result<Self> {
+        let (pipe, writer) = io::pipe()?;
+        let read = move || {
+            let (mut pipe, mut bytes) = (BufReader::new(pipe), Vec::new());
+            while pipe.read_until(END_MARK[END_MARK.len() - 1], &mut bytes)? > 0 && !bytes.ends_with(END_MARK) {}
+            bytes.truncate(bytes.len().saturating_sub(END_MARK.len()));
+            Ok(bytes)
+        };
+        Ok(Self { writer, reader: thread::Builder::new().name("pipe".into()).spawn(read)? })
+    }
+
+    fn for_program(&self) -> io::Result<Stdio> {
+        Ok(self.writer.try_clone()?.into())
+    }
+
+    /// Returns all that was written so far.
+    fn finish(mut self) -> io::Result<Vec<u8>> {
+        self.writer.write_all(END_MARK)?;
+        self.reader.join().unwrap_or_else(|_| Err(io::ErrorKind::BrokenPipe.into()))
+    }
 }
 
 impl Cancellation {
@@ -125,7 +134,10 @@ mod tests {
             }
             "parent" => drop(copy_of_this_program("lock holder").status()),
             "launcher" => {
-                ProcessTree::start(copy_of_this_program("daemon"), Stdio::null()).unwrap().leave_running();
+                // The daemon gets our own output, and holds it open.
+                println!("started");
+                let streams = [Stdio::null(), io::stdout().into(), io::stderr().into()];
+                ProcessTree::start(copy_of_this_program("daemon"), streams).unwrap().leave_running();
             }
             "daemon" => {
                 while std::fs::exists(std::env::var(LOCK).unwrap()).unwrap() {
@@ -163,11 +175,12 @@ mod tests {
     }
 
     #[test]
-    fn a_program_that_outlives_us_does_not_hold_our_output_open() {
+    fn a_child_that_holds_the_output_open_is_not_waited_for() {
         let keeps_the_daemon_alive = tempfile::NamedTempFile::new().unwrap();
         let mut launcher = copy_of_this_program("launcher");
         launcher.env(LOCK, keeps_the_daemon_alive.path());
-        assert_eq!(run(launcher, Stdio::null(), LONG / 5, &Cancellation::default()).unwrap().status.code(), Some(3));
+        let output = run(launcher, Stdio::null(), LONG / 5, &Cancellation::default()).unwrap();
+        assert!(output.status.code() == Some(3) && String::from_utf8_lossy(&output.stdout).contains("started"));
     }
 
     #[test]

@@ -14,10 +14,10 @@ pub struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn start(mut command: Command, input: Stdio) -> Result<Self, RunError> {
+    pub fn start(mut command: Command, [input, output, errors]: [Stdio; 3]) -> Result<Self, RunError> {
         #[cfg(windows)]
         keep_own_streams();
-        command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(input).stdout(output).stderr(errors);
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -28,6 +28,10 @@ impl ProcessTree {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(RunError::NotFound),
             Err(error) => Err(error.into()),
         }
+    }
+
+    pub fn has_exited(&mut self) -> bool {
+        !matches!(self.root.inner_mut().try_wait(), Ok(None))
     }
 
     /// For a program that has finished. What it has left behind on purpose, such as Gradle's daemon, goes on.

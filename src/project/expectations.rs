@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::IdList;
 use super::source_index::{IndexedFile, SourceIndex};
 use crate::files::SourceFile;
-use crate::java::{Constant, FieldAssertion, FieldPath, Literal, TestFacts};
+use crate::java::{Constant, ExhaustiveSwitch, FieldAssertion, FieldPath, Literal, TestFacts};
 use crate::syntax::{Edit, Span};
 
 #[derive(Debug, Default)]
@@ -87,6 +87,10 @@ impl Expectations {
 
     pub fn id_sets(&self) -> impl Iterator<Item = &Arc<IdList>> {
         self.files.iter().flat_map(|file| &file.id_sets)
+    }
+
+    pub fn exhaustive_switches(&self) -> impl Iterator<Item = (&Arc<SourceFile>, &ExhaustiveSwitch)> {
+        self.files.iter().flat_map(|file| file.exhaustive_switches.iter().map(|switch| (&file.source, switch)))
     }
 
     pub fn other_sets(&self) -> impl Iterator<Item = &IdList> {

@@ -109,6 +109,13 @@ impl Facts {
                 cards.extend(new.difference(old)?);
             }
         }
+        let switches = |facts: &'f Self| Vec::from_iter(facts.expectations.exhaustive_switches());
+        if switches(self).len() != switches(old).len() {
+            return None;
+        }
+        for ((new_file, new), (old_file, old)) in switches(self).into_iter().zip(switches(old)) {
+            cards.extend(new.ids_that_differ(old).filter(|_| new_file.path == old_file.path)?);
+        }
         let (new, old): (&[Waiver], &[Waiver]) = (&self.settings.waivers, &old.settings.waivers);
         let same = new.iter().zip(old).take_while(|(new, old)| new == old).count();
         cards.extend(new[same..].iter().chain(&old[same..]).map(|waiver| waiver.card.as_str()));

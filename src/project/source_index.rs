@@ -8,7 +8,7 @@ use memchr::memmem;
 
 use super::{CARDS_FILE, IdList};
 use crate::files::{DiskCache, FileStore, Memo, SourceFile, in_parallel};
-use crate::java::{self, IdCall, TestFacts};
+use crate::java::{self, ExhaustiveSwitch, IdCall, TestFacts};
 
 const MAX_FILES: usize = 50_000;
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -27,6 +27,7 @@ pub struct IndexedFile {
     pub other_sets: Vec<IdList>,
     /// It is a test that may have a set of ids, or a `case` for one.
     pub may_list_ids: bool,
+    pub exhaustive_switches: Vec<ExhaustiveSwitch>,
 }
 
 type IndexedFiles = BTreeMap<PathBuf, Arc<IndexedFile>>;
@@ -79,7 +80,9 @@ impl IndexedFile {
         };
         let others = calls.into_iter().flatten().filter(is_other_set);
         let other_sets = others.map(|call| IdList::new(&source, call.ids, Some(call.arguments))).collect();
-        Arc::new(Self { source, test_facts, required_ids, id_sets, other_sets, may_list_ids })
+        let has_cards = may_list_ids && test_facts.is_some();
+        let exhaustive_switches = if has_cards { java::exhaustive_switches(&source.text) } else { Vec::new() };
+        Arc::new(Self { source, test_facts, required_ids, id_sets, other_sets, may_list_ids, exhaustive_switches })
     }
 }
 

@@ -53,6 +53,7 @@ mod checkout {
     pub mod glyphs;
     pub mod id_lists;
     pub mod list_files;
+    pub mod test_cases;
     pub mod test_ids;
     pub mod test_run;
     pub mod test_values;
@@ -65,6 +66,7 @@ use checker::Checker;
 pub use checker::{CardContext, Fixes};
 pub use checkout::config::UNUSED_WAIVER;
 pub use checkout::id_lists::{NOT_IN_POOL, UNKNOWN_CARD};
+pub use checkout::test_cases::MISSING_CASE;
 pub use checkout::test_run::test_failure;
 pub use checkout::test_values::{TEST_EXPECTS, TestUpdates, describe_assertion, flag_if_breaks_test, test_updates};
 pub use description::effects::rewrite_description;
@@ -130,6 +132,7 @@ pub static RULES: &[&Rule] = &[
     &upgrade::cooldown::UPGRADE_SLOWER,
     &checkout::id_lists::PENDING_UPGRADES,
     &checkout::test_values::TEST_EXPECTS,
+    &checkout::test_cases::MISSING_CASE,
     &checkout::test_run::TEST_FAILS,
     &checkout::artwork::ARTWORK_MISSING,
     &checkout::id_lists::UNKNOWN_CARD,
@@ -186,6 +189,7 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
         checkout::energy::check(card, checker);
         checkout::glyphs::check(card, checker);
         checkout::test_ids::check(card, checker);
+        checkout::test_cases::check(card, checker);
         checkout::test_values::check(context, checker);
     }
 

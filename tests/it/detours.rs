@@ -145,7 +145,7 @@ fn a_card_or_an_upgrade_that_we_have_just_made_follows_like_a_committed_one() {
         ("\"Yew\"", "\"Fir\""),
     ];
     edits.iter().for_each(|(old, new)| drop(update(&game, old, new)));
-    game.assert_flagged(&[]);
+    game.assert_only_lack_cases(&["vine", "yew"]);
     assert_eq!(game.cards()[9]["upgrade"]["description"], "Gain 60 Block.");
     edits.iter().for_each(|(old, new)| drop(update(&game, new, old)));
     assert_eq!(game.git(&["diff"]), "");

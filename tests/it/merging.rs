@@ -312,3 +312,30 @@ fn a_merge_of_two_new_cards_passes_junit_and_the_formatter() {
     assert_eq!(junit_failures([&game].into_iter()), [None]);
     assert_formatted(&updated_java([&game].into_iter()));
 }
+
+const FIGHT_TEST: &str = "core/src/test/com/csse3200/game/combat/LongFightTest.java";
+
+#[test]
+fn two_numbers_on_one_line_of_a_test_merge_and_the_same_one_comes_with_advice() {
+    // Under Wine, git's shell cannot start our program.
+    for has_driver in [false, cfg!(unix)] {
+        let merge = |theirs: (&str, &str)| {
+            let game = game().committed();
+            if has_driver {
+                game.run(&["setup"]);
+            }
+            game.diverge(
+                |game| game.edit(FIGHT_TEST, "reed_shield, 41", "reed_shield, 43"),
+                |game| game.edit(FIGHT_TEST, theirs.0, theirs.1),
+            );
+            let by_git = game.try_git(&["merge", "theirs"]);
+            (if has_driver { by_git } else { game.run(&["merge"]) }, game.read(FIGHT_TEST))
+        };
+        let (run, text) = merge(("moss_wall, 42", "moss_wall, 44"));
+        assert_eq!((run.status, text), (0, game().read(FIGHT_TEST).replace(", 41", ", 43").replace(", 42", ", 44")));
+
+        let (run, text) = merge(("reed_shield, 41", "reed_shield, 45"));
+        assert!(run.status == 1 && run.stderr.contains("Take either side"), "{}", run.stderr);
+        assert!(["<<<<<<<", "reed_shield, 43", "reed_shield, 45"].iter().all(|part| text.contains(part)), "{text}");
+    }
+}

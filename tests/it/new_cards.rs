@@ -67,7 +67,7 @@ fn a_sentence_gives_the_effects_the_type_the_target_and_the_upgrade() {
     assert_eq!(game.cards().pop().unwrap()["description"], "Gain 3 Block. Draw \"2\" cards.");
     assert!(describe(&game, "Mist", "Vanish").contains("No effect could be read"));
     assert_eq!(game.cards().pop().unwrap()["description"], "Vanish. Deal 3 damage.");
-    game.assert_flagged(&[]);
+    game.assert_only_lack_cases(&["bog_fang", "peat", "mist"]);
 }
 
 #[test]
@@ -99,15 +99,16 @@ fn a_picture_gets_a_name_that_every_system_can_hold() {
     }
     let pictures = Vec::from_iter(game.cards()[9..].iter().map(|card| card["texturePath"].clone()));
     assert_eq!(pictures, ["images/cards/aux_card.png", "images/cards/con_card.png", "images/cards/Peat_Wall.png"]);
-    game.assert_flagged(&[]);
+    game.assert_only_lack_cases(&["aux_card", "con_card", "peat_wall"]);
 
     let mut editor = Editor::open_with(&game, Habit::ShowsItsBuffers, Route::ApplyEdit);
     let answer = editor.rename("aux_card", "nul");
     editor.finish_rename(&answer);
     editor.save_all();
-    game.assert_flagged(&[]);
+    game.assert_only_lack_cases(&["nul", "con_card", "peat_wall"]);
     game.edit(CARDS, "aux_card.png", "aux.png");
-    game.assert_flagged(&["cards.json: artwork-missing", "cards.json: unportable-path"]);
+    let flagged = game.flagged().join("\n");
+    assert!(flagged.contains("artwork-missing") && flagged.contains("unportable-path"), "{flagged}");
 }
 
 /// Its cards come through the game's own classes, so reading cannot tell that it must have them all.
@@ -166,6 +167,23 @@ fn update_finishes_an_added_a_renamed_and_a_removed_card_also_in_a_set_that_it_c
     let without =
         renamed.replace(",\n          \"fern_cape\"", "").replace("      case \"fern_cape\" -> check(2);\n", "");
     assert_eq!(game.read(&unread), without);
+}
+
+#[test]
+fn update_names_each_test_that_still_uses_a_removed_card() {
+    let game = game().committed();
+    game.change_cards(|cards| cards.retain(|card| card["id"] != "fern_cloak" && card["id"] != "oak_stance"));
+    // The second update has nothing left to write.
+    for _ in 0..2 {
+        let told = game.run(&["update"]).stderr;
+        let of = |id: &str| told.lines().find(|line| line.contains(&format!("`{id}`, which was removed"))).unwrap();
+        assert!(of("fern_cloak").contains("LongFightTest.aFreeCardStaysWeak"), "{told}");
+        assert!(of("oak_stance").contains("LongFightTest.strengthAddsToTheNextAttack"), "{told}");
+        // LookalikesTest also builds a card of its own with that id, and EveryCardTest has lost its cases.
+        assert!(
+            of("fern_cloak").starts_with("LookalikesTest.aCondition and Long") && !told.contains("EveryCardTest.every")
+        );
+    }
 }
 
 #[test]

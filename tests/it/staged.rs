@@ -164,3 +164,27 @@ fn a_commit_may_move_the_games_cards_but_not_lose_them() {
         assert_eq!(run.status, 0, "{change:?}: {}", run.stderr);
     }
 }
+
+#[test]
+fn a_new_card_cannot_be_committed_without_its_case() {
+    let game = set_up(crate::support::game::game());
+    let test = "core/src/test/com/csse3200/game/combat/EveryCardTest.java";
+    crate::new_cards::describe(&game, "Peat", "Gain 3 Block.");
+    let is_refused = |words: &str| {
+        let run = commit(&game, &[]);
+        assert!(run.status == 1 && run.stderr.contains(words), "{}", run.stderr);
+    };
+    game.git(&["add", "--all"]);
+    is_refused("has no `case` for `peat`");
+    game.git(&["restore", "--staged", test]);
+    is_refused("has no `case` for `peat`");
+
+    game.edit(
+        test,
+        "      default -> throw",
+        "      case \"peat\" -> assertEquals(3, battle.hero.block);\n      default -> throw",
+    );
+    is_refused(&format!("Stage {test}"));
+    game.git(&["add", test]);
+    assert_eq!(commit(&game, &[]).status, 0);
+}

@@ -5,7 +5,7 @@ import type { Middleware } from "vscode-languageclient/node";
 
 import { isCardFile, needsServer } from "./documents";
 
-const COMMANDS = ["cards-lsp.runTests", "cards-lsp.acceptResults"];
+const COMMANDS = ["cards-lsp.runTests", "cards-lsp.acceptResults", "cards-lsp.undoAccept"];
 /** What fits in a row of the list beside the place. A longer change gets the line below. */
 const MAX_LABEL_CHARS = 45;
 

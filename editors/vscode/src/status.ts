@@ -11,6 +11,7 @@ export interface CardsStatus {
   sources: string[];
   details: string[];
   warnings: string[];
+  passedTests: number;
   failedTests: number;
 }
 
@@ -24,7 +25,7 @@ function hasErrors(document: vscode.TextDocument): boolean {
   return vscode.languages.getDiagnostics(document.uri).some(({ severity }) => severity === vscode.DiagnosticSeverity.Error);
 }
 
-/** Shows, while a cards file is active, the server's state, whether tests fail and where its vocabulary came from. */
+/** Shows, while a cards file is active, the server's state, whether tests pass and where its vocabulary came from. */
 export class Status implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
   private readonly listener = vscode.Disposable.from(
@@ -68,7 +69,8 @@ export class Status implements vscode.Disposable {
       // A tick would read as "all is well".
       const icon = !isSound ? "warning" : hasErrors(document) ? "error" : "check";
       const lines = ["Where the names that a card may use come from:", ...cards.details, ...cards.warnings];
-      this.show(`$(${icon}) Cards: ${basis(cards.sources)}`, lines, "cards-lsp.showLog", isSound ? undefined : "warning");
+      const words = cards.passedTests > 0 ? "tests pass" : basis(cards.sources);
+      this.show(`$(${icon}) Cards: ${words}`, lines, "cards-lsp.showLog", isSound ? undefined : "warning");
     }
   }
 

@@ -8,14 +8,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::outcome::{NewValue, NewValueKind, by_file};
+use super::outcome::{NewValue, NewValueKind};
+use super::trial::by_file;
 use crate::files::SourceFile;
-use crate::game_tests::blame::Evidence;
+use crate::game_tests::explain::Evidence;
 use crate::game_tests::run::events::{Outcome, RunRecord, Test};
-use crate::game_tests::run::lab::Lab;
+use crate::game_tests::run::jvm::TestSelection;
+use crate::game_tests::run::sandbox::Sandbox;
 use crate::game_tests::test_sources::TestSources;
-use crate::java::{cells_holding, csv_cells, literals_of, method_around};
-use crate::syntax::{Edit, Span, apply_edits, escape, quote};
+use crate::java::{method_around, places_of};
+use crate::syntax::{Edit, apply_edits, escape, quote};
 
 /// Each string outside the test methods costs a compilation.
 const MAX_SHARED: usize = 12;
@@ -23,8 +25,8 @@ const MAX_SHARED: usize = 12;
 #[derive(Default)]
 pub struct NewNames {
     pub values: Vec<NewValue>,
-    /// The tests that fare better with them.
-    pub mended: HashSet<Test>,
+    /// The tests that fail less with them.
+    pub fixed: HashSet<Test>,
 }
 
 struct OldName {
@@ -33,30 +35,30 @@ struct OldName {
     test: Option<String>,
 }
 
-/// How badly a test method fares. Less is better.
+/// How badly a test method fails. Less is better.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Trouble {
+struct FailureScore {
     stops: usize,
     wrong_values: usize,
     /// Of two runs that stop, the one that gets further is better.
     held: Reverse<usize>,
 }
 
-type Troubles = BTreeMap<String, Trouble>;
+type Scores = BTreeMap<String, FailureScore>;
 
-/// The string literals and the cells of `@CsvSource` rows that hold just this text.
-pub fn places_of(text: &str, old: &str) -> Vec<Span> {
-    if !text.contains(old) {
-        return Vec::new();
+/// `tests` are the failed classes, whole, since a string in a field may serve the methods that pass too.
+pub fn try_new_names(
+    sandbox: &mut Sandbox<'_>,
+    evidence: &Evidence,
+    tests: &TestSelection,
+    sources: &mut TestSources,
+) -> Result<NewNames> {
+    if evidence.renames().is_empty() {
+        return Ok(NewNames::default());
     }
-    let literals = literals_of(text, old);
-    let cells = cells_holding(text, &csv_cells(text), old, &literals);
-    [literals, cells].concat()
-}
-
-pub fn try_new_names(lab: &mut Lab<'_>, evidence: &Evidence, sources: &mut TestSources) -> Result<NewNames> {
-    let sites = sites(evidence, sources);
-    let mut run = |is_changed: &[bool]| -> Result<Option<Troubles>> {
+    let before = scores(&sandbox.run(sandbox.context.text, tests, &[])?);
+    let sites = sites(evidence, &before, sources);
+    let mut run = |is_changed: &[bool]| -> Result<Option<Scores>> {
         let changed = sites.iter().zip(is_changed).filter(|(_, is_changed)| **is_changed);
         let edits = changed
             .map(|(OldName { value, .. }, _)| (Arc::clone(&value.file), Edit::replace(value.span, value.new.clone())));
@@ -65,23 +67,23 @@ pub fn try_new_names(lab: &mut Lab<'_>, evidence: &Evidence, sources: &mut TestS
             .map(|(file, edits)| (file.name(), apply_edits(&file.text, &edits).text))
             .collect();
         if texts.is_empty() {
-            return Ok(Some(troubles(&evidence.present)));
+            return Ok(Some(before.clone()));
         }
-        let Some(compiled) = lab.compile(&sources.with_their_users(texts))? else { return Ok(None) };
-        Ok(Some(troubles(&lab.run(lab.context.text, &evidence.classes, &[&compiled])?)))
+        let Some(compiled) = sandbox.compile(&sources.with_their_users(texts))? else { return Ok(None) };
+        Ok(Some(scores(&sandbox.run(sandbox.context.text, tests, &[&compiled])?)))
     };
     let mut is_changed = vec![true; sites.len()];
     let Some(mut best) = run(&is_changed)?.filter(|_| !sites.is_empty()) else { return Ok(NewNames::default()) };
 
     // A string that does harm hides the use of the others, so those are found first.
-    let is_stopped = best.values().any(|trouble| trouble.stops > 0);
+    let is_stopped = best.values().any(|score| score.stops > 0);
     for must_be_better in [true, false].into_iter().filter(|&must_be_better| is_stopped || !must_be_better) {
         for round in rounds(&sites, &is_changed) {
             let mut trial = is_changed.clone();
             round.iter().for_each(|&index| trial[index] = false);
             let Some(without) = run(&trial)? else { continue };
             for index in round {
-                let own = |troubles: &Troubles| sites[index].part_of(troubles);
+                let own = |scores: &Scores| sites[index].part_of(scores);
                 if is_no_worse(&own(&without), &own(&best)) && (!must_be_better || own(&without) != own(&best)) {
                     is_changed[index] = false;
                     best.extend(own(&without));
@@ -92,33 +94,32 @@ pub fn try_new_names(lab: &mut Lab<'_>, evidence: &Evidence, sources: &mut TestS
 
     // A test that still stops has not shown that its strings mean the card.
     for (site, is_changed) in sites.iter().zip(&mut is_changed) {
-        *is_changed &= site.test.as_ref().is_none_or(|test| best.get(test).is_some_and(|trouble| trouble.stops == 0));
+        *is_changed &= site.test.as_ref().is_none_or(|test| best.get(test).is_some_and(|score| score.stops == 0));
     }
-    let before = troubles(&evidence.present);
     let Some(after) = run(&is_changed)?.filter(|after| is_no_worse(after, &before)) else {
         return Ok(NewNames::default());
     };
-    let is_mended = |test: &&Test| after.get(&name_of(test)) < before.get(&name_of(test));
-    let mended = evidence.present.failed_tests().into_iter().filter(is_mended).cloned().collect();
+    let is_fixed = |test: &&Test| after.get(&name_of(test)) < before.get(&name_of(test));
+    let fixed = evidence.present.failed_tests().into_iter().filter(is_fixed).cloned().collect();
     let kept = sites.into_iter().zip(is_changed).filter(|(_, is_changed)| *is_changed);
-    Ok(NewNames { values: kept.map(|(site, _)| site.value).collect(), mended })
+    Ok(NewNames { values: kept.map(|(site, _)| site.value).collect(), fixed })
 }
 
 /// The old names in the files of the failing tests, but for those within a test that passes.
-fn sites(evidence: &Evidence, sources: &mut TestSources) -> Vec<OldName> {
+fn sites(evidence: &Evidence, scores: &Scores, sources: &mut TestSources) -> Vec<OldName> {
     let mut files: Vec<Arc<SourceFile>> =
         evidence.present.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file).collect();
     files.sort_by(|one, other| one.path.cmp(&other.path));
     files.dedup();
-    let (troubles, mut sites) = (troubles(&evidence.present), Vec::<OldName>::new());
+    let mut sites: Vec<OldName> = Vec::new();
     for renamed in evidence.renames() {
         for (file, span) in
             files.iter().flat_map(|file| places_of(&file.text, &renamed.old).into_iter().map(move |span| (file, span)))
         {
             let method = method_around(&file.text, span).unwrap_or_default();
-            let test = Some(format!("{}.{method}", file.class())).filter(|test| troubles.contains_key(test));
+            let test = Some(format!("{}.{method}", file.class())).filter(|test| scores.contains_key(test));
             let is_due = match &test {
-                Some(test) => troubles[test].stops + troubles[test].wrong_values > 0,
+                Some(test) => scores[test].stops + scores[test].wrong_values > 0,
                 None => sites.iter().filter(|site| site.test.is_none()).count() < MAX_SHARED,
             };
             let new = if file.text[span.range()].starts_with('"') { quote(&renamed.new) } else { escape(&renamed.new) };
@@ -154,30 +155,30 @@ fn rounds(sites: &[OldName], is_changed: &[bool]) -> Vec<Vec<usize>> {
 }
 
 impl OldName {
-    fn part_of(&self, troubles: &Troubles) -> Troubles {
-        let mut own = troubles.clone();
+    fn part_of(&self, scores: &Scores) -> Scores {
+        let mut own = scores.clone();
         own.retain(|name, _| self.test.as_ref().is_none_or(|test| test == name));
         own
     }
 }
 
-fn troubles(record: &RunRecord) -> Troubles {
-    let mut troubles: Troubles = record.tests().into_iter().map(|test| (name_of(test), Trouble::default())).collect();
+fn scores(record: &RunRecord) -> Scores {
+    let mut scores: Scores = record.tests().into_iter().map(|test| (name_of(test), FailureScore::default())).collect();
     for check in &record.checks {
-        let trouble = troubles.entry(name_of(&check.test)).or_default();
+        let score = scores.entry(name_of(&check.test)).or_default();
         match check.outcome {
-            Outcome::Ended => trouble.stops += 1,
-            Outcome::Failed => trouble.wrong_values += 1,
-            Outcome::Held => trouble.held.0 += 1,
+            Outcome::Ended => score.stops += 1,
+            Outcome::Failed => score.wrong_values += 1,
+            Outcome::Held => score.held.0 += 1,
         }
     }
-    troubles
+    scores
 }
 
-/// A test that is missing has not run, as its class could not be set up. That class is then a trouble of its own.
-fn is_no_worse(new: &Troubles, old: &Troubles) -> bool {
-    let is_fine = |trouble: &Trouble| trouble.stops == 0;
-    new.iter().all(|(name, trouble)| old.get(name).map_or_else(|| is_fine(trouble), |old| trouble <= old))
+/// A test that is missing has not run, as its class could not be set up. That class then has a score of its own.
+fn is_no_worse(new: &Scores, old: &Scores) -> bool {
+    let is_fine = |score: &FailureScore| score.stops == 0;
+    new.iter().all(|(name, score)| old.get(name).map_or_else(|| is_fine(score), |old| score <= old))
         && (!new.is_empty() || old.is_empty())
 }
 

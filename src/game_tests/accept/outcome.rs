@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::trial::Guess;
 use crate::files::SourceFile;
+use crate::game_tests::options::RunGoal;
 use crate::java::{replace_expressions, unused_imports};
-use crate::model::counted;
+use crate::model::{counted, list};
 use crate::syntax::{Edit, Span, apply_edits, contrasting_excerpts};
 
 #[derive(Default)]
@@ -39,6 +40,10 @@ pub enum NewValueKind {
         edits: Vec<Edit>,
         /// Which of the card's numbers it does not check, if there are any.
         gap: Option<String>,
+    },
+    /// A test method that is about a removed card alone. `span` is its name.
+    DeletedTest {
+        lines: Span,
     },
 }
 
@@ -73,6 +78,8 @@ impl NewValue {
     pub fn old_and_new(&self) -> String {
         if let NewValueKind::Case { .. } = self.kind {
             return self.new.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
+        } else if self.deletes_a_test() {
+            return "deleted".into();
         }
         let old: Vec<&str> = self.file.text[self.span.range()].lines().map(str::trim).collect();
         // A long text is several literals, joined by `+`.
@@ -85,6 +92,7 @@ impl NewValue {
     pub fn in_words(&self) -> String {
         match self.kind {
             NewValueKind::Case { .. } => format!("`{}`: its case is now `{}`", self.cards, self.old_and_new()),
+            NewValueKind::DeletedTest { .. } => format!("`{}`: its test `{}` is deleted", self.cards, self.measured),
             _ => format!("`{}`: `{}` {}", self.cards, self.measured, self.old_and_new()),
         }
     }
@@ -101,20 +109,60 @@ impl NewValue {
 
     /// Why the author must confirm it, if they must.
     pub fn doubt(&self) -> Option<String> {
-        (!self.changed_code.is_empty())
-            .then(|| format!("the game gives this only since {} changed", self.changed_code.join(", ")))
+        if self.deletes_a_test() {
+            Some("a test is deleted only if you say so".into())
+        } else if self.changed_code.is_empty() {
+            None
+        } else {
+            Some(format!("the game gives this only since {} changed", self.changed_code.join(", ")))
+        }
+    }
+
+    pub fn deletes_a_test(&self) -> bool {
+        matches!(self.kind, NewValueKind::DeletedTest { .. })
+    }
+
+    /// The flag by which the command confirms a value that has a doubt.
+    pub fn confirming_flag(&self) -> &'static str {
+        if self.deletes_a_test() { "--delete-tests" } else { "--with-code-changes" }
     }
 }
 
 impl Accepted {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.left_alone.is_empty()
+    }
+
+    /// Keeps the values that the author agrees to. `why_left` gives the reason for each of the others.
+    pub fn keep(&mut self, is_chosen: impl Fn(usize, &NewValue) -> bool, why_left: impl Fn(&NewValue) -> String) {
+        for (index, value) in std::mem::take(&mut self.values).into_iter().enumerate() {
+            if is_chosen(index, &value) {
+                self.values.push(value);
+            } else {
+                self.left_alone.push(LeftAlone { reason: why_left(&value), place: Some((value.file, value.span)) });
+            }
+        }
+        // The next round may fix these, and reports those that it does not.
+        if self.next_goal() == RunGoal::NewResults {
+            self.left_alone.clear();
+        }
+    }
+
     /// "3 values", or "1 case and 2 values".
     pub fn count(&self) -> String {
         let cases = self.values.iter().filter(|value| matches!(value.kind, NewValueKind::Case { .. })).count();
-        match (cases, self.values.len() - cases) {
-            (0, values) => counted(values, "value"),
-            (cases, 0) => counted(cases, "case"),
-            (cases, values) => format!("{} and {}", counted(cases, "case"), counted(values, "value")),
-        }
+        let deleted = self.values.iter().filter(|value| value.deletes_a_test()).count();
+        let counts = [(cases, "case"), (self.values.len() - cases - deleted, "value"), (deleted, "deleted test")];
+        let parts: Vec<String> =
+            counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
+        if parts.is_empty() { counted(0, "value") } else { list(&parts, "and") }
+    }
+
+    /// The goal of the run that follows once the values are written. A test that stopped at an old id may have old
+    /// values further on.
+    pub fn next_goal(&self) -> RunGoal {
+        let has_new_id = self.values.iter().any(|value| matches!(value.kind, NewValueKind::OldName));
+        if has_new_id { RunGoal::NewResults } else { RunGoal::Verdict }
     }
 
     /// Each file that changes, with its new text, laid out as the formatter would.
@@ -126,26 +174,15 @@ impl Accepted {
     }
 
     fn new_text(&self, file: &SourceFile) -> String {
-        let (mut literals, mut cases) = (Vec::new(), Vec::new());
+        let (mut literals, mut raw) = (Vec::new(), Vec::new());
         for value in self.values.iter().filter(|value| value.file.path == file.path) {
             match &value.kind {
-                NewValueKind::Case { edits, .. } => cases.extend(edits.iter().cloned()),
+                NewValueKind::Case { edits, .. } => raw.extend(edits.iter().cloned()),
+                NewValueKind::DeletedTest { lines } => raw.push(Edit::delete(*lines)),
                 _ => literals.push(Edit::replace(value.span, value.new.clone())),
             }
         }
-        let text = apply_edits(&file.text, &[cases, replace_expressions(&file.text, &literals)].concat()).text;
+        let text = apply_edits(&file.text, &[raw, replace_expressions(&file.text, &literals)].concat()).text;
         apply_edits(&text, &unused_imports(&file.text, &text)).text
     }
-}
-
-pub(super) fn by_file(edits: impl Iterator<Item = (Arc<SourceFile>, Edit)>) -> Vec<(Arc<SourceFile>, Vec<Edit>)> {
-    let mut files: Vec<(Arc<SourceFile>, Vec<Edit>)> = Vec::new();
-    for (file, edit) in edits {
-        match files.iter_mut().find(|(known, _)| known.path == file.path) {
-            Some((_, edits)) => edits.push(edit),
-            None => files.push((file, vec![edit])),
-        }
-    }
-    files.iter_mut().for_each(|(_, edits)| edits.sort_by_key(|edit| edit.span));
-    files
 }

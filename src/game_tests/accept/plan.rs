@@ -1,9 +1,10 @@
 //! Which literals may be written over for a failure, and why there may be none.
 
 use super::trial::Guess;
-use crate::game_tests::blame::Blame;
+use crate::game_tests::explain::Blame;
 use crate::game_tests::run::events::{Check, Outcome, RunRecord};
 use crate::game_tests::test_sources::{Candidate, TestSources};
+use crate::syntax::excerpt;
 
 /// How a test takes one of a card's effects by its place in the list.
 const EFFECT_BY_POSITION: [&str; 4] = ["effects[", "effects()[", "effects.get", "effects().get"];
@@ -45,14 +46,19 @@ pub fn plans(blames: Vec<Blame>, record: &RunRecord, sources: &mut TestSources) 
 }
 
 fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) -> Result<Vec<Candidate>, String> {
-    let (failure, earlier) = (&blame.failure, &blame.baseline.earlier.name);
+    let (failure, earlier) = (&blame.failure, &blame.passing.reference.name);
     if blame.changes.is_empty() {
         return Err(format!("No single card's change explains it. {BY_HAND}"));
     }
     let mut candidates = sources.candidates(failure);
     candidates.retain(|candidate| candidate.new.is_some());
-    let Some(first) = candidates.first() else { return Err(NOT_PLAIN.into()) };
-    if !blame.baseline.record.has_held(failure, &first.value) {
+    let Some(first) = candidates.first() else {
+        return Err(match blame.cards().find(|card| card.is_removal()) {
+            Some(card) => format!("It still needs {}, which was removed. Change the test by hand", excerpt(&card.id)),
+            None => NOT_PLAIN.into(),
+        });
+    };
+    if !blame.passing.record.has_held(failure, &first.value) {
         return Err(format!(
             "It does not run on the cards of {earlier}, so nothing shows that it has ever held. {BY_HAND}"
         ));

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::outcome::by_file;
-use crate::game_tests::blame::Blame;
+use crate::files::SourceFile;
+use crate::game_tests::explain::Blame;
 use crate::game_tests::run::events::{Check, Outcome, RunRecord};
-use crate::game_tests::run::lab::{Lab, TrialClasses};
+use crate::game_tests::run::jvm::TestSelection;
+use crate::game_tests::run::sandbox::{Sandbox, TrialClasses};
 use crate::game_tests::test_sources::{Candidate, TestSources};
 use crate::syntax::{Edit, apply_edits};
 
-/// A literal whose new value may mend a failure.
+/// A literal whose new value may fix a failure.
 #[derive(Clone)]
 pub struct Guess {
     pub literal: Candidate,
@@ -26,17 +27,17 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn untouched(lab: &mut Lab<'_>, classes: &[String]) -> Result<Self> {
-        Ok(Self { guesses: Vec::new(), classes: None, record: lab.run(lab.context.text, classes, &[])? })
+    pub fn untouched(sandbox: &mut Sandbox<'_>, tests: &TestSelection) -> Result<Self> {
+        Ok(Self { guesses: Vec::new(), classes: None, record: sandbox.run(sandbox.context.text, tests, &[])? })
     }
 
     /// Tries the guesses together, and each half by itself if that fails.
     pub fn keep_what_works(
         &mut self,
         guesses: Vec<Guess>,
-        lab: &mut Lab<'_>,
+        sandbox: &mut Sandbox<'_>,
         sources: &mut TestSources,
-        classes: &[String],
+        tests: &TestSelection,
     ) -> Result<()> {
         let mut all = self.guesses.clone();
         for guess in guesses {
@@ -48,8 +49,8 @@ impl Trial {
         if new.is_empty() {
             return Ok(());
         }
-        if let Some(compiled) = lab.compile(&sources.with_their_users(texts_with(&all)))? {
-            let record = lab.run(lab.context.text, classes, &[&compiled])?;
+        if let Some(compiled) = sandbox.compile(&sources.with_their_users(texts_with(&all)))? {
+            let record = sandbox.run(sandbox.context.text, tests, &[&compiled])?;
             if self.is_bettered_by(&record, &new) {
                 *self = Self { guesses: all, classes: Some(compiled), record };
                 return Ok(());
@@ -57,8 +58,8 @@ impl Trial {
         }
         if new.len() > 1 {
             let second_half = new.split_off(new.len() / 2);
-            self.keep_what_works(new, lab, sources, classes)?;
-            self.keep_what_works(second_half, lab, sources, classes)?;
+            self.keep_what_works(new, sandbox, sources, tests)?;
+            self.keep_what_works(second_half, sandbox, sources, tests)?;
         }
         Ok(())
     }
@@ -66,7 +67,7 @@ impl Trial {
     /// Whether each guess has made its assertion hold, and nothing fails that did not before.
     fn is_bettered_by(&self, new: &RunRecord, guesses: &[Guess]) -> bool {
         let old = &self.record;
-        // A test that used to stop at a mended failure now goes on, and may meet one that was hidden.
+        // A test that used to stop at a fixed failure now goes on, and may meet one that was hidden.
         let was_hidden = |failure: &Check| {
             let stopped_there = |guess: &Guess| {
                 guess.blame.failure.outcome == Outcome::Ended && guess.blame.failure.test == failure.test
@@ -92,4 +93,16 @@ fn texts_with(guesses: &[Guess]) -> Vec<(String, String)> {
     };
     let files = by_file(guesses.iter().map(edit));
     files.into_iter().map(|(file, edits)| (file.name(), apply_edits(&file.text, &edits).text)).collect()
+}
+
+pub(super) fn by_file(edits: impl Iterator<Item = (Arc<SourceFile>, Edit)>) -> Vec<(Arc<SourceFile>, Vec<Edit>)> {
+    let mut files: Vec<(Arc<SourceFile>, Vec<Edit>)> = Vec::new();
+    for (file, edit) in edits {
+        match files.iter_mut().find(|(known, _)| known.path == file.path) {
+            Some((_, edits)) => edits.push(edit),
+            None => files.push((file, vec![edit])),
+        }
+    }
+    files.iter_mut().for_each(|(_, edits)| edits.sort_by_key(|edit| edit.span));
+    files
 }

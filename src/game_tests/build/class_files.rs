@@ -6,7 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use aho_corasick::AhoCorasick;
+use cafebabe::{ClassAccessFlags, FieldAccessFlags, ParseOptions};
 use memchr::memmem;
+use serde::{Deserialize, Serialize};
 
 use super::inputs::{files_below, hash};
 
@@ -16,12 +18,41 @@ struct ClassFile {
     bytes: Vec<u8>,
 }
 
-pub fn hashes(folders: &[PathBuf]) -> BTreeMap<String, u64> {
-    folders.iter().flat_map(|folder| class_files(folder)).map(|class| (class.name, hash(&class.bytes))).collect()
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct ClassHashes {
+    pub bytes: u64,
+    /// Of what a test can depend on without running the class's code, as through reflection or a mock.
+    pub shape: u64,
 }
 
-/// These classes, and those that name one of them. A test can depend on an interface, an annotation or a mocked
-/// class without running any of its code.
+pub fn hashes(folders: &[PathBuf]) -> BTreeMap<String, ClassHashes> {
+    let with_hashes = |class: ClassFile| {
+        let bytes = hash(&class.bytes);
+        (class.name, ClassHashes { bytes, shape: shape(&class.bytes).unwrap_or(bytes) })
+    };
+    folders.iter().flat_map(|folder| class_files(folder)).map(with_hashes).collect()
+}
+
+/// A hash of a class's parents, instance fields and annotations. Returns `None` for an interface or an enum, of which
+/// everything counts.
+fn shape(bytes: &[u8]) -> Option<u64> {
+    let class = cafebabe::parse_class_with_options(bytes, ParseOptions::default().parse_bytecode(false)).ok()?;
+    if class.access_flags.intersects(ClassAccessFlags::INTERFACE | ClassAccessFlags::ENUM) {
+        return None;
+    }
+    let fields = class.fields.iter().filter(|field| !field.access_flags.contains(FieldAccessFlags::STATIC));
+    let attributes = class.methods.iter().flat_map(|method| &method.attributes).chain(&class.attributes);
+    let annotations = attributes.filter(|attribute| attribute.name == "RuntimeVisibleAnnotations");
+    let parents = (class.access_flags, &class.super_class, &class.interfaces);
+    Some(hash(&format!("{:?}", (parents, Vec::from_iter(fields), Vec::from_iter(annotations)))))
+}
+
+/// `game.WhipTest` for `game.WhipTest$Upgraded`.
+pub fn top_class(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
+}
+
+/// These classes, and those that name one of them.
 pub fn with_their_users(folders: &[PathBuf], names: BTreeSet<String>) -> BTreeSet<String> {
     if names.is_empty() {
         return names;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use super::Build;
 use super::inputs::hash;
 use super::wrapper::is_about_a_line;
-use crate::files::cache_folder;
+use crate::files::{cache_folder, short_path};
 use crate::game_tests::options::Control;
 use crate::process::{self, Cancellation, Scratch};
 
@@ -23,17 +23,18 @@ macro_rules! source {
         ($name, include_str!(concat!("../run/java/", $name)), $needs)
     };
 }
-const SOURCES: [(&str, &str, &str); 16] = [
+const SOURCES: [(&str, &str, &str); 17] = [
     source!("Agent.java", ""),
     source!("CodeProbes.java", ""),
     source!("Contents.java", ""),
-    source!("Detour.java", ""),
     source!("FileHook.java", ""),
     source!("FileProbes.java", ""),
     source!("MockitoConfiguration.java", "mockito-core"),
     source!("Observer.java", ""),
     source!("Recorder.java", ""),
     source!("Runner.java", ""),
+    source!("SandboxLoader.java", ""),
+    source!("SandboxRedirect.java", ""),
     source!("SoftAssertions.java", ""),
     source!("Softener.java", ""),
     source!("StaticFields.java", ""),
@@ -87,7 +88,7 @@ fn make_runner(build: &Build, libraries: &[PathBuf], folder: &Path, cancellation
     ];
     for arguments in jars {
         let mut pack = tool(build, "jar");
-        pack.args(["--create", "--no-compress"]).args(arguments).current_dir(&classes);
+        pack.args(["--create", "--no-compress"]).args(arguments).current_dir(short_path(&classes));
         let output = process::run(pack, Stdio::null(), TIME_LIMIT, cancellation).context("cannot run the JDK's jar")?;
         if !output.status.success() {
             bail!("the JDK's jar failed: {}", String::from_utf8_lossy(&output.stderr).trim());
@@ -108,12 +109,12 @@ pub fn compile(
     let folder = Scratch::new()?;
     let mut arguments: Vec<OsString> = options.iter().map(Into::into).collect();
     arguments.extend(["-g", "-nowarn", "-encoding", "UTF-8", "-implicit:none", "-d"].map(Into::into));
-    arguments.extend([classes.into(), "-cp".into(), std::env::join_paths(class_path)?]);
+    arguments.extend([short_path(classes).into(), "-cp".into(), class_path_argument(class_path)?]);
     for (index, (name, text)) in sources.iter().enumerate() {
         // Two packages may each have a file of this name.
         let path = folder.path().join(index.to_string()).join(name);
         fs::create_dir_all(folder.path().join(index.to_string())).and_then(|()| fs::write(&path, text))?;
-        arguments.push(path.into());
+        arguments.push(short_path(&path).into());
     }
     let mut javac = tool(build, "javac");
     javac
@@ -135,9 +136,13 @@ pub fn argument_file(path: &Path, arguments: &[OsString]) -> Result<Vec<OsString
         format!("\"{}\"\n", argument.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
     };
     fs::write(path, arguments.iter().map(quoted).collect::<String>())?;
-    Ok(vec![format!("@{}", path.display()).into()])
+    Ok(vec![format!("@{}", short_path(path).display()).into()])
+}
+
+pub fn class_path_argument(entries: &[PathBuf]) -> Result<OsString> {
+    Ok(std::env::join_paths(entries.iter().map(|entry| short_path(entry)))?)
 }
 
 fn tool(build: &Build, name: &str) -> Command {
-    Command::new(build.java.with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
+    Command::new(short_path(&build.java).with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
 }

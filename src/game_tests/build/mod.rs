@@ -3,6 +3,7 @@
 pub mod class_files;
 pub mod inputs;
 pub mod javac;
+mod jdk;
 pub mod wrapper;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,15 +15,15 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use self::class_files::{ClassHashes, top_class};
 use self::inputs::{files_below, hash, hash_of_contents, hash_of_stamps, is_in_sources, source_files};
 use self::wrapper::{INIT_SCRIPT, Wrapper};
 use super::cache::Cache;
 use super::options::Control;
-use super::run::events::top_class;
 use crate::files::{file_name, read_file};
 use crate::process::{RunError, Scratch};
 
-const REMEMBERED_IN: &str = "build.json";
+const CACHE_FILE: &str = "build.json";
 /// How often Gradle is asked again because a source was saved while it worked.
 const MAX_ATTEMPTS: usize = 3;
 /// The first run in a clone downloads Gradle and the libraries.
@@ -53,42 +54,60 @@ pub struct Build {
     uses_junit_platform: bool,
     /// The test task only starts a JVM on the classes, so we can do just the same without Gradle.
     pub is_plain: bool,
-    /// A hash of each compiled class, by a name such as `game/cards/Whip`.
+    /// The JDK that the wrapper needs, if the default one is too new for it.
+    pub java_home: Option<PathBuf>,
+    /// A hash of what any test may depend on unobserved: the JVM, its flags, the jars and the resources.
     #[serde(default)]
-    pub class_hashes: BTreeMap<String, u64>,
+    pub setting: u64,
+    /// Of each compiled class, by a name such as `game/cards/Whip`.
+    #[serde(default)]
+    pub class_hashes: BTreeMap<String, ClassHashes>,
     /// A hash of [`Build::game_sources`].
     #[serde(default)]
     pub game_code: u64,
     /// A hash of all that this was made from, and of the class files. While that stays the same, so does the build.
     #[serde(default)]
-    pub fingerprint: u64,
+    fingerprint: u64,
 }
 
 impl Build {
-    /// Starts Gradle only if the build that is remembered is out of date.
-    pub fn current(wrapper: &Wrapper, cards: &Path, cache: &Cache, control: &Control) -> Result<Self> {
-        let remembered: Option<Self> = cache.read(REMEMBERED_IN);
-        if let Some(build) = remembered.filter(|build| build.fingerprint == build.fingerprint_now(&wrapper.root)) {
-            return Ok(build);
-        }
-        cache.remove(REMEMBERED_IN);
+    pub fn cached(cache: &Cache) -> Option<Self> {
+        cache.read(CACHE_FILE)
+    }
+
+    /// Whether Gradle would have nothing to do.
+    pub fn is_current(&self, wrapper: &Wrapper) -> bool {
+        self.fingerprint == self.fingerprint_now(&wrapper.root)
+    }
+
+    pub fn compile(wrapper: &Wrapper, cards: &Path, cache: &Cache, control: &Control) -> Result<Self> {
+        cache.remove(CACHE_FILE);
         control.progress.say("Compiling with Gradle");
         for attempt in 0..MAX_ATTEMPTS {
             // A file that is saved and put back has its old text, and only its time shows that Gradle may have seen another.
             let stamps = hash_of_stamps(source_files(&wrapper.root));
-            let mut build = Self::from_gradle(wrapper, cards, attempt > 0, control)?;
+            let describe =
+                |java_home: Option<&Path>| Self::from_gradle(wrapper, cards, attempt > 0, java_home, control);
+            let mut build = jdk::with_suitable_jdk(cache, describe)?;
+            build.setting = build.setting_now(cards);
             build.class_hashes = class_files::hashes(&build.class_folders());
             build.game_code = hash(&build.game_sources());
             build.fingerprint = build.fingerprint_now(&wrapper.root);
             if stamps == hash_of_stamps(source_files(&wrapper.root)) {
-                cache.write(REMEMBERED_IN, &build);
+                cache.write(CACHE_FILE, &build);
                 return Ok(build);
             }
         }
         bail!("the Java kept changing while Gradle compiled it")
     }
 
-    fn from_gradle(wrapper: &Wrapper, cards: &Path, compile_all: bool, control: &Control) -> Result<Self> {
+    fn from_gradle(
+        wrapper: &Wrapper,
+        cards: &Path,
+        compile_all: bool,
+        java_home: Option<&Path>,
+        control: &Control,
+    ) -> Result<Self> {
         let (scratch, started) = (Scratch::new()?, Instant::now());
         let answer = scratch.path().join("answer.json");
         let is_wanted = || {
@@ -98,7 +117,7 @@ impl Build {
             control.cancellation.check()
         };
         let request = json!({ "cards": cards, "answer": answer, "compileAll": compile_all });
-        wrapper.run("cardsLspDescribe", &request, scratch.path(), &is_wanted)?;
+        wrapper.run("cardsLspDescribe", &request, scratch.path(), java_home, &is_wanted)?;
         let answer = fs::read(answer).context("the Gradle wrapper ended without describing the tests")?;
         let build: Self = serde_json::from_slice(&answer)?;
         if !build.uses_junit_platform {
@@ -106,7 +125,7 @@ impl Build {
                 "the test task does not use the JUnit Platform; add `useJUnitPlatform()` to it, or run Gradle yourself"
             );
         }
-        Ok(build)
+        Ok(Self { java_home: java_home.map(Path::to_owned), ..build })
     }
 
     /// The classes to start for these, which are at the top, in Gradle's order.
@@ -132,8 +151,7 @@ impl Build {
             && !is_below(&self.test_source_folders)
     }
 
-    /// A hash of what any test may depend on unseen: the JVM, its flags, the jars and the resources.
-    pub fn setting(&self, cards: &Path) -> u64 {
+    fn setting_now(&self, cards: &Path) -> u64 {
         let is_resource = |path: &PathBuf| {
             path.extension().is_none_or(|ending| ending != "class") && path.file_name() != cards.file_name()
         };

@@ -1,20 +1,30 @@
 //! The game's Gradle wrapper.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
+use crate::files::short_path;
 use crate::process::{self, RunError};
 
 const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
 pub(super) const INIT_SCRIPT: &str = include_str!("init.gradle");
+/// Gradle's client only passes the request on to its daemon, so it needs no optimising compiler.
+const QUICK_CLIENT: &str = "-XX:TieredStopAtLevel=1";
 const MAX_COMPILE_ERRORS: usize = 5;
+/// A class file's version is Java's plus this.
+const FIRST_CLASS_VERSION: u32 = 44;
 const MAX_LINES: usize = 6;
 const SIGNS_OF_NO_JDK: [&str; 3] = ["JAVA_HOME", "toolchain", "Java Runtime"];
 const JDK_ADVICE: &str = " Install the JDK that the game asks for (in IntelliJ, File > Project Structure > SDKs shows \
     where it is), set the environment variable JAVA_HOME to its folder, and then start the editor or terminal again";
+
+/// Gradle cannot run on this version of Java.
+#[derive(Debug)]
+pub struct JavaTooNew(pub u32);
 
 pub struct Wrapper {
     /// The root of the Gradle build, where the wrapper is.
@@ -40,6 +50,7 @@ impl Wrapper {
         task: &str,
         request: &Value,
         scratch: &Path,
+        java_home: Option<&Path>,
         is_wanted: &dyn Fn() -> Result<(), RunError>,
     ) -> Result<()> {
         let (script, request_file) = (scratch.join("init.gradle"), scratch.join("request.json"));
@@ -48,8 +59,9 @@ impl Wrapper {
             .with_context(|| format!("cannot write in {}", scratch.display()))?;
         let mut command = self.command();
         command.args(["--quiet", "--console=plain", "--no-configure-on-demand", "--no-configuration-cache", "-I"]);
-        command.arg(script).arg(format!("-PcardsLspRequest={}", request_file.display())).arg(format!(":{task}"));
-        command.current_dir(&self.root);
+        command.arg(short_path(&script)).arg(format!("-PcardsLspRequest={}", short_path(&request_file).display()));
+        command.arg(format!(":{task}")).current_dir(&self.root).envs(java_home.map(|home| ("JAVA_HOME", home)));
+        command.env("GRADLE_OPTS", format!("{QUICK_CLIENT} {}", std::env::var("GRADLE_OPTS").unwrap_or_default()));
         let output =
             process::run_while(command, Stdio::null(), is_wanted).with_context(|| format!("cannot run {NAME}"))?;
         if output.status.success() { Ok(()) } else { Err(self.complaint(&output)) }
@@ -87,6 +99,9 @@ impl Wrapper {
             errors.truncate(MAX_COMPILE_ERRORS);
             return anyhow!("the Java does not compile: {}", errors.join("; "));
         }
+        if let Some(version) = unsupported_java(&text) {
+            return JavaTooNew(version).into();
+        }
         // The wrapper's own complaints, such as a missing JDK, have no such heading.
         let heading = lines().position(|line| line == "* What went wrong:").map_or(0, |index| index + 1);
         let cause: Vec<&str> =
@@ -96,6 +111,20 @@ impl Wrapper {
         anyhow!("{NAME} failed ({}): {cause}{advice}", output.status)
     }
 }
+
+/// The version of the Java whose classes Gradle cannot read.
+fn unsupported_java(output: &str) -> Option<u32> {
+    let (_, rest) = output.split_once("Unsupported class file major version ")?;
+    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()?.checked_sub(FIRST_CLASS_VERSION)
+}
+
+impl fmt::Display for JavaTooNew {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Java {} is too new for the game's Gradle", self.0)
+    }
+}
+
+impl std::error::Error for JavaTooNew {}
 
 /// Whether javac says this of a place, as in `Battle.java:12: …`. The words after that are in the user's language.
 pub fn is_about_a_line(message: &str) -> bool {

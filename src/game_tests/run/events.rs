@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
+use super::usage::Usage;
+use crate::game_tests::build::class_files::top_class;
 use crate::game_tests::build::inputs::hash;
-use crate::game_tests::usage::Usage;
 use crate::java::Constant;
 
 #[derive(Default)]
@@ -13,8 +14,10 @@ pub struct RunRecord {
     pub checks: Vec<Check>,
     /// The tests that ran to their end. With soft assertions, some of their checks may have failed on the way.
     pub finished: HashSet<Test>,
-    /// What each class at the top has used, in the order of the run. It is empty unless the run was observed.
+    /// What each class at the top has used, in the order of the run. It is empty for an experiment.
     pub usages: Vec<(Test, Usage)>,
+    /// The order in which JUnit would run all the classes, if it was asked for.
+    pub order: Vec<String>,
     /// The test that was started last.
     pub latest: Option<Test>,
     /// JUnit reached the end of its plan.
@@ -72,6 +75,7 @@ enum Event {
     Passed { test: Test },
     Check(Check),
     Used { test: Test, usage: Usage },
+    Ordered { classes: Vec<String> },
     Ended,
     Crashed { message: String },
 }
@@ -86,6 +90,7 @@ impl RunRecord {
             Event::Passed { test } => _ = self.finished.insert(test),
             Event::Check(check) => self.checks.push(check),
             Event::Used { test, usage } => self.usages.push((test, usage)),
+            Event::Ordered { classes } => self.order = classes,
             Event::Ended => self.is_complete = true,
             Event::Crashed { message } => self.crash = Some(message),
         }
@@ -102,6 +107,14 @@ impl RunRecord {
 
     pub fn failed_tests(&self) -> HashSet<&Test> {
         self.failures().map(|check| &check.test).collect()
+    }
+
+    /// Whether one of these classes has used randomness, or was not observed.
+    pub fn may_be_random(&self, classes: &[String]) -> bool {
+        let is_steady = |class: &String| {
+            self.usages.iter().any(|(test, usage)| test.top_class() == top_class(class) && !usage.uses_randomness)
+        };
+        !classes.iter().all(is_steady)
     }
 
     /// Whether this run failed in the same place with the same values.
@@ -128,7 +141,7 @@ impl RunRecord {
         let is_new_stop =
             |check: &Check| check.outcome == Outcome::Ended && !other.failures().any(|old| old.is_at(check));
         // A class whose set-up has failed has no tests in the run where it works.
-        let is_set_up = failure.test.method == "initializationError";
+        let is_set_up = failure.test.is_set_up();
         of_test().any(|check| check.is_at(failure)) || ((has_run || is_set_up) && !of_test().any(is_new_stop))
     }
 }
@@ -137,6 +150,16 @@ impl Test {
     /// The class that is started to run it, which for a nested class is the outer one.
     pub fn top_class(&self) -> &str {
         top_class(&self.class)
+    }
+
+    /// Whether it stands for the set-up of a whole class, and not for one method.
+    pub fn is_set_up(&self) -> bool {
+        self.method == "initializationError"
+    }
+
+    /// `game.cards.WhipTest.hurts`.
+    pub fn full_name(&self) -> String {
+        format!("{}.{}", self.class, self.method)
     }
 
     /// `WhipTest.hurts`.
@@ -179,11 +202,6 @@ impl Check {
         let text = values.chain(message).collect::<Vec<String>>().join(" ");
         text.split([' ', ',', '\n']).filter(|word| !looks_random(word)).map(String::from).collect()
     }
-}
-
-/// `game.WhipTest` for `game.WhipTest$Upgraded`.
-pub fn top_class(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
 }
 
 /// An object's address, as in `Card@6d06d69c`, or a UUID.

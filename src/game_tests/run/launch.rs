@@ -1,13 +1,14 @@
-//! How a JVM is started, for each of the three kinds of run.
+//! How a JVM is started, for a verdict and for experiments.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::RunContext;
-use super::mirror::Mirror;
-use crate::files::file_name;
+use super::sandbox_copy::SandboxCopy;
+use crate::files::{file_name, short_path};
 
 /// A run is short, so quick compiling counts for more than fast code.
 const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];
@@ -22,19 +23,19 @@ pub struct Launch {
     /// Those that we add for speed. They come before the build's, so that the build's win.
     pub quick_flags: Vec<String>,
     pub build_flags: Vec<String>,
-    /// They set up our agent.
-    pub agent_flags: Vec<String>,
-    pub environment: BTreeMap<String, String>,
+    pub agent_flag: String,
+    /// The build's variables, and the agent's folders. Unlike an argument, a variable can hold any letter on Windows.
+    pub environment: BTreeMap<String, OsString>,
     pub working_folder: PathBuf,
     pub class_path: Vec<PathBuf>,
     /// What each run loads anew. It is empty if the JVM makes only one.
     pub reloaded: Vec<PathBuf>,
-    /// The build's, as a JVM that waits may have loaded some of its classes.
-    fingerprint: u64,
+    /// The build's. A waiting JVM has read its jars and resources, but none of the game's classes.
+    setting: u64,
 }
 
 impl Launch {
-    /// As Gradle's, in the author's own folders.
+    /// As Gradle's, in the author's own folders. The agent records what each test class uses.
     pub fn for_verdict(context: RunContext<'_>) -> Self {
         let build = context.build;
         let mut quick_flags: Vec<String> = QUICK_START.map(String::from).into();
@@ -42,33 +43,27 @@ impl Launch {
             quick_flags.push("-XX:+UseSerialGC".into());
         }
         // Otherwise Mockito attaches this itself, which is slow and can leave a file `.attach_pid…` among the assets.
-        quick_flags.extend(build.library("byte-buddy-agent").map(|jar| format!("-javaagent:{}", jar.display())));
+        quick_flags.extend(build.library("byte-buddy-agent").map(|jar| agent_flag(jar)));
+        let variables = build.environment.iter().map(|(name, value)| (name.clone(), value.into()));
         Self {
             java: build.java.clone(),
             quick_flags,
             build_flags: build.jvm_arguments.clone(),
-            agent_flags: Vec::new(),
-            environment: build.environment.clone(),
+            agent_flag: agent_flag(&context.runner.jar),
+            environment: variables.chain([("CARDS_LSP_ROOT".into(), context.wrapper.root.clone().into())]).collect(),
             working_folder: build.working_folder.clone(),
             class_path: [&build.class_path[..], std::slice::from_ref(&context.runner.jar), &build.asm].concat(),
             reloaded: Vec::new(),
-            fingerprint: build.fingerprint,
+            setting: build.setting,
         }
     }
 
-    /// The same, but it also notes what each test class uses.
-    pub fn for_observed_verdict(context: RunContext<'_>) -> Self {
-        let agent_flags =
-            vec![format!("-javaagent:{}", context.runner.jar.display()), property("root", &context.wrapper.root)];
-        Self { agent_flags, ..Self::for_verdict(context) }
-    }
-
-    /// In the mirror, with soft assertions.
-    pub fn for_experiments(context: RunContext<'_>, mirror: &Mirror) -> Result<Self> {
-        let (build, mut launch) = (context.build, Self::for_observed_verdict(context));
-        let unmirrored = std::env::join_paths(mirror.left_out(build)?)?;
-        launch.agent_flags.extend([property("mirror", mirror.folder()), property("unmirrored", unmirrored.as_ref())]);
-        launch.working_folder = mirror.path_of(&build.working_folder);
+    /// In the sandbox's copy of the game, with soft assertions.
+    pub fn for_experiments(context: RunContext<'_>, copy: &SandboxCopy) -> Result<Self> {
+        let (build, mut launch) = (context.build, Self::for_verdict(context));
+        launch.environment.insert("CARDS_LSP_COPY".into(), copy.folder().into());
+        launch.environment.insert("CARDS_LSP_NOT_COPIED".into(), std::env::join_paths(copy.left_out(build)?)?);
+        launch.working_folder = copy.path_of(&build.working_folder);
         if build.is_plain {
             let is_shared = |entry: &PathBuf| {
                 !build.class_path.contains(entry)
@@ -81,6 +76,6 @@ impl Launch {
     }
 }
 
-fn property(name: &str, path: &Path) -> String {
-    format!("-Dcards-lsp.{name}={}", path.display())
+fn agent_flag(jar: &Path) -> String {
+    format!("-javaagent:{}", short_path(jar).display())
 }

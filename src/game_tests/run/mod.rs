@@ -2,9 +2,10 @@
 
 pub mod events;
 pub mod jvm;
-pub mod lab;
 pub mod launch;
-pub mod mirror;
+pub mod sandbox;
+mod sandbox_copy;
+pub mod usage;
 mod watch;
 
 use std::path::Path;

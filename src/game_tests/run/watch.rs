@@ -11,7 +11,6 @@ use anyhow::{Result, anyhow, bail};
 
 use super::RunContext;
 use super::events::{Outcome, RunRecord, Test};
-use super::jvm::RunRequest;
 use crate::game_tests::build::GRADLE_TIME_LIMIT;
 use crate::model::counted;
 use crate::process::RunError;
@@ -38,10 +37,10 @@ struct Seen {
 pub struct RanOn(pub Test);
 
 impl<'w> Watch<'w> {
-    pub fn new(events: &'w Path, context: RunContext<'w>, request: RunRequest<'w>) -> Self {
-        context.control.progress.say(request.title);
+    pub fn new(events: &'w Path, context: RunContext<'w>, title: &'w str) -> Self {
+        context.control.progress.say(title);
         let seen = Seen { record: RunRecord::default(), bytes: 0, since: Instant::now() };
-        Self { events, context, title: request.title, seen: seen.into() }
+        Self { events, context, title, seen: seen.into() }
     }
 
     /// Gives an error once the run is cancelled, or a test has taken too long.

@@ -16,10 +16,12 @@ pub const APPLY_ACTION: &str = "cards-lsp.applyAction";
 pub const APPLIED: &str = "cards-lsp.applied";
 /// "Change the other files to match." Its argument is an [`IntentsArgument`]. A completion has no other way to do so.
 pub const RUN_INTENTS: &str = "cards-lsp.runIntents";
-/// "Run the game's tests." This and the next take the address of the cards, or no argument for the open ones.
+/// "Run the game's tests." This and the next two take the address of the cards, or no argument for the open ones.
 pub const RUN_TESTS: &str = "cards-lsp.runTests";
 /// "Write the new results over the values that the tests expect."
 pub const ACCEPT_RESULTS: &str = "cards-lsp.acceptResults";
+/// "Give the tests back the texts that they had before the last Accept."
+pub const UNDO_ACCEPT: &str = "cards-lsp.undoAccept";
 /// "Show the tests that this card makes fail." It takes the address of the cards, and then the card's id or null.
 pub const SHOW_FAILURES: &str = "cards-lsp.showFailures";
 /// "Finish the change to every changed card." It takes the address of the cards too.
@@ -34,12 +36,13 @@ pub const MERGE_AGAIN: &str = "cards-lsp.mergeAgain";
 pub const SET_UP_CLONE: &str = "cards-lsp.setUpClone";
 /// "Write the catalogue to a file, and show that in the browser."
 pub const OPEN_CATALOGUE: &str = "cards-lsp.openCatalogue";
-pub const COMMANDS: [&str; 12] = [
+pub const COMMANDS: [&str; 13] = [
     APPLIED,
     RUN_INTENTS,
     APPLY_ACTION,
     RUN_TESTS,
     ACCEPT_RESULTS,
+    UNDO_ACCEPT,
     SHOW_FAILURES,
     UPDATE_CARDS,
     NEW_CARD,

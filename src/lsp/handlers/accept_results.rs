@@ -11,22 +11,22 @@ use tower_lsp::lsp_types::{MessageActionItem, MessageType, Url};
 use super::apply_edit::apply_edit;
 use super::run_tests::run_if_saved;
 use crate::edit::FileEdit;
-use crate::files::SourceFile;
-use crate::game_tests::{Accepted, LeftAlone, NewValue, NewValueKind};
+use crate::files::{SourceFile, real_path};
+use crate::game_tests::{Accepted, NewValue, NewValueKind, RunGoal};
 use crate::ide::log_of_results;
 use crate::lsp::backend::Backend;
-use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_file_edits};
+use crate::lsp::convert::workspace_edit::prepare_file_edits;
 use crate::lsp::notes::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::Fingerprint;
+use crate::lsp::test_runs::AcceptedFile;
 use crate::lsp::view::{Editor, View};
 use crate::model::counted;
 use crate::syntax::{Span, edits_between};
 
 pub const TITLE: &str = "Accept the new results";
-const CONFIRM: &str = "cards-lsp test --update --with-code-changes";
 
 /// A test as it has run, and the text that it is to get.
-type NewText = (Arc<SourceFile>, String);
+pub type NewText = (Arc<SourceFile>, String);
 
 /// Our own request, for an editor that can show a list to tick. Its answer is the indexes of the chosen values.
 enum ChooseResults {}
@@ -37,35 +37,35 @@ impl Request for ChooseResults {
     const METHOD: &'static str = "cards-lsp/chooseResults";
 }
 
-pub async fn offer_results(backend: Backend, uri: Url, mut accepted: Accepted) {
-    if accepted.values.is_empty() && accepted.left_alone.is_empty() {
-        return backend.show_message(MessageType::INFO, "No test needs an update");
+pub async fn offer_results(backend: Backend, uri: Url, mut accepted: Accepted, is_second_round: bool) {
+    if accepted.is_empty() {
+        if !is_second_round {
+            backend.show_message(MessageType::INFO, "No test needs an update");
+        }
+        return;
     }
     if !accepted.values.is_empty() {
-        let chosen = choose(&backend, &accepted.values).await;
-        for (index, value) in std::mem::take(&mut accepted.values).into_iter().enumerate() {
-            match &chosen {
-                Some(chosen) if chosen.contains(&index) => accepted.values.push(value),
-                Some(_) => accepted.left_alone.push(not_chosen(value)),
-                None => {}
-            }
+        match choose(&backend, &accepted.values).await {
+            Some(chosen) => accepted.keep(|index, _| chosen.contains(&index), why_not_chosen),
+            None => accepted.values.clear(),
         }
     }
     let new_texts = accepted.new_texts();
     backend.wait_for_last_commit(&uri).await;
     let log = backend.state().view(&uri).map(|view| log_of_results(&view.working_copy(), &accepted.values));
-    if new_texts.is_empty() || write(&backend, &uri, &new_texts).await {
+    if new_texts.is_empty() || write(&backend, &uri, &new_texts, accepted.next_goal(), is_second_round).await {
         backend.log_writes(&uri, log.as_slice());
         let notes = notes_on(&accepted, &new_texts, &backend.state().editor);
         NoteList { title: TITLE.into(), notes }.show(&backend);
     }
 }
 
-fn not_chosen(value: NewValue) -> LeftAlone {
+fn why_not_chosen(value: &NewValue) -> String {
     let why = value.doubt().map_or("You did not choose it".into(), |doubt| {
-        format!("It needs your word, as {doubt}. If that is meant, accept again and choose it, or run `{CONFIRM}`")
+        let command = format!("cards-lsp test --update {}", value.confirming_flag());
+        format!("It needs your word, as {doubt}. If that is meant, accept again and choose it, or run `{command}`")
     });
-    LeftAlone { reason: format!("{}. {why}", value.in_words()), place: Some((value.file, value.span)) }
+    format!("{}. {why}", value.in_words())
 }
 
 fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &Editor) -> Vec<Note> {
@@ -162,43 +162,69 @@ fn question(values: &[NewValue]) -> String {
 }
 
 /// Returns whether the editor has made the edit.
-async fn write(backend: &Backend, uri: &Url, new_texts: &[NewText]) -> bool {
+async fn write(backend: &Backend, uri: &Url, new_texts: &[NewText], next_goal: RunGoal, is_second_round: bool) -> bool {
     backend.process_changes();
-    let prepared = backend.state().view(uri).map_or(Ok(None), |view| prepare(view, new_texts));
-    let is_written = match prepared {
-        Ok(Some(prepared)) => apply_edit(backend, prepared).await.is_ok_and(|answer| answer.is_whole),
-        Ok(None) => return false,
-        Err(reason) => {
-            backend.show_message(MessageType::WARNING, &format!("No test was updated. {reason}"));
-            return false;
+    let files = backend.state().view(uri).map_or(Ok(Vec::new()), |view| in_the_editor(view, new_texts));
+    let files = files.unwrap_or_else(|reason| {
+        backend.show_message(MessageType::WARNING, &format!("No test was updated. {reason}"));
+        Vec::new()
+    });
+    if files.is_empty() || !write_tests(backend, uri, TITLE, &files, next_goal).await {
+        return false;
+    }
+    backend.change_tests(uri, |tests| {
+        if !is_second_round {
+            tests.accepted.clear();
         }
-    };
-    // An editor that has saved the tests may have started the next run already.
+        for (old, new) in files {
+            // One undo takes back both rounds.
+            let earlier = tests.accepted.extract_if(.., |file| file.path == old.path).next();
+            let earlier = earlier.filter(|file| file.after == Fingerprint::of(&old.text));
+            let before = earlier.map_or_else(|| old.text.clone(), |file| file.before);
+            tests.accepted.push(AcceptedFile { path: old.path.clone(), before, after: Fingerprint::of(&new) });
+        }
+    });
+    true
+}
+
+/// Has the editor give these tests their new texts, and runs them again. Returns whether it has made the edit.
+pub async fn write_tests(backend: &Backend, uri: &Url, title: &str, files: &[NewText], next_goal: RunGoal) -> bool {
+    let edits: Vec<FileEdit> =
+        files.iter().map(|(old, new)| FileEdit::of(old, edits_between(&old.text, new))).collect();
+    let prepared = backend.state().view(uri).map_or(Ok(None), |view| prepare_file_edits(title, view.file, &edits));
+    let prepared = prepared.unwrap_or_else(|reason| {
+        backend.show_message(MessageType::WARNING, &format!("No test was changed. {reason}"));
+        None
+    });
+    let Some(prepared) = prepared else { return false };
+    let is_written = apply_edit(backend, prepared).await.is_ok_and(|answer| answer.is_whole);
     backend.process_changes();
-    if backend.state().view(uri).is_some_and(|view| !view.tests.is_running_on_the_present_text()) {
+    let goal = if is_written { next_goal } else { RunGoal::Verdict };
+    backend.change_tests(uri, |tests| tests.next_goal = goal);
+    // An editor that has saved the tests may have started a run already.
+    let is_running = backend.state().view(uri).is_some_and(|view| view.tests.is_running_on_the_present_text());
+    if !is_running || goal == RunGoal::NewResults {
         run_if_saved(backend, uri);
     }
     is_written
 }
 
-fn prepare(view: View<'_>, new_texts: &[NewText]) -> Result<Option<PreparedEdit>, String> {
+/// The same texts, with each file as the editor has it.
+fn in_the_editor(view: View<'_>, new_texts: &[NewText]) -> Result<Vec<NewText>, String> {
     // Results go as soon as the cards or the Java change, as they may have while the author was asked.
     view.tests.results().ok_or("The files have changed since the tests ran")?;
-    let edits = new_texts.iter().map(|(file, text)| edit_to(view, file, text));
-    prepare_file_edits(TITLE, view.file, &edits.collect::<Result<Vec<FileEdit>, String>>()?)
+    new_texts.iter().map(|(tested, text)| Ok((editors_file(view, tested)?, text.clone()))).collect()
 }
 
 /// Gradle gives paths with their links followed, and the editor may know the file by another.
-fn edit_to(view: View<'_>, tested: &SourceFile, text: &str) -> Result<FileEdit, String> {
+fn editors_file(view: View<'_>, tested: &SourceFile) -> Result<Arc<SourceFile>, String> {
     let is_same_file = |path: &&Path| {
-        path.file_name() == tested.path.file_name() && dunce::canonicalize(path).is_ok_and(|path| path == tested.path)
+        path.file_name() == tested.path.file_name() && real_path(path).is_ok_and(|path| path == tested.path)
     };
     let mut known_paths = view.document.facts().sources.files().map(|file| file.source.path.as_path());
     let path = known_paths.find(is_same_file).unwrap_or(&tested.path);
     match view.file.editor.files.store.text(path) {
-        Ok(now) if Fingerprint::of(&now.text) == Fingerprint::of(&tested.text) => {
-            Ok(FileEdit::of(&now, edits_between(&now.text, text)))
-        }
+        Ok(now) if Fingerprint::of(&now.text) == Fingerprint::of(&tested.text) => Ok(now),
         _ => Err(format!("{} has changed since the tests ran", tested.name())),
     }
 }

@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{CodeActionParams, CodeActionTriggerKind, MessageType,
 
 use super::merge::{MERGE, build_merge, cards_merged_with, merge_action, merge_again_action};
 use super::project_commands::project_actions;
-use super::test_controls::{accept_action, run_action};
+use super::test_controls::{accept_action, run_actions};
 use crate::document::{Document, LocatedFinding};
 use crate::git::HandEdits;
 use crate::ide::{self, Action, ActionKind, Demand};
@@ -109,7 +109,7 @@ fn menu_in_cards(cards: View<'_>, site: ActionSite<'_>, params: &CodeActionParam
     rows.extend(others.iter().filter_map(|action| code_action(site, Some(cards), action)));
     // A setting in the repository can have a kind of action taken on each save, so these answer to no kind.
     if params.context.only.is_none() && !is_in_card(cards.document, span) {
-        rows.extend(run_action(cards));
+        rows.extend(run_actions(cards));
         rows.extend(project_actions(cards));
     }
     rows

@@ -7,12 +7,13 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType, Url};
 
 use super::apply_edit::{apply_edit, follow_up, make_placeholder, why_outdated};
 use super::code_actions::build_deferred;
-use super::{card_commands, merge, project_commands, run_tests, test_controls};
+use super::{card_commands, merge, project_commands, run_tests, test_controls, undo_accept};
 use crate::edit::{Change, EditIntent};
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::commands::{
     ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, Applied, DUPLICATE_CARD, IntentsArgument, MERGE_AGAIN,
-    NEW_CARD, NewCardArgument, OPEN_CATALOGUE, RUN_INTENTS, RUN_TESTS, SET_UP_CLONE, SHOW_FAILURES, UPDATE_CARDS,
+    NEW_CARD, NewCardArgument, OPEN_CATALOGUE, RUN_INTENTS, RUN_TESTS, SET_UP_CLONE, SHOW_FAILURES, UNDO_ACCEPT,
+    UPDATE_CARDS,
 };
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::related_files::AppliedEdit;
@@ -41,6 +42,7 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
         RUN_INTENTS => run_intents(backend, IntentsArgument::deserialize(&arguments[0]).map_err(invalid)?)?,
         RUN_TESTS => run_tests::run_command(backend, cards()?).await,
         ACCEPT_RESULTS => run_tests::accept_command(backend, cards()?).await,
+        UNDO_ACCEPT => drop(tokio::spawn(undo_accept::undo_accept(backend.clone(), cards()?))),
         SHOW_FAILURES => test_controls::show_failures(backend, cards()?, arguments[1].as_str()),
         MERGE_AGAIN => merge::merge_again(backend, cards()?).await?,
         SET_UP_CLONE => project_commands::set_up_clone(backend, cards()?).await,

@@ -155,7 +155,10 @@ fn merge(
         0 => (TITLE.into(), None),
         clashes => (
             format!("{TITLE}, and mark what still clashes ({clashes})"),
-            Some(format!("What still clashes ({clashes}) stays between conflict markers, for you to decide.")),
+            Some(plan.advice.map_or_else(
+                || format!("What still clashes ({clashes}) stays between conflict markers, for you to decide."),
+                String::from,
+            )),
         ),
     };
     let edits = plan.cards.map(|merged| edits_between(text, &merged)).unwrap_or_default();

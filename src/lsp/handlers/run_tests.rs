@@ -23,6 +23,14 @@ use crate::process::Progress;
 const OPTIONS: TestOptions =
     TestOptions { since: None, all: false, time_limit: DEFAULT_TIME_LIMIT, expects_more: true };
 
+#[derive(Clone, Copy)]
+struct Request {
+    goal: RunGoal,
+    /// We have started it ourselves, as the second round of an Accept or in place of an outdated run. It is not
+    /// started again, since a test that writes one of the game's files would outdate every run.
+    is_follow_up: bool,
+}
+
 /// The path of the cards, or else why their tests cannot be run.
 pub fn testable_path(view: View<'_>) -> Result<PathBuf> {
     if !view.support().allows_git {
@@ -37,7 +45,9 @@ pub fn testable_path(view: View<'_>) -> Result<PathBuf> {
 /// The author's command. It ends at once, and the results come as diagnostics and code lenses.
 pub async fn run_command(backend: &Backend, uri: Option<Url>) {
     backend.wait_for_index().await;
-    if let Err(error) = cards_meant(backend, uri).and_then(|uri| start(backend, &uri, RunGoal::Verdict)) {
+    if let Err(error) = cards_meant(backend, uri)
+        .and_then(|uri| start(backend, &uri, Request { goal: RunGoal::Verdict, is_follow_up: false }))
+    {
         backend.show_message(MessageType::WARNING, &format!("Cannot run the tests: {error:#}"));
     }
 }
@@ -51,20 +61,25 @@ pub async fn accept_command(backend: &Backend, uri: Option<Url>) {
 
 /// Runs the tests again for the cards that this file belongs to, if the author has run them before.
 pub fn run_after_save(backend: &Backend, saved: &Url) {
+    if backend.state().views().all(|view| view.tests.session.is_none()) {
+        return;
+    }
+    // A new file counts as one of the game's only once this has read it.
+    backend.process_changes();
     let is_due = |view: &View<'_>| {
         let is_ours = DocumentKey::of(saved).path().is_some_and(|path| view.is_or_depends_on(path));
-        view.support().runs_tests_on_save && view.tests.session.is_some() && is_ours
+        let is_wanted = view.support().runs_tests_on_save || view.tests.next_goal == RunGoal::NewResults;
+        is_wanted && view.tests.session.is_some() && is_ours && !view.tests.is_accepting()
     };
     let due: Vec<Url> = backend.state().views().filter(is_due).map(|view| view.file.uri.clone()).collect();
-    for uri in due {
-        backend.process_changes();
-        run_if_saved(backend, &uri);
-    }
+    due.iter().for_each(|uri| run_if_saved(backend, uri));
 }
 
-/// While another file has unsaved changes, nothing runs and nothing is said. That file's save will start the run.
+/// While a file has unsaved changes or the cards have a syntax error, nothing runs and nothing is said. A later save
+/// will start the run.
 pub fn run_if_saved(backend: &Backend, uri: &Url) {
-    if let Err(error) = start(backend, uri, RunGoal::Verdict) {
+    let goal = backend.state().view(uri).map(|view| view.tests.next_goal).unwrap_or_default();
+    if let Err(error) = start(backend, uri, Request { goal, is_follow_up: goal == RunGoal::NewResults }) {
         tracing::info!("the tests were not run: {error:#}");
     }
 }
@@ -81,52 +96,58 @@ fn accept(backend: &Backend, uri: &Url) -> Result<()> {
     if !backend.state().editor.support.applies_edits {
         bail!("this editor takes no edits from a command; use `cards-lsp test --update`");
     }
-    start(backend, uri, RunGoal::NewResults)
+    start(backend, uri, Request { goal: RunGoal::NewResults, is_follow_up: false })
 }
 
 /// Starts a job in place of the one before.
-fn start(backend: &Backend, uri: &Url, goal: RunGoal) -> Result<()> {
+fn start(backend: &Backend, uri: &Url, request: Request) -> Result<()> {
     let session = session_for(backend.state().view(uri).context("the cards file is not open")?)?;
-    let task = tokio::spawn(run(backend.clone(), uri.clone(), Arc::clone(&session), goal));
-    let running = Stage::Running(RunningTask { task: task.abort_handle(), is_outdated: false });
-    backend.change_tests(uri, |tests| (tests.session, tests.stage) = (Some(session), running));
+    let task = tokio::spawn(run(backend.clone(), uri.clone(), Arc::clone(&session), request));
+    let running = Stage::Running(RunningTask { task: task.abort_handle(), goal: request.goal, is_outdated: false });
+    backend.change_tests(uri, |tests| {
+        (tests.session, tests.stage, tests.next_goal) = (Some(session), running, RunGoal::Verdict);
+    });
     Ok(())
 }
 
-async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, goal: RunGoal) {
-    let title = match goal {
+async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, request: Request) {
+    let title = match request.goal {
         RunGoal::Verdict => "Running the game's tests",
         RunGoal::NewResults => "Accepting the new results",
     };
     let progress = Progress::default();
     let job = backend.run_job_in_steps(title, progress.clone(), move |cancellation| {
         let control = Control { cancellation: cancellation.clone(), progress };
-        session.lock().unwrap_or_else(PoisonError::into_inner).run(goal, &OPTIONS, &control)
+        session.lock().unwrap_or_else(PoisonError::into_inner).run(request.goal, &OPTIONS, &control)
     });
     let result = job.await;
     backend.process_changes();
     let is_current = backend.state().view(&uri).is_some_and(|view| view.tests.is_running_on_the_present_text());
     backend.change_tests(&uri, |tests| tests.stage = Stage::NotRun);
     match result {
-        Ok(Ok(run)) if is_current => finish(&backend, &uri, run, goal),
+        Ok(Ok(run)) if is_current => finish(&backend, &uri, run, request),
         Ok(Err(error)) if is_current => {
             backend.change_tests(&uri, |tests| tests.stage = Stage::CouldNotRun);
             backend.show_message(MessageType::ERROR, &format!("{title} failed: {error:#}"));
         }
-        // The author has cancelled it, or has gone on typing.
+        // A file has changed on disk, or the editor has reported one late. No save may follow, so this runs again.
+        Ok(_) if !request.is_follow_up && backend.state().editor.support.runs_tests_on_save => {
+            let _ = start(&backend, &uri, Request { goal: RunGoal::Verdict, is_follow_up: true });
+        }
+        // The author has cancelled it.
         _ => {}
     }
 }
 
-fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: TestRun, goal: RunGoal) {
+fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: TestRun, request: Request) {
     let mut state = backend.state();
     let is_same_text = |view: &View<'_>| Fingerprint::of(&cards) == Fingerprint::of(&view.document.text().to_string());
     let Some(results) = state.view(uri).filter(is_same_text).map(|view| TestResults::new(report, view.document)) else {
         return;
     };
     state.change_tests(uri, |tests| tests.stage = Stage::Ran(results));
-    if goal == RunGoal::NewResults {
-        tokio::spawn(offer_results(backend.clone(), uri.clone(), accepted));
+    if request.goal == RunGoal::NewResults {
+        tokio::spawn(offer_results(backend.clone(), uri.clone(), accepted, request.is_follow_up));
     }
 }
 
@@ -136,6 +157,8 @@ fn session_for(view: View<'_>) -> Result<Arc<Mutex<TestSession>>> {
     let cards_are_unsaved = !files.is_on_disk(&path, &Fingerprint::of(&view.document.text().to_string()));
     if let Some(unsaved) = cards_are_unsaved.then_some(path.as_path()).or_else(|| view.unsaved_file()) {
         bail!("they run on the saved files, so save {} first", file_name(unsaved));
+    } else if view.has_syntax_error() {
+        bail!("the cards have a syntax error, so fix that first");
     }
     match &view.tests.session {
         Some(session) => Ok(Arc::clone(session)),

@@ -7,19 +7,24 @@ use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, Diagnostic, Messag
 
 use super::accept_results::TITLE as ACCEPT_TITLE;
 use super::run_tests::{cards_meant, testable_path};
+use super::undo_accept;
+use crate::ide::{self, TestResults};
 use crate::lsp::backend::Backend;
-use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, command_on, source_action};
+use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, UNDO_ACCEPT, command_on, source_action};
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::notes::{Note, NoteKind, NoteList, open};
 use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
-use crate::rules::Cards;
+use crate::rules::{Cards, Fixes, MISSING_CASE};
 use crate::syntax::{Span, printable};
 
-/// "Accept the new results", if the cursor is on a failure that this may mend.
+/// "Accept the new results", if the cursor is on a failure that this may fix, or on a card that lacks its `case`.
 pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
-    let failures = view.tests.results()?.acceptable_findings().filter(|located| located.span().meets(span));
-    let diagnostics: Vec<Diagnostic> = failures.map(|located| diagnostic(view.file, located)).collect();
+    let mut lacking = ide::findings_at(view.document, span, Fixes::Skip);
+    lacking.retain(|located| located.finding.rule == &MISSING_CASE && testable_path(view).is_ok());
+    let failures = view.tests.results().into_iter().flat_map(TestResults::acceptable_findings);
+    let findings = failures.filter(|located| located.span().meets(span)).chain(&lacking);
+    let diagnostics: Vec<Diagnostic> = findings.map(|located| diagnostic(view.file, located)).collect();
     (!diagnostics.is_empty()).then(|| {
         json!({
             "title": ACCEPT_TITLE,
@@ -32,9 +37,14 @@ pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
 }
 
 /// For editors that show no code lenses.
-pub fn run_action(view: View<'_>) -> Option<Value> {
-    testable_path(view).ok()?;
-    Some(source_action("run-tests", command_on("Run the game's tests", RUN_TESTS, view.file.uri)))
+pub fn run_actions(view: View<'_>) -> Vec<Value> {
+    let run = command_on("Run the game's tests", RUN_TESTS, view.file.uri);
+    let run = testable_path(view).ok().map(|_| source_action("run-tests", run));
+    run.into_iter().chain(undo_command(view).map(|undo| source_action("undo-accept", undo))).collect()
+}
+
+fn undo_command(view: View<'_>) -> Option<Command> {
+    undo_accept::old_texts(view).ok().map(|_| command_on(undo_accept::TITLE, UNDO_ACCEPT, view.file.uri))
 }
 
 /// One on each card that differs from `HEAD`. The `cards` key has it if there is no such card, or none is at fault.
@@ -47,7 +57,7 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
     if cards.is_empty() {
         cards.insert(None);
     }
-    let mut lenses = Vec::new();
+    let (mut lenses, undo) = (Vec::new(), undo_command(view));
     for card in cards {
         let title = match &view.tests.stage {
             Stage::Running(running) if !running.is_outdated => "Running…".into(),
@@ -63,7 +73,7 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
         } else {
             command_on(&title, RUN_TESTS, view.file.uri)
         };
-        let commands = [first].into_iter().chain(accept);
+        let commands = [first].into_iter().chain(accept.or_else(|| undo.clone()));
         lenses.extend(commands.map(|command| CodeLens { range, command: Some(command), data: None }));
     }
     lenses

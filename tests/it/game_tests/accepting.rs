@@ -4,19 +4,6 @@ use super::*;
 use crate::support::checkout::CARDS;
 use crate::support::game::quick_gradle_game;
 
-#[track_caller]
-fn accept(game: &Folder, flags: &[&str]) {
-    let run = run_tests(game, &[&["--update"], flags].concat());
-    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-}
-
-#[track_caller]
-fn assert_left_alone(run: &Run, class: &str, reason: &str) {
-    let is_reported =
-        |line: &str| [&format!("{class}.java:"), "left alone", reason].iter().all(|part| line.contains(part));
-    assert!(run.status == 1 && run.stderr.lines().any(is_reported), "{class}: {}", run.stderr);
-}
-
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn a_change_of_mind_and_an_early_commit_are_no_dead_ends() {

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::*;
 use crate::support::checkout::CARDS;
-use crate::support::client::{Client, Connection, list, slice, usual_capabilities};
+use crate::support::client::{Client, Connection, after_action, list, slice, usual_capabilities};
 use crate::support::wait_until;
 
 pub struct Author<'g> {
@@ -26,8 +26,7 @@ impl<'g> Author<'g> {
     }
 
     pub fn run(&mut self) {
-        self.client
-            .request("workspace/executeCommand", json!({ "command": "cards-lsp.runTests", "arguments": [self.uri] }));
+        self.command("cards-lsp.runTests");
     }
 
     pub fn save(&mut self) {
@@ -47,6 +46,43 @@ impl<'g> Author<'g> {
     pub fn verdict(&mut self) -> Vec<String> {
         wait_until("the run has ended", || !self.lenses()[0].ends_with("Running…"));
         self.lenses()
+    }
+
+    /// Runs the Accept command, and agrees to what it asks first.
+    pub fn accept(&mut self) {
+        self.command("cards-lsp.acceptResults");
+        self.agree();
+    }
+
+    pub fn command(&mut self, name: &str) {
+        self.client.request("workspace/executeCommand", json!({ "command": name, "arguments": [self.uri] }));
+    }
+
+    pub fn agree(&mut self) {
+        let question = self.client.wait_for(|message| message["method"] == "window/showMessageRequest");
+        self.client.respond(&question, question["params"]["actions"][0].clone());
+        self.make_edit();
+    }
+
+    /// Makes and saves the next edit that the server asks for, and waits for the run that follows to begin.
+    pub fn make_edit(&mut self) {
+        let request = self.client.wait_for(|message| message["method"] == "workspace/applyEdit");
+        for change in list(request["params"]["edit"]["documentChanges"].clone()) {
+            let file = change["textDocument"]["uri"].as_str().unwrap();
+            let name = &file[file.find("core/src").unwrap()..];
+            self.game.write(name, after_action(&request["params"], file, &self.game.read(name)));
+            self.client.report(file);
+        }
+        self.client.respond(&request, json!({ "applied": true }));
+        wait_until("a run has begun", || !self.lenses()[0].ends_with("Tests not run"));
+    }
+
+    /// Shows and saves the files as they now are on disk, as after a git command.
+    pub fn reload(&mut self) {
+        let shown = self.client.text(&self.uri).to_owned();
+        self.game.git(&["ls-files", "core/src"]).lines().for_each(|name| self.client.report(&self.game.uri(name)));
+        self.client.replace(&self.uri, &shown, &self.game.read(CARDS));
+        self.save();
     }
 
     pub fn errors(&mut self) -> Vec<Value> {

@@ -6,13 +6,13 @@ use serde_json::json;
 use super::author::Author;
 use super::*;
 use crate::support::checkout::CARDS;
-use crate::support::client::{after_action, list, slice};
+use crate::support::client::slice;
 use crate::support::game::{gradle_game, quick_gradle_game};
 use crate::support::{codes, is_running, wait_until};
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
-fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
+fn a_save_shows_the_failure_once_and_the_quick_fix_fixes_it() {
     let game = gradle_game();
     let mut author = Author::new(&game);
     let uri = author.uri.clone();
@@ -58,29 +58,22 @@ fn a_save_shows_the_failure_once_and_the_quick_fix_mends_it() {
     let text = question["params"]["message"].as_str().unwrap();
     assert!(text.contains("\nthorn_whip:\n") && text.contains("`battle.wolves.get(0).health` 294 → 293"), "{text}");
     author.client.respond(&question, question["params"]["actions"][0].clone());
-    let request = author.client.wait_for(|message| message["method"] == "workspace/applyEdit");
     assert_eq!(game.git(&["status", "--porcelain"]), format!(" M {CARDS}\n"));
-    for change in list(request["params"]["edit"]["documentChanges"].clone()) {
-        let file = change["textDocument"]["uri"].as_str().unwrap();
-        let name = &file[file.find("core/src").unwrap()..];
-        game.write(name, after_action(&request["params"], file, &game.read(name)));
-        author.client.report(file);
-    }
-    author.client.respond(&request, json!({ "applied": true }));
+    author.make_edit();
     let message = author.client.wait_for(|message| message["method"] == "window/showMessage");
     assert!(message["params"]["message"].as_str().unwrap().contains("294 → 293 (EveryCardTest.java:"), "{message}");
-    assert_eq!(author.verdict(), ["\"thorn_whip\": Tests pass (34 ran)"]);
+    assert_eq!(author.verdict(), ["\"thorn_whip\": Tests pass (34 ran)", "\"thorn_whip\": Undo the accepted results"]);
     assert_eq!((author.errors(), gradle_failures(&game)), (Vec::new(), BTreeSet::new()));
 
     author.client.open(&game.uri(BATTLE), &game.read(BATTLE));
     author.client.replace(&game.uri(BATTLE), "BITE = 12", "BITE = 13");
-    assert_eq!(author.lenses(), ["\"thorn_whip\": Tests not run"]);
+    assert_eq!(author.lenses()[0], "\"thorn_whip\": Tests not run");
     author.client.close(&game.uri(BATTLE));
     author.run();
     author.verdict();
     game.edit(BATTLE, "BITE = 12", "BITE = 13");
     author.client.report(&game.uri(BATTLE));
-    assert_eq!(author.lenses(), ["\"thorn_whip\": Tests not run"]);
+    assert_eq!(author.lenses()[0], "\"thorn_whip\": Tests not run");
 
     // The pinned value that was accepted is ours, so an update replaces it.
     game.edit(CARDS, "\"value\": 7", "\"value\": 8");
@@ -121,4 +114,58 @@ fn a_save_cancels_a_hanging_run_and_a_pass_overrules_reading() {
     let waiting = jvms_of(&game);
     drop(author);
     wait_until("the JVMs have ended with the server", || !waiting.iter().any(|jvm| is_running(jvm)));
+}
+
+#[test]
+#[ignore = "needs a JDK and Gradle"]
+fn accept_writes_a_case_goes_on_after_a_rename_and_can_be_undone() {
+    let game = quick_gradle_game();
+    crate::new_cards::describe(&game, "Peat", "Gain 3 Block.");
+    let mut author = Author::new(&game);
+    author.client.wait_for_java(&author.uri.clone());
+    let fix = author.client.action(&author.uri.clone(), "\"peat\"", "Accept the new results");
+    author.command(fix["command"]["command"].as_str().unwrap());
+    author.agree();
+    assert!(author.verdict()[0].contains("Tests pass") && author.errors().is_empty());
+    game.commit();
+
+    // The test stops at the old id, so its old value shows only in a second round.
+    game.edit(CARDS, "\"nettle_sting\"", "\"nettle\"");
+    set_value(&game, "nettle", 5);
+    let before = game.git(&["diff"]);
+    author.reload();
+    author.verdict();
+    author.accept();
+    author.agree();
+    assert!(author.verdict()[0].contains("Tests pass"));
+    assert!(game.read(FIGHT_TEST).contains("assertEquals(295, ") && !game.read(FIGHT_TEST).contains("nettle_sting"));
+
+    author.command("cards-lsp.undoAccept");
+    author.make_edit();
+    assert!(author.verdict()[0].ends_with("tests fail"));
+    assert_eq!(game.git(&["diff"]), before);
+
+    // An undo never takes the author's later work.
+    author.accept();
+    author.agree();
+    author.verdict();
+    game.edit(FIGHT_TEST, "a bound", "my words");
+    author.command("cards-lsp.undoAccept");
+    author.client.wait_for(|message| message.to_string().contains("LongFightTest.java has changed since the results"));
+}
+
+#[test]
+#[ignore = "needs a JDK and Gradle"]
+fn a_new_test_that_is_opened_and_saved_at_once_is_run() {
+    let game = quick_gradle_game();
+    let mut author = Author::new(&game);
+    author.run();
+    author.verdict();
+    let name = add_class(&game, "FreshTest", 0, "@Test void fails() { fail(); }");
+    author.client.open(&game.uri(&name), &game.read(&name));
+    author.client.save(&game.uri(&name));
+    // The editor reports another new file only after the run has begun.
+    let late = add_class(&game, "LateTest", 0, "@Test void fails() { fail(); }");
+    author.client.report(&game.uri(&late));
+    wait_until("both fail", || author.lenses() == ["\"cards\": 2 tests fail"]);
 }

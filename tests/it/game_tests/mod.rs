@@ -7,10 +7,13 @@ mod author;
 mod cases;
 mod experiments;
 mod in_the_editor;
+mod layers;
 mod mishaps;
 mod picking;
 mod series;
 mod stand_in;
+mod teamwork;
+mod under_wine;
 mod updating;
 
 use std::collections::BTreeSet;
@@ -22,6 +25,7 @@ use crate::support::{BINARY, Folder, Run};
 
 const EVERY_CARD_TEST: &str = "core/src/test/com/csse3200/game/combat/EveryCardTest.java";
 const BATTLE: &str = "core/src/main/com/csse3200/game/combat/Battle.java";
+const FIGHT_TEST: &str = "core/src/test/com/csse3200/game/combat/LongFightTest.java";
 const POOL: &str = "core/assets/configs/cardAcquisitionPool.json";
 const TEMPORARY: &str = ".gradle/temporary";
 
@@ -67,6 +71,19 @@ fn failures(game: &Folder, flags: &[&str]) -> Vec<Value> {
     let failures: Vec<Value> = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{}", run.stderr));
     assert_eq!(run.status, i32::from(!failures.is_empty()), "{}", run.stderr);
     failures
+}
+
+#[track_caller]
+fn accept(game: &Folder, flags: &[&str]) {
+    let run = run_tests(game, &[&["--update"], flags].concat());
+    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+}
+
+#[track_caller]
+fn assert_left_alone(run: &Run, class: &str, reason: &str) {
+    let is_reported =
+        |line: &str| [&format!("{class}.java:"), "left alone", reason].iter().all(|part| line.contains(part));
+    assert!(run.status == 1 && run.stderr.lines().any(is_reported), "{class}: {}", run.stderr);
 }
 
 fn names(failures: &[Value]) -> BTreeSet<String> {

@@ -74,3 +74,43 @@ fn a_test_that_needs_another_in_a_way_that_cannot_be_seen_gives_no_false_failure
     assert_eq!(passing(&game, &[]), all);
     assert!(passing(&game, &[]) < all);
 }
+
+#[test]
+#[ignore = "needs a JDK and Gradle"]
+fn a_null_passes_no_cards_on_but_a_value_that_only_new_cards_leave_does() {
+    let game = quick_gradle_game();
+    add_class(&game, "MusicTest", 1, r#"static String tune; @Test void starts() { tune = "march"; }"#);
+    let stops =
+        r#"@Test void stops() { MusicTest.tune = new Battle().play("moss_wall").energy < 9 ? "dirge" : null; }"#;
+    add_class(&game, "StoppingTest", 2, stops);
+    add_class(&game, "SilenceTest", 3, "@Test void isSilent() { assertNull(MusicTest.tune); }");
+    game.commit();
+    // Besides those two, DiceTest and RewardsTest are left out.
+    assert_eq!(passing(&game, &[]) - passing(&game, &[]), 4);
+    tweak(&game, "moss_wall", Tweak::Cost);
+    assert_fails(&game, "SilenceTest.isSilent");
+}
+
+#[test]
+#[ignore = "needs a JDK and Gradle"]
+fn a_new_or_deleted_test_class_runs_with_its_neighbours_and_not_the_whole_suite() {
+    let game = quick_gradle_game();
+    add_class(&game, "RainTest", 1, r#"static String sky = "clear"; @Test void rains() { sky = "rain"; }"#);
+    add_class(&game, "UmbrellaTest", 4, r#"@Test void isWet() { assertEquals("rain", RainTest.sky); }"#);
+    game.commit();
+    passing(&game, &[]);
+    let picked = passing(&game, &[]);
+
+    add_class(&game, "PuddleTest", 2, r#"@Test void isWet() { assertEquals("rain", RainTest.sky); }"#);
+    game.edit("core/src/main/com/csse3200/game/services/Merchant.java", "\n}", "\n  static void rest() {}\n}");
+    assert_eq!(passing(&game, &[]), picked + 2);
+    game.commit();
+
+    // UmbrellaTest has not changed, but now reads another class's value.
+    let sun = add_class(&game, "SunTest", 3, r#"@Test void shines() { RainTest.sky = "sun"; }"#);
+    assert_eq!(names(&failures(&game, &[])), ["UmbrellaTest.isWet".into()].into());
+    game.remove(&sun);
+    passing(&game, &[]);
+    game.edit("core/src/test/com/csse3200/game/combat/RainTest.java", "@Order(1)", "@Order(5)");
+    assert_fails(&game, "PuddleTest.isWet");
+}

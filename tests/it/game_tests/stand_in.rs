@@ -122,3 +122,62 @@ fn only_the_authors_command_starts_the_first_run_and_never_in_an_untrusted_folde
         }
     }
 }
+
+#[test]
+fn cards_with_a_syntax_error_are_never_run() {
+    let game = with_wrapper(COMPLAINS);
+    let (mut client, uri) = server(&game, json!({}));
+    ask_to_run(&mut client);
+    next_message(&mut client);
+    game.remove("arguments");
+    client.replace(&uri, "\"cost\": 1", "\"cost\": ");
+    game.write(CARDS, client.text(&uri));
+    client.save(&uri);
+    ask_to_run(&mut client);
+    assert!(next_message(&mut client).contains("the cards have a syntax error"));
+    assert!(!game.path("arguments").exists());
+}
+
+#[test]
+fn typing_during_an_accept_says_that_it_is_cancelled() {
+    let game = with_wrapper(GOES_ON);
+    let mut capabilities = usual_capabilities();
+    capabilities["workspace"]["applyEdit"] = true.into();
+    let mut client =
+        Client::initialize(Connection::spawn(&mut program(&game)), json!({ "capabilities": capabilities }));
+    client.open(&game.uri(CARDS), &game.read(CARDS));
+    client.request("workspace/executeCommand", json!({ "command": "cards-lsp.acceptResults" }));
+    wait_until("the wrapper runs", || game.path("alive").exists());
+    client.replace(&game.uri(CARDS), "{", " {");
+    assert!(next_message(&mut client).contains("Accepting the new results was cancelled"));
+    client.input = None;
+    while client.read().is_some() {}
+}
+
+#[cfg(unix)]
+#[test]
+fn a_child_of_the_wrapper_that_holds_its_output_is_not_waited_for() {
+    let game = with_wrapper("while [ -f gradlew ]; do sleep 0.1; done &\necho JAVA_HOME is not set >&2\nexit 1\n");
+    assert_cannot_run(&game, &[], "JAVA_HOME is not set");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_jdk_that_is_too_new_gives_way_to_an_older_one_or_to_advice() {
+    let script = "echo \"$JAVA_HOME\" >>homes\ncase $JAVA_HOME in *temurin*) exit 0;; esac\n\
+        echo Unsupported class file major version 69 >&2\nexit 1\n";
+    let game = with_wrapper(script);
+    let run =
+        || game.run_command(program(&game).arg("test").env("HOME", game.path("home")).env("JAVA_HOME", "new"), "");
+    // This machine's own JDKs are refused too.
+    assert!(run().stderr.contains("Java 25 is too new for the game's Gradle, and no older JDK was found"));
+
+    for (name, version) in [("openjdk-26", "26"), ("temurin-21", "21.0.5"), ("corretto-1.8", "1.8.0_432")] {
+        game.write(&format!("home/.jdks/{name}/release"), format!("JAVA_VERSION=\"{version}\"\n"));
+        game.write(&format!("home/.jdks/{name}/bin/javac"), "");
+    }
+    game.remove("homes");
+    (0..2).for_each(|_| assert!(run().stderr.contains("without describing the tests")));
+    let chosen = game.path("home/.jdks/temurin-21").display().to_string();
+    assert_eq!(game.read("homes"), format!("new\n{chosen}\n{chosen}\n"));
+}

@@ -69,6 +69,14 @@ impl Folder {
             .collect()
     }
 
+    /// Asserts that only these cards have a finding, which is that they lack their `case`.
+    #[track_caller]
+    pub fn assert_only_lack_cases(&self, ids: &[&str]) {
+        let start = "cards.json: missing-case: EveryCardTest plays every card, and has no `case` for";
+        let lines: Vec<String> = ids.iter().map(|id| format!("{start} `{id}`")).collect();
+        self.assert_flagged(&lines.iter().map(String::as_str).collect::<Vec<&str>>());
+    }
+
     /// Asserts how each line of [`Self::flagged`] starts.
     #[track_caller]
     pub fn assert_flagged(&self, expected: &[&str]) {

@@ -26,13 +26,13 @@ pub struct CaseDraft {
 
 pub struct CaseStatement {
     pub source: String,
-    pub state: StatementFate,
+    pub state: StatementState,
     /// The index of the effect for which it was borrowed.
     pub borrowed_for: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum StatementFate {
+pub enum StatementState {
     AsItWas,
     /// A run has given it new numbers.
     Filled,
@@ -70,9 +70,9 @@ impl CaseTest {
         others.filter_map(move |(index, switch)| Some((index, switch.case_of(id)?)))
     }
 
-    /// The statements of `lender`'s case, as they would read in that of the card `id`.
-    fn sources(&self, case: &Case, lender: &str, id: &str) -> Vec<String> {
-        case.statements.iter().map(|span| self.file.text[span.range()].replace(&quote(lender), &quote(id))).collect()
+    /// The statements of `template`'s case, as they would read in that of the card `id`.
+    fn sources(&self, case: &Case, template: &str, id: &str) -> Vec<String> {
+        case.statements.iter().map(|span| self.file.text[span.range()].replace(&quote(template), &quote(id))).collect()
     }
 }
 
@@ -80,32 +80,38 @@ impl CaseDraft {
     /// The card's case as it is, which has no statements if there is none.
     pub fn of(test: &CaseTest, id: &str) -> Self {
         let sources = test.switch().case_of(id).map(|case| test.sources(case, id, id)).unwrap_or_default();
-        let statement = |source: String| CaseStatement { source, state: StatementFate::AsItWas, borrowed_for: None };
+        let statement = |source: String| CaseStatement { source, state: StatementState::AsItWas, borrowed_for: None };
         Self { id: id.into(), statements: sources.into_iter().map(statement).collect(), preparations: Vec::new() }
     }
 
     /// Adds those statements of another card's case that `is_wanted` picks by their place, and that card's preparation.
-    pub fn borrow(&mut self, test: &CaseTest, lender: &str, effect: Option<usize>, is_wanted: impl Fn(usize) -> bool) {
+    pub fn borrow(
+        &mut self,
+        test: &CaseTest,
+        template: &str,
+        effect: Option<usize>,
+        is_wanted: impl Fn(usize) -> bool,
+    ) {
         let sources =
-            test.switch().case_of(lender).map(|case| test.sources(case, lender, &self.id)).unwrap_or_default();
+            test.switch().case_of(template).map(|case| test.sources(case, template, &self.id)).unwrap_or_default();
         for (_, source) in sources.into_iter().enumerate().filter(|&(index, _)| is_wanted(index)) {
-            self.statements.push(CaseStatement { source, state: StatementFate::AsItWas, borrowed_for: effect });
+            self.statements.push(CaseStatement { source, state: StatementState::AsItWas, borrowed_for: effect });
         }
-        for (index, case) in test.preparing_cases(lender) {
+        for (index, case) in test.preparing_cases(template) {
             let is_prepared = test.switches[index].case_of(&self.id).is_some()
                 || self.preparations.iter().any(|(known, _)| *known == index);
-            self.preparations.extend((!is_prepared).then(|| (index, test.sources(case, lender, &self.id))));
+            self.preparations.extend((!is_prepared).then(|| (index, test.sources(case, template, &self.id))));
         }
     }
 
     pub fn kept(&self) -> impl Iterator<Item = (usize, &CaseStatement)> {
-        self.statements.iter().enumerate().filter(|(_, statement)| statement.state != StatementFate::Dropped)
+        self.statements.iter().enumerate().filter(|(_, statement)| statement.state != StatementState::Dropped)
     }
 
     pub fn drop_where(&mut self, is_unwanted: impl Fn(usize, &CaseStatement) -> bool) {
         for (index, statement) in self.statements.iter_mut().enumerate() {
             if is_unwanted(index, statement) {
-                statement.state = StatementFate::Dropped;
+                statement.state = StatementState::Dropped;
             }
         }
     }
@@ -116,7 +122,7 @@ impl CaseDraft {
         let sources: Vec<Option<&str>> = self
             .statements
             .iter()
-            .map(|statement| (statement.state != StatementFate::Dropped).then_some(statement.source.as_str()))
+            .map(|statement| (statement.state != StatementState::Dropped).then_some(statement.source.as_str()))
             .collect();
         self.kept().next()?;
         let mut edits = vec![match switch.case_of(&self.id) {

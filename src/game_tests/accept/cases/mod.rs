@@ -1,4 +1,4 @@
-//! Keeps up a test's `switch` that has a case for every card: a new card gets one, and a case follows its card's effects.
+//! Updates a test's `switch` that has a case for every card: a new card gets one, and a case follows its card's effects.
 //!
 //! A case is kept only if it passes, and fails when the card is changed. So none is written that asserts nothing.
 
@@ -17,11 +17,12 @@ use self::cards::{PlayedCard, played_cards};
 use self::draft::{CaseDraft, CaseTest};
 use self::task::{Task, pasts};
 use self::writer::{CaseWriter, WrittenCase};
-use super::old_code;
+use super::old_java::OldJava;
 use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
-use crate::game_tests::blame::Evidence;
+use crate::game_tests::explain::Evidence;
 use crate::game_tests::run::events::Check;
-use crate::game_tests::run::lab::Lab;
+use crate::game_tests::run::jvm::TestSelection;
+use crate::game_tests::run::sandbox::Sandbox;
 use crate::game_tests::test_sources::TestSources;
 use crate::git::Committed;
 use crate::model::list;
@@ -37,25 +38,31 @@ pub struct Cases {
     pub places: Vec<(PathBuf, Span)>,
 }
 
-pub fn keep_up(lab: &mut Lab<'_>, evidence: &Evidence, since: Option<Committed>, classes: &[String]) -> Result<Cases> {
-    let mut sources = TestSources::new(&lab.context.build.test_source_folders);
-    let cards = played_cards(lab.context.text);
+/// `failed` are the classes that have failed, and `all` are those that use the cards.
+pub fn update_cases(
+    sandbox: &mut Sandbox<'_>,
+    evidence: &Evidence,
+    since: Option<Committed>,
+    (failed, all): (&TestSelection, &TestSelection),
+) -> Result<Cases> {
+    let mut sources = TestSources::new(&sandbox.context.build.test_source_folders);
+    let cards = played_cards(sandbox.context.text);
     let is_of_cards = |test: &CaseTest| cards.iter().any(|card| test.switch().case_of(&card.id).is_some());
     let tests: Vec<CaseTest> = sources.all().flat_map(|file| CaseTest::all_in(&file)).filter(is_of_cards).collect();
     let mut cases = Cases::default();
     if tests.is_empty() {
         return Ok(cases);
     }
-    let pasts = pasts(lab.context, evidence, since);
+    let pasts = pasts(sandbox.context, evidence, since);
 
     for test in &tests {
         let tasks: Vec<Task<'_>> =
             cards.iter().filter_map(|card| Task::of(card, test, &pasts, evidence, &mut sources)).collect();
-        // The class by itself is much quicker. It will do if it has failed, as its company is then known.
+        // The class by itself is much quicker. It will do if it has failed, as its prerequisites are then known.
         let whole = Span::new(0, test.file.text.len());
         let is_in_test = |failure: &Check| sources.passes_through(failure, &test.file.path, whole);
-        let classes = if evidence.present.failures().any(is_in_test) { &evidence.classes } else { classes };
-        let mut writer = CaseWriter { lab, test, cards: &cards, classes, untouched: None };
+        let tests = if evidence.present.failures().any(is_in_test) { failed } else { all };
+        let mut writer = CaseWriter { sandbox, test, cards: &cards, tests, untouched: None };
         for task in tasks {
             let span = test.switch().case_of(&task.card.id).map_or(test.default_span(), |case| case.span);
             if carry_out(&mut writer, &task, &mut cases.accepted)? {
@@ -75,7 +82,7 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
     let unchecked = written.take_if(|case| old.is_none() && !case.unchecked.is_empty()).map(|case| case.unchecked);
     for _ in 0..REPEATS {
         let Some(case) = &mut written else { break };
-        let record = writer.lab.run(writer.lab.context.text, writer.classes, &[&case.trial.compiled])?;
+        let record = writer.sandbox.run(writer.sandbox.context.text, writer.tests, &[&case.trial.compiled])?;
         if !case.trial.passes_in(&card.id, &record) {
             written = None;
         }
@@ -88,9 +95,9 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
         leave(advice(card, &unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len())), old.is_some()));
         return Ok(true);
     };
-    if writer.drops_too_much(&case.draft, &task.with_lost_effects(writer.lab.context.text))? {
+    if writer.drops_too_much(&case.draft, &task.with_lost_effects(writer.sandbox.context.text))? {
         leave(format!(
-            "An assertion in the case of {} fails, and no new number mends it. Mend it, and accept again",
+            "An assertion in the case of {} fails, and no new number fixes it. Fix it, and accept again",
             excerpt(&card.id)
         ));
         return Ok(true);
@@ -121,9 +128,12 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
 
 /// The files of the game whose change may be behind the case's numbers.
 fn changed_code(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, case: &mut WrittenCase) -> Result<Vec<String>> {
-    let Some(past) = task.past else { return Ok(Vec::new()) };
-    let opinion = old_code::ask(writer.lab, &past.earlier, Some(&case.trial.compiled), writer.classes)?;
-    Ok(if case.trial.passes_in(&task.card.id, &opinion.record) { Vec::new() } else { opinion.files })
+    let Some(reference) = task.past.map(|past| &past.earlier).filter(|reference| reference.has_other_java()) else {
+        return Ok(Vec::new());
+    };
+    let (mut java, cards) = (OldJava::of(reference, writer.sandbox)?, writer.sandbox.context.text);
+    let record = java.run(writer.sandbox, cards, writer.tests, &case.trial.compiled)?;
+    Ok(if case.trial.passes_in(&task.card.id, record) { Vec::new() } else { reference.changed_files() })
 }
 
 fn advice(card: &PlayedCard, effects: &[usize], has_case: bool) -> String {

@@ -4,18 +4,16 @@ use std::rc::Rc;
 
 use super::cards::{PlayedCard, played_cards};
 use super::draft::CaseTest;
-use crate::game_tests::blame::Evidence;
-use crate::game_tests::earlier::{Earlier, uncommitted_states};
+use crate::game_tests::explain::{Evidence, Reference, Renamed, names_id, uncommitted_references};
 use crate::game_tests::run::RunContext;
 use crate::game_tests::run::events::Check;
 use crate::game_tests::test_sources::TestSources;
-use crate::game_tests::variants::Renamed;
 use crate::git::Committed;
 use crate::syntax::Span;
 
 /// The game as it was before some of the author's changes.
 pub struct EarlierGame {
-    pub earlier: Rc<Earlier>,
+    pub earlier: Rc<Reference>,
     cards: Vec<PlayedCard>,
 }
 
@@ -32,8 +30,8 @@ pub struct Task<'t> {
 
 /// The states before the author's uncommitted work, and those on which a failing test has passed.
 pub fn pasts(context: RunContext<'_>, evidence: &Evidence, since: Option<Committed>) -> Vec<EarlierGame> {
-    let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.baseline.earlier));
-    let mut states: Vec<Rc<Earlier>> = uncommitted_states(context, since).map(Rc::new).chain(blamed).collect();
+    let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.passing.reference));
+    let mut states: Vec<Rc<Reference>> = uncommitted_references(context, since).map(Rc::new).chain(blamed).collect();
     states.dedup_by(|one, other| one.cards == other.cards);
     states.into_iter().map(|earlier| EarlierGame { cards: played_cards(&earlier.cards), earlier }).collect()
 }
@@ -68,14 +66,14 @@ impl<'t> Task<'t> {
                 evidence.present.failures().filter(|failure| is_within(failure, test.default_span())).collect();
             let is_named = at_default
                 .iter()
-                .any(|failure| failure.message.as_ref().is_some_and(|message| has_word(message, &card.id)));
+                .any(|failure| failure.message.as_ref().is_some_and(|message| names_id(message, &card.id)));
             let is_new = past.is_some() && old.is_none();
             let has_old_case =
                 renames.iter().any(|renamed| renamed.card == card.id && test.switch().case_of(&renamed.old).is_some());
             task.past = past.or(pasts.first());
             return (!at_default.is_empty() && (is_new || is_named) && !has_old_case).then_some(task);
         };
-        // A case that is shared, or that fails for a reason of its own, is the author's to mend.
+        // A case that is shared, or that fails for a reason of its own, is the author's to fix.
         if past.is_none()
             || case.labels.len() > 1
             || evidence.unexplained.iter().any(|(failure, _)| is_within(failure, case.span))
@@ -95,8 +93,4 @@ impl<'t> Task<'t> {
     pub fn with_lost_effects(&self, cards: &str) -> String {
         self.old.map_or_else(|| cards.into(), |old| self.card.with_effects_back(cards, old, &self.lost_effects))
     }
-}
-
-fn has_word(message: &str, id: &str) -> bool {
-    message.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == id)
 }

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::cards::{Aspect, PlayedCard};
-use super::draft::{CaseDraft, CaseTest, StatementFate};
+use super::draft::{CaseDraft, CaseTest, StatementState};
 use crate::game_tests::run::events::{Check, RunRecord};
-use crate::game_tests::run::lab::{Lab, TrialClasses};
+use crate::game_tests::run::jvm::TestSelection;
+use crate::game_tests::run::sandbox::{Sandbox, TrialClasses};
 use crate::game_tests::test_sources::{Candidate, TestSources};
 use crate::java::{Switch, switches};
 use crate::syntax::{Edit, Span, apply_edits};
@@ -28,11 +29,16 @@ pub struct CaseTrial {
 
 impl CaseTrial {
     /// `None` if it does not compile.
-    pub fn of(lab: &mut Lab<'_>, test: &CaseTest, edits: Vec<Edit>, classes: &[String]) -> Result<Option<Self>> {
+    pub fn of(
+        sandbox: &mut Sandbox<'_>,
+        test: &CaseTest,
+        edits: Vec<Edit>,
+        tests: &TestSelection,
+    ) -> Result<Option<Self>> {
         let text = apply_edits(&test.file.text, &[edits, test.without_default()].concat()).text;
-        let Some(compiled) = lab.compile(&[(test.file.name(), text.clone())])? else { return Ok(None) };
-        let record = lab.run(lab.context.text, classes, &[&compiled])?;
-        let sources = TestSources::with_text(&lab.context.build.test_source_folders, &test.file, text.clone());
+        let Some(compiled) = sandbox.compile(&[(test.file.name(), text.clone())])? else { return Ok(None) };
+        let record = sandbox.run(sandbox.context.text, tests, &[&compiled])?;
+        let sources = TestSources::with_text(&sandbox.context.build.test_source_folders, &test.file, text.clone());
         let switch = switches(&text).into_iter().nth(test.index);
         Ok(switch.map(|switch| Self { compiled, record, path: test.file.path.clone(), text, switch, sources }))
     }
@@ -40,14 +46,14 @@ impl CaseTrial {
     /// Lets runs fill in the draft's numbers, and drops each statement that cannot be made to hold. `None` if nothing
     /// is left that passes.
     pub fn passing(
-        lab: &mut Lab<'_>,
+        sandbox: &mut Sandbox<'_>,
         test: &CaseTest,
         draft: &mut CaseDraft,
-        classes: &[String],
+        tests: &TestSelection,
     ) -> Result<Option<Self>> {
         for _ in 0..MAX_ROUNDS {
             let Some(edits) = draft.edits(test) else { break };
-            let Some(mut trial) = Self::of(lab, test, edits, classes)? else { break };
+            let Some(mut trial) = Self::of(sandbox, test, edits, tests)? else { break };
             if !trial.fill(draft) {
                 return Ok(Some(trial));
             }
@@ -58,12 +64,12 @@ impl CaseTrial {
     /// The places of the statements in the card's case that fail once this aspect of the card is changed.
     pub fn noticing(
         &mut self,
-        lab: &mut Lab<'_>,
+        sandbox: &mut Sandbox<'_>,
         card: &PlayedCard,
         aspect: Aspect,
-        classes: &[String],
+        tests: &TestSelection,
     ) -> Result<BTreeSet<usize>> {
-        let record = lab.run(&card.changed_in(lab.context.text, aspect), classes, &[&self.compiled])?;
+        let record = sandbox.run(&card.changed_in(sandbox.context.text, aspect), tests, &[&self.compiled])?;
         let new: Vec<&Check> = record.failures().filter(|failure| !self.record.repeats(failure)).collect();
         Ok(new.into_iter().filter_map(|failure| self.statement_of(&card.id, failure)).collect())
     }
@@ -71,12 +77,12 @@ impl CaseTrial {
     /// The places of the statements in the card's case that fail on these cards.
     pub fn failing_on(
         &mut self,
-        lab: &mut Lab<'_>,
+        sandbox: &mut Sandbox<'_>,
         cards: &str,
         id: &str,
-        classes: &[String],
+        tests: &TestSelection,
     ) -> Result<BTreeSet<usize>> {
-        let record = lab.run(cards, classes, &[&self.compiled])?;
+        let record = sandbox.run(cards, tests, &[&self.compiled])?;
         Ok(record.failures().filter_map(|failure| self.statement_of(id, failure)).collect())
     }
 
@@ -114,10 +120,10 @@ impl CaseTrial {
         for (place, (span, index)) in spans.iter().zip(indexes).enumerate() {
             let statement = &mut draft.statements[index];
             if hopeless.contains(&place) {
-                statement.state = StatementFate::Dropped;
+                statement.state = StatementState::Dropped;
             } else if !fills[place].is_empty() {
                 statement.source = apply_edits(&self.text[..span.end], &fills[place]).text.split_off(span.start);
-                statement.state = StatementFate::Filled;
+                statement.state = StatementState::Filled;
             }
         }
         !hopeless.is_empty() || fills.iter().any(|edits| !edits.is_empty())

@@ -24,13 +24,13 @@ public final class Agent {
   private Agent() {}
 
   public static void premain(String unused, Instrumentation jvm) throws UnmodifiableClassException {
-    Path root = Path.of(System.getProperty("cards-lsp.root"));
-    String mirror = System.getProperty("cards-lsp.mirror");
-    if (mirror == null) {
+    Path root = Path.of(System.getenv("CARDS_LSP_ROOT"));
+    String copy = System.getenv("CARDS_LSP_COPY");
+    if (copy == null) {
       FileHook.listener = Observer.start(root);
       jvm.addTransformer(ofGameClasses(CodeProbes::new));
     } else {
-      FileHook.listener = new Detour(root, Path.of(mirror));
+      FileHook.listener = new SandboxRedirect(root, Path.of(copy));
       jvm.addTransformer(ofGameClasses(Softener::new));
     }
     jvm.addTransformer(ofFileClasses(), true);

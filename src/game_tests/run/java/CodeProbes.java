@@ -1,5 +1,6 @@
 package cardslsp;
 
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
@@ -8,10 +9,13 @@ import org.objectweb.asm.Opcodes;
 /** Makes a class of the game tell {@link Observer} what it does. */
 final class CodeProbes extends ClassVisitor {
   /** Calls whose result may differ from one run to the next, as `owner.method`. */
-  private static final Pattern CHANCE =
+  private static final Pattern RANDOM_CALL =
       Pattern.compile(
           ".*([Rr]andom|\\.(shuffle|now|nanoTime|nanos|currentTimeMillis|millis|pid|identityHashCode)$"
               + "|^java/lang/Object\\.hashCode|^java/lang/Thread\\.|^java/util/concurrent/).*");
+
+  /** The methods by which a JUnit extension cleans up. */
+  private static final Set<String> TEARDOWNS = Set.of("afterEach", "afterAll");
 
   private String className;
 
@@ -29,23 +33,28 @@ final class CodeProbes extends ClassVisitor {
   @Override
   public MethodVisitor visitMethod(
       int access, String name, String descriptor, String generics, String[] exceptions) {
-    return new Method(name, super.visitMethod(access, name, descriptor, generics, exceptions));
+    return new Method(name, descriptor, super.visitMethod(access, name, descriptor, generics, exceptions));
   }
 
   private final class Method extends MethodVisitor {
     private final boolean isInitializer;
     private final boolean isConstructor;
+    private final boolean isTeardown;
 
-    Method(String name, MethodVisitor next) {
+    Method(String name, String descriptor, MethodVisitor next) {
       super(Opcodes.ASM9, next);
       isInitializer = name.equals("<clinit>");
       isConstructor = name.equals("<init>");
+      isTeardown = TEARDOWNS.contains(name) && descriptor.endsWith("/ExtensionContext;)V");
     }
 
     @Override
     public void visitCode() {
       super.visitCode();
       tell(isInitializer ? "startsInitializer" : "runs", className);
+      if (isTeardown) {
+        tell("startsTeardown", className);
+      }
     }
 
     @Override
@@ -76,8 +85,8 @@ final class CodeProbes extends ClassVisitor {
     public void visitMethodInsn(
         int opcode, String owner, String name, String descriptor, boolean isInterface) {
       String call = owner + "." + name;
-      if (CHANCE.matcher(call).matches()) {
-        tell("takesChance", call);
+      if (RANDOM_CALL.matcher(call).matches()) {
+        tell("usesRandomness", call);
       }
       super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
     }

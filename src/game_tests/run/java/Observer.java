@@ -27,6 +27,7 @@ public final class Observer {
   private static volatile Usage current = DISCOVERY;
   private static volatile boolean seesAll;
   private static volatile boolean isInClass;
+  private static volatile boolean isInTeardown;
 
   private Observer() {}
 
@@ -51,8 +52,16 @@ public final class Observer {
     innermost().code.add(className);
   }
 
-  public static void takesChance(String call) {
-    innermost().takesChances = true;
+  public static void usesRandomness(String call) {
+    innermost().usesRandomness = true;
+  }
+
+  public static void startsTeardown(String className) {
+    isInTeardown = true;
+  }
+
+  static void endsTeardown() {
+    isInTeardown = false;
   }
 
   public static void startsInitializer(String className) {
@@ -72,13 +81,13 @@ public final class Observer {
     }
     runs(field.owner);
     if (field.isInherited()) {
-      current.inherits.add(field.name);
+      (isInTeardown ? current.teardownReads : current.reads).add(field.name);
     }
     // Then the class's first values are something that this test class leaves behind.
     if (field.hasEverChanged()) {
       for (String className : RUNNING_INITIALIZERS) {
-        current.leaves.add(className);
-        INITIALIZERS.get(className).inherits.add(className);
+        current.writes.add(className);
+        INITIALIZERS.get(className).reads.add(className);
       }
     }
   }
@@ -124,7 +133,7 @@ public final class Observer {
         }
       }
     }
-    usage.leaves.addAll(FIELDS.takeChanged());
+    FIELDS.addChangesTo(usage);
     return Optional.of(usage);
   }
 

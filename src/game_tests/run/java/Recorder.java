@@ -79,7 +79,7 @@ public final class Recorder implements TestExecutionListener {
   public void executionStarted(TestIdentifier test) {
     CURRENT_TEST.set(describe(test));
     write("\"event\":\"started\"," + describe(test));
-    Name name = nameOf(test);
+    Name name = nameOf(plan, test);
     SoftAssertions.startsTest(name.className() + "." + name.method());
     if (isTopClass(test)) {
       Observer.startsClass(name.className());
@@ -89,6 +89,7 @@ public final class Recorder implements TestExecutionListener {
   @Override
   public void executionFinished(TestIdentifier test, TestExecutionResult result) {
     CURRENT_TEST.set(describe(test));
+    Observer.endsTeardown();
     if (result.getStatus() == TestExecutionResult.Status.FAILED) {
       failed(result.getThrowable().orElseGet(AssertionError::new), true);
     } else if (result.getStatus() == TestExecutionResult.Status.SUCCESSFUL && test.isTest()) {
@@ -104,6 +105,17 @@ public final class Recorder implements TestExecutionListener {
   /** Only an engine, such as Jupiter, is above it. */
   private boolean isTopClass(TestIdentifier test) {
     return plan.getParent(test).filter(plan.getRoots()::contains).isPresent();
+  }
+
+  /** The classes at the top of a plan, in the order in which they would run. */
+  static void ordered(TestPlan plan) {
+    StringJoiner classes = new StringJoiner(",", "[", "]");
+    for (TestIdentifier engine : plan.getRoots()) {
+      for (TestIdentifier top : plan.getChildren(engine)) {
+        classes.add(quote(nameOf(plan, top).className()));
+      }
+    }
+    write("\"event\":\"ordered\",\"classes\":" + classes);
   }
 
   /** An equality that holds. */
@@ -212,7 +224,7 @@ public final class Recorder implements TestExecutionListener {
   }
 
   private String describe(TestIdentifier test) {
-    Name name = nameOf(test);
+    Name name = nameOf(plan, test);
     return "\"test\":{\"id\":"
         + quote(test.getUniqueId())
         + ",\"class\":"
@@ -223,7 +235,7 @@ public final class Recorder implements TestExecutionListener {
   }
 
   /** A dynamic test has no method of its own, so the nearest one above it names it. */
-  private Name nameOf(TestIdentifier test) {
+  private static Name nameOf(TestPlan plan, TestIdentifier test) {
     Optional<TestIdentifier> node = Optional.of(test);
     for (; node.isPresent(); node = plan.getParent(node.get())) {
       TestSource source = node.get().getSource().orElse(null);
@@ -257,7 +269,11 @@ public final class Recorder implements TestExecutionListener {
     try {
       if (file == null) {
         fileName = System.getProperty(FILE_PROPERTY, fileName);
-        file = new FileOutputStream(fileName, true);
+        // A run for warming up has no file.
+        file =
+            fileName.isEmpty()
+                ? OutputStream.nullOutputStream()
+                : new FileOutputStream(fileName, true);
       }
       file.write(("{" + members + "}\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException cause) {

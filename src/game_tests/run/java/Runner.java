@@ -1,55 +1,80 @@
 package cardslsp;
 
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.lang.reflect.Modifier;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
- * Runs the game's tests when cards-lsp asks. Each line of input is one run, with tabs between its
- * fields: the file for {@link Recorder}, a class path, the tests whose assertions must not be soft,
- * and then the test classes.
+ * Runs the game's tests when cards-lsp asks. Each line of input is one {@link Request}, or `stop`.
  *
  * <p>For a verdict the class path is empty: the game is on this JVM's own, as it is with Gradle,
- * and no second run follows. For an experiment it holds the game and its libraries, which get a new
- * class loader so that their static fields start afresh.
+ * and no second run follows. For an experiment it holds the game and its libraries.
  *
- * <p>With a class path of the same kind as its argument, it warms up until the first line comes.
+ * <p>Its argument is a class path of the same kind, with which it warms up until the first line
+ * comes.
  */
 public final class Runner {
-  /** Printed after each run. The tests print to the same stream, so it has to be unusual. */
+  /** Printed after each request. The tests print to the same stream, so it has to be unusual. */
   private static final String DONE = "cards-lsp: done";
+
+  /** What follows `run` or `warm-up`, with tabs between fields and spaces in lists. */
+  private record Request(
+      String eventsFile,
+      String classPath,
+      List<String> classes,
+      List<String> methods,
+      String strictTests,
+      List<String> toOrder) {
+    static Request of(String line) {
+      String[] fields = line.split("\t", -1);
+      return new Request(
+          fields[1], fields[2], list(fields[3]), list(fields[4]), fields[5], list(fields[6]));
+    }
+
+    private static List<String> list(String field) {
+      return field.isEmpty() ? List.of() : List.of(field.split(" "));
+    }
+  }
 
   private Runner() {}
 
   public static void main(String[] arguments) throws InterruptedException, IOException {
     PrintStream output = System.out;
-    BlockingQueue<String> requests = listenTo(System.in);
+    BlockingQueue<String> lines = listenTo(System.in);
     System.setIn(InputStream.nullInputStream());
-    if (arguments.length > 0) {
-      inThreadWith(loaderOf(arguments[0]), () -> WarmUp.run(requests::isEmpty));
-    }
+    inThreadWith(SandboxLoader.of(arguments[0]), () -> WarmUp.run(lines::isEmpty));
     while (true) {
-      List<String> request = List.of(requests.take().split("\t"));
-      Properties properties = (Properties) System.getProperties().clone();
-      System.setProperty(Recorder.FILE_PROPERTY, request.get(0));
-      System.setProperty(SoftAssertions.STRICT_PROPERTY, request.get(2));
-      inThreadWith(loaderOf(request.get(1)), () -> run(request.subList(3, request.size())));
-      System.setProperties(properties);
+      String line = lines.take();
+      if (line.startsWith("warm-up")) {
+        // Each class by itself, so that the next line need not wait for them all.
+        Request request = Request.of(line);
+        for (String className : request.classes()) {
+          if (lines.isEmpty()) {
+            run(request, List.of(className));
+          }
+        }
+        continue;
+      } else if (!line.equals("stop")) {
+        Request request = Request.of(line);
+        run(request, request.classes());
+      }
       output.println(System.lineSeparator() + DONE);
       output.flush();
     }
@@ -81,30 +106,43 @@ public final class Runner {
     worker.join();
   }
 
-  private static void run(List<String> classNames) {
+  private static void run(Request request, List<String> classes)
+      throws InterruptedException, IOException {
+    Properties properties = (Properties) System.getProperties().clone();
+    System.setProperty(Recorder.FILE_PROPERTY, request.eventsFile());
+    System.setProperty(SoftAssertions.STRICT_PROPERTY, request.strictTests());
+    inThreadWith(SandboxLoader.of(request.classPath()), () -> execute(request, classes));
+    System.setProperties(properties);
+  }
+
+  private static void execute(Request request, List<String> classes) {
     try {
-      var discovery = LauncherDiscoveryRequestBuilder.request();
-      for (String name : classNames) {
-        Class<?> type = Class.forName(name, false, Thread.currentThread().getContextClassLoader());
-        // As with Gradle, an inner class runs only as a part of its outer one.
-        if (type.getEnclosingClass() == null || Modifier.isStatic(type.getModifiers())) {
-          discovery.selectors(DiscoverySelectors.selectClass(type));
-        }
+      Launcher launcher = LauncherFactory.create();
+      if (!request.toOrder().isEmpty()) {
+        Recorder.ordered(launcher.discover(discovery(request.toOrder(), List.of())));
       }
-      LauncherFactory.create().execute(discovery.build());
+      launcher.execute(discovery(classes, request.methods()));
     } catch (ClassNotFoundException | RuntimeException | Error error) {
       Recorder.crashed(error);
     }
   }
 
-  private static ClassLoader loaderOf(String classPath) throws IOException {
-    if (classPath.isEmpty()) {
-      return ClassLoader.getSystemClassLoader();
+  private static LauncherDiscoveryRequest discovery(List<String> classes, List<String> methods)
+      throws ClassNotFoundException {
+    var discovery = LauncherDiscoveryRequestBuilder.request();
+    for (String name : classes) {
+      Class<?> type = Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+      // As with Gradle, an inner class runs only as a part of its outer one.
+      if (type.getEnclosingClass() == null || Modifier.isStatic(type.getModifiers())) {
+        discovery.selectors(DiscoverySelectors.selectClass(type));
+      }
     }
-    List<URL> addresses = new ArrayList<>();
-    for (String entry : classPath.split(File.pathSeparator)) {
-      addresses.add(new File(entry).toURI().toURL());
-    }
-    return new URLClassLoader(addresses.toArray(URL[]::new));
+    PostDiscoveryFilter filter = test -> FilterResult.includedIf(isWanted(test, methods));
+    return (methods.isEmpty() ? discovery : discovery.filters(filter)).build();
+  }
+
+  private static boolean isWanted(TestDescriptor test, List<String> methods) {
+    return !(test.getSource().orElse(null) instanceof MethodSource source)
+        || methods.contains(source.getClassName() + "." + source.getMethodName());
   }
 }

@@ -35,7 +35,8 @@ public final class SoftAssertions {
   private SoftAssertions() {}
 
   static void startsTest(String name) {
-    isStrict = List.of(System.getProperty(STRICT_PROPERTY, "").split(" ")).contains(name);
+    List<String> strict = List.of(System.getProperty(STRICT_PROPERTY, "").split(" "));
+    isStrict = strict.contains(name) || strict.contains("*");
     FAILURES.set(0);
     HELD.set(0);
   }

@@ -3,11 +3,9 @@ package cardslsp;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The static fields that the game has touched, through which one test class can affect another. */
@@ -57,15 +55,15 @@ final class StaticFields {
     }
 
     /** A value that is written again counts, since other cards might have made it another. */
-    private boolean takeChange() {
+    private void addChangeTo(Usage usage) {
       Object oldValue = value;
       long oldContents = contents;
       look();
-      boolean hasChanged =
-          (isWritten && value != null) || !isSame(value, oldValue) || contents != oldContents;
+      if (isWritten || !isSame(value, oldValue) || contents != oldContents) {
+        (value == null ? usage.clears : usage.writes).add(name);
+        wasLeft |= value != null || oldValue != null;
+      }
       isWritten = false;
-      wasLeft |= hasChanged;
-      return hasChanged;
     }
 
     private void look() {
@@ -96,15 +94,9 @@ final class StaticFields {
     return known.orElse(null);
   }
 
-  /** The names of the fields that the test class which has just ended leaves changed. */
-  Set<String> takeChanged() {
-    Set<String> changed = new HashSet<>();
-    for (Watched field : watched.values()) {
-      if (field.takeChange()) {
-        changed.add(field.name);
-      }
-    }
-    return changed;
+  /** Records the fields that the test class which has just ended has set. */
+  void addChangesTo(Usage usage) {
+    watched.values().forEach(field -> field.addChangeTo(usage));
   }
 
   /**

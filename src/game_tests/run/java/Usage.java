@@ -9,23 +9,31 @@ final class Usage {
   final Set<String> code = ConcurrentHashMap.newKeySet();
   final Set<String> files = ConcurrentHashMap.newKeySet();
   final Set<String> writtenFiles = ConcurrentHashMap.newKeySet();
-  final Set<String> inherits = ConcurrentHashMap.newKeySet();
-  final Set<String> leaves = ConcurrentHashMap.newKeySet();
-  volatile boolean takesChances;
+  final Set<String> reads = ConcurrentHashMap.newKeySet();
+  final Set<String> teardownReads = ConcurrentHashMap.newKeySet();
+  final Set<String> writes = ConcurrentHashMap.newKeySet();
+  final Set<String> clears = ConcurrentHashMap.newKeySet();
+  volatile boolean usesRandomness;
 
   /** Counts what an initializer has used as our own. */
   void include(Usage initializer) {
     code.addAll(initializer.code);
     files.addAll(initializer.files);
-    inherits.addAll(initializer.inherits);
-    takesChances |= initializer.takesChances;
+    reads.addAll(initializer.reads);
+    usesRandomness |= initializer.usesRandomness;
   }
 
   String toJson() {
-    return String.format(
-        "{\"code\":%s,\"files\":%s,\"writtenFiles\":%s,\"inherits\":%s,\"leaves\":%s,"
-            + "\"takesChances\":%s}",
-        list(code), list(files), list(writtenFiles), list(inherits), list(leaves), takesChances);
+    return String.join(
+        ",",
+        "{\"code\":" + list(code),
+        "\"files\":" + list(files),
+        "\"writtenFiles\":" + list(writtenFiles),
+        "\"reads\":" + list(reads),
+        "\"teardownReads\":" + list(teardownReads),
+        "\"writes\":" + list(writes),
+        "\"clears\":" + list(clears),
+        "\"usesRandomness\":" + usesRandomness + "}");
   }
 
   private static String list(Set<String> items) {

@@ -84,7 +84,7 @@ impl Variants {
     }
 
     /// The old cards. Other files may need a card that was added or renamed since, so the second has today's ids.
-    pub fn baselines(&self, old_text: &str) -> Vec<String> {
+    pub fn earlier_forms(&self, old_text: &str) -> Vec<String> {
         let edits = self.changes.iter().filter(|change| change.is_edit()).count();
         let with_new_ids =
             (edits > 0 && edits < self.changes.len()).then(|| self.without(|index| self.changes[index].is_edit()));
@@ -113,6 +113,10 @@ impl Variants {
 }
 
 impl CardChange {
+    pub fn is_removal(&self) -> bool {
+        matches!(self.undo, Undo::PutBack(_))
+    }
+
     /// Whether the file has the same ids with it and without it.
     pub fn is_edit(&self) -> bool {
         matches!(self.undo, Undo::RestoreValues { .. })

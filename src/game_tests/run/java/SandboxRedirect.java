@@ -6,20 +6,20 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * An experiment works in the mirror. This leads it there too when it names a file of the author's
- * by its full path.
+ * An experiment works in a copy of the game. This leads it there too when it names a file of the
+ * author's by its full path.
  */
-final class Detour implements FileHook.Listener {
+final class SandboxRedirect implements FileHook.Listener {
   private final Path root;
-  private final Path mirror;
+  private final Path copy;
 
   /** What may be inside the root, but is not the author's: builds, and our own folders. */
   private final List<Path> exceptions;
 
-  Detour(Path root, Path mirror) {
+  SandboxRedirect(Path root, Path copy) {
     this.root = root;
-    this.mirror = mirror;
-    String[] folders = System.getProperty("cards-lsp.unmirrored").split(File.pathSeparator);
+    this.copy = copy;
+    String[] folders = System.getenv("CARDS_LSP_NOT_COPIED").split(File.pathSeparator);
     exceptions = Arrays.stream(folders).map(Path::of).toList();
   }
 
@@ -33,6 +33,6 @@ final class Detour implements FileHook.Listener {
         return file;
       }
     }
-    return mirror.resolve(root.relativize(file));
+    return copy.resolve(root.relativize(file));
   }
 }

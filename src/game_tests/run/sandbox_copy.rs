@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::RunContext;
-use crate::files::cache_folder;
+use crate::files::{cache_folder, real_path};
 use crate::game_tests::build::Build;
 
 /// Folders of git, Gradle and editors, which no test needs.
 const TOOL_FOLDERS: [&str; 4] = [".git", ".gradle", ".idea", "node_modules"];
 
-pub struct Mirror {
+pub struct SandboxCopy {
     folder: PathBuf,
     /// The folder that it stands in for.
     root: PathBuf,
@@ -25,19 +25,19 @@ pub struct Mirror {
     _lock: File,
 }
 
-impl Mirror {
+impl SandboxCopy {
     /// The first one of this game that nobody else is using. It may be empty or out of date.
     pub fn claim(context: RunContext<'_>) -> io::Result<Self> {
-        let mirror = Self::claim_in(&context.cache.folder, &context.wrapper.root, context.cards)?;
-        fs::create_dir_all(mirror.path_of(&context.build.working_folder))?;
-        Ok(mirror)
+        let sandbox = Self::claim_in(&context.cache.folder, &context.wrapper.root, context.cards)?;
+        fs::create_dir_all(sandbox.path_of(&context.build.working_folder))?;
+        Ok(sandbox)
     }
 
     fn claim_in(cache: &Path, root: &Path, cards: &Path) -> io::Result<Self> {
         fs::create_dir_all(cache)?;
         let mut number = 1;
         loop {
-            let folder = dunce::canonicalize(cache)?.join(format!("mirror-{number}"));
+            let folder = real_path(cache)?.join(format!("sandbox-{number}"));
             let lock = File::create(folder.with_extension("lock"))?;
             match lock.try_lock() {
                 Ok(()) => return Ok(Self { folder, root: root.to_owned(), cards: cards.to_owned(), _lock: lock }),
@@ -75,7 +75,7 @@ impl Mirror {
         build.class_path.iter().any(|entry| entry.join(resource).exists()).then(|| self.path_of(assets))
     }
 
-    /// A path outside the mirrored folder stays as it is.
+    /// A path outside the copied folder stays as it is.
     pub fn path_of(&self, real: &Path) -> PathBuf {
         real.strip_prefix(&self.root).map_or_else(|_| real.to_owned(), |below| self.folder.join(below))
     }
@@ -134,7 +134,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_an_experiment_writes_stays_in_the_mirror_until_it_is_refreshed() {
+    fn what_an_experiment_writes_stays_in_the_copy_until_it_is_refreshed() {
         let (game, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let [cards, picture, class] =
             ["assets/configs/cards.json", "assets/images/a.png", "build/A.class"].map(|name| {
@@ -143,18 +143,18 @@ mod tests {
                 fs::write(&path, "real").unwrap();
                 path
             });
-        let claim = || Mirror::claim_in(cache.path(), game.path(), &cards).unwrap();
-        let (mirror, log) = (claim(), picture.with_file_name("log.txt"));
-        let refresh = || mirror.copy_all_but(vec![game.path().join("build")]).unwrap();
+        let claim = || SandboxCopy::claim_in(cache.path(), game.path(), &cards).unwrap();
+        let (sandbox, log) = (claim(), picture.with_file_name("log.txt"));
+        let refresh = || sandbox.copy_all_but(vec![game.path().join("build")]).unwrap();
         let read = |path: &PathBuf| fs::read_to_string(path).unwrap_or_default();
         refresh();
-        mirror.set_cards("trial").unwrap();
-        [&picture, &log].iter().for_each(|path| fs::write(mirror.path_of(path), "spoilt").unwrap());
+        sandbox.set_cards("trial").unwrap();
+        [&picture, &log].iter().for_each(|path| fs::write(sandbox.path_of(path), "spoilt").unwrap());
         assert_eq!([&cards, &picture, &log].map(read), ["real", "real", ""]);
 
         refresh();
-        let mirrored = [&cards, &picture, &log, &class].map(|path| read(&mirror.path_of(path)));
-        assert_eq!(mirrored, ["real", "real", "", ""]);
-        assert_ne!(claim().folder, mirror.folder);
+        let copied = [&cards, &picture, &log, &class].map(|path| read(&sandbox.path_of(path)));
+        assert_eq!(copied, ["real", "real", "", ""]);
+        assert_ne!(claim().folder, sandbox.folder);
     }
 }

@@ -1,0 +1,13 @@
+//! Traces each failure to the card whose change has caused it.
+
+mod analysis;
+mod evidence;
+mod recent_runs;
+mod references;
+mod variants;
+
+pub use analysis::{FailureAnalysis, names_id};
+pub use evidence::{Blame, Cause, Evidence};
+pub use recent_runs::RecentRuns;
+pub use references::{Reference, uncommitted_references};
+pub use variants::{Renamed, place_in};

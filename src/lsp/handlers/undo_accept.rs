@@ -1,0 +1,41 @@
+//! Takes back the last Accept. Its edits are all in the tests, so the editor's own Undo in the cards does not reach them.
+
+use tower_lsp::lsp_types::{MessageType, Url};
+
+use super::accept_results::{NewText, write_tests};
+use super::run_tests::cards_meant;
+use crate::files::file_name;
+use crate::game_tests::RunGoal;
+use crate::lsp::backend::Backend;
+use crate::lsp::related_files::Fingerprint;
+use crate::lsp::test_runs::AcceptedFile;
+use crate::lsp::view::View;
+
+pub const TITLE: &str = "Undo the accepted results";
+
+pub async fn undo_accept(backend: Backend, uri: Option<Url>) {
+    let backend = &backend;
+    backend.state().files_changed([]);
+    backend.process_changes();
+    let Ok(uri) = cards_meant(backend, uri) else { return };
+    let old_texts = backend.state().view(&uri).map_or_else(|| Err("The cards file is not open".into()), old_texts);
+    match old_texts {
+        Ok(files) if write_tests(backend, &uri, TITLE, &files, RunGoal::Verdict).await => {
+            backend.change_tests(&uri, |tests| tests.accepted.clear());
+        }
+        Ok(_) => {}
+        Err(reason) => backend.show_message(MessageType::WARNING, &format!("Nothing was undone. {reason}")),
+    }
+}
+
+/// Each test with its text before the Accept. Fails if one has been changed since, as that work would be lost.
+pub fn old_texts(view: View<'_>) -> Result<Vec<NewText>, String> {
+    if view.tests.accepted.is_empty() {
+        return Err("No results have been accepted in this window".into());
+    }
+    let old_text = |file: &AcceptedFile| match view.file.editor.files.store.text(&file.path) {
+        Ok(now) if Fingerprint::of(&now.text) == file.after => Ok((now, file.before.clone())),
+        _ => Err(format!("{} has changed since the results were accepted", file_name(&file.path))),
+    };
+    view.tests.accepted.iter().map(old_text).collect()
+}
