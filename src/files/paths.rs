@@ -43,7 +43,7 @@ pub fn short_path(path: &Path) -> PathBuf {
     let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| !path.as_os_str().is_ascii()) else {
         return path.to_owned();
     };
-    // javac needs a source's own name, so an ASCII name stays.
+    // An ASCII name stays, so that a jar keeps its ending.
     if name.is_ascii() {
         return short_path(folder).join(name);
     }

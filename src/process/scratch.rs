@@ -15,8 +15,13 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// On Windows the temporary folder is in the user's own, whose letters Java may not be able to read.
     pub fn new() -> Result<Self> {
-        Self::within(&std::env::temp_dir())
+        let usual = std::env::temp_dir();
+        match std::env::var_os("ProgramData") {
+            Some(shared) if cfg!(windows) && !usual.as_os_str().is_ascii() => Self::within(shared.as_ref()),
+            _ => Self::within(&usual),
+        }
     }
 
     pub fn within(parent: &Path) -> Result<Self> {

@@ -43,6 +43,7 @@ const SOURCES: [(&str, &str, &str); 17] = [
     source!("WarmUpTest.java", "junit-jupiter-api"),
 ];
 const SERVICE: &str = "META-INF/services/org.junit.platform.launcher.TestExecutionListener";
+pub const HOOK_JAR: &str = "hook.jar";
 const MANIFEST: &str = "Premain-Class: cardslsp.Agent\nCan-Retransform-Classes: true\nBoot-Class-Path: hook.jar\n";
 /// Joining strings in the usual way costs a new JVM some milliseconds for each place that does it.
 const QUICK_STRINGS: &str = "-XDstringConcat=inline";
@@ -114,7 +115,7 @@ pub fn compile(
         // Two packages may each have a file of this name.
         let path = folder.path().join(index.to_string()).join(name);
         fs::create_dir_all(folder.path().join(index.to_string())).and_then(|()| fs::write(&path, text))?;
-        arguments.push(short_path(&path).into());
+        arguments.push(path.into());
     }
     let mut javac = tool(build, "javac");
     javac
@@ -136,7 +137,7 @@ pub fn argument_file(path: &Path, arguments: &[OsString]) -> Result<Vec<OsString
         format!("\"{}\"\n", argument.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
     };
     fs::write(path, arguments.iter().map(quoted).collect::<String>())?;
-    Ok(vec![format!("@{}", short_path(path).display()).into()])
+    Ok(vec![format!("@{}", path.display()).into()])
 }
 
 pub fn class_path_argument(entries: &[PathBuf]) -> Result<OsString> {

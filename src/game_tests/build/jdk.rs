@@ -21,7 +21,10 @@ const MAX_DEPTH: usize = 4;
 
 /// Calls `run_gradle` with the default JDK, which is `None`, and then with older ones for as long as Gradle refuses.
 pub fn with_suitable_jdk<T>(cache: &Cache, run_gradle: impl Fn(Option<&Path>) -> Result<T>) -> Result<T> {
-    let mut home = cache.read::<PathBuf>(CACHE_FILE).filter(|home| version_of(home).is_some());
+    // The choice holds until the author sets another default, or removes that JDK.
+    let default = std::env::var("JAVA_HOME").unwrap_or_default();
+    let cached = cache.read::<(String, PathBuf)>(CACHE_FILE);
+    let mut home = cached.filter(|(old, home)| *old == default && version_of(home).is_some()).map(|(_, home)| home);
     let mut refused = u32::MAX;
     loop {
         let result = run_gradle(home.as_deref());
@@ -37,7 +40,7 @@ pub fn with_suitable_jdk<T>(cache: &Cache, run_gradle: impl Fn(Option<&Path>) ->
                 IntelliJ under File > Project Structure > SDKs > Download JDK, or from https://adoptium.net"
             );
         };
-        cache.write(CACHE_FILE, &other);
+        cache.write(CACHE_FILE, &(&default, &other));
         (home, refused) = (Some(other), version);
     }
 }

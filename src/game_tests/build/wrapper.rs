@@ -7,7 +7,6 @@ use std::process::{Command, Output, Stdio};
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 
-use crate::files::short_path;
 use crate::process::{self, RunError};
 
 const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
@@ -59,7 +58,7 @@ impl Wrapper {
             .with_context(|| format!("cannot write in {}", scratch.display()))?;
         let mut command = self.command();
         command.args(["--quiet", "--console=plain", "--no-configure-on-demand", "--no-configuration-cache", "-I"]);
-        command.arg(short_path(&script)).arg(format!("-PcardsLspRequest={}", short_path(&request_file).display()));
+        command.arg(script).arg(format!("-PcardsLspRequest={}", request_file.display()));
         command.arg(format!(":{task}")).current_dir(&self.root).envs(java_home.map(|home| ("JAVA_HOME", home)));
         command.env("GRADLE_OPTS", format!("{QUICK_CLIENT} {}", std::env::var("GRADLE_OPTS").unwrap_or_default()));
         let output =

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -13,8 +14,8 @@ use super::RunContext;
 use super::events::RunRecord;
 use super::launch::Launch;
 use super::watch::Watch;
-use crate::files::short_path;
-use crate::game_tests::build::javac::{argument_file, class_path_argument};
+use crate::files::{file_name, short_path};
+use crate::game_tests::build::javac::{HOOK_JAR, argument_file, class_path_argument};
 use crate::process::{Resident, RunError, Scratch};
 
 /// What `Runner.java` prints after each run.
@@ -95,10 +96,11 @@ impl Jvm {
         }
         let folder = Scratch::new()?;
         // The JVM is killed, so it cannot delete its own temporary files.
-        let mut arguments: Vec<OsString> =
-            vec![format!("-Djava.io.tmpdir={}", short_path(folder.path()).display()).into()];
-        arguments
-            .extend(launch.quick_flags.iter().chain(&launch.build_flags).chain([&launch.agent_flag]).map(Into::into));
+        let mut arguments: Vec<OsString> = vec![format!("-Djava.io.tmpdir={}", folder.path().display()).into()];
+        arguments.extend(launch.quick_flags.iter().chain(&launch.build_flags).map(Into::into));
+        for agent in launch.mockito_agent.iter().chain([&launch.agent]) {
+            arguments.push(agent_flag(agent, &folder)?.into());
+        }
         arguments.extend(["-cp".into(), class_path_argument(&launch.class_path)?, "cardslsp.Runner".into()]);
         arguments.push(class_path_argument(&launch.reloaded)?);
         let mut java = Command::new(short_path(&launch.java));
@@ -151,6 +153,18 @@ impl Jvm {
     }
 }
 
+/// On Windows, Java cannot load an agent from a folder with letters outside the code page. So it is given a copy.
+fn agent_flag(jar: &Path, folder: &Scratch) -> Result<String> {
+    let copy = folder.path().join(file_name(jar));
+    fs::copy(jar, &copy)?;
+    // Our agent's manifest names this.
+    let hook = jar.with_file_name(HOOK_JAR);
+    if hook.exists() {
+        fs::copy(hook, folder.path().join(HOOK_JAR))?;
+    }
+    Ok(format!("-javaagent:{}", copy.display()))
+}
+
 fn run_by_gradle(
     context: RunContext<'_>,
     launch: &Launch,
@@ -160,8 +174,8 @@ fn run_by_gradle(
 ) -> Result<()> {
     let scratch = Scratch::new()?;
     let arguments = [
-        launch.agent_flag.clone(),
-        format!("-Dcards-lsp.events={}", short_path(events).display()),
+        agent_flag(&launch.agent, &scratch)?,
+        format!("-Dcards-lsp.events={}", events.display()),
         format!("-Dcards-lsp.strict={}", request.strict_tests.join(" ")),
     ];
     let environment = launch.environment.iter().map(|(name, value)| (name, value.to_string_lossy()));

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::RunContext;
 use super::sandbox_copy::SandboxCopy;
-use crate::files::{file_name, short_path};
+use crate::files::file_name;
 
 /// A run is short, so quick compiling counts for more than fast code.
 const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];
@@ -23,7 +23,9 @@ pub struct Launch {
     /// Those that we add for speed. They come before the build's, so that the build's win.
     pub quick_flags: Vec<String>,
     pub build_flags: Vec<String>,
-    pub agent_flag: String,
+    /// Mockito's. It would attach that itself, which is slow and can leave a file `.attach_pid…` among the assets.
+    pub mockito_agent: Option<PathBuf>,
+    pub agent: PathBuf,
     /// The build's variables, and the agent's folders. Unlike an argument, a variable can hold any letter on Windows.
     pub environment: BTreeMap<String, OsString>,
     pub working_folder: PathBuf,
@@ -42,14 +44,13 @@ impl Launch {
         if !build.jvm_arguments.iter().any(|flag| flag.ends_with("GC")) {
             quick_flags.push("-XX:+UseSerialGC".into());
         }
-        // Otherwise Mockito attaches this itself, which is slow and can leave a file `.attach_pid…` among the assets.
-        quick_flags.extend(build.library("byte-buddy-agent").map(|jar| agent_flag(jar)));
         let variables = build.environment.iter().map(|(name, value)| (name.clone(), value.into()));
         Self {
             java: build.java.clone(),
             quick_flags,
             build_flags: build.jvm_arguments.clone(),
-            agent_flag: agent_flag(&context.runner.jar),
+            mockito_agent: build.library("byte-buddy-agent").cloned(),
+            agent: context.runner.jar.clone(),
             environment: variables.chain([("CARDS_LSP_ROOT".into(), context.wrapper.root.clone().into())]).collect(),
             working_folder: build.working_folder.clone(),
             class_path: [&build.class_path[..], std::slice::from_ref(&context.runner.jar), &build.asm].concat(),
@@ -74,8 +75,4 @@ impl Launch {
         }
         Ok(launch)
     }
-}
-
-fn agent_flag(jar: &Path) -> String {
-    format!("-javaagent:{}", short_path(jar).display())
 }
