@@ -14,7 +14,7 @@ use super::failed_run;
 use super::options::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions};
 use super::report::TestReport;
 use super::run::RunContext;
-use super::run::jvm::{TestSelection, WarmJvm};
+use super::run::jvm::WarmJvm;
 use super::run::launch::Launch;
 use super::run::sandbox::{Sandbox, SandboxState};
 use super::select::TestDependencies;
@@ -62,6 +62,7 @@ impl TestSession {
             RunContext { wrapper, build, cards, text: &text, cache, runner, time_limit: options.time_limit, control };
 
         let mut sandbox = Sandbox::new(&mut self.sandbox, context);
+        sandbox.stop_warm_up();
         // Changed cards are likely to need experiments, whose JVM can start while the tests run.
         if goal == RunGoal::NewResults || !RecentRuns::read(context).was_green_on(&text) {
             sandbox.start_early();
@@ -74,8 +75,8 @@ impl TestSession {
         if options.expects_more {
             self.verdict_jvm.prepare(context, Launch::for_verdict(context));
             // A test may just have hung, so none runs after an error.
-            let tests = if result.is_ok() { dependencies.card_tests(context) } else { TestSelection::default() };
-            analysis.sandbox.keep_warm(&tests);
+            let tests = result.as_ref().ok().map(|_| dependencies.card_tests(context));
+            analysis.sandbox.keep_warm(tests);
         }
         result
     }
@@ -103,7 +104,6 @@ fn run_and_explain(
     analysis: &mut FailureAnalysis<'_>,
     wants_all: bool,
 ) -> Result<(Verdict, Evidence)> {
-    analysis.sandbox.stop_warm_up();
     let selected = if wants_all { None } else { runner.run_selected()? };
     if let Some(verdict) = selected {
         let evidence = analysis.explain(&verdict.record, runner.dependencies)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::document::{Document, LocatedFinding};
 use crate::files::SourceFile;
 use crate::game_tests::{FailedAssertion, TestFailure, TestReport};
-use crate::rules::{EnforcedBy, Finding, Fixes, Severity, UNKNOWN_CARD, test_failure};
+use crate::rules::{EnforcedBy, Finding, Fixes, MISSING_CASE, Severity, UNKNOWN_CARD, test_failure};
 
 /// It holds for one text of the cards and of the Java, and is dropped when either changes.
 pub struct TestResults {
@@ -123,6 +123,10 @@ impl ErrorFromReading {
         }
         // A rule of the game's tests, such as that every card has an upgrade, has no one place in them.
         let is_same_card = finding.card.is_some() && finding.card.as_deref() == failure.cause.card();
-        (finding.is_tested && is_same_card) || places.any(|(file, _)| file.name() == test.name())
+        let is_same_test = places.any(|(file, _)| file.name() == test.name());
+        if finding.rule == &MISSING_CASE {
+            return is_same_card && is_same_test;
+        }
+        (finding.is_tested && is_same_card) || is_same_test
     }
 }

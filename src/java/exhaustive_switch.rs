@@ -13,6 +13,7 @@ use super::provenance::{Provenance, provenances};
 use super::scan::unquote;
 use super::switches::Switch;
 use super::tree::{descendants, field, parse, parts};
+use crate::syntax::Span;
 
 /// How many variables and calls are followed.
 const MAX_STEPS: usize = 8;
@@ -32,6 +33,8 @@ const KEEP_ALL: [&str; 4] = ["stream", "sorted", "distinct", "toList"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct ExhaustiveSwitch {
+    /// The statement that fails.
+    pub default: Span,
     labels: BTreeSet<String>,
     /// The ids that reach it, unless all do.
     only: Option<BTreeSet<String>>,
@@ -75,7 +78,7 @@ pub fn exhaustive_switches(text: &str) -> Vec<ExhaustiveSwitch> {
             _ => None,
         };
         let labels = switch.labels().map(|(id, _)| id.clone()).collect();
-        Some(ExhaustiveSwitch { labels, only })
+        Some(ExhaustiveSwitch { default: *switch.default?.statements.last()?, labels, only })
     };
     descendants(root).filter(|node| node.kind() == "switch_expression").filter_map(exhaustive).collect()
 }

@@ -105,7 +105,17 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     await editor.see(`${STATUS} .codicon-check`);
     await editor.problems(0, 0);
     assert.match(editor.read("core/src/test/com/csse3200/game/combat/LongFightTest.java"), /moss_wall, 44/);
+    await editor.status("tests pass");
     await editor.screenshot("tests-pass");
+
+    await (await editor.see(LENS, "Undo the accepted results")).click();
+    await editor.see(LENS, /^\d tests fail$/, FIRST_BUILD_MS);
+    assert.match(editor.read("core/src/test/com/csse3200/game/combat/LongFightTest.java"), /moss_wall, 42/);
+    await editor.screenshot("tests-undone");
+    await (await editor.see(LENS, "Accept the new results")).click();
+    await editor.see(".quick-input-list .monaco-list-row", /battle\.hero\.armour\s+3 → 4/, FIRST_BUILD_MS);
+    await editor.press("Enter");
+    await editor.see(LENS, "Tests pass", FIRST_BUILD_MS);
 
     // The lens is above the cards that differ from HEAD, and a soft reset touches only the reftable.
     const askForLenses = () => editor.press("End", "Space", "Control+z");
@@ -164,7 +174,9 @@ void test("the README's first card takes the keyboard alone, never shows Java, a
     await editor.typeOverLinked(CARDS, '"POISON", "value": 2', "3");
     await editor.see(".view-line", /Deal\s5\sdamage\.\sApply\s3/);
 
-    await editor.command("Cards: Accept the New Test Results");
+    await editor.save();
+    await editor.moveAfter(CARDS, '"id": "bog_f');
+    await editor.quickFix("Accept the new results", "first-card-no-case");
     await editor.see(".quick-input-list .monaco-list-row", /case "bog_fang".*wolves\(battle, 295, 300\); poisoned/, FIRST_BUILD_MS);
     await editor.screenshot("first-card-case");
     await editor.press("Enter");

@@ -78,6 +78,10 @@ impl WarmJvm {
         }
     }
 
+    pub fn has_run(&self) -> bool {
+        self.0.as_ref().is_some_and(|jvm| jvm.runs > 0)
+    }
+
     pub fn take_waiting(&mut self) -> Option<Jvm> {
         self.0.take().filter(Jvm::claim)
     }

@@ -52,19 +52,22 @@ impl<'s> Sandbox<'s> {
 
     /// Leaves a JVM waiting for the next request. A new one runs these tests meanwhile, which makes its later runs
     /// several times quicker.
-    pub fn keep_warm(mut self, tests: &TestSelection) {
-        let jvm = self.jvm.take().or_else(|| self.state.jvm.take_waiting()).filter(|jvm| jvm.runs < MAX_RUNS);
-        let is_warm = jvm.as_ref().is_some_and(|jvm| jvm.runs > 0);
-        jvm.into_iter().for_each(|jvm| self.state.jvm.put_back(jvm));
-        if !is_warm && let Err(error) = self.warm_up(tests) {
+    pub fn keep_warm(mut self, tests: Option<TestSelection>) {
+        if let Some(jvm) = self.jvm.take().filter(|jvm| jvm.runs < MAX_RUNS) {
+            self.state.jvm.put_back(jvm);
+        }
+        self.start_early();
+        let is_warm = self.state.jvm.has_run();
+        if !is_warm && let Some(Err(error)) = tests.map(|tests| self.warm_up(&tests)) {
             tracing::info!("the sandbox did not warm up: {error:#}");
         }
     }
 
     /// A test may use a file outside the game, so none may run here beside a verdict.
     pub fn stop_warm_up(&mut self) {
-        if let Some(mut jvm) = self.state.jvm.take_waiting()
-            && (jvm.runs == 0 || jvm.stop_warm_up().is_ok())
+        if self.state.jvm.has_run()
+            && let Some(mut jvm) = self.state.jvm.take_waiting()
+            && jvm.stop_warm_up().is_ok()
         {
             self.state.jvm.put_back(jvm);
         }

@@ -128,8 +128,9 @@ impl TestDependencies {
     /// Adds a run of some classes. Each class that now reads the values of other classes than before joins `changes`.
     pub fn update(&mut self, context: RunContext<'_>, record: &RunRecord, started: SystemTime, changes: &mut Changes) {
         let old_writers = Suite::of(&self.classes).writers_by_name();
-        if std::mem::take(&mut changes.may_reorder) {
-            // Gradle's own test task gives no order, and all is then forgotten.
+        // Gradle's own test task gives no order. All is then forgotten if the list of classes has changed.
+        let is_same_list = self.class_list == hash(&context.build.test_classes);
+        if std::mem::take(&mut changes.may_reorder) && !(record.order.is_empty() && is_same_list) {
             self.reorder(record.order.iter().map(|class| top_class(class)));
         }
         self.add_usages(context, record, started);

@@ -54,10 +54,12 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
     let changed = document.pieces().filter(|&piece| view.last_commit.has_cards() && copy.is_changed(piece));
     let changed = changed.filter_map(|piece| document.id_of(piece)).map(Some);
     let mut cards: BTreeSet<Option<&str>> = changed.chain(blamed).collect();
+    // Once the cards are committed, the undo is no longer shown.
+    let undo = if cards.is_empty() { None } else { undo_command(view) };
     if cards.is_empty() {
         cards.insert(None);
     }
-    let (mut lenses, undo) = (Vec::new(), undo_command(view));
+    let mut lenses = Vec::new();
     for card in cards {
         let title = match &view.tests.stage {
             Stage::Running(running) if !running.is_outdated => "Running…".into(),
@@ -73,7 +75,7 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
         } else {
             command_on(&title, RUN_TESTS, view.file.uri)
         };
-        let commands = [first].into_iter().chain(accept.or_else(|| undo.clone()));
+        let commands = [first].into_iter().chain(accept).chain(undo.clone());
         lenses.extend(commands.map(|command| CodeLens { range, command: Some(command), data: None }));
     }
     lenses

@@ -29,12 +29,12 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     if facts.lists(ListKind::AllIds).any(|set| !set.contains(id.value)) {
         return;
     }
-    for (file, _) in facts.expectations.exhaustive_switches().filter(|(_, switch)| switch.lacks_case(id.value)) {
+    for (file, switch) in facts.expectations.exhaustive_switches().filter(|(_, switch)| switch.lacks_case(id.value)) {
         let message = format!(
             "{} plays every card, and has no `case` for {}. Accept the new results, or run `cards-lsp test --update`",
             file.class(),
             excerpt(id.value)
         );
-        checker.report(&MISSING_CASE, id.span(), message);
+        checker.report(&MISSING_CASE, id.span(), message).related_in(file, switch.default, "Any other id fails here");
     }
 }

@@ -123,7 +123,10 @@ fn accept_writes_a_case_goes_on_after_a_rename_and_can_be_undone() {
     crate::new_cards::describe(&game, "Peat", "Gain 3 Block.");
     let mut author = Author::new(&game);
     author.client.wait_for_java(&author.uri.clone());
-    let fix = author.client.action(&author.uri.clone(), "\"peat\"", "Accept the new results");
+    let fix = author.client.actions(&author.uri.clone(), "\"peat\"", Value::Null).remove(0);
+    author.run();
+    author.verdict();
+    assert_eq!(codes(&author.errors()), ["missing-case"]);
     author.command(fix["command"]["command"].as_str().unwrap());
     author.agree();
     assert!(author.verdict()[0].contains("Tests pass") && author.errors().is_empty());

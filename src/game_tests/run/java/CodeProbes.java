@@ -12,7 +12,8 @@ final class CodeProbes extends ClassVisitor {
   private static final Pattern RANDOM_CALL =
       Pattern.compile(
           ".*([Rr]andom|\\.(shuffle|now|nanoTime|nanos|currentTimeMillis|millis|pid|identityHashCode)$"
-              + "|^java/lang/Object\\.hashCode|^java/lang/Thread\\.|^java/util/concurrent/).*");
+              + "|^java/lang/Object\\.hashCode|^java/lang/Thread\\."
+              + "|^java/util/concurrent/(?!atomic/|Concurrent|CopyOnWrite)).*");
 
   /** The methods by which a JUnit extension cleans up. */
   private static final Set<String> TEARDOWNS = Set.of("afterEach", "afterAll");
@@ -33,7 +34,8 @@ final class CodeProbes extends ClassVisitor {
   @Override
   public MethodVisitor visitMethod(
       int access, String name, String descriptor, String generics, String[] exceptions) {
-    return new Method(name, descriptor, super.visitMethod(access, name, descriptor, generics, exceptions));
+    return new Method(
+        name, descriptor, super.visitMethod(access, name, descriptor, generics, exceptions));
   }
 
   private final class Method extends MethodVisitor {

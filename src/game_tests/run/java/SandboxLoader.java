@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Loads the game and its libraries for one experiment, so that their static fields start afresh. */
+/**
+ * Loads the game and its libraries for one experiment, so that their static fields start afresh.
+ */
 final class SandboxLoader extends URLClassLoader {
   /**
    * The game mocks these large interfaces for every test class. They have no state, so all runs
