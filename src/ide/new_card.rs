@@ -8,7 +8,7 @@ use crate::assets::{Lookup, why_unportable};
 use crate::changes::{LogEntry, Place};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
-use crate::model::description::Orders;
+use crate::model::description::TextEffects;
 use crate::model::drafts::{choice, picture_of};
 use crate::model::effect_edits::set_text;
 use crate::model::{Category, list, snake_case, title_case, trim};
@@ -55,9 +55,9 @@ pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: Model<'_>) -> Result<
         Model::CopyOf(original) => text_of(document, original).map(|(_, text)| text),
         Model::PlainAttack => CardContent::usual(vocabulary).and_then(|content| blank_card(document, &content)),
         Model::Description(text) => {
-            let orders = Orders::of(text, vocabulary);
-            let content = CardContent::described(vocabulary, text, &orders);
-            remarks = content.as_ref().and_then(|content| remarks_on(text, &orders, content.target));
+            let read = TextEffects::of(text, vocabulary);
+            let content = CardContent::described(vocabulary, text, &read);
+            remarks = content.as_ref().and_then(|content| remarks_on(text, &read, content.target));
             content.and_then(|content| blank_card(document, &content))
         }
     };
@@ -85,15 +85,15 @@ pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: Model<'_>) -> Result<
 }
 
 /// Tells the author what we could not read in their text, and what we have guessed.
-fn remarks_on(text: &str, orders: &Orders<'_>, target: &str) -> Option<EditIntent> {
-    let unread: Vec<String> = orders.unread.iter().map(|span| excerpt(&text[span.range()])).collect();
-    let mut remarks = orders.guesses.clone();
-    if let Some(meant) = orders.target.filter(|&meant| meant != target) {
+fn remarks_on(text: &str, read: &TextEffects<'_>, target: &str) -> Option<EditIntent> {
+    let unread: Vec<String> = read.unread.iter().map(|span| excerpt(&text[span.range()])).collect();
+    let mut remarks = read.guesses.clone();
+    if let Some(meant) = read.target.filter(|&meant| meant != target) {
         remarks
             .push(format!("The game has no target {meant}, so the card has {target}; check that it is the right one"));
     }
-    if orders.orders.is_empty() {
-        remarks.push("No effect could be read in the text, so the card has a plain one for now".into());
+    if read.effects.is_empty() {
+        remarks.push("No effect could be read in the text, so the card has a plain one for now; check it".into());
     } else if !unread.is_empty() {
         remarks.insert(0, format!("Kept as text, with no effect in the game: {}", list(&unread, "and")));
     }

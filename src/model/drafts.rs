@@ -1,6 +1,6 @@
 //! New effects and fields, for fixes, completion and the scaffold.
 
-use super::description::{Stats, describe};
+use super::description::{Stats, TextEffects, describe};
 use super::spelling::title_case;
 use super::{
     Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, ValueRole, Version, Vocabulary,
@@ -92,15 +92,27 @@ pub fn placeholder<'a>(
                 .or_else(|| vocabulary.names(category).next());
             choice(&field.name, name.unwrap_or_default(), vocabulary.names(category))
         }
-        FieldType::Effects => {
-            let effect =
-                usual_effect(vocabulary, card.target_name()).map(|stats| new_effect(stats, Style::ONE_LINE_OBJECT));
-            Draft::Array(Style::ONE_LINE_ARRAY, effect.into_iter().collect())
-        }
+        FieldType::Effects => starting_effects(vocabulary, card),
         FieldType::Boolean => Draft::Source(Snippet::stop(stop, "true")),
         FieldType::Decimal => Draft::number_stop(stop, 1),
         FieldType::Upgrade | FieldType::Unchecked => Draft::Source(Snippet::stop(stop, "null")),
     })
+}
+
+/// Those that the description gives, or else the usual one.
+fn starting_effects<'t>(vocabulary: &Vocabulary, card: &Card<'_>) -> Draft<'t> {
+    let draft = |stats| new_effect(stats, Style::ONE_LINE_OBJECT);
+    let mut described = TextEffects::of(card.base.description.get().unwrap_or_default(), vocabulary).effects;
+    described.retain(|stats| suits(vocabulary, card, Category::Effect, &stats.kind.name));
+    if described.is_empty() {
+        return Draft::Array(
+            Style::ONE_LINE_ARRAY,
+            Vec::from_iter(usual_effect(vocabulary, card.target_name()).map(draft)),
+        );
+    }
+    // The author has chosen these numbers already, so they get no tab stops.
+    let plain = described.into_iter().map(|stats| Draft::Source(draft(stats).render("", "").text.into()));
+    Draft::Array(Style::ONE_LINE_ARRAY, plain.collect())
 }
 
 /// One of `names`, with `first` filled in.

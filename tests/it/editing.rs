@@ -51,7 +51,7 @@ fn completion_has_documentation_and_marks_what_does_not_fit() {
 
 #[test]
 fn snippet_syntax_goes_only_to_clients_that_have_it() {
-    for (snippets, expected) in [(true, "\"cost\": ${1:1},"), (false, "\"cost\": 1,")] {
+    for (snippets, expected) in [(true, "\"cost\": ${1:1}"), (false, "\"cost\": 1")] {
         let mut client = Client::with(
             json!({ "textDocument": { "completion": { "completionItem": { "snippetSupport": snippets } } } }),
         );

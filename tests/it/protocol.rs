@@ -219,7 +219,7 @@ fn completion_at_a_crlf_line_end() {
         ));
         assert_eq!(
             (slice(&text, &items[0]["textEdit"]["range"]), &items[0]["textEdit"]["newText"]),
-            ("\"SE", &"\"SELF\",".into())
+            ("\"SE", &"\"SELF\"".into())
         );
     }
 }

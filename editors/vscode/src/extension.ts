@@ -2,7 +2,6 @@ import * as vscode from "vscode";
 
 import { Catalogues } from "./catalogue";
 import { setUpGit } from "./git-setup";
-import { Habits } from "./habits";
 import { Language } from "./language";
 import { ListView } from "./list-view";
 import { MarkdownPanel } from "./markdown-panel";
@@ -20,9 +19,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const log = vscode.window.createOutputChannel("Cards", { log: true });
   const status = new Status();
   const language = new Language();
-  const habits = new Habits();
   const listView = new ListView();
-  const current = new Server(context, log, status, language, habits, listView);
+  const current = new Server(context, log, status, language, listView);
   server = current;
   const views = {
     "cards-lsp.catalogue": new Catalogues(current),
@@ -33,7 +31,6 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     log,
     status,
-    habits,
     listView,
     saveUndoneFilesWithCards(),
     explainRules(context),

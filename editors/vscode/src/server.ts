@@ -13,7 +13,6 @@ import { withCardCommands } from "./card-commands";
 import { environment, probe, serverCommand } from "./command";
 import { CARD_FILES, CARDS_LANGUAGE, isEnabled, needsServer } from "./documents";
 import { chooseResults, withGameTests } from "./game-tests";
-import type { Habits } from "./habits";
 import type { Language } from "./language";
 import type { List, ListView } from "./list-view";
 import { complain, tell } from "./messages";
@@ -36,7 +35,6 @@ export class Server {
     readonly log: vscode.LogOutputChannel,
     private readonly status: Status,
     private readonly language: Language,
-    private readonly habits: Habits,
     private readonly listView: ListView,
   ) {}
 
@@ -106,7 +104,7 @@ export class Server {
         git: vscode.workspace.isTrusted,
         runTestsOnSave: vscode.workspace.getConfiguration("cards-lsp").get("tests.runOnSave", true),
       },
-      middleware: withCardCommands(withGameTests({ ...otherFiles, ...this.habits.middleware })),
+      middleware: withCardCommands(withGameTests(otherFiles)),
     };
     const env = { ...environment(), CARDS_LSP_LOG: vscode.workspace.getConfiguration("cards-lsp").get("server.logLevel", "error") };
     const client = new LanguageClient("cards-lsp", "Cards", { command, args: ["--stdio"], options: { cwd, env } }, options);

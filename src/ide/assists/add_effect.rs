@@ -4,7 +4,7 @@ use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::changes::{Origin, PlainCard, UpdateOptions};
 use crate::edit::Change;
 use crate::ide::update::UpdateTarget;
-use crate::model::description::{EffectCoverage, Orders, Stats};
+use crate::model::description::{EffectCoverage, Stats, TextEffects};
 use crate::model::drafts::effect_like;
 use crate::model::{Version, Vocabulary, list};
 use crate::rules::{CardContext, Fix, Priority};
@@ -60,7 +60,7 @@ fn is_just_added(at: &AssistContext<'_>, origin: &Origin, present: Option<&Plain
 }
 
 fn false_promises<'v>(card: &PlainCard, vocabulary: &'v Vocabulary) -> Vec<&'v str> {
-    let promised = Orders::of(&card.base.description.value, vocabulary).effects();
+    let promised = TextEffects::of(&card.base.description.value, vocabulary).effects;
     promised
         .iter()
         .map(|stats| stats.kind.name.as_str())
@@ -75,7 +75,7 @@ fn missing_effects(context: &CardContext<'_>) -> Option<Missing> {
     let coverage = EffectCoverage::new(description, &effects, Some(target), vocabulary);
     let (mut names, mut edits) = (Vec::new(), Vec::new());
     for statement in coverage.inventions() {
-        let Some(stats) = Orders::effect_of(description, statement.span, vocabulary) else { continue };
+        let Some(stats) = coverage.reading.effect_of(statement) else { continue };
         let name = stats.kind.name.clone();
         if !stats.kind.suits(target) {
             return Some(Missing {
@@ -86,7 +86,8 @@ fn missing_effects(context: &CardContext<'_>) -> Option<Missing> {
         // Effects resolve in order, so it goes before those of the later sentences.
         let later = coverage.statements.iter().filter(|other| other.span.start > statement.span.start);
         names.push(name);
-        edits.push((later.flat_map(|other| other.effects.first().copied()).min(), stats));
+        let before = later.flat_map(|other| other.effects.first().copied()).min();
+        edits.extend(std::iter::repeat_n((before, stats), statement.hits.map_or(1, |(count, _)| count)));
     }
     let edit = insertion(context.piece.text, &card.base, &edits).filter(|_| !names.is_empty())?;
     Some(Missing { names, edit: Ok(edit) })

@@ -3,7 +3,7 @@
 use super::items::{CompletionKind, Suggestion};
 use super::site::Slot;
 use crate::ide::markdown::escape;
-use crate::model::description::{Orders, Stats, add_sentence, describe};
+use crate::model::description::{Stats, TextEffects, add_sentence, describe};
 use crate::model::drafts::{choice, new_effect, usual_effect, usual_texture_path};
 use crate::model::{Category, FieldSpec, Shape, Vocabulary};
 use crate::syntax::{Draft, Snippet, Style, TabStop};
@@ -41,19 +41,26 @@ impl<'v> CardContent<'v> {
         Self::usual_for(vocabulary, vocabulary.names(Category::Target).find(suits)?)
     }
 
-    /// A card needs an effect, so a text that gives none gets the usual one, with its sentence.
-    pub fn described(vocabulary: &'v Vocabulary, text: &str, orders: &Orders<'v>) -> Option<Self> {
-        let mut description = Snippet::from(text);
-        let effects = orders.effects();
-        if !effects.is_empty() {
-            // The game may have other names for its targets than the one that was read.
-            let rank =
-                |target: &&str| (Some(*target) != orders.target, !effects.iter().all(|stats| stats.kind.suits(target)));
-            return Some(Self { target: vocabulary.names(Category::Target).min_by_key(rank)?, effects, description });
+    /// A card needs an effect, so a text that gives none gets the nearest one, or else the usual one.
+    pub fn described(vocabulary: &'v Vocabulary, text: &str, read: &TextEffects<'v>) -> Option<Self> {
+        let mut description = Snippet::from(read.tidy(text).as_str());
+        let effects = if read.effects.is_empty() {
+            Vec::from_iter(TextEffects::nearest(text, vocabulary))
+        } else {
+            read.effects.clone()
+        };
+        if effects.is_empty() {
+            let usual = Self::usual(vocabulary)?;
+            // Beside a number of the author's, our sentence could contradict the text.
+            if !text.contains(|c: char| c.is_ascii_digit()) {
+                add_sentence(&mut description, &usual.description);
+            }
+            return Some(Self { description, ..usual });
         }
-        let usual = Self::usual(vocabulary)?;
-        add_sentence(&mut description, &usual.description);
-        Some(Self { description, ..usual })
+        // The game may have other names for its targets than the one that was read.
+        let rank =
+            |target: &&str| (Some(*target) != read.target, !effects.iter().all(|stats| stats.kind.suits(target)));
+        Some(Self { target: vocabulary.names(Category::Target).min_by_key(rank)?, effects, description })
     }
 
     /// As the game's own cards have it. With other names for the types, an attack has the first and a skill the second.

@@ -4,13 +4,14 @@ use super::site::{Site, Slot};
 use crate::assets::Artwork;
 use crate::ide::docs::{field_doc, term_doc};
 use crate::ide::scaffold::{Proposal, upgrades};
-use crate::model::description::Stats;
+use crate::model::description::{Stats, TextEffects};
 use crate::model::drafts::{choice, new_effect, picture_of, placeholder, suits, usual_stats};
-use crate::model::{Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
+use crate::model::{Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
 use crate::rules::CardContext;
 use crate::syntax::{Draft, Entry, Style, TabStop};
 
 const AS_IN_BASE: &str = "as in the base card";
+const AS_DESCRIBED: &str = "as the description says";
 /// Each one is opened, for its size.
 const MAX_PICTURES: usize = 1000;
 
@@ -112,7 +113,7 @@ impl<'a> Context<'_, 'a> {
             // keystroke.
             item.value = Draft::Source(source.text.clone().into());
         }
-        if self.site.in_upgrade {
+        if shape == Shape::Upgrade {
             item.detail = "from the base card".into();
         }
         // Once the author has typed something else, our suggested text is withdrawn, or Enter would write it over
@@ -133,7 +134,9 @@ impl<'a> Context<'_, 'a> {
             _ => None,
         };
         let mut terms: Vec<&Term> = self.vocabulary.terms(category).iter().collect();
-        terms.sort_by_key(|term| Some(&term.name) != inherited);
+        let described = if category == Category::Effect { self.described_effects() } else { Vec::new() };
+        let place = |term: &Term| described.iter().position(|stats| stats.kind.name == term.name);
+        terms.sort_by_key(|term| (Some(&term.name) != inherited, place(term).unwrap_or(usize::MAX)));
         let item = |term: &Term| {
             let fits = suits(self.vocabulary, self.card, category, &term.name);
             let detail = match category {
@@ -148,6 +151,7 @@ impl<'a> Context<'_, 'a> {
                     )
                 }
                 _ if Some(&term.name) == inherited => AS_IN_BASE.into(),
+                _ if place(term).is_some() => AS_DESCRIBED.into(),
                 _ => category.noun().into(),
             };
             let documentation = term_doc(self.vocabulary, category, term);
@@ -185,14 +189,30 @@ impl<'a> Context<'_, 'a> {
         let style = model.map_or(Style::ONE_LINE_OBJECT, |effect| Style::of(effect.node, self.context.piece.text));
         let whole = |item: Suggestion<'a>| {
             let kind = self.vocabulary.effect(&item.label)?;
-            let inherited = self.base_effect().and_then(Stats::of_effect).filter(|stats| stats.kind == kind);
             Some(Suggestion {
                 kind: CompletionKind::Snippet,
-                value: new_effect(inherited.unwrap_or(usual_stats(kind)), style),
+                value: new_effect(self.likeliest_stats(kind), style),
                 ..item
             })
         };
         self.terms(Category::Effect).into_iter().filter_map(whole).collect()
+    }
+
+    /// The effects that the description gives, and that the list lacks apart from the one at the cursor.
+    fn described_effects(&self) -> Vec<Stats<'a>> {
+        let Some(version) = self.card.versions().nth(self.site.in_upgrade.into()) else { return Vec::new() };
+        let mut effects = TextEffects::of(version.description.get().unwrap_or_default(), self.vocabulary).effects;
+        for other in version.effects().iter().filter(|effect| !effect.node.span.meets(self.site.token)) {
+            if let Some(index) = effects.iter().position(|stats| Some(stats.kind) == other.kind) {
+                effects.remove(index);
+            }
+        }
+        effects
+    }
+
+    fn likeliest_stats(&self, kind: &'a EffectKind) -> Stats<'a> {
+        let mut known = self.described_effects().into_iter().chain(self.base_effect().and_then(Stats::of_effect));
+        known.find(|stats| stats.kind == kind).unwrap_or(usual_stats(kind))
     }
 
     /// The likeliest value of a field here.
@@ -228,11 +248,10 @@ impl<'a> Context<'_, 'a> {
 
     fn effect_number(&self, field: &FieldSpec) -> Option<i32> {
         let quantity = Quantity::named(&field.name)?;
-        let usual = || {
-            let kind = self.vocabulary.effect(self.site.container?.member("type")?.node.text()?)?;
-            Some(usual_stats(kind).number(quantity))
-        };
-        self.base_effect().and_then(|effect| effect.number(quantity)).or_else(usual)
+        match self.site.container?.member("type").and_then(|entry| self.vocabulary.effect(entry.node.text()?)) {
+            Some(kind) => Some(self.likeliest_stats(kind).number(quantity)),
+            None => self.base_effect()?.number(quantity),
+        }
     }
 
     /// In an upgrade's effects, the base effect at the same place.

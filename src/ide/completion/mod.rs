@@ -15,7 +15,7 @@ use super::scaffold::{intents, is_refused};
 use crate::document::{Document, LocatedFinding};
 use crate::edit::Change;
 use crate::rules::{CardContext, SYNTAX};
-use crate::syntax::{Edit, Role, Snippet, Span, Style};
+use crate::syntax::{Draft, Edit, Role, Snippet, Span, Style};
 
 /// How far back the cards stand that a new one takes after.
 const NEIGHBOURHOOD_BYTES: usize = 8 << 10;
@@ -27,7 +27,7 @@ pub struct Completion {
     pub detail: String,
     /// Markdown.
     pub documentation: String,
-    /// What the text typed so far is matched against: the label, with a quote if one was typed.
+    /// What the text typed so far is matched against: the label, with quotes if the edit replaces one.
     pub filter_text: String,
     /// Its first edit is at the cursor.
     pub change: Change,
@@ -60,12 +60,15 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
         };
         items.sort_by_key(|item| !item.fits);
         let completions = items.into_iter().map(|item| {
-            let edit = Edit::replace(site.token, new_text(context, &site, &item, &indent, line_end)).shifted(origin);
-            let edits: Vec<Edit> = [edit].into_iter().chain(comma.map(|at| Edit::insert(at, ","))).collect();
+            let new = new_text(context, &site, &item, &indent, line_end);
+            let edit = site.edit(context.piece.text, new, offset - origin);
+            let filter_text = filter_text(context.piece.text, &edit, &item.label);
+            let edits: Vec<Edit> =
+                [edit.shifted(origin)].into_iter().chain(comma.map(|at| Edit::insert(at, ","))).collect();
             let in_card = edits.iter().map(|edit| edit.clone().unshifted(origin));
             let intents = if item.is_scaffold { intents(context, &Vec::from_iter(in_card)) } else { Vec::new() };
             Completion {
-                filter_text: filter_text(context.piece.text, &site, &item.label),
+                filter_text,
                 change: Change { edits, intents },
                 label: item.label,
                 kind: item.kind,
@@ -100,15 +103,15 @@ fn new_text(
     let follows_colon = site.token.is_empty() && text[..site.token.start].ends_with(':');
     let mut new = Snippet::from(if follows_colon && style.colon.ends_with(' ') { " " } else { "" });
     new.append(&item.value.render_entry(item.key, style, indent, line_end));
-    if site.needs_comma_after {
+    // After a plain value the author types the comma from habit, and ours would double it.
+    if site.needs_comma_after && !matches!(item.value, Draft::Source(_)) {
         new.push(",");
     }
     new
 }
 
-fn filter_text(text: &str, site: &Site<'_>, label: &str) -> String {
-    let token = &text[site.token.range()];
-    if token.starts_with('"') { format!("\"{label}\"") } else { label.into() }
+fn filter_text(text: &str, edit: &Edit, label: &str) -> String {
+    if text[edit.span.range()].starts_with('"') { format!("\"{label}\"") } else { label.into() }
 }
 
 fn missing_comma_before(document: &Document, origin: usize) -> Option<usize> {

@@ -18,17 +18,14 @@ pub fn complete_pool(cards: &Document, text: &str, offset: usize) -> Option<Vec<
         list.entries().iter().filter(|entry| entry.node.span.start != site.token.start || site.token.is_empty());
     let mut listed: HashSet<&str> = others.filter_map(|entry| entry.node.text()).collect();
     let completion = |id: &str| {
-        let new = quote(id) + if site.needs_comma_after { "," } else { "" };
+        let edit = site.edit(text, quote(id).into(), offset);
         Completion {
             label: id.into(),
             kind: CompletionKind::Value,
             detail: "card".into(),
             documentation: String::new(),
-            filter_text: filter_text(text, &site, id),
-            change: [Edit::replace(site.token, new)]
-                .into_iter()
-                .chain(site.comma_before.map(|at| Edit::insert(at, ",")))
-                .collect(),
+            filter_text: filter_text(text, &edit, id),
+            change: [edit].into_iter().chain(site.comma_before.map(|at| Edit::insert(at, ","))).collect(),
             fits: true,
         }
     };

@@ -1,7 +1,7 @@
 //! Works out what belongs at the cursor, however little of it has been typed.
 
 use crate::model::Shape;
-use crate::syntax::{Entry, Node, Piece, Role, Span, Value, next_token};
+use crate::syntax::{Edit, Entry, Node, Piece, Role, Snippet, Span, Value, next_token};
 
 /// The place of the cursor in the tree.
 pub struct Site<'a> {
@@ -117,6 +117,17 @@ impl Slot<'_> {
 }
 
 impl<'a> Site<'a> {
+    /// Puts `new` in place of the token. A string goes inside the quotes that are there, so the cursor ends up before
+    /// the closing one, and the editor lets the author type over it.
+    pub fn edit(&self, text: &str, new: Snippet, cursor: usize) -> Edit {
+        let Span { start, end } = self.token;
+        let is_in_quotes = is_closed_string(&text[start..end]) && start < cursor && cursor < end;
+        if is_in_quotes && new.stops().is_empty() && serde_json::from_str::<String>(&new.text).is_ok() {
+            return Edit::replace(Span::new(start + 1, end - 1), &new.text[1..new.text.len() - 1]);
+        }
+        Edit::replace(self.token, new)
+    }
+
     /// `None` in a comment.
     fn at(piece: &Piece<'_>, offset: usize) -> Option<Self> {
         let in_comment = |comment: &Span| {

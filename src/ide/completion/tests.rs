@@ -50,7 +50,8 @@ fn what_fits_comes_first() {
 fn in_an_upgrade_the_bases_value_comes_first() {
     assert_eq!(labels("          { \"type\": \"VULNERABLE\"", "{ \"type\": \"$0\"")[0], "VULNERABLE");
     assert_eq!(labels("\"Thorn Whip+\"", "\"$0\""), ["Thorn Whip+"]);
-    assert_eq!(labels("\"value\": 6", "\"value\": $0"), ["4"]);
+    let undescribed = sample_with("\"value\": 6", "\"value\": $0").replace("Deal 6 damage. ", "");
+    assert_eq!(completions(&undescribed)[0].label, "4");
     let rare = sample_with("        \"rarity\": \"COMMON\"", "\"rarity\": \"$0").replace("COMMON", "RARE");
     assert_eq!(completions(&rare)[0].label, "RARE");
 }
@@ -59,19 +60,26 @@ fn in_an_upgrade_the_bases_value_comes_first() {
 fn values_complete_in_half_typed_text() {
     let forms = ["\"$0\"", "\"$0", "\"DA$0", "\"DA$0\"", "DA$0", "$0", "\"PO$0ISON\"", "d$0a"];
     check_restores("\"DAMAGE\"", "DAMAGE", &forms);
-    check_restores("\"DAMAGE\",", "DAMAGE", &forms);
     check_restores("\"SINGLE_ENEMY\"", "SINGLE_ENEMY", &forms);
-    check_restores("\"SINGLE_ENEMY\",", "SINGLE_ENEMY", &forms);
     check_restores(" \"COMMON\"", "COMMON", &["$0"]);
 }
 
 #[test]
-fn keys_complete_with_colon_value_and_commas() {
-    let forms = ["$0", "\"$0\"", "\"$0", "\"ra$0", "ra$0", "\"r$0a\",", "\"r$0\": \"COMMON\","];
-    check_restores("\"rarity\": \"COMMON\",", "rarity", &forms);
+fn a_value_goes_inside_its_quotes_and_the_comma_is_left_to_the_author() {
+    let marked = sample_with("\"COMMON\",", "\"RA$0\"");
+    let rare = completions(&marked).into_iter().find(|completion| completion.label == "RARE").unwrap();
+    let [edit] = &rare.change.edits[..] else { panic!() };
+    assert_eq!([&cursor(&marked).0[edit.span.range()], &edit.new.text, &rare.filter_text], ["RA", "RARE", "RARE"]);
+    assert_eq!(accept(&sample_with("\"cost\": 1,", "\"co$0\""), "cost"), sample_with("\"cost\": 1,", "\"cost\": 1"));
+}
+
+#[test]
+fn keys_complete_with_colon_value_and_the_comma_before() {
+    let forms = ["$0", "\"$0\"", "\"$0", "\"ra$0", "ra$0", "\"r$0a\"", "\"r$0\": \"COMMON\""];
+    check_restores("\"rarity\": \"COMMON\"", "rarity", &forms);
     check_restores(", \"duration\": 2 }", "duration", &[", $0 }", ", \"$0 }", ", \"d$0\" }", " $0 }", " \"d$0\" }"]);
-    check_restores("\"type\": \"DAMAGE\",", "type", &["$0", "\"$0\"", "\"t$0", "ty$0"]);
-    check_restores("\"Thorn Whip+\",\n        \"cost\": 1,", "cost", &["\"Thorn Whip+\"\n        \"$0\""]);
+    check_restores("\"type\": \"DAMAGE\"", "type", &["$0", "\"$0\"", "\"t$0", "ty$0"]);
+    check_restores("\"Thorn Whip+\",\n        \"cost\": 1", "cost", &["\"Thorn Whip+\"\n        \"$0\""]);
 }
 
 #[test]
@@ -88,6 +96,22 @@ fn whole_effects() {
     check_restores(&format!(",\n        {vulnerable}"), "VULNERABLE", &["\n        $0"]);
     let first = accept(&sample_with("\"effects\": [", "\"effects\": [$0"), "SUNDER");
     assert!(first.contains(r#"[{ "type": "SUNDER", "value": 3, "duration": 0 },"#));
+}
+
+#[test]
+fn what_the_description_says_is_offered_first() {
+    let card = |rest: &str| {
+        format!(r#"{{ "cards": [{{ "target": "SELF", "description": "You heal 9 hp. +4 Block.", {rest} }}] }}"#)
+    };
+    let effects = |marked: &str, label| {
+        assert_eq!(completions(&card(marked))[0].label, label);
+        serde_json::from_str::<serde_json::Value>(&accept(&card(marked), label)).unwrap()["cards"][0]["effects"].clone()
+    };
+    let [heal, block] = [("HEAL", 9), ("BLOCK", 4)]
+        .map(|(name, value)| serde_json::json!({ "type": name, "value": value, "duration": 0 }));
+    assert_eq!(effects(r#""effects": [$0]"#, "HEAL"), serde_json::json!([heal]));
+    assert_eq!(effects(&format!(r#""effects": [{heal}, $0]"#), "BLOCK"), serde_json::json!([heal, block]));
+    assert_eq!(effects(r#""effects": $0"#, "effects"), serde_json::json!([heal, block]));
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! What a description says of its card as a whole: effects that it invents or omits, and whom they hit.
 
+use super::lexicon::{Verb, WordRole};
 use super::phrases::{self, Meaning};
 use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
-use super::statements::{REMOVALS, Statement, statements};
+use super::statements::Statement;
 use super::words::Sentence;
-use super::{Reading, Stats};
-use crate::model::{Quantity, Vocabulary};
+use super::{NumberMatch, Reading, Stats};
+use crate::model::{DurationRule, Quantity, Vocabulary, is_built_in};
 use crate::syntax::{Edit, Span};
 
 /// Words that suggest a rule. A sentence with one of them may give an effect in words that we do not know.
@@ -17,6 +18,8 @@ const SIGNS_OF_A_RULE: &[&str] = &[
 /// A sentence with one of these already says whom it hits.
 const SIGNS_OF_A_TARGET: &[&str] =
     &["enemy", "enemies", "foe", "foes", "target", "targets", "all", "everyone", "it", "its", "them", "their"];
+/// Everyday words, which may also say what an effect does that we do not know. "Poison" and "Block" are the game's own.
+const EVERYDAY_EFFECTS: &[&str] = &["DAMAGE", "PIERCE", "HEAL", "CLEANSE"];
 const SIGNS_OF_PIERCING: &[&str] = &["block", "armo", "ignor", "bypass", "through"];
 /// A phrase for whom an effect hits, and the one for the other target.
 const ALL_TO_ONE: &[(&str, &str)] = &[
@@ -42,7 +45,8 @@ pub struct EffectCoverage<'a> {
     pub text: &'a str,
     pub effects: &'a [Stats<'a>],
     pub target: Option<&'a str>,
-    pub reading: Reading,
+    pub reading: Reading<'a>,
+    /// Those that are certain, each with the effects that it gives.
     pub statements: Vec<Statement<'a>>,
 }
 
@@ -59,8 +63,28 @@ impl<'a> EffectCoverage<'a> {
         target: Option<&'a str>,
         vocabulary: &'a Vocabulary,
     ) -> Self {
-        let reading = Reading::new(text, effects);
-        Self { text, effects, target, statements: statements(&reading, effects, lost, vocabulary), reading }
+        let reading = Reading::with_all_statements(text, effects, vocabulary);
+        let mut statements: Vec<Statement<'a>> = Vec::new();
+        for statement in reading.statements.iter().filter(|statement| statement.is_certain) {
+            let given = given_effects(statement, &reading, effects, &statements);
+            let is_lost = lost.contains(&statement.kind.name.as_str());
+            if !given.is_empty()
+                || is_lost
+                || !(statement.is_loose || may_be_a_paraphrase(statement, &reading, effects))
+            {
+                statements.push(Statement { effects: given, ..statement.clone() });
+            }
+        }
+        Self { text, effects, target, statements, reading }
+    }
+
+    /// The words by which a statement gives more hits than the card has, and how many it has.
+    pub fn extra_hits(&self, statement: &Statement<'_>) -> Option<(Span, usize)> {
+        let ((said, words), kind) = (statement.hits?, self.effects[*statement.effects.first()?].kind);
+        let count = self.effects.iter().filter(|stats| stats.kind == kind).count();
+        // "Deal 2 damage 3 times" may be how a lasting effect works.
+        let lasts = self.effects[statement.effects[0]].duration > 0 && statement.turns.is_none();
+        (said > count && statement.unknown.is_empty() && !lasts).then_some((words, count))
     }
 
     pub fn inventions(&self) -> impl Iterator<Item = &Statement<'a>> {
@@ -141,7 +165,11 @@ impl<'a> EffectCoverage<'a> {
             // "Apply 2 Poison to all enemies for 3 turns", "Deal 2 damage to all enemies, ignoring Block".
             let is_afterthought = |&word: &usize| matches!(sentence.word(word), "for" | "over" | "," | "(");
             let end = last.words.clone().skip(2).find(is_afterthought).unwrap_or(last.words.end);
-            let lead = if REMOVALS.contains(&sentence.word(last.verb)) { "on" } else { "to" };
+            let lead = if last.verb.is_some_and(|verb| sentence.role(verb) == WordRole::Verb(Verb::Remove)) {
+                "on"
+            } else {
+                "to"
+            };
             edits.push(Edit::insert(sentence.words[end - 1].span.end, format!(" {lead} all enemies")));
         }
         edits
@@ -194,7 +222,7 @@ impl<'a> EffectCoverage<'a> {
             !is_cost
                 && rest.any(|word| {
                     let text = sentence.word(word);
-                    let is_word = !sentence.words[word].is_punctuation() && !super::statements::JOINS.contains(&text);
+                    let is_word = !sentence.words[word].is_punctuation() && sentence.role(word) != WordRole::Join;
                     (has_statement && is_word)
                         || SIGNS_OF_A_RULE.contains(&text)
                         || (word == 0 && phrases::is_verb(text))
@@ -237,4 +265,54 @@ impl<'a> EffectCoverage<'a> {
 
 fn names_a_target(sentence: &Sentence) -> bool {
     sentence.words.iter().any(|word| SIGNS_OF_A_TARGET.contains(&word.text.as_str()))
+}
+
+/// The card's effects that a statement gives. `earlier` are the statements before it.
+fn given_effects(
+    statement: &Statement<'_>,
+    reading: &Reading<'_>,
+    effects: &[Stats<'_>],
+    earlier: &[Statement<'_>],
+) -> Vec<usize> {
+    let sentence = &reading.sentences[statement.sentence];
+    let is_named = |effect: usize| statement.kinds.iter().any(|kind| kind.name == effects[effect].kind.name);
+    // "Deal 3 damage" is true of piercing damage, and of Poison only if it goes on.
+    let fits = |&effect: &usize| {
+        let Stats { kind, duration, .. } = effects[effect];
+        let is_loosely_named = statement.kind.words.iter().any(|word| kind.loose_words.contains(word));
+        is_named(effect)
+            || (kind.duration != DurationRule::Required && is_loosely_named)
+            || (duration > 0 && statement.speaks_of_time(sentence) && statement.kind.duration == DurationRule::None)
+    };
+    let matches = reading.matches.iter().filter(|matched| is_amount_of(statement, matched));
+    let matched: Vec<usize> = matches.map(|matched| matched.effect).filter(fits).collect();
+    if !matched.is_empty() {
+        return matched;
+    }
+    let is_taken = |effect: &usize| earlier.iter().any(|other| other.effects.contains(effect));
+    let named = || (0..effects.len()).filter(|&effect| is_named(effect));
+    named().find(|effect| !is_taken(effect)).or(named().next()).into_iter().collect()
+}
+
+/// Whether it could be the author's way to say what another effect of the card does.
+fn may_be_a_paraphrase(statement: &Statement<'_>, reading: &Reading<'_>, effects: &[Stats<'_>]) -> bool {
+    let mut mentions = reading.mentions[statement.sentence].iter().filter(|mention| !mention.effects.is_empty());
+    let is_unexplained = |(effect, stats): (usize, &Stats<'_>)| {
+        let is_its_value =
+            |matched: &&NumberMatch| matched.quantity == Quantity::Value && effects[matched.effect].kind == stats.kind;
+        let matches: Vec<&NumberMatch> = reading.matches.iter().filter(is_its_value).collect();
+        let name = statement.kind.name.as_str();
+        if matches.is_empty() {
+            return !is_built_in(&stats.kind.name)
+                && (EVERYDAY_EFFECTS.contains(&name) || stats.kind.name.contains(name));
+        }
+        // "Poison an enemy for 3 turns. Deal 2 damage." gives the Poison no other amount.
+        let is_its_amount = |matched: &&NumberMatch| is_amount_of(statement, matched) && matched.written == stats.value;
+        reading.names(effect) && stats.duration > 0 && matches.iter().all(is_its_amount)
+    };
+    mentions.any(|mention| statement.unknown.contains(&mention.index)) || effects.iter().enumerate().any(is_unexplained)
+}
+
+fn is_amount_of(statement: &Statement<'_>, matched: &NumberMatch) -> bool {
+    (matched.sentence, Some(matched.word), matched.quantity) == (statement.sentence, statement.amount, Quantity::Value)
 }

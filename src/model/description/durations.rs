@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::phrases::{self, Meaning};
 use super::reading::Number;
+use super::statements::Statement;
 use super::{NumberMatch, Reading, Stats};
 use crate::model::{DurationRule, Quantity};
 
@@ -14,12 +15,15 @@ struct LastingEffect {
     word: usize,
 }
 
-impl Reading {
+impl Reading<'_> {
     pub(super) fn match_durations(&mut self, effects: &[Stats<'_>]) {
         let mut candidates: Vec<NumberMatch> = Vec::new();
         for number in &self.numbers {
             if let Meaning::Turns { certain } = number.meaning {
                 let mut subjects = self.subjects_of(number, effects, &candidates);
+                if subjects.is_empty() {
+                    subjects = self.stated_subjects(number, effects);
+                }
                 if subjects.iter().any(|subject| effects[subject.effect].duration > 0) {
                     subjects.retain(|subject| effects[subject.effect].duration > 0);
                 }
@@ -86,6 +90,20 @@ impl Reading {
         }
         found.retain(|subject| effects[subject.effect].duration > 0);
         found
+    }
+
+    /// The same by the statement that has this number as its turns.
+    fn stated_subjects(&self, number: &Number, effects: &[Stats<'_>]) -> Vec<LastingEffect> {
+        let has_number = |statement: &&Statement<'_>| {
+            statement.sentence == number.sentence
+                && statement.is_certain
+                && statement.turns.or(statement.amount_as_turns()) == Some(number.word)
+        };
+        let subject = |statement: &Statement<'_>| {
+            let effect = effects.iter().position(|stats| stats.kind == statement.kind && stats.duration > 0)?;
+            Some(LastingEffect { effect, word: statement.mention })
+        };
+        self.statements.iter().filter(has_number).filter_map(subject).collect()
     }
 
     /// The effects that may last and that some words of a sentence are about.

@@ -1,28 +1,29 @@
-//! Matches the numbers in a card's text with its effects, by the words around them.
+//! Reads a card's text, and matches its numbers with the card's effects.
 //!
-//! In "Forged 3 times. Deal 6 damage.", the 6 is matched with the DAMAGE effect's value. The 3 matches nothing with
-//! confidence, so it is *flavour*, which we neither check nor change. The description rules, their fixes and the
-//! scaffold all use this one reading.
+//! In "Forged 3 times. Deal 6 damage.", the second sentence is a *statement* of DAMAGE, and its 6 is matched with that
+//! effect's value. The 3 matches nothing with confidence, so it is *flavour*, which we neither check nor change. The
+//! rules, the rewriter, New Card and completion all use this one [`Reading`].
 
 mod coverage;
 mod durations;
-mod orders;
+mod lexicon;
 mod phrases;
 mod reading;
 mod rewrite;
 mod sentences;
 mod stated;
 mod statements;
+mod summary;
 mod sync;
 mod values;
 mod words;
 
 pub use coverage::EffectCoverage;
-pub use orders::Orders;
 pub use reading::{NumberMatch, Reading};
-pub use rewrite::{Rewrite, Rewritten, duration_removal, number_edit, unspoken_value_edit};
+pub use rewrite::{Rewrite, Rewritten, duration_removal, number_edit, unspoken_value_edit, with_gap};
 pub use sentences::{add_sentence, describe};
 pub use stated::{StatedNumber, stated_numbers, with_plurals};
+pub use summary::TextEffects;
 pub use sync::{Extent, SentenceSync};
 pub use words::normalize_phrase;
 

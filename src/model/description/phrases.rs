@@ -1,16 +1,14 @@
 //! The English of card text: what a number in a sentence could be saying.
 
-use super::Stats;
-use super::words::{Sentence, Word};
+use std::ops::Range;
 
-#[rustfmt::skip]
-const VERBS: &[&str] = &[
-    "add", "adds", "apply", "applies", "applying", "block", "break", "cause", "causes", "causing", "deal", "deals",
-    "dealing", "destroy", "enfeeble", "fortify", "gain", "gains", "gaining", "get", "give", "gives", "grant", "grants",
-    "heal", "heals", "healing", "hit", "hits", "increase", "inflict", "inflicts", "inflicting", "leave", "lower", "make",
-    "makes", "pierce", "raise", "receive", "recover", "reduce", "reduces", "regain", "regenerate", "remove", "removes",
-    "restore", "restores", "shred", "strike", "strikes", "strip", "sunder",
-];
+use super::Stats;
+use super::lexicon::{Verb, WordRole, role};
+use super::words::{Sentence, Word};
+use crate::model::EffectKind;
+
+/// Verbs that are an effect's own word too. The others are in the lexicon.
+const EFFECT_VERBS: &[&str] = &["block", "enfeeble", "fortify", "pierce"];
 /// Words that may follow a finished statement such as "Heal 3" or "6 damage".
 #[rustfmt::skip]
 const LINKS: &[&str] = &[
@@ -27,7 +25,7 @@ const FUNCTION_WORDS: &[&str] =
     &["a", "an", "the", "or", "with", "by", "in", "if", "you", "your", "who", "was", "were", "is", "are"];
 /// Next to a number, these make it a difference or a bound rather than an amount.
 #[rustfmt::skip]
-const HEDGES: &[&str] = &[
+pub const HEDGES: &[&str] = &[
     "more", "extra", "additional", "less", "fewer", "bonus", "than", "below", "under", "above", "least", "most",
     "every", "per", "each", "max", "maximum", "have", "has", "after", "within",
 ];
@@ -53,7 +51,7 @@ const MAX_CLAUSE: usize = 16;
 #[derive(Clone, Debug)]
 pub struct Mention {
     pub index: usize,
-    len: usize,
+    pub len: usize,
     /// The effects that these words name for certain, as "poison" names POISON.
     pub effects: Vec<usize>,
     /// The effects that they can also mean, as "damage" can mean PIERCE.
@@ -109,32 +107,28 @@ impl Mention {
 }
 
 /// Where several phrases start at one word, the mention is as long as the longest.
-pub fn mentions(sentence: &Sentence, effects: &[Stats<'_>]) -> Vec<Mention> {
-    let initials: Vec<u8> = sentence.words.iter().map(|word| initial(&word.text)).collect();
-    let blank = |index: usize| Mention { index, len: 0, effects: Vec::new(), loose: Vec::new() };
-    let mut mentions: Vec<Mention> = (0..initials.len()).map(blank).collect();
-    for (effect, stats) in effects.iter().enumerate() {
-        for phrase in &stats.kind.words {
-            for (index, len) in places_of(phrase, sentence, &initials) {
-                mentions[index].add(effect, len, false);
-            }
-        }
-        for phrase in &stats.kind.loose_words {
-            for (index, len) in places_of(phrase, sentence, &initials) {
-                mentions[index].add(effect, len, true);
+pub fn mentions<'k>(
+    sentence: &Sentence,
+    words: Range<usize>,
+    kinds: impl Iterator<Item = &'k EffectKind>,
+) -> Vec<Mention> {
+    // A sentence is searched for the phrases of every effect, and the first letters of its words rule out nearly all.
+    let initials: Vec<(usize, u8)> = words.map(|index| (index, initial(sentence.word(index)))).collect();
+    let mut mentions: Vec<Mention> = Vec::new();
+    for (effect, kind) in kinds.enumerate() {
+        let phrases = kind.words.iter().map(|phrase| (phrase, false));
+        for (phrase, is_loose) in phrases.chain(kind.loose_words.iter().map(|phrase| (phrase, true))) {
+            for &(index, _) in initials.iter().filter(|&&(_, first)| first == initial(phrase)) {
+                let Some(len) = phrase_len(sentence, index, phrase) else { continue };
+                let place = mentions.binary_search_by_key(&index, |mention| mention.index).unwrap_or_else(|place| {
+                    mentions.insert(place, Mention { index, len, effects: Vec::new(), loose: Vec::new() });
+                    place
+                });
+                mentions[place].add(effect, len, is_loose);
             }
         }
     }
-    mentions.retain(|mention| mention.len > 0);
     mentions
-}
-
-/// Each word at which the phrase starts, and how many words it has. A sentence is searched for the phrases of every
-/// effect, and the first letters of its words rule out nearly all of them.
-fn places_of(phrase: &str, sentence: &Sentence, initials: &[u8]) -> impl Iterator<Item = (usize, usize)> {
-    let first = initial(phrase);
-    let likely = (0..initials.len()).filter(move |&index| initials[index] == first);
-    likely.filter_map(move |index| Some((index, phrase_len(sentence, index, phrase)?)))
 }
 
 fn initial(text: &str) -> u8 {
@@ -143,14 +137,12 @@ fn initial(text: &str) -> u8 {
 
 pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects: &[Stats<'_>]) -> Meaning {
     let (previous, next) = (sentence.before(index, 1), sentence.word(index + 1));
-    let lead = if matches!(previous, "only" | "just" | "of" | ":") { sentence.before(index, 2) } else { previous };
+    let lead = lead_of(sentence, index);
     let is_range = |other: Option<usize>, link: &str| {
         matches!(link, "to" | "or")
             && other.and_then(|other| sentence.words.get(other)).is_some_and(|word| word.number.is_some())
     };
-    let is_factor = previous == "x" && sentence.before(index, 2).parse::<u32>().is_err();
-    let is_hedged = HEDGES.contains(&lead) || (HEDGES.contains(&next) && !LINKS.contains(&next));
-    if is_hedged || COUNTED.contains(&next) && sentence.word(index + 2) != "points" || is_factor {
+    if is_hedged(sentence, index) {
         return Meaning::Unrelated;
     }
     if PAYMENTS.contains(&lead) {
@@ -198,7 +190,7 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
     };
     let mentions: Vec<Mention> = after.into_iter().chain(before).cloned().collect();
     let is_spelled = sentence.words[index].is_spelled_number();
-    if is_spelled && !(VERBS.contains(&previous) || previous == "and") {
+    if is_spelled && !(is_verb(previous) || previous == "and") {
         return Meaning::Unrelated;
     }
     let is_hostile = mentions.iter().flat_map(Mention::owners).all(|effect| !effects[effect].kind.suits(PLAYER));
@@ -216,6 +208,21 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
         phrase_kind(sentence, index)
     };
     Meaning::Amount { mentions, phrase_kind }
+}
+
+/// Whether the number is a difference, a bound, a factor or a count of something else.
+pub fn is_hedged(sentence: &Sentence, number: usize) -> bool {
+    let next = sentence.word(number + 1);
+    HEDGES.contains(&lead_of(sentence, number))
+        || (HEDGES.contains(&next) && !LINKS.contains(&next))
+        || (COUNTED.contains(&next) && sentence.word(number + 2) != "points")
+        || (sentence.before(number, 1) == "x" && sentence.before(number, 2).parse::<u32>().is_err())
+}
+
+/// The word that leads up to a number, as "costs" does in "costs only 2".
+fn lead_of(sentence: &Sentence, number: usize) -> &str {
+    let is_skipped = matches!(sentence.before(number, 1), "only" | "just" | "of" | ":");
+    sentence.before(number, if is_skipped { 2 } else { 1 })
 }
 
 /// Whether the number is in a phrase like "3 damage each turn".
@@ -305,7 +312,8 @@ pub fn is_plain(sentence: &Sentence) -> bool {
 }
 
 pub fn is_verb(word: &str) -> bool {
-    VERBS.contains(&word)
+    let is_too_common = matches!(word, "do" | "doing" | "attack" | "attacks" | "lose" | "loses" | "clear");
+    EFFECT_VERBS.contains(&word) || (matches!(role(word), WordRole::Verb(verb) if verb != Verb::Take) && !is_too_common)
 }
 
 /// Whether the sentence tells the player what happens at `index`, as flavour does not.
@@ -395,7 +403,8 @@ fn mention_after<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention]
     let mention = mentions.get(mentions.partition_point(|mention| mention.index <= number))?;
     let gap = &sentence.words[number + 1..mention.index];
     let is_filler = |word: &str| {
-        word == "points" || ![LINKS, COUNTED, FUNCTION_WORDS, HEDGES, VERBS].iter().any(|words| words.contains(&word))
+        word == "points"
+            || !(is_verb(word) || [LINKS, COUNTED, FUNCTION_WORDS, HEDGES].iter().any(|words| words.contains(&word)))
     };
     (gap.len() <= MAX_GAP
         && gap.iter().all(|word| word.number.is_none() && !word.is_punctuation() && is_filler(&word.text)))

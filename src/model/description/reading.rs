@@ -1,9 +1,10 @@
-//! A description, with a meaning for each of its numbers and the effect that it states, where that can be told.
+//! The one reading of a description: its statements, a meaning for each number, and the card's effect that each states.
 
 use super::Stats;
-use super::phrases::{self, Meaning, Mention};
+use super::phrases::{self, Meaning, Mention, PhraseKind};
+use super::statements::{Statement, statements};
 use super::words::{Sentence, sentences};
-use crate::model::{NumberField, Quantity, ValueRole};
+use crate::model::{EffectKind, NumberField, Quantity, ValueRole, Vocabulary};
 use crate::syntax::Span;
 
 /// Matching takes time in the product of these, so text and lists beyond any real card's are
@@ -12,8 +13,9 @@ const MAX_TEXT_BYTES: usize = 4096;
 const MAX_EFFECTS: usize = 32;
 
 /// A description, read against a list of effects.
-pub struct Reading {
+pub struct Reading<'a> {
     pub matches: Vec<NumberMatch>,
+    pub(super) statements: Vec<Statement<'a>>,
     pub(super) sentences: Vec<Sentence>,
     /// For each sentence.
     pub(super) mentions: Vec<Vec<Mention>>,
@@ -45,21 +47,38 @@ pub(super) struct Number {
     pub meaning: Meaning,
 }
 
-impl Reading {
-    pub fn new(text: &str, effects: &[Stats<'_>]) -> Self {
+impl<'a> Reading<'a> {
+    /// It has the statements of these effects only, which is enough to match their numbers.
+    pub fn new(text: &str, effects: &[Stats<'a>]) -> Self {
+        let mut kinds: Vec<&EffectKind> = effects.iter().map(|stats| stats.kind).take(MAX_EFFECTS).collect();
+        kinds.dedup();
+        Self::read(text, effects, &kinds)
+    }
+
+    /// It has the statements of every effect that the game knows.
+    pub fn with_all_statements(text: &str, effects: &[Stats<'a>], vocabulary: &'a Vocabulary) -> Self {
+        Self::read(text, effects, &Vec::from_iter(vocabulary.effects()))
+    }
+
+    fn read(text: &str, effects: &[Stats<'a>], kinds: &[&'a EffectKind]) -> Self {
         let is_readable = text.len() <= MAX_TEXT_BYTES && effects.len() <= MAX_EFFECTS;
         let sentences = if is_readable { sentences(text) } else { Vec::new() };
-        let mentions: Vec<Vec<Mention>> =
-            sentences.iter().map(|sentence| phrases::mentions(sentence, effects)).collect();
+        let statements = statements(&sentences, kinds);
+        let mentions_in = |sentence: &Sentence| {
+            phrases::mentions(sentence, 0..sentence.words.len(), effects.iter().map(|stats| stats.kind))
+        };
+        let mentions: Vec<Vec<Mention>> = sentences.iter().map(mentions_in).collect();
         let mut numbers = Vec::new();
         for (index, sentence) in sentences.iter().enumerate() {
             numbers.extend(sentence.words.iter().enumerate().filter_map(|(word, token)| {
                 let written = token.number?;
-                let meaning = phrases::meaning(sentence, word, &mentions[index], effects);
+                let mut own = statements.iter().filter(|statement| statement.sentence == index);
+                let meaning = own.find_map(|statement| meaning_in(statement, word, written, effects));
+                let meaning = meaning.unwrap_or_else(|| phrases::meaning(sentence, word, &mentions[index], effects));
                 Some(Number { sentence: index, word, span: token.span, written, meaning })
             }));
         }
-        let mut reading = Self { matches: Vec::new(), sentences, mentions, numbers };
+        let mut reading = Self { matches: Vec::new(), statements, sentences, mentions, numbers };
         reading.match_values(effects);
         reading.match_durations(effects);
         reading.matches.sort_by_key(|matched| (matched.span, matched.effect));
@@ -89,6 +108,24 @@ impl Reading {
     pub(super) fn names(&self, effect: usize) -> bool {
         self.mentions.iter().flatten().any(|mention| mention.effects.contains(&effect))
     }
+}
+
+/// What a number means in a statement that is understood word for word, and that gives one of the card's effects. Any
+/// other number goes by the words next to it.
+fn meaning_in(statement: &Statement<'_>, word: usize, written: i32, effects: &[Stats<'_>]) -> Option<Meaning> {
+    let own = || (0..effects.len()).filter(|&effect| effects[effect].kind == statement.kind);
+    let first =
+        own().next().filter(|_| statement.is_possible && statement.is_certain && statement.unknown.is_empty())?;
+    // "Apply 1 Feeble" may give the value that the card has, and `vulnerable-wording` is about any such number.
+    let may_be_value = effects[first].value == written || statement.kind.value == ValueRole::Unspoken;
+    if statement.turns == Some(word) || (statement.amount_as_turns() == Some(word) && !may_be_value) {
+        return Some(Meaning::Turns { certain: true });
+    }
+    let may_mean =
+        |effect: &usize| statement.kind.words.iter().any(|word| effects[*effect].kind.loose_words.contains(word));
+    let loose = (0..effects.len()).filter(may_mean).collect();
+    let mentions = vec![Mention { index: statement.mention, len: 1, effects: own().collect(), loose }];
+    (statement.amount == Some(word)).then_some(Meaning::Amount { mentions, phrase_kind: PhraseKind::Order })
 }
 
 impl Number {

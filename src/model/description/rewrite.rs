@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use super::phrases::{self, Meaning};
 use super::sentences::{add_sentence, cost_sentence, effect_sentence, turns};
+use super::statements::Statement;
 use super::{NumberMatch, Reading, Stats};
 use crate::model::{NumberField, Quantity, ValueRole, is_blank};
 use crate::syntax::{Edit, Snippet, Span, TabStop, apply_edits};
@@ -30,7 +31,13 @@ pub struct Rewritten {
 }
 
 /// Writes `number` over a matched one, and makes "turn" or "turns" agree with it.
-pub fn number_edit(text: &str, reading: &Reading, matched: &NumberMatch, number: i32, stop: Option<TabStop>) -> Edit {
+pub fn number_edit(
+    text: &str,
+    reading: &Reading<'_>,
+    matched: &NumberMatch,
+    number: i32,
+    stop: Option<TabStop>,
+) -> Edit {
     let mut edit = Edit::replace(matched.span, "");
     edit.new.push_part(stop, &number.to_string());
     let sentence = &reading.sentences[matched.sentence];
@@ -49,17 +56,31 @@ pub fn number_edit(text: &str, reading: &Reading, matched: &NumberMatch, number:
     edit
 }
 
-/// Takes the amount out of "2 Vulnerable", "2 stacks of Vulnerable" or "Vulnerable 2".
-pub fn unspoken_value_edit(reading: &Reading, matched: &NumberMatch) -> Option<Edit> {
+/// Takes the amount out of "2 Vulnerable", "2 stacks of Vulnerable" or "Vulnerable 2". If the text gives no turns, the
+/// number meant those, and it moves to the end as `turns`.
+pub fn unspoken_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMatch, turns: i32) -> Option<Edit> {
     let name = reading.sentences[matched.sentence].words[matched.mention].span;
-    if matched.span.start < name.start {
-        return Some(Edit::delete(Span::new(matched.span.start, name.start)));
-    }
-    (matched.mention + 1 == matched.word).then(|| Edit::delete(Span::new(name.end, matched.span.end)))
+    let removed = if matched.span.start < name.start {
+        Span::new(matched.span.start, name.start)
+    } else if matched.mention + 1 == matched.word {
+        Span::new(name.end, matched.span.end)
+    } else {
+        return None;
+    };
+    let gives_turns = |statement: &&Statement<'_>| {
+        (statement.sentence, statement.amount_as_turns()) == (matched.sentence, Some(matched.word))
+    };
+    let has_turns = reading.matches_of(matched.effect, Quantity::Duration).next().is_some();
+    let Some(statement) = reading.statements.iter().find(gives_turns).filter(|_| !has_turns) else {
+        return Some(Edit::delete(removed));
+    };
+    let mut words = Snippet::from(format!("{} for ", &text[removed.end..statement.span.end]).as_str());
+    words.append(&super::sentences::turns(turns, None));
+    Some(Edit::replace(Span::new(removed.start, statement.span.end), words))
 }
 
 /// Takes " for 2 turns" out.
-pub fn duration_removal(reading: &Reading, matched: &NumberMatch) -> Option<Edit> {
+pub fn duration_removal(reading: &Reading<'_>, matched: &NumberMatch) -> Option<Edit> {
     let sentence = &reading.sentences[matched.sentence];
     if sentence.before(matched.word, 1) != "for" {
         return None;
@@ -67,6 +88,11 @@ pub fn duration_removal(reading: &Reading, matched: &NumberMatch) -> Option<Edit
     let before = matched.word.checked_sub(2)?;
     let unit = phrases::turns_word(sentence, matched.word)?;
     Some(Edit::delete(Span::new(sentence.words[before].span.end, sentence.words[unit].span.end)))
+}
+
+/// Some words with the comma and the spaces before them.
+pub fn with_gap(text: &str, words: Span) -> Span {
+    Span::new(text[..words.start].trim_end_matches([' ', ',']).len(), words.end)
 }
 
 impl Rewritten {
@@ -105,14 +131,20 @@ impl Rewrite<'_> {
         );
         let mut text = if is_blank(self.text) { Snippet::default() } else { apply_edits(self.text, &edits) };
 
-        let names_nothing = reading.mentions.iter().all(Vec::is_empty);
+        let names_nothing = reading.mentions.iter().all(Vec::is_empty) && reading.matches.is_empty();
         if is_blank(self.text) || (names_nothing && self.old != self.new) {
             unstated.extend(0..self.new.len());
         }
         let is_unmatched =
             |&(effect, quantity): &(usize, Quantity)| reading.matches_of(effect, quantity).next().is_none();
-        unstated.extend(self.changes().filter(is_unmatched).map(|(effect, _)| effect));
-        let still_wrong = Reading::new(&text.text, self.new).matches.into_iter();
+        let after = Reading::new(&text.text, self.new);
+        // Moving an amount to the turns gives a duration that the text had no match for.
+        let is_stated_now = |&(effect, quantity): &(usize, Quantity)| {
+            self.new[effect].kind.value == ValueRole::Unspoken && after.matches_of(effect, quantity).next().is_some()
+        };
+        unstated
+            .extend(self.changes().filter(|slot| is_unmatched(slot) && !is_stated_now(slot)).map(|(effect, _)| effect));
+        let still_wrong = after.matches.into_iter();
         unstated.extend(
             still_wrong
                 .filter(|matched| matched.is_wrong(self.new) && !self.left_alone.contains(&matched.field()))
@@ -137,13 +169,14 @@ impl Rewrite<'_> {
     }
 
     /// The edits after which one number is true of every effect that it matches. `None` if that is not certain.
-    fn edits_of_number(&self, reading: &Reading, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
+    fn edits_of_number(&self, reading: &Reading<'_>, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
         let last = matches.iter().max_by_key(|matched| matched.mention)?;
         if matches.iter().all(|matched| self.left_alone.contains(&matched.field())) {
             return Some(Vec::new());
         } else if last.is_unspoken(self.new) {
             let stands_alone = last.is_certain && last.mention.abs_diff(last.word) == 1;
-            return Some(if stands_alone { Vec::from_iter(unspoken_value_edit(reading, last)) } else { Vec::new() });
+            let edit = unspoken_value_edit(self.text, reading, last, self.new[last.effect].duration);
+            return Some(Vec::from_iter(edit.filter(|_| stands_alone)));
         }
         if matches.iter().all(|matched| self.wanted(matched) == matched.written) {
             return Some(Vec::new());
@@ -153,11 +186,15 @@ impl Rewrite<'_> {
         {
             return None;
         }
+        let are_all_alike = matches.iter().all(|matched| self.wanted(matched) == self.wanted(last));
+        if !are_all_alike && last.quantity == Quantity::Value {
+            return self.separate_hits(reading, matches);
+        }
         let mut edits = Vec::new();
         if self.wanted(last) != last.written {
             edits.push(number_edit(self.text, reading, last, self.wanted(last), self.stop(last.effect, last.quantity)));
         }
-        if matches.iter().any(|matched| self.wanted(matched) != self.wanted(last)) {
+        if !are_all_alike {
             for matched in matches.iter().filter(|matched| matched.effect != last.effect) {
                 edits.push(self.own_duration(reading, matched, matches)?);
             }
@@ -165,8 +202,26 @@ impl Rewrite<'_> {
         Some(edits)
     }
 
+    /// Makes "Deal 6 damage twice" read "Deal 4 damage, then deal 6 damage".
+    fn separate_hits(&self, reading: &Reading<'_>, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
+        let (first, others) = matches.split_first()?;
+        let statement = reading.statements.iter().find(|statement| statement.span.meets(first.span))?;
+        let (_, count) = statement.hits?;
+        let mut rest = Snippet::default();
+        for NumberMatch { effect, .. } in others {
+            let mut sentence = effect_sentence(self.new[*effect], self.target, |_| None).text;
+            sentence.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+            rest.push(&format!(", then {}", sentence.trim_end_matches('.')));
+        }
+        let number =
+            number_edit(self.text, reading, first, self.wanted(first), self.stop(first.effect, first.quantity));
+        let mut edits = vec![number, Edit::delete(with_gap(self.text, count)), Edit::insert(statement.span.end, rest)];
+        edits.sort_by_key(|edit| edit.span);
+        Some(edits)
+    }
+
     /// Makes "Feeble and 4 Poison for 3 turns" read "Feeble for 2 turns and 4 Poison for 3 turns".
-    fn own_duration(&self, reading: &Reading, matched: &NumberMatch, sharing: &[NumberMatch]) -> Option<Edit> {
+    fn own_duration(&self, reading: &Reading<'_>, matched: &NumberMatch, sharing: &[NumberMatch]) -> Option<Edit> {
         let sentence = &reading.sentences[matched.sentence];
         let is_named_alone = sharing.iter().filter(|other| other.mention == matched.mention).count() == 1;
         let is_listed = matched.mention < matched.word && matches!(sentence.word(matched.mention + 1), "and" | ",");
@@ -181,7 +236,7 @@ impl Rewrite<'_> {
     }
 
     /// Whether a number that stays may depend on one that changes, as a total or a bonus does.
-    fn leaves_a_related_number(&self, reading: &Reading) -> bool {
+    fn leaves_a_related_number(&self, reading: &Reading<'_>) -> bool {
         reading.unmatched_numbers().any(|number| match number.meaning {
             Meaning::Amount { .. } => self.changes().any(|(effect, _)| number.could_be_value_of(effect)),
             Meaning::Derived => self.old != self.new,
@@ -210,7 +265,7 @@ impl Rewrite<'_> {
 }
 
 /// Whether another number says the same of the same effect just as plainly, so that either may be flavour.
-pub(super) fn has_look_alike(reading: &Reading, matched: &NumberMatch) -> bool {
+pub(super) fn has_look_alike(reading: &Reading<'_>, matched: &NumberMatch) -> bool {
     let phrase_kind = |meaning: &Meaning| match meaning {
         Meaning::Amount { phrase_kind, .. } => Some(*phrase_kind),
         _ => None,

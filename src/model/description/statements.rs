@@ -1,245 +1,400 @@
-//! The plain orders in a card's text, such as "Apply 4 Poison", whether or not the card has their effect.
+//! The clauses of a text that give an effect, such as "All enemies take 5 damage", whatever effects the card has.
+//!
+//! Each word of a clause must have a part in it. One that has none is kept as unknown, so that no effect is wrong in
+//! silence.
 
 use std::ops::Range;
 
-use super::phrases::{self, Meaning, Mention, PhraseKind};
+use super::lexicon::{ALWAYS_TRUE, EXTRA, Verb, WordRole, effect_meant_by, role};
+use super::phrases::{self, PLAYER};
+use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
 use super::words::Sentence;
-use super::{NumberMatch, Reading, Stats};
-use crate::model::{DurationRule, EffectKind, Quantity, ValueRole, Vocabulary, is_built_in};
+use crate::model::{DurationRule, EffectKind, ValueRole};
 use crate::syntax::Span;
 
-pub(super) const GAINS: &[&str] = &["gain", "restore", "recover", "regain", "heal"];
-const AFFLICTIONS: &[&str] = &["apply", "inflict"];
-pub(super) const REMOVALS: &[&str] = &["reduce", "remove", "strip", "shred", "sunder", "destroy", "cleanse"];
-/// Everyday words, which may also say what an effect does that we do not know. "Poison" and "Block" are the game's own.
-const EVERYDAY_EFFECTS: &[&str] = &["DAMAGE", "PIERCE", "HEAL", "CLEANSE"];
-pub(super) const JOINS: &[&str] = &[",", ";", "and", "then", "but", "("];
-const TIMES: &[&str] = &["turn", "turns", "round", "rounds", "each", "per", "every", "over"];
-/// Words that a statement can lose and still say the same, since a new sentence also says whom it hits.
-#[rustfmt::skip]
-const FILLERS: &[&str] = &[
-    "to", "on", "from", "by", "of", "a", "an", "the", "all", "every", "each", "one", "single", "enemy", "enemies", "foe",
-    "foes", "target", "its", "their", "your", "yourself", "s", "stack", "stacks", "points",
+/// Nobody starts flavour with one of these and a number, so such a clause counts even with unknown words.
+const PLAIN_VERBS: &[&str] = &[
+    "deal", "apply", "inflict", "gain", "restore", "recover", "regain", "heal", "reduce", "remove", "strip", "shred",
+    "sunder", "destroy", "cleanse",
 ];
+const MAX_HITS: usize = 16;
 
+#[derive(Clone)]
 pub struct Statement<'a> {
     pub kind: &'a EffectKind,
     /// In the decoded text.
     pub span: Span,
-    /// The card's effects that it gives. Without any, it promises what the card does not do.
+    /// The card's effects that it gives, once it has been compared with a card.
     pub effects: Vec<usize>,
+    /// How often it happens, and the words that say so.
+    pub hits: Option<(usize, Span)>,
+    /// The effects that its words could also mean.
+    pub(super) kinds: Vec<&'a EffectKind>,
+    pub(super) target: Option<&'static str>,
     pub(super) sentence: usize,
     pub(super) words: Range<usize>,
-    /// Where its verb is. The second statement of "Gain 3 Strength and 6 Block" shares the first one's.
-    pub(super) verb: usize,
-    /// Where its amount is.
-    pub(super) number: Option<usize>,
+    /// These four are places in the sentence. The second statement of "Gain 3 Strength and 6 Block" has the first
+    /// one's verb, and the first of "Apply Feeble and 2 Poison for 3 turns" has the second one's turns.
+    pub(super) verb: Option<usize>,
+    pub(super) mention: usize,
+    pub(super) amount: Option<usize>,
+    pub(super) turns: Option<usize>,
+    pub(super) unknown: Vec<usize>,
+    /// It has words that a new sentence for its effect would lack, apart from its hits.
+    pub(super) says_more: bool,
+    /// Its effect can do what it says. That is not so for "Gain 3 Block next turn".
+    pub(super) is_possible: bool,
+    /// It is a rule for certain, and not flavour.
+    pub(super) is_certain: bool,
+    /// Its words may also mean something else, so it says nothing against a card that lacks its effect.
+    pub(super) is_loose: bool,
 }
 
-/// Where a statement starts, and what it names.
-struct Opening<'a> {
-    start: usize,
-    verb: usize,
-    number: Option<usize>,
-    mention: usize,
-    kinds: Vec<&'a EffectKind>,
+/// A clause while its words are being accounted for.
+struct Clause<'s> {
+    sentence: &'s Sentence,
+    words: Range<usize>,
+    /// The places of the words that have no part yet.
+    left: Vec<usize>,
 }
 
 impl Statement<'_> {
+    /// Whether it promises what the card does not do.
     pub fn is_invented(&self) -> bool {
         self.effects.is_empty()
     }
 
     pub(super) fn speaks_of_time(&self, sentence: &Sentence) -> bool {
-        self.words.clone().any(|index| TIMES.contains(&sentence.word(index)))
+        self.words.clone().any(|index| sentence.role(index) == WordRole::Time || sentence.word(index) == "over")
     }
 
-    /// Whether it has words that a new sentence for its effect would lack, as "Gain 3 Block next turn" has.
-    pub(super) fn says_more(&self, sentence: &Sentence) -> bool {
-        !self.other_words(sentence).is_empty()
-    }
-
-    /// The places of those words.
-    pub(super) fn other_words(&self, sentence: &Sentence) -> Vec<usize> {
-        let kind = self.kind;
-        let phrases = kind.words.iter().chain(&kind.loose_words).chain([&kind.sentence]).chain(&kind.lasting_sentence);
-        let usual: Vec<&str> = phrases.flat_map(|phrase| phrase.split(|c: char| !c.is_alphanumeric())).collect();
-        let gives_turns = self
-            .words
-            .clone()
-            .any(|index| sentence.words[index].number.is_some() && phrases::turns_word(sentence, index).is_some());
-        let is_other = |&index: &usize| {
-            let word = &sentence.words[index];
-            let is_usual = FILLERS.contains(&word.text.as_str())
-                || usual.iter().any(|usual| usual.eq_ignore_ascii_case(&word.text))
-                || (gives_turns && phrases::is_time_word(&word.text));
-            index != self.verb && !is_usual && word.number.is_none() && !word.is_punctuation()
-        };
-        self.words.clone().filter(is_other).collect()
+    /// "Apply 3 Vulnerable" gives the turns, since that effect has no amount.
+    pub(super) fn amount_as_turns(&self) -> Option<usize> {
+        let has_only_turns = self.kind.value != ValueRole::Amount && self.kind.duration == DurationRule::Required;
+        self.amount.filter(|_| has_only_turns && self.turns.is_none())
     }
 }
 
-/// `lost` names the effects that the text was written for, and that the card no longer has.
-pub fn statements<'a>(
-    reading: &Reading,
-    effects: &[Stats<'a>],
-    lost: &[&str],
-    vocabulary: &'a Vocabulary,
-) -> Vec<Statement<'a>> {
-    let known: Vec<Stats<'a>> = vocabulary.effects().map(|kind| Stats { kind, value: 1, duration: 0 }).collect();
+pub fn statements<'a>(sentences: &[Sentence], kinds: &[&'a EffectKind]) -> Vec<Statement<'a>> {
     let mut found: Vec<Statement<'a>> = Vec::new();
-    for (index, sentence) in reading.sentences.iter().enumerate().filter(|(_, sentence)| phrases::is_plain(sentence)) {
-        let openings = openings(sentence, &known);
-        for (position, opening) in openings.iter().enumerate() {
-            let limit = openings.get(position + 1).map_or(sentence.words.len(), |next| next.start);
-            let words = opening.start..end_of(sentence, opening, limit);
-            let span = Span::new(sentence.words[words.start].span.start, sentence.words[words.end - 1].span.end);
-            let kind = opening.kinds[0];
-            let mut statement = Statement {
-                kind,
-                span,
-                effects: Vec::new(),
-                sentence: index,
-                words,
-                verb: opening.verb,
-                number: opening.number,
-            };
-            statement.effects = given_effects(&statement, opening, reading, effects, &found);
-            let is_lost = lost.contains(&kind.name.as_str());
-            if !statement.is_invented() || is_lost || !may_be_a_paraphrase(&statement, opening, reading, effects) {
-                found.push(statement);
+    for (index, sentence) in sentences.iter().enumerate().filter(|(_, sentence)| phrases::is_plain(sentence)) {
+        let first = found.len();
+        for words in clauses(sentence) {
+            let previous = found[first..].last();
+            let clause = Clause { sentence, left: words.clone().collect(), words };
+            found.extend(clause.read(kinds, previous).map(|statement| Statement { sentence: index, ..statement }));
+        }
+        for later in (first + 1..found.len()).rev() {
+            let (verb, turns, earlier) = (found[later].verb, found[later].turns, &mut found[later - 1]);
+            if earlier.verb == verb && earlier.kind.duration == DurationRule::Required {
+                earlier.turns = earlier.turns.or(turns);
             }
         }
     }
     found
 }
 
-fn openings<'a>(sentence: &Sentence, known: &[Stats<'a>]) -> Vec<Opening<'a>> {
-    let is_order =
-        |word: &str| word == "deal" || [GAINS, AFFLICTIONS, REMOVALS].iter().any(|verbs| verbs.contains(&word));
-    if !sentence.words.iter().any(|word| is_order(&word.text)) {
-        return Vec::new();
-    }
-    let mentions = phrases::mentions(sentence, known);
-    let (mut openings, mut verb, mut start) = (Vec::<Opening<'a>>::new(), None, 0);
-    for (index, word) in sentence.words.iter().enumerate() {
-        let previous = sentence.before(index, 1);
-        let goes_on = JOINS.contains(&previous) && (!openings.is_empty() || phrases::is_verb(sentence.word(0)));
-        if is_order(&word.text) && (matches!(previous, "" | ":" | ";" | "—" | "-" | "then") || goes_on) {
-            (verb, start) = (Some(index), index);
-        } else if JOINS.contains(&previous) {
-            start = index;
-        }
-        let Some(verb) = verb else { continue };
-        if openings.last().is_some_and(|last| last.start == start) {
-            continue;
-        }
-        let named = |mention: &Mention, number: Option<usize>| {
-            let kinds = mention.effects.iter().map(|&kind| known[kind].kind);
-            let is_shared = mention.effects.len() > 1;
-            let kinds: Vec<&EffectKind> =
-                kinds.filter(|kind| goes_with(sentence.word(verb), kind, is_shared)).collect();
-            (!kinds.is_empty()).then_some(Opening { start, verb, number, mention: mention.index, kinds })
-        };
-        if word.number.is_some() && (start == verb || start == index) {
-            if let Meaning::Amount { mentions, phrase_kind: PhraseKind::Order | PhraseKind::Statement } =
-                phrases::meaning(sentence, index, &mentions, known)
-            {
-                openings.extend(mentions.iter().find_map(|mention| named(mention, Some(index))));
+/// A part that only says when, how often or what is ignored stays with its neighbour.
+fn clauses(sentence: &Sentence) -> Vec<Range<usize>> {
+    let is_addition = |part: &Range<usize>| {
+        part.clone().all(|index| {
+            matches!(sentence.role(index), WordRole::Time | WordRole::Filler | WordRole::Player)
+                || hits_at(sentence, index).is_some()
+                || sentence.word(index) == "times"
+                || phrases::turns_word(sentence, index).is_some()
+        })
+    };
+    let (mut parts, mut start, mut index) = (Vec::<Range<usize>>::new(), 0, 0);
+    while index <= sentence.words.len() {
+        let ends_a_label = sentence.word(index) == ":" && verb_of(sentence, index + 1).is_some();
+        let is_join = index == sentence.words.len() || sentence.role(index) == WordRole::Join || ends_a_label;
+        let has_amount = || (start..index).any(|before| sentence.words[before].number.is_some());
+        if is_join || (sentence.words[index].has_plus && has_amount()) {
+            let part = start..index;
+            match parts.last_mut() {
+                _ if part.is_empty() => {}
+                Some(last) if is_addition(last) || is_addition(&part) || piercing_len(sentence, start) > 0 => {
+                    last.end = index
+                }
+                _ => parts.push(part),
             }
-        } else if let Some(mention) = mentions.iter().find(|mention| mention.index == index && index != verb) {
-            // Without a number, "Gain strength from the fallen" could be flavour.
-            let is_affliction = AFFLICTIONS.contains(&sentence.word(verb)) && (index == verb + 1 || index == start);
-            let is_marker = |opening: &Opening<'_>| start == verb && opening.kinds[0].value == ValueRole::Marker;
-            openings.extend(named(mention, None).filter(|opening| is_affliction || is_marker(opening)));
+            start = index + usize::from(is_join);
+        }
+        index += piercing_len(sentence, index).max(1);
+    }
+    parts
+}
+
+/// How many words a phrase like "ignoring Block and Armour" has at this place.
+fn piercing_len(sentence: &Sentence, start: usize) -> usize {
+    if !["ignor", "bypass"].iter().any(|stem| sentence.word(start).starts_with(stem)) {
+        return 0;
+    }
+    let is_defence = |index: usize| matches!(sentence.word(index), "block" | "armour" | "armor");
+    let rest = (start + 1..).take_while(|&index| is_defence(index) || matches!(sentence.word(index), "and" | "all"));
+    rest.filter(|&index| is_defence(index)).last().map_or(0, |last| last + 1 - start)
+}
+
+/// The count and the number of words of "twice", "3 times" or "x3".
+fn hits_at(sentence: &Sentence, index: usize) -> Option<(usize, usize)> {
+    let count = |index: usize| sentence.word(index).parse().ok().or(sentence.words.get(index)?.number?.try_into().ok());
+    match (sentence.word(index), sentence.word(index + 1)) {
+        ("twice", _) => Some((2, 1)),
+        ("thrice", _) => Some((3, 1)),
+        ("x" | "×", _) => Some((count(index + 1)?, 2)),
+        (_, "times") => Some((count(index)?, 2)),
+        (word, next) => {
+            // "2x damage" is a multiplier.
+            let count = word.strip_prefix('x').or(word.strip_suffix('x').filter(|_| next.is_empty()))?;
+            Some((count.parse().ok()?, 1))
         }
     }
-    openings
+}
+
+impl Clause<'_> {
+    fn read<'a>(mut self, known: &[&'a EffectKind], previous: Option<&Statement<'a>>) -> Option<Statement<'a>> {
+        let (sentence, start) = (self.sentence, self.words.start);
+        let word = |index: usize| sentence.word(index);
+        let pierces = self.take(|index| Some(piercing_len(sentence, index)).filter(|&len| len > 0)).is_some();
+        let hits = self.take(|index| hits_at(sentence, index).map(|(_, len)| len));
+        let is_number = |index: usize| sentence.words[index].number.is_some();
+        let turns =
+            self.take(|index| Some(phrases::turns_word(sentence, index).filter(|_| is_number(index))? + 1 - index));
+        let is_one_enemy =
+            |index: usize| matches!(word(index), "one" | "1") && sentence.role(index + 1) == WordRole::Enemy;
+        self.left.retain(|&index| !is_one_enemy(index));
+        let amount = self
+            .take(|index| (is_number(index) && may_be_amount(sentence, index)).then_some(1))
+            .map(|words| words.start);
+
+        let verbs = || self.left.iter().copied().filter(|&index| verb_of(sentence, index).is_some());
+        // "Armour is reduced" goes by its second verb.
+        let own_verb = verbs().find(|&index| verb_of(sentence, index + 1).is_none());
+        let is_listed = own_verb.is_none() && previous.is_some_and(|previous| previous.words.end + 2 >= start);
+        let verb_at = own_verb.or(previous.filter(|_| is_listed).and_then(|previous| previous.verb));
+        let verb = verb_at.and_then(|index| verb_of(sentence, index));
+        let is_lasting = turns.is_some() || amount.is_some_and(|amount| phrases::is_per_turn(sentence, amount));
+        let (mention, kinds) = self.take_effect(known, verb, (pierces, is_lasting), amount)?;
+        let kind = kinds[0];
+        let always =
+            ALWAYS_TRUE.iter().filter(|(names, _)| names.contains(&kind.name.as_str())).flat_map(|(_, all)| *all);
+        let says_always =
+            self.take(|index| always.clone().find_map(|phrase| phrases::phrase_len(sentence, index, phrase)));
+        let says_extra =
+            verb == Some(Verb::Gain) && self.take(|index| EXTRA.contains(&word(index)).then_some(1)).is_some();
+        let target = self.target(kind, own_verb, verb, previous.filter(|_| own_verb.is_none()))?;
+
+        // In "Slash an enemy for 6 damage", the first word is a verb that we need not know.
+        let has_other_verb = amount.is_some_and(|amount| sentence.before(amount, 1) == "for" && mention > amount)
+            && self.left.first() == Some(&start)
+            && sentence.role(start) == WordRole::Unknown;
+        let is_unknown = |&index: &usize| match sentence.role(index) {
+            WordRole::Unknown => !(has_other_verb && (index == start || word(index) == "out")),
+            WordRole::Time => turns.is_none(),
+            WordRole::Verb(_) => Some(index) != own_verb && Some(index + 1) != own_verb,
+            _ => false,
+        };
+        let unknown: Vec<usize> = self.left.iter().copied().filter(is_unknown).collect();
+        let hits = hits.and_then(|words| Some((hits_at(sentence, words.start)?.0, sentence.span_of(words))));
+        let turns = turns.map(|words| words.start);
+        let is_possible =
+            self.is_possible(kind, turns, &unknown) && hits.is_none_or(|(count, _)| (1..=MAX_HITS).contains(&count));
+
+        let is_order = verb_at.is_some_and(|verb| PLAIN_VERBS.contains(&word(verb)) && (verb == start || is_listed));
+        let is_close = amount.map_or(mention <= start + 1 || kind.value == ValueRole::Marker, |amount| {
+            !phrases::is_hedged(sentence, amount) && (mention < amount || mention - amount <= 3)
+        });
+        let has_substance = amount.is_some() || turns.is_some() || kind.value == ValueRole::Marker;
+        let is_affliction = kind.duration == DurationRule::Required && verb.is_some();
+        let is_aside = sentence.before(start, 1) == "(" || verb_at.is_some_and(|verb| word(verb).ends_with("ing"));
+        let is_understood = unknown.is_empty() && is_possible && has_substance && !is_aside;
+        let is_named =
+            |own: &&EffectKind| own.words.iter().any(|it| phrases::phrase_len(sentence, mention, it).is_some());
+        let is_loose = has_other_verb || says_extra || !kinds.iter().any(is_named);
+        (has_substance || is_affliction).then(|| Statement {
+            kind,
+            span: sentence.span_of(self.words.clone()),
+            effects: Vec::new(),
+            hits,
+            kinds,
+            target,
+            sentence: 0,
+            verb: verb_at,
+            mention,
+            amount,
+            turns,
+            says_more: !unknown.is_empty() || pierces || says_always.is_some(),
+            unknown,
+            is_possible,
+            is_certain: is_understood || (is_order && is_close),
+            is_loose,
+            words: self.words,
+        })
+    }
+
+    /// Takes the first words at which `len_at` finds a phrase.
+    fn take(&mut self, len_at: impl Fn(usize) -> Option<usize>) -> Option<Range<usize>> {
+        let words = self.left.iter().find_map(|&index| Some(index..index + len_at(index)?))?;
+        self.left.retain(|index| !words.contains(index));
+        Some(words)
+    }
+
+    /// The word that names the effect, and the effects that it may mean, the likeliest first.
+    fn take_effect<'a>(
+        &mut self,
+        known: &[&'a EffectKind],
+        verb: Option<Verb>,
+        (pierces, is_lasting): (bool, bool),
+        amount: Option<usize>,
+    ) -> Option<(usize, Vec<&'a EffectKind>)> {
+        let sentence = self.sentence;
+        let by_name = |name: &str| known.iter().copied().find(|kind| kind.name == name);
+        let mut mentions = phrases::mentions(sentence, self.words.clone(), known.iter().copied());
+        mentions.retain(|mention| self.left.contains(&mention.index));
+        let named = |loosely: bool| {
+            let all = mentions.iter().flat_map(|mention| {
+                (if loosely { &mention.loose } else { &mention.effects })
+                    .iter()
+                    .map(|&kind| (mention.index, known[kind]))
+            });
+            all.filter(|(_, kind)| goes_with(verb, kind) && (!loosely || kind.suits(PLAYER))).collect::<Vec<_>>()
+        };
+        let is_damage = |kind: &EffectKind| kind.name == "DAMAGE";
+        let mut found = named(false);
+        let by_synonym = |&index: &usize| Some((index, by_name(effect_meant_by(sentence.word(index))?)?));
+        found.extend(self.left.iter().filter_map(by_synonym).filter(|(_, kind)| goes_with(verb, kind)));
+        // "The enemy loses 6 health."
+        if verb == Some(Verb::Remove) && found.is_empty() && amount.is_some() {
+            let health = self.left.iter().find(|&&index| matches!(sentence.word(index), "health" | "hp" | "life"));
+            found.extend(health.copied().zip(by_name("DAMAGE")));
+        }
+        // "Pierce for 4 damage" and "Block 4 damage" go by their other word. "Deal 4 poison damage" does so if it lasts.
+        let is_more_exact =
+            |kind: &EffectKind| verb != Some(Verb::Hurt) || kind.duration == DurationRule::None || is_lasting;
+        found.sort_by_key(|(_, kind)| {
+            if is_damage(kind) {
+                1
+            } else if is_more_exact(kind) {
+                0
+            } else {
+                2
+            }
+        });
+        // "Hit for 6" and "Deal 6" name no effect.
+        let is_bare_hit = mentions.iter().all(|mention| mention.effects.is_empty())
+            && amount.is_some_and(|amount| {
+                (verb == Some(Verb::Hurt) || (verb.is_none() && sentence.before(amount, 1) == "for"))
+                    && phrases::ends_statement(sentence, amount + 1)
+            });
+        let bare_hit = || amount.zip(by_name("DAMAGE")).filter(|_| is_bare_hit);
+        let (mention, kind) = found.first().copied().or_else(|| named(true).first().copied()).or_else(bare_hit)?;
+
+        let says_true = self.left.iter().any(|&index| matches!(sentence.word(index), "true" | "unblockable"));
+        let exact = match is_damage(kind) {
+            true if is_lasting => by_name("POISON"),
+            true if pierces || says_true => by_name("PIERCE"),
+            _ => None,
+        };
+        let kinds: Vec<&EffectKind> = exact.into_iter().chain([kind]).collect();
+        for mention in &mentions {
+            if mention.owners().any(|owner| known[owner] == kind) {
+                self.left.retain(|index| !(mention.index..mention.index + mention.len).contains(index));
+            }
+        }
+        self.left.retain(|&index| index != mention && !matches!(sentence.word(index), "damage" | "dmg"));
+        Some((mention, kinds))
+    }
+
+    /// Whom the effect hits, if the clause says. Returns `None` if that is someone whom it cannot hit.
+    fn target(
+        &self,
+        kind: &EffectKind,
+        own_verb: Option<usize>,
+        verb: Option<Verb>,
+        sharing: Option<&Statement<'_>>,
+    ) -> Option<Option<&'static str>> {
+        let sentence = self.sentence;
+        let is_owned = |index: usize| {
+            sentence.word(index) == "your"
+                && matches!(sentence.role(index + 1), WordRole::Time | WordRole::Enemy | WordRole::Enemies)
+        };
+        let mut named = None;
+        for &index in &self.left {
+            let is_all = |index: usize| matches!(sentence.word(index), "all" | "every" | "each");
+            let is_actor = Some(index + 1) == own_verb && matches!(verb, Some(Verb::Hurt | Verb::Give));
+            named = named.or(match sentence.role(index) {
+                // As in "you deal", "your next turn" or "your foe".
+                WordRole::Player if is_actor || is_owned(index) => None,
+                WordRole::Player => Some(PLAYER),
+                WordRole::Enemy | WordRole::Enemies if is_actor => return None,
+                WordRole::Enemy if index > 0 && is_all(index - 1) => Some(EVERY_ENEMY),
+                WordRole::Enemy => Some(ONE_ENEMY),
+                WordRole::Enemies => Some(EVERY_ENEMY),
+                _ if sentence.word(index) == "all" && index + 1 == self.words.end => Some(EVERY_ENEMY),
+                _ => None,
+            });
+        }
+        let has_no_subject = own_verb == Some(self.words.start);
+        // In "The enemy is hit and takes 4 damage", the verb has the first clause's subject.
+        let shares_subject = self.words.start > 0 && sentence.word(self.words.start).ends_with('s');
+        let is_about_subject =
+            matches!(verb, Some(Verb::Gain | Verb::Take)) || sentence.word(self.words.start) == "lose";
+        let is_for_player = (has_no_subject && !shares_subject && is_about_subject) || !kind.suits(ONE_ENEMY);
+        let shared = sharing.and_then(|statement| statement.target);
+        let target = named.or(is_for_player.then_some(PLAYER)).or(shared.filter(|&target| kind.suits(target)));
+        kind.suits(target.unwrap_or(ONE_ENEMY)).then_some(target)
+    }
+
+    fn is_possible(&self, kind: &EffectKind, turns: Option<usize>, unknown: &[usize]) -> bool {
+        let sentence = self.sentence;
+        let changes_the_meaning = |&index: &usize| {
+            sentence.role(index) == WordRole::Time
+                || sentence.words[index].text.contains(|c: char| c.is_ascii_digit() || c == '%')
+                || sentence.words[index].number.is_some()
+                || phrases::HEDGES.contains(&sentence.word(index))
+                || matches!(sentence.word(index), "over" | "not" | "no" | "never" | "cannot" | "t")
+                || matches!(sentence.before(index, 1), "each" | "every")
+        };
+        let has = |word: &str| self.left.iter().any(|&index| sentence.word(index) == word);
+        let is_interval = turns.is_some_and(|turns| matches!(sentence.before(turns, 1), "every" | "each" | "in"));
+        // "Remove a debuff" means less than the effect does.
+        let is_partial = kind.value == ValueRole::Marker && (has("a") || has("an"));
+        let is_per_card = has("card") && (has("each") || has("every"));
+        !unknown.iter().any(changes_the_meaning)
+            && !(is_interval || is_partial || is_per_card)
+            && (turns.is_none() || kind.duration != DurationRule::None)
+    }
+}
+
+/// It is not in "2 enemies", or in "Rule 2 deal damage".
+fn may_be_amount(sentence: &Sentence, number: usize) -> bool {
+    let is_before_a_verb = matches!(sentence.role(number + 1), WordRole::Verb(Verb::Hurt | Verb::Give | Verb::Gain));
+    let counts_targets = match sentence.role(number + 1) {
+        WordRole::Enemy => phrases::ends_statement(sentence, number + 2),
+        role => role == WordRole::Enemies,
+    };
+    !counts_targets && (!is_before_a_verb || phrases::ends_statement(sentence, number + 2))
+}
+
+fn verb_of(sentence: &Sentence, index: usize) -> Option<Verb> {
+    let word = sentence.word(index);
+    // A passive, as in "is reduced".
+    let is_passive = matches!(sentence.before(index, 1), "is" | "are") && word.ends_with("ed");
+    let stems = [1, 2].map(|ending| if is_passive { role(&word[..word.len() - ending]) } else { WordRole::Unknown });
+    let is_noun =
+        sentence.word(index + 1) == "points" || matches!(sentence.before(index, 1), "a" | "an" | "the" | "your");
+    match [sentence.role(index), stems[0], stems[1]].into_iter().find(|role| *role != WordRole::Unknown)? {
+        WordRole::Verb(verb) if !is_noun => Some(verb),
+        _ => None,
+    }
 }
 
 /// Whether the verb gives this effect. "Remove 3 Poison" does not, but "Remove 3 Armour" is an effect.
-fn goes_with(verb: &str, kind: &EffectKind, is_word_shared: bool) -> bool {
-    match (kind.suits(phrases::PLAYER), kind.duration) {
-        _ if kind.value == ValueRole::Marker => REMOVALS.contains(&verb),
-        _ if !is_built_in(&kind.name) => GAINS.contains(&verb) || AFFLICTIONS.contains(&verb),
-        (true, _) => GAINS.contains(&verb),
-        (false, DurationRule::Required) => AFFLICTIONS.contains(&verb),
-        (false, _) if is_word_shared => REMOVALS.contains(&verb),
-        (false, _) => matches!(verb, "deal" | "inflict") || kind.words.iter().any(|word| word == verb),
+fn goes_with(verb: Option<Verb>, kind: &EffectKind) -> bool {
+    let removes = kind.value == ValueRole::Marker || kind.name == "SUNDER";
+    match verb {
+        Some(Verb::Remove) => removes,
+        Some(Verb::Hurt) => !kind.suits(PLAYER) && !removes,
+        _ => !removes,
     }
-}
-
-/// A statement ends with its clause, but takes along one like ", ignoring Block and Armour".
-fn end_of(sentence: &Sentence, opening: &Opening<'_>, limit: usize) -> usize {
-    let core = opening.mention.max(opening.number.unwrap_or(0)) + 1;
-    let join = (core..limit).find(|&index| JOINS.contains(&sentence.word(index))).unwrap_or(limit);
-    let end = if sentence.word(join + 1).starts_with("ignor") { limit } else { join };
-    (core..end).rfind(|&index| !JOINS.contains(&sentence.word(index))).map_or(core.min(limit), |last| last + 1)
-}
-
-fn given_effects(
-    statement: &Statement<'_>,
-    opening: &Opening<'_>,
-    reading: &Reading,
-    effects: &[Stats<'_>],
-    earlier: &[Statement<'_>],
-) -> Vec<usize> {
-    let is_named = |effect: usize| opening.kinds.iter().any(|kind| kind.name == effects[effect].kind.name);
-    // "Deal 3 damage" is true of piercing damage, and of Poison only if it goes on.
-    let fits = |&effect: &usize| {
-        is_named(effect)
-            || effects[effect].kind.duration != DurationRule::Required
-                && effects[effect]
-                    .kind
-                    .loose_words
-                    .iter()
-                    .any(|word| word == reading.sentences[statement.sentence].word(opening.mention))
-            || effects[effect].duration > 0
-                && statement.speaks_of_time(&reading.sentences[statement.sentence])
-                && statement.kind.duration == DurationRule::None
-    };
-    let matches = reading.matches.iter().filter(|matched| {
-        (matched.sentence, Some(matched.word), matched.quantity)
-            == (statement.sentence, opening.number, Quantity::Value)
-    });
-    let matched_numbers: Vec<usize> = matches.map(|matched| matched.effect).filter(fits).collect();
-    let is_taken = |effect: &usize| earlier.iter().any(|other| other.effects.contains(effect));
-    let named = || (0..effects.len()).filter(|&effect| is_named(effect));
-    if matched_numbers.is_empty() {
-        named().find(|effect| !is_taken(effect)).or(named().next()).into_iter().collect()
-    } else {
-        matched_numbers
-    }
-}
-
-/// Whether it could be the author's way to say what another effect of the card does.
-fn may_be_a_paraphrase(
-    statement: &Statement<'_>,
-    opening: &Opening<'_>,
-    reading: &Reading,
-    effects: &[Stats<'_>],
-) -> bool {
-    let sentence = &reading.sentences[statement.sentence];
-    let is_aside = |word: usize| (statement.words.start..word).any(|index| sentence.word(index).starts_with("ignor"));
-    let names_an_effect = reading.mentions[statement.sentence].iter().any(|mention| {
-        let is_own = [opening.verb, opening.mention].contains(&mention.index) || mention.index == opening.mention + 1;
-        statement.words.contains(&mention.index) && !mention.effects.is_empty() && !is_own && !is_aside(mention.index)
-    });
-    let is_unexplained = |(effect, stats): (usize, &Stats<'_>)| {
-        let mut matches = reading
-            .matches
-            .iter()
-            .filter(|matched| matched.quantity == Quantity::Value && effects[matched.effect].kind == stats.kind)
-            .peekable();
-        let name = statement.kind.name.as_str();
-        let may_mean_it = EVERYDAY_EFFECTS.contains(&name) || stats.kind.name.contains(name);
-        let is_unknown = !is_built_in(&stats.kind.name) && may_mean_it && matches.peek().is_none();
-        // "Poison an enemy for 3 turns. Deal 2 damage." gives the Poison no other amount.
-        let is_its_amount = |matched: &NumberMatch| {
-            (matched.sentence, Some(matched.word), matched.written) == (statement.sentence, opening.number, stats.value)
-        };
-        is_unknown
-            || (reading.names(effect) && stats.duration > 0 && matches.peek().is_some() && matches.all(is_its_amount))
-    };
-    names_an_effect || effects.iter().enumerate().any(is_unexplained)
 }

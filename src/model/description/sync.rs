@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::coverage::EffectCoverage;
+use super::lexicon::WordRole;
 use super::sentences::{add_sentence, effect_sentence};
-use super::statements::{JOINS, Statement};
+use super::statements::Statement;
 use super::{NumberMatch, Rewrite, Rewritten, Stats};
 use crate::model::{DurationRule, NumberField, Numbers, Quantity, Vocabulary};
 use crate::syntax::{Edit, Snippet, Span, apply_edits};
@@ -149,7 +150,10 @@ impl EffectCoverage<'_> {
     }
 
     fn is_false(&self, statement: &Statement<'_>) -> bool {
-        statement.is_invented() || self.mistakes_time(statement) || self.understated(statement).is_some()
+        statement.is_invented()
+            || self.mistakes_time(statement)
+            || self.understated(statement).is_some()
+            || self.extra_hits(statement).is_some()
     }
 
     /// Whether the sentence of these statements needs no new words.
@@ -216,7 +220,7 @@ impl EffectCoverage<'_> {
     }
 
     fn says_more(&self, statement: &Statement<'_>) -> bool {
-        statement.says_more(&self.reading.sentences[statement.sentence])
+        statement.says_more || (statement.hits.is_some() && self.extra_hits(statement).is_none())
     }
 
     fn part_for(&self, effect: usize) -> NewSentence {
@@ -228,10 +232,11 @@ impl EffectCoverage<'_> {
         let sentence = &self.reading.sentences[statement.sentence];
         let is_whole = statement.speaks_of_time(sentence)
             || statement.effects.iter().all(|&effect| self.effects[effect].duration == 0);
-        let verb = if statement.words.contains(&statement.verb) {
-            String::new()
-        } else {
-            format!("{} ", sentence.word(statement.verb))
+        let verb = match statement.verb.filter(|verb| !statement.words.contains(verb)) {
+            // "Takes 3 damage" would have lost its subject.
+            Some(verb) if sentence.word(verb).ends_with('s') => return None,
+            Some(verb) => format!("{} ", sentence.word(verb)),
+            None => String::new(),
         };
         is_whole.then(|| as_sentence(&(verb + &self.text[statement.span.range()])))
     }
@@ -241,7 +246,7 @@ impl EffectCoverage<'_> {
         let sentence = &self.reading.sentences[index];
         let free: Vec<usize> =
             (0..sentence.words.len()).filter(|&word| self.statement_at(index, word).is_none()).collect();
-        let is_word = |&&word: &&usize| !sentence.words[word].is_punctuation() && !JOINS.contains(&sentence.word(word));
+        let is_word = |&&word: &&usize| !sentence.words[word].is_punctuation() && sentence.role(word) != WordRole::Join;
         let runs = free
             .chunk_by(|one, next| one + 1 == *next)
             .filter_map(|run| Some(*run.iter().find(is_word)?..*run.iter().rfind(is_word)?));

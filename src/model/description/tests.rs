@@ -160,6 +160,12 @@ fn rewrites_only_what_changed() {
         "Apply Vulnerable for 2 turns.",
     );
     check_rewrite("DAMAGE 6", "DAMAGE 9", "Deal 5 damage.", "Deal 9 damage.");
+    check_rewrite("DAMAGE 6", "DAMAGE 9", "Hit for 6.", "Hit for 9.");
+    check_rewrite("SUNDER 4", "SUNDER 6", "Enemy loses 4 Armour", "Enemy loses 6 Armour");
+    check_rewrite("FEEBLE 1 2", "FEEBLE 1 3", "Apply 2 Feeble.", "Apply 3 Feeble.");
+    check_rewrite("VULNERABLE 1 2", "VULNERABLE 1 3", "Apply 2 Vulnerable.", "Apply Vulnerable for 3 turns.");
+    let [same, different] = ["DAMAGE 6, DAMAGE 6", "DAMAGE 4, DAMAGE 6"];
+    check_rewrite(same, different, "Deal 6 damage twice.", "Deal 4 damage, then deal 6 damage.");
 }
 
 #[test]
@@ -201,7 +207,7 @@ fn a_shared_duration_is_parted_by_inserting_words() {
 fn when_unsure_it_keeps_the_text_and_adds_a_true_sentence() {
     check_adds("BLOCK 5", "BLOCK 8", &format!("{}Gain 5 Block.", "Brace. ".repeat(1000)), "Gain 8 Block.");
     check_adds("BLOCK 5", "BLOCK 8", "Gain some Block and taunt the foe.", "Gain 8 Block.");
-    for text in ["Hit for 6.", "Inflige 6 dégâts.", "Cast in 6 moulds.", "Cats deal 6 damage. Dogs deal 6 damage."] {
+    for text in ["Inflige 6 dégâts.", "Cast in 6 moulds.", "Cats deal 6 damage. Dogs deal 6 damage."] {
         check_adds("DAMAGE 6", "DAMAGE 9", text, "Deal 9 damage.");
     }
     check_adds("FEEBLE 1 2", "FEEBLE 1 3", "Apply Feeble and stun it for 2 turns.", "Apply Feeble for 3 turns.");

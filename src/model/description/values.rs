@@ -25,7 +25,7 @@ const ROUNDS: [(PhraseKind, bool); 7] = [
     (PhraseKind::Doubtful, true),
 ];
 
-impl Reading {
+impl Reading<'_> {
     pub(super) fn match_values(&mut self, effects: &[Stats<'_>]) {
         self.match_round_by_round(effects);
         self.match_look_alikes_in_order(effects);

@@ -1,29 +1,14 @@
 //! Card text as sentences of words, numbers and punctuation.
 
+use std::ops::Range;
+
+use super::lexicon::{WordRole, role};
 use crate::syntax::Span;
 
+#[rustfmt::skip]
 const NUMBER_WORDS: [&str; 21] = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen",
+    "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty",
 ];
 
 /// The full stop after one of these ends no sentence.
@@ -39,6 +24,7 @@ pub struct Word {
     /// A plain whole number: not `50%`, `2x`, `1.5`, `3-5`, `1/2` or `2nd`.
     pub number: Option<i32>,
     pub has_plus: bool,
+    role: WordRole,
 }
 
 #[derive(Debug)]
@@ -62,6 +48,14 @@ impl Sentence {
         self.words.get(index).map_or("", |word| &word.text)
     }
 
+    pub fn role(&self, index: usize) -> WordRole {
+        self.words.get(index).map_or(WordRole::Unknown, |word| word.role)
+    }
+
+    pub fn span_of(&self, words: Range<usize>) -> Span {
+        Span::new(self.words[words.start].span.start, self.words[words.end - 1].span.end)
+    }
+
     /// The word `distance` places before `index`, or nothing.
     pub fn before(&self, index: usize, distance: usize) -> &str {
         index.checked_sub(distance).map_or("", |index| self.word(index))
@@ -83,7 +77,8 @@ pub fn sentences(text: &str) -> Vec<Sentence> {
             words.push(Word {
                 span: Span::new(at, end),
                 number: number(&word, &text[..at], &text[end..]),
-                has_plus: text[..at].ends_with('+'),
+                has_plus: text[..at].ends_with('+') || text[..at].ends_with(" + "),
+                role: role(&word),
                 text: word,
             });
         }

@@ -1,7 +1,7 @@
 //! Card text that gives other effects, or other enemies, than the card has.
 
 use crate::model::description::{EffectCoverage, Extent, Rewritten, SentenceSync};
-use crate::model::{Card, Located, NumberField, Numbers, Version, Vocabulary};
+use crate::model::{Card, Located, NumberField, Numbers, Version, Vocabulary, list};
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::syntax::{Edit, escape, excerpt, quote, source_span};
 
@@ -46,18 +46,19 @@ pub static DESCRIPTION_TARGET: Rule = Rule {
 pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCoverage<'_>, checker: &mut Checker<'_>) {
     let Some(text) = version.description.read() else { return };
     let (source, vocabulary) = (checker.text, checker.vocabulary());
-    let mend = |title: &str| {
-        synced(card, version, vocabulary, Extent::WhatIsFalse).map(|new| replacement("retell-text", title, text, &new))
+    let correct = || {
+        let new = synced(card, version, vocabulary, Extent::WhatIsFalse)?;
+        Some(replacement("retell-text", &title_of(text.value, &new.text.text), text, &new))
     };
     let rewrite = || rewrite_description(card, version, vocabulary);
 
     for statement in coverage.inventions() {
-        let in_test = excerpt(&text.value[statement.span.range()]);
-        let message = format!("The description says {in_test}, but there is no {} effect", statement.kind.name);
+        let said = excerpt(&text.value[statement.span.range()]);
+        let message = format!("The description says {said}, but there is no {} effect", statement.kind.name);
         checker
             .report(&DESCRIPTION_INVENTS, source_span(source, text.span(), statement.span), message)
             .related(version.effects.read().map_or(text.key, |effects| effects.key), "The effects")
-            .fix(|| mend(&format!("Correct {in_test} in the text")))
+            .fix(correct)
             .fix(rewrite);
     }
     let understated = coverage.statements.iter().filter_map(|statement| coverage.understated(statement));
@@ -66,26 +67,21 @@ pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCov
         checker
             .report(&DESCRIPTION_OMITS, text.span(), format!("The description does not mention this card's {name}"))
             .related(version.effects()[effect].type_span(), "The effect")
-            .fix(|| mend(&format!("Add {name} to the text")))
+            .fix(correct)
             .fix(rewrite);
     }
     for Edit { span, new } in coverage.wrong_targets() {
         let Some(target) = card.target.read() else { continue };
-        let (in_test, span) = (excerpt(&text.value[span.range()]), source_span(source, text.span(), span));
+        let (said, span) = (excerpt(&text.value[span.range()]), source_span(source, text.span(), span));
         checker
             .report(
                 &DESCRIPTION_TARGET,
                 span,
-                format!("The description says {in_test}, but the target is {}", target.value.name),
+                format!("The description says {said}, but the target is {}", target.value.name),
             )
             .related(target.span(), "The card's target")
             .fix(|| {
-                Fix::replace(
-                    "update-text",
-                    format!("Change {in_test} to {}", excerpt(&new.text)),
-                    span,
-                    escape(&new.text),
-                )
+                Fix::replace("update-text", format!("Change {said} to {}", excerpt(&new.text)), span, escape(&new.text))
             })
             .fix(rewrite);
     }
@@ -99,6 +95,21 @@ pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &
         "Rewrite the description from the effects of the upgrade"
     };
     Some(replacement("rewrite-text", title, version.description.read()?, &new))
+}
+
+/// Says which sentences go and which come.
+fn title_of(old: &str, new: &str) -> String {
+    let sentences = |text| str::split_inclusive(text, ['.', '!']).map(|it| it.trim_matches([' ', '.', '!']));
+    let only_in = |one, other| {
+        let mut own: Vec<&str> = sentences(one).collect();
+        sentences(other).for_each(|same| _ = own.iter().position(|it| *it == same).map(|index| own.remove(index)));
+        list(own.into_iter().map(excerpt), "and")
+    };
+    match (only_in(old, new), only_in(new, old)) {
+        (gone, added) if added.is_empty() => format!("Remove {gone} from the text"),
+        (gone, added) if gone.is_empty() => format!("Add {added} to the text"),
+        (gone, added) => format!("Replace {gone} with {added}"),
+    }
 }
 
 /// `None` if the text would stay as it is.
@@ -153,6 +164,15 @@ mod tests {
         invents("ALL_ENEMIES", "«Reduce armour by 3», then deal 2 damage.", "DAMAGE 2", "Deal 2 damage.");
         let shared = "Apply Feeble and «2 Poison for 2 turns».";
         invents("SINGLE_ENEMY", shared, "FEEBLE 1 2", "Apply Feeble for 2 turns.");
+    }
+
+    #[test]
+    fn a_title_says_what_its_edit_does() {
+        let titles =
+            |text, effects| [flagged(&document(&card("SELF", text, effects)))[0].finding.fixes[0].title.clone()];
+        assert_eq!(titles("Heal 2 health. You gain 3 Block.", "HEAL 2"), ["Remove `You gain 3 Block` from the text"]);
+        assert_eq!(titles("Gain 3 Block.", "HEAL 2"), ["Replace `Gain 3 Block` with `Heal 2 health`"]);
+        assert_eq!(titles("Gain 3 Block.", "BLOCK 3, HEAL 2"), ["Add `Heal 2 health` to the text"]);
     }
 
     #[test]

@@ -2,10 +2,10 @@
 
 use super::effects;
 use crate::model::description::{
-    EffectCoverage, NumberMatch, Stats, duration_removal, number_edit, unspoken_value_edit,
+    EffectCoverage, NumberMatch, Stats, duration_removal, number_edit, unspoken_value_edit, with_gap,
 };
 use crate::model::effect_edits::set_number;
-use crate::model::{Card, Effect, Located, NumberField, Numbers, Quantity, ValueRole, Version};
+use crate::model::{Card, Effect, Located, NumberField, Numbers, Quantity, ValueRole, Version, counted};
 use crate::rules::{Checker, EnforcedBy, Example, Fix, Priority, Rule, Severity};
 use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
@@ -16,7 +16,7 @@ pub static DESCRIPTION_MISMATCH: Rule = Rule {
     summary: "A number in the description contradicts the effect or cost that it describes.",
     reason: "Players read the text, combat reads the effects, and nothing in the game compares them. A \
         number is tied to an effect by the English words around it. A sentence like \"Costs 2 energy.\" is \
-        held against the cost. Flavour, percentages and multipliers are left alone, and so is any number whose meaning is in doubt.",
+        held against the cost, and \"twice\" or \"3 times\" against the number of hits. Flavour, percentages and multipliers are left alone, and so is any number whose meaning is in doubt.",
     example: Example::Upgrade {
         bad: r#""description": "Deal 5 damage. Apply Vulnerable for 2 turns.","#,
         good: r#""description": "Deal 6 damage. Apply Vulnerable for 2 turns.","#,
@@ -77,6 +77,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
             }
         }
         check_cost(card, described, checker);
+        check_hits(described, checker);
         // The upgrade's text is about to change with its effects, and a refused effect with its type.
         let is_settled = std::ptr::eq(described.version, &card.base) || card.effect_pairs().is_some();
         let is_valid = |effect: &Effect<'_>| {
@@ -111,7 +112,7 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[Numbe
             return None;
         }
         if actual == 0 {
-            return Some(described.removal(&duration_removal(&described.coverage.reading, matched)?));
+            return Some(described.rewording(&duration_removal(&described.coverage.reading, matched)?));
         }
         if matches.iter().all(|other| stats[other.effect].number(other.quantity) == actual) {
             let edit = number_edit(text, &described.coverage.reading, matched, actual, None);
@@ -145,6 +146,22 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[Numbe
         .related(described.effects[matched.effect].span_of(matched.quantity), format!("{name}'s {key}"))
         .fix(change_text)
         .fix(change_effect);
+}
+
+fn check_hits(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
+    let (text, coverage) = (described.text.value, &described.coverage);
+    for statement in &coverage.statements {
+        let Some((words, count)) = coverage.extra_hits(statement) else { continue };
+        let (said, name) = (excerpt(&text[words.range()]), &described.stats[statement.effects[0]].kind.name);
+        let message =
+            format!("The description says {said}, but the card has {}", counted(count, &format!("{name} effect")));
+        let edit = match count {
+            1 => Edit::delete(with_gap(text, words)),
+            2 => Edit::replace(words, "twice"),
+            _ => Edit::replace(words, format!("{count} times")),
+        };
+        checker.report(&DESCRIPTION_MISMATCH, described.span_of(words), message).fix(|| described.rewording(&edit));
+    }
 }
 
 fn check_cost(card: &Card<'_>, described: &Described<'_, '_>, checker: &mut Checker<'_>) {
@@ -182,8 +199,9 @@ fn report_unspoken(described: &Described<'_, '_>, matched: &NumberMatch, checker
     let name = &described.stats[matched.effect].kind.name;
     let message = format!("{name} has no amount; leave out the {} and give only the turns", matched.written);
     checker.report(&VULNERABLE_WORDING, described.span_of(matched.span), message).fix(|| {
-        let edit = unspoken_value_edit(&described.coverage.reading, matched)?;
-        Some(described.removal(&edit))
+        let turns = described.stats[matched.effect].duration;
+        let edit = unspoken_value_edit(described.text.value, &described.coverage.reading, matched, turns)?;
+        Some(described.rewording(&edit))
     });
 }
 
@@ -235,9 +253,13 @@ impl<'c, 'a> Described<'c, 'a> {
         source_span(self.source, self.text.span(), part)
     }
 
-    fn removal(&self, edit: &Edit) -> Fix {
-        let title = format!("Remove {} from the text", excerpt(self.text.value[edit.span.range()].trim()));
-        Fix::new("remove-words", title, [self.in_source(edit)])
+    fn rewording(&self, edit: &Edit) -> Fix {
+        let old = excerpt(self.text.value[edit.span.range()].trim_matches([' ', ',']));
+        let (id, title) = match edit.new.text.as_str() {
+            "" => ("remove-words", format!("Remove {old} from the text")),
+            new => ("update-text", format!("Change {old} to {}", excerpt(new))),
+        };
+        Fix::new(id, title, [self.in_source(edit)])
     }
 
     fn in_source(&self, edit: &Edit) -> Edit {
@@ -301,6 +323,21 @@ mod tests {
     fn a_number_for_vulnerable_is_wording_not_a_mismatch() {
         check("Apply Vulnerable", "Apply «2» stacks of Vulnerable", "vulnerable-wording");
         check_fix("Apply Vulnerable", "Apply 2 stacks of Vulnerable", "Apply Vulnerable");
+    }
+
+    #[test]
+    fn an_amount_of_vulnerable_without_turns_becomes_the_turns() {
+        check_fix("Apply Vulnerable for 2 turns", "Apply 2 Vulnerable", "Apply Vulnerable for 2 turns");
+    }
+
+    #[test]
+    fn more_hits_than_the_card_has_are_a_mismatch() {
+        check(
+            "Deal 4 damage",
+            "Deal 4 damage «twice»",
+            "description-mismatch: The description says `twice`, but the card has 1 DAMAGE",
+        );
+        check_fix("Deal 4 damage", "Deal 4 damage 3 times", "Deal 4 damage");
     }
 
     #[test]
