@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::portable::why_unportable;
-use crate::files::{DiskCache, Listing, PictureSize, join};
+use crate::files::{DiskCache, Listing, PictureHeader, SourceFile, join};
 
 /// The search for pictures gives up after this many files and folders.
 const MAX_ENTRIES: usize = 100_000;
@@ -24,7 +24,7 @@ pub struct Artwork {
 #[derive(Default)]
 struct Answers {
     listings: HashMap<String, Listing>,
-    sizes: HashMap<String, Option<PictureSize>>,
+    headers: HashMap<String, Option<PictureHeader>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -32,7 +32,7 @@ pub enum Lookup {
     Found {
         path: PathBuf,
         /// `None` unless it is a PNG.
-        size: Option<PictureSize>,
+        header: Option<PictureHeader>,
     },
     /// It is there under this spelling, which Windows and macOS would not tell apart.
     Misspelt(String),
@@ -54,10 +54,10 @@ impl Artwork {
 
     /// Whether the store still gives the answers that it gave. If not, every card must be checked again.
     pub fn is_current(&self) -> bool {
-        let (Answers { listings, sizes }, disk) = (&*self.answers(), &self.disk);
+        let (Answers { listings, headers }, disk) = (&*self.answers(), &self.disk);
         disk.is_folder(&self.folder)
             && listings.iter().all(|(name, listing)| disk.listing(&self.path_of(name)) == *listing)
-            && sizes.iter().all(|(name, size)| self.size_of(name) == *size)
+            && headers.iter().all(|(name, header)| self.header_of(name) == *header)
     }
 
     pub fn look_up(&self, texture_path: &str) -> Lookup {
@@ -66,8 +66,8 @@ impl Artwork {
             None => Lookup::Missing,
             Some(actual) if actual != name || texture_path.contains('\\') => Lookup::Misspelt(actual),
             Some(actual) => {
-                let size = *self.answers().sizes.entry(actual).or_insert_with(|| self.size_of(&name));
-                Lookup::Found { path: self.path_of(&name), size }
+                let header = *self.answers().headers.entry(actual).or_insert_with(|| self.header_of(&name));
+                Lookup::Found { path: self.path_of(&name), header }
             }
         }
     }
@@ -107,15 +107,15 @@ impl Artwork {
     }
 
     /// The saved JSON files in the folder that hold this text.
-    pub fn json_files_with(&self, text: &str) -> Vec<PathBuf> {
+    pub fn json_files_with(&self, text: &str) -> Vec<Arc<SourceFile>> {
         let paths =
             self.every_file().into_iter().filter(|name| name.ends_with(".json")).map(|name| self.path_of(&name));
-        paths.filter(|path| self.disk.text(path).is_ok_and(|file| file.text.contains(text))).collect()
+        paths.filter_map(|path| self.disk.text(&path).ok()).filter(|file| file.text.contains(text)).collect()
     }
 
     /// `None` unless the file is a PNG.
-    pub fn size_of(&self, name: &str) -> Option<PictureSize> {
-        is_png(name).then(|| self.disk.picture_size(&self.path_of(name)))?
+    pub fn header_of(&self, name: &str) -> Option<PictureHeader> {
+        is_png(name).then(|| self.disk.picture(&self.path_of(name)))?
     }
 
     fn every_file(&self) -> Vec<String> {

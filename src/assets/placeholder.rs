@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::files::PictureSize;
+use crate::files::{PictureHeader, PictureSize};
 
 const MAX_SIDE: usize = 8192;
 const BLACK_AND_MAGENTA: [u8; 6] = [0, 0, 0, 255, 0, 255];
@@ -21,6 +21,10 @@ pub fn write_placeholder(path: &Path, size: PictureSize) -> io::Result<()> {
     let png = encode(size)?;
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     File::create_new(path)?.write_all(&png)
+}
+
+pub fn is_placeholder(picture: PictureHeader) -> bool {
+    picture.two_colours == Some(BLACK_AND_MAGENTA)
 }
 
 fn encode((width, height): PictureSize) -> io::Result<Vec<u8>> {

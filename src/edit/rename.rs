@@ -126,7 +126,7 @@ fn meaning_in_json(facts: &Facts, file: &SourceFile, id: &str, span: Span) -> Id
     let mut waivers = config.flat_map(|config| config.waivers.iter().zip(&facts.settings.waivers));
     if waivers.any(|(place, waiver)| place.meets(span) && waiver.card == id) {
         IdMeaning::TheCard
-    } else if file.text.contains("\"texturePath\"") && file.text.contains("\"effects\"") {
+    } else if file.has_cards() {
         IdMeaning::Another
     } else {
         IdMeaning::Doubtful

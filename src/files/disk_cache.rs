@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{fs, io};
 
+use super::picture::PictureHeader;
 use super::read::{SourceFile, read_stream};
 use super::snapshot::{Content, Snapshot};
 use super::stamp::Stamp;
@@ -35,7 +36,7 @@ struct CachedPath {
     text: OnceLock<ReadResult>,
     encoding: OnceLock<Encoding>,
     listing: OnceLock<Listing>,
-    picture_size: OnceLock<Option<PictureSize>>,
+    picture: OnceLock<Option<PictureHeader>>,
 }
 
 pub type ReadResult = Result<Arc<SourceFile>, ReadError>;
@@ -58,9 +59,6 @@ pub struct FolderEntry {
     /// Where it leads in the end, if it is a link.
     pub link_target: Option<PathBuf>,
 }
-
-/// Width and height, in pixels.
-pub type PictureSize = (usize, usize);
 
 impl DiskCache {
     pub fn of_snapshot(snapshot: Snapshot) -> Self {
@@ -108,13 +106,11 @@ impl DiskCache {
         Arc::clone(self.entry(folder).listing.get_or_init(read))
     }
 
-    /// Reads only the picture's header.
-    pub fn picture_size(&self, path: &Path) -> Option<PictureSize> {
-        let read = || match self.content(path) {
-            Content::AsOnDisk => imagesize::size(path).ok(),
-            _ => imagesize::blob_size(&self.fetch(path).ok()?).ok(),
-        };
-        *self.entry(path).picture_size.get_or_init(|| read().map(|size| (size.width, size.height)))
+    pub fn picture(&self, path: &Path) -> Option<PictureHeader> {
+        *self.entry(path).picture.get_or_init(|| match self.content(path) {
+            Content::AsOnDisk => PictureHeader::read(io::BufReader::new(fs::File::open(path).ok()?)),
+            _ => PictureHeader::read(io::Cursor::new(self.fetch(path).ok()?)),
+        })
     }
 
     /// A number that grows whenever an answer is dropped. While it stays the same, so does every answer.
@@ -180,7 +176,7 @@ impl DiskCache {
             text: OnceLock::new(),
             encoding: OnceLock::new(),
             listing: OnceLock::new(),
-            picture_size: OnceLock::new(),
+            picture: OnceLock::new(),
         });
         by_path.insert(path.into(), Arc::clone(&entry));
         entry

@@ -32,6 +32,11 @@ impl SourceFile {
         Arc::new(Self { path, text, encoding: Encoding::Utf8 })
     }
 
+    /// Whether it is JSON with whole cards, as many fixtures are.
+    pub fn has_cards(&self) -> bool {
+        self.text.contains("\"texturePath\"") && self.text.contains("\"effects\"")
+    }
+
     pub fn is_java(&self) -> bool {
         self.path.extension().is_some_and(|ending| ending == "java")
     }

@@ -7,6 +7,7 @@ use super::working_copy::WorkingCopy;
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent, without_cases};
 use crate::java::{IdMeaning, TestMethod, id_meanings, places_of, test_methods};
+use crate::model::drafts::picture_of;
 use crate::model::{is_blank, list, trim};
 use crate::project::{IdList, ListKind};
 use crate::rules::{Cards, Fixes, NOT_IN_POOL, Severity};
@@ -62,6 +63,7 @@ pub fn addition(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<Addition> {
     change.intents.extend(with_presumed_sets(copy));
     change.intents.extend(copy.log_listing(piece, &[]));
     change.intents.extend(document.count().and_then(EditIntent::expect_count));
+    change.intents.extend(missing_picture(document, piece).map(EditIntent::Placeholder));
     let mut upgrade = None;
     if document.visit(piece, |context| Some(context.card.as_ref()?.upgrade.is_absent()))? {
         let may_wait = facts.game.enforcing_tests.upgrades.is_none()
@@ -76,6 +78,13 @@ pub fn addition(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<Addition> {
         }
     }
     Some(Addition { change, upgrade })
+}
+
+/// The card's texturePath, if that is the usual one and no file is there.
+pub fn missing_picture(document: &Document, piece: PieceId) -> Option<String> {
+    let path = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
+    let is_usual = path == picture_of(document.id_of(piece)?);
+    (is_usual && document.facts().artwork.as_ref()?.place_for(&path).is_some()).then_some(path)
 }
 
 /// Whether an update should add the card to the lists. Once it has been in them, the author may have taken it out on

@@ -9,11 +9,11 @@ use crate::assets::{Artwork, why_unportable};
 use crate::changes::meaning;
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
-use crate::files::{SourceFile, file_name};
+use crate::files::SourceFile;
 use crate::java::{literals_of, provenances};
 use crate::model::drafts::picture_of;
 use crate::model::effect_edits::set_text;
-use crate::model::{is_blank, snake_case, trim};
+use crate::model::{is_blank, list, snake_case, trim};
 use crate::project::Facts;
 use crate::rules::{Cards, Distinct};
 use crate::syntax::{Edit, Span, excerpt, quote, source_span};
@@ -118,11 +118,23 @@ pub fn follow_id(copy: &WorkingCopy<'_>, piece: PieceId, old: &str, new: &str, e
     }
     change.intents.push(EditIntent::Rename { texts, with_doubtful: editor.confirms });
     change.intents.extend(with_presumed_sets(copy));
+    change.intents.extend(fixture_warning(document.facts(), old).map(EditIntent::Warn));
     if may_be_in_saves(copy, old) {
         let warning = format!("Players' saves hold card ids, so a save with {} will no longer load.", excerpt(old));
         change.intents.push(EditIntent::Warn(warning));
     }
     change
+}
+
+/// Names the tests' JSON files that have the id and no cards of their own. Nothing shows whether they mean this card.
+fn fixture_warning(facts: &Facts, id: &str) -> Option<String> {
+    let mut files = facts.artwork.as_ref()?.json_files_with(&quote(id));
+    let is_renamed =
+        |file: &SourceFile| facts.sources.has(&file.path) || facts.list_files().any(|list| list.path == file.path);
+    files.retain(|file| !file.has_cards() && !is_renamed(file));
+    let (names, id) = (list(files.iter().map(|file| file.name()), "and"), excerpt(id));
+    (!files.is_empty())
+        .then(|| format!("{id} is left in {names}. If a test's fixture means this card, change it there too."))
 }
 
 /// The card's picture, if that is named after one of its ids. It may have been left behind by an earlier rename.
@@ -163,7 +175,7 @@ fn picture_move(
 fn other_user(facts: &Facts, artwork: &Artwork, picture: &str) -> Option<String> {
     // JSON may escape a slash, so the folders are left out.
     let name = format!("/{}", picture.rsplit('/').next()?);
-    let saved = artwork.json_files_with(&name).into_iter().find(|path| Some(path) != facts.cards_path.as_ref());
+    let saved = artwork.json_files_with(&name).into_iter().find(|file| Some(&file.path) != facts.cards_path.as_ref());
     let names_it = |file: &&Arc<SourceFile>| {
         if !file.is_java() {
             file.text.contains(&name)
@@ -173,5 +185,5 @@ fn other_user(facts: &Facts, artwork: &Artwork, picture: &str) -> Option<String>
         }
     };
     let in_sources = || facts.sources.files().map(|file| &file.source).find(names_it).map(|file| file.name());
-    saved.map(|path| file_name(&path)).or_else(in_sources)
+    saved.map(|file| file.name()).or_else(in_sources)
 }

@@ -9,9 +9,8 @@ use super::rename::{Abilities, follow_id, former_id};
 use super::update::{CardUpdate, UpdateTarget};
 use super::working_copy::WorkingCopy;
 use crate::changes::{Conflict, Prefer, Preference, UpdateOptions, VersionKind};
-use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent};
-use crate::model::drafts::picture_of;
+use crate::document::PieceId;
+use crate::edit::Change;
 use crate::rules::Cards;
 use crate::syntax::excerpt;
 
@@ -115,14 +114,7 @@ impl Updates {
     fn add_to_lists(&mut self, copy: &WorkingCopy<'_>, piece: PieceId) {
         let Some((id, addition)) = copy.document.id_of(piece).zip(addition(copy, piece)) else { return };
         self.change.absorb(addition.change);
-        self.change.intents.extend(missing_picture(copy.document, piece, id).map(EditIntent::Placeholder));
         let upgrade = addition.upgrade.map(|changes| format!(", with an upgrade ({changes})")).unwrap_or_default();
         self.done.push(format!("Added {} to the game's lists{upgrade}.", excerpt(id)));
     }
-}
-
-/// The card's texturePath, if that is the usual one and no file is there.
-fn missing_picture(document: &Document, piece: PieceId, id: &str) -> Option<String> {
-    let path = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
-    (path == picture_of(id) && document.facts().artwork.as_ref()?.place_for(&path).is_some()).then_some(path)
 }

@@ -75,6 +75,13 @@ pub fn is_enabled_test(text: &str) -> bool {
     !text.contains("abled") || tree::parse(text).is_none_or(|tree| junit::is_enabled(text, tree.root_node()))
 }
 
+/// The whole numbers in a file's code.
+pub fn integer_literals(text: &str) -> Vec<usize> {
+    let Some(tree) = tree::parse(text) else { return Vec::new() };
+    let literals = tree::descendants(tree.root_node()).filter(|node| node.kind() == "decimal_integer_literal");
+    literals.filter_map(|node| text[node.byte_range()].replace('_', "").parse().ok()).collect()
+}
+
 /// The string literals and the cells of `@CsvSource` rows that hold just this text.
 pub fn places_of(text: &str, content: &str) -> Vec<Span> {
     if !text.contains(content) {

@@ -3,18 +3,20 @@
 //! A request to the client is always spawned as a task of its own. tower-lsp panics if one is dropped before its
 //! answer comes, and a handler's future is dropped when the client cancels.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::Notify;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{MessageType, Url};
+use tower_lsp::lsp_types::{MessageActionItem, MessageType, Url};
 
 use super::cards_file::CardsFile;
 use super::convert::uri::DocumentKey;
 use super::jobs::{JobLabel, Jobs};
 use super::last_commit::{Answer, LastCommit};
+use super::outbox::for_editor;
 use super::registration::Registered;
 use super::state::State;
 use super::test_runs::TestRuns;
@@ -80,6 +82,17 @@ impl Backend {
     pub fn show_message(&self, kind: MessageType, message: &str) {
         self.state().outbox.show(kind, message);
         self.state_changed.notify_one();
+    }
+
+    /// Asks in a message, which may have several lines. Gives the index of the button that was pressed.
+    pub async fn ask(&self, kind: MessageType, message: &str, buttons: Vec<String>) -> Option<usize> {
+        let message = for_editor(message, &self.state().editor.support);
+        let items = buttons.iter().map(|title| MessageActionItem { title: title.clone(), properties: HashMap::new() });
+        let (client, items) = (self.client.clone(), items.collect());
+        // The task takes the answer even if the caller has been cancelled.
+        let asking = tokio::spawn(async move { client.show_message_request(kind, message, Some(items)).await });
+        let pressed = asking.await.ok()?.ok()??;
+        buttons.iter().position(|title| *title == pressed.title)
     }
 
     /// For a task, which the message loop would not notice otherwise.

@@ -10,6 +10,7 @@ use super::convert::diagnostics::diagnostics_of;
 use super::convert::positions::{PositionEncoding, Positions};
 use super::convert::uri::DocumentKey;
 use super::last_commit::{Answer, LastCommit};
+use super::outbox::Outbox;
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
 use crate::changes::{Baseline, WriteLog};
@@ -80,6 +81,12 @@ impl CardsFile {
     fn replace(&mut self, span: Span, new: &str) {
         if catch_unwind(AssertUnwindSafe(|| self.document.edit(span, new))).is_err() {
             self.rebuild();
+        }
+    }
+
+    pub fn announce(&self, editor: &Editor, outbox: &mut Outbox) {
+        if let Some(view) = self.view(editor) {
+            outbox.announce(view, !self.is_unrelated);
         }
     }
 

@@ -6,6 +6,7 @@ mod cards_file;
 mod jobs;
 mod last_commit;
 mod methods;
+mod note_list;
 mod notes;
 mod outbox;
 mod registration;

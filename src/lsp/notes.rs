@@ -1,64 +1,46 @@
 //! Tells the author several things at once, as one list: what an action did and left alone, or which tests fail.
 
-use std::collections::HashMap;
-
-use serde::Serialize;
-use tower_lsp::lsp_types::{Location, MessageActionItem, MessageType, ShowDocumentParams};
+use tower_lsp::lsp_types::{Location, MessageType, ShowDocumentParams, Url};
 
 use super::backend::Backend;
-use super::outbox::as_plain_text;
+use super::note_list::{Note, NoteKind, NoteList};
 use crate::files::file_name;
+use crate::syntax::printable;
 
 /// For an editor that shows the list as one message.
 const MAX_LINES: usize = 40;
 const MAX_BUTTONS: usize = 3;
 
-#[derive(Serialize)]
-pub struct NoteList {
-    pub title: String,
-    pub notes: Vec<Note>,
-}
-
-#[derive(Serialize)]
-pub struct Note {
-    pub kind: NoteKind,
-    /// One or more sentences, with code between backticks.
-    pub text: String,
-    pub place: Option<Location>,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum NoteKind {
-    /// The author has something to do or to look at.
-    Open,
-    Done,
-}
-
 impl NoteList {
-    pub fn show(mut self, backend: &Backend) {
-        if self.notes.is_empty() {
-            return;
-        }
+    /// `cards` is the file that the notes are about.
+    pub fn show(mut self, backend: &Backend, cards: &Url) {
         self.notes.sort_by_key(|note| note.kind == NoteKind::Done);
+        let is_lone_warning = matches!(self.notes[..], [Note { kind: NoteKind::Open, place: None, .. }]);
+        if self.notes.is_empty() || is_lone_warning || !backend.state().editor.support.shows_lists {
+            return self.show_as_message(backend);
+        }
+        backend.state().show_list(cards, self);
+        backend.state_changed.notify_one();
+    }
+
+    /// A message takes no panel from the editor's own question, such as the preview of a rename.
+    pub fn show_as_message(self, backend: &Backend) {
         let support = backend.state().editor.support.clone();
         let open = || self.notes.iter().filter(|note| note.kind == NoteKind::Open);
         let kind = if open().next().is_some() { MessageType::WARNING } else { MessageType::INFO };
         let places: Vec<Location> = open().filter_map(|note| note.place.clone()).take(MAX_BUTTONS).collect();
-        if support.shows_lists {
-            backend.state().outbox.show_notes(self);
-        } else if support.asks_questions && support.shows_documents && !places.is_empty() {
+        if support.asks_questions && support.shows_documents && !places.is_empty() {
             tokio::spawn(show_with_buttons(backend.clone(), self.as_message(), places));
-        } else {
+        } else if !self.notes.is_empty() {
             backend.state().outbox.show_lines(kind, self.as_message());
+            backend.state_changed.notify_one();
         }
-        backend.state_changed.notify_one();
     }
 
     fn as_message(&self) -> String {
         let line = |note: &Note| {
             let place = note.place.as_ref().map(|place| format!(" ({})", name_of(place))).unwrap_or_default();
-            as_plain_text(&format!("{}{place}", note.text))
+            printable(&format!("{}{place}", note.text))
         };
         let rest = (self.notes.len() > MAX_LINES).then(|| format!("And {} more.", self.notes.len() - MAX_LINES));
         self.notes.iter().take(MAX_LINES).map(line).chain(rest).collect::<Vec<String>>().join("\n")
@@ -67,12 +49,9 @@ impl NoteList {
 
 /// Each button opens one of the places.
 async fn show_with_buttons(backend: Backend, message: String, places: Vec<Location>) {
-    let title = |place: &Location| format!("Open {}", name_of(place));
-    let buttons = places.iter().map(|place| MessageActionItem { title: title(place), properties: HashMap::new() });
-    let answer = backend.client.show_message_request(MessageType::WARNING, message, Some(buttons.collect())).await;
-    let pressed = answer.ok().flatten().map(|button| button.title);
-    if let Some(place) = places.into_iter().find(|place| Some(title(place)) == pressed) {
-        open(&backend, place);
+    let buttons = places.iter().map(|place| format!("Open {}", name_of(place))).collect();
+    if let Some(index) = backend.ask(MessageType::WARNING, &message, buttons).await {
+        open(&backend, places[index].clone());
     }
 }
 

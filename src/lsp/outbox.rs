@@ -9,7 +9,12 @@ use tower_lsp::lsp_types::{
 };
 
 use super::convert::uri::DocumentKey;
-use super::notes::NoteList;
+use super::note_list::NoteList;
+use super::support::ClientSupport;
+use super::test_runs::TestRuns;
+use super::view::View;
+use crate::ide::TestResults;
+use crate::ide::markdown::escape;
 use crate::model::Category;
 use crate::project::Facts;
 use crate::syntax::printable;
@@ -50,6 +55,8 @@ pub enum Notification {
     Status(Status),
     #[serde(rename = "cards-lsp/showList")]
     List(NoteList),
+    #[serde(rename = "cards-lsp/updateList")]
+    ListUpdate(NoteList),
 }
 
 /// Where a document's vocabulary comes from and whether its tests fail, for clients that ask to be told.
@@ -63,9 +70,19 @@ pub struct Status {
     sources: Vec<&'static str>,
     details: Vec<String>,
     warnings: Vec<String>,
+    is_in_git: bool,
+    can_run_tests: bool,
+    #[serde(flatten)]
+    tests: TestStatus,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TestStatus {
     /// In the last run, for as long as its results hold.
     passed_tests: usize,
     failed_tests: usize,
+    can_undo_accept: bool,
 }
 
 impl Outbox {
@@ -80,10 +97,9 @@ impl Outbox {
     }
 
     /// Logs where a document's vocabulary comes from, if that is news.
-    pub fn announce(&mut self, uri: &Url, facts: &Facts, is_cards: bool) {
+    pub fn announce(&mut self, view: View<'_>, is_cards: bool) {
+        let (uri, status) = (view.file.uri, Status::of(view, is_cards));
         let key = DocumentKey::of(uri);
-        let (passed_tests, failed_tests) = self.statuses.get(&key).map_or((0, 0), Status::tests);
-        let status = Status { passed_tests, failed_tests, ..Status::of(uri, facts, is_cards) };
         if self.statuses.insert(key, status.clone()).as_ref() == Some(&status) {
             return;
         }
@@ -98,9 +114,9 @@ impl Outbox {
         self.messages.push(Notification::Status(status));
     }
 
-    pub fn announce_tests(&mut self, key: &DocumentKey, passed_and_failed: (usize, usize)) {
-        if let Some(status) = self.statuses.get_mut(key).filter(|status| status.tests() != passed_and_failed) {
-            (status.passed_tests, status.failed_tests) = passed_and_failed;
+    pub fn announce_tests(&mut self, key: &DocumentKey, tests: &TestRuns) {
+        if let Some(status) = self.statuses.get_mut(key).filter(|status| status.tests != TestStatus::of(tests)) {
+            status.tests = TestStatus::of(tests);
             self.messages.push(Notification::Status(status.clone()));
         }
     }
@@ -119,10 +135,10 @@ impl Outbox {
 
     /// Pops up a message.
     pub fn show(&mut self, typ: MessageType, message: &str) {
-        self.show_lines(typ, as_plain_text(message));
+        self.show_lines(typ, printable(message));
     }
 
-    /// Each line of the message has been through [`as_plain_text`].
+    /// The same, for a message of several lines.
     pub fn show_lines(&mut self, typ: MessageType, message: String) {
         self.messages.push(Notification::Alert(ShowMessageParams { typ, message }));
     }
@@ -136,7 +152,13 @@ impl Outbox {
         self.mark_stale(uri);
     }
 
-    pub fn take_messages(&mut self) -> Vec<Notification> {
+    pub fn take_messages(&mut self, support: &ClientSupport) -> Vec<Notification> {
+        self.messages.retain(|message| support.wants_status || !matches!(message, Notification::Status(_)));
+        for message in &mut self.messages {
+            if let Notification::Alert(alert) = message {
+                alert.message = for_editor(&alert.message, support);
+            }
+        }
         std::mem::take(&mut self.messages)
     }
 
@@ -160,17 +182,26 @@ impl Outbox {
     }
 }
 
-/// Editors would turn `[text](target)` in someone's file name into a link.
-pub fn as_plain_text(message: &str) -> String {
-    printable(message).replace("](", "] (")
+/// A message's lines, in a form that the editor shows as they are.
+pub fn for_editor(message: &str, support: &ClientSupport) -> String {
+    if support.is_lsp4ij {
+        // It renders them as Markdown.
+        return message.lines().map(escape).collect::<Vec<String>>().join("\n\n");
+    }
+    // Editors would turn `[text](target)` in someone's file name into a link.
+    message.lines().map(|line| printable(line).replace("](", "] (")).collect::<Vec<String>>().join("\n")
+}
+
+impl TestStatus {
+    fn of(tests: &TestRuns) -> Self {
+        let (passed_tests, failed_tests) = tests.results().map_or((0, 0), TestResults::passed_and_failed);
+        Self { passed_tests, failed_tests, can_undo_accept: !tests.accepted.is_empty() }
+    }
 }
 
 impl Status {
-    fn tests(&self) -> (usize, usize) {
-        (self.passed_tests, self.failed_tests)
-    }
-
-    fn of(uri: &Url, facts: &Facts, is_cards: bool) -> Self {
+    fn of(view: View<'_>, is_cards: bool) -> Self {
+        let facts = view.document.facts();
         let from_java =
             |category: Category| facts.definitions.iter().find(|definition| definition.category == category);
         let detail = |category: Category| {
@@ -185,10 +216,11 @@ impl Status {
             ("config", facts.settings.has_vocabulary()),
         ];
         Self {
-            uri: uri.clone(),
+            uri: view.file.uri.clone(),
             is_cards,
-            passed_tests: 0,
-            failed_tests: 0,
+            is_in_git: view.path_in_git().is_ok_and(|path| path.ancestors().any(|folder| folder.join(".git").exists())),
+            can_run_tests: view.testable_path().is_ok(),
+            tests: TestStatus::of(view.tests),
             sources: sources.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect(),
             details: Category::ALL.map(detail).into(),
             warnings: facts

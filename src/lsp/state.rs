@@ -14,11 +14,11 @@ use tower_lsp::lsp_types::{
 use super::cards_file::CardsFile;
 use super::convert::diagnostics::{diagnostics, diagnostics_in_other_files};
 use super::convert::uri::DocumentKey;
+use super::note_list::{NoteList, ShownList};
 use super::outbox::{Notification, Outbox};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
 use crate::document::{Document, FileFindings, merge_file_findings};
-use crate::ide::TestResults;
 use crate::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
 use crate::rules::{Cards, Fixes};
 use crate::syntax::Span;
@@ -29,6 +29,7 @@ pub struct State {
     pub outbox: Outbox,
     cards: BTreeMap<DocumentKey, CardsFile>,
     dirty: Dirty,
+    shown_list: Option<ShownList>,
 }
 
 /// What may have changed since the facts were last gathered. Each includes those before it.
@@ -108,7 +109,7 @@ impl State {
         }
         self.editor.files.store.disk().recheck_all();
         let cards = CardsFile::new(item.uri, Some(item.version), &item.text, &self.editor.files.store);
-        self.outbox.announce(&cards.uri, cards.document.facts(), !cards.is_unrelated);
+        cards.announce(&self.editor, &mut self.outbox);
         self.outbox.mark_stale(&cards.uri);
         self.cards.insert(key, cards);
     }
@@ -120,7 +121,7 @@ impl State {
             self.outbox.mark_stale(&cards.uri);
             cards.edit(params, encoding);
             if was_unrelated {
-                self.outbox.announce(&cards.uri, cards.document.facts(), !cards.is_unrelated);
+                cards.announce(&self.editor, &mut self.outbox);
             }
             if outdate_tests(cards, &mut self.outbox) {
                 self.mark_dirty(Dirty::Store);
@@ -252,7 +253,7 @@ impl State {
             }
             if update.has_new_facts {
                 self.outbox.mark_others_stale();
-                self.outbox.announce(&cards.uri, cards.document.facts(), !cards.is_unrelated);
+                cards.announce(&self.editor, &mut self.outbox);
             }
             if update.has_new_diagnostics || (update.has_new_facts && dirty == Dirty::Disk) {
                 self.outbox.mark_stale(&cards.uri);
@@ -267,14 +268,25 @@ impl State {
         true
     }
 
+    pub fn show_list(&mut self, cards: &Url, list: NoteList) {
+        self.shown_list = self.view(cards).map(|view| ShownList::new(view, list.clone()));
+        self.outbox.show_notes(list);
+    }
+
     pub fn take_notifications(&mut self) -> Vec<Notification> {
         for (key, cards) in &self.cards {
-            self.outbox.announce_tests(key, cards.tests.results().map_or((0, 0), TestResults::passed_and_failed));
+            self.outbox.announce_tests(key, &cards.tests);
         }
         let support = &self.editor.support;
-        let mut notifications = self.outbox.take_messages();
-        notifications.retain(|notification| support.wants_status || !matches!(notification, Notification::Status(_)));
+        let mut notifications = self.outbox.take_messages(support);
         let Some(stale) = self.outbox.take_stale() else { return notifications };
+        if let Some(shown) = &mut self.shown_list
+            && let Some(view) =
+                self.cards.get(&DocumentKey::of(&shown.cards)).and_then(|cards| cards.view(&self.editor))
+            && shown.drop_settled(view)
+        {
+            notifications.push(Notification::ListUpdate(shown.list.clone()));
+        }
 
         // Clients pull only for the files that they show, so those of other files are always pushed.
         let errors = self.documents().filter_map(|document| document.facts().config_error.as_ref());

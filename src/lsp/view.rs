@@ -15,6 +15,7 @@ use super::test_runs::TestRuns;
 use crate::changes::{Baseline, WriteLog};
 use crate::document::{Document, LocatedFinding};
 use crate::files::SourceFile;
+use crate::game_tests::Wrapper;
 use crate::ide::{Abilities, WorkingCopy};
 use crate::rules::{Fixes, MERGE_CONFLICT, SYNTAX};
 use crate::syntax::Span;
@@ -121,6 +122,17 @@ impl<'s> View<'s> {
     /// One of those other files that has unsaved changes, which the tests would not see.
     pub fn unsaved_file(self) -> Option<&'s Path> {
         self.file.editor.files.unsaved_paths().find(|path| self.is_or_depends_on(path))
+    }
+
+    /// The path of the cards, or else why their tests cannot be run.
+    pub fn testable_path(self) -> Result<PathBuf> {
+        if !self.support().allows_git {
+            bail!("tests are not run in a folder that is not trusted");
+        } else if self.document.facts().is_draft {
+            bail!("the game's tests do not load this file");
+        }
+        let path = self.path_in_git()?;
+        Wrapper::find(&path).map(|_| path)
     }
 
     /// Fails if git may not be asked about this file.

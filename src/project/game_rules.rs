@@ -10,9 +10,9 @@ use std::sync::Arc;
 use super::locations::PLAYER;
 use super::project_files::ProjectFiles;
 use crate::assets::{font_files, glyphs};
-use crate::config::Paths;
+use crate::config::{ArtworkSize, Paths};
 use crate::files::{Memo, ReadError, SourceFile, join, join_as_on_disk};
-use crate::java::{integer_constant, is_enabled_test};
+use crate::java::{integer_constant, integer_literals, is_enabled_test};
 use crate::model::Cooldown;
 use crate::syntax::{Span, read_json};
 
@@ -53,6 +53,7 @@ pub struct EnforcingTests {
 #[derive(Default)]
 pub struct GameRulesReader {
     enabled_tests: Memo<bool>,
+    integers: Memo<Vec<usize>>,
     fonts: Memo<Arc<HashSet<char>>>,
     cooldowns: Memo<Option<Cooldown>>,
 }
@@ -62,11 +63,12 @@ impl GameRulesReader {
         &mut self,
         checkout: Option<&Path>,
         paths: &Paths,
+        artwork_size: ArtworkSize,
         files: &mut ProjectFiles<'_>,
         warnings: &mut Vec<String>,
     ) -> GameRules {
         GameRules {
-            enforcing_tests: self.enforcing_tests(paths, files),
+            enforcing_tests: self.enforcing_tests(paths, artwork_size, files),
             lacks_pool: lacks_pool(paths, files),
             glyphs: checkout.and_then(|checkout| self.glyphs(checkout, files, warnings)),
             max_energy: max_energy(paths, files, warnings),
@@ -98,15 +100,20 @@ impl GameRulesReader {
         cooldown
     }
 
-    fn enforcing_tests(&mut self, paths: &Paths, files: &mut ProjectFiles<'_>) -> EnforcingTests {
-        let mut class_if_enabled = |test: &str| {
+    fn enforcing_tests(&mut self, paths: &Paths, size: ArtworkSize, files: &mut ProjectFiles<'_>) -> EnforcingTests {
+        let mut if_enabled = |test: &str| {
             let file = files.text(&join(paths.sources.as_ref()?, test)).ok()?;
-            self.enabled_tests.get(&file, || is_enabled_test(&file.text)).then(|| file.class())
+            self.enabled_tests.get(&file, || is_enabled_test(&file.text)).then_some(file)
+        };
+        // Some versions of that test do not look at the size.
+        let asserts_size = |file: &Arc<SourceFile>| {
+            let integers = self.integers.get(file, || integer_literals(&file.text));
+            integers.contains(&size.width) && integers.contains(&size.height)
         };
         EnforcingTests {
-            pool: class_if_enabled(POOL_TEST),
-            artwork_size: class_if_enabled(ARTWORK_TEST),
-            upgrades: class_if_enabled(PREVIEW_TEST),
+            pool: if_enabled(POOL_TEST).map(|file| file.class()),
+            artwork_size: if_enabled(ARTWORK_TEST).filter(asserts_size).map(|file| file.class()),
+            upgrades: if_enabled(PREVIEW_TEST).map(|file| file.class()),
         }
     }
 

@@ -110,7 +110,8 @@ impl Project {
         follow_config(&mut facts.vocabulary, &facts.settings.vocabulary);
         self.lists.read(&paths, &mut files, &mut facts);
         self.read_sources(&paths, store, &mut facts);
-        facts.game = self.game_rules.read(surroundings.checkout.as_deref(), &paths, &mut files, &mut facts.warnings);
+        let (checkout, artwork_size) = (surroundings.checkout.as_deref(), facts.settings.artwork_size);
+        facts.game = self.game_rules.read(checkout, &paths, artwork_size, &mut files, &mut facts.warnings);
         facts.artwork = self.current_artwork(paths.assets.as_deref(), store);
 
         (self.root, self.assets, self.dependencies) =

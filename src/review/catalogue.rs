@@ -9,7 +9,7 @@ use super::listing::{CardRecord, VersionRecord};
 use crate::assets::thumbnails;
 use crate::changes::DiffKind;
 use crate::document::{Document, PieceId};
-use crate::model::Category;
+use crate::model::{Category, counted};
 use crate::rules::{Finding, Fixes, MAX_FINDINGS, Severity};
 use crate::syntax::line_and_column;
 
@@ -50,6 +50,8 @@ pub struct MarkedCard {
     /// In rounds. Only a checkout of the game tells it.
     cooldown: Option<i64>,
     upgrade_cooldown: Option<i64>,
+    /// If false and `upgrade` is null, it cannot be read.
+    lacks_upgrade: bool,
     findings: Vec<ShownFinding>,
     change: Option<DiffKind>,
 }
@@ -69,6 +71,7 @@ impl Catalogue {
         let marked = |card: CardRecord| MarkedCard {
             cooldown: rounds(&card.base),
             upgrade_cooldown: card.upgrade.as_ref().and_then(rounds),
+            lacks_upgrade: card.lacks_upgrade,
             card,
             findings: Vec::new(),
             change: None,
@@ -126,8 +129,16 @@ impl Catalogue {
                 Some(_) => continue,
                 None => (&mut self.faults, format!("Line {}: {message}", line_and_column(document.text(), start).0)),
             };
-            if list.len() < MAX_FINDINGS_IN_A_LIST {
-                list.push(ShownFinding { severity: severity.name(), message });
+            list.push(ShownFinding { severity: severity.name(), message });
+        }
+        for list in cards.into_values().chain([&mut self.faults]).filter(|list| list.len() > MAX_FINDINGS_IN_A_LIST) {
+            let rest = list.split_off(MAX_FINDINGS_IN_A_LIST);
+            for same in rest.chunk_by(|one, other| one.severity == other.severity) {
+                let (severity, count) = (same[0].severity, same.len());
+                list.push(ShownFinding {
+                    severity,
+                    message: format!("And {}.", counted(count, &format!("more {severity}"))),
+                });
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 
-use super::changes::Comparison;
+use super::changes::{ChangedCard, Comparison};
 use crate::changes::{CardDiff, DiffKind};
 use crate::ide::markdown::{escape, table};
 use crate::syntax::printable;
@@ -16,6 +16,7 @@ const TRAITS: [&str; 3] = ["type", "rarity", "target"];
 const LONG_TEXTS: [&str; 3] = ["description", "lore", "texturePath"];
 /// No change can be judged without them.
 const CONTEXT: [&str; 2] = ["cost", "effects"];
+const BALANCE: [&str; 4] = ["Damage per energy", "Upgrade's damage per energy", "Now beats", "Now beaten by"];
 
 /// A field of the base and of the upgrade, or one effect of each.
 struct ChangeRow {
@@ -37,6 +38,10 @@ impl Comparison {
             return blocks.concat();
         }
         blocks.push(table(&["Card", "Base", "Upgrade"], self.diffs().map(overview)));
+        let balance: Vec<Vec<String>> = self.cards.iter().filter_map(balance_row).collect();
+        if !balance.is_empty() {
+            blocks.push(table(&[&["Card"][..], &BALANCE].concat(), balance));
+        }
         blocks.extend(self.test_commands().map(|[ours, gradle]| {
             format!("To run the tests that use these cards:\n\n```sh\n{ours}\n# or with Gradle alone:\n{gradle}\n```\n")
         }));
@@ -48,7 +53,7 @@ impl Comparison {
 
     pub fn to_plain_text(&self) -> String {
         let mut text = String::new();
-        for change in self.diffs() {
+        for ChangedCard { diff: change, balance, .. } in &self.cards {
             let heading = format!("{}: {}; {}", title(change), change.change.name(), traits(change));
             text += &format!("{}\n", printable(heading.trim_end_matches([';', ' '])));
             let rows = rows(change);
@@ -58,6 +63,10 @@ impl Comparison {
             let width = lines.iter().map(|(label, _)| label.len()).max().unwrap_or(0).min(24);
             for (label, cell) in lines {
                 text += &format!("  {:width$}  {}\n", printable(&label), cell.text(change.change, printable));
+            }
+            let cells = balance.iter().flat_map(|balance| balance.in_words(change.change));
+            for (label, cell) in BALANCE.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
+                text += &format!("  {label}: {}\n", printable(&cell));
             }
             text.push('\n');
         }
@@ -134,6 +143,12 @@ fn overview(change: &CardDiff) -> Vec<String> {
     let kind =
         if change.change == DiffKind::Changed { String::new() } else { format!(", **{}**", change.change.name()) };
     vec![escape(&title(change)) + &kind, column(|row| &row.base), column(|row| &row.upgrade)]
+}
+
+fn balance_row(card: &ChangedCard) -> Option<Vec<String>> {
+    let cells = card.balance.as_ref()?.in_words(card.diff.change);
+    let has_something = cells.iter().any(|cell| !cell.is_empty());
+    has_something.then(|| [title(&card.diff)].iter().chain(&cells).map(|cell| escape(cell)).collect())
 }
 
 fn details(change: &CardDiff) -> String {

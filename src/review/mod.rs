@@ -1,5 +1,6 @@
 //! What a team reads about its cards: the report, the changes, the list and the catalogue.
 
+mod balance_change;
 mod catalogue;
 mod changes;
 mod changes_text;

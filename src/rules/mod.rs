@@ -64,10 +64,11 @@ pub use card::ids::DUPLICATE_ID;
 pub use card::run_together::RUN_TOGETHER;
 use checker::Checker;
 pub use checker::{CardContext, Fixes};
+pub use checkout::artwork::ARTWORK_MISSING;
 pub use checkout::config::UNUSED_WAIVER;
-pub use checkout::id_lists::{NOT_IN_POOL, UNKNOWN_CARD};
+pub use checkout::id_lists::{NOT_IN_POOL, PENDING_UPGRADES, UNKNOWN_CARD};
 pub use checkout::test_cases::MISSING_CASE;
-pub use checkout::test_run::test_failure;
+pub use checkout::test_run::{TEST_FAILS, test_failure};
 pub use checkout::test_values::{TEST_EXPECTS, TestUpdates, describe_assertion, flag_if_breaks_test, test_updates};
 pub use description::effects::rewrite_description;
 pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Priority, Related};
@@ -138,6 +139,7 @@ pub static RULES: &[&Rule] = &[
     &checkout::id_lists::UNKNOWN_CARD,
     &checkout::list_files::BROKEN_LIST,
     &checkout::artwork::ARTWORK_SIZE,
+    &checkout::artwork::PLACEHOLDER_ARTWORK,
     &checkout::artwork::UNPORTABLE_PATH,
     &checkout::id_lists::NOT_IN_POOL,
     &checkout::glyphs::MISSING_GLYPH,

@@ -76,3 +76,21 @@ The nearest cards with the target SINGLE_ENEMY:
     let on_jab = client.ask("hover", &uri, "\"value\": 5")["contents"]["value"].to_string();
     assert!(on_jab.contains("**Beaten in every number** by Twin.") && !on_jab.contains("Sweep"), "{on_jab}");
 }
+
+#[test]
+fn a_change_is_shown_with_its_damage_for_each_energy_and_the_cards_that_it_passes() {
+    let folder = deck().committed();
+    let mut file: Value = serde_json::from_str(&folder.read("cards.json")).unwrap();
+    file["cards"][0]["effects"][0]["value"] = 9.into();
+    file["cards"][7]["cost"] = 3.into();
+    file["cards"][13]["description"] = "Ah.".into();
+    folder.write("cards.json", file.to_string());
+    let table = "| Card | Damage per energy | Upgrade's damage per energy | Now beats | Now beaten by |\n\
+        |:---|:---|:---|:---|:---|\n\
+        | Jab (jab) | 5 → 9 |  | Twin, Drip and Club |  |\n\
+        | Sweep (sweep) | 8 → 2.7 |  |  | Gust and Hail |\n\n";
+    let markdown = folder.run(&["changes", "--format", "markdown"]).stdout + "\n";
+    assert!(markdown.contains(table), "{markdown}");
+    let text = folder.run(&["changes"]).stdout;
+    assert!(text.contains("  Damage per energy: 8 → 2.7\n  Now beaten by: Gust and Hail\n"), "{text}");
+}

@@ -61,9 +61,6 @@ fn changed_games() -> Vec<(&'static str, Folder)> {
     take(&pending, "\"ivy\"", "Add the card to the game", true);
     take(&several, "{", "Add all 2 new cards to the game", false);
     assert!(pending.read(&test_class("CardUpgradeStandardTest")).contains("Set.of(\"ivy\")"));
-    for (game, id) in [(&upgraded, "ivy"), (&pending, "ivy"), (&several, "ivy"), (&several, "a_yew_with_a_long_name")] {
-        take(game, &format!("{id}.png"), "Make a placeholder", false);
-    }
     vec![
         ("an unpinned value", unpinned),
         ("a value", rebalanced(r#""POISON", "value": 4"#, r#""POISON", "value": 7"#)),

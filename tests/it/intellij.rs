@@ -264,3 +264,28 @@ fn the_template_refuses_a_program_older_than_itself() {
     let run = Folder::new().run(&["--stdio", "--min-version", "99.0.0"]);
     assert!(run.status == 2 && run.stderr.contains("needs 99.0.0 or later"), "{}", run.stderr);
 }
+
+#[test]
+fn a_message_survives_markdown() {
+    use pulldown_cmark::{Event, Parser, TagEnd};
+
+    let ids = [r"C:\.cards\<true>", "*fern*"];
+    let with_text = |text: &str| file(&ids.map(|id| upgraded_card(&id.replace('\\', r"\\")).replace("Gain 5", text)));
+    let game = checkout();
+    game.write(CARDS, with_text("Gain 5"));
+    let game = game.committed();
+    game.write(CARDS, with_text("Gain 4"));
+    let client = start(json!({ "capabilities": capabilities(), "initializationOptions": { "lsp4ij": true } }));
+    let mut editor = Editor::with_client(&game, Habit::HidesItsBuffers, client);
+    editor.run(json!({ "command": "cards-lsp.updateCards", "arguments": [editor.cards] }));
+    let message = editor.client.wait_for(|message| message["method"] == "window/showMessage");
+    let shown = |event| match event {
+        Event::Text(text) => text.to_string(),
+        Event::End(TagEnd::Paragraph) => "\n".into(),
+        _ => String::new(),
+    };
+    let rendered: String = Parser::new(message["params"]["message"].as_str().unwrap()).map(shown).collect();
+    for id in ids {
+        assert!(rendered.lines().any(|line| line.starts_with(&format!("Left `{id}` alone"))), "{rendered}");
+    }
+}

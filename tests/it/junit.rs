@@ -91,7 +91,7 @@ fn postpone_upgrade(game: &Folder) {
 }
 
 type GameEdit = (&'static str, fn(&Folder));
-const GAME_EDITS: [GameEdit; 21] = [
+const GAME_EDITS: [GameEdit; 22] = [
     ("nothing", |_| {}),
     ("cards reordered", |game| game.change_cards(|cards| cards.reverse())),
     ("new card", |game| add_card(game, "ivy_snare", true)),
@@ -113,6 +113,11 @@ const GAME_EDITS: [GameEdit; 21] = [
     ("small picture, and no test of it", |game| {
         game.write(&picture("moss_wall"), png::header(512, 384));
         game.remove(&test_class("CommonCardWidgetTest"));
+    }),
+    ("small picture, and a test that does not look at the size", |game| {
+        game.write(&picture("moss_wall"), png::header(512, 384));
+        let assertion = "assertEquals(List.of(1024, 768), List.of(png.getInt(16), png.getInt(20)), card.id);";
+        game.edit(&test_class("CommonCardWidgetTest"), assertion, "assertEquals(13, png.getInt(8)); // 1024, 768");
     }),
     ("pending", postpone_upgrade),
     ("pending, and no preview test", |game| {

@@ -5,8 +5,6 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient/node";
 
-import { tell } from "./messages";
-
 const VIEW = "cards-lsp.list";
 const HEADINGS = { open: "For you to look at", done: "Done" };
 
@@ -31,7 +29,7 @@ interface Note {
   place: Location | null;
 }
 
-/** The server's `cards-lsp/showList` notification. */
+/** The server's `cards-lsp/showList` and `cards-lsp/updateList` notifications. */
 export interface List {
   title: string;
   notes: Note[];
@@ -44,16 +42,15 @@ export class ListView implements vscode.WebviewViewProvider, vscode.Disposable {
 
   /** The cursor stays in the editor. */
   async show(list: List): Promise<void> {
-    const [first, ...others] = list.notes;
-    // A lone warning needs no list. That of a rename would hide the editor's own preview, which is in the same panel.
-    if (first?.kind === "open" && first.place === null && others.length === 0) {
-      await tell("warning", first.text);
-      return;
-    }
+    await this.update(list);
+    await vscode.commands.executeCommand(`${VIEW}.focus`, { preserveFocus: true });
+  }
+
+  /** The tab goes once all its notes are settled. */
+  async update(list: List): Promise<void> {
     this.list = list;
     this.render();
-    await vscode.commands.executeCommand("setContext", "cards-lsp.hasList", true);
-    await vscode.commands.executeCommand(`${VIEW}.focus`, { preserveFocus: true });
+    await vscode.commands.executeCommand("setContext", "cards-lsp.hasList", list.notes.length > 0);
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {

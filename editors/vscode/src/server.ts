@@ -119,6 +119,7 @@ export class Server {
     });
     client.onRequest("cards-lsp/chooseResults", chooseResults);
     client.onNotification("cards-lsp/showList", (list: List) => void this.listView.show(list));
+    client.onNotification("cards-lsp/updateList", (list: List) => void this.listView.update(list));
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
       void tell(type === MessageType.Error ? "error" : type === MessageType.Warning ? "warning" : "information", message);
     });

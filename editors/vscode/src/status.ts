@@ -13,7 +13,13 @@ export interface CardsStatus {
   warnings: string[];
   passedTests: number;
   failedTests: number;
+  isInGit: boolean;
+  canRunTests: boolean;
+  canUndoAccept: boolean;
 }
+
+/** The command palette shows a command only while one of these holds for an open cards file. */
+const CONTEXT_KEYS = ["isCards", "isInGit", "canRunTests", "canUndoAccept"] as const;
 
 /** What the cards are checked against, for someone who has not read the manual. */
 function basis(sources: string[]): string {
@@ -30,9 +36,11 @@ export class Status implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
   private readonly listener = vscode.Disposable.from(
     vscode.window.onDidChangeActiveTextEditor(this.render.bind(this)),
+    vscode.workspace.onDidCloseTextDocument(this.render.bind(this)),
     vscode.languages.onDidChangeDiagnostics(this.render.bind(this)),
   );
   private readonly files = new Map<string, CardsStatus>();
+  private readonly context = new Map<string, boolean>();
   private state: ServerState = "starting";
 
   setState(state: ServerState): void {
@@ -50,7 +58,19 @@ export class Status implements vscode.Disposable {
     this.item.dispose();
   }
 
+  private updateContext(): void {
+    const open = this.state === "running" ? vscode.workspace.textDocuments.flatMap(({ uri }) => this.files.get(uri.toString()) ?? []) : [];
+    for (const key of CONTEXT_KEYS) {
+      const holds = open.some((cards) => cards.isCards && cards[key]);
+      if (this.context.get(key) !== holds) {
+        this.context.set(key, holds);
+        void vscode.commands.executeCommand("setContext", `cards-lsp.${key}`, holds);
+      }
+    }
+  }
+
   private render(): void {
+    this.updateContext();
     const document = vscode.window.activeTextEditor?.document;
     const cards = document && this.files.get(document.uri.toString());
     if (document === undefined || !isCardFile(document) || this.state === "off" || cards?.isCards === false) {

@@ -264,3 +264,38 @@ void test("the first click on Show more after a search counts", () =>
     await page.mouse.click((place?.x ?? 0) + 9, (place?.y ?? 0) + 9, { delay: 100 });
     assert.equal(await page.locator("article").count(), 100);
   }));
+
+void test("errors beyond five are counted, and an upgrade that cannot be read is not called missing", () => {
+  const broken = card("Wreck", { effects: Array<object>(8).fill(effect("DAMAGE", -1)), description: "Hm." });
+  return withPage(filesWith([broken, card("Odd", { upgrade: 5 }), card("Plain")]), async (page) => {
+    const panel = (name: string) => page.locator("article", { hasText: name }).innerText();
+    assert.match(await panel("Wreck"), /And 3 more errors\./);
+    assert.match(await panel("Odd"), /The upgrade cannot be read/);
+    assert.match(await panel("Plain"), /No upgrade yet/);
+    assert.equal(await page.locator("#count").innerText(), "3 cards, 2 without an upgrade");
+  });
+});
+
+void test("the order by energy has a heading on each group, and a phone's table breaks no word", () =>
+  withPage(filesWith(DECK), async (page) => {
+    await page.locator("select[name=sort]").selectOption("Per energy");
+    const groups = await page.locator(".group").allInnerTexts();
+    assert.ok(groups.includes("Self: Block per energy") && groups.includes("Single enemy: Damage per energy"), groups.join());
+    await page.screenshot({ path: "screenshots/catalogue-groups.png" });
+    await page.getByRole("radio", { name: "Table" }).check();
+    assert.deepEqual(await page.locator(".group").allInnerTexts(), groups);
+    await page.setViewportSize({ width: 340, height: 1400 });
+    await page.screenshot({ path: "screenshots/catalogue-phone.png" });
+    const brokenWords = await page.locator("table").evaluate((table) => {
+      const [walker, range, found] = [document.createTreeWalker(table, NodeFilter.SHOW_TEXT), new Range(), [] as string[]];
+      while (walker.nextNode() !== null) {
+        for (const { 0: word, index } of (walker.currentNode.textContent ?? "").matchAll(/\w+/g)) {
+          range.setStart(walker.currentNode, index);
+          range.setEnd(walker.currentNode, index + word.length);
+          found.push(...(range.getClientRects().length > 1 ? [word] : []));
+        }
+      }
+      return found;
+    });
+    assert.deepEqual(brokenWords, []);
+  }));

@@ -82,7 +82,11 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     await editor.press("Control+k", "Control+i");
     await editor.see(".monaco-hover", "`battle.hero.armour` is 4, and the test expects 3 (armour). `moss_wall` makes");
     await editor.screenshot("tests-fail");
-    await editor.press("Escape");
+    await editor.press("Escape", "Control+Shift+m");
+    await editor.see(".markers-panel .monaco-list-row", "battle.hero.armour");
+    await editor.screenshot("tests-problems");
+    assert.equal(await editor.page.locator(".markers-panel .monaco-list-row", { hasText: /EveryCardTest\.java/ }).count(), 0);
+    await editor.press("Control+1");
 
     await failures.click();
     const failure = await editor.listed("battle.hero.armour is 4, and the test expects 3");

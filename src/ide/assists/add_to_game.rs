@@ -1,24 +1,29 @@
-//! "Add the card to the game": lists a new card in the pool and in the tests, in one step.
+//! "Add the card to the game": lists a new card in the pool and in the tests, and makes its picture.
 
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::ide::membership::addition;
+use crate::ide::unlisted_card::{MAX_NEW_CARDS, join_findings};
 use crate::project::{IdList, ListKind};
-use crate::rules::Fix;
-
-/// Each new card may need a scaffold.
-const MAX_NEW_CARDS: usize = 50;
+use crate::rules::{Fix, Fixes};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 pub const ON_THE_FILE: Assist = Assist { kind: ActionKind::AddAll, is_about_card: false, offer: offer_for_all };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     // It stands in for the fixes that would add the id to one list each, so it shows where they do.
-    at.fixes().flat_map(|fix| &fix.change.intents).find(|intent| matches!(intent, EditIntent::Add { .. }))?;
+    let adds_id = |fix: &Fix| matches!(fix.change.intents[..], [EditIntent::Add { .. }]);
+    at.fixes().find(|fix| adds_id(fix))?;
     let (document, piece) = (at.document, at.piece()?);
     let title = format!("Add the card to the game{}", remark(document, &[piece]));
-    menu.put_first(vec![Fix::of("add-to-game", title, addition(at.copy, piece)?.change)], at.findings().first());
+    let fix = Fix::of("add-to-game", title, addition(at.copy, piece)?.change);
+    let own = document.findings_in(piece, Fixes::Skip);
+    let joined = join_findings(document, own.clone()).into_iter().find(|located| !own.contains(located));
+    if joined.is_some() {
+        menu.actions.retain(|action| !adds_id(&action.fix));
+    }
+    menu.put_first(vec![fix], joined.as_ref().or(at.findings().first()));
     Some(())
 }
 

@@ -2,7 +2,7 @@
 
 mod worth;
 
-pub use worth::{BetterCard, Worth, damage_of, rivals, total_of};
+pub use worth::{BetterCard, Worth, damage_of, per_energy, rivals, total_of};
 
 use super::cursor::Cursor;
 use super::markdown::{escape, table};
@@ -125,13 +125,10 @@ impl<'v> Measure<'v> {
 impl Offer {
     /// `None` if it gives nothing of the measure.
     fn of(version: &Version<'_>, measure: Measure<'_>) -> Option<Self> {
-        let counted = |effect| Some((effect_text(effect), measure.amount(Stats::of_effect(effect)?)?));
-        let (effects, amounts): (Vec<String>, Vec<i64>) = version.effects().iter().filter_map(counted).unzip();
-        let (amount, cost) = (amounts.into_iter().reduce(i64::saturating_add)?, version.valid_cost()?);
-        let per_energy = match cost {
-            0 => "free".into(),
-            _ => ((amount as f64 / f64::from(cost) * 10.0).round() / 10.0).to_string(),
-        };
+        let amounts = version.effects().iter().filter_map(|effect| measure.amount(Stats::of_effect(effect)?));
+        let (amount, cost) = (amounts.reduce(i64::saturating_add)?, version.valid_cost()?);
+        let effects: Vec<String> = version.effects().iter().map(effect_text).collect();
+        let per_energy = per_energy(amount, cost).map_or("free".into(), |each| each.to_string());
         let name = version.name.get().map(escape).filter(|name| !name.is_empty()).unwrap_or_else(|| "?".into());
         Some(Self {
             amount,

@@ -13,7 +13,7 @@ const MAX_EFFECTS: usize = 32;
 /// A base card or an upgrade.
 pub struct Worth {
     id: String,
-    name: String,
+    pub name: String,
     /// Places in the game's enums. A later rarity is rarer.
     target: usize,
     rarity: usize,
@@ -64,6 +64,11 @@ pub fn damage_of(effects: &[Stats<'_>]) -> Option<i64> {
         .reduce(i64::saturating_add)
 }
 
+/// To one decimal place. `None` for a card that is free.
+pub fn per_energy(amount: i64, cost: i32) -> Option<f64> {
+    (cost > 0).then(|| (amount as f64 / f64::from(cost) * 10.0).round() / 10.0)
+}
+
 impl Worth {
     /// `None` if a part cannot be read, or it has more effects than any real card.
     pub fn of(card: &Card<'_>, version: &Version<'_>, facts: &Facts) -> Option<Self> {
@@ -91,7 +96,7 @@ impl Worth {
         })
     }
 
-    fn beats(&self, other: &Self) -> bool {
+    pub fn beats(&self, other: &Self) -> bool {
         self.is_no_worse_than(other) && self.order().0 > other.order().0
     }
 

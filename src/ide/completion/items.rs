@@ -173,7 +173,7 @@ impl<'a> Context<'_, 'a> {
         let mut pictures: Vec<&String> = artwork.pictures().iter().collect();
         pictures.sort_by_key(|&path| (*path != usual, !path.starts_with(folder)));
         let item = |path: &String| {
-            let (width, height) = artwork.size_of(path)?;
+            let (width, height) = artwork.header_of(path)?.size;
             Some(Suggestion {
                 detail: format!("{width} × {height}"),
                 documentation: format!("Card artwork should be {} × {}.", wanted.width, wanted.height),

@@ -8,8 +8,9 @@ use tower_lsp::lsp_types::{
 
 use crate::config::ConfigError;
 use crate::document::{FileFindings, Findings, LocatedFinding};
+use crate::ide::join_findings;
 use crate::lsp::view::{Editor, FileView, View};
-use crate::rules::{Finding, Fixes, OVERFLOW_CODE, Related, Severity};
+use crate::rules::{Finding, Fixes, OVERFLOW_CODE, Related, Severity, TEST_FAILS};
 use crate::syntax::excerpt;
 
 const SOURCE: &str = "cards-lsp";
@@ -24,7 +25,7 @@ pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
             read.chain(results.findings().cloned()).collect()
         });
     }
-    diagnostics_of(view.file, &findings)
+    diagnostics_of(view.file, &findings.revised(|shown| join_findings(view.document, shown)))
 }
 
 pub fn diagnostics_of(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
@@ -65,7 +66,9 @@ pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
         };
         Some(DiagnosticRelatedInformation { location, message: related.label })
     };
-    let has_related = file.editor.support.related_information && !finding.related.is_empty();
+    // Each place would be one more row in Problems. An editor with our list shows a failure's places there.
+    let is_listed = finding.rule == &TEST_FAILS && file.editor.support.shows_lists;
+    let has_related = file.editor.support.related_information && !finding.related.is_empty() && !is_listed;
     let severity = if finding.is_quiet { Severity::Hint } else { finding.severity };
     let link = file.editor.support.rule_link.as_ref().map(|link| link.replace("{code}", finding.rule.code));
     Diagnostic {

@@ -1,27 +1,26 @@
 //! Shows the author the tests' new results, and writes those that they agree to.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::request::Request;
-use tower_lsp::lsp_types::{MessageActionItem, MessageType, Url};
+use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::apply_edit::apply_edit;
-use super::run_tests::run_if_saved;
+use super::run_tests::{run_if_saved, run_once_saved};
 use crate::edit::FileEdit;
 use crate::files::{SourceFile, real_path};
 use crate::game_tests::{Accepted, NewValue, NewValueKind, RunGoal};
 use crate::ide::log_of_results;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::prepare_file_edits;
-use crate::lsp::notes::{Note, NoteKind, NoteList};
+use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
 use crate::lsp::view::{Editor, View};
 use crate::model::counted;
-use crate::syntax::{Span, edits_between};
+use crate::syntax::{Span, edits_between, line_end_of, with_line_end, word_edits_between};
 
 pub const TITLE: &str = "Accept the new results";
 
@@ -56,7 +55,7 @@ pub async fn offer_results(backend: Backend, uri: Url, mut accepted: Accepted, i
     if new_texts.is_empty() || write(&backend, &uri, &new_texts, accepted.next_goal(), is_second_round).await {
         backend.log_writes(&uri, log.as_slice());
         let notes = notes_on(&accepted, &new_texts, &backend.state().editor);
-        NoteList { title: TITLE.into(), notes }.show(&backend);
+        NoteList { title: TITLE.into(), notes, is_about_tests: true }.show(&backend, &uri);
     }
 }
 
@@ -137,15 +136,9 @@ async fn ask_in_a_message(backend: &Backend, values: &[NewValue], certain: Vec<u
     if certain.len() < values.len() {
         answers.push(("Write all, as the game's changes are meant".into(), (0..values.len()).collect()));
     }
-    let buttons =
-        answers.iter().map(|(title, _)| MessageActionItem { title: title.clone(), properties: HashMap::new() });
-    let asking = backend.client.show_message_request(MessageType::INFO, question(values), Some(buttons.collect()));
-    let pressed = asking.await.ok().flatten().map(|button| button.title);
-    answers
-        .into_iter()
-        .find(|(title, _)| Some(title) == pressed.as_ref())
-        .map(|(_, chosen)| chosen)
-        .filter(|chosen| !chosen.is_empty())
+    let buttons = answers.iter().map(|(title, _)| title.clone()).collect();
+    let (_, chosen) = answers.swap_remove(backend.ask(MessageType::INFO, &question(values), buttons).await?);
+    (!chosen.is_empty()).then_some(chosen)
 }
 
 fn question(values: &[NewValue]) -> String {
@@ -189,8 +182,12 @@ async fn write(backend: &Backend, uri: &Url, new_texts: &[NewText], next_goal: R
 
 /// Has the editor give these tests their new texts, and runs them again. Returns whether it has made the edit.
 pub async fn write_tests(backend: &Backend, uri: &Url, title: &str, files: &[NewText], next_goal: RunGoal) -> bool {
-    let edits: Vec<FileEdit> =
-        files.iter().map(|(old, new)| FileEdit::of(old, edits_between(&old.text, new))).collect();
+    let edit = |(old, new): &NewText| {
+        // IntelliJ's documents have LF, whatever the file that was tested has.
+        let new = with_line_end(new, line_end_of(&old.text));
+        FileEdit::of(old, word_edits_between(&old.text, &new))
+    };
+    let edits: Vec<FileEdit> = files.iter().map(edit).collect();
     let prepared = backend.state().view(uri).map_or(Ok(None), |view| prepare_file_edits(title, view.file, &edits));
     let prepared = prepared.unwrap_or_else(|reason| {
         backend.show_message(MessageType::WARNING, &format!("No test was changed. {reason}"));
@@ -203,7 +200,13 @@ pub async fn write_tests(backend: &Backend, uri: &Url, title: &str, files: &[New
     backend.change_tests(uri, |tests| tests.next_goal = goal);
     // An editor that has saved the tests may have started a run already.
     let is_running = backend.state().view(uri).is_some_and(|view| view.tests.is_running_on_the_present_text());
-    if !is_running || goal == RunGoal::NewResults {
+    if is_written && backend.state().view(uri).is_some_and(|view| view.unsaved_file().is_some()) {
+        backend.show_message(
+            MessageType::INFO,
+            "The editor has changed the tests. Save all files, and they will run again",
+        );
+        tokio::spawn(run_once_saved(backend.clone(), uri.clone()));
+    } else if !is_running || goal == RunGoal::NewResults {
         run_if_saved(backend, uri);
     }
     is_written

@@ -9,7 +9,7 @@ use crate::edit::EditIntent;
 use crate::files::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::PreparedEdit;
-use crate::lsp::notes::{Note, NoteKind, NoteList};
+use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::AppliedEdit;
 use crate::lsp::state::State;
 
@@ -72,6 +72,11 @@ pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<EditA
 
 /// Does the parts of a change that are no edits. `cards` is the file that the change was made in.
 pub fn follow_up(backend: &Backend, title: &str, cards: &Url, intents: &[EditIntent]) {
+    follow_up_notes(backend, title, cards, intents).show(backend, cards);
+}
+
+/// The same, but it leaves the notes to the caller.
+pub fn follow_up_notes(backend: &Backend, title: &str, cards: &Url, intents: &[EditIntent]) -> NoteList {
     backend.log_writes(cards, intents);
     let mut notes = Vec::new();
     for intent in intents {
@@ -85,7 +90,7 @@ pub fn follow_up(backend: &Backend, title: &str, cards: &Url, intents: &[EditInt
         };
         notes.push(Note { kind, text, place: None });
     }
-    NoteList { title: title.into(), notes }.show(backend);
+    NoteList { title: title.into(), notes, is_about_tests: false }
 }
 
 pub fn make_placeholder(backend: &Backend, cards: &Url, texture_path: &str) -> Result<(), String> {

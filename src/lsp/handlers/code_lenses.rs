@@ -5,7 +5,6 @@ use tower_lsp::lsp_types::{CodeLens, Url};
 
 use super::merge::merge_lenses;
 use super::project_commands::project_lenses;
-use super::run_tests::testable_path;
 use super::test_controls::test_lenses;
 use crate::lsp::backend::Backend;
 
@@ -17,7 +16,7 @@ pub async fn list(backend: &Backend, uri: &Url) -> Result<Vec<CodeLens>> {
     }
     let state = backend.state();
     let Some(cards) = state.view(uri) else { return Ok(Vec::new()) };
-    let (mut lenses, has_tests) = (merge_lenses(cards), testable_path(cards).is_ok());
+    let (mut lenses, has_tests) = (merge_lenses(cards), cards.testable_path().is_ok());
     if !cards.document.is_broken() {
         lenses.extend(if has_tests { test_lenses(cards) } else { Vec::new() });
         lenses.extend(project_lenses(cards));

@@ -1,13 +1,12 @@
 //! The quick fixes and code lenses of a merge conflict. They need git, so each is built by a job once it is picked.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::bail;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, MessageActionItem, MessageType, Url};
+use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, MessageType, Url};
 
 use super::apply_edit::apply_edit;
 use super::run_tests::cards_meant;
@@ -83,14 +82,7 @@ pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
     let Ok(uri) = cards_meant(backend, uri).map_err(|error| refuse(error.to_string())) else { return Ok(()) };
     let question = "Merge git's versions of the cards, the pool and the lists of ids again? What you have changed in \
         their conflicted files since git stopped will be replaced.";
-    let choices =
-        [DISCARD, "Cancel"].map(|title| MessageActionItem { title: title.into(), properties: HashMap::new() });
-    let client = backend.client.clone();
-    let asking =
-        tokio::spawn(
-            async move { client.show_message_request(MessageType::WARNING, question, Some(choices.into())).await },
-        );
-    if !matches!(asking.await, Ok(Ok(Some(choice))) if choice.title == DISCARD) {
+    if backend.ask(MessageType::WARNING, question, vec![DISCARD.into(), "Cancel".into()]).await != Some(0) {
         return Ok(());
     }
     backend.state().recheck_files_behind_fixes();

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{PrepareRenameResponse, RenameParams};
 
-use super::apply_edit::{apply_edit, follow_up};
+use super::apply_edit::{apply_edit, follow_up_notes};
 use crate::ide;
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
@@ -34,7 +34,7 @@ pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Va
         apply_edit(backend, prepared);
         return Ok(Some(json!({ "changes": {} })));
     }
-    follow_up(backend, &prepared.label, &prepared.uri, &prepared.follow_ups);
+    follow_up_notes(backend, &prepared.label, &prepared.uri, &prepared.follow_ups).show_as_message(backend);
     Ok(Some(prepared.edit))
 }
 

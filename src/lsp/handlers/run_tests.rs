@@ -3,15 +3,15 @@
 //! A run executes the repository's code. So the first one is always the author's own command, and saves start runs
 //! only after that.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::accept_results::offer_results;
 use crate::files::file_name;
-use crate::game_tests::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions, TestRun, TestSession, Wrapper};
+use crate::game_tests::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions, TestRun, TestSession};
 use crate::ide::TestResults;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::uri::DocumentKey;
@@ -23,23 +23,16 @@ use crate::process::Progress;
 const OPTIONS: TestOptions =
     TestOptions { since: None, all: false, time_limit: DEFAULT_TIME_LIMIT, expects_more: true };
 
+/// Ten minutes in all.
+const MAX_LOOKS_FOR_A_SAVE: usize = 1200;
+const PAUSE_BETWEEN_LOOKS: Duration = Duration::from_millis(500);
+
 #[derive(Clone, Copy)]
 struct Request {
     goal: RunGoal,
     /// We have started it ourselves, as the second round of an Accept or in place of an outdated run. It is not
     /// started again, since a test that writes one of the game's files would outdate every run.
     is_follow_up: bool,
-}
-
-/// The path of the cards, or else why their tests cannot be run.
-pub fn testable_path(view: View<'_>) -> Result<PathBuf> {
-    if !view.support().allows_git {
-        bail!("tests are not run in a folder that is not trusted");
-    } else if view.document.facts().is_draft {
-        bail!("the game's tests do not load this file");
-    }
-    let path = view.path_in_git()?;
-    Wrapper::find(&path).map(|_| path)
 }
 
 /// The author's command. It ends at once, and the results come as diagnostics and code lenses.
@@ -84,11 +77,27 @@ pub fn run_if_saved(backend: &Backend, uri: &Url) {
     }
 }
 
+/// An editor need not tell us when it saves a file that it has not opened for us, so this looks at the disk.
+pub async fn run_once_saved(backend: Backend, uri: Url) {
+    for _ in 0..MAX_LOOKS_FOR_A_SAVE {
+        tokio::time::sleep(PAUSE_BETWEEN_LOOKS).await;
+        backend.state().editor.files.recheck_hidden();
+        if backend.state().view(&uri).is_none_or(|view| view.unsaved_file().is_none()) {
+            backend.state().files_changed([]);
+            backend.process_changes();
+            if backend.state().view(&uri).is_some_and(|view| !view.tests.has_begun()) {
+                run_if_saved(&backend, &uri);
+            }
+            return;
+        }
+    }
+}
+
 /// Helix and other editors' command lists give no file.
 pub fn cards_meant(backend: &Backend, uri: Option<Url>) -> Result<Url> {
     let state = backend.state();
     let first_open =
-        || state.views().min_by_key(|view| testable_path(*view).is_err()).map(|view| view.file.uri.clone());
+        || state.views().min_by_key(|view| view.testable_path().is_err()).map(|view| view.file.uri.clone());
     uri.or_else(first_open).context("no cards file is open")
 }
 
@@ -153,7 +162,7 @@ fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: Tes
 
 /// Fails unless the tests would see the very text that the author sees.
 fn session_for(view: View<'_>) -> Result<Arc<Mutex<TestSession>>> {
-    let (path, files) = (testable_path(view)?, &view.file.editor.files);
+    let (path, files) = (view.testable_path()?, &view.file.editor.files);
     let cards_are_unsaved = !files.is_on_disk(&path, &Fingerprint::of(&view.document.text().to_string()));
     if let Some(unsaved) = cards_are_unsaved.then_some(path.as_path()).or_else(|| view.unsaved_file()) {
         bail!("they run on the saved files, so save {} first", file_name(unsaved));

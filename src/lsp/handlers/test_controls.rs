@@ -6,13 +6,14 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, Diagnostic, MessageType, Url};
 
 use super::accept_results::TITLE as ACCEPT_TITLE;
-use super::run_tests::{cards_meant, testable_path};
+use super::run_tests::cards_meant;
 use super::undo_accept;
 use crate::ide::{self, TestResults};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, UNDO_ACCEPT, command_on, source_action};
 use crate::lsp::convert::diagnostics::diagnostic;
-use crate::lsp::notes::{Note, NoteKind, NoteList, open};
+use crate::lsp::note_list::{Note, NoteKind, NoteList};
+use crate::lsp::notes::open;
 use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
 use crate::rules::{Cards, Fixes, MISSING_CASE};
@@ -21,7 +22,7 @@ use crate::syntax::{Span, printable};
 /// "Accept the new results", if the cursor is on a failure that this may fix, or on a card that lacks its `case`.
 pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
     let mut lacking = ide::findings_at(view.document, span, Fixes::Skip);
-    lacking.retain(|located| located.finding.rule == &MISSING_CASE && testable_path(view).is_ok());
+    lacking.retain(|located| located.finding.rule == &MISSING_CASE && view.testable_path().is_ok());
     let failures = view.tests.results().into_iter().flat_map(TestResults::acceptable_findings);
     let findings = failures.filter(|located| located.span().meets(span)).chain(&lacking);
     let diagnostics: Vec<Diagnostic> = findings.map(|located| diagnostic(view.file, located)).collect();
@@ -39,7 +40,7 @@ pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
 /// For editors that show no code lenses.
 pub fn run_actions(view: View<'_>) -> Vec<Value> {
     let run = command_on("Run the game's tests", RUN_TESTS, view.file.uri);
-    let run = testable_path(view).ok().map(|_| source_action("run-tests", run));
+    let run = view.testable_path().ok().map(|_| source_action("run-tests", run));
     run.into_iter().chain(undo_command(view).map(|undo| source_action("undo-accept", undo))).collect()
 }
 
@@ -83,14 +84,15 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
 
 /// A single failure opens at once. Several are listed, each with its place.
 pub fn show_failures(backend: &Backend, uri: Option<Url>, card: Option<&str>) {
-    let listed = cards_meant(backend, uri).ok().and_then(|uri| failure_list(backend.state().view(&uri)?, card));
-    let Some(list) = listed.filter(|list| !list.notes.is_empty()) else {
+    let uri = cards_meant(backend, uri).ok();
+    let list = uri.as_ref().and_then(|uri| failure_list(backend.state().view(uri)?, card));
+    let Some((uri, list)) = uri.zip(list.filter(|list| !list.notes.is_empty())) else {
         return backend.show_message(MessageType::INFO, "No failure is known; run the tests first");
     };
     let can_open = backend.state().editor.support.shows_documents;
     match &list.notes[..] {
         [Note { place: Some(place), .. }] if can_open => open(backend, place.clone()),
-        _ => list.show(backend),
+        _ => list.show(backend, &uri),
     }
 }
 
@@ -104,7 +106,7 @@ fn failure_list(view: View<'_>, card: Option<&str>) -> Option<NoteList> {
         }
     }
     let whose = card.map(|id| format!("{}: ", printable(id))).unwrap_or_default();
-    Some(NoteList { title: whose + &results.verdict(card), notes })
+    Some(NoteList { title: whose + &results.verdict(card), notes, is_about_tests: true })
 }
 
 /// The card's id, or the `cards` key for a card that is gone.

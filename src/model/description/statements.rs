@@ -366,14 +366,13 @@ impl Clause<'_> {
     }
 }
 
-/// It is not in "2 enemies", or in "Rule 2 deal damage".
+/// It is not in "2 enemies", or in a numbered rule such as "2 Deal damage".
 fn may_be_amount(sentence: &Sentence, number: usize) -> bool {
-    let is_before_a_verb = matches!(sentence.role(number + 1), WordRole::Verb(Verb::Hurt | Verb::Give | Verb::Gain));
-    let counts_targets = match sentence.role(number + 1) {
-        WordRole::Enemy => phrases::ends_statement(sentence, number + 2),
-        role => role == WordRole::Enemies,
-    };
-    !counts_targets && (!is_before_a_verb || phrases::ends_statement(sentence, number + 2))
+    match sentence.role(number + 1) {
+        WordRole::Verb(Verb::Hurt | Verb::Give) => number > 0,
+        WordRole::Enemy => !phrases::ends_statement(sentence, number + 2),
+        role => role != WordRole::Enemies,
+    }
 }
 
 fn verb_of(sentence: &Sentence, index: usize) -> Option<Verb> {

@@ -3,7 +3,7 @@
 /** @import { Card, Catalogue, Child } from "./elements.js" */
 import { cardPanel, findingList, hasCooldowns, tableRow } from "./drawing.js";
 import { byId, control, counted, element, form, host, remembered, spoken, updateChildren } from "./elements.js";
-import { FILTERS, SORTS, choices, choose, collator, filtersInWords, selected, sorted, wordsIn } from "./selection.js";
+import { FILTERS, SORTS, choices, choose, collator, filtersInWords, groupOf, selected, sorted, wordsIn } from "./selection.js";
 
 /** Laying out many more cards than this would make typing in the search slow. */
 const PAGE_SIZE = 60;
@@ -50,6 +50,15 @@ function columnHeading(title) {
   return element("th", { scope: "col", class: group, "aria-sort": direction }, content);
 }
 
+/** The cards as they are drawn, with a heading before each group. @param {Card[]} cards @param {(title: string) => HTMLElement} heading */
+function inGroups(cards, heading) {
+  const groups = cards.map(groupOf);
+  return cards.flatMap((card, index) => {
+    const group = groups[index] ?? "";
+    return group === "" || group === groups[index - 1] ? [drawn(card)] : [heading(group), drawn(card)];
+  });
+}
+
 /** @param {Card[]} cards @returns {HTMLElement} */
 function table(cards) {
   const numbers = ["Cost", "Effects", "Per energy", ...(hasCooldowns(catalogue) ? ["Cooldown"] : [])];
@@ -58,7 +67,8 @@ function table(cards) {
     "A + marks the upgrade. Per energy is an effect's value over all its turns, divided by the cost. It sorts within each target: " +
     "by the chosen effect, or else by a card's total damage, or else by its first effect. A free card counts as giving the most.";
   const headings = element("thead", {}, element("tr", {}, ...titles.map(columnHeading)));
-  return updateChildren(wholeTable, [element("caption", {}, note), headings, updateChildren(rows, cards.map(rowOf))]);
+  const groupRow = (/** @type {string} */ title) => element("tr", { class: "group" }, element("td", { colspan: String(titles.length) }, title));
+  return updateChildren(wholeTable, [element("caption", {}, note), headings, updateChildren(rows, inGroups(cards, groupRow))]);
 }
 
 /** Each bar filters by its cost. @returns {HTMLElement[]} */
@@ -92,14 +102,14 @@ function showMoreButton(left) {
     const firstNew = room;
     room += PAGE_SIZE;
     draw();
-    /** @type {HTMLElement | undefined} */ (document.querySelectorAll("article, tbody tr")[firstNew])?.focus();
+    /** @type {HTMLElement | undefined} */ (document.querySelectorAll("article, tbody tr:not(.group)")[firstNew])?.focus();
   });
   return more;
 }
 
 /** @param {Card[]} cards the selected ones @returns {string} */
 function summary(cards) {
-  const [all, lacking] = [counted(catalogue.cards.length, "card"), cards.filter((card) => card.upgrade === null).length];
+  const [all, lacking] = [counted(catalogue.cards.length, "card"), cards.filter((card) => card.lacksUpgrade).length];
   const count = cards.length === catalogue.cards.length ? all : `${cards.length} of ${all}`;
   return [lacking > 0 ? `${count}, ${lacking} without an upgrade` : count, ...catalogue.selection, ...filtersInWords()].join(" · ");
 }
@@ -108,7 +118,8 @@ function draw() {
   const focused = document.activeElement instanceof HTMLElement ? document.activeElement.dataset.key : undefined;
   const cards = sorted(selected(catalogue.cards, drawn), catalogue);
   const shown = isPrinting ? cards : cards.slice(0, room);
-  const results = [control("view").value === "table" ? table(shown) : updateChildren(gallery, shown.map(panelOf))];
+  const groupHeading = (/** @type {string} */ title) => element("p", { class: "group" }, title);
+  const results = [control("view").value === "table" ? table(shown) : updateChildren(gallery, inGroups(shown, groupHeading))];
   if (cards.length === 0 && catalogue.cards.length > 0) {
     results.splice(0, 1, element("p", { class: "empty faint" }, "No card matches."));
   } else if (cards.length > shown.length) {

@@ -1,7 +1,7 @@
 // One card, as a panel of the gallery or as a row of the table.
 
 /** @import { Card, Catalogue, Child, Effect, Finding, Version } from "./elements.js" */
-import { NO_UPGRADE, counted, element, host, spoken } from "./elements.js";
+import { counted, element, host, spoken } from "./elements.js";
 import { FILTERS } from "./selection.js";
 
 /** @typedef {"better" | "worse" | "mixed" | false} Verdict how a part of an upgrade compares with the base, or false if it is the same */
@@ -101,6 +101,11 @@ export function findingList(findings) {
   return findings.length > 0 && element("ul", { class: "findings" }, ...findings.map(({ severity, message }) => element("li", { class: severity }, message)));
 }
 
+/** @param {Card} card @returns {string} */
+function whyNoUpgrade(card) {
+  return card.lacksUpgrade ? "No upgrade yet" : "The upgrade cannot be read";
+}
+
 /** @param {Version} version @param {Card} card @returns {HTMLElement} */
 function versionPanel(version, card) {
   const [cost, rounds] = [String(version.cost ?? "?"), cooldown(version, card)];
@@ -129,7 +134,7 @@ export function cardPanel(card, catalogue) {
   const rarity = element("span", { "data-rarity": card.rarity }, spoken(card.rarity));
   const traits = element("p", { class: "traits" }, element("b", {}, spoken(card.type)), " · ", rarity, element("br", {}), spoken(card.target));
   const heading = element("div", {}, element("h2", {}, nameOf(card, whole, catalogue)), element("code", {}, card.id), traits, marks(card));
-  const upgrade = card.upgrade === null ? element("p", { class: "faint" }, NO_UPGRADE) : versionPanel(card.upgrade, card);
+  const upgrade = card.upgrade === null ? element("p", { class: "faint" }, whyNoUpgrade(card)) : versionPanel(card.upgrade, card);
   const versions = element("div", { class: "versions" }, versionPanel(card, card), upgrade);
   const lore = card.lore?.trim() ? element("p", { class: "lore" }, card.lore) : "";
   whole.append(element("div", { class: "title" }, artwork(card, catalogue), heading), lore, versions, rivalNote(card) || "", findingList(card.findings) || "");
@@ -163,7 +168,7 @@ export function hasCooldowns({ cards }) {
 /** @param {Card} card @param {Catalogue} catalogue @returns {HTMLElement} */
 export function tableRow(card, catalogue) {
   const [row, base] = [element("tr", { "data-type": card.type, tabindex: "-1" }), versionCells(card, card, catalogue)];
-  const noUpgrade = element("td", { class: "upgrade faint", colspan: String(base.length + 1) }, NO_UPGRADE);
+  const noUpgrade = element("td", { class: "upgrade faint", colspan: String(base.length + 1) }, whyNoUpgrade(card));
   row.append(
     element("th", { scope: "row" }, nameOf(card, row, catalogue), marks(card), rivalNote(card), findingList(card.findings)),
     element("td", {}, element("b", {}, spoken(card.type))),

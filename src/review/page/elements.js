@@ -6,14 +6,12 @@
  * @typedef {{ severity: string, message: string }} Finding
  * @typedef {Version & {
  *   id: string | null, type: string | null, target: string | null, lore: string | null, texturePath: string | null,
- *   upgrade: Version | null, cooldown: number | null, upgradeCooldown: number | null,
+ *   upgrade: Version | null, lacksUpgrade: boolean, cooldown: number | null, upgradeCooldown: number | null,
  *   beatenBy: { name: string, hasLongerCooldown: boolean } | null, findings: Finding[], change: string | null }} Card
  * @typedef {{ cards: Card[], pictures: Record<string, string>, rarities: string[], faults: Finding[], notices: string[], selection: string[] }} Catalogue
  * @typedef {{ postMessage(message: unknown): void }} Host
  * @typedef {Node | string | null | false} Child
  */
-
-export const NO_UPGRADE = "No upgrade yet";
 
 /** VS Code, where the page is shown in it. */
 export const host = /** @type {{ acquireVsCodeApi?: () => Host }} */ (globalThis).acquireVsCodeApi?.();

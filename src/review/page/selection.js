@@ -12,7 +12,7 @@ export const FILTERS = {
   target: (card) => [card.target],
   cost: (card) => [card.cost === null ? null : String(card.cost)],
   effect: (card) => card.effects.map((effect) => effect.type),
-  upgrade: (card) => [card.upgrade === null ? "missing" : "present"],
+  upgrade: (card) => [card.lacksUpgrade ? "missing" : card.upgrade === null ? "unreadable" : "present"],
   mark: (card) => [card.change, ...card.findings.map((finding) => finding.severity)],
 };
 
@@ -41,6 +41,15 @@ function perEnergyOrder(card) {
     return [null];
   }
   return [card.target, byDamage ? "" : (type ?? ""), Number(card.cost <= 0), amount / Math.max(card.cost, 1)];
+}
+
+/** Such as "Self: Block per energy". It is empty unless the order has groups. @param {Card} card @returns {string} */
+export function groupOf(card) {
+  if (control("sort").value !== "Per energy") {
+    return "";
+  }
+  const [target, type] = perEnergyOrder(card);
+  return typeof target === "string" ? `${spoken(target)}: ${spoken(String(type || "DAMAGE"))} per energy` : "Nothing to compare";
 }
 
 /** What each control holds when nothing is chosen. The address names only the others. @type {Record<string, string>} */

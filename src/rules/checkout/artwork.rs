@@ -1,6 +1,6 @@
 //! A card's picture.
 
-use crate::assets::{Artwork, Lookup, stem, why_unportable};
+use crate::assets::{Artwork, Lookup, is_placeholder, stem, why_unportable};
 use crate::edit::EditIntent;
 use crate::model::drafts::picture_of;
 use crate::model::{Card, is_blank, nearest};
@@ -25,9 +25,22 @@ pub static ARTWORK_SIZE: Rule = Rule {
     severity: Severity::Warning,
     enforced_by: EnforcedBy::SomeTests,
     summary: "A card's picture is not a PNG of 1024 × 768.",
-    reason: "All card artwork has one size, which CommonCardWidgetTest checks. `artworkSize` in cards-lsp.json sets another.",
+    reason: "All card artwork has one size, which `artworkSize` in cards-lsp.json can set. It is an error if \
+        CommonCardWidgetTest asserts that size.",
     example: Example::Card {
         bad: r#""texturePath": "images/icons/coin.png","#,
+        good: r#""texturePath": "images/cards/thorn_whip.png","#,
+    },
+};
+
+pub static PLACEHOLDER_ARTWORK: Rule = Rule {
+    code: "placeholder-artwork",
+    severity: Severity::Info,
+    enforced_by: EnforcedBy::Nothing,
+    summary: "A card's picture is still the placeholder that we made for it.",
+    reason: "The game's tests pass with it, so nothing else would remind you. Save the real artwork over that file.",
+    example: Example::Card {
+        bad: r#""texturePath": "images/cards/new_card.png","#,
         good: r#""texturePath": "images/cards/thorn_whip.png","#,
     },
 };
@@ -61,8 +74,13 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         Fix::replace("use-picture", format!("Change to {}", excerpt(actual)), path.span(), quote(actual))
     };
     match artwork.look_up(path.value) {
-        Lookup::Found { size, .. } if size == Some((wanted.width, wanted.height)) => {}
-        Lookup::Found { size, .. } => {
+        Lookup::Found { header: Some(header), .. } if header.size == (wanted.width, wanted.height) => {
+            if is_placeholder(header) {
+                checker.report(&PLACEHOLDER_ARTWORK, path.span(), "The picture is still a placeholder");
+            }
+        }
+        Lookup::Found { header, .. } => {
+            let size = header.map(|header| header.size);
             let actual = size.map_or("not a PNG".into(), |(width, height)| format!("{width} × {height}"));
             checker
                 .report(

@@ -50,7 +50,7 @@ fn cards_are_added_copied_changed_renamed_and_removed_and_gradle_stays_green() {
     game.assert_only_lack_cases(&["briar_lash", "bog_fang", "elm_stance"]);
     assert_eq!(gradle_failures(&game), ["EveryCardTest.everyCardPlays".into()].into());
     let told = finish(&game);
-    assert!(told.contains("The case does not check the cost.") && told.contains("Updated 3 cases in 1 file"), "{told}");
+    assert!(!told.contains("does not check") && told.contains("Updated 3 cases in 1 file"), "{told}");
     assert_has(&game, r#"case "briar_lash" -> wolves(battle, 291, 300);"#);
     assert_has(&game, r#"case "bog_fang" -> { wolves(battle, 295, 300); poisoned(battle.wolves.get(0), 2, 2); }"#);
     assert_has(&game, r#"case "elm_stance" -> battle.energy = 2;"#);

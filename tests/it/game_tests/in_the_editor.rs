@@ -6,7 +6,7 @@ use serde_json::json;
 use super::author::Author;
 use super::*;
 use crate::support::checkout::CARDS;
-use crate::support::client::slice;
+use crate::support::client::{after_action, list, slice};
 use crate::support::game::{gradle_game, quick_gradle_game};
 use crate::support::{codes, is_running, wait_until};
 
@@ -171,4 +171,39 @@ fn a_new_test_that_is_opened_and_saved_at_once_is_run() {
     let late = add_class(&game, "LateTest", 0, "@Test void fails() { fail(); }");
     author.client.report(&game.uri(&late));
     wait_until("both fail", || author.lenses() == ["\"cards\": 2 tests fail"]);
+}
+
+#[test]
+#[ignore = "needs a JDK and Gradle"]
+fn an_editor_that_saves_nothing_gets_small_edits_and_a_run_after_the_save() {
+    let game = quick_gradle_game();
+    let shown = game.read(EVERY_CARD_TEST);
+    game.write(EVERY_CARD_TEST, shown.replace('\n', "\r\n"));
+    let mut author = Author::new(&game);
+    let test = game.uri(EVERY_CARD_TEST);
+    author.client.open(&test, &shown);
+    author.client.replace(&author.uri, "\"value\": 6", "\"value\": 7");
+    author.save();
+    author.command("cards-lsp.acceptResults");
+    let question = author.client.wait_for(|message| message["method"] == "window/showMessageRequest");
+    author.client.respond(&question, question["params"]["actions"][0].clone());
+
+    let request = author.client.wait_for(|message| message["method"] == "workspace/applyEdit");
+    let changes = list(request["params"]["edit"]["documentChanges"].clone());
+    let own = changes.iter().find(|change| change["textDocument"]["uri"] == test).unwrap();
+    let edits = Vec::from_iter(
+        list(own["edits"].clone()).iter().map(|edit| format!("{} {}", slice(&shown, &edit["range"]), edit["newText"])),
+    );
+    assert_eq!(edits, ["294, \"293,\""]);
+    author.client.replace(&test, &shown, &after_action(&request["params"], &test, &shown));
+    author.client.respond(&request, json!({ "applied": true }));
+    author
+        .client
+        .wait_for(|message| message["params"]["message"].as_str().is_some_and(|text| text.contains("Save all")));
+
+    for file in changes.iter().map(|change| change["textDocument"]["uri"].as_str().unwrap()) {
+        let name = &file[file.find("core/src").unwrap()..];
+        game.write(name, after_action(&request["params"], file, &game.read(name)));
+    }
+    wait_until("the tests have passed", || author.lenses()[0].contains("Tests pass"));
 }

@@ -68,13 +68,13 @@ impl PlayedCard {
         aspects
     }
 
-    /// "POISON's duration".
-    pub fn name_of(&self, aspect: Aspect) -> String {
+    /// "POISON's duration". `None` for the cost, which a case need not check.
+    pub fn name_of(&self, aspect: Aspect) -> Option<String> {
         match aspect {
-            Aspect::Cost => "the cost".into(),
-            Aspect::Value(effect) => format!("{}'s value", self.effects[effect].kind),
-            Aspect::Duration(effect) => format!("{}'s duration", self.effects[effect].kind),
-            Aspect::Presence(effect) => self.effects[effect].kind.clone(),
+            Aspect::Cost => None,
+            Aspect::Value(effect) => Some(format!("{}'s value", self.effects[effect].kind)),
+            Aspect::Duration(effect) => Some(format!("{}'s duration", self.effects[effect].kind)),
+            Aspect::Presence(effect) => Some(self.effects[effect].kind.clone()),
         }
     }
 

@@ -111,7 +111,7 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
         return Ok(false);
     };
     let changed_code = changed_code(writer, task, &mut case)?;
-    let unnoticed: Vec<String> = case.unnoticed.iter().map(|&aspect| card.name_of(aspect)).collect();
+    let unnoticed: Vec<String> = case.unnoticed.iter().filter_map(|&aspect| card.name_of(aspect)).collect();
     let gap = (!unnoticed.is_empty()).then(|| format!("The case does not check {}", list(&unnoticed, "or")));
     let (cards, measured, file) = (card.id.clone(), format!("case {}", quote(&card.id)), Arc::clone(&test.file));
     accepted.values.push(NewValue {

@@ -1,0 +1,78 @@
+//! A new card that no list of the game has yet. An editor shows all that it lacks as one finding.
+
+use std::sync::Arc;
+
+use super::membership::missing_picture;
+use crate::document::{Document, LocatedFinding};
+use crate::model::list;
+use crate::project::ListKind;
+use crate::rules::{
+    ARTWORK_MISSING, Cards, Finding, MISSING_UPGRADE, NOT_IN_POOL, PENDING_UPGRADES, Rule, TEST_EXPECTS,
+};
+use crate::syntax::excerpt;
+
+/// Each new card may need a scaffold.
+pub const MAX_NEW_CARDS: usize = 50;
+
+/// What "Add the card to the game" provides, by the rule that reports its lack.
+static NEEDS: [(&Rule, &str); 5] = [
+    (&TEST_EXPECTS, "a place in the tests"),
+    (&NOT_IN_POOL, "a place in the pool"),
+    (&MISSING_UPGRADE, "an upgrade"),
+    (&PENDING_UPGRADES, "an upgrade"),
+    (&ARTWORK_MISSING, "a picture"),
+];
+
+/// The same findings, with those of each such card joined into one. It keeps the code of the most severe.
+pub fn join_findings(document: &Document, mut findings: Vec<LocatedFinding>) -> Vec<LocatedFinding> {
+    let listings = findings.iter().filter(|located| [&TEST_EXPECTS, &NOT_IN_POOL].contains(&located.finding.rule));
+    let mut ids: Vec<Arc<str>> = listings.filter_map(|located| located.finding.card.clone()).collect();
+    ids.dedup();
+    // Where a list has an id that no card has, the card may have been renamed.
+    if ids.is_empty() || ids.len() > MAX_NEW_CARDS || document.unknown_ids().is_none_or(|ids| !ids.is_empty()) {
+        return findings;
+    }
+    let is_listed = |id: &str| {
+        ListKind::ALL.into_iter().flat_map(|kind| document.facts().lists(kind)).any(|list| list.contains(id))
+    };
+    for id in ids.iter().filter(|id| !is_listed(id)) {
+        let mut parts: Vec<LocatedFinding> =
+            findings.extract_if(.., |located| is_part(document, id, located)).collect();
+        parts.sort_by_key(|located| {
+            (located.finding.rule == &ARTWORK_MISSING, located.finding.card.is_none(), located.finding.severity)
+        });
+        match &parts[..] {
+            [first, _, ..] => findings.push(joined(id, first, &parts)),
+            _ => findings.extend(parts),
+        }
+    }
+    findings.sort_by_key(LocatedFinding::span);
+    findings
+}
+
+fn is_part(document: &Document, id: &str, located: &LocatedFinding) -> bool {
+    let Finding { rule, card, .. } = &*located.finding;
+    match card.as_deref() {
+        // The tests' number of cards.
+        None => *rule == &TEST_EXPECTS,
+        Some(card) if card != id => false,
+        Some(_) if *rule == &ARTWORK_MISSING => {
+            document.card(id).is_some_and(|piece| missing_picture(document, piece).is_some())
+        }
+        Some(_) => NEEDS.iter().any(|(own, _)| own == rule) && document.id_spans(id) == [located.span()],
+    }
+}
+
+fn joined(id: &str, first: &LocatedFinding, parts: &[LocatedFinding]) -> LocatedFinding {
+    let is_needed = |rule: &Rule| parts.iter().any(|part| part.finding.rule == rule);
+    let mut needs: Vec<&str> = NEEDS.iter().filter(|(rule, _)| is_needed(rule)).map(|&(_, need)| need).collect();
+    needs.dedup();
+    let finding = Finding {
+        message: format!("{} is not in the game yet. It needs {}", excerpt(id), list(needs, "and")),
+        severity: parts.iter().map(|part| part.finding.severity).min().unwrap_or(first.finding.severity),
+        related: Vec::new(),
+        fixes: Vec::new(),
+        ..Finding::clone(&first.finding)
+    };
+    LocatedFinding { origin: first.origin, finding: Arc::new(finding) }
+}

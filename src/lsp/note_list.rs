@@ -1,0 +1,72 @@
+//! A list of notes for the author, and which of them are still open.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::Serialize;
+use tower_lsp::lsp_types::{Location, Url};
+
+use super::view::View;
+use crate::rules::{Fixes, Severity};
+use crate::syntax::excerpt;
+
+#[derive(Clone, Serialize)]
+pub struct NoteList {
+    pub title: String,
+    pub notes: Vec<Note>,
+    /// Only a run of the game's tests can settle its notes.
+    #[serde(skip)]
+    pub is_about_tests: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Note {
+    pub kind: NoteKind,
+    /// One or more sentences, with code between backticks.
+    pub text: String,
+    pub place: Option<Location>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum NoteKind {
+    /// The author has something to do or to look at.
+    Open,
+    Done,
+}
+
+/// The list that the editor is showing.
+pub struct ShownList {
+    pub cards: Url,
+    pub list: NoteList,
+    /// The cards that had a problem when it was shown.
+    watched: HashSet<Arc<str>>,
+}
+
+impl ShownList {
+    pub fn new(view: View<'_>, list: NoteList) -> Self {
+        Self { cards: view.file.uri.clone(), list, watched: cards_with_problems(view) }
+    }
+
+    /// Takes out the notes that are settled, and returns whether there were any. A note is settled when the tests
+    /// that it is about pass, or else when the cards that it names have no problem left.
+    pub fn drop_settled(&mut self, view: View<'_>) -> bool {
+        let (notes, is_open) = (&mut self.list.notes, |note: &Note| note.kind == NoteKind::Open);
+        let count = notes.len();
+        if self.list.is_about_tests {
+            let tests_pass = view.tests.results().is_some_and(|results| results.failed_tests() == 0);
+            notes.retain(|note| !(is_open(note) && tests_pass));
+        } else if !self.watched.is_empty() && notes.iter().any(is_open) && !view.document.is_broken() {
+            let left = cards_with_problems(view);
+            let names = |note: &Note, ids: &HashSet<Arc<str>>| ids.iter().any(|id| note.text.contains(&excerpt(id)));
+            notes.retain(|note| !is_open(note) || !names(note, &self.watched) || names(note, &left));
+        }
+        notes.len() < count
+    }
+}
+
+fn cards_with_problems(view: View<'_>) -> HashSet<Arc<str>> {
+    let findings = view.document.findings(Fixes::Skip).shown;
+    let problems = findings.iter().filter(|located| located.finding.severity <= Severity::Warning);
+    problems.filter_map(|located| located.finding.card.clone()).filter(|id| view.document.card(id).is_some()).collect()
+}
