@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::membership::missing_picture;
-use crate::document::{Document, LocatedFinding};
+use crate::document::{Document, LocatedFinding, PieceId};
 use crate::model::list;
 use crate::project::ListKind;
 use crate::rules::{
-    ARTWORK_MISSING, Cards, Finding, MISSING_UPGRADE, NOT_IN_POOL, PENDING_UPGRADES, Rule, TEST_EXPECTS,
+    ARTWORK_MISSING, Cards, Finding, Fixes, MISSING_UPGRADE, NOT_IN_POOL, PENDING_UPGRADES, Rule, TEST_EXPECTS,
 };
 use crate::syntax::excerpt;
 
@@ -23,7 +23,7 @@ static NEEDS: [(&Rule, &str); 5] = [
     (&ARTWORK_MISSING, "a picture"),
 ];
 
-/// The same findings, with those of each such card joined into one. It keeps the code of the most severe.
+/// The same findings, with those of each such card joined into one. It has the code of the first in [`NEEDS`].
 pub fn join_findings(document: &Document, mut findings: Vec<LocatedFinding>) -> Vec<LocatedFinding> {
     let listings = findings.iter().filter(|located| [&TEST_EXPECTS, &NOT_IN_POOL].contains(&located.finding.rule));
     let mut ids: Vec<Arc<str>> = listings.filter_map(|located| located.finding.card.clone()).collect();
@@ -38,9 +38,8 @@ pub fn join_findings(document: &Document, mut findings: Vec<LocatedFinding>) -> 
     for id in ids.iter().filter(|id| !is_listed(id)) {
         let mut parts: Vec<LocatedFinding> =
             findings.extract_if(.., |located| is_part(document, id, located)).collect();
-        parts.sort_by_key(|located| {
-            (located.finding.rule == &ARTWORK_MISSING, located.finding.card.is_none(), located.finding.severity)
-        });
+        let rank = |located: &LocatedFinding| NEEDS.iter().position(|(rule, _)| *rule == located.finding.rule);
+        parts.sort_by_key(|located| (located.finding.card.is_none(), rank(located)));
         match &parts[..] {
             [first, _, ..] => findings.push(joined(id, first, &parts)),
             _ => findings.extend(parts),
@@ -48,6 +47,12 @@ pub fn join_findings(document: &Document, mut findings: Vec<LocatedFinding>) -> 
     }
     findings.sort_by_key(LocatedFinding::span);
     findings
+}
+
+/// The one finding that stands for several of this card's, if there is one.
+pub fn joined_finding(document: &Document, piece: PieceId) -> Option<LocatedFinding> {
+    let own = document.findings_in(piece, Fixes::Skip);
+    join_findings(document, own.clone()).into_iter().find(|located| !own.contains(located))
 }
 
 fn is_part(document: &Document, id: &str, located: &LocatedFinding) -> bool {

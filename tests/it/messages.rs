@@ -116,8 +116,8 @@ fn a_card_that_is_typed_by_hand_has_one_finding_and_one_fix() {
     let needs = "a place in the tests, a place in the pool, an upgrade and a picture";
     assert_eq!(editor.messages(), format!("\"`peat_wall` is not in the game yet. It needs {needs}\"\n"));
     let menu = editor.client.actions(&editor.cards, "\"peat_wall\"", Value::Null);
-    let adding = menu.iter().filter_map(|action| action["title"].as_str());
-    assert_eq!(adding.filter(|title| title.contains("the card to") || title.contains("the test")).count(), 1);
+    let titles: Vec<&str> = menu.iter().filter_map(|action| action["title"].as_str()).collect();
+    assert_eq!(titles, ["Add the card to the game", "Add upgrade (BLOCK 5 → 8)", "Remove the card"]);
     assert!(editor.take_first("\"peat_wall\"").starts_with("Add the card to the game"));
     editor.client.wait_for_codes(&editor.cards, &["missing-case", "placeholder-artwork"]);
 

@@ -267,10 +267,10 @@ void test("the first click on Show more after a search counts", () =>
 
 void test("errors beyond five are counted, and an upgrade that cannot be read is not called missing", () => {
   const broken = card("Wreck", { effects: Array<object>(8).fill(effect("DAMAGE", -1)), description: "Hm." });
-  return withPage(filesWith([broken, card("Odd", { upgrade: 5 }), card("Plain")]), async (page) => {
-    const panel = (name: string) => page.locator("article", { hasText: name }).innerText();
+  return withPage(filesWith([broken, card("Quirk", { upgrade: 5 }), card("Plain")]), async (page) => {
+    const panel = (name: string) => page.locator("article", { has: page.getByRole("heading", { name }) }).innerText();
     assert.match(await panel("Wreck"), /And 3 more errors\./);
-    assert.match(await panel("Odd"), /The upgrade cannot be read/);
+    assert.match(await panel("Quirk"), /The upgrade cannot be read/);
     assert.match(await panel("Plain"), /No upgrade yet/);
     assert.equal(await page.locator("#count").innerText(), "3 cards, 2 without an upgrade");
   });

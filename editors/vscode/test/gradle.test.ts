@@ -125,7 +125,7 @@ void test("the game's tests fail on a changed value, and pass once the new resul
     const askForLenses = () => editor.press("End", "Space", "Control+z");
     git(editor.workspace, "commit", "--all", "--message=Raise the wall");
     await askForLenses();
-    await editor.page.locator(LENS).filter({ visible: true }).waitFor({ state: "hidden" });
+    await editor.page.locator(LENS).filter({ visible: true }).first().waitFor({ state: "hidden" });
     git(editor.workspace, "reset", "--soft", "HEAD~");
     await askForLenses();
     await editor.see(LENS, /^Tests /);

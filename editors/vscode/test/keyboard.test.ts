@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { test } from "node:test";
 
 import { commitAll, DECK, git } from "./deck";
@@ -18,6 +18,7 @@ function game(): Options {
   };
   const prepare = (folder: string) => {
     cpSync(`${ROOT}/tests/game`, folder, { recursive: true });
+    rmSync(`${folder}/gradlew`);
     git(folder, "init", "--initial-branch=main");
     commitAll(folder);
   };
@@ -65,7 +66,7 @@ void test("a card is typed and added, one is renamed and one is removed, each wi
     await editor.see(".rename-box input:focus");
     await editor.page.keyboard.type("bog_wall\n");
     await editor.see(TOAST, "is left in rewards.json");
-    await editor.see(".bulk-edit-panel", "May mean something else");
+    await editor.see(".bulk-edit-panel", "Garden.java");
     await editor.screenshot("keyboard-rename");
     await editor.press("Control+Enter");
     await editor.holds(POOL, /bog_wall/);

@@ -4,9 +4,9 @@ use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::ide::membership::addition;
-use crate::ide::unlisted_card::{MAX_NEW_CARDS, join_findings};
+use crate::ide::unlisted_card::{MAX_NEW_CARDS, joined_finding};
 use crate::project::{IdList, ListKind};
-use crate::rules::{Fix, Fixes};
+use crate::rules::Fix;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 pub const ON_THE_FILE: Assist = Assist { kind: ActionKind::AddAll, is_about_card: false, offer: offer_for_all };
@@ -18,8 +18,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.piece()?);
     let title = format!("Add the card to the game{}", remark(document, &[piece]));
     let fix = Fix::of("add-to-game", title, addition(at.copy, piece)?.change);
-    let own = document.findings_in(piece, Fixes::Skip);
-    let joined = join_findings(document, own.clone()).into_iter().find(|located| !own.contains(located));
+    let joined = joined_finding(document, piece);
     if joined.is_some() {
         menu.actions.retain(|action| !adds_id(&action.fix));
     }

@@ -2,12 +2,15 @@
 
 use super::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::edit::EditIntent;
+use crate::ide::unlisted_card::joined_finding;
 use crate::rules::{Fix, Severity};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
-    for located in at.findings() {
+    // The author does not see the findings that are joined into one.
+    let joined = at.card_at_id().and_then(|piece| joined_finding(at.document, piece)).map(|joined| joined.span());
+    for located in at.findings().iter().filter(|located| Some(located.span()) != joined) {
         let (finding, code) = (&located.finding, located.finding.rule.code);
         // A finding that is waived already is a hint.
         if let Some(card) = finding.card.as_deref()

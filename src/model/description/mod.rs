@@ -4,6 +4,7 @@
 //! effect's value. The 3 matches nothing with confidence, so it is *flavour*, which we neither check nor change. The
 //! rules, the rewriter, New Card and completion all use this one [`Reading`].
 
+mod clause;
 mod coverage;
 mod durations;
 mod lexicon;

@@ -1,8 +1,9 @@
 //! The one reading of a description: its statements, a meaning for each number, and the card's effect that each states.
 
 use super::Stats;
+use super::clause::statements;
 use super::phrases::{self, Meaning, Mention, PhraseKind};
-use super::statements::{Statement, statements};
+use super::statements::Statement;
 use super::words::{Sentence, sentences};
 use crate::model::{EffectKind, NumberField, Quantity, ValueRole, Vocabulary};
 use crate::syntax::Span;

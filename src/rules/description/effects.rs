@@ -167,6 +167,20 @@ mod tests {
     }
 
     #[test]
+    fn a_cost_an_aside_or_an_explanation_invents_nothing() {
+        for (target, text, effects) in [
+            ("SINGLE_ENEMY", "1 Energy: deal 6 damage.", "DAMAGE 6"),
+            ("SINGLE_ENEMY", "Deal 6 damage. Strength adds 1 damage.", "DAMAGE 6"),
+            ("SINGLE_ENEMY", "Apply 2 Poison for 3 turns. That is 6 damage.", "POISON 2 3"),
+            ("SELF", "Gain 2 Strength (+2 damage).", "STRENGTH 2"),
+            ("SELF", "Gain 3 Armour. It blocks 3 damage.", "FORTIFY 3"),
+        ] {
+            let findings = flagged(&document(&card(target, text, effects)));
+            assert!(findings.iter().all(|located| !located.finding.rule.code.starts_with("description")), "{text}");
+        }
+    }
+
+    #[test]
     fn a_title_says_what_its_edit_does() {
         let titles =
             |text, effects| [flagged(&document(&card("SELF", text, effects)))[0].finding.fixes[0].title.clone()];
