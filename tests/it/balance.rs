@@ -73,6 +73,9 @@ The nearest cards with the target SINGLE_ENEMY:
 | Twin | DAMAGE 3, DAMAGE 3 | 1 | 6 | 6 |
 ";
     assert_eq!(client.ask("hover", &uri, "\"value\": 9")["contents"]["value"], expected);
+    client.replace(&uri, "\"type\": \"POISON\"", "\"type\": \"FEEBLE\"");
+    let on_fang = client.ask("hover", &uri, "\"value\": 9")["contents"]["value"].to_string();
+    assert!(on_fang.contains("**DAMAGE 9, FEEBLE 2 (ignored) for 3 turns** | **2** | **9** |"), "{on_fang}");
     let on_jab = client.ask("hover", &uri, "\"value\": 5")["contents"]["value"].to_string();
     assert!(on_jab.contains("**Beaten in every number** by Twin.") && !on_jab.contains("Sweep"), "{on_jab}");
 }

@@ -78,13 +78,26 @@ impl<'a> EffectCoverage<'a> {
         Self { text, effects, target, statements, reading }
     }
 
-    /// The words by which a statement gives more hits than the card has, and how many it has.
-    pub fn extra_hits(&self, statement: &Statement<'_>) -> Option<(Span, usize)> {
+    /// The words by which a statement gives another number of hits than the card has, and how many it has.
+    pub fn wrong_hits(&self, statement: &Statement<'_>) -> Option<(Span, usize)> {
         let ((said, words), kind) = (statement.hits?, self.effects[*statement.effects.first()?].kind);
         let count = self.effects.iter().filter(|stats| stats.kind == kind).count();
         // "Deal 2 damage 3 times" may be how a lasting effect works.
         let lasts = self.effects[statement.effects[0]].duration > 0 && statement.turns.is_none();
-        (said > count && statement.unknown.is_empty() && !lasts).then_some((words, count))
+        // Other words may give the rest of the hits.
+        let is_alone = || {
+            let is_same = |stats: &Stats<'_>| stats.kind != kind || *stats == self.effects[statement.effects[0]];
+            self.statements.iter().filter(|other| other.kind == statement.kind).count() == 1
+                && self.effects.iter().all(is_same)
+                && self
+                    .reading
+                    .matches
+                    .iter()
+                    .all(|matched| self.statement_at(matched.sentence, matched.word).is_some())
+                && !self.has_other_rules()
+        };
+        let is_wrong = said > count || (said < count && is_alone());
+        (is_wrong && statement.unknown.is_empty() && !lasts).then_some((words, count))
     }
 
     pub fn inventions(&self) -> impl Iterator<Item = &Statement<'a>> {

@@ -78,6 +78,7 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("FEEBLE", &["weak", "weaken", "weakens", "weakened", "weakness", "enfeebled"]),
     ("BLOCK", &["defend", "defends", "defence", "defense", "guard", "shields", "prevent", "prevents", "absorb", "absorbs"]),
     ("HEAL", &["healed", "hitpoints"]),
+    ("CLEANSE", &["cleanses"]),
     ("STRENGTH", &["str"]),
     ("ENERGY_GAIN", &["mana"]),
 ];

@@ -153,7 +153,7 @@ impl EffectCoverage<'_> {
         statement.is_invented()
             || self.mistakes_time(statement)
             || self.understated(statement).is_some()
-            || self.extra_hits(statement).is_some()
+            || self.wrong_hits(statement).is_some()
     }
 
     /// Whether the sentence of these statements needs no new words.
@@ -220,7 +220,7 @@ impl EffectCoverage<'_> {
     }
 
     fn says_more(&self, statement: &Statement<'_>) -> bool {
-        statement.says_more || (statement.hits.is_some() && self.extra_hits(statement).is_none())
+        statement.says_more || (statement.hits.is_some() && self.wrong_hits(statement).is_none())
     }
 
     fn part_for(&self, effect: usize) -> NewSentence {
@@ -236,6 +236,8 @@ impl EffectCoverage<'_> {
             // "Takes 3 damage" would have lost its subject.
             Some(verb) if sentence.word(verb).ends_with('s') => return None,
             Some(verb) => format!("{} ", sentence.word(verb)),
+            // The plus of "+4 Block" is no word of the statement.
+            None if sentence.words[statement.words.start].has_plus => return None,
             None => String::new(),
         };
         is_whole.then(|| as_sentence(&(verb + &self.text[statement.span.range()])))

@@ -181,6 +181,13 @@ mod tests {
     }
 
     #[test]
+    fn too_few_hits_are_reported_unless_other_words_may_give_the_rest() {
+        let findings = |text| flagged(&document(&card("SINGLE_ENEMY", text, "DAMAGE 6, DAMAGE 6, DAMAGE 6")));
+        assert_eq!(findings("Deal 6 damage twice.")[0].finding.fixes[0].title, "Change `twice` to `3 times`");
+        assert_eq!(findings("Deal 6 damage twice, and once again."), []);
+    }
+
+    #[test]
     fn a_title_says_what_its_edit_does() {
         let titles =
             |text, effects| [flagged(&document(&card("SELF", text, effects)))[0].finding.fixes[0].title.clone()];

@@ -151,7 +151,7 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[Numbe
 fn check_hits(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
     let (text, coverage) = (described.text.value, &described.coverage);
     for statement in &coverage.statements {
-        let Some((words, count)) = coverage.extra_hits(statement) else { continue };
+        let Some((words, count)) = coverage.wrong_hits(statement) else { continue };
         let (said, name) = (excerpt(&text[words.range()]), &described.stats[statement.effects[0]].kind.name);
         let message =
             format!("The description says {said}, but the card has {}", counted(count, &format!("{name} effect")));
@@ -331,7 +331,7 @@ mod tests {
     }
 
     #[test]
-    fn more_hits_than_the_card_has_are_a_mismatch() {
+    fn another_number_of_hits_is_a_mismatch() {
         check(
             "Deal 4 damage",
             "Deal 4 damage «twice»",
