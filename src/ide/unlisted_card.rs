@@ -55,6 +55,10 @@ pub fn joined_finding(document: &Document, piece: PieceId) -> Option<LocatedFind
     join_findings(document, own.clone()).into_iter().find(|located| !own.contains(located))
 }
 
+pub fn reports_a_need(rule: &Rule) -> bool {
+    NEEDS.iter().any(|(own, _)| *own == rule)
+}
+
 fn is_part(document: &Document, id: &str, located: &LocatedFinding) -> bool {
     let Finding { rule, card, .. } = &*located.finding;
     match card.as_deref() {
@@ -64,7 +68,7 @@ fn is_part(document: &Document, id: &str, located: &LocatedFinding) -> bool {
         Some(_) if *rule == &ARTWORK_MISSING => {
             document.card(id).is_some_and(|piece| missing_picture(document, piece).is_some())
         }
-        Some(_) => NEEDS.iter().any(|(own, _)| own == rule) && document.id_spans(id) == [located.span()],
+        Some(_) => reports_a_need(rule) && document.id_spans(id) == [located.span()],
     }
 }
 

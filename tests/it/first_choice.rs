@@ -86,7 +86,8 @@ fn a_menu_in_a_card_is_short_and_has_nothing_about_the_whole_file() {
     let kinds = |actions: Vec<Value>| -> Vec<String> {
         actions.iter().map(|action| action["kind"].as_str().unwrap().into()).collect()
     };
-    assert_eq!(kinds(editor.client.actions(&editor.cards, "\"Ivy\"", Value::Null)), ["quickfix"; 5]);
+    let on_the_card = ["quickfix", "quickfix", "quickfix", "quickfix", "refactor"];
+    assert_eq!(kinds(editor.client.actions(&editor.cards, "\"Ivy\"", Value::Null)), on_the_card);
     let on_the_file = ["source.updateCards", "source.addUpgrades", "source.addCards"];
     assert_eq!(kinds(editor.client.actions(&editor.cards, "\"Ivy\"", json!(["source"]))), on_the_file);
     assert_eq!(kinds(editor.client.actions(&editor.cards, "{", Value::Null)), on_the_file);

@@ -117,7 +117,15 @@ fn a_card_that_is_typed_by_hand_has_one_finding_and_one_fix() {
     assert_eq!(editor.messages(), format!("\"`peat_wall` is not in the game yet. It needs {needs}\"\n"));
     let menu = editor.client.actions(&editor.cards, "\"peat_wall\"", Value::Null);
     let titles: Vec<&str> = menu.iter().filter_map(|action| action["title"].as_str()).collect();
-    assert_eq!(titles, ["Add the card to the game", "Add upgrade (BLOCK 5 → 8)", "Remove the card"]);
+    assert_eq!(
+        titles,
+        [
+            "Add the card to the game",
+            "Add upgrade (BLOCK 5 → 8)",
+            "Add upgrade: cheaper (cost 1 → 0)",
+            "Remove the card"
+        ]
+    );
     assert!(editor.take_first("\"peat_wall\"").starts_with("Add the card to the game"));
     editor.client.wait_for_codes(&editor.cards, &["missing-case", "placeholder-artwork"]);
 
