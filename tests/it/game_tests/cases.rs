@@ -15,7 +15,7 @@ fn finish(game: &Folder) -> String {
     game.run(&["update"]);
     let run = run_tests(game, &["--update"]);
     assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-    assert_eq!((game.findings(), gradle_failures(game)), (Vec::new(), BTreeSet::new()));
+    assert_eq!((game.flagged(), gradle_failures(game)), (Vec::new(), BTreeSet::new()));
     assert_formatted(&updated_java([game].into_iter()));
     run.stderr
 }
