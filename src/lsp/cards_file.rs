@@ -85,9 +85,7 @@ impl CardsFile {
     }
 
     pub fn announce(&self, editor: &Editor, outbox: &mut Outbox) {
-        if let Some(view) = self.view(editor) {
-            outbox.announce(view, !self.is_unrelated);
-        }
+        outbox.announce(self.view_of_any_file(editor), !self.is_unrelated);
     }
 
     pub fn is_open(&self) -> bool {
@@ -95,16 +93,20 @@ impl CardsFile {
     }
 
     pub fn view<'s>(&'s self, editor: &'s Editor) -> Option<View<'s>> {
+        (!self.is_unrelated).then(|| self.view_of_any_file(editor))
+    }
+
+    fn view_of_any_file<'s>(&'s self, editor: &'s Editor) -> View<'s> {
         let positions = Positions { text: self.document.text(), encoding: editor.support.encoding };
         let file = FileView { editor, uri: &self.uri, version: self.version, positions };
-        (!self.is_unrelated).then_some(View {
+        View {
             file,
             document: &self.document,
             tests: &self.tests,
             last_commit: &self.last_commit,
             log: &self.log,
             at_opening: &self.at_opening,
-        })
+        }
     }
 
     /// Whether the cards are checked against this file.

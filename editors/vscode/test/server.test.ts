@@ -30,8 +30,12 @@ void test("in Restricted Mode the checks and the catalogue work, but neither git
     await editor.open(CARDS);
     await editor.see(".statusbar-item", "Restricted Mode");
     await editor.status("Cards: built-in");
-    await editor.command("Cards: Show Changes");
-    await editor.see(".notification-list-item", "git is not run in a folder that is not trusted");
+    await editor.press("F1");
+    await editor.see(".quick-input-widget input");
+    await editor.page.keyboard.type("Cards: Show");
+    await editor.see(".quick-input-list .monaco-list-row", "Show Catalogue");
+    assert.equal(await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "Cards: Show Changes" }).count(), 0);
+    await editor.press("Escape");
     await editor.typeOver(CARDS, '"cost": 1', "-1");
     await editor.problems(1, 0);
     await editor.command("Cards: Show Catalogue");
