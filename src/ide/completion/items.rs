@@ -1,5 +1,7 @@
 //! What can go in each place within a card.
 
+use std::cell::OnceCell;
+
 use super::site::{Site, Slot};
 use crate::assets::Artwork;
 use crate::ide::docs::{field_doc, term_doc};
@@ -44,12 +46,13 @@ struct Context<'s, 'a> {
     vocabulary: &'a Vocabulary,
     /// The game would take the card, but for what is being typed.
     is_sound: bool,
+    described: OnceCell<Vec<Stats<'a>>>,
 }
 
 pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_sound: bool) -> Vec<Suggestion<'a>> {
     let Some(card) = &context.card else { return Vec::new() };
     let vocabulary = &context.facts.vocabulary;
-    let context = Context { context, site, card, vocabulary, is_sound };
+    let context = Context { context, site, card, vocabulary, is_sound, described: OnceCell::new() };
     match site.slot {
         Slot::Key { shape, entry } => context.keys(shape, entry),
         Slot::Value { shape, key } => {
@@ -134,7 +137,7 @@ impl<'a> Context<'_, 'a> {
             _ => None,
         };
         let mut terms: Vec<&Term> = self.vocabulary.terms(category).iter().collect();
-        let described = if category == Category::Effect { self.described_effects() } else { Vec::new() };
+        let described = if category == Category::Effect { self.described_effects() } else { &[] };
         let place = |term: &Term| described.iter().position(|stats| stats.kind.name == term.name);
         terms.sort_by_key(|term| (Some(&term.name) != inherited, place(term).unwrap_or(usize::MAX)));
         let item = |term: &Term| {
@@ -199,7 +202,11 @@ impl<'a> Context<'_, 'a> {
     }
 
     /// The effects that the description gives, and that the list lacks apart from the one at the cursor.
-    fn described_effects(&self) -> Vec<Stats<'a>> {
+    fn described_effects(&self) -> &[Stats<'a>] {
+        self.described.get_or_init(|| self.read_description())
+    }
+
+    fn read_description(&self) -> Vec<Stats<'a>> {
         let Some(version) = self.card.versions().nth(self.site.in_upgrade.into()) else { return Vec::new() };
         let mut effects = TextEffects::of(version.description.get().unwrap_or_default(), self.vocabulary).effects;
         for other in version.effects().iter().filter(|effect| !effect.node.span.meets(self.site.token)) {
@@ -211,7 +218,7 @@ impl<'a> Context<'_, 'a> {
     }
 
     fn likeliest_stats(&self, kind: &'a EffectKind) -> Stats<'a> {
-        let mut known = self.described_effects().into_iter().chain(self.base_effect().and_then(Stats::of_effect));
+        let mut known = self.described_effects().iter().copied().chain(self.base_effect().and_then(Stats::of_effect));
         known.find(|stats| stats.kind == kind).unwrap_or(usual_stats(kind))
     }
 
