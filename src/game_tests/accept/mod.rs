@@ -18,7 +18,7 @@ mod trial;
 use anyhow::Result;
 
 pub use self::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
-use self::plan::{BY_HAND, Plan, plans};
+use self::plan::{BY_HAND, Plan, needs_removed_card, plans};
 use self::removed_cards::RemovedCardTests;
 use self::trial::{Guess, Trial};
 use super::explain::{Blame, Cause, Evidence};
@@ -120,9 +120,7 @@ fn as_before(failure: &Check, blames: &[Blame]) -> Option<Blame> {
 
 fn why_unexplained(cause: &Cause, evidence: &Evidence) -> String {
     match cause {
-        Cause::Card { id, .. } if evidence.was_removed(id) => {
-            format!("It still needs {}, which was removed. Change the test by hand", excerpt(id))
-        }
+        Cause::Card { id, .. } if evidence.was_removed(id) => needs_removed_card(id),
         Cause::Card { id, .. } => {
             format!("It has never passed with {}, so nothing shows that the result is right. {BY_HAND}", excerpt(id))
         }

@@ -45,6 +45,10 @@ pub fn plans(blames: Vec<Blame>, record: &RunRecord, sources: &mut TestSources) 
     plans
 }
 
+pub fn needs_removed_card(id: &str) -> String {
+    format!("It still needs {}, which was removed. Change the test by hand", excerpt(id))
+}
+
 fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) -> Result<Vec<Candidate>, String> {
     let (failure, earlier) = (&blame.failure, &blame.passing.reference.name);
     if blame.changes.is_empty() {
@@ -54,7 +58,7 @@ fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) ->
     candidates.retain(|candidate| candidate.new.is_some());
     let Some(first) = candidates.first() else {
         return Err(match blame.cards().find(|card| card.is_removal()) {
-            Some(card) => format!("It still needs {}, which was removed. Change the test by hand", excerpt(&card.id)),
+            Some(card) => needs_removed_card(&card.id),
             None => NOT_PLAIN.into(),
         });
     };
