@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::changes::{Baseline, WriteLog};
 use crate::document::Document;
-use crate::ide::{self, Action, Demand, WorkingCopy};
+use crate::ide::{self, Action, AssistContext, Demand, UPDATE_ASSISTS, WorkingCopy};
 use crate::rules::{Fixes, Severity};
 use crate::syntax::{Span, apply_edits, decode};
 
@@ -49,9 +49,9 @@ pub fn exercise(data: &[u8]) {
     }
     let copy = WorkingCopy::new(&document, Some(&baseline), &log);
     let spans = [Span::new(0, text.len()), Span::empty(cursor)];
-    for Action { fix, .. } in
-        spans.into_iter().flat_map(|span| ide::actions(&copy, span, Default::default(), |_| Demand::Now))
-    {
+    let actions =
+        |span| ide::actions(AssistContext::new(&copy, span, Default::default()), UPDATE_ASSISTS, |_| Demand::Now);
+    for Action { fix, .. } in spans.into_iter().flat_map(actions) {
         let after = Document::new(&apply_edits(&text, &fix.change.edits).text, Arc::default());
         assert!(document.is_broken() || !after.is_broken(), "{:?} breaks {text:?}", fix.title);
         let is_harmless = fix.safe || fix.id.starts_with("add-upgrade");

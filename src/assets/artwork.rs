@@ -1,58 +1,46 @@
-//! Finding a card's picture in the assets folder. Only the folders that cards lead into are read.
+//! Finds a card's picture in the assets folder. Only the folders on the cards' paths are read.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::portable::why_unportable;
-use crate::files::{DiskCache, Listing, PictureHeader, SourceFile, join};
+use itertools::Itertools;
+
+use super::placeholder::is_placeholder;
+use super::portable::{Artwork, Lookup, stem, why_unportable};
+use crate::files::{DiskCache, Listing, PictureHeader, join};
+use crate::syntax::SourceFile;
 
 /// The search for pictures gives up after this many files and folders.
 const MAX_ENTRIES: usize = 100_000;
 
-pub struct Artwork {
+pub struct AssetsFolder {
     disk: Arc<DiskCache>,
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// The folder with its links resolved.
     real_folder: PathBuf,
     answers: Mutex<Answers>,
     pictures: OnceLock<Vec<String>>,
 }
 
-/// What the store has said so far, and so what the cards' findings rest on. A key is a path like `images/cards`.
+/// The results from the disk cache that the cards' findings depend on. A key is a path like `images/cards`.
 #[derive(Default)]
 struct Answers {
     listings: HashMap<String, Listing>,
     headers: HashMap<String, Option<PictureHeader>>,
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Lookup {
-    Found {
-        path: PathBuf,
-        /// `None` unless it is a PNG.
-        header: Option<PictureHeader>,
-    },
-    /// It is there under this spelling, which Windows and macOS would not tell apart.
-    Misspelt(String),
-    Outside,
-    Missing,
-}
-
-impl Artwork {
+impl AssetsFolder {
     pub fn open(folder: &Path, disk: &Arc<DiskCache>) -> Option<Self> {
-        let real_folder =
-            disk.is_folder(folder).then(|| folder.canonicalize().unwrap_or_else(|_| folder.to_owned()))?;
+        if !disk.is_folder(folder) {
+            return None;
+        }
+        let real_folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         let (disk, folder) = (Arc::clone(disk), folder.to_owned());
         Some(Self { disk, folder, real_folder, answers: Mutex::default(), pictures: OnceLock::new() })
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    /// Whether the store still gives the answers that it gave. If not, every card must be checked again.
+    /// Whether the disk cache still gives the same results. If not, every card must be checked again.
     pub fn is_current(&self) -> bool {
         let (Answers { listings, headers }, disk) = (&*self.answers(), &self.disk);
         disk.is_folder(&self.folder)
@@ -60,62 +48,8 @@ impl Artwork {
             && headers.iter().all(|(name, header)| self.header_of(name) == *header)
     }
 
-    pub fn look_up(&self, texture_path: &str) -> Lookup {
-        let Some(name) = normalize(&texture_path.replace('\\', "/")) else { return Lookup::Outside };
-        match self.spelling_on_disk(&name) {
-            None => Lookup::Missing,
-            Some(actual) if actual != name || texture_path.contains('\\') => Lookup::Misspelt(actual),
-            Some(actual) => {
-                let header = *self.answers().headers.entry(actual).or_insert_with(|| self.header_of(&name));
-                Lookup::Found { path: self.path_of(&name), header }
-            }
-        }
-    }
-
-    /// The file to show or open for a path.
-    pub fn file(&self, texture_path: &str) -> Option<PathBuf> {
-        Some(join(&self.folder, &self.spelling_on_disk(&normalize(&texture_path.replace('\\', "/"))?)?))
-    }
-
-    /// Whether a file or its place is still in the folder once links are followed. The game follows a link that leads
-    /// out, and so do our checks. But nothing out there is written, or copied into a page.
-    pub fn really_holds(&self, path: &Path) -> bool {
-        let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
-        nearest.is_some_and(|nearest| nearest.starts_with(&self.real_folder))
-    }
-
-    /// Where a missing picture would go, unless that is no PNG, Windows cannot have it, or a link leads out of the folder.
-    pub fn place_for(&self, texture_path: &str) -> Option<PathBuf> {
-        let is_free = is_png(texture_path)
-            && !texture_path.contains('\\')
-            && why_unportable(texture_path).is_none()
-            && self.look_up(texture_path) == Lookup::Missing;
-        if !is_free {
-            return None;
-        }
-        Some(join(&self.folder, &normalize(texture_path)?)).filter(|path| self.really_holds(path))
-    }
-
-    /// The files that are named like a PNG, in the order of their [`stem`]s.
-    pub fn pictures(&self) -> &[String] {
-        self.pictures.get_or_init(|| {
-            let mut pictures = self.every_file();
-            pictures.retain(|name| is_png(name));
-            pictures.sort_by_cached_key(|name| (stem(name).to_lowercase(), name.clone()));
-            pictures
-        })
-    }
-
-    /// The saved JSON files in the folder that hold this text.
-    pub fn json_files_with(&self, text: &str) -> Vec<Arc<SourceFile>> {
-        let paths =
-            self.every_file().into_iter().filter(|name| name.ends_with(".json")).map(|name| self.path_of(&name));
-        paths.filter_map(|path| self.disk.text(&path).ok()).filter(|file| file.text.contains(text)).collect()
-    }
-
-    /// `None` unless the file is a PNG.
-    pub fn header_of(&self, name: &str) -> Option<PictureHeader> {
-        is_png(name).then(|| self.disk.picture(&self.path_of(name)))?
+    fn header_of(&self, name: &str) -> Option<PictureHeader> {
+        if is_png(name) { self.disk.picture(&self.path_of(name)) } else { None }
     }
 
     fn every_file(&self) -> Vec<String> {
@@ -170,23 +104,53 @@ impl Artwork {
     }
 }
 
-impl fmt::Debug for Artwork {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_tuple("Artwork").field(&self.folder).finish()
+impl Artwork for AssetsFolder {
+    fn look_up(&self, texture_path: &str) -> Lookup {
+        let Some(name) = normalize(texture_path) else { return Lookup::Outside };
+        match self.spelling_on_disk(&name) {
+            None => Lookup::Missing,
+            Some(actual) if actual != name || texture_path.contains('\\') => Lookup::Misspelt(actual),
+            Some(actual) => {
+                let header = *self.answers().headers.entry(actual).or_insert_with(|| self.header_of(&name));
+                let (path, size) = (self.path_of(&name), header.map(|header| header.size));
+                Lookup::Found { path, size, is_placeholder: header.is_some_and(is_placeholder) }
+            }
+        }
     }
-}
 
-/// A project makes a new `Artwork` whenever the old one is not current, so only the same one is equal.
-impl PartialEq for Artwork {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+    fn file(&self, texture_path: &str) -> Option<PathBuf> {
+        Some(join(&self.folder, &self.spelling_on_disk(&normalize(texture_path)?)?))
     }
-}
 
-/// A file's name without its folder and ending.
-pub fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    fn really_holds(&self, path: &Path) -> bool {
+        let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
+        nearest.is_some_and(|nearest| nearest.starts_with(&self.real_folder))
+    }
+
+    fn place_for(&self, texture_path: &str) -> Option<PathBuf> {
+        let path = join(&self.folder, &normalize(texture_path)?);
+        let is_valid = is_png(texture_path) && !texture_path.contains('\\') && why_unportable(texture_path).is_none();
+        (is_valid && self.look_up(texture_path) == Lookup::Missing && self.really_holds(&path)).then_some(path)
+    }
+
+    fn pictures(&self) -> &[String] {
+        self.pictures.get_or_init(|| {
+            let pictures = self.every_file().into_iter().filter(|name| is_png(name));
+            pictures.sorted_by_cached_key(|name| (stem(name).to_lowercase(), name.clone())).collect()
+        })
+    }
+
+    fn json_files_with(&self, text: &str) -> Vec<Arc<SourceFile>> {
+        let names = self.every_file().into_iter().filter(|name| name.ends_with(".json"));
+        names
+            .filter_map(|name| self.disk.text(&self.path_of(&name)).ok())
+            .filter(|file| file.text.contains(text))
+            .collect()
+    }
+
+    fn size_of(&self, name: &str) -> Option<(usize, usize)> {
+        self.header_of(name).map(|header| header.size)
+    }
 }
 
 fn below(folder: &str, name: &str) -> String {
@@ -197,8 +161,9 @@ fn is_png(name: &str) -> bool {
     Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
 }
 
-/// Without `.` and `..`, unless the path is absolute or leaves the folder.
+/// The path with forward slashes and without `.` and `..`. `None` if it is absolute or leaves the folder.
 fn normalize(path: &str) -> Option<String> {
+    let path = path.replace('\\', "/");
     if path.starts_with('/') || path.as_bytes().get(1) == Some(&b':') {
         return None;
     }

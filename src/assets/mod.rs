@@ -6,8 +6,10 @@ mod placeholder;
 mod portable;
 mod thumbnail;
 
-pub use artwork::{Artwork, Lookup, stem};
+pub use artwork::AssetsFolder;
 pub use fonts::{font_files, glyphs};
-pub use placeholder::{is_placeholder, write_placeholder};
-pub use portable::why_unportable;
+pub use placeholder::make_placeholder;
+#[cfg(test)]
+pub use placeholder::write_placeholder;
+pub use portable::{Artwork, Lookup, stem, why_unportable};
 pub use thumbnail::thumbnails;

@@ -1,10 +1,11 @@
-//! A picture that no one could take for a card's artwork.
+//! Creates the placeholder picture, which no one could mistake for a card's artwork.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
 use crate::files::{PictureHeader, PictureSize};
+use crate::project::Facts;
 
 const MAX_SIDE: usize = 8192;
 const BLACK_AND_MAGENTA: [u8; 6] = [0, 0, 0, 255, 0, 255];
@@ -15,6 +16,14 @@ const WORD: [&str; 5] = [
     "#   #   # # #   #   # # # # #   # # #   # #",
     "#   ### # # ### ### # # ### ### ##  ### # #",
 ];
+
+/// Writes a picture for a texturePath that has none, or says why not.
+pub fn make_placeholder(facts: &Facts, texture_path: &str) -> Result<(), String> {
+    let place = facts.artwork.as_ref().and_then(|artwork| artwork.place_for(texture_path));
+    let path = place.ok_or("That is not the path of a missing PNG in the assets folder")?;
+    let size = (facts.settings.artwork_size.width, facts.settings.artwork_size.height);
+    write_placeholder(&path, size).map_err(|error| format!("Cannot write {}: {error}", path.display()))
+}
 
 /// Fails if there is a file already.
 pub fn write_placeholder(path: &Path, size: PictureSize) -> io::Result<()> {

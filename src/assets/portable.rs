@@ -1,13 +1,62 @@
-//! Names that every system can hold. Git for Windows refuses to check out a commit with any other.
+//! The game's pictures, as the rules see them, and the file names that Windows cannot hold.
 
-use crate::syntax::excerpt;
+use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::syntax::{SourceFile, excerpt};
+
+/// The pictures in the assets folder. `checkout` implements it, and reads the disk only as far as it is asked.
+pub trait Artwork: Send + Sync {
+    fn look_up(&self, texture_path: &str) -> Lookup;
+    /// The file to show or open for a path, whatever its letter case.
+    fn file(&self, texture_path: &str) -> Option<PathBuf>;
+    /// Whether a path is inside the folder once links are followed. The game follows a link that leads outside, and so
+    /// do our checks, but nothing outside is written or copied into a page.
+    fn really_holds(&self, path: &Path) -> bool;
+    /// Where to create a missing PNG. `None` if Windows cannot hold that name, or a link leads out of the folder.
+    fn place_for(&self, texture_path: &str) -> Option<PathBuf>;
+    /// The paths of the PNG files, in the order of their [`stem`]s.
+    fn pictures(&self) -> &[String];
+    /// The saved JSON files in the folder that hold this text.
+    fn json_files_with(&self, text: &str) -> Vec<Arc<SourceFile>>;
+    /// The width and height of a PNG.
+    fn size_of(&self, name: &str) -> Option<(usize, usize)>;
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Lookup {
+    /// `size` is `None` unless the file is a PNG.
+    Found {
+        path: PathBuf,
+        size: Option<(usize, usize)>,
+        is_placeholder: bool,
+    },
+    /// The file exists under this spelling, which Windows and macOS treat as the same.
+    Misspelt(String),
+    Outside,
+    Missing,
+}
+
+/// A project makes a new value whenever the old one is out of date, so only the same value is equal.
+impl PartialEq for dyn Artwork {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::addr_eq(self, other)
+    }
+}
+
+/// A file's name without its folder and extension.
+pub fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
 
 const DEVICES: [&str; 6] = ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"];
 /// These are devices with a digit after them.
 const PORTS: [&str; 2] = ["COM", "LPT"];
 const FORBIDDEN: [char; 7] = ['<', '>', ':', '"', '|', '?', '*'];
 
-/// Why Windows cannot have a file at this path, if it cannot.
+/// Why Windows cannot have a file at this path, if it cannot. Git for Windows then refuses to check out the commit.
 pub fn why_unportable(path: &str) -> Option<String> {
     let mut names = path.split(['/', '\\']).filter(|name| !matches!(*name, "." | ".."));
     names.find_map(|name| {

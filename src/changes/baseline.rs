@@ -7,15 +7,14 @@ use std::sync::{Arc, OnceLock};
 use ropey::{Rope, RopeSlice};
 
 use super::listed::CardList;
-use crate::files::SourceFile;
 use crate::identity::CardSignature;
 use crate::model::Vocabulary;
-use crate::syntax::Span;
+use crate::syntax::{SourceFile, Span};
 
 #[derive(Default)]
 pub struct Baseline {
     text: Rope,
-    /// By id. It is filled when first needed, which keeps opening a file quick.
+    /// The cards by id. They are parsed on first use, which keeps opening a file quick.
     cards: OnceLock<HashMap<String, (Span, CardSignature)>>,
     /// The tests that assert a card's values.
     tests: HashMap<PathBuf, Arc<SourceFile>>,

@@ -11,12 +11,13 @@ pub struct CardEdits {
     pub edits: Vec<Edit>,
     /// What they edit, such as "text" and "upgrade".
     pub parts: Vec<&'static str>,
-    /// What becomes of the numbers, as in "BLOCK 8 → 14".
+    /// How the numbers change, as in "BLOCK 8 → 14".
     pub changes: Vec<String>,
 }
 
 impl CardEdits {
-    /// `text` is the `present` card. The `committed` upgrade gives the layout and the spellings of what comes back.
+    /// `text` is the `present` card. The `committed` upgrade gives the layout and spelling of anything that is
+    /// restored.
     pub fn between(
         text: &str,
         (present, wanted): (&PlainCard, &PlainCard),
@@ -69,8 +70,8 @@ fn upgrade_edits(
         edits.push(Edit::replace(upgrade.rarity.span()?, quote(&new.rarity)));
     }
     if old.numbers.effects != new.numbers.effects {
-        // Unless the author has laid the list out anew, we start from the committed one. So an effect that went and
-        // has come back has its place, its keys and its comments again.
+        // Unless the author has changed the list's layout, we start from the committed list. So an effect that was
+        // removed and added again gets its place, its keys and its comments back.
         let list = upgrade.effects.span()?;
         let written_from = |start: &PlainVersion, numbers| with_effects(text, list, start, numbers, vocabulary);
         let start = committed.filter(|it| written_from(it, &old.numbers).as_deref() == Some(text)).unwrap_or(old);
@@ -100,7 +101,7 @@ fn set_text(old: &Located<'_, &str>, new: &Text) -> Option<Edit> {
     (old.value != new.value).then(|| Edit::replace(old.span(), new.source.as_str()))
 }
 
-/// A number that `model` has in the same place is spelled as it is there.
+/// Writes one number. If `model` has the same number in the same place, its spelling is used.
 fn write_number(
     text: &str,
     version: &Version<'_>,

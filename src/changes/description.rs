@@ -1,10 +1,10 @@
-//! The rule for descriptions: which words and numbers are the author's, and so must stay.
+//! Derives a description, and keeps the words and numbers that the author has typed.
 
-use super::derive::{Conflict, Deriver, Prefer};
+use super::deriver::{Conflict, Deriver, Prefer};
 use super::plain::{NumberSlot, PlainNumbers, Text, VersionKind};
 use super::wording::{Wording, differs_only_in_stated_numbers, loses_words, stated_slots};
-use super::write_log::Place;
-use crate::model::description::{Extent, SentenceSync, with_plurals};
+use crate::edit::Place;
+use crate::model::description::{Extent, Rewrite, SentenceSync, with_plurals};
 use crate::model::{NumberField, is_blank};
 
 /// One description, and the numbers that it is to give.
@@ -21,7 +21,7 @@ pub(super) struct DescriptionTask<'t> {
 impl Deriver<'_, '_> {
     pub fn description(&mut self, task: &DescriptionTask<'_>) -> Result<Text, Conflict> {
         let (mut wording, is_authors) = self.wording_behind(task);
-        // A number that was committed wrong is right once the author has corrected it, or has asked us to.
+        // A number that was committed wrong is updated again once the author has corrected it, or has asked us to.
         let stated = stated_slots(task.text, task.wanted, self.vocabulary);
         let is_corrected =
             |slot: &NumberSlot| stated.iter().any(|(own, it)| own == slot && task.wanted.get(slot) == Some(*it));
@@ -47,7 +47,7 @@ impl Deriver<'_, '_> {
         let (card, wanted) = (&self.result.wanted, task.wanted.typed(self.vocabulary));
         let base = card.base.numbers.typed(self.vocabulary);
         if task.version == VersionKind::Upgrade && text.value == card.base.description.value && wanted != base {
-            let apart = base.rewrite(&text.value, Some(&card.target), &wanted).run_for_upgrade();
+            let apart = Rewrite::new(&text.value, Some(&card.target), &base, &wanted).run_for_upgrade();
             (text, is_sure) = (Text::new(apart.text.text), is_sure && apart.is_sure);
         }
         if text.value != task.text.value {
@@ -60,7 +60,7 @@ impl Deriver<'_, '_> {
         Ok(text)
     }
 
-    /// The wording that the present text comes from, and whether the text has anything of the author's in it.
+    /// The wording that the present text was derived from, and whether the author has edited that text.
     fn wording_behind(&self, task: &DescriptionTask<'_>) -> (Wording, bool) {
         let committed = task.committed.iter().map(|wording| (wording.text.value.clone(), wording.clone()));
         let known: Vec<(String, Wording)> = committed.chain(self.texts_of_ours(task)).collect();
@@ -98,7 +98,7 @@ impl Deriver<'_, '_> {
         wording.rewrite(&old, task.wanted, &self.result.present.target, self.vocabulary)
     }
 
-    /// In a text that the author has written, we replace only the numbers and words that are committed or ours.
+    /// Fails if the new text would replace a number or a word that is neither committed nor written by us.
     fn ensure_nothing_is_lost(
         &self,
         task: &DescriptionTask<'_>,

@@ -10,7 +10,7 @@ use crate::identity::match_cards;
 use crate::model::{Shape, Vocabulary};
 use crate::syntax::Span;
 
-/// What has become of one card. A renamed card has changed, and its `id` is among the fields.
+/// How one card has changed. A renamed card counts as changed, and its `id` is among the fields.
 #[derive(Serialize)]
 pub struct CardDiff {
     /// Its id now, or its last one.
@@ -42,7 +42,7 @@ pub enum DiffKind {
 pub struct FieldDiff {
     /// As people write it: `upgrade.effects[1].value`.
     pub field: String,
-    /// The same in steps: `upgrade`, `effects`, `1`, `value`.
+    /// The same path as a list of steps: `upgrade`, `effects`, `1`, `value`.
     #[serde(skip)]
     pub path: Vec<String>,
     pub old: Value,
@@ -144,7 +144,11 @@ impl CardDiff {
 
     /// The id that a renamed card had.
     pub fn former_id(&self) -> Option<&str> {
-        self.old["id"].as_str().filter(|_| self.change == DiffKind::Changed && self.old["id"] != self.new["id"])
+        if self.change == DiffKind::Changed && self.old["id"] != self.new["id"] {
+            self.old["id"].as_str()
+        } else {
+            None
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Where each card stands in one version of the file.
+//! The cards of one version of the file, with their ids and spans.
 
 use serde_json::Value;
 
@@ -43,7 +43,7 @@ impl<'t> CardList<'t> {
     }
 }
 
-/// What a card's text means, whatever its layout, comments and order of keys.
+/// A card's text as a JSON value, so that layout, comments and the order of keys do not count.
 pub fn meaning(card: &str) -> Value {
     read_json(card).node.as_ref().map_or(Value::Null, Node::to_json)
 }

@@ -10,6 +10,7 @@
 mod baseline;
 mod card_edits;
 mod derive;
+mod deriver;
 mod description;
 mod diff;
 mod listed;
@@ -21,8 +22,9 @@ mod write_log;
 
 pub use baseline::Baseline;
 pub use card_edits::CardEdits;
-pub use derive::{Conflict, Derived, Origin, Prefer, Preference, UpdateOptions, derive};
+pub use derive::derive;
+pub use deriver::{Conflict, Derived, Prefer, Preference, UpdateOptions};
 pub use diff::{CardDiff, DiffKind, diff, field_diffs};
 pub use listed::{CardList, meaning};
-pub use plain::{PlainCard, PlainNumbers, Text, VersionKind};
-pub use write_log::{CardLog, LogEntry, Place, WriteLog};
+pub use plain::{NumberSlot, Origin, PlainCard, PlainNumbers, Text, VersionKind};
+pub use write_log::{CardLog, WriteLog};

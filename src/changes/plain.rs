@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::identity::{MAX_MATCHED_EFFECTS, Match};
 use crate::java::{Constant, FieldPath};
-use crate::model::description::Stats;
-use crate::model::{Card, Located, NumberField, Numbers, Quantity, Version, Vocabulary, read_card};
+use crate::model::{Card, Located, NumberField, Numbers, Quantity, Stats, Version, Vocabulary, read_card};
 use crate::syntax::{Reader, quote};
 
 #[derive(Clone)]
@@ -13,7 +12,7 @@ pub struct PlainCard {
     pub target: String,
     pub base: PlainVersion,
     pub upgrade: Option<PlainVersion>,
-    /// Nothing follows from these three, but a test may assert them.
+    /// Nothing is derived from these three, but a test may assert them.
     card_type: Option<String>,
     picture: Option<String>,
     lore: Option<String>,
@@ -51,7 +50,7 @@ pub struct PlainEffect {
     pub duration: i32,
 }
 
-/// Names an effect, and stays the same when others come, go or move.
+/// Identifies an effect, and stays the same when other effects are added, removed or moved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EffectKey {
     pub kind: String,
@@ -72,7 +71,7 @@ pub struct Text {
     pub source: String,
 }
 
-/// Looks at a card that is given as its text alone, unless that has a syntax error.
+/// Parses the text of a single card and passes it to `look`, unless it has a syntax error.
 pub fn with_card<T>(text: &str, vocabulary: &Vocabulary, look: impl FnOnce(&Card<'_>) -> Option<T>) -> Option<T> {
     let text = format!("{text}]}}");
     let piece = Reader::new(&text, false, vocabulary.key_owners()).next().filter(|piece| !piece.has_errors())?;
@@ -149,7 +148,7 @@ impl PlainNumbers {
         Self { cost: numbers.cost, effects: numbers.effects.iter().enumerate().map(effect).collect() }
     }
 
-    /// With all that is known of each effect type. The numbers must have been read with this vocabulary.
+    /// These numbers with the vocabulary's entry for each effect type. They must have been read with this vocabulary.
     pub fn typed<'v>(&self, vocabulary: &'v Vocabulary) -> Numbers<'v> {
         let stats = |effect: &PlainEffect| {
             Some(Stats { kind: vocabulary.effect(&effect.key.kind)?, value: effect.value, duration: effect.duration })
@@ -187,7 +186,7 @@ impl PlainNumbers {
         self.effects.iter().map(|effect| effect.key.kind.as_str()).collect()
     }
 
-    /// Each number's place in this list, and its lasting name.
+    /// Each number's position in this list, with the slot that identifies it across versions.
     pub fn slots(&self) -> Vec<(NumberField, NumberSlot)> {
         let effects =
             (0..self.effects.len()).flat_map(|index| Quantity::BOTH.map(|key| NumberField::Effect(index, key)));
@@ -245,5 +244,19 @@ impl Text {
 
     fn of(text: &str, string: &Located<'_, &str>) -> Self {
         Self { value: string.value.into(), source: text[string.span().range()].into() }
+    }
+}
+
+/// The card that an update starts from: the committed card, or else the one that we created.
+#[derive(Default)]
+pub struct Origin {
+    pub card: Option<PlainCard>,
+    /// The card with its first upgrade, which may have been added later.
+    pub upgraded: Option<PlainCard>,
+}
+
+impl Origin {
+    pub fn value_at(&self, path: &FieldPath) -> Option<Constant> {
+        if path.in_upgrade { &self.upgraded } else { &self.card }.as_ref()?.value_at(path)
     }
 }

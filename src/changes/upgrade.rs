@@ -1,11 +1,11 @@
-//! The rule for upgrades: each number is derived from the base, unless the author has set it.
+//! Derives an upgrade: each number follows the base's, unless the author has set it.
 
-use super::derive::{Conflict, Deriver, Prefer};
+use super::deriver::{Conflict, Deriver, Prefer};
 use super::description::DescriptionTask;
 use super::plain::{EffectKey, NumberSlot, PlainNumbers, PlainVersion, Text, VersionKind};
 use super::upgrade_numbers::{has_gain, is_refused, upgraded};
 use super::wording::Wording;
-use super::write_log::Place;
+use crate::edit::Place;
 use crate::identity::Match;
 
 const OTHER_EFFECTS: &str = "it has other effects than the card";
@@ -58,7 +58,8 @@ impl Deriver<'_, '_> {
         Ok(())
     }
 
-    /// The base's numbers with the keys of the committed effects. `None` if those are in doubt, and it matters.
+    /// The base's numbers with the keys of the committed effects. `None` if the match is unsure and that affects a
+    /// number.
     fn keyed_base(&self, base: &PlainNumbers, committed: CommittedPair<'_>) -> Option<PlainNumbers> {
         let old = &committed.base.numbers;
         let matches = base.typed(self.vocabulary).matches_in(&old.typed(self.vocabulary));
@@ -73,8 +74,8 @@ impl Deriver<'_, '_> {
         base.kinds().into_iter().zip(&matches).all(is_clear).then(|| base.keyed_as_in(old, &matches))
     }
 
-    /// The upgrade's effects may be in the base's order, the committed one or one of ours. The right one explains most
-    /// of its numbers.
+    /// Gives the upgrade's effects their keys. They may be in the base's order, the committed order or one that we
+    /// wrote. We take the order that accounts for most of the numbers.
     fn keyed_upgrade(
         &self,
         upgrade: &PlainNumbers,
@@ -103,8 +104,8 @@ impl Deriver<'_, '_> {
         !self.log.may_overwrite(Place::UpgradeNumber(slot.clone()), start.upgrade.numbers.get(slot).as_ref(), &number)
     }
 
-    /// The derived numbers with the author's own over them, and which ones are derived. It fails if the author's make
-    /// the upgrade an error, or would be removed.
+    /// The derived numbers with the author's own applied over them, and the slots that are derived. Fails if the
+    /// author's numbers make the upgrade an error, or would be removed.
     fn upgrade_numbers(
         &self,
         present: &PlainVersion,
@@ -143,10 +144,8 @@ impl Deriver<'_, '_> {
                     return Err(format!("you set {name} to {number} there, and the card has {other}"));
                 }
                 None => {
-                    return Err(format!(
-                        "you set {} to {number} there, and the card has lost that effect",
-                        slot.name()
-                    ));
+                    let name = slot.name();
+                    return Err(format!("you set {name} to {number} there, and the card has lost that effect"));
                 }
             }
         }
@@ -159,7 +158,7 @@ impl Deriver<'_, '_> {
         Ok((numbers, slots.into_iter().map(|(_, slot)| slot).collect()))
     }
 
-    /// Each follows the base's. While that is as committed, so is the upgrade's, right or wrong.
+    /// Derives the upgrade's name and rarity. While the base's is as committed, the upgrade's stays as committed too.
     fn name_and_rarity(&mut self, upgrade: &mut PlainVersion, committed: Option<CommittedPair<'_>>) {
         let base = self.result.wanted.base.clone();
         let usual_name = Text::new(format!("{}+", base.name.value));
@@ -179,7 +178,7 @@ impl Deriver<'_, '_> {
         }
     }
 
-    /// Logs the write, if it may be made.
+    /// Returns whether a place may be overwritten, and logs the write if so.
     fn may_write(&mut self, place: Place, committed: Option<&String>, present: &String, wanted: &String) -> bool {
         let is_allowed = self.options.repairs || self.log.may_overwrite(place.clone(), committed, present);
         if is_allowed && present != wanted {

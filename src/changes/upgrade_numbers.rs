@@ -3,7 +3,7 @@
 use super::plain::PlainNumbers;
 use crate::model::{NumberField, Numbers, Quantity, Vocabulary};
 
-/// How one number of the upgrade stood to the base's.
+/// How one number of the upgrade related to the base's before the change.
 enum Relation {
     /// The base's number is still the same.
     Untouched,
@@ -40,7 +40,7 @@ pub fn upgraded(
             (Relation::Untouched, _) => own,
             (Relation::Equal, _) => now,
             (relation, NumberField::Cost) => cost(relation, own, now, scaffolded),
-            // A value that combat ignores has only to keep up, for the sake of the game's test.
+            // A value that combat ignores only has to be as high as the base's, for the game's test.
             _ if typed.is_ignored(field) => own.max(now),
             (relation, _) => effect_number(relation, own, now, scaffolded),
         };

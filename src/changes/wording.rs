@@ -12,13 +12,14 @@ use crate::model::description::{Extent, Rewritten, SentenceSync, stated_numbers}
 use crate::model::{NumberField, Vocabulary, is_blank};
 use crate::syntax::Span;
 
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Wording {
     pub text: Text,
     /// What it was written for.
     pub numbers: PlainNumbers,
     target: String,
-    /// It was committed wrong about these numbers. That stays so until they change.
+    /// The committed text had these numbers wrong. They are left alone until they change.
     pub left_alone: Vec<NumberSlot>,
 }
 
@@ -32,7 +33,7 @@ impl Wording {
     }
 
     /// A description that the author has edited. If the effects or the target have changed too, and the words still
-    /// suit the present or the committed ones, those are what it was written for.
+    /// suit the present or the committed ones, it counts as written for those.
     pub fn typed(
         text: &Text,
         (present, wanted): (&PlainNumbers, &PlainNumbers),
@@ -95,7 +96,7 @@ impl Wording {
         } else if sync.has_right_effects() {
             sync.run(Extent::WhatIsFalse)
         } else {
-            // With the same effects as before, a sentence on another one is the author's own doing.
+            // The effects are the same as before, so a sentence about any other effect was added by the author.
             sync.run_on_numbers()
         };
         // The author's own words keep their escapes.

@@ -1,7 +1,7 @@
-//! The values that we have written into derived places. The editor and the command line share the log's file.
+//! The log of the values that we have written into derived places. The editor and the command line share its file.
 //!
-//! A lost entry makes a place look like the author's, so it is left alone. Each line has a checksum, which turns a
-//! damaged entry into a lost one.
+//! A lost entry makes a place look like the author's, so the place is left alone. Each line has a checksum, so a
+//! damaged entry counts as a lost one.
 
 use std::collections::HashMap;
 use std::fs::{self, OpenOptions};
@@ -9,51 +9,22 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::plain::{NumberSlot, VersionKind};
-use crate::files::Stamp;
-use crate::java::FieldPath;
+use crate::edit::{LogEntry, Place};
+use crate::files::{Stamp, write_atomically};
 
 /// After this long, the same value in the same place is more likely the author's choice than ours.
 const MAX_AGE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LogEntry {
-    /// The id under which the card is committed, or else the first under which we have known it.
-    pub card: String,
-    pub place: Place,
-    /// Null if the commit has no such place. The entry counts while the commit has this value there.
-    pub committed: Value,
-    pub written: Value,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Place {
-    /// The whole text, together with the wording that it was derived from.
-    Description(VersionKind),
-    NumberInText(VersionKind, NumberSlot),
-    UpgradeName,
-    UpgradeRarity,
-    /// Which effects the upgrade has, and in which order.
-    UpgradeOrder,
-    UpgradeNumber(NumberSlot),
-    Test(FieldPath),
-    /// The card's id in the other files. The value is the card's whole text, by which it is recognised later.
-    Id,
-    /// A card or an upgrade that we have made. The value is the card's text, which stands in for the committed one.
-    NewCard,
-    NewUpgrade,
-}
 
 #[derive(Default)]
 pub struct WriteLog {
     /// By card, the oldest first.
     entries: HashMap<String, Vec<LogEntry>>,
     /// `None` without git. The entries then last as long as the process.
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     stamp: Option<Stamp>,
     unsaved: Vec<LogEntry>,
 }
@@ -65,18 +36,7 @@ pub struct CardLog<'l> {
     pub added: Vec<LogEntry>,
 }
 
-impl LogEntry {
-    /// For a place whose value is a card's whole text.
-    pub fn of_card(card: &str, place: Place, committed: Option<&str>, text: &str) -> Self {
-        Self { card: card.into(), place, committed: json!(committed), written: json!(text) }
-    }
-}
-
 impl WriteLog {
-    pub fn set_path(&mut self, path: PathBuf) {
-        self.path = Some(path);
-    }
-
     pub fn add(&mut self, entries: &[LogEntry]) {
         entries.iter().for_each(|entry| self.insert(entry.clone()));
         self.unsaved.extend_from_slice(entries);
@@ -102,7 +62,9 @@ impl WriteLog {
                 (!expired.is_empty()).then(|| recent.iter().map(|(time, entry)| encode(*time, entry)).collect());
             self.entries.clear();
             recent.into_iter().for_each(|(_, entry)| self.insert(entry));
-            kept.map_or(Ok(()), |lines| fs::write(&path, lines))?;
+            if let Some(lines) = kept {
+                write_atomically(&path, lines.as_bytes())?;
+            }
         }
         Ok(())
     }
@@ -125,7 +87,7 @@ impl CardLog<'_> {
         self.known.is_empty()
     }
 
-    /// The rule: whether a place that holds `present` may be overwritten.
+    /// Whether a place that holds `present` may be overwritten: it must be the committed value, or one that we wrote.
     pub fn may_overwrite<T>(&self, place: Place, committed: Option<&T>, present: &T) -> bool
     where
         T: PartialEq + Serialize + DeserializeOwned,
@@ -162,6 +124,7 @@ fn decode(line: &str) -> Option<(u64, LogEntry)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::edit::{LogEntry, Place};
 
     #[test]
     fn a_damaged_or_expired_line_is_dropped_and_the_others_count() {
@@ -177,7 +140,7 @@ mod tests {
             [(0, "Old+"), (u64::MAX, "Flip+"), (u64::MAX, "Cut+"), (u64::MAX, "Poke+")]
                 .map(|(time, name)| encode(time, &entry(name)));
         fs::write(&path, expired + &flipped.replace("Flip", "Flop") + &whole + &cut[..cut.len() - 3]).unwrap();
-        log.set_path(path.clone());
+        log.path = Some(path.clone());
         log.add(&[entry("Prod+")]);
         log.sync().unwrap();
         assert_eq!(log.of_card("jab").written::<String>(Place::UpgradeName, "Jab+"), ["Prod+", "Poke+"]);

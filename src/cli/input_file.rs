@@ -12,9 +12,9 @@ use super::search::Found;
 use super::terminal::{note, print};
 use crate::changes::WriteLog;
 use crate::document::{Document, PieceId, starts_as_unrelated};
-use crate::edit::{Change, EditIntent};
+use crate::edit::{Change, EditIntent, edits_in_other_files, warn_of_doubts};
 use crate::files::{FileStore, ReadError, Replacement, WriteLock, absolute, read_file, read_stream};
-use crate::git::{Committed, Repository};
+use crate::git::{Committed, Repository, write_log_path};
 use crate::model::nearest;
 use crate::process::Cancellation;
 use crate::project::{Facts, Project};
@@ -189,8 +189,8 @@ impl InputFile {
     /// One that cannot be read counts as empty.
     pub fn write_log(&self, repository: &Repository) -> WriteLog {
         let mut log = WriteLog::default();
-        if let Ok(path) = repository.write_log_path(&self.path) {
-            log.set_path(path);
+        if let Ok(path) = write_log_path(repository, &self.path) {
+            log.path = Some(path);
             let _ = log.sync();
         }
         log
@@ -240,7 +240,7 @@ impl InputFile {
         let new_mark = if saving == Saving::AsItWas { mark } else { "" };
         let new = format!("{new_mark}{}", apply_edits(text, &change.edits).text);
         let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
-        let others = change.edits_in_other_files(&self.facts);
+        let others = edits_in_other_files(change, &self.facts);
         for edit in others.iter().filter(|edit| !edit.edits.is_empty()) {
             let Some(file) = edit.file.as_ref().filter(|file| file.encoding.is_utf8()) else {
                 bail!("cannot change {}: it is not saved as UTF-8", name_of(&edit.path));
@@ -250,7 +250,7 @@ impl InputFile {
             files.push(Replacement { path: from_working_folder(&edit.path), old, new });
         }
         let moves = change.moves().map(|(from, to)| (from.to_owned(), to.to_owned())).collect();
-        Ok(Drafted { files, moves, doubts: EditIntent::warn_of_doubts(&others) })
+        Ok(Drafted { files, moves, doubts: warn_of_doubts(&others) })
     }
 
     /// Changes the file and those around it. The text of standard input goes to standard output.

@@ -27,11 +27,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use semver::Version;
 
-use log::LogLevel;
-use terminal::{complain, print};
-
 use crate::config::config_schema;
 use crate::rules::rule_codes;
+use log::LogLevel;
+use terminal::{complain, print};
 
 /// Language server and checker for the cards.json of a deck-building game.
 ///

@@ -10,7 +10,7 @@ use super::terminal::{note, status};
 use crate::document::PieceId;
 use crate::edit::Change;
 use crate::git::Repository;
-use crate::ide::{Refusal, scaffold_cards};
+use crate::ide::{Refusal, default_scaffold};
 use crate::model::counted;
 use crate::process::Cancellation;
 use crate::syntax::excerpt;
@@ -30,16 +30,16 @@ pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
     let cards = choose(&file, &arguments.selection.cards)?;
     let mut change = Change::default();
     let mut failed = false;
-    for (&card, result) in cards.iter().zip(scaffold_cards(file.document(), &cards)) {
+    for &card in &cards {
         let name = file.document().id_of(card).map_or("a card without an id".into(), excerpt);
-        match result {
+        match default_scaffold(file.document(), card) {
             Ok(scaffold) => {
                 if !scaffold.is_sure {
                     note(&format!(
                         "Check the text of {name}: Its upgrade's description may repeat itself or keep an old number"
                     ));
                 }
-                change.absorb(scaffold.fix.change);
+                change.merge(scaffold.fix.change);
             }
             Err(refusal) => {
                 failed |= refusal == Refusal::BaseHasErrors || !arguments.selection.cards.is_empty();

@@ -45,7 +45,7 @@ pub fn read_index(paths: &[PathBuf]) -> Result<StagedFiles> {
     let folder = first.ancestors().find(|folder| folder.is_dir()).unwrap_or(&first);
     let repository = Repository::of(folder, &Cancellation::default())?;
     // Git follows links in the path to its top. Our paths keep the caller's spelling.
-    let is_top = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == repository.top());
+    let is_top = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|real| real == repository.top);
     let top = folder.ancestors().find(is_top).context("a link leads into the repository; name the real path")?;
     StagedFiles::read(repository, top)
 }

@@ -12,16 +12,16 @@ use super::output::{Format, Output};
 use super::progress::with_progress;
 use super::selection::OneFile;
 use super::terminal::{note, status};
-use crate::files::{Replacement, SourceFile};
+use crate::files::Replacement;
 use crate::game_tests::{
     Accepted, Control, DEFAULT_TIME_LIMIT, NewValue, NewValueKind, RunGoal, TestOptions, TestReport, TestSession,
+    test_failure,
 };
-use crate::git::{HEAD, Repository};
+use crate::git::{HEAD, Repository, read_baseline};
 use crate::ide::{WorkingCopy, log_of_results};
 use crate::model::counted;
 use crate::process::Cancellation;
-use crate::rules::test_failure;
-use crate::syntax::Span;
+use crate::syntax::{SourceFile, Span};
 
 #[derive(clap::Args)]
 pub struct TestArguments {
@@ -143,7 +143,7 @@ fn update(accepted: &mut Accepted, arguments: &TestArguments) -> Result<bool> {
 fn log_results(file: &InputFile, accepted: &Accepted) {
     if let Ok(path) = file.path_in_git()
         && let Ok(repository) = Repository::of(path, &Cancellation::default())
-        && let Ok(baseline) = repository.baseline(path, file.document().line_end(), HEAD, &file.facts)
+        && let Ok(baseline) = read_baseline(&repository, path, file.document().line_end(), HEAD, &file.facts)
     {
         let mut log = file.write_log(&repository);
         let entries = log_of_results(&WorkingCopy::new(file.document(), Some(&baseline), &log), &accepted.values);

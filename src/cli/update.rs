@@ -8,9 +8,10 @@ use super::files::{from_working_folder, name_of};
 use super::input_file::{Access, InputFile, Saving, log_writes};
 use super::selection::OneFile;
 use super::terminal::{note, status};
+use crate::assets::make_placeholder;
 use crate::changes::Prefer;
 use crate::edit::EditIntent;
-use crate::git::{HEAD, Repository};
+use crate::git::{HEAD, Repository, read_baseline};
 use crate::ide::{Abilities, Updates, WorkingCopy, update_changed_cards};
 use crate::model::counted;
 use crate::process::Cancellation;
@@ -39,7 +40,7 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     file.ensure_narrow()?;
     let path = file.path_in_git()?;
     let repository = Repository::of(path, &Cancellation::default())?;
-    let baseline = repository.baseline(path, file.document().line_end(), &arguments.since, &file.facts)?;
+    let baseline = read_baseline(&repository, path, file.document().line_end(), &arguments.since, &file.facts)?;
     let mut log = file.write_log(&repository);
 
     let side = if arguments.from_text { Some(Prefer::Text) } else { arguments.from_effects.then_some(Prefer::Effects) };
@@ -83,7 +84,7 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
 fn make_placeholders(intents: &[EditIntent], file: &InputFile) {
     for intent in intents {
         if let EditIntent::Placeholder(picture) = intent {
-            note(&match file.facts.make_placeholder(picture) {
+            note(&match make_placeholder(&file.facts, picture) {
                 Ok(()) => format!("Made a placeholder picture at {picture}."),
                 Err(reason) => format!("warning: {reason}"),
             });

@@ -12,10 +12,9 @@ use ropey::Rope;
 use serde_json::Value;
 use serde_path_to_error::Segment;
 
-use super::{FORMAT_VERSION, Settings};
-use crate::files::SourceFile;
+use super::settings::{FORMAT_VERSION, Settings};
 use crate::model::{DurationRule, Growth, is_blank, nearest};
-use crate::syntax::{MAX_DEPTH, MAX_VALUES, Span, excerpt, line_and_column, printable};
+use crate::syntax::{MAX_DEPTH, MAX_VALUES, SourceFile, Span, excerpt, line_and_column, printable};
 
 pub(super) const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -66,8 +65,8 @@ impl Settings {
         let Some(root) = &tree.value else { return Ok((Self::default(), places)) };
         let Node::Object(object) = root else { return Err(error(head(root), "Expected an object of settings")) };
         // A newer format would otherwise fail on its first new key, with a message that misleads.
-        if let Some(version) = object.get_number("version").filter(|number| number.value != FORMAT_VERSION.to_string())
-        {
+        let version = object.get_number("version");
+        if let Some(version) = version.filter(|number| number.value != FORMAT_VERSION.to_string()) {
             let message =
                 format!("This cards-lsp reads format version {FORMAT_VERSION} only; a newer one may read this file");
             return Err(error(span_of(version), &message));
@@ -115,10 +114,8 @@ impl Settings {
         }
         for (name, effect) in &vocabulary.effects {
             if effect.duration == Some(DurationRule::None) && effect.upgrade == Some(Growth::Duration) {
-                return at(
-                    &["vocabulary", "effects", name, "upgrade"],
-                    "An effect without a duration cannot be upgraded by it".into(),
-                );
+                let message = "An effect without a duration cannot be upgraded by it";
+                return at(&["vocabulary", "effects", name, "upgrade"], message.into());
             }
             if effect.targets.as_ref().is_some_and(Vec::is_empty) {
                 return at(&["vocabulary", "effects", name, "targets"], "An effect needs at least one target".into());
@@ -141,7 +138,7 @@ impl ConfigFile {
     }
 }
 
-/// The tree takes a stack frame for each level, and many times the text's size in memory.
+/// Checks the limits before parsing, since the tree takes a stack frame for each level and many times the text's size.
 fn beyond_limits(text: &str) -> Option<(Span, String)> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let (mut depth, mut values) = (0_usize, 0);
@@ -179,7 +176,7 @@ fn locate(node: &Node<'_>, path: &[String]) -> Span {
     }
 }
 
-/// Serde's maps would keep the last of two equal keys without a word.
+/// Finds a key that is given twice. Serde would silently keep the last.
 fn repeated_key(node: &Node<'_>) -> Option<Span> {
     match node {
         Node::Object(object) => {

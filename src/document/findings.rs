@@ -3,9 +3,10 @@
 use std::ops::{AddAssign, SubAssign};
 use std::sync::Arc;
 
-use crate::files::SourceFile;
+use itertools::Itertools;
+
 use crate::rules::{Finding, MAX_FINDINGS, Related, Severity, UNUSED_WAIVER};
-use crate::syntax::Span;
+use crate::syntax::{SourceFile, Span};
 
 #[derive(PartialEq)]
 pub struct Findings {
@@ -23,7 +24,7 @@ pub struct LocatedFinding {
     pub finding: Arc<Finding>,
 }
 
-/// How many findings there are of each severity.
+/// The number of findings of each severity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally([u32; Severity::ALL.len()]);
 
@@ -57,7 +58,7 @@ impl Findings {
         Self { shown, tally }
     }
 
-    /// With other findings in place of those that are shown.
+    /// Replaces the shown findings with what `revise` makes of them, and corrects the counts.
     pub fn revised(mut self, revise: impl FnOnce(Vec<LocatedFinding>) -> Vec<LocatedFinding>) -> Self {
         let tally_of = |shown: &[LocatedFinding]| Tally::of(shown.iter().map(|located| &*located.finding));
         self.tally -= tally_of(&self.shown);
@@ -78,7 +79,7 @@ impl LocatedFinding {
         self.finding.span.shifted(self.origin)
     }
 
-    /// Their spans count from the start of their files.
+    /// The related places, with spans that count from the start of their files.
     pub fn related(&self) -> impl Iterator<Item = Related> {
         self.finding.related.iter().cloned().map(|related| match related.file {
             Some(_) => related,
@@ -146,11 +147,8 @@ pub fn merge_file_findings(reports: impl IntoIterator<Item = FileFindings>) -> V
             findings.iter().any(|other| other.span() == located.span())
         };
         known.findings.retain(|located| !is_waiver(located) || has(&report.findings, located));
-        let new: Vec<LocatedFinding> = report
-            .findings
-            .into_iter()
-            .filter(|located| !is_waiver(located) && !has(&known.findings, located))
-            .collect();
+        let is_new = |located: &LocatedFinding| !is_waiver(located) && !has(&known.findings, located);
+        let new = report.findings.into_iter().filter(is_new).collect_vec();
         known.findings.extend(new);
     }
     merged

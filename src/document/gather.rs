@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Document, Findings, LocatedFinding, PieceId, Tally};
+use super::Document;
+use super::findings::{Findings, LocatedFinding, Tally};
+use super::sequence::PieceId;
 use crate::rules::{self, Finding, Fixes, MAX_FINDINGS, Severity};
 
 impl Document {
     pub fn findings(&self, fixes: Fixes) -> Findings {
-        let loose = &self.project_findings(fixes).own;
+        let from_project = &self.project_findings(fixes).own;
         let mut tally = self.index.tally;
-        tally += Tally::of(loose.iter().map(|located| &*located.finding));
+        tally += Tally::of(from_project.iter().map(|located| &*located.finding));
 
         let mut shown: Vec<LocatedFinding> = Vec::new();
         for severity in tally.severities() {
@@ -18,7 +20,7 @@ impl Document {
             let pieces = self.first_flagged(severity, room).into_iter();
             let mut batch: Vec<LocatedFinding> =
                 pieces.flat_map(|piece| self.own_findings(piece, fixes)).filter(has_severity).take(room).collect();
-            batch.extend(loose.iter().filter(|located| has_severity(located)).cloned());
+            batch.extend(from_project.iter().filter(|located| has_severity(located)).cloned());
             batch.sort_by_key(LocatedFinding::order);
             shown.extend(batch.into_iter().take(room));
         }
@@ -46,11 +48,8 @@ impl Document {
     /// The findings of each piece that has any, beyond the limit too. They are not kept.
     pub fn every_finding(&self) -> impl Iterator<Item = LocatedFinding> {
         let flagged = self.pieces().filter(|&piece| self.pieces[piece].tally.total() > 0);
-        self.project_findings(Fixes::Include)
-            .own
-            .iter()
-            .cloned()
-            .chain(flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include)))
+        let own = flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include));
+        self.project_findings(Fixes::Include).own.iter().cloned().chain(own)
     }
 
     /// The size of the largest piece that has a finding.
@@ -58,14 +57,12 @@ impl Document {
         self.index.flagged.iter().flatten().map(|&piece| self.pieces.len_of(piece)).max().unwrap_or(0)
     }
 
-    /// Fixes are not kept: they cost far more than findings, and few are ever asked for.
+    /// The findings of the rules on one card. Fixes are not cached: they cost far more than findings, and few are asked
+    /// for.
     pub(super) fn own_findings(&self, piece: PieceId, fixes: Fixes) -> Vec<LocatedFinding> {
         let check = || -> Vec<Arc<Finding>> {
-            self.visit(piece, |context| Some(rules::check(context, fixes)))
-                .into_iter()
-                .flatten()
-                .map(Arc::new)
-                .collect()
+            let findings = self.visit(piece, |context| Some(rules::check(context, fixes)));
+            findings.into_iter().flatten().map(Arc::new).collect()
         };
         let findings = match fixes {
             Fixes::Include if self.pieces[piece].tally.total() > 0 => check(),

@@ -1,4 +1,4 @@
-//! Sets of pieces that are kept up to date edit by edit, so that no question walks every card.
+//! Sets of pieces that are updated with each edit, so that no query has to visit every card.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -7,13 +7,13 @@ use super::findings::Tally;
 use super::sequence::PieceId;
 use super::summary::Summary;
 use crate::project::Facts;
-use crate::rules::{Distinct, Severity, is_watched};
+use crate::rules::{Distinct, Severity, needs_project_check};
 use crate::syntax::Role;
 
 #[derive(Default)]
 pub struct Index {
-    holders: HashMap<Arc<str>, HashSet<PieceId>>,
-    /// For each [`Distinct`] field.
+    pub ids: ValueIndex,
+    /// One for each [`Distinct`] field.
     pub distinct: [ValueIndex; Distinct::ALL.len()],
     /// The ids that a project rule must look at, such as one that two cards have.
     pub watched: HashSet<Arc<str>>,
@@ -42,7 +42,7 @@ pub struct ValueIndex {
 }
 
 impl ValueIndex {
-    pub fn holders(&self, value: &str) -> impl Iterator<Item = PieceId> {
+    pub fn cards_with(&self, value: &str) -> impl Iterator<Item = PieceId> {
         self.holders.get(value).into_iter().flatten().copied()
     }
 
@@ -60,11 +60,7 @@ impl ValueIndex {
 impl Index {
     pub fn set_named(&mut self, facts: &Facts) {
         self.named = facts.every_list().flat_map(|list| &list.ids).map(|(id, _)| Arc::from(id.as_str())).collect();
-        self.unmatched = self.named.iter().filter(|id| !self.holders.contains_key(*id)).cloned().collect();
-    }
-
-    pub fn holders(&self, id: &str) -> impl Iterator<Item = PieceId> {
-        self.holders.get(id).into_iter().flatten().copied()
+        self.unmatched = self.named.iter().filter(|id| !self.ids.holders.contains_key(*id)).cloned().collect();
     }
 
     pub fn insert(&mut self, piece: PieceId, summary: &Summary) {
@@ -77,15 +73,11 @@ impl Index {
         if summary.points_elsewhere {
             self.pointing_elsewhere.insert(piece);
         }
-        self.change_distinct(summary, |holders| holders.insert(piece));
+        self.change_values(summary, |holders| holders.insert(piece));
         self.tally += summary.tally;
         self.cards += usize::from(summary.role == Role::Card);
         self.broken += usize::from(summary.is_broken);
         self.nameless += usize::from(summary.may_hide_id);
-        if let Some((id, _)) = &summary.id {
-            self.holders.entry(Arc::clone(id)).or_default().insert(piece);
-            self.update_id(id);
-        }
     }
 
     pub fn remove(&mut self, piece: PieceId, summary: &Summary) {
@@ -94,32 +86,26 @@ impl Index {
         }
         self.without_upgrade.remove(&piece);
         self.pointing_elsewhere.remove(&piece);
-        self.change_distinct(summary, |holders| holders.remove(&piece));
+        self.change_values(summary, |holders| holders.remove(&piece));
         self.tally -= summary.tally;
         self.cards -= usize::from(summary.role == Role::Card);
         self.broken -= usize::from(summary.is_broken);
         self.nameless -= usize::from(summary.may_hide_id);
-        if let Some((id, _)) = &summary.id {
-            self.holders.entry(Arc::clone(id)).or_default().remove(&piece);
-            self.update_id(id);
-        }
     }
 
-    fn change_distinct(&mut self, summary: &Summary, change: impl Fn(&mut HashSet<PieceId>) -> bool) {
+    fn change_values(&mut self, summary: &Summary, change: impl Fn(&mut HashSet<PieceId>) -> bool) {
         for (index, field) in self.distinct.iter_mut().zip(&summary.distinct) {
             field.iter().for_each(|(value, _)| index.change(value, &change));
         }
-    }
-
-    fn update_id(&mut self, id: &Arc<str>) {
-        let count = self.holders.get(id).map_or(0, HashSet::len);
+        let Some((id, _)) = &summary.id else { return };
+        self.ids.change(id, change);
+        let count = self.ids.holders.get(id).map_or(0, HashSet::len);
         if count == 0 {
-            self.holders.remove(id);
             self.unmatched.extend(self.named.get(id).cloned());
         } else {
             self.unmatched.remove(id);
         }
-        if is_watched(id, count) {
+        if needs_project_check(id, count) {
             self.watched.insert(Arc::clone(id));
         } else {
             self.watched.remove(id);

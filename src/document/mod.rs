@@ -1,4 +1,4 @@
-//! An open file: its text, what is known about each card, and what makes an edit cheap.
+//! An open cards file: its text, a summary of each card, and the indexes that make an edit cheap.
 
 mod findings;
 mod gather;
@@ -14,8 +14,13 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use ropey::Rope;
 
+use crate::model::Card;
+use crate::project::Facts;
+use crate::rules::CardContext;
+use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
 use findings::ProjectFindings;
 pub use findings::{FileFindings, Findings, LocatedFinding, Tally, merge_file_findings};
 use index::Index;
@@ -23,10 +28,6 @@ pub use sequence::PieceId;
 use sequence::Sequence;
 use summary::Summary;
 pub use unrelated::starts_as_unrelated;
-
-use crate::project::Facts;
-use crate::rules::CardContext;
-use crate::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
 
 /// More entries than a file within the size limit has room for, if they are valid cards.
 const MAX_CARDS: usize = 1_000_000;
@@ -38,11 +39,11 @@ pub struct Document {
     text: Rope,
     facts: Arc<Facts>,
     encoding: Encoding,
-    pieces: Sequence<Summary>,
+    pieces: Sequence,
     index: Index,
-    /// Why the text is not read at all.
+    /// Why the text is not parsed at all: the limit that it exceeds.
     refusal: Option<String>,
-    /// What the rules over the whole project found: first without fixes, then with them. Any change empties both.
+    /// The findings of the project rules, first without fixes and then with them. Any change empties both.
     project_findings: [OnceCell<ProjectFindings>; 2],
 }
 
@@ -85,7 +86,7 @@ impl Document {
         self.encoding = encoding;
     }
 
-    /// Checks again only the cards that the new facts bear on.
+    /// Replaces the facts, and checks again only the cards that the difference affects.
     pub fn set_facts(&mut self, facts: Arc<Facts>) {
         let old = std::mem::replace(&mut self.facts, Arc::clone(&facts));
         let Some(affected) = facts.cards_affected(&old) else { return self.rebuild() };
@@ -95,7 +96,7 @@ impl Document {
         }
         // A finding that points into a test holds a place in that test's text, which may have moved.
         let mut pieces = self.index.pointing_elsewhere.clone();
-        pieces.extend(affected.iter().flat_map(|id| self.index.holders(id)));
+        pieces.extend(affected.iter().flat_map(|id| self.index.ids.cards_with(id)));
         for piece in pieces {
             if let Some(summary) = self.visit(piece, |context| Some(Summary::of(context, false))) {
                 self.index.remove(piece, &self.pieces[piece]);
@@ -140,13 +141,16 @@ impl Document {
 
     /// The pieces that share a byte or an end with `span`, in order.
     pub fn pieces_in(&self, span: Span) -> impl Iterator<Item = PieceId> {
-        self.pieces
-            .starting_at(span.start.saturating_sub(1))
-            .take_while(move |&piece| self.pieces.start(piece) <= span.end)
+        let from_start = self.pieces.starting_at(span.start.saturating_sub(1));
+        from_start.take_while(move |&piece| self.pieces.start(piece) <= span.end)
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = PieceId> {
         self.pieces.starting_at(0)
+    }
+
+    pub fn cards(&self) -> impl Iterator<Item = PieceId> {
+        self.pieces().filter(|&piece| self.role_of(piece) == Role::Card)
     }
 
     pub fn start_of(&self, piece: PieceId) -> usize {
@@ -163,12 +167,12 @@ impl Document {
 
     /// The first card with this id.
     pub fn card(&self, id: &str) -> Option<PieceId> {
-        self.index.holders(id).min_by_key(|&piece| self.pieces.start(piece))
+        self.index.ids.cards_with(id).min_by_key(|&piece| self.pieces.start(piece))
     }
 
     /// Every card with this id, in order.
     pub fn cards_with_id(&self, id: &str) -> Vec<PieceId> {
-        self.in_order(self.index.holders(id))
+        self.in_order(self.index.ids.cards_with(id))
     }
 
     pub fn cards_without_upgrade(&self) -> Vec<PieceId> {
@@ -184,12 +188,22 @@ impl Document {
         self.refusal.is_some() || self.index.broken > 0
     }
 
-    /// Reads a piece again, for a look at its tree and its card.
+    /// Parses a piece again, and passes its tree and its card to `look`. Trees are not kept, to save memory.
     pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
         let start = self.pieces.start(piece);
         let text = window(&self.text, start, self.pieces[piece].needed);
         let piece = Reader::new(&text, start == 0, self.facts.vocabulary.key_owners()).next()?;
         look(&CardContext::new(&piece, &self.facts))
+    }
+
+    /// Like [`Self::visit`], for a piece that is a card.
+    pub fn with_card<T>(&self, piece: PieceId, look: impl FnOnce(&Card<'_>) -> Option<T>) -> Option<T> {
+        self.visit(piece, |context| look(context.card.as_ref()?))
+    }
+
+    /// A card's span in the file, without the comma and the comments after it.
+    pub fn card_span(&self, piece: PieceId) -> Option<Span> {
+        self.with_card(piece, |card| Some(card.base.node.span.shifted(self.start_of(piece))))
     }
 
     /// A card without the comma and the comments after it. `None` if it has a syntax error.
@@ -251,9 +265,7 @@ impl Document {
     }
 
     fn in_order(&self, pieces: impl Iterator<Item = PieceId>) -> Vec<PieceId> {
-        let mut pieces: Vec<PieceId> = pieces.collect();
-        pieces.sort_by_cached_key(|&piece| self.pieces.start(piece));
-        pieces
+        pieces.sorted_by_cached_key(|&piece| self.pieces.start(piece)).collect()
     }
 }
 

@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::findings::ProjectFindings;
-use super::{Document, FileFindings, LocatedFinding, PieceId};
+use itertools::Itertools;
+
+use super::Document;
+use super::findings::{FileFindings, LocatedFinding, ProjectFindings};
+use super::sequence::PieceId;
 use crate::rules::{self, Cards, Distinct, Finding, Fixes, Holder};
 use crate::syntax::{Encoding, Span};
 
@@ -15,16 +18,14 @@ impl Document {
 
     pub(super) fn project_findings(&self, fixes: Fixes) -> &ProjectFindings {
         self.project_findings[fixes as usize].get_or_init(|| {
-            let project = rules::check_project(&self.facts, self, fixes);
+            let (own, other_files) = rules::check_project(&self.facts, self, fixes);
             let located = |findings: Vec<Finding>| -> Vec<LocatedFinding> {
                 findings.into_iter().map(LocatedFinding::from).collect()
             };
-            let mut own = located(project.findings);
+            let mut own = located(own);
             own.sort_by(|one, other| (one.span(), &one.finding.message).cmp(&(other.span(), &other.finding.message)));
-            let in_other_files = project
-                .in_other_files
-                .into_iter()
-                .map(|(file, findings)| FileFindings { file, findings: located(findings) });
+            let in_file = |(file, findings)| FileFindings { file, findings: located(findings) };
+            let in_other_files = other_files.into_iter().map(in_file);
             ProjectFindings { own, in_other_files: in_other_files.collect() }
         })
     }
@@ -33,9 +34,7 @@ impl Document {
 impl Cards for Document {
     fn id_spans(&self, id: &str) -> Vec<Span> {
         let span = |piece| self.pieces[piece].id.as_ref().map(|(_, span)| span.shifted(self.pieces.start(piece)));
-        let mut spans: Vec<Span> = self.index.holders(id).filter_map(span).collect();
-        spans.sort_unstable();
-        spans
+        self.index.ids.cards_with(id).filter_map(span).sorted().collect()
     }
 
     fn ids(&self) -> Vec<&str> {
@@ -49,16 +48,16 @@ impl Cards for Document {
     fn repeats(&self, field: Distinct) -> Vec<Vec<Holder<'_>>> {
         let holder = |piece: PieceId| {
             let (id, (value, span)) = (self.id_of(piece)?, self.pieces[piece].distinct[field as usize].as_ref()?);
-            let repeats_an_id = self.index.holders(id).nth(1).is_some();
+            let repeats_an_id = self.index.ids.cards_with(id).nth(1).is_some();
             Some(Holder { id, repeats_an_id, value, span: span.shifted(self.pieces.start(piece)) })
         };
         let index = &self.index.distinct[field as usize];
-        let group = |value: &Arc<str>| self.in_order(index.holders(value)).into_iter().filter_map(holder).collect();
+        let group = |value: &Arc<str>| self.in_order(index.cards_with(value)).into_iter().filter_map(holder).collect();
         index.repeated.iter().map(group).collect()
     }
 
     fn count_with(&self, field: Distinct, value: &str) -> usize {
-        self.index.distinct[field as usize].holders(&field.key(value)).count()
+        self.index.distinct[field as usize].cards_with(&field.key(value)).count()
     }
 
     fn unknown_ids(&self) -> Option<&HashSet<Arc<str>>> {
@@ -75,11 +74,8 @@ impl Cards for Document {
     }
 
     fn findings_on(&self, id: &str) -> Vec<Arc<Finding>> {
-        self.index
-            .holders(id)
-            .flat_map(|piece| self.own_findings(piece, Fixes::Skip))
-            .map(|located| located.finding)
-            .collect()
+        let findings = self.index.ids.cards_with(id).flat_map(|piece| self.own_findings(piece, Fixes::Skip));
+        findings.map(|located| located.finding).collect()
     }
 
     fn encoding(&self) -> Encoding {

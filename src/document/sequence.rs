@@ -7,13 +7,16 @@ use std::ops::{Index, IndexMut};
 
 use slab::Slab;
 
-/// Names a piece until an edit reads it again.
+use super::summary::Summary;
+
+/// Identifies a piece until an edit parses it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PieceId(usize);
 
-pub struct Sequence<T> {
-    values: Slab<T>,
-    /// By piece, and apart from the values so that moving the gap touches little memory.
+#[derive(Default)]
+pub struct Sequence {
+    values: Slab<Summary>,
+    /// Indexed by piece. It is separate from the values, so that moving the gap touches little memory.
     extents: Vec<Placement>,
     before: Vec<PieceId>,
     /// The piece next to the gap is last.
@@ -32,16 +35,12 @@ struct Placement {
 #[derive(Clone, Copy)]
 enum Anchor {
     /// `furthest` is the offset up to which this piece or an earlier one has looked.
-    Start {
-        offset: usize,
-        furthest: usize,
-    },
-    End {
-        distance: usize,
-    },
+    Start { offset: usize, furthest: usize },
+    /// `distance` counts from the piece's start to the end of the text.
+    End { distance: usize },
 }
 
-impl<T> Sequence<T> {
+impl Sequence {
     pub fn count(&self) -> usize {
         self.values.len()
     }
@@ -98,7 +97,7 @@ impl<T> Sequence<T> {
     }
 
     /// Adds a piece just before the gap.
-    pub fn push(&mut self, len: usize, reach: usize, value: T) -> PieceId {
+    pub fn push(&mut self, len: usize, reach: usize, value: Summary) -> PieceId {
         let piece = PieceId(self.values.insert(value));
         let extent = Placement { len, reach, anchor: Anchor::End { distance: 0 } };
         match self.extents.get_mut(piece.0) {
@@ -110,7 +109,7 @@ impl<T> Sequence<T> {
     }
 
     /// Takes out the piece just after the gap.
-    pub fn remove_next(&mut self) -> Option<(PieceId, T)> {
+    pub fn remove_next(&mut self) -> Option<(PieceId, Summary)> {
         let piece = self.after.pop()?;
         self.bytes_after -= self.extents[piece.0].len;
         Some((piece, self.values.remove(piece.0)))
@@ -132,29 +131,16 @@ impl<T> Sequence<T> {
     }
 }
 
-impl<T> Default for Sequence<T> {
-    fn default() -> Self {
-        Self {
-            values: Slab::new(),
-            extents: Vec::new(),
-            before: Vec::new(),
-            after: Vec::new(),
-            bytes_before: 0,
-            bytes_after: 0,
-        }
-    }
-}
+impl Index<PieceId> for Sequence {
+    type Output = Summary;
 
-impl<T> Index<PieceId> for Sequence<T> {
-    type Output = T;
-
-    fn index(&self, piece: PieceId) -> &T {
+    fn index(&self, piece: PieceId) -> &Summary {
         &self.values[piece.0]
     }
 }
 
-impl<T> IndexMut<PieceId> for Sequence<T> {
-    fn index_mut(&mut self, piece: PieceId) -> &mut T {
+impl IndexMut<PieceId> for Sequence {
+    fn index_mut(&mut self, piece: PieceId) -> &mut Summary {
         &mut self.values[piece.0]
     }
 }

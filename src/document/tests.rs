@@ -3,8 +3,7 @@ use proptest::sample::{Index, select};
 
 use super::*;
 use crate::model::{FieldSpec, FieldType, Shape};
-use crate::rules::Fixes;
-use crate::rules::{Finding, MAX_FINDINGS, SAMPLE, Severity};
+use crate::rules::{Finding, Fixes, MAX_FINDINGS, SAMPLE, Severity};
 use crate::testing::files::{config, valid_file};
 use crate::testing::{codes, document, flagged, sample_with_ids};
 

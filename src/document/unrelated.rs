@@ -1,4 +1,4 @@
-//! Tells other people's `cards.json`, of flash cards, tarot or another game, from these cards.
+//! Recognises a `cards.json` that is not this game's, such as flash cards, tarot or another game.
 
 use super::Document;
 use crate::model::{Card, ShapeIssue, nearest};
@@ -14,9 +14,9 @@ const MIN_PLAIN_CARDS: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
     Ours,
-    /// It holds what these cards never do.
+    /// The piece holds something that this game's cards never have.
     Alien,
-    /// It holds nothing alien, but has no effects.
+    /// The piece holds nothing foreign, but has no effects.
     Plain,
     Nothing,
 }
@@ -28,7 +28,7 @@ impl Document {
     }
 }
 
-/// The same from the start of a text, whatever limits the rest may pass.
+/// Like [`Document::is_unrelated`], but reads only the start of a text, so the text may exceed the limits.
 pub fn starts_as_unrelated(text: &str, facts: &Facts) -> bool {
     let pieces = Reader::new(text, true, facts.vocabulary.key_owners());
     are_unrelated(facts, pieces.map(|piece| sign(&CardContext::new(&piece, facts))))

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::files::SourceFile;
-use crate::syntax::{Edit, Snippet, Span, apply_edits};
+use crate::syntax::{Edit, Snippet, SourceFile, Span, apply_edits};
 
 #[derive(Clone, Debug)]
 pub struct FileEdit {
@@ -12,7 +11,7 @@ pub struct FileEdit {
     /// The text that the edits apply to, or none for a new file.
     pub file: Option<Arc<SourceFile>>,
     pub edits: Vec<Edit>,
-    /// The places that the author should decide about.
+    /// The places where the edit is uncertain, which the author should confirm.
     pub doubts: Vec<Span>,
 }
 

@@ -1,6 +1,6 @@
-//! Which of the checkout's strings mean a card, and their edits when it is renamed.
+//! Finds the strings in the checkout that mean a card, and edits them when the card is renamed.
 //!
-//! A string is changed only where it is known to be the card's id. The author is asked about each other one.
+//! A string is changed only where it is known to be the card's id. The author is asked about the others.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
 
-use super::FileEdit;
 use super::cases::labels_of_card;
-use crate::files::{SourceFile, in_parallel};
-use crate::java::{DECK_FACTORY, IdMeaning, cells_holding, csv_cells, id_meanings, literals_of, switches};
+use super::file_edit::FileEdit;
+use crate::files::in_parallel;
+use crate::java::{DECK_FACTORY, IdMeaning, JavaFile, cells_holding, literals_of};
 use crate::project::{Facts, IdList};
-use crate::syntax::{Edit, Span, escape, quote};
+use crate::syntax::{Edit, SourceFile, Span, escape, quote};
 
 const FILES_FOR_A_THREAD: usize = 64;
 
@@ -34,8 +34,8 @@ impl<'i> NewId<'i> {
     }
 }
 
-/// The edits for all these renames, with one look at each file. Those to Java are not laid out yet. `presumed` are the
-/// sets that are taken to hold all ids.
+/// The edits for all these renames, reading each file once. Edits to Java are not formatted yet. `presumed` are the
+/// sets that are assumed to hold all ids.
 pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[NewId<'_>]) -> Vec<FileEdit> {
     let old_texts =
         renames.iter().flat_map(|rename| rename.paths.iter().map(|(old, _)| old.as_str()).chain([rename.old]));
@@ -53,9 +53,9 @@ pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[NewId<'_>]) -> Ve
     let mut edits = in_parallel(&files, FILES_FOR_A_THREAD, |file| {
         let lists = lists.get(file.path.as_path()).map_or(&[][..], Vec::as_slice);
         let has_all_ids = presumed.iter().any(|set| set.file.path == file.path);
-        let certain =
-            renames.iter().map(|rename| certain_places(facts, file, lists, has_all_ids, rename.old)).collect();
-        edits_in(file, renames, meanings(facts, file, certain, renames))
+        let java = JavaFile::new(if file.is_java() { &file.text } else { "" });
+        let certain = |rename: &NewId<'_>| certain_places(facts, file, &java, lists, has_all_ids, rename.old);
+        edits_in(file, renames, meanings(facts, file, &java, renames.iter().map(certain).collect(), renames))
     });
     edits.sort_by(|one, other| one.path.cmp(&other.path));
     edits
@@ -83,13 +83,14 @@ fn edits_in(file: &Arc<SourceFile>, renames: &[NewId<'_>], meanings: Vec<Vec<(Sp
 fn meanings(
     facts: &Facts,
     file: &SourceFile,
+    java: &JavaFile,
     listed: Vec<HashSet<Span>>,
     renames: &[NewId<'_>],
 ) -> Vec<Vec<(Span, IdMeaning)>> {
     let mut unlisted: Vec<Vec<Span>> = renames.iter().map(|rename| literals_of(&file.text, rename.old)).collect();
     unlisted.iter_mut().zip(&listed).for_each(|(literals, listed)| literals.retain(|span| !listed.contains(span)));
-    let in_java = if file.is_java() { id_meanings(&file.text, &unlisted) } else { Vec::new() };
-    let cells = if file.is_java() { csv_cells(&file.text) } else { Vec::new() };
+    let in_java = if file.is_java() { java.id_meanings(&unlisted) } else { Vec::new() };
+    let cells = java.csv_cells();
 
     let of_rename = |(index, rename): (usize, &NewId<'_>)| {
         let literals = &unlisted[index];
@@ -106,8 +107,15 @@ fn meanings(
     renames.iter().enumerate().map(of_rename).collect()
 }
 
-/// `lists` are the file's own.
-fn certain_places(facts: &Facts, file: &SourceFile, lists: &[&IdList], has_all_ids: bool, id: &str) -> HashSet<Span> {
+/// The places where the id certainly means the card. `lists` are the lists of ids in this file.
+fn certain_places(
+    facts: &Facts,
+    file: &SourceFile,
+    java: &JavaFile,
+    lists: &[&IdList],
+    has_all_ids: bool,
+    id: &str,
+) -> HashSet<Span> {
     // A deck with an id such as `Briar` is not read as a list of ids, and yet names the card.
     if file.path.ends_with(DECK_FACTORY) {
         return literals_of(&file.text, id).into_iter().collect();
@@ -115,8 +123,8 @@ fn certain_places(facts: &Facts, file: &SourceFile, lists: &[&IdList], has_all_i
     let places = lists.iter().flat_map(|list| &list.ids).filter(|(other, _)| other == id).map(|&(_, span)| span);
     let tests = facts.expectations.files().iter().filter(|test| test.source.path == file.path);
     let used_as_ids = tests.filter_map(|test| test.test_facts.as_ref()).flat_map(|test_facts| &test_facts.id_literals);
-    let labels = has_all_ids.then(|| labels_of_card(&file.text, &switches(&file.text), id, has_all_ids));
-    let places = places.chain(used_as_ids.copied()).chain(labels.into_iter().flatten());
+    let labels = if has_all_ids { labels_of_card(java, &java.switches(), id, has_all_ids) } else { Vec::new() };
+    let places = places.chain(used_as_ids.copied()).chain(labels);
     // An id that the Java works out, as in `"poison_" + kind`, has no literal to replace.
     places.filter(|span| !file.is_java() || file.text[span.range()] == quote(id)).collect()
 }

@@ -1,16 +1,14 @@
-//! New values for a test that an earlier update has written in already.
+//! Writes new values into a test that an earlier update has already changed.
 //!
-//! An update loses something: a shared `COST` becomes a `3`, and a long string is cut anew. So a later one does not
-//! write over the earlier one. It starts from the committed file, and a value that is back where it began is `COST`
-//! again.
+//! An update loses information: a shared `COST` becomes a `3`, and a long string is split differently. So a later
+//! update starts from the committed file, and a value that has returned to its original is `COST` again.
 
 use std::collections::HashMap;
 use std::slice;
 
-use crate::files::SourceFile;
-use crate::java::{FieldAssertion, FieldPath, replace_expressions};
-use crate::project::{Expectations, Facts};
-use crate::syntax::{Edit, apply_edits, word_edits_between};
+use crate::java::{FieldAssertion, FieldPath, JavaFile};
+use crate::project::{Expectations, Facts, index_file};
+use crate::syntax::{Edit, SourceFile, apply_edits, word_edits_between};
 
 /// One version of a test, with what it asserts.
 struct ParsedTest {
@@ -18,17 +16,17 @@ struct ParsedTest {
     expectations: Expectations,
 }
 
-/// A text that expects what `updated` does, as one update of `committed` would have it, and with the author's edits.
-/// `file` is the test without the new values.
+/// Returns a text that expects the same values as `updated`, written as a single update of `committed`, and with the
+/// author's own edits. `file` is the test without the new values.
 pub fn respelled(committed: &str, file: &SourceFile, updated: &str, facts: &Facts) -> Option<String> {
     let parse = |text: &str| ParsedTest {
         text: text.into(),
-        expectations: Expectations::of_file(SourceFile::in_memory(file.path.clone(), text.into())),
+        expectations: Expectations::new(vec![index_file(SourceFile::in_memory(file.path.clone(), text.into()))]),
     };
     let (mut start, present, wanted) = (parse(committed), parse(&file.text), parse(updated));
     let replayed = start.with_values_of(&present, facts)?;
     if replayed != present.text {
-        // The author has edited the file too, so we take back only the words that are ours.
+        // The author has edited the file too, so only the words that we changed are reverted.
         let mut edits = word_edits_between(&replayed, &present.text);
         let mut ours = word_edits_between(&replayed, committed);
         ours.retain(|edit| {
@@ -37,7 +35,7 @@ pub fn respelled(committed: &str, file: &SourceFile, updated: &str, facts: &Fact
         });
         edits.extend(ours);
         start = parse(&apply_edits(&replayed, &edits).text);
-        // It is the right start only if our updates turn it into the file again.
+        // This start is right only if replaying our updates on it gives the present file.
         if start.with_values_of(&present, facts)? != present.text {
             return None;
         }
@@ -70,6 +68,6 @@ impl ParsedTest {
                 edits.extend(updates.into_iter().map(|(_, edit)| edit));
             }
         }
-        Some(apply_edits(&self.text, &replace_expressions(&self.text, &edits)).text)
+        Some(apply_edits(&self.text, &JavaFile::new(&self.text).replace_expressions(&edits)).text)
     }
 }

@@ -1,7 +1,7 @@
-//! What has been read from the disk.
+//! A cache of what has been read from the disk.
 //!
-//! Each question about a path is put to the disk once. The answer stands until the path is rechecked and its
-//! stamp has changed. Then all that was known of the path is dropped, and the next question reads it again.
+//! Each path is read once. The result is kept until the path is rechecked and its stamp has changed. Then everything
+//! about that path is dropped, and the next query reads it again.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -10,16 +10,16 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{fs, io};
 
 use super::picture::PictureHeader;
-use super::read::{SourceFile, read_stream};
+use super::read::{read_source, read_stream};
 use super::snapshot::{Content, Snapshot};
 use super::stamp::Stamp;
-use crate::syntax::Encoding;
+use crate::syntax::{Encoding, SourceFile};
 
 /// Threads share it, so that a job can read a whole checkout while the server goes on.
 #[derive(Default)]
 pub struct DiskCache {
     entries: Mutex<Entries>,
-    /// It stands in for the disk, as far as it reaches.
+    /// If present, it is read in place of the disk for the paths below its top folder.
     snapshot: Option<Snapshot>,
 }
 
@@ -30,7 +30,8 @@ struct Entries {
     revision: u64,
 }
 
-/// One path, whether or not it exists. Each part is read when it is first asked for.
+/// One path, whether or not it exists. Each field is read when it is first asked for.
+#[derive(Default)]
 struct CachedPath {
     stamp: Stamp,
     text: OnceLock<ReadResult>,
@@ -79,7 +80,7 @@ impl DiskCache {
         }
     }
 
-    /// In bytes.
+    /// The file's size in bytes.
     pub fn len(&self, path: &Path) -> u64 {
         match self.content(path) {
             Content::AsOnDisk => self.entry(path).stamp.len(),
@@ -113,7 +114,7 @@ impl DiskCache {
         })
     }
 
-    /// A number that grows whenever an answer is dropped. While it stays the same, so does every answer.
+    /// A number that grows whenever something is dropped from the cache. While it stays the same, so does every result.
     pub fn revision(&self) -> u64 {
         self.entries().revision
     }
@@ -155,10 +156,11 @@ impl DiskCache {
 
     fn read_text(&self, path: &Path) -> ReadResult {
         let read = match self.content(path) {
-            Content::AsOnDisk => SourceFile::read(path),
-            _ => {
-                self.fetch(path).and_then(|bytes| read_stream(&bytes[..])).map(|decoded| SourceFile::of(path, decoded))
-            }
+            Content::AsOnDisk => read_source(path),
+            _ => self
+                .fetch(path)
+                .and_then(|bytes| read_stream(&bytes[..]))
+                .map(|decoded| SourceFile::decoded(path, decoded)),
         };
         read.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => ReadError::Missing,
@@ -171,13 +173,7 @@ impl DiskCache {
         if let Some(entry) = by_path.get(path.as_os_str()) {
             return Arc::clone(entry);
         }
-        let entry = Arc::new(CachedPath {
-            stamp: Stamp::of(path),
-            text: OnceLock::new(),
-            encoding: OnceLock::new(),
-            listing: OnceLock::new(),
-            picture: OnceLock::new(),
-        });
+        let entry = Arc::new(CachedPath { stamp: Stamp::of(path), ..CachedPath::default() });
         by_path.insert(path.into(), Arc::clone(&entry));
         entry
     }
@@ -196,7 +192,7 @@ impl Entries {
 }
 
 impl CachedPath {
-    /// A failed read is always tried again, because mending a file's permissions does not change its stamp.
+    /// A failed read is always tried again, because fixing a file's permissions does not change its stamp.
     fn is_outdated(&self, path: &Path) -> bool {
         matches!(self.text.get(), Some(Err(ReadError::Failed(_)))) || self.stamp.is_outdated(path)
     }

@@ -1,4 +1,4 @@
-//! One spelling for each path, where the file system takes any letter case.
+//! Gives each path the letter case that it has on disk, on file systems that ignore case.
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -11,7 +11,7 @@ pub fn as_on_disk(path: &Path) -> PathBuf {
     join_as_on_disk(Path::new(""), path)
 }
 
-/// The same for the part of a path below `folder`.
+/// Like [`as_on_disk`], for the part of a path below `folder`.
 pub fn join_as_on_disk(folder: &Path, below: &Path) -> PathBuf {
     let mut path = folder.to_owned();
     for component in below.components() {

@@ -1,10 +1,10 @@
-//! Remembering what was made of a file's text.
+//! A cache for values that are derived from a file's text.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::read::SourceFile;
+use crate::syntax::SourceFile;
 
 /// One result for each path, kept for as long as it is asked for with the same text.
 pub struct Memo<T>(HashMap<PathBuf, (Arc<SourceFile>, T)>);

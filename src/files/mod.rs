@@ -1,7 +1,7 @@
 //! Reading and writing files.
 //!
-//! All that the server knows of the files around the cards is in one [`FileStore`]. Other modules may remember
-//! what they made of a file, in a [`Memo`], but only the store decides whether the file has changed.
+//! Everything that the server knows about the files around the cards is in one [`FileStore`]. Other modules may cache
+//! what they derive from a file, in a [`Memo`], but only the store decides whether the file has changed.
 
 mod disk_cache;
 mod letter_case;
@@ -21,8 +21,8 @@ pub use memo::Memo;
 pub use parallel::{STACK_BYTES, in_parallel};
 pub use paths::{absolute, cache_folder, join, real_path, short_path};
 pub use picture::{PictureHeader, PictureSize};
-pub use read::{SourceFile, file_name, read_file, read_stream};
+pub use read::{read_file, read_stream};
 pub use snapshot::{Snapshot, Source};
 pub use stamp::Stamp;
 pub use store::FileStore;
-pub use write::{Replacement, WriteLock, ensure_movable, replace};
+pub use write::{Replacement, WriteLock, ensure_movable, replace, write_atomically};

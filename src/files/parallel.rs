@@ -3,16 +3,16 @@
 use std::thread;
 
 const MAX_THREADS: usize = 4;
-/// The evaluator of Java recurses, within its own limit.
+/// The Java evaluator recurses up to its depth limit, which needs more than the default stack.
 pub const STACK_BYTES: usize = 16 << 20;
 
-/// The results come in no order. A thread is started only for `worth_a_thread` files.
+/// Runs `work` on each file, with one thread for every `files_per_thread`. The results come in no particular order.
 pub fn in_parallel<F: Sync, T: Send>(
     files: &[F],
-    worth_a_thread: usize,
+    files_per_thread: usize,
     work: impl Fn(&F) -> Option<T> + Sync,
 ) -> Vec<T> {
-    let threads = (files.len() / worth_a_thread).clamp(1, MAX_THREADS);
+    let threads = (files.len() / files_per_thread).clamp(1, MAX_THREADS);
     let share = |index: usize| files.iter().skip(index).step_by(threads).filter_map(&work).collect::<Vec<T>>();
     thread::scope(|scope| {
         let spawn = |index: usize| {

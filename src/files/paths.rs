@@ -67,7 +67,7 @@ pub fn join(folder: &Path, relative: &str) -> PathBuf {
     folder.join(Path::new(relative).components().collect::<PathBuf>())
 }
 
-/// Where we keep what can be made again. It may not exist yet.
+/// The user's cache folder for cards-lsp. It may not exist yet.
 pub fn cache_folder() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("there is no folder for caches, as HOME is not set")?.join("cards-lsp"))
 }

@@ -1,4 +1,4 @@
-//! What the first bytes of a picture tell.
+//! Reads a picture's size and palette from its first bytes.
 
 use std::io::{BufRead, Seek};
 

@@ -2,62 +2,17 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use crate::syntax::{Decoded, Encoding, MAX_FILE_BYTES, decode, printable};
+use crate::syntax::{Decoded, MAX_FILE_BYTES, SourceFile, decode};
 
-/// A file other than the cards, from disk or from the editor.
-#[derive(Debug, PartialEq, Eq)]
-pub struct SourceFile {
-    pub path: PathBuf,
-    pub text: String,
-    pub encoding: Encoding,
-}
-
-impl SourceFile {
-    /// Only a regular file is opened, because reading a named pipe might never end.
-    pub(super) fn read(path: &Path) -> io::Result<Arc<Self>> {
-        if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        Ok(Self::of(path, read_file(path)?))
+/// Opens only a regular file, because reading a named pipe might never end.
+pub fn read_source(path: &Path) -> io::Result<Arc<SourceFile>> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
     }
-
-    pub(super) fn of(path: &Path, Decoded { text, encoding, .. }: Decoded) -> Arc<Self> {
-        Arc::new(Self { path: path.to_owned(), text, encoding })
-    }
-
-    pub fn in_memory(path: PathBuf, text: String) -> Arc<Self> {
-        Arc::new(Self { path, text, encoding: Encoding::Utf8 })
-    }
-
-    /// Whether it is JSON with whole cards, as many fixtures are.
-    pub fn has_cards(&self) -> bool {
-        self.text.contains("\"texturePath\"") && self.text.contains("\"effects\"")
-    }
-
-    pub fn is_java(&self) -> bool {
-        self.path.extension().is_some_and(|ending| ending == "java")
-    }
-
-    /// A Java file's class.
-    pub fn class(&self) -> String {
-        file_name(&self.path.with_extension(""))
-    }
-
-    /// Counts from 1.
-    pub fn line_of(&self, offset: usize) -> usize {
-        self.text[..offset].matches('\n').count() + 1
-    }
-
-    pub fn name(&self) -> String {
-        file_name(&self.path)
-    }
-}
-
-pub fn file_name(path: &Path) -> String {
-    printable(&path.file_name().unwrap_or_default().to_string_lossy())
+    Ok(SourceFile::decoded(path, read_file(path)?))
 }
 
 pub fn read_file(path: &Path) -> io::Result<Decoded> {

@@ -1,4 +1,4 @@
-//! Another version of a folder than the one on disk, such as what is staged in git.
+//! A version of a folder other than the one on disk, such as what is staged in git.
 
 use std::collections::HashMap;
 use std::ffi::OsString;

@@ -4,8 +4,9 @@ use std::fs::{self, FileType};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-/// What the file system says of a file or folder. Take it before reading the content, so that a change in
-/// between shows as a different stamp later.
+/// A file's or folder's size and times. Take it before reading the content, so that a change in between shows as a
+/// different stamp later.
+#[derive(Default)]
 pub struct Stamp {
     /// `None` if there is no such file.
     metadata: Option<Metadata>,

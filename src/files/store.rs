@@ -8,8 +8,8 @@ use std::sync::Arc;
 use ropey::Rope;
 
 use super::disk_cache::{DiskCache, ReadResult};
-use super::read::SourceFile;
 use super::snapshot::Snapshot;
+use crate::syntax::SourceFile;
 
 #[derive(Default)]
 pub struct FileStore {

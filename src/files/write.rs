@@ -1,4 +1,4 @@
-//! Replacing files together: each one whole, and only if it still is what was read.
+//! Replaces several files together. Each is written whole, and only if it has not changed since it was read.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
@@ -48,11 +48,8 @@ impl WriteLock {
         let lockable = if cfg!(unix) {
             fs::canonicalize(cards).and_then(|path| File::open(path.parent().unwrap_or(&path)))
         } else {
-            OpenOptions::new()
-                .create(true)
-                .truncate(false)
-                .write(true)
-                .open(std::env::temp_dir().join("cards-lsp.lock"))
+            let path = std::env::temp_dir().join("cards-lsp.lock");
+            OpenOptions::new().create(true).truncate(false).write(true).open(path)
         };
         Self { _held: lockable.ok().filter(|file| file.lock().is_ok()) }
     }
@@ -69,13 +66,13 @@ pub fn replace(files: &[Replacement], moves: &[(PathBuf, PathBuf)]) -> Result<()
         file.ensure_unchanged().map_err(|cause| failure(file, cause))?;
     }
     move_all(moves)?;
-    files
-        .iter()
-        .zip(staged)
-        .try_for_each(|(file, staged)| staged.commit(&file.new).map_err(|cause| failure(file, cause)))
+    for (file, staged) in files.iter().zip(staged) {
+        staged.commit(&file.new).map_err(|cause| failure(file, cause))?;
+    }
+    Ok(())
 }
 
-/// A move cannot be prepared as a write can, so those before a failed one are taken back.
+/// A move cannot be staged as a write can, so if one fails, the earlier ones are reverted.
 fn move_all(moves: &[(PathBuf, PathBuf)]) -> Result<(), WriteError> {
     for (index, (from, to)) in moves.iter().enumerate() {
         if let Err(cause) = ensure_movable(from).and_then(|()| fs::rename(from, to)) {
@@ -170,7 +167,7 @@ fn overwrite(file: &mut File, bytes: &[u8]) -> io::Result<()> {
     file.sync_all()
 }
 
-/// Gives the draft the old file's owner, if that is allowed.
+/// Gives the draft the old file's owner. Returns whether the draft can then replace the file without losing anything.
 #[cfg(unix)]
 fn can_stand_in(draft: &File, old: &File) -> bool {
     use std::os::unix::fs::{MetadataExt, fchown};
@@ -183,6 +180,15 @@ fn can_stand_in(draft: &File, old: &File) -> bool {
 #[cfg(windows)]
 fn can_stand_in(_draft: &File, old: &File) -> bool {
     winapi_util::file::information(old).is_ok_and(|old| old.number_of_links() <= 1)
+}
+
+/// Writes one of our own files, such as a cache entry or the log, so that no reader ever sees half of it.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut draft = NamedTempFile::new_in(folder)?;
+    draft.write_all(bytes)?;
+    Ok(draft.persist(path).map(drop)?)
 }
 
 #[cfg(test)]

@@ -25,8 +25,7 @@ mod verdict;
 
 pub use accept::{Accepted, NewValue, NewValueKind};
 pub use build::wrapper::Wrapper;
-pub use explain::{Cause, place_in};
 pub use failed_run::known_failures;
 pub use options::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions};
-pub use report::{FailedAssertion, TestFailure, TestReport};
+pub use report::{FailedAssertion, TestFailure, TestReport, test_failure};
 pub use session::{TestRun, TestSession};

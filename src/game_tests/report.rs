@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::difference::{Compared, describe};
-use super::explain::{Cause, Evidence};
+use super::explain::{Cause, Evidence, place_in};
 use super::run::events::{Check, Test};
 use super::test_sources::TestSources;
 use super::verdict::Verdict;
-use crate::files::SourceFile;
-use crate::java::places_of;
-use crate::syntax::Span;
+use crate::java::JavaFile;
+use crate::project::Facts;
+use crate::rules::{Checker, Finding, MAX_RELATED, TEST_FAILS};
+use crate::syntax::{SourceFile, Span, excerpt};
 
 #[derive(Debug, Default)]
 pub struct TestReport {
@@ -60,8 +61,9 @@ impl TestReport {
     fn add(&mut self, check: &Check, cause: Cause, evidence: &Evidence, sources: &mut TestSources) {
         let renames = evidence.renames();
         let (test, assertion) = (check.test.short_name(), FailedAssertion::of(check, sources));
-        let has_old_id =
-            |file: &SourceFile| renames.iter().any(|renamed| !places_of(&file.text, &renamed.old).is_empty());
+        let has_old_id = |file: &SourceFile| {
+            renames.iter().any(|renamed| !JavaFile::new(&file.text).places_of(&renamed.old).is_empty())
+        };
         let can_be_accepted = (cause.card().is_some() && assertion.is_literal)
             || cause.card().is_some_and(|id| evidence.was_removed(id))
             || sources.is_for_lack_of_a_case(check)
@@ -110,4 +112,26 @@ impl FailedAssertion {
         };
         Self { message: describe(check, compared), place: sources.line_to_edit(check), is_literal: false }
     }
+}
+
+/// The finding for a failed test, in the cards file with this `text`. `None` if the config turns the rule off.
+pub fn test_failure(failure: &TestFailure, text: &str, facts: &Facts) -> Option<Finding> {
+    let (first, others) = failure.assertions.split_first()?;
+    let (test, difference) = (&failure.test, &first.message);
+    let more = if others.is_empty() { String::new() } else { format!(", in {} places", others.len() + 1) };
+    let (field, verdict): (&[String], String) = match &failure.cause {
+        Cause::Card { id, field } => (field, format!("{} makes {test} fail{more}", excerpt(id))),
+        Cause::NoCard(reason) => (&[], format!("{test} fails{more}. No card is at fault: {reason}")),
+        Cause::Unknown(reason) => (&[], format!("{test} fails{more}. No card is blamed, because {reason}")),
+    };
+    let message = format!("{}. {verdict}", difference.trim_end_matches('.'));
+    let mut checker = Checker::new(text, facts, 0);
+    checker.card = failure.cause.card().map(Arc::from);
+    let mut report = checker.report(&TEST_FAILS, place_in(text, failure.cause.card(), field), message);
+    for assertion in failure.assertions.iter().take(MAX_RELATED) {
+        if let Some((file, span)) = &assertion.place {
+            report = report.related_in(file, *span, &assertion.message);
+        }
+    }
+    checker.finish().pop()
 }

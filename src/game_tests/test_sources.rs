@@ -7,11 +7,9 @@ use std::sync::Arc;
 
 use super::build::inputs::files_below;
 use super::run::events::{Check, StackFrame, Test};
-use crate::files::{DiskCache, SourceFile, join};
-use crate::java::{
-    CallSite, Constant, JavaFile, Switch, TestMethod, Written, expected_literals, switches, test_methods,
-};
-use crate::syntax::Span;
+use crate::files::{DiskCache, join};
+use crate::java::{CallSite, Constant, JavaFile, Switch, TestMethod, Written, expected_literals};
+use crate::syntax::{SourceFile, Span};
 
 /// Only the tests' own sources: a literal in the game's code is never an expected value.
 pub struct TestSources {
@@ -61,7 +59,10 @@ impl TestSources {
         self.lines(check).first().is_some_and(|(file, line)| {
             let is_in_default =
                 |switch: &Switch| switch.default.as_ref().is_some_and(|default| default.span.meets(*line));
-            switches(&file.text).iter().any(|switch| switch.needs_every_case(&file.text) && is_in_default(switch))
+            JavaFile::new(&file.text)
+                .switches()
+                .iter()
+                .any(|switch| switch.needs_every_case(&file.text) && is_in_default(switch))
         })
     }
 
@@ -69,7 +70,7 @@ impl TestSources {
         let name = format!("{}.java", test.top_class().replace('.', "/"));
         let file = self.folders.iter().find_map(|folder| self.disk.text(&join(folder, &name)).ok())?;
         let is_it = |method: &TestMethod| format!("{}.{}", method.class, method.name) == test.short_name();
-        test_methods(&file.text).into_iter().find(is_it).map(|method| (file, method))
+        JavaFile::new(&file.text).test_methods().into_iter().find(is_it).map(|method| (file, method))
     }
 
     /// The lines of the tests through which a check was reached, the innermost first.
@@ -143,7 +144,8 @@ impl TestSources {
             self.parsed.entry(name).or_insert_with_key(|name| {
                 let source = self.folders.iter().find_map(|folder| self.disk.text(&join(folder, name)).ok())?;
                 let source = self.trial.clone().filter(|trial| trial.path == source.path).unwrap_or(source);
-                JavaFile::parse(source.text.clone()).map(|parsed| (source, parsed))
+                let parsed = JavaFile::new(&source.text);
+                parsed.root().is_some().then_some((source, parsed))
             });
         }
         let site = |frame: &StackFrame| {

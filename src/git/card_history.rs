@@ -1,7 +1,7 @@
-//! What git knows of the cards, for the merge of a file that only lists their ids.
+//! Reads the cards' history from git, for the merge of a file that only lists their ids.
 //!
 //! Git tells a merge driver neither where the cards are nor which commit is being merged. So the cards are found by
-//! their file's name, and a card's past by the commit that brought in its id.
+//! their file's name, and a card's history by the commit that introduced its id.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -18,12 +18,12 @@ use crate::syntax::quote;
 /// How many commits that add or remove an id are looked at, and how many renames of one card.
 const MAX_STEPS: usize = 8;
 
-/// Git is not run until there is a question.
+/// The cards in git. Git is not run until the first query.
 pub struct CommittedCards {
     /// Any file or folder of the repository.
     place: PathBuf,
     cancellation: Cancellation,
-    /// With the names of its cards files.
+    /// The repository, with the names of its cards files.
     repository: OnceCell<Option<(Repository, Vec<String>)>>,
 }
 
@@ -35,9 +35,8 @@ impl CommittedCards {
     fn files(&self) -> impl Iterator<Item = (&Repository, &str)> {
         let found = self.repository.get_or_init(|| {
             let repository = Repository::of(&self.place, &self.cancellation).ok()?;
-            let listing = repository.output(&["ls-tree", "-r", "-z", "--name-only", HEAD]).ok()?;
-            let is_cards = |name: &&str| name.rsplit('/').next() == Some(CARDS_FILE);
-            let names = String::from_utf8_lossy(&listing).split('\0').filter(is_cards).map(String::from).collect();
+            let mut names = repository.names(&["ls-tree", "-r", "-z", "--name-only", HEAD]).ok()?;
+            names.retain(|name| name.rsplit('/').next() == Some(CARDS_FILE));
             Some((repository, names))
         });
         found.iter().flat_map(|(repository, names)| names.iter().map(move |name| (repository, name.as_str())))
@@ -48,19 +47,8 @@ impl CommittedCards {
         let (search, limit, vocabulary) =
             (format!("-S{}", quote(id)), format!("--max-count={MAX_STEPS}"), Vocabulary::default());
         self.files().find_map(|(repository, name)| {
-            let arguments = [
-                "log",
-                "--all",
-                "--full-history",
-                "--no-textconv",
-                "--no-show-signature",
-                "--format=%H",
-                &limit,
-                &search,
-                "--",
-                name,
-            ];
-            repository.answer(&arguments).ok()??.lines().find_map(|commit| {
+            let log = ["log", "--all", "--full-history", "--no-textconv", "--no-show-signature", "--format=%H"];
+            repository.answer(&[&log[..], &[&limit, &search, "--", name]].concat()).ok()??.lines().find_map(|commit| {
                 let [old, new] = [format!("{commit}^"), commit.into()].map(|commit| text_in(repository, &commit, name));
                 let diffs = diff(&CardList::read(&old, &vocabulary), &CardList::read(&new, &vocabulary), &vocabulary);
                 let is_arrival = |diff: &CardDiff| diff.change == DiffKind::Added || diff.former_id().is_some();

@@ -1,4 +1,4 @@
-//! Resolving what git could not: the cards, the pool and the Java's lists of ids.
+//! Resolves the conflicts that git has left in the cards, the pool and the Java's lists of ids.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,11 +7,10 @@ use aho_corasick::AhoCorasick;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::card_history::CommittedCards;
-use super::markers::markers_in;
-use super::repository::{Repository, Unmerged, merge_lines};
+use super::markers::{Unmerged, markers_in, merge_lines, unmerged_files};
+use super::repository::Repository;
 use crate::changes::CardList;
 use crate::edit::EditIntent;
-use crate::files::SourceFile;
 use crate::java::literals;
 use crate::merge::{
     CardHistory, Markers, Merged, NUMBER_CLASH_ADVICE, Resolutions, Versions, align_java, merge_json, possible_bases,
@@ -19,7 +18,7 @@ use crate::merge::{
 };
 use crate::process::Cancellation;
 use crate::project::{Facts, POOL_KEY};
-use crate::syntax::{KeyOwners, Piece, Reader, Role, line_end_of, next_token};
+use crate::syntax::{KeyOwners, Piece, Reader, Role, SourceFile, line_end_of, next_token};
 
 /// What a merge by card would do.
 #[derive(Default)]
@@ -30,7 +29,7 @@ pub struct MergePlan {
     pub files: Vec<MergedFile>,
     /// How many files with conflicts hold no cards or lists.
     pub other_conflicts: usize,
-    /// How to settle what still clashes, if we know.
+    /// How to resolve the remaining conflicts, if we know.
     pub advice: Option<&'static str>,
 }
 
@@ -40,7 +39,7 @@ pub struct MergedFile {
     pub clashes: Option<usize>,
 }
 
-/// What becomes of a file that has been edited since git stopped.
+/// What happens to a file that has been edited since git stopped.
 #[derive(Clone, Copy, PartialEq)]
 pub enum HandEdits {
     /// The merge fails, and nothing is lost.
@@ -52,7 +51,7 @@ impl MergePlan {
     /// `text` is that of the cards file at `cards`. Fails if any of the files cannot be merged.
     pub fn of(cards: &Path, text: &str, facts: &Facts, edits: HandEdits, cancellation: &Cancellation) -> Result<Self> {
         let repository = Repository::of(cards, cancellation)?;
-        let mut unmerged = repository.unmerged()?;
+        let mut unmerged = unmerged_files(&repository)?;
         let lists = merged_files(text, facts).map(|file| (file.path.as_path(), file.text.as_str()));
         let files = [(cards, text)].into_iter().chain(lists);
 
@@ -99,7 +98,7 @@ pub fn merged_files<'f>(cards: &str, facts: &'f Facts) -> impl Iterator<Item = &
     facts.list_files().chain(facts.sources.files().map(|file| &file.source).filter(names_a_card))
 }
 
-/// For git's merge drivers, whose files have no telling names.
+/// Merges any kind of file by its content, since git gives a merge driver temporary file names.
 pub fn merge_any(texts: Versions<&str>, markers: &Markers) -> Result<Merged> {
     let texts = texts.with_line_end(texts.line_end());
     let texts = texts.as_ref().map(AsRef::as_ref);
@@ -111,11 +110,13 @@ pub fn merge_any(texts: Versions<&str>, markers: &Markers) -> Result<Merged> {
     if is_json {
         return merge_cards_or_pool(texts, markers, history, cancellation);
     }
-    merge_java(texts, None, markers, history, cancellation)?
-        .map_or_else(|| merge_lines(texts, markers, &[], cancellation), Ok)
+    match merge_java(texts, None, markers, history, cancellation)? {
+        Some(merged) => Ok(merged),
+        None => merge_lines(texts, markers, &[], cancellation),
+    }
 }
 
-/// `None` for Java whose conflict is about no set of ids, no case and no number.
+/// Merges one file. `None` for Java whose conflict is not in a set of ids, a `case` or a number.
 fn resolve(
     repository: &Repository,
     file: &Unmerged,
@@ -132,8 +133,8 @@ fn resolve(
     let texts = stored.as_ref().map(String::as_str).with_line_end(line_end_of(text));
     let (texts, left) = (texts.as_ref().map(AsRef::as_ref), repository.as_left_by_merge(&file.name));
     let markers = &markers_in(repository, Some(&file.name))?.labelled_like(left.as_deref().unwrap_or(text));
-    let cancellation = repository.cancellation();
-    let history = &CommittedCards::around(repository.top().into(), cancellation);
+    let cancellation = &repository.cancellation;
+    let history = &CommittedCards::around(repository.top.clone(), cancellation);
     let merged = if file.name.ends_with(".java") {
         merge_java(texts, card_count, markers, history, cancellation)?
     } else {
@@ -145,12 +146,12 @@ fn resolve(
     let is_now = |candidate: &str| Resolutions::of(candidate) == now;
     let is_gits =
         |options: &[&str]| merge_lines(texts, markers, options, cancellation).is_ok_and(|merged| is_now(&merged.text));
-    let is_free = edits == HandEdits::Discard
+    let is_unedited = edits == HandEdits::Discard
         || left.is_some_and(|left| is_now(&left))
         || is_now(&merged.text)
         || is_gits(&[])
         || is_gits(&["--diff-algorithm=histogram"]);
-    if !is_free {
+    if !is_unedited {
         bail!(
             "it has been edited since git stopped. To keep those edits, finish them and `git add` the file; \
              to drop them, choose \"Start the merge again\" in the editor, or run `git checkout --merge` on it"
@@ -190,7 +191,7 @@ fn merge_java(
         Ok(Some(Merged { advice: aligned.has_number_clash.then_some(NUMBER_CLASH_ADVICE), ..merged }))
     };
     let Some([one, other]) = possible_bases(texts) else { return from(texts.base) };
-    // The base has conflicts of its own. If it matters how those are settled, the file is left to git's lines.
+    // The base has conflicts of its own. If it matters how those are resolved, git's line merge is used instead.
     Ok(from(&one)?.zip(from(&other)?).filter(|(one, other)| one.text == other.text).map(|(merged, _)| merged))
 }
 

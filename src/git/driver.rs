@@ -52,7 +52,7 @@ fn append(path: &Path, text: &str) -> io::Result<()> {
     OpenOptions::new().append(true).create(true).open(path)?.write_all(text.as_bytes())
 }
 
-/// Matches just this file. The glob's escapes are escaped again, since the pattern is in quotes.
+/// A gitattributes pattern that matches only this file. The glob's escapes are escaped again, since it is in quotes.
 fn pattern(name: &str) -> String {
     let mut pattern = String::from("\"/");
     for c in name.chars() {

@@ -11,7 +11,7 @@ use crate::files::absolute;
 
 /// Git runs the second instead of the first when it makes a merge commit by itself.
 pub const HOOK_NAMES: [&str; 2] = ["pre-commit", "pre-merge-commit"];
-/// What the hook does, for a hook of someone else's.
+/// The line that does our check, for the author to add to another hook.
 pub const HOOK_LINE: &str = r#"p=$(git config cards-lsp.program || echo cards-lsp); ! command -v "$p" >/dev/null || "$p" check --staged --quiet --if-present || exit"#;
 const HOOK: &str = include_str!("../../examples/pre-commit");
 
@@ -24,11 +24,9 @@ pub struct Hook {
 #[derive(Clone, Copy, PartialEq)]
 pub enum HookState {
     Works,
-    /// It is not the one that we write, and checks the working files rather than the commit.
-    ChecksWorkingFiles,
-    /// It is someone else's and calls us, but git passes over it.
+    /// The hook calls us, but git skips it.
     NotExecutable,
-    /// It is someone else's, or other people or repositories share its folder.
+    /// The hook is not ours, or its folder is shared with other people or repositories.
     LacksOurLine,
 }
 
@@ -38,12 +36,12 @@ pub fn set_up_hook(repository: &Repository, name: &str) -> Result<Hook> {
     // Husky writes its `_` folder anew on each install. The hooks there run those in the folder above.
     if let Some(husky) = path.parent().filter(|folder| folder.ends_with("_")).and_then(Path::parent) {
         let own = husky.join(name);
-        return Ok(Hook { state: judge(&read(&own).unwrap_or_default(), is_executable(&path)), path: own });
+        return Ok(Hook { state: state_of(&read(&own).unwrap_or_default(), is_executable(&path)), path: own });
     }
-    let is_shared = !path.starts_with(absolute(repository.top()))
-        && !path.starts_with(&repository.paths(&["--git-common-dir"])?[0]);
+    let is_shared =
+        !path.starts_with(absolute(&repository.top)) && !path.starts_with(&repository.paths(&["--git-common-dir"])?[0]);
     let state = match read(&path) {
-        Ok(text) if is_shared || path.is_symlink() || text != HOOK => judge(&text, is_executable(&path)),
+        Ok(text) if is_shared || path.is_symlink() || text != HOOK => state_of(&text, is_executable(&path)),
         Err(_) if is_shared || path.symlink_metadata().is_ok() => HookState::LacksOurLine,
         _ => {
             install(&path).with_context(|| format!("cannot write {}", path.display()))?;
@@ -61,30 +59,14 @@ fn install(path: &Path) -> io::Result<()> {
     file.write_all(HOOK.as_bytes())
 }
 
-fn judge(hook: &str, is_executable: bool) -> HookState {
-    let calls: Vec<&str> = hook.lines().filter(|line| runs_our_check(line, hook)).collect();
-    if calls.is_empty() {
+fn state_of(hook: &str, is_executable: bool) -> HookState {
+    if hook != HOOK && !hook.lines().any(|line| line.trim() == HOOK_LINE) {
         HookState::LacksOurLine
-    } else if !is_executable {
-        HookState::NotExecutable
-    } else if calls.iter().any(|line| line.contains("--staged")) {
+    } else if is_executable {
         HookState::Works
     } else {
-        HookState::ChecksWorkingFiles
+        HookState::NotExecutable
     }
-}
-
-/// Whether one of the line's commands is our program with `check`. A comment or an `echo` that names it is not.
-fn runs_our_check(line: &str, hook: &str) -> bool {
-    let code = line.split(" #").next().filter(|code| !code.trim_start().starts_with('#')).unwrap_or_default();
-    code.split([';', '|', '&']).any(|command| {
-        let mut words =
-            command.split_whitespace().skip_while(|word| ["exec", "if", "then", "else", "do", "!"].contains(word));
-        let program = words.next().unwrap_or_default().trim_matches(['"', '\'']).trim_end_matches(".exe");
-        let is_ours = program.rsplit('/').next() == Some("cards-lsp")
-            || (program.starts_with('$') && hook.contains("git config cards-lsp.program"));
-        is_ours && words.next() == Some("check")
-    })
 }
 
 /// Git for Windows runs any hook that is there.

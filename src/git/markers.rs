@@ -1,11 +1,14 @@
-//! The conflict markers that git itself would write here: their style, their size and their labels.
+//! Reads git's state during a merge: the unmerged files, and the conflict markers that git would write.
 
+use std::collections::BTreeMap;
 use std::fs;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
-use super::repository::{HEAD, Repository};
-use crate::merge::{Markers, Versions};
+use super::repository::{HEAD, Repository, error_output, run_git};
+use crate::merge::{Markers, Merged, Versions};
+use crate::process::Cancellation;
 
 /// `name` is that of the file in the repository, if it is known.
 pub fn markers_in(repository: &Repository, name: Option<&str>) -> Result<Markers> {
@@ -28,7 +31,7 @@ pub fn markers_in(repository: &Repository, name: Option<&str>) -> Result<Markers
     })
 }
 
-/// "1a2b3c4 (Add a card)", in a rebase. Git notes each step there before it takes it.
+/// The commit that a rebase is applying, as in "1a2b3c4 (Add a card)". Git records each step before it takes it.
 fn picked_commit(repository: &Repository) -> Result<Option<String>> {
     let done = fs::read_to_string(repository.git_path("rebase-merge/done")?).unwrap_or_default();
     let commit = done.lines().next_back().and_then(|step| step.split(' ').nth(1));
@@ -43,8 +46,59 @@ fn merged_branch(repository: &Repository) -> Result<Option<String>> {
     let mut heads = std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GITHEAD_"));
     match heads.next() {
         Some((_, branch)) => Ok(Some(branch.to_string_lossy().into())),
-        None => repository
-            .answer(&["name-rev", "--name-only", "--no-undefined", "MERGE_HEAD"])
-            .map(|name| name.filter(|name| !name.is_empty())),
+        None => Ok(repository
+            .answer(&["name-rev", "--name-only", "--no-undefined", "MERGE_HEAD"])?
+            .filter(|name| !name.is_empty())),
+    }
+}
+
+/// A file that git could not merge.
+pub struct Unmerged {
+    pub name: String,
+    /// `None` for a version that lacks the file.
+    pub blobs: Versions<Option<String>>,
+}
+
+/// The files with conflicts, by their names from the top of the repository.
+pub fn unmerged_files(repository: &Repository) -> Result<BTreeMap<String, Unmerged>> {
+    let mut files = BTreeMap::new();
+    for entry in repository.names(&["ls-files", "--unmerged", "-z"])? {
+        let Some((details, name)) = entry.split_once('\t') else { continue };
+        let blobs = Versions { base: None, ours: None, theirs: None };
+        let blobs = &mut files.entry(name.into()).or_insert(Unmerged { name: name.into(), blobs }).blobs;
+        match details.split(' ').collect_vec()[..] {
+            [_, blob, "1"] => blobs.base = Some(blob.into()),
+            [_, blob, "2"] => blobs.ours = Some(blob.into()),
+            [_, blob, "3"] => blobs.theirs = Some(blob.into()),
+            _ => {}
+        }
+    }
+    Ok(files)
+}
+
+/// `git merge-file` exits with the number of conflicts, up to this.
+const MAX_CONFLICTS: i32 = 127;
+
+/// Git's own merge of three texts, line by line.
+pub fn merge_lines(
+    texts: Versions<&str>,
+    markers: &Markers,
+    options: &[&str],
+    cancellation: &Cancellation,
+) -> Result<Merged> {
+    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    for (name, text) in [("base", texts.base), ("ours", texts.ours), ("theirs", texts.theirs)] {
+        std::fs::write(folder.path().join(name), text).context("cannot write a temporary file")?;
+    }
+    let (labels, size) = (&markers.labels, format!("--marker-size={}", markers.size));
+    let style = ["-L", &labels.ours, "-L", &labels.base, "-L", &labels.theirs, &size];
+    let diff3: &[&str] = if markers.shows_base { &["--diff3"] } else { &[] };
+    let arguments = [&["merge-file", "-p"], options, &style, diff3, &["ours", "base", "theirs"]].concat();
+    let output = run_git(folder.path(), &arguments, cancellation)?;
+    match output.status.code() {
+        Some(clashes @ 0..=MAX_CONFLICTS) => {
+            Ok(Merged { text: String::from_utf8(output.stdout)?, clashes: clashes.try_into()?, advice: None })
+        }
+        _ => bail!("git says: {}", error_output(&output)),
     }
 }

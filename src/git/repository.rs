@@ -1,6 +1,5 @@
-//! What the user's own `git` knows.
+//! Runs the user's own `git`, and reads its answers.
 
-use std::collections::BTreeMap;
 use std::io::{BufRead, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -8,9 +7,9 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use itertools::Itertools;
 
 use crate::files::{MAY_IGNORE_CASE, absolute, differ_only_in_case, join};
-use crate::merge::{Markers, Merged, Versions};
 use crate::process::{self, Cancellation, RunError};
 use crate::syntax::{Decoded, MAX_FILE_BYTES, decode, excerpt};
 
@@ -23,14 +22,12 @@ const INSTALL_ADVICE: &str = "install it from https://git-scm.com, or give its p
     or in the environment variable CARDS_LSP_GIT";
 const SHALLOW_ADVICE: &str =
     "this clone is shallow; run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
-/// `git merge-file` exits with the number of conflicts, up to this.
-const MAX_CONFLICTS: i32 = 127;
 /// For one run of git. It is generous, because a partial clone may have to fetch a file first.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Repository {
-    top: PathBuf,
-    cancellation: Cancellation,
+    pub top: PathBuf,
+    pub cancellation: Cancellation,
     tracked: OnceLock<Vec<String>>,
 }
 
@@ -43,46 +40,35 @@ pub struct Committed {
     pub text: String,
 }
 
-/// A file that git could not merge.
-pub struct Unmerged {
-    pub name: String,
-    /// `None` for a version that lacks the file.
-    pub blobs: Versions<Option<String>>,
-}
-
 impl Committed {
-    /// "main (1a2b3c4)".
+    /// The commit's name for a message, as in "main (1a2b3c4)".
     pub fn name(&self) -> String {
         let short: String = self.commit.chars().take(7).collect();
         if self.commit.starts_with(&self.revision) { short } else { format!("{} ({short})", self.revision) }
     }
 
-    /// For a command that someone will paste into a shell, where a branch's name might not be safe.
+    /// The commit's hash, for a command that someone will paste into a shell, where a branch's name might not be safe.
     pub fn hash_unless_head(&self) -> Option<String> {
         (self.revision != HEAD).then(|| self.commit.chars().take(12).collect())
     }
 }
 
 impl Repository {
-    /// The one that holds this file or folder, or what it is a link to.
+    /// The repository that holds this file or folder. Links are followed.
     pub fn of(file: &Path, cancellation: &Cancellation) -> Result<Self> {
         let file = dunce::canonicalize(file).with_context(|| format!("cannot find {}", file.display()))?;
         let folder = file.parent().filter(|_| !file.is_dir()).unwrap_or(&file);
-        let output = run(folder, &["rev-parse", "--show-cdup"], cancellation)?;
+        let output = run_git(folder, &["rev-parse", "--show-cdup"], cancellation)?;
         if !output.status.success() {
-            bail!("{} is not in a git repository that can be read; git says: {}", file.display(), complaint(&output));
+            bail!(
+                "{} is not in a git repository that can be read; git says: {}",
+                file.display(),
+                error_output(&output)
+            );
         }
         let levels = String::from_utf8_lossy(&output.stdout).matches("..").count();
         let top = folder.ancestors().nth(levels).unwrap_or(folder).to_owned();
         Ok(Self { top, cancellation: cancellation.clone(), tracked: OnceLock::new() })
-    }
-
-    pub fn top(&self) -> &Path {
-        &self.top
-    }
-
-    pub(super) fn cancellation(&self) -> &Cancellation {
-        &self.cancellation
     }
 
     /// The file at the last commit that `revision` and the checked-out one have in common.
@@ -102,13 +88,14 @@ impl Repository {
 
     fn in_commit(&self, file: &Path, revision: &str, commit: String) -> Result<Committed> {
         let name = self.name_within(file)?;
-        let blob = match self.blob_in(&commit, &name)? {
-            None => {
-                self.former_name(&commit, &name)?.map(|former| self.blob_in(&commit, &former)).transpose()?.flatten()
-            }
-            blob => blob,
-        };
-        Ok(Committed { revision: revision.into(), text: self.text_of(blob)?, commit })
+        let mut blob = self.blob_in(&commit, &name)?;
+        if blob.is_none()
+            && let Some(former) = self.former_name(&commit, &name)?
+        {
+            blob = self.blob_in(&commit, &former)?;
+        }
+        let text = if let Some(blob) = blob { self.read(&blob)?.text } else { String::new() };
+        Ok(Committed { revision: revision.into(), text, commit })
     }
 
     /// The branch that this one is likely to be merged into, unless this is that branch.
@@ -121,21 +108,20 @@ impl Repository {
         Ok(default.filter(|default| Some(default.trim_start_matches("origin/")) != own.as_deref()))
     }
 
-    /// Local and remote ones, the most recently changed first.
+    /// The local and remote branches, the most recently changed first.
     pub fn branches(&self) -> Result<Vec<String>> {
         let format = "--format=%(if)%(symref)%(then)%(else)%(refname:short)%(end)";
-        let listing = self.output(&["for-each-ref", "--sort=-committerdate", format, "refs/heads", "refs/remotes"])?;
-        Ok(String::from_utf8_lossy(&listing).split_whitespace().map(String::from).collect())
+        let listing = self.text(&["for-each-ref", "--sort=-committerdate", format, "refs/heads", "refs/remotes"])?;
+        Ok(listing.split_whitespace().map(String::from).collect())
     }
 
     /// The parents of the latest commits that have changed this file, the newest first.
     pub fn before_changes_to(&self, file: &Path, count: usize) -> Result<Vec<String>> {
         let (limit, name) = (format!("--max-count={count}"), self.name_within(file)?);
-        let listing = self.output(&["rev-list", "--first-parent", &limit, HEAD, "--", &name])?;
-        let parents: Vec<String> =
-            String::from_utf8_lossy(&listing).lines().map(|commit| format!("{commit}^@")).collect();
+        let listing = self.text(&["rev-list", "--first-parent", &limit, HEAD, "--", &name])?;
+        let parents: Vec<String> = listing.lines().map(|commit| format!("{commit}^@")).collect();
         let arguments: Vec<&str> = ["rev-parse"].into_iter().chain(parents.iter().map(String::as_str)).collect();
-        Ok(String::from_utf8_lossy(&self.output(&arguments)?).lines().map(String::from).collect())
+        Ok(self.text(&arguments)?.lines().map(String::from).collect())
     }
 
     /// The wanted files that are not as a commit has them, each with its text there, if it has one.
@@ -144,17 +130,15 @@ impl Repository {
         committed: &Committed,
         is_wanted: impl Fn(&Path) -> bool,
     ) -> Result<Vec<(PathBuf, Option<String>)>> {
-        let changed =
-            self.output(&["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &committed.commit, "--"])?;
-        let listing = [changed, self.output(&["ls-files", "--others", "--exclude-standard", "-z"])?].concat();
-        let mut names: Vec<String> =
-            String::from_utf8_lossy(&listing).split_terminator('\0').map(String::from).collect();
+        let mut names =
+            self.names(&["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &committed.commit, "--"])?;
+        names.extend(self.names(&["ls-files", "--others", "--exclude-standard", "-z"])?);
         names.retain(|name| is_wanted(&join(&self.top, name)));
         Ok(names.iter().map(|name| join(&self.top, name)).zip(self.read_all(committed, &names)?).collect())
     }
 
     /// The text of each of these files in a commit, if it has one, by one run of git.
-    pub(super) fn read_all(&self, committed: &Committed, names: &[String]) -> Result<Vec<Option<String>>> {
+    pub fn read_all(&self, committed: &Committed, names: &[String]) -> Result<Vec<Option<String>>> {
         if names.is_empty() {
             return Ok(Vec::new());
         }
@@ -179,19 +163,13 @@ impl Repository {
     }
 
     fn blob_in(&self, commit: &str, name: &str) -> Result<Option<String>> {
-        let listing = self.output(&["ls-tree", "-z", commit, "--", name])?;
-        Ok(String::from_utf8_lossy(&listing).split([' ', '\t']).nth(2).map(String::from))
-    }
-
-    fn text_of(&self, blob: Option<String>) -> Result<String> {
-        Ok(blob.map(|blob| self.read(&blob)).transpose()?.map(|file| file.text).unwrap_or_default())
+        Ok(self.text(&["ls-tree", "-z", commit, "--", name])?.split([' ', '\t']).nth(2).map(String::from))
     }
 
     /// What a file was called in a commit, if it has been moved since. Git does not see a move until it is staged, so
     /// the only file of the same name that has gone counts too.
     fn former_name(&self, commit: &str, name: &str) -> Result<Option<String>> {
-        let listing = self.output(&["diff-index", "-z", "-M", "--name-status", "--diff-filter=RD", commit, "--"])?;
-        let listing = String::from_utf8_lossy(&listing);
+        let listing = self.text(&["diff-index", "-z", "-M", "--name-status", "--diff-filter=RD", commit, "--"])?;
         let (mut fields, mut gone) = (listing.split_terminator('\0'), Vec::new());
         while let (Some(status), Some(old)) = (fields.next(), fields.next()) {
             if status == "D" {
@@ -204,9 +182,9 @@ impl Repository {
     }
 
     /// The value of one of a file's attributes, or a word such as `unspecified`.
-    pub(super) fn attribute(&self, name: &str, attribute: &str) -> Result<String> {
-        let answer = self.output(&["check-attr", "-z", attribute, "--", name])?;
-        Ok(String::from_utf8_lossy(&answer).split('\0').nth(2).unwrap_or("unspecified").into())
+    pub fn attribute(&self, name: &str, attribute: &str) -> Result<String> {
+        let answer = self.names(&["check-attr", "-z", attribute, "--", name])?;
+        Ok(answer.into_iter().nth(2).unwrap_or_else(|| "unspecified".into()))
     }
 
     /// Where git keeps a file of its own, such as `hooks/pre-commit`.
@@ -226,28 +204,10 @@ impl Repository {
     }
 
     /// What `git rev-parse` answers to these questions, made absolute. There is at least one.
-    pub(super) fn paths(&self, questions: &[&str]) -> Result<Vec<PathBuf>> {
+    pub fn paths(&self, questions: &[&str]) -> Result<Vec<PathBuf>> {
         let answer = String::from_utf8(self.output(&[&["rev-parse"], questions].concat())?)?;
         let lines = answer.trim_end_matches(['\r', '\n']).split('\n');
         Ok(lines.map(|line| absolute(&self.top.join(line.trim_end_matches('\r')))).collect())
-    }
-
-    /// By name from the top of the repository.
-    pub fn unmerged(&self) -> Result<BTreeMap<String, Unmerged>> {
-        let listing = self.output(&["ls-files", "--unmerged", "-z"])?;
-        let mut files = BTreeMap::new();
-        for entry in String::from_utf8_lossy(&listing).split_terminator('\0') {
-            let Some((details, name)) = entry.split_once('\t') else { continue };
-            let blobs = Versions { base: None, ours: None, theirs: None };
-            let blobs = &mut files.entry(name.into()).or_insert(Unmerged { name: name.into(), blobs }).blobs;
-            match details.split(' ').collect::<Vec<&str>>()[..] {
-                [_, blob, "1"] => blobs.base = Some(blob.into()),
-                [_, blob, "2"] => blobs.ours = Some(blob.into()),
-                [_, blob, "3"] => blobs.theirs = Some(blob.into()),
-                _ => {}
-            }
-        }
-        Ok(files)
     }
 
     /// The file as git left it when the merge stopped, which it records from version 2.34 on.
@@ -272,10 +232,7 @@ impl Repository {
 
     /// Git keeps its own spelling when a folder is renamed to another letter case.
     fn as_tracked(&self, name: String) -> String {
-        let tracked = self.tracked.get_or_init(|| {
-            let listing = self.output(&["ls-files", "-z"]).unwrap_or_default();
-            String::from_utf8_lossy(&listing).split_terminator('\0').map(String::from).collect()
-        });
+        let tracked = self.tracked.get_or_init(|| self.names(&["ls-files", "-z"]).unwrap_or_default());
         let alike = tracked.iter().filter(|tracked| differ_only_in_case(tracked.as_ref(), name.as_ref()));
         alike.min_by_key(|&tracked| *tracked != name).cloned().unwrap_or(name)
     }
@@ -299,43 +256,29 @@ impl Repository {
         }
     }
 
-    /// One line, or `None` if git has no answer.
-    pub(super) fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
-        let output = run(&self.top, arguments, &self.cancellation)?;
+    /// Git's output on one line, or `None` if the command fails.
+    pub fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
+        let output = run_git(&self.top, arguments, &self.cancellation)?;
         Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
     }
 
-    pub(super) fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        let output = run(&self.top, arguments, &self.cancellation)?;
-        if output.status.success() { Ok(output.stdout) } else { bail!("git says: {}", complaint(&output)) }
+    /// Git's output as text.
+    pub fn text(&self, arguments: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.output(arguments)?).into())
+    }
+
+    /// The entries of a command that was given `-z`.
+    pub fn names(&self, arguments: &[&str]) -> Result<Vec<String>> {
+        Ok(self.text(arguments)?.split_terminator('\0').map(String::from).collect())
+    }
+
+    pub fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        let output = run_git(&self.top, arguments, &self.cancellation)?;
+        if output.status.success() { Ok(output.stdout) } else { bail!("git says: {}", error_output(&output)) }
     }
 }
 
-/// Git's own merge of three texts, line by line.
-pub fn merge_lines(
-    texts: Versions<&str>,
-    markers: &Markers,
-    options: &[&str],
-    cancellation: &Cancellation,
-) -> Result<Merged> {
-    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-    for (name, text) in [("base", texts.base), ("ours", texts.ours), ("theirs", texts.theirs)] {
-        std::fs::write(folder.path().join(name), text).context("cannot write a temporary file")?;
-    }
-    let (labels, size) = (&markers.labels, format!("--marker-size={}", markers.size));
-    let style = ["-L", &labels.ours, "-L", &labels.base, "-L", &labels.theirs, &size];
-    let diff3: &[&str] = if markers.shows_base { &["--diff3"] } else { &[] };
-    let arguments = [&["merge-file", "-p"], options, &style, diff3, &["ours", "base", "theirs"]].concat();
-    let output = run(folder.path(), &arguments, cancellation)?;
-    match output.status.code() {
-        Some(clashes @ 0..=MAX_CONFLICTS) => {
-            Ok(Merged { text: String::from_utf8(output.stdout)?, clashes: clashes.try_into()?, advice: None })
-        }
-        _ => bail!("git says: {}", complaint(&output)),
-    }
-}
-
-fn run(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result<Output> {
+pub fn run_git(folder: &Path, arguments: &[&str], cancellation: &Cancellation) -> Result<Output> {
     run_with_input(folder, arguments, Stdio::null(), cancellation)
 }
 
@@ -355,10 +298,9 @@ fn run_with_input(folder: &Path, arguments: &[&str], input: Stdio, cancellation:
     })
 }
 
-/// All of it, on one line: the later lines may hold the remedy, as they do for `safe.directory`.
-fn complaint(output: &Output) -> String {
+/// Git's error output, joined into one line. The later lines may hold the remedy, as they do for `safe.directory`.
+pub fn error_output(output: &Output) -> String {
     let text = String::from_utf8_lossy(&output.stderr);
-    let lines: Vec<&str> =
-        text.trim_start_matches("fatal: ").lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    if lines.is_empty() { "nothing".into() } else { lines.join(" ") }
+    let lines = text.trim_start_matches("fatal: ").lines().map(str::trim).filter(|line| !line.is_empty()).join(" ");
+    if lines.is_empty() { "nothing".into() } else { lines }
 }

@@ -38,8 +38,8 @@ pub fn is_set_up(repository: &Repository) -> bool {
 impl Setup {
     /// False if someone else's hook or driver is in the way, so that the author has something left to do.
     pub fn is_complete(&self) -> bool {
-        let runs = |hook: &Hook| matches!(hook.state, HookState::Works | HookState::ChecksWorkingFiles);
-        self.hooks.iter().all(runs) && self.driver_files.iter().all(|file| file.other_driver.is_none())
+        self.hooks.iter().all(|hook| hook.state == HookState::Works)
+            && self.driver_files.iter().all(|file| file.other_driver.is_none())
     }
 
     /// What works now and what is left to do. `name_of` says how a hook's path is written.
@@ -56,17 +56,13 @@ impl Setup {
             let path = name_of(&hook.path);
             match hook.state {
                 HookState::Works => lines.push(format!("The {name} hook checks the cards.")),
-                HookState::ChecksWorkingFiles => lines.push(format!(
-                    "{path} checks the working files, and not the commit. To replace it, delete it and run the set-up again. \
-                    If it does other things too, add `--staged --quiet` after `check` there instead."
-                )),
                 HookState::NotExecutable => {
                     lines.push(format!("Git does not run the {name} hook, since it is not executable. See {path}."));
                 }
                 HookState::LacksOurLine => lacking.push(path),
             }
         }
-        // Last, so that nothing seems to belong to the line that it ends with.
+        // This message comes last, because it ends with a line to copy.
         if !lacking.is_empty() {
             let (paths, each) = (list(&lacking, "and"), if lacking.len() == 1 { "it" } else { "each" });
             lines.push(format!(

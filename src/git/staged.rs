@@ -26,8 +26,7 @@ pub struct StagedFiles {
 impl StagedFiles {
     pub fn read(repository: Repository, top: &Path) -> Result<Self> {
         // An entry is "H 100644 1a2b3c… 0\tname". One that differs on disk comes a second time, with a C.
-        let listing = repository.output(&["ls-files", "-z", "-v", "--stage", "--modified"])?;
-        let listing = String::from_utf8_lossy(&listing);
+        let listing = repository.text(&["ls-files", "-z", "-v", "--stage", "--modified"])?;
         let (mut sources, mut has_empty_file): (HashMap<&str, Source>, _) = (HashMap::new(), false);
         for (details, name) in listing.split_terminator('\0').filter_map(|entry| entry.split_once('\t')) {
             let source = match details.split(' ').collect::<Vec<&str>>()[..] {

@@ -22,35 +22,23 @@ pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Curso
     let origin = document.start_of(piece);
     document.visit(piece, |context| {
         let (card, vocabulary) = (context.card.as_ref()?, &context.facts.vocabulary);
-        let objects = card.versions().zip([Shape::Card, Shape::Upgrade]).flat_map(|(version, shape)| {
-            let place = move |effect: Option<usize>| FieldPath {
-                in_upgrade: shape == Shape::Upgrade,
-                effect,
-                key: String::new(),
-            };
-            let effects = version
-                .effects()
-                .iter()
-                .enumerate()
-                .map(move |(index, effect)| (effect.node, Shape::Effect, place(Some(index))));
-            [(version.node, shape, place(None))].into_iter().chain(effects)
+        let versions = card.versions().zip([Shape::Card, Shape::Upgrade]);
+        let objects = versions.flat_map(|(version, shape)| {
+            let effects =
+                version.effects().iter().enumerate().map(|(index, effect)| (effect.node, Shape::Effect, Some(index)));
+            [(version.node, shape, None)]
+                .into_iter()
+                .chain(effects)
+                .map(move |object| (object, shape == Shape::Upgrade))
         });
-        let cursor = objects.into_iter().find_map(|(object, shape, place)| {
-            let is_on_value =
-                |entry: &Entry<'_>| entry.node.text().is_some() && entry.node.span.touches(offset - origin);
+        let is_on_value = |entry: &Entry<'_>| entry.node.text().is_some() && entry.node.span.touches(offset - origin);
+        let cursor = objects.into_iter().find_map(|((object, shape, effect), in_upgrade)| {
             let (key, entry) =
                 object.members().find(|(key, entry)| key.span.touches(offset - origin) || is_on_value(entry))?;
             let (field, is_on_key) = (vocabulary.field(shape, &key.name)?, key.span.touches(offset - origin));
             let span = if is_on_key { key.span } else { entry.node.span }.shifted(origin);
-            Some(Cursor {
-                card,
-                vocabulary,
-                field,
-                is_on_key,
-                span,
-                path: FieldPath { key: field.name.clone(), ..place },
-                entry,
-            })
+            let path = FieldPath { in_upgrade, effect, key: field.name.clone() };
+            Some(Cursor { card, vocabulary, field, is_on_key, span, path, entry })
         });
         look(&cursor?)
     })

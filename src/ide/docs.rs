@@ -1,5 +1,7 @@
 //! Markdown about keys and enum values, for completion and hover.
 
+use itertools::Itertools;
+
 use super::markdown::escape;
 use crate::model::{
     Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Term, ValueRole, Vocabulary, list,
@@ -46,16 +48,17 @@ fn effect_rules(vocabulary: &Vocabulary, kind: &EffectKind) -> Vec<String> {
         Growth::Cost => "the card's cost",
         Growth::CostThenValue => "the card's cost, or rarely value",
     };
-    let has_target_rule = vocabulary.names(Category::Target).any(|target| !kind.suits(target));
-    let target = has_target_rule.then(|| format!("Target: {}", list(vocabulary.targets_of(kind).map(escape), "or")));
-    target
-        .into_iter()
-        .chain([format!("Value: {value}"), format!("Duration: {duration}"), format!("Upgrade by: {growth}")])
-        .collect()
+    let mut rules = vec![format!("Value: {value}"), format!("Duration: {duration}"), format!("Upgrade by: {growth}")];
+    if vocabulary.names(Category::Target).any(|target| !kind.suits(target)) {
+        rules.insert(0, format!("Target: {}", list(vocabulary.targets_of(kind).map(escape), "or")));
+    }
+    rules
 }
 
 fn page(title: &str, subtitle: &str, doc: &str, facts: &[String]) -> String {
-    let facts: Vec<String> = facts.iter().map(|fact| format!("- {fact}")).collect();
-    let parts = [format!("**{}** ({subtitle})", escape(title)), escape(doc), facts.join("\n")];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<String>>().join("\n\n")
+    let facts = facts.iter().map(|fact| format!("- {fact}")).join("\n");
+    [format!("**{}** ({subtitle})", escape(title)), escape(doc), facts]
+        .iter()
+        .filter(|part| !part.is_empty())
+        .join("\n\n")
 }

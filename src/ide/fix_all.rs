@@ -7,9 +7,9 @@ use crate::document::Document;
 use crate::edit::EditIntent;
 use crate::syntax::{Edit, Span, apply_edits};
 
-/// One fix may uncover another, as quotes around a key do its misspelling.
+/// One fix may reveal another: once a key has its quotes, its misspelling is found.
 const MAX_ROUNDS: usize = 100;
-/// Each round reads every flagged card again, and may mend only one place in it. So a huge card gets fewer rounds.
+/// Each round parses every flagged card again, and may fix only one place in it. So a huge card gets fewer rounds.
 const MAX_BYTES_OF_ONE_CARD_IN_ALL_ROUNDS: usize = 128 << 10;
 const MIN_ROUNDS: usize = 4;
 

@@ -1,11 +1,12 @@
 //! Format Document. It changes only white space.
 //!
-//! dprint takes time exponential in the nesting of a line, and many times a text's size in memory,
-//! so it gets one card at a time, and then the file with a stand-in for each card.
+//! dprint takes time exponential in the nesting of a line, and many times a text's size in memory. So it formats one
+//! card at a time, and then the file with a placeholder for each card.
 
 use std::path::Path;
 
 use dprint_plugin_json::configuration::{Configuration, ConfigurationBuilder, TrailingCommaKind};
+use itertools::Itertools;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
@@ -17,7 +18,7 @@ const LINE_WIDTH: u32 = 200;
 /// An upgrade's effect is six levels below the top of the file. Anything deeper or larger stays as it is.
 const MAX_DEPTH: usize = 8;
 const MAX_BYTES: usize = 1 << 20;
-const STAND_IN: &str = "\"\u{E000}\"";
+const PLACEHOLDER: &str = "\"\u{E000}\"";
 
 /// The formatted text, unless it is the same or is not JSON with comments.
 pub fn format(document: &Document, indent_width: u8, use_tabs: bool) -> Option<String> {
@@ -30,7 +31,7 @@ pub fn format(document: &Document, indent_width: u8, use_tabs: bool) -> Option<S
         .build();
     let (frame, cards) = take_apart(document)?;
     let frame = format_text(&frame, &configuration)?;
-    let gaps: Vec<&str> = frame.split(STAND_IN).collect();
+    let gaps: Vec<&str> = frame.split(PLACEHOLDER).collect();
     if gaps.len() != cards.len() + 1 {
         return None;
     }
@@ -39,15 +40,15 @@ pub fn format(document: &Document, indent_width: u8, use_tabs: bool) -> Option<S
         new.push_str(&format_card(card, &configuration).unwrap_or_else(|| card.clone()));
         new.push_str(gap);
     }
-    Some(new.replace('\n', document.line_end())).filter(|new| document.text() != new)
+    let new = new.replace('\n', document.line_end());
+    (*document.text() != new).then_some(new)
 }
 
 /// The edits to the white space in `span`, and just before it on its line. The two texts differ only in white space.
 pub fn white_space_edits(old: &str, new: &str, span: Span) -> Vec<Edit> {
     let gaps = |text: &str| {
-        let ink: Vec<usize> =
-            text.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()).map(|(at, _)| at).collect();
-        ink.windows(2).map(|pair| Span::new(pair[0] + 1, pair[1])).collect::<Vec<Span>>()
+        let visible = text.bytes().positions(|byte| !byte.is_ascii_whitespace());
+        visible.tuple_windows().map(|(one, next)| Span::new(one + 1, next)).collect_vec()
     };
     let line_start = old[..span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
     let within = gaps(old).into_iter().zip(gaps(new)).filter(|(gap, _)| line_start <= gap.end && gap.end < span.end);
@@ -55,7 +56,7 @@ pub fn white_space_edits(old: &str, new: &str, span: Span) -> Vec<Edit> {
     differing.map(|(gap, wanted)| Edit::replace(gap, &new[wanted.range()])).collect()
 }
 
-/// The file with a stand-in for each card, and the cards, all with LF for line ends.
+/// The file with a placeholder for each card, and the cards, all with LF for line ends.
 fn take_apart(document: &Document) -> Option<(String, Vec<String>)> {
     if document.is_broken() {
         return None;
@@ -72,21 +73,16 @@ fn take_apart(document: &Document) -> Option<(String, Vec<String>)> {
             match (piece.role, &piece.node) {
                 (Role::Card, Some(card)) => {
                     cards.push(unix(&piece.text[card.span.range()]));
-                    frame.extend([STAND_IN, &piece.text[card.span.end..]]);
+                    frame.extend([PLACEHOLDER, &piece.text[card.span.end..]]);
                 }
                 // A line end after an opening bracket gives each entry a line.
                 (Role::Head { has_cards: true }, Some(root)) => {
                     let list = root.entries().last()?.node.span;
                     let mut from = 0;
                     for inside in [root.span.start + 1, list.start + 1] {
-                        let line = piece.text[inside..]
-                            .split(['\n', '\r'])
-                            .next()
-                            .filter(|line| inside + line.len() < piece.text.len());
-                        frame.extend([
-                            &piece.text[from..inside],
-                            if line.is_some_and(|line| !line.contains('"')) { "" } else { "\n" },
-                        ]);
+                        let line = piece.text[inside..].split_once(['\n', '\r']);
+                        let ends_line = line.is_some_and(|(line, _)| !line.contains('"'));
+                        frame.extend([&piece.text[from..inside], if ends_line { "" } else { "\n" }]);
                         from = inside;
                     }
                     frame.push_str(&piece.text[from..]);
@@ -113,8 +109,8 @@ fn format_text(text: &str, configuration: &Configuration) -> Option<String> {
     let Some(new) = dprint_plugin_json::format_text(Path::new("cards.json"), text, configuration).ok()? else {
         return Some(text.into());
     };
-    let is_ink = |c: &char| !c.is_ascii_whitespace();
-    new.chars().filter(is_ink).eq(text.chars().filter(is_ink)).then_some(new)
+    let is_visible = |c: &char| !c.is_ascii_whitespace();
+    new.chars().filter(is_visible).eq(text.chars().filter(is_visible)).then_some(new)
 }
 
 fn depth(text: &str) -> usize {

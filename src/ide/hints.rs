@@ -1,10 +1,10 @@
-//! The base card's number beside each one that its upgrade changes.
+//! Inlay hints: the base card's number beside each one that its upgrade changes.
 
 use crate::document::Document;
 use crate::model::{Card, Field, Quantity};
 use crate::syntax::Span;
 
-/// Some clients ask for the whole file, which must not cost a walk of every card.
+/// Some clients ask for the whole file, which must not mean parsing every card.
 const MAX_CARDS: usize = 300;
 
 #[derive(Debug)]

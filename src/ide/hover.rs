@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use super::balance::balance;
 use super::cursor::{Cursor, at_cursor};
 use super::docs::{field_doc, term_doc};
@@ -36,33 +38,24 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
             None if cursor.is_on_key => Some(field_doc(cursor.vocabulary, cursor.field)),
             None => balance(document, cursor),
         };
-        let id = cursor.card.id.get();
-        let pinned = id.and_then(|id| asserted_by(document.facts(), cursor, id));
-        let named = match id {
-            Some(id) if is_about_card && cursor.field.name == "id" => named_in(document.facts(), id),
-            _ => None,
-        };
-        let parts = if is_about_card { [about, pinned, named] } else { [pinned, about, named] };
-        let parts: Vec<String> = parts.into_iter().flatten().collect();
-        (!parts.is_empty()).then(|| Hover { span: cursor.span, markdown: parts.join("\n\n"), picture })
+        let (facts, id) = (document.facts(), cursor.card.id.get());
+        let asserted = id.and_then(|id| asserted_by(facts, cursor, id));
+        let named =
+            if is_about_card && cursor.field.name == "id" { id.and_then(|id| named_in(facts, id)) } else { None };
+        let parts = if is_about_card { [about, asserted, named] } else { [asserted, about, named] };
+        let markdown = parts.into_iter().flatten().join("\n\n");
+        (!markdown.is_empty()).then_some(Hover { span: cursor.span, markdown, picture })
     })
 }
 
 fn asserted_by(facts: &Facts, cursor: &Cursor<'_, '_>, id: &str) -> Option<String> {
     let assertions = facts.expectations.assertions(id).filter(|in_test| in_test.fact.path == cursor.path);
     let line = |in_test: InFile<'_, FieldAssertion>| {
-        format!(
-            "**In the tests:** {}",
-            escape(&format!(
-                "{} expects {}.",
-                in_test.file.class(),
-                describe_assertion(cursor.card, in_test.fact).replace('`', "\"")
-            ))
-        )
+        let expectation = describe_assertion(cursor.card, in_test.fact).replace('`', "\"");
+        format!("**In the tests:** {}", escape(&format!("{} expects {expectation}.", in_test.file.class())))
     };
-    let mut lines: Vec<String> = assertions.map(line).collect();
-    lines.dedup();
-    (!lines.is_empty()).then(|| lines.join("\n\n"))
+    let lines = assertions.map(line).dedup().join("\n\n");
+    (!lines.is_empty()).then_some(lines)
 }
 
 fn named_in(facts: &Facts, id: &str) -> Option<String> {
@@ -93,8 +86,7 @@ fn side_by_side(card: &Card<'_>) -> String {
     rows.push(row(&|version| version.description.get().map(escape)));
     let note = if card.upgrade.is_absent() { "\nNo upgrade yet, so the campfire will skip this card." } else { "" };
     let terms = [&card.card_type, &card.base.rarity, &card.target].into_iter().filter_map(|field| field.get());
-    let terms: Vec<String> = terms.map(|term| escape(&term.name)).collect();
-    format!("{}\n\n{}{note}", terms.join(" · "), table(&names, rows))
+    format!("{}\n\n{}{note}", terms.map(|term| escape(&term.name)).join(" · "), table(&names, rows))
 }
 
 #[cfg(test)]

@@ -1,18 +1,20 @@
 //! An effect's number and the same number in its description, which an editor changes together.
 
+use itertools::Itertools;
+
 use crate::document::Document;
 use crate::model::description::stated_numbers;
 use crate::model::{NumberField, Numbers};
 use crate::rules::CardContext;
 use crate::syntax::{Edit, Span, apply_edits, source_span};
 
-/// Stands in for a number that has just been deleted, so that the card can be read.
-const STAND_IN: &str = "97";
+/// Replaces a number that has just been deleted, so that the card can be parsed.
+const PLACEHOLDER: &str = "97";
 /// Far more double spaces than a description has.
 const MAX_GAPS: usize = 8;
 
-/// The number at `offset` and its place in the text. There is no link from the text: a word typed over the number there
-/// would empty the effect's value.
+/// The number at `offset` and the same number in the description. There is no link in the other direction, since a word
+/// typed over the number in the text would empty the effect's value.
 pub fn linked_numbers(document: &Document, offset: usize) -> Option<[Span; 2]> {
     let piece = document.piece_at(offset)?;
     let start = document.start_of(piece);
@@ -36,7 +38,8 @@ fn link(context: &CardContext<'_>, offset: usize) -> Option<[Span; 2]> {
     })
 }
 
-/// After Backspace both numbers are gone, as in "Deal  damage.". The link holds if just one gap in a string gives one.
+/// After Backspace both numbers are gone, as in "Deal  damage.". The link holds if exactly one gap in a string would
+/// restore it.
 fn empty_link(context: &CardContext<'_>, offset: usize) -> Option<[Span; 2]> {
     let text = context.piece.text;
     let (before, after) = text.split_at_checked(offset)?;
@@ -50,14 +53,13 @@ fn empty_link(context: &CardContext<'_>, offset: usize) -> Option<[Span; 2]> {
             || (left.ends_with(['"', '+', '(']) && right.starts_with(' '))
     };
     let gives_a_link = |&gap: &usize| {
-        let filled = apply_edits(text, &[gap, offset].map(|at| Edit::insert(at, STAND_IN))).text;
-        let shifted = |at: usize, other: usize| if other < at { at + STAND_IN.len() } else { at };
+        let filled = apply_edits(text, &[gap, offset].map(|at| Edit::insert(at, PLACEHOLDER))).text;
+        let shifted = |at: usize, other: usize| if other < at { at + PLACEHOLDER.len() } else { at };
         let found = CardContext::with_text(&filled, context.facts, |filled| link(filled, shifted(offset, gap)));
         found.is_some_and(|[_, in_text]| in_text.start == shifted(gap, offset))
     };
-    let gaps: Vec<usize> =
-        text.char_indices().map(|(at, _)| at).filter(is_gap).take(MAX_GAPS).filter(gives_a_link).collect();
-    if let [gap] = gaps[..] { Some([offset, gap].map(Span::empty)) } else { None }
+    let gaps = text.char_indices().map(|(at, _)| at).filter(is_gap).take(MAX_GAPS);
+    Some([offset, gaps.filter(gives_a_link).exactly_one().ok()?].map(Span::empty))
 }
 
 #[cfg(test)]

@@ -1,10 +1,14 @@
+//! Writes Markdown, and escapes the users' text in it.
+
 use std::borrow::Borrow;
+
+use itertools::Itertools;
 
 use crate::syntax::printable;
 
-/// Someone's text as Markdown that shows just that text, on one line and fit for a table cell.
+/// Escapes a user's text so that Markdown shows it literally, on one line and fit for a table cell.
 pub fn escape(text: &str) -> String {
-    let one_line = printable(&text.split_whitespace().collect::<Vec<&str>>().join(" "));
+    let one_line = printable(&text.split_whitespace().join(" "));
     let mut escaped = String::with_capacity(one_line.len());
     let mut previous = ' ';
     for (index, c) in one_line.char_indices() {
@@ -30,7 +34,7 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
-/// The cells are Markdown already.
+/// A table whose cells are Markdown already.
 pub fn table(heading: &[impl Borrow<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = format!("| {} |\n|{}\n", heading.join(" | "), ":---|".repeat(heading.len()));
     for cells in rows {
@@ -39,7 +43,7 @@ pub fn table(heading: &[impl Borrow<str>], rows: impl IntoIterator<Item = Vec<St
     table
 }
 
-/// Our own Markdown for a client that shows none: without emphasis and escapes.
+/// Converts our own Markdown for a client that cannot show it, by removing emphasis and escapes.
 pub fn plain_text(markdown: &str) -> String {
     let mut plain = String::with_capacity(markdown.len());
     let mut chars = markdown.chars();

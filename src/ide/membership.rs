@@ -1,23 +1,26 @@
-//! A card's place in the rest of the game: the pool, the pending upgrades, and the tests' sets, counts and cases.
+//! Adds a card to the rest of the game, or removes it: the pool, the pending upgrades, and the tests' sets, counts and
+//! cases.
 
 use std::collections::HashSet;
 
-use super::scaffold::scaffolds;
+use itertools::Itertools;
+
+use super::scaffold::{Scaffold, default_scaffold};
 use super::working_copy::WorkingCopy;
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent, without_cases};
-use crate::java::{IdMeaning, TestMethod, id_meanings, places_of, test_methods};
+use crate::java::{IdMeaning, JavaFile, TestMethod};
 use crate::model::drafts::picture_of;
 use crate::model::{is_blank, list, trim};
 use crate::project::{IdList, ListKind};
 use crate::rules::{Cards, Fixes, NOT_IN_POOL, Severity};
-use crate::syntax::{Role, Span, excerpt};
+use crate::syntax::excerpt;
 
-/// One id alone says nothing about a set.
+/// A set with fewer committed ids than this is not assumed to hold all of them.
 const MIN_SET: usize = 2;
 
-/// The tests' sets that hold exactly the committed ids, but for the cards that have come or gone since. Reading cannot
-/// show that they must, so they give no finding. Edits keep them up all the same.
+/// The tests' sets that hold exactly the committed ids, apart from cards that were added or removed since. Reading the
+/// test cannot prove that they must, so they give no finding. Edits still keep them up to date.
 pub fn presumed_sets<'w>(copy: &WorkingCopy<'w>) -> Vec<&'w IdList> {
     copy.document.facts().expectations.other_sets().filter(|set| holds_all_ids(copy, set)).collect()
 }
@@ -30,12 +33,12 @@ fn holds_all_ids(copy: &WorkingCopy<'_>, set: &IdList) -> bool {
         && copy.committed_ids().all(|id| set.contains(id) || document.card(id).is_none_or(has_a_former_id))
 }
 
-/// What makes a change's intents for all the ids reach the presumed sets too.
+/// The intents that make a change to the sets of all ids apply to the presumed sets too.
 pub fn with_presumed_sets(copy: &WorkingCopy<'_>) -> Vec<EditIntent> {
     presumed_sets(copy).into_iter().filter_map(EditIntent::holds_all_ids).collect()
 }
 
-/// What makes a card part of the game.
+/// The change that makes a card part of the game.
 pub struct Addition {
     pub change: Change,
     /// What its new upgrade improves, if a test has made us give it one.
@@ -65,26 +68,28 @@ pub fn addition(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<Addition> {
     change.intents.extend(document.count().and_then(EditIntent::expect_count));
     change.intents.extend(missing_picture(document, piece).map(EditIntent::Placeholder));
     let mut upgrade = None;
-    if document.visit(piece, |context| Some(context.card.as_ref()?.upgrade.is_absent()))? {
+    if document.with_card(piece, |card| Some(card.upgrade.is_absent()))? {
         let may_wait = facts.game.enforcing_tests.upgrades.is_none()
             && facts.pending.as_ref().is_none_or(|pending| pending.is_editable());
-        match (!may_wait).then(|| scaffolds(document, piece).ok()).flatten() {
-            Some(mut scaffolds) => {
-                let scaffold = scaffolds.swap_remove(0);
-                upgrade = Some(scaffold.changes);
-                change.absorb(scaffold.fix.change);
-            }
-            None => change.intents.push(add(ListKind::Pending)),
+        if !may_wait && let Ok(Scaffold { fix, changes, .. }) = default_scaffold(document, piece) {
+            upgrade = Some(changes);
+            change.merge(fix.change);
+        } else {
+            change.intents.push(add(ListKind::Pending));
         }
     }
     Some(Addition { change, upgrade })
 }
 
-/// The card's texturePath, if that is the usual one and no file is there.
+/// The card's texturePath, if it is the conventional one and no file is there.
 pub fn missing_picture(document: &Document, piece: PieceId) -> Option<String> {
-    let path = document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
+    let path = texture_path_of(document, piece)?;
     let is_usual = path == picture_of(document.id_of(piece)?);
     (is_usual && document.facts().artwork.as_ref()?.place_for(&path).is_some()).then_some(path)
+}
+
+pub fn texture_path_of(document: &Document, piece: PieceId) -> Option<String> {
+    document.with_card(piece, |card| card.texture_path.get().map(String::from))
 }
 
 /// Whether an update should add the card to the lists. Once it has been in them, the author may have taken it out on
@@ -104,68 +109,58 @@ pub fn awaits_addition(copy: &WorkingCopy<'_>, piece: PieceId) -> bool {
     fails_a_test && (!key.is_committed || document.unknown_ids().is_some_and(|unknown| unknown.is_empty()))
 }
 
-/// Takes a card out of the lists and the cases, where `count` cards are left.
+/// The intents that take a card out of the lists and the cases, leaving `count` cards.
 pub fn removal(copy: &WorkingCopy<'_>, id: &str, count: usize) -> Vec<EditIntent> {
     let removals = ListKind::ALL.into_iter().map(|list| EditIntent::Remove { list, id: id.into() });
     removals.chain(with_presumed_sets(copy)).chain(EditIntent::expect_count(count)).collect()
 }
 
-/// While an id is blank or repeated, nobody can tell which cards have come and gone.
+/// Whether every card has a usable, unique id. Otherwise we cannot tell which cards were added or removed.
 pub fn has_sound_ids(document: &Document) -> bool {
     let is_sound = |id: &str| !is_blank(id) && trim(id) == id && document.id_spans(id).len() == 1;
-    let mut cards = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
-    cards.all(|piece| document.id_of(piece).is_some_and(is_sound))
+    document.cards().all(|piece| document.id_of(piece).is_some_and(is_sound))
 }
 
 /// The ids that the lists still have, of cards that the author has deleted.
 pub fn deleted_ids<'w>(copy: &WorkingCopy<'w>) -> Vec<&'w str> {
     let document = copy.document;
-    let lists = ListKind::ALL.into_iter().flat_map(|kind| document.facts().lists(kind)).chain(presumed_sets(copy));
-    let mut ids: Vec<&str> =
-        lists.filter(|list| list.is_editable()).flat_map(|list| &list.ids).map(|(id, _)| id.as_str()).collect();
-    ids.retain(|id| document.card(id).is_none() && copy.was_a_card(id));
+    let lists = document.facts().maintained_lists().chain(presumed_sets(copy)).filter(|list| list.is_editable());
+    let ids = lists.flat_map(|list| &list.ids).map(|(id, _)| id.as_str());
+    let mut ids = ids.filter(|id| document.card(id).is_none() && copy.was_a_card(id)).sorted().dedup().collect_vec();
     if !ids.is_empty() {
         let former_ids: HashSet<String> = document.pieces().flat_map(|piece| copy.former_ids(piece)).collect();
         ids.retain(|id| !former_ids.contains(*id));
     }
-    ids.sort_unstable();
-    ids.dedup();
     ids
 }
 
 /// A sentence that names the tests which will still use a removed card, once it is out of the lists and the cases.
 pub fn remaining_uses(copy: &WorkingCopy<'_>, id: &str) -> Option<String> {
     let (facts, presumed) = (copy.document.facts(), presumed_sets(copy));
-    let lists: Vec<&IdList> =
-        ListKind::ALL.into_iter().flat_map(|kind| facts.lists(kind)).chain(presumed.clone()).collect();
+    let lists = facts.maintained_lists().chain(presumed.clone()).filter(|list| list.is_editable()).collect_vec();
     let cases = without_cases(facts, &presumed, &[id]);
     let mut tests: Vec<String> = Vec::new();
-    for file in facts.sources.files().map(|file| &file.source).filter(|file| file.is_java()) {
-        let listed = lists.iter().filter(|list| list.file.path == file.path && list.is_editable());
-        let mut removed: Vec<Span> = listed.filter_map(|list| list.span_of(id)).collect();
-        removed.extend(
-            cases.iter().filter(|edit| edit.path == file.path).flat_map(|edit| &edit.edits).map(|edit| edit.span),
-        );
-        let mut places = places_of(&file.text, id);
+    for file in facts.sources.files().map(|file| &file.source).filter(|file| file.is_java() && file.text.contains(id)) {
+        let listed = lists.iter().filter(|list| list.file.path == file.path).filter_map(|list| list.span_of(id));
+        let in_cases = cases.iter().filter(|edit| edit.path == file.path).flat_map(|edit| &edit.edits);
+        let removed = listed.chain(in_cases.map(|edit| edit.span)).collect_vec();
+        let java = JavaFile::new(&file.text);
+        let mut places = java.places_of(id);
         places.retain(|place| !removed.iter().any(|span| span.meets(*place)));
-        let meanings = id_meanings(&file.text, std::slice::from_ref(&places)).concat();
+        let meanings = java.id_meanings(std::slice::from_ref(&places)).concat();
         let is_used_by = |method: &TestMethod| {
             let mut own = places.iter().zip(&meanings).filter(|(_, meaning)| **meaning != IdMeaning::Another);
             own.any(|(place, _)| method.strings.iter().any(|(_, span)| span == place))
         };
         if !places.is_empty() {
-            let methods = test_methods(&file.text).into_iter().filter(is_used_by);
+            let methods = java.test_methods().into_iter().filter(is_used_by);
             tests.extend(methods.map(|method| format!("{}.{}", method.class, method.name)));
         }
     }
-    let (id, verb) = (excerpt(id), if tests.len() == 1 { "names" } else { "name" });
-    (!tests.is_empty()).then(|| {
-        format!(
-            "{} still {verb} {id}, which was removed. Accepting the new results (`cards-lsp test --update`) offers to \
-             delete a test that is about that card alone.",
-            list(&tests, "and")
-        )
-    })
+    let (names, id, verb) = (list(&tests, "and"), excerpt(id), if tests.len() == 1 { "names" } else { "name" });
+    let advice =
+        "Accepting the new results (`cards-lsp test --update`) offers to delete a test that is about that card alone.";
+    (!tests.is_empty()).then(|| format!("{names} still {verb} {id}, which was removed. {advice}"))
 }
 
 fn pool_finding(document: &Document, piece: PieceId) -> Option<Severity> {

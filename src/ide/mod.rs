@@ -1,4 +1,4 @@
-//! Editor features: byte offsets in, plain data out.
+//! The editor's features, without the protocol: byte offsets in, plain data out.
 
 mod assists;
 pub mod balance;
@@ -27,8 +27,8 @@ mod update_all;
 mod working_copy;
 
 pub use assists::{
-    Action, ActionKind, Demand, actions, card_actions, findings_at, fixes, hold_back_discards, shorten,
-    update_cards_action,
+    Action, ActionKind, AssistContext, Demand, UPDATE_ASSISTS, actions, card_actions, findings_at, fixes,
+    hold_back_discards, shorten, update_cards_action,
 };
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
 pub use fix_all::{Fixed, fix_all};
@@ -40,7 +40,7 @@ pub use navigation::{Uses, definition, id_at, links, uses};
 pub use new_card::{Model, NewCard, new_card};
 pub use outline::{OutlineEntry, enclosing, outline, search};
 pub use rename::{Abilities, renamable, rename};
-pub use scaffold::{Refusal, scaffold_cards};
+pub use scaffold::{Refusal, default_scaffold};
 pub use test_results::TestResults;
 pub use unlisted_card::join_findings;
 pub use update::log_of_results;

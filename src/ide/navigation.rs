@@ -1,4 +1,4 @@
-//! From a card to the files around it.
+//! Go to Definition, Find References and document links: from a card to the files around it.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use super::cursor::at_cursor;
 use crate::document::Document;
-use crate::files::SourceFile;
 use crate::java::literals_of;
 use crate::model::FieldType;
-use crate::project::{Definition, Facts, IdList};
-use crate::syntax::{Span, source_span};
+use crate::project::{Definition, Facts, IdList, IndexedFile};
+use crate::syntax::{SourceFile, Span, source_span};
 
 /// Places in another file.
 pub struct Uses {
@@ -36,7 +35,9 @@ pub fn id_at(document: &Document, offset: usize) -> Option<String> {
     at_cursor(
         document,
         offset,
-        |cursor| if cursor.field.name == "id" { cursor.card.id.get().map(String::from) } else { None },
+        |cursor| {
+            if cursor.field.name == "id" { cursor.card.id.get().map(String::from) } else { None }
+        },
     )
 }
 
@@ -48,10 +49,9 @@ pub fn uses(facts: &Facts, id: &str) -> Vec<Uses> {
         let spans: BTreeSet<Span> = listed.chain(literals_of(&list.file.text, id)).collect();
         Uses { file: Arc::clone(&list.file), spans: spans.into_iter().collect() }
     };
-    let elsewhere = facts
-        .sources
-        .files()
-        .map(|file| Uses { file: Arc::clone(&file.source), spans: literals_of(&file.source.text, id) });
+    let in_file =
+        |file: &Arc<IndexedFile>| Uses { file: Arc::clone(&file.source), spans: literals_of(&file.source.text, id) };
+    let elsewhere = facts.sources.files().map(in_file);
     let elsewhere =
         elsewhere.filter(|uses| !uses.spans.is_empty() && lists().all(|list| list.file.path != uses.file.path));
     lists().map(in_list).filter(|uses| !uses.spans.is_empty()).chain(elsewhere).collect()

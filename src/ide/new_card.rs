@@ -1,13 +1,12 @@
-//! A new card with all that the game needs of one: an id, a picture, an upgrade and its place in the lists.
+//! Creates a card with everything that the game needs: an id, a picture, an upgrade and its entries in the lists.
 
 use super::completion::{CardContent, blank_card};
-use super::membership::with_presumed_sets;
+use super::membership::{texture_path_of, with_presumed_sets};
 use super::scaffold::{insertion, upgrades};
 use super::working_copy::WorkingCopy;
 use crate::assets::{Lookup, why_unportable};
-use crate::changes::{LogEntry, Place};
 use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent};
+use crate::edit::{Change, EditIntent, LogEntry, Place};
 use crate::model::description::TextEffects;
 use crate::model::drafts::{choice, picture_of};
 use crate::model::effect_edits::set_text;
@@ -15,17 +14,17 @@ use crate::model::{Category, list, snake_case, title_case, trim};
 use crate::project::ListKind;
 use crate::rules::{CardContext, Cards, Distinct};
 use crate::syntax::{
-    Draft, Edit, Snippet, Span, TabStop, append_entries, apply_edits, edits_between, excerpt, read_tree,
+    Draft, Edit, Entry, Snippet, Span, TabStop, append_entries, apply_edits, edits_between, excerpt, read_tree,
 };
 
 pub struct NewCard {
     pub id: String,
     pub change: Change,
-    /// The one that the author is likely to change first, in the text after the change.
+    /// The number that the author is likely to change first, in the text after the change.
     pub first_number: Option<Span>,
 }
 
-/// What tells a card from all others.
+/// The three fields that must differ from every other card's.
 struct CardNames {
     id: String,
     name: String,
@@ -52,7 +51,7 @@ pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: Model<'_>) -> Result<
     let identity = CardNames { picture: picture_for(document, &id), id, name: name.into() };
     let (vocabulary, mut remarks) = (&document.facts().vocabulary, None);
     let start = match model {
-        Model::CopyOf(original) => text_of(document, original).map(|(_, text)| text),
+        Model::CopyOf(original) => document.card_text(original),
         Model::PlainAttack => CardContent::usual(vocabulary).and_then(|content| blank_card(document, &content)),
         Model::Description(text) => {
             let read = TextEffects::of(text, vocabulary);
@@ -67,15 +66,14 @@ pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: Model<'_>) -> Result<
 
     // A description has given the effects, so the cost and the rarity are what is left to choose.
     let is_described = matches!(model, Model::Description(_));
-    let snippet =
-        CardContext::with_text(&card, document.facts(), |context| with_tab_stops(context).filter(|_| is_described));
+    let snippet = if is_described { CardContext::with_text(&card, document.facts(), with_tab_stops) } else { None };
     let text = document.text().to_string();
     let tree = read_tree(&text);
-    let is_list = |key: &str| key.eq_ignore_ascii_case("cards");
-    let list = tree.node.as_ref().and_then(|root| root.entries().iter().find(|entry| is_list(entry.name())));
+    let is_list = |entry: &&Entry<'_>| entry.name().eq_ignore_ascii_case("cards");
+    let list = tree.node.as_ref().and_then(|root| root.entries().iter().find(is_list));
     let list = list.filter(|list| list.node.is_array()).ok_or("The file has no list of cards yet")?;
-    let edit =
-        append_entries(&text, &list.node, &[(None, Draft::Source(snippet.unwrap_or_else(|| card.as_str().into())))]);
+    let new = Draft::Source(snippet.unwrap_or_else(|| card.as_str().into()));
+    let edit = append_entries(&text, &list.node, &[(None, new)]);
     let number = CardContext::with_text(&card, document.facts(), |context| {
         let base = &context.card.as_ref()?.base;
         if is_described { base.cost.span() } else { base.effects().first()?.value.span() }
@@ -100,7 +98,7 @@ fn remarks_on(text: &str, read: &TextEffects<'_>, target: &str) -> Option<EditIn
     (!remarks.is_empty()).then(|| EditIntent::Warn(remarks.join(". ") + "."))
 }
 
-/// The card with tab stops on its cost and rarity. The upgrade's change along, where they are the same.
+/// The card with tab stops on its cost and rarity. The upgrade shares them where its values are the same.
 fn with_tab_stops(context: &CardContext<'_>) -> Option<Snippet> {
     let (card, vocabulary) = (context.card.as_ref()?, &context.facts.vocabulary);
     let (cost, rarity) = (card.base.cost.get()?, card.base.rarity.get()?);
@@ -118,11 +116,9 @@ fn with_tab_stops(context: &CardContext<'_>) -> Option<Snippet> {
 /// Gives a pasted card its own id, name and picture. Those that the author has changed already are kept.
 pub fn make_new(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<NewCard> {
     let document = copy.document;
-    let (id, (span, old)) = (document.id_of(piece)?, text_of(document, piece)?);
-    let (name, picture) = document.visit(piece, |context| {
-        let card = context.card.as_ref()?;
-        Some((card.base.name.get()?.to_owned(), card.texture_path.get()?.to_owned()))
-    })?;
+    let (id, old) = (document.id_of(piece)?, document.card_text(piece)?);
+    let name = document.with_card(piece, |card| card.base.name.get().map(String::from))?;
+    let picture = texture_path_of(document, piece)?;
     let has_own_id = document.id_spans(id).len() == 1;
     let name = match document.count_with(Distinct::Name, &name) {
         1 => name,
@@ -137,11 +133,11 @@ pub fn make_new(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<NewCard> {
         if document.count_with(Distinct::Picture, &picture) == 1 { picture } else { picture_for(document, &id) };
     let identity = CardNames { id, name, picture };
     let (new, intents) = with_identity(copy, &old, &identity, document.count()?)?;
-    let change = Change { edits: edits_between(&old, &new), intents }.shifted(span.start);
+    let change = Change { edits: edits_between(&old, &new), intents }.shifted(document.start_of(piece));
     Some(NewCard { id: identity.id, change, first_number: None })
 }
 
-/// The card's text with this identity and an upgrade, and what it needs of the other files.
+/// The card's text with these names and an upgrade, and the intents that add it to the other files.
 fn with_identity(
     copy: &WorkingCopy<'_>,
     card: &str,
@@ -158,22 +154,24 @@ fn with_identity(
     let renamed = apply_edits(card, &edits).text;
     let (scaffold, has_upgrade) = CardContext::with_text(&renamed, facts, |context| {
         let card = context.card.as_ref()?;
-        let first = card.upgrade.is_absent().then(|| upgrades(context, card).ok()?.into_iter().next()).flatten();
-        let scaffold = first.map(|upgrade| insertion(context.piece.text, card, upgrade.draft));
-        let has_upgrade = scaffold.is_some() || !card.upgrade.is_absent();
-        Some((scaffold, has_upgrade))
+        if !card.upgrade.is_absent() {
+            return Some((None, true));
+        }
+        let scaffold =
+            upgrades(context, card).ok().map(|mut all| insertion(context.piece.text, card, all.swap_remove(0).draft));
+        Some((scaffold.clone(), scaffold.is_some()))
     })?;
 
     let lists = [ListKind::Pool, ListKind::AllIds].into_iter().chain((!has_upgrade).then_some(ListKind::Pending));
     let mut intents: Vec<EditIntent> = lists.map(|list| EditIntent::Add { list, id: id.clone() }).collect();
     intents.extend(with_presumed_sets(copy));
     intents.extend(EditIntent::expect_count(count));
-    let lacks_picture = facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(picture).is_some());
-    intents.extend(lacks_picture.then(|| EditIntent::Placeholder(picture.clone())));
-    let fixed_lists = facts.lists(ListKind::AllIds).filter(|list| !list.is_editable());
-    intents.extend(
-        fixed_lists.map(|list| EditIntent::Warn(format!("Add {} to {} by hand.", excerpt(id), list.file.class()))),
-    );
+    if facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(picture).is_some()) {
+        intents.push(EditIntent::Placeholder(picture.clone()));
+    }
+    for list in facts.lists(ListKind::AllIds).filter(|list| !list.is_editable()) {
+        intents.push(EditIntent::Warn(format!("Add {} to {} by hand.", excerpt(id), list.file.class())));
+    }
     let text = apply_edits(&renamed, scaffold.as_slice()).text;
     let entries = [Place::Id, Place::NewCard].map(|place| LogEntry::of_card(id, place, None, &text));
     intents.push(EditIntent::Log(entries.into()));
@@ -194,19 +192,11 @@ fn portable(id: &str) -> String {
     if why_unportable(&picture_of(id)).is_some() { format!("{id}_card") } else { id.into() }
 }
 
-/// The usual path. If the artist has been quicker and spelled it `Peat_Wall.png`, the card takes that picture.
+/// The conventional path. If the picture exists already as `Peat_Wall.png`, the card uses that spelling.
 fn picture_for(document: &Document, id: &str) -> String {
     let usual = picture_of(&portable(id));
     match document.facts().artwork.as_ref().map(|artwork| artwork.look_up(&usual)) {
         Some(Lookup::Misspelt(actual)) => actual,
         _ => usual,
     }
-}
-
-/// A card without the comma and the comments after it.
-fn text_of(document: &Document, piece: PieceId) -> Option<(Span, String)> {
-    document.visit(piece, |context| {
-        let span = context.card.as_ref().filter(|_| !context.piece.has_errors())?.base.node.span;
-        Some((span.shifted(document.start_of(piece)), context.piece.text[span.range()].into()))
-    })
 }

@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{Demand, complete, format};
+use super::assists::Demand;
+use super::completion::complete;
+use super::format::format;
+use crate::model::Vocabulary;
 use crate::syntax::{Span, apply_edits};
 use crate::testing::files::{config, valid_file};
 use crate::testing::{actions, document};
 
-/// Slips and leftovers, as what the file had and what it has instead.
+/// Typical mistakes, each as the text that the file had and what it has instead.
 #[rustfmt::skip]
 const SLIPS: &[(&str, &str)] = &[
     ("\"cost\"", "\"cost\": 1, \"cost\""), ("\"cost\"", "\"note\": [\"keep\", 1], \"cost\""), ("\"cost\"", "\"Cost\""),
@@ -25,7 +28,7 @@ const SLIPS: &[(&str, &str)] = &[
 
 /// Words of card text and comments. Keys and the names of enums are not anyone's words.
 fn words(text: &str) -> HashMap<String, usize> {
-    let vocabulary = crate::model::Vocabulary::default();
+    let vocabulary = Vocabulary::default();
     let mut counts = HashMap::new();
     for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().any(char::is_lowercase)) {
         let is_key = vocabulary.key_owners().of(&word.to_lowercase()).is_some();
@@ -38,7 +41,7 @@ fn words(text: &str) -> HashMap<String, usize> {
 
 /// The words that give effects, which go with their effect.
 fn words_of_rules() -> String {
-    let vocabulary = crate::model::Vocabulary::default();
+    let vocabulary = Vocabulary::default();
     let sentences = vocabulary.effects().flat_map(|kind| kind.lasting_sentence.iter().chain([&kind.sentence]));
     sentences.cloned().collect::<String>() + " all enemies stacks and"
 }

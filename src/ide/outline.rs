@@ -1,12 +1,14 @@
 //! The file's structure: its cards with their parts, and what encloses a place.
 
+use itertools::Itertools;
+
 use super::summary::effect_words;
 use crate::document::{Document, PieceId};
 use crate::model::{Field, Version, is_blank};
 use crate::rules::Cards;
 use crate::syntax::{Node, Span, printable, source_span};
 
-/// No one scrolls through more.
+/// The most results of a symbol search. No one scrolls through more.
 const MAX_MATCHES: usize = 200;
 
 pub struct OutlineEntry {
@@ -32,11 +34,9 @@ pub fn search(document: &Document, query: &str) -> Vec<OutlineEntry> {
     };
     let named = |piece: PieceId| {
         let symbol = card_symbol(document, piece)?;
-        let name = document.visit(piece, |context| context.card.as_ref()?.base.name.get().map(printable));
-        Some(OutlineEntry {
-            name: name.map_or(symbol.name.clone(), |name| format!("{} ({name})", symbol.name)),
-            ..symbol
-        })
+        let name = document.with_card(piece, |card| card.base.name.get().map(printable));
+        let name = name.map_or(symbol.name.clone(), |name| format!("{} ({name})", symbol.name));
+        Some(OutlineEntry { name, ..symbol })
     };
     document.pieces().filter_map(named).filter(is_match).take(MAX_MATCHES).collect()
 }
@@ -65,11 +65,11 @@ fn nested_spans(text: &str, node: &Node<'_>, offset: usize) -> Vec<Span> {
     spans.extend(node.text().map(|content| source_span(text, node.span, Span::new(0, content.len()))));
     if let Some(entry) = node.entries().iter().find(|entry| entry.span().touches(offset)) {
         spans.push(entry.span());
-        spans.extend(if entry.node.span.touches(offset) {
-            nested_spans(text, &entry.node, offset)
+        if entry.node.span.touches(offset) {
+            spans.extend(nested_spans(text, &entry.node, offset));
         } else {
-            vec![entry.head()]
-        });
+            spans.push(entry.head());
+        }
     }
     spans
 }
@@ -94,7 +94,7 @@ fn card_symbol(document: &Document, piece: PieceId) -> Option<OutlineEntry> {
         let mut labels = [&card.id, &card.base.name].into_iter().filter_map(label);
         let (name, focus) = labels.next().unwrap_or(("(no id)".into(), Span::empty(span.start)));
         let no_upgrade = card.upgrade.is_absent().then(|| "no upgrade".into());
-        let details: Vec<String> = labels.map(|(name, _)| name).chain(no_upgrade).collect();
+        let detail = labels.map(|(name, _)| name).chain(no_upgrade).join(", ");
         let upgrade = card.upgrade.read().map(|upgrade| OutlineEntry {
             detail: label(&upgrade.value.name).map(|(name, _)| name).unwrap_or_default(),
             children: effects_symbol(&upgrade.value, origin).into_iter().collect(),
@@ -103,7 +103,7 @@ fn card_symbol(document: &Document, piece: PieceId) -> Option<OutlineEntry> {
         let children = effects_symbol(&card.base, origin).into_iter().chain(upgrade).collect();
         Some(OutlineEntry {
             name,
-            detail: details.join(", "),
+            detail,
             is_list: false,
             span: span.shifted(origin),
             focus: focus.shifted(origin),
@@ -116,18 +116,11 @@ fn effects_symbol(version: &Version<'_>, origin: usize) -> Option<OutlineEntry> 
     let effects = version.effects.read()?;
     let children = effects.value.iter().map(|effect| {
         let name = effect_words(effect);
-        OutlineEntry::part(
-            if is_blank(&name) { "(effect)".into() } else { name },
-            effect.node.head(),
-            effect.node.span,
-            origin,
-        )
+        let name = if is_blank(&name) { "(effect)".into() } else { name };
+        OutlineEntry::part(name, effect.node.head(), effect.node.span, origin)
     });
-    Some(OutlineEntry {
-        is_list: true,
-        children: children.collect(),
-        ..OutlineEntry::part("effects".into(), effects.key, effects.span(), origin)
-    })
+    let list = OutlineEntry::part("effects".into(), effects.key, effects.span(), origin);
+    Some(OutlineEntry { is_list: true, children: children.collect(), ..list })
 }
 
 impl OutlineEntry {

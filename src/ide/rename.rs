@@ -1,29 +1,29 @@
-//! Gives a card another id.
+//! Renames a card's id, in the cards and in the other files.
 
 use std::sync::Arc;
 
 use super::cursor::at_cursor;
-use super::membership::{presumed_sets, with_presumed_sets};
+use super::membership::{presumed_sets, texture_path_of, with_presumed_sets};
 use super::working_copy::WorkingCopy;
 use crate::assets::{Artwork, why_unportable};
 use crate::changes::meaning;
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
-use crate::files::SourceFile;
-use crate::java::{literals_of, provenances};
+use crate::java::{JavaFile, literals_of};
 use crate::model::drafts::picture_of;
 use crate::model::effect_edits::set_text;
 use crate::model::{is_blank, list, snake_case, trim};
 use crate::project::Facts;
 use crate::rules::{Cards, Distinct};
-use crate::syntax::{Edit, Span, excerpt, quote, source_span};
+use crate::syntax::{Edit, SourceFile, Span, excerpt, quote, source_span};
 
-/// What the editor can do besides editing text.
+/// What the client can do besides editing text.
 #[derive(Clone, Copy, Default)]
 pub struct Abilities {
     pub moves_files: bool,
+    /// Whether it can ask the author to confirm single edits.
     pub confirms: bool,
-    /// It is the command line, so advice names flags and not quick fixes.
+    /// The client is the command line, so advice names flags and not quick fixes.
     pub is_terminal: bool,
 }
 
@@ -52,17 +52,17 @@ pub fn rename(copy: &WorkingCopy<'_>, offset: usize, new: &str, editor: Abilitie
     if document.card(new).is_some() {
         return Err(format!("Another card has the id {}", excerpt(new)));
     }
-    let id = document.visit(piece, |context| context.card.as_ref()?.id.span()).ok_or("The card cannot be read")?;
+    let id = document.with_card(piece, |card| card.id.span()).ok_or("The card cannot be read")?;
     let mut change: Change = [Edit::replace(id.shifted(document.start_of(piece)), quote(new))].into_iter().collect();
-    // Other files mean the card that keeps a repeated id.
+    // If the id is repeated, the other files go on meaning the card that keeps it.
     if document.id_spans(&old).len() == 1 {
-        change.absorb(follow_id(copy, piece, &old, new, editor));
+        change.merge(follow_id(copy, piece, &old, new, editor));
         change.intents.extend(copy.log_listing(piece, &change.edits));
     }
     Ok(change)
 }
 
-/// The id that this card had before the author typed over it, if other files or its picture still go by that one.
+/// The id that this card had before the author typed over it, if other files or its picture still use that id.
 pub fn former_id(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
     let document = copy.document;
     let id = document.id_of(piece).filter(|id| trim(id) == *id && document.id_spans(id).len() == 1)?;
@@ -85,30 +85,30 @@ pub fn former_id(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
     let is_still_listed = |old: &str| unknown.contains(old) || presumed_sets(copy).iter().any(|set| set.contains(old));
     let is_in_use = |old: &String| match document.card(old) {
         None => is_still_listed(old) || has_old_picture(old),
-        // Another card has taken the id. The other files still mean this card by it while that rename is unfinished too.
+        // Another card has taken the id. While its own rename is unfinished too, the other files still mean this card.
         Some(holder) => !is_listed && copy.former_ids(holder).iter().any(|id| unknown.contains(id.as_str())),
     };
     ids.into_iter().find(is_in_use)
 }
 
-/// All that a new id asks for besides the id itself: the other files, and the card's picture.
+/// The rest of a rename, besides the id itself: the other files, and the card's picture.
 pub fn follow_id(copy: &WorkingCopy<'_>, piece: PieceId, old: &str, new: &str, editor: Abilities) -> Change {
     let document = copy.document;
     let (mut change, mut texts) = (Change::default(), vec![(old.to_owned(), new.to_owned())]);
-    // An id that makes no file name leaves the picture with its first name, whatever it has been called since.
+    // If the new id is no valid file name, the picture gets the name of the card's first id.
     let is_file_name = |id: &str| id.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
     let name = [new.to_owned()].into_iter().chain(copy.key_of(piece).map(|key| key.id)).find(|id| is_file_name(id));
     let from = picture_to_move(copy, piece).unwrap_or_else(|| picture_of(old));
     let to = name.map_or(from.clone(), |id| picture_of(&id));
-    let path = document.visit(piece, |context| {
-        let path = context.card.as_ref()?.texture_path.read().filter(|_| from != to)?;
+    let path = document.with_card(piece, |card| {
+        let path = card.texture_path.read()?;
         // The author may have typed over the path too.
         let is_ahead = path.value == to && document.facts().artwork.as_ref()?.file(&to).is_none();
-        (path.value == from || is_ahead).then(|| Vec::from_iter(set_text(path, &to)))
+        (from != to && (path.value == from || is_ahead)).then(|| Vec::from_iter(set_text(path, &to)))
     });
     if let (Some(edits), Some(artwork)) = (path, &document.facts().artwork) {
         let is_shared = document.count_with(Distinct::Picture, &from) > edits.len();
-        match picture_move(document.facts(), artwork, (&from, &to), is_shared, editor) {
+        match picture_move(document.facts(), &**artwork, (&from, &to), is_shared, editor) {
             Ok(intent) => {
                 change = Change { edits, intents: Vec::from_iter(intent) }.shifted(document.start_of(piece));
                 texts.push((from, to));
@@ -126,7 +126,8 @@ pub fn follow_id(copy: &WorkingCopy<'_>, piece: PieceId, old: &str, new: &str, e
     change
 }
 
-/// Names the tests' JSON files that have the id and no cards of their own. Nothing shows whether they mean this card.
+/// A warning about the tests' JSON files that have the id and no cards of their own. They may or may not mean this
+/// card.
 fn fixture_warning(facts: &Facts, id: &str) -> Option<String> {
     let mut files = facts.artwork.as_ref()?.json_files_with(&quote(id));
     let is_renamed =
@@ -139,11 +140,11 @@ fn fixture_warning(facts: &Facts, id: &str) -> Option<String> {
 
 /// The card's picture, if that is named after one of its ids. It may have been left behind by an earlier rename.
 fn picture_to_move(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
-    let path = copy.document.visit(piece, |context| Some(context.card.as_ref()?.texture_path.get()?.to_owned()))?;
+    let path = texture_path_of(copy.document, piece)?;
     copy.former_ids(piece).iter().map(|id| picture_of(id)).find(|picture| *picture == path)
 }
 
-/// A card that has not been committed is in nobody else's saves.
+/// Whether players' saves may hold this id. A card that was never committed is in nobody else's saves.
 pub fn may_be_in_saves(copy: &WorkingCopy<'_>, id: &str) -> bool {
     let facts = copy.document.facts();
     facts.is_in_project && !facts.is_draft && copy.is_committed(id)
@@ -152,12 +153,14 @@ pub fn may_be_in_saves(copy: &WorkingCopy<'_>, id: &str) -> bool {
 /// The move that the new path needs, if there is a file to move. The error says why the path must stay.
 fn picture_move(
     facts: &Facts,
-    artwork: &Artwork,
+    artwork: &dyn Artwork,
     (from, to): (&str, &str),
     is_shared: bool,
     editor: Abilities,
 ) -> Result<Option<EditIntent>, String> {
-    why_unportable(to).map_or(Ok(()), Err)?;
+    if let Some(reason) = why_unportable(to) {
+        return Err(reason);
+    }
     let Some(file) = artwork.file(from) else { return Ok(None) };
     let place = artwork.place_for(to).ok_or_else(|| format!("{} is taken, or behind a link", excerpt(to)))?;
     if is_shared {
@@ -172,7 +175,7 @@ fn picture_move(
 }
 
 /// A file whose mention of the picture we would not change: other JSON, or a test of a fixture.
-fn other_user(facts: &Facts, artwork: &Artwork, picture: &str) -> Option<String> {
+fn other_user(facts: &Facts, artwork: &dyn Artwork, picture: &str) -> Option<String> {
     // JSON may escape a slash, so the folders are left out.
     let name = format!("/{}", picture.rsplit('/').next()?);
     let saved = artwork.json_files_with(&name).into_iter().find(|file| Some(&file.path) != facts.cards_path.as_ref());
@@ -181,9 +184,14 @@ fn other_user(facts: &Facts, artwork: &Artwork, picture: &str) -> Option<String>
             file.text.contains(&name)
         } else {
             let literals = literals_of(&file.text, picture);
-            !literals.is_empty() && provenances(&file.text, &literals).iter().any(|cards| cards.fixture)
+            !literals.is_empty() && JavaFile::new(&file.text).provenances(&literals).iter().any(|cards| cards.fixture)
         }
     };
     let in_sources = || facts.sources.files().map(|file| &file.source).find(names_it).map(|file| file.name());
     saved.map(|file| file.name()).or_else(in_sources)
+}
+
+/// The id by which the tests know a card. Until a rename is finished, that is its old id.
+pub fn id_in_tests(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
+    former_id(copy, piece).or_else(|| copy.document.id_of(piece).map(String::from))
 }

@@ -13,7 +13,7 @@ pub fn effect_text(effect: &Effect<'_>) -> String {
     escape(&effect_words(effect))
 }
 
-/// An unknown type goes by its spelling.
+/// The name of the effect's type, or its spelling if the type is unknown.
 pub fn effect_name<'a>(effect: &Effect<'a>) -> Option<&'a str> {
     effect.kind.map(|kind| kind.name.as_str()).or_else(|| effect.node.member("type")?.node.text())
 }
@@ -35,4 +35,10 @@ pub fn effect_words(effect: &Effect<'_>) -> String {
         None => format!(" for {UNREADABLE} turns"),
     };
     name + &value + &duration
+}
+
+/// " (DAMAGE 6 → 14); check the text", for the end of a title.
+pub fn details(changes: &[String], needs_a_look: bool) -> String {
+    let changes = if changes.is_empty() { String::new() } else { format!(" ({})", changes.join("; ")) };
+    changes + if needs_a_look { "; check the text" } else { "" }
 }

@@ -1,15 +1,15 @@
-//! A run of the game's tests, as the editor shows it beside what reading has found.
+//! The results of a test run, combined with the findings from reading the tests.
 
 use std::sync::Arc;
 
-use crate::document::{Document, LocatedFinding};
-use crate::files::SourceFile;
-use crate::game_tests::{FailedAssertion, TestFailure, TestReport};
-use crate::rules::{EnforcedBy, Finding, Fixes, MISSING_CASE, Severity, UNKNOWN_CARD, test_failure};
+use crate::document::{Document, FileFindings, LocatedFinding};
+use crate::game_tests::{FailedAssertion, TestFailure, TestReport, test_failure};
+use crate::rules::{EnforcedBy, Finding, Fixes, MISSING_CASE, Severity, UNKNOWN_CARD};
+use crate::syntax::SourceFile;
 
-/// It holds for one text of the cards and of the Java, and is dropped when either changes.
+/// The results for one text of the cards and the Java. They are dropped when either changes.
 pub struct TestResults {
-    report: TestReport,
+    pub report: TestReport,
     /// The failures that reading has not found, each with whether accepting the new results may fix it.
     failures: Vec<(LocatedFinding, bool)>,
 }
@@ -35,7 +35,7 @@ impl TestResults {
         self.failures.iter().filter(|(_, can_be_accepted)| *can_be_accepted).map(|(finding, _)| finding)
     }
 
-    /// What is left of a finding that says a test fails, now that the tests have run. `file` is the one that the
+    /// Drops or downgrades a finding that predicts a failure, if the run has disproved it. `file` is the file that the
     /// finding is in, if that is not the cards.
     pub fn overrule(&self, located: LocatedFinding, file: Option<&SourceFile>) -> Option<LocatedFinding> {
         let finding = &located.finding;
@@ -63,14 +63,6 @@ impl TestResults {
         self.failures_of(card).any(|failure| failure.can_be_accepted)
     }
 
-    pub fn passed_and_failed(&self) -> (usize, usize) {
-        (self.report.passed, self.report.failed)
-    }
-
-    pub fn failed_tests(&self) -> usize {
-        self.report.failed
-    }
-
     /// The title of a card's code lens, or for `None` that of the whole list. It is short, as Accept comes after it.
     pub fn verdict(&self, card: Option<&str>) -> String {
         match self.failures_of(card).count() {
@@ -81,7 +73,7 @@ impl TestResults {
         }
     }
 
-    /// Those that the card's code lens counts.
+    /// The failures that the card's code lens counts.
     pub fn failures_behind(&self, card: Option<&str>) -> Vec<&TestFailure> {
         let own: Vec<&TestFailure> = self.failures_of(card).collect();
         if own.is_empty() { self.report.failures.iter().collect() } else { own }
@@ -100,10 +92,8 @@ struct ErrorFromReading {
 
 fn errors_from_reading(document: &Document) -> Vec<ErrorFromReading> {
     let in_cards = document.findings(Fixes::Skip).shown.into_iter().map(|located| (located, None));
-    let in_others = document
-        .findings_in_other_files(Fixes::Skip)
-        .into_iter()
-        .flat_map(|found| found.findings.into_iter().map(move |located| (located, Some(Arc::clone(&found.file)))));
+    let in_file = |found: FileFindings| found.findings.into_iter().map(move |it| (it, Some(Arc::clone(&found.file))));
+    let in_others = document.findings_in_other_files(Fixes::Skip).into_iter().flat_map(in_file);
     let errors = in_cards.chain(in_others).filter(|(located, _)| located.finding.severity == Severity::Error);
     errors.map(|(located, file)| ErrorFromReading { finding: located.finding, file }).collect()
 }

@@ -1,17 +1,18 @@
-//! A new card that no list of the game has yet. An editor shows all that it lacks as one finding.
+//! Joins the findings of a new card that is in none of the game's lists, so that an editor shows just one.
 
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::membership::missing_picture;
 use crate::document::{Document, LocatedFinding, PieceId};
 use crate::model::list;
-use crate::project::ListKind;
 use crate::rules::{
     ARTWORK_MISSING, Cards, Finding, Fixes, MISSING_UPGRADE, NOT_IN_POOL, PENDING_UPGRADES, Rule, TEST_EXPECTS,
 };
 use crate::syntax::excerpt;
 
-/// Each new card may need a scaffold.
+/// More new cards than this are not joined, since each may need a scaffold.
 pub const MAX_NEW_CARDS: usize = 50;
 
 /// What "Add the card to the game" provides, by the rule that reports its lack.
@@ -26,15 +27,12 @@ static NEEDS: [(&Rule, &str); 5] = [
 /// The same findings, with those of each such card joined into one. It has the code of the first in [`NEEDS`].
 pub fn join_findings(document: &Document, mut findings: Vec<LocatedFinding>) -> Vec<LocatedFinding> {
     let listings = findings.iter().filter(|located| [&TEST_EXPECTS, &NOT_IN_POOL].contains(&located.finding.rule));
-    let mut ids: Vec<Arc<str>> = listings.filter_map(|located| located.finding.card.clone()).collect();
-    ids.dedup();
+    let ids = listings.filter_map(|located| located.finding.card.clone()).dedup().collect_vec();
     // Where a list has an id that no card has, the card may have been renamed.
     if ids.is_empty() || ids.len() > MAX_NEW_CARDS || document.unknown_ids().is_none_or(|ids| !ids.is_empty()) {
         return findings;
     }
-    let is_listed = |id: &str| {
-        ListKind::ALL.into_iter().flat_map(|kind| document.facts().lists(kind)).any(|list| list.contains(id))
-    };
+    let is_listed = |id: &str| document.facts().maintained_lists().any(|list| list.contains(id));
     for id in ids.iter().filter(|id| !is_listed(id)) {
         let mut parts: Vec<LocatedFinding> =
             findings.extract_if(.., |located| is_part(document, id, located)).collect();
@@ -74,8 +72,7 @@ fn is_part(document: &Document, id: &str, located: &LocatedFinding) -> bool {
 
 fn joined(id: &str, first: &LocatedFinding, parts: &[LocatedFinding]) -> LocatedFinding {
     let is_needed = |rule: &Rule| parts.iter().any(|part| part.finding.rule == rule);
-    let mut needs: Vec<&str> = NEEDS.iter().filter(|(rule, _)| is_needed(rule)).map(|&(_, need)| need).collect();
-    needs.dedup();
+    let needs = NEEDS.iter().filter(|(rule, _)| is_needed(rule)).map(|&(_, need)| need).dedup();
     let finding = Finding {
         message: format!("{} is not in the game yet. It needs {}", excerpt(id), list(needs, "and")),
         severity: parts.iter().map(|part| part.finding.severity).min().unwrap_or(first.finding.severity),

@@ -1,14 +1,11 @@
-//! Finishes the author's change to a card: the rest of the card follows it, and so do the tests that pin its values.
+//! Updates one card after the author's change: its texts, its upgrade, and the tests that assert its values.
 
-use std::sync::Arc;
-
-use super::rename::former_id;
+use super::rename::id_in_tests;
+use super::summary::details;
 use super::working_copy::{CardKey, WorkingCopy};
-use crate::changes::{
-    CardEdits, CardLog, Conflict, Derived, Origin, Place, PlainCard, UpdateOptions, VersionKind, derive,
-};
+use crate::changes::{CardEdits, CardLog, Conflict, Derived, Origin, PlainCard, UpdateOptions, VersionKind, derive};
 use crate::document::PieceId;
-use crate::edit::{Change, EditIntent};
+use crate::edit::{Change, EditIntent, Place};
 use crate::game_tests::NewValue;
 use crate::java::{Constant, FieldAssertion};
 use crate::model::list;
@@ -19,12 +16,12 @@ use crate::syntax::{Edit, apply_edits, word_edits_between};
 const UPDATE_CARD: &str = "update-card";
 const UPDATE_CARD_AND_TESTS: &str = "update-card-and-tests";
 
-/// Its fix is empty if the card and its tests need nothing that we may write.
+/// The update of one card. Its fix is empty if the card and its tests need nothing that we may write.
 pub struct CardUpdate {
     /// "the text and upgrade (upgrade's DAMAGE 6 → 14)".
     pub summary: String,
     pub fix: Fix,
-    /// If `fix` changes tests: the same, for the card alone.
+    /// If `fix` changes tests, the same fix for the card alone.
     pub without_tests: Option<Fix>,
     pub conflict: Option<Conflict>,
     /// A sentence for each other thing that still disagrees with the card.
@@ -44,7 +41,7 @@ pub struct UpdateTarget<'t> {
 impl<'t> UpdateTarget<'t> {
     pub fn new(copy: &'t WorkingCopy<'t>, piece: PieceId) -> Option<Self> {
         let key = copy.key_of(piece).filter(|_| copy.baseline.is_some())?;
-        let id_in_tests = former_id(copy, piece).or_else(|| copy.document.id_of(piece).map(String::from))?;
+        let id_in_tests = id_in_tests(copy, piece)?;
         Some(Self { copy, piece, origin: copy.origin(piece, &key), key, id_in_tests })
     }
 
@@ -72,7 +69,8 @@ impl<'t> UpdateTarget<'t> {
             let alone = (!tests.intents.is_empty()).then(|| card_alone(context, &edits, &details)).flatten();
             Some((tests, alone))
         })?;
-        // A card with a new name is hard to know by the committed one, should its id change too.
+        // After a new name, the committed card would not identify this one if its id changed too. So its text is
+        // logged.
         let has_new_name =
             self.origin.card.as_ref().is_some_and(|it| it.base.name.value != derived.wanted.base.name.value);
         let logs_its_form = has_new_name && (self.key.is_committed || self.copy.was_listed(&self.key));
@@ -82,7 +80,7 @@ impl<'t> UpdateTarget<'t> {
                 fix.change.intents.extend(self.copy.log_listing(self.piece, &fix.change.edits));
             }
             fix.change.intents.extend((!log.added.is_empty()).then(|| EditIntent::Log(log.added.clone())));
-            self.note_test_values(&mut fix.change);
+            self.copy.log_test_values(&self.key, &self.origin, &self.id_in_tests, &mut fix.change);
             fix
         };
         let (mut id, mut parts) = (UPDATE_CARD, edits.parts);
@@ -99,25 +97,6 @@ impl<'t> UpdateTarget<'t> {
             conflict: derived.conflict,
             left: [derived.left, tests.left].concat(),
         })
-    }
-
-    /// Logs the values that a change makes the tests expect, and has them written into the tests' committed text.
-    pub fn note_test_values(&self, change: &mut Change) {
-        let mut log = self.copy.log.of_card(&self.key.id);
-        let mut has_values = false;
-        for intent in &change.intents {
-            if let EditIntent::Expect { path, value, .. } = intent {
-                log.record(Place::Test(path.clone()), self.origin.value_at(path), value);
-                has_values = true;
-            }
-        }
-        if has_values {
-            let assertions = self.copy.document.facts().expectations.assertions(&self.id_in_tests);
-            let mut files = Vec::from_iter(assertions.filter_map(|it| self.copy.baseline?.test(&it.file.path)));
-            files.dedup_by(|one, other| Arc::ptr_eq(one, other));
-            change.intents.extend(files.into_iter().cloned().map(EditIntent::StartFrom));
-            change.intents.push(EditIntent::Log(log.added));
-        }
     }
 
     fn tests_to_update(
@@ -160,8 +139,8 @@ impl<'t> UpdateTarget<'t> {
     }
 }
 
-/// Accepted results may be values that a test pins. They are logged like an update's, so that a later update may
-/// replace them. Call it before they are written.
+/// Logs accepted test results like an update's values, so that a later update may replace them. Call it before they are
+/// written.
 pub fn log_of_results(copy: &WorkingCopy<'_>, values: &[NewValue]) -> EditIntent {
     let (document, facts) = (copy.document, copy.document.facts());
     let is_accepted = |InFile { file, fact, .. }: &InFile<'_, FieldAssertion>| {
@@ -177,15 +156,8 @@ pub fn log_of_results(copy: &WorkingCopy<'_>, values: &[NewValue]) -> EditIntent
         }
         Some(log.added)
     };
-    EditIntent::Log(
-        document.pieces().filter(|&piece| copy.is_changed(piece)).filter_map(entries_of).flatten().collect(),
-    )
-}
-
-/// " (DAMAGE 6 → 14); check the text", for the end of a title.
-pub fn details(changes: &[String], needs_a_look: bool) -> String {
-    let changes = if changes.is_empty() { String::new() } else { format!(" ({})", changes.join("; ")) };
-    changes + if needs_a_look { "; check the text" } else { "" }
+    let changed = document.pieces().filter(|&piece| copy.is_changed(piece));
+    EditIntent::Log(changed.filter_map(entries_of).flatten().collect())
 }
 
 fn card_alone(context: &CardContext<'_>, edits: &CardEdits, details: &str) -> Option<Fix> {

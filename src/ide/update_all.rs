@@ -1,4 +1,4 @@
-//! Finishes every change at once: the cards that have changed, been renamed, come or gone.
+//! Updates every card at once: those that were changed, renamed, added or removed.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +14,7 @@ use crate::edit::Change;
 use crate::rules::Cards;
 use crate::syntax::excerpt;
 
-/// Looking for a removed card's tests reads every source.
+/// Limits the search for tests that still use a removed card, since it reads every source.
 const MAX_REMOVED: usize = 30;
 const IN_A_TERMINAL: &str =
     "Run `cards-lsp update --from-text` if the text is right, or `--from-effects` if the effects are.";
@@ -34,7 +34,7 @@ pub struct Updates {
 /// `side` says which is right in a changed card whose text and effects disagree.
 pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: Abilities, side: Option<Prefer>) -> Updates {
     let (document, mut updates) = (copy.document, Updates::default());
-    // A card whose rename is being finished, or is in doubt, has neither come nor gone.
+    // A card whose rename is being finished, or is unsure, is neither added nor removed.
     let (mut renamed, mut old_ids) = (Vec::new(), Vec::new());
     for piece in document.pieces().filter(|&piece| copy.may_need_an_update(piece)) {
         let Some(id) = document.id_of(piece) else { continue };
@@ -72,20 +72,19 @@ impl Updates {
         // Nothing is left of a rename whose picture cannot move, once no list has the old id.
         if is_listed || !change.edits.is_empty() || change.moves().next().is_some() {
             change.intents.extend(copy.log_listing(piece, &change.edits));
-            self.change.absorb(change);
+            self.change.merge(change);
             self.done.push(format!("Renamed {} to {} in the other files.", excerpt(old), excerpt(new)));
         }
     }
 
-    /// Gives the id that the card may have had. To put the new id into a list is the author's way to say that it has not.
+    /// Returns the id that the card may have had. The author says that it is a new card by putting its id into a list.
     fn report_unsure_rename(&mut self, copy: &WorkingCopy<'_>, piece: PieceId, id: &str) -> Option<String> {
         let is_listed = |id: &str| copy.document.facts().every_list().any(|list| list.contains(id));
         let old = copy.unsure_id(piece).filter(|old| is_listed(old) && !is_listed(id))?;
         let (name, old_name) = (excerpt(id), excerpt(old));
-        self.skipped.push(format!(
-            "Left the game's lists alone: {name} may be {old_name} under a new id. If it is, change only the id first, and \
-            update. If it is a new card, add it to the pool and update again."
-        ));
+        let advice =
+            "If it is, change only the id first, and update. If it is a new card, add it to the pool and update again.";
+        self.skipped.push(format!("Left the game's lists alone: {name} may be {old_name} under a new id. {advice}"));
         Some(old.into())
     }
 
@@ -95,11 +94,13 @@ impl Updates {
         let Some(CardUpdate { summary, fix, conflict, left, .. }) =
             target.update(UpdateOptions { preference, repairs: false })
         else {
-            let sentence = format!("Left {name} alone: it has an error that you need to fix first.");
-            return self.skipped.extend(copy.is_changed(piece).then_some(sentence));
+            if copy.is_changed(piece) {
+                self.skipped.push(format!("Left {name} alone: it has an error that you need to fix first."));
+            }
+            return;
         };
         if !fix.change.is_empty() {
-            self.change.absorb(fix.change);
+            self.change.merge(fix.change);
             self.done.push(format!("{name}: updated {summary}."));
         }
         if let Some(Conflict { version, is_in_text, reason }) = conflict {
@@ -113,7 +114,7 @@ impl Updates {
 
     fn add_to_lists(&mut self, copy: &WorkingCopy<'_>, piece: PieceId) {
         let Some((id, addition)) = copy.document.id_of(piece).zip(addition(copy, piece)) else { return };
-        self.change.absorb(addition.change);
+        self.change.merge(addition.change);
         let upgrade = addition.upgrade.map(|changes| format!(", with an upgrade ({changes})")).unwrap_or_default();
         self.done.push(format!("Added {} to the game's lists{upgrade}.", excerpt(id)));
     }

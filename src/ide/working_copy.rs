@@ -1,13 +1,15 @@
-//! The open cards beside the committed ones and the write log. One is made for each request, and nothing is kept.
+//! The open cards together with the committed ones and the write log. One is made for each request.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
+use itertools::Itertools;
 use ropey::RopeSlice;
 
-use crate::changes::{Baseline, LogEntry, Origin, Place, PlainCard, WriteLog, field_diffs, meaning};
+use crate::changes::{Baseline, Origin, PlainCard, WriteLog, field_diffs, meaning};
 use crate::document::{Document, PieceId};
-use crate::edit::EditIntent;
+use crate::edit::{Change, EditIntent, LogEntry, Place};
 use crate::identity::{CardSignature, Match, match_cards};
 use crate::model::Vocabulary;
 use crate::syntax::{Edit, Role, apply_edits, read_json};
@@ -21,7 +23,7 @@ pub struct WorkingCopy<'w> {
     listed_ids: OnceCell<HashSet<String>>,
 }
 
-/// Names a card through all its renames.
+/// Identifies a card across its renames.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct CardKey {
     /// The id under which it is committed, or else the first under which we have known it.
@@ -29,7 +31,7 @@ pub struct CardKey {
     pub is_committed: bool,
 }
 
-/// Which card was which, for those whose text is not as committed.
+/// The identity of each card whose text is not as committed.
 #[derive(Default)]
 struct CardPairing {
     keys: HashMap<PieceId, CardKey>,
@@ -64,7 +66,8 @@ impl<'w> WorkingCopy<'w> {
         !field_diffs(&meaning(&String::from(old)), &new.unwrap_or_default(), self.vocabulary()).is_empty()
     }
 
-    /// A card that is back as it was committed may still have our values in the other files.
+    /// Whether the card has changed, or has log entries. A card that was changed back may still have our values in
+    /// other files.
     pub fn may_need_an_update(&self, piece: PieceId) -> bool {
         self.document.id_of(piece).is_some_and(|id| !self.log.of_card(id).is_empty() || self.is_changed(piece))
     }
@@ -72,7 +75,7 @@ impl<'w> WorkingCopy<'w> {
     /// `None` for a card without an id, or with one that another card has too.
     pub fn key_of(&self, piece: PieceId) -> Option<CardKey> {
         let id = self.document.id_of(piece).filter(|id| self.document.cards_with_id(id).len() == 1)?;
-        // Nearly every card keeps its id and name, which spares a look at all the others.
+        // Nearly every card keeps its id and name, which saves comparing it with all the others.
         let committed = self.baseline.and_then(|baseline| baseline.signature(id, self.vocabulary()));
         let keeps_its_name = |old: &CardSignature| self.signature(piece).is_some_and(|new| old.has_name_of(&new));
         if self.is_as_committed(piece) || committed.is_some_and(keeps_its_name) {
@@ -81,7 +84,8 @@ impl<'w> WorkingCopy<'w> {
         Some(self.pairing().keys.get(&piece).cloned().unwrap_or(CardKey { id: id.into(), is_committed: false }))
     }
 
-    /// The other ids by which the game's files may know the card: ours, the newest first, and then the committed one.
+    /// The other ids by which the game's files may know the card: the logged ones, newest first, and then the committed
+    /// one.
     pub fn former_ids(&self, piece: PieceId) -> Vec<String> {
         let Some(key) = self.key_of(piece) else { return Vec::new() };
         let mut ids: Vec<String> = self.listed_forms(&key).into_iter().filter_map(|card| card.id).collect();
@@ -123,12 +127,31 @@ impl<'w> WorkingCopy<'w> {
         Origin { card, upgraded }
     }
 
-    /// Logs that the other files get the id which the card has after these edits to the document.
+    /// A log entry that the other files get the id which the card has after these edits to the document.
     pub fn log_listing(&self, piece: PieceId, edits: &[Edit]) -> Option<EditIntent> {
         let (key, start) = (self.key_of(piece)?, self.document.start_of(piece));
         let own = edits.iter().map(|edit| edit.clone().unshifted(start));
         let text = apply_edits(&self.document.card_text(piece)?, &Vec::from_iter(own)).text;
         Some(EditIntent::Log(vec![LogEntry::of_card(&key.id, Place::Id, key.committed_id(), &text)]))
+    }
+
+    /// Logs the values that a change makes the tests expect, and has them written into the tests' committed text.
+    pub fn log_test_values(&self, key: &CardKey, origin: &Origin, id_in_tests: &str, change: &mut Change) {
+        let (mut log, mut has_values) = (self.log.of_card(&key.id), false);
+        for intent in &change.intents {
+            if let EditIntent::Expect { path, value, .. } = intent {
+                log.record(Place::Test(path.clone()), origin.value_at(path), value);
+                has_values = true;
+            }
+        }
+        if has_values {
+            let assertions = self.document.facts().expectations.assertions(id_in_tests);
+            let files = assertions
+                .filter_map(|it| self.baseline?.test(&it.file.path))
+                .dedup_by(|one, other| Arc::ptr_eq(one, other));
+            change.intents.extend(files.cloned().map(EditIntent::StartFrom));
+            change.intents.push(EditIntent::Log(log.added));
+        }
     }
 
     /// The card as it was each time that we put its id into the other files, the newest first.
@@ -151,11 +174,9 @@ impl<'w> WorkingCopy<'w> {
 
     fn pair_with_committed(&self) -> CardPairing {
         let document = self.document;
-        let cards = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
-        let (unchanged, changed): (Vec<PieceId>, _) = cards.partition(|&piece| self.is_as_committed(piece));
+        let (unchanged, changed): (Vec<PieceId>, _) = document.cards().partition(|&piece| self.is_as_committed(piece));
         let unchanged: HashSet<&str> = unchanged.into_iter().filter_map(|piece| document.id_of(piece)).collect();
-        let mut ids: Vec<&str> = self.committed_ids().filter(|id| !unchanged.contains(id)).collect();
-        ids.sort_unstable();
+        let ids = self.committed_ids().filter(|id| !unchanged.contains(id)).sorted().collect_vec();
         let old: Vec<CardSignature> =
             ids.iter().filter_map(|id| self.baseline?.signature(id, self.vocabulary()).cloned()).collect();
         let (pieces, new) = self.signatures(changed);
@@ -173,7 +194,7 @@ impl<'w> WorkingCopy<'w> {
         pairing
     }
 
-    /// A card that is new, or has changed beyond recognition, is compared with the forms in which we have listed it.
+    /// Compares each card that is new, or too changed to match, with the texts that the log has for it.
     fn pair_with_logged(&self, pairing: &mut CardPairing) {
         let is_unpaired = |piece: &PieceId| !pairing.keys.contains_key(piece) && !self.is_as_committed(*piece);
         let (pieces, new) = self.signatures(self.document.pieces().filter(is_unpaired).collect());
@@ -187,9 +208,8 @@ impl<'w> WorkingCopy<'w> {
             let index = forms.iter().position(is_in_use).unwrap_or(0);
             (!forms.is_empty()).then(|| (key, forms.swap_remove(index)))
         };
-        let mut keys: Vec<CardKey> = self.logged_keys().filter(|key| !is_present(key)).collect();
-        keys.sort_by(|one, other| one.id.cmp(&other.id));
-        let (keys, old): (Vec<CardKey>, Vec<CardSignature>) = keys.into_iter().filter_map(form_to_compare).unzip();
+        let keys = self.logged_keys().filter(|key| !is_present(key)).sorted_by(|one, other| one.id.cmp(&other.id));
+        let (keys, old): (Vec<CardKey>, Vec<CardSignature>) = keys.filter_map(form_to_compare).unzip();
         for (piece, found) in pieces.into_iter().zip(match_cards(&old, &new)) {
             if let Match::Same(index) = found {
                 pairing.deleted.remove(&keys[index].id);
@@ -204,7 +224,7 @@ impl<'w> WorkingCopy<'w> {
     }
 
     fn signature(&self, piece: PieceId) -> Option<CardSignature> {
-        self.document.visit(piece, |context| Some(CardSignature::of(context.card.as_ref()?.base.node)))
+        self.document.with_card(piece, |card| Some(CardSignature::of(card.base.node)))
     }
 
     fn is_as_committed(&self, piece: PieceId) -> bool {

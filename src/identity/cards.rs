@@ -6,10 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::Match;
 use crate::syntax::Node;
 
-/// Two cards seldom have one of these in common by chance.
+/// Two different cards seldom share the value of one of these keys.
 const DISTINCTIVE: [&str; 5] = ["name", "description", "lore", "texturePath", "effects"];
 const OTHER_KEYS: [&str; 5] = ["cost", "type", "rarity", "target", "upgrade"];
-/// A value that more cards share tells none of them apart, and trying each pair would take long.
+/// A value that more cards share identifies none of them, and trying each pair would be slow.
 const MAX_SHARING: usize = 16;
 
 /// A card's id, with a hash of each other field. A field that is missing, null or empty has none.
@@ -79,7 +79,7 @@ impl<'c> Matcher<'c> {
         Self { old, new, by_id, holders, candidates }
     }
 
-    /// Each old card with the new one that it has surely become. A card with two likely partners gets neither.
+    /// Pairs of an old card and the new one that it was certainly renamed to. A card with two candidates gets neither.
     fn renames(&self) -> Vec<(usize, usize)> {
         let (mut renames, mut claims) = (Vec::new(), vec![0_usize; self.new.len()]);
         for from in 0..self.old.len() {
@@ -105,7 +105,7 @@ impl<'c> Matcher<'c> {
             && self.by_id[to].is_none_or(|former| beats(&self.old[former], new))
     }
 
-    /// Whether the new card with this id is surely the old one, and no other card has as good a claim.
+    /// Whether the new card with this id is certainly the old one, and no other new card resembles that more.
     fn keeps_its_id(&self, from: usize, holder: usize) -> bool {
         let (old, new) = (&self.old[from], &self.new[holder]);
         let has_better_claim = |rival: &CardSignature| {
@@ -176,13 +176,13 @@ impl CardSignature {
         self.fields[DISTINCTIVE.iter().chain(&OTHER_KEYS).position(|known| *known == key)?]
     }
 
-    /// Each with the index of its key.
+    /// The hash of each distinctive field, with the index of its key.
     fn distinctive_values(&self) -> impl Iterator<Item = (usize, u64)> {
         (0..DISTINCTIVE.len()).filter_map(|index| Some((index, self.fields[index]?)))
     }
 }
 
-/// Layout, comments and the order of keys do not count.
+/// Hashes a value regardless of its layout, its comments and the order of its keys.
 fn hash_of_node(node: &Node<'_>) -> u64 {
     let entries = node.entries().iter().enumerate().map(|(index, entry)| {
         let position = if node.is_array() { index } else { 0 };
@@ -201,8 +201,8 @@ fn hash_of(value: impl Hash) -> u64 {
 mod tests {
     use serde_json::{Value, json};
 
-    use super::Match::{New, Same, Unsure};
     use super::*;
+    use crate::identity::Match::{New, Same, Unsure};
     use crate::syntax::read_json;
 
     fn card(name: &str, changes: Value) -> CardSignature {

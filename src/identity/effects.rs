@@ -4,8 +4,7 @@ use serde_json::Value;
 
 use super::Match;
 
-/// Telling effects apart takes time in the square of their number. This is far more than any card has, and longer
-/// lists are only matched in order.
+/// Matching takes quadratic time, so longer lists are only matched in order. No real card comes near this.
 pub const MAX_MATCHED_EFFECTS: usize = 100;
 
 #[derive(PartialEq)]
@@ -59,7 +58,7 @@ pub fn match_effects(old: &[EffectSignature<'_>], new: &[EffectSignature<'_>]) -
     new.iter().enumerate().map(match_one).collect()
 }
 
-/// Whether effects have come, gone or moved while none has changed, and no two that stay look alike.
+/// Whether effects were only added, removed or moved, and each remaining one is unique.
 fn have_only_moved(old: &[&EffectSignature<'_>], new: &[&EffectSignature<'_>]) -> bool {
     let (shorter, longer) = if old.len() <= new.len() { (old, new) } else { (new, old) };
     let count_in = |group: &[&EffectSignature<'_>], effect: &EffectSignature<'_>| {
@@ -68,7 +67,8 @@ fn have_only_moved(old: &[&EffectSignature<'_>], new: &[&EffectSignature<'_>]) -
     shorter.iter().all(|effect| count_in(shorter, effect) == 1 && count_in(longer, effect) == 1)
 }
 
-/// Two effects that have both changed may have moved, if one now is what the other was, or the larger is the smaller.
+/// Whether each effect has kept its place. Two changed effects may have swapped if one now has the other's old numbers,
+/// or if their order by size is reversed.
 fn have_changed_in_place(old: &[&EffectSignature<'_>], new: &[&EffectSignature<'_>]) -> bool {
     if old.len() != new.len() {
         return false;
@@ -85,8 +85,8 @@ fn have_changed_in_place(old: &[&EffectSignature<'_>], new: &[&EffectSignature<'
 
 #[cfg(test)]
 mod tests {
-    use super::Match::{New, Same, Unsure};
     use super::*;
+    use crate::identity::Match::{New, Same, Unsure};
 
     fn hits(old: &[i32], new: &[i32]) -> Vec<Match> {
         let list = |values: &[i32]| Vec::from_iter(values.iter().map(|&value| EffectSignature::new("HIT", value, 0)));

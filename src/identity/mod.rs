@@ -1,4 +1,4 @@
-//! Says which card, or which effect, of one version is which of another. Update, review, blame and merge all ask here.
+//! Matches the cards, or the effects, of one version with those of another. Update, review, blame and merge share it.
 
 mod cards;
 mod effects;
@@ -24,7 +24,7 @@ impl Match {
         }
     }
 
-    /// The old card, if that is certain. In doubt the id counts, as it does for the game.
+    /// The index of the old card, if the match is certain. An unsure match counts if the ids are equal, as in the game.
     pub fn certain_or_by_id(self, has_the_same_id: impl FnOnce(usize) -> bool) -> Option<usize> {
         self.likeliest().filter(|&index| self == Self::Same(index) || has_the_same_id(index))
     }

@@ -1,18 +1,16 @@
-//! A Java value, whether a test's source has it or a run has given it, and how it is written as a literal.
+//! A Java value, from a test's source or from a run, and how it is written as a literal.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::scan::quote;
-use super::text_block::text_block_with;
-use super::tree::simple_name;
-use crate::syntax::{contrasting_excerpts, excerpt, printable};
+use super::text_block::{simple_name, text_block_with};
+use crate::syntax::{contrasting_excerpts, excerpt, printable, quote};
 
 /// The four enums that a card's fields can hold.
 pub const ENUMS: [&str; 4] = ["CardType", "Rarity", "TargetType", "EffectType"];
 
-/// `Recorder.java` writes this type's JSON.
+/// `Recorder.java` writes this type's JSON, so the two must change together.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Constant {
@@ -20,7 +18,7 @@ pub enum Constant {
     /// As Java prints it.
     Fraction(String),
     Text(String),
-    /// Of an enum.
+    /// The name of an enum constant.
     Name(String),
     Boolean(bool),
     Null,
@@ -50,12 +48,12 @@ impl Constant {
         }
     }
 
-    /// `6` and `6.0` are the same.
+    /// Compares numbers by value, so `6` and `6.0` are the same.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self == other || (self.as_number().is_some() && self.as_number() == other.as_number())
     }
 
-    /// Whole, and without quotes.
+    /// The value as Java prints it, without quotes.
     pub fn printed(&self) -> String {
         match self {
             Self::Integer(number) => number.to_string(),
@@ -77,7 +75,8 @@ impl Constant {
         }
     }
 
-    /// As Java source, in the manner of the literal `old` that it replaces: `7L` stays a long. A name has no class.
+    /// The value as Java source, in the style of the literal `old` that it replaces: `7L` stays a long. An enum
+    /// constant is written without its class.
     pub fn literal_like(&self, old: &str) -> Option<String> {
         match self {
             Self::Text(text) => text_block_with(old, text).or_else(|| Some(quote(text))),
@@ -92,7 +91,7 @@ impl Constant {
         }
     }
 
-    /// For a cell of a `@CsvSource` row, which has no quotes of its own.
+    /// The value as a cell of a `@CsvSource` row, which has no quotes of its own.
     pub fn cell_like(&self, old: &str) -> Option<String> {
         let Self::Text(text) = self else { return self.literal_like(old) };
         let needs_no_escape = quote(text).len() == text.len() + 2;
@@ -106,17 +105,17 @@ impl Constant {
         match self {
             Self::Integer(_) if is_literal || is_name => self.literal_like(old),
             Self::Text(_) if is_literal || is_name || old.ends_with('"') => self.literal_like(old),
-            // Another constant of an enum that is not named there would need an import.
-            Self::Name(name) if is_name => old
-                .rsplit_once('.')
-                .filter(|(class, _)| ENUMS.contains(&simple_name(class)))
-                .map(|(class, _)| format!("{class}.{name}")),
+            // The class must be written there already, since any other would need an import.
+            Self::Name(name) if is_name => {
+                let (class, _) = old.rsplit_once('.')?;
+                ENUMS.contains(&simple_name(class)).then(|| format!("{class}.{name}"))
+            }
             _ => None,
         }
     }
 }
 
-/// As the value of a card's field, in a message.
+/// Shows the value as that of a card's field, for a message.
 impl fmt::Display for Constant {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,18 +1,35 @@
 //! The rows that `@CsvSource` gives a parameterized test.
 
-use tree_sitter::Node;
-
-use super::tree::{descendants, parse, simple_name};
+use super::node::{JavaNode, descendants};
+use super::scan::{literals, literals_of};
+use super::text_block::simple_name;
+use super::tree::JavaFile;
 use crate::syntax::Span;
 
-/// Every cell in the file.
-pub fn csv_cells(text: &str) -> Vec<Span> {
-    let Some(tree) = text.contains("CsvSource").then(|| parse(text)).flatten() else { return Vec::new() };
-    let annotations = descendants(tree.root_node()).filter(|node| {
-        let name = node.child_by_field_name("name").map_or("", |name| simple_name(&text[name.byte_range()]));
-        node.kind() == "annotation" && name == "CsvSource"
-    });
-    annotations.flat_map(|annotation| csv_rows(text, annotation)).flatten().collect()
+impl JavaFile {
+    /// Every cell of every `@CsvSource` in the file.
+    pub fn csv_cells(&self) -> Vec<Span> {
+        if !self.text.contains("CsvSource") {
+            return Vec::new();
+        }
+        let annotations = self.find("annotation").filter(|node| simple_name(node.name()) == "CsvSource");
+        annotations.flat_map(csv_rows).flatten().collect()
+    }
+
+    /// Every string literal and cell, with its value.
+    pub fn strings(&self) -> impl Iterator<Item = (String, Span)> {
+        literals(&self.text).chain(self.csv_cells().into_iter().map(|cell| (self.text[cell.range()].into(), cell)))
+    }
+
+    /// The string literals and the cells that hold exactly this text.
+    pub fn places_of(&self, content: &str) -> Vec<Span> {
+        if !self.text.contains(content) {
+            return Vec::new();
+        }
+        let literals = literals_of(&self.text, content);
+        let cells = cells_holding(&self.text, &self.csv_cells(), content, &literals);
+        [literals, cells].concat()
+    }
 }
 
 /// The `cells` that hold just `content`. One that is a whole row is left out, if it is among the `literals`.
@@ -22,13 +39,14 @@ pub fn cells_holding(text: &str, cells: &[Span], content: &str, literals: &[Span
 }
 
 /// The cells of each row of one annotation, without the quotes or spaces around them.
-pub fn csv_rows(text: &str, annotation: Node<'_>) -> Vec<Vec<Span>> {
+pub fn csv_rows(annotation: JavaNode<'_>) -> Vec<Vec<Span>> {
     let (mut delimiter, mut strings) = (",", Vec::new());
     for literal in descendants(annotation).filter(|node| matches!(node.kind(), "string_literal" | "character_literal"))
     {
-        match setting_of(text, literal) {
+        let setting = literal.ancestors().find(|node| node.kind() == "element_value_pair");
+        match setting.map_or("value", |pair| pair.field_text("key")) {
             "value" | "textBlock" => strings.push(literal),
-            "delimiter" | "delimiterString" => delimiter = text[literal.byte_range()].trim_matches(['"', '\'']),
+            "delimiter" | "delimiterString" => delimiter = literal.text().trim_matches(['"', '\'']),
             _ => {}
         }
     }
@@ -36,18 +54,12 @@ pub fn csv_rows(text: &str, annotation: Node<'_>) -> Vec<Vec<Span>> {
     for string in strings {
         let mut start = string.start_byte();
         // A text block has a row on each line.
-        for line in text[string.byte_range()].split_inclusive('\n') {
-            rows.push(cells_of_row(text, Span::new(start, start + line.len()), delimiter));
+        for line in string.text().split_inclusive('\n') {
+            rows.push(cells_of_row(string.file, Span::new(start, start + line.len()), delimiter));
             start += line.len();
         }
     }
     rows
-}
-
-/// `delimiter` for a literal in `delimiter = '|'`.
-fn setting_of<'t>(text: &'t str, literal: Node<'_>) -> &'t str {
-    let pair = std::iter::successors(literal.parent(), Node::parent).find(|node| node.kind() == "element_value_pair");
-    pair.and_then(|pair| pair.child_by_field_name("key")).map_or("value", |key| &text[key.byte_range()])
 }
 
 fn cells_of_row(text: &str, row: Span, delimiter: &str) -> Vec<Span> {
@@ -74,11 +86,16 @@ fn without_padding(text: &str, cell: Span) -> Span {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::java::tree::JavaFile;
 
     fn cells(arguments: &str) -> Vec<String> {
         let text = format!("class T {{ @CsvSource({arguments}) void t() {{}} }}");
-        csv_cells(&text).iter().map(|cell| text[cell.range()].to_owned()).filter(|cell| !cell.is_empty()).collect()
+        JavaFile::new(&text)
+            .csv_cells()
+            .iter()
+            .map(|cell| text[cell.range()].to_owned())
+            .filter(|cell| !cell.is_empty())
+            .collect()
     }
 
     #[test]

@@ -1,36 +1,31 @@
-//! From a failed assertion's stack to the literal that it expected.
+//! Traces a failed assertion's stack to the literal that it expected.
 //!
 //! For `wolves(battle, 294, 300)`, whose helper calls `assertEquals(near, …)`, the stack has both lines. The first
 //! shows that the expected value is the parameter `near`, and the second what was passed for it. Where a value goes
 //! through a list or a record, every literal in that is a candidate. A run then shows which is the right one.
 
-use tree_sitter::{Node, Tree};
+use itertools::Itertools;
 
-use super::Constant;
+use super::constant::Constant;
 use super::csv_source::csv_rows;
-use super::scan::unquote;
-use super::tree::{annotations, descendants, members, parse, parts, simple_name};
+use super::node::{JavaNode, declarators, descendants, is_member, members, parts};
+use super::text_block::{simple_name, unquote};
+use super::tree::JavaFile;
 use crate::syntax::Span;
 
 const MAX_DEPTH: usize = 24;
 const EQUALITIES: [&str; 2] = ["assertEquals", "assertSame"];
 const ON_ONE_VALUE: [&str; 4] = ["assertTrue", "assertFalse", "assertNull", "assertNotNull"];
 
-/// A parsed test source.
-pub struct JavaFile {
-    pub text: String,
-    tree: Tree,
-}
-
 /// One frame of a stack.
 #[derive(Clone, Copy)]
 pub struct CallSite<'f> {
     pub file: &'f JavaFile,
-    /// From 1.
+    /// Counts from 1.
     pub line: usize,
 }
 
-/// A value that is written out in a test.
+/// A literal in a test that an expected value may come from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Written {
     /// The index of the frame whose file it is in.
@@ -38,7 +33,7 @@ pub struct Written {
     pub span: Span,
     /// `None` for a cell of a `@CsvSource` row, whose kind depends on the parameter that takes it.
     pub value: Option<Constant>,
-    /// It is the assertion's second value, as in `assertEquals(card.cost, 2)`.
+    /// The literal is the assertion's second argument, as in `assertEquals(card.cost, 2)`.
     pub is_swapped: bool,
     /// The source of the assertion's other value, on one line.
     pub measured: String,
@@ -52,92 +47,63 @@ struct Search<'s, 'f> {
 }
 
 impl JavaFile {
-    pub fn parse(text: String) -> Option<Self> {
-        Some(Self { tree: parse(&text)?, text })
+    /// The name of the outermost method that holds this span.
+    pub fn method_around(&self, span: Span) -> Option<String> {
+        self.nodes_at(span).filter(|node| node.kind() == "method_declaration").last().map(|method| method.name().into())
     }
 
-    /// The text of a line, without the white space around it.
+    /// The span of a line, without the white space around it.
     pub fn line_span(&self, line: usize) -> Span {
         let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
         let text = self.text[start..].lines().next().unwrap_or_default();
-        Span::new(
-            start + text.len() - text.trim_start().len(),
-            start + text.trim_end().len().max(text.len() - text.trim_start().len()),
-        )
+        let start = start + text.len() - text.trim_start().len();
+        Span::new(start, start + text.trim().len())
     }
 
     /// The text of the method or field that holds this span, and of the fields that it names.
     pub fn member_around(&self, span: Span) -> String {
-        let node = self.tree.root_node().descendant_for_byte_range(span.start, span.end);
-        let is_member = |node: &Node<'_>| matches!(node.kind(), "method_declaration" | "field_declaration");
-        let Some(member) = std::iter::successors(node, Node::parent).filter(is_member).last() else {
-            return String::new();
-        };
-        let names: Vec<&str> =
-            descendants(member).filter(|node| node.kind() == "identifier").map(|node| self.source(node)).collect();
-        let fields =
-            descendants(self.tree.root_node()).filter(|node| node.kind() == "field_declaration").flat_map(parts);
-        let named = fields.filter(|part| part.kind() == "variable_declarator" && names.contains(&self.name_of(*part)));
-        named.chain([member]).map(|node| self.source(node)).collect::<Vec<&str>>().join("\n")
+        let Some(member) = self.nodes_at(span).filter(is_member).last() else { return String::new() };
+        let names: Vec<&str> = member.find("identifier").map(JavaNode::text).collect();
+        let named = self.find("field_declaration").flat_map(declarators).filter(|field| names.contains(&field.name()));
+        named.chain([member]).map(JavaNode::text).join("\n")
     }
 
     /// The source of the value that the assertion on this line looks at, if the line has just one assertion.
     pub fn measured_on(&self, line: usize) -> Option<String> {
         let second = self.calls_on(line, |name| EQUALITIES.contains(&name)).into_iter().map(|call| (call, 2));
         let first = self.calls_on(line, |name| ON_ONE_VALUE.contains(&name)).into_iter().map(|call| (call, 1));
-        let [(arguments, count)] = &second.chain(first).collect::<Vec<(Vec<Node<'_>>, usize)>>()[..] else {
-            return None;
-        };
-        Some(self.on_one_line(*self.values_among(arguments, *count).get(count - 1)?))
+        let (arguments, count) = second.chain(first).exactly_one().ok()?;
+        Some(on_one_line(*self.values_among(&arguments, count).get(count - 1)?))
     }
 
-    /// Whether this line serves many checks, so that the line which calls its method says more about a failure.
+    /// Whether this line is in a helper that several checks share, so that the calling line says more about a failure.
     pub fn is_in_a_helper(&self, line: usize) -> bool {
-        let span = self.line_span(line);
-        let node = self.tree.root_node().descendant_for_byte_range(span.start, span.start);
-        let is_scope = |node: &Node<'_>| matches!(node.kind(), "method_declaration" | "switch_block");
-        let Some(method) = std::iter::successors(node, Node::parent).find(is_scope) else { return false };
+        let is_scope = |node: &JavaNode<'_>| matches!(node.kind(), "method_declaration" | "switch_block");
+        let Some(method) = self.nodes_at(Span::empty(self.line_span(line).start)).find(is_scope) else { return false };
         // A case is about one card, and JUnit itself calls a method that has an annotation.
-        if method.kind() == "switch_block" || annotations(method).next().is_some() {
+        if method.kind() == "switch_block" || method.annotations().next().is_some() {
             return false;
         }
-        let is_its_call =
-            |node: &Node<'_>| node.kind() == "method_invocation" && self.name_of(*node) == self.name_of(method);
-        match descendants(self.tree.root_node()).filter(is_its_call).collect::<Vec<Node<'_>>>()[..] {
-            [only] => descendants(only).any(|node| node.kind() == "decimal_integer_literal"),
-            _ => true,
-        }
+        let calls = self.find("method_invocation").filter(|call| call.name() == method.name());
+        calls.exactly_one().map_or(true, |only| only.find("decimal_integer_literal").next().is_some())
     }
 
     /// The arguments of an assertion on `count` values, from its first value on. JUnit 4 takes its message first.
-    fn values_among<'a, 't>(&self, arguments: &'a [Node<'t>], count: usize) -> &'a [Node<'t>] {
+    fn values_among<'a, 't>(&self, arguments: &'a [JavaNode<'t>], count: usize) -> &'a [JavaNode<'t>] {
         let is_junit_4 = self.text.contains("org.junit.Assert.") || self.text.contains("org.junit.Assert;");
         let has_message_first = is_junit_4 && arguments.len() > count && arguments[0].kind() == "string_literal";
         &arguments[usize::from(has_message_first)..]
     }
 
-    fn on_one_line(&self, node: Node<'_>) -> String {
-        self.source(node).lines().map(str::trim).collect::<Vec<&str>>().join(" ").replace(" .", ".")
-    }
-
-    fn source(&self, node: Node<'_>) -> &str {
-        &self.text[node.byte_range()]
-    }
-
-    fn name_of(&self, node: Node<'_>) -> &str {
-        node.child_by_field_name("name").map_or("", |name| self.source(name))
-    }
-
     /// The arguments of each call on a line whose name passes the test. javac gives a call the line of its name.
-    fn calls_on(&self, line: usize, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<Node<'_>>> {
+    fn calls_on(&self, line: usize, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<JavaNode<'_>>> {
         let row = line.saturating_sub(1);
-        let is_here = |call: &Node<'_>| {
-            call.child_by_field_name("name").is_some_and(|name| name.start_position().row + 1 == line)
-        };
-        let (mut calls, mut due) = (Vec::new(), vec![self.tree.root_node()]);
+        let is_here =
+            |call: &JavaNode<'_>| call.field("name").is_some_and(|name| name.start_position().row + 1 == line);
+        let (mut calls, mut due) = (Vec::new(), Vec::from_iter(self.root()));
         while let Some(node) = due.pop() {
-            if node.kind() == "method_invocation" && is_here(&node) && is_wanted(self.name_of(node)) {
-                calls.extend(node.child_by_field_name("arguments").map(|list| parts(list).collect::<Vec<Node<'_>>>()));
+            if node.kind() == "method_invocation" && is_here(&node) && is_wanted(node.name()) {
+                calls.extend(node.field("arguments").map(|list| parts(list).collect::<Vec<JavaNode<'_>>>()));
             }
             due.extend(parts(node).filter(|part| (part.start_position().row..=part.end_position().row).contains(&row)));
         }
@@ -153,7 +119,7 @@ pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<Written> {
         let [first, second, ..] = *top.file.values_among(&arguments, 2) else { continue };
         for (value, other, is_swapped) in [(first, second, false), (second, first, true)] {
             search.is_swapped = is_swapped;
-            search.measured = top.file.on_one_line(other);
+            search.measured = on_one_line(other);
             // What a call returns in the second place is the game's result, not a second way to write a literal.
             if !is_swapped || !matches!(value.kind(), "method_invocation" | "array_access") {
                 search.follow(0, value, 0);
@@ -164,37 +130,31 @@ pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<Written> {
 }
 
 impl<'f> Search<'_, 'f> {
-    fn follow(&mut self, frame: usize, node: Node<'f>, depth: usize) {
+    fn follow(&mut self, frame: usize, node: JavaNode<'f>, depth: usize) {
         let file = self.stack[frame].file;
         if depth > MAX_DEPTH {
             return;
-        } else if let Some(value) = literal(file, node) {
-            return self.add(frame, node.byte_range().into(), Some(value));
+        } else if let Some(value) = literal(node) {
+            return self.add(frame, node.span(), Some(value));
         }
-        let field = |name: &str| node.child_by_field_name(name);
-        let inner: Vec<Node<'f>> = match node.kind() {
+        let inner: Vec<JavaNode<'f>> = match node.kind() {
             "identifier" => return self.follow_name(frame, node, depth),
             "field_access" => {
-                let (Some(object), Some(name)) = (field("object"), field("field")) else { return };
-                match self.class_named(file, object) {
-                    Some(class) => initializer(file, class, file.source(name)).into_iter().collect(),
-                    None if is_constant_name(file.source(name))
-                        && file.source(object).starts_with(char::is_uppercase) =>
-                    {
-                        return self.add(
-                            frame,
-                            name.byte_range().into(),
-                            Some(Constant::Name(file.source(name).into())),
-                        );
+                let (Some(object), Some(name)) = (node.field("object"), node.field("field")) else { return };
+                let is_enum_constant = is_constant_name(name.text()) && object.text().starts_with(char::is_uppercase);
+                match class_named(file, object) {
+                    Some(class) => initializer(class, name.text()).into_iter().collect(),
+                    None if is_enum_constant => {
+                        return self.add(frame, name.span(), Some(Constant::Name(name.text().into())));
                     }
                     None => vec![object],
                 }
             }
-            "array_access" => field("array").into_iter().collect(),
-            "cast_expression" | "array_creation_expression" => field("value").into_iter().collect(),
+            "array_access" => node.field("array").into_iter().collect(),
+            "cast_expression" | "array_creation_expression" => node.field("value").into_iter().collect(),
             "ternary_expression" => parts(node).skip(1).collect(),
-            "method_invocation" if is_accessor(file, node) => field("object").into_iter().collect(),
-            "method_invocation" | "object_creation_expression" => field("arguments").into_iter().collect(),
+            "method_invocation" if is_accessor(node) => node.field("object").into_iter().collect(),
+            "method_invocation" | "object_creation_expression" => node.field("arguments").into_iter().collect(),
             "parenthesized_expression" | "argument_list" | "array_initializer" => parts(node).collect(),
             // Arithmetic shows how a result comes about, and none of its numbers is the expected value.
             _ => Vec::new(),
@@ -203,27 +163,26 @@ impl<'f> Search<'_, 'f> {
     }
 
     /// Looks for the declaration of a name in the scopes around it, from the nearest.
-    fn follow_name(&mut self, frame: usize, name: Node<'f>, depth: usize) {
-        let file = self.stack[frame].file;
-        let wanted = file.source(name);
-        for scope in std::iter::successors(name.parent(), Node::parent) {
-            let parameters: Vec<Node<'f>> = match scope.child_by_field_name("parameters") {
+    fn follow_name(&mut self, frame: usize, name: JavaNode<'f>, depth: usize) {
+        let wanted = name.text();
+        for scope in name.ancestors().skip(1) {
+            let parameters: Vec<JavaNode<'f>> = match scope.field("parameters") {
                 Some(one) if one.kind() == "identifier" => vec![one],
                 list => list.into_iter().flat_map(parts).collect(),
             };
-            let is_it = |parameter: &Node<'_>| file.source(*parameter).rsplit([' ', '.', '\n']).next() == Some(wanted);
+            let is_it = |parameter: &JavaNode<'_>| parameter.text().rsplit([' ', '.', '\n']).next() == Some(wanted);
             let source = if let Some(index) = parameters.iter().position(is_it) {
                 match scope.kind() {
                     "method_declaration" => {
                         return self.follow_parameter(frame, scope, index, parameters[index], depth);
                     }
                     // The list in `list.forEach(item -> …)`.
-                    _ => scope.parent().and_then(|arguments| arguments.parent()?.child_by_field_name("object")),
+                    _ => scope.parent().and_then(|arguments| arguments.parent()?.field("object")),
                 }
-            } else if scope.kind() == "enhanced_for_statement" && file.name_of(scope) == wanted {
-                scope.child_by_field_name("value")
-            } else if let Some(declarator) = declarator(file, scope, wanted) {
-                declarator.child_by_field_name("value").filter(|_| !is_assigned(file, scope, wanted))
+            } else if scope.kind() == "enhanced_for_statement" && scope.name() == wanted {
+                scope.field("value")
+            } else if let Some(declarator) = declarator(scope, wanted) {
+                declarator.field("value").filter(|_| !is_assigned(scope, wanted))
             } else {
                 continue;
             };
@@ -231,9 +190,16 @@ impl<'f> Search<'_, 'f> {
         }
     }
 
-    fn follow_parameter(&mut self, frame: usize, method: Node<'f>, index: usize, parameter: Node<'f>, depth: usize) {
-        let (file, name) = (self.stack[frame].file, self.stack[frame].file.name_of(method));
-        if is_assigned(file, method, file.source(parameter).rsplit(' ').next().unwrap_or_default()) {
+    fn follow_parameter(
+        &mut self,
+        frame: usize,
+        method: JavaNode<'f>,
+        index: usize,
+        parameter: JavaNode<'f>,
+        depth: usize,
+    ) {
+        let (file, name) = (self.stack[frame].file, method.name());
+        if is_assigned(method, parameter.text().rsplit(' ').next().unwrap_or_default()) {
             return;
         }
         // A lambda has a frame of its own, so the caller is the first frame further out that is not in this method.
@@ -249,45 +215,32 @@ impl<'f> Search<'_, 'f> {
     }
 
     /// A parameterized test gets its values from its annotations.
-    fn follow_arguments_source(&mut self, frame: usize, method: Node<'f>, index: usize, depth: usize) {
-        let file = self.stack[frame].file;
-        for annotation in annotations(method) {
-            let strings = || descendants(annotation).filter(|node| node.kind() == "string_literal");
-            match simple_name(file.name_of(annotation)) {
+    fn follow_arguments_source(&mut self, frame: usize, method: JavaNode<'f>, index: usize, depth: usize) {
+        for annotation in method.annotations() {
+            let strings = || annotation.find("string_literal");
+            match simple_name(annotation.name()) {
                 "CsvSource" => {
-                    let cells = csv_rows(&file.text, annotation).into_iter().filter_map(|row| row.get(index).copied());
+                    let cells = csv_rows(annotation).into_iter().filter_map(|row| row.get(index).copied());
                     for cell in cells.filter(|cell| !cell.range().is_empty()) {
                         self.add(frame, cell, None);
                     }
                 }
                 "MethodSource" => {
-                    let named: Vec<String> = strings().filter_map(|name| unquote(file.source(name))).collect();
-                    let is_source = |other: &Node<'_>| {
-                        if named.is_empty() {
-                            *other != method && file.name_of(*other) == file.name_of(method)
-                        } else {
-                            named.iter().any(|name| name == file.name_of(*other))
-                        }
+                    let named: Vec<String> = strings().filter_map(|name| unquote(name.text())).collect();
+                    let is_source = |other: &JavaNode<'_>| match &named[..] {
+                        [] => *other != method && other.name() == method.name(),
+                        _ => named.iter().any(|name| name == other.name()),
                     };
-                    let sources = method.parent().into_iter().flat_map(parts).filter(is_source).flat_map(descendants);
-                    let rows = sources.filter(|call| {
-                        call.kind() == "method_invocation" && matches!(file.name_of(*call), "of" | "arguments")
-                    });
-                    for value in rows.filter_map(|row| parts(row.child_by_field_name("arguments")?).nth(index)) {
+                    let sources = method.parent().into_iter().flat_map(parts).filter(is_source);
+                    let calls = sources.flat_map(|source| source.find("method_invocation"));
+                    let rows = calls.filter(|call| matches!(call.name(), "of" | "arguments"));
+                    for value in rows.filter_map(|row| parts(row.field("arguments")?).nth(index)) {
                         self.follow(frame, value, depth + 1);
                     }
                 }
                 _ => {}
             }
         }
-    }
-
-    fn class_named(&self, file: &'f JavaFile, name: Node<'f>) -> Option<Node<'f>> {
-        if name.kind() == "this" {
-            return std::iter::successors(name.parent(), Node::parent).find(|node| node.kind() == "class_declaration");
-        }
-        descendants(file.tree.root_node())
-            .find(|node| node.kind() == "class_declaration" && file.name_of(*node) == file.source(name))
     }
 
     fn add(&mut self, frame: usize, span: Span, value: Option<Constant>) {
@@ -298,18 +251,29 @@ impl<'f> Search<'_, 'f> {
     }
 }
 
+fn on_one_line(node: JavaNode<'_>) -> String {
+    node.text().lines().map(str::trim).join(" ").replace(" .", ".")
+}
+
+fn class_named<'f>(file: &'f JavaFile, name: JavaNode<'f>) -> Option<JavaNode<'f>> {
+    match name.kind() {
+        "this" => name.ancestors().find(|node| node.kind() == "class_declaration"),
+        _ => file.find("class_declaration").find(|class| class.name() == name.text()),
+    }
+}
+
 /// A number, or text that is nothing but literals joined by `+`.
-fn literal(file: &JavaFile, node: Node<'_>) -> Option<Constant> {
-    let source = file.source(node);
+fn literal(node: JavaNode<'_>) -> Option<Constant> {
+    let source = node.text();
     match node.kind() {
         "decimal_integer_literal" | "decimal_floating_point_literal" | "unary_expression" => {
             Constant::of_number(source)
         }
         "string_literal" => unquote(source).map(Constant::Text),
-        "binary_expression" if file.source(node.child_by_field_name("operator")?) == "+" => {
+        "binary_expression" if node.field("operator")?.text() == "+" => {
             // The left side may be a long row of `+`, so this goes down it in a loop.
-            let row = std::iter::successors(Some(node), |node| node.child_by_field_name("left"));
-            let texts = row.map(|node| unquote(file.source(node.child_by_field_name("right").unwrap_or(node))));
+            let row = std::iter::successors(Some(node), |node| node.field("left"));
+            let texts = row.map(|node| unquote(node.field("right").unwrap_or(node).text()));
             let mut texts: Vec<String> = texts.collect::<Option<_>>()?;
             texts.reverse();
             Some(Constant::Text(texts.concat()))
@@ -318,10 +282,10 @@ fn literal(file: &JavaFile, node: Node<'_>) -> Option<Constant> {
     }
 }
 
-/// `row.value()` or `list.get(i)`, whose value is in its object, as opposed to `List.of(…)` or `effect(8, 0)`.
-fn is_accessor(file: &JavaFile, call: Node<'_>) -> bool {
-    call.child_by_field_name("object").is_some_and(|object| {
-        let name = file.source(object);
+/// Whether a call takes a value out of its object, as `row.value()` and `list.get(i)` do, but `List.of(…)` does not.
+fn is_accessor(call: JavaNode<'_>) -> bool {
+    call.field("object").is_some_and(|object| {
+        let name = object.text();
         let is_class = object.kind() == "identifier" && name.starts_with(char::is_uppercase) && !is_constant_name(name);
         !is_class
     })
@@ -332,32 +296,33 @@ fn is_constant_name(name: &str) -> bool {
 }
 
 /// The `name = value` among a block's variables or a class body's fields.
-fn declarator<'t>(file: &JavaFile, scope: Node<'t>, name: &str) -> Option<Node<'t>> {
-    let declarations =
-        parts(scope).filter(|part| matches!(part.kind(), "local_variable_declaration" | "field_declaration"));
-    declarations.flat_map(parts).find(|part| part.kind() == "variable_declarator" && file.name_of(*part) == name)
+fn declarator<'t>(scope: JavaNode<'t>, name: &str) -> Option<JavaNode<'t>> {
+    let is_declaration =
+        |part: &JavaNode<'_>| matches!(part.kind(), "local_variable_declaration" | "field_declaration");
+    parts(scope).filter(is_declaration).flat_map(declarators).find(|declarator| declarator.name() == name)
 }
 
-fn initializer<'t>(file: &JavaFile, class: Node<'t>, name: &str) -> Option<Node<'t>> {
+fn initializer<'t>(class: JavaNode<'t>, name: &str) -> Option<JavaNode<'t>> {
     let body = members(class).next()?.parent()?;
-    declarator(file, body, name)?.child_by_field_name("value").filter(|_| !is_assigned(file, body, name))
+    declarator(body, name)?.field("value").filter(|_| !is_assigned(body, name))
 }
 
-/// A variable that changes, such as a loop's counter, does not hold the value that it starts with.
-fn is_assigned(file: &JavaFile, scope: Node<'_>, name: &str) -> bool {
+/// Whether a variable is assigned after its declaration, as a loop's counter is. Its first value then proves nothing.
+fn is_assigned(scope: JavaNode<'_>, name: &str) -> bool {
     let changes =
         descendants(scope).filter(|node| matches!(node.kind(), "assignment_expression" | "update_expression"));
-    changes.filter_map(|change| parts(change).next()).any(|target| simple_name(file.source(target)) == name)
+    changes.filter_map(|change| parts(change).next()).any(|target| simple_name(target.text()) == name)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::java::tree::JavaFile;
 
     /// The lines that are marked `// 0`, `// 1` and so on are the stack.
     #[track_caller]
     fn check(members: &str, expected: &[&str]) {
-        let file = JavaFile::parse(format!("class T {{\n{members}\n}}")).unwrap();
+        let file = JavaFile::new(&format!("class T {{\n{members}\n}}"));
         let line_of = |frame: usize| file.text.lines().position(|line| line.ends_with(&format!("// {frame}")));
         let stack: Vec<CallSite<'_>> =
             (0..).map_while(line_of).map(|index| CallSite { file: &file, line: index + 1 }).collect();
@@ -424,7 +389,7 @@ mod tests {
             ("void poisoned(Wolf wolf, int dose) { assertEquals(dose, wolf.dose); }", true),
             ("static void forOtherFiles(int n) { assertTrue(n > 0); } }", true),
         ];
-        let file = JavaFile::parse(lines.map(|(line, _)| line).join("\n")).unwrap();
+        let file = JavaFile::new(&lines.map(|(line, _)| line).join("\n"));
         for (index, (line, is_helper)) in lines.into_iter().enumerate() {
             assert_eq!(file.is_in_a_helper(index + 1), is_helper, "{line}");
         }

@@ -1,28 +1,58 @@
-//! What surely keeps a file with a list of ids from compiling, or the list from being made.
+//! Finds what certainly keeps a Java file with a list of ids from compiling, or makes the list throw.
 
 use std::collections::HashSet;
 
-use tree_sitter::Node;
-
-use super::scan::{JavaToken, tokens, unquote};
-use super::test_facts::Fault;
-use super::tree::{descendants, members, parts};
+use super::node::{JavaNode, descendants, members, parts};
+use super::scan::{JavaToken, tokens};
+use super::test_facts::ListFault;
+use super::tree::JavaFile;
 use crate::syntax::Span;
 
 const MARKERS: [&str; 3] = ["<<<<<<< ", "=======", ">>>>>>> "];
 
-pub fn faults(text: &str, root: Option<Node<'_>>) -> Vec<(Fault, Span)> {
-    let conflicts = conflicts(text);
-    if !conflicts.is_empty() {
-        return conflicts.into_iter().map(|span| (Fault::Conflict, span)).collect();
+impl JavaFile {
+    pub(super) fn faults(&self) -> Vec<(ListFault, Span)> {
+        let conflicts = conflicts(&self.text);
+        if !conflicts.is_empty() {
+            return conflicts.into_iter().map(|span| (ListFault::Conflict, span)).collect();
+        }
+        match unbalanced(&self.text).or_else(|| self.error_in_a_list()) {
+            Some(span) => vec![(ListFault::BrokenJava, span)],
+            None => self.repeated_ids(),
+        }
     }
-    // tree-sitter may not know the newest Java, so we trust its errors only inside a list of ids, where the code is
-    // simple.
-    let in_list = || root.filter(Node::has_error).and_then(|root| error_in_a_list(text, root));
-    match unbalanced(text).or_else(in_list) {
-        Some(span) => vec![(Fault::Syntax, span)],
-        None => root.map(|root| repeats(text, root)).unwrap_or_default(),
+
+    /// tree-sitter may not know the newest Java, so we trust its errors only in a list of ids, where the code is simple.
+    fn error_in_a_list(&self) -> Option<Span> {
+        let root = self.root().filter(|root| root.has_error())?;
+        let list = root.find("field_declaration").find(|field| field.has_error() && field.text().contains(".of("))?;
+        descendants(list).find(|node| node.is_error() || node.is_missing()).map(JavaNode::span)
     }
+
+    /// `Set.of` throws on an id that it is given twice.
+    fn repeated_ids(&self) -> Vec<(ListFault, Span)> {
+        let mut found = Vec::new();
+        let fields = self
+            .root()
+            .into_iter()
+            .flat_map(parts)
+            .flat_map(members)
+            .filter(|member| member.kind() == "field_declaration");
+        for call in fields.flat_map(|field| field.find("method_invocation")) {
+            if let Some(("Set.of", arguments)) = callee_and_arguments(call) {
+                let mut seen = HashSet::new();
+                let repeats = parts(arguments).filter_map(JavaNode::string).filter(|(id, _)| !seen.insert(id.clone()));
+                found.extend(repeats.map(|(id, span)| (ListFault::Repeated(id), span)));
+            }
+        }
+        found
+    }
+}
+
+/// What a call names, such as `Set.of`, and its list of arguments.
+pub fn callee_and_arguments(call: JavaNode<'_>) -> Option<(&str, JavaNode<'_>)> {
+    let arguments = call.field("arguments")?;
+    Some((call.file[call.start_byte()..arguments.start_byte()].trim_start_matches("java.util."), arguments))
 }
 
 /// The first line of each conflict, or a marker that was left behind.
@@ -60,32 +90,4 @@ fn unbalanced(text: &str) -> Option<Span> {
         }
     }
     open.pop().map(|(at, _)| Span::byte(at))
-}
-
-fn error_in_a_list(text: &str, root: Node<'_>) -> Option<Span> {
-    let is_list = |node: &Node<'_>| {
-        node.kind() == "field_declaration" && node.has_error() && text[node.byte_range()].contains(".of(")
-    };
-    let error = descendants(descendants(root).find(is_list)?).find(|node| node.is_error() || node.is_missing())?;
-    Some(error.byte_range().into())
-}
-
-fn repeats(text: &str, root: Node<'_>) -> Vec<(Fault, Span)> {
-    let mut found = Vec::new();
-    let fields = parts(root).flat_map(members).filter(|member| member.kind() == "field_declaration");
-    for call in fields.flat_map(descendants).filter(|node| node.kind() == "method_invocation") {
-        let Some(arguments) = call.child_by_field_name("arguments") else { continue };
-        let callee = &text[call.start_byte()..arguments.start_byte()];
-        if callee == "Set.of" || callee == "java.util.Set.of" {
-            let mut seen = HashSet::new();
-            let ids = parts(arguments)
-                .filter(|id| id.kind() == "string_literal")
-                .filter_map(|id| Some((unquote(&text[id.byte_range()])?, id)));
-            found.extend(
-                ids.filter(|(id, _)| !seen.insert(id.clone()))
-                    .map(|(id, node)| (Fault::Repeated(id), node.byte_range().into())),
-            );
-        }
-    }
-    found
 }

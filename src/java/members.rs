@@ -1,8 +1,10 @@
 //! Enum constants, the fields that the loader fills, and the set of pending upgrades.
 
-use tree_sitter::Node;
+use itertools::Itertools;
 
-use super::tree::{children, descendants, has_modifier, parse, parts, simple_name};
+use super::node::{JavaNode, children, declarators, parts};
+use super::text_block::simple_name;
+use super::tree::JavaFile;
 use crate::syntax::Span;
 
 pub const PENDING_SET: &str = "PENDING_UPGRADES";
@@ -26,73 +28,76 @@ pub struct Member {
     pub detail: String,
 }
 
-/// The enum or class called `name`, unless the text is broken.
-pub fn declaration(text: &str, name: &str) -> Option<Declaration> {
-    let tree = parse(text).filter(|tree| !tree.root_node().has_error())?;
-    let source = |node: Node<'_>| &text[node.byte_range()];
-    let declaration = children(tree.root_node())
-        .find(|node| node.child_by_field_name("name").is_some_and(|own| source(own) == name))?;
-    let mut members = Vec::new();
-    let mut doc = String::new();
-    for node in children(declaration.child_by_field_name("body")?) {
-        let member = |name: Node<'_>, detail: &str| Member {
-            name: source(name).into(),
-            span: name.byte_range().into(),
-            doc: doc.clone(),
-            detail: detail.into(),
-        };
-        match node.kind() {
-            "block_comment" if source(node).starts_with("/**") => {
-                doc = javadoc_text(source(node));
-                continue;
-            }
-            "block_comment" | "line_comment" => continue,
-            "enum_constant" => {
-                let mut arguments = node.child_by_field_name("arguments").into_iter().flat_map(children);
-                let flag = arguments.find(|argument| matches!(argument.kind(), "true" | "false"));
-                members.push(member(node.child_by_field_name("name")?, flag.map_or("", source)));
-            }
-            "field_declaration" if is_loaded(node) => {
-                let kind = source(node.child_by_field_name("type")?);
-                for declarator in children(node).filter(|child| child.kind() == "variable_declarator") {
-                    let is_array = declarator.child_by_field_name("dimensions").is_some();
-                    members.push(member(declarator.child_by_field_name("name")?, if is_array { "[]" } else { kind }));
+impl JavaFile {
+    /// The enum or class called `name`, unless the text is broken.
+    pub fn declaration(&self, name: &str) -> Option<Declaration> {
+        let root = self.root().filter(|root| !root.has_error())?;
+        let declaration = children(root).find(|node| node.name() == name)?;
+        let mut members = Vec::new();
+        let mut doc = String::new();
+        for node in children(declaration.field("body")?) {
+            let member = |name: JavaNode<'_>, detail: &str| Member {
+                name: name.text().into(),
+                span: name.span(),
+                doc: doc.clone(),
+                detail: detail.into(),
+            };
+            match node.kind() {
+                "block_comment" if node.text().starts_with("/**") => {
+                    doc = javadoc_text(node.text());
+                    continue;
                 }
+                "block_comment" | "line_comment" => continue,
+                "enum_constant" => {
+                    let mut arguments = node.field("arguments").into_iter().flat_map(children);
+                    let flag = arguments.find(|argument| matches!(argument.kind(), "true" | "false"));
+                    members.push(member(node.field("name")?, flag.map_or("", JavaNode::text)));
+                }
+                "field_declaration" if is_loaded(node) => {
+                    for declarator in declarators(node) {
+                        let kind =
+                            if declarator.field("dimensions").is_some() { "[]" } else { node.field_text("type") };
+                        members.push(member(declarator.field("name")?, kind));
+                    }
+                }
+                _ => {}
             }
-            _ => {}
+            doc.clear();
         }
-        doc.clear();
+        let parent = declaration.field("superclass").and_then(|extends| parts(extends).next());
+        let parent = parent.map(|parent| simple_name(parent.text()).into());
+        (!members.is_empty() || parent.is_some()).then_some(Declaration { members, parent })
     }
-    let parent = declaration.child_by_field_name("superclass").and_then(|extends| parts(extends).next());
-    let parent = parent.map(|parent| simple_name(source(parent)).into());
-    (!members.is_empty() || parent.is_some()).then_some(Declaration { members, parent })
+
+    /// The parentheses of `PENDING_UPGRADES = Set.of(…)`. An error elsewhere in the file does no harm.
+    pub fn pending_arguments(&self) -> Option<Span> {
+        if !self.text.contains(PENDING_SET) {
+            return None;
+        }
+        let declarator = self.variable(PENDING_SET).filter(|declarator| !declarator.has_error())?;
+        let calls =
+            declarator.find("method_invocation").filter(|call| matches!(call.name(), "of" | "asList" | "emptySet"));
+        calls.exactly_one().ok()?.field("arguments").map(JavaNode::span)
+    }
+
+    /// The value of a field that is declared with a plain number, such as `int LIMIT = 4`.
+    pub fn integer_constant(&self, name: &str) -> Option<i64> {
+        self.variable(name)?.field_text("value").replace('_', "").parse().ok()
+    }
+
+    /// The whole numbers in the file's code.
+    pub fn integer_literals(&self) -> Vec<usize> {
+        self.find("decimal_integer_literal").filter_map(|number| number.text().replace('_', "").parse().ok()).collect()
+    }
+
+    fn variable(&self, name: &str) -> Option<JavaNode<'_>> {
+        self.find("variable_declarator").find(|declarator| declarator.name() == name)
+    }
 }
 
-/// The parentheses of `PENDING_UPGRADES = Set.of(…)`. An error elsewhere in the file does no harm.
-pub fn pending_arguments(text: &str) -> Option<Span> {
-    let tree = parse(text)?;
-    let is_named = |node: &Node<'_>, names: &[&str]| {
-        node.child_by_field_name("name").is_some_and(|name| names.contains(&&text[name.byte_range()]))
-    };
-    let declarator = descendants(tree.root_node())
-        .find(|node| node.kind() == "variable_declarator" && is_named(node, &[PENDING_SET]))?;
-    let mut calls = descendants(declarator)
-        .filter(|node| node.kind() == "method_invocation" && is_named(node, &["of", "asList", "emptySet"]));
-    let arguments = calls.next()?.child_by_field_name("arguments")?;
-    (!declarator.has_error() && calls.next().is_none()).then(|| arguments.byte_range().into())
-}
-
-/// The value of a field that is declared with a plain number, such as `int LIMIT = 4`.
-pub fn integer_constant(text: &str, name: &str) -> Option<i64> {
-    let tree = parse(text)?;
-    let part = |node: Node<'_>, part: &str| node.child_by_field_name(part).map(|part| &text[part.byte_range()]);
-    let mut declarators = descendants(tree.root_node()).filter(|node| node.kind() == "variable_declarator");
-    part(declarators.find(|&node| part(node, "name") == Some(name))?, "value")?.replace('_', "").parse().ok()
-}
-
-/// Whether the game's loader fills this field from JSON. It does not ask who may see the field.
-fn is_loaded(field: Node<'_>) -> bool {
-    !has_modifier(field, "static") && !has_modifier(field, "transient")
+/// Whether the game's loader fills this field from JSON. It fills private fields too.
+fn is_loaded(field: JavaNode<'_>) -> bool {
+    !field.has_modifier("static") && !field.has_modifier("transient")
 }
 
 /// The description in a Javadoc comment, without its stars, tags and markup.
@@ -113,16 +118,17 @@ fn javadoc_text(comment: &str) -> String {
         text = text.replace(&format!("<{tag}>"), "").replace(&format!("</{tag}>"), "");
     }
     let text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
-    text.split_whitespace().collect::<Vec<&str>>().join(" ")
+    text.split_whitespace().join(" ")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::java::tree::JavaFile;
 
     fn summary(text: &str, name: &str) -> Option<Vec<String>> {
         Some(
-            declaration(text, name)?
+            JavaFile::new(text)
+                .declaration(name)?
                 .members
                 .iter()
                 .map(|member| format!("{} {} {}", member.name, member.detail, member.doc))
@@ -161,7 +167,7 @@ mod tests {
 
     #[test]
     fn the_set_is_found_by_its_declaration() {
-        let found = |text: &str| pending_arguments(text).map(|span| text[span.range()].to_owned());
+        let found = |text: &str| JavaFile::new(text).pending_arguments().map(|span| text[span.range()].to_owned());
         let text = "class T { // PENDING_UPGRADES = Set.of(\"no\")\n Set<String> PENDING_UPGRADES = new HashSet<>(Set.of(\"a\")); void f() { int x = ; } }";
         assert_eq!(found(text).unwrap(), "(\"a\")");
         assert_eq!(found("class T { Set<String> OTHER = Set.of(); }"), None);

@@ -1,12 +1,12 @@
-//! What can be told of Java, or JSON, without a parser: where its comments and strings are.
+//! Finds the comments and strings in Java, or JSON, without a parser.
 
 use memchr::memmem;
 
-use super::text_block::{TEXT_BLOCK_QUOTES, text_block_value};
-use crate::syntax::Span;
+use super::text_block::unquote;
+use crate::syntax::{Span, quote};
 
 pub enum JavaToken {
-    /// With its quotes.
+    /// A string or character literal, with its quotes.
     Text { span: Span, is_closed: bool },
     /// Any other byte outside a comment.
     Code { at: usize, byte: u8 },
@@ -49,11 +49,7 @@ pub fn literals_of(text: &str, content: &str) -> Vec<Span> {
     if memmem::find(text.as_bytes(), quoted.as_bytes()).is_none() {
         return Vec::new();
     }
-    let is_it = |token: JavaToken| match token {
-        JavaToken::Text { span, .. } => (text[span.range()] == quoted).then_some(span),
-        JavaToken::Code { .. } => None,
-    };
-    tokens(text).filter_map(is_it).collect()
+    literals(text).map(|(_, span)| span).filter(|span| text[span.range()] == quoted).collect()
 }
 
 /// Every string literal, with what it holds.
@@ -66,30 +62,21 @@ pub fn literals(text: &str) -> impl Iterator<Item = (String, Span)> {
 
 /// What the string literal around `offset` holds.
 pub fn literal_at(text: &str, offset: usize) -> Option<String> {
-    tokens(text).find_map(|token| match token {
-        JavaToken::Text { span, is_closed: true } if span.touches(offset) => unquote(&text[span.range()]),
-        _ => None,
-    })
+    literals(text).find(|(_, span)| span.touches(offset)).map(|(content, _)| content)
 }
 
-/// `text` as a string literal.
-pub fn quote(text: &str) -> String {
-    // Java reads `\u` before all else, so a line end must have its short escape, as it has in JSON.
-    crate::syntax::quote(text)
-}
-
-/// What a string literal holds, unless it has an octal escape.
-pub fn unquote(literal: &str) -> Option<String> {
-    if literal.starts_with(TEXT_BLOCK_QUOTES) {
-        return text_block_value(literal);
-    }
-    let without_apostrophes: Vec<String> = literal.split("\\\\").map(|part| part.replace("\\'", "'")).collect();
-    serde_json::from_str(&without_apostrophes.join("\\\\")).ok()
+/// The span with its indentation and its line end, if nothing else is on its lines.
+pub fn lines_around(text: &str, span: Span) -> Span {
+    let before = text[..span.start].trim_end_matches([' ', '\t']);
+    let after = text[span.end..].trim_start_matches([' ', '\t', '\r']);
+    let start = if before.ends_with('\n') && after.starts_with('\n') { before.len() } else { span.start };
+    Span::new(start, after.strip_prefix('\n').map_or(span.end, |rest| text.len() - rest.len()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::java::text_block::unquote;
 
     #[test]
     fn only_whole_literals_outside_comments_count() {

@@ -1,15 +1,13 @@
 //! A `switch` on text, such as a test's with one `case` for each card, and the edits that add, change and remove its cases.
 
-use tree_sitter::Node;
+use super::node::{JavaNode, children, descendants, is_comment, parts};
+use super::scan::lines_around;
+use super::tree::JavaFile;
+use crate::syntax::{Edit, Span, apply_edits, edit_between, indent_at, line_end_of, quote};
 
-use super::layout::lay_out_statement;
-use super::scan::{quote, unquote};
-use super::tree::{children, descendants, is_comment, names_around, parse, parts};
-use crate::syntax::{Edit, Span, apply_edits, edit_between, indent_at, line_end_of};
-
-/// Its labels are all string literals, and no case falls through to the next.
+/// A `switch` whose labels are all string literals, and in which no case falls through to the next.
 pub struct Switch {
-    /// Of the method and the classes around it.
+    /// The names of the method and the classes around it.
     pub names: Vec<String>,
     pub cases: Vec<Case>,
     pub default: Option<Case>,
@@ -24,52 +22,52 @@ pub struct Case {
     pub labels: Vec<(String, Span)>,
     /// Whole lines with their ends, unless it shares a line with other code.
     pub span: Span,
-    /// Without a last `break;`.
+    /// The statements, without a last `break;`.
     pub statements: Vec<Span>,
-    /// Within it, and after it on its last line.
+    /// Whether there are comments within the case, and the comment after it on its last line.
     has_comments: bool,
     last_comment: Option<Span>,
 }
 
-/// Those that can be read, the outer ones first.
-pub fn switches(text: &str) -> Vec<Switch> {
-    let Some(tree) = text.contains("switch").then(|| parse(text)).flatten() else { return Vec::new() };
-    let blocks = descendants(tree.root_node()).filter(|node| node.kind() == "switch_block" && !node.has_error());
-    blocks.filter_map(|block| Switch::read(text, block)).collect()
+impl JavaFile {
+    /// The `switch` statements on text that can be read, the outer ones first.
+    pub fn switches(&self) -> Vec<Switch> {
+        if !self.text.contains("switch") {
+            return Vec::new();
+        }
+        self.find("switch_block").filter(|block| !block.has_error()).filter_map(Switch::read).collect()
+    }
 }
 
 impl Switch {
-    pub(super) fn read(text: &str, block: Node<'_>) -> Option<Self> {
+    pub(super) fn read(block: JavaNode<'_>) -> Option<Self> {
         let brace = children(block).next()?;
-        let start = whole_lines(text, brace, brace).end;
+        let (names, start) = (block.enclosing_names(), whole_lines(brace, brace).end);
         let has_arrows = parts(block).all(|part| part.kind() == "switch_rule");
-        let names = names_around(text, block);
         let mut switch = Self { names, cases: Vec::new(), default: None, start, has_arrows };
         // `case "a": case "b": …` is two groups, of which the first has only its label.
-        let groups: Vec<Node<'_>> = parts(block).collect();
+        let groups: Vec<JavaNode<'_>> = parts(block).collect();
         for group in groups.split_inclusive(|group| parts(*group).any(|part| part.kind() != "switch_label")) {
-            let (labels, body): (Vec<Node<'_>>, Vec<Node<'_>>) =
+            let (labels, body): (Vec<JavaNode<'_>>, Vec<JavaNode<'_>>) =
                 group.iter().copied().flat_map(parts).partition(|part| part.kind() == "switch_label");
-            let mut statements: Vec<Node<'_>> = match body[..] {
+            let mut statements: Vec<JavaNode<'_>> = match body[..] {
                 [only] if only.kind() == "block" => parts(only).collect(),
                 _ => body,
             };
             let has_break = statements.pop_if(|last| last.kind() == "break_statement").is_some();
             let leaves =
                 statements.last().is_some_and(|last| matches!(last.kind(), "return_statement" | "throw_statement"));
-            let is_default = labels.iter().any(|label| text[label.byte_range()].ends_with("default"));
+            let is_default = labels.iter().any(|label| label.text().ends_with("default"));
             let is_last = group.last() == groups.last();
             if !(has_arrows || has_break || leaves || (is_default && is_last)) || (is_default && labels.len() > 1) {
                 return None;
             }
-            let with_id =
-                |literal: Node<'_>| Some((unquote(&text[literal.byte_range()])?, literal.byte_range().into()));
             let case = Case {
-                labels: labels.into_iter().flat_map(parts).map(with_id).collect::<Option<_>>()?,
-                span: whole_lines(text, *group.first()?, *group.last()?),
-                statements: statements.iter().map(|statement| statement.byte_range().into()).collect(),
+                labels: labels.into_iter().flat_map(parts).map(JavaNode::string).collect::<Option<_>>()?,
+                span: whole_lines(*group.first()?, *group.last()?),
+                statements: statements.iter().map(|statement| statement.span()).collect(),
                 has_comments: group.iter().copied().flat_map(descendants).any(is_comment),
-                last_comment: comment_after(text, *group.last()?),
+                last_comment: comment_after(*group.last()?),
             };
             if is_default { switch.default = Some(case) } else { switch.cases.push(case) }
         }
@@ -141,7 +139,7 @@ impl Switch {
         let lines: String = added.map(|new| format!("{}{new}{line_end}", indent_at(text, last.start))).collect();
         edits.push(Edit::insert(last.end + text[last.end..].find('\n')? + 1, lines));
         let edited = apply_edits(text, &edits).text;
-        let cases = switches(&edited).into_iter().flat_map(|switch| switch.cases);
+        let cases = JavaFile::new(&edited).switches().into_iter().flat_map(|switch| switch.cases);
         let revised = cases.filter(|other| other.span.start == case.span.start).flat_map(|case| case.statements);
         let is_new = |statement: &Span| !text[case.span.range()].contains(&edited[statement.range()]);
         let starts: Vec<usize> = revised.filter(is_new).map(|statement| statement.start).collect();
@@ -172,7 +170,7 @@ impl Switch {
     }
 }
 
-/// Only such a statement may stand alone after an arrow.
+/// Whether the statement is an expression. Only such a statement may stand alone after an arrow.
 fn is_a_call(statement: &str) -> bool {
     let first_word = statement.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     statement.ends_with(';') && !matches!(first_word, "if" | "for" | "while" | "do" | "return" | "try")
@@ -180,34 +178,26 @@ fn is_a_call(statement: &str) -> bool {
 
 /// `starts` are those of the statements to lay out, in order.
 fn laid_out(text: String, starts: &[usize]) -> String {
-    starts.iter().rev().fold(text, |text, &start| apply_edits(&text, lay_out_statement(&text, start).as_slice()).text)
+    let lay_out =
+        |text: String, &start| apply_edits(&text, JavaFile::new(&text).lay_out_statement(start).as_slice()).text;
+    starts.iter().rev().fold(text, lay_out)
 }
 
-/// With a comment that follows on the last line.
-fn whole_lines(text: &str, first: Node<'_>, last: Node<'_>) -> Span {
-    lines_around(
-        text,
-        Span::new(first.start_byte(), comment_after(text, last).map_or(last.end_byte(), |comment| comment.end)),
-    )
+/// The lines from one node to another, with a comment that follows on the last line.
+fn whole_lines(first: JavaNode<'_>, last: JavaNode<'_>) -> Span {
+    lines_around(first.file, Span::new(first.start_byte(), comment_after(last).unwrap_or(last.span()).end))
 }
 
-fn comment_after(text: &str, node: Node<'_>) -> Option<Span> {
+fn comment_after(node: JavaNode<'_>) -> Option<Span> {
     let comment =
         node.next_sibling().filter(|next| is_comment(*next) && next.start_position().row == node.end_position().row)?;
-    Some(Span::new(comment.start_byte(), text[..comment.end_byte()].trim_end().len()))
-}
-
-/// With its indentation and its line end, if nothing else is there.
-pub(super) fn lines_around(text: &str, span: Span) -> Span {
-    let before = text[..span.start].trim_end_matches([' ', '\t']);
-    let after = text[span.end..].trim_start_matches([' ', '\t', '\r']);
-    let start = if before.ends_with('\n') && after.starts_with('\n') { before.len() } else { span.start };
-    Span::new(start, after.strip_prefix('\n').map_or(span.end, |rest| text.len() - rest.len()))
+    Some(Span::new(comment.start_byte(), node.file[..comment.end_byte()].trim_end().len()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::java::tree::JavaFile;
 
     fn class(cases: &str) -> String {
         let lines: String = cases.lines().map(|line| format!("      {line}\n")).collect();
@@ -218,7 +208,7 @@ mod tests {
     fn check(cases: &str, edits: impl Fn(&Switch, &str) -> Vec<Edit>, expected: &str) {
         for line_end in ["\n", "\r\n"] {
             let text = class(cases).replace('\n', line_end);
-            let new = apply_edits(&text, &edits(&switches(&text)[0], &text)).text;
+            let new = apply_edits(&text, &edits(&JavaFile::new(&text).switches()[0], &text)).text;
             assert_eq!(new, class(expected).replace('\n', line_end));
         }
     }
@@ -261,7 +251,7 @@ mod tests {
     #[test]
     fn one_that_falls_through_or_has_other_labels_is_not_read() {
         for cases in ["case \"a\":\n  a();\ncase \"b\":\n  break;", "case A -> a();", "case \"a\":\ndefault:\n  a();"] {
-            assert!(switches(&class(cases)).is_empty(), "{cases}");
+            assert!(JavaFile::new(&class(cases)).switches().is_empty(), "{cases}");
         }
     }
 }

@@ -1,11 +1,12 @@
 //! What a Java file says about the real cards, as plain facts.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Constant;
-use crate::syntax::Span;
+use super::constant::Constant;
+use crate::syntax::{SourceFile, Span};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct TestFacts {
@@ -18,14 +19,16 @@ pub struct TestFacts {
     pub counts: Vec<Literal>,
     /// For each card, the effects that a test takes by their index.
     pub effect_reads: HashMap<String, Vec<EffectRead>>,
-    /// For each place in a trail, the indexes of the assertions that get their value through it. `None` is a count.
+    /// For each span in a trail, the indexes of the assertions that get their value through it. `None` stands for an
+    /// assertion on the number of cards.
     pub users: HashMap<Span, Vec<Option<usize>>>,
-    /// The places in these facts' trails whose value goes somewhere else too. No fix may write over one.
+    /// The spans in these trails whose value is also used elsewhere. No fix may overwrite one.
     pub shared: BTreeSet<Span>,
-    /// The same, if another class uses all that is not private here.
+    /// The spans that are shared if another class uses this one's members that are not private.
     pub shared_with_other_classes: BTreeSet<Span>,
     /// What keeps the file from compiling, or a list in it from being made.
-    pub faults: Vec<(Fault, Span)>,
+    ///
+    pub faults: Vec<(ListFault, Span)>,
     /// The file is too large or tangled to be read to its end.
     pub is_partial: bool,
 }
@@ -38,7 +41,7 @@ pub struct FieldAssertion {
     pub card_span: Span,
     pub path: FieldPath,
     pub expected: Literal,
-    /// It was read through the game's resolver, which may fall back on the base card.
+    /// The value was read through the game's resolver, which may fall back on the base card.
     pub is_resolved: bool,
 }
 
@@ -46,7 +49,7 @@ pub struct FieldAssertion {
 pub struct EffectRead {
     pub in_upgrade: bool,
     pub index: usize,
-    /// In the test's own method, though a helper may do the reading.
+    /// The statement in the test's own method, though a helper may do the reading.
     pub statement: Span,
 }
 
@@ -68,20 +71,12 @@ pub struct FieldPath {
     pub key: String,
 }
 
-/// A value, and the places that it came through. For `int COST = 2; assertEquals(COST, …)`, the trail is the `2` and
+/// A value, and the spans that it passed through. For `int COST = 2; assertEquals(COST, …)`, the trail is the `2` and
 /// then the second `COST`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Literal {
     pub value: Constant,
     pub trail: Vec<Span>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
-    Conflict,
-    Syntax,
-    /// `Set.of` throws on this id, which it has twice.
-    Repeated(String),
 }
 
 impl Literal {
@@ -98,5 +93,46 @@ impl Literal {
             Constant::Text(text) => Some(text),
             _ => None,
         }
+    }
+}
+
+/// What is wrong with a file that holds a list of ids, whatever the cards are.
+#[derive(Debug, PartialEq, Eq)]
+pub struct FileFaults {
+    pub file: Arc<SourceFile>,
+    pub faults: Vec<(ListFault, Span)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ListFault {
+    /// The file's own problems say where.
+    BrokenJson,
+    BrokenJava,
+    Conflict,
+    Encoding,
+    NoList,
+    Repeated(String),
+    Blank,
+    NotText,
+}
+
+/// A test's `switch` that gets every card's id, and whose `default` fails.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ExhaustiveSwitch {
+    /// The statement that fails.
+    pub default: Span,
+    pub labels: BTreeSet<String>,
+    /// The ids that reach it, unless all do.
+    pub only: Option<BTreeSet<String>>,
+}
+
+impl ExhaustiveSwitch {
+    pub fn lacks_case(&self, id: &str) -> bool {
+        !self.labels.contains(id) && self.only.as_ref().is_none_or(|ids| ids.contains(id))
+    }
+
+    /// The ids that may lack a case in only one of the two. `None` means any id.
+    pub fn ids_that_differ<'s>(&'s self, other: &'s Self) -> Option<impl Iterator<Item = &'s str>> {
+        (self.only == other.only).then(|| self.labels.symmetric_difference(&other.labels).map(String::as_str))
     }
 }

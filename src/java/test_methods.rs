@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::iter::successors;
 
-use tree_sitter::Node;
+use itertools::Itertools;
 
-use super::csv_source::csv_cells;
-use super::junit::{annotation_names, is_test_method, runs};
-use super::scan::literals;
-use super::switches::lines_around;
-use super::tree::{descendants, field, is_comment, names_around, parse, parts};
+use super::junit::{is_test_method, runs};
+use super::node::{JavaNode, declarators, descendants, is_comment};
+use super::scan::lines_around;
+use super::tree::JavaFile;
 use crate::syntax::Span;
 
 pub struct TestMethod {
@@ -25,7 +24,7 @@ pub struct TestMethod {
 
 /// A method or a field, with the words in it.
 struct MemberWords<'t> {
-    node: Node<'t>,
+    node: JavaNode<'t>,
     names: Vec<&'t str>,
     words: HashSet<&'t str>,
 }
@@ -36,55 +35,47 @@ impl TestMethod {
     }
 }
 
-/// Those that are not disabled.
-pub fn test_methods(text: &str) -> Vec<TestMethod> {
-    let Some(tree) = parse(text) else { return Vec::new() };
-    let nodes =
-        descendants(tree.root_node()).filter(|node| matches!(node.kind(), "method_declaration" | "field_declaration"));
-    let members: Vec<MemberWords<'_>> = nodes.map(|node| MemberWords::of(text, node)).collect();
-    let cells = csv_cells(text).into_iter().map(|cell| (text[cell.range()].to_owned(), cell));
-    let strings: Vec<(String, Span)> = literals(text).chain(cells).collect();
-    let test_method = |test: &MemberWords<'_>| {
-        let used = used_members(text, test.node, &members);
-        Some(TestMethod {
-            class: names_around(text, test.node).into_iter().next()?,
-            name: field(text, test.node, "name").into(),
-            name_span: test.node.child_by_field_name("name")?.byte_range().into(),
-            lines: lines_with_comments(text, test.node),
-            strings: strings
-                .iter()
-                .filter(|(_, span)| used.iter().any(|member| member.meets(*span)))
-                .cloned()
-                .collect(),
-        })
-    };
-    let is_enabled = |node: Node<'_>| successors(Some(node), Node::parent).all(|around| runs(text, around));
-    members
-        .iter()
-        .filter(|member| is_test_method(text, member.node) && is_enabled(member.node))
-        .filter_map(test_method)
-        .collect()
+impl JavaFile {
+    /// The test methods that are not disabled.
+    pub fn test_methods(&self) -> Vec<TestMethod> {
+        let members = self.members().map(MemberWords::of).collect_vec();
+        let strings = self.strings().collect_vec();
+        let test_method = |test: JavaNode<'_>| {
+            let used = used_members(test, &members);
+            let is_used = |(_, span): &&(String, Span)| used.iter().any(|member| member.meets(*span));
+            Some(TestMethod {
+                class: test.enclosing_names().into_iter().next()?,
+                name: test.name().into(),
+                name_span: test.field("name")?.span(),
+                lines: lines_with_comments(&self.text, test),
+                strings: strings.iter().filter(is_used).cloned().collect(),
+            })
+        };
+        let tests =
+            members.iter().map(|member| member.node).filter(|&node| is_test_method(node) && node.ancestors().all(runs));
+        tests.filter_map(test_method).collect()
+    }
 }
 
-fn used_members(text: &str, test: Node<'_>, members: &[MemberWords<'_>]) -> Vec<Span> {
-    let is_set_up = |node: Node<'_>| {
-        successors(test.parent(), Node::parent).any(|body| Some(body) == node.parent())
-            && annotation_names(text, node).any(|name| name.starts_with("Before"))
+fn used_members(test: JavaNode<'_>, members: &[MemberWords<'_>]) -> Vec<Span> {
+    let is_set_up = |node: JavaNode<'_>| {
+        test.ancestors().skip(1).any(|body| Some(body) == node.parent())
+            && node.annotation_names().any(|name| name.starts_with("Before"))
     };
     let (mut due, mut rest): (Vec<&MemberWords<'_>>, Vec<&MemberWords<'_>>) =
         members.iter().partition(|member| member.node == test || is_set_up(member.node));
     let mut used = Vec::new();
     while let Some(member) = due.pop() {
-        used.push(member.node.byte_range().into());
+        used.push(member.node.span());
         due.extend(rest.extract_if(.., |other| other.names.iter().any(|name| member.words.contains(name))));
     }
     used
 }
 
-fn lines_with_comments<'t>(text: &str, method: Node<'t>) -> Span {
-    let starts_its_line = |node: &Node<'_>| text[..node.start_byte()].trim_end_matches([' ', '\t']).ends_with('\n');
-    let comment_above = |below: &Node<'t>| {
-        let is_attached = |comment: &Node<'_>| comment.end_position().row + 1 == below.start_position().row;
+fn lines_with_comments<'t>(text: &str, method: JavaNode<'t>) -> Span {
+    let starts_its_line = |node: &JavaNode<'_>| text[..node.start_byte()].trim_end_matches([' ', '\t']).ends_with('\n');
+    let comment_above = |below: &JavaNode<'t>| {
+        let is_attached = |comment: &JavaNode<'_>| comment.end_position().row + 1 == below.start_position().row;
         below.prev_sibling().filter(|above| is_comment(*above) && is_attached(above) && starts_its_line(above))
     };
     let first = successors(Some(method), comment_above).last().unwrap_or(method);
@@ -95,12 +86,11 @@ fn lines_with_comments<'t>(text: &str, method: Node<'t>) -> Span {
 }
 
 impl<'t> MemberWords<'t> {
-    fn of(text: &'t str, node: Node<'t>) -> Self {
-        let declarators = parts(node).filter(|part| part.kind() == "variable_declarator");
-        let names = declarators.chain([node]).map(|named| field(text, named, "name")).filter(|name| !name.is_empty());
+    fn of(node: JavaNode<'t>) -> Self {
+        let names = declarators(node).chain([node]).map(JavaNode::name).filter(|name| !name.is_empty());
         // `@MethodSource` names its method in a string.
         let words = descendants(node).filter(|part| matches!(part.kind(), "identifier" | "string_fragment"));
-        Self { node, names: names.collect(), words: words.map(|word| &text[word.byte_range()]).collect() }
+        Self { node, names: names.collect(), words: words.map(JavaNode::text).collect() }
     }
 }
 
@@ -130,7 +120,8 @@ mod tests {
     #[test]
     fn a_test_uses_the_strings_of_its_helpers_constants_rows_and_set_up() {
         let uses = |method: &TestMethod| ["whip", "moss", "start", "reed"].map(|id| method.place_of(id).is_some());
-        let found: Vec<_> = test_methods(CLASS).iter().map(|method| (method.name.clone(), uses(method))).collect();
+        let found: Vec<_> =
+            JavaFile::new(CLASS).test_methods().iter().map(|method| (method.name.clone(), uses(method))).collect();
         assert_eq!(
             found,
             [("hurts".into(), [false, true, true, false]), ("blocks".into(), [false, false, true, true])]
@@ -142,7 +133,7 @@ mod tests {
         for end in ["\n", "\r\n"] {
             let text = CLASS.replace('\n', end);
             let deleted = "\n  /** Why. */\n  @Test\n  void hurts() { play(); }\n".replace('\n', end);
-            assert_eq!(text[test_methods(&text)[0].lines.range()], deleted);
+            assert_eq!(text[JavaFile::new(&text).test_methods()[0].lines.range()], deleted);
         }
     }
 }

@@ -1,4 +1,5 @@
-use super::{Fault, test_facts};
+use super::test_facts::ListFault;
+use super::tree::JavaFile;
 
 /// What the members of a test class claim, one claim a line.
 fn asserted(members: &str) -> Vec<String> {
@@ -6,7 +7,7 @@ fn asserted(members: &str) -> Vec<String> {
         "class T {{ CardLibrary library; @BeforeEach void setUp() {{ library = new CardLibrary(CardConfigLoader.loadCards()); }}
            CardConfig card(String id) {{ return library.getCard(id).orElseThrow(); }} {members} }}"
     );
-    let test_facts = test_facts("T.java", &text).unwrap();
+    let test_facts = JavaFile::new(&text).test_facts("T.java").unwrap();
     assert_eq!(test_facts.faults, [], "{members}");
     let assertions = test_facts.assertions.iter().map(|assertion| {
         let effect = assertion.path.effect.map(|index| format!("{index}.")).unwrap_or_default();
@@ -230,7 +231,7 @@ fn a_name_or_a_number_that_may_mean_something_else_is_unknown() {
 fn overloads_that_differ_only_by_type_are_no_endless_recursion() {
     let text = r#"class T { @Test void t() { CardConfigLoader.loadCards(); check(World.wolf()); }
         void check(Wolf wolf) { check(wolf.stats()); } void check(Stats stats) { check(stats.owner()); } }"#;
-    assert!(!test_facts("T.java", text).unwrap().is_partial);
+    assert!(!JavaFile::new(text).test_facts("T.java").unwrap().is_partial);
 }
 
 #[test]
@@ -238,7 +239,7 @@ fn endless_code_is_given_up() {
     for body in ["t();", "for (int i = 0; i >= 0; i = 1) {}", "String s = \"x\"; while (true) { s += s; }", "t(); t();"]
     {
         let text = format!("class T {{ @Test void t() {{ CardConfigLoader.loadCards(); {body} }} }}");
-        assert!(test_facts("T.java", &text).unwrap().is_partial, "{body}");
+        assert!(JavaFile::new(&text).test_facts("T.java").unwrap().is_partial, "{body}");
     }
 }
 
@@ -246,7 +247,7 @@ fn endless_code_is_given_up() {
 fn starter_decks() {
     let text = r#"class PlayerDeckFactory { static final String A = "a", UNUSED = "u"; static final List<String> DECK = List.of(A, A);
         static List<String> other() { return List.of("b"); } static final List<String> TITLES = List.of("The Hermit"); }"#;
-    let required_ids = test_facts("PlayerDeckFactory.java", text).unwrap().required_ids;
+    let required_ids = JavaFile::new(text).test_facts("PlayerDeckFactory.java").unwrap().required_ids;
     assert_eq!(required_ids.iter().map(|(_, span)| &text[span.range()]).collect::<Vec<_>>(), ["\"a\"", "\"b\""]);
 }
 
@@ -254,12 +255,18 @@ fn starter_decks() {
 fn faults_of_a_list() {
     let faults = |value: &str| {
         let text = format!("class T {{\n  Set<String> PENDING_UPGRADES = {value};\n  /*\n======= */\n}}\n");
-        test_facts("T.java", &text).unwrap().faults.into_iter().map(|(fault, _)| fault).collect::<Vec<_>>()
+        JavaFile::new(&text)
+            .test_facts("T.java")
+            .unwrap()
+            .faults
+            .into_iter()
+            .map(|(fault, _)| fault)
+            .collect::<Vec<_>>()
     };
     assert_eq!(faults(r#"Set.of("a", "b")"#), []);
-    assert_eq!(faults(r#"Set.of("a", "b", "a")"#), [Fault::Repeated("a".into())]);
-    assert_eq!(faults("Set.of(\n<<<<<<< HEAD\n\"a\"\n=======\n\"b\"\n>>>>>>> main\n)"), [Fault::Conflict]);
+    assert_eq!(faults(r#"Set.of("a", "b", "a")"#), [ListFault::Repeated("a".into())]);
+    assert_eq!(faults("Set.of(\n<<<<<<< HEAD\n\"a\"\n=======\n\"b\"\n>>>>>>> main\n)"), [ListFault::Conflict]);
     for broken in [r#"Set.of("a" "b")"#, r#"Set.of("a",)"#, r#"Set.of("a)"#, r#"Set.of("a""#, "Set.of() }"] {
-        assert_eq!(faults(broken), [Fault::Syntax], "{broken}");
+        assert_eq!(faults(broken), [ListFault::BrokenJava], "{broken}");
     }
 }

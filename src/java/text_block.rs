@@ -1,6 +1,6 @@
-//! Java's text blocks: what one holds, and a new value in the author's own lines.
+//! Java's string literals and text blocks: reading their value, and writing a new value in the author's own lines. To
+//! write a plain literal, JSON's `quote` serves, since Java has the same escapes.
 
-use super::scan::unquote;
 use crate::syntax::{Edit, Span, apply_edits, escape, word_edits_between};
 
 pub const TEXT_BLOCK_QUOTES: &str = "\"\"\"";
@@ -9,7 +9,7 @@ pub fn text_block_value(literal: &str) -> Option<String> {
     Some(characters(literal)?.into_iter().map(|(c, _)| c).collect())
 }
 
-/// The block with other words. White space at its ends stays, since a test strips that before it compares.
+/// The text block with a new value. White space at its ends stays, since a test strips that before it compares.
 pub fn text_block_with(literal: &str, new: &str) -> Option<String> {
     let (characters, old) = (characters(literal)?, text_block_value(literal)?);
     let lead = old.len() - old.trim_start().len();
@@ -55,7 +55,7 @@ fn characters(literal: &str) -> Option<Vec<(char, Span)>> {
     Some(characters)
 }
 
-/// With the number of bytes that spell it.
+/// The first character of the source, with the number of bytes that spell it.
 fn first_character(source: &str) -> Option<(char, usize)> {
     let width = match source.as_bytes() {
         [b'\\', b's', ..] => return Some((' ', 2)),
@@ -64,6 +64,21 @@ fn first_character(source: &str) -> Option<(char, usize)> {
         _ => return source.chars().next().map(|c| (c, c.len_utf8())),
     };
     Some((unquote(&format!("\"{}\"", source.get(..width)?))?.chars().next()?, width))
+}
+
+/// `java.util.List<String>` as `List`.
+pub fn simple_name(name: &str) -> &str {
+    let name = name.split('<').next().unwrap_or(name);
+    name.rsplit('.').next().unwrap_or(name).trim()
+}
+
+/// What a string literal holds, unless it has an octal escape.
+pub fn unquote(literal: &str) -> Option<String> {
+    if literal.starts_with(TEXT_BLOCK_QUOTES) {
+        return text_block_value(literal);
+    }
+    let without_apostrophes: Vec<String> = literal.split("\\\\").map(|part| part.replace("\\'", "'")).collect();
+    serde_json::from_str(&without_apostrophes.join("\\\\")).ok()
 }
 
 #[cfg(test)]

@@ -1,18 +1,21 @@
-//! Java's syntax trees, from tree-sitter.
+//! A Java source and its syntax tree, from tree-sitter. The other files of this folder add methods to [`JavaFile`].
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
+use super::node::{JavaNode, descendants, is_member, parts};
 use super::scan::{JavaToken, tokens};
+use crate::syntax::Span;
 
 /// The game's largest source has about 60 kB, and takes a few milliseconds.
 const MAX_BYTES: usize = 2 << 20;
 /// The limits count work and not time, so that a slow machine gives the same answer. The parser reports after each
 /// hundred steps, which is about 20,000 times for real code of the largest size.
 const MAX_REPORTS: usize = 25_000;
-/// It reads ahead again and again at a quote or a comment that nothing ends.
+/// The parser reads ahead repeatedly at an unclosed quote or comment.
 const MAX_BYTES_READ: usize = 16 * MAX_BYTES;
 const CHUNK_BYTES: usize = 256;
 /// Each `<` may open a type or compare, and the parser's memory grows with the square of how many
@@ -20,8 +23,46 @@ const CHUNK_BYTES: usize = 256;
 const USUAL_OPEN_ANGLES: usize = 6;
 const MAX_ANGLE_COST: usize = 2000;
 
-/// `None` for a text that would cost far more than any real source. The tree may have errors.
-pub fn parse(text: &str) -> Option<Tree> {
+/// The tree is parsed on first use and then kept. Most files need none, which a search of their text shows.
+pub struct JavaFile {
+    pub text: String,
+    tree: OnceLock<Option<Tree>>,
+}
+
+impl JavaFile {
+    pub fn new(text: &str) -> Self {
+        Self { text: text.into(), tree: OnceLock::new() }
+    }
+
+    /// `None` for a text that would cost far more to parse than any real source. The tree may have errors.
+    pub fn root(&self) -> Option<JavaNode<'_>> {
+        let tree = self.tree.get_or_init(|| parse(&self.text)).as_ref()?;
+        Some(JavaNode { node: tree.root_node(), file: &self.text })
+    }
+
+    /// Every node of this kind, in the order of the text.
+    pub fn find(&self, kind: &str) -> impl Iterator<Item = JavaNode<'_>> {
+        self.root().into_iter().flat_map(move |root| root.find(kind))
+    }
+
+    /// The top-level classes.
+    pub fn classes(&self) -> impl Iterator<Item = JavaNode<'_>> {
+        self.root().into_iter().flat_map(parts).filter(|node| node.kind() == "class_declaration")
+    }
+
+    /// The methods and fields of all classes, nested ones too.
+    pub fn members(&self) -> impl Iterator<Item = JavaNode<'_>> {
+        self.root().into_iter().flat_map(descendants).filter(is_member)
+    }
+
+    /// The smallest node that covers the span, and then the nodes around it.
+    pub fn nodes_at(&self, span: Span) -> impl Iterator<Item = JavaNode<'_>> {
+        let node = self.root().and_then(|root| root.descendant_for_byte_range(span.start, span.end));
+        node.into_iter().flat_map(|node| JavaNode { node, file: &self.text }.ancestors())
+    }
+}
+
+fn parse(text: &str) -> Option<Tree> {
     if text.len() > MAX_BYTES || angle_cost(text) > MAX_ANGLE_COST {
         return None;
     }
@@ -56,79 +97,6 @@ fn angle_cost(text: &str) -> usize {
         }
     }
     cost
-}
-
-/// With punctuation and comments.
-pub fn children(node: Node<'_>) -> impl DoubleEndedIterator<Item = Node<'_>> {
-    node.children(&mut node.walk()).collect::<Vec<Node<'_>>>().into_iter()
-}
-
-/// Without punctuation and comments.
-pub fn parts(node: Node<'_>) -> impl DoubleEndedIterator<Item = Node<'_>> {
-    children(node).filter(|child| child.is_named() && !is_comment(*child))
-}
-
-/// The node and all within it, in the order of the text, without recursion.
-pub fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    // A cursor never leaves the node that it starts at.
-    let mut cursor = node.walk();
-    std::iter::successors(Some(node), move |_| {
-        if !cursor.goto_first_child() {
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return None;
-                }
-            }
-        }
-        Some(cursor.node())
-    })
-}
-
-/// The source of a node's child, or nothing.
-pub fn field<'t>(text: &'t str, node: Node<'_>, name: &str) -> &'t str {
-    node.child_by_field_name(name).map_or("", |child| &text[child.byte_range()])
-}
-
-pub fn is_comment(node: Node<'_>) -> bool {
-    matches!(node.kind(), "line_comment" | "block_comment")
-}
-
-pub fn has_modifier(declaration: Node<'_>, modifier: &str) -> bool {
-    children(declaration)
-        .filter(|child| child.kind() == "modifiers")
-        .flat_map(children)
-        .any(|word| word.kind() == modifier)
-}
-
-/// The annotations of a class or method.
-pub fn annotations(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let modifiers = children(declaration).filter(|child| child.kind() == "modifiers").flat_map(children);
-    modifiers.filter(|modifier| modifier.kind().ends_with("annotation"))
-}
-
-/// `java.util.List<String>` as `List`.
-pub fn simple_name(name: &str) -> &str {
-    let name = name.split('<').next().unwrap_or(name);
-    name.rsplit('.').next().unwrap_or(name).trim()
-}
-
-/// The names of the variable, the method and the classes around a node, from the nearest.
-pub fn names_around(text: &str, node: Node<'_>) -> Vec<String> {
-    let around = std::iter::successors(node.parent(), Node::parent).filter(|node| node.kind().contains("_declarat"));
-    around.filter_map(|node| Some(text[node.child_by_field_name("name")?.byte_range()].to_owned())).collect()
-}
-
-/// What a class declares.
-pub fn members(class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    class.child_by_field_name("body").into_iter().flat_map(parts)
-}
-
-/// The names of a class's fields, and of a record's components.
-pub fn field_names<'t>(text: &'t str, class: Node<'t>) -> impl Iterator<Item = &'t str> {
-    let declarators = members(class).filter(|member| member.kind() == "field_declaration").flat_map(parts);
-    let components = class.child_by_field_name("parameters").into_iter().flat_map(parts);
-    let named = declarators.filter(|part| part.kind() == "variable_declarator").chain(components);
-    named.filter_map(|node| Some(&text[node.child_by_field_name("name")?.byte_range()]))
 }
 
 #[cfg(test)]

@@ -1,62 +1,59 @@
 //! Runs the validator's method that decides which effect suits which target.
 
 use super::constant::Constant;
-use super::eval::{Evaluator, Symbol};
-use super::tree::{parse, parts, simple_name};
+use super::eval::{Evaluator, Symbol, parameters_of};
+use super::text_block::simple_name;
+use super::tree::JavaFile;
+use crate::project::TARGET_METHOD;
 use crate::syntax::Span;
-
-pub const TARGET_METHOD: &str = "isCompatibleWithTarget";
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct TargetRule {
-    /// The method's name.
+    /// The span of the method's name.
     pub span: Span,
     /// For each effect type, in the order given.
     pub refused_targets: Vec<Vec<String>>,
 }
 
-/// Each effect comes with whether it uses a duration. `None` unless the method gives a certain answer for every pair.
-pub fn target_rule(text: &str, effects: &[(String, bool)], targets: &[String]) -> Option<TargetRule> {
-    let tree = parse(text)?;
-    let mut evaluator = Evaluator::new(text, tree.root_node());
-    evaluator.lasting_effects =
-        Some(effects.iter().filter(|(_, lasts)| *lasts).map(|(name, _)| name.clone()).collect());
-    evaluator.load_class(parts(tree.root_node()).find(|class| class.kind() == "class_declaration")?, false, &[]);
-    let &[method] = evaluator.methods_named(TARGET_METHOD) else { return None };
-    let parameters = evaluator.parameters(method);
-    let mut refused_by = |effect: &str| {
-        let mut refused = Vec::new();
-        for target in targets {
-            let argument = |(_, kind): &(&str, &str)| match simple_name(kind) {
-                "EffectType" => Symbol::computed(Constant::Name(effect.into())),
-                "TargetType" => Symbol::computed(Constant::Name(target.clone())),
-                _ => Symbol::Unknown,
-            };
-            if !evaluator.run(method, parameters.iter().map(argument).collect()).as_boolean()? {
-                refused.push(target.clone());
+impl JavaFile {
+    /// Each effect comes with whether it uses a duration. `None` unless the method gives a certain answer for every pair.
+    pub fn target_rule(&self, effects: &[(String, bool)], targets: &[String]) -> Option<TargetRule> {
+        let mut evaluator = Evaluator::new(self.root()?);
+        evaluator.lasting_effects =
+            Some(effects.iter().filter(|(_, lasts)| *lasts).map(|(name, _)| name.clone()).collect());
+        evaluator.load_class(self.classes().next()?, false, &[]);
+        let &[method] = evaluator.methods_named(TARGET_METHOD) else { return None };
+        let parameters = parameters_of(method);
+        let mut refused_by = |effect: &str| {
+            let mut refused = Vec::new();
+            for target in targets {
+                let argument = |(_, kind): &(&str, &str)| match simple_name(kind) {
+                    "EffectType" => Symbol::computed(Constant::Name(effect.into())),
+                    "TargetType" => Symbol::computed(Constant::Name(target.clone())),
+                    _ => Symbol::Unknown,
+                };
+                if !evaluator.run(method, parameters.iter().map(argument).collect()).as_boolean()? {
+                    refused.push(target.clone());
+                }
             }
-        }
-        Some(refused)
-    };
-    let refused_targets = effects.iter().map(|(effect, _)| refused_by(effect)).collect::<Option<_>>()?;
-    (!method.has_error())
-        .then_some(TargetRule { span: method.child_by_field_name("name")?.byte_range().into(), refused_targets })
+            Some(refused)
+        };
+        let refused_targets = effects.iter().map(|(effect, _)| refused_by(effect)).collect::<Option<_>>()?;
+        (!method.has_error()).then_some(TargetRule { span: method.field("name")?.span(), refused_targets })
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::java::tree::JavaFile;
 
     fn refused(body: &str) -> Option<Vec<String>> {
         let text = format!(
             "class V {{ static final Set<EffectType> KIND = EnumSet.of(EffectType.MEND);
                static boolean isCompatibleWithTarget(TargetType aim, EffectType kind) {{ {body} }} }}"
         );
-        let rule = target_rule(
-            &text,
-            &["MEND", "BURN", "THORNS"].map(|name| (name.into(), name == "BURN")),
-            &["SELF".into(), "FOE".into()],
-        )?;
+        let effects = ["MEND", "BURN", "THORNS"].map(|name| (name.into(), name == "BURN"));
+        let rule = JavaFile::new(&text).target_rule(&effects, &["SELF".into(), "FOE".into()])?;
         Some(rule.refused_targets.iter().map(|targets| targets.join(" ")).collect())
     }
 

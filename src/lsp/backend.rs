@@ -20,8 +20,7 @@ use super::outbox::for_editor;
 use super::registration::Registered;
 use super::state::State;
 use super::test_runs::TestRuns;
-use crate::changes::LogEntry;
-use crate::edit::EditIntent;
+use crate::edit::{EditIntent, LogEntry};
 use crate::process::{Cancellation, Progress};
 use crate::project::{Project, SavedSources};
 

@@ -64,7 +64,7 @@ impl CardsFile {
 
     pub fn set_last_commit(&mut self, mut answer: Answer) {
         if let Some(path) = answer.log_path.take() {
-            self.log.set_path(path);
+            self.log.path = Some(path);
         }
         self.last_commit = LastCommit::Read(answer.into());
         self.sync_log();

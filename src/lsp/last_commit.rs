@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::changes::Baseline;
 use crate::files::Stamp;
-use crate::git::{HEAD, Repository, is_set_up};
+use crate::git::{HEAD, Repository, is_set_up, read_baseline, unmerged_files, write_log_path};
 use crate::process::Cancellation;
 use crate::project::Facts;
 
@@ -68,11 +68,11 @@ impl Answer {
         let watched = watched.unwrap_or_else(|| cards.ancestors().skip(1).map(|folder| folder.join(".git")).collect());
         let stamps = watched.into_iter().map(|path| (Stamp::of(&path), path)).collect();
         let Some(git) = repository else { return Self { stamps, ..Self::default() } };
-        let is_unmerged = || Some(git.unmerged().ok()?.contains_key(&git.name_of(cards)?));
-        let baseline = git.baseline(cards, line_end, HEAD, facts).ok();
+        let is_unmerged = || Some(unmerged_files(&git).ok()?.contains_key(&git.name_of(cards)?));
+        let baseline = read_baseline(&git, cards, line_end, HEAD, facts).ok();
         Self {
             baseline: baseline.filter(|baseline| baseline.ids(&facts.vocabulary).next().is_some()),
-            log_path: git.write_log_path(cards).ok(),
+            log_path: write_log_path(&git, cards).ok(),
             is_unmerged: is_unmerged().unwrap_or(false),
             lacks_setup: !is_set_up(&git),
             stamps,

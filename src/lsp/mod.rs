@@ -16,6 +16,8 @@ mod support;
 mod test_runs;
 mod view;
 
+pub use transport::connection::serve;
+
 /// Messages in and out of the process.
 mod transport {
     pub mod connection;
@@ -53,5 +55,3 @@ mod convert {
     pub mod uri;
     pub mod workspace_edit;
 }
-
-pub use transport::connection::serve;

@@ -54,7 +54,7 @@ impl ShownList {
         let (notes, is_open) = (&mut self.list.notes, |note: &Note| note.kind == NoteKind::Open);
         let count = notes.len();
         if self.list.is_about_tests {
-            let tests_pass = view.tests.results().is_some_and(|results| results.failed_tests() == 0);
+            let tests_pass = view.tests.results().is_some_and(|results| results.report.failed == 0);
             notes.retain(|note| !(is_open(note) && tests_pass));
         } else if !self.watched.is_empty() && notes.iter().any(is_open) && !view.document.is_broken() {
             let left = cards_with_problems(view);

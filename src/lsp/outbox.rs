@@ -13,7 +13,6 @@ use super::note_list::NoteList;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use super::view::View;
-use crate::ide::TestResults;
 use crate::ide::markdown::escape;
 use crate::model::Category;
 use crate::project::Facts;
@@ -194,7 +193,8 @@ pub fn for_editor(message: &str, support: &ClientSupport) -> String {
 
 impl TestStatus {
     fn of(tests: &TestRuns) -> Self {
-        let (passed_tests, failed_tests) = tests.results().map_or((0, 0), TestResults::passed_and_failed);
+        let (passed_tests, failed_tests) =
+            tests.results().map_or((0, 0), |results| (results.report.passed, results.report.failed));
         Self { passed_tests, failed_tests, can_undo_accept: !tests.accepted.is_empty() }
     }
 }

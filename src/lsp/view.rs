@@ -14,11 +14,10 @@ use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use crate::changes::{Baseline, WriteLog};
 use crate::document::{Document, LocatedFinding};
-use crate::files::SourceFile;
 use crate::game_tests::Wrapper;
 use crate::ide::{Abilities, WorkingCopy};
 use crate::rules::{Fixes, MERGE_CONFLICT, SYNTAX};
-use crate::syntax::Span;
+use crate::syntax::{SourceFile, Span};
 
 /// What is known of the client, apart from its cards files.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::identity::{Identities, Identity, order};
 use super::renames::{CardHistory, with_renames_followed};
 use super::versions::Versions;
-use crate::java::{Switch, lost_imports, switches, unused_imports};
+use crate::java::{JavaFile, Switch, lost_imports, unused_imports};
 use crate::syntax::{Edit, Span, apply_edits};
 
 /// The three texts with each `switch` that both sides have changed merged alike in all. Only a case over which they
@@ -13,22 +13,24 @@ use crate::syntax::{Edit, Span, apply_edits};
 pub fn align_cases(texts: Versions<&str>, history: &dyn CardHistory) -> Versions<String> {
     let mut aligned = texts.map(String::from);
     let mut seen: Vec<Vec<String>> = Vec::new();
-    for switch in switches(texts.base) {
+    for switch in JavaFile::new(texts.base).switches() {
         let number = seen.iter().filter(|names| **names == switch.names).count();
         let find = |text: &str| nth_of_method(text, texts.base, &switch.names, number);
         aligned = align_switch(aligned.as_ref().map(String::as_str), &find, history).unwrap_or(aligned);
         seen.push(switch.names);
     }
     // One side may have removed the last user of an import, and the other added one.
+    let base = JavaFile::new(texts.base);
     texts.zip(aligned).map(|(old, new)| {
-        let new = apply_edits(&new, &lost_imports(texts.base, &new)).text;
-        apply_edits(&new, &unused_imports(old, &new)).text
+        let new = apply_edits(&new, &lost_imports(&base, &JavaFile::new(&new))).text;
+        apply_edits(&new, &unused_imports(&JavaFile::new(old), &JavaFile::new(&new))).text
     })
 }
 
 /// A method's switches go by their order, unless their number has changed.
 fn nth_of_method(text: &str, base: &str, names: &[String], number: usize) -> Option<Switch> {
-    let of_method = |text: &str| Vec::from_iter(switches(text).into_iter().filter(|switch| switch.names == names));
+    let of_method =
+        |text: &str| Vec::from_iter(JavaFile::new(text).switches().into_iter().filter(|switch| switch.names == names));
     let mut found = of_method(text);
     (found.len() == of_method(base).len()).then(|| found.swap_remove(number))
 }

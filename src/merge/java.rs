@@ -9,7 +9,8 @@ use super::markers::Markers;
 use super::numbers::align_numbers;
 use super::renames::{CardHistory, Ids, with_renames_followed};
 use super::versions::Versions;
-use crate::java::{Constant, IdCall, PENDING_SET, TestFacts, as_json_array, id_calls, replace_expressions, test_facts};
+use crate::java::{Constant, IdCall, JavaFile, PENDING_SET, TestFacts};
+use crate::project::as_json_array;
 use crate::syntax::{Edit, Span, apply_edits, read_json};
 
 pub const NUMBER_CLASH_ADVICE: &str = "Both sides have changed the same expected number in a test. Take either side \
@@ -42,8 +43,8 @@ fn align_sets(
     card_count: Option<usize>,
     history: &dyn CardHistory,
 ) -> Result<Versions<String>, &'static str> {
-    let calls = texts.try_map(|text, version| id_calls(text).ok_or(version))?;
-    let test_facts = texts.map(|text| test_facts("Test.java", text).unwrap_or_default());
+    let calls = texts.try_map(|text, version| JavaFile::new(text).id_calls().ok_or(version))?;
+    let test_facts = texts.map(|text| JavaFile::new(text).test_facts("Test.java").unwrap_or_default());
     let (mut edits, mut size_of_set): (Versions<Vec<Edit>>, _) = (texts.map(|_| Vec::new()), None);
     for call in &calls.ours {
         let Ok(alike) = calls.as_ref().try_map(|calls, _| only_one_named_like(call, calls).ok_or(())) else { continue };
@@ -79,7 +80,7 @@ fn align_sets(
         let recount = |spans: Vec<Span>| spans.into_iter().map(|span| Edit::replace(span, count.to_string()));
         edits = edits.zip(spans).map(|(edits, spans)| edits.into_iter().chain(recount(spans)).collect());
     }
-    Ok(texts.zip(edits).map(|(text, edits)| apply_edits(text, &replace_expressions(text, &edits)).text))
+    Ok(texts.zip(edits).map(|(text, edits)| apply_edits(text, &JavaFile::new(text).replace_expressions(&edits)).text))
 }
 
 /// `arrays` are the calls' arguments as JSON. `None` if the sides clash.

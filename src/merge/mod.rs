@@ -15,12 +15,12 @@ mod renames;
 mod trivia;
 mod versions;
 
+#[cfg(test)]
+mod tests;
+
 pub use criss_cross::possible_bases;
 pub use java::{NUMBER_CLASH_ADVICE, align_java};
 pub use json::merge_json;
 pub use markers::{Markers, Merged, Resolutions};
 pub use renames::{CardHistory, with_renames_followed};
 pub use versions::Versions;
-
-#[cfg(test)]
-mod tests;

@@ -1,5 +1,8 @@
-use super::CardHistory;
-use super::{Markers, Versions, align_java, merge_json};
+use super::java::align_java;
+use super::json::merge_json;
+use super::markers::Markers;
+use super::renames::CardHistory;
+use super::versions::Versions;
 
 /// With LF and with CRLF.
 #[track_caller]

@@ -1,8 +1,9 @@
-//! The vocabulary that holds when nothing else says otherwise. A new effect is a new row.
+//! The built-in vocabulary, which the checkout's Java and the config can extend. To add an effect, add a row to
+//! `EFFECTS`.
 
-use super::vocabulary::key_owners;
-use super::{
+use super::vocabulary::{
     Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Harm, Targets, Term, ValueRole, Vocabulary,
+    key_owners,
 };
 
 struct EffectRow {
@@ -12,7 +13,7 @@ struct EffectRow {
     duration: DurationRule,
     growth: Growth,
     value: ValueRole,
-    harm: Harm,
+    damage: Harm,
     words: &'static [&'static str],
     loose_words: &'static [&'static str],
     sentence: &'static str,
@@ -26,7 +27,7 @@ const ON_ENEMY: EffectRow = EffectRow {
     duration: DurationRule::None,
     growth: Growth::Value,
     value: ValueRole::Amount,
-    harm: Harm::None,
+    damage: Harm::None,
     words: &[],
     loose_words: &[],
     sentence: "",
@@ -39,7 +40,7 @@ const EFFECTS: &[EffectRow] = &[
     EffectRow {
         name: "DAMAGE",
         doc: "Hurts the enemy. Strength, Feeble and Vulnerable change the amount.",
-        harm: Harm::Plain,
+        damage: Harm::Plain,
         words: &["damage", "dmg"],
         loose_words: &["deal", "deals"],
         sentence: "Deal {value} damage{targets}.",
@@ -48,7 +49,7 @@ const EFFECTS: &[EffectRow] = &[
     EffectRow {
         name: "PIERCE",
         doc: "Hurts the enemy by exactly this amount, past Block, Armour and every modifier.",
-        harm: Harm::Piercing,
+        damage: Harm::Piercing,
         words: &["piercing", "pierce", "pierces"],
         loose_words: &["damage", "dmg", "deal", "deals"],
         sentence: "Deal {value} piercing damage{targets}.",
@@ -65,7 +66,7 @@ const EFFECTS: &[EffectRow] = &[
         name: "POISON",
         doc: "Hurts the enemy by the value on every turn of the duration.",
         duration: DurationRule::Required,
-        harm: Harm::Plain,
+        damage: Harm::Plain,
         words: &["poison", "poisons", "poisoned"],
         loose_words: &["damage", "dmg"],
         sentence: "Apply {value} Poison{targets} for {turns}.",
@@ -230,7 +231,7 @@ fn effect_kind(row: &EffectRow) -> EffectKind {
         targets: Targets::AllBut(owned(row.refused_targets)),
         growth: row.growth,
         value: row.value,
-        harm: row.harm,
+        damage: row.damage,
         words: owned(row.words),
         loose_words: owned(row.loose_words),
         sentence: row.sentence.into(),

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{EffectKind, NumberField, Term, is_blank};
+use super::convert::is_blank;
+use super::vocabulary::{EffectKind, Term, ValueRole};
 use crate::syntax::{Node, Span, TabStop, excerpt};
 
 #[derive(Debug)]
@@ -39,7 +40,7 @@ pub struct Effect<'a> {
 pub enum Field<'a, T> {
     /// Left out, or null where that means the same.
     Absent,
-    /// It has a finding of its own, so other rules keep silent about it.
+    /// The value has a finding of its own, so other rules skip it.
     Unreadable,
     Read(Located<'a, T>),
 }
@@ -49,6 +50,14 @@ pub struct Located<'a, T> {
     pub value: T,
     pub key: Span,
     pub node: &'a Node<'a>,
+}
+
+/// One of the numbers of a base card or an upgrade.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NumberField {
+    Cost,
+    /// A number of the effect at this index.
+    Effect(usize, Quantity),
 }
 
 /// One of an effect's two numbers.
@@ -76,7 +85,7 @@ impl<'a> Card<'a> {
         self.target.get().map(|target| target.name.as_str())
     }
 
-    /// Each base effect with its upgraded self, if the two lists have the same types in order.
+    /// Pairs each base effect with the upgrade's, if the two lists have the same types in the same order.
     pub fn effect_pairs(&self) -> Option<Vec<(&Effect<'a>, &Effect<'a>)>> {
         let upgrade = self.upgrade()?;
         (self.base.effect_types()? == upgrade.effect_types()?)
@@ -194,7 +203,7 @@ impl Quantity {
         Self::BOTH.into_iter().find(|quantity| quantity.key() == key)
     }
 
-    /// What links this number of an effect to the same number in the text.
+    /// The tab stop that links this number of an effect to the same number in the description.
     pub const fn stop(self, effect: usize) -> TabStop {
         TabStop::Number { effect, key: self.key() }
     }
@@ -205,4 +214,42 @@ impl Quantity {
             Self::Duration => "duration",
         }
     }
+}
+
+/// An effect's type with the numbers that the game reads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stats<'a> {
+    pub kind: &'a EffectKind,
+    pub value: i32,
+    pub duration: i32,
+}
+
+impl<'a> Stats<'a> {
+    /// The effects of a version, if there are some and all could be read.
+    pub fn of(version: &Version<'a>) -> Option<Vec<Self>> {
+        version.effects().iter().map(Self::of_effect).collect::<Option<Vec<Self>>>().filter(|stats| !stats.is_empty())
+    }
+
+    pub fn of_effect(effect: &Effect<'a>) -> Option<Self> {
+        Some(Self {
+            kind: effect.kind?,
+            value: effect.number(Quantity::Value)?,
+            duration: effect.number(Quantity::Duration)?,
+        })
+    }
+
+    pub const fn number(&self, quantity: Quantity) -> i32 {
+        match quantity {
+            Quantity::Value => self.value,
+            Quantity::Duration => self.duration,
+        }
+    }
+}
+
+const USUAL_AMOUNT: i32 = 3;
+
+/// A new effect of this type, with numbers that the game accepts.
+pub fn usual_stats(kind: &EffectKind) -> Stats<'_> {
+    let value = if kind.value == ValueRole::Amount { USUAL_AMOUNT } else { 1 };
+    Stats { kind, value, duration: kind.usual_duration() }
 }

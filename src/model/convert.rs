@@ -1,4 +1,4 @@
-//! Java's and libGDX's ideas of an integer and of white space.
+//! Reads integers and white space exactly as Java and libGDX do.
 
 use crate::syntax::{Node, Value, is_literal};
 

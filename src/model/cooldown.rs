@@ -1,6 +1,6 @@
-//! How long a played card stays away. The game works that out from the sum of the card's values.
+//! How many rounds pass before a played card returns to the hand. The game derives that from the sum of its values.
 
-use super::description::Stats;
+use super::card::Stats;
 
 /// The constants of the game's `CardCooldown`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub struct Cooldown {
 const MID_ROUNDS: i64 = 2;
 
 impl Cooldown {
-    /// Values that combat ignores count too.
+    /// The sum of the values, including those that combat ignores.
     pub fn total(effects: &[Stats<'_>]) -> i64 {
         effects.iter().map(|stats| i64::from(stats.value)).sum()
     }

@@ -1,22 +1,15 @@
 //! New effects and fields, for fixes, completion and the scaffold.
 
-use super::description::{Stats, TextEffects, describe};
-use super::spelling::title_case;
-use super::{
-    Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, ValueRole, Version, Vocabulary,
-    snake_case,
-};
+use itertools::Itertools;
+
+use super::card::{Card, Effect, Quantity, Stats, Version, usual_stats};
+use super::description::{TextEffects, describe};
+use super::spelling::{snake_case, title_case};
+use super::vocabulary::{Category, FieldSpec, FieldType, Shape, ValueRole, Vocabulary};
 use crate::syntax::{Draft, Snippet, Style, TabStop};
 
-const USUAL_AMOUNT: i32 = 3;
-/// Far more keys than an effect has; copying takes time in their square.
+/// Far more keys than an effect has. Copying them takes quadratic time.
 const MAX_COPIED_KEYS: usize = 64;
-
-/// A new effect of this type, with numbers that the game accepts.
-pub fn usual_stats(kind: &EffectKind) -> Stats<'_> {
-    let value = if kind.value == ValueRole::Amount { USUAL_AMOUNT } else { 1 };
-    Stats { kind, value, duration: kind.usual_duration() }
-}
 
 /// The first effect type that a card with this target may have.
 pub fn usual_effect<'v>(vocabulary: &'v Vocabulary, target: Option<&str>) -> Option<Stats<'v>> {
@@ -57,9 +50,8 @@ pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: S
     keys.extend(
         Quantity::BOTH.into_iter().filter(|&quantity| stats.number(quantity) != 0).map(|quantity| quantity.key()),
     );
-    for key in keys {
+    for key in keys.into_iter().unique() {
         let value = match Quantity::named(key) {
-            _ if members.iter().any(|(earlier, _)| *earlier == key) => None,
             Some(quantity) if model.number(quantity) == Some(stats.number(quantity)) => {
                 Some(Draft::number(stats.number(quantity)))
             }
@@ -80,35 +72,35 @@ pub fn placeholder<'a>(
     shape: Shape,
     field: &FieldSpec,
 ) -> Draft<'a> {
-    let inherited = (shape == Shape::Upgrade).then(|| base_value(text, card, &field.name)).flatten();
+    if shape == Shape::Upgrade
+        && let Some(inherited) = base_value(text, card, &field.name)
+    {
+        return inherited;
+    }
     let stop = TabStop::field(&field.name);
-    inherited.unwrap_or_else(|| match field.kind {
+    match field.kind {
         FieldType::Text => Draft::string_stop(stop, &usual_text(card, &field.name)),
         FieldType::Integer => Draft::number_stop(stop, i32::from(field.name != Quantity::Duration.key())),
         FieldType::Enum(category) => {
-            let mut names = vocabulary.names(category);
-            let name = names
-                .find(|name| suits(vocabulary, card, category, name))
-                .or_else(|| vocabulary.names(category).next());
-            choice(&field.name, name.unwrap_or_default(), vocabulary.names(category))
+            let names = || vocabulary.names(category);
+            let name = names().find(|name| suits(vocabulary, card, category, name)).or(names().next());
+            choice(&field.name, name.unwrap_or_default(), names())
         }
         FieldType::Effects => starting_effects(vocabulary, card),
         FieldType::Boolean => Draft::Source(Snippet::stop(stop, "true")),
         FieldType::Decimal => Draft::number_stop(stop, 1),
         FieldType::Upgrade | FieldType::Unchecked => Draft::Source(Snippet::stop(stop, "null")),
-    })
+    }
 }
 
-/// Those that the description gives, or else the usual one.
+/// The effects that the description states, or else the default effect for the card's target.
 fn starting_effects<'t>(vocabulary: &Vocabulary, card: &Card<'_>) -> Draft<'t> {
     let draft = |stats| new_effect(stats, Style::ONE_LINE_OBJECT);
     let mut described = TextEffects::of(card.base.description.get().unwrap_or_default(), vocabulary).effects;
     described.retain(|stats| suits(vocabulary, card, Category::Effect, &stats.kind.name));
     if described.is_empty() {
-        return Draft::Array(
-            Style::ONE_LINE_ARRAY,
-            Vec::from_iter(usual_effect(vocabulary, card.target_name()).map(draft)),
-        );
+        let usual = usual_effect(vocabulary, card.target_name());
+        return Draft::Array(Style::ONE_LINE_ARRAY, Vec::from_iter(usual.map(draft)));
     }
     // The author has chosen these numbers already, so they get no tab stops.
     let plain = described.into_iter().map(|stats| Draft::Source(draft(stats).render("", "").text.into()));
@@ -132,7 +124,7 @@ pub fn suits(vocabulary: &Vocabulary, card: &Card<'_>, category: Category, name:
     }
 }
 
-/// Where a card's artwork is by convention. A tab stop on the id carries over.
+/// The conventional path of a card's artwork. A tab stop on the id is kept.
 pub fn usual_texture_path(id: &Snippet) -> Snippet {
     let mut path = Snippet::from("images/cards/");
     path.append(id);
@@ -140,7 +132,7 @@ pub fn usual_texture_path(id: &Snippet) -> Snippet {
     path
 }
 
-/// The same, for a plain id.
+/// Like [`usual_texture_path`], for a plain id.
 pub fn picture_of(id: &str) -> String {
     usual_texture_path(&id.into()).text
 }

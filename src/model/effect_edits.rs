@@ -1,8 +1,7 @@
 //! Edits to the fields and effects of a card or upgrade that keep the author's layout and comments.
 
-use super::description::Stats;
+use super::card::{Effect, Located, Quantity, Stats, Version};
 use super::drafts::effect_like;
-use super::{Effect, Located, Quantity, Version};
 use crate::syntax::{
     Draft, Edit, Snippet, Span, append_entries, apply_edits, indent_at, line_end_of, quote, replace_keeping_comments,
 };
@@ -63,10 +62,10 @@ impl<'c, 'a> EffectPairs<'c, 'a> {
                 added.push((None, draft));
                 continue;
             };
-            // An effect that moves takes its comments along. Those of one that goes must stay.
+            // An effect that moves takes its comments along. The comments of a removed effect stay.
             let new = draft.render(indent_at(text, span.start), line_end_of(text));
-            let goes = self.surplus.iter().any(|effect| effect.node.span == span);
-            edits.push(if goes { replace_keeping_comments(text, span, &new) } else { Edit::replace(span, new) });
+            let is_removed = self.surplus.iter().any(|effect| effect.node.span == span);
+            edits.push(if is_removed { replace_keeping_comments(text, span, &new) } else { Edit::replace(span, new) });
         }
         if !added.is_empty() {
             edits.push(append_entries(text, self.upgrade.effects.read()?.node, &added));

@@ -1,8 +1,8 @@
 //! A card's numbers, and the ways in which an upgrade can improve them.
 
-use super::counted;
-use super::description::{Rewrite, Stats};
-use super::{Growth, Quantity, ValueRole, Version};
+use super::card::{NumberField, Quantity, Stats, Version};
+use super::spelling::counted;
+use super::vocabulary::{Growth, ValueRole};
 use crate::identity::{EffectSignature, Match, match_effects};
 
 /// Far more than any real card has.
@@ -12,14 +12,6 @@ const MAX_LISTED_EFFECTS: usize = 32;
 pub struct Numbers<'a> {
     pub cost: i32,
     pub effects: Vec<Stats<'a>>,
-}
-
-/// One of the numbers of a base card or an upgrade.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum NumberField {
-    Cost,
-    /// Of the effect at this place in the list.
-    Effect(usize, Quantity),
 }
 
 impl<'a> Numbers<'a> {
@@ -55,7 +47,7 @@ impl<'a> Numbers<'a> {
         matches!(field, NumberField::Effect(index, Quantity::Value) if self.effects[index].kind.value != ValueRole::Amount)
     }
 
-    /// Whether the game accepts this number in the field. A duration of 0 is no number that a text would give.
+    /// Whether a description may set the field to this number. A text never gives a duration of 0.
     pub fn allows(&self, field: NumberField, number: i32) -> bool {
         match field {
             NumberField::Cost => number >= 0,
@@ -64,7 +56,7 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    /// Whether this number is lower than that of `other`, or for the cost higher. The two have the same effects.
+    /// Whether this number is lower than in `other`, or for the cost higher. Both must have the same effect types.
     pub fn is_worse_than(&self, other: &Self, field: NumberField) -> bool {
         match field {
             NumberField::Cost => self.cost > other.cost,
@@ -72,7 +64,7 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    /// The usual upgrade. It equals `self` if nothing can improve.
+    /// The numbers of the default upgrade. They equal `self` if nothing can improve.
     pub fn preferred(&self, factor: f64) -> Self {
         let stronger = self.with_effects(|stats| match stats.kind.growth {
             Growth::Value => Stats { value: grow(stats.value, factor), ..stats },
@@ -90,19 +82,6 @@ impl<'a> Numbers<'a> {
         })
     }
 
-    /// From a text about these numbers to one about `new`.
-    pub fn rewrite<'r>(&'r self, text: &'r str, target: Option<&'r str>, new: &'r Numbers<'r>) -> Rewrite<'r> {
-        Rewrite {
-            text,
-            target,
-            old: &self.effects,
-            new: &new.effects,
-            old_cost: self.cost,
-            new_cost: new.cost,
-            left_alone: &[],
-        }
-    }
-
     pub fn cheaper(&self) -> Option<Self> {
         (self.cost > 0).then(|| Self { cost: self.cost - 1, effects: self.effects.clone() })
     }
@@ -117,14 +96,14 @@ impl<'a> Numbers<'a> {
         Self { cost: self.cost, effects: self.effects.iter().copied().map(change).collect() }
     }
 
-    /// For each of these effects, which of `old` it is.
+    /// For each of these effects, its match among the effects of `old`.
     pub fn matches_in(&self, old: &Self) -> Vec<Match> {
         let signature = |stats: &Stats<'a>| EffectSignature::new(&stats.kind.name, stats.value, stats.duration);
         let [old, new] = [old, self].map(|numbers| Vec::from_iter(numbers.effects.iter().map(signature)));
         match_effects(&old, &new)
     }
 
-    /// "DAMAGE 4 → 6, cost 2 → 1".
+    /// Describes the differences, as in "DAMAGE 4 → 6, cost 2 → 1".
     pub fn changes_from(&self, old: &Self) -> String {
         let mut changes = Vec::new();
         for (new, found) in self.effects.iter().zip(self.matches_in(old)).take(MAX_LISTED_EFFECTS) {

@@ -1,7 +1,9 @@
 //! Turns a card's tree into a [`Card`], noting where its shape is not what the game expects.
 
+use super::card::{Card, Effect, Field, Located, Version};
 use super::convert::integer;
-use super::{Card, Category, Effect, Field, FieldSpec, FieldType, Located, Shape, Term, Version, Vocabulary, nearest};
+use super::spelling::nearest;
+use super::vocabulary::{Category, FieldSpec, FieldType, Shape, Term, Vocabulary};
 use crate::syntax::{Entry, Node, Piece, Span, Value, is_literal};
 
 /// A key or value that the game refuses, or reads in a way that the author may not expect.
@@ -49,12 +51,12 @@ struct Fields<'a>(Vec<FieldSlot<'a>>);
 struct FieldSlot<'a> {
     spec: &'a FieldSpec,
     value: Field<'a, Converted<'a>>,
-    /// Of the members of this name, the one that counts.
+    /// The member of this name that the game keeps.
     winner: Option<&'a Entry<'a>>,
     is_seen: bool,
 }
 
-/// Which of an object's equally named members a value is.
+/// The position of a member among the members of its object that have the same key.
 #[derive(Clone, Copy)]
 struct Rank {
     first: bool,
@@ -248,8 +250,8 @@ impl<'a> Fields<'a> {
         self.0.iter_mut().find(|slot| slot.spec.name == name)
     }
 
-    /// The missing field that an unknown key is a typo of. One mistake gets one finding, so `cots` is reported as
-    /// unknown, and `cost` not as missing too.
+    /// Finds the missing field that an unknown key is a typo of, and marks it as unreadable. So `cots` is reported as
+    /// unknown, and `cost` is not also reported as missing.
     fn excuse_nearest(&mut self, key: &str) -> Option<&'a FieldSpec> {
         let absent = self.0.iter().filter(|slot| slot.winner.is_none()).map(|slot| slot.spec.name.as_str());
         let meant = self.slot(nearest(key, absent)?)?;

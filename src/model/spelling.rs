@@ -1,8 +1,10 @@
 //! Words for messages: what was probably meant, lists of choices, and counts.
 
+use itertools::Itertools;
+
 const LONGEST_TYPO: usize = 40;
 
-/// The candidate that `written` is most likely a slip for.
+/// The candidate that `written` is most likely a typo of.
 pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     let written = fold(written);
     if written.is_empty() || written.len() > LONGEST_TYPO {
@@ -15,8 +17,10 @@ pub fn nearest<'c>(written: &str, candidates: impl IntoIterator<Item = &'c str>)
             && (folded.starts_with(&written)
                 || (shorter > 3 && (written.starts_with(&folded) || folded.ends_with(&written))));
         let allowed = folded.len().max(written.len()) / 3;
-        let distance = (is_part || folded.len().abs_diff(written.len()) <= allowed)
-            .then(|| strsim::damerau_levenshtein(&written, &folded))?;
+        if !is_part && folded.len().abs_diff(written.len()) > allowed {
+            return None;
+        }
+        let distance = strsim::damerau_levenshtein(&written, &folded);
         (distance <= allowed || is_part).then_some((distance, candidate))
     });
     scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
@@ -29,6 +33,14 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// Replaces the names beyond the first `max - 1` with one entry such as "4 other files".
+pub fn shorten_names(names: &mut Vec<String>, max: usize) {
+    if names.len() > max {
+        let rest = names.split_off(max - 1).len();
+        names.push(format!("{rest} other files"));
     }
 }
 
@@ -53,7 +65,7 @@ pub fn snake_case(text: &str) -> String {
         after_lower_case = c.is_ascii_lowercase();
         spaced.push(if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { ' ' });
     }
-    spaced.split_whitespace().collect::<Vec<&str>>().join("_")
+    spaced.split_whitespace().join("_")
 }
 
 /// `moss_wall` as `Moss Wall`.
@@ -62,7 +74,7 @@ pub fn title_case(name: &str) -> String {
         let (first, rest) = word.split_at(word.ceil_char_boundary(1));
         first.to_uppercase() + rest
     };
-    name.split('_').map(capitalized).collect::<Vec<String>>().join(" ")
+    name.split('_').map(capitalized).join(" ")
 }
 
 fn fold(text: &str) -> String {

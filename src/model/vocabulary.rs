@@ -3,8 +3,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::description::normalize_phrase;
-use super::spelling::title_case;
 use crate::syntax::KeyOwners;
 
 /// The effect type of an effect that names none.
@@ -17,7 +15,7 @@ pub struct Vocabulary {
     pub(super) origins: [String; 4],
     pub(super) fields: [Vec<FieldSpec>; 3],
     /// What is known about each effect type, whether or not the game has it at present.
-    pub(super) effects: Vec<EffectKind>,
+    pub effects: Vec<EffectKind>,
     /// The same as `fields`, in the parser's terms.
     pub(super) key_owners: KeyOwners,
 }
@@ -76,7 +74,7 @@ pub struct EffectKind {
     pub targets: Targets,
     pub growth: Growth,
     pub value: ValueRole,
-    pub harm: Harm,
+    pub damage: Harm,
     /// Lower-case words or phrases that name it in card text.
     pub words: Vec<String>,
     /// Words that mean it only if they fit no other effect of the card better, as "damage" does for PIERCE.
@@ -113,12 +111,12 @@ pub enum Growth {
     CostThenValue,
 }
 
-/// Whether an effect's value is health that the target loses, on each of its turns if it lasts.
+/// Whether an effect's value is damage to the target. A lasting effect deals it on each turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Harm {
     None,
     Plain,
-    /// It passes Block, so no plain damage can stand in for it.
+    /// It ignores Block, so it cannot be compared with plain damage.
     Piercing,
 }
 
@@ -189,14 +187,6 @@ impl Vocabulary {
     pub fn key_owners(&self) -> &KeyOwners {
         &self.key_owners
     }
-
-    /// What is known about an effect type, which for a new one starts as its name alone.
-    pub fn effect_mut(&mut self, name: &str) -> &mut EffectKind {
-        match self.effects.iter().position(|kind| kind.name == name) {
-            Some(index) => &mut self.effects[index],
-            None => self.effects.push_mut(EffectKind::unknown(name)),
-        }
-    }
 }
 
 pub(super) fn key_owners(fields: &[Vec<FieldSpec>; 3]) -> KeyOwners {
@@ -207,24 +197,7 @@ pub(super) fn key_owners(fields: &[Vec<FieldSpec>; 3]) -> KeyOwners {
 
 impl EffectKind {
     pub fn is_damage(&self) -> bool {
-        self.harm != Harm::None
-    }
-
-    fn unknown(name: &str) -> Self {
-        // A short name is more likely an abbreviation, such as HP, than a word.
-        let spoken = if name.len() <= 3 { name.into() } else { title_case(&name.to_lowercase()) };
-        Self {
-            name: name.into(),
-            duration: DurationRule::Optional,
-            targets: Targets::AllBut(Vec::new()),
-            growth: Growth::Value,
-            value: ValueRole::Amount,
-            harm: Harm::None,
-            words: Some(normalize_phrase(name)).into_iter().filter(|phrase| !phrase.is_empty()).collect(),
-            loose_words: Vec::new(),
-            sentence: format!("Apply {{value}} {spoken}{{targets}}."),
-            lasting_sentence: Some(format!("Apply {{value}} {spoken}{{targets}} for {{turns}}.")),
-        }
+        self.damage != Harm::None
     }
 
     pub fn suits(&self, target: &str) -> bool {

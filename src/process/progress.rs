@@ -1,4 +1,4 @@
-//! What slow work is doing, for another thread to show.
+//! The current step of slow work, for another thread to show.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -11,7 +11,7 @@ impl Progress {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = step.into();
     }
 
-    /// Empty until something has been said.
+    /// Empty until a step has been reported.
     pub fn latest(&self) -> String {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }

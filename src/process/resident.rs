@@ -1,4 +1,4 @@
-//! A program that stays, and answers one line of input after another.
+//! A long-running program that answers one line of input after another.
 
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -24,7 +24,7 @@ pub struct Resident {
     last_errors: Arc<Mutex<VecDeque<String>>>,
     state: Arc<Mutex<ResidentState>>,
     /// The thread that owns the process, and the channel whose closing tells it to end that.
-    keeper: Option<(JoinHandle<()>, Sender<()>)>,
+    watcher: Option<(JoinHandle<()>, Sender<()>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,9 +35,14 @@ enum ResidentState {
 }
 
 impl Resident {
-    /// The program prints the line `done` after each request. All else that it prints goes to the log. It ends if
-    /// nobody claims it within `patience`, and its `folder` goes with it.
-    pub fn start(command: Command, done: &'static str, folder: Scratch, patience: Duration) -> Result<Self, RunError> {
+    /// The program prints the line `done` after each request. Its other output goes to the log. It is ended if nobody
+    /// claims it within `idle_limit`, and its `folder` is then deleted.
+    pub fn start(
+        command: Command,
+        done: &'static str,
+        folder: Scratch,
+        idle_limit: Duration,
+    ) -> Result<Self, RunError> {
         tracing::debug!("starting {command:?}");
         let guard = ExitGuard::hold();
         let mut tree = ProcessTree::start(command, [Stdio::piped(), Stdio::piped(), Stdio::piped()])?;
@@ -57,15 +62,15 @@ impl Resident {
             errors.drain(..errors.len().saturating_sub(KEPT_LINES));
         })?;
 
-        // Someone must watch for our exit even while no request is waiting.
+        // This thread watches for our exit even while no request is waiting.
         let ((stop, stopped), state) = (channel(), Arc::new(Mutex::new(ResidentState::WaitingSince(Instant::now()))));
         let shared = Arc::clone(&state);
-        let keeper = thread::Builder::new().name("keeper".into()).spawn(move || {
+        let watcher = thread::Builder::new().name("watcher".into()).spawn(move || {
             while !guard.is_exit_waiting() && stopped.recv_timeout(5 * CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
                 let mut state = lock(&shared);
                 // A child may hold the output open after the program's exit.
                 if tree.has_exited()
-                    || matches!(*state, ResidentState::WaitingSince(since) if since.elapsed() > patience)
+                    || matches!(*state, ResidentState::WaitingSince(since) if since.elapsed() > idle_limit)
                 {
                     *state = ResidentState::Ended;
                     break;
@@ -73,7 +78,7 @@ impl Resident {
             }
             drop((tree, folder, guard));
         })?;
-        Ok(Self { input, answers, last_errors, state, keeper: Some((keeper, stop)) })
+        Ok(Self { input, answers, last_errors, state, watcher: Some((watcher, stop)) })
     }
 
     /// Whether it still runs, and has not been claimed.
@@ -125,9 +130,9 @@ impl Resident {
 
 impl Drop for Resident {
     fn drop(&mut self) {
-        if let Some((keeper, stop)) = self.keeper.take() {
+        if let Some((watcher, stop)) = self.watcher.take() {
             drop(stop);
-            let _ = keeper.join();
+            let _ = watcher.join();
         }
     }
 }
@@ -156,10 +161,10 @@ fn for_each_line(
 mod tests {
     use super::*;
 
-    fn echo(patience: Duration) -> (Resident, std::path::PathBuf) {
+    fn echo(idle_limit: Duration) -> (Resident, std::path::PathBuf) {
         let folder = Scratch::new().unwrap();
         let path = folder.path().to_owned();
-        (Resident::start(Command::new("cat"), "done", folder, patience).unwrap(), path)
+        (Resident::start(Command::new("cat"), "done", folder, idle_limit).unwrap(), path)
     }
 
     #[test]

@@ -33,7 +33,7 @@ pub fn run(
     })
 }
 
-/// The same with a limit of the caller's own: `is_wanted` is asked many times a second, and its error ends the run.
+/// Like [`run`], with the caller's own limit: `is_wanted` is called many times a second, and its error ends the run.
 pub fn run_while(
     command: Command,
     input: Stdio,
@@ -49,7 +49,7 @@ pub fn run_while(
     result
 }
 
-/// Waits for the program's exit, and not for the end of its output, which a child of its may hold open.
+/// Waits for the program's exit, and not for the end of its output, which one of its children may hold open.
 fn output(command: Command, input: Stdio, may_go_on: impl Fn() -> Result<(), RunError>) -> Result<Output, RunError> {
     // Both pipes are read at once, because a program stops while either one is full.
     let (stdout, stderr, started) = (OutputPipe::new()?, OutputPipe::new()?, Instant::now());

@@ -1,24 +1,25 @@
-//! Follows the game's enums, config classes and validator, file by file.
+//! Reads the game's enums, config classes and validator into the vocabulary.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::facts::{Definition, Facts, TARGET_METHOD};
 use super::locations::{CLASSES, EFFECT_ENUM, ENUMS, VALIDATOR};
 use super::project_files::ProjectFiles;
-use super::vocabulary::{follow_class, follow_enum};
-use super::{Definition, Facts};
-use crate::files::{Memo, ReadError, ReadResult, SourceFile, join};
-use crate::java::{Declaration, Member, TARGET_METHOD, TargetRule, declaration, target_rule};
+use super::vocabulary::{effect_mut, follow_class, follow_enum};
+use crate::files::{Memo, ReadError, ReadResult, join};
+use crate::java::{Declaration, JavaFile, Member, TargetRule};
 use crate::model::{Category, DurationRule, EffectKind, Targets};
+use crate::syntax::SourceFile;
 
 const MAX_ANCESTORS: usize = 8;
 
 #[derive(Default)]
 pub struct JavaTypes {
     parsed: Memo<Option<Arc<Declaration>>>,
-    /// The last reading of each file that could be parsed. It stands in while the file is broken, so that typing
-    /// in an enum does not flag every card. It is dropped when the file is deleted.
+    /// The last version of each file that could be parsed. It is used while the file is broken, so that typing in an
+    /// enum does not flag every card. It is dropped when the file is deleted.
     good: HashMap<PathBuf, (Arc<SourceFile>, Arc<Declaration>)>,
     validator: Option<ValidatorRun>,
 }
@@ -70,26 +71,23 @@ impl JavaTypes {
         let effects: Vec<(String, bool)> =
             vocabulary.effects().map(|kind| (kind.name.clone(), self.uses_duration(folder, kind))).collect();
         let targets: Vec<String> = vocabulary.names(Category::Target).map(String::from).collect();
-        let last = self
-            .validator
-            .take()
-            .filter(|run| Ok(&run.file) == source.as_ref() && run.effects == effects && run.targets == targets);
-        self.validator = last.or_else(|| {
-            let file = source.ok()?;
-            Some(ValidatorRun { rule: target_rule(&file.text, &effects, &targets), file, effects, targets })
-        });
+        let is_current =
+            |run: &ValidatorRun| Ok(&run.file) == source.as_ref() && run.effects == effects && run.targets == targets;
+        if !self.validator.as_ref().is_some_and(is_current) {
+            let run = |file: Arc<SourceFile>| (JavaFile::new(&file.text).target_rule(&effects, &targets), file);
+            self.validator = source.ok().map(run).map(|(rule, file)| ValidatorRun { file, effects, targets, rule });
+        }
         let Some(ValidatorRun { file, effects, rule: Some(rule), .. }) = &self.validator else {
-            return facts
-                .warnings
-                .push(format!("{TARGET_METHOD} in {} cannot be read; using the built-in targets", path.display()));
+            let warning = format!("{TARGET_METHOD} in {} cannot be read; using the built-in targets", path.display());
+            return facts.warnings.push(warning);
         };
         for ((effect, _), refused) in effects.iter().zip(&rule.refused_targets) {
-            vocabulary.effect_mut(effect).targets = Targets::AllBut(refused.clone());
+            effect_mut(vocabulary, effect).targets = Targets::AllBut(refused.clone());
         }
         facts.target_method = Some((Arc::clone(file), rule.span));
     }
 
-    /// The `true` in `POISON(true)`.
+    /// Whether the enum says that the effect lasts, as the `true` in `POISON(true)` does.
     fn uses_duration(&self, folder: &Path, kind: &EffectKind) -> bool {
         let mut constants =
             self.good.get(&folder.join(EFFECT_ENUM)).into_iter().flat_map(|(_, declared)| &declared.members);
@@ -97,7 +95,7 @@ impl JavaTypes {
         constant.and_then(|constant| constant.detail.parse().ok()).unwrap_or(kind.duration == DurationRule::Required)
     }
 
-    /// A class's fields, after those that it inherits from classes beside it or a folder above.
+    /// A class's fields, after those that it inherits. The parent must be in the same folder or the one above.
     fn fields(&mut self, class: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) -> Option<Vec<Member>> {
         let (mut path, mut fields) = (class.to_owned(), Vec::new());
         for _ in 0..=MAX_ANCESTORS {
@@ -128,7 +126,7 @@ impl JavaTypes {
                 return Some("is missing");
             }
             Err(ReadError::Failed(_)) => "cannot be read",
-            Ok(file) => match self.parsed.get(&file, || declaration(&file.text, &name).map(Arc::new)) {
+            Ok(file) => match self.parsed.get(&file, || JavaFile::new(&file.text).declaration(&name).map(Arc::new)) {
                 Some(declared) => {
                     self.good.insert(path.to_owned(), (file, declared));
                     return None;

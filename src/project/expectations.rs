@@ -3,18 +3,17 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::IdList;
-use super::source_index::{IndexedFile, SourceIndex};
-use crate::files::SourceFile;
+use super::id_lists::IdList;
+use super::sources::{IndexedFile, SourceIndex};
 use crate::java::{Constant, ExhaustiveSwitch, FieldAssertion, FieldPath, Literal, TestFacts};
-use crate::syntax::{Edit, Span};
+use crate::syntax::{Edit, SourceFile, Span};
 
 #[derive(Debug, Default)]
 pub struct Expectations {
     files: Vec<Arc<IndexedFile>>,
     /// By card.
     assertions: HashMap<String, Vec<AssertionIndex>>,
-    /// The same without those that repeat another, as most do where many tests pin one card.
+    /// Like `assertions`, without duplicates. Many tests assert the same value, so this is much quicker to check.
     distinct: HashMap<String, Vec<AssertionIndex>>,
 }
 
@@ -47,11 +46,6 @@ impl Expectations {
             }
         }
         Self { files, ..all }
-    }
-
-    /// For a text that is not the checkout's.
-    pub fn of_file(file: Arc<SourceFile>) -> Self {
-        Self::new(vec![IndexedFile::new(file)])
     }
 
     pub fn files(&self) -> &[Arc<IndexedFile>] {
@@ -100,10 +94,10 @@ impl Expectations {
     /// The cards of which the tests now assert something else than in `old`. An assertion that has only moved does not
     /// count.
     pub fn cards_with_other_assertions<'e>(&'e self, old: &'e Self) -> BTreeSet<&'e str> {
-        let gist = |in_test: InFile<'e, FieldAssertion>| {
+        let summary = |in_test: InFile<'e, FieldAssertion>| {
             (&in_test.file.path, &in_test.fact.path, &in_test.fact.expected.value, in_test.fact.is_resolved)
         };
-        let differs = |card: &&str| !self.assertions(card).map(gist).eq(old.assertions(card).map(gist));
+        let differs = |card: &&str| !self.assertions(card).map(summary).eq(old.assertions(card).map(summary));
         let only_in = |one: &'e Self, other: &'e Self| {
             one.files.iter().filter(move |file| !other.files.iter().any(|known| Arc::ptr_eq(file, known)))
         };

@@ -1,21 +1,20 @@
-//! Everything that a card is judged against.
+//! Everything that a card is checked against. `checkout` reads it from the game's files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::expectations::Expectations;
-use super::game_rules::GameRules;
-use super::source_index::SourceIndex;
-use super::{Definition, FileFaults, IdList, ListKind};
-use crate::assets::{Artwork, write_placeholder};
+use super::id_lists::{IdList, ListKind};
+use super::sources::SourceIndex;
+use crate::assets::Artwork;
 use crate::config::{ConfigError, ConfigFile, Settings, Waiver};
-use crate::files::SourceFile;
-use crate::model::Vocabulary;
-use crate::syntax::Span;
+use crate::java::FileFaults;
+use crate::model::{Category, Cooldown, Vocabulary};
+use crate::syntax::{SourceFile, Span};
 
 /// The default suits a file with no checkout or config around it.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct Facts {
     pub vocabulary: Vocabulary,
     pub definitions: Vec<Definition>,
@@ -45,25 +44,35 @@ pub struct Facts {
     pub faults: Vec<Arc<FileFaults>>,
     pub sources: SourceIndex,
     pub expectations: Arc<Expectations>,
-    pub artwork: Option<Arc<Artwork>>,
+    pub artwork: Option<Arc<dyn Artwork>>,
     /// Files of the checkout that could not be used, and what holds instead.
     pub warnings: Vec<String>,
+}
+
+/// Where an enum constant is declared.
+#[derive(Debug, PartialEq)]
+pub struct Definition {
+    pub category: Category,
+    pub name: String,
+    pub file: Arc<SourceFile>,
+    pub span: Span,
 }
 
 impl Facts {
     /// The lists whose ids must all be cards' ids.
     pub fn id_lists(&self) -> impl Iterator<Item = &IdList> {
-        self.pending
-            .iter()
-            .chain(&self.pool)
-            .chain(&self.mentions)
-            .chain(self.expectations.required_ids())
-            .map(Arc::as_ref)
+        let configs = self.pending.iter().chain(&self.pool).chain(&self.mentions);
+        configs.chain(self.expectations.required_ids()).map(Arc::as_ref)
     }
 
     /// The lists of [`Self::id_lists`], and the tests' sets of all ids.
     pub fn every_list(&self) -> impl Iterator<Item = &IdList> {
         self.id_lists().chain(self.lists(ListKind::AllIds))
+    }
+
+    /// The lists that our fixes keep up to date: the pending upgrades, the pool and the sets of all ids.
+    pub fn maintained_lists(&self) -> impl Iterator<Item = &IdList> {
+        ListKind::ALL.into_iter().flat_map(|kind| self.lists(kind))
     }
 
     pub fn lists(&self, kind: ListKind) -> impl Iterator<Item = &IdList> {
@@ -81,14 +90,6 @@ impl Facts {
         self.faults.iter().map(|found| &found.file).chain(self.expectations.files().iter().map(|file| &file.source))
     }
 
-    /// Writes a picture for a texturePath that has none, or says why not.
-    pub fn make_placeholder(&self, texture_path: &str) -> Result<(), String> {
-        let place = self.artwork.as_ref().and_then(|artwork| artwork.place_for(texture_path));
-        let path = place.ok_or("That is not the path of a missing PNG in the assets folder")?;
-        let size = (self.settings.artwork_size.width, self.settings.artwork_size.height);
-        write_placeholder(&path, size).map_err(|error| format!("Cannot write {}: {error}", path.display()))
-    }
-
     /// The ids of the cards whose findings may differ between `old` and these facts. `None` means any card.
     ///
     /// Only the facts that name cards are looked at one by one. That keeps a keystroke in a test, a list or a
@@ -100,7 +101,10 @@ impl Facts {
             && self.game == old.game
             && self.artwork == old.artwork
             && without_waivers(&self.settings) == without_waivers(&old.settings);
-        let mut cards = is_alike_for_all.then(|| self.expectations.cards_with_other_assertions(&old.expectations))?;
+        if !is_alike_for_all {
+            return None;
+        }
+        let mut cards = self.expectations.cards_with_other_assertions(&old.expectations);
         for kind in ListKind::ALL {
             if self.lists(kind).count() != old.lists(kind).count() {
                 return None;
@@ -124,17 +128,42 @@ impl Facts {
 
     /// Whether the sources on disk, the pictures and the settings are those behind `old`.
     pub fn has_the_saved_files_of(&self, old: &Self) -> bool {
-        self.sources.has_the_saved_files_of(&old.sources)
-            && self.artwork == old.artwork
-            && self.settings == old.settings
+        self.sources.saved == old.sources.saved && self.artwork == old.artwork && self.settings == old.settings
     }
 
     /// Whether other files name the same ids as in `old`.
     pub fn names_the_same_ids(&self, old: &Self) -> bool {
-        self.every_list().count() == old.every_list().count()
-            && self
-                .every_list()
-                .zip(old.every_list())
-                .all(|(new, old)| new.difference(old).is_some_and(|ids| ids.is_empty()))
+        let is_same = |(new, old): (&IdList, &IdList)| new.difference(old).is_some_and(|ids| ids.is_empty());
+        self.every_list().count() == old.every_list().count() && self.every_list().zip(old.every_list()).all(is_same)
     }
 }
+
+#[derive(Debug, Default, PartialEq)]
+pub struct GameRules {
+    pub enforcing_tests: EnforcingTests,
+    /// The game loads an acquisition pool, but the pool's file is missing.
+    pub lacks_pool: bool,
+    /// The characters that at least one of the game's fonts can draw. `None` if no font was found.
+    pub glyphs: Option<HashSet<char>>,
+    pub max_energy: Option<MaxEnergy>,
+    pub cooldown: Option<Cooldown>,
+}
+
+/// The most energy that a player has at the start of a run, and where the game says so.
+#[derive(Debug, PartialEq)]
+pub struct MaxEnergy {
+    pub amount: i32,
+    pub file: Arc<SourceFile>,
+    pub span: Span,
+}
+
+/// Some checkouts have a test that turns one of our warnings into an error. Each field is that test's class.
+#[derive(Debug, Default, PartialEq)]
+pub struct EnforcingTests {
+    pub pool: Option<String>,
+    pub artwork_size: Option<String>,
+    pub upgrades: Option<String>,
+}
+
+/// The validator's method that decides which effect suits which target.
+pub const TARGET_METHOD: &str = "isCompatibleWithTarget";

@@ -5,19 +5,21 @@ use std::sync::Arc;
 
 use super::enums::JavaTypes;
 use super::expectations::Expectations;
+use super::facts::Facts;
 use super::game_rules::GameRulesReader;
 use super::list_reader::ListReader;
 use super::locations::Surroundings;
 use super::project_files::{Dependencies, ProjectFiles};
 use super::source_index::{SavedSources, SourceIndexer};
 use super::vocabulary::follow_config;
-use super::{Facts, FileFaults};
-use crate::assets::Artwork;
+use crate::assets::{Artwork, AssetsFolder};
 use crate::config::{ConfigError, ConfigFile, Paths, Settings};
-use crate::files::{FileStore, Memo, ReadError, SourceFile, join_as_on_disk};
-use crate::syntax::Span;
+use crate::files::{FileStore, Memo, ReadError, join_as_on_disk};
+use crate::java::FileFaults;
+use crate::syntax::{SourceFile, Span};
 
-/// It asks the file store for every text each time, and parses only those that have changed.
+/// The checkout around one cards file. It asks the file store for every text each time, and parses only those that have
+/// changed.
 #[derive(Default)]
 pub struct Project {
     cards: PathBuf,
@@ -27,14 +29,14 @@ pub struct Project {
     assets: Option<PathBuf>,
     dependencies: Dependencies,
     configs: Memo<Result<(Settings, ConfigFile), ConfigError>>,
-    /// They stand in while that config file is broken, as it is for most keystrokes in it.
+    /// These settings are used while the config file is broken, as it is for most keystrokes in it.
     last_good_settings: Option<(PathBuf, Settings)>,
     java: JavaTypes,
     lists: ListReader,
     game_rules: GameRulesReader,
     sources: SourceIndexer,
     expectations: Arc<Expectations>,
-    artwork: Option<Arc<Artwork>>,
+    artwork: Option<Arc<AssetsFolder>>,
 }
 
 impl Project {
@@ -111,8 +113,9 @@ impl Project {
         self.lists.read(&paths, &mut files, &mut facts);
         self.read_sources(&paths, store, &mut facts);
         let (checkout, artwork_size) = (surroundings.checkout.as_deref(), facts.settings.artwork_size);
-        facts.game = self.game_rules.read(checkout, &paths, artwork_size, &mut files, &mut facts.warnings);
-        facts.artwork = self.current_artwork(paths.assets.as_deref(), store);
+        facts.game = self.game_rules.read(checkout, &paths, artwork_size, &mut files);
+        facts.warnings.append(&mut files.warnings);
+        facts.artwork = self.current_artwork(paths.assets.as_deref(), store).map(|folder| folder as Arc<dyn Artwork>);
 
         (self.root, self.assets, self.dependencies) =
             (surroundings.root().to_owned(), paths.assets, files.dependencies);
@@ -153,7 +156,7 @@ impl Project {
         for file in self.expectations.files() {
             let Some(test_facts) = &file.test_facts else { continue };
             if !test_facts.faults.is_empty() {
-                let faults = test_facts.faults.iter().map(|(fault, span)| (fault.clone().into(), *span)).collect();
+                let faults = test_facts.faults.clone();
                 facts.faults.push(Arc::new(FileFaults { file: Arc::clone(&file.source), faults }));
             } else if test_facts.is_partial {
                 unfollowed.push(&file.source.path);
@@ -164,10 +167,11 @@ impl Project {
         }));
     }
 
-    /// The same one as before for as long as it is current, because a new one has every card checked again.
-    fn current_artwork(&mut self, assets: Option<&Path>, store: &FileStore) -> Option<Arc<Artwork>> {
-        let old = self.artwork.take().filter(|artwork| Some(artwork.folder()) == assets && artwork.is_current());
-        self.artwork = old.or_else(|| Artwork::open(assets?, store.disk()).map(Arc::new));
+    /// Reuses the last value while it is current, because a new one has every card checked again.
+    fn current_artwork(&mut self, assets: Option<&Path>, store: &FileStore) -> Option<Arc<AssetsFolder>> {
+        let old =
+            self.artwork.take().filter(|artwork| Some(artwork.folder.as_path()) == assets && artwork.is_current());
+        self.artwork = old.or_else(|| AssetsFolder::open(assets?, store.disk()).map(Arc::new));
         self.artwork.clone()
     }
 }

@@ -35,7 +35,7 @@ pub const CLASSES: [(Shape, &str); 3] = [
     (Shape::Effect, "configs/EffectConfig.java"),
 ];
 
-/// What a look at the folders above a cards file shows.
+/// The checkout and the config file that are found in the folders above a cards file.
 pub struct Surroundings {
     /// The cards file, or the one that it is a link to.
     pub cards: PathBuf,
@@ -49,14 +49,15 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    /// A link that stands outside any checkout takes the surroundings of the file that it leads to.
+    /// If the cards file is a link outside any checkout, the link's target is used.
     pub fn of(cards: &Path, files: &mut ProjectFiles<'_>) -> Self {
         let own = Self::at(cards, files);
         if own.checkout.is_some() {
             return own;
         }
-        let real = dunce::canonicalize(cards).ok().filter(|real| real != cards).map(|real| Self::at(&real, files));
-        real.filter(|real| real.checkout.is_some() || (real.has_config && !own.has_config)).unwrap_or(own)
+        let Some(real) = dunce::canonicalize(cards).ok().filter(|real| real != cards) else { return own };
+        let real = Self::at(&real, files);
+        if real.checkout.is_some() || (real.has_config && !own.has_config) { real } else { own }
     }
 
     fn at(cards: &Path, files: &mut ProjectFiles<'_>) -> Self {
@@ -114,11 +115,7 @@ impl Surroundings {
     pub fn missing(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> Vec<&'static str> {
         let mut is_right = |key: &str, path: &Path| match key {
             "assets" | "sources" => files.disk().is_folder(path),
-            "java" => ENUMS
-                .map(|(_, name)| name)
-                .iter()
-                .chain(&CLASSES.map(|(_, name)| name))
-                .any(|name| files.exists(&join(path, name))),
+            "java" => java_files().any(|name| files.exists(&join(path, name))),
             _ => files.exists(path),
         };
         configured.given().filter(|(key, path)| !is_right(key, &self.locate(path))).map(|(key, _)| key).collect()
@@ -156,6 +153,12 @@ pub fn is_the_games_place(cards: &Path, store: &FileStore) -> bool {
 
 /// The names of the files that bear on a cards file, unless the config names others.
 pub fn usual_file_names() -> impl Iterator<Item = &'static str> {
-    let java = ENUMS.map(|(_, path)| path).into_iter().chain(CLASSES.map(|(_, path)| path));
-    java.chain([UPGRADE_TEST, POOL, ENCOUNTERS, SHOP, PLAYER, CONFIG_FILE]).filter_map(|path| path.rsplit('/').next())
+    java_files()
+        .chain([UPGRADE_TEST, POOL, ENCOUNTERS, SHOP, PLAYER, CONFIG_FILE])
+        .filter_map(|path| path.rsplit('/').next())
+}
+
+/// The enums and the config classes, relative to the Java folder.
+fn java_files() -> impl Iterator<Item = &'static str> {
+    ENUMS.map(|(_, path)| path).into_iter().chain(CLASSES.map(|(_, path)| path))
 }

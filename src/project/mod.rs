@@ -10,16 +10,17 @@ mod loader;
 mod locations;
 mod project_files;
 mod source_index;
+mod sources;
 mod test_classes;
 mod vocabulary;
 
 pub use expectations::{Expectations, InFile};
-pub use facts::Facts;
 #[cfg(test)]
-pub use game_rules::GameRules;
-pub use id_lists::{FileFaults, IdList, ListFault, ListKind, POOL_KEY};
+pub use facts::GameRules;
+pub use facts::{Definition, Facts, TARGET_METHOD};
+pub use id_lists::{IdList, JavaFormatter, ListKind, POOL_KEY, as_json_array};
 pub use loader::Project;
 pub use locations::{CARDS_FILE, POOL_FILE, is_the_games_place, usual_file_names};
-pub use source_index::SavedSources;
+pub use source_index::{SavedSources, index_file};
+pub use sources::IndexedFile;
 pub use test_classes::TestClasses;
-pub use vocabulary::Definition;

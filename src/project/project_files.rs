@@ -1,5 +1,4 @@
-//! A project's window on the file store. It notes each path that is asked for, so that the server knows what
-//! to watch without a list of its own.
+//! A project's view of the file store. It records each path that is asked for, so the server knows what to watch.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,19 +9,21 @@ use crate::files::{DiskCache, FileStore, ReadResult};
 pub struct ProjectFiles<'s> {
     store: &'s FileStore,
     pub dependencies: Dependencies,
+    /// A message for each file that could not be used.
+    pub warnings: Vec<String>,
 }
 
 /// The paths that a project's facts depend on, whether or not they exist.
 #[derive(Default)]
 pub struct Dependencies {
     pub read: BTreeSet<PathBuf>,
-    /// Of these it matters only whether they exist, such as a config file in each folder above the cards.
+    /// For these paths, only whether they exist matters. One example is a config file in each folder above the cards.
     pub probed: Vec<PathBuf>,
 }
 
 impl<'s> ProjectFiles<'s> {
     pub fn new(store: &'s FileStore) -> Self {
-        Self { store, dependencies: Dependencies::default() }
+        Self { store, dependencies: Dependencies::default(), warnings: Vec::new() }
     }
 
     pub fn text(&mut self, path: &Path) -> ReadResult {
@@ -33,6 +34,10 @@ impl<'s> ProjectFiles<'s> {
     pub fn exists(&mut self, path: &Path) -> bool {
         self.dependencies.probed.push(path.to_owned());
         self.store.exists(path)
+    }
+
+    pub fn warn(&mut self, path: &Path, problem: &str) {
+        self.warnings.push(format!("{} {problem}", path.display()));
     }
 
     /// For folders, which an editor never has open.

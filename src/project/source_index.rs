@@ -1,49 +1,20 @@
-//! Every Java source and config file of the checkout, with what each one says about the cards.
+//! Reads every Java source and config file of the checkout into the [`SourceIndex`].
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use memchr::memmem;
+use itertools::Itertools;
 
-use super::{CARDS_FILE, IdList};
-use crate::files::{DiskCache, FileStore, Memo, SourceFile, in_parallel};
-use crate::java::{self, ExhaustiveSwitch, IdCall, TestFacts};
+use super::id_lists::IdList;
+use super::locations::CARDS_FILE;
+use super::sources::{IndexedFile, IndexedFiles, SavedFiles, SourceIndex};
+use crate::files::{DiskCache, FileStore, Memo, in_parallel};
+use crate::java::{GoogleJavaFormat, IdCall, JavaFile, PENDING_SET, may_list_ids};
+use crate::syntax::{SourceFile, Span, is_java};
 
 const MAX_FILES: usize = 50_000;
 const MAX_FILE_BYTES: u64 = 2 << 20;
 const FILES_FOR_A_THREAD: usize = 64;
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct IndexedFile {
-    pub source: Arc<SourceFile>,
-    /// `None` for most files: one that never loads the real cards is not even parsed.
-    pub test_facts: Option<TestFacts>,
-    /// The ids that the file looks up, so that a card must have each.
-    pub required_ids: Option<Arc<IdList>>,
-    /// Sets that a test compares with the ids of all the cards.
-    pub id_sets: Vec<Arc<IdList>>,
-    /// A test's other sets of strings. One may hold all the ids too, in a way that we cannot follow.
-    pub other_sets: Vec<IdList>,
-    /// It is a test that may have a set of ids, or a `case` for one.
-    pub may_list_ids: bool,
-    pub exhaustive_switches: Vec<ExhaustiveSwitch>,
-}
-
-type IndexedFiles = BTreeMap<PathBuf, Arc<IndexedFile>>;
-
-/// The files at one moment. An open file hides the saved one with its path.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct SourceIndex {
-    saved: Arc<SavedFiles>,
-    open: IndexedFiles,
-}
-
-#[derive(Debug, Default, PartialEq, Eq)]
-struct SavedFiles {
-    files: IndexedFiles,
-    too_large: Vec<PathBuf>,
-}
 
 /// The saved files below some folders, as the store had them at one revision.
 pub struct SavedSources {
@@ -61,76 +32,28 @@ pub struct SourceIndexer {
     open: Memo<Arc<IndexedFile>>,
 }
 
-impl IndexedFile {
-    pub(super) fn new(source: Arc<SourceFile>) -> Arc<Self> {
-        let test_facts = java::test_facts(&source.name(), &source.text);
-        let required_ids = test_facts.as_ref().filter(|test_facts| !test_facts.required_ids.is_empty());
-        let required_ids =
-            required_ids.map(|test_facts| Arc::new(IdList::new(&source, test_facts.required_ids.clone(), None)));
-        let sets = test_facts.iter().flat_map(|test_facts| &test_facts.id_sets);
-        let mut id_sets: Vec<Arc<IdList>> =
-            sets.map(|set| Arc::new(IdList::new(&source, set.ids.clone(), set.arguments))).collect();
-        id_sets.sort_by_key(|set| set.ids.first().map(|&(_, span)| span));
-        id_sets.dedup();
-        let may_list_ids = source.is_java() && java::may_list_ids(&source.text) && is_test(&source);
-        let calls = (may_list_ids && source.text.contains("Set.of")).then(|| java::id_calls(&source.text)).flatten();
-        let is_other_set = |call: &IdCall| {
-            let is_known = id_sets.iter().any(|set| set.brackets() == Some(call.arguments));
-            call.is_set && !is_known && call.variable() != java::PENDING_SET
-        };
-        let others = calls.into_iter().flatten().filter(is_other_set);
-        let other_sets = others.map(|call| IdList::new(&source, call.ids, Some(call.arguments))).collect();
-        let has_cards = may_list_ids && test_facts.is_some();
-        let exhaustive_switches = if has_cards { java::exhaustive_switches(&source.text) } else { Vec::new() };
-        Arc::new(Self { source, test_facts, required_ids, id_sets, other_sets, may_list_ids, exhaustive_switches })
+/// Finds what a file says about the cards. A Java file is parsed at most once for that.
+pub fn index_file(source: Arc<SourceFile>) -> Arc<IndexedFile> {
+    let java = JavaFile::new(if source.is_java() { &source.text } else { "" });
+    let test_facts = java.test_facts(&source.name());
+    let list = |ids: &[(String, Span)], brackets| IdList::new(&source, ids.into(), brackets, &GoogleJavaFormat);
+    let (mut required_ids, mut id_sets) = (None, Vec::new());
+    if let Some(facts) = &test_facts {
+        required_ids = (!facts.required_ids.is_empty()).then(|| Arc::new(list(&facts.required_ids, None)));
+        let sets = facts.id_sets.iter().sorted_by_key(|set| set.ids.first().map(|&(_, span)| span)).dedup();
+        id_sets = sets.map(|set| Arc::new(list(&set.ids, set.arguments))).collect();
     }
-}
-
-impl SourceIndex {
-    pub fn files(&self) -> impl Iterator<Item = &Arc<IndexedFile>> {
-        let closed = self.saved.files.values().filter(|file| !self.is_open(&file.source.path));
-        closed.chain(self.open.values())
-    }
-
-    /// The files that may say something about the real cards, in the order of their paths.
-    pub fn with_test_facts(&self) -> Vec<Arc<IndexedFile>> {
-        let has_facts = |file: &&Arc<IndexedFile>| file.test_facts.is_some() || file.may_list_ids;
-        let closed = self.saved.files.values().filter(has_facts).filter(|file| !self.is_open(&file.source.path));
-        let mut files: Vec<Arc<IndexedFile>> = closed.chain(self.open.values().filter(has_facts)).cloned().collect();
-        files.sort_by(|one, other| one.source.path.cmp(&other.source.path));
-        files
-    }
-
-    /// The Java files that were not read.
-    pub fn too_large(&self) -> impl Iterator<Item = &PathBuf> {
-        self.saved.too_large.iter().filter(|path| is_java(path) && !self.is_open(path))
-    }
-
-    /// Whether another Java file has the name of this file's class, as it must to use one of its members.
-    pub fn names_class_of(&self, file: &SourceFile) -> bool {
-        let class = file.class();
-        let finder = memmem::Finder::new(&class);
-        let is_part_of_a_name =
-            |byte: Option<&u8>| byte.is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        let names_it = |text: &[u8]| {
-            finder
-                .find_iter(text)
-                .any(|at| !is_part_of_a_name(text[..at].last()) && !is_part_of_a_name(text.get(at + class.len())))
-        };
-        self.files().any(|other| names_it(other.source.text.as_bytes()) && other.source.path != file.path)
-    }
-
-    pub fn has_the_saved_files_of(&self, old: &Self) -> bool {
-        self.saved == old.saved
-    }
-
-    pub fn has(&self, path: &Path) -> bool {
-        self.saved.files.contains_key(path) || self.is_open(path)
-    }
-
-    fn is_open(&self, path: &Path) -> bool {
-        self.open.contains_key(path)
-    }
+    let may_list_ids = may_list_ids(&java.text) && is_test(&source);
+    let calls = if may_list_ids && source.text.contains("Set.of") { java.id_calls() } else { None };
+    let is_other_set = |call: &&IdCall| {
+        let is_known = id_sets.iter().any(|set| set.brackets == Some(call.arguments));
+        call.is_set && !is_known && call.variable() != PENDING_SET
+    };
+    let other_sets =
+        calls.iter().flatten().filter(is_other_set).map(|call| list(&call.ids, Some(call.arguments))).collect();
+    let exhaustive_switches =
+        if may_list_ids && test_facts.is_some() { java.exhaustive_switches() } else { Vec::new() };
+    Arc::new(IndexedFile { source, test_facts, required_ids, id_sets, other_sets, may_list_ids, exhaustive_switches })
 }
 
 impl SourceIndexer {
@@ -148,7 +71,7 @@ impl SourceIndexer {
         }
         let is_below_a_root = |path: &Path| self.roots.iter().any(|root| path.starts_with(root));
         let open = store.overlays().filter(|file| is_source(&file.path) && is_below_a_root(&file.path));
-        let open = open.map(|file| (file.path.clone(), self.open.get(&file, || IndexedFile::new(Arc::clone(&file)))));
+        let open = open.map(|file| (file.path.clone(), self.open.get(&file, || index_file(Arc::clone(&file)))));
         let saved = self.saved.as_ref().map(|sources| Arc::clone(&sources.saved));
         SourceIndex { saved: saved.unwrap_or_default(), open: open.collect() }
     }
@@ -157,7 +80,7 @@ impl SourceIndexer {
         self.saved.is_none() && !self.roots.is_empty()
     }
 
-    /// Gives the roots just once, so that only one reading of them is started.
+    /// Returns the roots only once, so that only one reading of them is started.
     pub fn start(&mut self) -> Option<Vec<PathBuf>> {
         (self.is_waiting() && !std::mem::replace(&mut self.has_started, true)).then(|| self.roots.clone())
     }
@@ -175,7 +98,7 @@ impl SavedSources {
         Self::read_again(roots, disk, &IndexedFiles::new())
     }
 
-    /// What stands in for a reading that has failed, until the disk next changes.
+    /// An empty index, which is used after a failed reading until the disk next changes.
     pub fn empty(roots: Vec<PathBuf>, disk: &DiskCache) -> Self {
         Self { roots, revision: disk.revision(), saved: Arc::default() }
     }
@@ -195,7 +118,7 @@ impl SavedSources {
             }
         }
         files.extend(in_parallel(&changed, FILES_FOR_A_THREAD, |path| {
-            Some((path.clone(), IndexedFile::new(disk.text(path).ok()?)))
+            Some((path.clone(), index_file(disk.text(path).ok()?)))
         }));
         Self { roots, revision, saved: Arc::new(SavedFiles { files: files.into_iter().collect(), too_large }) }
     }
@@ -232,8 +155,4 @@ fn is_source(path: &Path) -> bool {
 
 fn is_test(file: &SourceFile) -> bool {
     file.text.contains("org.junit") || file.path.ancestors().any(|folder| folder.ends_with("src/test"))
-}
-
-fn is_java(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending == "java")
 }

@@ -1,24 +1,12 @@
 //! Builds the vocabulary: the built-in one, then what the Java says, then what the config says.
 
-use std::sync::Arc;
-
 use crate::config::{CONFIG_FILE, EffectSettings, ListName, VocabularySettings};
-use crate::files::SourceFile;
 use crate::java::Member;
 use crate::model::description::normalize_phrase;
 use crate::model::{
-    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Shape, Targets, Term, Vocabulary,
+    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Harm, Shape, Targets, Term, ValueRole,
+    Vocabulary, title_case,
 };
-use crate::syntax::Span;
-
-/// Where an enum constant is declared.
-#[derive(Debug, PartialEq)]
-pub struct Definition {
-    pub category: Category,
-    pub name: String,
-    pub file: Arc<SourceFile>,
-    pub span: Span,
-}
 
 pub fn follow_enum(vocabulary: &mut Vocabulary, category: Category, constants: &[Member], origin: String) {
     let term = |constant: &Member| {
@@ -34,9 +22,9 @@ pub fn follow_enum(vocabulary: &mut Vocabulary, category: Category, constants: &
 
 fn follow_duration(vocabulary: &mut Vocabulary, constant: &Member) {
     let is_new = vocabulary.effect(&constant.name).is_none();
-    let kind = vocabulary.effect_mut(&constant.name);
-    // `HEAL(false)` cannot express that its duration is optional, which the validator allows. So that known exception
-    // stays.
+    let kind = effect_mut(vocabulary, &constant.name);
+    // `HEAL(false)` cannot express that the duration is optional, although the validator allows one. So a built-in
+    // optional duration is kept.
     if is_new || kind.duration != DurationRule::Optional {
         match constant.detail.as_str() {
             "true" => kind.duration = DurationRule::Required,
@@ -78,19 +66,15 @@ pub fn follow_config(vocabulary: &mut Vocabulary, settings: &VocabularySettings)
         };
         for name in settings.names(list) {
             if terms.iter().all(|term| term.name != *name) {
-                terms.push(
-                    vocabulary
-                        .term(category, name)
-                        .cloned()
-                        .unwrap_or_else(|| Term { name: name.clone(), doc: String::new() }),
-                );
+                let doc = vocabulary.term(category, name).map(|term| term.doc.clone());
+                terms.push(Term { name: name.clone(), doc: doc.unwrap_or_default() });
             }
         }
         for term in &mut terms {
             if category == Category::Effect
                 && let Some(effect) = settings.effects.get(&term.name)
             {
-                configure(vocabulary.effect_mut(&term.name), effect);
+                configure(effect_mut(vocabulary, &term.name), effect);
                 term.doc = effect.description.clone().unwrap_or_else(|| term.doc.clone());
             }
         }
@@ -129,4 +113,26 @@ fn field_type(java: &str) -> FieldType {
         "EffectType" => FieldType::Enum(Category::Effect),
         _ => FieldType::Unchecked,
     }
+}
+
+/// The entry for an effect type. A new type starts with defaults that are derived from its name.
+pub fn effect_mut<'v>(vocabulary: &'v mut Vocabulary, name: &str) -> &'v mut EffectKind {
+    if let Some(index) = vocabulary.effects.iter().position(|kind| kind.name == name) {
+        return &mut vocabulary.effects[index];
+    }
+    // A short name is more likely an abbreviation, such as HP, than a word.
+    let spoken = if name.len() <= 3 { name.into() } else { title_case(&name.to_lowercase()) };
+    let phrase = normalize_phrase(name);
+    vocabulary.effects.push_mut(EffectKind {
+        name: name.into(),
+        duration: DurationRule::Optional,
+        targets: Targets::AllBut(Vec::new()),
+        growth: Growth::Value,
+        value: ValueRole::Amount,
+        damage: Harm::None,
+        words: if phrase.is_empty() { Vec::new() } else { vec![phrase] },
+        loose_words: Vec::new(),
+        sentence: format!("Apply {{value}} {spoken}{{targets}}."),
+        lasting_sentence: Some(format!("Apply {{value}} {spoken}{{targets}} for {{turns}}.")),
+    })
 }

@@ -2,8 +2,7 @@
 
 use crate::changes::{CardDiff, DiffKind};
 use crate::ide::balance::{Worth, damage_of, per_energy};
-use crate::model::description::Stats;
-use crate::model::{Version, list};
+use crate::model::{Stats, Version, list};
 use crate::project::Facts;
 use crate::rules::CardContext;
 

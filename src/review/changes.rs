@@ -47,7 +47,7 @@ impl Comparison {
         let with_tests = |diff: CardDiff| {
             let mut tests: BTreeSet<String> = ids_of(&diff).flat_map(|id| classes.of_card(id)).cloned().collect();
             if diff.change != DiffKind::Changed || diff.former_id().is_some() {
-                tests.extend(classes.of_the_set().cloned());
+                tests.extend(classes.of_the_set.iter().cloned());
             }
             let balance = (room > 0 && changes_balance(&diff)).then(|| {
                 room -= 1;

@@ -5,8 +5,7 @@ use serde::Serialize;
 use crate::document::{Document, PieceId};
 use crate::ide::balance::{BetterCard, Worth, damage_of, rivals, total_of};
 use crate::ide::summary::{effect_name, effect_words};
-use crate::model::description::Stats;
-use crate::model::{Card, Effect, Field, Quantity, Term, Version};
+use crate::model::{Card, Effect, Field, Quantity, Stats, Term, Version};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{EnforcedBy, Finding, Fix, MAX_FINDINGS, Related, Rule, Severity, policy};
-use crate::files::SourceFile;
+use super::finding::{Finding, Fix, Related};
+use super::policy;
+use super::rule::{EnforcedBy, Rule, Severity};
 use crate::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
 use crate::project::Facts;
-use crate::syntax::{Piece, Reader, Role, Span, printable};
+use crate::syntax::{Piece, Reader, Role, SourceFile, Span, printable};
 
 /// What a rule on one card is given: a piece of the file, the card that the game would read from it, and the project's
 /// facts.
@@ -27,14 +28,23 @@ pub enum Fixes {
 pub struct Checker<'a> {
     pub text: &'a str,
     pub facts: &'a Facts,
-    fixes: Fixes,
-    findings: Vec<Finding>,
+    /// The id of the card that the next findings are about.
+    pub card: Option<Arc<str>>,
+    pub findings: Vec<Finding>,
+    /// Only this many findings get their fixes.
+    fix_limit: usize,
 }
 
-/// A finding that was just reported, to add to.
+/// A finding that was just reported. Its methods add related places and fixes.
 pub struct Report<'c> {
     finding: &'c mut Finding,
     wants_fixes: bool,
+}
+
+impl Fixes {
+    pub const fn limit(self, findings: usize) -> usize {
+        if matches!(self, Self::Include) { findings } else { 0 }
+    }
 }
 
 impl<'a> CardContext<'a> {
@@ -46,7 +56,7 @@ impl<'a> CardContext<'a> {
         Self { piece, card, issues, facts }
     }
 
-    /// Looks at a card that is given as its text alone.
+    /// Parses the text of a single card, and passes it to `look`.
     pub fn with_text<T>(card: &str, facts: &Facts, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
         let text = format!("{card}]}}");
         let piece = Reader::new(&text, false, facts.vocabulary.key_owners()).next()?;
@@ -63,8 +73,8 @@ impl<'a> CardContext<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(text: &'a str, facts: &'a Facts, fixes: Fixes) -> Self {
-        Self { text, facts, fixes, findings: Vec::new() }
+    pub fn new(text: &'a str, facts: &'a Facts, fix_limit: usize) -> Self {
+        Self { text, facts, card: None, findings: Vec::new(), fix_limit }
     }
 
     pub fn vocabulary(&self) -> &'a Vocabulary {
@@ -72,15 +82,15 @@ impl<'a> Checker<'a> {
     }
 
     pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl AsRef<str>) -> Report<'_> {
-        // Names from the config and the Java are anyone's text too.
+        // A message may quote the config or the Java, so its control characters are escaped.
         let (severity, message) = (rule.severity, printable(message.as_ref()));
-        let wants_fixes = self.fixes == Fixes::Include && self.findings.len() < MAX_FINDINGS;
+        let wants_fixes = self.findings.len() < self.fix_limit;
         let finding = Finding {
             rule,
             severity,
             span,
             message,
-            card: None,
+            card: self.card.clone(),
             is_tested: rule.enforced_by == EnforcedBy::Tests,
             is_quiet: false,
             related: Vec::new(),
@@ -89,21 +99,17 @@ impl<'a> Checker<'a> {
         Report { finding: self.findings.push_mut(finding), wants_fixes }
     }
 
-    /// The findings in the order of the text, as findings about `card`.
-    pub fn finish(&mut self, card: Option<&str>) -> Vec<Finding> {
+    /// The findings in the order of the text, with the config's severities and waivers applied.
+    pub fn finish(&mut self) -> Vec<Finding> {
         let mut findings = std::mem::take(&mut self.findings);
-        let card: Option<Arc<str>> = if findings.is_empty() { None } else { card.map(Arc::from) };
-        findings.retain_mut(|finding| {
-            finding.card.clone_from(&card);
-            policy::apply(&self.facts.settings, finding)
-        });
+        findings.retain_mut(|finding| policy::apply(&self.facts.settings, finding));
         findings.sort_by_key(|finding| finding.span);
         findings
     }
 }
 
 impl Report<'_> {
-    /// For a case that the game treats more gently than the rule's others.
+    /// Overrides the rule's severity, for a case that the game accepts.
     pub fn severity(self, severity: Severity) -> Self {
         self.finding.severity = severity;
         self
@@ -124,7 +130,7 @@ impl Report<'_> {
         self
     }
 
-    /// Makes it an error if the checkout has this test.
+    /// Makes the finding an error if the checkout has this test.
     pub fn enforced_by(self, test: Option<&String>) -> Self {
         if let Some(test) = test {
             self.finding.message = format!("{}, and {test} fails", self.finding.message);

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::{Example, Fixes, RULES, SAMPLE, rule_codes};
+use super::checker::Fixes;
+use super::rule::{Example, SAMPLE};
+use super::{RULES, rule_codes};
+use crate::assets::write_placeholder;
 use crate::document::Document;
 use crate::project::{Facts, Project};
 use crate::testing::{check_fixes, codes, png, sample_with_ids};
@@ -29,7 +32,7 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
     };
     write("assets/images/cards/thorn_whip.png", &png::header(1024, 768));
     write("assets/images/cards/bramble_whip.png", &png::header(1024, 768));
-    crate::assets::write_placeholder(&root.path().join("assets/images/cards/new_card.png"), (1024, 768)).unwrap();
+    write_placeholder(&root.path().join("assets/images/cards/new_card.png"), (1024, 768)).unwrap();
     write("assets/images/icons/coin.png", &png::header(32, 32));
     write(
         "assets/flat-earth/skin/fonts/pixel_18.fnt",

@@ -1,9 +1,8 @@
 use std::sync::Arc;
 
-use super::{Rule, Severity};
-use crate::edit::{Change, EditIntent};
-use crate::files::SourceFile;
-use crate::syntax::{Edit, Snippet, Span, printable};
+use super::rule::{Rule, Severity};
+use crate::edit::Change;
+use crate::syntax::{Edit, Snippet, SourceFile, Span, printable};
 
 /// The most findings that are shown for one file.
 pub const MAX_FINDINGS: usize = 1000;
@@ -21,7 +20,7 @@ pub struct Finding {
     pub card: Option<Arc<str>>,
     /// A test of this checkout fails on it.
     pub is_tested: bool,
-    /// Nothing has to be done about it, so an editor shows it as a hint, outside its list of problems.
+    /// No action is needed, so an editor shows it as a hint, outside its list of problems.
     pub is_quiet: bool,
     pub related: Vec<Related>,
     /// The likeliest first.
@@ -39,7 +38,7 @@ pub struct Related {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
-    /// What kind of fix it is, whatever its title says of the case at hand.
+    /// Identifies the kind of fix. Unlike the title, it is the same in every case.
     pub id: &'static str,
     pub title: String,
     /// It changes no number or enum that the game reads, and loses no one's text.
@@ -53,10 +52,10 @@ pub struct Fix {
 /// How a fix ranks against the editor's actions on the whole card, such as "Add upgrade".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Priority {
-    /// It only puts the problem off, so an action that solves it is preferred.
+    /// The fix only postpones the problem, so an action that solves it is preferred.
     Low,
     Normal,
-    /// It undoes a mistake that those actions would spread through the card, so it stays above them.
+    /// The fix corrects a mistake that those actions would copy through the card, so it comes first.
     High,
 }
 
@@ -72,23 +71,13 @@ impl Finding {
 
 impl Fix {
     /// A fix that is not safe until it is marked so.
-    pub fn of(id: &'static str, title: impl AsRef<str>, change: Change) -> Self {
-        Self {
-            id,
-            title: printable(title.as_ref()),
-            safe: false,
-            priority: Priority::Normal,
-            breaks_test: false,
-            change,
-        }
+    pub fn of(id: &'static str, title: impl AsRef<str>, change: impl Into<Change>) -> Self {
+        let (title, change) = (printable(title.as_ref()), change.into());
+        Self { id, title, safe: false, priority: Priority::Normal, breaks_test: false, change }
     }
 
     pub fn new(id: &'static str, title: impl AsRef<str>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self::of(id, title, edits.into_iter().collect())
-    }
-
-    pub fn in_other_file(id: &'static str, title: impl AsRef<str>, intent: EditIntent) -> Self {
-        Self::of(id, title, intent.into())
+        Self::of(id, title, Change::from_iter(edits))
     }
 
     pub fn replace(id: &'static str, title: impl AsRef<str>, span: Span, new: impl Into<Snippet>) -> Self {

@@ -1,5 +1,5 @@
-//! A card and the facts around it, to findings with fixes. One file holds a rule or a close
-//! family: its name, reason, example, check, fix and tests.
+//! The rules: each takes a card and the facts around it, and reports findings with fixes. One file holds one rule or a
+//! few related ones, with the code, reason, example, check, fix and tests.
 
 mod checker;
 #[cfg(test)]
@@ -9,6 +9,34 @@ mod policy;
 mod project_checker;
 mod reference;
 mod rule;
+
+use std::sync::Arc;
+
+use crate::edit::Change;
+use crate::project::Facts;
+use crate::syntax::apply_edits;
+pub use card::copies::{DUPLICATE_NAME, SHARED_ARTWORK};
+pub use card::ids::{DUPLICATE_ID, needs_project_check};
+pub use card::run_together::RUN_TOGETHER;
+pub use checker::{CardContext, Checker, Fixes};
+pub use checkout::artwork::ARTWORK_MISSING;
+pub use checkout::config::UNUSED_WAIVER;
+pub use checkout::id_lists::{NOT_IN_POOL, PENDING_UPGRADES, UNKNOWN_CARD};
+pub use checkout::test_cases::MISSING_CASE;
+pub use checkout::test_run::TEST_FAILS;
+pub use checkout::test_values::{TEST_EXPECTS, TestUpdates, describe_assertion, flag_if_breaks_test, test_updates};
+pub use description::effects::rewrite_description;
+pub use finding::{Finding, Fix, MAX_FINDINGS, MAX_RELATED, OVERFLOW_CODE, Priority, Related};
+pub use json::encoding::ENCODING;
+pub use json::syntax::{MERGE_CONFLICT, SYNTAX};
+pub use project_checker::{Cards, Distinct, Holder};
+use project_checker::{FindingsInFile, ProjectChecker};
+pub use reference::reference;
+#[cfg(test)]
+pub use rule::SAMPLE;
+pub use rule::{EnforcedBy, Rule, Severity};
+pub use upgrade::effects::UPGRADE_CHANGES_EFFECTS;
+pub use upgrade::missing::MISSING_UPGRADE;
 
 /// The text, and its keys and types.
 mod json {
@@ -58,32 +86,6 @@ mod checkout {
     pub mod test_run;
     pub mod test_values;
 }
-
-pub use card::copies::{DUPLICATE_NAME, SHARED_ARTWORK};
-pub use card::ids::DUPLICATE_ID;
-pub use card::run_together::RUN_TOGETHER;
-use checker::Checker;
-pub use checker::{CardContext, Fixes};
-pub use checkout::artwork::ARTWORK_MISSING;
-pub use checkout::config::UNUSED_WAIVER;
-pub use checkout::id_lists::{NOT_IN_POOL, PENDING_UPGRADES, UNKNOWN_CARD};
-pub use checkout::test_cases::MISSING_CASE;
-pub use checkout::test_run::{TEST_FAILS, test_failure};
-pub use checkout::test_values::{TEST_EXPECTS, TestUpdates, describe_assertion, flag_if_breaks_test, test_updates};
-pub use description::effects::rewrite_description;
-pub use finding::{Finding, Fix, MAX_FINDINGS, OVERFLOW_CODE, Priority, Related};
-pub use json::encoding::ENCODING;
-pub use json::syntax::{MERGE_CONFLICT, SYNTAX};
-use project_checker::ProjectRule;
-pub use project_checker::{Cards, Distinct, Holder, ProjectChecker};
-pub use reference::reference;
-pub use rule::{EnforcedBy, Example, Rule, SAMPLE, Severity};
-pub use upgrade::effects::UPGRADE_CHANGES_EFFECTS;
-pub use upgrade::missing::MISSING_UPGRADE;
-
-use crate::edit::Change;
-use crate::project::Facts;
-use crate::syntax::apply_edits;
 
 /// Every rule, in the order of the reference.
 pub static RULES: &[&Rule] = &[
@@ -148,24 +150,26 @@ pub static RULES: &[&Rule] = &[
 ];
 
 /// The rules over all the cards and the checkout. The config's comes last, since it looks at the others' findings.
-static PROJECT_RULES: &[ProjectRule] = &[
-    ProjectRule::new(json::encoding::check_project),
-    ProjectRule::new(json::syntax::check_project),
-    ProjectRule { check: card::ids::check_project, watches: card::ids::is_entangled },
-    ProjectRule::new(card::copies::check_project),
-    ProjectRule::new(checkout::id_lists::check_project),
-    ProjectRule::new(checkout::list_files::check_project),
-    ProjectRule::new(checkout::test_ids::check_project),
-    ProjectRule::new(checkout::config::check_project),
+static PROJECT_RULES: &[fn(&mut ProjectChecker<'_>)] = &[
+    json::encoding::check_project,
+    json::syntax::check_project,
+    card::ids::check_project,
+    card::copies::check_project,
+    checkout::id_lists::check_project,
+    checkout::list_files::check_project,
+    checkout::test_ids::check_project,
+    checkout::config::check_project,
 ];
 
 pub fn rule_codes() -> Vec<&'static str> {
     RULES.iter().map(|rule| rule.code).collect()
 }
 
-/// Everything that can be said about one piece of a file without looking at the others.
+/// Runs the rules that need only one piece of the file.
 pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
-    let checker = &mut Checker::new(context.piece.text, context.facts, fixes);
+    let mut checker = Checker::new(context.piece.text, context.facts, fixes.limit(MAX_FINDINGS));
+    checker.card = context.id().map(Arc::from);
+    let checker = &mut checker;
     json::syntax::check(context.piece, checker);
     json::loose_json::check(context.piece, checker);
     json::no_cards::check(context.piece, checker);
@@ -195,10 +199,10 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
         checkout::test_values::check(context, checker);
     }
 
-    let mut findings = checker.finish(context.id());
+    let mut findings = checker.finish();
     drop_spelling_notes_on_errors(&mut findings);
     if is_two_cards {
-        // The other warnings only follow from that, and a fix would take away part of a card.
+        // The other warnings are only consequences of that, and a fix would remove part of one of the cards.
         findings.retain(|finding| finding.severity == Severity::Error || finding.rule == &RUN_TOGETHER);
         findings.iter_mut().for_each(|finding| finding.fixes.clear());
     } else if context.piece.damage.is_some() {
@@ -209,7 +213,7 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
 }
 
 /// Whether a card's own finding is gone after a change. The spans of both count from the start of the card.
-pub fn is_mended_by(context: &CardContext<'_>, finding: &Finding, change: &Change) -> bool {
+pub fn is_fixed_by(context: &CardContext<'_>, finding: &Finding, change: &Change) -> bool {
     if finding.rule == &TEST_EXPECTS && checkout::test_values::updates_test_of(context, finding.span, &change.intents) {
         return true;
     }
@@ -221,17 +225,11 @@ pub fn is_mended_by(context: &CardContext<'_>, finding: &Finding, change: &Chang
     CardContext::with_text(&changed, context.facts, count).is_some_and(|after| Some(after) < count(context))
 }
 
-/// Everything that can be said only with a look at all the cards.
-pub fn check_project<'a>(facts: &'a Facts, cards: &'a dyn Cards, fixes: Fixes) -> ProjectChecker<'a> {
-    let mut project =
-        ProjectChecker { rules: RULES, facts, cards, fixes, findings: Vec::new(), in_other_files: Vec::new() };
-    PROJECT_RULES.iter().for_each(|rule| (rule.check)(&mut project));
-    project
-}
-
-/// Whether some project rule must look at an id, given how many cards have it.
-pub fn is_watched(id: &str, cards: usize) -> bool {
-    PROJECT_RULES.iter().any(|rule| (rule.watches)(id, cards))
+/// Runs the rules that need all the cards. Returns the findings in the cards file, and those in each other file.
+pub fn check_project(facts: &Facts, cards: &dyn Cards, fixes: Fixes) -> (Vec<Finding>, Vec<FindingsInFile>) {
+    let mut project = ProjectChecker::new(RULES, facts, cards, fixes);
+    PROJECT_RULES.iter().for_each(|check| check(&mut project));
+    project.finish()
 }
 
 /// A value that is wrong needs no second finding on how it is spelled.

@@ -1,10 +1,11 @@
 //! What the config file does to findings: other severities, and waivers.
 
-use super::{Finding, Severity};
+use super::finding::Finding;
+use super::rule::Severity;
 use crate::config::{Level, Settings, Waiver};
 use crate::syntax::printable;
 
-/// Returns whether the finding is to be kept.
+/// Applies the config to a finding. Returns `false` if its rule is turned off.
 pub fn apply(settings: &Settings, finding: &mut Finding) -> bool {
     let level = settings.rules.get(finding.rule.code);
     finding.is_quiet &= level.is_none() && finding.severity == Severity::Info;

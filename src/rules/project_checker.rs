@@ -3,18 +3,19 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Checker, Finding, Fixes, Rule};
-use crate::files::SourceFile;
+use super::checker::{Checker, Fixes};
+use super::finding::Finding;
+use super::rule::Rule;
 use crate::project::Facts;
-use crate::syntax::{Encoding, Span};
+use crate::syntax::{Encoding, SourceFile, Span};
 
-/// What a project rule can ask of the cards file. Those rules run after each keystroke, so every answer must come from
+/// What a project rule can ask about the cards file. These rules run after each keystroke, so every answer comes from
 /// an index. Only [`Self::ids`] visits every card.
 pub trait Cards {
-    /// Where each card with this id has it, in order.
+    /// The span of the id in each card that has it, in order.
     fn id_spans(&self, id: &str) -> Vec<Span>;
     fn ids(&self) -> Vec<&str>;
-    /// The ids that some rule [watches](ProjectRule::watches).
+    /// The ids that several cards have, or that end in `_upgraded`.
     fn watched_ids(&self) -> &HashSet<Arc<str>>;
     /// The cards that share a name, or a picture: one group for each, in the order of the file.
     fn repeats(&self, field: Distinct) -> Vec<Vec<Holder<'_>>>;
@@ -30,6 +31,7 @@ pub trait Cards {
     fn findings_on(&self, id: &str) -> Vec<Arc<Finding>>;
     fn encoding(&self) -> Encoding;
     /// The character at an offset, and its place.
+    ///
     fn char_at(&self, offset: usize) -> (Option<char>, Span);
     /// Why the text is not read at all.
     fn refusal(&self) -> Option<&str>;
@@ -51,21 +53,15 @@ pub struct Holder<'c> {
     pub span: Span,
 }
 
-pub struct ProjectRule {
-    pub check: fn(&mut ProjectChecker<'_>),
-    /// Whether it wants to look at an id that this many cards have.
-    pub watches: fn(&str, usize) -> bool,
-}
+pub type FindingsInFile = (Arc<SourceFile>, Vec<Finding>);
 
 pub struct ProjectChecker<'a> {
     pub rules: &'a [&'a Rule],
     pub facts: &'a Facts,
     pub cards: &'a dyn Cards,
-    pub fixes: Fixes,
-    /// In the cards file.
-    pub findings: Vec<Finding>,
-    /// One entry for each other file that was checked.
-    pub in_other_files: Vec<(Arc<SourceFile>, Vec<Finding>)>,
+    fixes: Fixes,
+    in_cards: Checker<'a>,
+    in_other_files: Vec<(&'a Arc<SourceFile>, Checker<'a>)>,
 }
 
 impl Distinct {
@@ -80,32 +76,39 @@ impl Distinct {
     }
 }
 
-impl ProjectRule {
-    pub const fn new(check: fn(&mut ProjectChecker<'_>)) -> Self {
-        Self { check, watches: |_, _| false }
-    }
-}
-
-impl ProjectChecker<'_> {
-    /// Reports in the cards file, about `card`.
-    pub fn in_cards(&mut self, card: Option<&str>, report: impl FnOnce(&mut Checker<'_>)) {
-        let mut checker = Checker::new("", self.facts, self.fixes);
-        report(&mut checker);
-        self.findings.extend(checker.finish(card));
+impl<'a> ProjectChecker<'a> {
+    pub fn new(rules: &'a [&'a Rule], facts: &'a Facts, cards: &'a dyn Cards, fixes: Fixes) -> Self {
+        let in_cards = Checker::new("", facts, fixes.limit(usize::MAX));
+        Self { rules, facts, cards, fixes, in_cards, in_other_files: Vec::new() }
     }
 
-    /// Reports in another file, about `card`.
-    pub fn in_file(&mut self, file: &Arc<SourceFile>, card: Option<&str>, report: impl FnOnce(&mut Checker<'_>)) {
-        /// A fix there may look at every card, or read the whole file again.
+    /// The checker for findings in the cards file that are about `card`.
+    pub fn in_cards(&mut self, card: Option<&str>) -> &mut Checker<'a> {
+        self.in_cards.card = card.map(Arc::from);
+        &mut self.in_cards
+    }
+
+    /// The checker for findings in another file that are about `card`.
+    pub fn in_file(&mut self, file: &'a Arc<SourceFile>, card: Option<&str>) -> &mut Checker<'a> {
+        /// A fix in another file is slow: it may visit every card, or parse the whole file again.
         const MAX_FIXED: usize = 100;
-        let known = self.in_other_files.iter().rposition(|(known, _)| known.path == file.path);
-        let (_, findings) = match known {
+        let (_, checker) = match self.in_other_files.iter().rposition(|(known, _)| known.path == file.path) {
             Some(index) => &mut self.in_other_files[index],
-            None => self.in_other_files.push_mut((Arc::clone(file), Vec::new())),
+            None => {
+                self.in_other_files.push_mut((file, Checker::new(&file.text, self.facts, self.fixes.limit(MAX_FIXED))))
+            }
         };
-        let mut checker =
-            Checker::new(&file.text, self.facts, if findings.len() < MAX_FIXED { self.fixes } else { Fixes::Skip });
-        report(&mut checker);
-        findings.extend(checker.finish(card));
+        checker.card = card.map(Arc::from);
+        checker
+    }
+
+    /// What has been reported so far, in any file.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.in_other_files.iter().flat_map(|(_, checker)| &checker.findings).chain(&self.in_cards.findings)
+    }
+
+    pub fn finish(mut self) -> (Vec<Finding>, Vec<FindingsInFile>) {
+        let others = self.in_other_files.iter_mut().map(|(file, checker)| (Arc::clone(file), checker.finish()));
+        (self.in_cards.finish(), others.collect())
     }
 }

@@ -1,6 +1,6 @@
 //! The rules in prose, for `cards-lsp explain` and docs/rules.md.
 
-use super::{EnforcedBy, Example, Rule, SAMPLE};
+use super::rule::{EnforcedBy, Example, Rule, SAMPLE};
 
 const INTRODUCTION: &str = "\
 Fix every **error** before you push: with one, the game will not load the file or its tests will fail. The exception is
@@ -20,7 +20,7 @@ pub fn reference(rules: &[&Rule]) -> String {
     let table: String = rules.iter().map(row).collect();
     let pages: String = rules.iter().map(|rule| format!("\n{}", rule.explanation())).collect();
     format!(
-        "# Rules\n\n<!-- Written by `cards-lsp explain --all`. Change the rules in src/rules, not this page. -->\n\n\
+        "# Rules\n\n<!-- Written by `cards-lsp explain --all`. Change the rules in src/cards/rules, not this page. -->\n\n\
          {INTRODUCTION}\n| Code | Severity | Finds |\n|---|---|---|\n{table}\n\
          The examples are changes to this file:\n\n```json\n{SAMPLE}```\n{pages}"
     )
@@ -50,16 +50,12 @@ impl Rule {
         };
         let (code, severity, summary, reason) = (self.code, self.severity.name(), self.summary, self.reason);
         // Indented, so that git and editors do not take an example for a real conflict.
-        let block = |text: &str| {
-            text.replace('\u{FEFF}', "<byte-order mark>")
-                .lines()
-                .map(|line| format!("    {line}\n"))
-                .collect::<String>()
+        let block = |text: &str| -> String {
+            text.replace('\u{FEFF}', "<byte-order mark>").lines().map(|line| format!("    {line}\n")).collect()
         };
+        let (bad, good) = (block(bad), block(good));
         format!(
-            "## {code}\n\n{summary} Severity: {severity}. {enforced_by}\n\n{reason}\n\nBad{place}:\n\n{}\nGood:\n\n{}",
-            block(bad),
-            block(good)
+            "## {code}\n\n{summary} Severity: {severity}. {enforced_by}\n\n{reason}\n\nBad{place}:\n\n{bad}\nGood:\n\n{good}"
         )
     }
 }

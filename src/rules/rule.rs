@@ -31,7 +31,7 @@ impl Severity {
     }
 }
 
-/// The part of the game that holds cards to a rule.
+/// The part of the game that enforces a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EnforcedBy {
     Loader,
@@ -54,9 +54,9 @@ impl EnforcedBy {
 pub enum Example {
     /// `good` is a part of the sample card, and `bad` stands in its place.
     Card { bad: &'static str, good: &'static str },
-    /// The same, within the sample card's upgrade.
+    /// Like `Card`, within the sample card's upgrade.
     Upgrade { bad: &'static str, good: &'static str },
-    /// The same, within a second card, `bramble_whip`, which is a copy of the sample card.
+    /// Like `Card`, within a second card, `bramble_whip`, which is a copy of the sample card.
     SecondCard { bad: &'static str, good: &'static str },
     /// Both stand in the place of `part` of the sample card, as `place` tells the reader. `beside` is the path and the
     /// text of a file of the game's that the rule needs.
@@ -70,7 +70,7 @@ pub enum Example {
     },
     /// The whole of another file in the sample's checkout.
     Beside { file: &'static str, bad: &'static str, good: &'static str },
-    /// An assertion of the game's. It needs a JVM, so `tests/it/game_tests` tests its rule instead.
+    /// An assertion in one of the game's tests. It needs a JVM, so the integration tests check its rule instead.
     Run { bad: &'static str, good: &'static str },
 }
 

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use similar::{Algorithm, DiffTag, TextDiff};
 
-use super::{Edit, Span};
+use super::edit::Edit;
+use super::span::Span;
 
-/// After this long the diff gets coarser, never wrong.
+/// After this long, `similar` returns a coarser diff, which is still correct.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Edits of whole lines that turn `old` into `new`, so that cursors on other lines stay put.
@@ -14,7 +15,7 @@ pub fn edits_between(old: &str, new: &str) -> Vec<Edit> {
     edits_of(&TextDiff::configure().timeout(PATIENCE).diff_lines(old, new))
 }
 
-/// The same in whole words, so that two changes to one line stay apart.
+/// Edits of whole words that turn `old` into `new`, so that two changes to one line stay separate.
 pub fn word_edits_between(old: &str, new: &str) -> Vec<Edit> {
     // The lines are compared first, which keeps many changes in a long file quick.
     let lines = TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(old, new);

@@ -1,6 +1,9 @@
-//! New JSON, described first and laid out when its place is known.
+//! New JSON values. They are described first, and rendered once their indentation is known.
 
-use super::{Bracket, Snippet, Style, TabStop, escape, quote};
+use super::snippet::{Snippet, TabStop};
+use super::style::Style;
+use super::text::{escape, quote};
+use super::tree::Bracket;
 
 #[derive(Clone, Debug)]
 pub enum Draft<'t> {
@@ -19,12 +22,12 @@ impl<'t> Draft<'t> {
         Self::Source(number.to_string().into())
     }
 
-    /// A number that the author is invited to change.
+    /// A number with a tab stop, so that the author can type over it.
     pub fn number_stop(stop: TabStop, number: i32) -> Self {
         Self::Source(Snippet::stop(stop, &number.to_string()))
     }
 
-    /// A string that the author is invited to change.
+    /// A string with a tab stop, so that the author can type over it.
     pub fn string_stop(stop: TabStop, text: &str) -> Self {
         Self::marked_string(&Snippet::stop(stop, text))
     }

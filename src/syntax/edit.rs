@@ -1,9 +1,12 @@
 //! Small text edits that leave commas, comments and layout right.
 
+use super::draft::Draft;
 use super::lexer::{Lexer, Token, Trivia};
 use super::scalar::ScalarRole;
-use super::style::own_line_indent;
-use super::{Draft, Entry, Node, Snippet, Span, Style, indent_at, line_end_of};
+use super::snippet::Snippet;
+use super::span::Span;
+use super::style::{Style, indent_at, line_end_of, own_line_indent};
+use super::tree::{Entry, Node};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -28,7 +31,7 @@ impl Edit {
         Self { span: self.span.shifted(by), ..self }
     }
 
-    /// Takes [`Self::shifted`] back.
+    /// The inverse of [`Self::shifted`].
     pub fn unshifted(self, by: usize) -> Self {
         Self { span: Span::new(self.span.start - by, self.span.end - by), ..self }
     }
@@ -112,7 +115,7 @@ pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<
             let line_break = if text[..line_start].ends_with("\r\n") { 2 } else { 1 };
             span = Span::new(line_start - line_break, after);
         }
-        // The closing bracket moves up with it, unless that would put it in a comment.
+        // The closing bracket moves up with the removed line, unless it would land in a comment.
         Some(_)
             if entry.comma.is_none()
                 && previous_comma.is_some_and(|comma| text[comma + 1..span.start].trim().is_empty()) =>

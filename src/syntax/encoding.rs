@@ -1,4 +1,4 @@
-//! Bytes on disk to text, with a note of how they differ from what the game reads.
+//! Decodes a file's bytes, and records its encoding, since the game reads only plain UTF-8.
 
 use encoding_rs::UTF_8;
 
@@ -14,7 +14,7 @@ pub enum Encoding {
     Legacy {
         first_bad_byte: usize,
     },
-    /// It starts with zero bytes, which neither JSON nor Java does. Its text means nothing.
+    /// The file starts with zero bytes, which neither JSON nor Java does. The decoded text is meaningless.
     NoText,
 }
 
@@ -41,7 +41,7 @@ impl Encoding {
     }
 }
 
-/// As UTF-8, unless a byte-order mark says otherwise.
+/// Decodes the bytes as UTF-8, unless a byte-order mark says otherwise.
 pub fn decode(bytes: Vec<u8>) -> Decoded {
     let (text, used, has_errors) = UTF_8.decode(&bytes);
     let encoding = if text.chars().take(2).any(|c| c == '\0') {

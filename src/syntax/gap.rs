@@ -2,7 +2,9 @@
 
 use super::lexer::Token;
 use super::parser::Parser;
-use super::{Node, ProblemKind, Span, Value};
+use super::problem::ProblemKind;
+use super::span::Span;
+use super::tree::{Node, Value};
 
 /// What lies between two entries.
 #[derive(Default)]
@@ -21,14 +23,14 @@ pub fn gap(parser: &mut Parser<'_, '_>) -> Spacing {
             return gap;
         }
         match gap.comma {
-            Some(_) => parser.report(ProblemKind::ExtraComma.at(Span::byte(parser.position()))),
-            None => (gap.comma, gap.comma_starts_line) = (Some(parser.position()), gap.line_break),
+            Some(_) => parser.report(ProblemKind::ExtraComma.at(Span::byte(parser.position))),
+            None => (gap.comma, gap.comma_starts_line) = (Some(parser.position), gap.line_break),
         }
         parser.bump();
     }
 }
 
-/// The gap after an opening bracket.
+/// Reads the gap after an opening bracket, where a comma is a mistake.
 pub fn leading_gap(parser: &mut Parser<'_, '_>) -> Spacing {
     let gap = gap(parser);
     if let Some(comma) = gap.comma {

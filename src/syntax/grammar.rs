@@ -1,20 +1,22 @@
 //! Reads objects and arrays with the game's grammar, and recovers only where there is an error.
 
-use super::Bracket::{self, Array, Object};
 use super::gap::{check_trailing_comma, expect_comma, gap, leading_gap};
 use super::keys::Owner;
 use super::lexer::Token;
 use super::parser::{Goal, Parser};
+use super::problem::ProblemKind;
 use super::recovery::{Recovery, step_in_array, step_in_object, value_starts};
 use super::scalar::{ScalarRole, is_literal};
-use super::{Entry, Key, Node, ProblemKind, Span, Value};
+use super::span::Span;
+use super::tree::Bracket::{Array, Object};
+use super::tree::{Bracket, Entry, Key, Node, Value};
 
 /// Reads the value that starts here, where `"key":` stands for an object without its `{`.
 pub fn element<'t>(parser: &mut Parser<'_, 't>) -> Node<'t> {
     match parser.token() {
         Token::Open(bracket) => container(parser, bracket),
-        Token::Conflict => entries(parser, Object, parser.position(), None),
-        _ if parser.lexer().quoted_key_at(parser.position()) => unopened(parser, Object),
+        Token::Conflict => entries(parser, Object, parser.position, None),
+        _ if parser.lexer.quoted_key_at(parser.position) => unopened(parser, Object),
         _ => scalar(parser),
     }
 }
@@ -30,9 +32,9 @@ pub fn entries<'t>(
     let mut entries: Vec<Entry<'t>> = Vec::new();
     entries.extend(previous.map(|node| Entry { key: None, node, comma: None }));
     parser.enter(bracket, start);
-    let keeps_entries = parser.open().len() == 1 || !matches!(parser.goal(), Goal::Root { .. });
+    let keeps_entries = parser.open.len() == 1 || !matches!(parser.goal, Goal::Root { .. });
     let mut closed = false;
-    while parser.stop().is_none() {
+    while parser.stop.is_none() {
         let gap = match entries.last_mut() {
             Some(last) => {
                 let gap = gap(parser);
@@ -83,41 +85,41 @@ pub fn entries<'t>(
             }
         }
     }
-    parser.leave();
-    Node { span: Span::new(start, parser.position()), value: Value::Container { bracket, entries, closed } }
+    parser.open.pop();
+    Node { span: Span::new(start, parser.position), value: Value::Container { bracket, entries, closed } }
 }
 
 fn container<'t>(parser: &mut Parser<'_, 't>, bracket: Bracket) -> Node<'t> {
     parser.bump();
-    entries(parser, bracket, parser.position() - 1, None)
+    entries(parser, bracket, parser.position - 1, None)
 }
 
 fn unopened<'t>(parser: &mut Parser<'_, 't>, bracket: Bracket) -> Node<'t> {
-    parser.report(ProblemKind::Unopened(bracket).at(parser.char_at(parser.position())));
-    entries(parser, bracket, parser.position(), None)
+    parser.report(ProblemKind::Unopened(bracket).at(parser.char_at(parser.position)));
+    entries(parser, bracket, parser.position, None)
 }
 
 fn member<'t>(parser: &mut Parser<'_, 't>) -> Entry<'t> {
-    let scalar = parser.lexer().scalar(parser.position(), ScalarRole::Key);
-    let has_colon = parser.lexer().colon_follows(scalar.span.end);
+    let scalar = parser.lexer.scalar(parser.position, ScalarRole::Key);
+    let has_colon = parser.lexer.colon_follows(scalar.span.end);
     let broken = scalar.is_broken() || !has_colon;
     let unquoted = (!scalar.quoted && has_colon).then_some(ProblemKind::Unquoted.at(scalar.span));
     if let Some(problem) = scalar.problem.or(unquoted) {
         parser.report(problem);
     }
     let mut key = Key { span: scalar.span, name: scalar.text, colon: None, broken };
-    parser.move_to(key.span.end);
+    parser.position = key.span.end;
     if key.name == "id" {
         parser.count_id();
     }
 
     let node = if has_colon {
         parser.skip_trivia();
-        key.colon = Some(parser.position());
+        key.colon = Some(parser.position);
         parser.bump();
         member_value(parser, &key)
     } else {
-        let next = parser.lexer().skip_spaces(parser.position());
+        let next = parser.lexer.skip_spaces(parser.position);
         let has_value = value_starts(parser, &key, next, false);
         parser.report(ProblemKind::MissingColon { has_value }.at(key.span));
         if has_value { member_value(parser, &key) } else { missing_value(key.span.end) }
@@ -126,11 +128,11 @@ fn member<'t>(parser: &mut Parser<'_, 't>) -> Entry<'t> {
 }
 
 fn member_value<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Node<'t> {
-    let after_key = parser.position();
+    let after_key = parser.position;
     // Here alone, `#` starts a bare word rather than a would-be comment.
-    parser.move_to(parser.lexer().skip_spaces(after_key));
-    let line_break = parser.lexer().byte(parser.position()) != Some(b'#') && parser.skip_trivia();
-    let (lexer, at) = (parser.lexer(), parser.position());
+    parser.position = parser.lexer.skip_spaces(after_key);
+    let line_break = parser.lexer.byte(parser.position) != Some(b'#') && parser.skip_trivia();
+    let (lexer, at) = (parser.lexer, parser.position);
 
     if let Some(list) = enter_list_of_cards(parser, key) {
         list
@@ -150,38 +152,41 @@ fn member_value<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Node<'t> {
 
 /// Ends the first piece of the file if the list of cards starts here and is not empty.
 fn enter_list_of_cards<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Option<Node<'t>> {
-    let Goal::Root { cards_key_seen } = parser.goal() else { return None };
-    if parser.open().len() != 1 || !key.name.eq_ignore_ascii_case("cards") {
+    let Goal::Root { cards_key_seen } = parser.goal else { return None };
+    if parser.open.len() != 1 || !key.name.eq_ignore_ascii_case("cards") {
         return None;
     }
     if cards_key_seen {
         parser.report(ProblemKind::SecondCardsKey.at(key.span));
         return None;
     }
-    parser.aim_at(Goal::Root { cards_key_seen: true });
-    let start = parser.position();
-    let mut first = (parser.token() == Token::Open(Array)).then(|| parser.lexer().skip_trivia(start + 1))?;
-    while parser.lexer().token(first) == Token::Comma {
-        first = parser.lexer().skip_trivia(first + 1);
+    parser.goal = Goal::Root { cards_key_seen: true };
+    let start = parser.position;
+    if parser.token() != Token::Open(Array) {
+        return None;
     }
-    if matches!(parser.lexer().token(first), Token::Close(_) | Token::End) {
+    let mut first = parser.lexer.skip_trivia(start + 1);
+    while parser.lexer.token(first) == Token::Comma {
+        first = parser.lexer.skip_trivia(first + 1);
+    }
+    if matches!(parser.lexer.token(first), Token::Close(_) | Token::End) {
         return None;
     }
     parser.bump();
     leading_gap(parser);
     parser.stop_at_card();
     let value = Value::Container { bracket: Array, entries: Vec::new(), closed: false };
-    Some(Node { span: Span::new(start, parser.position()), value })
+    Some(Node { span: Span::new(start, parser.position), value })
 }
 
 fn scalar<'t>(parser: &mut Parser<'_, 't>) -> Node<'t> {
-    let scalar = parser.lexer().scalar(parser.position(), ScalarRole::Value);
+    let scalar = parser.lexer.scalar(parser.position, ScalarRole::Value);
     let (span, broken) = (scalar.span, scalar.is_broken());
     let unquoted = (!scalar.quoted && !is_literal(&scalar.text)).then_some(ProblemKind::Unquoted.at(span));
     if let Some(problem) = scalar.problem.or(unquoted) {
         parser.report(problem);
     }
-    parser.move_to(span.end);
+    parser.position = span.end;
     let value = match scalar.text {
         _ if broken => Value::Broken,
         text if scalar.quoted => Value::Quoted(text),

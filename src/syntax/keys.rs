@@ -1,12 +1,12 @@
 //! Which objects have which keys. That is all that the parser knows about cards.
 
-/// Which objects have a key.
+/// The kind of object that a key belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
     Card,
     CardOrUpgrade,
     Effect,
-    /// None of them, or so many that the key tells nothing.
+    /// Several kinds of object have the key, so it does not identify one.
     Unknown,
 }
 

@@ -4,14 +4,14 @@
 
 use std::borrow::Cow;
 
-use super::Bracket::{Array, Object};
 use super::keys::Owner;
 use super::lexer::{Lexer, Token};
 use super::scalar::ScalarRole;
+use super::tree::Bracket::{Array, Object};
 
 /// How many tokens the search for an object's `id` looks at. A large card has about 150.
 const SKIM_TOKENS: usize = 400;
-/// How many members that tell nothing may stand before one that does.
+/// How many members with unknown keys are skipped in the search for a known one.
 const SKIM_MEMBERS: usize = 4;
 
 impl<'t> Lexer<'t> {
@@ -33,14 +33,14 @@ impl<'t> Lexer<'t> {
         }
     }
 
-    /// The owner of the members that start at `at`. The first key that tells decides: cards and
-    /// effects share `type`, and a key may be newer than the vocabulary.
+    /// Guesses which kind of object the members at `at` belong to. The first key that only one kind has decides, since
+    /// cards and effects share `type`, and a key may be newer than the vocabulary.
     pub fn owner_of_members(&self, mut at: usize) -> Owner {
         let mut owner_if_alone = Owner::Unknown;
         for _ in 0..=SKIM_MEMBERS {
             let Some((key, after_colon)) = self.key_at(at) else { return owner_if_alone };
             match self.keys.of(&key) {
-                // An effect may have but one key.
+                // An effect may consist of its `type` alone.
                 Some(Owner::Unknown) => owner_if_alone = Owner::Effect,
                 Some(owner) => return owner,
                 None => {}

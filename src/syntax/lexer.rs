@@ -1,13 +1,16 @@
-//! Punctuation, white space and comments. Every look at the text goes through here, so that the
-//! lexer knows how far a piece's reading depends on the text after it.
+//! Punctuation, white space and comments. All reads of the text go through the lexer, so it can record how far ahead a
+//! piece has looked. An edit within that range means the piece must be parsed again.
 
 use std::cell::Cell;
 
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::{Bracket, KeyOwners, ProblemKind, Span};
+use super::keys::KeyOwners;
+use super::problem::ProblemKind;
+use super::span::Span;
+use super::tree::Bracket;
 
-/// The scanner's own leniencies are not the game's.
+/// Turns off the extensions of jsonc-parser's scanner, which the game does not have.
 pub const STRICT: ScannerOptions = ScannerOptions {
     allow_single_quoted_strings: false,
     allow_hexadecimal_numbers: false,
@@ -186,7 +189,7 @@ impl<'t> Lexer<'t> {
         marker_end
     }
 
-    /// Only LF ends it for the game, though editors start a new line at a lone CR too.
+    /// Only LF ends a `//` comment for the game, though editors start a new line at a lone CR too.
     fn line_comment_end(&self, at: usize) -> usize {
         let line_feed = self.find(at, |byte| byte == b'\n');
         at + self.text[at..line_feed].trim_end_matches('\r').len()

@@ -1,4 +1,4 @@
-//! How much is read.
+//! Limits on the input, which bound time and memory.
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 64 << 20;

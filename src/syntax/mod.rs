@@ -20,6 +20,7 @@ mod problem;
 mod recovery;
 mod scalar;
 mod snippet;
+mod source_file;
 mod span;
 mod style;
 #[cfg(test)]
@@ -38,6 +39,7 @@ pub use piece::{Piece, Reader, Role, read_json, read_tree};
 pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
 pub use snippet::{Snippet, TabStop};
+pub use source_file::{SourceFile, file_name, is_java};
 pub use span::Span;
 pub use style::{Style, indent_at, line_and_column, line_end_of, with_line_end};
 pub use text::{contrasting_excerpts, escape, excerpt, printable, quote, source_span, strip_foreign_quotes};

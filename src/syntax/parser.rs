@@ -1,38 +1,31 @@
-//! The parser's state: where it is, what is open, and what it has found. `grammar` drives it.
+//! The parser's state: its position, the open brackets and the problems so far. `grammar` drives it.
 
 use super::lexer::{Lexer, Token, Trivia, hides_lines};
 use super::limits::{MAX_DEPTH, MAX_VALUES};
-use super::{Bracket, Problem, ProblemKind, Span};
+use super::problem::{Problem, ProblemKind};
+use super::span::Span;
+use super::tree::Bracket;
 
 /// The root object and the `cards` array enclose every card.
 const CARD_DEPTH: usize = 2;
-/// A card that swallows more cards than this has lost a bracket, whatever follows them.
+/// A card with more nested `id` keys than this has lost a bracket and taken in the next cards.
 const MAX_NESTED_IDS: usize = 16;
 
 pub struct Parser<'l, 't> {
-    lexer: &'l Lexer<'t>,
-    position: usize,
-    goal: Goal,
-    open: Vec<Bracket>,
-    stop: Option<Stop>,
-    notes: Notes,
-    room: Room,
-    line_has_error: bool,
-}
-
-/// What was found beside the tree.
-#[derive(Default)]
-pub struct Notes {
+    pub lexer: &'l Lexer<'t>,
+    pub position: usize,
+    pub goal: Goal,
+    /// The open brackets, outermost first.
+    pub open: Vec<Bracket>,
+    pub stop: Option<Stop>,
     pub problems: Vec<Problem>,
     pub comments: Vec<Span>,
     /// Where the first bracket error was noticed.
     pub damage: Option<usize>,
-}
-
-/// How many more values and `id` keys may be read before a limit is reached.
-struct Room {
-    values: usize,
+    /// How many more values may be read before the limit is reached.
+    pub values_left: usize,
     nested_ids: usize,
+    line_has_error: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,59 +51,29 @@ pub enum Stop {
 
 impl<'l, 't> Parser<'l, 't> {
     pub fn new(lexer: &'l Lexer<'t>, goal: Goal) -> Self {
-        Self::with_room(lexer, goal, MAX_VALUES)
+        Self {
+            lexer,
+            position: 0,
+            goal,
+            open: Vec::new(),
+            stop: None,
+            problems: Vec::new(),
+            comments: Vec::new(),
+            damage: None,
+            values_left: MAX_VALUES,
+            nested_ids: 0,
+            line_has_error: false,
+        }
     }
 
-    pub fn with_room(lexer: &'l Lexer<'t>, goal: Goal, values: usize) -> Self {
-        let (notes, room) = (Notes::default(), Room { values, nested_ids: MAX_NESTED_IDS });
-        Self { lexer, position: 0, goal, open: Vec::new(), stop: None, notes, room, line_has_error: false }
-    }
-
-    pub fn finish(self) -> Notes {
-        self.notes
-    }
-
-    pub fn lexer(&self) -> &'l Lexer<'t> {
-        self.lexer
-    }
-
-    pub fn position(&self) -> usize {
-        self.position
-    }
-
-    pub fn goal(&self) -> Goal {
-        self.goal
-    }
-
-    /// The outermost first.
-    pub fn open(&self) -> &[Bracket] {
-        &self.open
-    }
-
-    pub fn stop(&self) -> Option<Stop> {
-        self.stop
-    }
-
-    pub fn damage(&self) -> Option<usize> {
-        self.notes.damage
-    }
-
-    /// Whether a `{` that looks like a card's ends whatever is still open.
+    /// Whether there has been an error, so that a `{` which looks like a card's ends whatever is still open.
     pub fn is_suspicious(&self) -> bool {
-        self.goal == Goal::BrokenCard || (self.goal != Goal::Json && self.notes.damage.is_some())
+        self.goal == Goal::BrokenCard || (self.goal != Goal::Json && self.damage.is_some())
     }
 
     /// Moves past a token of one byte.
     pub fn bump(&mut self) {
         self.position += 1;
-    }
-
-    pub fn move_to(&mut self, position: usize) {
-        self.position = position;
-    }
-
-    pub fn aim_at(&mut self, goal: Goal) {
-        self.goal = goal;
     }
 
     pub fn stop_at_card(&mut self) {
@@ -125,10 +88,6 @@ impl<'l, 't> Parser<'l, 't> {
         }
     }
 
-    pub fn leave(&mut self) {
-        self.open.pop();
-    }
-
     pub fn token(&self) -> Token {
         self.lexer.token(self.position)
     }
@@ -136,20 +95,20 @@ impl<'l, 't> Parser<'l, 't> {
     /// Records a problem, unless it is likely to be a mere consequence of an earlier one.
     pub fn report(&mut self, problem: Problem) {
         let kind = problem.kind;
-        let is_echo = self.notes.damage.is_some() || (kind.is_error() && self.line_has_error);
-        if (!is_echo || kind == ProblemKind::MergeConflict) && self.count_value() {
-            self.notes.problems.push(problem);
+        let is_follow_on = self.damage.is_some() || (kind.is_error() && self.line_has_error);
+        if (!is_follow_on || kind == ProblemKind::MergeConflict) && self.count_value() {
+            self.problems.push(problem);
         }
         self.line_has_error |= kind.is_error();
         if kind.is_structural() {
-            self.notes.damage.get_or_insert(self.position);
+            self.damage.get_or_insert(self.position);
         }
         if kind.is_error() && self.goal == Goal::IntactCard {
             self.stop = Some(Stop::NotIntact);
         }
     }
 
-    /// Returns whether it passed a line end.
+    /// Moves past white space and comments. Returns whether it passed a line end.
     pub fn skip_trivia(&mut self) -> bool {
         let mut passed_line_end = false;
         while let Some((trivia, end)) = self.lexer.trivia(self.position) {
@@ -168,15 +127,14 @@ impl<'l, 't> Parser<'l, 't> {
     }
 
     fn note_comment(&mut self, span: Span) {
-        self.notes.comments.push(span);
+        self.comments.push(span);
         let comment = &self.lexer.text[span.range()];
         if hides_lines(comment) {
             let is_unfinished = !self.open.is_empty() || self.in_card();
             let ends_file = is_unfinished && self.lexer.token(self.lexer.skip_trivia(span.end)) == Token::End;
             let first_line = Span::new(span.start, self.lexer.line_end(span.start));
-            self.report(
-                if ends_file { ProblemKind::CommentHidesRest } else { ProblemKind::CommentHidesLines }.at(first_line),
-            );
+            let kind = if ends_file { ProblemKind::CommentHidesRest } else { ProblemKind::CommentHidesLines };
+            self.report(kind.at(first_line));
         }
     }
 
@@ -197,22 +155,22 @@ impl<'l, 't> Parser<'l, 't> {
         self.report(kind.at(self.char_before(last)));
     }
 
-    /// Returns whether there was room for one more value.
+    /// Counts one more value. Returns `false`, and stops the parser, if that is beyond the limit.
     pub fn count_value(&mut self) -> bool {
-        let Some(left) = self.room.values.checked_sub(1) else {
+        let Some(left) = self.values_left.checked_sub(1) else {
             self.refuse(ProblemKind::TooManyValues.at(self.char_at(0)));
             return false;
         };
-        self.room.values = left;
+        self.values_left = left;
         true
     }
 
     /// Counts an `id` key, unless it is the card's own.
     pub fn count_id(&mut self) {
         if self.goal == Goal::IntactCard && self.open.len() > 1 {
-            match self.room.nested_ids.checked_sub(1) {
-                Some(left) => self.room.nested_ids = left,
-                None => self.stop = Some(Stop::NotIntact),
+            self.nested_ids += 1;
+            if self.nested_ids > MAX_NESTED_IDS {
+                self.stop = Some(Stop::NotIntact);
             }
         }
     }
@@ -221,8 +179,8 @@ impl<'l, 't> Parser<'l, 't> {
         if self.goal == Goal::IntactCard {
             self.stop = Some(Stop::NotIntact);
         } else if self.stop != Some(Stop::AtLimit) {
-            self.notes.problems = vec![problem];
-            self.notes.damage = Some(0);
+            self.problems = vec![problem];
+            self.damage = Some(0);
             self.stop = Some(Stop::AtLimit);
         }
     }

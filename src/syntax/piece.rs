@@ -1,15 +1,18 @@
 //! Cuts a file into pieces that can each be read alone.
 
-use super::Bracket::{Array, Object};
 use super::gap::{check_trailing_comma, expect_comma, gap};
 use super::grammar::{element, entries};
+use super::keys::KeyOwners;
 use super::lexer::{Lexer, Token};
 use super::limits::MAX_TREE_VALUES;
-use super::parser::{Goal, Notes, Parser, Stop};
+use super::parser::{Goal, Parser, Stop};
+use super::problem::{Problem, ProblemKind};
 use super::scalar::ScalarRole;
-use super::{KeyOwners, Node, Problem, ProblemKind, Span, Value};
+use super::span::Span;
+use super::tree::Bracket::{Array, Object};
+use super::tree::{Node, Value};
 
-/// A stretch of the file. Its spans count from its own start.
+/// A part of the file that can be parsed alone. Its spans count from its own start.
 #[derive(Debug)]
 pub struct Piece<'t> {
     pub role: Role,
@@ -20,11 +23,11 @@ pub struct Piece<'t> {
     pub comma: Option<usize>,
     pub problems: Vec<Problem>,
     pub comments: Vec<Span>,
-    /// Where a bracket is lost or stray. From there on, the tree is only a guess.
+    /// The offset of a lost or stray bracket. From there on, the tree is only a guess.
     pub damage: Option<usize>,
-    /// How many bytes from its start decided how it was read. The end of the file counts as one.
+    /// How many bytes from its start the parser has looked at. The end of the file counts as one.
     pub reach: usize,
-    /// How many bytes from its start are enough to read it the same again.
+    /// How many bytes from its start are enough to parse it the same way again.
     pub needed: usize,
 }
 
@@ -70,7 +73,7 @@ impl<'t> Iterator for Reader<'t> {
 }
 
 impl<'t> Piece<'t> {
-    /// Its tree, unless it has a syntax error.
+    /// The piece's tree, unless it has a syntax error.
     pub fn sound_node(&self) -> Option<&Node<'t>> {
         if self.has_errors() { None } else { self.node.as_ref() }
     }
@@ -85,24 +88,26 @@ pub fn read_json(text: &str) -> Piece<'_> {
     read_head(Parser::new(&Lexer::new(text), Goal::Json))
 }
 
-/// The same, with room for all the cards.
+/// Like [`read_json`], with a limit that is high enough for a whole cards file.
 pub fn read_tree(text: &str) -> Piece<'_> {
     let lexer = Lexer::new(text);
-    read_head(Parser::with_room(&lexer, Goal::Json, MAX_TREE_VALUES))
+    let mut parser = Parser::new(&lexer, Goal::Json);
+    parser.values_left = MAX_TREE_VALUES;
+    read_head(parser)
 }
 
 fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
-    let lexer = parser.lexer();
+    let lexer = parser.lexer;
     if lexer.has(0, "\u{FEFF}") {
-        parser.move_to('\u{FEFF}'.len_utf8());
+        parser.position = '\u{FEFF}'.len_utf8();
     }
     parser.skip_trivia();
     loop {
         match parser.token() {
             Token::Close(_) | Token::Comma | Token::Stray => parser.skip_unexpected(),
-            Token::Scalar if let Some(word) = word_before_root(lexer, parser.position()) => {
+            Token::Scalar if let Some(word) = word_before_root(lexer, parser.position) => {
                 parser.report(ProblemKind::TextBeforeRoot.at(word));
-                parser.move_to(word.end);
+                parser.position = word.end;
             }
             _ => break,
         }
@@ -110,11 +115,11 @@ fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
     }
     let node = (parser.token() != Token::End).then(|| element(&mut parser));
     read_after_root(&mut parser);
-    let has_cards = parser.stop() == Some(Stop::AtCard);
+    let has_cards = parser.stop == Some(Stop::AtCard);
     finish(parser, Role::Head { has_cards }, node)
 }
 
-/// Text such as the fence of a Markdown block that was pasted along.
+/// Finds text before the root object, such as the fence of a Markdown block that was pasted along.
 fn word_before_root(lexer: &Lexer<'_>, at: usize) -> Option<Span> {
     let word = lexer.scalar(at, ScalarRole::Key).span;
     matches!(lexer.token(lexer.skip_trivia(word.end)), Token::Open(_)).then_some(word)
@@ -130,7 +135,7 @@ fn starts_tail(lexer: &Lexer<'_>) -> bool {
 fn read_tail<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     let mut parser = Parser::new(lexer, Goal::Root { cards_key_seen: true });
     if parser.token() == Token::Close(Array) {
-        parser.move_to(1);
+        parser.position = 1;
     } else {
         parser.report(ProblemKind::UnexpectedEnd.at(Span::byte(0)));
     }
@@ -142,10 +147,10 @@ fn read_tail<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
 
 /// Nothing may follow the root. If cards do, the root was closed by mistake: they are read too.
 fn read_after_root(parser: &mut Parser<'_, '_>) {
-    let lexer = parser.lexer();
-    while parser.stop().is_none() {
+    let lexer = parser.lexer;
+    while parser.stop.is_none() {
         parser.skip_trivia();
-        let at = parser.position();
+        let at = parser.position;
         let (token, end) = match parser.token() {
             Token::End => return,
             Token::Conflict => {
@@ -155,12 +160,12 @@ fn read_after_root(parser: &mut Parser<'_, '_>) {
             Token::Scalar => (Token::Scalar, lexer.scalar(at, ScalarRole::Key).span.end),
             token => (token, at + 1),
         };
-        if token == Token::Open(Object) && parser.goal() != Goal::Json && lexer.owner_of_object(at).may_be_card() {
+        if token == Token::Open(Object) && parser.goal != Goal::Json && lexer.owner_of_object(at).may_be_card() {
             parser.report_on_last_token(ProblemKind::Unexpected);
             parser.stop_at_card();
         } else {
             parser.report(ProblemKind::TextAfterRoot.at(Span::new(at, end)));
-            parser.move_to(end);
+            parser.position = end;
         }
     }
 }
@@ -169,14 +174,14 @@ fn read_after_root(parser: &mut Parser<'_, '_>) {
 fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     let mut parser = Parser::new(lexer, Goal::IntactCard);
     let mut node = read_entry(&mut parser);
-    // A card that ends the file may have taken the later cards and the file's own `]}` for its own.
-    if parser.stop() == Some(Stop::NotIntact) || lexer.token(lexer.skip_trivia(parser.position())) == Token::End {
+    // A card that reaches the end of the file may have taken in the later cards and the file's closing `]}`.
+    if parser.stop == Some(Stop::NotIntact) || lexer.token(lexer.skip_trivia(parser.position)) == Token::End {
         parser = Parser::new(lexer, Goal::BrokenCard);
         node = read_entry(&mut parser);
     }
-    parser.aim_at(Goal::BrokenCard);
+    parser.goal = Goal::BrokenCard;
 
-    let damage = parser.damage();
+    let damage = parser.damage;
     let gap = gap(&mut parser);
     match (parser.token(), &node) {
         (Token::End, _) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
@@ -196,11 +201,11 @@ fn read_entry<'t>(parser: &mut Parser<'_, 't>) -> Option<Node<'t>> {
 }
 
 fn finish<'t>(parser: Parser<'_, 't>, role: Role, node: Option<Node<'t>>) -> Piece<'t> {
-    let lexer = parser.lexer();
-    let refused = parser.stop() == Some(Stop::AtLimit);
-    let len = if refused { lexer.text.len() } else { parser.position() };
+    let lexer = parser.lexer;
+    let refused = parser.stop == Some(Stop::AtLimit);
+    let len = if refused { lexer.text.len() } else { parser.position };
     lexer.look_at(len);
-    let Notes { problems, comments, damage } = parser.finish();
+    let Parser { problems, comments, damage, .. } = parser;
     Piece {
         role,
         text: &lexer.text[..len],

@@ -1,4 +1,5 @@
-use super::{Bracket, Span};
+use super::span::Span;
+use super::tree::Bracket;
 
 /// A place where the text is not JSON with comments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,7 +10,7 @@ pub struct Problem {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProblemKind {
-    // The game reads past these.
+    // The game accepts these.
     CommaMissingAtLineEnd,
     LeadingComma,
     Unquoted,
@@ -17,7 +18,7 @@ pub enum ProblemKind {
     SecondCardsKey,
     CommentHidesLines,
 
-    // These spoil one key or value.
+    // These break one key or value.
     UnclosedString,
     UnopenedString,
     InnerQuote,

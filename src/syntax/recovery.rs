@@ -1,10 +1,10 @@
 //! Decides what the parser does with the next token, whether or not it belongs there.
 
-use super::Bracket::{Array, Object};
 use super::keys::Owner;
 use super::lexer::Token;
 use super::parser::{Goal, Parser};
-use super::{Entry, Key};
+use super::tree::Bracket::{Array, Object};
+use super::tree::{Entry, Key};
 
 const REQUIRED_CARD_KEYS: usize = 9;
 
@@ -19,19 +19,19 @@ pub enum Recovery {
 }
 
 pub fn step_in_object<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> Recovery {
-    let (lexer, at) = (parser.lexer(), parser.position());
-    let in_array = parser.open().iter().rev().nth(1) == Some(&Array);
+    let (lexer, at) = (parser.lexer, parser.position);
+    let in_array = parser.open.iter().rev().nth(1) == Some(&Array);
     match parser.token() {
         Token::Scalar => Recovery::Entry,
         Token::End => Recovery::Abandon,
-        Token::Close(Object) if parser.in_card() && parser.open().len() == 1 && card_goes_on(parser, entries) => {
+        Token::Close(Object) if parser.in_card() && parser.open.len() == 1 && card_goes_on(parser, entries) => {
             Recovery::Skip
         }
         Token::Close(Object) => Recovery::Close,
-        Token::Close(Array) if parser.open().contains(&Array) || (parser.in_card() && lexer.ends_list(at)) => {
+        Token::Close(Array) if parser.open.contains(&Array) || (parser.in_card() && lexer.ends_list(at)) => {
             Recovery::Abandon
         }
-        Token::Open(Object) if parser.goal() != Goal::Json => match lexer.owner_of_object(at) {
+        Token::Open(Object) if parser.goal != Goal::Json => match lexer.owner_of_object(at) {
             Owner::Effect if in_array => Recovery::Abandon,
             // A `{` typed between two members is followed by the rest of this object.
             owner
@@ -47,7 +47,7 @@ pub fn step_in_object<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> Rec
 }
 
 pub fn step_in_array(parser: &Parser<'_, '_>) -> Recovery {
-    let (lexer, at) = (parser.lexer(), parser.position());
+    let (lexer, at) = (parser.lexer, parser.position);
     match parser.token() {
         Token::Close(Array) => Recovery::Close,
         Token::End => Recovery::Abandon,
@@ -62,43 +62,43 @@ pub fn step_in_array(parser: &Parser<'_, '_>) -> Recovery {
 
 /// Whether the `}` here would end the card too early.
 fn card_goes_on<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> bool {
-    let next = parser.lexer().skip_separator(parser.position() + 1);
-    match parser.lexer().token(next) {
-        Token::Close(Object) => !parser.lexer().ends_root(next),
+    let next = parser.lexer.skip_separator(parser.position + 1);
+    match parser.lexer.token(next) {
+        Token::Close(Object) => !parser.lexer.ends_root(next),
         // Otherwise it is the next card that has lost its `{`.
         Token::Scalar => {
-            parser.lexer().quoted_key_at(next)
+            parser.lexer.quoted_key_at(next)
                 && entries.len() < REQUIRED_CARD_KEYS
                 && !repeats_key(parser, entries, next)
         }
-        _ => parser.damage().is_some() && effects_go_on(parser, next),
+        _ => parser.damage.is_some() && effects_go_on(parser, next),
     }
 }
 
 fn effects_go_on(parser: &Parser<'_, '_>, at: usize) -> bool {
-    match parser.lexer().token(at) {
-        Token::Close(Array) => !parser.lexer().ends_list(at),
-        _ => parser.lexer().owner_of_object(at) == Owner::Effect,
+    match parser.lexer.token(at) {
+        Token::Close(Array) => !parser.lexer.ends_list(at),
+        _ => parser.lexer.owner_of_object(at) == Owner::Effect,
     }
 }
 
 fn repeats_key<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>], at: usize) -> bool {
     let mut first_entries = entries.iter().take(2 * REQUIRED_CARD_KEYS);
-    parser.lexer().key_at(at).is_some_and(|(key, _)| first_entries.any(|entry| entry.name() == key))
+    parser.lexer.key_at(at).is_some_and(|(key, _)| first_entries.any(|entry| entry.name() == key))
 }
 
 /// Whether the token at `at` is the value of `key`, and not the next key or the next card.
 pub fn value_starts<'t>(parser: &Parser<'_, 't>, key: &Key<'t>, at: usize, line_break: bool) -> bool {
-    match parser.lexer().token(at) {
-        Token::Open(Object) if parser.is_suspicious() => match parser.lexer().owner_of_object(at) {
+    match parser.lexer.token(at) {
+        Token::Open(Object) if parser.is_suspicious() => match parser.lexer.owner_of_object(at) {
             Owner::Card => key.name == "upgrade" && !line_break,
             Owner::CardOrUpgrade => key.name == "upgrade" || !line_break,
             Owner::Effect | Owner::Unknown => true,
         },
         Token::Open(_) => true,
         Token::Scalar => {
-            let is_hash = parser.lexer().byte(at) == Some(b'#') && key.colon.is_some();
-            (is_hash || parser.lexer().trivia(at).is_none()) && !parser.lexer().quoted_key_at(at)
+            let is_hash = parser.lexer.byte(at) == Some(b'#') && key.colon.is_some();
+            (is_hash || parser.lexer.trivia(at).is_none()) && !parser.lexer.quoted_key_at(at)
         }
         _ => false,
     }

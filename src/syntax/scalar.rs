@@ -4,13 +4,14 @@
 use std::borrow::Cow;
 
 use super::lexer::{Lexer, is_line_break, is_odd_space};
+use super::problem::{Problem, ProblemKind};
+use super::span::Span;
 use super::text::{FOREIGN_QUOTES, unescape};
-use super::{Problem, ProblemKind, Span};
 
 /// How far a guess about a lost quote looks ahead.
 const GUESS_BYTES: usize = 1024;
 
-/// By byte: whether it ends a plain run of a string. Most of a file is such runs.
+/// For each byte, whether it ends a run of plain characters in a string. A table is quicker than comparisons.
 const IN_STRING_STOPS: [bool; 256] = {
     let mut stops = [false; 256];
     (stops[b'"' as usize], stops[b'\\' as usize], stops[b'\n' as usize], stops[b'\r' as usize]) =
@@ -111,7 +112,7 @@ impl<'t> Lexer<'t> {
         Scalar { span, text, quoted, problem }
     }
 
-    /// Leaves out the punctuation and comment before `stop`, which was surely meant to follow the string.
+    /// Ends the string before any punctuation or comment ahead of `stop`, since those were meant to follow it.
     fn unclosed_string(&self, start: usize, stop: usize) -> Scalar<'t> {
         let written = &self.text[start..stop];
         // A lone CR would not end the comment.

@@ -1,6 +1,6 @@
-//! Text with places that the author is invited to change.
+//! Text with tab stops, which the editor lets the author jump between and type over.
 
-use super::Span;
+use super::span::Span;
 
 /// What a tab stop stands for. Equal stops change together.
 #[derive(Clone, Debug, PartialEq, Eq)]

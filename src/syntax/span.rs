@@ -1,7 +1,6 @@
 use std::ops::Range;
 
-/// A range of bytes in a piece, a file or a decoded string. What holds a span says which;
-/// only [`Self::shifted`] and `source_span` go from one to another.
+/// A range of bytes in a piece, a file or a decoded string. The field that holds a span says which of these it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub start: usize,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ropey::Rope;
 
-use super::{Bracket, Node};
+use super::tree::{Bracket, Node};
 
 const DEFAULT_INDENT: &str = "  ";
 
@@ -74,7 +74,7 @@ pub fn line_end_of(text: &str) -> &'static str {
     counts.into_iter().max_by_key(|&(_, count)| count).map_or("\n", |(line_end, _)| line_end)
 }
 
-/// A text whose usual line end is that one already stays as it is.
+/// Converts the text's line ends, unless most of them are `line_end` already.
 pub fn with_line_end<'t>(text: &'t str, line_end: &str) -> Cow<'t, str> {
     if line_end_of(text) == line_end {
         return text.into();
@@ -88,7 +88,7 @@ pub(super) fn own_line_indent(text: &str, offset: usize) -> Option<&str> {
     before.ends_with(['\n', '\r']).then(|| &text[before.len()..offset])
 }
 
-/// A card's `{` starts its piece, so only its `}` shows how far the card is indented.
+/// One level of indentation. A card's `{` starts its piece, so only its `}` shows how far the card is indented.
 fn indent_step<'t>(node: &Node<'_>, text: &'t str, inner: &'t str) -> &'t str {
     let closer = node.is_closed().then(|| own_line_indent(text, node.span.end - 1)).flatten();
     let outer = closer.or_else(|| (node.span.start > 0).then(|| indent_at(text, node.span.start)));

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use jsonc_parser::Scanner;
 use jsonc_parser::tokens::Token;
 
-use super::Span;
 use super::lexer::{STRICT, is_odd_space};
+use super::span::Span;
 
 /// Quotes that word processors and other languages use. To the game they are plain characters.
 pub(super) const FOREIGN_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];

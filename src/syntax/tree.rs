@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
-use super::Span;
+use super::span::Span;
 
 #[derive(Debug)]
 pub struct Node<'t> {
@@ -102,7 +102,7 @@ impl<'t> Node<'t> {
         }
     }
 
-    /// What it means, whatever its spelling. A bare word that JSON would refuse counts as text.
+    /// The value as JSON, whatever its spelling. A bare word that JSON would refuse counts as text.
     pub fn to_json(&self) -> Json {
         match &self.value {
             Value::Container { bracket: Bracket::Array, entries, .. } => {
@@ -117,7 +117,7 @@ impl<'t> Node<'t> {
         }
     }
 
-    /// The node, or just its opening bracket: what a finding about it underlines.
+    /// The span that a finding about this node underlines: the whole scalar, or a container's opening bracket.
     pub fn head(&self) -> Span {
         match self.value {
             Value::Container { .. } => Span::byte(self.span.start),

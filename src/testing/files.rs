@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::model::description::{Stats, describe};
-use crate::model::{DurationRule, Vocabulary};
+use crate::model::description::describe;
+use crate::model::{DurationRule, Stats, Vocabulary};
 use crate::syntax::{Draft, Style};
 
 const FLAVOUR: &[&str] = &[

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::changes::{Baseline, WriteLog};
 use crate::document::{Document, LocatedFinding};
-use crate::ide::{Action, ActionKind, Demand, WorkingCopy, fix_all};
+use crate::ide::{self, Action, ActionKind, AssistContext, Demand, UPDATE_ASSISTS, WorkingCopy, fix_all};
 use crate::project::Facts;
 use crate::rules::{Fixes, SAMPLE, Severity};
 use crate::syntax::{Edit, Span, apply_edits};
@@ -19,7 +19,8 @@ pub fn document(text: &str) -> Document {
 /// For a file that is as it was committed.
 pub fn actions(document: &Document, span: Span, demand: impl Fn(ActionKind) -> Demand) -> Vec<Action> {
     let (baseline, log) = (Baseline::new(document.text().clone(), Vec::new()), WriteLog::default());
-    crate::ide::actions(&WorkingCopy::new(document, Some(&baseline), &log), span, Default::default(), demand)
+    let copy = WorkingCopy::new(document, Some(&baseline), &log);
+    ide::actions(AssistContext::new(&copy, span, Default::default()), UPDATE_ASSISTS, demand)
 }
 
 /// The sample file, with the first `old` replaced.
@@ -73,12 +74,8 @@ pub fn cursor(marked: &str) -> (String, usize) {
 
 /// The errors and warnings.
 pub fn flagged(document: &Document) -> Vec<LocatedFinding> {
-    document
-        .findings(Fixes::Include)
-        .shown
-        .into_iter()
-        .filter(|located| located.finding.severity <= Severity::Warning)
-        .collect()
+    let shown = document.findings(Fixes::Include).shown.into_iter();
+    shown.filter(|located| located.finding.severity <= Severity::Warning).collect()
 }
 
 pub fn codes(findings: &[LocatedFinding]) -> Vec<&'static str> {
@@ -152,11 +149,8 @@ pub fn check_fixes(facts: &Arc<Facts>, text: &str) {
             let after = findings(&fixed);
             assert!(syntax(&after) <= syntax(&before), "{:?} breaks the text:\n{fixed}", fix.title);
             assert!(count(&after, code) < count(&before, code), "{:?} leaves {code}:\n{fixed}", fix.title);
-            assert!(
-                !text.contains("\r\n") || !fixed.replace("\r\n", "").contains('\n'),
-                "{:?} mixes line ends",
-                fix.title
-            );
+            let mixes_line_ends = text.contains("\r\n") && fixed.replace("\r\n", "").contains('\n');
+            assert!(!mixes_line_ends, "{:?} mixes line ends", fix.title);
 
             let has_fix = |located: &LocatedFinding| {
                 located.finding.fixes.first().is_some_and(|fix| !fix.change.edits.is_empty())

@@ -125,8 +125,10 @@ mod through_the_shell {
             let run = folder.run(&["setup"]);
             assert!(run.status == 1 && !run.stderr.contains("The pre-commit hook checks"), "{}", run.stderr);
         }
+        let advice = folder.run(&["setup"]).stderr;
+        let line = advice.lines().find_map(|line| line.split_once("near its top: ")).unwrap().1;
         folder.remove(HOOK);
-        folder.write(HOOK, "#!/bin/sh\ncards-lsp check --staged\n");
+        folder.write(HOOK, format!("#!/bin/sh\n{line}\n"));
         let run = folder.run(&["setup"]);
         assert!(run.status == 1 && run.stderr.contains("not executable"), "{}", run.stderr);
     }
@@ -141,7 +143,7 @@ mod through_the_shell {
     }
 
     #[test]
-    fn an_earlier_set_up_keeps_working_and_setup_says_how_to_replace_its_hook() {
+    fn an_earlier_set_up_keeps_working_and_its_hook_is_treated_like_any_other() {
         let cards = |ids: &[&str]| file(&ids.iter().map(|id| card(id)).collect::<Vec<_>>());
         let folder = set_up(cards(&["a"]));
         let (hook, driver) = (folder.read(HOOK), folder.git(&["config", "merge.cards-lsp.driver"]));
@@ -157,7 +159,7 @@ mod through_the_shell {
         assert!(!commits(&folder));
 
         let run = folder.run(&["setup"]);
-        assert!(run.status == 0 && run.stderr.contains("delete it and run the set-up again"), "{}", run.stderr);
+        assert!(run.status == 1 && run.stderr.contains("add this line near its top"), "{}", run.stderr);
         assert!(!folder.read(HOOK).contains("--staged"));
         folder.remove(HOOK);
         assert_eq!(folder.run(&["setup"]).status, 0);

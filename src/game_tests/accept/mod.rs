@@ -17,19 +17,20 @@ mod trial;
 
 use anyhow::Result;
 
-pub use self::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
-use self::plan::{BY_HAND, Plan, needs_removed_card, plans};
-use self::removed_cards::RemovedCardTests;
-use self::trial::{Guess, Trial};
-use super::explain::{Blame, Cause, Evidence};
-use super::report::FailedAssertion;
-use super::run::events::Check;
-use super::run::jvm::TestSelection;
-use super::run::sandbox::Sandbox;
-use super::select::TestDependencies;
-use super::test_sources::TestSources;
+use crate::game_tests::explain::{Blame, Cause, Evidence};
+use crate::game_tests::report::FailedAssertion;
+use crate::game_tests::run::events::Check;
+use crate::game_tests::run::jvm::TestSelection;
+use crate::game_tests::run::sandbox::Sandbox;
+use crate::game_tests::select::TestDependencies;
+use crate::game_tests::test_sources::TestSources;
 use crate::git::Committed;
 use crate::syntax::excerpt;
+use outcome::LeftAlone;
+pub use outcome::{Accepted, NewValue, NewValueKind};
+use plan::{BY_HAND, Plan, needs_removed_card, plans};
+use removed_cards::RemovedCardTests;
+use trial::{Guess, Trial};
 
 /// An assertion that is not soft hides the next until it is fixed, so each round may uncover more.
 const MAX_ROUNDS: usize = 12;

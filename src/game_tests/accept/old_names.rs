@@ -10,14 +10,13 @@ use anyhow::Result;
 
 use super::outcome::{NewValue, NewValueKind};
 use super::trial::by_file;
-use crate::files::SourceFile;
 use crate::game_tests::explain::Evidence;
 use crate::game_tests::run::events::{Outcome, RunRecord, Test};
 use crate::game_tests::run::jvm::TestSelection;
 use crate::game_tests::run::sandbox::Sandbox;
 use crate::game_tests::test_sources::TestSources;
-use crate::java::{method_around, places_of};
-use crate::syntax::{Edit, apply_edits, escape, quote};
+use crate::java::JavaFile;
+use crate::syntax::{Edit, SourceFile, apply_edits, escape, quote};
 
 /// Each string outside the test methods costs a compilation.
 const MAX_SHARED: usize = 12;
@@ -113,10 +112,10 @@ fn sites(evidence: &Evidence, scores: &Scores, sources: &mut TestSources) -> Vec
     files.dedup();
     let mut sites: Vec<OldName> = Vec::new();
     for renamed in evidence.renames() {
-        for (file, span) in
-            files.iter().flat_map(|file| places_of(&file.text, &renamed.old).into_iter().map(move |span| (file, span)))
-        {
-            let method = method_around(&file.text, span).unwrap_or_default();
+        for (file, span) in files.iter().flat_map(|file| {
+            JavaFile::new(&file.text).places_of(&renamed.old).into_iter().map(move |span| (file, span))
+        }) {
+            let method = JavaFile::new(&file.text).method_around(span).unwrap_or_default();
             let test = Some(format!("{}.{method}", file.class())).filter(|test| scores.contains_key(test));
             let is_due = match &test {
                 Some(test) => scores[test].stops + scores[test].wrong_values > 0,

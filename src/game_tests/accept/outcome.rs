@@ -4,11 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::trial::Guess;
-use crate::files::SourceFile;
 use crate::game_tests::options::RunGoal;
-use crate::java::{replace_expressions, unused_imports};
+use crate::java::{JavaFile, unused_imports};
 use crate::model::{counted, list};
-use crate::syntax::{Edit, Span, apply_edits, contrasting_excerpts};
+use crate::syntax::{Edit, SourceFile, Span, apply_edits, contrasting_excerpts};
 
 #[derive(Default)]
 pub struct Accepted {
@@ -182,7 +181,8 @@ impl Accepted {
                 _ => literals.push(Edit::replace(value.span, value.new.clone())),
             }
         }
-        let text = apply_edits(&file.text, &[raw, replace_expressions(&file.text, &literals)].concat()).text;
-        apply_edits(&text, &unused_imports(&file.text, &text)).text
+        let text =
+            apply_edits(&file.text, &[raw, JavaFile::new(&file.text).replace_expressions(&literals)].concat()).text;
+        apply_edits(&text, &unused_imports(&JavaFile::new(&file.text), &JavaFile::new(&text))).text
     }
 }

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::files::SourceFile;
 use crate::game_tests::explain::Blame;
 use crate::game_tests::run::events::{Check, Outcome, RunRecord};
 use crate::game_tests::run::jvm::TestSelection;
 use crate::game_tests::run::sandbox::{Sandbox, TrialClasses};
 use crate::game_tests::test_sources::{Candidate, TestSources};
-use crate::syntax::{Edit, apply_edits};
+use crate::syntax::{Edit, SourceFile, apply_edits};
 
 /// A literal whose new value may fix a failure.
 #[derive(Clone)]

@@ -15,13 +15,14 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use self::class_files::{ClassHashes, top_class};
-use self::inputs::{files_below, hash, hash_of_contents, hash_of_stamps, is_in_sources, source_files};
-use self::wrapper::{INIT_SCRIPT, Wrapper};
-use super::cache::Cache;
-use super::options::Control;
-use crate::files::{file_name, read_file};
+use crate::files::read_file;
+use crate::game_tests::cache::Cache;
+use crate::game_tests::options::Control;
 use crate::process::{RunError, Scratch};
+use crate::syntax::file_name;
+use class_files::{ClassHashes, top_class};
+use inputs::{files_below, hash, hash_of_contents, hash_of_stamps, is_in_sources, source_files};
+use wrapper::{INIT_SCRIPT, Wrapper};
 
 const CACHE_FILE: &str = "build.json";
 /// How often Gradle is asked again because a source was saved while it worked.

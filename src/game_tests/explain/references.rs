@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::recent_runs::{RecentRun, RecentRuns};
-use crate::files::file_name;
 use crate::game_tests::build::inputs::hash;
 use crate::game_tests::run::RunContext;
 use crate::game_tests::run::sandbox::{Sandbox, TrialClasses};
 use crate::git::{Committed, HEAD, Repository};
+use crate::syntax::file_name;
 
 /// How many of the latest commits that changed the cards are looked behind.
 const RECENT_COMMITS: usize = 5;

@@ -14,9 +14,10 @@ use super::RunContext;
 use super::events::RunRecord;
 use super::launch::Launch;
 use super::watch::Watch;
-use crate::files::{file_name, short_path};
+use crate::files::short_path;
 use crate::game_tests::build::javac::{HOOK_JAR, argument_file, class_path_argument};
 use crate::process::{Resident, RunError, Scratch};
+use crate::syntax::file_name;
 
 /// What `Runner.java` prints after each run.
 const DONE: &str = "cards-lsp: done";

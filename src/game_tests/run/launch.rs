@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::RunContext;
 use super::sandbox_copy::SandboxCopy;
-use crate::files::file_name;
+use crate::syntax::file_name;
 
 /// A run is short, so quick compiling counts for more than fast code.
 const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];

@@ -11,11 +11,11 @@ mod watch;
 use std::path::Path;
 use std::time::Duration;
 
-use super::build::Build;
-use super::build::javac::RunnerFiles;
-use super::build::wrapper::Wrapper;
-use super::cache::Cache;
-use super::options::Control;
+use crate::game_tests::build::Build;
+use crate::game_tests::build::javac::RunnerFiles;
+use crate::game_tests::build::wrapper::Wrapper;
+use crate::game_tests::cache::Cache;
+use crate::game_tests::options::Control;
 
 /// What all the runs for one request have in common.
 #[derive(Clone, Copy)]

@@ -132,13 +132,14 @@ fn remove(path: &Path) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::join;
 
     #[test]
     fn what_an_experiment_writes_stays_in_the_copy_until_it_is_refreshed() {
         let (game, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let [cards, picture, class] =
             ["assets/configs/cards.json", "assets/images/a.png", "build/A.class"].map(|name| {
-                let path = crate::files::join(game.path(), name);
+                let path = join(game.path(), name);
                 fs::create_dir_all(path.parent().unwrap()).unwrap();
                 fs::write(&path, "real").unwrap();
                 path

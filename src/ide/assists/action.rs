@@ -11,15 +11,15 @@ pub struct Action {
     pub fix: Fix,
     pub kind: ActionKind,
     pub is_preferred: bool,
-    /// It is the first to be left out of a menu that is too long.
+    /// The action is the first to be left out of a menu that is too long.
     pub is_spare: bool,
-    /// It writes over or removes what the author has made, so it is never the first answer to a finding.
+    /// The action overwrites or removes the author's work, so it is never the first row on a finding.
     pub discards_work: bool,
     /// Why it cannot be done here.
     pub disabled: Option<Cow<'static, str>>,
     /// The finding that it answers.
     pub finding: Option<LocatedFinding>,
-    /// Its change is costly to work out, so it is still empty. The client asks for it if the author picks the row.
+    /// The change is slow to compute, so it is still empty. The client asks for it if the author picks the row.
     pub is_deferred: bool,
     /// What its title tells the author to look at. A deferred action is listed before that is known, so this is
     /// shown as a message instead.

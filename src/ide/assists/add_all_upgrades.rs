@@ -1,9 +1,10 @@
 //! "Add every missing upgrade".
 
-use super::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Demand, Menu};
 use crate::document::Document;
 use crate::edit::Change;
-use crate::ide::scaffold::scaffold_cards;
+use crate::ide::scaffold::default_scaffold;
 use crate::rules::Fix;
 
 const ID: &str = "add-every-upgrade";
@@ -28,9 +29,11 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 
 fn build(document: &Document) -> Option<Action> {
     let (mut change, mut unsure) = (Change::default(), 0);
-    for scaffold in scaffold_cards(document, &document.cards_without_upgrade()).into_iter().flatten() {
+    for scaffold in
+        document.cards_without_upgrade().into_iter().filter_map(|piece| default_scaffold(document, piece).ok())
+    {
         unsure += usize::from(!scaffold.is_sure);
-        change.absorb(scaffold.fix.change);
+        change.merge(scaffold.fix.change);
     }
     let count = change.edits.len();
     let ending = if unsure > 0 { format!("; check the text of {unsure}") } else { String::new() };

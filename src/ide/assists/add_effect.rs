@@ -1,12 +1,13 @@
-//! "Add the BLOCK effect": gives the card the effect of a sentence that the author has added to its description.
+//! "Add the BLOCK effect": adds the effect of a sentence that the author has added to the description.
 
-use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Menu};
 use crate::changes::{Origin, PlainCard, UpdateOptions};
 use crate::edit::Change;
 use crate::ide::update::UpdateTarget;
-use crate::model::description::{EffectCoverage, Stats, TextEffects};
+use crate::model::description::{EffectCoverage, TextEffects};
 use crate::model::drafts::effect_like;
-use crate::model::{Version, Vocabulary, list};
+use crate::model::{Stats, Version, Vocabulary, list};
 use crate::rules::{CardContext, Fix, Priority};
 use crate::syntax::{Edit, Style, append_entries, apply_edits, edit_between, indent_at, line_end_of};
 
@@ -15,7 +16,7 @@ pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: f
 /// The effects that a description promises and the card lacks.
 struct Missing {
     names: Vec<String>,
-    /// Or else why the card cannot have them.
+    /// The edit that adds them, or why the card cannot have them.
     edit: Result<Edit, String>,
 }
 
@@ -27,10 +28,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let title = format!("Add the {} {}", list(&names, "and"), if names.len() == 1 { "effect" } else { "effects" });
     let edit = match edit {
         Ok(edit) => edit,
-        Err(reason) => {
-            menu.add(Action { disabled: Some(reason.into()), ..Action::new(Fix::new("add-effect", title, [])) });
-            return Some(());
-        }
+        Err(reason) => return menu.add_disabled("add-effect", &title, reason),
     };
     let mut target = UpdateTarget::new(at.copy, piece)?;
     let present = PlainCard::read(&document.card_text(piece)?, &document.facts().vocabulary);
@@ -48,8 +46,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     Some(())
 }
 
-/// Whether the promise is the author's newest change. It may instead be as it was committed, or left behind by an effect
-/// that they have removed.
+/// Whether the author has just added the sentence. It may instead be committed, or left behind by a removed effect.
 fn is_just_added(at: &AssistContext<'_>, origin: &Origin, present: Option<&PlainCard>, names: &[String]) -> bool {
     let has_one = |kinds: Vec<&str>| names.iter().any(|name| kinds.contains(&name.as_str()));
     let upgrade = present.and_then(|card| card.upgrade.as_ref());
@@ -61,11 +58,8 @@ fn is_just_added(at: &AssistContext<'_>, origin: &Origin, present: Option<&Plain
 
 fn false_promises<'v>(card: &PlainCard, vocabulary: &'v Vocabulary) -> Vec<&'v str> {
     let promised = TextEffects::of(&card.base.description.value, vocabulary).effects;
-    promised
-        .iter()
-        .map(|stats| stats.kind.name.as_str())
-        .filter(|name| !card.base.numbers.kinds().contains(name))
-        .collect()
+    let names = promised.iter().map(|stats| stats.kind.name.as_str());
+    names.filter(|name| !card.base.numbers.kinds().contains(name)).collect()
 }
 
 fn missing_effects(context: &CardContext<'_>) -> Option<Missing> {
@@ -78,10 +72,8 @@ fn missing_effects(context: &CardContext<'_>) -> Option<Missing> {
         let Some(stats) = coverage.reading.effect_of(statement) else { continue };
         let name = stats.kind.name.clone();
         if !stats.kind.suits(target) {
-            return Some(Missing {
-                edit: Err(format!("A card whose target is {target} cannot have {name}")),
-                names: vec![name],
-            });
+            let edit = Err(format!("A card whose target is {target} cannot have {name}"));
+            return Some(Missing { edit, names: vec![name] });
         }
         // Effects resolve in order, so it goes before those of the later sentences.
         let later = coverage.statements.iter().filter(|other| other.span.start > statement.span.start);

@@ -1,10 +1,11 @@
 //! "Add the card to the game": lists a new card in the pool and in the tests, and makes its picture.
 
-use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Menu};
 use crate::document::{Document, PieceId};
 use crate::edit::{Change, EditIntent};
 use crate::ide::membership::addition;
-use crate::ide::unlisted_card::{MAX_NEW_CARDS, joined_finding};
+use crate::ide::unlisted_card::MAX_NEW_CARDS;
 use crate::project::{IdList, ListKind};
 use crate::rules::Fix;
 
@@ -12,17 +13,17 @@ pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: t
 pub const ON_THE_FILE: Assist = Assist { kind: ActionKind::AddAll, is_about_card: false, offer: offer_for_all };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
-    // It stands in for the fixes that would add the id to one list each, so it shows where they do.
+    // This action replaces the fixes that add the id to one list each, so it is shown where they are.
     let adds_id = |fix: &Fix| matches!(fix.change.intents[..], [EditIntent::Add { .. }]);
     at.fixes().find(|fix| adds_id(fix))?;
     let (document, piece) = (at.document, at.piece()?);
     let title = format!("Add the card to the game{}", remark(document, &[piece]));
     let fix = Fix::of("add-to-game", title, addition(at.copy, piece)?.change);
-    let joined = joined_finding(document, piece);
+    let joined = at.joined_finding();
     if joined.is_some() {
         menu.actions.retain(|action| !adds_id(&action.fix));
     }
-    menu.put_first(vec![fix], joined.as_ref().or(at.findings().first()));
+    menu.put_first(vec![fix], joined.or(at.findings().first()));
     Some(())
 }
 
@@ -32,7 +33,7 @@ fn offer_for_all(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let (pieces, changes): (Vec<PieceId>, Vec<Change>) = additions.take(MAX_NEW_CARDS + 1).unzip();
     if (2..=MAX_NEW_CARDS).contains(&pieces.len()) {
         let mut all = Change::default();
-        changes.into_iter().for_each(|change| all.absorb(change));
+        changes.into_iter().for_each(|change| all.merge(change));
         let title = format!("Add all {} new cards to the game{}", pieces.len(), remark(document, &pieces));
         menu.add(Action::new(Fix::of("add-all-to-game", title, all)));
     }

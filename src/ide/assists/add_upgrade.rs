@@ -1,8 +1,10 @@
 //! "Add upgrade (DAMAGE 4 → 6)", and its cheaper and longer variants, anywhere in a card that has no upgrade.
 
-use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Menu};
 use crate::document::{LocatedFinding, PieceId};
 use crate::ide::scaffold::{ADD_UPGRADE, TITLE, scaffolds};
+use crate::model::Card;
 use crate::rules::{Fix, Fixes, MISSING_UPGRADE, Priority};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
@@ -12,19 +14,14 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let is_missing_upgrade = |located: &LocatedFinding| located.finding.rule == &MISSING_UPGRADE;
     let finding = at.document.findings_in(piece, Fixes::Skip).into_iter().find(is_missing_upgrade);
     // Editors move a preferred action to the top, where it would hide the fix of a typo under the cursor.
-    let is_best_here = menu.actions().is_empty()
+    let is_best_here = menu.actions.is_empty()
         || (at.findings().iter().any(is_missing_upgrade)
-            && menu.actions().iter().all(|action| action.fix.priority == Priority::Low));
+            && menu.actions.iter().all(|action| action.fix.priority == Priority::Low));
     match scaffolds(at.document, piece) {
         Ok(scaffolds) => {
             for (index, scaffold) in scaffolds.into_iter().enumerate() {
-                let is_preferred = index == 0 && is_best_here;
-                menu.add(Action {
-                    is_preferred,
-                    is_spare: index > 0,
-                    finding: finding.clone(),
-                    ..Action::new(scaffold.fix)
-                });
+                let (is_preferred, is_spare, finding) = (index == 0 && is_best_here, index > 0, finding.clone());
+                menu.add(Action { is_preferred, is_spare, finding, ..Action::new(scaffold.fix) });
             }
         }
         Err(refusal) => {
@@ -37,11 +34,9 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 
 /// The first such card that the selection touches.
 fn card_without_upgrade(at: &AssistContext<'_>) -> Option<PieceId> {
-    at.pieces().find_map(|piece| {
-        at.document.visit(piece, |context| {
-            let card = context.card.as_ref()?.base.node;
-            let lacks_upgrade = card.member("upgrade").is_none_or(|upgrade| upgrade.node.is_null());
-            (lacks_upgrade && at.touches(piece, card.span)).then_some(piece)
-        })
+    let lacks_upgrade = |card: &Card<'_>| card.base.node.member("upgrade").is_none_or(|upgrade| upgrade.node.is_null());
+    at.pieces().find(|&piece| {
+        at.document.with_card(piece, |card| Some(lacks_upgrade(card) && at.touches(piece, card.base.node.span)))
+            == Some(true)
     })
 }

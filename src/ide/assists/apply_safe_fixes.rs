@@ -1,6 +1,7 @@
 //! "Apply all safe fixes", which editors know as Fix All.
 
-use super::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Demand, Menu};
 use crate::document::Document;
 use crate::edit::Change;
 use crate::ide::fix_all::fix_all;

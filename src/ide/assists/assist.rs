@@ -2,10 +2,14 @@
 
 use std::cell::OnceCell;
 
+use itertools::Itertools;
+
 use super::action::{Action, ActionKind};
 use crate::document::{Document, LocatedFinding, PieceId};
-use crate::ide::{Abilities, WorkingCopy};
-use crate::rules::{CardContext, Fix, Fixes};
+use crate::ide::rename::Abilities;
+use crate::ide::unlisted_card::joined_finding;
+use crate::ide::working_copy::WorkingCopy;
+use crate::rules::{Fix, Fixes};
 use crate::syntax::{Node, Span};
 
 /// A selection of the whole file must not bring up every fix in it.
@@ -14,15 +18,15 @@ const MAX_SELECTED_FINDINGS: usize = 64;
 
 /// One thing that the editor can do for the author, such as "Remove the card".
 pub struct Assist {
-    /// The kind of all its actions. It is run only if the client asks for that kind.
+    /// The kind of all its actions. The assist runs only if the client asks for that kind.
     pub kind: ActionKind,
-    /// It is about a card as a whole, so IntelliJ lists it wherever in the card the cursor is.
+    /// The assist is about a card as a whole, so IntelliJ lists it wherever in the card the cursor is.
     pub is_about_card: bool,
     /// Adds its actions to the menu. It returns early, with `None`, where it does not apply.
     pub offer: fn(&AssistContext<'_>, &mut Menu) -> Option<()>,
 }
 
-/// How much the client wants a kind of action. Only the assists on the whole file tell the last three apart.
+/// How the client asks for a kind of action. Only the assists on the whole file tell the last three apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Demand {
     No,
@@ -40,20 +44,22 @@ pub struct AssistContext<'d> {
     /// The cursor or the selection.
     pub span: Span,
     pub editor: Abilities,
-    pub(super) demand: Demand,
+    pub demand: Demand,
     findings: OnceCell<Vec<LocatedFinding>>,
+    joined: OnceCell<Option<LocatedFinding>>,
 }
 
 /// The actions so far, in the order in which the editor shows them.
 pub struct Menu {
-    pub(super) actions: Vec<Action>,
-    /// That of the assist that is running.
+    pub actions: Vec<Action>,
+    /// The kind of the assist that is running.
     pub(super) kind: ActionKind,
 }
 
 impl<'d> AssistContext<'d> {
-    pub(super) fn new(copy: &'d WorkingCopy<'d>, span: Span, editor: Abilities) -> Self {
-        Self { document: copy.document, copy, span, editor, demand: Demand::No, findings: OnceCell::new() }
+    pub fn new(copy: &'d WorkingCopy<'d>, span: Span, editor: Abilities) -> Self {
+        let (findings, joined) = Default::default();
+        Self { document: copy.document, copy, span, editor, demand: Demand::No, findings, joined }
     }
 
     /// The piece in which the selection starts.
@@ -79,14 +85,17 @@ impl<'d> AssistContext<'d> {
     /// The card in which the selection starts, if the selection touches its id.
     pub fn card_at_id(&self) -> Option<PieceId> {
         let piece = self.piece()?;
-        let is_on_id =
-            |context: &CardContext<'_>| Some(self.touches_key(piece, context.card.as_ref()?.base.node, &["id"]));
-        self.document.visit(piece, is_on_id)?.then_some(piece)
+        self.document.with_card(piece, |card| self.touches_key(piece, card.base.node, &["id"]).then_some(piece))
     }
 
     /// The findings at the selection, with their fixes.
     pub fn findings(&self) -> &[LocatedFinding] {
         self.findings.get_or_init(|| findings_at(self.document, self.span, Fixes::Include))
+    }
+
+    /// The one finding that an editor shows for several findings of a new card, if the selection starts in such a card.
+    pub fn joined_finding(&self) -> Option<&LocatedFinding> {
+        self.joined.get_or_init(|| joined_finding(self.document, self.piece()?)).as_ref()
     }
 
     pub fn fixes(&self) -> impl Iterator<Item = &Fix> {
@@ -95,19 +104,20 @@ impl<'d> AssistContext<'d> {
 }
 
 impl Menu {
-    pub fn actions(&self) -> &[Action] {
-        &self.actions
-    }
-
     pub fn add(&mut self, action: Action) {
         self.actions.push(Action { kind: self.kind, ..action });
     }
 
-    /// Adds it unless an earlier action makes the very same change.
+    /// Adds a row that cannot be chosen, with the reason.
+    pub fn add_disabled(&mut self, id: &'static str, title: &str, reason: String) -> Option<()> {
+        self.add(Action { disabled: Some(reason.into()), ..Action::new(Fix::new(id, title, [])) });
+        Some(())
+    }
+
+    /// Adds an action unless an earlier one makes the same change.
     pub fn add_unless_offered(&mut self, action: Action) {
-        if action.disabled.is_some()
-            || !self.actions.iter().any(|other| other.fix.change.does_the_same_as(&action.fix.change))
-        {
+        let is_same = |other: &Action| other.fix.change.does_the_same_as(&action.fix.change);
+        if action.disabled.is_some() || !self.actions.iter().any(is_same) {
             self.add(action);
         }
     }
@@ -128,13 +138,9 @@ impl Menu {
             }
         };
         let fixes: Vec<Fix> = fixes.into_iter().map(as_offered).collect();
-        let kind = self.kind;
-        let action = |(index, fix): (usize, Fix)| Action {
-            kind,
-            is_preferred: index == 0,
-            finding: finding.cloned(),
-            ..Action::new(fix)
-        };
+        let (kind, finding) = (self.kind, finding.cloned());
+        let action =
+            |(index, fix)| Action { kind, is_preferred: index == 0, finding: finding.clone(), ..Action::new(fix) };
         self.actions.splice(0..0, fixes.into_iter().enumerate().map(action));
     }
 }
@@ -143,8 +149,6 @@ impl Menu {
 pub fn findings_at(document: &Document, span: Span, fixes: Fixes) -> Vec<LocatedFinding> {
     let pieces = document.pieces_in(span).take(MAX_SELECTED_PIECES);
     let findings = pieces.flat_map(|piece| document.findings_in(piece, fixes));
-    let mut findings: Vec<LocatedFinding> =
-        findings.filter(|located| located.span().meets(span)).take(MAX_SELECTED_FINDINGS).collect();
-    findings.sort_by_key(|located| located.span().range().len());
-    findings
+    let findings = findings.filter(|located| located.span().meets(span)).take(MAX_SELECTED_FINDINGS);
+    findings.sorted_by_key(|located| located.span().range().len()).collect()
 }

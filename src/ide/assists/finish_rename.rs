@@ -1,6 +1,7 @@
 //! "Finish renaming `jab` to `poke`", on an id that was typed over: does the rest of what Rename would have done.
 
-use super::{ActionKind, Assist, AssistContext, Menu};
+use super::action::ActionKind;
+use super::assist::{Assist, AssistContext, Menu};
 use crate::ide::rename::{follow_id, former_id};
 use crate::rules::Fix;
 use crate::syntax::excerpt;

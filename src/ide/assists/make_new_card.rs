@@ -1,9 +1,10 @@
 //! "Make this a new card", on what a pasted card still shares with its original.
 
-use super::{ActionKind, Assist, AssistContext, Menu};
+use super::action::ActionKind;
+use super::assist::{Assist, AssistContext, Menu};
 use crate::document::{LocatedFinding, PieceId};
-use crate::ide::WorkingCopy;
 use crate::ide::new_card::make_new;
+use crate::ide::working_copy::WorkingCopy;
 use crate::project::ListKind;
 use crate::rules::{DUPLICATE_ID, DUPLICATE_NAME, Fix, Fixes, SHARED_ARTWORK};
 use crate::syntax::{excerpt, line_and_column};
@@ -30,15 +31,18 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     Some(())
 }
 
-/// A card that the game has had all along may share a name by some other mistake.
+/// Whether the card is new. A card that the game has always had may share a name through some other mistake.
 fn is_new(cards: &WorkingCopy<'_>, id: &str) -> bool {
     let facts = cards.document.facts();
     let mut lists = facts.lists(ListKind::Pool).chain(facts.lists(ListKind::AllIds)).peekable();
     !cards.is_committed(id) || (lists.peek().is_some() && lists.all(|list| !list.contains(id)))
 }
 
-/// The finding is on the later card. But a copy can be pasted above its original, which must keep its id.
+/// Which of the cards with one id is the copy. The finding is on the later card, but a copy can be pasted above its
+/// original, which must keep its id.
 fn copy_among(cards: &WorkingCopy<'_>, twins: &[PieceId], later: PieceId) -> PieceId {
-    let edited = twins.iter().copied().find(|&twin| cards.is_changed(twin));
-    edited.filter(|_| !cards.is_changed(later)).unwrap_or(later)
+    match twins.iter().find(|&&twin| cards.is_changed(twin)) {
+        Some(&edited) if !cards.is_changed(later) => edited,
+        _ => later,
+    }
 }

@@ -1,4 +1,4 @@
-//! What the author can do at a place in the file. To add an action, write its file and put it in [`ASSISTS`].
+//! The actions that the author can take at a place in the file. To add one, write its file and list it in [`ASSISTS`].
 
 mod action;
 mod add_all_upgrades;
@@ -20,21 +20,16 @@ mod update_tests;
 mod waive;
 
 pub use action::{Action, ActionKind};
-use assist::{Assist, AssistContext, Menu};
-pub use assist::{Demand, findings_at};
+use assist::{Assist, Menu};
+pub use assist::{AssistContext, Demand, findings_at};
 pub use quick_fix::fixes;
-pub use update_changed_cards::update_cards_action;
+pub use update_changed_cards::{UPDATE_ASSISTS, update_cards_action};
 
-use super::{Abilities, WorkingCopy};
-use crate::document::PieceId;
-use crate::syntax::Span;
+/// These come first in the menu. The front end's `extra` assists follow, and then [`ASSISTS`].
+static FIRST_ASSISTS: &[Assist] = &[quick_fix::ASSIST, add_to_game::ASSIST];
 
 /// In the order of the menu, except that an assist may put its actions first.
 static ASSISTS: &[Assist] = &[
-    quick_fix::ASSIST,
-    add_to_game::ASSIST,
-    update_card::ASSIST,
-    add_effect::ASSIST,
     make_new_card::ASSIST,
     finish_rename::ASSIST,
     add_upgrade::ASSIST,
@@ -42,26 +37,20 @@ static ASSISTS: &[Assist] = &[
     rewrite_description::ASSIST,
     scaffold_again::ASSIST,
     remove_card::ASSIST,
-    update_changed_cards::ASSIST,
     add_all_upgrades::ASSIST,
     add_to_game::ON_THE_FILE,
     apply_safe_fixes::ASSIST,
 ];
 
-/// More rows than this are not read.
+/// The longest menu. Authors do not read more rows than this.
 const MAX_ROWS: usize = 5;
 
 /// The actions for a cursor or selection, the preferred one first.
-pub fn actions(
-    copy: &WorkingCopy<'_>,
-    span: Span,
-    editor: Abilities,
-    demand: impl Fn(ActionKind) -> Demand,
-) -> Vec<Action> {
-    run_assists(AssistContext::new(copy, span, editor), |assist| demand(assist.kind))
+pub fn actions(at: AssistContext<'_>, extra: &[Assist], demand: impl Fn(ActionKind) -> Demand) -> Vec<Action> {
+    run_assists(at, extra, |assist| demand(assist.kind))
 }
 
-/// Cuts the actions at the cursor down to one menu, which has `taken` rows already. A refactoring that is left out is
+/// Shortens the actions at the cursor to one menu, which has `taken` rows already. A refactoring that is left out is
 /// still in the editor's menu of refactorings.
 pub fn shorten(actions: &mut Vec<Action>, taken: usize) {
     let rows = actions.iter().filter(|action| !action.kind.is_on_whole_file()).count();
@@ -75,7 +64,7 @@ pub fn shorten(actions: &mut Vec<Action>, taken: usize) {
     }
 }
 
-/// For a menu on a finding. Enter takes the first row, so where that would discard work, no such row is shown.
+/// Enter takes the first row of a menu on a finding. If that row would discard work, all such rows are removed.
 pub fn hold_back_discards(actions: &mut Vec<Action>) {
     let mut rows = actions.iter().filter(|action| action.disabled.is_none() && !action.kind.is_on_whole_file());
     if rows.next().is_some_and(|first| first.discards_work) {
@@ -84,26 +73,22 @@ pub fn hold_back_discards(actions: &mut Vec<Action>) {
 }
 
 /// All that can be done to the card at a cursor, as if the whole card were selected.
-pub fn card_actions(copy: &WorkingCopy<'_>, span: Span, editor: Abilities) -> Vec<Action> {
-    let document = copy.document;
-    let extent = |piece: PieceId| {
-        let card = document.visit(piece, |context| Some(context.card.as_ref()?.base.node.span))?;
-        Some(card.shifted(document.start_of(piece)))
-    };
-    let card = AssistContext::new(copy, span, editor).pieces().filter_map(extent).find(|card| card.meets(span));
+pub fn card_actions(at: AssistContext<'_>, extra: &[Assist]) -> Vec<Action> {
+    let mut cards = at.pieces().filter_map(|piece| at.document.card_span(piece));
+    let Some(card) = cards.find(|card| card.meets(at.span)) else { return Vec::new() };
     let demand = |assist: &Assist| if assist.is_about_card { Demand::IfCheap } else { Demand::No };
-    card.map(|card| run_assists(AssistContext::new(copy, card, editor), demand)).unwrap_or_default()
+    run_assists(AssistContext::new(at.copy, card, at.editor), extra, demand)
 }
 
-fn run_assists(mut context: AssistContext<'_>, demand: impl Fn(&Assist) -> Demand) -> Vec<Action> {
+fn run_assists(mut context: AssistContext<'_>, extra: &[Assist], demand: impl Fn(&Assist) -> Demand) -> Vec<Action> {
     let mut menu = Menu { actions: Vec::new(), kind: ActionKind::QuickFix };
-    for assist in ASSISTS {
+    for assist in FIRST_ASSISTS.iter().chain(extra).chain(ASSISTS) {
         (context.demand, menu.kind) = (demand(assist), assist.kind);
         if context.demand != Demand::No {
             (assist.offer)(&context, &mut menu);
         }
     }
-    // VS Code sorts them so too.
-    menu.actions.sort_by_key(|action| (!action.is_preferred, action.finding.is_none()));
+    // VS Code sorts by the first two keys too.
+    menu.actions.sort_by_key(|action| (!action.is_preferred, action.finding.is_none(), action.kind.is_on_whole_file()));
     menu.actions
 }

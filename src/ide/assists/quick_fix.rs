@@ -1,18 +1,19 @@
 //! The fixes that the rules have attached to the findings at the cursor.
 
-use super::{Action, ActionKind, Assist, AssistContext, Menu};
-use crate::document::LocatedFinding;
-use crate::edit::EditIntent;
-use crate::ide::update::UpdateTarget;
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Menu};
+use crate::document::{LocatedFinding, PieceId};
+use crate::edit::{Change, EditIntent};
+use crate::ide::rename::id_in_tests;
+use crate::ide::working_copy::WorkingCopy;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     for located in at.findings() {
         for mut action in fixes(located) {
-            let has_test_values = action.fix.change.intents.iter().any(|it| matches!(it, EditIntent::Expect { .. }));
-            if has_test_values && let Some(target) = UpdateTarget::new(at.copy, at.document.piece_at(located.origin)?) {
-                target.note_test_values(&mut action.fix.change);
+            if action.fix.change.intents.iter().any(|it| matches!(it, EditIntent::Expect { .. })) {
+                log_test_values(at.copy, at.document.piece_at(located.origin)?, &mut action.fix.change);
             }
             menu.add_unless_offered(action);
         }
@@ -29,4 +30,11 @@ pub fn fixes(located: &LocatedFinding) -> impl Iterator<Item = Action> {
         finding: Some(located.clone()),
         ..Action::new(fix.clone().shifted(located.origin))
     })
+}
+
+/// The values that a fix writes into the tests are logged like an update's, so that a later update may replace them.
+fn log_test_values(copy: &WorkingCopy<'_>, piece: PieceId, change: &mut Change) {
+    if let (Some(_), Some(key), Some(id)) = (copy.baseline, copy.key_of(piece), id_in_tests(copy, piece)) {
+        copy.log_test_values(&key, &copy.origin(piece, &key), &id, change);
+    }
 }

@@ -1,12 +1,15 @@
 //! "Remove the card", on its id: takes it out of the file, and out of every list of cards with its cases.
 
-use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use itertools::Itertools;
+
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Menu};
 use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent};
-use crate::ide::WorkingCopy;
+use crate::edit::EditIntent;
 use crate::ide::membership::removal;
 use crate::ide::rename::may_be_in_saves;
-use crate::model::list;
+use crate::ide::working_copy::WorkingCopy;
+use crate::model::{list, shorten_names};
 use crate::project::{IdList, ListKind};
 use crate::rules::{Cards, Fix};
 use crate::syntax::{Edit, Role, Span, read_json, remove_entry};
@@ -22,34 +25,29 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         Some(1) => action.disabled = Some("The game needs at least one card".into()),
         Some(count) => {
             // If another card has the same id, the lists go on meaning that one.
-            let is_last_of_its_id = document.id_spans(id).len() == 1;
-            let intents = if is_last_of_its_id {
-                removal(at.copy, id, count - 1)
+            if document.id_spans(id).len() == 1 {
+                action.fix.change.intents = removal(at.copy, id, count - 1);
+                action.fix.title += &consequences(at.copy, id);
             } else {
-                Vec::from_iter(EditIntent::expect_count(count - 1))
-            };
-            action.fix.change = Change { edits: deletion(document, piece)?, intents };
-            action.fix.title.extend(is_last_of_its_id.then(|| consequences(at.copy, id)));
+                action.fix.change.intents.extend(EditIntent::expect_count(count - 1));
+            }
+            action.fix.change.edits = deletion(document, piece)?;
         }
     }
     menu.add(action);
     Some(())
 }
 
-/// " (PlayerDeckFactory still needs it; saves that hold it will not load)".
+/// The end of the title, as in " (PlayerDeckFactory still needs it; players' saves that hold it will not load)".
 fn consequences(copy: &WorkingCopy<'_>, id: &str) -> String {
     const MAX_NAMED: usize = 3;
     let facts = copy.document.facts();
     let fixed_sets = facts.lists(ListKind::AllIds).filter(|set| set.contains(id) && set.edit(&[id], &[]).is_none());
     let others = facts.mentions.iter().chain(facts.expectations.required_ids()).filter(|list| list.contains(id));
     let name = |list: &IdList| if list.file.is_java() { list.file.class() } else { list.file.name() };
-    let mut users: Vec<String> = others.map(|list| name(list)).chain(fixed_sets.map(name)).collect();
-    users.dedup();
+    let mut users = others.map(|list| name(list)).chain(fixed_sets.map(name)).dedup().collect_vec();
     let verb = if users.len() == 1 { "needs" } else { "need" };
-    if users.len() > MAX_NAMED {
-        let rest = users.split_off(MAX_NAMED - 1).len();
-        users.push(format!("{rest} other files"));
-    }
+    shorten_names(&mut users, MAX_NAMED);
     let needed = (!users.is_empty()).then(|| format!("{} still {verb} it", list(&users, "and")));
     let saves = may_be_in_saves(copy, id).then(|| "players' saves that hold it will not load".into());
     let parts: Vec<String> = needed.into_iter().chain(saves).collect();
@@ -66,8 +64,7 @@ fn consequences(copy: &WorkingCopy<'_>, id: &str) -> String {
 /// stand-in           [0, /* Rare */ 00000000000, 0]
 /// ```
 fn deletion(document: &Document, piece: PieceId) -> Option<Vec<Edit>> {
-    let card = document.visit(piece, |context| Some(context.piece.node.as_ref()?.span))?;
-    let card = card.shifted(document.start_of(piece));
+    let card = document.card_span(piece)?;
     let ((opening, from), (closing, to)) = (before_card(document, piece)?, after_card(document, piece)?);
     let (before, after) = (document.text().byte_slice(from..card.start), document.text().byte_slice(card.end..to));
     // The comments inside the card are about it, and go with it.
@@ -81,7 +78,7 @@ fn deletion(document: &Document, piece: PieceId) -> Option<Vec<Edit>> {
     Some(remove_entry(&stand_in, list, entry).into_iter().map(moved).collect())
 }
 
-/// What stands in for the list's start, and where in the file the text that follows it begins.
+/// The text that replaces the start of the list, and the offset in the file of what follows it.
 fn before_card(document: &Document, piece: PieceId) -> Option<(&'static str, usize)> {
     let previous = document.piece_at(document.start_of(piece).checked_sub(1)?)?;
     let start = document.start_of(previous);
@@ -94,7 +91,7 @@ fn before_card(document: &Document, piece: PieceId) -> Option<(&'static str, usi
     })
 }
 
-/// What stands in for the list's end, and where in the file the text before it stops.
+/// The text that replaces the end of the list, and the offset in the file up to which text is copied.
 fn after_card(document: &Document, piece: PieceId) -> Option<(&'static str, usize)> {
     let end = document.start_of(piece) + document.visit(piece, |context| Some(context.piece.text.len()))?;
     let has_next = document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == Role::Card);
@@ -103,7 +100,8 @@ fn after_card(document: &Document, piece: PieceId) -> Option<(&'static str, usiz
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::{ActionKind, Demand};
+    use crate::ide::assists::action::ActionKind;
+    use crate::ide::assists::assist::Demand;
     use crate::syntax::{Span, apply_edits};
     use crate::testing::{actions, document, sample_with_ids};
 

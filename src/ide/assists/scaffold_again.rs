@@ -1,9 +1,10 @@
 //! "Scaffold the upgrade again", on the `upgrade` key: writes over its numbers and its description.
 
-use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Menu};
 use crate::changes::{CardEdits, PlainCard, PlainNumbers, Text};
-use crate::ide::update::details;
-use crate::model::description::{Extent, SentenceSync};
+use crate::ide::summary::details;
+use crate::model::description::{Extent, Rewrite, SentenceSync};
 use crate::rules::{CardContext, Fix, flag_if_breaks_test};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };
@@ -26,7 +27,7 @@ fn scaffold_again(context: &CardContext<'_>) -> Option<Fix> {
     let fresh = Some(base.preferred(facts.settings.scaffold_factor)).filter(|fresh| *fresh != base)?;
     let sync = SentenceSync::of(&card.base.description.value, Some(&card.target), &facts.vocabulary, &base);
     let description =
-        base.rewrite(&sync.run(Extent::WhatIsFalse).text.text, Some(&card.target), &fresh).run_for_upgrade();
+        Rewrite::new(&sync.run(Extent::WhatIsFalse).text.text, Some(&card.target), &base, &fresh).run_for_upgrade();
 
     let upgrade = card.upgrade.as_mut()?;
     upgrade.name = Text::new(format!("{}+", card.base.name.value));

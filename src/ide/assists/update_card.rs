@@ -3,16 +3,17 @@
 //! After `"value": 4` has become `9`, it makes "Deal 4 damage." say 9, gives the upgrade a value above 9, and has the
 //! tests expect both. Where a text and an effect disagree, the one under the cursor is right.
 
-use super::{Action, ActionKind, Assist, AssistContext, Menu};
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Menu};
 use crate::changes::{Origin, Prefer, Preference, UpdateOptions, VersionKind};
 use crate::document::{LocatedFinding, PieceId};
 use crate::ide::update::{CardUpdate, UpdateTarget};
 use crate::model::description::stated_numbers;
 use crate::model::{NumberField, Numbers, Version};
-use crate::rules::{CardContext, Fix, Fixes, Priority, Severity, TEST_EXPECTS, UPGRADE_CHANGES_EFFECTS, is_mended_by};
+use crate::rules::{CardContext, Fix, Fixes, Priority, Severity, TEST_EXPECTS, UPGRADE_CHANGES_EFFECTS, is_fixed_by};
 use crate::syntax::source_span;
 
-/// The fields that the rest of a card follows from.
+/// The fields that the rest of a card is derived from.
 const CAUSES: &[&str] = &["effects", "cost", "name", "rarity", "target"];
 const UPGRADE_CAUSES: &[&str] = &["effects", "cost"];
 
@@ -50,7 +51,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         put_last(target.update(preferring(Prefer::Effects, None)), menu);
     }
     if is_flagged && at.copy.is_changed(piece) && target.origin.card.is_some() {
-        // This overwrites a number of the author's, so it is first only on the error that it fixes.
+        // A repair overwrites a number of the author's, so it comes first only on the error that it fixes.
         let repair = target.update(UpdateOptions { repairs: true, ..options_at(cursor) }).filter(|_| is_blocked)?;
         if !has_edits && is_on_a_lost_effect(at) && answers_the_cursor(at, piece, &repair.fix) {
             put_first(at, piece, repair, menu);
@@ -64,7 +65,8 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     Some(())
 }
 
-/// The number under the cursor is right. Otherwise the rule decides, and where it cannot, the side under the cursor.
+/// A number under the cursor counts as right. Otherwise the default update applies, and on a conflict the side under
+/// the cursor wins.
 fn update_for(target: &UpdateTarget<'_>, cursor: Option<SideAtCursor>) -> Option<CardUpdate> {
     let update = target.update(options_at(cursor))?;
     let (Some(cursor), Some(conflict)) = (cursor, &update.conflict) else { return Some(update) };
@@ -73,7 +75,7 @@ fn update_for(target: &UpdateTarget<'_>, cursor: Option<SideAtCursor>) -> Option
     } else if conflict.is_in_text && cursor.number.is_none() {
         target.update(preferring(cursor.side, None))
     } else if !conflict.is_in_text && cursor.side == Prefer::Effects {
-        // The number is an error in the upgrade, so the author is not there to keep it.
+        // The number is an error in the upgrade, so the author does not want to keep it.
         target.update(UpdateOptions::default())
     } else {
         Some(update)
@@ -110,7 +112,8 @@ fn side_at_cursor(at: &AssistContext<'_>, piece: PieceId, context: &CardContext<
     [VersionKind::Base, VersionKind::Upgrade].into_iter().zip(context.card.as_ref()?.versions()).find_map(in_version)
 }
 
-/// For a card that was committed with a fault, or that has no earlier form. Its base's effects count as right.
+/// Offers a repair for a card that was committed with a mistake, or has no earlier form. Its base's effects count as
+/// right.
 fn offer_to_repair(at: &AssistContext<'_>, piece: PieceId, target: &UpdateTarget<'_>, menu: &mut Menu) -> Option<()> {
     let may_be_first = is_on_a_cause(at, piece)?;
     if !may_be_first && !at.findings().iter().any(is_flagged) {
@@ -128,19 +131,18 @@ fn offer_to_repair(at: &AssistContext<'_>, piece: PieceId, target: &UpdateTarget
 
 /// Whether the cursor is on a field that the rest of the card follows from.
 fn is_on_a_cause(at: &AssistContext<'_>, piece: PieceId) -> Option<bool> {
-    at.document.visit(piece, |context| {
-        let card = context.card.as_ref()?;
+    at.document.with_card(piece, |card| {
         let is_in_upgrade = card.upgrade().is_some_and(|upgrade| at.touches_key(piece, upgrade.node, UPGRADE_CAUSES));
         Some(is_in_upgrade || at.touches_key(piece, card.base.node, CAUSES))
     })
 }
 
-/// The rule's own fix does not know the numbers that the effect was committed with.
+/// Whether the cursor is on `upgrade-changes-effects`. That rule's own fix does not know the committed numbers.
 fn is_on_a_lost_effect(at: &AssistContext<'_>) -> bool {
     at.findings().iter().any(|located| located.finding.rule == &UPGRADE_CHANGES_EFFECTS)
 }
 
-/// With one more row, which leaves the tests alone.
+/// Puts the update first, followed by a row that leaves the tests alone.
 fn put_first(at: &AssistContext<'_>, piece: PieceId, update: CardUpdate, menu: &mut Menu) {
     let in_card = at.document.findings_in(piece, Fixes::Skip);
     let worst = at.findings().iter().chain(&in_card).min_by_key(|located| located.finding.severity);
@@ -161,17 +163,18 @@ fn answers_the_cursor(at: &AssistContext<'_>, piece: PieceId, fix: &Fix) -> bool
     findings.retain(|located| located.span().range().len() == narrowest);
     let (start, mut change) = (at.document.start_of(piece), fix.change.clone());
     change.edits = change.edits.into_iter().map(|edit| edit.unshifted(start)).collect();
-    let is_mended = |located: &&LocatedFinding| {
-        at.document.visit(piece, |context| Some(is_mended_by(context, &located.finding, &change))) == Some(true)
+    let is_fixed = |located: &&LocatedFinding| {
+        at.document.visit(piece, |context| Some(is_fixed_by(context, &located.finding, &change))) == Some(true)
     };
-    at.fixes().all(|fix| fix.priority != Priority::High) && findings.iter().any(is_mended)
+    at.fixes().all(|fix| fix.priority != Priority::High) && findings.iter().any(is_fixed)
 }
 
-/// A hint needs no answer. Nor does a test that we cannot update, whose only fix would take the author's change back.
+/// A hint needs no fix. Nor does a test that we cannot update, whose only fix would revert the author's change.
 fn wants_an_answer(located: &LocatedFinding) -> bool {
     let finding = &located.finding;
-    let is_beyond_us = finding.rule == &TEST_EXPECTS && finding.fixes.iter().all(|fix| fix.change.intents.is_empty());
-    !finding.is_quiet && finding.severity != Severity::Hint && !is_beyond_us
+    let cannot_be_updated =
+        finding.rule == &TEST_EXPECTS && finding.fixes.iter().all(|fix| fix.change.intents.is_empty());
+    !finding.is_quiet && finding.severity != Severity::Hint && !cannot_be_updated
 }
 
 fn is_flagged(located: &LocatedFinding) -> bool {

@@ -1,9 +1,12 @@
 //! "Update the changed cards": finishes a whole balance pass in one step.
 
-use super::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
+use super::action::{Action, ActionKind};
+use super::assist::{Assist, AssistContext, Demand, Menu};
+use super::{add_effect, update_card};
 use crate::edit::EditIntent;
+use crate::ide::rename::Abilities;
 use crate::ide::update_all::{Updates, update_changed_cards};
-use crate::ide::{Abilities, WorkingCopy};
+use crate::ide::working_copy::WorkingCopy;
 use crate::rules::Fix;
 
 const ID: &str = "update-changed-cards";
@@ -11,7 +14,10 @@ const TITLE: &str = "Update the changed cards";
 /// How many updates may be built on a cursor move, for a client that cannot fetch an edit later.
 const MAX_CHEAP_UPDATES: usize = 50;
 
-pub const ASSIST: Assist = Assist { kind: ActionKind::UpdateAll, is_about_card: false, offer };
+/// The assists of updating a card. The front end passes them to `ide`, which does not know them.
+pub static UPDATE_ASSISTS: &[Assist] = &[update_card::ASSIST, add_effect::ASSIST, ASSIST];
+
+const ASSIST: Assist = Assist { kind: ActionKind::UpdateAll, is_about_card: false, offer };
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let changed = at.document.pieces().filter(|&piece| at.copy.baseline.is_some() && at.copy.may_need_an_update(piece));

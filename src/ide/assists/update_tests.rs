@@ -2,12 +2,16 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
 
+use super::action::{Action, ActionKind};
+use super::actions;
+use super::assist::{AssistContext, Demand};
+use super::update_changed_cards::UPDATE_ASSISTS;
 use crate::changes::{Baseline, WriteLog};
 use crate::document::Document;
-use crate::ide::{Action, Demand, WorkingCopy, actions, update_changed_cards};
-use crate::model::description::{Stats, describe};
-use crate::model::drafts::usual_stats;
-use crate::model::{ValueRole, Vocabulary};
+use crate::ide::update_all::update_changed_cards;
+use crate::ide::working_copy::WorkingCopy;
+use crate::model::description::describe;
+use crate::model::{Stats, ValueRole, Vocabulary, usual_stats};
 use crate::rules::SAMPLE;
 use crate::syntax::{Span, apply_edits};
 use crate::testing::files::{config, valid_file};
@@ -30,8 +34,8 @@ impl EditedFile {
 }
 
 fn menu(file: &EditedFile, at: usize) -> Vec<Action> {
-    let demand = |kind: super::ActionKind| if kind.is_on_whole_file() { Demand::No } else { Demand::IfCheap };
-    actions(&file.copy(), Span::empty(at), Default::default(), demand)
+    let demand = |kind: ActionKind| if kind.is_on_whole_file() { Demand::No } else { Demand::IfCheap };
+    actions(AssistContext::new(&file.copy(), Span::empty(at), Default::default()), UPDATE_ASSISTS, demand)
 }
 
 /// A file that is committed as `old`, and opened as `new`.

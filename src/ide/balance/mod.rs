@@ -1,33 +1,33 @@
-//! What a number is worth: its cooldown, its value for the energy, and the cards of its target that come nearest to it.
+//! The hover on a number: the card's cooldown, its value per energy, and the most similar cards with its target.
 
 mod worth;
 
+use itertools::Itertools;
+
+use crate::document::{Document, PieceId};
+use crate::ide::cursor::Cursor;
+use crate::ide::markdown::{escape, table};
+use crate::ide::summary::effect_text;
+use crate::model::{Card, Cooldown, EffectKind, Stats, ValueRole, Version};
 pub use worth::{BetterCard, Worth, damage_of, per_energy, rivals, total_of};
 
-use super::cursor::Cursor;
-use super::markdown::{escape, table};
-use super::summary::effect_text;
-use crate::document::{Document, PieceId};
-use crate::model::description::Stats;
-use crate::model::{Card, Cooldown, EffectKind, ValueRole, Version};
-
 const MAX_NEIGHBOURS: usize = 3;
-/// Each is read again for a hover.
+/// Limits the comparison, since each card is parsed again for a hover.
 const MAX_COMPARED_CARDS: usize = 1000;
 
 /// What the cards in one hover are compared by.
 #[derive(Clone, Copy)]
 enum Measure<'v> {
-    /// Of all the effects that hurt.
+    /// The total of all effects that deal damage.
     Damage,
     /// One type of effect: its value over all its turns.
     Total(&'v EffectKind),
-    /// The same where combat ignores the value.
+    /// The turns of one type of effect, for a type whose value combat ignores.
     Turns(&'v EffectKind),
     Uses(&'v EffectKind),
 }
 
-/// How much of the measure a base card or an upgrade gives.
+/// One row of the comparison: how much of the measure a base card or an upgrade gives.
 struct Offer {
     amount: i64,
     cost: i32,
@@ -85,10 +85,8 @@ fn version<'c, 'a>(card: &'c Card<'a>, in_upgrade: bool) -> Option<&'c Version<'
 fn cooldown_text(cooldown: Cooldown, effects: &[Stats<'_>]) -> String {
     let (rounds, total) = (cooldown.rounds(effects), Cooldown::total(effects));
     let step = cooldown.limit(effects).map(|limit| format!("; above {limit} it is longer")).unwrap_or_default();
-    format!(
-        "**Cooldown:** {rounds} {}, as the values add up to {total}{step}.\n\n",
-        if rounds == 1 { "round" } else { "rounds" }
-    )
+    let unit = if rounds == 1 { "round" } else { "rounds" };
+    format!("**Cooldown:** {rounds} {unit}, as the values add up to {total}{step}.\n\n")
 }
 
 impl<'v> Measure<'v> {
@@ -127,13 +125,9 @@ impl Offer {
     fn of(version: &Version<'_>, measure: Measure<'_>) -> Option<Self> {
         let amounts = version.effects().iter().filter_map(|effect| measure.amount(Stats::of_effect(effect)?));
         let (amount, cost) = (amounts.reduce(i64::saturating_add)?, version.valid_cost()?);
-        let effects: Vec<String> = version.effects().iter().map(effect_text).collect();
+        let effects = version.effects().iter().map(effect_text).join(", ");
         let per_energy = per_energy(amount, cost).map_or("free".into(), |each| each.to_string());
         let name = version.name.get().map(escape).filter(|name| !name.is_empty()).unwrap_or_else(|| "?".into());
-        Some(Self {
-            amount,
-            cost,
-            row: vec![name, effects.join(", "), cost.to_string(), amount.to_string(), per_energy],
-        })
+        Some(Self { amount, cost, row: vec![name, effects, cost.to_string(), amount.to_string(), per_energy] })
     }
 }

@@ -1,11 +1,11 @@
-//! A card's numbers, in a form that can be set against another card's. There is no score: unlike things are never added.
+//! A card's numbers in a form that can be compared with another card's. There is no score: different effects are never
+//! added up.
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::model::description::Stats;
-use crate::model::{Card, Category, Harm, ValueRole, Version, is_built_in};
+use crate::model::{Card, Category, Harm, Stats, ValueRole, Version, is_built_in};
 use crate::project::Facts;
 
 const MAX_EFFECTS: usize = 32;
@@ -14,7 +14,7 @@ const MAX_EFFECTS: usize = 32;
 pub struct Worth {
     id: String,
     pub name: String,
-    /// Places in the game's enums. A later rarity is rarer.
+    /// The indexes of the target and the rarity in the game's enums. A later rarity is rarer.
     target: usize,
     rarity: usize,
     cost: i32,
@@ -24,14 +24,14 @@ pub struct Worth {
     gifts: Vec<Gift>,
 }
 
-/// An effect that hurts.
+/// An effect that deals damage.
 struct Hit {
     value: i64,
-    /// 0 if it hurts at once.
+    /// 0 if the damage is instant.
     turns: i64,
 }
 
-/// All of a card's effects of one type that act at once, or all that last.
+/// The sum of a card's instant effects of one type, or of its lasting ones.
 struct Gift {
     effect: String,
     /// 0 if combat ignores it.
@@ -57,11 +57,8 @@ pub fn total_of(stats: Stats<'_>) -> Option<i64> {
 
 /// What one target loses to all these effects together. `None` if none of them hurts.
 pub fn damage_of(effects: &[Stats<'_>]) -> Option<i64> {
-    effects
-        .iter()
-        .filter(|stats| stats.kind.is_damage())
-        .filter_map(|&stats| total_of(stats))
-        .reduce(i64::saturating_add)
+    let damaging = effects.iter().filter(|stats| stats.kind.is_damage());
+    damaging.filter_map(|&stats| total_of(stats)).reduce(i64::saturating_add)
 }
 
 /// To one decimal place. `None` for a card that is free.
@@ -73,6 +70,7 @@ impl Worth {
     /// `None` if a part cannot be read, or it has more effects than any real card.
     pub fn of(card: &Card<'_>, version: &Version<'_>, facts: &Facts) -> Option<Self> {
         let place = |category: Category, name: &str| facts.vocabulary.names(category).position(|known| known == name);
+        let hit = |stats: &Stats<'_>| Hit { value: stats.value.into(), turns: stats.duration.into() };
         let effects = Stats::of(version).filter(|effects| effects.len() <= MAX_EFFECTS)?;
         Some(Self {
             id: card.id.get()?.into(),
@@ -81,7 +79,7 @@ impl Worth {
             rarity: place(Category::Rarity, &version.rarity.get()?.name)?,
             cost: version.valid_cost()?,
             cooldown: facts.game.cooldown.map(|cooldown| cooldown.rounds(&effects)),
-            hits: effects.iter().filter(|stats| stats.kind.is_damage()).map(Hit::of).collect(),
+            hits: effects.iter().filter(|stats| stats.kind.is_damage()).map(hit).collect(),
             gifts: gifts_of(&effects),
         })
     }
@@ -89,18 +87,16 @@ impl Worth {
     /// The best of the cards that beat this one, if any does.
     pub fn rival_among<'w>(&self, others: impl Iterator<Item = &'w Self>) -> Option<BetterCard> {
         let best = others.filter(|other| other.beats(self)).min_by_key(|other| Reverse(other.order()))?;
-        Some(BetterCard {
-            id: best.id.clone(),
-            name: best.name.clone(),
-            has_longer_cooldown: best.cooldown > self.cooldown,
-        })
+        let has_longer_cooldown = best.cooldown > self.cooldown;
+        Some(BetterCard { id: best.id.clone(), name: best.name.clone(), has_longer_cooldown })
     }
 
     pub fn beats(&self, other: &Self) -> bool {
         self.is_no_worse_than(other) && self.order().0 > other.order().0
     }
 
-    /// It has the same target, is no dearer and no rarer, deals damage as fast, and has as much of each other effect.
+    /// Whether this card has the same target, costs no more, is no rarer, deals damage as fast, and has as much of each
+    /// other effect.
     fn is_no_worse_than(&self, other: &Self) -> bool {
         let covers = |theirs: &Gift| self.gifts.iter().any(|own| own.is_like(theirs) && own.is_no_less_than(theirs));
         // An effect that we know nothing of may be a drawback.
@@ -113,7 +109,8 @@ impl Worth {
             && self.gifts.iter().all(is_welcome)
     }
 
-    /// It has dealt at least as much at once, and after each turn. The lead can only change hands where an effect ends.
+    /// Whether this card has dealt at least as much at once, and after each turn. That can only change where an effect
+    /// ends.
     fn hurts_as_fast_as(&self, other: &Self) -> bool {
         let ends = self.hits.iter().chain(&other.hits).map(|hit| hit.turns);
         ends.chain([0]).all(|turn| self.damage_after(turn) >= other.damage_after(turn))
@@ -125,11 +122,9 @@ impl Worth {
 
     /// Only for sorting: a card comes out higher than each one that it beats.
     fn order(&self) -> (i128, Reverse<usize>) {
-        let numbers = self.gifts.iter().flat_map(|gift| [1, gift.value, gift.turns, gift.total]).map(i128::from);
-        (
-            numbers.sum::<i128>() + self.damage_after(0) + self.damage_after(i64::MAX) - i128::from(self.cost),
-            Reverse(self.rarity),
-        )
+        let numbers = self.gifts.iter().flat_map(|sum| [1, sum.value, sum.turns, sum.total]).map(i128::from);
+        let total = numbers.sum::<i128>() + self.damage_after(0) + self.damage_after(i64::MAX);
+        (total - i128::from(self.cost), Reverse(self.rarity))
     }
 }
 
@@ -148,27 +143,21 @@ pub fn rivals(cards: &[Option<Worth>]) -> Vec<Option<BetterCard>> {
 
 fn gifts_of(effects: &[Stats<'_>]) -> Vec<Gift> {
     let mut gifts: Vec<Gift> = Vec::new();
-    for &stats in effects.iter().filter(|stats| stats.kind.harm != Harm::Plain) {
+    for &stats in effects.iter().filter(|stats| stats.kind.damage != Harm::Plain) {
         let total = total_of(stats);
         let value = total.map_or(0, |_| stats.value.into());
         let new =
             Gift { effect: stats.kind.name.clone(), value, turns: stats.duration.into(), total: total.unwrap_or(0) };
-        match gifts.iter_mut().find(|gift| gift.is_like(&new)) {
-            Some(gift) => {
-                gift.value += new.value;
-                gift.turns = gift.turns.max(new.turns);
-                gift.total = gift.total.saturating_add(new.total);
+        match gifts.iter_mut().find(|sum| sum.is_like(&new)) {
+            Some(sum) => {
+                sum.value += new.value;
+                sum.turns = sum.turns.max(new.turns);
+                sum.total = sum.total.saturating_add(new.total);
             }
             None => gifts.push(new),
         }
     }
     gifts
-}
-
-impl Hit {
-    fn of(stats: &Stats<'_>) -> Self {
-        Self { value: stats.value.into(), turns: stats.duration.into() }
-    }
 }
 
 impl Gift {

@@ -3,9 +3,9 @@
 use super::items::{CompletionKind, Suggestion};
 use super::site::Slot;
 use crate::ide::markdown::escape;
-use crate::model::description::{Stats, TextEffects, add_sentence, describe};
+use crate::model::description::{TextEffects, add_sentence, describe};
 use crate::model::drafts::{choice, new_effect, usual_effect, usual_texture_path};
-use crate::model::{Category, FieldSpec, Shape, Vocabulary};
+use crate::model::{Category, FieldSpec, Shape, Stats, Vocabulary};
 use crate::syntax::{Draft, Snippet, Style, TabStop};
 
 /// How the file's cards are written.

@@ -2,13 +2,18 @@
 
 use std::cell::OnceCell;
 
+use itertools::Itertools;
+
 use super::site::{Site, Slot};
 use crate::assets::Artwork;
 use crate::ide::docs::{field_doc, term_doc};
 use crate::ide::scaffold::{Proposal, upgrades};
-use crate::model::description::{Stats, TextEffects};
-use crate::model::drafts::{choice, new_effect, picture_of, placeholder, suits, usual_stats};
-use crate::model::{Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, Term, Vocabulary, list};
+use crate::model::description::TextEffects;
+use crate::model::drafts::{choice, new_effect, picture_of, placeholder, suits};
+use crate::model::{
+    Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, Stats, Term, Vocabulary, list,
+    usual_stats,
+};
 use crate::rules::CardContext;
 use crate::syntax::{Draft, Entry, Style, TabStop};
 
@@ -44,7 +49,7 @@ struct Context<'s, 'a> {
     site: &'s Site<'a>,
     card: &'s Card<'a>,
     vocabulary: &'a Vocabulary,
-    /// The game would take the card, but for what is being typed.
+    /// The game would accept the card, apart from what is being typed.
     is_sound: bool,
     described: OnceCell<Vec<Stats<'a>>>,
 }
@@ -68,36 +73,29 @@ impl<'a> Suggestion<'a> {
         let (detail, documentation) = Default::default();
         Self { label: label.into(), kind, detail, documentation, key: None, value, is_scaffold: false, fits: true }
     }
+
+    /// A suggestion for a field, whose value is still to be set.
+    fn of_field(field: &FieldSpec) -> Self {
+        let detail = field.kind.wanted().replace('`', "");
+        Self { detail, ..Self::new(&field.name, CompletionKind::Value, Draft::string("")) }
+    }
 }
 
 impl<'a> Context<'_, 'a> {
     fn keys(&self, shape: Shape, typed: Option<&Entry<'_>>) -> Vec<Suggestion<'a>> {
         let entries = self.site.container.map_or(&[][..], |object| object.entries());
         let others = || entries.iter().filter(|&entry| typed.is_none_or(|typed| !std::ptr::eq(entry, typed)));
-        let mut fields: Vec<&FieldSpec> = self
-            .vocabulary
-            .fields(shape)
-            .iter()
-            .filter(|field| others().all(|entry| entry.name() != field.name))
-            .collect();
-        fields.sort_by_key(|field| !field.required);
+        let missing =
+            self.vocabulary.fields(shape).iter().filter(|field| others().all(|entry| entry.name() != field.name));
         let item = |field: &'a FieldSpec| {
             let item = if self.site.has_colon {
-                Suggestion {
-                    detail: field.kind.wanted().replace('`', ""),
-                    ..Suggestion::new("", CompletionKind::Key, Draft::string(&field.name))
-                }
+                Suggestion { value: Draft::string(&field.name), ..Suggestion::of_field(field) }
             } else {
                 Suggestion { key: Some(&field.name), ..self.likeliest(shape, field) }
             };
-            Suggestion {
-                label: field.name.clone(),
-                kind: CompletionKind::Key,
-                documentation: field_doc(self.vocabulary, field),
-                ..item
-            }
+            Suggestion { kind: CompletionKind::Key, documentation: field_doc(self.vocabulary, field), ..item }
         };
-        fields.into_iter().map(item).collect()
+        missing.sorted_by_key(|field| !field.required).map(item).collect()
     }
 
     fn values(&self, shape: Shape, field: &FieldSpec) -> Vec<Suggestion<'a>> {
@@ -107,7 +105,7 @@ impl<'a> Context<'_, 'a> {
         if field.name == "texturePath"
             && let Some(artwork) = &self.context.facts.artwork
         {
-            return self.pictures(artwork);
+            return self.pictures(&**artwork);
         }
         let mut item = self.likeliest(shape, field);
         if let Draft::Source(source) = &item.value {
@@ -148,35 +146,28 @@ impl<'a> Context<'_, 'a> {
                 }
                 Category::Target if !fits => {
                     let kinds = self.card.base.effects().iter().filter_map(|effect| effect.kind);
-                    format!(
-                        "does not fit {}",
-                        list(kinds.filter(|kind| !kind.suits(&term.name)).map(|kind| &kind.name).take(3), "and")
-                    )
+                    let unsuited = kinds.filter(|kind| !kind.suits(&term.name)).map(|kind| &kind.name);
+                    format!("does not fit {}", list(unsuited.take(3), "and"))
                 }
                 _ if Some(&term.name) == inherited => AS_IN_BASE.into(),
                 _ if place(term).is_some() => AS_DESCRIBED.into(),
                 _ => category.noun().into(),
             };
-            let documentation = term_doc(self.vocabulary, category, term);
-            Suggestion {
-                detail,
-                documentation,
-                fits,
-                ..Suggestion::new(&term.name, CompletionKind::Enum, Draft::string(&term.name))
-            }
+            let item = Suggestion::new(&term.name, CompletionKind::Enum, Draft::string(&term.name));
+            Suggestion { detail, documentation: term_doc(self.vocabulary, category, term), fits, ..item }
         };
         terms.into_iter().map(item).collect()
     }
 
     /// The card's own picture first, then those in the same folder.
-    fn pictures(&self, artwork: &Artwork) -> Vec<Suggestion<'a>> {
+    fn pictures(&self, artwork: &dyn Artwork) -> Vec<Suggestion<'a>> {
         let usual = picture_of(self.card.id.get().unwrap_or_default());
         let folder = usual.trim_end_matches(|c| c != '/');
         let wanted = self.context.facts.settings.artwork_size;
         let mut pictures: Vec<&String> = artwork.pictures().iter().collect();
         pictures.sort_by_key(|&path| (*path != usual, !path.starts_with(folder)));
         let item = |path: &String| {
-            let (width, height) = artwork.header_of(path)?.size;
+            let (width, height) = artwork.size_of(path)?;
             Some(Suggestion {
                 detail: format!("{width} × {height}"),
                 documentation: format!("Card artwork should be {} × {}.", wanted.width, wanted.height),
@@ -192,11 +183,8 @@ impl<'a> Context<'_, 'a> {
         let style = model.map_or(Style::ONE_LINE_OBJECT, |effect| Style::of(effect.node, self.context.piece.text));
         let whole = |item: Suggestion<'a>| {
             let kind = self.vocabulary.effect(&item.label)?;
-            Some(Suggestion {
-                kind: CompletionKind::Snippet,
-                value: new_effect(self.likeliest_stats(kind), style),
-                ..item
-            })
+            let value = new_effect(self.likeliest_stats(kind), style);
+            Some(Suggestion { kind: CompletionKind::Snippet, value, ..item })
         };
         self.terms(Category::Effect).into_iter().filter_map(whole).collect()
     }
@@ -224,15 +212,12 @@ impl<'a> Context<'_, 'a> {
 
     /// The likeliest value of a field here.
     fn likeliest(&self, shape: Shape, field: &FieldSpec) -> Suggestion<'a> {
-        let item = |value: Draft<'a>| Suggestion {
-            detail: field.kind.wanted().replace('`', ""),
-            ..Suggestion::new(&field.name, CompletionKind::Value, value)
-        };
+        let item = |value: Draft<'a>| Suggestion { value, ..Suggestion::of_field(field) };
         let likely = match (shape, field.kind) {
             (_, FieldType::Upgrade) if self.is_sound => {
                 let preferred = upgrades(self.context, self.card).ok().and_then(|upgrades| upgrades.into_iter().next());
                 preferred.map(|Proposal { title, mut draft, .. }| {
-                    // A comma just before the cursor was typed for this key, and is no habit to copy.
+                    // A comma just before the cursor was typed for this key, so it does not show the author's style.
                     if let Draft::Object(style, _) = &mut draft {
                         let last_comma = self.card.base.node.entries().last().and_then(|entry| entry.comma);
                         style.trailing_comma &= last_comma >= Some(self.site.token.end);

@@ -5,19 +5,19 @@ mod items;
 mod pool;
 mod site;
 
+use crate::document::{Document, LocatedFinding};
+use crate::edit::Change;
+use crate::ide::scaffold::{intents, is_refused};
+use crate::rules::{CardContext, SYNTAX};
+use crate::syntax::{Draft, Edit, Role, Snippet, Span, Style};
 pub use cards::CardContent;
 use cards::CardStyle;
 pub use items::CompletionKind;
+use items::Suggestion;
 pub use pool::complete_pool;
 use site::{Site, Slot};
 
-use super::scaffold::{intents, is_refused};
-use crate::document::{Document, LocatedFinding};
-use crate::edit::Change;
-use crate::rules::{CardContext, SYNTAX};
-use crate::syntax::{Draft, Edit, Role, Snippet, Span, Style};
-
-/// How far back the cards stand that a new one takes after.
+/// How far back we look for cards whose style a new card copies.
 const NEIGHBOURHOOD_BYTES: usize = 8 << 10;
 
 #[derive(Debug)]
@@ -51,9 +51,9 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
         };
         let is_being_typed =
             |located: &LocatedFinding| located.finding.rule == &SYNTAX || located.finding.span.meets(site.token);
-        let card_style =
-            if site.slot.takes_a_card() { card_style(document, origin, end) } else { CardStyle::default() };
+        let card_style;
         let mut items = if site.slot.takes_a_card() {
+            card_style = style_near(document, origin, end);
             cards::items(&context.facts.vocabulary, site.slot, &card_style)
         } else {
             items::items(context, &site, !is_refused(document, piece, is_being_typed))
@@ -67,15 +67,8 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
                 [edit.shifted(origin)].into_iter().chain(comma.map(|at| Edit::insert(at, ","))).collect();
             let in_card = edits.iter().map(|edit| edit.clone().unshifted(origin));
             let intents = if item.is_scaffold { intents(context, &Vec::from_iter(in_card)) } else { Vec::new() };
-            Completion {
-                filter_text,
-                change: Change { edits, intents },
-                label: item.label,
-                kind: item.kind,
-                detail: item.detail,
-                documentation: item.documentation,
-                fits: item.fits,
-            }
+            let Suggestion { label, kind, detail, documentation, fits, .. } = item;
+            Completion { label, kind, detail, documentation, filter_text, change: Change { edits, intents }, fits }
         });
         Some(completions.collect())
     });
@@ -84,9 +77,9 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
 
 /// The text of a plain attack, laid out like the file's last card.
 pub fn blank_card(document: &Document, content: &CardContent<'_>) -> Option<String> {
-    let last = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card).last();
+    let last = document.cards().last();
     let start = last.map_or(0, |last| document.start_of(last));
-    let (style, vocabulary) = (card_style(document, start, start), &document.facts().vocabulary);
+    let (style, vocabulary) = (style_near(document, start, start), &document.facts().vocabulary);
     let indent = if last.is_some() { document.indent_at(start) } else { String::new() };
     Some(cards::card_with(vocabulary, content, &style)?.render(&indent, document.line_end()).text)
 }
@@ -94,7 +87,7 @@ pub fn blank_card(document: &Document, content: &CardContent<'_>) -> Option<Stri
 fn new_text(
     context: &CardContext<'_>,
     site: &Site<'_>,
-    item: &items::Suggestion<'_>,
+    item: &Suggestion<'_>,
     indent: &str,
     line_end: &str,
 ) -> Snippet {
@@ -123,7 +116,7 @@ fn missing_comma_before(document: &Document, origin: usize) -> Option<usize> {
 }
 
 /// How the cards around a new one are written.
-fn card_style(document: &Document, origin: usize, end: usize) -> CardStyle {
+fn style_near(document: &Document, origin: usize, end: usize) -> CardStyle {
     let mut card_style = CardStyle::default();
     let near = Span::new(origin.saturating_sub(NEIGHBOURHOOD_BYTES), end);
     for piece in document.pieces_in(near) {

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::items::CompletionKind;
 use super::site::locate_in_list;
-use super::{Completion, CompletionKind, filter_text};
+use super::{Completion, filter_text};
 use crate::document::Document;
 use crate::project::POOL_KEY;
 use crate::rules::Cards;

@@ -1,7 +1,7 @@
-//! Works out what belongs at the cursor, however little of it has been typed.
+//! Decides what belongs at the cursor, however little of it has been typed.
 
 use crate::model::Shape;
-use crate::syntax::{Edit, Entry, Node, Piece, Role, Snippet, Span, Value, next_token};
+use crate::syntax::{Edit, Entry, Key, Node, Piece, Role, Snippet, Span, Value, next_token};
 
 /// The place of the cursor in the tree.
 pub struct Site<'a> {
@@ -27,6 +27,7 @@ pub enum Slot<'a> {
         shape: Shape,
         entry: Option<&'a Entry<'a>>,
     },
+    /// The value of a member.
     Value {
         shape: Shape,
         key: &'a str,
@@ -63,7 +64,7 @@ pub fn locate_in_list<'a>(piece: &'a Piece<'a>, list: &'a Node<'a>, offset: usiz
     within_line(piece, site.descend(piece.text, list, Holds::Ids)?, offset)
 }
 
-/// In half-typed text the tree is a guess, so what stays of the line is judged by the text itself.
+/// Adjusts a site to the text after the cursor, since the tree of half-typed text is only a guess.
 fn within_line<'a>(piece: &Piece<'_>, site: Site<'a>, offset: usize) -> Option<Site<'a>> {
     let token = replaceable(piece.text, site.token, offset)?;
     let next = next_token(piece.text, token.end);
@@ -149,22 +150,20 @@ impl<'a> Site<'a> {
         })
     }
 
-    fn descend(mut self, text: &str, container: &'a Node<'a>, holds: Holds) -> Option<Self> {
+    fn descend(mut self, text: &str, container: &'a Node<'a>, kind: Holds) -> Option<Self> {
         let offset = self.token.start;
         let entries = container.entries();
         let index = entries.partition_point(|entry| entry.span().start < offset);
         let previous = index.checked_sub(1).map(|index| &entries[index]);
         self = Self { container: Some(container), needs_comma_after: index < entries.len(), ..self };
-        let new_entry = |entry: Option<&'a Entry<'a>>| match holds {
+        let is_cards_key = |(key, _): (&Key<'_>, _)| key.colon.is_some() && key.name.eq_ignore_ascii_case("cards");
+        let new_entry = |entry: Option<&'a Entry<'a>>| match kind {
             Holds::Fields(shape) => Some(Slot::Key { shape, entry }),
             Holds::Effects => Some(Slot::Effect),
             Holds::Cards | Holds::Ids => Some(Slot::Card),
-            Holds::Root => container
-                .members()
-                .all(|(key, _)| key.colon.is_none() || !key.name.eq_ignore_ascii_case("cards"))
-                .then_some(Slot::RootKey),
+            Holds::Root => (!container.members().any(is_cards_key)).then_some(Slot::RootKey),
         };
-        if holds == Holds::Effects {
+        if kind == Holds::Effects {
             self.effect_index = index;
         }
         let Some(entry) = previous else {
@@ -172,11 +171,11 @@ impl<'a> Site<'a> {
         };
 
         let node = &entry.node;
-        if holds == Holds::Effects && offset <= node.span.end {
+        if kind == Holds::Effects && offset <= node.span.end {
             self.effect_index -= 1;
         }
         if encloses(node, offset) {
-            let inner = match (holds, entry.name()) {
+            let inner = match (kind, entry.name()) {
                 (Holds::Fields(Shape::Card), "upgrade") if node.is_object() => Holds::Fields(Shape::Upgrade),
                 (Holds::Fields(Shape::Card | Shape::Upgrade), "effects") if node.is_array() => Holds::Effects,
                 (Holds::Effects, _) if node.is_object() => Holds::Fields(Shape::Effect),
@@ -206,7 +205,7 @@ impl<'a> Site<'a> {
                 if key.colon.is_some_and(|colon| colon < offset)
                     && (node.span.is_empty() || offset <= node.span.end) =>
             {
-                let Holds::Fields(shape) = holds else { return None };
+                let Holds::Fields(shape) = kind else { return None };
                 let slot = Slot::Value { shape, key: &key.name };
                 if !node.span.is_empty() {
                     is_typed_at(node, offset).then(|| Self { comma_before: None, ..typed(slot, node.span) })
@@ -227,12 +226,9 @@ impl<'a> Site<'a> {
     /// A new entry in the gap after `previous`, whose comma may be on either side of the cursor.
     fn after(self, previous: &Node<'_>, comma: Option<usize>, has_next: bool) -> Self {
         let offset = self.token.start;
-        Self {
-            comma_before: (comma.is_none_or(|comma| comma >= offset) && !previous.is_broken())
-                .then_some(previous.span.end),
-            needs_comma_after: has_next && comma.is_none_or(|comma| comma < offset),
-            ..self
-        }
+        let lacks_comma = comma.is_none_or(|comma| comma >= offset) && !previous.is_broken();
+        let needs_comma_after = has_next && comma.is_none_or(|comma| comma < offset);
+        Self { comma_before: lacks_comma.then_some(previous.span.end), needs_comma_after, ..self }
     }
 }
 

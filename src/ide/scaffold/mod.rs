@@ -1,8 +1,8 @@
-//! Writes an upgrade that meets the standard.
+//! The scaffold: writes a new upgrade block that meets the team's standard.
 
-use crate::changes::{LogEntry, Place};
 use crate::document::{Document, LocatedFinding, PieceId};
-use crate::edit::{Change, EditIntent};
+use crate::edit::{Change, EditIntent, LogEntry, Place};
+use crate::model::description::Rewrite;
 use crate::model::drafts::effects_like;
 use crate::model::{Card, Numbers, Shape};
 use crate::project::ListKind;
@@ -46,7 +46,7 @@ impl Refusal {
     }
 }
 
-/// Whether the game would refuse the card, leaving aside the findings that are excused.
+/// Whether the game would reject the card, ignoring the findings that `is_excused` accepts.
 pub fn is_refused(document: &Document, piece: PieceId, is_excused: impl Fn(&LocatedFinding) -> bool) -> bool {
     let findings = document.findings_in(piece, Fixes::Skip);
     findings.iter().any(|located| located.finding.rule.enforced_by == EnforcedBy::Loader && !is_excused(located))
@@ -68,7 +68,7 @@ pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Pr
     let mut upgrades = Vec::new();
     for (id, variant, numbers) in plans {
         if let Some(numbers) = numbers.filter(|numbers| !taken.contains(numbers)) {
-            let description = base.rewrite(text, card.target_name(), &numbers).run_for_upgrade();
+            let description = Rewrite::new(text, card.target_name(), &base, &numbers).run_for_upgrade();
             let draft = draft(context, card, &base, &numbers, &description.text).ok_or(Refusal::BaseHasErrors)?;
             let slowdown =
                 context.facts.game.cooldown.and_then(|steps| steps.slowdown(&base.effects, &numbers.effects));
@@ -109,12 +109,12 @@ pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, R
     scaffolds.unwrap_or(Err(Refusal::BaseHasErrors))
 }
 
-/// The preferred scaffold of each of these cards, or why there is none.
-pub fn scaffold_cards(document: &Document, cards: &[PieceId]) -> Vec<Result<Scaffold, Refusal>> {
-    cards.iter().map(|&piece| Ok(scaffolds(document, piece)?.swap_remove(0))).collect()
+/// The preferred scaffold of a card, or why there is none.
+pub fn default_scaffold(document: &Document, piece: PieceId) -> Result<Scaffold, Refusal> {
+    Ok(scaffolds(document, piece)?.swap_remove(0))
 }
 
-/// At the end of the card, or in the place of a null.
+/// The edit that inserts an upgrade at the end of the card, or in place of a null.
 pub fn insertion(text: &str, card: &Card<'_>, upgrade: Draft<'_>) -> Edit {
     match card.base.node.member("upgrade") {
         Some(null) => {

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 
 use crate::document::Document;
-use crate::ide::{Action, Demand};
-use crate::model::Quantity;
-use crate::model::description::{Reading, Stats};
+use crate::ide::assists::{Action, Demand};
+use crate::model::description::Reading;
+use crate::model::{Quantity, Stats};
 use crate::rules::{Fixes, SAMPLE, Severity};
 use crate::syntax::{Span, apply_edits};
 use crate::testing::files::{config, valid_file};

@@ -1,20 +1,18 @@
 //! JUnit's assertions, and what they demand of the real cards.
 
-use tree_sitter::Node;
-
 use super::calls::Call;
 use super::collections::all_of;
-use super::symbol::{CardPart, Condition, Form, Real};
-use super::{Evaluator, Symbol};
+use super::evaluator::Evaluator;
+use super::symbol::{CardPart, Condition, Form, Real, Symbol};
 use crate::java::constant::Constant;
+use crate::java::node::{JavaNode, descendants, parts};
 use crate::java::scan::{JavaToken, tokens};
 use crate::java::test_facts::{FieldAssertion, IdSet, Literal, TestFacts};
-use crate::java::tree::{descendants, parts};
 use crate::syntax::Span;
 
 impl<'t> Evaluator<'t> {
     pub(super) fn assertion(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
-        let null = Symbol::Literal(Literal::new(Constant::Null, call.node.byte_range().into()));
+        let null = Symbol::Literal(Literal::new(Constant::Null, call.node.span()));
         let test = match (&call.receiver, call.name, &call.arguments[..]) {
             (Symbol::Outside("Objects"), "equals", [one, other]) => return Some(self.equality(one, other)),
             (one, "equals", [other]) => return Some(self.equality(one, other)),
@@ -139,8 +137,8 @@ impl<'t> Evaluator<'t> {
     }
 
     fn is_message(&self, value: &Symbol<'t>, call: &Call<'t>) -> bool {
-        let written = call.node.child_by_field_name("arguments").and_then(|list| parts(list).nth(2));
-        let is_text = |node: Node<'_>| node.kind() == "string_literal";
+        let written = call.node.field("arguments").and_then(|list| parts(list).nth(2));
+        let is_text = |node: JavaNode<'_>| node.kind() == "string_literal";
         let is_joined_text =
             written.is_some_and(|message| message.kind() == "binary_expression" && descendants(message).any(is_text));
         let is_text_field = |place: &CardPart| matches!(place.path.key.as_str(), "id" | "name" | "description");

@@ -1,21 +1,19 @@
 //! Calls of the file's own methods and lambdas, and what any other call may do.
 
-use tree_sitter::Node;
+use itertools::Itertools;
 
-use std::iter::successors;
-
-use super::statements::Flow;
-use super::symbol::{Form, Real};
-use super::{Evaluator, Symbol};
+use super::evaluator::Evaluator;
+use super::symbol::{Flow, Form, Real, Symbol};
 use crate::java::constant::{Constant, ENUMS};
+use crate::java::node::{JavaNode, members, parts};
 use crate::java::test_facts::Literal;
-use crate::java::tree::{members, parts, simple_name};
+use crate::java::text_block::simple_name;
 
 const STRIPS: [&str; 3] = ["strip", "trim", "stripTrailing"];
 
 /// A call whose receiver and arguments are known as far as they can be.
 pub struct Call<'t> {
-    pub node: Node<'t>,
+    pub node: JavaNode<'t>,
     pub receiver: Symbol<'t>,
     pub name: &'t str,
     pub arguments: Vec<Symbol<'t>>,
@@ -23,9 +21,9 @@ pub struct Call<'t> {
 
 impl<'t> Evaluator<'t> {
     /// Parameters without an argument are unknown.
-    pub fn run(&mut self, method: Node<'t>, mut arguments: Vec<Symbol<'t>>) -> Symbol<'t> {
-        let Some(body) = method.child_by_field_name("body") else { return Symbol::Unknown };
-        let (scope, parameters) = (self.scope(self.object), self.parameters(method));
+    pub fn run(&mut self, method: JavaNode<'t>, mut arguments: Vec<Symbol<'t>>) -> Symbol<'t> {
+        let Some(body) = method.field("body") else { return Symbol::Unknown };
+        let (scope, parameters) = (self.scope(self.object), parameters_of(method));
         if let Some((_, kind)) = parameters.last().filter(|(_, kind)| kind.ends_with("..."))
             && arguments.len() + 1 >= parameters.len()
             && !(arguments.len() == parameters.len()
@@ -47,35 +45,14 @@ impl<'t> Evaluator<'t> {
         result
     }
 
-    /// Each one's name and type.
-    pub fn parameters(&self, declaration: Node<'t>) -> Vec<(&'t str, &'t str)> {
-        let of_part = |parameter: Node<'t>| match parameter.kind() {
-            "identifier" => Some((self.source(parameter), "")),
-            "spread_parameter" => {
-                let (kind, name) =
-                    (parts(parameter).find(|part| part.kind() != "modifiers")?, parts(parameter).next_back()?);
-                Some((self.source(name), self.text[kind.start_byte()..name.start_byte()].trim()))
-            }
-            _ => Some((
-                self.source(parameter.child_by_field_name("name")?),
-                self.source(parameter.child_by_field_name("type")?),
-            )),
-        };
-        match declaration.child_by_field_name("parameters") {
-            Some(one) if one.kind() == "identifier" => of_part(one).into_iter().collect(),
-            list => list.into_iter().flat_map(parts).filter_map(of_part).collect(),
-        }
-    }
-
     /// Calls a lambda or a method reference.
-    pub(super) fn apply(&mut self, function: &Symbol<'t>, arguments: Vec<Symbol<'t>>, at: Node<'t>) -> Symbol<'t> {
+    pub(super) fn apply(&mut self, function: &Symbol<'t>, arguments: Vec<Symbol<'t>>, at: JavaNode<'t>) -> Symbol<'t> {
         match function {
             &Symbol::Lambda { node, scope } => {
                 let (inner, values) =
                     (self.scope(scope), arguments.into_iter().chain(std::iter::repeat(Symbol::Unknown)));
-                self.scopes[inner].names =
-                    self.parameters(node).into_iter().map(|(name, _)| name).zip(values).collect();
-                match node.child_by_field_name("body") {
+                self.scopes[inner].names = parameters_of(node).into_iter().map(|(name, _)| name).zip(values).collect();
+                match node.field("body") {
                     Some(block) if block.kind() == "block" => returned(self.statement(block, inner)),
                     body => body.map_or(Symbol::Unknown, |body| self.value(body, inner)),
                 }
@@ -90,17 +67,16 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    pub(super) fn invocation(&mut self, node: Node<'t>, scope: usize) -> Option<Symbol<'t>> {
-        let field = |name: &str| node.child_by_field_name(name);
-        let receiver = field("object").map_or(Symbol::Outside("this"), |object| self.value(object, scope));
-        let arguments = self.values(field("arguments")?, scope);
-        let name = self.read_name(field("name")?);
+    pub(super) fn invocation(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Symbol<'t>> {
+        let receiver = node.field("object").map_or(Symbol::Outside("this"), |object| self.value(object, scope));
+        let arguments = self.values(node.field("arguments")?, scope);
+        let name = self.read_name(node.field("name")?);
         Some(self.call(Call { node, receiver, name, arguments }))
     }
 
-    pub(super) fn creation(&mut self, node: Node<'t>, scope: usize) -> Option<Symbol<'t>> {
-        let class = simple_name(self.source(node.child_by_field_name("type")?));
-        let arguments = self.values(node.child_by_field_name("arguments")?, scope);
+    pub(super) fn creation(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Symbol<'t>> {
+        let class = simple_name(node.field("type")?.text());
+        let arguments = self.values(node.field("arguments")?, scope);
         let call = Call { node, receiver: Symbol::Outside(class), name: "new", arguments };
         if parts(node).any(|part| part.kind() == "class_body") {
             self.give_up();
@@ -113,10 +89,9 @@ impl<'t> Evaluator<'t> {
             call.arguments.iter().for_each(|argument| self.let_cards_escape(argument));
             return Some(Symbol::Made { class, fields });
         }
-        let holds_cards = call
-            .arguments
-            .iter()
-            .any(|argument| matches!(argument, Symbol::Real(_) | Symbol::List(_) | Symbol::Unknown));
+        let may_hold_cards =
+            |argument: &Symbol<'_>| matches!(argument, Symbol::Real(_) | Symbol::List(_) | Symbol::Unknown);
+        let holds_cards = call.arguments.iter().any(may_hold_cards);
         self.unknown_call(&call);
         let fields = call.arguments.into_iter().map(|argument| ("", argument)).collect();
         Some(if holds_cards && class != "CardInstance" { Symbol::Unknown } else { Symbol::Made { class, fields } })
@@ -158,45 +133,44 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The file's methods of this name in the class that the call names, or else in the classes around the call.
-    fn methods_in_reach(&self, call: &Call<'t>) -> Vec<Node<'t>> {
+    fn methods_in_reach(&self, call: &Call<'t>) -> Vec<JavaNode<'t>> {
         let Symbol::Outside(receiver) = call.receiver else { return Vec::new() };
-        let is_in_reach = |method: &Node<'t>| match method.parent().and_then(|body| body.parent()) {
-            Some(class) if receiver == "this" => successors(Some(call.node), Node::parent).any(|node| node == class),
+        let is_in_reach = |method: &JavaNode<'t>| match method.parent().and_then(|body| body.parent()) {
+            Some(class) if receiver == "this" => call.node.ancestors().any(|node| node == class),
             class => class.is_some() && class.as_ref() == self.classes.get(receiver),
         };
         self.methods_named(call.name).iter().copied().filter(is_in_reach).collect()
     }
 
-    fn own_call(&mut self, call: Call<'t>, methods: &[Node<'t>]) -> Symbol<'t> {
-        let takes = |method: Node<'t>, is_variadic: bool| {
-            let parameters = self.parameters(method);
+    fn own_call(&mut self, call: Call<'t>, methods: &[JavaNode<'t>]) -> Symbol<'t> {
+        let takes = |method: JavaNode<'t>, is_variadic: bool| {
+            let parameters = parameters_of(method);
             let kind_at = |index: usize| parameters.get(index).or(parameters.last()).map_or("", |(_, kind)| kind);
             let count_fits = if is_variadic {
                 call.arguments.len() + 1 >= parameters.len()
             } else {
                 call.arguments.len() == parameters.len()
             };
+            let fits = |(index, argument)| kind_at(index).ends_with("...") || self.fits(argument, kind_at(index));
             kind_at(usize::MAX).ends_with("...") == is_variadic
                 && count_fits
-                && call
-                    .arguments
-                    .iter()
-                    .enumerate()
-                    .all(|(index, argument)| kind_at(index).ends_with("...") || self.fits(argument, kind_at(index)))
+                && call.arguments.iter().enumerate().all(fits)
         };
         let fitting =
-            |is_variadic: bool| methods.iter().copied().filter(|&method| takes(method, is_variadic)).collect();
-        let overloads: Vec<Node<'t>> =
-            Some(fitting(false)).filter(|plain: &Vec<Node<'t>>| !plain.is_empty()).unwrap_or_else(|| fitting(true));
+            |is_variadic: bool| methods.iter().copied().filter(|&method| takes(method, is_variadic)).collect_vec();
+        let mut overloads = fitting(false);
+        if overloads.is_empty() {
+            overloads = fitting(true);
+        }
         if let [only] = overloads[..] {
             return self.run(only, call.arguments);
         }
         self.any_of(overloads, &call)
     }
 
-    /// Runs each method that the call may mean, in doubt. One overload often calls another, and would seem to call
-    /// itself without end, so those that are running already are left out.
-    fn any_of(&mut self, mut methods: Vec<Node<'t>>, call: &Call<'t>) -> Symbol<'t> {
+    /// Evaluates each method that the call may mean, as uncertain. One overload often calls another, and would seem to
+    /// recurse without end, so methods that are already running are left out.
+    fn any_of(&mut self, mut methods: Vec<JavaNode<'t>>, call: &Call<'t>) -> Symbol<'t> {
         methods.retain(|method| !self.running.contains(method));
         for method in methods {
             self.in_doubt(|evaluator| evaluator.run(method, call.arguments.clone()));
@@ -204,7 +178,7 @@ impl<'t> Evaluator<'t> {
         self.unknown_call(call)
     }
 
-    /// Whether a parameter of this type could take the value. In doubt it could.
+    /// Whether a parameter of this type could take the value. If we cannot tell, it could.
     fn fits(&self, value: &Symbol<'t>, kind: &str) -> bool {
         let name = simple_name(kind);
         let is_many = kind.ends_with(']') || matches!(name, "List" | "Set" | "Collection" | "Iterable" | "Stream");
@@ -227,29 +201,28 @@ impl<'t> Evaluator<'t> {
                     (None, false, true) => "CardUpgradeConfig",
                     (None, false, false) => "CardConfig",
                 };
-                !is_many
-                    && !is_plain
-                    && (name == own
-                        || !["EffectConfig", "ResolvedCard", "CardUpgradeConfig", "CardConfig"].contains(&name))
+                let is_card_class =
+                    matches!(name, "EffectConfig" | "ResolvedCard" | "CardUpgradeConfig" | "CardConfig");
+                !is_many && !is_plain && (name == own || !is_card_class)
             }
             _ => true,
         }
     }
 
     /// The fields of a new record, or of a class whose one constructor only stores its parameters.
-    fn fields_given(&self, class: Node<'t>, arguments: &[Symbol<'t>]) -> Option<Vec<(&'t str, Symbol<'t>)>> {
-        let constructors: Vec<Node<'_>> =
+    fn fields_given(&self, class: JavaNode<'t>, arguments: &[Symbol<'t>]) -> Option<Vec<(&'t str, Symbol<'t>)>> {
+        let constructors: Vec<JavaNode<'_>> =
             members(class).filter(|member| member.kind().ends_with("constructor_declaration")).collect();
-        let given = |declaration: Node<'t>| -> Vec<(&'t str, Symbol<'t>)> {
-            self.parameters(declaration).into_iter().map(|(name, _)| name).zip(arguments.iter().cloned()).collect()
+        let given = |declaration: JavaNode<'t>| -> Vec<(&'t str, Symbol<'t>)> {
+            parameters_of(declaration).into_iter().map(|(name, _)| name).zip(arguments.iter().cloned()).collect()
         };
         let &[constructor] = &constructors[..] else { return constructors.is_empty().then(|| given(class)) };
         let parameters = given(constructor);
-        let stored = |statement: Node<'t>| {
-            let (field, name) = self.source(statement).trim_end_matches(';').split_once('=')?;
+        let stored = |statement: JavaNode<'t>| {
+            let (field, name) = statement.text().trim_end_matches(';').split_once('=')?;
             Some((simple_name(field), parameters.iter().find(|(own, _)| *own == name.trim())?.1.clone()))
         };
-        parts(constructor.child_by_field_name("body")?).map(stored).collect()
+        parts(constructor.field("body")?).map(stored).collect()
     }
 }
 
@@ -257,5 +230,22 @@ fn returned(flow: Flow<'_>) -> Symbol<'_> {
     match flow {
         Flow::Return(value) => value,
         _ => Symbol::Unknown,
+    }
+}
+
+/// The name and type of each parameter.
+pub fn parameters_of<'t>(declaration: JavaNode<'t>) -> Vec<(&'t str, &'t str)> {
+    let of_part = |parameter: JavaNode<'t>| match parameter.kind() {
+        "identifier" => Some((parameter.text(), "")),
+        "spread_parameter" => {
+            let (kind, name) =
+                (parts(parameter).find(|part| part.kind() != "modifiers")?, parts(parameter).next_back()?);
+            Some((name.text(), parameter.file[kind.start_byte()..name.start_byte()].trim()))
+        }
+        _ => Some((parameter.field("name")?.text(), parameter.field("type")?.text())),
+    };
+    match declaration.field("parameters") {
+        Some(one) if one.kind() == "identifier" => of_part(one).into_iter().collect(),
+        list => list.into_iter().flat_map(parts).filter_map(of_part).collect(),
     }
 }

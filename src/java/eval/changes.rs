@@ -1,28 +1,27 @@
-//! What code that we do not follow may do to the real cards. Nothing is claimed of a card that it may have changed.
+//! Tracks what unknown code may do to the real cards. No assertion counts on a card that such code may have changed.
 
 use super::calls::Call;
+use super::evaluator::Evaluator;
 use super::real_cards::KEYS;
 use super::statements::any_item;
-use super::symbol::{CardPart, Form, Real};
-use super::{Evaluator, Symbol};
+use super::symbol::{CardPart, Form, Real, Symbol};
+use crate::java::node::JavaNode;
 
-/// How the names of methods start that look at their arguments, or keep them, and change nothing.
+/// The name prefixes of methods that read or keep their arguments, and change nothing.
 const READING_METHODS: &str = "assert verify print new is has get to size length count contains equals startsWith \
     endsWith format stream filter map flatMap collect find anyMatch allMatch noneMatch distinct sorted orElse";
 const READING_CLASSES: [&str; 5] = ["CardValidator", "Collectors", "Comparator", "Objects", "String"];
-/// How the names of methods start that change their own object, even if they also give a result.
+/// The name prefixes of methods that change their own object, even if they also return a result.
 const CHANGING_METHODS: &str = "add remove set put clear retain sort register replace unregister";
 /// With more escaped values than this, they count as changed, which keeps each call cheap.
 const MAX_ESCAPED: usize = 256;
 
 impl<'t> Evaluator<'t> {
-    /// It may run the lambdas that it is given, and change its arguments or any cards that have escaped.
+    /// A call that we cannot evaluate. It may run its lambdas, and change its arguments or any cards that have escaped.
     pub(super) fn unknown_call(&mut self, call: &Call<'t>) -> Symbol<'t> {
-        let is_for_effect = call
-            .node
-            .parent()
-            .is_some_and(|parent| matches!(parent.kind(), "expression_statement" | "lambda_expression"))
-            && !starts_with_any(call.name, "assert verify print new");
+        let is_statement = |parent: JavaNode<'_>| matches!(parent.kind(), "expression_statement" | "lambda_expression");
+        let is_for_effect =
+            call.node.parent().is_some_and(is_statement) && !starts_with_any(call.name, "assert verify print new");
         let only_reads = starts_with_any(call.name, READING_METHODS)
             || matches!(call.receiver, Symbol::Outside(class) if READING_CLASSES.contains(&class));
         for argument in &call.arguments {
@@ -51,7 +50,7 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    /// We lose sight of this value, so any later call may change the cards in it. Gives the unknown that stands for it.
+    /// Marks a value as no longer tracked, so that any later call may change the cards in it. Returns `Unknown`.
     pub(super) fn lose(&mut self, value: Symbol<'t>) -> Symbol<'t> {
         self.note_use(&value);
         self.let_cards_escape(&value);

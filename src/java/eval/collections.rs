@@ -1,13 +1,10 @@
 //! Lists, sets and streams whose items are known.
 
-use std::iter::successors;
-
-use tree_sitter::Node;
-
 use super::calls::Call;
-use super::symbol::{Form, List, Real};
-use super::{Evaluator, Symbol};
+use super::evaluator::Evaluator;
+use super::symbol::{Form, List, Real, Symbol};
 use crate::java::constant::Constant;
+use crate::java::node::JavaNode;
 use crate::java::test_facts::{EffectRead, Literal};
 use crate::syntax::Span;
 
@@ -92,13 +89,13 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    fn is_array_of_objects(&self, brackets: Option<Span>, any_node: Node<'t>) -> bool {
-        let root = successors(Some(any_node), Node::parent).last().unwrap_or(any_node);
-        let braces = brackets.and_then(|brackets| root.descendant_for_byte_range(brackets.start, brackets.end));
+    fn is_array_of_objects(&self, brackets: Option<Span>) -> bool {
+        let braces = brackets.and_then(|brackets| self.root.descendant_for_byte_range(brackets.start, brackets.end));
+        let braces = braces.map(|node| JavaNode { node, ..self.root });
         let braces = braces.filter(|node| node.kind() == "array_initializer");
-        let declared = successors(braces, Node::parent).find_map(|node| node.child_by_field_name("type"));
+        let declared = braces.into_iter().flat_map(JavaNode::ancestors).find_map(|node| node.field("type"));
         // A class's name starts with a capital, and a primitive's does not.
-        declared.is_some_and(|kind| self.source(kind).contains(char::is_uppercase))
+        declared.is_some_and(|kind| kind.text().contains(char::is_uppercase))
     }
 
     pub(super) fn collection_call(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
@@ -106,12 +103,12 @@ impl<'t> Evaluator<'t> {
         if let (Symbol::Outside(class @ ("List" | "Set" | "EnumSet" | "Stream" | "Arrays")), "of" | "asList") =
             (receiver, call.name)
         {
-            let mut brackets = Some(call.node.child_by_field_name("arguments")?.byte_range().into());
+            let mut brackets = Some(call.node.field("arguments")?.span());
             let mut items = arguments.to_vec();
             // An array of objects that stands alone is spread, and an unknown value may be one.
             match arguments {
                 [Symbol::Unknown] => return Some(Symbol::Unknown),
-                [array @ Symbol::List(index)] if self.is_array_of_objects(self.lists[*index].brackets, call.node) => {
+                [array @ Symbol::List(index)] if self.is_array_of_objects(self.lists[*index].brackets) => {
                     (items, brackets) = (self.items(array)?, self.lists[*index].brackets);
                 }
                 _ => {}
@@ -119,7 +116,7 @@ impl<'t> Evaluator<'t> {
             let (is_set, is_mutable) = (class.ends_with("Set"), call.name == "asList");
             return Some(self.list(List { items, brackets, is_set, is_mutable, is_mutated: false }));
         }
-        if let Some((source, copying)) = call.copies(self.source(call.node)) {
+        if let Some((source, copying)) = call.copies(call.node.text()) {
             let (items, old) = (self.items(source)?, self.known_list(source)?);
             // Without their order they serve as a set. One that drops repeats has another size.
             let mut texts: Vec<Option<&str>> = items.iter().map(|item| item.as_text()?.text()).collect();
@@ -162,7 +159,7 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-/// What follows from all of these being true.
+/// The conditions that follow if all of these are true.
 pub fn all_of<'t>(tests: impl IntoIterator<Item = Symbol<'t>>) -> Symbol<'t> {
     let conditions =
         tests.into_iter().map(|test| if let Symbol::Test(conditions) = test { Some(conditions) } else { None });

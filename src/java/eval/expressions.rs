@@ -1,31 +1,27 @@
 //! Expressions other than calls.
 
-use tree_sitter::Node;
-
-use super::statements::Flow;
-use super::symbol::{Form, List, Real};
-use super::{Evaluator, Symbol};
+use super::evaluator::Evaluator;
+use super::symbol::{Flow, Form, List, Real, Symbol};
 use crate::java::constant::{Constant, ENUMS};
-use crate::java::scan::unquote;
+use crate::java::node::{JavaNode, children, field_names, parts};
 use crate::java::test_facts::Literal;
-use crate::java::tree::{children, field_names, parts, simple_name};
+use crate::java::text_block::{simple_name, unquote};
 use crate::syntax::Span;
 
 /// Text that a loop or a recursion keeps growing is cut off here.
 const MAX_TEXT_BYTES: usize = 8 << 10;
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn value(&mut self, node: Node<'t>, scope: usize) -> Symbol<'t> {
+    pub(super) fn value(&mut self, node: JavaNode<'t>, scope: usize) -> Symbol<'t> {
         self.step(Symbol::Unknown, |evaluator| evaluator.known_value(node, scope).unwrap_or(Symbol::Unknown))
     }
 
-    pub(super) fn values(&mut self, list: Node<'t>, scope: usize) -> Vec<Symbol<'t>> {
+    pub(super) fn values(&mut self, list: JavaNode<'t>, scope: usize) -> Vec<Symbol<'t>> {
         parts(list).map(|item| self.value(item, scope)).collect()
     }
 
-    fn known_value(&mut self, node: Node<'t>, scope: usize) -> Option<Symbol<'t>> {
-        let (source, span) = (self.source(node), Span::from(node.byte_range()));
-        let field = |name: &str| node.child_by_field_name(name);
+    fn known_value(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Symbol<'t>> {
+        let (source, span) = (node.text(), node.span());
         let written = |value: Constant| Symbol::Literal(Literal::new(value, span));
         Some(match node.kind() {
             "string_literal" => written(Constant::Text(unquote(source)?)),
@@ -44,19 +40,19 @@ impl<'t> Evaluator<'t> {
             "this" => Symbol::Outside("this"),
             "parenthesized_expression" => self.value(parts(node).next()?, scope),
             "cast_expression" => {
-                let value = self.value(field("value")?, scope);
-                self.stored_as(value, self.source(field("type")?))
+                let value = self.value(node.field("value")?, scope);
+                self.stored_as(value, node.field("type")?.text())
             }
             "field_access" => {
-                let (object, name) = (self.value(field("object")?, scope), self.read_name(field("field")?));
+                let (object, name) = (self.value(node.field("object")?, scope), self.read_name(node.field("field")?));
                 self.member(&object, name, node)
             }
             "array_access" => {
-                let (array, index) = (self.value(field("array")?, scope), self.value(field("index")?, scope));
+                let (array, index) = (self.value(node.field("array")?, scope), self.value(node.field("index")?, scope));
                 self.note_use(&index);
                 self.element(&array, &index)
             }
-            "array_creation_expression" => self.value(field("value")?, scope),
+            "array_creation_expression" => self.value(node.field("value")?, scope),
             "array_initializer" => {
                 let items = self.values(node, scope);
                 self.list(List { items, brackets: Some(span), is_set: false, is_mutable: true, is_mutated: false })
@@ -68,7 +64,7 @@ impl<'t> Evaluator<'t> {
                 let receiver = Box::new(self.value(parts(node).next()?, scope));
                 Symbol::Method { receiver, name: self.read_name(children(node).next_back()?) }
             }
-            "unary_expression" => match (self.source(field("operator")?), self.value(field("operand")?, scope)) {
+            "unary_expression" => match (node.field("operator")?.text(), self.value(node.field("operand")?, scope)) {
                 ("!", operand) => operand.negated(),
                 ("-", ref operand) if let Some(Constant::Integer(number)) = operand.constant() => {
                     self.note_use(operand);
@@ -77,8 +73,8 @@ impl<'t> Evaluator<'t> {
                 (_, operand) => self.lose(operand),
             },
             "binary_expression" => self.binary(node, scope)?,
-            "ternary_expression" => match self.value(field("condition")?, scope).as_boolean() {
-                Some(holds) => self.value(field(if holds { "consequence" } else { "alternative" })?, scope),
+            "ternary_expression" => match self.value(node.field("condition")?, scope).as_boolean() {
+                Some(holds) => self.value(node.field(if holds { "consequence" } else { "alternative" })?, scope),
                 None => {
                     for branch in parts(node).skip(1) {
                         let value = self.in_doubt(|evaluator| evaluator.value(branch, scope));
@@ -92,8 +88,8 @@ impl<'t> Evaluator<'t> {
                 _ => return None,
             },
             "assignment_expression" => {
-                let (target, operator) = (field("left")?, self.source(field("operator")?));
-                let mut value = self.value(field("right")?, scope);
+                let (target, operator) = (node.field("left")?, node.field("operator")?.text());
+                let mut value = self.value(node.field("right")?, scope);
                 if let Some(operator) = operator.strip_suffix('=').filter(|operator| !operator.is_empty()) {
                     let old = self.value(target, scope);
                     value = self.calculate(&old, operator, &value).map_or(Symbol::Unknown, Symbol::computed);
@@ -104,9 +100,8 @@ impl<'t> Evaluator<'t> {
             "update_expression" => {
                 let (target, operator) = (parts(node).next()?, if source.contains("++") { "+" } else { "-" });
                 let old = self.value(target, scope);
-                let new = self
-                    .calculate(&old, operator, &Symbol::computed(Constant::Integer(1)))
-                    .map_or(Symbol::Unknown, Symbol::computed);
+                let new = self.calculate(&old, operator, &Symbol::computed(Constant::Integer(1)));
+                let new = new.map_or(Symbol::Unknown, Symbol::computed);
                 self.assign(target, new.clone(), scope);
                 if target.start_byte() == span.start { old } else { new }
             }
@@ -114,7 +109,7 @@ impl<'t> Evaluator<'t> {
         })
     }
 
-    /// A name that no scope has: a constant of an enum that is imported, or else a class.
+    /// Resolves a name that no scope has: an imported enum constant, or else a class.
     fn imported(&self, name: &'t str, span: Span) -> Symbol<'t> {
         let imports = self.text.lines().take_while(|line| !line.contains('{'));
         let mut members =
@@ -128,9 +123,9 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    pub(super) fn member(&mut self, object: &Symbol<'t>, name: &'t str, node: Node<'t>) -> Symbol<'t> {
-        let span = Span::from(node.byte_range());
-        let has_field = |class: &Node<'t>| field_names(self.text, *class).any(|field| field == name);
+    pub(super) fn member(&mut self, object: &Symbol<'t>, name: &'t str, node: JavaNode<'t>) -> Symbol<'t> {
+        let span = node.span();
+        let has_field = |class: &JavaNode<'t>| field_names(*class).any(|field| field == name);
         match object {
             Symbol::Outside(class) if ENUMS.contains(class) => {
                 Symbol::Literal(Literal::new(Constant::Name(name.into()), span))
@@ -153,13 +148,12 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    fn assign(&mut self, target: Node<'t>, value: Symbol<'t>, scope: usize) {
-        let part = |name: &str| target.child_by_field_name(name);
-        let Some(holder) = part("object").or(part("array")) else {
+    fn assign(&mut self, target: JavaNode<'t>, value: Symbol<'t>, scope: usize) {
+        let Some(holder) = target.field("object").or(target.field("array")) else {
             let name = self.read_name(target);
             return self.set(name, scope, value);
         };
-        let name = part("field").map_or("", |name| self.source(name));
+        let name = target.field_text("field");
         let holder = self.value(holder, scope);
         if matches!(holder, Symbol::Outside("this")) {
             return self.set(name, self.object, value);
@@ -176,10 +170,9 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    fn binary(&mut self, node: Node<'t>, scope: usize) -> Option<Symbol<'t>> {
-        let field = |name: &str| node.child_by_field_name(name);
+    fn binary(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Symbol<'t>> {
         let (left, operator, right) =
-            (self.value(field("left")?, scope), self.source(field("operator")?), field("right")?);
+            (self.value(node.field("left")?, scope), node.field("operator")?.text(), node.field("right")?);
         if matches!(operator, "&&" | "||") {
             return Some(match left.as_boolean() {
                 Some(holds) if holds == (operator == "||") => left,
@@ -200,8 +193,7 @@ impl<'t> Evaluator<'t> {
                 let result = self.calculate(&self.asserted_length(left), operator, &self.asserted_length(right))?;
                 // A fix can replace `"a" + "b"` as a whole. It leaves `2 + 3` alone, since a sum shows how a result is
                 // reached.
-                let trail =
-                    if matches!(result, Constant::Text(_)) { vec![node.byte_range().into()] } else { Vec::new() };
+                let trail = if matches!(result, Constant::Text(_)) { vec![node.span()] } else { Vec::new() };
                 Symbol::Literal(Literal { value: result, trail })
             }
         })
@@ -212,7 +204,7 @@ impl<'t> Evaluator<'t> {
         arithmetic(left, operator, right)
     }
 
-    /// What a variable or a cast of this type makes of a value. We know whole numbers only.
+    /// The value after it is stored in a variable of this type, or cast to it. Only whole numbers are tracked.
     pub(super) fn stored_as(&mut self, value: Symbol<'t>, kind: &str) -> Symbol<'t> {
         let changes_numbers = matches!(kind, "double" | "Double" | "float" | "Float" | "char" | "byte" | "short");
         if changes_numbers { self.lose(value) } else { value }

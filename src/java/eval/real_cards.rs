@@ -2,27 +2,16 @@
 
 use super::calls::Call;
 use super::collections::{Copying, all_of};
+use super::evaluator::{Evaluator, Load};
 use super::statements::any_item;
-use super::symbol::{CardPart, Condition, Form, Real};
-use super::{Evaluator, Load, Symbol};
+use super::symbol::{CardPart, Condition, Form, Real, Symbol};
 use crate::java::constant::Constant;
 use crate::java::test_facts::Literal;
 
+#[rustfmt::skip]
 pub const KEYS: [&str; 14] = [
-    "id",
-    "name",
-    "description",
-    "lore",
-    "cost",
-    "type",
-    "rarity",
-    "target",
-    "effects",
-    "texturePath",
-    "upgrade",
-    "value",
-    "duration",
-    "cardId",
+    "id", "name", "description", "lore", "cost", "type", "rarity", "target", "effects", "texturePath", "upgrade",
+    "value", "duration", "cardId",
 ];
 
 /// The calls that end a stream, or copy a collection.
@@ -62,7 +51,7 @@ impl<'t> Evaluator<'t> {
             }
             _ => {}
         }
-        if let Some((Symbol::Real(real), copying)) = call.copies(self.source(call.node)) {
+        if let Some((Symbol::Real(real), copying)) = call.copies(call.node.text()) {
             let keeps_all = match &real.form {
                 Form::Each(place) => copying != Copying::AsSet || place.is_card() || place.is_id(),
                 Form::Lookup(_) => true,
@@ -99,7 +88,7 @@ impl<'t> Evaluator<'t> {
     }
 
     fn call_on_each(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Symbol<'t>> {
-        let source = self.source(call.node);
+        let source = call.node.text();
         let mut of_any = |function: &Symbol<'t>| {
             self.in_doubt(|evaluator| evaluator.apply(function, vec![any_item(&call.receiver)], call.node))
         };
@@ -118,11 +107,10 @@ impl<'t> Evaluator<'t> {
                 _ => Symbol::Unknown,
             },
             ("contains", [id]) if place.is_id() => exists(load, id.as_text()?.clone(), true),
-            ("containsAll", [ids]) if place.is_id() => all_of(
-                self.items(ids)?
-                    .iter()
-                    .map(|id| id.as_text().map_or(Symbol::Unknown, |id| exists(load, id.clone(), true))),
-            ),
+            ("containsAll", [ids]) if place.is_id() => {
+                let has = |id: &Symbol<'t>| id.as_text().map_or(Symbol::Unknown, |id| exists(load, id.clone(), true));
+                all_of(self.items(ids)?.iter().map(has))
+            }
             ("collect", [_]) if place.is_card() && is_map_by_id(source) => Symbol::real(load, Form::Library),
             ("forEach", [function]) => {
                 of_any(function);
@@ -163,12 +151,9 @@ impl<'t> Evaluator<'t> {
                 }
             }
             ("upgraded", []) if place.is_resolved && place.path.in_upgrade && place.is_object() => {
-                let expected = Literal::new(Constant::NotNull, call.node.byte_range().into());
-                Symbol::Test(vec![Condition::Equals {
-                    load,
-                    place: CardPart { is_resolved: false, ..place.clone() },
-                    expected,
-                }])
+                let expected = Literal::new(Constant::NotNull, call.node.span());
+                let place = CardPart { is_resolved: false, ..place.clone() };
+                Symbol::Test(vec![Condition::Equals { load, place, expected }])
             }
             (name, []) if KEYS.contains(&name) => self.member(&call.receiver, name, call.node),
             _ => return None,
@@ -206,14 +191,11 @@ fn id_looked_up(test: &Symbol<'_>) -> Option<Literal> {
     }
 }
 
-/// `toMap(card -> card.id, card -> card)`, or the same with `identity()`.
+/// Whether the source is `toMap(card -> card.id, card -> card)`, or the same with `identity()`.
 fn is_map_by_id(source: &str) -> bool {
     let compact: String = source.split_whitespace().collect();
-    let Some((key, value)) =
-        compact.rsplit_once("toMap(").and_then(|(_, functions)| functions.trim_end_matches(')').split_once(','))
-    else {
-        return false;
-    };
+    let Some((_, functions)) = compact.rsplit_once("toMap(") else { return false };
+    let Some((key, value)) = functions.trim_end_matches(')').split_once(',') else { return false };
     let gives = |lambda: &str, suffix: &str| {
         lambda.split_once("->").is_some_and(|(name, body)| body.strip_suffix(suffix) == Some(name))
     };

@@ -1,29 +1,21 @@
-//! Which of a test's literals can be changed without changing anything else.
+//! Decides which of a test's literals can be changed without changing anything else.
 //!
-//! With `int BLOCK = 5`, `assertEquals(BLOCK, base)` and `assertEquals(BLOCK + 2, upgrade)`, a new `5` would mend the
-//! first assertion and break the second. So every use of a value is counted. A place is *shared* if its value has more
-//! uses than the assertions that we know of, or if code that we have not run can reach it: a disabled
-//! test, say, or another class.
+//! With `int BLOCK = 5`, `assertEquals(BLOCK, base)` and `assertEquals(BLOCK + 2, upgrade)`, a new `5` would fix the
+//! first assertion and break the second. So every use of a value is counted. A span is *shared* if its value has more
+//! uses than the assertions that we know of, or if code that we have not evaluated can reach it, such as a disabled
+//! test or another class.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-use tree_sitter::Node;
-
-use super::{Evaluator, Symbol};
+use super::evaluator::Evaluator;
+use super::symbol::Symbol;
+use crate::java::node::{JavaNode, declarators, descendants, is_member, parts};
 use crate::java::test_facts::{Literal, TestFacts};
-use crate::java::tree::{annotations, descendants, has_modifier, parts, simple_name};
+use crate::java::text_block::simple_name;
 use crate::syntax::Span;
 
 /// A trail that a loop or a recursion keeps growing is cut off here.
 const MAX_TRAIL: usize = 8;
-
-#[derive(Default)]
-pub struct UseCounts {
-    /// How often the value that came through each place was compared, calculated with or handed to unknown code.
-    counts: HashMap<Span, usize>,
-    /// Where each name starts that has been evaluated.
-    read_names: HashSet<usize>,
-}
 
 /// Java keeps the two kinds apart, so a variable may be named like a method.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,15 +28,15 @@ enum Name<'t> {
 #[derive(Clone, Copy)]
 struct ClassMember<'t> {
     name: Name<'t>,
-    node: Node<'t>,
+    node: JavaNode<'t>,
     /// Another class may use it.
     is_open_to_others: bool,
 }
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn read_name(&mut self, name: Node<'_>) -> &'t str {
-        self.uses.read_names.insert(name.start_byte());
-        self.source(name)
+    pub(super) fn read_name(&mut self, name: JavaNode<'t>) -> &'t str {
+        self.read_names.insert(name.start_byte());
+        name.text()
     }
 
     /// The value of the name at `span`, which joins its trail.
@@ -52,7 +44,7 @@ impl<'t> Evaluator<'t> {
         match &mut value {
             Symbol::Literal(Literal { trail, .. }) if (1..MAX_TRAIL).contains(&trail.len()) => trail.push(span),
             // This time the name stands for something else, as a loop's counter does in its second round.
-            _ => *self.uses.counts.entry(span).or_default() += 1,
+            _ => *self.use_counts.entry(span).or_default() += 1,
         }
         value
     }
@@ -64,7 +56,7 @@ impl<'t> Evaluator<'t> {
             self.steps += 1;
             match value {
                 Symbol::Literal(literal) => {
-                    literal.trail.iter().for_each(|&span| *self.uses.counts.entry(span).or_default() += 1)
+                    literal.trail.iter().for_each(|&span| *self.use_counts.entry(span).or_default() += 1)
                 }
                 Symbol::List(index) if seen_lists.insert(index) => due.extend(&self.lists[*index].items),
                 Symbol::Made { fields, .. } => due.extend(fields.iter().map(|(_, field)| field)),
@@ -83,13 +75,13 @@ impl<'t> Evaluator<'t> {
         if test_facts.users.is_empty() {
             return;
         }
-        let members = members_of(self.root, self.text);
-        let mut unread = mentions_in(self.root, self.text);
-        unread.retain(|(start, _)| !self.uses.read_names.contains(start));
+        let members = members_of(self.root);
+        let mut unread = mentions_in(self.root);
+        unread.retain(|(start, _)| !self.read_names.contains(start));
         let unread = unread.into_iter().map(|(_, name)| name).collect();
         let mut shared = self.places_in(&self.reached_from(unread, &members), &expected);
         for (&span, users) in &test_facts.users {
-            if self.is_exhausted || self.uses.counts.get(&span) > Some(&users.len()) {
+            if self.is_exhausted || self.use_counts.get(&span) > Some(&users.len()) {
                 shared.insert(span);
             }
         }
@@ -104,7 +96,7 @@ impl<'t> Evaluator<'t> {
         let (mut rest, mut reached) = (members.to_vec(), Vec::new());
         while !names.is_empty() {
             let new: Vec<ClassMember<'t>> = rest.extract_if(.., |member| names.contains(&member.name)).collect();
-            names = new.iter().flat_map(|member| mentions_in(member.node, self.text)).map(|(_, name)| name).collect();
+            names = new.iter().flat_map(|member| mentions_in(member.node)).map(|(_, name)| name).collect();
             reached.extend(new);
         }
         reached
@@ -127,42 +119,28 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-fn members_of<'t>(root: Node<'t>, text: &'t str) -> Vec<ClassMember<'t>> {
-    let name_of = |node: Node<'_>| Some(&text[node.child_by_field_name("name")?.byte_range()]);
+fn members_of(root: JavaNode<'_>) -> Vec<ClassMember<'_>> {
     let mut members = Vec::new();
-    for node in descendants(root) {
-        match node.kind() {
-            "method_declaration" => {
-                // Only JUnit calls a test or its set-up.
-                let is_open_to_others = !has_modifier(node, "private") && annotations(node).next().is_none();
-                members.extend(name_of(node).map(|name| ClassMember {
-                    name: Name::Method(name),
-                    node,
-                    is_open_to_others,
-                }));
-            }
-            "field_declaration" => {
-                let is_open_to_others = !has_modifier(node, "private");
-                for node in parts(node).filter(|part| part.kind() == "variable_declarator") {
-                    members.extend(name_of(node).map(|name| ClassMember {
-                        name: Name::Variable(name),
-                        node,
-                        is_open_to_others,
-                    }));
-                }
-            }
-            _ => {}
+    for node in descendants(root).filter(is_member) {
+        let is_private = node.has_modifier("private");
+        if node.kind() == "method_declaration" {
+            // Only JUnit calls a test or its set-up.
+            let is_open_to_others = !is_private && node.annotations().next().is_none();
+            members.push(ClassMember { name: Name::Method(node.name()), node, is_open_to_others });
+        }
+        for node in declarators(node) {
+            members.push(ClassMember { name: Name::Variable(node.name()), node, is_open_to_others: !is_private });
         }
     }
     members
 }
 
 /// Each name that this code uses, with where it starts. A declaration is no use.
-fn mentions_in<'t>(code: Node<'t>, text: &'t str) -> Vec<(usize, Name<'t>)> {
+fn mentions_in<'t>(code: JavaNode<'t>) -> Vec<(usize, Name<'t>)> {
     let (mut declared, mut called, mut mentions) = (HashSet::new(), HashSet::new(), Vec::new());
     // A node comes before its parts, so a name's role is known by the time that it comes.
     for node in descendants(code) {
-        let name_start = || node.child_by_field_name("name").map(|name| name.start_byte());
+        let name_start = || node.field("name").map(|name| name.start_byte());
         match node.kind() {
             "method_declaration" | "variable_declarator" | "formal_parameter" | "enhanced_for_statement" => {
                 declared.extend(name_start());
@@ -170,7 +148,7 @@ fn mentions_in<'t>(code: Node<'t>, text: &'t str) -> Vec<(usize, Name<'t>)> {
             "method_invocation" => called.extend(name_start()),
             "method_reference" => called.extend(parts(node).skip(1).last().map(|name| name.start_byte())),
             "identifier" if !declared.contains(&node.start_byte()) => {
-                let (start, name) = (node.start_byte(), &text[node.byte_range()]);
+                let (start, name) = (node.start_byte(), node.text());
                 mentions.push((start, if called.contains(&start) { Name::Method(name) } else { Name::Variable(name) }));
             }
             _ => {}

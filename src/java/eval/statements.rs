@@ -1,43 +1,29 @@
 //! Statements, and the ways in which control leaves them.
 
-use tree_sitter::Node;
+use itertools::Itertools;
 
-use super::symbol::{Form, Real};
-use super::{Evaluator, Symbol};
+use super::evaluator::Evaluator;
+use super::symbol::{Flow, Form, Real, Symbol};
 use crate::java::constant::Constant;
-use crate::java::tree::{descendants, parts};
-
-pub enum Flow<'t> {
-    Next,
-    /// A return, or the value of a switch.
-    Return(Symbol<'t>),
-    Break,
-    Continue,
-    /// There may have been a `return` or `break`, so what follows may not run.
-    Unsure,
-}
+use crate::java::node::{JavaNode, declarators, descendants, parts};
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn statement(&mut self, node: Node<'t>, scope: usize) -> Flow<'t> {
+    pub(super) fn statement(&mut self, node: JavaNode<'t>, scope: usize) -> Flow<'t> {
         if self.running.len() <= 1 {
-            self.test_statement = node.byte_range().into();
+            self.test_statement = node.span();
         }
         self.step(Flow::Unsure, |evaluator| evaluator.known_statement(node, scope).unwrap_or(Flow::Unsure))
     }
 
-    pub(super) fn declare(&mut self, declaration: Node<'t>, scope: usize) {
-        let kind = declaration.child_by_field_name("type").map_or("", |kind| self.source(kind));
-        for declarator in parts(declaration).filter(|part| part.kind() == "variable_declarator") {
-            let value =
-                declarator.child_by_field_name("value").map_or(Symbol::Unknown, |value| self.value(value, scope));
-            let name = declarator.child_by_field_name("name").map_or("", |name| self.source(name));
-            let value = self.stored_as(value, kind);
+    pub(super) fn declare(&mut self, declaration: JavaNode<'t>, scope: usize) {
+        for declarator in declarators(declaration) {
+            let value = declarator.field("value").map_or(Symbol::Unknown, |value| self.value(value, scope));
+            let (name, value) = (declarator.name(), self.stored_as(value, declaration.field_text("type")));
             self.scopes[scope].names.push((name, value));
         }
     }
 
-    fn known_statement(&mut self, node: Node<'t>, scope: usize) -> Option<Flow<'t>> {
-        let field = |name: &str| node.child_by_field_name(name);
+    fn known_statement(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Flow<'t>> {
         Some(match node.kind() {
             "block" | "constructor_body" => {
                 let inner = self.scope(scope);
@@ -59,24 +45,22 @@ impl<'t> Evaluator<'t> {
             }
             "break_statement" if node.named_child_count() == 0 => Flow::Break,
             "continue_statement" if node.named_child_count() == 0 => Flow::Continue,
-            "if_statement" => match self.value(field("condition")?, scope).as_boolean() {
-                Some(true) => self.statement(field("consequence")?, scope),
-                Some(false) => field("alternative").map_or(Flow::Next, |other| self.statement(other, scope)),
-                None => self.perhaps(field("consequence").into_iter().chain(field("alternative")), scope),
+            "if_statement" => match self.value(node.field("condition")?, scope).as_boolean() {
+                Some(true) => self.statement(node.field("consequence")?, scope),
+                Some(false) => node.field("alternative").map_or(Flow::Next, |other| self.statement(other, scope)),
+                None => self.perhaps(node.field("consequence").into_iter().chain(node.field("alternative")), scope),
             },
             "enhanced_for_statement" => self.for_each(node, scope)?,
             "for_statement" | "while_statement" => self.repeat(node, scope)?,
             "switch_expression" => self.switch(node, scope, false)?,
             "try_statement" | "try_with_resources_statement" => {
                 let inner = self.scope(scope);
-                let blocks: Vec<Node<'_>> = parts(node)
-                    .filter_map(|part| if part.kind() == "block" { Some(part) } else { parts(part).next_back() })
-                    .collect();
-                for resource in field("resources").into_iter().flat_map(parts) {
-                    let name = resource.child_by_field_name("name").map_or("", |name| self.source(name));
-                    self.scopes[inner].names.push((name, Symbol::Unknown));
+                let block_of =
+                    |part: JavaNode<'t>| if part.kind() == "block" { Some(part) } else { parts(part).next_back() };
+                let blocks = parts(node).filter_map(block_of).filter(|block| block.kind() == "block");
+                for resource in node.field("resources").into_iter().flat_map(parts) {
+                    self.scopes[inner].names.push((resource.name(), Symbol::Unknown));
                 }
-                let blocks = blocks.into_iter().filter(|block| block.kind() == "block");
                 if parts(node).any(|part| part.kind() == "catch_clause") {
                     self.perhaps(blocks, inner)
                 } else {
@@ -89,18 +73,16 @@ impl<'t> Evaluator<'t> {
                 self.give_up();
                 Flow::Next
             }
-            "do_statement" => self.perhaps(field("body"), scope),
+            "do_statement" => self.perhaps(node.field("body"), scope),
             _ => {
-                self.perhaps(
-                    parts(node).next_back().filter(|last| last.kind() == "block" || last.kind().ends_with("statement")),
-                    scope,
-                );
+                let is_body = |last: &JavaNode<'t>| last.kind() == "block" || last.kind().ends_with("statement");
+                self.perhaps(parts(node).next_back().filter(is_body), scope);
                 Flow::Unsure
             }
         })
     }
 
-    /// Runs steps until control leaves. Once it may have, the rest is run in doubt.
+    /// Runs steps until control leaves. Once it may have left, the rest is run as uncertain.
     fn in_turn<T>(&mut self, steps: Vec<T>, mut run: impl FnMut(&mut Self, T) -> Flow<'t>) -> Flow<'t> {
         let mut steps = steps.into_iter();
         while let Some(step) = steps.next() {
@@ -116,8 +98,8 @@ impl<'t> Evaluator<'t> {
         Flow::Next
     }
 
-    /// Runs statements that may not run.
-    fn perhaps(&mut self, statements: impl IntoIterator<Item = Node<'t>>, scope: usize) -> Flow<'t> {
+    /// Evaluates statements that the test may or may not run.
+    fn perhaps(&mut self, statements: impl IntoIterator<Item = JavaNode<'t>>, scope: usize) -> Flow<'t> {
         let mut flow = Flow::Next;
         for statement in statements {
             if !matches!(self.in_doubt(|evaluator| evaluator.statement(statement, scope)), Flow::Next) {
@@ -127,10 +109,9 @@ impl<'t> Evaluator<'t> {
         flow
     }
 
-    fn for_each(&mut self, node: Node<'t>, scope: usize) -> Option<Flow<'t>> {
-        let field = |name: &str| node.child_by_field_name(name);
-        let (name, body) = (self.source(field("name")?), field("body")?);
-        let collection = self.value(field("value")?, scope);
+    fn for_each(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Flow<'t>> {
+        let (name, body) = (node.field("name")?.text(), node.field("body")?);
+        let collection = self.value(node.field("value")?, scope);
         let round = |evaluator: &mut Self, item: Symbol<'t>| {
             let inner = evaluator.scope(scope);
             evaluator.scopes[inner].names.push((name, item));
@@ -150,16 +131,18 @@ impl<'t> Evaluator<'t> {
     }
 
     /// A `for` or `while`, round by round for as long as its condition is known.
-    fn repeat(&mut self, node: Node<'t>, outer: usize) -> Option<Flow<'t>> {
-        let (scope, body) = (self.scope(outer), node.child_by_field_name("body")?);
-        let all = |name: &str| node.children_by_field_name(name, &mut node.walk()).collect::<Vec<Node<'t>>>();
+    fn repeat(&mut self, node: JavaNode<'t>, outer: usize) -> Option<Flow<'t>> {
+        let (scope, body) = (self.scope(outer), node.field("body")?);
+        let all = |name: &str| {
+            node.children_by_field_name(name, &mut node.walk()).map(|it| JavaNode { node: it, ..node }).collect_vec()
+        };
         for start in all("init") {
             match start.kind() {
                 "local_variable_declaration" => self.declare(start, scope),
                 _ => drop(self.value(start, scope)),
             }
         }
-        let (condition, updates) = (node.child_by_field_name("condition"), all("update"));
+        let (condition, updates) = (node.field("condition"), all("update"));
         let mut flow = Flow::Next;
         while matches!(flow, Flow::Next | Flow::Continue) {
             match condition.and_then(|condition| self.value(condition, scope).as_boolean()) {
@@ -179,17 +162,17 @@ impl<'t> Evaluator<'t> {
     }
 
     /// If `yields`, the switch is an expression, and its value comes as a return.
-    pub(super) fn switch(&mut self, node: Node<'t>, outer: usize, yields: bool) -> Option<Flow<'t>> {
-        let (subject, scope) = (self.value(node.child_by_field_name("condition")?, outer), self.scope(outer));
+    pub(super) fn switch(&mut self, node: JavaNode<'t>, outer: usize, yields: bool) -> Option<Flow<'t>> {
+        let (subject, scope) = (self.value(node.field("condition")?, outer), self.scope(outer));
         self.note_use(&subject);
-        let arms: Vec<Node<'_>> = parts(node.child_by_field_name("body")?).collect();
-        let labels = |arm: Node<'t>| parts(arm).filter(|part| part.kind() == "switch_label");
-        let statements = |arm: &Node<'t>| parts(*arm).filter(|part| part.kind() != "switch_label");
+        let arms: Vec<JavaNode<'_>> = parts(node.field("body")?).collect();
+        let labels = |arm: JavaNode<'t>| parts(arm).filter(|part| part.kind() == "switch_label");
+        let statements = |arm: &JavaNode<'t>| parts(*arm).filter(|part| part.kind() != "switch_label");
         let mut cases = Vec::new();
         for (index, &arm) in arms.iter().enumerate() {
             for case in labels(arm).flat_map(parts) {
                 cases.push(match (subject.constant(), case.kind()) {
-                    (Some(Constant::Name(name)), "identifier") => Some((index, name == self.source(case))),
+                    (Some(Constant::Name(name)), "identifier") => Some((index, name == case.text())),
                     (Some(constant), _) => self.value(case, scope).constant().map(|case| (index, case == constant)),
                     (None, _) => None,
                 });
@@ -204,7 +187,7 @@ impl<'t> Evaluator<'t> {
             return Some(Flow::Next);
         };
         let taken = if arms[first].kind() == "switch_rule" { &arms[first..=first] } else { &arms[first..] };
-        let gives_value = |statement: Node<'_>| {
+        let gives_value = |statement: JavaNode<'_>| {
             yields && statement.kind() == "expression_statement" && arms[first].kind() == "switch_rule"
         };
         let flow = self.in_turn(taken.iter().flat_map(statements).collect(), |evaluator, statement| {
@@ -217,7 +200,7 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-/// What a loop over an unknown number of items sees.
+/// The item that a loop over an unknown number of items sees.
 pub fn any_item<'t>(collection: &Symbol<'t>) -> Symbol<'t> {
     match collection {
         Symbol::Real(Real { load, form: Form::Each(place) }) => Symbol::real(*load, Form::One(place.clone())),
@@ -230,8 +213,8 @@ pub fn any_item<'t>(collection: &Symbol<'t>) -> Symbol<'t> {
 }
 
 /// A `break` or `continue` that may not happen makes the rest of the loop uncertain, but not the code after it.
-fn after_loop<'t>(flow: Flow<'t>, body: Node<'_>) -> Flow<'t> {
-    let leaves = |node: Node<'_>| {
+fn after_loop<'t>(flow: Flow<'t>, body: JavaNode<'_>) -> Flow<'t> {
+    let leaves = |node: JavaNode<'_>| {
         node.kind() == "return_statement"
             || (matches!(node.kind(), "break_statement" | "continue_statement") && node.named_child_count() > 0)
     };

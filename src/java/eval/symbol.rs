@@ -1,8 +1,7 @@
 //! What the evaluator can know of a Java value.
 
-use tree_sitter::Node;
-
 use crate::java::constant::Constant;
+use crate::java::node::JavaNode;
 use crate::java::test_facts::{FieldPath, Literal};
 use crate::syntax::Span;
 
@@ -11,21 +10,21 @@ pub enum Symbol<'t> {
     Literal(Literal),
     /// A class, or a member of one that is declared in another file.
     Outside(&'t str),
-    /// A known list, set, stream or array, by its place in the machine.
+    /// A known list, set, stream or array, by its index in the evaluator's lists.
     List(usize),
     /// An object that the test has made: a record of this file, or of a class with these arguments.
     Made {
         class: &'t str,
         fields: Vec<(&'t str, Symbol<'t>)>,
     },
-    /// Something from a fixture or a new object, which is surely no part of the real cards.
+    /// Something from a fixture or a new object, which is certainly no part of the real cards.
     Apart,
     /// The real cards, or a part of them.
     Real(Real),
     /// A condition on the real cards, such as `card.cost == 2`. Asserting it makes it a fact about the test.
     Test(Vec<Condition>),
     Lambda {
-        node: Node<'t>,
+        node: JavaNode<'t>,
         scope: usize,
     },
     /// A method reference.
@@ -36,7 +35,7 @@ pub enum Symbol<'t> {
     Unknown,
 }
 
-/// Something that one call of the loader has given.
+/// A value that comes from one call of the game's loader.
 #[derive(Clone, Debug)]
 pub struct Real {
     pub load: usize,
@@ -192,4 +191,14 @@ impl CardPart {
     pub fn effect(&self, index: usize) -> Self {
         Self { path: FieldPath { effect: Some(index), key: String::new(), ..self.path.clone() }, ..self.clone() }
     }
+}
+
+pub enum Flow<'t> {
+    Next,
+    /// A return, or the value of a switch.
+    Return(Symbol<'t>),
+    Break,
+    Continue,
+    /// There may have been a `return` or `break`, so what follows may not run.
+    Unsure,
 }

@@ -2,48 +2,45 @@
 
 use std::collections::BTreeSet;
 
-use tree_sitter::Node;
-
 use super::expression::Writer;
 use super::page::{CONTINUATION, FLUSH, Gap, GapKind, Indent};
-use crate::java::tree::{children, is_comment, parts};
+use crate::java::node::{JavaNode, children, is_comment, parts};
 
 /// A chain is not broken after a start of at most this many columns.
 const SHORT_START: usize = 4;
 const STREAM_STARTS: [&str; 3] = ["stream", "parallelStream", "toBuilder"];
 
 /// A name in a chain, with the arguments and indexes after it.
-struct Link<'n, 't> {
+struct Link<'t> {
     name: &'t str,
-    arguments: Option<Node<'n>>,
-    indexes: Vec<Node<'n>>,
+    arguments: Option<JavaNode<'t>>,
+    indexes: Vec<JavaNode<'t>>,
     /// Of the chain up to here.
     length: usize,
 }
 
 impl<'t> Writer<'t> {
-    /// Writes nothing when it returns nothing.
-    pub fn chain(&mut self, node: Node<'_>) -> Option<()> {
+    /// Writes a chain. If it returns `None`, it has written nothing.
+    pub fn chain(&mut self, node: JavaNode<'t>) -> Option<()> {
         let (mut links, mut indexes, mut rest) = (Vec::new(), Vec::new(), Some(node));
         while let Some(part) = rest {
-            let field = |name: &str| part.child_by_field_name(name);
-            if field("type_arguments").is_some() || children(part).any(is_comment) {
+            if part.field("type_arguments").is_some() || children(part).any(is_comment) {
                 return None;
             }
             let name = match part.kind() {
                 "array_access" => {
-                    indexes.insert(0, field("index")?);
-                    rest = field("array");
+                    indexes.insert(0, part.field("index")?);
+                    rest = part.field("array");
                     continue;
                 }
-                "method_invocation" => field("name")?,
-                "field_access" => field("field")?,
+                "method_invocation" => part.field("name")?,
+                "field_access" => part.field("field")?,
                 "identifier" | "this" | "super" => part,
                 _ => break,
             };
             let (indexes, length) = (std::mem::take(&mut indexes), part.byte_range().len());
-            links.push(Link { name: self.source(name), arguments: field("arguments"), indexes, length });
-            rest = field("object");
+            links.push(Link { name: name.text(), arguments: part.field("arguments"), indexes, length });
+            rest = part.field("object");
         }
         links.reverse();
         if links.is_empty() || !indexes.is_empty() {
@@ -67,7 +64,7 @@ impl<'t> Writer<'t> {
         Some(())
     }
 
-    fn plain_links(&mut self, links: &[Link<'_, '_>], has_start: bool) {
+    fn plain_links(&mut self, links: &[Link<'t>], has_start: bool) {
         self.page.open(if has_start { FLUSH } else { CONTINUATION });
         let mut length = if has_start { SHORT_START } else { 0 };
         for (index, link) in links.iter().enumerate() {
@@ -81,7 +78,7 @@ impl<'t> Writer<'t> {
             }
             self.page.text(link.name);
             let is_short_call = !follows_dot && links.len() > 1 && link.name.len() <= SHORT_START;
-            match link.arguments.map(|list| parts(list).collect::<Vec<Node<'_>>>()).as_deref() {
+            match link.arguments.map(|list| parts(list).collect::<Vec<JavaNode<'_>>>()).as_deref() {
                 Some(&[only]) if is_short_call && link.indexes.is_empty() => {
                     self.page.text("(");
                     self.expression(only);
@@ -94,7 +91,7 @@ impl<'t> Writer<'t> {
         self.page.close();
     }
 
-    fn prefixed_links(&mut self, links: &[Link<'_, '_>], has_start: bool, mut prefixes: BTreeSet<usize>) {
+    fn prefixed_links(&mut self, links: &[Link<'t>], has_start: bool, mut prefixes: BTreeSet<usize>) {
         let goes_on = prefixes.last().is_some_and(|&last| last + 1 < links.len());
         let in_prefix = if links.iter().any(Link::starts_stream) { GapKind::Together } else { GapKind::Filling };
         self.page.open(CONTINUATION);
@@ -117,7 +114,7 @@ impl<'t> Writer<'t> {
         self.page.close();
     }
 
-    fn after_name(&mut self, link: &Link<'_, '_>, indent: Indent) {
+    fn after_name(&mut self, link: &Link<'t>, indent: Indent) {
         if let Some(arguments) = link.arguments {
             self.arguments(arguments, indent);
         }
@@ -132,7 +129,7 @@ impl<'t> Writer<'t> {
     }
 }
 
-impl Link<'_, '_> {
+impl Link<'_> {
     fn is_call(&self) -> bool {
         self.arguments.is_some() && self.indexes.is_empty()
     }
@@ -143,7 +140,7 @@ impl Link<'_, '_> {
 }
 
 /// The links that end a part of the chain which stays on one line if it can.
-fn prefixes(links: &[Link<'_, '_>], has_start: bool) -> BTreeSet<usize> {
+fn prefixes(links: &[Link<'_>], has_start: bool) -> BTreeSet<usize> {
     let mut prefixes: BTreeSet<usize> = static_member(links).into_iter().collect();
     let calls: Vec<usize> = (0..links.len()).filter(|&index| links[index].is_call()).collect();
     if let [only] = calls[..]
@@ -159,10 +156,10 @@ fn prefixes(links: &[Link<'_, '_>], has_start: bool) -> BTreeSet<usize> {
 }
 
 /// The `of` in `java.util.Set.of`, going by letter case.
-fn static_member(links: &[Link<'_, '_>]) -> Option<usize> {
+fn static_member(links: &[Link<'_>]) -> Option<usize> {
     let names = links.iter().position(|link| link.arguments.is_some() || !link.indexes.is_empty());
     let links = &links[..names.map_or(links.len(), |last| last + 1)];
-    let is_class = |link: &Link<'_, '_>| {
+    let is_class = |link: &Link<'_>| {
         link.name.starts_with(char::is_uppercase) && (link.name.len() == 1 || link.name.contains(char::is_lowercase))
     };
     let class =

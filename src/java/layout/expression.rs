@@ -1,9 +1,7 @@
 //! Where an expression may be broken.
 
-use tree_sitter::Node;
-
 use super::page::{CONTINUATION, FLUSH, Gap, GapKind, Indent, Page};
-use crate::java::tree::{children, descendants, is_comment, parts};
+use crate::java::node::{JavaNode, children, descendants, is_comment, parts};
 
 /// Items that are all shorter than this fill their lines; others get a line each.
 const SHORT_ITEM: usize = 10;
@@ -22,52 +20,47 @@ impl<'t> Writer<'t> {
         Self { text, page: Page::new(), depth: 0 }
     }
 
-    pub fn source(&self, node: Node<'_>) -> &'t str {
-        &self.text[node.byte_range()]
-    }
-
-    pub fn expression(&mut self, node: Node<'_>) {
+    pub fn expression(&mut self, node: JavaNode<'t>) {
         self.depth += 1;
         let is_known = self.depth <= MAX_DEPTH && !children(node).any(is_comment) && self.known(node).is_some();
         if !is_known {
-            self.page.text(self.source(node));
+            self.page.text(node.text());
         }
         self.depth -= 1;
     }
 
-    /// Writes nothing when it returns nothing.
-    fn known(&mut self, node: Node<'_>) -> Option<()> {
-        let field = |name: &str| node.child_by_field_name(name);
+    /// Writes an expression of a kind that we know. If it returns `None`, it has written nothing.
+    fn known(&mut self, node: JavaNode<'t>) -> Option<()> {
         match node.kind() {
             "method_invocation" | "field_access" | "array_access" => self.chain(node)?,
             "object_creation_expression" if parts(node).count() == 2 => {
-                let (class, arguments) = (field("type")?, field("arguments")?);
-                self.page.text(&format!("new {}", self.source(class)));
+                let (class, arguments) = (node.field("type")?, node.field("arguments")?);
+                self.page.text(&format!("new {}", class.text()));
                 self.arguments(arguments, CONTINUATION);
             }
             "array_creation_expression" => {
-                let items = field("value")?;
+                let items = node.field("value")?;
                 self.page.text(&format!("{} ", self.text[node.start_byte()..items.start_byte()].trim_end()));
                 self.expression(items);
             }
             "array_initializer" => self.array(node)?,
             "lambda_expression" => {
-                let (parameters, body) = (field("parameters")?, field("body")?);
-                self.page.text(&format!("{} ->", self.source(parameters)));
+                let (parameters, body) = (node.field("parameters")?, node.field("body")?);
+                self.page.text(&format!("{} ->", parameters.text()));
                 match body.kind() {
-                    "block" => self.page.text(&format!(" {}", self.source(body))),
+                    "block" => self.page.text(&format!(" {}", body.text())),
                     _ => self.continuation(body),
                 }
             }
             "assignment_expression" => {
-                let (left, operator, right) = (field("left")?, field("operator")?, field("right")?);
-                self.page.text(&format!("{} {}", self.source(left), self.source(operator)));
+                let (left, operator, right) = (node.field("left")?, node.field("operator")?, node.field("right")?);
+                self.page.text(&format!("{} {}", left.text(), operator.text()));
                 self.continuation(right);
             }
             "binary_expression" => self.operations(node)?,
             "unary_expression" => {
-                let (operator, operand) = (field("operator")?, field("operand")?);
-                self.page.text(self.source(operator));
+                let (operator, operand) = (node.field("operator")?, node.field("operand")?);
+                self.page.text(operator.text());
                 self.expression(operand);
             }
             "parenthesized_expression" => {
@@ -81,11 +74,11 @@ impl<'t> Writer<'t> {
         Some(())
     }
 
-    pub fn arguments(&mut self, list: Node<'_>, indent: Indent) {
-        let arguments: Vec<Node<'_>> = parts(list).collect();
+    pub fn arguments(&mut self, list: JavaNode<'t>, indent: Indent) {
+        let arguments: Vec<JavaNode<'t>> = parts(list).collect();
         self.page.open(indent);
         self.page.text("(");
-        let inside: Vec<Node<'_>> = children(list).filter(|child| !matches!(child.kind(), "(" | ")")).collect();
+        let inside: Vec<JavaNode<'t>> = children(list).filter(|child| !matches!(child.kind(), "(" | ")")).collect();
         if inside.iter().copied().any(is_comment) {
             self.commented_items(list, &inside);
         } else if let [format, rest @ ..] = &arguments[..] {
@@ -105,7 +98,7 @@ impl<'t> Writer<'t> {
         self.page.close();
     }
 
-    fn items(&mut self, items: &[Node<'_>]) {
+    fn items(&mut self, items: &[JavaNode<'t>]) {
         self.page.open(FLUSH);
         let gap = gap_between(items);
         for (index, &item) in items.iter().enumerate() {
@@ -119,8 +112,8 @@ impl<'t> Writer<'t> {
     }
 
     /// Arguments with their commas and comments. A comment stays on the line of what it follows.
-    fn commented_items(&mut self, list: Node<'_>, inside: &[Node<'_>]) {
-        let arguments: Vec<Node<'_>> = parts(list).collect();
+    fn commented_items(&mut self, list: JavaNode<'t>, inside: &[JavaNode<'t>]) {
+        let arguments: Vec<JavaNode<'t>> = parts(list).collect();
         let between = gap_between(&arguments);
         let (mut next_gap, mut previous_end) = (Some(Gap::together("")), list.start_byte() + 1);
         for &child in inside {
@@ -138,7 +131,7 @@ impl<'t> Writer<'t> {
                 self.page.open(FLUSH);
             }
             if is_comment(child) {
-                self.page.text(self.source(child).trim_end())
+                self.page.text(child.text().trim_end())
             } else {
                 self.expression(child)
             }
@@ -159,8 +152,8 @@ impl<'t> Writer<'t> {
         }
     }
 
-    fn array(&mut self, node: Node<'_>) -> Option<()> {
-        let items: Vec<Node<'_>> = parts(node).collect();
+    fn array(&mut self, node: JavaNode<'t>) -> Option<()> {
+        let items: Vec<JavaNode<'t>> = parts(node).collect();
         let has_trailing_comma = items.last()?.next_sibling().is_some_and(|next| next.kind() == ",");
         self.page.open(Indent::Always(BLOCK));
         self.page.text("{");
@@ -174,8 +167,8 @@ impl<'t> Writer<'t> {
     }
 
     /// Operators of one precedence are broken as one row.
-    fn operations(&mut self, node: Node<'_>) -> Option<()> {
-        let operator_of = |node: Node<'_>| Some(self.source(node.child_by_field_name("operator")?));
+    fn operations(&mut self, node: JavaNode<'t>) -> Option<()> {
+        let operator_of = |node: JavaNode<'t>| Some(node.field("operator")?.text());
         let last = operator_of(node)?;
         let is_alike =
             |other: &str| other == last || PRECEDENCE.iter().any(|row| row.contains(&last) && row.contains(&other));
@@ -184,9 +177,9 @@ impl<'t> Writer<'t> {
             && !children(left).any(is_comment)
             && let Some(operator) = operator_of(left).filter(|operator| is_alike(operator))
         {
-            operands.push(left.child_by_field_name("right")?);
+            operands.push(left.field("right")?);
             operators.push(operator);
-            left = left.child_by_field_name("left")?;
+            left = left.field("left")?;
         }
         let gap = gap_between(&[&operands[..], &[left]].concat());
         self.page.open(CONTINUATION);
@@ -200,7 +193,7 @@ impl<'t> Writer<'t> {
         Some(())
     }
 
-    fn continuation(&mut self, node: Node<'_>) {
+    fn continuation(&mut self, node: JavaNode<'t>) {
         self.page.open(CONTINUATION);
         self.page.gap(Gap::together(" "));
         self.expression(node);
@@ -208,29 +201,29 @@ impl<'t> Writer<'t> {
     }
 
     /// Text with a `%` or a `{0}` gets a line to itself, as the pattern for the other arguments.
-    fn is_format_string(&self, node: Node<'_>) -> bool {
-        let is_literal = descendants(node).filter(Node::is_named).all(|part| {
+    fn is_format_string(&self, node: JavaNode<'t>) -> bool {
+        let is_literal = descendants(node).filter(|part| part.is_named()).all(|part| {
             matches!(part.kind(), "string_literal" | "string_fragment" | "escape_sequence" | "binary_expression")
         });
         let has_slot = |part: &[u8]| matches!(part, [b'{', b'0'..=b'9', b'}']);
-        is_literal && (self.source(node).contains('%') || self.source(node).as_bytes().windows(3).any(has_slot))
+        is_literal && (node.text().contains('%') || node.text().as_bytes().windows(3).any(has_slot))
     }
 }
 
-fn gap_between(items: &[Node<'_>]) -> Gap {
+fn gap_between(items: &[JavaNode<'_>]) -> Gap {
     let are_short = items.iter().all(|&item| length_with_comments(item) < SHORT_ITEM);
     Gap::new(if are_short { GapKind::Filling } else { GapKind::Together }, " ")
 }
 
 /// Whether it is a comment that follows code on its line, rather than leading up to code.
-fn trails(node: Node<'_>) -> bool {
-    let on_line = |before: &Node<'_>| before.end_position().row == node.start_position().row;
-    let mut before = std::iter::successors(node.prev_sibling(), Node::prev_sibling).take_while(on_line);
+fn trails(node: JavaNode<'_>) -> bool {
+    let on_line = |before: &JavaNode<'_>| before.end_position().row == node.start_position().row;
+    let mut before = std::iter::successors(node.prev_sibling(), |node| node.prev_sibling()).take_while(on_line);
     is_comment(node) && before.any(|before| !is_comment(before))
 }
 
-fn length_with_comments(item: Node<'_>) -> usize {
-    let leads = |node: &Node<'_>| is_comment(*node) && (node.kind() == "block_comment" || !trails(*node));
+fn length_with_comments(item: JavaNode<'_>) -> usize {
+    let leads = |node: &JavaNode<'_>| is_comment(*node) && (node.kind() == "block_comment" || !trails(*node));
     let first = std::iter::successors(Some(item), |node| node.prev_sibling().filter(leads)).last().unwrap_or(item);
     let last = std::iter::successors(Some(item), |node| node.next_sibling().filter(|next| trails(*next)))
         .last()

@@ -7,11 +7,11 @@ use tower_lsp::lsp_types::Url;
 
 use super::edits::{snippet_text, text_edit};
 use super::positions::Positions;
-use crate::edit::{Change, EditIntent, FileEdit};
-use crate::files::{ensure_movable, file_name};
+use crate::edit::{Change, EditIntent, FileEdit, edits_in_other_files, warn_of_doubts};
+use crate::files::ensure_movable;
 use crate::lsp::related_files::{AppliedEdit, Fingerprint};
 use crate::lsp::view::{Editor, FileView, View};
-use crate::syntax::Edit;
+use crate::syntax::{Edit, file_name};
 
 /// The id of the annotation on an edit that the author must confirm.
 const DOUBT: &str = "doubt";
@@ -49,10 +49,10 @@ pub fn prepare_edit(
 ) -> Result<Option<PreparedEdit>, String> {
     let mut builder = Builder::default();
     builder.add_own_edits(file, cards, &change.edits);
-    let others = cards.map(|cards| change.edits_in_other_files(cards.document.facts())).unwrap_or_default();
+    let others = cards.map(|cards| edits_in_other_files(change, cards.document.facts())).unwrap_or_default();
     builder.add_other_files(file.editor, &others)?;
     builder.add_moves(change)?;
-    builder.follow_ups.extend(EditIntent::warn_of_doubts(&others).filter(|_| !file.editor.support.confirms_edits));
+    builder.follow_ups.extend(warn_of_doubts(&others).filter(|_| !file.editor.support.confirms_edits));
     builder.follow_ups.extend(change.intents.iter().filter(|intent| intent.is_follow_up()).cloned());
     Ok(builder.finish(label, file))
 }

@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::{MessageType, Url};
 use super::apply_edit::apply_edit;
 use super::run_tests::{run_if_saved, run_once_saved};
 use crate::edit::FileEdit;
-use crate::files::{SourceFile, real_path};
+use crate::files::real_path;
 use crate::game_tests::{Accepted, NewValue, NewValueKind, RunGoal};
 use crate::ide::log_of_results;
 use crate::lsp::backend::Backend;
@@ -20,7 +20,7 @@ use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
 use crate::lsp::view::{Editor, View};
 use crate::model::counted;
-use crate::syntax::{Span, edits_between, line_end_of, with_line_end, word_edits_between};
+use crate::syntax::{SourceFile, Span, edits_between, line_end_of, with_line_end, word_edits_between};
 
 pub const TITLE: &str = "Accept the new results";
 

@@ -5,13 +5,14 @@ use tokio::task::JoinHandle;
 use tower_lsp::lsp_types::request::{ApplyWorkspaceEdit, Request};
 use tower_lsp::lsp_types::{ApplyWorkspaceEditResponse, MessageType, Url};
 
+use crate::assets::make_placeholder;
 use crate::edit::EditIntent;
-use crate::files::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::PreparedEdit;
 use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::AppliedEdit;
 use crate::lsp::state::State;
+use crate::syntax::file_name;
 
 /// `workspace/applyEdit` with raw JSON, which can hold snippets.
 enum RawApplyEdit {}
@@ -83,7 +84,7 @@ pub fn follow_up_notes(backend: &Backend, title: &str, cards: &Url, intents: &[E
         let (kind, text) = match intent {
             EditIntent::Tell(text) => (NoteKind::Done, text.clone()),
             EditIntent::Warn(text) => (NoteKind::Open, text.clone()),
-            EditIntent::Placeholder(path) if let Err(reason) = make_placeholder(backend, cards, path) => {
+            EditIntent::Placeholder(path) if let Err(reason) = create_placeholder(backend, cards, path) => {
                 (NoteKind::Open, reason)
             }
             _ => continue,
@@ -93,9 +94,9 @@ pub fn follow_up_notes(backend: &Backend, title: &str, cards: &Url, intents: &[E
     NoteList { title: title.into(), notes, is_about_tests: false }
 }
 
-pub fn make_placeholder(backend: &Backend, cards: &Url, texture_path: &str) -> Result<(), String> {
+pub fn create_placeholder(backend: &Backend, cards: &Url, texture_path: &str) -> Result<(), String> {
     let mut state = backend.state();
-    state.view(cards).map_or(Ok(()), |view| view.document.facts().make_placeholder(texture_path))?;
+    state.view(cards).map_or(Ok(()), |view| make_placeholder(view.document.facts(), texture_path))?;
     state.files_changed([]);
     backend.state_changed.notify_one();
     Ok(())

@@ -12,7 +12,7 @@ use super::project_commands::project_actions;
 use super::test_controls::{accept_action, run_actions};
 use crate::document::{Document, LocatedFinding};
 use crate::git::HandEdits;
-use crate::ide::{self, Action, ActionKind, Demand};
+use crate::ide::{self, Action, ActionKind, AssistContext, Demand, UPDATE_ASSISTS};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::code_action::{ActionSite, attach_edit, code_action, kind_name};
 use crate::lsp::convert::commands::DeferredAction;
@@ -156,8 +156,11 @@ pub async fn build_deferred(
     let view = state.view(&cards).ok_or_else(Error::content_modified)?;
     let assist = || {
         let demand = |kind: ActionKind| if kind_name(kind) == deferred.kind { Demand::Now } else { Demand::No };
-        let actions =
-            ide::actions(&view.working_copy(), view.positions().span(deferred.range), view.abilities(), demand);
+        let actions = ide::actions(
+            AssistContext::new(&view.working_copy(), view.positions().span(deferred.range), view.abilities()),
+            UPDATE_ASSISTS,
+            demand,
+        );
         actions.into_iter().find(|action| action.fix.id == deferred.id)
     };
     let nothing = || String::from("There is nothing that this action can change");
@@ -195,7 +198,8 @@ fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action
     let wanted = |kind: ActionKind| {
         if is_menu_of_card && kind.is_on_whole_file() { Demand::No } else { demand(view.support(), params, kind) }
     };
-    let mut actions = ide::actions(&view.working_copy(), span, view.abilities(), wanted);
+    let mut actions =
+        ide::actions(AssistContext::new(&view.working_copy(), span, view.abilities()), UPDATE_ASSISTS, wanted);
     if view.support().is_lsp4ij && demand(view.support(), params, ActionKind::Rewrite) != Demand::No {
         add_intentions(view, span, &mut actions);
     }
@@ -255,7 +259,7 @@ fn add_intentions(view: View<'_>, span: Span, actions: &mut Vec<Action>) {
     if ide::findings_at(document, span, Fixes::Skip).is_empty() {
         actions.retain(|action| action.kind != ActionKind::QuickFix);
     }
-    for action in ide::card_actions(&view.working_copy(), span, view.abilities()) {
+    for action in ide::card_actions(AssistContext::new(&view.working_copy(), span, view.abilities()), UPDATE_ASSISTS) {
         if !actions.iter().any(|shown| (shown.fix.id, &shown.fix.change) == (action.fix.id, &action.fix.change)) {
             let kind = if action.kind == ActionKind::QuickFix { ActionKind::Rewrite } else { action.kind };
             actions.push(Action { kind, is_preferred: false, ..action });

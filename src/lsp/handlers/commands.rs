@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType, Url};
 
-use super::apply_edit::{apply_edit, follow_up, make_placeholder, why_outdated};
+use super::apply_edit::{apply_edit, create_placeholder, follow_up, why_outdated};
 use super::code_actions::build_deferred;
 use super::{card_commands, merge, project_commands, run_tests, test_controls, undo_accept};
 use crate::edit::{Change, EditIntent};
@@ -78,7 +78,7 @@ async fn apply_action(backend: &Backend, argument: ActionArgument) -> Result<Vec
 
 fn run_intents(backend: &Backend, IntentsArgument { uri, intents }: IntentsArgument) -> Result<()> {
     if let [EditIntent::Placeholder(texture_path)] = &intents[..] {
-        return make_placeholder(backend, &uri, texture_path).map_err(request_failed);
+        return create_placeholder(backend, &uri, texture_path).map_err(request_failed);
     }
     let state = backend.state();
     let Some(view) = state.view(&uri) else { return Ok(()) };

@@ -10,7 +10,6 @@ use anyhow::{Context, Result, bail};
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::accept_results::offer_results;
-use crate::files::file_name;
 use crate::game_tests::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions, TestRun, TestSession};
 use crate::ide::TestResults;
 use crate::lsp::backend::Backend;
@@ -19,6 +18,7 @@ use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::{RunningTask, Stage};
 use crate::lsp::view::View;
 use crate::process::Progress;
+use crate::syntax::file_name;
 
 const OPTIONS: TestOptions =
     TestOptions { since: None, all: false, time_limit: DEFAULT_TIME_LIMIT, expects_more: true };

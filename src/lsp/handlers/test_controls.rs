@@ -71,7 +71,7 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
         let can_accept = results.is_some_and(|results| results.can_be_accepted(card));
         let accept = can_accept.then(|| command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri));
         let range = view.positions().range(place_of(view, card));
-        let first = if results.is_some_and(|results| results.failed_tests() > 0) {
+        let first = if results.is_some_and(|results| results.report.failed > 0) {
             Command::new(title, SHOW_FAILURES.into(), Some(vec![json!(view.file.uri), json!(card)]))
         } else {
             command_on(&title, RUN_TESTS, view.file.uri)

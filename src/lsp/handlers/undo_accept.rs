@@ -4,12 +4,12 @@ use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::accept_results::{NewText, write_tests};
 use super::run_tests::cards_meant;
-use crate::files::file_name;
 use crate::game_tests::RunGoal;
 use crate::lsp::backend::Backend;
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
 use crate::lsp::view::View;
+use crate::syntax::file_name;
 
 pub const TITLE: &str = "Undo the accepted results";
 

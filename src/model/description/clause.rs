@@ -1,6 +1,6 @@
-//! Reads each clause of a text: its verb, effect, amount, turns, hits and target.
+//! Reads each clause of a description: its verb, effect, amount, turns, hits and target.
 //!
-//! Each word must have a part in it. One that has none is kept as unknown, so that no effect is wrong in silence.
+//! Every word must fill one of those roles. Any other word is recorded as unknown, so that callers can report it.
 
 use std::ops::Range;
 
@@ -9,20 +9,20 @@ use super::phrases::{self, PLAYER};
 use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
 use super::statements::Statement;
 use super::words::Sentence;
-use crate::model::{DurationRule, EffectKind, ValueRole};
+use crate::model::vocabulary::{DurationRule, EffectKind, ValueRole};
 
-/// Nobody starts flavour with one of these and a number, so such a clause counts even with unknown words.
+/// Flavour text never starts with one of these and a number, so such a clause counts even with unknown words.
 const PLAIN_VERBS: &[&str] = &[
     "deal", "apply", "inflict", "gain", "restore", "recover", "regain", "heal", "reduce", "remove", "strip", "shred",
     "sunder", "destroy", "cleanse",
 ];
 const MAX_HITS: usize = 16;
 
-/// A clause while its words are being accounted for.
+/// A clause that is being read.
 struct Clause<'s> {
     sentence: &'s Sentence,
     words: Range<usize>,
-    /// The places of the words that have no part yet.
+    /// The indexes of the words that have no role yet.
     left: Vec<usize>,
 }
 
@@ -44,7 +44,8 @@ pub fn statements<'a>(sentences: &[Sentence], kinds: &[&'a EffectKind]) -> Vec<S
     found
 }
 
-/// A part that only says when, how often or what is ignored stays with its neighbour.
+/// Splits a sentence at commas and conjunctions. A part that only gives a time, a number of hits or what is ignored is
+/// joined to its neighbour.
 fn clauses(sentence: &Sentence) -> impl Iterator<Item = Clause<'_>> {
     let is_addition = |part: &Range<usize>| {
         part.clone().all(|index| {
@@ -119,7 +120,7 @@ impl Clause<'_> {
             .map(|words| words.start);
 
         let verbs = || self.left.iter().copied().filter(|&index| verb_of(sentence, index).is_some());
-        // "Armour is reduced" goes by its second verb.
+        // In "Armour is reduced", the second verb is the one that counts.
         let own_verb = verbs().find(|&index| verb_of(sentence, index + 1).is_none());
         let is_listed = own_verb.is_none() && previous.is_some_and(|previous| previous.words.end + 2 >= start);
         let verb_at = own_verb.or(previous.filter(|_| is_listed).and_then(|previous| previous.verb));
@@ -185,7 +186,7 @@ impl Clause<'_> {
         })
     }
 
-    /// As "The enemy takes" and a bare "Does" have, but not "That is" or "Strength adds".
+    /// Whether the verb's subject is the player, an enemy or absent. It is not in "That is" or "Strength adds".
     fn has_plain_subject(&self, verb: usize) -> bool {
         let is_subject = |index: usize| {
             matches!(self.sentence.role(index), WordRole::Player | WordRole::Enemy | WordRole::Enemies)
@@ -230,18 +231,11 @@ impl Clause<'_> {
             let health = self.left.iter().find(|&&index| matches!(sentence.word(index), "health" | "hp" | "life"));
             found.extend(health.copied().zip(by_name("DAMAGE")));
         }
-        // "Pierce for 4 damage" and "Block 4 damage" go by their other word. "Deal 4 poison damage" does so if it lasts.
+        // In "Pierce for 4 damage" and "Block 4 damage", the other word names the effect. In "Deal 4 poison damage" it
+        // does so only if the effect lasts.
         let is_more_exact =
             |kind: &EffectKind| verb != Some(Verb::Hurt) || kind.duration == DurationRule::None || is_lasting;
-        found.sort_by_key(|(_, kind)| {
-            if is_damage(kind) {
-                1
-            } else if is_more_exact(kind) {
-                0
-            } else {
-                2
-            }
-        });
+        found.sort_by_key(|(_, kind)| (!is_damage(kind) && !is_more_exact(kind), is_damage(kind)));
         // "Hit for 6" and "Deal 6" name no effect.
         let is_bare_hit = mentions.iter().all(|mention| mention.effects.is_empty())
             && amount.is_some_and(|amount| {
@@ -327,7 +321,7 @@ impl Clause<'_> {
     }
 }
 
-/// It is not in "2 enemies", or in a numbered rule such as "2 Deal damage".
+/// Whether a number may be an effect's amount. It is not in "2 enemies", or in a numbered rule such as "2 Deal damage".
 fn may_be_amount(sentence: &Sentence, number: usize) -> bool {
     match sentence.role(number + 1) {
         WordRole::Verb(Verb::Hurt | Verb::Give) => number > 0,

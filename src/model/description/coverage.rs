@@ -1,12 +1,15 @@
-//! What a description says of its card as a whole: effects that it invents or omits, and whom they hit.
+//! Compares a description with its card as a whole: the effects that it invents or omits, and the targets that it
+//! names.
 
 use super::lexicon::{Verb, WordRole};
 use super::phrases::{self, Meaning};
+use super::reading::{NumberMatch, Reading};
 use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
 use super::statements::Statement;
 use super::words::Sentence;
-use super::{NumberMatch, Reading, Stats};
-use crate::model::{DurationRule, Quantity, Vocabulary, is_built_in};
+use crate::model::builtin::is_built_in;
+use crate::model::card::{Quantity, Stats};
+use crate::model::vocabulary::{DurationRule, Vocabulary};
 use crate::syntax::{Edit, Span};
 
 /// Words that suggest a rule. A sentence with one of them may give an effect in words that we do not know.
@@ -15,13 +18,13 @@ const SIGNS_OF_A_RULE: &[&str] = &[
     "enemy", "enemies", "foe", "foes", "target", "targets", "turn", "turns", "round", "rounds", "combat", "%", "twice",
     "again", "also", "yourself", "weak", "weaken", "weakens", "weakened", "expose", "exposed", "venom", "ailments",
 ];
-/// A sentence with one of these already says whom it hits.
+/// A sentence with one of these words already names its target.
 const SIGNS_OF_A_TARGET: &[&str] =
     &["enemy", "enemies", "foe", "foes", "target", "targets", "all", "everyone", "it", "its", "them", "their"];
-/// Everyday words, which may also say what an effect does that we do not know. "Poison" and "Block" are the game's own.
+/// Effects whose words are everyday English, and so may also describe an effect type that we do not know.
 const EVERYDAY_EFFECTS: &[&str] = &["DAMAGE", "PIERCE", "HEAL", "CLEANSE"];
 const SIGNS_OF_PIERCING: &[&str] = &["block", "armo", "ignor", "bypass", "through"];
-/// A phrase for whom an effect hits, and the one for the other target.
+/// Each phrase for a target, with the phrase for the other target.
 const ALL_TO_ONE: &[(&str, &str)] = &[
     ("all enemies '", "an enemy's"),
     ("all enemies", "an enemy"),
@@ -46,7 +49,7 @@ pub struct EffectCoverage<'a> {
     pub effects: &'a [Stats<'a>],
     pub target: Option<&'a str>,
     pub reading: Reading<'a>,
-    /// Those that are certain, each with the effects that it gives.
+    /// The statements that are certainly rules, each with the card's effects that it gives.
     pub statements: Vec<Statement<'a>>,
 }
 
@@ -55,7 +58,7 @@ impl<'a> EffectCoverage<'a> {
         Self::after_losing(&[], text, effects, target, vocabulary)
     }
 
-    /// For a text that is known to have been written for the `lost` effects too.
+    /// Like [`Self::new`], for a text that was also written for the `lost` effects, which the card no longer has.
     pub(super) fn after_losing(
         lost: &[&str],
         text: &'a str,
@@ -78,7 +81,7 @@ impl<'a> EffectCoverage<'a> {
         Self { text, effects, target, statements, reading }
     }
 
-    /// The words by which a statement gives another number of hits than the card has, and how many it has.
+    /// If a statement gives the wrong number of hits, returns the words that say so and the right number.
     pub fn wrong_hits(&self, statement: &Statement<'_>) -> Option<(Span, usize)> {
         let ((said, words), kind) = (statement.hits?, self.effects[*statement.effects.first()?].kind);
         let count = self.effects.iter().filter(|stats| stats.kind == kind).count();
@@ -87,13 +90,10 @@ impl<'a> EffectCoverage<'a> {
         // Other words may give the rest of the hits.
         let is_alone = || {
             let is_same = |stats: &Stats<'_>| stats.kind != kind || *stats == self.effects[statement.effects[0]];
+            let is_in_statement = |matched: &NumberMatch| self.statement_at(matched.sentence, matched.word).is_some();
             self.statements.iter().filter(|other| other.kind == statement.kind).count() == 1
                 && self.effects.iter().all(is_same)
-                && self
-                    .reading
-                    .matches
-                    .iter()
-                    .all(|matched| self.statement_at(matched.sentence, matched.word).is_some())
+                && self.reading.matches.iter().all(is_in_statement)
                 && !self.has_other_rules()
         };
         let is_wrong = said > count || (said < count && is_alone());
@@ -125,11 +125,8 @@ impl<'a> EffectCoverage<'a> {
             |&effect: &usize| self.effects[effect].kind.name != statement.kind.name && !self.reading.names(effect);
         let effect = statement.effects.first().copied().filter(is_loose)?;
         let sentence = &self.reading.sentences[statement.sentence];
-        let is_bare = statement
-            .words
-            .clone()
-            .skip(3)
-            .all(|word| matches!(sentence.word(word), "to" | "all" | "an" | "enemy" | "enemies"));
+        let is_target = |word: usize| matches!(sentence.word(word), "to" | "all" | "an" | "enemy" | "enemies");
+        let is_bare = statement.words.clone().skip(3).all(is_target);
         let is_hint = |index: usize, word: usize| {
             let text = self.reading.sentences[index].word(word);
             SIGNS_OF_PIERCING.iter().any(|sign| text.contains(sign)) && self.statement_at(index, word).is_none()
@@ -149,18 +146,14 @@ impl<'a> EffectCoverage<'a> {
         let mut edits = Vec::new();
         for (index, sentence) in self.reading.sentences.iter().enumerate() {
             for word in 0..sentence.words.len() {
-                let found = phrases
-                    .iter()
-                    .find_map(|&(wrong, right)| Some((phrases::phrase_len(sentence, word, wrong)?, right)));
+                let phrase_at = |&(wrong, right)| Some((phrases::phrase_len(sentence, word, wrong)?, right));
+                let found = phrases.iter().find_map(phrase_at);
                 let Some((len, right)) = found else { continue };
                 let is_whole = right.ends_with("'s")
                     || phrases::ends_statement(sentence, word + len)
                     || sentence.word(word + len) == "'";
                 if is_whole && self.is_aimed_at(index, word) {
-                    edits.push(Edit::replace(
-                        Span::new(sentence.words[word].span.start, sentence.words[word + len - 1].span.end),
-                        right,
-                    ));
+                    edits.push(Edit::replace(sentence.span_of(word..word + len), right));
                 }
             }
         }
@@ -178,11 +171,8 @@ impl<'a> EffectCoverage<'a> {
             // "Apply 2 Poison to all enemies for 3 turns", "Deal 2 damage to all enemies, ignoring Block".
             let is_afterthought = |&word: &usize| matches!(sentence.word(word), "for" | "over" | "," | "(");
             let end = last.words.clone().skip(2).find(is_afterthought).unwrap_or(last.words.end);
-            let lead = if last.verb.is_some_and(|verb| sentence.role(verb) == WordRole::Verb(Verb::Remove)) {
-                "on"
-            } else {
-                "to"
-            };
+            let removes = last.verb.is_some_and(|verb| sentence.role(verb) == WordRole::Verb(Verb::Remove));
+            let lead = if removes { "on" } else { "to" };
             edits.push(Edit::insert(sentence.words[end - 1].span.end, format!(" {lead} all enemies")));
         }
         edits
@@ -197,13 +187,10 @@ impl<'a> EffectCoverage<'a> {
 
     /// The effects that no statement and no number gives.
     pub(super) fn unstated(&self) -> impl Iterator<Item = usize> {
-        (0..self.effects.len()).filter(|&effect| {
+        let matches = || self.reading.matches.iter().filter(|matched| !self.is_invented(matched.span));
+        (0..self.effects.len()).filter(move |&effect| {
             !self.statements.iter().any(|statement| statement.effects.contains(&effect))
-                && !self
-                    .reading
-                    .matches
-                    .iter()
-                    .any(|matched| matched.effect == effect && !self.is_invented(matched.span))
+                && !matches().any(|matched| matched.effect == effect)
         })
     }
 
@@ -215,18 +202,17 @@ impl<'a> EffectCoverage<'a> {
     fn is_aimed_at(&self, index: usize, word: usize) -> bool {
         let sentence = &self.reading.sentences[index];
         let lead = sentence.before(word, 1);
+        let has_number = |matched: &NumberMatch| matched.sentence == index && matched.is_certain;
         let is_rule = match self.statement_at(index, word) {
             Some(statement) => !statement.is_invented(),
-            None => {
-                word == 1 && self.reading.matches.iter().any(|matched| matched.sentence == index && matched.is_certain)
-            }
+            None => word == 1 && self.reading.matches.iter().any(has_number),
         };
         is_rule
             && phrases::is_plain(sentence)
             && (matches!(lead, "to" | "on" | "from") || phrases::is_verb(lead) || word == 1)
     }
 
-    /// Whether some words that are no statement may be rules rather than flavour.
+    /// Whether the words outside the statements may be rules that we cannot read, rather than flavour text.
     pub(super) fn has_other_rules(&self) -> bool {
         let has_rule = |(index, sentence): (usize, &Sentence)| {
             let is_cost = self.reading.costs().any(|(span, _)| sentence.words.iter().any(|word| word.span == span));
@@ -307,7 +293,7 @@ fn given_effects(
     named().find(|effect| !is_taken(effect)).or(named().next()).into_iter().collect()
 }
 
-/// Whether it could be the author's way to say what another effect of the card does.
+/// Whether the statement could be the author's way of describing another effect of the card.
 fn may_be_a_paraphrase(statement: &Statement<'_>, reading: &Reading<'_>, effects: &[Stats<'_>]) -> bool {
     let mut mentions = reading.mentions[statement.sentence].iter().filter(|mention| !mention.effects.is_empty());
     let is_unexplained = |(effect, stats): (usize, &Stats<'_>)| {

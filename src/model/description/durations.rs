@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::phrases::{self, Meaning};
-use super::reading::Number;
+use super::reading::{Number, NumberMatch, Reading};
 use super::statements::Statement;
-use super::{NumberMatch, Reading, Stats};
-use crate::model::{DurationRule, Quantity};
+use crate::model::card::{Quantity, Stats};
+use crate::model::vocabulary::DurationRule;
 
 /// An effect that may last, and the word that names it.
 #[derive(Clone, Copy)]
@@ -27,11 +27,9 @@ impl Reading<'_> {
                 if subjects.iter().any(|subject| effects[subject.effect].duration > 0) {
                     subjects.retain(|subject| effects[subject.effect].duration > 0);
                 }
-                candidates.extend(
-                    subjects
-                        .iter()
-                        .map(|subject| number.match_to(subject.effect, Quantity::Duration, subject.word, certain)),
-                );
+                for LastingEffect { effect, word } in subjects {
+                    candidates.push(number.match_to(effect, Quantity::Duration, word, certain));
+                }
             }
         }
         for (effect, stats) in effects.iter().enumerate() {
@@ -43,9 +41,8 @@ impl Reading<'_> {
                 is_certain: certain().all(|other| other.span == matched.span),
                 ..matched.clone()
             });
-            self.matches.extend(
-                best.or_else(|| own().rfind(|matched| matched.is_certain).or_else(|| agreeing().next()).cloned()),
-            );
+            let fallback = own().rfind(|matched| matched.is_certain).or(agreeing().next());
+            self.matches.extend(best.or(fallback.cloned()));
         }
     }
 
@@ -92,7 +89,7 @@ impl Reading<'_> {
         found
     }
 
-    /// The same by the statement that has this number as its turns.
+    /// The effects of the statements that have this number as their turns.
     fn stated_subjects(&self, number: &Number, effects: &[Stats<'_>]) -> Vec<LastingEffect> {
         let has_number = |statement: &&Statement<'_>| {
             statement.sentence == number.sentence
@@ -128,9 +125,8 @@ impl Reading<'_> {
                 let is_waiting = |effect: &usize| {
                     effects[*effect].duration > 0 && candidates.iter().all(|matched| matched.effect != *effect)
                 };
-                named.extend(
-                    mention.effects.iter().copied().filter(is_waiting).take(self.repeats(sentence, effects.len())),
-                );
+                let repeats = self.repeats(sentence, effects.len());
+                named.extend(mention.effects.iter().copied().filter(is_waiting).take(repeats));
                 if named.is_empty() {
                     named.extend(mention.effects.first());
                 }

@@ -21,7 +21,7 @@ pub enum WordRole {
 pub enum Verb {
     Hurt,
     Give,
-    /// This and the next are about their subject, which is the player if there is none.
+    /// `Gain` and `Take` apply to their subject, which is the player if there is none.
     Gain,
     Take,
     Remove,
@@ -57,7 +57,7 @@ const WORDS: &[(WordRole, &[&str])] = &[
     ]),
 ];
 
-/// What may be said of an effect, because it is always so.
+/// Phrases that are true of every effect of these types, and so add nothing.
 #[rustfmt::skip]
 pub const ALWAYS_TRUE: &[(&[&str], &[&str])] = &[
     (&["STRENGTH", "FORTIFY"], &[
@@ -69,7 +69,7 @@ pub const ALWAYS_TRUE: &[(&[&str], &[&str])] = &[
     (&["PIERCE"], &["true", "unblockable"]),
 ];
 
-/// Everyday words for an effect. They give that effect, but are too loose to show that a text is false.
+/// Everyday words for an effect. They are enough to read that effect, but too vague to prove a text false.
 #[rustfmt::skip]
 const SYNONYMS: &[(&str, &[&str])] = &[
     ("DAMAGE", &["damages", "hurt", "hurts"]),
@@ -82,7 +82,7 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("STRENGTH", &["str"]),
     ("ENERGY_GAIN", &["mana"]),
 ];
-/// Whatever is gained comes on top of what is there.
+/// Words that add nothing after "gain", as in "Gain 2 extra Block".
 pub const EXTRA: &[&str] = &["extra", "additional", "more", "bonus"];
 
 pub fn effect_meant_by(word: &str) -> Option<&'static str> {

@@ -19,6 +19,9 @@ mod sync;
 mod values;
 mod words;
 
+#[cfg(test)]
+mod tests;
+
 pub use coverage::EffectCoverage;
 pub use reading::{NumberMatch, Reading};
 pub use rewrite::{Rewrite, Rewritten, duration_removal, number_edit, unspoken_value_edit, with_gap};
@@ -27,38 +30,3 @@ pub use stated::{StatedNumber, stated_numbers, with_plurals};
 pub use summary::TextEffects;
 pub use sync::{Extent, SentenceSync};
 pub use words::normalize_phrase;
-
-use super::{Effect, EffectKind, Quantity, Version};
-
-/// An effect with the numbers that the game reads.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stats<'a> {
-    pub kind: &'a EffectKind,
-    pub value: i32,
-    pub duration: i32,
-}
-
-impl<'a> Stats<'a> {
-    /// The effects of a version, if there are some and all could be read.
-    pub fn of(version: &Version<'a>) -> Option<Vec<Self>> {
-        version.effects().iter().map(Self::of_effect).collect::<Option<Vec<Self>>>().filter(|stats| !stats.is_empty())
-    }
-
-    pub fn of_effect(effect: &Effect<'a>) -> Option<Self> {
-        Some(Self {
-            kind: effect.kind?,
-            value: effect.number(Quantity::Value)?,
-            duration: effect.number(Quantity::Duration)?,
-        })
-    }
-
-    pub const fn number(&self, quantity: Quantity) -> i32 {
-        match quantity {
-            Quantity::Value => self.value,
-            Quantity::Duration => self.duration,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests;

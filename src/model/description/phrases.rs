@@ -1,11 +1,11 @@
-//! The English of card text: what a number in a sentence could be saying.
+//! Finds the meaning of a number that is not part of a plain statement, from the words around it.
 
 use std::ops::Range;
 
-use super::Stats;
 use super::lexicon::{Verb, WordRole, role};
 use super::words::{Sentence, Word};
-use crate::model::EffectKind;
+use crate::model::card::Stats;
+use crate::model::vocabulary::EffectKind;
 
 /// Verbs that are an effect's own word too. The others are in the lexicon.
 const EFFECT_VERBS: &[&str] = &["block", "enfeeble", "fortify", "pierce"];
@@ -58,7 +58,7 @@ pub struct Mention {
     pub loose: Vec<usize>,
 }
 
-/// How plainly a number is given as an effect's value, from the plainest.
+/// How directly a number is given as an effect's value, the most direct first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PhraseKind {
     /// "Deal 6 damage."
@@ -106,7 +106,7 @@ impl Mention {
     }
 }
 
-/// Where several phrases start at one word, the mention is as long as the longest.
+/// Finds the words that name these effects. Where several phrases start at one word, the longest counts.
 pub fn mentions<'k>(
     sentence: &Sentence,
     words: Range<usize>,
@@ -145,15 +145,15 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
     if is_hedged(sentence, index) {
         return Meaning::Unrelated;
     }
-    if PAYMENTS.contains(&lead) {
-        return if lead.starts_with("cost") {
-            Meaning::Cost { certain: only_gives_cost(sentence, index) }
-        } else {
-            Meaning::Unrelated
-        };
+    if lead.starts_with("cost") && PAYMENTS.contains(&lead) {
+        return Meaning::Cost { certain: only_gives_cost(sentence, index) };
     }
     let in_condition = clause_before(sentence, index).any(|word| CONDITIONS.contains(&word));
-    if in_condition || is_range(index.checked_sub(2), previous) || is_range(Some(index + 2), next) {
+    if PAYMENTS.contains(&lead)
+        || in_condition
+        || is_range(index.checked_sub(2), previous)
+        || is_range(Some(index + 2), next)
+    {
         return Meaning::Unrelated;
     }
     let is_sum =
@@ -162,11 +162,8 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
         let certain = DURATION_LEADS.contains(&previous)
             || next == "-"
             || (sentence.word(index + 2) == "of" && has_verb_before(sentence, index));
-        return if is_sum && !certain || sentence.word(index + 2) == "respectively" {
-            Meaning::Derived
-        } else {
-            Meaning::Turns { certain }
-        };
+        let is_derived = is_sum && !certain || sentence.word(index + 2) == "respectively";
+        return if is_derived { Meaning::Derived } else { Meaning::Turns { certain } };
     }
     if is_sum {
         return Meaning::Derived;
@@ -198,15 +195,11 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
         return Meaning::Unrelated;
     }
     let is_loose = mentions.iter().all(|mention| mention.effects.is_empty());
-    let is_tale = clause_before(sentence, index).any(|word| TALES.contains(&word))
-        || (0..index)
-            .rfind(|&word| is_verb(sentence.word(word)))
-            .is_some_and(|verb| TALES.contains(&sentence.before(verb, 1)));
-    let phrase_kind = if !certain || (is_loose && !has_verb && !is_per_turn(sentence, index)) || is_tale {
-        PhraseKind::Doubtful
-    } else {
-        phrase_kind(sentence, index)
-    };
+    let verb = (0..index).rfind(|&word| is_verb(sentence.word(word)));
+    let is_narrative = clause_before(sentence, index).any(|word| TALES.contains(&word))
+        || verb.is_some_and(|verb| TALES.contains(&sentence.before(verb, 1)));
+    let is_doubtful = !certain || (is_loose && !has_verb && !is_per_turn(sentence, index)) || is_narrative;
+    let phrase_kind = if is_doubtful { PhraseKind::Doubtful } else { phrase_kind(sentence, index) };
     Meaning::Amount { mentions, phrase_kind }
 }
 
@@ -346,10 +339,8 @@ fn phrase_kind(sentence: &Sentence, number: usize) -> PhraseKind {
         sentence.word(index) == "per"
             || (sentence.word(index) == "for" && matches!(sentence.word(index + 1), "each" | "every"))
     });
-    let is_conditional = (0..number)
-        .chain(rest_of_clause(sentence, number))
-        .map(|index| sentence.word(index))
-        .any(|word| CONDITIONS.contains(&word) || EXCEPTIONS.contains(&word));
+    let mut words = (0..number).chain(rest_of_clause(sentence, number)).map(|index| sentence.word(index));
+    let is_conditional = words.any(|word| CONDITIONS.contains(&word) || EXCEPTIONS.contains(&word));
     if (is_per_thing && !is_per_turn(sentence, number)) || (has_plus && is_conditional) {
         PhraseKind::Bonus
     } else if has_subject || is_label || is_conditional {
@@ -359,7 +350,7 @@ fn phrase_kind(sentence: &Sentence, number: usize) -> PhraseKind {
     }
 }
 
-/// "You take 1 damage", "2 damage to yourself".
+/// Whether the number applies to the player, as in "You take 1 damage" or "2 damage to yourself".
 fn is_about_the_player(sentence: &Sentence, number: usize) -> bool {
     let is_taken =
         number > 0 && matches!(sentence.before(number, 1), "take" | "suffer") && starts_clause(sentence, number - 1);
@@ -369,7 +360,7 @@ fn is_about_the_player(sentence: &Sentence, number: usize) -> bool {
         })
 }
 
-/// "Costs 2.", "This card costs only 1 energy."
+/// Whether the sentence gives the cost and nothing else, as "This card costs only 1 energy." does.
 fn only_gives_cost(sentence: &Sentence, number: usize) -> bool {
     let is_lead = |word: &Word| {
         matches!(word.text.as_str(), "this" | "card" | "it" | "now" | "cost" | "costs" | "only" | "just" | ":")
@@ -398,7 +389,7 @@ pub fn phrase_len(sentence: &Sentence, index: usize, phrase: &str) -> Option<usi
     None
 }
 
-/// "6 damage", "6 fire damage", "3 stacks of Poison".
+/// The mention that follows a number, as in "6 damage", "6 fire damage" or "3 stacks of Poison".
 fn mention_after<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention]) -> Option<&'m Mention> {
     let mention = mentions.get(mentions.partition_point(|mention| mention.index <= number))?;
     let gap = &sentence.words[number + 1..mention.index];
@@ -411,7 +402,7 @@ fn mention_after<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention]
     .then_some(mention)
 }
 
-/// "Heal 3", "Block: 5", "Reduce its Armour by 3", "Heal yourself for 4".
+/// The mention that precedes a number, as in "Heal 3", "Block: 5" or "Reduce its Armour by 3".
 fn mention_before<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention]) -> Option<&'m Mention> {
     let mention = mentions[..mentions.partition_point(|mention| mention.index < number)].last()?;
     let gap = sentence.words.get(mention.index + mention.len..number)?;

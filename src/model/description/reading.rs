@@ -1,15 +1,14 @@
-//! The one reading of a description: its statements, a meaning for each number, and the card's effect that each states.
+//! Reads a description: its statements, the meaning of each number, and the effect that each number states.
 
-use super::Stats;
 use super::clause::statements;
 use super::phrases::{self, Meaning, Mention, PhraseKind};
 use super::statements::Statement;
 use super::words::{Sentence, sentences};
-use crate::model::{EffectKind, NumberField, Quantity, ValueRole, Vocabulary};
+use crate::model::card::{NumberField, Quantity, Stats};
+use crate::model::vocabulary::{EffectKind, ValueRole, Vocabulary};
 use crate::syntax::Span;
 
-/// Matching takes time in the product of these, so text and lists beyond any real card's are
-/// left unread.
+/// Matching takes time in the product of these two, so larger texts and lists are not read. No real card is near.
 const MAX_TEXT_BYTES: usize = 4096;
 const MAX_EFFECTS: usize = 32;
 
@@ -18,7 +17,7 @@ pub struct Reading<'a> {
     pub matches: Vec<NumberMatch>,
     pub(super) statements: Vec<Statement<'a>>,
     pub(super) sentences: Vec<Sentence>,
-    /// For each sentence.
+    /// One list for each sentence.
     pub(super) mentions: Vec<Vec<Mention>>,
     pub(super) numbers: Vec<Number>,
 }
@@ -49,14 +48,14 @@ pub(super) struct Number {
 }
 
 impl<'a> Reading<'a> {
-    /// It has the statements of these effects only, which is enough to match their numbers.
+    /// Finds only the statements of these effects, which is enough to match their numbers.
     pub fn new(text: &str, effects: &[Stats<'a>]) -> Self {
         let mut kinds: Vec<&EffectKind> = effects.iter().map(|stats| stats.kind).take(MAX_EFFECTS).collect();
         kinds.dedup();
         Self::read(text, effects, &kinds)
     }
 
-    /// It has the statements of every effect that the game knows.
+    /// Finds the statements of every effect type that the game has.
     pub fn with_all_statements(text: &str, effects: &[Stats<'a>], vocabulary: &'a Vocabulary) -> Self {
         Self::read(text, effects, &Vec::from_iter(vocabulary.effects()))
     }
@@ -111,12 +110,14 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// What a number means in a statement that is understood word for word, and that gives one of the card's effects. Any
-/// other number goes by the words next to it.
+/// The meaning of a number in a statement that is fully understood and gives one of the card's effects. For any other
+/// number, `phrases::meaning` decides.
 fn meaning_in(statement: &Statement<'_>, word: usize, written: i32, effects: &[Stats<'_>]) -> Option<Meaning> {
     let own = || (0..effects.len()).filter(|&effect| effects[effect].kind == statement.kind);
-    let first =
-        own().next().filter(|_| statement.is_possible && statement.is_certain && statement.unknown.is_empty())?;
+    let first = own().next()?;
+    if !statement.is_possible || !statement.is_certain || !statement.unknown.is_empty() {
+        return None;
+    }
     // "Apply 1 Feeble" may give the value that the card has, and `vulnerable-wording` is about any such number.
     let may_be_value = effects[first].value == written || statement.kind.value == ValueRole::Unspoken;
     if statement.turns == Some(word) || (statement.amount_as_turns() == Some(word) && !may_be_value) {

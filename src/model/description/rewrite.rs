@@ -1,15 +1,18 @@
-//! Changes a description so that it tells the truth about new numbers, and loses none of its words.
+//! Rewrites a description for new numbers, without removing any of its words.
 //!
-//! It changes only numbers whose match is certain, and inserts words. Where that is not enough, it adds a true
-//! sentence and says that the author should look.
+//! It changes only numbers whose match is certain, and inserts words. Where that is not enough, it adds a correct
+//! sentence and marks the result as one that the author should check.
 
 use std::collections::BTreeSet;
 
 use super::phrases::{self, Meaning};
+use super::reading::{NumberMatch, Reading};
 use super::sentences::{add_sentence, cost_sentence, effect_sentence, turns};
 use super::statements::Statement;
-use super::{NumberMatch, Reading, Stats};
-use crate::model::{NumberField, Quantity, ValueRole, is_blank};
+use crate::model::card::{NumberField, Quantity, Stats};
+use crate::model::convert::is_blank;
+use crate::model::numbers::Numbers;
+use crate::model::vocabulary::ValueRole;
 use crate::syntax::{Edit, Snippet, Span, TabStop, apply_edits};
 
 /// A card's text and numbers, and the numbers that the text should give instead.
@@ -20,7 +23,7 @@ pub struct Rewrite<'a> {
     pub new: &'a [Stats<'a>],
     pub old_cost: i32,
     pub new_cost: i32,
-    /// What the text says of these stays, right or wrong.
+    /// The text's numbers for these fields are not changed, even if they are wrong.
     pub left_alone: &'a [NumberField],
 }
 
@@ -57,8 +60,8 @@ pub fn number_edit(
 }
 
 /// Takes the amount out of "2 Vulnerable", "2 stacks of Vulnerable" or "Vulnerable 2". If the text gives no turns, the
-/// number meant those, and it moves to the end as `turns`.
-pub fn unspoken_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMatch, turns: i32) -> Option<Edit> {
+/// number meant those, and it moves to the end as `duration`.
+pub fn unspoken_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMatch, duration: i32) -> Option<Edit> {
     let name = reading.sentences[matched.sentence].words[matched.mention].span;
     let removed = if matched.span.start < name.start {
         Span::new(matched.span.start, name.start)
@@ -75,7 +78,7 @@ pub fn unspoken_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMa
         return Some(Edit::delete(removed));
     };
     let mut words = Snippet::from(format!("{} for ", &text[removed.end..statement.span.end]).as_str());
-    words.append(&super::sentences::turns(turns, None));
+    words.append(&turns(duration, None));
     Some(Edit::replace(Span::new(removed.start, statement.span.end), words))
 }
 
@@ -102,7 +105,20 @@ impl Rewritten {
     }
 }
 
-impl Rewrite<'_> {
+impl<'a> Rewrite<'a> {
+    /// Prepares to turn a text about the `old` numbers into one about `new`.
+    pub fn new(text: &'a str, target: Option<&'a str>, old: &'a Numbers<'a>, new: &'a Numbers<'a>) -> Self {
+        Self {
+            text,
+            target,
+            old: &old.effects,
+            new: &new.effects,
+            old_cost: old.cost,
+            new_cost: new.cost,
+            left_alone: &[],
+        }
+    }
+
     /// For an upgrade, whose text must differ from the base's even if that was already wrong.
     pub fn run_for_upgrade(&self) -> Rewritten {
         let mut rewritten = self.run();
@@ -122,13 +138,11 @@ impl Rewrite<'_> {
                 None => unstated.extend(matches.iter().map(|matched| matched.effect)),
             }
         }
-        let is_cost_left = self.left_alone.contains(&NumberField::Cost);
-        let costs = reading.costs().filter(|&(_, written)| written != self.new_cost && !is_cost_left);
-        edits.extend(
-            costs.map(|(span, _)| {
-                Edit::replace(span, Snippet::stop(TabStop::field("cost"), &self.new_cost.to_string()))
-            }),
-        );
+        if !self.left_alone.contains(&NumberField::Cost) {
+            let cost = Snippet::stop(TabStop::field("cost"), &self.new_cost.to_string());
+            let stale = reading.costs().filter(|&(_, written)| written != self.new_cost);
+            edits.extend(stale.map(|(span, _)| Edit::replace(span, cost.clone())));
+        }
         let mut text = if is_blank(self.text) { Snippet::default() } else { apply_edits(self.text, &edits) };
 
         let names_nothing = reading.mentions.iter().all(Vec::is_empty) && reading.matches.is_empty();
@@ -144,22 +158,17 @@ impl Rewrite<'_> {
         };
         unstated
             .extend(self.changes().filter(|slot| is_unmatched(slot) && !is_stated_now(slot)).map(|(effect, _)| effect));
-        let still_wrong = after.matches.into_iter();
-        unstated.extend(
-            still_wrong
-                .filter(|matched| matched.is_wrong(self.new) && !self.left_alone.contains(&matched.field()))
-                .map(|matched| matched.effect),
-        );
+        let is_wrong =
+            |matched: &&NumberMatch| matched.is_wrong(self.new) && !self.left_alone.contains(&matched.field());
+        unstated.extend(after.matches.iter().filter(is_wrong).map(|matched| matched.effect));
 
         // A text of pure flavour gets all its effects or none. Stating only some would read as if those were all.
         if !unstated.is_empty() && reading.matches.is_empty() {
             unstated.extend((0..self.new.len()).filter(|&effect| !reading.names(effect)));
         }
         for &effect in &unstated {
-            add_sentence(
-                &mut text,
-                &effect_sentence(self.new[effect], self.target, |quantity| self.stop(effect, quantity)),
-            );
+            let sentence = effect_sentence(self.new[effect], self.target, |quantity| self.stop(effect, quantity));
+            add_sentence(&mut text, &sentence);
         }
         if self.new_cost != self.old_cost && reading.costs().next().is_none() {
             add_sentence(&mut text, &cost_sentence(self.new_cost));
@@ -264,21 +273,17 @@ impl Rewrite<'_> {
     }
 }
 
-/// Whether another number says the same of the same effect just as plainly, so that either may be flavour.
+/// Whether another number states the same value for the same effect just as directly, so that either may be flavour.
 pub(super) fn has_look_alike(reading: &Reading<'_>, matched: &NumberMatch) -> bool {
     let phrase_kind = |meaning: &Meaning| match meaning {
         Meaning::Amount { phrase_kind, .. } => Some(*phrase_kind),
         _ => None,
     };
-    let own = reading
-        .numbers
-        .iter()
-        .find(|number| number.span == matched.span)
-        .and_then(|number| phrase_kind(&number.meaning));
-    own.is_some()
-        && reading.unmatched_numbers().any(|other| {
-            other.written == matched.written
-                && phrase_kind(&other.meaning) == own
-                && other.could_be_value_of(matched.effect)
-        })
+    let number = reading.numbers.iter().find(|number| number.span == matched.span);
+    let Some(own) = number.and_then(|number| phrase_kind(&number.meaning)) else { return false };
+    reading.unmatched_numbers().any(|other| {
+        other.written == matched.written
+            && phrase_kind(&other.meaning) == Some(own)
+            && other.could_be_value_of(matched.effect)
+    })
 }

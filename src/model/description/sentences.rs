@@ -1,7 +1,6 @@
 //! New card text, written from the effects.
 
-use super::Stats;
-use crate::model::Quantity;
+use crate::model::card::{Quantity, Stats};
 use crate::syntax::{Snippet, TabStop};
 
 pub(super) const ONE_ENEMY: &str = "SINGLE_ENEMY";

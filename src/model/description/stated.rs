@@ -1,8 +1,13 @@
 //! The numbers that a description surely gives.
 
+use itertools::Itertools;
+
+use super::coverage::EffectCoverage;
+use super::reading::{NumberMatch, Reading};
 use super::rewrite::{has_look_alike, number_edit};
-use super::{EffectCoverage, Reading};
-use crate::model::{NumberField, Numbers, Vocabulary};
+use crate::model::card::NumberField;
+use crate::model::numbers::Numbers;
+use crate::model::vocabulary::Vocabulary;
 use crate::syntax::{Span, apply_edits};
 
 pub struct StatedNumber {
@@ -14,7 +19,7 @@ pub struct StatedNumber {
     pub is_exclusive: bool,
 }
 
-/// Those that combat ignores are left out.
+/// Leaves out the numbers that combat ignores.
 pub fn stated_numbers(text: &str, numbers: &Numbers<'_>, vocabulary: &Vocabulary) -> Vec<StatedNumber> {
     let coverage = EffectCoverage::new(text, &numbers.effects, None, vocabulary);
     let (reading, mut stated) = (&coverage.reading, Vec::new());
@@ -34,10 +39,10 @@ pub fn stated_numbers(text: &str, numbers: &Numbers<'_>, vocabulary: &Vocabulary
 pub fn with_plurals(text: &str, numbers: &Numbers<'_>, is_chosen: impl Fn(NumberField) -> bool) -> String {
     let reading = Reading::new(text, &numbers.effects);
     let chosen = reading.matches.iter().filter(|matched| matched.is_certain && is_chosen(matched.field()));
-    let mut edits = Vec::from_iter(
-        chosen.map(|matched| (matched.span, number_edit(text, &reading, matched, matched.written, None))),
-    );
-    // A number in words, such as "two", stays as it is unless its unit changes.
-    edits.retain(|(number, edit)| edit.span != *number);
-    apply_edits(text, &Vec::from_iter(edits.into_iter().map(|(_, edit)| edit))).text
+    let edit = |matched: &NumberMatch| {
+        let edit = number_edit(text, &reading, matched, matched.written, None);
+        // A number in words, such as "two", stays as it is unless its unit changes.
+        (edit.span != matched.span).then_some(edit)
+    };
+    apply_edits(text, &chosen.filter_map(edit).collect_vec()).text
 }

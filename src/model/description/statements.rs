@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexicon::WordRole;
 use super::words::Sentence;
-use crate::model::{DurationRule, EffectKind, ValueRole};
+use crate::model::vocabulary::{DurationRule, EffectKind, ValueRole};
 use crate::syntax::Span;
 
 #[derive(Clone)]
@@ -21,25 +21,25 @@ pub struct Statement<'a> {
     pub(super) target: Option<&'static str>,
     pub(super) sentence: usize,
     pub(super) words: Range<usize>,
-    /// These four are places in the sentence. The second statement of "Gain 3 Strength and 6 Block" has the first
-    /// one's verb, and the first of "Apply Feeble and 2 Poison for 3 turns" has the second one's turns.
+    /// This field and the next three are word indexes. The second statement of "Gain 3 Strength and 6 Block" has the
+    /// first one's verb, and the first of "Apply Feeble and 2 Poison for 3 turns" has the second one's turns.
     pub(super) verb: Option<usize>,
     pub(super) mention: usize,
     pub(super) amount: Option<usize>,
     pub(super) turns: Option<usize>,
     pub(super) unknown: Vec<usize>,
-    /// It has words that a new sentence for its effect would lack, apart from its hits.
+    /// Apart from its hits, it has words that a generated sentence for its effect would lack.
     pub(super) says_more: bool,
-    /// Its effect can do what it says. That is not so for "Gain 3 Block next turn".
+    /// Its effect can do what it says, which is not so for "Gain 3 Block next turn".
     pub(super) is_possible: bool,
     /// It is a rule for certain, and not flavour.
     pub(super) is_certain: bool,
-    /// Its words may also mean something else, so it says nothing against a card that lacks its effect.
+    /// Its words are vague, so it is no mistake on a card that lacks its effect.
     pub(super) is_loose: bool,
 }
 
 impl Statement<'_> {
-    /// Whether it promises what the card does not do.
+    /// Whether it states an effect that the card does not have.
     pub fn is_invented(&self) -> bool {
         self.effects.is_empty()
     }

@@ -1,14 +1,14 @@
-//! The effects and the target that a text's statements come to, for a card that does not have them yet.
+//! Derives the effects and the target of a new card from its description.
 
 use super::lexicon::WordRole;
 use super::phrases::PLAYER;
+use super::reading::Reading;
 use super::rewrite::unspoken_value_edit;
 use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
 use super::statements::Statement;
-use super::{NumberMatch, Reading, Stats};
-use crate::model::drafts::usual_stats;
-use crate::model::{DurationRule, Quantity, ValueRole, Vocabulary};
-use crate::syntax::{Edit, Span, apply_edits};
+use crate::model::card::{Quantity, Stats, usual_stats};
+use crate::model::vocabulary::{DurationRule, ValueRole, Vocabulary};
+use crate::syntax::{Span, apply_edits};
 
 pub struct TextEffects<'v> {
     pub effects: Vec<Stats<'v>>,
@@ -16,7 +16,7 @@ pub struct TextEffects<'v> {
     pub target: Option<&'static str>,
     /// The parts of the text that give no effect.
     pub unread: Vec<Span>,
-    /// What the text leaves open, and what we have taken for it.
+    /// A message for each detail that the text leaves open, with the value that we assumed.
     pub guesses: Vec<String>,
 }
 
@@ -54,7 +54,7 @@ impl<'v> TextEffects<'v> {
         found
     }
 
-    /// The effect whose amount a text gives, though no effect can do all that it says.
+    /// The effect whose amount a text gives, for a text that no effect fully expresses.
     pub fn nearest(text: &str, vocabulary: &'v Vocabulary) -> Option<Stats<'v>> {
         vocabulary.effects().map(usual_stats).find_map(|usual| {
             let reading = Reading::new(text, &[usual]);
@@ -70,21 +70,22 @@ impl<'v> TextEffects<'v> {
         })
     }
 
-    /// The text without the amounts that combat ignores, which would get a warning on a card with these effects.
+    /// Removes the amounts that combat ignores from the text, since they would get a warning.
     pub fn tidy(&self, text: &str) -> String {
         let reading = Reading::new(text, &self.effects);
-        let edit = |matched: &NumberMatch| {
+        let mut edits = Vec::new();
+        for matched in &reading.matches {
             let stats = self.effects[matched.effect];
             let is_ignored = matched.quantity == Quantity::Value && stats.kind.value != ValueRole::Amount;
-            let is_flagged = matched.is_unspoken(&self.effects) || matched.contradicts(&self.effects);
-            unspoken_value_edit(text, &reading, matched, stats.duration).filter(|_| is_ignored && is_flagged)
-        };
-        let mut edits: Vec<Edit> = reading.matches.iter().filter_map(edit).collect();
+            if is_ignored && (matched.is_unspoken(&self.effects) || matched.contradicts(&self.effects)) {
+                edits.extend(unspoken_value_edit(text, &reading, matched, stats.duration));
+            }
+        }
         edits.dedup_by_key(|edit| edit.span);
         apply_edits(text, &edits).text
     }
 
-    /// A card has one target, which its first effects decide.
+    /// Whether the statement has the target of the effects so far. A card has only one target.
     fn admits(&self, statement: &Statement<'_>) -> bool {
         let agrees = self.target.zip(statement.target).is_none_or(|(known, own)| known == own);
         self.effects.is_empty() || (agrees && (self.target == Some(PLAYER)) == (statement.target == Some(PLAYER)))

@@ -1,16 +1,20 @@
-//! Makes a description give exactly the card's effects. Flavour stays, and so does each sentence that is true.
+//! Adds, removes and reorders sentences, so that a description states exactly the card's effects. Flavour text and
+//! correct sentences stay.
 
-use std::ops::Range;
+use itertools::Itertools;
 
 use super::coverage::EffectCoverage;
 use super::lexicon::WordRole;
+use super::reading::NumberMatch;
+use super::rewrite::{Rewrite, Rewritten};
 use super::sentences::{add_sentence, effect_sentence};
 use super::statements::Statement;
-use super::{NumberMatch, Rewrite, Rewritten, Stats};
-use crate::model::{DurationRule, NumberField, Numbers, Quantity, Vocabulary};
+use crate::model::card::{NumberField, Quantity, Stats};
+use crate::model::numbers::Numbers;
+use crate::model::vocabulary::{DurationRule, Vocabulary};
 use crate::syntax::{Edit, Snippet, Span, apply_edits};
 
-/// How much of the rules' text is written again.
+/// How much of the description is rewritten.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     WhatIsFalse,
@@ -19,15 +23,15 @@ pub enum Extent {
     Everything,
 }
 
-/// Brings a text that was written for the `old` numbers, or for other effects, in line with the `new` numbers. `old`
-/// and `new` have the same effect types.
+/// Updates a text that was written for the `old` numbers, or for other effects, to the `new` numbers. `old` and `new`
+/// have the same effect types.
 pub struct SentenceSync<'a> {
     pub text: &'a str,
     pub target: Option<&'a str>,
     pub vocabulary: &'a Vocabulary,
     pub old: &'a Numbers<'a>,
     pub new: &'a Numbers<'a>,
-    /// What the text says of these stays, right or wrong.
+    /// The text's numbers for these fields are not changed, even if they are wrong.
     pub left_alone: &'a [NumberField],
     /// The names of the effects that the text was written for, and that the card no longer has.
     pub lost: &'a [&'a str],
@@ -44,7 +48,7 @@ impl<'a> SentenceSync<'a> {
         self.renumber(self.text, self.old)
     }
 
-    /// Makes a text that was written for another target say whom the card hits now.
+    /// Makes a text that was written for another target name the card's present target.
     pub fn aim(&self) -> Rewritten {
         let corrected = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
         let text = apply_edits(&corrected, &self.coverage(&corrected, self.old).missing_targets());
@@ -60,22 +64,19 @@ impl<'a> SentenceSync<'a> {
 
     pub fn run(&self, extent: Extent) -> Rewritten {
         let aimed = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
-        let told = self.coverage(&aimed, self.old).with_its_effects(extent);
-        let renumbered = self.renumber(&told, self.old);
-        let coverage = self.coverage(&told, self.old);
+        let stated = self.coverage(&aimed, self.old).with_its_effects(extent);
+        let renumbered = self.renumber(&stated, self.old);
+        let coverage = self.coverage(&stated, self.old);
         let is_only_orders = !coverage.statements.is_empty()
             && !coverage.has_other_rules()
             && !coverage.statements.iter().any(|statement| coverage.says_more(statement));
         if !is_only_orders || self.is_exact(&renumbered.text.text) {
             return renumbered;
         }
-        // If the text is nothing but orders like "Deal 6 damage.", writing them afresh loses nothing and is certain.
+        // A text of nothing but sentences like "Deal 6 damage." can be generated again without losing anything.
         let again = |extent: Extent| self.renumber(&self.coverage(&aimed, self.new).with_its_effects(extent), self.new);
-        [extent, Extent::Everything]
-            .into_iter()
-            .map(again)
-            .find(|attempt| self.is_exact(&attempt.text.text))
-            .unwrap_or(renumbered)
+        let mut attempts = [extent, Extent::Everything].into_iter().map(again);
+        attempts.find(|attempt| self.is_exact(&attempt.text.text)).unwrap_or(renumbered)
     }
 
     fn coverage<'t>(&'t self, text: &'t str, numbers: &'t Numbers<'t>) -> EffectCoverage<'t> {
@@ -84,8 +85,12 @@ impl<'a> SentenceSync<'a> {
 
     /// If the text states the cost, that is updated too. A cost is never added.
     fn renumber(&self, text: &str, old: &Numbers<'_>) -> Rewritten {
-        Rewrite { old_cost: self.new.cost, left_alone: self.left_alone, ..old.rewrite(text, self.target, self.new) }
-            .run()
+        Rewrite {
+            old_cost: self.new.cost,
+            left_alone: self.left_alone,
+            ..Rewrite::new(text, self.target, old, self.new)
+        }
+        .run()
     }
 
     /// Whether the text gives each of the new effects once, with its numbers.
@@ -93,12 +98,9 @@ impl<'a> SentenceSync<'a> {
         let coverage = self.coverage(text, self.new);
         let is_wrong =
             |matched: &NumberMatch| matched.is_wrong(coverage.effects) && !self.left_alone.contains(&matched.field());
-        let mut given: Vec<usize> =
-            coverage.statements.iter().flat_map(|statement| statement.effects.clone()).collect();
-        given.sort_unstable();
         coverage.with_its_effects(Extent::WhatIsFalse) == text
             && !coverage.reading.matches.iter().any(is_wrong)
-            && given.windows(2).all(|pair| pair[0] != pair[1])
+            && coverage.statements.iter().flat_map(|statement| &statement.effects).all_unique()
     }
 }
 
@@ -121,13 +123,13 @@ impl EffectCoverage<'_> {
         }
 
         let mut added: Vec<NewSentence> = missing.iter().map(|&effect| self.part_for(effect)).collect();
-        let (mut parts, mut edits, mut told) = (Vec::new(), Vec::<Edit>::new(), Vec::new());
+        let (mut parts, mut edits, mut stated) = (Vec::new(), Vec::<Edit>::new(), Vec::new());
         for group in self.statements.chunk_by(|one, other| one.sentence == other.sentence) {
             let span = self.sentence_span(group[0].sentence);
             if self.stays_whole(group, extent) {
                 parts.push(NewSentence { effect: group[0].effects[0], text: self.text[span.range()].into() });
             } else {
-                let mut new = self.split_up(group, extent, &mut told);
+                let mut new = self.split_up(group, extent, &mut stated);
                 // A statement that is wholly false gives its place to a missing one.
                 if new.is_empty() && !added.is_empty() {
                     new.push(added.remove(0));
@@ -169,13 +171,13 @@ impl EffectCoverage<'_> {
         }
     }
 
-    /// A sentence for each true statement of one sentence. `told` gathers the effects that have theirs.
-    fn split_up(&self, group: &[Statement<'_>], extent: Extent, told: &mut Vec<usize>) -> Vec<NewSentence> {
+    /// Writes a sentence for each correct statement of one sentence. `stated` collects the effects that have one.
+    fn split_up(&self, group: &[Statement<'_>], extent: Extent, stated: &mut Vec<usize>) -> Vec<NewSentence> {
         let mut parts = Vec::new();
         for statement in group {
             let is_kept = (extent != Extent::Everything || self.says_more(statement)) && !self.is_false(statement);
             let own = if is_kept { self.own_words(statement) } else { None };
-            let new: Vec<usize> = statement.effects.iter().copied().filter(|effect| !told.contains(effect)).collect();
+            let new: Vec<usize> = statement.effects.iter().copied().filter(|effect| !stated.contains(effect)).collect();
             match (own, new.first()) {
                 (Some(text), Some(&effect)) => parts.push(NewSentence { effect, text }),
                 (Some(text), None) if self.says_more(statement) => {
@@ -183,7 +185,7 @@ impl EffectCoverage<'_> {
                 }
                 _ => parts.extend(new.iter().map(|&effect| self.part_for(effect))),
             }
-            told.extend(new);
+            stated.extend(new);
         }
         parts
     }
@@ -207,7 +209,7 @@ impl EffectCoverage<'_> {
         parts
     }
 
-    /// Whether it gives an effect that may last as lasting when it does not, or the other way round.
+    /// Whether the statement describes a lasting effect as instant, or an instant one as lasting.
     fn mistakes_time(&self, statement: &Statement<'_>) -> bool {
         let lasts = statement.speaks_of_time(&self.reading.sentences[statement.sentence]);
         statement.effects.iter().any(|&effect| {
@@ -249,14 +251,13 @@ impl EffectCoverage<'_> {
         let free: Vec<usize> =
             (0..sentence.words.len()).filter(|&word| self.statement_at(index, word).is_none()).collect();
         let is_word = |&&word: &&usize| !sentence.words[word].is_punctuation() && sentence.role(word) != WordRole::Join;
-        let runs = free
-            .chunk_by(|one, next| one + 1 == *next)
-            .filter_map(|run| Some(*run.iter().find(is_word)?..*run.iter().rfind(is_word)?));
-        let runs: Vec<Range<usize>> = runs.collect();
-        runs.into_iter().map(|run| Span::new(sentence.words[run.start].span.start, sentence.words[run.end].span.end))
+        let runs = free.chunk_by(|one, next| one + 1 == *next);
+        runs.filter_map(|run| Some(sentence.span_of(*run.iter().find(is_word)?..*run.iter().rfind(is_word)? + 1)))
+            .collect_vec()
+            .into_iter()
     }
 
-    /// With the marks that stand against its first and last word.
+    /// The span of a sentence, including the punctuation next to its first and last word.
     fn sentence_span(&self, index: usize) -> Span {
         let is_mark = |c: char| !c.is_whitespace() && !c.is_alphanumeric();
         let end_of = |index: usize| {
@@ -274,7 +275,6 @@ fn as_sentence(words: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-/// Only its first letter.
 fn in_lower_case(sentence: &str) -> String {
     let mut letters = sentence.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()

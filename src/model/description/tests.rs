@@ -1,5 +1,6 @@
 use super::*;
-use crate::model::Vocabulary;
+use crate::model::card::Stats;
+use crate::model::vocabulary::Vocabulary;
 
 /// Effects from text like `DAMAGE 4, POISON 3 2`.
 fn stats<'a>(vocabulary: &'a Vocabulary, effects: &str) -> Vec<Stats<'a>> {

@@ -1,9 +1,11 @@
 //! Decides which effect's value each amount in the text is.
 
+use itertools::Itertools;
+
 use super::phrases::{self, Meaning, Mention, PhraseKind};
-use super::reading::Number;
-use super::{NumberMatch, Reading, Stats};
-use crate::model::{Quantity, ValueRole};
+use super::reading::{Number, NumberMatch, Reading};
+use crate::model::card::{Quantity, Stats};
+use crate::model::vocabulary::ValueRole;
 
 /// One pass of matching: which kind of phrase may take an effect, and whether by its loose words too.
 #[derive(Clone, Copy)]
@@ -53,7 +55,8 @@ impl Reading<'_> {
     }
 
     /// With effects of 7 and 3, the first 3 of "Deal 3 damage, then deal 3 damage." is the one that is out of date,
-    /// although it equals the second effect. So once such numbers disagree, they go with their effects in order.
+    /// although it equals the second effect. So once such numbers disagree, they are matched with their effects in
+    /// order.
     fn match_look_alikes_in_order(&mut self, effects: &[Stats<'_>]) {
         self.matches.sort_by_key(|matched| matched.span);
         let sort_of = |effect: usize| (effects[effect].kind, effects[effect].duration > 0);
@@ -63,8 +66,7 @@ impl Reading<'_> {
             if alike.iter().all(|matched| matched.is_certain)
                 && alike.iter().any(|matched| matched.contradicts(effects))
             {
-                let mut in_order: Vec<usize> = alike.iter().map(|matched| matched.effect).collect();
-                in_order.sort_unstable();
+                let in_order = alike.iter().map(|matched| matched.effect).sorted();
                 alike.iter_mut().zip(in_order).for_each(|(matched, effect)| matched.effect = effect);
             }
         }
@@ -89,7 +91,7 @@ impl Reading<'_> {
         let is_certain = match phrase_kind {
             PhraseKind::Order => true,
             PhraseKind::Statement => needs_lasting || !self.is_given_otherwise(effect, effects[effect].value, number),
-            // After any other sentence it may add to what that one does, unless it speaks for several hits.
+            // After another sentence, a bonus may add to that sentence's effect, unless it stands for several hits.
             PhraseKind::Bonus => {
                 (number.sentence == 0
                     || self.repeats(number.sentence, effects.len()).min(mentions[0].effects.len()) > 1)
@@ -126,13 +128,12 @@ impl Reading<'_> {
         let numbers = |sentence: usize| self.numbers.iter().filter(move |number| number.sentence == sentence);
         let has_amount = |other: usize| numbers(other).any(|number| matches!(number.meaning, Meaning::Amount { .. }));
         // "Throw 3 darts".
+        let counts_others =
+            |word: usize| matches!(self.sentences[sentence].word(word), "enemies" | "foes" | "cards" | "health" | "");
         let counted = numbers(sentence).filter(|number| {
             matches!(number.meaning, Meaning::Unexplained | Meaning::Unrelated)
                 && usize::try_from(number.written) == Ok(effects)
-                && !matches!(
-                    self.sentences[sentence].word(number.word + 1),
-                    "enemies" | "foes" | "cards" | "health" | ""
-                )
+                && !counts_others(number.word + 1)
         });
         let neighbours = [sentence.wrapping_sub(1), sentence + 1].into_iter().filter(|&other| !has_amount(other));
         let mut said =
@@ -172,8 +173,8 @@ impl Reading<'_> {
             })
     }
 
-    /// Whether the number is the sum of several hits, all of a lasting effect, or an effect that
-    /// the text gives no other number for.
+    /// Whether the number has another explanation: the sum of several hits, the total of a lasting effect, or the value
+    /// of an effect that the text gives no other number for.
     fn explains_otherwise(&self, number: &Number, mentions: &[Mention], effects: &[Stats<'_>]) -> bool {
         let written = i64::from(number.written);
         let spreads = self.sentences[number.sentence].words.iter().any(|word| word.text == "over");

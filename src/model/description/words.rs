@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::lexicon::{WordRole, role};
 use crate::syntax::Span;
 
@@ -13,7 +15,7 @@ const NUMBER_WORDS: [&str; 21] = [
 
 /// The full stop after one of these ends no sentence.
 const TITLES: &[&str] = &["mr", "mrs", "ms", "dr", "st", "vs"];
-/// The same, if a number follows, as in "Rule No. 3".
+/// The full stop after one of these ends no sentence if a number follows, as in "Rule No. 3".
 const NUMBERED: &[&str] = &["no", "nr", "vol", "ch", "lv", "lvl", "art", "p"];
 
 #[derive(Debug)]
@@ -91,7 +93,7 @@ pub fn sentences(text: &str) -> Vec<Sentence> {
 /// A name or phrase as its words would be read in card text, with a space between them.
 pub fn normalize_phrase(phrase: &str) -> String {
     let words = sentences(&phrase.replace('_', " ")).into_iter().flat_map(|sentence| sentence.words);
-    words.map(|word| word.text).collect::<Vec<String>>().join(" ")
+    words.map(|word| word.text).join(" ")
 }
 
 fn is_abbreviated(word: &Word, text: &str) -> bool {

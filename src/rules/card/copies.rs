@@ -1,10 +1,12 @@
-//! What copying a card leaves behind once the copy has an id of its own. "Make this a new card" in `ide` mends both.
+//! Names and pictures that a copied card still shares with its original. The assist "Make this a new card" fixes both.
 
 use crate::config::Level;
 use crate::edit::EditIntent;
 use crate::model::drafts::picture_of;
 use crate::project::Facts;
-use crate::rules::{Cards, Distinct, EnforcedBy, Example, Fix, Holder, ProjectChecker, Rule, Severity};
+use crate::rules::finding::Fix;
+use crate::rules::project_checker::{Cards, Distinct, Holder, ProjectChecker};
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{excerpt, quote};
 
 pub static DUPLICATE_NAME: Rule = Rule {
@@ -38,9 +40,10 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
     for holders in repeats(&DUPLICATE_NAME, Distinct::Name) {
         for (first, copy) in copies(&holders, 0) {
             let message = format!("The card {} has this name too; each card needs its own", excerpt(first.id));
-            project.in_cards(Some(copy.id), |checker| {
-                checker.report(&DUPLICATE_NAME, copy.span, message).related(first.span, "Also used here");
-            });
+            project
+                .in_cards(Some(copy.id))
+                .report(&DUPLICATE_NAME, copy.span, message)
+                .related(first.span, "Also used here");
         }
     }
     for holders in repeats(&SHARED_ARTWORK, Distinct::Picture) {
@@ -48,28 +51,25 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
         let owner = holders.iter().position(|holder| holder.value == picture_of(holder.id));
         for (first, copy) in copies(&holders, owner.unwrap_or(0)) {
             let message = format!("The card {} has this picture too", excerpt(first.id));
-            project.in_cards(Some(copy.id), |checker| {
-                checker
-                    .report(&SHARED_ARTWORK, copy.span, message)
-                    .related(first.span, "Also used here")
-                    .fix(|| own_picture(facts, cards, copy));
-            });
+            let report = project.in_cards(Some(copy.id)).report(&SHARED_ARTWORK, copy.span, message);
+            report.related(first.span, "Also used here").fix(|| own_picture(facts, cards, copy));
         }
     }
 }
 
-/// Each other card, with the original. One that repeats an id, or is a separate upgrade, has a finding for that instead.
+/// Pairs the original with each other card. A card that repeats an id or is a separate upgrade has its own finding.
 fn copies<'h>(holders: &'h [Holder<'h>], original: usize) -> impl Iterator<Item = (&'h Holder<'h>, &'h Holder<'h>)> {
     let first = &holders[original];
     let family = |holder: &Holder<'h>| holder.id.trim_end_matches("_upgraded");
-    holders
-        .iter()
-        .filter(move |other| family(other) != family(first) && !other.repeats_an_id)
-        .map(move |copy| (first, copy))
+    let copies = holders.iter().filter(move |other| family(other) != family(first) && !other.repeats_an_id);
+    copies.map(move |copy| (first, copy))
 }
 
 fn own_picture(facts: &Facts, cards: &dyn Cards, card: &Holder<'_>) -> Option<Fix> {
-    let path = Some(picture_of(card.id)).filter(|path| cards.count_with(Distinct::Picture, path) == 0)?;
+    let path = picture_of(card.id);
+    if cards.count_with(Distinct::Picture, &path) > 0 {
+        return None;
+    }
     let needs_file = facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(&path).is_some());
     let title = format!("Change to {}{}", excerpt(&path), if needs_file { ", and make a placeholder" } else { "" });
     let mut fix = Fix::replace("use-picture", title, card.span, quote(&path));

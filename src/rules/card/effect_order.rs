@@ -1,10 +1,14 @@
 //! Effects that resolve in an order that wastes one of them.
 
+use std::ops::RangeInclusive;
+
 use crate::model::description::{Extent, SentenceSync};
 use crate::model::effect_edits::set_text;
 use crate::model::{Card, Effect, NumberField, Numbers, Version};
+use crate::rules::checker::{CardContext, Checker};
 use crate::rules::checkout::test_values::updates_for_edits;
-use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::Edit;
 
 pub static EFFECT_ORDER: Rule = Rule {
@@ -22,15 +26,13 @@ pub static EFFECT_ORDER: Rule = Rule {
     },
 };
 
-/// An upgrade has its base's order, or else an error of its own.
+/// Checks only the base card, since an upgrade in another order has an error of its own.
 pub fn check(context: &CardContext<'_>, card: &Card<'_>, checker: &mut Checker<'_>) {
     let Some((damage, sunder)) = misplaced(&card.base) else { return };
     let effects = card.base.effects();
     let message = "DAMAGE comes before SUNDER, so it meets the Armour that SUNDER then removes";
-    checker
-        .report(&EFFECT_ORDER, effects[damage].type_span(), message)
-        .related(effects[sunder].type_span(), "The SUNDER")
-        .fix(|| fix(context, card));
+    let report = checker.report(&EFFECT_ORDER, effects[damage].type_span(), message);
+    report.related(effects[sunder].type_span(), "The SUNDER").fix(|| fix(context, card));
 }
 
 /// The places of the first DAMAGE and the first SUNDER, if they come in that order.
@@ -41,9 +43,13 @@ fn misplaced(version: &Version<'_>) -> Option<(usize, usize)> {
 }
 
 fn fix(context: &CardContext<'_>, card: &Card<'_>) -> Option<Fix> {
-    let wrong = card.versions().filter_map(|version| Some((version, misplaced(version)?)));
-    let edits = wrong.map(|(version, (damage, sunder))| reorder(context, card, version, damage, sunder));
-    let edits: Vec<Edit> = edits.collect::<Option<Vec<Vec<Edit>>>>().filter(|_| !context.piece.has_errors())?.concat();
+    if context.piece.has_errors() {
+        return None;
+    }
+    let mut edits = Vec::new();
+    for (version, (damage, sunder)) in card.versions().filter_map(|version| Some((version, misplaced(version)?))) {
+        edits.extend(reorder(context, card, version, damage..=sunder)?);
+    }
     let tests = updates_for_edits(context, &edits);
     let also = if tests.intents.is_empty() { "" } else { ", in the tests too" };
     let mut fix = Fix::new("reorder-effects", format!("Put SUNDER before DAMAGE{also}{}", tests.remark), edits);
@@ -51,15 +57,14 @@ fn fix(context: &CardContext<'_>, card: &Card<'_>) -> Option<Fix> {
     Some(fix)
 }
 
-/// Moves the effect at `from` up to `to`, and its sentence with it.
+/// Moves the last effect of the range to its start, together with its sentence.
 fn reorder(
     context: &CardContext<'_>,
     card: &Card<'_>,
     version: &Version<'_>,
-    to: usize,
-    from: usize,
+    range: RangeInclusive<usize>,
 ) -> Option<Vec<Edit>> {
-    let places = &version.effects()[to..=from];
+    let places = &version.effects()[range.clone()];
     let mut moved: Vec<&Effect<'_>> = places.iter().collect();
     moved.rotate_right(1);
     let source = |effect: &Effect<'_>| &context.piece.text[effect.node.span.range()];
@@ -67,7 +72,7 @@ fn reorder(
         places.iter().zip(moved).map(|(place, effect)| Edit::replace(place.node.span, source(effect))).collect();
 
     let (text, mut numbers) = (version.description.read()?, Numbers::of(version)?);
-    numbers.effects[to..=from].rotate_right(1);
+    numbers.effects[range].rotate_right(1);
     let left_alone: Vec<NumberField> = numbers.fields().collect();
     let sync = SentenceSync::of(text.value, card.target_name(), &context.facts.vocabulary, &numbers);
     if sync.has_right_effects() && !text.value.is_empty() {

@@ -1,10 +1,12 @@
 //! The validator's rules on each effect, of the base card and of the upgrade.
 
-use crate::java::TARGET_METHOD;
 use crate::model::drafts::suits;
 use crate::model::effect_edits::set_number;
 use crate::model::{Card, Category, DurationRule, Effect, Field, Quantity, Targets, Version, list};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::project::TARGET_METHOD;
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::quote;
 
 pub static EFFECT_VALUE: Rule = Rule {
@@ -51,11 +53,8 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 }
 
 pub fn number_fix(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Fix {
-    Fix::new(
-        "set-number",
-        format!("Set the {} to {number}", quantity.key()),
-        [set_number(text, effect, quantity, number)],
-    )
+    let edit = set_number(text, effect, quantity, number);
+    Fix::new("set-number", format!("Set the {} to {number}", quantity.key()), [edit])
 }
 
 fn check_value(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut Checker<'_>) {
@@ -66,9 +65,8 @@ fn check_value(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut Che
     };
     let text = checker.text;
     let wanted = base.and_then(|base| base.valid_number(Quantity::Value)).unwrap_or(1);
-    checker
-        .report(&EFFECT_VALUE, effect.span_of(Quantity::Value), message)
-        .fix(|| number_fix(text, effect, Quantity::Value, wanted));
+    let span = effect.span_of(Quantity::Value);
+    checker.report(&EFFECT_VALUE, span, message).fix(|| number_fix(text, effect, Quantity::Value, wanted));
 }
 
 fn check_duration(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut Checker<'_>) {
@@ -86,9 +84,8 @@ fn check_duration(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut 
     let text = checker.text;
     let least = i32::from(kind.duration == DurationRule::Required);
     let wanted = base.and_then(|base| base.valid_number(Quantity::Duration)).unwrap_or(least);
-    checker
-        .report(&EFFECT_DURATION, effect.span_of(Quantity::Duration), format!("{} {demand}, {actual}", kind.name))
-        .fix(|| number_fix(text, effect, Quantity::Duration, wanted));
+    let (span, message) = (effect.span_of(Quantity::Duration), format!("{} {demand}, {actual}", kind.name));
+    checker.report(&EFFECT_DURATION, span, message).fix(|| number_fix(text, effect, Quantity::Duration, wanted));
 }
 
 fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
@@ -100,13 +97,9 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
             Field::Absent => format!("An effect without `type` is {}, which", kind.name),
             _ => kind.name.clone(),
         };
-        let allowed = match &kind.targets {
-            Targets::Only(allowed) => list(allowed, "or"),
-            Targets::AllBut(_) => list(vocabulary.targets_of(kind), "or"),
-        };
-        let method = match kind.targets {
-            Targets::AllBut(_) => checker.facts.target_method.as_ref(),
-            _ => None,
+        let (allowed, method) = match &kind.targets {
+            Targets::Only(allowed) => (list(allowed, "or"), None),
+            Targets::AllBut(_) => (list(vocabulary.targets_of(kind), "or"), checker.facts.target_method.as_ref()),
         };
         let message = match method {
             Some((file, _)) if allowed.is_empty() => {
@@ -119,12 +112,9 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
         if let Some((file, span)) = method {
             report = report.related_in(file, *span, "The validator decides this here");
         }
-        for better in vocabulary.targets_of(kind) {
-            report = report.fix(|| {
-                suits(vocabulary, card, Category::Target, better).then(|| {
-                    Fix::replace("set-target", format!("Change the target to {better}"), target.span(), quote(better))
-                })
-            });
+        for better in vocabulary.targets_of(kind).filter(|better| suits(vocabulary, card, Category::Target, better)) {
+            let title = format!("Change the target to {better}");
+            report = report.fix(|| Fix::replace("set-target", title, target.span(), quote(better)));
         }
     }
 }

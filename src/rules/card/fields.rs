@@ -2,7 +2,9 @@
 
 use crate::model::drafts::placeholder;
 use crate::model::{Card, Field, Shape, is_blank};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Span, indent_at, line_end_of, replace_keeping_comments};
 
 pub static BLANK_TEXT: Rule = Rule {

@@ -1,7 +1,10 @@
 //! A card's id, alone and among the others.
 
 use crate::model::{Card, snake_case, trim};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::project_checker::ProjectChecker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{excerpt, quote};
 
 pub static PADDED_ID: Rule = Rule {
@@ -52,9 +55,9 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let Some(id) = card.usable_id() else { return };
     let trimmed = trim(id.value);
     if trimmed != id.value {
-        checker
-            .report(&PADDED_ID, id.span(), format!("The id {} has white space around it", excerpt(id.value)))
-            .fix(|| Fix::replace("trim-id", "Remove the white space", id.span(), quote(trimmed)).safe());
+        let message = format!("The id {} has white space around it", excerpt(id.value));
+        let fix = || Fix::replace("trim-id", "Remove the white space", id.span(), quote(trimmed)).safe();
+        checker.report(&PADDED_ID, id.span(), message).fix(fix);
     } else if !is_snake_case(id.value) {
         let wanted = snake_case(id.value);
         let loses_letters = id.value.chars().any(|c| c.is_alphanumeric() && !c.is_ascii());
@@ -62,40 +65,31 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             "The id {} is not snake_case: use a to z and digits, with `_` between words. Rename (F2) changes it in the other files too",
             excerpt(id.value)
         );
-        checker.report(&ID_STYLE, id.span(), message).fix(|| {
-            (is_snake_case(&wanted) && !loses_letters).then(|| {
-                Fix::replace("restyle-id", format!("Rename to {}", excerpt(&wanted)), id.span(), quote(&wanted))
-            })
-        });
+        let fix = || Fix::replace("restyle-id", format!("Rename to {}", excerpt(&wanted)), id.span(), quote(&wanted));
+        checker.report(&ID_STYLE, id.span(), message).fix(|| (is_snake_case(&wanted) && !loses_letters).then(fix));
     }
 }
 
-/// Whether the id's findings depend on other cards.
-pub fn is_entangled(id: &str, cards: usize) -> bool {
+/// Whether the findings for an id that this many cards have depend on other cards.
+pub fn needs_project_check(id: &str, cards: usize) -> bool {
     cards > 1 || (cards == 1 && base_id(id).is_some())
 }
 
 pub fn check_project(project: &mut ProjectChecker<'_>) {
     let cards = project.cards;
     for id in cards.watched_ids() {
-        let (spans, base) =
-            (cards.id_spans(id), base_id(id).and_then(|base| Some((base, *cards.id_spans(base).first()?))));
-        project.in_cards(Some(id), |checker| {
-            for (index, &span) in spans.iter().enumerate() {
-                if index > 0 {
-                    let message =
-                        format!("An earlier card already has the id {}; each card needs its own", excerpt(id));
-                    checker.report(&DUPLICATE_ID, span, message).related(spans[0], "First used here");
-                }
-                if let Some((base_id, base)) = base {
-                    let message = format!(
-                        "The campfire never offers a separate card; put this in the `upgrade` of {}",
-                        excerpt(base_id)
-                    );
-                    checker.report(&SEPARATE_UPGRADE_CARD, span, message).related(base, "The base card");
-                }
-            }
-        });
+        let (spans, checker) = (cards.id_spans(id), project.in_cards(Some(id)));
+        for &span in spans.iter().skip(1) {
+            let message = format!("An earlier card already has the id {}; each card needs its own", excerpt(id));
+            checker.report(&DUPLICATE_ID, span, message).related(spans[0], "First used here");
+        }
+        let Some(base_id) = base_id(id) else { continue };
+        let Some(&base) = cards.id_spans(base_id).first() else { continue };
+        let message =
+            format!("The campfire never offers a separate card; put this in the `upgrade` of {}", excerpt(base_id));
+        for span in spans {
+            checker.report(&SEPARATE_UPGRADE_CARD, span, &message).related(base, "The base card");
+        }
     }
 }
 

@@ -1,7 +1,8 @@
-//! Two cards in one pair of braces, as keeping both sides of a conflict leaves them.
+//! Two cards in one pair of braces, which is what keeping both sides of a merge conflict leaves.
 
 use crate::model::Card;
-use crate::rules::{Checker, EnforcedBy, Example, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Entry, excerpt};
 
 pub static RUN_TOGETHER: Rule = Rule {
@@ -18,7 +19,7 @@ pub static RUN_TOGETHER: Rule = Rule {
     },
 };
 
-/// Returns whether the card is two.
+/// Returns whether the card is really two cards.
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) -> bool {
     // If the first card's upgrade is left open, the second card's keys land in there.
     let node = card.base.node;
@@ -30,10 +31,9 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) -> bool {
     let Some((second, other)) = ids.find(|&(_, other)| other != one) else { return false };
     let is_two = entries().filter(is_name).count() > 1 + upgrades.clone().count().min(1);
     if is_two {
+        let (one, other) = (excerpt(one), excerpt(other));
         let message = format!(
-            "Two cards have run together: {} and {} are in one pair of braces, as after \"Accept Both Changes\"",
-            excerpt(one),
-            excerpt(other)
+            "Two cards have run together: {one} and {other} are in one pair of braces, as after \"Accept Both Changes\""
         );
         checker.report(&RUN_TOGETHER, second.node.span, message).related(first.node.span, "The first card's id");
     }

@@ -1,10 +1,13 @@
 //! A card's picture.
 
-use crate::assets::{Artwork, Lookup, is_placeholder, stem, why_unportable};
+use crate::assets::{Artwork, Lookup, stem, why_unportable};
+use crate::config::ArtworkSize;
 use crate::edit::EditIntent;
 use crate::model::drafts::picture_of;
 use crate::model::{Card, is_blank, nearest};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{excerpt, quote};
 
 pub static ARTWORK_MISSING: Rule = Rule {
@@ -58,37 +61,33 @@ pub static UNPORTABLE_PATH: Rule = Rule {
     },
 };
 
-/// How many pictures on each side, in the order of the alphabet, a mistyped name is compared with.
+/// A mistyped name is compared with this many pictures on each side of it in alphabetical order.
 const NEIGHBOURS: usize = 150;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let Some(path) = card.texture_path.read().filter(|path| !is_blank(path.value)) else { return };
     // The colon of a drive has a finding of its own.
-    if let Some(reason) = why_unportable(path.value).filter(|_| path.value.get(1..2) != Some(":")) {
+    if let Some(reason) = why_unportable(path.value)
+        && path.value.get(1..2) != Some(":")
+    {
         checker.report(&UNPORTABLE_PATH, path.span(), format!("{reason}, so git cannot check this picture out there"));
     }
     let Some(artwork) = &checker.facts.artwork else { return };
-    let (wanted, test) =
-        (checker.facts.settings.artwork_size, checker.facts.game.enforcing_tests.artwork_size.as_ref());
+    let ArtworkSize { width, height } = checker.facts.settings.artwork_size;
+    let test = checker.facts.game.enforcing_tests.artwork_size.as_ref();
     let change_to = |actual: &str| {
         Fix::replace("use-picture", format!("Change to {}", excerpt(actual)), path.span(), quote(actual))
     };
     match artwork.look_up(path.value) {
-        Lookup::Found { header: Some(header), .. } if header.size == (wanted.width, wanted.height) => {
-            if is_placeholder(header) {
+        Lookup::Found { size, is_placeholder, .. } if size == Some((width, height)) => {
+            if is_placeholder {
                 checker.report(&PLACEHOLDER_ARTWORK, path.span(), "The picture is still a placeholder");
             }
         }
-        Lookup::Found { header, .. } => {
-            let size = header.map(|header| header.size);
+        Lookup::Found { size, .. } => {
             let actual = size.map_or("not a PNG".into(), |(width, height)| format!("{width} × {height}"));
-            checker
-                .report(
-                    &ARTWORK_SIZE,
-                    path.span(),
-                    format!("The picture is {actual}, but should be a PNG of {} × {}", wanted.width, wanted.height),
-                )
-                .enforced_by(test);
+            let message = format!("The picture is {actual}, but should be a PNG of {width} × {height}");
+            checker.report(&ARTWORK_SIZE, path.span(), message).enforced_by(test);
         }
         Lookup::Misspelt(actual) => {
             let message =
@@ -96,35 +95,32 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             checker.report(&ARTWORK_MISSING, path.span(), message).fix(|| change_to(&actual).safe());
         }
         Lookup::Outside => {
-            checker.report(
-                &ARTWORK_MISSING,
-                path.span(),
-                "The path must be relative to the assets folder and stay inside it",
-            );
+            let message = "The path must be relative to the assets folder and stay inside it";
+            checker.report(&ARTWORK_MISSING, path.span(), message);
         }
         Lookup::Missing => {
             let message = format!("There is no {} in the assets folder", excerpt(path.value));
-            checker
-                .report(&ARTWORK_MISSING, path.span(), message)
-                .fix(|| likely_picture(artwork, card, path.value).map(|likely| change_to(&likely)))
-                .fix(|| {
-                    let title = format!("Make a placeholder picture of {} × {}", wanted.width, wanted.height);
-                    artwork.place_for(path.value).map(|_| {
-                        Fix::in_other_file("make-placeholder", title, EditIntent::Placeholder(path.value.into()))
-                    })
-                });
+            let use_likely = || likely_picture(&**artwork, card, path.value).map(|likely| change_to(&likely));
+            let make_placeholder = || {
+                let title = format!("Make a placeholder picture of {width} × {height}");
+                artwork.place_for(path.value)?;
+                Some(Fix::of("make-placeholder", title, EditIntent::Placeholder(path.value.into())))
+            };
+            checker.report(&ARTWORK_MISSING, path.span(), message).fix(use_likely).fix(make_placeholder);
         }
     }
 }
 
 /// The picture named after the card, or one whose file name is close to the written one.
-fn likely_picture(artwork: &Artwork, card: &Card<'_>, written: &str) -> Option<String> {
-    let usual = card.id.get().map(picture_of);
-    usual.filter(|usual| matches!(artwork.look_up(usual), Lookup::Found { .. })).or_else(|| {
-        let pictures = artwork.pictures();
-        let place = pictures.partition_point(|path| stem(path).to_lowercase() < stem(written).to_lowercase());
-        let near = &pictures[place.saturating_sub(NEIGHBOURS)..pictures.len().min(place + NEIGHBOURS)];
-        let meant = nearest(stem(written), near.iter().map(|path| stem(path)))?;
-        near.iter().find(|path| stem(path) == meant).cloned()
-    })
+fn likely_picture(artwork: &dyn Artwork, card: &Card<'_>, written: &str) -> Option<String> {
+    if let Some(usual) = card.id.get().map(picture_of)
+        && matches!(artwork.look_up(&usual), Lookup::Found { .. })
+    {
+        return Some(usual);
+    }
+    let pictures = artwork.pictures();
+    let place = pictures.partition_point(|path| stem(path).to_lowercase() < stem(written).to_lowercase());
+    let near = &pictures[place.saturating_sub(NEIGHBOURS)..pictures.len().min(place + NEIGHBOURS)];
+    let meant = nearest(stem(written), near.iter().map(|path| stem(path)))?;
+    near.iter().find(|path| stem(path) == meant).cloned()
 }

@@ -1,8 +1,10 @@
 //! Settings in cards-lsp.json that do nothing.
 
-use crate::config::{Waiver, without_waiver};
+use crate::config::{Level, Waiver, without_waiver};
+use crate::rules::finding::Fix;
 use crate::rules::policy::covers;
-use crate::rules::{EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
+use crate::rules::project_checker::ProjectChecker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::excerpt;
 
 pub static UNUSED_WAIVER: Rule = Rule {
@@ -35,36 +37,29 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
     let facts = project.facts;
     let Some(config) = &facts.config else { return };
     let text = &config.file.text;
-    project.in_file(&config.file, None, |checker| {
-        for (key, span) in config.paths.iter().filter(|(key, _)| facts.missing_paths.contains(&key.as_str())) {
-            let lack = if key == "java" { "holds none of the game's enums or classes" } else { "is not there" };
-            let path = excerpt(text[span.range()].trim_matches('"'));
-            checker.report(
-                &MISSING_PATH,
-                *span,
-                format!("`paths.{key}` is {path}, which {lack}, so nothing is checked against it"),
-            );
-        }
-    });
+    // The file is listed even without findings, so that an editor clears its old ones.
+    let checker = project.in_file(&config.file, None);
+    for (key, span) in config.paths.iter().filter(|(key, _)| facts.missing_paths.contains(&key.as_str())) {
+        let lack = if key == "java" { "holds none of the game's enums or classes" } else { "is not there" };
+        let path = excerpt(text[span.range()].trim_matches('"'));
+        let message = format!("`paths.{key}` is {path}, which {lack}, so nothing is checked against it");
+        checker.report(&MISSING_PATH, *span, message);
+    }
     for (index, (waiver, &span)) in facts.settings.waivers.iter().zip(&config.waivers).enumerate() {
         if let Some(cause) = why_unused(project, waiver) {
-            project.in_file(&config.file, Some(&waiver.card), |checker| {
-                checker
-                    .report(&UNUSED_WAIVER, span, format!("This waiver does nothing: {cause}"))
-                    .fix(|| removal(text, index));
-            });
+            let checker = project.in_file(&config.file, Some(&waiver.card));
+            checker
+                .report(&UNUSED_WAIVER, span, format!("This waiver does nothing: {cause}"))
+                .fix(|| removal(text, index));
         }
     }
 }
 
 fn why_unused(project: &ProjectChecker<'_>, waiver: &Waiver) -> Option<String> {
     let own = project.cards.findings_on(&waiver.card);
-    let in_other_files = project
-        .in_other_files
-        .iter()
-        .flat_map(|(_, findings)| findings)
-        .filter(|finding| finding.rule != &UNUSED_WAIVER);
-    let mut findings = own.iter().map(|finding| &**finding).chain(&project.findings).chain(in_other_files);
+    let is_on = project.facts.settings.rules.get(&waiver.rule) != Some(&Level::Off);
+    let reported = project.findings().filter(|finding| is_on && finding.rule != &UNUSED_WAIVER);
+    let mut findings = own.iter().map(|finding| &**finding).chain(reported);
     if project.cards.count().is_none() || findings.any(|finding| covers(waiver, finding)) {
         return None;
     }
@@ -81,9 +76,6 @@ fn removal(text: &str, index: usize) -> Option<Fix> {
     let edit = without_waiver(text, index)?;
     let comments = |text: &str| text.matches("//").count() + text.matches("/*").count();
     let takes_comment = comments(&text[edit.span.range()]) > comments(&edit.new.text);
-    Some(Fix::new(
-        "remove-waiver",
-        if takes_comment { "Remove the waiver and its comments" } else { "Remove the waiver" },
-        [edit],
-    ))
+    let title = if takes_comment { "Remove the waiver and its comments" } else { "Remove the waiver" };
+    Some(Fix::new("remove-waiver", title, [edit]))
 }

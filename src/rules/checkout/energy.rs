@@ -1,7 +1,8 @@
 //! A card's cost against the energy that a player has.
 
 use crate::model::Card;
-use crate::rules::{Checker, EnforcedBy, Example, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 
 pub static COST_ABOVE_ENERGY: Rule = Rule {
     code: "cost-above-energy",
@@ -19,7 +20,7 @@ pub static COST_ABOVE_ENERGY: Rule = Rule {
     },
 };
 
-/// An upgrade that costs more than its base has an error of its own.
+/// Checks only the base card, since an upgrade that costs more has an error of its own.
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     if let (Some(energy), Some(cost)) = (&checker.facts.game.max_energy, card.base.cost.read())
         && cost.value > energy.amount

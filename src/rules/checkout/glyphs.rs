@@ -1,7 +1,9 @@
 //! Characters that the game cannot draw.
 
 use crate::model::Card;
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Span, escape, excerpt, source_span};
 
 pub static MISSING_GLYPH: Rule = Rule {
@@ -17,7 +19,7 @@ pub static MISSING_GLYPH: Rule = Rule {
     },
 };
 
-/// A text in another script would have a finding on each word.
+/// Limits the findings on a text in another script, which would have one on each word.
 const MAX_IN_ONE_TEXT: usize = 20;
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
@@ -35,17 +37,12 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             let span = source_span(checker.text, text.span(), Span::new(start, from));
             let message = format!("The game's fonts have no {}, so a box is drawn instead", excerpt(run));
             checker.report(&MISSING_GLYPH, span, message).fix(|| {
-                let plain = run
-                    .chars()
-                    .map(plain_form)
-                    .collect::<Option<String>>()
-                    .filter(|plain| !plain.contains(is_missing))?;
-                let title = if plain.is_empty() {
-                    format!("Remove {}", excerpt(run))
-                } else {
-                    format!("Change to {}", excerpt(&plain))
+                let plain: String = run.chars().map(plain_form).collect::<Option<_>>()?;
+                let title = match plain.as_str() {
+                    "" => format!("Remove {}", excerpt(run)),
+                    _ => format!("Change to {}", excerpt(&plain)),
                 };
-                Some(Fix::replace("use-plain-form", title, span, escape(&plain)))
+                (!plain.contains(is_missing)).then(|| Fix::replace("use-plain-form", title, span, escape(&plain)))
             });
         }
     }

@@ -3,7 +3,10 @@
 use crate::edit::EditIntent;
 use crate::model::{Card, Field, nearest};
 use crate::project::ListKind;
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Priority, ProjectChecker, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::{Fix, Priority};
+use crate::rules::project_checker::ProjectChecker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::excerpt;
 
 pub static PENDING_UPGRADES: Rule = Rule {
@@ -56,41 +59,27 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
             (Field::Absent, false) => {
                 let message =
                     format!("{} has no upgrade and is not in {}; add one, or list the card", excerpt(id.value), list());
+                let add = || EditIntent::Add { list: ListKind::Pending, id: id.value.into() };
                 let fix = || {
-                    Fix::in_other_file(
-                        "add-to-pending",
-                        "Add the card to PENDING_UPGRADES",
-                        EditIntent::Add { list: ListKind::Pending, id: id.value.into() },
-                    )
-                    .with_priority(Priority::Low)
+                    Fix::of("add-to-pending", "Add the card to PENDING_UPGRADES", add()).with_priority(Priority::Low)
                 };
                 checker.report(&PENDING_UPGRADES, id.span(), message).fix(|| pending.is_editable().then(fix));
             }
             (Field::Read(_), true) => {
                 let message = format!("{} has an upgrade, but is still in {}", excerpt(id.value), list());
-                checker.report(&PENDING_UPGRADES, id.span(), message).fix(|| {
-                    Fix::in_other_file(
-                        "remove-from-pending",
-                        "Remove the card from PENDING_UPGRADES",
-                        EditIntent::Remove { list: ListKind::Pending, id: id.value.into() },
-                    )
-                    .safe()
-                });
+                let remove = EditIntent::Remove { list: ListKind::Pending, id: id.value.into() };
+                let fix = || Fix::of("remove-from-pending", "Remove the card from PENDING_UPGRADES", remove).safe();
+                checker.report(&PENDING_UPGRADES, id.span(), message).fix(fix);
             }
             _ => {}
         }
     }
     if let Some(pool) = facts.pool.as_ref().filter(|pool| !pool.contains(id.value)) {
         let message = format!("{} is not in {}, so players are never offered it", excerpt(id.value), pool.file.name());
-        checker.report(&NOT_IN_POOL, id.span(), message).enforced_by(facts.game.enforcing_tests.pool.as_ref()).fix(
-            || {
-                Fix::in_other_file(
-                    "add-to-pool",
-                    "Add the card to the pool",
-                    EditIntent::Add { list: ListKind::Pool, id: id.value.into() },
-                )
-            },
-        );
+        let add = EditIntent::Add { list: ListKind::Pool, id: id.value.into() };
+        let report =
+            checker.report(&NOT_IN_POOL, id.span(), message).enforced_by(facts.game.enforcing_tests.pool.as_ref());
+        report.fix(|| Fix::of("add-to-pool", "Add the card to the pool", add));
     }
 }
 
@@ -107,9 +96,8 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
                 Some(Fix::new("use-id", format!("Change to {}", excerpt(meant)), list.replacement(*span, meant)))
             };
             let remove = || Some(Fix::new("remove-id", format!("Remove {}", excerpt(id)), [list.edit(&[id], &[])?]));
-            project.in_file(&list.file, Some(id), |checker| {
-                checker.report(rule, *span, format!("No card has the id {}", excerpt(id))).fix(rename).fix(remove);
-            });
+            let message = format!("No card has the id {}", excerpt(id));
+            project.in_file(&list.file, Some(id)).report(rule, *span, message).fix(rename).fix(remove);
         }
     }
 }

@@ -1,8 +1,12 @@
 //! The pool and the Java's lists of ids, checked as files.
 
-use crate::project::{ListFault, POOL_KEY};
+use crate::java::ListFault;
+use crate::project::POOL_KEY;
+use crate::rules::checker::Checker;
+use crate::rules::finding::MAX_FINDINGS;
 use crate::rules::json::syntax::{self, MERGE_CONFLICT, SYNTAX, UNRESOLVED};
-use crate::rules::{Checker, EnforcedBy, Example, MAX_FINDINGS, ProjectChecker, Rule, Severity};
+use crate::rules::project_checker::ProjectChecker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Span, excerpt, read_json};
 
 pub static BROKEN_LIST: Rule = Rule {
@@ -24,19 +28,14 @@ const UNRESOLVED_JAVA: &str = "Unresolved merge conflict. If it is in a set of i
 
 pub fn check_project(project: &mut ProjectChecker<'_>) {
     if project.facts.game.lacks_pool {
-        let span = project.cards.list_key();
-        project.in_cards(None, |checker| {
-            checker.report(
-                &BROKEN_LIST,
-                span,
-                "The acquisition pool's file is missing, and the game cannot start without it",
-            );
-        });
+        let (span, message) =
+            (project.cards.list_key(), "The acquisition pool's file is missing, and the game cannot start without it");
+        project.in_cards(None).report(&BROKEN_LIST, span, message);
     }
-    for found in project.facts.faults.iter().filter(|found| !found.faults.is_empty()) {
-        project.in_file(&found.file, None, |checker| {
-            found.faults.iter().take(MAX_FINDINGS).for_each(|(fault, span)| report(fault, *span, checker));
-        });
+    for found in &project.facts.faults {
+        for (fault, span) in found.faults.iter().take(MAX_FINDINGS) {
+            report(fault, *span, project.in_file(&found.file, None));
+        }
     }
 }
 

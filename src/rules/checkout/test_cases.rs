@@ -2,7 +2,8 @@
 
 use crate::model::Card;
 use crate::project::ListKind;
-use crate::rules::{Checker, EnforcedBy, Example, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::excerpt;
 
 pub static MISSING_CASE: Rule = Rule {

@@ -5,10 +5,12 @@ use crate::edit::EditIntent;
 use crate::java::Constant;
 use crate::model::Card;
 use crate::project::{IdList, ListKind};
-use crate::rules::{Checker, Fix, ProjectChecker};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::project_checker::ProjectChecker;
 use crate::syntax::{Span, excerpt};
 
-/// A new card is reported on its id.
+/// Reports a card that is missing from a test's set of all ids.
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let (Some(id), facts) = (card.usable_id(), checker.facts) else { return };
     let sets: Vec<&IdList> = facts.lists(ListKind::AllIds).filter(|set| !set.contains(id.value)).collect();
@@ -22,21 +24,16 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     );
     let mut report = checker.report(&TEST_EXPECTS, id.span(), message);
     for set in &sets {
-        report = report.related_in(
-            &set.file,
-            set.ids.last().map_or(Span::default(), |&(_, span)| span),
-            "The test's ids end here",
-        );
+        let last_id = set.ids.last().map_or(Span::default(), |&(_, span)| span);
+        report = report.related_in(&set.file, last_id, "The test's ids end here");
     }
-    report.fix(|| {
+    if sets.iter().all(|set| set.is_editable()) {
         let intent = EditIntent::Add { list: ListKind::AllIds, id: id.value.into() };
-        sets.iter().all(|set| set.is_editable()).then(|| {
-            Fix::in_other_file("update-test", format!("Update the test to list {}", excerpt(id.value)), intent)
-        })
-    });
+        report.fix(|| Fix::of("update-test", format!("Update the test to list {}", excerpt(id.value)), intent));
+    }
 }
 
-/// A card that has gone, and the count, are reported on the `cards` key.
+/// Reports a removed card that a test still lists, and a wrong number of cards, on the `cards` key.
 pub fn check_project(project: &mut ProjectChecker<'_>) {
     check_lost_cards(project);
     check_count(project);
@@ -49,49 +46,34 @@ fn check_lost_cards(project: &mut ProjectChecker<'_>) {
         if sets.is_empty() {
             continue;
         }
-        let message = format!(
-            "{} expects a card {}, but there is none",
-            and_others(sets.iter().map(|set| &set.file)),
-            excerpt(id)
-        );
-        project.in_cards(Some(id), |checker| {
-            let mut report = checker.report(&TEST_EXPECTS, cards.list_key(), message);
-            for (set, span) in sets.iter().filter_map(|set| Some((set, set.span_of(id)?))) {
-                report = report.related_in(&set.file, span, "The test's id");
-            }
-            report.fix(|| {
-                let intent = EditIntent::Remove { list: ListKind::AllIds, id: id.to_string() };
-                sets.iter().all(|set| set.is_editable()).then(|| {
-                    Fix::in_other_file("update-test", format!("Update the test to leave out {}", excerpt(id)), intent)
-                })
-            });
-        });
+        let tests = and_others(sets.iter().map(|set| &set.file));
+        let message = format!("{tests} expects a card {}, but there is none", excerpt(id));
+        let mut report = project.in_cards(Some(id)).report(&TEST_EXPECTS, cards.list_key(), message);
+        for (set, span) in sets.iter().filter_map(|set| Some((set, set.span_of(id)?))) {
+            report = report.related_in(&set.file, span, "The test's id");
+        }
+        if sets.iter().all(|set| set.is_editable()) {
+            let intent = EditIntent::Remove { list: ListKind::AllIds, id: id.to_string() };
+            report.fix(|| Fix::of("update-test", format!("Update the test to leave out {}", excerpt(id)), intent));
+        }
     }
 }
 
 fn check_count(project: &mut ProjectChecker<'_>) {
     let (facts, cards) = (project.facts, project.cards);
-    let Some(count) = cards.count().filter(|&count| count > 0).and_then(|count| i64::try_from(count).ok()) else {
-        return;
-    };
+    let Some(count @ 1..) = cards.count().map(|count| count as i64) else { return };
     let stale: Vec<_> =
         facts.expectations.counts().filter(|in_test| in_test.fact.value != Constant::Integer(count)).collect();
     let Some(first) = stale.first() else { return };
     let alike = stale.iter().filter(|in_test| in_test.fact.value == first.fact.value);
     let message =
         format!("{} expects {} cards, not {count}", and_others(alike.map(|in_test| in_test.file)), first.fact.value);
-    project.in_cards(None, |checker| {
-        let mut report = checker.report(&TEST_EXPECTS, cards.list_key(), message);
-        for in_test in &stale {
-            report = report.related_in(in_test.file, in_test.fact.span(), "The test's count");
-        }
-        report.fix(|| {
-            facts.expectations.recount(count, &facts.sources)?;
-            Some(Fix::in_other_file(
-                "update-test",
-                format!("Update the test to expect {count} cards"),
-                EditIntent::ExpectCount(count),
-            ))
-        });
+    let mut report = project.in_cards(None).report(&TEST_EXPECTS, cards.list_key(), message);
+    for in_test in &stale {
+        report = report.related_in(in_test.file, in_test.fact.span(), "The test's count");
+    }
+    report.fix(|| {
+        facts.expectations.recount(count, &facts.sources)?;
+        Some(Fix::of("update-test", format!("Update the test to expect {count} cards"), EditIntent::ExpectCount(count)))
     });
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use crate::edit::EditIntent;
-use crate::files::SourceFile;
 use crate::java::{Constant, FieldAssertion, FieldPath};
 use crate::model::effect_edits::set_number;
 use crate::model::{Card, Effect, Field, Located, Quantity, Term, Version, list};
 use crate::project::{Facts, InFile};
-use crate::rules::finding::MAX_RELATED;
-use crate::rules::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity};
-use crate::syntax::{Edit, Span, apply_edits, quote};
+use crate::rules::checker::{CardContext, Checker};
+use crate::rules::finding::{Fix, MAX_RELATED};
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
+use crate::syntax::{Edit, SourceFile, Span, apply_edits, quote};
 
 pub static TEST_EXPECTS: Rule = Rule {
     code: "test-expects",
@@ -54,7 +54,7 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
         let update = || {
             let [shown, _] = actual.contrasted_with(expected);
             let intent = expectation_update(id, &Vec::from_iter(failures), facts)?;
-            Some(Fix::in_other_file("update-test", format!("Update the test to expect {shown}"), intent))
+            Some(Fix::of("update-test", format!("Update the test to expect {shown}"), intent))
         };
         let restore = || {
             let edit = restoration(text, card, path, *span, expected)?;
@@ -104,7 +104,7 @@ pub struct TestUpdates {
     pub left: Vec<String>,
 }
 
-/// The updates after these edits to the card, which the tests know as `id`.
+/// The test updates that these edits to the card call for. The tests know the card as `id`.
 pub fn test_updates(
     context: &CardContext<'_>,
     edits: &[Edit],
@@ -139,7 +139,7 @@ pub fn test_updates(
     updates.unwrap_or_default()
 }
 
-/// The updates for the assertions that these edits make fail. Any other was wrong for a reason of its own.
+/// The test updates for only those assertions that these edits break.
 pub fn updates_for_edits(context: &CardContext<'_>, edits: &[Edit]) -> TestUpdates {
     let Some(id) = context.id() else { return TestUpdates::default() };
     let known = every_failure(context, id);
@@ -147,7 +147,7 @@ pub fn updates_for_edits(context: &CardContext<'_>, edits: &[Edit]) -> TestUpdat
     test_updates(context, edits, id, held, |_| true)
 }
 
-/// For failures of one field. `None` if there are none, or one cannot be written.
+/// The update for the failures of one field. `None` if there are none, or if one cannot be written.
 fn expectation_update(id: &str, failures: &[&UnmetAssertion<'_>], facts: &Facts) -> Option<EditIntent> {
     let UnmetAssertion { path, actual, .. } = failures.first()?;
     let over: Vec<Constant> = failures.iter().map(|failure| failure.in_test.fact.expected.value.clone()).collect();
@@ -172,7 +172,7 @@ fn after_edits<T>(
     CardContext::with_text(&apply_edits(context.piece.text, edits).text, context.facts, look)
 }
 
-/// "POISON's value to be 5".
+/// Describes what a test expects, as in "POISON's value to be 5".
 pub fn describe_assertion(card: &Card<'_>, assertion: &FieldAssertion) -> String {
     describe_with_value(card, assertion, &assertion.expected.value.to_string())
 }
@@ -196,7 +196,7 @@ fn describe_with_value(card: &Card<'_>, assertion: &FieldAssertion, value: &str)
     }
 }
 
-/// "ATest", or "ATest, like BTest,".
+/// Names some tests as the subject of a sentence: "ATest", or "ATest, like BTest,".
 pub(super) fn and_others<'f>(files: impl Iterator<Item = &'f Arc<SourceFile>>) -> String {
     const MAX_NAMED: usize = 3;
     let mut names: Vec<String> = files.map(|file| file.class()).collect();
@@ -231,16 +231,14 @@ impl UnmetAssertion<'_> {
     }
 }
 
-/// In the order of their fields.
+/// Every assertion that the card does not meet, in the order of the fields.
 fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<'a>> {
     let (Some(card), None) = (&context.card, context.piece.damage) else { return Vec::new() };
     let failure = |in_test: InFile<'a, FieldAssertion>| {
         let FieldAssertion { path, expected, is_resolved, .. } = in_test.fact;
         let (found_at, span, actual) = read(context, card, path)?;
-        let falls_back = || {
-            read(context, card, &FieldPath { in_upgrade: false, ..path.clone() })
-                .is_some_and(|(.., base)| base == expected.value)
-        };
+        let in_base = || read(context, card, &FieldPath { in_upgrade: false, ..path.clone() });
+        let falls_back = || in_base().is_some_and(|(.., base)| base == expected.value);
         let holds = if found_at == *path {
             agrees(&actual, &expected.value)
         } else {
@@ -260,11 +258,8 @@ fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<
 fn failures<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<'a>> {
     let mut failures = every_failure(context, id);
     // Once an effect is added or removed, the others may only have moved.
-    let miscounted: Vec<bool> = failures
-        .iter()
-        .filter(|failure| failure.path.key == "effects")
-        .map(|failure| failure.path.in_upgrade)
-        .collect();
+    let counts = failures.iter().filter(|failure| failure.path.key == "effects");
+    let miscounted: Vec<bool> = counts.map(|failure| failure.path.in_upgrade).collect();
     failures.retain(|failure| failure.path.effect.is_none() || !miscounted.contains(&failure.path.in_upgrade));
     failures.dedup_by(|later, first| {
         first.path == later.path && first.in_test.fact.path == first.path && later.in_test.fact.path != later.path
@@ -272,7 +267,7 @@ fn failures<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<'a>> 
     failures
 }
 
-/// A test that compares a number with text, say, counts as agreeing: we cannot tell what it means.
+/// Values of different types count as equal, since we cannot tell what such a test means.
 fn agrees(actual: &Constant, expected: &Constant) -> bool {
     match (actual, expected) {
         (_, Constant::NotNull) => *actual != Constant::Null,
@@ -331,10 +326,8 @@ fn read(context: &CardContext<'_>, card: &Card<'_>, path: &FieldPath) -> Option<
 fn restoration(text: &str, card: &Card<'_>, path: &FieldPath, span: Span, expected: &Constant) -> Option<Edit> {
     let version = version(card, path)?;
     let effect = path.effect.and_then(|index| version.effects().get(index));
-    let is_written = effect
-        .map_or(version.node, |effect| effect.node)
-        .member(&path.key)
-        .is_some_and(|entry| entry.node.span == span);
+    let object = effect.map_or(version.node, |effect| effect.node);
+    let is_written = object.member(&path.key).is_some_and(|entry| entry.node.span == span);
     match (expected, effect.zip(Quantity::named(&path.key))) {
         (Constant::Integer(number), Some((effect, quantity))) => {
             Some(set_number(text, effect, quantity, (*number).try_into().ok()?))

@@ -2,7 +2,9 @@
 
 use crate::model::description::{EffectCoverage, Extent, Rewritten, SentenceSync};
 use crate::model::{Card, Located, NumberField, Numbers, Version, Vocabulary, list};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Edit, escape, excerpt, quote, source_span};
 
 pub static DESCRIPTION_OMITS: Rule = Rule {
@@ -55,35 +57,23 @@ pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCov
     for statement in coverage.inventions() {
         let said = excerpt(&text.value[statement.span.range()]);
         let message = format!("The description says {said}, but there is no {} effect", statement.kind.name);
-        checker
-            .report(&DESCRIPTION_INVENTS, source_span(source, text.span(), statement.span), message)
-            .related(version.effects.read().map_or(text.key, |effects| effects.key), "The effects")
-            .fix(correct)
-            .fix(rewrite);
+        let (span, effects) = (source_span(source, text.span(), statement.span), version.effects.read());
+        let report = checker.report(&DESCRIPTION_INVENTS, span, message);
+        report.related(effects.map_or(text.key, |effects| effects.key), "The effects").fix(correct).fix(rewrite);
     }
     let understated = coverage.statements.iter().filter_map(|statement| coverage.understated(statement));
     for effect in understated.chain(coverage.omissions()) {
-        let name = &coverage.effects[effect].kind.name;
-        checker
-            .report(&DESCRIPTION_OMITS, text.span(), format!("The description does not mention this card's {name}"))
-            .related(version.effects()[effect].type_span(), "The effect")
-            .fix(correct)
-            .fix(rewrite);
+        let message = format!("The description does not mention this card's {}", coverage.effects[effect].kind.name);
+        let report = checker.report(&DESCRIPTION_OMITS, text.span(), message);
+        report.related(version.effects()[effect].type_span(), "The effect").fix(correct).fix(rewrite);
     }
     for Edit { span, new } in coverage.wrong_targets() {
         let Some(target) = card.target.read() else { continue };
         let (said, span) = (excerpt(&text.value[span.range()]), source_span(source, text.span(), span));
-        checker
-            .report(
-                &DESCRIPTION_TARGET,
-                span,
-                format!("The description says {said}, but the target is {}", target.value.name),
-            )
-            .related(target.span(), "The card's target")
-            .fix(|| {
-                Fix::replace("update-text", format!("Change {said} to {}", excerpt(&new.text)), span, escape(&new.text))
-            })
-            .fix(rewrite);
+        let message = format!("The description says {said}, but the target is {}", target.value.name);
+        let title = format!("Change {said} to {}", excerpt(&new.text));
+        let report = checker.report(&DESCRIPTION_TARGET, span, message).related(target.span(), "The card's target");
+        report.fix(|| Fix::replace("update-text", title, span, escape(&new.text))).fix(rewrite);
     }
 }
 
@@ -97,7 +87,7 @@ pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &
     Some(replacement("rewrite-text", title, version.description.read()?, &new))
 }
 
-/// Says which sentences go and which come.
+/// A title that names the sentences that are removed and added.
 fn title_of(old: &str, new: &str) -> String {
     let sentences = |text| str::split_inclusive(text, ['.', '!']).map(|it| it.trim_matches([' ', '.', '!']));
     let only_in = |one, other| {
@@ -141,16 +131,16 @@ mod tests {
     }
 
     #[track_caller]
-    fn mends(target: &str, marked: &str, effects: &str, code: &str, mended: &str) {
+    fn fixes(target: &str, marked: &str, effects: &str, code: &str, fixed: &str) {
         let marked = card(target, marked, effects).replace("\"«[", "«\"").replace("]»\"", "\"»");
         check_file(&marked, &[code]);
         let text = marked.replace(['«', '»'], "");
-        assert_eq!(apply_fix(&text, &flagged(&document(&text))[0], 0), card(target, mended, effects));
+        assert_eq!(apply_fix(&text, &flagged(&document(&text))[0], 0), card(target, fixed, effects));
     }
 
     #[test]
     fn an_invented_effect_goes_or_gives_way_to_the_real_one() {
-        let invents = |target, marked, effects, mended| mends(target, marked, effects, "description-invents", mended);
+        let invents = |target, marked, effects, fixed| fixes(target, marked, effects, "description-invents", fixed);
         invents(
             "SINGLE_ENEMY",
             "Dusk. «Deal 9 damage». Dawn.",
@@ -198,7 +188,7 @@ mod tests {
 
     #[test]
     fn words_before_a_statement_stay_in_front() {
-        let invents = |marked, effects, mended| mends("SINGLE_ENEMY", marked, effects, "description-invents", mended);
+        let invents = |marked, effects, fixed| fixes("SINGLE_ENEMY", marked, effects, "description-invents", fixed);
         invents("Rule No. 3: «deal 9 damage».", "POISON 2 3", "Rule No. 3: apply 2 Poison for 3 turns.");
         invents("Deal 2 damage. Dr. Fen's rule: «Apply Feeble».", "DAMAGE 2", "Deal 2 damage. Dr. Fen's rule.");
         invents("Strike low, then «gain 2 Block» and deal 2 damage.", "DAMAGE 2", "Strike low, then deal 2 damage.");
@@ -209,7 +199,7 @@ mod tests {
 
     #[test]
     fn an_omitted_effect_gets_a_sentence_in_its_place() {
-        let omits = |marked, effects, mended| mends("SINGLE_ENEMY", marked, effects, "description-omits", mended);
+        let omits = |marked, effects, fixed| fixes("SINGLE_ENEMY", marked, effects, "description-omits", fixed);
         omits("«[Dusk. Deal 4 damage. Dawn.]»", "SUNDER 2, DAMAGE 4", "Dusk. Sunder 2 Armour. Deal 4 damage. Dawn.");
         omits("«[Deal 4 damage]»", "DAMAGE 4, POISON 1 2", "Deal 4 damage. Apply 1 Poison for 2 turns.");
         omits("«[Deal 4 damage.]»", "PIERCE 4", "Deal 4 piercing damage.");
@@ -218,7 +208,7 @@ mod tests {
 
     #[test]
     fn the_enemies_follow_the_target() {
-        let aims = |target, marked, mended| mends(target, marked, "DAMAGE 4", "description-target", mended);
+        let aims = |target, marked, fixed| fixes(target, marked, "DAMAGE 4", "description-target", fixed);
         aims("SINGLE_ENEMY", "Deal 4 damage to «all enemies».", "Deal 4 damage to an enemy.");
         aims("ALL_ENEMIES", "Hit «an enemy» for 4 damage.", "Hit all enemies for 4 damage.");
     }

@@ -2,11 +2,13 @@
 
 use super::effects;
 use crate::model::description::{
-    EffectCoverage, NumberMatch, Stats, duration_removal, number_edit, unspoken_value_edit, with_gap,
+    EffectCoverage, NumberMatch, Rewrite, duration_removal, number_edit, unspoken_value_edit, with_gap,
 };
 use crate::model::effect_edits::set_number;
-use crate::model::{Card, Effect, Located, NumberField, Numbers, Quantity, ValueRole, Version, counted};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Priority, Rule, Severity};
+use crate::model::{Card, Effect, Located, NumberField, Numbers, Quantity, Stats, ValueRole, Version, counted};
+use crate::rules::checker::Checker;
+use crate::rules::finding::{Fix, Priority};
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
 pub static DESCRIPTION_MISMATCH: Rule = Rule {
@@ -78,7 +80,8 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
         }
         check_cost(card, described, checker);
         check_hits(described, checker);
-        // The upgrade's text is about to change with its effects, and a refused effect with its type.
+        // An upgrade with other effects than its base, or an invalid effect, has an error whose fix changes the text
+        // too.
         let is_settled = std::ptr::eq(described.version, &card.base) || card.effect_pairs().is_some();
         let is_valid = |effect: &Effect<'_>| {
             Quantity::BOTH.iter().all(|&quantity| effect.valid_number(quantity).is_some())
@@ -119,33 +122,21 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[Numbe
             return Some(Fix::new("update-text", format!("Change the text to {actual}"), [described.in_source(&edit)]));
         }
         let numbers = Numbers { cost: described.version.cost.get()?, effects: stats.into() };
-        let new = numbers.rewrite(text, card.target_name(), &numbers).run();
-        new.is_sure.then(|| {
-            Fix::replace(
-                "update-text",
-                "Give each effect its own number in the text",
-                described.text.span(),
-                quote(&new.text.text),
-            )
-        })
+        let new = Rewrite::new(text, card.target_name(), &numbers, &numbers).run();
+        let title = "Give each effect its own number in the text";
+        new.is_sure.then(|| Fix::replace("update-text", title, described.text.span(), quote(&new.text.text)))
     };
     let change_effect = || {
         let is_allowed =
             written > 0 && (matched.quantity == Quantity::Duration || stats.kind.value == ValueRole::Amount);
-        let edits = wrong
-            .iter()
-            .map(|matched| set_number(described.source, &described.effects[matched.effect], matched.quantity, written));
+        let set = |it: &&NumberMatch| set_number(described.source, &described.effects[it.effect], it.quantity, written);
+        let edits = wrong.iter().map(set);
         is_allowed.then(|| Fix::new("update-effect", format!("Change {name}'s {key} to {written}"), edits))
     };
-    checker
-        .report(
-            &DESCRIPTION_MISMATCH,
-            described.span_of(matched.span),
-            format!("The description says {written}, but {name}'s {key} is {actual}"),
-        )
-        .related(described.effects[matched.effect].span_of(matched.quantity), format!("{name}'s {key}"))
-        .fix(change_text)
-        .fix(change_effect);
+    let message = format!("The description says {written}, but {name}'s {key} is {actual}");
+    let number = described.effects[matched.effect].span_of(matched.quantity);
+    let report = checker.report(&DESCRIPTION_MISMATCH, described.span_of(matched.span), message);
+    report.related(number, format!("{name}'s {key}")).fix(change_text).fix(change_effect);
 }
 
 fn check_hits(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
@@ -167,26 +158,20 @@ fn check_hits(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
 fn check_cost(card: &Card<'_>, described: &Described<'_, '_>, checker: &mut Checker<'_>) {
     let Some(cost) = described.version.cost.read().filter(|cost| cost.value >= 0) else { return };
     for (part, written) in described.coverage.reading.costs().filter(|&(_, written)| written != cost.value) {
-        let span = described.span_of(part);
-        checker
-            .report(
-                &DESCRIPTION_MISMATCH,
-                span,
-                format!("The description says {written}, but the cost is {}", cost.value),
-            )
-            .related(cost.span(), "The cost")
-            .fix(|| {
-                let title = format!("Change the text to {}", cost.value);
-                let is_right = !is_refused_in_upgrade(card, described.version, NumberField::Cost);
-                is_right.then(|| Fix::replace("update-text", title, span, cost.value.to_string()))
-            })
-            .fix(|| {
-                Fix::replace("set-cost", format!("Change the cost to {written}"), cost.span(), written.to_string())
-            });
+        let (span, actual) = (described.span_of(part), cost.value);
+        let message = format!("The description says {written}, but the cost is {actual}");
+        let mut report = checker.report(&DESCRIPTION_MISMATCH, span, message).related(cost.span(), "The cost");
+        if !is_refused_in_upgrade(card, described.version, NumberField::Cost) {
+            report = report
+                .fix(|| Fix::replace("update-text", format!("Change the text to {actual}"), span, actual.to_string()));
+        }
+        report.fix(|| {
+            Fix::replace("set-cost", format!("Change the cost to {written}"), cost.span(), written.to_string())
+        });
     }
 }
 
-/// Whether this number is an upgrade's, and makes it no better than its base. It must then not spread to the text.
+/// Whether this number makes an upgrade no better than its base. No fix may then copy it into the text.
 fn is_refused_in_upgrade(card: &Card<'_>, version: &Version<'_>, field: NumberField) -> bool {
     if std::ptr::eq(version, &card.base) || card.effect_pairs().is_none() {
         return false;
@@ -223,22 +208,20 @@ fn check_unused_value(
     let text = checker.text;
     checker.report(&UNUSED_VALUE, value.span(), message).fix(|| {
         // Lowering the upgrade's value alone would make it weaker than the base's.
-        let lowered = card.versions().zip(described).take(version + 1).filter_map(|(version, described)| {
-            let effect = version
-                .effects()
-                .get(position)
-                .filter(|other| other.kind == effect.kind && other.value.get() > Some(1))?;
-            let in_text = described.iter().flat_map(|described| {
-                let matches = described
-                    .coverage
-                    .reading
-                    .matches_of(position, Quantity::Value)
-                    .filter(|matched| matched.is_certain && !matched.is_unspoken(described.stats));
-                matches.map(|matched| Edit::replace(described.span_of(matched.span), "1"))
-            });
-            Some(in_text.chain([set_number(text, effect, Quantity::Value, 1)]))
-        });
-        Fix::new("reset-value", "Set the value to 1", lowered.flatten()).with_priority(Priority::High)
+        let mut edits = Vec::new();
+        for (version, described) in card.versions().zip(described).take(version + 1) {
+            let Some(same) = version.effects().get(position) else { continue };
+            if same.kind != effect.kind || same.value.get() <= Some(1) {
+                continue;
+            }
+            if let Some(described) = described {
+                let matches = described.coverage.reading.matches_of(position, Quantity::Value);
+                let shown = matches.filter(|matched| matched.is_certain && !matched.is_unspoken(described.stats));
+                edits.extend(shown.map(|matched| Edit::replace(described.span_of(matched.span), "1")));
+            }
+            edits.push(set_number(text, same, Quantity::Value, 1));
+        }
+        Fix::new("reset-value", "Set the value to 1", edits).with_priority(Priority::High)
     });
 }
 

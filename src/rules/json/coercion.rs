@@ -1,7 +1,9 @@
 //! Places where the game silently reads something other than what is written.
 
 use crate::model::{Card, Shape, ShapeIssue, Version};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Draft, append_entries, excerpt, insert_entry_before, quote};
 
 pub static COERCED_VALUE: Rule = Rule {
@@ -39,11 +41,8 @@ pub fn check_effects(card: &Card<'_>, checker: &mut Checker<'_>) {
     let (text, vocabulary) = (checker.text, checker.vocabulary());
     for effect in card.versions().flat_map(Version::effects).filter(|effect| effect.type_field.is_absent()) {
         if effect.kind.is_none() {
-            checker.report(
-                &IMPLICIT_EFFECT_TYPE,
-                effect.node.head(),
-                "This effect has no `type`, so the game picks one",
-            );
+            let message = "This effect has no `type`, so the game picks one";
+            checker.report(&IMPLICIT_EFFECT_TYPE, effect.node.head(), message);
         }
         // Where the default does not suit the target, `effect-target` says all of this.
         let Some(kind) = effect.kind.filter(|kind| card.target_name().is_none_or(|target| kind.suits(target))) else {

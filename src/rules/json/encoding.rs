@@ -1,6 +1,8 @@
 //! How the file is saved.
 
-use crate::rules::{EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
+use crate::rules::finding::Fix;
+use crate::rules::project_checker::ProjectChecker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Edit, Encoding};
 
 pub static ENCODING: Rule = Rule {
@@ -26,24 +28,19 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
         Encoding::Utf16 => "is saved as UTF-16",
         Encoding::NoText => {
             let message = format!("The file starts with zero bytes, which the game cannot read. {HOW_TO_SAVE}");
-            return project.in_cards(None, |checker| {
-                checker.report(&ENCODING, span, message);
-            });
+            project.in_cards(None).report(&ENCODING, span, message);
+            return;
         }
         Encoding::Legacy { first_bad_byte } => {
             let (_, span) = project.cards.char_at(first_bad_byte);
             let message =
                 format!("The file is not UTF-8, so the game will garble accents, from here on. {HOW_TO_SAVE}");
-            return project.in_cards(None, |checker| {
-                checker.report(&ENCODING, span, message).severity(Severity::Warning);
-            });
+            project.in_cards(None).report(&ENCODING, span, message).severity(Severity::Warning);
+            return;
         }
     };
     let message =
         format!("The file {fault}, which the game cannot read. {HOW_TO_SAVE}, or run `cards-lsp check --fix`");
-    project.in_cards(None, |checker| {
-        checker
-            .report(&ENCODING, span, message)
-            .fix(|| Fix::new("remove-mark", "Remove the byte-order mark", mark.map(Edit::delete)).safe());
-    });
+    let fix = || Fix::new("remove-mark", "Remove the byte-order mark", mark.map(Edit::delete)).safe();
+    project.in_cards(None).report(&ENCODING, span, message).fix(fix);
 }

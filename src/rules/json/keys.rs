@@ -1,8 +1,12 @@
 //! Keys that are missing, unknown or given twice.
 
+use itertools::Itertools;
+
 use crate::model::drafts::placeholder;
 use crate::model::{Card, FieldSpec, Shape, ShapeIssue, list};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{
     Draft, Edit, Entry, Node, Span, append_entries, excerpt, indent_at, insert_entry_before, line_end_of, quote,
     remove_entry, strip_foreign_quotes,
@@ -72,23 +76,19 @@ pub fn check<'a>(issue: &ShapeIssue<'a>, card: Option<&Card<'a>>, checker: &mut 
         }
         ShapeIssue::UnknownField { shape, object, entry, meant } => unknown(card, shape, object, entry, meant, checker),
         ShapeIssue::DuplicateKey { object, ignored, kept } => {
-            let source = |entry: &Entry<'_>| &text[entry.node.span.range()];
+            let [old, new] = [ignored, kept].map(|entry| &text[entry.node.span.range()]);
             let message = format!(
                 "`{}` is given again below; the game ignores this one and reads {}",
                 ignored.name(),
-                excerpt(source(kept))
+                excerpt(new)
             );
+            let title = format!("Remove the ignored {}", excerpt(old));
+            let fix =
+                || Fix::new("remove-duplicate-key", title, remove_entry(text, object, ignored)).safe_if(old == new);
             checker
                 .report(&DUPLICATE_KEY, ignored.head(), message)
                 .related(kept.head(), "The game reads this one")
-                .fix(|| {
-                    Fix::new(
-                        "remove-duplicate-key",
-                        format!("Remove the ignored {}", excerpt(source(ignored))),
-                        remove_entry(text, object, ignored),
-                    )
-                    .safe_if(source(ignored) == source(kept))
-                });
+                .fix(fix);
         }
         _ => {}
     }
@@ -105,10 +105,8 @@ fn missing<'a>(
     let (text, vocabulary) = (checker.text, checker.vocabulary());
     let names = list(fields.iter().map(|field| format!("`{}`", field.name)), "and");
     checker.report(&MISSING_FIELD, at, format!("This {} needs {names}", shape.noun())).fix(|| {
-        let new: Vec<(Option<&str>, Draft<'_>)> = fields
-            .iter()
-            .map(|field| (Some(field.name.as_str()), placeholder(text, vocabulary, card, shape, field)))
-            .collect();
+        let value = |field: &FieldSpec| placeholder(text, vocabulary, card, shape, field);
+        let new = fields.iter().map(|field| (Some(field.name.as_str()), value(field))).collect_vec();
         let follows_from_base = shape == Shape::Upgrade && names == "`name`" && card.base.name.read().is_some();
         Fix::new("add-fields", format!("Add {names}"), [append_entries(text, object, &new)]).safe_if(follows_from_base)
     });
@@ -170,10 +168,8 @@ fn lore_in_upgrade(card: &Card<'_>, upgrade: &Node<'_>, lore: &Entry<'_>, checke
             }
         };
         let is_only_lore = upgrade.members().filter(|(key, _)| key.name == "lore").count() == 1;
-        Some(
-            Fix::new("move-lore", "Move the lore to the base card", removal().into_iter().chain([arrival]))
-                .safe_if(is_only_lore),
-        )
+        let edits = removal().into_iter().chain([arrival]);
+        Some(Fix::new("move-lore", "Move the lore to the base card", edits).safe_if(is_only_lore))
     };
     report.fix(|| card.lore.is_absent().then(moving).flatten()).fix(|| {
         let loses_nothing = lore.node.is_null() || base_lore.is_some_and(|base_lore| says_the_same(base_lore, lore));
@@ -181,7 +177,7 @@ fn lore_in_upgrade(card: &Card<'_>, upgrade: &Node<'_>, lore: &Entry<'_>, checke
     });
 }
 
-/// Looks no further than a real card goes, or a card of a great many bad keys would take their square.
+/// Searches only the first members, so that a card with very many unknown keys does not take quadratic time.
 fn early_member<'n, 'a>(object: &'n Node<'a>, name: &str) -> Option<&'n Entry<'a>> {
     object.entries().iter().take(MAX_SEARCHED_KEYS).rfind(|entry| entry.name() == name)
 }

@@ -1,7 +1,9 @@
 //! Text that the game reads although it is not JSON.
 
 use super::syntax::end_comment;
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Edit, Piece, Problem, ProblemKind, escape, excerpt, quote, strip_foreign_quotes};
 
 pub static LOOSE_JSON: Rule = Rule {

@@ -2,7 +2,9 @@
 
 use super::keys::DUPLICATE_KEY;
 use crate::model::nearest;
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Edit, Piece, ProblemKind, Role, Span, excerpt};
 
 pub static NO_CARDS: Rule = Rule {

@@ -1,6 +1,9 @@
 //! Text that the game cannot parse.
 
-use crate::rules::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::project_checker::ProjectChecker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{
     Edit, MAX_DEPTH, MAX_VALUES, Piece, Problem, ProblemKind, Span, excerpt, quote, strip_foreign_quotes,
 };
@@ -47,9 +50,7 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
 /// The one finding of a file that is beyond a limit.
 pub fn check_project(project: &mut ProjectChecker<'_>) {
     if let Some(reason) = project.cards.refusal() {
-        project.in_cards(None, |checker| {
-            checker.report(&SYNTAX, Span::empty(0), format!("This file is not checked: {reason}"));
-        });
+        project.in_cards(None).report(&SYNTAX, Span::empty(0), format!("This file is not checked: {reason}"));
     }
 }
 
@@ -108,11 +109,8 @@ fn fix(text: &str, Problem { span, kind }: Problem, is_only_error: bool) -> Opti
         Kind::InnerQuote => {
             let inner = written[..written.len() - 1].match_indices('"').skip(1);
             let bare = inner.filter(|&(index, _)| !written[..index].ends_with('\\'));
-            Fix::new(
-                "escape-quotes",
-                "Escape the inner quotes",
-                bare.map(|(index, _)| Edit::insert(span.start + index, "\\")),
-            )
+            let edits = bare.map(|(index, _)| Edit::insert(span.start + index, "\\"));
+            Fix::new("escape-quotes", "Escape the inner quotes", edits)
         }
         Kind::ForeignQuotes => {
             Fix::replace("use-double-quotes", "Use double quotes", span, quote(strip_foreign_quotes(written)?))
@@ -154,12 +152,8 @@ fn bad_escape_fix(text: &str, escape: Span) -> Fix {
     let end = text[escape.start..].find(is_edge).map_or(text.len(), |index| escape.start + index);
     let word = &text[start..end];
     if word.to_lowercase().ends_with(".png") {
-        Fix::replace(
-            "use-forward-slashes",
-            "Use forward slashes",
-            Span::new(start, end),
-            word.replace("\\\\", "/").replace('\\', "/"),
-        )
+        let path = word.replace("\\\\", "/").replace('\\', "/");
+        Fix::replace("use-forward-slashes", "Use forward slashes", Span::new(start, end), path)
     } else if &text[escape.range()] == "\\'" {
         Fix::replace("remove-backslash", "Remove the backslash", Span::byte(escape.start), "").safe()
     } else {
@@ -169,7 +163,7 @@ fn bad_escape_fix(text: &str, escape: Span) -> Fix {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::SAMPLE;
+    use crate::rules::rule::SAMPLE;
     use crate::testing::{check, check_clean, check_file, sample_with};
 
     #[test]

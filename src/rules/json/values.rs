@@ -1,7 +1,9 @@
 //! Values that the game cannot convert.
 
 use crate::model::{Category, FieldSpec, FieldType, ShapeIssue, list, nearest};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Bracket, Edit, Node, Value, excerpt, quote, strip_foreign_quotes};
 
 pub static WRONG_TYPE: Rule = Rule {
@@ -23,7 +25,7 @@ pub static UNKNOWN_VALUE: Rule = Rule {
     example: Example::Card { bad: r#""target": "single enemy","#, good: r#""target": "SINGLE_ENEMY","# },
 };
 
-/// Where no name is near, a list this short is offered whole.
+/// If no name is similar, a list of up to this many names is offered whole.
 const MAX_OFFERED: usize = 5;
 
 pub fn check(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
@@ -57,13 +59,8 @@ fn unknown_value(category: Category, node: &Node<'_>, checker: &mut Checker<'_>)
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("use {}", list(vocabulary.names(category), "or")),
     };
-    let message = format!(
-        "Unknown {} {}; {advice} (the {} come from {})",
-        category.noun(),
-        excerpt(written),
-        category.plural(),
-        vocabulary.origin(category)
-    );
+    let (noun, plural, origin) = (category.noun(), category.plural(), vocabulary.origin(category));
+    let message = format!("Unknown {noun} {}; {advice} (the {plural} come from {origin})", excerpt(written));
     let is_short = vocabulary.terms(category).len() <= MAX_OFFERED;
     let last_constant = checker.facts.definitions.iter().rfind(|definition| definition.category == category);
     let mut report = checker.report(&UNKNOWN_VALUE, node.span, message);
@@ -79,14 +76,10 @@ fn unknown_value(category: Category, node: &Node<'_>, checker: &mut Checker<'_>)
 
 fn conversion(field: &FieldSpec, node: &Node<'_>) -> Option<Fix> {
     match field.kind {
-        FieldType::Effects if node.is_object() => Some(
-            Fix::new(
-                "wrap-effect",
-                "Put the effect in `[ ]`",
-                [Edit::insert(node.span.start, "["), Edit::insert(node.span.end, "]")],
-            )
-            .safe(),
-        ),
+        FieldType::Effects if node.is_object() => {
+            let brackets = [Edit::insert(node.span.start, "["), Edit::insert(node.span.end, "]")];
+            Some(Fix::new("wrap-effect", "Put the effect in `[ ]`", brackets).safe())
+        }
         FieldType::Integer => {
             let written = if node.is_null() { "0" } else { node.text()? };
             let number: f64 = strip_foreign_quotes(written).unwrap_or(written).trim().parse().ok()?;

@@ -1,8 +1,8 @@
 //! Upgrades that come back to the hand later than their base.
 
-use crate::model::description::Stats;
-use crate::model::{Card, Cooldown};
-use crate::rules::{Checker, EnforcedBy, Example, Rule, Severity};
+use crate::model::{Card, Cooldown, Stats};
+use crate::rules::checker::Checker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 
 pub static UPGRADE_SLOWER: Rule = Rule {
     code: "upgrade-slower",
@@ -27,15 +27,13 @@ pub static UPGRADE_SLOWER: Rule = Rule {
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let (Some(cooldown), Some(upgrade)) = (checker.facts.game.cooldown, card.upgrade.read()) else { return };
     let (Some(base), Some(own)) = (Stats::of(&card.base), Stats::of(&upgrade.value)) else { return };
+    let (rounds, base_rounds, total) = (cooldown.rounds(&own), cooldown.rounds(&base), Cooldown::total(&own));
     if let Some(limit) = cooldown.limit(&base)
-        && cooldown.rounds(&own) > cooldown.rounds(&base)
+        && rounds > base_rounds
     {
         let message = format!(
-            "The upgrade returns to the hand after {} rounds, and the base card after {}: its values add up to {}, \
-             which is more than {limit}",
-            cooldown.rounds(&own),
-            cooldown.rounds(&base),
-            Cooldown::total(&own),
+            "The upgrade returns to the hand after {rounds} rounds, and the base card after {base_rounds}: its values \
+             add up to {total}, which is more than {limit}"
         );
         checker.report(&UPGRADE_SLOWER, upgrade.key, message).quiet_if(true);
     }

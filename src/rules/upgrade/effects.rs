@@ -1,11 +1,13 @@
 //! The upgrade standard's rules on effects.
 
 use crate::identity::{MAX_MATCHED_EFFECTS, Match};
-use crate::model::description::{Extent, Reading, Rewrite, SentenceSync, Stats};
+use crate::model::description::{Extent, Reading, Rewrite, SentenceSync};
 use crate::model::effect_edits::{EffectPairs, set_numbers, set_text};
-use crate::model::{Card, Effect, NumberField, Numbers, Quantity, ValueRole, Version, Vocabulary, list};
+use crate::model::{Card, Effect, NumberField, Numbers, Quantity, Stats, ValueRole, Version, Vocabulary, list};
 use crate::rules::card::effects::number_fix;
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{Edit, quote};
 
 pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
@@ -74,16 +76,11 @@ fn check_types(card: &Card<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>
         Some((first, [_, ..])) => first.join(", ") + ", …",
         _ => types.join(", "),
     };
-    let message = format!(
-        "Upgrade has the effects {}, but must have the base card's, in order: {}",
-        listed(&actual),
-        listed(&wanted)
-    );
+    let (actual, wanted) = (listed(&actual), listed(&wanted));
+    let message = format!("Upgrade has the effects {actual}, but must have the base card's, in order: {wanted}");
     let (text, vocabulary) = (checker.text, checker.vocabulary());
-    checker
-        .report(&UPGRADE_CHANGES_EFFECTS, place(upgrade), message)
-        .related(place(base), "The base card's effects")
-        .fix(|| restore_effects(text, card, vocabulary));
+    let report = checker.report(&UPGRADE_CHANGES_EFFECTS, place(upgrade), message);
+    report.related(place(base), "The base card's effects").fix(|| restore_effects(text, card, vocabulary));
 }
 
 /// Puts the base's effect types back in order, in the text too. An upgraded effect keeps its numbers, and one that is
@@ -108,7 +105,7 @@ fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Opti
     let mut edits = pairing.edits(text, &numbers.effects)?;
     if let Some(old) = upgrade.description.read() {
         let new = SentenceSync::of(old.value, card.target_name(), vocabulary, &numbers).run(Extent::Order).text.text;
-        edits.extend((new != old.value).then(|| Edit::replace(old.span(), quote(&new))));
+        edits.extend(set_text(old, &new));
     }
     let dropped = list(pairing.surplus.iter().filter_map(|effect| Some(&effect.kind?.name)).take(MAX_LISTED), "and");
     let without = if dropped.is_empty() { dropped } else { format!(", without {dropped}") };
@@ -123,15 +120,12 @@ fn check_weakening(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checke
                 (base.kind, base.valid_number(quantity), upgraded.valid_number(quantity))
                 && new < old
             {
-                let message =
-                    format!("Upgrade's {} has {} {new}, less than the base card's {old}", kind.name, quantity.key());
-                checker
-                    .report(&UPGRADE_WEAKENS, upgraded.span_of(quantity), message)
-                    .related(base.span_of(quantity), format!("The base card's {}", quantity.key()))
-                    .fix(|| {
-                        raise_number(text, card, index, quantity, factor)
-                            .unwrap_or_else(|| number_fix(text, upgraded, quantity, old))
-                    });
+                let key = quantity.key();
+                let message = format!("Upgrade's {} has {key} {new}, less than the base card's {old}", kind.name);
+                let match_base = || number_fix(text, upgraded, quantity, old);
+                let report = checker.report(&UPGRADE_WEAKENS, upgraded.span_of(quantity), message);
+                let report = report.related(base.span_of(quantity), format!("The base card's {key}"));
+                report.fix(|| raise_number(text, card, index, quantity, factor).unwrap_or_else(match_base));
             }
         }
     }
@@ -141,19 +135,20 @@ fn check_weakening(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checke
 fn raise_number(text: &str, card: &Card<'_>, index: usize, quantity: Quantity, factor: f64) -> Option<Fix> {
     let (upgrade, field) = (card.upgrade()?, NumberField::Effect(index, quantity));
     let (base, old, description) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?, upgrade.description.read()?);
-    let stated = Some(as_described(description.value, &old).get(field)).filter(|&stated| stated >= base.get(field));
-    let number = stated.unwrap_or_else(|| base.preferred(factor).get(field));
+    let stated = as_described(description.value, &old).get(field);
+    let number = if stated >= base.get(field) { stated } else { base.preferred(factor).get(field) };
 
     let mut new = old.clone();
     new.set(field, number);
     let others: Vec<NumberField> = old.fields().filter(|&other| other != field).collect();
-    let rewritten = Rewrite { left_alone: &others, ..old.rewrite(description.value, card.target_name(), &new) }.run();
+    let rewritten =
+        Rewrite { left_alone: &others, ..Rewrite::new(description.value, card.target_name(), &old, &new) }.run();
     let mut fix = number_fix(text, &upgrade.effects()[index], quantity, number);
     fix.change.edits.extend(set_text(description, &rewritten.text.text));
     Some(Fix { title: rewritten.title(&fix.title), ..fix })
 }
 
-/// These numbers, but as the text gives them wherever it surely does.
+/// These numbers, with the description's number in each field where it certainly states one.
 fn as_described<'a>(text: &str, numbers: &Numbers<'a>) -> Numbers<'a> {
     let mut described = numbers.clone();
     for matched in Reading::new(text, &numbers.effects).matches.iter().filter(|matched| matched.is_certain) {
@@ -168,12 +163,10 @@ fn as_described<'a>(text: &str, numbers: &Numbers<'a>) -> Numbers<'a> {
 fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
     let (Some(upgrade), Some(base_effects)) = (card.upgrade.read(), card.base.effects.read()) else { return };
     let same = |old: Option<i32>, new: Option<i32>| old.is_some() && old == new;
-    let mut changes = pairs
-        .iter()
-        .flat_map(|&(base, upgraded)| Quantity::BOTH.map(|quantity| (base, upgraded, quantity)))
-        .filter(|&(base, upgraded, quantity)| !same(base.valid_number(quantity), upgraded.valid_number(quantity)))
-        .peekable();
-    let first_change = changes.peek().copied();
+    let numbers = pairs.iter().flat_map(|&(base, upgraded)| Quantity::BOTH.map(|quantity| (base, upgraded, quantity)));
+    let mut changes =
+        numbers.filter(|&(base, upgraded, key)| !same(base.valid_number(key), upgraded.valid_number(key)));
+    let first_change = changes.clone().next();
     let only_ignored_values_rise = changes.all(|(base, upgraded, quantity)| {
         let rises = base.valid_number(quantity).is_some_and(|old| Some(old) < upgraded.valid_number(quantity));
         rises && quantity == Quantity::Value && base.kind.is_some_and(|kind| kind.value != ValueRole::Amount)
@@ -188,35 +181,31 @@ fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &m
             (&UPGRADE_NO_REAL_GAIN, "Upgrade raises only a value that combat ignores", base.span_of(Quantity::Value))
         }
     };
+    let message = format!("{message}; raise a number that counts, or lower the cost");
     checker
-        .report(rule, upgrade.key, format!("{message}; raise a number that counts, or lower the cost"))
+        .report(rule, upgrade.key, message)
         .related(related, "In the base card")
-        .fix(|| raise_numbers(text, card, pairs, factor));
+        .fix(|| raise_numbers(text, card, factor));
 }
 
 /// Gives the upgrade the numbers of its text if those are better, or else those that the scaffold would.
-pub(super) fn raise_numbers(
-    text: &str,
-    card: &Card<'_>,
-    pairs: &[(&Effect<'_>, &Effect<'_>)],
-    factor: f64,
-) -> Option<Fix> {
-    let (upgrade, old) = (card.upgrade()?, Numbers::of(&card.base)?);
+pub(super) fn raise_numbers(text: &str, card: &Card<'_>, factor: f64) -> Option<Fix> {
+    let (upgrade, old, pairs) = (card.upgrade()?, Numbers::of(&card.base)?, card.effect_pairs()?);
     let described = as_described(upgrade.description.get()?, &old);
     let is_better = described != old
         && old.fields().all(|field| !described.is_worse_than(&old, field))
         && described.effects.iter().all(|stats| stats.kind.duration.allows(stats.duration));
-    let new = Some(if is_better { described } else { old.preferred(factor) }).filter(|new| *new != old)?;
-    let description = Numbers::of(upgrade)?.rewrite(upgrade.description.get()?, card.target_name(), &new).run();
+    let new = if is_better { described } else { old.preferred(factor) };
+    if new == old {
+        return None;
+    }
+    let description = Rewrite::new(upgrade.description.get()?, card.target_name(), &Numbers::of(upgrade)?, &new).run();
     let mut edits = vec![Edit::replace(upgrade.description.span()?, quote(&description.text.text))];
     edits.extend((new.cost != old.cost).then_some(Edit::replace(upgrade.cost.span()?, new.cost.to_string())));
     edits
         .extend(pairs.iter().zip(&new.effects).flat_map(|(&(_, upgraded), &stats)| set_numbers(text, upgraded, stats)));
-    Some(Fix::new(
-        "improve-upgrade",
-        description.title(&format!("Improve the upgrade ({})", new.changes_from(&old))),
-        edits,
-    ))
+    let title = description.title(&format!("Improve the upgrade ({})", new.changes_from(&old)));
+    Some(Fix::new("improve-upgrade", title, edits))
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! The upgrade standard's rules on name, rarity, cost and description.
 
 use super::effects::raise_numbers;
-use crate::model::description::Rewritten;
+use crate::model::description::Rewrite;
 use crate::model::{Card, Numbers, Version, is_blank};
-use crate::rules::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::finding::Fix;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::{excerpt, quote};
 
 pub static UPGRADE_NAME: Rule = Rule {
@@ -55,54 +57,29 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         && !is_blank(name.value)
     {
         let wanted = format!("{}+", base.value);
-        let message = format!(
-            "Upgrade is named {}, but must be {}: the base card's name plus `+`",
-            excerpt(name.value),
-            excerpt(&wanted)
-        );
-        checker.report(&UPGRADE_NAME, name.span(), message).related(base.span(), "The base card's name").fix(|| {
-            Fix::replace(
-                "rename-upgrade",
-                format!("Rename {} to {}", excerpt(name.value), excerpt(&wanted)),
-                name.span(),
-                quote(&wanted),
-            )
-            .safe_if(letters(name.value) == letters(&wanted))
-        });
+        let (old, new) = (excerpt(name.value), excerpt(&wanted));
+        let message = format!("Upgrade is named {old}, but must be {new}: the base card's name plus `+`");
+        let fix = || Fix::replace("rename-upgrade", format!("Rename {old} to {new}"), name.span(), quote(&wanted));
+        let report = checker.report(&UPGRADE_NAME, name.span(), message).related(base.span(), "The base card's name");
+        report.fix(|| fix().safe_if(letters(name.value) == letters(&wanted)));
     }
 
     if let (Some(base), Some(rarity)) = (base.rarity.read(), upgrade.rarity.read())
         && base.value.name != rarity.value.name
     {
         let wanted = &base.value.name;
-        checker
-            .report(
-                &UPGRADE_RARITY,
-                rarity.span(),
-                format!("Upgrade is {}, but must be {wanted} like the base card", rarity.value.name),
-            )
-            .related(base.span(), "The base card's rarity")
-            .fix(|| Fix::replace("set-rarity", format!("Change to `{wanted}`"), rarity.span(), quote(wanted)));
+        let message = format!("Upgrade is {}, but must be {wanted} like the base card", rarity.value.name);
+        let fix = || Fix::replace("set-rarity", format!("Change to `{wanted}`"), rarity.span(), quote(wanted));
+        checker.report(&UPGRADE_RARITY, rarity.span(), message).related(base.span(), "The base card's rarity").fix(fix);
     }
 
     if let (Some(base), Some(cost)) = (base.cost.read(), upgrade.cost.read())
         && (0..cost.value).contains(&base.value)
     {
-        checker
-            .report(
-                &UPGRADE_COSTS_MORE,
-                cost.span(),
-                format!("Upgrade costs {}, more than the base card's {}", cost.value, base.value),
-            )
-            .related(base.span(), "The base card's cost")
-            .fix(|| {
-                Fix::replace(
-                    "set-cost",
-                    format!("Change the cost to {}", base.value),
-                    cost.span(),
-                    base.value.to_string(),
-                )
-            });
+        let wanted = base.value;
+        let message = format!("Upgrade costs {}, more than the base card's {wanted}", cost.value);
+        let fix = || Fix::replace("set-cost", format!("Change the cost to {wanted}"), cost.span(), wanted.to_string());
+        checker.report(&UPGRADE_COSTS_MORE, cost.span(), message).related(base.span(), "The base card's cost").fix(fix);
     }
 
     if let (Some(base), Some(description)) = (base.description.read(), upgrade.description.read())
@@ -110,35 +87,27 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         && !is_blank(description.value)
     {
         let (text, factor) = (checker.text, checker.facts.settings.scaffold_factor);
-        checker
-            .report(
-                &UPGRADE_SAME_DESCRIPTION,
-                description.span(),
-                "Upgrade has the same description as the base card; say what has improved",
-            )
+        let message = "Upgrade has the same description as the base card; say what has improved";
+        let report = checker.report(&UPGRADE_SAME_DESCRIPTION, description.span(), message);
+        report
             .related(base.span(), "The base card's description")
-            .fix(|| {
-                if Numbers::of(&card.base)? == Numbers::of(upgrade)? {
-                    return raise_numbers(text, card, &card.effect_pairs()?, factor);
-                }
-                let new = true_description(card, upgrade)?;
-                Some(Fix::replace(
-                    "describe-upgrade",
-                    new.title("Describe the upgrade"),
-                    description.span(),
-                    quote(&new.text.text),
-                ))
-            });
+            .fix(|| describe_upgrade(text, card, upgrade, factor));
     }
 }
 
-fn true_description(card: &Card<'_>, upgrade: &Version<'_>) -> Option<Rewritten> {
+/// Writes the upgrade's numbers into the copied text. If they were copied too, it raises them first.
+fn describe_upgrade(text: &str, card: &Card<'_>, upgrade: &Version<'_>, factor: f64) -> Option<Fix> {
     card.effect_pairs()?;
-    let (old, new) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?);
-    let text = card.base.description.get()?;
-    // A number that is worse than the base's has its own finding, and must not spread to the text.
-    let is_worse = new.fields().any(|field| new.is_worse_than(&old, field));
-    (!is_worse).then(|| old.rewrite(text, card.target_name(), &new).run_for_upgrade())
+    let (old, new, description) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?, upgrade.description.read()?);
+    if old == new {
+        return raise_numbers(text, card, factor);
+    }
+    // A number that is worse than the base's has its own finding, and must not be copied into the text.
+    if new.fields().any(|field| new.is_worse_than(&old, field)) {
+        return None;
+    }
+    let new = Rewrite::new(description.value, card.target_name(), &old, &new).run_for_upgrade();
+    Some(Fix::replace("describe-upgrade", new.title("Describe the upgrade"), description.span(), quote(&new.text.text)))
 }
 
 fn letters(name: &str) -> String {

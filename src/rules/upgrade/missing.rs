@@ -1,7 +1,8 @@
 //! Cards that the campfire cannot offer. The scaffold in `ide` is this rule's fix.
 
 use crate::model::Card;
-use crate::rules::{Checker, EnforcedBy, Example, Rule, Severity};
+use crate::rules::checker::Checker;
+use crate::rules::rule::{EnforcedBy, Example, Rule, Severity};
 use crate::syntax::excerpt;
 
 pub static MISSING_UPGRADE: Rule = Rule {

@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::changes::{CardList, meaning};
-use crate::model::drafts::usual_stats;
-use crate::model::{ValueRole, Vocabulary};
+use crate::model::{ValueRole, Vocabulary, usual_stats};
 use crate::syntax::{Edit, Span, apply_edits};
 
 pub struct PlayedCard {

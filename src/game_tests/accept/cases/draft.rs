@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::files::SourceFile;
-use crate::java::{Case, Switch, switches};
-use crate::syntax::{Edit, Span, quote};
+use crate::java::{Case, JavaFile, Switch};
+use crate::syntax::{Edit, SourceFile, Span, quote};
 
 /// A test with a `switch` that needs a case for every card.
 pub struct CaseTest {
@@ -41,9 +40,11 @@ pub enum StatementState {
 
 impl CaseTest {
     pub fn all_in(file: &Arc<SourceFile>) -> Vec<Self> {
-        let found = switches(&file.text);
+        let found = JavaFile::new(&file.text).switches();
         let places = (0..found.len()).filter(|&index| found[index].needs_every_case(&file.text));
-        places.map(|index| Self { file: Arc::clone(file), switches: switches(&file.text), index }).collect()
+        places
+            .map(|index| Self { file: Arc::clone(file), switches: JavaFile::new(&file.text).switches(), index })
+            .collect()
     }
 
     pub fn switch(&self) -> &Switch {

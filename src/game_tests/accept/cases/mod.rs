@@ -13,10 +13,6 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use self::cards::{PlayedCard, played_cards};
-use self::draft::{CaseDraft, CaseTest};
-use self::task::{Task, pasts};
-use self::writer::{CaseWriter, WrittenCase};
 use super::old_java::OldJava;
 use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
 use crate::game_tests::explain::Evidence;
@@ -27,6 +23,10 @@ use crate::game_tests::test_sources::TestSources;
 use crate::git::Committed;
 use crate::model::list;
 use crate::syntax::{Span, excerpt, quote};
+use cards::{PlayedCard, played_cards};
+use draft::{CaseDraft, CaseTest};
+use task::{Task, pasts};
+use writer::{CaseWriter, WrittenCase};
 
 /// How often a finished case must pass again, in case that it did so by chance.
 const REPEATS: usize = 3;

@@ -11,7 +11,7 @@ use crate::game_tests::run::events::{Check, RunRecord};
 use crate::game_tests::run::jvm::TestSelection;
 use crate::game_tests::run::sandbox::{Sandbox, TrialClasses};
 use crate::game_tests::test_sources::{Candidate, TestSources};
-use crate::java::{Switch, switches};
+use crate::java::{JavaFile, Switch};
 use crate::syntax::{Edit, Span, apply_edits};
 
 /// An assertion that is not soft hides the next, so each round may uncover more.
@@ -39,7 +39,7 @@ impl CaseTrial {
         let Some(compiled) = sandbox.compile(&[(test.file.name(), text.clone())])? else { return Ok(None) };
         let record = sandbox.run(sandbox.context.text, tests, &[&compiled])?;
         let sources = TestSources::with_text(&sandbox.context.build.test_source_folders, &test.file, text.clone());
-        let switch = switches(&text).into_iter().nth(test.index);
+        let switch = JavaFile::new(&text).switches().into_iter().nth(test.index);
         Ok(switch.map(|switch| Self { compiled, record, path: test.file.path.clone(), text, switch, sources }))
     }
 
