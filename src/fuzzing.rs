@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::changes::{Baseline, WriteLog};
-use crate::document::Document;
-use crate::ide::{self, Action, AssistContext, Demand, UPDATE_ASSISTS, WorkingCopy};
-use crate::rules::{Fixes, Severity};
-use crate::syntax::{Span, apply_edits, decode};
+use crate::cards::diagnostics::{Fixes, Severity};
+use crate::cards::diff::Baseline;
+use crate::cards::document::Document;
+use crate::cards::syntax::{Span, apply_edits, decode};
+use crate::checkout::write_log::WriteLog;
+use crate::ide::{self, Action, AssistContext, Demand, WorkingCopy};
+use crate::workflow::update::UPDATE_ASSISTS;
 
 /// Separates the file from its edits, and one edit from the next. UTF-8 never has this byte.
 const SEPARATOR: u8 = 0xFF;
@@ -61,11 +63,10 @@ pub fn exercise(data: &[u8]) {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::sample::select;
-
     use super::{SEPARATOR, exercise};
     use crate::testing::files::{config, valid_file};
+    use proptest::prelude::*;
+    use proptest::sample::select;
 
     proptest! {
         #![proptest_config(config(150))]

@@ -2,30 +2,17 @@
 //!
 //! The interface is the `cards-lsp` program. This library only lets its `main` start it.
 
-mod assets;
-mod changes;
+mod cards;
+mod checkout;
 mod cli;
-mod config;
-mod document;
-mod edit;
-mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
-mod game_tests;
-mod git;
 mod ide;
-mod identity;
-mod java;
 mod lsp;
-mod merge;
-mod model;
-mod process;
-mod project;
-mod review;
-mod rules;
-mod syntax;
+mod system;
 #[cfg(test)]
 mod testing;
+mod workflow;
 
 use std::process::ExitCode;
 

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::input_file::Access;
 use super::selection::OneFile;
 use super::terminal::print;
-use crate::git::HEAD;
-use crate::review::Comparison;
+use crate::system::git::HEAD;
+use crate::workflow::review::Comparison;
 
 #[derive(clap::Args)]
 pub struct ChangesArguments {

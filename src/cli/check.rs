@@ -13,14 +13,15 @@ use super::output::{Format, Output};
 use super::search::{Found, at_least_one, find_any, find_staged};
 use super::staged::{failed_run, forgotten_files, lost_cards, read_index};
 use super::terminal::{complain, note, status};
-use crate::document::{FileFindings, Findings, LocatedFinding, merge_file_findings};
-use crate::edit::Change;
-use crate::files::FileStore;
+use crate::cards::change::Change;
+use crate::cards::diagnostics::{Finding, Fix, Fixes, Severity};
+use crate::cards::document::{FileFindings, Findings, LocatedFinding, merge_file_findings};
+use crate::cards::model::counted;
+use crate::cards::rules::ENCODING;
+use crate::cards::syntax::{Edit, Span};
 use crate::ide::{Fixed, fix_all};
-use crate::model::counted;
-use crate::review::changed_ids;
-use crate::rules::{ENCODING, Finding, Fix, Fixes, Severity};
-use crate::syntax::{Edit, Span};
+use crate::system::files::FileStore;
+use crate::workflow::review::changed_ids;
 
 #[derive(clap::Args)]
 pub struct CheckArguments {

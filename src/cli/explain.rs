@@ -5,9 +5,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::terminal::print;
-use crate::model::nearest;
-use crate::rules::{RULES, Rule, reference};
-use crate::syntax::excerpt;
+use crate::cards::diagnostics::Rule;
+use crate::cards::model::nearest;
+use crate::cards::rules::{RULES, reference};
+use crate::cards::syntax::excerpt;
 
 #[derive(clap::Args)]
 pub struct ExplainArguments {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use super::terminal::print;
-use crate::files::{Replacement, absolute, replace};
-use crate::syntax::{printable, unified_diff};
+use crate::cards::syntax::{printable, unified_diff};
+use crate::system::files::{Replacement, absolute, replace};
 
 pub const STDIN: &str = "-";
 

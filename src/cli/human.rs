@@ -4,9 +4,9 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use ropey::Rope;
 
 use super::files::{from_working_folder, name_of};
-use crate::document::LocatedFinding;
-use crate::rules::{Related, Severity};
-use crate::syntax::{Span, line_and_column, printable};
+use crate::cards::diagnostics::{Related, Severity};
+use crate::cards::document::LocatedFinding;
+use crate::cards::syntax::{Span, line_and_column, printable};
 
 /// How much of a long line is shown on each side of a finding, and of the finding itself.
 const CONTEXT_CHARS: usize = 60;

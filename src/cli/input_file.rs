@@ -10,16 +10,20 @@ use anyhow::{Context, Result, bail};
 use super::files::{STDIN, from_working_folder, name_of, print_diff, write};
 use super::search::Found;
 use super::terminal::{note, print};
-use crate::changes::WriteLog;
-use crate::document::{Document, PieceId, starts_as_unrelated};
-use crate::edit::{Change, EditIntent, edits_in_other_files, warn_of_doubts};
-use crate::files::{FileStore, ReadError, Replacement, WriteLock, absolute, read_file, read_stream};
-use crate::git::{Committed, Repository, write_log_path};
-use crate::model::nearest;
-use crate::process::Cancellation;
-use crate::project::{Facts, Project};
-use crate::rules::{Finding, Fixes, MISSING_CASE, Severity, rule_codes};
-use crate::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
+use crate::cards::change::{Change, EditIntent};
+use crate::cards::diagnostics::{Finding, Fixes, Severity};
+use crate::cards::document::{Document, PieceId, starts_as_unrelated};
+use crate::cards::facts::Facts;
+use crate::cards::model::nearest;
+use crate::cards::rules::{MISSING_CASE, rule_codes};
+use crate::cards::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
+use crate::checkout::edits::{edits_in_other_files, warn_of_doubts};
+use crate::checkout::project::Project;
+use crate::checkout::write_log::WriteLog;
+use crate::system::files::{FileStore, ReadError, Replacement, WriteLock, absolute, read_file, read_stream};
+use crate::system::git::{Committed, Repository};
+use crate::system::process::Cancellation;
+use crate::workflow::update::write_log_path;
 
 pub struct InputFile {
     path: PathBuf,

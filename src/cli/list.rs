@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 use super::input_file::Access;
 use super::selection::OneFile;
 use super::terminal::{note, print};
-use crate::document::LocatedFinding;
-use crate::model::{Category, Vocabulary};
-use crate::review::{Catalogue, Filter, list_as_csv, list_as_markdown, listed_cards};
-use crate::rules::{EnforcedBy, Fixes, Severity};
-use crate::syntax::excerpt;
+use crate::cards::diagnostics::{EnforcedBy, Fixes, Severity};
+use crate::cards::document::LocatedFinding;
+use crate::cards::model::{Category, Vocabulary};
+use crate::cards::syntax::excerpt;
+use crate::workflow::review::{Catalogue, Filter, list_as_csv, list_as_markdown, listed_cards};
 
 #[derive(clap::Args)]
 pub struct ListArguments {

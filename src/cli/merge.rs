@@ -9,13 +9,13 @@ use super::files::{from_working_folder, name_of, write};
 use super::input_file::{Access, InputFile, Saving};
 use super::selection::OneFile;
 use super::terminal::{note, status};
-use crate::edit::Change;
-use crate::files::{Replacement, read_file};
-use crate::git::{HandEdits, MergePlan, Repository, markers_in, merge_any};
-use crate::merge::{Markers, Versions};
-use crate::model::counted;
-use crate::process::Cancellation;
-use crate::syntax::{Decoded, Edit, Span};
+use crate::cards::change::Change;
+use crate::cards::model::counted;
+use crate::cards::syntax::{Decoded, Edit, Span};
+use crate::system::files::{Replacement, read_file};
+use crate::system::git::Repository;
+use crate::system::process::Cancellation;
+use crate::workflow::merge::{HandEdits, Markers, MergePlan, Versions, markers_in, merge_any};
 
 #[derive(clap::Args)]
 pub struct MergeArguments {

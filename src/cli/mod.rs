@@ -27,8 +27,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use semver::Version;
 
-use crate::config::config_schema;
-use crate::rules::rule_codes;
+use crate::cards::config::config_schema;
+use crate::cards::rules::rule_codes;
 use log::LogLevel;
 use terminal::{complain, print};
 

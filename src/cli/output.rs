@@ -9,11 +9,11 @@ use serde::Serialize;
 use super::files::{STDIN, name_of};
 use super::human;
 use super::terminal::ignore_closed_pipe;
-use crate::document::{Findings, LocatedFinding, Tally};
-use crate::files::absolute;
-use crate::model::counted;
-use crate::rules::{EnforcedBy, OVERFLOW_CODE, Severity};
-use crate::syntax::{excerpt, line_and_column, printable};
+use crate::cards::diagnostics::{EnforcedBy, OVERFLOW_CODE, Severity};
+use crate::cards::document::{Findings, LocatedFinding, Tally};
+use crate::cards::model::counted;
+use crate::cards::syntax::{excerpt, line_and_column, printable};
+use crate::system::files::absolute;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

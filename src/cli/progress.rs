@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::terminal::note;
-use crate::process::Progress;
+use crate::system::process::Progress;
 
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_secs(3);

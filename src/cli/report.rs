@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::input_file::Access;
 use super::selection::Selection;
 use super::terminal::print;
-use crate::review::report;
+use crate::workflow::review::report;
 
 pub fn run(selection: &Selection) -> Result<ExitCode> {
     let file = selection.open(Access::Read)?;

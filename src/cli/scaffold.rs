@@ -7,13 +7,13 @@ use anyhow::Result;
 use super::input_file::{Access, InputFile, Saving, log_writes};
 use super::selection::Selection;
 use super::terminal::{note, status};
-use crate::document::PieceId;
-use crate::edit::Change;
-use crate::git::Repository;
+use crate::cards::change::Change;
+use crate::cards::document::PieceId;
+use crate::cards::model::counted;
+use crate::cards::syntax::excerpt;
 use crate::ide::{Refusal, default_scaffold};
-use crate::model::counted;
-use crate::process::Cancellation;
-use crate::syntax::excerpt;
+use crate::system::git::Repository;
+use crate::system::process::Cancellation;
 
 #[derive(clap::Args)]
 pub struct ScaffoldArguments {

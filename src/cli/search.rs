@@ -8,8 +8,8 @@ use anyhow::{Result, bail};
 
 use super::files::{STDIN, from_working_folder};
 use super::terminal::note;
-use crate::files::{Snapshot, absolute};
-use crate::project::CARDS_FILE;
+use crate::checkout::project::CARDS_FILE;
+use crate::system::files::{Snapshot, absolute};
 
 /// Where IntelliJ, Gradle and Eclipse put their copies of the resources. Git does not always ignore them.
 const COPIES: [&str; 5] = ["out/production", "out/test", "build/resources", "bin/main", "bin/default"];

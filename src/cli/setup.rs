@@ -8,8 +8,8 @@ use super::files::{from_working_folder, name_of};
 use super::input_file::Access;
 use super::selection::OneFile;
 use super::terminal::{note, status};
-use crate::git::set_up;
-use crate::process::Cancellation;
+use crate::system::process::Cancellation;
+use crate::workflow::hooks::set_up;
 
 pub fn run(file: &OneFile) -> Result<ExitCode> {
     let file = file.open(Access::Read)?;

@@ -9,14 +9,14 @@ use anyhow::{Context, Result, bail};
 use super::files::{STDIN, from_working_folder, name_of};
 use super::input_file::{Access, InputFile};
 use super::search::Found;
-use crate::document::{Document, LocatedFinding};
-use crate::files::{FileStore, absolute, differ_only_in_case};
-use crate::game_tests::known_failures;
-use crate::git::{Repository, StagedFiles};
-use crate::model::{counted, list};
-use crate::process::Cancellation;
-use crate::project::is_the_games_place;
-use crate::rules::{Fixes, Severity};
+use crate::cards::diagnostics::{Fixes, Severity};
+use crate::cards::document::{Document, LocatedFinding};
+use crate::cards::model::{counted, list};
+use crate::checkout::project::is_the_games_place;
+use crate::system::files::{FileStore, absolute, differ_only_in_case};
+use crate::system::git::{Repository, StagedFiles};
+use crate::system::process::Cancellation;
+use crate::workflow::test_runner::known_failures;
 
 /// Each experiment checks the whole checkout. Once they are used up, a file that is in doubt counts as needed.
 const MAX_EXPERIMENTS: usize = 30;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::syntax::printable;
+use crate::cards::syntax::printable;
 
 const COULD_NOT_RUN: u8 = 2;
 

@@ -12,16 +12,17 @@ use super::output::{Format, Output};
 use super::progress::with_progress;
 use super::selection::OneFile;
 use super::terminal::{note, status};
-use crate::files::Replacement;
-use crate::game_tests::{
+use crate::cards::model::counted;
+use crate::cards::syntax::{SourceFile, Span};
+use crate::ide::WorkingCopy;
+use crate::system::files::Replacement;
+use crate::system::git::{HEAD, Repository};
+use crate::system::process::Cancellation;
+use crate::workflow::test_runner::{
     Accepted, Control, DEFAULT_TIME_LIMIT, NewValue, NewValueKind, RunGoal, TestOptions, TestReport, TestSession,
     test_failure,
 };
-use crate::git::{HEAD, Repository, read_baseline};
-use crate::ide::{WorkingCopy, log_of_results};
-use crate::model::counted;
-use crate::process::Cancellation;
-use crate::syntax::{SourceFile, Span};
+use crate::workflow::update::{log_of_results, read_baseline};
 
 #[derive(clap::Args)]
 pub struct TestArguments {

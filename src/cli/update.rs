@@ -8,13 +8,13 @@ use super::files::{from_working_folder, name_of};
 use super::input_file::{Access, InputFile, Saving, log_writes};
 use super::selection::OneFile;
 use super::terminal::{note, status};
-use crate::assets::make_placeholder;
-use crate::changes::Prefer;
-use crate::edit::EditIntent;
-use crate::git::{HEAD, Repository, read_baseline};
-use crate::ide::{Abilities, Updates, WorkingCopy, update_changed_cards};
-use crate::model::counted;
-use crate::process::Cancellation;
+use crate::cards::change::EditIntent;
+use crate::cards::model::counted;
+use crate::checkout::assets::make_placeholder;
+use crate::ide::{Abilities, WorkingCopy};
+use crate::system::git::{HEAD, Repository};
+use crate::system::process::Cancellation;
+use crate::workflow::update::{Prefer, Updates, read_baseline, update_changed_cards};
 
 #[derive(clap::Args)]
 pub struct UpdateArguments {

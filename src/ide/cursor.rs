@@ -1,9 +1,9 @@
 //! Finds the key or value under the cursor.
 
-use crate::document::Document;
-use crate::java::FieldPath;
-use crate::model::{Card, Category, FieldSpec, FieldType, Shape, Term, Vocabulary};
-use crate::syntax::{Entry, Span};
+use crate::cards::document::Document;
+use crate::cards::facts::FieldPath;
+use crate::cards::model::{Card, Category, FieldSpec, FieldType, Shape, Term, Vocabulary};
+use crate::cards::syntax::{Entry, Span};
 
 /// A known field of a card, upgrade or effect, with the cursor on its key or its plain value.
 pub struct Cursor<'c, 'a> {

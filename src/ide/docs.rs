@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::markdown::escape;
-use crate::model::{
+use crate::cards::model::{
     Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Term, ValueRole, Vocabulary, list,
 };
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::document::Document;
-use crate::edit::EditIntent;
-use crate::syntax::{Edit, Span, apply_edits};
+use crate::cards::change::EditIntent;
+use crate::cards::document::Document;
+use crate::cards::syntax::{Edit, Span, apply_edits};
 
 /// One fix may reveal another: once a key has its quotes, its misspelling is found.
 const MAX_ROUNDS: usize = 100;
@@ -60,7 +60,7 @@ fn fix_once(document: &Document) -> Fixed {
 #[cfg(test)]
 mod tests {
     use super::fix_all;
-    use crate::rules::SAMPLE;
+    use crate::cards::diagnostics::SAMPLE;
     use crate::testing::{document, sample_with};
 
     #[test]

@@ -10,8 +10,8 @@ use itertools::Itertools;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use crate::document::Document;
-use crate::syntax::{Edit, Role, Span};
+use crate::cards::document::Document;
+use crate::cards::syntax::{Edit, Role, Span};
 
 /// Wide enough that an effect on one line stays there, however deep the indentation.
 const LINE_WIDTH: u32 = 200;
@@ -130,7 +130,7 @@ fn depth(text: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::format;
-    use crate::rules::SAMPLE;
+    use crate::cards::diagnostics::SAMPLE;
     use crate::testing::{document, plain_card, sample_with};
 
     #[test]

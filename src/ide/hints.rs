@@ -1,8 +1,8 @@
 //! Inlay hints: the base card's number beside each one that its upgrade changes.
 
-use crate::document::Document;
-use crate::model::{Card, Field, Quantity};
-use crate::syntax::Span;
+use crate::cards::document::Document;
+use crate::cards::model::{Card, Field, Quantity};
+use crate::cards::syntax::Span;
 
 /// Some clients ask for the whole file, which must not mean parsing every card.
 const MAX_CARDS: usize = 300;
@@ -36,7 +36,7 @@ fn of_card(card: &Card<'_>, origin: usize) -> Option<Vec<Hint>> {
 #[cfg(test)]
 mod tests {
     use super::hints;
-    use crate::syntax::{Edit, Span, apply_edits};
+    use crate::cards::syntax::{Edit, Span, apply_edits};
     use crate::testing::{document, sample_with};
 
     #[test]

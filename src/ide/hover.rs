@@ -10,12 +10,11 @@ use super::docs::{field_doc, term_doc};
 use super::markdown::{escape, table};
 use super::navigation::{Uses, uses};
 use super::summary::{cost_text, effect_text};
-use crate::document::Document;
-use crate::java::FieldAssertion;
-use crate::model::{Card, Version};
-use crate::project::{Facts, InFile};
-use crate::rules::describe_assertion;
-use crate::syntax::Span;
+use crate::cards::document::Document;
+use crate::cards::facts::{Facts, FieldAssertion, InFile};
+use crate::cards::model::{Card, Version};
+use crate::cards::rules::describe_assertion;
+use crate::cards::syntax::Span;
 
 /// Hovers are small.
 const MAX_EFFECT_ROWS: usize = 12;

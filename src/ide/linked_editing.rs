@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::document::Document;
-use crate::model::description::stated_numbers;
-use crate::model::{NumberField, Numbers};
-use crate::rules::CardContext;
-use crate::syntax::{Edit, Span, apply_edits, source_span};
+use crate::cards::description::stated_numbers;
+use crate::cards::diagnostics::CardContext;
+use crate::cards::document::Document;
+use crate::cards::model::{NumberField, Numbers};
+use crate::cards::syntax::{Edit, Span, apply_edits, source_span};
 
 /// Replaces a number that has just been deleted, so that the card can be parsed.
 const PLACEHOLDER: &str = "97";

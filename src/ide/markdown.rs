@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use itertools::Itertools;
 
-use crate::syntax::printable;
+use crate::cards::syntax::printable;
 
 /// Escapes a user's text so that Markdown shows it literally, on one line and fit for a table cell.
 pub fn escape(text: &str) -> String {

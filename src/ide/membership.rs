@@ -7,14 +7,16 @@ use itertools::Itertools;
 
 use super::scaffold::{Scaffold, default_scaffold};
 use super::working_copy::WorkingCopy;
-use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent, without_cases};
-use crate::java::{IdMeaning, JavaFile, TestMethod};
-use crate::model::drafts::picture_of;
-use crate::model::{is_blank, list, trim};
-use crate::project::{IdList, ListKind};
-use crate::rules::{Cards, Fixes, NOT_IN_POOL, Severity};
-use crate::syntax::excerpt;
+use crate::cards::change::{Change, EditIntent};
+use crate::cards::diagnostics::{Cards, Fixes, Severity};
+use crate::cards::document::{Document, PieceId};
+use crate::cards::drafts::picture_of;
+use crate::cards::facts::{IdList, ListKind};
+use crate::cards::model::{is_blank, list, trim};
+use crate::cards::rules::NOT_IN_POOL;
+use crate::cards::syntax::excerpt;
+use crate::checkout::edits::without_cases;
+use crate::checkout::java::{IdMeaning, JavaFile, TestMethod};
 
 /// A set with fewer committed ids than this is not assumed to hold all of them.
 const MIN_SET: usize = 2;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::cursor::at_cursor;
-use crate::document::Document;
-use crate::java::literals_of;
-use crate::model::FieldType;
-use crate::project::{Definition, Facts, IdList, IndexedFile};
-use crate::syntax::{SourceFile, Span, source_span};
+use crate::cards::document::Document;
+use crate::cards::facts::{Definition, Facts, IdList, IndexedFile};
+use crate::cards::model::FieldType;
+use crate::cards::syntax::{SourceFile, Span, source_span};
+use crate::checkout::java::literals_of;
 
 /// Places in another file.
 pub struct Uses {

@@ -4,16 +4,14 @@ use super::completion::{CardContent, blank_card};
 use super::membership::{texture_path_of, with_presumed_sets};
 use super::scaffold::{insertion, upgrades};
 use super::working_copy::WorkingCopy;
-use crate::assets::{Lookup, why_unportable};
-use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent, LogEntry, Place};
-use crate::model::description::TextEffects;
-use crate::model::drafts::{choice, picture_of};
-use crate::model::effect_edits::set_text;
-use crate::model::{Category, list, snake_case, title_case, trim};
-use crate::project::ListKind;
-use crate::rules::{CardContext, Cards, Distinct};
-use crate::syntax::{
+use crate::cards::change::{Change, EditIntent, LogEntry, Place};
+use crate::cards::description::TextEffects;
+use crate::cards::diagnostics::{CardContext, Cards, Distinct};
+use crate::cards::document::{Document, PieceId};
+use crate::cards::drafts::{choice, picture_of, set_text};
+use crate::cards::facts::{ListKind, Lookup, why_unportable};
+use crate::cards::model::{Category, list, snake_case, title_case, trim};
+use crate::cards::syntax::{
     Draft, Edit, Entry, Snippet, Span, TabStop, append_entries, apply_edits, edits_between, excerpt, read_tree,
 };
 

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::summary::effect_words;
-use crate::document::{Document, PieceId};
-use crate::model::{Field, Version, is_blank};
-use crate::rules::Cards;
-use crate::syntax::{Node, Span, printable, source_span};
+use crate::cards::diagnostics::Cards;
+use crate::cards::document::{Document, PieceId};
+use crate::cards::model::{Field, Version, is_blank};
+use crate::cards::syntax::{Node, Span, printable, source_span};
 
 /// The most results of a symbol search. No one scrolls through more.
 const MAX_MATCHES: usize = 200;

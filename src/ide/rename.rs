@@ -5,17 +5,15 @@ use std::sync::Arc;
 use super::cursor::at_cursor;
 use super::membership::{presumed_sets, texture_path_of, with_presumed_sets};
 use super::working_copy::WorkingCopy;
-use crate::assets::{Artwork, why_unportable};
-use crate::changes::meaning;
-use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent};
-use crate::java::{JavaFile, literals_of};
-use crate::model::drafts::picture_of;
-use crate::model::effect_edits::set_text;
-use crate::model::{is_blank, list, snake_case, trim};
-use crate::project::Facts;
-use crate::rules::{Cards, Distinct};
-use crate::syntax::{Edit, SourceFile, Span, excerpt, quote, source_span};
+use crate::cards::change::{Change, EditIntent};
+use crate::cards::diagnostics::{Cards, Distinct};
+use crate::cards::diff::meaning;
+use crate::cards::document::{Document, PieceId};
+use crate::cards::drafts::{picture_of, set_text};
+use crate::cards::facts::{Artwork, Facts, why_unportable};
+use crate::cards::model::{is_blank, list, snake_case, trim};
+use crate::cards::syntax::{Edit, SourceFile, Span, excerpt, quote, source_span};
+use crate::checkout::java::{JavaFile, literals_of};
 
 /// What the client can do besides editing text.
 #[derive(Clone, Copy, Default)]

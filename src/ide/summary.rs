@@ -1,7 +1,7 @@
 //! A card's numbers in a few words of Markdown.
 
 use super::markdown::escape;
-use crate::model::{Effect, Quantity, ValueRole, Version};
+use crate::cards::model::{Effect, Quantity, ValueRole, Version};
 
 const UNREADABLE: &str = "?";
 

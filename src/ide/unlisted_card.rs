@@ -5,12 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::membership::missing_picture;
-use crate::document::{Document, LocatedFinding, PieceId};
-use crate::model::list;
-use crate::rules::{
-    ARTWORK_MISSING, Cards, Finding, Fixes, MISSING_UPGRADE, NOT_IN_POOL, PENDING_UPGRADES, Rule, TEST_EXPECTS,
-};
-use crate::syntax::excerpt;
+use crate::cards::diagnostics::{Cards, Finding, Fixes, Rule};
+use crate::cards::document::{Document, LocatedFinding, PieceId};
+use crate::cards::model::list;
+use crate::cards::rules::{ARTWORK_MISSING, MISSING_UPGRADE, NOT_IN_POOL, PENDING_UPGRADES, TEST_EXPECTS};
+use crate::cards::syntax::excerpt;
 
 /// More new cards than this are not joined, since each may need a scaffold.
 pub const MAX_NEW_CARDS: usize = 50;

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ropey::RopeSlice;
 
-use crate::changes::{Baseline, Origin, PlainCard, WriteLog, field_diffs, meaning};
-use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent, LogEntry, Place};
-use crate::identity::{CardSignature, Match, match_cards};
-use crate::model::Vocabulary;
-use crate::syntax::{Edit, Role, apply_edits, read_json};
+use crate::cards::change::{Change, EditIntent, LogEntry, Place};
+use crate::cards::diff::{Baseline, Origin, PlainCard, field_diffs, meaning};
+use crate::cards::document::{Document, PieceId};
+use crate::cards::identity::{CardSignature, Match, match_cards};
+use crate::cards::model::Vocabulary;
+use crate::cards::syntax::{Edit, Role, apply_edits, read_json};
+use crate::checkout::write_log::WriteLog;
 
 pub struct WorkingCopy<'w> {
     pub document: &'w Document,

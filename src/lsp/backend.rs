@@ -20,9 +20,9 @@ use super::outbox::for_editor;
 use super::registration::Registered;
 use super::state::State;
 use super::test_runs::TestRuns;
-use crate::edit::{EditIntent, LogEntry};
-use crate::process::{Cancellation, Progress};
-use crate::project::{Project, SavedSources};
+use crate::cards::change::{EditIntent, LogEntry};
+use crate::checkout::project::{Project, SavedSources};
+use crate::system::process::{Cancellation, Progress};
 
 /// The protocol's code for a valid request that cannot be met.
 const REQUEST_FAILED: i64 = -32803;

@@ -13,12 +13,14 @@ use super::last_commit::{Answer, LastCommit};
 use super::outbox::Outbox;
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
-use crate::changes::{Baseline, WriteLog};
-use crate::document::Document;
-use crate::files::FileStore;
-use crate::project::{CARDS_FILE, Project};
-use crate::rules::{Cards, Fixes, rule_codes};
-use crate::syntax::Span;
+use crate::cards::diagnostics::{Cards, Fixes};
+use crate::cards::diff::Baseline;
+use crate::cards::document::Document;
+use crate::cards::rules::rule_codes;
+use crate::cards::syntax::Span;
+use crate::checkout::project::{CARDS_FILE, Project};
+use crate::checkout::write_log::WriteLog;
+use crate::system::files::FileStore;
 
 pub struct CardsFile {
     pub uri: Url,

@@ -16,8 +16,8 @@ use tower_lsp::lsp_types::{
     WorkDoneProgressCreateParams, WorkDoneProgressEnd, WorkDoneProgressReport,
 };
 
-use crate::files::STACK_BYTES;
-use crate::process::{Cancellation, Progress};
+use crate::system::files::STACK_BYTES;
+use crate::system::process::{Cancellation, Progress};
 
 /// A job that ends sooner shows no progress, which would only flicker.
 const PROGRESS_DELAY: Duration = Duration::from_millis(200);

@@ -4,11 +4,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::changes::Baseline;
-use crate::files::Stamp;
-use crate::git::{HEAD, Repository, is_set_up, read_baseline, unmerged_files, write_log_path};
-use crate::process::Cancellation;
-use crate::project::Facts;
+use crate::cards::diff::Baseline;
+use crate::cards::facts::Facts;
+use crate::system::files::Stamp;
+use crate::system::git::{HEAD, Repository};
+use crate::system::process::Cancellation;
+use crate::workflow::hooks::is_set_up;
+use crate::workflow::merge::unmerged_files;
+use crate::workflow::update::{read_baseline, write_log_path};
 
 #[derive(Default)]
 pub enum LastCommit {

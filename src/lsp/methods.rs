@@ -11,8 +11,8 @@ use super::convert::diagnostics::diagnostics;
 use super::handlers::{
     code_actions, code_lenses, commands, completion, display, navigation, rename, review, run_tests,
 };
+use crate::checkout::java::literal_at;
 use crate::ide;
-use crate::java::literal_at;
 
 /// lsp-types has no snippet edits, so the answers to these methods are raw JSON. tower-lsp does not let us replace
 /// one of its own methods, so each is given the second name on its way in.

@@ -7,8 +7,8 @@ use serde::Serialize;
 use tower_lsp::lsp_types::{Location, Url};
 
 use super::view::View;
-use crate::rules::{Fixes, Severity};
-use crate::syntax::excerpt;
+use crate::cards::diagnostics::{Fixes, Severity};
+use crate::cards::syntax::excerpt;
 
 #[derive(Clone, Serialize)]
 pub struct NoteList {

@@ -4,7 +4,7 @@ use tower_lsp::lsp_types::{Location, MessageType, ShowDocumentParams, Url};
 
 use super::backend::Backend;
 use super::note_list::{Note, NoteKind, NoteList};
-use crate::syntax::{file_name, printable};
+use crate::cards::syntax::{file_name, printable};
 
 /// For an editor that shows the list as one message.
 const MAX_LINES: usize = 40;

@@ -13,10 +13,10 @@ use super::note_list::NoteList;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use super::view::View;
+use crate::cards::facts::Facts;
+use crate::cards::model::Category;
+use crate::cards::syntax::printable;
 use crate::ide::markdown::escape;
-use crate::model::Category;
-use crate::project::Facts;
-use crate::syntax::printable;
 
 #[derive(Default)]
 pub struct Outbox {

@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{Registration, TextDocumentSyncKind, Url};
 
 use super::state::State;
 use super::support::ClientSupport;
-use crate::project::{CARDS_FILE, POOL_FILE, Project, usual_file_names};
+use crate::checkout::project::{CARDS_FILE, POOL_FILE, Project, usual_file_names};
 
 const USUAL_ASSETS: &str = "assets";
 

@@ -14,8 +14,8 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Range, TextDocumentItem,
 
 use super::convert::positions::{PositionEncoding, Positions};
 use super::convert::uri::DocumentKey;
-use crate::files::{FileStore, ReadResult};
-use crate::syntax::{Span, file_name};
+use crate::cards::syntax::{Span, file_name};
+use crate::system::files::{FileStore, ReadResult};
 
 #[derive(Default)]
 pub struct RelatedFiles {

@@ -18,10 +18,10 @@ use super::note_list::{NoteList, ShownList};
 use super::outbox::{Notification, Outbox};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
-use crate::document::{Document, FileFindings, merge_file_findings};
-use crate::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
-use crate::rules::{Cards, Fixes};
-use crate::syntax::Span;
+use crate::cards::diagnostics::{Cards, Fixes};
+use crate::cards::document::{Document, FileFindings, merge_file_findings};
+use crate::cards::syntax::Span;
+use crate::checkout::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
 
 #[derive(Default)]
 pub struct State {

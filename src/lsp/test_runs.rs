@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex};
 use tokio::task::AbortHandle;
 
 use super::related_files::Fingerprint;
-use crate::game_tests::{RunGoal, TestSession};
-use crate::ide::TestResults;
+use crate::workflow::test_runner::{RunGoal, TestResults, TestSession};
 
 #[derive(Default)]
 pub struct TestRuns {

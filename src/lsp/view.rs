@@ -12,12 +12,14 @@ use super::last_commit::LastCommit;
 use super::related_files::RelatedFiles;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
-use crate::changes::{Baseline, WriteLog};
-use crate::document::{Document, LocatedFinding};
-use crate::game_tests::Wrapper;
+use crate::cards::diagnostics::Fixes;
+use crate::cards::diff::Baseline;
+use crate::cards::document::{Document, LocatedFinding};
+use crate::cards::rules::{MERGE_CONFLICT, SYNTAX};
+use crate::cards::syntax::{SourceFile, Span};
+use crate::checkout::write_log::WriteLog;
 use crate::ide::{Abilities, WorkingCopy};
-use crate::rules::{Fixes, MERGE_CONFLICT, SYNTAX};
-use crate::syntax::{SourceFile, Span};
+use crate::workflow::test_runner::Wrapper;
 
 /// What is known of the client, apart from its cards files.
 #[derive(Default)]

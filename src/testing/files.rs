@@ -4,9 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::model::description::describe;
-use crate::model::{DurationRule, Stats, Vocabulary};
-use crate::syntax::{Draft, Style};
+use crate::cards::description::describe;
+use crate::cards::model::{DurationRule, Stats, Vocabulary};
+use crate::cards::syntax::{Draft, Style};
 
 const FLAVOUR: &[&str] = &[
     "",

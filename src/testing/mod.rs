@@ -5,12 +5,14 @@ pub mod png;
 
 use std::sync::Arc;
 
-use crate::changes::{Baseline, WriteLog};
-use crate::document::{Document, LocatedFinding};
-use crate::ide::{self, Action, ActionKind, AssistContext, Demand, UPDATE_ASSISTS, WorkingCopy, fix_all};
-use crate::project::Facts;
-use crate::rules::{Fixes, SAMPLE, Severity};
-use crate::syntax::{Edit, Span, apply_edits};
+use crate::cards::diagnostics::{Fixes, SAMPLE, Severity};
+use crate::cards::diff::Baseline;
+use crate::cards::document::{Document, LocatedFinding};
+use crate::cards::facts::Facts;
+use crate::cards::syntax::{Edit, Span, apply_edits};
+use crate::checkout::write_log::WriteLog;
+use crate::ide::{self, Action, ActionKind, AssistContext, Demand, WorkingCopy, fix_all};
+use crate::workflow::update::UPDATE_ASSISTS;
 
 pub fn document(text: &str) -> Document {
     Document::new(text, Arc::default())

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::document::LocatedFinding;
-use crate::rules::Fix;
+use crate::cards::diagnostics::Fix;
+use crate::cards::document::LocatedFinding;
 
 /// A fix as it is offered. Its spans count from the start of the file.
 #[derive(Debug)]

@@ -2,10 +2,10 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Demand, Menu};
-use crate::document::Document;
-use crate::edit::Change;
+use crate::cards::change::Change;
+use crate::cards::diagnostics::Fix;
+use crate::cards::document::Document;
 use crate::ide::scaffold::default_scaffold;
-use crate::rules::Fix;
 
 const ID: &str = "add-every-upgrade";
 const TITLE: &str = "Add every missing upgrade";

@@ -2,12 +2,12 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
-use crate::document::{Document, PieceId};
-use crate::edit::{Change, EditIntent};
+use crate::cards::change::{Change, EditIntent};
+use crate::cards::diagnostics::Fix;
+use crate::cards::document::{Document, PieceId};
+use crate::cards::facts::{IdList, ListKind};
 use crate::ide::membership::addition;
 use crate::ide::unlisted_card::MAX_NEW_CARDS;
-use crate::project::{IdList, ListKind};
-use crate::rules::Fix;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 pub const ON_THE_FILE: Assist = Assist { kind: ActionKind::AddAll, is_about_card: false, offer: offer_for_all };

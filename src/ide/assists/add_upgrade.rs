@@ -2,10 +2,11 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
-use crate::document::{LocatedFinding, PieceId};
+use crate::cards::diagnostics::{Fix, Fixes, Priority};
+use crate::cards::document::{LocatedFinding, PieceId};
+use crate::cards::model::Card;
+use crate::cards::rules::MISSING_UPGRADE;
 use crate::ide::scaffold::{ADD_UPGRADE, TITLE, scaffolds};
-use crate::model::Card;
-use crate::rules::{Fix, Fixes, MISSING_UPGRADE, Priority};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 

@@ -2,11 +2,11 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Demand, Menu};
-use crate::document::Document;
-use crate::edit::Change;
+use crate::cards::change::Change;
+use crate::cards::diagnostics::Fix;
+use crate::cards::document::Document;
+use crate::cards::syntax::edits_between;
 use crate::ide::fix_all::fix_all;
-use crate::rules::Fix;
-use crate::syntax::edits_between;
 
 const ID: &str = "fix-all";
 const TITLE: &str = "Apply all safe fixes";

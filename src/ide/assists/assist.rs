@@ -5,12 +5,12 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 
 use super::action::{Action, ActionKind};
-use crate::document::{Document, LocatedFinding, PieceId};
+use crate::cards::diagnostics::{Fix, Fixes};
+use crate::cards::document::{Document, LocatedFinding, PieceId};
+use crate::cards::syntax::{Node, Span};
 use crate::ide::rename::Abilities;
 use crate::ide::unlisted_card::joined_finding;
 use crate::ide::working_copy::WorkingCopy;
-use crate::rules::{Fix, Fixes};
-use crate::syntax::{Node, Span};
 
 /// A selection of the whole file must not bring up every fix in it.
 const MAX_SELECTED_PIECES: usize = 16;

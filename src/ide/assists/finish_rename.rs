@@ -2,9 +2,9 @@
 
 use super::action::ActionKind;
 use super::assist::{Assist, AssistContext, Menu};
+use crate::cards::diagnostics::Fix;
+use crate::cards::syntax::excerpt;
 use crate::ide::rename::{follow_id, former_id};
-use crate::rules::Fix;
-use crate::syntax::excerpt;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 

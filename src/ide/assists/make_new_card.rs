@@ -2,12 +2,13 @@
 
 use super::action::ActionKind;
 use super::assist::{Assist, AssistContext, Menu};
-use crate::document::{LocatedFinding, PieceId};
+use crate::cards::diagnostics::{Fix, Fixes};
+use crate::cards::document::{LocatedFinding, PieceId};
+use crate::cards::facts::ListKind;
+use crate::cards::rules::{DUPLICATE_ID, DUPLICATE_NAME, SHARED_ARTWORK};
+use crate::cards::syntax::{excerpt, line_and_column};
 use crate::ide::new_card::make_new;
 use crate::ide::working_copy::WorkingCopy;
-use crate::project::ListKind;
-use crate::rules::{DUPLICATE_ID, DUPLICATE_NAME, Fix, Fixes, SHARED_ARTWORK};
-use crate::syntax::{excerpt, line_and_column};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 

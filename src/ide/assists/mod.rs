@@ -2,7 +2,6 @@
 
 mod action;
 mod add_all_upgrades;
-mod add_effect;
 mod add_to_game;
 mod add_upgrade;
 mod apply_safe_fixes;
@@ -13,17 +12,11 @@ mod quick_fix;
 mod remove_card;
 mod rewrite_description;
 mod scaffold_again;
-mod update_card;
-mod update_changed_cards;
-#[cfg(test)]
-mod update_tests;
 mod waive;
 
 pub use action::{Action, ActionKind};
-use assist::{Assist, Menu};
-pub use assist::{AssistContext, Demand, findings_at};
+pub use assist::{Assist, AssistContext, Demand, Menu, findings_at};
 pub use quick_fix::fixes;
-pub use update_changed_cards::{UPDATE_ASSISTS, update_cards_action};
 
 /// These come first in the menu. The front end's `extra` assists follow, and then [`ASSISTS`].
 static FIRST_ASSISTS: &[Assist] = &[quick_fix::ASSIST, add_to_game::ASSIST];

@@ -2,8 +2,8 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
-use crate::document::{LocatedFinding, PieceId};
-use crate::edit::{Change, EditIntent};
+use crate::cards::change::{Change, EditIntent};
+use crate::cards::document::{LocatedFinding, PieceId};
 use crate::ide::rename::id_in_tests;
 use crate::ide::working_copy::WorkingCopy;
 

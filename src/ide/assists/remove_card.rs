@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
-use crate::document::{Document, PieceId};
-use crate::edit::EditIntent;
+use crate::cards::change::EditIntent;
+use crate::cards::diagnostics::{Cards, Fix};
+use crate::cards::document::{Document, PieceId};
+use crate::cards::facts::{IdList, ListKind};
+use crate::cards::model::{list, shorten_names};
+use crate::cards::syntax::{Edit, Role, Span, read_json, remove_entry};
 use crate::ide::membership::removal;
 use crate::ide::rename::may_be_in_saves;
 use crate::ide::working_copy::WorkingCopy;
-use crate::model::{list, shorten_names};
-use crate::project::{IdList, ListKind};
-use crate::rules::{Cards, Fix};
-use crate::syntax::{Edit, Role, Span, read_json, remove_entry};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Refactor, is_about_card: false, offer };
 
@@ -100,9 +100,9 @@ fn after_card(document: &Document, piece: PieceId) -> Option<(&'static str, usiz
 
 #[cfg(test)]
 mod tests {
+    use crate::cards::syntax::{Span, apply_edits};
     use crate::ide::assists::action::ActionKind;
     use crate::ide::assists::assist::Demand;
-    use crate::syntax::{Span, apply_edits};
     use crate::testing::{actions, document, sample_with_ids};
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
-use crate::rules::{flag_if_breaks_test, rewrite_description};
+use crate::cards::rules::{flag_if_breaks_test, rewrite_description};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };
 

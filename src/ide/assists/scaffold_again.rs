@@ -2,10 +2,11 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
-use crate::changes::{CardEdits, PlainCard, PlainNumbers, Text};
+use crate::cards::description::{Extent, Rewrite, SentenceSync};
+use crate::cards::diagnostics::{CardContext, Fix};
+use crate::cards::diff::{CardEdits, PlainCard, PlainNumbers, Text};
+use crate::cards::rules::flag_if_breaks_test;
 use crate::ide::summary::details;
-use crate::model::description::{Extent, Rewrite, SentenceSync};
-use crate::rules::{CardContext, Fix, flag_if_breaks_test};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };
 

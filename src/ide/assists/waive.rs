@@ -2,9 +2,9 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
-use crate::edit::EditIntent;
+use crate::cards::change::EditIntent;
+use crate::cards::diagnostics::{Fix, Severity};
 use crate::ide::unlisted_card::reports_a_need;
-use crate::rules::{Fix, Severity};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
 

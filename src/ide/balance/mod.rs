@@ -1,15 +1,15 @@
 //! The hover on a number: the card's cooldown, its value per energy, and the most similar cards with its target.
 
-mod worth;
+mod card_stats;
 
 use itertools::Itertools;
 
-use crate::document::{Document, PieceId};
+use crate::cards::document::{Document, PieceId};
+use crate::cards::model::{Card, Cooldown, EffectKind, Stats, ValueRole, Version};
 use crate::ide::cursor::Cursor;
 use crate::ide::markdown::{escape, table};
 use crate::ide::summary::effect_text;
-use crate::model::{Card, Cooldown, EffectKind, Stats, ValueRole, Version};
-pub use worth::{BetterCard, Worth, damage_of, per_energy, rivals, total_of};
+pub use card_stats::{BetterCard, Worth, damage_of, per_energy, rivals, total_of};
 
 const MAX_NEIGHBOURS: usize = 3;
 /// Limits the comparison, since each card is parsed again for a hover.

@@ -2,11 +2,11 @@
 
 use super::items::{CompletionKind, Suggestion};
 use super::site::Slot;
+use crate::cards::description::{TextEffects, add_sentence, describe};
+use crate::cards::drafts::{choice, new_effect, usual_effect, usual_texture_path};
+use crate::cards::model::{Category, FieldSpec, Shape, Stats, Vocabulary};
+use crate::cards::syntax::{Draft, Snippet, Style, TabStop};
 use crate::ide::markdown::escape;
-use crate::model::description::{TextEffects, add_sentence, describe};
-use crate::model::drafts::{choice, new_effect, usual_effect, usual_texture_path};
-use crate::model::{Category, FieldSpec, Shape, Stats, Vocabulary};
-use crate::syntax::{Draft, Snippet, Style, TabStop};
 
 /// How the file's cards are written.
 #[derive(Default)]

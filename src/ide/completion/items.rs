@@ -5,17 +5,17 @@ use std::cell::OnceCell;
 use itertools::Itertools;
 
 use super::site::{Site, Slot};
-use crate::assets::Artwork;
-use crate::ide::docs::{field_doc, term_doc};
-use crate::ide::scaffold::{Proposal, upgrades};
-use crate::model::description::TextEffects;
-use crate::model::drafts::{choice, new_effect, picture_of, placeholder, suits};
-use crate::model::{
+use crate::cards::description::TextEffects;
+use crate::cards::diagnostics::CardContext;
+use crate::cards::drafts::{choice, new_effect, picture_of, placeholder, suits};
+use crate::cards::facts::Artwork;
+use crate::cards::model::{
     Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, Stats, Term, Vocabulary, list,
     usual_stats,
 };
-use crate::rules::CardContext;
-use crate::syntax::{Draft, Entry, Style, TabStop};
+use crate::cards::syntax::{Draft, Entry, Style, TabStop};
+use crate::ide::docs::{field_doc, term_doc};
+use crate::ide::scaffold::{Proposal, upgrades};
 
 const AS_IN_BASE: &str = "as in the base card";
 const AS_DESCRIBED: &str = "as the description says";

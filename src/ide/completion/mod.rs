@@ -5,11 +5,12 @@ mod items;
 mod pool;
 mod site;
 
-use crate::document::{Document, LocatedFinding};
-use crate::edit::Change;
+use crate::cards::change::Change;
+use crate::cards::diagnostics::CardContext;
+use crate::cards::document::{Document, LocatedFinding};
+use crate::cards::rules::SYNTAX;
+use crate::cards::syntax::{Draft, Edit, Role, Snippet, Span, Style};
 use crate::ide::scaffold::{intents, is_refused};
-use crate::rules::{CardContext, SYNTAX};
-use crate::syntax::{Draft, Edit, Role, Snippet, Span, Style};
 pub use cards::CardContent;
 use cards::CardStyle;
 pub use items::CompletionKind;

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::items::CompletionKind;
 use super::site::locate_in_list;
 use super::{Completion, filter_text};
-use crate::document::Document;
-use crate::project::POOL_KEY;
-use crate::rules::Cards;
-use crate::syntax::{Edit, quote, read_json};
+use crate::cards::diagnostics::Cards;
+use crate::cards::document::Document;
+use crate::cards::facts::POOL_KEY;
+use crate::cards::syntax::{Edit, quote, read_json};
 
 /// The ids that the pool in `text` lacks, if `offset` is in its list.
 pub fn complete_pool(cards: &Document, text: &str, offset: usize) -> Option<Vec<Completion>> {

@@ -1,7 +1,7 @@
 //! Decides what belongs at the cursor, however little of it has been typed.
 
-use crate::model::Shape;
-use crate::syntax::{Edit, Entry, Key, Node, Piece, Role, Snippet, Span, Value, next_token};
+use crate::cards::model::Shape;
+use crate::cards::syntax::{Edit, Entry, Key, Node, Piece, Role, Snippet, Span, Value, next_token};
 
 /// The place of the cursor in the tree.
 pub struct Site<'a> {

@@ -1,6 +1,6 @@
 use super::{Completion, complete};
-use crate::rules::SAMPLE;
-use crate::syntax::{TabStop, apply_edits};
+use crate::cards::diagnostics::SAMPLE;
+use crate::cards::syntax::{TabStop, apply_edits};
 use crate::testing::{codes, cursor, document, flagged, sample_with, sample_with_ids};
 
 fn completions(marked: &str) -> Vec<Completion> {

@@ -1,13 +1,14 @@
 //! The scaffold: writes a new upgrade block that meets the team's standard.
 
-use crate::document::{Document, LocatedFinding, PieceId};
-use crate::edit::{Change, EditIntent, LogEntry, Place};
-use crate::model::description::Rewrite;
-use crate::model::drafts::effects_like;
-use crate::model::{Card, Numbers, Shape};
-use crate::project::ListKind;
-use crate::rules::{CardContext, EnforcedBy, Fix, Fixes, flag_if_breaks_test};
-use crate::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, apply_edits, indent_at, line_end_of};
+use crate::cards::change::{Change, EditIntent, LogEntry, Place};
+use crate::cards::description::Rewrite;
+use crate::cards::diagnostics::{CardContext, EnforcedBy, Fix, Fixes};
+use crate::cards::document::{Document, LocatedFinding, PieceId};
+use crate::cards::drafts::effects_like;
+use crate::cards::facts::ListKind;
+use crate::cards::model::{Card, Numbers, Shape};
+use crate::cards::rules::flag_if_breaks_test;
+use crate::cards::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, apply_edits, indent_at, line_end_of};
 
 /// The id of the usual scaffold.
 pub const ADD_UPGRADE: &str = "add-upgrade";

@@ -1,11 +1,11 @@
 use proptest::prelude::*;
 
-use crate::document::Document;
+use crate::cards::description::Reading;
+use crate::cards::diagnostics::{Fixes, SAMPLE, Severity};
+use crate::cards::document::Document;
+use crate::cards::model::{Quantity, Stats};
+use crate::cards::syntax::{Span, apply_edits};
 use crate::ide::assists::{Action, Demand};
-use crate::model::description::Reading;
-use crate::model::{Quantity, Stats};
-use crate::rules::{Fixes, SAMPLE, Severity};
-use crate::syntax::{Span, apply_edits};
 use crate::testing::files::{config, valid_file};
 use crate::testing::{actions, document, plain_card};
 

@@ -14,7 +14,7 @@ use tower_lsp::lsp_types::Range;
 use super::commands::{ActionArgument, DeferredAction, action_command, applied_command, intents_command};
 use super::diagnostics::diagnostic;
 use super::workspace_edit::{PreparedEdit, prepare_edit};
-use crate::edit::EditIntent;
+use crate::cards::change::EditIntent;
 use crate::ide::{Action, ActionKind};
 use crate::lsp::view::{FileView, View};
 

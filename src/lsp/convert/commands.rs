@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{CodeActionKind, Command, Position, Range, Url};
 
 use super::workspace_edit::PreparedEdit;
-use crate::edit::EditIntent;
+use crate::cards::change::EditIntent;
 use crate::lsp::related_files::AppliedEdit;
 
 /// "Make this action's edit." Its argument is an [`ActionArgument`].

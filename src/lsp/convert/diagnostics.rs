@@ -6,12 +6,13 @@ use tower_lsp::lsp_types::{
     CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url,
 };
 
-use crate::config::ConfigError;
-use crate::document::{FileFindings, Findings, LocatedFinding};
+use crate::cards::config::ConfigError;
+use crate::cards::diagnostics::{Finding, Fixes, OVERFLOW_CODE, Related, Severity};
+use crate::cards::document::{FileFindings, Findings, LocatedFinding};
+use crate::cards::rules::TEST_FAILS;
+use crate::cards::syntax::excerpt;
 use crate::ide::join_findings;
 use crate::lsp::view::{Editor, FileView, View};
-use crate::rules::{Finding, Fixes, OVERFLOW_CODE, Related, Severity, TEST_FAILS};
-use crate::syntax::excerpt;
 
 const SOURCE: &str = "cards-lsp";
 /// The code of an error in the config file. It is not a rule.

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use tower_lsp::lsp_types::TextEdit;
 
 use super::positions::Positions;
+use crate::cards::syntax::{Edit, TabStop, escape};
 use crate::lsp::view::View;
-use crate::syntax::{Edit, TabStop, escape};
 
 pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
     TextEdit::new(positions.range(edit.span), edit.new.text.clone())

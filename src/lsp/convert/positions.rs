@@ -3,7 +3,7 @@
 use ropey::Rope;
 use tower_lsp::lsp_types::{Position, Range};
 
-use crate::syntax::Span;
+use crate::cards::syntax::Span;
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tower_lsp::lsp_types::Url;
 
-use crate::files::{MAY_IGNORE_CASE, as_on_disk};
+use crate::system::files::{MAY_IGNORE_CASE, as_on_disk};
 
 /// The letter case that the disk has for each folder that the client has named. It is remembered, because a document's
 /// key must stay the same while it is open, even if its folder is renamed.

@@ -7,11 +7,12 @@ use tower_lsp::lsp_types::Url;
 
 use super::edits::{snippet_text, text_edit};
 use super::positions::Positions;
-use crate::edit::{Change, EditIntent, FileEdit, edits_in_other_files, warn_of_doubts};
-use crate::files::ensure_movable;
+use crate::cards::change::{Change, EditIntent};
+use crate::cards::syntax::{Edit, file_name};
+use crate::checkout::edits::{FileEdit, edits_in_other_files, warn_of_doubts};
 use crate::lsp::related_files::{AppliedEdit, Fingerprint};
 use crate::lsp::view::{Editor, FileView, View};
-use crate::syntax::{Edit, file_name};
+use crate::system::files::ensure_movable;
 
 /// The id of the annotation on an edit that the author must confirm.
 const DOUBT: &str = "doubt";

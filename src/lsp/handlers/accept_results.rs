@@ -9,18 +9,18 @@ use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::apply_edit::apply_edit;
 use super::run_tests::{run_if_saved, run_once_saved};
-use crate::edit::FileEdit;
-use crate::files::real_path;
-use crate::game_tests::{Accepted, NewValue, NewValueKind, RunGoal};
-use crate::ide::log_of_results;
+use crate::cards::model::counted;
+use crate::cards::syntax::{SourceFile, Span, edits_between, line_end_of, with_line_end, word_edits_between};
+use crate::checkout::edits::FileEdit;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::prepare_file_edits;
 use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
 use crate::lsp::view::{Editor, View};
-use crate::model::counted;
-use crate::syntax::{SourceFile, Span, edits_between, line_end_of, with_line_end, word_edits_between};
+use crate::system::files::real_path;
+use crate::workflow::test_runner::{Accepted, NewValue, NewValueKind, RunGoal};
+use crate::workflow::update::log_of_results;
 
 pub const TITLE: &str = "Accept the new results";
 

@@ -5,14 +5,14 @@ use tokio::task::JoinHandle;
 use tower_lsp::lsp_types::request::{ApplyWorkspaceEdit, Request};
 use tower_lsp::lsp_types::{ApplyWorkspaceEditResponse, MessageType, Url};
 
-use crate::assets::make_placeholder;
-use crate::edit::EditIntent;
+use crate::cards::change::EditIntent;
+use crate::cards::syntax::file_name;
+use crate::checkout::assets::make_placeholder;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::workspace_edit::PreparedEdit;
 use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::AppliedEdit;
 use crate::lsp::state::State;
-use crate::syntax::file_name;
 
 /// `workspace/applyEdit` with raw JSON, which can hold snippets.
 enum RawApplyEdit {}

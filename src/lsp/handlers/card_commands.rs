@@ -8,7 +8,8 @@ use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::apply_edit::{apply_edit, follow_up};
 use super::run_tests::cards_meant;
-use crate::edit::Change;
+use crate::cards::change::Change;
+use crate::cards::syntax::{Role, apply_edits};
 use crate::ide::{self, Model, NewCard};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::NewCardArgument;
@@ -16,10 +17,10 @@ use crate::lsp::convert::edits::snippet_text;
 use crate::lsp::convert::positions::Positions;
 use crate::lsp::convert::workspace_edit::prepare_edit;
 use crate::lsp::view::View;
-use crate::syntax::{Role, apply_edits};
+use crate::workflow::update::update_cards_action;
 
 pub async fn update(backend: &Backend, uri: Option<Url>) {
-    let build = |view: View<'_>| Ok((ide::update_cards_action(&view.working_copy(), view.abilities())?.change, ()));
+    let build = |view: View<'_>| Ok((update_cards_action(&view.working_copy(), view.abilities())?.change, ()));
     run(backend, uri, "Update the changed cards", build).await;
 }
 

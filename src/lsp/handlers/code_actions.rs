@@ -10,9 +10,10 @@ use tower_lsp::lsp_types::{CodeActionParams, CodeActionTriggerKind, MessageType,
 use super::merge::{MERGE, build_merge, cards_merged_with, merge_action, merge_again_action};
 use super::project_commands::project_actions;
 use super::test_controls::{accept_action, run_actions};
-use crate::document::{Document, LocatedFinding};
-use crate::git::HandEdits;
-use crate::ide::{self, Action, ActionKind, AssistContext, Demand, UPDATE_ASSISTS};
+use crate::cards::diagnostics::Fixes;
+use crate::cards::document::{Document, LocatedFinding};
+use crate::cards::syntax::{Role, Span};
+use crate::ide::{self, Action, ActionKind, AssistContext, Demand};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::code_action::{ActionSite, attach_edit, code_action, kind_name};
 use crate::lsp::convert::commands::DeferredAction;
@@ -21,8 +22,8 @@ use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::state::State;
 use crate::lsp::support::ClientSupport;
 use crate::lsp::view::{FileView, View};
-use crate::rules::Fixes;
-use crate::syntax::{Role, Span};
+use crate::workflow::merge::HandEdits;
+use crate::workflow::update::UPDATE_ASSISTS;
 
 /// After this, the menu comes without the actions that depend on what is committed.
 const PATIENCE_ON_A_CURSOR_MOVE: Duration = Duration::from_millis(250);

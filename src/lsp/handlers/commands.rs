@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType, Url};
 use super::apply_edit::{apply_edit, create_placeholder, follow_up, why_outdated};
 use super::code_actions::build_deferred;
 use super::{card_commands, merge, project_commands, run_tests, test_controls, undo_accept};
-use crate::edit::{Change, EditIntent};
+use crate::cards::change::{Change, EditIntent};
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::commands::{
     ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, Applied, DUPLICATE_CARD, IntentsArgument, MERGE_AGAIN,

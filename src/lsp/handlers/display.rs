@@ -5,10 +5,10 @@ use tower_lsp::lsp_types::{
     MarkupContent, MarkupKind, Position, Range, SelectionRange, SymbolInformation, SymbolKind, TextEdit, Url,
 };
 
+use crate::cards::syntax::{Span, edits_between};
 use crate::ide::{self, OutlineEntry};
 use crate::lsp::convert::edits::text_edit;
 use crate::lsp::view::View;
-use crate::syntax::{Span, edits_between};
 
 pub fn hover(view: View<'_>, offset: usize) -> Option<Hover> {
     let hover = ide::hover(view.document, offset)?;

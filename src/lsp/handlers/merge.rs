@@ -10,9 +10,12 @@ use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, MessageType, Url};
 
 use super::apply_edit::apply_edit;
 use super::run_tests::cards_meant;
-use crate::document::LocatedFinding;
-use crate::edit::Change;
-use crate::git::{HandEdits, MergePlan};
+use crate::cards::change::Change;
+use crate::cards::diagnostics::{Cards, Fix, Fixes, Rule};
+use crate::cards::document::LocatedFinding;
+use crate::cards::facts::Facts;
+use crate::cards::rules::{MERGE_CONFLICT, RUN_TOGETHER, SYNTAX};
+use crate::cards::syntax::{Span, edits_between, printable};
 use crate::ide::{self, Action, ActionKind};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::code_action::kind_name;
@@ -22,10 +25,8 @@ use crate::lsp::convert::uri::DocumentKey;
 use crate::lsp::convert::workspace_edit::prepare_edit;
 use crate::lsp::state::State;
 use crate::lsp::view::View;
-use crate::process::Cancellation;
-use crate::project::Facts;
-use crate::rules::{Cards, Fix, Fixes, MERGE_CONFLICT, RUN_TOGETHER, Rule, SYNTAX};
-use crate::syntax::{Span, edits_between, printable};
+use crate::system::process::Cancellation;
+use crate::workflow::merge::{HandEdits, MergePlan};
 
 pub const MERGE: &str = "merge";
 const TITLE: &str = "Merge by card";

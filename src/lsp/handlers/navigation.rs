@@ -2,9 +2,9 @@
 
 use tower_lsp::lsp_types::{DocumentLink, Location, Url};
 
+use crate::cards::diagnostics::Cards;
 use crate::ide::{self, Uses};
 use crate::lsp::view::View;
-use crate::rules::Cards;
 
 pub fn definition(view: View<'_>, offset: usize) -> Option<Location> {
     locations(view, &ide::definition(view.document, offset)?).pop()

@@ -11,14 +11,14 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{CodeLens, Command, MessageType, ShowDocumentParams, Url};
 
 use super::run_tests::cards_meant;
-use crate::files::cache_folder;
-use crate::git::{Setup, set_up};
+use crate::cards::diagnostics::{Cards, Severity};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::{OPEN_CATALOGUE, SET_UP_CLONE, command_on, source_action};
 use crate::lsp::view::View;
-use crate::process::Cancellation;
-use crate::review::{Catalogue, listed_cards};
-use crate::rules::{Cards, Severity};
+use crate::system::files::cache_folder;
+use crate::system::process::Cancellation;
+use crate::workflow::hooks::{Setup, set_up};
+use crate::workflow::review::{Catalogue, listed_cards};
 
 const NOT_OPEN: &str = "the cards file is not open";
 

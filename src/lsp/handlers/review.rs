@@ -8,13 +8,13 @@ use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{Position, Url};
 
-use crate::git::{Committed, HEAD, Repository};
+use crate::cards::diagnostics::Severity;
+use crate::cards::facts::Facts;
 use crate::lsp::backend::Backend;
 use crate::lsp::view::View;
-use crate::process::Cancellation;
-use crate::project::Facts;
-use crate::review::{self, Catalogue, Comparison, changed_ids, empty_page, listed_cards};
-use crate::rules::Severity;
+use crate::system::git::{Committed, HEAD, Repository};
+use crate::system::process::Cancellation;
+use crate::workflow::review::{self, Catalogue, Comparison, changed_ids, empty_page, listed_cards};
 
 #[derive(Deserialize)]
 pub struct ReviewParams {

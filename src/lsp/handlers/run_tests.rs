@@ -10,15 +10,16 @@ use anyhow::{Context, Result, bail};
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::accept_results::offer_results;
-use crate::game_tests::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions, TestRun, TestSession};
-use crate::ide::TestResults;
+use crate::cards::syntax::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::uri::DocumentKey;
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::{RunningTask, Stage};
 use crate::lsp::view::View;
-use crate::process::Progress;
-use crate::syntax::file_name;
+use crate::system::process::Progress;
+use crate::workflow::test_runner::{
+    Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions, TestResults, TestRun, TestSession,
+};
 
 const OPTIONS: TestOptions =
     TestOptions { since: None, all: false, time_limit: DEFAULT_TIME_LIMIT, expects_more: true };

@@ -8,7 +8,10 @@ use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, Diagnostic, Messag
 use super::accept_results::TITLE as ACCEPT_TITLE;
 use super::run_tests::cards_meant;
 use super::undo_accept;
-use crate::ide::{self, TestResults};
+use crate::cards::diagnostics::{Cards, Fixes};
+use crate::cards::rules::MISSING_CASE;
+use crate::cards::syntax::{Span, printable};
+use crate::ide;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, UNDO_ACCEPT, command_on, source_action};
 use crate::lsp::convert::diagnostics::diagnostic;
@@ -16,8 +19,7 @@ use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::notes::open;
 use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
-use crate::rules::{Cards, Fixes, MISSING_CASE};
-use crate::syntax::{Span, printable};
+use crate::workflow::test_runner::TestResults;
 
 /// "Accept the new results", if the cursor is on a failure that this may fix, or on a card that lacks its `case`.
 pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {

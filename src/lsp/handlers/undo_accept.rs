@@ -4,12 +4,12 @@ use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::accept_results::{NewText, write_tests};
 use super::run_tests::cards_meant;
-use crate::game_tests::RunGoal;
+use crate::cards::syntax::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
 use crate::lsp::view::View;
-use crate::syntax::file_name;
+use crate::workflow::test_runner::RunGoal;
 
 pub const TITLE: &str = "Undo the accepted results";
 

@@ -28,12 +28,12 @@ use tower_service::Service;
 
 use super::frames::{self, Frame};
 use super::parent::death_of;
+use crate::cards::syntax::printable;
 use crate::lsp::backend::Backend;
 use crate::lsp::methods::{RAW_METHODS, service};
 use crate::lsp::outbox::Notification;
 use crate::lsp::support::ClientSupport;
-use crate::process;
-use crate::syntax::printable;
+use crate::system::process;
 
 /// How long a request that is still waiting may delay the end. VS Code gives `shutdown` two seconds.
 const LAST_ANSWERS: Duration = Duration::from_millis(1500);

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read, Write};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::syntax::MAX_FILE_BYTES;
+use crate::cards::syntax::MAX_FILE_BYTES;
 
 /// Room for the largest file, with its quotes and line ends escaped.
 const MAX_FRAME_BYTES: usize = 3 * MAX_FILE_BYTES;

@@ -1,0 +1,136 @@
+//! A change to any number of files, as plain data. Every fix, completion and command produces one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::log_entry::LogEntry;
+use crate::cards::facts::{Constant, FieldPath, IdList, ListKind};
+use crate::cards::syntax::{Edit, SourceFile};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Change {
+    /// The edits to the file in which the change was requested.
+    pub edits: Vec<Edit>,
+    pub intents: Vec<EditIntent>,
+}
+
+/// What a change wants in another file, such as "take this id off the pending list". `checkout` turns intents into
+/// edits when the change is offered or made, since it then knows the file's text and the other intents for that file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum EditIntent {
+    Add {
+        list: ListKind,
+        id: String,
+    },
+    /// Removing a card from the sets of all ids also removes its `case` from the tests.
+    Remove {
+        list: ListKind,
+        id: String,
+    },
+    /// The other intents of this change treat the set at this place as a set of all ids.
+    HoldsAllIds {
+        path: PathBuf,
+        start: usize,
+    },
+    Waive {
+        card: String,
+        rule: String,
+    },
+    /// Make the tests expect this value of a field, where they expect one of those in `over`.
+    Expect {
+        card: String,
+        path: FieldPath,
+        value: Constant,
+        over: Vec<Constant>,
+    },
+    ExpectCount(i64),
+    /// Derive a test's new values from this committed text, so that an earlier update leaves no trace.
+    #[serde(skip)]
+    StartFrom(Arc<SourceFile>),
+    /// Replace each old text with its new one, in the literals that mean the card. The first pair is its id.
+    Rename {
+        texts: Vec<(String, String)>,
+        with_doubtful: bool,
+    },
+    /// Give one of the checkout's lists or sources this text.
+    Rewrite {
+        path: PathBuf,
+        text: String,
+    },
+    Move {
+        from: PathBuf,
+        to: PathBuf,
+    },
+    /// Create a picture at this texturePath. No editor can do that, so the server does.
+    Placeholder(String),
+    /// Add these entries to the write log, once the change is made.
+    Log(Vec<LogEntry>),
+    /// Tell the author that this was done, once the change is made. A change's notes are shown as one list.
+    Tell(String),
+    /// Tell the author about something that they must do by hand.
+    Warn(String),
+}
+
+impl Change {
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty() && self.intents.is_empty()
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self { edits: self.edits.into_iter().map(|edit| edit.shifted(by)).collect(), ..self }
+    }
+
+    /// Adds the edits and intents of another change.
+    pub fn merge(&mut self, other: Self) {
+        self.edits.extend(other.edits);
+        self.intents.extend(other.intents);
+    }
+
+    /// Whether the two edit the files in the same way, whatever they log.
+    pub fn does_the_same_as(&self, other: &Self) -> bool {
+        let is_visible = |intent: &&EditIntent| !matches!(intent, EditIntent::Log(_) | EditIntent::StartFrom(_));
+        self.edits == other.edits && self.intents.iter().filter(is_visible).eq(other.intents.iter().filter(is_visible))
+    }
+
+    /// Each file that moves, and where to.
+    pub fn moves(&self) -> impl Iterator<Item = (&Path, &Path)> {
+        self.intents.iter().filter_map(|intent| match intent {
+            EditIntent::Move { from, to } => Some((from.as_path(), to.as_path())),
+            _ => None,
+        })
+    }
+}
+
+impl EditIntent {
+    /// Whether this is not an edit, but something that we do after the edits.
+    pub fn is_follow_up(&self) -> bool {
+        matches!(self, Self::Placeholder(_) | Self::Log(_) | Self::Tell(_) | Self::Warn(_))
+    }
+
+    pub fn log_entries(&self) -> &[LogEntry] {
+        if let Self::Log(entries) = self { entries } else { &[] }
+    }
+
+    pub fn holds_all_ids(set: &IdList) -> Option<Self> {
+        Some(Self::HoldsAllIds { path: set.file.path.clone(), start: set.brackets?.start })
+    }
+
+    pub fn expect_count(cards: usize) -> Option<Self> {
+        cards.try_into().ok().map(Self::ExpectCount)
+    }
+}
+
+impl From<EditIntent> for Change {
+    fn from(intent: EditIntent) -> Self {
+        Self { edits: Vec::new(), intents: vec![intent] }
+    }
+}
+
+impl FromIterator<Edit> for Change {
+    fn from_iter<I: IntoIterator<Item = Edit>>(edits: I) -> Self {
+        Self { edits: edits.into_iter().collect(), intents: Vec::new() }
+    }
+}

@@ -1,0 +1,107 @@
+use std::sync::Arc;
+
+use super::rule::{Rule, Severity};
+use crate::cards::change::Change;
+use crate::cards::syntax::{Edit, Snippet, SourceFile, Span, printable};
+
+/// The most findings that are shown for one file.
+pub const MAX_FINDINGS: usize = 1000;
+/// How many places in the tests a finding points at.
+pub const MAX_RELATED: usize = 8;
+/// The code of the line that counts the findings beyond that limit. It is not a rule.
+pub const OVERFLOW_CODE: &str = "too-many-findings";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    pub card: Option<Arc<str>>,
+    /// A test of this checkout fails on it.
+    pub is_tested: bool,
+    /// No action is needed, so an editor shows it as a hint, outside its list of problems.
+    pub is_quiet: bool,
+    pub related: Vec<Related>,
+    /// The likeliest first.
+    pub fixes: Vec<Fix>,
+}
+
+/// Another place that explains a finding.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    /// `None` for the finding's own file.
+    pub file: Option<Arc<SourceFile>>,
+    pub span: Span,
+    pub label: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    /// Identifies the kind of fix. Unlike the title, it is the same in every case.
+    pub id: &'static str,
+    pub title: String,
+    /// It changes no number or enum that the game reads, and loses no one's text.
+    pub safe: bool,
+    pub priority: Priority,
+    /// One of the game's tests would fail after it.
+    pub breaks_test: bool,
+    pub change: Change,
+}
+
+/// How a fix ranks against the editor's actions on the whole card, such as "Add upgrade".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Priority {
+    /// The fix only postpones the problem, so an action that solves it is preferred.
+    Low,
+    Normal,
+    /// The fix corrects a mistake that those actions would copy through the card, so it comes first.
+    High,
+}
+
+impl Finding {
+    pub fn can_be_waived(&self) -> bool {
+        self.rule.enforced_by.allows_waivers() && self.card.is_some()
+    }
+
+    pub fn safe_fix(&self) -> Option<&Fix> {
+        self.fixes.iter().find(|fix| fix.safe)
+    }
+}
+
+impl Fix {
+    /// A fix that is not safe until it is marked so.
+    pub fn of(id: &'static str, title: impl AsRef<str>, change: impl Into<Change>) -> Self {
+        let (title, change) = (printable(title.as_ref()), change.into());
+        Self { id, title, safe: false, priority: Priority::Normal, breaks_test: false, change }
+    }
+
+    pub fn new(id: &'static str, title: impl AsRef<str>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self::of(id, title, Change::from_iter(edits))
+    }
+
+    pub fn replace(id: &'static str, title: impl AsRef<str>, span: Span, new: impl Into<Snippet>) -> Self {
+        Self::new(id, title, [Edit::replace(span, new)])
+    }
+
+    /// Whether it changes no text, only how the file is saved.
+    pub fn only_saves(&self) -> bool {
+        self.change.is_empty()
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self { change: self.change.shifted(by), ..self }
+    }
+
+    pub fn with_priority(self, priority: Priority) -> Self {
+        Self { priority, ..self }
+    }
+
+    pub fn safe(self) -> Self {
+        self.safe_if(true)
+    }
+
+    pub fn safe_if(self, safe: bool) -> Self {
+        Self { safe, ..self }
+    }
+}

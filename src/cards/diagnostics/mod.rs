@@ -1,0 +1,13 @@
+//! What a rule is, what it is given, and the findings and fixes that it reports.
+
+mod checker;
+mod finding;
+mod policy;
+mod project_checker;
+mod rule;
+
+pub use checker::{CardContext, Checker, Fixes};
+pub use finding::{Finding, Fix, MAX_FINDINGS, MAX_RELATED, OVERFLOW_CODE, Priority, Related};
+pub use policy::covers;
+pub use project_checker::{Cards, Distinct, FindingsInFile, Holder, ProjectChecker};
+pub use rule::{EnforcedBy, Example, Rule, SAMPLE, Severity};

@@ -1,0 +1,79 @@
+//! Edits to the fields and effects of a card or upgrade that keep the author's layout and comments.
+
+use super::defaults::effect_like;
+use crate::cards::model::{Effect, Located, Quantity, Stats, Version};
+use crate::cards::syntax::{
+    Draft, Edit, Snippet, Span, append_entries, apply_edits, indent_at, line_end_of, quote, replace_keeping_comments,
+};
+
+pub fn set_text(old: &Located<'_, &str>, new: &str) -> Option<Edit> {
+    (old.value != new).then(|| Edit::replace(old.span(), quote(new)))
+}
+
+/// Gives an effect a number, whether or not it has the key.
+pub fn set_number(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Edit {
+    match effect.field(quantity).span() {
+        Some(span) => Edit::replace(span, number.to_string()),
+        None => append_entries(text, effect.node, &[(Some(quantity.key()), Draft::number(number))]),
+    }
+}
+
+pub fn set_numbers(text: &str, effect: &Effect<'_>, stats: Stats<'_>) -> Vec<Edit> {
+    let changed =
+        Quantity::BOTH.into_iter().filter(|&quantity| effect.number(quantity) != Some(stats.number(quantity)));
+    changed.map(|quantity| set_number(text, effect, quantity, stats.number(quantity))).collect()
+}
+
+/// An upgrade's effects, each paired with one of its base's.
+pub struct EffectPairs<'c, 'a> {
+    base: &'c Version<'a>,
+    upgrade: &'c Version<'a>,
+    partners: Vec<Option<&'c Effect<'a>>>,
+    pub surplus: Vec<&'c Effect<'a>>,
+}
+
+impl<'c, 'a> EffectPairs<'c, 'a> {
+    /// `partners` has an index into the upgrade's effects for each effect that it is to have.
+    pub fn new(base: &'c Version<'a>, upgrade: &'c Version<'a>, partners: &[Option<usize>]) -> Self {
+        let effects = upgrade.effects();
+        let surplus = (0..effects.len()).filter(|&index| !partners.contains(&Some(index))).map(|index| &effects[index]);
+        let partners = partners.iter().map(|partner| effects.get((*partner)?)).collect();
+        Self { base, upgrade, partners, surplus: surplus.collect() }
+    }
+
+    /// Gives the upgrade these effects. A new one is laid out like the base's in its place.
+    pub fn edits(&self, text: &str, wanted: &[Stats<'_>]) -> Option<Vec<Edit>> {
+        let (mut edits, mut added) = (Vec::new(), Vec::new());
+        for (index, (partner, &stats)) in self.partners.iter().zip(wanted).enumerate() {
+            let occupant = self.upgrade.effects().get(index).map(|effect| effect.node.span);
+            let draft = match partner {
+                Some(partner) if Some(partner.node.span) == occupant => {
+                    edits.extend(set_numbers(text, partner, stats));
+                    continue;
+                }
+                Some(partner) => {
+                    let span = partner.node.span;
+                    let changed = apply_edits(&text[..span.end], &set_numbers(text, partner, stats)).text;
+                    Draft::Source(changed[span.start..].into())
+                }
+                None => effect_like(text, self.base.effects().get(index).or(self.base.effects().last())?, index, stats),
+            };
+            let Some(span) = occupant else {
+                added.push((None, draft));
+                continue;
+            };
+            // An effect that moves takes its comments along. The comments of a removed effect stay.
+            let new = draft.render(indent_at(text, span.start), line_end_of(text));
+            let is_removed = self.surplus.iter().any(|effect| effect.node.span == span);
+            edits.push(if is_removed { replace_keeping_comments(text, span, &new) } else { Edit::replace(span, new) });
+        }
+        if !added.is_empty() {
+            edits.push(append_entries(text, self.upgrade.effects.read()?.node, &added));
+        } else if let [last_kept, .., last] = &self.upgrade.effects()[wanted.len().checked_sub(1)?..] {
+            let surplus = Span::new(last_kept.node.span.end, last.node.span.end);
+            let rest = replace_keeping_comments(text, surplus, &Snippet::default()).new.text;
+            edits.push(Edit::replace(surplus, if rest.is_empty() { rest } else { format!(" {rest}") }));
+        }
+        Some(edits)
+    }
+}

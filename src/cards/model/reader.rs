@@ -1,0 +1,307 @@
+//! Turns a card's tree into a [`Card`], noting where its shape is not what the game expects.
+
+use super::card::{Card, Effect, Field, Located, Version};
+use super::convert::integer;
+use super::spelling::nearest;
+use super::vocabulary::{Category, FieldSpec, FieldType, Shape, Term, Vocabulary};
+use crate::cards::syntax::{Entry, Node, Piece, Span, Value, is_literal};
+
+/// A key or value that the game refuses, or reads in a way that the author may not expect.
+#[derive(Debug)]
+pub enum ShapeIssue<'a> {
+    NotAnObject { shape: Shape, node: &'a Node<'a> },
+    UnknownField { shape: Shape, object: &'a Node<'a>, entry: &'a Entry<'a>, meant: Option<&'a FieldSpec> },
+    MissingFields { shape: Shape, object: &'a Node<'a>, at: Span, fields: Vec<&'a FieldSpec> },
+    NullField { shape: Shape, field: &'a FieldSpec, node: &'a Node<'a> },
+    WrongType { field: &'a FieldSpec, node: &'a Node<'a> },
+    UnknownValue { category: Category, node: &'a Node<'a> },
+    CoercedInteger { node: &'a Node<'a>, read: i32 },
+    CoercedText { node: &'a Node<'a> },
+    DuplicateKey { object: &'a Node<'a>, ignored: &'a Entry<'a>, kept: &'a Entry<'a> },
+}
+
+/// The card in a piece, if it is an object, and the issues with its shape.
+pub fn read_card<'a>(piece: &'a Piece<'a>, vocabulary: &'a Vocabulary) -> (Option<Card<'a>>, Vec<ShapeIssue<'a>>) {
+    let mut reader = CardReader { vocabulary, damage: piece.damage, issues: Vec::new() };
+    let card = piece.node.as_ref().and_then(|node| reader.card(node));
+    (card, reader.issues)
+}
+
+struct CardReader<'a> {
+    vocabulary: &'a Vocabulary,
+    damage: Option<usize>,
+    issues: Vec<ShapeIssue<'a>>,
+}
+
+/// A value after the game's conversion.
+enum Converted<'a> {
+    Text(&'a str),
+    Integer(i32),
+    Term(&'a Term),
+    Effects(Vec<Effect<'a>>),
+    Upgrade(Box<Version<'a>>),
+    /// A value that no rule looks at.
+    Other,
+}
+
+/// The fields of one object, in the vocabulary's order.
+#[derive(Default)]
+struct Fields<'a>(Vec<FieldSlot<'a>>);
+
+struct FieldSlot<'a> {
+    spec: &'a FieldSpec,
+    value: Field<'a, Converted<'a>>,
+    /// The member of this name that the game keeps.
+    winner: Option<&'a Entry<'a>>,
+    is_seen: bool,
+}
+
+/// The position of a member among the members of its object that have the same key.
+#[derive(Clone, Copy)]
+struct Rank {
+    first: bool,
+    /// No later member replaces it or an object around it, so the validator sees it.
+    kept: bool,
+}
+
+impl<'a> CardReader<'a> {
+    fn card(&mut self, node: &'a Node<'a>) -> Option<Card<'a>> {
+        if !self.expect_object(Shape::Card, node) {
+            return None;
+        }
+        let id = node.member("id").filter(|id| id.node.text().is_some());
+        let at = id.map_or(node.head(), |id| id.node.span);
+        let mut fields = self.fields(Shape::Card, node, Some(at), true);
+        Some(Card {
+            id: fields.text("id"),
+            lore: fields.text("lore"),
+            card_type: fields.term("type"),
+            target: fields.term("target"),
+            texture_path: fields.text("texturePath"),
+            upgrade: fields.take("upgrade", |value| match value {
+                Converted::Upgrade(upgrade) => Some(*upgrade),
+                _ => None,
+            }),
+            base: fields.version(node),
+        })
+    }
+
+    fn effect(&mut self, node: &'a Node<'a>, kept: bool) -> Effect<'a> {
+        let is_object = (kept || !node.is_null()) && self.expect_object(Shape::Effect, node);
+        let mut fields = if is_object { self.fields(Shape::Effect, node, None, kept) } else { Fields::default() };
+        let type_field = fields.term("type");
+        let kind = match &type_field {
+            Field::Absent => self.vocabulary.default_effect(),
+            field => field.get().and_then(|term| self.vocabulary.effect(&term.name)),
+        };
+        Effect { node, type_field, kind, value: fields.integer("value"), duration: fields.integer("duration") }
+    }
+
+    /// Reads an object's members. Missing ones are reported at `missing_at`, if it is given.
+    fn fields(&mut self, shape: Shape, object: &'a Node<'a>, missing_at: Option<Span>, kept: bool) -> Fields<'a> {
+        let mut fields = Fields::of(self.vocabulary.fields(shape));
+        for (key, entry) in object.members() {
+            // In a damaged card, a later member may have strayed in from another object.
+            if let Some(slot) = fields.slot(&key.name).filter(|slot| self.damage.is_none() || slot.winner.is_none()) {
+                slot.winner = Some(entry);
+            }
+        }
+
+        let mut all_keys_known = self.damage.is_none();
+        for (key, entry) in object.members() {
+            let Some(FieldSlot { spec, value, winner: Some(winner), is_seen }) = fields.slot(&key.name) else {
+                let meant = fields.excuse_nearest(&key.name);
+                if key.broken {
+                    all_keys_known = false;
+                } else {
+                    self.note(ShapeIssue::UnknownField { shape, object, entry, meant });
+                }
+                continue;
+            };
+            let wins = std::ptr::eq(entry, *winner);
+            let rank = Rank { first: !std::mem::replace(is_seen, true), kept: kept && wins };
+            if wins {
+                *value = self.field(shape, spec, entry, rank);
+            } else if self.damage.is_none() {
+                self.field(shape, spec, entry, rank);
+                self.note(ShapeIssue::DuplicateKey { object, ignored: entry, kept: winner });
+            }
+        }
+
+        let mut missing = Vec::new();
+        for slot in fields.0.iter_mut().filter(|slot| !slot.is_seen) {
+            if !all_keys_known {
+                slot.value = Field::Unreadable;
+            } else if slot.value.is_absent() && slot.spec.required {
+                missing.push(slot.spec);
+            }
+        }
+        if !missing.is_empty()
+            && let Some(at) = missing_at
+        {
+            self.note(ShapeIssue::MissingFields { shape, object, at, fields: missing });
+        }
+        fields
+    }
+
+    fn field(
+        &mut self,
+        shape: Shape,
+        field: &'a FieldSpec,
+        entry: &'a Entry<'a>,
+        rank: Rank,
+    ) -> Field<'a, Converted<'a>> {
+        let node = &entry.node;
+        // Other cards and files depend on the id, so it is read even where nothing else can be.
+        let is_guess = self
+            .damage
+            .is_some_and(|damage| node.span.end >= damage && !(node.is_object() && node.span.start < damage));
+        if node.is_broken() || (is_guess && field.name != "id") {
+            return Field::Unreadable;
+        }
+        if node.is_null() {
+            return self.null(shape, field, node, rank);
+        }
+        match self.convert(field, entry, rank) {
+            Some(value) => Field::Read(Located { value, key: entry.head(), node }),
+            None => Field::Unreadable,
+        }
+    }
+
+    /// Whether the game takes a null depends on where it stands among equal keys. The loader refuses any null for a
+    /// number, and a first null for a required key. The validator then refuses a last null for every key but the
+    /// base's description.
+    fn null(&mut self, shape: Shape, field: &'a FieldSpec, node: &'a Node<'a>, rank: Rank) -> Field<'a, Converted<'a>> {
+        let validated = rank.kept && !(shape == Shape::Card && field.name == "description");
+        let is_primitive = matches!(field.kind, FieldType::Integer | FieldType::Decimal | FieldType::Boolean);
+        if field.required && (rank.first || validated || is_primitive) {
+            self.note(ShapeIssue::NullField { shape, field, node });
+        } else if is_primitive || (validated && shape == Shape::Effect && field.name == "type") {
+            self.note(ShapeIssue::WrongType { field, node });
+        } else {
+            return Field::Absent;
+        }
+        Field::Unreadable
+    }
+
+    fn convert(&mut self, field: &'a FieldSpec, entry: &'a Entry<'a>, rank: Rank) -> Option<Converted<'a>> {
+        let node = &entry.node;
+        let is_bare = matches!(node.value, Value::Bare(_));
+        let converted = match field.kind {
+            FieldType::Text => node.text().map(|text| {
+                if is_bare && is_literal(text) {
+                    self.issues.push(ShapeIssue::CoercedText { node });
+                }
+                Converted::Text(text)
+            }),
+            FieldType::Integer => integer(node).map(|read| {
+                if !is_bare || node.text() != Some(&read.to_string()) {
+                    self.issues.push(ShapeIssue::CoercedInteger { node, read });
+                }
+                Converted::Integer(read)
+            }),
+            FieldType::Enum(category) => match node.text().map(|name| self.vocabulary.term(category, name)) {
+                Some(None) => {
+                    self.issues.push(ShapeIssue::UnknownValue { category, node });
+                    return None;
+                }
+                term => term.flatten().map(Converted::Term),
+            },
+            FieldType::Boolean => node.text().map(|_| Converted::Other),
+            FieldType::Decimal => {
+                node.text().filter(|text| text.trim().parse::<f64>().is_ok()).map(|_| Converted::Other)
+            }
+            FieldType::Unchecked => Some(Converted::Other),
+            FieldType::Effects => node.is_array().then(|| {
+                Converted::Effects(node.entries().iter().map(|entry| self.effect(&entry.node, rank.kept)).collect())
+            }),
+            FieldType::Upgrade => node.is_object().then(|| {
+                let missing_at = (rank.first || rank.kept).then(|| entry.head());
+                Converted::Upgrade(Box::new(self.fields(Shape::Upgrade, node, missing_at, rank.kept).version(node)))
+            }),
+        };
+        if converted.is_none() {
+            self.note(ShapeIssue::WrongType { field, node });
+        }
+        converted
+    }
+
+    fn expect_object(&mut self, shape: Shape, node: &'a Node<'a>) -> bool {
+        if !node.is_object() && !node.is_broken() {
+            self.note(ShapeIssue::NotAnObject { shape, node });
+        }
+        node.is_object()
+    }
+
+    /// Notes an issue, unless the card has lost a bracket, which could be the real cause.
+    fn note(&mut self, issue: ShapeIssue<'a>) {
+        if self.damage.is_none() {
+            self.issues.push(issue);
+        }
+    }
+}
+
+impl<'a> Fields<'a> {
+    fn of(specs: &'a [FieldSpec]) -> Self {
+        Self(specs.iter().map(|spec| FieldSlot { spec, value: Field::Absent, winner: None, is_seen: false }).collect())
+    }
+
+    fn slot(&mut self, name: &str) -> Option<&mut FieldSlot<'a>> {
+        self.0.iter_mut().find(|slot| slot.spec.name == name)
+    }
+
+    /// Finds the missing field that an unknown key is a typo of, and marks it as unreadable. So `cots` is reported as
+    /// unknown, and `cost` is not also reported as missing.
+    fn excuse_nearest(&mut self, key: &str) -> Option<&'a FieldSpec> {
+        let absent = self.0.iter().filter(|slot| slot.winner.is_none()).map(|slot| slot.spec.name.as_str());
+        let meant = self.slot(nearest(key, absent)?)?;
+        meant.value = Field::Unreadable;
+        Some(meant.spec)
+    }
+
+    fn version(&mut self, node: &'a Node<'a>) -> Version<'a> {
+        Version {
+            node,
+            name: self.text("name"),
+            description: self.text("description"),
+            cost: self.integer("cost"),
+            rarity: self.term("rarity"),
+            effects: self.take("effects", |value| match value {
+                Converted::Effects(effects) => Some(effects),
+                _ => None,
+            }),
+        }
+    }
+
+    fn text(&mut self, name: &str) -> Field<'a, &'a str> {
+        self.take(name, |value| match value {
+            Converted::Text(text) => Some(text),
+            _ => None,
+        })
+    }
+
+    fn integer(&mut self, name: &str) -> Field<'a, i32> {
+        self.take(name, |value| match value {
+            Converted::Integer(number) => Some(number),
+            _ => None,
+        })
+    }
+
+    fn term(&mut self, name: &str) -> Field<'a, &'a Term> {
+        self.take(name, |value| match value {
+            Converted::Term(term) => Some(term),
+            _ => None,
+        })
+    }
+
+    /// A field that the vocabulary lacks is unreadable, so the rules about it keep silent.
+    fn take<T>(&mut self, name: &str, pick: impl FnOnce(Converted<'a>) -> Option<T>) -> Field<'a, T> {
+        match self.slot(name).map(|slot| std::mem::replace(&mut slot.value, Field::Unreadable)) {
+            Some(Field::Absent) => Field::Absent,
+            Some(Field::Read(Located { value, key, node })) => {
+                pick(value).map_or(Field::Unreadable, |value| Field::Read(Located { value, key, node }))
+            }
+            _ => Field::Unreadable,
+        }
+    }
+}

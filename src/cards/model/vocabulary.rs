@@ -1,0 +1,280 @@
+//! The keys and names that the game knows.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::cards::syntax::KeyOwners;
+
+/// The effect type of an effect that names none.
+const DEFAULT_EFFECT: &str = "DAMAGE";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Vocabulary {
+    pub(super) terms: [Vec<Term>; 4],
+    /// Where each list of terms comes from, for messages.
+    pub(super) origins: [String; 4],
+    pub(super) fields: [Vec<FieldSpec>; 3],
+    /// What is known about each effect type, whether or not the game has it at present.
+    pub effects: Vec<EffectKind>,
+    /// The same as `fields`, in the parser's terms.
+    pub(super) key_owners: KeyOwners,
+}
+
+/// One of the game's enums.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    CardType,
+    Rarity,
+    Target,
+    Effect,
+}
+
+/// One of the kinds of object in the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Card,
+    Upgrade,
+    Effect,
+}
+
+/// A constant of an enum.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    pub name: String,
+    pub doc: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldSpec {
+    pub name: String,
+    pub kind: FieldType,
+    pub required: bool,
+    pub doc: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldType {
+    Text,
+    Integer,
+    Enum(Category),
+    Effects,
+    Upgrade,
+    Boolean,
+    Decimal,
+    /// A Java type that nothing is known about.
+    Unchecked,
+}
+
+/// Everything known about an effect type. It drives validation, completion, hover, the reading
+/// of descriptions and the scaffold.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EffectKind {
+    pub name: String,
+    pub duration: DurationRule,
+    pub targets: Targets,
+    pub growth: Growth,
+    pub value: ValueRole,
+    pub damage: Harm,
+    /// Lower-case words or phrases that name it in card text.
+    pub words: Vec<String>,
+    /// Words that mean it only if they fit no other effect of the card better, as "damage" does for PIERCE.
+    pub loose_words: Vec<String>,
+    /// Card text for it, with `{value}`, `{turns}` and `{targets}` to fill in.
+    pub sentence: String,
+    /// Card text for it when it lasts, if that differs.
+    pub lasting_sentence: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum DurationRule {
+    None,
+    Required,
+    Optional,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Targets {
+    /// Every target but these, including any that the game adds later.
+    AllBut(Vec<String>),
+    Only(Vec<String>),
+}
+
+/// What an upgrade improves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Growth {
+    Value,
+    Duration,
+    Cost,
+    /// The cost, or the value once the card is free.
+    CostThenValue,
+}
+
+/// Whether an effect's value is damage to the target. A lasting effect deals it on each turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Harm {
+    None,
+    Plain,
+    /// It ignores Block, so it cannot be compared with plain damage.
+    Piercing,
+}
+
+/// What an effect's `value` means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueRole {
+    Amount,
+    /// Combat ignores it, though card text may give it.
+    Ignored,
+    /// Combat ignores it, and card text must not give it.
+    Unspoken,
+    /// Combat ignores it, and no number in card text means it.
+    Marker,
+}
+
+impl Vocabulary {
+    pub fn terms(&self, category: Category) -> &[Term] {
+        &self.terms[category as usize]
+    }
+
+    pub fn term(&self, category: Category, name: &str) -> Option<&Term> {
+        self.terms(category).iter().find(|term| term.name == name)
+    }
+
+    pub fn names(&self, category: Category) -> impl Iterator<Item = &str> {
+        self.terms(category).iter().map(|term| term.name.as_str())
+    }
+
+    pub fn fields(&self, shape: Shape) -> &[FieldSpec] {
+        &self.fields[shape as usize]
+    }
+
+    pub fn field(&self, shape: Shape, name: &str) -> Option<&FieldSpec> {
+        self.fields(shape).iter().find(|field| field.name == name)
+    }
+
+    pub fn effect(&self, name: &str) -> Option<&EffectKind> {
+        self.effects.iter().find(|kind| kind.name == name)
+    }
+
+    /// The effect types that the game has, in its order.
+    pub fn effects(&self) -> impl Iterator<Item = &EffectKind> {
+        self.names(Category::Effect).filter_map(|name| self.effect(name))
+    }
+
+    pub fn default_effect(&self) -> Option<&EffectKind> {
+        self.term(Category::Effect, DEFAULT_EFFECT).and_then(|term| self.effect(&term.name))
+    }
+
+    pub fn targets_of<'v>(&'v self, kind: &'v EffectKind) -> impl Iterator<Item = &'v str> {
+        self.names(Category::Target).filter(|target| kind.suits(target))
+    }
+
+    pub fn origin(&self, category: Category) -> &str {
+        &self.origins[category as usize]
+    }
+
+    pub fn set_terms(&mut self, category: Category, terms: Vec<Term>, origin: String) {
+        self.terms[category as usize] = terms;
+        self.origins[category as usize] = origin;
+    }
+
+    pub fn set_fields(&mut self, shape: Shape, fields: Vec<FieldSpec>) {
+        self.fields[shape as usize] = fields;
+        self.key_owners = key_owners(&self.fields);
+    }
+
+    pub fn key_owners(&self) -> &KeyOwners {
+        &self.key_owners
+    }
+}
+
+pub(super) fn key_owners(fields: &[Vec<FieldSpec>; 3]) -> KeyOwners {
+    let [card, upgrade, effect]: [Vec<&str>; 3] =
+        fields.each_ref().map(|fields| fields.iter().map(|field| field.name.as_str()).collect());
+    KeyOwners::new(&card, &upgrade, &effect)
+}
+
+impl EffectKind {
+    pub fn is_damage(&self) -> bool {
+        self.damage != Harm::None
+    }
+
+    pub fn suits(&self, target: &str) -> bool {
+        match &self.targets {
+            Targets::AllBut(refused) => !refused.iter().any(|name| name == target),
+            Targets::Only(allowed) => allowed.iter().any(|name| name == target),
+        }
+    }
+
+    /// The duration that a new effect of this type starts with.
+    pub fn usual_duration(&self) -> i32 {
+        if self.duration == DurationRule::Required { 2 } else { 0 }
+    }
+}
+
+impl DurationRule {
+    pub const fn allows(self, duration: i32) -> bool {
+        match self {
+            Self::None => duration == 0,
+            Self::Required => duration > 0,
+            Self::Optional => duration >= 0,
+        }
+    }
+}
+
+impl FieldType {
+    /// What a value of this type is, for a message.
+    pub const fn wanted(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Integer => "a whole number",
+            Self::Enum(_) => "a name in quotes",
+            Self::Effects => "an array of effects in `[ ]`",
+            Self::Upgrade => "an object in `{ }`",
+            Self::Boolean => "true or false",
+            Self::Decimal => "a number",
+            Self::Unchecked => "any value",
+        }
+    }
+}
+
+impl Category {
+    pub const ALL: [Self; 4] = [Self::CardType, Self::Rarity, Self::Target, Self::Effect];
+
+    pub const fn plural(self) -> &'static str {
+        match self {
+            Self::CardType => "card types",
+            Self::Rarity => "rarities",
+            Self::Target => "targets",
+            Self::Effect => "effect types",
+        }
+    }
+
+    pub const fn noun(self) -> &'static str {
+        match self {
+            Self::CardType => "card type",
+            Self::Rarity => "rarity",
+            Self::Target => "target",
+            Self::Effect => "effect type",
+        }
+    }
+}
+
+impl Shape {
+    pub const fn noun(self) -> &'static str {
+        match self {
+            Self::Card => "card",
+            Self::Upgrade => "upgrade",
+            Self::Effect => "effect",
+        }
+    }
+
+    pub const fn with_article(self) -> &'static str {
+        match self {
+            Self::Card => "a card",
+            Self::Upgrade => "an upgrade",
+            Self::Effect => "an effect",
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Cards against the other files that name them: the pending list, the pool, other configs and the Java.
+
+use crate::cards::change::EditIntent;
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Priority, ProjectChecker, Rule, Severity};
+use crate::cards::facts::ListKind;
+use crate::cards::model::{Card, Field, nearest};
+use crate::cards::syntax::excerpt;
+
+pub static PENDING_UPGRADES: Rule = Rule {
+    code: "pending-upgrades",
+    severity: Severity::Error,
+    enforced_by: EnforcedBy::Tests,
+    summary: "The cards and the test's PENDING_UPGRADES list disagree.",
+    reason: "The list must hold exactly the cards that have no upgrade. The scaffold takes a card off it. An id \
+        that no card has is reported in the Java file. Without the list, this rule is silent.",
+    example: Example::Beside {
+        file: "src/test/com/csse3200/game/cards/CardUpgradeStandardTest.java",
+        bad: r#"class CardUpgradeStandardTest { Set<String> PENDING_UPGRADES = Set.of("thorn_whip"); }"#,
+        good: "class CardUpgradeStandardTest { Set<String> PENDING_UPGRADES = Set.of(); }",
+    },
+};
+
+pub static UNKNOWN_CARD: Rule = Rule {
+    code: "unknown-card",
+    severity: Severity::Error,
+    enforced_by: EnforcedBy::Loader,
+    summary: "A config, a starter deck or a test needs an id that no card has.",
+    reason: "This is what renaming or deleting a card leaves behind. It is reported in the file that names the id.",
+    example: Example::Beside {
+        file: "assets/configs/shopItems.json",
+        bad: r#"{ "items": [{ "cardId": "thorn_wip" }] }"#,
+        good: r#"{ "items": [{ "cardId": "thorn_whip" }] }"#,
+    },
+};
+
+pub static NOT_IN_POOL: Rule = Rule {
+    code: "not-in-pool",
+    severity: Severity::Warning,
+    enforced_by: EnforcedBy::SomeTests,
+    summary: "A card is not in the acquisition pool.",
+    reason: "Players are never offered a card that the pool does not list. CardAcquisitionPoolTest wants every card \
+        there. Without that test, waive it for a card that players get some other way.",
+    example: Example::Beside {
+        file: "assets/configs/cardAcquisitionPool.json",
+        bad: r#"{ "eligibleCardIds": [] }"#,
+        good: r#"{ "eligibleCardIds": ["thorn_whip"] }"#,
+    },
+};
+
+pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+    let Some(id) = card.usable_id() else { return };
+    let facts = checker.facts;
+    if let Some(pending) = &facts.pending {
+        let list = || format!("PENDING_UPGRADES in {}", pending.file.name());
+        match (&card.upgrade, pending.contains(id.value)) {
+            (Field::Absent, false) => {
+                let message =
+                    format!("{} has no upgrade and is not in {}; add one, or list the card", excerpt(id.value), list());
+                let add = || EditIntent::Add { list: ListKind::Pending, id: id.value.into() };
+                let fix = || {
+                    Fix::of("add-to-pending", "Add the card to PENDING_UPGRADES", add()).with_priority(Priority::Low)
+                };
+                checker.report(&PENDING_UPGRADES, id.span(), message).fix(|| pending.is_editable().then(fix));
+            }
+            (Field::Read(_), true) => {
+                let message = format!("{} has an upgrade, but is still in {}", excerpt(id.value), list());
+                let remove = EditIntent::Remove { list: ListKind::Pending, id: id.value.into() };
+                let fix = || Fix::of("remove-from-pending", "Remove the card from PENDING_UPGRADES", remove).safe();
+                checker.report(&PENDING_UPGRADES, id.span(), message).fix(fix);
+            }
+            _ => {}
+        }
+    }
+    if let Some(pool) = facts.pool.as_ref().filter(|pool| !pool.contains(id.value)) {
+        let message = format!("{} is not in {}, so players are never offered it", excerpt(id.value), pool.file.name());
+        let add = EditIntent::Add { list: ListKind::Pool, id: id.value.into() };
+        let report =
+            checker.report(&NOT_IN_POOL, id.span(), message).enforced_by(facts.game.enforcing_tests.pool.as_ref());
+        report.fix(|| Fix::of("add-to-pool", "Add the card to the pool", add));
+    }
+}
+
+/// Findings in the files that name an id which no card has.
+pub fn check_project(project: &mut ProjectChecker<'_>) {
+    let (facts, cards) = (project.facts, project.cards);
+    let Some(unknown) = cards.unknown_ids().filter(|unknown| !unknown.is_empty()) else { return };
+    for list in facts.id_lists() {
+        let is_pending = facts.lists(ListKind::Pending).any(|pending| std::ptr::eq(pending, list));
+        let rule = if is_pending { &PENDING_UPGRADES } else { &UNKNOWN_CARD };
+        for (id, span) in list.ids.iter().filter(|(id, _)| unknown.contains(id.as_str())) {
+            let rename = || {
+                let meant = nearest(id, cards.ids()).filter(|meant| !list.is_editable() || !list.contains(meant))?;
+                Some(Fix::new("use-id", format!("Change to {}", excerpt(meant)), list.replacement(*span, meant)))
+            };
+            let remove = || Some(Fix::new("remove-id", format!("Remove {}", excerpt(id)), [list.edit(&[id], &[])?]));
+            let message = format!("No card has the id {}", excerpt(id));
+            project.in_file(&list.file, Some(id)).report(rule, *span, message).fix(rename).fix(remove);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The evaluator's state: its scopes, its limits and what the code has asserted so far.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::symbol::{Condition, List, Symbol};
+use crate::cards::facts::{EffectRead, Literal, TestFacts};
+use crate::cards::syntax::Span;
+use crate::checkout::java::node::{JavaNode, field_names, members, parts};
+
+/// A test of the game takes a few thousand steps.
+const MAX_STEPS: usize = 1_000_000;
+const MAX_DEPTH: usize = 100;
+
+pub struct Evaluator<'t> {
+    pub text: &'t str,
+    pub(super) root: JavaNode<'t>,
+    pub(super) scopes: Vec<Scope<'t>>,
+    pub(super) lists: Vec<List<'t>>,
+    pub(super) loads: Vec<Load>,
+    /// The file's methods, and its classes and records, by name.
+    pub(super) methods: HashMap<&'t str, Vec<JavaNode<'t>>>,
+    pub(super) classes: HashMap<&'t str, JavaNode<'t>>,
+    /// Each class's initializers, by the id of its node and by whether they are static.
+    pub(super) initializers: HashMap<(usize, bool), Vec<JavaNode<'t>>>,
+    /// Names that several of the file's classes have as a field. We do not work out which one is meant.
+    pub(super) ambiguous_fields: HashSet<&'t str>,
+    /// The methods that have been called and have not returned.
+    pub(super) running: Vec<JavaNode<'t>>,
+    /// Real cards that we can no longer track, such as those stored in another object.
+    pub(super) escaped: Vec<Symbol<'t>>,
+    /// The scope of the fields, in which every method starts.
+    pub(super) object: usize,
+    /// How many conditions around the present code are unknown.
+    pub(super) doubts: usize,
+    /// An assumption may have ended the test, so later assertions do not count.
+    pub(super) may_have_ended: bool,
+    pub(super) steps: usize,
+    pub(super) depth: usize,
+    pub(super) is_exhausted: bool,
+    pub(super) asserted: Vec<Condition>,
+    pub(super) effect_reads: HashMap<String, Vec<EffectRead>>,
+    /// The statement of the outermost method that is running.
+    pub(super) test_statement: Span,
+    pub(super) id_literals: BTreeSet<Span>,
+    /// How often the value that came through each span was compared, calculated with or passed to unknown code.
+    pub(super) use_counts: HashMap<Span, usize>,
+    /// The start of each name that has been evaluated.
+    pub(super) read_names: HashSet<usize>,
+    /// The effect types whose `usesDuration()` is true, if that is known.
+    pub lasting_effects: Option<HashSet<String>>,
+}
+
+pub(super) struct Scope<'t> {
+    parent: Option<usize>,
+    pub names: Vec<(&'t str, Symbol<'t>)>,
+    holds_fields: bool,
+    /// How many undecided conditions were open when the scope began. An assignment under more of them may not happen.
+    doubts: usize,
+}
+
+/// The scope that has a name, and its place there.
+struct Binding {
+    scope: usize,
+    index: usize,
+}
+
+/// What has been done to the cards from one call of the loader.
+#[derive(Clone, Default)]
+pub(super) struct Load {
+    /// A static field holds them, so the tests share them, in any order.
+    pub is_shared: bool,
+    pub changed_cards: HashSet<String>,
+    pub is_changed: bool,
+}
+
+impl<'t> Evaluator<'t> {
+    pub fn new(root: JavaNode<'t>) -> Self {
+        let (mut methods, mut classes): (HashMap<&str, Vec<JavaNode<'_>>>, HashMap<&str, JavaNode<'_>>) =
+            Default::default();
+        let (mut fields, mut ambiguous_fields) = (HashSet::new(), HashSet::new());
+        let mut declarations: Vec<JavaNode<'_>> = parts(root).collect();
+        while let Some(node) = declarations.pop() {
+            let name = node.name();
+            if node.kind() == "method_declaration" {
+                methods.entry(name).or_default().push(node);
+            } else if matches!(node.kind(), "class_declaration" | "record_declaration") {
+                classes.insert(name, node);
+                ambiguous_fields.extend(field_names(node).filter(|&field| !fields.insert(field)));
+                declarations.extend(members(node));
+            }
+        }
+        Self {
+            text: root.file,
+            root,
+            scopes: vec![Scope { parent: None, names: Vec::new(), holds_fields: false, doubts: 0 }],
+            lists: Vec::new(),
+            loads: Vec::new(),
+            methods,
+            classes,
+            initializers: HashMap::new(),
+            ambiguous_fields,
+            running: Vec::new(),
+            escaped: Vec::new(),
+            object: 0,
+            doubts: 0,
+            may_have_ended: false,
+            steps: 0,
+            depth: 0,
+            is_exhausted: false,
+            asserted: Vec::new(),
+            effect_reads: HashMap::new(),
+            test_statement: Span::default(),
+            id_literals: BTreeSet::new(),
+            use_counts: HashMap::new(),
+            read_names: HashSet::new(),
+            lasting_effects: None,
+        }
+    }
+
+    pub fn methods_named(&self, name: &str) -> &[JavaNode<'t>] {
+        self.methods.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Gives the class's static fields their values, then runs `prepare`. All later tests share the result.
+    pub fn load_class(&mut self, class: JavaNode<'t>, with_object: bool, prepare: &[JavaNode<'t>]) {
+        let first = self.loads.len();
+        self.set_fields(class, true);
+        if with_object {
+            self.set_fields(class, false);
+        }
+        prepare.iter().for_each(|&method| drop(self.run(method, Vec::new())));
+        self.loads[first..].iter_mut().for_each(|load| load.is_shared = true);
+    }
+
+    /// Runs `steps` with new objects of these classes, the outermost first.
+    pub fn with_objects(&mut self, classes: &[JavaNode<'t>], steps: impl FnOnce(&mut Self)) {
+        let (outer, may_have_ended) = (self.object, self.may_have_ended);
+        for &class in classes {
+            self.set_fields(class, false);
+        }
+        steps(self);
+        (self.object, self.may_have_ended) = (outer, may_have_ended);
+    }
+
+    /// The text literals of each list that has been made of nothing else.
+    pub fn lists_of_text(&self) -> impl Iterator<Item = Vec<&Literal>> {
+        self.lists.iter().filter_map(|list| list.items.iter().map(Symbol::as_text).collect())
+    }
+
+    pub fn into_test_facts(self) -> TestFacts {
+        let mut test_facts =
+            TestFacts { is_partial: self.is_exhausted, id_literals: self.id_literals.clone(), ..TestFacts::default() };
+        // Another test may change shared cards before this one runs.
+        let holds = |condition: &&Condition| !self.loads[condition.load()].is_shared || self.is_untouched(condition);
+        self.asserted.iter().filter(holds).for_each(|condition| condition.add_to(&mut test_facts));
+        test_facts.required_ids.sort_by_key(|&(_, span)| span);
+        test_facts.required_ids.dedup();
+        self.note_shared_places(&mut test_facts);
+        TestFacts { effect_reads: self.effect_reads, ..test_facts }
+    }
+
+    fn set_fields(&mut self, class: JavaNode<'t>, of_class: bool) {
+        self.object = self.scope(self.object);
+        self.scopes[self.object].holds_fields = true;
+        // Each test gets a new object, so the class's members are looked through only once.
+        let initializers = self.initializers.entry((class.id(), of_class)).or_insert_with(|| {
+            let runs = |member: &JavaNode<'t>| match member.kind() {
+                "field_declaration" => member.has_modifier("static") == of_class,
+                kind => kind == if of_class { "static_initializer" } else { "constructor_declaration" },
+            };
+            members(class).filter(runs).collect()
+        });
+        for member in initializers.clone() {
+            match member.kind() {
+                "field_declaration" => self.declare(member, self.object),
+                "static_initializer" => parts(member).for_each(|block| drop(self.statement(block, self.object))),
+                _ => drop(self.run(member, Vec::new())),
+            }
+        }
+    }
+
+    pub(super) fn scope(&mut self, parent: usize) -> usize {
+        self.scopes.push(Scope { parent: Some(parent), names: Vec::new(), holds_fields: false, doubts: self.doubts });
+        self.scopes.len() - 1
+    }
+
+    fn find(&self, name: &str, scope: usize) -> Option<Binding> {
+        let mut scopes = std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent);
+        scopes.find_map(|scope| {
+            Some(Binding { scope, index: self.scopes[scope].names.iter().rposition(|(known, _)| *known == name)? })
+        })
+    }
+
+    pub(super) fn get(&mut self, name: &str, scope: usize) -> Option<Symbol<'t>> {
+        let Binding { scope, index } = self.find(name, scope)?;
+        let value = self.scopes[scope].names[index].1.clone();
+        let is_ambiguous = self.scopes[scope].holds_fields && self.ambiguous_fields.contains(name);
+        Some(if is_ambiguous { self.lose(value) } else { value })
+    }
+
+    pub(super) fn set(&mut self, name: &str, scope: usize, value: Symbol<'t>) {
+        if let Some(Binding { scope, index }) = self.find(name, scope) {
+            let is_certain = self.doubts <= self.scopes[scope].doubts;
+            if !is_certain {
+                self.lose(self.scopes[scope].names[index].1.clone());
+            }
+            self.scopes[scope].names[index].1 = if is_certain { value } else { self.lose(value) };
+        }
+    }
+
+    pub(super) fn in_doubt<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.doubts += 1;
+        let result = run(self);
+        self.doubts -= 1;
+        result
+    }
+
+    /// Runs one step within the budget. Code that is not run might have changed anything.
+    pub(super) fn step<T>(&mut self, otherwise: T, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.steps += 1;
+        if self.steps > MAX_STEPS || self.depth > MAX_DEPTH {
+            (self.is_exhausted, self.may_have_ended) = (true, true);
+            return otherwise;
+        }
+        self.depth += 1;
+        let result = run(self);
+        self.depth -= 1;
+        result
+    }
+}

@@ -1,0 +1,226 @@
+//! Statements, and the ways in which control leaves them.
+
+use itertools::Itertools;
+
+use super::evaluator::Evaluator;
+use super::symbol::{Flow, Form, Real, Symbol};
+use crate::cards::facts::Constant;
+use crate::checkout::java::node::{JavaNode, declarators, descendants, parts};
+
+impl<'t> Evaluator<'t> {
+    pub(super) fn statement(&mut self, node: JavaNode<'t>, scope: usize) -> Flow<'t> {
+        if self.running.len() <= 1 {
+            self.test_statement = node.span();
+        }
+        self.step(Flow::Unsure, |evaluator| evaluator.known_statement(node, scope).unwrap_or(Flow::Unsure))
+    }
+
+    pub(super) fn declare(&mut self, declaration: JavaNode<'t>, scope: usize) {
+        for declarator in declarators(declaration) {
+            let value = declarator.field("value").map_or(Symbol::Unknown, |value| self.value(value, scope));
+            let (name, value) = (declarator.name(), self.stored_as(value, declaration.field_text("type")));
+            self.scopes[scope].names.push((name, value));
+        }
+    }
+
+    fn known_statement(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Flow<'t>> {
+        Some(match node.kind() {
+            "block" | "constructor_body" => {
+                let inner = self.scope(scope);
+                self.in_turn(parts(node).collect(), |evaluator, statement| evaluator.statement(statement, inner))
+            }
+            "local_variable_declaration" => {
+                self.declare(node, scope);
+                Flow::Next
+            }
+            "expression_statement" => match parts(node).next()? {
+                switch if switch.kind() == "switch_expression" => self.statement(switch, scope),
+                expression => {
+                    self.value(expression, scope);
+                    Flow::Next
+                }
+            },
+            "return_statement" | "yield_statement" => {
+                Flow::Return(parts(node).next().map_or(Symbol::Unknown, |value| self.value(value, scope)))
+            }
+            "break_statement" if node.named_child_count() == 0 => Flow::Break,
+            "continue_statement" if node.named_child_count() == 0 => Flow::Continue,
+            "if_statement" => match self.value(node.field("condition")?, scope).as_boolean() {
+                Some(true) => self.statement(node.field("consequence")?, scope),
+                Some(false) => node.field("alternative").map_or(Flow::Next, |other| self.statement(other, scope)),
+                None => self.perhaps(node.field("consequence").into_iter().chain(node.field("alternative")), scope),
+            },
+            "enhanced_for_statement" => self.for_each(node, scope)?,
+            "for_statement" | "while_statement" => self.repeat(node, scope)?,
+            "switch_expression" => self.switch(node, scope, false)?,
+            "try_statement" | "try_with_resources_statement" => {
+                let inner = self.scope(scope);
+                let block_of =
+                    |part: JavaNode<'t>| if part.kind() == "block" { Some(part) } else { parts(part).next_back() };
+                let blocks = parts(node).filter_map(block_of).filter(|block| block.kind() == "block");
+                for resource in node.field("resources").into_iter().flat_map(parts) {
+                    self.scopes[inner].names.push((resource.name(), Symbol::Unknown));
+                }
+                if parts(node).any(|part| part.kind() == "catch_clause") {
+                    self.perhaps(blocks, inner)
+                } else {
+                    self.in_turn(blocks.collect(), |evaluator, block| evaluator.statement(block, inner))
+                }
+            }
+            // A test that throws has failed, so what follows holds for every one that passes.
+            "throw_statement" | "assert_statement" | "record_declaration" | ";" => Flow::Next,
+            "class_declaration" => {
+                self.give_up();
+                Flow::Next
+            }
+            "do_statement" => self.perhaps(node.field("body"), scope),
+            _ => {
+                let is_body = |last: &JavaNode<'t>| last.kind() == "block" || last.kind().ends_with("statement");
+                self.perhaps(parts(node).next_back().filter(is_body), scope);
+                Flow::Unsure
+            }
+        })
+    }
+
+    /// Runs steps until control leaves. Once it may have left, the rest is run as uncertain.
+    fn in_turn<T>(&mut self, steps: Vec<T>, mut run: impl FnMut(&mut Self, T) -> Flow<'t>) -> Flow<'t> {
+        let mut steps = steps.into_iter();
+        while let Some(step) = steps.next() {
+            match run(self, step) {
+                Flow::Next => {}
+                Flow::Unsure => {
+                    self.in_doubt(|evaluator| steps.for_each(|step| drop(run(evaluator, step))));
+                    return Flow::Unsure;
+                }
+                left => return left,
+            }
+        }
+        Flow::Next
+    }
+
+    /// Evaluates statements that the test may or may not run.
+    fn perhaps(&mut self, statements: impl IntoIterator<Item = JavaNode<'t>>, scope: usize) -> Flow<'t> {
+        let mut flow = Flow::Next;
+        for statement in statements {
+            if !matches!(self.in_doubt(|evaluator| evaluator.statement(statement, scope)), Flow::Next) {
+                flow = Flow::Unsure;
+            }
+        }
+        flow
+    }
+
+    fn for_each(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Flow<'t>> {
+        let (name, body) = (node.field("name")?.text(), node.field("body")?);
+        let collection = self.value(node.field("value")?, scope);
+        let round = |evaluator: &mut Self, item: Symbol<'t>| {
+            let inner = evaluator.scope(scope);
+            evaluator.scopes[inner].names.push((name, item));
+            match evaluator.statement(body, inner) {
+                Flow::Continue => Flow::Next,
+                flow => flow,
+            }
+        };
+        let flow = match self.items(&collection) {
+            Some(items) => self.in_turn(items, round),
+            None => match self.in_doubt(|evaluator| round(evaluator, any_item(&collection))) {
+                Flow::Return(_) => Flow::Unsure,
+                flow => flow,
+            },
+        };
+        Some(after_loop(flow, body))
+    }
+
+    /// A `for` or `while`, round by round for as long as its condition is known.
+    fn repeat(&mut self, node: JavaNode<'t>, outer: usize) -> Option<Flow<'t>> {
+        let (scope, body) = (self.scope(outer), node.field("body")?);
+        let all = |name: &str| {
+            node.children_by_field_name(name, &mut node.walk()).map(|it| JavaNode { node: it, ..node }).collect_vec()
+        };
+        for start in all("init") {
+            match start.kind() {
+                "local_variable_declaration" => self.declare(start, scope),
+                _ => drop(self.value(start, scope)),
+            }
+        }
+        let (condition, updates) = (node.field("condition"), all("update"));
+        let mut flow = Flow::Next;
+        while matches!(flow, Flow::Next | Flow::Continue) {
+            match condition.and_then(|condition| self.value(condition, scope).as_boolean()) {
+                Some(false) => return Some(Flow::Next),
+                Some(true) => flow = self.statement(body, scope),
+                None => flow = Flow::Unsure,
+            }
+            if matches!(flow, Flow::Unsure) {
+                // The counter is unknown in the rounds that remain.
+                self.in_doubt(|evaluator| updates.iter().for_each(|&update| drop(evaluator.value(update, scope))));
+                self.perhaps([body], scope);
+            } else {
+                updates.iter().for_each(|&update| drop(self.value(update, scope)));
+            }
+        }
+        Some(after_loop(flow, body))
+    }
+
+    /// If `yields`, the switch is an expression, and its value comes as a return.
+    pub(super) fn switch(&mut self, node: JavaNode<'t>, outer: usize, yields: bool) -> Option<Flow<'t>> {
+        let (subject, scope) = (self.value(node.field("condition")?, outer), self.scope(outer));
+        self.note_use(&subject);
+        let arms: Vec<JavaNode<'_>> = parts(node.field("body")?).collect();
+        let labels = |arm: JavaNode<'t>| parts(arm).filter(|part| part.kind() == "switch_label");
+        let statements = |arm: &JavaNode<'t>| parts(*arm).filter(|part| part.kind() != "switch_label");
+        let mut cases = Vec::new();
+        for (index, &arm) in arms.iter().enumerate() {
+            for case in labels(arm).flat_map(parts) {
+                cases.push(match (subject.constant(), case.kind()) {
+                    (Some(Constant::Name(name)), "identifier") => Some((index, name == case.text())),
+                    (Some(constant), _) => self.value(case, scope).constant().map(|case| (index, case == constant)),
+                    (None, _) => None,
+                });
+            }
+        }
+        let Some(cases) = cases.into_iter().collect::<Option<Vec<(usize, bool)>>>() else {
+            let flow = self.perhaps(arms.iter().flat_map(statements), scope);
+            return Some(after_loop(flow, node));
+        };
+        let default = || arms.iter().position(|&arm| labels(arm).any(|label| label.named_child_count() == 0));
+        let Some(first) = cases.iter().find(|(_, matches)| *matches).map(|&(index, _)| index).or_else(default) else {
+            return Some(Flow::Next);
+        };
+        let taken = if arms[first].kind() == "switch_rule" { &arms[first..=first] } else { &arms[first..] };
+        let gives_value = |statement: JavaNode<'_>| {
+            yields && statement.kind() == "expression_statement" && arms[first].kind() == "switch_rule"
+        };
+        let flow = self.in_turn(taken.iter().flat_map(statements).collect(), |evaluator, statement| {
+            match parts(statement).next() {
+                Some(value) if gives_value(statement) => Flow::Return(evaluator.value(value, scope)),
+                _ => evaluator.statement(statement, scope),
+            }
+        });
+        Some(if matches!(flow, Flow::Break) { Flow::Next } else { flow })
+    }
+}
+
+/// The item that a loop over an unknown number of items sees.
+pub fn any_item<'t>(collection: &Symbol<'t>) -> Symbol<'t> {
+    match collection {
+        Symbol::Real(Real { load, form: Form::Each(place) }) => Symbol::real(*load, Form::One(place.clone())),
+        Symbol::Real(Real { load, form: Form::One(place) }) if place.is_effects() => {
+            Symbol::real(*load, Form::One(place.effect(0)))
+        }
+        Symbol::Apart => Symbol::Apart,
+        _ => Symbol::Unknown,
+    }
+}
+
+/// A `break` or `continue` that may not happen makes the rest of the loop uncertain, but not the code after it.
+fn after_loop<'t>(flow: Flow<'t>, body: JavaNode<'_>) -> Flow<'t> {
+    let leaves = |node: JavaNode<'_>| {
+        node.kind() == "return_statement"
+            || (matches!(node.kind(), "break_statement" | "continue_statement") && node.named_child_count() > 0)
+    };
+    match flow {
+        Flow::Return(_) => flow,
+        Flow::Unsure if descendants(body).any(leaves) => Flow::Unsure,
+        _ => Flow::Next,
+    }
+}

@@ -1,0 +1,203 @@
+//! What the evaluator can know of a Java value.
+
+use crate::cards::facts::{Constant, FieldPath, Literal};
+use crate::cards::syntax::Span;
+use crate::checkout::java::node::JavaNode;
+
+#[derive(Clone, Debug)]
+pub enum Symbol<'t> {
+    Literal(Literal),
+    /// A class, or a member of one that is declared in another file.
+    Outside(&'t str),
+    /// A known list, set, stream or array, by its index in the evaluator's lists.
+    List(usize),
+    /// An object that the test has made: a record of this file, or of a class with these arguments.
+    Made {
+        class: &'t str,
+        fields: Vec<(&'t str, Symbol<'t>)>,
+    },
+    /// Something from a fixture or a new object, which is certainly no part of the real cards.
+    Apart,
+    /// The real cards, or a part of them.
+    Real(Real),
+    /// A condition on the real cards, such as `card.cost == 2`. Asserting it makes it a fact about the test.
+    Test(Vec<Condition>),
+    Lambda {
+        node: JavaNode<'t>,
+        scope: usize,
+    },
+    /// A method reference.
+    Method {
+        receiver: Box<Symbol<'t>>,
+        name: &'t str,
+    },
+    Unknown,
+}
+
+/// A value that comes from one call of the game's loader.
+#[derive(Clone, Debug)]
+pub struct Real {
+    pub load: usize,
+    pub form: Form,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    /// Something for each card: the card, or one of its fields.
+    Each(CardPart),
+    /// The cards by id, in a library or a map.
+    Library,
+    /// How many cards there are.
+    Count,
+    /// The card with this id if there is one, as an `Optional` or a stream.
+    Lookup(Literal),
+    /// One field of each effect of the version that this place is in.
+    EachEffect(CardPart),
+    One(CardPart),
+}
+
+/// A card, or a place within it. The card itself has no key.
+#[derive(Clone, Debug, Default)]
+pub struct CardPart {
+    /// `None` for the card that a loop or stream has reached.
+    pub card: Option<Literal>,
+    pub path: FieldPath,
+    /// For `effects`, whether this is their number rather than the array.
+    pub is_length: bool,
+    pub is_resolved: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Condition {
+    Equals { load: usize, place: CardPart, expected: Literal },
+    Exists { load: usize, id: Literal, is_wanted: bool },
+    Count { load: usize, expected: Literal },
+    Ids { load: usize, ids: Vec<Literal>, arguments: Option<Span> },
+}
+
+pub struct List<'t> {
+    pub items: Vec<Symbol<'t>>,
+    /// The parentheses or braces that list them. `None` if they are worked out, as by a stream's `map`.
+    pub brackets: Option<Span>,
+    pub is_set: bool,
+    pub is_mutable: bool,
+    /// Something has changed it, so `items` no longer holds.
+    pub is_mutated: bool,
+}
+
+impl Symbol<'_> {
+    /// A value that is written nowhere.
+    pub fn computed(value: Constant) -> Self {
+        Self::Literal(Literal { value, trail: Vec::new() })
+    }
+
+    pub fn boolean(value: bool) -> Self {
+        Self::computed(Constant::Boolean(value))
+    }
+
+    pub fn real(load: usize, form: Form) -> Self {
+        Self::Real(Real { load, form })
+    }
+
+    pub fn constant(&self) -> Option<&Constant> {
+        match self {
+            Self::Literal(literal) => Some(&literal.value),
+            _ => None,
+        }
+    }
+
+    pub fn as_boolean(&self) -> Option<bool> {
+        match self.constant()? {
+            Constant::Boolean(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub fn as_index(&self) -> Option<usize> {
+        match self.constant()? {
+            Constant::Integer(number) => (*number).try_into().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&Literal> {
+        match self {
+            Self::Literal(literal) if literal.text().is_some() => Some(literal),
+            _ => None,
+        }
+    }
+
+    pub fn negated(&self) -> Self {
+        match self {
+            Self::Test(conditions) if let [one] = &conditions[..] => {
+                one.negated().map_or(Self::Unknown, |not| Self::Test(vec![not]))
+            }
+            _ => self.as_boolean().map_or(Self::Unknown, |value| Self::boolean(!value)),
+        }
+    }
+}
+
+impl Condition {
+    fn negated(&self) -> Option<Self> {
+        let mut negated = self.clone();
+        match &mut negated {
+            Self::Exists { is_wanted, .. } => *is_wanted = !*is_wanted,
+            Self::Equals { expected, .. } if expected.value == Constant::Null => expected.value = Constant::NotNull,
+            Self::Equals { expected, .. } if expected.value == Constant::NotNull => expected.value = Constant::Null,
+            _ => return None,
+        }
+        Some(negated)
+    }
+}
+
+impl CardPart {
+    pub fn of_card(id: Literal) -> Self {
+        Self { card: Some(id), ..Self::default() }
+    }
+
+    pub fn is_card(&self) -> bool {
+        self.path == FieldPath::default()
+    }
+
+    pub fn is_effects(&self) -> bool {
+        self.path.key == "effects" && !self.is_length
+    }
+
+    /// Whether it is a card, an upgrade or an effect, rather than a plain value.
+    pub fn is_object(&self) -> bool {
+        self.path.key.is_empty()
+    }
+
+    pub fn is_id(&self) -> bool {
+        self.path.key == "id"
+    }
+
+    pub fn member(&self, name: &str) -> Option<Self> {
+        let mut inner = self.clone();
+        match name {
+            "length" if self.is_effects() => inner.is_length = true,
+            _ if !self.is_object() => return None,
+            "upgrade" if self.is_card() && !self.is_resolved => inner.path.in_upgrade = true,
+            "cardId" | "type" | "target" | "texturePath" | "lore" if self.is_resolved && self.path.effect.is_none() => {
+                inner.path =
+                    FieldPath { key: if name == "cardId" { "id" } else { name }.into(), ..FieldPath::default() };
+            }
+            _ => inner.path.key = name.into(),
+        }
+        Some(inner)
+    }
+
+    pub fn effect(&self, index: usize) -> Self {
+        Self { path: FieldPath { effect: Some(index), key: String::new(), ..self.path.clone() }, ..self.clone() }
+    }
+}
+
+pub enum Flow<'t> {
+    Next,
+    /// A return, or the value of a switch.
+    Return(Symbol<'t>),
+    Break,
+    Continue,
+    /// There may have been a `return` or `break`, so what follows may not run.
+    Unsure,
+}

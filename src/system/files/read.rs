@@ -1,0 +1,40 @@
+//! Reading files within the size limit.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::cards::syntax::{Decoded, MAX_FILE_BYTES, SourceFile, decode};
+
+/// Opens only a regular file, because reading a named pipe might never end.
+pub fn read_source(path: &Path) -> io::Result<Arc<SourceFile>> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    Ok(SourceFile::decoded(path, read_file(path)?))
+}
+
+pub fn read_file(path: &Path) -> io::Result<Decoded> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_BYTES as u64 {
+        return Err(too_large());
+    }
+    read_limited(file, Vec::with_capacity(size as usize + 1))
+}
+
+/// Reads a stream of unknown length, such as standard input.
+pub fn read_stream(stream: impl Read) -> io::Result<Decoded> {
+    read_limited(stream, Vec::new())
+}
+
+fn read_limited(stream: impl Read, mut bytes: Vec<u8>) -> io::Result<Decoded> {
+    stream.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_FILE_BYTES { Err(too_large()) } else { Ok(decode(bytes)) }
+}
+
+fn too_large() -> io::Error {
+    let message = format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, message)
+}

@@ -1,0 +1,7 @@
+//! Runs the user's own `git`.
+
+mod repository;
+mod staged;
+
+pub use repository::{Committed, HEAD, Repository, error_output, run_git};
+pub use staged::StagedFiles;

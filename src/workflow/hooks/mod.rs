@@ -1,0 +1,7 @@
+//! Sets up a clone: the commit hooks and the merge driver.
+
+mod commit_hook;
+mod merge_driver;
+mod setup;
+
+pub use setup::{Setup, is_set_up, set_up};

@@ -1,0 +1,77 @@
+//! Gives each card of a branch the identity that it has in the common version.
+//!
+//! A card whose identity is not certain is *in doubt*. It is taken whole from the one side that changed it, or else it
+//! is a conflict.
+
+use std::collections::{HashMap, HashSet};
+
+use super::container::Container;
+use super::identity::{Identities, Identity};
+use super::versions::{Side, Versions};
+use crate::cards::identity::{CardSignature, Match, match_cards};
+
+/// Each version's card texts.
+type CardsById<'t> = HashMap<Identity<'t>, &'t str>;
+
+/// Gives each card that has changed its id its old identity, and adds the cards in doubt to `doubts`.
+pub fn identify_cards<'t>(
+    ids: Versions<Identities<'t>>,
+    lists: Versions<&Container<'t>>,
+    doubts: &mut HashSet<Identity<'t>>,
+) -> Versions<Identities<'t>> {
+    let signatures =
+        lists.map_at_once(|list| Vec::from_iter(list.items.iter().map(|card| CardSignature::of(card.value.node))));
+    let cards: Versions<CardsById<'t>> = ids
+        .as_ref()
+        .zip(lists)
+        .map(|(ids, list)| ids.iter().copied().zip(list.items.iter().map(|card| card.value.source())).collect());
+    let repeats = [&ids.base, &ids.ours, &ids.theirs].into_iter().flatten().filter(|id| id.repeat > 0);
+    doubts.extend(repeats.flat_map(|&id| [id, Identity { repeat: 0, ..id }]));
+
+    let [ours, theirs] = [Side::Ours, Side::Theirs].map(|side| {
+        let (own_ids, own, other) = (ids.as_ref().of(side), cards.as_ref().of(side), cards.as_ref().of(side.other()));
+        let mut matches = match_cards(&signatures.base, signatures.as_ref().of(side));
+        suspect_replacements(&mut matches, &ids.base, other);
+        let identify = |(&new, found): (&Identity<'t>, Match)| {
+            let old = found.likeliest().map_or(new, |index| ids.base[index]);
+            let is_unsure = matches!(found, Match::Unsure(_)) && other.get(&old) != cards.base.get(&old);
+            // An id that has passed from one card to another cannot name a row of the merge.
+            let has_passed = if old == new {
+                found == Match::New && cards.base.contains_key(&new)
+            } else {
+                own.contains_key(&old) || cards.base.contains_key(&new)
+            };
+            let is_taken = other.contains_key(&new) && other.contains_key(&old);
+            if has_passed {
+                doubts.extend([old, new]);
+            } else if !is_taken || old == new {
+                doubts.extend(is_unsure.then_some(old));
+                if is_unsure || matches!(found, Match::Same(_)) {
+                    return old;
+                }
+            }
+            new
+        };
+        own_ids.iter().zip(matches).map(identify).collect()
+    });
+    Versions { ours, theirs, base: ids.base }
+}
+
+/// A new card in the place of one that both sides have lost may be that card, changed beyond recognition. Keeping it
+/// would then undo the other side's removal.
+fn suspect_replacements(matches: &mut [Match], base: &[Identity<'_>], other: &CardsById<'_>) {
+    let mut kept: HashSet<usize> = matches.iter().filter_map(|found| found.likeliest()).collect();
+    let mut next = 0;
+    for found in matches {
+        match found.likeliest() {
+            Some(index) => next = index + 1,
+            None => {
+                let mut lost = (next..base.len()).take_while(|index| !kept.contains(index));
+                if let Some(index) = lost.find(|&index| !other.contains_key(&base[index])) {
+                    kept.insert(index);
+                    (*found, next) = (Match::Unsure(index), index + 1);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A common version that has conflicts of its own.
+//!
+//! When two branches have merged each other, they have two common ancestors. Git merges those first, and gives the result
+//! as the base, with any conflict markers still in it. Nobody knows which side of such a conflict was "the old value".
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value};
+
+use super::markers::{Merged, Resolutions};
+use super::versions::Versions;
+use crate::cards::syntax::read_tree;
+
+/// No branch has this value, so each counts as having changed it.
+const UNKNOWN: &str = "(the common ancestors disagree)";
+
+/// Merges JSON so that the result does not rest on either side of a conflict in the base.
+pub fn with_either_base<E>(
+    texts: Versions<&str>,
+    merge: impl Fn(Versions<&str>) -> Result<Merged, E>,
+) -> Result<Merged, E> {
+    let Some(bases) = possible_bases(texts) else { return merge(texts) };
+    let [one, other] = bases.each_ref().map(|base| merge(Versions { base, ..texts }));
+    let (one, other) = (one?, other?);
+    if one.text == other.text {
+        return Ok(one);
+    }
+    let [one, other] = bases.map(|base| read_tree(&base).node.map(|root| root.to_json()).unwrap_or_default());
+    merge(Versions { base: &format!("{:#}", what_both_say(&one, &other)), ..texts })
+}
+
+/// The base with each conflict settled for the one ancestor, and for the other. `None` if it has no conflict.
+pub fn possible_bases(texts: Versions<&str>) -> Option<[String; 2]> {
+    let Resolutions { ours, theirs } = texts.base.contains("<<<<<<<").then(|| Resolutions::of(texts.base))?;
+    (ours != theirs).then(|| [ours, theirs].map(|base| base.replace('\n', texts.line_end())))
+}
+
+/// What the two have in common, with [`UNKNOWN`] wherever they differ.
+fn what_both_say(one: &Value, other: &Value) -> Value {
+    match (one, other) {
+        _ if one == other => one.clone(),
+        (Value::Object(own), Value::Object(others)) => {
+            let keys = own.keys().chain(others.keys());
+            keys.map(|key| (key.clone(), what_both_say(&one[key], &other[key]))).collect::<Map<String, Value>>().into()
+        }
+        (Value::Array(own), Value::Array(others)) if own.iter().chain(others).all(|item| name_of(item).is_some()) => {
+            let [in_own, in_others] = [own, others].map(|items| -> HashMap<Option<&str>, &Value> {
+                items.iter().map(|item| (name_of(item), item)).collect()
+            });
+            let all = own.iter().chain(others.iter().filter(|item| !in_own.contains_key(&name_of(item))));
+            all.map(|item| match (in_own.get(&name_of(item)), in_others.get(&name_of(item))) {
+                (Some(own), Some(others)) => what_both_say(own, others),
+                _ => with_unknown_part(item.clone()),
+            })
+            .collect()
+        }
+        _ => UNKNOWN.into(),
+    }
+}
+
+/// A card that only one ancestor has. If just one branch has it, that is a conflict and no removal.
+fn with_unknown_part(mut item: Value) -> Value {
+    if let Value::Object(members) = &mut item {
+        members.insert(UNKNOWN.into(), true.into());
+    }
+    item
+}
+
+/// The id of a card, or an id in a list.
+fn name_of(item: &Value) -> Option<&str> {
+    item.as_str().or_else(|| item.get("id")?.as_str())
+}

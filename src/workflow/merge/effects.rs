@@ -1,0 +1,38 @@
+//! Gives each effect of a branch the identity that it has in the common version.
+//!
+//! Effects resolve in order, so only one side may add, remove or move them.
+
+use serde_json::Value;
+
+use super::container::Container;
+use super::identity::{Identities, Identity};
+use super::versions::{Side, Versions};
+use crate::cards::identity::{EffectSignature, Match, match_effects};
+
+/// `None` if that is not certain.
+pub fn identify_effects<'t>(
+    mut types: Versions<Identities<'t>>,
+    lists: Versions<&Container<'t>>,
+) -> Option<Versions<Identities<'t>>> {
+    if [&types.base, &types.ours, &types.theirs].into_iter().flatten().any(|effect| effect.repeat > 0) {
+        let values = lists.map(|list| Value::from_iter(list.items.iter().map(|effect| effect.value.node.to_json())));
+        let effects = values.as_ref().map(EffectSignature::of_list);
+        for (side, own) in [(Side::Ours, &mut types.ours), (Side::Theirs, &mut types.theirs)] {
+            let matches = match_effects(&effects.base, effects.as_ref().of(side));
+            // Whichever is which, this side's effects win if the other side has left those of the type alone.
+            let is_left_alone = |name: &str| {
+                let is_of_type = |effect: &&Value| effect["type"].as_str().unwrap_or_default() == name;
+                let groups = values.as_ref().map(|list| list.as_array().into_iter().flatten().filter(is_of_type));
+                groups.base.clone().eq(groups.of(side.other()))
+            };
+            for (index, (effect, found)) in own.iter_mut().zip(matches).enumerate() {
+                *effect = match found {
+                    Match::Unsure(_) if !is_left_alone(effect.name) => return None,
+                    Match::Same(old) | Match::Unsure(old) => types.base[old],
+                    Match::New => Identity { repeat: types.base.len() + index, ..*effect },
+                };
+            }
+        }
+    }
+    Some(types).filter(|types| types.changed_side().is_some())
+}

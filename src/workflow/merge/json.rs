@@ -1,0 +1,298 @@
+//! Merges JSON item by item, and copies the text of whatever only one side has touched.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fmt;
+
+use super::container::{Container, Element, Part};
+use super::criss_cross::with_either_base;
+use super::markers::{Clash, Markers, Merged, Resolution};
+use super::pairing::{Pairing, Row, pair};
+use super::trivia;
+use super::versions::{Side, Versions};
+use crate::cards::syntax::{Bracket, MAX_TREE_VALUES, Piece, ProblemKind, Span, line_end_of, read_tree};
+
+/// Down to this depth, something that both sides have added is merged item by item. Below it, as for two new cards
+/// with one id, that is a conflict.
+const LIST_DEPTH: usize = 1;
+
+/// A text that is not one whole JSON value.
+#[derive(Debug, PartialEq)]
+pub struct Unparsed {
+    version: &'static str,
+    line: usize,
+    is_too_large: bool,
+}
+
+struct MergeWriter<'w> {
+    /// Whose text is written where the sides clash.
+    winner: Side,
+    old_comments: &'w HashSet<&'w str>,
+    line_end: &'static str,
+    depth: usize,
+    is_in_line_comment: bool,
+    output: Resolution,
+}
+
+/// What becomes of a value that both sides have.
+enum Choice<'c, 't> {
+    Take(Side),
+    Combine(Bracket, Pairing<'c, 't>),
+    Clash,
+}
+
+/// What becomes of an item that only one side has.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Kept,
+    Removed,
+    /// One side removed it, and the other changed it.
+    Disputed,
+}
+
+/// An empty base stands for a file that both sides have added. All three have the same line ends.
+pub fn merge_json(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Unparsed> {
+    with_either_base(texts, |texts| merge_from_one_base(texts, markers))
+}
+
+fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Unparsed> {
+    let files = texts.map_at_once(read_tree);
+    let roots = files.as_ref().try_map(|file, version| {
+        if std::ptr::eq(file, &files.base) && file.text.is_empty() { Ok(None) } else { root(file, version).map(Some) }
+    })?;
+    let old_comments = files.base.comments.iter().map(|span| &texts.base[span.range()]).collect();
+    let line_end = if line_end_of(texts.ours) == "\r\n" { "\r\n" } else { "\n" };
+    let resolve = |winner: Side| {
+        let output = Resolution::default();
+        let mut writer =
+            MergeWriter { winner, old_comments: &old_comments, line_end, depth: 0, is_in_line_comment: false, output };
+        writer.file(roots);
+        root(&read_tree(&writer.output.text), "the merged version")?;
+        Ok(writer.output)
+    };
+    let ours = resolve(Side::Ours)?;
+    if ours.clashes.is_empty() {
+        Ok(Merged { text: ours.text, clashes: 0, advice: None })
+    } else {
+        Ok(Merged::with_markers(&ours, &resolve(Side::Theirs)?, texts.base, markers, line_end))
+    }
+}
+
+fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<Part<'t>, Unparsed> {
+    let error = file.problems.iter().find(|problem| problem.kind.is_error());
+    file.sound_node().map(|node| Part { file, node }).ok_or_else(|| Unparsed {
+        version,
+        line: 1 + file.text[..error.map_or(0, |error| error.span.start)].matches('\n').count(),
+        is_too_large: error.is_some_and(|error| error.kind == ProblemKind::TooManyValues),
+    })
+}
+
+impl MergeWriter<'_> {
+    fn file(&mut self, roots: Versions<Option<Part<'_>>>) {
+        let before = roots.map(|root| root.map_or("", |root| &root.file.text[..root.node.span.start]));
+        let after = roots.map(|root| root.map_or("", |root| &root.file.text[root.node.span.end..]));
+        self.trivia(&trivia::merge(before));
+        let start = self.output.text.len();
+        if self.value(roots, false) {
+            self.note_clash(start, roots.base);
+        }
+        self.trivia(&trivia::merge(after));
+    }
+
+    /// Returns whether the sides clash over the value as a whole. One in doubt is never combined from both.
+    fn value(&mut self, parts: Versions<Option<Part<'_>>>, is_in_doubt: bool) -> bool {
+        let sources = parts.map(|part| part.map_or("", Part::source));
+        if let Some(side) = sources.changed_side() {
+            self.code(sources.of(side));
+            return false;
+        }
+        let bracket = parts.ours.and_then(|ours| ours.node.bracket()).filter(|_| !is_in_doubt);
+        let alike = parts.map(|part| part.filter(|part| bracket.is_some() && part.node.bracket() == bracket));
+        let containers = alike.map(|part| part.map(Container::of).unwrap_or_default());
+        let verdict = self.judge(parts, alike, containers.as_ref());
+        match &verdict {
+            Choice::Take(side) => self.code(sources.of(*side)),
+            Choice::Combine(bracket, pairing) => self.container(*bracket, pairing, containers.as_ref()),
+            Choice::Clash => self.code(sources.of(self.winner)),
+        }
+        matches!(verdict, Choice::Clash)
+    }
+
+    /// `alike` are those of `parts` that are the same kind of container as ours.
+    fn judge<'c, 't>(
+        &self,
+        parts: Versions<Option<Part<'t>>>,
+        alike: Versions<Option<Part<'t>>>,
+        containers: Versions<&'c Container<'t>>,
+    ) -> Choice<'c, 't> {
+        let meanings = || parts.map(|part| part.map(|part| part.node.to_json()));
+        let are_twins = |meanings: Versions<_>| meanings.ours == meanings.theirs;
+        if let Some(bracket) = alike.theirs.and_then(|theirs| theirs.node.bracket())
+            && (alike.base.is_some() || self.depth <= LIST_DEPTH || are_twins(meanings()))
+            && let Some(pairing) = pair(alike, containers)
+        {
+            return Choice::Combine(bracket, pairing);
+        }
+        match meanings().changed_side() {
+            Some(side) if !parts.of(side.other()).is_some_and(|loser| self.has_new_comments(loser)) => {
+                Choice::Take(side)
+            }
+            _ => Choice::Clash,
+        }
+    }
+
+    fn container(&mut self, bracket: Bracket, pairing: &Pairing<'_, '_>, containers: Versions<&Container<'_>>) {
+        let rows = &pairing.rows;
+        let fates: Vec<Fate> = rows.iter().map(|&row| self.fate(row)).collect();
+        let winner = self.winner;
+        let is_written = |index: &usize| match fates[*index] {
+            Fate::Disputed => rows[*index].of(winner).is_some(),
+            fate => fate == Fate::Kept,
+        };
+        let (first, last) = ((0..rows.len()).find(is_written), (0..rows.len()).rfind(is_written));
+        let has_trailing_comma = containers.map(|container| container.has_trailing_comma).latest();
+        let mut leads = Leads::new(containers, rows, self.old_comments);
+
+        self.code(bracket.opener().encode_utf8(&mut [0]));
+        self.depth += 1;
+        for (index, &row) in rows.iter().enumerate() {
+            let start = self.output.text.len();
+            if is_written(&index) {
+                self.trivia(&leads.of(row, Some(index) == first, fates[index]));
+                self.item(row, Some(index) != last || has_trailing_comma, pairing.doubtful.contains(&index));
+            }
+            match fates[index] {
+                Fate::Disputed => self.note_clash(start, row.base.map(|item| item.value)),
+                Fate::Removed => leads.adopt_comments_of(row),
+                Fate::Kept => {}
+            }
+        }
+        self.depth -= 1;
+        let closing = leads.with_orphans(trivia::merge(containers.map(|container| &*container.closing)));
+        self.trivia(if last.is_none() && closing.trim().is_empty() { "" } else { &closing });
+        self.code(bracket.closer().encode_utf8(&mut [0]));
+    }
+
+    fn fate(&self, row: Row<'_, '_>) -> Fate {
+        let (Some(base), (Some(survivor), None) | (None, Some(survivor))) = (row.base, (row.ours, row.theirs)) else {
+            return Fate::Kept;
+        };
+        let (old, new) = (base.value, survivor.value);
+        let is_same =
+            old.source() == new.source() || (old.node.to_json() == new.node.to_json() && !self.has_new_comments(new));
+        if is_same { Fate::Removed } else { Fate::Disputed }
+    }
+
+    fn item(&mut self, row: Row<'_, '_>, has_comma: bool, is_in_doubt: bool) {
+        let row = completed(row);
+        let start = self.output.text.len();
+        self.code(texts(row, |item| item.key).latest());
+        self.trivia(&trivia::merge(texts(row, |item| item.before_value)));
+        let clashes = self.value(row.map(|item| item.map(|item| item.value)), is_in_doubt);
+        self.trivia(&trivia::merge(texts(row, |item| item.before_comma)));
+        if has_comma {
+            self.code(",");
+        }
+        self.trivia(&trivia::merge(texts(row, |item| item.tail)));
+        if clashes {
+            self.note_clash(start, row.base.map(|item| item.value));
+        }
+    }
+
+    fn has_new_comments(&self, part: Part<'_>) -> bool {
+        part.comments().any(|comment| !self.old_comments.contains(comment))
+    }
+
+    fn note_clash(&mut self, start: usize, base: Option<Part<'_>>) {
+        let (span, base) = (Span::new(start, self.output.text.len()), base.map(|part| part.node.span));
+        self.output.clashes.push(Clash { span, base });
+    }
+
+    fn trivia(&mut self, text: &str) {
+        self.code(text);
+        self.is_in_line_comment |= trivia::ends_in_line_comment(text);
+    }
+
+    /// One side's comment may come to stand before what the other side has on the same line.
+    fn code(&mut self, text: &str) {
+        if !text.is_empty() && std::mem::take(&mut self.is_in_line_comment) && !text.starts_with(['\r', '\n']) {
+            self.output.text.push_str(self.line_end);
+        }
+        self.output.text.push_str(text);
+    }
+}
+
+/// What goes before each item of one container.
+struct Leads<'c> {
+    old_comments: &'c HashSet<&'c str>,
+    /// On one line, before the first item and before each other.
+    padding: &'c str,
+    separator: &'c str,
+    /// Old comments that now stand above an item that we added.
+    moved: HashSet<&'c str>,
+    /// New comments on an item that the other side removed.
+    orphans: Vec<&'c str>,
+}
+
+impl<'c> Leads<'c> {
+    fn new(containers: Versions<&'c Container<'_>>, rows: &[Row<'c, '_>], old_comments: &'c HashSet<&'c str>) -> Self {
+        let spaces = |index: usize| {
+            let lead = |container: &'c Container<'_>| container.items.get(index).map(|item| &*item.lead);
+            let leads = containers.map(|container| lead(container).filter(|lead| trivia::is_only_spaces(lead)));
+            leads.latest().or(leads.ours).or(leads.theirs)
+        };
+        let added = rows.iter().filter(|row| row.base.is_none()).filter_map(|row| row.ours);
+        let moved =
+            added.flat_map(|item| trivia::comments(&item.lead)).filter(|comment| old_comments.contains(comment));
+        let (padding, separator) = (spaces(0).unwrap_or(""), spaces(1).unwrap_or(" "));
+        Self { old_comments, padding, separator, moved: moved.collect(), orphans: Vec::new() }
+    }
+
+    fn of(&mut self, row: Row<'c, '_>, is_first: bool, fate: Fate) -> Cow<'c, str> {
+        let mut lead = trivia::merge(texts(completed(row), |item| &item.lead));
+        if trivia::is_only_spaces(&lead) && (is_first || lead.is_empty()) {
+            lead = if is_first { self.padding } else { self.separator }.into();
+        } else if row.base.is_none() && row.ours.is_none() {
+            let (repeats, own): (Vec<&str>, Vec<&str>) =
+                trivia::comments(&lead).into_iter().partition(|comment| self.moved.contains(comment));
+            if !repeats.is_empty() {
+                lead = trivia::with_comments(&lead, own).into();
+            }
+        }
+        if fate == Fate::Kept { self.with_orphans(lead) } else { lead }
+    }
+
+    fn adopt_comments_of(&mut self, row: Row<'c, '_>) {
+        let comments = row.ours.or(row.theirs).into_iter().flat_map(Element::comments);
+        self.orphans.extend(comments.filter(|comment| !self.old_comments.contains(comment)));
+    }
+
+    fn with_orphans(&mut self, lead: Cow<'c, str>) -> Cow<'c, str> {
+        if self.orphans.is_empty() {
+            return lead;
+        }
+        trivia::with_comments(&lead, [std::mem::take(&mut self.orphans), trivia::comments(&lead)].concat()).into()
+    }
+}
+
+/// Fills in the versions that lack an item from those that have it, so that its comments and layout can be merged like
+/// any other's.
+fn completed<'c, 't>(row: Row<'c, 't>) -> Row<'c, 't> {
+    Versions { base: row.base, ours: row.ours.or(row.theirs), theirs: row.theirs.or(row.ours) }
+}
+
+fn texts<'c, 't>(row: Row<'c, 't>, text: impl Fn(&'c Element<'t>) -> &'c str) -> Versions<&'c str> {
+    row.map(|item| item.map_or("", &text))
+}
+
+impl fmt::Display for Unparsed {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_too_large {
+            write!(out, "{} has more than the limit of {MAX_TREE_VALUES} values", self.version)
+        } else {
+            write!(out, "{} has a syntax error on line {}", self.version, self.line)
+        }
+    }
+}
+
+impl std::error::Error for Unparsed {}

@@ -1,0 +1,104 @@
+use std::borrow::Cow;
+use std::thread;
+
+use crate::cards::syntax::{line_end_of, with_line_end};
+
+/// Something as the common ancestor has it, and as each branch does.
+#[derive(Clone, Copy, Debug)]
+pub struct Versions<T> {
+    pub base: T,
+    pub ours: T,
+    pub theirs: T,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Ours,
+    Theirs,
+}
+
+impl<T> Versions<T> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Versions<U> {
+        Versions { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
+    }
+
+    /// The same on three threads, as far as they can be had.
+    pub fn map_at_once<U: Send>(self, change: fn(T) -> U) -> Versions<U>
+    where
+        T: Copy + Send,
+    {
+        thread::scope(|scope| {
+            let start = |version: T| {
+                let helper = thread::Builder::new().spawn_scoped(scope, move || change(version));
+                move || helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(|| change(version))
+            };
+            let (base, theirs) = (start(self.base), start(self.theirs));
+            Versions { ours: change(self.ours), base: base(), theirs: theirs() }
+        })
+    }
+
+    /// `change` is also given each version's name, for a message.
+    pub fn try_map<U, E>(self, mut change: impl FnMut(T, &'static str) -> Result<U, E>) -> Result<Versions<U>, E> {
+        Ok(Versions {
+            base: change(self.base, "the common version")?,
+            ours: change(self.ours, "our version")?,
+            theirs: change(self.theirs, "their version")?,
+        })
+    }
+
+    pub fn zip<U>(self, other: Versions<U>) -> Versions<(T, U)> {
+        Versions { base: (self.base, other.base), ours: (self.ours, other.ours), theirs: (self.theirs, other.theirs) }
+    }
+
+    pub fn all(self, holds: impl FnMut(T) -> bool) -> bool {
+        [self.base, self.ours, self.theirs].into_iter().all(holds)
+    }
+
+    pub fn as_ref(&self) -> Versions<&T> {
+        Versions { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+    }
+
+    pub fn of(self, side: Side) -> T {
+        match side {
+            Side::Ours => self.ours,
+            Side::Theirs => self.theirs,
+        }
+    }
+}
+
+impl<T: PartialEq> Versions<T> {
+    /// The side to take, unless each has made its own change.
+    pub fn changed_side(&self) -> Option<Side> {
+        if self.theirs == self.base || self.theirs == self.ours {
+            Some(Side::Ours)
+        } else {
+            (self.ours == self.base).then_some(Side::Theirs)
+        }
+    }
+
+    /// The changed one, or ours if both are.
+    pub fn latest(self) -> T {
+        let side = self.changed_side().unwrap_or(Side::Ours);
+        self.of(side)
+    }
+}
+
+impl<'t> Versions<&'t str> {
+    pub fn line_end(self) -> &'static str {
+        self.map(line_end_of).latest()
+    }
+
+    /// Git may store other line ends than it checks out, and a branch may have converted them.
+    pub fn with_line_end(self, line_end: &str) -> Versions<Cow<'t, str>> {
+        self.map(|text| with_line_end(text, line_end))
+    }
+}
+
+impl Side {
+    pub const fn other(self) -> Self {
+        match self {
+            Self::Ours => Self::Theirs,
+            Self::Theirs => Self::Ours,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The changed cards, with the tests that use them.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use super::balance_change::{BalanceChange, changes_balance, worth_of};
+use crate::cards::diff::{CardDiff, CardList, DiffKind, diff};
+use crate::cards::facts::Facts;
+use crate::checkout::project::TestClasses;
+use crate::ide::balance::Worth;
+use crate::system::git::Committed;
+
+/// Each is compared with every card.
+const MAX_BALANCE_CHANGES: usize = 200;
+
+pub struct Comparison {
+    /// In the order of the file, and then those that were removed.
+    pub cards: Vec<ChangedCard>,
+    /// What they are changes from.
+    pub since: String,
+    /// That commit's short hash, unless they are changes from `HEAD`.
+    pub earlier_commit: Option<String>,
+    /// The Gradle task that runs the checkout's tests.
+    pub test_task: &'static str,
+}
+
+#[derive(Serialize)]
+pub struct ChangedCard {
+    #[serde(flatten)]
+    pub diff: CardDiff,
+    pub tests: BTreeSet<String>,
+    /// `None` unless a number has changed.
+    #[serde(skip)]
+    pub balance: Option<BalanceChange>,
+}
+
+impl Comparison {
+    pub fn between(old: &Committed, new: &str, facts: &Facts) -> Result<Self> {
+        let list = CardList::read(new, &facts.vocabulary);
+        let diffs = diff_since(old, &list, facts)?;
+        let worths: LazyCell<Vec<Worth>, _> =
+            LazyCell::new(|| (0..list.cards.len()).filter_map(|index| worth_of(list.text_of(index), facts)).collect());
+        let mut room = MAX_BALANCE_CHANGES;
+        let classes = TestClasses::find(facts, &diffs.iter().flat_map(ids_of).collect());
+        let with_tests = |diff: CardDiff| {
+            let mut tests: BTreeSet<String> = ids_of(&diff).flat_map(|id| classes.of_card(id)).cloned().collect();
+            if diff.change != DiffKind::Changed || diff.former_id().is_some() {
+                tests.extend(classes.of_the_set.iter().cloned());
+            }
+            let balance = (room > 0 && changes_balance(&diff)).then(|| {
+                room -= 1;
+                let texts =
+                    [diff.old_span.map(|span| &old.text[span.range()]), diff.new_span.map(|span| &new[span.range()])];
+                BalanceChange::of(texts, &worths, facts)
+            });
+            ChangedCard { diff, tests, balance }
+        };
+        let is_in_core =
+            facts.sources.files().any(|file| file.source.path.ancestors().any(|folder| folder.ends_with("core/src")));
+        Ok(Self {
+            cards: diffs.into_iter().map(with_tests).collect(),
+            since: old.name(),
+            earlier_commit: old.hash_unless_head(),
+            test_task: if is_in_core { ":core:test" } else { "test" },
+        })
+    }
+}
+
+/// What has become of each card that differs.
+pub fn changed_ids(old: &Committed, new: &str, facts: &Facts) -> Result<HashMap<String, DiffKind>> {
+    let diffs = diff_since(old, &CardList::read(new, &facts.vocabulary), facts)?;
+    // Of two cards with one id, the one that is still there counts.
+    Ok(diffs.into_iter().rev().filter_map(|diff| Some((diff.card?, diff.change))).collect())
+}
+
+fn diff_since(old: &Committed, new: &CardList<'_>, facts: &Facts) -> Result<Vec<CardDiff>> {
+    let committed = CardList::read(&old.text, &facts.vocabulary);
+    if committed.is_broken {
+        bail!("the cards have syntax errors at {}", old.name());
+    }
+    Ok(diff(&committed, new, &facts.vocabulary))
+}
+
+/// A test may know a renamed card by either id.
+fn ids_of(diff: &CardDiff) -> impl Iterator<Item = &str> {
+    diff.card.as_deref().into_iter().chain(diff.former_id())
+}

@@ -1,0 +1,225 @@
+//! The changes for a person to read, in a terminal or a review.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::Value;
+
+use super::changes::{ChangedCard, Comparison};
+use crate::cards::diff::{CardDiff, DiffKind};
+use crate::cards::syntax::printable;
+use crate::ide::markdown::{escape, table};
+
+const NONE: &str = "none";
+const UPGRADE: &str = "upgrade";
+/// They stand in a card's heading.
+const TRAITS: [&str; 3] = ["type", "rarity", "target"];
+const LONG_TEXTS: [&str; 3] = ["description", "lore", "texturePath"];
+/// No change can be judged without them.
+const CONTEXT: [&str; 2] = ["cost", "effects"];
+const BALANCE: [&str; 4] = ["Damage per energy", "Upgrade's damage per energy", "Now beats", "Now beaten by"];
+
+/// A field of the base and of the upgrade, or one effect of each.
+struct ChangeRow {
+    label: String,
+    base: Cell,
+    upgrade: Cell,
+}
+
+struct Cell {
+    old: Option<String>,
+    new: Option<String>,
+}
+
+impl Comparison {
+    /// One table of all the cards. Their texts and unchanged numbers follow, folded away.
+    pub fn to_markdown(&self) -> String {
+        let mut blocks = vec![format!("## Card changes\n\n{}\n", escape(&self.summary()))];
+        if self.cards.is_empty() {
+            return blocks.concat();
+        }
+        blocks.push(table(&["Card", "Base", "Upgrade"], self.diffs().map(overview)));
+        let balance: Vec<Vec<String>> = self.cards.iter().filter_map(balance_row).collect();
+        if !balance.is_empty() {
+            blocks.push(table(&[&["Card"][..], &BALANCE].concat(), balance));
+        }
+        blocks.extend(self.test_commands().map(|[ours, gradle]| {
+            format!("To run the tests that use these cards:\n\n```sh\n{ours}\n# or with Gradle alone:\n{gradle}\n```\n")
+        }));
+        blocks.push("<details>\n<summary>Field by field</summary>\n".into());
+        blocks.extend(self.diffs().map(details));
+        blocks.push("</details>\n".into());
+        blocks.join("\n")
+    }
+
+    pub fn to_plain_text(&self) -> String {
+        let mut text = String::new();
+        for ChangedCard { diff: change, balance, .. } in &self.cards {
+            let heading = format!("{}: {}; {}", title(change), change.change.name(), traits(change));
+            text += &format!("{}\n", printable(heading.trim_end_matches([';', ' '])));
+            let rows = rows(change);
+            let base = rows.iter().map(|row| (row.label.clone(), &row.base));
+            let upgrade = rows.iter().map(|row| (format!("{UPGRADE}.{}", row.label), &row.upgrade));
+            let lines: Vec<(String, &Cell)> = base.chain(upgrade).filter(|(_, cell)| cell.is_changed()).collect();
+            let width = lines.iter().map(|(label, _)| label.len()).max().unwrap_or(0).min(24);
+            for (label, cell) in lines {
+                text += &format!("  {:width$}  {}\n", printable(&label), cell.text(change.change, printable));
+            }
+            let cells = balance.iter().flat_map(|balance| balance.in_words(change.change));
+            for (label, cell) in BALANCE.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
+                text += &format!("  {label}: {}\n", printable(&cell));
+            }
+            text.push('\n');
+        }
+        text += &format!("{}\n", printable(&self.summary()));
+        text.extend(self.test_commands().map(|[ours, gradle]| {
+            format!("To run the tests that use these cards:\n  {ours}\nOr with Gradle alone:\n  {gradle}\n")
+        }));
+        text
+    }
+
+    fn diffs(&self) -> impl Iterator<Item = &CardDiff> {
+        self.cards.iter().map(|card| &card.diff)
+    }
+
+    fn summary(&self) -> String {
+        let count = |kind: DiffKind| {
+            let count = self.diffs().filter(|change| change.change == kind).count();
+            (count > 0).then(|| format!("{count} {}", kind.name()))
+        };
+        match DiffKind::ALL.into_iter().filter_map(count).collect::<Vec<String>>().join(", ").as_str() {
+            "" => format!("No card has changed since {}.", self.since),
+            counts => format!("Since {}: {counts}.", self.since),
+        }
+    }
+
+    /// The cards are no input of Gradle's test task, so without `--rerun` it may pass without running anything.
+    fn test_commands(&self) -> Option<[String; 2]> {
+        let tests: BTreeSet<&String> = self.cards.iter().flat_map(|change| &change.tests).collect();
+        let filters: String = tests.iter().map(|class| format!(" --tests {class}")).collect();
+        let since = self.earlier_commit.as_ref().map(|commit| format!(" --since {commit}")).unwrap_or_default();
+        let commands = [format!("cards-lsp test{since}"), format!("./gradlew {} --rerun{filters}", self.test_task)];
+        (!tests.is_empty()).then_some(commands)
+    }
+}
+
+impl Cell {
+    fn of(old: &Value, new: &Value, words: impl Fn(&Value) -> String) -> Self {
+        // `5` and `"5"` differ, and so must their words.
+        let is_plain = old == new || words(old) != words(new);
+        let text = |value: &Value| (!value.is_null()).then(|| if is_plain { words(value) } else { value.to_string() });
+        Self { old: text(old), new: text(new) }
+    }
+
+    fn is_changed(&self) -> bool {
+        self.old != self.new
+    }
+
+    fn text(&self, kind: DiffKind, escape: fn(&str) -> String) -> String {
+        if kind != DiffKind::Changed || !self.is_changed() {
+            return self.new.as_deref().or(self.old.as_deref()).map(escape).unwrap_or_default();
+        }
+        [&self.old, &self.new].map(|text| text.as_deref().map_or(NONE.into(), escape)).join(" → ")
+    }
+}
+
+/// A card's row in the first table: each changed number in full, and only the key of a changed text.
+fn overview(change: &CardDiff) -> Vec<String> {
+    let rows = rows(change);
+    let column = |cell_of: fn(&ChangeRow) -> &Cell| {
+        let part = |row: &ChangeRow| {
+            let (cell, label) = (Some(cell_of(row)).filter(|cell| cell.is_changed())?, escape(&row.label));
+            let text = cell.text(change.change, escape);
+            match (row.label.as_str(), change.change) {
+                (label, _) if label.starts_with("effects[") => Some(text),
+                ("cost", _) => Some(format!("cost {text}")),
+                (key, DiffKind::Changed) => {
+                    Some(if LONG_TEXTS.contains(&key) { label } else { format!("{label} {text}") })
+                }
+                _ => None,
+            }
+        };
+        rows.iter().filter_map(part).collect::<Vec<String>>().join("; ")
+    };
+    let kind =
+        if change.change == DiffKind::Changed { String::new() } else { format!(", **{}**", change.change.name()) };
+    vec![escape(&title(change)) + &kind, column(|row| &row.base), column(|row| &row.upgrade)]
+}
+
+fn balance_row(card: &ChangedCard) -> Option<Vec<String>> {
+    let cells = card.balance.as_ref()?.in_words(card.diff.change);
+    let has_something = cells.iter().any(|cell| !cell.is_empty());
+    has_something.then(|| [title(&card.diff)].iter().chain(&cells).map(|cell| escape(cell)).collect())
+}
+
+fn details(change: &CardDiff) -> String {
+    let cell = |cell: &Cell| match (cell.text(change.change, escape), change.change) {
+        (text, DiffKind::Changed) if cell.is_changed() => format!("**{text}**"),
+        (text, _) => text,
+    };
+    let lines = rows(change).into_iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]);
+    let heading = format!("{}: {}", title(change), change.change.name());
+    format!(
+        "### {}\n\n{}\n\n{}",
+        escape(&heading),
+        escape(&traits(change)),
+        table(&["Field", "Base", "Upgrade"], lines)
+    )
+}
+
+fn latest(change: &CardDiff) -> &Value {
+    if change.new.is_null() { &change.old } else { &change.new }
+}
+
+fn title(change: &CardDiff) -> String {
+    let id = change.card.as_deref().unwrap_or("no id");
+    latest(change)["name"].as_str().map_or(id.into(), |name| format!("{name} ({id})"))
+}
+
+fn traits(change: &CardDiff) -> String {
+    TRAITS.iter().filter_map(|key| latest(change)[key].as_str()).collect::<Vec<&str>>().join(", ")
+}
+
+fn rows(change: &CardDiff) -> Vec<ChangeRow> {
+    let (old, new) = (&change.old, &change.new);
+    let changed =
+        change.fields.iter().filter_map(|field| field.field.trim_start_matches("upgrade.").split(['.', '[']).next());
+    let is_in_heading = |key: &&str| change.change != DiffKind::Changed && (*key == "id" || TRAITS.contains(key));
+    let mut seen = HashSet::new();
+    let mut rows = Vec::new();
+    for key in CONTEXT.into_iter().chain(changed).filter(|key| !is_in_heading(key) && seen.insert(*key)) {
+        let values = [&old[key], &new[key], &old[UPGRADE][key], &new[UPGRADE][key]];
+        let row = |label: String, [old, new, old_upgrade, new_upgrade]: [&Value; 4], words: fn(&Value) -> String| {
+            ChangeRow { label, base: Cell::of(old, new, words), upgrade: Cell::of(old_upgrade, new_upgrade, words) }
+        };
+        let effects = values.iter().filter_map(|value| Some(value.as_array()?.len())).max().unwrap_or(0);
+        if key == "effects" && effects > 0 && values.iter().all(|value| value.is_array() || value.is_null()) {
+            rows.extend(
+                (0..effects).map(|index| row(format!("{key}[{index}]"), values.map(|list| &list[index]), effect_words)),
+            );
+        } else {
+            rows.push(row(key.into(), values, words));
+        }
+    }
+    rows.retain(|row| [&row.base, &row.upgrade].iter().any(|cell| cell.old.is_some() || cell.new.is_some()));
+    rows
+}
+
+/// Text whose white space would not show is quoted.
+fn words(value: &Value) -> String {
+    let is_plain = |text: &&str| text.split(' ').all(|word| !word.is_empty() && !word.contains(char::is_whitespace));
+    value.as_str().filter(is_plain).map_or_else(|| value.to_string(), String::from)
+}
+
+/// "POISON 3 for 2 turns", with any other member after it.
+fn effect_words(effect: &Value) -> String {
+    let Some(members) = effect.as_object() else { return words(effect) };
+    let mut parts: Vec<String> = ["type", "value"].iter().filter_map(|key| members.get(*key)).map(words).collect();
+    match members.get("duration") {
+        Some(turns) if *turns == 1 => parts.push("for 1 turn".into()),
+        Some(turns) if *turns != 0 => parts.push(format!("for {turns} turns")),
+        _ => {}
+    }
+    let others = members.iter().filter(|(key, _)| !["type", "value", "duration"].contains(&key.as_str()));
+    parts.extend(others.map(|(key, value)| format!("({key} {})", words(value))));
+    parts.join(" ")
+}

@@ -1,0 +1,146 @@
+//! The cards as plain records, as the game reads them. What cannot be read is null.
+
+use serde::Serialize;
+
+use crate::cards::document::{Document, PieceId};
+use crate::cards::model::{Card, Effect, Field, Quantity, Stats, Term, Version};
+use crate::ide::balance::{BetterCard, Worth, damage_of, rivals, total_of};
+use crate::ide::summary::{effect_name, effect_words};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CardRecord {
+    #[serde(skip)]
+    pub piece: PieceId,
+    pub id: Option<String>,
+    #[serde(flatten)]
+    pub base: VersionRecord,
+    #[serde(rename = "type")]
+    pub card_type: Option<String>,
+    pub target: Option<String>,
+    pub lore: Option<String>,
+    pub texture_path: Option<String>,
+    pub upgrade: Option<VersionRecord>,
+    /// If false and `upgrade` is `None`, it cannot be read.
+    #[serde(skip)]
+    pub lacks_upgrade: bool,
+    pub beaten_by: Option<BetterCard>,
+}
+
+#[derive(Serialize)]
+pub struct VersionRecord {
+    pub name: Option<String>,
+    pub cost: Option<i32>,
+    pub rarity: Option<String>,
+    pub effects: Vec<EffectRecord>,
+    pub description: Option<String>,
+    /// To one target, from all the effects together.
+    pub damage: Option<i64>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EffectRecord {
+    #[serde(rename = "type")]
+    pub name: Option<String>,
+    pub value: Option<i32>,
+    pub duration: Option<i32>,
+    /// "POISON 3 for 2 turns".
+    pub summary: String,
+    /// The value over all its turns, unless combat ignores the value.
+    pub total: Option<i64>,
+    /// The total counts towards the card's `damage`.
+    pub is_damage: bool,
+}
+
+/// A card passes if it has one of the values in each list that has any.
+pub struct Filter {
+    pub types: Vec<String>,
+    pub rarities: Vec<String>,
+    pub targets: Vec<String>,
+    pub costs: Vec<i32>,
+    pub effects: Vec<String>,
+}
+
+pub fn listed_cards(document: &Document) -> Vec<CardRecord> {
+    let read = |piece| {
+        document.visit(piece, |context| {
+            let card = context.card.as_ref()?;
+            Some((CardRecord::of(piece, card), Worth::of(card, &card.base, context.facts)))
+        })
+    };
+    let (mut cards, worths): (Vec<CardRecord>, Vec<Option<Worth>>) = document.pieces().filter_map(read).unzip();
+    for (card, rival) in cards.iter_mut().zip(rivals(&worths)) {
+        card.beaten_by = rival;
+    }
+    cards
+}
+
+impl CardRecord {
+    fn of(piece: PieceId, card: &Card<'_>) -> Self {
+        Self {
+            piece,
+            id: card.id.get().map(String::from),
+            base: VersionRecord::of(&card.base),
+            card_type: term(&card.card_type),
+            target: term(&card.target),
+            lore: card.lore.get().map(String::from),
+            texture_path: card.texture_path.get().map(String::from),
+            upgrade: card.upgrade().map(VersionRecord::of),
+            lacks_upgrade: card.upgrade.is_absent(),
+            beaten_by: None,
+        }
+    }
+}
+
+impl VersionRecord {
+    fn of(version: &Version<'_>) -> Self {
+        Self {
+            name: version.name.get().map(String::from),
+            cost: version.cost.get(),
+            rarity: term(&version.rarity),
+            effects: version.effects().iter().map(EffectRecord::of).collect(),
+            description: version.description.get().map(String::from),
+            damage: Stats::of(version).and_then(|effects| damage_of(&effects)),
+        }
+    }
+}
+
+impl EffectRecord {
+    fn of(effect: &Effect<'_>) -> Self {
+        let [value, duration] = Quantity::BOTH.map(|quantity| effect.number(quantity));
+        let stats = |(value, duration): (i32, i32)| Some(Stats { kind: effect.kind?, value, duration });
+        let total = value.zip(duration).and_then(stats).and_then(total_of);
+        let (name, is_damage) =
+            (effect_name(effect).map(String::from), effect.kind.is_some_and(|kind| kind.is_damage()));
+        Self { name, value, duration, summary: effect_words(effect), total, is_damage }
+    }
+}
+
+impl Filter {
+    /// "Type: ATTACK or SKILL", for each list that has values.
+    pub fn in_words(&self) -> Vec<String> {
+        let costs: Vec<String> = self.costs.iter().map(i32::to_string).collect();
+        let lists = [&self.types, &self.rarities, &self.targets, &costs, &self.effects];
+        let named = ["Type", "Rarity", "Target", "Cost", "Effect"].into_iter().zip(lists);
+        named
+            .filter(|(_, values)| !values.is_empty())
+            .map(|(name, values)| format!("{name}: {}", values.join(" or ")))
+            .collect()
+    }
+
+    pub fn allows(&self, card: &CardRecord) -> bool {
+        fn has<'v, T: PartialEq + 'v>(wanted: &[T], values: impl IntoIterator<Item = &'v T>) -> bool {
+            wanted.is_empty() || values.into_iter().any(|value| wanted.contains(value))
+        }
+        has(&self.types, &card.card_type)
+            && has(&self.rarities, &card.base.rarity)
+            && has(&self.targets, &card.target)
+            && has(&self.costs, &card.base.cost)
+            && has(&self.effects, card.base.effects.iter().filter_map(|effect| effect.name.as_ref()))
+    }
+}
+
+fn term(field: &Field<'_, &Term>) -> Option<String> {
+    field.get().map(|term| term.name.clone())
+}

@@ -1,0 +1,151 @@
+//! Updates a test's `switch` that has a case for every card: a new card gets one, and a case follows its card's effects.
+//!
+//! A case is kept only if it passes, and fails when the card is changed. So none is written that asserts nothing.
+
+mod cards;
+mod draft;
+mod task;
+mod trial;
+mod writer;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::old_java::OldJava;
+use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
+use crate::cards::model::list;
+use crate::cards::syntax::{Span, excerpt, quote};
+use crate::system::git::Committed;
+use crate::workflow::test_runner::explain::Evidence;
+use crate::workflow::test_runner::run::events::Check;
+use crate::workflow::test_runner::run::jvm::TestSelection;
+use crate::workflow::test_runner::run::sandbox::Sandbox;
+use crate::workflow::test_runner::test_sources::TestSources;
+use cards::{PlayedCard, played_cards};
+use draft::{CaseDraft, CaseTest};
+use task::{Task, pasts};
+use writer::{CaseWriter, WrittenCase};
+
+/// How often a finished case must pass again, in case that it did so by chance.
+const REPEATS: usize = 3;
+
+#[derive(Default)]
+pub struct Cases {
+    pub accepted: Accepted,
+    /// The cases and defaults whose failures need no other answer.
+    pub places: Vec<(PathBuf, Span)>,
+}
+
+/// `failed` are the classes that have failed, and `all` are those that use the cards.
+pub fn update_cases(
+    sandbox: &mut Sandbox<'_>,
+    evidence: &Evidence,
+    since: Option<Committed>,
+    (failed, all): (&TestSelection, &TestSelection),
+) -> Result<Cases> {
+    let mut sources = TestSources::new(&sandbox.context.build.test_source_folders);
+    let cards = played_cards(sandbox.context.text);
+    let is_of_cards = |test: &CaseTest| cards.iter().any(|card| test.switch().case_of(&card.id).is_some());
+    let tests: Vec<CaseTest> = sources.all().flat_map(|file| CaseTest::all_in(&file)).filter(is_of_cards).collect();
+    let mut cases = Cases::default();
+    if tests.is_empty() {
+        return Ok(cases);
+    }
+    let pasts = pasts(sandbox.context, evidence, since);
+
+    for test in &tests {
+        let tasks: Vec<Task<'_>> =
+            cards.iter().filter_map(|card| Task::of(card, test, &pasts, evidence, &mut sources)).collect();
+        // The class by itself is much quicker. It will do if it has failed, as its prerequisites are then known.
+        let whole = Span::new(0, test.file.text.len());
+        let is_in_test = |failure: &Check| sources.passes_through(failure, &test.file.path, whole);
+        let tests = if evidence.present.failures().any(is_in_test) { failed } else { all };
+        let mut writer = CaseWriter { sandbox, test, cards: &cards, tests, untouched: None };
+        for task in tasks {
+            let span = test.switch().case_of(&task.card.id).map_or(test.default_span(), |case| case.span);
+            if carry_out(&mut writer, &task, &mut cases.accepted)? {
+                cases.places.push((test.file.path.clone(), span));
+            }
+        }
+    }
+    Ok(cases)
+}
+
+/// Returns whether it has dealt with the case, by a new one or by telling the author.
+fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Accepted) -> Result<bool> {
+    let (test, card) = (writer.test, task.card);
+    let old = test.switch().case_of(&card.id);
+    let mut written = writer.write(card, &task.new_effects)?;
+    // A new case is all or nothing. An old one is better with what we could do than without.
+    let unchecked = written.take_if(|case| old.is_none() && !case.unchecked.is_empty()).map(|case| case.unchecked);
+    for _ in 0..REPEATS {
+        let Some(case) = &mut written else { break };
+        let record = writer.sandbox.run(writer.sandbox.context.text, writer.tests, &[&case.trial.compiled])?;
+        if !case.trial.passes_in(&card.id, &record) {
+            written = None;
+        }
+    }
+    let span = old.map_or(test.default_span(), |case| case.span);
+    let place = Span::new(test.file.text.len() - test.file.text[span.start..].trim_start().len(), span.end);
+    let mut leave =
+        |reason: String| accepted.left_alone.push(LeftAlone { place: Some((Arc::clone(&test.file), place)), reason });
+    let Some(mut case) = written else {
+        leave(advice(card, &unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len())), old.is_some()));
+        return Ok(true);
+    };
+    if writer.drops_too_much(&case.draft, &task.with_lost_effects(writer.sandbox.context.text))? {
+        leave(format!(
+            "An assertion in the case of {} fails, and no new number fixes it. Fix it, and accept again",
+            excerpt(&card.id)
+        ));
+        return Ok(true);
+    } else if !case.unchecked.is_empty() {
+        leave(advice(card, &case.unchecked, true));
+    }
+    let sources =
+        |draft: &CaseDraft| Vec::from_iter(draft.kept().map(|(_, statement)| statement.source.clone())).join(" ");
+    let new = sources(&case.draft);
+    let Some(edits) = case.draft.edits(test).filter(|_| new != sources(&CaseDraft::of(test, &card.id))) else {
+        return Ok(false);
+    };
+    let changed_code = changed_code(writer, task, &mut case)?;
+    let unnoticed: Vec<String> = case.unnoticed.iter().filter_map(|&aspect| card.name_of(aspect)).collect();
+    let gap = (!unnoticed.is_empty()).then(|| format!("The case does not check {}", list(&unnoticed, "or")));
+    let (cards, measured, file) = (card.id.clone(), format!("case {}", quote(&card.id)), Arc::clone(&test.file));
+    accepted.values.push(NewValue {
+        cards,
+        measured,
+        file,
+        span: place,
+        new,
+        kind: NewValueKind::Case { edits, gap },
+        changed_code,
+    });
+    Ok(true)
+}
+
+/// The files of the game whose change may be behind the case's numbers.
+fn changed_code(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, case: &mut WrittenCase) -> Result<Vec<String>> {
+    let Some(reference) = task.past.map(|past| &past.earlier).filter(|reference| reference.has_other_java()) else {
+        return Ok(Vec::new());
+    };
+    let (mut java, cards) = (OldJava::of(reference, writer.sandbox)?, writer.sandbox.context.text);
+    let record = java.run(writer.sandbox, cards, writer.tests, &case.trial.compiled)?;
+    Ok(if case.trial.passes_in(&task.card.id, record) { Vec::new() } else { reference.changed_files() })
+}
+
+fn advice(card: &PlayedCard, effects: &[usize], has_case: bool) -> String {
+    let kinds: Vec<&str> = effects.iter().map(|&effect| card.effects[effect].kind.as_str()).collect();
+    let (id, kinds) = (excerpt(&card.id), list(&kinds, "and"));
+    if has_case {
+        return format!(
+            "The case of {id} does not check its {kinds}, and no other card's case shows how. Add an assertion on what that does"
+        );
+    }
+    format!(
+        "No case could be made for {id} from those of the other cards. Add `case {}` to this `switch`, with an assertion on what its {kinds} does",
+        quote(&card.id)
+    )
+}

@@ -1,0 +1,96 @@
+//! Which cards need work on their case.
+
+use std::rc::Rc;
+
+use super::cards::{PlayedCard, played_cards};
+use super::draft::CaseTest;
+use crate::cards::syntax::Span;
+use crate::system::git::Committed;
+use crate::workflow::test_runner::explain::{Evidence, Reference, Renamed, names_id, uncommitted_references};
+use crate::workflow::test_runner::run::RunContext;
+use crate::workflow::test_runner::run::events::Check;
+use crate::workflow::test_runner::test_sources::TestSources;
+
+/// The game as it was before some of the author's changes.
+pub struct EarlierGame {
+    pub earlier: Rc<Reference>,
+    cards: Vec<PlayedCard>,
+}
+
+/// A card whose case is missing, or may be out of date.
+pub struct Task<'t> {
+    pub card: &'t PlayedCard,
+    /// The latest state in which it had other effects, or did not exist.
+    pub past: Option<&'t EarlierGame>,
+    old: Option<&'t PlayedCard>,
+    /// Places in the card's effects, and in those of `old`.
+    pub new_effects: Vec<usize>,
+    lost_effects: Vec<usize>,
+}
+
+/// The states before the author's uncommitted work, and those on which a failing test has passed.
+pub fn pasts(context: RunContext<'_>, evidence: &Evidence, since: Option<Committed>) -> Vec<EarlierGame> {
+    let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.passing.reference));
+    let mut states: Vec<Rc<Reference>> = uncommitted_references(context, since).map(Rc::new).chain(blamed).collect();
+    states.dedup_by(|one, other| one.cards == other.cards);
+    states.into_iter().map(|earlier| EarlierGame { cards: played_cards(&earlier.cards), earlier }).collect()
+}
+
+impl EarlierGame {
+    fn version_of(&self, card: &PlayedCard, renames: &[Renamed]) -> Option<&PlayedCard> {
+        let was_its_id = |id: &str| renames.iter().any(|renamed| renamed.card == card.id && renamed.old == id);
+        self.cards.iter().find(|old| old.id == card.id || was_its_id(&old.id))
+    }
+}
+
+impl<'t> Task<'t> {
+    /// `None` if the card's case needs nothing from us.
+    pub fn of(
+        card: &'t PlayedCard,
+        test: &CaseTest,
+        pasts: &'t [EarlierGame],
+        evidence: &Evidence,
+        sources: &mut TestSources,
+    ) -> Option<Self> {
+        let renames = evidence.renames();
+        let past =
+            pasts.iter().find(|past| past.version_of(card, &renames).is_none_or(|old| old.effects != card.effects));
+        let old = past.and_then(|past| past.version_of(card, &renames));
+        let mut task =
+            Self { card, past, old, new_effects: (0..card.effects.len()).collect(), lost_effects: Vec::new() };
+        let mut is_within = |failure: &Check, span: Span| sources.passes_through(failure, &test.file.path, span);
+
+        let Some(case) = test.switch().case_of(&card.id) else {
+            // Only a run shows that this `switch` is meant to have the card.
+            let at_default: Vec<&Check> =
+                evidence.present.failures().filter(|failure| is_within(failure, test.default_span())).collect();
+            let is_named = at_default
+                .iter()
+                .any(|failure| failure.message.as_ref().is_some_and(|message| names_id(message, &card.id)));
+            let is_new = past.is_some() && old.is_none();
+            let has_old_case =
+                renames.iter().any(|renamed| renamed.card == card.id && test.switch().case_of(&renamed.old).is_some());
+            task.past = past.or(pasts.first());
+            return (!at_default.is_empty() && (is_new || is_named) && !has_old_case).then_some(task);
+        };
+        // A case that is shared, or that fails for a reason of its own, is the author's to fix.
+        if past.is_none()
+            || case.labels.len() > 1
+            || evidence.unexplained.iter().any(|(failure, _)| is_within(failure, case.span))
+        {
+            return None;
+        }
+        for (place, effect) in old.iter().flat_map(|old| old.effects.iter().enumerate()) {
+            match task.new_effects.iter().position(|&new| card.effects[new] == *effect) {
+                Some(kept) => _ = task.new_effects.remove(kept),
+                None => task.lost_effects.push(place),
+            }
+        }
+        (!task.new_effects.is_empty() || !task.lost_effects.is_empty()).then_some(task)
+    }
+
+    /// The cards, with this one's lost effects put back.
+    pub fn with_lost_effects(&self, cards: &str) -> String {
+        self.old.map_or_else(|| cards.into(), |old| self.card.with_effects_back(cards, old, &self.lost_effects))
+    }
+}

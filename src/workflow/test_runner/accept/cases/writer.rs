@@ -1,0 +1,173 @@
+//! Works out one card's case, from the cases of the other cards.
+//!
+//! For "Deal 5 damage. Apply 2 Poison for 2 turns.":
+//!
+//! ```text
+//! wolves(battle, 294, 300);   borrowed from an attack     a run fills in 295    fails with 6 damage
+//! poisoned(wolf, 4, 3);       borrowed from a poison      a run fills in 2, 2   fails with 3 Poison, and with 3 turns
+//! ```
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::cards::{Aspect, PlayedCard};
+use super::draft::{CaseDraft, CaseTest, StatementState};
+use super::trial::CaseTrial;
+use crate::workflow::test_runner::run::jvm::TestSelection;
+use crate::workflow::test_runner::run::sandbox::Sandbox;
+
+/// How many cards with an effect are asked for its statements.
+const MAX_TEMPLATES: usize = 3;
+
+pub struct CaseWriter<'w, 'l> {
+    pub sandbox: &'w mut Sandbox<'l>,
+    pub test: &'w CaseTest,
+    pub cards: &'w [PlayedCard],
+    pub tests: &'w TestSelection,
+    /// The test as it is, once it has been needed.
+    pub untouched: Option<CaseTrial>,
+}
+
+/// A case that passes, and that notices a change to at least one effect.
+pub struct WrittenCase {
+    pub draft: CaseDraft,
+    pub trial: CaseTrial,
+    pub unnoticed: Vec<Aspect>,
+    /// The effects that it does not check, though it should.
+    pub unchecked: Vec<usize>,
+}
+
+/// The cards that have one of our card's effects, each with the place of that effect. The likeliest is the last.
+struct TemplateCases<'c> {
+    due: Vec<(&'c PlayedCard, usize)>,
+    /// There are some, and none of their own cases has noticed the effect so far. The test may check it in another way.
+    no_template_checks_effect: bool,
+}
+
+impl<'w> CaseWriter<'w, '_> {
+    /// `None` if no case can be made. `wanted` are the effects that it should check.
+    pub fn write(&mut self, card: &PlayedCard, wanted: &[usize]) -> Result<Option<WrittenCase>> {
+        let mut draft = CaseDraft::of(self.test, &card.id);
+        let mut templates: Vec<TemplateCases<'w>> =
+            (0..card.effects.len()).map(|effect| self.templates(card, effect)).collect();
+        if draft.statements.is_empty()
+            && let Some(twin) =
+                self.others(card).into_iter().find(|other| other.target == card.target && other.effects == card.effects)
+        {
+            draft.borrow(self.test, &twin.id, None, |_| true);
+        }
+        loop {
+            let outcome = self.try_out(card, &mut draft)?;
+            let is_unnoticed = |&effect: &usize| {
+                outcome.as_ref().is_none_or(|(_, unnoticed)| unnoticed.contains(&card.main_aspect(effect)))
+            };
+            let mut unchecked: Vec<usize> = wanted.iter().copied().filter(is_unnoticed).collect();
+            let mut has_borrowed = false;
+            for &effect in &unchecked {
+                draft.drop_where(|_, statement| statement.borrowed_for == Some(effect));
+                has_borrowed |= self.borrow(&mut draft, effect, &mut templates[effect])?;
+            }
+            if has_borrowed {
+                continue;
+            }
+            // What was borrowed in vain has just been dropped, so the rest must be tried once more.
+            let is_as_tried =
+                outcome.as_ref().is_some_and(|(trial, _)| trial.count_of(&card.id) == draft.kept().count());
+            let Some((trial, unnoticed)) = (if is_as_tried { outcome } else { self.try_out(card, &mut draft)? }) else {
+                return Ok(None);
+            };
+            unchecked.retain(|&effect| !templates[effect].no_template_checks_effect);
+            let checks_something = (0..card.effects.len()).any(|effect| !unnoticed.contains(&card.main_aspect(effect)));
+            return Ok(checks_something.then_some(WrittenCase { draft, trial, unnoticed, unchecked }));
+        }
+    }
+
+    /// Makes the draft pass, and gives the aspects of the card that it does not notice.
+    fn try_out(&mut self, card: &PlayedCard, draft: &mut CaseDraft) -> Result<Option<(CaseTrial, Vec<Aspect>)>> {
+        loop {
+            let Some(mut trial) = CaseTrial::passing(self.sandbox, self.test, draft, self.tests)? else {
+                return Ok(None);
+            };
+            let (mut unnoticed, mut useful) = (Vec::new(), BTreeSet::new());
+            for aspect in card.aspects() {
+                let places = trial.noticing(self.sandbox, card, aspect, self.tests)?;
+                unnoticed.extend(places.is_empty().then_some(aspect));
+                useful.extend(places);
+            }
+            // Such as `assertEquals(0, block)`, which a run has made of the statement for an effect that has gone.
+            let useless = draft.kept().enumerate().filter(|(place, _)| !useful.contains(place)).map(|(_, kept)| kept);
+            let idle: Vec<usize> = useless
+                .filter(|(_, statement)| statement.state == StatementState::Filled)
+                .map(|(index, _)| index)
+                .collect();
+            if idle.is_empty() {
+                return Ok(Some((trial, unnoticed)));
+            }
+            draft.drop_where(|index, _| idle.contains(&index));
+        }
+    }
+
+    /// Gives the draft what the next template has for this effect. Returns whether there was such a template.
+    fn borrow(&mut self, draft: &mut CaseDraft, effect: usize, templates: &mut TemplateCases<'_>) -> Result<bool> {
+        while let Some((template, place)) = templates.due.pop() {
+            self.compile_untouched()?;
+            let Some(untouched) = &mut self.untouched else { break };
+            let mut noticing = untouched.noticing(self.sandbox, template, template.main_aspect(place), self.tests)?;
+            if noticing.is_empty() {
+                continue;
+            }
+            if template.effects[place].lasts && template.effects.len() > 1 {
+                noticing.extend(untouched.noticing(self.sandbox, template, Aspect::Duration(place), self.tests)?);
+            }
+            // A card with just this effect lends its whole case, which may have steps such as ending the turn.
+            draft.borrow(self.test, &template.id, Some(effect), |index| {
+                template.effects.len() == 1 || noticing.contains(&index)
+            });
+            templates.no_template_checks_effect = false;
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Whether the draft has dropped a statement of the author's that fails on `cards` too. Those have the card's lost
+    /// effects back, so the statement is about something else.
+    pub fn drops_too_much(&mut self, draft: &CaseDraft, cards: &str) -> Result<bool> {
+        let own = &draft.statements[..self.test.switch().case_of(&draft.id).map_or(0, |case| case.statements.len())];
+        if own.iter().all(|statement| statement.state != StatementState::Dropped) {
+            return Ok(false);
+        }
+        self.compile_untouched()?;
+        let Some(untouched) = &mut self.untouched else { return Ok(true) };
+        let failing = untouched.failing_on(self.sandbox, cards, &draft.id, self.tests)?;
+        Ok(failing
+            .into_iter()
+            .any(|place| own.get(place).is_some_and(|statement| statement.state == StatementState::Dropped)))
+    }
+
+    fn compile_untouched(&mut self) -> Result<()> {
+        if self.untouched.is_none() {
+            self.untouched = CaseTrial::of(self.sandbox, self.test, Vec::new(), self.tests)?;
+        }
+        Ok(())
+    }
+
+    fn templates(&self, card: &PlayedCard, effect: usize) -> TemplateCases<'w> {
+        let wanted = &card.effects[effect];
+        let with_place =
+            |other: &'w PlayedCard| Some((other, other.effects.iter().position(|own| own.kind == wanted.kind)?));
+        let mut due: Vec<(&PlayedCard, usize)> = self.others(card).into_iter().filter_map(with_place).collect();
+        due.sort_by_key(|&(other, place)| other.effects[place].lasts != wanted.lasts);
+        due.truncate(MAX_TEMPLATES);
+        due.reverse();
+        TemplateCases { no_template_checks_effect: !due.is_empty(), due }
+    }
+
+    /// The other cards that have a case. Those come first whose cases are likeliest to suit.
+    fn others(&self, card: &PlayedCard) -> Vec<&'w PlayedCard> {
+        let has_case = |other: &&PlayedCard| other.id != card.id && self.test.switch().case_of(&other.id).is_some();
+        let mut others: Vec<&PlayedCard> = self.cards.iter().filter(has_case).collect();
+        others.sort_by_key(|other| (other.target != card.target, self.test.prepares(&other.id), other.effects.len()));
+        others
+    }
+}

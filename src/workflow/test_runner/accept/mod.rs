@@ -1,0 +1,137 @@
+//! Working out new results to write over the values that the tests expect. Nothing here touches the author's files.
+//!
+//! A value is written only if today's Java has passed that assertion on some earlier cards, and gives the new value
+//! again and again. `explain` has shown that much. `plan` then finds the literals that may be written over, `trial`
+//! tries them in copies of the tests, and `old_java` asks whether a change to the game has had a part in the result.
+//!
+//! `old_names` tries a renamed card's new id in the same way, `cases` adds and updates each card's `case`, and
+//! `removed_cards` finds the tests of a card that is gone.
+
+mod cases;
+mod old_java;
+mod old_names;
+mod outcome;
+mod plan;
+mod removed_cards;
+mod trial;
+
+use anyhow::Result;
+
+use super::explain::{Blame, Cause, Evidence};
+use super::report::FailedAssertion;
+use super::run::events::Check;
+use super::run::jvm::TestSelection;
+use super::run::sandbox::Sandbox;
+use super::select::TestDependencies;
+use super::test_sources::TestSources;
+use crate::cards::syntax::excerpt;
+use crate::system::git::Committed;
+use outcome::LeftAlone;
+pub use outcome::{Accepted, NewValue, NewValueKind};
+use plan::{BY_HAND, Plan, needs_removed_card, plans};
+use removed_cards::RemovedCardTests;
+use trial::{Guess, Trial};
+
+/// An assertion that is not soft hides the next until it is fixed, so each round may uncover more.
+const MAX_ROUNDS: usize = 12;
+/// Each guess at the right one of several equal literals costs a compilation.
+const MAX_CANDIDATES: usize = 6;
+
+pub fn accept(
+    sandbox: &mut Sandbox<'_>,
+    evidence: &Evidence,
+    since: Option<Committed>,
+    dependencies: &TestDependencies,
+) -> Result<Accepted> {
+    let context = sandbox.context;
+    let mut sources = TestSources::new(&context.build.test_source_folders);
+    let failed = evidence.present.failures().map(|failure| failure.test.top_class().to_owned()).collect();
+    // No test of the cards may get worse.
+    let (all, failed) = (dependencies.card_tests(context), dependencies.with_prerequisites(&failed, context));
+
+    let removed = RemovedCardTests::find(sandbox, evidence, &mut sources)?;
+    let renamed = old_names::try_new_names(sandbox, evidence, &failed, &mut sources)?;
+    let cases = cases::update_cases(sandbox, evidence, since, (&failed, &all))?;
+    let (mut values, mut left_alone) = (renamed.values, cases.accepted.left_alone);
+    values.extend(cases.accepted.values);
+    values.retain(|value| !removed.deletes(value));
+
+    let mut is_open = |failure: &Check| {
+        let is_in_a_case = cases.places.iter().any(|(path, span)| sources.passes_through(failure, path, *span));
+        !renamed.fixed.contains(&failure.test) && !is_in_a_case && !removed.covers(failure)
+    };
+    let blames: Vec<Blame> = evidence.blames.iter().filter(|blame| is_open(&blame.failure)).cloned().collect();
+    let unexplained = evidence.unexplained.iter().filter(|(failure, _)| is_open(failure));
+    let mut refusals: Vec<(Check, String)> =
+        unexplained.map(|(failure, cause)| (failure.clone(), why_unexplained(cause, evidence))).collect();
+    if !blames.is_empty() {
+        let best = try_values(sandbox, &mut sources, blames, &all, &mut refusals)?;
+        let changed_code = old_java::doubts(sandbox, &best, &evidence.tests)?;
+        values.extend(best.guesses.into_iter().zip(changed_code).map(|(guess, files)| NewValue::of(guess, files)));
+    }
+    left_alone.extend(refusals.iter().map(|(failure, reason)| left_alone_at(failure, reason, &mut sources)));
+    values.extend(removed.accepted.values);
+    left_alone.extend(removed.accepted.left_alone);
+    values.sort_by(|one: &NewValue, other| one.order().cmp(&other.order()));
+    Ok(Accepted { values, left_alone })
+}
+
+fn try_values(
+    sandbox: &mut Sandbox<'_>,
+    sources: &mut TestSources,
+    first: Vec<Blame>,
+    tests: &TestSelection,
+    refusals: &mut Vec<(Check, String)>,
+) -> Result<Trial> {
+    let mut best = Trial::untouched(sandbox, tests)?;
+    let (mut blames, mut refused) = (first.clone(), Vec::<(Check, String)>::new());
+    let at_start: Vec<Check> = best.record.failures().cloned().collect();
+    for _ in 0..MAX_ROUNDS {
+        let mut open: Vec<Plan> = Vec::new();
+        for (failure, plan) in plans(blames, &best.record, sources) {
+            match plan {
+                Ok(plan) => open.push(plan),
+                Err(reason) => refused.push((failure, reason)),
+            }
+        }
+        for attempt in 0..MAX_CANDIDATES {
+            open.retain(|plan| best.record.repeats(&plan.blame.failure));
+            let guesses: Vec<Guess> = open.iter().filter_map(|plan| plan.guess(attempt)).collect();
+            best.keep_what_works(guesses, sandbox, sources, tests)?;
+        }
+        let reason = format!("Writing the new result there does not make the tests pass. {BY_HAND}");
+        refused.extend(open.into_iter().map(|plan| (plan.blame.failure, reason.clone())));
+
+        let known = || refused.iter().map(|(failure, _)| failure).chain(&at_start);
+        let is_new = |failure: &&Check| !known().any(|old| old.is_same_failure(failure));
+        blames = best.record.failures().filter(is_new).filter_map(|failure| as_before(failure, &first)).collect();
+        if blames.is_empty() {
+            break;
+        }
+    }
+    refusals.extend(refused.into_iter().filter(|(failure, _)| best.record.repeats(failure)));
+    Ok(best)
+}
+
+/// A failure that another in its test has hidden has the same cards behind it.
+fn as_before(failure: &Check, blames: &[Blame]) -> Option<Blame> {
+    let before = blames.iter().rfind(|blame| blame.failure.test == failure.test)?;
+    Some(Blame { failure: failure.clone(), ..before.clone() })
+}
+
+fn why_unexplained(cause: &Cause, evidence: &Evidence) -> String {
+    match cause {
+        Cause::Card { id, .. } if evidence.was_removed(id) => needs_removed_card(id),
+        Cause::Card { id, .. } => {
+            format!("It has never passed with {}, so nothing shows that the result is right. {BY_HAND}", excerpt(id))
+        }
+        Cause::NoCard(reason) | Cause::Unknown(reason) => {
+            format!("No change to a card explains it: {reason}. Look for the cause in the Java")
+        }
+    }
+}
+
+fn left_alone_at(failure: &Check, reason: &str, sources: &mut TestSources) -> LeftAlone {
+    let FailedAssertion { message, place, .. } = FailedAssertion::of(failure, sources);
+    LeftAlone { place, reason: format!("{message}, in {}. {reason}", failure.test.short_name()) }
+}

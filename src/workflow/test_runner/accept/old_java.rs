@@ -1,0 +1,71 @@
+//! A fault in the game's own Java may show only with a card's new number. So if that Java has changed since the
+//! earlier cards, the Java of that time must give the new value too.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::trial::{Guess, Trial};
+use crate::workflow::test_runner::explain::Reference;
+use crate::workflow::test_runner::run::events::RunRecord;
+use crate::workflow::test_runner::run::jvm::TestSelection;
+use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
+
+/// Runs of the new tests on one reference's Java.
+pub struct OldJava {
+    /// `None` if it does not compile.
+    classes: Option<TrialClasses>,
+    /// By the text of their cards.
+    runs: HashMap<String, RunRecord>,
+}
+
+/// For each guess, the files whose change may be behind its value. There are none if the value is beyond doubt.
+pub fn doubts(sandbox: &mut Sandbox<'_>, best: &Trial, tests: &TestSelection) -> Result<Vec<Vec<String>>> {
+    let mut compiled: Vec<(&Rc<Reference>, OldJava)> = Vec::new();
+    let mut doubts = Vec::new();
+    for guess in &best.guesses {
+        let reference = &guess.blame.passing.reference;
+        let mut agrees = !reference.has_other_java();
+        if !agrees && let Some(new_tests) = &best.classes {
+            let java = match compiled.iter().position(|(known, _)| Rc::ptr_eq(known, reference)) {
+                Some(index) => &mut compiled[index].1,
+                None => &mut compiled.push_mut((reference, OldJava::of(reference, sandbox)?)).1,
+            };
+            agrees = gives_value(java.run(sandbox, sandbox.context.text, tests, new_tests)?, guess)
+                || gives_value(java.run(sandbox, &guess.blame.earlier_cards_with_changes(), tests, new_tests)?, guess);
+        }
+        doubts.push(if agrees { Vec::new() } else { reference.changed_files() });
+    }
+    Ok(doubts)
+}
+
+impl OldJava {
+    pub fn of(reference: &Reference, sandbox: &Sandbox<'_>) -> Result<Self> {
+        Ok(Self { classes: reference.compile_java(sandbox)?, runs: HashMap::new() })
+    }
+
+    /// The record is empty if the tests could not be run.
+    pub fn run(
+        &mut self,
+        sandbox: &mut Sandbox<'_>,
+        cards: &str,
+        tests: &TestSelection,
+        new_tests: &TrialClasses,
+    ) -> Result<&RunRecord> {
+        let record = self.runs.entry(cards.into()).or_insert_with(|| match &self.classes {
+            Some(game) => sandbox.run(cards, tests, &[new_tests, game]).unwrap_or_default(),
+            None => RunRecord::default(),
+        });
+        sandbox.context.control.cancellation.check()?;
+        Ok(record)
+    }
+}
+
+fn gives_value(record: &RunRecord, guess: &Guess) -> bool {
+    let is_contradicted = record.failures().any(|check| {
+        check.is_at(&guess.blame.failure)
+            && [&check.expected, &check.actual].contains(&&Some(guess.literal.result.clone()))
+    });
+    guess.holds_in(record) && !is_contradicted
+}

@@ -1,0 +1,188 @@
+//! The new values that were found, as the author is shown them and as they are written.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::trial::Guess;
+use crate::cards::model::{counted, list};
+use crate::cards::syntax::{Edit, SourceFile, Span, apply_edits, contrasting_excerpts};
+use crate::checkout::java::{JavaFile, unused_imports};
+use crate::workflow::test_runner::options::RunGoal;
+
+#[derive(Default)]
+pub struct Accepted {
+    /// By card, and then by their place.
+    pub values: Vec<NewValue>,
+    pub left_alone: Vec<LeftAlone>,
+}
+
+pub struct NewValue {
+    /// The ids of the cards whose change is behind it, with commas between.
+    pub cards: String,
+    /// What the assertion looks at, such as `wolf.getHealth()`.
+    pub measured: String,
+    pub file: Arc<SourceFile>,
+    pub span: Span,
+    /// Java source.
+    pub new: String,
+    pub kind: NewValueKind,
+    /// The files of the game whose change may be behind it too. If there are any, the author must confirm the value.
+    pub changed_code: Vec<String>,
+}
+
+pub enum NewValueKind {
+    ExpectedValue,
+    /// A renamed card's id or picture.
+    OldName,
+    /// A card's whole `case`, whose statements `new` only shows.
+    Case {
+        edits: Vec<Edit>,
+        /// Which of the card's numbers it does not check, if there are any.
+        gap: Option<String>,
+    },
+    /// A test method that is about a removed card alone. `span` is its name.
+    DeletedTest {
+        lines: Span,
+    },
+}
+
+pub struct LeftAlone {
+    /// The test's line, or its literal.
+    pub place: Option<(Arc<SourceFile>, Span)>,
+    /// Says what differs in which test, why it is left, and what the author can do.
+    pub reason: String,
+}
+
+impl NewValue {
+    pub(super) fn of(Guess { literal, blame }: Guess, changed_code: Vec<String>) -> Self {
+        let mut cards: Vec<&str> = blame.cards().map(|card| card.id.as_str()).collect();
+        cards.dedup();
+        let (measured, new) = (literal.measured, literal.new.unwrap_or_default());
+        Self {
+            cards: cards.join(", "),
+            measured,
+            file: literal.file,
+            span: literal.span,
+            new,
+            kind: NewValueKind::ExpectedValue,
+            changed_code,
+        }
+    }
+
+    pub(super) fn order(&self) -> (&str, &Path, Span) {
+        (&self.cards, &self.file.path, self.span)
+    }
+
+    /// "492 → 491", on one line.
+    pub fn old_and_new(&self) -> String {
+        if let NewValueKind::Case { .. } = self.kind {
+            return self.new.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
+        } else if self.deletes_a_test() {
+            return "deleted".into();
+        }
+        let old: Vec<&str> = self.file.text[self.span.range()].lines().map(str::trim).collect();
+        // A long text is several literals, joined by `+`.
+        let old = old.join(" ").replace("\" + \"", "");
+        let [old, new] = contrasting_excerpts(&old, &self.new).map(|shown| shown.trim_matches('`').to_owned());
+        format!("{old} → {new}")
+    }
+
+    /// "`thorn_whip`: `wolf.health` 492 → 491".
+    pub fn in_words(&self) -> String {
+        match self.kind {
+            NewValueKind::Case { .. } => format!("`{}`: its case is now `{}`", self.cards, self.old_and_new()),
+            NewValueKind::DeletedTest { .. } => format!("`{}`: its test `{}` is deleted", self.cards, self.measured),
+            _ => format!("`{}`: `{}` {}", self.cards, self.measured, self.old_and_new()),
+        }
+    }
+
+    /// "WhipTest.java:32".
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file.name(), self.file.line_of(self.span.start))
+    }
+
+    /// What the author should know, even if they need not confirm it.
+    pub fn remark(&self) -> Option<&str> {
+        if let NewValueKind::Case { gap, .. } = &self.kind { gap.as_deref() } else { None }
+    }
+
+    /// Why the author must confirm it, if they must.
+    pub fn doubt(&self) -> Option<String> {
+        if self.deletes_a_test() {
+            Some("a test is deleted only if you say so".into())
+        } else if self.changed_code.is_empty() {
+            None
+        } else {
+            Some(format!("the game gives this only since {} changed", self.changed_code.join(", ")))
+        }
+    }
+
+    pub fn deletes_a_test(&self) -> bool {
+        matches!(self.kind, NewValueKind::DeletedTest { .. })
+    }
+
+    /// The flag by which the command confirms a value that has a doubt.
+    pub fn confirming_flag(&self) -> &'static str {
+        if self.deletes_a_test() { "--delete-tests" } else { "--with-code-changes" }
+    }
+}
+
+impl Accepted {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.left_alone.is_empty()
+    }
+
+    /// Keeps the values that the author agrees to. `why_left` gives the reason for each of the others.
+    pub fn keep(&mut self, is_chosen: impl Fn(usize, &NewValue) -> bool, why_left: impl Fn(&NewValue) -> String) {
+        for (index, value) in std::mem::take(&mut self.values).into_iter().enumerate() {
+            if is_chosen(index, &value) {
+                self.values.push(value);
+            } else {
+                self.left_alone.push(LeftAlone { reason: why_left(&value), place: Some((value.file, value.span)) });
+            }
+        }
+        // The next round may fix these, and reports those that it does not.
+        if self.next_goal() == RunGoal::NewResults {
+            self.left_alone.clear();
+        }
+    }
+
+    /// "3 values", or "1 case and 2 values".
+    pub fn count(&self) -> String {
+        let cases = self.values.iter().filter(|value| matches!(value.kind, NewValueKind::Case { .. })).count();
+        let deleted = self.values.iter().filter(|value| value.deletes_a_test()).count();
+        let counts = [(cases, "case"), (self.values.len() - cases - deleted, "value"), (deleted, "deleted test")];
+        let parts: Vec<String> =
+            counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
+        if parts.is_empty() { counted(0, "value") } else { list(&parts, "and") }
+    }
+
+    /// The goal of the run that follows once the values are written. A test that stopped at an old id may have old
+    /// values further on.
+    pub fn next_goal(&self) -> RunGoal {
+        let has_new_id = self.values.iter().any(|value| matches!(value.kind, NewValueKind::OldName));
+        if has_new_id { RunGoal::NewResults } else { RunGoal::Verdict }
+    }
+
+    /// Each file that changes, with its new text, laid out as the formatter would.
+    pub fn new_texts(&self) -> Vec<(Arc<SourceFile>, String)> {
+        let mut files: Vec<&Arc<SourceFile>> = self.values.iter().map(|value| &value.file).collect();
+        files.sort_by_key(|file| &file.path);
+        files.dedup_by_key(|file| &file.path);
+        files.into_iter().map(|file| (Arc::clone(file), self.new_text(file))).collect()
+    }
+
+    fn new_text(&self, file: &SourceFile) -> String {
+        let (mut literals, mut raw) = (Vec::new(), Vec::new());
+        for value in self.values.iter().filter(|value| value.file.path == file.path) {
+            match &value.kind {
+                NewValueKind::Case { edits, .. } => raw.extend(edits.iter().cloned()),
+                NewValueKind::DeletedTest { lines } => raw.push(Edit::delete(*lines)),
+                _ => literals.push(Edit::replace(value.span, value.new.clone())),
+            }
+        }
+        let text =
+            apply_edits(&file.text, &[raw, JavaFile::new(&file.text).replace_expressions(&literals)].concat()).text;
+        apply_edits(&text, &unused_imports(&JavaFile::new(&file.text), &JavaFile::new(&text))).text
+    }
+}

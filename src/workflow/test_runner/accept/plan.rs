@@ -1,0 +1,100 @@
+//! Which literals may be written over for a failure, and why there may be none.
+
+use super::trial::Guess;
+use crate::cards::syntax::excerpt;
+use crate::workflow::test_runner::explain::Blame;
+use crate::workflow::test_runner::run::events::{Check, Outcome, RunRecord};
+use crate::workflow::test_runner::test_sources::{Candidate, TestSources};
+
+/// How a test takes one of a card's effects by its place in the list.
+const EFFECT_BY_POSITION: [&str; 4] = ["effects[", "effects()[", "effects.get", "effects().get"];
+const SHIFTED: &str = "The card's effects have moved up or down, so the new result may be another effect's. \
+    Give the test the effects' new places";
+/// A bound is often a rule that the card should keep, so the card is named first.
+const NOT_PLAIN: &str = "We can replace only a plain number or text, and not a bound, a sum or a list. \
+    Change the card so that it passes, or change the test by hand if that is out of date";
+pub const BY_HAND: &str = "If the result is right, change the test by hand";
+
+pub struct Plan {
+    pub blame: Blame,
+    /// More than one literal may have the expected value. A run will show which is the right one.
+    candidates: Vec<Candidate>,
+}
+
+impl Plan {
+    pub fn guess(&self, attempt: usize) -> Option<Guess> {
+        Some(Guess { literal: self.candidates.get(attempt)?.clone(), blame: self.blame.clone() })
+    }
+}
+
+/// For each failure its plan, or else why it is left alone. `record` is the best run so far.
+pub fn plans(blames: Vec<Blame>, record: &RunRecord, sources: &mut TestSources) -> Vec<(Check, Result<Plan, String>)> {
+    let needed = needed_literals(&blames, record, sources);
+    let found: Vec<Result<Vec<Candidate>, String>> =
+        blames.iter().map(|blame| candidates(blame, &needed, sources)).collect();
+    let refused: Vec<Blame> =
+        blames.iter().zip(&found).filter(|(_, found)| found.is_err()).map(|(blame, _)| blame.clone()).collect();
+    let mut plans = Vec::new();
+    for (blame, candidates) in blames.into_iter().zip(found) {
+        // Such as a list of effects that is now one too long. Its other values are those of their neighbours.
+        let is_part_of_more =
+            refused.iter().any(|other| other.failure.test == blame.failure.test && share_a_shift(&blame, other));
+        let candidates = candidates.and_then(|all| if is_part_of_more { Err(SHIFTED.into()) } else { Ok(all) });
+        plans.push((blame.failure.clone(), candidates.map(|candidates| Plan { blame, candidates })));
+    }
+    plans
+}
+
+pub fn needs_removed_card(id: &str) -> String {
+    format!("It still needs {}, which was removed. Change the test by hand", excerpt(id))
+}
+
+fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) -> Result<Vec<Candidate>, String> {
+    let (failure, earlier) = (&blame.failure, &blame.passing.reference.name);
+    if blame.changes.is_empty() {
+        return Err(format!("No single card's change explains it. {BY_HAND}"));
+    }
+    let mut candidates = sources.candidates(failure);
+    candidates.retain(|candidate| candidate.new.is_some());
+    let Some(first) = candidates.first() else {
+        return Err(match blame.cards().find(|card| card.is_removal()) {
+            Some(card) => needs_removed_card(&card.id),
+            None => NOT_PLAIN.into(),
+        });
+    };
+    if !blame.passing.record.has_held(failure, &first.value) {
+        return Err(format!(
+            "It does not run on the cards of {earlier}, so nothing shows that it has ever held. {BY_HAND}"
+        ));
+    }
+    let code = sources.code_around(failure, &candidates);
+    if expects_nothing(first) && !blame.cards().any(|card| code.contains(&card.id)) {
+        return Err("That is a rule for all the cards, so change the card that breaks it".into());
+    }
+    let goes_by_position = EFFECT_BY_POSITION.iter().any(|sign| code.to_lowercase().contains(sign));
+    if goes_by_position && blame.cards().any(|card| card.shifts_effects) {
+        return Err(SHIFTED.into());
+    }
+    candidates.retain(|candidate| !needed.iter().any(|other| other.is_at(candidate)));
+    if candidates.is_empty() {
+        return Err("An assertion that passes needs this value too. Give each its own, and accept again".into());
+    }
+    Ok(candidates)
+}
+
+/// As in `assertEquals(0, offenders)`.
+fn expects_nothing(literal: &Candidate) -> bool {
+    matches!(literal.value.printed().as_str(), "0" | "0.0" | "" | "[]")
+}
+
+fn share_a_shift(one: &Blame, other: &Blame) -> bool {
+    one.cards().any(|card| card.shifts_effects && other.cards().any(|same| same.id == card.id))
+}
+
+/// The literals of the assertions that hold, as far as a failure might want them changed.
+fn needed_literals(blames: &[Blame], record: &RunRecord, sources: &mut TestSources) -> Vec<Candidate> {
+    let held = record.checks.iter().filter(|check| check.outcome == Outcome::Held);
+    let rivals = held.filter(|check| blames.iter().any(|blame| blame.failure.expected == check.expected));
+    // Where a check has several candidates, none of them is known to be the one that it needs.
+    rivals.map(|check| sources.candidates(check)).filter(|all| all.len() == 1).flatten().collect()
+}

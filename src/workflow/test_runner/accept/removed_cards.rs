@@ -1,0 +1,76 @@
+//! The tests that still use a card that was removed. No new value can fix them.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
+use crate::cards::diff::CardList;
+use crate::cards::model::Vocabulary;
+use crate::cards::syntax::{Edit, apply_edits, excerpt};
+use crate::workflow::test_runner::explain::Evidence;
+use crate::workflow::test_runner::run::events::Check;
+use crate::workflow::test_runner::run::sandbox::Sandbox;
+use crate::workflow::test_runner::test_sources::TestSources;
+
+#[derive(Default)]
+pub struct RemovedCardTests {
+    /// The deletions to offer, and the tests that the author must change.
+    pub accepted: Accepted,
+    /// The failures that a removed card causes in those tests.
+    failures: Vec<Check>,
+    /// The full names of the methods whose deletion is offered.
+    deleted: Vec<String>,
+}
+
+impl RemovedCardTests {
+    pub fn find(sandbox: &Sandbox<'_>, evidence: &Evidence, sources: &mut TestSources) -> Result<Self> {
+        let (mut found, cards) = (Self::default(), CardList::read(sandbox.context.text, &Vocabulary::default()).cards);
+        for (failure, cause) in evidence.causes() {
+            let Some(id) = cause.card().filter(|id| evidence.was_removed(id)) else { continue };
+            let Some((file, method)) = sources.test_method(&failure.test) else { continue };
+            let Some(place) = method.place_of(id) else { continue };
+            let is_known = found.failures.iter().any(|known| known.test.full_name() == failure.test.full_name());
+            found.failures.push(failure.clone());
+            if is_known {
+                continue;
+            }
+            let names_another_card = cards.iter().flat_map(|card| &card.id).any(|id| method.place_of(id).is_some());
+            let without = apply_edits(&file.text, &[Edit::delete(method.lines)]).text;
+            // Other code may call the method.
+            if !names_another_card
+                && sandbox.compile(&sources.with_their_users(vec![(file.name(), without)]))?.is_some()
+            {
+                found.deleted.push(failure.test.full_name());
+                found.accepted.values.push(NewValue {
+                    cards: id.into(),
+                    measured: failure.test.short_name(),
+                    file,
+                    span: method.name_span,
+                    new: String::new(),
+                    kind: NewValueKind::DeletedTest { lines: method.lines },
+                    changed_code: Vec::new(),
+                });
+            } else {
+                let (test, id) = (failure.test.short_name(), excerpt(id));
+                let reason = format!("{test} still uses {id}, which was removed. Take that card out of the test");
+                found.accepted.left_alone.push(LeftAlone { place: Some((Arc::clone(&file), place)), reason });
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether a failure needs no other answer.
+    pub fn covers(&self, failure: &Check) -> bool {
+        self.deleted.contains(&failure.test.full_name())
+            || self.failures.iter().any(|known| known.is_same_failure(failure))
+    }
+
+    /// Whether a value lies in a method whose deletion is offered.
+    pub fn deletes(&self, value: &NewValue) -> bool {
+        self.accepted.values.iter().any(|deletion| {
+            deletion.file.path == value.file.path
+                && matches!(deletion.kind, NewValueKind::DeletedTest { lines } if lines.meets(value.span))
+        })
+    }
+}

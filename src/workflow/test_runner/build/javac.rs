@@ -1,0 +1,149 @@
+//! Compiling with the game's JDK: our runner, and trial copies of the tests.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::Build;
+use super::inputs::hash;
+use super::wrapper::is_about_a_line;
+use crate::system::files::{cache_folder, short_path};
+use crate::system::process::{self, Cancellation, Scratch};
+use crate::workflow::test_runner::options::Control;
+
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+
+/// A file of `run/java`, and the start of the name of a jar without which it is left out.
+macro_rules! source {
+    ($name:literal, $needs:literal) => {
+        ($name, include_str!(concat!("../run/java/", $name)), $needs)
+    };
+}
+const SOURCES: [(&str, &str, &str); 17] = [
+    source!("Agent.java", ""),
+    source!("CodeProbes.java", ""),
+    source!("Contents.java", ""),
+    source!("FileHook.java", ""),
+    source!("FileProbes.java", ""),
+    source!("MockitoConfiguration.java", "mockito-core"),
+    source!("Observer.java", ""),
+    source!("Recorder.java", ""),
+    source!("Runner.java", ""),
+    source!("SandboxLoader.java", ""),
+    source!("SandboxRedirect.java", ""),
+    source!("SoftAssertions.java", ""),
+    source!("Softener.java", ""),
+    source!("StaticFields.java", ""),
+    source!("Usage.java", ""),
+    source!("WarmUp.java", ""),
+    source!("WarmUpTest.java", "junit-jupiter-api"),
+];
+const SERVICE: &str = "META-INF/services/org.junit.platform.launcher.TestExecutionListener";
+pub const HOOK_JAR: &str = "hook.jar";
+const MANIFEST: &str = "Premain-Class: cardslsp.Agent\nCan-Retransform-Classes: true\nBoot-Class-Path: hook.jar\n";
+/// Joining strings in the usual way costs a new JVM some milliseconds for each place that does it.
+const QUICK_STRINGS: &str = "-XDstringConcat=inline";
+
+/// Our Java, compiled against the game's own JUnit.
+pub struct RunnerFiles {
+    pub jar: PathBuf,
+    /// A folder of classes that only experiments may see.
+    pub for_experiments: PathBuf,
+}
+
+impl RunnerFiles {
+    /// They are compiled once, and kept in the cache folder.
+    pub fn of(build: &Build, control: &Control) -> Result<Self> {
+        let (libraries, runners) = ([build.libraries(), build.asm.clone()].concat(), cache_folder()?.join("runners"));
+        let folder = runners.join(format!("{:x}", hash(&(SOURCES, MANIFEST, &libraries, &build.java))));
+        if !folder.is_dir() {
+            control.progress.say("Compiling the test runner");
+            let draft = Scratch::within(&runners)?;
+            let files = draft.path().join("files");
+            make_runner(build, &libraries, &files, &control.cancellation)?;
+            // Another run may be doing the same, and either's files will do.
+            fs::rename(files, &folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })?;
+        }
+        Ok(Self { jar: folder.join("runner.jar"), for_experiments: folder.join("classes") })
+    }
+}
+
+fn make_runner(build: &Build, libraries: &[PathBuf], folder: &Path, cancellation: &Cancellation) -> Result<()> {
+    let classes = folder.join("classes");
+    let wanted = SOURCES.into_iter().filter(|(_, _, needs)| build.library(needs).is_some());
+    let sources: Vec<(&str, &str)> = wanted.map(|(name, text, _)| (name, text)).collect();
+    if let Err(errors) = compile(build, &sources, libraries, &[QUICK_STRINGS.into()], &classes, cancellation)? {
+        bail!("our test runner does not compile against the game's JUnit: {errors}");
+    }
+    let service = classes.join(SERVICE);
+    fs::create_dir_all(service.parent().unwrap_or(&classes))?;
+    fs::write(service, "cardslsp.Recorder\n")?;
+    fs::write(folder.join("manifest"), MANIFEST)?;
+    let jars: [&[&str]; 2] = [
+        &["--file=../hook.jar", "cardslsp/FileHook.class", "cardslsp/FileHook$Listener.class"],
+        &["--file=../runner.jar", "--manifest=../manifest", "cardslsp", "META-INF"],
+    ];
+    for arguments in jars {
+        let mut pack = tool(build, "jar");
+        pack.args(["--create", "--no-compress"]).args(arguments).current_dir(short_path(&classes));
+        let output = process::run(pack, Stdio::null(), TIME_LIMIT, cancellation).context("cannot run the JDK's jar")?;
+        if !output.status.success() {
+            bail!("the JDK's jar failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+        }
+    }
+    Ok(["cardslsp", "META-INF"].iter().try_for_each(|packed| fs::remove_dir_all(classes.join(packed)))?)
+}
+
+/// Compiles sources, each with its file's name, into the folder `classes`. The inner error is the compiler's first line.
+pub fn compile(
+    build: &Build,
+    sources: &[(&str, &str)],
+    class_path: &[PathBuf],
+    options: &[String],
+    classes: &Path,
+    cancellation: &Cancellation,
+) -> Result<Result<(), String>> {
+    let folder = Scratch::new()?;
+    let mut arguments: Vec<OsString> = options.iter().map(Into::into).collect();
+    arguments.extend(["-g", "-nowarn", "-encoding", "UTF-8", "-implicit:none", "-d"].map(Into::into));
+    arguments.extend([short_path(classes).into(), "-cp".into(), class_path_argument(class_path)?]);
+    for (index, (name, text)) in sources.iter().enumerate() {
+        // Two packages may each have a file of this name.
+        let path = folder.path().join(index.to_string()).join(name);
+        fs::create_dir_all(folder.path().join(index.to_string())).and_then(|()| fs::write(&path, text))?;
+        arguments.push(path.into());
+    }
+    let mut javac = tool(build, "javac");
+    javac
+        .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"])
+        .args(argument_file(&folder.path().join("arguments"), &arguments)?);
+    let output = process::run(javac, Stdio::null(), TIME_LIMIT, cancellation).context("cannot run the JDK's javac")?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    let first = errors.lines().find(|line| is_about_a_line(line)).or(errors.lines().next()).unwrap_or("javac failed");
+    Ok(if output.status.success() { Ok(()) } else { Err(first.into()) })
+}
+
+/// Writes arguments to a file, and gives the `@file` that stands for them. A class path can be longer than a command
+/// line on Windows. Java reads that file in the system's code page, so arguments that are not ASCII cannot go there.
+pub fn argument_file(path: &Path, arguments: &[OsString]) -> Result<Vec<OsString>> {
+    if !arguments.iter().all(|argument| argument.is_ascii()) {
+        return Ok(arguments.into());
+    }
+    let quoted = |argument: &OsString| {
+        format!("\"{}\"\n", argument.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+    };
+    fs::write(path, arguments.iter().map(quoted).collect::<String>())?;
+    Ok(vec![format!("@{}", path.display()).into()])
+}
+
+pub fn class_path_argument(entries: &[PathBuf]) -> Result<OsString> {
+    Ok(std::env::join_paths(entries.iter().map(|entry| short_path(entry)))?)
+}
+
+fn tool(build: &Build, name: &str) -> Command {
+    Command::new(short_path(&build.java).with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
+}

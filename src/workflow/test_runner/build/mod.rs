@@ -1,0 +1,197 @@
+//! The compiled game, and how Gradle would start its tests.
+
+pub mod class_files;
+pub mod inputs;
+pub mod javac;
+mod jdk;
+pub mod wrapper;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::cache::Cache;
+use super::options::Control;
+use crate::cards::syntax::file_name;
+use crate::system::files::read_file;
+use crate::system::process::{RunError, Scratch};
+use class_files::{ClassHashes, top_class};
+use inputs::{files_below, hash, hash_of_contents, hash_of_stamps, is_in_sources, source_files};
+use wrapper::{INIT_SCRIPT, Wrapper};
+
+const CACHE_FILE: &str = "build.json";
+/// How often Gradle is asked again because a source was saved while it worked.
+const MAX_ATTEMPTS: usize = 3;
+/// The first run in a clone downloads Gradle and the libraries.
+pub const GRADLE_TIME_LIMIT: Duration = Duration::from_secs(15 * 60);
+
+/// What `init.gradle` reports, and what we add to it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Build {
+    pub java: PathBuf,
+    pub jvm_arguments: Vec<String>,
+    /// Only what the build sets.
+    pub environment: BTreeMap<String, String>,
+    pub working_folder: PathBuf,
+    pub class_path: Vec<PathBuf>,
+    pub test_class_folders: Vec<PathBuf>,
+    pub test_source_folders: Vec<PathBuf>,
+    /// The classes that may hold tests, such as `game.cards.WhipTest$Upgraded`, in Gradle's order.
+    pub test_classes: Vec<String>,
+    /// The Java of the game itself, without its tests.
+    game_source_folders: Vec<PathBuf>,
+    /// Of the modules that the tests need, with their resources.
+    source_folders: Vec<PathBuf>,
+    pub build_folders: Vec<PathBuf>,
+    /// Gradle's copy of the library with which our agent changes classes.
+    pub asm: Vec<PathBuf>,
+    pub compiler_arguments: Vec<String>,
+    uses_junit_platform: bool,
+    /// The test task only starts a JVM on the classes, so we can do just the same without Gradle.
+    pub is_plain: bool,
+    /// The JDK that the wrapper needs, if the default one is too new for it.
+    pub java_home: Option<PathBuf>,
+    /// A hash of what any test may depend on unobserved: the JVM, its flags, the jars and the resources.
+    #[serde(default)]
+    pub setting: u64,
+    /// Of each compiled class, by a name such as `game/cards/Whip`.
+    #[serde(default)]
+    pub class_hashes: BTreeMap<String, ClassHashes>,
+    /// A hash of [`Build::game_sources`].
+    #[serde(default)]
+    pub game_code: u64,
+    /// A hash of all that this was made from, and of the class files. While that stays the same, so does the build.
+    #[serde(default)]
+    fingerprint: u64,
+}
+
+impl Build {
+    pub fn cached(cache: &Cache) -> Option<Self> {
+        cache.read(CACHE_FILE)
+    }
+
+    /// Whether Gradle would have nothing to do.
+    pub fn is_current(&self, wrapper: &Wrapper) -> bool {
+        self.fingerprint == self.fingerprint_now(&wrapper.root)
+    }
+
+    pub fn compile(wrapper: &Wrapper, cards: &Path, cache: &Cache, control: &Control) -> Result<Self> {
+        cache.remove(CACHE_FILE);
+        control.progress.say("Compiling with Gradle");
+        for attempt in 0..MAX_ATTEMPTS {
+            // A file that is saved and put back has its old text, and only its time shows that Gradle may have seen another.
+            let stamps = hash_of_stamps(source_files(&wrapper.root));
+            let describe =
+                |java_home: Option<&Path>| Self::from_gradle(wrapper, cards, attempt > 0, java_home, control);
+            let mut build = jdk::with_suitable_jdk(cache, describe)?;
+            build.setting = build.setting_now(cards);
+            build.class_hashes = class_files::hashes(&build.class_folders());
+            build.game_code = hash(&build.game_sources());
+            build.fingerprint = build.fingerprint_now(&wrapper.root);
+            if stamps == hash_of_stamps(source_files(&wrapper.root)) {
+                cache.write(CACHE_FILE, &build);
+                return Ok(build);
+            }
+        }
+        bail!("the Java kept changing while Gradle compiled it")
+    }
+
+    fn from_gradle(
+        wrapper: &Wrapper,
+        cards: &Path,
+        compile_all: bool,
+        java_home: Option<&Path>,
+        control: &Control,
+    ) -> Result<Self> {
+        let (scratch, started) = (Scratch::new()?, Instant::now());
+        let answer = scratch.path().join("answer.json");
+        let is_wanted = || {
+            if started.elapsed() > GRADLE_TIME_LIMIT {
+                return Err(RunError::TimedOut(GRADLE_TIME_LIMIT));
+            }
+            control.cancellation.check()
+        };
+        let request = json!({ "cards": cards, "answer": answer, "compileAll": compile_all });
+        wrapper.run("cardsLspDescribe", &request, scratch.path(), java_home, &is_wanted)?;
+        let answer = fs::read(answer).context("the Gradle wrapper ended without describing the tests")?;
+        let build: Self = serde_json::from_slice(&answer)?;
+        if !build.uses_junit_platform {
+            bail!(
+                "the test task does not use the JUnit Platform; add `useJUnitPlatform()` to it, or run Gradle yourself"
+            );
+        }
+        Ok(Self { java_home: java_home.map(Path::to_owned), ..build })
+    }
+
+    /// The classes to start for these, which are at the top, in Gradle's order.
+    pub fn test_classes_of(&self, top_classes: &BTreeSet<String>) -> Vec<String> {
+        self.test_classes.iter().filter(|class| top_classes.contains(top_class(class))).cloned().collect()
+    }
+
+    pub fn top_test_classes(&self) -> BTreeSet<String> {
+        self.test_classes.iter().map(|class| top_class(class).to_owned()).collect()
+    }
+
+    /// The text of each Java file of the game itself.
+    pub fn game_sources(&self) -> BTreeMap<PathBuf, String> {
+        let files = self.game_source_folders.iter().flat_map(|folder| files_below(folder));
+        let with_text = |path: PathBuf| Some((path.clone(), read_file(&path).ok()?.text));
+        files.filter(|path| self.is_game_source(path)).filter_map(with_text).collect()
+    }
+
+    pub fn is_game_source(&self, path: &Path) -> bool {
+        let is_below = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
+        path.extension().is_some_and(|ending| ending == "java")
+            && is_below(&self.game_source_folders)
+            && !is_below(&self.test_source_folders)
+    }
+
+    fn setting_now(&self, cards: &Path) -> u64 {
+        let is_resource = |path: &PathBuf| {
+            path.extension().is_none_or(|ending| ending != "class") && path.file_name() != cards.file_name()
+        };
+        let folders = self.class_folders();
+        let resources: Vec<PathBuf> =
+            folders.iter().flat_map(|folder| files_below(folder)).filter(is_resource).collect();
+        let jars = self.class_path.iter().filter(|entry| entry.is_file()).cloned();
+        let start = (&self.java, &self.jvm_arguments, &self.environment, &self.working_folder, &self.class_path);
+        hash(&(start, hash_of_contents(&resources), hash_of_stamps(jars)))
+    }
+
+    /// The game's own classes and resources.
+    pub fn class_folders(&self) -> Vec<PathBuf> {
+        self.class_path.iter().filter(|entry| entry.is_dir()).cloned().collect()
+    }
+
+    pub fn libraries(&self) -> Vec<PathBuf> {
+        self.class_path.iter().filter(|entry| entry.is_file() && !self.is_built(entry)).cloned().collect()
+    }
+
+    /// The jar whose name starts like this.
+    pub fn library(&self, name: &str) -> Option<&PathBuf> {
+        self.class_path.iter().find(|entry| file_name(entry).starts_with(name))
+    }
+
+    /// Whether Gradle has made this file.
+    pub fn is_built(&self, path: &Path) -> bool {
+        self.build_folders.iter().any(|folder| path.starts_with(folder))
+    }
+
+    fn fingerprint_now(&self, root: &Path) -> u64 {
+        // Some builds give the tests the assets as resources. Gradle then copies the cards, and must do so after each change.
+        let unusual_folders = self.source_folders.iter().filter(|folder| !is_in_sources(root, folder));
+        let mut sources = source_files(root);
+        sources.extend(unusual_folders.flat_map(|folder| files_below(folder)));
+        // `gradlew clean`, or a build of another branch, changes the classes behind our back.
+        let outputs = self.class_path.iter().chain([&self.java]).chain(&self.asm).flat_map(|entry| files_below(entry));
+        let tools = (INIT_SCRIPT, env!("CARGO_PKG_VERSION"), std::env::var_os("JAVA_HOME"));
+        // Sources go by their content, since a branch switch changes times without changing text.
+        hash(&(tools, hash_of_contents(&sources), hash_of_stamps(outputs)))
+    }
+}

@@ -1,0 +1,132 @@
+//! The game's Gradle wrapper.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::Value;
+
+use crate::system::process::{self, RunError};
+
+const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
+pub(super) const INIT_SCRIPT: &str = include_str!("init.gradle");
+/// Gradle's client only passes the request on to its daemon, so it needs no optimising compiler.
+const QUICK_CLIENT: &str = "-XX:TieredStopAtLevel=1";
+const MAX_COMPILE_ERRORS: usize = 5;
+/// A class file's version is Java's plus this.
+const FIRST_CLASS_VERSION: u32 = 44;
+const MAX_LINES: usize = 6;
+const SIGNS_OF_NO_JDK: [&str; 3] = ["JAVA_HOME", "toolchain", "Java Runtime"];
+const JDK_ADVICE: &str = " Install the JDK that the game asks for (in IntelliJ, File > Project Structure > SDKs shows \
+    where it is), set the environment variable JAVA_HOME to its folder, and then start the editor or terminal again";
+
+/// Gradle cannot run on this version of Java.
+#[derive(Debug)]
+pub struct JavaTooNew(pub u32);
+
+pub struct Wrapper {
+    /// The root of the Gradle build, where the wrapper is.
+    pub root: PathBuf,
+}
+
+impl Wrapper {
+    /// The nearest one above the cards file. One outside the file's repository belongs to someone else.
+    pub fn find(cards: &Path) -> Result<Self> {
+        for folder in cards.ancestors().skip(1) {
+            if folder.join(NAME).is_file() {
+                return Ok(Self { root: folder.to_owned() });
+            } else if folder.join(".git").exists() {
+                break;
+            }
+        }
+        Err(anyhow!("there is no Gradle wrapper ({NAME}) in a folder above {}", cards.display()))
+    }
+
+    /// Runs one of the tasks of our init script. `scratch` is a folder for the script and the request.
+    pub fn run(
+        &self,
+        task: &str,
+        request: &Value,
+        scratch: &Path,
+        java_home: Option<&Path>,
+        is_wanted: &dyn Fn() -> Result<(), RunError>,
+    ) -> Result<()> {
+        let (script, request_file) = (scratch.join("init.gradle"), scratch.join("request.json"));
+        std::fs::write(&script, INIT_SCRIPT)
+            .and_then(|()| std::fs::write(&request_file, request.to_string()))
+            .with_context(|| format!("cannot write in {}", scratch.display()))?;
+        let mut command = self.command();
+        command.args(["--quiet", "--console=plain", "--no-configure-on-demand", "--no-configuration-cache", "-I"]);
+        command.arg(script).arg(format!("-PcardsLspRequest={}", request_file.display()));
+        command.arg(format!(":{task}")).current_dir(&self.root).envs(java_home.map(|home| ("JAVA_HOME", home)));
+        command.env("GRADLE_OPTS", format!("{QUICK_CLIENT} {}", std::env::var("GRADLE_OPTS").unwrap_or_default()));
+        let output =
+            process::run_while(command, Stdio::null(), is_wanted).with_context(|| format!("cannot run {NAME}"))?;
+        if output.status.success() { Ok(()) } else { Err(self.complaint(&output)) }
+    }
+
+    #[cfg(windows)]
+    fn command(&self) -> Command {
+        Command::new(self.root.join(NAME))
+    }
+
+    /// A wrapper that was committed from Windows lacks the permission to run.
+    #[cfg(unix)]
+    fn command(&self) -> Command {
+        let path = self.root.join(NAME);
+        let may_run = path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o100 != 0);
+        let mut command = Command::new(if may_run { path.as_path() } else { "sh".as_ref() });
+        command.args((!may_run).then_some(&path));
+        command
+    }
+
+    /// The few lines of Gradle's output that say what is wrong.
+    fn complaint(&self, output: &Output) -> anyhow::Error {
+        let text = [&output.stderr, &output.stdout].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
+        let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let root = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
+        let mut errors: Vec<&str> = Vec::new();
+        // A build that fails for another reason may have printed warnings in the same form.
+        let has_compile_errors = lines().any(|line| line.starts_with("> Compilation failed"));
+        let is_error = |line: &&str| has_compile_errors && is_about_a_line(line) && !line.contains(": warning: ");
+        for error in lines().filter(is_error) {
+            let error = error.strip_prefix(&root).unwrap_or(error);
+            errors.extend((!errors.contains(&error)).then_some(error));
+        }
+        if !errors.is_empty() {
+            errors.truncate(MAX_COMPILE_ERRORS);
+            return anyhow!("the Java does not compile: {}", errors.join("; "));
+        }
+        if let Some(version) = unsupported_java(&text) {
+            return JavaTooNew(version).into();
+        }
+        // The wrapper's own complaints, such as a missing JDK, have no such heading.
+        let heading = lines().position(|line| line == "* What went wrong:").map_or(0, |index| index + 1);
+        let cause: Vec<&str> =
+            lines().skip(heading).take_while(|line| !line.starts_with("* ")).take(MAX_LINES).collect();
+        let cause = cause.join(" ");
+        let advice = if SIGNS_OF_NO_JDK.iter().any(|sign| cause.contains(sign)) { JDK_ADVICE } else { "" };
+        anyhow!("{NAME} failed ({}): {cause}{advice}", output.status)
+    }
+}
+
+/// The version of the Java whose classes Gradle cannot read.
+fn unsupported_java(output: &str) -> Option<u32> {
+    let (_, rest) = output.split_once("Unsupported class file major version ")?;
+    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()?.checked_sub(FIRST_CLASS_VERSION)
+}
+
+impl fmt::Display for JavaTooNew {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Java {} is too new for the game's Gradle", self.0)
+    }
+}
+
+impl std::error::Error for JavaTooNew {}
+
+/// Whether javac says this of a place, as in `Battle.java:12: …`. The words after that are in the user's language.
+pub fn is_about_a_line(message: &str) -> bool {
+    let line = message.split_once(".java:").and_then(|(_, rest)| rest.split_once(": "));
+    line.is_some_and(|(line, _)| line.parse::<usize>().is_ok())
+}

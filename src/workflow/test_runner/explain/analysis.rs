@@ -1,0 +1,320 @@
+//! Finds, by experiment, which card's change makes an assertion fail.
+//!
+//! The cards explain a failure if today's Java passes that assertion on some earlier cards. Then each change since is
+//! taken back by itself, to see which of them matter. All these runs are of the same tests, in the sandbox.
+
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::evidence::{Blame, Cause, Evidence, ReferenceRun};
+use super::references::{Reference, head, references};
+use super::variants::Variants;
+use crate::cards::model::list;
+use crate::system::git::Committed;
+use crate::workflow::test_runner::build::class_files::has_string;
+use crate::workflow::test_runner::options::RunGoal;
+use crate::workflow::test_runner::run::events::{Check, RunRecord};
+use crate::workflow::test_runner::run::jvm::TestSelection;
+use crate::workflow::test_runner::run::sandbox::Sandbox;
+use crate::workflow::test_runner::select::TestDependencies;
+
+/// How often both versions of the cards are run again where chance may decide. A tossed coin gives the right ten
+/// results once in a thousand times.
+const REPEATS: usize = 5;
+/// Looking for the field costs a run for each, so a card that was rewritten gets its finding on the id.
+const MAX_FIELDS: usize = 8;
+const BY_CHANCE: &str = "its result differs from one run to the next";
+
+pub struct FailureAnalysis<'a> {
+    pub sandbox: Sandbox<'a>,
+    pub since: Option<Committed>,
+    pub goal: RunGoal,
+}
+
+/// The experiments on the failures of one verdict.
+struct Experiments<'e, 'a> {
+    sandbox: &'e mut Sandbox<'a>,
+    evidence: Evidence,
+    /// By the text of their cards, as most failures need the same ones.
+    runs: HashMap<String, Rc<RunRecord>>,
+}
+
+impl FailureAnalysis<'_> {
+    /// Fails only if it is cancelled. A verdict stands even if no experiment can be run.
+    pub fn explain(&mut self, verdict: &RunRecord, dependencies: &TestDependencies) -> Result<Evidence> {
+        let context = self.sandbox.context;
+        let card_users = dependencies.card_users(context);
+        let may_use_cards = |failure: &Check| card_users.contains(failure.test.top_class());
+        let (suspects, others): (Vec<Check>, Vec<Check>) = verdict.failures().cloned().partition(may_use_cards);
+
+        let mut evidence = Evidence::default();
+        if !suspects.is_empty() {
+            match self.experiment(&suspects, verdict, dependencies) {
+                Ok(found) => evidence = found,
+                Err(error) => {
+                    let cause = Cause::Unknown(format!("{error:#}"));
+                    evidence.unexplained.extend(suspects.into_iter().map(|failure| (failure, cause.clone())));
+                }
+            }
+            context.control.cancellation.check()?;
+        }
+        let no_card = Cause::NoCard("the test does not use the cards".into());
+        evidence.unexplained.extend(others.into_iter().map(|failure| (failure, no_card.clone())));
+        Ok(evidence)
+    }
+
+    fn experiment(&mut self, failures: &[Check], verdict: &RunRecord, known: &TestDependencies) -> Result<Evidence> {
+        let mut experiments =
+            Experiments { sandbox: &mut self.sandbox, evidence: Evidence::default(), runs: HashMap::new() };
+        let open = experiments.reproduce(failures, known)?;
+        experiments.find_passing_cards(open, self.since.clone())?;
+        let repeats = if verdict.may_be_random(&experiments.evidence.tests.classes) {
+            REPEATS
+        } else {
+            // A library may be random unobserved, which matters once a value is written.
+            usize::from(self.goal == RunGoal::NewResults)
+        };
+        for run in experiments.evidence.reference_runs.clone() {
+            experiments.rule_out_chance(&run, repeats)?;
+        }
+        let mut blames = std::mem::take(&mut experiments.evidence.blames);
+        for blame in &mut blames {
+            blame.changes = experiments.changes_that_matter(blame)?;
+        }
+        experiments.evidence.blames = blames;
+        if self.since.is_none() {
+            experiments.rule_out_java()?;
+        }
+        Ok(experiments.evidence)
+    }
+}
+
+impl Experiments<'_, '_> {
+    /// Finds the fewest tests that fail in the sandbox as in the verdict, and returns their failures there. Soft
+    /// assertions may show more of them.
+    fn reproduce(&mut self, failures: &[Check], dependencies: &TestDependencies) -> Result<Vec<Check>> {
+        let (context, evidence) = (self.sandbox.context, &mut self.evidence);
+        let failed: BTreeSet<String> = failures.iter().map(|failure| failure.test.top_class().to_owned()).collect();
+        let methods: BTreeSet<String> = failures.iter().map(|failure| failure.test.full_name()).collect();
+        if !failures.iter().any(|failure| failure.test.is_set_up()) {
+            evidence.tests =
+                TestSelection { classes: context.build.test_classes_of(&failed), methods: Vec::from_iter(methods) };
+            evidence.present = self.sandbox.run(context.text, &evidence.tests, &[])?;
+        }
+        if !failures.iter().all(|failure| evidence.present.repeats(failure)) {
+            evidence.tests = dependencies.with_prerequisites(&failed, context);
+            evidence.present = self.sandbox.run(context.text, &evidence.tests, &[])?;
+        }
+        let repeated = failures.iter().filter(|failure| evidence.present.repeats(failure));
+        let repeated: BTreeSet<&str> = repeated.map(|failure| &*failure.test.id).collect();
+        for failure in failures.iter().filter(|failure| !repeated.contains(&*failure.test.id)) {
+            evidence.unexplained.push((failure.clone(), Cause::Unknown(BY_CHANCE.into())));
+        }
+        Ok(evidence.present.failures().filter(|check| repeated.contains(&*check.test.id)).cloned().collect())
+    }
+
+    /// Tries one reference after another, until each of the `open` failures has passed on one.
+    fn find_passing_cards(&mut self, mut open: Vec<Check>, since: Option<Committed>) -> Result<()> {
+        let context = self.sandbox.context;
+        let mut references = references(context, since);
+        while !open.is_empty()
+            && let Some(reference) = references.next()
+        {
+            self.try_reference(Rc::new(reference), &mut open)?;
+        }
+        if !open.is_empty() {
+            let head = head(context);
+            for failure in open {
+                let cause = self.why_unexplained(&failure, head.as_ref());
+                self.evidence.unexplained.push((failure, cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the tests on each form of some earlier cards, and blames the cards for the `open` failures that pass there.
+    fn try_reference(&mut self, reference: Rc<Reference>, open: &mut Vec<Check>) -> Result<()> {
+        let (today, evidence) = (self.sandbox.context.text, &mut self.evidence);
+        let variants = Rc::new(Variants::between(&reference.cards, today));
+        for cards in variants.earlier_forms(&reference.cards) {
+            if open.is_empty()
+                || is_same_text(&cards, today)
+                || evidence.reference_runs.iter().any(|run| run.cards == cards)
+            {
+                continue;
+            }
+            let record = self.sandbox.run(&cards, &evidence.tests, &[])?;
+            let run = Rc::new(ReferenceRun { reference: reference.clone(), variants: variants.clone(), cards, record });
+            for failure in open.extract_if(.., |failure| run.record.passes(failure, &evidence.present)) {
+                evidence.blames.push(Blame { failure, passing: run.clone(), changes: Vec::new() });
+            }
+            evidence.reference_runs.push(run);
+        }
+        Ok(())
+    }
+
+    fn why_unexplained(&self, failure: &Check, head: Option<&Committed>) -> Cause {
+        let today = self.sandbox.context.text;
+        if let Some(head) = head.filter(|head| is_same_text(&head.text, today)) {
+            return Cause::NoCard(format!("the cards have not changed since {}", head.name()));
+        }
+        let Some(nearest) = self.evidence.reference_runs.first() else {
+            return Cause::Unknown("there are no earlier cards to compare with, in git or from a green run".into());
+        };
+        let name = &nearest.reference.name;
+        let mut differing = self.evidence.reference_runs.iter().filter(|run| !run.record.repeats(failure));
+        let is_uncommitted = |id: &String| head.is_none_or(|head| differs(&head.text, today, id));
+        if let Some(id) = differing.find_map(|run| self.named_card(failure, &run.variants).filter(is_uncommitted)) {
+            Cause::Card { id, field: Vec::new() }
+        } else if nearest.record.repeats(failure) {
+            Cause::NoCard(format!("it fails the same way on the cards of {name}"))
+        } else {
+            Cause::Unknown(format!("it does not pass on the cards of {name} either"))
+        }
+    }
+
+    /// A new, renamed or removed card that a failure names, or else its test does. A new card's own test cannot get
+    /// that far on any cards that lack it, so no experiment can blame it.
+    fn named_card(&self, failure: &Check, variants: &Variants) -> Option<String> {
+        let ids = || variants.changes.iter().filter(|change| !change.is_edit()).map(|change| &change.id);
+        let message = failure.message.as_deref().unwrap_or_default();
+        let folders = &self.sandbox.context.build.test_class_folders;
+        let in_message = ids().find(|id| names_id(message, id));
+        in_message.or_else(|| ids().find(|id| has_string(folders, &failure.test.class, id))).cloned()
+    }
+
+    /// Takes the blame away from the cards where a repeat gives another result.
+    fn rule_out_chance(&mut self, run: &Rc<ReferenceRun>, repeats: usize) -> Result<()> {
+        let Evidence { tests, present, blames, unexplained, .. } = &mut self.evidence;
+        let is_from_run = |blame: &Blame| Rc::ptr_eq(&blame.passing, run);
+        for _ in 0..repeats {
+            if !blames.iter().any(is_from_run) {
+                break;
+            }
+            let new = self.sandbox.run(self.sandbox.context.text, tests, &[])?;
+            let old = self.sandbox.run(&run.cards, tests, &[])?;
+            let is_steady = |failure: &Check| new.repeats(failure) && old.passes(failure, present);
+            let random = blames.extract_if(.., |blame| is_from_run(blame) && !is_steady(&blame.failure));
+            unexplained.extend(random.map(|blame| (blame.failure, Cause::Unknown(BY_CHANCE.into()))));
+        }
+        Ok(())
+    }
+
+    /// With only one change taken back, all else stays as the author has it, so that a new card's entry in the pool
+    /// does not get in the way.
+    fn changes_that_matter(&mut self, blame: &Blame) -> Result<Vec<(usize, Vec<String>)>> {
+        let (variants, failure) = (&blame.passing.variants, &blame.failure);
+        let (count, mut changes) = (variants.changes.len(), Vec::new());
+        for change in 0..count {
+            if count == 1 || self.gives_another_result(variants.without(|index| index == change), failure)? {
+                changes.push(change);
+            }
+        }
+        // Two cards may each be enough to fail an assertion, so that taking back either one changes nothing.
+        if changes.is_empty() {
+            for change in 0..count {
+                if self.run(variants.without(|index| index != change))?.repeats(failure) {
+                    changes.push(change);
+                }
+            }
+        }
+        changes.into_iter().map(|change| Ok((change, self.field_that_matters(variants, change, failure)?))).collect()
+    }
+
+    /// The first of a card's changed values without which the assertion sees something else. It is empty if none is.
+    fn field_that_matters(&mut self, variants: &Variants, change: usize, failure: &Check) -> Result<Vec<String>> {
+        let fields = &variants.changes[change].fields;
+        if let [only] = &fields[..] {
+            return Ok(only.clone());
+        }
+        // Through Gradle, each of these runs would take seconds.
+        if fields.len() <= MAX_FIELDS && self.sandbox.context.build.is_plain {
+            for field in fields {
+                if self.gives_another_result(variants.without_field(change, field), failure)? {
+                    return Ok(field.clone());
+                }
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// An old value of a card may by chance make up for a change to the game. So a card that the author has not touched
+    /// is cleared if the Java of `HEAD`, or of the cards that pass, gives the expected result with the card as it is.
+    fn rule_out_java(&mut self) -> Result<()> {
+        let context = self.sandbox.context;
+        let head = head(context);
+        let is_touched = |id: &str| head.as_ref().is_some_and(|head| differs(&head.text, context.text, id));
+        let is_untouched = |blame: &Blame| !blame.changes.is_empty() && !blame.cards().any(|card| is_touched(&card.id));
+        let mut untouched: Vec<Blame> = self.evidence.blames.extract_if(.., |blame| is_untouched(blame)).collect();
+        if untouched.is_empty() {
+            return Ok(());
+        }
+        let mut suspects = Vec::from_iter(head.and_then(|head| Reference::of_commit(head, context)).map(Rc::new));
+        suspects.extend(untouched.iter().map(|blame| Rc::clone(&blame.passing.reference)));
+        suspects.dedup_by(|one, other| Rc::ptr_eq(one, other));
+        for suspect in suspects.iter().filter(|suspect| suspect.has_other_java()) {
+            let Some(java) = suspect.compile_java(self.sandbox)? else { continue };
+            let Evidence { tests, present, unexplained, .. } = &mut self.evidence;
+            let passes = |blame: &mut Blame| {
+                [context.text.into(), blame.earlier_cards_with_changes()].iter().any(|cards| {
+                    self.sandbox.run(cards, tests, &[&java]).is_ok_and(|record| record.passes(&blame.failure, present))
+                })
+            };
+            let files = list(suspect.changed_files(), "and");
+            let cause = Cause::NoCard(format!("it passes with the Java of {}, before {files} changed", suspect.name));
+            unexplained.extend(untouched.extract_if(.., passes).map(|blame| (blame.failure, cause.clone())));
+            if untouched.is_empty() {
+                break;
+            }
+        }
+        self.evidence.blames.extend(untouched);
+        Ok(())
+    }
+
+    /// Whether the assertion of a failure is reached on these cards, and sees something else there.
+    fn gives_another_result(&mut self, cards: String, failure: &Check) -> Result<bool> {
+        let record = self.run(cards)?;
+        Ok(!record.repeats(failure) && record.reaches(failure, &self.evidence.present))
+    }
+
+    fn run(&mut self, cards: String) -> Result<Rc<RunRecord>> {
+        if let Some(record) = self.runs.get(&cards) {
+            return Ok(Rc::clone(record));
+        }
+        let record = Rc::new(self.sandbox.run(&cards, &self.evidence.tests, &[])?);
+        self.runs.insert(cards, Rc::clone(&record));
+        Ok(record)
+    }
+}
+
+/// Whether a message has this whole id, and not just a longer one such as `bog_fang` for `bog`.
+pub fn names_id(message: &str, id: &str) -> bool {
+    let is_in_an_id = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+    let is_whole =
+        |at: usize| !message[..at].ends_with(is_in_an_id) && !message[at + id.len()..].starts_with(is_in_an_id);
+    !id.is_empty() && message.match_indices(id).any(|(at, _)| is_whole(at))
+}
+
+/// Whether this card is not the same in two versions of the file.
+fn differs(old: &str, new: &str, id: &str) -> bool {
+    Variants::between(old, new).changes.iter().any(|change| change.id == id)
+}
+
+/// Git may store other line ends than it checks out.
+fn is_same_text(one: &str, other: &str) -> bool {
+    one.lines().eq(other.lines())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_id_counts() {
+        let names_bog = |message| names_id(message, "bog");
+        assert_eq!(["no card bog_fang", "peat_bog", "bog-fang", "bogé"].map(names_bog), [false; 4]);
+        assert_eq!(["bog", "[bog_fang, bog]", "no card 'bog'."].map(names_bog), [true; 3]);
+    }
+}

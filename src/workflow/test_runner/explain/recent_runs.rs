@@ -1,0 +1,85 @@
+//! The cards and the Java of recent runs, which git may never see. They are only a cache.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::workflow::test_runner::build::inputs::hash;
+use crate::workflow::test_runner::run::RunContext;
+
+const CACHE_FILE: &str = "recent.json";
+const MAX_RUNS: usize = 6;
+
+/// The newest first. One run of each kind is kept for each version of the Java, tests included. So the cards that an
+/// older version of a test expects are still there after an undo or a `git checkout`.
+#[derive(Default, Serialize, Deserialize)]
+pub struct RecentRuns(pub Vec<RecentRun>);
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct RecentRun {
+    /// The cards' tests passed. Otherwise new results were accepted, and other failures may have been left.
+    pub is_green: bool,
+    pub cards: String,
+    /// Hashes of the game's own Java, and of all the compiled classes.
+    game_code: u64,
+    pub classes: u64,
+}
+
+impl RecentRuns {
+    pub fn read(context: RunContext<'_>) -> Self {
+        context.cache.read(CACHE_FILE).unwrap_or_default()
+    }
+
+    pub fn was_green_on(&self, cards: &str) -> bool {
+        self.0.first().is_some_and(|run| run.is_green && run.cards == cards)
+    }
+
+    pub fn add_green(context: RunContext<'_>) {
+        Self::add(context, true);
+    }
+
+    pub fn add_accepted(context: RunContext<'_>) {
+        Self::add(context, false);
+    }
+
+    fn add(context: RunContext<'_>, is_green: bool) {
+        let (cache, build, Self(mut runs)) = (context.cache, context.build, Self::read(context));
+        let (game_code, classes) = (build.game_code, hash(&build.class_hashes));
+        if !runs.iter().any(|run| run.game_code == game_code) {
+            let sources = build.game_sources();
+            // If a file has been saved since the run, these are not the sources that it had.
+            if hash(&sources) == game_code {
+                cache.write(&sources_file(game_code), &sources);
+            }
+        }
+        let new = RecentRun { is_green, cards: context.text.into(), game_code, classes };
+        let is_replaced = |old: &RecentRun| {
+            (old.is_green == is_green && old.classes == classes) || (!old.is_green && old.cards == new.cards)
+        };
+        let mut dropped: Vec<RecentRun> = runs.extract_if(.., |old| is_replaced(old)).collect();
+        runs.insert(0, new);
+        dropped.extend(runs.drain(MAX_RUNS.min(runs.len())..));
+        dropped.retain(|old| !runs.iter().any(|run| run.game_code == old.game_code));
+        cache.write(CACHE_FILE, &Self(runs));
+        dropped.iter().for_each(|old| cache.remove(&sources_file(old.game_code)));
+    }
+}
+
+impl RecentRun {
+    /// Each Java file of the game that differs from today's, with its text at that run, if it had one. Returns `None`
+    /// if those sources are no longer in the cache.
+    pub fn differing_java(&self, context: RunContext<'_>) -> Option<BTreeMap<PathBuf, Option<String>>> {
+        if self.game_code == context.build.game_code {
+            return Some(BTreeMap::new());
+        }
+        let old: BTreeMap<PathBuf, String> = context.cache.read(&sources_file(self.game_code))?;
+        let new = context.build.game_sources();
+        let differing = old.keys().chain(new.keys()).filter(|&path| old.get(path) != new.get(path));
+        Some(differing.map(|path| (path.clone(), old.get(path).cloned())).collect())
+    }
+}
+
+fn sources_file(game_code: u64) -> String {
+    format!("code-{game_code:x}.json")
+}

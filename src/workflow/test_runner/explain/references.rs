@@ -1,0 +1,103 @@
+//! Reference states: earlier versions of the game, on whose cards a test that fails now may have passed.
+
+use std::collections::BTreeMap;
+use std::iter::{from_fn, once_with};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::recent_runs::{RecentRun, RecentRuns};
+use crate::cards::syntax::file_name;
+use crate::system::git::{Committed, HEAD, Repository};
+use crate::workflow::test_runner::build::inputs::hash;
+use crate::workflow::test_runner::run::RunContext;
+use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
+
+/// How many of the latest commits that changed the cards are looked behind.
+const RECENT_COMMITS: usize = 5;
+/// After a conflict, a test may expect the result of the other side's cards.
+const OTHER_SIDES: [&str; 4] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "refs/stash"];
+
+pub struct Reference {
+    /// Such as "an earlier green run" or "HEAD (1a2b3c4)".
+    pub name: String,
+    pub cards: String,
+    /// Each Java file of the game that differs from today's, with its text at that time, if it had one.
+    differing_java: BTreeMap<PathBuf, Option<String>>,
+}
+
+/// In the order in which to try them: `since`, then those whose Java is today's, then the rest by how much it differs.
+/// Git is asked only when its turn comes.
+pub fn references(context: RunContext<'_>, since: Option<Committed>) -> impl Iterator<Item = Reference> {
+    let mut candidates = recent_runs(context).chain(once_with(move || commits(context)).flatten().flatten()).fuse();
+    let mut with_other_java: Vec<Reference> = Vec::new();
+    let sorted = from_fn(move || {
+        for candidate in candidates.by_ref() {
+            if !candidate.has_other_java() {
+                return Some(candidate);
+            }
+            with_other_java.push(candidate);
+        }
+        let nearest = (0..with_other_java.len()).min_by_key(|&index| with_other_java[index].differing_java.len())?;
+        Some(with_other_java.remove(nearest))
+    });
+    since.and_then(|since| Reference::of_commit(since, context)).into_iter().chain(sorted)
+}
+
+/// Those whose difference from today is work that the author has not committed, the newest first.
+pub fn uncommitted_references(context: RunContext<'_>, since: Option<Committed>) -> impl Iterator<Item = Reference> {
+    let since = since.and_then(|since| Reference::of_commit(since, context));
+    // A run with other Java may be from before a pull, and `HEAD` then stands for it.
+    let last_run = recent_runs(context).next().filter(|run| !run.has_other_java());
+    since.into_iter().chain(last_run).chain(head(context).and_then(|head| Reference::of_commit(head, context)))
+}
+
+pub fn head(context: RunContext<'_>) -> Option<Committed> {
+    repository(context)?.at(context.cards, HEAD).ok()
+}
+
+fn recent_runs(context: RunContext<'_>) -> impl Iterator<Item = Reference> {
+    let (RecentRuns(mut runs), classes) = (RecentRuns::read(context), hash(&context.build.class_hashes));
+    // Today's tests are known to pass on the cards of a green run with the same classes.
+    runs.sort_by_key(|run| !(run.is_green && run.classes == classes));
+    runs.into_iter().filter(move |run| run.cards != context.text).filter_map(move |run: RecentRun| {
+        let name = if run.is_green { "an earlier green run" } else { "the results that were accepted earlier" };
+        Some(Reference { name: name.into(), differing_java: run.differing_java(context)?, cards: run.cards })
+    })
+}
+
+fn commits(context: RunContext<'_>) -> Option<impl Iterator<Item = Reference>> {
+    let git = repository(context)?;
+    let before_changes = git.before_changes_to(context.cards, RECENT_COMMITS).ok()?;
+    let revisions = [HEAD].into_iter().chain(OTHER_SIDES).map(String::from).chain(before_changes);
+    Some(revisions.filter_map(move |revision| Reference::of_commit(git.at(context.cards, &revision).ok()?, context)))
+}
+
+fn repository(context: RunContext<'_>) -> Option<Repository> {
+    Repository::of(context.cards, &context.control.cancellation).ok()
+}
+
+impl Reference {
+    pub fn of_commit(commit: Committed, context: RunContext<'_>) -> Option<Self> {
+        let differing = repository(context)?.differing_files(&commit, |path| context.build.is_game_source(path));
+        Some(Self { name: commit.name(), differing_java: differing.ok()?.into_iter().collect(), cards: commit.text })
+    }
+
+    pub fn has_other_java(&self) -> bool {
+        !self.differing_java.is_empty()
+    }
+
+    /// The names of the game's Java files that have changed since.
+    pub fn changed_files(&self) -> Vec<String> {
+        self.differing_java.keys().map(|path| file_name(path)).collect()
+    }
+
+    /// Compiles all the game's Java of that time, since javac copies one class's constants into others. Returns `None`
+    /// if it does not compile.
+    pub fn compile_java(&self, sandbox: &Sandbox<'_>) -> Result<Option<TrialClasses>> {
+        let today = sandbox.context.build.game_sources().into_iter().map(|(path, text)| (path, Some(text)));
+        let files: BTreeMap<PathBuf, Option<String>> = today.chain(self.differing_java.clone()).collect();
+        let sources = files.into_iter().filter_map(|(path, text)| Some((file_name(&path), text?)));
+        sandbox.compile(&sources.collect::<Vec<(String, String)>>())
+    }
+}

@@ -1,0 +1,82 @@
+//! The last run that blamed a card. The commit hook runs no code, but can tell that a commit is that very state.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::build::inputs::{hash, source_files};
+use super::build::wrapper::Wrapper;
+use super::cache::Cache;
+use super::report::TestReport;
+use super::run::RunContext;
+use super::select::TestDependencies;
+use crate::cards::syntax::excerpt;
+use crate::system::files::{DiskCache, real_path};
+
+const CACHE_FILE: &str = "failed.json";
+
+#[derive(Serialize, Deserialize)]
+struct FailedRun {
+    /// Each as "`thorn_whip` makes WhipTest.hurts fail".
+    failures: Vec<String>,
+    /// The cards, the Java, the build files and what the failed tests have read, by their paths below the build's root.
+    inputs: BTreeMap<PathBuf, u64>,
+}
+
+/// A later run of other files leaves the record, since the author may still commit the files that failed.
+pub fn record(context: RunContext<'_>, report: &TestReport, dependencies: &TestDependencies) {
+    let (root, disk) = (&context.wrapper.root, DiskCache::default());
+    let blamed = report.failures.iter().filter_map(|failure| Some((excerpt(failure.cause.card()?), &failure.test)));
+    let failures: Vec<String> = blamed.map(|(card, test)| format!("{card} makes {test} fail")).collect();
+    if failures.is_empty() {
+        if context.cache.read::<FailedRun>(CACHE_FILE).is_some_and(|run| run.has_inputs(context.cards, root, &disk)) {
+            context.cache.remove(CACHE_FILE);
+        }
+        return;
+    }
+    let failed = dependencies.classes.iter().filter(|class| class.has_failed);
+    let read = failed.flat_map(|class| class.usage.files.difference(&class.usage.written_files)).cloned();
+    let mut paths = source_files(root);
+    paths.extend(read.filter(|path| !path.is_dir() && !context.build.is_built(path)));
+    let with_hash = |path: &PathBuf| Some((path.strip_prefix(root).ok()?.to_owned(), content(&disk, path)));
+    let mut inputs: BTreeMap<PathBuf, u64> = paths.iter().filter_map(with_hash).collect();
+    inputs.extend(context.cards.strip_prefix(root).map(|cards| (cards.into(), hash_of_text(context.text))));
+    // A source that was saved during the run is not the one that failed.
+    if context.build.is_current(context.wrapper) {
+        context.cache.write(CACHE_FILE, &FailedRun { failures, inputs });
+    }
+}
+
+/// The failures of a run on exactly the files that `commit` has. `java_files` are all the Java files in it.
+pub fn known_failures<'p>(
+    cards: &Path,
+    commit: &DiskCache,
+    java_files: impl Iterator<Item = &'p Path>,
+) -> Option<Vec<String>> {
+    let run: FailedRun = Cache::at(&real_path(cards).ok()?).ok()?.read(CACHE_FILE)?;
+    let root = Wrapper::find(cards).ok()?.root;
+    let mut sources = java_files
+        .filter_map(|path| path.strip_prefix(&root).ok())
+        .filter(|path| path.iter().any(|name| name == "src"));
+    let is_same = run.has_inputs(cards, &root, commit) && sources.all(|path| run.inputs.contains_key(path));
+    is_same.then_some(run.failures)
+}
+
+impl FailedRun {
+    fn has_inputs(&self, cards: &Path, root: &Path, disk: &DiskCache) -> bool {
+        let is_same = |path: &Path| self.inputs.get(path) == Some(&content(disk, &root.join(path)));
+        // The cards differ most often, so they come first.
+        cards.strip_prefix(root).is_ok_and(is_same) && self.inputs.keys().all(|path| is_same(path))
+    }
+}
+
+/// A file that cannot be read as text goes by its size.
+fn content(disk: &DiskCache, path: &Path) -> u64 {
+    disk.text(path).map_or_else(|_| disk.len(path), |file| hash_of_text(&file.text))
+}
+
+/// Line ends do not count, as git may change them.
+fn hash_of_text(text: &str) -> u64 {
+    hash(&text.lines().collect::<Vec<&str>>())
+}

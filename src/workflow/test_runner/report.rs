@@ -1,0 +1,138 @@
+//! What a run of the tests has shown, in terms of cards.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::difference::{Compared, describe};
+use super::explain::{Cause, Evidence, place_in};
+use super::run::events::{Check, Test};
+use super::test_sources::TestSources;
+use super::verdict::Verdict;
+use crate::cards::diagnostics::{Checker, Finding, MAX_RELATED};
+use crate::cards::facts::Facts;
+use crate::cards::rules::TEST_FAILS;
+use crate::cards::syntax::{SourceFile, Span, excerpt};
+use crate::checkout::java::JavaFile;
+
+#[derive(Debug, Default)]
+pub struct TestReport {
+    pub passed: usize,
+    pub failed: usize,
+    /// The tests that use nothing that has changed, and passed when they last ran.
+    pub not_run: usize,
+    /// One for each test and each card that makes it fail.
+    pub failures: Vec<TestFailure>,
+    /// The simple names of the classes in which every test passed.
+    pub passed_classes: BTreeSet<String>,
+}
+
+#[derive(Debug)]
+pub struct TestFailure {
+    /// Such as `WhipTest.hurts`.
+    pub test: String,
+    pub cause: Cause,
+    /// Never empty.
+    pub assertions: Vec<FailedAssertion>,
+    /// Accepting the new results may fix it: by a new value, a new case, a card's new id or deleting it.
+    pub can_be_accepted: bool,
+}
+
+#[derive(Debug)]
+pub struct FailedAssertion {
+    /// Such as "`wolf.health` is 292, and the test expects 294".
+    pub message: String,
+    /// What the author would edit in the test.
+    pub place: Option<(Arc<SourceFile>, Span)>,
+    /// `place` is a literal, which a new result could be written over.
+    pub is_literal: bool,
+}
+
+impl TestReport {
+    pub(super) fn new(verdict: &Verdict, evidence: &Evidence, sources: &mut TestSources) -> Self {
+        let (passed, failed) = (&verdict.record.finished, verdict.record.failed_tests());
+        let simple_name = |test: &Test| test.top_class().rsplit('.').next().unwrap_or_default().to_owned();
+        let mut report =
+            Self { passed: passed.len(), failed: failed.len(), not_run: verdict.not_run, ..Self::default() };
+        report.passed_classes = passed.iter().map(simple_name).collect();
+        report.passed_classes.retain(|class| !failed.iter().any(|test| simple_name(test) == *class));
+        evidence.causes().into_iter().for_each(|(check, cause)| report.add(check, cause, evidence, sources));
+        report
+    }
+
+    fn add(&mut self, check: &Check, cause: Cause, evidence: &Evidence, sources: &mut TestSources) {
+        let renames = evidence.renames();
+        let (test, assertion) = (check.test.short_name(), FailedAssertion::of(check, sources));
+        let has_old_id = |file: &SourceFile| {
+            renames.iter().any(|renamed| !JavaFile::new(&file.text).places_of(&renamed.old).is_empty())
+        };
+        let can_be_accepted = (cause.card().is_some() && assertion.is_literal)
+            || cause.card().is_some_and(|id| evidence.was_removed(id))
+            || sources.is_for_lack_of_a_case(check)
+            || sources.lines(check).iter().any(|(file, _)| has_old_id(file));
+        let known = self.failures.iter().position(|known| known.test == test && known.cause.card() == cause.card());
+        let failure = match known {
+            Some(index) => &mut self.failures[index],
+            None => self.failures.push_mut(TestFailure { test, cause, assertions: Vec::new(), can_be_accepted }),
+        };
+        failure.can_be_accepted |= can_be_accepted;
+        if !failure.assertions.iter().any(|old| (&old.message, &old.place) == (&assertion.message, &assertion.place)) {
+            failure.assertions.push(assertion);
+        }
+    }
+
+    /// "21 tests pass", or "2 of 21 tests fail".
+    pub fn summary(&self) -> String {
+        match (self.failed, self.passed + self.failed) {
+            (0, 1) => "The one test passes".into(),
+            (0, all) => format!("All {all} tests pass"),
+            (1, all) => format!("1 of {all} tests fails"),
+            (failed, all) => format!("{failed} of {all} tests fail"),
+        }
+    }
+}
+
+impl FailedAssertion {
+    pub(super) fn of(check: &Check, sources: &mut TestSources) -> Self {
+        // Only a literal shows which of the two values is the expected one.
+        if let Some(literal) = sources.candidates(check).into_iter().next() {
+            let compared = Compared {
+                measured: Some(literal.measured),
+                expected: Some(&literal.value),
+                actual: Some(&literal.result),
+            };
+            return Self {
+                message: describe(check, compared),
+                place: Some((literal.file, literal.span)),
+                is_literal: true,
+            };
+        }
+        let compared = Compared {
+            measured: sources.measured(check),
+            expected: check.expected.as_ref(),
+            actual: check.actual.as_ref(),
+        };
+        Self { message: describe(check, compared), place: sources.line_to_edit(check), is_literal: false }
+    }
+}
+
+/// The finding for a failed test, in the cards file with this `text`. `None` if the config turns the rule off.
+pub fn test_failure(failure: &TestFailure, text: &str, facts: &Facts) -> Option<Finding> {
+    let (first, others) = failure.assertions.split_first()?;
+    let (test, difference) = (&failure.test, &first.message);
+    let more = if others.is_empty() { String::new() } else { format!(", in {} places", others.len() + 1) };
+    let (field, verdict): (&[String], String) = match &failure.cause {
+        Cause::Card { id, field } => (field, format!("{} makes {test} fail{more}", excerpt(id))),
+        Cause::NoCard(reason) => (&[], format!("{test} fails{more}. No card is at fault: {reason}")),
+        Cause::Unknown(reason) => (&[], format!("{test} fails{more}. No card is blamed, because {reason}")),
+    };
+    let message = format!("{}. {verdict}", difference.trim_end_matches('.'));
+    let mut checker = Checker::new(text, facts, 0);
+    checker.card = failure.cause.card().map(Arc::from);
+    let mut report = checker.report(&TEST_FAILS, place_in(text, failure.cause.card(), field), message);
+    for assertion in failure.assertions.iter().take(MAX_RELATED) {
+        if let Some((file, span)) = &assertion.place {
+            report = report.related_in(file, *span, &assertion.message);
+        }
+    }
+    checker.finish().pop()
+}

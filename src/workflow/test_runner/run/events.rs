@@ -1,0 +1,212 @@
+//! What happened in one run of some tests, as `java/Recorder.java` has written it down.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use super::usage::Usage;
+use crate::cards::facts::Constant;
+use crate::workflow::test_runner::build::class_files::top_class;
+use crate::workflow::test_runner::build::inputs::hash;
+
+#[derive(Default)]
+pub struct RunRecord {
+    pub checks: Vec<Check>,
+    /// The tests that ran to their end. With soft assertions, some of their checks may have failed on the way.
+    pub finished: HashSet<Test>,
+    /// What each class at the top has used, in the order of the run. It is empty for an experiment.
+    pub usages: Vec<(Test, Usage)>,
+    /// The order in which JUnit would run all the classes, if it was asked for.
+    pub order: Vec<String>,
+    /// The test that was started last.
+    pub latest: Option<Test>,
+    /// JUnit reached the end of its plan.
+    pub is_complete: bool,
+    /// Why JUnit could not start.
+    pub crash: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct Test {
+    /// JUnit's unique id, which also tells the cases of a parameterized test apart.
+    pub id: String,
+    pub class: String,
+    pub method: String,
+}
+
+/// One assertion as it ran once, or an exception that ended a test.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Check {
+    pub test: Test,
+    pub outcome: Outcome,
+    pub expected: Option<Constant>,
+    pub actual: Option<Constant>,
+    /// The exception's class, unless it is an assertion's.
+    pub exception: Option<String>,
+    pub message: Option<String>,
+    /// The innermost call first, without those in JUnit and Java itself.
+    pub stack: Vec<StackFrame>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// Only soft assertions are recorded when they hold.
+    Held,
+    /// A soft assertion failed, and the test went on.
+    Failed,
+    /// The test, or one part of an `assertAll`, stopped here.
+    Ended,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct StackFrame {
+    pub class: String,
+    pub method: String,
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+enum Event {
+    Started { test: Test },
+    Passed { test: Test },
+    Check(Check),
+    Used { test: Test, usage: Usage },
+    Ordered { classes: Vec<String> },
+    Ended,
+    Crashed { message: String },
+}
+
+impl RunRecord {
+    /// Takes in one line of the recorder's file.
+    pub fn add_event(&mut self, line: &[u8]) {
+        let Ok(event) = serde_json::from_slice(line) else { return };
+        match event {
+            // Gradle may start one JVM after another, and each ends its own plan.
+            Event::Started { test } => (self.latest, self.is_complete) = (Some(test), false),
+            Event::Passed { test } => _ = self.finished.insert(test),
+            Event::Check(check) => self.checks.push(check),
+            Event::Used { test, usage } => self.usages.push((test, usage)),
+            Event::Ordered { classes } => self.order = classes,
+            Event::Ended => self.is_complete = true,
+            Event::Crashed { message } => self.crash = Some(message),
+        }
+    }
+
+    /// Those that have passed or failed.
+    pub fn tests(&self) -> HashSet<&Test> {
+        self.failures().map(|check| &check.test).chain(&self.finished).collect()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.outcome != Outcome::Held)
+    }
+
+    pub fn failed_tests(&self) -> HashSet<&Test> {
+        self.failures().map(|check| &check.test).collect()
+    }
+
+    /// Whether one of these classes has used randomness, or was not observed.
+    pub fn may_be_random(&self, classes: &[String]) -> bool {
+        let is_steady = |class: &String| {
+            self.usages.iter().any(|(test, usage)| test.top_class() == top_class(class) && !usage.uses_randomness)
+        };
+        !classes.iter().all(is_steady)
+    }
+
+    /// Whether this run failed in the same place with the same values.
+    pub fn repeats(&self, failure: &Check) -> bool {
+        self.failures().any(|check| check.is_same_failure(failure))
+    }
+
+    /// Whether the assertion of a failure in the run `other` is no trouble in this one.
+    pub fn passes(&self, failure: &Check, other: &Self) -> bool {
+        !self.failures().any(|check| check.is_same_assertion(failure)) && self.reaches(failure, other)
+    }
+
+    /// Whether the equality of a failure has run here too, and held with this value.
+    pub fn has_held(&self, failure: &Check, value: &Constant) -> bool {
+        let is_this = |check: &Check| check.is_at(failure) && check.expected.as_ref() == Some(value);
+        self.checks.iter().any(|check| check.outcome == Outcome::Held && is_this(check))
+    }
+
+    /// Whether this run got as far as the place of a failure in the run `other`. A check that holds may leave no
+    /// record, so that also counts as so if nothing stopped the test that did not stop it in `other`.
+    pub fn reaches(&self, failure: &Check, other: &Self) -> bool {
+        let of_test = || self.checks.iter().filter(|check| check.test == failure.test);
+        let has_run = self.finished.contains(&failure.test) || of_test().next().is_some();
+        let is_new_stop =
+            |check: &Check| check.outcome == Outcome::Ended && !other.failures().any(|old| old.is_at(check));
+        // A class whose set-up has failed has no tests in the run where it works.
+        let is_set_up = failure.test.is_set_up();
+        of_test().any(|check| check.is_at(failure)) || ((has_run || is_set_up) && !of_test().any(is_new_stop))
+    }
+}
+
+impl Test {
+    /// The class that is started to run it, which for a nested class is the outer one.
+    pub fn top_class(&self) -> &str {
+        top_class(&self.class)
+    }
+
+    /// Whether it stands for the set-up of a whole class, and not for one method.
+    pub fn is_set_up(&self) -> bool {
+        self.method == "initializationError"
+    }
+
+    /// `game.cards.WhipTest.hurts`.
+    pub fn full_name(&self) -> String {
+        format!("{}.{}", self.class, self.method)
+    }
+
+    /// `WhipTest.hurts`.
+    pub fn short_name(&self) -> String {
+        format!("{}.{}", self.class.rsplit(['.', '$']).next().unwrap_or_default(), self.method)
+    }
+}
+
+impl Check {
+    /// Whether both are the same line of the same test, reached through the same calls.
+    pub fn is_at(&self, other: &Self) -> bool {
+        self.test == other.test && self.stack == other.stack
+    }
+
+    pub fn is_same_failure(&self, other: &Self) -> bool {
+        self.is_at(other) && self.exception == other.exception && self.words() == other.words()
+    }
+
+    /// What a failure keeps while its values change and its lines move.
+    pub fn identity(&self) -> u64 {
+        let calls: Vec<(&str, &str)> = self.stack.iter().map(|frame| (&*frame.class, &*frame.method)).collect();
+        hash(&(&self.test.id, &self.exception, calls))
+    }
+
+    /// One line may check many things, in a loop. Two checks there are of the same thing if they share a value.
+    fn is_same_assertion(&self, other: &Self) -> bool {
+        let shares_a_value = self.has_values() && (self.expected == other.expected || self.actual == other.actual);
+        self.is_same_failure(other) || (self.is_at(other) && shares_a_value)
+    }
+
+    fn has_values(&self) -> bool {
+        self.actual.as_ref().is_some_and(|value| !matches!(value, Constant::Boolean(_)))
+    }
+
+    /// What it says, without the words that differ from run to run.
+    fn words(&self) -> Vec<String> {
+        let values = [&self.expected, &self.actual].into_iter().flatten().map(Constant::printed);
+        // Two sets are in the message in any order, so their sorted values are compared in its place.
+        let message = self.message.clone().filter(|_| !self.has_values());
+        let text = values.chain(message).collect::<Vec<String>>().join(" ");
+        text.split([' ', ',', '\n']).filter(|word| !looks_random(word)).map(String::from).collect()
+    }
+}
+
+/// An object's address, as in `Card@6d06d69c`, or a UUID.
+fn looks_random(word: &str) -> bool {
+    let is_hex = |text: &str| text.chars().all(|c| c.is_ascii_hexdigit());
+    word.split('@').skip(1).any(|rest| rest.get(..5).is_some_and(is_hex))
+        || word.split('-').filter(|part| part.len() == 4 && is_hex(part)).count() >= 3
+}

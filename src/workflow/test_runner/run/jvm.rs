@@ -1,0 +1,197 @@
+//! Running test classes: in a JVM that we start, or else by Gradle's own test task.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::RunContext;
+use super::events::RunRecord;
+use super::launch::Launch;
+use super::watch::Watch;
+use crate::cards::syntax::file_name;
+use crate::system::files::short_path;
+use crate::system::process::{Resident, RunError, Scratch};
+use crate::workflow::test_runner::build::javac::{HOOK_JAR, argument_file, class_path_argument};
+
+/// What `Runner.java` prints after each run.
+const DONE: &str = "cards-lsp: done";
+/// How long a JVM waits for a run before it gives its memory back.
+const PATIENCE: Duration = Duration::from_secs(5 * 60);
+/// A JVM that is slower to leave its warm-up is ended.
+const STOP_LIMIT: Duration = Duration::from_millis(200);
+
+/// The tests to run.
+#[derive(Clone, Default)]
+pub struct TestSelection {
+    /// In Gradle's order.
+    pub classes: Vec<String>,
+    /// As `package.Class.method`. If there are none, all the classes' methods run.
+    pub methods: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct RunRequest<'r> {
+    pub classes: &'r [String],
+    pub methods: &'r [String],
+    /// The classes whose order JUnit is to report, though they need not run.
+    pub to_order: &'r [String],
+    /// Folders of classes that stand in for the game's own.
+    pub overrides: &'r [PathBuf],
+    /// The methods whose assertions must not be soft. `*` stands for all.
+    pub strict_tests: &'r [String],
+    /// What the progress calls this run.
+    pub title: &'r str,
+}
+
+/// A JVM that was started ahead of time, and waits for a run.
+#[derive(Default)]
+pub struct WarmJvm(Option<Jvm>);
+
+pub struct Jvm {
+    launch: Launch,
+    /// `None` if Gradle starts the JVM, once for each run.
+    process: Option<Resident>,
+    /// How many runs it has been given, with those for warming up.
+    pub runs: usize,
+}
+
+impl WarmJvm {
+    /// Starts a JVM that warms up meanwhile, unless one of this kind is waiting already.
+    pub fn prepare(&mut self, context: RunContext<'_>, launch: Launch) {
+        let is_waiting = |jvm: &Jvm| jvm.launch == launch && jvm.process.as_ref().is_some_and(Resident::is_waiting);
+        if !self.0.as_ref().is_some_and(is_waiting) {
+            // If it cannot start, the run that needs it will say why.
+            self.0 = Jvm::start(context, launch).ok();
+        }
+    }
+
+    /// The JVM that is waiting, if it is of this kind, or else a new one.
+    pub fn take(&mut self, context: RunContext<'_>, launch: Launch) -> Result<Jvm> {
+        match self.take_waiting().filter(|jvm| jvm.launch == launch) {
+            Some(jvm) => Ok(jvm),
+            None => Jvm::start(context, launch).inspect(|jvm| _ = jvm.claim()),
+        }
+    }
+
+    pub fn has_run(&self) -> bool {
+        self.0.as_ref().is_some_and(|jvm| jvm.runs > 0)
+    }
+
+    pub fn take_waiting(&mut self) -> Option<Jvm> {
+        self.0.take().filter(Jvm::claim)
+    }
+
+    /// Lets a JVM wait for another run.
+    pub fn put_back(&mut self, jvm: Jvm) {
+        jvm.process.iter().for_each(Resident::release);
+        self.0 = Some(jvm);
+    }
+}
+
+impl Jvm {
+    fn start(context: RunContext<'_>, launch: Launch) -> Result<Self> {
+        if !context.build.is_plain {
+            return Ok(Self { launch, process: None, runs: 0 });
+        }
+        let folder = Scratch::new()?;
+        // The JVM is killed, so it cannot delete its own temporary files.
+        let mut arguments: Vec<OsString> = vec![format!("-Djava.io.tmpdir={}", folder.path().display()).into()];
+        arguments.extend(launch.quick_flags.iter().chain(&launch.build_flags).map(Into::into));
+        for agent in launch.mockito_agent.iter().chain([&launch.agent]) {
+            arguments.push(agent_flag(agent, &folder)?.into());
+        }
+        arguments.extend(["-cp".into(), class_path_argument(&launch.class_path)?, "cardslsp.Runner".into()]);
+        arguments.push(class_path_argument(&launch.reloaded)?);
+        let mut java = Command::new(short_path(&launch.java));
+        java.args(argument_file(&folder.path().join("arguments"), &arguments)?);
+        java.envs(&launch.environment).current_dir(&launch.working_folder);
+        let process = Resident::start(java, DONE, folder, PATIENCE)
+            .with_context(|| format!("cannot run {}", launch.java.display()))?;
+        Ok(Self { launch, process: Some(process), runs: 0 })
+    }
+
+    fn claim(&self) -> bool {
+        self.process.as_ref().is_none_or(Resident::claim)
+    }
+
+    /// Fails unless every test has run to its end. The JVM is of no more use after that.
+    pub fn run(&mut self, context: RunContext<'_>, request: RunRequest<'_>) -> Result<RunRecord> {
+        let scratch = Scratch::new()?;
+        let events = scratch.path().join("events");
+        let (watch, started) = (Watch::new(&events, context, request.title), Instant::now());
+        let line = self.line_of("run", &events, request)?;
+        let result = match &mut self.process {
+            Some(process) => process.request(&line, &|| watch.look()).context("cannot run the tests"),
+            None => run_by_gradle(context, &self.launch, request, &events, &watch),
+        };
+        self.runs += 1;
+        tracing::debug!("{}: {} classes took {:.2?}", request.title, request.classes.len(), started.elapsed());
+        watch.finish(result, &self.process.as_ref().map(Resident::last_errors).unwrap_or_default())
+    }
+
+    /// Has the JVM run these tests, without waiting for it and without a record. It stops at the next request.
+    pub fn start_warm_up(&mut self, request: RunRequest<'_>) -> Result<()> {
+        let line = self.line_of("warm-up", Path::new(""), request)?;
+        self.runs += 1;
+        Ok(self.process.iter_mut().try_for_each(|process| process.send(&line))?)
+    }
+
+    /// Returns once no test is running.
+    pub fn stop_warm_up(&mut self) -> Result<()> {
+        let started = Instant::now();
+        let is_in_time = || if started.elapsed() > STOP_LIMIT { Err(RunError::TimedOut(STOP_LIMIT)) } else { Ok(()) };
+        Ok(self.process.iter_mut().try_for_each(|process| process.request("stop", &is_in_time))?)
+    }
+
+    /// The request as `Runner.java` reads it.
+    fn line_of(&self, action: &str, events: &Path, request: RunRequest<'_>) -> Result<String> {
+        let class_path = std::env::join_paths(request.overrides.iter().chain(&self.launch.reloaded))?;
+        let lists =
+            [request.classes, request.methods, request.strict_tests, request.to_order].map(|list| list.join(" "));
+        Ok(format!("{action}\t{}\t{}\t{}", events.display(), class_path.display(), lists.join("\t")))
+    }
+}
+
+/// On Windows, Java cannot load an agent from a folder with letters outside the code page. So it is given a copy.
+fn agent_flag(jar: &Path, folder: &Scratch) -> Result<String> {
+    let copy = folder.path().join(file_name(jar));
+    fs::copy(jar, &copy)?;
+    // Our agent's manifest names this.
+    let hook = jar.with_file_name(HOOK_JAR);
+    if hook.exists() {
+        fs::copy(hook, folder.path().join(HOOK_JAR))?;
+    }
+    Ok(format!("-javaagent:{}", copy.display()))
+}
+
+fn run_by_gradle(
+    context: RunContext<'_>,
+    launch: &Launch,
+    request: RunRequest<'_>,
+    events: &Path,
+    watch: &Watch<'_>,
+) -> Result<()> {
+    let scratch = Scratch::new()?;
+    let arguments = [
+        agent_flag(&launch.agent, &scratch)?,
+        format!("-Dcards-lsp.events={}", events.display()),
+        format!("-Dcards-lsp.strict={}", request.strict_tests.join(" ")),
+    ];
+    let environment = launch.environment.iter().map(|(name, value)| (name, value.to_string_lossy()));
+    let request = json!({
+        "cards": context.cards,
+        "classes": request.classes,
+        "classPath": request.overrides.iter().chain(&launch.class_path).collect::<Vec<&PathBuf>>(),
+        "workingFolder": launch.working_folder,
+        "jvmArguments": arguments,
+        "environment": environment.collect::<BTreeMap<_, _>>(),
+        "answer": scratch.path().join("results"),
+    });
+    context.wrapper.run("cardsLspTest", &request, scratch.path(), context.build.java_home.as_deref(), &|| watch.look())
+}

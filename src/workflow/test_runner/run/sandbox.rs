@@ -1,0 +1,153 @@
+//! The sandbox runs experiments, on cards or Java that are not the author's. It never gives a verdict.
+//!
+//! Experiments share a JVM, which is many times quicker than one for each. The game and its libraries are loaded anew
+//! for each run.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::RunContext;
+use super::events::RunRecord;
+use super::jvm::{Jvm, RunRequest, TestSelection, WarmJvm};
+use super::launch::Launch;
+use super::sandbox_copy::SandboxCopy;
+use super::watch::RanOn;
+use crate::system::process::Scratch;
+use crate::workflow::test_runner::build::javac::compile;
+
+/// Each run leaves threads and classes behind, so a JVM that has made this many is not kept for the next request.
+const MAX_RUNS: usize = 30;
+const WARM_UP_CLASSES: usize = 16;
+
+/// What is kept from one request to the next. The JVM comes first, so that it is gone before its folder is given up.
+#[derive(Default)]
+pub struct SandboxState {
+    jvm: WarmJvm,
+    copy: Option<SandboxCopy>,
+}
+
+/// It does nothing until its first run.
+pub struct Sandbox<'s> {
+    pub context: RunContext<'s>,
+    state: &'s mut SandboxState,
+    jvm: Option<Jvm>,
+    strict_tests: Vec<String>,
+}
+
+/// Classes that were compiled from other text than the author's.
+pub struct TrialClasses(Scratch);
+
+impl<'s> Sandbox<'s> {
+    pub fn new(state: &'s mut SandboxState, context: RunContext<'s>) -> Self {
+        Self { context, state, jvm: None, strict_tests: Vec::new() }
+    }
+
+    /// Starts the JVM for the first experiment. If that fails, the experiment will say why.
+    pub fn start_early(&mut self) {
+        if let Ok(launch) = self.launch() {
+            self.state.jvm.prepare(self.context, launch);
+        }
+    }
+
+    /// Leaves a JVM waiting for the next request. A new one runs these tests meanwhile, which makes its later runs
+    /// several times quicker.
+    pub fn keep_warm(mut self, tests: Option<TestSelection>) {
+        if let Some(jvm) = self.jvm.take().filter(|jvm| jvm.runs < MAX_RUNS) {
+            self.state.jvm.put_back(jvm);
+        }
+        self.start_early();
+        let is_warm = self.state.jvm.has_run();
+        if !is_warm && let Some(Err(error)) = tests.map(|tests| self.warm_up(&tests)) {
+            tracing::info!("the sandbox did not warm up: {error:#}");
+        }
+    }
+
+    /// A test may use a file outside the game, so none may run here beside a verdict.
+    pub fn stop_warm_up(&mut self) {
+        if self.state.jvm.has_run()
+            && let Some(mut jvm) = self.state.jvm.take_waiting()
+            && jvm.stop_warm_up().is_ok()
+        {
+            self.state.jvm.put_back(jvm);
+        }
+    }
+
+    /// Runs the tests as if the cards file had this text.
+    pub fn run(&mut self, cards: &str, tests: &TestSelection, trials: &[&TrialClasses]) -> Result<RunRecord> {
+        loop {
+            let error = match self.run_once(cards, tests, trials) {
+                Ok(record) => return Ok(record),
+                Err(error) => error,
+            };
+            match error.downcast_ref() {
+                Some(RanOn(test)) if !self.strict_tests.contains(&test.full_name()) => {
+                    self.strict_tests.push(test.full_name());
+                }
+                _ => return Err(error),
+            }
+        }
+    }
+
+    fn run_once(&mut self, cards: &str, tests: &TestSelection, trials: &[&TrialClasses]) -> Result<RunRecord> {
+        let (mut jvm, context) = (self.take_jvm()?, self.context);
+        let copy = self.copy()?;
+        copy.set_cards(cards)?;
+        let mut overrides: Vec<PathBuf> = trials.iter().map(|trial| trial.0.path().to_owned()).collect();
+        overrides.extend(copy.resource_folder(context.build));
+        let request = RunRequest {
+            classes: &tests.classes,
+            methods: &tests.methods,
+            overrides: &overrides,
+            strict_tests: &self.strict_tests,
+            title: "Trying other cards",
+            to_order: &[],
+        };
+        let record = jvm.run(context, request)?;
+        self.jvm = Some(jvm);
+        Ok(record)
+    }
+
+    fn warm_up(&mut self, tests: &TestSelection) -> Result<()> {
+        let mut jvm = self.take_jvm()?;
+        let classes = &tests.classes[..tests.classes.len().min(WARM_UP_CLASSES)];
+        jvm.start_warm_up(RunRequest { classes, strict_tests: &["*".into()], ..RunRequest::default() })?;
+        self.state.jvm.put_back(jvm);
+        Ok(())
+    }
+
+    /// The first run of a request brings the copy up to date.
+    fn take_jvm(&mut self) -> Result<Jvm> {
+        if let Some(jvm) = self.jvm.take() {
+            return Ok(jvm);
+        }
+        let (context, launch) = (self.context, self.launch()?);
+        self.copy()?.refresh(context.build).context("cannot copy the game's files for experiments")?;
+        self.state.jvm.take(context, launch)
+    }
+
+    fn launch(&mut self) -> Result<Launch> {
+        Launch::for_experiments(self.context, self.copy()?)
+    }
+
+    fn copy(&mut self) -> Result<&SandboxCopy> {
+        let copy = match self.state.copy.take() {
+            Some(copy) => copy,
+            None => SandboxCopy::claim(self.context).context("cannot make a folder for experiments")?,
+        };
+        Ok(self.state.copy.insert(copy))
+    }
+
+    /// Each source comes with its file's name. `None` if they do not compile.
+    pub fn compile(&self, sources: &[(String, String)]) -> Result<Option<TrialClasses>> {
+        let (build, control, folder) = (self.context.build, self.context.control, Scratch::new()?);
+        control.progress.say("Compiling a trial copy");
+        // JUnit's annotations are missing from the class path of a run, which gives warnings.
+        let options: Vec<String> =
+            build.compiler_arguments.iter().filter(|option| *option != "-Werror").cloned().collect();
+        let sources: Vec<(&str, &str)> = sources.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+        let compiled = compile(build, &sources, &build.class_path, &options, folder.path(), &control.cancellation)?;
+        let compiled = compiled.inspect_err(|error| tracing::info!("a trial copy does not compile: {error}"));
+        Ok(compiled.ok().map(|()| TrialClasses(folder)))
+    }
+}

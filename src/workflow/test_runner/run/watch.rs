@@ -1,0 +1,125 @@
+//! Following a run as it goes: its progress, its time limit, and why it gave no result.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, bail};
+
+use super::RunContext;
+use super::events::{Outcome, RunRecord, Test};
+use crate::cards::model::counted;
+use crate::system::process::RunError;
+use crate::workflow::test_runner::build::GRADLE_TIME_LIMIT;
+
+/// A test that goes on after a failure is in a state that its author never meant, and may never end.
+const LIMIT_AFTER_SOFT_FAILURE: Duration = Duration::from_secs(5);
+
+pub struct Watch<'w> {
+    events: &'w Path,
+    context: RunContext<'w>,
+    title: &'w str,
+    seen: RefCell<Seen>,
+}
+
+struct Seen {
+    record: RunRecord,
+    bytes: u64,
+    /// When the latest test began.
+    since: Instant,
+}
+
+/// This test hung, or ended the JVM, after a soft assertion had let it go on.
+#[derive(Debug)]
+pub struct RanOn(pub Test);
+
+impl<'w> Watch<'w> {
+    pub fn new(events: &'w Path, context: RunContext<'w>, title: &'w str) -> Self {
+        context.control.progress.say(title);
+        let seen = Seen { record: RunRecord::default(), bytes: 0, since: Instant::now() };
+        Self { events, context, title, seen: seen.into() }
+    }
+
+    /// Gives an error once the run is cancelled, or a test has taken too long.
+    pub fn look(&self) -> Result<(), RunError> {
+        let seen = &mut *self.seen.borrow_mut();
+        let latest = seen.record.latest.clone();
+        seen.read_on(self.events);
+        if seen.record.latest != latest {
+            seen.since = Instant::now();
+            self.context.control.progress.say(format!(
+                "{}: {}",
+                self.title,
+                counted(seen.record.tests().len(), "test")
+            ));
+        }
+        let limit = if seen.record.latest.is_none() || seen.record.is_complete {
+            // Before the first test and after the last, the time goes to Gradle or to the JVM.
+            GRADLE_TIME_LIMIT
+        } else if seen.is_after_soft_failure() {
+            self.context.time_limit.min(LIMIT_AFTER_SOFT_FAILURE)
+        } else {
+            self.context.time_limit
+        };
+        if seen.since.elapsed() > limit {
+            return Err(RunError::TimedOut(limit));
+        }
+        self.context.control.cancellation.check()
+    }
+
+    /// `result` is how the wait has ended, and `last_errors` is the end of what the JVM has printed.
+    pub fn finish(self, result: Result<()>, last_errors: &[String]) -> Result<RunRecord> {
+        let mut seen = self.seen.into_inner();
+        seen.read_on(self.events);
+        let (has_run_on, record) = (seen.is_after_soft_failure(), seen.record);
+        if result.is_ok() && record.is_complete {
+            return Ok(record);
+        }
+        let error = result.err().unwrap_or_else(|| anyhow!("no test was found"));
+        match (record.crash, record.latest, error.downcast_ref()) {
+            (Some(crash), ..) => bail!("JUnit could not start: {crash}"),
+            (_, _, Some(RunError::Cancelled)) => Err(error),
+            (_, Some(test), _) if has_run_on => Err(RanOn(test).into()),
+            (_, Some(test), Some(RunError::TimedOut(limit))) => {
+                bail!("{} did not finish within the time limit of {} seconds", test.short_name(), limit.as_secs())
+            }
+            (_, Some(test), _) if !record.is_complete => {
+                bail!("the JVM ended during {}, perhaps by System.exit", test.short_name())
+            }
+            (_, _, Some(RunError::Ended)) => bail!("the JVM ended before any test ran: {}", last_errors.join(" ")),
+            _ => Err(error),
+        }
+    }
+}
+
+impl Seen {
+    /// Takes in the lines that are new and whole.
+    fn read_on(&mut self, events: &Path) {
+        let mut new = Vec::new();
+        let _ = File::open(events).and_then(|mut file| {
+            file.seek(SeekFrom::Start(self.bytes))?;
+            file.read_to_end(&mut new)
+        });
+        for line in new.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")) {
+            self.record.add_event(line);
+            self.bytes += line.len() as u64;
+        }
+    }
+
+    fn is_after_soft_failure(&self) -> bool {
+        let latest =
+            self.record.checks.iter().rev().take_while(|check| Some(&check.test) == self.record.latest.as_ref());
+        latest.into_iter().any(|check| check.outcome == Outcome::Failed)
+    }
+}
+
+impl fmt::Display for RanOn {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} did not finish after an assertion had failed", self.0.short_name())
+    }
+}
+
+impl std::error::Error for RanOn {}

@@ -1,0 +1,158 @@
+//! The driver: it takes a request through build, select, run, explain and accept.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::accept::{Accepted, accept};
+use super::build::Build;
+use super::build::javac::RunnerFiles;
+use super::build::wrapper::Wrapper;
+use super::cache::Cache;
+use super::explain::{Evidence, FailureAnalysis, RecentRuns};
+use super::failed_run;
+use super::options::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions};
+use super::report::TestReport;
+use super::run::RunContext;
+use super::run::jvm::WarmJvm;
+use super::run::launch::Launch;
+use super::run::sandbox::{Sandbox, SandboxState};
+use super::select::TestDependencies;
+use super::test_sources::TestSources;
+use super::verdict::{Verdict, VerdictRunner};
+use crate::system::files::{read_file, real_path};
+use crate::system::git::Repository;
+
+/// The tests of one cards file. It holds the JVMs that wait for the next request, which end when it is dropped.
+pub struct TestSession {
+    wrapper: Wrapper,
+    cards: PathBuf,
+    cache: Cache,
+    verdict_jvm: WarmJvm,
+    sandbox: SandboxState,
+}
+
+pub struct TestRun {
+    pub report: TestReport,
+    /// The text of the cards that the tests ran on.
+    pub cards: String,
+    /// Empty unless new results were asked for. No file has been changed.
+    pub accepted: Accepted,
+}
+
+impl TestSession {
+    /// Runs nothing yet. Fails if the game has no Gradle wrapper.
+    pub fn new(cards: &Path) -> Result<Self> {
+        let cards = real_path(cards).with_context(|| format!("cannot find {}", cards.display()))?;
+        let (wrapper, cache) = (Wrapper::find(&cards)?, Cache::of(&cards)?);
+        Ok(Self { wrapper, cards, cache, verdict_jvm: WarmJvm::default(), sandbox: SandboxState::default() })
+    }
+
+    /// Runs the tests on the saved files.
+    pub fn run(&mut self, goal: RunGoal, options: &TestOptions, control: &Control) -> Result<TestRun> {
+        let at = |revision: &String| {
+            Repository::of(&self.cards, &control.cancellation)?.at_merge_base(&self.cards, revision)
+        };
+        let since = options.since.as_ref().map(at).transpose()?;
+        let build = &self.build(control)?;
+        let (wrapper, cards, cache) = (&self.wrapper, self.cards.as_path(), &self.cache);
+        let runner = &RunnerFiles::of(build, control)?;
+        let text = read_file(cards).with_context(|| format!("cannot read {}", cards.display()))?.text;
+        let context =
+            RunContext { wrapper, build, cards, text: &text, cache, runner, time_limit: options.time_limit, control };
+
+        let mut sandbox = Sandbox::new(&mut self.sandbox, context);
+        sandbox.stop_warm_up();
+        // Changed cards are likely to need experiments, whose JVM can start while the tests run.
+        if goal == RunGoal::NewResults || !RecentRuns::read(context).was_green_on(&text) {
+            sandbox.start_early();
+        }
+        let mut dependencies = TestDependencies::read(context);
+        let mut analysis = FailureAnalysis { sandbox, since, goal };
+        let mut runner = VerdictRunner { context, jvm: &mut self.verdict_jvm, dependencies: &mut dependencies };
+        let result = run_and_explain(&mut runner, &mut analysis, options.all)
+            .and_then(|(verdict, evidence)| finish(&verdict, &evidence, &dependencies, &mut analysis));
+        if options.expects_more {
+            self.verdict_jvm.prepare(context, Launch::for_verdict(context));
+            // A test may just have hung, so none runs after an error.
+            let tests = result.as_ref().ok().map(|_| dependencies.card_tests(context));
+            analysis.sandbox.keep_warm(tests);
+        }
+        result
+    }
+
+    /// Starts Gradle only if the cached build is out of date.
+    fn build(&mut self, control: &Control) -> Result<Build> {
+        let (wrapper, cards, cache) = (&self.wrapper, self.cards.as_path(), &self.cache);
+        match Build::cached(cache) {
+            Some(build) if build.is_current(wrapper) => return Ok(build),
+            // The new build nearly always starts its tests as the old one did, so that JVM warms up while Gradle works.
+            Some(ref build) if let Ok(ref runner) = RunnerFiles::of(build, control) => {
+                let time_limit = DEFAULT_TIME_LIMIT;
+                let context = RunContext { wrapper, build, cards, text: "", cache, runner, time_limit, control };
+                self.verdict_jvm.prepare(context, Launch::for_verdict(context));
+            }
+            _ => {}
+        }
+        Build::compile(wrapper, cards, cache, control)
+    }
+}
+
+/// Runs the selected tests, and then the whole suite if their result has no explanation.
+fn run_and_explain(
+    runner: &mut VerdictRunner<'_>,
+    analysis: &mut FailureAnalysis<'_>,
+    wants_all: bool,
+) -> Result<(Verdict, Evidence)> {
+    let selected = if wants_all { None } else { runner.run_selected()? };
+    if let Some(verdict) = selected {
+        let evidence = analysis.explain(&verdict.record, runner.dependencies)?;
+        if runner.can_trust(&verdict, evidence.unexplained_failures()) {
+            runner.keep_results(&verdict);
+            return Ok((verdict, evidence));
+        }
+        return run_whole_suite(runner, analysis, Some((&verdict, &evidence)));
+    }
+    run_whole_suite(runner, analysis, None)
+}
+
+/// `selected` is the smaller run that this one is to confirm.
+fn run_whole_suite(
+    runner: &mut VerdictRunner<'_>,
+    analysis: &mut FailureAnalysis<'_>,
+    selected: Option<(&Verdict, &Evidence)>,
+) -> Result<(Verdict, Evidence)> {
+    let whole = runner.run_whole_suite()?;
+    if let Some((verdict, evidence)) = selected {
+        runner.add_prerequisites(verdict, &evidence.present, &whole);
+    }
+    // Kept at once, so that this long run is not lost if the author saves again during the experiments.
+    runner.keep_results(&whole);
+    let evidence = analysis.explain(&whole.record, runner.dependencies)?;
+    runner.confirm_failures(evidence.unexplained_failures());
+    Ok((whole, evidence))
+}
+
+/// Makes the report, records the run for later ones and for the commit hook, and accepts if that is the goal.
+fn finish(
+    verdict: &Verdict,
+    evidence: &Evidence,
+    dependencies: &TestDependencies,
+    analysis: &mut FailureAnalysis<'_>,
+) -> Result<TestRun> {
+    let context = analysis.sandbox.context;
+    let report = TestReport::new(verdict, evidence, &mut TestSources::new(&context.build.test_source_folders));
+    failed_run::record(context, &report, dependencies);
+    let card_users = dependencies.card_users(context);
+    if !verdict.record.failures().any(|failure| card_users.contains(failure.test.top_class())) {
+        RecentRuns::add_green(context);
+    }
+    let accepted = match analysis.goal {
+        RunGoal::Verdict => Accepted::default(),
+        RunGoal::NewResults => accept(&mut analysis.sandbox, evidence, analysis.since.clone(), dependencies)?,
+    };
+    if !accepted.values.is_empty() {
+        RecentRuns::add_accepted(context);
+    }
+    Ok(TestRun { report, cards: context.text.into(), accepted })
+}

@@ -1,0 +1,83 @@
+//! The options, the state and the result of deriving one card.
+
+use crate::cards::description::{StatedNumber, stated_numbers};
+use crate::cards::diff::{NumberSlot, Origin, PlainCard, PlainNumbers, Text, VersionKind};
+use crate::cards::model::{NumberField, Vocabulary};
+use crate::checkout::write_log::CardLog;
+
+/// What the author has asked for in addition to the default update.
+#[derive(Clone, Copy, Default)]
+pub struct UpdateOptions {
+    pub preference: Option<Preference>,
+    /// Overwrite the author's values too, where they make the upgrade an error or a test fail.
+    pub repairs: bool,
+}
+
+/// Which place is right where a text and an effect disagree.
+#[derive(Clone, Copy)]
+pub struct Preference {
+    pub side: Prefer,
+    /// `None` for the whole card.
+    pub only: Option<(VersionKind, NumberField)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prefer {
+    Text,
+    Effects,
+}
+
+/// Why a version is left alone. A conflict in the base leaves the whole card alone.
+#[derive(Clone)]
+pub struct Conflict {
+    pub version: VersionKind,
+    /// The conflict is between a text and an effect, so a [`Preference`] resolves it.
+    pub is_in_text: bool,
+    pub reason: String,
+}
+
+pub struct Derived {
+    /// The card as it is and as it should be. An effect of the upgrade has the same key in both.
+    pub present: PlainCard,
+    pub wanted: PlainCard,
+    pub conflict: Option<Conflict>,
+    /// What else stays wrong, because the author has written it. Each is a sentence that says what to do.
+    pub left: Vec<String>,
+    /// The author should read the descriptions.
+    pub needs_a_look: bool,
+}
+
+/// The state while one card is derived.
+pub(super) struct Deriver<'d, 'l> {
+    pub origin: &'d Origin,
+    pub options: UpdateOptions,
+    pub log: &'d mut CardLog<'l>,
+    pub vocabulary: &'d Vocabulary,
+    pub scaffold_factor: f64,
+    pub result: Derived,
+}
+
+impl Deriver<'_, '_> {
+    /// Sets the numbers for which the author prefers the text, and returns which have changed. Nothing else in an
+    /// update changes a base card's numbers.
+    pub fn take_from_text(&self, version: VersionKind, text: &Text, numbers: &mut PlainNumbers) -> Vec<NumberSlot> {
+        let (typed, mut taken) = (numbers.typed(self.vocabulary), Vec::new());
+        if self.options.preference.is_some_and(|preference| preference.side == Prefer::Text) {
+            for StatedNumber { field, written, .. } in stated_numbers(&text.value, &typed, self.vocabulary) {
+                if written != typed.get(field)
+                    && typed.allows(field, written)
+                    && self.prefers(Prefer::Text, version, field)
+                {
+                    numbers.set(taken.push_mut(numbers.slot(field)), written);
+                }
+            }
+        }
+        taken
+    }
+
+    pub fn prefers(&self, side: Prefer, version: VersionKind, field: NumberField) -> bool {
+        self.options.preference.is_some_and(|preference| {
+            preference.side == side && preference.only.is_none_or(|only| only == (version, field))
+        })
+    }
+}

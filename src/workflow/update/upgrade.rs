@@ -1,0 +1,189 @@
+//! Derives an upgrade: each number follows the base's, unless the author has set it.
+
+use super::deriver::{Conflict, Deriver, Prefer};
+use super::description::DescriptionTask;
+use super::upgrade_numbers::{has_gain, is_refused, upgraded};
+use super::wording::Wording;
+use crate::cards::change::Place;
+use crate::cards::diff::{EffectKey, NumberSlot, PlainNumbers, PlainVersion, Text, VersionKind};
+use crate::cards::identity::Match;
+
+const OTHER_EFFECTS: &str = "it has other effects than the card";
+const UNSURE: &str = "we cannot tell which of its effects belongs to which of the card's";
+
+/// The base and the upgrade that the present upgrade is derived from.
+#[derive(Clone, Copy)]
+struct CommittedPair<'c> {
+    base: &'c PlainVersion,
+    upgrade: &'c PlainVersion,
+}
+
+impl Deriver<'_, '_> {
+    pub fn upgrade(&mut self) -> Result<(), Conflict> {
+        let Some(mut present) = self.result.present.upgrade.clone() else { return Ok(()) };
+        let origin = self.origin.upgraded.as_ref();
+        let committed =
+            origin.and_then(|card| Some(CommittedPair { base: &card.base, upgrade: card.upgrade.as_ref()? }));
+        let base = &self.result.wanted.base.numbers;
+        let keyed = committed.and_then(|committed| self.keyed_base(base, committed));
+        // If it is not clear which effect is which, the committed numbers are of no use.
+        let start = committed.filter(|_| keyed.is_some());
+        let conflict = |reason: String| {
+            let reason = if committed.is_some() && start.is_none() { UNSURE.into() } else { reason };
+            Conflict { version: VersionKind::Upgrade, is_in_text: false, reason }
+        };
+        let base = keyed.unwrap_or_else(|| base.clone());
+        present.numbers =
+            self.keyed_upgrade(&present.numbers, &base, start).ok_or_else(|| conflict(OTHER_EFFECTS.into()))?;
+        let (numbers, derived) = self.upgrade_numbers(&present, &base, start).map_err(conflict)?;
+        let description = self.description(&DescriptionTask {
+            version: VersionKind::Upgrade,
+            text: &present.description,
+            committed: origin.zip(committed).map(|(card, it)| Wording::of(it.upgrade, &card.target, self.vocabulary)),
+            present: &present.numbers,
+            wanted: &numbers,
+            derived: derived.clone(),
+        })?;
+        if let Some(CommittedPair { upgrade: old, .. }) = start {
+            for slot in derived.into_iter().filter(|slot| numbers.get(slot) != present.numbers.get(slot)) {
+                self.log.record(Place::UpgradeNumber(slot.clone()), old.numbers.get(&slot), numbers.get(&slot));
+            }
+            if numbers.keys() != present.numbers.keys() {
+                self.log.record(Place::UpgradeOrder, old.numbers.keys(), numbers.keys());
+            }
+        }
+        let mut wanted = PlainVersion { description, numbers, ..present.clone() };
+        self.name_and_rarity(&mut wanted, committed);
+        (self.result.present.upgrade, self.result.wanted.upgrade) = (Some(present), Some(wanted));
+        Ok(())
+    }
+
+    /// The base's numbers with the keys of the committed effects. `None` if the match is unsure and that affects a
+    /// number.
+    fn keyed_base(&self, base: &PlainNumbers, committed: CommittedPair<'_>) -> Option<PlainNumbers> {
+        let old = &committed.base.numbers;
+        let matches = base.typed(self.vocabulary).matches_in(&old.typed(self.vocabulary));
+        let are_alike = |numbers: &PlainNumbers, kind: &str| {
+            let mut group = numbers.effects.iter().filter(|effect| effect.key.kind == kind);
+            group.next().is_none_or(|first| group.all(|it| (it.value, it.duration) == (first.value, first.duration)))
+        };
+        let is_clear = |(kind, found): (&str, &Match)| {
+            !matches!(found, Match::Unsure(_))
+                || [base, old, &committed.upgrade.numbers].iter().all(|numbers| are_alike(numbers, kind))
+        };
+        base.kinds().into_iter().zip(&matches).all(is_clear).then(|| base.keyed_as_in(old, &matches))
+    }
+
+    /// Gives the upgrade's effects their keys. They may be in the base's order, the committed order or one that we
+    /// wrote. We take the order that accounts for most of the numbers.
+    fn keyed_upgrade(
+        &self,
+        upgrade: &PlainNumbers,
+        base: &PlainNumbers,
+        start: Option<CommittedPair<'_>>,
+    ) -> Option<PlainNumbers> {
+        let mut orders = vec![base.keys()];
+        if let Some(committed) = start.map(|start| start.upgrade.numbers.keys()) {
+            orders.extend(self.log.written::<Vec<EffectKey>>(Place::UpgradeOrder, &committed));
+            orders.push(committed);
+        }
+        let authors = |numbers: &PlainNumbers| {
+            numbers.slots().into_iter().filter(|(_, slot)| self.is_authors(numbers, slot, start)).count()
+        };
+        let keyed = orders.iter().filter_map(|keys| upgrade.with_keys(keys)).min_by_key(authors);
+        if keyed.is_none() && self.options.repairs {
+            let model = start.map_or(base, |start| &start.upgrade.numbers);
+            let matches = upgrade.typed(self.vocabulary).matches_in(&model.typed(self.vocabulary));
+            return Some(upgrade.keyed_as_in(model, &matches));
+        }
+        keyed
+    }
+
+    fn is_authors(&self, numbers: &PlainNumbers, slot: &NumberSlot, start: Option<CommittedPair<'_>>) -> bool {
+        let (Some(start), Some(number)) = (start, numbers.get(slot)) else { return true };
+        !self.log.may_overwrite(Place::UpgradeNumber(slot.clone()), start.upgrade.numbers.get(slot).as_ref(), &number)
+    }
+
+    /// The derived numbers with the author's own applied over them, and the slots that are derived. Fails if the
+    /// author's numbers make the upgrade an error, or would be removed.
+    fn upgrade_numbers(
+        &self,
+        present: &PlainVersion,
+        base: &PlainNumbers,
+        start: Option<CommittedPair<'_>>,
+    ) -> Result<(PlainNumbers, Vec<NumberSlot>), String> {
+        let (vocabulary, mut now) = (self.vocabulary, present.numbers.clone());
+        let from_text = self.take_from_text(VersionKind::Upgrade, &present.description, &mut now);
+        let (old, old_base) = start.map_or((&now, None), |start| (&start.upgrade.numbers, Some(&start.base.numbers)));
+        let derived = upgraded(old, old_base, base, vocabulary, self.scaffold_factor);
+        let is_at_cursor = |field| {
+            self.options.preference.is_some_and(|it| it.only.is_some())
+                && self.prefers(Prefer::Effects, VersionKind::Upgrade, field)
+        };
+        let mut own = now.slots();
+        own.retain(|(field, slot)| {
+            from_text.contains(slot) || is_at_cursor(*field) || self.is_authors(&now, slot, start)
+        });
+
+        let (mut numbers, mut slots, typed_base) = (derived.clone(), base.slots(), base.typed(vocabulary));
+        for (_, slot) in own {
+            let number = now.get(&slot).unwrap_or_default();
+            let place = slots.iter().position(|(_, other)| *other == slot);
+            let mut with_it = numbers.clone();
+            with_it.set(&slot, number);
+            match place.map(|place| (place, slots[place].0)) {
+                Some((place, field))
+                    if with_it == numbers || !is_refused(&typed_base, &with_it.typed(vocabulary), field) =>
+                {
+                    numbers = with_it;
+                    slots.remove(place);
+                }
+                _ if self.options.repairs => {}
+                Some((_, field)) => {
+                    let (name, other) = (slot.name(), typed_base.get(field));
+                    return Err(format!("you set {name} to {number} there, and the card has {other}"));
+                }
+                None => {
+                    let name = slot.name();
+                    return Err(format!("you set {name} to {number} there, and the card has lost that effect"));
+                }
+            }
+        }
+        if numbers != derived && !has_gain(&typed_base, &numbers.typed(vocabulary)) {
+            if !self.options.repairs {
+                return Err("with the numbers that you set, it is no better than the card".into());
+            }
+            (numbers, slots) = (derived, base.slots());
+        }
+        Ok((numbers, slots.into_iter().map(|(_, slot)| slot).collect()))
+    }
+
+    /// Derives the upgrade's name and rarity. While the base's is as committed, the upgrade's stays as committed too.
+    fn name_and_rarity(&mut self, upgrade: &mut PlainVersion, committed: Option<CommittedPair<'_>>) {
+        let base = self.result.wanted.base.clone();
+        let usual_name = Text::new(format!("{}+", base.name.value));
+        let name =
+            committed.filter(|it| it.base.name.value == base.name.value).map_or(&usual_name, |it| &it.upgrade.name);
+        let old_name = committed.map(|it| &it.upgrade.name.value);
+        if self.may_write(Place::UpgradeName, old_name, &upgrade.name.value, &name.value) {
+            upgrade.name = name.clone();
+        } else if upgrade.name.value != usual_name.value {
+            self.result.left.push("Its upgrade has a name that you typed. Give it the card's name with a `+`.".into());
+        }
+        let rarity = committed.filter(|it| it.base.rarity == base.rarity).map_or(&base.rarity, |it| &it.upgrade.rarity);
+        if self.may_write(Place::UpgradeRarity, committed.map(|it| &it.upgrade.rarity), &upgrade.rarity, rarity) {
+            upgrade.rarity.clone_from(rarity);
+        } else if upgrade.rarity != base.rarity {
+            self.result.left.push("Its upgrade has a rarity that you typed. Give it the card's rarity.".into());
+        }
+    }
+
+    /// Returns whether a place may be overwritten, and logs the write if so.
+    fn may_write(&mut self, place: Place, committed: Option<&String>, present: &String, wanted: &String) -> bool {
+        let is_allowed = self.options.repairs || self.log.may_overwrite(place.clone(), committed, present);
+        if is_allowed && present != wanted {
+            self.log.record(place, committed, wanted);
+        }
+        is_allowed || present == wanted
+    }
+}
