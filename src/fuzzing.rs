@@ -30,7 +30,7 @@ pub fn exercise(data: &[u8]) {
 
     let text = document.text().to_string();
     let cursor = text.floor_char_boundary(cursor);
-    let errors = |document: &Document| document.findings(Fixes::Skip).tally.count(Severity::Error);
+    let errors = |document: &Document| document.findings(Fixes::Skip).counts.count(Severity::Error);
     if serde_json::from_str::<serde_json::Value>(&text).is_ok() && text.matches(['[', '{']).count() < 16 {
         assert!(!document.is_broken(), "valid JSON has a syntax error: {text:?}");
     }

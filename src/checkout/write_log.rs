@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::cards::change::{LogEntry, Place};
+use crate::cards::change::{LogEntry, LogPlace};
 use crate::system::files::{Stamp, write_atomically};
 
 /// After this long, the same value in the same place is more likely the author's choice than ours.
@@ -88,7 +88,7 @@ impl CardLog<'_> {
     }
 
     /// Whether a place that holds `present` may be overwritten: it must be the committed value, or one that we wrote.
-    pub fn may_overwrite<T>(&self, place: Place, committed: Option<&T>, present: &T) -> bool
+    pub fn may_overwrite<T>(&self, place: LogPlace, committed: Option<&T>, present: &T) -> bool
     where
         T: PartialEq + Serialize + DeserializeOwned,
     {
@@ -96,13 +96,13 @@ impl CardLog<'_> {
     }
 
     /// What we have written into a place while it had this committed value, the newest first.
-    pub fn written<T: DeserializeOwned>(&self, place: Place, committed: impl Serialize) -> Vec<T> {
+    pub fn written<T: DeserializeOwned>(&self, place: LogPlace, committed: impl Serialize) -> Vec<T> {
         let committed = json!(committed);
         let entries = self.known.iter().rev().filter(|entry| entry.place == place && entry.committed == committed);
         entries.filter_map(|entry| T::deserialize(&entry.written).ok()).collect()
     }
 
-    pub fn record(&mut self, place: Place, committed: impl Serialize, written: impl Serialize) {
+    pub fn record(&mut self, place: LogPlace, committed: impl Serialize, written: impl Serialize) {
         let entry = LogEntry { card: self.card.into(), place, committed: json!(committed), written: json!(written) };
         if entry.written != entry.committed {
             self.added.push(entry);
@@ -124,7 +124,7 @@ fn decode(line: &str) -> Option<(u64, LogEntry)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cards::change::{LogEntry, Place};
+    use crate::cards::change::{LogEntry, LogPlace};
 
     #[test]
     fn a_damaged_or_expired_line_is_dropped_and_the_others_count() {
@@ -132,7 +132,7 @@ mod tests {
         let (path, mut log) = (folder.path().join("log"), WriteLog::default());
         let entry = |name: &str| LogEntry {
             card: "jab".into(),
-            place: Place::UpgradeName,
+            place: LogPlace::UpgradeName,
             committed: json!("Jab+"),
             written: json!(name),
         };
@@ -143,8 +143,8 @@ mod tests {
         log.path = Some(path.clone());
         log.add(&[entry("Prod+")]);
         log.sync().unwrap();
-        assert_eq!(log.of_card("jab").written::<String>(Place::UpgradeName, "Jab+"), ["Prod+", "Poke+"]);
-        assert_eq!(log.of_card("jab").written::<String>(Place::UpgradeName, "Other+"), [""; 0]);
+        assert_eq!(log.of_card("jab").written::<String>(LogPlace::UpgradeName, "Jab+"), ["Prod+", "Poke+"]);
+        assert_eq!(log.of_card("jab").written::<String>(LogPlace::UpgradeName, "Other+"), [""; 0]);
         assert_eq!(fs::read_to_string(path).unwrap().matches('\n').count(), 2);
     }
 }

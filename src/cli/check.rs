@@ -171,7 +171,7 @@ fn changed_cards(file: &InputFile, revision: &str) -> Result<HashSet<String>> {
 /// Writing the text back as plain UTF-8 is what fixes a byte-order mark or UTF-16.
 fn fix(file: &mut InputFile, only_show: bool) -> Result<()> {
     let only_saves = |located: &LocatedFinding| {
-        located.finding.rule == &ENCODING && located.finding.safe_fix().is_some_and(Fix::only_saves)
+        located.finding.rule == &ENCODING && located.finding.safe_fix().is_some_and(Fix::only_changes_encoding)
     };
     let is_misencoded = file
         .document()

@@ -16,12 +16,12 @@ use crate::cards::document::{Document, PieceId, starts_as_unrelated};
 use crate::cards::facts::Facts;
 use crate::cards::model::nearest;
 use crate::cards::rules::{MISSING_CASE, rule_codes};
-use crate::cards::syntax::{Decoded, Encoding, Role, apply_edits, decode, excerpt};
+use crate::cards::syntax::{Decoded, Encoding, PieceRole, apply_edits, decode, excerpt};
 use crate::checkout::edits::{edits_in_other_files, warn_of_doubts};
 use crate::checkout::project::Project;
 use crate::checkout::write_log::WriteLog;
 use crate::system::files::{FileStore, ReadError, Replacement, WriteLock, absolute, read_file, read_stream};
-use crate::system::git::{Committed, Repository};
+use crate::system::git::{CommittedFile, Repository};
 use crate::system::process::Cancellation;
 use crate::workflow::update::write_log_path;
 
@@ -155,7 +155,7 @@ impl InputFile {
         let facts = Arc::new(Project::read_whole(absolute(path), rule_codes(), store));
         let Decoded { mut text, encoding, lossy } = decoded;
         // Each of its zero bytes would be a syntax error, and hide the one finding that helps.
-        if encoding == Encoding::NoText {
+        if encoding == Encoding::Binary {
             text.clear();
         }
         Self { path: path.to_owned(), text, facts, document: OnceCell::new(), encoding, lossy, _lock: None }
@@ -185,7 +185,7 @@ impl InputFile {
         if self.is_stdin() { bail!("standard input has no history in git; name a file") } else { Ok(&self.path) }
     }
 
-    pub fn at_merge_base(&self, revision: &str) -> Result<Committed> {
+    pub fn at_merge_base(&self, revision: &str) -> Result<CommittedFile> {
         let path = self.path_in_git()?;
         Repository::of(path, &Cancellation::default())?.at_merge_base(path, revision)
     }
@@ -212,7 +212,7 @@ impl InputFile {
     pub fn ensure_readable(&self) -> Result<()> {
         let document = self.document();
         self.ensure_parses()?;
-        if !document.pieces().any(|piece| document.role_of(piece) == Role::Card) {
+        if !document.pieces().any(|piece| document.role_of(piece) == PieceRole::Card) {
             bail!("{} has no cards", self.name());
         }
         Ok(())
@@ -240,7 +240,7 @@ impl InputFile {
 
     /// Works out each file's new text, and writes none.
     pub fn draft(&self, change: &Change, saving: Saving) -> Result<Drafted> {
-        let (text, mark) = (&self.text, self.encoding.mark());
+        let (text, mark) = (&self.text, self.encoding.byte_order_mark());
         let new_mark = if saving == Saving::AsItWas { mark } else { "" };
         let new = format!("{new_mark}{}", apply_edits(text, &change.edits).text);
         let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
@@ -249,8 +249,8 @@ impl InputFile {
             let Some(file) = edit.file.as_ref().filter(|file| file.encoding.is_utf8()) else {
                 bail!("cannot change {}: it is not saved as UTF-8", name_of(&edit.path));
             };
-            let [old, new] =
-                [edit.old_text(), &edit.new_text().text].map(|text| format!("{}{text}", file.encoding.mark()));
+            let [old, new] = [edit.old_text(), &edit.new_text().text]
+                .map(|text| format!("{}{text}", file.encoding.byte_order_mark()));
             files.push(Replacement { path: from_working_folder(&edit.path), old, new });
         }
         let moves = change.moves().map(|(from, to)| (from.to_owned(), to.to_owned())).collect();

@@ -9,7 +9,7 @@ use super::selection::OneFile;
 use super::terminal::{note, print};
 use crate::cards::diagnostics::{EnforcedBy, Fixes, Severity};
 use crate::cards::document::LocatedFinding;
-use crate::cards::model::{Category, Vocabulary};
+use crate::cards::model::{EnumKind, Vocabulary};
 use crate::cards::syntax::excerpt;
 use crate::workflow::review::{Catalogue, Filter, list_as_csv, list_as_markdown, listed_cards};
 
@@ -76,7 +76,7 @@ pub fn run(arguments: &ListArguments) -> Result<ExitCode> {
 
 impl ListArguments {
     fn filter(&self, vocabulary: &Vocabulary) -> Result<Filter> {
-        let known = |category: Category, given: &[String]| -> Result<Vec<String>> {
+        let known = |category: EnumKind, given: &[String]| -> Result<Vec<String>> {
             let name = |given: &String| {
                 let name = vocabulary
                     .names(category)
@@ -94,11 +94,11 @@ impl ListArguments {
             given.iter().map(name).collect()
         };
         Ok(Filter {
-            types: known(Category::CardType, &self.types)?,
-            rarities: known(Category::Rarity, &self.rarities)?,
-            targets: known(Category::Target, &self.targets)?,
+            types: known(EnumKind::CardType, &self.types)?,
+            rarities: known(EnumKind::Rarity, &self.rarities)?,
+            targets: known(EnumKind::Target, &self.targets)?,
             costs: self.costs.clone(),
-            effects: known(Category::Effect, &self.effects)?,
+            effects: known(EnumKind::Effect, &self.effects)?,
         })
     }
 }

@@ -89,8 +89,8 @@ fn drive(paths: Versions<&PathBuf>, arguments: &MergeArguments) -> Result<ExitCo
     if merged.clashes > 0 {
         merged = merge_any(texts, &markers(arguments)).context("cannot merge")?;
     }
-    let mark = files.as_ref().map(|file| file.encoding.mark()).latest();
-    let old = format!("{}{}", files.ours.encoding.mark(), files.ours.text);
+    let mark = files.as_ref().map(|file| file.encoding.byte_order_mark()).latest();
+    let old = format!("{}{}", files.ours.encoding.byte_order_mark(), files.ours.text);
     write(&[Replacement { path: paths.ours.clone(), old, new: format!("{mark}{}", merged.text) }], &[])?;
     merged.advice.into_iter().for_each(note);
     Ok(status(merged.clashes > 0))

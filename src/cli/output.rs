@@ -10,7 +10,7 @@ use super::files::{STDIN, name_of};
 use super::human;
 use super::terminal::ignore_closed_pipe;
 use crate::cards::diagnostics::{EnforcedBy, OVERFLOW_CODE, Severity};
-use crate::cards::document::{Findings, LocatedFinding, Tally};
+use crate::cards::document::{Counts, Findings, LocatedFinding};
 use crate::cards::model::counted;
 use crate::cards::syntax::{excerpt, line_and_column, printable};
 use crate::system::files::absolute;
@@ -32,7 +32,7 @@ pub struct Output {
     format: Format,
     /// One rendered finding each.
     entries: Vec<String>,
-    tally: Tally,
+    tally: Counts,
     files: usize,
 }
 
@@ -57,10 +57,10 @@ struct FindingRecord<'a> {
 
 impl Output {
     pub fn new(format: Format) -> Self {
-        Self { format, entries: Vec::new(), tally: Tally::default(), files: 0 }
+        Self { format, entries: Vec::new(), tally: Counts::default(), files: 0 }
     }
 
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> Counts {
         self.tally
     }
 
@@ -70,7 +70,7 @@ impl Output {
     }
 
     pub fn add(&mut self, file: &str, text: &Rope, findings: &Findings) {
-        self.tally += findings.tally;
+        self.tally += findings.counts;
         let least = match self.format {
             // A pull request is no place for what its reviewers have waived.
             Format::Github => Severity::Info,

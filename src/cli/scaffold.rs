@@ -11,7 +11,7 @@ use crate::cards::change::Change;
 use crate::cards::document::PieceId;
 use crate::cards::model::counted;
 use crate::cards::syntax::excerpt;
-use crate::ide::{Refusal, default_scaffold};
+use crate::ide::{ScaffoldError, default_scaffold};
 use crate::system::git::Repository;
 use crate::system::process::Cancellation;
 
@@ -42,7 +42,7 @@ pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
                 change.merge(scaffold.fix.change);
             }
             Err(refusal) => {
-                failed |= refusal == Refusal::BaseHasErrors || !arguments.selection.cards.is_empty();
+                failed |= refusal == ScaffoldError::BaseHasErrors || !arguments.selection.cards.is_empty();
                 note(&format!("Skipped {name}: {}", refusal.reason()));
             }
         }

@@ -12,7 +12,7 @@ use super::search::Found;
 use crate::cards::diagnostics::{Fixes, Severity};
 use crate::cards::document::{Document, LocatedFinding};
 use crate::cards::model::{counted, list};
-use crate::checkout::project::is_the_games_place;
+use crate::checkout::project::is_game_cards_path;
 use crate::system::files::{FileStore, absolute, differ_only_in_case};
 use crate::system::git::{Repository, StagedFiles};
 use crate::system::process::Cancellation;
@@ -55,8 +55,8 @@ pub fn read_index(paths: &[PathBuf]) -> Result<StagedFiles> {
 pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -> Result<Vec<String>> {
     let mut deleted = staged.deleted()?;
     deleted
-        .retain(|path| is_the_games_place(path, commit) && paths.iter().any(|place| path.starts_with(absolute(place))));
-    if !deleted.is_empty() && staged.added()?.iter().any(|path| is_the_games_place(path, commit)) {
+        .retain(|path| is_game_cards_path(path, commit) && paths.iter().any(|place| path.starts_with(absolute(place))));
+    if !deleted.is_empty() && staged.added()?.iter().any(|path| is_game_cards_path(path, commit)) {
         return Ok(Vec::new());
     }
     let sentence = |path: &PathBuf| {

@@ -119,7 +119,7 @@ fn update(accepted: &mut Accepted, arguments: &TestArguments) -> Result<bool> {
         if !file.encoding.is_utf8() {
             bail!("cannot change {}: it is not saved as UTF-8", name_of(&file.path));
         }
-        let [old, new] = [&file.text, &text].map(|text| format!("{}{text}", file.encoding.mark()));
+        let [old, new] = [&file.text, &text].map(|text| format!("{}{text}", file.encoding.byte_order_mark()));
         files.push(Replacement { path: from_working_folder(&file.path), old, new });
     }
     write(&files, &[])?;

@@ -11,10 +11,10 @@ use super::terminal::{note, status};
 use crate::cards::change::EditIntent;
 use crate::cards::model::counted;
 use crate::checkout::assets::make_placeholder;
-use crate::ide::{Abilities, WorkingCopy};
+use crate::ide::{ClientAbilities, WorkingCopy};
 use crate::system::git::{HEAD, Repository};
 use crate::system::process::Cancellation;
-use crate::workflow::update::{Prefer, Updates, read_baseline, update_changed_cards};
+use crate::workflow::update::{PreferredSide, Updates, read_baseline, update_changed_cards};
 
 #[derive(clap::Args)]
 pub struct UpdateArguments {
@@ -43,8 +43,12 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     let baseline = read_baseline(&repository, path, file.document().line_end(), &arguments.since, &file.facts)?;
     let mut log = file.write_log(&repository);
 
-    let side = if arguments.from_text { Some(Prefer::Text) } else { arguments.from_effects.then_some(Prefer::Effects) };
-    let terminal = Abilities { moves_files: true, confirms: false, is_terminal: true };
+    let side = if arguments.from_text {
+        Some(PreferredSide::Text)
+    } else {
+        arguments.from_effects.then_some(PreferredSide::Effects)
+    };
+    let terminal = ClientAbilities { moves_files: true, confirms: false, is_terminal: true };
     let copy = WorkingCopy::new(file.document(), Some(&baseline), &log);
     let Updates { change, done, skipped } = update_changed_cards(&copy, terminal, side);
     let mut drafted = file.draft(&change, Saving::AsItWas)?;

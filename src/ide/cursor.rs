@@ -2,7 +2,7 @@
 
 use crate::cards::document::Document;
 use crate::cards::facts::FieldPath;
-use crate::cards::model::{Card, Category, FieldSpec, FieldType, Shape, Term, Vocabulary};
+use crate::cards::model::{Card, EnumKind, EnumValue, FieldSpec, FieldType, ObjectKind, Vocabulary};
 use crate::cards::syntax::{Entry, Span};
 
 /// A known field of a card, upgrade or effect, with the cursor on its key or its plain value.
@@ -22,14 +22,17 @@ pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Curso
     let origin = document.start_of(piece);
     document.visit(piece, |context| {
         let (card, vocabulary) = (context.card.as_ref()?, &context.facts.vocabulary);
-        let versions = card.versions().zip([Shape::Card, Shape::Upgrade]);
+        let versions = card.versions().zip([ObjectKind::Card, ObjectKind::Upgrade]);
         let objects = versions.flat_map(|(version, shape)| {
-            let effects =
-                version.effects().iter().enumerate().map(|(index, effect)| (effect.node, Shape::Effect, Some(index)));
+            let effects = version
+                .effects()
+                .iter()
+                .enumerate()
+                .map(|(index, effect)| (effect.node, ObjectKind::Effect, Some(index)));
             [(version.node, shape, None)]
                 .into_iter()
                 .chain(effects)
-                .map(move |object| (object, shape == Shape::Upgrade))
+                .map(move |object| (object, shape == ObjectKind::Upgrade))
         });
         let is_on_value = |entry: &Entry<'_>| entry.node.text().is_some() && entry.node.span.touches(offset - origin);
         let cursor = objects.into_iter().find_map(|((object, shape, effect), in_upgrade)| {
@@ -46,7 +49,7 @@ pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Curso
 
 impl<'a> Cursor<'_, 'a> {
     /// The enum constant that the value names.
-    pub fn term(&self) -> Option<(Category, &'a Term)> {
+    pub fn term(&self) -> Option<(EnumKind, &'a EnumValue)> {
         let FieldType::Enum(category) = self.field.kind else { return None };
         (!self.is_on_key).then_some((category, self.vocabulary.term(category, self.entry.node.text()?)?))
     }

@@ -4,19 +4,19 @@ use itertools::Itertools;
 
 use super::markdown::escape;
 use crate::cards::model::{
-    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Term, ValueRole, Vocabulary, list,
+    DurationRule, EffectKind, EnumKind, EnumValue, FieldSpec, FieldType, UpgradeBy, ValueRole, Vocabulary, list,
 };
 
-pub fn term_doc(vocabulary: &Vocabulary, category: Category, term: &Term) -> String {
+pub fn term_doc(vocabulary: &Vocabulary, category: EnumKind, term: &EnumValue) -> String {
     let facts = match category {
-        Category::Effect => {
+        EnumKind::Effect => {
             vocabulary.effect(&term.name).map(|kind| effect_rules(vocabulary, kind)).unwrap_or_default()
         }
-        Category::Target => {
+        EnumKind::Target => {
             let suited = vocabulary.effects().filter(|kind| kind.suits(&term.name)).map(|kind| escape(&kind.name));
             vec![format!("Effects: {}", list(suited, "and"))]
         }
-        Category::CardType | Category::Rarity => Vec::new(),
+        EnumKind::CardType | EnumKind::Rarity => Vec::new(),
     };
     page(&term.name, category.noun(), &term.doc, &facts)
 }
@@ -26,15 +26,18 @@ pub fn field_doc(vocabulary: &Vocabulary, field: &FieldSpec) -> String {
         FieldType::Enum(category) => vec![format!("One of {}", list(vocabulary.names(category).map(escape), "or"))],
         _ => Vec::new(),
     };
-    let subtitle =
-        if field.required { format!("{}, required", field.kind.wanted()) } else { field.kind.wanted().into() };
+    let subtitle = if field.required {
+        format!("{}, required", field.kind.description())
+    } else {
+        field.kind.description().into()
+    };
     page(&field.name, &subtitle, &field.doc, &facts)
 }
 
 fn effect_rules(vocabulary: &Vocabulary, kind: &EffectKind) -> Vec<String> {
     let value = match kind.value {
         ValueRole::Amount => "1 or more",
-        ValueRole::Ignored | ValueRole::Unspoken | ValueRole::Marker => "1; combat ignores it",
+        ValueRole::Ignored | ValueRole::Hidden | ValueRole::Marker => "1; combat ignores it",
     };
     let duration = match kind.duration {
         DurationRule::None => "0",
@@ -42,14 +45,14 @@ fn effect_rules(vocabulary: &Vocabulary, kind: &EffectKind) -> Vec<String> {
         DurationRule::Optional => "0 or more turns",
     };
     let growth = match kind.growth {
-        Growth::Value if kind.duration != DurationRule::None => "value or duration",
-        Growth::Value => "value",
-        Growth::Duration => "duration",
-        Growth::Cost => "the card's cost",
-        Growth::CostThenValue => "the card's cost, or rarely value",
+        UpgradeBy::Value if kind.duration != DurationRule::None => "value or duration",
+        UpgradeBy::Value => "value",
+        UpgradeBy::Duration => "duration",
+        UpgradeBy::Cost => "the card's cost",
+        UpgradeBy::CostThenValue => "the card's cost, or rarely value",
     };
     let mut rules = vec![format!("Value: {value}"), format!("Duration: {duration}"), format!("Upgrade by: {growth}")];
-    if vocabulary.names(Category::Target).any(|target| !kind.suits(target)) {
+    if vocabulary.names(EnumKind::Target).any(|target| !kind.suits(target)) {
         rules.insert(0, format!("Target: {}", list(vocabulary.targets_of(kind).map(escape), "or")));
     }
     rules

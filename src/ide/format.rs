@@ -11,7 +11,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 use crate::cards::document::Document;
-use crate::cards::syntax::{Edit, Role, Span};
+use crate::cards::syntax::{Edit, PieceRole, Span};
 
 /// Wide enough that an effect on one line stays there, however deep the indentation.
 const LINE_WIDTH: u32 = 200;
@@ -29,7 +29,7 @@ pub fn format(document: &Document, indent_width: u8, use_tabs: bool) -> Option<S
         .trailing_commas(TrailingCommaKind::Maintain)
         .comment_line_force_space_after_slashes(false)
         .build();
-    let (frame, cards) = take_apart(document)?;
+    let (frame, cards) = split_out_cards(document)?;
     let frame = format_text(&frame, &configuration)?;
     let gaps: Vec<&str> = frame.split(PLACEHOLDER).collect();
     if gaps.len() != cards.len() + 1 {
@@ -57,7 +57,7 @@ pub fn white_space_edits(old: &str, new: &str, span: Span) -> Vec<Edit> {
 }
 
 /// The file with a placeholder for each card, and the cards, all with LF for line ends.
-fn take_apart(document: &Document) -> Option<(String, Vec<String>)> {
+fn split_out_cards(document: &Document) -> Option<(String, Vec<String>)> {
     if document.is_broken() {
         return None;
     }
@@ -71,12 +71,12 @@ fn take_apart(document: &Document) -> Option<(String, Vec<String>)> {
                 return None;
             }
             match (piece.role, &piece.node) {
-                (Role::Card, Some(card)) => {
+                (PieceRole::Card, Some(card)) => {
                     cards.push(unix(&piece.text[card.span.range()]));
                     frame.extend([PLACEHOLDER, &piece.text[card.span.end..]]);
                 }
                 // A line end after an opening bracket gives each entry a line.
-                (Role::Head { has_cards: true }, Some(root)) => {
+                (PieceRole::Head { has_cards: true }, Some(root)) => {
                     let list = root.entries().last()?.node.span;
                     let mut from = 0;
                     for inside in [root.span.start + 1, list.start + 1] {

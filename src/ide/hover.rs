@@ -8,10 +8,10 @@ use super::balance::balance;
 use super::cursor::{Cursor, at_cursor};
 use super::docs::{field_doc, term_doc};
 use super::markdown::{escape, table};
-use super::navigation::{Uses, uses};
+use super::navigation::{FileSpans, uses};
 use super::summary::{cost_text, effect_text};
 use crate::cards::document::Document;
-use crate::cards::facts::{Facts, FieldAssertion, InFile};
+use crate::cards::facts::{Facts, FieldAssertion, TestFact};
 use crate::cards::model::{Card, Version};
 use crate::cards::rules::describe_assertion;
 use crate::cards::syntax::Span;
@@ -49,7 +49,7 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
 
 fn asserted_by(facts: &Facts, cursor: &Cursor<'_, '_>, id: &str) -> Option<String> {
     let assertions = facts.expectations.assertions(id).filter(|in_test| in_test.fact.path == cursor.path);
-    let line = |in_test: InFile<'_, FieldAssertion>| {
+    let line = |in_test: TestFact<'_, FieldAssertion>| {
         let expectation = describe_assertion(cursor.card, in_test.fact).replace('`', "\"");
         format!("**In the tests:** {}", escape(&format!("{} expects {expectation}.", in_test.file.class())))
     };
@@ -58,7 +58,7 @@ fn asserted_by(facts: &Facts, cursor: &Cursor<'_, '_>, id: &str) -> Option<Strin
 }
 
 fn named_in(facts: &Facts, id: &str) -> Option<String> {
-    let line = |Uses { file, spans }: Uses| {
+    let line = |FileSpans { file, spans }: FileSpans| {
         let times = if spans.len() > 1 { format!(" ({} times)", spans.len()) } else { String::new() };
         format!("- {}{times}\n", escape(&file.name()))
     };

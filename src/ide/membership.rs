@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::scaffold::{Scaffold, default_scaffold};
 use super::working_copy::WorkingCopy;
 use crate::cards::change::{Change, EditIntent};
-use crate::cards::diagnostics::{Cards, Fixes, Severity};
+use crate::cards::diagnostics::{CardIndex, Fixes, Severity};
 use crate::cards::document::{Document, PieceId};
-use crate::cards::drafts::picture_of;
+use crate::cards::drafts::picture_path;
 use crate::cards::facts::{IdList, ListKind};
 use crate::cards::model::{is_blank, list, trim};
 use crate::cards::rules::NOT_IN_POOL;
@@ -41,14 +41,14 @@ pub fn with_presumed_sets(copy: &WorkingCopy<'_>) -> Vec<EditIntent> {
 }
 
 /// The change that makes a card part of the game.
-pub struct Addition {
+pub struct CardAddition {
     pub change: Change,
     /// What its new upgrade improves, if a test has made us give it one.
     pub upgrade: Option<String>,
 }
 
 /// `None` unless the pool or a test's set of ids lacks the card, and should have it.
-pub fn addition(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<Addition> {
+pub fn add_to_game(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<CardAddition> {
     let document = copy.document;
     let (id, facts) = (document.id_of(piece)?, document.facts());
     let lacks = |kind: ListKind| facts.lists(kind).any(|list| !list.contains(id));
@@ -66,7 +66,7 @@ pub fn addition(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<Addition> {
         return None;
     }
     change.intents.extend(with_presumed_sets(copy));
-    change.intents.extend(copy.log_listing(piece, &[]));
+    change.intents.extend(copy.log_id(piece, &[]));
     change.intents.extend(document.count().and_then(EditIntent::expect_count));
     change.intents.extend(missing_picture(document, piece).map(EditIntent::Placeholder));
     let mut upgrade = None;
@@ -80,13 +80,13 @@ pub fn addition(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<Addition> {
             change.intents.push(add(ListKind::Pending));
         }
     }
-    Some(Addition { change, upgrade })
+    Some(CardAddition { change, upgrade })
 }
 
 /// The card's texturePath, if it is the conventional one and no file is there.
 pub fn missing_picture(document: &Document, piece: PieceId) -> Option<String> {
     let path = texture_path_of(document, piece)?;
-    let is_usual = path == picture_of(document.id_of(piece)?);
+    let is_usual = path == picture_path(document.id_of(piece)?);
     (is_usual && document.facts().artwork.as_ref()?.place_for(&path).is_some()).then_some(path)
 }
 
@@ -96,7 +96,7 @@ pub fn texture_path_of(document: &Document, piece: PieceId) -> Option<String> {
 
 /// Whether an update should add the card to the lists. Once it has been in them, the author may have taken it out on
 /// purpose, so it is added again only where a test would fail.
-pub fn awaits_addition(copy: &WorkingCopy<'_>, piece: PieceId) -> bool {
+pub fn needs_adding(copy: &WorkingCopy<'_>, piece: PieceId) -> bool {
     let document = copy.document;
     let (Some(id), Some(key), facts) = (document.id_of(piece), copy.key_of(piece), document.facts()) else {
         return false;
@@ -112,13 +112,13 @@ pub fn awaits_addition(copy: &WorkingCopy<'_>, piece: PieceId) -> bool {
 }
 
 /// The intents that take a card out of the lists and the cases, leaving `count` cards.
-pub fn removal(copy: &WorkingCopy<'_>, id: &str, count: usize) -> Vec<EditIntent> {
+pub fn remove_from_game(copy: &WorkingCopy<'_>, id: &str, count: usize) -> Vec<EditIntent> {
     let removals = ListKind::ALL.into_iter().map(|list| EditIntent::Remove { list, id: id.into() });
     removals.chain(with_presumed_sets(copy)).chain(EditIntent::expect_count(count)).collect()
 }
 
 /// Whether every card has a usable, unique id. Otherwise we cannot tell which cards were added or removed.
-pub fn has_sound_ids(document: &Document) -> bool {
+pub fn has_valid_ids(document: &Document) -> bool {
     let is_sound = |id: &str| !is_blank(id) && trim(id) == id && document.id_spans(id).len() == 1;
     document.cards().all(|piece| document.id_of(piece).is_some_and(is_sound))
 }
@@ -151,7 +151,7 @@ pub fn remaining_uses(copy: &WorkingCopy<'_>, id: &str) -> Option<String> {
         places.retain(|place| !removed.iter().any(|span| span.meets(*place)));
         let meanings = java.id_meanings(std::slice::from_ref(&places)).concat();
         let is_used_by = |method: &TestMethod| {
-            let mut own = places.iter().zip(&meanings).filter(|(_, meaning)| **meaning != IdMeaning::Another);
+            let mut own = places.iter().zip(&meanings).filter(|(_, meaning)| **meaning != IdMeaning::AnotherCard);
             own.any(|(place, _)| method.strings.iter().any(|(_, span)| span == place))
         };
         if !places.is_empty() {

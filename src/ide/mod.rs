@@ -24,8 +24,8 @@ mod unlisted_card;
 mod working_copy;
 
 pub use assists::{
-    Action, ActionKind, Assist, AssistContext, Demand, Menu, actions, card_actions, findings_at, fixes,
-    hold_back_discards, shorten,
+    Action, ActionKind, Assist, AssistContext, Demand, Menu, actions, card_actions, drop_discarding_actions,
+    findings_at, fixes, shorten,
 };
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
 pub use fix_all::{Fixed, fix_all};
@@ -33,11 +33,13 @@ pub use format::{format, white_space_edits};
 pub use hints::{Hint, hints};
 pub use hover::hover;
 pub use linked_editing::linked_numbers;
-pub use membership::{addition, awaits_addition, deleted_ids, has_sound_ids, presumed_sets, remaining_uses, removal};
-pub use navigation::{Uses, definition, id_at, links, uses};
-pub use new_card::{Model, NewCard, new_card};
+pub use membership::{
+    add_to_game, deleted_ids, has_valid_ids, needs_adding, presumed_sets, remaining_uses, remove_from_game,
+};
+pub use navigation::{FileSpans, definition, id_at, links, uses};
+pub use new_card::{CardTemplate, NewCard, new_card};
 pub use outline::{OutlineEntry, enclosing, outline, search};
-pub use rename::{Abilities, follow_id, former_id, id_in_tests, renamable, rename};
-pub use scaffold::{Refusal, default_scaffold};
+pub use rename::{ClientAbilities, former_id, id_in_tests, renamable, rename, rename_elsewhere};
+pub use scaffold::{ScaffoldError, default_scaffold};
 pub use unlisted_card::join_findings;
 pub use working_copy::{CardKey, WorkingCopy};

@@ -12,13 +12,13 @@ use crate::cards::syntax::{SourceFile, Span, source_span};
 use crate::checkout::java::literals_of;
 
 /// Places in another file.
-pub struct Uses {
+pub struct FileSpans {
     pub file: Arc<SourceFile>,
     pub spans: Vec<Span>,
 }
 
 /// The Java constant of the enum value at `offset`, or the enum's last if it has no such constant.
-pub fn definition(document: &Document, offset: usize) -> Option<Uses> {
+pub fn definition(document: &Document, offset: usize) -> Option<FileSpans> {
     at_cursor(document, offset, |cursor| {
         let FieldType::Enum(category) = cursor.field.kind else { return None };
         let name = cursor.term().map(|(_, term)| &term.name);
@@ -26,7 +26,7 @@ pub fn definition(document: &Document, offset: usize) -> Option<Uses> {
             definition.category == category && name.is_none_or(|name| definition.name == *name)
         };
         let definition = document.facts().definitions.iter().rfind(is_it)?;
-        (!cursor.is_on_key).then(|| Uses { file: Arc::clone(&definition.file), spans: vec![definition.span] })
+        (!cursor.is_on_key).then(|| FileSpans { file: Arc::clone(&definition.file), spans: vec![definition.span] })
     })
 }
 
@@ -42,15 +42,17 @@ pub fn id_at(document: &Document, offset: usize) -> Option<String> {
 }
 
 /// Where the checkout's Java and configs name an id: its lists first, then every other file.
-pub fn uses(facts: &Facts, id: &str) -> Vec<Uses> {
+pub fn uses(facts: &Facts, id: &str) -> Vec<FileSpans> {
     let lists = || facts.pending.iter().chain(&facts.pool).chain(&facts.mentions);
     let in_list = |list: &Arc<IdList>| {
         let listed = list.ids.iter().filter(|(other, _)| other == id).map(|&(_, span)| span);
         let spans: BTreeSet<Span> = listed.chain(literals_of(&list.file.text, id)).collect();
-        Uses { file: Arc::clone(&list.file), spans: spans.into_iter().collect() }
+        FileSpans { file: Arc::clone(&list.file), spans: spans.into_iter().collect() }
     };
-    let in_file =
-        |file: &Arc<IndexedFile>| Uses { file: Arc::clone(&file.source), spans: literals_of(&file.source.text, id) };
+    let in_file = |file: &Arc<IndexedFile>| FileSpans {
+        file: Arc::clone(&file.source),
+        spans: literals_of(&file.source.text, id),
+    };
     let elsewhere = facts.sources.files().map(in_file);
     let elsewhere =
         elsewhere.filter(|uses| !uses.spans.is_empty() && lists().all(|list| list.file.path != uses.file.path));

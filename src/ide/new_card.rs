@@ -4,13 +4,13 @@ use super::completion::{CardContent, blank_card};
 use super::membership::{texture_path_of, with_presumed_sets};
 use super::scaffold::{insertion, upgrades};
 use super::working_copy::WorkingCopy;
-use crate::cards::change::{Change, EditIntent, LogEntry, Place};
+use crate::cards::change::{Change, EditIntent, LogEntry, LogPlace};
 use crate::cards::description::TextEffects;
-use crate::cards::diagnostics::{CardContext, Cards, Distinct};
+use crate::cards::diagnostics::{CardContext, CardIndex, UniqueField};
 use crate::cards::document::{Document, PieceId};
-use crate::cards::drafts::{choice, picture_of, set_text};
+use crate::cards::drafts::{choice, picture_path, set_text};
 use crate::cards::facts::{ListKind, Lookup, why_unportable};
-use crate::cards::model::{Category, list, snake_case, title_case, trim};
+use crate::cards::model::{EnumKind, list, snake_case, title_case, trim};
 use crate::cards::syntax::{
     Draft, Edit, Entry, Snippet, Span, TabStop, append_entries, apply_edits, edits_between, excerpt, read_tree,
 };
@@ -31,39 +31,39 @@ struct CardNames {
 
 /// What a new card starts from.
 #[derive(Clone, Copy)]
-pub enum Model<'m> {
+pub enum CardTemplate<'m> {
     PlainAttack,
     Description(&'m str),
     CopyOf(PieceId),
 }
 
 /// Adds a card at the end of the list. The error is for the author.
-pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: Model<'_>) -> Result<NewCard, String> {
+pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: CardTemplate<'_>) -> Result<NewCard, String> {
     let document = copy.document;
     let count = document.count().ok_or("The file has syntax errors; fix them first")?;
     let name = trim(name);
-    if document.count_with(Distinct::Name, name) > 0 {
+    if document.count_with(UniqueField::Name, name) > 0 {
         return Err(format!("Another card is named {}", excerpt(name)));
     }
     let id = free_id(document, name).ok_or("The name needs a letter or a digit, from which to make an id")?;
     let identity = CardNames { picture: picture_for(document, &id), id, name: name.into() };
     let (vocabulary, mut remarks) = (&document.facts().vocabulary, None);
     let start = match model {
-        Model::CopyOf(original) => document.card_text(original),
-        Model::PlainAttack => CardContent::usual(vocabulary).and_then(|content| blank_card(document, &content)),
-        Model::Description(text) => {
+        CardTemplate::CopyOf(original) => document.card_text(original),
+        CardTemplate::PlainAttack => CardContent::usual(vocabulary).and_then(|content| blank_card(document, &content)),
+        CardTemplate::Description(text) => {
             let read = TextEffects::of(text, vocabulary);
             let content = CardContent::described(vocabulary, text, &read);
             remarks = content.as_ref().and_then(|content| remarks_on(text, &read, content.target));
             content.and_then(|content| blank_card(document, &content))
         }
     };
-    let made = start.and_then(|start| with_identity(copy, &start, &identity, count + 1));
+    let made = start.and_then(|start| with_names(copy, &start, &identity, count + 1));
     let (card, mut intents) = made.ok_or("The card needs an id, a name and a texturePath before it can be copied")?;
     intents.extend(remarks);
 
     // A description has given the effects, so the cost and the rarity are what is left to choose.
-    let is_described = matches!(model, Model::Description(_));
+    let is_described = matches!(model, CardTemplate::Description(_));
     let snippet = if is_described { CardContext::with_text(&card, document.facts(), with_tab_stops) } else { None };
     let text = document.text().to_string();
     let tree = read_tree(&text);
@@ -105,7 +105,7 @@ fn with_tab_stops(context: &CardContext<'_>) -> Option<Snippet> {
         if version.cost.get() == Some(cost) {
             edits.push(Edit::replace(version.cost.span()?, Snippet::stop(TabStop::field("cost"), &cost.to_string())));
         }
-        let rarities = choice("rarity", &rarity.name, vocabulary.names(Category::Rarity));
+        let rarities = choice("rarity", &rarity.name, vocabulary.names(EnumKind::Rarity));
         edits.push(Edit::replace(version.rarity.span()?, rarities.render("", "")));
     }
     Some(apply_edits(context.piece.text, &edits))
@@ -118,25 +118,25 @@ pub fn make_new(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<NewCard> {
     let name = document.with_card(piece, |card| card.base.name.get().map(String::from))?;
     let picture = texture_path_of(document, piece)?;
     let has_own_id = document.id_spans(id).len() == 1;
-    let name = match document.count_with(Distinct::Name, &name) {
+    let name = match document.count_with(UniqueField::Name, &name) {
         1 => name,
         _ => {
             let numbered = (2..).map(|number: usize| format!("{name} {number}"));
             let mut names = has_own_id.then(|| title_case(id)).into_iter().chain(numbered);
-            names.find(|name| document.count_with(Distinct::Name, name) == 0)?
+            names.find(|name| document.count_with(UniqueField::Name, name) == 0)?
         }
     };
     let id = if has_own_id { id.into() } else { free_id(document, &name)? };
     let picture =
-        if document.count_with(Distinct::Picture, &picture) == 1 { picture } else { picture_for(document, &id) };
+        if document.count_with(UniqueField::Picture, &picture) == 1 { picture } else { picture_for(document, &id) };
     let identity = CardNames { id, name, picture };
-    let (new, intents) = with_identity(copy, &old, &identity, document.count()?)?;
+    let (new, intents) = with_names(copy, &old, &identity, document.count()?)?;
     let change = Change { edits: edits_between(&old, &new), intents }.shifted(document.start_of(piece));
     Some(NewCard { id: identity.id, change, first_number: None })
 }
 
 /// The card's text with these names and an upgrade, and the intents that add it to the other files.
-fn with_identity(
+fn with_names(
     copy: &WorkingCopy<'_>,
     card: &str,
     identity: &CardNames,
@@ -171,7 +171,7 @@ fn with_identity(
         intents.push(EditIntent::Warn(format!("Add {} to {} by hand.", excerpt(id), list.file.class())));
     }
     let text = apply_edits(&renamed, scaffold.as_slice()).text;
-    let entries = [Place::Id, Place::NewCard].map(|place| LogEntry::of_card(id, place, None, &text));
+    let entries = [LogPlace::Id, LogPlace::NewCard].map(|place| LogEntry::of_card(id, place, None, &text));
     intents.push(EditIntent::Log(entries.into()));
     Some((text, intents))
 }
@@ -181,18 +181,18 @@ fn free_id(document: &Document, name: &str) -> Option<String> {
     let plain = portable(&Some(snake_case(&deunicode::deunicode(name))).filter(|id| !id.is_empty())?);
     let mut ids = [plain.clone()].into_iter().chain((2..).map(|number: usize| format!("{plain}_{number}")));
     ids.find(|id| {
-        document.card(id).is_none() && document.count_with(Distinct::Picture, &picture_for(document, id)) == 0
+        document.card(id).is_none() && document.count_with(UniqueField::Picture, &picture_for(document, id)) == 0
     })
 }
 
 /// Windows cannot hold `aux.png`, so `aux` gives `aux_card`.
 fn portable(id: &str) -> String {
-    if why_unportable(&picture_of(id)).is_some() { format!("{id}_card") } else { id.into() }
+    if why_unportable(&picture_path(id)).is_some() { format!("{id}_card") } else { id.into() }
 }
 
 /// The conventional path. If the picture exists already as `Peat_Wall.png`, the card uses that spelling.
 fn picture_for(document: &Document, id: &str) -> String {
-    let usual = picture_of(&portable(id));
+    let usual = picture_path(&portable(id));
     match document.facts().artwork.as_ref().map(|artwork| artwork.look_up(&usual)) {
         Some(Lookup::Misspelt(actual)) => actual,
         _ => usual,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::summary::effect_words;
-use crate::cards::diagnostics::Cards;
+use crate::cards::diagnostics::CardIndex;
 use crate::cards::document::{Document, PieceId};
 use crate::cards::model::{Field, Version, is_blank};
 use crate::cards::syntax::{Node, Span, printable, source_span};

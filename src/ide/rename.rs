@@ -6,10 +6,10 @@ use super::cursor::at_cursor;
 use super::membership::{presumed_sets, texture_path_of, with_presumed_sets};
 use super::working_copy::WorkingCopy;
 use crate::cards::change::{Change, EditIntent};
-use crate::cards::diagnostics::{Cards, Distinct};
-use crate::cards::diff::meaning;
+use crate::cards::diagnostics::{CardIndex, UniqueField};
+use crate::cards::diff::json_value;
 use crate::cards::document::{Document, PieceId};
-use crate::cards::drafts::{picture_of, set_text};
+use crate::cards::drafts::{picture_path, set_text};
 use crate::cards::facts::{Artwork, Facts, why_unportable};
 use crate::cards::model::{is_blank, list, snake_case, trim};
 use crate::cards::syntax::{Edit, SourceFile, Span, excerpt, quote, source_span};
@@ -17,7 +17,7 @@ use crate::checkout::java::{JavaFile, literals_of};
 
 /// What the client can do besides editing text.
 #[derive(Clone, Copy, Default)]
-pub struct Abilities {
+pub struct ClientAbilities {
     pub moves_files: bool,
     /// Whether it can ask the author to confirm single edits.
     pub confirms: bool,
@@ -37,7 +37,7 @@ pub fn renamable(document: &Document, offset: usize) -> Option<(String, Span)> {
 }
 
 /// The change, or why it is refused.
-pub fn rename(copy: &WorkingCopy<'_>, offset: usize, new: &str, editor: Abilities) -> Result<Change, String> {
+pub fn rename(copy: &WorkingCopy<'_>, offset: usize, new: &str, editor: ClientAbilities) -> Result<Change, String> {
     let document = copy.document;
     let ((old, _), piece) =
         renamable(document, offset).zip(document.piece_at(offset)).ok_or("Only a card's id can be renamed")?;
@@ -54,8 +54,8 @@ pub fn rename(copy: &WorkingCopy<'_>, offset: usize, new: &str, editor: Abilitie
     let mut change: Change = [Edit::replace(id.shifted(document.start_of(piece)), quote(new))].into_iter().collect();
     // If the id is repeated, the other files go on meaning the card that keeps it.
     if document.id_spans(&old).len() == 1 {
-        change.merge(follow_id(copy, piece, &old, new, editor));
-        change.intents.extend(copy.log_listing(piece, &change.edits));
+        change.merge(rename_elsewhere(copy, piece, &old, new, editor));
+        change.intents.extend(copy.log_id(piece, &change.edits));
     }
     Ok(change)
 }
@@ -65,21 +65,21 @@ pub fn former_id(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
     let document = copy.document;
     let id = document.id_of(piece).filter(|id| trim(id) == *id && document.id_spans(id).len() == 1)?;
     let (unknown, facts) = (document.unknown_ids()?, document.facts());
-    let card = meaning(&document.card_text(piece)?);
+    let card = json_value(&document.card_text(piece)?);
     let (name, picture) = (card["name"].as_str()?, card["texturePath"].as_str()?);
     let is_listed = facts.every_list().any(|list| list.contains(id));
 
     let mut ids = copy.former_ids(piece);
     // Where we have not seen the card before, its name and its picture may both still show the old id.
     let of_name = snake_case(name);
-    if picture == picture_of(&of_name)
+    if picture == picture_path(&of_name)
         && unknown.contains(of_name.as_str())
         && !is_listed
         && !copy.is_committed(&of_name)
     {
         ids.push(of_name);
     }
-    let has_old_picture = |old: &str| picture == picture_of(old) && facts.artwork.is_some() && !is_listed;
+    let has_old_picture = |old: &str| picture == picture_path(old) && facts.artwork.is_some() && !is_listed;
     let is_still_listed = |old: &str| unknown.contains(old) || presumed_sets(copy).iter().any(|set| set.contains(old));
     let is_in_use = |old: &String| match document.card(old) {
         None => is_still_listed(old) || has_old_picture(old),
@@ -90,14 +90,20 @@ pub fn former_id(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
 }
 
 /// The rest of a rename, besides the id itself: the other files, and the card's picture.
-pub fn follow_id(copy: &WorkingCopy<'_>, piece: PieceId, old: &str, new: &str, editor: Abilities) -> Change {
+pub fn rename_elsewhere(
+    copy: &WorkingCopy<'_>,
+    piece: PieceId,
+    old: &str,
+    new: &str,
+    editor: ClientAbilities,
+) -> Change {
     let document = copy.document;
     let (mut change, mut texts) = (Change::default(), vec![(old.to_owned(), new.to_owned())]);
     // If the new id is no valid file name, the picture gets the name of the card's first id.
     let is_file_name = |id: &str| id.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
     let name = [new.to_owned()].into_iter().chain(copy.key_of(piece).map(|key| key.id)).find(|id| is_file_name(id));
-    let from = picture_to_move(copy, piece).unwrap_or_else(|| picture_of(old));
-    let to = name.map_or(from.clone(), |id| picture_of(&id));
+    let from = picture_to_move(copy, piece).unwrap_or_else(|| picture_path(old));
+    let to = name.map_or(from.clone(), |id| picture_path(&id));
     let path = document.with_card(piece, |card| {
         let path = card.texture_path.read()?;
         // The author may have typed over the path too.
@@ -105,7 +111,7 @@ pub fn follow_id(copy: &WorkingCopy<'_>, piece: PieceId, old: &str, new: &str, e
         (from != to && (path.value == from || is_ahead)).then(|| Vec::from_iter(set_text(path, &to)))
     });
     if let (Some(edits), Some(artwork)) = (path, &document.facts().artwork) {
-        let is_shared = document.count_with(Distinct::Picture, &from) > edits.len();
+        let is_shared = document.count_with(UniqueField::Picture, &from) > edits.len();
         match picture_move(document.facts(), &**artwork, (&from, &to), is_shared, editor) {
             Ok(intent) => {
                 change = Change { edits, intents: Vec::from_iter(intent) }.shifted(document.start_of(piece));
@@ -139,7 +145,7 @@ fn fixture_warning(facts: &Facts, id: &str) -> Option<String> {
 /// The card's picture, if that is named after one of its ids. It may have been left behind by an earlier rename.
 fn picture_to_move(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
     let path = texture_path_of(copy.document, piece)?;
-    copy.former_ids(piece).iter().map(|id| picture_of(id)).find(|picture| *picture == path)
+    copy.former_ids(piece).iter().map(|id| picture_path(id)).find(|picture| *picture == path)
 }
 
 /// Whether players' saves may hold this id. A card that was never committed is in nobody else's saves.
@@ -154,7 +160,7 @@ fn picture_move(
     artwork: &dyn Artwork,
     (from, to): (&str, &str),
     is_shared: bool,
-    editor: Abilities,
+    editor: ClientAbilities,
 ) -> Result<Option<EditIntent>, String> {
     if let Some(reason) = why_unportable(to) {
         return Err(reason);
@@ -182,7 +188,7 @@ fn other_user(facts: &Facts, artwork: &dyn Artwork, picture: &str) -> Option<Str
             file.text.contains(&name)
         } else {
             let literals = literals_of(&file.text, picture);
-            !literals.is_empty() && JavaFile::new(&file.text).provenances(&literals).iter().any(|cards| cards.fixture)
+            !literals.is_empty() && JavaFile::new(&file.text).card_sources(&literals).iter().any(|cards| cards.fixture)
         }
     };
     let in_sources = || facts.sources.files().map(|file| &file.source).find(names_it).map(|file| file.name());

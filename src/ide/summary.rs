@@ -38,7 +38,7 @@ pub fn effect_words(effect: &Effect<'_>) -> String {
 }
 
 /// " (DAMAGE 6 → 14); check the text", for the end of a title.
-pub fn details(changes: &[String], needs_a_look: bool) -> String {
+pub fn title_details(changes: &[String], needs_a_look: bool) -> String {
     let changes = if changes.is_empty() { String::new() } else { format!(" ({})", changes.join("; ")) };
     changes + if needs_a_look { "; check the text" } else { "" }
 }

@@ -15,7 +15,7 @@ use crate::testing::{actions, document};
 
 /// Typical mistakes, each as the text that the file had and what it has instead.
 #[rustfmt::skip]
-const SLIPS: &[(&str, &str)] = &[
+const MISTAKES: &[(&str, &str)] = &[
     ("\"cost\"", "\"cost\": 1, \"cost\""), ("\"cost\"", "\"note\": [\"keep\", 1], \"cost\""), ("\"cost\"", "\"Cost\""),
     ("\"name\"", "\"name\": \"Former title\", \"name\""), ("\"name\"", "\"lore\": \"Once told\", \"name\""),
     ("\"rarity\"", "\"type\": \"SKILL\", \"rarity\""), ("\"COMMON\"", "\"CO"), ("\"COMMON\"", "CO"), ("\"COMMON\"", ""),
@@ -54,7 +54,7 @@ fn lost(before: &str, after: &str, named: &str) -> Vec<String> {
 
 /// The file with slips made, and with comments in the gaps after its punctuation.
 fn untidy_file() -> impl Strategy<Value = String> {
-    let slips = prop::collection::vec((select(SLIPS), any::<Index>()), 0..3);
+    let slips = prop::collection::vec((select(MISTAKES), any::<Index>()), 0..3);
     let comments = prop::collection::vec((any::<Index>(), any::<bool>()), 0..40);
     (valid_file(1..3), slips, comments).prop_map(|(mut text, slips, comments)| {
         for ((old, new), which) in slips {

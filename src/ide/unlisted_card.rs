@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::membership::missing_picture;
-use crate::cards::diagnostics::{Cards, Finding, Fixes, Rule};
+use crate::cards::diagnostics::{CardIndex, Finding, Fixes, Rule};
 use crate::cards::document::{Document, LocatedFinding, PieceId};
 use crate::cards::model::list;
 use crate::cards::rules::{ARTWORK_MISSING, MISSING_UPGRADE, NOT_IN_POOL, PENDING_UPGRADES, TEST_EXPECTS};

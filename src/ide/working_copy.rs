@@ -7,12 +7,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ropey::RopeSlice;
 
-use crate::cards::change::{Change, EditIntent, LogEntry, Place};
-use crate::cards::diff::{Baseline, Origin, PlainCard, field_diffs, meaning};
+use crate::cards::change::{Change, EditIntent, LogEntry, LogPlace};
+use crate::cards::diff::{Baseline, Origin, PlainCard, field_diffs, json_value};
 use crate::cards::document::{Document, PieceId};
-use crate::cards::identity::{CardSignature, Match, match_cards};
+use crate::cards::identity::{CardSignature, MatchKind, match_cards};
 use crate::cards::model::Vocabulary;
-use crate::cards::syntax::{Edit, Role, apply_edits, read_json};
+use crate::cards::syntax::{Edit, PieceRole, apply_edits, read_json};
 use crate::checkout::write_log::WriteLog;
 
 pub struct WorkingCopy<'w> {
@@ -58,13 +58,13 @@ impl<'w> WorkingCopy<'w> {
     /// Whether the card is new, or means something else than the committed one. Layout and comments do not count.
     pub fn is_changed(&self, piece: PieceId) -> bool {
         let Some(old) = self.document.id_of(piece).and_then(|id| self.committed_source(id)) else {
-            return self.document.role_of(piece) == Role::Card;
+            return self.document.role_of(piece) == PieceRole::Card;
         };
         if self.is_as_committed(piece) {
             return false;
         }
         let new = self.document.visit(piece, |context| Some(context.piece.node.as_ref()?.to_json()));
-        !field_diffs(&meaning(&String::from(old)), &new.unwrap_or_default(), self.vocabulary()).is_empty()
+        !field_diffs(&json_value(&String::from(old)), &new.unwrap_or_default(), self.vocabulary()).is_empty()
     }
 
     /// Whether the card has changed, or has log entries. A card that was changed back may still have our values in
@@ -89,7 +89,7 @@ impl<'w> WorkingCopy<'w> {
     /// one.
     pub fn former_ids(&self, piece: PieceId) -> Vec<String> {
         let Some(key) = self.key_of(piece) else { return Vec::new() };
-        let mut ids: Vec<String> = self.listed_forms(&key).into_iter().filter_map(|card| card.id).collect();
+        let mut ids: Vec<String> = self.logged_signatures(&key).into_iter().filter_map(|card| card.id).collect();
         // The log may be out of date, so it never claims the id of a card that the author has deleted.
         ids.retain(|id| !self.is_committed(id) || *id == key.id || !self.pairing().deleted.contains(id));
         ids.push(key.id);
@@ -105,35 +105,35 @@ impl<'w> WorkingCopy<'w> {
     /// Whether the id is committed, or we have put it into the game's lists.
     pub fn was_a_card(&self, id: &str) -> bool {
         let listed_ids =
-            || self.logged_keys().flat_map(|key| self.listed_forms(&key)).filter_map(|card| card.id).collect();
+            || self.logged_keys().flat_map(|key| self.logged_signatures(&key)).filter_map(|card| card.id).collect();
         self.is_committed(id) || self.listed_ids.get_or_init(listed_ids).contains(id)
     }
 
     pub fn was_listed(&self, key: &CardKey) -> bool {
-        !self.listed_forms(key).is_empty()
+        !self.logged_signatures(key).is_empty()
     }
 
     pub fn origin(&self, piece: PieceId, key: &CardKey) -> Origin {
         let read = |text: &str| PlainCard::read(text, self.vocabulary());
-        let made = |place: Place| {
+        let made = |place: LogPlace| {
             let ids = [key.id.clone()].into_iter().chain(self.former_ids(piece));
             let mut ids = self.document.id_of(piece).map(String::from).into_iter().chain(ids);
             ids.find_map(|id| read(self.log.of_card(&id).written::<String>(place.clone(), ()).first()?))
         };
         let card = match self.committed_source(&key.id) {
             Some(source) if key.is_committed => read(&String::from(source)),
-            _ => made(Place::NewCard),
+            _ => made(LogPlace::NewCard),
         };
-        let upgraded = card.clone().filter(|card| card.upgrade.is_some()).or_else(|| made(Place::NewUpgrade));
+        let upgraded = card.clone().filter(|card| card.upgrade.is_some()).or_else(|| made(LogPlace::NewUpgrade));
         Origin { card, upgraded }
     }
 
     /// A log entry that the other files get the id which the card has after these edits to the document.
-    pub fn log_listing(&self, piece: PieceId, edits: &[Edit]) -> Option<EditIntent> {
+    pub fn log_id(&self, piece: PieceId, edits: &[Edit]) -> Option<EditIntent> {
         let (key, start) = (self.key_of(piece)?, self.document.start_of(piece));
         let own = edits.iter().map(|edit| edit.clone().unshifted(start));
         let text = apply_edits(&self.document.card_text(piece)?, &Vec::from_iter(own)).text;
-        Some(EditIntent::Log(vec![LogEntry::of_card(&key.id, Place::Id, key.committed_id(), &text)]))
+        Some(EditIntent::Log(vec![LogEntry::of_card(&key.id, LogPlace::Id, key.committed_id(), &text)]))
     }
 
     /// Logs the values that a change makes the tests expect, and has them written into the tests' committed text.
@@ -141,7 +141,7 @@ impl<'w> WorkingCopy<'w> {
         let (mut log, mut has_values) = (self.log.of_card(&key.id), false);
         for intent in &change.intents {
             if let EditIntent::Expect { path, value, .. } = intent {
-                log.record(Place::Test(path.clone()), origin.value_at(path), value);
+                log.record(LogPlace::Test(path.clone()), origin.value_at(path), value);
                 has_values = true;
             }
         }
@@ -156,8 +156,8 @@ impl<'w> WorkingCopy<'w> {
     }
 
     /// The card as it was each time that we put its id into the other files, the newest first.
-    fn listed_forms(&self, key: &CardKey) -> Vec<CardSignature> {
-        let texts: Vec<String> = self.log.of_card(&key.id).written(Place::Id, key.committed_id());
+    fn logged_signatures(&self, key: &CardKey) -> Vec<CardSignature> {
+        let texts: Vec<String> = self.log.of_card(&key.id).written(LogPlace::Id, key.committed_id());
         texts.iter().filter_map(|text| read_json(text).node.as_ref().map(CardSignature::of)).collect()
     }
 
@@ -204,7 +204,7 @@ impl<'w> WorkingCopy<'w> {
             key.is_committed && !pairing.deleted.contains(&key.id) && !is_in_doubt()
         };
         let form_to_compare = |key: CardKey| {
-            let mut forms = self.listed_forms(&key);
+            let mut forms = self.logged_signatures(&key);
             let is_in_use = |form: &CardSignature| form.id.as_ref().is_some_and(|id| self.document.card(id).is_some());
             let index = forms.iter().position(is_in_use).unwrap_or(0);
             (!forms.is_empty()).then(|| (key, forms.swap_remove(index)))
@@ -212,7 +212,7 @@ impl<'w> WorkingCopy<'w> {
         let keys = self.logged_keys().filter(|key| !is_present(key)).sorted_by(|one, other| one.id.cmp(&other.id));
         let (keys, old): (Vec<CardKey>, Vec<CardSignature>) = keys.filter_map(form_to_compare).unzip();
         for (piece, found) in pieces.into_iter().zip(match_cards(&old, &new)) {
-            if let Match::Same(index) = found {
+            if let MatchKind::Same(index) = found {
                 pairing.deleted.remove(&keys[index].id);
                 pairing.unsure.remove(&piece);
                 pairing.keys.insert(piece, keys[index].clone());

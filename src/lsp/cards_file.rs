@@ -13,7 +13,7 @@ use super::last_commit::{Answer, LastCommit};
 use super::outbox::Outbox;
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
-use crate::cards::diagnostics::{Cards, Fixes};
+use crate::cards::diagnostics::{CardIndex, Fixes};
 use crate::cards::diff::Baseline;
 use crate::cards::document::Document;
 use crate::cards::rules::rule_codes;

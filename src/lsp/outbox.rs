@@ -14,7 +14,7 @@ use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use super::view::View;
 use crate::cards::facts::Facts;
-use crate::cards::model::Category;
+use crate::cards::model::EnumKind;
 use crate::cards::syntax::printable;
 use crate::ide::markdown::escape;
 
@@ -203,15 +203,15 @@ impl Status {
     fn of(view: View<'_>, is_cards: bool) -> Self {
         let facts = view.document.facts();
         let from_java =
-            |category: Category| facts.definitions.iter().find(|definition| definition.category == category);
-        let detail = |category: Category| {
+            |category: EnumKind| facts.definitions.iter().find(|definition| definition.category == category);
+        let detail = |category: EnumKind| {
             let path = from_java(category)
                 .map(|definition| format!(" ({})", definition.file.path.display()))
                 .unwrap_or_default();
             printable(&format!("{} from {}{path}", category.plural(), facts.vocabulary.origin(category)))
         };
         let sources = [
-            ("built-in", Category::ALL.into_iter().any(|category| from_java(category).is_none())),
+            ("built-in", EnumKind::ALL.into_iter().any(|category| from_java(category).is_none())),
             ("Java", !facts.definitions.is_empty()),
             ("config", facts.settings.has_vocabulary()),
         ];
@@ -222,7 +222,7 @@ impl Status {
             can_run_tests: view.testable_path().is_ok(),
             tests: TestStatus::of(view.tests),
             sources: sources.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect(),
-            details: Category::ALL.map(detail).into(),
+            details: EnumKind::ALL.map(detail).into(),
             warnings: facts
                 .warnings
                 .iter()

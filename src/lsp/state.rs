@@ -18,7 +18,7 @@ use super::note_list::{NoteList, ShownList};
 use super::outbox::{Notification, Outbox};
 use super::test_runs::TestRuns;
 use super::view::{Editor, FileView, View};
-use crate::cards::diagnostics::{Cards, Fixes};
+use crate::cards::diagnostics::{CardIndex, Fixes};
 use crate::cards::document::{Document, FileFindings, merge_file_findings};
 use crate::cards::syntax::Span;
 use crate::checkout::project::{CARDS_FILE, Project, SavedSources, usual_file_names};
@@ -90,7 +90,8 @@ impl State {
             let mut reports = cards.document.findings_in_other_files(fixes);
             if let Some(results) = cards.tests.results() {
                 for FileFindings { file, findings } in &mut reports {
-                    *findings = findings.drain(..).filter_map(|found| results.overrule(found, Some(file))).collect();
+                    *findings =
+                        findings.drain(..).filter_map(|found| results.correct_finding(found, Some(file))).collect();
                 }
             }
             reports
@@ -174,7 +175,7 @@ impl State {
         if self.documents().any(|document| document.unknown_ids().is_some_and(|ids| !ids.is_empty())) {
             disk.recheck_all();
         } else {
-            disk.recheck(self.projects().flat_map(Project::paths_behind_fixes));
+            disk.recheck(self.projects().flat_map(Project::paths_for_fixes));
         }
         if disk.revision() != revision {
             self.mark_dirty(Dirty::Store);

@@ -18,7 +18,7 @@ use crate::cards::document::{Document, LocatedFinding};
 use crate::cards::rules::{MERGE_CONFLICT, SYNTAX};
 use crate::cards::syntax::{SourceFile, Span};
 use crate::checkout::write_log::WriteLog;
-use crate::ide::{Abilities, WorkingCopy};
+use crate::ide::{ClientAbilities, WorkingCopy};
 use crate::workflow::test_runner::Wrapper;
 
 /// What is known of the client, apart from its cards files.
@@ -83,8 +83,8 @@ impl<'s> View<'s> {
         &self.file.editor.support
     }
 
-    pub fn abilities(self) -> Abilities {
-        Abilities {
+    pub fn abilities(self) -> ClientAbilities {
+        ClientAbilities {
             moves_files: self.support().moves_files,
             confirms: self.support().confirms_edits,
             is_terminal: false,

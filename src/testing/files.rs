@@ -5,7 +5,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use crate::cards::description::describe;
-use crate::cards::model::{DurationRule, Stats, Vocabulary};
+use crate::cards::model::{DurationRule, EffectStats, Vocabulary};
 use crate::cards::syntax::{Draft, Style};
 
 const FLAVOUR: &[&str] = &[
@@ -111,10 +111,10 @@ fn card<'t>(index: usize, plan: &CardPlan, style: Style<'t>, effect_style: Style
             DurationRule::Required => duration + 1,
             DurationRule::Optional => duration,
         };
-        Stats { kind, value, duration }
+        EffectStats { kind, value, duration }
     });
-    let stats: Vec<Stats<'_>> = stats.collect();
-    let effect = |stats: &Stats<'_>| {
+    let stats: Vec<EffectStats<'_>> = stats.collect();
+    let effect = |stats: &EffectStats<'_>| {
         let members = [
             ("type", Draft::string(&stats.kind.name)),
             ("value", Draft::number(stats.value)),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::log_entry::LogEntry;
-use crate::cards::facts::{Constant, FieldPath, IdList, ListKind};
+use crate::cards::facts::{FieldPath, IdList, JavaValue, ListKind};
 use crate::cards::syntax::{Edit, SourceFile};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,8 +43,8 @@ pub enum EditIntent {
     Expect {
         card: String,
         path: FieldPath,
-        value: Constant,
-        over: Vec<Constant>,
+        value: JavaValue,
+        over: Vec<JavaValue>,
     },
     ExpectCount(i64),
     /// Derive a test's new values from this committed text, so that an earlier update leaves no trace.
@@ -69,7 +69,7 @@ pub enum EditIntent {
     /// Add these entries to the write log, once the change is made.
     Log(Vec<LogEntry>),
     /// Tell the author that this was done, once the change is made. A change's notes are shown as one list.
-    Tell(String),
+    Notify(String),
     /// Tell the author about something that they must do by hand.
     Warn(String),
 }
@@ -107,7 +107,7 @@ impl Change {
 impl EditIntent {
     /// Whether this is not an edit, but something that we do after the edits.
     pub fn is_follow_up(&self) -> bool {
-        matches!(self, Self::Placeholder(_) | Self::Log(_) | Self::Tell(_) | Self::Warn(_))
+        matches!(self, Self::Placeholder(_) | Self::Log(_) | Self::Notify(_) | Self::Warn(_))
     }
 
     pub fn log_entries(&self) -> &[LogEntry] {

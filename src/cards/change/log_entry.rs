@@ -10,14 +10,14 @@ use crate::cards::facts::FieldPath;
 pub struct LogEntry {
     /// The id under which the card is committed, or else the first under which we have known it.
     pub card: String,
-    pub place: Place,
+    pub place: LogPlace,
     /// Null if the commit has no such place. The entry counts while the commit has this value there.
     pub committed: Value,
     pub written: Value,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Place {
+pub enum LogPlace {
     /// The whole text, together with the wording that it was derived from.
     Description(VersionKind),
     NumberInText(VersionKind, NumberSlot),
@@ -36,7 +36,7 @@ pub enum Place {
 
 impl LogEntry {
     /// For a place whose value is a card's whole text.
-    pub fn of_card(card: &str, place: Place, committed: Option<&str>, text: &str) -> Self {
+    pub fn of_card(card: &str, place: LogPlace, committed: Option<&str>, text: &str) -> Self {
         Self { card: card.into(), place, committed: json!(committed), written: json!(text) }
     }
 }

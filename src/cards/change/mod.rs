@@ -4,4 +4,4 @@ mod intents;
 mod log_entry;
 
 pub use intents::{Change, EditIntent};
-pub use log_entry::{LogEntry, Place};
+pub use log_entry::{LogEntry, LogPlace};

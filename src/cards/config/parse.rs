@@ -13,7 +13,7 @@ use serde_json::Value;
 use serde_path_to_error::Segment;
 
 use super::settings::{FORMAT_VERSION, Settings};
-use crate::cards::model::{DurationRule, Growth, is_blank, nearest};
+use crate::cards::model::{DurationRule, UpgradeBy, is_blank, nearest};
 use crate::cards::syntax::{MAX_DEPTH, MAX_VALUES, SourceFile, Span, excerpt, line_and_column, printable};
 
 pub(super) const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
@@ -81,14 +81,14 @@ impl Settings {
             });
             error(locate(root, &steps.collect::<Vec<String>>()), &fault.inner().to_string())
         })?;
-        match settings.fault(rule_codes) {
+        match settings.invalid_setting(rule_codes) {
             Some((path, message)) => Err(error(locate(root, &path), &message)),
             None => Ok((settings, places)),
         }
     }
 
     /// The first setting that is well-formed but makes no sense: its path, and what is wrong.
-    fn fault(&self, rule_codes: &[&str]) -> Option<(Vec<String>, String)> {
+    fn invalid_setting(&self, rule_codes: &[&str]) -> Option<(Vec<String>, String)> {
         let at = |path: &[&str], message: String| Some((path.iter().copied().map(String::from).collect(), message));
         let unknown_rule = |code: &str| {
             let advice = nearest(code, rule_codes.iter().copied()).map(|meant| format!("; did you mean `{meant}`?"));
@@ -113,7 +113,7 @@ impl Settings {
             return at(&["vocabulary", "replace"], "A list that replaces the game's needs at least one name".into());
         }
         for (name, effect) in &vocabulary.effects {
-            if effect.duration == Some(DurationRule::None) && effect.upgrade == Some(Growth::Duration) {
+            if effect.duration == Some(DurationRule::None) && effect.upgrade == Some(UpgradeBy::Duration) {
                 let message = "An effect without a duration cannot be upgraded by it";
                 return at(&["vocabulary", "effects", name, "upgrade"], message.into());
             }

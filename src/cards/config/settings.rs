@@ -8,7 +8,7 @@ use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::cards::model::{DurationRule, Growth};
+use crate::cards::model::{DurationRule, UpgradeBy};
 
 pub const CONFIG_FILE: &str = "cards-lsp.json";
 pub const FORMAT_VERSION: u32 = 1;
@@ -92,7 +92,7 @@ pub struct EffectSettings {
     /// The only targets that it suits.
     pub targets: Option<Vec<String>>,
     /// What the scaffold improves.
-    pub upgrade: Option<Growth>,
+    pub upgrade: Option<UpgradeBy>,
     /// Words or phrases that name it in card text, in any letter case.
     pub words: Option<Vec<String>>,
     /// A sentence of card text for it, with {value}, {turns} and {targets} to fill in.

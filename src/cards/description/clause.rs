@@ -23,7 +23,7 @@ struct Clause<'s> {
     sentence: &'s Sentence,
     words: Range<usize>,
     /// The indexes of the words that have no role yet.
-    left: Vec<usize>,
+    unread: Vec<usize>,
 }
 
 pub fn statements<'a>(sentences: &[Sentence], kinds: &[&'a EffectKind]) -> Vec<Statement<'a>> {
@@ -73,7 +73,7 @@ fn clauses(sentence: &Sentence) -> impl Iterator<Item = Clause<'_>> {
         }
         index += piercing_len(sentence, index).max(1);
     }
-    parts.into_iter().map(move |words| Clause { sentence, left: words.clone().collect(), words })
+    parts.into_iter().map(move |words| Clause { sentence, unread: words.clone().collect(), words })
 }
 
 /// How many words a phrase like "ignoring Block and Armour" has at this place.
@@ -114,12 +114,12 @@ impl Clause<'_> {
             self.take(|index| Some(phrases::turns_word(sentence, index).filter(|_| is_number(index))? + 1 - index));
         let is_one_enemy =
             |index: usize| matches!(word(index), "one" | "1") && sentence.role(index + 1) == WordRole::Enemy;
-        self.left.retain(|&index| !is_one_enemy(index));
+        self.unread.retain(|&index| !is_one_enemy(index));
         let amount = self
             .take(|index| (is_number(index) && may_be_amount(sentence, index)).then_some(1))
             .map(|words| words.start);
 
-        let verbs = || self.left.iter().copied().filter(|&index| verb_of(sentence, index).is_some());
+        let verbs = || self.unread.iter().copied().filter(|&index| verb_of(sentence, index).is_some());
         // In "Armour is reduced", the second verb is the one that counts.
         let own_verb = verbs().find(|&index| verb_of(sentence, index + 1).is_none());
         let is_listed = own_verb.is_none() && previous.is_some_and(|previous| previous.words.end + 2 >= start);
@@ -138,7 +138,7 @@ impl Clause<'_> {
 
         // In "Slash an enemy for 6 damage", the first word is a verb that we need not know.
         let has_other_verb = amount.is_some_and(|amount| sentence.before(amount, 1) == "for" && mention > amount)
-            && self.left.first() == Some(&start)
+            && self.unread.first() == Some(&start)
             && sentence.role(start) == WordRole::Unknown;
         let is_unknown = |&index: &usize| match sentence.role(index) {
             WordRole::Unknown => !(has_other_verb && (index == start || word(index) == "out")),
@@ -146,7 +146,7 @@ impl Clause<'_> {
             WordRole::Verb(_) => Some(index) != own_verb && Some(index + 1) != own_verb,
             _ => false,
         };
-        let unknown: Vec<usize> = self.left.iter().copied().filter(is_unknown).collect();
+        let unknown: Vec<usize> = self.unread.iter().copied().filter(is_unknown).collect();
         let hits = hits.and_then(|words| Some((hits_at(sentence, words.start)?.0, sentence.span_of(words))));
         let turns = turns.map(|words| words.start);
         let is_possible =
@@ -156,7 +156,7 @@ impl Clause<'_> {
         let is_order =
             !is_aside && verb_at.is_some_and(|verb| PLAIN_VERBS.contains(&word(verb)) && (verb == start || is_listed));
         let is_close = amount.map_or(mention <= start + 1 || kind.value == ValueRole::Marker, |amount| {
-            !phrases::is_hedged(sentence, amount) && (mention < amount || mention - amount <= 3)
+            !phrases::is_qualified(sentence, amount) && (mention < amount || mention - amount <= 3)
         });
         let has_substance = amount.is_some() || turns.is_some() || kind.value == ValueRole::Marker;
         let is_affliction = kind.duration == DurationRule::Required && verb.is_some();
@@ -164,7 +164,7 @@ impl Clause<'_> {
         let is_named =
             |own: &&EffectKind| own.words.iter().any(|it| phrases::phrase_len(sentence, mention, it).is_some());
         let is_plain = is_order || own_verb.is_some_and(|verb| self.has_plain_subject(verb));
-        let is_loose = !is_plain || says_extra || !kinds.iter().any(is_named);
+        let is_vague = !is_plain || says_extra || !kinds.iter().any(is_named);
         (has_substance || is_affliction).then(|| Statement {
             kind,
             span: sentence.span_of(self.words.clone()),
@@ -177,11 +177,11 @@ impl Clause<'_> {
             mention,
             amount,
             turns,
-            says_more: !unknown.is_empty() || pierces || says_always.is_some(),
+            has_extra_words: !unknown.is_empty() || pierces || says_always.is_some(),
             unknown,
             is_possible,
             is_certain: is_understood || (is_order && is_close),
-            is_loose,
+            is_vague,
             words: self.words,
         })
     }
@@ -197,8 +197,8 @@ impl Clause<'_> {
 
     /// Takes the first words at which `len_at` finds a phrase.
     fn take(&mut self, len_at: impl Fn(usize) -> Option<usize>) -> Option<Range<usize>> {
-        let words = self.left.iter().find_map(|&index| Some(index..index + len_at(index)?))?;
-        self.left.retain(|index| !words.contains(index));
+        let words = self.unread.iter().find_map(|&index| Some(index..index + len_at(index)?))?;
+        self.unread.retain(|index| !words.contains(index));
         Some(words)
     }
 
@@ -213,22 +213,23 @@ impl Clause<'_> {
         let sentence = self.sentence;
         let by_name = |name: &str| known.iter().copied().find(|kind| kind.name == name);
         let mut mentions = phrases::mentions(sentence, self.words.clone(), known.iter().copied());
-        mentions.retain(|mention| self.left.contains(&mention.index));
+        mentions.retain(|mention| self.unread.contains(&mention.index));
         let named = |loosely: bool| {
             let all = mentions.iter().flat_map(|mention| {
                 (if loosely { &mention.loose } else { &mention.effects })
                     .iter()
                     .map(|&kind| (mention.index, known[kind]))
             });
-            all.filter(|(_, kind)| goes_with(verb, kind) && (!loosely || kind.suits(PLAYER))).collect::<Vec<_>>()
+            all.filter(|(_, kind)| verb_gives_effect(verb, kind) && (!loosely || kind.suits(PLAYER)))
+                .collect::<Vec<_>>()
         };
         let is_damage = |kind: &EffectKind| kind.name == "DAMAGE";
         let mut found = named(false);
         let by_synonym = |&index: &usize| Some((index, by_name(effect_meant_by(sentence.word(index))?)?));
-        found.extend(self.left.iter().filter_map(by_synonym).filter(|(_, kind)| goes_with(verb, kind)));
+        found.extend(self.unread.iter().filter_map(by_synonym).filter(|(_, kind)| verb_gives_effect(verb, kind)));
         // "The enemy loses 6 health."
         if verb == Some(Verb::Remove) && found.is_empty() && amount.is_some() {
-            let health = self.left.iter().find(|&&index| matches!(sentence.word(index), "health" | "hp" | "life"));
+            let health = self.unread.iter().find(|&&index| matches!(sentence.word(index), "health" | "hp" | "life"));
             found.extend(health.copied().zip(by_name("DAMAGE")));
         }
         // In "Pierce for 4 damage" and "Block 4 damage", the other word names the effect. In "Deal 4 poison damage" it
@@ -245,7 +246,7 @@ impl Clause<'_> {
         let bare_hit = || amount.zip(by_name("DAMAGE")).filter(|_| is_bare_hit);
         let (mention, kind) = found.first().copied().or_else(|| named(true).first().copied()).or_else(bare_hit)?;
 
-        let says_true = self.left.iter().any(|&index| matches!(sentence.word(index), "true" | "unblockable"));
+        let says_true = self.unread.iter().any(|&index| matches!(sentence.word(index), "true" | "unblockable"));
         let exact = match is_damage(kind) {
             true if is_lasting => by_name("POISON"),
             true if pierces || says_true => by_name("PIERCE"),
@@ -254,10 +255,10 @@ impl Clause<'_> {
         let kinds: Vec<&EffectKind> = exact.into_iter().chain([kind]).collect();
         for mention in &mentions {
             if mention.owners().any(|owner| known[owner] == kind) {
-                self.left.retain(|index| !(mention.index..mention.index + mention.len).contains(index));
+                self.unread.retain(|index| !(mention.index..mention.index + mention.len).contains(index));
             }
         }
-        self.left.retain(|&index| index != mention && !matches!(sentence.word(index), "damage" | "dmg"));
+        self.unread.retain(|&index| index != mention && !matches!(sentence.word(index), "damage" | "dmg"));
         Some((mention, kinds))
     }
 
@@ -275,7 +276,7 @@ impl Clause<'_> {
                 && matches!(sentence.role(index + 1), WordRole::Time | WordRole::Enemy | WordRole::Enemies)
         };
         let mut named = None;
-        for &index in &self.left {
+        for &index in &self.unread {
             let is_all = |index: usize| matches!(sentence.word(index), "all" | "every" | "each");
             let is_actor = Some(index + 1) == own_verb && matches!(verb, Some(Verb::Hurt | Verb::Give));
             named = named.or(match sentence.role(index) {
@@ -307,11 +308,11 @@ impl Clause<'_> {
             sentence.role(index) == WordRole::Time
                 || sentence.words[index].text.contains(|c: char| c.is_ascii_digit() || c == '%')
                 || sentence.words[index].number.is_some()
-                || phrases::HEDGES.contains(&sentence.word(index))
+                || phrases::QUALIFIERS.contains(&sentence.word(index))
                 || matches!(sentence.word(index), "over" | "not" | "no" | "never" | "cannot" | "t")
                 || matches!(sentence.before(index, 1), "each" | "every")
         };
-        let has = |word: &str| self.left.iter().any(|&index| sentence.word(index) == word);
+        let has = |word: &str| self.unread.iter().any(|&index| sentence.word(index) == word);
         let is_interval = turns.is_some_and(|turns| matches!(sentence.before(turns, 1), "every" | "each" | "in"));
         // "Remove a debuff" means less than the effect does.
         let is_partial = kind.value == ValueRole::Marker && (has("a") || has("an"));
@@ -344,7 +345,7 @@ fn verb_of(sentence: &Sentence, index: usize) -> Option<Verb> {
 }
 
 /// Whether the verb gives this effect. "Remove 3 Poison" does not, but "Remove 3 Armour" is an effect.
-fn goes_with(verb: Option<Verb>, kind: &EffectKind) -> bool {
+fn verb_gives_effect(verb: Option<Verb>, kind: &EffectKind) -> bool {
     let removes = kind.value == ValueRole::Marker || kind.name == "SUNDER";
     match verb {
         Some(Verb::Remove) => removes,

@@ -7,7 +7,7 @@ use super::reading::{NumberMatch, Reading};
 use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
 use super::statements::Statement;
 use super::words::Sentence;
-use crate::cards::model::{DurationRule, Quantity, Stats, Vocabulary, is_built_in};
+use crate::cards::model::{DurationRule, EffectStats, Quantity, Vocabulary, is_built_in};
 use crate::cards::syntax::{Edit, Span};
 
 /// Words that suggest a rule. A sentence with one of them may give an effect in words that we do not know.
@@ -44,7 +44,7 @@ const ONE_TO_ALL: &[(&str, &str)] = &[
 
 pub struct EffectCoverage<'a> {
     pub text: &'a str,
-    pub effects: &'a [Stats<'a>],
+    pub effects: &'a [EffectStats<'a>],
     pub target: Option<&'a str>,
     pub reading: Reading<'a>,
     /// The statements that are certainly rules, each with the card's effects that it gives.
@@ -52,7 +52,12 @@ pub struct EffectCoverage<'a> {
 }
 
 impl<'a> EffectCoverage<'a> {
-    pub fn new(text: &'a str, effects: &'a [Stats<'a>], target: Option<&'a str>, vocabulary: &'a Vocabulary) -> Self {
+    pub fn new(
+        text: &'a str,
+        effects: &'a [EffectStats<'a>],
+        target: Option<&'a str>,
+        vocabulary: &'a Vocabulary,
+    ) -> Self {
         Self::after_losing(&[], text, effects, target, vocabulary)
     }
 
@@ -60,7 +65,7 @@ impl<'a> EffectCoverage<'a> {
     pub(super) fn after_losing(
         lost: &[&str],
         text: &'a str,
-        effects: &'a [Stats<'a>],
+        effects: &'a [EffectStats<'a>],
         target: Option<&'a str>,
         vocabulary: &'a Vocabulary,
     ) -> Self {
@@ -71,7 +76,7 @@ impl<'a> EffectCoverage<'a> {
             let is_lost = lost.contains(&statement.kind.name.as_str());
             if !given.is_empty()
                 || is_lost
-                || !(statement.is_loose || may_be_a_paraphrase(statement, &reading, effects))
+                || !(statement.is_vague || may_be_a_paraphrase(statement, &reading, effects))
             {
                 statements.push(Statement { effects: given, ..statement.clone() });
             }
@@ -87,7 +92,7 @@ impl<'a> EffectCoverage<'a> {
         let lasts = self.effects[statement.effects[0]].duration > 0 && statement.turns.is_none();
         // Other words may give the rest of the hits.
         let is_alone = || {
-            let is_same = |stats: &Stats<'_>| stats.kind != kind || *stats == self.effects[statement.effects[0]];
+            let is_same = |stats: &EffectStats<'_>| stats.kind != kind || *stats == self.effects[statement.effects[0]];
             let is_in_statement = |matched: &NumberMatch| self.statement_at(matched.sentence, matched.word).is_some();
             self.statements.iter().filter(|other| other.kind == statement.kind).count() == 1
                 && self.effects.iter().all(is_same)
@@ -150,7 +155,7 @@ impl<'a> EffectCoverage<'a> {
                 let is_whole = right.ends_with("'s")
                     || phrases::ends_statement(sentence, word + len)
                     || sentence.word(word + len) == "'";
-                if is_whole && self.is_aimed_at(index, word) {
+                if is_whole && self.is_target_of_effect(index, word) {
                     edits.push(Edit::replace(sentence.span_of(word..word + len), right));
                 }
             }
@@ -177,7 +182,7 @@ impl<'a> EffectCoverage<'a> {
     }
 
     /// Whether the card hits every enemy, and its text gives numbers without naming anyone.
-    pub(super) fn hides_its_target(&self) -> bool {
+    pub(super) fn omits_target(&self) -> bool {
         self.target == Some(EVERY_ENEMY)
             && !self.reading.matches.is_empty()
             && !self.reading.sentences.iter().any(names_a_target)
@@ -197,7 +202,7 @@ impl<'a> EffectCoverage<'a> {
     }
 
     /// Whether these words say whom one of the card's real effects hits, as in "Deal 6 damage to all enemies".
-    fn is_aimed_at(&self, index: usize, word: usize) -> bool {
+    fn is_target_of_effect(&self, index: usize, word: usize) -> bool {
         let sentence = &self.reading.sentences[index];
         let lead = sentence.before(word, 1);
         let has_number = |matched: &NumberMatch| matched.sentence == index && matched.is_certain;
@@ -268,14 +273,14 @@ fn names_a_target(sentence: &Sentence) -> bool {
 fn given_effects(
     statement: &Statement<'_>,
     reading: &Reading<'_>,
-    effects: &[Stats<'_>],
+    effects: &[EffectStats<'_>],
     earlier: &[Statement<'_>],
 ) -> Vec<usize> {
     let sentence = &reading.sentences[statement.sentence];
     let is_named = |effect: usize| statement.kinds.iter().any(|kind| kind.name == effects[effect].kind.name);
     // "Deal 3 damage" is true of piercing damage, and of Poison only if it goes on.
     let fits = |&effect: &usize| {
-        let Stats { kind, duration, .. } = effects[effect];
+        let EffectStats { kind, duration, .. } = effects[effect];
         let is_loosely_named = statement.kind.words.iter().any(|word| kind.loose_words.contains(word));
         is_named(effect)
             || (kind.duration != DurationRule::Required && is_loosely_named)
@@ -292,9 +297,9 @@ fn given_effects(
 }
 
 /// Whether the statement could be the author's way of describing another effect of the card.
-fn may_be_a_paraphrase(statement: &Statement<'_>, reading: &Reading<'_>, effects: &[Stats<'_>]) -> bool {
+fn may_be_a_paraphrase(statement: &Statement<'_>, reading: &Reading<'_>, effects: &[EffectStats<'_>]) -> bool {
     let mut mentions = reading.mentions[statement.sentence].iter().filter(|mention| !mention.effects.is_empty());
-    let is_unexplained = |(effect, stats): (usize, &Stats<'_>)| {
+    let is_unexplained = |(effect, stats): (usize, &EffectStats<'_>)| {
         let is_its_value =
             |matched: &&NumberMatch| matched.quantity == Quantity::Value && effects[matched.effect].kind == stats.kind;
         let matches: Vec<&NumberMatch> = reading.matches.iter().filter(is_its_value).collect();

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::phrases::{self, Meaning};
-use super::reading::{Number, NumberMatch, Reading};
+use super::reading::{NumberInText, NumberMatch, Reading};
 use super::statements::Statement;
-use crate::cards::model::{DurationRule, Quantity, Stats};
+use crate::cards::model::{DurationRule, EffectStats, Quantity};
 
 /// An effect that may last, and the word that names it.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ struct LastingEffect {
 }
 
 impl Reading<'_> {
-    pub(super) fn match_durations(&mut self, effects: &[Stats<'_>]) {
+    pub(super) fn match_durations(&mut self, effects: &[EffectStats<'_>]) {
         let mut candidates: Vec<NumberMatch> = Vec::new();
         for number in &self.numbers {
             if let Meaning::Turns { certain } = number.meaning {
@@ -46,11 +46,17 @@ impl Reading<'_> {
     }
 
     /// The effects that "N turns" is said of.
-    fn subjects_of(&self, number: &Number, effects: &[Stats<'_>], candidates: &[NumberMatch]) -> Vec<LastingEffect> {
+    fn subjects_of(
+        &self,
+        number: &NumberInText,
+        effects: &[EffectStats<'_>],
+        candidates: &[NumberMatch],
+    ) -> Vec<LastingEffect> {
         let sentence = &self.sentences[number.sentence];
         let turns = || {
-            let is_turns =
-                |other: &&Number| other.sentence == number.sentence && matches!(other.meaning, Meaning::Turns { .. });
+            let is_turns = |other: &&NumberInText| {
+                other.sentence == number.sentence && matches!(other.meaning, Meaning::Turns { .. })
+            };
             self.numbers.iter().filter(is_turns).map(|other| other.word)
         };
         let from = turns().rfind(|&word| word < number.word).unwrap_or(0);
@@ -89,7 +95,7 @@ impl Reading<'_> {
     }
 
     /// The effects of the statements that have this number as their turns.
-    fn stated_subjects(&self, number: &Number, effects: &[Stats<'_>]) -> Vec<LastingEffect> {
+    fn stated_subjects(&self, number: &NumberInText, effects: &[EffectStats<'_>]) -> Vec<LastingEffect> {
         let has_number = |statement: &&Statement<'_>| {
             statement.sentence == number.sentence
                 && statement.is_certain
@@ -107,7 +113,7 @@ impl Reading<'_> {
         &self,
         sentence: usize,
         words: Range<usize>,
-        effects: &[Stats<'_>],
+        effects: &[EffectStats<'_>],
         candidates: &[NumberMatch],
     ) -> Vec<LastingEffect> {
         let mut subjects = Vec::new();

@@ -24,9 +24,9 @@ mod tests;
 
 pub use coverage::EffectCoverage;
 pub use reading::{NumberMatch, Reading};
-pub use rewrite::{Rewrite, Rewritten, duration_removal, number_edit, unspoken_value_edit, with_gap};
+pub use rewrite::{Rewrite, Rewritten, duration_removal, hidden_value_edit, number_edit, with_gap};
 pub use sentences::{add_sentence, describe};
 pub use stated::{StatedNumber, stated_numbers, with_plurals};
-pub use sync::{Extent, SentenceSync};
+pub use sync::{RewriteScope, SentenceSync};
 pub use text_effects::TextEffects;
 pub use words::normalize_phrase;

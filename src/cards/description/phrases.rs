@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexicon::{Verb, WordRole, role};
 use super::words::{Sentence, Word};
-use crate::cards::model::{EffectKind, Stats};
+use crate::cards::model::{EffectKind, EffectStats};
 
 /// Verbs that are an effect's own word too. The others are in the lexicon.
 const EFFECT_VERBS: &[&str] = &["block", "enfeeble", "fortify", "pierce"];
@@ -24,7 +24,7 @@ const FUNCTION_WORDS: &[&str] =
     &["a", "an", "the", "or", "with", "by", "in", "if", "you", "your", "who", "was", "were", "is", "are"];
 /// Next to a number, these make it a difference or a bound rather than an amount.
 #[rustfmt::skip]
-pub const HEDGES: &[&str] = &[
+pub const QUALIFIERS: &[&str] = &[
     "more", "extra", "additional", "less", "fewer", "bonus", "than", "below", "under", "above", "least", "most",
     "every", "per", "each", "max", "maximum", "have", "has", "after", "within",
 ];
@@ -33,7 +33,7 @@ const PAYMENTS: &[&str] =
 const CONDITIONS: &[&str] = &["if", "when", "whenever", "unless", "while"];
 const EXCEPTIONS: &[&str] = &["against", "instead", "plus", "next"];
 /// Past or hypothetical verbs. They mark flavour, as in "It once dealt 9 damage."
-const TALES: &[&str] = &["could", "would", "might", "was", "were", "had", "took", "did", "dealt"];
+const NARRATIVE_VERBS: &[&str] = &["could", "would", "might", "was", "were", "had", "took", "did", "dealt"];
 const CLAUSE_STARTS: &[&str] = &["", ",", ";", ":", "(", "-", "—", "and", "then", "you"];
 const TURNS: &[&str] = &["turn", "turns", "round", "rounds"];
 const DURATION_LEADS: &[&str] =
@@ -61,7 +61,7 @@ pub struct Mention {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PhraseKind {
     /// "Deal 6 damage."
-    Order,
+    Imperative,
     /// With a subject or a condition: "The blade deals 6 damage."
     Statement,
     /// "+2 damage if it sleeps", "1 Block for each card".
@@ -134,14 +134,14 @@ fn initial(text: &str) -> u8 {
     text.bytes().next().unwrap_or_default()
 }
 
-pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects: &[Stats<'_>]) -> Meaning {
+pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects: &[EffectStats<'_>]) -> Meaning {
     let (previous, next) = (sentence.before(index, 1), sentence.word(index + 1));
     let lead = lead_of(sentence, index);
     let is_range = |other: Option<usize>, link: &str| {
         matches!(link, "to" | "or")
             && other.and_then(|other| sentence.words.get(other)).is_some_and(|word| word.number.is_some())
     };
-    if is_hedged(sentence, index) {
+    if is_qualified(sentence, index) {
         return Meaning::Unrelated;
     }
     if lead.starts_with("cost") && PAYMENTS.contains(&lead) {
@@ -195,18 +195,18 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
     }
     let is_loose = mentions.iter().all(|mention| mention.effects.is_empty());
     let verb = (0..index).rfind(|&word| is_verb(sentence.word(word)));
-    let is_narrative = clause_before(sentence, index).any(|word| TALES.contains(&word))
-        || verb.is_some_and(|verb| TALES.contains(&sentence.before(verb, 1)));
+    let is_narrative = clause_before(sentence, index).any(|word| NARRATIVE_VERBS.contains(&word))
+        || verb.is_some_and(|verb| NARRATIVE_VERBS.contains(&sentence.before(verb, 1)));
     let is_doubtful = !certain || (is_loose && !has_verb && !is_per_turn(sentence, index)) || is_narrative;
     let phrase_kind = if is_doubtful { PhraseKind::Doubtful } else { phrase_kind(sentence, index) };
     Meaning::Amount { mentions, phrase_kind }
 }
 
 /// Whether the number is a difference, a bound, a factor or a count of something else.
-pub fn is_hedged(sentence: &Sentence, number: usize) -> bool {
+pub fn is_qualified(sentence: &Sentence, number: usize) -> bool {
     let next = sentence.word(number + 1);
-    HEDGES.contains(&lead_of(sentence, number))
-        || (HEDGES.contains(&next) && !LINKS.contains(&next))
+    QUALIFIERS.contains(&lead_of(sentence, number))
+        || (QUALIFIERS.contains(&next) && !LINKS.contains(&next))
         || (COUNTED.contains(&next) && sentence.word(number + 2) != "points")
         || (sentence.before(number, 1) == "x" && sentence.before(number, 2).parse::<u32>().is_err())
 }
@@ -298,7 +298,7 @@ pub fn follows_lasts(sentence: &Sentence, number: usize) -> bool {
 /// Whether the sentence says what the card does now, with no condition.
 pub fn is_plain(sentence: &Sentence) -> bool {
     let is_caveat = |word: &str| {
-        CONDITIONS.contains(&word) || TALES.contains(&word) || matches!(word, "instead" | "or" | "against")
+        CONDITIONS.contains(&word) || NARRATIVE_VERBS.contains(&word) || matches!(word, "instead" | "or" | "against")
     };
     !sentence.words.iter().any(|word| is_caveat(&word.text))
 }
@@ -345,7 +345,7 @@ fn phrase_kind(sentence: &Sentence, number: usize) -> PhraseKind {
     } else if has_subject || is_label || is_conditional {
         PhraseKind::Statement
     } else {
-        PhraseKind::Order
+        PhraseKind::Imperative
     }
 }
 
@@ -394,7 +394,8 @@ fn mention_after<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention]
     let gap = &sentence.words[number + 1..mention.index];
     let is_filler = |word: &str| {
         word == "points"
-            || !(is_verb(word) || [LINKS, COUNTED, FUNCTION_WORDS, HEDGES].iter().any(|words| words.contains(&word)))
+            || !(is_verb(word)
+                || [LINKS, COUNTED, FUNCTION_WORDS, QUALIFIERS].iter().any(|words| words.contains(&word)))
     };
     (gap.len() <= MAX_GAP
         && gap.iter().all(|word| word.number.is_none() && !word.is_punctuation() && is_filler(&word.text)))

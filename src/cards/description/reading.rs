@@ -4,7 +4,7 @@ use super::clause::statements;
 use super::phrases::{self, Meaning, Mention, PhraseKind};
 use super::statements::Statement;
 use super::words::{Sentence, sentences};
-use crate::cards::model::{EffectKind, NumberField, Quantity, Stats, ValueRole, Vocabulary};
+use crate::cards::model::{EffectKind, EffectStats, NumberField, Quantity, ValueRole, Vocabulary};
 use crate::cards::syntax::Span;
 
 /// Matching takes time in the product of these two, so larger texts and lists are not read. No real card is near.
@@ -18,7 +18,7 @@ pub struct Reading<'a> {
     pub(super) sentences: Vec<Sentence>,
     /// One list for each sentence.
     pub(super) mentions: Vec<Vec<Mention>>,
-    pub(super) numbers: Vec<Number>,
+    pub(super) numbers: Vec<NumberInText>,
 }
 
 /// A number in the text that states an effect's value or duration. One number can have several matches: in "Vulnerable
@@ -38,7 +38,7 @@ pub struct NumberMatch {
     pub(super) mention: usize,
 }
 
-pub(super) struct Number {
+pub(super) struct NumberInText {
     pub sentence: usize,
     pub word: usize,
     pub span: Span,
@@ -48,18 +48,18 @@ pub(super) struct Number {
 
 impl<'a> Reading<'a> {
     /// Finds only the statements of these effects, which is enough to match their numbers.
-    pub fn new(text: &str, effects: &[Stats<'a>]) -> Self {
+    pub fn new(text: &str, effects: &[EffectStats<'a>]) -> Self {
         let mut kinds: Vec<&EffectKind> = effects.iter().map(|stats| stats.kind).take(MAX_EFFECTS).collect();
         kinds.dedup();
         Self::read(text, effects, &kinds)
     }
 
     /// Finds the statements of every effect type that the game has.
-    pub fn with_all_statements(text: &str, effects: &[Stats<'a>], vocabulary: &'a Vocabulary) -> Self {
+    pub fn with_all_statements(text: &str, effects: &[EffectStats<'a>], vocabulary: &'a Vocabulary) -> Self {
         Self::read(text, effects, &Vec::from_iter(vocabulary.effects()))
     }
 
-    fn read(text: &str, effects: &[Stats<'a>], kinds: &[&'a EffectKind]) -> Self {
+    fn read(text: &str, effects: &[EffectStats<'a>], kinds: &[&'a EffectKind]) -> Self {
         let is_readable = text.len() <= MAX_TEXT_BYTES && effects.len() <= MAX_EFFECTS;
         let sentences = if is_readable { sentences(text) } else { Vec::new() };
         let statements = statements(&sentences, kinds);
@@ -74,7 +74,7 @@ impl<'a> Reading<'a> {
                 let mut own = statements.iter().filter(|statement| statement.sentence == index);
                 let meaning = own.find_map(|statement| meaning_in(statement, word, written, effects));
                 let meaning = meaning.unwrap_or_else(|| phrases::meaning(sentence, word, &mentions[index], effects));
-                Some(Number { sentence: index, word, span: token.span, written, meaning })
+                Some(NumberInText { sentence: index, word, span: token.span, written, meaning })
             }));
         }
         let mut reading = Self { matches: Vec::new(), statements, sentences, mentions, numbers };
@@ -99,7 +99,7 @@ impl<'a> Reading<'a> {
         costs.map(|number| (number.span, number.written))
     }
 
-    pub(super) fn unmatched_numbers(&self) -> impl Iterator<Item = &Number> {
+    pub(super) fn unmatched_numbers(&self) -> impl Iterator<Item = &NumberInText> {
         self.numbers.iter().filter(|number| self.matches_at(number.span).next().is_none())
     }
 
@@ -111,14 +111,14 @@ impl<'a> Reading<'a> {
 
 /// The meaning of a number in a statement that is fully understood and gives one of the card's effects. For any other
 /// number, `phrases::meaning` decides.
-fn meaning_in(statement: &Statement<'_>, word: usize, written: i32, effects: &[Stats<'_>]) -> Option<Meaning> {
+fn meaning_in(statement: &Statement<'_>, word: usize, written: i32, effects: &[EffectStats<'_>]) -> Option<Meaning> {
     let own = || (0..effects.len()).filter(|&effect| effects[effect].kind == statement.kind);
     let first = own().next()?;
     if !statement.is_possible || !statement.is_certain || !statement.unknown.is_empty() {
         return None;
     }
     // "Apply 1 Feeble" may give the value that the card has, and `vulnerable-wording` is about any such number.
-    let may_be_value = effects[first].value == written || statement.kind.value == ValueRole::Unspoken;
+    let may_be_value = effects[first].value == written || statement.kind.value == ValueRole::Hidden;
     if statement.turns == Some(word) || (statement.amount_as_turns() == Some(word) && !may_be_value) {
         return Some(Meaning::Turns { certain: true });
     }
@@ -126,10 +126,10 @@ fn meaning_in(statement: &Statement<'_>, word: usize, written: i32, effects: &[S
         |effect: &usize| statement.kind.words.iter().any(|word| effects[*effect].kind.loose_words.contains(word));
     let loose = (0..effects.len()).filter(may_mean).collect();
     let mentions = vec![Mention { index: statement.mention, len: 1, effects: own().collect(), loose }];
-    (statement.amount == Some(word)).then_some(Meaning::Amount { mentions, phrase_kind: PhraseKind::Order })
+    (statement.amount == Some(word)).then_some(Meaning::Amount { mentions, phrase_kind: PhraseKind::Imperative })
 }
 
-impl Number {
+impl NumberInText {
     pub(super) fn match_to(&self, effect: usize, quantity: Quantity, mention: usize, is_certain: bool) -> NumberMatch {
         let Self { written, span, sentence, word, .. } = *self;
         NumberMatch { effect, quantity, written, span, is_certain, sentence, word, mention }
@@ -143,8 +143,8 @@ impl Number {
 
 impl NumberMatch {
     /// Whether it gives a value that card text must leave out, like the 1 in "Apply 1 Vulnerable".
-    pub fn is_unspoken(&self, effects: &[Stats<'_>]) -> bool {
-        self.quantity == Quantity::Value && effects[self.effect].kind.value == ValueRole::Unspoken
+    pub fn is_hidden(&self, effects: &[EffectStats<'_>]) -> bool {
+        self.quantity == Quantity::Value && effects[self.effect].kind.value == ValueRole::Hidden
     }
 
     pub fn field(&self) -> NumberField {
@@ -152,11 +152,11 @@ impl NumberMatch {
     }
 
     /// Whether it gives another number than the effect's, where the text should give one.
-    pub fn is_wrong(&self, effects: &[Stats<'_>]) -> bool {
-        self.contradicts(effects) && !self.is_unspoken(effects)
+    pub fn is_wrong(&self, effects: &[EffectStats<'_>]) -> bool {
+        self.contradicts(effects) && !self.is_hidden(effects)
     }
 
-    pub fn contradicts(&self, effects: &[Stats<'_>]) -> bool {
+    pub fn contradicts(&self, effects: &[EffectStats<'_>]) -> bool {
         effects[self.effect].number(self.quantity) != self.written
     }
 }

@@ -9,15 +9,15 @@ use super::phrases::{self, Meaning};
 use super::reading::{NumberMatch, Reading};
 use super::sentences::{add_sentence, cost_sentence, effect_sentence, turns};
 use super::statements::Statement;
-use crate::cards::model::{NumberField, Numbers, Quantity, Stats, ValueRole, is_blank};
+use crate::cards::model::{EffectStats, NumberField, Numbers, Quantity, ValueRole, is_blank};
 use crate::cards::syntax::{Edit, Snippet, Span, TabStop, apply_edits};
 
 /// A card's text and numbers, and the numbers that the text should give instead.
 pub struct Rewrite<'a> {
     pub text: &'a str,
     pub target: Option<&'a str>,
-    pub old: &'a [Stats<'a>],
-    pub new: &'a [Stats<'a>],
+    pub old: &'a [EffectStats<'a>],
+    pub new: &'a [EffectStats<'a>],
     pub old_cost: i32,
     pub new_cost: i32,
     /// The text's numbers for these fields are not changed, even if they are wrong.
@@ -58,7 +58,7 @@ pub fn number_edit(
 
 /// Takes the amount out of "2 Vulnerable", "2 stacks of Vulnerable" or "Vulnerable 2". If the text gives no turns, the
 /// number meant those, and it moves to the end as `duration`.
-pub fn unspoken_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMatch, duration: i32) -> Option<Edit> {
+pub fn hidden_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMatch, duration: i32) -> Option<Edit> {
     let name = reading.sentences[matched.sentence].words[matched.mention].span;
     let removed = if matched.span.start < name.start {
         Span::new(matched.span.start, name.start)
@@ -151,7 +151,7 @@ impl<'a> Rewrite<'a> {
         let after = Reading::new(&text.text, self.new);
         // Moving an amount to the turns gives a duration that the text had no match for.
         let is_stated_now = |&(effect, quantity): &(usize, Quantity)| {
-            self.new[effect].kind.value == ValueRole::Unspoken && after.matches_of(effect, quantity).next().is_some()
+            self.new[effect].kind.value == ValueRole::Hidden && after.matches_of(effect, quantity).next().is_some()
         };
         unstated
             .extend(self.changes().filter(|slot| is_unmatched(slot) && !is_stated_now(slot)).map(|(effect, _)| effect));
@@ -179,16 +179,16 @@ impl<'a> Rewrite<'a> {
         let last = matches.iter().max_by_key(|matched| matched.mention)?;
         if matches.iter().all(|matched| self.left_alone.contains(&matched.field())) {
             return Some(Vec::new());
-        } else if last.is_unspoken(self.new) {
+        } else if last.is_hidden(self.new) {
             let stands_alone = last.is_certain && last.mention.abs_diff(last.word) == 1;
-            let edit = unspoken_value_edit(self.text, reading, last, self.new[last.effect].duration);
+            let edit = hidden_value_edit(self.text, reading, last, self.new[last.effect].duration);
             return Some(Vec::from_iter(edit.filter(|_| stands_alone)));
         }
         if matches.iter().all(|matched| self.wanted(matched) == matched.written) {
             return Some(Vec::new());
         }
         if matches.iter().any(|matched| !matched.is_certain || self.wanted(matched) == 0)
-            || has_look_alike(reading, last)
+            || has_ambiguous_twin(reading, last)
         {
             return None;
         }
@@ -271,7 +271,7 @@ impl<'a> Rewrite<'a> {
 }
 
 /// Whether another number states the same value for the same effect just as directly, so that either may be flavour.
-pub(super) fn has_look_alike(reading: &Reading<'_>, matched: &NumberMatch) -> bool {
+pub(super) fn has_ambiguous_twin(reading: &Reading<'_>, matched: &NumberMatch) -> bool {
     let phrase_kind = |meaning: &Meaning| match meaning {
         Meaning::Amount { phrase_kind, .. } => Some(*phrase_kind),
         _ => None,

@@ -1,13 +1,13 @@
 //! New card text, written from the effects.
 
-use crate::cards::model::{Quantity, Stats};
+use crate::cards::model::{EffectStats, Quantity};
 use crate::cards::syntax::{Snippet, TabStop};
 
 pub(super) const ONE_ENEMY: &str = "SINGLE_ENEMY";
 pub(super) const EVERY_ENEMY: &str = "ALL_ENEMIES";
 
 /// Fresh card text for these effects, with a tab stop on each number.
-pub fn describe(effects: &[Stats<'_>], target: Option<&str>) -> Snippet {
+pub fn describe(effects: &[EffectStats<'_>], target: Option<&str>) -> Snippet {
     let mut text = Snippet::default();
     for (effect, &stats) in effects.iter().enumerate() {
         add_sentence(&mut text, &effect_sentence(stats, target, |quantity| Some(quantity.stop(effect))));
@@ -16,11 +16,11 @@ pub fn describe(effects: &[Stats<'_>], target: Option<&str>) -> Snippet {
 }
 
 pub(super) fn effect_sentence(
-    stats: Stats<'_>,
+    stats: EffectStats<'_>,
     target: Option<&str>,
     stop: impl Fn(Quantity) -> Option<TabStop>,
 ) -> Snippet {
-    let Stats { kind, value, duration } = stats;
+    let EffectStats { kind, value, duration } = stats;
     let template = match &kind.lasting_sentence {
         Some(lasting) if duration > 0 => lasting,
         _ => &kind.sentence,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::coverage::EffectCoverage;
 use super::reading::{NumberMatch, Reading};
-use super::rewrite::{has_look_alike, number_edit};
+use super::rewrite::{has_ambiguous_twin, number_edit};
 use crate::cards::model::{NumberField, Numbers, Vocabulary};
 use crate::cards::syntax::{Span, apply_edits};
 
@@ -24,7 +24,7 @@ pub fn stated_numbers(text: &str, numbers: &Numbers<'_>, vocabulary: &Vocabulary
     for matched in &reading.matches {
         let (field, span, written) = (matched.field(), matched.span, matched.written);
         if matched.is_certain && !coverage.is_invented(span) && !numbers.is_ignored(field) {
-            let is_exclusive = reading.matches_at(span).count() == 1 && !has_look_alike(reading, matched);
+            let is_exclusive = reading.matches_at(span).count() == 1 && !has_ambiguous_twin(reading, matched);
             stated.push(StatedNumber { field, span, written, is_exclusive });
         }
     }

@@ -29,13 +29,13 @@ pub struct Statement<'a> {
     pub(super) turns: Option<usize>,
     pub(super) unknown: Vec<usize>,
     /// Apart from its hits, it has words that a generated sentence for its effect would lack.
-    pub(super) says_more: bool,
+    pub(super) has_extra_words: bool,
     /// Its effect can do what it says, which is not so for "Gain 3 Block next turn".
     pub(super) is_possible: bool,
     /// It is a rule for certain, and not flavour.
     pub(super) is_certain: bool,
     /// Its words are vague, so it is no mistake on a card that lacks its effect.
-    pub(super) is_loose: bool,
+    pub(super) is_vague: bool,
 }
 
 impl Statement<'_> {

@@ -9,12 +9,12 @@ use super::reading::NumberMatch;
 use super::rewrite::{Rewrite, Rewritten};
 use super::sentences::{add_sentence, effect_sentence};
 use super::statements::Statement;
-use crate::cards::model::{DurationRule, NumberField, Numbers, Quantity, Stats, Vocabulary};
+use crate::cards::model::{DurationRule, EffectStats, NumberField, Numbers, Quantity, Vocabulary};
 use crate::cards::syntax::{Edit, Snippet, Span, apply_edits};
 
 /// How much of the description is rewritten.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
+pub enum RewriteScope {
     WhatIsFalse,
     /// What is false, and also the order of the sentences.
     Order,
@@ -47,20 +47,20 @@ impl<'a> SentenceSync<'a> {
     }
 
     /// Makes a text that was written for another target name the card's present target.
-    pub fn aim(&self) -> Rewritten {
+    pub fn retarget(&self) -> Rewritten {
         let corrected = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
         let text = apply_edits(&corrected, &self.coverage(&corrected, self.old).missing_targets());
-        let is_sure = !self.coverage(&text.text, self.old).hides_its_target();
+        let is_sure = !self.coverage(&text.text, self.old).omits_target();
         Rewritten { text, is_sure }
     }
 
     /// Whether the text has the right effects and enemies, whatever its numbers.
     pub fn has_right_effects(&self) -> bool {
         let coverage = self.coverage(self.text, self.old);
-        coverage.wrong_targets().is_empty() && coverage.with_its_effects(Extent::WhatIsFalse) == self.text
+        coverage.wrong_targets().is_empty() && coverage.with_its_effects(RewriteScope::WhatIsFalse) == self.text
     }
 
-    pub fn run(&self, extent: Extent) -> Rewritten {
+    pub fn run(&self, extent: RewriteScope) -> Rewritten {
         let aimed = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
         let stated = self.coverage(&aimed, self.old).with_its_effects(extent);
         let renumbered = self.renumber(&stated, self.old);
@@ -72,8 +72,9 @@ impl<'a> SentenceSync<'a> {
             return renumbered;
         }
         // A text of nothing but sentences like "Deal 6 damage." can be generated again without losing anything.
-        let again = |extent: Extent| self.renumber(&self.coverage(&aimed, self.new).with_its_effects(extent), self.new);
-        let mut attempts = [extent, Extent::Everything].into_iter().map(again);
+        let again =
+            |extent: RewriteScope| self.renumber(&self.coverage(&aimed, self.new).with_its_effects(extent), self.new);
+        let mut attempts = [extent, RewriteScope::Everything].into_iter().map(again);
         attempts.find(|attempt| self.is_exact(&attempt.text.text)).unwrap_or(renumbered)
     }
 
@@ -96,7 +97,7 @@ impl<'a> SentenceSync<'a> {
         let coverage = self.coverage(text, self.new);
         let is_wrong =
             |matched: &NumberMatch| matched.is_wrong(coverage.effects) && !self.left_alone.contains(&matched.field());
-        coverage.with_its_effects(Extent::WhatIsFalse) == text
+        coverage.with_its_effects(RewriteScope::WhatIsFalse) == text
             && !coverage.reading.matches.iter().any(is_wrong)
             && coverage.statements.iter().flat_map(|statement| &statement.effects).all_unique()
     }
@@ -111,16 +112,16 @@ struct NewSentence {
 
 impl EffectCoverage<'_> {
     /// The text with a statement of each effect and of no other. Its numbers may still be wrong.
-    fn with_its_effects(&self, extent: Extent) -> String {
-        let wants_all = extent == Extent::Everything || self.inventions().next().is_some();
+    fn with_its_effects(&self, extent: RewriteScope) -> String {
+        let wants_all = extent == RewriteScope::Everything || self.inventions().next().is_some();
         let missing: Vec<usize> = if wants_all { self.unstated().collect() } else { self.omissions() };
         let is_in_order = self.statements.iter().flat_map(|statement| &statement.effects).is_sorted();
-        let is_due = extent == Extent::Everything || (extent == Extent::Order && !is_in_order);
+        let is_due = extent == RewriteScope::Everything || (extent == RewriteScope::Order && !is_in_order);
         if !is_due && missing.is_empty() && !self.statements.iter().any(|statement| self.is_false(statement)) {
             return self.text.into();
         }
 
-        let mut added: Vec<NewSentence> = missing.iter().map(|&effect| self.part_for(effect)).collect();
+        let mut added: Vec<NewSentence> = missing.iter().map(|&effect| self.sentence_for(effect)).collect();
         let (mut parts, mut edits, mut stated) = (Vec::new(), Vec::<Edit>::new(), Vec::new());
         for group in self.statements.chunk_by(|one, other| one.sentence == other.sentence) {
             let span = self.sentence_span(group[0].sentence);
@@ -151,29 +152,30 @@ impl EffectCoverage<'_> {
 
     fn is_false(&self, statement: &Statement<'_>) -> bool {
         statement.is_invented()
-            || self.mistakes_time(statement)
+            || self.has_wrong_duration(statement)
             || self.understated(statement).is_some()
             || self.wrong_hits(statement).is_some()
     }
 
     /// Whether the sentence of these statements needs no new words.
-    fn stays_whole(&self, group: &[Statement<'_>], extent: Extent) -> bool {
+    fn stays_whole(&self, group: &[Statement<'_>], extent: RewriteScope) -> bool {
         if group.iter().any(|statement| self.is_false(statement)) {
             return false;
         }
         let is_in_order = group.iter().flat_map(|statement| &statement.effects).is_sorted();
         match extent {
-            Extent::WhatIsFalse => true,
-            Extent::Order => is_in_order,
-            Extent::Everything => is_in_order && group.iter().any(|statement| self.says_more(statement)),
+            RewriteScope::WhatIsFalse => true,
+            RewriteScope::Order => is_in_order,
+            RewriteScope::Everything => is_in_order && group.iter().any(|statement| self.says_more(statement)),
         }
     }
 
     /// Writes a sentence for each correct statement of one sentence. `stated` collects the effects that have one.
-    fn split_up(&self, group: &[Statement<'_>], extent: Extent, stated: &mut Vec<usize>) -> Vec<NewSentence> {
+    fn split_up(&self, group: &[Statement<'_>], extent: RewriteScope, stated: &mut Vec<usize>) -> Vec<NewSentence> {
         let mut parts = Vec::new();
         for statement in group {
-            let is_kept = (extent != Extent::Everything || self.says_more(statement)) && !self.is_false(statement);
+            let is_kept =
+                (extent != RewriteScope::Everything || self.says_more(statement)) && !self.is_false(statement);
             let own = if is_kept { self.own_words(statement) } else { None };
             let new: Vec<usize> = statement.effects.iter().copied().filter(|effect| !stated.contains(effect)).collect();
             match (own, new.first()) {
@@ -181,7 +183,7 @@ impl EffectCoverage<'_> {
                 (Some(text), None) if self.says_more(statement) => {
                     parts.push(NewSentence { effect: statement.effects[0], text })
                 }
-                _ => parts.extend(new.iter().map(|&effect| self.part_for(effect))),
+                _ => parts.extend(new.iter().map(|&effect| self.sentence_for(effect))),
             }
             stated.extend(new);
         }
@@ -196,7 +198,7 @@ impl EffectCoverage<'_> {
         if has_opening && let Some(part) = parts.iter_mut().min_by_key(|part| part.effect) {
             let opening = &self.text[self.sentence_span(first.sentence).start..first.span.start];
             let is_lower_case = self.text[first.span.start..].starts_with(char::is_lowercase);
-            let rest = if is_lower_case { in_lower_case(&part.text) } else { part.text.clone() };
+            let rest = if is_lower_case { lower_first_letter(&part.text) } else { part.text.clone() };
             part.text = format!("{opening}{rest}");
             leftovers.remove(0);
         }
@@ -208,10 +210,10 @@ impl EffectCoverage<'_> {
     }
 
     /// Whether the statement describes a lasting effect as instant, or an instant one as lasting.
-    fn mistakes_time(&self, statement: &Statement<'_>) -> bool {
+    fn has_wrong_duration(&self, statement: &Statement<'_>) -> bool {
         let lasts = statement.speaks_of_time(&self.reading.sentences[statement.sentence]);
         statement.effects.iter().any(|&effect| {
-            let Stats { kind, duration, .. } = self.effects[effect];
+            let EffectStats { kind, duration, .. } = self.effects[effect];
             let is_timed = self.reading.matches_of(effect, Quantity::Duration).next().is_some();
             let is_alone = self.leftovers(statement.sentence).next().is_none();
             kind.duration == DurationRule::Optional
@@ -220,10 +222,10 @@ impl EffectCoverage<'_> {
     }
 
     fn says_more(&self, statement: &Statement<'_>) -> bool {
-        statement.says_more || (statement.hits.is_some() && self.wrong_hits(statement).is_none())
+        statement.has_extra_words || (statement.hits.is_some() && self.wrong_hits(statement).is_none())
     }
 
-    fn part_for(&self, effect: usize) -> NewSentence {
+    fn sentence_for(&self, effect: usize) -> NewSentence {
         NewSentence { effect, text: effect_sentence(self.effects[effect], self.target, |_| None).text }
     }
 
@@ -273,7 +275,7 @@ fn as_sentence(words: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-fn in_lower_case(sentence: &str) -> String {
+fn lower_first_letter(sentence: &str) -> String {
     let mut letters = sentence.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }

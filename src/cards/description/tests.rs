@@ -1,12 +1,12 @@
 use super::*;
-use crate::cards::model::{Stats, Vocabulary};
+use crate::cards::model::{EffectStats, Vocabulary};
 
 /// Effects from text like `DAMAGE 4, POISON 3 2`.
-fn stats<'a>(vocabulary: &'a Vocabulary, effects: &str) -> Vec<Stats<'a>> {
+fn stats<'a>(vocabulary: &'a Vocabulary, effects: &str) -> Vec<EffectStats<'a>> {
     let parse = |effect: &str| {
         let parts: Vec<&str> = effect.split(' ').collect();
         let duration = parts.get(2).map_or(0, |duration| duration.parse().unwrap());
-        Stats { kind: vocabulary.effect(parts[0]).unwrap(), value: parts[1].parse().unwrap(), duration }
+        EffectStats { kind: vocabulary.effect(parts[0]).unwrap(), value: parts[1].parse().unwrap(), duration }
     };
     effects.split(", ").map(parse).collect()
 }
@@ -48,7 +48,7 @@ fn the_order_of_the_words_for_an_effect_does_not_matter() {
     for words in [["bark", "bark skin"], ["bark skin", "bark"]] {
         let mut kind = Vocabulary::default().effect("BLOCK").unwrap().clone();
         kind.words = words.map(String::from).into();
-        let reading = Reading::new("Bark Skin: 5", &[Stats { kind: &kind, value: 4, duration: 0 }]);
+        let reading = Reading::new("Bark Skin: 5", &[EffectStats { kind: &kind, value: 4, duration: 0 }]);
         let written: Vec<i32> = reading.matches.iter().map(|matched| matched.written).collect();
         assert_eq!(written, [5], "{words:?}");
     }

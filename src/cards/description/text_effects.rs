@@ -3,14 +3,14 @@
 use super::lexicon::WordRole;
 use super::phrases::PLAYER;
 use super::reading::Reading;
-use super::rewrite::unspoken_value_edit;
+use super::rewrite::hidden_value_edit;
 use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
 use super::statements::Statement;
-use crate::cards::model::{DurationRule, Quantity, Stats, ValueRole, Vocabulary, usual_stats};
+use crate::cards::model::{DurationRule, EffectStats, Quantity, ValueRole, Vocabulary, usual_stats};
 use crate::cards::syntax::{Span, apply_edits};
 
 pub struct TextEffects<'v> {
-    pub effects: Vec<Stats<'v>>,
+    pub effects: Vec<EffectStats<'v>>,
     /// `None` if there is no effect.
     pub target: Option<&'static str>,
     /// The parts of the text that give no effect.
@@ -25,7 +25,7 @@ impl<'v> TextEffects<'v> {
         let mut found = Self { effects: Vec::new(), target: None, unread: Vec::new(), guesses: Vec::new() };
         let mut used: Vec<&Statement<'v>> = Vec::new();
         for statement in &reading.statements {
-            if let Some(stats) = reading.effect_of(statement).filter(|_| found.admits(statement)) {
+            if let Some(stats) = reading.effect_of(statement).filter(|_| found.has_same_target(statement)) {
                 found.add(statement, stats);
                 used.push(statement);
             }
@@ -54,7 +54,7 @@ impl<'v> TextEffects<'v> {
     }
 
     /// The effect whose amount a text gives, for a text that no effect fully expresses.
-    pub fn nearest(text: &str, vocabulary: &'v Vocabulary) -> Option<Stats<'v>> {
+    pub fn nearest(text: &str, vocabulary: &'v Vocabulary) -> Option<EffectStats<'v>> {
         vocabulary.effects().map(usual_stats).find_map(|usual| {
             let reading = Reading::new(text, &[usual]);
             // "Lose 3 health" is no healing.
@@ -65,19 +65,19 @@ impl<'v> TextEffects<'v> {
                 |quantity| reading.matches_of(0, quantity).map(|matched| matched.written).find(|&number| number > 0);
             let value =
                 number(Quantity::Value).filter(|_| usual.kind.value == ValueRole::Amount && reading.names(0))?;
-            Some(Stats { value, duration: number(Quantity::Duration).unwrap_or(usual.duration), ..usual })
+            Some(EffectStats { value, duration: number(Quantity::Duration).unwrap_or(usual.duration), ..usual })
         })
     }
 
     /// Removes the amounts that combat ignores from the text, since they would get a warning.
-    pub fn tidy(&self, text: &str) -> String {
+    pub fn without_ignored_values(&self, text: &str) -> String {
         let reading = Reading::new(text, &self.effects);
         let mut edits = Vec::new();
         for matched in &reading.matches {
             let stats = self.effects[matched.effect];
             let is_ignored = matched.quantity == Quantity::Value && stats.kind.value != ValueRole::Amount;
-            if is_ignored && (matched.is_unspoken(&self.effects) || matched.contradicts(&self.effects)) {
-                edits.extend(unspoken_value_edit(text, &reading, matched, stats.duration));
+            if is_ignored && (matched.is_hidden(&self.effects) || matched.contradicts(&self.effects)) {
+                edits.extend(hidden_value_edit(text, &reading, matched, stats.duration));
             }
         }
         edits.dedup_by_key(|edit| edit.span);
@@ -85,12 +85,12 @@ impl<'v> TextEffects<'v> {
     }
 
     /// Whether the statement has the target of the effects so far. A card has only one target.
-    fn admits(&self, statement: &Statement<'_>) -> bool {
+    fn has_same_target(&self, statement: &Statement<'_>) -> bool {
         let agrees = self.target.zip(statement.target).is_none_or(|(known, own)| known == own);
         self.effects.is_empty() || (agrees && (self.target == Some(PLAYER)) == (statement.target == Some(PLAYER)))
     }
 
-    fn add(&mut self, statement: &Statement<'v>, stats: Stats<'v>) {
+    fn add(&mut self, statement: &Statement<'v>, stats: EffectStats<'v>) {
         let name = &stats.kind.name;
         if statement.amount.is_none() && stats.kind.value == ValueRole::Amount {
             self.guesses.push(format!("The text gives {name} no amount, so it has {}", stats.value));
@@ -105,7 +105,7 @@ impl<'v> TextEffects<'v> {
 
 impl<'v> Reading<'v> {
     /// One hit of a statement's effect, unless it says something that the effect cannot do.
-    pub fn effect_of(&self, statement: &Statement<'v>) -> Option<Stats<'v>> {
+    pub fn effect_of(&self, statement: &Statement<'v>) -> Option<EffectStats<'v>> {
         let (kind, usual) = (statement.kind, usual_stats(statement.kind));
         let number = |word: Option<usize>| self.sentences[statement.sentence].words[word?].number;
         let turns = number(statement.turns.or(statement.amount_as_turns()));
@@ -113,7 +113,7 @@ impl<'v> Reading<'v> {
         let duration = turns.unwrap_or(if kind.duration == DurationRule::Required { usual.duration } else { 0 });
         let is_allowed = value > 0 && kind.duration.allows(duration) && turns != Some(0);
         let is_counted = kind.value == ValueRole::Marker && statement.amount.is_some();
-        (statement.is_possible && is_allowed && !is_counted).then_some(Stats { kind, value, duration })
+        (statement.is_possible && is_allowed && !is_counted).then_some(EffectStats { kind, value, duration })
     }
 }
 

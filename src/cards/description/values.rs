@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::phrases::{self, Meaning, Mention, PhraseKind};
-use super::reading::{Number, NumberMatch, Reading};
-use crate::cards::model::{Quantity, Stats, ValueRole};
+use super::reading::{NumberInText, NumberMatch, Reading};
+use crate::cards::model::{EffectStats, Quantity, ValueRole};
 
 /// One pass of matching: which kind of phrase may take an effect, and whether by its loose words too.
 #[derive(Clone, Copy)]
-struct Round {
+struct MatchingPass {
     phrase_kind: PhraseKind,
     agrees: bool,
     by_loose_words: bool,
@@ -16,31 +16,34 @@ struct Round {
 
 /// Numbers that equal the effect's are matched first. So in "Deal 6 damage. The blade deals 9 damage to ghosts.", an
 /// effect of 6 takes the 6, and the 9 is left as flavour.
-const ROUNDS: [(PhraseKind, bool); 7] = [
-    (PhraseKind::Order, true),
+const PASSES: [(PhraseKind, bool); 7] = [
+    (PhraseKind::Imperative, true),
     (PhraseKind::Statement, true),
     (PhraseKind::Bonus, true),
-    (PhraseKind::Order, false),
+    (PhraseKind::Imperative, false),
     (PhraseKind::Statement, false),
     (PhraseKind::Bonus, false),
     (PhraseKind::Doubtful, true),
 ];
 
 impl Reading<'_> {
-    pub(super) fn match_values(&mut self, effects: &[Stats<'_>]) {
-        self.match_round_by_round(effects);
-        self.match_look_alikes_in_order(effects);
+    pub(super) fn match_values(&mut self, effects: &[EffectStats<'_>]) {
+        self.match_in_passes(effects);
+        self.match_same_type_in_order(effects);
     }
 
-    fn match_round_by_round(&mut self, effects: &[Stats<'_>]) {
+    fn match_in_passes(&mut self, effects: &[EffectStats<'_>]) {
         for by_loose_words in [false, true] {
-            for (phrase_kind, agrees) in ROUNDS {
-                if (0..effects.len()).all(|effect| !self.is_free(effect)) {
+            for (phrase_kind, agrees) in PASSES {
+                if (0..effects.len()).all(|effect| !self.is_unmatched(effect)) {
                     return;
                 }
                 for number in 0..self.numbers.len() {
-                    let matched =
-                        self.value_match(&self.numbers[number], effects, Round { phrase_kind, agrees, by_loose_words });
+                    let matched = self.value_match(
+                        &self.numbers[number],
+                        effects,
+                        MatchingPass { phrase_kind, agrees, by_loose_words },
+                    );
                     self.matches.extend(matched);
                 }
                 self.match_repeated_hits(effects, agrees);
@@ -48,7 +51,8 @@ impl Reading<'_> {
         }
         // Two hits of 3 are both stated by one 3, however the text words it.
         for (effect, stats) in effects.iter().enumerate() {
-            let twin = self.matches.iter().find(|matched| effects[matched.effect] == *stats && self.is_free(effect));
+            let twin =
+                self.matches.iter().find(|matched| effects[matched.effect] == *stats && self.is_unmatched(effect));
             self.matches.extend(twin.map(|twin| NumberMatch { effect, ..twin.clone() }));
         }
     }
@@ -56,7 +60,7 @@ impl Reading<'_> {
     /// With effects of 7 and 3, the first 3 of "Deal 3 damage, then deal 3 damage." is the one that is out of date,
     /// although it equals the second effect. So once such numbers disagree, they are matched with their effects in
     /// order.
-    fn match_look_alikes_in_order(&mut self, effects: &[Stats<'_>]) {
+    fn match_same_type_in_order(&mut self, effects: &[EffectStats<'_>]) {
         self.matches.sort_by_key(|matched| matched.span);
         let sort_of = |effect: usize| (effects[effect].kind, effects[effect].duration > 0);
         for first in 0..effects.len() {
@@ -71,7 +75,12 @@ impl Reading<'_> {
         }
     }
 
-    fn value_match(&self, number: &Number, effects: &[Stats<'_>], round: Round) -> Option<NumberMatch> {
+    fn value_match(
+        &self,
+        number: &NumberInText,
+        effects: &[EffectStats<'_>],
+        round: MatchingPass,
+    ) -> Option<NumberMatch> {
         let Meaning::Amount { mentions, phrase_kind } = &number.meaning else { return None };
         if *phrase_kind != round.phrase_kind || self.matches_at(number.span).next().is_some() {
             return None;
@@ -84,11 +93,13 @@ impl Reading<'_> {
             owners.iter().map(|&effect| (effect, mention.index))
         });
         let mut free = named.filter(|&(effect, _)| {
-            effects[effect].kind.value != ValueRole::Marker && self.is_free(effect) && (!needs_lasting || lasts(effect))
+            effects[effect].kind.value != ValueRole::Marker
+                && self.is_unmatched(effect)
+                && (!needs_lasting || lasts(effect))
         });
         let (effect, mention) = free.find(|&(effect, _)| !round.agrees || effects[effect].value == number.written)?;
         let is_certain = match phrase_kind {
-            PhraseKind::Order => true,
+            PhraseKind::Imperative => true,
             PhraseKind::Statement => needs_lasting || !self.is_given_otherwise(effect, effects[effect].value, number),
             // After another sentence, a bonus may add to that sentence's effect, unless it stands for several hits.
             PhraseKind::Bonus => {
@@ -103,7 +114,7 @@ impl Reading<'_> {
     }
 
     /// In "Deal 3 damage twice", one number speaks for both hits, even if one of them differs.
-    fn match_repeated_hits(&mut self, effects: &[Stats<'_>], only_equal: bool) {
+    fn match_repeated_hits(&mut self, effects: &[EffectStats<'_>], only_equal: bool) {
         for (effect, stats) in effects.iter().enumerate() {
             let is_sibling = |matched: &&NumberMatch| {
                 let other = effects[matched.effect];
@@ -114,7 +125,7 @@ impl Reading<'_> {
                     && (matched.written == stats.value || may_differ())
                     && self.matches_at(matched.span).count() < self.repeats(matched.sentence, effects.len())
             };
-            if self.is_free(effect) {
+            if self.is_unmatched(effect) {
                 let sibling = self.matches.iter().find(is_sibling);
                 self.matches.extend(sibling.map(|sibling| NumberMatch { effect, ..sibling.clone() }));
             }
@@ -140,7 +151,7 @@ impl Reading<'_> {
         said.next().or(counted.map(|_| effects).next()).unwrap_or(1)
     }
 
-    fn is_free(&self, effect: usize) -> bool {
+    fn is_unmatched(&self, effect: usize) -> bool {
         self.matches_of(effect, Quantity::Value).next().is_none()
     }
 
@@ -155,7 +166,7 @@ impl Reading<'_> {
 
     /// Whether the text gives the effect in another way, as "Deal great damage." does, so that
     /// `number` is rather a bonus.
-    fn is_given_otherwise(&self, effect: usize, value: i32, number: &Number) -> bool {
+    fn is_given_otherwise(&self, effect: usize, value: i32, number: &NumberInText) -> bool {
         let is_counted = |sentence: usize, mention: &Mention| {
             self.numbers.iter().any(|other| {
                 matches!(&other.meaning, Meaning::Amount { mentions, .. } if other.sentence == sentence && mentions.iter().any(|own| own.index == mention.index))
@@ -174,16 +185,16 @@ impl Reading<'_> {
 
     /// Whether the number has another explanation: the sum of several hits, the total of a lasting effect, or the value
     /// of an effect that the text gives no other number for.
-    fn explains_otherwise(&self, number: &Number, mentions: &[Mention], effects: &[Stats<'_>]) -> bool {
+    fn explains_otherwise(&self, number: &NumberInText, mentions: &[Mention], effects: &[EffectStats<'_>]) -> bool {
         let written = i64::from(number.written);
         let spreads = self.sentences[number.sentence].words.iter().any(|word| word.text == "over");
         mentions.iter().any(|mention| {
             mention.effects.iter().map(|&effect| i64::from(effects[effect].value)).sum::<i64>() == written
-                && mention.effects.iter().all(|&effect| self.is_free(effect))
+                && mention.effects.iter().all(|&effect| self.is_unmatched(effect))
                 || mention.owners().any(|effect| {
                     let stats = effects[effect];
                     (spreads && i64::from(stats.value) * i64::from(stats.duration) == written)
-                        || (stats.value == number.written && self.is_free(effect) && !self.names(effect))
+                        || (stats.value == number.written && self.is_unmatched(effect) && !self.names(effect))
                 })
         })
     }

@@ -7,7 +7,7 @@ use super::policy;
 use super::rule::{EnforcedBy, Rule, Severity};
 use crate::cards::facts::Facts;
 use crate::cards::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
-use crate::cards::syntax::{Piece, Reader, Role, SourceFile, Span, printable};
+use crate::cards::syntax::{Piece, PieceReader, PieceRole, SourceFile, Span, printable};
 
 /// What a rule on one card is given: a piece of the file, the card that the game would read from it, and the project's
 /// facts.
@@ -36,7 +36,7 @@ pub struct Checker<'a> {
 }
 
 /// A finding that was just reported. Its methods add related places and fixes.
-pub struct Report<'c> {
+pub struct FindingBuilder<'c> {
     finding: &'c mut Finding,
     wants_fixes: bool,
 }
@@ -50,8 +50,8 @@ impl Fixes {
 impl<'a> CardContext<'a> {
     pub fn new(piece: &'a Piece<'a>, facts: &'a Facts) -> Self {
         let (card, issues) = match piece.role {
-            Role::Card => read_card(piece, &facts.vocabulary),
-            Role::Head { .. } | Role::Tail => (None, Vec::new()),
+            PieceRole::Card => read_card(piece, &facts.vocabulary),
+            PieceRole::Head { .. } | PieceRole::Tail => (None, Vec::new()),
         };
         Self { piece, card, issues, facts }
     }
@@ -59,7 +59,7 @@ impl<'a> CardContext<'a> {
     /// Parses the text of a single card, and passes it to `look`.
     pub fn with_text<T>(card: &str, facts: &Facts, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
         let text = format!("{card}]}}");
-        let piece = Reader::new(&text, false, facts.vocabulary.key_owners()).next()?;
+        let piece = PieceReader::new(&text, false, facts.vocabulary.key_owners()).next()?;
         look(&CardContext::new(&piece, facts))
     }
 
@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
         &self.facts.vocabulary
     }
 
-    pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl AsRef<str>) -> Report<'_> {
+    pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl AsRef<str>) -> FindingBuilder<'_> {
         // A message may quote the config or the Java, so its control characters are escaped.
         let (severity, message) = (rule.severity, printable(message.as_ref()));
         let wants_fixes = self.findings.len() < self.fix_limit;
@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
             related: Vec::new(),
             fixes: Vec::new(),
         };
-        Report { finding: self.findings.push_mut(finding), wants_fixes }
+        FindingBuilder { finding: self.findings.push_mut(finding), wants_fixes }
     }
 
     /// The findings in the order of the text, with the config's severities and waivers applied.
@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-impl Report<'_> {
+impl FindingBuilder<'_> {
     /// Overrides the rule's severity, for a case that the game accepts.
     pub fn severity(self, severity: Severity) -> Self {
         self.finding.severity = severity;

@@ -85,7 +85,7 @@ impl Fix {
     }
 
     /// Whether it changes no text, only how the file is saved.
-    pub fn only_saves(&self) -> bool {
+    pub fn only_changes_encoding(&self) -> bool {
         self.change.is_empty()
     }
 

@@ -9,5 +9,5 @@ mod rule;
 pub use checker::{CardContext, Checker, Fixes};
 pub use finding::{Finding, Fix, MAX_FINDINGS, MAX_RELATED, OVERFLOW_CODE, Priority, Related};
 pub use policy::covers;
-pub use project_checker::{Cards, Distinct, FindingsInFile, Holder, ProjectChecker};
+pub use project_checker::{CardIndex, DuplicateValue, FindingsInFile, ProjectChecker, UniqueField};
 pub use rule::{EnforcedBy, Example, Rule, SAMPLE, Severity};

@@ -11,16 +11,16 @@ use crate::cards::syntax::{Encoding, SourceFile, Span};
 
 /// What a project rule can ask about the cards file. These rules run after each keystroke, so every answer comes from
 /// an index. Only [`Self::ids`] visits every card.
-pub trait Cards {
+pub trait CardIndex {
     /// The span of the id in each card that has it, in order.
     fn id_spans(&self, id: &str) -> Vec<Span>;
     fn ids(&self) -> Vec<&str>;
     /// The ids that several cards have, or that end in `_upgraded`.
     fn watched_ids(&self) -> &HashSet<Arc<str>>;
     /// The cards that share a name, or a picture: one group for each, in the order of the file.
-    fn repeats(&self, field: Distinct) -> Vec<Vec<Holder<'_>>>;
+    fn repeats(&self, field: UniqueField) -> Vec<Vec<DuplicateValue<'_>>>;
     /// How many cards have this name, or this picture.
-    fn count_with(&self, field: Distinct, value: &str) -> usize;
+    fn count_with(&self, field: UniqueField, value: &str) -> usize;
     /// The ids that other files name and no card has. `None` while some card's id cannot be read.
     fn unknown_ids(&self) -> Option<&HashSet<Arc<str>>>;
     /// `None` while the text is broken.
@@ -34,21 +34,21 @@ pub trait Cards {
     ///
     fn char_at(&self, offset: usize) -> (Option<char>, Span);
     /// Why the text is not read at all.
-    fn refusal(&self) -> Option<&str>;
+    fn exceeded_limit(&self) -> Option<&str>;
 }
 
 /// A field besides the id that should differ from card to card.
 #[derive(Clone, Copy)]
-pub enum Distinct {
+pub enum UniqueField {
     Name,
     Picture,
 }
 
 /// A card that shares such a field.
-pub struct Holder<'c> {
+pub struct DuplicateValue<'c> {
     pub id: &'c str,
     pub repeats_an_id: bool,
-    /// As [`Distinct::key`] gives it.
+    /// As [`UniqueField::key`] gives it.
     pub value: &'c str,
     pub span: Span,
 }
@@ -58,13 +58,13 @@ pub type FindingsInFile = (Arc<SourceFile>, Vec<Finding>);
 pub struct ProjectChecker<'a> {
     pub rules: &'a [&'a Rule],
     pub facts: &'a Facts,
-    pub cards: &'a dyn Cards,
+    pub cards: &'a dyn CardIndex,
     fixes: Fixes,
     in_cards: Checker<'a>,
     in_other_files: Vec<(&'a Arc<SourceFile>, Checker<'a>)>,
 }
 
-impl Distinct {
+impl UniqueField {
     pub const ALL: [Self; 2] = [Self::Name, Self::Picture];
 
     /// Two values count as the same if they have the same key.
@@ -77,7 +77,7 @@ impl Distinct {
 }
 
 impl<'a> ProjectChecker<'a> {
-    pub fn new(rules: &'a [&'a Rule], facts: &'a Facts, cards: &'a dyn Cards, fixes: Fixes) -> Self {
+    pub fn new(rules: &'a [&'a Rule], facts: &'a Facts, cards: &'a dyn CardIndex, fixes: Fixes) -> Self {
         let in_cards = Checker::new("", facts, fixes.limit(usize::MAX));
         Self { rules, facts, cards, fixes, in_cards, in_other_files: Vec::new() }
     }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::card_list::{CardList, meaning};
+use super::card_list::{CardList, json_value};
 use crate::cards::identity::match_cards;
-use crate::cards::model::{Shape, Vocabulary};
+use crate::cards::model::{ObjectKind, Vocabulary};
 use crate::cards::syntax::Span;
 
 /// How one card has changed. A renamed card counts as changed, and its `id` is among the fields.
@@ -61,14 +61,14 @@ pub fn diff(old: &CardList<'_>, new: &CardList<'_>, vocabulary: &Vocabulary) -> 
                 continue;
             }
             diff.change = DiffKind::Changed;
-            (diff.old, diff.old_span) = (meaning(old.text_of(was)), Some(old.cards[was].span));
+            (diff.old, diff.old_span) = (json_value(old.text_of(was)), Some(old.cards[was].span));
         }
-        (diff.new, diff.new_span) = (meaning(new.text_of(index)), Some(new.cards[index].span));
+        (diff.new, diff.new_span) = (json_value(new.text_of(index)), Some(new.cards[index].span));
         diffs.push(diff);
     }
     for was in removed {
         let mut diff = CardDiff::of(old.cards[was].id.clone(), DiffKind::Removed);
-        (diff.old, diff.old_span) = (meaning(old.text_of(was)), Some(old.cards[was].span));
+        (diff.old, diff.old_span) = (json_value(old.text_of(was)), Some(old.cards[was].span));
         diffs.push(diff);
     }
     for diff in &mut diffs {
@@ -80,18 +80,18 @@ pub fn diff(old: &CardList<'_>, new: &CardList<'_>, vocabulary: &Vocabulary) -> 
 
 /// The single values in which two cards differ, in the order of the game's keys.
 pub fn field_diffs(old: &Value, new: &Value, vocabulary: &Vocabulary) -> Vec<FieldDiff> {
-    let fields = [Shape::Card, Shape::Effect].into_iter().flat_map(|shape| vocabulary.fields(shape));
-    let mut walk = Walk { key_order: fields.map(|field| field.name.as_str()).collect(), found: Vec::new() };
+    let fields = [ObjectKind::Card, ObjectKind::Effect].into_iter().flat_map(|shape| vocabulary.fields(shape));
+    let mut walk = FieldComparison { key_order: fields.map(|field| field.name.as_str()).collect(), found: Vec::new() };
     walk.compare("", &[], old, new);
     walk.found
 }
 
-struct Walk<'v> {
+struct FieldComparison<'v> {
     key_order: Vec<&'v str>,
     found: Vec<FieldDiff>,
 }
 
-impl Walk<'_> {
+impl FieldComparison<'_> {
     /// Goes down to single values, also in a part that only one version has.
     fn compare(&mut self, field: &str, path: &[String], old: &Value, new: &Value) {
         if old == new {

@@ -1,6 +1,6 @@
 //! The edits that turn a card's text into the card that it should be.
 
-use super::plain::{PlainCard, PlainNumbers, PlainVersion, Text, with_card};
+use super::plain::{JsonText, PlainCard, PlainNumbers, PlainVersion, with_card};
 use crate::cards::drafts::{EffectPairs, set_number};
 use crate::cards::model::{Located, NumberField, Version, Vocabulary};
 use crate::cards::syntax::{Edit, Span, apply_edits, edit_between, quote};
@@ -97,7 +97,7 @@ fn with_effects(
     Some(apply_edits(&draft, &edits).text)
 }
 
-fn set_text(old: &Located<'_, &str>, new: &Text) -> Option<Edit> {
+fn set_text(old: &Located<'_, &str>, new: &JsonText) -> Option<Edit> {
     (old.value != new.value).then(|| Edit::replace(old.span(), new.source.as_str()))
 }
 

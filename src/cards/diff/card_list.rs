@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::cards::identity::CardSignature;
 use crate::cards::model::Vocabulary;
-use crate::cards::syntax::{Node, Reader, Role, Span, read_json};
+use crate::cards::syntax::{Node, PieceReader, PieceRole, Span, read_json};
 
 pub struct ListedCard {
     pub id: Option<String>,
@@ -26,9 +26,9 @@ impl<'t> CardList<'t> {
     pub fn read(text: &'t str, vocabulary: &Vocabulary) -> Self {
         let mut list = Self { text, cards: Vec::new(), signatures: Vec::new(), is_broken: false };
         let mut start = 0;
-        for piece in Reader::new(text, true, vocabulary.key_owners()) {
+        for piece in PieceReader::new(text, true, vocabulary.key_owners()) {
             list.is_broken |= piece.has_errors();
-            if let Some(card) = piece.node.as_ref().filter(|_| piece.role == Role::Card) {
+            if let Some(card) = piece.node.as_ref().filter(|_| piece.role == PieceRole::Card) {
                 let id = card.member("id").and_then(|id| id.node.text()).map(String::from);
                 list.cards.push(ListedCard { id, span: card.span.shifted(start) });
                 list.signatures.push(CardSignature::of(card));
@@ -44,6 +44,6 @@ impl<'t> CardList<'t> {
 }
 
 /// A card's text as a JSON value, so that layout, comments and the order of keys do not count.
-pub fn meaning(card: &str) -> Value {
+pub fn json_value(card: &str) -> Value {
     read_json(card).node.as_ref().map_or(Value::Null, Node::to_json)
 }

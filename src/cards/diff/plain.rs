@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cards::facts::{Constant, FieldPath};
-use crate::cards::identity::{MAX_MATCHED_EFFECTS, Match};
-use crate::cards::model::{Card, Located, NumberField, Numbers, Quantity, Stats, Version, Vocabulary, read_card};
-use crate::cards::syntax::{Reader, quote};
+use crate::cards::facts::{FieldPath, JavaValue};
+use crate::cards::identity::{MAX_MATCHED_EFFECTS, MatchKind};
+use crate::cards::model::{Card, EffectStats, Located, NumberField, Numbers, Quantity, Version, Vocabulary, read_card};
+use crate::cards::syntax::{PieceReader, quote};
 
 #[derive(Clone)]
 pub struct PlainCard {
@@ -27,8 +27,8 @@ pub enum VersionKind {
 /// The base card or its upgrade.
 #[derive(Clone)]
 pub struct PlainVersion {
-    pub name: Text,
-    pub description: Text,
+    pub name: JsonText,
+    pub description: JsonText,
     pub rarity: String,
     pub numbers: PlainNumbers,
     /// The list of effects as it is written, with its layout and comments.
@@ -66,7 +66,7 @@ pub enum NumberSlot {
 
 /// A string, with its quotes and escapes as the author wrote them.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Text {
+pub struct JsonText {
     pub value: String,
     pub source: String,
 }
@@ -74,7 +74,7 @@ pub struct Text {
 /// Parses the text of a single card and passes it to `look`, unless it has a syntax error.
 pub fn with_card<T>(text: &str, vocabulary: &Vocabulary, look: impl FnOnce(&Card<'_>) -> Option<T>) -> Option<T> {
     let text = format!("{text}]}}");
-    let piece = Reader::new(&text, false, vocabulary.key_owners()).next().filter(|piece| !piece.has_errors())?;
+    let piece = PieceReader::new(&text, false, vocabulary.key_owners()).next().filter(|piece| !piece.has_errors())?;
     look(&read_card(&piece, vocabulary).0?)
 }
 
@@ -98,22 +98,22 @@ impl PlainCard {
     }
 
     /// What a test finds at this path, if the card has such a field.
-    pub fn value_at(&self, path: &FieldPath) -> Option<Constant> {
+    pub fn value_at(&self, path: &FieldPath) -> Option<JavaValue> {
         let version = if path.in_upgrade { self.upgrade.as_ref()? } else { &self.base };
         let effect = path.effect.map(|index| version.numbers.effects.get(index));
         Some(match (effect, path.key.as_str()) {
-            (Some(effect), "type") => Constant::Name(effect?.key.kind.clone()),
-            (Some(effect), key) => Constant::Integer(effect?.number(Quantity::named(key)?).into()),
-            (None, "name") => Constant::Text(version.name.value.clone()),
-            (None, "description") => Constant::Text(version.description.value.clone()),
-            (None, "cost") => Constant::Integer(version.numbers.cost.into()),
-            (None, "rarity") => Constant::Name(version.rarity.clone()),
-            (None, "effects") => Constant::Integer(version.numbers.effects.len().try_into().ok()?),
-            (None, "target") => Constant::Name(self.target.clone()),
-            (None, "type") => Constant::Name(self.card_type.clone()?),
-            (None, "texturePath") => Constant::Text(self.picture.clone()?),
-            (None, "lore") => self.lore.clone().map_or(Constant::Null, Constant::Text),
-            (None, "upgrade") => self.upgrade.as_ref().map_or(Constant::Null, |_| Constant::NotNull),
+            (Some(effect), "type") => JavaValue::Name(effect?.key.kind.clone()),
+            (Some(effect), key) => JavaValue::Integer(effect?.number(Quantity::named(key)?).into()),
+            (None, "name") => JavaValue::Text(version.name.value.clone()),
+            (None, "description") => JavaValue::Text(version.description.value.clone()),
+            (None, "cost") => JavaValue::Integer(version.numbers.cost.into()),
+            (None, "rarity") => JavaValue::Name(version.rarity.clone()),
+            (None, "effects") => JavaValue::Integer(version.numbers.effects.len().try_into().ok()?),
+            (None, "target") => JavaValue::Name(self.target.clone()),
+            (None, "type") => JavaValue::Name(self.card_type.clone()?),
+            (None, "texturePath") => JavaValue::Text(self.picture.clone()?),
+            (None, "lore") => self.lore.clone().map_or(JavaValue::Null, JavaValue::Text),
+            (None, "upgrade") => self.upgrade.as_ref().map_or(JavaValue::Null, |_| JavaValue::NotNull),
             _ => return None,
         })
     }
@@ -128,8 +128,8 @@ impl PlainVersion {
         };
         Some(Self {
             spellings: numbers.slots().into_iter().filter_map(spelling).collect(),
-            name: Text::of(text, version.name.read()?),
-            description: Text::of(text, version.description.read()?),
+            name: JsonText::of(text, version.name.read()?),
+            description: JsonText::of(text, version.description.read()?),
             rarity: version.rarity.get()?.name.clone(),
             numbers,
             list_source: text[list.span().range()].into(),
@@ -140,7 +140,7 @@ impl PlainVersion {
 impl PlainNumbers {
     /// The effects get their keys in their order.
     pub fn of(numbers: &Numbers<'_>) -> Self {
-        let effect = |(index, stats): (usize, &Stats<'_>)| {
+        let effect = |(index, stats): (usize, &EffectStats<'_>)| {
             let nth = numbers.effects[..index].iter().filter(|earlier| earlier.kind.name == stats.kind.name).count();
             let key = EffectKey { kind: stats.kind.name.clone(), nth };
             PlainEffect { key, value: stats.value, duration: stats.duration }
@@ -151,13 +151,17 @@ impl PlainNumbers {
     /// These numbers with the vocabulary's entry for each effect type. They must have been read with this vocabulary.
     pub fn typed<'v>(&self, vocabulary: &'v Vocabulary) -> Numbers<'v> {
         let stats = |effect: &PlainEffect| {
-            Some(Stats { kind: vocabulary.effect(&effect.key.kind)?, value: effect.value, duration: effect.duration })
+            Some(EffectStats {
+                kind: vocabulary.effect(&effect.key.kind)?,
+                value: effect.value,
+                duration: effect.duration,
+            })
         };
         Numbers { cost: self.cost, effects: self.effects.iter().filter_map(stats).collect() }
     }
 
     /// These numbers with the keys that their effects have in `old`, given how they match those.
-    pub fn keyed_as_in(&self, old: &Self, matches: &[Match]) -> Self {
+    pub fn keyed_as_in(&self, old: &Self, matches: &[MatchKind]) -> Self {
         let (mut keyed, mut taken) = (self.clone(), old.keys());
         for (effect, found) in keyed.effects.iter_mut().zip(matches) {
             if let Some(index) = found.likeliest() {
@@ -237,7 +241,7 @@ impl NumberSlot {
     }
 }
 
-impl Text {
+impl JsonText {
     pub fn new(value: String) -> Self {
         Self { source: quote(&value), value }
     }
@@ -256,7 +260,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn value_at(&self, path: &FieldPath) -> Option<Constant> {
+    pub fn value_at(&self, path: &FieldPath) -> Option<JavaValue> {
         if path.in_upgrade { &self.upgraded } else { &self.card }.as_ref()?.value_at(path)
     }
 }

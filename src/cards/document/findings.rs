@@ -14,7 +14,7 @@ pub struct Findings {
     /// In the order of the text, or by severity first when some are left out.
     pub shown: Vec<LocatedFinding>,
     /// All of them, shown or not.
-    pub tally: Tally,
+    pub counts: Counts,
 }
 
 /// A finding with its place in the file. A card's findings count from the card's start, so that an edit above it does
@@ -27,7 +27,7 @@ pub struct LocatedFinding {
 
 /// The number of findings of each severity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally([u32; Severity::ALL.len()]);
+pub struct Counts([u32; Severity::ALL.len()]);
 
 /// What the rules over all the cards have found.
 pub(super) struct ProjectFindings {
@@ -46,31 +46,31 @@ pub struct FileFindings {
 impl Findings {
     /// For findings that were gathered some other way than from a document's pieces.
     pub fn of(all: impl IntoIterator<Item = LocatedFinding>) -> Self {
-        let (mut shown, mut tally) = (Vec::new(), Tally::default());
+        let (mut shown, mut counts) = (Vec::new(), Counts::default());
         for located in all {
-            tally += Tally::of([&*located.finding]);
-            if tally.count(located.finding.severity) <= MAX_FINDINGS {
+            counts += Counts::of([&*located.finding]);
+            if counts.count(located.finding.severity) <= MAX_FINDINGS {
                 shown.push(located);
             }
         }
-        let is_cut = tally.total() > MAX_FINDINGS;
+        let is_cut = counts.total() > MAX_FINDINGS;
         shown.sort_by_key(|located| (is_cut.then_some(located.finding.severity), located.order()));
         shown.truncate(MAX_FINDINGS);
-        Self { shown, tally }
+        Self { shown, counts }
     }
 
     /// Replaces the shown findings with what `revise` makes of them, and corrects the counts.
     pub fn revised(mut self, revise: impl FnOnce(Vec<LocatedFinding>) -> Vec<LocatedFinding>) -> Self {
-        let tally_of = |shown: &[LocatedFinding]| Tally::of(shown.iter().map(|located| &*located.finding));
-        self.tally -= tally_of(&self.shown);
+        let tally_of = |shown: &[LocatedFinding]| Counts::of(shown.iter().map(|located| &*located.finding));
+        self.counts -= tally_of(&self.shown);
         self.shown = revise(self.shown);
-        self.tally += tally_of(&self.shown);
+        self.counts += tally_of(&self.shown);
         self
     }
 
     /// The line that counts the findings that are not shown, if there are any.
     pub fn overflow(&self) -> Option<String> {
-        let hidden = self.tally.total() - self.shown.len();
+        let hidden = self.counts.total() - self.shown.len();
         (hidden > 0).then(|| format!("{hidden} more findings are not shown; the limit is {MAX_FINDINGS} a file"))
     }
 }
@@ -99,7 +99,7 @@ impl From<Finding> for LocatedFinding {
     }
 }
 
-impl Tally {
+impl Counts {
     pub fn of<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> Self {
         let mut tally = Self::default();
         for finding in findings {
@@ -122,13 +122,13 @@ impl Tally {
     }
 }
 
-impl AddAssign for Tally {
+impl AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(count, other)| *count += other);
     }
 }
 
-impl SubAssign for Tally {
+impl SubAssign for Counts {
     fn sub_assign(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(count, other)| *count -= other);
     }

@@ -7,15 +7,15 @@ use std::ops::{Index, IndexMut};
 
 use slab::Slab;
 
-use super::summary::Summary;
+use super::summary::PieceSummary;
 
 /// Identifies a piece until an edit parses it again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PieceId(usize);
 
 #[derive(Default)]
-pub struct Sequence {
-    values: Slab<Summary>,
+pub struct GapBuffer {
+    values: Slab<PieceSummary>,
     /// Indexed by piece. It is separate from the values, so that moving the gap touches little memory.
     extents: Vec<Placement>,
     before: Vec<PieceId>,
@@ -28,7 +28,7 @@ pub struct Sequence {
 #[derive(Clone, Copy)]
 struct Placement {
     len: usize,
-    reach: usize,
+    lookahead: usize,
     anchor: Anchor,
 }
 
@@ -40,7 +40,7 @@ enum Anchor {
     End { distance: usize },
 }
 
-impl Sequence {
+impl GapBuffer {
     pub fn count(&self) -> usize {
         self.values.len()
     }
@@ -64,8 +64,8 @@ impl Sequence {
         self.extents[piece.0].len
     }
 
-    pub fn reach(&self, piece: PieceId) -> usize {
-        self.extents[piece.0].reach
+    pub fn lookahead(&self, piece: PieceId) -> usize {
+        self.extents[piece.0].lookahead
     }
 
     /// The pieces from the one that holds `offset` to the last.
@@ -89,7 +89,8 @@ impl Sequence {
             extent.anchor = Anchor::End { distance: self.bytes_after };
             self.after.push(piece);
         }
-        while let Some(&piece) = self.after.last().filter(|&&piece| self.bytes_before + self.reach(piece) <= offset) {
+        while let Some(&piece) = self.after.last().filter(|&&piece| self.bytes_before + self.lookahead(piece) <= offset)
+        {
             self.after.pop();
             self.bytes_after -= self.extents[piece.0].len;
             self.place_before_gap(piece);
@@ -97,9 +98,9 @@ impl Sequence {
     }
 
     /// Adds a piece just before the gap.
-    pub fn push(&mut self, len: usize, reach: usize, value: Summary) -> PieceId {
+    pub fn push(&mut self, len: usize, lookahead: usize, value: PieceSummary) -> PieceId {
         let piece = PieceId(self.values.insert(value));
-        let extent = Placement { len, reach, anchor: Anchor::End { distance: 0 } };
+        let extent = Placement { len, lookahead, anchor: Anchor::End { distance: 0 } };
         match self.extents.get_mut(piece.0) {
             Some(reused) => *reused = extent,
             None => self.extents.push(extent),
@@ -109,7 +110,7 @@ impl Sequence {
     }
 
     /// Takes out the piece just after the gap.
-    pub fn remove_next(&mut self) -> Option<(PieceId, Summary)> {
+    pub fn remove_next(&mut self) -> Option<(PieceId, PieceSummary)> {
         let piece = self.after.pop()?;
         self.bytes_after -= self.extents[piece.0].len;
         Some((piece, self.values.remove(piece.0)))
@@ -118,7 +119,7 @@ impl Sequence {
     fn place_before_gap(&mut self, piece: PieceId) {
         let (offset, furthest) = (self.bytes_before, self.furthest());
         let extent = &mut self.extents[piece.0];
-        extent.anchor = Anchor::Start { offset, furthest: furthest.max(offset + extent.reach) };
+        extent.anchor = Anchor::Start { offset, furthest: furthest.max(offset + extent.lookahead) };
         self.bytes_before += extent.len;
         self.before.push(piece);
     }
@@ -131,16 +132,16 @@ impl Sequence {
     }
 }
 
-impl Index<PieceId> for Sequence {
-    type Output = Summary;
+impl Index<PieceId> for GapBuffer {
+    type Output = PieceSummary;
 
-    fn index(&self, piece: PieceId) -> &Summary {
+    fn index(&self, piece: PieceId) -> &PieceSummary {
         &self.values[piece.0]
     }
 }
 
-impl IndexMut<PieceId> for Sequence {
-    fn index_mut(&mut self, piece: PieceId) -> &mut Summary {
+impl IndexMut<PieceId> for GapBuffer {
+    fn index_mut(&mut self, piece: PieceId) -> &mut PieceSummary {
         &mut self.values[piece.0]
     }
 }

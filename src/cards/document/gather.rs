@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Document;
-use super::findings::{Findings, LocatedFinding, Tally};
+use super::findings::{Counts, Findings, LocatedFinding};
 use super::gap_buffer::PieceId;
 use crate::cards::diagnostics::{Finding, Fixes, MAX_FINDINGS, Severity};
 use crate::cards::rules;
@@ -11,11 +11,11 @@ use crate::cards::rules;
 impl Document {
     pub fn findings(&self, fixes: Fixes) -> Findings {
         let from_project = &self.project_findings(fixes).own;
-        let mut tally = self.index.tally;
-        tally += Tally::of(from_project.iter().map(|located| &*located.finding));
+        let mut counts = self.index.counts;
+        counts += Counts::of(from_project.iter().map(|located| &*located.finding));
 
         let mut shown: Vec<LocatedFinding> = Vec::new();
-        for severity in tally.severities() {
+        for severity in counts.severities() {
             let room = MAX_FINDINGS - shown.len();
             let has_severity = |located: &LocatedFinding| located.finding.severity == severity;
             let pieces = self.first_flagged(severity, room).into_iter();
@@ -25,10 +25,10 @@ impl Document {
             batch.sort_by_key(LocatedFinding::order);
             shown.extend(batch.into_iter().take(room));
         }
-        if shown.len() == tally.total() {
+        if shown.len() == counts.total() {
             shown.sort_by_key(LocatedFinding::order);
         }
-        Findings { shown, tally }
+        Findings { shown, counts }
     }
 
     /// All findings on one piece, whatever the limit on a file's.
@@ -48,7 +48,7 @@ impl Document {
 
     /// The findings of each piece that has any, beyond the limit too. They are not kept.
     pub fn every_finding(&self) -> impl Iterator<Item = LocatedFinding> {
-        let flagged = self.pieces().filter(|&piece| self.pieces[piece].tally.total() > 0);
+        let flagged = self.pieces().filter(|&piece| self.pieces[piece].counts.total() > 0);
         let own = flagged.flat_map(|piece| self.own_findings(piece, Fixes::Include));
         self.project_findings(Fixes::Include).own.iter().cloned().chain(own)
     }
@@ -66,7 +66,7 @@ impl Document {
             findings.into_iter().flatten().map(Arc::new).collect()
         };
         let findings = match fixes {
-            Fixes::Include if self.pieces[piece].tally.total() > 0 => check(),
+            Fixes::Include if self.pieces[piece].counts.total() > 0 => check(),
             Fixes::Include => Vec::new(),
             Fixes::Skip => self.pieces[piece].findings.get_or_init(check).clone(),
         };

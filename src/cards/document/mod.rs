@@ -20,13 +20,13 @@ use ropey::Rope;
 use crate::cards::diagnostics::CardContext;
 use crate::cards::facts::Facts;
 use crate::cards::model::Card;
-use crate::cards::syntax::{Encoding, MAX_FILE_BYTES, Reader, Role, Span, line_end_of};
+use crate::cards::syntax::{Encoding, MAX_FILE_BYTES, PieceReader, PieceRole, Span, line_end_of};
 use findings::ProjectFindings;
-pub use findings::{FileFindings, Findings, LocatedFinding, Tally, merge_file_findings};
+pub use findings::{Counts, FileFindings, Findings, LocatedFinding, merge_file_findings};
+use gap_buffer::GapBuffer;
 pub use gap_buffer::PieceId;
-use gap_buffer::Sequence;
-use index::Index;
-use summary::Summary;
+use index::PieceIndex;
+use summary::PieceSummary;
 pub use unrelated::starts_as_unrelated;
 
 /// More entries than a file within the size limit has room for, if they are valid cards.
@@ -39,10 +39,10 @@ pub struct Document {
     text: Rope,
     facts: Arc<Facts>,
     encoding: Encoding,
-    pieces: Sequence,
-    index: Index,
+    pieces: GapBuffer,
+    index: PieceIndex,
     /// Why the text is not parsed at all: the limit that it exceeds.
-    refusal: Option<String>,
+    exceeded_limit: Option<String>,
     /// The findings of the project rules, first without fixes and then with them. Any change empties both.
     project_findings: [OnceCell<ProjectFindings>; 2],
 }
@@ -53,9 +53,9 @@ impl Document {
             text: Rope::from_str(text),
             facts,
             encoding: Encoding::Utf8,
-            pieces: Sequence::default(),
-            index: Index::default(),
-            refusal: None,
+            pieces: GapBuffer::default(),
+            index: PieceIndex::default(),
+            exceeded_limit: None,
             project_findings: Default::default(),
         };
         document.rebuild();
@@ -92,13 +92,13 @@ impl Document {
         let Some(affected) = facts.cards_affected(&old) else { return self.rebuild() };
         self.project_findings = Default::default();
         if !facts.names_the_same_ids(&old) {
-            self.index.set_named(&facts);
+            self.index.set_referenced_ids(&facts);
         }
         // A finding that points into a test holds a place in that test's text, which may have moved.
-        let mut pieces = self.index.pointing_elsewhere.clone();
+        let mut pieces = self.index.with_related_files.clone();
         pieces.extend(affected.iter().flat_map(|id| self.index.ids.cards_with(id)));
         for piece in pieces {
-            if let Some(summary) = self.visit(piece, |context| Some(Summary::of(context, false))) {
+            if let Some(summary) = self.visit(piece, |context| Some(PieceSummary::of(context, false))) {
                 self.index.remove(piece, &self.pieces[piece]);
                 self.index.insert(piece, &summary);
                 self.pieces[piece] = summary;
@@ -115,7 +115,7 @@ impl Document {
         let span = Span::new(self.text.char_to_byte(start), self.text.char_to_byte(end));
         self.text.remove(start..end);
         self.text.insert(start, new);
-        if self.refusal.is_some() || self.text.len_bytes() > MAX_FILE_BYTES {
+        if self.exceeded_limit.is_some() || self.text.len_bytes() > MAX_FILE_BYTES {
             return self.rebuild();
         }
         self.pieces.seek(span.start);
@@ -150,14 +150,14 @@ impl Document {
     }
 
     pub fn cards(&self) -> impl Iterator<Item = PieceId> {
-        self.pieces().filter(|&piece| self.role_of(piece) == Role::Card)
+        self.pieces().filter(|&piece| self.role_of(piece) == PieceRole::Card)
     }
 
     pub fn start_of(&self, piece: PieceId) -> usize {
         self.pieces.start(piece)
     }
 
-    pub fn role_of(&self, piece: PieceId) -> Role {
+    pub fn role_of(&self, piece: PieceId) -> PieceRole {
         self.pieces[piece].role
     }
 
@@ -185,14 +185,14 @@ impl Document {
 
     /// Whether the text has a syntax error or is beyond a limit.
     pub fn is_broken(&self) -> bool {
-        self.refusal.is_some() || self.index.broken > 0
+        self.exceeded_limit.is_some() || self.index.broken > 0
     }
 
     /// Parses a piece again, and passes its tree and its card to `look`. Trees are not kept, to save memory.
     pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
         let start = self.pieces.start(piece);
-        let text = window(&self.text, start, self.pieces[piece].needed);
-        let piece = Reader::new(&text, start == 0, self.facts.vocabulary.key_owners()).next()?;
+        let text = window(&self.text, start, self.pieces[piece].needed_bytes);
+        let piece = PieceReader::new(&text, start == 0, self.facts.vocabulary.key_owners()).next()?;
         look(&CardContext::new(&piece, &self.facts))
     }
 
@@ -208,7 +208,7 @@ impl Document {
 
     /// A card without the comma and the comments after it. `None` if it has a syntax error.
     pub fn card_text(&self, piece: PieceId) -> Option<String> {
-        self.visit(piece, |context| Some(context.piece.text[..context.piece.sound_node()?.span.end].into()))
+        self.visit(piece, |context| Some(context.piece.text[..context.piece.valid_node()?.span.end].into()))
     }
 
     /// Reads the text from the edit on, piece by piece. It stops when a new piece ends just where an old one starts,
@@ -220,12 +220,12 @@ impl Document {
             let start = self.pieces.bytes_before();
             let window = window(&text, start, size);
             let window_end = start + window.len();
-            for piece in Reader::new(&window, start == 0, facts.vocabulary.key_owners()) {
-                if window_end < text.len_bytes() && self.pieces.bytes_before() + piece.reach > window_end {
+            for piece in PieceReader::new(&window, start == 0, facts.vocabulary.key_owners()) {
+                if window_end < text.len_bytes() && self.pieces.bytes_before() + piece.lookahead > window_end {
                     break;
                 }
-                let summary = Summary::of(&CardContext::new(&piece, &facts), size == FIRST_WINDOW_BYTES);
-                let id = self.pieces.push(piece.text.len(), piece.reach, summary);
+                let summary = PieceSummary::of(&CardContext::new(&piece, &facts), size == FIRST_WINDOW_BYTES);
+                let id = self.pieces.push(piece.text.len(), piece.lookahead, summary);
                 self.index.insert(id, &self.pieces[id]);
 
                 let rest = text.len_bytes() - self.pieces.bytes_before();
@@ -257,11 +257,11 @@ impl Document {
     }
 
     fn clear(&mut self, refusal: Option<String>) {
-        self.pieces = Sequence::default();
-        self.index = Index::default();
-        self.index.set_named(&self.facts);
+        self.pieces = GapBuffer::default();
+        self.index = PieceIndex::default();
+        self.index.set_referenced_ids(&self.facts);
         self.project_findings = Default::default();
-        self.refusal = refusal;
+        self.exceeded_limit = refusal;
     }
 
     fn in_order(&self, pieces: impl Iterator<Item = PieceId>) -> Vec<PieceId> {

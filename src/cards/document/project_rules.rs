@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Document;
 use super::findings::{FileFindings, LocatedFinding, ProjectFindings};
 use super::gap_buffer::PieceId;
-use crate::cards::diagnostics::{Cards, Distinct, Finding, Fixes, Holder};
+use crate::cards::diagnostics::{CardIndex, DuplicateValue, Finding, Fixes, UniqueField};
 use crate::cards::rules;
 use crate::cards::syntax::{Encoding, Span};
 
@@ -32,7 +32,7 @@ impl Document {
     }
 }
 
-impl Cards for Document {
+impl CardIndex for Document {
     fn id_spans(&self, id: &str) -> Vec<Span> {
         let span = |piece| self.pieces[piece].id.as_ref().map(|(_, span)| span.shifted(self.pieces.start(piece)));
         self.index.ids.cards_with(id).filter_map(span).sorted().collect()
@@ -46,23 +46,23 @@ impl Cards for Document {
         &self.index.watched
     }
 
-    fn repeats(&self, field: Distinct) -> Vec<Vec<Holder<'_>>> {
+    fn repeats(&self, field: UniqueField) -> Vec<Vec<DuplicateValue<'_>>> {
         let holder = |piece: PieceId| {
             let (id, (value, span)) = (self.id_of(piece)?, self.pieces[piece].distinct[field as usize].as_ref()?);
             let repeats_an_id = self.index.ids.cards_with(id).nth(1).is_some();
-            Some(Holder { id, repeats_an_id, value, span: span.shifted(self.pieces.start(piece)) })
+            Some(DuplicateValue { id, repeats_an_id, value, span: span.shifted(self.pieces.start(piece)) })
         };
         let index = &self.index.distinct[field as usize];
         let group = |value: &Arc<str>| self.in_order(index.cards_with(value)).into_iter().filter_map(holder).collect();
         index.repeated.iter().map(group).collect()
     }
 
-    fn count_with(&self, field: Distinct, value: &str) -> usize {
+    fn count_with(&self, field: UniqueField, value: &str) -> usize {
         self.index.distinct[field as usize].cards_with(&field.key(value)).count()
     }
 
     fn unknown_ids(&self) -> Option<&HashSet<Arc<str>>> {
-        (self.refusal.is_none() && self.index.nameless == 0).then_some(&self.index.unmatched)
+        (self.exceeded_limit.is_none() && self.index.hidden_ids == 0).then_some(&self.index.unmatched)
     }
 
     fn count(&self) -> Option<usize> {
@@ -89,7 +89,7 @@ impl Cards for Document {
         (c, Span::new(0, c.map_or(0, char::len_utf8)).shifted(self.text.char_to_byte(index)))
     }
 
-    fn refusal(&self) -> Option<&str> {
-        self.refusal.as_deref()
+    fn exceeded_limit(&self) -> Option<&str> {
+        self.exceeded_limit.as_deref()
     }
 }

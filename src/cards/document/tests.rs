@@ -3,7 +3,7 @@ use proptest::sample::{Index, select};
 
 use super::*;
 use crate::cards::diagnostics::{Finding, Fixes, MAX_FINDINGS, SAMPLE, Severity};
-use crate::cards::model::{FieldSpec, FieldType, Shape};
+use crate::cards::model::{FieldSpec, FieldType, ObjectKind};
 use crate::testing::files::{config, valid_file};
 use crate::testing::{codes, document, flagged, sample_with_ids};
 
@@ -16,7 +16,7 @@ const INSERTIONS: &[&str] = &[
 
 /// Each card's findings, with spans that count from the card.
 fn findings_by_card(document: &Document) -> Vec<(Option<String>, Vec<Arc<Finding>>)> {
-    let cards = document.pieces().filter(|&piece| document.role_of(piece) == Role::Card);
+    let cards = document.pieces().filter(|&piece| document.role_of(piece) == PieceRole::Card);
     let findings =
         |piece| document.findings_in(piece, Fixes::Skip).into_iter().map(|located| located.finding).collect();
     cards.map(|piece| (document.id_of(piece).map(String::from), findings(piece))).collect()
@@ -41,7 +41,7 @@ proptest! {
 
     #[test]
     fn valid_files_have_no_errors(text in valid_file(1..5)) {
-        prop_assert_eq!(document(&text).findings(Fixes::Skip).tally.count(Severity::Error), 0, "{}", text);
+        prop_assert_eq!(document(&text).findings(Fixes::Skip).counts.count(Severity::Error), 0, "{}", text);
     }
 
     #[test]
@@ -100,7 +100,7 @@ fn an_edit_reads_about_one_card_again() {
         for at in card.range().step_by(3) {
             for new in ["7", "\"", "{", "[", "}", "]"] {
                 assert!(pieces_read_by(&mut document, Span::empty(at), new) <= 4, "{new} at {at}");
-                assert!(document.pieces.reach(document.piece_at(at).unwrap()) < text.len() / 3, "{new} at {at}");
+                assert!(document.pieces.lookahead(document.piece_at(at).unwrap()) < text.len() / 3, "{new} at {at}");
                 assert!(pieces_read_by(&mut document, Span::byte(at), "") <= 4, "{new} at {at}");
             }
         }
@@ -112,7 +112,7 @@ fn a_new_key_at_the_start_of_each_card_does_not_hide_the_next_card() {
     let members = ["\"flavour\": \"x\"", "\"tags\": [\"a\", \"b\"], \"art\": { \"by\": 1 }", "\"duration\": 2"];
     for (member, known) in members.into_iter().flat_map(|member| [(member, true), (member, false)]) {
         let mut facts = Facts::default();
-        let mut fields = facts.vocabulary.fields(Shape::Card).to_vec();
+        let mut fields = facts.vocabulary.fields(ObjectKind::Card).to_vec();
         let names = ["flavour", "tags", "art", "duration"].into_iter().filter(|&name| known || name == "duration");
         fields.extend(names.map(|name| FieldSpec {
             name: name.into(),
@@ -120,7 +120,7 @@ fn a_new_key_at_the_start_of_each_card_does_not_hide_the_next_card() {
             required: false,
             doc: String::new(),
         }));
-        facts.vocabulary.set_fields(Shape::Card, fields);
+        facts.vocabulary.set_fields(ObjectKind::Card, fields);
         let text = sample_with_ids(&["\"a\"", "\"b\"", "\"c\""]).replace("\"id\"", &format!("{member},\n      \"id\""));
         let mut document = Document::new(&text, Arc::new(facts));
         let (before, card) = (findings_by_card(&document), card_span(&document, 1));

@@ -4,7 +4,7 @@ use super::Document;
 use crate::cards::diagnostics::CardContext;
 use crate::cards::facts::Facts;
 use crate::cards::model::{Card, ShapeIssue, nearest};
-use crate::cards::syntax::{Node, Reader, Role, Value, is_literal};
+use crate::cards::syntax::{Node, PieceReader, PieceRole, Value, is_literal};
 
 const SAMPLED_CARDS: usize = 50;
 /// One or two cards without effects may be a file that was just begun.
@@ -12,65 +12,71 @@ const MIN_PLAIN_CARDS: usize = 3;
 
 /// What one piece suggests about the file.
 #[derive(Clone, Copy, PartialEq)]
-enum Sign {
+enum FileEvidence {
     Ours,
     /// The piece holds something that this game's cards never have.
-    Alien,
+    Foreign,
     /// The piece holds nothing foreign, but has no effects.
-    Plain,
+    NoEffects,
     Nothing,
 }
 
 impl Document {
     /// Whether the file plainly holds something other than this game's cards. An empty or broken file counts as ours.
     pub fn is_unrelated(&self) -> bool {
-        are_unrelated(&self.facts, self.pieces().filter_map(|piece| self.visit(piece, |context| Some(sign(context)))))
+        are_unrelated(
+            &self.facts,
+            self.pieces().filter_map(|piece| self.visit(piece, |context| Some(evidence(context)))),
+        )
     }
 }
 
 /// Like [`Document::is_unrelated`], but reads only the start of a text, so the text may exceed the limits.
 pub fn starts_as_unrelated(text: &str, facts: &Facts) -> bool {
-    let pieces = Reader::new(text, true, facts.vocabulary.key_owners());
-    are_unrelated(facts, pieces.map(|piece| sign(&CardContext::new(&piece, facts))))
+    let pieces = PieceReader::new(text, true, facts.vocabulary.key_owners());
+    are_unrelated(facts, pieces.map(|piece| evidence(&CardContext::new(&piece, facts))))
 }
 
-fn are_unrelated(facts: &Facts, signs: impl Iterator<Item = Sign>) -> bool {
+fn are_unrelated(facts: &Facts, signs: impl Iterator<Item = FileEvidence>) -> bool {
     if facts.is_in_project {
         return false;
     }
-    let signs: Vec<Sign> = signs.take(SAMPLED_CARDS).collect();
-    let count = |wanted: Sign| signs.iter().filter(|&&sign| sign == wanted).count();
-    count(Sign::Ours) == 0 && (count(Sign::Alien) > 0 || count(Sign::Plain) >= MIN_PLAIN_CARDS)
+    let signs: Vec<FileEvidence> = signs.take(SAMPLED_CARDS).collect();
+    let count = |wanted: FileEvidence| signs.iter().filter(|&&sign| sign == wanted).count();
+    count(FileEvidence::Ours) == 0
+        && (count(FileEvidence::Foreign) > 0 || count(FileEvidence::NoEffects) >= MIN_PLAIN_CARDS)
 }
 
-fn sign(context: &CardContext<'_>) -> Sign {
+fn evidence(context: &CardContext<'_>) -> FileEvidence {
     let text = context.piece.text.to_ascii_lowercase();
-    if (text.contains("texturepath") && text.contains("effect")) || context.card.as_ref().is_some_and(plays_like_ours) {
-        return Sign::Ours;
+    if (text.contains("texturepath") && text.contains("effect"))
+        || context.card.as_ref().is_some_and(has_known_effect_and_target)
+    {
+        return FileEvidence::Ours;
     }
     match (context.piece.role, &context.piece.node) {
-        (Role::Head { has_cards: false }, Some(root)) if is_alien_root(root) => Sign::Alien,
-        (Role::Card, Some(card)) if !context.piece.has_errors() => {
-            if context.issues.iter().any(is_alien) {
-                Sign::Alien
+        (PieceRole::Head { has_cards: false }, Some(root)) if is_foreign_root(root) => FileEvidence::Foreign,
+        (PieceRole::Card, Some(card)) if !context.piece.has_errors() => {
+            if context.issues.iter().any(is_foreign) {
+                FileEvidence::Foreign
             } else if card.member("effects").is_none() && !card.entries().is_empty() {
-                Sign::Plain
+                FileEvidence::NoEffects
             } else {
-                Sign::Nothing
+                FileEvidence::Nothing
             }
         }
-        _ => Sign::Nothing,
+        _ => FileEvidence::Nothing,
     }
 }
 
-fn plays_like_ours(card: &Card<'_>) -> bool {
+fn has_known_effect_and_target(card: &Card<'_>) -> bool {
     let has_known_effect =
         card.base.effects().iter().any(|effect| effect.type_field.read().is_some() && effect.value.read().is_some());
     has_known_effect && card.target.read().is_some()
 }
 
 /// A root without a list of cards, that holds something else.
-fn is_alien_root(root: &Node<'_>) -> bool {
+fn is_foreign_root(root: &Node<'_>) -> bool {
     match root.members().find(|(key, _)| nearest(&key.name, ["cards"]).is_some()) {
         Some((_, cards)) => !cards.node.entries().is_empty(),
         None => root.entries().iter().any(|entry| !entry.node.is_broken() && entry.name() != "$schema"),
@@ -78,7 +84,7 @@ fn is_alien_root(root: &Node<'_>) -> bool {
 }
 
 /// An unknown value proves nothing: it may be half typed, or new in the game.
-fn is_alien(issue: &ShapeIssue<'_>) -> bool {
+fn is_foreign(issue: &ShapeIssue<'_>) -> bool {
     match *issue {
         ShapeIssue::UnknownField { meant, .. } => meant.is_none(),
         // A bare word may be the start of a completion.

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::cards::description::{TextEffects, describe};
 use crate::cards::model::{
-    Card, Category, Effect, FieldSpec, FieldType, Quantity, Shape, Stats, ValueRole, Version, Vocabulary, snake_case,
-    title_case, usual_stats,
+    Card, Effect, EffectStats, EnumKind, FieldSpec, FieldType, ObjectKind, Quantity, ValueRole, Version, Vocabulary,
+    snake_case, title_case, usual_stats,
 };
 use crate::cards::syntax::{Draft, Snippet, Style, TabStop};
 
@@ -13,12 +13,12 @@ use crate::cards::syntax::{Draft, Snippet, Style, TabStop};
 const MAX_COPIED_KEYS: usize = 64;
 
 /// The first effect type that a card with this target may have.
-pub fn usual_effect<'v>(vocabulary: &'v Vocabulary, target: Option<&str>) -> Option<Stats<'v>> {
+pub fn first_effect_for<'v>(vocabulary: &'v Vocabulary, target: Option<&str>) -> Option<EffectStats<'v>> {
     vocabulary.effects().find(|kind| target.is_none_or(|target| kind.suits(target))).map(usual_stats)
 }
 
 /// An effect with all three keys, and a tab stop on each number that matters.
-pub fn new_effect<'t>(stats: Stats<'_>, style: Style<'t>) -> Draft<'t> {
+pub fn new_effect<'t>(stats: EffectStats<'_>, style: Style<'t>) -> Draft<'t> {
     let number = |quantity: Quantity, matters: bool| {
         if matters {
             Draft::number_stop(quantity.stop(0), stats.number(quantity))
@@ -35,14 +35,14 @@ pub fn new_effect<'t>(stats: Stats<'_>, style: Style<'t>) -> Draft<'t> {
 }
 
 /// The effects of `version` with other numbers, laid out the same.
-pub fn effects_like<'a>(text: &'a str, version: &Version<'a>, stats: &[Stats<'_>]) -> Option<Draft<'a>> {
+pub fn effects_like<'a>(text: &'a str, version: &Version<'a>, stats: &[EffectStats<'_>]) -> Option<Draft<'a>> {
     let effects = version.effects().iter().zip(stats).enumerate();
     let drafts = effects.map(|(index, (effect, &stats))| effect_like(text, effect, index, stats));
     Some(Draft::Array(Style::of(version.effects.read()?.node, text), drafts.collect()))
 }
 
 /// An effect with the keys and layout of `model`, and a tab stop on each number that differs.
-pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: Stats<'_>) -> Draft<'a> {
+pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: EffectStats<'_>) -> Draft<'a> {
     let mut members: Vec<(&str, Draft<'_>)> = Vec::new();
     let mut keys: Vec<&str> = model.node.members().take(MAX_COPIED_KEYS).map(|(key, _)| key.name.as_ref()).collect();
     if model.type_field.is_absent() {
@@ -66,14 +66,14 @@ pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: S
 }
 
 /// A value to start a field with: the base card's in an upgrade, else one that suits the card.
-pub fn placeholder<'a>(
+pub fn default_value<'a>(
     text: &'a str,
     vocabulary: &Vocabulary,
     card: &Card<'a>,
-    shape: Shape,
+    shape: ObjectKind,
     field: &FieldSpec,
 ) -> Draft<'a> {
-    if shape == Shape::Upgrade
+    if shape == ObjectKind::Upgrade
         && let Some(inherited) = base_value(text, card, &field.name)
     {
         return inherited;
@@ -98,9 +98,9 @@ pub fn placeholder<'a>(
 fn starting_effects<'t>(vocabulary: &Vocabulary, card: &Card<'_>) -> Draft<'t> {
     let draft = |stats| new_effect(stats, Style::ONE_LINE_OBJECT);
     let mut described = TextEffects::of(card.base.description.get().unwrap_or_default(), vocabulary).effects;
-    described.retain(|stats| suits(vocabulary, card, Category::Effect, &stats.kind.name));
+    described.retain(|stats| suits(vocabulary, card, EnumKind::Effect, &stats.kind.name));
     if described.is_empty() {
-        let usual = usual_effect(vocabulary, card.target_name());
+        let usual = first_effect_for(vocabulary, card.target_name());
         return Draft::Array(Style::ONE_LINE_ARRAY, Vec::from_iter(usual.map(draft)));
     }
     // The author has chosen these numbers already, so they get no tab stops.
@@ -115,13 +115,13 @@ pub fn choice<'t, 'n>(key: &str, first: &'n str, names: impl Iterator<Item = &'n
 }
 
 /// Whether an effect type suits the card's target, or a target suits all of its effects.
-pub fn suits(vocabulary: &Vocabulary, card: &Card<'_>, category: Category, name: &str) -> bool {
+pub fn suits(vocabulary: &Vocabulary, card: &Card<'_>, category: EnumKind, name: &str) -> bool {
     match category {
-        Category::Effect => {
+        EnumKind::Effect => {
             card.target_name().zip(vocabulary.effect(name)).is_none_or(|(target, kind)| kind.suits(target))
         }
-        Category::Target => card.base.effects().iter().filter_map(|effect| effect.kind).all(|kind| kind.suits(name)),
-        Category::CardType | Category::Rarity => true,
+        EnumKind::Target => card.base.effects().iter().filter_map(|effect| effect.kind).all(|kind| kind.suits(name)),
+        EnumKind::CardType | EnumKind::Rarity => true,
     }
 }
 
@@ -134,7 +134,7 @@ pub fn usual_texture_path(id: &Snippet) -> Snippet {
 }
 
 /// Like [`usual_texture_path`], for a plain id.
-pub fn picture_of(id: &str) -> String {
+pub fn picture_path(id: &str) -> String {
     usual_texture_path(&id.into()).text
 }
 
@@ -145,7 +145,7 @@ fn base_value<'a>(text: &'a str, card: &Card<'a>, key: &str) -> Option<Draft<'a>
         "description" => base.description.get().map(|description| Draft::string_stop(stop, description)),
         "cost" => base.cost.get().map(|cost| Draft::number_stop(stop, cost)),
         "rarity" => base.rarity.get().map(|rarity| Draft::string(&rarity.name)),
-        "effects" => effects_like(text, base, &Stats::of(base)?),
+        "effects" => effects_like(text, base, &EffectStats::of(base)?),
         _ => None,
     }
 }
@@ -157,9 +157,9 @@ fn usual_text(card: &Card<'_>, key: &str) -> String {
         "id" => id,
         "name" => title_case(&id),
         "description" => {
-            Stats::of(&card.base).map(|stats| describe(&stats, card.target_name()).text).unwrap_or_default()
+            EffectStats::of(&card.base).map(|stats| describe(&stats, card.target_name()).text).unwrap_or_default()
         }
-        "texturePath" => picture_of(&id),
+        "texturePath" => picture_path(&id),
         _ => String::new(),
     }
 }

@@ -1,7 +1,7 @@
 //! Edits to the fields and effects of a card or upgrade that keep the author's layout and comments.
 
 use super::defaults::effect_like;
-use crate::cards::model::{Effect, Located, Quantity, Stats, Version};
+use crate::cards::model::{Effect, EffectStats, Located, Quantity, Version};
 use crate::cards::syntax::{
     Draft, Edit, Snippet, Span, append_entries, apply_edits, indent_at, line_end_of, quote, replace_keeping_comments,
 };
@@ -18,7 +18,7 @@ pub fn set_number(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i
     }
 }
 
-pub fn set_numbers(text: &str, effect: &Effect<'_>, stats: Stats<'_>) -> Vec<Edit> {
+pub fn set_numbers(text: &str, effect: &Effect<'_>, stats: EffectStats<'_>) -> Vec<Edit> {
     let changed =
         Quantity::BOTH.into_iter().filter(|&quantity| effect.number(quantity) != Some(stats.number(quantity)));
     changed.map(|quantity| set_number(text, effect, quantity, stats.number(quantity))).collect()
@@ -42,7 +42,7 @@ impl<'c, 'a> EffectPairs<'c, 'a> {
     }
 
     /// Gives the upgrade these effects. A new one is laid out like the base's in its place.
-    pub fn edits(&self, text: &str, wanted: &[Stats<'_>]) -> Option<Vec<Edit>> {
+    pub fn edits(&self, text: &str, wanted: &[EffectStats<'_>]) -> Option<Vec<Edit>> {
         let (mut edits, mut added) = (Vec::new(), Vec::new());
         for (index, (partner, &stats)) in self.partners.iter().zip(wanted).enumerate() {
             let occupant = self.upgrade.effects().get(index).map(|effect| effect.node.span);

@@ -4,6 +4,7 @@ mod defaults;
 mod effect_edits;
 
 pub use defaults::{
-    choice, effect_like, effects_like, new_effect, picture_of, placeholder, suits, usual_effect, usual_texture_path,
+    choice, default_value, effect_like, effects_like, first_effect_for, new_effect, picture_path, suits,
+    usual_texture_path,
 };
 pub use effect_edits::{EffectPairs, set_number, set_numbers, set_text};

@@ -10,7 +10,7 @@ use super::id_list::{IdList, ListKind};
 use super::sources::SourceIndex;
 use super::test_facts::FileFaults;
 use crate::cards::config::{ConfigError, ConfigFile, Settings, Waiver};
-use crate::cards::model::{Category, Cooldown, Vocabulary};
+use crate::cards::model::{Cooldown, EnumKind, Vocabulary};
 use crate::cards::syntax::{SourceFile, Span};
 
 /// The default suits a file with no checkout or config around it.
@@ -52,7 +52,7 @@ pub struct Facts {
 /// Where an enum constant is declared.
 #[derive(Debug, PartialEq)]
 pub struct Definition {
-    pub category: Category,
+    pub category: EnumKind,
     pub name: String,
     pub file: Arc<SourceFile>,
     pub span: Span,

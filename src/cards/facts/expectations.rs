@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::id_list::IdList;
-use super::java_value::Constant;
+use super::java_value::JavaValue;
 use super::sources::{IndexedFile, SourceIndex};
 use super::test_facts::{ExhaustiveSwitch, FieldAssertion, FieldPath, Literal, TestFacts};
 use crate::cards::syntax::{Edit, SourceFile, Span};
@@ -26,7 +26,7 @@ struct AssertionIndex {
 }
 
 /// A fact about a test, with the file that it was found in.
-pub struct InFile<'e, T> {
+pub struct TestFact<'e, T> {
     pub file: &'e Arc<SourceFile>,
     pub fact: &'e T,
     test_facts: &'e TestFacts,
@@ -58,22 +58,27 @@ impl Expectations {
         self.files.iter().filter(has_some).map(|file| &file.source)
     }
 
-    pub fn assertions<'e>(&'e self, card: &str) -> impl Iterator<Item = InFile<'e, FieldAssertion>> + use<'e> {
+    pub fn assertions<'e>(&'e self, card: &str) -> impl Iterator<Item = TestFact<'e, FieldAssertion>> + use<'e> {
         self.assertions.get(card).into_iter().flatten().filter_map(|&index| self.at(index))
     }
 
-    pub fn distinct_assertions<'e>(&'e self, card: &str) -> impl Iterator<Item = InFile<'e, FieldAssertion>> + use<'e> {
+    pub fn distinct_assertions<'e>(
+        &'e self,
+        card: &str,
+    ) -> impl Iterator<Item = TestFact<'e, FieldAssertion>> + use<'e> {
         self.distinct.get(card).into_iter().flatten().filter_map(|&index| self.at(index))
     }
 
-    fn at(&self, AssertionIndex { file, index }: AssertionIndex) -> Option<InFile<'_, FieldAssertion>> {
+    fn at(&self, AssertionIndex { file, index }: AssertionIndex) -> Option<TestFact<'_, FieldAssertion>> {
         let (source, test_facts) = (&self.files[file].source, self.files[file].test_facts.as_ref()?);
-        Some(InFile { file: source, fact: &test_facts.assertions[index], test_facts })
+        Some(TestFact { file: source, fact: &test_facts.assertions[index], test_facts })
     }
 
-    pub fn counts(&self) -> impl Iterator<Item = InFile<'_, Literal>> {
+    pub fn counts(&self) -> impl Iterator<Item = TestFact<'_, Literal>> {
         let files = self.files.iter().filter_map(|file| Some((&file.source, file.test_facts.as_ref()?)));
-        files.flat_map(|(file, test_facts)| test_facts.counts.iter().map(move |fact| InFile { file, fact, test_facts }))
+        files.flat_map(|(file, test_facts)| {
+            test_facts.counts.iter().map(move |fact| TestFact { file, fact, test_facts })
+        })
     }
 
     pub fn required_ids(&self) -> impl Iterator<Item = &Arc<IdList>> {
@@ -95,7 +100,7 @@ impl Expectations {
     /// The cards of which the tests now assert something else than in `old`. An assertion that has only moved does not
     /// count.
     pub fn cards_with_other_assertions<'e>(&'e self, old: &'e Self) -> BTreeSet<&'e str> {
-        let summary = |in_test: InFile<'e, FieldAssertion>| {
+        let summary = |in_test: TestFact<'e, FieldAssertion>| {
             (&in_test.file.path, &in_test.fact.path, &in_test.fact.expected.value, in_test.fact.is_resolved)
         };
         let differs = |card: &&str| !self.assertions(card).map(summary).eq(old.assertions(card).map(summary));
@@ -113,15 +118,16 @@ impl Expectations {
         &self,
         card: &str,
         path: &FieldPath,
-        value: &Constant,
-        over: &[Constant],
+        value: &JavaValue,
+        over: &[JavaValue],
         sources: &SourceIndex,
     ) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
         let is_alike = |assertion: &FieldAssertion| assertion.card == card && assertion.path == *path;
         let mut edits = Vec::new();
         for in_test in self.assertions(card).filter(|it| is_alike(it.fact) && over.contains(&it.fact.expected.value)) {
             // No card could pass a test that counts one effect and then reads the second.
-            if in_test.read_beyond(value).is_some() && (path.effect, path.key.as_str()) == (None, "effects") {
+            if in_test.statement_reading_past(value).is_some() && (path.effect, path.key.as_str()) == (None, "effects")
+            {
                 return None;
             }
             edits.push(in_test.rewrite(&in_test.fact.expected, value, sources, |it| it.is_some_and(is_alike))?);
@@ -130,8 +136,8 @@ impl Expectations {
     }
 
     /// The edits after which every test expects this many cards, if all can be made.
-    pub fn recount(&self, count: i64, sources: &SourceIndex) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
-        let value = Constant::Integer(count);
+    pub fn update_counts(&self, count: i64, sources: &SourceIndex) -> Option<Vec<(&Arc<SourceFile>, Edit)>> {
+        let value = JavaValue::Integer(count);
         self.counts()
             .filter(|in_test| in_test.fact.value != value)
             .map(|in_test| in_test.rewrite(in_test.fact, &value, sources, |assertion| assertion.is_none()))
@@ -139,17 +145,17 @@ impl Expectations {
     }
 }
 
-impl InFile<'_, FieldAssertion> {
+impl TestFact<'_, FieldAssertion> {
     /// The test's statement that reads an effect which this card and version lack, if they have `count` effects.
-    pub fn read_beyond(&self, count: &Constant) -> Option<Span> {
-        let Constant::Integer(count) = *count else { return None };
+    pub fn statement_reading_past(&self, count: &JavaValue) -> Option<Span> {
+        let JavaValue::Integer(count) = *count else { return None };
         let mut reads = self.test_facts.effect_reads.get(&self.fact.card)?.iter();
         let found = reads.find(|read| read.in_upgrade == self.fact.path.in_upgrade && read.index as i64 >= count);
         found.map(|read| read.statement)
     }
 }
 
-impl<'e, T> InFile<'e, T> {
+impl<'e, T> TestFact<'e, T> {
     /// The edit that changes the value which a test expects. If other code shares the constant (`int COST = 2`),
     /// only this use of `COST` is replaced.
     ///
@@ -157,7 +163,7 @@ impl<'e, T> InFile<'e, T> {
     fn rewrite(
         &self,
         literal: &Literal,
-        value: &Constant,
+        value: &JavaValue,
         sources: &SourceIndex,
         is_alike: impl Fn(Option<&FieldAssertion>) -> bool,
     ) -> Option<(&'e Arc<SourceFile>, Edit)> {

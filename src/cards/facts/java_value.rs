@@ -13,7 +13,7 @@ pub const ENUMS: [&str; 4] = ["CardType", "Rarity", "TargetType", "EffectType"];
 /// `Recorder.java` writes this type's JSON, so the two must change together.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Constant {
+pub enum JavaValue {
     Integer(i64),
     /// As Java prints it.
     Fraction(String),
@@ -29,7 +29,7 @@ pub enum Constant {
     Object(String),
 }
 
-impl Constant {
+impl JavaValue {
     /// The number that a literal or a cell of a row spells, such as `-3`, `1_000L` or `2.5f`.
     pub fn of_number(source: &str) -> Option<Self> {
         let digits = source.replace('_', "");
@@ -116,7 +116,7 @@ impl Constant {
 }
 
 /// Shows the value as that of a card's field, for a message.
-impl fmt::Display for Constant {
+impl fmt::Display for JavaValue {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text(_) | Self::Object(_) | Self::Items(_) => excerpt(&self.printed()).fmt(out),
@@ -133,12 +133,12 @@ mod tests {
 
     #[test]
     fn a_number_keeps_the_manner_of_the_one_it_replaces() {
-        let written = |value: Constant, old: &str| value.literal_like(old).unwrap();
-        assert_eq!(written(Constant::Integer(8), "1_000L"), "8L");
-        assert_eq!(written(Constant::Integer(8), "0x1F"), "8");
-        assert_eq!(written(Constant::Integer(8), "L"), "8");
-        assert_eq!(written(Constant::Fraction("8.0".into()), "7f"), "8f");
-        assert_eq!(written(Constant::Fraction("8.0".into()), "7.5"), "8.0");
-        assert_eq!(Constant::Fraction("NaN".into()).literal_like("7.5"), None);
+        let written = |value: JavaValue, old: &str| value.literal_like(old).unwrap();
+        assert_eq!(written(JavaValue::Integer(8), "1_000L"), "8L");
+        assert_eq!(written(JavaValue::Integer(8), "0x1F"), "8");
+        assert_eq!(written(JavaValue::Integer(8), "L"), "8");
+        assert_eq!(written(JavaValue::Fraction("8.0".into()), "7f"), "8f");
+        assert_eq!(written(JavaValue::Fraction("8.0".into()), "7.5"), "8.0");
+        assert_eq!(JavaValue::Fraction("NaN".into()).literal_like("7.5"), None);
     }
 }

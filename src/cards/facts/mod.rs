@@ -11,10 +11,10 @@ mod test_facts;
 
 pub use all::{Definition, EnforcingTests, Facts, GameRules, MaxEnergy, TARGET_METHOD};
 pub use artwork::{Artwork, Lookup, stem, why_unportable};
-pub use expectations::{Expectations, InFile};
+pub use expectations::{Expectations, TestFact};
 pub use id_list::{IdList, JavaFormatter, ListKind, POOL_KEY, as_json_array};
 pub use java_text::{TEXT_BLOCK_QUOTES, simple_name, unquote};
-pub use java_value::{Constant, ENUMS};
+pub use java_value::{ENUMS, JavaValue};
 pub use sources::{IndexedFile, IndexedFiles, SavedFiles, SourceIndex};
 pub use test_facts::{
     EffectRead, ExhaustiveSwitch, FieldAssertion, FieldPath, FileFaults, IdSet, ListFault, Literal, TestFacts,

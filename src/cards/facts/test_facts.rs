@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::java_value::Constant;
+use super::java_value::JavaValue;
 use crate::cards::syntax::{SourceFile, Span};
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -75,12 +75,12 @@ pub struct FieldPath {
 /// then the second `COST`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Literal {
-    pub value: Constant,
+    pub value: JavaValue,
     pub trail: Vec<Span>,
 }
 
 impl Literal {
-    pub fn new(value: Constant, span: Span) -> Self {
+    pub fn new(value: JavaValue, span: Span) -> Self {
         Self { value, trail: vec![span] }
     }
 
@@ -90,7 +90,7 @@ impl Literal {
 
     pub fn text(&self) -> Option<&str> {
         match &self.value {
-            Constant::Text(text) => Some(text),
+            JavaValue::Text(text) => Some(text),
             _ => None,
         }
     }

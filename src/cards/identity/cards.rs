@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Match;
+use super::MatchKind;
 use crate::cards::syntax::Node;
 
 /// Two different cards seldom share the value of one of these keys.
@@ -21,69 +21,69 @@ pub struct CardSignature {
 }
 
 /// For each distinctive value, the new cards that have it and whose id or name is new.
-type Candidates = HashMap<(usize, u64), Vec<usize>>;
+type RenameCandidates = HashMap<(usize, u64), Vec<usize>>;
 
-struct Matcher<'c> {
+struct CardMatcher<'c> {
     old: &'c [CardSignature],
     new: &'c [CardSignature],
     /// For each new card, the old one with its id.
-    by_id: Vec<Option<usize>>,
+    old_by_id: Vec<Option<usize>>,
     /// For each old card, the new one with its id.
-    holders: Vec<Option<usize>>,
-    candidates: Candidates,
+    new_by_id: Vec<Option<usize>>,
+    candidates: RenameCandidates,
 }
 
 /// One answer for each new card. A card that keeps its id and its name is always paired with the card of that id.
-pub fn match_cards(old: &[CardSignature], new: &[CardSignature]) -> Vec<Match> {
-    let matcher = Matcher::new(old, new);
-    let (mut matches, mut is_taken) = (vec![Match::New; new.len()], vec![false; old.len()]);
-    let mut take = |from: usize, to: usize, found: fn(usize) -> Match| {
-        if !is_taken[from] && matches[to] == Match::New {
+pub fn match_cards(old: &[CardSignature], new: &[CardSignature]) -> Vec<MatchKind> {
+    let matcher = CardMatcher::new(old, new);
+    let (mut matches, mut is_taken) = (vec![MatchKind::New; new.len()], vec![false; old.len()]);
+    let mut take = |from: usize, to: usize, found: fn(usize) -> MatchKind| {
+        if !is_taken[from] && matches[to] == MatchKind::New {
             (is_taken[from], matches[to]) = (true, found(from));
         }
     };
     for (from, to) in matcher.renames() {
-        take(from, to, Match::Same);
+        take(from, to, MatchKind::Same);
     }
-    for (from, holder) in matcher.holders.iter().enumerate() {
+    for (from, holder) in matcher.new_by_id.iter().enumerate() {
         if let Some(to) = *holder {
-            take(from, to, if matcher.keeps_its_id(from, to) { Match::Same } else { Match::Unsure });
+            take(from, to, if matcher.keeps_its_id(from, to) { MatchKind::Same } else { MatchKind::Unsure });
         }
     }
-    for from in (0..old.len()).filter(|&from| matcher.holders[from].is_none()) {
-        for to in matcher.look_alikes(from).into_iter().filter(|&to| !old[from].is_another_kind_than(&new[to])) {
-            take(from, to, Match::Unsure);
+    for from in (0..old.len()).filter(|&from| matcher.new_by_id[from].is_none()) {
+        for to in matcher.similar_cards(from).into_iter().filter(|&to| !old[from].is_another_kind_than(&new[to])) {
+            take(from, to, MatchKind::Unsure);
         }
     }
     matches
 }
 
-impl<'c> Matcher<'c> {
+impl<'c> CardMatcher<'c> {
     fn new(old: &'c [CardSignature], new: &'c [CardSignature]) -> Self {
         let mut unpaired: HashMap<Option<&str>, VecDeque<usize>> = HashMap::new();
         for (index, card) in old.iter().enumerate() {
             unpaired.entry(card.id.as_deref()).or_default().push_back(index);
         }
-        let by_id: Vec<Option<usize>> =
+        let old_by_id: Vec<Option<usize>> =
             new.iter().map(|card| unpaired.get_mut(&card.id.as_deref())?.pop_front()).collect();
-        let (mut holders, mut candidates) = (vec![None; old.len()], Candidates::new());
+        let (mut new_by_id, mut candidates) = (vec![None; old.len()], RenameCandidates::new());
         for (index, card) in new.iter().enumerate() {
-            if let Some(from) = by_id[index] {
-                holders[from] = Some(index);
+            if let Some(from) = old_by_id[index] {
+                new_by_id[from] = Some(index);
             }
-            if by_id[index].is_none_or(|from| !old[from].has_name_of(card)) {
+            if old_by_id[index].is_none_or(|from| !old[from].has_name_of(card)) {
                 card.distinctive_values().for_each(|value| candidates.entry(value).or_default().push(index));
             }
         }
         candidates.retain(|_, cards| cards.len() <= MAX_SHARING);
-        Self { old, new, by_id, holders, candidates }
+        Self { old, new, old_by_id, new_by_id, candidates }
     }
 
     /// Pairs of an old card and the new one that it was certainly renamed to. A card with two candidates gets neither.
     fn renames(&self) -> Vec<(usize, usize)> {
         let (mut renames, mut claims) = (Vec::new(), vec![0_usize; self.new.len()]);
         for from in 0..self.old.len() {
-            let mut likely = self.look_alikes(from);
+            let mut likely = self.similar_cards(from);
             likely.retain(|&to| self.is_renamed(from, to));
             likely.iter().for_each(|&to| claims[to] += 1);
             if let [to] = likely[..] {
@@ -101,8 +101,8 @@ impl<'c> Matcher<'c> {
             !other_old.has_name_of(other_new) && old.distance_to(new) < other_old.distance_to(other_new)
         };
         old.looks_renamed_to(new)
-            && self.holders[from].is_none_or(|holder| beats(old, &self.new[holder]))
-            && self.by_id[to].is_none_or(|former| beats(&self.old[former], new))
+            && self.new_by_id[from].is_none_or(|holder| beats(old, &self.new[holder]))
+            && self.old_by_id[to].is_none_or(|former| beats(&self.old[former], new))
     }
 
     /// Whether the new card with this id is certainly the old one, and no other new card resembles that more.
@@ -116,14 +116,14 @@ impl<'c> Matcher<'c> {
             || old.shares(new, "description")
             || old.shares(new, "effects")
             || (old.shares(new, "texturePath") && old.effect_types == new.effect_types);
-        is_recognisable && !self.look_alikes(from).into_iter().any(|rival| has_better_claim(&self.new[rival]))
+        is_recognisable && !self.similar_cards(from).into_iter().any(|rival| has_better_claim(&self.new[rival]))
     }
 
     /// The candidates with another id that share a distinctive value with an old card, the most alike first.
-    fn look_alikes(&self, from: usize) -> Vec<usize> {
+    fn similar_cards(&self, from: usize) -> Vec<usize> {
         let old = &self.old[from];
         let groups = old.distinctive_values().filter_map(|value| self.candidates.get(&value));
-        let mut found: Vec<usize> = groups.flatten().copied().filter(|&to| Some(to) != self.holders[from]).collect();
+        let mut found: Vec<usize> = groups.flatten().copied().filter(|&to| Some(to) != self.new_by_id[from]).collect();
         found.sort_by_key(|&to| (old.distance_to(&self.new[to]), to));
         found.dedup();
         found
@@ -202,7 +202,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::cards::identity::Match::{New, Same, Unsure};
+    use crate::cards::identity::MatchKind::{New, Same, Unsure};
     use crate::cards::syntax::read_json;
 
     fn card(name: &str, changes: Value) -> CardSignature {
@@ -247,6 +247,6 @@ mod tests {
         let new = [card("jab", json!({ "id": "poke" })), card("smash", json!({ "id": "jab" }))];
         assert_eq!(match_cards(&old, &new), [Same(0), Same(1)]);
         let new = [card("jab", json!({ "name": "smash" })), card("smash", json!({ "name": "jab" }))];
-        assert_eq!(Vec::from_iter(match_cards(&old, &new).into_iter().flat_map(Match::likeliest)), [0, 1]);
+        assert_eq!(Vec::from_iter(match_cards(&old, &new).into_iter().flat_map(MatchKind::likeliest)), [0, 1]);
     }
 }

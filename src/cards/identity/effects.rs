@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Match;
+use super::MatchKind;
 
 /// Matching takes quadratic time, so longer lists are only matched in order. No real card comes near this.
 pub const MAX_MATCHED_EFFECTS: usize = 100;
@@ -34,11 +34,11 @@ impl<'e> EffectSignature<'e> {
 }
 
 /// One answer for each new effect. Where it is unsure, effects of one type are paired in their order.
-pub fn match_effects(old: &[EffectSignature<'_>], new: &[EffectSignature<'_>]) -> Vec<Match> {
+pub fn match_effects(old: &[EffectSignature<'_>], new: &[EffectSignature<'_>]) -> Vec<MatchKind> {
     if old.len().max(new.len()) > MAX_MATCHED_EFFECTS {
         let in_order = |index: usize| match old.get(index) {
-            Some(effect) if effect.kind == new[index].kind => Match::Unsure(index),
-            _ => Match::New,
+            Some(effect) if effect.kind == new[index].kind => MatchKind::Unsure(index),
+            _ => MatchKind::New,
         };
         return (0..new.len()).map(in_order).collect();
     }
@@ -48,11 +48,11 @@ pub fn match_effects(old: &[EffectSignature<'_>], new: &[EffectSignature<'_>]) -
         let new_group: Vec<&EffectSignature<'_>> = new.iter().filter(|other| other.kind == effect.kind).collect();
         let nth = new[..index].iter().filter(|other| other.kind == effect.kind).count();
         if have_only_moved(&old_group, &new_group) {
-            places.iter().find(|&&place| old[place] == *effect).map_or(Match::New, |&place| Match::Same(place))
+            places.iter().find(|&&place| old[place] == *effect).map_or(MatchKind::New, |&place| MatchKind::Same(place))
         } else if have_changed_in_place(&old_group, &new_group) {
-            Match::Same(places[nth])
+            MatchKind::Same(places[nth])
         } else {
-            places.get(nth).map_or(Match::New, |&place| Match::Unsure(place))
+            places.get(nth).map_or(MatchKind::New, |&place| MatchKind::Unsure(place))
         }
     };
     new.iter().enumerate().map(match_one).collect()
@@ -86,9 +86,9 @@ fn have_changed_in_place(old: &[&EffectSignature<'_>], new: &[&EffectSignature<'
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cards::identity::Match::{New, Same, Unsure};
+    use crate::cards::identity::MatchKind::{New, Same, Unsure};
 
-    fn hits(old: &[i32], new: &[i32]) -> Vec<Match> {
+    fn hits(old: &[i32], new: &[i32]) -> Vec<MatchKind> {
         let list = |values: &[i32]| Vec::from_iter(values.iter().map(|&value| EffectSignature::new("HIT", value, 0)));
         match_effects(&list(old), &list(new))
     }

@@ -8,7 +8,7 @@ pub use effects::{EffectSignature, MAX_MATCHED_EFFECTS, match_effects};
 
 /// What an item of the new version was in the old one. Each number is an index into the old version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Match {
+pub enum MatchKind {
     Same(usize),
     /// The likeliest partner, though the item may be another one.
     Unsure(usize),
@@ -16,7 +16,7 @@ pub enum Match {
     New,
 }
 
-impl Match {
+impl MatchKind {
     pub const fn likeliest(self) -> Option<usize> {
         match self {
             Self::Same(index) | Self::Unsure(index) => Some(index),

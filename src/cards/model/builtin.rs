@@ -2,8 +2,8 @@
 //! `EFFECTS`.
 
 use super::vocabulary::{
-    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Harm, Targets, Term, ValueRole, Vocabulary,
-    key_owners,
+    DamageKind, DurationRule, EffectKind, EnumKind, EnumValue, FieldSpec, FieldType, Targets, UpgradeBy, ValueRole,
+    Vocabulary, key_owners,
 };
 
 struct EffectRow {
@@ -11,9 +11,9 @@ struct EffectRow {
     doc: &'static str,
     refused_targets: &'static [&'static str],
     duration: DurationRule,
-    growth: Growth,
+    growth: UpgradeBy,
     value: ValueRole,
-    damage: Harm,
+    damage: DamageKind,
     words: &'static [&'static str],
     loose_words: &'static [&'static str],
     sentence: &'static str,
@@ -25,9 +25,9 @@ const ON_ENEMY: EffectRow = EffectRow {
     doc: "",
     refused_targets: &["SELF"],
     duration: DurationRule::None,
-    growth: Growth::Value,
+    growth: UpgradeBy::Value,
     value: ValueRole::Amount,
-    damage: Harm::None,
+    damage: DamageKind::None,
     words: &[],
     loose_words: &[],
     sentence: "",
@@ -40,7 +40,7 @@ const EFFECTS: &[EffectRow] = &[
     EffectRow {
         name: "DAMAGE",
         doc: "Hurts the enemy. Strength, Feeble and Vulnerable change the amount.",
-        damage: Harm::Plain,
+        damage: DamageKind::Plain,
         words: &["damage", "dmg"],
         loose_words: &["deal", "deals"],
         sentence: "Deal {value} damage{targets}.",
@@ -49,7 +49,7 @@ const EFFECTS: &[EffectRow] = &[
     EffectRow {
         name: "PIERCE",
         doc: "Hurts the enemy by exactly this amount, past Block, Armour and every modifier.",
-        damage: Harm::Piercing,
+        damage: DamageKind::Piercing,
         words: &["piercing", "pierce", "pierces"],
         loose_words: &["damage", "dmg", "deal", "deals"],
         sentence: "Deal {value} piercing damage{targets}.",
@@ -66,7 +66,7 @@ const EFFECTS: &[EffectRow] = &[
         name: "POISON",
         doc: "Hurts the enemy by the value on every turn of the duration.",
         duration: DurationRule::Required,
-        damage: Harm::Plain,
+        damage: DamageKind::Plain,
         words: &["poison", "poisons", "poisoned"],
         loose_words: &["damage", "dmg"],
         sentence: "Apply {value} Poison{targets} for {turns}.",
@@ -76,8 +76,8 @@ const EFFECTS: &[EffectRow] = &[
         name: "VULNERABLE",
         doc: "The enemy takes 1.5 times the damage. Applying it again replaces the duration.",
         duration: DurationRule::Required,
-        growth: Growth::Duration,
-        value: ValueRole::Unspoken,
+        growth: UpgradeBy::Duration,
+        value: ValueRole::Hidden,
         words: &["vulnerable", "vulnerability"],
         sentence: "Apply Vulnerable{targets} for {turns}.",
         ..ON_ENEMY
@@ -86,7 +86,7 @@ const EFFECTS: &[EffectRow] = &[
         name: "FEEBLE",
         doc: "The enemy deals 0.75 times the damage.",
         duration: DurationRule::Required,
-        growth: Growth::Duration,
+        growth: UpgradeBy::Duration,
         value: ValueRole::Ignored,
         words: &["feeble", "enfeeble", "enfeebles"],
         sentence: "Apply Feeble{targets} for {turns}.",
@@ -127,7 +127,7 @@ const EFFECTS: &[EffectRow] = &[
     EffectRow {
         name: "ENERGY_GAIN",
         doc: "Gives energy back, up to the maximum, which starts at 3.",
-        growth: Growth::CostThenValue,
+        growth: UpgradeBy::CostThenValue,
         words: &["energy"],
         sentence: "Restore {value} Energy.",
         ..ON_SELF
@@ -135,7 +135,7 @@ const EFFECTS: &[EffectRow] = &[
     EffectRow {
         name: "CLEANSE",
         doc: "Ends Poison, Vulnerable and Feeble on you. Strength and healing stay.",
-        growth: Growth::Cost,
+        growth: UpgradeBy::Cost,
         value: ValueRole::Marker,
         words: &["cleanse", "negative", "debuff", "debuffs"],
         sentence: "Cleanse yourself of negative effects.",
@@ -175,9 +175,9 @@ const CARD_FIELDS: &[FieldRow] = &[
     ("description", FieldType::Text, true, "The rules text that players see. Its numbers should match the effects."),
     ("lore", FieldType::Text, false, "Story text, shared with the upgrade."),
     ("cost", FieldType::Integer, true, "The energy spent to play the card: 0 or more."),
-    ("type", FieldType::Enum(Category::CardType), true, "The kind of card."),
-    ("rarity", FieldType::Enum(Category::Rarity), true, "How rare the card is. The upgrade must have the same rarity."),
-    ("target", FieldType::Enum(Category::Target), true, "Who the effects apply to. Every effect must suit it."),
+    ("type", FieldType::Enum(EnumKind::CardType), true, "The kind of card."),
+    ("rarity", FieldType::Enum(EnumKind::Rarity), true, "How rare the card is. The upgrade must have the same rarity."),
+    ("target", FieldType::Enum(EnumKind::Target), true, "Who the effects apply to. Every effect must suit it."),
     ("effects", FieldType::Effects, true, "What playing the card does, in order. At least one."),
     ("texturePath", FieldType::Text, true, "The artwork, relative to the assets folder: usually images/cards/ and the id, as a PNG."),
     ("upgrade", FieldType::Upgrade, false, "The better version that the campfire offers. It inherits id, type, target, artwork and lore."),
@@ -188,13 +188,13 @@ const UPGRADE_FIELDS: &[FieldRow] = &[
     ("name", FieldType::Text, true, "The base card's name with + after it."),
     ("description", FieldType::Text, true, "The rules text with the new numbers. It must differ from the base card's."),
     ("cost", FieldType::Integer, true, "The energy spent to play the upgrade: no more than the base card's."),
-    ("rarity", FieldType::Enum(Category::Rarity), true, "The same as the base card's."),
+    ("rarity", FieldType::Enum(EnumKind::Rarity), true, "The same as the base card's."),
     ("effects", FieldType::Effects, true, "The base card's effect types in the same order, with no lower value or duration."),
 ];
 
 #[rustfmt::skip]
 const EFFECT_FIELDS: &[FieldRow] = &[
-    ("type", FieldType::Enum(Category::Effect), false, "What the effect does. Left out, it is DAMAGE."),
+    ("type", FieldType::Enum(EnumKind::Effect), false, "What the effect does. Left out, it is DAMAGE."),
     ("value", FieldType::Integer, false, "How strong the effect is: 1 or more."),
     ("duration", FieldType::Integer, false, "How many turns the effect lasts. It is 0, or left out, for one that happens at once."),
 ];
@@ -205,7 +205,7 @@ impl Default for Vocabulary {
         let fields = [CARD_FIELDS, UPGRADE_FIELDS, EFFECT_FIELDS].map(fields);
         Self {
             terms: [CARD_TYPES, RARITIES, TARGETS, &effect_terms].map(terms),
-            origins: Category::ALL.map(|_| "the built-in list".into()),
+            origins: EnumKind::ALL.map(|_| "the built-in list".into()),
             key_owners: key_owners(&fields),
             fields,
             effects: EFFECTS.iter().map(effect_kind).collect(),
@@ -213,8 +213,8 @@ impl Default for Vocabulary {
     }
 }
 
-fn terms(rows: &[(&str, &str)]) -> Vec<Term> {
-    rows.iter().map(|&(name, doc)| Term { name: name.into(), doc: doc.into() }).collect()
+fn terms(rows: &[(&str, &str)]) -> Vec<EnumValue> {
+    rows.iter().map(|&(name, doc)| EnumValue { name: name.into(), doc: doc.into() }).collect()
 }
 
 fn fields(rows: &[FieldRow]) -> Vec<FieldSpec> {

@@ -1,15 +1,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::convert::is_blank;
-use super::vocabulary::{EffectKind, Term, ValueRole};
+use super::vocabulary::{EffectKind, EnumValue, ValueRole};
 use crate::cards::syntax::{Node, Span, TabStop, excerpt};
 
 #[derive(Debug)]
 pub struct Card<'a> {
     pub id: Field<'a, &'a str>,
     pub lore: Field<'a, &'a str>,
-    pub card_type: Field<'a, &'a Term>,
-    pub target: Field<'a, &'a Term>,
+    pub card_type: Field<'a, &'a EnumValue>,
+    pub target: Field<'a, &'a EnumValue>,
     pub texture_path: Field<'a, &'a str>,
     pub base: Version<'a>,
     pub upgrade: Field<'a, Version<'a>>,
@@ -22,14 +22,14 @@ pub struct Version<'a> {
     pub name: Field<'a, &'a str>,
     pub description: Field<'a, &'a str>,
     pub cost: Field<'a, i32>,
-    pub rarity: Field<'a, &'a Term>,
+    pub rarity: Field<'a, &'a EnumValue>,
     pub effects: Field<'a, Vec<Effect<'a>>>,
 }
 
 #[derive(Debug)]
 pub struct Effect<'a> {
     pub node: &'a Node<'a>,
-    pub type_field: Field<'a, &'a Term>,
+    pub type_field: Field<'a, &'a EnumValue>,
     /// What the game takes it for, even without a `type`.
     pub kind: Option<&'a EffectKind>,
     pub value: Field<'a, i32>,
@@ -218,13 +218,13 @@ impl Quantity {
 
 /// An effect's type with the numbers that the game reads.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stats<'a> {
+pub struct EffectStats<'a> {
     pub kind: &'a EffectKind,
     pub value: i32,
     pub duration: i32,
 }
 
-impl<'a> Stats<'a> {
+impl<'a> EffectStats<'a> {
     /// The effects of a version, if there are some and all could be read.
     pub fn of(version: &Version<'a>) -> Option<Vec<Self>> {
         version.effects().iter().map(Self::of_effect).collect::<Option<Vec<Self>>>().filter(|stats| !stats.is_empty())
@@ -249,7 +249,7 @@ impl<'a> Stats<'a> {
 const USUAL_AMOUNT: i32 = 3;
 
 /// A new effect of this type, with numbers that the game accepts.
-pub fn usual_stats(kind: &EffectKind) -> Stats<'_> {
+pub fn usual_stats(kind: &EffectKind) -> EffectStats<'_> {
     let value = if kind.value == ValueRole::Amount { USUAL_AMOUNT } else { 1 };
-    Stats { kind, value, duration: kind.usual_duration() }
+    EffectStats { kind, value, duration: kind.usual_duration() }
 }

@@ -10,12 +10,13 @@ mod spelling;
 mod vocabulary;
 
 pub use builtin::is_built_in;
-pub use card::{Card, Effect, Field, Located, NumberField, Quantity, Stats, Version, usual_stats};
+pub use card::{Card, Effect, EffectStats, Field, Located, NumberField, Quantity, Version, usual_stats};
 pub use convert::{is_blank, trim};
 pub use cooldown::Cooldown;
 pub use numbers::Numbers;
 pub use reader::{ShapeIssue, read_card};
 pub use spelling::{counted, list, nearest, shorten_names, snake_case, title_case};
 pub use vocabulary::{
-    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Harm, Shape, Targets, Term, ValueRole, Vocabulary,
+    DamageKind, DurationRule, EffectKind, EnumKind, EnumValue, FieldSpec, FieldType, ObjectKind, Targets, UpgradeBy,
+    ValueRole, Vocabulary,
 };

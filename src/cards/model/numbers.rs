@@ -1,9 +1,9 @@
 //! A card's numbers, and the ways in which an upgrade can improve them.
 
-use super::card::{NumberField, Quantity, Stats, Version};
+use super::card::{EffectStats, NumberField, Quantity, Version};
 use super::spelling::counted;
-use super::vocabulary::{Growth, ValueRole};
-use crate::cards::identity::{EffectSignature, Match, match_effects};
+use super::vocabulary::{UpgradeBy, ValueRole};
+use crate::cards::identity::{EffectSignature, MatchKind, match_effects};
 
 /// Far more than any real card has.
 const MAX_LISTED_EFFECTS: usize = 32;
@@ -11,12 +11,12 @@ const MAX_LISTED_EFFECTS: usize = 32;
 #[derive(Clone, PartialEq)]
 pub struct Numbers<'a> {
     pub cost: i32,
-    pub effects: Vec<Stats<'a>>,
+    pub effects: Vec<EffectStats<'a>>,
 }
 
 impl<'a> Numbers<'a> {
     pub fn of(version: &Version<'a>) -> Option<Self> {
-        Some(Self { cost: version.valid_cost()?, effects: Stats::of(version)? })
+        Some(Self { cost: version.valid_cost()?, effects: EffectStats::of(version)? })
     }
 
     pub fn get(&self, field: NumberField) -> i32 {
@@ -65,18 +65,18 @@ impl<'a> Numbers<'a> {
     }
 
     /// The numbers of the default upgrade. They equal `self` if nothing can improve.
-    pub fn preferred(&self, factor: f64) -> Self {
+    pub fn scaffolded(&self, factor: f64) -> Self {
         let stronger = self.with_effects(|stats| match stats.kind.growth {
-            Growth::Value => Stats { value: grow(stats.value, factor), ..stats },
-            Growth::Duration => lengthen(stats),
-            Growth::Cost | Growth::CostThenValue => stats,
+            UpgradeBy::Value => EffectStats { value: grow(stats.value, factor), ..stats },
+            UpgradeBy::Duration => lengthen(stats),
+            UpgradeBy::Cost | UpgradeBy::CostThenValue => stats,
         });
         if stronger != *self {
             return stronger;
         }
         self.cheaper().unwrap_or_else(|| {
             self.with_effects(|stats| match stats.kind.growth {
-                Growth::CostThenValue => Stats { value: stats.value.saturating_add(1), ..stats },
+                UpgradeBy::CostThenValue => EffectStats { value: stats.value.saturating_add(1), ..stats },
                 _ => stats,
             })
         })
@@ -88,17 +88,17 @@ impl<'a> Numbers<'a> {
 
     pub fn longer(&self) -> Self {
         self.with_effects(|stats| {
-            if stats.kind.growth == Growth::Value && stats.duration > 0 { lengthen(stats) } else { stats }
+            if stats.kind.growth == UpgradeBy::Value && stats.duration > 0 { lengthen(stats) } else { stats }
         })
     }
 
-    fn with_effects(&self, change: impl Fn(Stats<'a>) -> Stats<'a>) -> Self {
+    fn with_effects(&self, change: impl Fn(EffectStats<'a>) -> EffectStats<'a>) -> Self {
         Self { cost: self.cost, effects: self.effects.iter().copied().map(change).collect() }
     }
 
     /// For each of these effects, its match among the effects of `old`.
-    pub fn matches_in(&self, old: &Self) -> Vec<Match> {
-        let signature = |stats: &Stats<'a>| EffectSignature::new(&stats.kind.name, stats.value, stats.duration);
+    pub fn matches_in(&self, old: &Self) -> Vec<MatchKind> {
+        let signature = |stats: &EffectStats<'a>| EffectSignature::new(&stats.kind.name, stats.value, stats.duration);
         let [old, new] = [old, self].map(|numbers| Vec::from_iter(numbers.effects.iter().map(signature)));
         match_effects(&old, &new)
     }
@@ -114,8 +114,8 @@ impl<'a> Numbers<'a> {
     }
 }
 
-fn change_of_effect(old: Option<Stats<'_>>, new: Stats<'_>) -> Option<String> {
-    let (name, Stats { value, duration, .. }) = (&new.kind.name, new);
+fn change_of_effect(old: Option<EffectStats<'_>>, new: EffectStats<'_>) -> Option<String> {
+    let (name, EffectStats { value, duration, .. }) = (&new.kind.name, new);
     let Some(old) = old else {
         let value = if new.kind.value == ValueRole::Amount { format!(" {value}") } else { String::new() };
         let turns = if duration > 0 { format!(" for {}", counted(duration as usize, "turn")) } else { String::new() };
@@ -133,7 +133,7 @@ fn grow(value: i32, factor: f64) -> i32 {
     ((f64::from(value) * factor).round_ties_even() as i32).max(value.saturating_add(1))
 }
 
-fn lengthen(stats: Stats<'_>) -> Stats<'_> {
+fn lengthen(stats: EffectStats<'_>) -> EffectStats<'_> {
     let duration = stats.duration.saturating_add(1);
-    if stats.kind.duration.allows(duration) { Stats { duration, ..stats } } else { stats }
+    if stats.kind.duration.allows(duration) { EffectStats { duration, ..stats } } else { stats }
 }

@@ -3,18 +3,18 @@
 use super::card::{Card, Effect, Field, Located, Version};
 use super::convert::integer;
 use super::spelling::nearest;
-use super::vocabulary::{Category, FieldSpec, FieldType, Shape, Term, Vocabulary};
+use super::vocabulary::{EnumKind, EnumValue, FieldSpec, FieldType, ObjectKind, Vocabulary};
 use crate::cards::syntax::{Entry, Node, Piece, Span, Value, is_literal};
 
 /// A key or value that the game refuses, or reads in a way that the author may not expect.
 #[derive(Debug)]
 pub enum ShapeIssue<'a> {
-    NotAnObject { shape: Shape, node: &'a Node<'a> },
-    UnknownField { shape: Shape, object: &'a Node<'a>, entry: &'a Entry<'a>, meant: Option<&'a FieldSpec> },
-    MissingFields { shape: Shape, object: &'a Node<'a>, at: Span, fields: Vec<&'a FieldSpec> },
-    NullField { shape: Shape, field: &'a FieldSpec, node: &'a Node<'a> },
+    NotAnObject { shape: ObjectKind, node: &'a Node<'a> },
+    UnknownField { shape: ObjectKind, object: &'a Node<'a>, entry: &'a Entry<'a>, meant: Option<&'a FieldSpec> },
+    MissingFields { shape: ObjectKind, object: &'a Node<'a>, at: Span, fields: Vec<&'a FieldSpec> },
+    NullField { shape: ObjectKind, field: &'a FieldSpec, node: &'a Node<'a> },
     WrongType { field: &'a FieldSpec, node: &'a Node<'a> },
-    UnknownValue { category: Category, node: &'a Node<'a> },
+    UnknownValue { category: EnumKind, node: &'a Node<'a> },
     CoercedInteger { node: &'a Node<'a>, read: i32 },
     CoercedText { node: &'a Node<'a> },
     DuplicateKey { object: &'a Node<'a>, ignored: &'a Entry<'a>, kept: &'a Entry<'a> },
@@ -22,22 +22,22 @@ pub enum ShapeIssue<'a> {
 
 /// The card in a piece, if it is an object, and the issues with its shape.
 pub fn read_card<'a>(piece: &'a Piece<'a>, vocabulary: &'a Vocabulary) -> (Option<Card<'a>>, Vec<ShapeIssue<'a>>) {
-    let mut reader = CardReader { vocabulary, damage: piece.damage, issues: Vec::new() };
+    let mut reader = CardReader { vocabulary, broken_from: piece.broken_from, issues: Vec::new() };
     let card = piece.node.as_ref().and_then(|node| reader.card(node));
     (card, reader.issues)
 }
 
 struct CardReader<'a> {
     vocabulary: &'a Vocabulary,
-    damage: Option<usize>,
+    broken_from: Option<usize>,
     issues: Vec<ShapeIssue<'a>>,
 }
 
 /// A value after the game's conversion.
-enum Converted<'a> {
+enum FieldValue<'a> {
     Text(&'a str),
     Integer(i32),
-    Term(&'a Term),
+    Enum(&'a EnumValue),
     Effects(Vec<Effect<'a>>),
     Upgrade(Box<Version<'a>>),
     /// A value that no rule looks at.
@@ -50,7 +50,7 @@ struct Fields<'a>(Vec<FieldSlot<'a>>);
 
 struct FieldSlot<'a> {
     spec: &'a FieldSpec,
-    value: Field<'a, Converted<'a>>,
+    value: Field<'a, FieldValue<'a>>,
     /// The member of this name that the game keeps.
     winner: Option<&'a Entry<'a>>,
     is_seen: bool,
@@ -58,7 +58,7 @@ struct FieldSlot<'a> {
 
 /// The position of a member among the members of its object that have the same key.
 #[derive(Clone, Copy)]
-struct Rank {
+struct DuplicateRank {
     first: bool,
     /// No later member replaces it or an object around it, so the validator sees it.
     kept: bool,
@@ -66,12 +66,12 @@ struct Rank {
 
 impl<'a> CardReader<'a> {
     fn card(&mut self, node: &'a Node<'a>) -> Option<Card<'a>> {
-        if !self.expect_object(Shape::Card, node) {
+        if !self.expect_object(ObjectKind::Card, node) {
             return None;
         }
         let id = node.member("id").filter(|id| id.node.text().is_some());
         let at = id.map_or(node.head(), |id| id.node.span);
-        let mut fields = self.fields(Shape::Card, node, Some(at), true);
+        let mut fields = self.fields(ObjectKind::Card, node, Some(at), true);
         Some(Card {
             id: fields.text("id"),
             lore: fields.text("lore"),
@@ -79,7 +79,7 @@ impl<'a> CardReader<'a> {
             target: fields.term("target"),
             texture_path: fields.text("texturePath"),
             upgrade: fields.take("upgrade", |value| match value {
-                Converted::Upgrade(upgrade) => Some(*upgrade),
+                FieldValue::Upgrade(upgrade) => Some(*upgrade),
                 _ => None,
             }),
             base: fields.version(node),
@@ -87,8 +87,8 @@ impl<'a> CardReader<'a> {
     }
 
     fn effect(&mut self, node: &'a Node<'a>, kept: bool) -> Effect<'a> {
-        let is_object = (kept || !node.is_null()) && self.expect_object(Shape::Effect, node);
-        let mut fields = if is_object { self.fields(Shape::Effect, node, None, kept) } else { Fields::default() };
+        let is_object = (kept || !node.is_null()) && self.expect_object(ObjectKind::Effect, node);
+        let mut fields = if is_object { self.fields(ObjectKind::Effect, node, None, kept) } else { Fields::default() };
         let type_field = fields.term("type");
         let kind = match &type_field {
             Field::Absent => self.vocabulary.default_effect(),
@@ -98,19 +98,21 @@ impl<'a> CardReader<'a> {
     }
 
     /// Reads an object's members. Missing ones are reported at `missing_at`, if it is given.
-    fn fields(&mut self, shape: Shape, object: &'a Node<'a>, missing_at: Option<Span>, kept: bool) -> Fields<'a> {
+    fn fields(&mut self, shape: ObjectKind, object: &'a Node<'a>, missing_at: Option<Span>, kept: bool) -> Fields<'a> {
         let mut fields = Fields::of(self.vocabulary.fields(shape));
         for (key, entry) in object.members() {
             // In a damaged card, a later member may have strayed in from another object.
-            if let Some(slot) = fields.slot(&key.name).filter(|slot| self.damage.is_none() || slot.winner.is_none()) {
+            if let Some(slot) =
+                fields.slot(&key.name).filter(|slot| self.broken_from.is_none() || slot.winner.is_none())
+            {
                 slot.winner = Some(entry);
             }
         }
 
-        let mut all_keys_known = self.damage.is_none();
+        let mut all_keys_known = self.broken_from.is_none();
         for (key, entry) in object.members() {
             let Some(FieldSlot { spec, value, winner: Some(winner), is_seen }) = fields.slot(&key.name) else {
-                let meant = fields.excuse_nearest(&key.name);
+                let meant = fields.take_misspelt_field(&key.name);
                 if key.broken {
                     all_keys_known = false;
                 } else {
@@ -119,10 +121,10 @@ impl<'a> CardReader<'a> {
                 continue;
             };
             let wins = std::ptr::eq(entry, *winner);
-            let rank = Rank { first: !std::mem::replace(is_seen, true), kept: kept && wins };
+            let rank = DuplicateRank { first: !std::mem::replace(is_seen, true), kept: kept && wins };
             if wins {
                 *value = self.field(shape, spec, entry, rank);
-            } else if self.damage.is_none() {
+            } else if self.broken_from.is_none() {
                 self.field(shape, spec, entry, rank);
                 self.note(ShapeIssue::DuplicateKey { object, ignored: entry, kept: winner });
             }
@@ -146,15 +148,15 @@ impl<'a> CardReader<'a> {
 
     fn field(
         &mut self,
-        shape: Shape,
+        shape: ObjectKind,
         field: &'a FieldSpec,
         entry: &'a Entry<'a>,
-        rank: Rank,
-    ) -> Field<'a, Converted<'a>> {
+        rank: DuplicateRank,
+    ) -> Field<'a, FieldValue<'a>> {
         let node = &entry.node;
         // Other cards and files depend on the id, so it is read even where nothing else can be.
         let is_guess = self
-            .damage
+            .broken_from
             .is_some_and(|damage| node.span.end >= damage && !(node.is_object() && node.span.start < damage));
         if node.is_broken() || (is_guess && field.name != "id") {
             return Field::Unreadable;
@@ -171,12 +173,18 @@ impl<'a> CardReader<'a> {
     /// Whether the game takes a null depends on where it stands among equal keys. The loader refuses any null for a
     /// number, and a first null for a required key. The validator then refuses a last null for every key but the
     /// base's description.
-    fn null(&mut self, shape: Shape, field: &'a FieldSpec, node: &'a Node<'a>, rank: Rank) -> Field<'a, Converted<'a>> {
-        let validated = rank.kept && !(shape == Shape::Card && field.name == "description");
+    fn null(
+        &mut self,
+        shape: ObjectKind,
+        field: &'a FieldSpec,
+        node: &'a Node<'a>,
+        rank: DuplicateRank,
+    ) -> Field<'a, FieldValue<'a>> {
+        let validated = rank.kept && !(shape == ObjectKind::Card && field.name == "description");
         let is_primitive = matches!(field.kind, FieldType::Integer | FieldType::Decimal | FieldType::Boolean);
         if field.required && (rank.first || validated || is_primitive) {
             self.note(ShapeIssue::NullField { shape, field, node });
-        } else if is_primitive || (validated && shape == Shape::Effect && field.name == "type") {
+        } else if is_primitive || (validated && shape == ObjectKind::Effect && field.name == "type") {
             self.note(ShapeIssue::WrongType { field, node });
         } else {
             return Field::Absent;
@@ -184,7 +192,7 @@ impl<'a> CardReader<'a> {
         Field::Unreadable
     }
 
-    fn convert(&mut self, field: &'a FieldSpec, entry: &'a Entry<'a>, rank: Rank) -> Option<Converted<'a>> {
+    fn convert(&mut self, field: &'a FieldSpec, entry: &'a Entry<'a>, rank: DuplicateRank) -> Option<FieldValue<'a>> {
         let node = &entry.node;
         let is_bare = matches!(node.value, Value::Bare(_));
         let converted = match field.kind {
@@ -192,32 +200,34 @@ impl<'a> CardReader<'a> {
                 if is_bare && is_literal(text) {
                     self.issues.push(ShapeIssue::CoercedText { node });
                 }
-                Converted::Text(text)
+                FieldValue::Text(text)
             }),
             FieldType::Integer => integer(node).map(|read| {
                 if !is_bare || node.text() != Some(&read.to_string()) {
                     self.issues.push(ShapeIssue::CoercedInteger { node, read });
                 }
-                Converted::Integer(read)
+                FieldValue::Integer(read)
             }),
             FieldType::Enum(category) => match node.text().map(|name| self.vocabulary.term(category, name)) {
                 Some(None) => {
                     self.issues.push(ShapeIssue::UnknownValue { category, node });
                     return None;
                 }
-                term => term.flatten().map(Converted::Term),
+                term => term.flatten().map(FieldValue::Enum),
             },
-            FieldType::Boolean => node.text().map(|_| Converted::Other),
+            FieldType::Boolean => node.text().map(|_| FieldValue::Other),
             FieldType::Decimal => {
-                node.text().filter(|text| text.trim().parse::<f64>().is_ok()).map(|_| Converted::Other)
+                node.text().filter(|text| text.trim().parse::<f64>().is_ok()).map(|_| FieldValue::Other)
             }
-            FieldType::Unchecked => Some(Converted::Other),
+            FieldType::Unchecked => Some(FieldValue::Other),
             FieldType::Effects => node.is_array().then(|| {
-                Converted::Effects(node.entries().iter().map(|entry| self.effect(&entry.node, rank.kept)).collect())
+                FieldValue::Effects(node.entries().iter().map(|entry| self.effect(&entry.node, rank.kept)).collect())
             }),
             FieldType::Upgrade => node.is_object().then(|| {
                 let missing_at = (rank.first || rank.kept).then(|| entry.head());
-                Converted::Upgrade(Box::new(self.fields(Shape::Upgrade, node, missing_at, rank.kept).version(node)))
+                FieldValue::Upgrade(Box::new(
+                    self.fields(ObjectKind::Upgrade, node, missing_at, rank.kept).version(node),
+                ))
             }),
         };
         if converted.is_none() {
@@ -226,7 +236,7 @@ impl<'a> CardReader<'a> {
         converted
     }
 
-    fn expect_object(&mut self, shape: Shape, node: &'a Node<'a>) -> bool {
+    fn expect_object(&mut self, shape: ObjectKind, node: &'a Node<'a>) -> bool {
         if !node.is_object() && !node.is_broken() {
             self.note(ShapeIssue::NotAnObject { shape, node });
         }
@@ -235,7 +245,7 @@ impl<'a> CardReader<'a> {
 
     /// Notes an issue, unless the card has lost a bracket, which could be the real cause.
     fn note(&mut self, issue: ShapeIssue<'a>) {
-        if self.damage.is_none() {
+        if self.broken_from.is_none() {
             self.issues.push(issue);
         }
     }
@@ -252,7 +262,7 @@ impl<'a> Fields<'a> {
 
     /// Finds the missing field that an unknown key is a typo of, and marks it as unreadable. So `cots` is reported as
     /// unknown, and `cost` is not also reported as missing.
-    fn excuse_nearest(&mut self, key: &str) -> Option<&'a FieldSpec> {
+    fn take_misspelt_field(&mut self, key: &str) -> Option<&'a FieldSpec> {
         let absent = self.0.iter().filter(|slot| slot.winner.is_none()).map(|slot| slot.spec.name.as_str());
         let meant = self.slot(nearest(key, absent)?)?;
         meant.value = Field::Unreadable;
@@ -267,7 +277,7 @@ impl<'a> Fields<'a> {
             cost: self.integer("cost"),
             rarity: self.term("rarity"),
             effects: self.take("effects", |value| match value {
-                Converted::Effects(effects) => Some(effects),
+                FieldValue::Effects(effects) => Some(effects),
                 _ => None,
             }),
         }
@@ -275,27 +285,27 @@ impl<'a> Fields<'a> {
 
     fn text(&mut self, name: &str) -> Field<'a, &'a str> {
         self.take(name, |value| match value {
-            Converted::Text(text) => Some(text),
+            FieldValue::Text(text) => Some(text),
             _ => None,
         })
     }
 
     fn integer(&mut self, name: &str) -> Field<'a, i32> {
         self.take(name, |value| match value {
-            Converted::Integer(number) => Some(number),
+            FieldValue::Integer(number) => Some(number),
             _ => None,
         })
     }
 
-    fn term(&mut self, name: &str) -> Field<'a, &'a Term> {
+    fn term(&mut self, name: &str) -> Field<'a, &'a EnumValue> {
         self.take(name, |value| match value {
-            Converted::Term(term) => Some(term),
+            FieldValue::Enum(term) => Some(term),
             _ => None,
         })
     }
 
     /// A field that the vocabulary lacks is unreadable, so the rules about it keep silent.
-    fn take<T>(&mut self, name: &str, pick: impl FnOnce(Converted<'a>) -> Option<T>) -> Field<'a, T> {
+    fn take<T>(&mut self, name: &str, pick: impl FnOnce(FieldValue<'a>) -> Option<T>) -> Field<'a, T> {
         match self.slot(name).map(|slot| std::mem::replace(&mut slot.value, Field::Unreadable)) {
             Some(Field::Absent) => Field::Absent,
             Some(Field::Read(Located { value, key, node })) => {

@@ -10,7 +10,7 @@ const DEFAULT_EFFECT: &str = "DAMAGE";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Vocabulary {
-    pub(super) terms: [Vec<Term>; 4],
+    pub(super) terms: [Vec<EnumValue>; 4],
     /// Where each list of terms comes from, for messages.
     pub(super) origins: [String; 4],
     pub(super) fields: [Vec<FieldSpec>; 3],
@@ -22,7 +22,7 @@ pub struct Vocabulary {
 
 /// One of the game's enums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Category {
+pub enum EnumKind {
     CardType,
     Rarity,
     Target,
@@ -31,7 +31,7 @@ pub enum Category {
 
 /// One of the kinds of object in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum ObjectKind {
     Card,
     Upgrade,
     Effect,
@@ -39,7 +39,7 @@ pub enum Shape {
 
 /// A constant of an enum.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Term {
+pub struct EnumValue {
     pub name: String,
     pub doc: String,
 }
@@ -56,7 +56,7 @@ pub struct FieldSpec {
 pub enum FieldType {
     Text,
     Integer,
-    Enum(Category),
+    Enum(EnumKind),
     Effects,
     Upgrade,
     Boolean,
@@ -72,9 +72,9 @@ pub struct EffectKind {
     pub name: String,
     pub duration: DurationRule,
     pub targets: Targets,
-    pub growth: Growth,
+    pub growth: UpgradeBy,
     pub value: ValueRole,
-    pub damage: Harm,
+    pub damage: DamageKind,
     /// Lower-case words or phrases that name it in card text.
     pub words: Vec<String>,
     /// Words that mean it only if they fit no other effect of the card better, as "damage" does for PIERCE.
@@ -103,7 +103,7 @@ pub enum Targets {
 /// What an upgrade improves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub enum Growth {
+pub enum UpgradeBy {
     Value,
     Duration,
     Cost,
@@ -113,7 +113,7 @@ pub enum Growth {
 
 /// Whether an effect's value is damage to the target. A lasting effect deals it on each turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Harm {
+pub enum DamageKind {
     None,
     Plain,
     /// It ignores Block, so it cannot be compared with plain damage.
@@ -127,29 +127,29 @@ pub enum ValueRole {
     /// Combat ignores it, though card text may give it.
     Ignored,
     /// Combat ignores it, and card text must not give it.
-    Unspoken,
+    Hidden,
     /// Combat ignores it, and no number in card text means it.
     Marker,
 }
 
 impl Vocabulary {
-    pub fn terms(&self, category: Category) -> &[Term] {
+    pub fn terms(&self, category: EnumKind) -> &[EnumValue] {
         &self.terms[category as usize]
     }
 
-    pub fn term(&self, category: Category, name: &str) -> Option<&Term> {
+    pub fn term(&self, category: EnumKind, name: &str) -> Option<&EnumValue> {
         self.terms(category).iter().find(|term| term.name == name)
     }
 
-    pub fn names(&self, category: Category) -> impl Iterator<Item = &str> {
+    pub fn names(&self, category: EnumKind) -> impl Iterator<Item = &str> {
         self.terms(category).iter().map(|term| term.name.as_str())
     }
 
-    pub fn fields(&self, shape: Shape) -> &[FieldSpec] {
+    pub fn fields(&self, shape: ObjectKind) -> &[FieldSpec] {
         &self.fields[shape as usize]
     }
 
-    pub fn field(&self, shape: Shape, name: &str) -> Option<&FieldSpec> {
+    pub fn field(&self, shape: ObjectKind, name: &str) -> Option<&FieldSpec> {
         self.fields(shape).iter().find(|field| field.name == name)
     }
 
@@ -159,27 +159,27 @@ impl Vocabulary {
 
     /// The effect types that the game has, in its order.
     pub fn effects(&self) -> impl Iterator<Item = &EffectKind> {
-        self.names(Category::Effect).filter_map(|name| self.effect(name))
+        self.names(EnumKind::Effect).filter_map(|name| self.effect(name))
     }
 
     pub fn default_effect(&self) -> Option<&EffectKind> {
-        self.term(Category::Effect, DEFAULT_EFFECT).and_then(|term| self.effect(&term.name))
+        self.term(EnumKind::Effect, DEFAULT_EFFECT).and_then(|term| self.effect(&term.name))
     }
 
     pub fn targets_of<'v>(&'v self, kind: &'v EffectKind) -> impl Iterator<Item = &'v str> {
-        self.names(Category::Target).filter(|target| kind.suits(target))
+        self.names(EnumKind::Target).filter(|target| kind.suits(target))
     }
 
-    pub fn origin(&self, category: Category) -> &str {
+    pub fn origin(&self, category: EnumKind) -> &str {
         &self.origins[category as usize]
     }
 
-    pub fn set_terms(&mut self, category: Category, terms: Vec<Term>, origin: String) {
+    pub fn set_terms(&mut self, category: EnumKind, terms: Vec<EnumValue>, origin: String) {
         self.terms[category as usize] = terms;
         self.origins[category as usize] = origin;
     }
 
-    pub fn set_fields(&mut self, shape: Shape, fields: Vec<FieldSpec>) {
+    pub fn set_fields(&mut self, shape: ObjectKind, fields: Vec<FieldSpec>) {
         self.fields[shape as usize] = fields;
         self.key_owners = key_owners(&self.fields);
     }
@@ -197,7 +197,7 @@ pub(super) fn key_owners(fields: &[Vec<FieldSpec>; 3]) -> KeyOwners {
 
 impl EffectKind {
     pub fn is_damage(&self) -> bool {
-        self.damage != Harm::None
+        self.damage != DamageKind::None
     }
 
     pub fn suits(&self, target: &str) -> bool {
@@ -225,7 +225,7 @@ impl DurationRule {
 
 impl FieldType {
     /// What a value of this type is, for a message.
-    pub const fn wanted(self) -> &'static str {
+    pub const fn description(self) -> &'static str {
         match self {
             Self::Text => "text",
             Self::Integer => "a whole number",
@@ -239,7 +239,7 @@ impl FieldType {
     }
 }
 
-impl Category {
+impl EnumKind {
     pub const ALL: [Self; 4] = [Self::CardType, Self::Rarity, Self::Target, Self::Effect];
 
     pub const fn plural(self) -> &'static str {
@@ -261,7 +261,7 @@ impl Category {
     }
 }
 
-impl Shape {
+impl ObjectKind {
     pub const fn noun(self) -> &'static str {
         match self {
             Self::Card => "card",

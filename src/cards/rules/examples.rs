@@ -18,7 +18,7 @@ fn flatten(text: &str) -> String {
 }
 
 /// The bad or the good example as a cards file, with the facts of a small checkout around it.
-fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
+fn example_checkout(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
     let sample = flatten(SAMPLE);
     let pick = |bad, good| if is_bad { bad } else { good };
     let replace = |from: usize, bad, good| {
@@ -60,7 +60,7 @@ fn stage(example: &Example, is_bad: bool) -> (String, Arc<Facts>, TempDir) {
     (text, Arc::new(facts), root)
 }
 
-fn found((text, facts, _): &(String, Arc<Facts>, TempDir)) -> Vec<&'static str> {
+fn finding_codes((text, facts, _): &(String, Arc<Facts>, TempDir)) -> Vec<&'static str> {
     let document = Document::new(text, Arc::clone(facts));
     let other_file =
         document.findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other_file| other_file.findings);
@@ -70,9 +70,14 @@ fn found((text, facts, _): &(String, Arc<Facts>, TempDir)) -> Vec<&'static str> 
 #[test]
 fn examples_show_their_rules() {
     for rule in RULES.iter().filter(|rule| !matches!(rule.example, Example::Run { .. })) {
-        let bad = stage(&rule.example, true);
-        assert!(found(&bad).contains(&rule.code), "{}: the bad example has {:?}", rule.code, found(&bad));
-        let mut in_good = found(&stage(&rule.example, false));
+        let bad = example_checkout(&rule.example, true);
+        assert!(
+            finding_codes(&bad).contains(&rule.code),
+            "{}: the bad example has {:?}",
+            rule.code,
+            finding_codes(&bad)
+        );
+        let mut in_good = finding_codes(&example_checkout(&rule.example, false));
         // The rest of the sample, such as its description, has not been changed to match.
         in_good.retain(|&code| code == rule.code || !matches!(rule.example, Example::InPlaceOf { .. }));
         assert_eq!(in_good, [""; 0], "{}", rule.code);

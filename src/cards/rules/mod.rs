@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::cards::change::Change;
 use crate::cards::diagnostics::{
-    CardContext, Cards, Checker, EnforcedBy, Finding, FindingsInFile, Fixes, MAX_FINDINGS, ProjectChecker, Rule,
+    CardContext, CardIndex, Checker, EnforcedBy, Finding, FindingsInFile, Fixes, MAX_FINDINGS, ProjectChecker, Rule,
     Severity,
 };
 use crate::cards::facts::Facts;
@@ -197,7 +197,7 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
         // The other warnings are only consequences of that, and a fix would remove part of one of the cards.
         findings.retain(|finding| finding.severity == Severity::Error || finding.rule == &RUN_TOGETHER);
         findings.iter_mut().for_each(|finding| finding.fixes.clear());
-    } else if context.piece.damage.is_some() {
+    } else if context.piece.broken_from.is_some() {
         findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| fix.safe = false);
     }
     findings.iter_mut().flat_map(|finding| &mut finding.fixes).for_each(|fix| flag_if_breaks_test(context, fix));
@@ -218,7 +218,7 @@ pub fn is_fixed_by(context: &CardContext<'_>, finding: &Finding, change: &Change
 }
 
 /// Runs the rules that need all the cards. Returns the findings in the cards file, and those in each other file.
-pub fn check_project(facts: &Facts, cards: &dyn Cards, fixes: Fixes) -> (Vec<Finding>, Vec<FindingsInFile>) {
+pub fn check_project(facts: &Facts, cards: &dyn CardIndex, fixes: Fixes) -> (Vec<Finding>, Vec<FindingsInFile>) {
     let mut project = ProjectChecker::new(RULES, facts, cards, fixes);
     PROJECT_RULES.iter().for_each(|check| check(&mut project));
     project.finish()

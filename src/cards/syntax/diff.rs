@@ -8,20 +8,20 @@ use super::edit::Edit;
 use super::span::Span;
 
 /// After this long, `similar` returns a coarser diff, which is still correct.
-const PATIENCE: Duration = Duration::from_secs(1);
+const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Edits of whole lines that turn `old` into `new`, so that cursors on other lines stay put.
 pub fn edits_between(old: &str, new: &str) -> Vec<Edit> {
-    edits_of(&TextDiff::configure().timeout(PATIENCE).diff_lines(old, new))
+    edits_of(&TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(old, new))
 }
 
 /// Edits of whole words that turn `old` into `new`, so that two changes to one line stay separate.
 pub fn word_edits_between(old: &str, new: &str) -> Vec<Edit> {
     // The lines are compared first, which keeps many changes in a long file quick.
-    let lines = TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(old, new);
+    let lines = TextDiff::configure().algorithm(Algorithm::Patience).timeout(DIFF_TIMEOUT).diff_lines(old, new);
     let within = |edit: Edit| {
         let words =
-            edits_of(&TextDiff::configure().timeout(PATIENCE).diff_words(&old[edit.span.range()], &edit.new.text));
+            edits_of(&TextDiff::configure().timeout(DIFF_TIMEOUT).diff_words(&old[edit.span.range()], &edit.new.text));
         words.into_iter().map(move |word| word.shifted(edit.span.start))
     };
     edits_of(&lines).into_iter().flat_map(within).collect()
@@ -60,5 +60,5 @@ pub fn edit_between(old: &str, new: &str) -> Edit {
 pub fn unified_diff(name: &str, old: &str, new: &str) -> String {
     // Without a tab after it, `patch` takes a name to end at its first space. Git writes one too.
     let name = &if name.contains(' ') { format!("{name}\t") } else { name.into() };
-    TextDiff::configure().timeout(PATIENCE).diff_lines(old, new).unified_diff().header(name, name).to_string()
+    TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(old, new).unified_diff().header(name, name).to_string()
 }

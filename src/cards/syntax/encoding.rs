@@ -15,7 +15,7 @@ pub enum Encoding {
         first_bad_byte: usize,
     },
     /// The file starts with zero bytes, which neither JSON nor Java does. The decoded text is meaningless.
-    NoText,
+    Binary,
 }
 
 pub struct Decoded {
@@ -28,10 +28,10 @@ pub struct Decoded {
 
 impl Encoding {
     /// The byte-order mark that the file has and its decoded text does not.
-    pub const fn mark(self) -> &'static str {
+    pub const fn byte_order_mark(self) -> &'static str {
         match self {
             Self::Utf8WithMark | Self::Utf16 => "\u{FEFF}",
-            Self::Utf8 | Self::Legacy { .. } | Self::NoText => "",
+            Self::Utf8 | Self::Legacy { .. } | Self::Binary => "",
         }
     }
 
@@ -45,7 +45,7 @@ impl Encoding {
 pub fn decode(bytes: Vec<u8>) -> Decoded {
     let (text, used, has_errors) = UTF_8.decode(&bytes);
     let encoding = if text.chars().take(2).any(|c| c == '\0') {
-        Encoding::NoText
+        Encoding::Binary
     } else if used != UTF_8 {
         Encoding::Utf16
     } else if bytes.starts_with("\u{FEFF}".as_bytes()) {
@@ -58,7 +58,7 @@ pub fn decode(bytes: Vec<u8>) -> Decoded {
     // Plain UTF-8 is not copied, since a second copy of a large file would be the peak of our memory.
     let text =
         if encoding == Encoding::Utf8 { String::from_utf8(bytes).unwrap_or_default() } else { text.into_owned() };
-    Decoded { text, encoding, lossy: has_errors || encoding == Encoding::NoText }
+    Decoded { text, encoding, lossy: has_errors || encoding == Encoding::Binary }
 }
 
 #[cfg(test)]

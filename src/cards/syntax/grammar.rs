@@ -1,9 +1,9 @@
 //! Reads objects and arrays with the game's grammar, and recovers only where there is an error.
 
 use super::gap::{check_trailing_comma, expect_comma, gap, leading_gap};
-use super::keys::Owner;
+use super::keys::KeyOwner;
 use super::lexer::Token;
-use super::parser::{Goal, Parser};
+use super::parser::{ParseGoal, Parser};
 use super::problem::ProblemKind;
 use super::recovery::{Recovery, step_in_array, step_in_object, value_starts};
 use super::scalar::{ScalarRole, is_literal};
@@ -32,7 +32,7 @@ pub fn entries<'t>(
     let mut entries: Vec<Entry<'t>> = Vec::new();
     entries.extend(previous.map(|node| Entry { key: None, node, comma: None }));
     parser.enter(bracket, start);
-    let keeps_entries = parser.open.len() == 1 || !matches!(parser.goal, Goal::Root { .. });
+    let keeps_entries = parser.open.len() == 1 || !matches!(parser.goal, ParseGoal::Root { .. });
     let mut closed = false;
     while parser.stop.is_none() {
         let gap = match entries.last_mut() {
@@ -136,11 +136,11 @@ fn member_value<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Node<'t> {
 
     if let Some(list) = enter_list_of_cards(parser, key) {
         list
-    } else if parser.is_suspicious() && key.name == "effects" && lexer.owner_of_object(at) == Owner::Effect {
+    } else if parser.is_recovering() && key.name == "effects" && lexer.owner_of_object(at) == KeyOwner::Effect {
         unopened(parser, Array)
     } else if value_starts(parser, key, at, line_break) {
         if let Token::Open(bracket) = parser.token() { container(parser, bracket) } else { scalar(parser) }
-    } else if key.name == "upgrade" && lexer.owner_of_members(at) == Owner::CardOrUpgrade {
+    } else if key.name == "upgrade" && lexer.owner_of_members(at) == KeyOwner::CardOrUpgrade {
         unopened(parser, Object)
     } else {
         if parser.token() != Token::Conflict {
@@ -152,7 +152,7 @@ fn member_value<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Node<'t> {
 
 /// Ends the first piece of the file if the list of cards starts here and is not empty.
 fn enter_list_of_cards<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Option<Node<'t>> {
-    let Goal::Root { cards_key_seen } = parser.goal else { return None };
+    let ParseGoal::Root { cards_key_seen } = parser.goal else { return None };
     if parser.open.len() != 1 || !key.name.eq_ignore_ascii_case("cards") {
         return None;
     }
@@ -160,7 +160,7 @@ fn enter_list_of_cards<'t>(parser: &mut Parser<'_, 't>, key: &Key<'t>) -> Option
         parser.report(ProblemKind::SecondCardsKey.at(key.span));
         return None;
     }
-    parser.goal = Goal::Root { cards_key_seen: true };
+    parser.goal = ParseGoal::Root { cards_key_seen: true };
     let start = parser.position;
     if parser.token() != Token::Open(Array) {
         return None;

@@ -2,7 +2,7 @@
 
 /// The kind of object that a key belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner {
+pub enum KeyOwner {
     Card,
     CardOrUpgrade,
     Effect,
@@ -11,9 +11,9 @@ pub enum Owner {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct KeyOwners(Vec<(String, Owner)>);
+pub struct KeyOwners(Vec<(String, KeyOwner)>);
 
-impl Owner {
+impl KeyOwner {
     pub fn may_be_card(self) -> bool {
         matches!(self, Self::Card | Self::CardOrUpgrade)
     }
@@ -25,16 +25,16 @@ impl KeyOwners {
 
     pub fn new(card: &[&str], upgrade: &[&str], effect: &[&str]) -> Self {
         let owner = |key: &&str| match (card.contains(key), upgrade.contains(key), effect.contains(key)) {
-            (true, false, false) => Owner::Card,
-            (_, true, false) => Owner::CardOrUpgrade,
-            (false, false, true) => Owner::Effect,
-            _ => Owner::Unknown,
+            (true, false, false) => KeyOwner::Card,
+            (_, true, false) => KeyOwner::CardOrUpgrade,
+            (false, false, true) => KeyOwner::Effect,
+            _ => KeyOwner::Unknown,
         };
         Self([card, upgrade, effect].concat().iter().map(|key| ((*key).to_owned(), owner(key))).collect())
     }
 
     /// `None` for a key that no object has.
-    pub fn of(&self, key: &str) -> Option<Owner> {
+    pub fn of(&self, key: &str) -> Option<KeyOwner> {
         self.0.iter().find(|(name, _)| name == key).map(|&(_, owner)| owner)
     }
 }

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use super::keys::Owner;
+use super::keys::KeyOwner;
 use super::lexer::{Lexer, Token};
 use super::scalar::ScalarRole;
 use super::tree::Bracket::{Array, Object};
@@ -35,20 +35,20 @@ impl<'t> Lexer<'t> {
 
     /// Guesses which kind of object the members at `at` belong to. The first key that only one kind has decides, since
     /// cards and effects share `type`, and a key may be newer than the vocabulary.
-    pub fn owner_of_members(&self, mut at: usize) -> Owner {
-        let mut owner_if_alone = Owner::Unknown;
+    pub fn owner_of_members(&self, mut at: usize) -> KeyOwner {
+        let mut owner_if_alone = KeyOwner::Unknown;
         for _ in 0..=SKIM_MEMBERS {
             let Some((key, after_colon)) = self.key_at(at) else { return owner_if_alone };
             match self.keys.of(&key) {
                 // An effect may consist of its `type` alone.
-                Some(Owner::Unknown) => owner_if_alone = Owner::Effect,
+                Some(KeyOwner::Unknown) => owner_if_alone = KeyOwner::Effect,
                 Some(owner) => return owner,
                 None => {}
             }
             let Some(end) = self.flat_value_end(self.skip_trivia(after_colon)) else { break };
             at = self.skip_separator(end);
         }
-        Owner::Unknown
+        KeyOwner::Unknown
     }
 
     /// The end of the value at `at`, if it is short and holds no cards or effects.
@@ -82,10 +82,10 @@ impl<'t> Lexer<'t> {
     }
 
     /// The owner of the object that starts at `at`, if one does.
-    pub fn owner_of_object(&self, at: usize) -> Owner {
+    pub fn owner_of_object(&self, at: usize) -> KeyOwner {
         match self.token(at) {
             Token::Open(Object) => self.owner_of_members(self.skip_trivia(at + 1)),
-            _ => Owner::Unknown,
+            _ => KeyOwner::Unknown,
         }
     }
 
@@ -120,7 +120,7 @@ impl<'t> Lexer<'t> {
         let next = self.skip_separator(at + 1);
         match self.token(next) {
             Token::End => true,
-            Token::Scalar => self.key_at(next).is_some() && self.owner_of_members(next) == Owner::Unknown,
+            Token::Scalar => self.key_at(next).is_some() && self.owner_of_members(next) == KeyOwner::Unknown,
             _ => self.ends_root(next),
         }
     }

@@ -28,7 +28,7 @@ pub struct Lexer<'t> {
     pub text: &'t str,
     pub keys: &'t KeyOwners,
     /// One past the furthest byte looked at. The end of the text counts as a byte.
-    reach: Cell<usize>,
+    lookahead: Cell<usize>,
     /// Whether the whole rest of the text was searched in vain for a `*/`.
     missed_comment_end: Cell<bool>,
     /// The length of a tail of the text known to hold no `*/`, so that it is searched only once.
@@ -63,7 +63,7 @@ impl<'t> Lexer<'t> {
         Self {
             text,
             keys,
-            reach: Cell::new(0),
+            lookahead: Cell::new(0),
             missed_comment_end: Cell::new(false),
             tail_without_comment_end: Cell::new(0),
         }
@@ -72,18 +72,18 @@ impl<'t> Lexer<'t> {
     /// Makes `offset` the new start of the text.
     pub fn advance(&mut self, offset: usize) {
         self.text = &self.text[offset..];
-        self.reach.set(0);
+        self.lookahead.set(0);
         self.missed_comment_end.set(false);
     }
 
-    pub fn reach(&self) -> usize {
-        if self.missed_comment_end.get() { self.text.len() + 1 } else { self.reach.get() }
+    pub fn lookahead(&self) -> usize {
+        if self.missed_comment_end.get() { self.text.len() + 1 } else { self.lookahead.get() }
     }
 
     /// How much of the text is enough to read this piece the same way again. That leaves out the search for a missing
     /// `*/`, since a shorter text lacks it too.
-    pub fn needed(&self) -> usize {
-        self.reach.get()
+    pub fn needed_bytes(&self) -> usize {
+        self.lookahead.get()
     }
 
     pub fn byte(&self, at: usize) -> Option<u8> {
@@ -215,7 +215,7 @@ impl<'t> Lexer<'t> {
     }
 
     pub fn look_at(&self, at: usize) {
-        self.reach.set(self.reach.get().max(at + 1));
+        self.lookahead.set(self.lookahead.get().max(at + 1));
     }
 }
 

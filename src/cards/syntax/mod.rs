@@ -35,7 +35,7 @@ pub use encoding::{Decoded, Encoding, decode};
 pub use keys::KeyOwners;
 pub use lexer::{comment_spans, next_token};
 pub use limits::{MAX_DEPTH, MAX_FILE_BYTES, MAX_TREE_VALUES, MAX_VALUES};
-pub use piece::{Piece, Reader, Role, read_json, read_tree};
+pub use piece::{Piece, PieceReader, PieceRole, read_json, read_tree};
 pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
 pub use snippet::{Snippet, TabStop};

@@ -14,14 +14,14 @@ const MAX_NESTED_IDS: usize = 16;
 pub struct Parser<'l, 't> {
     pub lexer: &'l Lexer<'t>,
     pub position: usize,
-    pub goal: Goal,
+    pub goal: ParseGoal,
     /// The open brackets, outermost first.
     pub open: Vec<Bracket>,
-    pub stop: Option<Stop>,
+    pub stop: Option<StopReason>,
     pub problems: Vec<Problem>,
     pub comments: Vec<Span>,
     /// Where the first bracket error was noticed.
-    pub damage: Option<usize>,
+    pub broken_from: Option<usize>,
     /// How many more values may be read before the limit is reached.
     pub values_left: usize,
     nested_ids: usize,
@@ -29,7 +29,7 @@ pub struct Parser<'l, 't> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
+pub enum ParseGoal {
     /// The root object, up to the first card. Nested values are checked but not kept.
     Root {
         cards_key_seen: bool,
@@ -43,14 +43,14 @@ pub enum Goal {
 
 /// Why every open container returns at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
+pub enum StopReason {
     AtCard,
     NotIntact,
     AtLimit,
 }
 
 impl<'l, 't> Parser<'l, 't> {
-    pub fn new(lexer: &'l Lexer<'t>, goal: Goal) -> Self {
+    pub fn new(lexer: &'l Lexer<'t>, goal: ParseGoal) -> Self {
         Self {
             lexer,
             position: 0,
@@ -59,7 +59,7 @@ impl<'l, 't> Parser<'l, 't> {
             stop: None,
             problems: Vec::new(),
             comments: Vec::new(),
-            damage: None,
+            broken_from: None,
             values_left: MAX_VALUES,
             nested_ids: 0,
             line_has_error: false,
@@ -67,8 +67,8 @@ impl<'l, 't> Parser<'l, 't> {
     }
 
     /// Whether there has been an error, so that a `{` which looks like a card's ends whatever is still open.
-    pub fn is_suspicious(&self) -> bool {
-        self.goal == Goal::BrokenCard || (self.goal != Goal::Json && self.damage.is_some())
+    pub fn is_recovering(&self) -> bool {
+        self.goal == ParseGoal::BrokenCard || (self.goal != ParseGoal::Json && self.broken_from.is_some())
     }
 
     /// Moves past a token of one byte.
@@ -77,14 +77,14 @@ impl<'l, 't> Parser<'l, 't> {
     }
 
     pub fn stop_at_card(&mut self) {
-        self.stop.get_or_insert(Stop::AtCard);
+        self.stop.get_or_insert(StopReason::AtCard);
     }
 
     /// Opens the container that starts at `start`.
     pub fn enter(&mut self, bracket: Bracket, start: usize) {
         self.open.push(bracket);
         if self.open.len() + if self.in_card() { CARD_DEPTH } else { 0 } > MAX_DEPTH {
-            self.refuse(ProblemKind::TooDeep.at(self.char_at(start)));
+            self.stop_at_limit(ProblemKind::TooDeep.at(self.char_at(start)));
         }
     }
 
@@ -95,16 +95,16 @@ impl<'l, 't> Parser<'l, 't> {
     /// Records a problem, unless it is likely to be a mere consequence of an earlier one.
     pub fn report(&mut self, problem: Problem) {
         let kind = problem.kind;
-        let is_follow_on = self.damage.is_some() || (kind.is_error() && self.line_has_error);
+        let is_follow_on = self.broken_from.is_some() || (kind.is_error() && self.line_has_error);
         if (!is_follow_on || kind == ProblemKind::MergeConflict) && self.count_value() {
             self.problems.push(problem);
         }
         self.line_has_error |= kind.is_error();
         if kind.is_structural() {
-            self.damage.get_or_insert(self.position);
+            self.broken_from.get_or_insert(self.position);
         }
-        if kind.is_error() && self.goal == Goal::IntactCard {
-            self.stop = Some(Stop::NotIntact);
+        if kind.is_error() && self.goal == ParseGoal::IntactCard {
+            self.stop = Some(StopReason::NotIntact);
         }
     }
 
@@ -158,7 +158,7 @@ impl<'l, 't> Parser<'l, 't> {
     /// Counts one more value. Returns `false`, and stops the parser, if that is beyond the limit.
     pub fn count_value(&mut self) -> bool {
         let Some(left) = self.values_left.checked_sub(1) else {
-            self.refuse(ProblemKind::TooManyValues.at(self.char_at(0)));
+            self.stop_at_limit(ProblemKind::TooManyValues.at(self.char_at(0)));
             return false;
         };
         self.values_left = left;
@@ -167,26 +167,26 @@ impl<'l, 't> Parser<'l, 't> {
 
     /// Counts an `id` key, unless it is the card's own.
     pub fn count_id(&mut self) {
-        if self.goal == Goal::IntactCard && self.open.len() > 1 {
+        if self.goal == ParseGoal::IntactCard && self.open.len() > 1 {
             self.nested_ids += 1;
             if self.nested_ids > MAX_NESTED_IDS {
-                self.stop = Some(Stop::NotIntact);
+                self.stop = Some(StopReason::NotIntact);
             }
         }
     }
 
-    fn refuse(&mut self, problem: Problem) {
-        if self.goal == Goal::IntactCard {
-            self.stop = Some(Stop::NotIntact);
-        } else if self.stop != Some(Stop::AtLimit) {
+    fn stop_at_limit(&mut self, problem: Problem) {
+        if self.goal == ParseGoal::IntactCard {
+            self.stop = Some(StopReason::NotIntact);
+        } else if self.stop != Some(StopReason::AtLimit) {
             self.problems = vec![problem];
-            self.damage = Some(0);
-            self.stop = Some(Stop::AtLimit);
+            self.broken_from = Some(0);
+            self.stop = Some(StopReason::AtLimit);
         }
     }
 
     pub fn in_card(&self) -> bool {
-        matches!(self.goal, Goal::IntactCard | Goal::BrokenCard)
+        matches!(self.goal, ParseGoal::IntactCard | ParseGoal::BrokenCard)
     }
 
     pub fn char_at(&self, at: usize) -> Span {

@@ -5,7 +5,7 @@ use super::grammar::{element, entries};
 use super::keys::KeyOwners;
 use super::lexer::{Lexer, Token};
 use super::limits::MAX_TREE_VALUES;
-use super::parser::{Goal, Parser, Stop};
+use super::parser::{ParseGoal, Parser, StopReason};
 use super::problem::{Problem, ProblemKind};
 use super::scalar::ScalarRole;
 use super::span::Span;
@@ -15,7 +15,7 @@ use super::tree::{Node, Value};
 /// A part of the file that can be parsed alone. Its spans count from its own start.
 #[derive(Debug)]
 pub struct Piece<'t> {
-    pub role: Role,
+    pub role: PieceRole,
     /// Its text, with the comma and white space up to the next piece.
     pub text: &'t str,
     pub node: Option<Node<'t>>,
@@ -24,15 +24,15 @@ pub struct Piece<'t> {
     pub problems: Vec<Problem>,
     pub comments: Vec<Span>,
     /// The offset of a lost or stray bracket. From there on, the tree is only a guess.
-    pub damage: Option<usize>,
+    pub broken_from: Option<usize>,
     /// How many bytes from its start the parser has looked at. The end of the file counts as one.
-    pub reach: usize,
+    pub lookahead: usize,
     /// How many bytes from its start are enough to parse it the same way again.
-    pub needed: usize,
+    pub needed_bytes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum PieceRole {
     /// From the start of the file to the first card, or the whole of a file without cards.
     Head { has_cards: bool },
     /// One entry of the `cards` array.
@@ -42,24 +42,24 @@ pub enum Role {
 }
 
 /// Reads the pieces of a text in order.
-pub struct Reader<'t> {
+pub struct PieceReader<'t> {
     lexer: Lexer<'t>,
     at_file_start: bool,
 }
 
-impl<'t> Reader<'t> {
+impl<'t> PieceReader<'t> {
     /// `text` starts where the file or a piece does.
     pub fn new(text: &'t str, at_file_start: bool, keys: &'t KeyOwners) -> Self {
         Self { lexer: Lexer::for_cards(text, keys), at_file_start }
     }
 }
 
-impl<'t> Iterator for Reader<'t> {
+impl<'t> Iterator for PieceReader<'t> {
     type Item = Piece<'t>;
 
     fn next(&mut self) -> Option<Piece<'t>> {
         let piece = if std::mem::take(&mut self.at_file_start) {
-            read_head(Parser::new(&self.lexer, Goal::Root { cards_key_seen: false }))
+            read_head(Parser::new(&self.lexer, ParseGoal::Root { cards_key_seen: false }))
         } else if self.lexer.text.is_empty() {
             return None;
         } else if starts_tail(&self.lexer) {
@@ -74,7 +74,7 @@ impl<'t> Iterator for Reader<'t> {
 
 impl<'t> Piece<'t> {
     /// The piece's tree, unless it has a syntax error.
-    pub fn sound_node(&self) -> Option<&Node<'t>> {
+    pub fn valid_node(&self) -> Option<&Node<'t>> {
         if self.has_errors() { None } else { self.node.as_ref() }
     }
 
@@ -85,13 +85,13 @@ impl<'t> Piece<'t> {
 
 /// Reads a JSON file other than the cards as one piece.
 pub fn read_json(text: &str) -> Piece<'_> {
-    read_head(Parser::new(&Lexer::new(text), Goal::Json))
+    read_head(Parser::new(&Lexer::new(text), ParseGoal::Json))
 }
 
 /// Like [`read_json`], with a limit that is high enough for a whole cards file.
 pub fn read_tree(text: &str) -> Piece<'_> {
     let lexer = Lexer::new(text);
-    let mut parser = Parser::new(&lexer, Goal::Json);
+    let mut parser = Parser::new(&lexer, ParseGoal::Json);
     parser.values_left = MAX_TREE_VALUES;
     read_head(parser)
 }
@@ -115,8 +115,8 @@ fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
     }
     let node = (parser.token() != Token::End).then(|| element(&mut parser));
     read_after_root(&mut parser);
-    let has_cards = parser.stop == Some(Stop::AtCard);
-    finish(parser, Role::Head { has_cards }, node)
+    let has_cards = parser.stop == Some(StopReason::AtCard);
+    finish(parser, PieceRole::Head { has_cards }, node)
 }
 
 /// Finds text before the root object, such as the fence of a Markdown block that was pasted along.
@@ -133,7 +133,7 @@ fn starts_tail(lexer: &Lexer<'_>) -> bool {
 }
 
 fn read_tail<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
-    let mut parser = Parser::new(lexer, Goal::Root { cards_key_seen: true });
+    let mut parser = Parser::new(lexer, ParseGoal::Root { cards_key_seen: true });
     if parser.token() == Token::Close(Array) {
         parser.position = 1;
     } else {
@@ -142,7 +142,7 @@ fn read_tail<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
     let value = Value::Container { bracket: Array, entries: Vec::new(), closed: true };
     entries(&mut parser, Object, 0, Some(Node { span: Span::byte(0), value }));
     read_after_root(&mut parser);
-    finish(parser, Role::Tail, None)
+    finish(parser, PieceRole::Tail, None)
 }
 
 /// Nothing may follow the root. If cards do, the root was closed by mistake: they are read too.
@@ -160,7 +160,7 @@ fn read_after_root(parser: &mut Parser<'_, '_>) {
             Token::Scalar => (Token::Scalar, lexer.scalar(at, ScalarRole::Key).span.end),
             token => (token, at + 1),
         };
-        if token == Token::Open(Object) && parser.goal != Goal::Json && lexer.owner_of_object(at).may_be_card() {
+        if token == Token::Open(Object) && parser.goal != ParseGoal::Json && lexer.owner_of_object(at).may_be_card() {
             parser.report_on_last_token(ProblemKind::Unexpected);
             parser.stop_at_card();
         } else {
@@ -172,16 +172,16 @@ fn read_after_root(parser: &mut Parser<'_, '_>) {
 
 /// Valid JSON is read as it stands. Only a card with an error is read again with guesses.
 fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
-    let mut parser = Parser::new(lexer, Goal::IntactCard);
+    let mut parser = Parser::new(lexer, ParseGoal::IntactCard);
     let mut node = read_entry(&mut parser);
     // A card that reaches the end of the file may have taken in the later cards and the file's closing `]}`.
-    if parser.stop == Some(Stop::NotIntact) || lexer.token(lexer.skip_trivia(parser.position)) == Token::End {
-        parser = Parser::new(lexer, Goal::BrokenCard);
+    if parser.stop == Some(StopReason::NotIntact) || lexer.token(lexer.skip_trivia(parser.position)) == Token::End {
+        parser = Parser::new(lexer, ParseGoal::BrokenCard);
         node = read_entry(&mut parser);
     }
-    parser.goal = Goal::BrokenCard;
+    parser.goal = ParseGoal::BrokenCard;
 
-    let damage = parser.damage;
+    let broken_from = parser.broken_from;
     let gap = gap(&mut parser);
     match (parser.token(), &node) {
         (Token::End, _) => parser.report_on_last_token(ProblemKind::UnexpectedEnd),
@@ -189,7 +189,7 @@ fn read_card<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
         (Token::Close(Array), Some(_)) => check_trailing_comma(&mut parser, &gap),
         _ => {}
     }
-    Piece { comma: gap.comma, damage, ..finish(parser, Role::Card, node) }
+    Piece { comma: gap.comma, broken_from, ..finish(parser, PieceRole::Card, node) }
 }
 
 fn read_entry<'t>(parser: &mut Parser<'_, 't>) -> Option<Node<'t>> {
@@ -200,12 +200,12 @@ fn read_entry<'t>(parser: &mut Parser<'_, 't>) -> Option<Node<'t>> {
     Some(element(parser))
 }
 
-fn finish<'t>(parser: Parser<'_, 't>, role: Role, node: Option<Node<'t>>) -> Piece<'t> {
+fn finish<'t>(parser: Parser<'_, 't>, role: PieceRole, node: Option<Node<'t>>) -> Piece<'t> {
     let lexer = parser.lexer;
-    let refused = parser.stop == Some(Stop::AtLimit);
+    let refused = parser.stop == Some(StopReason::AtLimit);
     let len = if refused { lexer.text.len() } else { parser.position };
     lexer.look_at(len);
-    let Parser { problems, comments, damage, .. } = parser;
+    let Parser { problems, comments, broken_from, .. } = parser;
     Piece {
         role,
         text: &lexer.text[..len],
@@ -213,8 +213,8 @@ fn finish<'t>(parser: Parser<'_, 't>, role: Role, node: Option<Node<'t>>) -> Pie
         comma: None,
         problems,
         comments,
-        damage,
-        reach: lexer.reach(),
-        needed: lexer.needed(),
+        broken_from,
+        lookahead: lexer.lookahead(),
+        needed_bytes: lexer.needed_bytes(),
     }
 }

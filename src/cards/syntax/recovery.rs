@@ -1,8 +1,8 @@
 //! Decides what the parser does with the next token, whether or not it belongs there.
 
-use super::keys::Owner;
+use super::keys::KeyOwner;
 use super::lexer::Token;
-use super::parser::{Goal, Parser};
+use super::parser::{ParseGoal, Parser};
 use super::tree::Bracket::{Array, Object};
 use super::tree::{Entry, Key};
 
@@ -31,8 +31,8 @@ pub fn step_in_object<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> Rec
         Token::Close(Array) if parser.open.contains(&Array) || (parser.in_card() && lexer.ends_list(at)) => {
             Recovery::Abandon
         }
-        Token::Open(Object) if parser.goal != Goal::Json => match lexer.owner_of_object(at) {
-            Owner::Effect if in_array => Recovery::Abandon,
+        Token::Open(Object) if parser.goal != ParseGoal::Json => match lexer.owner_of_object(at) {
+            KeyOwner::Effect if in_array => Recovery::Abandon,
             // A `{` typed between two members is followed by the rest of this object.
             owner
                 if owner.may_be_card()
@@ -53,8 +53,8 @@ pub fn step_in_array(parser: &Parser<'_, '_>) -> Recovery {
         Token::End => Recovery::Abandon,
         Token::Close(Object) if effects_go_on(parser, lexer.skip_separator(at + 1)) => Recovery::Skip,
         Token::Close(Object) => Recovery::Abandon,
-        Token::Open(Object) if parser.is_suspicious() && lexer.owner_of_object(at).may_be_card() => Recovery::NextCard,
-        Token::Scalar if lexer.quoted_key_at(at) && lexer.owner_of_members(at) != Owner::Effect => Recovery::Abandon,
+        Token::Open(Object) if parser.is_recovering() && lexer.owner_of_object(at).may_be_card() => Recovery::NextCard,
+        Token::Scalar if lexer.quoted_key_at(at) && lexer.owner_of_members(at) != KeyOwner::Effect => Recovery::Abandon,
         Token::Open(_) | Token::Scalar => Recovery::Entry,
         _ => Recovery::Skip,
     }
@@ -71,14 +71,14 @@ fn card_goes_on<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> bool {
                 && entries.len() < REQUIRED_CARD_KEYS
                 && !repeats_key(parser, entries, next)
         }
-        _ => parser.damage.is_some() && effects_go_on(parser, next),
+        _ => parser.broken_from.is_some() && effects_go_on(parser, next),
     }
 }
 
 fn effects_go_on(parser: &Parser<'_, '_>, at: usize) -> bool {
     match parser.lexer.token(at) {
         Token::Close(Array) => !parser.lexer.ends_list(at),
-        _ => parser.lexer.owner_of_object(at) == Owner::Effect,
+        _ => parser.lexer.owner_of_object(at) == KeyOwner::Effect,
     }
 }
 
@@ -90,10 +90,10 @@ fn repeats_key<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>], at: usize) ->
 /// Whether the token at `at` is the value of `key`, and not the next key or the next card.
 pub fn value_starts<'t>(parser: &Parser<'_, 't>, key: &Key<'t>, at: usize, line_break: bool) -> bool {
     match parser.lexer.token(at) {
-        Token::Open(Object) if parser.is_suspicious() => match parser.lexer.owner_of_object(at) {
-            Owner::Card => key.name == "upgrade" && !line_break,
-            Owner::CardOrUpgrade => key.name == "upgrade" || !line_break,
-            Owner::Effect | Owner::Unknown => true,
+        Token::Open(Object) if parser.is_recovering() => match parser.lexer.owner_of_object(at) {
+            KeyOwner::Card => key.name == "upgrade" && !line_break,
+            KeyOwner::CardOrUpgrade => key.name == "upgrade" || !line_break,
+            KeyOwner::Effect | KeyOwner::Unknown => true,
         },
         Token::Open(_) => true,
         Token::Scalar => {

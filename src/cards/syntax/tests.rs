@@ -56,8 +56,8 @@ fn the_tree_after_each_kind_of_mistake() {
         assert!(FILE.contains(old), "{name}");
         let text = FILE.replacen(old, new, 1);
         writeln!(trees, "# {name}").unwrap();
-        for piece in Reader::new(&text, true, vocabulary.key_owners()) {
-            if piece.role == Role::Card {
+        for piece in PieceReader::new(&text, true, vocabulary.key_owners()) {
+            if piece.role == PieceRole::Card {
                 writeln!(trees, "{}", piece.node.as_ref().map_or("<nothing>".into(), sketch)).unwrap();
             }
             for problem in &piece.problems {
@@ -96,11 +96,11 @@ proptest! {
         let file = json!({ "cards": cards });
         let text = if is_pretty { format!("{file:#}") } else { file.to_string() };
         let expected: Json = serde_json::from_str(&text).unwrap();
-        prop_assert_eq!(read_json(&text).sound_node().map(Node::to_json), Some(expected.clone()));
+        prop_assert_eq!(read_json(&text).valid_node().map(Node::to_json), Some(expected.clone()));
 
         let vocabulary = Vocabulary::default();
-        let pieces = Reader::new(&text, true, vocabulary.key_owners()).filter(|piece| piece.role == Role::Card);
-        let read: Option<Json> = pieces.map(|piece| piece.sound_node().map(Node::to_json)).collect();
+        let pieces = PieceReader::new(&text, true, vocabulary.key_owners()).filter(|piece| piece.role == PieceRole::Card);
+        let read: Option<Json> = pieces.map(|piece| piece.valid_node().map(Node::to_json)).collect();
         prop_assert_eq!(read.as_ref(), Some(&expected["cards"]), "{}", text);
     }
 }

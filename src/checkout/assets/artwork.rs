@@ -19,13 +19,13 @@ pub struct AssetsFolder {
     pub folder: PathBuf,
     /// The folder with its links resolved.
     real_folder: PathBuf,
-    answers: Mutex<Answers>,
+    used: Mutex<UsedEntries>,
     pictures: OnceLock<Vec<String>>,
 }
 
 /// The results from the disk cache that the cards' findings depend on. A key is a path like `images/cards`.
 #[derive(Default)]
-struct Answers {
+struct UsedEntries {
     listings: HashMap<String, Listing>,
     headers: HashMap<String, Option<PictureHeader>>,
 }
@@ -37,12 +37,12 @@ impl AssetsFolder {
         }
         let real_folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         let (disk, folder) = (Arc::clone(disk), folder.to_owned());
-        Some(Self { disk, folder, real_folder, answers: Mutex::default(), pictures: OnceLock::new() })
+        Some(Self { disk, folder, real_folder, used: Mutex::default(), pictures: OnceLock::new() })
     }
 
     /// Whether the disk cache still gives the same results. If not, every card must be checked again.
     pub fn is_current(&self) -> bool {
-        let (Answers { listings, headers }, disk) = (&*self.answers(), &self.disk);
+        let (UsedEntries { listings, headers }, disk) = (&*self.used(), &self.disk);
         disk.is_folder(&self.folder)
             && listings.iter().all(|(name, listing)| disk.listing(&self.path_of(name)) == *listing)
             && headers.iter().all(|(name, header)| self.header_of(name) == *header)
@@ -92,15 +92,15 @@ impl AssetsFolder {
 
     fn listing(&self, name: &str) -> Listing {
         let ask = || self.disk.listing(&self.path_of(name));
-        Arc::clone(self.answers().listings.entry(name.into()).or_insert_with(ask))
+        Arc::clone(self.used().listings.entry(name.into()).or_insert_with(ask))
     }
 
     fn path_of(&self, name: &str) -> PathBuf {
         if name.is_empty() { self.folder.clone() } else { join(&self.folder, name) }
     }
 
-    fn answers(&self) -> MutexGuard<'_, Answers> {
-        self.answers.lock().unwrap_or_else(PoisonError::into_inner)
+    fn used(&self) -> MutexGuard<'_, UsedEntries> {
+        self.used.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -111,7 +111,7 @@ impl Artwork for AssetsFolder {
             None => Lookup::Missing,
             Some(actual) if actual != name || texture_path.contains('\\') => Lookup::Misspelt(actual),
             Some(actual) => {
-                let header = *self.answers().headers.entry(actual).or_insert_with(|| self.header_of(&name));
+                let header = *self.used().headers.entry(actual).or_insert_with(|| self.header_of(&name));
                 let (path, size) = (self.path_of(&name), header.map(|header| header.size));
                 Lookup::Found { path, size, is_placeholder: header.is_some_and(is_placeholder) }
             }

@@ -19,7 +19,7 @@ pub fn without_cases(facts: &Facts, presumed: &[&IdList], ids: &[&str]) -> Vec<F
         let (java, has_all_ids) = (JavaFile::new(&file.text), presumed.iter().any(|set| set.file.path == file.path));
         let switches = java.switches();
         let labels = ids.iter().flat_map(|id| labels_of_card(&java, &switches, id, has_all_ids)).collect_vec();
-        let removal = |switch: &Switch| switch.removal(&file.text, |(_, span)| labels.contains(span));
+        let removal = |switch: &Switch| switch.remove_labels(&file.text, |(_, span)| labels.contains(span));
         let mut edits: Vec<Edit> = switches.iter().flat_map(removal).collect();
         // A `switch` inside a case goes with that case.
         edits.sort_by_key(|edit| edit.span.start);
@@ -36,6 +36,6 @@ pub fn labels_of_card(java: &JavaFile, switches: &[Switch], id: &str, has_all_id
         switches.iter().flat_map(Switch::labels).filter(|(label, _)| label == id).map(|&(_, span)| span).collect();
     let meanings = java.id_meanings(std::slice::from_ref(&labels)).concat();
     let is_the_card =
-        |meaning: IdMeaning| meaning == IdMeaning::TheCard || (has_all_ids && meaning == IdMeaning::Doubtful);
+        |meaning: IdMeaning| meaning == IdMeaning::TheCard || (has_all_ids && meaning == IdMeaning::Uncertain);
     labels.into_iter().zip(meanings).filter(|&(_, meaning)| is_the_card(meaning)).map(|(span, _)| span).collect()
 }

@@ -12,12 +12,12 @@ pub struct FileEdit {
     pub file: Option<Arc<SourceFile>>,
     pub edits: Vec<Edit>,
     /// The places where the edit is uncertain, which the author should confirm.
-    pub doubts: Vec<Span>,
+    pub uncertain: Vec<Span>,
 }
 
 impl FileEdit {
     pub fn of(file: &Arc<SourceFile>, edits: Vec<Edit>) -> Self {
-        Self { path: file.path.clone(), file: Some(Arc::clone(file)), edits, doubts: Vec::new() }
+        Self { path: file.path.clone(), file: Some(Arc::clone(file)), edits, uncertain: Vec::new() }
     }
 
     pub fn old_text(&self) -> &str {

@@ -8,8 +8,8 @@ use itertools::Itertools;
 
 use super::cases::without_cases;
 use super::file_edit::FileEdit;
-use super::rename::{NewId, renamed};
-use super::replay::respelled;
+use super::rename::{IdRename, renamed};
+use super::replay::replay_from_committed;
 use crate::cards::change::{Change, EditIntent};
 use crate::cards::config::with_waivers;
 use crate::cards::facts::{Facts, IdList, ListKind};
@@ -48,7 +48,7 @@ pub fn edits_in_other_files(Change { intents, .. }: &Change, facts: &Facts) -> V
 
 /// The warning for the strings that a rename has left, in an editor or a terminal that cannot ask the author.
 pub fn warn_of_doubts(files: &[FileEdit]) -> Option<EditIntent> {
-    let in_doubt = files.iter().filter(|file| !file.doubts.is_empty());
+    let in_doubt = files.iter().filter(|file| !file.uncertain.is_empty());
     let mut names: Vec<String> = in_doubt.map(|file| file_name(&file.path)).collect();
     shorten_names(&mut names, MAX_NAMED_FILES);
     let message = format!(
@@ -76,11 +76,11 @@ fn literal_edits(intents: &[EditIntent], presumed: &[&IdList], facts: &Facts) ->
     let (mut new_ids, mut values) = (Vec::new(), Vec::new());
     for intent in intents {
         match intent {
-            EditIntent::Rename { texts, with_doubtful } => new_ids.extend(NewId::of(texts, *with_doubtful)),
+            EditIntent::Rename { texts, with_doubtful } => new_ids.extend(IdRename::of(texts, *with_doubtful)),
             EditIntent::Expect { card, path, value, over } => {
                 values.extend(facts.expectations.update_assertions(card, path, value, over, &facts.sources));
             }
-            EditIntent::ExpectCount(count) => values.extend(facts.expectations.recount(*count, &facts.sources)),
+            EditIntent::ExpectCount(count) => values.extend(facts.expectations.update_counts(*count, &facts.sources)),
             _ => {}
         }
     }
@@ -106,7 +106,7 @@ fn formatted(intents: &[EditIntent], file: &FileEdit, renames: &[Edit], facts: &
     let Some(committed) = committed else { return edits };
     let renamed = apply_edits(text, &java.replace_expressions(renames)).text;
     let updated = apply_edits(text, &edits).text;
-    match respelled(committed, &SourceFile::in_memory(file.path.clone(), renamed), &updated, facts) {
+    match replay_from_committed(committed, &SourceFile::in_memory(file.path.clone(), renamed), &updated, facts) {
         Some(new) if new != updated => word_edits_between(text, &new),
         _ => edits,
     }
@@ -115,7 +115,7 @@ fn formatted(intents: &[EditIntent], file: &FileEdit, renames: &[Edit], facts: &
 /// The author may refuse an uncertain edit, and that must not drop a certain edit in the same statement.
 fn split_if_partly_uncertain(statement: Edit, file: &FileEdit) -> Vec<Edit> {
     let parts: Vec<Edit> = file.edits.iter().filter(|edit| edit.span.meets(statement.span)).cloned().collect();
-    let uncertain = parts.iter().filter(|edit| file.doubts.contains(&edit.span)).count();
+    let uncertain = parts.iter().filter(|edit| file.uncertain.contains(&edit.span)).count();
     if uncertain > 0 && uncertain < parts.len() { parts } else { vec![statement] }
 }
 
@@ -130,7 +130,7 @@ fn config_edit(intents: &[EditIntent], facts: &Facts) -> Option<FileEdit> {
     }
     let file = facts.config.as_ref().map(|config| Arc::clone(&config.file));
     let edit = with_waivers(file.as_ref().map_or("", |file| &file.text), &waivers)?;
-    Some(FileEdit { path: facts.config_path.clone()?, file, edits: vec![edit], doubts: Vec::new() })
+    Some(FileEdit { path: facts.config_path.clone()?, file, edits: vec![edit], uncertain: Vec::new() })
 }
 
 /// Joins the entries that are for the same file.
@@ -141,7 +141,7 @@ fn by_file(edits: impl IntoIterator<Item = FileEdit>) -> Vec<FileEdit> {
         match files.get_mut(place) {
             Some(known) => {
                 known.edits.extend(edit.edits);
-                known.doubts.extend(edit.doubts);
+                known.uncertain.extend(edit.uncertain);
             }
             None => files.push(edit),
         }

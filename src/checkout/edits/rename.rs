@@ -18,7 +18,7 @@ use crate::system::files::in_parallel;
 const FILES_FOR_A_THREAD: usize = 64;
 
 /// One card's rename.
-pub struct NewId<'i> {
+pub struct IdRename<'i> {
     old: &'i str,
     new: &'i str,
     /// The old and new path of a picture that moves with it.
@@ -26,7 +26,7 @@ pub struct NewId<'i> {
     with_doubtful: bool,
 }
 
-impl<'i> NewId<'i> {
+impl<'i> IdRename<'i> {
     /// `texts` are those of the intent: first the id, and then any path.
     pub fn of(texts: &'i [(String, String)], with_doubtful: bool) -> Option<Self> {
         let [(old, new), paths @ ..] = texts else { return None };
@@ -36,7 +36,7 @@ impl<'i> NewId<'i> {
 
 /// The edits for all these renames, reading each file once. Edits to Java are not formatted yet. `presumed` are the
 /// sets that are assumed to hold all ids.
-pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[NewId<'_>]) -> Vec<FileEdit> {
+pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[IdRename<'_>]) -> Vec<FileEdit> {
     let old_texts =
         renames.iter().flat_map(|rename| rename.paths.iter().map(|(old, _)| old.as_str()).chain([rename.old]));
     let Some(search) = AhoCorasick::new(old_texts.map(escape)).ok().filter(|_| !renames.is_empty()) else {
@@ -54,7 +54,7 @@ pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[NewId<'_>]) -> Ve
         let lists = lists.get(file.path.as_path()).map_or(&[][..], Vec::as_slice);
         let has_all_ids = presumed.iter().any(|set| set.file.path == file.path);
         let java = JavaFile::new(if file.is_java() { &file.text } else { "" });
-        let certain = |rename: &NewId<'_>| certain_places(facts, file, &java, lists, has_all_ids, rename.old);
+        let certain = |rename: &IdRename<'_>| certain_places(facts, file, &java, lists, has_all_ids, rename.old);
         edits_in(file, renames, meanings(facts, file, &java, renames.iter().map(certain).collect(), renames))
     });
     edits.sort_by(|one, other| one.path.cmp(&other.path));
@@ -62,12 +62,16 @@ pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[NewId<'_>]) -> Ve
 }
 
 /// `meanings` are those of each rename's old id.
-fn edits_in(file: &Arc<SourceFile>, renames: &[NewId<'_>], meanings: Vec<Vec<(Span, IdMeaning)>>) -> Option<FileEdit> {
-    let (mut edits, mut doubts) = (Vec::new(), Vec::new());
+fn edits_in(
+    file: &Arc<SourceFile>,
+    renames: &[IdRename<'_>],
+    meanings: Vec<Vec<(Span, IdMeaning)>>,
+) -> Option<FileEdit> {
+    let (mut edits, mut uncertain) = (Vec::new(), Vec::new());
     for (rename, meanings) in renames.iter().zip(meanings) {
         for (span, meaning) in meanings {
-            doubts.extend((meaning == IdMeaning::Doubtful).then_some(span));
-            if meaning == IdMeaning::TheCard || (meaning == IdMeaning::Doubtful && rename.with_doubtful) {
+            uncertain.extend((meaning == IdMeaning::Uncertain).then_some(span));
+            if meaning == IdMeaning::TheCard || (meaning == IdMeaning::Uncertain && rename.with_doubtful) {
                 let is_cell = !file.text[span.range()].starts_with('"') && file.is_java();
                 edits.push(Edit::replace(span, if is_cell { escape(rename.new) } else { quote(rename.new) }));
             }
@@ -76,7 +80,7 @@ fn edits_in(file: &Arc<SourceFile>, renames: &[NewId<'_>], meanings: Vec<Vec<(Sp
             edits.extend(literals_of(&file.text, old).into_iter().map(|span| Edit::replace(span, quote(new))));
         }
     }
-    (!edits.is_empty() || !doubts.is_empty()).then(|| FileEdit { doubts, ..FileEdit::of(file, edits) })
+    (!edits.is_empty() || !uncertain.is_empty()).then(|| FileEdit { uncertain, ..FileEdit::of(file, edits) })
 }
 
 /// For each rename, the places of its old id in the file, and what it means there. `listed` are those that are certain.
@@ -85,14 +89,14 @@ fn meanings(
     file: &SourceFile,
     java: &JavaFile,
     listed: Vec<HashSet<Span>>,
-    renames: &[NewId<'_>],
+    renames: &[IdRename<'_>],
 ) -> Vec<Vec<(Span, IdMeaning)>> {
     let mut unlisted: Vec<Vec<Span>> = renames.iter().map(|rename| literals_of(&file.text, rename.old)).collect();
     unlisted.iter_mut().zip(&listed).for_each(|(literals, listed)| literals.retain(|span| !listed.contains(span)));
     let in_java = if file.is_java() { java.id_meanings(&unlisted) } else { Vec::new() };
     let cells = java.csv_cells();
 
-    let of_rename = |(index, rename): (usize, &NewId<'_>)| {
+    let of_rename = |(index, rename): (usize, &IdRename<'_>)| {
         let literals = &unlisted[index];
         let mut meanings: Vec<(Span, IdMeaning)> = match in_java.get(index) {
             Some(meanings) => literals.iter().copied().zip(meanings.iter().copied()).collect(),
@@ -100,7 +104,7 @@ fn meanings(
         };
         meanings.extend(listed[index].iter().map(|&span| (span, IdMeaning::TheCard)));
         let own_cells = cells_holding(&file.text, &cells, rename.old, literals);
-        meanings.extend(own_cells.into_iter().map(|span| (span, IdMeaning::Doubtful)));
+        meanings.extend(own_cells.into_iter().map(|span| (span, IdMeaning::Uncertain)));
         meanings.sort_by_key(|&(span, _)| span);
         meanings
     };
@@ -135,8 +139,8 @@ fn meaning_in_json(facts: &Facts, file: &SourceFile, id: &str, span: Span) -> Id
     if waivers.any(|(place, waiver)| place.meets(span) && waiver.card == id) {
         IdMeaning::TheCard
     } else if file.has_cards() {
-        IdMeaning::Another
+        IdMeaning::AnotherCard
     } else {
-        IdMeaning::Doubtful
+        IdMeaning::Uncertain
     }
 }

@@ -19,7 +19,7 @@ struct ParsedTest {
 
 /// Returns a text that expects the same values as `updated`, written as a single update of `committed`, and with the
 /// author's own edits. `file` is the test without the new values.
-pub fn respelled(committed: &str, file: &SourceFile, updated: &str, facts: &Facts) -> Option<String> {
+pub fn replay_from_committed(committed: &str, file: &SourceFile, updated: &str, facts: &Facts) -> Option<String> {
     let parse = |text: &str| ParsedTest {
         text: text.into(),
         expectations: Expectations::new(vec![index_file(SourceFile::in_memory(file.path.clone(), text.into()))]),

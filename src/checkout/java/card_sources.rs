@@ -10,7 +10,7 @@ use crate::cards::facts::simple_name;
 use crate::cards::syntax::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Provenance {
+pub struct CardSources {
     /// From `loadCards()`.
     pub real: bool,
     /// From `loadCards("a file")`.
@@ -19,7 +19,7 @@ pub struct Provenance {
     pub built: bool,
 }
 
-impl Provenance {
+impl CardSources {
     pub const REAL: Self = Self { real: true, fixture: false, built: false };
 }
 
@@ -28,34 +28,34 @@ impl Provenance {
 pub enum IdMeaning {
     TheCard,
     /// A fixture's card, or one that a test builds.
-    Another,
+    AnotherCard,
     /// The string may also be something else altogether, such as the name of a sound.
-    Doubtful,
+    Uncertain,
 }
 
-struct Method<'t> {
+struct MethodUsage<'t> {
     name: &'t str,
     span: Span,
     is_set_up: bool,
     calls: HashSet<&'t str>,
-    direct: Provenance,
+    direct: CardSources,
 }
 
 impl JavaFile {
     /// Which cards each place is about. That is decided by its method and the helpers that it calls. If they use no
     /// cards, the set-up and the fields decide, and after them the whole file.
-    pub fn provenances(&self, places: &[Span]) -> Vec<Provenance> {
+    pub fn card_sources(&self, places: &[Span]) -> Vec<CardSources> {
         if places.is_empty() {
             return Vec::new();
         }
-        let methods = self.members().map(Method::of).collect_vec();
+        let methods = self.members().map(MethodUsage::of).collect_vec();
         let shared = reached(&methods, |method| method.is_set_up);
         let anywhere = reached(&methods, |_| true);
         let of_place = |place: &Span| {
             let own = reached(&methods, |method| method.span.meets(*place));
             let is_in_field = methods.iter().any(|method| method.span.meets(*place) && method.name.is_empty());
             let candidates = if is_in_field { [own, anywhere, anywhere] } else { [own, shared, anywhere] };
-            candidates.into_iter().find(|found| *found != Provenance::default()).unwrap_or_default()
+            candidates.into_iter().find(|found| *found != CardSources::default()).unwrap_or_default()
         };
         places.iter().map(of_place).collect()
     }
@@ -65,20 +65,20 @@ impl JavaFile {
         // Nothing is certain in a file that has no cards, real or its own, so such a file is not parsed.
         let has_cards = ["loadCards", "CardConfig", ".id"].iter().any(|sign| self.text.contains(sign));
         if !has_cards || literals.iter().all(Vec::is_empty) {
-            return literals.iter().map(|of_id| vec![IdMeaning::Doubtful; of_id.len()]).collect();
+            return literals.iter().map(|of_id| vec![IdMeaning::Uncertain; of_id.len()]).collect();
         }
-        let methods = self.members().map(Method::of).collect_vec();
+        let methods = self.members().map(MethodUsage::of).collect_vec();
         literals.iter().map(|of_id| self.meanings_of_id(&methods, of_id)).collect()
     }
 
-    fn meanings_of_id(&self, methods: &[Method<'_>], literals: &[Span]) -> Vec<IdMeaning> {
+    fn meanings_of_id(&self, methods: &[MethodUsage<'_>], literals: &[Span]) -> Vec<IdMeaning> {
         let has_real_cards = reached(methods, |_| true).real;
         let is_given =
             |span: &&Span| self.nodes_at(**span).next().is_some_and(|literal| names_a_built_card(literal, methods));
         let given: Vec<&Span> = literals.iter().filter(is_given).collect();
         let meaning = |&span: &Span| {
-            let Some((literal, parent)) = self.nodes_at(span).next_tuple() else { return IdMeaning::Doubtful };
-            let is_around = |method: &Method<'_>| method.span.meets(span);
+            let Some((literal, parent)) = self.nodes_at(span).next_tuple() else { return IdMeaning::Uncertain };
+            let is_around = |method: &MethodUsage<'_>| method.span.meets(span);
             let cards = reached(methods, |method| is_around(method) || method.is_set_up);
             let is_given_here =
                 |given: &&Span| methods.iter().any(|method| is_around(method) && method.span.meets(**given));
@@ -86,11 +86,11 @@ impl JavaFile {
             let call = call_with(literal);
             let is_looked_up = call.is_some_and(looks_up_a_real_card) || parent.kind() == "switch_label";
             if is_built || (cards.fixture && !cards.real) || call.is_some_and(is_on_a_fixture) {
-                IdMeaning::Another
+                IdMeaning::AnotherCard
             } else if is_looked_up && has_real_cards && !cards.fixture && !cards.built {
                 IdMeaning::TheCard
             } else {
-                IdMeaning::Doubtful
+                IdMeaning::Uncertain
             }
         };
         literals.iter().map(meaning).collect()
@@ -98,11 +98,11 @@ impl JavaFile {
 }
 
 /// Whether the literal names a card that the test builds, as in `card.id = "jab"` or `build("jab")`.
-fn names_a_built_card(literal: JavaNode<'_>, methods: &[Method<'_>]) -> bool {
+fn names_a_built_card(literal: JavaNode<'_>, methods: &[MethodUsage<'_>]) -> bool {
     let is_assigned = literal.parent().is_some_and(|parent| parent.field_text("left").ends_with(".id"));
     let is_passed = call_with(literal).is_some_and(|call| {
         let name = call.name();
-        let builds = |method: &Method<'_>| method.name == name && method.direct.built;
+        let builds = |method: &MethodUsage<'_>| method.name == name && method.direct.built;
         methods.iter().any(builds) && !reached(methods, |method| method.name == name).real
     });
     is_assigned || is_passed
@@ -112,7 +112,7 @@ fn names_a_built_card(literal: JavaNode<'_>, methods: &[Method<'_>]) -> bool {
 fn is_on_a_fixture(call: JavaNode<'_>) -> bool {
     let mut variables = call.ancestors().skip(1).flat_map(parts).flat_map(declarators);
     let variable = variables.find(|variable| variable.name() == call.field_text("object"));
-    variable.is_some_and(|node| matches!(Method::of(node).direct, Provenance { fixture: true, real: false, .. }))
+    variable.is_some_and(|node| matches!(MethodUsage::of(node).direct, CardSources { fixture: true, real: false, .. }))
 }
 
 /// Whether the call is `library.getCard("jab")`, and every value that the file gives `library` has the real cards.
@@ -124,8 +124,8 @@ fn looks_up_a_real_card(call: JavaNode<'_>) -> bool {
         "formal_parameter" => node.name() == name,
         _ => false,
     };
-    let mut values = descendants(root).filter(is_given).map(|node| Method::of(node).direct);
-    call.name() == "getCard" && values.all_equal_value().is_ok_and(|cards| cards == Provenance::REAL)
+    let mut values = descendants(root).filter(is_given).map(|node| MethodUsage::of(node).direct);
+    call.name() == "getCard" && values.all_equal_value().is_ok_and(|cards| cards == CardSources::REAL)
 }
 
 /// The call that has this argument.
@@ -134,9 +134,10 @@ fn call_with(argument: JavaNode<'_>) -> Option<JavaNode<'_>> {
 }
 
 /// The cards that some methods use, directly or through the methods that they call.
-fn reached(methods: &[Method<'_>], is_start: impl Fn(&Method<'_>) -> bool) -> Provenance {
-    let (mut due, mut rest): (Vec<&Method<'_>>, Vec<&Method<'_>>) = methods.iter().partition(|method| is_start(method));
-    let mut found = Provenance::default();
+fn reached(methods: &[MethodUsage<'_>], is_start: impl Fn(&MethodUsage<'_>) -> bool) -> CardSources {
+    let (mut due, mut rest): (Vec<&MethodUsage<'_>>, Vec<&MethodUsage<'_>>) =
+        methods.iter().partition(|method| is_start(method));
+    let mut found = CardSources::default();
     while let Some(method) = due.pop() {
         found.real |= method.direct.real;
         found.fixture |= method.direct.fixture;
@@ -146,7 +147,7 @@ fn reached(methods: &[Method<'_>], is_start: impl Fn(&Method<'_>) -> bool) -> Pr
     found
 }
 
-impl<'t> Method<'t> {
+impl<'t> MethodUsage<'t> {
     /// A field counts as a nameless part of the set-up.
     fn of(node: JavaNode<'t>) -> Self {
         let is_set_up =
@@ -156,7 +157,7 @@ impl<'t> Method<'t> {
             span: node.span(),
             is_set_up,
             calls: HashSet::new(),
-            direct: Provenance::default(),
+            direct: CardSources::default(),
         };
         for part in descendants(node) {
             match part.kind() {

@@ -5,9 +5,9 @@
 
 use itertools::Itertools;
 
-use super::card_sources::Provenance;
+use super::card_sources::CardSources;
 use super::file::JavaFile;
-use super::junit::{is_test_method, runs};
+use super::junit::{is_enabled, is_test_method};
 use super::node::{JavaNode, descendants, parts};
 use super::switches::Switch;
 use crate::cards::facts::{ExhaustiveSwitch, unquote};
@@ -117,7 +117,7 @@ impl<'t> SelectorSearch<'t> {
     /// The items of a loop, if a test is certain to run it.
     fn in_a_test(&self, the_loop: JavaNode<'t>, items: JavaNode<'t>) -> Option<LoopItems<'t>> {
         let test = self.unconditional_scopes(the_loop).find(|scope| is_test_method(*scope))?;
-        let is_enabled = test.ancestors().all(runs);
+        let is_enabled = test.ancestors().all(is_enabled);
         if is_enabled { self.items_of(items, MAX_STEPS) } else { None }
     }
 
@@ -127,7 +127,7 @@ impl<'t> SelectorSearch<'t> {
             return self.items_of(self.value_of(items.text(), descendants(self.root))?, steps);
         }
         let (object, arguments) = (items.field("object"), items.field("arguments")?);
-        let has_only_real_cards = || self.file.provenances(&[items.span()]) == [Provenance::REAL];
+        let has_only_real_cards = || self.file.card_sources(&[items.span()]) == [CardSources::REAL];
         match items.name() {
             "of" | "asList" => Some(LoopItems::Listed(arguments)),
             "loadCards" | "getAllCards" if arguments.named_child_count() == 0 && has_only_real_cards() => {

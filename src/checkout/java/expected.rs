@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::csv_source::csv_rows;
 use super::file::JavaFile;
 use super::node::{JavaNode, declarators, descendants, is_member, members, parts};
-use crate::cards::facts::{Constant, simple_name, unquote};
+use crate::cards::facts::{JavaValue, simple_name, unquote};
 use crate::cards::syntax::Span;
 
 const MAX_DEPTH: usize = 24;
@@ -26,23 +26,23 @@ pub struct CallSite<'f> {
 
 /// A literal in a test that an expected value may come from.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Written {
+pub struct ExpectedLiteral {
     /// The index of the frame whose file it is in.
     pub frame: usize,
     pub span: Span,
     /// `None` for a cell of a `@CsvSource` row, whose kind depends on the parameter that takes it.
-    pub value: Option<Constant>,
+    pub value: Option<JavaValue>,
     /// The literal is the assertion's second argument, as in `assertEquals(card.cost, 2)`.
     pub is_swapped: bool,
     /// The source of the assertion's other value, on one line.
     pub measured: String,
 }
 
-struct Search<'s, 'f> {
+struct LiteralSearch<'s, 'f> {
     stack: &'s [CallSite<'f>],
     is_swapped: bool,
     measured: String,
-    found: Vec<Written>,
+    found: Vec<ExpectedLiteral>,
 }
 
 impl JavaFile {
@@ -111,8 +111,8 @@ impl JavaFile {
 }
 
 /// The literals that the values of the assertion at the top of the stack may have come from.
-pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<Written> {
-    let mut search = Search { stack, is_swapped: false, measured: String::new(), found: Vec::new() };
+pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<ExpectedLiteral> {
+    let mut search = LiteralSearch { stack, is_swapped: false, measured: String::new(), found: Vec::new() };
     let Some(top) = stack.first().filter(|top| top.line > 0) else { return Vec::new() };
     for arguments in top.file.calls_on(top.line, |name| EQUALITIES.contains(&name)) {
         let [first, second, ..] = *top.file.values_among(&arguments, 2) else { continue };
@@ -128,7 +128,7 @@ pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<Written> {
     search.found
 }
 
-impl<'f> Search<'_, 'f> {
+impl<'f> LiteralSearch<'_, 'f> {
     fn follow(&mut self, frame: usize, node: JavaNode<'f>, depth: usize) {
         let file = self.stack[frame].file;
         if depth > MAX_DEPTH {
@@ -144,7 +144,7 @@ impl<'f> Search<'_, 'f> {
                 match class_named(file, object) {
                     Some(class) => initializer(class, name.text()).into_iter().collect(),
                     None if is_enum_constant => {
-                        return self.add(frame, name.span(), Some(Constant::Name(name.text().into())));
+                        return self.add(frame, name.span(), Some(JavaValue::Name(name.text().into())));
                     }
                     None => vec![object],
                 }
@@ -242,8 +242,9 @@ impl<'f> Search<'_, 'f> {
         }
     }
 
-    fn add(&mut self, frame: usize, span: Span, value: Option<Constant>) {
-        let written = Written { frame, span, value, is_swapped: self.is_swapped, measured: self.measured.clone() };
+    fn add(&mut self, frame: usize, span: Span, value: Option<JavaValue>) {
+        let written =
+            ExpectedLiteral { frame, span, value, is_swapped: self.is_swapped, measured: self.measured.clone() };
         if !self.found.contains(&written) {
             self.found.push(written);
         }
@@ -262,20 +263,20 @@ fn class_named<'f>(file: &'f JavaFile, name: JavaNode<'f>) -> Option<JavaNode<'f
 }
 
 /// A number, or text that is nothing but literals joined by `+`.
-fn literal(node: JavaNode<'_>) -> Option<Constant> {
+fn literal(node: JavaNode<'_>) -> Option<JavaValue> {
     let source = node.text();
     match node.kind() {
         "decimal_integer_literal" | "decimal_floating_point_literal" | "unary_expression" => {
-            Constant::of_number(source)
+            JavaValue::of_number(source)
         }
-        "string_literal" => unquote(source).map(Constant::Text),
+        "string_literal" => unquote(source).map(JavaValue::Text),
         "binary_expression" if node.field("operator")?.text() == "+" => {
             // The left side may be a long row of `+`, so this goes down it in a loop.
             let row = std::iter::successors(Some(node), |node| node.field("left"));
             let texts = row.map(|node| unquote(node.field("right").unwrap_or(node).text()));
             let mut texts: Vec<String> = texts.collect::<Option<_>>()?;
             texts.reverse();
-            Some(Constant::Text(texts.concat()))
+            Some(JavaValue::Text(texts.concat()))
         }
         _ => None,
     }

@@ -9,7 +9,7 @@ use super::node::{JavaNode, parts};
 use crate::cards::facts::ListFault;
 use crate::cards::syntax::Span;
 
-const MAKERS: [&str; 3] = ["Set.of", "List.of", "Arrays.asList"];
+const LIST_FACTORIES: [&str; 3] = ["Set.of", "List.of", "Arrays.asList"];
 
 /// A call that gives a variable its value.
 pub struct IdCall {
@@ -42,7 +42,8 @@ impl JavaFile {
             return None;
         }
         let id_call = |call: JavaNode<'_>| {
-            let (callee, arguments) = callee_and_arguments(call).filter(|(callee, _)| MAKERS.contains(callee))?;
+            let (callee, arguments) =
+                callee_and_arguments(call).filter(|(callee, _)| LIST_FACTORIES.contains(callee))?;
             let ids: Vec<(String, Span)> = parts(arguments).map(JavaNode::string).collect::<Option<_>>()?;
             let is_in_variable = call.ancestors().any(|node| node.kind() == "variable_declarator");
             let is_list = is_in_variable && ids.iter().map(|(id, _)| id).all_unique();

@@ -40,7 +40,7 @@ impl JavaFile {
 
     /// Whether JUnit runs the tests of this file, which it does unless its class is disabled.
     pub fn is_enabled_test(&self) -> bool {
-        !self.text.contains("abled") || self.root().is_none() || self.classes().any(runs)
+        !self.text.contains("abled") || self.root().is_none() || self.classes().any(is_enabled)
     }
 
     /// The build may leave out a `@Tag`, so such tests run only if `runs_tagged` is set.
@@ -101,7 +101,7 @@ fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[JavaNode<'t>], runs_t
 /// Whether we can evaluate a class or a test. JUnit skips a private or static test, and a class that inherits has
 /// methods and set-up in another file.
 fn is_understood(declaration: JavaNode<'_>, runs_tagged: bool) -> bool {
-    runs(declaration)
+    is_enabled(declaration)
         && !["private", "static"].iter().any(|modifier| declaration.has_modifier(modifier))
         && (runs_tagged || !declaration.annotation_names().any(|name| name == "Tag"))
         && !["superclass", "interfaces"].iter().any(|part| declaration.field(part).is_some())
@@ -111,7 +111,7 @@ pub fn is_test_method(member: JavaNode<'_>) -> bool {
     member.annotation_names().any(|name| TESTS.contains(&name) || name == "TestFactory")
 }
 
-pub fn runs(declaration: JavaNode<'_>) -> bool {
+pub fn is_enabled(declaration: JavaNode<'_>) -> bool {
     let is_condition = |name: &str| name.starts_with("Disabled") || name.starts_with("Enabled") || name == "Ignore";
     !declaration.has_modifier("abstract") && !declaration.annotation_names().any(is_condition)
 }

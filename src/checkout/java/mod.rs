@@ -26,7 +26,7 @@ mod tests;
 
 pub use card_sources::IdMeaning;
 pub use csv_source::cells_holding;
-pub use expected::{CallSite, Written, expected_literals};
+pub use expected::{CallSite, ExpectedLiteral, expected_literals};
 pub use file::JavaFile;
 pub use id_calls::{IdCall, may_list_ids};
 pub use imports::{lost_imports, unused_imports};

@@ -92,7 +92,7 @@ impl Switch {
     }
 
     /// The edits that take these ids out. A case that has no other label goes as a whole.
-    pub fn removal(&self, text: &str, is_removed: impl Fn(&(String, Span)) -> bool) -> Vec<Edit> {
+    pub fn remove_labels(&self, text: &str, is_removed: impl Fn(&(String, Span)) -> bool) -> Vec<Edit> {
         let mut edits = Vec::new();
         for case in self.cases.iter().filter(|case| case.labels.iter().any(&is_removed)) {
             let kept: Vec<String> =
@@ -111,13 +111,13 @@ impl Switch {
     }
 
     /// The edit that adds a case after the last, laid out as the formatter would.
-    pub fn addition(&self, text: &str, id: &str, statements: &[&str]) -> Option<Edit> {
-        self.writing(text, Span::empty(self.cases.last().map_or(self.start, |last| last.span.end)), id, statements)
+    pub fn add_case(&self, text: &str, id: &str, statements: &[&str]) -> Option<Edit> {
+        self.write_case(text, Span::empty(self.cases.last().map_or(self.start, |last| last.span.end)), id, statements)
     }
 
     /// The edit that gives a case these statements. `None` removes the old one at that place, and those beyond the old
     /// ones are new. Comments stay.
-    pub fn revision(&self, text: &str, case: &Case, statements: &[Option<&str>]) -> Option<Edit> {
+    pub fn revise_case(&self, text: &str, case: &Case, statements: &[Option<&str>]) -> Option<Edit> {
         let kept: Vec<&str> = statements.iter().copied().flatten().collect();
         let starts_its_line = |statement: &Span| {
             let before = &text[..statement.start];
@@ -125,7 +125,7 @@ impl Switch {
         };
         if !case.statements.iter().all(starts_its_line) || (kept.len() == 1 && !case.has_comments) {
             let comment = case.last_comment.map(|comment| format!(" {}", &text[comment.range()])).unwrap_or_default();
-            let written = self.writing(text, case.span, &case.labels.first()?.0, &kept)?.new.text;
+            let written = self.write_case(text, case.span, &case.labels.first()?.0, &kept)?.new.text;
             let new = format!("{}{comment}{}", written.trim_end(), line_end_of(text));
             return (!case.has_comments).then(|| Edit::replace(case.span, new));
         }
@@ -147,7 +147,7 @@ impl Switch {
     }
 
     /// The edit that puts a whole case in the place of these lines.
-    fn writing(&self, text: &str, lines: Span, id: &str, statements: &[&str]) -> Option<Edit> {
+    fn write_case(&self, text: &str, lines: Span, id: &str, statements: &[&str]) -> Option<Edit> {
         let neighbour = self.cases.last().or(self.default.as_ref())?;
         let first_word = text.len() - text[neighbour.span.start..].trim_start().len();
         let (indent, line_end) = (indent_at(text, first_word), line_end_of(text));
@@ -214,7 +214,7 @@ mod tests {
     }
 
     fn adding(statements: &[&str]) -> impl Fn(&Switch, &str) -> Vec<Edit> {
-        move |switch, text| Vec::from_iter(switch.addition(text, "n\"", statements))
+        move |switch, text| Vec::from_iter(switch.add_case(text, "n\"", statements))
     }
 
     #[test]
@@ -229,7 +229,7 @@ mod tests {
 
     #[test]
     fn a_case_goes_with_its_last_label_and_a_heading_stays() {
-        let without_a = |switch: &Switch, text: &str| switch.removal(text, |(id, _)| id == "a");
+        let without_a = |switch: &Switch, text: &str| switch.remove_labels(text, |(id, _)| id == "a");
         check("// Attacks\ncase \"a\" -> a(); // A\ncase \"b\" -> b();", without_a, "// Attacks\ncase \"b\" -> b();");
         check("case \"b\", \"a\", \"c\" -> b();", without_a, "case \"b\", \"c\" -> b();");
         check("case \"a\":\ncase \"b\":\n  b();\n  break;", without_a, "case \"b\":\n  b();\n  break;");
@@ -238,7 +238,7 @@ mod tests {
     #[test]
     fn a_revision_keeps_the_comments() {
         let revise = |switch: &Switch, text: &str| {
-            Vec::from_iter(switch.revision(text, &switch.cases[0], &[None, Some("b(2);"), Some("c();")]))
+            Vec::from_iter(switch.revise_case(text, &switch.cases[0], &[None, Some("b(2);"), Some("c();")]))
         };
         check("case \"a\" -> a(); // A", revise, "case \"a\" -> {\n  b(2);\n  c();\n} // A");
         check(

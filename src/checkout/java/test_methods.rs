@@ -6,7 +6,7 @@ use std::iter::successors;
 use itertools::Itertools;
 
 use super::file::JavaFile;
-use super::junit::{is_test_method, runs};
+use super::junit::{is_enabled, is_test_method};
 use super::node::{JavaNode, declarators, descendants, is_comment};
 use super::scan::lines_around;
 use crate::cards::syntax::Span;
@@ -51,8 +51,10 @@ impl JavaFile {
                 strings: strings.iter().filter(is_used).cloned().collect(),
             })
         };
-        let tests =
-            members.iter().map(|member| member.node).filter(|&node| is_test_method(node) && node.ancestors().all(runs));
+        let tests = members
+            .iter()
+            .map(|member| member.node)
+            .filter(|&node| is_test_method(node) && node.ancestors().all(is_enabled));
         tests.filter_map(test_method).collect()
     }
 }

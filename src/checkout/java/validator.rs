@@ -2,7 +2,7 @@
 
 use super::eval::{Evaluator, Symbol, parameters_of};
 use super::file::JavaFile;
-use crate::cards::facts::{Constant, TARGET_METHOD, simple_name};
+use crate::cards::facts::{JavaValue, TARGET_METHOD, simple_name};
 use crate::cards::syntax::Span;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -26,8 +26,8 @@ impl JavaFile {
             let mut refused = Vec::new();
             for target in targets {
                 let argument = |(_, kind): &(&str, &str)| match simple_name(kind) {
-                    "EffectType" => Symbol::computed(Constant::Name(effect.into())),
-                    "TargetType" => Symbol::computed(Constant::Name(target.clone())),
+                    "EffectType" => Symbol::computed(JavaValue::Name(effect.into())),
+                    "TargetType" => Symbol::computed(JavaValue::Name(target.clone())),
                     _ => Symbol::Unknown,
                 };
                 if !evaluator.run(method, parameters.iter().map(argument).collect()).as_boolean()? {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::locations::{CLASSES, EFFECT_ENUM, ENUMS, VALIDATOR};
 use super::project_files::ProjectFiles;
-use super::vocabulary::{effect_mut, follow_class, follow_enum};
+use super::vocabulary::{apply_class, apply_enum, effect_mut};
 use crate::cards::facts::{Definition, Facts, TARGET_METHOD};
-use crate::cards::model::{Category, DurationRule, EffectKind, Targets};
+use crate::cards::model::{DurationRule, EffectKind, EnumKind, Targets};
 use crate::cards::syntax::SourceFile;
 use crate::checkout::java::{Declaration, JavaFile, Member, TargetRule};
 use crate::system::files::{Memo, ReadError, ReadResult, join};
@@ -16,11 +16,11 @@ use crate::system::files::{Memo, ReadError, ReadResult, join};
 const MAX_ANCESTORS: usize = 8;
 
 #[derive(Default)]
-pub struct JavaTypes {
+pub struct JavaTypeReader {
     parsed: Memo<Option<Arc<Declaration>>>,
     /// The last version of each file that could be parsed. It is used while the file is broken, so that typing in an
     /// enum does not flag every card. It is dropped when the file is deleted.
-    good: HashMap<PathBuf, (Arc<SourceFile>, Arc<Declaration>)>,
+    last_good: HashMap<PathBuf, (Arc<SourceFile>, Arc<Declaration>)>,
     validator: Option<ValidatorRun>,
 }
 
@@ -32,18 +32,18 @@ struct ValidatorRun {
     rule: Option<TargetRule>,
 }
 
-impl JavaTypes {
-    pub fn follow(&mut self, folder: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
+impl JavaTypeReader {
+    pub fn read(&mut self, folder: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
         for (category, name) in ENUMS {
             let path = join(folder, name);
             let fault = self.update(&path, files.text(&path), facts);
-            let Some((file, declared)) = self.good.get(&path) else {
+            let Some((file, declared)) = self.last_good.get(&path) else {
                 let origin = format!("{}, as {name} {}", facts.vocabulary.origin(category), fault.unwrap_or_default());
                 facts.vocabulary.set_terms(category, facts.vocabulary.terms(category).to_vec(), origin);
                 continue;
             };
             let origin = fault.map_or(name.into(), |fault| format!("the last good {name}, which now {fault}"));
-            follow_enum(&mut facts.vocabulary, category, &declared.members, origin);
+            apply_enum(&mut facts.vocabulary, category, &declared.members, origin);
             let define = |constant: &Member| Definition {
                 category,
                 name: constant.name.clone(),
@@ -52,16 +52,16 @@ impl JavaTypes {
             };
             facts.definitions.extend(declared.members.iter().map(define));
         }
-        self.follow_validator(folder, files, facts);
+        self.read_validator(folder, files, facts);
         for (shape, name) in CLASSES {
             if let Some(fields) = self.fields(&join(folder, name), files, facts) {
-                follow_class(&mut facts.vocabulary, shape, &fields);
+                apply_class(&mut facts.vocabulary, shape, &fields);
             }
         }
     }
 
     /// Takes each effect's targets from the validator, if there is one.
-    fn follow_validator(&mut self, folder: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
+    fn read_validator(&mut self, folder: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
         let path = folder.join(VALIDATOR);
         let source = files.text(&path);
         if source == Err(ReadError::Missing) {
@@ -70,7 +70,7 @@ impl JavaTypes {
         let vocabulary = &mut facts.vocabulary;
         let effects: Vec<(String, bool)> =
             vocabulary.effects().map(|kind| (kind.name.clone(), self.uses_duration(folder, kind))).collect();
-        let targets: Vec<String> = vocabulary.names(Category::Target).map(String::from).collect();
+        let targets: Vec<String> = vocabulary.names(EnumKind::Target).map(String::from).collect();
         let is_current =
             |run: &ValidatorRun| Ok(&run.file) == source.as_ref() && run.effects == effects && run.targets == targets;
         if !self.validator.as_ref().is_some_and(is_current) {
@@ -90,7 +90,7 @@ impl JavaTypes {
     /// Whether the enum says that the effect lasts, as the `true` in `POISON(true)` does.
     fn uses_duration(&self, folder: &Path, kind: &EffectKind) -> bool {
         let mut constants =
-            self.good.get(&folder.join(EFFECT_ENUM)).into_iter().flat_map(|(_, declared)| &declared.members);
+            self.last_good.get(&folder.join(EFFECT_ENUM)).into_iter().flat_map(|(_, declared)| &declared.members);
         let constant = constants.find(|constant| constant.name == kind.name);
         constant.and_then(|constant| constant.detail.parse().ok()).unwrap_or(kind.duration == DurationRule::Required)
     }
@@ -100,7 +100,7 @@ impl JavaTypes {
         let (mut path, mut fields) = (class.to_owned(), Vec::new());
         for _ in 0..=MAX_ANCESTORS {
             self.update(&path, files.text(&path), facts);
-            let (_, declared) = self.good.get(&path)?;
+            let (_, declared) = self.last_good.get(&path)?;
             let inherited =
                 declared.members.iter().filter(|field| fields.iter().all(|own: &Member| own.name != field.name));
             fields = inherited.chain(&fields).cloned().collect();
@@ -122,19 +122,19 @@ impl JavaTypes {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let fault = match source {
             Err(ReadError::Missing) => {
-                self.good.remove(path);
+                self.last_good.remove(path);
                 return Some("is missing");
             }
             Err(ReadError::Failed(_)) => "cannot be read",
             Ok(file) => match self.parsed.get(&file, || JavaFile::new(&file.text).declaration(&name).map(Arc::new)) {
                 Some(declared) => {
-                    self.good.insert(path.to_owned(), (file, declared));
+                    self.last_good.insert(path.to_owned(), (file, declared));
                     return None;
                 }
                 None => "cannot be parsed",
             },
         };
-        let fallback = if self.good.contains_key(path) { "its last good" } else { "the built-in" };
+        let fallback = if self.last_good.contains_key(path) { "its last good" } else { "the built-in" };
         facts.warnings.push(format!("{} {fault}; using {fallback} list", path.display()));
         Some(fault)
     }

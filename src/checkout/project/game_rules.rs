@@ -99,7 +99,7 @@ fn max_energy(paths: &Paths, files: &mut ProjectFiles<'_>) -> Option<MaxEnergy> 
     let file = files.text(&join_as_on_disk(paths.assets.as_ref()?, PLAYER.as_ref())).ok()?;
     let piece = read_json(&file.text);
     // A version of the game without the key has no limit that we know of.
-    let number = match piece.sound_node() {
+    let number = match piece.valid_node() {
         Some(root) => Some(&root.member("maxEnergy")?.node),
         None => None,
     };

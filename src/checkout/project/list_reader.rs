@@ -69,19 +69,19 @@ fn pending_list(file: &Arc<SourceFile>) -> Option<IdList> {
 
 fn pool_list(file: &Arc<SourceFile>) -> Option<IdList> {
     let piece = read_json(&file.text);
-    let list = &piece.sound_node()?.member(POOL_KEY)?.node;
+    let list = &piece.valid_node()?.member(POOL_KEY)?.node;
     let ids = list.entries().iter().filter_map(|entry| Some((pool_id(&entry.node).ok()?.to_owned(), entry.node.span)));
     list.is_array().then(|| IdList::new(file, ids.collect(), Some(list.span), &GoogleJavaFormat))
 }
 
 fn list_at_path(file: &Arc<SourceFile>, path: &[&str]) -> Option<IdList> {
-    read_json(&file.text).sound_node().map(|root| IdList::new(file, ids_at(root, path), None, &GoogleJavaFormat))
+    read_json(&file.text).valid_node().map(|root| IdList::new(file, ids_at(root, path), None, &GoogleJavaFormat))
 }
 
 /// What the game would refuse in the pool's file.
 fn pool_faults(file: &SourceFile) -> Vec<(ListFault, Span)> {
     let piece = read_json(&file.text);
-    if !file.encoding.mark().is_empty() || file.encoding == Encoding::NoText {
+    if !file.encoding.byte_order_mark().is_empty() || file.encoding == Encoding::Binary {
         return vec![(ListFault::Encoding, Span::empty(0))];
     } else if piece.has_errors() {
         return vec![(ListFault::BrokenJson, Span::empty(0))];

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::enums::JavaTypes;
+use super::enums::JavaTypeReader;
 use super::game_rules::GameRulesReader;
 use super::list_reader::ListReader;
-use super::locations::Surroundings;
-use super::project_files::{Dependencies, ProjectFiles};
+use super::locations::ProjectLayout;
+use super::project_files::{PathDependencies, ProjectFiles};
 use super::source_index::{SavedSources, SourceIndexer};
-use super::vocabulary::follow_config;
+use super::vocabulary::apply_config;
 use crate::cards::config::{ConfigError, ConfigFile, Paths, Settings};
 use crate::cards::facts::{Artwork, Expectations, Facts, FileFaults};
 use crate::cards::syntax::{SourceFile, Span};
@@ -25,11 +25,11 @@ pub struct Project {
     /// The checkout, or else the config's folder.
     root: PathBuf,
     assets: Option<PathBuf>,
-    dependencies: Dependencies,
+    dependencies: PathDependencies,
     configs: Memo<Result<(Settings, ConfigFile), ConfigError>>,
     /// These settings are used while the config file is broken, as it is for most keystrokes in it.
     last_good_settings: Option<(PathBuf, Settings)>,
-    java: JavaTypes,
+    java: JavaTypeReader,
     lists: ListReader,
     game_rules: GameRulesReader,
     sources: SourceIndexer,
@@ -86,14 +86,14 @@ impl Project {
     }
 
     /// The few paths that decide what a quick fix writes, and where. The other sources are left out.
-    pub fn paths_behind_fixes(&self) -> impl Iterator<Item = &Path> {
+    pub fn paths_for_fixes(&self) -> impl Iterator<Item = &Path> {
         let tests = self.expectations.files().iter().map(|file| &file.source.path);
         self.files().chain(self.dependencies.probed.iter().chain(tests).map(PathBuf::as_path))
     }
 
     pub fn facts(&mut self, store: &FileStore) -> Facts {
         let mut files = ProjectFiles::new(store);
-        let surroundings = Surroundings::of(&self.cards, &mut files);
+        let surroundings = ProjectLayout::of(&self.cards, &mut files);
         let cards_path = Some(surroundings.cards.clone());
         let mut facts = Facts { is_in_project: surroundings.is_in_project(), cards_path, ..Facts::default() };
         self.read_config(&surroundings.config, &mut files, &mut facts);
@@ -102,12 +102,12 @@ impl Project {
         facts.missing_paths = surroundings.missing(&facts.settings.paths, &mut files);
 
         if let Some(folder) = &paths.java {
-            self.java.follow(folder, &mut files, &mut facts);
-            if surroundings.has_lost_its_java && facts.settings.paths.java.is_none() && facts.definitions.is_empty() {
+            self.java.read(folder, &mut files, &mut facts);
+            if surroundings.lacks_enum_folder && facts.settings.paths.java.is_none() && facts.definitions.is_empty() {
                 facts.warnings.push(format!("{} is missing; using the built-in names and keys", folder.display()));
             }
         }
-        follow_config(&mut facts.vocabulary, &facts.settings.vocabulary);
+        apply_config(&mut facts.vocabulary, &facts.settings.vocabulary);
         self.lists.read(&paths, &mut files, &mut facts);
         self.read_sources(&paths, store, &mut facts);
         let (checkout, artwork_size) = (surroundings.checkout.as_deref(), facts.settings.artwork_size);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::project_files::ProjectFiles;
 use crate::cards::config::{CONFIG_FILE, Paths};
-use crate::cards::model::{Category, Shape};
+use crate::cards::model::{EnumKind, ObjectKind};
 use crate::system::files::{FileStore, MAY_IGNORE_CASE, absolute, join, join_as_on_disk};
 
 pub const CARDS_FILE: &str = "cards.json";
@@ -23,20 +23,20 @@ pub const PLAYER: &str = "configs/player.json";
 pub const EFFECT_ENUM: &str = "EffectType.java";
 pub const VALIDATOR: &str = "CardValidator.java";
 
-pub const ENUMS: [(Category, &str); 4] = [
-    (Category::CardType, "CardType.java"),
-    (Category::Rarity, "Rarity.java"),
-    (Category::Target, "TargetType.java"),
-    (Category::Effect, EFFECT_ENUM),
+pub const ENUMS: [(EnumKind, &str); 4] = [
+    (EnumKind::CardType, "CardType.java"),
+    (EnumKind::Rarity, "Rarity.java"),
+    (EnumKind::Target, "TargetType.java"),
+    (EnumKind::Effect, EFFECT_ENUM),
 ];
-pub const CLASSES: [(Shape, &str); 3] = [
-    (Shape::Card, "configs/CardConfig.java"),
-    (Shape::Upgrade, "configs/CardUpgradeConfig.java"),
-    (Shape::Effect, "configs/EffectConfig.java"),
+pub const CLASSES: [(ObjectKind, &str); 3] = [
+    (ObjectKind::Card, "configs/CardConfig.java"),
+    (ObjectKind::Upgrade, "configs/CardUpgradeConfig.java"),
+    (ObjectKind::Effect, "configs/EffectConfig.java"),
 ];
 
 /// The checkout and the config file that are found in the folders above a cards file.
-pub struct Surroundings {
+pub struct ProjectLayout {
     /// The cards file, or the one that it is a link to.
     pub cards: PathBuf,
     /// The game's `source/core`.
@@ -45,10 +45,10 @@ pub struct Surroundings {
     pub config: PathBuf,
     has_config: bool,
     /// The checkout has Java, but not where the enums should be.
-    pub has_lost_its_java: bool,
+    pub lacks_enum_folder: bool,
 }
 
-impl Surroundings {
+impl ProjectLayout {
     /// If the cards file is a link outside any checkout, the link's target is used.
     pub fn of(cards: &Path, files: &mut ProjectFiles<'_>) -> Self {
         let own = Self::at(cards, files);
@@ -73,7 +73,7 @@ impl Surroundings {
             has_config: nearest.is_some(),
             // Anything in the assets folder would ship with the game.
             config: nearest.unwrap_or_else(|| checkout.unwrap_or(folder).join(CONFIG_FILE)),
-            has_lost_its_java: checkout
+            lacks_enum_folder: checkout
                 .is_some_and(|root| files.exists(&join(root, "src/main")) && !files.exists(&join(root, JAVA))),
         }
     }
@@ -146,7 +146,7 @@ impl Surroundings {
 }
 
 /// Whether the game in this store loads its cards from this path, whether or not a file is there.
-pub fn is_the_games_place(cards: &Path, store: &FileStore) -> bool {
+pub fn is_game_cards_path(cards: &Path, store: &FileStore) -> bool {
     let root = cards.ancestors().nth(3).filter(|root| cards == join(root, CONFIGS).join(CARDS_FILE));
     root.is_some_and(|root| SIGNS_OF_A_CHECKOUT.iter().any(|sign| store.exists(&join(root, sign))))
 }

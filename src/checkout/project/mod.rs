@@ -11,6 +11,6 @@ mod test_classes;
 mod vocabulary;
 
 pub use loader::Project;
-pub use locations::{CARDS_FILE, POOL_FILE, is_the_games_place, usual_file_names};
+pub use locations::{CARDS_FILE, POOL_FILE, is_game_cards_path, usual_file_names};
 pub use source_index::{SavedSources, index_file};
 pub use test_classes::TestClasses;

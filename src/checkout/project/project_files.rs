@@ -8,14 +8,14 @@ use crate::system::files::{DiskCache, FileStore, ReadResult};
 
 pub struct ProjectFiles<'s> {
     store: &'s FileStore,
-    pub dependencies: Dependencies,
+    pub dependencies: PathDependencies,
     /// A message for each file that could not be used.
     pub warnings: Vec<String>,
 }
 
 /// The paths that a project's facts depend on, whether or not they exist.
 #[derive(Default)]
-pub struct Dependencies {
+pub struct PathDependencies {
     pub read: BTreeSet<PathBuf>,
     /// For these paths, only whether they exist matters. One example is a config file in each folder above the cards.
     pub probed: Vec<PathBuf>,
@@ -23,7 +23,7 @@ pub struct Dependencies {
 
 impl<'s> ProjectFiles<'s> {
     pub fn new(store: &'s FileStore) -> Self {
-        Self { store, dependencies: Dependencies::default(), warnings: Vec::new() }
+        Self { store, dependencies: PathDependencies::default(), warnings: Vec::new() }
     }
 
     pub fn text(&mut self, path: &Path) -> ReadResult {

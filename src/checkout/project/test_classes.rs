@@ -15,7 +15,7 @@ const TEST_MARKS: [&str; 3] = ["@Test", "@ParameterizedTest", "@RepeatedTest"];
 pub struct TestClasses {
     by_card: HashMap<String, BTreeSet<String>>,
     /// Those that assert which cards there are, or how many.
-    pub of_the_set: BTreeSet<String>,
+    pub of_all_cards: BTreeSet<String>,
 }
 
 impl TestClasses {
@@ -44,7 +44,7 @@ impl TestClasses {
                 found.by_card.entry(id).or_default().insert(class.clone());
             }
             if !test_facts.id_sets.is_empty() || !test_facts.counts.is_empty() {
-                found.of_the_set.insert(class);
+                found.of_all_cards.insert(class);
             }
         }
         found
@@ -82,7 +82,7 @@ fn real_ids(
         qualified_names(text).filter_map(|span| Some((constants.get(&text[span.range()])?.clone(), span)));
     let named = java.strings().chain(by_constant).filter(|(id, _)| ids.contains(id.as_str()) && !real.contains(id));
     let (named, places): (Vec<String>, Vec<Span>) = named.unzip();
-    real.extend(named.into_iter().zip(java.provenances(&places)).filter(|(_, from)| from.real).map(|(id, _)| id));
+    real.extend(named.into_iter().zip(java.card_sources(&places)).filter(|(_, from)| from.real).map(|(id, _)| id));
     real
 }
 

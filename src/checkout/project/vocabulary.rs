@@ -3,24 +3,24 @@
 use crate::cards::config::{CONFIG_FILE, EffectSettings, ListName, VocabularySettings};
 use crate::cards::description::normalize_phrase;
 use crate::cards::model::{
-    Category, DurationRule, EffectKind, FieldSpec, FieldType, Growth, Harm, Shape, Targets, Term, ValueRole,
-    Vocabulary, title_case,
+    DamageKind, DurationRule, EffectKind, EnumKind, EnumValue, FieldSpec, FieldType, ObjectKind, Targets, UpgradeBy,
+    ValueRole, Vocabulary, title_case,
 };
 use crate::checkout::java::Member;
 
-pub fn follow_enum(vocabulary: &mut Vocabulary, category: Category, constants: &[Member], origin: String) {
+pub fn apply_enum(vocabulary: &mut Vocabulary, category: EnumKind, constants: &[Member], origin: String) {
     let term = |constant: &Member| {
         let known = vocabulary.term(category, &constant.name).map_or("", |term| &term.doc);
-        Term { name: constant.name.clone(), doc: format!("{} {known}", constant.doc).trim().into() }
+        EnumValue { name: constant.name.clone(), doc: format!("{} {known}", constant.doc).trim().into() }
     };
     let terms = constants.iter().map(term).collect();
-    if category == Category::Effect {
-        constants.iter().for_each(|constant| follow_duration(vocabulary, constant));
+    if category == EnumKind::Effect {
+        constants.iter().for_each(|constant| apply_duration(vocabulary, constant));
     }
     vocabulary.set_terms(category, terms, origin);
 }
 
-fn follow_duration(vocabulary: &mut Vocabulary, constant: &Member) {
+fn apply_duration(vocabulary: &mut Vocabulary, constant: &Member) {
     let is_new = vocabulary.effect(&constant.name).is_none();
     let kind = effect_mut(vocabulary, &constant.name);
     // `HEAL(false)` cannot express that the duration is optional, although the validator allows one. So a built-in
@@ -35,7 +35,7 @@ fn follow_duration(vocabulary: &mut Vocabulary, constant: &Member) {
 }
 
 /// A field that the built-in vocabulary lacks is optional: only the loader's code could require it.
-pub fn follow_class(vocabulary: &mut Vocabulary, shape: Shape, fields: &[Member]) {
+pub fn apply_class(vocabulary: &mut Vocabulary, shape: ObjectKind, fields: &[Member]) {
     let spec = |field: &Member| {
         let kind = field_type(&field.detail);
         match vocabulary.field(shape, &field.name) {
@@ -51,12 +51,12 @@ pub fn follow_class(vocabulary: &mut Vocabulary, shape: Shape, fields: &[Member]
     vocabulary.set_fields(shape, specs);
 }
 
-pub fn follow_config(vocabulary: &mut Vocabulary, settings: &VocabularySettings) {
+pub fn apply_config(vocabulary: &mut Vocabulary, settings: &VocabularySettings) {
     let lists = [
-        (ListName::CardTypes, Category::CardType),
-        (ListName::Rarities, Category::Rarity),
-        (ListName::Targets, Category::Target),
-        (ListName::Effects, Category::Effect),
+        (ListName::CardTypes, EnumKind::CardType),
+        (ListName::Rarities, EnumKind::Rarity),
+        (ListName::Targets, EnumKind::Target),
+        (ListName::Effects, EnumKind::Effect),
     ];
     for (list, category) in lists.into_iter().filter(|&(list, _)| !settings.names(list).is_empty()) {
         let (mut terms, origin) = if settings.replace.contains(&list) {
@@ -67,11 +67,11 @@ pub fn follow_config(vocabulary: &mut Vocabulary, settings: &VocabularySettings)
         for name in settings.names(list) {
             if terms.iter().all(|term| term.name != *name) {
                 let doc = vocabulary.term(category, name).map(|term| term.doc.clone());
-                terms.push(Term { name: name.clone(), doc: doc.unwrap_or_default() });
+                terms.push(EnumValue { name: name.clone(), doc: doc.unwrap_or_default() });
             }
         }
         for term in &mut terms {
-            if category == Category::Effect
+            if category == EnumKind::Effect
                 && let Some(effect) = settings.effects.get(&term.name)
             {
                 configure(effect_mut(vocabulary, &term.name), effect);
@@ -96,8 +96,8 @@ fn configure(kind: &mut EffectKind, settings: &EffectSettings) {
         kind.lasting_sentence =
             (!text.contains("{turns}")).then(|| format!("{} for {{turns}}.", text.trim_end_matches('.')));
     }
-    if kind.growth == Growth::Duration && kind.duration == DurationRule::None {
-        kind.growth = Growth::Value;
+    if kind.growth == UpgradeBy::Duration && kind.duration == DurationRule::None {
+        kind.growth = UpgradeBy::Value;
     }
 }
 
@@ -107,10 +107,10 @@ fn field_type(java: &str) -> FieldType {
         "int" => FieldType::Integer,
         "boolean" => FieldType::Boolean,
         "float" | "double" => FieldType::Decimal,
-        "CardType" => FieldType::Enum(Category::CardType),
-        "Rarity" => FieldType::Enum(Category::Rarity),
-        "TargetType" => FieldType::Enum(Category::Target),
-        "EffectType" => FieldType::Enum(Category::Effect),
+        "CardType" => FieldType::Enum(EnumKind::CardType),
+        "Rarity" => FieldType::Enum(EnumKind::Rarity),
+        "TargetType" => FieldType::Enum(EnumKind::Target),
+        "EffectType" => FieldType::Enum(EnumKind::Effect),
         _ => FieldType::Unchecked,
     }
 }
@@ -127,9 +127,9 @@ pub fn effect_mut<'v>(vocabulary: &'v mut Vocabulary, name: &str) -> &'v mut Eff
         name: name.into(),
         duration: DurationRule::Optional,
         targets: Targets::AllBut(Vec::new()),
-        growth: Growth::Value,
+        growth: UpgradeBy::Value,
         value: ValueRole::Amount,
-        damage: Harm::None,
+        damage: DamageKind::None,
         words: if phrase.is_empty() { Vec::new() } else { vec![phrase] },
         loose_words: Vec::new(),
         sentence: format!("Apply {{value}} {spoken}{{targets}}."),

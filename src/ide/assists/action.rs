@@ -12,7 +12,7 @@ pub struct Action {
     pub kind: ActionKind,
     pub is_preferred: bool,
     /// The action is the first to be left out of a menu that is too long.
-    pub is_spare: bool,
+    pub is_optional: bool,
     /// The action overwrites or removes the author's work, so it is never the first row on a finding.
     pub discards_work: bool,
     /// Why it cannot be done here.
@@ -43,7 +43,7 @@ impl Action {
             fix,
             kind: ActionKind::QuickFix,
             is_preferred: false,
-            is_spare: false,
+            is_optional: false,
             discards_work: false,
             disabled: None,
             finding: None,

@@ -6,7 +6,7 @@ use crate::cards::change::{Change, EditIntent};
 use crate::cards::diagnostics::Fix;
 use crate::cards::document::{Document, PieceId};
 use crate::cards::facts::{IdList, ListKind};
-use crate::ide::membership::addition;
+use crate::ide::membership::add_to_game;
 use crate::ide::unlisted_card::MAX_NEW_CARDS;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
@@ -18,7 +18,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     at.fixes().find(|fix| adds_id(fix))?;
     let (document, piece) = (at.document, at.piece()?);
     let title = format!("Add the card to the game{}", remark(document, &[piece]));
-    let fix = Fix::of("add-to-game", title, addition(at.copy, piece)?.change);
+    let fix = Fix::of("add-to-game", title, add_to_game(at.copy, piece)?.change);
     let joined = at.joined_finding();
     if joined.is_some() {
         menu.actions.retain(|action| !adds_id(&action.fix));
@@ -29,7 +29,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 
 fn offer_for_all(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let document = at.document;
-    let additions = document.pieces().filter_map(|piece| Some((piece, addition(at.copy, piece)?.change)));
+    let additions = document.pieces().filter_map(|piece| Some((piece, add_to_game(at.copy, piece)?.change)));
     let (pieces, changes): (Vec<PieceId>, Vec<Change>) = additions.take(MAX_NEW_CARDS + 1).unzip();
     if (2..=MAX_NEW_CARDS).contains(&pieces.len()) {
         let mut all = Change::default();

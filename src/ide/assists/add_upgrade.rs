@@ -21,8 +21,8 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     match scaffolds(at.document, piece) {
         Ok(scaffolds) => {
             for (index, scaffold) in scaffolds.into_iter().enumerate() {
-                let (is_preferred, is_spare, finding) = (index == 0 && is_best_here, index > 0, finding.clone());
-                menu.add(Action { is_preferred, is_spare, finding, ..Action::new(scaffold.fix) });
+                let (is_preferred, is_optional, finding) = (index == 0 && is_best_here, index > 0, finding.clone());
+                menu.add(Action { is_preferred, is_optional, finding, ..Action::new(scaffold.fix) });
             }
         }
         Err(refusal) => {

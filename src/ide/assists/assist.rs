@@ -8,7 +8,7 @@ use super::action::{Action, ActionKind};
 use crate::cards::diagnostics::{Fix, Fixes};
 use crate::cards::document::{Document, LocatedFinding, PieceId};
 use crate::cards::syntax::{Node, Span};
-use crate::ide::rename::Abilities;
+use crate::ide::rename::ClientAbilities;
 use crate::ide::unlisted_card::joined_finding;
 use crate::ide::working_copy::WorkingCopy;
 
@@ -43,7 +43,7 @@ pub struct AssistContext<'d> {
     pub copy: &'d WorkingCopy<'d>,
     /// The cursor or the selection.
     pub span: Span,
-    pub editor: Abilities,
+    pub editor: ClientAbilities,
     pub demand: Demand,
     findings: OnceCell<Vec<LocatedFinding>>,
     joined: OnceCell<Option<LocatedFinding>>,
@@ -57,7 +57,7 @@ pub struct Menu {
 }
 
 impl<'d> AssistContext<'d> {
-    pub fn new(copy: &'d WorkingCopy<'d>, span: Span, editor: Abilities) -> Self {
+    pub fn new(copy: &'d WorkingCopy<'d>, span: Span, editor: ClientAbilities) -> Self {
         let (findings, joined) = Default::default();
         Self { document: copy.document, copy, span, editor, demand: Demand::No, findings, joined }
     }

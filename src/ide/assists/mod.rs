@@ -50,7 +50,7 @@ pub fn shorten(actions: &mut Vec<Action>, taken: usize) {
     for _ in MAX_ROWS..rows + taken {
         let rows = actions.iter().enumerate().filter(|(_, action)| !action.kind.is_on_whole_file());
         if let Some((index, _)) =
-            rows.max_by_key(|&(index, action)| (action.is_spare, action.disabled.is_some(), index))
+            rows.max_by_key(|&(index, action)| (action.is_optional, action.disabled.is_some(), index))
         {
             actions.remove(index);
         }
@@ -58,7 +58,7 @@ pub fn shorten(actions: &mut Vec<Action>, taken: usize) {
 }
 
 /// Enter takes the first row of a menu on a finding. If that row would discard work, all such rows are removed.
-pub fn hold_back_discards(actions: &mut Vec<Action>) {
+pub fn drop_discarding_actions(actions: &mut Vec<Action>) {
     let mut rows = actions.iter().filter(|action| action.disabled.is_none() && !action.kind.is_on_whole_file());
     if rows.next().is_some_and(|first| first.discards_work) {
         actions.retain(|action| !action.discards_work);

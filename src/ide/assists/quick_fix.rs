@@ -25,7 +25,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 pub fn fixes(located: &LocatedFinding) -> impl Iterator<Item = Action> {
     let fixes = &located.finding.fixes;
     // Only the command line can change how the file is saved.
-    fixes.iter().enumerate().filter(|(_, fix)| !fix.only_saves()).map(|(index, fix)| Action {
+    fixes.iter().enumerate().filter(|(_, fix)| !fix.only_changes_encoding()).map(|(index, fix)| Action {
         is_preferred: index == 0 && (fix.safe || (fixes.len() == 1 && fix.change.intents.is_empty())),
         finding: Some(located.clone()),
         ..Action::new(fix.clone().shifted(located.origin))

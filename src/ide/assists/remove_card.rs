@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
 use crate::cards::change::EditIntent;
-use crate::cards::diagnostics::{Cards, Fix};
+use crate::cards::diagnostics::{CardIndex, Fix};
 use crate::cards::document::{Document, PieceId};
 use crate::cards::facts::{IdList, ListKind};
 use crate::cards::model::{list, shorten_names};
-use crate::cards::syntax::{Edit, Role, Span, read_json, remove_entry};
-use crate::ide::membership::removal;
+use crate::cards::syntax::{Edit, PieceRole, Span, read_json, remove_entry};
+use crate::ide::membership::remove_from_game;
 use crate::ide::rename::may_be_in_saves;
 use crate::ide::working_copy::WorkingCopy;
 
@@ -26,7 +26,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         Some(count) => {
             // If another card has the same id, the lists go on meaning that one.
             if document.id_spans(id).len() == 1 {
-                action.fix.change.intents = removal(at.copy, id, count - 1);
+                action.fix.change.intents = remove_from_game(at.copy, id, count - 1);
                 action.fix.title += &consequences(at.copy, id);
             } else {
                 action.fix.change.intents.extend(EditIntent::expect_count(count - 1));
@@ -85,7 +85,7 @@ fn before_card(document: &Document, piece: PieceId) -> Option<(&'static str, usi
     document.visit(previous, |context| {
         let node = context.piece.node.as_ref()?;
         Some(match context.piece.role {
-            Role::Card => ("[0", start + node.span.end),
+            PieceRole::Card => ("[0", start + node.span.end),
             _ => ("[", start + node.entries().last()?.node.span.start + 1),
         })
     })
@@ -94,7 +94,8 @@ fn before_card(document: &Document, piece: PieceId) -> Option<(&'static str, usi
 /// The text that replaces the end of the list, and the offset in the file up to which text is copied.
 fn after_card(document: &Document, piece: PieceId) -> Option<(&'static str, usize)> {
     let end = document.start_of(piece) + document.visit(piece, |context| Some(context.piece.text.len()))?;
-    let has_next = document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == Role::Card);
+    let has_next =
+        document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == PieceRole::Card);
     Some(if has_next { ("0]", end) } else { ("", document.text().len_bytes()) })
 }
 

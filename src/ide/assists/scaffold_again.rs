@@ -2,11 +2,11 @@
 
 use super::action::{Action, ActionKind};
 use super::assist::{Assist, AssistContext, Menu};
-use crate::cards::description::{Extent, Rewrite, SentenceSync};
+use crate::cards::description::{Rewrite, RewriteScope, SentenceSync};
 use crate::cards::diagnostics::{CardContext, Fix};
-use crate::cards::diff::{CardEdits, PlainCard, PlainNumbers, Text};
+use crate::cards::diff::{CardEdits, JsonText, PlainCard, PlainNumbers};
 use crate::cards::rules::flag_if_breaks_test;
-use crate::ide::summary::details;
+use crate::ide::summary::title_details;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };
 
@@ -22,22 +22,22 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 fn scaffold_again(context: &CardContext<'_>) -> Option<Fix> {
-    let (facts, text) = (context.facts, &context.piece.text[..context.piece.sound_node()?.span.end]);
+    let (facts, text) = (context.facts, &context.piece.text[..context.piece.valid_node()?.span.end]);
     let present = PlainCard::read(text, &facts.vocabulary)?;
     let (mut card, base) = (present.clone(), present.base.numbers.typed(&facts.vocabulary));
-    let fresh = Some(base.preferred(facts.settings.scaffold_factor)).filter(|fresh| *fresh != base)?;
+    let fresh = Some(base.scaffolded(facts.settings.scaffold_factor)).filter(|fresh| *fresh != base)?;
     let sync = SentenceSync::of(&card.base.description.value, Some(&card.target), &facts.vocabulary, &base);
-    let description =
-        Rewrite::new(&sync.run(Extent::WhatIsFalse).text.text, Some(&card.target), &base, &fresh).run_for_upgrade();
+    let description = Rewrite::new(&sync.run(RewriteScope::WhatIsFalse).text.text, Some(&card.target), &base, &fresh)
+        .run_for_upgrade();
 
     let upgrade = card.upgrade.as_mut()?;
-    upgrade.name = Text::new(format!("{}+", card.base.name.value));
+    upgrade.name = JsonText::new(format!("{}+", card.base.name.value));
     upgrade.rarity.clone_from(&card.base.rarity);
-    upgrade.description = Text::new(description.text.text);
+    upgrade.description = JsonText::new(description.text.text);
     upgrade.numbers = PlainNumbers::of(&fresh);
     let CardEdits { edits, mut changes, .. } = CardEdits::between(text, (&present, &card), None, &facts.vocabulary)?;
     changes.extend(facts.game.cooldown.and_then(|steps| steps.slowdown(&base.effects, &fresh.effects)));
-    let title = format!("Scaffold the upgrade again{}", details(&changes, !description.is_sure));
+    let title = format!("Scaffold the upgrade again{}", title_details(&changes, !description.is_sure));
     let mut fix = Fix::new("scaffold-again", title, edits);
     flag_if_breaks_test(context, &mut fix);
     Some(fix)

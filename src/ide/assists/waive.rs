@@ -20,8 +20,8 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
         {
             let intent = EditIntent::Waive { card: card.into(), rule: code.into() };
             let fix = Fix::of("waive", format!("Waive `{code}` for this card in cards-lsp.json"), intent);
-            let (is_spare, finding) = (finding.severity == Severity::Info, Some(located.clone()));
-            menu.add(Action { is_spare, finding, ..Action::new(fix) });
+            let (is_optional, finding) = (finding.severity == Severity::Info, Some(located.clone()));
+            menu.add(Action { is_optional, finding, ..Action::new(fix) });
         }
     }
     Some(())

@@ -5,11 +5,11 @@ mod card_stats;
 use itertools::Itertools;
 
 use crate::cards::document::{Document, PieceId};
-use crate::cards::model::{Card, Cooldown, EffectKind, Stats, ValueRole, Version};
+use crate::cards::model::{Card, Cooldown, EffectKind, EffectStats, ValueRole, Version};
 use crate::ide::cursor::Cursor;
 use crate::ide::markdown::{escape, table};
 use crate::ide::summary::effect_text;
-pub use card_stats::{BetterCard, Worth, damage_of, per_energy, rivals, total_of};
+pub use card_stats::{BetterCard, CardStats, better_cards, damage_of, per_energy, total_of};
 
 const MAX_NEIGHBOURS: usize = 3;
 /// Limits the comparison, since each card is parsed again for a hover.
@@ -28,7 +28,7 @@ enum Measure<'v> {
 }
 
 /// One row of the comparison: how much of the measure a base card or an upgrade gives.
-struct Offer {
+struct ComparisonRow {
     amount: i64,
     cost: i32,
     /// Markdown: the card, its effects, the cost, the amount, and the amount for each energy.
@@ -41,40 +41,43 @@ pub fn balance(document: &Document, cursor: &Cursor<'_, '_>) -> Option<String> {
         return None;
     }
     let (own, target) = (version(cursor.card, cursor.path.in_upgrade)?, cursor.card.target_name()?);
-    let effects = Stats::of(own)?;
+    let effects = EffectStats::of(own)?;
     let main_effect = effects.iter().position(|stats| stats.kind.is_damage()).unwrap_or(0);
     let measure = Measure::of(*effects.get(cursor.path.effect.unwrap_or(main_effect))?);
-    let offer = Offer::of(own, measure)?;
+    let offer = ComparisonRow::of(own, measure)?;
 
-    let others = document.pieces().take(MAX_COMPARED_CARDS).filter_map(|piece| peer(document, piece, cursor, measure));
-    let (mut offers, worths): (Vec<Offer>, Vec<Option<Worth>>) = others.unzip();
+    let others = document
+        .pieces()
+        .take(MAX_COMPARED_CARDS)
+        .filter_map(|piece| comparable_card(document, piece, cursor, measure));
+    let (mut offers, worths): (Vec<ComparisonRow>, Vec<Option<CardStats>>) = others.unzip();
     offers.sort_by_key(|other| (other.amount.abs_diff(offer.amount), other.cost.abs_diff(offer.cost)));
     let heading = ["Card", "Effects", "Cost", measure.heading(), "Per energy"];
     let mut rows: Vec<Vec<String>> = vec![offer.row.iter().map(|cell| format!("**{cell}**")).collect()];
     rows.extend(offers.into_iter().take(MAX_NEIGHBOURS).map(|other| other.row));
 
     let mut text = document.facts().game.cooldown.map(|cooldown| cooldown_text(cooldown, &effects)).unwrap_or_default();
-    let worth = Worth::of(cursor.card, own, document.facts());
-    if let Some(rival) = worth.and_then(|worth| worth.rival_among(worths.iter().flatten())) {
+    let worth = CardStats::of(cursor.card, own, document.facts());
+    if let Some(rival) = worth.and_then(|worth| worth.best_better_card(worths.iter().flatten())) {
         text += &format!("**Beaten in every number** by {}{}.\n\n", escape(&rival.name), rival.caveat());
     }
     Some(format!("{text}The nearest cards with the target {}:\n\n{}", escape(target), table(&heading, rows)))
 }
 
 /// Another card that can be compared with the one at the cursor.
-fn peer(
+fn comparable_card(
     document: &Document,
     piece: PieceId,
     cursor: &Cursor<'_, '_>,
     measure: Measure<'_>,
-) -> Option<(Offer, Option<Worth>)> {
+) -> Option<(ComparisonRow, Option<CardStats>)> {
     document.visit(piece, |context| {
         let card = context.card.as_ref()?;
         if card.id.get() == cursor.card.id.get() || card.target_name() != cursor.card.target_name() {
             return None;
         }
         let version = version(card, cursor.path.in_upgrade)?;
-        Some((Offer::of(version, measure)?, Worth::of(card, version, context.facts)))
+        Some((ComparisonRow::of(version, measure)?, CardStats::of(card, version, context.facts)))
     })
 }
 
@@ -82,7 +85,7 @@ fn version<'c, 'a>(card: &'c Card<'a>, in_upgrade: bool) -> Option<&'c Version<'
     card.versions().nth(in_upgrade.into())
 }
 
-fn cooldown_text(cooldown: Cooldown, effects: &[Stats<'_>]) -> String {
+fn cooldown_text(cooldown: Cooldown, effects: &[EffectStats<'_>]) -> String {
     let (rounds, total) = (cooldown.rounds(effects), Cooldown::total(effects));
     let step = cooldown.limit(effects).map(|limit| format!("; above {limit} it is longer")).unwrap_or_default();
     let unit = if rounds == 1 { "round" } else { "rounds" };
@@ -90,7 +93,7 @@ fn cooldown_text(cooldown: Cooldown, effects: &[Stats<'_>]) -> String {
 }
 
 impl<'v> Measure<'v> {
-    fn of(Stats { kind, duration, .. }: Stats<'v>) -> Self {
+    fn of(EffectStats { kind, duration, .. }: EffectStats<'v>) -> Self {
         match kind.value {
             _ if kind.is_damage() => Self::Damage,
             ValueRole::Amount => Self::Total(kind),
@@ -109,7 +112,7 @@ impl<'v> Measure<'v> {
     }
 
     /// `None` for an effect that does not count.
-    fn amount(self, stats: Stats<'_>) -> Option<i64> {
+    fn amount(self, stats: EffectStats<'_>) -> Option<i64> {
         match self {
             Self::Damage => damage_of(&[stats]),
             Self::Total(kind) | Self::Turns(kind) | Self::Uses(kind) if kind.name != stats.kind.name => None,
@@ -120,10 +123,10 @@ impl<'v> Measure<'v> {
     }
 }
 
-impl Offer {
+impl ComparisonRow {
     /// `None` if it gives nothing of the measure.
     fn of(version: &Version<'_>, measure: Measure<'_>) -> Option<Self> {
-        let amounts = version.effects().iter().filter_map(|effect| measure.amount(Stats::of_effect(effect)?));
+        let amounts = version.effects().iter().filter_map(|effect| measure.amount(EffectStats::of_effect(effect)?));
         let (amount, cost) = (amounts.reduce(i64::saturating_add)?, version.valid_cost()?);
         let effects = version.effects().iter().map(effect_text).join(", ");
         let per_energy = per_energy(amount, cost).map_or("free".into(), |each| each.to_string());

@@ -1,10 +1,10 @@
 //! A whole new card.
 
 use super::items::{CompletionKind, Suggestion};
-use super::site::Slot;
+use super::site::CompletionSlot;
 use crate::cards::description::{TextEffects, add_sentence, describe};
-use crate::cards::drafts::{choice, new_effect, usual_effect, usual_texture_path};
-use crate::cards::model::{Category, FieldSpec, Shape, Stats, Vocabulary};
+use crate::cards::drafts::{choice, first_effect_for, new_effect, usual_texture_path};
+use crate::cards::model::{EffectStats, EnumKind, FieldSpec, ObjectKind, Vocabulary};
 use crate::cards::syntax::{Draft, Snippet, Style, TabStop};
 use crate::ide::markdown::escape;
 
@@ -25,25 +25,25 @@ impl CardStyle {
 /// What a new card does.
 pub struct CardContent<'v> {
     pub target: &'v str,
-    effects: Vec<Stats<'v>>,
+    effects: Vec<EffectStats<'v>>,
     description: Snippet,
 }
 
 impl<'v> CardContent<'v> {
     fn usual_for(vocabulary: &'v Vocabulary, target: &'v str) -> Option<Self> {
-        let effects = vec![usual_effect(vocabulary, Some(target))?];
+        let effects = vec![first_effect_for(vocabulary, Some(target))?];
         Some(Self { target, description: describe(&effects, Some(target)), effects })
     }
 
     /// With the first target that the default effect suits.
     pub fn usual(vocabulary: &'v Vocabulary) -> Option<Self> {
         let suits = |target: &&str| vocabulary.default_effect().is_none_or(|kind| kind.suits(target));
-        Self::usual_for(vocabulary, vocabulary.names(Category::Target).find(suits)?)
+        Self::usual_for(vocabulary, vocabulary.names(EnumKind::Target).find(suits)?)
     }
 
     /// A card needs an effect, so a text that gives none gets the nearest one, or else the usual one.
     pub fn described(vocabulary: &'v Vocabulary, text: &str, read: &TextEffects<'v>) -> Option<Self> {
-        let mut description = Snippet::from(read.tidy(text).as_str());
+        let mut description = Snippet::from(read.without_ignored_values(text).as_str());
         let effects = if read.effects.is_empty() {
             Vec::from_iter(TextEffects::nearest(text, vocabulary))
         } else {
@@ -60,15 +60,15 @@ impl<'v> CardContent<'v> {
         // The game may have other names for its targets than the one that was read.
         let rank =
             |target: &&str| (Some(*target) != read.target, !effects.iter().all(|stats| stats.kind.suits(target)));
-        Some(Self { target: vocabulary.names(Category::Target).min_by_key(rank)?, effects, description })
+        Some(Self { target: vocabulary.names(EnumKind::Target).min_by_key(rank)?, effects, description })
     }
 
     /// As the game's own cards have it. With other names for the types, an attack has the first and a skill the second.
     fn card_type(&self, vocabulary: &'v Vocabulary) -> Option<&'v str> {
-        let hurts = |stats: &Stats<'_>| {
+        let hurts = |stats: &EffectStats<'_>| {
             vocabulary.default_effect().is_none_or(|kind| kind == stats.kind) || stats.kind.name == "PIERCE"
         };
-        let types = || vocabulary.names(Category::CardType);
+        let types = || vocabulary.names(EnumKind::CardType);
         if self.effects.iter().any(hurts) {
             return types().next();
         }
@@ -86,17 +86,21 @@ pub fn card_with<'a>(
 }
 
 /// A card for each target, with as much around it as the file lacks.
-pub fn items<'a>(vocabulary: &'a Vocabulary, slot: Slot<'_>, card_style: &'a CardStyle) -> Vec<Suggestion<'a>> {
+pub fn items<'a>(
+    vocabulary: &'a Vocabulary,
+    slot: CompletionSlot<'_>,
+    card_style: &'a CardStyle,
+) -> Vec<Suggestion<'a>> {
     let style = card_style.style();
-    let contents = vocabulary.names(Category::Target).filter_map(|target| CardContent::usual_for(vocabulary, target));
+    let contents = vocabulary.names(EnumKind::Target).filter_map(|target| CardContent::usual_for(vocabulary, target));
     let cards = contents.filter_map(|content| new_card(vocabulary, &content, style, card_style.has_lore));
     let as_list = |card: Suggestion<'a>| Suggestion { value: Draft::Array(style, vec![card.value]), ..card };
     match slot {
-        Slot::RootKey => cards
+        CompletionSlot::RootKey => cards
             .take(1)
             .map(|card| Suggestion { label: "cards".into(), key: Some("cards"), ..as_list(card) })
             .collect(),
-        Slot::File => cards
+        CompletionSlot::File => cards
             .map(as_list)
             .map(|list| Suggestion { value: Draft::Object(style, vec![("cards", list.value)]), ..list })
             .collect(),
@@ -115,15 +119,15 @@ fn new_card<'a>(
     let id = Snippet::stop(TabStop::field("id"), "new_card");
     let value = |field: &'a FieldSpec| {
         let key = field.name.as_str();
-        let one_of = |category: Category, first: &str| choice(key, first, vocabulary.names(category));
+        let one_of = |category: EnumKind, first: &str| choice(key, first, vocabulary.names(category));
         Some(match key {
             "id" => Draft::marked_string(&id),
             "name" => Draft::string_stop(TabStop::field(key), "New Card"),
             "description" => Draft::marked_string(description),
             "lore" if has_lore => Draft::string_stop(TabStop::Optional(key.into()), ""),
             "cost" => Draft::number_stop(TabStop::field(key), 1),
-            "type" => one_of(Category::CardType, content.card_type(vocabulary)?),
-            "rarity" => one_of(Category::Rarity, vocabulary.names(Category::Rarity).next()?),
+            "type" => one_of(EnumKind::CardType, content.card_type(vocabulary)?),
+            "rarity" => one_of(EnumKind::Rarity, vocabulary.names(EnumKind::Rarity).next()?),
             "target" => Draft::string(target),
             "effects" => Draft::Array(
                 list_style,
@@ -133,7 +137,8 @@ fn new_card<'a>(
             _ => return None,
         })
     };
-    let members = vocabulary.fields(Shape::Card).iter().filter_map(|field| Some((field.name.as_str(), value(field)?)));
+    let members =
+        vocabulary.fields(ObjectKind::Card).iter().filter_map(|field| Some((field.name.as_str(), value(field)?)));
     Some(Suggestion {
         detail: "new card".into(),
         documentation: format!("A whole card with every required key. It starts as: {}", escape(&description.text)),

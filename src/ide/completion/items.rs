@@ -4,18 +4,18 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::site::{Site, Slot};
+use super::site::{CompletionSlot, Site};
 use crate::cards::description::TextEffects;
 use crate::cards::diagnostics::CardContext;
-use crate::cards::drafts::{choice, new_effect, picture_of, placeholder, suits};
+use crate::cards::drafts::{choice, default_value, new_effect, picture_path, suits};
 use crate::cards::facts::Artwork;
 use crate::cards::model::{
-    Card, Category, Effect, EffectKind, FieldSpec, FieldType, Quantity, Shape, Stats, Term, Vocabulary, list,
-    usual_stats,
+    Card, Effect, EffectKind, EffectStats, EnumKind, EnumValue, FieldSpec, FieldType, ObjectKind, Quantity, Vocabulary,
+    list, usual_stats,
 };
 use crate::cards::syntax::{Draft, Entry, Style, TabStop};
 use crate::ide::docs::{field_doc, term_doc};
-use crate::ide::scaffold::{Proposal, upgrades};
+use crate::ide::scaffold::{UpgradeProposal, upgrades};
 
 const AS_IN_BASE: &str = "as in the base card";
 const AS_DESCRIBED: &str = "as the description says";
@@ -44,27 +44,27 @@ pub enum CompletionKind {
 }
 
 /// A card with a cursor in it.
-struct Context<'s, 'a> {
+struct CompletionContext<'s, 'a> {
     context: &'s CardContext<'a>,
     site: &'s Site<'a>,
     card: &'s Card<'a>,
     vocabulary: &'a Vocabulary,
     /// The game would accept the card, apart from what is being typed.
-    is_sound: bool,
-    described: OnceCell<Vec<Stats<'a>>>,
+    is_valid: bool,
+    described: OnceCell<Vec<EffectStats<'a>>>,
 }
 
-pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_sound: bool) -> Vec<Suggestion<'a>> {
+pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_valid: bool) -> Vec<Suggestion<'a>> {
     let Some(card) = &context.card else { return Vec::new() };
     let vocabulary = &context.facts.vocabulary;
-    let context = Context { context, site, card, vocabulary, is_sound, described: OnceCell::new() };
+    let context = CompletionContext { context, site, card, vocabulary, is_valid, described: OnceCell::new() };
     match site.slot {
-        Slot::Key { shape, entry } => context.keys(shape, entry),
-        Slot::Value { shape, key } => {
+        CompletionSlot::Key { shape, entry } => context.keys(shape, entry),
+        CompletionSlot::Value { shape, key } => {
             vocabulary.field(shape, key).map(|field| context.values(shape, field)).unwrap_or_default()
         }
-        Slot::Effect => context.effects(),
-        Slot::Card | Slot::File | Slot::RootKey => Vec::new(),
+        CompletionSlot::Effect => context.effects(),
+        CompletionSlot::Card | CompletionSlot::File | CompletionSlot::RootKey => Vec::new(),
     }
 }
 
@@ -76,13 +76,13 @@ impl<'a> Suggestion<'a> {
 
     /// A suggestion for a field, whose value is still to be set.
     fn of_field(field: &FieldSpec) -> Self {
-        let detail = field.kind.wanted().replace('`', "");
+        let detail = field.kind.description().replace('`', "");
         Self { detail, ..Self::new(&field.name, CompletionKind::Value, Draft::string("")) }
     }
 }
 
-impl<'a> Context<'_, 'a> {
-    fn keys(&self, shape: Shape, typed: Option<&Entry<'_>>) -> Vec<Suggestion<'a>> {
+impl<'a> CompletionContext<'_, 'a> {
+    fn keys(&self, shape: ObjectKind, typed: Option<&Entry<'_>>) -> Vec<Suggestion<'a>> {
         let entries = self.site.container.map_or(&[][..], |object| object.entries());
         let others = || entries.iter().filter(|&entry| typed.is_none_or(|typed| !std::ptr::eq(entry, typed)));
         let missing =
@@ -98,7 +98,7 @@ impl<'a> Context<'_, 'a> {
         missing.sorted_by_key(|field| !field.required).map(item).collect()
     }
 
-    fn values(&self, shape: Shape, field: &FieldSpec) -> Vec<Suggestion<'a>> {
+    fn values(&self, shape: ObjectKind, field: &FieldSpec) -> Vec<Suggestion<'a>> {
         if let FieldType::Enum(category) = field.kind {
             return self.terms(category);
         }
@@ -114,7 +114,7 @@ impl<'a> Context<'_, 'a> {
             // keystroke.
             item.value = Draft::Source(source.text.clone().into());
         }
-        if shape == Shape::Upgrade {
+        if shape == ObjectKind::Upgrade {
             item.detail = "from the base card".into();
         }
         // Once the author has typed something else, our suggested text is withdrawn, or Enter would write it over
@@ -128,23 +128,23 @@ impl<'a> Context<'_, 'a> {
         is_wanted.then(|| Suggestion { documentation: field_doc(self.vocabulary, field), ..item }).into_iter().collect()
     }
 
-    fn terms(&self, category: Category) -> Vec<Suggestion<'a>> {
+    fn terms(&self, category: EnumKind) -> Vec<Suggestion<'a>> {
         let inherited = match category {
-            Category::Rarity if self.site.in_upgrade => self.card.base.rarity.get().map(|rarity| &rarity.name),
-            Category::Effect => self.base_effect().and_then(|effect| effect.kind).map(|kind| &kind.name),
+            EnumKind::Rarity if self.site.in_upgrade => self.card.base.rarity.get().map(|rarity| &rarity.name),
+            EnumKind::Effect => self.base_effect().and_then(|effect| effect.kind).map(|kind| &kind.name),
             _ => None,
         };
-        let mut terms: Vec<&Term> = self.vocabulary.terms(category).iter().collect();
-        let described = if category == Category::Effect { self.described_effects() } else { &[] };
-        let place = |term: &Term| described.iter().position(|stats| stats.kind.name == term.name);
+        let mut terms: Vec<&EnumValue> = self.vocabulary.terms(category).iter().collect();
+        let described = if category == EnumKind::Effect { self.described_effects() } else { &[] };
+        let place = |term: &EnumValue| described.iter().position(|stats| stats.kind.name == term.name);
         terms.sort_by_key(|term| (Some(&term.name) != inherited, place(term).unwrap_or(usize::MAX)));
-        let item = |term: &Term| {
+        let item = |term: &EnumValue| {
             let fits = suits(self.vocabulary, self.card, category, &term.name);
             let detail = match category {
-                Category::Effect if !fits => {
+                EnumKind::Effect if !fits => {
                     format!("does not fit target {}", self.card.target_name().unwrap_or_default())
                 }
-                Category::Target if !fits => {
+                EnumKind::Target if !fits => {
                     let kinds = self.card.base.effects().iter().filter_map(|effect| effect.kind);
                     let unsuited = kinds.filter(|kind| !kind.suits(&term.name)).map(|kind| &kind.name);
                     format!("does not fit {}", list(unsuited.take(3), "and"))
@@ -161,7 +161,7 @@ impl<'a> Context<'_, 'a> {
 
     /// The card's own picture first, then those in the same folder.
     fn pictures(&self, artwork: &dyn Artwork) -> Vec<Suggestion<'a>> {
-        let usual = picture_of(self.card.id.get().unwrap_or_default());
+        let usual = picture_path(self.card.id.get().unwrap_or_default());
         let folder = usual.trim_end_matches(|c| c != '/');
         let wanted = self.context.facts.settings.artwork_size;
         let mut pictures: Vec<&String> = artwork.pictures().iter().collect();
@@ -186,15 +186,15 @@ impl<'a> Context<'_, 'a> {
             let value = new_effect(self.likeliest_stats(kind), style);
             Some(Suggestion { kind: CompletionKind::Snippet, value, ..item })
         };
-        self.terms(Category::Effect).into_iter().filter_map(whole).collect()
+        self.terms(EnumKind::Effect).into_iter().filter_map(whole).collect()
     }
 
     /// The effects that the description gives, and that the list lacks apart from the one at the cursor.
-    fn described_effects(&self) -> &[Stats<'a>] {
+    fn described_effects(&self) -> &[EffectStats<'a>] {
         self.described.get_or_init(|| self.read_description())
     }
 
-    fn read_description(&self) -> Vec<Stats<'a>> {
+    fn read_description(&self) -> Vec<EffectStats<'a>> {
         let Some(version) = self.card.versions().nth(self.site.in_upgrade.into()) else { return Vec::new() };
         let mut effects = TextEffects::of(version.description.get().unwrap_or_default(), self.vocabulary).effects;
         for other in version.effects().iter().filter(|effect| !effect.node.span.meets(self.site.token)) {
@@ -205,18 +205,19 @@ impl<'a> Context<'_, 'a> {
         effects
     }
 
-    fn likeliest_stats(&self, kind: &'a EffectKind) -> Stats<'a> {
-        let mut known = self.described_effects().iter().copied().chain(self.base_effect().and_then(Stats::of_effect));
+    fn likeliest_stats(&self, kind: &'a EffectKind) -> EffectStats<'a> {
+        let mut known =
+            self.described_effects().iter().copied().chain(self.base_effect().and_then(EffectStats::of_effect));
         known.find(|stats| stats.kind == kind).unwrap_or(usual_stats(kind))
     }
 
     /// The likeliest value of a field here.
-    fn likeliest(&self, shape: Shape, field: &FieldSpec) -> Suggestion<'a> {
+    fn likeliest(&self, shape: ObjectKind, field: &FieldSpec) -> Suggestion<'a> {
         let item = |value: Draft<'a>| Suggestion { value, ..Suggestion::of_field(field) };
         let likely = match (shape, field.kind) {
-            (_, FieldType::Upgrade) if self.is_sound => {
+            (_, FieldType::Upgrade) if self.is_valid => {
                 let preferred = upgrades(self.context, self.card).ok().and_then(|upgrades| upgrades.into_iter().next());
-                preferred.map(|Proposal { title, mut draft, .. }| {
+                preferred.map(|UpgradeProposal { title, mut draft, .. }| {
                     // A comma just before the cursor was typed for this key, so it does not show the author's style.
                     if let Draft::Object(style, _) = &mut draft {
                         let last_comma = self.card.base.node.entries().last().and_then(|entry| entry.comma);
@@ -225,17 +226,17 @@ impl<'a> Context<'_, 'a> {
                     Suggestion { detail: title, is_scaffold: true, ..item(draft) }
                 })
             }
-            (Shape::Effect, FieldType::Enum(category)) => {
+            (ObjectKind::Effect, FieldType::Enum(category)) => {
                 let terms = self.terms(category);
                 let mut fitting = terms.iter().filter(|term| term.fits).map(|term| term.label.as_str());
                 fitting.next().map(|first| item(choice(&field.name, first, fitting)))
             }
-            (Shape::Effect, FieldType::Integer) => {
+            (ObjectKind::Effect, FieldType::Integer) => {
                 self.effect_number(field).map(|number| item(Draft::number_stop(TabStop::field(&field.name), number)))
             }
             _ => None,
         };
-        likely.unwrap_or_else(|| item(placeholder(self.context.piece.text, self.vocabulary, self.card, shape, field)))
+        likely.unwrap_or_else(|| item(default_value(self.context.piece.text, self.vocabulary, self.card, shape, field)))
     }
 
     fn effect_number(&self, field: &FieldSpec) -> Option<i32> {

@@ -9,14 +9,14 @@ use crate::cards::change::Change;
 use crate::cards::diagnostics::CardContext;
 use crate::cards::document::{Document, LocatedFinding};
 use crate::cards::rules::SYNTAX;
-use crate::cards::syntax::{Draft, Edit, Role, Snippet, Span, Style};
-use crate::ide::scaffold::{intents, is_refused};
+use crate::cards::syntax::{Draft, Edit, PieceRole, Snippet, Span, Style};
+use crate::ide::scaffold::{intents, is_rejected};
 pub use cards::CardContent;
 use cards::CardStyle;
 pub use items::CompletionKind;
 use items::Suggestion;
 pub use pool::complete_pool;
-use site::{Site, Slot};
+use site::{CompletionSlot, Site};
 
 /// How far back we look for cards whose style a new card copies.
 const NEIGHBOURHOOD_BYTES: usize = 8 << 10;
@@ -44,10 +44,10 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
     let completions = document.visit(piece, |context| {
         let end = origin + context.piece.text.len();
         let next_is_card =
-            document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == Role::Card);
+            document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == PieceRole::Card);
         let site = site::locate(context.piece, offset - origin, next_is_card)?;
         let comma = match site.slot {
-            Slot::Card if site.token.start == 0 => missing_comma_before(document, origin),
+            CompletionSlot::Card if site.token.start == 0 => missing_comma_before(document, origin),
             _ => site.comma_before.map(|at| origin + at),
         };
         let is_being_typed =
@@ -57,7 +57,7 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
             card_style = style_near(document, origin, end);
             cards::items(&context.facts.vocabulary, site.slot, &card_style)
         } else {
-            items::items(context, &site, !is_refused(document, piece, is_being_typed))
+            items::items(context, &site, !is_rejected(document, piece, is_being_typed))
         };
         items.sort_by_key(|item| !item.fits);
         let completions = items.into_iter().map(|item| {
@@ -111,7 +111,7 @@ fn filter_text(text: &str, edit: &Edit, label: &str) -> String {
 fn missing_comma_before(document: &Document, origin: usize) -> Option<usize> {
     let previous = document.piece_at(origin.checked_sub(1)?)?;
     document.visit(previous, |context| {
-        let lacks_comma = context.piece.role == Role::Card && context.piece.comma.is_none();
+        let lacks_comma = context.piece.role == PieceRole::Card && context.piece.comma.is_none();
         lacks_comma.then_some(document.start_of(previous) + context.piece.node.as_ref()?.span.end)
     })
 }

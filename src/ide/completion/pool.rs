@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::items::CompletionKind;
 use super::site::locate_in_list;
 use super::{Completion, filter_text};
-use crate::cards::diagnostics::Cards;
+use crate::cards::diagnostics::CardIndex;
 use crate::cards::document::Document;
 use crate::cards::facts::POOL_KEY;
 use crate::cards::syntax::{Edit, quote, read_json};

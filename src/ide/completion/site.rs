@@ -1,11 +1,11 @@
 //! Decides what belongs at the cursor, however little of it has been typed.
 
-use crate::cards::model::Shape;
-use crate::cards::syntax::{Edit, Entry, Key, Node, Piece, Role, Snippet, Span, Value, next_token};
+use crate::cards::model::ObjectKind;
+use crate::cards::syntax::{Edit, Entry, Key, Node, Piece, PieceRole, Snippet, Span, Value, next_token};
 
 /// The place of the cursor in the tree.
 pub struct Site<'a> {
-    pub slot: Slot<'a>,
+    pub slot: CompletionSlot<'a>,
     /// The half-typed token that a completion replaces.
     pub token: Span,
     /// The object or array around it.
@@ -21,15 +21,15 @@ pub struct Site<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Slot<'a> {
+pub enum CompletionSlot<'a> {
     /// `entry` is the member whose key is being typed, if any of it has been.
     Key {
-        shape: Shape,
+        shape: ObjectKind,
         entry: Option<&'a Entry<'a>>,
     },
     /// The value of a member.
     Value {
-        shape: Shape,
+        shape: ObjectKind,
         key: &'a str,
     },
     Effect,
@@ -42,10 +42,10 @@ pub enum Slot<'a> {
 
 /// What a container holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Holds {
+enum ContainerKind {
     Root,
     Cards,
-    Fields(Shape),
+    Fields(ObjectKind),
     Effects,
     Ids,
 }
@@ -61,7 +61,7 @@ pub fn locate_in_list<'a>(piece: &'a Piece<'a>, list: &'a Node<'a>, offset: usiz
         return None;
     }
     let site = Site::at(piece, offset)?;
-    within_line(piece, site.descend(piece.text, list, Holds::Ids)?, offset)
+    within_line(piece, site.descend(piece.text, list, ContainerKind::Ids)?, offset)
 }
 
 /// Adjusts a site to the text after the cursor, since the tree of half-typed text is only a guess.
@@ -93,25 +93,25 @@ fn locate_in_tree<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -
     let site = Site { needs_comma_after: next_is_card, ..Site::at(piece, offset)? };
     let text = piece.text;
     match (piece.role, &piece.node) {
-        (Role::Head { has_cards: false }, None) => Some(Site { slot: Slot::File, ..site }),
-        (Role::Head { has_cards: false }, Some(root)) if root.is_object() && encloses(root, offset) => {
-            site.descend(text, root, Holds::Root)
+        (PieceRole::Head { has_cards: false }, None) => Some(Site { slot: CompletionSlot::File, ..site }),
+        (PieceRole::Head { has_cards: false }, Some(root)) if root.is_object() && encloses(root, offset) => {
+            site.descend(text, root, ContainerKind::Root)
         }
-        (Role::Head { has_cards: true }, Some(root)) => {
+        (PieceRole::Head { has_cards: true }, Some(root)) => {
             (offset > root.entries().last()?.node.span.start).then_some(site)
         }
-        (Role::Card, Some(card)) if card.is_object() && encloses(card, offset) => {
-            site.descend(text, card, Holds::Fields(Shape::Card))
+        (PieceRole::Card, Some(card)) if card.is_object() && encloses(card, offset) => {
+            site.descend(text, card, ContainerKind::Fields(ObjectKind::Card))
         }
-        (Role::Card, Some(word)) if is_typed_at(word, offset) => {
+        (PieceRole::Card, Some(word)) if is_typed_at(word, offset) => {
             Some(Site { token: word.span, needs_comma_after: next_is_card && piece.comma.is_none(), ..site })
         }
-        (Role::Card, Some(card)) if offset > card.span.end => Some(site.after(card, piece.comma, next_is_card)),
+        (PieceRole::Card, Some(card)) if offset > card.span.end => Some(site.after(card, piece.comma, next_is_card)),
         _ => None,
     }
 }
 
-impl Slot<'_> {
+impl CompletionSlot<'_> {
     pub fn takes_a_card(self) -> bool {
         matches!(self, Self::Card | Self::File | Self::RootKey)
     }
@@ -139,7 +139,7 @@ impl<'a> Site<'a> {
             return None;
         }
         Some(Self {
-            slot: Slot::Card,
+            slot: CompletionSlot::Card,
             token: Span::empty(offset),
             container: None,
             in_upgrade: false,
@@ -150,7 +150,7 @@ impl<'a> Site<'a> {
         })
     }
 
-    fn descend(mut self, text: &str, container: &'a Node<'a>, kind: Holds) -> Option<Self> {
+    fn descend(mut self, text: &str, container: &'a Node<'a>, kind: ContainerKind) -> Option<Self> {
         let offset = self.token.start;
         let entries = container.entries();
         let index = entries.partition_point(|entry| entry.span().start < offset);
@@ -158,12 +158,12 @@ impl<'a> Site<'a> {
         self = Self { container: Some(container), needs_comma_after: index < entries.len(), ..self };
         let is_cards_key = |(key, _): (&Key<'_>, _)| key.colon.is_some() && key.name.eq_ignore_ascii_case("cards");
         let new_entry = |entry: Option<&'a Entry<'a>>| match kind {
-            Holds::Fields(shape) => Some(Slot::Key { shape, entry }),
-            Holds::Effects => Some(Slot::Effect),
-            Holds::Cards | Holds::Ids => Some(Slot::Card),
-            Holds::Root => (!container.members().any(is_cards_key)).then_some(Slot::RootKey),
+            ContainerKind::Fields(shape) => Some(CompletionSlot::Key { shape, entry }),
+            ContainerKind::Effects => Some(CompletionSlot::Effect),
+            ContainerKind::Cards | ContainerKind::Ids => Some(CompletionSlot::Card),
+            ContainerKind::Root => (!container.members().any(is_cards_key)).then_some(CompletionSlot::RootKey),
         };
-        if kind == Holds::Effects {
+        if kind == ContainerKind::Effects {
             self.effect_index = index;
         }
         let Some(entry) = previous else {
@@ -171,24 +171,30 @@ impl<'a> Site<'a> {
         };
 
         let node = &entry.node;
-        if kind == Holds::Effects && offset <= node.span.end {
+        if kind == ContainerKind::Effects && offset <= node.span.end {
             self.effect_index -= 1;
         }
         if encloses(node, offset) {
             let inner = match (kind, entry.name()) {
-                (Holds::Fields(Shape::Card), "upgrade") if node.is_object() => Holds::Fields(Shape::Upgrade),
-                (Holds::Fields(Shape::Card | Shape::Upgrade), "effects") if node.is_array() => Holds::Effects,
-                (Holds::Effects, _) if node.is_object() => Holds::Fields(Shape::Effect),
-                (Holds::Root, key) if node.is_array() && key.eq_ignore_ascii_case("cards") => Holds::Cards,
+                (ContainerKind::Fields(ObjectKind::Card), "upgrade") if node.is_object() => {
+                    ContainerKind::Fields(ObjectKind::Upgrade)
+                }
+                (ContainerKind::Fields(ObjectKind::Card | ObjectKind::Upgrade), "effects") if node.is_array() => {
+                    ContainerKind::Effects
+                }
+                (ContainerKind::Effects, _) if node.is_object() => ContainerKind::Fields(ObjectKind::Effect),
+                (ContainerKind::Root, key) if node.is_array() && key.eq_ignore_ascii_case("cards") => {
+                    ContainerKind::Cards
+                }
                 _ => return None,
             };
-            self.in_upgrade |= inner == Holds::Fields(Shape::Upgrade);
+            self.in_upgrade |= inner == ContainerKind::Fields(ObjectKind::Upgrade);
             return self.descend(text, node, inner);
         }
 
         let comma_before =
             entries[..index - 1].last().filter(|before| before.comma.is_none() && !before.node.is_broken());
-        let typed = |slot: Slot<'a>, token: Span| Self {
+        let typed = |slot: CompletionSlot<'a>, token: Span| Self {
             slot,
             token,
             comma_before: comma_before.map(|before| before.node.span.end),
@@ -205,8 +211,8 @@ impl<'a> Site<'a> {
                 if key.colon.is_some_and(|colon| colon < offset)
                     && (node.span.is_empty() || offset <= node.span.end) =>
             {
-                let Holds::Fields(shape) = kind else { return None };
-                let slot = Slot::Value { shape, key: &key.name };
+                let ContainerKind::Fields(shape) = kind else { return None };
+                let slot = CompletionSlot::Value { shape, key: &key.name };
                 if !node.span.is_empty() {
                     is_typed_at(node, offset).then(|| Self { comma_before: None, ..typed(slot, node.span) })
                 } else if text[node.span.end..offset].bytes().all(|byte| byte == b' ' || byte == b'\t') {

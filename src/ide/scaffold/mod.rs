@@ -1,12 +1,12 @@
 //! The scaffold: writes a new upgrade block that meets the team's standard.
 
-use crate::cards::change::{Change, EditIntent, LogEntry, Place};
+use crate::cards::change::{Change, EditIntent, LogEntry, LogPlace};
 use crate::cards::description::Rewrite;
 use crate::cards::diagnostics::{CardContext, EnforcedBy, Fix, Fixes};
 use crate::cards::document::{Document, LocatedFinding, PieceId};
 use crate::cards::drafts::effects_like;
 use crate::cards::facts::ListKind;
-use crate::cards::model::{Card, Numbers, Shape};
+use crate::cards::model::{Card, Numbers, ObjectKind};
 use crate::cards::rules::flag_if_breaks_test;
 use crate::cards::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, apply_edits, indent_at, line_end_of};
 
@@ -15,7 +15,7 @@ pub const ADD_UPGRADE: &str = "add-upgrade";
 pub const TITLE: &str = "Add upgrade";
 
 /// One way to upgrade a card.
-pub struct Proposal<'a> {
+pub struct UpgradeProposal<'a> {
     id: &'static str,
     pub title: String,
     pub draft: Draft<'a>,
@@ -33,12 +33,12 @@ pub struct Scaffold {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum ScaffoldError {
     BaseHasErrors,
     NothingToImprove,
 }
 
-impl Refusal {
+impl ScaffoldError {
     pub const fn reason(self) -> &'static str {
         match self {
             Self::BaseHasErrors => "The card has errors; fix them first",
@@ -48,19 +48,19 @@ impl Refusal {
 }
 
 /// Whether the game would reject the card, ignoring the findings that `is_excused` accepts.
-pub fn is_refused(document: &Document, piece: PieceId, is_excused: impl Fn(&LocatedFinding) -> bool) -> bool {
+pub fn is_rejected(document: &Document, piece: PieceId, is_excused: impl Fn(&LocatedFinding) -> bool) -> bool {
     let findings = document.findings_in(piece, Fixes::Skip);
     findings.iter().any(|located| located.finding.rule.enforced_by == EnforcedBy::Loader && !is_excused(located))
 }
 
 /// The upgrades that suit a card, the preferred one first.
-pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Proposal<'a>>, Refusal> {
-    let (Some(base), None) = (Numbers::of(&card.base), context.piece.damage) else {
-        return Err(Refusal::BaseHasErrors);
+pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<UpgradeProposal<'a>>, ScaffoldError> {
+    let (Some(base), None) = (Numbers::of(&card.base), context.piece.broken_from) else {
+        return Err(ScaffoldError::BaseHasErrors);
     };
-    let text = card.base.description.get().ok_or(Refusal::BaseHasErrors)?;
+    let text = card.base.description.get().ok_or(ScaffoldError::BaseHasErrors)?;
     let plans = [
-        (ADD_UPGRADE, "", Some(base.preferred(context.facts.settings.scaffold_factor))),
+        (ADD_UPGRADE, "", Some(base.scaffolded(context.facts.settings.scaffold_factor))),
         ("add-upgrade-cheaper", ": cheaper", base.cheaper()),
         ("add-upgrade-longer", ": lasts a turn longer", Some(base.longer())),
     ];
@@ -70,35 +70,35 @@ pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Pr
     for (id, variant, numbers) in plans {
         if let Some(numbers) = numbers.filter(|numbers| !taken.contains(numbers)) {
             let description = Rewrite::new(text, card.target_name(), &base, &numbers).run_for_upgrade();
-            let draft = draft(context, card, &base, &numbers, &description.text).ok_or(Refusal::BaseHasErrors)?;
+            let draft = draft(context, card, &base, &numbers, &description.text).ok_or(ScaffoldError::BaseHasErrors)?;
             let slowdown =
                 context.facts.game.cooldown.and_then(|steps| steps.slowdown(&base.effects, &numbers.effects));
             let changes = Vec::from_iter([numbers.changes_from(&base)].into_iter().chain(slowdown)).join("; ");
             let title = description.title(&format!("{TITLE}{variant} ({changes})"));
-            upgrades.push(Proposal { id, title, draft, changes, is_sure: description.is_sure });
+            upgrades.push(UpgradeProposal { id, title, draft, changes, is_sure: description.is_sure });
             taken.push(numbers);
         }
     }
-    if upgrades.is_empty() { Err(Refusal::NothingToImprove) } else { Ok(upgrades) }
+    if upgrades.is_empty() { Err(ScaffoldError::NothingToImprove) } else { Ok(upgrades) }
 }
 
 /// What else must change when these edits give the card an upgrade.
 pub fn intents(context: &CardContext<'_>, edits: &[Edit]) -> Vec<EditIntent> {
     let Some(id) = context.id() else { return Vec::new() };
-    let entry = LogEntry::of_card(id, Place::NewUpgrade, None, &apply_edits(context.piece.text, edits).text);
+    let entry = LogEntry::of_card(id, LogPlace::NewUpgrade, None, &apply_edits(context.piece.text, edits).text);
     let is_pending = context.facts.pending.as_ref().is_some_and(|pending| pending.contains(id));
     let removal = is_pending.then(|| EditIntent::Remove { list: ListKind::Pending, id: id.into() });
     removal.into_iter().chain([EditIntent::Log(vec![entry])]).collect()
 }
 
 /// The ways to give a card an upgrade, the preferred one first.
-pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, Refusal> {
-    if is_refused(document, piece, |_| false) {
-        return Err(Refusal::BaseHasErrors);
+pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, ScaffoldError> {
+    if is_rejected(document, piece, |_| false) {
+        return Err(ScaffoldError::BaseHasErrors);
     }
     let scaffolds = document.visit(piece, |context| {
         let card = context.card.as_ref().filter(|card| card.upgrade.is_absent())?;
-        let place = |upgrade: Proposal<'_>| {
+        let place = |upgrade: UpgradeProposal<'_>| {
             let edits = vec![insertion(context.piece.text, card, upgrade.draft)];
             let change = Change { intents: intents(context, &edits), edits };
             let mut fix = Fix::of(upgrade.id, upgrade.title, change);
@@ -107,11 +107,11 @@ pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, R
         };
         Some(upgrades(context, card).map(|upgrades| upgrades.into_iter().map(place).collect()))
     });
-    scaffolds.unwrap_or(Err(Refusal::BaseHasErrors))
+    scaffolds.unwrap_or(Err(ScaffoldError::BaseHasErrors))
 }
 
 /// The preferred scaffold of a card, or why there is none.
-pub fn default_scaffold(document: &Document, piece: PieceId) -> Result<Scaffold, Refusal> {
+pub fn default_scaffold(document: &Document, piece: PieceId) -> Result<Scaffold, ScaffoldError> {
     Ok(scaffolds(document, piece)?.swap_remove(0))
 }
 
@@ -135,7 +135,7 @@ fn draft<'a>(
 ) -> Option<Draft<'a>> {
     let (text, base) = (context.piece.text, &card.base);
     let mut members = Vec::new();
-    for field in context.facts.vocabulary.fields(Shape::Upgrade).iter().filter(|field| field.required) {
+    for field in context.facts.vocabulary.fields(ObjectKind::Upgrade).iter().filter(|field| field.required) {
         let value = match field.name.as_str() {
             "name" => Draft::string(&format!("{}+", base.name.get()?)),
             "description" => Draft::marked_string(description),

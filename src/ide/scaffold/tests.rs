@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use crate::cards::description::Reading;
 use crate::cards::diagnostics::{Fixes, SAMPLE, Severity};
 use crate::cards::document::Document;
-use crate::cards::model::{Quantity, Stats};
+use crate::cards::model::{EffectStats, Quantity};
 use crate::cards::syntax::{Span, apply_edits};
 use crate::ide::assists::{Action, Demand};
 use crate::testing::files::{config, valid_file};
@@ -122,10 +122,10 @@ proptest! {
         let card = before.pieces().nth(1).unwrap();
         for action in scaffolds(&before, before.start_of(card)).iter().filter(|action| action.disabled.is_none()) {
             let after = document(&apply_edits(&text, &action.fix.change.edits).text);
-            prop_assert_eq!(after.findings(Fixes::Skip).tally.count(Severity::Error), 0, "{}", after.text());
+            prop_assert_eq!(after.findings(Fixes::Skip).counts.count(Severity::Error), 0, "{}", after.text());
             let is_true = after.visit(after.pieces().nth(1).unwrap(), |context| {
                 let card = context.card.as_ref()?;
-                let (old, new) = (Stats::of(&card.base)?, Stats::of(card.upgrade()?)?);
+                let (old, new) = (EffectStats::of(&card.base)?, EffectStats::of(card.upgrade()?)?);
                 let reading = Reading::new(card.upgrade()?.description.get()?, &new);
                 let tells = |effect: usize, quantity: Quantity| {
                     old[effect].number(quantity) == new[effect].number(quantity) || reading.matches_of(effect, quantity).next().is_some()

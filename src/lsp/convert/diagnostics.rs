@@ -22,7 +22,7 @@ pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
     let mut findings = view.document.findings(Fixes::Skip);
     if let Some(results) = view.tests.results() {
         findings = findings.revised(|read| {
-            let read = read.into_iter().filter_map(|located| results.overrule(located, None));
+            let read = read.into_iter().filter_map(|located| results.correct_finding(located, None));
             read.chain(results.findings().cloned()).collect()
         });
     }

@@ -105,7 +105,7 @@ impl Builder {
         let mut edits: Vec<Value> = Vec::new();
         for edit in &other.edits {
             let mut json = json!(text_edit(file.positions, edit));
-            if file.editor.support.confirms_edits && other.doubts.iter().any(|doubt| doubt.meets(edit.span)) {
+            if file.editor.support.confirms_edits && other.uncertain.iter().any(|doubt| doubt.meets(edit.span)) {
                 (json["annotationId"], self.needs_confirmation) = (DOUBT.into(), true);
             }
             edits.push(json);

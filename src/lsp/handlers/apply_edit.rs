@@ -82,7 +82,7 @@ pub fn follow_up_notes(backend: &Backend, title: &str, cards: &Url, intents: &[E
     let mut notes = Vec::new();
     for intent in intents {
         let (kind, text) = match intent {
-            EditIntent::Tell(text) => (NoteKind::Done, text.clone()),
+            EditIntent::Notify(text) => (NoteKind::Done, text.clone()),
             EditIntent::Warn(text) => (NoteKind::Open, text.clone()),
             EditIntent::Placeholder(path) if let Err(reason) = create_placeholder(backend, cards, path) => {
                 (NoteKind::Open, reason)

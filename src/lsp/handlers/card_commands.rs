@@ -9,8 +9,8 @@ use tower_lsp::lsp_types::{MessageType, Url};
 use super::apply_edit::{apply_edit, follow_up};
 use super::run_tests::cards_meant;
 use crate::cards::change::Change;
-use crate::cards::syntax::{Role, apply_edits};
-use crate::ide::{self, Model, NewCard};
+use crate::cards::syntax::{PieceRole, apply_edits};
+use crate::ide::{self, CardTemplate, NewCard};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::NewCardArgument;
 use crate::lsp::convert::edits::snippet_text;
@@ -31,14 +31,14 @@ pub async fn add(backend: &Backend, argument: NewCardArgument, is_copy: bool) ->
         let document = view.document;
         let at_cursor = position.and_then(|position| document.piece_at(view.positions().offset(position)));
         let model = if is_copy {
-            let card = at_cursor.filter(|&piece| document.role_of(piece) == Role::Card);
-            Model::CopyOf(card.ok_or("Put the cursor in the card that you want to copy")?)
+            let card = at_cursor.filter(|&piece| document.role_of(piece) == PieceRole::Card);
+            CardTemplate::CopyOf(card.ok_or("Put the cursor in the card that you want to copy")?)
         } else {
             description
                 .as_deref()
                 .map(str::trim)
                 .filter(|text| !text.is_empty())
-                .map_or(Model::PlainAttack, Model::Description)
+                .map_or(CardTemplate::PlainAttack, CardTemplate::Description)
         };
         let NewCard { id, change, first_number } = ide::new_card(&view.working_copy(), &name, model)?;
         // A selection would end the editor's tab stops.

@@ -12,7 +12,7 @@ use super::project_commands::project_actions;
 use super::test_controls::{accept_action, run_actions};
 use crate::cards::diagnostics::Fixes;
 use crate::cards::document::{Document, LocatedFinding};
-use crate::cards::syntax::{Role, Span};
+use crate::cards::syntax::{PieceRole, Span};
 use crate::ide::{self, Action, ActionKind, AssistContext, Demand};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::code_action::{ActionSite, attach_edit, code_action, kind_name};
@@ -98,7 +98,7 @@ fn menu_in_cards(cards: View<'_>, site: ActionSite<'_>, params: &CodeActionParam
         merge = merge.or_else(|| merge_again_action(cards, span));
         accept = accept_action(cards, span);
         if merge.is_none() && accept.is_none() && has_finding_at(cards, span) {
-            ide::hold_back_discards(&mut actions);
+            ide::drop_discarding_actions(&mut actions);
         }
     }
     ide::shorten(&mut actions, merge.iter().chain(&accept).count());
@@ -214,7 +214,7 @@ fn has_finding_at(view: View<'_>, span: Span) -> bool {
 }
 
 fn is_in_card(document: &Document, span: Span) -> bool {
-    document.piece_at(span.start).is_some_and(|piece| document.role_of(piece) == Role::Card)
+    document.piece_at(span.start).is_some_and(|piece| document.role_of(piece) == PieceRole::Card)
 }
 
 fn findings_in_other_file(state: &State, span: Span, params: &CodeActionParams, fixes: Fixes) -> Vec<LocatedFinding> {

@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, MessageType, Url};
 use super::apply_edit::apply_edit;
 use super::run_tests::cards_meant;
 use crate::cards::change::Change;
-use crate::cards::diagnostics::{Cards, Fix, Fixes, Rule};
+use crate::cards::diagnostics::{CardIndex, Fix, Fixes, Rule};
 use crate::cards::document::LocatedFinding;
 use crate::cards::facts::Facts;
 use crate::cards::rules::{MERGE_CONFLICT, RUN_TOGETHER, SYNTAX};

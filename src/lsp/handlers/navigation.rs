@@ -2,8 +2,8 @@
 
 use tower_lsp::lsp_types::{DocumentLink, Location, Url};
 
-use crate::cards::diagnostics::Cards;
-use crate::ide::{self, Uses};
+use crate::cards::diagnostics::CardIndex;
+use crate::ide::{self, FileSpans};
 use crate::lsp::view::View;
 
 pub fn definition(view: View<'_>, offset: usize) -> Option<Location> {
@@ -35,7 +35,7 @@ pub fn links(view: View<'_>) -> Vec<DocumentLink> {
     ide::links(view.document).into_iter().map(link).collect()
 }
 
-fn locations(view: View<'_>, Uses { file, spans }: &Uses) -> Vec<Location> {
+fn locations(view: View<'_>, FileSpans { file, spans }: &FileSpans) -> Vec<Location> {
     let located = view.file.editor.with_source(file, |file| spans.iter().map(|&span| file.location(span)).collect());
     located.unwrap_or_default()
 }

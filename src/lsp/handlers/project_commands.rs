@@ -11,13 +11,13 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::{CodeLens, Command, MessageType, ShowDocumentParams, Url};
 
 use super::run_tests::cards_meant;
-use crate::cards::diagnostics::{Cards, Severity};
+use crate::cards::diagnostics::{CardIndex, Severity};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::{OPEN_CATALOGUE, SET_UP_CLONE, command_on, source_action};
 use crate::lsp::view::View;
 use crate::system::files::cache_folder;
 use crate::system::process::Cancellation;
-use crate::workflow::hooks::{Setup, set_up};
+use crate::workflow::hooks::{CloneSetup, set_up};
 use crate::workflow::review::{Catalogue, listed_cards};
 
 const NOT_OPEN: &str = "the cards file is not open";
@@ -58,7 +58,7 @@ pub async fn set_up_clone(backend: &Backend, uri: Option<Url>) {
     backend.ask_to_refresh(&mut backend.state());
 }
 
-async fn run_setup(backend: &Backend, uri: Option<Url>) -> Result<(Setup, PathBuf)> {
+async fn run_setup(backend: &Backend, uri: Option<Url>) -> Result<(CloneSetup, PathBuf)> {
     backend.wait_for_index().await;
     let uri = cards_meant(backend, uri)?;
     let copy = |view: View<'_>| (view.path_in_git(), Arc::clone(view.document.facts()));

@@ -12,7 +12,7 @@ use crate::cards::diagnostics::Severity;
 use crate::cards::facts::Facts;
 use crate::lsp::backend::Backend;
 use crate::lsp::view::View;
-use crate::system::git::{Committed, HEAD, Repository};
+use crate::system::git::{CommittedFile, HEAD, Repository};
 use crate::system::process::Cancellation;
 use crate::workflow::review::{self, Catalogue, Comparison, changed_ids, empty_page, listed_cards};
 
@@ -92,7 +92,7 @@ fn catalogue_of(view: View<'_>) -> CatalogueWithPositions {
 async fn compare<T: Send + 'static>(
     backend: &Backend,
     params: &ReviewParams,
-    how: fn(&Committed, &str, &Facts) -> anyhow::Result<T>,
+    how: fn(&CommittedFile, &str, &Facts) -> anyhow::Result<T>,
 ) -> Result<anyhow::Result<T>> {
     let copy =
         |view: View<'_>| Ok((view.path_in_git(), view.document.text().to_string(), Arc::clone(view.document.facts())));

@@ -8,7 +8,7 @@ use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, Diagnostic, Messag
 use super::accept_results::TITLE as ACCEPT_TITLE;
 use super::run_tests::cards_meant;
 use super::undo_accept;
-use crate::cards::diagnostics::{Cards, Fixes};
+use crate::cards::diagnostics::{CardIndex, Fixes};
 use crate::cards::rules::MISSING_CASE;
 use crate::cards::syntax::{Span, printable};
 use crate::ide;
@@ -100,7 +100,7 @@ pub fn show_failures(backend: &Backend, uri: Option<Url>, card: Option<&str>) {
 
 fn failure_list(view: View<'_>, card: Option<&str>) -> Option<NoteList> {
     let (results, mut notes) = (view.tests.results()?, Vec::new());
-    for failure in results.failures_behind(card) {
+    for failure in results.failures_for_lens(card) {
         for assertion in &failure.assertions {
             let place = assertion.place.as_ref().and_then(|(file, span)| view.file.editor.location(file, *span));
             let text = format!("{}, in {}.", assertion.message.trim_end_matches('.'), failure.test);

@@ -11,20 +11,20 @@ use std::{fs, io};
 
 use super::picture::PictureHeader;
 use super::read::{read_source, read_stream};
-use super::snapshot::{Content, Snapshot};
+use super::snapshot::{PathContent, Snapshot};
 use super::stamp::Stamp;
 use crate::cards::syntax::{Encoding, SourceFile};
 
 /// Threads share it, so that a job can read a whole checkout while the server goes on.
 #[derive(Default)]
 pub struct DiskCache {
-    entries: Mutex<Entries>,
+    entries: Mutex<CacheEntries>,
     /// If present, it is read in place of the disk for the paths below its top folder.
     snapshot: Option<Snapshot>,
 }
 
 #[derive(Default)]
-struct Entries {
+struct CacheEntries {
     /// An `OsString` is several times quicker to hash than a `PathBuf`.
     by_path: HashMap<OsString, Arc<CachedPath>>,
     revision: u64,
@@ -68,22 +68,22 @@ impl DiskCache {
 
     pub fn exists(&self, path: &Path) -> bool {
         match self.content(path) {
-            Content::AsOnDisk => self.entry(path).stamp.kind().is_some(),
-            content => !matches!(content, Content::Missing),
+            PathContent::AsOnDisk => self.entry(path).stamp.kind().is_some(),
+            content => !matches!(content, PathContent::Missing),
         }
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
         match self.content(path) {
-            Content::AsOnDisk => self.entry(path).stamp.kind().is_some_and(|kind| kind.is_dir()),
-            content => matches!(content, Content::Folder(_)),
+            PathContent::AsOnDisk => self.entry(path).stamp.kind().is_some_and(|kind| kind.is_dir()),
+            content => matches!(content, PathContent::Folder(_)),
         }
     }
 
     /// The file's size in bytes.
     pub fn len(&self, path: &Path) -> u64 {
         match self.content(path) {
-            Content::AsOnDisk => self.entry(path).stamp.len(),
+            PathContent::AsOnDisk => self.entry(path).stamp.len(),
             _ => self.text(path).map_or(0, |file| file.text.len() as u64),
         }
     }
@@ -100,8 +100,8 @@ impl DiskCache {
     /// Empty for a folder that is missing or cannot be read.
     pub fn listing(&self, folder: &Path) -> Listing {
         let read = || match (&self.snapshot, self.content(folder)) {
-            (Some(snapshot), Content::Folder(names)) => listing_in(snapshot, folder, names),
-            (_, Content::AsOnDisk) => read_listing(folder),
+            (Some(snapshot), PathContent::Folder(names)) => listing_in(snapshot, folder, names),
+            (_, PathContent::AsOnDisk) => read_listing(folder),
             _ => Listing::default(),
         };
         Arc::clone(self.entry(folder).listing.get_or_init(read))
@@ -109,7 +109,7 @@ impl DiskCache {
 
     pub fn picture(&self, path: &Path) -> Option<PictureHeader> {
         *self.entry(path).picture.get_or_init(|| match self.content(path) {
-            Content::AsOnDisk => PictureHeader::read(io::BufReader::new(fs::File::open(path).ok()?)),
+            PathContent::AsOnDisk => PictureHeader::read(io::BufReader::new(fs::File::open(path).ok()?)),
             _ => PictureHeader::read(io::Cursor::new(self.fetch(path).ok()?)),
         })
     }
@@ -130,7 +130,7 @@ impl DiskCache {
     }
 
     pub fn recheck_all(&self) {
-        let Entries { by_path, revision } = &mut *self.entries();
+        let CacheEntries { by_path, revision } = &mut *self.entries();
         *revision += by_path.extract_if(|path, entry| entry.is_outdated(path.as_ref())).count() as u64;
     }
 
@@ -142,21 +142,21 @@ impl DiskCache {
 
     pub fn forget_all(&self) {
         let entries = &mut *self.entries();
-        *entries = Entries { by_path: HashMap::new(), revision: entries.revision + 1 };
+        *entries = CacheEntries { by_path: HashMap::new(), revision: entries.revision + 1 };
     }
 
-    fn content(&self, path: &Path) -> Content<'_> {
-        self.snapshot.as_ref().map_or(Content::AsOnDisk, |snapshot| snapshot.content(path))
+    fn content(&self, path: &Path) -> PathContent<'_> {
+        self.snapshot.as_ref().map_or(PathContent::AsOnDisk, |snapshot| snapshot.content(path))
     }
 
     fn fetch(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let snapshot = self.snapshot.as_ref().filter(|_| matches!(self.content(path), Content::Fetched));
+        let snapshot = self.snapshot.as_ref().filter(|_| matches!(self.content(path), PathContent::Fetched));
         snapshot.ok_or(io::ErrorKind::NotFound)?.fetch(path)
     }
 
     fn read_text(&self, path: &Path) -> ReadResult {
         let read = match self.content(path) {
-            Content::AsOnDisk => read_source(path),
+            PathContent::AsOnDisk => read_source(path),
             _ => self
                 .fetch(path)
                 .and_then(|bytes| read_stream(&bytes[..]))
@@ -178,12 +178,12 @@ impl DiskCache {
         entry
     }
 
-    fn entries(&self) -> MutexGuard<'_, Entries> {
+    fn entries(&self) -> MutexGuard<'_, CacheEntries> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Entries {
+impl CacheEntries {
     fn remove(&mut self, path: &Path) {
         if self.by_path.remove(path.as_os_str()).is_some() {
             self.revision += 1;
@@ -223,7 +223,7 @@ fn listing_in(snapshot: &Snapshot, folder: &Path, names: &[OsString]) -> Listing
         Some(if snapshot.is_link(&path) {
             FolderEntry::new(name, path.is_dir(), Some(path.canonicalize().ok()?).filter(|_| path.is_symlink()))
         } else {
-            FolderEntry::new(name, matches!(snapshot.content(&path), Content::Folder(_)), None)
+            FolderEntry::new(name, matches!(snapshot.content(&path), PathContent::Folder(_)), None)
         })
     };
     sorted(names.iter().filter_map(describe).collect())

@@ -22,7 +22,7 @@ pub use parallel::{STACK_BYTES, in_parallel};
 pub use paths::{absolute, cache_folder, join, real_path, short_path};
 pub use picture::{PictureHeader, PictureSize};
 pub use read::{read_file, read_stream};
-pub use snapshot::{Snapshot, Source};
+pub use snapshot::{FileSource, Snapshot};
 pub use stamp::Stamp;
 pub use store::FileStore;
 pub use write::{Replacement, WriteLock, ensure_movable, replace, write_atomically};

@@ -11,7 +11,7 @@ type Fetch = Box<dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync>;
 pub struct Snapshot {
     top: PathBuf,
     /// An `OsString` is several times quicker to hash than a `PathBuf`.
-    files: HashMap<OsString, Source>,
+    files: HashMap<OsString, FileSource>,
     /// The names in each folder.
     folders: HashMap<OsString, Vec<OsString>>,
     fetch: Fetch,
@@ -19,7 +19,7 @@ pub struct Snapshot {
 
 /// Where a file's content is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum FileSource {
     /// The file on disk is the same.
     Disk,
     Fetched,
@@ -28,7 +28,7 @@ pub enum Source {
 }
 
 /// What a snapshot has at a path.
-pub enum Content<'s> {
+pub enum PathContent<'s> {
     AsOnDisk,
     Fetched,
     Folder(&'s [OsString]),
@@ -36,7 +36,7 @@ pub enum Content<'s> {
 }
 
 impl Snapshot {
-    pub fn new(top: PathBuf, files: Vec<(PathBuf, Source)>, fetch: Fetch) -> Self {
+    pub fn new(top: PathBuf, files: Vec<(PathBuf, FileSource)>, fetch: Fetch) -> Self {
         let mut folders: HashMap<OsString, Vec<OsString>> = HashMap::from([(top.clone().into(), Vec::new())]);
         for (path, _) in &files {
             for (folder, name) in path.ancestors().filter_map(|path| path.parent().zip(path.file_name())) {
@@ -54,20 +54,20 @@ impl Snapshot {
         self.files.keys().map(Path::new)
     }
 
-    pub fn content(&self, path: &Path) -> Content<'_> {
+    pub fn content(&self, path: &Path) -> PathContent<'_> {
         let source = |path: &Path| self.files.get(path.as_os_str()).copied();
         match (source(path), self.folders.get(path.as_os_str())) {
-            (Some(Source::Fetched), _) => Content::Fetched,
-            (Some(_), _) => Content::AsOnDisk,
-            (None, Some(names)) => Content::Folder(names),
-            _ if !path.starts_with(&self.top) => Content::AsOnDisk,
-            _ if path.ancestors().any(|folder| source(folder) == Some(Source::Link)) => Content::AsOnDisk,
-            _ => Content::Missing,
+            (Some(FileSource::Fetched), _) => PathContent::Fetched,
+            (Some(_), _) => PathContent::AsOnDisk,
+            (None, Some(names)) => PathContent::Folder(names),
+            _ if !path.starts_with(&self.top) => PathContent::AsOnDisk,
+            _ if path.ancestors().any(|folder| source(folder) == Some(FileSource::Link)) => PathContent::AsOnDisk,
+            _ => PathContent::Missing,
         }
     }
 
     pub fn is_link(&self, path: &Path) -> bool {
-        self.files.get(path.as_os_str()) == Some(&Source::Link)
+        self.files.get(path.as_os_str()) == Some(&FileSource::Link)
     }
 
     pub fn fetch(&self, path: &Path) -> io::Result<Vec<u8>> {

@@ -27,7 +27,7 @@ pub struct WriteError {
 }
 
 /// A file's new content, ready to take its place.
-enum Staged {
+enum StagedWrite {
     Beside {
         draft: NamedTempFile,
         path: PathBuf,
@@ -60,8 +60,8 @@ pub fn replace(files: &[Replacement], moves: &[(PathBuf, PathBuf)]) -> Result<()
     // Ctrl-C must not leave a temporary file behind, or one of two files changed.
     let _guard = ExitGuard::hold();
     let failure = |file: &Replacement, cause: io::Error| WriteError { path: file.path.clone(), cause };
-    let staged = files.iter().map(|file| Staged::new(file).map_err(|cause| failure(file, cause)));
-    let staged: Vec<Staged> = staged.collect::<Result<_, _>>()?;
+    let staged = files.iter().map(|file| StagedWrite::new(file).map_err(|cause| failure(file, cause)));
+    let staged: Vec<StagedWrite> = staged.collect::<Result<_, _>>()?;
     for file in files {
         file.ensure_unchanged().map_err(|cause| failure(file, cause))?;
     }
@@ -98,7 +98,7 @@ pub fn ensure_movable(file: &Path) -> io::Result<()> {
 impl Replacement {
     fn ensure_unchanged(&self) -> io::Result<()> {
         let Decoded { text, encoding, .. } = decode(fs::read(&self.path)?);
-        if self.old.strip_prefix(encoding.mark()) == Some(&text) {
+        if self.old.strip_prefix(encoding.byte_order_mark()) == Some(&text) {
             Ok(())
         } else {
             Err(io::Error::other("another program has changed it since it was read"))
@@ -106,7 +106,7 @@ impl Replacement {
     }
 }
 
-impl Staged {
+impl StagedWrite {
     /// The file's owner and permissions stay, and so does a link to it.
     fn new(replacement: &Replacement) -> io::Result<Self> {
         let path = fs::canonicalize(&replacement.path)?;
@@ -118,7 +118,7 @@ impl Staged {
         let file = open_to_write(&path)?;
         let draft = tempfile::Builder::new().prefix(".cards-lsp").tempfile_in(path.parent().unwrap_or(&path));
         match draft {
-            Ok(mut draft) if can_stand_in(draft.as_file(), &file) => {
+            Ok(mut draft) if can_replace(draft.as_file(), &file) => {
                 draft.as_file_mut().write_all(replacement.new.as_bytes())?;
                 draft.as_file().set_permissions(metadata.permissions())?;
                 draft.as_file().sync_all()?;
@@ -169,7 +169,7 @@ fn overwrite(file: &mut File, bytes: &[u8]) -> io::Result<()> {
 
 /// Gives the draft the old file's owner. Returns whether the draft can then replace the file without losing anything.
 #[cfg(unix)]
-fn can_stand_in(draft: &File, old: &File) -> bool {
+fn can_replace(draft: &File, old: &File) -> bool {
     use std::os::unix::fs::{MetadataExt, fchown};
 
     let Ok(old) = old.metadata() else { return false };
@@ -178,7 +178,7 @@ fn can_stand_in(draft: &File, old: &File) -> bool {
 }
 
 #[cfg(windows)]
-fn can_stand_in(_draft: &File, old: &File) -> bool {
+fn can_replace(_draft: &File, old: &File) -> bool {
     winapi_util::file::information(old).is_ok_and(|old| old.number_of_links() <= 1)
 }
 

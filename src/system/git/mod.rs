@@ -3,5 +3,5 @@
 mod repository;
 mod staged;
 
-pub use repository::{Committed, HEAD, Repository, error_output, run_git};
+pub use repository::{CommittedFile, HEAD, Repository, error_output, run_git};
 pub use staged::StagedFiles;

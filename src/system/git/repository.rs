@@ -33,14 +33,14 @@ pub struct Repository {
 
 /// A file as a commit has it.
 #[derive(Clone)]
-pub struct Committed {
+pub struct CommittedFile {
     revision: String,
     commit: String,
     /// Empty if the commit has no such file.
     pub text: String,
 }
 
-impl Committed {
+impl CommittedFile {
     /// The commit's name for a message, as in "main (1a2b3c4)".
     pub fn name(&self) -> String {
         let short: String = self.commit.chars().take(7).collect();
@@ -72,7 +72,7 @@ impl Repository {
     }
 
     /// The file at the last commit that `revision` and the checked-out one have in common.
-    pub fn at_merge_base(&self, file: &Path, revision: &str) -> Result<Committed> {
+    pub fn at_merge_base(&self, file: &Path, revision: &str) -> Result<CommittedFile> {
         let commit = match revision {
             HEAD => self.commit(HEAD)?,
             _ => self.answer(&["merge-base", &self.commit(revision)?, &self.commit(HEAD)?])?.ok_or_else(|| {
@@ -82,11 +82,11 @@ impl Repository {
         self.in_commit(file, revision, commit)
     }
 
-    pub fn at(&self, file: &Path, revision: &str) -> Result<Committed> {
+    pub fn at(&self, file: &Path, revision: &str) -> Result<CommittedFile> {
         self.in_commit(file, revision, self.commit(revision)?)
     }
 
-    fn in_commit(&self, file: &Path, revision: &str, commit: String) -> Result<Committed> {
+    fn in_commit(&self, file: &Path, revision: &str, commit: String) -> Result<CommittedFile> {
         let name = self.name_within(file)?;
         let mut blob = self.blob_in(&commit, &name)?;
         if blob.is_none()
@@ -95,7 +95,7 @@ impl Repository {
             blob = self.blob_in(&commit, &former)?;
         }
         let text = if let Some(blob) = blob { self.read(&blob)?.text } else { String::new() };
-        Ok(Committed { revision: revision.into(), text, commit })
+        Ok(CommittedFile { revision: revision.into(), text, commit })
     }
 
     /// The branch that this one is likely to be merged into, unless this is that branch.
@@ -127,7 +127,7 @@ impl Repository {
     /// The wanted files that are not as a commit has them, each with its text there, if it has one.
     pub fn differing_files(
         &self,
-        committed: &Committed,
+        committed: &CommittedFile,
         is_wanted: impl Fn(&Path) -> bool,
     ) -> Result<Vec<(PathBuf, Option<String>)>> {
         let mut names =
@@ -138,7 +138,7 @@ impl Repository {
     }
 
     /// The text of each of these files in a commit, if it has one, by one run of git.
-    pub fn read_all(&self, committed: &Committed, names: &[String]) -> Result<Vec<Option<String>>> {
+    pub fn read_all(&self, committed: &CommittedFile, names: &[String]) -> Result<Vec<Option<String>>> {
         if names.is_empty() {
             return Ok(Vec::new());
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::repository::Repository;
-use crate::system::files::{Snapshot, Source, join};
+use crate::system::files::{FileSource, Snapshot, join};
 
 const LINK: &str = "120000";
 const SUBMODULE: &str = "160000";
@@ -20,25 +20,25 @@ pub struct StagedFiles {
     /// The repository's top, as the caller spells it.
     top: PathBuf,
     /// A file that is the same on disk is read from there, which is far quicker. Only the others are fetched from git.
-    files: Vec<(PathBuf, Source)>,
+    files: Vec<(PathBuf, FileSource)>,
 }
 
 impl StagedFiles {
     pub fn read(repository: Repository, top: &Path) -> Result<Self> {
         // An entry is "H 100644 1a2b3c… 0\tname". One that differs on disk comes a second time, with a C.
         let listing = repository.text(&["ls-files", "-z", "-v", "--stage", "--modified"])?;
-        let (mut sources, mut has_empty_file): (HashMap<&str, Source>, _) = (HashMap::new(), false);
+        let (mut sources, mut has_empty_file): (HashMap<&str, FileSource>, _) = (HashMap::new(), false);
         for (details, name) in listing.split_terminator('\0').filter_map(|entry| entry.split_once('\t')) {
             let source = match details.split(' ').collect::<Vec<&str>>()[..] {
                 [.., stage] if stage != "0" => {
                     bail!("{name} has a conflict that is not resolved, so nothing can be committed")
                 }
-                [_, LINK | SUBMODULE, ..] => Source::Link,
-                ["H", ..] => Source::Disk,
+                [_, LINK | SUBMODULE, ..] => FileSource::Link,
+                ["H", ..] => FileSource::Disk,
                 // Git does not compare a file that is marked `skip-worktree` or `assume-unchanged`.
                 [_, _, blob, _] => {
                     has_empty_file |= EMPTY_BLOBS.iter().any(|empty| blob.starts_with(empty));
-                    Source::Fetched
+                    FileSource::Fetched
                 }
                 _ => continue,
             };
@@ -58,7 +58,7 @@ impl StagedFiles {
     /// The commit as it would be if the files `also` were staged too.
     pub fn snapshot(&self, also: &[PathBuf]) -> Snapshot {
         let kept = self.files.iter().filter(|(path, _)| !also.contains(path)).cloned();
-        let added = also.iter().filter(|path| path.is_file()).map(|path| (path.clone(), Source::Disk));
+        let added = also.iter().filter(|path| path.is_file()).map(|path| (path.clone(), FileSource::Disk));
         let repository = Arc::clone(&self.repository);
         let fetch = move |below_top: &Path| {
             let name = below_top.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");

@@ -11,36 +11,36 @@ use std::time::{Duration, Instant};
 use super::error::RunError;
 use super::exit::ExitGuard;
 use super::run::CHECK_EVERY;
-use super::temp_folder::Scratch;
+use super::temp_folder::TempFolder;
 use super::tree::ProcessTree;
 
 const KEPT_LINES: usize = 8;
 const MAX_LINE_BYTES: u64 = 4096;
 
 /// Dropping this ends the program, with all that it has started. So does our own exit.
-pub struct Resident {
+pub struct LongRunningProcess {
     input: ChildStdin,
     answers: Receiver<()>,
     last_errors: Arc<Mutex<VecDeque<String>>>,
-    state: Arc<Mutex<ResidentState>>,
+    state: Arc<Mutex<ProcessState>>,
     /// The thread that owns the process, and the channel whose closing tells it to end that.
     watcher: Option<(JoinHandle<()>, Sender<()>)>,
 }
 
 #[derive(Clone, Copy)]
-enum ResidentState {
+enum ProcessState {
     WaitingSince(Instant),
     Claimed,
     Ended,
 }
 
-impl Resident {
+impl LongRunningProcess {
     /// The program prints the line `done` after each request. Its other output goes to the log. It is ended if nobody
     /// claims it within `idle_limit`, and its `folder` is then deleted.
     pub fn start(
         command: Command,
         done: &'static str,
-        folder: Scratch,
+        folder: TempFolder,
         idle_limit: Duration,
     ) -> Result<Self, RunError> {
         tracing::debug!("starting {command:?}");
@@ -63,16 +63,16 @@ impl Resident {
         })?;
 
         // This thread watches for our exit even while no request is waiting.
-        let ((stop, stopped), state) = (channel(), Arc::new(Mutex::new(ResidentState::WaitingSince(Instant::now()))));
+        let ((stop, stopped), state) = (channel(), Arc::new(Mutex::new(ProcessState::WaitingSince(Instant::now()))));
         let shared = Arc::clone(&state);
         let watcher = thread::Builder::new().name("watcher".into()).spawn(move || {
             while !guard.is_exit_waiting() && stopped.recv_timeout(5 * CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
                 let mut state = lock(&shared);
                 // A child may hold the output open after the program's exit.
                 if tree.has_exited()
-                    || matches!(*state, ResidentState::WaitingSince(since) if since.elapsed() > idle_limit)
+                    || matches!(*state, ProcessState::WaitingSince(since) if since.elapsed() > idle_limit)
                 {
-                    *state = ResidentState::Ended;
+                    *state = ProcessState::Ended;
                     break;
                 }
             }
@@ -83,22 +83,22 @@ impl Resident {
 
     /// Whether it still runs, and has not been claimed.
     pub fn is_waiting(&self) -> bool {
-        matches!(*lock(&self.state), ResidentState::WaitingSince(_))
+        matches!(*lock(&self.state), ProcessState::WaitingSince(_))
     }
 
     /// Keeps the program from being ended as idle. False if it has ended already.
     pub fn claim(&self) -> bool {
-        self.set_unless_ended(ResidentState::Claimed) && self.answers.try_recv() != Err(TryRecvError::Disconnected)
+        self.set_unless_ended(ProcessState::Claimed) && self.answers.try_recv() != Err(TryRecvError::Disconnected)
     }
 
     /// Makes it idle again.
     pub fn release(&self) {
-        self.set_unless_ended(ResidentState::WaitingSince(Instant::now()));
+        self.set_unless_ended(ProcessState::WaitingSince(Instant::now()));
     }
 
-    fn set_unless_ended(&self, new: ResidentState) -> bool {
+    fn set_unless_ended(&self, new: ProcessState) -> bool {
         let mut state = lock(&self.state);
-        let is_alive = !matches!(*state, ResidentState::Ended);
+        let is_alive = !matches!(*state, ProcessState::Ended);
         if is_alive {
             *state = new;
         }
@@ -128,7 +128,7 @@ impl Resident {
     }
 }
 
-impl Drop for Resident {
+impl Drop for LongRunningProcess {
     fn drop(&mut self) {
         if let Some((watcher, stop)) = self.watcher.take() {
             drop(stop);
@@ -161,10 +161,10 @@ fn for_each_line(
 mod tests {
     use super::*;
 
-    fn echo(idle_limit: Duration) -> (Resident, std::path::PathBuf) {
-        let folder = Scratch::new().unwrap();
+    fn echo(idle_limit: Duration) -> (LongRunningProcess, std::path::PathBuf) {
+        let folder = TempFolder::new().unwrap();
         let path = folder.path().to_owned();
-        (Resident::start(Command::new("cat"), "done", folder, idle_limit).unwrap(), path)
+        (LongRunningProcess::start(Command::new("cat"), "done", folder, idle_limit).unwrap(), path)
     }
 
     #[test]

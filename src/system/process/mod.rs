@@ -13,7 +13,7 @@ mod tree;
 
 pub use error::RunError;
 pub use exit::{ExitGuard, prepare_to_exit};
-pub use long_running::Resident;
+pub use long_running::LongRunningProcess;
 pub use progress::Progress;
 pub use run::{Cancellation, run, run_while};
-pub use temp_folder::Scratch;
+pub use temp_folder::TempFolder;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub struct Progress(Arc<Mutex<String>>);
 
 impl Progress {
-    pub fn say(&self, step: impl Into<String>) {
+    pub fn report(&self, step: impl Into<String>) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = step.into();
     }
 

@@ -9,12 +9,12 @@ use super::exit::ExitGuard;
 
 /// It is deleted even after Ctrl-C, because our exit waits until it is dropped. So only work that ends with its
 /// programs may hold one.
-pub struct Scratch {
+pub struct TempFolder {
     folder: TempDir,
     _guard: ExitGuard,
 }
 
-impl Scratch {
+impl TempFolder {
     /// On Windows the temporary folder is in the user's own, whose letters Java may not be able to read.
     pub fn new() -> Result<Self> {
         let usual = std::env::temp_dir();

@@ -4,4 +4,4 @@ mod commit_hook;
 mod merge_driver;
 mod setup;
 
-pub use setup::{Setup, is_set_up, set_up};
+pub use setup::{CloneSetup, is_set_up, set_up};

@@ -16,26 +16,26 @@ use crate::workflow::merge::merged_files;
 /// The hooks and the driver look the program up under this key, since an editor's git may lack a terminal's PATH.
 const PROGRAM_KEY: &str = "cards-lsp.program";
 
-pub struct Setup {
+pub struct CloneSetup {
     hooks: Vec<Hook>,
     driver_files: Vec<DriverFile>,
 }
 
-pub fn set_up(cards: &Path, facts: &Facts, program: &Path, cancellation: &Cancellation) -> Result<Setup> {
+pub fn set_up(cards: &Path, facts: &Facts, program: &Path, cancellation: &Cancellation) -> Result<CloneSetup> {
     let repository = Repository::of(cards, cancellation)?;
     let program = dunce::simplified(program).to_str().context("the program's path is not Unicode")?;
     repository.output(&["config", PROGRAM_KEY, &program.replace(std::path::MAIN_SEPARATOR, "/")])?;
     let hooks = HOOK_NAMES.iter().map(|name| set_up_hook(&repository, name)).collect::<Result<Vec<Hook>>>()?;
     let text = read_file(cards).with_context(|| format!("cannot read {}", cards.display()))?.text;
     let lists = merged_files(&text, facts).map(|list| list.path.as_path());
-    Ok(Setup { hooks, driver_files: set_up_driver(&repository, [cards].into_iter().chain(lists))? })
+    Ok(CloneSetup { hooks, driver_files: set_up_driver(&repository, [cards].into_iter().chain(lists))? })
 }
 
 pub fn is_set_up(repository: &Repository) -> bool {
     repository.output(&["config", PROGRAM_KEY]).is_ok()
 }
 
-impl Setup {
+impl CloneSetup {
     /// False if someone else's hook or driver is in the way, so that the author has something left to do.
     pub fn is_complete(&self) -> bool {
         self.hooks.iter().all(|hook| hook.state == HookState::Works)

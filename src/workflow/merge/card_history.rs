@@ -43,7 +43,7 @@ impl CommittedCards {
     }
 
     /// The latest change on any branch by which a card has got this id.
-    fn arrival(&self, id: &str) -> Option<CardDiff> {
+    fn change_that_added(&self, id: &str) -> Option<CardDiff> {
         let (search, limit, vocabulary) =
             (format!("-S{}", quote(id)), format!("--max-count={MAX_STEPS}"), Vocabulary::default());
         self.files().find_map(|(repository, name)| {
@@ -60,8 +60,8 @@ impl CommittedCards {
 
 impl CardHistory for CommittedCards {
     fn former_ids(&self, id: &str) -> Option<Vec<String>> {
-        let earlier = |diff: &CardDiff| self.arrival(diff.former_id()?);
-        let arrivals = std::iter::successors(Some(self.arrival(id)?), earlier).take(MAX_STEPS);
+        let earlier = |diff: &CardDiff| self.change_that_added(diff.former_id()?);
+        let arrivals = std::iter::successors(Some(self.change_that_added(id)?), earlier).take(MAX_STEPS);
         Some(arrivals.filter_map(|diff| diff.former_id().map(String::from)).collect())
     }
 

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use super::container::Container;
 use super::identity::{Identities, Identity};
 use super::versions::{Side, Versions};
-use crate::cards::identity::{CardSignature, Match, match_cards};
+use crate::cards::identity::{CardSignature, MatchKind, match_cards};
 
 /// Each version's card texts.
 type CardsById<'t> = HashMap<Identity<'t>, &'t str>;
@@ -32,12 +32,12 @@ pub fn identify_cards<'t>(
         let (own_ids, own, other) = (ids.as_ref().of(side), cards.as_ref().of(side), cards.as_ref().of(side.other()));
         let mut matches = match_cards(&signatures.base, signatures.as_ref().of(side));
         suspect_replacements(&mut matches, &ids.base, other);
-        let identify = |(&new, found): (&Identity<'t>, Match)| {
+        let identify = |(&new, found): (&Identity<'t>, MatchKind)| {
             let old = found.likeliest().map_or(new, |index| ids.base[index]);
-            let is_unsure = matches!(found, Match::Unsure(_)) && other.get(&old) != cards.base.get(&old);
+            let is_unsure = matches!(found, MatchKind::Unsure(_)) && other.get(&old) != cards.base.get(&old);
             // An id that has passed from one card to another cannot name a row of the merge.
             let has_passed = if old == new {
-                found == Match::New && cards.base.contains_key(&new)
+                found == MatchKind::New && cards.base.contains_key(&new)
             } else {
                 own.contains_key(&old) || cards.base.contains_key(&new)
             };
@@ -46,7 +46,7 @@ pub fn identify_cards<'t>(
                 doubts.extend([old, new]);
             } else if !is_taken || old == new {
                 doubts.extend(is_unsure.then_some(old));
-                if is_unsure || matches!(found, Match::Same(_)) {
+                if is_unsure || matches!(found, MatchKind::Same(_)) {
                     return old;
                 }
             }
@@ -59,7 +59,7 @@ pub fn identify_cards<'t>(
 
 /// A new card in the place of one that both sides have lost may be that card, changed beyond recognition. Keeping it
 /// would then undo the other side's removal.
-fn suspect_replacements(matches: &mut [Match], base: &[Identity<'_>], other: &CardsById<'_>) {
+fn suspect_replacements(matches: &mut [MatchKind], base: &[Identity<'_>], other: &CardsById<'_>) {
     let mut kept: HashSet<usize> = matches.iter().filter_map(|found| found.likeliest()).collect();
     let mut next = 0;
     for found in matches {
@@ -69,7 +69,7 @@ fn suspect_replacements(matches: &mut [Match], base: &[Identity<'_>], other: &Ca
                 let mut lost = (next..base.len()).take_while(|index| !kept.contains(index));
                 if let Some(index) = lost.find(|&index| !other.contains_key(&base[index])) {
                     kept.insert(index);
-                    (*found, next) = (Match::Unsure(index), index + 1);
+                    (*found, next) = (MatchKind::Unsure(index), index + 1);
                 }
             }
         }

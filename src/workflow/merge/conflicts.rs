@@ -17,7 +17,7 @@ use super::versions::Versions;
 use crate::cards::change::EditIntent;
 use crate::cards::diff::CardList;
 use crate::cards::facts::{Facts, POOL_KEY};
-use crate::cards::syntax::{KeyOwners, Piece, Reader, Role, SourceFile, line_end_of, next_token};
+use crate::cards::syntax::{KeyOwners, Piece, PieceReader, PieceRole, SourceFile, line_end_of, next_token};
 use crate::checkout::java::literals;
 use crate::system::git::Repository;
 use crate::system::process::Cancellation;
@@ -199,6 +199,6 @@ fn merge_java(
 
 /// `None` for a text with conflicts or other syntax errors.
 fn count_cards(text: &str) -> Option<usize> {
-    let count = |piece: Piece<'_>| (!piece.has_errors()).then_some(usize::from(piece.role == Role::Card));
-    Reader::new(text, true, KeyOwners::NONE).map(count).sum()
+    let count = |piece: Piece<'_>| (!piece.has_errors()).then_some(usize::from(piece.role == PieceRole::Card));
+    PieceReader::new(text, true, KeyOwners::NONE).map(count).sum()
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::container::Container;
 use super::identity::{Identities, Identity};
 use super::versions::{Side, Versions};
-use crate::cards::identity::{EffectSignature, Match, match_effects};
+use crate::cards::identity::{EffectSignature, MatchKind, match_effects};
 
 /// `None` if that is not certain.
 pub fn identify_effects<'t>(
@@ -27,9 +27,9 @@ pub fn identify_effects<'t>(
             };
             for (index, (effect, found)) in own.iter_mut().zip(matches).enumerate() {
                 *effect = match found {
-                    Match::Unsure(_) if !is_left_alone(effect.name) => return None,
-                    Match::Same(old) | Match::Unsure(old) => types.base[old],
-                    Match::New => Identity { repeat: types.base.len() + index, ..*effect },
+                    MatchKind::Unsure(_) if !is_left_alone(effect.name) => return None,
+                    MatchKind::Same(old) | MatchKind::Unsure(old) => types.base[old],
+                    MatchKind::New => Identity { repeat: types.base.len() + index, ..*effect },
                 };
             }
         }

@@ -9,7 +9,7 @@ use super::markers::Markers;
 use super::numbers::align_numbers;
 use super::renames::{CardHistory, Ids, with_renames_followed};
 use super::versions::Versions;
-use crate::cards::facts::{Constant, TestFacts, as_json_array};
+use crate::cards::facts::{JavaValue, TestFacts, as_json_array};
 use crate::cards::syntax::{Edit, Span, apply_edits, read_json};
 use crate::checkout::java::{IdCall, JavaFile, PENDING_SET};
 
@@ -99,7 +99,7 @@ fn only_one_named_like<'c>(call: &IdCall, calls: &'c [IdCall]) -> Option<&'c IdC
 }
 
 fn counts_are(test_facts: &TestFacts, size: usize) -> bool {
-    i64::try_from(size).is_ok_and(|size| test_facts.counts.iter().all(|count| count.value == Constant::Integer(size)))
+    i64::try_from(size).is_ok_and(|size| test_facts.counts.iter().all(|count| count.value == JavaValue::Integer(size)))
 }
 
 /// The literals that count the cards, unless one is worked out or serves something else too.

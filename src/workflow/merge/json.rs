@@ -80,7 +80,7 @@ fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merge
 
 fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<Part<'t>, Unparsed> {
     let error = file.problems.iter().find(|problem| problem.kind.is_error());
-    file.sound_node().map(|node| Part { file, node }).ok_or_else(|| Unparsed {
+    file.valid_node().map(|node| Part { file, node }).ok_or_else(|| Unparsed {
         version,
         line: 1 + file.text[..error.map_or(0, |error| error.span.start)].matches('\n').count(),
         is_too_large: error.is_some_and(|error| error.kind == ProblemKind::TooManyValues),

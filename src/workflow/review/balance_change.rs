@@ -3,8 +3,8 @@
 use crate::cards::diagnostics::CardContext;
 use crate::cards::diff::{CardDiff, DiffKind};
 use crate::cards::facts::Facts;
-use crate::cards::model::{Stats, Version, list};
-use crate::ide::balance::{Worth, damage_of, per_energy};
+use crate::cards::model::{EffectStats, Version, list};
+use crate::ide::balance::{CardStats, damage_of, per_energy};
 
 const MAX_NAMES: usize = 5;
 /// The fields that the balance depends on.
@@ -26,23 +26,23 @@ pub fn changes_balance(diff: &CardDiff) -> bool {
 }
 
 /// That of a base card, from the card's text.
-pub fn worth_of(card: &str, facts: &Facts) -> Option<Worth> {
+pub fn worth_of(card: &str, facts: &Facts) -> Option<CardStats> {
     CardContext::with_text(card, facts, |context| {
         let card = context.card.as_ref()?;
-        Worth::of(card, &card.base, facts)
+        CardStats::of(card, &card.base, facts)
     })
 }
 
 impl BalanceChange {
     /// `texts` are the card's old and new text, and `cards` are all those that there are now.
-    pub fn of(texts: [Option<&str>; 2], cards: &[Worth], facts: &Facts) -> Self {
+    pub fn of(texts: [Option<&str>; 2], cards: &[CardStats], facts: &Facts) -> Self {
         let damage = |version: usize| {
             let of_card =
                 |context: &CardContext<'_>| damage_per_energy(context.card.as_ref()?.versions().nth(version)?);
             texts.map(|text| CardContext::with_text(text?, facts, of_card))
         };
         let own = texts[1].and_then(|text| worth_of(text, facts));
-        let names = |is_meant: fn(&Worth, &Worth) -> bool| {
+        let names = |is_meant: fn(&CardStats, &CardStats) -> bool| {
             let meant = cards.iter().filter(|other| own.as_ref().is_some_and(|own| is_meant(own, other)));
             meant.map(|other| other.name.clone()).collect()
         };
@@ -76,6 +76,6 @@ impl BalanceChange {
 }
 
 fn damage_per_energy(version: &Version<'_>) -> Option<String> {
-    let damage = damage_of(&Stats::of(version)?)?;
+    let damage = damage_of(&EffectStats::of(version)?)?;
     Some(per_energy(damage, version.valid_cost()?).map_or(format!("{damage}, free"), |each| each.to_string()))
 }

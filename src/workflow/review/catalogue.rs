@@ -9,7 +9,7 @@ use super::listing::{CardRecord, VersionRecord};
 use crate::cards::diagnostics::{Finding, Fixes, MAX_FINDINGS, Severity};
 use crate::cards::diff::DiffKind;
 use crate::cards::document::{Document, PieceId};
-use crate::cards::model::{Category, counted};
+use crate::cards::model::{EnumKind, counted};
 use crate::cards::syntax::line_and_column;
 use crate::checkout::assets::thumbnails;
 
@@ -77,7 +77,7 @@ impl Catalogue {
             change: None,
         };
         let cards = cards.into_iter().map(marked).collect();
-        let rarities = document.facts().vocabulary.names(Category::Rarity).map(String::from).collect();
+        let rarities = document.facts().vocabulary.names(EnumKind::Rarity).map(String::from).collect();
         let broken = document.is_broken().then(|| "The file has syntax errors, so some cards may be missing.".into());
         Self {
             cards,

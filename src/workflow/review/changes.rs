@@ -10,8 +10,8 @@ use super::balance_change::{BalanceChange, changes_balance, worth_of};
 use crate::cards::diff::{CardDiff, CardList, DiffKind, diff};
 use crate::cards::facts::Facts;
 use crate::checkout::project::TestClasses;
-use crate::ide::balance::Worth;
-use crate::system::git::Committed;
+use crate::ide::balance::CardStats;
+use crate::system::git::CommittedFile;
 
 /// Each is compared with every card.
 const MAX_BALANCE_CHANGES: usize = 200;
@@ -38,17 +38,17 @@ pub struct ChangedCard {
 }
 
 impl Comparison {
-    pub fn between(old: &Committed, new: &str, facts: &Facts) -> Result<Self> {
+    pub fn between(old: &CommittedFile, new: &str, facts: &Facts) -> Result<Self> {
         let list = CardList::read(new, &facts.vocabulary);
         let diffs = diff_since(old, &list, facts)?;
-        let worths: LazyCell<Vec<Worth>, _> =
+        let worths: LazyCell<Vec<CardStats>, _> =
             LazyCell::new(|| (0..list.cards.len()).filter_map(|index| worth_of(list.text_of(index), facts)).collect());
         let mut room = MAX_BALANCE_CHANGES;
         let classes = TestClasses::find(facts, &diffs.iter().flat_map(ids_of).collect());
         let with_tests = |diff: CardDiff| {
             let mut tests: BTreeSet<String> = ids_of(&diff).flat_map(|id| classes.of_card(id)).cloned().collect();
             if diff.change != DiffKind::Changed || diff.former_id().is_some() {
-                tests.extend(classes.of_the_set.iter().cloned());
+                tests.extend(classes.of_all_cards.iter().cloned());
             }
             let balance = (room > 0 && changes_balance(&diff)).then(|| {
                 room -= 1;
@@ -70,13 +70,13 @@ impl Comparison {
 }
 
 /// What has become of each card that differs.
-pub fn changed_ids(old: &Committed, new: &str, facts: &Facts) -> Result<HashMap<String, DiffKind>> {
+pub fn changed_ids(old: &CommittedFile, new: &str, facts: &Facts) -> Result<HashMap<String, DiffKind>> {
     let diffs = diff_since(old, &CardList::read(new, &facts.vocabulary), facts)?;
     // Of two cards with one id, the one that is still there counts.
     Ok(diffs.into_iter().rev().filter_map(|diff| Some((diff.card?, diff.change))).collect())
 }
 
-fn diff_since(old: &Committed, new: &CardList<'_>, facts: &Facts) -> Result<Vec<CardDiff>> {
+fn diff_since(old: &CommittedFile, new: &CardList<'_>, facts: &Facts) -> Result<Vec<CardDiff>> {
     let committed = CardList::read(&old.text, &facts.vocabulary);
     if committed.is_broken {
         bail!("the cards have syntax errors at {}", old.name());

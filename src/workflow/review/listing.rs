@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::cards::document::{Document, PieceId};
-use crate::cards::model::{Card, Effect, Field, Quantity, Stats, Term, Version};
-use crate::ide::balance::{BetterCard, Worth, damage_of, rivals, total_of};
+use crate::cards::model::{Card, Effect, EffectStats, EnumValue, Field, Quantity, Version};
+use crate::ide::balance::{BetterCard, CardStats, better_cards, damage_of, total_of};
 use crate::ide::summary::{effect_name, effect_words};
 
 #[derive(Serialize)]
@@ -66,11 +66,11 @@ pub fn listed_cards(document: &Document) -> Vec<CardRecord> {
     let read = |piece| {
         document.visit(piece, |context| {
             let card = context.card.as_ref()?;
-            Some((CardRecord::of(piece, card), Worth::of(card, &card.base, context.facts)))
+            Some((CardRecord::of(piece, card), CardStats::of(card, &card.base, context.facts)))
         })
     };
-    let (mut cards, worths): (Vec<CardRecord>, Vec<Option<Worth>>) = document.pieces().filter_map(read).unzip();
-    for (card, rival) in cards.iter_mut().zip(rivals(&worths)) {
+    let (mut cards, worths): (Vec<CardRecord>, Vec<Option<CardStats>>) = document.pieces().filter_map(read).unzip();
+    for (card, rival) in cards.iter_mut().zip(better_cards(&worths)) {
         card.beaten_by = rival;
     }
     cards
@@ -101,7 +101,7 @@ impl VersionRecord {
             rarity: term(&version.rarity),
             effects: version.effects().iter().map(EffectRecord::of).collect(),
             description: version.description.get().map(String::from),
-            damage: Stats::of(version).and_then(|effects| damage_of(&effects)),
+            damage: EffectStats::of(version).and_then(|effects| damage_of(&effects)),
         }
     }
 }
@@ -109,7 +109,7 @@ impl VersionRecord {
 impl EffectRecord {
     fn of(effect: &Effect<'_>) -> Self {
         let [value, duration] = Quantity::BOTH.map(|quantity| effect.number(quantity));
-        let stats = |(value, duration): (i32, i32)| Some(Stats { kind: effect.kind?, value, duration });
+        let stats = |(value, duration): (i32, i32)| Some(EffectStats { kind: effect.kind?, value, duration });
         let total = value.zip(duration).and_then(stats).and_then(total_of);
         let (name, is_damage) =
             (effect_name(effect).map(String::from), effect.kind.is_some_and(|kind| kind.is_damage()));
@@ -141,6 +141,6 @@ impl Filter {
     }
 }
 
-fn term(field: &Field<'_, &Term>) -> Option<String> {
+fn term(field: &Field<'_, &EnumValue>) -> Option<String> {
     field.get().map(|term| term.name.clone())
 }

@@ -1,7 +1,7 @@
 //! A failed assertion in words. They start with what differs.
 
 use super::run::events::Check;
-use crate::cards::facts::Constant;
+use crate::cards::facts::JavaValue;
 use crate::cards::model::list;
 use crate::cards::syntax::{contrasting_excerpts, excerpt, printable};
 
@@ -15,8 +15,8 @@ const IS_NULL: &str = "expected: not <null>";
 pub struct Compared<'c> {
     /// The source of the value that the game gave.
     pub measured: Option<String>,
-    pub expected: Option<&'c Constant>,
-    pub actual: Option<&'c Constant>,
+    pub expected: Option<&'c JavaValue>,
+    pub actual: Option<&'c JavaValue>,
 }
 
 /// "`wolf.getHealth()` is 484, and the test expects 485", with the test's own message after it.
@@ -44,15 +44,15 @@ fn subject(source: &str) -> String {
     excerpt(&[source.to_owned()].into_iter().chain(tails).filter(is_short).find(is_whole).unwrap_or(source.into()))
 }
 
-fn difference(expected: &Constant, actual: &Constant) -> String {
-    if let (Constant::Items(expected), Constant::Items(actual)) = (expected, actual)
+fn difference(expected: &JavaValue, actual: &JavaValue) -> String {
+    if let (JavaValue::Items(expected), JavaValue::Items(actual)) = (expected, actual)
         && let Some(difference) = difference_of_items(expected, actual)
     {
         return difference;
     }
     let [mut shown_actual, mut shown_expected] = actual.contrasted_with(expected);
     for (shown, value) in [(&mut shown_actual, actual), (&mut shown_expected, expected)] {
-        if *value == Constant::Null {
+        if *value == JavaValue::Null {
             *shown = value.printed();
         }
     }
@@ -110,7 +110,7 @@ mod tests {
 
     #[test]
     fn two_collections_show_only_where_they_differ() {
-        let items = |text: &str| Constant::Items(text.split(' ').map(String::from).collect());
+        let items = |text: &str| JavaValue::Items(text.split(' ').map(String::from).collect());
         for (actual, words) in [
             ("a b c d", "has `d`, which the test does not expect"),
             ("a b b c", "has `b`, which the test does not expect"),
@@ -125,8 +125,8 @@ mod tests {
 
     #[test]
     fn plain_values_are_set_side_by_side() {
-        assert_eq!(difference(&Constant::Integer(485), &Constant::Integer(484)), "is 484, and the test expects 485");
-        assert_eq!(difference(&Constant::Null, &Constant::Text("a".into())), "is `a`, and the test expects null");
+        assert_eq!(difference(&JavaValue::Integer(485), &JavaValue::Integer(484)), "is 484, and the test expects 485");
+        assert_eq!(difference(&JavaValue::Null, &JavaValue::Text("a".into())), "is `a`, and the test expects null");
     }
 
     #[test]

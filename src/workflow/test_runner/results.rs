@@ -38,7 +38,7 @@ impl TestResults {
 
     /// Drops or downgrades a finding that predicts a failure, if the run has disproved it. `file` is the file that the
     /// finding is in, if that is not the cards.
-    pub fn overrule(&self, located: LocatedFinding, file: Option<&SourceFile>) -> Option<LocatedFinding> {
+    pub fn correct_finding(&self, located: LocatedFinding, file: Option<&SourceFile>) -> Option<LocatedFinding> {
         let finding = &located.finding;
         let has_passed = |file: &SourceFile| {
             file.name().strip_suffix(".java").is_some_and(|class| self.report.passed_classes.contains(class))
@@ -75,7 +75,7 @@ impl TestResults {
     }
 
     /// The failures that the card's code lens counts.
-    pub fn failures_behind(&self, card: Option<&str>) -> Vec<&TestFailure> {
+    pub fn failures_for_lens(&self, card: Option<&str>) -> Vec<&TestFailure> {
         let own: Vec<&TestFailure> = self.failures_of(card).collect();
         if own.is_empty() { self.report.failures.iter().collect() } else { own }
     }

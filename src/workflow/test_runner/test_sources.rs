@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use super::build::inputs::files_below;
 use super::run::events::{Check, StackFrame, Test};
-use crate::cards::facts::Constant;
+use crate::cards::facts::JavaValue;
 use crate::cards::syntax::{SourceFile, Span};
-use crate::checkout::java::{CallSite, JavaFile, Switch, TestMethod, Written, expected_literals};
+use crate::checkout::java::{CallSite, ExpectedLiteral, JavaFile, Switch, TestMethod, expected_literals};
 use crate::system::files::{DiskCache, join};
 
 /// Only the tests' own sources: a literal in the game's code is never an expected value.
@@ -28,8 +28,8 @@ pub struct Candidate {
     pub file: Arc<SourceFile>,
     pub span: Span,
     /// What the literal is worth, and what the game gave instead.
-    pub value: Constant,
-    pub result: Constant,
+    pub value: JavaValue,
+    pub result: JavaValue,
     /// The source of the assertion's other value.
     pub measured: String,
     /// Java source. `None` if the result cannot be written in the literal's place.
@@ -103,7 +103,7 @@ impl TestSources {
     pub fn candidates(&mut self, check: &Check) -> Vec<Candidate> {
         let (Some(expected), Some(actual)) = (&check.expected, &check.actual) else { return Vec::new() };
         let (sources, stack): (Vec<&Arc<SourceFile>>, Vec<CallSite<'_>>) = self.stack(check).into_iter().unzip();
-        let candidate = |Written { frame, span, value, is_swapped, measured }: Written| {
+        let candidate = |ExpectedLiteral { frame, span, value, is_swapped, measured }: ExpectedLiteral| {
             let (old, result) = if is_swapped { (actual, expected) } else { (expected, actual) };
             let file = Arc::clone(sources[frame]);
             let source = &file.text[span.range()];
@@ -175,16 +175,16 @@ fn source_name(frame: &StackFrame) -> String {
 }
 
 /// Whether a literal, or a cell with this source, has the value that a run has seen.
-fn has_value(written: Option<&Constant>, source: &str, seen: &Constant) -> bool {
+fn has_value(written: Option<&JavaValue>, source: &str, seen: &JavaValue) -> bool {
     match (written, seen) {
         (Some(written), _) => written.is_same_as(seen),
-        (None, Constant::Text(text) | Constant::Name(text)) => text == source,
-        (None, _) => Constant::of_number(source).is_some_and(|number| number.is_same_as(seen)),
+        (None, JavaValue::Text(text) | JavaValue::Name(text)) => text == source,
+        (None, _) => JavaValue::of_number(source).is_some_and(|number| number.is_same_as(seen)),
     }
 }
 
 /// `result` as Java source in the place of a literal or a cell, if it is of the same kind.
-fn spell(result: &Constant, written: Option<&Constant>, source: &str) -> Option<String> {
+fn spell(result: &JavaValue, written: Option<&JavaValue>, source: &str) -> Option<String> {
     let Some(written) = written else { return result.cell_like(source) };
     let are_numbers = written.as_number().is_some() && result.as_number().is_some();
     result.literal_like(source).filter(|_| are_numbers || discriminant(written) == discriminant(result))

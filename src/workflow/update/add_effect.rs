@@ -7,14 +7,14 @@ use crate::cards::description::{EffectCoverage, TextEffects};
 use crate::cards::diagnostics::{CardContext, Fix, Priority};
 use crate::cards::diff::{Origin, PlainCard};
 use crate::cards::drafts::effect_like;
-use crate::cards::model::{Stats, Version, Vocabulary, list};
+use crate::cards::model::{EffectStats, Version, Vocabulary, list};
 use crate::cards::syntax::{Edit, Style, append_entries, apply_edits, edit_between, indent_at, line_end_of};
 use crate::ide::{Action, ActionKind, Assist, AssistContext, Menu};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
 
 /// The effects that a description promises and the card lacks.
-struct Missing {
+struct MissingEffects {
     names: Vec<String>,
     /// The edit that adds them, or why the card cannot have them.
     edit: Result<Edit, String>,
@@ -22,7 +22,7 @@ struct Missing {
 
 fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.piece()?);
-    let Missing { names, edit } = document.visit(piece, |context| {
+    let MissingEffects { names, edit } = document.visit(piece, |context| {
         at.touches_key(piece, context.card.as_ref()?.base.node, &["description"]).then(|| missing_effects(context))?
     })?;
     let title = format!("Add the {} {}", list(&names, "and"), if names.len() == 1 { "effect" } else { "effects" });
@@ -53,19 +53,20 @@ fn is_just_added(at: &AssistContext<'_>, origin: &Origin, present: Option<&Plain
     let had_the_effect =
         upgrade.or(origin.card.as_ref().map(|card| &card.base)).is_some_and(|it| has_one(it.numbers.kinds()));
     let vocabulary = &at.document.facts().vocabulary;
-    !had_the_effect && !origin.card.as_ref().is_some_and(|card| has_one(false_promises(card, vocabulary)))
+    !had_the_effect && !origin.card.as_ref().is_some_and(|card| has_one(effects_only_in_text(card, vocabulary)))
 }
 
-fn false_promises<'v>(card: &PlainCard, vocabulary: &'v Vocabulary) -> Vec<&'v str> {
+fn effects_only_in_text<'v>(card: &PlainCard, vocabulary: &'v Vocabulary) -> Vec<&'v str> {
     let promised = TextEffects::of(&card.base.description.value, vocabulary).effects;
     let names = promised.iter().map(|stats| stats.kind.name.as_str());
     names.filter(|name| !card.base.numbers.kinds().contains(name)).collect()
 }
 
-fn missing_effects(context: &CardContext<'_>) -> Option<Missing> {
+fn missing_effects(context: &CardContext<'_>) -> Option<MissingEffects> {
     let (card, vocabulary) =
         (context.card.as_ref().filter(|_| !context.piece.has_errors())?, &context.facts.vocabulary);
-    let (description, effects, target) = (card.base.description.get()?, Stats::of(&card.base)?, card.target_name()?);
+    let (description, effects, target) =
+        (card.base.description.get()?, EffectStats::of(&card.base)?, card.target_name()?);
     let coverage = EffectCoverage::new(description, &effects, Some(target), vocabulary);
     let (mut names, mut edits) = (Vec::new(), Vec::new());
     for statement in coverage.inventions() {
@@ -73,7 +74,7 @@ fn missing_effects(context: &CardContext<'_>) -> Option<Missing> {
         let name = stats.kind.name.clone();
         if !stats.kind.suits(target) {
             let edit = Err(format!("A card whose target is {target} cannot have {name}"));
-            return Some(Missing { edit, names: vec![name] });
+            return Some(MissingEffects { edit, names: vec![name] });
         }
         // Effects resolve in order, so it goes before those of the later sentences.
         let later = coverage.statements.iter().filter(|other| other.span.start > statement.span.start);
@@ -82,11 +83,11 @@ fn missing_effects(context: &CardContext<'_>) -> Option<Missing> {
         edits.extend(std::iter::repeat_n((before, stats), statement.hits.map_or(1, |(count, _)| count)));
     }
     let edit = insertion(context.piece.text, &card.base, &edits).filter(|_| !names.is_empty())?;
-    Some(Missing { names, edit: Ok(edit) })
+    Some(MissingEffects { names, edit: Ok(edit) })
 }
 
 /// Each new effect comes with the index of the one that it goes before, if it is not to be the last.
-fn insertion(text: &str, base: &Version<'_>, new: &[(Option<usize>, Stats<'_>)]) -> Option<Edit> {
+fn insertion(text: &str, base: &Version<'_>, new: &[(Option<usize>, EffectStats<'_>)]) -> Option<Edit> {
     let (list, model, line_end) = (base.effects.read()?.node, base.effects().first()?, line_end_of(text));
     let (mut edits, mut last) = (Vec::new(), Vec::new());
     for &(before, stats) in new {

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::deriver::{Conflict, Prefer, Preference, UpdateOptions};
+use super::deriver::{Conflict, Preference, PreferredSide, UpdateOptions};
 use super::one_card::{CardUpdate, UpdateTarget};
 use crate::cards::change::Change;
-use crate::cards::diagnostics::Cards;
+use crate::cards::diagnostics::CardIndex;
 use crate::cards::diff::VersionKind;
 use crate::cards::document::PieceId;
 use crate::cards::syntax::excerpt;
 use crate::ide::{
-    Abilities, WorkingCopy, addition, awaits_addition, deleted_ids, follow_id, former_id, has_sound_ids, presumed_sets,
-    remaining_uses, removal,
+    ClientAbilities, WorkingCopy, add_to_game, deleted_ids, former_id, has_valid_ids, needs_adding, presumed_sets,
+    remaining_uses, remove_from_game, rename_elsewhere,
 };
 
 /// Limits the search for tests that still use a removed card, since it reads every source.
@@ -32,7 +32,7 @@ pub struct Updates {
 }
 
 /// `side` says which is right in a changed card whose text and effects disagree.
-pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: Abilities, side: Option<Prefer>) -> Updates {
+pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: ClientAbilities, side: Option<PreferredSide>) -> Updates {
     let (document, mut updates) = (copy.document, Updates::default());
     // A card whose rename is being finished, or is unsure, is neither added nor removed.
     let (mut renamed, mut old_ids) = (Vec::new(), Vec::new());
@@ -46,14 +46,14 @@ pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: Abilities, side: Opt
             renamed.push(piece);
             old_ids.push(old_id);
         }
-        updates.follow(copy, piece, editor, side.filter(|_| copy.is_changed(piece)));
+        updates.update_card(copy, piece, editor, side.filter(|_| copy.is_changed(piece)));
     }
-    let Some(count) = document.count().filter(|&count| count > 0 && has_sound_ids(document)) else { return updates };
-    for piece in document.pieces().filter(|&piece| awaits_addition(copy, piece) && !renamed.contains(&piece)) {
+    let Some(count) = document.count().filter(|&count| count > 0 && has_valid_ids(document)) else { return updates };
+    for piece in document.pieces().filter(|&piece| needs_adding(copy, piece) && !renamed.contains(&piece)) {
         updates.add_to_lists(copy, piece);
     }
     for id in deleted_ids(copy).into_iter().filter(|id| !old_ids.iter().any(|old| old == id)) {
-        updates.change.intents.extend(removal(copy, id, count));
+        updates.change.intents.extend(remove_from_game(copy, id, count));
         updates.done.push(format!("Took {} out of the game's lists and cases.", excerpt(id)));
     }
     let mut removed: BTreeSet<&str> = copy.committed_ids().chain(deleted_ids(copy)).collect();
@@ -66,12 +66,18 @@ pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: Abilities, side: Opt
 }
 
 impl Updates {
-    fn finish_rename(&mut self, copy: &WorkingCopy<'_>, piece: PieceId, (old, new): (&str, &str), editor: Abilities) {
-        let mut change = follow_id(copy, piece, old, new, editor);
+    fn finish_rename(
+        &mut self,
+        copy: &WorkingCopy<'_>,
+        piece: PieceId,
+        (old, new): (&str, &str),
+        editor: ClientAbilities,
+    ) {
+        let mut change = rename_elsewhere(copy, piece, old, new, editor);
         let is_listed = copy.document.facts().every_list().chain(presumed_sets(copy)).any(|list| list.contains(old));
         // Nothing is left of a rename whose picture cannot move, once no list has the old id.
         if is_listed || !change.edits.is_empty() || change.moves().next().is_some() {
-            change.intents.extend(copy.log_listing(piece, &change.edits));
+            change.intents.extend(copy.log_id(piece, &change.edits));
             self.change.merge(change);
             self.done.push(format!("Renamed {} to {} in the other files.", excerpt(old), excerpt(new)));
         }
@@ -88,7 +94,13 @@ impl Updates {
         Some(old.into())
     }
 
-    fn follow(&mut self, copy: &WorkingCopy<'_>, piece: PieceId, editor: Abilities, side: Option<Prefer>) {
+    fn update_card(
+        &mut self,
+        copy: &WorkingCopy<'_>,
+        piece: PieceId,
+        editor: ClientAbilities,
+        side: Option<PreferredSide>,
+    ) {
         let Some((target, id)) = UpdateTarget::new(copy, piece).zip(copy.document.id_of(piece)) else { return };
         let (name, preference) = (excerpt(id), side.map(|side| Preference { side, only: None }));
         let Some(CardUpdate { summary, fix, conflict, left, .. }) =
@@ -113,7 +125,7 @@ impl Updates {
     }
 
     fn add_to_lists(&mut self, copy: &WorkingCopy<'_>, piece: PieceId) {
-        let Some((id, addition)) = copy.document.id_of(piece).zip(addition(copy, piece)) else { return };
+        let Some((id, addition)) = copy.document.id_of(piece).zip(add_to_game(copy, piece)) else { return };
         self.change.merge(addition.change);
         let upgrade = addition.upgrade.map(|changes| format!(", with an upgrade ({changes})")).unwrap_or_default();
         self.done.push(format!("Added {} to the game's lists{upgrade}.", excerpt(id)));

@@ -1,6 +1,6 @@
 //! Derives what a card should be, from its base's numbers and its committed form.
 
-use super::deriver::{Conflict, Derived, Deriver, UpdateOptions};
+use super::deriver::{Conflict, DerivedCard, Deriver, UpdateOptions};
 use super::description::DescriptionTask;
 use super::wording::Wording;
 use crate::cards::diff::{Origin, PlainCard, VersionKind};
@@ -14,8 +14,14 @@ pub fn derive(
     options: UpdateOptions,
     log: &mut CardLog<'_>,
     facts: &Facts,
-) -> Derived {
-    let result = Derived { wanted: card.clone(), present: card, conflict: None, left: Vec::new(), needs_a_look: false };
+) -> DerivedCard {
+    let result = DerivedCard {
+        wanted: card.clone(),
+        present: card,
+        conflict: None,
+        manual_changes: Vec::new(),
+        needs_review: false,
+    };
     let (vocabulary, scaffold_factor) = (&facts.vocabulary, facts.settings.scaffold_factor);
     let mut deriver = Deriver { origin, options, log, vocabulary, scaffold_factor, result };
     deriver.result.conflict = deriver.base().and_then(|()| deriver.upgrade()).err();

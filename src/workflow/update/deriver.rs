@@ -1,7 +1,7 @@
 //! The options, the state and the result of deriving one card.
 
 use crate::cards::description::{StatedNumber, stated_numbers};
-use crate::cards::diff::{NumberSlot, Origin, PlainCard, PlainNumbers, Text, VersionKind};
+use crate::cards::diff::{JsonText, NumberSlot, Origin, PlainCard, PlainNumbers, VersionKind};
 use crate::cards::model::{NumberField, Vocabulary};
 use crate::checkout::write_log::CardLog;
 
@@ -16,13 +16,13 @@ pub struct UpdateOptions {
 /// Which place is right where a text and an effect disagree.
 #[derive(Clone, Copy)]
 pub struct Preference {
-    pub side: Prefer,
+    pub side: PreferredSide,
     /// `None` for the whole card.
     pub only: Option<(VersionKind, NumberField)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Prefer {
+pub enum PreferredSide {
     Text,
     Effects,
 }
@@ -36,15 +36,15 @@ pub struct Conflict {
     pub reason: String,
 }
 
-pub struct Derived {
+pub struct DerivedCard {
     /// The card as it is and as it should be. An effect of the upgrade has the same key in both.
     pub present: PlainCard,
     pub wanted: PlainCard,
     pub conflict: Option<Conflict>,
     /// What else stays wrong, because the author has written it. Each is a sentence that says what to do.
-    pub left: Vec<String>,
+    pub manual_changes: Vec<String>,
     /// The author should read the descriptions.
-    pub needs_a_look: bool,
+    pub needs_review: bool,
 }
 
 /// The state while one card is derived.
@@ -54,19 +54,19 @@ pub(super) struct Deriver<'d, 'l> {
     pub log: &'d mut CardLog<'l>,
     pub vocabulary: &'d Vocabulary,
     pub scaffold_factor: f64,
-    pub result: Derived,
+    pub result: DerivedCard,
 }
 
 impl Deriver<'_, '_> {
     /// Sets the numbers for which the author prefers the text, and returns which have changed. Nothing else in an
     /// update changes a base card's numbers.
-    pub fn take_from_text(&self, version: VersionKind, text: &Text, numbers: &mut PlainNumbers) -> Vec<NumberSlot> {
+    pub fn take_from_text(&self, version: VersionKind, text: &JsonText, numbers: &mut PlainNumbers) -> Vec<NumberSlot> {
         let (typed, mut taken) = (numbers.typed(self.vocabulary), Vec::new());
-        if self.options.preference.is_some_and(|preference| preference.side == Prefer::Text) {
+        if self.options.preference.is_some_and(|preference| preference.side == PreferredSide::Text) {
             for StatedNumber { field, written, .. } in stated_numbers(&text.value, &typed, self.vocabulary) {
                 if written != typed.get(field)
                     && typed.allows(field, written)
-                    && self.prefers(Prefer::Text, version, field)
+                    && self.prefers(PreferredSide::Text, version, field)
                 {
                     numbers.set(taken.push_mut(numbers.slot(field)), written);
                 }
@@ -75,7 +75,7 @@ impl Deriver<'_, '_> {
         taken
     }
 
-    pub fn prefers(&self, side: Prefer, version: VersionKind, field: NumberField) -> bool {
+    pub fn prefers(&self, side: PreferredSide, version: VersionKind, field: NumberField) -> bool {
         self.options.preference.is_some_and(|preference| {
             preference.side == side && preference.only.is_none_or(|only| only == (version, field))
         })

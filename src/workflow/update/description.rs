@@ -1,16 +1,16 @@
 //! Derives a description, and keeps the words and numbers that the author has typed.
 
-use super::deriver::{Conflict, Deriver, Prefer};
+use super::deriver::{Conflict, Deriver, PreferredSide};
 use super::wording::{Wording, differs_only_in_stated_numbers, loses_words, stated_slots};
-use crate::cards::change::Place;
-use crate::cards::description::{Extent, Rewrite, SentenceSync, with_plurals};
-use crate::cards::diff::{NumberSlot, PlainNumbers, Text, VersionKind};
+use crate::cards::change::LogPlace;
+use crate::cards::description::{Rewrite, RewriteScope, SentenceSync, with_plurals};
+use crate::cards::diff::{JsonText, NumberSlot, PlainNumbers, VersionKind};
 use crate::cards::model::{NumberField, is_blank};
 
 /// One description, and the numbers that it is to give.
 pub(super) struct DescriptionTask<'t> {
     pub version: VersionKind,
-    pub text: &'t Text,
+    pub text: &'t JsonText,
     pub committed: Option<Wording>,
     pub present: &'t PlainNumbers,
     pub wanted: &'t PlainNumbers,
@@ -19,8 +19,8 @@ pub(super) struct DescriptionTask<'t> {
 }
 
 impl Deriver<'_, '_> {
-    pub fn description(&mut self, task: &DescriptionTask<'_>) -> Result<Text, Conflict> {
-        let (mut wording, is_authors) = self.wording_behind(task);
+    pub fn description(&mut self, task: &DescriptionTask<'_>) -> Result<JsonText, Conflict> {
+        let (mut wording, is_authors) = self.source_wording(task);
         // A number that was committed wrong is updated again once the author has corrected it, or has asked us to.
         let stated = stated_slots(task.text, task.wanted, self.vocabulary);
         let is_corrected =
@@ -31,15 +31,15 @@ impl Deriver<'_, '_> {
             text = self.with_plurals(task, text);
         }
         let mut is_derived = true;
-        if self.options.preference.is_some_and(|it| it.side == Prefer::Effects && it.only.is_none()) {
-            if let Some(corrected) = self.with_true_sentences(task, &text) {
+        if self.options.preference.is_some_and(|it| it.side == PreferredSide::Effects && it.only.is_none()) {
+            if let Some(corrected) = self.with_correct_sentences(task, &text) {
                 ((text, is_sure), is_derived) = (corrected, false);
             }
         } else if is_authors {
             self.ensure_nothing_is_lost(task, &wording, &text)?;
-            if self.with_true_sentences(task, &text).is_some() {
+            if self.with_correct_sentences(task, &text).is_some() {
                 self.result
-                    .left
+                    .manual_changes
                     .push("Its description does not name the effects that it has. Change either one.".into());
             }
         }
@@ -48,12 +48,12 @@ impl Deriver<'_, '_> {
         let base = card.base.numbers.typed(self.vocabulary);
         if task.version == VersionKind::Upgrade && text.value == card.base.description.value && wanted != base {
             let apart = Rewrite::new(&text.value, Some(&card.target), &base, &wanted).run_for_upgrade();
-            (text, is_sure) = (Text::new(apart.text.text), is_sure && apart.is_sure);
+            (text, is_sure) = (JsonText::new(apart.text.text), is_sure && apart.is_sure);
         }
         if text.value != task.text.value {
-            self.result.needs_a_look |= !is_sure;
+            self.result.needs_review |= !is_sure;
             if is_derived {
-                self.log.record(Place::Description(task.version), task.committed_text(), (&text.value, &wording));
+                self.log.record(LogPlace::Description(task.version), task.committed_text(), (&text.value, &wording));
             }
             self.record_numbers(task, &text);
         }
@@ -61,9 +61,9 @@ impl Deriver<'_, '_> {
     }
 
     /// The wording that the present text was derived from, and whether the author has edited that text.
-    fn wording_behind(&self, task: &DescriptionTask<'_>) -> (Wording, bool) {
+    fn source_wording(&self, task: &DescriptionTask<'_>) -> (Wording, bool) {
         let committed = task.committed.iter().map(|wording| (wording.text.value.clone(), wording.clone()));
-        let known: Vec<(String, Wording)> = committed.chain(self.texts_of_ours(task)).collect();
+        let known: Vec<(String, Wording)> = committed.chain(self.logged_texts(task)).collect();
         if let Some((_, wording)) = known.iter().find(|(text, _)| *text == task.text.value) {
             return (wording.clone(), Some(wording.text.value.as_str()) != task.committed_text());
         }
@@ -76,21 +76,21 @@ impl Deriver<'_, '_> {
         (known.into_iter().find(has_other_numbers).map_or_else(typed, |(_, wording)| wording), true)
     }
 
-    fn texts_of_ours(&self, task: &DescriptionTask<'_>) -> Vec<(String, Wording)> {
-        self.log.written(Place::Description(task.version), task.committed_text())
+    fn logged_texts(&self, task: &DescriptionTask<'_>) -> Vec<(String, Wording)> {
+        self.log.written(LogPlace::Description(task.version), task.committed_text())
     }
 
     /// A number that was typed into the text may have left "1 turns" or "2 turn" behind.
-    fn with_plurals(&self, task: &DescriptionTask<'_>, text: Text) -> Text {
+    fn with_plurals(&self, task: &DescriptionTask<'_>, text: JsonText) -> JsonText {
         let has_been_retyped = |field: NumberField| {
             let slot = task.wanted.slot(field);
-            self.committed_number(task, &slot) != task.wanted.get(&slot) || !self.texts_of_ours(task).is_empty()
+            self.committed_number(task, &slot) != task.wanted.get(&slot) || !self.logged_texts(task).is_empty()
         };
         let new = with_plurals(&text.value, &task.wanted.typed(self.vocabulary), has_been_retyped);
-        if new == text.value { text } else { Text::new(new) }
+        if new == text.value { text } else { JsonText::new(new) }
     }
 
-    fn rewrite(&self, task: &DescriptionTask<'_>, wording: &Wording) -> (Text, bool) {
+    fn rewrite(&self, task: &DescriptionTask<'_>, wording: &Wording) -> (JsonText, bool) {
         let mut old = task.wanted.clone();
         for slot in &task.derived {
             wording.numbers.get(slot).inspect(|&number| old.set(slot, number));
@@ -103,12 +103,12 @@ impl Deriver<'_, '_> {
         &self,
         task: &DescriptionTask<'_>,
         wording: &Wording,
-        new: &Text,
+        new: &JsonText,
     ) -> Result<(), Conflict> {
         let conflict = |reason: String| Err(Conflict { version: task.version, is_in_text: true, reason });
         for (slot, written) in stated_slots(task.text, task.wanted, self.vocabulary) {
             let (place, committed) =
-                (Place::NumberInText(task.version, slot.clone()), self.committed_number(task, &slot));
+                (LogPlace::NumberInText(task.version, slot.clone()), self.committed_number(task, &slot));
             if let Some(actual) = task.wanted.get(&slot)
                 && actual != written
                 && !self.is_overruled(task, &slot)
@@ -124,24 +124,24 @@ impl Deriver<'_, '_> {
     }
 
     /// The text with a sentence for each effect and for no other. `None` if it has just those already.
-    fn with_true_sentences(&self, task: &DescriptionTask<'_>, text: &Text) -> Option<(Text, bool)> {
+    fn with_correct_sentences(&self, task: &DescriptionTask<'_>, text: &JsonText) -> Option<(JsonText, bool)> {
         let numbers = task.wanted.typed(self.vocabulary);
         let ignored: Vec<NumberField> = numbers.effect_fields().filter(|&field| numbers.is_ignored(field)).collect();
         let sync = SentenceSync::of(&text.value, Some(&self.result.present.target), self.vocabulary, &numbers);
         if is_blank(&text.value) || sync.has_right_effects() {
             return None;
         }
-        let corrected = SentenceSync { left_alone: &ignored, ..sync }.run(Extent::WhatIsFalse);
-        Some((Text::new(corrected.text.text), corrected.is_sure))
+        let corrected = SentenceSync { left_alone: &ignored, ..sync }.run(RewriteScope::WhatIsFalse);
+        Some((JsonText::new(corrected.text.text), corrected.is_sure))
     }
 
     /// Each number is logged by itself too, so that it stays ours when the author edits the words around it.
-    fn record_numbers(&mut self, task: &DescriptionTask<'_>, new: &Text) {
+    fn record_numbers(&mut self, task: &DescriptionTask<'_>, new: &JsonText) {
         let old = stated_slots(task.text, task.wanted, self.vocabulary);
         for (slot, number) in stated_slots(new, task.wanted, self.vocabulary) {
             if !old.contains(&(slot.clone(), number)) {
                 let committed = self.committed_number(task, &slot);
-                self.log.record(Place::NumberInText(task.version, slot), committed, number);
+                self.log.record(LogPlace::NumberInText(task.version, slot), committed, number);
             }
         }
     }
@@ -154,7 +154,7 @@ impl Deriver<'_, '_> {
 
     fn is_overruled(&self, task: &DescriptionTask<'_>, slot: &NumberSlot) -> bool {
         let mut slots = task.present.slots().into_iter();
-        slots.any(|(field, own)| own == *slot && self.prefers(Prefer::Effects, task.version, field))
+        slots.any(|(field, own)| own == *slot && self.prefers(PreferredSide::Effects, task.version, field))
     }
 }
 

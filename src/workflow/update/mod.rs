@@ -22,6 +22,6 @@ mod wording;
 
 pub use all_cards::{Updates, update_changed_cards};
 pub use committed::{read_baseline, write_log_path};
-pub use deriver::Prefer;
+pub use deriver::PreferredSide;
 pub use one_card::log_of_results;
 pub use update_changed_cards::{UPDATE_ASSISTS, update_cards_action};

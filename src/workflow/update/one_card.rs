@@ -1,17 +1,17 @@
 //! Updates one card after the author's change: its texts, its upgrade, and the tests that assert its values.
 
 use super::derive::derive;
-use super::deriver::{Conflict, Derived, UpdateOptions};
-use crate::cards::change::{Change, EditIntent, Place};
+use super::deriver::{Conflict, DerivedCard, UpdateOptions};
+use crate::cards::change::{Change, EditIntent, LogPlace};
 use crate::cards::diagnostics::{CardContext, Fix};
 use crate::cards::diff::{CardEdits, Origin, PlainCard, VersionKind};
 use crate::cards::document::PieceId;
-use crate::cards::facts::{Constant, FieldAssertion, InFile};
+use crate::cards::facts::{FieldAssertion, JavaValue, TestFact};
 use crate::cards::model::list;
 use crate::cards::rules::{TestUpdates, flag_if_breaks_test, test_updates};
 use crate::cards::syntax::{Edit, apply_edits, word_edits_between};
 use crate::checkout::write_log::CardLog;
-use crate::ide::summary::details;
+use crate::ide::summary::title_details;
 use crate::ide::{CardKey, WorkingCopy, id_in_tests};
 use crate::workflow::test_runner::NewValue;
 
@@ -65,7 +65,7 @@ impl<'t> UpdateTarget<'t> {
         if first.is_some() {
             edits.edits = word_edits_between(&text, &apply_edits(&edited, &edits.edits).text);
         }
-        let details = details(&edits.changes, derived.needs_a_look);
+        let details = title_details(&edits.changes, derived.needs_review);
         let (tests, alone) = document.visit(self.piece, |context| {
             let tests = self.tests_to_update(context, &edits.edits, &derived, options, &log);
             let alone = (!tests.intents.is_empty()).then(|| card_alone(context, &edits, &details)).flatten();
@@ -79,7 +79,7 @@ impl<'t> UpdateTarget<'t> {
         let logged = |fix: Fix| {
             let mut fix = fix.shifted(start);
             if logs_its_form && !fix.change.is_empty() && document.id_of(self.piece) == Some(&self.id_in_tests) {
-                fix.change.intents.extend(self.copy.log_listing(self.piece, &fix.change.edits));
+                fix.change.intents.extend(self.copy.log_id(self.piece, &fix.change.edits));
             }
             fix.change.intents.extend((!log.added.is_empty()).then(|| EditIntent::Log(log.added.clone())));
             self.copy.log_test_values(&self.key, &self.origin, &self.id_in_tests, &mut fix.change);
@@ -97,7 +97,7 @@ impl<'t> UpdateTarget<'t> {
             without_tests: alone.map(logged),
             summary,
             conflict: derived.conflict,
-            left: [derived.left, tests.left].concat(),
+            left: [derived.manual_changes, tests.manual_changes].concat(),
         })
     }
 
@@ -105,7 +105,7 @@ impl<'t> UpdateTarget<'t> {
         &self,
         context: &CardContext<'_>,
         edits: &[Edit],
-        derived: &Derived,
+        derived: &DerivedCard,
         options: UpdateOptions,
         log: &CardLog<'_>,
     ) -> TestUpdates {
@@ -115,13 +115,13 @@ impl<'t> UpdateTarget<'t> {
             Some(VersionKind::Upgrade) => !assertion.path.in_upgrade,
             None => true,
         };
-        let may_overwrite = |InFile { file, fact, .. }: &InFile<'_, FieldAssertion>| {
+        let may_overwrite = |TestFact { file, fact, .. }: &TestFact<'_, FieldAssertion>| {
             let committed = self.origin.value_at(&fact.path);
             // A test that was committed wrong follows too, once its field changes.
             let is_committed_file =
                 || self.copy.baseline.and_then(|it| it.test(&file.path)).is_some_and(|it| it.text == file.text);
             options.repairs
-                || log.may_overwrite(Place::Test(fact.path.clone()), committed.as_ref(), &fact.expected.value)
+                || log.may_overwrite(LogPlace::Test(fact.path.clone()), committed.as_ref(), &fact.expected.value)
                 || (committed != derived.wanted.value_at(&fact.path) && is_committed_file())
         };
         let mut tests = test_updates(context, edits, &self.id_in_tests, is_concerned, may_overwrite);
@@ -131,7 +131,7 @@ impl<'t> UpdateTarget<'t> {
         for FieldAssertion { path, expected, .. } in assertions.filter(|assertion| is_concerned(assertion)) {
             if derived.wanted.value_at(path).is_none()
                 && let Some(value) = self.origin.value_at(path)
-                && log.written::<Constant>(Place::Test(path.clone()), &value).contains(&expected.value)
+                && log.written::<JavaValue>(LogPlace::Test(path.clone()), &value).contains(&expected.value)
             {
                 let (card, path, over) = (self.id_in_tests.clone(), path.clone(), vec![expected.value.clone()]);
                 tests.intents.push(EditIntent::Expect { card, path, value, over });
@@ -145,7 +145,7 @@ impl<'t> UpdateTarget<'t> {
 /// written.
 pub fn log_of_results(copy: &WorkingCopy<'_>, values: &[NewValue]) -> EditIntent {
     let (document, facts) = (copy.document, copy.document.facts());
-    let is_accepted = |InFile { file, fact, .. }: &InFile<'_, FieldAssertion>| {
+    let is_accepted = |TestFact { file, fact, .. }: &TestFact<'_, FieldAssertion>| {
         let is_its_place = |value: &&NewValue| fact.expected.trail.iter().any(|span| span.meets(value.span));
         values.iter().filter(is_its_place).any(|value| value.file.name() == file.name())
     };
@@ -153,8 +153,12 @@ pub fn log_of_results(copy: &WorkingCopy<'_>, values: &[NewValue]) -> EditIntent
         let target = UpdateTarget::new(copy, piece)?;
         let card = PlainCard::read(&document.card_text(piece)?, &facts.vocabulary)?;
         let mut log = copy.log.of_card(&target.key.id);
-        for InFile { fact, .. } in facts.expectations.assertions(&target.id_in_tests).filter(is_accepted) {
-            log.record(Place::Test(fact.path.clone()), target.origin.value_at(&fact.path), card.value_at(&fact.path));
+        for TestFact { fact, .. } in facts.expectations.assertions(&target.id_in_tests).filter(is_accepted) {
+            log.record(
+                LogPlace::Test(fact.path.clone()),
+                target.origin.value_at(&fact.path),
+                card.value_at(&fact.path),
+            );
         }
         Some(log.added)
     };

@@ -8,7 +8,7 @@ use crate::cards::description::describe;
 use crate::cards::diagnostics::SAMPLE;
 use crate::cards::diff::Baseline;
 use crate::cards::document::Document;
-use crate::cards::model::{Stats, ValueRole, Vocabulary, usual_stats};
+use crate::cards::model::{EffectStats, ValueRole, Vocabulary, usual_stats};
 use crate::cards::syntax::{Span, apply_edits};
 use crate::checkout::write_log::WriteLog;
 use crate::ide::{Action, ActionKind, AssistContext, Demand, WorkingCopy, actions};
@@ -308,7 +308,7 @@ fn parsed(text: &str) -> Value {
 fn described(card: &Value, effects: &Value) -> String {
     let vocabulary = Vocabulary::default();
     let number = |effect: &Value, key: &str| effect[key].as_i64().unwrap() as i32;
-    let stats = effects.as_array().unwrap().iter().map(|effect| Stats {
+    let stats = effects.as_array().unwrap().iter().map(|effect| EffectStats {
         kind: vocabulary.effect(effect["type"].as_str().unwrap()).unwrap(),
         value: number(effect, "value"),
         duration: number(effect, "duration"),

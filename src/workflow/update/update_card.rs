@@ -3,7 +3,7 @@
 //! After `"value": 4` has become `9`, it makes "Deal 4 damage." say 9, gives the upgrade a value above 9, and has the
 //! tests expect both. Where a text and an effect disagree, the one under the cursor is right.
 
-use super::deriver::{Prefer, Preference, UpdateOptions};
+use super::deriver::{Preference, PreferredSide, UpdateOptions};
 use super::one_card::{CardUpdate, UpdateTarget};
 use crate::cards::description::stated_numbers;
 use crate::cards::diagnostics::{CardContext, Fix, Fixes, Priority, Severity};
@@ -15,15 +15,15 @@ use crate::cards::syntax::source_span;
 use crate::ide::{Action, ActionKind, Assist, AssistContext, Menu};
 
 /// The fields that the rest of a card is derived from.
-const CAUSES: &[&str] = &["effects", "cost", "name", "rarity", "target"];
-const UPGRADE_CAUSES: &[&str] = &["effects", "cost"];
+const SOURCE_FIELDS: &[&str] = &["effects", "cost", "name", "rarity", "target"];
+const UPGRADE_SOURCE_FIELDS: &[&str] = &["effects", "cost"];
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 
 /// The text or the numbers of a version, under the cursor.
 #[derive(Clone, Copy)]
 struct SideAtCursor {
-    side: Prefer,
+    side: PreferredSide,
     version: VersionKind,
     number: Option<NumberField>,
 }
@@ -39,22 +39,22 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     let update = update_for(&target, cursor)?;
     let (has_edits, is_blocked) = (!update.fix.change.is_empty(), update.conflict.is_some() || !update.left.is_empty());
     let is_text_in_doubt = update.conflict.as_ref().is_some_and(|conflict| conflict.is_in_text);
-    let takes_the_text = cursor.is_some_and(|cursor| cursor.side == Prefer::Text) && has_edits;
-    if has_edits && answers_the_cursor(at, piece, &update.fix) {
+    let takes_the_text = cursor.is_some_and(|cursor| cursor.side == PreferredSide::Text) && has_edits;
+    if has_edits && fixes_finding_at_cursor(at, piece, &update.fix) {
         put_first(at, piece, update, menu);
     } else {
         put_last(Some(update), menu);
     }
     if is_text_in_doubt {
-        put_last(target.update(preferring(Prefer::Text, None)), menu);
+        put_last(target.update(preferring(PreferredSide::Text, None)), menu);
     }
     if is_text_in_doubt || takes_the_text {
-        put_last(target.update(preferring(Prefer::Effects, None)), menu);
+        put_last(target.update(preferring(PreferredSide::Effects, None)), menu);
     }
     if is_flagged && at.copy.is_changed(piece) && target.origin.card.is_some() {
         // A repair overwrites a number of the author's, so it comes first only on the error that it fixes.
         let repair = target.update(UpdateOptions { repairs: true, ..options_at(cursor) }).filter(|_| is_blocked)?;
-        if !has_edits && is_on_a_lost_effect(at) && answers_the_cursor(at, piece, &repair.fix) {
+        if !has_edits && is_on_a_lost_effect(at) && fixes_finding_at_cursor(at, piece, &repair.fix) {
             put_first(at, piece, repair, menu);
         } else {
             put_last(Some(repair), menu);
@@ -75,7 +75,7 @@ fn update_for(target: &UpdateTarget<'_>, cursor: Option<SideAtCursor>) -> Option
         Some(update)
     } else if conflict.is_in_text && cursor.number.is_none() {
         target.update(preferring(cursor.side, None))
-    } else if !conflict.is_in_text && cursor.side == Prefer::Effects {
+    } else if !conflict.is_in_text && cursor.side == PreferredSide::Effects {
         // The number is an error in the upgrade, so the author does not want to keep it.
         target.update(UpdateOptions::default())
     } else {
@@ -90,7 +90,7 @@ fn options_at(cursor: Option<SideAtCursor>) -> UpdateOptions {
     }
 }
 
-fn preferring(side: Prefer, only: Option<(VersionKind, NumberField)>) -> UpdateOptions {
+fn preferring(side: PreferredSide, only: Option<(VersionKind, NumberField)>) -> UpdateOptions {
     UpdateOptions { preference: Some(Preference { side, only }), repairs: false }
 }
 
@@ -102,13 +102,13 @@ fn side_at_cursor(at: &AssistContext<'_>, piece: PieceId, context: &CardContext<
         if in_text && !in_numbers {
             let mut stated = stated_numbers(text.value, &numbers, &context.facts.vocabulary).into_iter();
             let found = stated.find(|it| at.touches(piece, source_span(context.piece.text, text.span(), it.span)));
-            return Some(SideAtCursor { side: Prefer::Text, version, number: found.map(|it| it.field) });
+            return Some(SideAtCursor { side: PreferredSide::Text, version, number: found.map(|it| it.field) });
         }
         let is_at_cursor = |&field: &NumberField| {
             fields.number(field).read().is_some_and(|it| at.touches(piece, it.key) || at.touches(piece, it.span()))
         };
         let number = numbers.fields().find(is_at_cursor);
-        (in_numbers && !in_text).then_some(SideAtCursor { side: Prefer::Effects, version, number })
+        (in_numbers && !in_text).then_some(SideAtCursor { side: PreferredSide::Effects, version, number })
     };
     [VersionKind::Base, VersionKind::Upgrade].into_iter().zip(context.card.as_ref()?.versions()).find_map(in_version)
 }
@@ -116,13 +116,13 @@ fn side_at_cursor(at: &AssistContext<'_>, piece: PieceId, context: &CardContext<
 /// Offers a repair for a card that was committed with a mistake, or has no earlier form. Its base's effects count as
 /// right.
 fn offer_to_repair(at: &AssistContext<'_>, piece: PieceId, target: &UpdateTarget<'_>, menu: &mut Menu) -> Option<()> {
-    let may_be_first = is_on_a_cause(at, piece)?;
+    let may_be_first = is_on_a_source_field(at, piece)?;
     if !may_be_first && !at.findings().iter().any(is_flagged) {
         return None;
     }
-    let repair = target.update(UpdateOptions { repairs: true, ..preferring(Prefer::Effects, None) });
+    let repair = target.update(UpdateOptions { repairs: true, ..preferring(PreferredSide::Effects, None) });
     let repair = repair.filter(|repair| !repair.fix.change.edits.is_empty())?;
-    if may_be_first && answers_the_cursor(at, piece, &repair.fix) {
+    if may_be_first && fixes_finding_at_cursor(at, piece, &repair.fix) {
         put_first(at, piece, repair, menu);
     } else {
         put_last(Some(repair), menu);
@@ -131,10 +131,11 @@ fn offer_to_repair(at: &AssistContext<'_>, piece: PieceId, target: &UpdateTarget
 }
 
 /// Whether the cursor is on a field that the rest of the card follows from.
-fn is_on_a_cause(at: &AssistContext<'_>, piece: PieceId) -> Option<bool> {
+fn is_on_a_source_field(at: &AssistContext<'_>, piece: PieceId) -> Option<bool> {
     at.document.with_card(piece, |card| {
-        let is_in_upgrade = card.upgrade().is_some_and(|upgrade| at.touches_key(piece, upgrade.node, UPGRADE_CAUSES));
-        Some(is_in_upgrade || at.touches_key(piece, card.base.node, CAUSES))
+        let is_in_upgrade =
+            card.upgrade().is_some_and(|upgrade| at.touches_key(piece, upgrade.node, UPGRADE_SOURCE_FIELDS));
+        Some(is_in_upgrade || at.touches_key(piece, card.base.node, SOURCE_FIELDS))
     })
 }
 
@@ -158,8 +159,8 @@ fn put_last(update: Option<CardUpdate>, menu: &mut Menu) {
 
 /// Whether the fix deserves the first row. On a finding, it does only if it fixes that finding. Where several are at the
 /// cursor, the author means the narrowest.
-fn answers_the_cursor(at: &AssistContext<'_>, piece: PieceId, fix: &Fix) -> bool {
-    let mut findings: Vec<&LocatedFinding> = at.findings().iter().filter(|located| wants_an_answer(located)).collect();
+fn fixes_finding_at_cursor(at: &AssistContext<'_>, piece: PieceId, fix: &Fix) -> bool {
+    let mut findings: Vec<&LocatedFinding> = at.findings().iter().filter(|located| needs_a_fix(located)).collect();
     let Some(narrowest) = findings.iter().map(|located| located.span().range().len()).min() else { return true };
     findings.retain(|located| located.span().range().len() == narrowest);
     let (start, mut change) = (at.document.start_of(piece), fix.change.clone());
@@ -171,7 +172,7 @@ fn answers_the_cursor(at: &AssistContext<'_>, piece: PieceId, fix: &Fix) -> bool
 }
 
 /// A hint needs no fix. Nor does a test that we cannot update, whose only fix would revert the author's change.
-fn wants_an_answer(located: &LocatedFinding) -> bool {
+fn needs_a_fix(located: &LocatedFinding) -> bool {
     let finding = &located.finding;
     let cannot_be_updated =
         finding.rule == &TEST_EXPECTS && finding.fixes.iter().all(|fix| fix.change.intents.is_empty());

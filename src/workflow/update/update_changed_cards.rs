@@ -4,7 +4,7 @@ use super::all_cards::{Updates, update_changed_cards};
 use super::{add_effect, update_card};
 use crate::cards::change::EditIntent;
 use crate::cards::diagnostics::Fix;
-use crate::ide::{Abilities, Action, ActionKind, Assist, AssistContext, Demand, Menu, WorkingCopy};
+use crate::ide::{Action, ActionKind, Assist, AssistContext, ClientAbilities, Demand, Menu, WorkingCopy};
 
 const ID: &str = "update-changed-cards";
 const TITLE: &str = "Update the changed cards";
@@ -29,7 +29,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// The fix, or else why there is none. If it can only leave cards alone, its change is just the notes that say so.
-pub fn update_cards_action(copy: &WorkingCopy<'_>, editor: Abilities) -> Result<Fix, String> {
+pub fn update_cards_action(copy: &WorkingCopy<'_>, editor: ClientAbilities) -> Result<Fix, String> {
     if copy.document.is_broken() {
         return Err("The file has syntax errors; fix them first".into());
     }
@@ -37,11 +37,11 @@ pub fn update_cards_action(copy: &WorkingCopy<'_>, editor: Abilities) -> Result<
     if done.is_empty() && skipped.is_empty() {
         return Err("No changed card needs an update".into());
     }
-    change.intents.extend(done.into_iter().map(EditIntent::Tell));
+    change.intents.extend(done.into_iter().map(EditIntent::Notify));
     change.intents.extend(skipped.into_iter().map(EditIntent::Warn));
     Ok(Fix::of(ID, TITLE, change))
 }
 
 fn does_something(fix: &Fix) -> bool {
-    fix.change.intents.iter().any(|intent| matches!(intent, EditIntent::Tell(_)))
+    fix.change.intents.iter().any(|intent| matches!(intent, EditIntent::Notify(_)))
 }

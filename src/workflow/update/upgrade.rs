@@ -1,12 +1,12 @@
 //! Derives an upgrade: each number follows the base's, unless the author has set it.
 
-use super::deriver::{Conflict, Deriver, Prefer};
+use super::deriver::{Conflict, Deriver, PreferredSide};
 use super::description::DescriptionTask;
 use super::upgrade_numbers::{has_gain, is_refused, upgraded};
 use super::wording::Wording;
-use crate::cards::change::Place;
-use crate::cards::diff::{EffectKey, NumberSlot, PlainNumbers, PlainVersion, Text, VersionKind};
-use crate::cards::identity::Match;
+use crate::cards::change::LogPlace;
+use crate::cards::diff::{EffectKey, JsonText, NumberSlot, PlainNumbers, PlainVersion, VersionKind};
+use crate::cards::identity::MatchKind;
 
 const OTHER_EFFECTS: &str = "it has other effects than the card";
 const UNSURE: &str = "we cannot tell which of its effects belongs to which of the card's";
@@ -46,10 +46,10 @@ impl Deriver<'_, '_> {
         })?;
         if let Some(CommittedPair { upgrade: old, .. }) = start {
             for slot in derived.into_iter().filter(|slot| numbers.get(slot) != present.numbers.get(slot)) {
-                self.log.record(Place::UpgradeNumber(slot.clone()), old.numbers.get(&slot), numbers.get(&slot));
+                self.log.record(LogPlace::UpgradeNumber(slot.clone()), old.numbers.get(&slot), numbers.get(&slot));
             }
             if numbers.keys() != present.numbers.keys() {
-                self.log.record(Place::UpgradeOrder, old.numbers.keys(), numbers.keys());
+                self.log.record(LogPlace::UpgradeOrder, old.numbers.keys(), numbers.keys());
             }
         }
         let mut wanted = PlainVersion { description, numbers, ..present.clone() };
@@ -67,8 +67,8 @@ impl Deriver<'_, '_> {
             let mut group = numbers.effects.iter().filter(|effect| effect.key.kind == kind);
             group.next().is_none_or(|first| group.all(|it| (it.value, it.duration) == (first.value, first.duration)))
         };
-        let is_clear = |(kind, found): (&str, &Match)| {
-            !matches!(found, Match::Unsure(_))
+        let is_clear = |(kind, found): (&str, &MatchKind)| {
+            !matches!(found, MatchKind::Unsure(_))
                 || [base, old, &committed.upgrade.numbers].iter().all(|numbers| are_alike(numbers, kind))
         };
         base.kinds().into_iter().zip(&matches).all(is_clear).then(|| base.keyed_as_in(old, &matches))
@@ -84,11 +84,11 @@ impl Deriver<'_, '_> {
     ) -> Option<PlainNumbers> {
         let mut orders = vec![base.keys()];
         if let Some(committed) = start.map(|start| start.upgrade.numbers.keys()) {
-            orders.extend(self.log.written::<Vec<EffectKey>>(Place::UpgradeOrder, &committed));
+            orders.extend(self.log.written::<Vec<EffectKey>>(LogPlace::UpgradeOrder, &committed));
             orders.push(committed);
         }
         let authors = |numbers: &PlainNumbers| {
-            numbers.slots().into_iter().filter(|(_, slot)| self.is_authors(numbers, slot, start)).count()
+            numbers.slots().into_iter().filter(|(_, slot)| self.is_set_by_author(numbers, slot, start)).count()
         };
         let keyed = orders.iter().filter_map(|keys| upgrade.with_keys(keys)).min_by_key(authors);
         if keyed.is_none() && self.options.repairs {
@@ -99,9 +99,13 @@ impl Deriver<'_, '_> {
         keyed
     }
 
-    fn is_authors(&self, numbers: &PlainNumbers, slot: &NumberSlot, start: Option<CommittedPair<'_>>) -> bool {
+    fn is_set_by_author(&self, numbers: &PlainNumbers, slot: &NumberSlot, start: Option<CommittedPair<'_>>) -> bool {
         let (Some(start), Some(number)) = (start, numbers.get(slot)) else { return true };
-        !self.log.may_overwrite(Place::UpgradeNumber(slot.clone()), start.upgrade.numbers.get(slot).as_ref(), &number)
+        !self.log.may_overwrite(
+            LogPlace::UpgradeNumber(slot.clone()),
+            start.upgrade.numbers.get(slot).as_ref(),
+            &number,
+        )
     }
 
     /// The derived numbers with the author's own applied over them, and the slots that are derived. Fails if the
@@ -118,11 +122,11 @@ impl Deriver<'_, '_> {
         let derived = upgraded(old, old_base, base, vocabulary, self.scaffold_factor);
         let is_at_cursor = |field| {
             self.options.preference.is_some_and(|it| it.only.is_some())
-                && self.prefers(Prefer::Effects, VersionKind::Upgrade, field)
+                && self.prefers(PreferredSide::Effects, VersionKind::Upgrade, field)
         };
         let mut own = now.slots();
         own.retain(|(field, slot)| {
-            from_text.contains(slot) || is_at_cursor(*field) || self.is_authors(&now, slot, start)
+            from_text.contains(slot) || is_at_cursor(*field) || self.is_set_by_author(&now, slot, start)
         });
 
         let (mut numbers, mut slots, typed_base) = (derived.clone(), base.slots(), base.typed(vocabulary));
@@ -161,25 +165,29 @@ impl Deriver<'_, '_> {
     /// Derives the upgrade's name and rarity. While the base's is as committed, the upgrade's stays as committed too.
     fn name_and_rarity(&mut self, upgrade: &mut PlainVersion, committed: Option<CommittedPair<'_>>) {
         let base = self.result.wanted.base.clone();
-        let usual_name = Text::new(format!("{}+", base.name.value));
+        let usual_name = JsonText::new(format!("{}+", base.name.value));
         let name =
             committed.filter(|it| it.base.name.value == base.name.value).map_or(&usual_name, |it| &it.upgrade.name);
         let old_name = committed.map(|it| &it.upgrade.name.value);
-        if self.may_write(Place::UpgradeName, old_name, &upgrade.name.value, &name.value) {
+        if self.may_write(LogPlace::UpgradeName, old_name, &upgrade.name.value, &name.value) {
             upgrade.name = name.clone();
         } else if upgrade.name.value != usual_name.value {
-            self.result.left.push("Its upgrade has a name that you typed. Give it the card's name with a `+`.".into());
+            self.result
+                .manual_changes
+                .push("Its upgrade has a name that you typed. Give it the card's name with a `+`.".into());
         }
         let rarity = committed.filter(|it| it.base.rarity == base.rarity).map_or(&base.rarity, |it| &it.upgrade.rarity);
-        if self.may_write(Place::UpgradeRarity, committed.map(|it| &it.upgrade.rarity), &upgrade.rarity, rarity) {
+        if self.may_write(LogPlace::UpgradeRarity, committed.map(|it| &it.upgrade.rarity), &upgrade.rarity, rarity) {
             upgrade.rarity.clone_from(rarity);
         } else if upgrade.rarity != base.rarity {
-            self.result.left.push("Its upgrade has a rarity that you typed. Give it the card's rarity.".into());
+            self.result
+                .manual_changes
+                .push("Its upgrade has a rarity that you typed. Give it the card's rarity.".into());
         }
     }
 
     /// Returns whether a place may be overwritten, and logs the write if so.
-    fn may_write(&mut self, place: Place, committed: Option<&String>, present: &String, wanted: &String) -> bool {
+    fn may_write(&mut self, place: LogPlace, committed: Option<&String>, present: &String, wanted: &String) -> bool {
         let is_allowed = self.options.repairs || self.log.may_overwrite(place.clone(), committed, present);
         if is_allowed && present != wanted {
             self.log.record(place, committed, wanted);

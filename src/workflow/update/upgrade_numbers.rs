@@ -4,7 +4,7 @@ use crate::cards::diff::PlainNumbers;
 use crate::cards::model::{NumberField, Numbers, Quantity, Vocabulary};
 
 /// How one number of the upgrade related to the base's before the change.
-enum Relation {
+enum NumberRelation {
     /// The base's number is still the same.
     Untouched,
     Equal,
@@ -23,7 +23,7 @@ pub fn upgraded(
     scaffold_factor: f64,
 ) -> PlainNumbers {
     let typed = base.typed(vocabulary);
-    let (scaffold, mut new) = (typed.preferred(scaffold_factor), base.clone());
+    let (scaffold, mut new) = (typed.scaffolded(scaffold_factor), base.clone());
     for (field, slot) in base.slots() {
         let (now, scaffolded) = (typed.get(field), scaffold.get(field));
         let Some(own) = upgrade.get(&slot).filter(|&own| is_accepted(&typed, field, own)) else {
@@ -31,14 +31,14 @@ pub fn upgraded(
             continue;
         };
         let relation = match old_base.and_then(|old| old.get(&slot)) {
-            None => Relation::Unknown,
-            Some(old) if old == now => Relation::Untouched,
-            Some(old) if old == own => Relation::Equal,
-            Some(old) => Relation::Apart(own.saturating_sub(old)),
+            None => NumberRelation::Unknown,
+            Some(old) if old == now => NumberRelation::Untouched,
+            Some(old) if old == own => NumberRelation::Equal,
+            Some(old) => NumberRelation::Apart(own.saturating_sub(old)),
         };
         let number = match (relation, field) {
-            (Relation::Untouched, _) => own,
-            (Relation::Equal, _) => now,
+            (NumberRelation::Untouched, _) => own,
+            (NumberRelation::Equal, _) => now,
             (relation, NumberField::Cost) => cost(relation, own, now, scaffolded),
             // A value that combat ignores only has to be as high as the base's, for the game's test.
             _ if typed.is_ignored(field) => own.max(now),
@@ -56,22 +56,22 @@ pub fn upgraded(
 }
 
 /// Base 6 → 10: an upgrade of 12 stays, and one of 9 becomes 15.
-fn effect_number(relation: Relation, own: i32, base: i32, scaffolded: i32) -> i32 {
+fn effect_number(relation: NumberRelation, own: i32, base: i32, scaffolded: i32) -> i32 {
     match relation {
-        Relation::Apart(_) if own > base => own,
+        NumberRelation::Apart(_) if own > base => own,
         // The scaffold does not raise this number, but the author did.
-        Relation::Apart(lead) if scaffolded == base => base.saturating_add(lead.max(0)),
-        Relation::Unknown if own >= base => own,
+        NumberRelation::Apart(lead) if scaffolded == base => base.saturating_add(lead.max(0)),
+        NumberRelation::Unknown if own >= base => own,
         _ => scaffolded,
     }
 }
 
 /// Base 3 → 2: an upgrade of 1 stays, and one of 2 becomes 1.
-fn cost(relation: Relation, own: i32, base: i32, scaffolded: i32) -> i32 {
+fn cost(relation: NumberRelation, own: i32, base: i32, scaffolded: i32) -> i32 {
     match relation {
-        Relation::Apart(_) if own < base => own,
-        Relation::Apart(lead) => base.saturating_add(lead.min(0)).max(0),
-        Relation::Unknown if own <= base => own,
+        NumberRelation::Apart(_) if own < base => own,
+        NumberRelation::Apart(lead) => base.saturating_add(lead.min(0)).max(0),
+        NumberRelation::Unknown if own <= base => own,
         _ => scaffolded,
     }
 }

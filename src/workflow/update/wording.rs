@@ -7,14 +7,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cards::description::{Extent, Rewritten, SentenceSync, stated_numbers};
-use crate::cards::diff::{EffectKey, NumberSlot, PlainNumbers, PlainVersion, Text};
+use crate::cards::description::{RewriteScope, Rewritten, SentenceSync, stated_numbers};
+use crate::cards::diff::{EffectKey, JsonText, NumberSlot, PlainNumbers, PlainVersion};
 use crate::cards::model::{NumberField, Vocabulary, is_blank};
 use crate::cards::syntax::Span;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Wording {
-    pub text: Text,
+    pub text: JsonText,
     /// What it was written for.
     pub numbers: PlainNumbers,
     target: String,
@@ -34,7 +34,7 @@ impl Wording {
     /// A description that the author has edited. If the effects or the target have changed too, and the words still
     /// suit the present or the committed ones, it counts as written for those.
     pub fn typed(
-        text: &Text,
+        text: &JsonText,
         (present, wanted): (&PlainNumbers, &PlainNumbers),
         target: &str,
         committed: Option<&Self>,
@@ -52,7 +52,7 @@ impl Wording {
             Self { text: text.clone(), numbers: earlier.unwrap_or(numbers), target: target.into(), left_alone };
         let typed = wording.numbers.typed(vocabulary);
         if let Some(Self { target: old, .. }) = committed.filter(|it| it.target != target)
-            && SentenceSync::of(&text.value, Some(old), vocabulary, &typed).aim().text.text == text.value
+            && SentenceSync::of(&text.value, Some(old), vocabulary, &typed).retarget().text.text == text.value
         {
             wording.target.clone_from(old);
         }
@@ -67,7 +67,7 @@ impl Wording {
         new: &PlainNumbers,
         target: &str,
         vocabulary: &Vocabulary,
-    ) -> (Text, bool) {
+    ) -> (JsonText, bool) {
         // A base may go without a description.
         if is_blank(&self.text.value) {
             return (self.text.clone(), true);
@@ -82,24 +82,27 @@ impl Wording {
         let sync = SentenceSync::of(&self.text.value, Some(target), vocabulary, &from);
         let sync = SentenceSync { new: &to, left_alone: &left_alone, lost: &lost, ..sync };
         let unchanged = |text: &str| Rewritten { text: text.into(), is_sure: true };
-        let aimed = if self.target == target { unchanged(sync.text) } else { sync.aim() };
+        let aimed = if self.target == target { unchanged(sync.text) } else { sync.retarget() };
         let sync = SentenceSync { text: &aimed.text.text, ..sync };
         let mut stated = stated_numbers(sync.text, &to, vocabulary).into_iter();
         let is_true = stated.all(|number| to.get(number.field) == number.written || left_alone.contains(&number.field));
         let Rewritten { text, is_sure } = if self.numbers.keys() != new.keys() {
-            sync.run(Extent::Order)
+            sync.run(RewriteScope::Order)
         } else if lasting(&self.numbers) != lasting(new) {
-            sync.run(Extent::WhatIsFalse)
+            sync.run(RewriteScope::WhatIsFalse)
         } else if from.effects == to.effects && is_true {
             unchanged(sync.text)
         } else if sync.has_right_effects() {
-            sync.run(Extent::WhatIsFalse)
+            sync.run(RewriteScope::WhatIsFalse)
         } else {
             // The effects are the same as before, so a sentence about any other effect was added by the author.
             sync.run_on_numbers()
         };
         // The author's own words keep their escapes.
-        (if text.text == self.text.value { self.text.clone() } else { Text::new(text.text) }, aimed.is_sure && is_sure)
+        (
+            if text.text == self.text.value { self.text.clone() } else { JsonText::new(text.text) },
+            aimed.is_sure && is_sure,
+        )
     }
 
     fn still_wrong(&self, now: &PlainNumbers) -> impl Iterator<Item = (NumberField, NumberSlot)> {
@@ -108,7 +111,7 @@ impl Wording {
     }
 }
 
-pub fn stated_slots(text: &Text, numbers: &PlainNumbers, vocabulary: &Vocabulary) -> Vec<(NumberSlot, i32)> {
+pub fn stated_slots(text: &JsonText, numbers: &PlainNumbers, vocabulary: &Vocabulary) -> Vec<(NumberSlot, i32)> {
     let stated = stated_numbers(&text.value, &numbers.typed(vocabulary), vocabulary);
     stated.into_iter().map(|number| (numbers.slot(number.field), number.written)).collect()
 }

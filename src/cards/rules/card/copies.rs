@@ -2,8 +2,10 @@
 
 use crate::cards::change::EditIntent;
 use crate::cards::config::Level;
-use crate::cards::diagnostics::{Cards, Distinct, EnforcedBy, Example, Fix, Holder, ProjectChecker, Rule, Severity};
-use crate::cards::drafts::picture_of;
+use crate::cards::diagnostics::{
+    CardIndex, DuplicateValue, EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity, UniqueField,
+};
+use crate::cards::drafts::picture_path;
 use crate::cards::facts::Facts;
 use crate::cards::syntax::{excerpt, quote};
 
@@ -31,11 +33,11 @@ pub static SHARED_ARTWORK: Rule = Rule {
 pub fn check_project(project: &mut ProjectChecker<'_>) {
     let (facts, cards) = (project.facts, project.cards);
     // A game may have thousands of cards with one picture, and turn the rule off. It then costs nothing.
-    let repeats = |rule: &Rule, field: Distinct| match facts.settings.rules.get(rule.code) {
+    let repeats = |rule: &Rule, field: UniqueField| match facts.settings.rules.get(rule.code) {
         Some(Level::Off) => Vec::new(),
         _ => cards.repeats(field),
     };
-    for holders in repeats(&DUPLICATE_NAME, Distinct::Name) {
+    for holders in repeats(&DUPLICATE_NAME, UniqueField::Name) {
         for (first, copy) in copies(&holders, 0) {
             let message = format!("The card {} has this name too; each card needs its own", excerpt(first.id));
             project
@@ -44,9 +46,9 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
                 .related(first.span, "Also used here");
         }
     }
-    for holders in repeats(&SHARED_ARTWORK, Distinct::Picture) {
+    for holders in repeats(&SHARED_ARTWORK, UniqueField::Picture) {
         // The picture belongs to the card that it is named after, wherever in the file that is.
-        let owner = holders.iter().position(|holder| holder.value == picture_of(holder.id));
+        let owner = holders.iter().position(|holder| holder.value == picture_path(holder.id));
         for (first, copy) in copies(&holders, owner.unwrap_or(0)) {
             let message = format!("The card {} has this picture too", excerpt(first.id));
             let report = project.in_cards(Some(copy.id)).report(&SHARED_ARTWORK, copy.span, message);
@@ -56,16 +58,19 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
 }
 
 /// Pairs the original with each other card. A card that repeats an id or is a separate upgrade has its own finding.
-fn copies<'h>(holders: &'h [Holder<'h>], original: usize) -> impl Iterator<Item = (&'h Holder<'h>, &'h Holder<'h>)> {
+fn copies<'h>(
+    holders: &'h [DuplicateValue<'h>],
+    original: usize,
+) -> impl Iterator<Item = (&'h DuplicateValue<'h>, &'h DuplicateValue<'h>)> {
     let first = &holders[original];
-    let family = |holder: &Holder<'h>| holder.id.trim_end_matches("_upgraded");
+    let family = |holder: &DuplicateValue<'h>| holder.id.trim_end_matches("_upgraded");
     let copies = holders.iter().filter(move |other| family(other) != family(first) && !other.repeats_an_id);
     copies.map(move |copy| (first, copy))
 }
 
-fn own_picture(facts: &Facts, cards: &dyn Cards, card: &Holder<'_>) -> Option<Fix> {
-    let path = picture_of(card.id);
-    if cards.count_with(Distinct::Picture, &path) > 0 {
+fn own_picture(facts: &Facts, cards: &dyn CardIndex, card: &DuplicateValue<'_>) -> Option<Fix> {
+    let path = picture_path(card.id);
+    if cards.count_with(UniqueField::Picture, &path) > 0 {
         return None;
     }
     let needs_file = facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(&path).is_some());

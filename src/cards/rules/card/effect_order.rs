@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::cards::description::{Extent, SentenceSync};
+use crate::cards::description::{RewriteScope, SentenceSync};
 use crate::cards::diagnostics::{CardContext, Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::cards::drafts::set_text;
 use crate::cards::model::{Card, Effect, NumberField, Numbers, Version};
@@ -75,7 +75,7 @@ fn reorder(
     let sync = SentenceSync::of(text.value, card.target_name(), &context.facts.vocabulary, &numbers);
     if sync.has_right_effects() && !text.value.is_empty() {
         let sync = SentenceSync { left_alone: &left_alone, ..sync };
-        edits.extend(set_text(text, &sync.run(Extent::Order).text.text));
+        edits.extend(set_text(text, &sync.run(RewriteScope::Order).text.text));
     }
     Some(edits)
 }

@@ -3,7 +3,7 @@
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::cards::drafts::{set_number, suits};
 use crate::cards::facts::TARGET_METHOD;
-use crate::cards::model::{Card, Category, DurationRule, Effect, Field, Quantity, Targets, Version, list};
+use crate::cards::model::{Card, DurationRule, Effect, EnumKind, Field, Quantity, Targets, Version, list};
 use crate::cards::syntax::quote;
 
 pub static EFFECT_VALUE: Rule = Rule {
@@ -109,7 +109,7 @@ fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
         if let Some((file, span)) = method {
             report = report.related_in(file, *span, "The validator decides this here");
         }
-        for better in vocabulary.targets_of(kind).filter(|better| suits(vocabulary, card, Category::Target, better)) {
+        for better in vocabulary.targets_of(kind).filter(|better| suits(vocabulary, card, EnumKind::Target, better)) {
             let title = format!("Change the target to {better}");
             report = report.fix(|| Fix::replace("set-target", title, target.span(), quote(better)));
         }

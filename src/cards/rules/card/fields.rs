@@ -1,8 +1,8 @@
 //! The validator's rules on a card's own text, cost and list of effects.
 
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
-use crate::cards::drafts::placeholder;
-use crate::cards::model::{Card, Field, Shape, is_blank};
+use crate::cards::drafts::default_value;
+use crate::cards::model::{Card, Field, ObjectKind, is_blank};
 use crate::cards::syntax::{Span, indent_at, line_end_of, replace_keeping_comments};
 
 pub static BLANK_TEXT: Rule = Rule {
@@ -40,20 +40,23 @@ pub static NO_EFFECTS: Rule = Rule {
 
 pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
     let (text, vocabulary) = (checker.text, checker.vocabulary());
-    let fill_in = |shape: Shape, key: &str, span: Span| {
-        let value = placeholder(text, vocabulary, card, shape, vocabulary.field(shape, key)?);
+    let fill_in = |shape: ObjectKind, key: &str, span: Span| {
+        let value = default_value(text, vocabulary, card, shape, vocabulary.field(shape, key)?);
         let value = value.render(indent_at(text, span.start), line_end_of(text));
         (!is_blank(value.text.trim_matches('"')))
             .then(|| Fix::new("fill-in", format!("Fill in `{key}`"), [replace_keeping_comments(text, span, &value)]))
     };
 
-    let mut texts: Vec<(Shape, &str, &Field<'_, &str>)> = vec![
-        (Shape::Card, "id", &card.id),
-        (Shape::Card, "name", &card.base.name),
-        (Shape::Card, "texturePath", &card.texture_path),
+    let mut texts: Vec<(ObjectKind, &str, &Field<'_, &str>)> = vec![
+        (ObjectKind::Card, "id", &card.id),
+        (ObjectKind::Card, "name", &card.base.name),
+        (ObjectKind::Card, "texturePath", &card.texture_path),
     ];
     if let Some(upgrade) = card.upgrade() {
-        texts.extend([(Shape::Upgrade, "name", &upgrade.name), (Shape::Upgrade, "description", &upgrade.description)]);
+        texts.extend([
+            (ObjectKind::Upgrade, "name", &upgrade.name),
+            (ObjectKind::Upgrade, "description", &upgrade.description),
+        ]);
     }
     for (shape, key, field) in texts {
         if let Some(blank) = field.read().filter(|text| is_blank(text.value)) {
@@ -62,7 +65,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
         }
     }
 
-    for (version, shape) in card.versions().zip([Shape::Card, Shape::Upgrade]) {
+    for (version, shape) in card.versions().zip([ObjectKind::Card, ObjectKind::Upgrade]) {
         if let Some(cost) = version.cost.read().filter(|cost| cost.value < 0) {
             let message = format!("The cost is {}, but it must be 0 or more", cost.as_read());
             checker

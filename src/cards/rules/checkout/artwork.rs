@@ -3,7 +3,7 @@
 use crate::cards::change::EditIntent;
 use crate::cards::config::ArtworkSize;
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
-use crate::cards::drafts::picture_of;
+use crate::cards::drafts::picture_path;
 use crate::cards::facts::{Artwork, Lookup, stem, why_unportable};
 use crate::cards::model::{Card, is_blank, nearest};
 use crate::cards::syntax::{excerpt, quote};
@@ -111,7 +111,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 
 /// The picture named after the card, or one whose file name is close to the written one.
 fn likely_picture(artwork: &dyn Artwork, card: &Card<'_>, written: &str) -> Option<String> {
-    if let Some(usual) = card.id.get().map(picture_of)
+    if let Some(usual) = card.id.get().map(picture_path)
         && matches!(artwork.look_up(&usual), Lookup::Found { .. })
     {
         return Some(usual);

@@ -1,9 +1,9 @@
 //! The set of ids and the number of cards that the game's tests expect.
 
-use super::test_values::{TEST_EXPECTS, and_others};
+use super::test_values::{TEST_EXPECTS, name_tests};
 use crate::cards::change::EditIntent;
 use crate::cards::diagnostics::{Checker, Fix, ProjectChecker};
-use crate::cards::facts::{Constant, IdList, ListKind};
+use crate::cards::facts::{IdList, JavaValue, ListKind};
 use crate::cards::model::Card;
 use crate::cards::syntax::{Span, excerpt};
 
@@ -16,7 +16,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     }
     let message = format!(
         "{} keeps a list of all the cards, and {} is not in it yet",
-        and_others(sets.iter().map(|set| &set.file)),
+        name_tests(sets.iter().map(|set| &set.file)),
         excerpt(id.value)
     );
     let mut report = checker.report(&TEST_EXPECTS, id.span(), message);
@@ -43,7 +43,7 @@ fn check_lost_cards(project: &mut ProjectChecker<'_>) {
         if sets.is_empty() {
             continue;
         }
-        let tests = and_others(sets.iter().map(|set| &set.file));
+        let tests = name_tests(sets.iter().map(|set| &set.file));
         let message = format!("{tests} expects a card {}, but there is none", excerpt(id));
         let mut report = project.in_cards(Some(id)).report(&TEST_EXPECTS, cards.list_key(), message);
         for (set, span) in sets.iter().filter_map(|set| Some((set, set.span_of(id)?))) {
@@ -60,17 +60,17 @@ fn check_count(project: &mut ProjectChecker<'_>) {
     let (facts, cards) = (project.facts, project.cards);
     let Some(count @ 1..) = cards.count().map(|count| count as i64) else { return };
     let stale: Vec<_> =
-        facts.expectations.counts().filter(|in_test| in_test.fact.value != Constant::Integer(count)).collect();
+        facts.expectations.counts().filter(|in_test| in_test.fact.value != JavaValue::Integer(count)).collect();
     let Some(first) = stale.first() else { return };
     let alike = stale.iter().filter(|in_test| in_test.fact.value == first.fact.value);
     let message =
-        format!("{} expects {} cards, not {count}", and_others(alike.map(|in_test| in_test.file)), first.fact.value);
+        format!("{} expects {} cards, not {count}", name_tests(alike.map(|in_test| in_test.file)), first.fact.value);
     let mut report = project.in_cards(None).report(&TEST_EXPECTS, cards.list_key(), message);
     for in_test in &stale {
         report = report.related_in(in_test.file, in_test.fact.span(), "The test's count");
     }
     report.fix(|| {
-        facts.expectations.recount(count, &facts.sources)?;
+        facts.expectations.update_counts(count, &facts.sources)?;
         Some(Fix::of("update-test", format!("Update the test to expect {count} cards"), EditIntent::ExpectCount(count)))
     });
 }

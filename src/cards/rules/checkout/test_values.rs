@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::cards::change::EditIntent;
 use crate::cards::diagnostics::{CardContext, Checker, EnforcedBy, Example, Fix, MAX_RELATED, Rule, Severity};
 use crate::cards::drafts::set_number;
-use crate::cards::facts::{Constant, Facts, FieldAssertion, FieldPath, InFile};
-use crate::cards::model::{Card, Effect, Field, Located, Quantity, Term, Version, list};
+use crate::cards::facts::{Facts, FieldAssertion, FieldPath, JavaValue, TestFact};
+use crate::cards::model::{Card, Effect, EnumValue, Field, Located, Quantity, Version, list};
 use crate::cards::syntax::{Edit, SourceFile, Span, apply_edits, quote};
 
 pub static TEST_EXPECTS: Rule = Rule {
@@ -27,11 +27,11 @@ pub static TEST_EXPECTS: Rule = Rule {
 
 /// An assertion that the card does not meet.
 struct UnmetAssertion<'e> {
-    in_test: InFile<'e, FieldAssertion>,
+    in_test: TestFact<'e, FieldAssertion>,
     /// The field that is asserted. If the card lacks a part on the way there, such as the upgrade, it is that part.
     path: FieldPath,
     span: Span,
-    actual: Constant,
+    actual: JavaValue,
 }
 
 pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
@@ -41,7 +41,7 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
         let first @ UnmetAssertion { path, span, actual, .. } = &failures[0];
         let alike = failures.iter().filter(|other| other.expectation(card) == first.expectation(card));
         let message =
-            format!("{} expects {}", and_others(alike.map(|failure| failure.in_test.file)), first.expectation(card));
+            format!("{} expects {}", name_tests(alike.map(|failure| failure.in_test.file)), first.expectation(card));
         let mut report = checker.report(&TEST_EXPECTS, *span, message);
         for failure in failures.iter().take(MAX_RELATED) {
             report = report.related_in(failure.in_test.file, failure.place_in_test(), "The test's value");
@@ -98,7 +98,7 @@ pub struct TestUpdates {
     /// "; ATest still needs a change", if a test needs more than we may write. It goes at the end of a title.
     pub remark: String,
     /// A sentence for each place that needs such a change.
-    pub left: Vec<String>,
+    pub manual_changes: Vec<String>,
 }
 
 /// The test updates that these edits to the card call for. The tests know the card as `id`.
@@ -107,7 +107,7 @@ pub fn test_updates(
     edits: &[Edit],
     id: &str,
     is_concerned: impl Fn(&FieldAssertion) -> bool,
-    may_overwrite: impl Fn(&InFile<'_, FieldAssertion>) -> bool,
+    may_overwrite: impl Fn(&TestFact<'_, FieldAssertion>) -> bool,
 ) -> TestUpdates {
     let updates = after_edits(context, edits, |fixed| {
         let (card, mut failures, mut updates) =
@@ -123,8 +123,8 @@ pub fn test_updates(
             for failure in left {
                 let (file, expectation) = (failure.in_test.file, failure.expectation(card));
                 let place = format!("{}:{} ", file.name(), file.line_of(failure.place_in_test().start));
-                if !updates.left.iter().any(|known| known.starts_with(&place)) {
-                    updates.left.push(format!("{place}still expects {expectation}. Change that line."));
+                if !updates.manual_changes.iter().any(|known| known.starts_with(&place)) {
+                    updates.manual_changes.push(format!("{place}still expects {expectation}. Change that line."));
                 }
                 if updates.remark.is_empty() {
                     updates.remark = format!("; {} still needs a change", file.class());
@@ -147,7 +147,7 @@ pub fn updates_for_edits(context: &CardContext<'_>, edits: &[Edit]) -> TestUpdat
 /// The update for the failures of one field. `None` if there are none, or if one cannot be written.
 fn expectation_update(id: &str, failures: &[&UnmetAssertion<'_>], facts: &Facts) -> Option<EditIntent> {
     let UnmetAssertion { path, actual, .. } = failures.first()?;
-    let over: Vec<Constant> = failures.iter().map(|failure| failure.in_test.fact.expected.value.clone()).collect();
+    let over: Vec<JavaValue> = failures.iter().map(|failure| failure.in_test.fact.expected.value.clone()).collect();
     facts.expectations.update_assertions(id, path, actual, &over, &facts.sources)?;
     Some(EditIntent::Expect { card: id.into(), path: path.clone(), value: actual.clone(), over })
 }
@@ -179,7 +179,7 @@ fn describe_with_value(card: &Card<'_>, assertion: &FieldAssertion, value: &str)
     let whose = if path.in_upgrade { "the upgrade's" } else { "the" };
     match (path.effect, path.key.as_str()) {
         (None, "upgrade") => {
-            if assertion.expected.value == Constant::Null { "no upgrade" } else { "an upgrade" }.into()
+            if assertion.expected.value == JavaValue::Null { "no upgrade" } else { "an upgrade" }.into()
         }
         (None, "effects") => format!("{whose} number of effects to be {value}"),
         (None, key) => format!("{whose} {key} to be {value}"),
@@ -194,7 +194,7 @@ fn describe_with_value(card: &Card<'_>, assertion: &FieldAssertion, value: &str)
 }
 
 /// Names some tests as the subject of a sentence: "ATest", or "ATest, like BTest,".
-pub(super) fn and_others<'f>(files: impl Iterator<Item = &'f Arc<SourceFile>>) -> String {
+pub(super) fn name_tests<'f>(files: impl Iterator<Item = &'f Arc<SourceFile>>) -> String {
     const MAX_NAMED: usize = 3;
     let mut names: Vec<String> = files.map(|file| file.class()).collect();
     names.dedup();
@@ -208,7 +208,7 @@ pub(super) fn and_others<'f>(files: impl Iterator<Item = &'f Arc<SourceFile>>) -
 impl UnmetAssertion<'_> {
     /// Where the expected value is written, or else the statement that reads an effect which the card lacks.
     fn place_in_test(&self) -> Span {
-        let read = (self.path.key == "effects").then(|| self.in_test.read_beyond(&self.actual)).flatten();
+        let read = (self.path.key == "effects").then(|| self.in_test.statement_reading_past(&self.actual)).flatten();
         read.or(self.in_test.fact.expected.trail.first().copied()).unwrap_or(self.in_test.fact.card_span)
     }
 
@@ -217,7 +217,7 @@ impl UnmetAssertion<'_> {
         match (self.path.key.as_str(), assertion.path.effect) {
             ("upgrade", _) if assertion.path != self.path => "an upgrade".into(),
             ("effects", Some(index)) => format!("at least {} effects, not {}", index + 1, self.actual),
-            _ if matches!(assertion.expected.value, Constant::Null | Constant::NotNull) => {
+            _ if matches!(assertion.expected.value, JavaValue::Null | JavaValue::NotNull) => {
                 describe_assertion(card, assertion)
             }
             _ => {
@@ -230,8 +230,8 @@ impl UnmetAssertion<'_> {
 
 /// Every assertion that the card does not meet, in the order of the fields.
 fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<'a>> {
-    let (Some(card), None) = (&context.card, context.piece.damage) else { return Vec::new() };
-    let failure = |in_test: InFile<'a, FieldAssertion>| {
+    let (Some(card), None) = (&context.card, context.piece.broken_from) else { return Vec::new() };
+    let failure = |in_test: TestFact<'a, FieldAssertion>| {
         let FieldAssertion { path, expected, is_resolved, .. } = in_test.fact;
         let (found_at, span, actual) = read(context, card, path)?;
         let in_base = || read(context, card, &FieldPath { in_upgrade: false, ..path.clone() });
@@ -265,10 +265,10 @@ fn failures<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<'a>> 
 }
 
 /// Values of different types count as equal, since we cannot tell what such a test means.
-fn agrees(actual: &Constant, expected: &Constant) -> bool {
+fn agrees(actual: &JavaValue, expected: &JavaValue) -> bool {
     match (actual, expected) {
-        (_, Constant::NotNull) => *actual != Constant::Null,
-        (Constant::Null, _) | (_, Constant::Null) => actual == expected,
+        (_, JavaValue::NotNull) => *actual != JavaValue::Null,
+        (JavaValue::Null, _) | (_, JavaValue::Null) => actual == expected,
         _ => actual == expected || std::mem::discriminant(actual) != std::mem::discriminant(expected),
     }
 }
@@ -279,58 +279,61 @@ fn version<'c, 'a>(card: &'c Card<'a>, path: &FieldPath) -> Option<&'c Version<'
 
 /// What the game reads at the path. If the card lacks a part on the way, such as a third effect, it is that part's
 /// path and value instead. `None` for a value that has a finding of its own.
-fn read(context: &CardContext<'_>, card: &Card<'_>, path: &FieldPath) -> Option<(FieldPath, Span, Constant)> {
+fn read(context: &CardContext<'_>, card: &Card<'_>, path: &FieldPath) -> Option<(FieldPath, Span, JavaValue)> {
     let id = context.located_id()?.span();
     if path.in_upgrade && card.upgrade.is_absent() {
-        return Some((FieldPath { key: "upgrade".into(), ..FieldPath::default() }, id, Constant::Null));
+        return Some((FieldPath { key: "upgrade".into(), ..FieldPath::default() }, id, JavaValue::Null));
     }
     let version = version(card, path)?;
-    let text = |field: &Field<'_, &str>| field.read().map(|text| (text.span(), Constant::Text(text.value.into())));
-    let name =
-        |field: &Field<'_, &Term>| field.read().map(|term| (term.span(), Constant::Name(term.value.name.clone())));
+    let text = |field: &Field<'_, &str>| field.read().map(|text| (text.span(), JavaValue::Text(text.value.into())));
+    let name = |field: &Field<'_, &EnumValue>| {
+        field.read().map(|term| (term.span(), JavaValue::Name(term.value.name.clone())))
+    };
     let count = |effects: &Located<'_, Vec<Effect<'_>>>| {
-        Some((effects.key, Constant::Integer(effects.value.len().try_into().ok().filter(|&count| count > 0)?)))
+        Some((effects.key, JavaValue::Integer(effects.value.len().try_into().ok().filter(|&count| count > 0)?)))
     };
     let (span, value) = match (path.effect.map(|index| version.effects().get(index)), path.key.as_str()) {
         (Some(None), _) => {
             let (span, value) = count(version.effects.read()?)?;
             return Some((FieldPath { effect: None, key: "effects".into(), ..*path }, span, value));
         }
-        (Some(Some(effect)), "type") => (effect.type_span(), Constant::Name(effect.kind?.name.clone())),
+        (Some(Some(effect)), "type") => (effect.type_span(), JavaValue::Name(effect.kind?.name.clone())),
         (Some(Some(effect)), key) => {
             let quantity = Quantity::named(key)?;
-            (effect.span_of(quantity), Constant::Integer(effect.valid_number(quantity)?.into()))
+            (effect.span_of(quantity), JavaValue::Integer(effect.valid_number(quantity)?.into()))
         }
         (None, "name") => text(&version.name)?,
         (None, "description") => text(&version.description)?,
-        (None, "cost") => (version.cost.span()?, Constant::Integer(version.valid_cost()?.into())),
+        (None, "cost") => (version.cost.span()?, JavaValue::Integer(version.valid_cost()?.into())),
         (None, "rarity") => name(&version.rarity)?,
         (None, "effects") => count(version.effects.read()?)?,
         _ if path.in_upgrade => return None,
         (None, "type") => name(&card.card_type)?,
         (None, "target") => name(&card.target)?,
         (None, "texturePath") => text(&card.texture_path)?,
-        (None, "lore") if card.lore.is_absent() => (id, Constant::Null),
+        (None, "lore") if card.lore.is_absent() => (id, JavaValue::Null),
         (None, "lore") => text(&card.lore)?,
-        (None, "upgrade") if card.upgrade.is_absent() => (id, Constant::Null),
-        (None, "upgrade") => (card.upgrade.read()?.key, Constant::NotNull),
+        (None, "upgrade") if card.upgrade.is_absent() => (id, JavaValue::Null),
+        (None, "upgrade") => (card.upgrade.read()?.key, JavaValue::NotNull),
         _ => return None,
     };
     Some((path.clone(), span, value))
 }
 
 /// Puts the expected value back, where the field is one plain value.
-fn restoration(text: &str, card: &Card<'_>, path: &FieldPath, span: Span, expected: &Constant) -> Option<Edit> {
+fn restoration(text: &str, card: &Card<'_>, path: &FieldPath, span: Span, expected: &JavaValue) -> Option<Edit> {
     let version = version(card, path)?;
     let effect = path.effect.and_then(|index| version.effects().get(index));
     let object = effect.map_or(version.node, |effect| effect.node);
     let is_written = object.member(&path.key).is_some_and(|entry| entry.node.span == span);
     match (expected, effect.zip(Quantity::named(&path.key))) {
-        (Constant::Integer(number), Some((effect, quantity))) => {
+        (JavaValue::Integer(number), Some((effect, quantity))) => {
             Some(set_number(text, effect, quantity, (*number).try_into().ok()?))
         }
-        (Constant::Integer(number), None) if is_written => Some(Edit::replace(span, number.to_string())),
-        (Constant::Text(value) | Constant::Name(value), None) if is_written => Some(Edit::replace(span, quote(value))),
+        (JavaValue::Integer(number), None) if is_written => Some(Edit::replace(span, number.to_string())),
+        (JavaValue::Text(value) | JavaValue::Name(value), None) if is_written => {
+            Some(Edit::replace(span, quote(value)))
+        }
         _ => None,
     }
 }

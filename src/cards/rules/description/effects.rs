@@ -1,6 +1,6 @@
 //! Card text that gives other effects, or other enemies, than the card has.
 
-use crate::cards::description::{EffectCoverage, Extent, Rewritten, SentenceSync};
+use crate::cards::description::{EffectCoverage, RewriteScope, Rewritten, SentenceSync};
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::cards::model::{Card, Located, NumberField, Numbers, Version, Vocabulary, list};
 use crate::cards::syntax::{Edit, escape, excerpt, quote, source_span};
@@ -47,7 +47,7 @@ pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCov
     let Some(text) = version.description.read() else { return };
     let (source, vocabulary) = (checker.text, checker.vocabulary());
     let correct = || {
-        let new = synced(card, version, vocabulary, Extent::WhatIsFalse)?;
+        let new = synced(card, version, vocabulary, RewriteScope::WhatIsFalse)?;
         Some(replacement("retell-text", &title_of(text.value, &new.text.text), text, &new))
     };
     let rewrite = || rewrite_description(card, version, vocabulary);
@@ -76,7 +76,7 @@ pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCov
 }
 
 pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
-    let new = synced(card, version, vocabulary, Extent::Everything)?;
+    let new = synced(card, version, vocabulary, RewriteScope::Everything)?;
     let title = if std::ptr::eq(version, &card.base) {
         "Rewrite the description from the effects"
     } else {
@@ -101,11 +101,11 @@ fn title_of(old: &str, new: &str) -> String {
 }
 
 /// `None` if the text would stay as it is.
-fn synced(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: Extent) -> Option<Rewritten> {
+fn synced(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: RewriteScope) -> Option<Rewritten> {
     let (text, numbers) = (version.description.get()?, Numbers::of(version)?);
     // A wrong number has a finding of its own, and may be what the author has just typed.
     let every_number: Vec<NumberField> = numbers.fields().collect();
-    let left_alone = if extent == Extent::Everything { &[] } else { &every_number[..] };
+    let left_alone = if extent == RewriteScope::Everything { &[] } else { &every_number[..] };
     let new =
         SentenceSync { left_alone, ..SentenceSync::of(text, card.target_name(), vocabulary, &numbers) }.run(extent);
     (new.text.text != text).then_some(new)

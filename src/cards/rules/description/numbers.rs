@@ -2,11 +2,13 @@
 
 use super::effects;
 use crate::cards::description::{
-    EffectCoverage, NumberMatch, Rewrite, duration_removal, number_edit, unspoken_value_edit, with_gap,
+    EffectCoverage, NumberMatch, Rewrite, duration_removal, hidden_value_edit, number_edit, with_gap,
 };
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Priority, Rule, Severity};
 use crate::cards::drafts::set_number;
-use crate::cards::model::{Card, Effect, Located, NumberField, Numbers, Quantity, Stats, ValueRole, Version, counted};
+use crate::cards::model::{
+    Card, Effect, EffectStats, Located, NumberField, Numbers, Quantity, ValueRole, Version, counted,
+};
 use crate::cards::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
 pub static DESCRIPTION_MISMATCH: Rule = Rule {
@@ -49,20 +51,20 @@ pub static UNUSED_VALUE: Rule = Rule {
 };
 
 /// A description with the effects that it is about.
-struct Described<'c, 'a> {
+struct CheckedDescription<'c, 'a> {
     source: &'a str,
     text: &'c Located<'a, &'a str>,
     version: &'c Version<'a>,
     effects: &'c [Effect<'a>],
-    stats: &'c [Stats<'a>],
+    stats: &'c [EffectStats<'a>],
     coverage: EffectCoverage<'c>,
 }
 
 pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
-    let stats: Vec<Option<Vec<Stats<'a>>>> = card.versions().map(Stats::of).collect();
+    let stats: Vec<Option<Vec<EffectStats<'a>>>> = card.versions().map(EffectStats::of).collect();
     let versions = card.versions().zip(&stats);
-    let described: Vec<Option<Described<'_, 'a>>> =
-        versions.map(|(version, stats)| Described::new(card, version, stats.as_deref()?, checker)).collect();
+    let described: Vec<Option<CheckedDescription<'_, 'a>>> =
+        versions.map(|(version, stats)| CheckedDescription::new(card, version, stats.as_deref()?, checker)).collect();
     // A description that was only copied from the base is `upgrade-same-description`.
     let is_copy = card.upgrade().is_some_and(|upgrade| upgrade.description.get() == card.base.description.get());
     for described in described.iter().take(if is_copy { 1 } else { 2 }).flatten() {
@@ -70,8 +72,8 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
             if described.coverage.is_invented(matches[0].span) {
                 continue;
             }
-            if matches[0].is_unspoken(described.stats) {
-                report_unspoken(described, &matches[0], checker);
+            if matches[0].is_hidden(described.stats) {
+                report_hidden_value(described, &matches[0], checker);
             } else {
                 check_number(card, described, matches, checker);
             }
@@ -97,7 +99,12 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
 }
 
 /// `matches` are the effects that one number speaks for.
-fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[NumberMatch], checker: &mut Checker<'_>) {
+fn check_number(
+    card: &Card<'_>,
+    described: &CheckedDescription<'_, '_>,
+    matches: &[NumberMatch],
+    checker: &mut Checker<'_>,
+) {
     // An invalid number has a finding of its own.
     let is_valid = |matched: &&NumberMatch| described.effects[matched.effect].valid_number(matched.quantity).is_some();
     let wrong: Vec<&NumberMatch> =
@@ -137,7 +144,7 @@ fn check_number(card: &Card<'_>, described: &Described<'_, '_>, matches: &[Numbe
     report.related(number, format!("{name}'s {key}")).fix(change_text).fix(change_effect);
 }
 
-fn check_hits(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
+fn check_hits(described: &CheckedDescription<'_, '_>, checker: &mut Checker<'_>) {
     let (text, coverage) = (described.text.value, &described.coverage);
     for statement in &coverage.statements {
         let Some((words, count)) = coverage.wrong_hits(statement) else { continue };
@@ -153,7 +160,7 @@ fn check_hits(described: &Described<'_, '_>, checker: &mut Checker<'_>) {
     }
 }
 
-fn check_cost(card: &Card<'_>, described: &Described<'_, '_>, checker: &mut Checker<'_>) {
+fn check_cost(card: &Card<'_>, described: &CheckedDescription<'_, '_>, checker: &mut Checker<'_>) {
     let Some(cost) = described.version.cost.read().filter(|cost| cost.value >= 0) else { return };
     for (part, written) in described.coverage.reading.costs().filter(|&(_, written)| written != cost.value) {
         let (span, actual) = (described.span_of(part), cost.value);
@@ -178,19 +185,19 @@ fn is_refused_in_upgrade(card: &Card<'_>, version: &Version<'_>, field: NumberFi
     own == base || own.is_worse_than(&base, field)
 }
 
-fn report_unspoken(described: &Described<'_, '_>, matched: &NumberMatch, checker: &mut Checker<'_>) {
+fn report_hidden_value(described: &CheckedDescription<'_, '_>, matched: &NumberMatch, checker: &mut Checker<'_>) {
     let name = &described.stats[matched.effect].kind.name;
     let message = format!("{name} has no amount; leave out the {} and give only the turns", matched.written);
     checker.report(&VULNERABLE_WORDING, described.span_of(matched.span), message).fix(|| {
         let turns = described.stats[matched.effect].duration;
-        let edit = unspoken_value_edit(described.text.value, &described.coverage.reading, matched, turns)?;
+        let edit = hidden_value_edit(described.text.value, &described.coverage.reading, matched, turns)?;
         Some(described.rewording(&edit))
     });
 }
 
 fn check_unused_value(
     card: &Card<'_>,
-    described: &[Option<Described<'_, '_>>],
+    described: &[Option<CheckedDescription<'_, '_>>],
     version: usize,
     position: usize,
     effect: &Effect<'_>,
@@ -214,7 +221,7 @@ fn check_unused_value(
             }
             if let Some(described) = described {
                 let matches = described.coverage.reading.matches_of(position, Quantity::Value);
-                let shown = matches.filter(|matched| matched.is_certain && !matched.is_unspoken(described.stats));
+                let shown = matches.filter(|matched| matched.is_certain && !matched.is_hidden(described.stats));
                 edits.extend(shown.map(|matched| Edit::replace(described.span_of(matched.span), "1")));
             }
             edits.push(set_number(text, same, Quantity::Value, 1));
@@ -223,8 +230,13 @@ fn check_unused_value(
     });
 }
 
-impl<'c, 'a> Described<'c, 'a> {
-    fn new(card: &Card<'a>, version: &'c Version<'a>, stats: &'c [Stats<'a>], checker: &Checker<'a>) -> Option<Self> {
+impl<'c, 'a> CheckedDescription<'c, 'a> {
+    fn new(
+        card: &Card<'a>,
+        version: &'c Version<'a>,
+        stats: &'c [EffectStats<'a>],
+        checker: &Checker<'a>,
+    ) -> Option<Self> {
         let text = version.description.read()?;
         let coverage = EffectCoverage::new(text.value, stats, card.target_name(), checker.vocabulary());
         Some(Self { source: checker.text, text, version, effects: version.effects(), stats, coverage })

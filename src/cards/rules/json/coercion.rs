@@ -1,7 +1,7 @@
 //! Places where the game silently reads something other than what is written.
 
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
-use crate::cards::model::{Card, Shape, ShapeIssue, Version};
+use crate::cards::model::{Card, ObjectKind, ShapeIssue, Version};
 use crate::cards::syntax::{Draft, append_entries, excerpt, insert_entry_before, quote};
 
 pub static COERCED_VALUE: Rule = Rule {
@@ -55,7 +55,7 @@ pub fn check_effects(card: &Card<'_>, checker: &mut Checker<'_>) {
             };
             // Under an unknown key, the author may have named another type.
             let is_all_known =
-                effect.node.members().all(|(key, _)| vocabulary.field(Shape::Effect, &key.name).is_some());
+                effect.node.members().all(|(key, _)| vocabulary.field(ObjectKind::Effect, &key.name).is_some());
             Fix::new("add-effect-type", format!("Add the type {}", kind.name), [edit]).safe_if(is_all_known)
         });
     }

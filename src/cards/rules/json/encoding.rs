@@ -24,7 +24,7 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
         Encoding::Utf8 if mark.is_none() => return,
         Encoding::Utf8 | Encoding::Utf8WithMark => "starts with a byte-order mark (BOM)",
         Encoding::Utf16 => "is saved as UTF-16",
-        Encoding::NoText => {
+        Encoding::Binary => {
             let message = format!("The file starts with zero bytes, which the game cannot read. {HOW_TO_SAVE}");
             project.in_cards(None).report(&ENCODING, span, message);
             return;

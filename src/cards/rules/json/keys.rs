@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
-use crate::cards::drafts::placeholder;
-use crate::cards::model::{Card, FieldSpec, Shape, ShapeIssue, list};
+use crate::cards::drafts::default_value;
+use crate::cards::model::{Card, FieldSpec, ObjectKind, ShapeIssue, list};
 use crate::cards::syntax::{
     Draft, Edit, Entry, Node, Span, append_entries, excerpt, indent_at, insert_entry_before, line_end_of, quote,
     remove_entry, strip_foreign_quotes,
@@ -64,12 +64,12 @@ pub fn check<'a>(issue: &ShapeIssue<'a>, card: Option<&Card<'a>>, checker: &mut 
         ShapeIssue::NullField { shape, field, node } => {
             let message = format!("`{}` is null, but every {} needs one", field.name, shape.noun());
             checker.report(&MISSING_FIELD, node.span, message).fix(|| {
-                let value = placeholder(text, vocabulary, card, shape, field);
+                let value = default_value(text, vocabulary, card, shape, field);
                 let value = value.render(indent_at(text, node.span.start), line_end_of(text));
                 Fix::replace("fill-in", format!("Fill in `{}`", field.name), node.span, value)
             });
         }
-        ShapeIssue::UnknownField { shape: Shape::Upgrade, object, entry, .. } if entry.name() == "lore" => {
+        ShapeIssue::UnknownField { shape: ObjectKind::Upgrade, object, entry, .. } if entry.name() == "lore" => {
             lore_in_upgrade(card, object, entry, checker);
         }
         ShapeIssue::UnknownField { shape, object, entry, meant } => unknown(card, shape, object, entry, meant, checker),
@@ -94,7 +94,7 @@ pub fn check<'a>(issue: &ShapeIssue<'a>, card: Option<&Card<'a>>, checker: &mut 
 
 fn missing<'a>(
     card: &Card<'a>,
-    shape: Shape,
+    shape: ObjectKind,
     object: &Node<'a>,
     at: Span,
     fields: &[&FieldSpec],
@@ -103,29 +103,29 @@ fn missing<'a>(
     let (text, vocabulary) = (checker.text, checker.vocabulary());
     let names = list(fields.iter().map(|field| format!("`{}`", field.name)), "and");
     checker.report(&MISSING_FIELD, at, format!("This {} needs {names}", shape.noun())).fix(|| {
-        let value = |field: &FieldSpec| placeholder(text, vocabulary, card, shape, field);
+        let value = |field: &FieldSpec| default_value(text, vocabulary, card, shape, field);
         let new = fields.iter().map(|field| (Some(field.name.as_str()), value(field))).collect_vec();
-        let follows_from_base = shape == Shape::Upgrade && names == "`name`" && card.base.name.read().is_some();
+        let follows_from_base = shape == ObjectKind::Upgrade && names == "`name`" && card.base.name.read().is_some();
         Fix::new("add-fields", format!("Add {names}"), [append_entries(text, object, &new)]).safe_if(follows_from_base)
     });
 }
 
 fn unknown(
     card: &Card<'_>,
-    shape: Shape,
+    shape: ObjectKind,
     object: &Node<'_>,
     entry: &Entry<'_>,
     meant: Option<&FieldSpec>,
     checker: &mut Checker<'_>,
 ) {
     let (text, vocabulary, name) = (checker.text, checker.vocabulary(), entry.name());
-    let belongs_to_card = shape != Shape::Card && vocabulary.field(Shape::Card, name).is_some();
+    let belongs_to_card = shape != ObjectKind::Card && vocabulary.field(ObjectKind::Card, name).is_some();
     let meant = if belongs_to_card { None } else { meant };
     let unquoted = strip_foreign_quotes(name);
     let advice = match meant {
         Some(_) if unquoted.is_some() => "a key needs straight double quotes".into(),
         Some(meant) => format!("did you mean `{}`?", meant.name),
-        None if belongs_to_card && shape == Shape::Upgrade && name != "upgrade" => {
+        None if belongs_to_card && shape == ObjectKind::Upgrade && name != "upgrade" => {
             "an upgrade inherits this from its base card".into()
         }
         None if belongs_to_card => "it belongs to the card".into(),
@@ -133,7 +133,8 @@ fn unknown(
     };
     let message = format!("Unknown key {} in {}; {advice}", excerpt(name), shape.with_article());
     let mut report = checker.report(&UNKNOWN_FIELD, entry.head(), message);
-    let inherited = (belongs_to_card && shape == Shape::Upgrade).then(|| early_member(card.base.node, name)).flatten();
+    let inherited =
+        (belongs_to_card && shape == ObjectKind::Upgrade).then(|| early_member(card.base.node, name)).flatten();
     if let Some(inherited) = inherited {
         report = report.related(inherited.node.head(), format!("The base card's `{name}`"));
     }

@@ -3,7 +3,7 @@
 use super::keys::DUPLICATE_KEY;
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::cards::model::nearest;
-use crate::cards::syntax::{Edit, Piece, ProblemKind, Role, Span, excerpt};
+use crate::cards::syntax::{Edit, Piece, PieceRole, ProblemKind, Span, excerpt};
 
 pub static NO_CARDS: Rule = Rule {
     code: "no-cards",
@@ -21,7 +21,7 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
     for problem in piece.problems.iter().filter(|problem| problem.kind == ProblemKind::SecondCardsKey) {
         checker.report(&DUPLICATE_KEY, problem.span, "The game reads only the first `cards` and ignores this one");
     }
-    if piece.role != (Role::Head { has_cards: false }) || piece.has_errors() {
+    if piece.role != (PieceRole::Head { has_cards: false }) || piece.has_errors() {
         return;
     }
     let Some(root) = &piece.node else {

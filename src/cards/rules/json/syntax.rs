@@ -46,7 +46,7 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
 
 /// The one finding of a file that is beyond a limit.
 pub fn check_project(project: &mut ProjectChecker<'_>) {
-    if let Some(reason) = project.cards.refusal() {
+    if let Some(reason) = project.cards.exceeded_limit() {
         project.in_cards(None).report(&SYNTAX, Span::empty(0), format!("This file is not checked: {reason}"));
     }
 }

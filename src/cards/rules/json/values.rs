@@ -1,7 +1,7 @@
 //! Values that the game cannot convert.
 
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
-use crate::cards::model::{Category, FieldSpec, FieldType, ShapeIssue, list, nearest};
+use crate::cards::model::{EnumKind, FieldSpec, FieldType, ShapeIssue, list, nearest};
 use crate::cards::syntax::{Bracket, Edit, Node, Value, excerpt, quote, strip_foreign_quotes};
 
 pub static WRONG_TYPE: Rule = Rule {
@@ -37,7 +37,7 @@ pub fn check(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
                 FieldType::Integer if node.text().is_some_and(|text| text.parse::<i128>().is_ok()) => {
                     "a much smaller number"
                 }
-                kind => kind.wanted(),
+                kind => kind.description(),
             };
             let message = format!("`{}` must be {wanted}, not {}", field.name, found(checker.text, node));
             checker.report(&WRONG_TYPE, node.head(), message).fix(|| conversion(field, node));
@@ -47,7 +47,7 @@ pub fn check(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
     }
 }
 
-fn unknown_value(category: Category, node: &Node<'_>, checker: &mut Checker<'_>) {
+fn unknown_value(category: EnumKind, node: &Node<'_>, checker: &mut Checker<'_>) {
     let vocabulary = checker.vocabulary();
     let written = node.text().unwrap_or_default();
     let meant = nearest(written, vocabulary.names(category));

@@ -1,7 +1,7 @@
 //! Upgrades that come back to the hand later than their base.
 
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Rule, Severity};
-use crate::cards::model::{Card, Cooldown, Stats};
+use crate::cards::model::{Card, Cooldown, EffectStats};
 
 pub static UPGRADE_SLOWER: Rule = Rule {
     code: "upgrade-slower",
@@ -25,7 +25,7 @@ pub static UPGRADE_SLOWER: Rule = Rule {
 
 pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     let (Some(cooldown), Some(upgrade)) = (checker.facts.game.cooldown, card.upgrade.read()) else { return };
-    let (Some(base), Some(own)) = (Stats::of(&card.base), Stats::of(&upgrade.value)) else { return };
+    let (Some(base), Some(own)) = (EffectStats::of(&card.base), EffectStats::of(&upgrade.value)) else { return };
     let (rounds, base_rounds, total) = (cooldown.rounds(&own), cooldown.rounds(&base), Cooldown::total(&own));
     if let Some(limit) = cooldown.limit(&base)
         && rounds > base_rounds

@@ -1,10 +1,12 @@
 //! The upgrade standard's rules on effects.
 
-use crate::cards::description::{Extent, Reading, Rewrite, SentenceSync};
+use crate::cards::description::{Reading, Rewrite, RewriteScope, SentenceSync};
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::cards::drafts::{EffectPairs, set_numbers, set_text};
-use crate::cards::identity::{MAX_MATCHED_EFFECTS, Match};
-use crate::cards::model::{Card, Effect, NumberField, Numbers, Quantity, Stats, ValueRole, Version, Vocabulary, list};
+use crate::cards::identity::{MAX_MATCHED_EFFECTS, MatchKind};
+use crate::cards::model::{
+    Card, Effect, EffectStats, NumberField, Numbers, Quantity, ValueRole, Version, Vocabulary, list,
+};
 use crate::cards::rules::card::effects::number_fix;
 use crate::cards::syntax::{Edit, quote};
 
@@ -88,21 +90,22 @@ fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Opti
         card.upgrade().filter(|it| it.effects().len().max(card.base.effects().len()) <= MAX_MATCHED_EFFECTS)?;
     let cost = upgrade.cost.get().unwrap_or_default();
     let (base, present) =
-        (Numbers { cost, effects: Stats::of(&card.base)? }, Numbers { cost, effects: Stats::of(upgrade)? });
+        (Numbers { cost, effects: EffectStats::of(&card.base)? }, Numbers { cost, effects: EffectStats::of(upgrade)? });
     let mut numbers = as_described(upgrade.description.get().unwrap_or_default(), &base);
     for field in base.effect_fields() {
         if numbers.is_worse_than(&base, field) || !numbers.allows(field, numbers.get(field)) {
             numbers.set(field, base.get(field));
         }
     }
-    let partners: Vec<Option<usize>> = numbers.matches_in(&present).into_iter().map(Match::likeliest).collect();
+    let partners: Vec<Option<usize>> = numbers.matches_in(&present).into_iter().map(MatchKind::likeliest).collect();
     for (stats, partner) in numbers.effects.iter_mut().zip(&partners) {
         *stats = partner.map_or(*stats, |index| present.effects[index]);
     }
     let pairing = EffectPairs::new(&card.base, upgrade, &partners);
     let mut edits = pairing.edits(text, &numbers.effects)?;
     if let Some(old) = upgrade.description.read() {
-        let new = SentenceSync::of(old.value, card.target_name(), vocabulary, &numbers).run(Extent::Order).text.text;
+        let new =
+            SentenceSync::of(old.value, card.target_name(), vocabulary, &numbers).run(RewriteScope::Order).text.text;
         edits.extend(set_text(old, &new));
     }
     let dropped = list(pairing.surplus.iter().filter_map(|effect| Some(&effect.kind?.name)).take(MAX_LISTED), "and");
@@ -134,7 +137,7 @@ fn raise_number(text: &str, card: &Card<'_>, index: usize, quantity: Quantity, f
     let (upgrade, field) = (card.upgrade()?, NumberField::Effect(index, quantity));
     let (base, old, description) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?, upgrade.description.read()?);
     let stated = as_described(description.value, &old).get(field);
-    let number = if stated >= base.get(field) { stated } else { base.preferred(factor).get(field) };
+    let number = if stated >= base.get(field) { stated } else { base.scaffolded(factor).get(field) };
 
     let mut new = old.clone();
     new.set(field, number);
@@ -193,7 +196,7 @@ pub(super) fn raise_numbers(text: &str, card: &Card<'_>, factor: f64) -> Option<
     let is_better = described != old
         && old.fields().all(|field| !described.is_worse_than(&old, field))
         && described.effects.iter().all(|stats| stats.kind.duration.allows(stats.duration));
-    let new = if is_better { described } else { old.preferred(factor) };
+    let new = if is_better { described } else { old.scaffolded(factor) };
     if new == old {
         return None;
     }

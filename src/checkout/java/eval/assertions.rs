@@ -3,24 +3,24 @@
 use super::calls::Call;
 use super::collections::all_of;
 use super::evaluator::Evaluator;
-use super::symbol::{CardPart, Condition, Form, Real, Symbol};
-use crate::cards::facts::{Constant, FieldAssertion, IdSet, Literal, TestFacts};
+use super::symbol::{CardPart, CardsForm, Condition, LoadedCards, Symbol};
+use crate::cards::facts::{FieldAssertion, IdSet, JavaValue, Literal, TestFacts};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::{JavaNode, descendants, parts};
 use crate::checkout::java::scan::{JavaToken, tokens};
 
 impl<'t> Evaluator<'t> {
     pub(super) fn assertion(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
-        let null = Symbol::Literal(Literal::new(Constant::Null, call.node.span()));
+        let null = Symbol::Literal(Literal::new(JavaValue::Null, call.node.span()));
         let test = match (&call.receiver, call.name, &call.arguments[..]) {
-            (Symbol::Outside("Objects"), "equals", [one, other]) => return Some(self.equality(one, other)),
+            (Symbol::External("Objects"), "equals", [one, other]) => return Some(self.equality(one, other)),
             (one, "equals", [other]) => return Some(self.equality(one, other)),
-            (Symbol::Outside("this" | "Assumptions"), "assumeTrue" | "assumeFalse" | "abort", arguments) => {
+            (Symbol::External("this" | "Assumptions"), "assumeTrue" | "assumeFalse" | "abort", arguments) => {
                 self.may_have_ended |=
                     arguments.first().and_then(Symbol::as_boolean) != Some(call.name == "assumeTrue");
                 return Some(Symbol::Unknown);
             }
-            (Symbol::Outside("this" | "Assertions"), name, arguments) => match (name, arguments) {
+            (Symbol::External("this" | "Assertions"), name, arguments) => match (name, arguments) {
                 // A third number is how far the two may be apart.
                 ("assertEquals", [_, _, margin, ..]) if !self.is_message(margin, call) => {
                     arguments.iter().for_each(|argument| self.note_use(argument));
@@ -46,14 +46,14 @@ impl<'t> Evaluator<'t> {
             },
             _ => return None,
         };
-        if let Symbol::Test(conditions) = test {
+        if let Symbol::Conditions(conditions) = test {
             conditions.into_iter().for_each(|condition| self.assert(condition));
         }
         Some(Symbol::Unknown)
     }
 
     pub(super) fn assert(&mut self, condition: Condition) {
-        if self.doubts == 0 && !self.may_have_ended && self.is_untouched(&condition) {
+        if self.uncertain_depth == 0 && !self.may_have_ended && self.is_untouched(&condition) {
             self.asserted.push(condition);
         }
     }
@@ -74,7 +74,9 @@ impl<'t> Evaluator<'t> {
     /// The number of a card's effects once the test has asserted it, so that a loop over them can be run.
     pub(super) fn asserted_length(&self, value: Symbol<'t>) -> Symbol<'t> {
         const RECENT: usize = 64;
-        let Symbol::Real(Real { load, form: Form::One(lookup @ CardPart { is_length: true, .. }) }) = &value else {
+        let Symbol::Cards(LoadedCards { load, form: CardsForm::One(lookup @ CardPart { is_length: true, .. }) }) =
+            &value
+        else {
             return value;
         };
         let asserted = self.asserted.iter().rev().take(RECENT).find_map(|condition| match condition {
@@ -92,47 +94,47 @@ impl<'t> Evaluator<'t> {
         [one, other].into_iter().for_each(|value| self.note_use(value));
         match (one, other) {
             (Symbol::Literal(one), Symbol::Literal(other)) => Symbol::boolean(one.value == other.value),
-            (Symbol::Real(real), known) | (known, Symbol::Real(real)) => {
+            (Symbol::Cards(real), known) | (known, Symbol::Cards(real)) => {
                 self.real_equals(real, known).unwrap_or(Symbol::Unknown)
             }
             _ => Symbol::Unknown,
         }
     }
 
-    fn real_equals(&mut self, &Real { load, ref form }: &Real, known: &Symbol<'t>) -> Option<Symbol<'t>> {
-        if matches!(form, Form::One(place) if place.is_id()) {
+    fn real_equals(&mut self, &LoadedCards { load, ref form }: &LoadedCards, known: &Symbol<'t>) -> Option<Symbol<'t>> {
+        if matches!(form, CardsForm::One(place) if place.is_id()) {
             self.note_ids(std::slice::from_ref(known));
         }
         let condition = match (form, known) {
-            (Form::One(place), Symbol::Literal(null)) if place.is_card() && null.value == Constant::Null => {
+            (CardsForm::One(place), Symbol::Literal(null)) if place.is_card() && null.value == JavaValue::Null => {
                 Condition::Exists { load, id: place.card.clone()?, is_wanted: false }
             }
-            (Form::One(place), Symbol::Literal(expected)) if !place.is_effects() => {
+            (CardsForm::One(place), Symbol::Literal(expected)) if !place.is_effects() => {
                 Condition::Equals { load, place: place.clone(), expected: expected.clone() }
             }
-            (Form::Count, Symbol::Literal(expected)) => Condition::Count { load, expected: expected.clone() },
-            (Form::Each(place), _) if place.is_id() => {
+            (CardsForm::Count, Symbol::Literal(expected)) => Condition::Count { load, expected: expected.clone() },
+            (CardsForm::Each(place), _) if place.is_id() => {
                 let ids =
                     self.items(known)?.iter().map(|id| id.as_text().cloned()).collect::<Option<Vec<Literal>>>()?;
                 let list = self.known_list(known)?;
                 let arguments = list.brackets.filter(|&brackets| list.is_set && are_plain(self.text, brackets));
                 Condition::Ids { load, ids, arguments }
             }
-            (Form::EachEffect(field), _) if !self.known_list(known)?.is_set => {
+            (CardsForm::EachEffect(field), _) if !self.known_list(known)?.is_set => {
                 let mut count = CardPart { is_length: true, ..field.clone() };
                 (count.path.effect, count.path.key) = (None, "effects".into());
                 let places = (0..).map(|index| field.effect(index).member(&field.path.key));
                 let pairs = [(Some(count), self.size(known))].into_iter().chain(places.zip(self.items(known)?));
                 let tests: Vec<Symbol<'t>> = pairs
                     .filter_map(|(place, expected)| {
-                        self.real_equals(&Real { load, form: Form::One(place?) }, &expected)
+                        self.real_equals(&LoadedCards { load, form: CardsForm::One(place?) }, &expected)
                     })
                     .collect();
                 return Some(all_of(tests));
             }
             _ => return None,
         };
-        Some(Symbol::Test(vec![condition]))
+        Some(Symbol::Conditions(vec![condition]))
     }
 
     fn is_message(&self, value: &Symbol<'t>, call: &Call<'t>) -> bool {
@@ -143,7 +145,7 @@ impl<'t> Evaluator<'t> {
         let is_text_field = |place: &CardPart| matches!(place.path.key.as_str(), "id" | "name" | "description");
         match value {
             Symbol::Lambda { .. } | Symbol::Method { .. } => true,
-            Symbol::Real(Real { form: Form::One(place), .. }) => is_text_field(place),
+            Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. }) => is_text_field(place),
             _ => value.as_text().is_some() || is_joined_text,
         }
     }
@@ -194,7 +196,7 @@ impl Condition {
                 }
             }
             Self::Exists { id, is_wanted: true, .. } => test_facts.required_ids.extend(named(id)),
-            Self::Count { expected, .. } if matches!(expected.value, Constant::Integer(_)) => {
+            Self::Count { expected, .. } if matches!(expected.value, JavaValue::Integer(_)) => {
                 test_facts.counts.push(expected.clone())
             }
             Self::Ids { ids, arguments, .. } => {

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::evaluator::Evaluator;
-use super::symbol::{Flow, Form, Real, Symbol};
-use crate::cards::facts::{Constant, ENUMS, Literal, simple_name};
+use super::symbol::{CardsForm, Flow, LoadedCards, Symbol};
+use crate::cards::facts::{ENUMS, JavaValue, Literal, simple_name};
 use crate::checkout::java::node::{JavaNode, members, parts};
 
 const STRIPS: [&str; 3] = ["strip", "trim", "stripTrailing"];
@@ -56,7 +56,7 @@ impl<'t> Evaluator<'t> {
                 }
             }
             Symbol::Method { receiver, name } => match (&**receiver, &arguments[..]) {
-                (Symbol::Outside(class), [own @ Symbol::Real(_)]) if !self.is_own(class) => {
+                (Symbol::External(class), [own @ Symbol::Cards(_)]) if !self.is_own(class) => {
                     self.call(Call { node: at, receiver: own.clone(), name, arguments: Vec::new() })
                 }
                 _ => self.call(Call { node: at, receiver: (**receiver).clone(), name, arguments }),
@@ -66,7 +66,7 @@ impl<'t> Evaluator<'t> {
     }
 
     pub(super) fn invocation(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Symbol<'t>> {
-        let receiver = node.field("object").map_or(Symbol::Outside("this"), |object| self.value(object, scope));
+        let receiver = node.field("object").map_or(Symbol::External("this"), |object| self.value(object, scope));
         let arguments = self.values(node.field("arguments")?, scope);
         let name = self.read_name(node.field("name")?);
         Some(self.call(Call { node, receiver, name, arguments }))
@@ -75,9 +75,9 @@ impl<'t> Evaluator<'t> {
     pub(super) fn creation(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Symbol<'t>> {
         let class = simple_name(node.field("type")?.text());
         let arguments = self.values(node.field("arguments")?, scope);
-        let call = Call { node, receiver: Symbol::Outside(class), name: "new", arguments };
+        let call = Call { node, receiver: Symbol::External(class), name: "new", arguments };
         if parts(node).any(|part| part.kind() == "class_body") {
-            self.give_up();
+            self.assume_all_changed();
             return Some(Symbol::Unknown);
         }
         if let Some(known) = self.real_cards_call(&call).or_else(|| self.collection_call(&call)) {
@@ -85,14 +85,14 @@ impl<'t> Evaluator<'t> {
         }
         if let Some(fields) = self.classes.get(class).and_then(|&own| self.fields_given(own, &call.arguments)) {
             call.arguments.iter().for_each(|argument| self.let_cards_escape(argument));
-            return Some(Symbol::Made { class, fields });
+            return Some(Symbol::Object { class, fields });
         }
         let may_hold_cards =
-            |argument: &Symbol<'_>| matches!(argument, Symbol::Real(_) | Symbol::List(_) | Symbol::Unknown);
+            |argument: &Symbol<'_>| matches!(argument, Symbol::Cards(_) | Symbol::List(_) | Symbol::Unknown);
         let holds_cards = call.arguments.iter().any(may_hold_cards);
         self.unknown_call(&call);
         let fields = call.arguments.into_iter().map(|argument| ("", argument)).collect();
-        Some(if holds_cards && class != "CardInstance" { Symbol::Unknown } else { Symbol::Made { class, fields } })
+        Some(if holds_cards && class != "CardInstance" { Symbol::Unknown } else { Symbol::Object { class, fields } })
     }
 
     fn call(&mut self, call: Call<'t>) -> Symbol<'t> {
@@ -104,24 +104,26 @@ impl<'t> Evaluator<'t> {
             self.assertion(&call).or_else(|| self.real_cards_call(&call)).or_else(|| self.collection_call(&call));
         known.unwrap_or_else(|| match (&call.receiver, &call.arguments[..]) {
             (Symbol::Lambda { .. }, _) => self.apply(&call.receiver, call.arguments.clone(), call.node),
-            (Symbol::Made { class, fields }, [])
+            (Symbol::Object { class, fields }, [])
                 if self.classes.contains_key(class) && !self.methods.contains_key(call.name) =>
             {
                 fields.iter().find(|(name, _)| *name == call.name).map_or(Symbol::Unknown, |(_, value)| value.clone())
             }
             // The trail stays, so that a new value is written into the text block.
-            (Symbol::Literal(Literal { value: Constant::Text(text), trail }), []) if STRIPS.contains(&call.name) => {
+            (Symbol::Literal(Literal { value: JavaValue::Text(text), trail }), []) if STRIPS.contains(&call.name) => {
                 let stripped = if call.name == "stripTrailing" { text.trim_ascii_end() } else { text.trim_ascii() };
-                Symbol::Literal(Literal { value: Constant::Text(stripped.into()), trail: trail.clone() })
+                Symbol::Literal(Literal { value: JavaValue::Text(stripped.into()), trail: trail.clone() })
             }
             (Symbol::Literal(literal), []) if call.name == "usesDuration" => {
                 match (&literal.value, &self.lasting_effects) {
-                    (Constant::Name(name), Some(lasting)) => Symbol::boolean(lasting.contains(name)),
+                    (JavaValue::Name(name), Some(lasting)) => Symbol::boolean(lasting.contains(name)),
                     _ => Symbol::Unknown,
                 }
             }
             // It may be a method of one of this file's classes, which can reach the test's fields.
-            (Symbol::Made { .. } | Symbol::Unknown, _) => self.any_of(self.methods_named(call.name).to_vec(), &call),
+            (Symbol::Object { .. } | Symbol::Unknown, _) => {
+                self.run_candidates(self.methods_named(call.name).to_vec(), &call)
+            }
             _ => self.unknown_call(&call),
         })
     }
@@ -132,7 +134,7 @@ impl<'t> Evaluator<'t> {
 
     /// The file's methods of this name in the class that the call names, or else in the classes around the call.
     fn methods_in_reach(&self, call: &Call<'t>) -> Vec<JavaNode<'t>> {
-        let Symbol::Outside(receiver) = call.receiver else { return Vec::new() };
+        let Symbol::External(receiver) = call.receiver else { return Vec::new() };
         let is_in_reach = |method: &JavaNode<'t>| match method.parent().and_then(|body| body.parent()) {
             Some(class) if receiver == "this" => call.node.ancestors().any(|node| node == class),
             class => class.is_some() && class.as_ref() == self.classes.get(receiver),
@@ -163,15 +165,15 @@ impl<'t> Evaluator<'t> {
         if let [only] = overloads[..] {
             return self.run(only, call.arguments);
         }
-        self.any_of(overloads, &call)
+        self.run_candidates(overloads, &call)
     }
 
     /// Evaluates each method that the call may mean, as uncertain. One overload often calls another, and would seem to
     /// recurse without end, so methods that are already running are left out.
-    fn any_of(&mut self, mut methods: Vec<JavaNode<'t>>, call: &Call<'t>) -> Symbol<'t> {
+    fn run_candidates(&mut self, mut methods: Vec<JavaNode<'t>>, call: &Call<'t>) -> Symbol<'t> {
         methods.retain(|method| !self.running.contains(method));
         for method in methods {
-            self.in_doubt(|evaluator| evaluator.run(method, call.arguments.clone()));
+            self.as_uncertain(|evaluator| evaluator.run(method, call.arguments.clone()));
         }
         self.unknown_call(call)
     }
@@ -185,14 +187,15 @@ impl<'t> Evaluator<'t> {
         match value {
             _ if name == "Object" || name.len() == 1 => true,
             Symbol::Literal(literal) => match literal.value {
-                Constant::Integer(_) => is_number,
-                Constant::Text(_) => matches!(kind, "String" | "CharSequence"),
-                Constant::Name(_) => !is_many && !is_number && kind != "String",
+                JavaValue::Integer(_) => is_number,
+                JavaValue::Text(_) => matches!(kind, "String" | "CharSequence"),
+                JavaValue::Name(_) => !is_many && !is_number && kind != "String",
                 _ => true,
             },
-            Symbol::List(_) | Symbol::Real(Real { form: Form::Each(_) | Form::EachEffect(_), .. }) => is_many,
-            Symbol::Real(Real { form: Form::One(place), .. }) if place.is_effects() => is_many,
-            Symbol::Real(Real { form: Form::One(place), .. }) if place.is_object() => {
+            Symbol::List(_)
+            | Symbol::Cards(LoadedCards { form: CardsForm::Each(_) | CardsForm::EachEffect(_), .. }) => is_many,
+            Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. }) if place.is_effects() => is_many,
+            Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. }) if place.is_object() => {
                 let own = match (place.path.effect, place.is_resolved, place.path.in_upgrade) {
                     (Some(_), ..) => "EffectConfig",
                     (None, true, _) => "ResolvedCard",

@@ -4,7 +4,7 @@ use super::calls::Call;
 use super::evaluator::Evaluator;
 use super::loaded_cards::KEYS;
 use super::statements::any_item;
-use super::symbol::{CardPart, Form, Real, Symbol};
+use super::symbol::{CardPart, CardsForm, LoadedCards, Symbol};
 use crate::checkout::java::node::JavaNode;
 
 /// The name prefixes of methods that read or keep their arguments, and change nothing.
@@ -23,35 +23,35 @@ impl<'t> Evaluator<'t> {
         let is_for_effect =
             call.node.parent().is_some_and(is_statement) && !starts_with_any(call.name, "assert verify print new");
         let only_reads = starts_with_any(call.name, READING_METHODS)
-            || matches!(call.receiver, Symbol::Outside(class) if READING_CLASSES.contains(&class));
+            || matches!(call.receiver, Symbol::External(class) if READING_CLASSES.contains(&class));
         for argument in &call.arguments {
             self.note_use(argument);
             if matches!(argument, Symbol::Lambda { .. } | Symbol::Method { .. }) {
                 let item = any_item(&call.receiver);
-                self.in_doubt(|evaluator| evaluator.apply(argument, vec![item], call.node));
+                self.as_uncertain(|evaluator| evaluator.apply(argument, vec![item], call.node));
             } else if is_for_effect {
                 self.note_change(argument);
             } else if !starts_with_any(call.name, "assert verify print") {
-                self.lose(argument.clone());
+                self.escape(argument.clone());
             }
         }
         if starts_with_any(call.name, CHANGING_METHODS) || is_for_effect {
             self.note_change(&call.receiver);
         }
-        self.lose(call.receiver.clone());
+        self.escape(call.receiver.clone());
         if !only_reads {
             self.change_escaped();
         }
-        let is_apart = |value: &Symbol<'_>| !matches!(value, Symbol::Real(_) | Symbol::Unknown | Symbol::List(_));
-        if matches!(call.receiver, Symbol::Apart) && call.arguments.iter().all(is_apart) {
-            Symbol::Apart
+        let is_apart = |value: &Symbol<'_>| !matches!(value, Symbol::Cards(_) | Symbol::Unknown | Symbol::List(_));
+        if matches!(call.receiver, Symbol::Unrelated) && call.arguments.iter().all(is_apart) {
+            Symbol::Unrelated
         } else {
             Symbol::Unknown
         }
     }
 
     /// Marks a value as no longer tracked, so that any later call may change the cards in it. Returns `Unknown`.
-    pub(super) fn lose(&mut self, value: Symbol<'t>) -> Symbol<'t> {
+    pub(super) fn escape(&mut self, value: Symbol<'t>) -> Symbol<'t> {
         self.note_use(&value);
         self.let_cards_escape(&value);
         Symbol::Unknown
@@ -59,11 +59,11 @@ impl<'t> Evaluator<'t> {
 
     pub(super) fn let_cards_escape(&mut self, value: &Symbol<'t>) {
         match *value {
-            Symbol::Real(_) => self.escaped.push(value.clone()),
+            Symbol::Cards(_) => self.escaped.push(value.clone()),
             Symbol::List(index) => {
                 self.steps += self.lists[index].items.len();
                 self.escaped
-                    .extend(self.lists[index].items.iter().filter(|item| matches!(item, Symbol::Real(_))).cloned())
+                    .extend(self.lists[index].items.iter().filter(|item| matches!(item, Symbol::Cards(_))).cloned())
             }
             _ => {}
         }
@@ -73,7 +73,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// For code that can reach all the test's variables, and that we do not read, such as an anonymous class.
-    pub(super) fn give_up(&mut self) {
+    pub(super) fn assume_all_changed(&mut self) {
         self.may_have_ended = true;
         self.loads.iter_mut().for_each(|load| load.is_changed = true);
     }
@@ -89,21 +89,25 @@ impl<'t> Evaluator<'t> {
                 let list = &mut self.lists[*index];
                 list.is_mutated |= list.is_mutable;
                 let cards: Vec<Symbol<'t>> =
-                    list.items.iter().filter(|item| matches!(item, Symbol::Real(_))).cloned().collect();
+                    list.items.iter().filter(|item| matches!(item, Symbol::Cards(_))).cloned().collect();
                 cards.iter().for_each(|card| self.note_change(card));
             }
-            Symbol::Real(Real { form: Form::One(place), .. }) if !place.is_object() && !place.is_effects() => {}
-            Symbol::Real(Real { load, form: Form::One(CardPart { card: Some(id), .. }) | Form::Lookup(id) }) => {
+            Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. })
+                if !place.is_object() && !place.is_effects() => {}
+            Symbol::Cards(LoadedCards {
+                load,
+                form: CardsForm::One(CardPart { card: Some(id), .. }) | CardsForm::Lookup(id),
+            }) => {
                 self.loads[*load].changed_cards.extend(id.text().map(String::from));
             }
-            Symbol::Real(Real { form: Form::Count, .. }) => {}
-            Symbol::Real(Real { load, .. }) => self.loads[*load].is_changed = true,
+            Symbol::Cards(LoadedCards { form: CardsForm::Count, .. }) => {}
+            Symbol::Cards(LoadedCards { load, .. }) => self.loads[*load].is_changed = true,
             _ => {}
         }
     }
 
     /// The test has set a field, or an element, of something that may be one of the real cards.
-    pub(super) fn note_blind_change(&mut self, field: &str) {
+    pub(super) fn note_unknown_assignment(&mut self, field: &str) {
         if field.is_empty() || KEYS.contains(&field) {
             self.loads.iter_mut().for_each(|load| load.is_changed = true);
         }

@@ -2,14 +2,14 @@
 
 use super::calls::Call;
 use super::evaluator::Evaluator;
-use super::symbol::{Form, List, Real, Symbol};
-use crate::cards::facts::{Constant, EffectRead, Literal};
+use super::symbol::{CardsForm, List, LoadedCards, Symbol};
+use crate::cards::facts::{EffectRead, JavaValue, Literal};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::JavaNode;
 
 /// How a call passes on the items of a collection.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Copying {
+pub enum CopyKind {
     InOrder,
     Reordered,
     AsSet,
@@ -17,26 +17,26 @@ pub enum Copying {
 
 impl<'t> Call<'t> {
     /// The collection that this call only copies or views, and how.
-    pub fn copies(&self, source: &str) -> Option<(&Symbol<'t>, Copying)> {
+    pub fn copies(&self, source: &str) -> Option<(&Symbol<'t>, CopyKind)> {
         Some(match (&self.receiver, self.name, &self.arguments[..]) {
-            (Symbol::Outside("List" | "ArrayList" | "LinkedList"), "copyOf" | "new", [all])
-            | (Symbol::Outside("Arrays" | "Collections"), "stream" | "unmodifiableList" | "unmodifiableSet", [all]) => {
-                (all, Copying::InOrder)
+            (Symbol::External("List" | "ArrayList" | "LinkedList"), "copyOf" | "new", [all])
+            | (Symbol::External("Arrays" | "Collections"), "stream" | "unmodifiableList" | "unmodifiableSet", [all]) => {
+                (all, CopyKind::InOrder)
             }
-            (Symbol::Outside("Set" | "HashSet" | "LinkedHashSet" | "TreeSet"), "copyOf" | "new", [all]) => {
-                (all, Copying::AsSet)
+            (Symbol::External("Set" | "HashSet" | "LinkedHashSet" | "TreeSet"), "copyOf" | "new", [all]) => {
+                (all, CopyKind::AsSet)
             }
             (
-                Symbol::Outside("Arrays" | "Stream" | "List"),
+                Symbol::External("Arrays" | "Stream" | "List"),
                 "asList" | "of",
-                [array @ Symbol::Real(Real { form: Form::One(place), .. })],
-            ) if place.is_effects() => (array, Copying::InOrder),
-            (all, "stream" | "toList" | "toArray" | "boxed", _) => (all, Copying::InOrder),
-            (all, "sorted", _) => (all, Copying::Reordered),
-            (all, "distinct", []) => (all, Copying::AsSet),
-            (all, "collect", [_]) if source.ends_with("List())") => (all, Copying::InOrder),
+                [array @ Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. })],
+            ) if place.is_effects() => (array, CopyKind::InOrder),
+            (all, "stream" | "toList" | "toArray" | "boxed", _) => (all, CopyKind::InOrder),
+            (all, "sorted", _) => (all, CopyKind::Reordered),
+            (all, "distinct", []) => (all, CopyKind::AsSet),
+            (all, "collect", [_]) if source.ends_with("List())") => (all, CopyKind::InOrder),
             (all, "collect", [_]) if source.ends_with("Set())") || source.ends_with("Set::new))") => {
-                (all, Copying::AsSet)
+                (all, CopyKind::AsSet)
             }
             _ => return None,
         })
@@ -68,19 +68,19 @@ impl<'t> Evaluator<'t> {
 
     pub(super) fn size(&self, value: &Symbol<'t>) -> Symbol<'t> {
         let size = self.known_list(value).and_then(|list| list.items.len().try_into().ok());
-        size.map_or(Symbol::Unknown, |size| Symbol::computed(Constant::Integer(size)))
+        size.map_or(Symbol::Unknown, |size| Symbol::computed(JavaValue::Integer(size)))
     }
 
     pub(super) fn element(&mut self, collection: &Symbol<'t>, index: &Symbol<'t>) -> Symbol<'t> {
         match (collection, index.as_index()) {
-            (Symbol::Real(Real { load, form: Form::One(place) }), Some(index)) if place.is_effects() => {
-                if let Some(id) = place.card.as_ref().and_then(Literal::text).filter(|_| self.doubts == 0) {
+            (Symbol::Cards(LoadedCards { load, form: CardsForm::One(place) }), Some(index)) if place.is_effects() => {
+                if let Some(id) = place.card.as_ref().and_then(Literal::text).filter(|_| self.uncertain_depth == 0) {
                     let read = EffectRead { in_upgrade: place.path.in_upgrade, index, statement: self.test_statement };
                     self.effect_reads.entry(id.into()).or_default().push(read);
                 }
-                Symbol::real(*load, Form::One(place.effect(index)))
+                Symbol::cards(*load, CardsForm::One(place.effect(index)))
             }
-            (Symbol::Apart, _) => Symbol::Apart,
+            (Symbol::Unrelated, _) => Symbol::Unrelated,
             (_, index) => {
                 let ordered = self.known_list(collection).filter(|list| !list.is_set);
                 ordered.and_then(|list| list.items.get(index?).cloned()).unwrap_or(Symbol::Unknown)
@@ -99,7 +99,7 @@ impl<'t> Evaluator<'t> {
 
     pub(super) fn collection_call(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
         let (receiver, arguments) = (&call.receiver, &call.arguments[..]);
-        if let (Symbol::Outside(class @ ("List" | "Set" | "EnumSet" | "Stream" | "Arrays")), "of" | "asList") =
+        if let (Symbol::External(class @ ("List" | "Set" | "EnumSet" | "Stream" | "Arrays")), "of" | "asList") =
             (receiver, call.name)
         {
             let mut brackets = Some(call.node.field("arguments")?.span());
@@ -121,8 +121,8 @@ impl<'t> Evaluator<'t> {
             let mut texts: Vec<Option<&str>> = items.iter().map(|item| item.as_text()?.text()).collect();
             texts.sort_unstable();
             let is_same =
-                copying == Copying::InOrder || texts.windows(2).all(|pair| pair[0].is_some() && pair[0] != pair[1]);
-            let is_set = old.is_set || copying != Copying::InOrder;
+                copying == CopyKind::InOrder || texts.windows(2).all(|pair| pair[0].is_some() && pair[0] != pair[1]);
+            let is_set = old.is_set || copying != CopyKind::InOrder;
             let copy = List { brackets: old.brackets, is_set, is_mutable: true, is_mutated: !is_same, items };
             return Some(self.list(copy));
         }
@@ -133,12 +133,12 @@ impl<'t> Evaluator<'t> {
                 self.note_use(index);
                 self.element(receiver, index)
             }
-            ("getFirst", []) => self.element(receiver, &Symbol::computed(Constant::Integer(0))),
+            ("getFirst", []) => self.element(receiver, &Symbol::computed(JavaValue::Integer(0))),
             ("contains", [wanted]) => {
                 [receiver, wanted].into_iter().for_each(|value| self.note_use(value));
                 let (items, wanted) = (self.items(receiver)?, wanted.constant()?);
                 Symbol::boolean(
-                    items.iter().map(Symbol::constant).collect::<Option<Vec<&Constant>>>()?.contains(&wanted),
+                    items.iter().map(Symbol::constant).collect::<Option<Vec<&JavaValue>>>()?.contains(&wanted),
                 )
             }
             ("forEach" | "allMatch" | "map", [function]) => {
@@ -147,7 +147,8 @@ impl<'t> Evaluator<'t> {
                 let each = |evaluator: &mut Self| {
                     items.into_iter().map(|item| evaluator.apply(function, vec![item], call.node)).collect()
                 };
-                let results: Vec<Symbol<'t>> = if call.name == "forEach" { each(self) } else { self.in_doubt(each) };
+                let results: Vec<Symbol<'t>> =
+                    if call.name == "forEach" { each(self) } else { self.as_uncertain(each) };
                 match call.name {
                     "allMatch" => all_of(results),
                     _ => self.list_of(results, self.known_list(receiver)?.is_set),
@@ -161,6 +162,6 @@ impl<'t> Evaluator<'t> {
 /// The conditions that follow if all of these are true.
 pub fn all_of<'t>(tests: impl IntoIterator<Item = Symbol<'t>>) -> Symbol<'t> {
     let conditions =
-        tests.into_iter().map(|test| if let Symbol::Test(conditions) = test { Some(conditions) } else { None });
-    conditions.collect::<Option<Vec<_>>>().map_or(Symbol::Unknown, |all| Symbol::Test(all.concat()))
+        tests.into_iter().map(|test| if let Symbol::Conditions(conditions) = test { Some(conditions) } else { None });
+    conditions.collect::<Option<Vec<_>>>().map_or(Symbol::Unknown, |all| Symbol::Conditions(all.concat()))
 }

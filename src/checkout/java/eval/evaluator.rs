@@ -16,7 +16,7 @@ pub struct Evaluator<'t> {
     pub(super) root: JavaNode<'t>,
     pub(super) scopes: Vec<Scope<'t>>,
     pub(super) lists: Vec<List<'t>>,
-    pub(super) loads: Vec<Load>,
+    pub(super) loads: Vec<LoadState>,
     /// The file's methods, and its classes and records, by name.
     pub(super) methods: HashMap<&'t str, Vec<JavaNode<'t>>>,
     pub(super) classes: HashMap<&'t str, JavaNode<'t>>,
@@ -31,7 +31,7 @@ pub struct Evaluator<'t> {
     /// The scope of the fields, in which every method starts.
     pub(super) object: usize,
     /// How many conditions around the present code are unknown.
-    pub(super) doubts: usize,
+    pub(super) uncertain_depth: usize,
     /// An assumption may have ended the test, so later assertions do not count.
     pub(super) may_have_ended: bool,
     pub(super) steps: usize,
@@ -55,7 +55,7 @@ pub(super) struct Scope<'t> {
     pub names: Vec<(&'t str, Symbol<'t>)>,
     holds_fields: bool,
     /// How many undecided conditions were open when the scope began. An assignment under more of them may not happen.
-    doubts: usize,
+    uncertain_depth: usize,
 }
 
 /// The scope that has a name, and its place there.
@@ -66,7 +66,7 @@ struct Binding {
 
 /// What has been done to the cards from one call of the loader.
 #[derive(Clone, Default)]
-pub(super) struct Load {
+pub(super) struct LoadState {
     /// A static field holds them, so the tests share them, in any order.
     pub is_shared: bool,
     pub changed_cards: HashSet<String>,
@@ -92,7 +92,7 @@ impl<'t> Evaluator<'t> {
         Self {
             text: root.file,
             root,
-            scopes: vec![Scope { parent: None, names: Vec::new(), holds_fields: false, doubts: 0 }],
+            scopes: vec![Scope { parent: None, names: Vec::new(), holds_fields: false, uncertain_depth: 0 }],
             lists: Vec::new(),
             loads: Vec::new(),
             methods,
@@ -102,7 +102,7 @@ impl<'t> Evaluator<'t> {
             running: Vec::new(),
             escaped: Vec::new(),
             object: 0,
-            doubts: 0,
+            uncertain_depth: 0,
             may_have_ended: false,
             steps: 0,
             depth: 0,
@@ -180,7 +180,12 @@ impl<'t> Evaluator<'t> {
     }
 
     pub(super) fn scope(&mut self, parent: usize) -> usize {
-        self.scopes.push(Scope { parent: Some(parent), names: Vec::new(), holds_fields: false, doubts: self.doubts });
+        self.scopes.push(Scope {
+            parent: Some(parent),
+            names: Vec::new(),
+            holds_fields: false,
+            uncertain_depth: self.uncertain_depth,
+        });
         self.scopes.len() - 1
     }
 
@@ -195,23 +200,23 @@ impl<'t> Evaluator<'t> {
         let Binding { scope, index } = self.find(name, scope)?;
         let value = self.scopes[scope].names[index].1.clone();
         let is_ambiguous = self.scopes[scope].holds_fields && self.ambiguous_fields.contains(name);
-        Some(if is_ambiguous { self.lose(value) } else { value })
+        Some(if is_ambiguous { self.escape(value) } else { value })
     }
 
     pub(super) fn set(&mut self, name: &str, scope: usize, value: Symbol<'t>) {
         if let Some(Binding { scope, index }) = self.find(name, scope) {
-            let is_certain = self.doubts <= self.scopes[scope].doubts;
+            let is_certain = self.uncertain_depth <= self.scopes[scope].uncertain_depth;
             if !is_certain {
-                self.lose(self.scopes[scope].names[index].1.clone());
+                self.escape(self.scopes[scope].names[index].1.clone());
             }
-            self.scopes[scope].names[index].1 = if is_certain { value } else { self.lose(value) };
+            self.scopes[scope].names[index].1 = if is_certain { value } else { self.escape(value) };
         }
     }
 
-    pub(super) fn in_doubt<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        self.doubts += 1;
+    pub(super) fn as_uncertain<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.uncertain_depth += 1;
         let result = run(self);
-        self.doubts -= 1;
+        self.uncertain_depth -= 1;
         result
     }
 

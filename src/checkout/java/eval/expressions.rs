@@ -1,8 +1,8 @@
 //! Expressions other than calls.
 
 use super::evaluator::Evaluator;
-use super::symbol::{Flow, Form, List, Real, Symbol};
-use crate::cards::facts::{Constant, ENUMS, Literal, simple_name, unquote};
+use super::symbol::{CardsForm, Flow, List, LoadedCards, Symbol};
+use crate::cards::facts::{ENUMS, JavaValue, Literal, simple_name, unquote};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::{JavaNode, children, field_names, parts};
 
@@ -20,22 +20,22 @@ impl<'t> Evaluator<'t> {
 
     fn known_value(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Symbol<'t>> {
         let (source, span) = (node.text(), node.span());
-        let written = |value: Constant| Symbol::Literal(Literal::new(value, span));
+        let written = |value: JavaValue| Symbol::Literal(Literal::new(value, span));
         Some(match node.kind() {
-            "string_literal" => written(Constant::Text(unquote(source)?)),
+            "string_literal" => written(JavaValue::Text(unquote(source)?)),
             "decimal_integer_literal" => {
-                written(Constant::Integer(source.replace('_', "").trim_end_matches(['l', 'L']).parse().ok()?))
+                written(JavaValue::Integer(source.replace('_', "").trim_end_matches(['l', 'L']).parse().ok()?))
             }
-            "true" | "false" => written(Constant::Boolean(source == "true")),
-            "null_literal" => written(Constant::Null),
+            "true" | "false" => written(JavaValue::Boolean(source == "true")),
+            "null_literal" => written(JavaValue::Null),
             "identifier" => {
                 let name = self.read_name(node);
                 match self.get(name, scope) {
-                    Some(value) => self.passed_on_at(value, span),
+                    Some(value) => self.extend_trail(value, span),
                     None => self.imported(name, span),
                 }
             }
-            "this" => Symbol::Outside("this"),
+            "this" => Symbol::External("this"),
             "parenthesized_expression" => self.value(parts(node).next()?, scope),
             "cast_expression" => {
                 let value = self.value(node.field("value")?, scope);
@@ -64,19 +64,19 @@ impl<'t> Evaluator<'t> {
             }
             "unary_expression" => match (node.field("operator")?.text(), self.value(node.field("operand")?, scope)) {
                 ("!", operand) => operand.negated(),
-                ("-", ref operand) if let Some(Constant::Integer(number)) = operand.constant() => {
+                ("-", ref operand) if let Some(JavaValue::Integer(number)) = operand.constant() => {
                     self.note_use(operand);
-                    written(Constant::Integer(number.checked_neg()?))
+                    written(JavaValue::Integer(number.checked_neg()?))
                 }
-                (_, operand) => self.lose(operand),
+                (_, operand) => self.escape(operand),
             },
             "binary_expression" => self.binary(node, scope)?,
             "ternary_expression" => match self.value(node.field("condition")?, scope).as_boolean() {
                 Some(holds) => self.value(node.field(if holds { "consequence" } else { "alternative" })?, scope),
                 None => {
                     for branch in parts(node).skip(1) {
-                        let value = self.in_doubt(|evaluator| evaluator.value(branch, scope));
-                        self.lose(value);
+                        let value = self.as_uncertain(|evaluator| evaluator.value(branch, scope));
+                        self.escape(value);
                     }
                     return None;
                 }
@@ -98,7 +98,7 @@ impl<'t> Evaluator<'t> {
             "update_expression" => {
                 let (target, operator) = (parts(node).next()?, if source.contains("++") { "+" } else { "-" });
                 let old = self.value(target, scope);
-                let new = self.calculate(&old, operator, &Symbol::computed(Constant::Integer(1)));
+                let new = self.calculate(&old, operator, &Symbol::computed(JavaValue::Integer(1)));
                 let new = new.map_or(Symbol::Unknown, Symbol::computed);
                 self.assign(target, new.clone(), scope);
                 if target.start_byte() == span.start { old } else { new }
@@ -115,9 +115,9 @@ impl<'t> Evaluator<'t> {
         let is_constant = !name.contains(char::is_lowercase)
             && members.any(|(class, member)| ENUMS.contains(&simple_name(class)) && (member == name || member == "*"));
         if is_constant {
-            Symbol::Literal(Literal::new(Constant::Name(name.into()), span))
+            Symbol::Literal(Literal::new(JavaValue::Name(name.into()), span))
         } else {
-            Symbol::Outside(name)
+            Symbol::External(name)
         }
     }
 
@@ -125,22 +125,22 @@ impl<'t> Evaluator<'t> {
         let span = node.span();
         let has_field = |class: &JavaNode<'t>| field_names(*class).any(|field| field == name);
         match object {
-            Symbol::Outside(class) if ENUMS.contains(class) => {
-                Symbol::Literal(Literal::new(Constant::Name(name.into()), span))
+            Symbol::External(class) if ENUMS.contains(class) => {
+                Symbol::Literal(Literal::new(JavaValue::Name(name.into()), span))
             }
-            Symbol::Outside(class) if *class == "this" || self.classes.get(class).is_some_and(has_field) => {
-                self.get(name, self.object).map_or(Symbol::Unknown, |value| self.passed_on_at(value, span))
+            Symbol::External(class) if *class == "this" || self.classes.get(class).is_some_and(has_field) => {
+                self.get(name, self.object).map_or(Symbol::Unknown, |value| self.extend_trail(value, span))
             }
-            Symbol::Outside(class) if self.classes.contains_key(class) => Symbol::Unknown,
-            Symbol::Outside(_) => Symbol::Outside(name),
-            Symbol::Made { fields, .. } => {
-                fields.iter().find(|(field, _)| *field == name).map_or(Symbol::Apart, |(_, value)| value.clone())
+            Symbol::External(class) if self.classes.contains_key(class) => Symbol::Unknown,
+            Symbol::External(_) => Symbol::External(name),
+            Symbol::Object { fields, .. } => {
+                fields.iter().find(|(field, _)| *field == name).map_or(Symbol::Unrelated, |(_, value)| value.clone())
             }
-            Symbol::Apart => Symbol::Apart,
+            Symbol::Unrelated => Symbol::Unrelated,
             Symbol::List(_) if name == "length" => self.size(object),
-            Symbol::Real(Real { load, form: Form::One(place) }) => {
-                self.need(*load, place.card.as_ref());
-                place.member(name).map_or(Symbol::Unknown, |inner| Symbol::real(*load, Form::One(inner)))
+            Symbol::Cards(LoadedCards { load, form: CardsForm::One(place) }) => {
+                self.require_card(*load, place.card.as_ref());
+                place.member(name).map_or(Symbol::Unknown, |inner| Symbol::cards(*load, CardsForm::One(inner)))
             }
             _ => Symbol::Unknown,
         }
@@ -153,17 +153,17 @@ impl<'t> Evaluator<'t> {
         };
         let name = target.field_text("field");
         let holder = self.value(holder, scope);
-        if matches!(holder, Symbol::Outside("this")) {
+        if matches!(holder, Symbol::External("this")) {
             return self.set(name, self.object, value);
         }
         // The value has a second name now, through which it may be changed.
         self.note_change(&value);
         self.note_use(&value);
         match holder {
-            Symbol::Outside(class) if self.classes.contains_key(class) => self.set(name, self.object, Symbol::Unknown),
+            Symbol::External(class) if self.classes.contains_key(class) => self.set(name, self.object, Symbol::Unknown),
             // An object of this file may be kept under other names too.
-            Symbol::Made { class, .. } if self.classes.contains_key(class) => self.may_have_ended = true,
-            Symbol::Unknown | Symbol::Outside(_) => self.note_blind_change(name),
+            Symbol::Object { class, .. } if self.classes.contains_key(class) => self.may_have_ended = true,
+            Symbol::Unknown | Symbol::External(_) => self.note_unknown_assignment(name),
             changed => self.note_change(&changed),
         }
     }
@@ -175,8 +175,10 @@ impl<'t> Evaluator<'t> {
             return Some(match left.as_boolean() {
                 Some(holds) if holds == (operator == "||") => left,
                 Some(_) => self.value(right, scope),
-                None => match (left, operator, self.in_doubt(|evaluator| evaluator.value(right, scope))) {
-                    (Symbol::Test(first), "&&", Symbol::Test(second)) => Symbol::Test([first, second].concat()),
+                None => match (left, operator, self.as_uncertain(|evaluator| evaluator.value(right, scope))) {
+                    (Symbol::Conditions(first), "&&", Symbol::Conditions(second)) => {
+                        Symbol::Conditions([first, second].concat())
+                    }
                     _ => return None,
                 },
             });
@@ -184,20 +186,20 @@ impl<'t> Evaluator<'t> {
         let right = self.value(right, scope);
         Some(match operator {
             // Two equal strings need not be the same object.
-            "==" | "!=" if left.as_text().is_some() && right.constant() != Some(&Constant::Null) => return None,
+            "==" | "!=" if left.as_text().is_some() && right.constant() != Some(&JavaValue::Null) => return None,
             "==" => self.equality(&left, &right),
             "!=" => self.equality(&left, &right).negated(),
             _ => {
                 let result = self.calculate(&self.asserted_length(left), operator, &self.asserted_length(right))?;
                 // A fix can replace `"a" + "b"` as a whole. It leaves `2 + 3` alone, since a sum shows how a result is
                 // reached.
-                let trail = if matches!(result, Constant::Text(_)) { vec![node.span()] } else { Vec::new() };
+                let trail = if matches!(result, JavaValue::Text(_)) { vec![node.span()] } else { Vec::new() };
                 Symbol::Literal(Literal { value: result, trail })
             }
         })
     }
 
-    fn calculate(&mut self, left: &Symbol<'t>, operator: &str, right: &Symbol<'t>) -> Option<Constant> {
+    fn calculate(&mut self, left: &Symbol<'t>, operator: &str, right: &Symbol<'t>) -> Option<JavaValue> {
         [left, right].into_iter().for_each(|value| self.note_use(value));
         arithmetic(left, operator, right)
     }
@@ -205,31 +207,31 @@ impl<'t> Evaluator<'t> {
     /// The value after it is stored in a variable of this type, or cast to it. Only whole numbers are tracked.
     pub(super) fn stored_as(&mut self, value: Symbol<'t>, kind: &str) -> Symbol<'t> {
         let changes_numbers = matches!(kind, "double" | "Double" | "float" | "Float" | "char" | "byte" | "short");
-        if changes_numbers { self.lose(value) } else { value }
+        if changes_numbers { self.escape(value) } else { value }
     }
 }
 
-fn arithmetic(left: &Symbol<'_>, operator: &str, right: &Symbol<'_>) -> Option<Constant> {
-    let spelled = |constant: &Constant| match constant {
-        Constant::Text(text) => Some(text.clone()),
-        Constant::Integer(number) => Some(number.to_string()),
+fn arithmetic(left: &Symbol<'_>, operator: &str, right: &Symbol<'_>) -> Option<JavaValue> {
+    let spelled = |constant: &JavaValue| match constant {
+        JavaValue::Text(text) => Some(text.clone()),
+        JavaValue::Integer(number) => Some(number.to_string()),
         _ => None,
     };
     Some(match (left.constant()?, operator, right.constant()?) {
-        (Constant::Integer(left), _, Constant::Integer(right)) => match operator {
-            "+" => Constant::Integer(left.checked_add(*right)?),
-            "-" => Constant::Integer(left.checked_sub(*right)?),
-            "*" => Constant::Integer(left.checked_mul(*right)?),
+        (JavaValue::Integer(left), _, JavaValue::Integer(right)) => match operator {
+            "+" => JavaValue::Integer(left.checked_add(*right)?),
+            "-" => JavaValue::Integer(left.checked_sub(*right)?),
+            "*" => JavaValue::Integer(left.checked_mul(*right)?),
             // One of the two may be a `double`, which would keep the rest.
-            "/" if left.checked_rem(*right)? == 0 => Constant::Integer(left.checked_div(*right)?),
-            "<" => Constant::Boolean(left < right),
-            "<=" => Constant::Boolean(left <= right),
-            ">" => Constant::Boolean(left > right),
-            ">=" => Constant::Boolean(left >= right),
+            "/" if left.checked_rem(*right)? == 0 => JavaValue::Integer(left.checked_div(*right)?),
+            "<" => JavaValue::Boolean(left < right),
+            "<=" => JavaValue::Boolean(left <= right),
+            ">" => JavaValue::Boolean(left > right),
+            ">=" => JavaValue::Boolean(left >= right),
             _ => return None,
         },
         (left, "+", right) => {
-            Constant::Text(Some(spelled(left)? + &spelled(right)?).filter(|text| text.len() <= MAX_TEXT_BYTES)?)
+            JavaValue::Text(Some(spelled(left)? + &spelled(right)?).filter(|text| text.len() <= MAX_TEXT_BYTES)?)
         }
         _ => return None,
     })

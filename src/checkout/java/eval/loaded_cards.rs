@@ -1,11 +1,11 @@
 //! The game's loader, library and resolver, and the ways in which a test reaches a card.
 
 use super::calls::Call;
-use super::collections::{Copying, all_of};
-use super::evaluator::{Evaluator, Load};
+use super::collections::{CopyKind, all_of};
+use super::evaluator::{Evaluator, LoadState};
 use super::statements::any_item;
-use super::symbol::{CardPart, Condition, Form, Real, Symbol};
-use crate::cards::facts::{Constant, Literal};
+use super::symbol::{CardPart, CardsForm, Condition, LoadedCards, Symbol};
+use crate::cards::facts::{JavaValue, Literal};
 
 #[rustfmt::skip]
 pub const KEYS: [&str; 14] = [
@@ -19,26 +19,32 @@ const COLLECTING: [&str; 5] = ["collect", "toList", "toArray", "copyOf", "new"];
 impl<'t> Evaluator<'t> {
     pub(super) fn real_cards_call(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
         match (&call.receiver, call.name, &call.arguments[..]) {
-            (Symbol::Outside("CardConfigLoader" | "this"), "loadCards", []) => {
-                self.loads.push(Load::default());
-                return Some(Symbol::real(self.loads.len() - 1, Form::Each(CardPart::default())));
+            (Symbol::External("CardConfigLoader" | "this"), "loadCards", []) => {
+                self.loads.push(LoadState::default());
+                return Some(Symbol::cards(self.loads.len() - 1, CardsForm::Each(CardPart::default())));
             }
-            (Symbol::Outside(_), "loadCards", [_]) | (Symbol::Outside("CardLibrary"), "new", [Symbol::Apart]) => {
-                return Some(Symbol::Apart);
-            }
-            (Symbol::Outside("CardLibrary"), "new", [Symbol::Real(Real { load, form: Form::Each(place) })])
-                if place.is_card() =>
-            {
-                return Some(Symbol::real(*load, Form::Library));
-            }
-            (Symbol::Outside("PlayerDeck"), "new", [Symbol::Real(Real { load, form: Form::Library }), ids]) => {
-                self.items(ids)?.iter().for_each(|id| self.need(*load, id.as_text()));
-                return Some(self.lose(Symbol::real(*load, Form::Library)));
+            (Symbol::External(_), "loadCards", [_]) | (Symbol::External("CardLibrary"), "new", [Symbol::Unrelated]) => {
+                return Some(Symbol::Unrelated);
             }
             (
-                Symbol::Outside("CardResolver") | Symbol::Made { class: "CardResolver", .. },
+                Symbol::External("CardLibrary"),
+                "new",
+                [Symbol::Cards(LoadedCards { load, form: CardsForm::Each(place) })],
+            ) if place.is_card() => {
+                return Some(Symbol::cards(*load, CardsForm::Library));
+            }
+            (
+                Symbol::External("PlayerDeck"),
+                "new",
+                [Symbol::Cards(LoadedCards { load, form: CardsForm::Library }), ids],
+            ) => {
+                self.items(ids)?.iter().for_each(|id| self.require_card(*load, id.as_text()));
+                return Some(self.escape(Symbol::cards(*load, CardsForm::Library)));
+            }
+            (
+                Symbol::External("CardResolver") | Symbol::Object { class: "CardResolver", .. },
                 name,
-                [Symbol::Real(Real { load, form: Form::One(card) }), instance],
+                [Symbol::Cards(LoadedCards { load, form: CardsForm::One(card) }), instance],
             ) if card.is_card() => {
                 let mut resolved = CardPart { is_resolved: true, ..card.clone() };
                 resolved.path.in_upgrade = match name {
@@ -46,35 +52,35 @@ impl<'t> Evaluator<'t> {
                     "resolveBasePreview" => false,
                     _ => return None,
                 };
-                return Some(Symbol::real(*load, Form::One(resolved)));
+                return Some(Symbol::cards(*load, CardsForm::One(resolved)));
             }
             _ => {}
         }
-        if let Some((Symbol::Real(real), copying)) = call.copies(call.node.text()) {
+        if let Some((Symbol::Cards(real), copying)) = call.copies(call.node.text()) {
             let keeps_all = match &real.form {
-                Form::Each(place) => copying != Copying::AsSet || place.is_card() || place.is_id(),
-                Form::Lookup(_) => true,
-                _ => copying == Copying::InOrder,
+                CardsForm::Each(place) => copying != CopyKind::AsSet || place.is_card() || place.is_id(),
+                CardsForm::Lookup(_) => true,
+                _ => copying == CopyKind::InOrder,
             };
-            let is_list_of_ids = matches!(&real.form, Form::Each(place) if place.is_id());
+            let is_list_of_ids = matches!(&real.form, CardsForm::Each(place) if place.is_id());
             // Once the ids are collected, nothing that is done to the cards can change them.
             if is_list_of_ids && COLLECTING.contains(&call.name) && !self.loads[real.load].is_shared {
                 self.loads.push(self.loads[real.load].clone());
-                return Some(Symbol::real(self.loads.len() - 1, real.form.clone()));
+                return Some(Symbol::cards(self.loads.len() - 1, real.form.clone()));
             }
-            return keeps_all.then(|| Symbol::Real(real.clone()));
+            return keeps_all.then(|| Symbol::Cards(real.clone()));
         }
-        let Symbol::Real(Real { load, form }) = &call.receiver else { return None };
+        let Symbol::Cards(LoadedCards { load, form }) = &call.receiver else { return None };
         match form {
-            Form::Each(place) => self.call_on_each(*load, place, call),
-            Form::Library => call_on_library(*load, call).inspect(|_| self.note_ids(&call.arguments)),
-            Form::Lookup(id) => self.call_on_lookup(*load, id, call),
-            Form::One(place) => self.call_on_place(*load, place, call),
-            Form::Count | Form::EachEffect(_) => None,
+            CardsForm::Each(place) => self.call_on_each(*load, place, call),
+            CardsForm::Library => call_on_library(*load, call).inspect(|_| self.note_ids(&call.arguments)),
+            CardsForm::Lookup(id) => self.call_on_lookup(*load, id, call),
+            CardsForm::One(place) => self.call_on_place(*load, place, call),
+            CardsForm::Count | CardsForm::EachEffect(_) => None,
         }
     }
 
-    pub(super) fn need(&mut self, load: usize, id: Option<&Literal>) {
+    pub(super) fn require_card(&mut self, load: usize, id: Option<&Literal>) {
         if let Some(id) = id {
             self.id_literals.insert(id.span());
             self.assert(Condition::Exists { load, id: id.clone(), is_wanted: true });
@@ -89,20 +95,20 @@ impl<'t> Evaluator<'t> {
     fn call_on_each(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Symbol<'t>> {
         let source = call.node.text();
         let mut of_any = |function: &Symbol<'t>| {
-            self.in_doubt(|evaluator| evaluator.apply(function, vec![any_item(&call.receiver)], call.node))
+            self.as_uncertain(|evaluator| evaluator.apply(function, vec![any_item(&call.receiver)], call.node))
         };
         Some(match (call.name, &call.arguments[..]) {
-            ("size" | "count", []) => Symbol::real(load, Form::Count),
+            ("size" | "count", []) => Symbol::cards(load, CardsForm::Count),
             ("map" | "mapToInt", [function]) => match of_any(function) {
-                Symbol::Real(Real { form: Form::One(inner), .. }) if inner.card.is_none() => {
-                    Symbol::real(load, Form::Each(inner))
+                Symbol::Cards(LoadedCards { form: CardsForm::One(inner), .. }) if inner.card.is_none() => {
+                    Symbol::cards(load, CardsForm::Each(inner))
                 }
-                _ => self.lose(call.receiver.clone()),
+                _ => self.escape(call.receiver.clone()),
             },
             ("filter" | "anyMatch" | "noneMatch", [function]) => match (call.name, id_looked_up(&of_any(function))) {
-                ("filter", Some(id)) if place.is_card() => Symbol::real(load, Form::Lookup(id)),
+                ("filter", Some(id)) if place.is_card() => Symbol::cards(load, CardsForm::Lookup(id)),
                 ("anyMatch" | "noneMatch", Some(id)) => exists(load, id, call.name == "anyMatch"),
-                ("filter", _) => self.lose(call.receiver.clone()),
+                ("filter", _) => self.escape(call.receiver.clone()),
                 _ => Symbol::Unknown,
             },
             ("contains", [id]) if place.is_id() => exists(load, id.as_text()?.clone(), true),
@@ -110,7 +116,7 @@ impl<'t> Evaluator<'t> {
                 let has = |id: &Symbol<'t>| id.as_text().map_or(Symbol::Unknown, |id| exists(load, id.clone(), true));
                 all_of(self.items(ids)?.iter().map(has))
             }
-            ("collect", [_]) if place.is_card() && is_map_by_id(source) => Symbol::real(load, Form::Library),
+            ("collect", [_]) if place.is_card() && is_map_by_id(source) => Symbol::cards(load, CardsForm::Library),
             ("forEach", [function]) => {
                 of_any(function);
                 Symbol::Unknown
@@ -120,39 +126,41 @@ impl<'t> Evaluator<'t> {
     }
 
     fn call_on_lookup(&mut self, load: usize, id: &Literal, call: &Call<'t>) -> Option<Symbol<'t>> {
-        let card = Symbol::real(load, Form::One(CardPart::of_card(id.clone())));
+        let card = Symbol::cards(load, CardsForm::One(CardPart::of_card(id.clone())));
         Some(match (call.name, &call.arguments[..]) {
             ("findFirst" | "findAny", []) => call.receiver.clone(),
             ("orElseThrow", _) | ("get" | "getFirst", []) => {
-                self.need(load, Some(id));
+                self.require_card(load, Some(id));
                 card
             }
-            ("orElse", [other]) if other.constant() == Some(&Constant::Null) => card,
+            ("orElse", [other]) if other.constant() == Some(&JavaValue::Null) => card,
             ("isPresent" | "isEmpty", []) => exists(load, id.clone(), call.name == "isPresent"),
             _ => return None,
         })
     }
 
     fn call_on_place(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Symbol<'t>> {
-        let one = |place: CardPart| Symbol::real(load, Form::One(place));
+        let one = |place: CardPart| Symbol::cards(load, CardsForm::One(place));
         Some(match (call.name, &call.arguments[..]) {
             ("size" | "count", []) if place.is_effects() => one(place.member("length")?),
             ("get", [index]) if place.is_effects() => self.element(&call.receiver, index),
             ("getFirst", []) if place.is_effects() => one(place.effect(0)),
             ("map" | "mapToInt", [function]) if place.is_effects() => {
                 match self
-                    .in_doubt(|evaluator| evaluator.apply(function, vec![one(place.effect(usize::MAX))], call.node))
+                    .as_uncertain(|evaluator| evaluator.apply(function, vec![one(place.effect(usize::MAX))], call.node))
                 {
-                    Symbol::Real(Real { form: Form::One(field), .. }) if field.path.effect == Some(usize::MAX) => {
-                        Symbol::real(load, Form::EachEffect(field))
+                    Symbol::Cards(LoadedCards { form: CardsForm::One(field), .. })
+                        if field.path.effect == Some(usize::MAX) =>
+                    {
+                        Symbol::cards(load, CardsForm::EachEffect(field))
                     }
                     _ => Symbol::Unknown,
                 }
             }
             ("upgraded", []) if place.is_resolved && place.path.in_upgrade && place.is_object() => {
-                let expected = Literal::new(Constant::NotNull, call.node.span());
+                let expected = Literal::new(JavaValue::NotNull, call.node.span());
                 let place = CardPart { is_resolved: false, ..place.clone() };
-                Symbol::Test(vec![Condition::Equals { load, place, expected }])
+                Symbol::Conditions(vec![Condition::Equals { load, place, expected }])
             }
             (name, []) if KEYS.contains(&name) => self.member(&call.receiver, name, call.node),
             _ => return None,
@@ -162,24 +170,24 @@ impl<'t> Evaluator<'t> {
 
 fn call_on_library<'t>(load: usize, call: &Call<'t>) -> Option<Symbol<'t>> {
     let form = match (call.name, &call.arguments[..]) {
-        ("getAllCards" | "values", []) => Form::Each(CardPart::default()),
-        ("keySet", []) => Form::Each(CardPart::default().member("id")?),
-        ("size", []) => Form::Count,
-        ("getCard", [id]) => Form::Lookup(id.as_text()?.clone()),
-        ("get", [id]) => Form::One(CardPart::of_card(id.as_text()?.clone())),
+        ("getAllCards" | "values", []) => CardsForm::Each(CardPart::default()),
+        ("keySet", []) => CardsForm::Each(CardPart::default().member("id")?),
+        ("size", []) => CardsForm::Count,
+        ("getCard", [id]) => CardsForm::Lookup(id.as_text()?.clone()),
+        ("get", [id]) => CardsForm::One(CardPart::of_card(id.as_text()?.clone())),
         ("containsKey", [id]) => return Some(exists(load, id.as_text()?.clone(), true)),
         _ => return None,
     };
-    Some(Symbol::real(load, form))
+    Some(Symbol::cards(load, form))
 }
 
 fn exists<'t>(load: usize, id: Literal, is_wanted: bool) -> Symbol<'t> {
-    Symbol::Test(vec![Condition::Exists { load, id, is_wanted }])
+    Symbol::Conditions(vec![Condition::Exists { load, id, is_wanted }])
 }
 
 /// The id in a test like `card -> "strike".equals(card.id)`.
 fn id_looked_up(test: &Symbol<'_>) -> Option<Literal> {
-    let Symbol::Test(conditions) = test else { return None };
+    let Symbol::Conditions(conditions) = test else { return None };
     match &conditions[..] {
         [Condition::Equals { place, expected, .. }]
             if place.card.is_none() && place.is_id() && expected.text().is_some() =>
@@ -203,10 +211,10 @@ fn is_map_by_id(source: &str) -> bool {
 
 /// Whether a `new CardInstance(…)` is at the upgraded level, if that is known.
 fn is_upgraded(instance: &Symbol<'_>) -> Option<bool> {
-    let Symbol::Made { class: "CardInstance", fields } = instance else { return None };
+    let Symbol::Object { class: "CardInstance", fields } = instance else { return None };
     match &fields.last()?.1 {
-        Symbol::Outside("UPGRADED_LEVEL") => Some(true),
-        Symbol::Outside("BASE_LEVEL") => Some(false),
+        Symbol::External("UPGRADED_LEVEL") => Some(true),
+        Symbol::External("BASE_LEVEL") => Some(false),
         level => level.as_index().filter(|&level| level <= 1).map(|level| level == 1),
     }
 }

@@ -18,7 +18,7 @@ const MAX_TRAIL: usize = 8;
 
 /// Java keeps the two kinds apart, so a variable may be named like a method.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Name<'t> {
+enum MemberName<'t> {
     Variable(&'t str),
     Method(&'t str),
 }
@@ -26,7 +26,7 @@ enum Name<'t> {
 /// A field or a method.
 #[derive(Clone, Copy)]
 struct ClassMember<'t> {
-    name: Name<'t>,
+    name: MemberName<'t>,
     node: JavaNode<'t>,
     /// Another class may use it.
     is_open_to_others: bool,
@@ -39,7 +39,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The value of the name at `span`, which joins its trail.
-    pub(super) fn passed_on_at(&mut self, mut value: Symbol<'t>, span: Span) -> Symbol<'t> {
+    pub(super) fn extend_trail(&mut self, mut value: Symbol<'t>, span: Span) -> Symbol<'t> {
         match &mut value {
             Symbol::Literal(Literal { trail, .. }) if (1..MAX_TRAIL).contains(&trail.len()) => trail.push(span),
             // This time the name stands for something else, as a loop's counter does in its second round.
@@ -58,7 +58,7 @@ impl<'t> Evaluator<'t> {
                     literal.trail.iter().for_each(|&span| *self.use_counts.entry(span).or_default() += 1)
                 }
                 Symbol::List(index) if seen_lists.insert(index) => due.extend(&self.lists[*index].items),
-                Symbol::Made { fields, .. } => due.extend(fields.iter().map(|(_, field)| field)),
+                Symbol::Object { fields, .. } => due.extend(fields.iter().map(|(_, field)| field)),
                 _ => {}
             }
         }
@@ -91,7 +91,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// The members with these names, and those that they name.
-    fn reached_from(&self, mut names: HashSet<Name<'t>>, members: &[ClassMember<'t>]) -> Vec<ClassMember<'t>> {
+    fn reached_from(&self, mut names: HashSet<MemberName<'t>>, members: &[ClassMember<'t>]) -> Vec<ClassMember<'t>> {
         let (mut rest, mut reached) = (members.to_vec(), Vec::new());
         while !names.is_empty() {
             let new: Vec<ClassMember<'t>> = rest.extract_if(.., |member| names.contains(&member.name)).collect();
@@ -103,9 +103,9 @@ impl<'t> Evaluator<'t> {
 
     /// The places on the way of these values that belong to one of the members.
     fn places_in(&self, members: &[ClassMember<'t>], expected: &[&Literal]) -> BTreeSet<Span> {
-        let names: HashSet<Name<'t>> = members.iter().map(|member| member.name).collect();
+        let names: HashSet<MemberName<'t>> = members.iter().map(|member| member.name).collect();
         // A field can get its value elsewhere, as in a `@BeforeEach`.
-        let names_a_field = |span: &Span| names.contains(&Name::Variable(simple_name(&self.text[span.range()])));
+        let names_a_field = |span: &Span| names.contains(&MemberName::Variable(simple_name(&self.text[span.range()])));
         let all: BTreeSet<Span> = expected.iter().flat_map(|literal| &literal.trail).copied().collect();
         let inside = |member: &ClassMember<'t>| {
             all.range(Span::empty(member.node.start_byte())..Span::empty(member.node.end_byte())).copied()
@@ -125,17 +125,17 @@ fn members_of(root: JavaNode<'_>) -> Vec<ClassMember<'_>> {
         if node.kind() == "method_declaration" {
             // Only JUnit calls a test or its set-up.
             let is_open_to_others = !is_private && node.annotations().next().is_none();
-            members.push(ClassMember { name: Name::Method(node.name()), node, is_open_to_others });
+            members.push(ClassMember { name: MemberName::Method(node.name()), node, is_open_to_others });
         }
         for node in declarators(node) {
-            members.push(ClassMember { name: Name::Variable(node.name()), node, is_open_to_others: !is_private });
+            members.push(ClassMember { name: MemberName::Variable(node.name()), node, is_open_to_others: !is_private });
         }
     }
     members
 }
 
 /// Each name that this code uses, with where it starts. A declaration is no use.
-fn mentions_in<'t>(code: JavaNode<'t>) -> Vec<(usize, Name<'t>)> {
+fn mentions_in<'t>(code: JavaNode<'t>) -> Vec<(usize, MemberName<'t>)> {
     let (mut declared, mut called, mut mentions) = (HashSet::new(), HashSet::new(), Vec::new());
     // A node comes before its parts, so a name's role is known by the time that it comes.
     for node in descendants(code) {
@@ -148,7 +148,10 @@ fn mentions_in<'t>(code: JavaNode<'t>) -> Vec<(usize, Name<'t>)> {
             "method_reference" => called.extend(parts(node).skip(1).last().map(|name| name.start_byte())),
             "identifier" if !declared.contains(&node.start_byte()) => {
                 let (start, name) = (node.start_byte(), node.text());
-                mentions.push((start, if called.contains(&start) { Name::Method(name) } else { Name::Variable(name) }));
+                mentions.push((
+                    start,
+                    if called.contains(&start) { MemberName::Method(name) } else { MemberName::Variable(name) },
+                ));
             }
             _ => {}
         }

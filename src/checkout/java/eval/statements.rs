@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::evaluator::Evaluator;
-use super::symbol::{Flow, Form, Real, Symbol};
-use crate::cards::facts::Constant;
+use super::symbol::{CardsForm, Flow, LoadedCards, Symbol};
+use crate::cards::facts::JavaValue;
 use crate::checkout::java::node::{JavaNode, declarators, descendants, parts};
 
 impl<'t> Evaluator<'t> {
@@ -27,7 +27,7 @@ impl<'t> Evaluator<'t> {
         Some(match node.kind() {
             "block" | "constructor_body" => {
                 let inner = self.scope(scope);
-                self.in_turn(parts(node).collect(), |evaluator, statement| evaluator.statement(statement, inner))
+                self.run_in_order(parts(node).collect(), |evaluator, statement| evaluator.statement(statement, inner))
             }
             "local_variable_declaration" => {
                 self.declare(node, scope);
@@ -48,7 +48,9 @@ impl<'t> Evaluator<'t> {
             "if_statement" => match self.value(node.field("condition")?, scope).as_boolean() {
                 Some(true) => self.statement(node.field("consequence")?, scope),
                 Some(false) => node.field("alternative").map_or(Flow::Next, |other| self.statement(other, scope)),
-                None => self.perhaps(node.field("consequence").into_iter().chain(node.field("alternative")), scope),
+                None => {
+                    self.run_uncertain(node.field("consequence").into_iter().chain(node.field("alternative")), scope)
+                }
             },
             "enhanced_for_statement" => self.for_each(node, scope)?,
             "for_statement" | "while_statement" => self.repeat(node, scope)?,
@@ -62,34 +64,34 @@ impl<'t> Evaluator<'t> {
                     self.scopes[inner].names.push((resource.name(), Symbol::Unknown));
                 }
                 if parts(node).any(|part| part.kind() == "catch_clause") {
-                    self.perhaps(blocks, inner)
+                    self.run_uncertain(blocks, inner)
                 } else {
-                    self.in_turn(blocks.collect(), |evaluator, block| evaluator.statement(block, inner))
+                    self.run_in_order(blocks.collect(), |evaluator, block| evaluator.statement(block, inner))
                 }
             }
             // A test that throws has failed, so what follows holds for every one that passes.
             "throw_statement" | "assert_statement" | "record_declaration" | ";" => Flow::Next,
             "class_declaration" => {
-                self.give_up();
+                self.assume_all_changed();
                 Flow::Next
             }
-            "do_statement" => self.perhaps(node.field("body"), scope),
+            "do_statement" => self.run_uncertain(node.field("body"), scope),
             _ => {
                 let is_body = |last: &JavaNode<'t>| last.kind() == "block" || last.kind().ends_with("statement");
-                self.perhaps(parts(node).next_back().filter(is_body), scope);
+                self.run_uncertain(parts(node).next_back().filter(is_body), scope);
                 Flow::Unsure
             }
         })
     }
 
     /// Runs steps until control leaves. Once it may have left, the rest is run as uncertain.
-    fn in_turn<T>(&mut self, steps: Vec<T>, mut run: impl FnMut(&mut Self, T) -> Flow<'t>) -> Flow<'t> {
+    fn run_in_order<T>(&mut self, steps: Vec<T>, mut run: impl FnMut(&mut Self, T) -> Flow<'t>) -> Flow<'t> {
         let mut steps = steps.into_iter();
         while let Some(step) = steps.next() {
             match run(self, step) {
                 Flow::Next => {}
                 Flow::Unsure => {
-                    self.in_doubt(|evaluator| steps.for_each(|step| drop(run(evaluator, step))));
+                    self.as_uncertain(|evaluator| steps.for_each(|step| drop(run(evaluator, step))));
                     return Flow::Unsure;
                 }
                 left => return left,
@@ -99,10 +101,10 @@ impl<'t> Evaluator<'t> {
     }
 
     /// Evaluates statements that the test may or may not run.
-    fn perhaps(&mut self, statements: impl IntoIterator<Item = JavaNode<'t>>, scope: usize) -> Flow<'t> {
+    fn run_uncertain(&mut self, statements: impl IntoIterator<Item = JavaNode<'t>>, scope: usize) -> Flow<'t> {
         let mut flow = Flow::Next;
         for statement in statements {
-            if !matches!(self.in_doubt(|evaluator| evaluator.statement(statement, scope)), Flow::Next) {
+            if !matches!(self.as_uncertain(|evaluator| evaluator.statement(statement, scope)), Flow::Next) {
                 flow = Flow::Unsure;
             }
         }
@@ -121,8 +123,8 @@ impl<'t> Evaluator<'t> {
             }
         };
         let flow = match self.items(&collection) {
-            Some(items) => self.in_turn(items, round),
-            None => match self.in_doubt(|evaluator| round(evaluator, any_item(&collection))) {
+            Some(items) => self.run_in_order(items, round),
+            None => match self.as_uncertain(|evaluator| round(evaluator, any_item(&collection))) {
                 Flow::Return(_) => Flow::Unsure,
                 flow => flow,
             },
@@ -152,8 +154,8 @@ impl<'t> Evaluator<'t> {
             }
             if matches!(flow, Flow::Unsure) {
                 // The counter is unknown in the rounds that remain.
-                self.in_doubt(|evaluator| updates.iter().for_each(|&update| drop(evaluator.value(update, scope))));
-                self.perhaps([body], scope);
+                self.as_uncertain(|evaluator| updates.iter().for_each(|&update| drop(evaluator.value(update, scope))));
+                self.run_uncertain([body], scope);
             } else {
                 updates.iter().for_each(|&update| drop(self.value(update, scope)));
             }
@@ -172,14 +174,14 @@ impl<'t> Evaluator<'t> {
         for (index, &arm) in arms.iter().enumerate() {
             for case in labels(arm).flat_map(parts) {
                 cases.push(match (subject.constant(), case.kind()) {
-                    (Some(Constant::Name(name)), "identifier") => Some((index, name == case.text())),
+                    (Some(JavaValue::Name(name)), "identifier") => Some((index, name == case.text())),
                     (Some(constant), _) => self.value(case, scope).constant().map(|case| (index, case == constant)),
                     (None, _) => None,
                 });
             }
         }
         let Some(cases) = cases.into_iter().collect::<Option<Vec<(usize, bool)>>>() else {
-            let flow = self.perhaps(arms.iter().flat_map(statements), scope);
+            let flow = self.run_uncertain(arms.iter().flat_map(statements), scope);
             return Some(after_loop(flow, node));
         };
         let default = || arms.iter().position(|&arm| labels(arm).any(|label| label.named_child_count() == 0));
@@ -190,12 +192,13 @@ impl<'t> Evaluator<'t> {
         let gives_value = |statement: JavaNode<'_>| {
             yields && statement.kind() == "expression_statement" && arms[first].kind() == "switch_rule"
         };
-        let flow = self.in_turn(taken.iter().flat_map(statements).collect(), |evaluator, statement| {
-            match parts(statement).next() {
-                Some(value) if gives_value(statement) => Flow::Return(evaluator.value(value, scope)),
-                _ => evaluator.statement(statement, scope),
-            }
-        });
+        let flow =
+            self.run_in_order(taken.iter().flat_map(statements).collect(), |evaluator, statement| {
+                match parts(statement).next() {
+                    Some(value) if gives_value(statement) => Flow::Return(evaluator.value(value, scope)),
+                    _ => evaluator.statement(statement, scope),
+                }
+            });
         Some(if matches!(flow, Flow::Break) { Flow::Next } else { flow })
     }
 }
@@ -203,11 +206,13 @@ impl<'t> Evaluator<'t> {
 /// The item that a loop over an unknown number of items sees.
 pub fn any_item<'t>(collection: &Symbol<'t>) -> Symbol<'t> {
     match collection {
-        Symbol::Real(Real { load, form: Form::Each(place) }) => Symbol::real(*load, Form::One(place.clone())),
-        Symbol::Real(Real { load, form: Form::One(place) }) if place.is_effects() => {
-            Symbol::real(*load, Form::One(place.effect(0)))
+        Symbol::Cards(LoadedCards { load, form: CardsForm::Each(place) }) => {
+            Symbol::cards(*load, CardsForm::One(place.clone()))
         }
-        Symbol::Apart => Symbol::Apart,
+        Symbol::Cards(LoadedCards { load, form: CardsForm::One(place) }) if place.is_effects() => {
+            Symbol::cards(*load, CardsForm::One(place.effect(0)))
+        }
+        Symbol::Unrelated => Symbol::Unrelated,
         _ => Symbol::Unknown,
     }
 }

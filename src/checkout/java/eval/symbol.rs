@@ -1,6 +1,6 @@
 //! What the evaluator can know of a Java value.
 
-use crate::cards::facts::{Constant, FieldPath, Literal};
+use crate::cards::facts::{FieldPath, JavaValue, Literal};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::JavaNode;
 
@@ -8,20 +8,20 @@ use crate::checkout::java::node::JavaNode;
 pub enum Symbol<'t> {
     Literal(Literal),
     /// A class, or a member of one that is declared in another file.
-    Outside(&'t str),
+    External(&'t str),
     /// A known list, set, stream or array, by its index in the evaluator's lists.
     List(usize),
     /// An object that the test has made: a record of this file, or of a class with these arguments.
-    Made {
+    Object {
         class: &'t str,
         fields: Vec<(&'t str, Symbol<'t>)>,
     },
     /// Something from a fixture or a new object, which is certainly no part of the real cards.
-    Apart,
+    Unrelated,
     /// The real cards, or a part of them.
-    Real(Real),
+    Cards(LoadedCards),
     /// A condition on the real cards, such as `card.cost == 2`. Asserting it makes it a fact about the test.
-    Test(Vec<Condition>),
+    Conditions(Vec<Condition>),
     Lambda {
         node: JavaNode<'t>,
         scope: usize,
@@ -36,13 +36,13 @@ pub enum Symbol<'t> {
 
 /// A value that comes from one call of the game's loader.
 #[derive(Clone, Debug)]
-pub struct Real {
+pub struct LoadedCards {
     pub load: usize,
-    pub form: Form,
+    pub form: CardsForm,
 }
 
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum CardsForm {
     /// Something for each card: the card, or one of its fields.
     Each(CardPart),
     /// The cards by id, in a library or a map.
@@ -87,19 +87,19 @@ pub struct List<'t> {
 
 impl Symbol<'_> {
     /// A value that is written nowhere.
-    pub fn computed(value: Constant) -> Self {
+    pub fn computed(value: JavaValue) -> Self {
         Self::Literal(Literal { value, trail: Vec::new() })
     }
 
     pub fn boolean(value: bool) -> Self {
-        Self::computed(Constant::Boolean(value))
+        Self::computed(JavaValue::Boolean(value))
     }
 
-    pub fn real(load: usize, form: Form) -> Self {
-        Self::Real(Real { load, form })
+    pub fn cards(load: usize, form: CardsForm) -> Self {
+        Self::Cards(LoadedCards { load, form })
     }
 
-    pub fn constant(&self) -> Option<&Constant> {
+    pub fn constant(&self) -> Option<&JavaValue> {
         match self {
             Self::Literal(literal) => Some(&literal.value),
             _ => None,
@@ -108,14 +108,14 @@ impl Symbol<'_> {
 
     pub fn as_boolean(&self) -> Option<bool> {
         match self.constant()? {
-            Constant::Boolean(value) => Some(*value),
+            JavaValue::Boolean(value) => Some(*value),
             _ => None,
         }
     }
 
     pub fn as_index(&self) -> Option<usize> {
         match self.constant()? {
-            Constant::Integer(number) => (*number).try_into().ok(),
+            JavaValue::Integer(number) => (*number).try_into().ok(),
             _ => None,
         }
     }
@@ -129,8 +129,8 @@ impl Symbol<'_> {
 
     pub fn negated(&self) -> Self {
         match self {
-            Self::Test(conditions) if let [one] = &conditions[..] => {
-                one.negated().map_or(Self::Unknown, |not| Self::Test(vec![not]))
+            Self::Conditions(conditions) if let [one] = &conditions[..] => {
+                one.negated().map_or(Self::Unknown, |not| Self::Conditions(vec![not]))
             }
             _ => self.as_boolean().map_or(Self::Unknown, |value| Self::boolean(!value)),
         }
@@ -142,8 +142,8 @@ impl Condition {
         let mut negated = self.clone();
         match &mut negated {
             Self::Exists { is_wanted, .. } => *is_wanted = !*is_wanted,
-            Self::Equals { expected, .. } if expected.value == Constant::Null => expected.value = Constant::NotNull,
-            Self::Equals { expected, .. } if expected.value == Constant::NotNull => expected.value = Constant::Null,
+            Self::Equals { expected, .. } if expected.value == JavaValue::Null => expected.value = JavaValue::NotNull,
+            Self::Equals { expected, .. } if expected.value == JavaValue::NotNull => expected.value = JavaValue::Null,
             _ => return None,
         }
         Some(negated)

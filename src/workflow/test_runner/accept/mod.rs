@@ -25,7 +25,7 @@ use super::run::sandbox::Sandbox;
 use super::select::TestDependencies;
 use super::test_sources::TestSources;
 use crate::cards::syntax::excerpt;
-use crate::system::git::Committed;
+use crate::system::git::CommittedFile;
 use outcome::LeftAlone;
 pub use outcome::{Accepted, NewValue, NewValueKind};
 use plan::{BY_HAND, Plan, needs_removed_card, plans};
@@ -40,7 +40,7 @@ const MAX_CANDIDATES: usize = 6;
 pub fn accept(
     sandbox: &mut Sandbox<'_>,
     evidence: &Evidence,
-    since: Option<Committed>,
+    since: Option<CommittedFile>,
     dependencies: &TestDependencies,
 ) -> Result<Accepted> {
     let context = sandbox.context;

@@ -91,7 +91,9 @@ impl NewValue {
     pub fn in_words(&self) -> String {
         match self.kind {
             NewValueKind::Case { .. } => format!("`{}`: its case is now `{}`", self.cards, self.old_and_new()),
-            NewValueKind::DeletedTest { .. } => format!("`{}`: its test `{}` is deleted", self.cards, self.measured),
+            NewValueKind::DeletedTest { .. } => {
+                format!("`{}`: its test `{}` is deleted", self.cards, self.measured)
+            }
             _ => format!("`{}`: `{}` {}", self.cards, self.measured, self.old_and_new()),
         }
     }

@@ -12,7 +12,7 @@ use super::Build;
 use super::inputs::hash;
 use super::wrapper::is_about_a_line;
 use crate::system::files::{cache_folder, short_path};
-use crate::system::process::{self, Cancellation, Scratch};
+use crate::system::process::{self, Cancellation, TempFolder};
 use crate::workflow::test_runner::options::Control;
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
@@ -61,8 +61,8 @@ impl RunnerFiles {
         let (libraries, runners) = ([build.libraries(), build.asm.clone()].concat(), cache_folder()?.join("runners"));
         let folder = runners.join(format!("{:x}", hash(&(SOURCES, MANIFEST, &libraries, &build.java))));
         if !folder.is_dir() {
-            control.progress.say("Compiling the test runner");
-            let draft = Scratch::within(&runners)?;
+            control.progress.report("Compiling the test runner");
+            let draft = TempFolder::within(&runners)?;
             let files = draft.path().join("files");
             make_runner(build, &libraries, &files, &control.cancellation)?;
             // Another run may be doing the same, and either's files will do.
@@ -107,7 +107,7 @@ pub fn compile(
     classes: &Path,
     cancellation: &Cancellation,
 ) -> Result<Result<(), String>> {
-    let folder = Scratch::new()?;
+    let folder = TempFolder::new()?;
     let mut arguments: Vec<OsString> = options.iter().map(Into::into).collect();
     arguments.extend(["-g", "-nowarn", "-encoding", "UTF-8", "-implicit:none", "-d"].map(Into::into));
     arguments.extend([short_path(classes).into(), "-cp".into(), class_path_argument(class_path)?]);

@@ -19,7 +19,7 @@ use super::cache::Cache;
 use super::options::Control;
 use crate::cards::syntax::file_name;
 use crate::system::files::read_file;
-use crate::system::process::{RunError, Scratch};
+use crate::system::process::{RunError, TempFolder};
 use class_files::{ClassHashes, top_class};
 use inputs::{files_below, hash, hash_of_contents, hash_of_stamps, is_in_sources, source_files};
 use wrapper::{INIT_SCRIPT, Wrapper};
@@ -83,7 +83,7 @@ impl Build {
 
     pub fn compile(wrapper: &Wrapper, cards: &Path, cache: &Cache, control: &Control) -> Result<Self> {
         cache.remove(CACHE_FILE);
-        control.progress.say("Compiling with Gradle");
+        control.progress.report("Compiling with Gradle");
         for attempt in 0..MAX_ATTEMPTS {
             // A file that is saved and put back has its old text, and only its time shows that Gradle may have seen another.
             let stamps = hash_of_stamps(source_files(&wrapper.root));
@@ -109,7 +109,7 @@ impl Build {
         java_home: Option<&Path>,
         control: &Control,
     ) -> Result<Self> {
-        let (scratch, started) = (Scratch::new()?, Instant::now());
+        let (scratch, started) = (TempFolder::new()?, Instant::now());
         let answer = scratch.path().join("answer.json");
         let is_wanted = || {
             if started.elapsed() > GRADLE_TIME_LIMIT {

@@ -12,7 +12,7 @@ use super::evidence::{Blame, Cause, Evidence, ReferenceRun};
 use super::references::{Reference, head, references};
 use super::variants::Variants;
 use crate::cards::model::list;
-use crate::system::git::Committed;
+use crate::system::git::CommittedFile;
 use crate::workflow::test_runner::build::class_files::has_string;
 use crate::workflow::test_runner::options::RunGoal;
 use crate::workflow::test_runner::run::events::{Check, RunRecord};
@@ -29,7 +29,7 @@ const BY_CHANCE: &str = "its result differs from one run to the next";
 
 pub struct FailureAnalysis<'a> {
     pub sandbox: Sandbox<'a>,
-    pub since: Option<Committed>,
+    pub since: Option<CommittedFile>,
     pub goal: RunGoal,
 }
 
@@ -116,7 +116,7 @@ impl Experiments<'_, '_> {
     }
 
     /// Tries one reference after another, until each of the `open` failures has passed on one.
-    fn find_passing_cards(&mut self, mut open: Vec<Check>, since: Option<Committed>) -> Result<()> {
+    fn find_passing_cards(&mut self, mut open: Vec<Check>, since: Option<CommittedFile>) -> Result<()> {
         let context = self.sandbox.context;
         let mut references = references(context, since);
         while !open.is_empty()
@@ -155,7 +155,7 @@ impl Experiments<'_, '_> {
         Ok(())
     }
 
-    fn why_unexplained(&self, failure: &Check, head: Option<&Committed>) -> Cause {
+    fn why_unexplained(&self, failure: &Check, head: Option<&CommittedFile>) -> Cause {
         let today = self.sandbox.context.text;
         if let Some(head) = head.filter(|head| is_same_text(&head.text, today)) {
             return Cause::NoCard(format!("the cards have not changed since {}", head.name()));

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::recent_runs::{RecentRun, RecentRuns};
 use crate::cards::syntax::file_name;
-use crate::system::git::{Committed, HEAD, Repository};
+use crate::system::git::{CommittedFile, HEAD, Repository};
 use crate::workflow::test_runner::build::inputs::hash;
 use crate::workflow::test_runner::run::RunContext;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
@@ -28,7 +28,7 @@ pub struct Reference {
 
 /// In the order in which to try them: `since`, then those whose Java is today's, then the rest by how much it differs.
 /// Git is asked only when its turn comes.
-pub fn references(context: RunContext<'_>, since: Option<Committed>) -> impl Iterator<Item = Reference> {
+pub fn references(context: RunContext<'_>, since: Option<CommittedFile>) -> impl Iterator<Item = Reference> {
     let mut candidates = recent_runs(context).chain(once_with(move || commits(context)).flatten().flatten()).fuse();
     let mut with_other_java: Vec<Reference> = Vec::new();
     let sorted = from_fn(move || {
@@ -45,14 +45,17 @@ pub fn references(context: RunContext<'_>, since: Option<Committed>) -> impl Ite
 }
 
 /// Those whose difference from today is work that the author has not committed, the newest first.
-pub fn uncommitted_references(context: RunContext<'_>, since: Option<Committed>) -> impl Iterator<Item = Reference> {
+pub fn uncommitted_references(
+    context: RunContext<'_>,
+    since: Option<CommittedFile>,
+) -> impl Iterator<Item = Reference> {
     let since = since.and_then(|since| Reference::of_commit(since, context));
     // A run with other Java may be from before a pull, and `HEAD` then stands for it.
     let last_run = recent_runs(context).next().filter(|run| !run.has_other_java());
     since.into_iter().chain(last_run).chain(head(context).and_then(|head| Reference::of_commit(head, context)))
 }
 
-pub fn head(context: RunContext<'_>) -> Option<Committed> {
+pub fn head(context: RunContext<'_>) -> Option<CommittedFile> {
     repository(context)?.at(context.cards, HEAD).ok()
 }
 
@@ -78,7 +81,7 @@ fn repository(context: RunContext<'_>) -> Option<Repository> {
 }
 
 impl Reference {
-    pub fn of_commit(commit: Committed, context: RunContext<'_>) -> Option<Self> {
+    pub fn of_commit(commit: CommittedFile, context: RunContext<'_>) -> Option<Self> {
         let differing = repository(context)?.differing_files(&commit, |path| context.build.is_game_source(path));
         Some(Self { name: commit.name(), differing_java: differing.ok()?.into_iter().collect(), cards: commit.text })
     }

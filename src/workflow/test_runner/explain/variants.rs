@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::cards::diff::{CardDiff, CardList, diff};
-use crate::cards::identity::{EffectSignature, Match, match_effects};
+use crate::cards::identity::{EffectSignature, MatchKind, match_effects};
 use crate::cards::model::Vocabulary;
 use crate::cards::syntax::{Edit, Node, Span, apply_edits, read_json, read_tree};
 
@@ -170,7 +170,7 @@ fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
 fn is_shifted(diff: &CardDiff, list: &str) -> bool {
     let [old, new] = [&diff.old, &diff.new].map(|card| card.pointer(list).map(EffectSignature::of_list));
     let (Some(old), Some(new)) = (old, new) else { return false };
-    let has_moved = |(index, found): (usize, Match)| matches!(found, Match::Same(was) if was != index);
+    let has_moved = |(index, found): (usize, MatchKind)| matches!(found, MatchKind::Same(was) if was != index);
     match_effects(&old, &new).into_iter().enumerate().any(has_moved)
 }
 
@@ -244,7 +244,7 @@ mod tests {
     const NEW: &str = "{\"cards\": [ // é\r\n{\"id\":\"a\",\"name\":\"Á\",\"effects\":[{\"value\":2}]}, /* x */ {\"cost\":1,\"id\":\"same\"},{\"id\":\"new\"},\r\n]}";
 
     fn cards(text: &str) -> serde_json::Value {
-        read_tree(text).sound_node().unwrap().to_json()["cards"].take()
+        read_tree(text).valid_node().unwrap().to_json()["cards"].take()
     }
 
     #[test]

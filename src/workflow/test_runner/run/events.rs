@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Deserialize;
 
 use super::usage::Usage;
-use crate::cards::facts::Constant;
+use crate::cards::facts::JavaValue;
 use crate::workflow::test_runner::build::class_files::top_class;
 use crate::workflow::test_runner::build::inputs::hash;
 
@@ -39,8 +39,8 @@ pub struct Test {
 pub struct Check {
     pub test: Test,
     pub outcome: Outcome,
-    pub expected: Option<Constant>,
-    pub actual: Option<Constant>,
+    pub expected: Option<JavaValue>,
+    pub actual: Option<JavaValue>,
     /// The exception's class, unless it is an assertion's.
     pub exception: Option<String>,
     pub message: Option<String>,
@@ -128,7 +128,7 @@ impl RunRecord {
     }
 
     /// Whether the equality of a failure has run here too, and held with this value.
-    pub fn has_held(&self, failure: &Check, value: &Constant) -> bool {
+    pub fn has_held(&self, failure: &Check, value: &JavaValue) -> bool {
         let is_this = |check: &Check| check.is_at(failure) && check.expected.as_ref() == Some(value);
         self.checks.iter().any(|check| check.outcome == Outcome::Held && is_this(check))
     }
@@ -191,12 +191,12 @@ impl Check {
     }
 
     fn has_values(&self) -> bool {
-        self.actual.as_ref().is_some_and(|value| !matches!(value, Constant::Boolean(_)))
+        self.actual.as_ref().is_some_and(|value| !matches!(value, JavaValue::Boolean(_)))
     }
 
     /// What it says, without the words that differ from run to run.
     fn words(&self) -> Vec<String> {
-        let values = [&self.expected, &self.actual].into_iter().flatten().map(Constant::printed);
+        let values = [&self.expected, &self.actual].into_iter().flatten().map(JavaValue::printed);
         // Two sets are in the message in any order, so their sorted values are compared in its place.
         let message = self.message.clone().filter(|_| !self.has_values());
         let text = values.chain(message).collect::<Vec<String>>().join(" ");

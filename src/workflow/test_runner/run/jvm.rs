@@ -16,7 +16,7 @@ use super::launch::Launch;
 use super::watch::Watch;
 use crate::cards::syntax::file_name;
 use crate::system::files::short_path;
-use crate::system::process::{Resident, RunError, Scratch};
+use crate::system::process::{LongRunningProcess, RunError, TempFolder};
 use crate::workflow::test_runner::build::javac::{HOOK_JAR, argument_file, class_path_argument};
 
 /// What `Runner.java` prints after each run.
@@ -56,7 +56,7 @@ pub struct WarmJvm(Option<Jvm>);
 pub struct Jvm {
     launch: Launch,
     /// `None` if Gradle starts the JVM, once for each run.
-    process: Option<Resident>,
+    process: Option<LongRunningProcess>,
     /// How many runs it has been given, with those for warming up.
     pub runs: usize,
 }
@@ -64,7 +64,8 @@ pub struct Jvm {
 impl WarmJvm {
     /// Starts a JVM that warms up meanwhile, unless one of this kind is waiting already.
     pub fn prepare(&mut self, context: RunContext<'_>, launch: Launch) {
-        let is_waiting = |jvm: &Jvm| jvm.launch == launch && jvm.process.as_ref().is_some_and(Resident::is_waiting);
+        let is_waiting =
+            |jvm: &Jvm| jvm.launch == launch && jvm.process.as_ref().is_some_and(LongRunningProcess::is_waiting);
         if !self.0.as_ref().is_some_and(is_waiting) {
             // If it cannot start, the run that needs it will say why.
             self.0 = Jvm::start(context, launch).ok();
@@ -89,7 +90,7 @@ impl WarmJvm {
 
     /// Lets a JVM wait for another run.
     pub fn put_back(&mut self, jvm: Jvm) {
-        jvm.process.iter().for_each(Resident::release);
+        jvm.process.iter().for_each(LongRunningProcess::release);
         self.0 = Some(jvm);
     }
 }
@@ -99,7 +100,7 @@ impl Jvm {
         if !context.build.is_plain {
             return Ok(Self { launch, process: None, runs: 0 });
         }
-        let folder = Scratch::new()?;
+        let folder = TempFolder::new()?;
         // The JVM is killed, so it cannot delete its own temporary files.
         let mut arguments: Vec<OsString> = vec![format!("-Djava.io.tmpdir={}", folder.path().display()).into()];
         arguments.extend(launch.quick_flags.iter().chain(&launch.build_flags).map(Into::into));
@@ -111,18 +112,18 @@ impl Jvm {
         let mut java = Command::new(short_path(&launch.java));
         java.args(argument_file(&folder.path().join("arguments"), &arguments)?);
         java.envs(&launch.environment).current_dir(&launch.working_folder);
-        let process = Resident::start(java, DONE, folder, PATIENCE)
+        let process = LongRunningProcess::start(java, DONE, folder, PATIENCE)
             .with_context(|| format!("cannot run {}", launch.java.display()))?;
         Ok(Self { launch, process: Some(process), runs: 0 })
     }
 
     fn claim(&self) -> bool {
-        self.process.as_ref().is_none_or(Resident::claim)
+        self.process.as_ref().is_none_or(LongRunningProcess::claim)
     }
 
     /// Fails unless every test has run to its end. The JVM is of no more use after that.
     pub fn run(&mut self, context: RunContext<'_>, request: RunRequest<'_>) -> Result<RunRecord> {
-        let scratch = Scratch::new()?;
+        let scratch = TempFolder::new()?;
         let events = scratch.path().join("events");
         let (watch, started) = (Watch::new(&events, context, request.title), Instant::now());
         let line = self.line_of("run", &events, request)?;
@@ -132,7 +133,7 @@ impl Jvm {
         };
         self.runs += 1;
         tracing::debug!("{}: {} classes took {:.2?}", request.title, request.classes.len(), started.elapsed());
-        watch.finish(result, &self.process.as_ref().map(Resident::last_errors).unwrap_or_default())
+        watch.finish(result, &self.process.as_ref().map(LongRunningProcess::last_errors).unwrap_or_default())
     }
 
     /// Has the JVM run these tests, without waiting for it and without a record. It stops at the next request.
@@ -159,7 +160,7 @@ impl Jvm {
 }
 
 /// On Windows, Java cannot load an agent from a folder with letters outside the code page. So it is given a copy.
-fn agent_flag(jar: &Path, folder: &Scratch) -> Result<String> {
+fn agent_flag(jar: &Path, folder: &TempFolder) -> Result<String> {
     let copy = folder.path().join(file_name(jar));
     fs::copy(jar, &copy)?;
     // Our agent's manifest names this.
@@ -177,7 +178,7 @@ fn run_by_gradle(
     events: &Path,
     watch: &Watch<'_>,
 ) -> Result<()> {
-    let scratch = Scratch::new()?;
+    let scratch = TempFolder::new()?;
     let arguments = [
         agent_flag(&launch.agent, &scratch)?,
         format!("-Dcards-lsp.events={}", events.display()),

@@ -13,7 +13,7 @@ use super::jvm::{Jvm, RunRequest, TestSelection, WarmJvm};
 use super::launch::Launch;
 use super::sandbox_copy::SandboxCopy;
 use super::watch::RanOn;
-use crate::system::process::Scratch;
+use crate::system::process::TempFolder;
 use crate::workflow::test_runner::build::javac::compile;
 
 /// Each run leaves threads and classes behind, so a JVM that has made this many is not kept for the next request.
@@ -36,7 +36,7 @@ pub struct Sandbox<'s> {
 }
 
 /// Classes that were compiled from other text than the author's.
-pub struct TrialClasses(Scratch);
+pub struct TrialClasses(TempFolder);
 
 impl<'s> Sandbox<'s> {
     pub fn new(state: &'s mut SandboxState, context: RunContext<'s>) -> Self {
@@ -140,8 +140,8 @@ impl<'s> Sandbox<'s> {
 
     /// Each source comes with its file's name. `None` if they do not compile.
     pub fn compile(&self, sources: &[(String, String)]) -> Result<Option<TrialClasses>> {
-        let (build, control, folder) = (self.context.build, self.context.control, Scratch::new()?);
-        control.progress.say("Compiling a trial copy");
+        let (build, control, folder) = (self.context.build, self.context.control, TempFolder::new()?);
+        control.progress.report("Compiling a trial copy");
         // JUnit's annotations are missing from the class path of a run, which gives warnings.
         let options: Vec<String> =
             build.compiler_arguments.iter().filter(|option| *option != "-Werror").cloned().collect();

@@ -38,7 +38,7 @@ pub struct RanOn(pub Test);
 
 impl<'w> Watch<'w> {
     pub fn new(events: &'w Path, context: RunContext<'w>, title: &'w str) -> Self {
-        context.control.progress.say(title);
+        context.control.progress.report(title);
         let seen = Seen { record: RunRecord::default(), bytes: 0, since: Instant::now() };
         Self { events, context, title, seen: seen.into() }
     }
@@ -50,7 +50,7 @@ impl<'w> Watch<'w> {
         seen.read_on(self.events);
         if seen.record.latest != latest {
             seen.since = Instant::now();
-            self.context.control.progress.say(format!(
+            self.context.control.progress.report(format!(
                 "{}: {}",
                 self.title,
                 counted(seen.record.tests().len(), "test")

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::cards::diff::{CardList, meaning};
+use crate::cards::diff::{CardList, json_value};
 use crate::cards::model::{ValueRole, Vocabulary, usual_stats};
 use crate::cards::syntax::{Edit, Span, apply_edits};
 
@@ -33,7 +33,7 @@ pub enum Aspect {
 
 pub fn played_cards(text: &str) -> Vec<PlayedCard> {
     let played = |(id, span): (String, Span)| {
-        let json = meaning(&text[span.range()]);
+        let json = json_value(&text[span.range()]);
         let effect = |effect: &Value| PlayedEffect {
             kind: effect["type"].as_str().unwrap_or("DAMAGE").into(),
             lasts: number(&effect["duration"]) > 0,

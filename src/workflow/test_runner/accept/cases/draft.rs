@@ -127,11 +127,11 @@ impl CaseDraft {
             .collect();
         self.kept().next()?;
         let mut edits = vec![match switch.case_of(&self.id) {
-            Some(case) => switch.revision(text, case, &sources)?,
-            None => switch.addition(text, &self.id, &Vec::from_iter(sources.into_iter().flatten()))?,
+            Some(case) => switch.revise_case(text, case, &sources)?,
+            None => switch.add_case(text, &self.id, &Vec::from_iter(sources.into_iter().flatten()))?,
         }];
         for (index, sources) in &self.preparations {
-            edits.push(test.switches[*index].addition(
+            edits.push(test.switches[*index].add_case(
                 text,
                 &self.id,
                 &Vec::from_iter(sources.iter().map(String::as_str)),

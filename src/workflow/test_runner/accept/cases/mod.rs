@@ -17,7 +17,7 @@ use super::old_java::OldJava;
 use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
 use crate::cards::model::list;
 use crate::cards::syntax::{Span, excerpt, quote};
-use crate::system::git::Committed;
+use crate::system::git::CommittedFile;
 use crate::workflow::test_runner::explain::Evidence;
 use crate::workflow::test_runner::run::events::Check;
 use crate::workflow::test_runner::run::jvm::TestSelection;
@@ -42,7 +42,7 @@ pub struct Cases {
 pub fn update_cases(
     sandbox: &mut Sandbox<'_>,
     evidence: &Evidence,
-    since: Option<Committed>,
+    since: Option<CommittedFile>,
     (failed, all): (&TestSelection, &TestSelection),
 ) -> Result<Cases> {
     let mut sources = TestSources::new(&sandbox.context.build.test_source_folders);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::cards::{PlayedCard, played_cards};
 use super::draft::CaseTest;
 use crate::cards::syntax::Span;
-use crate::system::git::Committed;
+use crate::system::git::CommittedFile;
 use crate::workflow::test_runner::explain::{Evidence, Reference, Renamed, names_id, uncommitted_references};
 use crate::workflow::test_runner::run::RunContext;
 use crate::workflow::test_runner::run::events::Check;
@@ -29,7 +29,7 @@ pub struct Task<'t> {
 }
 
 /// The states before the author's uncommitted work, and those on which a failing test has passed.
-pub fn pasts(context: RunContext<'_>, evidence: &Evidence, since: Option<Committed>) -> Vec<EarlierGame> {
+pub fn pasts(context: RunContext<'_>, evidence: &Evidence, since: Option<CommittedFile>) -> Vec<EarlierGame> {
     let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.passing.reference));
     let mut states: Vec<Rc<Reference>> = uncommitted_references(context, since).map(Rc::new).chain(blamed).collect();
     states.dedup_by(|one, other| one.cards == other.cards);
