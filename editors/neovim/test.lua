@@ -54,7 +54,7 @@ vim.fn.search('BL\\zsOK')
 local position = vim.lsp.util.make_position_params(0, client.offset_encoding)
 local item = client:request_sync('textDocument/completion', position, 30000, cards).result[1]
 vim.lsp.util.apply_text_edits({ item.textEdit }, cards, client.offset_encoding)
-assert(item.label == 'BLOCK' and not has(cards, 'BLOK'), 'the completion did not mend the effect type')
+assert(item.label == 'BLOCK' and not has(cards, 'BLOK'), 'the completion did not fix the effect type')
 wait('the diagnostic goes', function()
   return not has_diagnostic('unknown-value')
 end)

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use ropey::Rope;
 
-use super::files::{from_working_folder, name_of};
+use super::files::display_relative;
 use super::input_file::{Access, InputFile, Saving};
 use super::output::{Format, Output};
 use super::search::{Found, at_least_one, find_any, find_staged};
@@ -54,7 +54,7 @@ pub struct CheckArguments {
     quiet: bool,
 }
 
-/// What a run has gathered so far.
+/// The findings that a run has collected so far.
 struct CheckRun<'a> {
     arguments: &'a CheckArguments,
     output: Output,
@@ -68,20 +68,20 @@ pub fn run(arguments: &CheckArguments) -> Result<ExitCode> {
     let failure = if arguments.staged { run.check_the_commit()? } else { run.check_the_working_copy()? };
     let CheckRun { mut output, other_files, stdout_has_text, .. } = run;
     for FileFindings { file, findings } in merge_file_findings(other_files) {
-        output.add(&name_of(&from_working_folder(&file.path)), &Rope::from_str(&file.text), &Findings::of(findings));
+        output.add(&display_relative(&file.path), &Rope::from_str(&file.text), &Findings::of(findings));
     }
-    let tally = output.tally();
+    let counts = output.counts;
     match (arguments.diff, stdout_has_text) {
         (true, _) => note(output.summary().trim_end()),
         (false, true) => output.print(anstream::stderr().lock())?,
         (false, false) => output.print(anstream::stdout().lock())?,
     }
-    let warnings = if arguments.deny_warnings { tally.count(Severity::Warning) } else { 0 };
-    Ok(failure.unwrap_or(status(tally.count(Severity::Error) + warnings > 0)))
+    let warnings = if arguments.deny_warnings { counts.count(Severity::Warning) } else { 0 };
+    Ok(failure.unwrap_or(status(counts.count(Severity::Error) + warnings > 0)))
 }
 
 impl CheckRun<'_> {
-    /// This and the next give an exit status if something besides a finding is wrong.
+    /// Returns an exit status if something other than a finding is wrong, as does `check_the_commit`.
     fn check_the_working_copy(&mut self) -> Result<Option<ExitCode>> {
         let mut failure = None;
         for found in self.required(find_any(&self.arguments.paths))? {
@@ -137,7 +137,7 @@ impl CheckRun<'_> {
     /// The findings are reported even if a fix cannot be written.
     fn check(&mut self, mut file: InputFile) -> Result<()> {
         let arguments = self.arguments;
-        // Fixes are only worked out to say which findings have one.
+        // Fixes are computed only to say which findings have one.
         let fixes = if arguments.quiet { Fixes::Skip } else { Fixes::Include };
         let changed = arguments.since.as_deref().map(|revision| changed_cards(&file, revision)).transpose()?;
         let fixed = if arguments.fix || arguments.diff { fix(&mut file, arguments.diff) } else { Ok(()) };

@@ -1,19 +1,24 @@
-//! Naming files, writing them, and showing how they would change.
+//! Shows paths and diffs, and writes files.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use super::terminal::print;
-use crate::cards::syntax::{printable, unified_diff};
+use crate::cards::syntax::{SourceFile, printable, unified_diff};
 use crate::system::files::{Replacement, absolute, replace};
 
 pub const STDIN: &str = "-";
 
-/// A path as it is shown, with forward slashes on every system.
+/// A path for display, with forward slashes on every system.
 pub fn name_of(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A path for display, relative to the working folder if it is below that.
+pub fn display_relative(path: &Path) -> String {
+    name_of(&from_working_folder(path))
 }
 
 /// An absolute path made relative, if it is below the working folder.
@@ -22,13 +27,22 @@ pub fn from_working_folder(path: &Path) -> PathBuf {
     relative.unwrap_or(path).to_owned()
 }
 
-/// Prints what would change. On a terminal, control characters are spelled out.
+/// Prints a unified diff. On a terminal, control characters are escaped.
 pub fn print_diff(name: &str, old: &str, new: &str) -> io::Result<()> {
     let diff = unified_diff(&printable(name), old, new);
     if !io::stdout().is_terminal() {
         return print(&diff);
     }
     print(&diff.lines().map(|line| printable(&line.replace('\t', "    ")) + "\n").collect::<String>())
+}
+
+/// The write that gives a file a new text, and keeps its byte-order mark. Fails unless the file is UTF-8.
+pub fn replacement_for(file: &SourceFile, new: &str) -> Result<Replacement> {
+    if !file.encoding.is_utf8() {
+        bail!("cannot change {}: it is not saved as UTF-8", name_of(&file.path));
+    }
+    let [old, new] = [&file.text, new].map(|text| format!("{}{text}", file.encoding.byte_order_mark()));
+    Ok(Replacement { path: from_working_folder(&file.path), old, new })
 }
 
 pub fn write(files: &[Replacement], moves: &[(PathBuf, PathBuf)]) -> Result<()> {

@@ -1,9 +1,10 @@
-//! A finding with an excerpt of its source, as compilers print them.
+//! Renders a finding with an excerpt of its source, as compilers do.
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use itertools::Itertools;
 use ropey::Rope;
 
-use super::files::{from_working_folder, name_of};
+use super::files::display_relative;
 use crate::cards::diagnostics::{Related, Severity};
 use crate::cards::document::LocatedFinding;
 use crate::cards::syntax::{Span, line_and_column, printable};
@@ -31,7 +32,7 @@ pub fn render(file: &str, text: &Rope, located: &LocatedFinding) -> String {
     let primary = Excerpt::of(text, located.span());
     let excerpt_of = |related: Related| match &related.file {
         Some(other) => {
-            let (name, text) = (printable(&name_of(&from_working_folder(&other.path))), Rope::from_str(&other.text));
+            let (name, text) = (printable(&display_relative(&other.path)), Rope::from_str(&other.text));
             let (line, column) = line_and_column(&text, related.span.start);
             (Some(Origin::path(name).line(line).char_column(column)), Excerpt::of(&text, related.span), related.label)
         }
@@ -51,9 +52,8 @@ pub fn render(file: &str, text: &Rope, located: &LocatedFinding) -> String {
         group = group.element(Level::HELP.message(format!("{}{how}", fix.title)));
     }
     let rendered = Renderer::styled().term_width(2 * CONTEXT_CHARS + MARKED_CHARS).render(&[group]);
-    // It heads each excerpt with a line for a path, which these do not have.
-    let lines = rendered.lines().filter(|line| anstream::adapter::strip_str(line).to_string().trim() != ":::");
-    lines.collect::<Vec<&str>>().join("\n")
+    // The renderer starts each excerpt with a `:::` line for its path, which ours do not have.
+    rendered.lines().filter(|line| anstream::adapter::strip_str(line).to_string().trim() != ":::").join("\n")
 }
 
 impl Excerpt {

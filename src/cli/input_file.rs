@@ -1,4 +1,4 @@
-//! A cards file that a command works on, with the facts around it.
+//! The cards file that a command works on, with its facts.
 
 use std::cell::OnceCell;
 use std::io;
@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::files::{STDIN, from_working_folder, name_of, print_diff, write};
+use super::files::{STDIN, name_of, print_diff, replacement_for, write};
 use super::search::Found;
 use super::terminal::{note, print};
 use crate::cards::change::{Change, EditIntent};
 use crate::cards::diagnostics::{Finding, Fixes, Severity};
+use crate::cards::diff::Baseline;
 use crate::cards::document::{Document, PieceId, starts_as_unrelated};
 use crate::cards::facts::Facts;
 use crate::cards::model::nearest;
@@ -23,13 +24,13 @@ use crate::checkout::write_log::WriteLog;
 use crate::system::files::{FileStore, ReadError, Replacement, WriteLock, absolute, read_file, read_stream};
 use crate::system::git::{CommittedFile, Repository};
 use crate::system::process::Cancellation;
-use crate::workflow::update::write_log_path;
+use crate::workflow::update::{read_baseline, write_log_path};
 
 pub struct InputFile {
     path: PathBuf,
     pub text: String,
     pub facts: Arc<Facts>,
-    /// Making it checks every card, which a merge does not need.
+    /// Built when first needed, because that checks every card, which a merge does not need.
     document: OnceCell<Document>,
     pub encoding: Encoding,
     /// Whether writing it back would lose bytes that could not be decoded.
@@ -40,15 +41,15 @@ pub struct InputFile {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Read,
-    /// Without the remarks on standard error.
+    /// Prints no warnings on standard error.
     ReadQuietly,
-    /// Other runs that would write wait until the file is dropped.
+    /// Locks the file, so that other runs that would write it wait until it is dropped.
     Write,
-    /// The same, and the config may be broken, since it may have conflicts too.
+    /// Like `Write`, but accepts a broken config, since that may have conflicts too.
     Merge,
 }
 
-/// What becomes of a byte-order mark or a wide encoding.
+/// Whether a write keeps the file's byte-order mark or encoding.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Saving {
     AsItWas,
@@ -60,7 +61,7 @@ pub struct Drafted {
     /// The cards come first.
     files: Vec<Replacement>,
     moves: Vec<(PathBuf, PathBuf)>,
-    /// The warning about the strings that a rename leaves.
+    /// The warning about the strings that a rename leaves unchanged.
     pub doubts: Option<EditIntent>,
 }
 
@@ -87,18 +88,18 @@ impl WrittenFiles {
     }
 }
 
-/// Call it once the change has been written.
+/// Adds a change's writes to the write log. Call this after the change has been written.
 pub fn log_writes(log: &mut WriteLog, intents: &[EditIntent]) {
     intents.iter().for_each(|intent| log.add(intent.log_entries()));
     if let Err(error) = log.sync() {
         note(&format!(
-            "warning: cannot note in git's folder what was written: {error}. A later update will leave it alone."
+            "warning: cannot update the write log in git's folder: {error}. A later update will leave the card alone."
         ));
     }
 }
 
 impl InputFile {
-    /// `None` for someone else's `cards.json` that a search has found.
+    /// Returns `None` for an unrelated project's `cards.json` that a search has found.
     pub fn open(found: &Found, access: Access) -> Result<Option<Self>> {
         let path = &found.path;
         let lock = (matches!(access, Access::Write | Access::Merge) && path != Path::new(STDIN))
@@ -106,7 +107,7 @@ impl InputFile {
         Self { _lock: lock, ..Self::read(path)? }.accept(found, access)
     }
 
-    /// The same for a file as it is staged.
+    /// Like `open`, but reads the file from git's index.
     pub fn open_staged(found: &Found, staged: &FileStore, access: Access) -> Result<Option<Self>> {
         let file = match staged.text(&absolute(&found.path)) {
             Ok(file) => file,
@@ -119,8 +120,10 @@ impl InputFile {
 
     fn accept(self, found: &Found, access: Access) -> Result<Option<Self>> {
         let remark = |line: &str| (access != Access::ReadQuietly).then(|| note(line));
-        if access != Access::Merge {
-            self.ensure_config()?;
+        if access != Access::Merge
+            && let Some(error) = &self.facts.config_error
+        {
+            bail!("{error}");
         }
         if !found.is_named && self.holds_other_cards() {
             remark(&format!("Skipped {}: It does not hold this game's cards; name it to check it anyway", self.name()));
@@ -136,7 +139,7 @@ impl InputFile {
         Self::read(path).is_ok_and(|file| file.holds_other_cards())
     }
 
-    /// The start of the text clears nearly every file, without a check of all its cards.
+    /// The start of the text decides this for nearly every file, without checking all its cards.
     fn holds_other_cards(&self) -> bool {
         starts_as_unrelated(&self.text, &self.facts) && self.document().is_unrelated()
     }
@@ -169,10 +172,6 @@ impl InputFile {
         })
     }
 
-    fn ensure_config(&self) -> Result<()> {
-        self.facts.config_error.as_ref().map_or(Ok(()), |error| bail!("{error}"))
-    }
-
     pub fn name(&self) -> String {
         name_of(&self.path)
     }
@@ -185,12 +184,19 @@ impl InputFile {
         if self.is_stdin() { bail!("standard input has no history in git; name a file") } else { Ok(&self.path) }
     }
 
-    pub fn at_merge_base(&self, revision: &str) -> Result<CommittedFile> {
-        let path = self.path_in_git()?;
-        Repository::of(path, &Cancellation::default())?.at_merge_base(path, revision)
+    pub fn repository(&self) -> Result<Repository> {
+        Repository::of(self.path_in_git()?, &Cancellation::default())
     }
 
-    /// One that cannot be read counts as empty.
+    pub fn at_merge_base(&self, revision: &str) -> Result<CommittedFile> {
+        self.repository()?.at_merge_base(&self.path, revision)
+    }
+
+    pub fn baseline(&self, repository: &Repository, revision: &str) -> Result<Baseline> {
+        read_baseline(repository, &self.path, self.document().line_end(), revision, &self.facts)
+    }
+
+    /// A log that cannot be read counts as empty.
     pub fn write_log(&self, repository: &Repository) -> WriteLog {
         let mut log = WriteLog::default();
         if let Ok(path) = write_log_path(repository, &self.path) {
@@ -200,7 +206,7 @@ impl InputFile {
         log
     }
 
-    /// After a syntax error, some cards might be missed.
+    /// Fails on a syntax error, after which some cards might be missed.
     pub fn ensure_parses(&self) -> Result<()> {
         if self.document().is_broken() {
             bail!("{} has syntax errors; `cards-lsp check` lists them", self.name());
@@ -208,7 +214,7 @@ impl InputFile {
         Ok(())
     }
 
-    /// Fails also if there are no cards.
+    /// Like `ensure_parses`, and also fails if there are no cards.
     pub fn ensure_readable(&self) -> Result<()> {
         let document = self.document();
         self.ensure_parses()?;
@@ -238,7 +244,7 @@ impl InputFile {
         Ok(())
     }
 
-    /// Works out each file's new text, and writes none.
+    /// Computes each file's new text, without writing it.
     pub fn draft(&self, change: &Change, saving: Saving) -> Result<Drafted> {
         let (text, mark) = (&self.text, self.encoding.byte_order_mark());
         let new_mark = if saving == Saving::AsItWas { mark } else { "" };
@@ -246,18 +252,17 @@ impl InputFile {
         let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
         let others = edits_in_other_files(change, &self.facts);
         for edit in others.iter().filter(|edit| !edit.edits.is_empty()) {
-            let Some(file) = edit.file.as_ref().filter(|file| file.encoding.is_utf8()) else {
-                bail!("cannot change {}: it is not saved as UTF-8", name_of(&edit.path));
-            };
-            let [old, new] = [edit.old_text(), &edit.new_text().text]
-                .map(|text| format!("{}{text}", file.encoding.byte_order_mark()));
-            files.push(Replacement { path: from_working_folder(&edit.path), old, new });
+            let file = edit
+                .file
+                .as_ref()
+                .with_context(|| format!("cannot change {}: it does not exist", name_of(&edit.path)))?;
+            files.push(replacement_for(file, &edit.new_text().text)?);
         }
         let moves = change.moves().map(|(from, to)| (from.to_owned(), to.to_owned())).collect();
         Ok(Drafted { files, moves, doubts: warn_of_doubts(&others) })
     }
 
-    /// Changes the file and those around it. The text of standard input goes to standard output.
+    /// Writes the cards and the files around them. Cards from standard input go to standard output.
     pub fn apply(&self, Drafted { mut files, moves, .. }: Drafted) -> Result<WrittenFiles> {
         if self.lossy {
             bail!("cannot change {}: bytes that are not UTF-8 would be lost; save it as UTF-8 first", self.name());
@@ -273,12 +278,13 @@ impl InputFile {
         Ok(WrittenFiles { text, others })
     }
 
-    /// The file as it is once it has this text, with the facts read again.
+    /// This file with another text, and with its facts read again.
     pub fn with_text(&self, text: String) -> Self {
         Self::new(&self.path, decode(text.into()))
     }
 
-    /// In the cards and the files around them. A missing `case` does not count, as only a run of the tests can write it.
+    /// Counts the errors in the cards and the files around them. A missing `case` does not count, because only a run of
+    /// the tests can write it.
     pub fn count_errors(&self) -> usize {
         let elsewhere =
             self.document().findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other| other.findings);
@@ -290,11 +296,11 @@ impl InputFile {
         self.document().every_finding().any(|located| located.finding.rule == &MISSING_CASE)
     }
 
-    /// The same, as if the change had been made.
+    /// Like `count_errors`, as if the change had been written.
     pub fn count_errors_after(&self, Drafted { mut files, moves, .. }: Drafted) -> usize {
         let (cards, mut store) = (decode(files.remove(0).new.into()), FileStore::default());
         files.into_iter().for_each(|file| store.add_overlay(&absolute(&file.path), &decode(file.new.into()).text));
-        // A picture that has not been moved counts as missing.
+        // A picture that is to be moved would count as missing, so each move takes off one error.
         Self::among(&self.path, cards, &store).count_errors().saturating_sub(moves.len())
     }
 }

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use super::input_file::Access;
 use super::selection::OneFile;
@@ -78,18 +79,10 @@ impl ListArguments {
     fn filter(&self, vocabulary: &Vocabulary) -> Result<Filter> {
         let known = |category: EnumKind, given: &[String]| -> Result<Vec<String>> {
             let name = |given: &String| {
-                let name = vocabulary
-                    .names(category)
-                    .find(|name| name.eq_ignore_ascii_case(&given.trim().replace(['-', ' '], "_")));
-                name.map(String::from).with_context(|| {
-                    let names: Vec<&str> = vocabulary.names(category).collect();
-                    format!(
-                        "{} is none of the {}: {}",
-                        excerpt(given),
-                        category.plural().to_lowercase(),
-                        names.join(", ")
-                    )
-                })
+                let spelled = given.trim().replace(['-', ' '], "_");
+                let name = vocabulary.names(category).find(|name| name.eq_ignore_ascii_case(&spelled));
+                let (plural, names) = (category.plural().to_lowercase(), vocabulary.names(category).join(", "));
+                name.map(String::from).with_context(|| format!("{} is none of the {plural}: {names}", excerpt(given)))
             };
             given.iter().map(name).collect()
         };

@@ -27,7 +27,7 @@ pub fn start(level: LogLevel) {
         LogLevel::Trace => (LevelFilter::TRACE, LevelFilter::TRACE),
     };
     let filter = Targets::new().with_target(env!("CARGO_CRATE_NAME"), ours).with_default(libraries);
-    // It fails only if a program that calls `run` has set up a log of its own, which then gets ours.
+    // This fails only if a program that calls `run` has its own log, which then gets our messages.
     let _ =
         tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(ours).finish().with(filter).try_init();
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
-use super::files::{from_working_folder, name_of, write};
+use super::files::{display_relative, name_of, write};
 use super::input_file::{Access, InputFile, Saving};
 use super::selection::OneFile;
 use super::terminal::{note, status};
@@ -54,7 +54,7 @@ fn merge(file: &InputFile) -> Result<ExitCode> {
     let edits = plan.cards.map(|merged| Edit::replace(Span::new(0, file.text.len()), merged)).into_iter().collect();
     let text = file.apply(file.draft(&Change { edits, intents: plan.intents }, Saving::AsItWas)?)?.text;
     for merged in &plan.files {
-        let name = name_of(&from_working_folder(&merged.path));
+        let name = display_relative(&merged.path);
         note(&match merged.clashes {
             None => format!("Left {name} alone: one side has deleted it"),
             Some(0) => format!("Merged {name}"),
@@ -66,14 +66,11 @@ fn merge(file: &InputFile) -> Result<ExitCode> {
         note(&format!("Git has conflicts in {} too", counted(plan.other_conflicts, "other file")));
     }
     if clashes == 0 {
-        // Two changes that are each right can be wrong together, as when both sides count one more card.
+        // Two changes that are each right can be wrong together, as when both sides add one to the count of cards.
         let errors = file.with_text(text).count_errors();
-        note(&match errors {
-            0 => "Nothing is staged; look over the result, then `git add` it".into(),
-            _ => format!(
-                "Nothing is staged. The result has {}; run `cards-lsp check` before `git add`",
-                counted(errors, "error")
-            ),
+        note(&match counted(errors, "error") {
+            _ if errors == 0 => "Nothing is staged; look over the result, then `git add` it".into(),
+            errors => format!("Nothing is staged. The result has {errors}; run `cards-lsp check` before `git add`"),
         });
     }
     Ok(status(clashes > 0))

@@ -108,8 +108,10 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
 /// IntelliJ's installer tries the server's command, and downloads the program only if that fails.
 fn ensure_version(wanted: Option<Version>) -> anyhow::Result<()> {
     let own = Version::parse(env!("CARGO_PKG_VERSION"))?;
-    match wanted.filter(|wanted| own < *wanted) {
-        Some(wanted) => anyhow::bail!("this is cards-lsp {own}, and the editor needs {wanted} or later"),
-        None => Ok(()),
+    if let Some(wanted) = wanted
+        && own < wanted
+    {
+        anyhow::bail!("this is cards-lsp {own}, and the editor needs {wanted} or later");
     }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! The findings of a run, in the format that was asked for.
+//! Prints the findings of a run in the format that was asked for.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -30,14 +30,14 @@ pub enum Format {
 
 pub struct Output {
     format: Format,
-    /// One rendered finding each.
+    /// Each is one rendered finding.
     entries: Vec<String>,
-    tally: Counts,
+    pub counts: Counts,
     files: usize,
 }
 
-/// A finding as programs get it. Lines and columns count characters from 1.
-#[derive(Serialize)]
+/// A finding in the JSON output. Lines and columns count characters from 1.
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct FindingRecord<'a> {
     file: &'a str,
@@ -57,11 +57,7 @@ struct FindingRecord<'a> {
 
 impl Output {
     pub fn new(format: Format) -> Self {
-        Self { format, entries: Vec::new(), tally: Counts::default(), files: 0 }
-    }
-
-    pub fn tally(&self) -> Counts {
-        self.tally
+        Self { format, entries: Vec::new(), counts: Counts::default(), files: 0 }
     }
 
     pub fn add_cards_file(&mut self, file: &str, text: &Rope, findings: &Findings) {
@@ -70,9 +66,9 @@ impl Output {
     }
 
     pub fn add(&mut self, file: &str, text: &Rope, findings: &Findings) {
-        self.tally += findings.counts;
+        self.counts += findings.counts;
         let least = match self.format {
-            // A pull request is no place for what its reviewers have waived.
+            // Hints include waived findings, which should not appear on a pull request.
             Format::Github => Severity::Info,
             Format::ErrorLines => Severity::Error,
             _ => Severity::Hint,
@@ -80,7 +76,8 @@ impl Output {
         let mut shown: Vec<&LocatedFinding> =
             findings.shown.iter().filter(|located| located.finding.severity <= least).collect();
         if self.format == Format::ErrorLines {
-            // What the loader refuses is the likeliest cause of the rest, and a card's fault says more than a count.
+            // An error from the loader is the likeliest cause of the others, and one on a card says more than a wrong
+            // count.
             shown.sort_by_key(|located| {
                 (located.finding.rule.enforced_by != EnforcedBy::Loader, located.finding.card.is_none())
             });
@@ -91,22 +88,17 @@ impl Output {
                 _ => self.render(&FindingRecord::of(file, text, located)),
             });
         }
-        if let Some(message) = findings.overflow().filter(|_| least > Severity::Error) {
-            let (code, severity) = (OVERFLOW_CODE, Severity::Info.name());
+        if least > Severity::Error
+            && let Some(message) = &findings.overflow()
+        {
             let record = FindingRecord {
                 file,
-                code,
-                severity,
-                message: &message,
-                card: None,
-                line: 1,
-                column: 1,
-                end_line: 1,
-                end_column: 1,
-                fixable: false,
-                test: None,
+                code: OVERFLOW_CODE,
+                severity: Severity::Info.name(),
+                message,
+                ..Default::default()
             };
-            self.entries.push(self.render(&record));
+            self.entries.push(self.render(&FindingRecord { line: 1, column: 1, end_line: 1, end_column: 1, ..record }));
         }
     }
 
@@ -121,7 +113,7 @@ impl Output {
         self.print_with_summary(stream, &if self.files == 0 { String::new() } else { self.summary() })
     }
 
-    /// Only people get the summary.
+    /// Only the human format has the summary.
     pub fn print_with_summary(&self, mut stream: impl Write, summary: &str) -> io::Result<()> {
         let text = match self.format {
             Format::Json if self.entries.is_empty() => "[]\n".into(),
@@ -148,7 +140,7 @@ impl Output {
     pub fn summary(&self) -> String {
         let noun = |severity: Severity| if severity == Severity::Info { "note" } else { severity.name() };
         let counts: Vec<String> =
-            self.tally.severities().map(|severity| counted(self.tally.count(severity), noun(severity))).collect();
+            self.counts.severities().map(|severity| counted(self.counts.count(severity), noun(severity))).collect();
         let found = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
         format!("Checked {}: {found}.\n", counted(self.files, "file"))
     }
@@ -186,11 +178,8 @@ fn annotation(record: &FindingRecord<'_>) -> String {
     // Past ten of a level in one step, GitHub shows only the message, in the log.
     let file = from_workspace(record.file);
     let message = data(&format!("{} ({file}:{line}:{column}, {})", record.message, record.code));
-    format!(
-        "::{level} file={},line={line},endLine={end_line}{columns},title={}::{message}",
-        property(&file),
-        property(record.code)
-    )
+    let (file, title) = (property(&file), property(record.code));
+    format!("::{level} file={file},line={line},endLine={end_line}{columns},title={title}::{message}")
 }
 
 /// GitHub finds a file by its path from the top of the checkout, wherever the step runs.

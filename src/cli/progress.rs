@@ -1,4 +1,4 @@
-//! Shows on standard error what slow work is doing.
+//! Shows the progress of slow work on standard error.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -10,7 +10,7 @@ use crate::system::process::Progress;
 
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_secs(3);
-/// A terminal has one line that is written over. A log gets a new line each time, so it gets fewer.
+/// A terminal has one line that is overwritten. A log gets a new line each time, so it is updated less often.
 const EVERY_IN_A_TERMINAL: Duration = Duration::from_millis(200);
 const EVERY_IN_A_LOG: Duration = Duration::from_secs(5);
 const CLEAR_LINE: &str = "\r\x1b[2K";

@@ -12,8 +12,6 @@ use crate::cards::document::PieceId;
 use crate::cards::model::counted;
 use crate::cards::syntax::excerpt;
 use crate::ide::{ScaffoldError, default_scaffold};
-use crate::system::git::Repository;
-use crate::system::process::Cancellation;
 
 #[derive(clap::Args)]
 pub struct ScaffoldArguments {
@@ -53,7 +51,7 @@ pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
     } else {
         if !change.is_empty() || file.is_stdin() {
             file.apply(file.draft(&change, Saving::AsItWas)?)?.announced();
-            if let Ok(repository) = file.path_in_git().and_then(|path| Repository::of(path, &Cancellation::default())) {
+            if let Ok(repository) = file.repository() {
                 log_writes(&mut file.write_log(&repository), &change.intents);
             }
         }

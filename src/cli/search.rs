@@ -1,39 +1,40 @@
-//! Finding the files that a command is given.
+//! Finds the cards files in the paths that a command is given.
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::files::{STDIN, from_working_folder};
 use super::terminal::note;
 use crate::checkout::project::CARDS_FILE;
 use crate::system::files::{Snapshot, absolute};
+use crate::system::git::is_repository;
 
 /// Where IntelliJ, Gradle and Eclipse put their copies of the resources. Git does not always ignore them.
 const COPIES: [&str; 5] = ["out/production", "out/test", "build/resources", "bin/main", "bin/default"];
 
 pub struct Found {
     pub path: PathBuf,
-    /// It was named, so it is checked whatever it holds.
+    /// The user named this file, so it is checked even if it does not look like the game's cards.
     pub is_named: bool,
 }
 
-/// The same as [`find_any`], but finding nothing is an error.
+/// Like [`find_any`], but fails if nothing is found.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<Found>> {
     at_least_one(find_any(paths), paths)
 }
 
 pub fn at_least_one(found: Vec<Found>, paths: &[PathBuf]) -> Result<Vec<Found>> {
     if found.is_empty() {
-        let folders: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-        bail!("no {CARDS_FILE} found below {}", folders.join(", "));
+        bail!("no {CARDS_FILE} found below {}", paths.iter().map(|path| path.display()).join(", "));
     }
     Ok(found)
 }
 
-/// The files that are named, and each `cards.json` below the folders that are.
+/// The files that are named, and each `cards.json` below the folders that are named.
 pub fn find_any(paths: &[PathBuf]) -> Vec<Found> {
     let is_named = |path: &Path| path == Path::new(STDIN) || !path.is_dir();
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -42,12 +43,14 @@ pub fn find_any(paths: &[PathBuf]) -> Vec<Found> {
     for path in paths {
         if is_named(path) { files.push(path.clone()) } else { search(path, &mut files) }
     }
-    let mut seen = HashSet::new();
-    files.retain(|file| seen.insert(identity(file)));
-    files.into_iter().map(|path| Found { is_named: named.contains(&identity(&path)), path }).collect()
+    files
+        .into_iter()
+        .unique_by(|file| identity(file))
+        .map(|path| Found { is_named: named.contains(&identity(&path)), path })
+        .collect()
 }
 
-/// The same among the staged files. `paths` need not exist on disk.
+/// Like [`find_any`], among the staged files. `paths` need not exist on disk.
 pub fn find_staged(paths: &[PathBuf], staged: &Snapshot) -> Vec<Found> {
     let (mut found, mut cards): (Vec<Found>, Vec<&Path>) =
         (Vec::new(), staged.files().filter(|file| file.ends_with(CARDS_FILE)).collect());
@@ -71,15 +74,14 @@ fn holds_copies(folder: &Path) -> bool {
     COPIES.iter().any(|name| folder.ends_with(name))
 }
 
-/// Another branch of the repository that is checked out here, by `git worktree add`.
+/// Whether the folder was made by `git worktree add`.
 fn is_worktree(folder: &Path) -> bool {
     let link = fs::read_to_string(folder.join(".git")).unwrap_or_default();
     link.strip_prefix("gitdir:").is_some_and(|own| folder.join(own.trim()).join("commondir").exists())
 }
 
-/// As in git, a `.gitignore` has no say inside a repository below it.
+/// As in git, a `.gitignore` does not apply inside a nested repository.
 fn search(folder: &Path, files: &mut Vec<PathBuf>) {
-    let is_repository = |folder: &Path| folder.join(".git").exists();
     let in_repository = folder.canonicalize().is_ok_and(|folder| folder.ancestors().any(is_repository));
     let mut builder = ignore::WalkBuilder::new(folder);
     builder.ignore(false).require_git(in_repository).parents(in_repository).sort_by_file_name(Ord::cmp);
@@ -89,21 +91,14 @@ fn search(folder: &Path, files: &mut Vec<PathBuf>) {
             && entry.path().parent().is_none_or(|parent| parent == top || !is_repository(parent))
     });
     for entry in builder.build() {
-        match entry {
-            Err(error) => note(&format!("warning: not searched: {error}")),
-            Ok(entry)
-                if entry.depth() > 0
-                    && entry.file_type().is_some_and(|kind| kind.is_dir())
-                    && is_repository(entry.path()) =>
-            {
-                if !(in_repository && is_worktree(entry.path())) {
-                    search(entry.path(), files);
-                }
+        let Ok(entry) = entry.map_err(|error| note(&format!("warning: not searched: {error}"))) else { continue };
+        let (path, is_folder) = (entry.path(), entry.file_type().is_some_and(|kind| kind.is_dir()));
+        if entry.depth() > 0 && is_folder && is_repository(path) {
+            if !(in_repository && is_worktree(path)) {
+                search(path, files);
             }
-            Ok(entry) if entry.path().ends_with(CARDS_FILE) && entry.path().is_file() => {
-                files.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());
-            }
-            Ok(_) => {}
+        } else if path.ends_with(CARDS_FILE) && path.is_file() {
+            files.push(path.strip_prefix(".").unwrap_or(path).to_owned());
         }
     }
 }

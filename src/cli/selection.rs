@@ -1,12 +1,13 @@
-//! The one file that a command works on.
+//! The arguments that select one cards file, and cards in it.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
 use super::files::name_of;
 use super::input_file::{Access, InputFile};
-use super::search::{Found, find};
+use super::search::find;
 
 #[derive(clap::Args)]
 pub struct OneFile {
@@ -42,10 +43,10 @@ impl OneFile {
         let file = match &found[..] {
             [one] => InputFile::open(one, access)?,
             [] => None,
-            several => {
-                let names: Vec<String> = several.iter().map(|Found { path, .. }| name_of(path)).collect();
-                bail!("found several card files; name one of {}", names.join(", "))
-            }
+            several => bail!(
+                "found several card files; name one of {}",
+                several.iter().map(|one| name_of(&one.path)).join(", ")
+            ),
         };
         file.with_context(|| format!("found none of this game's cards below {}", self.path.display()))
     }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::files::{from_working_folder, name_of};
+use super::files::display_relative;
 use super::input_file::Access;
 use super::selection::OneFile;
 use super::terminal::{note, status};
@@ -15,7 +15,7 @@ pub fn run(file: &OneFile) -> Result<ExitCode> {
     let file = file.open(Access::Read)?;
     let program = std::env::current_exe().context("cannot tell where this program is")?;
     let setup = set_up(file.path_in_git()?, &file.facts, &program, &Cancellation::default())?;
-    for line in setup.report(|hook| name_of(&from_working_folder(hook))) {
+    for line in setup.report(display_relative) {
         note(&line);
     }
     Ok(status(!setup.is_complete()))

@@ -1,28 +1,30 @@
-//! What `check --staged` says of the commit itself: that it loses the cards, that its tests are known to fail, or which
-//! files the author forgot to stage.
+//! The checks of `check --staged` on the commit as a whole: whether it loses the cards, whether its tests are known to
+//! fail, and which files the author forgot to stage.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
-use super::files::{STDIN, from_working_folder, name_of};
+use super::files::{STDIN, display_relative};
 use super::input_file::{Access, InputFile};
 use super::search::Found;
 use crate::cards::diagnostics::{Fixes, Severity};
 use crate::cards::document::{Document, LocatedFinding};
-use crate::cards::model::{counted, list};
+use crate::cards::model::counted;
+use crate::cards::syntax::{is_java, list_at_most};
 use crate::checkout::project::is_game_cards_path;
 use crate::system::files::{FileStore, absolute, differ_only_in_case};
 use crate::system::git::{Repository, StagedFiles};
 use crate::system::process::Cancellation;
 use crate::workflow::test_runner::known_failures;
 
-/// Each experiment checks the whole checkout. Once they are used up, a file that is in doubt counts as needed.
+/// Each experiment checks the whole checkout. After this many, every remaining file counts as needed.
 const MAX_EXPERIMENTS: usize = 30;
 const MAX_NAMED_FILES: usize = 12;
 
-/// What an error keeps when the lines around it move: its rule and its message.
+/// Each error's rule and message, which stay the same when lines move.
 type Errors = HashSet<(&'static str, String)>;
 
 type Opened = Result<Option<InputFile>>;
@@ -31,7 +33,7 @@ type Opened = Result<Option<InputFile>>;
 struct StagingSearch<'s> {
     staged: &'s StagedFiles,
     cards: &'s Found,
-    /// The working copy's own errors, which no staging mends.
+    /// The errors of the working copy, which no staging can fix.
     unavoidable: Errors,
     experiments: usize,
 }
@@ -50,8 +52,7 @@ pub fn read_index(paths: &[PathBuf]) -> Result<StagedFiles> {
     StagedFiles::read(repository, top)
 }
 
-/// A sentence for each game below `paths` that the commit leaves without its cards. A game that moves or goes as a
-/// whole has not lost them.
+/// A message for each game below `paths` whose cards the commit deletes. Moving or deleting a whole game is allowed.
 pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -> Result<Vec<String>> {
     let mut deleted = staged.deleted()?;
     deleted
@@ -61,11 +62,11 @@ pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -
     }
     let sentence = |path: &PathBuf| {
         let (name, respelled) =
-            (shown(path), staged.paths().find(|other| differ_only_in_case(other.as_ref(), path.as_ref())));
+            (display_relative(path), staged.paths().find(|other| differ_only_in_case(other.as_ref(), path.as_ref())));
         match respelled {
             Some(other) => format!(
                 "This commit renames {name} to {}, which the game cannot find on Linux. Rename it back with `git mv`.",
-                shown(other)
+                display_relative(other)
             ),
             None => format!(
                 "This commit deletes {name}, and the game cannot start without it. If the file is still there, `git add` it. \
@@ -76,9 +77,9 @@ pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -
     Ok(deleted.iter().map(sentence).collect())
 }
 
-/// A sentence, if the tests have run on exactly this commit and a card has made one fail.
+/// A message if the tests have run on exactly the files of this commit, and a card has made one fail.
 pub fn failed_run(staged: &StagedFiles, commit: &FileStore, cards: &Path) -> Option<String> {
-    let java = staged.paths().filter(|path| path.extension().is_some_and(|ending| ending == "java"));
+    let java = staged.paths().filter(|path| is_java(path));
     let failures = known_failures(&absolute(cards), commit.disk(), java)?;
     let others = if failures.len() > 1 {
         format!(", with {}", counted(failures.len() - 1, "other failure"))
@@ -92,7 +93,7 @@ pub fn failed_run(staged: &StagedFiles, commit: &FileStore, cards: &Path) -> Opt
     ))
 }
 
-/// The sentence that names the files to stage, if the commit has an error that the working copy has not.
+/// A message that names the files to stage, if the commit has an error that the working copy does not have.
 pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &Opened) -> Option<String> {
     let in_commit = errors_in(in_commit);
     if in_commit.is_empty() {
@@ -108,11 +109,8 @@ pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &Opened) 
     let ignored: Vec<PathBuf> =
         pictures.iter().filter(|path| !tracked.contains(path.as_path()) && !unstaged.contains(path)).cloned().collect();
     let is_source = |path: &Path| path.extension().is_some_and(|ending| ending == "java" || ending == "json");
-    let mut suspects: Vec<PathBuf> =
-        unstaged.into_iter().filter(|path| is_source(path) || pictures.contains(path)).collect();
-    suspects.extend_from_slice(&ignored);
-    suspects.sort();
-    suspects.dedup();
+    let suspects = unstaged.into_iter().filter(|path| is_source(path) || pictures.contains(path));
+    let suspects: Vec<PathBuf> = suspects.chain(ignored.clone()).sorted().dedup().collect();
 
     let mut search = StagingSearch { staged, cards, unavoidable, experiments: 0 };
     if suspects.is_empty() || !search.is_enough(&suspects) {
@@ -120,14 +118,13 @@ pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &Opened) 
     }
     let needed = search.needed(&[], &suspects);
     let command = if needed.iter().any(|path| ignored.contains(path)) { "git add --force" } else { "git add" };
-    let rest = (needed.len() > MAX_NAMED_FILES).then(|| format!("{} more", needed.len() - MAX_NAMED_FILES));
-    let names = list(needed.iter().take(MAX_NAMED_FILES).map(|path| shown(path)).chain(rest), "and");
+    let names = list_at_most(needed.iter().map(|path| display_relative(path)), MAX_NAMED_FILES);
     let it = if needed.len() == 1 { "it" } else { "them" };
     Some(format!("Stage {names} with `{command}`, and commit {it} too. Without {it}, the commit has errors."))
 }
 
 impl StagingSearch<'_> {
-    /// The fewest `suspects` that make the commit right when they join `given`, which is not enough by itself.
+    /// Bisects for the fewest `suspects` that fix the commit when they are staged with `given`, which alone does not.
     fn needed(&mut self, given: &[PathBuf], suspects: &[PathBuf]) -> Vec<PathBuf> {
         if suspects.len() < 2 || self.experiments >= MAX_EXPERIMENTS {
             return suspects.into();
@@ -174,8 +171,4 @@ fn pictures_of(document: &Document) -> Vec<PathBuf> {
             .visit(piece, |context| context.facts.artwork.as_ref()?.file(context.card.as_ref()?.texture_path.get()?))
     };
     document.pieces().filter_map(picture).collect()
-}
-
-fn shown(path: &Path) -> String {
-    name_of(&from_working_folder(path))
 }

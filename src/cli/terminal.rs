@@ -1,4 +1,4 @@
-//! What a command prints, and the status that it ends with.
+//! A command's output and exit status.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -7,18 +7,18 @@ use crate::cards::syntax::printable;
 
 const COULD_NOT_RUN: u8 = 2;
 
-/// Says why something could not be done, and gives the exit status for that.
+/// Prints why the command could not run, and returns the exit status for that.
 pub fn complain(error: &anyhow::Error) -> ExitCode {
     note(&format!("error: {error:#}"));
     ExitCode::from(COULD_NOT_RUN)
 }
 
-/// A line on standard error, which may be closed.
+/// Prints a line on standard error, and ignores a failure to do so.
 pub fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
-/// Writes to standard output. A reader that has seen enough, like `head`, is no failure.
+/// Writes to standard output. A closed pipe, as from `head`, is not an error.
 pub fn print(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     ignore_closed_pipe(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use ropey::Rope;
 
-use super::files::{from_working_folder, name_of, write};
+use super::files::{display_relative, replacement_for, write};
 use super::input_file::{Access, InputFile, log_writes};
 use super::output::{Format, Output};
 use super::progress::with_progress;
@@ -16,13 +16,12 @@ use crate::cards::model::counted;
 use crate::cards::syntax::{SourceFile, Span};
 use crate::ide::WorkingCopy;
 use crate::system::files::Replacement;
-use crate::system::git::{HEAD, Repository};
-use crate::system::process::Cancellation;
+use crate::system::git::HEAD;
 use crate::workflow::test_runner::{
     Accepted, Control, DEFAULT_TIME_LIMIT, NewValue, NewValueKind, RunGoal, TestOptions, TestReport, TestSession,
     test_failure,
 };
-use crate::workflow::update::{log_of_results, read_baseline};
+use crate::workflow::update::log_of_results;
 
 #[derive(clap::Args)]
 pub struct TestArguments {
@@ -68,7 +67,7 @@ pub fn run(arguments: &TestArguments) -> Result<ExitCode> {
             break;
         }
         log_results(&before, &run.accepted);
-        // The last word is Gradle's own build of what was written.
+        // The final result comes from Gradle's own build of what was written.
         goal = run.accepted.next_goal();
         run = run_for(goal)?;
     }
@@ -94,7 +93,7 @@ fn summary(report: &TestReport, has_updated: bool) -> String {
     text + "\n"
 }
 
-/// The tests load the game's own file, so their passing would say nothing of any other.
+/// The tests load only the game's own file, so they say nothing about any other.
 fn path_of_the_games_cards(file: &InputFile) -> Result<&std::path::Path> {
     if file.is_stdin() || file.facts.is_draft {
         bail!("the game's tests do not load {}; name the game's own cards.json", file.name());
@@ -114,14 +113,8 @@ fn update(accepted: &mut Accepted, arguments: &TestArguments) -> Result<bool> {
             format!("`{measured}` {change}, but {doubt}. If that is meant, add `{}`", value.confirming_flag())
         },
     );
-    let mut files = Vec::new();
-    for (file, text) in accepted.new_texts() {
-        if !file.encoding.is_utf8() {
-            bail!("cannot change {}: it is not saved as UTF-8", name_of(&file.path));
-        }
-        let [old, new] = [&file.text, &text].map(|text| format!("{}{text}", file.encoding.byte_order_mark()));
-        files.push(Replacement { path: from_working_folder(&file.path), old, new });
-    }
+    let files: Vec<Replacement> =
+        accepted.new_texts().iter().map(|(file, text)| replacement_for(file, text)).collect::<Result<_>>()?;
     write(&files, &[])?;
 
     for value in &accepted.values {
@@ -140,11 +133,10 @@ fn update(accepted: &mut Accepted, arguments: &TestArguments) -> Result<bool> {
     Ok(!files.is_empty())
 }
 
-/// Without a commit there is no update that could need the log.
+/// Without a commit, no update can run, so the log is not needed.
 fn log_results(file: &InputFile, accepted: &Accepted) {
-    if let Ok(path) = file.path_in_git()
-        && let Ok(repository) = Repository::of(path, &Cancellation::default())
-        && let Ok(baseline) = read_baseline(&repository, path, file.document().line_end(), HEAD, &file.facts)
+    if let Ok(repository) = file.repository()
+        && let Ok(baseline) = file.baseline(&repository, HEAD)
     {
         let mut log = file.write_log(&repository);
         let entries = log_of_results(&WorkingCopy::new(file.document(), Some(&baseline), &log), &accepted.values);
@@ -153,5 +145,5 @@ fn log_results(file: &InputFile, accepted: &Accepted) {
 }
 
 fn place(file: &SourceFile, span: Span) -> String {
-    format!("{}:{}", name_of(&from_working_folder(&file.path)), file.line_of(span.start))
+    format!("{}:{}", display_relative(&file.path), file.line_of(span.start))
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::files::{from_working_folder, name_of};
+use super::files::display_relative;
 use super::input_file::{Access, InputFile, Saving, log_writes};
 use super::selection::OneFile;
 use super::terminal::{note, status};
@@ -12,9 +12,8 @@ use crate::cards::change::EditIntent;
 use crate::cards::model::counted;
 use crate::checkout::assets::make_placeholder;
 use crate::ide::{ClientAbilities, WorkingCopy};
-use crate::system::git::{HEAD, Repository};
-use crate::system::process::Cancellation;
-use crate::workflow::update::{PreferredSide, Updates, read_baseline, update_changed_cards};
+use crate::system::git::HEAD;
+use crate::workflow::update::{PreferredSide, Updates, update_changed_cards};
 
 #[derive(clap::Args)]
 pub struct UpdateArguments {
@@ -38,9 +37,8 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     let file = arguments.file.open(if arguments.diff { Access::Read } else { Access::Write })?;
     file.ensure_parses()?;
     file.ensure_narrow()?;
-    let path = file.path_in_git()?;
-    let repository = Repository::of(path, &Cancellation::default())?;
-    let baseline = read_baseline(&repository, path, file.document().line_end(), &arguments.since, &file.facts)?;
+    let repository = file.repository()?;
+    let baseline = file.baseline(&repository, &arguments.since)?;
     let mut log = file.write_log(&repository);
 
     let side = if arguments.from_text {
@@ -96,12 +94,12 @@ fn make_placeholders(intents: &[EditIntent], file: &InputFile) {
     }
 }
 
-/// What a rename does besides its edits.
+/// Reports what a rename does besides its edits.
 fn note_the_rest<'i>(intents: impl Iterator<Item = &'i EditIntent>) {
     for intent in intents {
         match intent {
             EditIntent::Move { from, to } => {
-                let [from, to] = [from, to].map(|path| name_of(&from_working_folder(path)));
+                let [from, to] = [from, to].map(|path| display_relative(path));
                 note(&format!("The picture moves from {from} to {to}."));
             }
             EditIntent::Warn(message) => note(&format!("warning: {message}")),

@@ -1,7 +1,7 @@
-//! What every handler is given: the state, the client and the jobs.
+//! The server's handle, which every handler gets: the state, the client and the background jobs.
 //!
-//! A request to the client is always spawned as a task of its own. tower-lsp panics if one is dropped before its
-//! answer comes, and a handler's future is dropped when the client cancels.
+//! A request to the client is always spawned as a task of its own. tower-lsp panics if one is dropped before its answer
+//! comes, and a handler's future is dropped when the client cancels.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::Notify;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{MessageActionItem, MessageType, Url};
+use tower_lsp::lsp_types::{MessageActionItem, MessageType, ShowDocumentParams, Url};
 
 use super::cards_file::CardsFile;
 use super::convert::uri::DocumentKey;
@@ -19,24 +19,25 @@ use super::last_commit::{Answer, LastCommit};
 use super::outbox::for_editor;
 use super::registration::Registered;
 use super::state::State;
+use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use crate::cards::change::{EditIntent, LogEntry};
 use crate::checkout::project::{Project, SavedSources};
 use crate::system::process::{Cancellation, Progress};
 
-/// The protocol's code for a valid request that cannot be met.
+/// The protocol's error code for a valid request that has failed.
 const REQUEST_FAILED: i64 = -32803;
 
-/// A clone is the same server, for a task that outlives its handler.
+/// A clone shares the same state, for a task that outlives its handler.
 #[derive(Clone)]
 pub struct Backend {
     pub client: Client,
     pub jobs: Jobs,
-    /// A task has changed the state, so the message loop has something to publish.
+    /// Wakes the message loop when a task has changed the state, so that it publishes the change.
     pub state_changed: Arc<Notify>,
     state: Arc<Mutex<State>>,
     registered: Arc<Mutex<Registered>>,
-    /// A job has finished reading the Java, or git's last commit.
+    /// Wakes the handlers that wait for the Java, or for git's last commit, to be read.
     reading_ended: Arc<Notify>,
 }
 
@@ -58,7 +59,7 @@ impl Backend {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs slow work for a request. The state may have changed by the time that it ends.
+    /// Runs slow work on another thread. The state may have changed by the time that it ends.
     pub async fn run_job<T: Send + 'static>(
         &self,
         title: &'static str,
@@ -67,7 +68,7 @@ impl Backend {
         self.run_job_in_steps(title, Progress::default(), work).await
     }
 
-    /// The same, and the editor shows what the work says in `steps`.
+    /// Like `run_job`, and shows the steps that the work reports.
     pub async fn run_job_in_steps<T: Send + 'static>(
         &self,
         title: &'static str,
@@ -78,29 +79,48 @@ impl Backend {
         self.jobs.start(JobLabel { title, has_cancel_button: true, steps }, progress, work).await
     }
 
+    pub fn support(&self) -> ClientSupport {
+        self.state().editor.support.clone()
+    }
+
+    pub fn inform(&self, message: &str) {
+        self.show_message(MessageType::INFO, message);
+    }
+
+    /// Commands report a refusal in this way, because some editors only log a command's error.
+    pub fn warn(&self, message: &str) {
+        self.show_message(MessageType::WARNING, message);
+    }
+
+    /// The editor must support `window/showDocument`.
+    pub fn show_document(&self, params: ShowDocumentParams) {
+        let client = self.client.clone();
+        tokio::spawn(async move { client.show_document(params).await });
+    }
+
     pub fn show_message(&self, kind: MessageType, message: &str) {
         self.state().outbox.show(kind, message);
         self.state_changed.notify_one();
     }
 
-    /// Asks in a message, which may have several lines. Gives the index of the button that was pressed.
+    /// Shows a message with buttons, and returns the index of the one that was pressed.
     pub async fn ask(&self, kind: MessageType, message: &str, buttons: Vec<String>) -> Option<usize> {
         let message = for_editor(message, &self.state().editor.support);
         let items = buttons.iter().map(|title| MessageActionItem { title: title.clone(), properties: HashMap::new() });
         let (client, items) = (self.client.clone(), items.collect());
-        // The task takes the answer even if the caller has been cancelled.
+        // The task receives the answer even if the caller has been cancelled.
         let asking = tokio::spawn(async move { client.show_message_request(kind, message, Some(items)).await });
         let pressed = asking.await.ok()?.ok()??;
         buttons.iter().position(|title| *title == pressed.title)
     }
 
-    /// For a task, which the message loop would not notice otherwise.
+    /// Changes the state of the tests from a task, and wakes the message loop.
     pub fn change_tests(&self, uri: &Url, change: impl FnOnce(&mut TestRuns)) {
         self.state().change_tests(uri, change);
         self.state_changed.notify_one();
     }
 
-    /// Acts on the events so far, then starts whatever follows from them.
+    /// Applies the pending changes, and starts the indexing, registrations and refreshes that follow from them.
     pub fn process_changes(&self) {
         let state = &mut *self.state();
         if !state.process_changes() {
@@ -113,7 +133,7 @@ impl Backend {
         self.ask_to_refresh(state);
     }
 
-    /// For an answer that would be wrong without what the tests assert. It waits only just after a file is opened.
+    /// Waits until the game's Java has been read. That takes time only just after a file is opened.
     pub async fn wait_for_index(&self) {
         loop {
             let reading_ended = self.reading_ended.notified();
@@ -125,14 +145,14 @@ impl Backend {
         }
     }
 
-    /// The same, for a request with a position. That means nothing if the author has typed meanwhile.
+    /// Like `wait_for_index`, but fails if the author types meanwhile, since a request's position is then stale.
     pub async fn wait_for_index_at(&self, uri: &Url) -> Result<()> {
         let version = self.state().version(uri);
         self.wait_for_index().await;
         self.ensure_version(uri, version)
     }
 
-    /// Has git asked for the committed cards, unless its last answer still holds. It does not wait.
+    /// Starts a job that reads the committed cards, unless the last result is still current.
     pub fn read_last_commit(&self, uri: &Url) -> Option<()> {
         let mut state = self.state();
         let view = state.view(uri).filter(|view| view.last_commit.is_outdated(view.document.facts()))?;
@@ -153,9 +173,9 @@ impl Backend {
         Some(())
     }
 
-    /// For an answer that depends on what the author has changed.
+    /// Waits until the committed cards are current.
     pub async fn wait_for_last_commit(&self, uri: &Url) {
-        // A reading that is under way may have begun before the latest commit, so there may be a second.
+        // A job that is already running may have begun before the latest commit, so a second one may be needed.
         for _ in 0..2 {
             self.read_last_commit(uri);
             while self.state().view(uri).is_some_and(|view| view.last_commit.is_reading()) {
@@ -165,10 +185,12 @@ impl Backend {
         self.state().cards_mut(uri).into_iter().for_each(CardsFile::sync_log);
     }
 
-    /// Keeps what an edit has written. If git has not been asked where yet, the entries wait for its answer.
+    /// Adds an edit's writes to the write log. They are kept in memory until git has given the log's path.
     pub fn log_writes(&self, uri: &Url, intents: &[EditIntent]) {
         let entries: Vec<LogEntry> = intents.iter().flat_map(EditIntent::log_entries).cloned().collect();
-        if let Some(cards) = self.state().cards_mut(uri).filter(|_| !entries.is_empty()) {
+        if !entries.is_empty()
+            && let Some(cards) = self.state().cards_mut(uri)
+        {
             cards.log.add(&entries);
             cards.sync_log();
         }
@@ -181,7 +203,7 @@ impl Backend {
         if self.state().version(uri) == version { Ok(()) } else { Err(Error::content_modified()) }
     }
 
-    /// Asks the client to report on the files that the open cards depend on.
+    /// Asks the client to watch and synchronize the files that the open cards depend on.
     pub fn register(&self, state: &State) {
         let registrations = self.registered.lock().unwrap_or_else(PoisonError::into_inner).missing(state);
         if !registrations.is_empty() {

@@ -1,4 +1,4 @@
-//! What the server says it can do.
+//! The capabilities that the server announces.
 
 use tower_lsp::lsp_types::*;
 
@@ -21,7 +21,7 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         ..CodeActionOptions::default()
     };
     let diagnostics = DiagnosticOptions { inter_file_dependencies: true, ..DiagnosticOptions::default() };
-    let claims_edits = !support.edits_by_selector;
+    let offers_editing = !support.edits_by_selector;
     let any_file = FileOperationFilter {
         scheme: Some("file".into()),
         pattern: FileOperationPattern { glob: "**".into(), ..FileOperationPattern::default() },
@@ -48,7 +48,7 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
                 supported: Some(true),
                 change_notifications: None,
             }),
-            // LSP4IJ tells of a renamed file in no other way.
+            // LSP4IJ reports a renamed file in no other way.
             file_operations: support.is_lsp4ij.then(|| WorkspaceFileOperationsServerCapabilities {
                 did_rename: Some(FileOperationRegistrationOptions { filters: vec![any_file] }),
                 ..WorkspaceFileOperationsServerCapabilities::default()
@@ -58,12 +58,12 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         hover_provider: Some(true.into()),
         inlay_hint_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),
-        document_formatting_provider: claims_edits.then_some(OneOf::Left(true)),
-        document_range_formatting_provider: claims_edits.then_some(OneOf::Left(true)),
+        document_formatting_provider: offers_editing.then_some(OneOf::Left(true)),
+        document_range_formatting_provider: offers_editing.then_some(OneOf::Left(true)),
         linked_editing_range_provider: Some(LinkedEditingRangeServerCapabilities::Simple(true)),
         selection_range_provider: Some(true.into()),
         workspace_symbol_provider: Some(OneOf::Left(true)),
-        rename_provider: claims_edits.then_some(OneOf::Right(RenameOptions {
+        rename_provider: offers_editing.then_some(OneOf::Right(RenameOptions {
             prepare_provider: Some(true),
             work_done_progress_options: WorkDoneProgressOptions::default(),
         })),

@@ -1,4 +1,4 @@
-//! One cards file that the server has read, with the project around it.
+//! The server's state for one cards file.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ use crate::system::files::FileStore;
 
 pub struct CardsFile {
     pub uri: Url,
-    /// `None` if the editor does not have the file open. It is then read from disk, only to complete ids in the
+    /// `None` if the editor does not have the file open. It is then read from disk, only to complete ids in the reward
     /// pool, and gets no diagnostics.
     pub version: Option<i32>,
     pub document: Document,
@@ -40,11 +40,11 @@ pub struct CardsFile {
     path: Option<PathBuf>,
 }
 
-/// What a change in the files around the cards has done to them.
+/// What has changed for the cards after a change to the files around them.
 #[derive(Default)]
 pub struct Update {
     pub has_new_facts: bool,
-    /// Opening or closing a file gives new facts, but not this.
+    /// Unlike `has_new_facts`, this is not set by merely opening or closing a file.
     pub has_new_saved_files: bool,
     pub has_new_diagnostics: bool,
     pub has_new_vocabulary: bool,
@@ -72,14 +72,14 @@ impl CardsFile {
         self.sync_log();
     }
 
-    /// A terminal or a second window may have written too.
+    /// Merges the write log with its file, which a terminal or a second window may have changed.
     pub fn sync_log(&mut self) {
         if let Err(error) = self.log.sync() {
             tracing::warn!("cannot keep the write log of {}: {error}", self.uri);
         }
     }
 
-    /// After a panic, later changes must still reach the text, or it would differ from the editor's for good.
+    /// Catches a panic, because later changes must still reach the text, or it would differ from the editor's for good.
     fn replace(&mut self, span: Span, new: &str) {
         if catch_unwind(AssertUnwindSafe(|| self.document.edit(span, new))).is_err() {
             self.rebuild();
@@ -126,7 +126,7 @@ impl CardsFile {
         self.is_unrelated = self.is_unrelated && self.document.is_unrelated();
     }
 
-    /// Checks the cards against the files as the store has them now.
+    /// Reads the facts again from the store, and checks the cards against them.
     pub fn update(&mut self, editor: &Editor) -> Update {
         let (Some(project), Some(path), store) = (&mut self.project, &self.path, &editor.files.store) else {
             return Update::default();
@@ -144,7 +144,7 @@ impl CardsFile {
         self.document.set_facts(Arc::new(facts));
         self.is_unrelated = was_unrelated && self.document.is_unrelated();
 
-        // A finding holds the text of each test that it points into, so it can differ where its diagnostic does not.
+        // A finding holds the text of each test that it points into, so findings can differ while diagnostics do not.
         let new = self.document.findings(Fixes::Skip);
         let has_new_diagnostics = self.view(editor).is_some_and(|view| {
             was_unrelated || (new != old && diagnostics_of(view.file, &new) != diagnostics_of(view.file, &old))
@@ -152,7 +152,7 @@ impl CardsFile {
         Update { has_new_facts, has_new_saved_files, has_new_diagnostics, has_new_vocabulary }
     }
 
-    /// Reads the text afresh, and forgets all else that was known of it.
+    /// Parses the text again from scratch, and discards all cached results.
     pub fn rebuild(&mut self) {
         if catch_unwind(AssertUnwindSafe(|| self.document.rebuild())).is_err() {
             tracing::error!("cannot read {}", self.uri);

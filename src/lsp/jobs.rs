@@ -1,4 +1,4 @@
-//! Slow work, on a thread of its own, so that the server goes on answering meanwhile.
+//! Background jobs. Each runs on a thread of its own, so that the server goes on answering.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -25,7 +25,7 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 #[derive(Clone, Default)]
 pub struct Jobs {
     last_id: Arc<AtomicU64>,
-    /// By the token of their progress, which is how the editor's Cancel button names a job.
+    /// Keyed by the progress token, which the editor's Cancel button sends.
     running: Arc<Mutex<HashMap<ProgressToken, Cancellation>>>,
 }
 
@@ -33,7 +33,7 @@ pub struct Jobs {
 pub struct JobLabel {
     pub title: &'static str,
     pub has_cancel_button: bool,
-    /// What the work says of its steps, if anything.
+    /// The current step, if the work reports any.
     pub steps: Progress,
 }
 
@@ -47,9 +47,9 @@ struct RunningJob {
 }
 
 impl Jobs {
-    /// Starts `work` at once, and gives a future for its result. `progress` is the client, if it can show progress.
+    /// Starts `work` at once, and returns a future for its result. `progress` is the client, if it can show progress.
     ///
-    /// The work gets copies of what it needs, never the state. So a panic in it spoils nothing, and is just an error.
+    /// The work gets copies of what it needs, never the state. So a panic in it damages nothing, and becomes an error.
     pub fn start<T, W>(
         &self,
         label: JobLabel,

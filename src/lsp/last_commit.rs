@@ -1,6 +1,6 @@
-//! The cards as git's last commit has them, which is what the author's changes are counted from.
+//! The cards in git's last commit, with which the author's changes are compared.
 //!
-//! Git is asked once, in a job, and again only when one of its own files shows that the answer may differ.
+//! A job asks git once, and again only when one of git's own files has changed.
 
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,7 @@ pub enum LastCommit {
 
 #[derive(Default)]
 pub struct Answer {
-    /// `None` without git, or if the commit has no cards. The text at opening then stands in.
+    /// `None` without git, or if the commit has no cards. The text that the file had when it was opened is used then.
     pub baseline: Option<Baseline>,
     pub log_path: Option<PathBuf>,
     /// Git has stopped on a conflict in the cards, and they have not been staged since.
@@ -31,7 +31,7 @@ pub struct Answer {
     /// The cards are in a clone in which `setup` has not been run.
     pub lacks_setup: bool,
     stamps: Vec<(Stamp, PathBuf)>,
-    /// The tests that git was asked about.
+    /// The test files that were read from the commit.
     tests: Vec<PathBuf>,
 }
 
@@ -67,7 +67,7 @@ impl Answer {
     pub fn of(cards: &Path, line_end: &str, facts: &Facts, cancellation: &Cancellation) -> Self {
         let repository = Repository::of(cards, cancellation).ok();
         let watched = repository.as_ref().and_then(|repository| repository.files_to_watch().ok());
-        // Outside a repository, the thing to notice is that one is made.
+        // Outside a repository, watch for one to be created.
         let watched = watched.unwrap_or_else(|| cards.ancestors().skip(1).map(|folder| folder.join(".git")).collect());
         let stamps = watched.into_iter().map(|path| (Stamp::of(&path), path)).collect();
         let Some(git) = repository else { return Self { stamps, ..Self::default() } };

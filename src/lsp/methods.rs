@@ -1,4 +1,4 @@
-//! The protocol's methods, each handed on to the state or to a handler.
+//! Routes each method of the protocol to the state or to a handler.
 
 use serde_json::Value;
 use tower_lsp::jsonrpc::Result;
@@ -14,8 +14,8 @@ use super::handlers::{
 use crate::checkout::java::literal_at;
 use crate::ide;
 
-/// lsp-types has no snippet edits, so the answers to these methods are raw JSON. tower-lsp does not let us replace
-/// one of its own methods, so each is given the second name on its way in.
+/// lsp-types has no snippet edits, so these methods answer with raw JSON. tower-lsp does not let us replace one of its
+/// own methods, so each incoming request is renamed to the second name.
 pub const RAW_METHODS: [(&str, &str); 3] = [
     ("textDocument/codeAction", RAW_CODE_ACTION),
     ("codeAction/resolve", RAW_RESOLVE),
@@ -45,7 +45,7 @@ async fn cancel_job(backend: &Backend, params: WorkDoneProgressCancelParams) {
     backend.jobs.cancel(&params.token);
 }
 
-/// Lets the tests see that the server outlives a panic: in a job, or with the state locked.
+/// Lets the tests check that the server survives a panic, in a job or with the state locked.
 #[cfg(debug_assertions)]
 async fn panic(backend: &Backend, params: Value) -> Result<()> {
     if params["inJob"] == true {
@@ -101,13 +101,13 @@ impl LanguageServer for Backend {
     }
 
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
-        // The first answer does not wait for the Java. A client that cannot be asked to pull again gets the
-        // Java's findings with its next pull, so that one waits.
+        // The first answer does not wait for the Java. The second does if the client cannot be asked to pull again,
+        // since it would otherwise miss the findings that need the Java.
         let has_pulled = std::mem::replace(&mut self.state().editor.has_pulled, true);
         if has_pulled && !self.state().editor.support.refreshes_diagnostics {
             self.wait_for_index().await;
         }
-        // Only a cards file gets any. Those of other files are pushed, and some clients would show both kinds.
+        // Only cards files are pulled. Diagnostics in other files are pushed, and some clients would show both.
         let items = self.state().view(&params.text_document.uri).map(diagnostics).unwrap_or_default();
         let report = RelatedFullDocumentDiagnosticReport {
             related_documents: None,

@@ -12,6 +12,7 @@ mod outbox;
 mod registration;
 mod related_files;
 mod state;
+mod status;
 mod support;
 mod test_runs;
 mod view;

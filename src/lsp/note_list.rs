@@ -1,4 +1,4 @@
-//! A list of notes for the author, and which of them are still open.
+//! A list of notes for the author, and the tracking of which are still open.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::cards::syntax::excerpt;
 pub struct NoteList {
     pub title: String,
     pub notes: Vec<Note>,
-    /// Only a run of the game's tests can settle its notes.
+    /// Its notes are resolved by a passing run of the tests, and not by edits to the cards.
     #[serde(skip)]
     pub is_about_tests: bool,
 }
@@ -30,7 +30,7 @@ pub struct Note {
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum NoteKind {
-    /// The author has something to do or to look at.
+    /// The author must do or check something.
     Open,
     Done,
 }
@@ -48,8 +48,8 @@ impl ShownList {
         Self { cards: view.file.uri.clone(), list, watched: cards_with_problems(view) }
     }
 
-    /// Takes out the notes that are settled, and returns whether there were any. A note is settled when the tests
-    /// that it is about pass, or else when the cards that it names have no problem left.
+    /// Removes the resolved notes, and returns whether there were any. A note is resolved when the tests pass, if it is
+    /// about them, or else when the cards that it names have no problems left.
     pub fn drop_settled(&mut self, view: View<'_>) -> bool {
         let (notes, is_open) = (&mut self.list.notes, |note: &Note| note.kind == NoteKind::Open);
         let count = notes.len();

@@ -1,12 +1,13 @@
-//! Tells the author several things at once, as one list: what an action did and left alone, or which tests fail.
+//! Shows a list of notes: in the editor's own panel if it has one, and otherwise as a message.
 
+use itertools::Itertools;
 use tower_lsp::lsp_types::{Location, MessageType, ShowDocumentParams, Url};
 
 use super::backend::Backend;
 use super::note_list::{Note, NoteKind, NoteList};
 use crate::cards::syntax::{file_name, printable};
 
-/// For an editor that shows the list as one message.
+/// The limits of a list that is shown as a message.
 const MAX_LINES: usize = 40;
 const MAX_BUTTONS: usize = 3;
 
@@ -22,9 +23,9 @@ impl NoteList {
         backend.state_changed.notify_one();
     }
 
-    /// A message takes no panel from the editor's own question, such as the preview of a rename.
+    /// Unlike a list, a message does not replace a panel that the editor has open, such as a rename's preview.
     pub fn show_as_message(self, backend: &Backend) {
-        let support = backend.state().editor.support.clone();
+        let support = backend.support();
         let open = || self.notes.iter().filter(|note| note.kind == NoteKind::Open);
         let kind = if open().next().is_some() { MessageType::WARNING } else { MessageType::INFO };
         let places: Vec<Location> = open().filter_map(|note| note.place.clone()).take(MAX_BUTTONS).collect();
@@ -42,7 +43,7 @@ impl NoteList {
             printable(&format!("{}{place}", note.text))
         };
         let rest = (self.notes.len() > MAX_LINES).then(|| format!("And {} more.", self.notes.len() - MAX_LINES));
-        self.notes.iter().take(MAX_LINES).map(line).chain(rest).collect::<Vec<String>>().join("\n")
+        self.notes.iter().take(MAX_LINES).map(line).chain(rest).join("\n")
     }
 }
 
@@ -56,9 +57,7 @@ async fn show_with_buttons(backend: Backend, message: String, places: Vec<Locati
 
 /// The editor must support `window/showDocument`.
 pub fn open(backend: &Backend, Location { uri, range }: Location) {
-    let client = backend.client.clone();
-    let params = ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: Some(range) };
-    tokio::spawn(async move { client.show_document(params).await });
+    backend.show_document(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: Some(range) });
 }
 
 /// "WhipTest.java:32".

@@ -1,8 +1,9 @@
-//! What the client has yet to be told.
+//! The notifications that are waiting to be sent to the client.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Serialize;
 use tower_lsp::lsp_types::{
     Diagnostic, LogMessageParams, MessageType, PublishDiagnosticsParams, ShowMessageParams, Url,
@@ -10,11 +11,11 @@ use tower_lsp::lsp_types::{
 
 use super::convert::uri::DocumentKey;
 use super::note_list::NoteList;
+use super::status::{Status, TestStatus};
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use super::view::View;
 use crate::cards::facts::Facts;
-use crate::cards::model::EnumKind;
 use crate::cards::syntax::printable;
 use crate::ide::markdown::escape;
 
@@ -33,7 +34,7 @@ pub struct Outbox {
     messages: Vec<Notification>,
 }
 
-/// What has changed without an edit to the cards. A client pulls these after an edit, so now it must be asked to.
+/// What the client must be asked to pull again. It does that by itself only after an edit to the cards.
 #[derive(Default)]
 pub struct Refresh {
     pub diagnostics: bool,
@@ -58,44 +59,18 @@ pub enum Notification {
     ListUpdate(NoteList),
 }
 
-/// Where a document's vocabulary comes from and whether its tests fail, for clients that ask to be told.
-#[derive(Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Status {
-    uri: Url,
-    /// False for someone else's `cards.json`, which is left alone.
-    is_cards: bool,
-    /// Some of `built-in`, `Java` and `config`.
-    sources: Vec<&'static str>,
-    details: Vec<String>,
-    warnings: Vec<String>,
-    is_in_git: bool,
-    can_run_tests: bool,
-    #[serde(flatten)]
-    tests: TestStatus,
-}
-
-#[derive(Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct TestStatus {
-    /// In the last run, for as long as its results hold.
-    passed_tests: usize,
-    failed_tests: usize,
-    can_undo_accept: bool,
-}
-
 impl Outbox {
     pub fn mark_stale(&mut self, uri: &Url) {
         self.stale.insert(DocumentKey::of(uri), uri.clone());
     }
 
-    /// A run has begun or ended, or its results no longer hold.
+    /// A run has started or ended, or its results are out of date.
     pub fn mark_tests_changed(&mut self, uri: &Url) {
         self.mark_stale(uri);
         (self.refresh.diagnostics, self.refresh.lenses) = (true, true);
     }
 
-    /// Logs where a document's vocabulary comes from, if that is news.
+    /// Logs and sends the document's status, if it has changed.
     pub fn announce(&mut self, view: View<'_>, is_cards: bool) {
         let (uri, status) = (view.file.uri, Status::of(view, is_cards));
         let key = DocumentKey::of(uri);
@@ -137,7 +112,7 @@ impl Outbox {
         self.show_lines(typ, printable(message));
     }
 
-    /// The same, for a message of several lines.
+    /// Like `show`, but keeps the message's line breaks.
     pub fn show_lines(&mut self, typ: MessageType, message: String) {
         self.messages.push(Notification::Alert(ShowMessageParams { typ, message }));
     }
@@ -165,13 +140,13 @@ impl Outbox {
         self.are_others_stale = true;
     }
 
-    /// The cards files to publish, unless no file's diagnostics are out of date.
+    /// The cards files whose diagnostics must be published. `None` if no file's diagnostics are out of date.
     pub fn take_stale(&mut self) -> Option<Vec<Url>> {
         let is_due = std::mem::take(&mut self.are_others_stale) || !self.stale.is_empty();
         is_due.then(|| std::mem::take(&mut self.stale).into_values().collect())
     }
 
-    /// Records the diagnostics of the files other than the cards, and returns those that are news.
+    /// Records the diagnostics of the files other than the cards, and returns those that have changed.
     pub fn news_among(&mut self, current: BTreeMap<Url, Vec<Diagnostic>>) -> Vec<(Url, Vec<Diagnostic>)> {
         let previous = std::mem::replace(&mut self.published, current);
         let cleared =
@@ -181,54 +156,12 @@ impl Outbox {
     }
 }
 
-/// A message's lines, in a form that the editor shows as they are.
+/// Escapes a message, so that the editor shows it as plain text.
 pub fn for_editor(message: &str, support: &ClientSupport) -> String {
     if support.is_lsp4ij {
-        // It renders them as Markdown.
-        return message.lines().map(escape).collect::<Vec<String>>().join("\n\n");
+        // LSP4IJ renders a message as Markdown.
+        return message.lines().map(escape).join("\n\n");
     }
     // Editors would turn `[text](target)` in someone's file name into a link.
-    message.lines().map(|line| printable(line).replace("](", "] (")).collect::<Vec<String>>().join("\n")
-}
-
-impl TestStatus {
-    fn of(tests: &TestRuns) -> Self {
-        let (passed_tests, failed_tests) =
-            tests.results().map_or((0, 0), |results| (results.report.passed, results.report.failed));
-        Self { passed_tests, failed_tests, can_undo_accept: !tests.accepted.is_empty() }
-    }
-}
-
-impl Status {
-    fn of(view: View<'_>, is_cards: bool) -> Self {
-        let facts = view.document.facts();
-        let from_java =
-            |category: EnumKind| facts.definitions.iter().find(|definition| definition.category == category);
-        let detail = |category: EnumKind| {
-            let path = from_java(category)
-                .map(|definition| format!(" ({})", definition.file.path.display()))
-                .unwrap_or_default();
-            printable(&format!("{} from {}{path}", category.plural(), facts.vocabulary.origin(category)))
-        };
-        let sources = [
-            ("built-in", EnumKind::ALL.into_iter().any(|category| from_java(category).is_none())),
-            ("Java", !facts.definitions.is_empty()),
-            ("config", facts.settings.has_vocabulary()),
-        ];
-        Self {
-            uri: view.file.uri.clone(),
-            is_cards,
-            is_in_git: view.path_in_git().is_ok_and(|path| path.ancestors().any(|folder| folder.join(".git").exists())),
-            can_run_tests: view.testable_path().is_ok(),
-            tests: TestStatus::of(view.tests),
-            sources: sources.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect(),
-            details: EnumKind::ALL.map(detail).into(),
-            warnings: facts
-                .warnings
-                .iter()
-                .map(|warning| printable(warning))
-                .chain(facts.config_error.as_ref().map(ToString::to_string))
-                .collect(),
-        }
-    }
+    message.lines().map(|line| printable(line).replace("](", "] (")).join("\n")
 }

@@ -1,5 +1,4 @@
-//! Asks the client to report on the files around the cards: their changes on disk, and their
-//! unsaved text.
+//! Dynamic registration: asks the client to watch the files around the cards, and to send their unsaved text.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,17 +12,17 @@ use crate::checkout::project::{CARDS_FILE, POOL_FILE, Project, usual_file_names}
 
 const USUAL_ASSETS: &str = "assets";
 
-/// What the client has been asked for so far.
+/// What has been registered so far.
 #[derive(Default)]
 pub struct Registered {
     names: BTreeSet<String>,
     watched: BTreeSet<Pattern>,
-    /// Formatting and renaming.
+    /// Whether formatting and renaming are registered.
     has_editing: bool,
     count: usize,
 }
 
-/// Files to watch.
+/// A glob of files to watch.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Pattern {
     /// `None` for the workspace.
@@ -43,22 +42,22 @@ impl Registered {
         let mut patterns = patterns_to_watch(state, &names);
         patterns.retain(|pattern| self.watched.insert(pattern.clone()));
 
-        let mut wishes: Vec<Wish> = Vec::new();
+        let mut methods_to_add: Vec<Wish> = Vec::new();
         if support.watches_files && !patterns.is_empty() {
             let watchers: Vec<Value> = patterns.into_iter().filter_map(Pattern::into_watcher).collect();
-            wishes.push(("workspace/didChangeWatchedFiles", json!({ "watchers": watchers })));
+            methods_to_add.push(("workspace/didChangeWatchedFiles", json!({ "watchers": watchers })));
         }
         if support.syncs_on_demand && !names.is_empty() {
-            wishes.extend(for_other_files(support, &names));
+            methods_to_add.extend(for_other_files(support, &names));
         }
         if support.navigates_on_demand && names.iter().any(|name| name.ends_with(POOL_FILE)) {
-            wishes.extend(for_the_pool());
+            methods_to_add.extend(for_the_pool());
         }
         if support.edits_by_selector && !self.has_editing {
             self.has_editing = true;
-            wishes.extend(for_editing_the_cards());
+            methods_to_add.extend(for_editing_the_cards());
         }
-        wishes.into_iter().map(|wish| self.numbered(wish)).collect()
+        methods_to_add.into_iter().map(|method| self.numbered(method)).collect()
     }
 
     fn numbered(&mut self, (method, options): Wish) -> Registration {
@@ -111,17 +110,17 @@ fn patterns_to_watch(state: &State, names: &[String]) -> Vec<Pattern> {
     patterns
 }
 
-/// Their unsaved text, and our quick fixes in them.
+/// Registers for the unsaved text of other files, and for quick fixes in them.
 fn for_other_files(support: &ClientSupport, names: &[String]) -> Vec<Wish> {
     let selector: Vec<Value> = names.iter().map(|glob| json!({ "scheme": "file", "pattern": glob })).collect();
     let options = json!({ "documentSelector": selector, "syncKind": TextDocumentSyncKind::INCREMENTAL });
     let methods = ["textDocument/didOpen", "textDocument/didChange", "textDocument/didSave", "textDocument/didClose"];
-    let mut wishes: Vec<Wish> = methods.map(|method| (method, options.clone())).into();
+    let mut methods_to_add: Vec<Wish> = methods.map(|method| (method, options.clone())).into();
     if support.actions_on_demand {
         let options = json!({ "documentSelector": selector, "codeActionKinds": ["quickfix"] });
-        wishes.push(("textDocument/codeAction", options));
+        methods_to_add.push(("textDocument/codeAction", options));
     }
-    wishes
+    methods_to_add
 }
 
 fn for_the_pool() -> [Wish; 3] {
@@ -138,7 +137,7 @@ fn for_editing_the_cards() -> [Wish; 3] {
         .map(|method| (method, options.clone()))
 }
 
-/// The protocol's globs have no escapes, so a special character matches any.
+/// The protocol's globs have no escapes, so each special character becomes `?`.
 fn glob_of_name(path: &Path) -> Option<String> {
     Some(path.file_name()?.to_string_lossy().replace(['*', '[', ']', '{', '}'], "?"))
 }

@@ -1,12 +1,10 @@
-//! The files around the cards, as the editor has them: the Java, the other JSON files and the config.
+//! The editor's view of the files around the cards: the Java, the other JSON files and the config.
 //!
-//! An edit is a list of positions, so it must be built on the very text that the editor holds. Some editors make
-//! our edit in a buffer that they never show us. That file is then *out of sync*: a second edit, built on the
-//! disk's text, would land in the wrong place. We learn of an edit only from the editor's own word, never by
-//! watching what the author types.
+//! An edit is a list of positions, so it must be built on exactly the text that the editor has. Some editors apply our
+//! edit in a buffer that they never open for us. That file is then *out of sync*: a second edit, built on the text on
+//! disk, would land in the wrong place. So we record each edit that the editor says it has applied.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -14,7 +12,7 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Range, TextDocumentItem,
 
 use super::convert::positions::{PositionEncoding, Positions};
 use super::convert::uri::DocumentKey;
-use crate::cards::syntax::{Span, file_name};
+use crate::cards::syntax::{Span, file_name, hash_of_lines};
 use crate::system::files::{FileStore, ReadResult};
 
 #[derive(Default)]
@@ -22,7 +20,7 @@ pub struct RelatedFiles {
     pub store: FileStore,
     open: HashMap<PathBuf, OpenFile>,
     hidden: HashMap<PathBuf, HiddenBuffer>,
-    /// We have asked the editor to give these files this text, and it has not answered yet.
+    /// The texts that we have sent in an edit that the editor has not answered yet.
     requested: HashMap<PathBuf, Fingerprint>,
 }
 
@@ -30,14 +28,14 @@ pub struct RelatedFiles {
 struct OpenFile {
     uri: Url,
     version: i32,
-    /// The editor has made our edit, but has not sent the change yet. Neovim sends changes after a pause.
+    /// The editor has applied our edit, but has not sent the change yet. Neovim sends changes after a pause.
     is_behind: bool,
 }
 
-/// A file that the editor has loaded to make our edit, without opening it for us.
+/// A file that the editor has loaded to apply our edit, without opening it for us.
 struct HiddenBuffer {
     in_editor: Fingerprint,
-    /// What the disk had when the two were last in sync.
+    /// The text on disk when the buffer was last in sync with it.
     on_disk: Fingerprint,
 }
 
@@ -47,7 +45,7 @@ pub struct AppliedEdit {
     pub uri: Url,
     pub before: Fingerprint,
     pub after: Fingerprint,
-    /// Text that the author is to write over, such as the reason of a new waiver.
+    /// Text that the author should type over, such as the reason of a new waiver.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub select: Option<Range>,
 }
@@ -91,8 +89,8 @@ impl RelatedFiles {
         }
     }
 
-    /// An editor reports a change on disk when it has written the file or loaded it again. Either way, a hidden
-    /// buffer now has the disk's text.
+    /// An editor reports a change on disk when it has saved or reloaded the file. Either way, a hidden buffer now has
+    /// the text on disk.
     pub fn changed_on_disk(&mut self, path: &Path) {
         self.store.disk().forget(path);
         if let Some(hidden) = self.hidden.get_mut(path) {
@@ -103,7 +101,7 @@ impl RelatedFiles {
         }
     }
 
-    /// Notices the hidden buffers that the editor has saved without telling us.
+    /// Detects the hidden buffers that the editor has saved without telling us.
     pub fn recheck_hidden(&mut self) {
         let disk = self.store.disk();
         disk.recheck(self.hidden.keys().map(PathBuf::as_path));
@@ -114,7 +112,7 @@ impl RelatedFiles {
         }
     }
 
-    /// We are about to send this edit in `workspace/applyEdit`.
+    /// Call this before sending the edit in `workspace/applyEdit`.
     pub fn edit_requested(&mut self, edit: &AppliedEdit) {
         self.requested.extend(edit.path().map(|path| (path, edit.after.clone())));
     }
@@ -135,7 +133,7 @@ impl RelatedFiles {
         }
     }
 
-    /// What to tell the author, if the editor's text of this file is not the one that we have.
+    /// The message for the author if the editor's text of this file differs from ours.
     pub fn why_out_of_sync(&self, path: &Path) -> Option<String> {
         let in_editor = self.requested.get(path).or_else(|| Some(&self.hidden.get(path)?.in_editor));
         let is_out_of_sync = self.open.get(path).is_some_and(|open| open.is_behind)
@@ -169,7 +167,7 @@ impl RelatedFiles {
         self.open.get(path).map(|open| open.version)
     }
 
-    /// As the client spells it, if the file is open.
+    /// The URI as the client spells it, if the file is open.
     pub fn uri(&self, path: &Path) -> Option<Url> {
         self.open.get(path).map(|open| open.uri.clone()).or_else(|| Url::from_file_path(path).ok())
     }
@@ -184,9 +182,7 @@ impl AppliedEdit {
 impl Fingerprint {
     /// Line ends do not count, because editors may change them, or add a last one, as they save.
     pub fn of(text: &str) -> Self {
-        let mut hasher = DefaultHasher::new();
-        text.lines().for_each(|line| line.hash(&mut hasher));
-        Self(format!("{:x}", hasher.finish()))
+        Self(format!("{:x}", hash_of_lines(text)))
     }
 
     /// A missing file counts as empty, as it does for an edit that creates it.

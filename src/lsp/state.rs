@@ -1,9 +1,11 @@
-//! All that the server knows, and what each of the editor's notifications does to it.
+//! The server's state, and how each of the editor's notifications changes it.
 //!
-//! A notification about another file only marks the state as dirty. [`State::process_changes`] then does the work
-//! once, before the next request or when no message is waiting, so that a burst of events costs no more than one.
+//! A notification about another file only marks the state as dirty. [`State::process_changes`] then does the work once,
+//! before the next request or when no message is waiting. So a burst of events costs no more than one.
 
 use std::collections::BTreeMap;
+
+use anyhow::Context;
 use std::path::{Path, PathBuf};
 
 use tower_lsp::lsp_types::{
@@ -32,12 +34,12 @@ pub struct State {
     shown_list: Option<ShownList>,
 }
 
-/// What may have changed since the facts were last gathered. Each includes those before it.
+/// What may have changed since the facts were last read. Each level includes those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Dirty {
     #[default]
     Nothing,
-    /// Something that the store already knows, such as a keystroke in a Java file.
+    /// A change that the store already has, such as a keystroke in a Java file.
     Store,
     /// Any file on disk.
     Disk,
@@ -49,6 +51,12 @@ impl State {
         self.cards.get(&DocumentKey::of(uri)).filter(|cards| cards.is_open())?.view(&self.editor)
     }
 
+    /// The cards that a command is for. Helix and other editors' command lists name no file.
+    pub fn cards_uri(&self, named: Option<Url>) -> anyhow::Result<Url> {
+        let first_open = || self.views().min_by_key(|view| view.testable_path().is_err());
+        named.or_else(|| Some(first_open()?.file.uri.clone())).context("no cards file is open")
+    }
+
     pub fn view_at(&self, params: &TextDocumentPositionParams) -> Option<(View<'_>, usize)> {
         self.view(&params.text_document.uri).map(|view| (view, view.positions().offset(params.position)))
     }
@@ -57,8 +65,8 @@ impl State {
         self.open_cards().filter_map(|cards| cards.view(&self.editor))
     }
 
-    /// For a position in another open file: calls `look` with the cards that the file is about, the file, its text
-    /// and the offset in it.
+    /// For a position in another open file: calls `look` with the cards that belong to that file, the file, its text
+    /// and the offset.
     pub fn beside_cards<T>(
         &self,
         at: &TextDocumentPositionParams,
@@ -132,7 +140,7 @@ impl State {
         }
     }
 
-    /// Not every editor watches files, so any save has the whole disk rechecked.
+    /// Not every editor watches files, so every save rechecks the whole disk.
     pub fn save(&mut self, uri: &Url) {
         if let Some(path) = DocumentKey::of(uri).path() {
             self.editor.files.saved(path);
@@ -154,7 +162,7 @@ impl State {
         }
     }
 
-    /// These files were written, made or deleted. Others may have been too: editors do not report everything.
+    /// These files were written, created or deleted. All others are rechecked too, as editors do not report everything.
     pub fn files_changed<'u>(&mut self, uris: impl IntoIterator<Item = &'u Url>) {
         for uri in uris {
             if let Some(path) = DocumentKey::of(uri).path() {
@@ -164,10 +172,10 @@ impl State {
         self.mark_dirty(Dirty::Disk);
     }
 
-    /// A fix must not be built on text that is long gone, as after a branch switch that nobody reported. This runs
-    /// on every cursor move, so it looks only at the few files that fixes depend on.
+    /// Keeps a fix from being built on stale text, as after a branch switch that the editor did not report. This runs
+    /// on every cursor move, so it checks only the few files that fixes depend on.
     ///
-    /// The exception is while some file names a card that is gone. Finishing that rename may edit any source.
+    /// While some file names an unknown card, it checks all files, because finishing a rename may edit any source.
     pub fn recheck_files_behind_fixes(&mut self) {
         let revision = self.editor.files.store.disk().revision();
         self.editor.files.recheck_hidden();
@@ -182,7 +190,7 @@ impl State {
         }
     }
 
-    /// Makes sure of the cards for a request in the pool, by reading those beside it if none are open.
+    /// For a request in the reward pool: reads the cards in the same folder from disk, unless they are open.
     pub fn load_cards_beside(&mut self, uri: &Url) -> Option<()> {
         let (key, files) = (DocumentKey::of(uri), &self.editor.files);
         let related = key.path().filter(|path| files.version(path).is_some())?;
@@ -216,7 +224,7 @@ impl State {
         }
     }
 
-    /// The folders whose first reading is due, for each project that has some.
+    /// The source folders that each project has not read yet.
     pub fn start_indexing(&mut self) -> Vec<(DocumentKey, Vec<PathBuf>)> {
         let start = |(key, cards): (&DocumentKey, &mut CardsFile)| {
             Some((key.clone(), cards.project.as_mut()?.start_indexing()?))
@@ -231,7 +239,7 @@ impl State {
         }
     }
 
-    /// Brings every cards file up to date with the events so far. Returns whether there were any.
+    /// Brings every cards file up to date with the pending changes. Returns whether there were any.
     pub fn process_changes(&mut self) -> bool {
         let dirty = std::mem::take(&mut self.dirty);
         if dirty == Dirty::Nothing {
@@ -294,9 +302,8 @@ impl State {
         let current = diagnostics_in_other_files(&self.editor, &self.findings_in_other_files(Fixes::Skip), errors);
         let mut pushed = self.outbox.news_among(current);
         if !support.pulls_diagnostics {
-            pushed.extend(
-                stale.into_iter().map(|uri| (uri.clone(), self.view(&uri).map(diagnostics).unwrap_or_default())),
-            );
+            let diagnostics_in = |uri: &Url| self.view(uri).map(diagnostics).unwrap_or_default();
+            pushed.extend(stale.iter().map(|uri| (uri.clone(), diagnostics_in(uri))));
         }
         notifications.extend(pushed.into_iter().map(|(uri, diagnostics)| {
             let version = self.version(&uri);
@@ -305,7 +312,7 @@ impl State {
         notifications
     }
 
-    /// After a panic, nothing but the documents' text is trusted.
+    /// After a panic, only the documents' text is trusted.
     pub fn recover(&mut self) {
         self.cards.values_mut().for_each(CardsFile::rebuild);
     }
@@ -322,7 +329,7 @@ impl State {
         self.open_cards().map(|cards| &cards.document)
     }
 
-    /// The cards that another file is about: open ones that are checked against it, or else those in its folder.
+    /// The cards that belong to another file: open ones that are checked against it, or else those in its folder.
     fn cards_about(&self, path: &Path) -> Option<&CardsFile> {
         let beside = || self.cards.get(&DocumentKey::File(path.with_file_name(CARDS_FILE)));
         self.open_cards().find(|cards| cards.is_related_to(path)).or_else(beside)

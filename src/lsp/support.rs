@@ -1,4 +1,4 @@
-//! What the client says it can do.
+//! The client's capabilities and options.
 
 use serde_json::Value;
 
@@ -16,9 +16,9 @@ pub struct ClientSupport {
     pub hover_markdown: bool,
     pub nested_symbols: bool,
     pub disabled_actions: bool,
-    /// It takes `workspace/applyEdit`, and so tells us whether an edit was made.
+    /// It supports `workspace/applyEdit`, and so tells us whether an edit was applied.
     pub applies_edits: bool,
-    /// If part of an edit fails, it keeps the parts before.
+    /// If part of an edit fails, it keeps the parts before that one.
     pub keeps_half_an_edit: bool,
     /// It asks for an action's edit in `codeAction/resolve`, if the action came without one.
     pub resolves_edits: bool,
@@ -41,18 +41,19 @@ pub struct ClientSupport {
     pub refreshes_lenses: bool,
     pub watches_files: bool,
     pub relative_watchers: bool,
-    /// It can be asked for the text of files that it did not start the server for.
+    /// It accepts dynamic registration for the text of other files.
     pub syncs_on_demand: bool,
     pub actions_on_demand: bool,
     pub navigates_on_demand: bool,
-    /// VS Code alone understands a width after an image's address.
+    /// Only VS Code understands a width after an image's address.
     pub hover_image_width: Option<u64>,
     pub wants_status: bool,
-    /// Where the client explains a rule, with `{code}` in place of the rule's code.
+    /// The address of a rule's documentation, with `{code}` in place of the rule's code.
     pub rule_link: Option<String>,
-    /// Other editors leave the place of a choice empty.
+    /// It supports choices in snippets. Other editors leave a choice's place empty.
     pub snippet_choices: bool,
-    /// A repository's settings can make git run any program, so an editor may forbid it. That forbids tests too.
+    /// False in an untrusted folder, since a repository's settings can make git run any program. Tests do not run
+    /// either.
     pub allows_git: bool,
     /// Once the author has run the game's tests, each save runs them again.
     pub runs_tests_on_save: bool,
@@ -72,9 +73,10 @@ impl ClientSupport {
         let lists = |path: &str, item: &str| {
             get(path).as_array().is_some_and(|items| items.iter().any(|listed| listed == item))
         };
+        let options = &params["initializationOptions"];
         let is_dynamic = |feature: &str| has(&format!("/textDocument/{feature}/dynamicRegistration"));
         let versioned_edits = has("/workspace/workspaceEdit/documentChanges");
-        let is_lsp4ij = params["initializationOptions"]["lsp4ij"].as_bool().unwrap_or_else(|| {
+        let is_lsp4ij = options["lsp4ij"].as_bool().unwrap_or_else(|| {
             params["clientInfo"]["name"].as_str().is_some_and(|name| name.contains("IntelliJ") || name == "LSP4IJ")
         });
         Self {
@@ -102,8 +104,8 @@ impl ClientSupport {
             shows_progress: has("/window/workDoneProgress"),
             shows_documents: has("/window/showDocument/support"),
             asks_questions: has("/window/showMessage"),
-            chooses_results: params["initializationOptions"]["choosesResults"] == true,
-            shows_lists: params["initializationOptions"]["showsLists"] == true,
+            chooses_results: options["choosesResults"] == true,
+            shows_lists: options["showsLists"] == true,
             versioned_edits,
             creates_files: lists("/workspace/workspaceEdit/resourceOperations", "create"),
             moves_files: lists("/workspace/workspaceEdit/resourceOperations", "rename"),
@@ -117,12 +119,12 @@ impl ClientSupport {
             syncs_on_demand: is_dynamic("synchronization"),
             actions_on_demand: is_dynamic("codeAction"),
             navigates_on_demand: ["completion", "definition", "references"].into_iter().all(is_dynamic),
-            hover_image_width: params["initializationOptions"]["hoverImageWidth"].as_u64(),
-            wants_status: params["initializationOptions"]["statusNotifications"] == true,
-            rule_link: params["initializationOptions"]["ruleLink"].as_str().map(String::from),
-            snippet_choices: params["initializationOptions"]["snippetChoices"] == true,
-            allows_git: params["initializationOptions"]["git"] != false,
-            runs_tests_on_save: params["initializationOptions"]["runTestsOnSave"] != false,
+            hover_image_width: options["hoverImageWidth"].as_u64(),
+            wants_status: options["statusNotifications"] == true,
+            rule_link: options["ruleLink"].as_str().map(String::from),
+            snippet_choices: options["snippetChoices"] == true,
+            allows_git: options["git"] != false,
+            runs_tests_on_save: options["runTestsOnSave"] != false,
             snippet_edits: versioned_edits && has("/workspace/workspaceEdit/snippetEditSupport"),
         }
     }

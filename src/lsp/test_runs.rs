@@ -1,4 +1,4 @@
-//! Where the game's tests stand for one cards file.
+//! The state of the game's tests for one cards file.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -39,7 +39,8 @@ pub enum Stage {
 pub struct RunningTask {
     pub task: AbortHandle,
     pub goal: RunGoal,
-    /// The author has typed since it began. It goes on, so that what it observes is kept, but its results will be dropped.
+    /// The author has typed since it started. It goes on, so that its observations are cached, but its results are
+    /// dropped.
     pub is_outdated: bool,
 }
 
@@ -48,7 +49,7 @@ impl TestRuns {
         if let Stage::Ran(results) = &self.stage { Some(results) } else { None }
     }
 
-    /// Whether there is a run or a result that a change would outdate.
+    /// Whether there is a run or a result that a change would make out of date.
     pub fn has_begun(&self) -> bool {
         !matches!(self.stage, Stage::NotRun)
     }
@@ -61,7 +62,7 @@ impl TestRuns {
         matches!(self.stage, Stage::Running(RunningTask { is_outdated: false, goal: RunGoal::NewResults, .. }))
     }
 
-    /// The cards or a file around them have changed. Returns whether the editor is showing something that is now wrong.
+    /// Call this when the cards or a related file change. Returns whether the editor is showing something out of date.
     pub fn outdate(&mut self) -> bool {
         match &mut self.stage {
             Stage::NotRun => false,

@@ -1,10 +1,10 @@
-//! Files as the client knows them.
+//! Read-only views of the server's state, which the handlers work on.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use ropey::Rope;
-use tower_lsp::lsp_types::{Location, Url};
+use tower_lsp::lsp_types::{CodeLens, Command, Location, Url};
 
 use super::convert::positions::Positions;
 use super::convert::uri::DocumentKey;
@@ -12,7 +12,7 @@ use super::last_commit::LastCommit;
 use super::related_files::RelatedFiles;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
-use crate::cards::diagnostics::Fixes;
+use crate::cards::diagnostics::{Fixes, Rule};
 use crate::cards::diff::Baseline;
 use crate::cards::document::{Document, LocatedFinding};
 use crate::cards::rules::{MERGE_CONFLICT, SYNTAX};
@@ -21,7 +21,7 @@ use crate::checkout::write_log::WriteLog;
 use crate::ide::{ClientAbilities, WorkingCopy};
 use crate::workflow::test_runner::Wrapper;
 
-/// What is known of the client, apart from its cards files.
+/// The server's state for the client, apart from its cards files.
 #[derive(Default)]
 pub struct Editor {
     pub support: ClientSupport,
@@ -30,7 +30,7 @@ pub struct Editor {
     pub has_pulled: bool,
 }
 
-/// Any file, with what is needed to speak of places in it.
+/// Any file, with what is needed to convert its spans to the protocol's locations.
 #[derive(Clone, Copy)]
 pub struct FileView<'s> {
     pub editor: &'s Editor,
@@ -40,7 +40,7 @@ pub struct FileView<'s> {
     pub positions: Positions<'s>,
 }
 
-/// A cards file. Most handlers are given one of these and nothing else.
+/// A cards file. Most handlers get one of these and nothing else.
 #[derive(Clone, Copy)]
 pub struct View<'s> {
     pub file: FileView<'s>,
@@ -60,7 +60,7 @@ impl Editor {
         self.with_source(file, |file| file.location(span))
     }
 
-    /// Looks at a file other than the cards, whose text is `text`.
+    /// Calls `look` with a view of a file other than the cards.
     pub fn with_file<T>(&self, path: &Path, text: &str, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
         let (uri, version) = (self.files.uri(path)?, self.files.version(path));
         let positions = Positions { text: &Rope::from_str(text), encoding: self.support.encoding };
@@ -83,6 +83,10 @@ impl<'s> View<'s> {
         &self.file.editor.support
     }
 
+    pub fn code_lens(self, span: Span, command: Command) -> CodeLens {
+        CodeLens { range: self.positions().range(span), command: Some(command), data: None }
+    }
+
     pub fn abilities(self) -> ClientAbilities {
         ClientAbilities {
             moves_files: self.support().moves_files,
@@ -91,7 +95,8 @@ impl<'s> View<'s> {
         }
     }
 
-    /// Without git, or before the first commit, changes count from the text at opening.
+    /// Without git, or before the first commit, changes are compared with the text that the file had when it was
+    /// opened.
     pub fn working_copy(self) -> WorkingCopy<'s> {
         let baseline = match self.last_commit.answer() {
             Some(answer) => Some(answer.baseline.as_ref().unwrap_or(self.at_opening)),
@@ -102,14 +107,18 @@ impl<'s> View<'s> {
 
     /// Whether git has left a conflict in the cards.
     pub fn has_markers(self) -> bool {
-        let findings = || self.document.findings(Fixes::Skip).shown;
-        self.document.is_broken() && findings().iter().any(|located| located.finding.rule == &MERGE_CONFLICT)
+        self.document.is_broken() && !self.spans_of(&MERGE_CONFLICT).is_empty()
     }
 
     /// Whether the text is broken in a way that the game refuses too.
     pub fn has_syntax_error(self) -> bool {
-        let is_syntax = |located: &LocatedFinding| [&SYNTAX, &MERGE_CONFLICT].contains(&located.finding.rule);
-        self.document.is_broken() && self.document.findings(Fixes::Skip).shown.iter().any(is_syntax)
+        self.document.is_broken() && (self.has_markers() || !self.spans_of(&SYNTAX).is_empty())
+    }
+
+    /// The places of one rule's findings.
+    pub fn spans_of(self, rule: &Rule) -> Vec<Span> {
+        let findings = self.document.findings(Fixes::Skip).shown;
+        findings.iter().filter(|located| located.finding.rule == rule).map(LocatedFinding::span).collect()
     }
 
     /// Whether a change to this file may change what the game's tests say of the cards.
@@ -120,12 +129,12 @@ impl<'s> View<'s> {
             || facts.list_files().any(|file| file.path == path)
     }
 
-    /// One of those other files that has unsaved changes, which the tests would not see.
+    /// One of those files that has unsaved changes, which the tests would not see.
     pub fn unsaved_file(self) -> Option<&'s Path> {
         self.file.editor.files.unsaved_paths().find(|path| self.is_or_depends_on(path))
     }
 
-    /// The path of the cards, or else why their tests cannot be run.
+    /// The path of the cards. Fails, with the reason, if their tests cannot be run.
     pub fn testable_path(self) -> Result<PathBuf> {
         if !self.support().allows_git {
             bail!("tests are not run in a folder that is not trusted");
@@ -136,7 +145,7 @@ impl<'s> View<'s> {
         Wrapper::find(&path).map(|_| path)
     }
 
-    /// Fails if git may not be asked about this file.
+    /// The path of the cards. Fails if git may not be run on it.
     pub fn path_in_git(self) -> Result<PathBuf> {
         if !self.support().allows_git {
             bail!("git is not run in a folder that is not trusted");

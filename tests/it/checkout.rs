@@ -67,7 +67,7 @@ fn the_pending_list_in_three_directions() {
         "cards.json: pending-upgrades: `moss_wall` has no upgrade and is not in",
         "CardUpgradeStandardTest.java: pending-upgrades: No card has the id `gone`",
     ]);
-    // The id must be mended before it can be found in the list.
+    // The id must be fixed before it can be found in the list.
     game.edit(CARDS, "\"reed_shield\"", "\"reed_shield \"");
     game.run(&["check", "--fix"]);
     assert_eq!(game.read(TEST), pending(&["gone"]));

@@ -1,4 +1,4 @@
-//! On each finding of a card that has just been edited, the first action mends that finding and keeps the edit.
+//! On each finding of a card that has just been edited, the first action fixes that finding and keeps the edit.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

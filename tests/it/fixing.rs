@@ -9,13 +9,13 @@ use crate::support::{Folder, card, clean, codes, file, upgraded_card};
 
 const URI: &str = "untitled:cards.json";
 
-/// With CRLF, a comment, and one mistake that no safe fix mends.
-fn mended() -> String {
+/// With CRLF, a comment, and one mistake that no safe fix corrects.
+fn fixed() -> String {
     clean().replace("\"SELF\",", "\"SELF\", // é").replace("\"SKILL\"", "\"SKIL\"").replace('\n', "\r\n")
 }
 
 fn sloppy() -> String {
-    mended().replace("\"SELF\",", "SELF").replace("\"value\": 5", "\"value\": \"5\"").replace("Shield+", "Shield")
+    fixed().replace("\"SELF\",", "SELF").replace("\"value\": 5", "\"value\": \"5\"").replace("Shield+", "Shield")
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn fixing_twice_equals_once_and_reports_what_remains() {
         let run = folder.run(&["check", "--fix", "--format", "json"]);
         assert_eq!((run.status, run.stderr.as_str()), (1, expected));
         assert_eq!(codes(&serde_json::from_str::<Vec<_>>(&run.stdout).unwrap()), ["unknown-value"]);
-        assert_eq!(folder.read("cards.json"), mended());
+        assert_eq!(folder.read("cards.json"), fixed());
     }
 }
 
@@ -43,17 +43,17 @@ fn diff_changes_nothing() {
 #[test]
 fn standard_input_is_fixed_to_standard_output() {
     let run = Folder::new().run_with_input(&["check", "--fix", "-"], &sloppy());
-    assert_eq!(run.stdout, mended());
+    assert_eq!(run.stdout, fixed());
     assert!(run.stderr.contains("unknown-value"));
 }
 
 #[test]
 fn utf16_is_converted_and_a_code_page_is_never_written_over() {
-    let utf16: Vec<u8> = format!("\u{FEFF}{}", mended()).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{FEFF}{}", fixed()).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let folder = Folder::with_cards(utf16);
     assert!(folder.findings()[0]["message"].as_str().unwrap().contains("UTF-16"));
     folder.run(&["check", "--fix"]);
-    assert_eq!(folder.read("cards.json"), mended());
+    assert_eq!(folder.read("cards.json"), fixed());
 
     let latin1: Vec<u8> = sloppy().chars().map(|c| c as u8).collect();
     folder.write("cards.json", &latin1);
@@ -87,7 +87,7 @@ fn permissions_and_links_are_kept() {
     fs::set_permissions(folder.path("real.json"), fs::Permissions::from_mode(0o664)).unwrap();
     symlink("real.json", folder.path("cards.json")).unwrap();
     folder.run(&["check", "--fix"]);
-    assert_eq!(folder.read("real.json"), mended());
+    assert_eq!(folder.read("real.json"), fixed());
     assert_eq!(fs::metadata(folder.path("real.json")).unwrap().permissions().mode() & 0o777, 0o664);
     assert!(folder.path("cards.json").is_symlink());
 }
@@ -98,7 +98,7 @@ fn the_editor_applies_the_same_safe_fixes() {
     client.open(URI, &sloppy());
     let actions = client.actions(URI, "{", json!(["source.fixAll"]));
     assert_eq!(actions.len(), 1);
-    assert_eq!(after_action(&actions[0], URI, &sloppy()), mended());
+    assert_eq!(after_action(&actions[0], URI, &sloppy()), fixed());
     assert_eq!(client.action(URI, "SELF", "Use double quotes")["data"]["safe"], true);
     assert_eq!(client.action(URI, "SKIL", "Change to `SKILL`")["data"]["safe"], false);
 }

@@ -1,7 +1,7 @@
 //! Whatever has happened to the files around the cards, a server says what a fresh one says.
 //!
 //! There is one exception. While the config or an enum cannot be parsed, a server that has seen it whole goes on
-//! with that, so the comparison waits until the file is mended or deleted.
+//! with that, so the comparison waits until the file is fixed or deleted.
 
 use std::collections::BTreeMap;
 use std::process::Command;

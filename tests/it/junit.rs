@@ -209,9 +209,9 @@ fn an_error_exactly_when_junit_fails_and_updated_tests_pass() {
     games.retain(|(_, game)| update_tests(game));
     let passes = assert_same_verdicts(&games);
     // The rest break more than a value: a starter deck, say, or a list of expected effects.
-    let mended = passes.into_iter().filter(|&passes| passes).count();
-    println!("{} updated, of which {mended} pass", games.len());
-    assert!(mended >= 30);
+    let passing = passes.into_iter().filter(|&passes| passes).count();
+    println!("{} updated, of which {passing} pass", games.len());
+    assert!(passing >= 30);
 
     assert_formatted(&updated_java(games.iter().map(|(_, game)| game)));
 }

@@ -7,7 +7,7 @@ import { withEditor } from "./editor";
 const SETTINGS = ".vscode/settings.json";
 const FILES = { "cards.json": "{}", [SETTINGS]: '{ "cards-lsp.server.path": "tools/nothing" }' };
 
-void test("a server that cannot start is reported, and starts once the setting is mended", () =>
+void test("a server that cannot start is reported, and starts once the setting is fixed", () =>
   withEditor({ files: FILES }, async (editor) => {
     await editor.open("cards.json");
     await editor.see(".notification-list-item", /could not start from .*nothing: there is no such program/);

@@ -3,7 +3,7 @@
 use super::span::Span;
 
 /// What a tab stop stands for. Equal stops change together.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TabStop {
     /// The value of this key.
     Field(String),

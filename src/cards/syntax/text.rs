@@ -1,12 +1,14 @@
 //! Moving text into and out of JSON strings and messages.
 
 use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use jsonc_parser::Scanner;
 use jsonc_parser::tokens::Token;
 
 use super::lexer::{STRICT, is_odd_space};
 use super::span::Span;
+use crate::cards::model::list;
 
 /// Quotes that word processors and other languages use. To the game they are plain characters.
 pub(super) const FOREIGN_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
@@ -118,6 +120,19 @@ fn next_char(raw: &str) -> Option<(char, usize)> {
     // Java's strings may hold half a surrogate pair, so the game takes any four hex digits.
     let is_hex = raw.get(2..6)?.bytes().all(|byte| byte.is_ascii_hexdigit());
     is_hex.then(|| scan(6).or_else(|| scan(12)).unwrap_or((char::REPLACEMENT_CHARACTER, 6)))
+}
+
+/// A hash of a text that ignores its line ends, which git and editors may convert.
+pub fn hash_of_lines(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.lines().for_each(|line| line.hash(&mut hasher));
+    hasher.finish()
+}
+
+/// Lists the first `limit` items, as in "a, b and 3 more".
+pub fn list_at_most(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
+    let rest = (items.len() > limit).then(|| format!("{} more", items.len() - limit));
+    list(items.take(limit).chain(rest), "and")
 }
 
 #[cfg(test)]

@@ -18,12 +18,12 @@ use crate::cards::change::EditIntent;
 use crate::ide::{Action, ActionKind};
 use crate::lsp::view::{FileView, View};
 
-/// Where the client has asked for actions.
+/// The file and range for which the client has asked for actions.
 #[derive(Clone, Copy)]
 pub struct ActionSite<'s> {
     pub file: FileView<'s>,
     pub range: Range,
-    /// An edit to other files may go by `workspace/applyEdit`.
+    /// An edit to other files may be sent through `workspace/applyEdit`.
     pub may_use_command: bool,
 }
 
@@ -39,8 +39,8 @@ pub const fn kind_name(kind: ActionKind) -> &'static str {
     }
 }
 
-/// `None` for an action that the client could neither carry out nor show as disabled.
-/// Its finding is in the site's file. Its edits are in `cards`, or in the site's file too if that is `None`.
+/// Returns `None` if the client could neither apply the action nor show it as disabled. The action's finding is in the
+/// site's file. Its edits are in `cards`, or in the site's file if that is `None`.
 pub fn code_action(site: ActionSite<'_>, cards: Option<View<'_>>, action: &Action) -> Option<Value> {
     let (fix, file, support) = (&action.fix, site.file, &site.file.editor.support);
     let mut json = json!({

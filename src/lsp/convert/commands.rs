@@ -1,40 +1,40 @@
 //! The commands that we attach to actions and completions. The editor sends them back in `workspace/executeCommand`.
 //!
-//! Each carries all that is needed to run it, so the server remembers nothing of what it has offered.
+//! Each carries everything needed to run it, so the server need not remember what it has offered.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{CodeActionKind, Command, Position, Range, Url};
+use tower_lsp::lsp_types::{CodeActionKind, Command, Diagnostic, Position, Range, Url};
 
 use super::workspace_edit::PreparedEdit;
 use crate::cards::change::EditIntent;
 use crate::lsp::related_files::AppliedEdit;
 
-/// "Make this action's edit." Its argument is an [`ActionArgument`].
+/// Applies an action's edit. Its argument is an [`ActionArgument`].
 pub const APPLY_ACTION: &str = "cards-lsp.applyAction";
-/// "I have made this action's edit", from a client that makes it itself. Each argument is an [`Applied`].
+/// Tells us that the client has applied an action's edit itself. Each argument is an [`Applied`].
 pub const APPLIED: &str = "cards-lsp.applied";
-/// "Change the other files to match." Its argument is an [`IntentsArgument`]. A completion has no other way to do so.
+/// Changes the other files after a completion, which cannot do so itself. Its argument is an [`IntentsArgument`].
 pub const RUN_INTENTS: &str = "cards-lsp.runIntents";
-/// "Run the game's tests." This and the next two take the address of the cards, or no argument for the open ones.
+/// Runs the game's tests. From here on, a command takes the URI of the cards, or no argument for the open ones.
 pub const RUN_TESTS: &str = "cards-lsp.runTests";
-/// "Write the new results over the values that the tests expect."
+/// Writes the new results over the values that the tests expect.
 pub const ACCEPT_RESULTS: &str = "cards-lsp.acceptResults";
-/// "Give the tests back the texts that they had before the last Accept."
+/// Restores the tests to their text before the last Accept.
 pub const UNDO_ACCEPT: &str = "cards-lsp.undoAccept";
-/// "Show the tests that this card makes fail." It takes the address of the cards, and then the card's id or null.
+/// Shows the tests that a card makes fail. Its second argument is the card's id, or null.
 pub const SHOW_FAILURES: &str = "cards-lsp.showFailures";
-/// "Finish the change to every changed card." It takes the address of the cards too.
+/// Updates the description, the upgrade and the tests of every changed card.
 pub const UPDATE_CARDS: &str = "cards-lsp.updateCards";
-/// "Add a card with this name." This and the next take a [`NewCardArgument`], or just the name.
+/// Adds a card. This and the next command take a [`NewCardArgument`], or just the name.
 pub const NEW_CARD: &str = "cards-lsp.newCard";
-/// "Add a copy of the card at this position, with this name."
+/// Adds a copy of the card at a position.
 pub const DUPLICATE_CARD: &str = "cards-lsp.duplicateCard";
-/// "Merge git's versions by card, over my own edits." It takes the address of the cards, and asks before it acts.
+/// Merges git's versions by card, replacing the author's edits. It asks first.
 pub const MERGE_AGAIN: &str = "cards-lsp.mergeAgain";
-/// "Install the hooks and the merge driver in this clone." This and the next take the address of the cards too.
+/// Installs the hooks and the merge driver in this clone.
 pub const SET_UP_CLONE: &str = "cards-lsp.setUpClone";
-/// "Write the catalogue to a file, and show that in the browser."
+/// Writes the catalogue to a file, and opens it in the browser.
 pub const OPEN_CATALOGUE: &str = "cards-lsp.openCatalogue";
 pub const COMMANDS: [&str; 13] = [
     APPLIED,
@@ -72,11 +72,11 @@ pub struct NewCardArgument {
 pub enum ActionArgument {
     Ready(PreparedEdit),
     Deferred(DeferredAction),
-    /// For a client that cannot grey an action out: taking the action shows this reason.
+    /// For a client that cannot show an action as disabled. Picking the action shows this reason.
     Disabled(String),
 }
 
-/// Where an action was offered without its edit, which is enough to find it again.
+/// Identifies an action that was offered without its edit, so that it can be built later.
 #[derive(Serialize, Deserialize)]
 pub struct DeferredAction {
     pub id: String,
@@ -115,7 +115,14 @@ pub fn command_on(title: &str, name: &str, cards: &Url) -> Command {
     Command::new(title.into(), name.into(), Some(vec![json!(cards)]))
 }
 
-/// A row of the Source Actions that only runs a command.
+/// A quick fix that only runs a command.
+pub fn command_fix(id: &str, command: Command, diagnostics: &[Diagnostic]) -> Value {
+    let mut action = source_action(id, command);
+    (action["kind"], action["diagnostics"]) = (json!(CodeActionKind::QUICKFIX), json!(diagnostics));
+    action
+}
+
+/// A source action that only runs a command.
 pub fn source_action(id: &str, command: Command) -> Value {
     json!({
         "title": command.title,

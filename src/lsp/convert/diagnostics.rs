@@ -1,4 +1,4 @@
-//! Findings as the protocol's diagnostics.
+//! Converts findings to the protocol's diagnostics.
 
 use std::collections::BTreeMap;
 
@@ -48,11 +48,11 @@ pub fn diagnostics_in_other_files<'e>(
     }
     for error in errors {
         editor.with_source(&error.file, |file| {
-            let range = file.positions.range(error.span);
-            by_file.insert(
-                file.uri.clone(),
-                vec![Diagnostic { range, ..plain(CONFIG_CODE, Severity::Error, error.message.clone()) }],
-            );
+            let error = Diagnostic {
+                range: file.positions.range(error.span),
+                ..plain(CONFIG_CODE, Severity::Error, error.message.clone())
+            };
+            by_file.insert(file.uri.clone(), vec![error]);
         });
     }
     by_file
@@ -67,7 +67,7 @@ pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
         };
         Some(DiagnosticRelatedInformation { location, message: related.label })
     };
-    // Each place would be one more row in Problems. An editor with our list shows a failure's places there.
+    // Each related place would be one more row in Problems. An editor with our list shows those places there.
     let is_listed = finding.rule == &TEST_FAILS && file.editor.support.shows_lists;
     let has_related = file.editor.support.related_information && !finding.related.is_empty() && !is_listed;
     let severity = if finding.is_quiet { Severity::Hint } else { finding.severity };
@@ -80,7 +80,7 @@ pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
     }
 }
 
-/// An editor lists the problems of all the cards together.
+/// Adds the card's id, because an editor lists the problems of all the cards together.
 fn message_with_card(finding: &Finding) -> String {
     match finding.card.as_deref().map(excerpt) {
         Some(id) if !finding.message.contains(&id) => [&id, ": ", &finding.message].concat(),

@@ -1,7 +1,8 @@
-//! Edits as the protocol has them: plain, or in snippet syntax.
+//! Converts edits to the protocol's text edits and snippets.
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use tower_lsp::lsp_types::TextEdit;
 
 use super::positions::Positions;
@@ -12,19 +13,14 @@ pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
     TextEdit::new(positions.range(edit.span), edit.new.text.clone())
 }
 
-/// The edit's text in snippet syntax, if it has tab stops and comes out the same as a snippet.
+/// The edit's text in snippet syntax. Returns `None` if it has no tab stops, or a snippet would indent it wrongly.
 ///
-/// Editors indent a snippet's later lines like the line where it starts, so that much is taken off.
+/// Editors indent a snippet's later lines like its first, so that indentation is removed.
 pub fn snippet_text(view: View<'_>, edit: &Edit) -> Option<String> {
     if edit.new.stops().is_empty() {
         return None;
     }
-    let mut order: Vec<&TabStop> = Vec::new();
-    for (stop, _) in edit.new.stops() {
-        if !order.contains(&stop) {
-            order.push(stop);
-        }
-    }
+    let mut order: Vec<&TabStop> = edit.new.stops().iter().map(|(stop, _)| stop).unique().collect();
     order.sort_by_key(|stop| matches!(stop, TabStop::Optional(_)));
     let mut snippet = String::new();
     let mut first_with_text: HashMap<&str, &TabStop> = HashMap::new();
@@ -33,8 +29,7 @@ pub fn snippet_text(view: View<'_>, edit: &Edit) -> Option<String> {
         snippet.push_str(&match stop {
             None => escaped(text, "\\$"),
             Some(TabStop::Choice { names, .. }) if view.support().snippet_choices => {
-                let names: Vec<String> = names.iter().map(|name| escaped(&escape(name), "\\,|")).collect();
-                format!("${{{number}|{}|}}", names.join(","))
+                format!("${{{number}|{}|}}", names.iter().map(|name| escaped(&escape(name), "\\,|")).join(","))
             }
             Some(_) if text.is_empty() => format!("${{{number}}}"),
             // LSP4IJ would link it to the other stop with this text. It never links a choice.

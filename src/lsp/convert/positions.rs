@@ -1,11 +1,11 @@
-//! Byte offsets to the protocol's lines and columns, and back.
+//! Converts byte offsets to the protocol's lines and columns, and back.
 
 use ropey::Rope;
 use tower_lsp::lsp_types::{Position, Range};
 
 use crate::cards::syntax::Span;
 
-/// What a column counts.
+/// The unit of a column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PositionEncoding {
     Utf8,
@@ -31,7 +31,7 @@ impl Positions<'_> {
         Range::new(self.position(span.start), self.position(span.end))
     }
 
-    /// A position past the end of its line, or of the text, means that end.
+    /// A position past the end of its line, or of the text, is clamped to that end.
     pub fn offset(self, position: Position) -> usize {
         let Some(line) = self.text.get_line(position.line as usize) else {
             return self.text.len_bytes();

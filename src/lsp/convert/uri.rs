@@ -1,4 +1,4 @@
-//! Telling when two URIs name the same document.
+//! Normalizes URIs, so that all the spellings of one document are equal.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -9,15 +9,15 @@ use tower_lsp::lsp_types::Url;
 
 use crate::system::files::{MAY_IGNORE_CASE, as_on_disk};
 
-/// The letter case that the disk has for each folder that the client has named. It is remembered, because a document's
+/// Each folder that the client has named, in the letter case that it has on disk. This is cached, because a document's
 /// key must stay the same while it is open, even if its folder is renamed.
 static FOLDERS: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
 
-/// Equal for all the ways in which clients spell one document's URI.
+/// Identifies a document, however the client spells its URI.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum DocumentKey {
     File(PathBuf),
-    /// Such as `untitled:`, or the `git:` twin of a file, which has a path but is not that file.
+    /// Such as `untitled:`, or a `git:` URI, which has a file's path but is not that file.
     Other(Url),
 }
 
@@ -45,7 +45,7 @@ fn with_plain_folder(path: PathBuf) -> PathBuf {
     }
 }
 
-/// `/c%3A/` and `/c:/` as `/C:/`.
+/// Normalizes `/c%3A/` and `/c:/` to `/C:/`.
 fn with_plain_drive(uri: &Url) -> Cow<'_, Url> {
     let mut plain = Cow::Borrowed(uri);
     if let [b'/', letter, ..] = uri.path().as_bytes()

@@ -1,4 +1,4 @@
-//! A change as the protocol's `WorkspaceEdit`. It is raw JSON, because lsp-types has no snippet edits.
+//! Converts a change to the protocol's `WorkspaceEdit`. It is raw JSON, because lsp-types has no snippet edits.
 
 use ropey::Rope;
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ use crate::system::files::ensure_movable;
 /// The id of the annotation on an edit that the author must confirm.
 const DOUBT: &str = "doubt";
 
-/// A whole change, ready for the editor, with the texts that it was built on.
+/// A `WorkspaceEdit`, with the versions of the texts that it was built on.
 #[derive(Serialize, Deserialize)]
 pub struct PreparedEdit {
     /// For the editor's Undo menu.
@@ -27,7 +27,7 @@ pub struct PreparedEdit {
     pub uri: Url,
     pub version: Option<i32>,
     pub other_files: Vec<AppliedEdit>,
-    /// What we do ourselves once the editor has made the edit: messages and placeholders.
+    /// What we do once the editor has applied the edit: show messages and create placeholder artwork.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub follow_ups: Vec<EditIntent>,
 }
@@ -40,8 +40,8 @@ struct Builder {
     follow_ups: Vec<EditIntent>,
 }
 
-/// A change is made whole or not at all: the error says why one of its files cannot be edited now. `None` is for a
-/// change that would do nothing. `file` is where it was asked for, and `cards` is the same if that is a cards file.
+/// A change is applied whole or not at all, so this fails if any of its files cannot be edited now. Returns `None` for
+/// a change that does nothing. `file` is where it was asked for, and `cards` is the same file if it holds cards.
 pub fn prepare_edit(
     label: &str,
     file: FileView<'_>,
@@ -58,7 +58,7 @@ pub fn prepare_edit(
     Ok(builder.finish(label, file))
 }
 
-/// The same, for edits that are worked out already and leave `file` itself alone.
+/// Like `prepare_edit`, for finished edits to files other than `file`.
 pub fn prepare_file_edits(label: &str, file: FileView<'_>, edits: &[FileEdit]) -> Result<Option<PreparedEdit>, String> {
     let mut builder = Builder::default();
     builder.add_other_files(file.editor, edits)?;
@@ -88,12 +88,12 @@ impl Builder {
     }
 
     fn add_other_files(&mut self, editor: &Editor, others: &[FileEdit]) -> Result<(), String> {
-        for other in others {
-            if !other.edits.is_empty() {
-                why_not_editable(editor, other).map_or(Ok(()), Err)?;
-                let added = editor.with_file(&other.path, other.old_text(), |file| self.add_other_file(file, other));
-                added.ok_or("One of the files has no address that the editor can open")?;
+        for other in others.iter().filter(|other| !other.edits.is_empty()) {
+            if let Some(reason) = why_not_editable(editor, other) {
+                return Err(reason);
             }
+            let added = editor.with_file(&other.path, other.old_text(), |file| self.add_other_file(file, other));
+            added.ok_or("One of the files has no address that the editor can open")?;
         }
         Ok(())
     }
@@ -122,7 +122,7 @@ impl Builder {
 
     fn add_moves(&mut self, change: &Change) -> Result<(), String> {
         for (from, to) in change.moves() {
-            // An editor would make the other edits first, and keep them.
+            // Checked now, because an editor would apply the other edits first and keep them when the move fails.
             ensure_movable(from).map_err(|error| format!("{} cannot be renamed: {error}", file_name(from)))?;
             if let (Ok(from), Ok(to)) = (Url::from_file_path(from), Url::from_file_path(to)) {
                 self.document_changes.push(json!({ "kind": "rename", "oldUri": from, "newUri": to }));
@@ -149,7 +149,7 @@ impl Builder {
 
     /// The protocol has two forms: `documentChanges`, and the older `changes`, which can only edit text.
     fn to_json(&self, knows_document_changes: bool) -> Value {
-        // Neovim says that it can make, move and confirm, but not that it knows the only form that can express those.
+        // Neovim announces that it can create, move and confirm, but not `documentChanges`, which those need.
         let is_only_text = self.document_changes.iter().all(|change| change.get("kind").is_none());
         if knows_document_changes || self.needs_confirmation || !is_only_text {
             let mut edit = json!({ "documentChanges": self.document_changes });

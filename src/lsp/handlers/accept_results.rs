@@ -1,4 +1,4 @@
-//! Shows the author the tests' new results, and writes those that they agree to.
+//! Shows the author the tests' new results, and writes those that they choose.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +8,6 @@ use tower_lsp::lsp_types::request::Request;
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::apply_edit::apply_edit;
-use super::run_tests::{run_if_saved, run_once_saved};
 use crate::cards::model::counted;
 use crate::cards::syntax::{SourceFile, Span, edits_between, line_end_of, with_line_end, word_edits_between};
 use crate::checkout::edits::FileEdit;
@@ -24,10 +23,18 @@ use crate::workflow::update::log_of_results;
 
 pub const TITLE: &str = "Accept the new results";
 
-/// A test as it has run, and the text that it is to get.
+/// A test file as it was run, with its new text.
 pub type NewText = (Arc<SourceFile>, String);
 
-/// Our own request, for an editor that can show a list to tick. Its answer is the indexes of the chosen values.
+/// What the editor did with our edit to the tests.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TestEdit {
+    /// With the goal of the run that should follow.
+    Applied(RunGoal),
+    Refused,
+}
+
+/// Our own request, for an editor that can show a checklist. The answer is the indexes of the chosen values.
 enum ChooseResults {}
 
 impl Request for ChooseResults {
@@ -36,33 +43,46 @@ impl Request for ChooseResults {
     const METHOD: &'static str = "cards-lsp/chooseResults";
 }
 
-pub async fn offer_results(backend: Backend, uri: Url, mut accepted: Accepted, is_second_round: bool) {
+/// Returns what happened to the edit, or `None` if none was sent to the editor.
+pub async fn offer_results(
+    backend: &Backend,
+    uri: &Url,
+    mut accepted: Accepted,
+    is_second_round: bool,
+) -> Option<TestEdit> {
     if accepted.is_empty() {
         if !is_second_round {
-            backend.show_message(MessageType::INFO, "No test needs an update");
+            backend.inform("No test needs an update");
         }
-        return;
+        return None;
     }
     if !accepted.values.is_empty() {
-        match choose(&backend, &accepted.values).await {
+        match choose(backend, &accepted.values).await {
             Some(chosen) => accepted.keep(|index, _| chosen.contains(&index), why_not_chosen),
             None => accepted.values.clear(),
         }
     }
     let new_texts = accepted.new_texts();
-    backend.wait_for_last_commit(&uri).await;
-    let log = backend.state().view(&uri).map(|view| log_of_results(&view.working_copy(), &accepted.values));
-    if new_texts.is_empty() || write(&backend, &uri, &new_texts, accepted.next_goal(), is_second_round).await {
-        backend.log_writes(&uri, log.as_slice());
-        let notes = notes_on(&accepted, &new_texts, &backend.state().editor);
-        NoteList { title: TITLE.into(), notes, is_about_tests: true }.show(&backend, &uri);
+    backend.wait_for_last_commit(uri).await;
+    let log = backend.state().view(uri).map(|view| log_of_results(&view.working_copy(), &accepted.values));
+    let mut edit = None;
+    if !new_texts.is_empty() {
+        edit = Some(write(backend, uri, &new_texts, accepted.next_goal(), is_second_round).await?);
     }
+    if edit != Some(TestEdit::Refused) {
+        backend.log_writes(uri, log.as_slice());
+        let notes = notes_on(&accepted, &new_texts, &backend.state().editor);
+        NoteList { title: TITLE.into(), notes, is_about_tests: true }.show(backend, uri);
+    }
+    edit
 }
 
 fn why_not_chosen(value: &NewValue) -> String {
     let why = value.doubt().map_or("You did not choose it".into(), |doubt| {
         let command = format!("cards-lsp test --update {}", value.confirming_flag());
-        format!("It needs your word, as {doubt}. If that is meant, accept again and choose it, or run `{command}`")
+        format!(
+            "It needs your confirmation, as {doubt}. If that is meant, accept again and choose it, or run `{command}`"
+        )
     });
     format!("{}. {why}", value.in_words())
 }
@@ -71,7 +91,7 @@ fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &Editor) -> Vec<
     let mut notes = Vec::new();
     for value in &accepted.values {
         let (text, start) = after_writing(&value.file, value.span, new_texts);
-        // A new case stands before the `default` that was its place, and `measured` is its label.
+        // A new case is inserted before the `default` that `span` points at. `measured` is its label.
         let is_case = matches!(value.kind, NewValueKind::Case { .. });
         let label =
             text[..text.ceil_char_boundary(start + value.measured.len())].rfind(&value.measured).filter(|_| is_case);
@@ -89,14 +109,14 @@ fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &Editor) -> Vec<
     notes
 }
 
-/// A test's text once the new values are written, and where a span of its old text then starts.
+/// A test's text after the new values are written, and the new offset of a span of its old text.
 fn after_writing<'t>(file: &'t SourceFile, span: Span, new_texts: &'t [NewText]) -> (&'t str, usize) {
     let Some((_, new)) = new_texts.iter().find(|(old, _)| old.path == file.path) else {
         return (&file.text, span.start);
     };
     let mut start = span.start;
     for edit in edits_between(&file.text, new).iter().filter(|edit| edit.span.start < span.start) {
-        // Within lines that are replaced, it keeps its distance from their start.
+        // A span within replaced lines keeps its distance from their start.
         let replaced = edit.span.end.min(span.start) - edit.span.start;
         let written = if edit.span.end <= span.start { edit.new.text.len() } else { replaced.min(edit.new.text.len()) };
         start = start + written - replaced;
@@ -104,9 +124,9 @@ fn after_writing<'t>(file: &'t SourceFile, span: Span, new_texts: &'t [NewText])
     (new, new.floor_char_boundary(start))
 }
 
-/// The indexes of the values to write. `None` if the author has cancelled.
+/// The indexes of the values to write, or `None` if the author has cancelled.
 async fn choose(backend: &Backend, values: &[NewValue]) -> Option<Vec<usize>> {
-    let support = backend.state().editor.support.clone();
+    let support = backend.support();
     if support.chooses_results {
         let params = json!({ "values": values.iter().map(to_json).collect::<Vec<Value>>() });
         return backend.client.send_request::<ChooseResults>(params).await.ok().flatten();
@@ -131,7 +151,7 @@ async fn ask_in_a_message(backend: &Backend, values: &[NewValue], certain: Vec<u
     if !certain.is_empty() {
         answers.push((format!("Write {}", counted(certain.len(), "value")), certain.clone()));
     }
-    // The first answer is the one that Enter gives, and must never confirm a doubtful value.
+    // Enter picks the first answer, so that one must never confirm a doubtful value.
     answers.push(("Cancel".into(), Vec::new()));
     if certain.len() < values.len() {
         answers.push(("Write all, as the game's changes are meant".into(), (0..values.len()).collect()));
@@ -154,72 +174,64 @@ fn question(values: &[NewValue]) -> String {
     text
 }
 
-/// Returns whether the editor has made the edit.
-async fn write(backend: &Backend, uri: &Url, new_texts: &[NewText], next_goal: RunGoal, is_second_round: bool) -> bool {
+/// Writes the new texts, and keeps the old ones for Undo. Returns `None` if no edit was sent to the editor.
+async fn write(
+    backend: &Backend,
+    uri: &Url,
+    new_texts: &[NewText],
+    next: RunGoal,
+    is_second_round: bool,
+) -> Option<TestEdit> {
     backend.process_changes();
-    let files = backend.state().view(uri).map_or(Ok(Vec::new()), |view| in_the_editor(view, new_texts));
-    let files = files.unwrap_or_else(|reason| {
-        backend.show_message(MessageType::WARNING, &format!("No test was updated. {reason}"));
-        Vec::new()
-    });
-    if files.is_empty() || !write_tests(backend, uri, TITLE, &files, next_goal).await {
-        return false;
+    let files = in_the_editor(backend.state().view(uri)?, new_texts);
+    let files = files.map_err(|reason| backend.warn(&format!("No test was updated. {reason}"))).ok()?;
+    if write_tests(backend, uri, TITLE, &files, next).await? == TestEdit::Refused {
+        return Some(TestEdit::Refused);
     }
     backend.change_tests(uri, |tests| {
         if !is_second_round {
             tests.accepted.clear();
         }
         for (old, new) in files {
-            // One undo takes back both rounds.
+            // One undo reverts both rounds.
             let earlier = tests.accepted.extract_if(.., |file| file.path == old.path).next();
             let earlier = earlier.filter(|file| file.after == Fingerprint::of(&old.text));
             let before = earlier.map_or_else(|| old.text.clone(), |file| file.before);
             tests.accepted.push(AcceptedFile { path: old.path.clone(), before, after: Fingerprint::of(&new) });
         }
     });
-    true
+    Some(TestEdit::Applied(next))
 }
 
-/// Has the editor give these tests their new texts, and runs them again. Returns whether it has made the edit.
-pub async fn write_tests(backend: &Backend, uri: &Url, title: &str, files: &[NewText], next_goal: RunGoal) -> bool {
+/// Asks the editor to give these tests their new texts. Returns `None` if no edit was sent.
+pub async fn write_tests(
+    backend: &Backend,
+    uri: &Url,
+    title: &str,
+    files: &[NewText],
+    next: RunGoal,
+) -> Option<TestEdit> {
     let edit = |(old, new): &NewText| {
         // IntelliJ's documents have LF, whatever the file that was tested has.
         let new = with_line_end(new, line_end_of(&old.text));
         FileEdit::of(old, word_edits_between(&old.text, &new))
     };
     let edits: Vec<FileEdit> = files.iter().map(edit).collect();
-    let prepared = backend.state().view(uri).map_or(Ok(None), |view| prepare_file_edits(title, view.file, &edits));
-    let prepared = prepared.unwrap_or_else(|reason| {
-        backend.show_message(MessageType::WARNING, &format!("No test was changed. {reason}"));
-        None
-    });
-    let Some(prepared) = prepared else { return false };
-    let is_written = apply_edit(backend, prepared).await.is_ok_and(|answer| answer.is_whole);
+    let prepared = prepare_file_edits(title, backend.state().view(uri)?.file, &edits);
+    let prepared = prepared.map_err(|reason| backend.warn(&format!("No test was changed. {reason}"))).ok()??;
+    let is_applied = apply_edit(backend, prepared).await.is_ok_and(|answer| answer.is_whole);
     backend.process_changes();
-    let goal = if is_written { next_goal } else { RunGoal::Verdict };
-    backend.change_tests(uri, |tests| tests.next_goal = goal);
-    // An editor that has saved the tests may have started a run already.
-    let is_running = backend.state().view(uri).is_some_and(|view| view.tests.is_running_on_the_present_text());
-    if is_written && backend.state().view(uri).is_some_and(|view| view.unsaved_file().is_some()) {
-        backend.show_message(
-            MessageType::INFO,
-            "The editor has changed the tests. Save all files, and they will run again",
-        );
-        tokio::spawn(run_once_saved(backend.clone(), uri.clone()));
-    } else if !is_running || goal == RunGoal::NewResults {
-        run_if_saved(backend, uri);
-    }
-    is_written
+    Some(if is_applied { TestEdit::Applied(next) } else { TestEdit::Refused })
 }
 
-/// The same texts, with each file as the editor has it.
+/// Replaces each tested file by the editor's version of it. Fails if their texts differ.
 fn in_the_editor(view: View<'_>, new_texts: &[NewText]) -> Result<Vec<NewText>, String> {
-    // Results go as soon as the cards or the Java change, as they may have while the author was asked.
+    // The results are dropped when the cards or the Java change, which may have happened while the author chose.
     view.tests.results().ok_or("The files have changed since the tests ran")?;
     new_texts.iter().map(|(tested, text)| Ok((editors_file(view, tested)?, text.clone()))).collect()
 }
 
-/// Gradle gives paths with their links followed, and the editor may know the file by another.
+/// Gradle gives paths with symbolic links resolved, and the editor may know the file by another path.
 fn editors_file(view: View<'_>, tested: &SourceFile) -> Result<Arc<SourceFile>, String> {
     let is_same_file = |path: &&Path| {
         path.file_name() == tested.path.file_name() && real_path(path).is_ok_and(|path| path == tested.path)

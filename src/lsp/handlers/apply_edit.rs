@@ -1,9 +1,9 @@
-//! Asking the editor to make an edit. Its answer tells us, with no guessing, which files it has changed.
+//! Sends an edit to the editor, and records which files it has changed.
 
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
 use tower_lsp::lsp_types::request::{ApplyWorkspaceEdit, Request};
-use tower_lsp::lsp_types::{ApplyWorkspaceEditResponse, MessageType, Url};
+use tower_lsp::lsp_types::{ApplyWorkspaceEditResponse, Url};
 
 use crate::cards::change::EditIntent;
 use crate::cards::syntax::file_name;
@@ -23,7 +23,7 @@ impl Request for RawApplyEdit {
     const METHOD: &'static str = ApplyWorkspaceEdit::METHOD;
 }
 
-/// An action can be taken long after it was listed, and not every editor checks versions.
+/// An action can be picked long after it was listed, and not every editor checks versions.
 pub fn why_outdated(state: &State, prepared: &PreparedEdit) -> Option<String> {
     let changed = |name: &str| format!("{name} has changed since this action was offered; ask for it again");
     if state.version(&prepared.uri) != prepared.version {
@@ -37,7 +37,7 @@ pub fn why_outdated(state: &State, prepared: &PreparedEdit) -> Option<String> {
     })
 }
 
-/// What the editor has done with an edit.
+/// The editor's answer to an edit.
 pub struct EditAnswer {
     pub is_whole: bool,
     /// The edits to other files that were made.
@@ -62,21 +62,18 @@ pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<EditA
             follow_up(&backend, &prepared.label, &prepared.uri, &prepared.follow_ups);
         } else {
             let reason = answer.failure_reason.map(|reason| format!(": {reason}")).unwrap_or_default();
-            backend.show_message(
-                MessageType::WARNING,
-                &format!("The editor did not apply \"{}\"{reason}", prepared.label),
-            );
+            backend.warn(&format!("The editor did not apply \"{}\"{reason}", prepared.label));
         }
         EditAnswer { is_whole: answer.applied, other_files }
     })
 }
 
-/// Does the parts of a change that are no edits. `cards` is the file that the change was made in.
+/// Carries out the parts of a change that are not edits, and shows its notes. `cards` is the changed file.
 pub fn follow_up(backend: &Backend, title: &str, cards: &Url, intents: &[EditIntent]) {
     follow_up_notes(backend, title, cards, intents).show(backend, cards);
 }
 
-/// The same, but it leaves the notes to the caller.
+/// Like `follow_up`, but returns the notes without showing them.
 pub fn follow_up_notes(backend: &Backend, title: &str, cards: &Url, intents: &[EditIntent]) -> NoteList {
     backend.log_writes(cards, intents);
     let mut notes = Vec::new();

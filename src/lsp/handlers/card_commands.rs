@@ -1,13 +1,11 @@
-//! The author's commands that edit the cards: Update Changed Cards, New Card and Duplicate Card.
-//!
-//! Each ends when the editor has answered. A refusal is a message and not an error, which some editors only log.
+//! The commands that edit the cards: Update Changed Cards, New Card and Duplicate Card. Each returns when the editor
+//! has answered.
 
 use ropey::Rope;
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{MessageType, Url};
+use tower_lsp::lsp_types::Url;
 
 use super::apply_edit::{apply_edit, follow_up};
-use super::run_tests::cards_meant;
 use crate::cards::change::Change;
 use crate::cards::syntax::{PieceRole, apply_edits};
 use crate::ide::{self, CardTemplate, NewCard};
@@ -24,21 +22,20 @@ pub async fn update(backend: &Backend, uri: Option<Url>) {
     run(backend, uri, "Update the changed cards", build).await;
 }
 
-/// Gives the new card's id, and the number that the author is likely to change first.
+/// Returns the new card's id, and the range of the number that the author is likely to change first.
 pub async fn add(backend: &Backend, argument: NewCardArgument, is_copy: bool) -> Option<Value> {
     let NewCardArgument { name, description, uri, position } = argument;
     let build = |view: View<'_>| {
         let document = view.document;
         let at_cursor = position.and_then(|position| document.piece_at(view.positions().offset(position)));
-        let model = if is_copy {
-            let card = at_cursor.filter(|&piece| document.role_of(piece) == PieceRole::Card);
-            CardTemplate::CopyOf(card.ok_or("Put the cursor in the card that you want to copy")?)
-        } else {
-            description
-                .as_deref()
-                .map(str::trim)
-                .filter(|text| !text.is_empty())
-                .map_or(CardTemplate::PlainAttack, CardTemplate::Description)
+        let description = description.as_deref().map(str::trim).filter(|text| !text.is_empty());
+        let model = match (is_copy, description) {
+            (true, _) => {
+                let card = at_cursor.filter(|&piece| document.role_of(piece) == PieceRole::Card);
+                CardTemplate::CopyOf(card.ok_or("Put the cursor in the card that you want to copy")?)
+            }
+            (false, Some(description)) => CardTemplate::Description(description),
+            (false, None) => CardTemplate::PlainAttack,
         };
         let NewCard { id, change, first_number } = ide::new_card(&view.working_copy(), &name, model)?;
         // A selection would end the editor's tab stops.
@@ -52,18 +49,18 @@ pub async fn add(backend: &Backend, argument: NewCardArgument, is_copy: bool) ->
     run(backend, uri, "Add a card", build).await
 }
 
-/// Gives the second of `build`'s results if the editor has made the change, which is the first.
+/// Applies the change that `build` returns. If the editor accepts it, returns the value that came with the change.
 async fn run<T>(
     backend: &Backend,
     uri: Option<Url>,
     label: &str,
     build: impl FnOnce(View<'_>) -> Result<(Change, T), String>,
 ) -> Option<T> {
-    let refuse = |reason: String| backend.show_message(MessageType::WARNING, &reason);
     // Any source may name a card, so the whole disk is rechecked.
     backend.state().files_changed([]);
     backend.wait_for_index().await;
-    let uri = cards_meant(backend, uri).map_err(|error| refuse(format!("Cannot do that: {error}"))).ok()?;
+    let uri = backend.state().cards_uri(uri);
+    let uri = uri.map_err(|error| backend.warn(&format!("Cannot do that: {error}"))).ok()?;
     backend.wait_for_last_commit(&uri).await;
     let prepare = |view: View<'_>| {
         if !view.support().applies_edits {
@@ -73,9 +70,9 @@ async fn run<T>(
         Ok((prepare_edit(label, view.file, Some(view), &change)?, change, result))
     };
     let prepared = backend.state().view(&uri).map_or_else(|| Err("The cards file is not open".into()), prepare);
-    let (prepared, change, result) = prepared.map_err(refuse).ok()?;
+    let (prepared, change, result) = prepared.map_err(|reason: String| backend.warn(&reason)).ok()?;
     let Some(prepared) = prepared else {
-        // Nothing is to be edited, but the author may be told why.
+        // There is nothing to edit, but a note may say why.
         follow_up(backend, label, &uri, &change.intents);
         return None;
     };

@@ -25,10 +25,10 @@ use crate::lsp::view::{FileView, View};
 use crate::workflow::merge::HandEdits;
 use crate::workflow::update::UPDATE_ASSISTS;
 
-/// After this, the menu comes without the actions that depend on what is committed.
+/// After this, the menu is sent without the actions that depend on the last commit.
 const PATIENCE_ON_A_CURSOR_MOVE: Duration = Duration::from_millis(250);
 
-/// The cards that a merge would be of, and the action for that.
+/// The URI of the cards to merge, and the action that merges them.
 type MergeOffer = (Url, Action);
 
 pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
@@ -43,17 +43,17 @@ fn is_cursor_move(params: &CodeActionParams) -> bool {
     params.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC)
 }
 
-/// Brings the files and the last commit up to date. Only an author who has asked waits for the Java, or long for git.
+/// Brings the files and the last commit up to date. A cursor move does not wait for the Java, nor long for git.
 async fn catch_up(backend: &Backend, params: &CodeActionParams) -> Result<()> {
     let uri = &params.text_document.uri;
     let version = backend.state().version(uri);
     if !is_cursor_move(params) {
         backend.wait_for_index().await;
     }
-    // A file with conflicts has no change to finish, and git may be busy with it.
+    // A file with conflicts has no update to offer, and git may be busy with it.
     if backend.state().view(uri).is_some_and(|cards| !cards.has_markers()) {
-        let patience = if is_cursor_move(params) { PATIENCE_ON_A_CURSOR_MOVE } else { Duration::MAX };
-        let _ = tokio::time::timeout(patience, backend.wait_for_last_commit(uri)).await;
+        let timeout = if is_cursor_move(params) { PATIENCE_ON_A_CURSOR_MOVE } else { Duration::MAX };
+        let _ = tokio::time::timeout(timeout, backend.wait_for_last_commit(uri)).await;
     }
     backend.ensure_version(uri, version)?;
     backend.state().recheck_files_behind_fixes();
@@ -63,11 +63,11 @@ async fn catch_up(backend: &Backend, params: &CodeActionParams) -> Result<()> {
 
 async fn merge_offer(backend: &Backend, params: &CodeActionParams) -> Result<Option<MergeOffer>> {
     let Some((cards, listed)) = merge_here(&backend.state(), params) else { return Ok(None) };
-    let support = backend.state().editor.support.clone();
+    let support = backend.support();
     if !listed.is_deferred || support.resolves_edits || support.applies_edits {
         return Ok(Some((cards, listed)));
     }
-    // This client needs the merge's edit now. That runs git, which is too much for a mere cursor move.
+    // This client needs the merge's edit now. That runs git, which is too slow for a cursor move.
     if is_cursor_move(params) {
         return Ok(None);
     }
@@ -108,7 +108,7 @@ fn menu_in_cards(cards: View<'_>, site: ActionSite<'_>, params: &CodeActionParam
     rows.extend(preferred.iter().filter_map(|action| code_action(site, Some(cards), action)));
     rows.extend(accept);
     rows.extend(others.iter().filter_map(|action| code_action(site, Some(cards), action)));
-    // A setting in the repository can have a kind of action taken on each save, so these answer to no kind.
+    // A repository's settings can run any kind of action on save, so these are never given for a requested kind.
     if params.context.only.is_none() && !is_in_card(cards.document, span) {
         rows.extend(run_actions(cards));
         rows.extend(project_actions(cards));
@@ -116,7 +116,7 @@ fn menu_in_cards(cards: View<'_>, site: ActionSite<'_>, params: &CodeActionParam
     rows
 }
 
-/// Some clients ask this of every action, so one that is complete already goes back as it came.
+/// Some clients resolve every action, so one that already has its edit is returned unchanged.
 pub async fn resolve(backend: &Backend, action: Map<String, Value>) -> Result<Value> {
     let mut action = Value::Object(action);
     let deferred = action["data"].as_object_mut().and_then(|data| data.remove("deferred"));
@@ -130,14 +130,14 @@ pub async fn resolve(backend: &Backend, action: Map<String, Value>) -> Result<Va
         }
         Err(reason) => {
             // The author has picked the action already, and no editor shows `disabled` at this point.
-            backend.show_message(MessageType::WARNING, &reason);
+            backend.warn(&reason);
             action["disabled"] = json!({ "reason": reason });
         }
     }
     Ok(action)
 }
 
-/// The edit of an action that was listed without one, or else the reason to give the author.
+/// Builds the edit of an action that was listed without one. The inner error is the reason to show the author.
 pub async fn build_deferred(
     backend: &Backend,
     deferred: &DeferredAction,
@@ -157,11 +157,8 @@ pub async fn build_deferred(
     let view = state.view(&cards).ok_or_else(Error::content_modified)?;
     let assist = || {
         let demand = |kind: ActionKind| if kind_name(kind) == deferred.kind { Demand::Now } else { Demand::No };
-        let actions = ide::actions(
-            AssistContext::new(&view.working_copy(), view.positions().span(deferred.range), view.abilities()),
-            UPDATE_ASSISTS,
-            demand,
-        );
+        let (copy, span) = (view.working_copy(), view.positions().span(deferred.range));
+        let actions = ide::actions(AssistContext::new(&copy, span, view.abilities()), UPDATE_ASSISTS, demand);
         actions.into_iter().find(|action| action.fix.id == deferred.id)
     };
     let nothing = || String::from("There is nothing that this action can change");
@@ -177,10 +174,10 @@ pub async fn build_deferred(
     Ok(prepared)
 }
 
-/// Calls `look` with the file that the client asked about, if we have its true text.
+/// Calls `look` with the file that the client asked about, unless that file is out of sync.
 fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(ActionSite<'_>) -> T) -> Option<T> {
     let (uri, editor) = (&params.text_document.uri, &state.editor);
-    // A hook that fixes on save asks for its action by kind, and may apply just the `edit`.
+    // A fix-on-save hook asks for its action by kind, and may apply only the `edit`.
     let is_for_a_hook = demand(&editor.support, params, ActionKind::FixAll) == Demand::Now;
     let may_use_command = editor.support.applies_edits && !is_for_a_hook;
     let look = |file: FileView<'_>| look(ActionSite { file, range: params.range, may_use_command });
@@ -194,7 +191,7 @@ fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(Action
 }
 
 fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action> {
-    // A menu in a card is about that card. An editor without a menu of Source Actions gets those outside the cards.
+    // A menu in a card has only that card's actions. Actions on the whole file are offered outside the cards.
     let is_menu_of_card = params.context.only.is_none() && is_in_card(view.document, span);
     let wanted = |kind: ActionKind| {
         if is_menu_of_card && kind.is_on_whole_file() { Demand::No } else { demand(view.support(), params, kind) }
@@ -207,7 +204,7 @@ fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action
     actions
 }
 
-/// Of the rules, or of a run of the tests.
+/// Counts the findings of the rules, and those of a test run.
 fn has_finding_at(view: View<'_>, span: Span) -> bool {
     let of_tests = view.tests.results().is_some_and(|results| results.findings().any(|found| found.span().meets(span)));
     of_tests || !ide::findings_at(view.document, span, Fixes::Skip).is_empty()

@@ -1,4 +1,4 @@
-//! `textDocument/codeLens`: the controls of a merge, or else those of the game's tests and the project.
+//! `textDocument/codeLens`: the lenses of a merge, of the game's tests and of the project.
 
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{CodeLens, Url};
@@ -18,7 +18,9 @@ pub async fn list(backend: &Backend, uri: &Url) -> Result<Vec<CodeLens>> {
     let Some(cards) = state.view(uri) else { return Ok(Vec::new()) };
     let (mut lenses, has_tests) = (merge_lenses(cards), cards.testable_path().is_ok());
     if !cards.document.is_broken() {
-        lenses.extend(if has_tests { test_lenses(cards) } else { Vec::new() });
+        if has_tests {
+            lenses.extend(test_lenses(cards));
+        }
         lenses.extend(project_lenses(cards));
     } else if lenses.is_empty() && (has_tests || !project_lenses(cards).is_empty()) {
         // On this error an editor keeps its lenses, so the lines do not jump while a card is half typed.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType, Url};
+use tower_lsp::lsp_types::{ExecuteCommandParams, Url};
 
 use super::apply_edit::{apply_edit, create_placeholder, follow_up, why_outdated};
 use super::code_actions::build_deferred;
@@ -60,7 +60,7 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
     Ok(None)
 }
 
-/// It ends when the editor has answered. A refusal is a message and not an error, which some editors only log.
+/// Returns when the editor has answered.
 async fn apply_action(backend: &Backend, argument: ActionArgument) -> Result<Vec<AppliedEdit>> {
     let prepared: std::result::Result<PreparedEdit, String> = match argument {
         ActionArgument::Ready(prepared) => why_outdated(&backend.state(), &prepared).map_or(Ok(prepared), Err),
@@ -70,7 +70,7 @@ async fn apply_action(backend: &Backend, argument: ActionArgument) -> Result<Vec
     match prepared {
         Ok(prepared) => Ok(apply_edit(backend, prepared).await.map_err(|_| Error::internal_error())?.other_files),
         Err(reason) => {
-            backend.show_message(MessageType::WARNING, &reason);
+            backend.warn(&reason);
             Ok(Vec::new())
         }
     }
@@ -88,9 +88,7 @@ fn run_intents(backend: &Backend, IntentsArgument { uri, intents }: IntentsArgum
     match prepared {
         Ok(Some(prepared)) => drop(apply_edit(backend, prepared)),
         Ok(None) => backend.log_writes(&uri, &change.intents),
-        Err(reason) => {
-            backend.show_message(MessageType::WARNING, &format!("The other files were not updated. {reason}"))
-        }
+        Err(reason) => backend.warn(&format!("The other files were not updated. {reason}")),
     }
     Ok(())
 }

@@ -1,12 +1,13 @@
-use tower_lsp::lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionItemLabelDetails, CompletionItemTag, Documentation, InsertTextFormat,
-    InsertTextMode, MarkupContent, MarkupKind, TextEdit,
-};
-
 use crate::ide::{self, Completion, CompletionKind};
 use crate::lsp::convert::commands::intents_command;
 use crate::lsp::convert::edits::{snippet_text, text_edit};
 use crate::lsp::view::{FileView, View};
+
+/// Converts completions to the protocol's items.
+use tower_lsp::lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionItemLabelDetails, CompletionItemTag, Documentation, InsertTextFormat,
+    InsertTextMode, MarkupContent, MarkupKind, TextEdit,
+};
 
 /// `cards` is the same as `file` if that is a cards file.
 pub fn items(file: FileView<'_>, cards: Option<View<'_>>, completions: Vec<Completion>) -> Vec<CompletionItem> {

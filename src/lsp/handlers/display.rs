@@ -42,7 +42,7 @@ pub fn inlay_hints(view: View<'_>, range: Range) -> Vec<InlayHint> {
     ide::hints(view.document, view.positions().span(range)).into_iter().map(hint).collect()
 }
 
-/// The pattern ends the link when anything but a digit is typed.
+/// The word pattern ends the linked editing when anything but a digit is typed.
 pub fn linked_ranges(view: View<'_>, offset: usize) -> Option<LinkedEditingRanges> {
     let ranges = ide::linked_numbers(view.document, offset)?.map(|span| view.positions().range(span));
     Some(LinkedEditingRanges { ranges: ranges.into(), word_pattern: Some("[0-9]*".into()) })
@@ -96,7 +96,7 @@ pub fn selection(view: View<'_>, position: Position) -> SelectionRange {
     spans.into_iter().rev().fold(None, within).unwrap_or_default()
 }
 
-/// With a range, only the changes to its lines.
+/// With a range, returns only the edits to its lines.
 pub fn formatting(view: View<'_>, options: &FormattingOptions, range: Option<Range>) -> Vec<TextEdit> {
     let formatted = ide::format(view.document, options.tab_size.clamp(1, 16) as u8, !options.insert_spaces);
     let old = view.document.text().to_string();

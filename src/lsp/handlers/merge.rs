@@ -1,17 +1,16 @@
-//! The quick fixes and code lenses of a merge conflict. They need git, so each is built by a job once it is picked.
+//! The quick fixes and code lenses of a merge conflict. They need git, so a job builds each one when it is picked.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::bail;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, MessageType, Url};
+use tower_lsp::lsp_types::{CodeLens, Command, MessageType, Url};
 
 use super::apply_edit::apply_edit;
-use super::run_tests::cards_meant;
 use crate::cards::change::Change;
-use crate::cards::diagnostics::{CardIndex, Fix, Fixes, Rule};
+use crate::cards::diagnostics::{CardIndex, Fix, Fixes};
 use crate::cards::document::LocatedFinding;
 use crate::cards::facts::Facts;
 use crate::cards::rules::{MERGE_CONFLICT, RUN_TOGETHER, SYNTAX};
@@ -19,7 +18,9 @@ use crate::cards::syntax::{Span, edits_between, printable};
 use crate::ide::{self, Action, ActionKind};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::code_action::kind_name;
-use crate::lsp::convert::commands::{ActionArgument, DeferredAction, MERGE_AGAIN, action_command, command_on};
+use crate::lsp::convert::commands::{
+    ActionArgument, DeferredAction, MERGE_AGAIN, action_command, command_fix, command_on,
+};
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::convert::uri::DocumentKey;
 use crate::lsp::convert::workspace_edit::prepare_edit;
@@ -34,53 +35,48 @@ const AGAIN_TITLE: &str = "Start the merge again, by card";
 const DISCARD: &str = "Discard my edits and merge";
 const MAX_LENSES: usize = 50;
 
-/// The action, if one of the findings is a conflict. They may be in any of the files that are merged.
+/// The merge action, if one of the findings is a conflict. They may be in any of the merged files.
 pub fn merge_action<'f>(cards: View<'_>, findings: impl IntoIterator<Item = &'f LocatedFinding>) -> Option<Action> {
     let conflict = findings.into_iter().find(|located| located.finding.rule == &MERGE_CONFLICT)?;
     let action = cards.path_in_git().map_or_else(disabled, |_| Action::deferred(MERGE, TITLE));
     Some(Action { is_preferred: true, finding: Some(conflict.clone()), ..action })
 }
 
-/// "Merge by card" on each conflict. Once the markers are gone, and until git has the result, a way to start again.
+/// "Merge by card" on each conflict. Once the markers are gone, and until the result is staged, offers to start again.
 pub fn merge_lenses(cards: View<'_>) -> Vec<CodeLens> {
     let (uri, version) = (cards.file.uri, cards.file.version);
-    let lens = |span: Span, command: Command| CodeLens {
-        range: cards.positions().range(span),
-        command: Some(command),
-        data: None,
-    };
     let merge = |span: Span| {
         let (kind, range) = (kind_name(ActionKind::QuickFix).into(), cards.positions().range(span));
         let deferred = DeferredAction { id: MERGE.into(), kind, uri: uri.clone(), version, range };
-        lens(span, Command { title: TITLE.into(), ..action_command(&ActionArgument::Deferred(deferred)) })
+        cards.code_lens(span, Command { title: TITLE.into(), ..action_command(&ActionArgument::Deferred(deferred)) })
     };
     if cards.path_in_git().is_ok() && cards.has_markers() {
-        return spans_of(cards, &MERGE_CONFLICT).into_iter().map(merge).collect();
+        return cards.spans_of(&MERGE_CONFLICT).into_iter().take(MAX_LENSES).map(merge).collect();
     } else if !cards.last_commit.is_unmerged() {
         return Vec::new();
     }
-    let places = [cards.document.list_key()].into_iter().chain(spans_of(cards, &RUN_TOGETHER));
-    places.map(|span| lens(span, command_on(AGAIN_TITLE, MERGE_AGAIN, uri))).collect()
+    let places =
+        [cards.document.list_key()].into_iter().chain(cards.spans_of(&RUN_TOGETHER).into_iter().take(MAX_LENSES));
+    places.map(|span| cards.code_lens(span, command_on(AGAIN_TITLE, MERGE_AGAIN, uri))).collect()
 }
 
-/// The same as an action, on the damage that resolving by hand has done.
+/// "Start the merge again" as a quick fix, on damage from resolving the conflict by hand.
 pub fn merge_again_action(cards: View<'_>, span: Span) -> Option<Value> {
     let findings = cards.last_commit.is_unmerged().then(|| ide::findings_at(cards.document, span, Fixes::Skip))?;
     let finding = findings.iter().find(|located| [&RUN_TOGETHER, &SYNTAX].contains(&located.finding.rule))?;
-    Some(json!({
-        "title": AGAIN_TITLE,
-        "kind": CodeActionKind::QUICKFIX,
-        "diagnostics": [diagnostic(cards.file, finding)],
-        "command": command_on(AGAIN_TITLE, MERGE_AGAIN, cards.file.uri),
-        "data": { "id": "merge-again", "safe": false },
-    }))
+    Some(command_fix(
+        "merge-again",
+        command_on(AGAIN_TITLE, MERGE_AGAIN, cards.file.uri),
+        &[diagnostic(cards.file, finding)],
+    ))
 }
 
 /// Merges git's versions over whatever the files hold now, if the author confirms it.
 pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
-    let refuse = |reason: String| backend.show_message(MessageType::WARNING, &format!("Cannot merge again: {reason}"));
+    let refuse = |reason: String| backend.warn(&format!("Cannot merge again: {reason}"));
     backend.wait_for_index().await;
-    let Ok(uri) = cards_meant(backend, uri).map_err(|error| refuse(error.to_string())) else { return Ok(()) };
+    let uri = backend.state().cards_uri(uri);
+    let Ok(uri) = uri.map_err(|error| refuse(error.to_string())) else { return Ok(()) };
     let question = "Merge git's versions of the cards, the pool and the lists of ids again? What you have changed in \
         their conflicted files since git stopped will be replaced.";
     if backend.ask(MessageType::WARNING, question, vec![DISCARD.into(), "Cancel".into()]).await != Some(0) {
@@ -90,30 +86,27 @@ pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
     backend.process_changes();
     let Action { fix, disabled, advice, .. } = build_merge(backend, &uri, HandEdits::Discard).await?;
     let prepare = |cards: View<'_>| prepare_edit(TITLE, cards.file, Some(cards), &fix.change);
-    let prepared =
-        disabled.map_or_else(|| backend.state().view(&uri).map_or(Ok(None), prepare), |reason| Err(reason.into()));
+    let prepared = match disabled {
+        Some(reason) => Err(reason.into()),
+        None => backend.state().view(&uri).map_or(Ok(None), prepare),
+    };
     match prepared {
         Ok(Some(prepared)) => drop(apply_edit(backend, prepared).await),
-        Ok(None) => backend.show_message(MessageType::INFO, "The files already are what a merge by card gives"),
+        Ok(None) => backend.inform("The files already are what a merge by card gives"),
         Err(reason) => refuse(reason),
     }
-    advice.iter().for_each(|advice| backend.show_message(MessageType::INFO, advice));
+    advice.iter().for_each(|advice| backend.inform(advice));
     Ok(())
 }
 
-fn spans_of(cards: View<'_>, rule: &Rule) -> Vec<Span> {
-    let findings = cards.document.findings(Fixes::Skip).shown.into_iter();
-    findings.filter(|located| located.finding.rule == rule).map(|located| located.span()).take(MAX_LENSES).collect()
-}
-
-/// The open cards that are merged along with this file, which may be those cards themselves.
+/// The open cards that are merged together with this file. The file may be those cards.
 pub fn cards_merged_with<'s>(state: &'s State, uri: &Url) -> Option<View<'s>> {
     let key = DocumentKey::of(uri);
     let has_file = |cards: &View<'_>| cards.document.facts().list_files().any(|list| Some(&*list.path) == key.path());
     state.view(uri).or_else(|| state.views().find(has_file))
 }
 
-/// The action with its change, for the open cards at `uri`. Fails if any of the files changes while git runs.
+/// Builds the merge action with its change. Fails if any of the files changes while git runs.
 pub async fn build_merge(backend: &Backend, uri: &Url, edits: HandEdits) -> Result<Action> {
     let (path, text, facts, version) = {
         let state = backend.state();
@@ -144,16 +137,12 @@ fn merge(
     if plan.files.is_empty() {
         bail!("git is not merging this file");
     }
-    let (title, advice) = match plan.clashes() {
-        0 => (TITLE.into(), None),
-        clashes => (
-            format!("{TITLE}, and mark what still clashes ({clashes})"),
-            Some(plan.advice.map_or_else(
-                || format!("What still clashes ({clashes}) stays between conflict markers, for you to decide."),
-                String::from,
-            )),
-        ),
-    };
+    let (mut title, mut advice, clashes) = (TITLE.to_owned(), None, plan.clashes());
+    if clashes > 0 {
+        title += &format!(", and mark what still clashes ({clashes})");
+        let usual = format!("What still clashes ({clashes}) stays between conflict markers, for you to decide.");
+        advice = Some(plan.advice.map_or(usual, String::from));
+    }
     let edits = plan.cards.map(|merged| edits_between(text, &merged)).unwrap_or_default();
     Ok(Action { advice, ..Action::new(Fix::of(MERGE, title, Change { edits, intents: plan.intents })) })
 }

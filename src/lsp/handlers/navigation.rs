@@ -10,19 +10,15 @@ pub fn definition(view: View<'_>, offset: usize) -> Option<Location> {
     locations(view, &ide::definition(view.document, offset)?).pop()
 }
 
-/// The card of an id that another file names.
+/// The card with an id that another file names.
 pub fn card(view: View<'_>, id: &str) -> Option<Location> {
     Some(view.file.location(*view.document.id_spans(id).first()?))
 }
 
 pub fn references(view: View<'_>, id: &str, include_declaration: bool) -> Option<Vec<Location>> {
     let declaration = include_declaration.then_some(card(view, id)?);
-    Some(
-        declaration
-            .into_iter()
-            .chain(ide::uses(view.document.facts(), id).iter().flat_map(|uses| locations(view, uses)))
-            .collect(),
-    )
+    let uses = ide::uses(view.document.facts(), id);
+    Some(declaration.into_iter().chain(uses.iter().flat_map(|uses| locations(view, uses))).collect())
 }
 
 pub fn links(view: View<'_>) -> Vec<DocumentLink> {

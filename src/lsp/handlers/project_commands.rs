@@ -1,6 +1,4 @@
-//! Setting up git and opening the catalogue, for IntelliJ, where we have no extension that could do either.
-//!
-//! A failure is a message and not an error, which some editors only log.
+//! The commands that set up git and open the catalogue. They are for IntelliJ, where we have no extension.
 
 use std::fs;
 use std::path::PathBuf;
@@ -10,7 +8,6 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{CodeLens, Command, MessageType, ShowDocumentParams, Url};
 
-use super::run_tests::cards_meant;
 use crate::cards::diagnostics::{CardIndex, Severity};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::{OPEN_CATALOGUE, SET_UP_CLONE, command_on, source_action};
@@ -22,10 +19,9 @@ use crate::workflow::review::{Catalogue, listed_cards};
 
 const NOT_OPEN: &str = "the cards file is not open";
 
-/// On the `cards` key.
+/// These lenses are on the `cards` key.
 pub fn project_lenses(view: View<'_>) -> Vec<CodeLens> {
-    let range = view.positions().range(view.document.list_key());
-    offered(view).into_iter().map(|(_, command)| CodeLens { range, command: Some(command), data: None }).collect()
+    offered(view).into_iter().map(|(_, command)| view.code_lens(view.document.list_key(), command)).collect()
 }
 
 pub fn project_actions(view: View<'_>) -> Vec<Value> {
@@ -52,7 +48,7 @@ pub async fn set_up_clone(backend: &Backend, uri: Option<Url>) {
             // The installer does not put the program on PATH, so nothing else tells the author where it is.
             backend.show_message(kind, &format!("The program for your terminal is {}. {report}", program.display()));
         }
-        Err(error) => backend.show_message(MessageType::WARNING, &format!("Cannot set up git: {error:#}")),
+        Err(error) => backend.warn(&format!("Cannot set up git: {error:#}")),
     }
     backend.state().outbox.refresh.lenses = true;
     backend.ask_to_refresh(&mut backend.state());
@@ -60,7 +56,7 @@ pub async fn set_up_clone(backend: &Backend, uri: Option<Url>) {
 
 async fn run_setup(backend: &Backend, uri: Option<Url>) -> Result<(CloneSetup, PathBuf)> {
     backend.wait_for_index().await;
-    let uri = cards_meant(backend, uri)?;
+    let uri = backend.state().cards_uri(uri)?;
     let copy = |view: View<'_>| (view.path_in_git(), Arc::clone(view.document.facts()));
     let (cards, facts) = backend.state().view(&uri).map(copy).context(NOT_OPEN)?;
     let work = move |cancellation: &Cancellation| {
@@ -70,23 +66,26 @@ async fn run_setup(backend: &Backend, uri: Option<Url>) -> Result<(CloneSetup, P
     backend.run_job("Setting up git", work).await?
 }
 
-/// Gives the address of the page.
+/// Returns the URI of the page.
 pub async fn open_catalogue(backend: &Backend, uri: Option<Url>) -> Option<Value> {
-    let complain = |error| backend.show_message(MessageType::WARNING, &format!("Cannot open the catalogue: {error:#}"));
-    let path = write_catalogue(backend, uri).await.map_err(complain).ok()?;
+    let warn = |error| backend.warn(&format!("Cannot open the catalogue: {error:#}"));
+    let path = write_catalogue(backend, uri).await.map_err(warn).ok()?;
     let uri = Url::from_file_path(&path).ok()?;
     if backend.state().editor.support.shows_documents {
-        let params = ShowDocumentParams { uri: uri.clone(), external: Some(true), take_focus: None, selection: None };
-        let client = backend.client.clone();
-        tokio::spawn(async move { client.show_document(params).await });
+        backend.show_document(ShowDocumentParams {
+            uri: uri.clone(),
+            external: Some(true),
+            take_focus: None,
+            selection: None,
+        });
     }
-    backend.show_message(MessageType::INFO, &format!("The catalogue is {}. You can send it on.", path.display()));
+    backend.inform(&format!("The catalogue is {}. You can send it on.", path.display()));
     Some(json!({ "uri": uri }))
 }
 
 async fn write_catalogue(backend: &Backend, uri: Option<Url>) -> Result<PathBuf> {
     backend.wait_for_index().await;
-    let uri = cards_meant(backend, uri)?;
+    let uri = backend.state().cards_uri(uri)?;
     let gather = |view: View<'_>| {
         let mut catalogue = Catalogue::of(view.document, listed_cards(view.document));
         catalogue.mark_findings(view.document, Severity::Error);

@@ -16,7 +16,7 @@ pub fn prepare(view: View<'_>, offset: usize) -> Option<PrepareRenameResponse> {
     Some(PrepareRenameResponse::RangeWithPlaceholder { range: view.positions().range(span), placeholder })
 }
 
-/// A rename is made in every file, or refused with the reason.
+/// A rename changes every file, or is refused with the reason.
 pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Value>> {
     // Any source may name the card, so the whole disk is rechecked.
     backend.state().files_changed([]);
@@ -27,9 +27,9 @@ pub async fn rename(backend: &Backend, params: RenameParams) -> Result<Option<Va
     backend.ensure_version(uri, version)?;
     let Some(prepared) = edit_of(&backend.state(), &params).map_err(request_failed)? else { return Ok(None) };
 
-    // The protocol never says whether a rename's edit was made. Other editors show it by opening each file for us.
+    // The protocol never says whether a rename's edit was applied. Other editors show it by opening each file for us.
     // LSP4IJ does not, so it gets the edit in a request that it must answer.
-    let support = backend.state().editor.support.clone();
+    let support = backend.support();
     if support.is_lsp4ij && support.applies_edits && !prepared.other_files.is_empty() {
         apply_edit(backend, prepared);
         return Ok(Some(json!({ "changes": {} })));

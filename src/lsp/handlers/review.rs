@@ -1,4 +1,4 @@
-//! The requests by which an editor shows the report, the changes and the catalogue.
+//! Our own requests for the report, the changes and the catalogue.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -32,7 +32,7 @@ pub struct CatalogueWithPositions {
 
 #[derive(Serialize)]
 pub struct Branches {
-    /// What to compare with if the author has not chosen: the default branch, or `HEAD` on that branch itself.
+    /// The default revision to compare with: the default branch, or `HEAD` on that branch itself.
     since: String,
     branches: Vec<String>,
 }
@@ -88,7 +88,7 @@ fn catalogue_of(view: View<'_>) -> CatalogueWithPositions {
     CatalogueWithPositions { positions: positions.collect(), catalogue }
 }
 
-/// Gives `how` the committed cards and the buffer's, in a job. The inner error is git's, or that of `how`.
+/// Runs `how` in a job, on the committed cards and the editor's text. The inner error is from git or from `how`.
 async fn compare<T: Send + 'static>(
     backend: &Backend,
     params: &ReviewParams,

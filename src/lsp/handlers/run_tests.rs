@@ -1,7 +1,7 @@
-//! Running the game's tests from the editor.
+//! Runs the game's tests from the editor.
 //!
-//! A run executes the repository's code. So the first one is always the author's own command, and saves start runs
-//! only after that.
+//! A run executes the repository's code. So the first run is always the author's own command, and only after that does
+//! a save start one.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use tower_lsp::lsp_types::{MessageType, Url};
 
-use super::accept_results::offer_results;
+use super::accept_results::{TestEdit, offer_results};
 use crate::cards::syntax::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::uri::DocumentKey;
@@ -31,25 +31,27 @@ const PAUSE_BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 #[derive(Clone, Copy)]
 struct Request {
     goal: RunGoal,
-    /// We have started it ourselves, as the second round of an Accept or in place of an outdated run. It is not
-    /// started again, since a test that writes one of the game's files would outdate every run.
+    /// We started it ourselves, as the second round of an Accept or in place of an outdated run. It is never restarted,
+    /// since a test that writes one of the game's files would outdate every run.
     is_follow_up: bool,
 }
 
-/// The author's command. It ends at once, and the results come as diagnostics and code lenses.
+/// Returns at once. The results arrive as diagnostics and code lenses.
 pub async fn run_command(backend: &Backend, uri: Option<Url>) {
     backend.wait_for_index().await;
-    if let Err(error) = cards_meant(backend, uri)
-        .and_then(|uri| start(backend, &uri, Request { goal: RunGoal::Verdict, is_follow_up: false }))
+    let uri = backend.state().cards_uri(uri);
+    if let Err(error) =
+        uri.and_then(|uri| start(backend, &uri, Request { goal: RunGoal::Verdict, is_follow_up: false }))
     {
-        backend.show_message(MessageType::WARNING, &format!("Cannot run the tests: {error:#}"));
+        backend.warn(&format!("Cannot run the tests: {error:#}"));
     }
 }
 
 pub async fn accept_command(backend: &Backend, uri: Option<Url>) {
     backend.wait_for_index().await;
-    if let Err(error) = cards_meant(backend, uri).and_then(|uri| accept(backend, &uri)) {
-        backend.show_message(MessageType::WARNING, &format!("Cannot accept the new results: {error:#}"));
+    let uri = backend.state().cards_uri(uri);
+    if let Err(error) = uri.and_then(|uri| accept(backend, &uri)) {
+        backend.warn(&format!("Cannot accept the new results: {error:#}"));
     }
 }
 
@@ -58,7 +60,7 @@ pub fn run_after_save(backend: &Backend, saved: &Url) {
     if backend.state().views().all(|view| view.tests.session.is_none()) {
         return;
     }
-    // A new file counts as one of the game's only once this has read it.
+    // A new file counts as one of the game's only after this call.
     backend.process_changes();
     let is_due = |view: &View<'_>| {
         let is_ours = DocumentKey::of(saved).path().is_some_and(|path| view.is_or_depends_on(path));
@@ -69,17 +71,30 @@ pub fn run_after_save(backend: &Backend, saved: &Url) {
     due.iter().for_each(|uri| run_if_saved(backend, uri));
 }
 
-/// While a file has unsaved changes or the cards have a syntax error, nothing runs and nothing is said. A later save
-/// will start the run.
-pub fn run_if_saved(backend: &Backend, uri: &Url) {
+/// Runs the tests again after we have sent the editor an edit to them.
+pub fn run_after_edit(backend: &Backend, uri: &Url, edit: TestEdit) {
+    let goal = if let TestEdit::Applied(goal) = edit { goal } else { RunGoal::Verdict };
+    backend.change_tests(uri, |tests| tests.next_goal = goal);
+    // An editor that has saved the tests may have started a run already.
+    let is_running = backend.state().view(uri).is_some_and(|view| view.tests.is_running_on_the_present_text());
+    if edit != TestEdit::Refused && backend.state().view(uri).is_some_and(|view| view.unsaved_file().is_some()) {
+        backend.inform("The editor has changed the tests. Save all files, and they will run again");
+        tokio::spawn(run_once_saved(backend.clone(), uri.clone()));
+    } else if !is_running || goal == RunGoal::NewResults {
+        run_if_saved(backend, uri);
+    }
+}
+
+/// Does nothing while a file is unsaved or the cards have a syntax error. A later save will start the run.
+fn run_if_saved(backend: &Backend, uri: &Url) {
     let goal = backend.state().view(uri).map(|view| view.tests.next_goal).unwrap_or_default();
     if let Err(error) = start(backend, uri, Request { goal, is_follow_up: goal == RunGoal::NewResults }) {
         tracing::info!("the tests were not run: {error:#}");
     }
 }
 
-/// An editor need not tell us when it saves a file that it has not opened for us, so this looks at the disk.
-pub async fn run_once_saved(backend: Backend, uri: Url) {
+/// Polls the disk, because an editor need not tell us when it saves a file that it has not opened for us.
+async fn run_once_saved(backend: Backend, uri: Url) {
     for _ in 0..MAX_LOOKS_FOR_A_SAVE {
         tokio::time::sleep(PAUSE_BETWEEN_LOOKS).await;
         backend.state().editor.files.recheck_hidden();
@@ -94,14 +109,6 @@ pub async fn run_once_saved(backend: Backend, uri: Url) {
     }
 }
 
-/// Helix and other editors' command lists give no file.
-pub fn cards_meant(backend: &Backend, uri: Option<Url>) -> Result<Url> {
-    let state = backend.state();
-    let first_open =
-        || state.views().min_by_key(|view| view.testable_path().is_err()).map(|view| view.file.uri.clone());
-    uri.or_else(first_open).context("no cards file is open")
-}
-
 fn accept(backend: &Backend, uri: &Url) -> Result<()> {
     if !backend.state().editor.support.applies_edits {
         bail!("this editor takes no edits from a command; use `cards-lsp test --update`");
@@ -109,7 +116,7 @@ fn accept(backend: &Backend, uri: &Url) -> Result<()> {
     start(backend, uri, Request { goal: RunGoal::NewResults, is_follow_up: false })
 }
 
-/// Starts a job in place of the one before.
+/// Starts a run, which cancels the previous one.
 fn start(backend: &Backend, uri: &Url, request: Request) -> Result<()> {
     let session = session_for(backend.state().view(uri).context("the cards file is not open")?)?;
     let task = tokio::spawn(run(backend.clone(), uri.clone(), Arc::clone(&session), request));
@@ -140,7 +147,7 @@ async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, reque
             backend.change_tests(&uri, |tests| tests.stage = Stage::CouldNotRun);
             backend.show_message(MessageType::ERROR, &format!("{title} failed: {error:#}"));
         }
-        // A file has changed on disk, or the editor has reported one late. No save may follow, so this runs again.
+        // A file has changed during the run. No save may follow, so the tests run again.
         Ok(_) if !request.is_follow_up && backend.state().editor.support.runs_tests_on_save => {
             let _ = start(&backend, &uri, Request { goal: RunGoal::Verdict, is_follow_up: true });
         }
@@ -157,11 +164,16 @@ fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: Tes
     };
     state.change_tests(uri, |tests| tests.stage = Stage::Ran(results));
     if request.goal == RunGoal::NewResults {
-        tokio::spawn(offer_results(backend.clone(), uri.clone(), accepted, request.is_follow_up));
+        let (backend, uri) = (backend.clone(), uri.clone());
+        tokio::spawn(async move {
+            if let Some(edit) = offer_results(&backend, &uri, accepted, request.is_follow_up).await {
+                run_after_edit(&backend, &uri, edit);
+            }
+        });
     }
 }
 
-/// Fails unless the tests would see the very text that the author sees.
+/// Fails unless the saved files are the ones that the author sees in the editor.
 fn session_for(view: View<'_>) -> Result<Arc<Mutex<TestSession>>> {
     let (path, files) = (view.testable_path()?, &view.file.editor.files);
     let cards_are_unsaved = !files.is_on_disk(&path, &Fingerprint::of(&view.document.text().to_string()));

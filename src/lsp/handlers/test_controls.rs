@@ -1,19 +1,20 @@
-//! The code lenses and actions by which the author runs the game's tests, and sees what fails.
+//! The code lenses and actions that run the game's tests and show their failures.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{CodeActionKind, CodeLens, Command, Diagnostic, MessageType, Url};
+use tower_lsp::lsp_types::{CodeLens, Command, Diagnostic, Url};
 
 use super::accept_results::TITLE as ACCEPT_TITLE;
-use super::run_tests::cards_meant;
 use super::undo_accept;
 use crate::cards::diagnostics::{CardIndex, Fixes};
 use crate::cards::rules::MISSING_CASE;
 use crate::cards::syntax::{Span, printable};
 use crate::ide;
 use crate::lsp::backend::Backend;
-use crate::lsp::convert::commands::{ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, UNDO_ACCEPT, command_on, source_action};
+use crate::lsp::convert::commands::{
+    ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, UNDO_ACCEPT, command_fix, command_on, source_action,
+};
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::notes::open;
@@ -21,22 +22,15 @@ use crate::lsp::test_runs::Stage;
 use crate::lsp::view::View;
 use crate::workflow::test_runner::TestResults;
 
-/// "Accept the new results", if the cursor is on a failure that this may fix, or on a card that lacks its `case`.
+/// "Accept the new results", if the cursor is on a failure that it may fix, or on a card with no `case`.
 pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
     let mut lacking = ide::findings_at(view.document, span, Fixes::Skip);
     lacking.retain(|located| located.finding.rule == &MISSING_CASE && view.testable_path().is_ok());
     let failures = view.tests.results().into_iter().flat_map(TestResults::acceptable_findings);
     let findings = failures.filter(|located| located.span().meets(span)).chain(&lacking);
     let diagnostics: Vec<Diagnostic> = findings.map(|located| diagnostic(view.file, located)).collect();
-    (!diagnostics.is_empty()).then(|| {
-        json!({
-            "title": ACCEPT_TITLE,
-            "kind": CodeActionKind::QUICKFIX,
-            "diagnostics": diagnostics,
-            "command": command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri),
-            "data": { "id": "accept-results", "safe": false },
-        })
-    })
+    let accept = command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri);
+    (!diagnostics.is_empty()).then(|| command_fix("accept-results", accept, &diagnostics))
 }
 
 /// For editors that show no code lenses.
@@ -50,7 +44,7 @@ fn undo_command(view: View<'_>) -> Option<Command> {
     undo_accept::old_texts(view).ok().map(|_| command_on(undo_accept::TITLE, UNDO_ACCEPT, view.file.uri))
 }
 
-/// One on each card that differs from `HEAD`. The `cards` key has it if there is no such card, or none is at fault.
+/// Lenses go on each card that differs from `HEAD` or causes a failure, and otherwise on the `cards` key.
 pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
     let (document, copy, results) = (view.document, view.working_copy(), view.tests.results());
     let blamed = results.into_iter().flat_map(|results| results.blamed_cards());
@@ -72,24 +66,23 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
         };
         let can_accept = results.is_some_and(|results| results.can_be_accepted(card));
         let accept = can_accept.then(|| command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri));
-        let range = view.positions().range(place_of(view, card));
         let first = if results.is_some_and(|results| results.report.failed > 0) {
             Command::new(title, SHOW_FAILURES.into(), Some(vec![json!(view.file.uri), json!(card)]))
         } else {
             command_on(&title, RUN_TESTS, view.file.uri)
         };
         let commands = [first].into_iter().chain(accept).chain(undo.clone());
-        lenses.extend(commands.map(|command| CodeLens { range, command: Some(command), data: None }));
+        lenses.extend(commands.map(|command| view.code_lens(place_of(view, card), command)));
     }
     lenses
 }
 
-/// A single failure opens at once. Several are listed, each with its place.
+/// Opens a single failure at once, and lists several.
 pub fn show_failures(backend: &Backend, uri: Option<Url>, card: Option<&str>) {
-    let uri = cards_meant(backend, uri).ok();
+    let uri = backend.state().cards_uri(uri).ok();
     let list = uri.as_ref().and_then(|uri| failure_list(backend.state().view(uri)?, card));
     let Some((uri, list)) = uri.zip(list.filter(|list| !list.notes.is_empty())) else {
-        return backend.show_message(MessageType::INFO, "No failure is known; run the tests first");
+        return backend.inform("No failure is known; run the tests first");
     };
     let can_open = backend.state().editor.support.shows_documents;
     match &list.notes[..] {

@@ -1,9 +1,9 @@
-//! Takes back the last Accept. Its edits are all in the tests, so the editor's own Undo in the cards does not reach them.
+//! Reverts the last Accept. Its edits are all in the tests, so Undo in the cards file does not reach them.
 
-use tower_lsp::lsp_types::{MessageType, Url};
+use tower_lsp::lsp_types::Url;
 
-use super::accept_results::{NewText, write_tests};
-use super::run_tests::cards_meant;
+use super::accept_results::{NewText, TestEdit, write_tests};
+use super::run_tests::run_after_edit;
 use crate::cards::syntax::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::related_files::Fingerprint;
@@ -17,15 +17,14 @@ pub async fn undo_accept(backend: Backend, uri: Option<Url>) {
     let backend = &backend;
     backend.state().files_changed([]);
     backend.process_changes();
-    let Ok(uri) = cards_meant(backend, uri) else { return };
+    let Ok(uri) = backend.state().cards_uri(uri) else { return };
     let old_texts = backend.state().view(&uri).map_or_else(|| Err("The cards file is not open".into()), old_texts);
-    match old_texts {
-        Ok(files) if write_tests(backend, &uri, TITLE, &files, RunGoal::Verdict).await => {
-            backend.change_tests(&uri, |tests| tests.accepted.clear());
-        }
-        Ok(_) => {}
-        Err(reason) => backend.show_message(MessageType::WARNING, &format!("Nothing was undone. {reason}")),
+    let Ok(files) = old_texts.map_err(|reason| backend.warn(&format!("Nothing was undone. {reason}"))) else { return };
+    let Some(edit) = write_tests(backend, &uri, TITLE, &files, RunGoal::Verdict).await else { return };
+    if edit != TestEdit::Refused {
+        backend.change_tests(&uri, |tests| tests.accepted.clear());
     }
+    run_after_edit(backend, &uri, edit);
 }
 
 /// Each test with its text before the Accept. Fails if one has been changed since, as that work would be lost.

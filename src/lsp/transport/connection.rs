@@ -35,7 +35,7 @@ use crate::lsp::outbox::Notification;
 use crate::lsp::support::ClientSupport;
 use crate::system::process;
 
-/// How long a request that is still waiting may delay the end. VS Code gives `shutdown` two seconds.
+/// How long a waiting request may delay the exit. VS Code gives `shutdown` two seconds.
 const LAST_ANSWERS: Duration = Duration::from_millis(1500);
 
 struct Connection {
@@ -50,7 +50,7 @@ struct Connection {
     was_shut_down: bool,
 }
 
-/// What came of one message.
+/// The result of handling one message.
 struct Handled {
     id: Option<Id>,
     method: String,
@@ -107,7 +107,7 @@ impl Connection {
                 frame = frames.recv() => match frame {
                     Some(Ok(message)) if message["method"] != "exit" => {
                         self.receive(message).await?;
-                        // Our tasks share this thread. They get a turn now, or a busy client would starve them.
+                        // Our tasks share this thread. Yield to them, or a busy client would starve them.
                         tokio::task::yield_now().await;
                     }
                     Some(Err(message)) => self.refuse(Id::Null, Error { message: message.into(), ..Error::parse_error() })?,
@@ -199,7 +199,7 @@ impl Connection {
         self.publish()
     }
 
-    /// Answers what is still waiting, or else cancels it, and publishes for the last time.
+    /// Answers or cancels the waiting requests, and publishes for the last time.
     async fn finish(&mut self) -> io::Result<()> {
         let deadline = tokio::time::Instant::now() + LAST_ANSWERS;
         while let Ok(Some(handled)) = tokio::time::timeout_at(deadline, self.waiting.next()).await {

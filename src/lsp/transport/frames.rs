@@ -1,4 +1,4 @@
-//! Messages on a byte stream. A bad frame costs one message, never the connection.
+//! Reads and writes the protocol's frames. A bad frame loses one message, and never the connection.
 
 use std::io::{self, BufRead, Read, Write};
 
@@ -25,10 +25,8 @@ pub fn read(input: &mut impl BufRead) -> Option<Frame> {
         }
     };
     let Some(length) = length.parse().ok().filter(|&length: &usize| length <= MAX_FRAME_BYTES) else {
-        return Some(Err(format!(
-            "Content-Length {length:?} is not a size within the limit of {} MiB",
-            MAX_FRAME_BYTES >> 20
-        )));
+        let limit = MAX_FRAME_BYTES >> 20;
+        return Some(Err(format!("Content-Length {length:?} is not a size within the limit of {limit} MiB")));
     };
     while !read_line(input)?.trim().is_empty() {}
     let mut body = Vec::with_capacity(length);
@@ -56,23 +54,23 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
     Some(String::from_utf8_lossy(&line).into_owned())
 }
 
-/// Turns each half of a surrogate pair that stands alone into U+FFFD, which is as wide.
+/// Replaces each unpaired surrogate with U+FFFD, which has the same width in UTF-16.
 fn mend_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut mended = String::with_capacity(json.len());
+    let mut fixed = String::with_capacity(json.len());
     let mut rest = json;
     while let Some(index) = rest.find('\\') {
-        mended.push_str(&rest[..index]);
+        fixed.push_str(&rest[..index]);
         rest = &rest[index..];
         let (width, replacement) = match (unit(rest), rest.get(6..).and_then(unit)) {
             (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (12, None),
             (Some(0xD800..=0xDFFF), _) => (6, Some("\\uFFFD")),
             _ => (rest.ceil_char_boundary(2), None),
         };
-        mended.push_str(replacement.unwrap_or(&rest[..width]));
+        fixed.push_str(replacement.unwrap_or(&rest[..width]));
         rest = &rest[width..];
     }
-    mended + rest
+    fixed + rest
 }
 
 #[cfg(test)]

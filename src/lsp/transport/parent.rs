@@ -1,10 +1,10 @@
-//! Noticing that the editor has died while another process still holds our input open.
+//! Detects that the editor has exited while another process still holds our input open.
 
 use std::time::Duration;
 
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 
-/// Returns when the process is gone. One that cannot be seen, as from a container, never is.
+/// Returns when the process has exited. Never returns for a process that we cannot see, as from a container.
 pub async fn death_of(process: Option<u32>) {
     let Some(is_alive) = process.and_then(watch).filter(|is_alive| is_alive()) else {
         return std::future::pending().await;

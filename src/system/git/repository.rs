@@ -304,3 +304,8 @@ pub fn error_output(output: &Output) -> String {
     let lines = text.trim_start_matches("fatal: ").lines().map(str::trim).filter(|line| !line.is_empty()).join(" ");
     if lines.is_empty() { "nothing".into() } else { lines }
 }
+
+/// Whether this folder is the top of a git working tree.
+pub fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}

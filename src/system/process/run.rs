@@ -121,7 +121,7 @@ mod tests {
     /// Every system has one program that we can rely on: this one. The copy runs only the test below, in a role.
     fn copy_of_this_program(role: &str) -> Command {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        command.args(["--exact", "process::run::tests::both_outputs_come_back_however_long", "--nocapture"]);
+        command.args(["--exact", "system::process::run::tests::both_outputs_come_back_however_long", "--nocapture"]);
         command.env(ROLE, role);
         command
     }

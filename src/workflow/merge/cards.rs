@@ -1,7 +1,7 @@
-//! Gives each card of a branch the identity that it has in the common version.
+//! Matches each card of a branch with the same card in the base version.
 //!
-//! A card whose identity is not certain is *in doubt*. It is taken whole from the one side that changed it, or else it
-//! is a conflict.
+//! A card whose match is not certain is *in doubt*. It is taken whole from the one side that changed it, or else it is
+//! a conflict.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +13,7 @@ use crate::cards::identity::{CardSignature, MatchKind, match_cards};
 /// Each version's card texts.
 type CardsById<'t> = HashMap<Identity<'t>, &'t str>;
 
-/// Gives each card that has changed its id its old identity, and adds the cards in doubt to `doubts`.
+/// Gives each renamed card its old key, and adds the cards in doubt to `doubts`.
 pub fn identify_cards<'t>(
     ids: Versions<Identities<'t>>,
     lists: Versions<&Container<'t>>,
@@ -35,17 +35,19 @@ pub fn identify_cards<'t>(
         let identify = |(&new, found): (&Identity<'t>, MatchKind)| {
             let old = found.likeliest().map_or(new, |index| ids.base[index]);
             let is_unsure = matches!(found, MatchKind::Unsure(_)) && other.get(&old) != cards.base.get(&old);
-            // An id that has passed from one card to another cannot name a row of the merge.
-            let has_passed = if old == new {
+            // An id that has moved from one card to another cannot be the key of either.
+            let has_moved = if old == new {
                 found == MatchKind::New && cards.base.contains_key(&new)
             } else {
                 own.contains_key(&old) || cards.base.contains_key(&new)
             };
             let is_taken = other.contains_key(&new) && other.contains_key(&old);
-            if has_passed {
+            if has_moved {
                 doubts.extend([old, new]);
             } else if !is_taken || old == new {
-                doubts.extend(is_unsure.then_some(old));
+                if is_unsure {
+                    doubts.insert(old);
+                }
                 if is_unsure || matches!(found, MatchKind::Same(_)) {
                     return old;
                 }
@@ -57,8 +59,8 @@ pub fn identify_cards<'t>(
     Versions { ours, theirs, base: ids.base }
 }
 
-/// A new card in the place of one that both sides have lost may be that card, changed beyond recognition. Keeping it
-/// would then undo the other side's removal.
+/// A new card in the place of one that both sides have lost may be that card, heavily edited. Keeping it would then
+/// undo the other side's removal, so it is marked as unsure.
 fn suspect_replacements(matches: &mut [MatchKind], base: &[Identity<'_>], other: &CardsById<'_>) {
     let mut kept: HashSet<usize> = matches.iter().filter_map(|found| found.likeliest()).collect();
     let mut next = 0;

@@ -1,4 +1,4 @@
-//! Merges the cases of a `switch` by their labels. No case falls through, so their order does not count.
+//! Merges the cases of a `switch` by their labels. No case falls through, so their order does not matter.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,31 +8,32 @@ use super::versions::Versions;
 use crate::cards::syntax::{Edit, Span, apply_edits};
 use crate::checkout::java::{JavaFile, Switch, lost_imports, unused_imports};
 
-/// The three texts with each `switch` that both sides have changed merged alike in all. Only a case over which they
-/// clash stays as each has it, so that git's line merge finds just those.
+/// Writes the merge of each `switch` that both sides have changed into all three texts. Only a conflicting case stays
+/// different, so that git's line merge marks just those.
 pub fn align_cases(texts: Versions<&str>, history: &dyn CardHistory) -> Versions<String> {
     let mut aligned = texts.map(String::from);
     let mut seen: Vec<Vec<String>> = Vec::new();
-    for switch in JavaFile::new(texts.base).switches() {
+    let base = JavaFile::new(texts.base);
+    let switches = base.switches();
+    for switch in &switches {
         let number = seen.iter().filter(|names| **names == switch.names).count();
-        let find = |text: &str| nth_of_method(text, texts.base, &switch.names, number);
-        aligned = align_switch(aligned.as_ref().map(String::as_str), &find, history).unwrap_or(aligned);
-        seen.push(switch.names);
+        let count = switches.iter().filter(|other| other.names == switch.names).count();
+        let find = |text: &str| nth_of_method(text, &switch.names, number, count);
+        aligned = align_switch(aligned.as_strs(), &find, history).unwrap_or(aligned);
+        seen.push(switch.names.clone());
     }
     // One side may have removed the last user of an import, and the other added one.
-    let base = JavaFile::new(texts.base);
     texts.zip(aligned).map(|(old, new)| {
         let new = apply_edits(&new, &lost_imports(&base, &JavaFile::new(&new))).text;
         apply_edits(&new, &unused_imports(&JavaFile::new(old), &JavaFile::new(&new))).text
     })
 }
 
-/// A method's switches go by their order, unless their number has changed.
-fn nth_of_method(text: &str, base: &str, names: &[String], number: usize) -> Option<Switch> {
-    let of_method =
-        |text: &str| Vec::from_iter(JavaFile::new(text).switches().into_iter().filter(|switch| switch.names == names));
-    let mut found = of_method(text);
-    (found.len() == of_method(base).len()).then(|| found.swap_remove(number))
+/// A method's switches are matched by their order, unless there are no longer `count` of them.
+fn nth_of_method(text: &str, names: &[String], number: usize, count: usize) -> Option<Switch> {
+    let mut found = JavaFile::new(text).switches();
+    found.retain(|switch| switch.names == names);
+    (found.len() == count).then(|| found.swap_remove(number))
 }
 
 fn align_switch(
@@ -40,15 +41,14 @@ fn align_switch(
     find: &dyn Fn(&str) -> Option<Switch>,
     history: &dyn CardHistory,
 ) -> Option<Versions<String>> {
-    let find_all = |texts: Versions<&str>| texts.try_map(|text, _| find(text).ok_or(())).ok();
-    let found = find_all(texts)?;
+    let found = texts.map(find).transpose()?;
     let sources = texts.zip(found.as_ref()).map(|(text, switch)| &text[extent(switch).range()]);
     if sources.changed_side().is_some() {
         return None;
     }
     let renamed = with_renames_followed(texts, found.map(|switch| switch.labels().cloned().collect()), history)?;
-    let texts = renamed.as_ref().map(String::as_str);
-    let found = find_all(texts)?;
+    let texts = renamed.as_strs();
+    let found = texts.map(find).transpose()?;
     let cases = texts.zip(found.as_ref()).map(|(text, switch)| cases_of(text, switch));
 
     let identities = cases

@@ -132,7 +132,7 @@ fn resolve(
             decoded => Ok(decoded.map(|decoded| decoded.text).unwrap_or_default()),
         }
     })?;
-    let texts = stored.as_ref().map(String::as_str).with_line_end(line_end_of(text));
+    let texts = stored.as_strs().with_line_end(line_end_of(text));
     let (texts, left) = (texts.as_ref().map(AsRef::as_ref), repository.as_left_by_merge(&file.name));
     let markers = &markers_in(repository, Some(&file.name))?.labelled_like(left.as_deref().unwrap_or(text));
     let cancellation = &repository.cancellation;
@@ -173,7 +173,7 @@ fn merge_cards_or_pool(
         return Ok(by_item);
     }
     match with_renames_followed(texts, texts.map(|text| literals(text).collect()), history) {
-        Some(renamed) => Ok(merge_json(renamed.as_ref().map(String::as_str), markers)?),
+        Some(renamed) => Ok(merge_json(renamed.as_strs(), markers)?),
         None => merge_lines(texts, markers, &[], cancellation),
     }
 }
@@ -189,7 +189,7 @@ fn merge_java(
         let aligned = align_java(Versions { base, ..texts }, card_count, history);
         let aligned = aligned.map_err(|version| anyhow!("{version} does not compile"))?;
         let Some(aligned) = aligned else { return Ok(None) };
-        let merged = merge_lines(aligned.texts.as_ref().map(String::as_str), markers, &[], cancellation)?;
+        let merged = merge_lines(aligned.texts.as_strs(), markers, &[], cancellation)?;
         Ok(Some(Merged { advice: aligned.has_number_clash.then_some(NUMBER_CLASH_ADVICE), ..merged }))
     };
     let Some([one, other]) = possible_bases(texts) else { return from(texts.base) };

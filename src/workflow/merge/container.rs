@@ -1,4 +1,4 @@
-//! An object or array cut into items, each with the comments and white space that go where it goes.
+//! Splits an object or array into items, each with the comments and white space that belong to it.
 
 use std::borrow::Cow;
 
@@ -15,21 +15,21 @@ pub struct Part<'t> {
 #[derive(Default)]
 pub struct Container<'t> {
     pub items: Vec<Element<'t>>,
-    /// Before the closing bracket.
+    /// The comments and white space before the closing bracket.
     pub closing: Cow<'t, str>,
     pub has_trailing_comma: bool,
 }
 
 /// Its fields are in the order of the text.
 pub struct Element<'t> {
-    /// From the end of the line before.
+    /// The comments and white space since the end of the previous item's line.
     pub lead: Cow<'t, str>,
     /// With its colon.
     pub key: &'t str,
     pub before_value: &'t str,
     pub value: Part<'t>,
     pub before_comma: &'t str,
-    /// To the end of its line.
+    /// The rest of the item's line.
     pub tail: &'t str,
 }
 
@@ -83,13 +83,13 @@ impl<'t> Container<'t> {
 }
 
 impl Element<'_> {
-    /// Those around its value.
+    /// The comments around the item's value.
     pub fn comments(&self) -> impl Iterator<Item = &str> {
         [&self.lead, self.before_value, self.before_comma, self.tail].into_iter().flat_map(trivia::comments)
     }
 }
 
-/// A comma that starts a line is written after the item before it instead.
+/// Removes a comma that starts a line. It is written after the previous item instead.
 fn without_comma(lead: &str) -> Cow<'_, str> {
     trivia::find(lead, &[',']).map_or(lead.into(), |comma| [&lead[..comma], " ", &lead[comma + 1..]].concat().into())
 }

@@ -1,7 +1,7 @@
-//! A common version that has conflicts of its own.
+//! Handles a base version that has conflict markers of its own.
 //!
-//! When two branches have merged each other, they have two common ancestors. Git merges those first, and gives the result
-//! as the base, with any conflict markers still in it. Nobody knows which side of such a conflict was "the old value".
+//! When two branches have merged each other, they have two common ancestors. Git merges those first, and uses the
+//! result as the base, with any conflict markers still in it. Neither side of such a conflict is "the old value".
 
 use std::collections::HashMap;
 
@@ -14,7 +14,7 @@ use crate::cards::syntax::read_tree;
 /// No branch has this value, so each counts as having changed it.
 const UNKNOWN: &str = "(the common ancestors disagree)";
 
-/// Merges JSON so that the result does not rest on either side of a conflict in the base.
+/// Merges JSON so that the result does not depend on either side of a conflict in the base.
 pub fn with_either_base<E>(
     texts: Versions<&str>,
     merge: impl Fn(Versions<&str>) -> Result<Merged, E>,
@@ -29,7 +29,7 @@ pub fn with_either_base<E>(
     merge(Versions { base: &format!("{:#}", what_both_say(&one, &other)), ..texts })
 }
 
-/// The base with each conflict settled for the one ancestor, and for the other. `None` if it has no conflict.
+/// The base with every conflict resolved to one ancestor, and to the other. `None` if it has no conflict.
 pub fn possible_bases(texts: Versions<&str>) -> Option<[String; 2]> {
     let Resolutions { ours, theirs } = texts.base.contains("<<<<<<<").then(|| Resolutions::of(texts.base))?;
     (ours != theirs).then(|| [ours, theirs].map(|base| base.replace('\n', texts.line_end())))
@@ -58,7 +58,7 @@ fn what_both_say(one: &Value, other: &Value) -> Value {
     }
 }
 
-/// A card that only one ancestor has. If just one branch has it, that is a conflict and no removal.
+/// Marks a card that only one ancestor has, so that a branch without it gives a conflict and not a removal.
 fn with_unknown_part(mut item: Value) -> Value {
     if let Value::Object(members) = &mut item {
         members.insert(UNKNOWN.into(), true.into());

@@ -1,6 +1,6 @@
-//! Gives each effect of a branch the identity that it has in the common version.
+//! Matches each effect of a branch with the same effect in the base version.
 //!
-//! Effects resolve in order, so only one side may add, remove or move them.
+//! The game applies effects in order, so only one side may add, remove or move them.
 
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use super::identity::{Identities, Identity};
 use super::versions::{Side, Versions};
 use crate::cards::identity::{EffectSignature, MatchKind, match_effects};
 
-/// `None` if that is not certain.
+/// Returns `None` if the matches are not certain, or both sides have rearranged the effects.
 pub fn identify_effects<'t>(
     mut types: Versions<Identities<'t>>,
     lists: Versions<&Container<'t>>,
@@ -19,7 +19,7 @@ pub fn identify_effects<'t>(
         let effects = values.as_ref().map(EffectSignature::of_list);
         for (side, own) in [(Side::Ours, &mut types.ours), (Side::Theirs, &mut types.theirs)] {
             let matches = match_effects(&effects.base, effects.as_ref().of(side));
-            // Whichever is which, this side's effects win if the other side has left those of the type alone.
+            // An unsure match is harmless if the other side has not changed any effect of that type.
             let is_left_alone = |name: &str| {
                 let is_of_type = |effect: &&Value| effect["type"].as_str().unwrap_or_default() == name;
                 let groups = values.as_ref().map(|list| list.as_array().into_iter().flatten().filter(is_of_type));
@@ -34,5 +34,5 @@ pub fn identify_effects<'t>(
             }
         }
     }
-    Some(types).filter(|types| types.changed_side().is_some())
+    types.changed_side().map(|_| types)
 }

@@ -1,4 +1,4 @@
-//! What tells an item of a list from the others, and the order in which merged items go.
+//! The keys that identify the items of a list, and the order of the merged items.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,8 +13,8 @@ pub struct Identity<'t> {
 
 pub type Identities<'t> = Vec<Identity<'t>>;
 
-/// The order of the side that moved items, or ours. Each item that only the other side has comes after its
-/// neighbour there, and after what this side put in the same place.
+/// Uses the order of the side that moved items, or else ours. An item that only the other side has goes after its
+/// neighbour there, and after what this side has added in the same place.
 pub fn order<'t>(identities: &Versions<Identities<'t>>) -> Identities<'t> {
     let has = identities.as_ref().map(|all| all.iter().copied().collect::<HashSet<Identity<'_>>>());
     let is_on_both_sides = |identity: &Identity<'_>| has.ours.contains(identity) && has.theirs.contains(identity);

@@ -1,7 +1,9 @@
-//! Merges a Java file's sets of ids, its cases and its numbers first, so that git's line merge has only the rest to do.
+//! Merges a Java file's sets of ids, its cases and its numbers, and leaves the rest to git's line merge.
 //!
 //! Only some lists are known to be sets: PENDING_UPGRADES, a variable that a test compares with the ids of all the
-//! cards, and a `Set.of` with exactly those ids. Any other may be a deck or a hand, where order and number count.
+//! cards, and a `Set.of` with exactly those ids. Any other may be a deck or a hand, where order and repeats matter.
+
+use itertools::Itertools;
 
 use super::cases::align_cases;
 use super::json::merge_json;
@@ -21,19 +23,18 @@ pub struct AlignedJava {
     pub has_number_clash: bool,
 }
 
-/// The three texts with each set, `switch` and line of numbers that both sides changed merged alike in all, or `None`
-/// if there is no such thing. `card_count` is how many cards the merge has, where that is known; else the file's set of
-/// all ids tells. The error names a version that does not compile.
+/// Writes the merge of each set, `switch` and line of numbers that both sides changed into all three texts. Returns
+/// `None` if there are none. `card_count` is the number of cards after the merge, if it is known. The error names a
+/// version that does not compile.
 pub fn align_java(
     texts: Versions<&str>,
     card_count: Option<usize>,
     history: &dyn CardHistory,
 ) -> Result<Option<AlignedJava>, &'static str> {
     let with_sets = align_sets(texts, card_count, history)?;
-    let aligned = align_cases(with_sets.as_ref().map(String::as_str), history);
+    let aligned = align_cases(with_sets.as_strs(), history);
     let is_test = texts.base.contains("org.junit") || texts.base.contains("@Test");
-    let (aligned, has_number_clash) =
-        if is_test { align_numbers(aligned.as_ref().map(String::as_str)) } else { (aligned, false) };
+    let (aligned, has_number_clash) = if is_test { align_numbers(aligned.as_strs()) } else { (aligned, false) };
     let is_unchanged = texts.zip(aligned.as_ref()).all(|(old, new)| old == new);
     Ok((has_number_clash || !is_unchanged).then_some(AlignedJava { texts: aligned, has_number_clash }))
 }
@@ -43,11 +44,12 @@ fn align_sets(
     card_count: Option<usize>,
     history: &dyn CardHistory,
 ) -> Result<Versions<String>, &'static str> {
-    let calls = texts.try_map(|text, version| JavaFile::new(text).id_calls().ok_or(version))?;
-    let test_facts = texts.map(|text| JavaFile::new(text).test_facts("Test.java").unwrap_or_default());
+    let files = texts.map(JavaFile::new);
+    let calls = files.as_ref().try_map(|file, version| file.id_calls().ok_or(version))?;
+    let test_facts = files.as_ref().map(|file| file.test_facts("Test.java").unwrap_or_default());
     let (mut edits, mut size_of_set): (Versions<Vec<Edit>>, _) = (texts.map(|_| Vec::new()), None);
     for call in &calls.ours {
-        let Ok(alike) = calls.as_ref().try_map(|calls, _| only_one_named_like(call, calls).ok_or(())) else { continue };
+        let Some(alike) = calls.as_ref().map(|calls| only_one_named_like(call, calls)).transpose() else { continue };
         let arrays = texts.zip(alike).map(|(text, call)| as_json_array(text, call.arguments));
         if arrays.changed_side().is_some() {
             continue;
@@ -59,9 +61,10 @@ fn align_sets(
         let is_pending = call.variable() == PENDING_SET;
         let holds_all = !is_pending
             && (test_facts.as_ref().zip(alike).all(is_asserted) || (call.is_set && history.has_exactly(&our_ids)));
-        let Some(merged) = (is_pending || holds_all).then(|| merge_set(arrays, alike, history)).flatten() else {
+        if !is_pending && !holds_all {
             continue;
-        };
+        }
+        let Some(merged) = merge_set(arrays, alike, history) else { continue };
         if holds_all && test_facts.as_ref().zip(alike).all(|(test_facts, call)| counts_are(test_facts, call.ids.len()))
         {
             size_of_set = read_json(&merged).node.map(|list| list.entries().len());
@@ -75,12 +78,12 @@ fn align_sets(
     let values = test_facts.as_ref().map(|facts| facts.counts.iter().map(|count| &count.value).collect::<Vec<_>>());
     let have_both_counted = values.ours != values.base && values.theirs != values.base;
     if let Some(count) = card_count.filter(|_| have_both_counted).or(size_of_set)
-        && let Ok(spans) = test_facts.as_ref().try_map(|test_facts, _| own_counts(test_facts).ok_or(()))
+        && let Some(spans) = test_facts.as_ref().map(own_counts).transpose()
     {
         let recount = |spans: Vec<Span>| spans.into_iter().map(|span| Edit::replace(span, count.to_string()));
         edits = edits.zip(spans).map(|(edits, spans)| edits.into_iter().chain(recount(spans)).collect());
     }
-    Ok(texts.zip(edits).map(|(text, edits)| apply_edits(text, &JavaFile::new(text).replace_expressions(&edits)).text))
+    Ok(files.zip(edits).map(|(file, edits)| apply_edits(&file.text, &file.replace_expressions(&edits)).text))
 }
 
 /// `arrays` are the calls' arguments as JSON. `None` if the sides clash.
@@ -89,20 +92,19 @@ fn merge_set(arrays: Versions<String>, calls: Versions<&IdCall>, history: &dyn C
         let from_bracket = |span: &Span| Span::new(span.start - call.arguments.start, span.end - call.arguments.start);
         call.ids.iter().map(|(id, span)| (id.clone(), from_bracket(span))).collect()
     };
-    let arrays = with_renames_followed(arrays.as_ref().map(String::as_str), calls.map(in_array), history)?;
-    merge_json(arrays.as_ref().map(String::as_str), &Markers::default()).ok().map(|merged| merged.text)
+    let arrays = with_renames_followed(arrays.as_strs(), calls.map(in_array), history)?;
+    merge_json(arrays.as_strs(), &Markers::default()).ok().map(|merged| merged.text)
 }
 
 fn only_one_named_like<'c>(call: &IdCall, calls: &'c [IdCall]) -> Option<&'c IdCall> {
-    let mut alike = calls.iter().filter(|other| other.names == call.names);
-    alike.next().filter(|_| alike.next().is_none())
+    calls.iter().filter(|other| other.names == call.names).exactly_one().ok()
 }
 
 fn counts_are(test_facts: &TestFacts, size: usize) -> bool {
     i64::try_from(size).is_ok_and(|size| test_facts.counts.iter().all(|count| count.value == JavaValue::Integer(size)))
 }
 
-/// The literals that count the cards, unless one is worked out or serves something else too.
+/// The literals that count the cards. `None` if a count is computed, or its literal is used for something else too.
 fn own_counts(test_facts: &TestFacts) -> Option<Vec<Span>> {
     let literals = test_facts.counts.iter().map(|count| count.trail.first().copied());
     literals.map(|span| span.filter(|span| !test_facts.shared.contains(span))).collect()

@@ -1,4 +1,4 @@
-//! Merges JSON item by item, and copies the text of whatever only one side has touched.
+//! Merges JSON item by item. What only one side has changed is copied with its original text.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -12,11 +12,11 @@ use super::trivia;
 use super::versions::{Side, Versions};
 use crate::cards::syntax::{Bracket, MAX_TREE_VALUES, Piece, ProblemKind, Span, line_end_of, read_tree};
 
-/// Down to this depth, something that both sides have added is merged item by item. Below it, as for two new cards
-/// with one id, that is a conflict.
+/// Down to this depth, a value that both sides have added is merged item by item. Deeper, as for two new cards with one
+/// id, it is a conflict.
 const LIST_DEPTH: usize = 1;
 
-/// A text that is not one whole JSON value.
+/// A version that is not valid JSON.
 #[derive(Debug, PartialEq)]
 pub struct Unparsed {
     version: &'static str,
@@ -25,7 +25,7 @@ pub struct Unparsed {
 }
 
 struct MergeWriter<'w> {
-    /// Whose text is written where the sides clash.
+    /// The side whose text is written at a conflict.
     winner: Side,
     old_comments: &'w HashSet<&'w str>,
     line_end: &'static str,
@@ -34,14 +34,14 @@ struct MergeWriter<'w> {
     output: Resolution,
 }
 
-/// What becomes of a value that both sides have.
+/// How to merge a value that both sides have.
 enum Choice<'c, 't> {
     Take(Side),
     Combine(Bracket, Pairing<'c, 't>),
     Clash,
 }
 
-/// What becomes of an item that only one side has.
+/// How to merge an item of an object or array.
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
     Kept,
@@ -50,7 +50,7 @@ enum Fate {
     Disputed,
 }
 
-/// An empty base stands for a file that both sides have added. All three have the same line ends.
+/// An empty base means that both sides have added the file. All three texts must have the same line ends.
 pub fn merge_json(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Unparsed> {
     with_either_base(texts, |texts| merge_from_one_base(texts, markers))
 }
@@ -99,7 +99,7 @@ impl MergeWriter<'_> {
         self.trivia(&trivia::merge(after));
     }
 
-    /// Returns whether the sides clash over the value as a whole. One in doubt is never combined from both.
+    /// Returns whether the whole value is a conflict. A value in doubt is never combined from both sides.
     fn value(&mut self, parts: Versions<Option<Part<'_>>>, is_in_doubt: bool) -> bool {
         let sources = parts.map(|part| part.map_or("", Part::source));
         if let Some(side) = sources.changed_side() {
@@ -109,13 +109,13 @@ impl MergeWriter<'_> {
         let bracket = parts.ours.and_then(|ours| ours.node.bracket()).filter(|_| !is_in_doubt);
         let alike = parts.map(|part| part.filter(|part| bracket.is_some() && part.node.bracket() == bracket));
         let containers = alike.map(|part| part.map(Container::of).unwrap_or_default());
-        let verdict = self.judge(parts, alike, containers.as_ref());
-        match &verdict {
+        let plan = self.judge(parts, alike, containers.as_ref());
+        match &plan {
             Choice::Take(side) => self.code(sources.of(*side)),
             Choice::Combine(bracket, pairing) => self.container(*bracket, pairing, containers.as_ref()),
             Choice::Clash => self.code(sources.of(self.winner)),
         }
-        matches!(verdict, Choice::Clash)
+        matches!(plan, Choice::Clash)
     }
 
     /// `alike` are those of `parts` that are the same kind of container as ours.
@@ -126,9 +126,9 @@ impl MergeWriter<'_> {
         containers: Versions<&'c Container<'t>>,
     ) -> Choice<'c, 't> {
         let meanings = || parts.map(|part| part.map(|part| part.node.to_json()));
-        let are_twins = |meanings: Versions<_>| meanings.ours == meanings.theirs;
+        let are_equal = |meanings: Versions<_>| meanings.ours == meanings.theirs;
         if let Some(bracket) = alike.theirs.and_then(|theirs| theirs.node.bracket())
-            && (alike.base.is_some() || self.depth <= LIST_DEPTH || are_twins(meanings()))
+            && (alike.base.is_some() || self.depth <= LIST_DEPTH || are_equal(meanings()))
             && let Some(pairing) = pair(alike, containers)
         {
             return Choice::Combine(bracket, pairing);
@@ -143,11 +143,11 @@ impl MergeWriter<'_> {
 
     fn container(&mut self, bracket: Bracket, pairing: &Pairing<'_, '_>, containers: Versions<&Container<'_>>) {
         let rows = &pairing.rows;
-        let fates: Vec<Fate> = rows.iter().map(|&row| self.fate(row)).collect();
+        let plans: Vec<Fate> = rows.iter().map(|&row| self.fate(row)).collect();
         let winner = self.winner;
-        let is_written = |index: &usize| match fates[*index] {
+        let is_written = |index: &usize| match plans[*index] {
             Fate::Disputed => rows[*index].of(winner).is_some(),
-            fate => fate == Fate::Kept,
+            plan => plan == Fate::Kept,
         };
         let (first, last) = ((0..rows.len()).find(is_written), (0..rows.len()).rfind(is_written));
         let has_trailing_comma = containers.map(|container| container.has_trailing_comma).latest();
@@ -158,10 +158,10 @@ impl MergeWriter<'_> {
         for (index, &row) in rows.iter().enumerate() {
             let start = self.output.text.len();
             if is_written(&index) {
-                self.trivia(&leads.of(row, Some(index) == first, fates[index]));
+                self.trivia(&leads.of(row, Some(index) == first, plans[index]));
                 self.item(row, Some(index) != last || has_trailing_comma, pairing.doubtful.contains(&index));
             }
-            match fates[index] {
+            match plans[index] {
                 Fate::Disputed => self.note_clash(start, row.base.map(|item| item.value)),
                 Fate::Removed => leads.adopt_comments_of(row),
                 Fate::Kept => {}
@@ -213,7 +213,7 @@ impl MergeWriter<'_> {
         self.is_in_line_comment |= trivia::ends_in_line_comment(text);
     }
 
-    /// One side's comment may come to stand before what the other side has on the same line.
+    /// Starts a new line first if the output ends in a `//` comment, which may have come from the other side.
     fn code(&mut self, text: &str) {
         if !text.is_empty() && std::mem::take(&mut self.is_in_line_comment) && !text.starts_with(['\r', '\n']) {
             self.output.text.push_str(self.line_end);
@@ -222,10 +222,10 @@ impl MergeWriter<'_> {
     }
 }
 
-/// What goes before each item of one container.
+/// The comments and white space before each item of one container.
 struct Leads<'c> {
     old_comments: &'c HashSet<&'c str>,
-    /// On one line, before the first item and before each other.
+    /// The spaces before the first item and before each later one, in a container on one line.
     padding: &'c str,
     separator: &'c str,
     /// Old comments that now stand above an item that we added.
@@ -248,7 +248,7 @@ impl<'c> Leads<'c> {
         Self { old_comments, padding, separator, moved: moved.collect(), orphans: Vec::new() }
     }
 
-    fn of(&mut self, row: Row<'c, '_>, is_first: bool, fate: Fate) -> Cow<'c, str> {
+    fn of(&mut self, row: Row<'c, '_>, is_first: bool, plan: Fate) -> Cow<'c, str> {
         let mut lead = trivia::merge(texts(completed(row), |item| &item.lead));
         if trivia::is_only_spaces(&lead) && (is_first || lead.is_empty()) {
             lead = if is_first { self.padding } else { self.separator }.into();
@@ -259,7 +259,7 @@ impl<'c> Leads<'c> {
                 lead = trivia::with_comments(&lead, own).into();
             }
         }
-        if fate == Fate::Kept { self.with_orphans(lead) } else { lead }
+        if plan == Fate::Kept { self.with_orphans(lead) } else { lead }
     }
 
     fn adopt_comments_of(&mut self, row: Row<'c, '_>) {
@@ -275,8 +275,7 @@ impl<'c> Leads<'c> {
     }
 }
 
-/// Fills in the versions that lack an item from those that have it, so that its comments and layout can be merged like
-/// any other's.
+/// Copies an item to the side that lacks it, so that its comments and layout can be merged like any other item's.
 fn completed<'c, 't>(row: Row<'c, 't>) -> Row<'c, 't> {
     Versions { base: row.base, ours: row.ours.or(row.theirs), theirs: row.theirs.or(row.ours) }
 }

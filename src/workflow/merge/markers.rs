@@ -1,4 +1,4 @@
-//! Writing git's conflict markers, and reading them.
+//! Writes and reads git's conflict markers.
 
 use super::versions::Versions;
 use crate::cards::syntax::{Span, edit_between};
@@ -7,19 +7,19 @@ const START: &str = "<<<<<<<";
 const BASE: &str = "|||||||";
 const MIDDLE: &str = "=======";
 const END: &str = ">>>>>>>";
-/// A clash takes in the rest of its line, unless that is far more than a card.
+/// A conflict is extended to whole lines, unless a line is far longer than a card.
 const MAX_REST_OF_LINE: usize = 1000;
 
 #[derive(Debug)]
 pub struct Merged {
     pub text: String,
-    /// How many places are marked.
+    /// How many conflicts are marked.
     pub clashes: usize,
-    /// How to settle them, if we know.
+    /// How to resolve them, if we know.
     pub advice: Option<&'static str>,
 }
 
-/// The merged text if one side wins every clash.
+/// The merged text if one side wins every conflict.
 #[derive(Default)]
 pub struct Resolution {
     pub text: String,
@@ -42,8 +42,8 @@ pub struct Markers {
     pub shows_base: bool,
 }
 
-/// A text with conflict markers, as it would be if ours won every conflict and if theirs did. Comparing these ignores
-/// the style of the markers and the line ends.
+/// A text with conflict markers, resolved once to ours and once to theirs. Comparing these ignores the style of the
+/// markers and the line ends.
 #[derive(PartialEq)]
 pub struct Resolutions {
     pub(super) ours: String,
@@ -105,7 +105,7 @@ impl Merged {
     }
 }
 
-/// The clashes, and the commas that depend on them. Those that share a line are one.
+/// The conflicts, and the commas that depend on them. Those on the same line are joined.
 fn differences(ours: &Resolution, theirs: &Resolution) -> Vec<Difference> {
     let clashes = ours.clashes.iter().zip(&theirs.clashes).map(|(ours, theirs)| Difference {
         ours: ours.span,
@@ -153,7 +153,7 @@ fn rest_of_line(text: &str) -> Option<usize> {
 }
 
 impl Markers {
-    /// Takes over the labels of the markers in `text`, which name the branches.
+    /// Copies the labels of the markers in `text`, which name the branches.
     pub fn labelled_like(self, text: &str) -> Self {
         let markers = Versions { base: BASE, ours: START, theirs: END };
         let labels = self.labels.zip(markers).map(|(own, marker)| {
@@ -196,7 +196,7 @@ impl Resolutions {
     }
 }
 
-/// What follows this marker, if the line is one. Git can be set to write longer markers.
+/// The label after this marker, if the line is one. Git can be set to write longer markers.
 fn label<'l>(line: &'l str, marker: &str) -> Option<&'l str> {
     let rest = line.strip_prefix(marker)?.trim_start_matches(&marker[..1]);
     (rest.is_empty() || rest.starts_with(' ')).then(|| rest.trim())

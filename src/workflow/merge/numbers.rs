@@ -1,20 +1,20 @@
-//! Merges a test's lines number by number, where the sides have changed nothing else in them.
+//! Merges a test's lines number by number, where the sides have changed only the numbers.
 //!
-//! Git would mark a conflict if both change one line, such as a `@CsvSource`, or even two lines that are neighbours.
+//! Git would mark a conflict if both sides change one line, such as a `@CsvSource`, or even two adjacent lines.
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::versions::Versions;
 
-/// The three texts with such lines merged alike in all. A number over which the sides clash stays as each has it, and
-/// the second result says whether there is one.
+/// Writes the merge of such lines into all three texts. A conflicting number stays different, and the second result
+/// says whether there is one.
 pub fn align_numbers(texts: Versions<&str>) -> (Versions<String>, bool) {
     let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<&str>>());
     let places = lines.as_ref().map(|side| matching_lines(&lines.base, side));
     let mut aligned = lines.as_ref().map(|lines| lines.iter().map(|&line| line.to_owned()).collect::<Vec<String>>());
     let mut has_clash = false;
     for index in 0..lines.base.len() {
-        let Ok(place) = places.as_ref().try_map(|places, _| places[index].ok_or(())) else { continue };
+        let Some(place) = places.as_ref().map(|places| places[index]).transpose() else { continue };
         let parts = lines.as_ref().zip(place).map(|(lines, place)| split_at_numbers(lines[place]));
         let mut merged = texts.map(|_| String::new());
         for part in (0..parts.base.len()).map(|index| parts.as_ref().map(|parts| parts[index])) {
@@ -44,7 +44,7 @@ fn matching_lines(base: &[&str], side: &[&str]) -> Vec<Option<usize>> {
     places
 }
 
-/// Text and numbers by turns, starting with text. Digits within a name are text.
+/// Splits a line into alternating text and numbers, starting with text. Digits within a name are text.
 fn split_at_numbers(line: &str) -> Vec<&str> {
     let is_in_a_word = |c: char| c.is_alphanumeric() || c == '_';
     let (mut parts, mut start) = (Vec::new(), 0);

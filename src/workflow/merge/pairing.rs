@@ -1,4 +1,4 @@
-//! Which items of three versions of a container are the same item.
+//! Matches the items of the three versions of an object or array.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,7 +18,7 @@ pub struct Pairing<'c, 't> {
     pub doubtful: HashSet<usize>,
 }
 
-/// `None` if the two sides' changes to a list cannot be told apart. `parts` has no base for a new container.
+/// Returns `None` if the two sides' changes to a list cannot be told apart. `parts` has no base for a new container.
 pub fn pair<'c, 't>(
     parts: Versions<Option<Part<'t>>>,
     containers: Versions<&'c Container<'t>>,
@@ -39,7 +39,7 @@ pub fn pair<'c, 't>(
     })
 }
 
-/// Nearly every object does, and then needs no search.
+/// This is true of nearly every object, which then needs no matching.
 fn have_the_same_keys(containers: Versions<&Container<'_>>) -> bool {
     let keys = containers.map(|container| container.items.iter().map(|item| item.key));
     let is_object = containers.base.items.first().is_some_and(|item| !item.key.is_empty());
@@ -53,7 +53,7 @@ fn identify<'t>(
 ) -> Option<Versions<Identities<'t>>> {
     let by = |name: fn(Part<'t>) -> Option<&'t str>| {
         let names = |container: &Container<'t>| container.items.iter().map(|item| name(item.value)).collect();
-        containers.try_map(|container, _| Option::map(names(container), numbered).ok_or(())).ok()
+        containers.map(|container| Option::map(names(container), numbered)).transpose()
     };
     if parts.ours?.node.is_object() {
         let keys = |part: Part<'t>| part.node.entries().iter().map(|entry| entry.name()).collect();

@@ -1,4 +1,7 @@
-//! Renames in a list of ids. The list alone cannot tell one from a removal and an addition, so the cards are asked.
+//! Follows renames in a list of ids. In the list, a rename looks like a removal and an addition, so the cards' history
+//! decides.
+
+use itertools::Itertools;
 
 use super::versions::{Side, Versions};
 use crate::cards::syntax::{Edit, Span, apply_edits, quote};
@@ -14,7 +17,7 @@ pub trait CardHistory {
 /// Each id with its literal.
 pub type Ids = Vec<(String, Span)>;
 
-/// The three texts as if each rename had been made in all of them. `None` if the sides clash over one, or may.
+/// The three texts with each rename applied to all of them. `None` if the renames conflict, or may.
 pub fn with_renames_followed(
     texts: Versions<&str>,
     lists: Versions<Ids>,
@@ -32,11 +35,8 @@ pub fn with_renames_followed(
     let renamed = |(id, span): &(String, Span)| {
         renames.iter().find(|(old, _)| old == id).map(|(_, new)| Edit::replace(*span, quote(new)))
     };
-    Some(
-        texts
-            .zip(lists.as_ref())
-            .map(|(text, list)| apply_edits(text, &Vec::from_iter(list.iter().filter_map(renamed))).text),
-    )
+    let apply = |(text, list): (&str, &Ids)| apply_edits(text, &list.iter().filter_map(renamed).collect_vec()).text;
+    Some(texts.zip(lists.as_ref()).map(apply))
 }
 
 /// Each old id with its new one.
@@ -50,7 +50,7 @@ fn renames_on<'l>(side: Side, lists: Versions<&'l Ids>, history: &dyn CardHistor
                 renames.extend(lost.iter().find(|&&old| former.iter().any(|id| id == old)).map(|&old| (old, new)))
             }
             None => {
-                // If it is a rename, then a card that the other side has taken out would come back.
+                // If this is a rename, merging it would bring back a card that the other side has removed.
                 let is_in_its_place = |old: &&str| id_before(lists.base, old, own) == id_before(own, new, lists.base);
                 if !has(other, new) && lost.iter().any(|old| !has(other, old) && is_in_its_place(old)) {
                     return None;

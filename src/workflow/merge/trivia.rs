@@ -1,4 +1,4 @@
-//! The white space and comments between two tokens.
+//! Merges trivia: the white space and comments between two tokens.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -10,7 +10,7 @@ pub fn comments(trivia: &str) -> Vec<&str> {
     comment_spans(trivia).into_iter().map(|span| &trivia[span.range()]).collect()
 }
 
-/// Comments never clash: where both sides wrote one, both stay.
+/// Comments never conflict: if both sides wrote one, both are kept.
 pub fn merge(versions: Versions<&str>) -> Cow<'_, str> {
     let lists = || versions.map(comments);
     if let Some(side) = versions.changed_side().or_else(|| lists().changed_side()) {
@@ -23,7 +23,7 @@ pub fn merge(versions: Versions<&str>) -> Cow<'_, str> {
     with_comments(versions.ours, ours.chain(theirs).copied().collect()).into()
 }
 
-/// Trivia that is laid out like `model`, with these comments in the place of its own.
+/// Trivia with the layout of `model`, and with these comments instead of its own.
 pub fn with_comments(model: &str, mut comments: Vec<&str>) -> String {
     let spans = comment_spans(model);
     let opening = &model[..spans.first().map_or(model.len(), |first| first.start)];

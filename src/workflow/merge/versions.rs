@@ -1,9 +1,10 @@
+use crate::cards::syntax::{line_end_of, with_line_end};
+
+/// The three versions of a merge.
 use std::borrow::Cow;
 use std::thread;
 
-use crate::cards::syntax::{line_end_of, with_line_end};
-
-/// Something as the common ancestor has it, and as each branch does.
+/// A value in the common ancestor and in each branch.
 #[derive(Clone, Copy, Debug)]
 pub struct Versions<T> {
     pub base: T,
@@ -22,7 +23,7 @@ impl<T> Versions<T> {
         Versions { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
     }
 
-    /// The same on three threads, as far as they can be had.
+    /// Like `map`, on three threads.
     pub fn map_at_once<U: Send>(self, change: fn(T) -> U) -> Versions<U>
     where
         T: Copy + Send,
@@ -76,10 +77,23 @@ impl<T: PartialEq> Versions<T> {
         }
     }
 
-    /// The changed one, or ours if both are.
+    /// The changed version, or ours if both have changed.
     pub fn latest(self) -> T {
         let side = self.changed_side().unwrap_or(Side::Ours);
         self.of(side)
+    }
+}
+
+impl<T> Versions<Option<T>> {
+    /// `None` unless all three versions have a value.
+    pub fn transpose(self) -> Option<Versions<T>> {
+        Some(Versions { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+    }
+}
+
+impl Versions<String> {
+    pub fn as_strs(&self) -> Versions<&str> {
+        self.as_ref().map(String::as_str)
     }
 }
 

@@ -1,9 +1,10 @@
-//! What a change to a card does to the balance.
+//! How a change to a card affects the balance.
 
 use crate::cards::diagnostics::CardContext;
 use crate::cards::diff::{CardDiff, DiffKind};
 use crate::cards::facts::Facts;
-use crate::cards::model::{EffectStats, Version, list};
+use crate::cards::model::{EffectStats, Version};
+use crate::cards::syntax::list_at_most;
 use crate::ide::balance::{CardStats, damage_of, per_energy};
 
 const MAX_NAMES: usize = 5;
@@ -25,7 +26,7 @@ pub fn changes_balance(diff: &CardDiff) -> bool {
     diff.change == DiffKind::Added || (diff.change == DiffKind::Changed && has_new_numbers)
 }
 
-/// That of a base card, from the card's text.
+/// The stats of the base card with this text.
 pub fn worth_of(card: &str, facts: &Facts) -> Option<CardStats> {
     CardContext::with_text(card, facts, |context| {
         let card = context.card.as_ref()?;
@@ -34,7 +35,7 @@ pub fn worth_of(card: &str, facts: &Facts) -> Option<CardStats> {
 }
 
 impl BalanceChange {
-    /// `texts` are the card's old and new text, and `cards` are all those that there are now.
+    /// `texts` are the card's old and new text, and `cards` are the stats of all the current cards.
     pub fn of(texts: [Option<&str>; 2], cards: &[CardStats], facts: &Facts) -> Self {
         let damage = |version: usize| {
             let of_card =
@@ -62,10 +63,7 @@ impl BalanceChange {
             }
             [old, new].map(|text| text.as_deref().unwrap_or("none")).join(" → ")
         };
-        let names = |names: &[String]| {
-            let rest = (names.len() > MAX_NAMES).then(|| format!("{} more", names.len() - MAX_NAMES));
-            list(names.iter().take(MAX_NAMES).cloned().chain(rest), "and")
-        };
+        let names = |names: &[String]| list_at_most(names.iter().cloned(), MAX_NAMES);
         [
             damage(&self.damage_per_energy),
             damage(&self.upgrade_damage_per_energy),

@@ -1,8 +1,9 @@
-//! The catalogue: one page, and the data that its script draws.
+//! The catalogue: a web page, and the data that its script draws.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::listing::{CardRecord, VersionRecord};
@@ -32,11 +33,11 @@ pub struct Catalogue {
     pub cards: Vec<MarkedCard>,
     /// An address for each texturePath that has a picture.
     pub pictures: BTreeMap<String, String>,
-    /// From the most common on.
+    /// From the most common to the rarest.
     rarities: Vec<String>,
-    /// The findings that are on no card: on the file as a whole, or on an entry that is no object.
+    /// The findings that are not on a card.
     faults: Vec<ShownFinding>,
-    /// What the reader should know is missing.
+    /// Notes on what the page leaves out.
     pub notices: Vec<String>,
     /// The filters that have left cards out of the page, such as "Type: ATTACK".
     pub selection: Vec<String>,
@@ -47,10 +48,10 @@ pub struct Catalogue {
 pub struct MarkedCard {
     #[serde(flatten)]
     pub card: CardRecord,
-    /// In rounds. Only a checkout of the game tells it.
+    /// In rounds. It is known only in a checkout of the game.
     cooldown: Option<i64>,
     upgrade_cooldown: Option<i64>,
-    /// If false and `upgrade` is null, it cannot be read.
+    /// If this is false and `upgrade` is null, the upgrade cannot be read.
     lacks_upgrade: bool,
     findings: Vec<ShownFinding>,
     change: Option<DiffKind>,
@@ -91,15 +92,14 @@ impl Catalogue {
 
     /// Each texturePath that names a file, once and in the order of the cards.
     pub fn picture_files(&self, document: &Document) -> Vec<(String, PathBuf)> {
-        let (Some(artwork), mut seen) = (&document.facts().artwork, HashSet::new()) else { return Vec::new() };
-        let paths =
-            self.cards.iter().filter_map(|marked| marked.card.texture_path.as_ref()).filter(|path| seen.insert(*path));
+        let Some(artwork) = &document.facts().artwork else { return Vec::new() };
+        let paths = self.cards.iter().filter_map(|marked| marked.card.texture_path.as_ref()).unique();
         paths
             .filter_map(|path| Some((path.clone(), artwork.file(path).filter(|file| artwork.really_holds(file))?)))
             .collect()
     }
 
-    /// Puts small copies of [`Self::picture_files`] in the page itself, so that it can be sent to someone. It is slow.
+    /// Embeds thumbnails of [`Self::picture_files`] in the page, so that it can be sent to someone. This is slow.
     pub fn embed_pictures(&mut self, files: Vec<(String, PathBuf)>) {
         if files.len() > MAX_PICTURES {
             self.notices.push(format!("Only the first {MAX_PICTURES} pictures are in this page."));
@@ -109,12 +109,14 @@ impl Catalogue {
         self.pictures = files.into_iter().filter_map(|(name, path)| Some((name, small.get(&path)?.clone()))).collect();
     }
 
-    /// Marks the findings that are at least this severe, on their cards or else among the file's faults.
+    /// Adds the findings that are at least this severe.
     pub fn mark_findings(&mut self, document: &Document, least: Severity) {
         let mut findings = document.findings(Fixes::Skip);
         let is_cut =
             findings.overflow().is_some() && findings.shown.iter().all(|located| located.finding.severity <= least);
-        self.notices.extend(is_cut.then(|| format!("Only the first {MAX_FINDINGS} findings are marked.")));
+        if is_cut {
+            self.notices.push(format!("Only the first {MAX_FINDINGS} findings are marked."));
+        }
         findings.shown.retain(|located| located.finding.severity <= least);
         findings.shown.sort_by_key(|located| located.finding.severity);
 
@@ -135,10 +137,8 @@ impl Catalogue {
             let rest = list.split_off(MAX_FINDINGS_IN_A_LIST);
             for same in rest.chunk_by(|one, other| one.severity == other.severity) {
                 let (severity, count) = (same[0].severity, same.len());
-                list.push(ShownFinding {
-                    severity,
-                    message: format!("And {}.", counted(count, &format!("more {severity}"))),
-                });
+                let message = format!("And {}.", counted(count, &format!("more {severity}")));
+                list.push(ShownFinding { severity, message });
             }
         }
     }
@@ -150,12 +150,12 @@ impl Catalogue {
     }
 
     pub fn to_page(&self) -> serde_json::Result<String> {
-        // Inside a script element only `<` means anything to HTML, so no card's text can then end the element.
+        // Escaping `<` keeps a card's text from ending the script element.
         Ok(page(&serde_json::to_string(self)?.replace('<', "\\u003c")))
     }
 }
 
-/// The page for a host that sends the data in messages.
+/// The page without data, for an editor that sends the data in messages.
 pub fn empty_page() -> String {
     page("null")
 }

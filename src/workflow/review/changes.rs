@@ -13,13 +13,13 @@ use crate::checkout::project::TestClasses;
 use crate::ide::balance::CardStats;
 use crate::system::git::CommittedFile;
 
-/// Each is compared with every card.
+/// The limit on balance changes, since each compares its card with every other.
 const MAX_BALANCE_CHANGES: usize = 200;
 
 pub struct Comparison {
     /// In the order of the file, and then those that were removed.
     pub cards: Vec<ChangedCard>,
-    /// What they are changes from.
+    /// The name of the revision that the cards are compared with.
     pub since: String,
     /// That commit's short hash, unless they are changes from `HEAD`.
     pub earlier_commit: Option<String>,
@@ -41,7 +41,7 @@ impl Comparison {
     pub fn between(old: &CommittedFile, new: &str, facts: &Facts) -> Result<Self> {
         let list = CardList::read(new, &facts.vocabulary);
         let diffs = diff_since(old, &list, facts)?;
-        let worths: LazyCell<Vec<CardStats>, _> =
+        let stats: LazyCell<Vec<CardStats>, _> =
             LazyCell::new(|| (0..list.cards.len()).filter_map(|index| worth_of(list.text_of(index), facts)).collect());
         let mut room = MAX_BALANCE_CHANGES;
         let classes = TestClasses::find(facts, &diffs.iter().flat_map(ids_of).collect());
@@ -54,7 +54,7 @@ impl Comparison {
                 room -= 1;
                 let texts =
                     [diff.old_span.map(|span| &old.text[span.range()]), diff.new_span.map(|span| &new[span.range()])];
-                BalanceChange::of(texts, &worths, facts)
+                BalanceChange::of(texts, &stats, facts)
             });
             ChangedCard { diff, tests, balance }
         };
@@ -69,10 +69,10 @@ impl Comparison {
     }
 }
 
-/// What has become of each card that differs.
+/// The kind of change of each card that differs, by its id.
 pub fn changed_ids(old: &CommittedFile, new: &str, facts: &Facts) -> Result<HashMap<String, DiffKind>> {
     let diffs = diff_since(old, &CardList::read(new, &facts.vocabulary), facts)?;
-    // Of two cards with one id, the one that is still there counts.
+    // If a removed card and a current one have the same id, the current one counts.
     Ok(diffs.into_iter().rev().filter_map(|diff| Some((diff.card?, diff.change))).collect())
 }
 

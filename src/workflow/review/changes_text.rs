@@ -1,7 +1,8 @@
-//! The changes for a person to read, in a terminal or a review.
+//! Formats the changes as plain text for a terminal, or as Markdown for a review.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::changes::{ChangedCard, Comparison};
@@ -11,10 +12,10 @@ use crate::ide::markdown::{escape, table};
 
 const NONE: &str = "none";
 const UPGRADE: &str = "upgrade";
-/// They stand in a card's heading.
+/// The fields that are shown in a card's heading.
 const TRAITS: [&str; 3] = ["type", "rarity", "target"];
 const LONG_TEXTS: [&str; 3] = ["description", "lore", "texturePath"];
-/// No change can be judged without them.
+/// The fields that are shown even if they have not changed.
 const CONTEXT: [&str; 2] = ["cost", "effects"];
 const BALANCE: [&str; 4] = ["Damage per energy", "Upgrade's damage per energy", "Now beats", "Now beaten by"];
 
@@ -31,7 +32,7 @@ struct Cell {
 }
 
 impl Comparison {
-    /// One table of all the cards. Their texts and unchanged numbers follow, folded away.
+    /// One table of all the changed cards, followed by their details in a collapsed section.
     pub fn to_markdown(&self) -> String {
         let mut blocks = vec![format!("## Card changes\n\n{}\n", escape(&self.summary()))];
         if self.cards.is_empty() {
@@ -86,13 +87,13 @@ impl Comparison {
             let count = self.diffs().filter(|change| change.change == kind).count();
             (count > 0).then(|| format!("{count} {}", kind.name()))
         };
-        match DiffKind::ALL.into_iter().filter_map(count).collect::<Vec<String>>().join(", ").as_str() {
+        match DiffKind::ALL.into_iter().filter_map(count).join(", ").as_str() {
             "" => format!("No card has changed since {}.", self.since),
             counts => format!("Since {}: {counts}.", self.since),
         }
     }
 
-    /// The cards are no input of Gradle's test task, so without `--rerun` it may pass without running anything.
+    /// The cards are not an input of Gradle's test task, so without `--rerun` it may pass without running anything.
     fn test_commands(&self) -> Option<[String; 2]> {
         let tests: BTreeSet<&String> = self.cards.iter().flat_map(|change| &change.tests).collect();
         let filters: String = tests.iter().map(|class| format!(" --tests {class}")).collect();
@@ -104,7 +105,7 @@ impl Comparison {
 
 impl Cell {
     fn of(old: &Value, new: &Value, words: impl Fn(&Value) -> String) -> Self {
-        // `5` and `"5"` differ, and so must their words.
+        // `5` and `"5"` have the same words, so they are shown as JSON.
         let is_plain = old == new || words(old) != words(new);
         let text = |value: &Value| (!value.is_null()).then(|| if is_plain { words(value) } else { value.to_string() });
         Self { old: text(old), new: text(new) }
@@ -138,7 +139,7 @@ fn overview(change: &CardDiff) -> Vec<String> {
                 _ => None,
             }
         };
-        rows.iter().filter_map(part).collect::<Vec<String>>().join("; ")
+        rows.iter().filter_map(part).join("; ")
     };
     let kind =
         if change.change == DiffKind::Changed { String::new() } else { format!(", **{}**", change.change.name()) };
@@ -158,12 +159,8 @@ fn details(change: &CardDiff) -> String {
     };
     let lines = rows(change).into_iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]);
     let heading = format!("{}: {}", title(change), change.change.name());
-    format!(
-        "### {}\n\n{}\n\n{}",
-        escape(&heading),
-        escape(&traits(change)),
-        table(&["Field", "Base", "Upgrade"], lines)
-    )
+    let (heading, fields) = (escape(&heading), escape(&traits(change)));
+    format!("### {heading}\n\n{fields}\n\n{}", table(&["Field", "Base", "Upgrade"], lines))
 }
 
 fn latest(change: &CardDiff) -> &Value {
@@ -176,7 +173,7 @@ fn title(change: &CardDiff) -> String {
 }
 
 fn traits(change: &CardDiff) -> String {
-    TRAITS.iter().filter_map(|key| latest(change)[key].as_str()).collect::<Vec<&str>>().join(", ")
+    TRAITS.iter().filter_map(|key| latest(change)[key].as_str()).join(", ")
 }
 
 fn rows(change: &CardDiff) -> Vec<ChangeRow> {
@@ -184,18 +181,17 @@ fn rows(change: &CardDiff) -> Vec<ChangeRow> {
     let changed =
         change.fields.iter().filter_map(|field| field.field.trim_start_matches("upgrade.").split(['.', '[']).next());
     let is_in_heading = |key: &&str| change.change != DiffKind::Changed && (*key == "id" || TRAITS.contains(key));
-    let mut seen = HashSet::new();
     let mut rows = Vec::new();
-    for key in CONTEXT.into_iter().chain(changed).filter(|key| !is_in_heading(key) && seen.insert(*key)) {
+    for key in CONTEXT.into_iter().chain(changed).filter(|key| !is_in_heading(key)).unique() {
         let values = [&old[key], &new[key], &old[UPGRADE][key], &new[UPGRADE][key]];
         let row = |label: String, [old, new, old_upgrade, new_upgrade]: [&Value; 4], words: fn(&Value) -> String| {
             ChangeRow { label, base: Cell::of(old, new, words), upgrade: Cell::of(old_upgrade, new_upgrade, words) }
         };
         let effects = values.iter().filter_map(|value| Some(value.as_array()?.len())).max().unwrap_or(0);
         if key == "effects" && effects > 0 && values.iter().all(|value| value.is_array() || value.is_null()) {
-            rows.extend(
-                (0..effects).map(|index| row(format!("{key}[{index}]"), values.map(|list| &list[index]), effect_words)),
-            );
+            let effect_row =
+                |index: usize| row(format!("{key}[{index}]"), values.map(|list| &list[index]), effect_words);
+            rows.extend((0..effects).map(effect_row));
         } else {
             rows.push(row(key.into(), values, words));
         }

@@ -1,4 +1,4 @@
-//! The cards as plain records, as the game reads them. What cannot be read is null.
+//! The cards as plain records, with the values that the game reads. A value that cannot be read is null.
 
 use serde::Serialize;
 
@@ -21,7 +21,7 @@ pub struct CardRecord {
     pub lore: Option<String>,
     pub texture_path: Option<String>,
     pub upgrade: Option<VersionRecord>,
-    /// If false and `upgrade` is `None`, it cannot be read.
+    /// If this is false and `upgrade` is `None`, the upgrade cannot be read.
     #[serde(skip)]
     pub lacks_upgrade: bool,
     pub beaten_by: Option<BetterCard>,
@@ -34,7 +34,7 @@ pub struct VersionRecord {
     pub rarity: Option<String>,
     pub effects: Vec<EffectRecord>,
     pub description: Option<String>,
-    /// To one target, from all the effects together.
+    /// The damage of all the effects to one target.
     pub damage: Option<i64>,
 }
 
@@ -53,7 +53,7 @@ pub struct EffectRecord {
     pub is_damage: bool,
 }
 
-/// A card passes if it has one of the values in each list that has any.
+/// A card passes if it has one of the values of each list that is not empty.
 pub struct Filter {
     pub types: Vec<String>,
     pub rarities: Vec<String>,
@@ -69,9 +69,9 @@ pub fn listed_cards(document: &Document) -> Vec<CardRecord> {
             Some((CardRecord::of(piece, card), CardStats::of(card, &card.base, context.facts)))
         })
     };
-    let (mut cards, worths): (Vec<CardRecord>, Vec<Option<CardStats>>) = document.pieces().filter_map(read).unzip();
-    for (card, rival) in cards.iter_mut().zip(better_cards(&worths)) {
-        card.beaten_by = rival;
+    let (mut cards, stats): (Vec<CardRecord>, Vec<Option<CardStats>>) = document.pieces().filter_map(read).unzip();
+    for (card, better) in cards.iter_mut().zip(better_cards(&stats)) {
+        card.beaten_by = better;
     }
     cards
 }
@@ -142,5 +142,5 @@ impl Filter {
 }
 
 fn term(field: &Field<'_, &EnumValue>) -> Option<String> {
-    field.get().map(|term| term.name.clone())
+    field.get().map(|value| value.name.clone())
 }

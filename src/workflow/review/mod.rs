@@ -1,4 +1,4 @@
-//! What a team reads about its cards: the report, the changes, the list and the catalogue.
+//! Output for a team's review: the report, the changes, the list and the catalogue.
 
 mod balance_change;
 mod catalogue;

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::listing::{CardRecord, VersionRecord, listed_cards};
 use crate::cards::document::{Document, PieceId};
 use crate::ide::markdown::{escape, table};
@@ -17,8 +19,8 @@ pub fn report(document: &Document, cards: impl Iterator<Item = PieceId>) -> Stri
     for card in cards.filter_map(|piece| all.get(&piece)) {
         let (title, base) = (format!("{} ({})", text(&card.base.name), text(&card.id)), numbers(&card.base));
         let [target, rarity] = [&card.target, &card.base.rarity].map(text);
-        if let Some(rival) = &card.beaten_by {
-            beaten += &format!("- {title}, by {} ({}){}\n", escape(&rival.name), escape(&rival.id), rival.caveat());
+        if let Some(better) = &card.beaten_by {
+            beaten += &format!("- {title}, by {} ({}){}\n", escape(&better.name), escape(&better.id), better.caveat());
         }
         if card.lacks_upgrade {
             lacking += &format!("- {title}: {base} ({target}, {rarity})\n");
@@ -29,7 +31,9 @@ pub fn report(document: &Document, cards: impl Iterator<Item = PieceId>) -> Stri
     }
     let mut parts = Vec::from_iter((!rows.is_empty()).then(|| table(&COLUMNS, rows)));
     for (heading, lines) in [(LACKING, lacking), (BEATEN, beaten)] {
-        parts.extend((!lines.is_empty()).then(|| format!("{heading}\n\n{lines}")));
+        if !lines.is_empty() {
+            parts.push(format!("{heading}\n\n{lines}"));
+        }
     }
     parts.join("\n")
 }
@@ -39,12 +43,11 @@ fn text(field: &Option<String>) -> String {
 }
 
 fn numbers(version: &VersionRecord) -> String {
-    let effects: Vec<String> = version.effects.iter().map(|effect| escape(&effect.summary)).collect();
-    format!("Cost {}; {}", version.cost.map_or("?".into(), |cost| cost.to_string()), effects.join(", "))
+    let effects = version.effects.iter().map(|effect| escape(&effect.summary)).join(", ");
+    format!("Cost {}; {effects}", version.cost.map_or("?".into(), |cost| cost.to_string()))
 }
 
 /// "6 → 9", for the base and the upgrade.
 fn damage(card: &CardRecord) -> String {
-    let both = [Some(&card.base), card.upgrade.as_ref()].into_iter().filter_map(|version| version?.damage);
-    both.map(|damage| damage.to_string()).collect::<Vec<String>>().join(" → ")
+    [Some(&card.base), card.upgrade.as_ref()].into_iter().filter_map(|version| version?.damage).join(" → ")
 }

@@ -1,6 +1,7 @@
-//! The master list, one row a card.
+//! The master list, with one row for each card.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::listing::{CardRecord, VersionRecord};
 use crate::cards::syntax::printable;
@@ -36,7 +37,7 @@ pub fn list_as_csv(cards: &[CardRecord]) -> Result<String> {
         writer.write_record(row(card, as_spreadsheet_text))?;
     }
     let csv = String::from_utf8(writer.into_inner()?)?;
-    // Excel reads UTF-8 only after a byte-order mark, which other readers stumble on.
+    // Excel needs a byte-order mark to read UTF-8, but other programs trip on one, so ASCII gets none.
     Ok(if csv.is_ascii() { csv } else { format!("\u{FEFF}{csv}") })
 }
 
@@ -67,13 +68,13 @@ fn row(card: &CardRecord, escape: fn(&str) -> String) -> [String; COLUMNS.len()]
         upgrade_description,
         damage,
         upgrade_damage,
-        card.beaten_by.as_ref().map(|rival| escape(&rival.id)).unwrap_or_default(),
+        card.beaten_by.as_ref().map(|better| escape(&better.id)).unwrap_or_default(),
     ]
 }
 
 /// An apostrophe keeps a spreadsheet from running text as a formula, or turning it into a number or date.
 fn as_spreadsheet_text(text: &str) -> String {
-    let text = text.lines().map(printable).collect::<Vec<String>>().join("\n");
+    let text = text.lines().map(printable).join("\n");
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_number = text.contains(|c: char| c.is_ascii_digit())
         && text.chars().all(|c| !c.is_alphabetic() || matches!(c, 'e' | 'E'));

@@ -1,21 +1,19 @@
-//! What is remembered of one game between runs. It is outside the game, so that `git status` never shows it.
+//! A game's cache folder. It is outside the game, so that `git status` never shows it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tempfile::NamedTempFile;
 
 use super::build::inputs::hash;
-use crate::system::files::cache_folder;
-use crate::system::process::ExitGuard;
+use crate::system::files::{cache_folder, write_atomically};
 
-/// Holds the path of the game's cards.
+/// The file that names the cards which this cache is for.
 const OWNER: &str = "owner.json";
 
-/// Nothing here can fail: whatever is missing or cannot be read is worked out again.
+/// Reads and writes never fail: a value that is missing or unreadable is computed again.
 pub struct Cache {
     pub folder: PathBuf,
 }
@@ -30,7 +28,7 @@ impl Cache {
         Ok(cache)
     }
 
-    /// The same, but nothing is written.
+    /// Finds the folder without creating it.
     pub fn at(cards: &Path) -> Result<Self> {
         Ok(Self { folder: cache_folder()?.join("builds").join(format!("{:x}", hash(&cards))) })
     }
@@ -41,12 +39,9 @@ impl Cache {
 
     /// The editor and a command may share the folder, so a file is replaced in one step.
     pub fn write(&self, name: &str, value: &impl Serialize) {
-        let _guard = ExitGuard::hold();
-        let written = fs::create_dir_all(&self.folder).and_then(|()| {
-            let draft = NamedTempFile::new_in(&self.folder)?;
-            fs::write(&draft, serde_json::to_vec(value)?)?;
-            Ok(draft.persist(self.folder.join(name))?)
-        });
+        let written = serde_json::to_vec(value)
+            .map_err(io::Error::from)
+            .and_then(|json| write_atomically(&self.folder.join(name), &json));
         if let Err(error) = written {
             tracing::info!("cannot write {name} in {}: {error}", self.folder.display());
         }
@@ -57,7 +52,7 @@ impl Cache {
     }
 }
 
-/// Each holds a copy of its game's files, which is worth getting back.
+/// Frees disk space, since each cache holds a copy of its game's files.
 fn remove_those_of_deleted_games(builds: &Path) {
     for entry in fs::read_dir(builds).into_iter().flatten().flatten() {
         let cache = Cache { folder: entry.path() };

@@ -1,19 +1,20 @@
-//! A failed assertion in words. They start with what differs.
+//! Describes a failed assertion, starting with the values that differ.
+
+use itertools::Itertools;
 
 use super::run::events::Check;
 use crate::cards::facts::JavaValue;
-use crate::cards::model::list;
-use crate::cards::syntax::{contrasting_excerpts, excerpt, printable};
+use crate::cards::syntax::{contrasting_excerpts, excerpt, list_at_most, printable};
 
 const MAX_MESSAGE_CHARS: usize = 300;
 const MAX_SUBJECT_CHARS: usize = 50;
 const MAX_LISTED_ITEMS: usize = 5;
-/// JUnit's words when `assertNotNull` fails.
+/// The end of JUnit's message when `assertNotNull` fails.
 const IS_NULL: &str = "expected: not <null>";
 
 /// What an assertion has compared.
 pub struct Compared<'c> {
-    /// The source of the value that the game gave.
+    /// The Java expression that gave the actual value.
     pub measured: Option<String>,
     pub expected: Option<&'c JavaValue>,
     pub actual: Option<&'c JavaValue>,
@@ -36,7 +37,7 @@ pub fn describe(check: &Check, compared: Compared<'_>) -> String {
     }
 }
 
-/// Of a long chain of calls, the last ones say the most.
+/// Shortens a long chain of calls to its end, which says the most.
 fn subject(source: &str) -> String {
     let tails = source.match_indices('.').map(|(dot, _)| format!("…{}", &source[dot + 1..]));
     let is_short = |text: &String| text.chars().count() <= MAX_SUBJECT_CHARS;
@@ -62,7 +63,7 @@ fn difference(expected: &JavaValue, actual: &JavaValue) -> String {
     format!("is {shown_actual}, and the test expects {shown_expected}")
 }
 
-/// `None` if they print the same.
+/// Returns `None` if the two lists print the same.
 fn difference_of_items(expected: &[String], actual: &[String]) -> Option<String> {
     let (extra, missing) = (left_over(actual, expected), left_over(expected, actual));
     Some(match (&extra[..], &missing[..]) {
@@ -81,7 +82,7 @@ fn difference_of_items(expected: &[String], actual: &[String]) -> Option<String>
     })
 }
 
-/// The items that remain when each of `others` has taken one that is equal.
+/// Returns `items` without one occurrence of each of `others`.
 fn left_over<'i>(items: &'i [String], others: &[String]) -> Vec<&'i str> {
     let mut left: Vec<&str> = items.iter().map(String::as_str).collect();
     for other in others {
@@ -93,13 +94,12 @@ fn left_over<'i>(items: &'i [String], others: &[String]) -> Vec<&'i str> {
 }
 
 fn listed(items: &[&str]) -> String {
-    let rest = (items.len() > MAX_LISTED_ITEMS).then(|| format!("{} more", items.len() - MAX_LISTED_ITEMS));
-    list(items.iter().take(MAX_LISTED_ITEMS).map(|item| excerpt(item)).chain(rest), "and")
+    list_at_most(items.iter().map(|item| excerpt(item)), MAX_LISTED_ITEMS)
 }
 
-/// On one line, and short enough to read.
+/// Joins a message into one line, and cuts it to a readable length.
 fn shortened(text: &str) -> String {
-    let line = text.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
+    let line = text.lines().map(str::trim).join(" ");
     let ellipsis = if line.chars().count() > MAX_MESSAGE_CHARS { "…" } else { "" };
     printable(&line.chars().take(MAX_MESSAGE_CHARS).collect::<String>()) + ellipsis
 }

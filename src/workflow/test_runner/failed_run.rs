@@ -1,30 +1,31 @@
-//! The last run that blamed a card. The commit hook runs no code, but can tell that a commit is that very state.
+//! Records the last run in which a card made a test fail. The commit hook runs no Java, but can tell that a commit has
+//! exactly the files of that run.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::build::inputs::{hash, source_files};
+use super::build::inputs::source_files;
 use super::build::wrapper::Wrapper;
 use super::cache::Cache;
 use super::report::TestReport;
 use super::run::RunContext;
 use super::select::TestDependencies;
-use crate::cards::syntax::excerpt;
+use crate::cards::syntax::{excerpt, hash_of_lines};
 use crate::system::files::{DiskCache, real_path};
 
 const CACHE_FILE: &str = "failed.json";
 
 #[derive(Serialize, Deserialize)]
 struct FailedRun {
-    /// Each as "`thorn_whip` makes WhipTest.hurts fail".
+    /// Such as "`thorn_whip` makes WhipTest.hurts fail".
     failures: Vec<String>,
-    /// The cards, the Java, the build files and what the failed tests have read, by their paths below the build's root.
+    /// Hashes of the cards, the Java, the build files and the files that the failed tests read, by relative path.
     inputs: BTreeMap<PathBuf, u64>,
 }
 
-/// A later run of other files leaves the record, since the author may still commit the files that failed.
+/// A passing run of other files keeps the record, since the author may still commit the files that failed.
 pub fn record(context: RunContext<'_>, report: &TestReport, dependencies: &TestDependencies) {
     let (root, disk) = (&context.wrapper.root, DiskCache::default());
     let blamed = report.failures.iter().filter_map(|failure| Some((excerpt(failure.cause.card()?), &failure.test)));
@@ -41,7 +42,7 @@ pub fn record(context: RunContext<'_>, report: &TestReport, dependencies: &TestD
     paths.extend(read.filter(|path| !path.is_dir() && !context.build.is_built(path)));
     let with_hash = |path: &PathBuf| Some((path.strip_prefix(root).ok()?.to_owned(), content(&disk, path)));
     let mut inputs: BTreeMap<PathBuf, u64> = paths.iter().filter_map(with_hash).collect();
-    inputs.extend(context.cards.strip_prefix(root).map(|cards| (cards.into(), hash_of_text(context.text))));
+    inputs.extend(context.cards.strip_prefix(root).map(|cards| (cards.into(), hash_of_lines(context.text))));
     // A source that was saved during the run is not the one that failed.
     if context.build.is_current(context.wrapper) {
         context.cache.write(CACHE_FILE, &FailedRun { failures, inputs });
@@ -71,12 +72,7 @@ impl FailedRun {
     }
 }
 
-/// A file that cannot be read as text goes by its size.
+/// Uses the size of a file that is not text.
 fn content(disk: &DiskCache, path: &Path) -> u64 {
-    disk.text(path).map_or_else(|_| disk.len(path), |file| hash_of_text(&file.text))
-}
-
-/// Line ends do not count, as git may change them.
-fn hash_of_text(text: &str) -> u64 {
-    hash(&text.lines().collect::<Vec<&str>>())
+    disk.text(path).map_or_else(|_| disk.len(path), |file| hash_of_lines(&file.text))
 }

@@ -1,4 +1,4 @@
-//! What a caller says about a run.
+//! The options of a test run.
 
 use std::time::Duration;
 
@@ -15,17 +15,17 @@ pub enum RunGoal {
 }
 
 pub struct TestOptions {
-    /// A revision whose cards are the first to be tried as the earlier ones.
+    /// A revision whose cards are tried first when looking for cards that pass.
     pub since: Option<String>,
     /// Also run the tests that use nothing that has changed.
     pub all: bool,
-    /// For one test.
+    /// The limit for one test.
     pub time_limit: Duration,
-    /// More runs will follow, so their JVMs are started ahead of time.
+    /// More runs will follow, so JVMs are started ahead of time.
     pub expects_more: bool,
 }
 
-/// How another thread follows a run, and stops it.
+/// Lets another thread follow a run and cancel it.
 #[derive(Clone, Default)]
 pub struct Control {
     pub cancellation: Cancellation,

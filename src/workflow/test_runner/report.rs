@@ -1,24 +1,23 @@
-//! What a run of the tests has shown, in terms of cards.
+//! The report of a test run: which card makes which test fail.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::difference::{Compared, describe};
 use super::explain::{Cause, Evidence, place_in};
-use super::run::events::{Check, Test};
+use super::run::events::Check;
 use super::test_sources::TestSources;
 use super::verdict::Verdict;
 use crate::cards::diagnostics::{Checker, Finding, MAX_RELATED};
 use crate::cards::facts::Facts;
 use crate::cards::rules::TEST_FAILS;
 use crate::cards::syntax::{SourceFile, Span, excerpt};
-use crate::checkout::java::JavaFile;
 
 #[derive(Debug, Default)]
 pub struct TestReport {
     pub passed: usize,
     pub failed: usize,
-    /// The tests that use nothing that has changed, and passed when they last ran.
+    /// How many tests were skipped, because they passed last time and use nothing that has changed.
     pub not_run: usize,
     /// One for each test and each card that makes it fail.
     pub failures: Vec<TestFailure>,
@@ -33,7 +32,7 @@ pub struct TestFailure {
     pub cause: Cause,
     /// Never empty.
     pub assertions: Vec<FailedAssertion>,
-    /// Accepting the new results may fix it: by a new value, a new case, a card's new id or deleting it.
+    /// Accept may fix it, by writing a new value, case or id, or by deleting the test.
     pub can_be_accepted: bool,
 }
 
@@ -41,7 +40,7 @@ pub struct TestFailure {
 pub struct FailedAssertion {
     /// Such as "`wolf.health` is 292, and the test expects 294".
     pub message: String,
-    /// What the author would edit in the test.
+    /// The place in the test that the author would edit.
     pub place: Option<(Arc<SourceFile>, Span)>,
     /// `place` is a literal, which a new result could be written over.
     pub is_literal: bool,
@@ -50,25 +49,22 @@ pub struct FailedAssertion {
 impl TestReport {
     pub(super) fn new(verdict: &Verdict, evidence: &Evidence, sources: &mut TestSources) -> Self {
         let (passed, failed) = (&verdict.record.finished, verdict.record.failed_tests());
-        let simple_name = |test: &Test| test.top_class().rsplit('.').next().unwrap_or_default().to_owned();
         let mut report =
             Self { passed: passed.len(), failed: failed.len(), not_run: verdict.not_run, ..Self::default() };
-        report.passed_classes = passed.iter().map(simple_name).collect();
-        report.passed_classes.retain(|class| !failed.iter().any(|test| simple_name(test) == *class));
-        evidence.causes().into_iter().for_each(|(check, cause)| report.add(check, cause, evidence, sources));
+        report.passed_classes = passed.iter().map(|test| test.file_class().to_owned()).collect();
+        report.passed_classes.retain(|class| !failed.iter().any(|test| test.file_class() == class));
+        let renames = evidence.renames();
+        for (check, cause) in evidence.causes() {
+            let assertion = FailedAssertion::of(check, sources);
+            let can_be_accepted = cause.card().is_some_and(|id| assertion.is_literal || evidence.was_removed(id))
+                || sources.is_for_lack_of_a_case(check)
+                || renames.iter().any(|renamed| sources.stack_has_string(check, &renamed.old));
+            report.add(check.test.short_name(), cause, assertion, can_be_accepted);
+        }
         report
     }
 
-    fn add(&mut self, check: &Check, cause: Cause, evidence: &Evidence, sources: &mut TestSources) {
-        let renames = evidence.renames();
-        let (test, assertion) = (check.test.short_name(), FailedAssertion::of(check, sources));
-        let has_old_id = |file: &SourceFile| {
-            renames.iter().any(|renamed| !JavaFile::new(&file.text).places_of(&renamed.old).is_empty())
-        };
-        let can_be_accepted = (cause.card().is_some() && assertion.is_literal)
-            || cause.card().is_some_and(|id| evidence.was_removed(id))
-            || sources.is_for_lack_of_a_case(check)
-            || sources.lines(check).iter().any(|(file, _)| has_old_id(file));
+    fn add(&mut self, test: String, cause: Cause, assertion: FailedAssertion, can_be_accepted: bool) {
         let known = self.failures.iter().position(|known| known.test == test && known.cause.card() == cause.card());
         let failure = match known {
             Some(index) => &mut self.failures[index],
@@ -115,7 +111,7 @@ impl FailedAssertion {
     }
 }
 
-/// The finding for a failed test, in the cards file with this `text`. `None` if the config turns the rule off.
+/// Builds the `test-fails` finding. `text` is the cards file. Returns `None` if the config turns the rule off.
 pub fn test_failure(failure: &TestFailure, text: &str, facts: &Facts) -> Option<Finding> {
     let (first, others) = failure.assertions.split_first()?;
     let (test, difference) = (&failure.test, &first.message);

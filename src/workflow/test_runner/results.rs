@@ -8,10 +8,10 @@ use crate::cards::document::{Document, FileFindings, LocatedFinding};
 use crate::cards::rules::{MISSING_CASE, UNKNOWN_CARD};
 use crate::cards::syntax::SourceFile;
 
-/// The results for one text of the cards and the Java. They are dropped when either changes.
+/// The results for one version of the cards and the Java. They are dropped when either changes.
 pub struct TestResults {
     pub report: TestReport,
-    /// The failures that reading has not found, each with whether accepting the new results may fix it.
+    /// The failures that no other error reports, each with whether Accept may fix it.
     failures: Vec<(LocatedFinding, bool)>,
 }
 
@@ -36,8 +36,8 @@ impl TestResults {
         self.failures.iter().filter(|(_, can_be_accepted)| *can_be_accepted).map(|(finding, _)| finding)
     }
 
-    /// Drops or downgrades a finding that predicts a failure, if the run has disproved it. `file` is the file that the
-    /// finding is in, if that is not the cards.
+    /// Drops or downgrades a finding that predicts a failure, if the run has disproved it. `file` is the file that has
+    /// the finding, or `None` for the cards.
     pub fn correct_finding(&self, located: LocatedFinding, file: Option<&SourceFile>) -> Option<LocatedFinding> {
         let finding = &located.finding;
         let has_passed = |file: &SourceFile| {
@@ -55,7 +55,7 @@ impl TestResults {
         Some(located)
     }
 
-    /// The cards that make a test fail. `None` is among them if a failure is no card's fault.
+    /// The card behind each failure, or `None` where no card is at fault.
     pub fn blamed_cards(&self) -> impl Iterator<Item = Option<&str>> {
         self.report.failures.iter().map(|failure| failure.cause.card())
     }
@@ -64,7 +64,7 @@ impl TestResults {
         self.failures_of(card).any(|failure| failure.can_be_accepted)
     }
 
-    /// The title of a card's code lens, or for `None` that of the whole list. It is short, as Accept comes after it.
+    /// The title of a card's code lens, or of the whole list's for `None`. It is short, to leave room for Accept.
     pub fn verdict(&self, card: Option<&str>) -> String {
         match self.failures_of(card).count() {
             0 if self.report.failed == 0 => format!("Tests pass ({} ran)", self.report.passed),
@@ -85,7 +85,7 @@ impl TestResults {
     }
 }
 
-/// An error that was found without a run, with the file that it is in if that is not the cards.
+/// An error that was found without running the tests. `file` is `None` for the cards.
 struct ErrorFromReading {
     finding: Arc<Finding>,
     file: Option<Arc<SourceFile>>,

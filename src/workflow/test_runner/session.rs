@@ -23,7 +23,7 @@ use super::verdict::{Verdict, VerdictRunner};
 use crate::system::files::{read_file, real_path};
 use crate::system::git::Repository;
 
-/// The tests of one cards file. It holds the JVMs that wait for the next request, which end when it is dropped.
+/// Runs the tests of one cards file. It keeps JVMs warm for the next request, and ends them when it is dropped.
 pub struct TestSession {
     wrapper: Wrapper,
     cards: PathBuf,
@@ -116,7 +116,7 @@ fn run_and_explain(
     run_whole_suite(runner, analysis, None)
 }
 
-/// `selected` is the smaller run that this one is to confirm.
+/// `selected` is the smaller run that this one must confirm, if there was one.
 fn run_whole_suite(
     runner: &mut VerdictRunner<'_>,
     analysis: &mut FailureAnalysis<'_>,
@@ -126,14 +126,14 @@ fn run_whole_suite(
     if let Some((verdict, evidence)) = selected {
         runner.add_prerequisites(verdict, &evidence.present, &whole);
     }
-    // Kept at once, so that this long run is not lost if the author saves again during the experiments.
+    // Saved now, so that this long run is not lost if the author saves again during the experiments.
     runner.keep_results(&whole);
     let evidence = analysis.explain(&whole.record, runner.dependencies)?;
     runner.confirm_failures(evidence.unexplained_failures());
     Ok((whole, evidence))
 }
 
-/// Makes the report, records the run for later ones and for the commit hook, and accepts if that is the goal.
+/// Builds the report, records the run for later runs and for the commit hook, and works out new values if asked.
 fn finish(
     verdict: &Verdict,
     evidence: &Evidence,

@@ -1,4 +1,4 @@
-//! The sources behind a stack: where an assertion is, and which literals it may have expected.
+//! Finds a failed assertion in the tests' Java, and the literals that may be its expected value.
 
 use std::collections::HashMap;
 use std::mem::discriminant;
@@ -8,31 +8,31 @@ use std::sync::Arc;
 use super::build::inputs::files_below;
 use super::run::events::{Check, StackFrame, Test};
 use crate::cards::facts::JavaValue;
-use crate::cards::syntax::{SourceFile, Span};
+use crate::cards::syntax::{SourceFile, Span, is_java};
 use crate::checkout::java::{CallSite, ExpectedLiteral, JavaFile, Switch, TestMethod, expected_literals};
 use crate::system::files::{DiskCache, join};
 
-/// Only the tests' own sources: a literal in the game's code is never an expected value.
+/// The Java files of the tests. The game's own code is left out, since a literal there is never an expected value.
 pub struct TestSources {
     folders: Vec<PathBuf>,
     disk: DiskCache,
-    /// It stands in for the saved file with its path.
+    /// An edited copy of one file, which is used in place of the saved one.
     trial: Option<Arc<SourceFile>>,
-    /// By a path like `game/cards/WhipTest.java`.
+    /// Keyed by a path such as `game/cards/WhipTest.java`.
     parsed: HashMap<String, Option<(Arc<SourceFile>, JavaFile)>>,
 }
 
-/// A literal that a check has expected, and what would have made the check hold.
+/// A literal that may be a check's expected value, with the value that would make the check pass.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     pub file: Arc<SourceFile>,
     pub span: Span,
-    /// What the literal is worth, and what the game gave instead.
+    /// The literal's value, and the value that the game gave.
     pub value: JavaValue,
     pub result: JavaValue,
-    /// The source of the assertion's other value.
+    /// The Java expression that the literal is compared with.
     pub measured: String,
-    /// Java source. `None` if the result cannot be written in the literal's place.
+    /// `result` as Java source, or `None` if it cannot replace the literal.
     pub new: Option<String>,
 }
 
@@ -41,7 +41,7 @@ impl TestSources {
         Self { folders: folders.into(), disk: DiskCache::default(), trial: None, parsed: HashMap::new() }
     }
 
-    /// The same, but that this file has this text.
+    /// Like `new`, but `file` is read as if it had this text.
     pub fn with_text(folders: &[PathBuf], file: &SourceFile, text: String) -> Self {
         let mut sources = Self::new(folders);
         sources.trial = Some(SourceFile::in_memory(file.path.clone(), text));
@@ -50,21 +50,21 @@ impl TestSources {
 
     pub fn all(&self) -> impl Iterator<Item = Arc<SourceFile>> {
         let paths = self.folders.iter().flat_map(|folder| files_below(folder));
-        paths
-            .filter(|path| path.extension().is_some_and(|ending| ending == "java"))
-            .filter_map(|path| self.disk.text(&path).ok())
+        paths.filter(|path| is_java(path)).filter_map(|path| self.disk.text(&path).ok())
     }
 
-    /// Whether a test has failed because a `switch` has no case for some text.
+    /// Whether the check failed in the `default` of a `switch` that needs a case for every card.
     pub fn is_for_lack_of_a_case(&mut self, check: &Check) -> bool {
-        self.lines(check).first().is_some_and(|(file, line)| {
-            let is_in_default =
-                |switch: &Switch| switch.default.as_ref().is_some_and(|default| default.span.meets(*line));
-            JavaFile::new(&file.text)
-                .switches()
-                .iter()
-                .any(|switch| switch.needs_every_case(&file.text) && is_in_default(switch))
-        })
+        let stack = self.stack(check);
+        let Some((source, site)) = stack.first() else { return false };
+        let line = site.file.line_span(site.line);
+        let is_in_default = |switch: &Switch| switch.default.as_ref().is_some_and(|default| default.span.meets(line));
+        site.file.switches().iter().any(|switch| switch.needs_every_case(&source.text) && is_in_default(switch))
+    }
+
+    /// Whether a test file on the check's stack has this string.
+    pub fn stack_has_string(&mut self, check: &Check, text: &str) -> bool {
+        self.stack(check).iter().any(|(_, site)| !site.file.places_of(text).is_empty())
     }
 
     pub fn test_method(&self, test: &Test) -> Option<(Arc<SourceFile>, TestMethod)> {
@@ -74,7 +74,7 @@ impl TestSources {
         JavaFile::new(&file.text).test_methods().into_iter().find(is_it).map(|method| (file, method))
     }
 
-    /// The lines of the tests through which a check was reached, the innermost first.
+    /// The lines of the check's stack that are in tests, innermost first.
     pub fn lines(&mut self, check: &Check) -> Vec<(Arc<SourceFile>, Span)> {
         self.stack(check)
             .into_iter()
@@ -82,24 +82,24 @@ impl TestSources {
             .collect()
     }
 
-    /// The innermost of those lines that is about this very check, and so in no helper.
+    /// The innermost of those lines that is not in a helper method.
     pub fn line_to_edit(&mut self, check: &Check) -> Option<(Arc<SourceFile>, Span)> {
         let stack = self.stack(check);
         let (source, site) = stack.iter().find(|(_, site)| !site.file.is_in_a_helper(site.line)).or(stack.last())?;
         Some((Arc::clone(source), site.file.line_span(site.line)))
     }
 
-    /// The source of the value that a check has looked at.
+    /// The Java expression whose value a check has tested.
     pub fn measured(&mut self, check: &Check) -> Option<String> {
         self.stack(check).first().and_then(|(_, site)| site.file.measured_on(site.line))
     }
 
-    /// Whether a check was reached through this part of a test.
+    /// Whether the check's stack has a line within this span.
     pub fn passes_through(&mut self, check: &Check, path: &Path, span: Span) -> bool {
         self.lines(check).iter().any(|(file, line)| file.path == path && span.meets(*line))
     }
 
-    /// The literals that flow into the check and have its expected value. More than one may.
+    /// The literals that flow into the check and equal its expected value.
     pub fn candidates(&mut self, check: &Check) -> Vec<Candidate> {
         let (Some(expected), Some(actual)) = (&check.expected, &check.actual) else { return Vec::new() };
         let (sources, stack): (Vec<&Arc<SourceFile>>, Vec<CallSite<'_>>) = self.stack(check).into_iter().unzip();
@@ -107,17 +107,17 @@ impl TestSources {
             let (old, result) = if is_swapped { (actual, expected) } else { (expected, actual) };
             let file = Arc::clone(sources[frame]);
             let source = &file.text[span.range()];
-            let (new, is_it) = (spell(result, value.as_ref(), source), has_value(value.as_ref(), source, old));
+            let (new, is_match) = (spell(result, value.as_ref(), source), has_value(value.as_ref(), source, old));
             let candidate = Candidate { file, span, value: old.clone(), result: result.clone(), measured, new };
-            is_it.then_some((is_swapped, candidate))
+            is_match.then_some((is_swapped, candidate))
         };
         let found: Vec<(bool, Candidate)> = expected_literals(&stack).into_iter().filter_map(candidate).collect();
-        // The second value counts only if the first is no literal. Otherwise it may be what the test gave the game.
+        // The second argument counts only if the first is not a literal. Otherwise it may be the test's input.
         let is_swapped = found.iter().all(|&(is_swapped, _)| is_swapped);
         found.into_iter().filter(|found| found.0 == is_swapped).map(|(_, candidate)| candidate).collect()
     }
 
-    /// The text of the methods through which a check was reached, and of what holds these literals.
+    /// The source of the methods on the check's stack, and of the members that contain these literals.
     pub fn code_around(&mut self, check: &Check, literals: &[Candidate]) -> String {
         let mut code = String::new();
         for (source, site) in self.stack(check) {
@@ -127,8 +127,8 @@ impl TestSources {
         code
     }
 
-    /// These files' names and texts, with those of each other source that uses a member of theirs, as in `Rows.HEALTH`.
-    /// javac copies a constant into its users, so they must be compiled along.
+    /// Adds each file that uses a member of the given files, as in `Rows.HEALTH`. Each pair is a file's name and text.
+    /// javac copies constants into the classes that use them, so those must be compiled again too.
     pub fn with_their_users(&self, texts: Vec<(String, String)>) -> Vec<(String, String)> {
         let file_names: Vec<&str> = texts.iter().map(|(name, _)| name.as_str()).collect();
         let prefixes: Vec<&str> = file_names.iter().map(|name| name.trim_end_matches("java")).collect();
@@ -174,7 +174,7 @@ fn source_name(frame: &StackFrame) -> String {
         .map_or(frame.file.clone(), |(package, _)| format!("{}/{}", package.replace('.', "/"), frame.file))
 }
 
-/// Whether a literal, or a cell with this source, has the value that a run has seen.
+/// Whether a literal equals the value that a run has seen. `written` is `None` for a cell of a CSV table.
 fn has_value(written: Option<&JavaValue>, source: &str, seen: &JavaValue) -> bool {
     match (written, seen) {
         (Some(written), _) => written.is_same_as(seen),
@@ -183,7 +183,7 @@ fn has_value(written: Option<&JavaValue>, source: &str, seen: &JavaValue) -> boo
     }
 }
 
-/// `result` as Java source in the place of a literal or a cell, if it is of the same kind.
+/// Writes `result` as Java source in the style of the old literal or cell. Returns `None` if its type differs.
 fn spell(result: &JavaValue, written: Option<&JavaValue>, source: &str) -> Option<String> {
     let Some(written) = written else { return result.cell_like(source) };
     let are_numbers = written.as_number().is_some() && result.as_number().is_some();

@@ -1,6 +1,6 @@
-//! The verdict: what Gradle's whole suite would say, from as few of its classes as will do.
+//! Gives the result that Gradle's whole suite would give, by running as few classes as possible.
 //!
-//! Each run here is in a JVM of its own, on the author's own files, with JUnit's own assertions.
+//! Each run has a new JVM, the author's own files and JUnit's own assertions.
 
 use std::collections::BTreeSet;
 use std::time::SystemTime;
@@ -14,7 +14,7 @@ use super::run::launch::Launch;
 use super::select::TestDependencies;
 use crate::system::files::read_file;
 
-/// How often the selection may grow through what its own run has shown, before the whole suite runs instead.
+/// How many times the selection may grow after a run, before the whole suite runs instead.
 const MAX_ROUNDS: usize = 3;
 
 pub struct Verdict {
@@ -42,7 +42,7 @@ impl VerdictRunner<'_> {
             let started = SystemTime::now();
             let record = self.run(&context.build.test_classes_of(&classes), changes.may_reorder)?;
             self.dependencies.update(context, &record, started, &mut changes);
-            // The run may have shown that a class needs another one, or leaves something for one that has not run.
+            // The run may show that a class needs another one, or sets a field for one that has not run.
             let Some(needed) = self.dependencies.select(&changes, context) else { break };
             if needed.is_subset(&classes) {
                 let left_out = self.dependencies.classes.iter().filter(|class| !classes.contains(&class.name));
@@ -62,7 +62,7 @@ impl VerdictRunner<'_> {
         Ok(Verdict { record, not_run: 0, classes: context.build.top_test_classes(), expected_to_fail: BTreeSet::new() })
     }
 
-    /// Whether every difference from the last run has a reason. If not, the selection may have missed a class.
+    /// Whether every difference from the last run is explained. If not, the selection may have missed a class.
     pub fn can_trust<'c>(&self, verdict: &Verdict, mut unexplained: impl Iterator<Item = &'c Check>) -> bool {
         let is_confirmed = |failure: &Check| self.dependencies.confirmed_failures.contains(&failure.identity());
         let still_fails = |class: &String| verdict.record.failures().any(|failure| failure.test.top_class() == class);
@@ -74,7 +74,7 @@ impl VerdictRunner<'_> {
         self.dependencies.write(self.context);
     }
 
-    /// The whole suite has these failures, which no card explains. It need not run for them again.
+    /// Records failures that no card explains and that the whole suite has too, so that it need not run for them again.
     pub fn confirm_failures<'c>(&mut self, unexplained: impl Iterator<Item = &'c Check>) {
         self.dependencies.confirmed_failures = unexplained.map(Check::identity).collect();
         self.dependencies.write(self.context);

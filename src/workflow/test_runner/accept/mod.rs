@@ -1,11 +1,11 @@
-//! Working out new results to write over the values that the tests expect. Nothing here touches the author's files.
+//! Works out new expected values for the tests. Nothing here writes to the author's files.
 //!
-//! A value is written only if today's Java has passed that assertion on some earlier cards, and gives the new value
-//! again and again. `explain` has shown that much. `plan` then finds the literals that may be written over, `trial`
-//! tries them in copies of the tests, and `old_java` asks whether a change to the game has had a part in the result.
+//! A value is offered only if today's Java passes the assertion on some earlier cards, and gives the new value on every
+//! repeat. `explain` has established both. `plan` finds the literals that may be replaced, `trial` tries new values in
+//! copies of the tests, and `old_java` checks that no change to the game's Java caused the new value.
 //!
 //! `old_names` tries a renamed card's new id in the same way, `cases` adds and updates each card's `case`, and
-//! `removed_cards` finds the tests of a card that is gone.
+//! `removed_cards` finds the tests of a removed card.
 
 mod cases;
 mod old_java;
@@ -32,9 +32,9 @@ use plan::{BY_HAND, Plan, needs_removed_card, plans};
 use removed_cards::RemovedCardTests;
 use trial::{Guess, Trial};
 
-/// An assertion that is not soft hides the next until it is fixed, so each round may uncover more.
+/// An assertion that stops its test hides the next one, so each round may uncover more failures.
 const MAX_ROUNDS: usize = 12;
-/// Each guess at the right one of several equal literals costs a compilation.
+/// Each guess among several equal literals costs a compilation.
 const MAX_CANDIDATES: usize = 6;
 
 pub fn accept(
@@ -46,7 +46,7 @@ pub fn accept(
     let context = sandbox.context;
     let mut sources = TestSources::new(&context.build.test_source_folders);
     let failed = evidence.present.failures().map(|failure| failure.test.top_class().to_owned()).collect();
-    // No test of the cards may get worse.
+    // All the tests of the cards run in each trial, because none of them may get worse.
     let (all, failed) = (dependencies.card_tests(context), dependencies.with_prerequisites(&failed, context));
 
     let removed = RemovedCardTests::find(sandbox, evidence, &mut sources)?;
@@ -56,12 +56,12 @@ pub fn accept(
     values.extend(cases.accepted.values);
     values.retain(|value| !removed.deletes(value));
 
-    let mut is_open = |failure: &Check| {
+    let mut is_unhandled = |failure: &Check| {
         let is_in_a_case = cases.places.iter().any(|(path, span)| sources.passes_through(failure, path, *span));
         !renamed.fixed.contains(&failure.test) && !is_in_a_case && !removed.covers(failure)
     };
-    let blames: Vec<Blame> = evidence.blames.iter().filter(|blame| is_open(&blame.failure)).cloned().collect();
-    let unexplained = evidence.unexplained.iter().filter(|(failure, _)| is_open(failure));
+    let blames: Vec<Blame> = evidence.blames.iter().filter(|blame| is_unhandled(&blame.failure)).cloned().collect();
+    let unexplained = evidence.unexplained.iter().filter(|(failure, _)| is_unhandled(failure));
     let mut refusals: Vec<(Check, String)> =
         unexplained.map(|(failure, cause)| (failure.clone(), why_unexplained(cause, evidence))).collect();
     if !blames.is_empty() {
@@ -87,20 +87,20 @@ fn try_values(
     let (mut blames, mut refused) = (first.clone(), Vec::<(Check, String)>::new());
     let at_start: Vec<Check> = best.record.failures().cloned().collect();
     for _ in 0..MAX_ROUNDS {
-        let mut open: Vec<Plan> = Vec::new();
+        let mut pending: Vec<Plan> = Vec::new();
         for (failure, plan) in plans(blames, &best.record, sources) {
             match plan {
-                Ok(plan) => open.push(plan),
+                Ok(plan) => pending.push(plan),
                 Err(reason) => refused.push((failure, reason)),
             }
         }
         for attempt in 0..MAX_CANDIDATES {
-            open.retain(|plan| best.record.repeats(&plan.blame.failure));
-            let guesses: Vec<Guess> = open.iter().filter_map(|plan| plan.guess(attempt)).collect();
+            pending.retain(|plan| best.record.repeats(&plan.blame.failure));
+            let guesses: Vec<Guess> = pending.iter().filter_map(|plan| plan.guess(attempt)).collect();
             best.keep_what_works(guesses, sandbox, sources, tests)?;
         }
         let reason = format!("Writing the new result there does not make the tests pass. {BY_HAND}");
-        refused.extend(open.into_iter().map(|plan| (plan.blame.failure, reason.clone())));
+        refused.extend(pending.into_iter().map(|plan| (plan.blame.failure, reason.clone())));
 
         let known = || refused.iter().map(|(failure, _)| failure).chain(&at_start);
         let is_new = |failure: &&Check| !known().any(|old| old.is_same_failure(failure));
@@ -113,7 +113,7 @@ fn try_values(
     Ok(best)
 }
 
-/// A failure that another in its test has hidden has the same cards behind it.
+/// A failure that was hidden by an earlier one in the same test is blamed on the same cards.
 fn as_before(failure: &Check, blames: &[Blame]) -> Option<Blame> {
     let before = blames.iter().rfind(|blame| blame.failure.test == failure.test)?;
     Some(Blame { failure: failure.clone(), ..before.clone() })

@@ -1,5 +1,5 @@
-//! A fault in the game's own Java may show only with a card's new number. So if that Java has changed since the
-//! earlier cards, the Java of that time must give the new value too.
+//! Checks new values against the game's earlier Java. A bug in changed Java may show only with a card's new number, so
+//! the Java that went with the earlier cards must give the new value too.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -12,15 +12,15 @@ use crate::workflow::test_runner::run::events::RunRecord;
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
 
-/// Runs of the new tests on one reference's Java.
+/// The game's Java at one reference, compiled, with the runs of the new tests on it.
 pub struct OldJava {
     /// `None` if it does not compile.
     classes: Option<TrialClasses>,
-    /// By the text of their cards.
+    /// Keyed by the text of the cards.
     runs: HashMap<String, RunRecord>,
 }
 
-/// For each guess, the files whose change may be behind its value. There are none if the value is beyond doubt.
+/// For each guess, the changed Java files that may have caused its value. Empty if the old Java gives it too.
 pub fn doubts(sandbox: &mut Sandbox<'_>, best: &Trial, tests: &TestSelection) -> Result<Vec<Vec<String>>> {
     let mut compiled: Vec<(&Rc<Reference>, OldJava)> = Vec::new();
     let mut doubts = Vec::new();
@@ -45,7 +45,7 @@ impl OldJava {
         Ok(Self { classes: reference.compile_java(sandbox)?, runs: HashMap::new() })
     }
 
-    /// The record is empty if the tests could not be run.
+    /// Returns an empty record if the tests cannot be run.
     pub fn run(
         &mut self,
         sandbox: &mut Sandbox<'_>,

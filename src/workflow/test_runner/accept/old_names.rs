@@ -1,16 +1,18 @@
-//! A rename leaves a string alone that may or may not mean the card. Here a run decides.
+//! Finds out which strings in the tests mean a renamed card. The rename itself leaves such a string alone.
 //!
-//! All such strings of the failing tests get the new id. Then each is put back, and stays so unless its test gets worse.
+//! Every such string in a failing test gets the new id. Then each is reverted, and stays reverted unless its test gets
+//! worse.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::outcome::{NewValue, NewValueKind};
-use super::trial::by_file;
-use crate::cards::syntax::{Edit, SourceFile, apply_edits, escape, quote};
+use super::trial::compile_edited;
+use crate::cards::syntax::{Edit, SourceFile, escape, quote};
 use crate::checkout::java::JavaFile;
 use crate::workflow::test_runner::explain::Evidence;
 use crate::workflow::test_runner::run::events::{Outcome, RunRecord, Test};
@@ -18,34 +20,34 @@ use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::test_sources::TestSources;
 
-/// Each string outside the test methods costs a compilation.
+/// The limit on strings outside test methods, each of which costs a compilation.
 const MAX_SHARED: usize = 12;
 
 #[derive(Default)]
 pub struct NewNames {
     pub values: Vec<NewValue>,
-    /// The tests that fail less with them.
+    /// The tests that the new names improve.
     pub fixed: HashSet<Test>,
 }
 
 struct OldName {
     value: NewValue,
-    /// The one test method that it can affect, as `Class.method`. `None` for a field or a helper.
+    /// The test method that contains it, as `Class.method`. `None` in a field or a helper.
     test: Option<String>,
 }
 
-/// How badly a test method fails. Less is better.
+/// How badly a test method fails. Lower is better.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct FailureScore {
     stops: usize,
     wrong_values: usize,
-    /// Of two runs that stop, the one that gets further is better.
+    /// Of two runs that stop, the one that passed more assertions is better.
     held: Reverse<usize>,
 }
 
 type Scores = BTreeMap<String, FailureScore>;
 
-/// `tests` are the failed classes, whole, since a string in a field may serve the methods that pass too.
+/// `tests` must be whole classes, since a string in a field may also be used by methods that pass.
 pub fn try_new_names(
     sandbox: &mut Sandbox<'_>,
     evidence: &Evidence,
@@ -55,28 +57,28 @@ pub fn try_new_names(
     if evidence.renames().is_empty() {
         return Ok(NewNames::default());
     }
-    let before = scores(&sandbox.run(sandbox.context.text, tests, &[])?);
+    let before = scores(&sandbox.run_current(tests, &[])?);
     let sites = sites(evidence, &before, sources);
+    if sites.is_empty() {
+        return Ok(NewNames::default());
+    }
     let mut run = |is_changed: &[bool]| -> Result<Option<Scores>> {
-        let changed = sites.iter().zip(is_changed).filter(|(_, is_changed)| **is_changed);
-        let edits = changed
-            .map(|(OldName { value, .. }, _)| (Arc::clone(&value.file), Edit::replace(value.span, value.new.clone())));
-        let texts: Vec<(String, String)> = by_file(edits)
-            .into_iter()
-            .map(|(file, edits)| (file.name(), apply_edits(&file.text, &edits).text))
-            .collect();
-        if texts.is_empty() {
+        if !is_changed.contains(&true) {
             return Ok(Some(before.clone()));
         }
-        let Some(compiled) = sandbox.compile(&sources.with_their_users(texts))? else { return Ok(None) };
-        Ok(Some(scores(&sandbox.run(sandbox.context.text, tests, &[&compiled])?)))
+        let changed = sites.iter().zip(is_changed).filter(|(_, is_changed)| **is_changed);
+        let edits =
+            changed.map(|(OldName { value, .. }, _)| (&*value.file, Edit::replace(value.span, value.new.clone())));
+        let Some(compiled) = compile_edited(sandbox, sources, edits)? else { return Ok(None) };
+        Ok(Some(scores(&sandbox.run_current(tests, &[&compiled])?)))
     };
     let mut is_changed = vec![true; sites.len()];
-    let Some(mut best) = run(&is_changed)?.filter(|_| !sites.is_empty()) else { return Ok(NewNames::default()) };
+    let Some(mut best) = run(&is_changed)? else { return Ok(NewNames::default()) };
 
-    // A string that does harm hides the use of the others, so those are found first.
+    // A wrongly changed string can stop its test and hide the effect of the others, so a first pass reverts those.
     let is_stopped = best.values().any(|score| score.stops > 0);
-    for must_be_better in [true, false].into_iter().filter(|&must_be_better| is_stopped || !must_be_better) {
+    let passes: &[bool] = if is_stopped { &[true, false] } else { &[false] };
+    for &must_be_better in passes {
         for round in rounds(&sites, &is_changed) {
             let mut trial = is_changed.clone();
             round.iter().for_each(|&index| trial[index] = false);
@@ -104,41 +106,34 @@ pub fn try_new_names(
     Ok(NewNames { values: kept.map(|(site, _)| site.value).collect(), fixed })
 }
 
-/// The old names in the files of the failing tests, but for those within a test that passes.
+/// The old names in the files of the failing tests, except within a test method that passes.
 fn sites(evidence: &Evidence, scores: &Scores, sources: &mut TestSources) -> Vec<OldName> {
-    let mut files: Vec<Arc<SourceFile>> =
-        evidence.present.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file).collect();
-    files.sort_by(|one, other| one.path.cmp(&other.path));
-    files.dedup();
+    let files = evidence.present.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file);
+    let files = files.sorted_by(|one, other| one.path.cmp(&other.path)).dedup();
+    let files: Vec<(JavaFile, Arc<SourceFile>)> = files.map(|file| (JavaFile::new(&file.text), file)).collect();
     let mut sites: Vec<OldName> = Vec::new();
-    for renamed in evidence.renames() {
-        for (file, span) in files.iter().flat_map(|file| {
-            JavaFile::new(&file.text).places_of(&renamed.old).into_iter().map(move |span| (file, span))
-        }) {
-            let method = JavaFile::new(&file.text).method_around(span).unwrap_or_default();
+    for (renamed, (java, file)) in evidence.renames().iter().cartesian_product(&files) {
+        for span in java.places_of(&renamed.old) {
+            let method = java.method_around(span).unwrap_or_default();
             let test = Some(format!("{}.{method}", file.class())).filter(|test| scores.contains_key(test));
-            let is_due = match &test {
+            let is_worth_trying = match &test {
                 Some(test) => scores[test].stops + scores[test].wrong_values > 0,
                 None => sites.iter().filter(|site| site.test.is_none()).count() < MAX_SHARED,
             };
-            let new = if file.text[span.range()].starts_with('"') { quote(&renamed.new) } else { escape(&renamed.new) };
-            let (cards, measured) = (renamed.card.clone(), if method.is_empty() { file.class() } else { method });
-            let value = NewValue {
-                cards,
-                measured,
-                file: Arc::clone(file),
-                span,
-                new,
-                kind: NewValueKind::OldName,
-                changed_code: Vec::new(),
-            };
-            sites.extend(is_due.then_some(OldName { value, test }));
+            if is_worth_trying {
+                let is_quoted = file.text[span.range()].starts_with('"');
+                let new = if is_quoted { quote(&renamed.new) } else { escape(&renamed.new) };
+                let measured = if method.is_empty() { file.class() } else { method };
+                let value = NewValue::new(NewValueKind::OldName, &renamed.card, measured, (file, span), new);
+                sites.push(OldName { value, test });
+            }
         }
     }
     sites
 }
 
-/// The changed sites, in groups that can be put back in one run: one of each test method, or one that all may use.
+/// Groups the changed names so that each group can be reverted in one run. A group has at most one name from each test
+/// method, or else one name from a field or helper.
 fn rounds(sites: &[OldName], is_changed: &[bool]) -> Vec<Vec<usize>> {
     let mut rounds: Vec<Vec<usize>> = Vec::new();
     for index in (0..sites.len()).filter(|&index| is_changed[index]) {
@@ -174,14 +169,14 @@ fn scores(record: &RunRecord) -> Scores {
     scores
 }
 
-/// A test that is missing has not run, as its class could not be set up. That class then has a score of its own.
+/// A test is missing from a run if its class could not be set up. The class then has a score of its own.
 fn is_no_worse(new: &Scores, old: &Scores) -> bool {
     let is_fine = |score: &FailureScore| score.stops == 0;
     new.iter().all(|(name, score)| old.get(name).map_or_else(|| is_fine(score), |old| score <= old))
         && (!new.is_empty() || old.is_empty())
 }
 
-/// A nested class goes by its file.
+/// A test in a nested class is named after its file.
 fn name_of(test: &Test) -> String {
-    format!("{}.{}", test.top_class().rsplit('.').next().unwrap_or_default(), test.method)
+    format!("{}.{}", test.file_class(), test.method)
 }

@@ -1,7 +1,9 @@
-//! The new values that were found, as the author is shown them and as they are written.
+//! The new values that Accept has found: how they are shown to the author, and how they are written.
 
 use std::path::Path;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::trial::Guess;
 use crate::cards::model::{counted, list};
@@ -11,22 +13,22 @@ use crate::workflow::test_runner::options::RunGoal;
 
 #[derive(Default)]
 pub struct Accepted {
-    /// By card, and then by their place.
+    /// Sorted by card, and then by place.
     pub values: Vec<NewValue>,
     pub left_alone: Vec<LeftAlone>,
 }
 
 pub struct NewValue {
-    /// The ids of the cards whose change is behind it, with commas between.
+    /// The ids of the cards that caused it, separated by commas.
     pub cards: String,
-    /// What the assertion looks at, such as `wolf.getHealth()`.
+    /// The expression that the assertion tests, such as `wolf.getHealth()`.
     pub measured: String,
     pub file: Arc<SourceFile>,
     pub span: Span,
-    /// Java source.
+    /// The replacement, as Java source.
     pub new: String,
     pub kind: NewValueKind,
-    /// The files of the game whose change may be behind it too. If there are any, the author must confirm the value.
+    /// Changed Java files of the game that may have caused it too. If there are any, the author must confirm it.
     pub changed_code: Vec<String>,
 }
 
@@ -34,13 +36,13 @@ pub enum NewValueKind {
     ExpectedValue,
     /// A renamed card's id or picture.
     OldName,
-    /// A card's whole `case`, whose statements `new` only shows.
+    /// A card's whole `case`. `edits` write it, and `new` is only for display.
     Case {
         edits: Vec<Edit>,
-        /// Which of the card's numbers it does not check, if there are any.
+        /// Says which of the card's numbers the case does not check, if any.
         gap: Option<String>,
     },
-    /// A test method that is about a removed card alone. `span` is its name.
+    /// A test method that is only about a removed card. `span` is the method's name.
     DeletedTest {
         lines: Span,
     },
@@ -54,19 +56,20 @@ pub struct LeftAlone {
 }
 
 impl NewValue {
+    pub(super) fn new(
+        kind: NewValueKind,
+        cards: &str,
+        measured: String,
+        (file, span): (&Arc<SourceFile>, Span),
+        new: String,
+    ) -> Self {
+        Self { cards: cards.into(), measured, file: Arc::clone(file), span, new, kind, changed_code: Vec::new() }
+    }
+
     pub(super) fn of(Guess { literal, blame }: Guess, changed_code: Vec<String>) -> Self {
-        let mut cards: Vec<&str> = blame.cards().map(|card| card.id.as_str()).collect();
-        cards.dedup();
-        let (measured, new) = (literal.measured, literal.new.unwrap_or_default());
-        Self {
-            cards: cards.join(", "),
-            measured,
-            file: literal.file,
-            span: literal.span,
-            new,
-            kind: NewValueKind::ExpectedValue,
-            changed_code,
-        }
+        let cards = blame.cards().map(|card| &card.id).dedup().join(", ");
+        let (place, new) = ((&literal.file, literal.span), literal.new.unwrap_or_default());
+        Self { changed_code, ..Self::new(NewValueKind::ExpectedValue, &cards, literal.measured, place, new) }
     }
 
     pub(super) fn order(&self) -> (&str, &Path, Span) {
@@ -76,13 +79,12 @@ impl NewValue {
     /// "492 → 491", on one line.
     pub fn old_and_new(&self) -> String {
         if let NewValueKind::Case { .. } = self.kind {
-            return self.new.lines().map(str::trim).collect::<Vec<&str>>().join(" ");
+            return self.new.lines().map(str::trim).join(" ");
         } else if self.deletes_a_test() {
             return "deleted".into();
         }
-        let old: Vec<&str> = self.file.text[self.span.range()].lines().map(str::trim).collect();
         // A long text is several literals, joined by `+`.
-        let old = old.join(" ").replace("\" + \"", "");
+        let old = self.file.text[self.span.range()].lines().map(str::trim).join(" ").replace("\" + \"", "");
         let [old, new] = contrasting_excerpts(&old, &self.new).map(|shown| shown.trim_matches('`').to_owned());
         format!("{old} → {new}")
     }
@@ -103,7 +105,7 @@ impl NewValue {
         format!("{}:{}", self.file.name(), self.file.line_of(self.span.start))
     }
 
-    /// What the author should know, even if they need not confirm it.
+    /// A note for the author that needs no confirmation.
     pub fn remark(&self) -> Option<&str> {
         if let NewValueKind::Case { gap, .. } = &self.kind { gap.as_deref() } else { None }
     }
@@ -123,7 +125,7 @@ impl NewValue {
         matches!(self.kind, NewValueKind::DeletedTest { .. })
     }
 
-    /// The flag by which the command confirms a value that has a doubt.
+    /// The command-line flag that confirms this value.
     pub fn confirming_flag(&self) -> &'static str {
         if self.deletes_a_test() { "--delete-tests" } else { "--with-code-changes" }
     }
@@ -134,7 +136,7 @@ impl Accepted {
         self.values.is_empty() && self.left_alone.is_empty()
     }
 
-    /// Keeps the values that the author agrees to. `why_left` gives the reason for each of the others.
+    /// Keeps the values that the author has chosen. `why_left` gives the reason for each of the others.
     pub fn keep(&mut self, is_chosen: impl Fn(usize, &NewValue) -> bool, why_left: impl Fn(&NewValue) -> String) {
         for (index, value) in std::mem::take(&mut self.values).into_iter().enumerate() {
             if is_chosen(index, &value) {
@@ -159,8 +161,7 @@ impl Accepted {
         if parts.is_empty() { counted(0, "value") } else { list(&parts, "and") }
     }
 
-    /// The goal of the run that follows once the values are written. A test that stopped at an old id may have old
-    /// values further on.
+    /// The goal of the run that follows the write. A test that stopped at an old id may have old values after it.
     pub fn next_goal(&self) -> RunGoal {
         let has_new_id = self.values.iter().any(|value| matches!(value.kind, NewValueKind::OldName));
         if has_new_id { RunGoal::NewResults } else { RunGoal::Verdict }
@@ -168,10 +169,9 @@ impl Accepted {
 
     /// Each file that changes, with its new text, laid out as the formatter would.
     pub fn new_texts(&self) -> Vec<(Arc<SourceFile>, String)> {
-        let mut files: Vec<&Arc<SourceFile>> = self.values.iter().map(|value| &value.file).collect();
-        files.sort_by_key(|file| &file.path);
-        files.dedup_by_key(|file| &file.path);
-        files.into_iter().map(|file| (Arc::clone(file), self.new_text(file))).collect()
+        let files =
+            self.values.iter().map(|value| &value.file).sorted_by_key(|file| &file.path).unique_by(|file| &file.path);
+        files.map(|file| (Arc::clone(file), self.new_text(file))).collect()
     }
 
     fn new_text(&self, file: &SourceFile) -> String {
@@ -183,8 +183,8 @@ impl Accepted {
                 _ => literals.push(Edit::replace(value.span, value.new.clone())),
             }
         }
-        let text =
-            apply_edits(&file.text, &[raw, JavaFile::new(&file.text).replace_expressions(&literals)].concat()).text;
-        apply_edits(&text, &unused_imports(&JavaFile::new(&file.text), &JavaFile::new(&text))).text
+        let old = JavaFile::new(&file.text);
+        let text = apply_edits(&file.text, &[raw, old.replace_expressions(&literals)].concat()).text;
+        apply_edits(&text, &unused_imports(&old, &JavaFile::new(&text))).text
     }
 }

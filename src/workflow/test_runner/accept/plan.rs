@@ -1,4 +1,4 @@
-//! Which literals may be written over for a failure, and why there may be none.
+//! Decides which literals may be replaced to fix a failure, or why none may.
 
 use super::trial::Guess;
 use crate::cards::syntax::excerpt;
@@ -6,11 +6,11 @@ use crate::workflow::test_runner::explain::Blame;
 use crate::workflow::test_runner::run::events::{Check, Outcome, RunRecord};
 use crate::workflow::test_runner::test_sources::{Candidate, TestSources};
 
-/// How a test takes one of a card's effects by its place in the list.
+/// Signs that a test takes one of a card's effects by its index.
 const EFFECT_BY_POSITION: [&str; 4] = ["effects[", "effects()[", "effects.get", "effects().get"];
 const SHIFTED: &str = "The card's effects have moved up or down, so the new result may be another effect's. \
     Give the test the effects' new places";
-/// A bound is often a rule that the card should keep, so the card is named first.
+/// A bound is often a rule that the card should keep, so the advice names the card first.
 const NOT_PLAIN: &str = "We can replace only a plain number or text, and not a bound, a sum or a list. \
     Change the card so that it passes, or change the test by hand if that is out of date";
 pub const BY_HAND: &str = "If the result is right, change the test by hand";
@@ -27,7 +27,7 @@ impl Plan {
     }
 }
 
-/// For each failure its plan, or else why it is left alone. `record` is the best run so far.
+/// For each failure, its plan or the reason to leave it alone. `record` is the best run so far.
 pub fn plans(blames: Vec<Blame>, record: &RunRecord, sources: &mut TestSources) -> Vec<(Check, Result<Plan, String>)> {
     let needed = needed_literals(&blames, record, sources);
     let found: Vec<Result<Vec<Candidate>, String>> =
@@ -36,10 +36,10 @@ pub fn plans(blames: Vec<Blame>, record: &RunRecord, sources: &mut TestSources) 
         blames.iter().zip(&found).filter(|(_, found)| found.is_err()).map(|(blame, _)| blame.clone()).collect();
     let mut plans = Vec::new();
     for (blame, candidates) in blames.into_iter().zip(found) {
-        // Such as a list of effects that is now one too long. Its other values are those of their neighbours.
-        let is_part_of_more =
+        // If the test also fails on, say, the length of the effects, its other values may belong to other effects.
+        let is_shifted =
             refused.iter().any(|other| other.failure.test == blame.failure.test && share_a_shift(&blame, other));
-        let candidates = candidates.and_then(|all| if is_part_of_more { Err(SHIFTED.into()) } else { Ok(all) });
+        let candidates = candidates.and_then(|all| if is_shifted { Err(SHIFTED.into()) } else { Ok(all) });
         plans.push((blame.failure.clone(), candidates.map(|candidates| Plan { blame, candidates })));
     }
     plans
@@ -91,10 +91,10 @@ fn share_a_shift(one: &Blame, other: &Blame) -> bool {
     one.cards().any(|card| card.shifts_effects && other.cards().any(|same| same.id == card.id))
 }
 
-/// The literals of the assertions that hold, as far as a failure might want them changed.
+/// The literals that passing assertions need, among those with the same value as a failure's.
 fn needed_literals(blames: &[Blame], record: &RunRecord, sources: &mut TestSources) -> Vec<Candidate> {
     let held = record.checks.iter().filter(|check| check.outcome == Outcome::Held);
-    let rivals = held.filter(|check| blames.iter().any(|blame| blame.failure.expected == check.expected));
-    // Where a check has several candidates, none of them is known to be the one that it needs.
-    rivals.map(|check| sources.candidates(check)).filter(|all| all.len() == 1).flatten().collect()
+    let same_value = held.filter(|check| blames.iter().any(|blame| blame.failure.expected == check.expected));
+    // If a check has several candidates, we cannot tell which of them it needs.
+    same_value.map(|check| sources.candidates(check)).filter(|all| all.len() == 1).flatten().collect()
 }

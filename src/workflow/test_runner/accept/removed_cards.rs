@@ -1,13 +1,14 @@
-//! The tests that still use a card that was removed. No new value can fix them.
+//! Finds the tests that still use a removed card. No new value can fix them.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
+use super::trial::compile_edited;
 use crate::cards::diff::CardList;
 use crate::cards::model::Vocabulary;
-use crate::cards::syntax::{Edit, apply_edits, excerpt};
+use crate::cards::syntax::{Edit, excerpt};
 use crate::workflow::test_runner::explain::Evidence;
 use crate::workflow::test_runner::run::events::Check;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
@@ -36,21 +37,12 @@ impl RemovedCardTests {
                 continue;
             }
             let names_another_card = cards.iter().flat_map(|card| &card.id).any(|id| method.place_of(id).is_some());
-            let without = apply_edits(&file.text, &[Edit::delete(method.lines)]).text;
-            // Other code may call the method.
-            if !names_another_card
-                && sandbox.compile(&sources.with_their_users(vec![(file.name(), without)]))?.is_some()
-            {
+            // Deleting the method must leave code that compiles, as other code may call it.
+            let deletion = [(&*file, Edit::delete(method.lines))];
+            if !names_another_card && compile_edited(sandbox, sources, deletion)?.is_some() {
                 found.deleted.push(failure.test.full_name());
-                found.accepted.values.push(NewValue {
-                    cards: id.into(),
-                    measured: failure.test.short_name(),
-                    file,
-                    span: method.name_span,
-                    new: String::new(),
-                    kind: NewValueKind::DeletedTest { lines: method.lines },
-                    changed_code: Vec::new(),
-                });
+                let (kind, place) = (NewValueKind::DeletedTest { lines: method.lines }, (&file, method.name_span));
+                found.accepted.values.push(NewValue::new(kind, id, failure.test.short_name(), place, String::new()));
             } else {
                 let (test, id) = (failure.test.short_name(), excerpt(id));
                 let reason = format!("{test} still uses {id}, which was removed. Take that card out of the test");
@@ -60,7 +52,7 @@ impl RemovedCardTests {
         Ok(found)
     }
 
-    /// Whether a failure needs no other answer.
+    /// Whether a failure is already handled here.
     pub fn covers(&self, failure: &Check) -> bool {
         self.deleted.contains(&failure.test.full_name())
             || self.failures.iter().any(|known| known.is_same_failure(failure))

@@ -1,8 +1,7 @@
-//! Trying new values in compiled copies of the tests. One is kept only if its assertion then holds, and no other breaks.
-
-use std::sync::Arc;
+//! Tries new values in compiled copies of the tests. A value is kept if its assertion passes and no other one breaks.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::cards::syntax::{Edit, SourceFile, apply_edits};
 use crate::workflow::test_runner::explain::Blame;
@@ -18,7 +17,7 @@ pub struct Guess {
     pub blame: Blame,
 }
 
-/// The tests with some literals replaced, and how they then run.
+/// The tests with some literals replaced, and the result of running them.
 pub struct Trial {
     pub guesses: Vec<Guess>,
     pub classes: Option<TrialClasses>,
@@ -27,10 +26,10 @@ pub struct Trial {
 
 impl Trial {
     pub fn untouched(sandbox: &mut Sandbox<'_>, tests: &TestSelection) -> Result<Self> {
-        Ok(Self { guesses: Vec::new(), classes: None, record: sandbox.run(sandbox.context.text, tests, &[])? })
+        Ok(Self { guesses: Vec::new(), classes: None, record: sandbox.run_current(tests, &[])? })
     }
 
-    /// Tries the guesses together, and each half by itself if that fails.
+    /// Tries all the guesses together. If that fails, tries each half.
     pub fn keep_what_works(
         &mut self,
         guesses: Vec<Guess>,
@@ -48,8 +47,8 @@ impl Trial {
         if new.is_empty() {
             return Ok(());
         }
-        if let Some(compiled) = sandbox.compile(&sources.with_their_users(texts_with(&all)))? {
-            let record = sandbox.run(sandbox.context.text, tests, &[&compiled])?;
+        if let Some(compiled) = compile_edited(sandbox, sources, all.iter().map(Guess::edit))? {
+            let record = sandbox.run_current(tests, &[&compiled])?;
             if self.is_bettered_by(&record, &new) {
                 *self = Self { guesses: all, classes: Some(compiled), record };
                 return Ok(());
@@ -66,7 +65,7 @@ impl Trial {
     /// Whether each guess has made its assertion hold, and nothing fails that did not before.
     fn is_bettered_by(&self, new: &RunRecord, guesses: &[Guess]) -> bool {
         let old = &self.record;
-        // A test that used to stop at a fixed failure now goes on, and may meet one that was hidden.
+        // A test that used to stop at a fixed failure now goes on, and may reach a failure that was hidden.
         let was_hidden = |failure: &Check| {
             let stopped_there = |guess: &Guess| {
                 guess.blame.failure.outcome == Outcome::Ended && guess.blame.failure.test == failure.test
@@ -79,29 +78,29 @@ impl Trial {
 }
 
 impl Guess {
+    /// Keeps the number of lines, so that the stacks of different runs can be compared.
+    fn edit(&self) -> (&SourceFile, Edit) {
+        let literal = &self.literal;
+        let line_ends = "\n".repeat(literal.old().matches('\n').count());
+        (&literal.file, Edit::replace(literal.span, literal.new.clone().unwrap_or_default() + &line_ends))
+    }
+
     pub fn holds_in(&self, record: &RunRecord) -> bool {
         record.has_held(&self.blame.failure, &self.literal.result)
     }
 }
 
-/// Each file's name and its text with the new values. Every line keeps its number, so that stacks can be compared.
-fn texts_with(guesses: &[Guess]) -> Vec<(String, String)> {
-    let edit = |Guess { literal, .. }: &Guess| {
-        let line_ends = "\n".repeat(literal.old().matches('\n').count());
-        (Arc::clone(&literal.file), Edit::replace(literal.span, literal.new.clone().unwrap_or_default() + &line_ends))
-    };
-    let files = by_file(guesses.iter().map(edit));
-    files.into_iter().map(|(file, edits)| (file.name(), apply_edits(&file.text, &edits).text)).collect()
-}
-
-pub(super) fn by_file(edits: impl Iterator<Item = (Arc<SourceFile>, Edit)>) -> Vec<(Arc<SourceFile>, Vec<Edit>)> {
-    let mut files: Vec<(Arc<SourceFile>, Vec<Edit>)> = Vec::new();
-    for (file, edit) in edits {
-        match files.iter_mut().find(|(known, _)| known.path == file.path) {
-            Some((_, edits)) => edits.push(edit),
-            None => files.push((file, vec![edit])),
-        }
+/// Compiles copies of test files with these edits. Returns `None` if they do not compile.
+pub fn compile_edited<'f>(
+    sandbox: &Sandbox<'_>,
+    sources: &TestSources,
+    edits: impl IntoIterator<Item = (&'f SourceFile, Edit)>,
+) -> Result<Option<TrialClasses>> {
+    let mut texts = Vec::new();
+    for edits in edits.into_iter().into_group_map_by(|(file, _)| &file.path).into_values() {
+        let file = edits[0].0;
+        let edits: Vec<Edit> = edits.into_iter().map(|(_, edit)| edit).sorted_by_key(|edit| edit.span).collect();
+        texts.push((file.name(), apply_edits(&file.text, &edits).text));
     }
-    files.iter_mut().for_each(|(_, edits)| edits.sort_by_key(|edit| edit.span));
-    files
+    sandbox.compile(&sources.with_their_users(texts))
 }

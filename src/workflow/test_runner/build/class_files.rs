@@ -1,5 +1,5 @@
-//! What the compiled classes say. A class file spells out every class and string that it uses, so searching its bytes
-//! finds them all.
+//! Reads compiled classes. A class file contains the name of every class and string that it uses, so a search of its
+//! bytes finds them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -21,7 +21,7 @@ struct ClassFile {
 #[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct ClassHashes {
     pub bytes: u64,
-    /// Of what a test can depend on without running the class's code, as through reflection or a mock.
+    /// A hash of what a test can depend on without running the class's code, as through reflection or a mock.
     pub shape: u64,
 }
 
@@ -33,8 +33,8 @@ pub fn hashes(folders: &[PathBuf]) -> BTreeMap<String, ClassHashes> {
     folders.iter().flat_map(|folder| class_files(folder)).map(with_hashes).collect()
 }
 
-/// A hash of a class's parents, instance fields and annotations. Returns `None` for an interface or an enum, of which
-/// everything counts.
+/// Hashes a class's parents, instance fields and annotations. Returns `None` for an interface or an enum, where every
+/// change counts.
 fn shape(bytes: &[u8]) -> Option<u64> {
     let class = cafebabe::parse_class_with_options(bytes, ParseOptions::default().parse_bytecode(false)).ok()?;
     if class.access_flags.intersects(ClassAccessFlags::INTERFACE | ClassAccessFlags::ENUM) {
@@ -52,7 +52,7 @@ pub fn top_class(class: &str) -> &str {
     class.split('$').next().unwrap_or(class)
 }
 
-/// These classes, and those that name one of them.
+/// Adds the classes that refer to one of these.
 pub fn with_their_users(folders: &[PathBuf], names: BTreeSet<String>) -> BTreeSet<String> {
     if names.is_empty() {
         return names;
@@ -70,7 +70,7 @@ pub fn with_their_users(folders: &[PathBuf], names: BTreeSet<String>) -> BTreeSe
     users.map(|class| class.name).chain(names.iter().cloned()).collect()
 }
 
-/// Whether a class such as `game.cards.WhipTest` has this very string, such as a card's id.
+/// Whether a class such as `game.cards.WhipTest` has this exact string constant.
 pub fn has_string(folders: &[PathBuf], class: &str, text: &str) -> bool {
     // A class file stores a string as the tag 1, two bytes of length, and the text.
     let stored = [&[1], &(text.len() as u16).to_be_bytes()[..], text.as_bytes()].concat();

@@ -1,7 +1,9 @@
-//! Telling whether Gradle would do anything, without starting it.
+//! Hashes the inputs of the build, to tell without starting Gradle whether it would do anything.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use crate::system::files::in_parallel;
 
@@ -31,26 +33,27 @@ pub fn source_files(root: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Whether [`source_files`] has all that is in this folder.
+/// Whether a path is below a `src` folder, all of whose files [`source_files`] lists.
 pub fn is_in_sources(root: &Path, path: &Path) -> bool {
     path.strip_prefix(root).is_ok_and(|below| below.iter().any(|name| name == "src"))
 }
 
 pub fn hash_of_contents(files: &[PathBuf]) -> u64 {
-    let mut hashes = in_parallel(files, FILES_FOR_A_THREAD, |path| Some(hash(&(path, std::fs::read(path).ok()))));
-    hashes.sort_unstable();
-    hash(&hashes)
+    hash(
+        &in_parallel(files, FILES_FOR_A_THREAD, |path| Some(hash(&(path, std::fs::read(path).ok()))))
+            .iter()
+            .sorted()
+            .as_slice(),
+    )
 }
 
 /// A hash of the files' names, sizes and times.
 pub fn hash_of_stamps(files: impl IntoIterator<Item = PathBuf>) -> u64 {
     let stamp = |path: PathBuf| hash(&(path.metadata().ok().map(|file| (file.len(), file.modified().ok())), path));
-    let mut hashes: Vec<u64> = files.into_iter().map(stamp).collect();
-    hashes.sort_unstable();
-    hash(&hashes)
+    hash(&files.into_iter().map(stamp).sorted().as_slice())
 }
 
-/// Every file in a folder. A file gives itself.
+/// Every file below a folder. For a file, just that file.
 pub fn files_below(place: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     files_of(ignore::WalkBuilder::new(place).standard_filters(false).follow_links(true))
 }

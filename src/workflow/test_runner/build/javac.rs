@@ -1,4 +1,4 @@
-//! Compiling with the game's JDK: our runner, and trial copies of the tests.
+//! Compiles our test runner, and trial copies of the tests, with the game's JDK.
 
 use std::ffi::OsString;
 use std::fs;
@@ -17,7 +17,7 @@ use crate::workflow::test_runner::options::Control;
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
-/// A file of `run/java`, and the start of the name of a jar without which it is left out.
+/// A file in `run/java`, and the jar that it needs. It is left out if the game has no jar whose name starts so.
 macro_rules! source {
     ($name:literal, $needs:literal) => {
         ($name, include_str!(concat!("../run/java/", $name)), $needs)
@@ -45,7 +45,7 @@ const SOURCES: [(&str, &str, &str); 17] = [
 const SERVICE: &str = "META-INF/services/org.junit.platform.launcher.TestExecutionListener";
 pub const HOOK_JAR: &str = "hook.jar";
 const MANIFEST: &str = "Premain-Class: cardslsp.Agent\nCan-Retransform-Classes: true\nBoot-Class-Path: hook.jar\n";
-/// Joining strings in the usual way costs a new JVM some milliseconds for each place that does it.
+/// Java's default string concatenation costs a new JVM some milliseconds at each place that uses it.
 const QUICK_STRINGS: &str = "-XDstringConcat=inline";
 
 /// Our Java, compiled against the game's own JUnit.
@@ -56,7 +56,7 @@ pub struct RunnerFiles {
 }
 
 impl RunnerFiles {
-    /// They are compiled once, and kept in the cache folder.
+    /// Compiles the runner once, and keeps it in the cache folder.
     pub fn of(build: &Build, control: &Control) -> Result<Self> {
         let (libraries, runners) = ([build.libraries(), build.asm.clone()].concat(), cache_folder()?.join("runners"));
         let folder = runners.join(format!("{:x}", hash(&(SOURCES, MANIFEST, &libraries, &build.java))));
@@ -65,7 +65,7 @@ impl RunnerFiles {
             let draft = TempFolder::within(&runners)?;
             let files = draft.path().join("files");
             make_runner(build, &libraries, &files, &control.cancellation)?;
-            // Another run may be doing the same, and either's files will do.
+            // Another run may have created the folder meanwhile, with the same files.
             fs::rename(files, &folder).or_else(|error| if folder.is_dir() { Ok(()) } else { Err(error) })?;
         }
         Ok(Self { jar: folder.join("runner.jar"), for_experiments: folder.join("classes") })
@@ -98,7 +98,7 @@ fn make_runner(build: &Build, libraries: &[PathBuf], folder: &Path, cancellation
     Ok(["cardslsp", "META-INF"].iter().try_for_each(|packed| fs::remove_dir_all(classes.join(packed)))?)
 }
 
-/// Compiles sources, each with its file's name, into the folder `classes`. The inner error is the compiler's first line.
+/// Compiles `(file name, text)` pairs into the folder `classes`. The inner error is javac's first error line.
 pub fn compile(
     build: &Build,
     sources: &[(&str, &str)],
@@ -127,8 +127,8 @@ pub fn compile(
     Ok(if output.status.success() { Ok(()) } else { Err(first.into()) })
 }
 
-/// Writes arguments to a file, and gives the `@file` that stands for them. A class path can be longer than a command
-/// line on Windows. Java reads that file in the system's code page, so arguments that are not ASCII cannot go there.
+/// Writes arguments to a file and returns its `@file` argument, since a class path can be too long for a Windows
+/// command line. Java reads that file in the system's code page, so arguments that are not ASCII stay as they are.
 pub fn argument_file(path: &Path, arguments: &[OsString]) -> Result<Vec<OsString>> {
     if !arguments.iter().all(|argument| argument.is_ascii()) {
         return Ok(arguments.into());

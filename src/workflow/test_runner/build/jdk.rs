@@ -19,7 +19,7 @@ const VENDORS: [&str; 6] = ["Java", "Eclipse Adoptium", "Microsoft", "Amazon Cor
 /// As in Gradle's `temurin-21/jdk-21.0.5/Contents/Home`.
 const MAX_DEPTH: usize = 4;
 
-/// Calls `run_gradle` with the default JDK, which is `None`, and then with older ones for as long as Gradle refuses.
+/// Calls `run_gradle` with the default JDK (`None`), and then with older JDKs until Gradle accepts one.
 pub fn with_suitable_jdk<T>(cache: &Cache, run_gradle: impl Fn(Option<&Path>) -> Result<T>) -> Result<T> {
     // The choice holds until the author sets another default, or removes that JDK.
     let default = std::env::var("JAVA_HOME").unwrap_or_default();
@@ -59,7 +59,7 @@ fn installed() -> Vec<(u32, PathBuf)> {
     homes.filter_map(|home| Some((version_of(&home)?, home))).collect()
 }
 
-/// Returns `None` unless the folder is a JDK. Java 8 calls itself `1.8`, and so comes last.
+/// Returns `None` unless the folder is a JDK. Java 8 calls itself `1.8`, so it is chosen last.
 fn version_of(home: &Path) -> Option<u32> {
     let release = std::fs::read_to_string(home.join("release")).ok()?;
     let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;

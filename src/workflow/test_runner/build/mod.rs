@@ -17,7 +17,7 @@ use serde_json::json;
 
 use super::cache::Cache;
 use super::options::Control;
-use crate::cards::syntax::file_name;
+use crate::cards::syntax::{file_name, is_java};
 use crate::system::files::read_file;
 use crate::system::process::{RunError, TempFolder};
 use class_files::{ClassHashes, top_class};
@@ -25,12 +25,12 @@ use inputs::{files_below, hash, hash_of_contents, hash_of_stamps, is_in_sources,
 use wrapper::{INIT_SCRIPT, Wrapper};
 
 const CACHE_FILE: &str = "build.json";
-/// How often Gradle is asked again because a source was saved while it worked.
+/// How many times Gradle is run if a source keeps being saved while it compiles.
 const MAX_ATTEMPTS: usize = 3;
 /// The first run in a clone downloads Gradle and the libraries.
 pub const GRADLE_TIME_LIMIT: Duration = Duration::from_secs(15 * 60);
 
-/// What `init.gradle` reports, and what we add to it.
+/// What `init.gradle` reports, with our hashes of it.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Build {
@@ -46,27 +46,27 @@ pub struct Build {
     pub test_classes: Vec<String>,
     /// The Java of the game itself, without its tests.
     game_source_folders: Vec<PathBuf>,
-    /// Of the modules that the tests need, with their resources.
+    /// The sources and resources of the modules that the tests need.
     source_folders: Vec<PathBuf>,
     pub build_folders: Vec<PathBuf>,
-    /// Gradle's copy of the library with which our agent changes classes.
+    /// Gradle's copy of ASM, the library with which our agent instruments classes.
     pub asm: Vec<PathBuf>,
     pub compiler_arguments: Vec<String>,
     uses_junit_platform: bool,
-    /// The test task only starts a JVM on the classes, so we can do just the same without Gradle.
+    /// The test task only starts a JVM on the classes, so we can do the same without Gradle.
     pub is_plain: bool,
     /// The JDK that the wrapper needs, if the default one is too new for it.
     pub java_home: Option<PathBuf>,
-    /// A hash of what any test may depend on unobserved: the JVM, its flags, the jars and the resources.
+    /// A hash of the inputs that the agent cannot observe: the JVM, its flags, the jars and the resources.
     #[serde(default)]
     pub setting: u64,
-    /// Of each compiled class, by a name such as `game/cards/Whip`.
+    /// Keyed by a class name such as `game/cards/Whip`.
     #[serde(default)]
     pub class_hashes: BTreeMap<String, ClassHashes>,
     /// A hash of [`Build::game_sources`].
     #[serde(default)]
     pub game_code: u64,
-    /// A hash of all that this was made from, and of the class files. While that stays the same, so does the build.
+    /// A hash of the build's inputs and class files. The build is current while it stays the same.
     #[serde(default)]
     fingerprint: u64,
 }
@@ -85,7 +85,8 @@ impl Build {
         cache.remove(CACHE_FILE);
         control.progress.report("Compiling with Gradle");
         for attempt in 0..MAX_ATTEMPTS {
-            // A file that is saved and put back has its old text, and only its time shows that Gradle may have seen another.
+            // A file that is edited and reverted has its old text. Only its time shows that Gradle may have seen the
+            // edit.
             let stamps = hash_of_stamps(source_files(&wrapper.root));
             let describe =
                 |java_home: Option<&Path>| Self::from_gradle(wrapper, cards, attempt > 0, java_home, control);
@@ -129,7 +130,7 @@ impl Build {
         Ok(Self { java_home: java_home.map(Path::to_owned), ..build })
     }
 
-    /// The classes to start for these, which are at the top, in Gradle's order.
+    /// These top-level classes with their nested ones, in Gradle's order.
     pub fn test_classes_of(&self, top_classes: &BTreeSet<String>) -> Vec<String> {
         self.test_classes.iter().filter(|class| top_classes.contains(top_class(class))).cloned().collect()
     }
@@ -147,9 +148,7 @@ impl Build {
 
     pub fn is_game_source(&self, path: &Path) -> bool {
         let is_below = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
-        path.extension().is_some_and(|ending| ending == "java")
-            && is_below(&self.game_source_folders)
-            && !is_below(&self.test_source_folders)
+        is_java(path) && is_below(&self.game_source_folders) && !is_below(&self.test_source_folders)
     }
 
     fn setting_now(&self, cards: &Path) -> u64 {
@@ -184,14 +183,14 @@ impl Build {
     }
 
     fn fingerprint_now(&self, root: &Path) -> u64 {
-        // Some builds give the tests the assets as resources. Gradle then copies the cards, and must do so after each change.
+        // Some builds give the tests the assets as resources. Gradle must then copy the cards again after each change.
         let unusual_folders = self.source_folders.iter().filter(|folder| !is_in_sources(root, folder));
         let mut sources = source_files(root);
         sources.extend(unusual_folders.flat_map(|folder| files_below(folder)));
-        // `gradlew clean`, or a build of another branch, changes the classes behind our back.
+        // `gradlew clean`, or a build of another branch, changes the classes without us.
         let outputs = self.class_path.iter().chain([&self.java]).chain(&self.asm).flat_map(|entry| files_below(entry));
         let tools = (INIT_SCRIPT, env!("CARGO_PKG_VERSION"), std::env::var_os("JAVA_HOME"));
-        // Sources go by their content, since a branch switch changes times without changing text.
+        // Sources are compared by content, since switching branches changes their times but often not their text.
         hash(&(tools, hash_of_contents(&sources), hash_of_stamps(outputs)))
     }
 }

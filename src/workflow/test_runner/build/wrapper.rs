@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow};
+use itertools::Itertools;
 use serde_json::Value;
 
+use crate::system::git::is_repository;
 use crate::system::process::{self, RunError};
 
 const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
@@ -31,12 +33,12 @@ pub struct Wrapper {
 }
 
 impl Wrapper {
-    /// The nearest one above the cards file. One outside the file's repository belongs to someone else.
+    /// Finds the nearest wrapper above the cards file, within the file's repository.
     pub fn find(cards: &Path) -> Result<Self> {
         for folder in cards.ancestors().skip(1) {
             if folder.join(NAME).is_file() {
                 return Ok(Self { root: folder.to_owned() });
-            } else if folder.join(".git").exists() {
+            } else if is_repository(folder) {
                 break;
             }
         }
@@ -81,31 +83,25 @@ impl Wrapper {
         command
     }
 
-    /// The few lines of Gradle's output that say what is wrong.
+    /// Extracts the lines of Gradle's output that say what is wrong.
     fn complaint(&self, output: &Output) -> anyhow::Error {
         let text = [&output.stderr, &output.stdout].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
         let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
         let root = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
-        let mut errors: Vec<&str> = Vec::new();
         // A build that fails for another reason may have printed warnings in the same form.
         let has_compile_errors = lines().any(|line| line.starts_with("> Compilation failed"));
         let is_error = |line: &&str| has_compile_errors && is_about_a_line(line) && !line.contains(": warning: ");
-        for error in lines().filter(is_error) {
-            let error = error.strip_prefix(&root).unwrap_or(error);
-            errors.extend((!errors.contains(&error)).then_some(error));
-        }
+        let errors = lines().filter(is_error).map(|error| error.strip_prefix(&root).unwrap_or(error));
+        let errors = errors.unique().take(MAX_COMPILE_ERRORS).join("; ");
         if !errors.is_empty() {
-            errors.truncate(MAX_COMPILE_ERRORS);
-            return anyhow!("the Java does not compile: {}", errors.join("; "));
+            return anyhow!("the Java does not compile: {errors}");
         }
         if let Some(version) = unsupported_java(&text) {
             return JavaTooNew(version).into();
         }
-        // The wrapper's own complaints, such as a missing JDK, have no such heading.
+        // The wrapper's own errors, such as a missing JDK, have no such heading.
         let heading = lines().position(|line| line == "* What went wrong:").map_or(0, |index| index + 1);
-        let cause: Vec<&str> =
-            lines().skip(heading).take_while(|line| !line.starts_with("* ")).take(MAX_LINES).collect();
-        let cause = cause.join(" ");
+        let cause = lines().skip(heading).take_while(|line| !line.starts_with("* ")).take(MAX_LINES).join(" ");
         let advice = if SIGNS_OF_NO_JDK.iter().any(|sign| cause.contains(sign)) { JDK_ADVICE } else { "" };
         anyhow!("{NAME} failed ({}): {cause}{advice}", output.status)
     }
@@ -125,7 +121,7 @@ impl fmt::Display for JavaTooNew {
 
 impl std::error::Error for JavaTooNew {}
 
-/// Whether javac says this of a place, as in `Battle.java:12: …`. The words after that are in the user's language.
+/// Whether a line starts like `Battle.java:12: `. The rest of javac's message is in the user's language.
 pub fn is_about_a_line(message: &str) -> bool {
     let line = message.split_once(".java:").and_then(|(_, rest)| rest.split_once(": "));
     line.is_some_and(|(line, _)| line.parse::<usize>().is_ok())

@@ -1,7 +1,7 @@
 //! Finds, by experiment, which card's change makes an assertion fail.
 //!
-//! The cards explain a failure if today's Java passes that assertion on some earlier cards. Then each change since is
-//! taken back by itself, to see which of them matter. All these runs are of the same tests, in the sandbox.
+//! The cards explain a failure if today's Java passes that assertion on some earlier cards. Each change since those
+//! cards is then reverted by itself, to see which ones matter. All these runs are in the sandbox.
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -20,10 +20,10 @@ use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::select::TestDependencies;
 
-/// How often both versions of the cards are run again where chance may decide. A tossed coin gives the right ten
-/// results once in a thousand times.
+/// How many times both versions of the cards run again if a test uses randomness. A coin toss gives the expected ten
+/// results about once in a thousand times.
 const REPEATS: usize = 5;
-/// Looking for the field costs a run for each, so a card that was rewritten gets its finding on the id.
+/// Finding the field costs one run for each changed field. With more than this, the finding goes on the card's id.
 const MAX_FIELDS: usize = 8;
 const BY_CHANCE: &str = "its result differs from one run to the next";
 
@@ -37,12 +37,12 @@ pub struct FailureAnalysis<'a> {
 struct Experiments<'e, 'a> {
     sandbox: &'e mut Sandbox<'a>,
     evidence: Evidence,
-    /// By the text of their cards, as most failures need the same ones.
+    /// Keyed by the text of the cards, because most failures need the same runs.
     runs: HashMap<String, Rc<RunRecord>>,
 }
 
 impl FailureAnalysis<'_> {
-    /// Fails only if it is cancelled. A verdict stands even if no experiment can be run.
+    /// Returns an error only if cancelled. If the experiments cannot run, the failures are reported without a cause.
     pub fn explain(&mut self, verdict: &RunRecord, dependencies: &TestDependencies) -> Result<Evidence> {
         let context = self.sandbox.context;
         let card_users = dependencies.card_users(context);
@@ -73,7 +73,8 @@ impl FailureAnalysis<'_> {
         let repeats = if verdict.may_be_random(&experiments.evidence.tests.classes) {
             REPEATS
         } else {
-            // A library may be random unobserved, which matters once a value is written.
+            // A library may use randomness that we cannot observe, so a value is checked once more before it is
+            // written.
             usize::from(self.goal == RunGoal::NewResults)
         };
         for run in experiments.evidence.reference_runs.clone() {
@@ -92,8 +93,8 @@ impl FailureAnalysis<'_> {
 }
 
 impl Experiments<'_, '_> {
-    /// Finds the fewest tests that fail in the sandbox as in the verdict, and returns their failures there. Soft
-    /// assertions may show more of them.
+    /// Finds a small set of tests that fails in the sandbox as it did in the real run. Returns the failures in the
+    /// sandbox, where soft assertions may show more of them.
     fn reproduce(&mut self, failures: &[Check], dependencies: &TestDependencies) -> Result<Vec<Check>> {
         let (context, evidence) = (self.sandbox.context, &mut self.evidence);
         let failed: BTreeSet<String> = failures.iter().map(|failure| failure.test.top_class().to_owned()).collect();
@@ -101,11 +102,11 @@ impl Experiments<'_, '_> {
         if !failures.iter().any(|failure| failure.test.is_set_up()) {
             evidence.tests =
                 TestSelection { classes: context.build.test_classes_of(&failed), methods: Vec::from_iter(methods) };
-            evidence.present = self.sandbox.run(context.text, &evidence.tests, &[])?;
+            evidence.present = self.sandbox.run_current(&evidence.tests, &[])?;
         }
         if !failures.iter().all(|failure| evidence.present.repeats(failure)) {
             evidence.tests = dependencies.with_prerequisites(&failed, context);
-            evidence.present = self.sandbox.run(context.text, &evidence.tests, &[])?;
+            evidence.present = self.sandbox.run_current(&evidence.tests, &[])?;
         }
         let repeated = failures.iter().filter(|failure| evidence.present.repeats(failure));
         let repeated: BTreeSet<&str> = repeated.map(|failure| &*failure.test.id).collect();
@@ -125,16 +126,21 @@ impl Experiments<'_, '_> {
             self.try_reference(Rc::new(reference), &mut open)?;
         }
         if !open.is_empty() {
-            let head = head(context);
+            let (head, today) = (head(context), context.text);
+            let uncommitted = head.as_ref().map(|head| changed_ids(&head.text, today));
+            let unchanged_since = head.filter(|head| is_same_text(&head.text, today));
             for failure in open {
-                let cause = self.why_unexplained(&failure, head.as_ref());
+                let cause = match &unchanged_since {
+                    Some(head) => Cause::NoCard(format!("the cards have not changed since {}", head.name())),
+                    None => self.why_unexplained(&failure, uncommitted.as_ref()),
+                };
                 self.evidence.unexplained.push((failure, cause));
             }
         }
         Ok(())
     }
 
-    /// Runs the tests on each form of some earlier cards, and blames the cards for the `open` failures that pass there.
+    /// Runs the tests on a reference's cards, and blames the cards for each of the `open` failures that passes there.
     fn try_reference(&mut self, reference: Rc<Reference>, open: &mut Vec<Check>) -> Result<()> {
         let (today, evidence) = (self.sandbox.context.text, &mut self.evidence);
         let variants = Rc::new(Variants::between(&reference.cards, today));
@@ -155,17 +161,14 @@ impl Experiments<'_, '_> {
         Ok(())
     }
 
-    fn why_unexplained(&self, failure: &Check, head: Option<&CommittedFile>) -> Cause {
-        let today = self.sandbox.context.text;
-        if let Some(head) = head.filter(|head| is_same_text(&head.text, today)) {
-            return Cause::NoCard(format!("the cards have not changed since {}", head.name()));
-        }
+    /// `uncommitted` are the ids of the cards that differ from `HEAD`, or `None` outside git.
+    fn why_unexplained(&self, failure: &Check, uncommitted: Option<&BTreeSet<String>>) -> Cause {
         let Some(nearest) = self.evidence.reference_runs.first() else {
             return Cause::Unknown("there are no earlier cards to compare with, in git or from a green run".into());
         };
         let name = &nearest.reference.name;
         let mut differing = self.evidence.reference_runs.iter().filter(|run| !run.record.repeats(failure));
-        let is_uncommitted = |id: &String| head.is_none_or(|head| differs(&head.text, today, id));
+        let is_uncommitted = |id: &String| uncommitted.is_none_or(|ids| ids.contains(id));
         if let Some(id) = differing.find_map(|run| self.named_card(failure, &run.variants).filter(is_uncommitted)) {
             Cause::Card { id, field: Vec::new() }
         } else if nearest.record.repeats(failure) {
@@ -175,8 +178,8 @@ impl Experiments<'_, '_> {
         }
     }
 
-    /// A new, renamed or removed card that a failure names, or else its test does. A new card's own test cannot get
-    /// that far on any cards that lack it, so no experiment can blame it.
+    /// A new, renamed or removed card that the failure's message or its test names. No experiment can blame such a
+    /// card, because its test cannot reach the assertion on cards that lack it.
     fn named_card(&self, failure: &Check, variants: &Variants) -> Option<String> {
         let ids = || variants.changes.iter().filter(|change| !change.is_edit()).map(|change| &change.id);
         let message = failure.message.as_deref().unwrap_or_default();
@@ -185,7 +188,7 @@ impl Experiments<'_, '_> {
         in_message.or_else(|| ids().find(|id| has_string(folders, &failure.test.class, id))).cloned()
     }
 
-    /// Takes the blame away from the cards where a repeat gives another result.
+    /// Removes the blame for a failure that a repeated run does not reproduce.
     fn rule_out_chance(&mut self, run: &Rc<ReferenceRun>, repeats: usize) -> Result<()> {
         let Evidence { tests, present, blames, unexplained, .. } = &mut self.evidence;
         let is_from_run = |blame: &Blame| Rc::ptr_eq(&blame.passing, run);
@@ -193,7 +196,7 @@ impl Experiments<'_, '_> {
             if !blames.iter().any(is_from_run) {
                 break;
             }
-            let new = self.sandbox.run(self.sandbox.context.text, tests, &[])?;
+            let new = self.sandbox.run_current(tests, &[])?;
             let old = self.sandbox.run(&run.cards, tests, &[])?;
             let is_steady = |failure: &Check| new.repeats(failure) && old.passes(failure, present);
             let random = blames.extract_if(.., |blame| is_from_run(blame) && !is_steady(&blame.failure));
@@ -202,8 +205,8 @@ impl Experiments<'_, '_> {
         Ok(())
     }
 
-    /// With only one change taken back, all else stays as the author has it, so that a new card's entry in the pool
-    /// does not get in the way.
+    /// Reverts one change at a time. Everything else stays as the author has it, because other files may need it, as
+    /// the reward pool needs a new card.
     fn changes_that_matter(&mut self, blame: &Blame) -> Result<Vec<(usize, Vec<String>)>> {
         let (variants, failure) = (&blame.passing.variants, &blame.failure);
         let (count, mut changes) = (variants.changes.len(), Vec::new());
@@ -212,7 +215,7 @@ impl Experiments<'_, '_> {
                 changes.push(change);
             }
         }
-        // Two cards may each be enough to fail an assertion, so that taking back either one changes nothing.
+        // Two cards may each be enough to fail the assertion, so that reverting only one changes nothing.
         if changes.is_empty() {
             for change in 0..count {
                 if self.run(variants.without(|index| index != change))?.repeats(failure) {
@@ -223,7 +226,7 @@ impl Experiments<'_, '_> {
         changes.into_iter().map(|change| Ok((change, self.field_that_matters(variants, change, failure)?))).collect()
     }
 
-    /// The first of a card's changed values without which the assertion sees something else. It is empty if none is.
+    /// The first changed field of a card that changes the assertion's result when it is reverted. Empty if none does.
     fn field_that_matters(&mut self, variants: &Variants, change: usize, failure: &Check) -> Result<Vec<String>> {
         let fields = &variants.changes[change].fields;
         if let [only] = &fields[..] {
@@ -240,13 +243,14 @@ impl Experiments<'_, '_> {
         Ok(Vec::new())
     }
 
-    /// An old value of a card may by chance make up for a change to the game. So a card that the author has not touched
-    /// is cleared if the Java of `HEAD`, or of the cards that pass, gives the expected result with the card as it is.
+    /// An old value of a card may by chance cancel out a change to the Java. So a card that the author has not edited
+    /// is not blamed if the Java of `HEAD`, or of the passing reference, gives the expected result with that card.
     fn rule_out_java(&mut self) -> Result<()> {
         let context = self.sandbox.context;
         let head = head(context);
-        let is_touched = |id: &str| head.as_ref().is_some_and(|head| differs(&head.text, context.text, id));
-        let is_untouched = |blame: &Blame| !blame.changes.is_empty() && !blame.cards().any(|card| is_touched(&card.id));
+        let touched = head.as_ref().map(|head| changed_ids(&head.text, context.text)).unwrap_or_default();
+        let is_untouched =
+            |blame: &Blame| !blame.changes.is_empty() && !blame.cards().any(|card| touched.contains(&card.id));
         let mut untouched: Vec<Blame> = self.evidence.blames.extract_if(.., |blame| is_untouched(blame)).collect();
         if untouched.is_empty() {
             return Ok(());
@@ -273,7 +277,7 @@ impl Experiments<'_, '_> {
         Ok(())
     }
 
-    /// Whether the assertion of a failure is reached on these cards, and sees something else there.
+    /// Whether the failed assertion is reached on these cards, and has another result there.
     fn gives_another_result(&mut self, cards: String, failure: &Check) -> Result<bool> {
         let record = self.run(cards)?;
         Ok(!record.repeats(failure) && record.reaches(failure, &self.evidence.present))
@@ -297,12 +301,11 @@ pub fn names_id(message: &str, id: &str) -> bool {
     !id.is_empty() && message.match_indices(id).any(|(at, _)| is_whole(at))
 }
 
-/// Whether this card is not the same in two versions of the file.
-fn differs(old: &str, new: &str, id: &str) -> bool {
-    Variants::between(old, new).changes.iter().any(|change| change.id == id)
+fn changed_ids(old: &str, new: &str) -> BTreeSet<String> {
+    Variants::between(old, new).changes.into_iter().map(|change| change.id).collect()
 }
 
-/// Git may store other line ends than it checks out.
+/// Ignores line ends, because git may convert them.
 fn is_same_text(one: &str, other: &str) -> bool {
     one.lines().eq(other.lines())
 }

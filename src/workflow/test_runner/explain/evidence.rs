@@ -1,7 +1,8 @@
-//! What the experiments on a run's failures have shown.
+//! The results of the experiments on a run's failures.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
+
+use itertools::Itertools;
 
 use super::references::Reference;
 use super::variants::{CardChange, Renamed, Variants};
@@ -12,11 +13,11 @@ use crate::workflow::test_runner::run::jvm::TestSelection;
 pub struct Evidence {
     /// The tests that every experiment has run.
     pub tests: TestSelection,
-    /// The experiment on the author's own cards. Its soft assertions show more failures than the verdict does.
+    /// The experiment on the author's own cards. With soft assertions, it shows more failures than the real run.
     pub present: RunRecord,
     pub blames: Vec<Blame>,
     pub unexplained: Vec<(Check, Cause)>,
-    /// All that were tried, the likeliest first.
+    /// Every reference that was tried, in order.
     pub reference_runs: Vec<Rc<ReferenceRun>>,
 }
 
@@ -26,12 +27,12 @@ pub struct Blame {
     pub failure: Check,
     /// The earlier cards on which the assertion passes.
     pub passing: Rc<ReferenceRun>,
-    /// Indexes of the changes since then that matter, each with the path of the field that does. There are none if
-    /// only the file as a whole matters.
+    /// The indexes of the changes that cause the failure, each with the path of the field that does. Empty if no single
+    /// change causes it.
     pub changes: Vec<(usize, Vec<String>)>,
 }
 
-/// Earlier cards, and how today's tests run on them.
+/// A run of today's tests on earlier cards.
 pub struct ReferenceRun {
     pub reference: Rc<Reference>,
     pub variants: Rc<Variants>,
@@ -41,11 +42,11 @@ pub struct ReferenceRun {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
-    /// `field` leads from the card to the changed value that matters. It is empty if no single value does.
+    /// `field` is the path within the card to the value that causes the failure. It is empty if no single value does.
     Card { id: String, field: Vec<String> },
-    /// Why the cards are cleared.
+    /// Why no card is at fault.
     NoCard(String),
-    /// Why no card could be blamed or cleared.
+    /// Why we cannot tell whether a card is at fault.
     Unknown(String),
 }
 
@@ -70,10 +71,9 @@ impl Evidence {
         self.unexplained.iter().map(|(failure, _)| failure)
     }
 
-    /// Each id or picture that a card has had in some reference, with the card's id and what it has there today.
+    /// Every id and picture path that has been renamed since one of the references.
     pub fn renames(&self) -> Vec<Renamed> {
-        let renames: BTreeSet<&Renamed> = self.changes().flat_map(|change| &change.renamed).collect();
-        renames.into_iter().cloned().collect()
+        self.changes().flat_map(|change| &change.renamed).sorted().dedup().cloned().collect()
     }
 
     /// Whether some reference has a card with this id that is gone today.
@@ -91,7 +91,7 @@ impl Blame {
         self.changes.iter().map(|&(index, _)| &self.passing.variants.changes[index])
     }
 
-    /// The earlier cards with just the blamed changes. The Java of that time can load these, even if today's cards
+    /// The earlier cards with only the blamed changes applied. The earlier Java can load these, even if today's cards
     /// have an effect that it lacks.
     pub fn earlier_cards_with_changes(&self) -> String {
         self.passing.variants.without(|index| !self.changes.iter().any(|&(change, _)| change == index))

@@ -1,4 +1,4 @@
-//! The cards and the Java of recent runs, which git may never see. They are only a cache.
+//! Caches the cards and the Java of recent runs, which may never be committed.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,14 +11,14 @@ use crate::workflow::test_runner::run::RunContext;
 const CACHE_FILE: &str = "recent.json";
 const MAX_RUNS: usize = 6;
 
-/// The newest first. One run of each kind is kept for each version of the Java, tests included. So the cards that an
-/// older version of a test expects are still there after an undo or a `git checkout`.
+/// Newest first. For each version of the Java and tests, one green run and one accepted run are kept. So the cards that
+/// an older test expects can still be found after an undo or a `git checkout`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct RecentRuns(pub Vec<RecentRun>);
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct RecentRun {
-    /// The cards' tests passed. Otherwise new results were accepted, and other failures may have been left.
+    /// Whether the cards' tests passed. If not, new results were accepted in this run.
     pub is_green: bool,
     pub cards: String,
     /// Hashes of the game's own Java, and of all the compiled classes.
@@ -67,8 +67,8 @@ impl RecentRuns {
 }
 
 impl RecentRun {
-    /// Each Java file of the game that differs from today's, with its text at that run, if it had one. Returns `None`
-    /// if those sources are no longer in the cache.
+    /// Each Java file of the game that differs from today's, with its text at that run, or `None` if it did not exist.
+    /// Returns `None` if those sources are no longer cached.
     pub fn differing_java(&self, context: RunContext<'_>) -> Option<BTreeMap<PathBuf, Option<String>>> {
         if self.game_code == context.build.game_code {
             return Some(BTreeMap::new());

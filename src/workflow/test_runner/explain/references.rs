@@ -1,4 +1,4 @@
-//! Reference states: earlier versions of the game, on whose cards a test that fails now may have passed.
+//! References: earlier versions of the game, on whose cards a failing test may have passed.
 
 use std::collections::BTreeMap;
 use std::iter::{from_fn, once_with};
@@ -13,7 +13,7 @@ use crate::workflow::test_runner::build::inputs::hash;
 use crate::workflow::test_runner::run::RunContext;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
 
-/// How many of the latest commits that changed the cards are looked behind.
+/// The parents of this many commits that changed the cards are tried.
 const RECENT_COMMITS: usize = 5;
 /// After a conflict, a test may expect the result of the other side's cards.
 const OTHER_SIDES: [&str; 4] = ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "refs/stash"];
@@ -22,12 +22,12 @@ pub struct Reference {
     /// Such as "an earlier green run" or "HEAD (1a2b3c4)".
     pub name: String,
     pub cards: String,
-    /// Each Java file of the game that differs from today's, with its text at that time, if it had one.
+    /// Each Java file of the game that differs from today's, with its old text, or `None` if it did not exist.
     differing_java: BTreeMap<PathBuf, Option<String>>,
 }
 
-/// In the order in which to try them: `since`, then those whose Java is today's, then the rest by how much it differs.
-/// Git is asked only when its turn comes.
+/// The references in the order in which to try them: `since`, then those with today's Java, then the rest by how many
+/// files differ. The iterator is lazy, so git runs only if the cached runs explain nothing.
 pub fn references(context: RunContext<'_>, since: Option<CommittedFile>) -> impl Iterator<Item = Reference> {
     let mut candidates = recent_runs(context).chain(once_with(move || commits(context)).flatten().flatten()).fuse();
     let mut with_other_java: Vec<Reference> = Vec::new();
@@ -44,13 +44,13 @@ pub fn references(context: RunContext<'_>, since: Option<CommittedFile>) -> impl
     since.and_then(|since| Reference::of_commit(since, context)).into_iter().chain(sorted)
 }
 
-/// Those whose difference from today is work that the author has not committed, the newest first.
+/// The references that differ from today only by uncommitted work, newest first.
 pub fn uncommitted_references(
     context: RunContext<'_>,
     since: Option<CommittedFile>,
 ) -> impl Iterator<Item = Reference> {
     let since = since.and_then(|since| Reference::of_commit(since, context));
-    // A run with other Java may be from before a pull, and `HEAD` then stands for it.
+    // A run with other Java may be from before a pull, so `HEAD` is used in its place.
     let last_run = recent_runs(context).next().filter(|run| !run.has_other_java());
     since.into_iter().chain(last_run).chain(head(context).and_then(|head| Reference::of_commit(head, context)))
 }

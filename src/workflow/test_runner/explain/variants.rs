@@ -1,4 +1,4 @@
-//! Variants of the cards file in which some of the author's changes are taken back.
+//! Builds variants of the cards file in which some of the author's changes are reverted.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use crate::cards::identity::{EffectSignature, MatchKind, match_effects};
 use crate::cards::model::Vocabulary;
 use crate::cards::syntax::{Edit, Node, Span, apply_edits, read_json, read_tree};
 
-/// What a rename changes. Other files go by these, so a rename is taken back apart from the card's other changes.
+/// The fields that a rename changes. Other files refer to them, so a rename is a change of its own.
 const IDENTITY: [&str; 2] = ["id", "texturePath"];
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub struct CardChange {
     undo: Undo,
     /// The paths of the single values that differ, such as `effects`, `0`, `value`. The numbers come first.
     pub fields: Vec<Vec<String>>,
-    /// An effect now stands where another one did.
+    /// An effect has moved to another index.
     pub shifts_effects: bool,
     /// Empty unless this change is a rename.
     pub renamed: Vec<Renamed>,
@@ -46,7 +46,7 @@ pub struct Renamed {
     pub new: String,
 }
 
-/// How a change is taken back. Each text is that of the old card.
+/// How to revert a change. Each text is the old card's.
 enum Undo {
     LeaveOut,
     PutBack(String),
@@ -59,7 +59,7 @@ enum Undo {
 }
 
 impl Variants {
-    /// There are no changes if either text is broken, since its cards cannot be told apart.
+    /// Finds no changes if either text is broken, since its cards cannot be told apart.
     pub fn between(old_text: &str, new_text: &str) -> Self {
         let vocabulary = Vocabulary::default();
         let (old, new) = (CardList::read(old_text, &vocabulary), CardList::read(new_text, &vocabulary));
@@ -83,7 +83,7 @@ impl Variants {
         variants
     }
 
-    /// The old cards. Other files may need a card that was added or renamed since, so the second has today's ids.
+    /// The old file, and then the old values under today's ids, since other files may need a new or renamed card.
     pub fn earlier_forms(&self, old_text: &str) -> Vec<String> {
         let edits = self.changes.iter().filter(|change| change.is_edit()).count();
         let with_new_ids =
@@ -91,12 +91,12 @@ impl Variants {
         [old_text.into()].into_iter().chain(with_new_ids).collect()
     }
 
-    /// The present file with some of the changes taken back. `is_undone` is given their indexes.
+    /// The current file with some changes reverted. `is_undone` is given each change's index.
     pub fn without(&self, is_undone: impl Fn(usize) -> bool) -> String {
         self.file(|index, card| if is_undone(index) { self.changes[index].undo.apply(card) } else { card })
     }
 
-    /// The present file with one value of one card taken back.
+    /// The current file with one value of one card reverted.
     pub fn without_field(&self, change: usize, path: &[String]) -> String {
         self.file(|index, card| match &self.changes[index].undo {
             Undo::RestoreValues { old, .. } if index == change => Some(with_value_from(old, &card?, path)),
@@ -117,7 +117,7 @@ impl CardChange {
         matches!(self.undo, Undo::PutBack(_))
     }
 
-    /// Whether the file has the same ids with it and without it.
+    /// Whether it only changes values, and does not add, remove or rename a card.
     pub fn is_edit(&self) -> bool {
         matches!(self.undo, Undo::RestoreValues { .. })
     }
@@ -174,8 +174,8 @@ fn is_shifted(diff: &CardDiff, list: &str) -> bool {
     match_effects(&old, &new).into_iter().enumerate().any(has_moved)
 }
 
-/// A list whose length has changed counts as one value. A key that only one version has is left out, since there is
-/// no value to put back.
+/// A list whose length has changed counts as one field. A key that only one version has is left out, since it has no
+/// value to restore.
 fn restorable_fields(diff: &CardDiff) -> Vec<Vec<String>> {
     let (mut numbers, mut others) = (Vec::new(), Vec::new());
     for field in &diff.fields {
@@ -215,15 +215,12 @@ fn with_value_from(source: &str, card: &str, path: &[String]) -> String {
 pub fn place_in(text: &str, id: Option<&str>, path: &[String]) -> Span {
     let tree = read_tree(text);
     let Some(root) = &tree.node else { return Span::default() };
-    let card = cards_in(root).into_iter().flatten().find(|(other, _)| Some(*other) == id).map(|(_, card)| card);
+    let cards = root.member("cards").map_or(&[][..], |cards| cards.node.entries());
+    let has_id = |card: &&Node<'_>| Some(child(card, "id").and_then(Node::text).unwrap_or_default()) == id;
+    let card = cards.iter().map(|entry| &entry.node).find(has_id);
     let field = card.filter(|_| !path.is_empty()).and_then(|card| descend(card, path));
     let place = field.or_else(|| child(card?, "id")).map(Node::head);
     place.or_else(|| Some(root.member("cards")?.head())).unwrap_or_default()
-}
-
-fn cards_in<'n, 't>(root: &'n Node<'t>) -> Option<Vec<(&'n str, &'n Node<'t>)>> {
-    let with_id = |card: &'n Node<'t>| (child(card, "id").and_then(Node::text).unwrap_or_default(), card);
-    Some(root.member("cards")?.node.entries().iter().map(|entry| with_id(&entry.node)).collect())
 }
 
 fn child<'n, 't>(node: &'n Node<'t>, step: &str) -> Option<&'n Node<'t>> {

@@ -1,7 +1,8 @@
-//! What happened in one run of some tests, as `java/Recorder.java` has written it down.
+//! The record of one test run, as `java/Recorder.java` writes it.
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::usage::Usage;
@@ -14,7 +15,7 @@ pub struct RunRecord {
     pub checks: Vec<Check>,
     /// The tests that ran to their end. With soft assertions, some of their checks may have failed on the way.
     pub finished: HashSet<Test>,
-    /// What each class at the top has used, in the order of the run. It is empty for an experiment.
+    /// What each top-level class has used, in the order of the run. Empty for an experiment.
     pub usages: Vec<(Test, Usage)>,
     /// The order in which JUnit would run all the classes, if it was asked for.
     pub order: Vec<String>,
@@ -34,7 +35,7 @@ pub struct Test {
     pub method: String,
 }
 
-/// One assertion as it ran once, or an exception that ended a test.
+/// One execution of an assertion, or an exception that ended a test.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Check {
     pub test: Test,
@@ -51,7 +52,7 @@ pub struct Check {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
-    /// Only soft assertions are recorded when they hold.
+    /// Only soft assertions are recorded when they pass.
     Held,
     /// A soft assertion failed, and the test went on.
     Failed,
@@ -81,7 +82,7 @@ enum Event {
 }
 
 impl RunRecord {
-    /// Takes in one line of the recorder's file.
+    /// Adds one line of the recorder's file.
     pub fn add_event(&mut self, line: &[u8]) {
         let Ok(event) = serde_json::from_slice(line) else { return };
         match event {
@@ -96,7 +97,7 @@ impl RunRecord {
         }
     }
 
-    /// Those that have passed or failed.
+    /// The tests that have passed or failed.
     pub fn tests(&self) -> HashSet<&Test> {
         self.failures().map(|check| &check.test).chain(&self.finished).collect()
     }
@@ -122,34 +123,39 @@ impl RunRecord {
         self.failures().any(|check| check.is_same_failure(failure))
     }
 
-    /// Whether the assertion of a failure in the run `other` is no trouble in this one.
+    /// Whether the assertion that failed in the run `other` is reached in this run, and does not fail.
     pub fn passes(&self, failure: &Check, other: &Self) -> bool {
         !self.failures().any(|check| check.is_same_assertion(failure)) && self.reaches(failure, other)
     }
 
-    /// Whether the equality of a failure has run here too, and held with this value.
+    /// Whether the failed equality also ran here, and passed with this expected value.
     pub fn has_held(&self, failure: &Check, value: &JavaValue) -> bool {
         let is_this = |check: &Check| check.is_at(failure) && check.expected.as_ref() == Some(value);
         self.checks.iter().any(|check| check.outcome == Outcome::Held && is_this(check))
     }
 
-    /// Whether this run got as far as the place of a failure in the run `other`. A check that holds may leave no
-    /// record, so that also counts as so if nothing stopped the test that did not stop it in `other`.
+    /// Whether this run reached the assertion that failed in the run `other`. A passing assertion may leave no record,
+    /// so it also counts as reached if the test stopped nowhere that it did not stop in `other`.
     pub fn reaches(&self, failure: &Check, other: &Self) -> bool {
         let of_test = || self.checks.iter().filter(|check| check.test == failure.test);
         let has_run = self.finished.contains(&failure.test) || of_test().next().is_some();
         let is_new_stop =
             |check: &Check| check.outcome == Outcome::Ended && !other.failures().any(|old| old.is_at(check));
-        // A class whose set-up has failed has no tests in the run where it works.
+        // A failed set-up is reported as a test, which does not exist in a run where the set-up works.
         let is_set_up = failure.test.is_set_up();
         of_test().any(|check| check.is_at(failure)) || ((has_run || is_set_up) && !of_test().any(is_new_stop))
     }
 }
 
 impl Test {
-    /// The class that is started to run it, which for a nested class is the outer one.
+    /// The top-level class, which is the one that is started to run the test.
     pub fn top_class(&self) -> &str {
         top_class(&self.class)
+    }
+
+    /// `WhipTest`, also for a test in one of its nested classes.
+    pub fn file_class(&self) -> &str {
+        self.top_class().rsplit('.').next().unwrap_or_default()
     }
 
     /// Whether it stands for the set-up of a whole class, and not for one method.
@@ -178,13 +184,13 @@ impl Check {
         self.is_at(other) && self.exception == other.exception && self.words() == other.words()
     }
 
-    /// What a failure keeps while its values change and its lines move.
+    /// A hash that stays the same when the failure's values change or its lines move.
     pub fn identity(&self) -> u64 {
         let calls: Vec<(&str, &str)> = self.stack.iter().map(|frame| (&*frame.class, &*frame.method)).collect();
         hash(&(&self.test.id, &self.exception, calls))
     }
 
-    /// One line may check many things, in a loop. Two checks there are of the same thing if they share a value.
+    /// One line in a loop may check many things. Two checks on it count as the same if they share a value.
     fn is_same_assertion(&self, other: &Self) -> bool {
         let shares_a_value = self.has_values() && (self.expected == other.expected || self.actual == other.actual);
         self.is_same_failure(other) || (self.is_at(other) && shares_a_value)
@@ -194,12 +200,12 @@ impl Check {
         self.actual.as_ref().is_some_and(|value| !matches!(value, JavaValue::Boolean(_)))
     }
 
-    /// What it says, without the words that differ from run to run.
+    /// The words of its values and message, without those that differ from run to run.
     fn words(&self) -> Vec<String> {
         let values = [&self.expected, &self.actual].into_iter().flatten().map(JavaValue::printed);
-        // Two sets are in the message in any order, so their sorted values are compared in its place.
+        // A message may list a set in any order, so the sorted values are used where there are any.
         let message = self.message.clone().filter(|_| !self.has_values());
-        let text = values.chain(message).collect::<Vec<String>>().join(" ");
+        let text = values.chain(message).join(" ");
         text.split([' ', ',', '\n']).filter(|word| !looks_random(word)).map(String::from).collect()
     }
 }

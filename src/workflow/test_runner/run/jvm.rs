@@ -1,4 +1,4 @@
-//! Running test classes: in a JVM that we start, or else by Gradle's own test task.
+//! Runs test classes in a JVM that we start, or through Gradle's test task if the build needs that.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -21,9 +21,9 @@ use crate::workflow::test_runner::build::javac::{HOOK_JAR, argument_file, class_
 
 /// What `Runner.java` prints after each run.
 const DONE: &str = "cards-lsp: done";
-/// How long a JVM waits for a run before it gives its memory back.
+/// How long an idle JVM waits for a run before it exits.
 const PATIENCE: Duration = Duration::from_secs(5 * 60);
-/// A JVM that is slower to leave its warm-up is ended.
+/// A JVM that takes longer to stop its warm-up is killed.
 const STOP_LIMIT: Duration = Duration::from_millis(200);
 
 /// The tests to run.
@@ -41,11 +41,11 @@ pub struct RunRequest<'r> {
     pub methods: &'r [String],
     /// The classes whose order JUnit is to report, though they need not run.
     pub to_order: &'r [String],
-    /// Folders of classes that stand in for the game's own.
+    /// Folders of classes that replace the game's own.
     pub overrides: &'r [PathBuf],
     /// The methods whose assertions must not be soft. `*` stands for all.
     pub strict_tests: &'r [String],
-    /// What the progress calls this run.
+    /// The title of the progress report.
     pub title: &'r str,
 }
 
@@ -57,12 +57,12 @@ pub struct Jvm {
     launch: Launch,
     /// `None` if Gradle starts the JVM, once for each run.
     process: Option<LongRunningProcess>,
-    /// How many runs it has been given, with those for warming up.
+    /// How many runs it has made, including warm-ups.
     pub runs: usize,
 }
 
 impl WarmJvm {
-    /// Starts a JVM that warms up meanwhile, unless one of this kind is waiting already.
+    /// Starts a JVM in the background, unless one with the same options is already waiting.
     pub fn prepare(&mut self, context: RunContext<'_>, launch: Launch) {
         let is_waiting =
             |jvm: &Jvm| jvm.launch == launch && jvm.process.as_ref().is_some_and(LongRunningProcess::is_waiting);
@@ -72,7 +72,7 @@ impl WarmJvm {
         }
     }
 
-    /// The JVM that is waiting, if it is of this kind, or else a new one.
+    /// Takes the waiting JVM if it has these options, and starts a new one otherwise.
     pub fn take(&mut self, context: RunContext<'_>, launch: Launch) -> Result<Jvm> {
         match self.take_waiting().filter(|jvm| jvm.launch == launch) {
             Some(jvm) => Ok(jvm),
@@ -121,7 +121,7 @@ impl Jvm {
         self.process.as_ref().is_none_or(LongRunningProcess::claim)
     }
 
-    /// Fails unless every test has run to its end. The JVM is of no more use after that.
+    /// Fails unless every test runs to its end. After a failure, the JVM must not be used again.
     pub fn run(&mut self, context: RunContext<'_>, request: RunRequest<'_>) -> Result<RunRecord> {
         let scratch = TempFolder::new()?;
         let events = scratch.path().join("events");
@@ -136,7 +136,7 @@ impl Jvm {
         watch.finish(result, &self.process.as_ref().map(LongRunningProcess::last_errors).unwrap_or_default())
     }
 
-    /// Has the JVM run these tests, without waiting for it and without a record. It stops at the next request.
+    /// Starts these tests without waiting or recording. The JVM stops them at the next request.
     pub fn start_warm_up(&mut self, request: RunRequest<'_>) -> Result<()> {
         let line = self.line_of("warm-up", Path::new(""), request)?;
         self.runs += 1;
@@ -159,11 +159,14 @@ impl Jvm {
     }
 }
 
-/// On Windows, Java cannot load an agent from a folder with letters outside the code page. So it is given a copy.
+/// On Windows, Java cannot load an agent from a folder with letters outside the code page, so it gets a copy.
 fn agent_flag(jar: &Path, folder: &TempFolder) -> Result<String> {
+    if !cfg!(windows) {
+        return Ok(format!("-javaagent:{}", jar.display()));
+    }
     let copy = folder.path().join(file_name(jar));
     fs::copy(jar, &copy)?;
-    // Our agent's manifest names this.
+    // Our agent's manifest refers to this jar.
     let hook = jar.with_file_name(HOOK_JAR);
     if hook.exists() {
         fs::copy(hook, folder.path().join(HOOK_JAR))?;

@@ -1,4 +1,4 @@
-//! How a JVM is started, for a verdict and for experiments.
+//! The options with which a JVM is started, for a real run and for experiments.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -10,34 +10,34 @@ use super::RunContext;
 use super::sandbox_copy::SandboxCopy;
 use crate::cards::syntax::file_name;
 
-/// A run is short, so quick compiling counts for more than fast code.
+/// A run is short, so a quick start matters more than fast code.
 const QUICK_START: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];
-/// The jars that experiments share, as they take long to warm up and keep nothing of the game's.
+/// The jars that experiments share, because they are slow to load and keep none of the game's state.
 const TEST_FRAMEWORKS: [&str; 7] =
     ["junit", "opentest4j", "apiguardian", "hamcrest", "mockito", "byte-buddy", "objenesis"];
 
-/// Two JVMs with the same launch are as good as each other.
+/// A waiting JVM can be reused for a run with equal options.
 #[derive(Clone, PartialEq)]
 pub struct Launch {
     pub java: PathBuf,
-    /// Those that we add for speed. They come before the build's, so that the build's win.
+    /// The flags that we add for speed. They come first, so that the build's flags override them.
     pub quick_flags: Vec<String>,
     pub build_flags: Vec<String>,
-    /// Mockito's. It would attach that itself, which is slow and can leave a file `.attach_pid…` among the assets.
+    /// Mockito would otherwise attach this itself, which is slow and can leave a file `.attach_pid…` in the assets.
     pub mockito_agent: Option<PathBuf>,
     pub agent: PathBuf,
     /// The build's variables, and the agent's folders. Unlike an argument, a variable can hold any letter on Windows.
     pub environment: BTreeMap<String, OsString>,
     pub working_folder: PathBuf,
     pub class_path: Vec<PathBuf>,
-    /// What each run loads anew. It is empty if the JVM makes only one.
+    /// The class path that each run loads afresh. Empty if the JVM makes only one run.
     pub reloaded: Vec<PathBuf>,
-    /// The build's. A waiting JVM has read its jars and resources, but none of the game's classes.
+    /// From the build. A waiting JVM has already read its jars and resources, but none of the game's classes.
     setting: u64,
 }
 
 impl Launch {
-    /// As Gradle's, in the author's own folders. The agent records what each test class uses.
+    /// The same options as Gradle's, in the author's own folders. The agent records what each test class uses.
     pub fn for_verdict(context: RunContext<'_>) -> Self {
         let build = context.build;
         let mut quick_flags: Vec<String> = QUICK_START.map(String::from).into();
@@ -59,7 +59,7 @@ impl Launch {
         }
     }
 
-    /// In the sandbox's copy of the game, with soft assertions.
+    /// Runs in the sandbox's copy of the game, with soft assertions.
     pub fn for_experiments(context: RunContext<'_>, copy: &SandboxCopy) -> Result<Self> {
         let (build, mut launch) = (context.build, Self::for_verdict(context));
         launch.environment.insert("CARDS_LSP_COPY".into(), copy.folder().into());

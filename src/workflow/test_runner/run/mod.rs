@@ -17,7 +17,7 @@ use super::build::wrapper::Wrapper;
 use super::cache::Cache;
 use super::options::Control;
 
-/// What all the runs for one request have in common.
+/// The values that all the runs of one request share.
 #[derive(Clone, Copy)]
 pub struct RunContext<'c> {
     pub wrapper: &'c Wrapper,
@@ -27,7 +27,7 @@ pub struct RunContext<'c> {
     pub text: &'c str,
     pub cache: &'c Cache,
     pub runner: &'c RunnerFiles,
-    /// For one test.
+    /// The limit for one test.
     pub time_limit: Duration,
     pub control: &'c Control,
 }

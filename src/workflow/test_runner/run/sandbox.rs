@@ -1,7 +1,7 @@
-//! The sandbox runs experiments, on cards or Java that are not the author's. It never gives a verdict.
+//! The sandbox runs experiments on edited copies of the cards or the Java. It never decides whether the tests pass.
 //!
-//! Experiments share a JVM, which is many times quicker than one for each. The game and its libraries are loaded anew
-//! for each run.
+//! Experiments share one JVM, which is many times quicker than starting one for each. The game and its libraries are
+//! loaded afresh for each run.
 
 use std::path::PathBuf;
 
@@ -20,14 +20,14 @@ use crate::workflow::test_runner::build::javac::compile;
 const MAX_RUNS: usize = 30;
 const WARM_UP_CLASSES: usize = 16;
 
-/// What is kept from one request to the next. The JVM comes first, so that it is gone before its folder is given up.
+/// What is kept between requests. The JVM comes first, so that it is dropped before its folder is unlocked.
 #[derive(Default)]
 pub struct SandboxState {
     jvm: WarmJvm,
     copy: Option<SandboxCopy>,
 }
 
-/// It does nothing until its first run.
+/// Starts nothing until its first run.
 pub struct Sandbox<'s> {
     pub context: RunContext<'s>,
     state: &'s mut SandboxState,
@@ -35,7 +35,7 @@ pub struct Sandbox<'s> {
     strict_tests: Vec<String>,
 }
 
-/// Classes that were compiled from other text than the author's.
+/// Classes that were compiled from an edited copy of the author's Java.
 pub struct TrialClasses(TempFolder);
 
 impl<'s> Sandbox<'s> {
@@ -63,7 +63,7 @@ impl<'s> Sandbox<'s> {
         }
     }
 
-    /// A test may use a file outside the game, so none may run here beside a verdict.
+    /// A test may use a file outside the game, so no warm-up may run at the same time as a real run.
     pub fn stop_warm_up(&mut self) {
         if self.state.jvm.has_run()
             && let Some(mut jvm) = self.state.jvm.take_waiting()
@@ -73,18 +73,20 @@ impl<'s> Sandbox<'s> {
         }
     }
 
+    /// Runs the tests on the author's own cards.
+    pub fn run_current(&mut self, tests: &TestSelection, trials: &[&TrialClasses]) -> Result<RunRecord> {
+        self.run(self.context.text, tests, trials)
+    }
+
     /// Runs the tests as if the cards file had this text.
     pub fn run(&mut self, cards: &str, tests: &TestSelection, trials: &[&TrialClasses]) -> Result<RunRecord> {
         loop {
-            let error = match self.run_once(cards, tests, trials) {
-                Ok(record) => return Ok(record),
-                Err(error) => error,
-            };
-            match error.downcast_ref() {
+            let result = self.run_once(cards, tests, trials);
+            match result.as_ref().err().and_then(|error| error.downcast_ref()) {
                 Some(RanOn(test)) if !self.strict_tests.contains(&test.full_name()) => {
-                    self.strict_tests.push(test.full_name());
+                    self.strict_tests.push(test.full_name())
                 }
-                _ => return Err(error),
+                _ => return result,
             }
         }
     }
@@ -138,7 +140,7 @@ impl<'s> Sandbox<'s> {
         Ok(self.state.copy.insert(copy))
     }
 
-    /// Each source comes with its file's name. `None` if they do not compile.
+    /// Compiles `(file name, text)` pairs. Returns `None` if they do not compile.
     pub fn compile(&self, sources: &[(String, String)]) -> Result<Option<TrialClasses>> {
         let (build, control, folder) = (self.context.build, self.context.control, TempFolder::new()?);
         control.progress.report("Compiling a trial copy");

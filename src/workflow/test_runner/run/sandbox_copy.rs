@@ -18,15 +18,15 @@ const TOOL_FOLDERS: [&str; 4] = [".git", ".gradle", ".idea", "node_modules"];
 
 pub struct SandboxCopy {
     folder: PathBuf,
-    /// The folder that it stands in for.
+    /// The game's folder, of which this is a copy.
     root: PathBuf,
     cards: PathBuf,
-    /// It keeps other runs of cards-lsp out.
+    /// Keeps other runs of cards-lsp from using this copy.
     _lock: File,
 }
 
 impl SandboxCopy {
-    /// The first one of this game that nobody else is using. It may be empty or out of date.
+    /// Locks the first of this game's copies that is not in use. It may be empty or out of date.
     pub fn claim(context: RunContext<'_>) -> io::Result<Self> {
         let sandbox = Self::claim_in(&context.cache.folder, &context.wrapper.root, context.cards)?;
         fs::create_dir_all(sandbox.path_of(&context.build.working_folder))?;
@@ -51,7 +51,7 @@ impl SandboxCopy {
         &self.folder
     }
 
-    /// The folders that may be below the root, but that are neither copied nor the author's own.
+    /// The folders that are not copied even if they are below the root: caches, temporary files and build output.
     pub fn left_out(&self, build: &Build) -> Result<Vec<PathBuf>> {
         let mut folders = vec![cache_folder()?, std::env::temp_dir(), self.folder.clone()];
         folders.extend(build.build_folders.iter().cloned().chain([self.root.join(".gradle")]));
@@ -59,7 +59,7 @@ impl SandboxCopy {
         Ok(folders)
     }
 
-    /// Makes it equal to the game again, whatever the author or an experiment has changed.
+    /// Makes the copy equal to the game again, whatever the author or an experiment has changed.
     pub fn refresh(&self, build: &Build) -> Result<()> {
         Ok(self.copy_all_but(self.left_out(build)?)?)
     }
@@ -80,7 +80,7 @@ impl SandboxCopy {
         real.strip_prefix(&self.root).map_or_else(|_| real.to_owned(), |below| self.folder.join(below))
     }
 
-    /// A folder that is left out is there, but empty.
+    /// A folder that is left out is created empty.
     fn copy_all_but(&self, left_out: Vec<PathBuf>) -> io::Result<()> {
         let is_left_out = move |folder: &Path| {
             left_out.iter().any(|other| other == folder) || TOOL_FOLDERS.iter().any(|name| folder.ends_with(name))
@@ -107,7 +107,7 @@ impl SandboxCopy {
     }
 }
 
-/// A copy is given the time of its original, so that a change to either shows.
+/// The copy gets the modification time of its original, so that a later change to either is noticed.
 fn copy_if_changed(original: &Path, real: &fs::Metadata, copy: &Path) -> io::Result<()> {
     let time = real.modified()?;
     if copy.symlink_metadata().is_ok_and(|old| old.len() == real.len() && old.modified().ok() == Some(time)) {

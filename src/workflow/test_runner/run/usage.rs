@@ -1,4 +1,4 @@
-//! What one test class was seen to use. `java/Observer.java` records it.
+//! What one test class has used, as `java/Observer.java` records it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ pub struct Usage {
     pub written_files: BTreeSet<PathBuf>,
     /// The static fields that it has read before it wrote them.
     pub reads: BTreeSet<String>,
-    /// The same for the reads of a JUnit extension that cleans up after a test.
+    /// The static fields that a JUnit extension has read while cleaning up after a test.
     pub teardown_reads: BTreeSet<String>,
     /// The static fields in which it has left a value for the classes after it.
     pub writes: BTreeSet<String>,
@@ -30,7 +30,7 @@ impl Usage {
         self.files.iter().any(|file| is_cards_file(file, cards))
     }
 
-    /// Adds a later run. What the class used before still counts, since it may do so again in the whole suite.
+    /// Merges a later run. Earlier uses are kept, since they may happen again in the whole suite.
     pub fn add(&mut self, later: Self) {
         self.code.extend(later.code);
         self.files.extend(later.files);
@@ -39,13 +39,13 @@ impl Usage {
         self.teardown_reads.extend(later.teardown_reads);
         self.writes.extend(later.writes);
         self.uses_randomness |= later.uses_randomness;
-        // A teardown that clears a field only if it is set does nothing in a run without that field's writer.
+        // A teardown may clear a field only if it is set, and so do nothing in a run without that field's writer.
         self.clears.retain(|field| self.teardown_reads.contains(field));
         self.clears.extend(later.clears);
     }
 }
 
-/// Gradle may give the tests a copy of the cards, so they are known by their file's name.
+/// Gradle may give the tests a copy of the cards, so only the file's name is compared.
 pub fn is_cards_file(file: &Path, cards: &Path) -> bool {
     file.file_name() == cards.file_name()
 }

@@ -1,4 +1,4 @@
-//! Following a run as it goes: its progress, its time limit, and why it gave no result.
+//! Monitors a run: reports its progress, enforces its time limit, and explains why it gave no result.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -43,18 +43,15 @@ impl<'w> Watch<'w> {
         Self { events, context, title, seen: seen.into() }
     }
 
-    /// Gives an error once the run is cancelled, or a test has taken too long.
+    /// Returns an error once the run is cancelled, or a test has taken too long.
     pub fn look(&self) -> Result<(), RunError> {
         let seen = &mut *self.seen.borrow_mut();
         let latest = seen.record.latest.clone();
         seen.read_on(self.events);
         if seen.record.latest != latest {
             seen.since = Instant::now();
-            self.context.control.progress.report(format!(
-                "{}: {}",
-                self.title,
-                counted(seen.record.tests().len(), "test")
-            ));
+            let tests = counted(seen.record.tests().len(), "test");
+            self.context.control.progress.report(format!("{}: {tests}", self.title));
         }
         let limit = if seen.record.latest.is_none() || seen.record.is_complete {
             // Before the first test and after the last, the time goes to Gradle or to the JVM.
@@ -70,11 +67,11 @@ impl<'w> Watch<'w> {
         self.context.control.cancellation.check()
     }
 
-    /// `result` is how the wait has ended, and `last_errors` is the end of what the JVM has printed.
+    /// `result` is how the wait ended, and `last_errors` is the end of the JVM's standard error.
     pub fn finish(self, result: Result<()>, last_errors: &[String]) -> Result<RunRecord> {
         let mut seen = self.seen.into_inner();
         seen.read_on(self.events);
-        let (has_run_on, record) = (seen.is_after_soft_failure(), seen.record);
+        let (is_after_soft_failure, record) = (seen.is_after_soft_failure(), seen.record);
         if result.is_ok() && record.is_complete {
             return Ok(record);
         }
@@ -82,7 +79,7 @@ impl<'w> Watch<'w> {
         match (record.crash, record.latest, error.downcast_ref()) {
             (Some(crash), ..) => bail!("JUnit could not start: {crash}"),
             (_, _, Some(RunError::Cancelled)) => Err(error),
-            (_, Some(test), _) if has_run_on => Err(RanOn(test).into()),
+            (_, Some(test), _) if is_after_soft_failure => Err(RanOn(test).into()),
             (_, Some(test), Some(RunError::TimedOut(limit))) => {
                 bail!("{} did not finish within the time limit of {} seconds", test.short_name(), limit.as_secs())
             }
@@ -96,7 +93,7 @@ impl<'w> Watch<'w> {
 }
 
 impl Seen {
-    /// Takes in the lines that are new and whole.
+    /// Reads the complete lines that were added since the last call.
     fn read_on(&mut self, events: &Path) {
         let mut new = Vec::new();
         let _ = File::open(events).and_then(|mut file| {

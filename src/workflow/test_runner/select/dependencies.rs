@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::suite::{Reads, Suite, TestClass};
@@ -23,12 +24,12 @@ pub struct TestDependencies {
     pub classes: Vec<TestClass>,
     /// The failures that no card explains, and that the whole suite has too.
     pub confirmed_failures: BTreeSet<u64>,
-    /// A hash of what no observation covers. When that changes, all is forgotten.
+    /// A hash of the inputs that the agent cannot observe. When it changes, everything here is discarded.
     setting: u64,
     /// A hash of Gradle's list of test classes.
     class_list: u64,
     class_hashes: BTreeMap<String, ClassHashes>,
-    /// A file that changed during the run has none.
+    /// A file that changed during the run has no entry, so it counts as changed next time.
     file_stamps: BTreeMap<PathBuf, u64>,
 }
 
@@ -70,7 +71,7 @@ impl TestDependencies {
             |class: &&TestClass| !class.usage.code.is_disjoint(&code) || !class.usage.files.is_disjoint(&files);
         let mut affected: BTreeSet<String> =
             self.classes.iter().filter(uses_a_change).map(|class| class.name.clone()).collect();
-        // A class that is new, or had no tests, has used nothing so far.
+        // A class that is new, or had no tests, has no recorded uses yet.
         let is_in = |names: &BTreeSet<String>, class: &str| names.contains(&class.replace('.', "/"));
         let edited = build.test_classes.iter().filter(|class| is_in(&code, class));
         affected.extend(edited.map(|class| top_class(class).to_owned()));
@@ -86,19 +87,19 @@ impl TestDependencies {
         let mut by_java = &self.affected_by(changes) | &changes.affected;
         by_java.extend(self.classes.iter().filter(|class| class.has_failed).map(|class| class.name.clone()));
         let wanted = &card_users | &by_java;
-        // A card's failure stays a matter of the cards.
+        // A class that uses the cards, and no changed Java, is run only for the cards.
         by_java.retain(|name| changes.affected.contains(name) || !card_users.contains(name));
         Some(Suite::of(&self.classes).with_prerequisites(&wanted, &by_java))
     }
 
-    /// The classes that failed last time, and that nothing has given a reason to pass now.
+    /// The classes that failed last time and use nothing that has changed since.
     pub fn unaffected_failures(&self, changes: &Changes, context: RunContext<'_>) -> BTreeSet<String> {
         let may_differ = &self.card_users(context) | &self.affected_by(changes);
         let failed = self.classes.iter().filter(|class| class.has_failed && !class.usage.uses_randomness);
         failed.map(|class| class.name.clone()).filter(|name| !may_differ.contains(name)).collect()
     }
 
-    /// The classes that open the cards or get them from another class. All count, if none was seen to.
+    /// The classes that open the cards or get them from another class. If none was seen to, all classes count.
     pub fn card_users(&self, context: RunContext<'_>) -> BTreeSet<String> {
         self.observed_card_users(context).unwrap_or_else(|| context.build.top_test_classes())
     }
@@ -118,17 +119,17 @@ impl TestDependencies {
         TestSelection { classes: context.build.test_classes_of(&classes), methods: Vec::new() }
     }
 
-    /// Starts afresh from a run of the whole suite, which began at `started`.
+    /// Replaces everything with a run of the whole suite, which began at `started`.
     pub fn replace(&mut self, context: RunContext<'_>, record: &RunRecord, started: SystemTime) {
         self.classes.iter_mut().for_each(|class| class.usage = Default::default());
         self.reorder(record.usages.iter().map(|(test, _)| test.top_class()));
         self.add_usages(context, record, started);
     }
 
-    /// Adds a run of some classes. Each class that now reads the values of other classes than before joins `changes`.
+    /// Adds a run of some classes. A class that now reads values from different classes is added to `changes`.
     pub fn update(&mut self, context: RunContext<'_>, record: &RunRecord, started: SystemTime, changes: &mut Changes) {
         let old_writers = Suite::of(&self.classes).writers_by_name();
-        // Gradle's own test task gives no order. All is then forgotten if the list of classes has changed.
+        // Gradle's own test task reports no order. Everything is then discarded if the list of classes has changed.
         let is_same_list = self.class_list == hash(&context.build.test_classes);
         if std::mem::take(&mut changes.may_reorder) && !(record.order.is_empty() && is_same_list) {
             self.reorder(record.order.iter().map(|class| top_class(class)));
@@ -157,17 +158,16 @@ impl TestDependencies {
         Suite::of(&self.classes).with_readers(Reads::All, |class| changes.affected.contains(&class.name))
     }
 
-    /// Keeps just these classes, in this order. A name may come more than once.
+    /// Keeps only these classes, in this order. A name may be repeated.
     fn reorder<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
         let mut known: HashMap<String, TestClass> =
             self.classes.drain(..).map(|class| (class.name.clone(), class)).collect();
-        let mut seen: BTreeSet<&str> = BTreeSet::new();
-        for name in names.filter(|name| seen.insert(name)) {
+        for name in names.unique() {
             self.classes.push(known.remove(name).unwrap_or(TestClass { name: name.into(), ..TestClass::default() }));
         }
     }
 
-    /// All is forgotten if the run has a class that was not observed, or whose place in the order is unknown.
+    /// Discards everything if the run has a class that was not observed, or whose place in the order is unknown.
     fn add_usages(&mut self, context: RunContext<'_>, record: &RunRecord, started: SystemTime) {
         let observed: BTreeSet<&str> = record.usages.iter().map(|(test, _)| test.top_class()).collect();
         if !record.tests().iter().all(|test| observed.contains(test.top_class()))
@@ -178,7 +178,7 @@ impl TestDependencies {
         for (test, usage) in &record.usages {
             if let Some(class) = self.classes.iter_mut().find(|class| class.name == test.top_class()) {
                 class.usage.add(usage.clone());
-                // The setting covers what Gradle makes, apart from its copy of the cards.
+                // The environment hash already covers Gradle's output, apart from its copy of the cards.
                 class.usage.files.retain(|file| !context.build.is_built(file) || is_cards_file(file, context.cards));
             }
         }
@@ -190,14 +190,14 @@ impl TestDependencies {
         self.class_list = hash(&context.build.test_classes);
     }
 
-    /// The files that tests use, without the cards and what Gradle makes.
+    /// The files that tests use, without the cards and Gradle's output.
     fn other_files<'k>(&'k self, context: RunContext<'k>) -> impl Iterator<Item = &'k PathBuf> {
         let files: BTreeSet<&PathBuf> = self.classes.iter().flat_map(|class| &class.usage.files).collect();
         files.into_iter().filter(move |&file| file != context.cards && !context.build.is_built(file))
     }
 }
 
-/// A folder goes by the names in it, since saving the cards may change its time.
+/// A folder is hashed by the names in it, since saving the cards may change its time.
 fn stamp(path: &Path) -> u64 {
     match fs::read_dir(path) {
         Ok(entries) => hash(&entries.flatten().map(|entry| entry.file_name()).collect::<BTreeSet<_>>()),

@@ -20,14 +20,14 @@ use crate::workflow::test_runner::run::usage::Usage;
 pub struct TestClass {
     pub name: String,
     pub usage: Usage,
-    /// How many it had when it last ran.
+    /// How many tests it had when it last ran.
     pub tests: usize,
     pub has_failed: bool,
     /// How many of the classes before it must run too, for a reason that could not be observed.
     pub hidden_prerequisites: usize,
 }
 
-/// The known classes, in the order in which they run.
+/// The static fields and files that the test classes share. The classes are in the order in which they run.
 pub struct Suite<'s> {
     classes: &'s [TestClass],
     /// For each static field or file, the classes that set it, in order.

@@ -1,4 +1,4 @@
-//! The cards as a `case` sees them: a target and some effects, whose numbers can be changed for an experiment.
+//! The parts of a card that a `case` checks, and copies of the cards with one of those parts changed.
 
 use serde_json::{Value, json};
 
@@ -14,20 +14,20 @@ pub struct PlayedCard {
     span: Span,
 }
 
-/// Two that are equal are checked by the same statements, whatever their numbers.
+/// Equal effects are checked by the same statements, whatever their numbers.
 #[derive(Clone, PartialEq)]
 pub struct PlayedEffect {
     pub kind: String,
     pub lasts: bool,
 }
 
-/// One thing about a card that its case should notice.
+/// A part of a card that its case should check: the case should fail when the part changes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Aspect {
     Cost,
     Value(usize),
     Duration(usize),
-    /// For an effect that has no number which counts, such as CLEANSE.
+    /// For an effect whose numbers do not matter, such as CLEANSE.
     Presence(usize),
 }
 
@@ -46,7 +46,7 @@ pub fn played_cards(text: &str) -> Vec<PlayedCard> {
 }
 
 impl PlayedCard {
-    /// What a case must notice to count as a check of this effect.
+    /// The part that a case must check to count as checking this effect.
     pub fn main_aspect(&self, effect: usize) -> Aspect {
         let PlayedEffect { kind, lasts } = &self.effects[effect];
         match Vocabulary::default().effect(kind).map_or(ValueRole::Amount, |kind| kind.value) {
@@ -57,19 +57,21 @@ impl PlayedCard {
     }
 
     pub fn aspects(&self) -> Vec<Aspect> {
-        let mut aspects = Vec::new();
+        let mut parts = Vec::new();
         for (index, effect) in self.effects.iter().enumerate() {
-            aspects.push(self.main_aspect(index));
-            aspects.extend(effect.lasts.then_some(Aspect::Duration(index)));
+            parts.push(self.main_aspect(index));
+            if effect.lasts {
+                parts.push(Aspect::Duration(index));
+            }
         }
-        aspects.dedup();
-        aspects.push(Aspect::Cost);
-        aspects
+        parts.dedup();
+        parts.push(Aspect::Cost);
+        parts
     }
 
     /// "POISON's duration". `None` for the cost, which a case need not check.
-    pub fn name_of(&self, aspect: Aspect) -> Option<String> {
-        match aspect {
+    pub fn name_of(&self, part: Aspect) -> Option<String> {
+        match part {
             Aspect::Cost => None,
             Aspect::Value(effect) => Some(format!("{}'s value", self.effects[effect].kind)),
             Aspect::Duration(effect) => Some(format!("{}'s duration", self.effects[effect].kind)),
@@ -77,17 +79,17 @@ impl PlayedCard {
         }
     }
 
-    /// `cards` with that aspect of this card changed. The upgrade changes along, so that it stays no worse.
-    pub fn changed_in(&self, cards: &str, aspect: Aspect) -> String {
+    /// Returns the file `cards` with one part of this card changed. The upgrade changes too, so that it stays no worse.
+    pub fn changed_in(&self, cards: &str, part: Aspect) -> String {
         let mut card = self.json.clone();
         for version in ["", "/upgrade"] {
-            let (object, key) = match aspect {
+            let (object, key) = match part {
                 Aspect::Cost => (version.into(), "cost"),
                 Aspect::Value(effect) | Aspect::Presence(effect) => (format!("{version}/effects/{effect}"), "value"),
                 Aspect::Duration(effect) => (format!("{version}/effects/{effect}"), "duration"),
             };
             match card.pointer_mut(&object).filter(|object| object.is_object()) {
-                Some(effect) if matches!(aspect, Aspect::Presence(_)) => *effect = self.another_effect(),
+                Some(effect) if matches!(part, Aspect::Presence(_)) => *effect = self.another_effect(),
                 Some(object) => object[key] = number(&object[key]).saturating_add(1).into(),
                 None => {}
             }
@@ -95,7 +97,7 @@ impl PlayedCard {
         apply_edits(cards, &[Edit::replace(self.span, card.to_string())]).text
     }
 
-    /// `cards` with this card given back the effects that its `old` version had at these places.
+    /// Returns the file `cards` with the effects of `old` at these indexes put back into this card.
     pub fn with_effects_back(&self, cards: &str, old: &Self, places: &[usize]) -> String {
         let mut card = self.json.clone();
         if let Some(effects) = card.get_mut("effects").and_then(Value::as_array_mut) {

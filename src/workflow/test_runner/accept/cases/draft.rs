@@ -1,6 +1,9 @@
-//! A card's case while it is being worked out, and the test that it is for.
+//! A card's `case` while it is being written, and the test that it belongs to.
 
+use std::rc::Rc;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use crate::cards::syntax::{Edit, SourceFile, Span, quote};
 use crate::checkout::java::{Case, JavaFile, Switch};
@@ -8,25 +11,25 @@ use crate::checkout::java::{Case, JavaFile, Switch};
 /// A test with a `switch` that needs a case for every card.
 pub struct CaseTest {
     pub file: Arc<SourceFile>,
-    /// All of the file's. The others may prepare the fight for some cards.
-    switches: Vec<Switch>,
-    /// The place of ours among them.
+    /// All the switches of the file. The others may set up the fight for some cards.
+    switches: Rc<[Switch]>,
+    /// The index of this test's own `switch`.
     pub index: usize,
 }
 
 #[derive(Default)]
 pub struct CaseDraft {
     pub id: String,
-    /// If the card has a case already, its statements come first, and keep their places when they are dropped.
+    /// The statements of an existing case come first. A dropped statement stays in the list, so indexes stay valid.
     pub statements: Vec<CaseStatement>,
-    /// What the cards whose statements it borrows have in the file's other switches, by the place of each switch.
+    /// Set-up statements that were copied from the template cards, by the index of the `switch` that has them.
     preparations: Vec<(usize, Vec<String>)>,
 }
 
 pub struct CaseStatement {
     pub source: String,
     pub state: StatementState,
-    /// The index of the effect for which it was borrowed.
+    /// The index of the effect for which it was copied from a template.
     pub borrowed_for: Option<usize>,
 }
 
@@ -40,11 +43,9 @@ pub enum StatementState {
 
 impl CaseTest {
     pub fn all_in(file: &Arc<SourceFile>) -> Vec<Self> {
-        let found = JavaFile::new(&file.text).switches();
-        let places = (0..found.len()).filter(|&index| found[index].needs_every_case(&file.text));
-        places
-            .map(|index| Self { file: Arc::clone(file), switches: JavaFile::new(&file.text).switches(), index })
-            .collect()
+        let switches: Rc<[Switch]> = JavaFile::new(&file.text).switches().into();
+        let indexes = switches.iter().positions(|switch| switch.needs_every_case(&file.text));
+        indexes.map(|index| Self { file: Arc::clone(file), switches: Rc::clone(&switches), index }).collect()
     }
 
     pub fn switch(&self) -> &Switch {
@@ -55,13 +56,13 @@ impl CaseTest {
         self.switch().default.as_ref().map(|default| default.span).unwrap_or_default()
     }
 
-    /// The edits after which the `default` does nothing, so that another card's missing case cannot stop a trial.
+    /// Edits that empty the `default`, so that another card's missing case cannot stop a trial.
     pub fn without_default(&self) -> Vec<Edit> {
         let statements = self.switch().default.iter().flat_map(|default| &default.statements);
         statements.map(|&statement| Edit::replace(statement, "{}")).collect()
     }
 
-    /// Whether another `switch` prepares the fight for this card.
+    /// Whether another `switch` sets up the fight for this card.
     pub fn prepares(&self, id: &str) -> bool {
         self.preparing_cases(id).next().is_some()
     }
@@ -71,21 +72,21 @@ impl CaseTest {
         others.filter_map(move |(index, switch)| Some((index, switch.case_of(id)?)))
     }
 
-    /// The statements of `template`'s case, as they would read in that of the card `id`.
+    /// The statements of `template`'s case, with its id replaced by `id`.
     fn sources(&self, case: &Case, template: &str, id: &str) -> Vec<String> {
         case.statements.iter().map(|span| self.file.text[span.range()].replace(&quote(template), &quote(id))).collect()
     }
 }
 
 impl CaseDraft {
-    /// The card's case as it is, which has no statements if there is none.
+    /// The card's existing case. It has no statements if the card has no case.
     pub fn of(test: &CaseTest, id: &str) -> Self {
         let sources = test.switch().case_of(id).map(|case| test.sources(case, id, id)).unwrap_or_default();
         let statement = |source: String| CaseStatement { source, state: StatementState::AsItWas, borrowed_for: None };
         Self { id: id.into(), statements: sources.into_iter().map(statement).collect(), preparations: Vec::new() }
     }
 
-    /// Adds those statements of another card's case that `is_wanted` picks by their place, and that card's preparation.
+    /// Copies the statements of `template`'s case whose indexes `is_wanted` picks, and that card's set-up.
     pub fn borrow(
         &mut self,
         test: &CaseTest,
@@ -101,7 +102,9 @@ impl CaseDraft {
         for (index, case) in test.preparing_cases(template) {
             let is_prepared = test.switches[index].case_of(&self.id).is_some()
                 || self.preparations.iter().any(|(known, _)| *known == index);
-            self.preparations.extend((!is_prepared).then(|| (index, test.sources(case, template, &self.id))));
+            if !is_prepared {
+                self.preparations.push((index, test.sources(case, template, &self.id)));
+            }
         }
     }
 
@@ -117,7 +120,7 @@ impl CaseDraft {
         }
     }
 
-    /// The edits to the test's own text. `None` if the case cannot be written, or has no statement.
+    /// The edits that write this case into the test. Returns `None` if it is empty or cannot be written.
     pub fn edits(&self, test: &CaseTest) -> Option<Vec<Edit>> {
         let (text, switch) = (&test.file.text, test.switch());
         let sources: Vec<Option<&str>> = self
@@ -131,11 +134,8 @@ impl CaseDraft {
             None => switch.add_case(text, &self.id, &Vec::from_iter(sources.into_iter().flatten()))?,
         }];
         for (index, sources) in &self.preparations {
-            edits.push(test.switches[*index].add_case(
-                text,
-                &self.id,
-                &Vec::from_iter(sources.iter().map(String::as_str)),
-            )?);
+            let sources: Vec<&str> = sources.iter().map(String::as_str).collect();
+            edits.push(test.switches[*index].add_case(text, &self.id, &sources)?);
         }
         Some(edits)
     }

@@ -1,6 +1,7 @@
-//! Updates a test's `switch` that has a case for every card: a new card gets one, and a case follows its card's effects.
+//! Updates a test's `switch` that has a case for every card. A new card gets a case, and an existing case is changed to
+//! match its card's effects.
 //!
-//! A case is kept only if it passes, and fails when the card is changed. So none is written that asserts nothing.
+//! A case is kept only if it passes, and fails when the card is changed. So every case that we write asserts something.
 
 mod cards;
 mod draft;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::old_java::OldJava;
 use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
@@ -28,13 +30,13 @@ use draft::{CaseDraft, CaseTest};
 use task::{Task, pasts};
 use writer::{CaseWriter, WrittenCase};
 
-/// How often a finished case must pass again, in case that it did so by chance.
+/// How many more times a finished case must pass, in case it passed by chance.
 const REPEATS: usize = 3;
 
 #[derive(Default)]
 pub struct Cases {
     pub accepted: Accepted,
-    /// The cases and defaults whose failures need no other answer.
+    /// The cases and defaults whose failures are handled here.
     pub places: Vec<(PathBuf, Span)>,
 }
 
@@ -47,8 +49,8 @@ pub fn update_cases(
 ) -> Result<Cases> {
     let mut sources = TestSources::new(&sandbox.context.build.test_source_folders);
     let cards = played_cards(sandbox.context.text);
-    let is_of_cards = |test: &CaseTest| cards.iter().any(|card| test.switch().case_of(&card.id).is_some());
-    let tests: Vec<CaseTest> = sources.all().flat_map(|file| CaseTest::all_in(&file)).filter(is_of_cards).collect();
+    let has_card_cases = |test: &CaseTest| cards.iter().any(|card| test.switch().case_of(&card.id).is_some());
+    let tests: Vec<CaseTest> = sources.all().flat_map(|file| CaseTest::all_in(&file)).filter(has_card_cases).collect();
     let mut cases = Cases::default();
     if tests.is_empty() {
         return Ok(cases);
@@ -58,7 +60,7 @@ pub fn update_cases(
     for test in &tests {
         let tasks: Vec<Task<'_>> =
             cards.iter().filter_map(|card| Task::of(card, test, &pasts, evidence, &mut sources)).collect();
-        // The class by itself is much quicker. It will do if it has failed, as its prerequisites are then known.
+        // Running only the failed classes is much quicker, and their prerequisites are known.
         let whole = Span::new(0, test.file.text.len());
         let is_in_test = |failure: &Check| sources.passes_through(failure, &test.file.path, whole);
         let tests = if evidence.present.failures().any(is_in_test) { failed } else { all };
@@ -73,16 +75,16 @@ pub fn update_cases(
     Ok(cases)
 }
 
-/// Returns whether it has dealt with the case, by a new one or by telling the author.
+/// Returns whether the case is handled, by writing a new one or by telling the author why not.
 fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Accepted) -> Result<bool> {
     let (test, card) = (writer.test, task.card);
     let old = test.switch().case_of(&card.id);
     let mut written = writer.write(card, &task.new_effects)?;
-    // A new case is all or nothing. An old one is better with what we could do than without.
+    // A new case must check every effect. An existing one is updated as far as possible.
     let unchecked = written.take_if(|case| old.is_none() && !case.unchecked.is_empty()).map(|case| case.unchecked);
     for _ in 0..REPEATS {
         let Some(case) = &mut written else { break };
-        let record = writer.sandbox.run(writer.sandbox.context.text, writer.tests, &[&case.trial.compiled])?;
+        let record = writer.sandbox.run_current(writer.tests, &[&case.trial.compiled])?;
         if !case.trial.passes_in(&card.id, &record) {
             written = None;
         }
@@ -104,8 +106,7 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
     } else if !case.unchecked.is_empty() {
         leave(advice(card, &case.unchecked, true));
     }
-    let sources =
-        |draft: &CaseDraft| Vec::from_iter(draft.kept().map(|(_, statement)| statement.source.clone())).join(" ");
+    let sources = |draft: &CaseDraft| draft.kept().map(|(_, statement)| &statement.source).join(" ");
     let new = sources(&case.draft);
     let Some(edits) = case.draft.edits(test).filter(|_| new != sources(&CaseDraft::of(test, &card.id))) else {
         return Ok(false);
@@ -113,20 +114,14 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
     let changed_code = changed_code(writer, task, &mut case)?;
     let unnoticed: Vec<String> = case.unnoticed.iter().filter_map(|&aspect| card.name_of(aspect)).collect();
     let gap = (!unnoticed.is_empty()).then(|| format!("The case does not check {}", list(&unnoticed, "or")));
-    let (cards, measured, file) = (card.id.clone(), format!("case {}", quote(&card.id)), Arc::clone(&test.file));
-    accepted.values.push(NewValue {
-        cards,
-        measured,
-        file,
-        span: place,
-        new,
-        kind: NewValueKind::Case { edits, gap },
-        changed_code,
-    });
+    let (kind, measured) = (NewValueKind::Case { edits, gap }, format!("case {}", quote(&card.id)));
+    accepted
+        .values
+        .push(NewValue { changed_code, ..NewValue::new(kind, &card.id, measured, (&test.file, place), new) });
     Ok(true)
 }
 
-/// The files of the game whose change may be behind the case's numbers.
+/// The changed Java files of the game that may have caused the case's numbers.
 fn changed_code(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, case: &mut WrittenCase) -> Result<Vec<String>> {
     let Some(reference) = task.past.map(|past| &past.earlier).filter(|reference| reference.has_other_java()) else {
         return Ok(Vec::new());

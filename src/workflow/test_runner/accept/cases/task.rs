@@ -1,4 +1,4 @@
-//! Which cards need work on their case.
+//! Finds the cards whose `case` is missing or out of date.
 
 use std::rc::Rc;
 
@@ -20,15 +20,15 @@ pub struct EarlierGame {
 /// A card whose case is missing, or may be out of date.
 pub struct Task<'t> {
     pub card: &'t PlayedCard,
-    /// The latest state in which it had other effects, or did not exist.
+    /// The latest state in which the card had other effects, or did not exist.
     pub past: Option<&'t EarlierGame>,
     old: Option<&'t PlayedCard>,
-    /// Places in the card's effects, and in those of `old`.
+    /// Indexes into the card's effects, and into those of `old`.
     pub new_effects: Vec<usize>,
     lost_effects: Vec<usize>,
 }
 
-/// The states before the author's uncommitted work, and those on which a failing test has passed.
+/// The states before the author's uncommitted work, and those in which a failing test passed.
 pub fn pasts(context: RunContext<'_>, evidence: &Evidence, since: Option<CommittedFile>) -> Vec<EarlierGame> {
     let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.passing.reference));
     let mut states: Vec<Rc<Reference>> = uncommitted_references(context, since).map(Rc::new).chain(blamed).collect();
@@ -44,17 +44,17 @@ impl EarlierGame {
 }
 
 impl<'t> Task<'t> {
-    /// `None` if the card's case needs nothing from us.
+    /// Returns `None` if the card's case needs no update.
     pub fn of(
         card: &'t PlayedCard,
         test: &CaseTest,
-        pasts: &'t [EarlierGame],
+        games: &'t [EarlierGame],
         evidence: &Evidence,
         sources: &mut TestSources,
     ) -> Option<Self> {
         let renames = evidence.renames();
         let past =
-            pasts.iter().find(|past| past.version_of(card, &renames).is_none_or(|old| old.effects != card.effects));
+            games.iter().find(|past| past.version_of(card, &renames).is_none_or(|old| old.effects != card.effects));
         let old = past.and_then(|past| past.version_of(card, &renames));
         let mut task =
             Self { card, past, old, new_effects: (0..card.effects.len()).collect(), lost_effects: Vec::new() };
@@ -70,10 +70,10 @@ impl<'t> Task<'t> {
             let is_new = past.is_some() && old.is_none();
             let has_old_case =
                 renames.iter().any(|renamed| renamed.card == card.id && test.switch().case_of(&renamed.old).is_some());
-            task.past = past.or(pasts.first());
+            task.past = past.or(games.first());
             return (!at_default.is_empty() && (is_new || is_named) && !has_old_case).then_some(task);
         };
-        // A case that is shared, or that fails for a reason of its own, is the author's to fix.
+        // A case that several cards share, or that fails for another reason, is left to the author.
         if past.is_none()
             || case.labels.len() > 1
             || evidence.unexplained.iter().any(|(failure, _)| is_within(failure, case.span))

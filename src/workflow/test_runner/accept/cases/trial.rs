@@ -1,4 +1,4 @@
-//! A compiled copy of the test with a drafted case, and what runs of it show.
+//! A compiled copy of the test with a drafted case, and the experiments on it.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -14,12 +14,12 @@ use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
 use crate::workflow::test_runner::test_sources::{Candidate, TestSources};
 
-/// An assertion that is not soft hides the next, so each round may uncover more.
+/// An assertion that stops its test hides the next one, so each round may uncover more failures.
 const MAX_ROUNDS: usize = 6;
 
 pub struct CaseTrial {
     pub compiled: TrialClasses,
-    /// On the author's own cards.
+    /// The run on the author's own cards.
     record: RunRecord,
     path: PathBuf,
     text: String,
@@ -28,7 +28,7 @@ pub struct CaseTrial {
 }
 
 impl CaseTrial {
-    /// `None` if it does not compile.
+    /// Returns `None` if the copy does not compile.
     pub fn of(
         sandbox: &mut Sandbox<'_>,
         test: &CaseTest,
@@ -37,14 +37,14 @@ impl CaseTrial {
     ) -> Result<Option<Self>> {
         let text = apply_edits(&test.file.text, &[edits, test.without_default()].concat()).text;
         let Some(compiled) = sandbox.compile(&[(test.file.name(), text.clone())])? else { return Ok(None) };
-        let record = sandbox.run(sandbox.context.text, tests, &[&compiled])?;
+        let record = sandbox.run_current(tests, &[&compiled])?;
         let sources = TestSources::with_text(&sandbox.context.build.test_source_folders, &test.file, text.clone());
         let switch = JavaFile::new(&text).switches().into_iter().nth(test.index);
         Ok(switch.map(|switch| Self { compiled, record, path: test.file.path.clone(), text, switch, sources }))
     }
 
-    /// Lets runs fill in the draft's numbers, and drops each statement that cannot be made to hold. `None` if nothing
-    /// is left that passes.
+    /// Fills in the draft's numbers from runs, and drops each statement that cannot be made to pass. Returns `None` if
+    /// no passing case is left.
     pub fn passing(
         sandbox: &mut Sandbox<'_>,
         test: &CaseTest,
@@ -61,20 +61,20 @@ impl CaseTrial {
         Ok(None)
     }
 
-    /// The places of the statements in the card's case that fail once this aspect of the card is changed.
+    /// The indexes of the statements in the card's case that fail when this part of the card is changed.
     pub fn noticing(
         &mut self,
         sandbox: &mut Sandbox<'_>,
         card: &PlayedCard,
-        aspect: Aspect,
+        part: Aspect,
         tests: &TestSelection,
     ) -> Result<BTreeSet<usize>> {
-        let record = sandbox.run(&card.changed_in(sandbox.context.text, aspect), tests, &[&self.compiled])?;
+        let record = sandbox.run(&card.changed_in(sandbox.context.text, part), tests, &[&self.compiled])?;
         let new: Vec<&Check> = record.failures().filter(|failure| !self.record.repeats(failure)).collect();
         Ok(new.into_iter().filter_map(|failure| self.statement_of(&card.id, failure)).collect())
     }
 
-    /// The places of the statements in the card's case that fail on these cards.
+    /// The indexes of the statements in the card's case that fail on these cards.
     pub fn failing_on(
         &mut self,
         sandbox: &mut Sandbox<'_>,
@@ -86,7 +86,7 @@ impl CaseTrial {
         Ok(record.failures().filter_map(|failure| self.statement_of(id, failure)).collect())
     }
 
-    /// Whether another run of this copy has reached the card's case too, and found nothing wrong there.
+    /// Whether another run of this copy also reached the card's case, and had no failure in it.
     pub fn passes_in(&mut self, id: &str, record: &RunRecord) -> bool {
         record.is_complete
             && record.checks.iter().any(|check| self.statement_of(id, check).is_some()) == self.has_checks_in(id)
@@ -101,7 +101,7 @@ impl CaseTrial {
     /// Returns whether the draft has changed.
     fn fill(&mut self, draft: &mut CaseDraft) -> bool {
         let spans = self.statements_of(&draft.id);
-        let (mut fills, mut hopeless): (Vec<Vec<Edit>>, _) = (vec![Vec::new(); spans.len()], BTreeSet::new());
+        let (mut fills, mut unfixable): (Vec<Vec<Edit>>, _) = (vec![Vec::new(); spans.len()], BTreeSet::new());
         let failures: Vec<Check> = self.record.failures().cloned().collect();
         for failure in &failures {
             let Some(place) = self.statement_of(&draft.id, failure) else { continue };
@@ -113,23 +113,23 @@ impl CaseTrial {
             let mut literals = self.sources.candidates(failure).into_iter().filter(is_its_number);
             match literals.find_map(|literal| Some(Edit::replace(literal.span, literal.new?))) {
                 Some(edit) => fills[place].push(edit),
-                None => _ = hopeless.insert(place),
+                None => _ = unfixable.insert(place),
             }
         }
         let indexes: Vec<usize> = draft.kept().map(|(index, _)| index).collect();
         for (place, (span, index)) in spans.iter().zip(indexes).enumerate() {
             let statement = &mut draft.statements[index];
-            if hopeless.contains(&place) {
+            if unfixable.contains(&place) {
                 statement.state = StatementState::Dropped;
             } else if !fills[place].is_empty() {
                 statement.source = apply_edits(&self.text[..span.end], &fills[place]).text.split_off(span.start);
                 statement.state = StatementState::Filled;
             }
         }
-        !hopeless.is_empty() || fills.iter().any(|edits| !edits.is_empty())
+        !unfixable.is_empty() || fills.iter().any(|edits| !edits.is_empty())
     }
 
-    /// An equality leaves a record when it holds. Other assertions leave none.
+    /// Only an equality is recorded when it passes.
     fn has_checks_in(&mut self, id: &str) -> bool {
         self.record.checks.clone().iter().any(|check| self.statement_of(id, check).is_some())
     }
@@ -138,7 +138,7 @@ impl CaseTrial {
         self.switch.case_of(id).map(|case| case.statements.clone()).unwrap_or_default()
     }
 
-    /// The place of the statement in the card's case through which a check was reached.
+    /// The index of the statement in the card's case that is on the check's stack.
     fn statement_of(&mut self, id: &str, check: &Check) -> Option<usize> {
         let lines = self.sources.lines(check).into_iter().filter(|(file, _)| file.path == self.path);
         let statements = self.statements_of(id);

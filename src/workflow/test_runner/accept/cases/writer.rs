@@ -3,8 +3,8 @@
 //! For "Deal 5 damage. Apply 2 Poison for 2 turns.":
 //!
 //! ```text
-//! wolves(battle, 294, 300);   borrowed from an attack     a run fills in 295    fails with 6 damage
-//! poisoned(wolf, 4, 3);       borrowed from a poison      a run fills in 2, 2   fails with 3 Poison, and with 3 turns
+//! wolves(battle, 294, 300);   copied from an attack     a run fills in 295    fails with 6 damage
+//! poisoned(wolf, 4, 3);       copied from a poison      a run fills in 2, 2   fails with 3 Poison, and with 3 turns
 //! ```
 
 use std::collections::BTreeSet;
@@ -17,7 +17,7 @@ use super::trial::CaseTrial;
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 
-/// How many cards with an effect are asked for its statements.
+/// How many other cards are tried as the template for one effect.
 const MAX_TEMPLATES: usize = 3;
 
 pub struct CaseWriter<'w, 'l> {
@@ -25,11 +25,11 @@ pub struct CaseWriter<'w, 'l> {
     pub test: &'w CaseTest,
     pub cards: &'w [PlayedCard],
     pub tests: &'w TestSelection,
-    /// The test as it is, once it has been needed.
+    /// The unedited test. It is compiled when it is first needed.
     pub untouched: Option<CaseTrial>,
 }
 
-/// A case that passes, and that notices a change to at least one effect.
+/// A case that passes, and that checks at least one effect.
 pub struct WrittenCase {
     pub draft: CaseDraft,
     pub trial: CaseTrial,
@@ -38,15 +38,15 @@ pub struct WrittenCase {
     pub unchecked: Vec<usize>,
 }
 
-/// The cards that have one of our card's effects, each with the place of that effect. The likeliest is the last.
+/// The other cards that have one of our card's effects, each with the index of that effect. The best is the last.
 struct TemplateCases<'c> {
     due: Vec<(&'c PlayedCard, usize)>,
-    /// There are some, and none of their own cases has noticed the effect so far. The test may check it in another way.
+    /// There are templates, but none tried so far checks the effect. The test may check it outside the `switch`.
     no_template_checks_effect: bool,
 }
 
 impl<'w> CaseWriter<'w, '_> {
-    /// `None` if no case can be made. `wanted` are the effects that it should check.
+    /// `wanted` are the effects that the case should check. Returns `None` if no case can be made.
     pub fn write(&mut self, card: &PlayedCard, wanted: &[usize]) -> Result<Option<WrittenCase>> {
         let mut draft = CaseDraft::of(self.test, &card.id);
         let mut templates: Vec<TemplateCases<'w>> =
@@ -63,15 +63,15 @@ impl<'w> CaseWriter<'w, '_> {
                 outcome.as_ref().is_none_or(|(_, unnoticed)| unnoticed.contains(&card.main_aspect(effect)))
             };
             let mut unchecked: Vec<usize> = wanted.iter().copied().filter(is_unnoticed).collect();
-            let mut has_borrowed = false;
+            let mut has_copied = false;
             for &effect in &unchecked {
                 draft.drop_where(|_, statement| statement.borrowed_for == Some(effect));
-                has_borrowed |= self.borrow(&mut draft, effect, &mut templates[effect])?;
+                has_copied |= self.borrow(&mut draft, effect, &mut templates[effect])?;
             }
-            if has_borrowed {
+            if has_copied {
                 continue;
             }
-            // What was borrowed in vain has just been dropped, so the rest must be tried once more.
+            // The statements that checked nothing have just been dropped, so the rest must run once more.
             let is_as_tried =
                 outcome.as_ref().is_some_and(|(trial, _)| trial.count_of(&card.id) == draft.kept().count());
             let Some((trial, unnoticed)) = (if is_as_tried { outcome } else { self.try_out(card, &mut draft)? }) else {
@@ -83,19 +83,21 @@ impl<'w> CaseWriter<'w, '_> {
         }
     }
 
-    /// Makes the draft pass, and gives the aspects of the card that it does not notice.
+    /// Makes the draft pass. Returns its trial, and the parts of the card that it does not check.
     fn try_out(&mut self, card: &PlayedCard, draft: &mut CaseDraft) -> Result<Option<(CaseTrial, Vec<Aspect>)>> {
         loop {
             let Some(mut trial) = CaseTrial::passing(self.sandbox, self.test, draft, self.tests)? else {
                 return Ok(None);
             };
             let (mut unnoticed, mut useful) = (Vec::new(), BTreeSet::new());
-            for aspect in card.aspects() {
-                let places = trial.noticing(self.sandbox, card, aspect, self.tests)?;
-                unnoticed.extend(places.is_empty().then_some(aspect));
+            for part in card.aspects() {
+                let places = trial.noticing(self.sandbox, card, part, self.tests)?;
+                if places.is_empty() {
+                    unnoticed.push(part);
+                }
                 useful.extend(places);
             }
-            // Such as `assertEquals(0, block)`, which a run has made of the statement for an effect that has gone.
+            // Drops a filled statement that checks nothing, such as `assertEquals(0, block)` for a removed effect.
             let useless = draft.kept().enumerate().filter(|(place, _)| !useful.contains(place)).map(|(_, kept)| kept);
             let idle: Vec<usize> = useless
                 .filter(|(_, statement)| statement.state == StatementState::Filled)
@@ -108,7 +110,7 @@ impl<'w> CaseWriter<'w, '_> {
         }
     }
 
-    /// Gives the draft what the next template has for this effect. Returns whether there was such a template.
+    /// Copies the next template's statements for this effect into the draft. Returns whether there was a template.
     fn borrow(&mut self, draft: &mut CaseDraft, effect: usize, templates: &mut TemplateCases<'_>) -> Result<bool> {
         while let Some((template, place)) = templates.due.pop() {
             self.compile_untouched()?;
@@ -120,7 +122,7 @@ impl<'w> CaseWriter<'w, '_> {
             if template.effects[place].lasts && template.effects.len() > 1 {
                 noticing.extend(untouched.noticing(self.sandbox, template, Aspect::Duration(place), self.tests)?);
             }
-            // A card with just this effect lends its whole case, which may have steps such as ending the turn.
+            // A template with only this effect gives its whole case, which may have steps such as ending the turn.
             draft.borrow(self.test, &template.id, Some(effect), |index| {
                 template.effects.len() == 1 || noticing.contains(&index)
             });
@@ -130,8 +132,8 @@ impl<'w> CaseWriter<'w, '_> {
         Ok(false)
     }
 
-    /// Whether the draft has dropped a statement of the author's that fails on `cards` too. Those have the card's lost
-    /// effects back, so the statement is about something else.
+    /// Whether the draft drops one of the author's statements that fails on `cards` too. `cards` has the card's removed
+    /// effects put back, so such a statement is about something else.
     pub fn drops_too_much(&mut self, draft: &CaseDraft, cards: &str) -> Result<bool> {
         let own = &draft.statements[..self.test.switch().case_of(&draft.id).map_or(0, |case| case.statements.len())];
         if own.iter().all(|statement| statement.state != StatementState::Dropped) {
@@ -163,7 +165,7 @@ impl<'w> CaseWriter<'w, '_> {
         TemplateCases { no_template_checks_effect: !due.is_empty(), due }
     }
 
-    /// The other cards that have a case. Those come first whose cases are likeliest to suit.
+    /// The other cards that have a case, with the most similar first.
     fn others(&self, card: &PlayedCard) -> Vec<&'w PlayedCard> {
         let has_case = |other: &&PlayedCard| other.id != card.id && self.test.switch().case_of(&other.id).is_some();
         let mut others: Vec<&PlayedCard> = self.cards.iter().filter(has_case).collect();
