@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::input_file::Access;
-use super::selection::OneFile;
+use super::selection::FileArgument;
 use super::terminal::print;
 use crate::system::git::HEAD;
 use crate::workflow::review::Comparison;
@@ -13,7 +13,7 @@ use crate::workflow::review::Comparison;
 #[derive(clap::Args)]
 pub struct ChangesArguments {
     #[command(flatten)]
-    file: OneFile,
+    file: FileArgument,
     /// Compare with the last commit that this revision and HEAD have in common
     #[arg(long, value_name = "REV", default_value = HEAD)]
     since: String,

@@ -8,11 +8,11 @@ use anyhow::Result;
 use ropey::Rope;
 
 use super::files::display_relative;
-use super::input_file::{Access, InputFile, Saving};
+use super::input_file::{Access, InputFile, SaveEncoding};
 use super::output::{Format, Output};
-use super::search::{Found, at_least_one, find_any, find_staged};
+use super::search::{FoundFile, at_least_one, find_any, find_staged};
 use super::staged::{failed_run, forgotten_files, lost_cards, read_index};
-use super::terminal::{complain, note, status};
+use super::terminal::{note, report_error, status};
 use crate::cards::change::Change;
 use crate::cards::diagnostics::{Finding, Fix, Fixes, Severity};
 use crate::cards::document::{FileFindings, Findings, LocatedFinding, merge_file_findings};
@@ -65,7 +65,7 @@ struct CheckRun<'a> {
 pub fn run(arguments: &CheckArguments) -> Result<ExitCode> {
     let output = Output::new(if arguments.quiet { Format::ErrorLines } else { arguments.format });
     let mut run = CheckRun { arguments, output, other_files: Vec::new(), stdout_has_text: false };
-    let failure = if arguments.staged { run.check_the_commit()? } else { run.check_the_working_copy()? };
+    let failure = if arguments.staged { run.check_commit()? } else { run.check_working_copy()? };
     let CheckRun { mut output, other_files, stdout_has_text, .. } = run;
     for FileFindings { file, findings } in merge_file_findings(other_files) {
         output.add(&display_relative(&file.path), &Rope::from_str(&file.text), &Findings::of(findings));
@@ -82,18 +82,18 @@ pub fn run(arguments: &CheckArguments) -> Result<ExitCode> {
 
 impl CheckRun<'_> {
     /// Returns an exit status if something other than a finding is wrong, as does `check_the_commit`.
-    fn check_the_working_copy(&mut self) -> Result<Option<ExitCode>> {
+    fn check_working_copy(&mut self) -> Result<Option<ExitCode>> {
         let mut failure = None;
         for found in self.required(find_any(&self.arguments.paths))? {
             let opened = InputFile::open(&found, self.access());
             if let Err(error) = opened.and_then(|file| file.map_or(Ok(()), |file| self.check(file))) {
-                failure = Some(complain(&error));
+                failure = Some(report_error(&error));
             }
         }
         Ok(failure)
     }
 
-    fn check_the_commit(&mut self) -> Result<Option<ExitCode>> {
+    fn check_commit(&mut self) -> Result<Option<ExitCode>> {
         let paths = &self.arguments.paths;
         let staged = read_index(paths)?;
         let snapshot = staged.snapshot(&[]);
@@ -116,13 +116,13 @@ impl CheckRun<'_> {
                 failure = failure.or(Some(status(true)));
             }
             if let Err(error) = opened.and_then(|file| file.map_or(Ok(()), |file| self.check(file))) {
-                failure = Some(complain(&error));
+                failure = Some(report_error(&error));
             }
         }
         Ok(failure)
     }
 
-    fn required(&self, found: Vec<Found>) -> Result<Vec<Found>> {
+    fn required(&self, found: Vec<FoundFile>) -> Result<Vec<FoundFile>> {
         if self.arguments.if_present { Ok(found) } else { at_least_one(found, &self.arguments.paths) }
     }
 
@@ -147,9 +147,9 @@ impl CheckRun<'_> {
             None => file.document().findings(fixes),
             Some(changed) => {
                 for other_file in &mut elsewhere {
-                    other_file.findings.retain(|located| is_due(&located.finding, &changed));
+                    other_file.findings.retain(|located| is_reported(&located.finding, &changed));
                 }
-                Findings::of(file.document().every_finding().filter(|located| is_due(&located.finding, &changed)))
+                Findings::of(file.document().every_finding().filter(|located| is_reported(&located.finding, &changed)))
             }
         };
         self.output.add_cards_file(&file.name(), file.document().text(), &findings);
@@ -159,7 +159,7 @@ impl CheckRun<'_> {
 }
 
 /// With `--since`, only errors are reported on the cards that have not changed.
-fn is_due(finding: &Finding, changed: &HashSet<String>) -> bool {
+fn is_reported(finding: &Finding, changed: &HashSet<String>) -> bool {
     finding.severity == Severity::Error || finding.card.as_deref().is_some_and(|id| changed.contains(id))
 }
 
@@ -177,18 +177,18 @@ fn fix(file: &mut InputFile, only_show: bool) -> Result<()> {
         .document()
         .piece_at(0)
         .is_some_and(|head| file.document().findings_in(head, Fixes::Include).iter().any(only_saves));
-    let saving = if is_misencoded { Saving::PlainUtf8 } else { Saving::AsItWas };
+    let saving = if is_misencoded { SaveEncoding::PlainUtf8 } else { SaveEncoding::Unchanged };
     let Fixed { text, count, intents } = fix_all(file.document());
     let count = count + intents.len() + usize::from(is_misencoded);
     let change = Change { edits: vec![Edit::replace(Span::new(0, file.text.len()), text)], intents };
     if only_show {
-        return file.draft(&change, saving)?.show();
+        return file.prepare_write(&change, saving)?.print_diffs();
     }
     if count > 0 || file.is_stdin() {
         if !is_misencoded {
-            file.ensure_narrow()?;
+            file.ensure_not_utf16()?;
         }
-        *file = file.with_text(file.apply(file.draft(&change, saving)?)?.announced().text);
+        *file = file.with_text(file.apply(file.prepare_write(&change, saving)?)?.report().text);
         note(&format!("Applied {} to {}", counted(count, "fix"), file.name()));
     }
     Ok(())

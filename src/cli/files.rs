@@ -12,17 +12,17 @@ use crate::system::files::{Replacement, absolute, replace};
 pub const STDIN: &str = "-";
 
 /// A path for display, with forward slashes on every system.
-pub fn name_of(path: &Path) -> String {
+pub fn display_path(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// A path for display, relative to the working folder if it is below that.
 pub fn display_relative(path: &Path) -> String {
-    name_of(&from_working_folder(path))
+    display_path(&relative_to_cwd(path))
 }
 
 /// An absolute path made relative, if it is below the working folder.
-pub fn from_working_folder(path: &Path) -> PathBuf {
+pub fn relative_to_cwd(path: &Path) -> PathBuf {
     let relative = path.strip_prefix(absolute(Path::new(".")));
     relative.unwrap_or(path).to_owned()
 }
@@ -39,15 +39,15 @@ pub fn print_diff(name: &str, old: &str, new: &str) -> io::Result<()> {
 /// The write that gives a file a new text, and keeps its byte-order mark. Fails unless the file is UTF-8.
 pub fn replacement_for(file: &SourceFile, new: &str) -> Result<Replacement> {
     if !file.encoding.is_utf8() {
-        bail!("cannot change {}: it is not saved as UTF-8", name_of(&file.path));
+        bail!("cannot change {}: it is not saved as UTF-8", display_path(&file.path));
     }
     let [old, new] = [&file.text, new].map(|text| format!("{}{text}", file.encoding.byte_order_mark()));
-    Ok(Replacement { path: from_working_folder(&file.path), old, new })
+    Ok(Replacement { path: relative_to_cwd(&file.path), old, new })
 }
 
 pub fn write(files: &[Replacement], moves: &[(PathBuf, PathBuf)]) -> Result<()> {
     replace(files, moves).map_err(|error| {
         anyhow!(error.cause)
-            .context(format!("cannot write {}; it is unchanged", name_of(&from_working_folder(&error.path))))
+            .context(format!("cannot write {}; it is unchanged", display_path(&relative_to_cwd(&error.path))))
     })
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::files::{STDIN, name_of, print_diff, replacement_for, write};
-use super::search::Found;
+use super::files::{STDIN, display_path, print_diff, replacement_for, write};
+use super::search::FoundFile;
 use super::terminal::{note, print};
 use crate::cards::change::{Change, EditIntent};
 use crate::cards::diagnostics::{Finding, Fixes, Severity};
@@ -45,30 +45,30 @@ pub enum Access {
     ReadQuietly,
     /// Locks the file, so that other runs that would write it wait until it is dropped.
     Write,
-    /// Like `Write`, but accepts a broken config, since that may have conflicts too.
+    /// Like `StateWrite`, but accepts a broken config, since that may have conflicts too.
     Merge,
 }
 
 /// Whether a write keeps the file's byte-order mark or encoding.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Saving {
-    AsItWas,
+pub enum SaveEncoding {
+    Unchanged,
     PlainUtf8,
 }
 
 /// A change that is ready to be shown or written.
-pub struct Drafted {
+pub struct PendingWrite {
     /// The cards come first.
     files: Vec<Replacement>,
     moves: Vec<(PathBuf, PathBuf)>,
     /// The warning about the strings that a rename leaves unchanged.
-    pub doubts: Option<EditIntent>,
+    pub rename_warning: Option<EditIntent>,
 }
 
-impl Drafted {
-    pub fn show(&self) -> Result<()> {
+impl PendingWrite {
+    pub fn print_diffs(&self) -> Result<()> {
         for Replacement { path, old, new } in &self.files {
-            print_diff(&name_of(path), old, new)?;
+            print_diff(&display_path(path), old, new)?;
         }
         Ok(())
     }
@@ -82,8 +82,8 @@ pub struct WrittenFiles {
 
 impl WrittenFiles {
     /// Names the other files on standard error.
-    pub fn announced(self) -> Self {
-        self.others.iter().for_each(|path| note(&format!("Updated {}", name_of(path))));
+    pub fn report(self) -> Self {
+        self.others.iter().for_each(|path| note(&format!("Updated {}", display_path(path))));
         self
     }
 }
@@ -100,25 +100,25 @@ pub fn log_writes(log: &mut WriteLog, intents: &[EditIntent]) {
 
 impl InputFile {
     /// Returns `None` for an unrelated project's `cards.json` that a search has found.
-    pub fn open(found: &Found, access: Access) -> Result<Option<Self>> {
+    pub fn open(found: &FoundFile, access: Access) -> Result<Option<Self>> {
         let path = &found.path;
         let lock = (matches!(access, Access::Write | Access::Merge) && path != Path::new(STDIN))
             .then(|| WriteLock::acquire(path));
-        Self { _lock: lock, ..Self::read(path)? }.accept(found, access)
+        Self { _lock: lock, ..Self::read(path)? }.validate(found, access)
     }
 
     /// Like `open`, but reads the file from git's index.
-    pub fn open_staged(found: &Found, staged: &FileStore, access: Access) -> Result<Option<Self>> {
+    pub fn open_staged(found: &FoundFile, staged: &FileStore, access: Access) -> Result<Option<Self>> {
         let file = match staged.text(&absolute(&found.path)) {
             Ok(file) => file,
-            Err(ReadError::Missing) => bail!("{} is not in git's index", name_of(&found.path)),
-            Err(ReadError::Failed(cause)) => bail!("cannot read {}: {cause}", name_of(&found.path)),
+            Err(ReadError::Missing) => bail!("{} is not in git's index", display_path(&found.path)),
+            Err(ReadError::Failed(cause)) => bail!("cannot read {}: {cause}", display_path(&found.path)),
         };
         let decoded = Decoded { text: file.text.clone(), encoding: file.encoding, lossy: false };
-        Self::among(&found.path, decoded, staged).accept(found, access)
+        Self::with_store(&found.path, decoded, staged).validate(found, access)
     }
 
-    fn accept(self, found: &Found, access: Access) -> Result<Option<Self>> {
+    fn validate(self, found: &FoundFile, access: Access) -> Result<Option<Self>> {
         let remark = |line: &str| (access != Access::ReadQuietly).then(|| note(line));
         if access != Access::Merge
             && let Some(error) = &self.facts.config_error
@@ -146,15 +146,15 @@ impl InputFile {
 
     fn read(path: &Path) -> Result<Self> {
         let read = if path == Path::new(STDIN) { read_stream(io::stdin().lock()) } else { read_file(path) };
-        Ok(Self::new(path, read.with_context(|| format!("cannot read {}", name_of(path)))?))
+        Ok(Self::new(path, read.with_context(|| format!("cannot read {}", display_path(path)))?))
     }
 
     /// Standard input counts as a draft in the working folder, so that its config applies.
     fn new(path: &Path, decoded: Decoded) -> Self {
-        Self::among(path, decoded, &FileStore::default())
+        Self::with_store(path, decoded, &FileStore::default())
     }
 
-    fn among(path: &Path, decoded: Decoded, store: &FileStore) -> Self {
+    fn with_store(path: &Path, decoded: Decoded, store: &FileStore) -> Self {
         let facts = Arc::new(Project::read_whole(absolute(path), rule_codes(), store));
         let Decoded { mut text, encoding, lossy } = decoded;
         // Each of its zero bytes would be a syntax error, and hide the one finding that helps.
@@ -173,7 +173,7 @@ impl InputFile {
     }
 
     pub fn name(&self) -> String {
-        name_of(&self.path)
+        display_path(&self.path)
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -237,7 +237,7 @@ impl InputFile {
     }
 
     /// Files are written as UTF-8, which would change every byte of a wider encoding.
-    pub fn ensure_narrow(&self) -> Result<()> {
+    pub fn ensure_not_utf16(&self) -> Result<()> {
         if self.encoding == Encoding::Utf16 {
             bail!("{} is not saved as UTF-8; `cards-lsp check --fix` converts it", self.name());
         }
@@ -245,9 +245,9 @@ impl InputFile {
     }
 
     /// Computes each file's new text, without writing it.
-    pub fn draft(&self, change: &Change, saving: Saving) -> Result<Drafted> {
+    pub fn prepare_write(&self, change: &Change, saving: SaveEncoding) -> Result<PendingWrite> {
         let (text, mark) = (&self.text, self.encoding.byte_order_mark());
-        let new_mark = if saving == Saving::AsItWas { mark } else { "" };
+        let new_mark = if saving == SaveEncoding::Unchanged { mark } else { "" };
         let new = format!("{new_mark}{}", apply_edits(text, &change.edits).text);
         let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
         let others = edits_in_other_files(change, &self.facts);
@@ -255,15 +255,15 @@ impl InputFile {
             let file = edit
                 .file
                 .as_ref()
-                .with_context(|| format!("cannot change {}: it does not exist", name_of(&edit.path)))?;
+                .with_context(|| format!("cannot change {}: it does not exist", display_path(&edit.path)))?;
             files.push(replacement_for(file, &edit.new_text().text)?);
         }
         let moves = change.moves().map(|(from, to)| (from.to_owned(), to.to_owned())).collect();
-        Ok(Drafted { files, moves, doubts: warn_of_doubts(&others) })
+        Ok(PendingWrite { files, moves, rename_warning: warn_of_doubts(&others) })
     }
 
     /// Writes the cards and the files around them. Cards from standard input go to standard output.
-    pub fn apply(&self, Drafted { mut files, moves, .. }: Drafted) -> Result<WrittenFiles> {
+    pub fn apply(&self, PendingWrite { mut files, moves, .. }: PendingWrite) -> Result<WrittenFiles> {
         if self.lossy {
             bail!("cannot change {}: bytes that are not UTF-8 would be lost; save it as UTF-8 first", self.name());
         }
@@ -292,15 +292,15 @@ impl InputFile {
         self.document().every_finding().chain(elsewhere).filter(|located| is_error(&located.finding)).count()
     }
 
-    pub fn lacks_a_case(&self) -> bool {
+    pub fn has_missing_case(&self) -> bool {
         self.document().every_finding().any(|located| located.finding.rule == &MISSING_CASE)
     }
 
     /// Like `count_errors`, as if the change had been written.
-    pub fn count_errors_after(&self, Drafted { mut files, moves, .. }: Drafted) -> usize {
+    pub fn count_errors_after(&self, PendingWrite { mut files, moves, .. }: PendingWrite) -> usize {
         let (cards, mut store) = (decode(files.remove(0).new.into()), FileStore::default());
         files.into_iter().for_each(|file| store.add_overlay(&absolute(&file.path), &decode(file.new.into()).text));
         // A picture that is to be moved would count as missing, so each move takes off one error.
-        Self::among(&self.path, cards, &store).count_errors().saturating_sub(moves.len())
+        Self::with_store(&self.path, cards, &store).count_errors().saturating_sub(moves.len())
     }
 }

@@ -6,18 +6,18 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::input_file::Access;
-use super::selection::OneFile;
+use super::selection::FileArgument;
 use super::terminal::{note, print};
 use crate::cards::diagnostics::{EnforcedBy, Fixes, Severity};
 use crate::cards::document::LocatedFinding;
 use crate::cards::model::{EnumKind, Vocabulary};
 use crate::cards::syntax::excerpt;
-use crate::workflow::review::{Catalogue, Filter, list_as_csv, list_as_markdown, listed_cards};
+use crate::workflow::review::{CardFilter, Catalogue, list_as_csv, list_as_markdown, listed_cards};
 
 #[derive(clap::Args)]
 pub struct ListArguments {
     #[command(flatten)]
-    file: OneFile,
+    file: FileArgument,
     /// How to print the cards
     #[arg(long, value_enum, default_value_t = ListFormat::Markdown)]
     format: ListFormat,
@@ -76,7 +76,7 @@ pub fn run(arguments: &ListArguments) -> Result<ExitCode> {
 }
 
 impl ListArguments {
-    fn filter(&self, vocabulary: &Vocabulary) -> Result<Filter> {
+    fn filter(&self, vocabulary: &Vocabulary) -> Result<CardFilter> {
         let known = |category: EnumKind, given: &[String]| -> Result<Vec<String>> {
             let name = |given: &String| {
                 let spelled = given.trim().replace(['-', ' '], "_");
@@ -86,7 +86,7 @@ impl ListArguments {
             };
             given.iter().map(name).collect()
         };
-        Ok(Filter {
+        Ok(CardFilter {
             types: known(EnumKind::CardType, &self.types)?,
             rarities: known(EnumKind::Rarity, &self.rarities)?,
             targets: known(EnumKind::Target, &self.targets)?,

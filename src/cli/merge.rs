@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
-use super::files::{display_relative, name_of, write};
-use super::input_file::{Access, InputFile, Saving};
-use super::selection::OneFile;
+use super::files::{display_path, display_relative, write};
+use super::input_file::{Access, InputFile, SaveEncoding};
+use super::selection::FileArgument;
 use super::terminal::{note, status};
 use crate::cards::change::Change;
 use crate::cards::model::counted;
@@ -20,7 +20,7 @@ use crate::workflow::merge::{HandEdits, Markers, MergePlan, Versions, markers_in
 #[derive(clap::Args)]
 pub struct MergeArguments {
     #[command(flatten)]
-    file: OneFile,
+    file: FileArgument,
     /// Serve as a git merge driver, given %O %A %B: write the merge of these files to OURS
     #[arg(long, num_args = 3, value_names = ["BASE", "OURS", "THEIRS"], conflicts_with = "path", action = clap::ArgAction::Set)]
     driver: Vec<PathBuf>,
@@ -34,7 +34,7 @@ pub struct MergeArguments {
 
 pub fn run(arguments: &MergeArguments) -> Result<ExitCode> {
     match &arguments.driver[..] {
-        [base, ours, theirs] => drive(Versions { base, ours, theirs }, arguments),
+        [base, ours, theirs] => run_driver(Versions { base, ours, theirs }, arguments),
         _ => merge(&arguments.file.open(Access::Merge)?),
     }
 }
@@ -49,10 +49,10 @@ fn merge(file: &InputFile) -> Result<ExitCode> {
         }
         return Ok(ExitCode::SUCCESS);
     }
-    file.ensure_narrow()?;
+    file.ensure_not_utf16()?;
     let clashes = plan.clashes();
     let edits = plan.cards.map(|merged| Edit::replace(Span::new(0, file.text.len()), merged)).into_iter().collect();
-    let text = file.apply(file.draft(&Change { edits, intents: plan.intents }, Saving::AsItWas)?)?.text;
+    let text = file.apply(file.prepare_write(&Change { edits, intents: plan.intents }, SaveEncoding::Unchanged)?)?.text;
     for merged in &plan.files {
         let name = display_relative(&merged.path);
         note(&match merged.clashes {
@@ -76,9 +76,9 @@ fn merge(file: &InputFile) -> Result<ExitCode> {
     Ok(status(clashes > 0))
 }
 
-fn drive(paths: Versions<&PathBuf>, arguments: &MergeArguments) -> Result<ExitCode> {
+fn run_driver(paths: Versions<&PathBuf>, arguments: &MergeArguments) -> Result<ExitCode> {
     let files = paths.try_map(|path, version| {
-        read_version(path).with_context(|| format!("cannot read {version}, {}", name_of(path)))
+        read_version(path).with_context(|| format!("cannot read {version}, {}", display_path(path)))
     })?;
     let texts = files.as_ref().map(|file| file.text.as_str());
     let mut merged = merge_any(texts, &Markers::default()).context("cannot merge")?;

@@ -30,7 +30,7 @@ use semver::Version;
 use crate::cards::config::config_schema;
 use crate::cards::rules::rule_codes;
 use log::LogLevel;
-use terminal::{complain, print};
+use terminal::{print, report_error};
 
 /// Language server and checker for the cards.json of a deck-building game.
 ///
@@ -65,7 +65,7 @@ enum Command {
     /// Add an upgrade to cards that lack one
     Scaffold(scaffold::ScaffoldArguments),
     /// Print the Card / Base / Upgrade table for balance review
-    Report(selection::Selection),
+    Report(selection::CardSelection),
     /// Show how the cards differ from a git revision, and which tests use them
     Changes(changes::ChangesArguments),
     /// Print the master list of cards, or the catalogue as a web page
@@ -73,7 +73,7 @@ enum Command {
     /// Resolve git's conflicts in the cards, the pool and the lists of ids
     Merge(merge::MergeArguments),
     /// Install the hooks and the merge driver in this clone, replacing nobody else's
-    Setup(selection::OneFile),
+    Setup(selection::FileArgument),
     /// Give a rule's reason, with a bad and a good example
     Explain(explain::ExplainArguments),
     /// Print the JSON Schema of cards-lsp.json
@@ -102,7 +102,7 @@ pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
         }
         None => Arguments::command().print_help().map(|()| ExitCode::SUCCESS).map_err(Into::into),
     };
-    result.unwrap_or_else(|error| complain(&error))
+    result.unwrap_or_else(|error| report_error(&error))
 }
 
 /// IntelliJ's installer tries the server's command, and downloads the program only if that fails.

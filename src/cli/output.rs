@@ -6,7 +6,7 @@ use std::path::Path;
 use ropey::Rope;
 use serde::Serialize;
 
-use super::files::{STDIN, name_of};
+use super::files::{STDIN, display_path};
 use super::human;
 use super::terminal::ignore_closed_pipe;
 use crate::cards::diagnostics::{EnforcedBy, OVERFLOW_CODE, Severity};
@@ -187,7 +187,7 @@ fn from_workspace(file: &str) -> String {
     let relative = || {
         let (workspace, file) =
             (absolute(Path::new(&std::env::var_os("GITHUB_WORKSPACE")?)), absolute(Path::new(file)));
-        let below = |workspace: &Path, file: &Path| file.strip_prefix(workspace).ok().map(name_of);
+        let below = |workspace: &Path, file: &Path| file.strip_prefix(workspace).ok().map(display_path);
         below(&workspace, &file).or_else(|| below(&workspace.canonicalize().ok()?, &file.canonicalize().ok()?))
     };
     if file == STDIN { file.into() } else { relative().unwrap_or_else(|| file.into()) }

@@ -11,8 +11,8 @@ use crate::system::process::Progress;
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_secs(3);
 /// A terminal has one line that is overwritten. A log gets a new line each time, so it is updated less often.
-const EVERY_IN_A_TERMINAL: Duration = Duration::from_millis(200);
-const EVERY_IN_A_LOG: Duration = Duration::from_secs(5);
+const TERMINAL_INTERVAL: Duration = Duration::from_millis(200);
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
 const CLEAR_LINE: &str = "\r\x1b[2K";
 
 pub fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
@@ -32,10 +32,10 @@ fn show(progress: &Progress, has_ended: &Receiver<()>) {
         let line = format!("[{} s] {}", started.elapsed().as_secs(), progress.latest());
         if is_terminal {
             write_over(&line);
-            pause = EVERY_IN_A_TERMINAL;
+            pause = TERMINAL_INTERVAL;
         } else {
             note(&line);
-            pause = EVERY_IN_A_LOG;
+            pause = LOG_INTERVAL;
         }
     }
     if is_terminal && pause != DELAY {

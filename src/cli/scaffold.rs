@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::input_file::{Access, InputFile, Saving, log_writes};
-use super::selection::Selection;
+use super::input_file::{Access, InputFile, SaveEncoding, log_writes};
+use super::selection::CardSelection;
 use super::terminal::{note, status};
 use crate::cards::change::Change;
 use crate::cards::document::PieceId;
@@ -16,7 +16,7 @@ use crate::ide::{ScaffoldError, default_scaffold};
 #[derive(clap::Args)]
 pub struct ScaffoldArguments {
     #[command(flatten)]
-    selection: Selection,
+    selection: CardSelection,
     /// Print the changes without making them
     #[arg(long)]
     diff: bool,
@@ -24,7 +24,7 @@ pub struct ScaffoldArguments {
 
 pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
     let file = arguments.selection.open(if arguments.diff { Access::Read } else { Access::Write })?;
-    file.ensure_narrow()?;
+    file.ensure_not_utf16()?;
     let cards = choose(&file, &arguments.selection.cards)?;
     let mut change = Change::default();
     let mut failed = false;
@@ -47,10 +47,10 @@ pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
     }
 
     if arguments.diff {
-        file.draft(&change, Saving::AsItWas)?.show()?;
+        file.prepare_write(&change, SaveEncoding::Unchanged)?.print_diffs()?;
     } else {
         if !change.is_empty() || file.is_stdin() {
-            file.apply(file.draft(&change, Saving::AsItWas)?)?.announced();
+            file.apply(file.prepare_write(&change, SaveEncoding::Unchanged)?)?.report();
             if let Ok(repository) = file.repository() {
                 log_writes(&mut file.write_log(&repository), &change.intents);
             }

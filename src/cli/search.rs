@@ -7,27 +7,27 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use super::files::{STDIN, from_working_folder};
+use super::files::{STDIN, relative_to_cwd};
 use super::terminal::note;
 use crate::checkout::project::CARDS_FILE;
 use crate::system::files::{Snapshot, absolute};
 use crate::system::git::is_repository;
 
 /// Where IntelliJ, Gradle and Eclipse put their copies of the resources. Git does not always ignore them.
-const COPIES: [&str; 5] = ["out/production", "out/test", "build/resources", "bin/main", "bin/default"];
+const BUILD_OUTPUT: [&str; 5] = ["out/production", "out/test", "build/resources", "bin/main", "bin/default"];
 
-pub struct Found {
+pub struct FoundFile {
     pub path: PathBuf,
     /// The user named this file, so it is checked even if it does not look like the game's cards.
     pub is_named: bool,
 }
 
 /// Like [`find_any`], but fails if nothing is found.
-pub fn find(paths: &[PathBuf]) -> Result<Vec<Found>> {
+pub fn find(paths: &[PathBuf]) -> Result<Vec<FoundFile>> {
     at_least_one(find_any(paths), paths)
 }
 
-pub fn at_least_one(found: Vec<Found>, paths: &[PathBuf]) -> Result<Vec<Found>> {
+pub fn at_least_one(found: Vec<FoundFile>, paths: &[PathBuf]) -> Result<Vec<FoundFile>> {
     if found.is_empty() {
         bail!("no {CARDS_FILE} found below {}", paths.iter().map(|path| path.display()).join(", "));
     }
@@ -35,7 +35,7 @@ pub fn at_least_one(found: Vec<Found>, paths: &[PathBuf]) -> Result<Vec<Found>> 
 }
 
 /// The files that are named, and each `cards.json` below the folders that are named.
-pub fn find_any(paths: &[PathBuf]) -> Vec<Found> {
+pub fn find_any(paths: &[PathBuf]) -> Vec<FoundFile> {
     let is_named = |path: &Path| path == Path::new(STDIN) || !path.is_dir();
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let named: HashSet<PathBuf> = paths.iter().filter(|path| is_named(path)).map(|path| identity(path)).collect();
@@ -46,32 +46,32 @@ pub fn find_any(paths: &[PathBuf]) -> Vec<Found> {
     files
         .into_iter()
         .unique_by(|file| identity(file))
-        .map(|path| Found { is_named: named.contains(&identity(&path)), path })
+        .map(|path| FoundFile { is_named: named.contains(&identity(&path)), path })
         .collect()
 }
 
 /// Like [`find_any`], among the staged files. `paths` need not exist on disk.
-pub fn find_staged(paths: &[PathBuf], staged: &Snapshot) -> Vec<Found> {
-    let (mut found, mut cards): (Vec<Found>, Vec<&Path>) =
+pub fn find_staged(paths: &[PathBuf], staged: &Snapshot) -> Vec<FoundFile> {
+    let (mut found, mut cards): (Vec<FoundFile>, Vec<&Path>) =
         (Vec::new(), staged.files().filter(|file| file.ends_with(CARDS_FILE)).collect());
     cards.sort_unstable();
     for path in paths {
         let place = absolute(path);
         if path.is_file() || staged.files().any(|file| file == place) {
             cards.retain(|file| *file != place);
-            found.push(Found { path: path.clone(), is_named: true });
+            found.push(FoundFile { path: path.clone(), is_named: true });
             continue;
         }
         let is_hidden = |below: &Path| below.iter().any(|name| name.to_string_lossy().starts_with('.'));
-        let is_searched = |below: &Path| !is_hidden(below) && !below.ancestors().any(holds_copies);
+        let is_searched = |below: &Path| !is_hidden(below) && !below.ancestors().any(is_build_output);
         let below = cards.extract_if(.., |file| file.strip_prefix(&place).is_ok_and(is_searched));
-        found.extend(below.map(|file| Found { path: from_working_folder(file), is_named: false }));
+        found.extend(below.map(|file| FoundFile { path: relative_to_cwd(file), is_named: false }));
     }
     found
 }
 
-fn holds_copies(folder: &Path) -> bool {
-    COPIES.iter().any(|name| folder.ends_with(name))
+fn is_build_output(folder: &Path) -> bool {
+    BUILD_OUTPUT.iter().any(|name| folder.ends_with(name))
 }
 
 /// Whether the folder was made by `git worktree add`.
@@ -87,7 +87,7 @@ fn search(folder: &Path, files: &mut Vec<PathBuf>) {
     builder.ignore(false).require_git(in_repository).parents(in_repository).sort_by_file_name(Ord::cmp);
     let top = folder.to_owned();
     builder.filter_entry(move |entry| {
-        !holds_copies(entry.path())
+        !is_build_output(entry.path())
             && entry.path().parent().is_none_or(|parent| parent == top || !is_repository(parent))
     });
     for entry in builder.build() {

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
-use super::files::name_of;
+use super::files::display_path;
 use super::input_file::{Access, InputFile};
 use super::search::find;
 
 #[derive(clap::Args)]
-pub struct OneFile {
+pub struct FileArgument {
     /// The file, a folder to search for cards.json, or - for standard input
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -18,15 +18,15 @@ pub struct OneFile {
 
 /// One file, and some or all of its cards.
 #[derive(clap::Args)]
-pub struct Selection {
+pub struct CardSelection {
     #[command(flatten)]
-    file: OneFile,
+    file: FileArgument,
     /// Only this card; may be repeated
     #[arg(long = "card", value_name = "ID")]
     pub cards: Vec<String>,
 }
 
-impl Selection {
+impl CardSelection {
     pub fn open(&self, access: Access) -> Result<InputFile> {
         let file = self.file.open(access)?;
         file.ensure_readable()?;
@@ -34,7 +34,7 @@ impl Selection {
     }
 }
 
-impl OneFile {
+impl FileArgument {
     pub fn open(&self, access: Access) -> Result<InputFile> {
         let mut found = find(std::slice::from_ref(&self.path))?;
         if found.len() > 1 {
@@ -45,7 +45,7 @@ impl OneFile {
             [] => None,
             several => bail!(
                 "found several card files; name one of {}",
-                several.iter().map(|one| name_of(&one.path)).join(", ")
+                several.iter().map(|one| display_path(&one.path)).join(", ")
             ),
         };
         file.with_context(|| format!("found none of this game's cards below {}", self.path.display()))

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::files::{STDIN, display_relative};
 use super::input_file::{Access, InputFile};
-use super::search::Found;
+use super::search::FoundFile;
 use crate::cards::diagnostics::{Fixes, Severity};
 use crate::cards::document::{Document, LocatedFinding};
 use crate::cards::model::counted;
@@ -32,7 +32,7 @@ type Opened = Result<Option<InputFile>>;
 /// Finds the files to stage, by checking the commit as if some of them were staged.
 struct StagingSearch<'s> {
     staged: &'s StagedFiles,
-    cards: &'s Found,
+    cards: &'s FoundFile,
     /// The errors of the working copy, which no staging can fix.
     unavoidable: Errors,
     experiments: usize,
@@ -94,7 +94,7 @@ pub fn failed_run(staged: &StagedFiles, commit: &FileStore, cards: &Path) -> Opt
 }
 
 /// A message that names the files to stage, if the commit has an error that the working copy does not have.
-pub fn forgotten_files(staged: &StagedFiles, cards: &Found, in_commit: &Opened) -> Option<String> {
+pub fn forgotten_files(staged: &StagedFiles, cards: &FoundFile, in_commit: &Opened) -> Option<String> {
     let in_commit = errors_in(in_commit);
     if in_commit.is_empty() {
         return None;

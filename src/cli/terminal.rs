@@ -8,7 +8,7 @@ use crate::cards::syntax::printable;
 const COULD_NOT_RUN: u8 = 2;
 
 /// Prints why the command could not run, and returns the exit status for that.
-pub fn complain(error: &anyhow::Error) -> ExitCode {
+pub fn report_error(error: &anyhow::Error) -> ExitCode {
     note(&format!("error: {error:#}"));
     ExitCode::from(COULD_NOT_RUN)
 }

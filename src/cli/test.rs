@@ -10,7 +10,7 @@ use super::files::{display_relative, replacement_for, write};
 use super::input_file::{Access, InputFile, log_writes};
 use super::output::{Format, Output};
 use super::progress::with_progress;
-use super::selection::OneFile;
+use super::selection::FileArgument;
 use super::terminal::{note, status};
 use crate::cards::model::counted;
 use crate::cards::syntax::{SourceFile, Span};
@@ -18,15 +18,15 @@ use crate::ide::WorkingCopy;
 use crate::system::files::Replacement;
 use crate::system::git::HEAD;
 use crate::workflow::test_runner::{
-    Accepted, Control, DEFAULT_TIME_LIMIT, NewValue, NewValueKind, RunGoal, TestOptions, TestReport, TestSession,
-    test_failure,
+    Accepted, DEFAULT_TIME_LIMIT, NewValue, NewValueKind, RunControl, RunGoal, TestOptions, TestReport, TestSession,
+    failure_finding,
 };
 use crate::workflow::update::log_of_results;
 
 #[derive(clap::Args)]
 pub struct TestArguments {
     #[command(flatten)]
-    file: OneFile,
+    file: FileArgument,
     /// Blame failures first on the changes since the last commit that this revision and HEAD have in common
     #[arg(long, value_name = "REV")]
     since: Option<String>,
@@ -55,7 +55,7 @@ pub fn run(arguments: &TestArguments) -> Result<ExitCode> {
     let mut session = TestSession::new(path_of_the_games_cards(&file)?)?;
     let (since, time_limit) = (arguments.since.clone(), Duration::from_secs(arguments.time_limit));
     let (options, control) =
-        (TestOptions { since, all: arguments.all, time_limit, expects_more: false }, Control::default());
+        (TestOptions { since, all: arguments.all, time_limit, expects_more: false }, RunControl::default());
     let mut run_for = |goal: RunGoal| with_progress(&control.progress, || session.run(goal, &options, &control));
 
     let mut goal = if arguments.update { RunGoal::NewResults } else { RunGoal::Verdict };
@@ -74,7 +74,7 @@ pub fn run(arguments: &TestArguments) -> Result<ExitCode> {
 
     let (mut output, rope) = (Output::new(arguments.format), Rope::from_str(&run.cards));
     for failure in &run.report.failures {
-        if let Some(finding) = test_failure(failure, &run.cards, &file.facts) {
+        if let Some(finding) = failure_finding(failure, &run.cards, &file.facts) {
             output.add_test_failure(&file.name(), &rope, &finding.into(), &failure.test);
         }
     }
@@ -105,10 +105,11 @@ fn path_of_the_games_cards(file: &InputFile) -> Result<&std::path::Path> {
 fn update(accepted: &mut Accepted, arguments: &TestArguments) -> Result<bool> {
     let is_confirmed =
         |value: &NewValue| if value.deletes_a_test() { arguments.delete_tests } else { arguments.with_code_changes };
-    accepted.keep(
-        |_, value| value.doubt().is_none() || is_confirmed(value),
+    accepted.retain_chosen(
+        |_, value| value.reason_to_confirm().is_none() || is_confirmed(value),
         |value| {
-            let (measured, change, doubt) = (&value.measured, value.old_and_new(), value.doubt().unwrap_or_default());
+            let (measured, change, doubt) =
+                (&value.measured, value.old_and_new(), value.reason_to_confirm().unwrap_or_default());
             let change = if value.deletes_a_test() { format!("could be {change}") } else { change };
             format!("`{measured}` {change}, but {doubt}. If that is meant, add `{}`", value.confirming_flag())
         },

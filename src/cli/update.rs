@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::files::display_relative;
-use super::input_file::{Access, InputFile, Saving, log_writes};
-use super::selection::OneFile;
+use super::input_file::{Access, InputFile, SaveEncoding, log_writes};
+use super::selection::FileArgument;
 use super::terminal::{note, status};
 use crate::cards::change::EditIntent;
 use crate::cards::model::counted;
@@ -18,7 +18,7 @@ use crate::workflow::update::{PreferredSide, Updates, update_changed_cards};
 #[derive(clap::Args)]
 pub struct UpdateArguments {
     #[command(flatten)]
-    file: OneFile,
+    file: FileArgument,
     /// Compare with the last commit that this revision and HEAD have in common
     #[arg(long, value_name = "REV", default_value = HEAD)]
     since: String,
@@ -36,7 +36,7 @@ pub struct UpdateArguments {
 pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     let file = arguments.file.open(if arguments.diff { Access::Read } else { Access::Write })?;
     file.ensure_parses()?;
-    file.ensure_narrow()?;
+    file.ensure_not_utf16()?;
     let repository = file.repository()?;
     let baseline = file.baseline(&repository, &arguments.since)?;
     let mut log = file.write_log(&repository);
@@ -49,25 +49,25 @@ pub fn run(arguments: &UpdateArguments) -> Result<ExitCode> {
     let terminal = ClientAbilities { moves_files: true, confirms: false, is_terminal: true };
     let copy = WorkingCopy::new(file.document(), Some(&baseline), &log);
     let Updates { change, done, skipped } = update_changed_cards(&copy, terminal, side);
-    let mut drafted = file.draft(&change, Saving::AsItWas)?;
-    let doubts = drafted.doubts.take();
-    let mut lacks_a_case = file.lacks_a_case();
+    let mut drafted = file.prepare_write(&change, SaveEncoding::Unchanged)?;
+    let doubts = drafted.rename_warning.take();
+    let mut lacks_a_case = file.has_missing_case();
     let errors = if arguments.diff {
-        drafted.show()?;
+        drafted.print_diffs()?;
         file.count_errors_after(drafted)
     } else if change.is_empty() {
         file.count_errors()
     } else {
-        let text = file.apply(drafted)?.announced().text;
+        let text = file.apply(drafted)?.report().text;
         log_writes(&mut log, &change.intents);
         make_placeholders(&change.intents, &file);
         let updated = file.with_text(text);
-        lacks_a_case = updated.lacks_a_case();
+        lacks_a_case = updated.has_missing_case();
         updated.count_errors()
     };
 
     done.iter().chain(&skipped).for_each(|sentence| note(sentence));
-    note_the_rest(change.intents.iter().chain(&doubts));
+    report_side_effects(change.intents.iter().chain(&doubts));
     let (name, count) = (file.name(), counted(errors, "error"));
     note(&match (arguments.diff, errors) {
         (true, 0) => "Nothing was written.".into(),
@@ -95,7 +95,7 @@ fn make_placeholders(intents: &[EditIntent], file: &InputFile) {
 }
 
 /// Reports what a rename does besides its edits.
-fn note_the_rest<'i>(intents: impl Iterator<Item = &'i EditIntent>) {
+fn report_side_effects<'i>(intents: impl Iterator<Item = &'i EditIntent>) {
     for intent in intents {
         match intent {
             EditIntent::Move { from, to } => {

@@ -15,8 +15,8 @@ use tower_lsp::lsp_types::{MessageActionItem, MessageType, ShowDocumentParams, U
 use super::cards_file::CardsFile;
 use super::convert::uri::DocumentKey;
 use super::jobs::{JobLabel, Jobs};
-use super::last_commit::{Answer, LastCommit};
-use super::outbox::for_editor;
+use super::last_commit::{GitState, LastCommit};
+use super::outbox::escape_for_editor;
 use super::registration::Registered;
 use super::state::State;
 use super::support::ClientSupport;
@@ -65,11 +65,11 @@ impl Backend {
         title: &'static str,
         work: impl FnOnce(&Cancellation) -> T + Send + 'static,
     ) -> Result<T> {
-        self.run_job_in_steps(title, Progress::default(), work).await
+        self.run_job_with_progress(title, Progress::default(), work).await
     }
 
     /// Like `run_job`, and shows the steps that the work reports.
-    pub async fn run_job_in_steps<T: Send + 'static>(
+    pub async fn run_job_with_progress<T: Send + 'static>(
         &self,
         title: &'static str,
         steps: Progress,
@@ -105,7 +105,7 @@ impl Backend {
 
     /// Shows a message with buttons, and returns the index of the one that was pressed.
     pub async fn ask(&self, kind: MessageType, message: &str, buttons: Vec<String>) -> Option<usize> {
-        let message = for_editor(message, &self.state().editor.support);
+        let message = escape_for_editor(message, &self.state().editor.support);
         let items = buttons.iter().map(|title| MessageActionItem { title: title.clone(), properties: HashMap::new() });
         let (client, items) = (self.client.clone(), items.collect());
         // The task receives the answer even if the caller has been cancelled.
@@ -130,7 +130,7 @@ impl Backend {
             self.index_sources(state, cards, roots);
         }
         self.register(state);
-        self.ask_to_refresh(state);
+        self.request_refresh(state);
     }
 
     /// Waits until the game's Java has been read. That takes time only just after a file is opened.
@@ -161,7 +161,7 @@ impl Backend {
         state.cards_mut(uri)?.last_commit = LastCommit::Reading;
         let label =
             JobLabel { title: "Reading the committed cards", has_cancel_button: false, steps: Progress::default() };
-        let job = self.jobs.start(label, None, move |cancellation| Answer::of(&path, line_end, &facts, cancellation));
+        let job = self.jobs.start(label, None, move |cancellation| GitState::of(&path, line_end, &facts, cancellation));
         let (backend, uri) = (self.clone(), uri.clone());
         tokio::spawn(async move {
             let answer = job.await.unwrap_or_default();
@@ -229,7 +229,7 @@ impl Backend {
         });
     }
 
-    pub fn ask_to_refresh(&self, state: &mut State) {
+    pub fn request_refresh(&self, state: &mut State) {
         let (refresh, support) = (std::mem::take(&mut state.outbox.refresh), &state.editor.support);
         if refresh.diagnostics && support.pulls_diagnostics && support.refreshes_diagnostics {
             let client = self.client.clone();

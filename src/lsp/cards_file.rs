@@ -9,10 +9,10 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Url};
 use super::convert::diagnostics::diagnostics_of;
 use super::convert::positions::{PositionEncoding, Positions};
 use super::convert::uri::DocumentKey;
-use super::last_commit::{Answer, LastCommit};
+use super::last_commit::{GitState, LastCommit};
 use super::outbox::Outbox;
 use super::test_runs::TestRuns;
-use super::view::{Editor, FileView, View};
+use super::view::{CardsView, EditorState, FileView};
 use crate::cards::diagnostics::{CardIndex, Fixes};
 use crate::cards::diff::Baseline;
 use crate::cards::document::Document;
@@ -42,7 +42,7 @@ pub struct CardsFile {
 
 /// What has changed for the cards after a change to the files around them.
 #[derive(Default)]
-pub struct Update {
+pub struct FactsUpdate {
     pub has_new_facts: bool,
     /// Unlike `has_new_facts`, this is not set by merely opening or closing a file.
     pub has_new_saved_files: bool,
@@ -64,7 +64,7 @@ impl CardsFile {
         Self { uri, version, document, project, is_unrelated, tests, last_commit, log, at_opening, path }
     }
 
-    pub fn set_last_commit(&mut self, mut answer: Answer) {
+    pub fn set_last_commit(&mut self, mut answer: GitState) {
         if let Some(path) = answer.log_path.take() {
             self.log.path = Some(path);
         }
@@ -86,22 +86,22 @@ impl CardsFile {
         }
     }
 
-    pub fn announce(&self, editor: &Editor, outbox: &mut Outbox) {
-        outbox.announce(self.view_of_any_file(editor), !self.is_unrelated);
+    pub fn report_status(&self, editor: &EditorState, outbox: &mut Outbox) {
+        outbox.report_status(self.view_of_any_file(editor), !self.is_unrelated);
     }
 
     pub fn is_open(&self) -> bool {
         self.version.is_some()
     }
 
-    pub fn view<'s>(&'s self, editor: &'s Editor) -> Option<View<'s>> {
+    pub fn view<'s>(&'s self, editor: &'s EditorState) -> Option<CardsView<'s>> {
         (!self.is_unrelated).then(|| self.view_of_any_file(editor))
     }
 
-    fn view_of_any_file<'s>(&'s self, editor: &'s Editor) -> View<'s> {
+    fn view_of_any_file<'s>(&'s self, editor: &'s EditorState) -> CardsView<'s> {
         let positions = Positions { text: self.document.text(), encoding: editor.support.encoding };
         let file = FileView { editor, uri: &self.uri, version: self.version, positions };
-        View {
+        CardsView {
             file,
             document: &self.document,
             tests: &self.tests,
@@ -127,15 +127,15 @@ impl CardsFile {
     }
 
     /// Reads the facts again from the store, and checks the cards against them.
-    pub fn update(&mut self, editor: &Editor) -> Update {
+    pub fn update(&mut self, editor: &EditorState) -> FactsUpdate {
         let (Some(project), Some(path), store) = (&mut self.project, &self.path, &editor.files.store) else {
-            return Update::default();
+            return FactsUpdate::default();
         };
         // Editors hide a byte-order mark, so only the file on disk shows it.
         let (facts, encoding) = (project.facts(store), store.disk().encoding(path));
         let has_new_facts = facts != **self.document.facts();
         if !has_new_facts && encoding == self.document.encoding() {
-            return Update::default();
+            return FactsUpdate::default();
         }
         let has_new_saved_files = !facts.has_the_saved_files_of(self.document.facts());
         let has_new_vocabulary = facts.vocabulary != self.document.facts().vocabulary;
@@ -149,7 +149,7 @@ impl CardsFile {
         let has_new_diagnostics = self.view(editor).is_some_and(|view| {
             was_unrelated || (new != old && diagnostics_of(view.file, &new) != diagnostics_of(view.file, &old))
         });
-        Update { has_new_facts, has_new_saved_files, has_new_diagnostics, has_new_vocabulary }
+        FactsUpdate { has_new_facts, has_new_saved_files, has_new_diagnostics, has_new_vocabulary }
     }
 
     /// Parses the text again from scratch, and discards all cached results.

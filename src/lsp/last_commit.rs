@@ -18,11 +18,11 @@ pub enum LastCommit {
     #[default]
     Unread,
     Reading,
-    Read(Box<Answer>),
+    Read(Box<GitState>),
 }
 
 #[derive(Default)]
-pub struct Answer {
+pub struct GitState {
     /// `None` without git, or if the commit has no cards. The text that the file had when it was opened is used then.
     pub baseline: Option<Baseline>,
     pub log_path: Option<PathBuf>,
@@ -36,7 +36,7 @@ pub struct Answer {
 }
 
 impl LastCommit {
-    pub fn answer(&self) -> Option<&Answer> {
+    pub fn answer(&self) -> Option<&GitState> {
         if let Self::Read(answer) = self { Some(answer) } else { None }
     }
 
@@ -63,7 +63,7 @@ impl LastCommit {
     }
 }
 
-impl Answer {
+impl GitState {
     pub fn of(cards: &Path, line_end: &str, facts: &Facts, cancellation: &Cancellation) -> Self {
         let repository = Repository::of(cards, cancellation).ok();
         let watched = repository.as_ref().and_then(|repository| repository.files_to_watch().ok());

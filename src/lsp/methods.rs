@@ -129,7 +129,7 @@ impl LanguageServer for Backend {
             .view_at(at)
             .map(|(view, offset)| completion::items(view.file, Some(view), ide::complete(view.document, offset)));
         let in_pool = || {
-            state.beside_cards(at, |cards, file, text, offset| {
+            state.with_position_in_related_file(at, |cards, file, text, offset| {
                 Some(completion::items(file, None, ide::complete_pool(cards.document, text, offset)?))
             })
         };
@@ -188,8 +188,11 @@ impl LanguageServer for Backend {
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
         let (mut state, at) = (self.state(), &params.text_document_position_params);
         state.load_cards_beside(&at.text_document.uri);
-        let of_id =
-            || state.beside_cards(at, |cards, _, text, offset| navigation::card(cards, &literal_at(text, offset)?));
+        let of_id = || {
+            state.with_position_in_related_file(at, |cards, _, text, offset| {
+                navigation::card(cards, &literal_at(text, offset)?)
+            })
+        };
         Ok(state
             .view_at(at)
             .and_then(|(view, offset)| navigation::definition(view, offset))
@@ -206,7 +209,7 @@ impl LanguageServer for Backend {
             .view_at(at)
             .and_then(|(view, offset)| navigation::references(view, &ide::id_at(view.document, offset)?, with_card));
         Ok(in_cards.or_else(|| {
-            state.beside_cards(at, |cards, _, text, offset| {
+            state.with_position_in_related_file(at, |cards, _, text, offset| {
                 navigation::references(cards, &literal_at(text, offset)?, with_card)
             })
         }))

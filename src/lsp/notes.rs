@@ -51,12 +51,12 @@ impl NoteList {
 async fn show_with_buttons(backend: Backend, message: String, places: Vec<Location>) {
     let buttons = places.iter().map(|place| format!("Open {}", name_of(place))).collect();
     if let Some(index) = backend.ask(MessageType::WARNING, &message, buttons).await {
-        open(&backend, places[index].clone());
+        open_location(&backend, places[index].clone());
     }
 }
 
 /// The editor must support `window/showDocument`.
-pub fn open(backend: &Backend, Location { uri, range }: Location) {
+pub fn open_location(backend: &Backend, Location { uri, range }: Location) {
     backend.show_document(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: Some(range) });
 }
 

@@ -14,7 +14,7 @@ use super::note_list::NoteList;
 use super::status::{Status, TestStatus};
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
-use super::view::View;
+use super::view::CardsView;
 use crate::cards::facts::Facts;
 use crate::cards::syntax::printable;
 use crate::ide::markdown::escape;
@@ -71,7 +71,7 @@ impl Outbox {
     }
 
     /// Logs and sends the document's status, if it has changed.
-    pub fn announce(&mut self, view: View<'_>, is_cards: bool) {
+    pub fn report_status(&mut self, view: CardsView<'_>, is_cards: bool) {
         let (uri, status) = (view.file.uri, Status::of(view, is_cards));
         let key = DocumentKey::of(uri);
         if self.statuses.insert(key, status.clone()).as_ref() == Some(&status) {
@@ -88,7 +88,7 @@ impl Outbox {
         self.messages.push(Notification::Status(status));
     }
 
-    pub fn announce_tests(&mut self, key: &DocumentKey, tests: &TestRuns) {
+    pub fn report_test_status(&mut self, key: &DocumentKey, tests: &TestRuns) {
         if let Some(status) = self.statuses.get_mut(key).filter(|status| status.tests != TestStatus::of(tests)) {
             status.tests = TestStatus::of(tests);
             self.messages.push(Notification::Status(status.clone()));
@@ -96,7 +96,7 @@ impl Outbox {
     }
 
     /// Shows the error in a config file, once.
-    pub fn alert(&mut self, facts: &Facts) {
+    pub fn show_config_error(&mut self, facts: &Facts) {
         let Some(path) = &facts.config_path else { return };
         let Some(error) = facts.config_error.as_ref().map(ToString::to_string) else {
             self.alerts.remove(path);
@@ -130,7 +130,7 @@ impl Outbox {
         self.messages.retain(|message| support.wants_status || !matches!(message, Notification::Status(_)));
         for message in &mut self.messages {
             if let Notification::Alert(alert) = message {
-                alert.message = for_editor(&alert.message, support);
+                alert.message = escape_for_editor(&alert.message, support);
             }
         }
         std::mem::take(&mut self.messages)
@@ -147,7 +147,7 @@ impl Outbox {
     }
 
     /// Records the diagnostics of the files other than the cards, and returns those that have changed.
-    pub fn news_among(&mut self, current: BTreeMap<Url, Vec<Diagnostic>>) -> Vec<(Url, Vec<Diagnostic>)> {
+    pub fn changed_diagnostics(&mut self, current: BTreeMap<Url, Vec<Diagnostic>>) -> Vec<(Url, Vec<Diagnostic>)> {
         let previous = std::mem::replace(&mut self.published, current);
         let cleared =
             previous.keys().filter(|uri| !self.published.contains_key(uri)).map(|uri| (uri.clone(), Vec::new()));
@@ -157,7 +157,7 @@ impl Outbox {
 }
 
 /// Escapes a message, so that the editor shows it as plain text.
-pub fn for_editor(message: &str, support: &ClientSupport) -> String {
+pub fn escape_for_editor(message: &str, support: &ClientSupport) -> String {
     if support.is_lsp4ij {
         // LSP4IJ renders a message as Markdown.
         return message.lines().map(escape).join("\n\n");

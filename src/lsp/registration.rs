@@ -16,7 +16,7 @@ const USUAL_ASSETS: &str = "assets";
 #[derive(Default)]
 pub struct Registered {
     names: BTreeSet<String>,
-    watched: BTreeSet<Pattern>,
+    watched: BTreeSet<WatchPattern>,
     /// Whether formatting and renaming are registered.
     has_editing: bool,
     count: usize,
@@ -24,14 +24,14 @@ pub struct Registered {
 
 /// A glob of files to watch.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Pattern {
+struct WatchPattern {
     /// `None` for the workspace.
     folder: Option<PathBuf>,
     glob: String,
 }
 
 /// A method of the protocol, and the options with which it is registered.
-type Wish = (&'static str, Value);
+type MethodOptions = (&'static str, Value);
 
 impl Registered {
     /// The registrations that the open documents need and the client does not have yet.
@@ -42,31 +42,31 @@ impl Registered {
         let mut patterns = patterns_to_watch(state, &names);
         patterns.retain(|pattern| self.watched.insert(pattern.clone()));
 
-        let mut methods_to_add: Vec<Wish> = Vec::new();
+        let mut methods_to_add: Vec<MethodOptions> = Vec::new();
         if support.watches_files && !patterns.is_empty() {
-            let watchers: Vec<Value> = patterns.into_iter().filter_map(Pattern::into_watcher).collect();
+            let watchers: Vec<Value> = patterns.into_iter().filter_map(WatchPattern::into_watcher).collect();
             methods_to_add.push(("workspace/didChangeWatchedFiles", json!({ "watchers": watchers })));
         }
         if support.syncs_on_demand && !names.is_empty() {
-            methods_to_add.extend(for_other_files(support, &names));
+            methods_to_add.extend(sync_registrations(support, &names));
         }
         if support.navigates_on_demand && names.iter().any(|name| name.ends_with(POOL_FILE)) {
-            methods_to_add.extend(for_the_pool());
+            methods_to_add.extend(pool_registrations());
         }
         if support.edits_by_selector && !self.has_editing {
             self.has_editing = true;
-            methods_to_add.extend(for_editing_the_cards());
+            methods_to_add.extend(editing_registrations());
         }
         methods_to_add.into_iter().map(|method| self.numbered(method)).collect()
     }
 
-    fn numbered(&mut self, (method, options): Wish) -> Registration {
+    fn numbered(&mut self, (method, options): MethodOptions) -> Registration {
         self.count += 1;
         Registration { id: self.count.to_string(), method: method.into(), register_options: Some(options) }
     }
 }
 
-impl Pattern {
+impl WatchPattern {
     fn in_workspace(glob: String) -> Self {
         Self { folder: None, glob }
     }
@@ -89,7 +89,7 @@ fn name_globs(state: &State) -> Vec<String> {
     names.map(|name| if name.ends_with(".java") { "**/*.java".into() } else { format!("**/{name}") }).collect()
 }
 
-fn patterns_to_watch(state: &State, names: &[String]) -> Vec<Pattern> {
+fn patterns_to_watch(state: &State, names: &[String]) -> Vec<WatchPattern> {
     let roots = state.projects().flat_map(Project::source_roots).filter(|root| root.extension().is_none());
     let trees: Vec<&Path> = state.projects().filter_map(Project::assets).chain(roots.map(PathBuf::as_path)).collect();
     // A folder that is moved is reported once, and only to a glob that matches the folder.
@@ -99,23 +99,23 @@ fn patterns_to_watch(state: &State, names: &[String]) -> Vec<Pattern> {
     globs.push(format!("**/{USUAL_ASSETS}/**"));
     globs.extend(trees.iter().copied().filter_map(glob_of_name).map(|name| format!("**/{name}/**")));
     globs.extend(above.iter().copied().filter_map(glob_of_name).map(|name| format!("**/{name}")));
-    let mut patterns: Vec<Pattern> = globs.into_iter().map(Pattern::in_workspace).collect();
+    let mut patterns: Vec<WatchPattern> = globs.into_iter().map(WatchPattern::in_workspace).collect();
 
     // A plain glob covers only the workspace, which may be just one folder of the checkout.
     if state.editor.support.relative_watchers {
-        patterns.extend(state.projects().flat_map(Project::files).filter_map(Pattern::exactly));
-        patterns.extend(trees.iter().map(|&tree| Pattern { folder: Some(tree.to_owned()), glob: "**".into() }));
-        patterns.extend(above.into_iter().filter_map(Pattern::exactly));
+        patterns.extend(state.projects().flat_map(Project::files).filter_map(WatchPattern::exactly));
+        patterns.extend(trees.iter().map(|&tree| WatchPattern { folder: Some(tree.to_owned()), glob: "**".into() }));
+        patterns.extend(above.into_iter().filter_map(WatchPattern::exactly));
     }
     patterns
 }
 
 /// Registers for the unsaved text of other files, and for quick fixes in them.
-fn for_other_files(support: &ClientSupport, names: &[String]) -> Vec<Wish> {
+fn sync_registrations(support: &ClientSupport, names: &[String]) -> Vec<MethodOptions> {
     let selector: Vec<Value> = names.iter().map(|glob| json!({ "scheme": "file", "pattern": glob })).collect();
     let options = json!({ "documentSelector": selector, "syncKind": TextDocumentSyncKind::INCREMENTAL });
     let methods = ["textDocument/didOpen", "textDocument/didChange", "textDocument/didSave", "textDocument/didClose"];
-    let mut methods_to_add: Vec<Wish> = methods.map(|method| (method, options.clone())).into();
+    let mut methods_to_add: Vec<MethodOptions> = methods.map(|method| (method, options.clone())).into();
     if support.actions_on_demand {
         let options = json!({ "documentSelector": selector, "codeActionKinds": ["quickfix"] });
         methods_to_add.push(("textDocument/codeAction", options));
@@ -123,14 +123,14 @@ fn for_other_files(support: &ClientSupport, names: &[String]) -> Vec<Wish> {
     methods_to_add
 }
 
-fn for_the_pool() -> [Wish; 3] {
+fn pool_registrations() -> [MethodOptions; 3] {
     let selector = json!([{ "scheme": "file", "pattern": format!("**/{POOL_FILE}") }]);
     let options = json!({ "documentSelector": selector, "triggerCharacters": ["\""] });
     ["textDocument/completion", "textDocument/definition", "textDocument/references"]
         .map(|method| (method, options.clone()))
 }
 
-fn for_editing_the_cards() -> [Wish; 3] {
+fn editing_registrations() -> [MethodOptions; 3] {
     let selector = json!([{ "pattern": format!("**/{CARDS_FILE}") }]);
     let options = json!({ "documentSelector": selector, "prepareProvider": true });
     ["textDocument/formatting", "textDocument/rangeFormatting", "textDocument/rename"]

@@ -19,7 +19,7 @@ use super::convert::uri::DocumentKey;
 use super::note_list::{NoteList, ShownList};
 use super::outbox::{Notification, Outbox};
 use super::test_runs::TestRuns;
-use super::view::{Editor, FileView, View};
+use super::view::{CardsView, EditorState, FileView};
 use crate::cards::diagnostics::{CardIndex, Fixes};
 use crate::cards::document::{Document, FileFindings, merge_file_findings};
 use crate::cards::syntax::Span;
@@ -27,16 +27,16 @@ use crate::checkout::project::{CARDS_FILE, Project, SavedSources, usual_file_nam
 
 #[derive(Default)]
 pub struct State {
-    pub editor: Editor,
+    pub editor: EditorState,
     pub outbox: Outbox,
     cards: BTreeMap<DocumentKey, CardsFile>,
-    dirty: Dirty,
+    dirty: DirtyLevel,
     shown_list: Option<ShownList>,
 }
 
 /// What may have changed since the facts were last read. Each level includes those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Dirty {
+enum DirtyLevel {
     #[default]
     Nothing,
     /// A change that the store already has, such as a keystroke in a Java file.
@@ -47,7 +47,7 @@ enum Dirty {
 
 impl State {
     /// `None` unless the editor has this cards file open.
-    pub fn view(&self, uri: &Url) -> Option<View<'_>> {
+    pub fn view(&self, uri: &Url) -> Option<CardsView<'_>> {
         self.cards.get(&DocumentKey::of(uri)).filter(|cards| cards.is_open())?.view(&self.editor)
     }
 
@@ -57,24 +57,24 @@ impl State {
         named.or_else(|| Some(first_open()?.file.uri.clone())).context("no cards file is open")
     }
 
-    pub fn view_at(&self, params: &TextDocumentPositionParams) -> Option<(View<'_>, usize)> {
+    pub fn view_at(&self, params: &TextDocumentPositionParams) -> Option<(CardsView<'_>, usize)> {
         self.view(&params.text_document.uri).map(|view| (view, view.positions().offset(params.position)))
     }
 
-    pub fn views(&self) -> impl Iterator<Item = View<'_>> {
+    pub fn views(&self) -> impl Iterator<Item = CardsView<'_>> {
         self.open_cards().filter_map(|cards| cards.view(&self.editor))
     }
 
     /// For a position in another open file: calls `look` with the cards that belong to that file, the file, its text
     /// and the offset.
-    pub fn beside_cards<T>(
+    pub fn with_position_in_related_file<T>(
         &self,
         at: &TextDocumentPositionParams,
-        look: impl FnOnce(View<'_>, FileView<'_>, &str, usize) -> Option<T>,
+        look: impl FnOnce(CardsView<'_>, FileView<'_>, &str, usize) -> Option<T>,
     ) -> Option<T> {
         let (key, files) = (DocumentKey::of(&at.text_document.uri), &self.editor.files);
         let path = key.path().filter(|path| files.version(path).is_some())?;
-        let (cards, source) = (self.cards_about(path)?.view(&self.editor)?, files.store.text(path).ok()?);
+        let (cards, source) = (self.cards_for(path)?.view(&self.editor)?, files.store.text(path).ok()?);
         self.editor.with_source(&source, |file| look(cards, file, &source.text, file.positions.offset(at.position)))?
     }
 
@@ -109,7 +109,7 @@ impl State {
 
     pub fn open(&mut self, item: TextDocumentItem) {
         let key = DocumentKey::of(&item.uri);
-        self.mark_dirty(Dirty::Disk);
+        self.mark_dirty(DirtyLevel::Disk);
         if self.is_related_file(&key, &item.uri) {
             if let Some(path) = key.path() {
                 self.editor.files.open(path, item);
@@ -118,7 +118,7 @@ impl State {
         }
         self.editor.files.store.disk().recheck_all();
         let cards = CardsFile::new(item.uri, Some(item.version), &item.text, &self.editor.files.store);
-        cards.announce(&self.editor, &mut self.outbox);
+        cards.report_status(&self.editor, &mut self.outbox);
         self.outbox.mark_stale(&cards.uri);
         self.cards.insert(key, cards);
     }
@@ -130,13 +130,13 @@ impl State {
             self.outbox.mark_stale(&cards.uri);
             cards.edit(params, encoding);
             if was_unrelated {
-                cards.announce(&self.editor, &mut self.outbox);
+                cards.report_status(&self.editor, &mut self.outbox);
             }
             if outdate_tests(cards, &mut self.outbox) {
-                self.mark_dirty(Dirty::Store);
+                self.mark_dirty(DirtyLevel::Store);
             }
         } else if key.path().is_some_and(|path| self.editor.files.change(path, params, encoding)) {
-            self.mark_dirty(Dirty::Store);
+            self.mark_dirty(DirtyLevel::Store);
         }
     }
 
@@ -169,14 +169,14 @@ impl State {
                 self.editor.files.changed_on_disk(path);
             }
         }
-        self.mark_dirty(Dirty::Disk);
+        self.mark_dirty(DirtyLevel::Disk);
     }
 
     /// Keeps a fix from being built on stale text, as after a branch switch that the editor did not report. This runs
     /// on every cursor move, so it checks only the few files that fixes depend on.
     ///
     /// While some file names an unknown card, it checks all files, because finishing a rename may edit any source.
-    pub fn recheck_files_behind_fixes(&mut self) {
+    pub fn recheck_files_for_fixes(&mut self) {
         let revision = self.editor.files.store.disk().revision();
         self.editor.files.recheck_hidden();
         let disk = self.editor.files.store.disk();
@@ -186,7 +186,7 @@ impl State {
             disk.recheck(self.projects().flat_map(Project::paths_for_fixes));
         }
         if disk.revision() != revision {
-            self.mark_dirty(Dirty::Store);
+            self.mark_dirty(DirtyLevel::Store);
         }
     }
 
@@ -194,7 +194,7 @@ impl State {
     pub fn load_cards_beside(&mut self, uri: &Url) -> Option<()> {
         let (key, files) = (DocumentKey::of(uri), &self.editor.files);
         let related = key.path().filter(|path| files.version(path).is_some())?;
-        if self.cards_about(related).is_some_and(CardsFile::is_open) {
+        if self.cards_for(related).is_some_and(CardsFile::is_open) {
             return None;
         }
         let path = related.with_file_name(CARDS_FILE);
@@ -206,7 +206,7 @@ impl State {
             Some(cards) => cards.document.edit(Span::new(0, usize::MAX), &saved.text),
             None => {
                 self.cards.insert(key, CardsFile::new(uri, None, &saved.text, &files.store));
-                self.mark_dirty(Dirty::Store);
+                self.mark_dirty(DirtyLevel::Store);
             }
         }
         Some(())
@@ -220,7 +220,7 @@ impl State {
         if let Some(cards) = self.cards.get_mut(&DocumentKey::of(uri)) {
             change(&mut cards.tests);
             self.outbox.mark_tests_changed(&cards.uri);
-            self.mark_dirty(Dirty::Store);
+            self.mark_dirty(DirtyLevel::Store);
         }
     }
 
@@ -235,17 +235,17 @@ impl State {
     pub fn finish_indexing(&mut self, key: &DocumentKey, sources: SavedSources) {
         if let Some(project) = self.cards.get_mut(key).and_then(|cards| cards.project.as_mut()) {
             project.finish_indexing(sources);
-            self.mark_dirty(Dirty::Store);
+            self.mark_dirty(DirtyLevel::Store);
         }
     }
 
     /// Brings every cards file up to date with the pending changes. Returns whether there were any.
     pub fn process_changes(&mut self) -> bool {
         let dirty = std::mem::take(&mut self.dirty);
-        if dirty == Dirty::Nothing {
+        if dirty == DirtyLevel::Nothing {
             return false;
         }
-        if dirty == Dirty::Disk {
+        if dirty == DirtyLevel::Disk {
             self.editor.files.store.disk().recheck_all();
             self.editor.files.recheck_hidden();
         }
@@ -262,16 +262,16 @@ impl State {
             }
             if update.has_new_facts {
                 self.outbox.mark_others_stale();
-                cards.announce(&self.editor, &mut self.outbox);
+                cards.report_status(&self.editor, &mut self.outbox);
             }
-            if update.has_new_diagnostics || (update.has_new_facts && dirty == Dirty::Disk) {
+            if update.has_new_diagnostics || (update.has_new_facts && dirty == DirtyLevel::Disk) {
                 self.outbox.mark_stale(&cards.uri);
             }
             self.outbox.refresh.diagnostics |= update.has_new_diagnostics;
             self.outbox.refresh.hints |= update.has_new_vocabulary;
             // While the config is being typed, its diagnostic is enough.
-            if dirty == Dirty::Disk {
-                self.outbox.alert(cards.document.facts());
+            if dirty == DirtyLevel::Disk {
+                self.outbox.show_config_error(cards.document.facts());
             }
         }
         true
@@ -284,7 +284,7 @@ impl State {
 
     pub fn take_notifications(&mut self) -> Vec<Notification> {
         for (key, cards) in &self.cards {
-            self.outbox.announce_tests(key, &cards.tests);
+            self.outbox.report_test_status(key, &cards.tests);
         }
         let support = &self.editor.support;
         let mut notifications = self.outbox.take_messages(support);
@@ -292,7 +292,7 @@ impl State {
         if let Some(shown) = &mut self.shown_list
             && let Some(view) =
                 self.cards.get(&DocumentKey::of(&shown.cards)).and_then(|cards| cards.view(&self.editor))
-            && shown.drop_settled(view)
+            && shown.remove_resolved(view)
         {
             notifications.push(Notification::ListUpdate(shown.list.clone()));
         }
@@ -300,7 +300,7 @@ impl State {
         // Clients pull only for the files that they show, so those of other files are always pushed.
         let errors = self.documents().filter_map(|document| document.facts().config_error.as_ref());
         let current = diagnostics_in_other_files(&self.editor, &self.findings_in_other_files(Fixes::Skip), errors);
-        let mut pushed = self.outbox.news_among(current);
+        let mut pushed = self.outbox.changed_diagnostics(current);
         if !support.pulls_diagnostics {
             let diagnostics_in = |uri: &Url| self.view(uri).map(diagnostics).unwrap_or_default();
             pushed.extend(stale.iter().map(|uri| (uri.clone(), diagnostics_in(uri))));
@@ -317,7 +317,7 @@ impl State {
         self.cards.values_mut().for_each(CardsFile::rebuild);
     }
 
-    fn mark_dirty(&mut self, dirty: Dirty) {
+    fn mark_dirty(&mut self, dirty: DirtyLevel) {
         self.dirty = self.dirty.max(dirty);
     }
 
@@ -330,7 +330,7 @@ impl State {
     }
 
     /// The cards that belong to another file: open ones that are checked against it, or else those in its folder.
-    fn cards_about(&self, path: &Path) -> Option<&CardsFile> {
+    fn cards_for(&self, path: &Path) -> Option<&CardsFile> {
         let beside = || self.cards.get(&DocumentKey::File(path.with_file_name(CARDS_FILE)));
         self.open_cards().find(|cards| cards.is_related_to(path)).or_else(beside)
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tower_lsp::lsp_types::Url;
 
 use super::test_runs::TestRuns;
-use super::view::View;
+use super::view::CardsView;
 use crate::cards::model::EnumKind;
 use crate::cards::syntax::printable;
 use crate::system::git::is_repository;
@@ -43,7 +43,7 @@ impl TestStatus {
 }
 
 impl Status {
-    pub fn of(view: View<'_>, is_cards: bool) -> Self {
+    pub fn of(view: CardsView<'_>, is_cards: bool) -> Self {
         let facts = view.document.facts();
         let from_java =
             |category: EnumKind| facts.definitions.iter().find(|definition| definition.category == category);

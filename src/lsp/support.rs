@@ -19,7 +19,7 @@ pub struct ClientSupport {
     /// It supports `workspace/applyEdit`, and so tells us whether an edit was applied.
     pub applies_edits: bool,
     /// If part of an edit fails, it keeps the parts before that one.
-    pub keeps_half_an_edit: bool,
+    pub keeps_partial_edits: bool,
     /// It asks for an action's edit in `codeAction/resolve`, if the action came without one.
     pub resolves_edits: bool,
     pub resolves_commands: bool,
@@ -97,7 +97,7 @@ impl ClientSupport {
             nested_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             disabled_actions: has("/textDocument/codeAction/disabledSupport"),
             applies_edits: has("/workspace/applyEdit"),
-            keeps_half_an_edit: get("/workspace/workspaceEdit/failureHandling") == "abort",
+            keeps_partial_edits: get("/workspace/workspaceEdit/failureHandling") == "abort",
             resolves_edits: lists("/textDocument/codeAction/resolveSupport/properties", "edit"),
             // LSP4IJ runs a resolved action's command without saying that it would.
             resolves_commands: is_lsp4ij || lists("/textDocument/codeAction/resolveSupport/properties", "command"),

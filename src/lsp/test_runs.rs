@@ -12,7 +12,7 @@ use crate::workflow::test_runner::{RunGoal, TestResults, TestSession};
 pub struct TestRuns {
     /// `None` until the author asks for a run. Only jobs lock it, so each waits until the one before has ended.
     pub session: Option<Arc<Mutex<TestSession>>>,
-    pub stage: Stage,
+    pub stage: TestStage,
     /// The goal of the run that the next save starts. Accepting may take a second round.
     pub next_goal: RunGoal,
     /// The tests that the last Accept has changed, for undoing it.
@@ -27,7 +27,7 @@ pub struct AcceptedFile {
 }
 
 #[derive(Default)]
-pub enum Stage {
+pub enum TestStage {
     #[default]
     NotRun,
     Running(RunningTask),
@@ -46,29 +46,29 @@ pub struct RunningTask {
 
 impl TestRuns {
     pub fn results(&self) -> Option<&TestResults> {
-        if let Stage::Ran(results) = &self.stage { Some(results) } else { None }
+        if let TestStage::Ran(results) = &self.stage { Some(results) } else { None }
     }
 
     /// Whether there is a run or a result that a change would make out of date.
     pub fn has_begun(&self) -> bool {
-        !matches!(self.stage, Stage::NotRun)
+        !matches!(self.stage, TestStage::NotRun)
     }
 
-    pub fn is_running_on_the_present_text(&self) -> bool {
-        matches!(self.stage, Stage::Running(RunningTask { is_outdated: false, .. }))
+    pub fn is_running_on_current_text(&self) -> bool {
+        matches!(self.stage, TestStage::Running(RunningTask { is_outdated: false, .. }))
     }
 
     pub fn is_accepting(&self) -> bool {
-        matches!(self.stage, Stage::Running(RunningTask { is_outdated: false, goal: RunGoal::NewResults, .. }))
+        matches!(self.stage, TestStage::Running(RunningTask { is_outdated: false, goal: RunGoal::NewResults, .. }))
     }
 
     /// Call this when the cards or a related file change. Returns whether the editor is showing something out of date.
     pub fn outdate(&mut self) -> bool {
         match &mut self.stage {
-            Stage::NotRun => false,
-            Stage::Running(running) => !std::mem::replace(&mut running.is_outdated, true),
-            Stage::CouldNotRun | Stage::Ran(_) => {
-                self.stage = Stage::NotRun;
+            TestStage::NotRun => false,
+            TestStage::Running(running) => !std::mem::replace(&mut running.is_outdated, true),
+            TestStage::CouldNotRun | TestStage::Ran(_) => {
+                self.stage = TestStage::NotRun;
                 true
             }
         }

@@ -19,11 +19,11 @@ use crate::cards::rules::{MERGE_CONFLICT, SYNTAX};
 use crate::cards::syntax::{SourceFile, Span};
 use crate::checkout::write_log::WriteLog;
 use crate::ide::{ClientAbilities, WorkingCopy};
-use crate::workflow::test_runner::Wrapper;
+use crate::workflow::test_runner::GradleWrapper;
 
 /// The server's state for the client, apart from its cards files.
 #[derive(Default)]
-pub struct Editor {
+pub struct EditorState {
     pub support: ClientSupport,
     pub files: RelatedFiles,
     /// It has asked for diagnostics at least once.
@@ -33,7 +33,7 @@ pub struct Editor {
 /// Any file, with what is needed to convert its spans to the protocol's locations.
 #[derive(Clone, Copy)]
 pub struct FileView<'s> {
-    pub editor: &'s Editor,
+    pub editor: &'s EditorState,
     pub uri: &'s Url,
     /// `None` if the editor does not have the file open.
     pub version: Option<i32>,
@@ -42,7 +42,7 @@ pub struct FileView<'s> {
 
 /// A cards file. Most handlers get one of these and nothing else.
 #[derive(Clone, Copy)]
-pub struct View<'s> {
+pub struct CardsView<'s> {
     pub file: FileView<'s>,
     pub document: &'s Document,
     pub tests: &'s TestRuns,
@@ -51,7 +51,7 @@ pub struct View<'s> {
     pub at_opening: &'s Baseline,
 }
 
-impl Editor {
+impl EditorState {
     pub fn with_source<T>(&self, file: &SourceFile, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
         self.with_file(&file.path, &file.text, look)
     }
@@ -74,7 +74,7 @@ impl FileView<'_> {
     }
 }
 
-impl<'s> View<'s> {
+impl<'s> CardsView<'s> {
     pub fn positions(self) -> Positions<'s> {
         self.file.positions
     }
@@ -142,7 +142,7 @@ impl<'s> View<'s> {
             bail!("the game's tests do not load this file");
         }
         let path = self.path_in_git()?;
-        Wrapper::find(&path).map(|_| path)
+        GradleWrapper::find(&path).map(|_| path)
     }
 
     /// The path of the cards. Fails if git may not be run on it.

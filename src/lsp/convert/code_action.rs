@@ -16,7 +16,7 @@ use super::diagnostics::diagnostic;
 use super::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::cards::change::EditIntent;
 use crate::ide::{Action, ActionKind};
-use crate::lsp::view::{FileView, View};
+use crate::lsp::view::{CardsView, FileView};
 
 /// The file and range for which the client has asked for actions.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ pub const fn kind_name(kind: ActionKind) -> &'static str {
 
 /// Returns `None` if the client could neither apply the action nor show it as disabled. The action's finding is in the
 /// site's file. Its edits are in `cards`, or in the site's file if that is `None`.
-pub fn code_action(site: ActionSite<'_>, cards: Option<View<'_>>, action: &Action) -> Option<Value> {
+pub fn code_action(site: ActionSite<'_>, cards: Option<CardsView<'_>>, action: &Action) -> Option<Value> {
     let (fix, file, support) = (&action.fix, site.file, &site.file.editor.support);
     let mut json = json!({
         "title": fix.title,

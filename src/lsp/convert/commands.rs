@@ -12,7 +12,7 @@ use crate::lsp::related_files::AppliedEdit;
 
 /// Applies an action's edit. Its argument is an [`ActionArgument`].
 pub const APPLY_ACTION: &str = "cards-lsp.applyAction";
-/// Tells us that the client has applied an action's edit itself. Each argument is an [`Applied`].
+/// Tells us that the client has applied an action's edit itself. Each argument is an [`AppliedArgument`].
 pub const APPLIED: &str = "cards-lsp.applied";
 /// Changes the other files after a completion, which cannot do so itself. Its argument is an [`IntentsArgument`].
 pub const RUN_INTENTS: &str = "cards-lsp.runIntents";
@@ -54,7 +54,7 @@ pub const COMMANDS: [&str; 13] = [
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-pub enum Applied {
+pub enum AppliedArgument {
     File(AppliedEdit),
     FollowUps(IntentsArgument),
 }
@@ -111,7 +111,7 @@ pub fn intents_command(uri: &Url, intents: &[EditIntent]) -> Option<Command> {
         .then(|| Command::new("Update the other files".into(), RUN_INTENTS.into(), Some(vec![argument()])))
 }
 
-pub fn command_on(title: &str, name: &str, cards: &Url) -> Command {
+pub fn cards_command(title: &str, name: &str, cards: &Url) -> Command {
     Command::new(title.into(), name.into(), Some(vec![json!(cards)]))
 }
 

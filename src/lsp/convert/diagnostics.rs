@@ -12,13 +12,13 @@ use crate::cards::document::{FileFindings, Findings, LocatedFinding};
 use crate::cards::rules::TEST_FAILS;
 use crate::cards::syntax::excerpt;
 use crate::ide::join_findings;
-use crate::lsp::view::{Editor, FileView, View};
+use crate::lsp::view::{CardsView, EditorState, FileView};
 
 const SOURCE: &str = "cards-lsp";
 /// The code of an error in the config file. It is not a rule.
 const CONFIG_CODE: &str = "config";
 
-pub fn diagnostics(view: View<'_>) -> Vec<Diagnostic> {
+pub fn diagnostics(view: CardsView<'_>) -> Vec<Diagnostic> {
     let mut findings = view.document.findings(Fixes::Skip);
     if let Some(results) = view.tests.results() {
         findings = findings.revised(|read| {
@@ -36,7 +36,7 @@ pub fn diagnostics_of(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic
 
 /// The diagnostics of the files around the open cards, for those that have any.
 pub fn diagnostics_in_other_files<'e>(
-    editor: &Editor,
+    editor: &EditorState,
     reports: &[FileFindings],
     errors: impl Iterator<Item = &'e ConfigError>,
 ) -> BTreeMap<Url, Vec<Diagnostic>> {

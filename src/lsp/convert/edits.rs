@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::TextEdit;
 
 use super::positions::Positions;
 use crate::cards::syntax::{Edit, TabStop, escape};
-use crate::lsp::view::View;
+use crate::lsp::view::CardsView;
 
 pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
     TextEdit::new(positions.range(edit.span), edit.new.text.clone())
@@ -16,7 +16,7 @@ pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
 /// The edit's text in snippet syntax. Returns `None` if it has no tab stops, or a snippet would indent it wrongly.
 ///
 /// Editors indent a snippet's later lines like its first, so that indentation is removed.
-pub fn snippet_text(view: View<'_>, edit: &Edit) -> Option<String> {
+pub fn snippet_text(view: CardsView<'_>, edit: &Edit) -> Option<String> {
     if edit.new.stops().is_empty() {
         return None;
     }

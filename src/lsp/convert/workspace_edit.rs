@@ -11,11 +11,11 @@ use crate::cards::change::{Change, EditIntent};
 use crate::cards::syntax::{Edit, file_name};
 use crate::checkout::edits::{FileEdit, edits_in_other_files, warn_of_doubts};
 use crate::lsp::related_files::{AppliedEdit, Fingerprint};
-use crate::lsp::view::{Editor, FileView, View};
+use crate::lsp::view::{CardsView, EditorState, FileView};
 use crate::system::files::ensure_movable;
 
 /// The id of the annotation on an edit that the author must confirm.
-const DOUBT: &str = "doubt";
+const CONFIRMATION_ID: &str = "doubt";
 
 /// A `WorkspaceEdit`, with the versions of the texts that it was built on.
 #[derive(Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct PreparedEdit {
 }
 
 #[derive(Default)]
-struct Builder {
+struct WorkspaceEditBuilder {
     document_changes: Vec<Value>,
     other_files: Vec<AppliedEdit>,
     needs_confirmation: bool,
@@ -45,10 +45,10 @@ struct Builder {
 pub fn prepare_edit(
     label: &str,
     file: FileView<'_>,
-    cards: Option<View<'_>>,
+    cards: Option<CardsView<'_>>,
     change: &Change,
 ) -> Result<Option<PreparedEdit>, String> {
-    let mut builder = Builder::default();
+    let mut builder = WorkspaceEditBuilder::default();
     builder.add_own_edits(file, cards, &change.edits);
     let others = cards.map(|cards| edits_in_other_files(change, cards.document.facts())).unwrap_or_default();
     builder.add_other_files(file.editor, &others)?;
@@ -60,12 +60,12 @@ pub fn prepare_edit(
 
 /// Like `prepare_edit`, for finished edits to files other than `file`.
 pub fn prepare_file_edits(label: &str, file: FileView<'_>, edits: &[FileEdit]) -> Result<Option<PreparedEdit>, String> {
-    let mut builder = Builder::default();
+    let mut builder = WorkspaceEditBuilder::default();
     builder.add_other_files(file.editor, edits)?;
     Ok(builder.finish(label, file))
 }
 
-fn why_not_editable(editor: &Editor, edit: &FileEdit) -> Option<String> {
+fn why_not_editable(editor: &EditorState, edit: &FileEdit) -> Option<String> {
     match &edit.file {
         None if !editor.support.creates_files => Some("This editor cannot make a new file".into()),
         Some(source) if !source.encoding.is_utf8() => Some(format!("{} is not saved as UTF-8", source.name())),
@@ -73,8 +73,8 @@ fn why_not_editable(editor: &Editor, edit: &FileEdit) -> Option<String> {
     }
 }
 
-impl Builder {
-    fn add_own_edits(&mut self, file: FileView<'_>, cards: Option<View<'_>>, edits: &[Edit]) {
+impl WorkspaceEditBuilder {
+    fn add_own_edits(&mut self, file: FileView<'_>, cards: Option<CardsView<'_>>, edits: &[Edit]) {
         let snippets = cards.filter(|_| file.editor.support.snippet_edits && edits.len() == 1);
         let to_json = |edit: &Edit| match snippets.and_then(|cards| snippet_text(cards, edit)) {
             Some(value) => {
@@ -87,7 +87,7 @@ impl Builder {
         }
     }
 
-    fn add_other_files(&mut self, editor: &Editor, others: &[FileEdit]) -> Result<(), String> {
+    fn add_other_files(&mut self, editor: &EditorState, others: &[FileEdit]) -> Result<(), String> {
         for other in others.iter().filter(|other| !other.edits.is_empty()) {
             if let Some(reason) = why_not_editable(editor, other) {
                 return Err(reason);
@@ -106,7 +106,7 @@ impl Builder {
         for edit in &other.edits {
             let mut json = json!(text_edit(file.positions, edit));
             if file.editor.support.confirms_edits && other.uncertain.iter().any(|doubt| doubt.meets(edit.span)) {
-                (json["annotationId"], self.needs_confirmation) = (DOUBT.into(), true);
+                (json["annotationId"], self.needs_confirmation) = (CONFIRMATION_ID.into(), true);
             }
             edits.push(json);
         }
@@ -154,7 +154,7 @@ impl Builder {
         if knows_document_changes || self.needs_confirmation || !is_only_text {
             let mut edit = json!({ "documentChanges": self.document_changes });
             if self.needs_confirmation {
-                edit["changeAnnotations"][DOUBT] = json!({
+                edit["changeAnnotations"][CONFIRMATION_ID] = json!({
                     "label": "May mean something else than this card",
                     "description": "Nothing shows that it is used on the real cards. If a test needs it, accepting the results changes it.",
                     "needsConfirmation": true,

@@ -16,7 +16,7 @@ use crate::lsp::convert::workspace_edit::prepare_file_edits;
 use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
-use crate::lsp::view::{Editor, View};
+use crate::lsp::view::{CardsView, EditorState};
 use crate::system::files::real_path;
 use crate::workflow::test_runner::{Accepted, NewValue, NewValueKind, RunGoal};
 use crate::workflow::update::log_of_results;
@@ -58,7 +58,7 @@ pub async fn offer_results(
     }
     if !accepted.values.is_empty() {
         match choose(backend, &accepted.values).await {
-            Some(chosen) => accepted.keep(|index, _| chosen.contains(&index), why_not_chosen),
+            Some(chosen) => accepted.retain_chosen(|index, _| chosen.contains(&index), why_not_chosen),
             None => accepted.values.clear(),
         }
     }
@@ -78,16 +78,16 @@ pub async fn offer_results(
 }
 
 fn why_not_chosen(value: &NewValue) -> String {
-    let why = value.doubt().map_or("You did not choose it".into(), |doubt| {
+    let why = value.reason_to_confirm().map_or("You did not choose it".into(), |doubt| {
         let command = format!("cards-lsp test --update {}", value.confirming_flag());
         format!(
             "It needs your confirmation, as {doubt}. If that is meant, accept again and choose it, or run `{command}`"
         )
     });
-    format!("{}. {why}", value.in_words())
+    format!("{}. {why}", value.summary())
 }
 
-fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &Editor) -> Vec<Note> {
+fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &EditorState) -> Vec<Note> {
     let mut notes = Vec::new();
     for value in &accepted.values {
         let (text, start) = after_writing(&value.file, value.span, new_texts);
@@ -97,7 +97,7 @@ fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &Editor) -> Vec<
             text[..text.ceil_char_boundary(start + value.measured.len())].rfind(&value.measured).filter(|_| is_case);
         let place = editor.with_file(&value.file.path, text, |file| file.location(Span::empty(label.unwrap_or(start))));
         let remark = value.remark().map(|remark| format!(" {remark}.")).unwrap_or_default();
-        notes.push(Note { kind: NoteKind::Done, text: value.in_words() + &remark, place });
+        notes.push(Note { kind: NoteKind::Done, text: value.summary() + &remark, place });
     }
     for left in &accepted.left_alone {
         let place = left.place.as_ref().and_then(|(old, span)| {
@@ -131,7 +131,7 @@ async fn choose(backend: &Backend, values: &[NewValue]) -> Option<Vec<usize>> {
         let params = json!({ "values": values.iter().map(to_json).collect::<Vec<Value>>() });
         return backend.client.send_request::<ChooseResults>(params).await.ok().flatten();
     }
-    let certain: Vec<usize> = (0..values.len()).filter(|&index| values[index].doubt().is_none()).collect();
+    let certain: Vec<usize> = (0..values.len()).filter(|&index| values[index].reason_to_confirm().is_none()).collect();
     if support.asks_questions { ask_in_a_message(backend, values, certain).await } else { Some(certain) }
 }
 
@@ -141,7 +141,7 @@ fn to_json(value: &NewValue) -> Value {
         "measured": value.measured,
         "change": value.old_and_new(),
         "place": value.place(),
-        "doubt": value.doubt(),
+        "doubt": value.reason_to_confirm(),
         "remark": value.remark(),
     })
 }
@@ -166,7 +166,7 @@ fn question(values: &[NewValue]) -> String {
     for group in values.chunk_by(|one, other| one.cards == other.cards) {
         text += &format!("\n{}:", group[0].cards);
         for value in group {
-            let doubt = value.doubt().map(|doubt| format!(", but {doubt}")).unwrap_or_default();
+            let doubt = value.reason_to_confirm().map(|doubt| format!(", but {doubt}")).unwrap_or_default();
             let remark = value.remark().map(|remark| format!(". {remark}")).unwrap_or_default();
             text += &format!("\n  `{}` {} ({}){doubt}{remark}", value.measured, value.old_and_new(), value.place());
         }
@@ -183,7 +183,7 @@ async fn write(
     is_second_round: bool,
 ) -> Option<TestEdit> {
     backend.process_changes();
-    let files = in_the_editor(backend.state().view(uri)?, new_texts);
+    let files = with_editors_files(backend.state().view(uri)?, new_texts);
     let files = files.map_err(|reason| backend.warn(&format!("No test was updated. {reason}"))).ok()?;
     if write_tests(backend, uri, TITLE, &files, next).await? == TestEdit::Refused {
         return Some(TestEdit::Refused);
@@ -225,14 +225,14 @@ pub async fn write_tests(
 }
 
 /// Replaces each tested file by the editor's version of it. Fails if their texts differ.
-fn in_the_editor(view: View<'_>, new_texts: &[NewText]) -> Result<Vec<NewText>, String> {
+fn with_editors_files(view: CardsView<'_>, new_texts: &[NewText]) -> Result<Vec<NewText>, String> {
     // The results are dropped when the cards or the Java change, which may have happened while the author chose.
     view.tests.results().ok_or("The files have changed since the tests ran")?;
     new_texts.iter().map(|(tested, text)| Ok((editors_file(view, tested)?, text.clone()))).collect()
 }
 
 /// Gradle gives paths with symbolic links resolved, and the editor may know the file by another path.
-fn editors_file(view: View<'_>, tested: &SourceFile) -> Result<Arc<SourceFile>, String> {
+fn editors_file(view: CardsView<'_>, tested: &SourceFile) -> Result<Arc<SourceFile>, String> {
     let is_same_file = |path: &&Path| {
         path.file_name() == tested.path.file_name() && real_path(path).is_ok_and(|path| path == tested.path)
     };

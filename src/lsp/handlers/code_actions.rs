@@ -21,18 +21,18 @@ use crate::lsp::convert::uri::DocumentKey;
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::state::State;
 use crate::lsp::support::ClientSupport;
-use crate::lsp::view::{FileView, View};
+use crate::lsp::view::{CardsView, FileView};
 use crate::workflow::merge::HandEdits;
 use crate::workflow::update::UPDATE_ASSISTS;
 
 /// After this, the menu is sent without the actions that depend on the last commit.
-const PATIENCE_ON_A_CURSOR_MOVE: Duration = Duration::from_millis(250);
+const CURSOR_MOVE_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// The URI of the cards to merge, and the action that merges them.
 type MergeOffer = (Url, Action);
 
 pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
-    catch_up(backend, &params).await?;
+    refresh_state(backend, &params).await?;
     let merge = merge_offer(backend, &params).await?;
     let state = backend.state();
     Ok(at_site(&state, &params, |site| menu(&state, site, &params, merge)))
@@ -44,7 +44,7 @@ fn is_cursor_move(params: &CodeActionParams) -> bool {
 }
 
 /// Brings the files and the last commit up to date. A cursor move does not wait for the Java, nor long for git.
-async fn catch_up(backend: &Backend, params: &CodeActionParams) -> Result<()> {
+async fn refresh_state(backend: &Backend, params: &CodeActionParams) -> Result<()> {
     let uri = &params.text_document.uri;
     let version = backend.state().version(uri);
     if !is_cursor_move(params) {
@@ -52,17 +52,17 @@ async fn catch_up(backend: &Backend, params: &CodeActionParams) -> Result<()> {
     }
     // A file with conflicts has no update to offer, and git may be busy with it.
     if backend.state().view(uri).is_some_and(|cards| !cards.has_markers()) {
-        let timeout = if is_cursor_move(params) { PATIENCE_ON_A_CURSOR_MOVE } else { Duration::MAX };
+        let timeout = if is_cursor_move(params) { CURSOR_MOVE_TIMEOUT } else { Duration::MAX };
         let _ = tokio::time::timeout(timeout, backend.wait_for_last_commit(uri)).await;
     }
     backend.ensure_version(uri, version)?;
-    backend.state().recheck_files_behind_fixes();
+    backend.state().recheck_files_for_fixes();
     backend.process_changes();
     Ok(())
 }
 
 async fn merge_offer(backend: &Backend, params: &CodeActionParams) -> Result<Option<MergeOffer>> {
-    let Some((cards, listed)) = merge_here(&backend.state(), params) else { return Ok(None) };
+    let Some((cards, listed)) = merge_at_cursor(&backend.state(), params) else { return Ok(None) };
     let support = backend.support();
     if !listed.is_deferred || support.resolves_edits || support.applies_edits {
         return Ok(Some((cards, listed)));
@@ -89,9 +89,14 @@ fn menu(state: &State, site: ActionSite<'_>, params: &CodeActionParams, merge: O
 }
 
 /// The rows are the merge, the preferred action, "Accept the new results", the other actions and then the commands.
-fn menu_in_cards(cards: View<'_>, site: ActionSite<'_>, params: &CodeActionParams, merge: Option<Value>) -> Vec<Value> {
+fn menu_in_cards(
+    cards: CardsView<'_>,
+    site: ActionSite<'_>,
+    params: &CodeActionParams,
+    merge: Option<Value>,
+) -> Vec<Value> {
     let span = cards.positions().span(params.range);
-    let mut actions = in_cards(cards, span, params);
+    let mut actions = actions_in_cards(cards, span, params);
     actions.retain(|action| action.disabled.is_none() || cards.support().disabled_actions);
     let (mut merge, mut accept) = (merge, None);
     if demand(cards.support(), params, ActionKind::QuickFix) != Demand::No {
@@ -122,7 +127,7 @@ pub async fn resolve(backend: &Backend, action: Map<String, Value>) -> Result<Va
     let deferred = action["data"].as_object_mut().and_then(|data| data.remove("deferred"));
     let Some(deferred) = deferred else { return Ok(action) };
     let deferred = DeferredAction::deserialize(deferred).map_err(|error| Error::invalid_params(error.to_string()))?;
-    backend.state().recheck_files_behind_fixes();
+    backend.state().recheck_files_for_fixes();
     match build_deferred(backend, &deferred).await? {
         Ok(prepared) => {
             let support = &backend.state().editor.support;
@@ -190,7 +195,7 @@ fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(Action
     editor.with_source(editor.files.store.text(path).ok()?.as_ref(), look)
 }
 
-fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action> {
+fn actions_in_cards(view: CardsView<'_>, span: Span, params: &CodeActionParams) -> Vec<Action> {
     // A menu in a card has only that card's actions. Actions on the whole file are offered outside the cards.
     let is_menu_of_card = params.context.only.is_none() && is_in_card(view.document, span);
     let wanted = |kind: ActionKind| {
@@ -205,7 +210,7 @@ fn in_cards(view: View<'_>, span: Span, params: &CodeActionParams) -> Vec<Action
 }
 
 /// Counts the findings of the rules, and those of a test run.
-fn has_finding_at(view: View<'_>, span: Span) -> bool {
+fn has_finding_at(view: CardsView<'_>, span: Span) -> bool {
     let of_tests = view.tests.results().is_some_and(|results| results.findings().any(|found| found.span().meets(span)));
     of_tests || !ide::findings_at(view.document, span, Fixes::Skip).is_empty()
 }
@@ -225,7 +230,7 @@ fn findings_in_other_file(state: &State, span: Span, params: &CodeActionParams, 
 }
 
 /// `None` unless the cursor is on a conflict marker.
-fn merge_here(state: &State, params: &CodeActionParams) -> Option<MergeOffer> {
+fn merge_at_cursor(state: &State, params: &CodeActionParams) -> Option<MergeOffer> {
     let uri = &params.text_document.uri;
     let cards = cards_merged_with(state, uri)
         .filter(|cards| demand(cards.support(), params, ActionKind::QuickFix) != Demand::No)?;
@@ -252,7 +257,7 @@ fn demand(support: &ClientSupport, params: &CodeActionParams, kind: ActionKind) 
 }
 
 /// LSP4IJ shows a quick fix only on a diagnostic, so the actions on the whole card come as refactorings too.
-fn add_intentions(view: View<'_>, span: Span, actions: &mut Vec<Action>) {
+fn add_intentions(view: CardsView<'_>, span: Span, actions: &mut Vec<Action>) {
     let document = view.document;
     if ide::findings_at(document, span, Fixes::Skip).is_empty() {
         actions.retain(|action| action.kind != ActionKind::QuickFix);

@@ -11,9 +11,9 @@ use super::{card_commands, merge, project_commands, run_tests, test_controls, un
 use crate::cards::change::{Change, EditIntent};
 use crate::lsp::backend::{Backend, request_failed};
 use crate::lsp::convert::commands::{
-    ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, Applied, DUPLICATE_CARD, IntentsArgument, MERGE_AGAIN,
-    NEW_CARD, NewCardArgument, OPEN_CATALOGUE, RUN_INTENTS, RUN_TESTS, SET_UP_CLONE, SHOW_FAILURES, UNDO_ACCEPT,
-    UPDATE_CARDS,
+    ACCEPT_RESULTS, APPLIED, APPLY_ACTION, ActionArgument, AppliedArgument, DUPLICATE_CARD, IntentsArgument,
+    MERGE_AGAIN, NEW_CARD, NewCardArgument, OPEN_CATALOGUE, RUN_INTENTS, RUN_TESTS, SET_UP_CLONE, SHOW_FAILURES,
+    UNDO_ACCEPT, UPDATE_CARDS,
 };
 use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::related_files::AppliedEdit;
@@ -22,7 +22,7 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
     let invalid = |error: serde_json::Error| Error::invalid_params(error.to_string());
     let arguments = Value::from(params.arguments);
     let cards = || Option::<Url>::deserialize(&arguments[0]).map_err(invalid);
-    backend.state().recheck_files_behind_fixes();
+    backend.state().recheck_files_for_fixes();
     backend.process_changes();
     match params.command.as_str() {
         APPLY_ACTION => {
@@ -30,10 +30,10 @@ pub async fn execute(backend: &Backend, params: ExecuteCommandParams) -> Result<
             return Ok(Some(json!(applied)));
         }
         APPLIED => {
-            for applied in Vec::<Applied>::deserialize(&arguments).map_err(invalid)? {
+            for applied in Vec::<AppliedArgument>::deserialize(&arguments).map_err(invalid)? {
                 match applied {
-                    Applied::File(edit) => backend.state().editor.files.edit_applied(&edit),
-                    Applied::FollowUps(IntentsArgument { uri, intents }) => {
+                    AppliedArgument::File(edit) => backend.state().editor.files.edit_applied(&edit),
+                    AppliedArgument::FollowUps(IntentsArgument { uri, intents }) => {
                         follow_up(backend, "The last action", &uri, &intents)
                     }
                 }

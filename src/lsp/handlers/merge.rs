@@ -19,13 +19,13 @@ use crate::ide::{self, Action, ActionKind};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::code_action::kind_name;
 use crate::lsp::convert::commands::{
-    ActionArgument, DeferredAction, MERGE_AGAIN, action_command, command_fix, command_on,
+    ActionArgument, DeferredAction, MERGE_AGAIN, action_command, cards_command, command_fix,
 };
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::convert::uri::DocumentKey;
 use crate::lsp::convert::workspace_edit::prepare_edit;
 use crate::lsp::state::State;
-use crate::lsp::view::View;
+use crate::lsp::view::CardsView;
 use crate::system::process::Cancellation;
 use crate::workflow::merge::{HandEdits, MergePlan};
 
@@ -36,14 +36,17 @@ const DISCARD: &str = "Discard my edits and merge";
 const MAX_LENSES: usize = 50;
 
 /// The merge action, if one of the findings is a conflict. They may be in any of the merged files.
-pub fn merge_action<'f>(cards: View<'_>, findings: impl IntoIterator<Item = &'f LocatedFinding>) -> Option<Action> {
+pub fn merge_action<'f>(
+    cards: CardsView<'_>,
+    findings: impl IntoIterator<Item = &'f LocatedFinding>,
+) -> Option<Action> {
     let conflict = findings.into_iter().find(|located| located.finding.rule == &MERGE_CONFLICT)?;
     let action = cards.path_in_git().map_or_else(disabled, |_| Action::deferred(MERGE, TITLE));
     Some(Action { is_preferred: true, finding: Some(conflict.clone()), ..action })
 }
 
 /// "Merge by card" on each conflict. Once the markers are gone, and until the result is staged, offers to start again.
-pub fn merge_lenses(cards: View<'_>) -> Vec<CodeLens> {
+pub fn merge_lenses(cards: CardsView<'_>) -> Vec<CodeLens> {
     let (uri, version) = (cards.file.uri, cards.file.version);
     let merge = |span: Span| {
         let (kind, range) = (kind_name(ActionKind::QuickFix).into(), cards.positions().range(span));
@@ -57,16 +60,16 @@ pub fn merge_lenses(cards: View<'_>) -> Vec<CodeLens> {
     }
     let places =
         [cards.document.list_key()].into_iter().chain(cards.spans_of(&RUN_TOGETHER).into_iter().take(MAX_LENSES));
-    places.map(|span| cards.code_lens(span, command_on(AGAIN_TITLE, MERGE_AGAIN, uri))).collect()
+    places.map(|span| cards.code_lens(span, cards_command(AGAIN_TITLE, MERGE_AGAIN, uri))).collect()
 }
 
 /// "Start the merge again" as a quick fix, on damage from resolving the conflict by hand.
-pub fn merge_again_action(cards: View<'_>, span: Span) -> Option<Value> {
+pub fn merge_again_action(cards: CardsView<'_>, span: Span) -> Option<Value> {
     let findings = cards.last_commit.is_unmerged().then(|| ide::findings_at(cards.document, span, Fixes::Skip))?;
     let finding = findings.iter().find(|located| [&RUN_TOGETHER, &SYNTAX].contains(&located.finding.rule))?;
     Some(command_fix(
         "merge-again",
-        command_on(AGAIN_TITLE, MERGE_AGAIN, cards.file.uri),
+        cards_command(AGAIN_TITLE, MERGE_AGAIN, cards.file.uri),
         &[diagnostic(cards.file, finding)],
     ))
 }
@@ -82,10 +85,10 @@ pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
     if backend.ask(MessageType::WARNING, question, vec![DISCARD.into(), "Cancel".into()]).await != Some(0) {
         return Ok(());
     }
-    backend.state().recheck_files_behind_fixes();
+    backend.state().recheck_files_for_fixes();
     backend.process_changes();
     let Action { fix, disabled, advice, .. } = build_merge(backend, &uri, HandEdits::Discard).await?;
-    let prepare = |cards: View<'_>| prepare_edit(TITLE, cards.file, Some(cards), &fix.change);
+    let prepare = |cards: CardsView<'_>| prepare_edit(TITLE, cards.file, Some(cards), &fix.change);
     let prepared = match disabled {
         Some(reason) => Err(reason.into()),
         None => backend.state().view(&uri).map_or(Ok(None), prepare),
@@ -100,9 +103,10 @@ pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
 }
 
 /// The open cards that are merged together with this file. The file may be those cards.
-pub fn cards_merged_with<'s>(state: &'s State, uri: &Url) -> Option<View<'s>> {
+pub fn cards_merged_with<'s>(state: &'s State, uri: &Url) -> Option<CardsView<'s>> {
     let key = DocumentKey::of(uri);
-    let has_file = |cards: &View<'_>| cards.document.facts().list_files().any(|list| Some(&*list.path) == key.path());
+    let has_file =
+        |cards: &CardsView<'_>| cards.document.facts().list_files().any(|list| Some(&*list.path) == key.path());
     state.view(uri).or_else(|| state.views().find(has_file))
 }
 
@@ -119,7 +123,7 @@ pub async fn build_merge(backend: &Backend, uri: &Url, edits: HandEdits) -> Resu
 
     backend.process_changes();
     backend.ensure_version(uri, version)?;
-    let has_same_lists = |cards: View<'_>| cards.document.facts().list_files().eq(facts.list_files());
+    let has_same_lists = |cards: CardsView<'_>| cards.document.facts().list_files().eq(facts.list_files());
     if !backend.state().view(uri).is_some_and(has_same_lists) {
         return Err(Error::content_modified());
     }

@@ -10,8 +10,8 @@ use tower_lsp::lsp_types::{CodeLens, Command, MessageType, ShowDocumentParams, U
 
 use crate::cards::diagnostics::{CardIndex, Severity};
 use crate::lsp::backend::Backend;
-use crate::lsp::convert::commands::{OPEN_CATALOGUE, SET_UP_CLONE, command_on, source_action};
-use crate::lsp::view::View;
+use crate::lsp::convert::commands::{OPEN_CATALOGUE, SET_UP_CLONE, cards_command, source_action};
+use crate::lsp::view::CardsView;
 use crate::system::files::cache_folder;
 use crate::system::process::Cancellation;
 use crate::workflow::hooks::{CloneSetup, set_up};
@@ -20,21 +20,21 @@ use crate::workflow::review::{Catalogue, listed_cards};
 const NOT_OPEN: &str = "the cards file is not open";
 
 /// These lenses are on the `cards` key.
-pub fn project_lenses(view: View<'_>) -> Vec<CodeLens> {
+pub fn project_lenses(view: CardsView<'_>) -> Vec<CodeLens> {
     offered(view).into_iter().map(|(_, command)| view.code_lens(view.document.list_key(), command)).collect()
 }
 
-pub fn project_actions(view: View<'_>) -> Vec<Value> {
+pub fn project_actions(view: CardsView<'_>) -> Vec<Value> {
     offered(view).into_iter().map(|(id, command)| source_action(id, command)).collect()
 }
 
 /// Each command with the id of its action. Set-up is offered until it has been done.
-fn offered(view: View<'_>) -> Vec<(&'static str, Command)> {
+fn offered(view: CardsView<'_>) -> Vec<(&'static str, Command)> {
     let (mut commands, uri) = (Vec::new(), view.file.uri);
     if view.support().is_lsp4ij {
-        commands.push(("open-catalogue", command_on("Open the catalogue", OPEN_CATALOGUE, uri)));
+        commands.push(("open-catalogue", cards_command("Open the catalogue", OPEN_CATALOGUE, uri)));
         if view.last_commit.lacks_setup() {
-            commands.push(("set-up-git", command_on("Set up git to check and merge cards", SET_UP_CLONE, uri)));
+            commands.push(("set-up-git", cards_command("Set up git to check and merge cards", SET_UP_CLONE, uri)));
         }
     }
     commands
@@ -51,13 +51,13 @@ pub async fn set_up_clone(backend: &Backend, uri: Option<Url>) {
         Err(error) => backend.warn(&format!("Cannot set up git: {error:#}")),
     }
     backend.state().outbox.refresh.lenses = true;
-    backend.ask_to_refresh(&mut backend.state());
+    backend.request_refresh(&mut backend.state());
 }
 
 async fn run_setup(backend: &Backend, uri: Option<Url>) -> Result<(CloneSetup, PathBuf)> {
     backend.wait_for_index().await;
     let uri = backend.state().cards_uri(uri)?;
-    let copy = |view: View<'_>| (view.path_in_git(), Arc::clone(view.document.facts()));
+    let copy = |view: CardsView<'_>| (view.path_in_git(), Arc::clone(view.document.facts()));
     let (cards, facts) = backend.state().view(&uri).map(copy).context(NOT_OPEN)?;
     let work = move |cancellation: &Cancellation| {
         let program = std::env::current_exe().context("cannot tell where this program is")?;
@@ -86,7 +86,7 @@ pub async fn open_catalogue(backend: &Backend, uri: Option<Url>) -> Option<Value
 async fn write_catalogue(backend: &Backend, uri: Option<Url>) -> Result<PathBuf> {
     backend.wait_for_index().await;
     let uri = backend.state().cards_uri(uri)?;
-    let gather = |view: View<'_>| {
+    let gather = |view: CardsView<'_>| {
         let mut catalogue = Catalogue::of(view.document, listed_cards(view.document));
         catalogue.mark_findings(view.document, Severity::Error);
         (catalogue.picture_files(view.document), catalogue)

@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::{Position, Url};
 use crate::cards::diagnostics::Severity;
 use crate::cards::facts::Facts;
 use crate::lsp::backend::Backend;
-use crate::lsp::view::View;
+use crate::lsp::view::CardsView;
 use crate::system::git::{CommittedFile, HEAD, Repository};
 use crate::system::process::Cancellation;
 use crate::workflow::review::{self, Catalogue, Comparison, changed_ids, empty_page, listed_cards};
@@ -74,7 +74,7 @@ pub async fn catalogue_page(_: &Backend, _: Value) -> Result<String> {
     Ok(empty_page())
 }
 
-fn catalogue_of(view: View<'_>) -> CatalogueWithPositions {
+fn catalogue_of(view: CardsView<'_>) -> CatalogueWithPositions {
     let document = view.document;
     let mut catalogue = Catalogue::of(document, listed_cards(document));
     catalogue.mark_findings(document, Severity::Warning);
@@ -94,8 +94,9 @@ async fn compare<T: Send + 'static>(
     params: &ReviewParams,
     how: fn(&CommittedFile, &str, &Facts) -> anyhow::Result<T>,
 ) -> Result<anyhow::Result<T>> {
-    let copy =
-        |view: View<'_>| Ok((view.path_in_git(), view.document.text().to_string(), Arc::clone(view.document.facts())));
+    let copy = |view: CardsView<'_>| {
+        Ok((view.path_in_git(), view.document.text().to_string(), Arc::clone(view.document.facts())))
+    };
     let ((path, text, facts), since) = (with_view(backend, params, copy)?, params.since.clone());
     let work = move |cancellation: &Cancellation| {
         let path = path?;
@@ -105,11 +106,11 @@ async fn compare<T: Send + 'static>(
     backend.run_job("Comparing the cards with git", work).await
 }
 
-fn with_view<T>(backend: &Backend, params: &ReviewParams, look: impl FnOnce(View<'_>) -> Result<T>) -> Result<T> {
+fn with_view<T>(backend: &Backend, params: &ReviewParams, look: impl FnOnce(CardsView<'_>) -> Result<T>) -> Result<T> {
     look(backend.state().view(&params.uri).ok_or_else(|| Error::invalid_params("The document is not open"))?)
 }
 
-fn ensure_parses(view: View<'_>) -> Result<()> {
+fn ensure_parses(view: CardsView<'_>) -> Result<()> {
     if view.document.is_broken() {
         Err(Error::invalid_params("The file has syntax errors; fix them first"))
     } else {

@@ -13,39 +13,39 @@ use crate::cards::syntax::{Span, printable};
 use crate::ide;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::{
-    ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, UNDO_ACCEPT, command_fix, command_on, source_action,
+    ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, UNDO_ACCEPT, cards_command, command_fix, source_action,
 };
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::note_list::{Note, NoteKind, NoteList};
-use crate::lsp::notes::open;
-use crate::lsp::test_runs::Stage;
-use crate::lsp::view::View;
+use crate::lsp::notes::open_location;
+use crate::lsp::test_runs::TestStage;
+use crate::lsp::view::CardsView;
 use crate::workflow::test_runner::TestResults;
 
 /// "Accept the new results", if the cursor is on a failure that it may fix, or on a card with no `case`.
-pub fn accept_action(view: View<'_>, span: Span) -> Option<Value> {
+pub fn accept_action(view: CardsView<'_>, span: Span) -> Option<Value> {
     let mut lacking = ide::findings_at(view.document, span, Fixes::Skip);
     lacking.retain(|located| located.finding.rule == &MISSING_CASE && view.testable_path().is_ok());
     let failures = view.tests.results().into_iter().flat_map(TestResults::acceptable_findings);
     let findings = failures.filter(|located| located.span().meets(span)).chain(&lacking);
     let diagnostics: Vec<Diagnostic> = findings.map(|located| diagnostic(view.file, located)).collect();
-    let accept = command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri);
+    let accept = cards_command(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri);
     (!diagnostics.is_empty()).then(|| command_fix("accept-results", accept, &diagnostics))
 }
 
 /// For editors that show no code lenses.
-pub fn run_actions(view: View<'_>) -> Vec<Value> {
-    let run = command_on("Run the game's tests", RUN_TESTS, view.file.uri);
+pub fn run_actions(view: CardsView<'_>) -> Vec<Value> {
+    let run = cards_command("Run the game's tests", RUN_TESTS, view.file.uri);
     let run = view.testable_path().ok().map(|_| source_action("run-tests", run));
     run.into_iter().chain(undo_command(view).map(|undo| source_action("undo-accept", undo))).collect()
 }
 
-fn undo_command(view: View<'_>) -> Option<Command> {
-    undo_accept::old_texts(view).ok().map(|_| command_on(undo_accept::TITLE, UNDO_ACCEPT, view.file.uri))
+fn undo_command(view: CardsView<'_>) -> Option<Command> {
+    undo_accept::old_texts(view).ok().map(|_| cards_command(undo_accept::TITLE, UNDO_ACCEPT, view.file.uri))
 }
 
 /// Lenses go on each card that differs from `HEAD` or causes a failure, and otherwise on the `cards` key.
-pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
+pub fn test_lenses(view: CardsView<'_>) -> Vec<CodeLens> {
     let (document, copy, results) = (view.document, view.working_copy(), view.tests.results());
     let blamed = results.into_iter().flat_map(|results| results.blamed_cards());
     let changed = document.pieces().filter(|&piece| view.last_commit.has_cards() && copy.is_changed(piece));
@@ -59,17 +59,17 @@ pub fn test_lenses(view: View<'_>) -> Vec<CodeLens> {
     let mut lenses = Vec::new();
     for card in cards {
         let title = match &view.tests.stage {
-            Stage::Running(running) if !running.is_outdated => "Running…".into(),
-            Stage::NotRun | Stage::Running(_) => "Tests not run".into(),
-            Stage::CouldNotRun => "Tests could not run".into(),
-            Stage::Ran(results) => results.verdict(card),
+            TestStage::Running(running) if !running.is_outdated => "Running…".into(),
+            TestStage::NotRun | TestStage::Running(_) => "Tests not run".into(),
+            TestStage::CouldNotRun => "Tests could not run".into(),
+            TestStage::Ran(results) => results.lens_title(card),
         };
         let can_accept = results.is_some_and(|results| results.can_be_accepted(card));
-        let accept = can_accept.then(|| command_on(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri));
+        let accept = can_accept.then(|| cards_command(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri));
         let first = if results.is_some_and(|results| results.report.failed > 0) {
             Command::new(title, SHOW_FAILURES.into(), Some(vec![json!(view.file.uri), json!(card)]))
         } else {
-            command_on(&title, RUN_TESTS, view.file.uri)
+            cards_command(&title, RUN_TESTS, view.file.uri)
         };
         let commands = [first].into_iter().chain(accept).chain(undo.clone());
         lenses.extend(commands.map(|command| view.code_lens(place_of(view, card), command)));
@@ -86,12 +86,12 @@ pub fn show_failures(backend: &Backend, uri: Option<Url>, card: Option<&str>) {
     };
     let can_open = backend.state().editor.support.shows_documents;
     match &list.notes[..] {
-        [Note { place: Some(place), .. }] if can_open => open(backend, place.clone()),
+        [Note { place: Some(place), .. }] if can_open => open_location(backend, place.clone()),
         _ => list.show(backend, &uri),
     }
 }
 
-fn failure_list(view: View<'_>, card: Option<&str>) -> Option<NoteList> {
+fn failure_list(view: CardsView<'_>, card: Option<&str>) -> Option<NoteList> {
     let (results, mut notes) = (view.tests.results()?, Vec::new());
     for failure in results.failures_for_lens(card) {
         for assertion in &failure.assertions {
@@ -101,11 +101,11 @@ fn failure_list(view: View<'_>, card: Option<&str>) -> Option<NoteList> {
         }
     }
     let whose = card.map(|id| format!("{}: ", printable(id))).unwrap_or_default();
-    Some(NoteList { title: whose + &results.verdict(card), notes, is_about_tests: true })
+    Some(NoteList { title: whose + &results.lens_title(card), notes, is_about_tests: true })
 }
 
 /// The card's id, or the `cards` key for a card that is gone.
-fn place_of(view: View<'_>, card: Option<&str>) -> Span {
+fn place_of(view: CardsView<'_>, card: Option<&str>) -> Span {
     let document = view.document;
     card.and_then(|id| document.id_spans(id).first().copied()).unwrap_or_else(|| document.list_key())
 }

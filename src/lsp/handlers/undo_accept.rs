@@ -8,7 +8,7 @@ use crate::cards::syntax::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
-use crate::lsp::view::View;
+use crate::lsp::view::CardsView;
 use crate::workflow::test_runner::RunGoal;
 
 pub const TITLE: &str = "Undo the accepted results";
@@ -28,7 +28,7 @@ pub async fn undo_accept(backend: Backend, uri: Option<Url>) {
 }
 
 /// Each test with its text before the Accept. Fails if one has been changed since, as that work would be lost.
-pub fn old_texts(view: View<'_>) -> Result<Vec<NewText>, String> {
+pub fn old_texts(view: CardsView<'_>) -> Result<Vec<NewText>, String> {
     if view.tests.accepted.is_empty() {
         return Err("No results have been accepted in this window".into());
     }

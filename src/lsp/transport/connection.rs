@@ -27,7 +27,7 @@ use tower_lsp::{ClientSocket, LspService};
 use tower_service::Service;
 
 use super::frames::{self, Frame};
-use super::parent::death_of;
+use super::parent::wait_for_exit;
 use crate::cards::syntax::printable;
 use crate::lsp::backend::Backend;
 use crate::lsp::methods::{RAW_METHODS, service};
@@ -36,22 +36,22 @@ use crate::lsp::support::ClientSupport;
 use crate::system::process;
 
 /// How long a waiting request may delay the exit. VS Code gives `shutdown` two seconds.
-const LAST_ANSWERS: Duration = Duration::from_millis(1500);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(1500);
 
 struct Connection {
     service: LspService<Backend>,
     socket: ClientSocket,
     output: File,
     /// Completes when the editor's process has gone.
-    client_death: BoxFuture<'static, ()>,
-    waiting: FuturesUnordered<BoxFuture<'static, Handled>>,
+    client_exit: BoxFuture<'static, ()>,
+    waiting: FuturesUnordered<BoxFuture<'static, HandlerResult>>,
     waiting_ids: HashSet<Id>,
     was_initialized: bool,
     was_shut_down: bool,
 }
 
 /// The result of handling one message.
-struct Handled {
+struct HandlerResult {
     id: Option<Id>,
     method: String,
     /// An error if the handler panicked.
@@ -72,7 +72,7 @@ pub fn serve() -> anyhow::Result<ExitCode> {
         service,
         socket,
         output: unbuffered_stdout()?,
-        client_death: pending().boxed(),
+        client_exit: pending().boxed(),
         waiting: FuturesUnordered::new(),
         waiting_ids: HashSet::new(),
         was_initialized: false,
@@ -101,7 +101,7 @@ impl Connection {
             tokio::select! {
                 biased;
                 Some(request) = self.socket.next() => frames::write(&mut self.output, &request)?,
-                () = &mut self.client_death => return Ok(()),
+                () = &mut self.client_exit => return Ok(()),
                 Some(handled) = self.waiting.next() => self.answer(handled)?,
                 () = state_changed.notified() => {}
                 frame = frames.recv() => match frame {
@@ -110,7 +110,7 @@ impl Connection {
                         // Our tasks share this thread. Yield to them, or a busy client would starve them.
                         tokio::task::yield_now().await;
                     }
-                    Some(Err(message)) => self.refuse(Id::Null, Error { message: message.into(), ..Error::parse_error() })?,
+                    Some(Err(message)) => self.send_error(Id::Null, Error { message: message.into(), ..Error::parse_error() })?,
                     _ => return self.finish().await,
                 },
             }
@@ -129,8 +129,8 @@ impl Connection {
         match message["method"].as_str() {
             Some("initialize") if !self.was_initialized && id.is_some() => {
                 self.was_initialized = true;
-                self.client_death =
-                    death_of(message["params"]["processId"].as_i64().and_then(|id| id.try_into().ok())).boxed();
+                self.client_exit =
+                    wait_for_exit(message["params"]["processId"].as_i64().and_then(|id| id.try_into().ok())).boxed();
                 self.service.inner().state().editor.support = ClientSupport::from_params(&message["params"]);
                 // lsp-types refuses some parameters that real clients send, and drops others.
                 message["params"] = json!({ "capabilities": {} });
@@ -146,11 +146,11 @@ impl Connection {
                     message["method"] = json!(raw);
                 }
             }
-            None => return self.refuse(id.unwrap_or(Id::Null), Error::invalid_request()),
+            None => return self.send_error(id.unwrap_or(Id::Null), Error::invalid_request()),
         }
         match serde_json::from_value(message) {
             Ok(request) => self.call(request),
-            Err(_) => self.refuse(id.unwrap_or(Id::Null), Error::invalid_request()),
+            Err(_) => self.send_error(id.unwrap_or(Id::Null), Error::invalid_request()),
         }
     }
 
@@ -167,7 +167,7 @@ impl Connection {
         let waiting_id = id.clone();
         let handled = AssertUnwindSafe(response).catch_unwind().map(move |response| {
             tracing::debug!("{} took {:.1?}", printable(&method), started.elapsed());
-            Handled { id, method, response }
+            HandlerResult { id, method, response }
         });
         let mut handled = handled.boxed();
         match (&mut handled).now_or_never() {
@@ -180,7 +180,7 @@ impl Connection {
         }
     }
 
-    fn answer(&mut self, Handled { id, method, response }: Handled) -> io::Result<()> {
+    fn answer(&mut self, HandlerResult { id, method, response }: HandlerResult) -> io::Result<()> {
         if response.is_err() {
             self.service.inner().state().recover();
         }
@@ -192,8 +192,8 @@ impl Connection {
                 frames::write(&mut self.output, &response)
             }
             // tower-lsp drops an unknown `$/` request, but the protocol wants an answer.
-            Ok(None) => self.refuse(id, Error::method_not_found()),
-            Err(_) => self.refuse(id, Error::internal_error()),
+            Ok(None) => self.send_error(id, Error::method_not_found()),
+            Err(_) => self.send_error(id, Error::internal_error()),
         }?;
         // A client that always has its next request waiting would otherwise never get its diagnostics.
         self.publish()
@@ -201,13 +201,13 @@ impl Connection {
 
     /// Answers or cancels the waiting requests, and publishes for the last time.
     async fn finish(&mut self) -> io::Result<()> {
-        let deadline = tokio::time::Instant::now() + LAST_ANSWERS;
+        let deadline = tokio::time::Instant::now() + SHUTDOWN_TIMEOUT;
         while let Ok(Some(handled)) = tokio::time::timeout_at(deadline, self.waiting.next()).await {
             self.answer(handled)?;
         }
         self.waiting.clear();
         for id in std::mem::take(&mut self.waiting_ids) {
-            self.refuse(id, Error::request_cancelled())?;
+            self.send_error(id, Error::request_cancelled())?;
         }
         self.publish()
     }
@@ -227,7 +227,7 @@ impl Connection {
             .try_for_each(|notification| frames::write(&mut self.output, &Envelope { jsonrpc: "2.0", notification }))
     }
 
-    fn refuse(&mut self, id: Id, error: Error) -> io::Result<()> {
+    fn send_error(&mut self, id: Id, error: Error) -> io::Result<()> {
         frames::write(&mut self.output, &Response::from_error(id, error))
     }
 }

@@ -32,7 +32,7 @@ pub fn read(input: &mut impl BufRead) -> Option<Frame> {
     let mut body = Vec::with_capacity(length);
     input.take(length as u64).read_to_end(&mut body).ok().filter(|&read| read == length)?;
     let parsed = serde_json::from_slice(&body)
-        .or_else(|_| serde_json::from_str(&mend_surrogates(&String::from_utf8_lossy(&body))));
+        .or_else(|_| serde_json::from_str(&replace_lone_surrogates(&String::from_utf8_lossy(&body))));
     Some(parsed.map_err(|error| format!("The message is not JSON: {error}")))
 }
 
@@ -55,7 +55,7 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
 }
 
 /// Replaces each unpaired surrogate with U+FFFD, which has the same width in UTF-16.
-fn mend_surrogates(json: &str) -> String {
+fn replace_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let mut fixed = String::with_capacity(json.len());
     let mut rest = json;
@@ -78,9 +78,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_lone_surrogates_are_mended() {
+    fn only_lone_surrogates_are_replaced() {
         assert_eq!(
-            mend_surrogates(r#""\ud83d\ude00 \ud83d \\ud83d \ude00\"#),
+            replace_lone_surrogates(r#""\ud83d\ude00 \ud83d \\ud83d \ude00\"#),
             r#""\ud83d\ude00 \uFFFD \\ud83d \uFFFD\"#
         );
     }

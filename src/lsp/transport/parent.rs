@@ -5,7 +5,7 @@ use std::time::Duration;
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 
 /// Returns when the process has exited. Never returns for a process that we cannot see, as from a container.
-pub async fn death_of(process: Option<u32>) {
+pub async fn wait_for_exit(process: Option<u32>) {
     let Some(is_alive) = process.and_then(watch).filter(|is_alive| is_alive()) else {
         return std::future::pending().await;
     };

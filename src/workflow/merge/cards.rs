@@ -6,33 +6,33 @@
 use std::collections::{HashMap, HashSet};
 
 use super::container::Container;
-use super::identity::{Identities, Identity};
+use super::identity::{ItemKey, ItemKeys};
 use super::versions::{Side, Versions};
 use crate::cards::identity::{CardSignature, MatchKind, match_cards};
 
 /// Each version's card texts.
-type CardsById<'t> = HashMap<Identity<'t>, &'t str>;
+type CardsById<'t> = HashMap<ItemKey<'t>, &'t str>;
 
 /// Gives each renamed card its old key, and adds the cards in doubt to `doubts`.
 pub fn identify_cards<'t>(
-    ids: Versions<Identities<'t>>,
+    ids: Versions<ItemKeys<'t>>,
     lists: Versions<&Container<'t>>,
-    doubts: &mut HashSet<Identity<'t>>,
-) -> Versions<Identities<'t>> {
+    doubts: &mut HashSet<ItemKey<'t>>,
+) -> Versions<ItemKeys<'t>> {
     let signatures =
-        lists.map_at_once(|list| Vec::from_iter(list.items.iter().map(|card| CardSignature::of(card.value.node))));
+        lists.map_in_parallel(|list| Vec::from_iter(list.items.iter().map(|card| CardSignature::of(card.value.node))));
     let cards: Versions<CardsById<'t>> = ids
         .as_ref()
         .zip(lists)
         .map(|(ids, list)| ids.iter().copied().zip(list.items.iter().map(|card| card.value.source())).collect());
     let repeats = [&ids.base, &ids.ours, &ids.theirs].into_iter().flatten().filter(|id| id.repeat > 0);
-    doubts.extend(repeats.flat_map(|&id| [id, Identity { repeat: 0, ..id }]));
+    doubts.extend(repeats.flat_map(|&id| [id, ItemKey { repeat: 0, ..id }]));
 
     let [ours, theirs] = [Side::Ours, Side::Theirs].map(|side| {
         let (own_ids, own, other) = (ids.as_ref().of(side), cards.as_ref().of(side), cards.as_ref().of(side.other()));
         let mut matches = match_cards(&signatures.base, signatures.as_ref().of(side));
-        suspect_replacements(&mut matches, &ids.base, other);
-        let identify = |(&new, found): (&Identity<'t>, MatchKind)| {
+        mark_possible_rewrites(&mut matches, &ids.base, other);
+        let identify = |(&new, found): (&ItemKey<'t>, MatchKind)| {
             let old = found.likeliest().map_or(new, |index| ids.base[index]);
             let is_unsure = matches!(found, MatchKind::Unsure(_)) && other.get(&old) != cards.base.get(&old);
             // An id that has moved from one card to another cannot be the key of either.
@@ -61,7 +61,7 @@ pub fn identify_cards<'t>(
 
 /// A new card in the place of one that both sides have lost may be that card, heavily edited. Keeping it would then
 /// undo the other side's removal, so it is marked as unsure.
-fn suspect_replacements(matches: &mut [MatchKind], base: &[Identity<'_>], other: &CardsById<'_>) {
+fn mark_possible_rewrites(matches: &mut [MatchKind], base: &[ItemKey<'_>], other: &CardsById<'_>) {
     let mut kept: HashSet<usize> = matches.iter().filter_map(|found| found.likeliest()).collect();
     let mut next = 0;
     for found in matches {

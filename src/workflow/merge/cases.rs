@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::identity::{Identities, Identity, order};
+use super::identity::{ItemKey, ItemKeys, merged_order};
 use super::renames::{CardHistory, with_renames_followed};
 use super::versions::Versions;
 use crate::cards::syntax::{Edit, Span, apply_edits};
@@ -51,13 +51,12 @@ fn align_switch(
     let found = texts.map(find).transpose()?;
     let cases = texts.zip(found.as_ref()).map(|(text, switch)| cases_of(text, switch));
 
-    let identities = cases
-        .as_ref()
-        .map(|cases| cases.iter().map(|(name, _)| Identity { name, repeat: 0 }).collect::<Identities<'_>>());
+    let identities =
+        cases.as_ref().map(|cases| cases.iter().map(|(name, _)| ItemKey { name, repeat: 0 }).collect::<ItemKeys<'_>>());
     let by_name =
         cases.as_ref().map(|cases| cases.iter().map(|(name, text)| (name.as_str(), *text)).collect::<HashMap<_, _>>());
     let (mut merged, mut labels) = (texts.map(|_| String::new()), HashSet::new());
-    for Identity { name, .. } in order(&identities) {
+    for ItemKey { name, .. } in merged_order(&identities) {
         let case = by_name.as_ref().map(|cases| cases.get(name).copied().unwrap_or_default());
         let agreed = case.changed_side().map(|side| case.of(side));
         // Both sides may have regrouped the labels of one case.

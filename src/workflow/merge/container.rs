@@ -7,33 +7,33 @@ use crate::cards::syntax::{Node, Piece, comment_spans};
 
 /// A value in one version of the file.
 #[derive(Clone, Copy)]
-pub struct Part<'t> {
+pub struct SourceValue<'t> {
     pub file: &'t Piece<'t>,
     pub node: &'t Node<'t>,
 }
 
 #[derive(Default)]
 pub struct Container<'t> {
-    pub items: Vec<Element<'t>>,
+    pub items: Vec<ContainerItem<'t>>,
     /// The comments and white space before the closing bracket.
     pub closing: Cow<'t, str>,
     pub has_trailing_comma: bool,
 }
 
 /// Its fields are in the order of the text.
-pub struct Element<'t> {
+pub struct ContainerItem<'t> {
     /// The comments and white space since the end of the previous item's line.
     pub lead: Cow<'t, str>,
     /// With its colon.
     pub key: &'t str,
     pub before_value: &'t str,
-    pub value: Part<'t>,
+    pub value: SourceValue<'t>,
     pub before_comma: &'t str,
     /// The rest of the item's line.
     pub tail: &'t str,
 }
 
-impl<'t> Part<'t> {
+impl<'t> SourceValue<'t> {
     pub fn source(self) -> &'t str {
         &self.file.text[self.node.span.range()]
     }
@@ -51,7 +51,7 @@ impl<'t> Part<'t> {
 }
 
 impl<'t> Container<'t> {
-    pub fn of(part: Part<'t>) -> Self {
+    pub fn of(part: SourceValue<'t>) -> Self {
         let (text, entries, end) = (part.file.text, part.node.entries(), part.node.span.end - 1);
         let start_of = |index: usize| entries.get(index).map_or(end, |entry| entry.span().start);
         let mut lead = &text[part.node.span.start + 1..start_of(0)];
@@ -67,11 +67,11 @@ impl<'t> Container<'t> {
                 if is_last { comment_spans(rest).last().map_or(0, |comment| comment.end) } else { 0 }
             });
             let key_end = entry.key.as_ref().and_then(|key| key.colon).map_or(entry.node.span.start, |colon| colon + 1);
-            items.push(Element {
+            items.push(ContainerItem {
                 lead: without_comma(lead),
                 key: &text[entry.span().start..key_end],
                 before_value: &text[key_end..entry.node.span.start],
-                value: Part { node: &entry.node, ..part },
+                value: SourceValue { node: &entry.node, ..part },
                 before_comma,
                 tail: &rest[..tail_end],
             });
@@ -82,7 +82,7 @@ impl<'t> Container<'t> {
     }
 }
 
-impl Element<'_> {
+impl ContainerItem<'_> {
     /// The comments around the item's value.
     pub fn comments(&self) -> impl Iterator<Item = &str> {
         [&self.lead, self.before_value, self.before_comma, self.tail].into_iter().flat_map(trivia::comments)

@@ -26,7 +26,7 @@ pub fn with_either_base<E>(
         return Ok(one);
     }
     let [one, other] = bases.map(|base| read_tree(&base).node.map(|root| root.to_json()).unwrap_or_default());
-    merge(Versions { base: &format!("{:#}", what_both_say(&one, &other)), ..texts })
+    merge(Versions { base: &format!("{:#}", common_parts(&one, &other)), ..texts })
 }
 
 /// The base with every conflict resolved to one ancestor, and to the other. `None` if it has no conflict.
@@ -36,12 +36,12 @@ pub fn possible_bases(texts: Versions<&str>) -> Option<[String; 2]> {
 }
 
 /// What the two have in common, with [`UNKNOWN`] wherever they differ.
-fn what_both_say(one: &Value, other: &Value) -> Value {
+fn common_parts(one: &Value, other: &Value) -> Value {
     match (one, other) {
         _ if one == other => one.clone(),
         (Value::Object(own), Value::Object(others)) => {
             let keys = own.keys().chain(others.keys());
-            keys.map(|key| (key.clone(), what_both_say(&one[key], &other[key]))).collect::<Map<String, Value>>().into()
+            keys.map(|key| (key.clone(), common_parts(&one[key], &other[key]))).collect::<Map<String, Value>>().into()
         }
         (Value::Array(own), Value::Array(others)) if own.iter().chain(others).all(|item| name_of(item).is_some()) => {
             let [in_own, in_others] = [own, others].map(|items| -> HashMap<Option<&str>, &Value> {
@@ -49,7 +49,7 @@ fn what_both_say(one: &Value, other: &Value) -> Value {
             });
             let all = own.iter().chain(others.iter().filter(|item| !in_own.contains_key(&name_of(item))));
             all.map(|item| match (in_own.get(&name_of(item)), in_others.get(&name_of(item))) {
-                (Some(own), Some(others)) => what_both_say(own, others),
+                (Some(own), Some(others)) => common_parts(own, others),
                 _ => with_unknown_part(item.clone()),
             })
             .collect()

@@ -5,15 +5,15 @@
 use serde_json::Value;
 
 use super::container::Container;
-use super::identity::{Identities, Identity};
+use super::identity::{ItemKey, ItemKeys};
 use super::versions::{Side, Versions};
 use crate::cards::identity::{EffectSignature, MatchKind, match_effects};
 
 /// Returns `None` if the matches are not certain, or both sides have rearranged the effects.
 pub fn identify_effects<'t>(
-    mut types: Versions<Identities<'t>>,
+    mut types: Versions<ItemKeys<'t>>,
     lists: Versions<&Container<'t>>,
-) -> Option<Versions<Identities<'t>>> {
+) -> Option<Versions<ItemKeys<'t>>> {
     if [&types.base, &types.ours, &types.theirs].into_iter().flatten().any(|effect| effect.repeat > 0) {
         let values = lists.map(|list| Value::from_iter(list.items.iter().map(|effect| effect.value.node.to_json())));
         let effects = values.as_ref().map(EffectSignature::of_list);
@@ -29,7 +29,7 @@ pub fn identify_effects<'t>(
                 *effect = match found {
                     MatchKind::Unsure(_) if !is_left_alone(effect.name) => return None,
                     MatchKind::Same(old) | MatchKind::Unsure(old) => types.base[old],
-                    MatchKind::New => Identity { repeat: types.base.len() + index, ..*effect },
+                    MatchKind::New => ItemKey { repeat: types.base.len() + index, ..*effect },
                 };
             }
         }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
 
-use super::container::{Container, Element, Part};
+use super::container::{Container, ContainerItem, SourceValue};
 use super::criss_cross::with_either_base;
-use super::markers::{Clash, Markers, Merged, Resolution};
+use super::markers::{Conflict, Markers, Merged, Resolution};
 use super::pairing::{Pairing, Row, pair};
 use super::trivia;
 use super::versions::{Side, Versions};
@@ -18,7 +18,7 @@ const LIST_DEPTH: usize = 1;
 
 /// A version that is not valid JSON.
 #[derive(Debug, PartialEq)]
-pub struct Unparsed {
+pub struct InvalidJson {
     version: &'static str,
     line: usize,
     is_too_large: bool,
@@ -35,28 +35,28 @@ struct MergeWriter<'w> {
 }
 
 /// How to merge a value that both sides have.
-enum Choice<'c, 't> {
+enum ValueMerge<'c, 't> {
     Take(Side),
     Combine(Bracket, Pairing<'c, 't>),
-    Clash,
+    Conflict,
 }
 
 /// How to merge an item of an object or array.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum ItemMerge {
     Kept,
     Removed,
     /// One side removed it, and the other changed it.
-    Disputed,
+    Conflict,
 }
 
 /// An empty base means that both sides have added the file. All three texts must have the same line ends.
-pub fn merge_json(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Unparsed> {
+pub fn merge_json(texts: Versions<&str>, markers: &Markers) -> Result<Merged, InvalidJson> {
     with_either_base(texts, |texts| merge_from_one_base(texts, markers))
 }
 
-fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merged, Unparsed> {
-    let files = texts.map_at_once(read_tree);
+fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merged, InvalidJson> {
+    let files = texts.map_in_parallel(read_tree);
     let roots = files.as_ref().try_map(|file, version| {
         if std::ptr::eq(file, &files.base) && file.text.is_empty() { Ok(None) } else { root(file, version).map(Some) }
     })?;
@@ -78,9 +78,9 @@ fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merge
     }
 }
 
-fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<Part<'t>, Unparsed> {
+fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<SourceValue<'t>, InvalidJson> {
     let error = file.problems.iter().find(|problem| problem.kind.is_error());
-    file.valid_node().map(|node| Part { file, node }).ok_or_else(|| Unparsed {
+    file.valid_node().map(|node| SourceValue { file, node }).ok_or_else(|| InvalidJson {
         version,
         line: 1 + file.text[..error.map_or(0, |error| error.span.start)].matches('\n').count(),
         is_too_large: error.is_some_and(|error| error.kind == ProblemKind::TooManyValues),
@@ -88,7 +88,7 @@ fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<Part<'t>, Unpa
 }
 
 impl MergeWriter<'_> {
-    fn file(&mut self, roots: Versions<Option<Part<'_>>>) {
+    fn file(&mut self, roots: Versions<Option<SourceValue<'_>>>) {
         let before = roots.map(|root| root.map_or("", |root| &root.file.text[..root.node.span.start]));
         let after = roots.map(|root| root.map_or("", |root| &root.file.text[root.node.span.end..]));
         self.trivia(&trivia::merge(before));
@@ -100,8 +100,8 @@ impl MergeWriter<'_> {
     }
 
     /// Returns whether the whole value is a conflict. A value in doubt is never combined from both sides.
-    fn value(&mut self, parts: Versions<Option<Part<'_>>>, is_in_doubt: bool) -> bool {
-        let sources = parts.map(|part| part.map_or("", Part::source));
+    fn value(&mut self, parts: Versions<Option<SourceValue<'_>>>, is_in_doubt: bool) -> bool {
+        let sources = parts.map(|part| part.map_or("", SourceValue::source));
         if let Some(side) = sources.changed_side() {
             self.code(sources.of(side));
             return false;
@@ -109,49 +109,49 @@ impl MergeWriter<'_> {
         let bracket = parts.ours.and_then(|ours| ours.node.bracket()).filter(|_| !is_in_doubt);
         let alike = parts.map(|part| part.filter(|part| bracket.is_some() && part.node.bracket() == bracket));
         let containers = alike.map(|part| part.map(Container::of).unwrap_or_default());
-        let plan = self.judge(parts, alike, containers.as_ref());
+        let plan = self.plan_value(parts, alike, containers.as_ref());
         match &plan {
-            Choice::Take(side) => self.code(sources.of(*side)),
-            Choice::Combine(bracket, pairing) => self.container(*bracket, pairing, containers.as_ref()),
-            Choice::Clash => self.code(sources.of(self.winner)),
+            ValueMerge::Take(side) => self.code(sources.of(*side)),
+            ValueMerge::Combine(bracket, pairing) => self.container(*bracket, pairing, containers.as_ref()),
+            ValueMerge::Conflict => self.code(sources.of(self.winner)),
         }
-        matches!(plan, Choice::Clash)
+        matches!(plan, ValueMerge::Conflict)
     }
 
     /// `alike` are those of `parts` that are the same kind of container as ours.
-    fn judge<'c, 't>(
+    fn plan_value<'c, 't>(
         &self,
-        parts: Versions<Option<Part<'t>>>,
-        alike: Versions<Option<Part<'t>>>,
+        parts: Versions<Option<SourceValue<'t>>>,
+        alike: Versions<Option<SourceValue<'t>>>,
         containers: Versions<&'c Container<'t>>,
-    ) -> Choice<'c, 't> {
+    ) -> ValueMerge<'c, 't> {
         let meanings = || parts.map(|part| part.map(|part| part.node.to_json()));
         let are_equal = |meanings: Versions<_>| meanings.ours == meanings.theirs;
         if let Some(bracket) = alike.theirs.and_then(|theirs| theirs.node.bracket())
             && (alike.base.is_some() || self.depth <= LIST_DEPTH || are_equal(meanings()))
             && let Some(pairing) = pair(alike, containers)
         {
-            return Choice::Combine(bracket, pairing);
+            return ValueMerge::Combine(bracket, pairing);
         }
         match meanings().changed_side() {
             Some(side) if !parts.of(side.other()).is_some_and(|loser| self.has_new_comments(loser)) => {
-                Choice::Take(side)
+                ValueMerge::Take(side)
             }
-            _ => Choice::Clash,
+            _ => ValueMerge::Conflict,
         }
     }
 
     fn container(&mut self, bracket: Bracket, pairing: &Pairing<'_, '_>, containers: Versions<&Container<'_>>) {
         let rows = &pairing.rows;
-        let plans: Vec<Fate> = rows.iter().map(|&row| self.fate(row)).collect();
+        let plans: Vec<ItemMerge> = rows.iter().map(|&row| self.plan_item(row)).collect();
         let winner = self.winner;
         let is_written = |index: &usize| match plans[*index] {
-            Fate::Disputed => rows[*index].of(winner).is_some(),
-            plan => plan == Fate::Kept,
+            ItemMerge::Conflict => rows[*index].of(winner).is_some(),
+            plan => plan == ItemMerge::Kept,
         };
         let (first, last) = ((0..rows.len()).find(is_written), (0..rows.len()).rfind(is_written));
         let has_trailing_comma = containers.map(|container| container.has_trailing_comma).latest();
-        let mut leads = Leads::new(containers, rows, self.old_comments);
+        let mut leads = LeadingTrivia::new(containers, rows, self.old_comments);
 
         self.code(bracket.opener().encode_utf8(&mut [0]));
         self.depth += 1;
@@ -162,9 +162,9 @@ impl MergeWriter<'_> {
                 self.item(row, Some(index) != last || has_trailing_comma, pairing.doubtful.contains(&index));
             }
             match plans[index] {
-                Fate::Disputed => self.note_clash(start, row.base.map(|item| item.value)),
-                Fate::Removed => leads.adopt_comments_of(row),
-                Fate::Kept => {}
+                ItemMerge::Conflict => self.note_clash(start, row.base.map(|item| item.value)),
+                ItemMerge::Removed => leads.keep_comments_of(row),
+                ItemMerge::Kept => {}
             }
         }
         self.depth -= 1;
@@ -173,18 +173,18 @@ impl MergeWriter<'_> {
         self.code(bracket.closer().encode_utf8(&mut [0]));
     }
 
-    fn fate(&self, row: Row<'_, '_>) -> Fate {
+    fn plan_item(&self, row: Row<'_, '_>) -> ItemMerge {
         let (Some(base), (Some(survivor), None) | (None, Some(survivor))) = (row.base, (row.ours, row.theirs)) else {
-            return Fate::Kept;
+            return ItemMerge::Kept;
         };
         let (old, new) = (base.value, survivor.value);
         let is_same =
             old.source() == new.source() || (old.node.to_json() == new.node.to_json() && !self.has_new_comments(new));
-        if is_same { Fate::Removed } else { Fate::Disputed }
+        if is_same { ItemMerge::Removed } else { ItemMerge::Conflict }
     }
 
     fn item(&mut self, row: Row<'_, '_>, has_comma: bool, is_in_doubt: bool) {
-        let row = completed(row);
+        let row = with_gaps_filled(row);
         let start = self.output.text.len();
         self.code(texts(row, |item| item.key).latest());
         self.trivia(&trivia::merge(texts(row, |item| item.before_value)));
@@ -199,13 +199,13 @@ impl MergeWriter<'_> {
         }
     }
 
-    fn has_new_comments(&self, part: Part<'_>) -> bool {
+    fn has_new_comments(&self, part: SourceValue<'_>) -> bool {
         part.comments().any(|comment| !self.old_comments.contains(comment))
     }
 
-    fn note_clash(&mut self, start: usize, base: Option<Part<'_>>) {
+    fn note_clash(&mut self, start: usize, base: Option<SourceValue<'_>>) {
         let (span, base) = (Span::new(start, self.output.text.len()), base.map(|part| part.node.span));
-        self.output.clashes.push(Clash { span, base });
+        self.output.clashes.push(Conflict { span, base });
     }
 
     fn trivia(&mut self, text: &str) {
@@ -223,7 +223,7 @@ impl MergeWriter<'_> {
 }
 
 /// The comments and white space before each item of one container.
-struct Leads<'c> {
+struct LeadingTrivia<'c> {
     old_comments: &'c HashSet<&'c str>,
     /// The spaces before the first item and before each later one, in a container on one line.
     padding: &'c str,
@@ -234,7 +234,7 @@ struct Leads<'c> {
     orphans: Vec<&'c str>,
 }
 
-impl<'c> Leads<'c> {
+impl<'c> LeadingTrivia<'c> {
     fn new(containers: Versions<&'c Container<'_>>, rows: &[Row<'c, '_>], old_comments: &'c HashSet<&'c str>) -> Self {
         let spaces = |index: usize| {
             let lead = |container: &'c Container<'_>| container.items.get(index).map(|item| &*item.lead);
@@ -248,8 +248,8 @@ impl<'c> Leads<'c> {
         Self { old_comments, padding, separator, moved: moved.collect(), orphans: Vec::new() }
     }
 
-    fn of(&mut self, row: Row<'c, '_>, is_first: bool, plan: Fate) -> Cow<'c, str> {
-        let mut lead = trivia::merge(texts(completed(row), |item| &item.lead));
+    fn of(&mut self, row: Row<'c, '_>, is_first: bool, plan: ItemMerge) -> Cow<'c, str> {
+        let mut lead = trivia::merge(texts(with_gaps_filled(row), |item| &item.lead));
         if trivia::is_only_spaces(&lead) && (is_first || lead.is_empty()) {
             lead = if is_first { self.padding } else { self.separator }.into();
         } else if row.base.is_none() && row.ours.is_none() {
@@ -259,11 +259,11 @@ impl<'c> Leads<'c> {
                 lead = trivia::with_comments(&lead, own).into();
             }
         }
-        if plan == Fate::Kept { self.with_orphans(lead) } else { lead }
+        if plan == ItemMerge::Kept { self.with_orphans(lead) } else { lead }
     }
 
-    fn adopt_comments_of(&mut self, row: Row<'c, '_>) {
-        let comments = row.ours.or(row.theirs).into_iter().flat_map(Element::comments);
+    fn keep_comments_of(&mut self, row: Row<'c, '_>) {
+        let comments = row.ours.or(row.theirs).into_iter().flat_map(ContainerItem::comments);
         self.orphans.extend(comments.filter(|comment| !self.old_comments.contains(comment)));
     }
 
@@ -276,15 +276,15 @@ impl<'c> Leads<'c> {
 }
 
 /// Copies an item to the side that lacks it, so that its comments and layout can be merged like any other item's.
-fn completed<'c, 't>(row: Row<'c, 't>) -> Row<'c, 't> {
+fn with_gaps_filled<'c, 't>(row: Row<'c, 't>) -> Row<'c, 't> {
     Versions { base: row.base, ours: row.ours.or(row.theirs), theirs: row.theirs.or(row.ours) }
 }
 
-fn texts<'c, 't>(row: Row<'c, 't>, text: impl Fn(&'c Element<'t>) -> &'c str) -> Versions<&'c str> {
+fn texts<'c, 't>(row: Row<'c, 't>, text: impl Fn(&'c ContainerItem<'t>) -> &'c str) -> Versions<&'c str> {
     row.map(|item| item.map_or("", &text))
 }
 
-impl fmt::Display for Unparsed {
+impl fmt::Display for InvalidJson {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_too_large {
             write!(out, "{} has more than the limit of {MAX_TREE_VALUES} values", self.version)
@@ -294,4 +294,4 @@ impl fmt::Display for Unparsed {
     }
 }
 
-impl std::error::Error for Unparsed {}
+impl std::error::Error for InvalidJson {}

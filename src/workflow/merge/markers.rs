@@ -23,11 +23,11 @@ pub struct Merged {
 #[derive(Default)]
 pub struct Resolution {
     pub text: String,
-    pub clashes: Vec<Clash>,
+    pub clashes: Vec<Conflict>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Clash {
+pub struct Conflict {
     pub span: Span,
     /// The same value in the common version, if that has it.
     pub base: Option<Span>,

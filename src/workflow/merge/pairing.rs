@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cards::identify_cards;
-use super::container::{Container, Element, Part};
+use super::container::{Container, ContainerItem, SourceValue};
 use super::effects::identify_effects;
-use super::identity::{Identities, Identity, order};
+use super::identity::{ItemKey, ItemKeys, merged_order};
 use super::versions::Versions;
 
 /// One item, in each version that has it.
-pub type Row<'c, 't> = Versions<Option<&'c Element<'t>>>;
+pub type Row<'c, 't> = Versions<Option<&'c ContainerItem<'t>>>;
 
 #[derive(Default)]
 pub struct Pairing<'c, 't> {
@@ -20,7 +20,7 @@ pub struct Pairing<'c, 't> {
 
 /// Returns `None` if the two sides' changes to a list cannot be told apart. `parts` has no base for a new container.
 pub fn pair<'c, 't>(
-    parts: Versions<Option<Part<'t>>>,
+    parts: Versions<Option<SourceValue<'t>>>,
     containers: Versions<&'c Container<'t>>,
 ) -> Option<Pairing<'c, 't>> {
     if have_the_same_keys(containers) {
@@ -30,9 +30,9 @@ pub fn pair<'c, 't>(
     let mut doubts = HashSet::new();
     let identities = identify(parts, containers, &mut doubts)?;
     let items = identities.as_ref().zip(containers).map(|(identities, container)| {
-        identities.iter().copied().zip(&container.items).collect::<HashMap<Identity<'_>, &Element<'_>>>()
+        identities.iter().copied().zip(&container.items).collect::<HashMap<ItemKey<'_>, &ContainerItem<'_>>>()
     });
-    let ordered = order(&identities);
+    let ordered = merged_order(&identities);
     Some(Pairing {
         rows: ordered.iter().map(|identity| items.as_ref().map(|items| items.get(identity).copied())).collect(),
         doubtful: (0..ordered.len()).filter(|&row| doubts.contains(&ordered[row])).collect(),
@@ -47,16 +47,16 @@ fn have_the_same_keys(containers: Versions<&Container<'_>>) -> bool {
 }
 
 fn identify<'t>(
-    parts: Versions<Option<Part<'t>>>,
+    parts: Versions<Option<SourceValue<'t>>>,
     containers: Versions<&Container<'t>>,
-    doubts: &mut HashSet<Identity<'t>>,
-) -> Option<Versions<Identities<'t>>> {
-    let by = |name: fn(Part<'t>) -> Option<&'t str>| {
+    doubts: &mut HashSet<ItemKey<'t>>,
+) -> Option<Versions<ItemKeys<'t>>> {
+    let by = |name: fn(SourceValue<'t>) -> Option<&'t str>| {
         let names = |container: &Container<'t>| container.items.iter().map(|item| name(item.value)).collect();
         containers.map(|container| Option::map(names(container), numbered)).transpose()
     };
     if parts.ours?.node.is_object() {
-        let keys = |part: Part<'t>| part.node.entries().iter().map(|entry| entry.name()).collect();
+        let keys = |part: SourceValue<'t>| part.node.entries().iter().map(|entry| entry.name()).collect();
         return Some(parts.map(|part| numbered(part.map(keys).unwrap_or_default())));
     }
     if let Some(ids) = by(|id| id.node.text()) {
@@ -73,8 +73,8 @@ fn identify<'t>(
     )
 }
 
-fn numbered(names: Vec<&str>) -> Identities<'_> {
+fn numbered(names: Vec<&str>) -> ItemKeys<'_> {
     let mut counts: HashMap<&str, usize> = HashMap::with_capacity(names.len());
-    let identity = |name| Identity { name, repeat: *counts.entry(name).and_modify(|count| *count += 1).or_insert(0) };
+    let identity = |name| ItemKey { name, repeat: *counts.entry(name).and_modify(|count| *count += 1).or_insert(0) };
     names.into_iter().map(identity).collect()
 }

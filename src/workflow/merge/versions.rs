@@ -24,7 +24,7 @@ impl<T> Versions<T> {
     }
 
     /// Like `map`, on three threads.
-    pub fn map_at_once<U: Send>(self, change: fn(T) -> U) -> Versions<U>
+    pub fn map_in_parallel<U: Send>(self, change: fn(T) -> U) -> Versions<U>
     where
         T: Copy + Send,
     {

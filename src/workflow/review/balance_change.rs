@@ -27,7 +27,7 @@ pub fn changes_balance(diff: &CardDiff) -> bool {
 }
 
 /// The stats of the base card with this text.
-pub fn worth_of(card: &str, facts: &Facts) -> Option<CardStats> {
+pub fn stats_of_card(card: &str, facts: &Facts) -> Option<CardStats> {
     CardContext::with_text(card, facts, |context| {
         let card = context.card.as_ref()?;
         CardStats::of(card, &card.base, facts)
@@ -42,7 +42,7 @@ impl BalanceChange {
                 |context: &CardContext<'_>| damage_per_energy(context.card.as_ref()?.versions().nth(version)?);
             texts.map(|text| CardContext::with_text(text?, facts, of_card))
         };
-        let own = texts[1].and_then(|text| worth_of(text, facts));
+        let own = texts[1].and_then(|text| stats_of_card(text, facts));
         let names = |is_meant: fn(&CardStats, &CardStats) -> bool| {
             let meant = cards.iter().filter(|other| own.as_ref().is_some_and(|own| is_meant(own, other)));
             meant.map(|other| other.name.clone()).collect()

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::balance_change::{BalanceChange, changes_balance, worth_of};
+use super::balance_change::{BalanceChange, changes_balance, stats_of_card};
 use crate::cards::diff::{CardDiff, CardList, DiffKind, diff};
 use crate::cards::facts::Facts;
 use crate::checkout::project::TestClasses;
@@ -41,8 +41,9 @@ impl Comparison {
     pub fn between(old: &CommittedFile, new: &str, facts: &Facts) -> Result<Self> {
         let list = CardList::read(new, &facts.vocabulary);
         let diffs = diff_since(old, &list, facts)?;
-        let stats: LazyCell<Vec<CardStats>, _> =
-            LazyCell::new(|| (0..list.cards.len()).filter_map(|index| worth_of(list.text_of(index), facts)).collect());
+        let stats: LazyCell<Vec<CardStats>, _> = LazyCell::new(|| {
+            (0..list.cards.len()).filter_map(|index| stats_of_card(list.text_of(index), facts)).collect()
+        });
         let mut room = MAX_BALANCE_CHANGES;
         let classes = TestClasses::find(facts, &diffs.iter().flat_map(ids_of).collect());
         let with_tests = |diff: CardDiff| {

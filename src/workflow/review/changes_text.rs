@@ -13,10 +13,10 @@ use crate::ide::markdown::{escape, table};
 const NONE: &str = "none";
 const UPGRADE: &str = "upgrade";
 /// The fields that are shown in a card's heading.
-const TRAITS: [&str; 3] = ["type", "rarity", "target"];
+const HEADING_FIELDS: [&str; 3] = ["type", "rarity", "target"];
 const LONG_TEXTS: [&str; 3] = ["description", "lore", "texturePath"];
 /// The fields that are shown even if they have not changed.
-const CONTEXT: [&str; 2] = ["cost", "effects"];
+const ALWAYS_SHOWN: [&str; 2] = ["cost", "effects"];
 const BALANCE: [&str; 4] = ["Damage per energy", "Upgrade's damage per energy", "Now beats", "Now beaten by"];
 
 /// A field of the base and of the upgrade, or one effect of each.
@@ -55,7 +55,7 @@ impl Comparison {
     pub fn to_plain_text(&self) -> String {
         let mut text = String::new();
         for ChangedCard { diff: change, balance, .. } in &self.cards {
-            let heading = format!("{}: {}; {}", title(change), change.change.name(), traits(change));
+            let heading = format!("{}: {}; {}", title(change), change.change.name(), heading_fields(change));
             text += &format!("{}\n", printable(heading.trim_end_matches([';', ' '])));
             let rows = rows(change);
             let base = rows.iter().map(|row| (row.label.clone(), &row.base));
@@ -159,7 +159,7 @@ fn details(change: &CardDiff) -> String {
     };
     let lines = rows(change).into_iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]);
     let heading = format!("{}: {}", title(change), change.change.name());
-    let (heading, fields) = (escape(&heading), escape(&traits(change)));
+    let (heading, fields) = (escape(&heading), escape(&heading_fields(change)));
     format!("### {heading}\n\n{fields}\n\n{}", table(&["Field", "Base", "Upgrade"], lines))
 }
 
@@ -172,17 +172,18 @@ fn title(change: &CardDiff) -> String {
     latest(change)["name"].as_str().map_or(id.into(), |name| format!("{name} ({id})"))
 }
 
-fn traits(change: &CardDiff) -> String {
-    TRAITS.iter().filter_map(|key| latest(change)[key].as_str()).join(", ")
+fn heading_fields(change: &CardDiff) -> String {
+    HEADING_FIELDS.iter().filter_map(|key| latest(change)[key].as_str()).join(", ")
 }
 
 fn rows(change: &CardDiff) -> Vec<ChangeRow> {
     let (old, new) = (&change.old, &change.new);
     let changed =
         change.fields.iter().filter_map(|field| field.field.trim_start_matches("upgrade.").split(['.', '[']).next());
-    let is_in_heading = |key: &&str| change.change != DiffKind::Changed && (*key == "id" || TRAITS.contains(key));
+    let is_in_heading =
+        |key: &&str| change.change != DiffKind::Changed && (*key == "id" || HEADING_FIELDS.contains(key));
     let mut rows = Vec::new();
-    for key in CONTEXT.into_iter().chain(changed).filter(|key| !is_in_heading(key)).unique() {
+    for key in ALWAYS_SHOWN.into_iter().chain(changed).filter(|key| !is_in_heading(key)).unique() {
         let values = [&old[key], &new[key], &old[UPGRADE][key], &new[UPGRADE][key]];
         let row = |label: String, [old, new, old_upgrade, new_upgrade]: [&Value; 4], words: fn(&Value) -> String| {
             ChangeRow { label, base: Cell::of(old, new, words), upgrade: Cell::of(old_upgrade, new_upgrade, words) }
@@ -193,7 +194,7 @@ fn rows(change: &CardDiff) -> Vec<ChangeRow> {
                 |index: usize| row(format!("{key}[{index}]"), values.map(|list| &list[index]), effect_words);
             rows.extend((0..effects).map(effect_row));
         } else {
-            rows.push(row(key.into(), values, words));
+            rows.push(row(key.into(), values, value_words));
         }
     }
     rows.retain(|row| [&row.base, &row.upgrade].iter().any(|cell| cell.old.is_some() || cell.new.is_some()));
@@ -201,21 +202,22 @@ fn rows(change: &CardDiff) -> Vec<ChangeRow> {
 }
 
 /// Text whose white space would not show is quoted.
-fn words(value: &Value) -> String {
+fn value_words(value: &Value) -> String {
     let is_plain = |text: &&str| text.split(' ').all(|word| !word.is_empty() && !word.contains(char::is_whitespace));
     value.as_str().filter(is_plain).map_or_else(|| value.to_string(), String::from)
 }
 
 /// "POISON 3 for 2 turns", with any other member after it.
 fn effect_words(effect: &Value) -> String {
-    let Some(members) = effect.as_object() else { return words(effect) };
-    let mut parts: Vec<String> = ["type", "value"].iter().filter_map(|key| members.get(*key)).map(words).collect();
+    let Some(members) = effect.as_object() else { return value_words(effect) };
+    let mut parts: Vec<String> =
+        ["type", "value"].iter().filter_map(|key| members.get(*key)).map(value_words).collect();
     match members.get("duration") {
         Some(turns) if *turns == 1 => parts.push("for 1 turn".into()),
         Some(turns) if *turns != 0 => parts.push(format!("for {turns} turns")),
         _ => {}
     }
     let others = members.iter().filter(|(key, _)| !["type", "value", "duration"].contains(&key.as_str()));
-    parts.extend(others.map(|(key, value)| format!("({key} {})", words(value))));
+    parts.extend(others.map(|(key, value)| format!("({key} {})", value_words(value))));
     parts.join(" ")
 }

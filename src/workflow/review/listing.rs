@@ -54,7 +54,7 @@ pub struct EffectRecord {
 }
 
 /// A card passes if it has one of the values of each list that is not empty.
-pub struct Filter {
+pub struct CardFilter {
     pub types: Vec<String>,
     pub rarities: Vec<String>,
     pub targets: Vec<String>,
@@ -82,8 +82,8 @@ impl CardRecord {
             piece,
             id: card.id.get().map(String::from),
             base: VersionRecord::of(&card.base),
-            card_type: term(&card.card_type),
-            target: term(&card.target),
+            card_type: enum_name(&card.card_type),
+            target: enum_name(&card.target),
             lore: card.lore.get().map(String::from),
             texture_path: card.texture_path.get().map(String::from),
             upgrade: card.upgrade().map(VersionRecord::of),
@@ -98,7 +98,7 @@ impl VersionRecord {
         Self {
             name: version.name.get().map(String::from),
             cost: version.cost.get(),
-            rarity: term(&version.rarity),
+            rarity: enum_name(&version.rarity),
             effects: version.effects().iter().map(EffectRecord::of).collect(),
             description: version.description.get().map(String::from),
             damage: EffectStats::of(version).and_then(|effects| damage_of(&effects)),
@@ -117,7 +117,7 @@ impl EffectRecord {
     }
 }
 
-impl Filter {
+impl CardFilter {
     /// "Type: ATTACK or SKILL", for each list that has values.
     pub fn in_words(&self) -> Vec<String> {
         let costs: Vec<String> = self.costs.iter().map(i32::to_string).collect();
@@ -141,6 +141,6 @@ impl Filter {
     }
 }
 
-fn term(field: &Field<'_, &EnumValue>) -> Option<String> {
+fn enum_name(field: &Field<'_, &EnumValue>) -> Option<String> {
     field.get().map(|value| value.name.clone())
 }

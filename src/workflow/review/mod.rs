@@ -10,6 +10,6 @@ mod table;
 
 pub use catalogue::{Catalogue, empty_page};
 pub use changes::{Comparison, changed_ids};
-pub use listing::{Filter, listed_cards};
+pub use listing::{CardFilter, listed_cards};
 pub use report::report;
 pub use table::{list_as_csv, list_as_markdown};

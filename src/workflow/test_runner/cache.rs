@@ -11,7 +11,7 @@ use super::build::inputs::hash;
 use crate::system::files::{cache_folder, write_atomically};
 
 /// The file that names the cards which this cache is for.
-const OWNER: &str = "owner.json";
+const OWNER_FILE: &str = "owner.json";
 
 /// Reads and writes never fail: a value that is missing or unreadable is computed again.
 pub struct Cache {
@@ -19,17 +19,17 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn of(cards: &Path) -> Result<Self> {
-        let cache = Self::at(cards)?;
-        if cache.read::<PathBuf>(OWNER).is_none() {
-            cache.folder.parent().into_iter().for_each(remove_those_of_deleted_games);
-            cache.write(OWNER, &cards);
+    pub fn create(cards: &Path) -> Result<Self> {
+        let cache = Self::open(cards)?;
+        if cache.read::<PathBuf>(OWNER_FILE).is_none() {
+            cache.folder.parent().into_iter().for_each(remove_caches_of_deleted_games);
+            cache.write(OWNER_FILE, &cards);
         }
         Ok(cache)
     }
 
     /// Finds the folder without creating it.
-    pub fn at(cards: &Path) -> Result<Self> {
+    pub fn open(cards: &Path) -> Result<Self> {
         Ok(Self { folder: cache_folder()?.join("builds").join(format!("{:x}", hash(&cards))) })
     }
 
@@ -53,10 +53,10 @@ impl Cache {
 }
 
 /// Frees disk space, since each cache holds a copy of its game's files.
-fn remove_those_of_deleted_games(builds: &Path) {
+fn remove_caches_of_deleted_games(builds: &Path) {
     for entry in fs::read_dir(builds).into_iter().flatten().flatten() {
         let cache = Cache { folder: entry.path() };
-        if cache.read::<PathBuf>(OWNER).is_some_and(|cards| !cards.exists()) {
+        if cache.read::<PathBuf>(OWNER_FILE).is_some_and(|cards| !cards.exists()) {
             let _ = fs::remove_dir_all(cache.folder);
         }
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::run::events::Check;
+use super::run::events::AssertionResult;
 use crate::cards::facts::JavaValue;
 use crate::cards::syntax::{contrasting_excerpts, excerpt, list_at_most, printable};
 
@@ -13,7 +13,7 @@ const MAX_LISTED_ITEMS: usize = 5;
 const IS_NULL: &str = "expected: not <null>";
 
 /// What an assertion has compared.
-pub struct Compared<'c> {
+pub struct AssertionValues<'c> {
     /// The Java expression that gave the actual value.
     pub measured: Option<String>,
     pub expected: Option<&'c JavaValue>,
@@ -21,7 +21,7 @@ pub struct Compared<'c> {
 }
 
 /// "`wolf.getHealth()` is 484, and the test expects 485", with the test's own message after it.
-pub fn describe(check: &Check, compared: Compared<'_>) -> String {
+pub fn describe_failure(check: &AssertionResult, compared: AssertionValues<'_>) -> String {
     let message = check.message.as_deref().unwrap_or_default();
     if let Some(exception) = &check.exception {
         let cause = if message.is_empty() { String::new() } else { format!(": {}", shortened(message)) };
@@ -65,7 +65,7 @@ fn difference(expected: &JavaValue, actual: &JavaValue) -> String {
 
 /// Returns `None` if the two lists print the same.
 fn difference_of_items(expected: &[String], actual: &[String]) -> Option<String> {
-    let (extra, missing) = (left_over(actual, expected), left_over(expected, actual));
+    let (extra, missing) = (multiset_difference(actual, expected), multiset_difference(expected, actual));
     Some(match (&extra[..], &missing[..]) {
         ([], []) => {
             let place = actual.iter().zip(expected).position(|(actual, expected)| actual != expected)?;
@@ -76,14 +76,14 @@ fn difference_of_items(expected: &[String], actual: &[String]) -> Option<String>
             let [extra, missing] = contrasting_excerpts(extra, missing);
             format!("has {extra} where the test expects {missing}")
         }
-        (_, []) => format!("has {}, which the test does not expect", listed(&extra)),
-        ([], _) => format!("lacks {}, which the test expects", listed(&missing)),
-        _ => format!("has {} where the test expects {}", listed(&extra), listed(&missing)),
+        (_, []) => format!("has {}, which the test does not expect", short_list(&extra)),
+        ([], _) => format!("lacks {}, which the test expects", short_list(&missing)),
+        _ => format!("has {} where the test expects {}", short_list(&extra), short_list(&missing)),
     })
 }
 
 /// Returns `items` without one occurrence of each of `others`.
-fn left_over<'i>(items: &'i [String], others: &[String]) -> Vec<&'i str> {
+fn multiset_difference<'i>(items: &'i [String], others: &[String]) -> Vec<&'i str> {
     let mut left: Vec<&str> = items.iter().map(String::as_str).collect();
     for other in others {
         if let Some(place) = left.iter().position(|item| item == other) {
@@ -93,7 +93,7 @@ fn left_over<'i>(items: &'i [String], others: &[String]) -> Vec<&'i str> {
     left
 }
 
-fn listed(items: &[&str]) -> String {
+fn short_list(items: &[&str]) -> String {
     list_at_most(items.iter().map(|item| excerpt(item)), MAX_LISTED_ITEMS)
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::build::inputs::source_files;
-use super::build::wrapper::Wrapper;
+use super::build::wrapper::GradleWrapper;
 use super::cache::Cache;
 use super::report::TestReport;
 use super::run::RunContext;
@@ -40,7 +40,7 @@ pub fn record(context: RunContext<'_>, report: &TestReport, dependencies: &TestD
     let read = failed.flat_map(|class| class.usage.files.difference(&class.usage.written_files)).cloned();
     let mut paths = source_files(root);
     paths.extend(read.filter(|path| !path.is_dir() && !context.build.is_built(path)));
-    let with_hash = |path: &PathBuf| Some((path.strip_prefix(root).ok()?.to_owned(), content(&disk, path)));
+    let with_hash = |path: &PathBuf| Some((path.strip_prefix(root).ok()?.to_owned(), hash_of_file(&disk, path)));
     let mut inputs: BTreeMap<PathBuf, u64> = paths.iter().filter_map(with_hash).collect();
     inputs.extend(context.cards.strip_prefix(root).map(|cards| (cards.into(), hash_of_lines(context.text))));
     // A source that was saved during the run is not the one that failed.
@@ -55,8 +55,8 @@ pub fn known_failures<'p>(
     commit: &DiskCache,
     java_files: impl Iterator<Item = &'p Path>,
 ) -> Option<Vec<String>> {
-    let run: FailedRun = Cache::at(&real_path(cards).ok()?).ok()?.read(CACHE_FILE)?;
-    let root = Wrapper::find(cards).ok()?.root;
+    let run: FailedRun = Cache::open(&real_path(cards).ok()?).ok()?.read(CACHE_FILE)?;
+    let root = GradleWrapper::find(cards).ok()?.root;
     let mut sources = java_files
         .filter_map(|path| path.strip_prefix(&root).ok())
         .filter(|path| path.iter().any(|name| name == "src"));
@@ -66,13 +66,13 @@ pub fn known_failures<'p>(
 
 impl FailedRun {
     fn has_inputs(&self, cards: &Path, root: &Path, disk: &DiskCache) -> bool {
-        let is_same = |path: &Path| self.inputs.get(path) == Some(&content(disk, &root.join(path)));
+        let is_same = |path: &Path| self.inputs.get(path) == Some(&hash_of_file(disk, &root.join(path)));
         // The cards differ most often, so they come first.
         cards.strip_prefix(root).is_ok_and(is_same) && self.inputs.keys().all(|path| is_same(path))
     }
 }
 
 /// Uses the size of a file that is not text.
-fn content(disk: &DiskCache, path: &Path) -> u64 {
+fn hash_of_file(disk: &DiskCache, path: &Path) -> u64 {
     disk.text(path).map_or_else(|_| disk.len(path), |file| hash_of_lines(&file.text))
 }

@@ -25,9 +25,9 @@ mod test_sources;
 mod verdict;
 
 pub use accept::{Accepted, NewValue, NewValueKind};
-pub use build::wrapper::Wrapper;
+pub use build::wrapper::GradleWrapper;
 pub use failed_run::known_failures;
-pub use options::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions};
-pub use report::{TestReport, test_failure};
+pub use options::{DEFAULT_TIME_LIMIT, RunControl, RunGoal, TestOptions};
+pub use report::{TestReport, failure_finding};
 pub use results::TestResults;
 pub use session::{TestRun, TestSession};

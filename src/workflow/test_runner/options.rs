@@ -27,7 +27,7 @@ pub struct TestOptions {
 
 /// Lets another thread follow a run and cancel it.
 #[derive(Clone, Default)]
-pub struct Control {
+pub struct RunControl {
     pub cancellation: Cancellation,
     pub progress: Progress,
 }

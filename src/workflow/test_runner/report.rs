@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::difference::{Compared, describe};
-use super::explain::{Cause, Evidence, place_in};
-use super::run::events::Check;
+use super::difference::{AssertionValues, describe_failure};
+use super::explain::{Evidence, FailureCause, finding_span};
+use super::run::events::AssertionResult;
 use super::test_sources::TestSources;
 use super::verdict::Verdict;
 use crate::cards::diagnostics::{Checker, Finding, MAX_RELATED};
@@ -29,7 +29,7 @@ pub struct TestReport {
 pub struct TestFailure {
     /// Such as `WhipTest.hurts`.
     pub test: String,
-    pub cause: Cause,
+    pub cause: FailureCause,
     /// Never empty.
     pub assertions: Vec<FailedAssertion>,
     /// Accept may fix it, by writing a new value, case or id, or by deleting the test.
@@ -57,14 +57,14 @@ impl TestReport {
         for (check, cause) in evidence.causes() {
             let assertion = FailedAssertion::of(check, sources);
             let can_be_accepted = cause.card().is_some_and(|id| assertion.is_literal || evidence.was_removed(id))
-                || sources.is_for_lack_of_a_case(check)
+                || sources.is_missing_case(check)
                 || renames.iter().any(|renamed| sources.stack_has_string(check, &renamed.old));
             report.add(check.test.short_name(), cause, assertion, can_be_accepted);
         }
         report
     }
 
-    fn add(&mut self, test: String, cause: Cause, assertion: FailedAssertion, can_be_accepted: bool) {
+    fn add(&mut self, test: String, cause: FailureCause, assertion: FailedAssertion, can_be_accepted: bool) {
         let known = self.failures.iter().position(|known| known.test == test && known.cause.card() == cause.card());
         let failure = match known {
             Some(index) => &mut self.failures[index],
@@ -88,43 +88,43 @@ impl TestReport {
 }
 
 impl FailedAssertion {
-    pub(super) fn of(check: &Check, sources: &mut TestSources) -> Self {
+    pub(super) fn of(check: &AssertionResult, sources: &mut TestSources) -> Self {
         // Only a literal shows which of the two values is the expected one.
         if let Some(literal) = sources.candidates(check).into_iter().next() {
-            let compared = Compared {
+            let compared = AssertionValues {
                 measured: Some(literal.measured),
                 expected: Some(&literal.value),
                 actual: Some(&literal.result),
             };
             return Self {
-                message: describe(check, compared),
+                message: describe_failure(check, compared),
                 place: Some((literal.file, literal.span)),
                 is_literal: true,
             };
         }
-        let compared = Compared {
-            measured: sources.measured(check),
+        let compared = AssertionValues {
+            measured: sources.actual_expression(check),
             expected: check.expected.as_ref(),
             actual: check.actual.as_ref(),
         };
-        Self { message: describe(check, compared), place: sources.line_to_edit(check), is_literal: false }
+        Self { message: describe_failure(check, compared), place: sources.line_to_edit(check), is_literal: false }
     }
 }
 
 /// Builds the `test-fails` finding. `text` is the cards file. Returns `None` if the config turns the rule off.
-pub fn test_failure(failure: &TestFailure, text: &str, facts: &Facts) -> Option<Finding> {
+pub fn failure_finding(failure: &TestFailure, text: &str, facts: &Facts) -> Option<Finding> {
     let (first, others) = failure.assertions.split_first()?;
     let (test, difference) = (&failure.test, &first.message);
     let more = if others.is_empty() { String::new() } else { format!(", in {} places", others.len() + 1) };
     let (field, verdict): (&[String], String) = match &failure.cause {
-        Cause::Card { id, field } => (field, format!("{} makes {test} fail{more}", excerpt(id))),
-        Cause::NoCard(reason) => (&[], format!("{test} fails{more}. No card is at fault: {reason}")),
-        Cause::Unknown(reason) => (&[], format!("{test} fails{more}. No card is blamed, because {reason}")),
+        FailureCause::Card { id, field } => (field, format!("{} makes {test} fail{more}", excerpt(id))),
+        FailureCause::NoCard(reason) => (&[], format!("{test} fails{more}. No card is at fault: {reason}")),
+        FailureCause::Unknown(reason) => (&[], format!("{test} fails{more}. No card is blamed, because {reason}")),
     };
     let message = format!("{}. {verdict}", difference.trim_end_matches('.'));
     let mut checker = Checker::new(text, facts, 0);
     checker.card = failure.cause.card().map(Arc::from);
-    let mut report = checker.report(&TEST_FAILS, place_in(text, failure.cause.card(), field), message);
+    let mut report = checker.report(&TEST_FAILS, finding_span(text, failure.cause.card(), field), message);
     for assertion in failure.assertions.iter().take(MAX_RELATED) {
         if let Some((file, span)) = &assertion.place {
             report = report.related_in(file, *span, &assertion.message);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::report::{FailedAssertion, TestFailure, TestReport, test_failure};
+use super::report::{FailedAssertion, TestFailure, TestReport, failure_finding};
 use crate::cards::diagnostics::{EnforcedBy, Finding, Fixes, Severity};
 use crate::cards::document::{Document, FileFindings, LocatedFinding};
 use crate::cards::rules::{MISSING_CASE, UNKNOWN_CARD};
@@ -22,7 +22,7 @@ impl TestResults {
             failure.assertions.iter().all(|assertion| read.iter().any(|error| error.explains(failure, assertion)))
         };
         let shown = |failure: &TestFailure| {
-            Some((test_failure(failure, &text, document.facts())?.into(), failure.can_be_accepted))
+            Some((failure_finding(failure, &text, document.facts())?.into(), failure.can_be_accepted))
         };
         let failures = report.failures.iter().filter(|failure| !is_known(failure)).filter_map(shown).collect();
         Self { report, failures }
@@ -65,7 +65,7 @@ impl TestResults {
     }
 
     /// The title of a card's code lens, or of the whole list's for `None`. It is short, to leave room for Accept.
-    pub fn verdict(&self, card: Option<&str>) -> String {
+    pub fn lens_title(&self, card: Option<&str>) -> String {
         match self.failures_of(card).count() {
             0 if self.report.failed == 0 => format!("Tests pass ({} ran)", self.report.passed),
             0 => format!("{}, but not because of this card", self.report.summary()),

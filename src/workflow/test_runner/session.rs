@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::accept::{Accepted, accept};
-use super::build::Build;
+use super::build::GameBuild;
 use super::build::javac::RunnerFiles;
-use super::build::wrapper::Wrapper;
+use super::build::wrapper::GradleWrapper;
 use super::cache::Cache;
 use super::explain::{Evidence, FailureAnalysis, RecentRuns};
 use super::failed_run;
-use super::options::{Control, DEFAULT_TIME_LIMIT, RunGoal, TestOptions};
+use super::options::{DEFAULT_TIME_LIMIT, RunControl, RunGoal, TestOptions};
 use super::report::TestReport;
 use super::run::RunContext;
 use super::run::jvm::WarmJvm;
-use super::run::launch::Launch;
+use super::run::launch::JvmOptions;
 use super::run::sandbox::{Sandbox, SandboxState};
 use super::select::TestDependencies;
 use super::test_sources::TestSources;
@@ -25,7 +25,7 @@ use crate::system::git::Repository;
 
 /// Runs the tests of one cards file. It keeps JVMs warm for the next request, and ends them when it is dropped.
 pub struct TestSession {
-    wrapper: Wrapper,
+    wrapper: GradleWrapper,
     cards: PathBuf,
     cache: Cache,
     verdict_jvm: WarmJvm,
@@ -44,12 +44,12 @@ impl TestSession {
     /// Runs nothing yet. Fails if the game has no Gradle wrapper.
     pub fn new(cards: &Path) -> Result<Self> {
         let cards = real_path(cards).with_context(|| format!("cannot find {}", cards.display()))?;
-        let (wrapper, cache) = (Wrapper::find(&cards)?, Cache::of(&cards)?);
+        let (wrapper, cache) = (GradleWrapper::find(&cards)?, Cache::create(&cards)?);
         Ok(Self { wrapper, cards, cache, verdict_jvm: WarmJvm::default(), sandbox: SandboxState::default() })
     }
 
     /// Runs the tests on the saved files.
-    pub fn run(&mut self, goal: RunGoal, options: &TestOptions, control: &Control) -> Result<TestRun> {
+    pub fn run(&mut self, goal: RunGoal, options: &TestOptions, control: &RunControl) -> Result<TestRun> {
         let at = |revision: &String| {
             Repository::of(&self.cards, &control.cancellation)?.at_merge_base(&self.cards, revision)
         };
@@ -73,7 +73,7 @@ impl TestSession {
         let result = run_and_explain(&mut runner, &mut analysis, options.all)
             .and_then(|(verdict, evidence)| finish(&verdict, &evidence, &dependencies, &mut analysis));
         if options.expects_more {
-            self.verdict_jvm.prepare(context, Launch::for_verdict(context));
+            self.verdict_jvm.prepare(context, JvmOptions::for_verdict(context));
             // A test may just have hung, so none runs after an error.
             let tests = result.as_ref().ok().map(|_| dependencies.card_tests(context));
             analysis.sandbox.keep_warm(tests);
@@ -82,19 +82,19 @@ impl TestSession {
     }
 
     /// Starts Gradle only if the cached build is out of date.
-    fn build(&mut self, control: &Control) -> Result<Build> {
+    fn build(&mut self, control: &RunControl) -> Result<GameBuild> {
         let (wrapper, cards, cache) = (&self.wrapper, self.cards.as_path(), &self.cache);
-        match Build::cached(cache) {
+        match GameBuild::cached(cache) {
             Some(build) if build.is_current(wrapper) => return Ok(build),
             // The new build nearly always starts its tests as the old one did, so that JVM warms up while Gradle works.
             Some(ref build) if let Ok(ref runner) = RunnerFiles::of(build, control) => {
                 let time_limit = DEFAULT_TIME_LIMIT;
                 let context = RunContext { wrapper, build, cards, text: "", cache, runner, time_limit, control };
-                self.verdict_jvm.prepare(context, Launch::for_verdict(context));
+                self.verdict_jvm.prepare(context, JvmOptions::for_verdict(context));
             }
             _ => {}
         }
-        Build::compile(wrapper, cards, cache, control)
+        GameBuild::compile(wrapper, cards, cache, control)
     }
 }
 
@@ -108,7 +108,7 @@ fn run_and_explain(
     if let Some(verdict) = selected {
         let evidence = analysis.explain(&verdict.record, runner.dependencies)?;
         if runner.can_trust(&verdict, evidence.unexplained_failures()) {
-            runner.keep_results(&verdict);
+            runner.save_results(&verdict);
             return Ok((verdict, evidence));
         }
         return run_whole_suite(runner, analysis, Some((&verdict, &evidence)));
@@ -124,10 +124,10 @@ fn run_whole_suite(
 ) -> Result<(Verdict, Evidence)> {
     let whole = runner.run_whole_suite()?;
     if let Some((verdict, evidence)) = selected {
-        runner.add_prerequisites(verdict, &evidence.present, &whole);
+        runner.add_prerequisites(verdict, &evidence.current, &whole);
     }
     // Saved now, so that this long run is not lost if the author saves again during the experiments.
-    runner.keep_results(&whole);
+    runner.save_results(&whole);
     let evidence = analysis.explain(&whole.record, runner.dependencies)?;
     runner.confirm_failures(evidence.unexplained_failures());
     Ok((whole, evidence))

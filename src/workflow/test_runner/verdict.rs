@@ -8,9 +8,9 @@ use std::time::SystemTime;
 use anyhow::{Result, bail};
 
 use super::run::RunContext;
-use super::run::events::{Check, RunRecord};
+use super::run::events::{AssertionResult, RunRecord};
 use super::run::jvm::{RunRequest, WarmJvm};
-use super::run::launch::Launch;
+use super::run::launch::JvmOptions;
 use super::select::TestDependencies;
 use crate::system::files::read_file;
 
@@ -63,20 +63,21 @@ impl VerdictRunner<'_> {
     }
 
     /// Whether every difference from the last run is explained. If not, the selection may have missed a class.
-    pub fn can_trust<'c>(&self, verdict: &Verdict, mut unexplained: impl Iterator<Item = &'c Check>) -> bool {
-        let is_confirmed = |failure: &Check| self.dependencies.confirmed_failures.contains(&failure.identity());
+    pub fn can_trust<'c>(&self, verdict: &Verdict, mut unexplained: impl Iterator<Item = &'c AssertionResult>) -> bool {
+        let is_confirmed =
+            |failure: &AssertionResult| self.dependencies.confirmed_failures.contains(&failure.identity());
         let still_fails = |class: &String| verdict.record.failures().any(|failure| failure.test.top_class() == class);
         verdict.not_run == 0 || (unexplained.all(is_confirmed) && verdict.expected_to_fail.iter().all(still_fails))
     }
 
-    pub fn keep_results(&mut self, verdict: &Verdict) {
+    pub fn save_results(&mut self, verdict: &Verdict) {
         self.dependencies.set_results(&verdict.classes, &verdict.record);
         self.dependencies.write(self.context);
     }
 
     /// Records failures that no card explains and that the whole suite has too, so that it need not run for them again.
-    pub fn confirm_failures<'c>(&mut self, unexplained: impl Iterator<Item = &'c Check>) {
-        self.dependencies.confirmed_failures = unexplained.map(Check::identity).collect();
+    pub fn confirm_failures<'c>(&mut self, unexplained: impl Iterator<Item = &'c AssertionResult>) {
+        self.dependencies.confirmed_failures = unexplained.map(AssertionResult::identity).collect();
         self.dependencies.write(self.context);
     }
 
@@ -85,11 +86,11 @@ impl VerdictRunner<'_> {
     ///
     /// `repeated` is another run of the selected failures, which tells a steady failure from a random one.
     pub fn add_prerequisites(&mut self, selected: &Verdict, repeated: &RunRecord, whole: &Verdict) {
-        let only_in_selection = selected.record.failures().filter(|failure| !whole.record.repeats(failure));
-        let only_in_whole = whole.record.failures().filter(|failure| !selected.record.repeats(failure));
-        let differing: Vec<&Check> = only_in_selection.chain(only_in_whole).collect();
+        let only_in_selection = selected.record.failures().filter(|failure| !whole.record.has_failure(failure));
+        let only_in_whole = whole.record.failures().filter(|failure| !selected.record.has_failure(failure));
+        let differing: Vec<&AssertionResult> = only_in_selection.chain(only_in_whole).collect();
         for class in self.dependencies.classes.iter_mut().filter(|class| selected.classes.contains(&class.name)) {
-            let is_steady = |failure: &Check| !class.usage.uses_randomness || repeated.repeats(failure);
+            let is_steady = |failure: &AssertionResult| !class.usage.uses_randomness || repeated.has_failure(failure);
             if differing.iter().any(|failure| failure.test.top_class() == class.name && is_steady(failure)) {
                 class.hidden_prerequisites = (2 * class.hidden_prerequisites).max(1);
             }
@@ -103,7 +104,7 @@ impl VerdictRunner<'_> {
         let request = RunRequest { classes, to_order, title, ..RunRequest::default() };
         let record = match classes {
             [] => RunRecord::default(),
-            _ => self.jvm.take(context, Launch::for_verdict(context))?.run(context, request)?,
+            _ => self.jvm.take(context, JvmOptions::for_verdict(context))?.run(context, request)?,
         };
         if record.tests().is_empty() {
             bail!("no test was found, or all are disabled");

@@ -42,7 +42,7 @@ fn add_stand_in_gradle(game: &Folder) {
     let class_path = ["core/build", "core/src/test/resources"].into_iter().chain(jars.iter().map(String::as_str));
     let answer = json!({
         "java": Path::new(&variable("JAVA_HOME")).join("bin\\java.exe"),
-        "jvmArguments": [], "environment": {}, "compilerArguments": [], "usesJunitPlatform": true, "isPlain": true,
+        "jvmArguments": [], "environment": {}, "compilerArguments": [], "usesJunitPlatform": true, "canSkipGradle": true,
         "workingFolder": path("core/assets"),
         "classPath": class_path.map(path).collect::<Vec<PathBuf>>(),
         "testClasses": tests.map(|name| name.replace('/', ".") + "Test").collect::<Vec<String>>(),

@@ -17,18 +17,18 @@ mod trial;
 
 use anyhow::Result;
 
-use super::explain::{Blame, Cause, Evidence};
+use super::explain::{Blame, Evidence, FailureCause};
 use super::report::FailedAssertion;
-use super::run::events::Check;
+use super::run::events::AssertionResult;
 use super::run::jvm::TestSelection;
 use super::run::sandbox::Sandbox;
 use super::select::TestDependencies;
 use super::test_sources::TestSources;
 use crate::cards::syntax::excerpt;
 use crate::system::git::CommittedFile;
-use outcome::LeftAlone;
+use outcome::SkippedFailure;
 pub use outcome::{Accepted, NewValue, NewValueKind};
-use plan::{BY_HAND, Plan, needs_removed_card, plans};
+use plan::{BY_HAND, ReplacementPlan, needs_removed_card, plans};
 use removed_cards::RemovedCardTests;
 use trial::{Guess, Trial};
 
@@ -45,7 +45,7 @@ pub fn accept(
 ) -> Result<Accepted> {
     let context = sandbox.context;
     let mut sources = TestSources::new(&context.build.test_source_folders);
-    let failed = evidence.present.failures().map(|failure| failure.test.top_class().to_owned()).collect();
+    let failed = evidence.current.failures().map(|failure| failure.test.top_class().to_owned()).collect();
     // All the tests of the cards run in each trial, because none of them may get worse.
     let (all, failed) = (dependencies.card_tests(context), dependencies.with_prerequisites(&failed, context));
 
@@ -56,23 +56,23 @@ pub fn accept(
     values.extend(cases.accepted.values);
     values.retain(|value| !removed.deletes(value));
 
-    let mut is_unhandled = |failure: &Check| {
+    let mut is_unhandled = |failure: &AssertionResult| {
         let is_in_a_case = cases.places.iter().any(|(path, span)| sources.passes_through(failure, path, *span));
         !renamed.fixed.contains(&failure.test) && !is_in_a_case && !removed.covers(failure)
     };
     let blames: Vec<Blame> = evidence.blames.iter().filter(|blame| is_unhandled(&blame.failure)).cloned().collect();
     let unexplained = evidence.unexplained.iter().filter(|(failure, _)| is_unhandled(failure));
-    let mut refusals: Vec<(Check, String)> =
+    let mut refusals: Vec<(AssertionResult, String)> =
         unexplained.map(|(failure, cause)| (failure.clone(), why_unexplained(cause, evidence))).collect();
     if !blames.is_empty() {
         let best = try_values(sandbox, &mut sources, blames, &all, &mut refusals)?;
-        let changed_code = old_java::doubts(sandbox, &best, &evidence.tests)?;
+        let changed_code = old_java::suspect_files(sandbox, &best, &evidence.tests)?;
         values.extend(best.guesses.into_iter().zip(changed_code).map(|(guess, files)| NewValue::of(guess, files)));
     }
     left_alone.extend(refusals.iter().map(|(failure, reason)| left_alone_at(failure, reason, &mut sources)));
     values.extend(removed.accepted.values);
     left_alone.extend(removed.accepted.left_alone);
-    values.sort_by(|one: &NewValue, other| one.order().cmp(&other.order()));
+    values.sort_by(|one: &NewValue, other| one.sort_key().cmp(&other.sort_key()));
     Ok(Accepted { values, left_alone })
 }
 
@@ -81,13 +81,13 @@ fn try_values(
     sources: &mut TestSources,
     first: Vec<Blame>,
     tests: &TestSelection,
-    refusals: &mut Vec<(Check, String)>,
+    refusals: &mut Vec<(AssertionResult, String)>,
 ) -> Result<Trial> {
-    let mut best = Trial::untouched(sandbox, tests)?;
-    let (mut blames, mut refused) = (first.clone(), Vec::<(Check, String)>::new());
-    let at_start: Vec<Check> = best.record.failures().cloned().collect();
+    let mut best = Trial::unedited(sandbox, tests)?;
+    let (mut blames, mut refused) = (first.clone(), Vec::<(AssertionResult, String)>::new());
+    let at_start: Vec<AssertionResult> = best.record.failures().cloned().collect();
     for _ in 0..MAX_ROUNDS {
-        let mut pending: Vec<Plan> = Vec::new();
+        let mut pending: Vec<ReplacementPlan> = Vec::new();
         for (failure, plan) in plans(blames, &best.record, sources) {
             match plan {
                 Ok(plan) => pending.push(plan),
@@ -95,7 +95,7 @@ fn try_values(
             }
         }
         for attempt in 0..MAX_CANDIDATES {
-            pending.retain(|plan| best.record.repeats(&plan.blame.failure));
+            pending.retain(|plan| best.record.has_failure(&plan.blame.failure));
             let guesses: Vec<Guess> = pending.iter().filter_map(|plan| plan.guess(attempt)).collect();
             best.keep_what_works(guesses, sandbox, sources, tests)?;
         }
@@ -103,35 +103,35 @@ fn try_values(
         refused.extend(pending.into_iter().map(|plan| (plan.blame.failure, reason.clone())));
 
         let known = || refused.iter().map(|(failure, _)| failure).chain(&at_start);
-        let is_new = |failure: &&Check| !known().any(|old| old.is_same_failure(failure));
-        blames = best.record.failures().filter(is_new).filter_map(|failure| as_before(failure, &first)).collect();
+        let is_new = |failure: &&AssertionResult| !known().any(|old| old.is_same_failure(failure));
+        blames = best.record.failures().filter(is_new).filter_map(|failure| inherit_blame(failure, &first)).collect();
         if blames.is_empty() {
             break;
         }
     }
-    refusals.extend(refused.into_iter().filter(|(failure, _)| best.record.repeats(failure)));
+    refusals.extend(refused.into_iter().filter(|(failure, _)| best.record.has_failure(failure)));
     Ok(best)
 }
 
 /// A failure that was hidden by an earlier one in the same test is blamed on the same cards.
-fn as_before(failure: &Check, blames: &[Blame]) -> Option<Blame> {
+fn inherit_blame(failure: &AssertionResult, blames: &[Blame]) -> Option<Blame> {
     let before = blames.iter().rfind(|blame| blame.failure.test == failure.test)?;
     Some(Blame { failure: failure.clone(), ..before.clone() })
 }
 
-fn why_unexplained(cause: &Cause, evidence: &Evidence) -> String {
+fn why_unexplained(cause: &FailureCause, evidence: &Evidence) -> String {
     match cause {
-        Cause::Card { id, .. } if evidence.was_removed(id) => needs_removed_card(id),
-        Cause::Card { id, .. } => {
+        FailureCause::Card { id, .. } if evidence.was_removed(id) => needs_removed_card(id),
+        FailureCause::Card { id, .. } => {
             format!("It has never passed with {}, so nothing shows that the result is right. {BY_HAND}", excerpt(id))
         }
-        Cause::NoCard(reason) | Cause::Unknown(reason) => {
+        FailureCause::NoCard(reason) | FailureCause::Unknown(reason) => {
             format!("No change to a card explains it: {reason}. Look for the cause in the Java")
         }
     }
 }
 
-fn left_alone_at(failure: &Check, reason: &str, sources: &mut TestSources) -> LeftAlone {
+fn left_alone_at(failure: &AssertionResult, reason: &str, sources: &mut TestSources) -> SkippedFailure {
     let FailedAssertion { message, place, .. } = FailedAssertion::of(failure, sources);
-    LeftAlone { place, reason: format!("{message}, in {}. {reason}", failure.test.short_name()) }
+    SkippedFailure { place, reason: format!("{message}, in {}. {reason}", failure.test.short_name()) }
 }

@@ -21,7 +21,7 @@ pub struct OldJava {
 }
 
 /// For each guess, the changed Java files that may have caused its value. Empty if the old Java gives it too.
-pub fn doubts(sandbox: &mut Sandbox<'_>, best: &Trial, tests: &TestSelection) -> Result<Vec<Vec<String>>> {
+pub fn suspect_files(sandbox: &mut Sandbox<'_>, best: &Trial, tests: &TestSelection) -> Result<Vec<Vec<String>>> {
     let mut compiled: Vec<(&Rc<Reference>, OldJava)> = Vec::new();
     let mut doubts = Vec::new();
     for guess in &best.guesses {

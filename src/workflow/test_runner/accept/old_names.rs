@@ -15,7 +15,7 @@ use super::trial::compile_edited;
 use crate::cards::syntax::{Edit, SourceFile, escape, quote};
 use crate::checkout::java::JavaFile;
 use crate::workflow::test_runner::explain::Evidence;
-use crate::workflow::test_runner::run::events::{Outcome, RunRecord, Test};
+use crate::workflow::test_runner::run::events::{AssertionOutcome, RunRecord, TestCase};
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::test_sources::TestSources;
@@ -27,7 +27,7 @@ const MAX_SHARED: usize = 12;
 pub struct NewNames {
     pub values: Vec<NewValue>,
     /// The tests that the new names improve.
-    pub fixed: HashSet<Test>,
+    pub fixed: HashSet<TestCase>,
 }
 
 struct OldName {
@@ -57,8 +57,8 @@ pub fn try_new_names(
     if evidence.renames().is_empty() {
         return Ok(NewNames::default());
     }
-    let before = scores(&sandbox.run_current(tests, &[])?);
-    let sites = sites(evidence, &before, sources);
+    let before = score_tests(&sandbox.run_current(tests, &[])?);
+    let sites = find_old_names(evidence, &before, sources);
     if sites.is_empty() {
         return Ok(NewNames::default());
     }
@@ -70,7 +70,7 @@ pub fn try_new_names(
         let edits =
             changed.map(|(OldName { value, .. }, _)| (&*value.file, Edit::replace(value.span, value.new.clone())));
         let Some(compiled) = compile_edited(sandbox, sources, edits)? else { return Ok(None) };
-        Ok(Some(scores(&sandbox.run_current(tests, &[&compiled])?)))
+        Ok(Some(score_tests(&sandbox.run_current(tests, &[&compiled])?)))
     };
     let mut is_changed = vec![true; sites.len()];
     let Some(mut best) = run(&is_changed)? else { return Ok(NewNames::default()) };
@@ -79,12 +79,12 @@ pub fn try_new_names(
     let is_stopped = best.values().any(|score| score.stops > 0);
     let passes: &[bool] = if is_stopped { &[true, false] } else { &[false] };
     for &must_be_better in passes {
-        for round in rounds(&sites, &is_changed) {
+        for round in independent_groups(&sites, &is_changed) {
             let mut trial = is_changed.clone();
             round.iter().for_each(|&index| trial[index] = false);
             let Some(without) = run(&trial)? else { continue };
             for index in round {
-                let own = |scores: &Scores| sites[index].part_of(scores);
+                let own = |scores: &Scores| sites[index].own_scores(scores);
                 if is_no_worse(&own(&without), &own(&best)) && (!must_be_better || own(&without) != own(&best)) {
                     is_changed[index] = false;
                     best.extend(own(&without));
@@ -100,15 +100,15 @@ pub fn try_new_names(
     let Some(after) = run(&is_changed)?.filter(|after| is_no_worse(after, &before)) else {
         return Ok(NewNames::default());
     };
-    let is_fixed = |test: &&Test| after.get(&name_of(test)) < before.get(&name_of(test));
-    let fixed = evidence.present.failed_tests().into_iter().filter(is_fixed).cloned().collect();
+    let is_fixed = |test: &&TestCase| after.get(&name_of(test)) < before.get(&name_of(test));
+    let fixed = evidence.current.failed_tests().into_iter().filter(is_fixed).cloned().collect();
     let kept = sites.into_iter().zip(is_changed).filter(|(_, is_changed)| *is_changed);
     Ok(NewNames { values: kept.map(|(site, _)| site.value).collect(), fixed })
 }
 
 /// The old names in the files of the failing tests, except within a test method that passes.
-fn sites(evidence: &Evidence, scores: &Scores, sources: &mut TestSources) -> Vec<OldName> {
-    let files = evidence.present.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file);
+fn find_old_names(evidence: &Evidence, scores: &Scores, sources: &mut TestSources) -> Vec<OldName> {
+    let files = evidence.current.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file);
     let files = files.sorted_by(|one, other| one.path.cmp(&other.path)).dedup();
     let files: Vec<(JavaFile, Arc<SourceFile>)> = files.map(|file| (JavaFile::new(&file.text), file)).collect();
     let mut sites: Vec<OldName> = Vec::new();
@@ -134,7 +134,7 @@ fn sites(evidence: &Evidence, scores: &Scores, sources: &mut TestSources) -> Vec
 
 /// Groups the changed names so that each group can be reverted in one run. A group has at most one name from each test
 /// method, or else one name from a field or helper.
-fn rounds(sites: &[OldName], is_changed: &[bool]) -> Vec<Vec<usize>> {
+fn independent_groups(sites: &[OldName], is_changed: &[bool]) -> Vec<Vec<usize>> {
     let mut rounds: Vec<Vec<usize>> = Vec::new();
     for index in (0..sites.len()).filter(|&index| is_changed[index]) {
         let is_apart = |&other: &usize| {
@@ -149,21 +149,21 @@ fn rounds(sites: &[OldName], is_changed: &[bool]) -> Vec<Vec<usize>> {
 }
 
 impl OldName {
-    fn part_of(&self, scores: &Scores) -> Scores {
+    fn own_scores(&self, scores: &Scores) -> Scores {
         let mut own = scores.clone();
         own.retain(|name, _| self.test.as_ref().is_none_or(|test| test == name));
         own
     }
 }
 
-fn scores(record: &RunRecord) -> Scores {
+fn score_tests(record: &RunRecord) -> Scores {
     let mut scores: Scores = record.tests().into_iter().map(|test| (name_of(test), FailureScore::default())).collect();
     for check in &record.checks {
         let score = scores.entry(name_of(&check.test)).or_default();
         match check.outcome {
-            Outcome::Ended => score.stops += 1,
-            Outcome::Failed => score.wrong_values += 1,
-            Outcome::Held => score.held.0 += 1,
+            AssertionOutcome::Stopped => score.stops += 1,
+            AssertionOutcome::Failed => score.wrong_values += 1,
+            AssertionOutcome::Passed => score.held.0 += 1,
         }
     }
     scores
@@ -177,6 +177,6 @@ fn is_no_worse(new: &Scores, old: &Scores) -> bool {
 }
 
 /// A test in a nested class is named after its file.
-fn name_of(test: &Test) -> String {
+fn name_of(test: &TestCase) -> String {
     format!("{}.{}", test.file_class(), test.method)
 }

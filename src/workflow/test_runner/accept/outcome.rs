@@ -15,7 +15,7 @@ use crate::workflow::test_runner::options::RunGoal;
 pub struct Accepted {
     /// Sorted by card, and then by place.
     pub values: Vec<NewValue>,
-    pub left_alone: Vec<LeftAlone>,
+    pub left_alone: Vec<SkippedFailure>,
 }
 
 pub struct NewValue {
@@ -48,7 +48,7 @@ pub enum NewValueKind {
     },
 }
 
-pub struct LeftAlone {
+pub struct SkippedFailure {
     /// The test's line, or its literal.
     pub place: Option<(Arc<SourceFile>, Span)>,
     /// Says what differs in which test, why it is left, and what the author can do.
@@ -72,7 +72,7 @@ impl NewValue {
         Self { changed_code, ..Self::new(NewValueKind::ExpectedValue, &cards, literal.measured, place, new) }
     }
 
-    pub(super) fn order(&self) -> (&str, &Path, Span) {
+    pub(super) fn sort_key(&self) -> (&str, &Path, Span) {
         (&self.cards, &self.file.path, self.span)
     }
 
@@ -90,7 +90,7 @@ impl NewValue {
     }
 
     /// "`thorn_whip`: `wolf.health` 492 → 491".
-    pub fn in_words(&self) -> String {
+    pub fn summary(&self) -> String {
         match self.kind {
             NewValueKind::Case { .. } => format!("`{}`: its case is now `{}`", self.cards, self.old_and_new()),
             NewValueKind::DeletedTest { .. } => {
@@ -111,7 +111,7 @@ impl NewValue {
     }
 
     /// Why the author must confirm it, if they must.
-    pub fn doubt(&self) -> Option<String> {
+    pub fn reason_to_confirm(&self) -> Option<String> {
         if self.deletes_a_test() {
             Some("a test is deleted only if you say so".into())
         } else if self.changed_code.is_empty() {
@@ -137,12 +137,17 @@ impl Accepted {
     }
 
     /// Keeps the values that the author has chosen. `why_left` gives the reason for each of the others.
-    pub fn keep(&mut self, is_chosen: impl Fn(usize, &NewValue) -> bool, why_left: impl Fn(&NewValue) -> String) {
+    pub fn retain_chosen(
+        &mut self,
+        is_chosen: impl Fn(usize, &NewValue) -> bool,
+        why_left: impl Fn(&NewValue) -> String,
+    ) {
         for (index, value) in std::mem::take(&mut self.values).into_iter().enumerate() {
             if is_chosen(index, &value) {
                 self.values.push(value);
             } else {
-                self.left_alone.push(LeftAlone { reason: why_left(&value), place: Some((value.file, value.span)) });
+                self.left_alone
+                    .push(SkippedFailure { reason: why_left(&value), place: Some((value.file, value.span)) });
             }
         }
         // The next round may fix these, and reports those that it does not.

@@ -3,8 +3,8 @@
 use super::trial::Guess;
 use crate::cards::syntax::excerpt;
 use crate::workflow::test_runner::explain::Blame;
-use crate::workflow::test_runner::run::events::{Check, Outcome, RunRecord};
-use crate::workflow::test_runner::test_sources::{Candidate, TestSources};
+use crate::workflow::test_runner::run::events::{AssertionOutcome, AssertionResult, RunRecord};
+use crate::workflow::test_runner::test_sources::{CandidateLiteral, TestSources};
 
 /// Signs that a test takes one of a card's effects by its index.
 const EFFECT_BY_POSITION: [&str; 4] = ["effects[", "effects()[", "effects.get", "effects().get"];
@@ -15,22 +15,26 @@ const NOT_PLAIN: &str = "We can replace only a plain number or text, and not a b
     Change the card so that it passes, or change the test by hand if that is out of date";
 pub const BY_HAND: &str = "If the result is right, change the test by hand";
 
-pub struct Plan {
+pub struct ReplacementPlan {
     pub blame: Blame,
     /// More than one literal may have the expected value. A run will show which is the right one.
-    candidates: Vec<Candidate>,
+    candidates: Vec<CandidateLiteral>,
 }
 
-impl Plan {
+impl ReplacementPlan {
     pub fn guess(&self, attempt: usize) -> Option<Guess> {
         Some(Guess { literal: self.candidates.get(attempt)?.clone(), blame: self.blame.clone() })
     }
 }
 
 /// For each failure, its plan or the reason to leave it alone. `record` is the best run so far.
-pub fn plans(blames: Vec<Blame>, record: &RunRecord, sources: &mut TestSources) -> Vec<(Check, Result<Plan, String>)> {
+pub fn plans(
+    blames: Vec<Blame>,
+    record: &RunRecord,
+    sources: &mut TestSources,
+) -> Vec<(AssertionResult, Result<ReplacementPlan, String>)> {
     let needed = needed_literals(&blames, record, sources);
-    let found: Vec<Result<Vec<Candidate>, String>> =
+    let found: Vec<Result<Vec<CandidateLiteral>, String>> =
         blames.iter().map(|blame| candidates(blame, &needed, sources)).collect();
     let refused: Vec<Blame> =
         blames.iter().zip(&found).filter(|(_, found)| found.is_err()).map(|(blame, _)| blame.clone()).collect();
@@ -38,9 +42,9 @@ pub fn plans(blames: Vec<Blame>, record: &RunRecord, sources: &mut TestSources) 
     for (blame, candidates) in blames.into_iter().zip(found) {
         // If the test also fails on, say, the length of the effects, its other values may belong to other effects.
         let is_shifted =
-            refused.iter().any(|other| other.failure.test == blame.failure.test && share_a_shift(&blame, other));
+            refused.iter().any(|other| other.failure.test == blame.failure.test && share_shifted_card(&blame, other));
         let candidates = candidates.and_then(|all| if is_shifted { Err(SHIFTED.into()) } else { Ok(all) });
-        plans.push((blame.failure.clone(), candidates.map(|candidates| Plan { blame, candidates })));
+        plans.push((blame.failure.clone(), candidates.map(|candidates| ReplacementPlan { blame, candidates })));
     }
     plans
 }
@@ -49,7 +53,11 @@ pub fn needs_removed_card(id: &str) -> String {
     format!("It still needs {}, which was removed. Change the test by hand", excerpt(id))
 }
 
-fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) -> Result<Vec<Candidate>, String> {
+fn candidates(
+    blame: &Blame,
+    needed: &[CandidateLiteral],
+    sources: &mut TestSources,
+) -> Result<Vec<CandidateLiteral>, String> {
     let (failure, earlier) = (&blame.failure, &blame.passing.reference.name);
     if blame.changes.is_empty() {
         return Err(format!("No single card's change explains it. {BY_HAND}"));
@@ -62,13 +70,13 @@ fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) ->
             None => NOT_PLAIN.into(),
         });
     };
-    if !blame.passing.record.has_held(failure, &first.value) {
+    if !blame.passing.record.has_passed_with(failure, &first.value) {
         return Err(format!(
             "It does not run on the cards of {earlier}, so nothing shows that it has ever held. {BY_HAND}"
         ));
     }
     let code = sources.code_around(failure, &candidates);
-    if expects_nothing(first) && !blame.cards().any(|card| code.contains(&card.id)) {
+    if is_zero_or_empty(first) && !blame.cards().any(|card| code.contains(&card.id)) {
         return Err("That is a rule for all the cards, so change the card that breaks it".into());
     }
     let goes_by_position = EFFECT_BY_POSITION.iter().any(|sign| code.to_lowercase().contains(sign));
@@ -83,17 +91,17 @@ fn candidates(blame: &Blame, needed: &[Candidate], sources: &mut TestSources) ->
 }
 
 /// As in `assertEquals(0, offenders)`.
-fn expects_nothing(literal: &Candidate) -> bool {
+fn is_zero_or_empty(literal: &CandidateLiteral) -> bool {
     matches!(literal.value.printed().as_str(), "0" | "0.0" | "" | "[]")
 }
 
-fn share_a_shift(one: &Blame, other: &Blame) -> bool {
+fn share_shifted_card(one: &Blame, other: &Blame) -> bool {
     one.cards().any(|card| card.shifts_effects && other.cards().any(|same| same.id == card.id))
 }
 
 /// The literals that passing assertions need, among those with the same value as a failure's.
-fn needed_literals(blames: &[Blame], record: &RunRecord, sources: &mut TestSources) -> Vec<Candidate> {
-    let held = record.checks.iter().filter(|check| check.outcome == Outcome::Held);
+fn needed_literals(blames: &[Blame], record: &RunRecord, sources: &mut TestSources) -> Vec<CandidateLiteral> {
+    let held = record.checks.iter().filter(|check| check.outcome == AssertionOutcome::Passed);
     let same_value = held.filter(|check| blames.iter().any(|blame| blame.failure.expected == check.expected));
     // If a check has several candidates, we cannot tell which of them it needs.
     same_value.map(|check| sources.candidates(check)).filter(|all| all.len() == 1).flatten().collect()

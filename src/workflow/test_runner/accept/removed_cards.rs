@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
+use super::outcome::{Accepted, NewValue, NewValueKind, SkippedFailure};
 use super::trial::compile_edited;
 use crate::cards::diff::CardList;
 use crate::cards::model::Vocabulary;
 use crate::cards::syntax::{Edit, excerpt};
 use crate::workflow::test_runner::explain::Evidence;
-use crate::workflow::test_runner::run::events::Check;
+use crate::workflow::test_runner::run::events::AssertionResult;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::test_sources::TestSources;
 
@@ -19,7 +19,7 @@ pub struct RemovedCardTests {
     /// The deletions to offer, and the tests that the author must change.
     pub accepted: Accepted,
     /// The failures that a removed card causes in those tests.
-    failures: Vec<Check>,
+    failures: Vec<AssertionResult>,
     /// The full names of the methods whose deletion is offered.
     deleted: Vec<String>,
 }
@@ -46,14 +46,14 @@ impl RemovedCardTests {
             } else {
                 let (test, id) = (failure.test.short_name(), excerpt(id));
                 let reason = format!("{test} still uses {id}, which was removed. Take that card out of the test");
-                found.accepted.left_alone.push(LeftAlone { place: Some((Arc::clone(&file), place)), reason });
+                found.accepted.left_alone.push(SkippedFailure { place: Some((Arc::clone(&file), place)), reason });
             }
         }
         Ok(found)
     }
 
     /// Whether a failure is already handled here.
-    pub fn covers(&self, failure: &Check) -> bool {
+    pub fn covers(&self, failure: &AssertionResult) -> bool {
         self.deleted.contains(&failure.test.full_name())
             || self.failures.iter().any(|known| known.is_same_failure(failure))
     }

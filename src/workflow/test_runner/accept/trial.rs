@@ -5,15 +5,15 @@ use itertools::Itertools;
 
 use crate::cards::syntax::{Edit, SourceFile, apply_edits};
 use crate::workflow::test_runner::explain::Blame;
-use crate::workflow::test_runner::run::events::{Check, Outcome, RunRecord};
+use crate::workflow::test_runner::run::events::{AssertionOutcome, AssertionResult, RunRecord};
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
-use crate::workflow::test_runner::test_sources::{Candidate, TestSources};
+use crate::workflow::test_runner::test_sources::{CandidateLiteral, TestSources};
 
 /// A literal whose new value may fix a failure.
 #[derive(Clone)]
 pub struct Guess {
-    pub literal: Candidate,
+    pub literal: CandidateLiteral,
     pub blame: Blame,
 }
 
@@ -25,7 +25,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn untouched(sandbox: &mut Sandbox<'_>, tests: &TestSelection) -> Result<Self> {
+    pub fn unedited(sandbox: &mut Sandbox<'_>, tests: &TestSelection) -> Result<Self> {
         Ok(Self { guesses: Vec::new(), classes: None, record: sandbox.run_current(tests, &[])? })
     }
 
@@ -49,7 +49,7 @@ impl Trial {
         }
         if let Some(compiled) = compile_edited(sandbox, sources, all.iter().map(Guess::edit))? {
             let record = sandbox.run_current(tests, &[&compiled])?;
-            if self.is_bettered_by(&record, &new) {
+            if self.is_improved_by(&record, &new) {
                 *self = Self { guesses: all, classes: Some(compiled), record };
                 return Ok(());
             }
@@ -63,17 +63,17 @@ impl Trial {
     }
 
     /// Whether each guess has made its assertion hold, and nothing fails that did not before.
-    fn is_bettered_by(&self, new: &RunRecord, guesses: &[Guess]) -> bool {
+    fn is_improved_by(&self, new: &RunRecord, guesses: &[Guess]) -> bool {
         let old = &self.record;
         // A test that used to stop at a fixed failure now goes on, and may reach a failure that was hidden.
-        let was_hidden = |failure: &Check| {
+        let was_hidden = |failure: &AssertionResult| {
             let stopped_there = |guess: &Guess| {
-                guess.blame.failure.outcome == Outcome::Ended && guess.blame.failure.test == failure.test
+                guess.blame.failure.outcome == AssertionOutcome::Stopped && guess.blame.failure.test == failure.test
             };
             guesses.iter().any(stopped_there) && !old.checks.iter().any(|check| check.is_at(failure))
         };
-        guesses.iter().all(|guess| guess.holds_in(new) && !new.repeats(&guess.blame.failure))
-            && new.failures().all(|failure| old.repeats(failure) || was_hidden(failure))
+        guesses.iter().all(|guess| guess.holds_in(new) && !new.has_failure(&guess.blame.failure))
+            && new.failures().all(|failure| old.has_failure(failure) || was_hidden(failure))
     }
 }
 
@@ -86,7 +86,7 @@ impl Guess {
     }
 
     pub fn holds_in(&self, record: &RunRecord) -> bool {
-        record.has_held(&self.blame.failure, &self.literal.result)
+        record.has_passed_with(&self.blame.failure, &self.literal.result)
     }
 }
 
@@ -102,5 +102,5 @@ pub fn compile_edited<'f>(
         let edits: Vec<Edit> = edits.into_iter().map(|(_, edit)| edit).sorted_by_key(|edit| edit.span).collect();
         texts.push((file.name(), apply_edits(&file.text, &edits).text));
     }
-    sandbox.compile(&sources.with_their_users(texts))
+    sandbox.compile(&sources.with_dependents(texts))
 }

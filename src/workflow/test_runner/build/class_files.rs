@@ -53,7 +53,7 @@ pub fn top_class(class: &str) -> &str {
 }
 
 /// Adds the classes that refer to one of these.
-pub fn with_their_users(folders: &[PathBuf], names: BTreeSet<String>) -> BTreeSet<String> {
+pub fn with_dependents(folders: &[PathBuf], names: BTreeSet<String>) -> BTreeSet<String> {
     if names.is_empty() {
         return names;
     }

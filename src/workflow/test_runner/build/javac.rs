@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::Build;
+use super::GameBuild;
 use super::inputs::hash;
-use super::wrapper::is_about_a_line;
+use super::wrapper::has_source_position;
 use crate::system::files::{cache_folder, short_path};
 use crate::system::process::{self, Cancellation, TempFolder};
-use crate::workflow::test_runner::options::Control;
+use crate::workflow::test_runner::options::RunControl;
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
@@ -57,7 +57,7 @@ pub struct RunnerFiles {
 
 impl RunnerFiles {
     /// Compiles the runner once, and keeps it in the cache folder.
-    pub fn of(build: &Build, control: &Control) -> Result<Self> {
+    pub fn of(build: &GameBuild, control: &RunControl) -> Result<Self> {
         let (libraries, runners) = ([build.libraries(), build.asm.clone()].concat(), cache_folder()?.join("runners"));
         let folder = runners.join(format!("{:x}", hash(&(SOURCES, MANIFEST, &libraries, &build.java))));
         if !folder.is_dir() {
@@ -72,7 +72,7 @@ impl RunnerFiles {
     }
 }
 
-fn make_runner(build: &Build, libraries: &[PathBuf], folder: &Path, cancellation: &Cancellation) -> Result<()> {
+fn make_runner(build: &GameBuild, libraries: &[PathBuf], folder: &Path, cancellation: &Cancellation) -> Result<()> {
     let classes = folder.join("classes");
     let wanted = SOURCES.into_iter().filter(|(_, _, needs)| build.library(needs).is_some());
     let sources: Vec<(&str, &str)> = wanted.map(|(name, text, _)| (name, text)).collect();
@@ -100,7 +100,7 @@ fn make_runner(build: &Build, libraries: &[PathBuf], folder: &Path, cancellation
 
 /// Compiles `(file name, text)` pairs into the folder `classes`. The inner error is javac's first error line.
 pub fn compile(
-    build: &Build,
+    build: &GameBuild,
     sources: &[(&str, &str)],
     class_path: &[PathBuf],
     options: &[String],
@@ -123,7 +123,8 @@ pub fn compile(
         .args(argument_file(&folder.path().join("arguments"), &arguments)?);
     let output = process::run(javac, Stdio::null(), TIME_LIMIT, cancellation).context("cannot run the JDK's javac")?;
     let errors = String::from_utf8_lossy(&output.stderr);
-    let first = errors.lines().find(|line| is_about_a_line(line)).or(errors.lines().next()).unwrap_or("javac failed");
+    let first =
+        errors.lines().find(|line| has_source_position(line)).or(errors.lines().next()).unwrap_or("javac failed");
     Ok(if output.status.success() { Ok(()) } else { Err(first.into()) })
 }
 
@@ -144,6 +145,6 @@ pub fn class_path_argument(entries: &[PathBuf]) -> Result<OsString> {
     Ok(std::env::join_paths(entries.iter().map(|entry| short_path(entry)))?)
 }
 
-fn tool(build: &Build, name: &str) -> Command {
+fn tool(build: &GameBuild, name: &str) -> Command {
     Command::new(short_path(&build.java).with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
 }

@@ -16,13 +16,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::cache::Cache;
-use super::options::Control;
+use super::options::RunControl;
 use crate::cards::syntax::{file_name, is_java};
 use crate::system::files::read_file;
 use crate::system::process::{RunError, TempFolder};
 use class_files::{ClassHashes, top_class};
 use inputs::{files_below, hash, hash_of_contents, hash_of_stamps, is_in_sources, source_files};
-use wrapper::{INIT_SCRIPT, Wrapper};
+use wrapper::{GradleWrapper, INIT_SCRIPT};
 
 const CACHE_FILE: &str = "build.json";
 /// How many times Gradle is run if a source keeps being saved while it compiles.
@@ -33,7 +33,7 @@ pub const GRADLE_TIME_LIMIT: Duration = Duration::from_secs(15 * 60);
 /// What `init.gradle` reports, with our hashes of it.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Build {
+pub struct GameBuild {
     pub java: PathBuf,
     pub jvm_arguments: Vec<String>,
     /// Only what the build sets.
@@ -54,34 +54,34 @@ pub struct Build {
     pub compiler_arguments: Vec<String>,
     uses_junit_platform: bool,
     /// The test task only starts a JVM on the classes, so we can do the same without Gradle.
-    pub is_plain: bool,
+    pub can_skip_gradle: bool,
     /// The JDK that the wrapper needs, if the default one is too new for it.
     pub java_home: Option<PathBuf>,
     /// A hash of the inputs that the agent cannot observe: the JVM, its flags, the jars and the resources.
     #[serde(default)]
-    pub setting: u64,
+    pub environment_hash: u64,
     /// Keyed by a class name such as `game/cards/Whip`.
     #[serde(default)]
     pub class_hashes: BTreeMap<String, ClassHashes>,
-    /// A hash of [`Build::game_sources`].
+    /// A hash of [`GameBuild::game_sources`].
     #[serde(default)]
-    pub game_code: u64,
+    pub game_sources_hash: u64,
     /// A hash of the build's inputs and class files. The build is current while it stays the same.
     #[serde(default)]
     fingerprint: u64,
 }
 
-impl Build {
+impl GameBuild {
     pub fn cached(cache: &Cache) -> Option<Self> {
         cache.read(CACHE_FILE)
     }
 
     /// Whether Gradle would have nothing to do.
-    pub fn is_current(&self, wrapper: &Wrapper) -> bool {
-        self.fingerprint == self.fingerprint_now(&wrapper.root)
+    pub fn is_current(&self, wrapper: &GradleWrapper) -> bool {
+        self.fingerprint == self.current_fingerprint(&wrapper.root)
     }
 
-    pub fn compile(wrapper: &Wrapper, cards: &Path, cache: &Cache, control: &Control) -> Result<Self> {
+    pub fn compile(wrapper: &GradleWrapper, cards: &Path, cache: &Cache, control: &RunControl) -> Result<Self> {
         cache.remove(CACHE_FILE);
         control.progress.report("Compiling with Gradle");
         for attempt in 0..MAX_ATTEMPTS {
@@ -91,10 +91,10 @@ impl Build {
             let describe =
                 |java_home: Option<&Path>| Self::from_gradle(wrapper, cards, attempt > 0, java_home, control);
             let mut build = jdk::with_suitable_jdk(cache, describe)?;
-            build.setting = build.setting_now(cards);
+            build.environment_hash = build.current_environment_hash(cards);
             build.class_hashes = class_files::hashes(&build.class_folders());
-            build.game_code = hash(&build.game_sources());
-            build.fingerprint = build.fingerprint_now(&wrapper.root);
+            build.game_sources_hash = hash(&build.game_sources());
+            build.fingerprint = build.current_fingerprint(&wrapper.root);
             if stamps == hash_of_stamps(source_files(&wrapper.root)) {
                 cache.write(CACHE_FILE, &build);
                 return Ok(build);
@@ -104,11 +104,11 @@ impl Build {
     }
 
     fn from_gradle(
-        wrapper: &Wrapper,
+        wrapper: &GradleWrapper,
         cards: &Path,
         compile_all: bool,
         java_home: Option<&Path>,
-        control: &Control,
+        control: &RunControl,
     ) -> Result<Self> {
         let (scratch, started) = (TempFolder::new()?, Instant::now());
         let answer = scratch.path().join("answer.json");
@@ -151,7 +151,7 @@ impl Build {
         is_java(path) && is_below(&self.game_source_folders) && !is_below(&self.test_source_folders)
     }
 
-    fn setting_now(&self, cards: &Path) -> u64 {
+    fn current_environment_hash(&self, cards: &Path) -> u64 {
         let is_resource = |path: &PathBuf| {
             path.extension().is_none_or(|ending| ending != "class") && path.file_name() != cards.file_name()
         };
@@ -182,7 +182,7 @@ impl Build {
         self.build_folders.iter().any(|folder| path.starts_with(folder))
     }
 
-    fn fingerprint_now(&self, root: &Path) -> u64 {
+    fn current_fingerprint(&self, root: &Path) -> u64 {
         // Some builds give the tests the assets as resources. Gradle must then copy the cards again after each change.
         let unusual_folders = self.source_folders.iter().filter(|folder| !is_in_sources(root, folder));
         let mut sources = source_files(root);

@@ -27,12 +27,12 @@ const JDK_ADVICE: &str = " Install the JDK that the game asks for (in IntelliJ, 
 #[derive(Debug)]
 pub struct JavaTooNew(pub u32);
 
-pub struct Wrapper {
+pub struct GradleWrapper {
     /// The root of the Gradle build, where the wrapper is.
     pub root: PathBuf,
 }
 
-impl Wrapper {
+impl GradleWrapper {
     /// Finds the nearest wrapper above the cards file, within the file's repository.
     pub fn find(cards: &Path) -> Result<Self> {
         for folder in cards.ancestors().skip(1) {
@@ -65,7 +65,7 @@ impl Wrapper {
         command.env("GRADLE_OPTS", format!("{QUICK_CLIENT} {}", std::env::var("GRADLE_OPTS").unwrap_or_default()));
         let output =
             process::run_while(command, Stdio::null(), is_wanted).with_context(|| format!("cannot run {NAME}"))?;
-        if output.status.success() { Ok(()) } else { Err(self.complaint(&output)) }
+        if output.status.success() { Ok(()) } else { Err(self.error_from_output(&output)) }
     }
 
     #[cfg(windows)]
@@ -84,13 +84,13 @@ impl Wrapper {
     }
 
     /// Extracts the lines of Gradle's output that say what is wrong.
-    fn complaint(&self, output: &Output) -> anyhow::Error {
+    fn error_from_output(&self, output: &Output) -> anyhow::Error {
         let text = [&output.stderr, &output.stdout].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
         let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
         let root = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
         // A build that fails for another reason may have printed warnings in the same form.
         let has_compile_errors = lines().any(|line| line.starts_with("> Compilation failed"));
-        let is_error = |line: &&str| has_compile_errors && is_about_a_line(line) && !line.contains(": warning: ");
+        let is_error = |line: &&str| has_compile_errors && has_source_position(line) && !line.contains(": warning: ");
         let errors = lines().filter(is_error).map(|error| error.strip_prefix(&root).unwrap_or(error));
         let errors = errors.unique().take(MAX_COMPILE_ERRORS).join("; ");
         if !errors.is_empty() {
@@ -122,7 +122,7 @@ impl fmt::Display for JavaTooNew {
 impl std::error::Error for JavaTooNew {}
 
 /// Whether a line starts like `Battle.java:12: `. The rest of javac's message is in the user's language.
-pub fn is_about_a_line(message: &str) -> bool {
+pub fn has_source_position(message: &str) -> bool {
     let line = message.split_once(".java:").and_then(|(_, rest)| rest.split_once(": "));
     line.is_some_and(|(line, _)| line.parse::<usize>().is_ok())
 }

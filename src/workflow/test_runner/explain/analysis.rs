@@ -8,14 +8,14 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::evidence::{Blame, Cause, Evidence, ReferenceRun};
+use super::evidence::{Blame, Evidence, FailureCause, ReferenceRun};
 use super::references::{Reference, head, references};
-use super::variants::Variants;
+use super::variants::CardVariants;
 use crate::cards::model::list;
 use crate::system::git::CommittedFile;
 use crate::workflow::test_runner::build::class_files::has_string;
 use crate::workflow::test_runner::options::RunGoal;
-use crate::workflow::test_runner::run::events::{Check, RunRecord};
+use crate::workflow::test_runner::run::events::{AssertionResult, RunRecord};
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::select::TestDependencies;
@@ -46,26 +46,32 @@ impl FailureAnalysis<'_> {
     pub fn explain(&mut self, verdict: &RunRecord, dependencies: &TestDependencies) -> Result<Evidence> {
         let context = self.sandbox.context;
         let card_users = dependencies.card_users(context);
-        let may_use_cards = |failure: &Check| card_users.contains(failure.test.top_class());
-        let (suspects, others): (Vec<Check>, Vec<Check>) = verdict.failures().cloned().partition(may_use_cards);
+        let may_use_cards = |failure: &AssertionResult| card_users.contains(failure.test.top_class());
+        let (suspects, others): (Vec<AssertionResult>, Vec<AssertionResult>) =
+            verdict.failures().cloned().partition(may_use_cards);
 
         let mut evidence = Evidence::default();
         if !suspects.is_empty() {
             match self.experiment(&suspects, verdict, dependencies) {
                 Ok(found) => evidence = found,
                 Err(error) => {
-                    let cause = Cause::Unknown(format!("{error:#}"));
+                    let cause = FailureCause::Unknown(format!("{error:#}"));
                     evidence.unexplained.extend(suspects.into_iter().map(|failure| (failure, cause.clone())));
                 }
             }
             context.control.cancellation.check()?;
         }
-        let no_card = Cause::NoCard("the test does not use the cards".into());
+        let no_card = FailureCause::NoCard("the test does not use the cards".into());
         evidence.unexplained.extend(others.into_iter().map(|failure| (failure, no_card.clone())));
         Ok(evidence)
     }
 
-    fn experiment(&mut self, failures: &[Check], verdict: &RunRecord, known: &TestDependencies) -> Result<Evidence> {
+    fn experiment(
+        &mut self,
+        failures: &[AssertionResult],
+        verdict: &RunRecord,
+        known: &TestDependencies,
+    ) -> Result<Evidence> {
         let mut experiments =
             Experiments { sandbox: &mut self.sandbox, evidence: Evidence::default(), runs: HashMap::new() };
         let open = experiments.reproduce(failures, known)?;
@@ -95,29 +101,33 @@ impl FailureAnalysis<'_> {
 impl Experiments<'_, '_> {
     /// Finds a small set of tests that fails in the sandbox as it did in the real run. Returns the failures in the
     /// sandbox, where soft assertions may show more of them.
-    fn reproduce(&mut self, failures: &[Check], dependencies: &TestDependencies) -> Result<Vec<Check>> {
+    fn reproduce(
+        &mut self,
+        failures: &[AssertionResult],
+        dependencies: &TestDependencies,
+    ) -> Result<Vec<AssertionResult>> {
         let (context, evidence) = (self.sandbox.context, &mut self.evidence);
         let failed: BTreeSet<String> = failures.iter().map(|failure| failure.test.top_class().to_owned()).collect();
         let methods: BTreeSet<String> = failures.iter().map(|failure| failure.test.full_name()).collect();
         if !failures.iter().any(|failure| failure.test.is_set_up()) {
             evidence.tests =
                 TestSelection { classes: context.build.test_classes_of(&failed), methods: Vec::from_iter(methods) };
-            evidence.present = self.sandbox.run_current(&evidence.tests, &[])?;
+            evidence.current = self.sandbox.run_current(&evidence.tests, &[])?;
         }
-        if !failures.iter().all(|failure| evidence.present.repeats(failure)) {
+        if !failures.iter().all(|failure| evidence.current.has_failure(failure)) {
             evidence.tests = dependencies.with_prerequisites(&failed, context);
-            evidence.present = self.sandbox.run_current(&evidence.tests, &[])?;
+            evidence.current = self.sandbox.run_current(&evidence.tests, &[])?;
         }
-        let repeated = failures.iter().filter(|failure| evidence.present.repeats(failure));
+        let repeated = failures.iter().filter(|failure| evidence.current.has_failure(failure));
         let repeated: BTreeSet<&str> = repeated.map(|failure| &*failure.test.id).collect();
         for failure in failures.iter().filter(|failure| !repeated.contains(&*failure.test.id)) {
-            evidence.unexplained.push((failure.clone(), Cause::Unknown(BY_CHANCE.into())));
+            evidence.unexplained.push((failure.clone(), FailureCause::Unknown(BY_CHANCE.into())));
         }
-        Ok(evidence.present.failures().filter(|check| repeated.contains(&*check.test.id)).cloned().collect())
+        Ok(evidence.current.failures().filter(|check| repeated.contains(&*check.test.id)).cloned().collect())
     }
 
     /// Tries one reference after another, until each of the `open` failures has passed on one.
-    fn find_passing_cards(&mut self, mut open: Vec<Check>, since: Option<CommittedFile>) -> Result<()> {
+    fn find_passing_cards(&mut self, mut open: Vec<AssertionResult>, since: Option<CommittedFile>) -> Result<()> {
         let context = self.sandbox.context;
         let mut references = references(context, since);
         while !open.is_empty()
@@ -131,7 +141,7 @@ impl Experiments<'_, '_> {
             let unchanged_since = head.filter(|head| is_same_text(&head.text, today));
             for failure in open {
                 let cause = match &unchanged_since {
-                    Some(head) => Cause::NoCard(format!("the cards have not changed since {}", head.name())),
+                    Some(head) => FailureCause::NoCard(format!("the cards have not changed since {}", head.name())),
                     None => self.why_unexplained(&failure, uncommitted.as_ref()),
                 };
                 self.evidence.unexplained.push((failure, cause));
@@ -141,9 +151,9 @@ impl Experiments<'_, '_> {
     }
 
     /// Runs the tests on a reference's cards, and blames the cards for each of the `open` failures that passes there.
-    fn try_reference(&mut self, reference: Rc<Reference>, open: &mut Vec<Check>) -> Result<()> {
+    fn try_reference(&mut self, reference: Rc<Reference>, open: &mut Vec<AssertionResult>) -> Result<()> {
         let (today, evidence) = (self.sandbox.context.text, &mut self.evidence);
-        let variants = Rc::new(Variants::between(&reference.cards, today));
+        let variants = Rc::new(CardVariants::between(&reference.cards, today));
         for cards in variants.earlier_forms(&reference.cards) {
             if open.is_empty()
                 || is_same_text(&cards, today)
@@ -153,7 +163,7 @@ impl Experiments<'_, '_> {
             }
             let record = self.sandbox.run(&cards, &evidence.tests, &[])?;
             let run = Rc::new(ReferenceRun { reference: reference.clone(), variants: variants.clone(), cards, record });
-            for failure in open.extract_if(.., |failure| run.record.passes(failure, &evidence.present)) {
+            for failure in open.extract_if(.., |failure| run.record.passes(failure, &evidence.current)) {
                 evidence.blames.push(Blame { failure, passing: run.clone(), changes: Vec::new() });
             }
             evidence.reference_runs.push(run);
@@ -162,35 +172,37 @@ impl Experiments<'_, '_> {
     }
 
     /// `uncommitted` are the ids of the cards that differ from `HEAD`, or `None` outside git.
-    fn why_unexplained(&self, failure: &Check, uncommitted: Option<&BTreeSet<String>>) -> Cause {
+    fn why_unexplained(&self, failure: &AssertionResult, uncommitted: Option<&BTreeSet<String>>) -> FailureCause {
         let Some(nearest) = self.evidence.reference_runs.first() else {
-            return Cause::Unknown("there are no earlier cards to compare with, in git or from a green run".into());
+            return FailureCause::Unknown(
+                "there are no earlier cards to compare with, in git or from a green run".into(),
+            );
         };
         let name = &nearest.reference.name;
-        let mut differing = self.evidence.reference_runs.iter().filter(|run| !run.record.repeats(failure));
+        let mut differing = self.evidence.reference_runs.iter().filter(|run| !run.record.has_failure(failure));
         let is_uncommitted = |id: &String| uncommitted.is_none_or(|ids| ids.contains(id));
         if let Some(id) = differing.find_map(|run| self.named_card(failure, &run.variants).filter(is_uncommitted)) {
-            Cause::Card { id, field: Vec::new() }
-        } else if nearest.record.repeats(failure) {
-            Cause::NoCard(format!("it fails the same way on the cards of {name}"))
+            FailureCause::Card { id, field: Vec::new() }
+        } else if nearest.record.has_failure(failure) {
+            FailureCause::NoCard(format!("it fails the same way on the cards of {name}"))
         } else {
-            Cause::Unknown(format!("it does not pass on the cards of {name} either"))
+            FailureCause::Unknown(format!("it does not pass on the cards of {name} either"))
         }
     }
 
     /// A new, renamed or removed card that the failure's message or its test names. No experiment can blame such a
     /// card, because its test cannot reach the assertion on cards that lack it.
-    fn named_card(&self, failure: &Check, variants: &Variants) -> Option<String> {
+    fn named_card(&self, failure: &AssertionResult, variants: &CardVariants) -> Option<String> {
         let ids = || variants.changes.iter().filter(|change| !change.is_edit()).map(|change| &change.id);
         let message = failure.message.as_deref().unwrap_or_default();
         let folders = &self.sandbox.context.build.test_class_folders;
-        let in_message = ids().find(|id| names_id(message, id));
+        let in_message = ids().find(|id| mentions_id(message, id));
         in_message.or_else(|| ids().find(|id| has_string(folders, &failure.test.class, id))).cloned()
     }
 
     /// Removes the blame for a failure that a repeated run does not reproduce.
     fn rule_out_chance(&mut self, run: &Rc<ReferenceRun>, repeats: usize) -> Result<()> {
-        let Evidence { tests, present, blames, unexplained, .. } = &mut self.evidence;
+        let Evidence { tests, current, blames, unexplained, .. } = &mut self.evidence;
         let is_from_run = |blame: &Blame| Rc::ptr_eq(&blame.passing, run);
         for _ in 0..repeats {
             if !blames.iter().any(is_from_run) {
@@ -198,9 +210,9 @@ impl Experiments<'_, '_> {
             }
             let new = self.sandbox.run_current(tests, &[])?;
             let old = self.sandbox.run(&run.cards, tests, &[])?;
-            let is_steady = |failure: &Check| new.repeats(failure) && old.passes(failure, present);
+            let is_steady = |failure: &AssertionResult| new.has_failure(failure) && old.passes(failure, current);
             let random = blames.extract_if(.., |blame| is_from_run(blame) && !is_steady(&blame.failure));
-            unexplained.extend(random.map(|blame| (blame.failure, Cause::Unknown(BY_CHANCE.into()))));
+            unexplained.extend(random.map(|blame| (blame.failure, FailureCause::Unknown(BY_CHANCE.into()))));
         }
         Ok(())
     }
@@ -218,7 +230,7 @@ impl Experiments<'_, '_> {
         // Two cards may each be enough to fail the assertion, so that reverting only one changes nothing.
         if changes.is_empty() {
             for change in 0..count {
-                if self.run(variants.without(|index| index != change))?.repeats(failure) {
+                if self.run(variants.without(|index| index != change))?.has_failure(failure) {
                     changes.push(change);
                 }
             }
@@ -227,13 +239,18 @@ impl Experiments<'_, '_> {
     }
 
     /// The first changed field of a card that changes the assertion's result when it is reverted. Empty if none does.
-    fn field_that_matters(&mut self, variants: &Variants, change: usize, failure: &Check) -> Result<Vec<String>> {
+    fn field_that_matters(
+        &mut self,
+        variants: &CardVariants,
+        change: usize,
+        failure: &AssertionResult,
+    ) -> Result<Vec<String>> {
         let fields = &variants.changes[change].fields;
         if let [only] = &fields[..] {
             return Ok(only.clone());
         }
         // Through Gradle, each of these runs would take seconds.
-        if fields.len() <= MAX_FIELDS && self.sandbox.context.build.is_plain {
+        if fields.len() <= MAX_FIELDS && self.sandbox.context.build.can_skip_gradle {
             for field in fields {
                 if self.gives_another_result(variants.without_field(change, field), failure)? {
                     return Ok(field.clone());
@@ -260,14 +277,15 @@ impl Experiments<'_, '_> {
         suspects.dedup_by(|one, other| Rc::ptr_eq(one, other));
         for suspect in suspects.iter().filter(|suspect| suspect.has_other_java()) {
             let Some(java) = suspect.compile_java(self.sandbox)? else { continue };
-            let Evidence { tests, present, unexplained, .. } = &mut self.evidence;
+            let Evidence { tests, current, unexplained, .. } = &mut self.evidence;
             let passes = |blame: &mut Blame| {
                 [context.text.into(), blame.earlier_cards_with_changes()].iter().any(|cards| {
-                    self.sandbox.run(cards, tests, &[&java]).is_ok_and(|record| record.passes(&blame.failure, present))
+                    self.sandbox.run(cards, tests, &[&java]).is_ok_and(|record| record.passes(&blame.failure, current))
                 })
             };
             let files = list(suspect.changed_files(), "and");
-            let cause = Cause::NoCard(format!("it passes with the Java of {}, before {files} changed", suspect.name));
+            let cause =
+                FailureCause::NoCard(format!("it passes with the Java of {}, before {files} changed", suspect.name));
             unexplained.extend(untouched.extract_if(.., passes).map(|blame| (blame.failure, cause.clone())));
             if untouched.is_empty() {
                 break;
@@ -278,9 +296,9 @@ impl Experiments<'_, '_> {
     }
 
     /// Whether the failed assertion is reached on these cards, and has another result there.
-    fn gives_another_result(&mut self, cards: String, failure: &Check) -> Result<bool> {
+    fn gives_another_result(&mut self, cards: String, failure: &AssertionResult) -> Result<bool> {
         let record = self.run(cards)?;
-        Ok(!record.repeats(failure) && record.reaches(failure, &self.evidence.present))
+        Ok(!record.has_failure(failure) && record.reaches(failure, &self.evidence.current))
     }
 
     fn run(&mut self, cards: String) -> Result<Rc<RunRecord>> {
@@ -294,7 +312,7 @@ impl Experiments<'_, '_> {
 }
 
 /// Whether a message has this whole id, and not just a longer one such as `bog_fang` for `bog`.
-pub fn names_id(message: &str, id: &str) -> bool {
+pub fn mentions_id(message: &str, id: &str) -> bool {
     let is_in_an_id = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
     let is_whole =
         |at: usize| !message[..at].ends_with(is_in_an_id) && !message[at + id.len()..].starts_with(is_in_an_id);
@@ -302,7 +320,7 @@ pub fn names_id(message: &str, id: &str) -> bool {
 }
 
 fn changed_ids(old: &str, new: &str) -> BTreeSet<String> {
-    Variants::between(old, new).changes.into_iter().map(|change| change.id).collect()
+    CardVariants::between(old, new).changes.into_iter().map(|change| change.id).collect()
 }
 
 /// Ignores line ends, because git may convert them.
@@ -316,7 +334,7 @@ mod tests {
 
     #[test]
     fn only_a_whole_id_counts() {
-        let names_bog = |message| names_id(message, "bog");
+        let names_bog = |message| mentions_id(message, "bog");
         assert_eq!(["no card bog_fang", "peat_bog", "bog-fang", "bogé"].map(names_bog), [false; 4]);
         assert_eq!(["bog", "[bog_fang, bog]", "no card 'bog'."].map(names_bog), [true; 3]);
     }

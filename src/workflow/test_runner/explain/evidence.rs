@@ -5,8 +5,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::references::Reference;
-use super::variants::{CardChange, Renamed, Variants};
-use crate::workflow::test_runner::run::events::{Check, RunRecord};
+use super::variants::{CardChange, CardVariants, RenamedValue};
+use crate::workflow::test_runner::run::events::{AssertionResult, RunRecord};
 use crate::workflow::test_runner::run::jvm::TestSelection;
 
 #[derive(Default)]
@@ -14,9 +14,9 @@ pub struct Evidence {
     /// The tests that every experiment has run.
     pub tests: TestSelection,
     /// The experiment on the author's own cards. With soft assertions, it shows more failures than the real run.
-    pub present: RunRecord,
+    pub current: RunRecord,
     pub blames: Vec<Blame>,
-    pub unexplained: Vec<(Check, Cause)>,
+    pub unexplained: Vec<(AssertionResult, FailureCause)>,
     /// Every reference that was tried, in order.
     pub reference_runs: Vec<Rc<ReferenceRun>>,
 }
@@ -24,7 +24,7 @@ pub struct Evidence {
 /// A failure that the cards explain.
 #[derive(Clone)]
 pub struct Blame {
-    pub failure: Check,
+    pub failure: AssertionResult,
     /// The earlier cards on which the assertion passes.
     pub passing: Rc<ReferenceRun>,
     /// The indexes of the changes that cause the failure, each with the path of the field that does. Empty if no single
@@ -35,13 +35,13 @@ pub struct Blame {
 /// A run of today's tests on earlier cards.
 pub struct ReferenceRun {
     pub reference: Rc<Reference>,
-    pub variants: Rc<Variants>,
+    pub variants: Rc<CardVariants>,
     pub cards: String,
     pub record: RunRecord,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cause {
+pub enum FailureCause {
     /// `field` is the path within the card to the value that causes the failure. It is empty if no single value does.
     Card { id: String, field: Vec<String> },
     /// Why no card is at fault.
@@ -52,27 +52,27 @@ pub enum Cause {
 
 impl Evidence {
     /// Every failed assertion, once for each card that causes it.
-    pub fn causes(&self) -> Vec<(&Check, Cause)> {
+    pub fn causes(&self) -> Vec<(&AssertionResult, FailureCause)> {
         let mut causes = Vec::new();
         for blame in &self.blames {
             if blame.changes.is_empty() {
                 let reason = "only the change to the file as a whole explains it";
-                causes.push((&blame.failure, Cause::Unknown(reason.into())));
+                causes.push((&blame.failure, FailureCause::Unknown(reason.into())));
             }
             for (card, (_, field)) in blame.cards().zip(&blame.changes) {
-                causes.push((&blame.failure, Cause::Card { id: card.id.clone(), field: field.clone() }));
+                causes.push((&blame.failure, FailureCause::Card { id: card.id.clone(), field: field.clone() }));
             }
         }
         causes.extend(self.unexplained.iter().map(|(failure, cause)| (failure, cause.clone())));
         causes
     }
 
-    pub fn unexplained_failures(&self) -> impl Iterator<Item = &Check> {
+    pub fn unexplained_failures(&self) -> impl Iterator<Item = &AssertionResult> {
         self.unexplained.iter().map(|(failure, _)| failure)
     }
 
     /// Every id and picture path that has been renamed since one of the references.
-    pub fn renames(&self) -> Vec<Renamed> {
+    pub fn renames(&self) -> Vec<RenamedValue> {
         self.changes().flat_map(|change| &change.renamed).sorted().dedup().cloned().collect()
     }
 
@@ -98,7 +98,7 @@ impl Blame {
     }
 }
 
-impl Cause {
+impl FailureCause {
     pub fn card(&self) -> Option<&str> {
         if let Self::Card { id, .. } = self { Some(id) } else { None }
     }

@@ -6,8 +6,8 @@ mod recent_runs;
 mod references;
 mod variants;
 
-pub use analysis::{FailureAnalysis, names_id};
-pub use evidence::{Blame, Cause, Evidence};
+pub use analysis::{FailureAnalysis, mentions_id};
+pub use evidence::{Blame, Evidence, FailureCause};
 pub use recent_runs::RecentRuns;
 pub use references::{Reference, uncommitted_references};
-pub use variants::{Renamed, place_in};
+pub use variants::{RenamedValue, finding_span};

@@ -45,7 +45,7 @@ impl RecentRuns {
 
     fn add(context: RunContext<'_>, is_green: bool) {
         let (cache, build, Self(mut runs)) = (context.cache, context.build, Self::read(context));
-        let (game_code, classes) = (build.game_code, hash(&build.class_hashes));
+        let (game_code, classes) = (build.game_sources_hash, hash(&build.class_hashes));
         if !runs.iter().any(|run| run.game_code == game_code) {
             let sources = build.game_sources();
             // If a file has been saved since the run, these are not the sources that it had.
@@ -70,7 +70,7 @@ impl RecentRun {
     /// Each Java file of the game that differs from today's, with its text at that run, or `None` if it did not exist.
     /// Returns `None` if those sources are no longer cached.
     pub fn differing_java(&self, context: RunContext<'_>) -> Option<BTreeMap<PathBuf, Option<String>>> {
-        if self.game_code == context.build.game_code {
+        if self.game_code == context.build.game_sources_hash {
             return Some(BTreeMap::new());
         }
         let old: BTreeMap<PathBuf, String> = context.cache.read(&sources_file(self.game_code))?;

@@ -11,11 +11,11 @@ use crate::cards::syntax::{Edit, Node, Span, apply_edits, read_json, read_tree};
 const IDENTITY: [&str; 2] = ["id", "texturePath"];
 
 #[derive(Default)]
-pub struct Variants {
+pub struct CardVariants {
     /// In the order of the file, and then the cards that were removed.
     pub changes: Vec<CardChange>,
     /// The file's text before its first card, and after its last.
-    frame: (String, String),
+    prefix_and_suffix: (String, String),
     /// Each card of the present file, and then each that was removed.
     cards: Vec<VariedCard>,
 }
@@ -35,12 +35,12 @@ pub struct CardChange {
     /// An effect has moved to another index.
     pub shifts_effects: bool,
     /// Empty unless this change is a rename.
-    pub renamed: Vec<Renamed>,
+    pub renamed: Vec<RenamedValue>,
 }
 
 /// A card's id, or the path of its picture, before and after a rename.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Renamed {
+pub struct RenamedValue {
     pub card: String,
     pub old: String,
     pub new: String,
@@ -58,16 +58,17 @@ enum Undo {
     },
 }
 
-impl Variants {
+impl CardVariants {
     /// Finds no changes if either text is broken, since its cards cannot be told apart.
     pub fn between(old_text: &str, new_text: &str) -> Self {
         let vocabulary = Vocabulary::default();
         let (old, new) = (CardList::read(old_text, &vocabulary), CardList::read(new_text, &vocabulary));
         let ends = new.cards.first().zip(new.cards.last()).filter(|_| !old.is_broken && !new.is_broken);
         let Some((first, last)) = ends else { return Self::default() };
-        let frame = (new_text[..first.span.start].into(), new_text[last.span.end..].into());
+        let prefix_and_suffix = (new_text[..first.span.start].into(), new_text[last.span.end..].into());
         let unchanged = |index: usize| VariedCard { text: Some(new.text_of(index).into()), changes: Vec::new() };
-        let mut variants = Self { changes: Vec::new(), frame, cards: (0..new.cards.len()).map(unchanged).collect() };
+        let mut variants =
+            Self { changes: Vec::new(), prefix_and_suffix, cards: (0..new.cards.len()).map(unchanged).collect() };
         let places: HashMap<usize, usize> = new.cards.iter().map(|card| card.span.start).zip(0..).collect();
         for diff in diff(&old, &new, &vocabulary) {
             let card = match diff.new_span {
@@ -93,22 +94,22 @@ impl Variants {
 
     /// The current file with some changes reverted. `is_undone` is given each change's index.
     pub fn without(&self, is_undone: impl Fn(usize) -> bool) -> String {
-        self.file(|index, card| if is_undone(index) { self.changes[index].undo.apply(card) } else { card })
+        self.build_file(|index, card| if is_undone(index) { self.changes[index].undo.apply(card) } else { card })
     }
 
     /// The current file with one value of one card reverted.
     pub fn without_field(&self, change: usize, path: &[String]) -> String {
-        self.file(|index, card| match &self.changes[index].undo {
+        self.build_file(|index, card| match &self.changes[index].undo {
             Undo::RestoreValues { old, .. } if index == change => Some(with_value_from(old, &card?, path)),
             _ => card,
         })
     }
 
     /// `vary` is given each change's index and its card's text, which is `None` for a card that is left out.
-    fn file(&self, vary: impl Fn(usize, Option<String>) -> Option<String>) -> String {
+    fn build_file(&self, vary: impl Fn(usize, Option<String>) -> Option<String>) -> String {
         let varied = |card: &VariedCard| card.changes.iter().fold(card.text.clone(), |text, &index| vary(index, text));
         let cards: Vec<String> = self.cards.iter().filter_map(varied).collect();
-        format!("{}{}{}", self.frame.0, cards.join(","), self.frame.1)
+        format!("{}{}{}", self.prefix_and_suffix.0, cards.join(","), self.prefix_and_suffix.1)
     }
 }
 
@@ -158,7 +159,7 @@ fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
     if is_renamed {
         let renamed = |key: &str| {
             let (old, new) = diff.old[key].as_str().zip(diff.new[key].as_str()).filter(|(old, new)| old != new)?;
-            Some(Renamed { card: diff.card.clone()?, old: old.into(), new: new.into() })
+            Some(RenamedValue { card: diff.card.clone()?, old: old.into(), new: new.into() })
         };
         let renamed = IDENTITY.into_iter().filter_map(renamed).collect();
         changes.push(CardChange { renamed, ..change(Undo::RestoreIdentity(old), Vec::new()) });
@@ -212,7 +213,7 @@ fn with_value_from(source: &str, card: &str, path: &[String]) -> String {
 }
 
 /// Where a finding about a card goes: on the value at `path`, or else on the card's id, or else on the `cards` key.
-pub fn place_in(text: &str, id: Option<&str>, path: &[String]) -> Span {
+pub fn finding_span(text: &str, id: Option<&str>, path: &[String]) -> Span {
     let tree = read_tree(text);
     let Some(root) = &tree.node else { return Span::default() };
     let cards = root.member("cards").map_or(&[][..], |cards| cards.node.entries());
@@ -246,7 +247,7 @@ mod tests {
 
     #[test]
     fn each_change_and_each_field_can_be_taken_back_alone() {
-        let found = Variants::between(OLD, NEW);
+        let found = CardVariants::between(OLD, NEW);
         assert_eq!(found.changes.iter().map(|change| &change.id).collect::<Vec<_>>(), ["a", "new", "gone"]);
         assert_eq!(cards(&found.without(|_| false)), cards(NEW));
         let old = cards(OLD);
@@ -256,7 +257,7 @@ mod tests {
         assert_eq!(fields.iter().map(|path| path.join(".")).collect::<Vec<_>>(), ["effects.0.value", "name"]);
         let card = &cards(&found.without_field(0, &fields[0]))[0];
         assert_eq!((&card["name"], &card["effects"][0]["value"]), (&"Á".into(), &1.into()));
-        assert!(Variants::between(OLD, "{\"cards\": [{").changes.is_empty());
+        assert!(CardVariants::between(OLD, "{\"cards\": [{").changes.is_empty());
     }
 
     #[test]
@@ -264,7 +265,7 @@ mod tests {
         let file = |id: &str, cost: i32| {
             format!(r#"{{"cards":[{{"id":"{id}","name":"A","cost":{cost},"texturePath":"{id}.png"}}]}}"#)
         };
-        let found = Variants::between(&file("a", 1), &file("b", 2));
+        let found = CardVariants::between(&file("a", 1), &file("b", 2));
         assert_eq!(found.changes.iter().map(CardChange::is_edit).collect::<Vec<_>>(), [true, false]);
         assert_eq!([0, 1].map(|one| found.without(|index| index == one)), [file("b", 1), file("a", 2)]);
         assert_eq!(found.without(|_| true), file("a", 1));
@@ -279,7 +280,7 @@ mod tests {
                 Vec::from_iter(effects.split(' ').map(effect)).join(",")
             )
         };
-        let shifts = |(old, new)| Variants::between(&file(old), &file(new)).changes[0].shifts_effects;
+        let shifts = |(old, new)| CardVariants::between(&file(old), &file(new)).changes[0].shifts_effects;
         assert_eq!([("A1 B2", "B2"), ("A1 A2", "A2"), ("A1", "B2 A1"), ("A1 B2", "B2 A1")].map(shifts), [true; 4]);
         assert_eq!([("A1 B2", "A1"), ("A1", "A2 B2"), ("A1", "B1"), ("A1 A2", "A3 A2")].map(shifts), [false; 4]);
     }
@@ -287,7 +288,7 @@ mod tests {
     #[test]
     fn a_finding_goes_on_the_field_the_id_or_the_list() {
         let at = |id, path: &[&str]| {
-            &NEW[place_in(NEW, id, &path.iter().map(|&step| step.into()).collect::<Vec<_>>()).range()]
+            &NEW[finding_span(NEW, id, &path.iter().map(|&step| step.into()).collect::<Vec<_>>()).range()]
         };
         assert_eq!(at(Some("a"), &["effects", "0", "value"]), "2");
         assert_eq!(

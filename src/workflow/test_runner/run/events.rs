@@ -5,22 +5,22 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::usage::Usage;
+use super::usage::ClassUsage;
 use crate::cards::facts::JavaValue;
 use crate::workflow::test_runner::build::class_files::top_class;
 use crate::workflow::test_runner::build::inputs::hash;
 
 #[derive(Default)]
 pub struct RunRecord {
-    pub checks: Vec<Check>,
+    pub checks: Vec<AssertionResult>,
     /// The tests that ran to their end. With soft assertions, some of their checks may have failed on the way.
-    pub finished: HashSet<Test>,
+    pub finished: HashSet<TestCase>,
     /// What each top-level class has used, in the order of the run. Empty for an experiment.
-    pub usages: Vec<(Test, Usage)>,
+    pub usages: Vec<(TestCase, ClassUsage)>,
     /// The order in which JUnit would run all the classes, if it was asked for.
     pub order: Vec<String>,
     /// The test that was started last.
-    pub latest: Option<Test>,
+    pub latest: Option<TestCase>,
     /// JUnit reached the end of its plan.
     pub is_complete: bool,
     /// Why JUnit could not start.
@@ -28,7 +28,7 @@ pub struct RunRecord {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
-pub struct Test {
+pub struct TestCase {
     /// JUnit's unique id, which also tells the cases of a parameterized test apart.
     pub id: String,
     pub class: String,
@@ -37,9 +37,9 @@ pub struct Test {
 
 /// One execution of an assertion, or an exception that ended a test.
 #[derive(Clone, Debug, Deserialize)]
-pub struct Check {
-    pub test: Test,
-    pub outcome: Outcome,
+pub struct AssertionResult {
+    pub test: TestCase,
+    pub outcome: AssertionOutcome,
     pub expected: Option<JavaValue>,
     pub actual: Option<JavaValue>,
     /// The exception's class, unless it is an assertion's.
@@ -51,13 +51,13 @@ pub struct Check {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Outcome {
+pub enum AssertionOutcome {
     /// Only soft assertions are recorded when they pass.
-    Held,
+    Passed,
     /// A soft assertion failed, and the test went on.
     Failed,
     /// The test, or one part of an `assertAll`, stopped here.
-    Ended,
+    Stopped,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -72,10 +72,10 @@ pub struct StackFrame {
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 enum Event {
-    Started { test: Test },
-    Passed { test: Test },
-    Check(Check),
-    Used { test: Test, usage: Usage },
+    Started { test: TestCase },
+    Passed { test: TestCase },
+    Check(AssertionResult),
+    Used { test: TestCase, usage: ClassUsage },
     Ordered { classes: Vec<String> },
     Ended,
     Crashed { message: String },
@@ -98,15 +98,15 @@ impl RunRecord {
     }
 
     /// The tests that have passed or failed.
-    pub fn tests(&self) -> HashSet<&Test> {
+    pub fn tests(&self) -> HashSet<&TestCase> {
         self.failures().map(|check| &check.test).chain(&self.finished).collect()
     }
 
-    pub fn failures(&self) -> impl Iterator<Item = &Check> {
-        self.checks.iter().filter(|check| check.outcome != Outcome::Held)
+    pub fn failures(&self) -> impl Iterator<Item = &AssertionResult> {
+        self.checks.iter().filter(|check| check.outcome != AssertionOutcome::Passed)
     }
 
-    pub fn failed_tests(&self) -> HashSet<&Test> {
+    pub fn failed_tests(&self) -> HashSet<&TestCase> {
         self.failures().map(|check| &check.test).collect()
     }
 
@@ -119,35 +119,36 @@ impl RunRecord {
     }
 
     /// Whether this run failed in the same place with the same values.
-    pub fn repeats(&self, failure: &Check) -> bool {
+    pub fn has_failure(&self, failure: &AssertionResult) -> bool {
         self.failures().any(|check| check.is_same_failure(failure))
     }
 
     /// Whether the assertion that failed in the run `other` is reached in this run, and does not fail.
-    pub fn passes(&self, failure: &Check, other: &Self) -> bool {
+    pub fn passes(&self, failure: &AssertionResult, other: &Self) -> bool {
         !self.failures().any(|check| check.is_same_assertion(failure)) && self.reaches(failure, other)
     }
 
     /// Whether the failed equality also ran here, and passed with this expected value.
-    pub fn has_held(&self, failure: &Check, value: &JavaValue) -> bool {
-        let is_this = |check: &Check| check.is_at(failure) && check.expected.as_ref() == Some(value);
-        self.checks.iter().any(|check| check.outcome == Outcome::Held && is_this(check))
+    pub fn has_passed_with(&self, failure: &AssertionResult, value: &JavaValue) -> bool {
+        let is_this = |check: &AssertionResult| check.is_at(failure) && check.expected.as_ref() == Some(value);
+        self.checks.iter().any(|check| check.outcome == AssertionOutcome::Passed && is_this(check))
     }
 
     /// Whether this run reached the assertion that failed in the run `other`. A passing assertion may leave no record,
     /// so it also counts as reached if the test stopped nowhere that it did not stop in `other`.
-    pub fn reaches(&self, failure: &Check, other: &Self) -> bool {
+    pub fn reaches(&self, failure: &AssertionResult, other: &Self) -> bool {
         let of_test = || self.checks.iter().filter(|check| check.test == failure.test);
         let has_run = self.finished.contains(&failure.test) || of_test().next().is_some();
-        let is_new_stop =
-            |check: &Check| check.outcome == Outcome::Ended && !other.failures().any(|old| old.is_at(check));
+        let is_new_stop = |check: &AssertionResult| {
+            check.outcome == AssertionOutcome::Stopped && !other.failures().any(|old| old.is_at(check))
+        };
         // A failed set-up is reported as a test, which does not exist in a run where the set-up works.
         let is_set_up = failure.test.is_set_up();
         of_test().any(|check| check.is_at(failure)) || ((has_run || is_set_up) && !of_test().any(is_new_stop))
     }
 }
 
-impl Test {
+impl TestCase {
     /// The top-level class, which is the one that is started to run the test.
     pub fn top_class(&self) -> &str {
         top_class(&self.class)
@@ -174,14 +175,14 @@ impl Test {
     }
 }
 
-impl Check {
+impl AssertionResult {
     /// Whether both are the same line of the same test, reached through the same calls.
     pub fn is_at(&self, other: &Self) -> bool {
         self.test == other.test && self.stack == other.stack
     }
 
     pub fn is_same_failure(&self, other: &Self) -> bool {
-        self.is_at(other) && self.exception == other.exception && self.words() == other.words()
+        self.is_at(other) && self.exception == other.exception && self.stable_words() == other.stable_words()
     }
 
     /// A hash that stays the same when the failure's values change or its lines move.
@@ -201,7 +202,7 @@ impl Check {
     }
 
     /// The words of its values and message, without those that differ from run to run.
-    fn words(&self) -> Vec<String> {
+    fn stable_words(&self) -> Vec<String> {
         let values = [&self.expected, &self.actual].into_iter().flatten().map(JavaValue::printed);
         // A message may list a set in any order, so the sorted values are used where there are any.
         let message = self.message.clone().filter(|_| !self.has_values());

@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::RunContext;
 use super::events::RunRecord;
-use super::launch::Launch;
-use super::watch::Watch;
+use super::launch::JvmOptions;
+use super::watch::RunMonitor;
 use crate::cards::syntax::file_name;
 use crate::system::files::short_path;
 use crate::system::process::{LongRunningProcess, RunError, TempFolder};
@@ -22,7 +22,7 @@ use crate::workflow::test_runner::build::javac::{HOOK_JAR, argument_file, class_
 /// What `Runner.java` prints after each run.
 const DONE: &str = "cards-lsp: done";
 /// How long an idle JVM waits for a run before it exits.
-const PATIENCE: Duration = Duration::from_secs(5 * 60);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 /// A JVM that takes longer to stop its warm-up is killed.
 const STOP_LIMIT: Duration = Duration::from_millis(200);
 
@@ -54,7 +54,7 @@ pub struct RunRequest<'r> {
 pub struct WarmJvm(Option<Jvm>);
 
 pub struct Jvm {
-    launch: Launch,
+    launch: JvmOptions,
     /// `None` if Gradle starts the JVM, once for each run.
     process: Option<LongRunningProcess>,
     /// How many runs it has made, including warm-ups.
@@ -63,7 +63,7 @@ pub struct Jvm {
 
 impl WarmJvm {
     /// Starts a JVM in the background, unless one with the same options is already waiting.
-    pub fn prepare(&mut self, context: RunContext<'_>, launch: Launch) {
+    pub fn prepare(&mut self, context: RunContext<'_>, launch: JvmOptions) {
         let is_waiting =
             |jvm: &Jvm| jvm.launch == launch && jvm.process.as_ref().is_some_and(LongRunningProcess::is_waiting);
         if !self.0.as_ref().is_some_and(is_waiting) {
@@ -73,7 +73,7 @@ impl WarmJvm {
     }
 
     /// Takes the waiting JVM if it has these options, and starts a new one otherwise.
-    pub fn take(&mut self, context: RunContext<'_>, launch: Launch) -> Result<Jvm> {
+    pub fn take(&mut self, context: RunContext<'_>, launch: JvmOptions) -> Result<Jvm> {
         match self.take_waiting().filter(|jvm| jvm.launch == launch) {
             Some(jvm) => Ok(jvm),
             None => Jvm::start(context, launch).inspect(|jvm| _ = jvm.claim()),
@@ -96,8 +96,8 @@ impl WarmJvm {
 }
 
 impl Jvm {
-    fn start(context: RunContext<'_>, launch: Launch) -> Result<Self> {
-        if !context.build.is_plain {
+    fn start(context: RunContext<'_>, launch: JvmOptions) -> Result<Self> {
+        if !context.build.can_skip_gradle {
             return Ok(Self { launch, process: None, runs: 0 });
         }
         let folder = TempFolder::new()?;
@@ -112,7 +112,7 @@ impl Jvm {
         let mut java = Command::new(short_path(&launch.java));
         java.args(argument_file(&folder.path().join("arguments"), &arguments)?);
         java.envs(&launch.environment).current_dir(&launch.working_folder);
-        let process = LongRunningProcess::start(java, DONE, folder, PATIENCE)
+        let process = LongRunningProcess::start(java, DONE, folder, IDLE_TIMEOUT)
             .with_context(|| format!("cannot run {}", launch.java.display()))?;
         Ok(Self { launch, process: Some(process), runs: 0 })
     }
@@ -125,10 +125,10 @@ impl Jvm {
     pub fn run(&mut self, context: RunContext<'_>, request: RunRequest<'_>) -> Result<RunRecord> {
         let scratch = TempFolder::new()?;
         let events = scratch.path().join("events");
-        let (watch, started) = (Watch::new(&events, context, request.title), Instant::now());
-        let line = self.line_of("run", &events, request)?;
+        let (watch, started) = (RunMonitor::new(&events, context, request.title), Instant::now());
+        let line = self.request_line("run", &events, request)?;
         let result = match &mut self.process {
-            Some(process) => process.request(&line, &|| watch.look()).context("cannot run the tests"),
+            Some(process) => process.request(&line, &|| watch.poll()).context("cannot run the tests"),
             None => run_by_gradle(context, &self.launch, request, &events, &watch),
         };
         self.runs += 1;
@@ -138,7 +138,7 @@ impl Jvm {
 
     /// Starts these tests without waiting or recording. The JVM stops them at the next request.
     pub fn start_warm_up(&mut self, request: RunRequest<'_>) -> Result<()> {
-        let line = self.line_of("warm-up", Path::new(""), request)?;
+        let line = self.request_line("warm-up", Path::new(""), request)?;
         self.runs += 1;
         Ok(self.process.iter_mut().try_for_each(|process| process.send(&line))?)
     }
@@ -151,7 +151,7 @@ impl Jvm {
     }
 
     /// The request as `Runner.java` reads it.
-    fn line_of(&self, action: &str, events: &Path, request: RunRequest<'_>) -> Result<String> {
+    fn request_line(&self, action: &str, events: &Path, request: RunRequest<'_>) -> Result<String> {
         let class_path = std::env::join_paths(request.overrides.iter().chain(&self.launch.reloaded))?;
         let lists =
             [request.classes, request.methods, request.strict_tests, request.to_order].map(|list| list.join(" "));
@@ -176,10 +176,10 @@ fn agent_flag(jar: &Path, folder: &TempFolder) -> Result<String> {
 
 fn run_by_gradle(
     context: RunContext<'_>,
-    launch: &Launch,
+    launch: &JvmOptions,
     request: RunRequest<'_>,
     events: &Path,
-    watch: &Watch<'_>,
+    watch: &RunMonitor<'_>,
 ) -> Result<()> {
     let scratch = TempFolder::new()?;
     let arguments = [
@@ -197,5 +197,5 @@ fn run_by_gradle(
         "environment": environment.collect::<BTreeMap<_, _>>(),
         "answer": scratch.path().join("results"),
     });
-    context.wrapper.run("cardsLspTest", &request, scratch.path(), context.build.java_home.as_deref(), &|| watch.look())
+    context.wrapper.run("cardsLspTest", &request, scratch.path(), context.build.java_home.as_deref(), &|| watch.poll())
 }

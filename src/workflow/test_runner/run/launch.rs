@@ -18,7 +18,7 @@ const TEST_FRAMEWORKS: [&str; 7] =
 
 /// A waiting JVM can be reused for a run with equal options.
 #[derive(Clone, PartialEq)]
-pub struct Launch {
+pub struct JvmOptions {
     pub java: PathBuf,
     /// The flags that we add for speed. They come first, so that the build's flags override them.
     pub quick_flags: Vec<String>,
@@ -33,10 +33,10 @@ pub struct Launch {
     /// The class path that each run loads afresh. Empty if the JVM makes only one run.
     pub reloaded: Vec<PathBuf>,
     /// From the build. A waiting JVM has already read its jars and resources, but none of the game's classes.
-    setting: u64,
+    environment_hash: u64,
 }
 
-impl Launch {
+impl JvmOptions {
     /// The same options as Gradle's, in the author's own folders. The agent records what each test class uses.
     pub fn for_verdict(context: RunContext<'_>) -> Self {
         let build = context.build;
@@ -55,7 +55,7 @@ impl Launch {
             working_folder: build.working_folder.clone(),
             class_path: [&build.class_path[..], std::slice::from_ref(&context.runner.jar), &build.asm].concat(),
             reloaded: Vec::new(),
-            setting: build.setting,
+            environment_hash: build.environment_hash,
         }
     }
 
@@ -65,7 +65,7 @@ impl Launch {
         launch.environment.insert("CARDS_LSP_COPY".into(), copy.folder().into());
         launch.environment.insert("CARDS_LSP_NOT_COPIED".into(), std::env::join_paths(copy.left_out(build)?)?);
         launch.working_folder = copy.path_of(&build.working_folder);
-        if build.is_plain {
+        if build.can_skip_gradle {
             let is_shared = |entry: &PathBuf| {
                 !build.class_path.contains(entry)
                     || (entry.is_file() && TEST_FRAMEWORKS.iter().any(|name| file_name(entry).starts_with(name)))

@@ -11,17 +11,17 @@ mod watch;
 use std::path::Path;
 use std::time::Duration;
 
-use super::build::Build;
+use super::build::GameBuild;
 use super::build::javac::RunnerFiles;
-use super::build::wrapper::Wrapper;
+use super::build::wrapper::GradleWrapper;
 use super::cache::Cache;
-use super::options::Control;
+use super::options::RunControl;
 
 /// The values that all the runs of one request share.
 #[derive(Clone, Copy)]
 pub struct RunContext<'c> {
-    pub wrapper: &'c Wrapper,
-    pub build: &'c Build,
+    pub wrapper: &'c GradleWrapper,
+    pub build: &'c GameBuild,
     pub cards: &'c Path,
     /// The saved cards, as they were at the start of the request.
     pub text: &'c str,
@@ -29,5 +29,5 @@ pub struct RunContext<'c> {
     pub runner: &'c RunnerFiles,
     /// The limit for one test.
     pub time_limit: Duration,
-    pub control: &'c Control,
+    pub control: &'c RunControl,
 }

@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 use super::RunContext;
 use super::events::RunRecord;
 use super::jvm::{Jvm, RunRequest, TestSelection, WarmJvm};
-use super::launch::Launch;
+use super::launch::JvmOptions;
 use super::sandbox_copy::SandboxCopy;
-use super::watch::RanOn;
+use super::watch::StuckAfterSoftFailure;
 use crate::system::process::TempFolder;
 use crate::workflow::test_runner::build::javac::compile;
 
@@ -83,7 +83,7 @@ impl<'s> Sandbox<'s> {
         loop {
             let result = self.run_once(cards, tests, trials);
             match result.as_ref().err().and_then(|error| error.downcast_ref()) {
-                Some(RanOn(test)) if !self.strict_tests.contains(&test.full_name()) => {
+                Some(StuckAfterSoftFailure(test)) if !self.strict_tests.contains(&test.full_name()) => {
                     self.strict_tests.push(test.full_name())
                 }
                 _ => return result,
@@ -128,8 +128,8 @@ impl<'s> Sandbox<'s> {
         self.state.jvm.take(context, launch)
     }
 
-    fn launch(&mut self) -> Result<Launch> {
-        Launch::for_experiments(self.context, self.copy()?)
+    fn launch(&mut self) -> Result<JvmOptions> {
+        JvmOptions::for_experiments(self.context, self.copy()?)
     }
 
     fn copy(&mut self) -> Result<&SandboxCopy> {

@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::RunContext;
 use crate::system::files::{cache_folder, real_path};
-use crate::workflow::test_runner::build::Build;
+use crate::workflow::test_runner::build::GameBuild;
 
 /// Folders of git, Gradle and editors, which no test needs.
 const TOOL_FOLDERS: [&str; 4] = [".git", ".gradle", ".idea", "node_modules"];
@@ -52,7 +52,7 @@ impl SandboxCopy {
     }
 
     /// The folders that are not copied even if they are below the root: caches, temporary files and build output.
-    pub fn left_out(&self, build: &Build) -> Result<Vec<PathBuf>> {
+    pub fn left_out(&self, build: &GameBuild) -> Result<Vec<PathBuf>> {
         let mut folders = vec![cache_folder()?, std::env::temp_dir(), self.folder.clone()];
         folders.extend(build.build_folders.iter().cloned().chain([self.root.join(".gradle")]));
         folders.retain(|folder| !self.root.starts_with(folder));
@@ -60,7 +60,7 @@ impl SandboxCopy {
     }
 
     /// Makes the copy equal to the game again, whatever the author or an experiment has changed.
-    pub fn refresh(&self, build: &Build) -> Result<()> {
+    pub fn refresh(&self, build: &GameBuild) -> Result<()> {
         Ok(self.copy_all_but(self.left_out(build)?)?)
     }
 
@@ -69,7 +69,7 @@ impl SandboxCopy {
     }
 
     /// Our copy of the assets, if the game finds its cards as a resource.
-    pub fn resource_folder(&self, build: &Build) -> Option<PathBuf> {
+    pub fn resource_folder(&self, build: &GameBuild) -> Option<PathBuf> {
         let assets = self.cards.ancestors().nth(2)?;
         let resource = self.cards.strip_prefix(assets).ok()?;
         build.class_path.iter().any(|entry| entry.join(resource).exists()).then(|| self.path_of(assets))

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Usage {
+pub struct ClassUsage {
     /// The classes whose code it has run, such as `game/cards/Whip`.
     pub code: BTreeSet<String>,
     /// The game's files and folders that it has opened or looked for.
@@ -25,7 +25,7 @@ pub struct Usage {
     pub uses_randomness: bool,
 }
 
-impl Usage {
+impl ClassUsage {
     pub fn opens(&self, cards: &Path) -> bool {
         self.files.iter().any(|file| is_cards_file(file, cards))
     }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail};
 
 use super::RunContext;
-use super::events::{Outcome, RunRecord, Test};
+use super::events::{AssertionOutcome, RunRecord, TestCase};
 use crate::cards::model::counted;
 use crate::system::process::RunError;
 use crate::workflow::test_runner::build::GRADLE_TIME_LIMIT;
@@ -18,14 +18,14 @@ use crate::workflow::test_runner::build::GRADLE_TIME_LIMIT;
 /// A test that goes on after a failure is in a state that its author never meant, and may never end.
 const LIMIT_AFTER_SOFT_FAILURE: Duration = Duration::from_secs(5);
 
-pub struct Watch<'w> {
+pub struct RunMonitor<'w> {
     events: &'w Path,
     context: RunContext<'w>,
     title: &'w str,
-    seen: RefCell<Seen>,
+    state: RefCell<RunState>,
 }
 
-struct Seen {
+struct RunState {
     record: RunRecord,
     bytes: u64,
     /// When the latest test began.
@@ -34,20 +34,20 @@ struct Seen {
 
 /// This test hung, or ended the JVM, after a soft assertion had let it go on.
 #[derive(Debug)]
-pub struct RanOn(pub Test);
+pub struct StuckAfterSoftFailure(pub TestCase);
 
-impl<'w> Watch<'w> {
+impl<'w> RunMonitor<'w> {
     pub fn new(events: &'w Path, context: RunContext<'w>, title: &'w str) -> Self {
         context.control.progress.report(title);
-        let seen = Seen { record: RunRecord::default(), bytes: 0, since: Instant::now() };
-        Self { events, context, title, seen: seen.into() }
+        let seen = RunState { record: RunRecord::default(), bytes: 0, since: Instant::now() };
+        Self { events, context, title, state: seen.into() }
     }
 
     /// Returns an error once the run is cancelled, or a test has taken too long.
-    pub fn look(&self) -> Result<(), RunError> {
-        let seen = &mut *self.seen.borrow_mut();
+    pub fn poll(&self) -> Result<(), RunError> {
+        let seen = &mut *self.state.borrow_mut();
         let latest = seen.record.latest.clone();
-        seen.read_on(self.events);
+        seen.read_new_events(self.events);
         if seen.record.latest != latest {
             seen.since = Instant::now();
             let tests = counted(seen.record.tests().len(), "test");
@@ -69,8 +69,8 @@ impl<'w> Watch<'w> {
 
     /// `result` is how the wait ended, and `last_errors` is the end of the JVM's standard error.
     pub fn finish(self, result: Result<()>, last_errors: &[String]) -> Result<RunRecord> {
-        let mut seen = self.seen.into_inner();
-        seen.read_on(self.events);
+        let mut seen = self.state.into_inner();
+        seen.read_new_events(self.events);
         let (is_after_soft_failure, record) = (seen.is_after_soft_failure(), seen.record);
         if result.is_ok() && record.is_complete {
             return Ok(record);
@@ -79,7 +79,7 @@ impl<'w> Watch<'w> {
         match (record.crash, record.latest, error.downcast_ref()) {
             (Some(crash), ..) => bail!("JUnit could not start: {crash}"),
             (_, _, Some(RunError::Cancelled)) => Err(error),
-            (_, Some(test), _) if is_after_soft_failure => Err(RanOn(test).into()),
+            (_, Some(test), _) if is_after_soft_failure => Err(StuckAfterSoftFailure(test).into()),
             (_, Some(test), Some(RunError::TimedOut(limit))) => {
                 bail!("{} did not finish within the time limit of {} seconds", test.short_name(), limit.as_secs())
             }
@@ -92,9 +92,9 @@ impl<'w> Watch<'w> {
     }
 }
 
-impl Seen {
+impl RunState {
     /// Reads the complete lines that were added since the last call.
-    fn read_on(&mut self, events: &Path) {
+    fn read_new_events(&mut self, events: &Path) {
         let mut new = Vec::new();
         let _ = File::open(events).and_then(|mut file| {
             file.seek(SeekFrom::Start(self.bytes))?;
@@ -109,14 +109,14 @@ impl Seen {
     fn is_after_soft_failure(&self) -> bool {
         let latest =
             self.record.checks.iter().rev().take_while(|check| Some(&check.test) == self.record.latest.as_ref());
-        latest.into_iter().any(|check| check.outcome == Outcome::Failed)
+        latest.into_iter().any(|check| check.outcome == AssertionOutcome::Failed)
     }
 }
 
-impl fmt::Display for RanOn {
+impl fmt::Display for StuckAfterSoftFailure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{} did not finish after an assertion had failed", self.0.short_name())
     }
 }
 
-impl std::error::Error for RanOn {}
+impl std::error::Error for StuckAfterSoftFailure {}

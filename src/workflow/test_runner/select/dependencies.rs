@@ -8,8 +8,8 @@ use std::time::SystemTime;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::suite::{Reads, Suite, TestClass};
-use crate::workflow::test_runner::build::class_files::{ClassHashes, top_class, with_their_users};
+use super::suite::{CountedReads, SharedState, TestClass};
+use crate::workflow::test_runner::build::class_files::{ClassHashes, top_class, with_dependents};
 use crate::workflow::test_runner::build::inputs::hash;
 use crate::workflow::test_runner::run::RunContext;
 use crate::workflow::test_runner::run::events::RunRecord;
@@ -25,7 +25,7 @@ pub struct TestDependencies {
     /// The failures that no card explains, and that the whole suite has too.
     pub confirmed_failures: BTreeSet<u64>,
     /// A hash of the inputs that the agent cannot observe. When it changes, everything here is discarded.
-    setting: u64,
+    environment_hash: u64,
     /// A hash of Gradle's list of test classes.
     class_list: u64,
     class_hashes: BTreeMap<String, ClassHashes>,
@@ -34,7 +34,7 @@ pub struct TestDependencies {
 }
 
 /// What differs from the last run, apart from the cards.
-pub struct Changes {
+pub struct CodeChanges {
     /// The test classes that are new, or use changed code or files, or now read another class's values.
     affected: BTreeSet<String>,
     /// JUnit must be asked for the order of the classes.
@@ -43,9 +43,10 @@ pub struct Changes {
 
 impl TestDependencies {
     pub fn read(context: RunContext<'_>) -> Self {
-        let setting = hash(&(context.build.setting, &context.runner.jar));
-        let cached = context.cache.read::<Self>(CACHE_FILE).filter(|cached| cached.setting == setting);
-        cached.unwrap_or(Self { setting, ..Self::default() })
+        let environment_hash = hash(&(context.build.environment_hash, &context.runner.jar));
+        let cached =
+            context.cache.read::<Self>(CACHE_FILE).filter(|cached| cached.environment_hash == environment_hash);
+        cached.unwrap_or(Self { environment_hash, ..Self::default() })
     }
 
     pub fn write(&self, context: RunContext<'_>) {
@@ -56,13 +57,13 @@ impl TestDependencies {
         self.classes.iter().find(|class| class.name == name)
     }
 
-    pub fn changes(&self, context: RunContext<'_>) -> Changes {
+    pub fn changes(&self, context: RunContext<'_>) -> CodeChanges {
         let (build, old, new) = (context.build, &self.class_hashes, &context.build.class_hashes);
         let differing = |part: fn(&ClassHashes) -> u64| -> BTreeSet<String> {
             let differs = |name: &&String| old.get(*name).map(part) != new.get(*name).map(part);
             old.keys().chain(new.keys()).filter(differs).cloned().collect()
         };
-        let reshaped = with_their_users(&build.class_folders(), differing(|hashes| hashes.shape));
+        let reshaped = with_dependents(&build.class_folders(), differing(|hashes| hashes.shape));
         let code = &reshaped | &differing(|hashes| hashes.bytes);
         let is_changed = |file: &&PathBuf| self.file_stamps.get(*file) != Some(&stamp(file));
         let files: BTreeSet<PathBuf> = self.other_files(context).filter(is_changed).cloned().collect();
@@ -77,23 +78,23 @@ impl TestDependencies {
         affected.extend(edited.map(|class| top_class(class).to_owned()));
         let may_reorder = self.class_list != hash(&build.test_classes)
             || build.test_classes.iter().any(|class| is_in(&reshaped, class));
-        Changes { affected, may_reorder }
+        CodeChanges { affected, may_reorder }
     }
 
     /// The classes to run. Returns `None` if none is known to use the cards, since they may be read in a way that we
     /// cannot observe.
-    pub fn select(&self, changes: &Changes, context: RunContext<'_>) -> Option<BTreeSet<String>> {
+    pub fn select(&self, changes: &CodeChanges, context: RunContext<'_>) -> Option<BTreeSet<String>> {
         let card_users = self.observed_card_users(context)?;
         let mut by_java = &self.affected_by(changes) | &changes.affected;
         by_java.extend(self.classes.iter().filter(|class| class.has_failed).map(|class| class.name.clone()));
         let wanted = &card_users | &by_java;
         // A class that uses the cards, and no changed Java, is run only for the cards.
         by_java.retain(|name| changes.affected.contains(name) || !card_users.contains(name));
-        Some(Suite::of(&self.classes).with_prerequisites(&wanted, &by_java))
+        Some(SharedState::of(&self.classes).with_prerequisites(&wanted, &by_java))
     }
 
     /// The classes that failed last time and use nothing that has changed since.
-    pub fn unaffected_failures(&self, changes: &Changes, context: RunContext<'_>) -> BTreeSet<String> {
+    pub fn unaffected_failures(&self, changes: &CodeChanges, context: RunContext<'_>) -> BTreeSet<String> {
         let may_differ = &self.card_users(context) | &self.affected_by(changes);
         let failed = self.classes.iter().filter(|class| class.has_failed && !class.usage.uses_randomness);
         failed.map(|class| class.name.clone()).filter(|name| !may_differ.contains(name)).collect()
@@ -114,7 +115,7 @@ impl TestDependencies {
         let classes = if self.classes.is_empty() {
             context.build.top_test_classes()
         } else {
-            Suite::of(&self.classes).with_prerequisites(wanted, &BTreeSet::new())
+            SharedState::of(&self.classes).with_prerequisites(wanted, &BTreeSet::new())
         };
         TestSelection { classes: context.build.test_classes_of(&classes), methods: Vec::new() }
     }
@@ -127,15 +128,21 @@ impl TestDependencies {
     }
 
     /// Adds a run of some classes. A class that now reads values from different classes is added to `changes`.
-    pub fn update(&mut self, context: RunContext<'_>, record: &RunRecord, started: SystemTime, changes: &mut Changes) {
-        let old_writers = Suite::of(&self.classes).writers_by_name();
+    pub fn update(
+        &mut self,
+        context: RunContext<'_>,
+        record: &RunRecord,
+        started: SystemTime,
+        changes: &mut CodeChanges,
+    ) {
+        let old_writers = SharedState::of(&self.classes).writers_by_name();
         // Gradle's own test task reports no order. Everything is then discarded if the list of classes has changed.
         let is_same_list = self.class_list == hash(&context.build.test_classes);
         if std::mem::take(&mut changes.may_reorder) && !(record.order.is_empty() && is_same_list) {
             self.reorder(record.order.iter().map(|class| top_class(class)));
         }
         self.add_usages(context, record, started);
-        let mut writers = Suite::of(&self.classes).writers_by_name();
+        let mut writers = SharedState::of(&self.classes).writers_by_name();
         writers.retain(|name, writers| old_writers.get(name) != Some(writers));
         changes.affected.extend(writers.into_keys());
     }
@@ -150,12 +157,12 @@ impl TestDependencies {
 
     fn observed_card_users(&self, context: RunContext<'_>) -> Option<BTreeSet<String>> {
         let opens_cards = |class: &TestClass| class.usage.opens(context.cards);
-        let users = Suite::of(&self.classes).with_readers(Reads::WithoutTeardown, opens_cards);
+        let users = SharedState::of(&self.classes).with_readers(CountedReads::WithoutTeardown, opens_cards);
         if users.is_empty() { None } else { Some(users) }
     }
 
-    fn affected_by(&self, changes: &Changes) -> BTreeSet<String> {
-        Suite::of(&self.classes).with_readers(Reads::All, |class| changes.affected.contains(&class.name))
+    fn affected_by(&self, changes: &CodeChanges) -> BTreeSet<String> {
+        SharedState::of(&self.classes).with_readers(CountedReads::All, |class| changes.affected.contains(&class.name))
     }
 
     /// Keeps only these classes, in this order. A name may be repeated.

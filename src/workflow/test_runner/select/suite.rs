@@ -14,12 +14,12 @@ use std::ffi::OsStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::workflow::test_runner::run::usage::Usage;
+use crate::workflow::test_runner::run::usage::ClassUsage;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct TestClass {
     pub name: String,
-    pub usage: Usage,
+    pub usage: ClassUsage,
     /// How many tests it had when it last ran.
     pub tests: usize,
     pub has_failed: bool,
@@ -28,14 +28,14 @@ pub struct TestClass {
 }
 
 /// The static fields and files that the test classes share. The classes are in the order in which they run.
-pub struct Suite<'s> {
+pub struct SharedState<'s> {
     classes: &'s [TestClass],
     /// For each static field or file, the classes that set it, in order.
-    writes: HashMap<&'s OsStr, Vec<Write>>,
+    writes: HashMap<&'s OsStr, Vec<StateWrite>>,
 }
 
 #[derive(Clone, Copy)]
-struct Write {
+struct StateWrite {
     /// An index of `classes`.
     class: usize,
     is_null: bool,
@@ -44,27 +44,27 @@ struct Write {
 /// Which of a class's reads count. A teardown only disposes of what it finds, so the cards cannot change its result.
 /// Changed Java can.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reads {
+pub enum CountedReads {
     WithoutTeardown,
     All,
 }
 
-impl<'s> Suite<'s> {
+impl<'s> SharedState<'s> {
     pub fn of(classes: &'s [TestClass]) -> Self {
-        let mut writes: HashMap<&OsStr, Vec<Write>> = HashMap::new();
+        let mut writes: HashMap<&OsStr, Vec<StateWrite>> = HashMap::new();
         for (class, TestClass { usage, .. }) in classes.iter().enumerate() {
             for field in usage.clears.difference(&usage.writes) {
-                writes.entry(field.as_ref()).or_default().push(Write { class, is_null: true });
+                writes.entry(field.as_ref()).or_default().push(StateWrite { class, is_null: true });
             }
             for name in usage.writes.iter().map(OsStr::new).chain(usage.written_files.iter().map(OsStr::new)) {
-                writes.entry(name).or_default().push(Write { class, is_null: false });
+                writes.entry(name).or_default().push(StateWrite { class, is_null: false });
             }
         }
         Self { classes, writes }
     }
 
     /// The classes that `is_changed` picks, and all that read what one of them wrote.
-    pub fn with_readers(&self, reads: Reads, is_changed: impl Fn(&TestClass) -> bool) -> BTreeSet<String> {
+    pub fn with_readers(&self, reads: CountedReads, is_changed: impl Fn(&TestClass) -> bool) -> BTreeSet<String> {
         let mut is_affected: Vec<bool> = Vec::new();
         for (index, class) in self.classes.iter().enumerate() {
             is_affected.push(is_changed(class) || self.writers(index, reads).any(|writer| is_affected[writer]));
@@ -97,13 +97,14 @@ impl<'s> Suite<'s> {
     pub fn writers_by_name(&self) -> HashMap<String, BTreeSet<String>> {
         let name = |index: usize| self.classes[index].name.clone();
         (0..self.classes.len())
-            .map(|index| (name(index), self.writers(index, Reads::All).map(name).collect()))
+            .map(|index| (name(index), self.writers(index, CountedReads::All).map(name).collect()))
             .collect()
     }
 
     fn prerequisites(&self, index: usize, affected_by_java: &BTreeSet<String>, is_picked: &[bool]) -> Vec<usize> {
         let class = &self.classes[index];
-        let reads = if affected_by_java.contains(&class.name) { Reads::All } else { Reads::WithoutTeardown };
+        let reads =
+            if affected_by_java.contains(&class.name) { CountedReads::All } else { CountedReads::WithoutTeardown };
         let mut needed: Vec<usize> = self.writers(index, reads).collect();
         needed.extend(index.saturating_sub(class.hidden_prerequisites)..index);
         // A field starts as null. So the class that cleared it is needed only if a picked class has set it.
@@ -116,15 +117,15 @@ impl<'s> Suite<'s> {
     }
 
     /// The classes whose values this one reads.
-    fn writers(&self, index: usize, reads: Reads) -> impl Iterator<Item = usize> {
-        let last_writes = self.earlier_writes(index, reads).filter_map(<[Write]>::last);
+    fn writers(&self, index: usize, reads: CountedReads) -> impl Iterator<Item = usize> {
+        let last_writes = self.earlier_writes(index, reads).filter_map(<[StateWrite]>::last);
         last_writes.filter(|write| !write.is_null).map(|write| write.class)
     }
 
     /// For each field or file that this class reads, the writes by the classes before it.
-    fn earlier_writes(&self, index: usize, reads: Reads) -> impl Iterator<Item = &[Write]> {
+    fn earlier_writes(&self, index: usize, reads: CountedReads) -> impl Iterator<Item = &[StateWrite]> {
         let usage = &self.classes[index].usage;
-        let fields = usage.reads.iter().chain(usage.teardown_reads.iter().filter(move |_| reads == Reads::All));
+        let fields = usage.reads.iter().chain(usage.teardown_reads.iter().filter(move |_| reads == CountedReads::All));
         let names = fields.map(OsStr::new).chain(usage.files.iter().map(OsStr::new));
         let all = names.filter_map(|name| self.writes.get(name));
         all.map(move |writes| &writes[..writes.partition_point(|write| write.class < index)])
@@ -143,21 +144,21 @@ mod tests {
     /// `uses` has words such as `reads:cache`.
     fn class(name: &str, uses: &str) -> TestClass {
         let of = |kind: &str| uses.split(' ').filter_map(|word| word.strip_prefix(kind)).map(String::from).collect();
-        let usage = Usage {
+        let usage = ClassUsage {
             reads: of("reads:"),
             teardown_reads: of("teardown:"),
             writes: of("writes:"),
             clears: of("clears:"),
-            ..Usage::default()
+            ..ClassUsage::default()
         };
         TestClass { name: name.into(), usage, ..TestClass::default() }
     }
 
     /// The readers of Shop, and the classes to run for them.
-    fn selection(classes: &[TestClass], reads: Reads) -> [String; 2] {
-        let suite = Suite::of(classes);
+    fn selection(classes: &[TestClass], reads: CountedReads) -> [String; 2] {
+        let suite = SharedState::of(classes);
         let readers = suite.with_readers(reads, |class| class.name == "Shop");
-        let by_java = if reads == Reads::All { readers.clone() } else { BTreeSet::new() };
+        let by_java = if reads == CountedReads::All { readers.clone() } else { BTreeSet::new() };
         let picked = suite.with_prerequisites(&readers, &by_java);
         [readers, picked].map(|names| Vec::from_iter(names).join(" "))
     }
@@ -171,9 +172,9 @@ mod tests {
             class("Sound", "reads:files"),
             class("Deck", "reads:cache reads:files"),
         ];
-        assert_eq!(selection(&classes, Reads::All), ["Deck Shop", "Deck Map Shop"]);
+        assert_eq!(selection(&classes, CountedReads::All), ["Deck Shop", "Deck Map Shop"]);
         classes[4].hidden_prerequisites = 1;
-        assert_eq!(selection(&classes, Reads::All)[1], "Deck Map Shop Sound");
+        assert_eq!(selection(&classes, CountedReads::All)[1], "Deck Map Shop Sound");
     }
 
     #[test]
@@ -184,7 +185,7 @@ mod tests {
             class("Sound", "reads:music"),
             class("Deck", "reads:cache reads:music"),
         ];
-        assert_eq!(selection(&classes, Reads::All), ["Deck Shop", "Deck Quiet Shop"]);
+        assert_eq!(selection(&classes, CountedReads::All), ["Deck Shop", "Deck Quiet Shop"]);
     }
 
     #[test]
@@ -194,7 +195,7 @@ mod tests {
             class("Shop", "teardown:chat writes:chat"),
             class("Map", "teardown:chat clears:chat"),
         ];
-        assert_eq!(selection(&classes, Reads::WithoutTeardown), ["Shop", "Shop"]);
-        assert_eq!(selection(&classes, Reads::All), ["Map Shop", "Map Menu Shop"]);
+        assert_eq!(selection(&classes, CountedReads::WithoutTeardown), ["Shop", "Shop"]);
+        assert_eq!(selection(&classes, CountedReads::All), ["Map Shop", "Map Menu Shop"]);
     }
 }

@@ -6,24 +6,24 @@ use crate::cards::diff::{CardList, json_value};
 use crate::cards::model::{ValueRole, Vocabulary, usual_stats};
 use crate::cards::syntax::{Edit, Span, apply_edits};
 
-pub struct PlayedCard {
+pub struct CaseCard {
     pub id: String,
     pub target: String,
-    pub effects: Vec<PlayedEffect>,
+    pub effects: Vec<CaseEffect>,
     json: Value,
     span: Span,
 }
 
 /// Equal effects are checked by the same statements, whatever their numbers.
 #[derive(Clone, PartialEq)]
-pub struct PlayedEffect {
+pub struct CaseEffect {
     pub kind: String,
-    pub lasts: bool,
+    pub has_duration: bool,
 }
 
 /// A part of a card that its case should check: the case should fail when the part changes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Aspect {
+pub enum CardPart {
     Cost,
     Value(usize),
     Duration(usize),
@@ -31,65 +31,67 @@ pub enum Aspect {
     Presence(usize),
 }
 
-pub fn played_cards(text: &str) -> Vec<PlayedCard> {
+pub fn case_cards(text: &str) -> Vec<CaseCard> {
     let played = |(id, span): (String, Span)| {
         let json = json_value(&text[span.range()]);
-        let effect = |effect: &Value| PlayedEffect {
+        let effect = |effect: &Value| CaseEffect {
             kind: effect["type"].as_str().unwrap_or("DAMAGE").into(),
-            lasts: number(&effect["duration"]) > 0,
+            has_duration: number(&effect["duration"]) > 0,
         };
         let effects = json["effects"].as_array().into_iter().flatten().map(effect).collect();
-        PlayedCard { id, target: json["target"].as_str().unwrap_or_default().into(), effects, json, span }
+        CaseCard { id, target: json["target"].as_str().unwrap_or_default().into(), effects, json, span }
     };
     let cards = CardList::read(text, &Vocabulary::default()).cards;
     cards.into_iter().filter_map(|card| Some((card.id?, card.span))).map(played).collect()
 }
 
-impl PlayedCard {
+impl CaseCard {
     /// The part that a case must check to count as checking this effect.
-    pub fn main_aspect(&self, effect: usize) -> Aspect {
-        let PlayedEffect { kind, lasts } = &self.effects[effect];
+    pub fn main_part(&self, effect: usize) -> CardPart {
+        let CaseEffect { kind, has_duration } = &self.effects[effect];
         match Vocabulary::default().effect(kind).map_or(ValueRole::Amount, |kind| kind.value) {
-            ValueRole::Amount => Aspect::Value(effect),
-            _ if *lasts => Aspect::Duration(effect),
-            _ => Aspect::Presence(effect),
+            ValueRole::Amount => CardPart::Value(effect),
+            _ if *has_duration => CardPart::Duration(effect),
+            _ => CardPart::Presence(effect),
         }
     }
 
-    pub fn aspects(&self) -> Vec<Aspect> {
+    pub fn parts(&self) -> Vec<CardPart> {
         let mut parts = Vec::new();
         for (index, effect) in self.effects.iter().enumerate() {
-            parts.push(self.main_aspect(index));
-            if effect.lasts {
-                parts.push(Aspect::Duration(index));
+            parts.push(self.main_part(index));
+            if effect.has_duration {
+                parts.push(CardPart::Duration(index));
             }
         }
         parts.dedup();
-        parts.push(Aspect::Cost);
+        parts.push(CardPart::Cost);
         parts
     }
 
     /// "POISON's duration". `None` for the cost, which a case need not check.
-    pub fn name_of(&self, part: Aspect) -> Option<String> {
+    pub fn name_of(&self, part: CardPart) -> Option<String> {
         match part {
-            Aspect::Cost => None,
-            Aspect::Value(effect) => Some(format!("{}'s value", self.effects[effect].kind)),
-            Aspect::Duration(effect) => Some(format!("{}'s duration", self.effects[effect].kind)),
-            Aspect::Presence(effect) => Some(self.effects[effect].kind.clone()),
+            CardPart::Cost => None,
+            CardPart::Value(effect) => Some(format!("{}'s value", self.effects[effect].kind)),
+            CardPart::Duration(effect) => Some(format!("{}'s duration", self.effects[effect].kind)),
+            CardPart::Presence(effect) => Some(self.effects[effect].kind.clone()),
         }
     }
 
     /// Returns the file `cards` with one part of this card changed. The upgrade changes too, so that it stays no worse.
-    pub fn changed_in(&self, cards: &str, part: Aspect) -> String {
+    pub fn with_part_changed(&self, cards: &str, part: CardPart) -> String {
         let mut card = self.json.clone();
         for version in ["", "/upgrade"] {
             let (object, key) = match part {
-                Aspect::Cost => (version.into(), "cost"),
-                Aspect::Value(effect) | Aspect::Presence(effect) => (format!("{version}/effects/{effect}"), "value"),
-                Aspect::Duration(effect) => (format!("{version}/effects/{effect}"), "duration"),
+                CardPart::Cost => (version.into(), "cost"),
+                CardPart::Value(effect) | CardPart::Presence(effect) => {
+                    (format!("{version}/effects/{effect}"), "value")
+                }
+                CardPart::Duration(effect) => (format!("{version}/effects/{effect}"), "duration"),
             };
             match card.pointer_mut(&object).filter(|object| object.is_object()) {
-                Some(effect) if matches!(part, Aspect::Presence(_)) => *effect = self.another_effect(),
+                Some(effect) if matches!(part, CardPart::Presence(_)) => *effect = self.another_effect(),
                 Some(object) => object[key] = number(&object[key]).saturating_add(1).into(),
                 None => {}
             }

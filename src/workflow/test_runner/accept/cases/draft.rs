@@ -23,19 +23,19 @@ pub struct CaseDraft {
     /// The statements of an existing case come first. A dropped statement stays in the list, so indexes stay valid.
     pub statements: Vec<CaseStatement>,
     /// Set-up statements that were copied from the template cards, by the index of the `switch` that has them.
-    preparations: Vec<(usize, Vec<String>)>,
+    set_ups: Vec<(usize, Vec<String>)>,
 }
 
 pub struct CaseStatement {
     pub source: String,
     pub state: StatementState,
     /// The index of the effect for which it was copied from a template.
-    pub borrowed_for: Option<usize>,
+    pub copied_for: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum StatementState {
-    AsItWas,
+    Unchanged,
     /// A run has given it new numbers.
     Filled,
     Dropped,
@@ -63,11 +63,11 @@ impl CaseTest {
     }
 
     /// Whether another `switch` sets up the fight for this card.
-    pub fn prepares(&self, id: &str) -> bool {
-        self.preparing_cases(id).next().is_some()
+    pub fn has_set_up_for(&self, id: &str) -> bool {
+        self.set_up_cases(id).next().is_some()
     }
 
-    fn preparing_cases(&self, id: &str) -> impl Iterator<Item = (usize, &Case)> {
+    fn set_up_cases(&self, id: &str) -> impl Iterator<Item = (usize, &Case)> {
         let others = self.switches.iter().enumerate().filter(|(_, switch)| !switch.needs_every_case(&self.file.text));
         others.filter_map(move |(index, switch)| Some((index, switch.case_of(id)?)))
     }
@@ -82,12 +82,12 @@ impl CaseDraft {
     /// The card's existing case. It has no statements if the card has no case.
     pub fn of(test: &CaseTest, id: &str) -> Self {
         let sources = test.switch().case_of(id).map(|case| test.sources(case, id, id)).unwrap_or_default();
-        let statement = |source: String| CaseStatement { source, state: StatementState::AsItWas, borrowed_for: None };
-        Self { id: id.into(), statements: sources.into_iter().map(statement).collect(), preparations: Vec::new() }
+        let statement = |source: String| CaseStatement { source, state: StatementState::Unchanged, copied_for: None };
+        Self { id: id.into(), statements: sources.into_iter().map(statement).collect(), set_ups: Vec::new() }
     }
 
     /// Copies the statements of `template`'s case whose indexes `is_wanted` picks, and that card's set-up.
-    pub fn borrow(
+    pub fn copy_from(
         &mut self,
         test: &CaseTest,
         template: &str,
@@ -97,13 +97,13 @@ impl CaseDraft {
         let sources =
             test.switch().case_of(template).map(|case| test.sources(case, template, &self.id)).unwrap_or_default();
         for (_, source) in sources.into_iter().enumerate().filter(|&(index, _)| is_wanted(index)) {
-            self.statements.push(CaseStatement { source, state: StatementState::AsItWas, borrowed_for: effect });
+            self.statements.push(CaseStatement { source, state: StatementState::Unchanged, copied_for: effect });
         }
-        for (index, case) in test.preparing_cases(template) {
+        for (index, case) in test.set_up_cases(template) {
             let is_prepared = test.switches[index].case_of(&self.id).is_some()
-                || self.preparations.iter().any(|(known, _)| *known == index);
+                || self.set_ups.iter().any(|(known, _)| *known == index);
             if !is_prepared {
-                self.preparations.push((index, test.sources(case, template, &self.id)));
+                self.set_ups.push((index, test.sources(case, template, &self.id)));
             }
         }
     }
@@ -133,7 +133,7 @@ impl CaseDraft {
             Some(case) => switch.revise_case(text, case, &sources)?,
             None => switch.add_case(text, &self.id, &Vec::from_iter(sources.into_iter().flatten()))?,
         }];
-        for (index, sources) in &self.preparations {
+        for (index, sources) in &self.set_ups {
             let sources: Vec<&str> = sources.iter().map(String::as_str).collect();
             edits.push(test.switches[*index].add_case(text, &self.id, &sources)?);
         }

@@ -16,25 +16,25 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::old_java::OldJava;
-use super::outcome::{Accepted, LeftAlone, NewValue, NewValueKind};
+use super::outcome::{Accepted, NewValue, NewValueKind, SkippedFailure};
 use crate::cards::model::list;
 use crate::cards::syntax::{Span, excerpt, quote};
 use crate::system::git::CommittedFile;
 use crate::workflow::test_runner::explain::Evidence;
-use crate::workflow::test_runner::run::events::Check;
+use crate::workflow::test_runner::run::events::AssertionResult;
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::test_sources::TestSources;
-use cards::{PlayedCard, played_cards};
+use cards::{CaseCard, case_cards};
 use draft::{CaseDraft, CaseTest};
-use task::{Task, pasts};
+use task::{CaseTask, earlier_games};
 use writer::{CaseWriter, WrittenCase};
 
 /// How many more times a finished case must pass, in case it passed by chance.
 const REPEATS: usize = 3;
 
 #[derive(Default)]
-pub struct Cases {
+pub struct CaseUpdates {
     pub accepted: Accepted,
     /// The cases and defaults whose failures are handled here.
     pub places: Vec<(PathBuf, Span)>,
@@ -46,28 +46,29 @@ pub fn update_cases(
     evidence: &Evidence,
     since: Option<CommittedFile>,
     (failed, all): (&TestSelection, &TestSelection),
-) -> Result<Cases> {
+) -> Result<CaseUpdates> {
     let mut sources = TestSources::new(&sandbox.context.build.test_source_folders);
-    let cards = played_cards(sandbox.context.text);
+    let cards = case_cards(sandbox.context.text);
     let has_card_cases = |test: &CaseTest| cards.iter().any(|card| test.switch().case_of(&card.id).is_some());
-    let tests: Vec<CaseTest> = sources.all().flat_map(|file| CaseTest::all_in(&file)).filter(has_card_cases).collect();
-    let mut cases = Cases::default();
+    let tests: Vec<CaseTest> =
+        sources.files().flat_map(|file| CaseTest::all_in(&file)).filter(has_card_cases).collect();
+    let mut cases = CaseUpdates::default();
     if tests.is_empty() {
         return Ok(cases);
     }
-    let pasts = pasts(sandbox.context, evidence, since);
+    let pasts = earlier_games(sandbox.context, evidence, since);
 
     for test in &tests {
-        let tasks: Vec<Task<'_>> =
-            cards.iter().filter_map(|card| Task::of(card, test, &pasts, evidence, &mut sources)).collect();
+        let tasks: Vec<CaseTask<'_>> =
+            cards.iter().filter_map(|card| CaseTask::of(card, test, &pasts, evidence, &mut sources)).collect();
         // Running only the failed classes is much quicker, and their prerequisites are known.
         let whole = Span::new(0, test.file.text.len());
-        let is_in_test = |failure: &Check| sources.passes_through(failure, &test.file.path, whole);
-        let tests = if evidence.present.failures().any(is_in_test) { failed } else { all };
-        let mut writer = CaseWriter { sandbox, test, cards: &cards, tests, untouched: None };
+        let is_in_test = |failure: &AssertionResult| sources.passes_through(failure, &test.file.path, whole);
+        let tests = if evidence.current.failures().any(is_in_test) { failed } else { all };
+        let mut writer = CaseWriter { sandbox, test, cards: &cards, tests, unedited: None };
         for task in tasks {
             let span = test.switch().case_of(&task.card.id).map_or(test.default_span(), |case| case.span);
-            if carry_out(&mut writer, &task, &mut cases.accepted)? {
+            if update_case(&mut writer, &task, &mut cases.accepted)? {
                 cases.places.push((test.file.path.clone(), span));
             }
         }
@@ -76,12 +77,13 @@ pub fn update_cases(
 }
 
 /// Returns whether the case is handled, by writing a new one or by telling the author why not.
-fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Accepted) -> Result<bool> {
+fn update_case(writer: &mut CaseWriter<'_, '_>, task: &CaseTask<'_>, accepted: &mut Accepted) -> Result<bool> {
     let (test, card) = (writer.test, task.card);
     let old = test.switch().case_of(&card.id);
     let mut written = writer.write(card, &task.new_effects)?;
     // A new case must check every effect. An existing one is updated as far as possible.
-    let unchecked = written.take_if(|case| old.is_none() && !case.unchecked.is_empty()).map(|case| case.unchecked);
+    let unchecked =
+        written.take_if(|case| old.is_none() && !case.unchecked_effects.is_empty()).map(|case| case.unchecked_effects);
     for _ in 0..REPEATS {
         let Some(case) = &mut written else { break };
         let record = writer.sandbox.run_current(writer.tests, &[&case.trial.compiled])?;
@@ -91,20 +93,25 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
     }
     let span = old.map_or(test.default_span(), |case| case.span);
     let place = Span::new(test.file.text.len() - test.file.text[span.start..].trim_start().len(), span.end);
-    let mut leave =
-        |reason: String| accepted.left_alone.push(LeftAlone { place: Some((Arc::clone(&test.file), place)), reason });
+    let mut leave = |reason: String| {
+        accepted.left_alone.push(SkippedFailure { place: Some((Arc::clone(&test.file), place)), reason })
+    };
     let Some(mut case) = written else {
-        leave(advice(card, &unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len())), old.is_some()));
+        leave(advice_on_unchecked(
+            card,
+            &unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len())),
+            old.is_some(),
+        ));
         return Ok(true);
     };
-    if writer.drops_too_much(&case.draft, &task.with_lost_effects(writer.sandbox.context.text))? {
+    if writer.drops_unrelated_statement(&case.draft, &task.with_lost_effects(writer.sandbox.context.text))? {
         leave(format!(
             "An assertion in the case of {} fails, and no new number fixes it. Fix it, and accept again",
             excerpt(&card.id)
         ));
         return Ok(true);
-    } else if !case.unchecked.is_empty() {
-        leave(advice(card, &case.unchecked, true));
+    } else if !case.unchecked_effects.is_empty() {
+        leave(advice_on_unchecked(card, &case.unchecked_effects, true));
     }
     let sources = |draft: &CaseDraft| draft.kept().map(|(_, statement)| &statement.source).join(" ");
     let new = sources(&case.draft);
@@ -112,7 +119,7 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
         return Ok(false);
     };
     let changed_code = changed_code(writer, task, &mut case)?;
-    let unnoticed: Vec<String> = case.unnoticed.iter().filter_map(|&aspect| card.name_of(aspect)).collect();
+    let unnoticed: Vec<String> = case.unchecked_parts.iter().filter_map(|&aspect| card.name_of(aspect)).collect();
     let gap = (!unnoticed.is_empty()).then(|| format!("The case does not check {}", list(&unnoticed, "or")));
     let (kind, measured) = (NewValueKind::Case { edits, gap }, format!("case {}", quote(&card.id)));
     accepted
@@ -122,8 +129,9 @@ fn carry_out(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, accepted: &mut Ac
 }
 
 /// The changed Java files of the game that may have caused the case's numbers.
-fn changed_code(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, case: &mut WrittenCase) -> Result<Vec<String>> {
-    let Some(reference) = task.past.map(|past| &past.earlier).filter(|reference| reference.has_other_java()) else {
+fn changed_code(writer: &mut CaseWriter<'_, '_>, task: &CaseTask<'_>, case: &mut WrittenCase) -> Result<Vec<String>> {
+    let Some(reference) = task.before_change.map(|past| &past.earlier).filter(|reference| reference.has_other_java())
+    else {
         return Ok(Vec::new());
     };
     let (mut java, cards) = (OldJava::of(reference, writer.sandbox)?, writer.sandbox.context.text);
@@ -131,7 +139,7 @@ fn changed_code(writer: &mut CaseWriter<'_, '_>, task: &Task<'_>, case: &mut Wri
     Ok(if case.trial.passes_in(&task.card.id, record) { Vec::new() } else { reference.changed_files() })
 }
 
-fn advice(card: &PlayedCard, effects: &[usize], has_case: bool) -> String {
+fn advice_on_unchecked(card: &CaseCard, effects: &[usize], has_case: bool) -> String {
     let kinds: Vec<&str> = effects.iter().map(|&effect| card.effects[effect].kind.as_str()).collect();
     let (id, kinds) = (excerpt(&card.id), list(&kinds, "and"));
     if has_case {

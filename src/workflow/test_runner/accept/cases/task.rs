@@ -2,79 +2,81 @@
 
 use std::rc::Rc;
 
-use super::cards::{PlayedCard, played_cards};
+use super::cards::{CaseCard, case_cards};
 use super::draft::CaseTest;
 use crate::cards::syntax::Span;
 use crate::system::git::CommittedFile;
-use crate::workflow::test_runner::explain::{Evidence, Reference, Renamed, names_id, uncommitted_references};
+use crate::workflow::test_runner::explain::{Evidence, Reference, RenamedValue, mentions_id, uncommitted_references};
 use crate::workflow::test_runner::run::RunContext;
-use crate::workflow::test_runner::run::events::Check;
+use crate::workflow::test_runner::run::events::AssertionResult;
 use crate::workflow::test_runner::test_sources::TestSources;
 
 /// The game as it was before some of the author's changes.
 pub struct EarlierGame {
     pub earlier: Rc<Reference>,
-    cards: Vec<PlayedCard>,
+    cards: Vec<CaseCard>,
 }
 
 /// A card whose case is missing, or may be out of date.
-pub struct Task<'t> {
-    pub card: &'t PlayedCard,
+pub struct CaseTask<'t> {
+    pub card: &'t CaseCard,
     /// The latest state in which the card had other effects, or did not exist.
-    pub past: Option<&'t EarlierGame>,
-    old: Option<&'t PlayedCard>,
+    pub before_change: Option<&'t EarlierGame>,
+    old: Option<&'t CaseCard>,
     /// Indexes into the card's effects, and into those of `old`.
     pub new_effects: Vec<usize>,
     lost_effects: Vec<usize>,
 }
 
 /// The states before the author's uncommitted work, and those in which a failing test passed.
-pub fn pasts(context: RunContext<'_>, evidence: &Evidence, since: Option<CommittedFile>) -> Vec<EarlierGame> {
+pub fn earlier_games(context: RunContext<'_>, evidence: &Evidence, since: Option<CommittedFile>) -> Vec<EarlierGame> {
     let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.passing.reference));
     let mut states: Vec<Rc<Reference>> = uncommitted_references(context, since).map(Rc::new).chain(blamed).collect();
     states.dedup_by(|one, other| one.cards == other.cards);
-    states.into_iter().map(|earlier| EarlierGame { cards: played_cards(&earlier.cards), earlier }).collect()
+    states.into_iter().map(|earlier| EarlierGame { cards: case_cards(&earlier.cards), earlier }).collect()
 }
 
 impl EarlierGame {
-    fn version_of(&self, card: &PlayedCard, renames: &[Renamed]) -> Option<&PlayedCard> {
+    fn version_of(&self, card: &CaseCard, renames: &[RenamedValue]) -> Option<&CaseCard> {
         let was_its_id = |id: &str| renames.iter().any(|renamed| renamed.card == card.id && renamed.old == id);
         self.cards.iter().find(|old| old.id == card.id || was_its_id(&old.id))
     }
 }
 
-impl<'t> Task<'t> {
+impl<'t> CaseTask<'t> {
     /// Returns `None` if the card's case needs no update.
     pub fn of(
-        card: &'t PlayedCard,
+        card: &'t CaseCard,
         test: &CaseTest,
         games: &'t [EarlierGame],
         evidence: &Evidence,
         sources: &mut TestSources,
     ) -> Option<Self> {
         let renames = evidence.renames();
-        let past =
-            games.iter().find(|past| past.version_of(card, &renames).is_none_or(|old| old.effects != card.effects));
-        let old = past.and_then(|past| past.version_of(card, &renames));
+        let before_change = games.iter().find(|before_change| {
+            before_change.version_of(card, &renames).is_none_or(|old| old.effects != card.effects)
+        });
+        let old = before_change.and_then(|before_change| before_change.version_of(card, &renames));
         let mut task =
-            Self { card, past, old, new_effects: (0..card.effects.len()).collect(), lost_effects: Vec::new() };
-        let mut is_within = |failure: &Check, span: Span| sources.passes_through(failure, &test.file.path, span);
+            Self { card, before_change, old, new_effects: (0..card.effects.len()).collect(), lost_effects: Vec::new() };
+        let mut is_within =
+            |failure: &AssertionResult, span: Span| sources.passes_through(failure, &test.file.path, span);
 
         let Some(case) = test.switch().case_of(&card.id) else {
             // Only a run shows that this `switch` is meant to have the card.
-            let at_default: Vec<&Check> =
-                evidence.present.failures().filter(|failure| is_within(failure, test.default_span())).collect();
+            let at_default: Vec<&AssertionResult> =
+                evidence.current.failures().filter(|failure| is_within(failure, test.default_span())).collect();
             let is_named = at_default
                 .iter()
-                .any(|failure| failure.message.as_ref().is_some_and(|message| names_id(message, &card.id)));
-            let is_new = past.is_some() && old.is_none();
+                .any(|failure| failure.message.as_ref().is_some_and(|message| mentions_id(message, &card.id)));
+            let is_new = before_change.is_some() && old.is_none();
             let has_old_case =
                 renames.iter().any(|renamed| renamed.card == card.id && test.switch().case_of(&renamed.old).is_some());
-            task.past = past.or(games.first());
+            task.before_change = before_change.or(games.first());
             return (!at_default.is_empty() && (is_new || is_named) && !has_old_case).then_some(task);
         };
         // A case that several cards share, or that fails for another reason, is left to the author.
-        if past.is_none()
+        if before_change.is_none()
             || case.labels.len() > 1
             || evidence.unexplained.iter().any(|(failure, _)| is_within(failure, case.span))
         {

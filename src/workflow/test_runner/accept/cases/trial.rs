@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::cards::{Aspect, PlayedCard};
+use super::cards::{CardPart, CaseCard};
 use super::draft::{CaseDraft, CaseTest, StatementState};
 use crate::cards::syntax::{Edit, Span, apply_edits};
 use crate::checkout::java::{JavaFile, Switch};
-use crate::workflow::test_runner::run::events::{Check, RunRecord};
+use crate::workflow::test_runner::run::events::{AssertionResult, RunRecord};
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
-use crate::workflow::test_runner::test_sources::{Candidate, TestSources};
+use crate::workflow::test_runner::test_sources::{CandidateLiteral, TestSources};
 
 /// An assertion that stops its test hides the next one, so each round may uncover more failures.
 const MAX_ROUNDS: usize = 6;
@@ -54,7 +54,7 @@ impl CaseTrial {
         for _ in 0..MAX_ROUNDS {
             let Some(edits) = draft.edits(test) else { break };
             let Some(mut trial) = Self::of(sandbox, test, edits, tests)? else { break };
-            if !trial.fill(draft) {
+            if !trial.fill_in_numbers(draft) {
                 return Ok(Some(trial));
             }
         }
@@ -62,15 +62,16 @@ impl CaseTrial {
     }
 
     /// The indexes of the statements in the card's case that fail when this part of the card is changed.
-    pub fn noticing(
+    pub fn statements_checking(
         &mut self,
         sandbox: &mut Sandbox<'_>,
-        card: &PlayedCard,
-        part: Aspect,
+        card: &CaseCard,
+        part: CardPart,
         tests: &TestSelection,
     ) -> Result<BTreeSet<usize>> {
-        let record = sandbox.run(&card.changed_in(sandbox.context.text, part), tests, &[&self.compiled])?;
-        let new: Vec<&Check> = record.failures().filter(|failure| !self.record.repeats(failure)).collect();
+        let record = sandbox.run(&card.with_part_changed(sandbox.context.text, part), tests, &[&self.compiled])?;
+        let new: Vec<&AssertionResult> =
+            record.failures().filter(|failure| !self.record.has_failure(failure)).collect();
         Ok(new.into_iter().filter_map(|failure| self.statement_of(&card.id, failure)).collect())
     }
 
@@ -94,18 +95,18 @@ impl CaseTrial {
     }
 
     /// How many statements the card's case has.
-    pub fn count_of(&self, id: &str) -> usize {
+    pub fn statement_count(&self, id: &str) -> usize {
         self.statements_of(id).len()
     }
 
     /// Returns whether the draft has changed.
-    fn fill(&mut self, draft: &mut CaseDraft) -> bool {
+    fn fill_in_numbers(&mut self, draft: &mut CaseDraft) -> bool {
         let spans = self.statements_of(&draft.id);
         let (mut fills, mut unfixable): (Vec<Vec<Edit>>, _) = (vec![Vec::new(); spans.len()], BTreeSet::new());
-        let failures: Vec<Check> = self.record.failures().cloned().collect();
+        let failures: Vec<AssertionResult> = self.record.failures().cloned().collect();
         for failure in &failures {
             let Some(place) = self.statement_of(&draft.id, failure) else { continue };
-            let is_its_number = |literal: &Candidate| {
+            let is_its_number = |literal: &CandidateLiteral| {
                 literal.file.path == self.path
                     && spans[place].meets(literal.span)
                     && literal.value.as_number().is_some()
@@ -139,7 +140,7 @@ impl CaseTrial {
     }
 
     /// The index of the statement in the card's case that is on the check's stack.
-    fn statement_of(&mut self, id: &str, check: &Check) -> Option<usize> {
+    fn statement_of(&mut self, id: &str, check: &AssertionResult) -> Option<usize> {
         let lines = self.sources.lines(check).into_iter().filter(|(file, _)| file.path == self.path);
         let statements = self.statements_of(id);
         lines.into_iter().find_map(|(_, line)| statements.iter().position(|statement| statement.meets(line)))

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::cards::{Aspect, PlayedCard};
+use super::cards::{CardPart, CaseCard};
 use super::draft::{CaseDraft, CaseTest, StatementState};
 use super::trial::CaseTrial;
 use crate::workflow::test_runner::run::jvm::TestSelection;
@@ -23,75 +23,80 @@ const MAX_TEMPLATES: usize = 3;
 pub struct CaseWriter<'w, 'l> {
     pub sandbox: &'w mut Sandbox<'l>,
     pub test: &'w CaseTest,
-    pub cards: &'w [PlayedCard],
+    pub cards: &'w [CaseCard],
     pub tests: &'w TestSelection,
     /// The unedited test. It is compiled when it is first needed.
-    pub untouched: Option<CaseTrial>,
+    pub unedited: Option<CaseTrial>,
 }
 
 /// A case that passes, and that checks at least one effect.
 pub struct WrittenCase {
     pub draft: CaseDraft,
     pub trial: CaseTrial,
-    pub unnoticed: Vec<Aspect>,
+    pub unchecked_parts: Vec<CardPart>,
     /// The effects that it does not check, though it should.
-    pub unchecked: Vec<usize>,
+    pub unchecked_effects: Vec<usize>,
 }
 
 /// The other cards that have one of our card's effects, each with the index of that effect. The best is the last.
 struct TemplateCases<'c> {
-    due: Vec<(&'c PlayedCard, usize)>,
+    untried: Vec<(&'c CaseCard, usize)>,
     /// There are templates, but none tried so far checks the effect. The test may check it outside the `switch`.
     no_template_checks_effect: bool,
 }
 
 impl<'w> CaseWriter<'w, '_> {
     /// `wanted` are the effects that the case should check. Returns `None` if no case can be made.
-    pub fn write(&mut self, card: &PlayedCard, wanted: &[usize]) -> Result<Option<WrittenCase>> {
+    pub fn write(&mut self, card: &CaseCard, wanted: &[usize]) -> Result<Option<WrittenCase>> {
         let mut draft = CaseDraft::of(self.test, &card.id);
         let mut templates: Vec<TemplateCases<'w>> =
             (0..card.effects.len()).map(|effect| self.templates(card, effect)).collect();
         if draft.statements.is_empty()
-            && let Some(twin) =
-                self.others(card).into_iter().find(|other| other.target == card.target && other.effects == card.effects)
+            && let Some(twin) = self
+                .other_cards_with_cases(card)
+                .into_iter()
+                .find(|other| other.target == card.target && other.effects == card.effects)
         {
-            draft.borrow(self.test, &twin.id, None, |_| true);
+            draft.copy_from(self.test, &twin.id, None, |_| true);
         }
         loop {
-            let outcome = self.try_out(card, &mut draft)?;
+            let outcome = self.make_pass(card, &mut draft)?;
             let is_unnoticed = |&effect: &usize| {
-                outcome.as_ref().is_none_or(|(_, unnoticed)| unnoticed.contains(&card.main_aspect(effect)))
+                outcome.as_ref().is_none_or(|(_, unchecked_parts)| unchecked_parts.contains(&card.main_part(effect)))
             };
-            let mut unchecked: Vec<usize> = wanted.iter().copied().filter(is_unnoticed).collect();
+            let mut unchecked_effects: Vec<usize> = wanted.iter().copied().filter(is_unnoticed).collect();
             let mut has_copied = false;
-            for &effect in &unchecked {
-                draft.drop_where(|_, statement| statement.borrowed_for == Some(effect));
-                has_copied |= self.borrow(&mut draft, effect, &mut templates[effect])?;
+            for &effect in &unchecked_effects {
+                draft.drop_where(|_, statement| statement.copied_for == Some(effect));
+                has_copied |= self.copy_next_template(&mut draft, effect, &mut templates[effect])?;
             }
             if has_copied {
                 continue;
             }
             // The statements that checked nothing have just been dropped, so the rest must run once more.
             let is_as_tried =
-                outcome.as_ref().is_some_and(|(trial, _)| trial.count_of(&card.id) == draft.kept().count());
-            let Some((trial, unnoticed)) = (if is_as_tried { outcome } else { self.try_out(card, &mut draft)? }) else {
+                outcome.as_ref().is_some_and(|(trial, _)| trial.statement_count(&card.id) == draft.kept().count());
+            let Some((trial, unchecked_parts)) =
+                (if is_as_tried { outcome } else { self.make_pass(card, &mut draft)? })
+            else {
                 return Ok(None);
             };
-            unchecked.retain(|&effect| !templates[effect].no_template_checks_effect);
-            let checks_something = (0..card.effects.len()).any(|effect| !unnoticed.contains(&card.main_aspect(effect)));
-            return Ok(checks_something.then_some(WrittenCase { draft, trial, unnoticed, unchecked }));
+            unchecked_effects.retain(|&effect| !templates[effect].no_template_checks_effect);
+            let checks_something =
+                (0..card.effects.len()).any(|effect| !unchecked_parts.contains(&card.main_part(effect)));
+            return Ok(checks_something.then_some(WrittenCase { draft, trial, unchecked_parts, unchecked_effects }));
         }
     }
 
     /// Makes the draft pass. Returns its trial, and the parts of the card that it does not check.
-    fn try_out(&mut self, card: &PlayedCard, draft: &mut CaseDraft) -> Result<Option<(CaseTrial, Vec<Aspect>)>> {
+    fn make_pass(&mut self, card: &CaseCard, draft: &mut CaseDraft) -> Result<Option<(CaseTrial, Vec<CardPart>)>> {
         loop {
             let Some(mut trial) = CaseTrial::passing(self.sandbox, self.test, draft, self.tests)? else {
                 return Ok(None);
             };
             let (mut unnoticed, mut useful) = (Vec::new(), BTreeSet::new());
-            for part in card.aspects() {
-                let places = trial.noticing(self.sandbox, card, part, self.tests)?;
+            for part in card.parts() {
+                let places = trial.statements_checking(self.sandbox, card, part, self.tests)?;
                 if places.is_empty() {
                     unnoticed.push(part);
                 }
@@ -111,19 +116,30 @@ impl<'w> CaseWriter<'w, '_> {
     }
 
     /// Copies the next template's statements for this effect into the draft. Returns whether there was a template.
-    fn borrow(&mut self, draft: &mut CaseDraft, effect: usize, templates: &mut TemplateCases<'_>) -> Result<bool> {
-        while let Some((template, place)) = templates.due.pop() {
-            self.compile_untouched()?;
-            let Some(untouched) = &mut self.untouched else { break };
-            let mut noticing = untouched.noticing(self.sandbox, template, template.main_aspect(place), self.tests)?;
+    fn copy_next_template(
+        &mut self,
+        draft: &mut CaseDraft,
+        effect: usize,
+        templates: &mut TemplateCases<'_>,
+    ) -> Result<bool> {
+        while let Some((template, place)) = templates.untried.pop() {
+            self.compile_unedited()?;
+            let Some(untouched) = &mut self.unedited else { break };
+            let mut noticing =
+                untouched.statements_checking(self.sandbox, template, template.main_part(place), self.tests)?;
             if noticing.is_empty() {
                 continue;
             }
-            if template.effects[place].lasts && template.effects.len() > 1 {
-                noticing.extend(untouched.noticing(self.sandbox, template, Aspect::Duration(place), self.tests)?);
+            if template.effects[place].has_duration && template.effects.len() > 1 {
+                noticing.extend(untouched.statements_checking(
+                    self.sandbox,
+                    template,
+                    CardPart::Duration(place),
+                    self.tests,
+                )?);
             }
             // A template with only this effect gives its whole case, which may have steps such as ending the turn.
-            draft.borrow(self.test, &template.id, Some(effect), |index| {
+            draft.copy_from(self.test, &template.id, Some(effect), |index| {
                 template.effects.len() == 1 || noticing.contains(&index)
             });
             templates.no_template_checks_effect = false;
@@ -134,42 +150,45 @@ impl<'w> CaseWriter<'w, '_> {
 
     /// Whether the draft drops one of the author's statements that fails on `cards` too. `cards` has the card's removed
     /// effects put back, so such a statement is about something else.
-    pub fn drops_too_much(&mut self, draft: &CaseDraft, cards: &str) -> Result<bool> {
+    pub fn drops_unrelated_statement(&mut self, draft: &CaseDraft, cards: &str) -> Result<bool> {
         let own = &draft.statements[..self.test.switch().case_of(&draft.id).map_or(0, |case| case.statements.len())];
         if own.iter().all(|statement| statement.state != StatementState::Dropped) {
             return Ok(false);
         }
-        self.compile_untouched()?;
-        let Some(untouched) = &mut self.untouched else { return Ok(true) };
+        self.compile_unedited()?;
+        let Some(untouched) = &mut self.unedited else { return Ok(true) };
         let failing = untouched.failing_on(self.sandbox, cards, &draft.id, self.tests)?;
         Ok(failing
             .into_iter()
             .any(|place| own.get(place).is_some_and(|statement| statement.state == StatementState::Dropped)))
     }
 
-    fn compile_untouched(&mut self) -> Result<()> {
-        if self.untouched.is_none() {
-            self.untouched = CaseTrial::of(self.sandbox, self.test, Vec::new(), self.tests)?;
+    fn compile_unedited(&mut self) -> Result<()> {
+        if self.unedited.is_none() {
+            self.unedited = CaseTrial::of(self.sandbox, self.test, Vec::new(), self.tests)?;
         }
         Ok(())
     }
 
-    fn templates(&self, card: &PlayedCard, effect: usize) -> TemplateCases<'w> {
+    fn templates(&self, card: &CaseCard, effect: usize) -> TemplateCases<'w> {
         let wanted = &card.effects[effect];
         let with_place =
-            |other: &'w PlayedCard| Some((other, other.effects.iter().position(|own| own.kind == wanted.kind)?));
-        let mut due: Vec<(&PlayedCard, usize)> = self.others(card).into_iter().filter_map(with_place).collect();
-        due.sort_by_key(|&(other, place)| other.effects[place].lasts != wanted.lasts);
-        due.truncate(MAX_TEMPLATES);
-        due.reverse();
-        TemplateCases { no_template_checks_effect: !due.is_empty(), due }
+            |other: &'w CaseCard| Some((other, other.effects.iter().position(|own| own.kind == wanted.kind)?));
+        let mut untried: Vec<(&CaseCard, usize)> =
+            self.other_cards_with_cases(card).into_iter().filter_map(with_place).collect();
+        untried.sort_by_key(|&(other, place)| other.effects[place].has_duration != wanted.has_duration);
+        untried.truncate(MAX_TEMPLATES);
+        untried.reverse();
+        TemplateCases { no_template_checks_effect: !untried.is_empty(), untried }
     }
 
     /// The other cards that have a case, with the most similar first.
-    fn others(&self, card: &PlayedCard) -> Vec<&'w PlayedCard> {
-        let has_case = |other: &&PlayedCard| other.id != card.id && self.test.switch().case_of(&other.id).is_some();
-        let mut others: Vec<&PlayedCard> = self.cards.iter().filter(has_case).collect();
-        others.sort_by_key(|other| (other.target != card.target, self.test.prepares(&other.id), other.effects.len()));
+    fn other_cards_with_cases(&self, card: &CaseCard) -> Vec<&'w CaseCard> {
+        let has_case = |other: &&CaseCard| other.id != card.id && self.test.switch().case_of(&other.id).is_some();
+        let mut others: Vec<&CaseCard> = self.cards.iter().filter(has_case).collect();
+        others.sort_by_key(|other| {
+            (other.target != card.target, self.test.has_set_up_for(&other.id), other.effects.len())
+        });
         others
     }
 }

@@ -119,8 +119,8 @@ public final class Recorder implements TestExecutionListener {
   }
 
   /** An equality that holds. */
-  static void held(Object expected, Object actual) {
-    check("held", null, values(expected, actual), new Throwable());
+  static void passed(Object expected, Object actual) {
+    check("passed", null, values(expected, actual), new Throwable());
   }
 
   /** {@code endsTest} is false for an equality after which the test goes on. */
@@ -144,7 +144,7 @@ public final class Recorder implements TestExecutionListener {
     while (cause.getMessage() == null && cause.getCause() != null && seen.add(cause)) {
       cause = cause.getCause();
     }
-    check(endsTest ? "ended" : "failed", cause, values, cause);
+    check(endsTest ? "stopped" : "failed", cause, values, cause);
   }
 
   static void crashed(Throwable error) {

@@ -20,10 +20,10 @@ public final class SoftAssertions {
   /** For one test. A loop that only a failure would have ended must still end. */
   private static final int MAX_FAILURES = 300;
 
-  private static final int MAX_HELD = 10_000;
+  private static final int MAX_PASSED = 10_000;
 
   private static final AtomicInteger FAILURES = new AtomicInteger();
-  private static final AtomicInteger HELD = new AtomicInteger();
+  private static final AtomicInteger PASSED = new AtomicInteger();
   private static volatile boolean isStrict;
 
   static {
@@ -38,12 +38,12 @@ public final class SoftAssertions {
     List<String> strict = List.of(System.getProperty(STRICT_PROPERTY, "").split(" "));
     isStrict = strict.contains(name) || strict.contains("*");
     FAILURES.set(0);
-    HELD.set(0);
+    PASSED.set(0);
   }
 
-  public static void held(Object expected, Object actual) {
-    if (HELD.incrementAndGet() <= MAX_HELD) {
-      Recorder.held(expected, actual);
+  public static void passed(Object expected, Object actual) {
+    if (PASSED.incrementAndGet() <= MAX_PASSED) {
+      Recorder.passed(expected, actual);
     }
   }
 

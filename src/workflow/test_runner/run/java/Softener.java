@@ -16,7 +16,7 @@ import org.objectweb.asm.commons.GeneratorAdapter;
  * <pre>
  * try {
  *   Assertions.assertEquals(expected, actual);
- *   SoftAssertions.held(expected, actual);
+ *   SoftAssertions.passed(expected, actual);
  * } catch (AssertionError error) {
  *   SoftAssertions.failed(error);
  * }
@@ -84,7 +84,7 @@ final class Softener extends ClassVisitor {
       code.valueOf(arguments[index]);
     }
     code.visitMethodInsn(
-        Opcodes.INVOKESTATIC, SOFT, "held", "(Ljava/lang/Object;Ljava/lang/Object;)V", false);
+        Opcodes.INVOKESTATIC, SOFT, "passed", "(Ljava/lang/Object;Ljava/lang/Object;)V", false);
     code.returnValue();
 
     code.mark(handler);
