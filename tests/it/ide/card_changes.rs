@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::first_choice::typed_over;
-use crate::new_cards::by_command;
+use crate::ide::first_action::typed_over;
+use crate::ide::new_cards::by_command;
 use crate::support::Folder;
 use crate::support::checkout::{CARDS, CONFIG, POOL};
 use crate::support::client::{Client, apply, list, slice};

@@ -4,7 +4,7 @@ use super::*;
 use crate::support::checkout::CARDS;
 use crate::support::game::{quick_gradle_game, updated_java};
 use crate::support::java::assert_formatted;
-use crate::updating::BALANCE_PASS;
+use crate::workflow::update::command::BALANCE_PASS;
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]

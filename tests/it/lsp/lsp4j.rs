@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::intellij::{OPTIONS, start_with};
+use crate::lsp::intellij::{OPTIONS, start_with};
 use crate::support::checkout::{CARDS, POOL};
 use crate::support::client::{Connection, list, position};
 use crate::support::editor::{Editor, Habit};
@@ -20,7 +20,7 @@ const RELAY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lsp4j/Relay.java
 /// `server` behind one relay for each version of LSP4J.
 fn relayed(server: &[&str]) -> Command {
     let build = Folder::plain();
-    build.write("build.gradle", include_str!("../lsp4j/build.gradle"));
+    build.write("build.gradle", include_str!("../../lsp4j/build.gradle"));
     build.write("settings.gradle", "");
     let run = build.run_command(Command::new("gradle").args(["--quiet", "printJars"]), "");
     assert!(run.status == 0 && run.stdout.lines().count() == 2, "{}{}", run.stdout, run.stderr);

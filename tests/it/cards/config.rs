@@ -143,7 +143,7 @@ fn an_unrelated_game_works_by_config_alone() {
             r#"{ "type": "ASP", "value": 4 }, { "type": "HP", "value": 10, "duration": 2 }"#,
         );
     let folder = Folder::with_cards(file(&[stat_card]));
-    folder.write(NAME, include_str!("../../examples/other-game.cards-lsp.json"));
+    folder.write(NAME, include_str!("../../../examples/other-game.cards-lsp.json"));
     folder.assert_flagged(&[]);
 
     let (mut client, uri) = (Client::start(), folder.uri("cards.json"));

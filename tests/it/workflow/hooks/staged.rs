@@ -169,7 +169,7 @@ fn a_commit_may_move_the_games_cards_but_not_lose_them() {
 fn a_new_card_cannot_be_committed_without_its_case() {
     let game = set_up(crate::support::game::game());
     let test = "core/src/test/com/csse3200/game/combat/EveryCardTest.java";
-    crate::new_cards::describe(&game, "Peat", "Gain 3 Block.");
+    crate::ide::new_cards::describe(&game, "Peat", "Gain 3 Block.");
     let is_refused = |words: &str| {
         let run = commit(&game, &[]);
         assert!(run.status == 1 && run.stderr.contains(words), "{}", run.stderr);

@@ -10,7 +10,7 @@ use crate::support::client::{Client, Connection, after_action, list, offset, pos
 use crate::support::editor::{Editor, Habit};
 use crate::support::{BINARY, Folder, card, codes, file, upgraded_card};
 
-pub const OPTIONS: &str = include_str!("../../editors/intellij/initializationOptions.json");
+pub const OPTIONS: &str = include_str!("../../../editors/intellij/initializationOptions.json");
 
 fn capabilities() -> Value {
     let (dynamic, refreshes) = (json!({ "dynamicRegistration": true }), json!({ "refreshSupport": true }));
@@ -252,9 +252,10 @@ fn the_catalogue_opens_in_the_browser_with_unsaved_changes() {
 #[test]
 fn the_template_refuses_a_program_older_than_itself() {
     let flag = concat!("--stdio --min-version ", env!("CARGO_PKG_VERSION"), "\"");
-    for template in
-        [include_str!("../../editors/intellij/template.json"), include_str!("../../editors/intellij/installer.json")]
-    {
+    for template in [
+        include_str!("../../../editors/intellij/template.json"),
+        include_str!("../../../editors/intellij/installer.json"),
+    ] {
         let commands = template.matches("--stdio").count();
         assert!(commands > 0 && template.matches(flag).count() == commands, "raise the version in {template}");
     }

@@ -156,7 +156,7 @@ fn edits() -> Vec<Edit> {
 
 fn errors(game: &Folder) -> Vec<String> {
     let findings: Vec<Value> = serde_json::from_str(&game.run(&["check", "--format", "json"]).stdout).unwrap();
-    // The referee leaves out the tagged test that has the cases. `game_tests/cases.rs` has Gradle judge that rule.
+    // The referee leaves out the tagged test that has the cases. `workflow/test_runner/cases.rs` has Gradle judge that rule.
     let errors =
         findings.into_iter().filter(|finding| finding["severity"] == "error" && finding["code"] != "missing-case");
     errors.map(|finding| format!("{}: {}", finding["code"].as_str().unwrap(), finding["message"])).collect()

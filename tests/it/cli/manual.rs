@@ -152,7 +152,7 @@ mod examples {
         let copy = Folder::new();
         let generated = ["docs/rules.md", "editors/vscode/schemas/cards-lsp.schema.json"];
         generated.iter().for_each(|name| copy.write(name, ""));
-        copy.write("examples/cards.json", include_str!("../../examples/cards.json"));
+        copy.write("examples/cards.json", include_str!("../../../examples/cards.json"));
         let blocks = pages().into_iter().flat_map(|page| sections(&page)).flat_map(|section| section.blocks);
         let lines: String = blocks.filter(|(language, _)| language == "sh").map(|(_, text)| text).collect();
         for line in lines.lines().filter(|line| !BUILD_COMMANDS.iter().any(|command| line.starts_with(command))) {

@@ -120,7 +120,7 @@ fn a_save_cancels_a_hanging_run_and_a_pass_overrules_reading() {
 #[ignore = "needs a JDK and Gradle"]
 fn accept_writes_a_case_goes_on_after_a_rename_and_can_be_undone() {
     let game = quick_gradle_game();
-    crate::new_cards::describe(&game, "Peat", "Gain 3 Block.");
+    crate::ide::new_cards::describe(&game, "Peat", "Gain 3 Block.");
     let mut author = Author::new(&game);
     author.client.wait_for_java(&author.uri.clone());
     let fix = author.client.actions(&author.uri.clone(), "\"peat\"", Value::Null).remove(0);

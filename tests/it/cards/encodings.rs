@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::client::Client;
 use crate::support::{Folder, clean, codes};
 
-const EXAMPLE: &str = include_str!("../../examples/cards.json");
+const EXAMPLE: &str = include_str!("../../../examples/cards.json");
 
 fn messages(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let message = |finding: &Value| format!("{} {}", finding["code"], finding["message"]);

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use crate::changing_minds::place;
 use crate::support::checkout::CARDS;
 use crate::support::editor::{Editor, Habit, Route};
 use crate::support::game::game;
 use crate::support::property::seeded;
+use crate::workflow::update::final_value::place;
 
 const DISCARDS: [&str; 3] = ["scaffold-again", "rewrite-text", "remove-card"];
 

@@ -107,7 +107,7 @@ fn scaffold_says_why_it_does_nothing() {
 
 #[test]
 fn the_example_file_has_the_mistakes_that_its_comments_name() {
-    let text = include_str!("../../examples/cards.json");
+    let text = include_str!("../../../examples/cards.json");
     let named: Vec<&str> = text.lines().filter_map(|line| Some(line.split_once("// ")?.1.split_once(':')?.0)).collect();
     assert_eq!(codes(&Folder::with_cards(text).findings()), named);
 }

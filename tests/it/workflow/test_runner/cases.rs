@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::new_cards::describe;
+use crate::ide::new_cards::describe;
 use crate::support::checkout::CARDS;
 use crate::support::editor::{Editor, Habit, Route};
 use crate::support::game::{main_class, quick_gradle_game, updated_java};

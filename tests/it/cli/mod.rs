@@ -1,0 +1,5 @@
+//! `check`, `scaffold` and the manual.
+
+mod check;
+mod fix;
+mod manual;

@@ -1,0 +1,4 @@
+//! Files and processes.
+
+mod windows;
+mod writes;

@@ -1,0 +1,4 @@
+//! The git hooks.
+
+mod setup;
+mod staged;

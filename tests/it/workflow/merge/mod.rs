@@ -1,0 +1,5 @@
+//! Merging by card.
+
+mod command;
+mod identity;
+mod random_edits;

@@ -1,0 +1,4 @@
+//! Output for a review.
+
+mod changes;
+mod list;
