@@ -13,7 +13,7 @@ use super::terminal::{note, print};
 use crate::cards::change::{Change, EditIntent};
 use crate::cards::diagnostics::{Finding, Fixes, Severity};
 use crate::cards::diff::Baseline;
-use crate::cards::document::{Document, PieceId, starts_as_unrelated};
+use crate::cards::document::{Document, PieceId};
 use crate::cards::facts::Facts;
 use crate::cards::model::nearest;
 use crate::cards::rules::{MISSING_CASE, rule_codes};
@@ -141,7 +141,7 @@ impl InputFile {
 
     /// The start of the text decides this for nearly every file, without checking all its cards.
     fn holds_other_cards(&self) -> bool {
-        starts_as_unrelated(&self.text, &self.facts) && self.document().is_unrelated()
+        Document::starts_as_unrelated(&self.text, &self.facts) && self.document().is_unrelated()
     }
 
     fn read(path: &Path) -> Result<Self> {

@@ -27,7 +27,6 @@ use gap_buffer::GapBuffer;
 pub use gap_buffer::PieceId;
 use index::PieceIndex;
 use summary::PieceSummary;
-pub use unrelated::starts_as_unrelated;
 
 /// More entries than a file within the size limit has room for, if they are valid cards.
 const MAX_CARDS: usize = 1_000_000;

@@ -24,17 +24,15 @@ enum FileEvidence {
 impl Document {
     /// Whether the file plainly holds something other than this game's cards. An empty or broken file counts as ours.
     pub fn is_unrelated(&self) -> bool {
-        are_unrelated(
-            &self.facts,
-            self.pieces().filter_map(|piece| self.visit(piece, |context| Some(evidence(context)))),
-        )
+        let signs = self.pieces().filter_map(|piece| self.visit(piece, |context| Some(evidence(context))));
+        are_unrelated(&self.facts, signs)
     }
-}
 
-/// Like [`Document::is_unrelated`], but reads only the start of a text, so the text may exceed the limits.
-pub fn starts_as_unrelated(text: &str, facts: &Facts) -> bool {
-    let pieces = PieceReader::new(text, true, facts.vocabulary.key_owners());
-    are_unrelated(facts, pieces.map(|piece| evidence(&CardContext::new(&piece, facts))))
+    /// Like [`Document::is_unrelated`], but reads only the start of a text, so the text may exceed the limits.
+    pub fn starts_as_unrelated(text: &str, facts: &Facts) -> bool {
+        let pieces = PieceReader::new(text, true, facts.vocabulary.key_owners());
+        are_unrelated(facts, pieces.map(|piece| evidence(&CardContext::new(&piece, facts))))
+    }
 }
 
 fn are_unrelated(facts: &Facts, signs: impl Iterator<Item = FileEvidence>) -> bool {

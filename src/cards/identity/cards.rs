@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::MatchKind;
+use super::match_kind::MatchKind;
 use crate::cards::syntax::Node;
 
 /// Two different cards seldom share the value of one of these keys.
@@ -202,7 +202,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::cards::identity::MatchKind::{New, Same, Unsure};
+    use crate::cards::identity::match_kind::MatchKind::{New, Same, Unsure};
     use crate::cards::syntax::read_json;
 
     fn card(name: &str, changes: Value) -> CardSignature {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::MatchKind;
+use super::match_kind::MatchKind;
 
 /// Matching takes quadratic time, so longer lists are only matched in order. No real card comes near this.
 pub const MAX_MATCHED_EFFECTS: usize = 100;
@@ -86,7 +86,7 @@ fn have_changed_in_place(old: &[&EffectSignature<'_>], new: &[&EffectSignature<'
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cards::identity::MatchKind::{New, Same, Unsure};
+    use crate::cards::identity::match_kind::MatchKind::{New, Same, Unsure};
 
     fn hits(old: &[i32], new: &[i32]) -> Vec<MatchKind> {
         let list = |values: &[i32]| Vec::from_iter(values.iter().map(|&value| EffectSignature::new("HIT", value, 0)));

@@ -15,7 +15,7 @@ pub use convert::{is_blank, trim};
 pub use cooldown::Cooldown;
 pub use numbers::Numbers;
 pub use reader::{ShapeIssue, read_card};
-pub use spelling::{counted, list, nearest, shorten_names, snake_case, title_case};
+pub use spelling::{counted, list, list_at_most, nearest, shorten_names, snake_case, title_case};
 pub use vocabulary::{
     DamageKind, DurationRule, EffectKind, EnumKind, EnumValue, FieldSpec, FieldType, ObjectKind, Targets, UpgradeBy,
     ValueRole, Vocabulary,

@@ -36,6 +36,12 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, conjunction: &str
     }
 }
 
+/// Lists the first `limit` items, as in "a, b and 3 more".
+pub fn list_at_most(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
+    let rest = (items.len() > limit).then(|| format!("{} more", items.len() - limit));
+    list(items.take(limit).chain(rest), "and")
+}
+
 /// Replaces the names beyond the first `max - 1` with one entry such as "4 other files".
 pub fn shorten_names(names: &mut Vec<String>, max: usize) {
     if names.len() > max {

@@ -1,9 +1,9 @@
 //! The rules: each takes a card and the facts around it, and reports findings with fixes. One file holds one rule or a
 //! few related ones, with the code, reason, example, check, fix and tests.
 
-#[cfg(test)]
-mod examples;
 mod reference;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -43,7 +43,6 @@ pub use source_file::{SourceFile, file_name, is_java};
 pub use span::Span;
 pub use style::{Style, indent_at, line_and_column, line_end_of, with_line_end};
 pub use text::{
-    contrasting_excerpts, escape, excerpt, hash_of_lines, list_at_most, printable, quote, source_span,
-    strip_foreign_quotes,
+    contrasting_excerpts, escape, excerpt, hash_of_lines, printable, quote, source_span, strip_foreign_quotes,
 };
 pub use tree::{Bracket, Entry, Key, Node, Value};

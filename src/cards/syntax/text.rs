@@ -8,7 +8,6 @@ use jsonc_parser::tokens::Token;
 
 use super::lexer::{STRICT, is_odd_space};
 use super::span::Span;
-use crate::cards::model::list;
 
 /// Quotes that word processors and other languages use. To the game they are plain characters.
 pub(super) const FOREIGN_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
@@ -127,12 +126,6 @@ pub fn hash_of_lines(text: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     text.lines().for_each(|line| line.hash(&mut hasher));
     hasher.finish()
-}
-
-/// Lists the first `limit` items, as in "a, b and 3 more".
-pub fn list_at_most(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
-    let rest = (items.len() > limit).then(|| format!("{} more", items.len() - limit));
-    list(items.take(limit).chain(rest), "and")
 }
 
 #[cfg(test)]

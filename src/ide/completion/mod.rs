@@ -3,6 +3,7 @@
 mod cards;
 mod items;
 mod pool;
+mod result;
 mod site;
 
 use crate::cards::change::Change;
@@ -16,25 +17,12 @@ use cards::CardStyle;
 pub use items::CompletionKind;
 use items::Suggestion;
 pub use pool::complete_pool;
+pub use result::Completion;
+use result::filter_text;
 use site::{CompletionSlot, Site};
 
 /// How far back we look for cards whose style a new card copies.
 const NEIGHBOURHOOD_BYTES: usize = 8 << 10;
-
-#[derive(Debug)]
-pub struct Completion {
-    pub label: String,
-    pub kind: CompletionKind,
-    pub detail: String,
-    /// Markdown.
-    pub documentation: String,
-    /// What the text typed so far is matched against: the label, with quotes if the edit replaces one.
-    pub filter_text: String,
-    /// Its first edit is at the cursor.
-    pub change: Change,
-    /// Whether the game would accept it here.
-    pub fits: bool,
-}
 
 /// The completions at `offset`, best first.
 pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
@@ -102,10 +90,6 @@ fn new_text(
         new.push(",");
     }
     new
-}
-
-fn filter_text(text: &str, edit: &Edit, label: &str) -> String {
-    if text[edit.span.range()].starts_with('"') { format!("\"{label}\"") } else { label.into() }
 }
 
 fn missing_comma_before(document: &Document, origin: usize) -> Option<usize> {

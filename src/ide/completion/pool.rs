@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::items::CompletionKind;
+use super::result::{Completion, filter_text};
 use super::site::locate_in_list;
-use super::{Completion, filter_text};
 use crate::cards::diagnostics::CardIndex;
 use crate::cards::document::Document;
 use crate::cards::facts::POOL_KEY;

@@ -1,4 +1,5 @@
-use super::{Completion, complete};
+use super::complete;
+use super::result::Completion;
 use crate::cards::diagnostics::SAMPLE;
 use crate::cards::syntax::{TabStop, apply_edits};
 use crate::testing::{codes, cursor, document, flagged, sample_with, sample_with_ids};

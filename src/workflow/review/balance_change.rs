@@ -3,8 +3,7 @@
 use crate::cards::diagnostics::CardContext;
 use crate::cards::diff::{CardDiff, DiffKind};
 use crate::cards::facts::Facts;
-use crate::cards::model::{EffectStats, Version};
-use crate::cards::syntax::list_at_most;
+use crate::cards::model::{EffectStats, Version, list_at_most};
 use crate::ide::balance::{CardStats, damage_of, per_energy};
 
 const MAX_NAMES: usize = 5;

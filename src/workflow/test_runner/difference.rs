@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::run::events::AssertionResult;
 use crate::cards::facts::JavaValue;
-use crate::cards::syntax::{contrasting_excerpts, excerpt, list_at_most, printable};
+use crate::cards::model::list_at_most;
+use crate::cards::syntax::{contrasting_excerpts, excerpt, printable};
 
 const MAX_MESSAGE_CHARS: usize = 300;
 const MAX_SUBJECT_CHARS: usize = 50;

@@ -3,11 +3,12 @@
 use std::process::Command;
 
 use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
+use proptest::test_runner::TestRng;
 
 use crate::support::Folder;
 use crate::support::game::{GAME, gradle_game};
 use crate::support::java::{jars, java};
+use crate::support::property::seeded_runner;
 
 const FILES: usize = 1500;
 /// The errors of the game's tests, which its loader lets pass.
@@ -80,7 +81,7 @@ fn we_give_a_loaders_error_exactly_when_libgdx_refuses_the_file() {
     let built = game.run_command(Command::new("gradle").args(["--quiet", ":core:classes"]), "");
     assert_eq!(built.status, 0, "{}", built.stderr);
     let cards = serde_json::to_string_pretty(&serde_json::json!({ "cards": game.cards()[1..4] })).unwrap();
-    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[17; 32]);
+    let mut random = seeded_runner(17).new_rng();
     let names: Vec<String> = (0..FILES).map(|index| format!("{index}.json")).collect();
     names.iter().for_each(|name| files.write(name, damage(&cards, &mut random)));
 

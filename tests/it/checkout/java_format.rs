@@ -2,11 +2,11 @@
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
 
 use crate::support::checkout::{CARDS, TEST, checkout};
 use crate::support::editor::{Editor, Habit};
 use crate::support::java::{assert_formatted, format};
+use crate::support::property::seeded_runner;
 use crate::support::{Folder, card, file};
 
 /// What may stand around an id in the list. Most have nothing.
@@ -31,7 +31,7 @@ fn source(ids: &[(String, usize)], wrapper: usize) -> String {
 fn the_pending_list_stays_formatted_as_it_shrinks_and_grows() {
     let ids = |pattern: &'static str, comments: usize| prop::collection::btree_map(pattern, 0..comments, 1..18);
     let plan = (prop_oneof![ids("[a-z]{2,7}", 200), ids("[a-z]{4,18}", 200), ids("[a-z]{4,18}", 12)], 0..4_usize);
-    let mut runner = TestRunner::deterministic();
+    let mut runner = seeded_runner(5);
     let plans: Vec<_> = (0..40).map(|_| plan.new_tree(&mut runner).unwrap().current()).collect();
     let plans: Vec<(Vec<(String, usize)>, usize)> =
         plans.into_iter().map(|(ids, wrapper)| (ids.into_iter().collect(), wrapper)).collect();

@@ -144,10 +144,10 @@ fn check(index: usize, damage: Damage, in_upgrade: bool, effect: Index, number: 
 }
 
 proptest! {
-    #![proptest_config(seeded(24, 120))]
+    #![proptest_config(seeded(24, 200))]
 
     #[test]
-    fn the_first_action_mends_the_finding_and_keeps_what_was_typed(
+    fn the_first_action_fixes_the_finding_and_keeps_what_was_typed(
         card in 0..9_usize,
         damage in select(vec![
             Damage::Value, Damage::Value, Damage::ValueInText, Damage::Duration, Damage::Cost, Damage::Name,

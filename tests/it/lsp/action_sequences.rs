@@ -160,7 +160,7 @@ fn run(habit: Habit, route: Route, steps: Vec<(Index, Step)>) {
 }
 
 proptest! {
-    #![proptest_config(seeded(9, 60))]
+    #![proptest_config(seeded(9, 90))]
 
     #[test]
     fn a_file_is_left_alone_exactly_while_the_editor_hides_its_text(

@@ -213,7 +213,7 @@ fn assert_like_a_fresh_server(server: &mut Watched, names: &[&str]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(16, 40))]
+    #![proptest_config(seeded(16, 60))]
 
     #[test]
     fn any_sequence_of_events_gives_what_a_fresh_server_gives(steps in steps()) {

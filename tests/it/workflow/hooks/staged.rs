@@ -3,10 +3,10 @@
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
 
 use crate::support::checkout::{CARDS, CONFIG, EFFECTS, POOL, TEST, cards, checkout, effects, pending};
 use crate::support::game::picture;
+use crate::support::property::seeded_runner;
 use crate::support::{Folder, Run, card, clean, file, png, upgraded_card};
 
 fn set_up(folder: Folder) -> Folder {
@@ -40,9 +40,9 @@ fn forms() -> Vec<(String, Vec<Option<Vec<u8>>>)> {
 
 #[test]
 fn the_hook_refuses_exactly_when_check_fails_in_a_fresh_clone_of_the_commit() {
-    let (forms, mut random, mut refused) = (forms(), TestRunner::deterministic(), 0);
+    let (forms, mut random, mut refused) = (forms(), seeded_runner(29), 0);
     let mut below = |limit: usize| (0..limit).new_tree(&mut random).unwrap().current();
-    const ROUNDS: usize = 40;
+    const ROUNDS: usize = 60;
     for round in 0..ROUNDS {
         let folder = set_up(checkout());
         let how: &[&str] = [&[][..], &[], &[], &["--all"], &["--only", CARDS]][below(5)];

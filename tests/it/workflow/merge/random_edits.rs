@@ -233,7 +233,7 @@ fn trials() -> impl Strategy<Value = Trial> {
 
 proptest! {
     // Starting git takes far longer on Windows.
-    #![proptest_config(seeded(12, 50))]
+    #![proptest_config(seeded(12, 80))]
 
     #[test]
     fn edits_merge_to_their_union_and_a_clash_keeps_both_sides(trial in trials()) {

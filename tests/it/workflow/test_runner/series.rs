@@ -2,12 +2,12 @@
 #![cfg(unix)]
 
 use proptest::prelude::RngExt;
-use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::author::Author;
 use super::*;
 use crate::support::checkout::CARDS;
 use crate::support::game::gradle_game;
+use crate::support::property::seeded_runner;
 
 const PURSE: &str = "core/src/main/com/csse3200/game/services/Purse.java";
 const DICE: &str = "core/src/main/com/csse3200/game/maps/Dice.java";
@@ -49,8 +49,7 @@ const EPISODES: [&[Step]; 7] = [
 #[test]
 #[ignore = "needs a JDK and Gradle"]
 fn every_step_in_one_server_agrees_with_gradles_whole_suite() {
-    let seed: u8 = std::env::var("SERIES_SEED").map_or(7, |seed| seed.parse().unwrap());
-    let (game, mut random) = (gradle_game(), TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]));
+    let (game, mut random) = (gradle_game(), seeded_runner(7).new_rng());
     let mut episodes = EPISODES;
     episodes.sort_by_cached_key(|_| random.random_range(0..u32::MAX));
     let (mut author, mut verdicts, mut card) = (Author::new(&game), BTreeSet::new(), PLAIN_CARDS[0]);

@@ -80,7 +80,7 @@ fn a_second_pass_before_a_commit_follows_the_latest_change() {
 }
 
 #[test]
-fn what_cannot_be_told_or_mended_is_said_and_an_error_exits_with_1() {
+fn what_cannot_be_described_or_fixed_is_said_and_an_error_exits_with_1() {
     let game = game().committed();
     game.edit(CARDS, "Deal 6", "Deal 7");
     game.edit(CARDS, r#""DAMAGE", "value": 6"#, r#""DAMAGE", "value": 8"#);

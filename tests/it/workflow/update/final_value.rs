@@ -514,7 +514,7 @@ fn work(route: Route, steps: &[Step]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(2026, 4))]
+    #![proptest_config(seeded(2026, 6))]
 
     #[test]
     fn with_the_update_command(steps in day()) {

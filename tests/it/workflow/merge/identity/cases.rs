@@ -151,7 +151,7 @@ fn steps() -> impl Strategy<Value = Vec<(usize, Step)>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(26, 24))]
+    #![proptest_config(seeded(26, 40))]
 
     #[test]
     fn ids_cases_and_the_pool_merge_rightly_and_a_clash_stays_a_conflict(ours in steps(), theirs in steps()) {
