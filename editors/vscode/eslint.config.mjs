@@ -10,6 +10,6 @@ export default tseslint.config(
     languageOptions: { parserOptions: { projectService: true } },
   },
   // tsc knows the browser's names.
-  { files: ["src/review/page/*.js"], rules: { "no-undef": "off" } },
+  { files: ["src/workflow/review/page/*.js"], rules: { "no-undef": "off" } },
   { files: ["src/**/*.ts"], rules: { "@typescript-eslint/explicit-function-return-type": "error" } },
 );
