@@ -1,5 +1,7 @@
 //! Edits to the fields and effects of a card or upgrade that keep the author's layout and comments.
 
+use itertools::Itertools;
+
 use super::defaults::effect_like;
 use crate::cards::model::{Effect, EffectStats, Located, Quantity, Version};
 use crate::cards::syntax::{
@@ -69,11 +71,23 @@ impl<'c, 'a> EffectPairs<'c, 'a> {
         }
         if !added.is_empty() {
             edits.push(append_entries(text, self.upgrade.effects.read()?.node, &added));
-        } else if let [last_kept, .., last] = &self.upgrade.effects()[wanted.len().checked_sub(1)?..] {
-            let surplus = Span::new(last_kept.node.span.end, last.node.span.end);
-            let rest = replace_keeping_comments(text, surplus, &Snippet::default()).new.text;
-            edits.push(Edit::replace(surplus, if rest.is_empty() { rest } else { format!(" {rest}") }));
+        } else if wanted.len() < self.upgrade.effects().len() {
+            edits.push(self.truncate(text, wanted.len())?);
         }
         Some(edits)
+    }
+
+    /// Removes the effects from the index `count` on. Their comments stay, unless an effect has taken them along.
+    fn truncate(&self, text: &str, count: usize) -> Option<Edit> {
+        let (last_kept, removed) = self.upgrade.effects()[count.checked_sub(1)?..].split_first()?;
+        // A trailing comma goes before the comments, because the game refuses one that starts a line.
+        let comma = self.upgrade.effects.read()?.node.entries().last()?.comma;
+        let span = Span::new(last_kept.node.span.end, comma.map_or(removed.last()?.node.span.end, |comma| comma + 1));
+        let moved =
+            self.partners.iter().flatten().map(|effect| effect.node.span).filter(|moved| moved.start > span.start);
+        let rest = apply_edits(&text[..span.end], &moved.map(Edit::delete).collect_vec()).text;
+        let comments = replace_keeping_comments(&rest, Span::new(span.start, rest.len()), &Snippet::default()).new.text;
+        let comma = if comma.is_some() { "," } else { "" };
+        Some(Edit::replace(span, if comments.is_empty() { comma.into() } else { format!("{comma} {comments}") }))
     }
 }

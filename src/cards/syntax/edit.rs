@@ -66,7 +66,7 @@ pub fn append_entries(text: &str, container: &Node<'_>, new: &[(Option<&str>, Dr
 
     let mut added = Snippet::from(if last.comma.is_some() { "" } else { "," });
     added.push(&text[after_last..end]);
-    added.push(&gap);
+    added.push(&gap_after(&text[after_last..end], &gap));
     added.append(&render_entries(text, new, style, &gap, indent));
     added.push(if last.comma.is_some() { "," } else { "" });
     Edit::replace(Span::new(after_last, end), added)
@@ -111,9 +111,9 @@ pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<
     }
     match own_line_indent(text, span.start) {
         Some(indent) if after == lexer.line_end(after) => {
-            let line_start = span.start - indent.len();
-            let line_break = if text[..line_start].ends_with("\r\n") { 2 } else { 1 };
-            span = Span::new(line_start - line_break, after);
+            // The line's own end is removed, since the previous one may end a comment.
+            let line_break = if lexer.has(after, "\r\n") { 2 } else { 1 };
+            span = Span::new(span.start - indent.len(), text.len().min(after + line_break));
         }
         // The closing bracket moves up with the removed line, unless it would land in a comment.
         Some(_)
@@ -148,7 +148,7 @@ fn comments_as_prefix(text: &str, span: Span) -> String {
                 if text[at..end].starts_with("/*") {
                     kept.push(' ')
                 } else {
-                    kept.extend([if line_end_of(text) == "\r\n" { "\r\n" } else { "\n" }, indent_at(text, span.start)])
+                    kept.extend([&gap_after(&text[at..end], line_end_of(text)), indent_at(text, span.start)])
                 }
                 end
             }
@@ -171,7 +171,7 @@ fn fill_empty(text: &str, container: &Node<'_>, new: &[(Option<&str>, Draft<'_>)
     if outer.is_some() {
         let inner = format!("{indent}{}", if indent.contains('\t') { "\t" } else { "  " });
         let gap = format!("{line_end}{inner}");
-        let mut added = Snippet::from(gap.as_str());
+        let mut added = Snippet::from(gap_after(&text[inside.range()], &gap));
         added.append(&render_entries(text, new, style, &gap, &inner));
         return Edit::insert(inside.start + text[inside.range()].trim_end().len(), added);
     }
@@ -180,6 +180,11 @@ fn fill_empty(text: &str, container: &Node<'_>, new: &[(Option<&str>, Draft<'_>)
     added.push(style.padding);
     let is_blank = text[inside.range()].trim().is_empty();
     Edit::replace(if is_blank { inside } else { Span::empty(inside.end) }, added)
+}
+
+/// The gap to write after `trivia`. The game ends a `//` comment only at a line feed, so a lone CR will not do there.
+fn gap_after(trivia: &str, gap: &str) -> String {
+    if trivia.contains("//") && !gap.contains('\n') { gap.replacen('\r', "\n", 1) } else { gap.into() }
 }
 
 /// The white space that would precede a neighbour of `entry`, and the indentation of its line.

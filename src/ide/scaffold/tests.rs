@@ -38,6 +38,12 @@ fn values_grow_by_half_rounded_to_even() {
 }
 
 #[test]
+fn a_line_comment_does_not_swallow_the_upgrade_in_a_file_of_lone_carriage_returns() {
+    let text = SAMPLE[..SAMPLE.find(",\n      \"upgrade\"").unwrap()].replace('\n', "\r") + " // art\n    }\r  ]\r}";
+    assert!(scaffolded(&text).contains(", // art\n      \"upgrade\": {\r"));
+}
+
+#[test]
 fn variants_are_offered_where_they_differ() {
     let poison = r#"{ "type": "POISON", "value": 2, "duration": 3 }, { "type": "FEEBLE", "value": 1, "duration": 1 }"#;
     let expected = [

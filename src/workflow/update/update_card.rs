@@ -45,6 +45,12 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     } else {
         put_last(Some(update), menu);
     }
+    if is_text_in_doubt && cursor.is_some_and(|cursor| cursor.side == PreferredSide::Text && cursor.number.is_some()) {
+        // Another number of the text blocks the update, but the one under the cursor must still not be reverted.
+        let set_effect = menu.actions.iter().find(|action| action.fix.id == "update-effect");
+        menu.put_first(Vec::from_iter(set_effect.map(|action| action.fix.clone())), at.findings().first());
+    }
+
     if is_text_in_doubt {
         put_last(target.update(preferring(PreferredSide::Text, None)), menu);
     }

@@ -33,8 +33,10 @@ fn the_pending_list_stays_formatted_as_it_shrinks_and_grows() {
     let plan = (prop_oneof![ids("[a-z]{2,7}", 200), ids("[a-z]{4,18}", 200), ids("[a-z]{4,18}", 12)], 0..4_usize);
     let mut runner = seeded_runner(5);
     let plans: Vec<_> = (0..40).map(|_| plan.new_tree(&mut runner).unwrap().current()).collect();
-    let plans: Vec<(Vec<(String, usize)>, usize)> =
+    let mut plans: Vec<(Vec<(String, usize)>, usize)> =
         plans.into_iter().map(|(ids, wrapper)| (ids.into_iter().collect(), wrapper)).collect();
+    // The last id has a comment before it, which is left on a line of its own when that id is removed.
+    plans.push((["a", "b", "c", "d", "e"].map(|id| (id.repeat(18), if id == "e" { 3 } else { 99 })).into(), 0));
     let sources = format(&plans.iter().map(|(ids, wrapper)| source(ids, *wrapper)).collect::<Vec<_>>());
 
     let mut results = Vec::new();

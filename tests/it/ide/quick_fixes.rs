@@ -187,3 +187,18 @@ fn removing_the_card_is_never_the_answer_to_a_finding() {
     assert!(!titles(&mut editor, Value::Null).contains("Remove the card"));
     assert!(titles(&mut editor, json!(["refactor"])).contains("Remove the card"));
 }
+
+#[test]
+fn with_two_new_numbers_in_a_text_each_sets_its_own_effect() {
+    let game = game().committed();
+    let mut editor = Editor::open_with(&game, Habit::ShowsItsBuffers, Route::ApplyEdit);
+    editor.type_over("Gain 2 Strength and 2 Block.", "Gain 5 Strength and 7 Block.");
+    for number in ["5 Strength", "7 Block."] {
+        let first = editor.client.actions(&editor.cards, number, Value::Null).remove(0);
+        editor.carry_out(&first);
+    }
+    let card = card_in(&editor, 5);
+    assert_eq!(card["description"], "Gain 5 Strength and 7 Block.");
+    assert_eq!([&card["effects"][0]["value"], &card["effects"][1]["value"]], [5, 7]);
+    assert_eq!(card["upgrade"]["description"], "Gain 8 Strength and 10 Block.");
+}

@@ -231,6 +231,15 @@ mod tests {
     }
 
     #[test]
+    fn restoring_keeps_each_comment_once_and_after_a_trailing_comma() {
+        let both = format!("{DAMAGE},\n          {VULNERABLE}");
+        let noted = VULNERABLE.replace("1,", "1, /* mine */");
+        check_fix(&both, &format!("{DAMAGE}, {DAMAGE}, {noted},"), &format!("{DAMAGE}, {noted},"));
+        let surplus = DAMAGE.replace("6,", "6, // old\n");
+        check_fix(&both, &format!("{both}, {surplus},"), &format!("{both}, // old\n          "));
+    }
+
+    #[test]
     fn a_weaker_upgrade_is_not_also_without_gain() {
         let text = sample_with("\"value\": 6", "\"value\": «3»").replace("Deal 6", "Deal 3");
         check_file(&text, &["upgrade-weakens: Upgrade's DAMAGE has value 3, less than the base card's 4"]);

@@ -215,11 +215,15 @@ fn gap_between(items: &[JavaNode<'_>]) -> Gap {
     Gap::new(if are_short { GapKind::Filling } else { GapKind::Together }, " ")
 }
 
-/// Whether it is a comment that follows code on its line, rather than leading up to code.
+/// Whether it is a comment that follows code on its line, rather than leading up to code. A block comment directly
+/// after an argument always does, because the formatter moves it up to that line.
 fn trails(node: JavaNode<'_>) -> bool {
+    let before = || std::iter::successors(node.prev_sibling(), |node| node.prev_sibling());
     let on_line = |before: &JavaNode<'_>| before.end_position().row == node.start_position().row;
-    let mut before = std::iter::successors(node.prev_sibling(), |node| node.prev_sibling()).take_while(on_line);
-    is_comment(node) && before.any(|before| !is_comment(before))
+    let previous = before().find(|before| before.kind() != "block_comment");
+    let is_after_argument =
+        node.kind() == "block_comment" && previous.is_some_and(|it| it.is_named() && !is_comment(it));
+    is_after_argument || (is_comment(node) && before().take_while(on_line).any(|before| !is_comment(before)))
 }
 
 fn length_with_comments(item: JavaNode<'_>) -> usize {
