@@ -35,7 +35,8 @@ enum ChangesFormat {
 pub fn run(arguments: &ChangesArguments) -> Result<ExitCode> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_parses()?;
-    let changes = Comparison::between(&file.at_merge_base(&arguments.since)?, &file.text, &file.facts)?;
+    let (old, with_balance) = (file.at_merge_base(&arguments.since)?, !matches!(arguments.format, ChangesFormat::Json));
+    let changes = Comparison::between(&old, &file.text, &file.facts, with_balance)?;
     print(&match arguments.format {
         ChangesFormat::Human => changes.to_plain_text(),
         ChangesFormat::Markdown => changes.to_markdown(),

@@ -50,22 +50,22 @@ fn merge(file: &InputFile) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     file.ensure_not_utf16()?;
-    let clashes = plan.clashes();
+    let conflicts = plan.conflicts();
     let edits = plan.cards.map(|merged| Edit::replace(Span::new(0, file.text.len()), merged)).into_iter().collect();
     let text = file.apply(file.prepare_write(&Change { edits, intents: plan.intents }, SaveEncoding::Unchanged)?)?.text;
     for merged in &plan.files {
         let name = display_relative(&merged.path);
-        note(&match merged.clashes {
+        note(&match merged.conflicts {
             None => format!("Left {name} alone: one side has deleted it"),
             Some(0) => format!("Merged {name}"),
-            Some(count) => format!("Merged {name}, but for {} between conflict markers", counted(count, "clash")),
+            Some(count) => format!("Merged {name}, except for {}", counted(count, "conflict")),
         });
     }
     plan.advice.into_iter().for_each(note);
     if plan.other_conflicts > 0 {
         note(&format!("Git has conflicts in {} too", counted(plan.other_conflicts, "other file")));
     }
-    if clashes == 0 {
+    if conflicts == 0 {
         // Two changes that are each right can be wrong together, as when both sides add one to the count of cards.
         let errors = file.with_text(text).count_errors();
         note(&match counted(errors, "error") {
@@ -73,7 +73,7 @@ fn merge(file: &InputFile) -> Result<ExitCode> {
             errors => format!("Nothing is staged. The result has {errors}; run `cards-lsp check` before `git add`"),
         });
     }
-    Ok(status(clashes > 0))
+    Ok(status(conflicts > 0))
 }
 
 fn run_driver(paths: Versions<&PathBuf>, arguments: &MergeArguments) -> Result<ExitCode> {
@@ -82,15 +82,15 @@ fn run_driver(paths: Versions<&PathBuf>, arguments: &MergeArguments) -> Result<E
     })?;
     let texts = files.as_ref().map(|file| file.text.as_str());
     let mut merged = merge_any(texts, &Markers::default()).context("cannot merge")?;
-    // Asking git about its markers takes longer than most merges, so that is done only for a clash.
-    if merged.clashes > 0 {
+    // Asking git about its markers takes longer than most merges, so that is done only for a conflict.
+    if merged.conflicts > 0 {
         merged = merge_any(texts, &markers(arguments)).context("cannot merge")?;
     }
     let mark = files.as_ref().map(|file| file.encoding.byte_order_mark()).latest();
     let old = format!("{}{}", files.ours.encoding.byte_order_mark(), files.ours.text);
     write(&[Replacement { path: paths.ours.clone(), old, new: format!("{mark}{}", merged.text) }], &[])?;
     merged.advice.into_iter().for_each(note);
-    Ok(status(merged.clashes > 0))
+    Ok(status(merged.conflicts > 0))
 }
 
 /// Git runs a driver at the top of the repository. Before version 2.44 it leaves `%S %X %Y` as they are.

@@ -149,15 +149,16 @@ pub fn remaining_uses(copy: &WorkingCopy<'_>, id: &str) -> Option<String> {
         let java = JavaFile::new(&file.text);
         let mut places = java.places_of(id);
         places.retain(|place| !removed.iter().any(|span| span.meets(*place)));
+        if places.is_empty() {
+            continue;
+        }
         let meanings = java.id_meanings(std::slice::from_ref(&places)).concat();
         let is_used_by = |method: &TestMethod| {
             let mut own = places.iter().zip(&meanings).filter(|(_, meaning)| **meaning != IdMeaning::AnotherCard);
             own.any(|(place, _)| method.strings.iter().any(|(_, span)| span == place))
         };
-        if !places.is_empty() {
-            let methods = java.test_methods().into_iter().filter(is_used_by);
-            tests.extend(methods.map(|method| format!("{}.{}", method.class, method.name)));
-        }
+        let methods = java.test_methods().into_iter().filter(is_used_by);
+        tests.extend(methods.map(|method| format!("{}.{}", method.class, method.name)));
     }
     let (names, id, verb) = (list(&tests, "and"), excerpt(id), if tests.len() == 1 { "names" } else { "name" });
     let advice =

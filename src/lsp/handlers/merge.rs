@@ -141,10 +141,10 @@ fn merge(
     if plan.files.is_empty() {
         bail!("git is not merging this file");
     }
-    let (mut title, mut advice, clashes) = (TITLE.to_owned(), None, plan.clashes());
-    if clashes > 0 {
-        title += &format!(", and mark what still clashes ({clashes})");
-        let usual = format!("What still clashes ({clashes}) stays between conflict markers, for you to decide.");
+    let (mut title, mut advice, conflicts) = (TITLE.to_owned(), None, plan.conflicts());
+    if conflicts > 0 {
+        title += &format!(", and mark the remaining conflicts ({conflicts})");
+        let usual = format!("The remaining conflicts ({conflicts}) stay between markers, for you to resolve.");
         advice = Some(plan.advice.map_or(usual, String::from));
     }
     let edits = plan.cards.map(|merged| edits_between(text, &merged)).unwrap_or_default();

@@ -57,7 +57,8 @@ pub async fn report(backend: &Backend, params: ReviewParams) -> Result<String> {
 pub async fn changes(backend: &Backend, params: ReviewParams) -> Result<String> {
     backend.wait_for_index().await;
     with_view(backend, &params, ensure_parses)?;
-    let markdown = compare(backend, &params, |old, new, facts| Ok(Comparison::between(old, new, facts)?.to_markdown()));
+    let markdown =
+        compare(backend, &params, |old, new, facts| Ok(Comparison::between(old, new, facts, true)?.to_markdown()));
     markdown.await?.map_err(|error| Error::invalid_params(format!("{error:#}")))
 }
 

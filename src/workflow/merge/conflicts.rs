@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::card_history::CommittedCards;
 use super::criss_cross::possible_bases;
 use super::git::{Unmerged, markers_in, merge_lines, unmerged_files};
-use super::java::{NUMBER_CLASH_ADVICE, align_java};
+use super::java::{NUMBER_CONFLICT_ADVICE, align_java};
 use super::json::merge_json;
 use super::markers::{Markers, Merged, Resolutions};
 use super::renames::{CardHistory, with_renames_followed};
@@ -38,7 +38,7 @@ pub struct MergePlan {
 pub struct MergedFile {
     pub path: PathBuf,
     /// `None` if one side deleted the file, which is then left alone.
-    pub clashes: Option<usize>,
+    pub conflicts: Option<usize>,
 }
 
 /// What happens to a file that has been edited since git stopped.
@@ -63,7 +63,7 @@ impl MergePlan {
         for (path, text) in files {
             let Some(file) = repository.name_of(path).and_then(|name| unmerged.remove(&name)) else { continue };
             if file.blobs.ours.is_none() || file.blobs.theirs.is_none() {
-                plan.files.push(MergedFile { path: path.to_owned(), clashes: None });
+                plan.files.push(MergedFile { path: path.to_owned(), conflicts: None });
                 continue;
             }
             let merged = resolve(&repository, &file, text, card_count, edits)
@@ -72,7 +72,7 @@ impl MergePlan {
                 plan.other_conflicts += 1;
                 continue;
             };
-            plan.files.push(MergedFile { path: path.to_owned(), clashes: Some(merged.clashes) });
+            plan.files.push(MergedFile { path: path.to_owned(), conflicts: Some(merged.conflicts) });
             plan.advice = plan.advice.or(merged.advice);
             if path == cards {
                 card_count = count(&merged.text);
@@ -85,8 +85,8 @@ impl MergePlan {
         Ok(plan)
     }
 
-    pub fn clashes(&self) -> usize {
-        self.files.iter().map(|file| file.clashes.unwrap_or(1)).sum()
+    pub fn conflicts(&self) -> usize {
+        self.files.iter().map(|file| file.conflicts.unwrap_or(1)).sum()
     }
 }
 
@@ -190,7 +190,7 @@ fn merge_java(
         let aligned = aligned.map_err(|version| anyhow!("{version} does not compile"))?;
         let Some(aligned) = aligned else { return Ok(None) };
         let merged = merge_lines(aligned.texts.as_strs(), markers, &[], cancellation)?;
-        Ok(Some(Merged { advice: aligned.has_number_clash.then_some(NUMBER_CLASH_ADVICE), ..merged }))
+        Ok(Some(Merged { advice: aligned.has_number_conflict.then_some(NUMBER_CONFLICT_ADVICE), ..merged }))
     };
     let Some([one, other]) = possible_bases(texts) else { return from(texts.base) };
     // The base has conflicts of its own. If it matters how those are resolved, git's line merge is used instead.

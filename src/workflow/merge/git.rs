@@ -97,8 +97,8 @@ pub fn merge_lines(
     let arguments = [&["merge-file", "-p"], options, &style, diff3, &["ours", "base", "theirs"]].concat();
     let output = run_git(folder.path(), &arguments, cancellation)?;
     match output.status.code() {
-        Some(clashes @ 0..=MAX_CONFLICTS) => {
-            Ok(Merged { text: String::from_utf8(output.stdout)?, clashes: clashes.try_into()?, advice: None })
+        Some(conflicts @ 0..=MAX_CONFLICTS) => {
+            Ok(Merged { text: String::from_utf8(output.stdout)?, conflicts: conflicts.try_into()?, advice: None })
         }
         _ => bail!("git says: {}", error_output(&output)),
     }

@@ -15,12 +15,12 @@ use crate::cards::facts::{JavaValue, TestFacts, as_json_array};
 use crate::cards::syntax::{Edit, Span, apply_edits, read_json};
 use crate::checkout::java::{IdCall, JavaFile, PENDING_SET};
 
-pub const NUMBER_CLASH_ADVICE: &str = "Both sides have changed the same expected number in a test. Take either side \
+pub const NUMBER_CONFLICT_ADVICE: &str = "Both sides have changed the same expected number in a test. Take either side \
     there, and then accept the new results, in the editor or with `cards-lsp test --update`.";
 
 pub struct AlignedJava {
     pub texts: Versions<String>,
-    pub has_number_clash: bool,
+    pub has_number_conflict: bool,
 }
 
 /// Writes the merge of each set, `switch` and line of numbers that both sides changed into all three texts. Returns
@@ -34,9 +34,9 @@ pub fn align_java(
     let with_sets = align_sets(texts, card_count, history)?;
     let aligned = align_cases(with_sets.as_strs(), history);
     let is_test = texts.base.contains("org.junit") || texts.base.contains("@Test");
-    let (aligned, has_number_clash) = if is_test { align_numbers(aligned.as_strs()) } else { (aligned, false) };
+    let (aligned, has_number_conflict) = if is_test { align_numbers(aligned.as_strs()) } else { (aligned, false) };
     let is_unchanged = texts.zip(aligned.as_ref()).all(|(old, new)| old == new);
-    Ok((has_number_clash || !is_unchanged).then_some(AlignedJava { texts: aligned, has_number_clash }))
+    Ok((has_number_conflict || !is_unchanged).then_some(AlignedJava { texts: aligned, has_number_conflict }))
 }
 
 fn align_sets(
@@ -86,7 +86,7 @@ fn align_sets(
     Ok(files.zip(edits).map(|(file, edits)| apply_edits(&file.text, &file.replace_expressions(&edits)).text))
 }
 
-/// `arrays` are the calls' arguments as JSON. `None` if the sides clash.
+/// `arrays` are the calls' arguments as JSON. `None` if the sides conflict.
 fn merge_set(arrays: Versions<String>, calls: Versions<&IdCall>, history: &dyn CardHistory) -> Option<String> {
     let in_array = |call: &IdCall| -> Ids {
         let from_bracket = |span: &Span| Span::new(span.start - call.arguments.start, span.end - call.arguments.start);

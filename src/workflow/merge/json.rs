@@ -71,8 +71,8 @@ fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merge
         Ok(writer.output)
     };
     let ours = resolve(Side::Ours)?;
-    if ours.clashes.is_empty() {
-        Ok(Merged { text: ours.text, clashes: 0, advice: None })
+    if ours.conflicts.is_empty() {
+        Ok(Merged { text: ours.text, conflicts: 0, advice: None })
     } else {
         Ok(Merged::with_markers(&ours, &resolve(Side::Theirs)?, texts.base, markers, line_end))
     }
@@ -94,7 +94,7 @@ impl MergeWriter<'_> {
         self.trivia(&trivia::merge(before));
         let start = self.output.text.len();
         if self.value(roots, false) {
-            self.note_clash(start, roots.base);
+            self.note_conflict(start, roots.base);
         }
         self.trivia(&trivia::merge(after));
     }
@@ -162,7 +162,7 @@ impl MergeWriter<'_> {
                 self.item(row, Some(index) != last || has_trailing_comma, pairing.doubtful.contains(&index));
             }
             match plans[index] {
-                ItemMerge::Conflict => self.note_clash(start, row.base.map(|item| item.value)),
+                ItemMerge::Conflict => self.note_conflict(start, row.base.map(|item| item.value)),
                 ItemMerge::Removed => leads.keep_comments_of(row),
                 ItemMerge::Kept => {}
             }
@@ -188,14 +188,14 @@ impl MergeWriter<'_> {
         let start = self.output.text.len();
         self.code(texts(row, |item| item.key).latest());
         self.trivia(&trivia::merge(texts(row, |item| item.before_value)));
-        let clashes = self.value(row.map(|item| item.map(|item| item.value)), is_in_doubt);
+        let conflicts = self.value(row.map(|item| item.map(|item| item.value)), is_in_doubt);
         self.trivia(&trivia::merge(texts(row, |item| item.before_comma)));
         if has_comma {
             self.code(",");
         }
         self.trivia(&trivia::merge(texts(row, |item| item.tail)));
-        if clashes {
-            self.note_clash(start, row.base.map(|item| item.value));
+        if conflicts {
+            self.note_conflict(start, row.base.map(|item| item.value));
         }
     }
 
@@ -203,9 +203,9 @@ impl MergeWriter<'_> {
         part.comments().any(|comment| !self.old_comments.contains(comment))
     }
 
-    fn note_clash(&mut self, start: usize, base: Option<SourceValue<'_>>) {
+    fn note_conflict(&mut self, start: usize, base: Option<SourceValue<'_>>) {
         let (span, base) = (Span::new(start, self.output.text.len()), base.map(|part| part.node.span));
-        self.output.clashes.push(Conflict { span, base });
+        self.output.conflicts.push(Conflict { span, base });
     }
 
     fn trivia(&mut self, text: &str) {

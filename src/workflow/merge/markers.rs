@@ -14,7 +14,7 @@ const MAX_REST_OF_LINE: usize = 1000;
 pub struct Merged {
     pub text: String,
     /// How many conflicts are marked.
-    pub clashes: usize,
+    pub conflicts: usize,
     /// How to resolve them, if we know.
     pub advice: Option<&'static str>,
 }
@@ -23,7 +23,7 @@ pub struct Merged {
 #[derive(Default)]
 pub struct Resolution {
     pub text: String,
-    pub clashes: Vec<Conflict>,
+    pub conflicts: Vec<Conflict>,
 }
 
 #[derive(Clone, Copy)]
@@ -101,13 +101,13 @@ impl Merged {
             at = difference.ours.end + suffix.len();
         }
         text.push_str(&common[at..]);
-        Self { text, clashes: differences.len(), advice: None }
+        Self { text, conflicts: differences.len(), advice: None }
     }
 }
 
 /// The conflicts, and the commas that depend on them. Those on the same line are joined.
 fn differences(ours: &Resolution, theirs: &Resolution) -> Vec<Difference> {
-    let clashes = ours.clashes.iter().zip(&theirs.clashes).map(|(ours, theirs)| Difference {
+    let conflicts = ours.conflicts.iter().zip(&theirs.conflicts).map(|(ours, theirs)| Difference {
         ours: ours.span,
         theirs: theirs.span,
         base: ours.base,
@@ -124,12 +124,13 @@ fn differences(ours: &Resolution, theirs: &Resolution) -> Vec<Difference> {
         _ => found.push(new),
     };
     let (mut our_start, mut their_start) = (0, 0);
-    for clash in clashes.chain([end]) {
-        let edit = edit_between(&ours.text[our_start..clash.ours.start], &theirs.text[their_start..clash.theirs.start]);
+    for conflict in conflicts.chain([end]) {
+        let edit =
+            edit_between(&ours.text[our_start..conflict.ours.start], &theirs.text[their_start..conflict.theirs.start]);
         let replacement = Span::new(0, edit.new.text.len()).shifted(their_start + edit.span.start);
         add(Difference { ours: edit.span.shifted(our_start), theirs: replacement, base: None });
-        add(clash);
-        (our_start, their_start) = (clash.ours.end, clash.theirs.end);
+        add(conflict);
+        (our_start, their_start) = (conflict.ours.end, conflict.theirs.end);
     }
     found
 }

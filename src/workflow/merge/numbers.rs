@@ -12,20 +12,20 @@ pub fn align_numbers(texts: Versions<&str>) -> (Versions<String>, bool) {
     let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<&str>>());
     let places = lines.as_ref().map(|side| matching_lines(&lines.base, side));
     let mut aligned = lines.as_ref().map(|lines| lines.iter().map(|&line| line.to_owned()).collect::<Vec<String>>());
-    let mut has_clash = false;
+    let mut has_conflict = false;
     for index in 0..lines.base.len() {
         let Some(place) = places.as_ref().map(|places| places[index]).transpose() else { continue };
         let parts = lines.as_ref().zip(place).map(|(lines, place)| split_at_numbers(lines[place]));
         let mut merged = texts.map(|_| String::new());
         for part in (0..parts.base.len()).map(|index| parts.as_ref().map(|parts| parts[index])) {
             let agreed = part.changed_side().map(|side| part.of(side));
-            has_clash |= agreed.is_none();
+            has_conflict |= agreed.is_none();
             merged = merged.zip(part).map(|(merged, own)| merged + agreed.unwrap_or(own));
         }
         (aligned.base[place.base], aligned.ours[place.ours]) = (merged.base, merged.ours);
         aligned.theirs[place.theirs] = merged.theirs;
     }
-    (aligned.map(|lines| lines.concat()), has_clash)
+    (aligned.map(|lines| lines.concat()), has_conflict)
 }
 
 /// For each line of `base`, the line of `side` that is the same but for its numbers, if that is certain.
@@ -64,12 +64,12 @@ mod tests {
     use super::*;
 
     fn align(base: &str, ours: &str, theirs: &str) -> ([String; 3], bool) {
-        let (texts, has_clash) = align_numbers(Versions { base, ours, theirs });
-        ([texts.base, texts.ours, texts.theirs], has_clash)
+        let (texts, has_conflict) = align_numbers(Versions { base, ours, theirs });
+        ([texts.base, texts.ours, texts.theirs], has_conflict)
     }
 
     #[test]
-    fn different_numbers_merge_and_the_same_one_clashes() {
+    fn different_numbers_merge_and_the_same_one_conflicts() {
         let merged = "f(\"é2, 5\", 1.5);\r\ng(4);";
         let all = align("f(\"é2, 1\", 2.5);\r\ng(3);", "f(\"é2, 5\", 2.5);\r\ng(3);", "f(\"é2, 1\", 1.5);\r\ng(4);");
         assert_eq!(all, ([merged; 3].map(String::from), false));

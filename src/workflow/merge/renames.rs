@@ -25,11 +25,11 @@ pub fn with_renames_followed(
 ) -> Option<Versions<String>> {
     let mut renames = renames_on(Side::Ours, lists.as_ref(), history)?;
     renames.extend(renames_on(Side::Theirs, lists.as_ref(), history)?);
-    let clashes = |(old, new): &(&str, &str)| {
+    let conflicts = |(old, new): &(&str, &str)| {
         let is_taken = !lists.as_ref().all(|list| !has(list, old) || !has(list, new));
         is_taken || renames.iter().any(|other| (other.0 == *old) != (other.1 == *new))
     };
-    if renames.iter().any(clashes) {
+    if renames.iter().any(conflicts) {
         return None;
     }
     let renamed = |(id, span): &(String, Span)| {

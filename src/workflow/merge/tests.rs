@@ -11,7 +11,7 @@ fn check(base: &str, ours: &str, theirs: &str, expected: &str) {
         let texts = Versions { base, ours, theirs }.map(|text| format!("{text}\n").replace('\n', line_end));
         let merged = merge_json(texts.as_ref().map(String::as_str), &Markers::default()).unwrap();
         assert_eq!(merged.text, format!("{expected}\n").replace('\n', line_end));
-        assert_eq!(merged.clashes, expected.matches("<<<<<<<").count());
+        assert_eq!(merged.conflicts, expected.matches("<<<<<<<").count());
     }
 }
 
@@ -55,7 +55,7 @@ fn a_comment_is_neither_doubled_nor_removed_with_its_neighbour() {
 }
 
 #[test]
-fn a_change_of_spelling_or_layout_is_no_clash() {
+fn a_change_of_spelling_or_layout_is_no_conflict() {
     check(r#"{"a": "é", "b": 1}"#, r#"{"a": "\u00e9", "b": 1}"#, r#"{"a": "e", "b": 1}"#, r#"{"a": "e", "b": 1}"#);
     check(
         r#"{"a": 1, "b": 1}"#,
@@ -77,7 +77,7 @@ fn effects_merge_by_type_unless_both_sides_rearrange_them() {
     let [hit, harder, guard, heal] = [("HIT", 1), ("HIT", 2), ("GUARD", 1), ("HEAL", 1)]
         .map(|(kind, value)| format!(r#"{{"type": "{kind}", "value": {value}}}"#));
     let card = |effects: &[&str]| format!("{{\n\"effects\": [{}]\n}}", effects.join(", "));
-    let clash = |ours: &[&str], theirs: &[&str]| {
+    let conflict = |ours: &[&str], theirs: &[&str]| {
         format!(
             "{{\n<<<<<<< ours\n\"effects\": [{}]\n=======\n\"effects\": [{}]\n>>>>>>> theirs\n}}",
             ours.join(", "),
@@ -91,17 +91,17 @@ fn effects_merge_by_type_unless_both_sides_rearrange_them() {
         &card(&[&hit, &heal.replace('1', "2")]),
         &card(&[&guard, &heal.replace('1', "2")]),
     );
-    check(&card(&[&hit]), &card(&[&hit, &guard]), &card(&[&hit, &heal]), &clash(&[&hit, &guard], &[&hit, &heal]));
+    check(&card(&[&hit]), &card(&[&hit, &guard]), &card(&[&hit, &heal]), &conflict(&[&hit, &guard], &[&hit, &heal]));
     check(
         &card(&[&hit, &harder]),
         &card(&[&harder]),
         &card(&[&harder, &harder]),
-        &clash(&[&harder], &[&harder, &harder]),
+        &conflict(&[&harder], &[&harder, &harder]),
     );
 }
 
 #[test]
-fn a_clash_is_marked_around_its_field() {
+fn a_conflict_is_marked_around_its_field() {
     let card = |a: u8, b: u8| format!("{{\n  \"a\": {a}, // note\n  \"b\": {b}\n}}");
     check(
         &card(1, 1),
@@ -139,7 +139,7 @@ fn two_new_cards_with_one_id_are_rivals() {
 }
 
 #[test]
-fn a_file_on_one_long_line_is_broken_around_the_clash() {
+fn a_file_on_one_long_line_is_broken_around_the_conflict() {
     let (long, text) = (format!("\"{}\"", "x".repeat(2000)), |long: &str, value: u8| {
         format!("{{\"a\":{long},\"b\":{value},\"c\":{long}}}")
     });
@@ -158,11 +158,11 @@ fn a_broken_version_is_named_with_its_line() {
 #[track_caller]
 fn merged(base: &str, ours: &str, theirs: &str) -> Option<String> {
     let merged = merge_json(Versions { base, ours, theirs }, &Markers::default()).unwrap();
-    (merged.clashes == 0).then_some(merged.text)
+    (merged.conflicts == 0).then_some(merged.text)
 }
 
 #[test]
-fn effects_of_one_type_are_told_apart_by_their_numbers_or_else_clash() {
+fn effects_of_one_type_are_told_apart_by_their_numbers_or_else_conflict() {
     let card = |effects: &[(u8, u8)]| {
         let effects = effects
             .iter()

@@ -32,19 +32,19 @@ pub struct ChangedCard {
     #[serde(flatten)]
     pub diff: CardDiff,
     pub tests: BTreeSet<String>,
-    /// `None` unless a number has changed.
+    /// `None` unless a number has changed and the balance was asked for.
     #[serde(skip)]
     pub balance: Option<BalanceChange>,
 }
 
 impl Comparison {
-    pub fn between(old: &CommittedFile, new: &str, facts: &Facts) -> Result<Self> {
+    pub fn between(old: &CommittedFile, new: &str, facts: &Facts, with_balance: bool) -> Result<Self> {
         let list = CardList::read(new, &facts.vocabulary);
         let diffs = diff_since(old, &list, facts)?;
         let stats: LazyCell<Vec<CardStats>, _> = LazyCell::new(|| {
             (0..list.cards.len()).filter_map(|index| stats_of_card(list.text_of(index), facts)).collect()
         });
-        let mut room = MAX_BALANCE_CHANGES;
+        let mut room = if with_balance { MAX_BALANCE_CHANGES } else { 0 };
         let classes = TestClasses::find(facts, &diffs.iter().flat_map(ids_of).collect());
         let with_tests = |diff: CardDiff| {
             let mut tests: BTreeSet<String> = ids_of(&diff).flat_map(|id| classes.of_card(id)).cloned().collect();

@@ -1,5 +1,6 @@
 //! The driver: it takes a request through build, select, run, explain and accept.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -58,8 +59,8 @@ impl TestSession {
         let (wrapper, cards, cache) = (&self.wrapper, self.cards.as_path(), &self.cache);
         let runner = &RunnerFiles::of(build, control)?;
         let text = read_file(cards).with_context(|| format!("cannot read {}", cards.display()))?.text;
-        let context =
-            RunContext { wrapper, build, cards, text: &text, cache, runner, time_limit: options.time_limit, control };
+        let (git, time_limit) = (&OnceCell::new(), options.time_limit);
+        let context = RunContext { wrapper, build, cards, text: &text, cache, git, runner, time_limit, control };
 
         let mut sandbox = Sandbox::new(&mut self.sandbox, context);
         sandbox.stop_warm_up();
@@ -88,8 +89,8 @@ impl TestSession {
             Some(build) if build.is_current(wrapper) => return Ok(build),
             // The new build nearly always starts its tests as the old one did, so that JVM warms up while Gradle works.
             Some(ref build) if let Ok(ref runner) = RunnerFiles::of(build, control) => {
-                let time_limit = DEFAULT_TIME_LIMIT;
-                let context = RunContext { wrapper, build, cards, text: "", cache, runner, time_limit, control };
+                let (git, time_limit) = (&OnceCell::new(), DEFAULT_TIME_LIMIT);
+                let context = RunContext { wrapper, build, cards, text: "", cache, git, runner, time_limit, control };
                 self.verdict_jvm.prepare(context, JvmOptions::for_verdict(context));
             }
             _ => {}

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::recent_runs::{RecentRun, RecentRuns};
 use crate::cards::syntax::file_name;
-use crate::system::git::{CommittedFile, HEAD, Repository};
+use crate::system::git::{CommittedFile, HEAD};
 use crate::workflow::test_runner::build::inputs::hash;
 use crate::workflow::test_runner::run::RunContext;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
@@ -56,7 +56,7 @@ pub fn uncommitted_references(
 }
 
 pub fn head(context: RunContext<'_>) -> Option<CommittedFile> {
-    repository(context)?.at(context.cards, HEAD).ok()
+    context.repository()?.at(context.cards, HEAD).ok()
 }
 
 fn recent_runs(context: RunContext<'_>) -> impl Iterator<Item = Reference> {
@@ -70,19 +70,15 @@ fn recent_runs(context: RunContext<'_>) -> impl Iterator<Item = Reference> {
 }
 
 fn commits(context: RunContext<'_>) -> Option<impl Iterator<Item = Reference>> {
-    let git = repository(context)?;
+    let git = context.repository()?;
     let before_changes = git.before_changes_to(context.cards, RECENT_COMMITS).ok()?;
     let revisions = [HEAD].into_iter().chain(OTHER_SIDES).map(String::from).chain(before_changes);
     Some(revisions.filter_map(move |revision| Reference::of_commit(git.at(context.cards, &revision).ok()?, context)))
 }
 
-fn repository(context: RunContext<'_>) -> Option<Repository> {
-    Repository::of(context.cards, &context.control.cancellation).ok()
-}
-
 impl Reference {
     pub fn of_commit(commit: CommittedFile, context: RunContext<'_>) -> Option<Self> {
-        let differing = repository(context)?.differing_files(&commit, |path| context.build.is_game_source(path));
+        let differing = context.repository()?.differing_files(&commit, |path| context.build.is_game_source(path));
         Some(Self { name: commit.name(), differing_java: differing.ok()?.into_iter().collect(), cards: commit.text })
     }
 

@@ -8,6 +8,7 @@ mod sandbox_copy;
 pub mod usage;
 mod watch;
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use super::build::javac::RunnerFiles;
 use super::build::wrapper::GradleWrapper;
 use super::cache::Cache;
 use super::options::RunControl;
+use crate::system::git::Repository;
 
 /// The values that all the runs of one request share.
 #[derive(Clone, Copy)]
@@ -26,8 +28,16 @@ pub struct RunContext<'c> {
     /// The saved cards, as they were at the start of the request.
     pub text: &'c str,
     pub cache: &'c Cache,
+    /// Opened when it is first needed. `None` outside git.
+    pub git: &'c OnceCell<Option<Repository>>,
     pub runner: &'c RunnerFiles,
     /// The limit for one test.
     pub time_limit: Duration,
     pub control: &'c RunControl,
+}
+
+impl<'c> RunContext<'c> {
+    pub fn repository(self) -> Option<&'c Repository> {
+        self.git.get_or_init(|| Repository::of(self.cards, &self.control.cancellation).ok()).as_ref()
+    }
 }

@@ -79,7 +79,7 @@ fn it_works_where_git_keeps_no_record_of_what_it_wrote() {
 }
 
 #[test]
-fn a_clash_is_marked_with_the_branches_names_and_the_rest_is_merged() {
+fn a_conflict_is_marked_with_the_branches_names_and_the_rest_is_merged() {
     let change = |id: &'static str, cost: &'static str| {
         move |folder: &Folder| {
             add_card(folder, id);
@@ -88,7 +88,7 @@ fn a_clash_is_marked_with_the_branches_names_and_the_rest_is_merged() {
     };
     let folder = stopped(with_branches(change("fern", "\"cost\": 2"), change("sedge", "\"cost\": 3")));
     let run = folder.run(&["merge"]);
-    assert!(run.status == 1 && run.stderr.contains("but for 1 clash between"), "{}", run.stderr);
+    assert!(run.status == 1 && run.stderr.contains("except for 1 conflict"), "{}", run.stderr);
     let marked = "<<<<<<< HEAD\n      \"cost\": 2,\n=======\n      \"cost\": 3,\n>>>>>>> theirs";
     assert_eq!(folder.read(CARDS), both_cards()[0].replacen("      \"cost\": 1,", marked, 1));
 }
@@ -159,9 +159,9 @@ fn as_a_driver_it_lets_git_finish_the_merge() {
     assert_eq!(texts(&folder), both_cards());
 }
 
-/// Set up, with a branch `theirs` on which the first card's cost clashes.
+/// Set up, with a branch `theirs` on which the first card's cost conflicts.
 #[cfg(unix)]
-fn clashing_costs() -> Folder {
+fn conflicting_costs() -> Folder {
     let cost = |cost: &'static str| move |folder: &Folder| folder.edit(CARDS, "\"cost\": 1", cost);
     let folder = with_branches(cost("\"cost\": 2"), cost("\"cost\": 3"));
     assert_eq!(folder.run(&["setup"]).status, 0);
@@ -172,7 +172,7 @@ fn clashing_costs() -> Folder {
 #[test]
 fn the_markers_are_those_that_git_would_write() {
     for (command, style) in [("merge", "merge"), ("merge", "diff3"), ("rebase", "merge"), ("rebase", "zdiff3")] {
-        let folder = clashing_costs();
+        let folder = conflicting_costs();
         folder.git(&["config", "merge.conflictStyle", style]);
         let attributes = folder.read(".git/info/attributes");
         let [by_git, by_driver] = ["", &attributes].map(|attributes| {
@@ -190,8 +190,8 @@ fn the_markers_are_those_that_git_would_write() {
 #[cfg(unix)]
 #[test]
 fn a_criss_cross_history_is_merged_by_card() {
-    let folder = clashing_costs();
-    // Each branch merges the other's first commit, and they settle the clash alike.
+    let folder = conflicting_costs();
+    // Each branch merges the other's first commit, and they settle the conflict alike.
     let first = folder.git(&["rev-parse", "main"]);
     for (branch, other, id) in [("main", "theirs", "fern"), ("theirs", first.trim(), "sedge")] {
         folder.git(&["checkout", "--quiet", branch]);

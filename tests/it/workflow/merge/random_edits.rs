@@ -116,7 +116,7 @@ fn union(base: &[Value], winner: &[Value], loser: &[Value]) -> (Vec<Value>, bool
     let find = |cards: &[Value], id: &Value| cards.iter().find(|card| card["id"] == *id).cloned();
     let mut cards: Vec<Value> =
         winner.iter().chain(&loser).filter(|card| find(&base, &card["id"]).is_none()).cloned().collect();
-    let mut clashes = false;
+    let mut conflicts = false;
     for old in &base {
         match (find(&winner, &old["id"]), find(&loser, &old["id"])) {
             (Some(mut card), Some(other)) => {
@@ -124,18 +124,18 @@ fn union(base: &[Value], winner: &[Value], loser: &[Value]) -> (Vec<Value>, bool
                     if card.pointer(field) == old.pointer(field) {
                         *card.pointer_mut(field).unwrap() = other.pointer(field).unwrap().clone()
                     } else {
-                        clashes = true
+                        conflicts = true
                     }
                 }
                 cards.push(card);
             }
             (kept, other) => {
-                clashes |= [&kept, &other].into_iter().flatten().any(|card| card != old);
+                conflicts |= [&kept, &other].into_iter().flatten().any(|card| card != old);
                 cards.extend(kept.filter(|card| card != old));
             }
         }
     }
-    (by_id(cards), clashes)
+    (by_id(cards), conflicts)
 }
 
 /// A new card may be a removed one under another name. That matters if the other side touches the removed one, and
@@ -177,9 +177,10 @@ fn run(trial: &Trial) -> Result<(), TestCaseError> {
 
     let (first, second) = if trial.command == "merge" { (&ours, &theirs) } else { (&theirs, &ours) };
     let text = folder.read(CARDS);
-    for (for_first, (expected, clashes)) in [(true, union(&base, first, second)), (false, union(&base, second, first))]
+    for (for_first, (expected, conflicts)) in
+        [(true, union(&base, first, second)), (false, union(&base, second, first))]
     {
-        prop_assert_eq!(run.status, i32::from(clashes), "{}\n{}", run.stderr, text);
+        prop_assert_eq!(run.status, i32::from(conflicts), "{}\n{}", run.stderr, text);
         prop_assert_eq!(
             by_id(serde_json::from_value(parsed(&settled(&text, for_first))["cards"].take()).unwrap()),
             expected,
@@ -236,7 +237,7 @@ proptest! {
     #![proptest_config(seeded(12, 80))]
 
     #[test]
-    fn edits_merge_to_their_union_and_a_clash_keeps_both_sides(trial in trials()) {
+    fn edits_merge_to_their_union_and_a_conflict_keeps_both_sides(trial in trials()) {
         run(&trial)?;
     }
 }

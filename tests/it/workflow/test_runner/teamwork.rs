@@ -101,7 +101,7 @@ fn the_tests_of_a_removed_card_are_named_and_deleted_only_on_request() {
 
 #[test]
 #[ignore = "needs a JDK and Gradle"]
-fn either_side_of_a_clash_over_one_number_can_be_accepted() {
+fn either_side_of_a_conflict_over_one_number_can_be_accepted() {
     let game = quick_gradle_game();
     let raise = |effect: &'static str, values: [u32; 2], health: &'static str| {
         move |game: &Folder| {

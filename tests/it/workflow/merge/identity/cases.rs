@@ -49,7 +49,7 @@ fn take(cards: &mut Cards, (key, step): (usize, Step), mark: usize) {
     }
 }
 
-/// `None` where the sides truly clash.
+/// `None` where the sides truly conflict.
 fn right_merge(base: &Cards, ours: &Cards, theirs: &Cards) -> Option<Cards> {
     fn pick<T: PartialEq + Clone>(old: &T, one: &T, other: &T) -> Option<T> {
         if one == old { Some(other.clone()) } else { (other == old || other == one).then(|| one.clone()) }
@@ -123,7 +123,7 @@ fn merge(steps: [&[(usize, Step)]; 2], has_driver: bool) -> Result<(), TestCaseE
         is_clean = folder.run(&["merge"]).status == 0;
     }
     let Some(right) = right_merge(&base, &sides[0], &sides[1]) else {
-        prop_assert!(!is_clean, "a clash was merged");
+        prop_assert!(!is_clean, "a conflict was merged");
         return Ok(());
     };
     // The cards have a test of their own, and may stay in conflict where a card is in doubt.
@@ -154,7 +154,7 @@ proptest! {
     #![proptest_config(seeded(26, 40))]
 
     #[test]
-    fn ids_cases_and_the_pool_merge_rightly_and_a_clash_stays_a_conflict(ours in steps(), theirs in steps()) {
+    fn ids_cases_and_the_pool_merge_rightly_and_a_conflict_stays_a_conflict(ours in steps(), theirs in steps()) {
         merge([&ours, &theirs], true)?;
     }
 }

@@ -1,6 +1,6 @@
 //! Random edits that hide which card, effect or list is which. The model knows, so it knows the one right merge.
 //!
-//! The driver's result must be that merge or a conflict, and no conflict where the sides plainly do not clash.
+//! The driver's result must be that merge or a conflict, and no conflict where the sides plainly do not conflict.
 
 mod cases;
 
@@ -78,7 +78,7 @@ fn after(mut cards: Vec<Thing>, steps: &Steps, side: usize) -> Vec<Thing> {
     cards
 }
 
-/// The one right merge, or `None` where the sides truly clash. Its order is that of the side which changed the order.
+/// The one right merge, or `None` where the sides truly conflict. Its order is that of the side which changed the order.
 fn right_merge(base: &[Thing], ours: &[Thing], theirs: &[Thing]) -> Option<Vec<Thing>> {
     let order = if keys(ours) == keys(base) { [theirs, ours] } else { [ours, theirs] }.map(keys).concat();
     let (mut merged, mut seen) = (Vec::new(), BTreeSet::new());
@@ -139,7 +139,7 @@ fn merge_cards(ours: &Steps, theirs: &Steps) -> Result<(), TestCaseError> {
         prop_assert!(right.is_none() || !ours.iter().all(are_apart), "a needless conflict");
         return Ok(());
     };
-    prop_assert!(right.is_some(), "a clash was merged:\n{}", text);
+    prop_assert!(right.is_some(), "a conflict was merged:\n{}", text);
     let (right, mut merged) = (right.unwrap(), serde_json::from_str::<Value>(&text).unwrap()["cards"].take());
     let mut expected = to_json(&right);
     // Where both sides have changed which effects a card has, more than one order is right.
