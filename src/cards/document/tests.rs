@@ -91,6 +91,15 @@ proptest! {
 }
 
 #[test]
+fn a_lost_quote_does_not_turn_card_text_into_a_comment() {
+    let cards = sample_with_ids(&["\"a\"", "\"b\"", "\"c\""]);
+    let on_one_line = cards.replace('\n', "").replace("\"b\"", r#""b", "lore": "x /* y},{/* z */ "id": "d""#);
+    assert!(document(&on_one_line).card("b").is_some() && document(&on_one_line).card("d").is_some());
+    let with_lone_returns = cards.replace('\n', "\r").replace("\"b\"", "\"b\", \"lore\": x // y\"\r");
+    assert!(document(&with_lone_returns).card("c").is_some());
+}
+
+#[test]
 fn an_edit_reads_about_one_card_again() {
     let ids: Vec<String> = (0..60).map(|index| format!("\"card_{index}\"")).collect();
     let text = sample_with_ids(&ids.iter().map(String::as_str).collect::<Vec<_>>());

@@ -117,11 +117,11 @@ impl<'t> Lexer<'t> {
         let written = &self.text[start..stop];
         // A lone CR would not end the comment.
         let ends_line = matches!(self.byte(stop), None | Some(b'\n')) || self.has(stop, "\r\n");
-        let last_comment_end = written.rfind("*/");
+        // Of two `/*` before one `*/`, the first is part of the text.
+        let block_start = written.match_indices("*/").find_map(|(end, _)| written[..end].rfind("/*"));
         let mut comments = written.match_indices('/').map(|(index, _)| written.split_at(index));
         let comment = comments.find(|(before, rest)| {
-            rest.starts_with("/*") && last_comment_end > Some(before.len())
-                || ends_line && rest.starts_with("//") && !before.ends_with(':')
+            block_start == Some(before.len()) || ends_line && rest.starts_with("//") && !before.ends_with(':')
         });
         let kept = comment.map_or(written, |(before, _)| before).trim_end();
         let kept = kept.trim_end_matches([' ', '\t', ',', '{', '}', '[', ']']);
@@ -227,7 +227,9 @@ impl<'t> Lexer<'t> {
             return None;
         }
         let between = &self.text[from..quote];
-        let ends_comment = between.contains("//") && !matches!(self.byte(quote + 1), Some(b',' | b'}'));
+        let is_lone_return = self.has(quote + 1, "\r") && !self.has(quote + 1, "\r\n");
+        let ends_comment =
+            between.contains("//") && !is_lone_return && !matches!(self.byte(quote + 1), Some(b',' | b'}'));
         (!ends_comment && !between.trim_end().ends_with([':', ',', '['])).then_some(quote)
     }
 
