@@ -20,6 +20,7 @@ use crate::cards::rules::rule_codes;
 use crate::cards::syntax::Span;
 use crate::checkout::project::{CARDS_FILE, Project};
 use crate::checkout::write_log::WriteLog;
+use crate::ide::join_findings;
 use crate::system::files::FileStore;
 
 pub struct CardsFile {
@@ -139,13 +140,14 @@ impl CardsFile {
         }
         let has_new_saved_files = !facts.has_the_saved_files_of(self.document.facts());
         let has_new_vocabulary = facts.vocabulary != self.document.facts().vocabulary;
-        let (old, was_unrelated) = (self.document.findings(Fixes::Skip), self.is_unrelated);
+        let shown = |document: &Document| document.findings(Fixes::Skip).revised(|all| join_findings(document, all));
+        let (old, was_unrelated) = (shown(&self.document), self.is_unrelated);
         self.document.set_encoding(encoding);
         self.document.set_facts(Arc::new(facts));
         self.is_unrelated = was_unrelated && self.document.is_unrelated();
 
         // A finding holds the text of each test that it points into, so findings can differ while diagnostics do not.
-        let new = self.document.findings(Fixes::Skip);
+        let new = shown(&self.document);
         let has_new_diagnostics = self.view(editor).is_some_and(|view| {
             was_unrelated || (new != old && diagnostics_of(view.file, &new) != diagnostics_of(view.file, &old))
         });

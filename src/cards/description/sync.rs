@@ -72,9 +72,12 @@ impl<'a> SentenceSync<'a> {
             return renumbered;
         }
         // A text of nothing but sentences like "Deal 6 damage." can be generated again without losing anything.
-        let again =
-            |extent: RewriteScope| self.renumber(&self.coverage(&aimed, self.new).with_its_effects(extent), self.new);
-        let mut attempts = [extent, RewriteScope::Everything].into_iter().map(again);
+        let again = |(text, extent): (&String, RewriteScope)| {
+            self.renumber(&self.coverage(text, self.new).with_its_effects(extent), self.new)
+        };
+        // The last attempt reads the text without its false sentences, whose numbers may have misled the reading.
+        let mut attempts =
+            [(&aimed, extent), (&aimed, RewriteScope::Everything), (&stated, extent)].into_iter().map(again);
         attempts.find(|attempt| self.is_exact(&attempt.text.text)).unwrap_or(renumbered)
     }
 

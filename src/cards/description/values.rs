@@ -33,18 +33,17 @@ impl Reading<'_> {
     }
 
     fn match_in_passes(&mut self, effects: &[EffectStats<'_>]) {
+        // A number that says "per turn" can only mean a lasting effect, so it chooses before the others.
+        let order =
+            (0..self.numbers.len()).sorted_by_key(|&number| !self.needs_lasting(&self.numbers[number], effects));
         for by_loose_words in [false, true] {
             for (phrase_kind, agrees) in PASSES {
                 if (0..effects.len()).all(|effect| !self.is_unmatched(effect)) {
                     return;
                 }
-                for number in 0..self.numbers.len() {
-                    let matched = self.value_match(
-                        &self.numbers[number],
-                        effects,
-                        MatchingPass { phrase_kind, agrees, by_loose_words },
-                    );
-                    self.matches.extend(matched);
+                let pass = MatchingPass { phrase_kind, agrees, by_loose_words };
+                for &number in order.as_slice() {
+                    self.matches.extend(self.value_match(&self.numbers[number], effects, pass));
                 }
                 self.match_repeated_hits(effects, agrees);
             }
@@ -86,8 +85,7 @@ impl Reading<'_> {
             return None;
         }
         let lasts = |effect: usize| effects[effect].duration > 0;
-        let needs_lasting = mentions.iter().flat_map(Mention::owners).any(lasts)
-            && phrases::is_per_turn(&self.sentences[number.sentence], number.word);
+        let needs_lasting = self.needs_lasting(number, effects);
         let named = mentions.iter().flat_map(|mention| {
             let owners = if round.by_loose_words { &mention.loose } else { &mention.effects };
             owners.iter().map(|&effect| (effect, mention.index))
@@ -111,6 +109,12 @@ impl Reading<'_> {
         };
         let is_matched = round.agrees || (is_certain && !self.explains_otherwise(number, mentions, effects));
         is_matched.then(|| number.match_to(effect, Quantity::Value, mention, is_certain))
+    }
+
+    fn needs_lasting(&self, number: &NumberInText, effects: &[EffectStats<'_>]) -> bool {
+        let Meaning::Amount { mentions, .. } = &number.meaning else { return false };
+        mentions.iter().flat_map(Mention::owners).any(|effect| effects[effect].duration > 0)
+            && phrases::is_per_turn(&self.sentences[number.sentence], number.word)
     }
 
     /// In "Deal 3 damage twice", one number speaks for both hits, even if one of them differs.

@@ -91,12 +91,13 @@ proptest! {
 }
 
 #[test]
-fn a_lost_quote_does_not_turn_card_text_into_a_comment() {
+fn a_lost_quote_does_not_turn_card_text_into_a_comment_or_a_list() {
     let cards = sample_with_ids(&["\"a\"", "\"b\"", "\"c\""]);
     let on_one_line = cards.replace('\n', "").replace("\"b\"", r#""b", "lore": "x /* y},{/* z */ "id": "d""#);
     assert!(document(&on_one_line).card("b").is_some() && document(&on_one_line).card("d").is_some());
     let with_lone_returns = cards.replace('\n', "\r").replace("\"b\"", "\"b\", \"lore\": x // y\"\r");
     assert!(document(&with_lone_returns).card("c").is_some());
+    assert!(document(&cards.replace("\"b\",", "\"b\", \"lore\": \"{x} [,\n")).card("c").is_some());
 }
 
 #[test]

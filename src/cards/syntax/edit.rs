@@ -101,6 +101,14 @@ pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<
         (None, Some(comma)) if index + 1 == entries.len() => edits.push(Edit::delete(Span::byte(comma))),
         (None, _) => {}
     }
+    // The previous comma would become a trailing one, which the game refuses at the start of a line.
+    if let (Some(_), [.., previous, last]) = (entry.comma, entries)
+        && last.span() == entry.span()
+        && let Some(comma) = previous.comma
+        && text[previous.node.span.end..comma].contains(['\n', '\r'])
+    {
+        edits.push(Edit::delete(Span::byte(comma)));
+    }
     let comments = comments_as_prefix(text, span);
     let after = lexer.skip_spaces(span.end);
     if !comments.is_empty() {

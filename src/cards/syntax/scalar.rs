@@ -124,7 +124,7 @@ impl<'t> Lexer<'t> {
             block_start == Some(before.len()) || ends_line && rest.starts_with("//") && !before.ends_with(':')
         });
         let kept = comment.map_or(written, |(before, _)| before).trim_end();
-        let kept = kept.trim_end_matches([' ', '\t', ',', '{', '}', '[', ']']);
+        let kept = kept.trim_end_matches([' ', '\t', ',', '{', '}', ']']);
         self.broken(Span::new(start, start + kept.len()), ProblemKind::UnclosedString)
     }
 

@@ -127,4 +127,13 @@ mod tests {
             assert_eq!(apply_edits(&text, &action.fix.change.edits).text, copies(&others));
         }
     }
+
+    #[test]
+    fn no_trailing_comma_is_left_at_the_start_of_a_line() {
+        let text =
+            sample_with_ids(&["\"a\"", "\"b\""]).replace("\n    },", "\n    }\n    ,").replace("}\n  ]", "},\n  ]");
+        let (file, at) = (document(&text), text.find("\"b\"").unwrap());
+        let action = actions(&file, Span::empty(at), |_| Demand::Now).into_iter().find(|it| it.fix.id == "remove-card");
+        assert!(!document(&apply_edits(&text, &action.unwrap().fix.change.edits).text).is_broken());
+    }
 }

@@ -76,7 +76,7 @@ fn within_line<'a>(piece: &Piece<'_>, site: Site<'a>, offset: usize) -> Option<S
 fn replaceable(text: &str, token: Span, cursor: usize) -> Option<Span> {
     let has_comment = |part: &str| part.contains("//") || part.contains("/*");
     let (head, tail) = (&text[token.start..cursor], &text[cursor..token.end]);
-    if has_comment(head) || head.contains(['{', '}', '[', ']']) {
+    if has_comment(head) || head.contains([':', '{', '}', '[', ']']) {
         return None;
     }
     if is_closed_string(&text[token.range()])

@@ -243,6 +243,17 @@ fn two_effects_of_one_type_keep_their_order_and_their_words() {
 }
 
 #[test]
+fn a_number_in_the_text_is_not_taken_for_another_effect_with_that_value() {
+    let heals = r#"{ "type": "HEAL", "value": 8 }, { "type": "HEAL", "value": 7, "duration": 2 }"#;
+    let card = plain_card("SELF", "Heal 8 health. Heal 7 health per turn for 2 turns.", heals);
+    check_in(&card, "Heal 8", "Heal 7$0", &[("\"value\": 8", "\"value\": 7")]);
+    let hits = r#"{ "type": "PIERCE", "value": 5 }, { "type": "DAMAGE", "value": 5 }"#;
+    let card = plain_card("SINGLE_ENEMY", "Deal 5 piercing damage. Deal 5 damage.", hits);
+    let typed = r#""POISON$0", "value": 3, "duration": 2"#;
+    check_in(&card, r#""PIERCE", "value": 5"#, typed, &[("Deal 5 piercing damage", "Apply 3 Poison for 2 turns")]);
+}
+
+#[test]
 fn a_name_and_a_rarity_carry_over() {
     check("Thorn Whip", "Briar$0", &[("Thorn Whip+", "Briar+")]);
     check("COMMON", "RARE$0", &[("COMMON", "RARE")]);

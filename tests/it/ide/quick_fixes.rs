@@ -46,8 +46,9 @@ fn typed(card: &Value, damage: Damage, in_upgrade: bool, effect: Index, number: 
     let (own, base, is_for_self) = (effects[at].clone(), &card["effects"][at], card["target"] == "SELF");
     let other = json!({ "type": if is_for_self { "ENERGY_GAIN" } else { "PIERCE" }, "value": 2, "duration": 0 });
     let is_too_low = |key: &str| in_upgrade && number < base[key].as_i64().unwrap();
-    let is_bad_value =
-        number < 1 || own["type"] == "FEEBLE" || (in_upgrade && number <= base["value"].as_i64().unwrap());
+    // An upgrade may keep one of the base's values if another effect improves.
+    let is_no_gain = in_upgrade && effects.len() == 1 && number == base["value"];
+    let is_bad_value = number < 1 || own["type"] == "FEEBLE" || is_too_low("value") || is_no_gain;
     let (path, value, is_wrong) = match damage {
         Damage::Value => (format!("effects/{at}/value"), json!(number), is_bad_value),
         Damage::ValueInText => {

@@ -318,3 +318,15 @@ fn with_only_the_pool_open_the_checkout_is_read_once_and_the_saved_cards_are_fol
     assert_eq!(game.read("log").matches("Reading the game's Java").count(), 1);
     assert_eq!(client.take_all("textDocument/publishDiagnostics"), [Value::Null; 0]);
 }
+
+#[test]
+fn a_refresh_is_asked_for_when_a_new_cards_findings_are_no_longer_joined() {
+    let (game, deck) = (game(), main_class("deck/PlayerDeckFactory"));
+    game.edit(&test_class("RosterTest"), "\"moss_wall\",", "");
+    game.edit(POOL, "\"moss_wall\",", "");
+    let mut server = Watched::on_saved_cards(&game);
+    assert!(json!(server.on_cards()).to_string().contains("is not in the game yet"));
+    game.edit(&deck, "moss_wall", "moss");
+    server.client.report(&game.uri(&deck));
+    assert_like_a_fresh_server(&mut server, &[CARDS]);
+}

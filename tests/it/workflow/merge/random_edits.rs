@@ -40,7 +40,11 @@ struct Trial {
 fn card(id: &str) -> Value {
     let effects =
         json!([{ "type": "DAMAGE", "value": 1, "duration": 0 }, { "type": "POISON", "value": 1, "duration": 1 }]);
-    json!({ "id": id, "name": id, "cost": 1, "lore": format!("é {id}"), "effects": effects, "upgrade": { "cost": 1 } })
+    // No step changes the text or the picture, so it is never in doubt which card is which.
+    json!({
+        "id": id, "name": id, "description": format!("Of {id}."), "texturePath": format!("{id}.png"),
+        "cost": 1, "lore": format!("é {id}"), "effects": effects, "upgrade": { "cost": 1 },
+    })
 }
 
 /// A card's `remark` is written as a comment above it.
@@ -139,7 +143,7 @@ fn union(base: &[Value], winner: &[Value], loser: &[Value]) -> (Vec<Value>, bool
 }
 
 /// A new card may be a removed one under another name. That matters if the other side touches the removed one, and
-/// `merge_identity.rs` tries those cases.
+/// `identity` tries those cases.
 fn without_likely_renames(steps: &[Step], others: &[Step]) -> Vec<Step> {
     let touches = |other: &Step, removed: &usize| matches!(other, Step::Set { card, .. } | Step::Remove { card } | Step::Comment { card } if card == removed);
     let is_in_doubt =
