@@ -19,7 +19,7 @@ use crate::cards::document::{FileFindings, Findings, LocatedFinding, merge_file_
 use crate::cards::model::counted;
 use crate::cards::rules::ENCODING;
 use crate::cards::syntax::{Edit, Span};
-use crate::ide::{Fixed, fix_all};
+use crate::ide::{FixedText, fix_all};
 use crate::system::files::FileStore;
 use crate::workflow::review::changed_ids;
 
@@ -178,7 +178,7 @@ fn fix(file: &mut InputFile, only_show: bool) -> Result<()> {
         .piece_at(0)
         .is_some_and(|head| file.document().findings_in(head, Fixes::Include).iter().any(only_saves));
     let saving = if is_misencoded { SaveEncoding::PlainUtf8 } else { SaveEncoding::Unchanged };
-    let Fixed { text, count, intents } = fix_all(file.document());
+    let FixedText { text, count, intents } = fix_all(file.document());
     let count = count + intents.len() + usize::from(is_misencoded);
     let change = Change { edits: vec![Edit::replace(Span::new(0, file.text.len()), text)], intents };
     if only_show {

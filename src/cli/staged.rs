@@ -25,16 +25,16 @@ const MAX_EXPERIMENTS: usize = 30;
 const MAX_NAMED_FILES: usize = 12;
 
 /// Each error's rule and message, which stay the same when lines move.
-type Errors = HashSet<(&'static str, String)>;
+type ErrorSet = HashSet<(&'static str, String)>;
 
-type Opened = Result<Option<InputFile>>;
+type OpenResult = Result<Option<InputFile>>;
 
 /// Finds the files to stage, by checking the commit as if some of them were staged.
 struct StagingSearch<'s> {
     staged: &'s StagedFiles,
     cards: &'s FoundFile,
     /// The errors of the working copy, which no staging can fix.
-    unavoidable: Errors,
+    unavoidable: ErrorSet,
     experiments: usize,
 }
 
@@ -94,7 +94,7 @@ pub fn failed_run(staged: &StagedFiles, commit: &FileStore, cards: &Path) -> Opt
 }
 
 /// A message that names the files to stage, if the commit has an error that the working copy does not have.
-pub fn forgotten_files(staged: &StagedFiles, cards: &FoundFile, in_commit: &Opened) -> Option<String> {
+pub fn forgotten_files(staged: &StagedFiles, cards: &FoundFile, in_commit: &OpenResult) -> Option<String> {
     let in_commit = errors_in(in_commit);
     if in_commit.is_empty() {
         return None;
@@ -151,14 +151,14 @@ impl StagingSearch<'_> {
 }
 
 /// Cards that cannot be opened, as when their config is broken, have that one error.
-fn errors_in(opened: &Opened) -> Errors {
+fn errors_in(opened: &OpenResult) -> ErrorSet {
     match opened {
         Ok(file) => file.as_ref().map(|file| errors_of(file.document())).unwrap_or_default(),
-        Err(error) => Errors::from([("", error.to_string())]),
+        Err(error) => ErrorSet::from([("", error.to_string())]),
     }
 }
 
-fn errors_of(document: &Document) -> Errors {
+fn errors_of(document: &Document) -> ErrorSet {
     let elsewhere = document.findings_in_other_files(Fixes::Skip).into_iter().flat_map(|other| other.findings);
     let all = document.findings(Fixes::Skip).shown.into_iter().chain(elsewhere);
     let errors = all.filter(|located: &LocatedFinding| located.finding.severity == Severity::Error);

@@ -18,8 +18,8 @@ use crate::ide::WorkingCopy;
 use crate::system::files::Replacement;
 use crate::system::git::HEAD;
 use crate::workflow::test_runner::{
-    Accepted, DEFAULT_TIME_LIMIT, NewValue, NewValueKind, RunControl, RunGoal, TestOptions, TestReport, TestSession,
-    failure_finding,
+    AcceptedResults, DEFAULT_TIME_LIMIT, NewValue, NewValueKind, RunControl, RunGoal, TestOptions, TestReport,
+    TestSession, failure_finding,
 };
 use crate::workflow::update::log_of_results;
 
@@ -102,7 +102,7 @@ fn path_of_the_games_cards(file: &InputFile) -> Result<&std::path::Path> {
 }
 
 /// Returns whether a file has changed.
-fn update(accepted: &mut Accepted, arguments: &TestArguments) -> Result<bool> {
+fn update(accepted: &mut AcceptedResults, arguments: &TestArguments) -> Result<bool> {
     let is_confirmed =
         |value: &NewValue| if value.deletes_a_test() { arguments.delete_tests } else { arguments.with_code_changes };
     accepted.retain_chosen(
@@ -135,7 +135,7 @@ fn update(accepted: &mut Accepted, arguments: &TestArguments) -> Result<bool> {
 }
 
 /// Without a commit, no update can run, so the log is not needed.
-fn log_results(file: &InputFile, accepted: &Accepted) {
+fn log_results(file: &InputFile, accepted: &AcceptedResults) {
     if let Ok(repository) = file.repository()
         && let Ok(baseline) = file.baseline(&repository, HEAD)
     {

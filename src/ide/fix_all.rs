@@ -13,7 +13,7 @@ const MAX_ROUNDS: usize = 100;
 const MAX_BYTES_OF_ONE_CARD_IN_ALL_ROUNDS: usize = 128 << 10;
 const MIN_ROUNDS: usize = 4;
 
-pub struct Fixed {
+pub struct FixedText {
     pub text: String,
     /// How many fixes went into the text.
     pub count: usize,
@@ -22,7 +22,7 @@ pub struct Fixed {
 }
 
 /// The text once no safe fix to it is left.
-pub fn fix_all(document: &Document) -> Fixed {
+pub fn fix_all(document: &Document) -> FixedText {
     let mut fixed = fix_once(document);
     let mut count = fixed.count;
     let rounds = MAX_BYTES_OF_ONE_CARD_IN_ALL_ROUNDS / document.largest_flagged_piece().max(1);
@@ -33,11 +33,11 @@ pub fn fix_all(document: &Document) -> Fixed {
         fixed = fix_once(&Document::new(&fixed.text, Arc::clone(document.facts())));
         count += fixed.count;
     }
-    Fixed { count, ..fixed }
+    FixedText { count, ..fixed }
 }
 
 /// Of two fixes that touch each other, the later waits for the next round.
-fn fix_once(document: &Document) -> Fixed {
+fn fix_once(document: &Document) -> FixedText {
     let mut taken: BTreeMap<Span, Edit> = BTreeMap::new();
     let (mut count, mut intents) = (0, Vec::new());
     for located in document.every_finding() {
@@ -54,7 +54,7 @@ fn fix_once(document: &Document) -> Fixed {
         }
     }
     let edits: Vec<Edit> = taken.into_values().collect();
-    Fixed { text: apply_edits(&document.text().to_string(), &edits).text, count, intents }
+    FixedText { text: apply_edits(&document.text().to_string(), &edits).text, count, intents }
 }
 
 #[cfg(test)]

@@ -28,7 +28,7 @@ pub use assists::{
     findings_at, fixes, shorten,
 };
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
-pub use fix_all::{Fixed, fix_all};
+pub use fix_all::{FixedText, fix_all};
 pub use format::{format, white_space_edits};
 pub use hints::{Hint, hints};
 pub use hover::hover;

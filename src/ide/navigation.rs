@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cursor::at_cursor;
 use crate::cards::document::Document;
-use crate::cards::facts::{Definition, Facts, IdList, IndexedFile};
+use crate::cards::facts::{EnumDefinition, Facts, IdList, IndexedFile};
 use crate::cards::model::FieldType;
 use crate::cards::syntax::{SourceFile, Span, source_span};
 use crate::checkout::java::literals_of;
@@ -22,7 +22,7 @@ pub fn definition(document: &Document, offset: usize) -> Option<FileSpans> {
     at_cursor(document, offset, |cursor| {
         let FieldType::Enum(category) = cursor.field.kind else { return None };
         let name = cursor.term().map(|(_, term)| &term.name);
-        let is_it = |definition: &&Definition| {
+        let is_it = |definition: &&EnumDefinition| {
             definition.category == category && name.is_none_or(|name| definition.name == *name)
         };
         let definition = document.facts().definitions.iter().rfind(is_it)?;

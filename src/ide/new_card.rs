@@ -9,7 +9,7 @@ use crate::cards::description::TextEffects;
 use crate::cards::diagnostics::{CardContext, CardIndex, UniqueField};
 use crate::cards::document::{Document, PieceId};
 use crate::cards::drafts::{choice, picture_path, set_text};
-use crate::cards::facts::{ListKind, Lookup, why_unportable};
+use crate::cards::facts::{ArtworkLookup, ListKind, why_unportable};
 use crate::cards::model::{EnumKind, list, snake_case, title_case, trim};
 use crate::cards::syntax::{
     Draft, Edit, Entry, Snippet, Span, TabStop, append_entries, apply_edits, edits_between, excerpt, read_tree,
@@ -194,7 +194,7 @@ fn portable(id: &str) -> String {
 fn picture_for(document: &Document, id: &str) -> String {
     let usual = picture_path(&portable(id));
     match document.facts().artwork.as_ref().map(|artwork| artwork.look_up(&usual)) {
-        Some(Lookup::Misspelt(actual)) => actual,
+        Some(ArtworkLookup::Misspelt(actual)) => actual,
         _ => usual,
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use ropey::RopeSlice;
 
 use crate::cards::change::{Change, EditIntent, LogEntry, LogPlace};
-use crate::cards::diff::{Baseline, Origin, PlainCard, field_diffs, json_value};
+use crate::cards::diff::{Baseline, PlainCard, StartingCard, field_diffs, json_value};
 use crate::cards::document::{Document, PieceId};
 use crate::cards::identity::{CardSignature, MatchKind, match_cards};
 use crate::cards::model::Vocabulary;
@@ -113,7 +113,7 @@ impl<'w> WorkingCopy<'w> {
         !self.logged_signatures(key).is_empty()
     }
 
-    pub fn origin(&self, piece: PieceId, key: &CardKey) -> Origin {
+    pub fn origin(&self, piece: PieceId, key: &CardKey) -> StartingCard {
         let read = |text: &str| PlainCard::read(text, self.vocabulary());
         let made = |place: LogPlace| {
             let ids = [key.id.clone()].into_iter().chain(self.former_ids(piece));
@@ -125,7 +125,7 @@ impl<'w> WorkingCopy<'w> {
             _ => made(LogPlace::NewCard),
         };
         let upgraded = card.clone().filter(|card| card.upgrade.is_some()).or_else(|| made(LogPlace::NewUpgrade));
-        Origin { card, upgraded }
+        StartingCard { card, upgraded }
     }
 
     /// A log entry that the other files get the id which the card has after these edits to the document.
@@ -137,7 +137,7 @@ impl<'w> WorkingCopy<'w> {
     }
 
     /// Logs the values that a change makes the tests expect, and has them written into the tests' committed text.
-    pub fn log_test_values(&self, key: &CardKey, origin: &Origin, id_in_tests: &str, change: &mut Change) {
+    pub fn log_test_values(&self, key: &CardKey, origin: &StartingCard, id_in_tests: &str, change: &mut Change) {
         let (mut log, mut has_values) = (self.log.of_card(&key.id), false);
         for intent in &change.intents {
             if let EditIntent::Expect { path, value, .. } = intent {

@@ -17,7 +17,7 @@ use super::convert::uri::DocumentKey;
 use super::jobs::{JobLabel, Jobs};
 use super::last_commit::{GitState, LastCommit};
 use super::outbox::escape_for_editor;
-use super::registration::Registered;
+use super::registration::Registrations;
 use super::state::State;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
@@ -36,7 +36,7 @@ pub struct Backend {
     /// Wakes the message loop when a task has changed the state, so that it publishes the change.
     pub state_changed: Arc<Notify>,
     state: Arc<Mutex<State>>,
-    registered: Arc<Mutex<Registered>>,
+    registered: Arc<Mutex<Registrations>>,
     /// Wakes the handlers that wait for the Java, or for git's last commit, to be read.
     reading_ended: Arc<Notify>,
 }

@@ -25,7 +25,7 @@ pub struct Outbox {
     stale: BTreeMap<DocumentKey, Url>,
     /// The diagnostics of the files around the cards may be out of date.
     are_others_stale: bool,
-    pub refresh: Refresh,
+    pub refresh: PendingRefresh,
     /// What was last published for files other than the cards.
     published: BTreeMap<Url, Vec<Diagnostic>>,
     /// The error that the user was last shown for each config file.
@@ -36,7 +36,7 @@ pub struct Outbox {
 
 /// What the client must be asked to pull again. It does that by itself only after an edit to the cards.
 #[derive(Default)]
-pub struct Refresh {
+pub struct PendingRefresh {
     pub diagnostics: bool,
     pub hints: bool,
     pub lenses: bool,

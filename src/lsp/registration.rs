@@ -14,7 +14,7 @@ const USUAL_ASSETS: &str = "assets";
 
 /// What has been registered so far.
 #[derive(Default)]
-pub struct Registered {
+pub struct Registrations {
     names: BTreeSet<String>,
     watched: BTreeSet<WatchPattern>,
     /// Whether formatting and renaming are registered.
@@ -33,7 +33,7 @@ struct WatchPattern {
 /// A method of the protocol, and the options with which it is registered.
 type MethodOptions = (&'static str, Value);
 
-impl Registered {
+impl Registrations {
     /// The registrations that the open documents need and the client does not have yet.
     pub fn missing(&mut self, state: &State) -> Vec<Registration> {
         let support = &state.editor.support;

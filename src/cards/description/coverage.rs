@@ -2,7 +2,7 @@
 //! names.
 
 use super::lexicon::{Verb, WordRole};
-use super::phrases::{self, Meaning};
+use super::phrases::{self, NumberMeaning};
 use super::reading::{NumberMatch, Reading};
 use super::sentences::{EVERY_ENEMY, ONE_ENEMY};
 use super::statements::Statement;
@@ -257,9 +257,9 @@ impl<'a> EffectCoverage<'a> {
         is_named
             || self.reading.unmatched_numbers().any(|number| {
                 let is_its_own = [stats.value, stats.duration].contains(&number.written);
-                let is_vague = matches!(number.meaning, Meaning::Unexplained | Meaning::Unrelated);
+                let is_vague = matches!(number.meaning, NumberMeaning::Unexplained | NumberMeaning::Unrelated);
                 !self.is_invented(number.span)
-                    && !matches!(number.meaning, Meaning::Cost { .. })
+                    && !matches!(number.meaning, NumberMeaning::Cost { .. })
                     && (is_its_own || !is_vague)
             })
     }

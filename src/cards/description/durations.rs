@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::phrases::{self, Meaning};
+use super::phrases::{self, NumberMeaning};
 use super::reading::{NumberInText, NumberMatch, Reading};
 use super::statements::Statement;
 use crate::cards::model::{DurationRule, EffectStats, Quantity};
@@ -18,7 +18,7 @@ impl Reading<'_> {
     pub(super) fn match_durations(&mut self, effects: &[EffectStats<'_>]) {
         let mut candidates: Vec<NumberMatch> = Vec::new();
         for number in &self.numbers {
-            if let Meaning::Turns { certain } = number.meaning {
+            if let NumberMeaning::Turns { certain } = number.meaning {
                 let mut subjects = self.subjects_of(number, effects, &candidates);
                 if subjects.is_empty() {
                     subjects = self.stated_subjects(number, effects);
@@ -55,7 +55,7 @@ impl Reading<'_> {
         let sentence = &self.sentences[number.sentence];
         let turns = || {
             let is_turns = |other: &&NumberInText| {
-                other.sentence == number.sentence && matches!(other.meaning, Meaning::Turns { .. })
+                other.sentence == number.sentence && matches!(other.meaning, NumberMeaning::Turns { .. })
             };
             self.numbers.iter().filter(is_turns).map(|other| other.word)
         };

@@ -24,7 +24,7 @@ mod tests;
 
 pub use coverage::EffectCoverage;
 pub use reading::{NumberMatch, Reading};
-pub use rewrite::{Rewrite, Rewritten, duration_removal, hidden_value_edit, number_edit, with_gap};
+pub use rewrite::{Rewrite, RewrittenText, duration_removal, hidden_value_edit, number_edit, with_gap};
 pub use sentences::{add_sentence, describe};
 pub use stated::{StatedNumber, stated_numbers, with_plurals};
 pub use sync::{RewriteScope, SentenceSync};

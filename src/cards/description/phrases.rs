@@ -48,7 +48,7 @@ const MAX_CLAUSE: usize = 16;
 
 /// Words that name effects of the card.
 #[derive(Clone, Debug)]
-pub struct Mention {
+pub struct EffectMention {
     pub index: usize,
     pub len: usize,
     /// The effects that these words name for certain, as "poison" names POISON.
@@ -70,10 +70,10 @@ pub enum PhraseKind {
 }
 
 #[derive(Debug)]
-pub enum Meaning {
+pub enum NumberMeaning {
     /// The value of an effect that one of these mentions names.
     Amount {
-        mentions: Vec<Mention>,
+        mentions: Vec<EffectMention>,
         phrase_kind: PhraseKind,
     },
     Turns {
@@ -90,7 +90,7 @@ pub enum Meaning {
     Unrelated,
 }
 
-impl Mention {
+impl EffectMention {
     /// The effects that it could name, the likelier first.
     pub fn owners(&self) -> impl Iterator<Item = usize> {
         self.effects.iter().chain(&self.loose).copied()
@@ -110,17 +110,17 @@ pub fn mentions<'k>(
     sentence: &Sentence,
     words: Range<usize>,
     kinds: impl Iterator<Item = &'k EffectKind>,
-) -> Vec<Mention> {
+) -> Vec<EffectMention> {
     // A sentence is searched for the phrases of every effect, and the first letters of its words rule out nearly all.
     let initials: Vec<(usize, u8)> = words.map(|index| (index, initial(sentence.word(index)))).collect();
-    let mut mentions: Vec<Mention> = Vec::new();
+    let mut mentions: Vec<EffectMention> = Vec::new();
     for (effect, kind) in kinds.enumerate() {
         let phrases = kind.words.iter().map(|phrase| (phrase, false));
         for (phrase, is_loose) in phrases.chain(kind.loose_words.iter().map(|phrase| (phrase, true))) {
             for &(index, _) in initials.iter().filter(|&&(_, first)| first == initial(phrase)) {
                 let Some(len) = phrase_len(sentence, index, phrase) else { continue };
                 let place = mentions.binary_search_by_key(&index, |mention| mention.index).unwrap_or_else(|place| {
-                    mentions.insert(place, Mention { index, len, effects: Vec::new(), loose: Vec::new() });
+                    mentions.insert(place, EffectMention { index, len, effects: Vec::new(), loose: Vec::new() });
                     place
                 });
                 mentions[place].add(effect, len, is_loose);
@@ -134,7 +134,12 @@ fn initial(text: &str) -> u8 {
     text.bytes().next().unwrap_or_default()
 }
 
-pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects: &[EffectStats<'_>]) -> Meaning {
+pub fn meaning(
+    sentence: &Sentence,
+    index: usize,
+    mentions: &[EffectMention],
+    effects: &[EffectStats<'_>],
+) -> NumberMeaning {
     let (previous, next) = (sentence.before(index, 1), sentence.word(index + 1));
     let lead = lead_of(sentence, index);
     let is_range = |other: Option<usize>, link: &str| {
@@ -142,10 +147,10 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
             && other.and_then(|other| sentence.words.get(other)).is_some_and(|word| word.number.is_some())
     };
     if is_qualified(sentence, index) {
-        return Meaning::Unrelated;
+        return NumberMeaning::Unrelated;
     }
     if lead.starts_with("cost") && PAYMENTS.contains(&lead) {
-        return Meaning::Cost { certain: only_gives_cost(sentence, index) };
+        return NumberMeaning::Cost { certain: only_gives_cost(sentence, index) };
     }
     let in_condition = clause_before(sentence, index).any(|word| CONDITIONS.contains(&word));
     if PAYMENTS.contains(&lead)
@@ -153,7 +158,7 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
         || is_range(index.checked_sub(2), previous)
         || is_range(Some(index + 2), next)
     {
-        return Meaning::Unrelated;
+        return NumberMeaning::Unrelated;
     }
     let is_sum =
         clause_before(sentence, index).take(3).chain(phrase_after(sentence, index)).any(|word| SUMS.contains(&word));
@@ -162,10 +167,10 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
             || next == "-"
             || (sentence.word(index + 2) == "of" && has_verb_before(sentence, index));
         let is_derived = is_sum && !certain || sentence.word(index + 2) == "respectively";
-        return if is_derived { Meaning::Derived } else { Meaning::Turns { certain } };
+        return if is_derived { NumberMeaning::Derived } else { NumberMeaning::Turns { certain } };
     }
     if is_sum {
-        return Meaning::Derived;
+        return NumberMeaning::Derived;
     }
 
     let after = mention_after(sentence, index, mentions);
@@ -182,16 +187,16 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
             has_verb || (is_whole && (after.index == index + 1 || previous == "for"))
         }
         (None, Some(before)) => has_verb || previous == "by" || starts_clause(sentence, before.index),
-        (None, None) => return Meaning::Unexplained,
+        (None, None) => return NumberMeaning::Unexplained,
     };
-    let mentions: Vec<Mention> = after.into_iter().chain(before).cloned().collect();
+    let mentions: Vec<EffectMention> = after.into_iter().chain(before).cloned().collect();
     let is_spelled = sentence.words[index].is_spelled_number();
     if is_spelled && !(is_verb(previous) || previous == "and") {
-        return Meaning::Unrelated;
+        return NumberMeaning::Unrelated;
     }
-    let is_hostile = mentions.iter().flat_map(Mention::owners).all(|effect| !effects[effect].kind.suits(PLAYER));
+    let is_hostile = mentions.iter().flat_map(EffectMention::owners).all(|effect| !effects[effect].kind.suits(PLAYER));
     if is_hostile && is_about_the_player(sentence, index) {
-        return Meaning::Unrelated;
+        return NumberMeaning::Unrelated;
     }
     let is_loose = mentions.iter().all(|mention| mention.effects.is_empty());
     let verb = (0..index).rfind(|&word| is_verb(sentence.word(word)));
@@ -199,7 +204,7 @@ pub fn meaning(sentence: &Sentence, index: usize, mentions: &[Mention], effects:
         || verb.is_some_and(|verb| NARRATIVE_VERBS.contains(&sentence.before(verb, 1)));
     let is_doubtful = !certain || (is_loose && !has_verb && !is_per_turn(sentence, index)) || is_narrative;
     let phrase_kind = if is_doubtful { PhraseKind::Doubtful } else { phrase_kind(sentence, index) };
-    Meaning::Amount { mentions, phrase_kind }
+    NumberMeaning::Amount { mentions, phrase_kind }
 }
 
 /// Whether the number is a difference, a bound, a factor or a count of something else.
@@ -317,7 +322,7 @@ fn has_verb_before(sentence: &Sentence, index: usize) -> bool {
 }
 
 /// Whether the sentence orders that effect, as "Gain Block" and "Poison an enemy" do.
-pub fn is_instruction(sentence: &Sentence, mention: &Mention) -> bool {
+pub fn is_instruction(sentence: &Sentence, mention: &EffectMention) -> bool {
     let next = mention.index + mention.len;
     let is_imperative = starts_clause(sentence, mention.index)
         && (ends_statement(sentence, next)
@@ -389,7 +394,7 @@ pub fn phrase_len(sentence: &Sentence, index: usize, phrase: &str) -> Option<usi
 }
 
 /// The mention that follows a number, as in "6 damage", "6 fire damage" or "3 stacks of Poison".
-fn mention_after<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention]) -> Option<&'m Mention> {
+fn mention_after<'m>(sentence: &Sentence, number: usize, mentions: &'m [EffectMention]) -> Option<&'m EffectMention> {
     let mention = mentions.get(mentions.partition_point(|mention| mention.index <= number))?;
     let gap = &sentence.words[number + 1..mention.index];
     let is_filler = |word: &str| {
@@ -403,7 +408,7 @@ fn mention_after<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention]
 }
 
 /// The mention that precedes a number, as in "Heal 3", "Block: 5" or "Reduce its Armour by 3".
-fn mention_before<'m>(sentence: &Sentence, number: usize, mentions: &'m [Mention]) -> Option<&'m Mention> {
+fn mention_before<'m>(sentence: &Sentence, number: usize, mentions: &'m [EffectMention]) -> Option<&'m EffectMention> {
     let mention = mentions[..mentions.partition_point(|mention| mention.index < number)].last()?;
     let gap = sentence.words.get(mention.index + mention.len..number)?;
     let is_taken = mention.index > 0

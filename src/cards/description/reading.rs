@@ -1,7 +1,7 @@
 //! Reads a description: its statements, the meaning of each number, and the effect that each number states.
 
 use super::clause::statements;
-use super::phrases::{self, Meaning, Mention, PhraseKind};
+use super::phrases::{self, EffectMention, NumberMeaning, PhraseKind};
 use super::statements::Statement;
 use super::words::{Sentence, sentences};
 use crate::cards::model::{EffectKind, EffectStats, NumberField, Quantity, ValueRole, Vocabulary};
@@ -17,7 +17,7 @@ pub struct Reading<'a> {
     pub(super) statements: Vec<Statement<'a>>,
     pub(super) sentences: Vec<Sentence>,
     /// One list for each sentence.
-    pub(super) mentions: Vec<Vec<Mention>>,
+    pub(super) mentions: Vec<Vec<EffectMention>>,
     pub(super) numbers: Vec<NumberInText>,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct NumberInText {
     pub word: usize,
     pub span: Span,
     pub written: i32,
-    pub meaning: Meaning,
+    pub meaning: NumberMeaning,
 }
 
 impl<'a> Reading<'a> {
@@ -66,7 +66,7 @@ impl<'a> Reading<'a> {
         let mentions_in = |sentence: &Sentence| {
             phrases::mentions(sentence, 0..sentence.words.len(), effects.iter().map(|stats| stats.kind))
         };
-        let mentions: Vec<Vec<Mention>> = sentences.iter().map(mentions_in).collect();
+        let mentions: Vec<Vec<EffectMention>> = sentences.iter().map(mentions_in).collect();
         let mut numbers = Vec::new();
         for (index, sentence) in sentences.iter().enumerate() {
             numbers.extend(sentence.words.iter().enumerate().filter_map(|(word, token)| {
@@ -95,7 +95,8 @@ impl<'a> Reading<'a> {
 
     /// Each number that is surely the card's cost, and what it says.
     pub fn costs(&self) -> impl Iterator<Item = (Span, i32)> {
-        let costs = self.numbers.iter().filter(|number| matches!(number.meaning, Meaning::Cost { certain: true }));
+        let costs =
+            self.numbers.iter().filter(|number| matches!(number.meaning, NumberMeaning::Cost { certain: true }));
         costs.map(|number| (number.span, number.written))
     }
 
@@ -111,7 +112,12 @@ impl<'a> Reading<'a> {
 
 /// The meaning of a number in a statement that is fully understood and gives one of the card's effects. For any other
 /// number, `phrases::meaning` decides.
-fn meaning_in(statement: &Statement<'_>, word: usize, written: i32, effects: &[EffectStats<'_>]) -> Option<Meaning> {
+fn meaning_in(
+    statement: &Statement<'_>,
+    word: usize,
+    written: i32,
+    effects: &[EffectStats<'_>],
+) -> Option<NumberMeaning> {
     let own = || (0..effects.len()).filter(|&effect| effects[effect].kind == statement.kind);
     let first = own().next()?;
     if !statement.is_possible || !statement.is_certain || !statement.unknown.is_empty() {
@@ -120,13 +126,13 @@ fn meaning_in(statement: &Statement<'_>, word: usize, written: i32, effects: &[E
     // "Apply 1 Feeble" may give the value that the card has, and `vulnerable-wording` is about any such number.
     let may_be_value = effects[first].value == written || statement.kind.value == ValueRole::Hidden;
     if statement.turns == Some(word) || (statement.amount_as_turns() == Some(word) && !may_be_value) {
-        return Some(Meaning::Turns { certain: true });
+        return Some(NumberMeaning::Turns { certain: true });
     }
     let may_mean =
         |effect: &usize| statement.kind.words.iter().any(|word| effects[*effect].kind.loose_words.contains(word));
     let loose = (0..effects.len()).filter(may_mean).collect();
-    let mentions = vec![Mention { index: statement.mention, len: 1, effects: own().collect(), loose }];
-    (statement.amount == Some(word)).then_some(Meaning::Amount { mentions, phrase_kind: PhraseKind::Imperative })
+    let mentions = vec![EffectMention { index: statement.mention, len: 1, effects: own().collect(), loose }];
+    (statement.amount == Some(word)).then_some(NumberMeaning::Amount { mentions, phrase_kind: PhraseKind::Imperative })
 }
 
 impl NumberInText {
@@ -137,7 +143,7 @@ impl NumberInText {
 
     /// Whether it is an amount of something that could be this effect.
     pub(super) fn could_be_value_of(&self, effect: usize) -> bool {
-        matches!(&self.meaning, Meaning::Amount { mentions, .. } if mentions.iter().flat_map(Mention::owners).any(|other| other == effect))
+        matches!(&self.meaning, NumberMeaning::Amount { mentions, .. } if mentions.iter().flat_map(EffectMention::owners).any(|other| other == effect))
     }
 }
 

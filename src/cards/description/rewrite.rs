@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::phrases::{self, Meaning};
+use super::phrases::{self, NumberMeaning};
 use super::reading::{NumberMatch, Reading};
 use super::sentences::{add_sentence, cost_sentence, effect_sentence, turns};
 use super::statements::Statement;
@@ -24,7 +24,7 @@ pub struct Rewrite<'a> {
     pub left_alone: &'a [NumberField],
 }
 
-pub struct Rewritten {
+pub struct RewrittenText {
     pub text: Snippet,
     /// If false, the text may still hold an old number, or say something twice.
     pub is_sure: bool,
@@ -95,7 +95,7 @@ pub fn with_gap(text: &str, words: Span) -> Span {
     Span::new(text[..words.start].trim_end_matches([' ', ',']).len(), words.end)
 }
 
-impl Rewritten {
+impl RewrittenText {
     /// The title of an edit that writes this text.
     pub fn title(&self, title: &str) -> String {
         if self.is_sure { title.into() } else { format!("{title}; check the text") }
@@ -117,7 +117,7 @@ impl<'a> Rewrite<'a> {
     }
 
     /// For an upgrade, whose text must differ from the base's even if that was already wrong.
-    pub fn run_for_upgrade(&self) -> Rewritten {
+    pub fn run_for_upgrade(&self) -> RewrittenText {
         let mut rewritten = self.run();
         if rewritten.text.text == self.text {
             add_sentence(&mut rewritten.text, &cost_sentence(self.new_cost));
@@ -126,7 +126,7 @@ impl<'a> Rewrite<'a> {
         rewritten
     }
 
-    pub fn run(&self) -> Rewritten {
+    pub fn run(&self) -> RewrittenText {
         let reading = Reading::new(self.text, self.old);
         let (mut edits, mut unstated) = (Vec::new(), BTreeSet::new());
         for matches in reading.matches.chunk_by(|one, other| one.span == other.span) {
@@ -171,7 +171,7 @@ impl<'a> Rewrite<'a> {
             add_sentence(&mut text, &cost_sentence(self.new_cost));
         }
         let is_sure = is_blank(self.text) || (unstated.is_empty() && !self.leaves_a_related_number(&reading));
-        Rewritten { text, is_sure }
+        RewrittenText { text, is_sure }
     }
 
     /// The edits after which one number is true of every effect that it matches. `None` if that is not certain.
@@ -244,9 +244,9 @@ impl<'a> Rewrite<'a> {
     /// Whether a number that stays may depend on one that changes, as a total or a bonus does.
     fn leaves_a_related_number(&self, reading: &Reading<'_>) -> bool {
         reading.unmatched_numbers().any(|number| match number.meaning {
-            Meaning::Amount { .. } => self.changes().any(|(effect, _)| number.could_be_value_of(effect)),
-            Meaning::Derived => self.old != self.new,
-            Meaning::Cost { certain } => !certain && self.old_cost != self.new_cost,
+            NumberMeaning::Amount { .. } => self.changes().any(|(effect, _)| number.could_be_value_of(effect)),
+            NumberMeaning::Derived => self.old != self.new,
+            NumberMeaning::Cost { certain } => !certain && self.old_cost != self.new_cost,
             _ => false,
         })
     }
@@ -272,8 +272,8 @@ impl<'a> Rewrite<'a> {
 
 /// Whether another number states the same value for the same effect just as directly, so that either may be flavour.
 pub(super) fn has_ambiguous_twin(reading: &Reading<'_>, matched: &NumberMatch) -> bool {
-    let phrase_kind = |meaning: &Meaning| match meaning {
-        Meaning::Amount { phrase_kind, .. } => Some(*phrase_kind),
+    let phrase_kind = |meaning: &NumberMeaning| match meaning {
+        NumberMeaning::Amount { phrase_kind, .. } => Some(*phrase_kind),
         _ => None,
     };
     let number = reading.numbers.iter().find(|number| number.span == matched.span);

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::coverage::EffectCoverage;
 use super::lexicon::WordRole;
 use super::reading::NumberMatch;
-use super::rewrite::{Rewrite, Rewritten};
+use super::rewrite::{Rewrite, RewrittenText};
 use super::sentences::{add_sentence, effect_sentence};
 use super::statements::Statement;
 use crate::cards::model::{DurationRule, EffectStats, NumberField, Numbers, Quantity, Vocabulary};
@@ -42,16 +42,16 @@ impl<'a> SentenceSync<'a> {
     }
 
     /// Changes numbers and adds words, but takes none out.
-    pub fn run_on_numbers(&self) -> Rewritten {
+    pub fn run_on_numbers(&self) -> RewrittenText {
         self.renumber(self.text, self.old)
     }
 
     /// Makes a text that was written for another target name the card's present target.
-    pub fn retarget(&self) -> Rewritten {
+    pub fn retarget(&self) -> RewrittenText {
         let corrected = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
         let text = apply_edits(&corrected, &self.coverage(&corrected, self.old).missing_targets());
         let is_sure = !self.coverage(&text.text, self.old).omits_target();
-        Rewritten { text, is_sure }
+        RewrittenText { text, is_sure }
     }
 
     /// Whether the text has the right effects and enemies, whatever its numbers.
@@ -60,7 +60,7 @@ impl<'a> SentenceSync<'a> {
         coverage.wrong_targets().is_empty() && coverage.with_its_effects(RewriteScope::WhatIsFalse) == self.text
     }
 
-    pub fn run(&self, extent: RewriteScope) -> Rewritten {
+    pub fn run(&self, extent: RewriteScope) -> RewrittenText {
         let aimed = apply_edits(self.text, &self.coverage(self.text, self.old).wrong_targets()).text;
         let stated = self.coverage(&aimed, self.old).with_its_effects(extent);
         let renumbered = self.renumber(&stated, self.old);
@@ -86,7 +86,7 @@ impl<'a> SentenceSync<'a> {
     }
 
     /// If the text states the cost, that is updated too. A cost is never added.
-    fn renumber(&self, text: &str, old: &Numbers<'_>) -> Rewritten {
+    fn renumber(&self, text: &str, old: &Numbers<'_>) -> RewrittenText {
         Rewrite {
             old_cost: self.new.cost,
             left_alone: self.left_alone,

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::phrases::{self, Meaning, Mention, PhraseKind};
+use super::phrases::{self, EffectMention, NumberMeaning, PhraseKind};
 use super::reading::{NumberInText, NumberMatch, Reading};
 use crate::cards::model::{EffectStats, Quantity, ValueRole};
 
@@ -80,7 +80,7 @@ impl Reading<'_> {
         effects: &[EffectStats<'_>],
         round: MatchingPass,
     ) -> Option<NumberMatch> {
-        let Meaning::Amount { mentions, phrase_kind } = &number.meaning else { return None };
+        let NumberMeaning::Amount { mentions, phrase_kind } = &number.meaning else { return None };
         if *phrase_kind != round.phrase_kind || self.matches_at(number.span).next().is_some() {
             return None;
         }
@@ -112,8 +112,8 @@ impl Reading<'_> {
     }
 
     fn needs_lasting(&self, number: &NumberInText, effects: &[EffectStats<'_>]) -> bool {
-        let Meaning::Amount { mentions, .. } = &number.meaning else { return false };
-        mentions.iter().flat_map(Mention::owners).any(|effect| effects[effect].duration > 0)
+        let NumberMeaning::Amount { mentions, .. } = &number.meaning else { return false };
+        mentions.iter().flat_map(EffectMention::owners).any(|effect| effects[effect].duration > 0)
             && phrases::is_per_turn(&self.sentences[number.sentence], number.word)
     }
 
@@ -140,12 +140,13 @@ impl Reading<'_> {
     /// from a neighbouring sentence that has no amounts, such as "Strike twice."
     pub(super) fn repeats(&self, sentence: usize, effects: usize) -> usize {
         let numbers = |sentence: usize| self.numbers.iter().filter(move |number| number.sentence == sentence);
-        let has_amount = |other: usize| numbers(other).any(|number| matches!(number.meaning, Meaning::Amount { .. }));
+        let has_amount =
+            |other: usize| numbers(other).any(|number| matches!(number.meaning, NumberMeaning::Amount { .. }));
         // "Throw 3 darts".
         let counts_others =
             |word: usize| matches!(self.sentences[sentence].word(word), "enemies" | "foes" | "cards" | "health" | "");
         let counted = numbers(sentence).filter(|number| {
-            matches!(number.meaning, Meaning::Unexplained | Meaning::Unrelated)
+            matches!(number.meaning, NumberMeaning::Unexplained | NumberMeaning::Unrelated)
                 && usize::try_from(number.written) == Ok(effects)
                 && !counts_others(number.word + 1)
         });
@@ -162,7 +163,7 @@ impl Reading<'_> {
     /// Whether the text has this number where no word says what it counts, as in "Hit for 6."
     fn has_bare_number(&self, value: i32) -> bool {
         self.numbers.iter().any(|number| {
-            matches!(number.meaning, Meaning::Unexplained)
+            matches!(number.meaning, NumberMeaning::Unexplained)
                 && number.written == value
                 && phrases::ends_statement(&self.sentences[number.sentence], number.word + 1)
         })
@@ -171,9 +172,9 @@ impl Reading<'_> {
     /// Whether the text gives the effect in another way, as "Deal great damage." does, so that
     /// `number` is rather a bonus.
     fn is_given_otherwise(&self, effect: usize, value: i32, number: &NumberInText) -> bool {
-        let is_counted = |sentence: usize, mention: &Mention| {
+        let is_counted = |sentence: usize, mention: &EffectMention| {
             self.numbers.iter().any(|other| {
-                matches!(&other.meaning, Meaning::Amount { mentions, .. } if other.sentence == sentence && mentions.iter().any(|own| own.index == mention.index))
+                matches!(&other.meaning, NumberMeaning::Amount { mentions, .. } if other.sentence == sentence && mentions.iter().any(|own| own.index == mention.index))
             })
         };
         let mut earlier = (0..=number.sentence)
@@ -189,7 +190,12 @@ impl Reading<'_> {
 
     /// Whether the number has another explanation: the sum of several hits, the total of a lasting effect, or the value
     /// of an effect that the text gives no other number for.
-    fn explains_otherwise(&self, number: &NumberInText, mentions: &[Mention], effects: &[EffectStats<'_>]) -> bool {
+    fn explains_otherwise(
+        &self,
+        number: &NumberInText,
+        mentions: &[EffectMention],
+        effects: &[EffectStats<'_>],
+    ) -> bool {
         let written = i64::from(number.written);
         let spreads = self.sentences[number.sentence].words.iter().any(|word| word.text == "over");
         mentions.iter().any(|mention| {

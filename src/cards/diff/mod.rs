@@ -10,4 +10,4 @@ pub use baseline::Baseline;
 pub use card_diff::{CardDiff, DiffKind, diff, field_diffs};
 pub use card_edits::CardEdits;
 pub use card_list::{CardList, json_value};
-pub use plain::{EffectKey, JsonText, NumberSlot, Origin, PlainCard, PlainNumbers, PlainVersion, VersionKind};
+pub use plain::{EffectKey, JsonText, NumberSlot, PlainCard, PlainNumbers, PlainVersion, StartingCard, VersionKind};

@@ -253,13 +253,13 @@ impl JsonText {
 
 /// The card that an update starts from: the committed card, or else the one that we created.
 #[derive(Default)]
-pub struct Origin {
+pub struct StartingCard {
     pub card: Option<PlainCard>,
     /// The card with its first upgrade, which may have been added later.
     pub upgraded: Option<PlainCard>,
 }
 
-impl Origin {
+impl StartingCard {
     pub fn value_at(&self, path: &FieldPath) -> Option<JavaValue> {
         if path.in_upgrade { &self.upgraded } else { &self.card }.as_ref()?.value_at(path)
     }

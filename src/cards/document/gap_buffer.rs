@@ -17,7 +17,7 @@ pub struct PieceId(usize);
 pub struct GapBuffer {
     values: Slab<PieceSummary>,
     /// Indexed by piece. It is separate from the values, so that moving the gap touches little memory.
-    extents: Vec<Placement>,
+    extents: Vec<PiecePosition>,
     before: Vec<PieceId>,
     /// The piece next to the gap is last.
     after: Vec<PieceId>,
@@ -26,7 +26,7 @@ pub struct GapBuffer {
 }
 
 #[derive(Clone, Copy)]
-struct Placement {
+struct PiecePosition {
     len: usize,
     lookahead: usize,
     anchor: Anchor,
@@ -100,7 +100,7 @@ impl GapBuffer {
     /// Adds a piece just before the gap.
     pub fn push(&mut self, len: usize, lookahead: usize, value: PieceSummary) -> PieceId {
         let piece = PieceId(self.values.insert(value));
-        let extent = Placement { len, lookahead, anchor: Anchor::End { distance: 0 } };
+        let extent = PiecePosition { len, lookahead, anchor: Anchor::End { distance: 0 } };
         match self.extents.get_mut(piece.0) {
             Some(reused) => *reused = extent,
             None => self.extents.push(extent),

@@ -17,7 +17,7 @@ use crate::cards::syntax::{SourceFile, Span};
 #[derive(Default, PartialEq)]
 pub struct Facts {
     pub vocabulary: Vocabulary,
-    pub definitions: Vec<Definition>,
+    pub definitions: Vec<EnumDefinition>,
     /// The validator's method that the effects' targets come from.
     pub target_method: Option<(Arc<SourceFile>, Span)>,
     pub game: GameRules,
@@ -51,7 +51,7 @@ pub struct Facts {
 
 /// Where an enum constant is declared.
 #[derive(Debug, PartialEq)]
-pub struct Definition {
+pub struct EnumDefinition {
     pub category: EnumKind,
     pub name: String,
     pub file: Arc<SourceFile>,

@@ -8,7 +8,7 @@ use crate::cards::syntax::{SourceFile, excerpt};
 
 /// The pictures in the assets folder. `checkout` implements it, and reads the disk only as far as it is asked.
 pub trait Artwork: Send + Sync {
-    fn look_up(&self, texture_path: &str) -> Lookup;
+    fn look_up(&self, texture_path: &str) -> ArtworkLookup;
     /// The file to show or open for a path, whatever its letter case.
     fn file(&self, texture_path: &str) -> Option<PathBuf>;
     /// Whether a path is inside the folder once links are followed. The game follows a link that leads outside, and so
@@ -25,7 +25,7 @@ pub trait Artwork: Send + Sync {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Lookup {
+pub enum ArtworkLookup {
     /// `size` is `None` unless the file is a PNG.
     Found {
         path: PathBuf,

@@ -9,8 +9,8 @@ mod java_value;
 mod sources;
 mod test_facts;
 
-pub use all::{Definition, EnforcingTests, Facts, GameRules, MaxEnergy, TARGET_METHOD};
-pub use artwork::{Artwork, Lookup, stem, why_unportable};
+pub use all::{EnforcingTests, EnumDefinition, Facts, GameRules, MaxEnergy, TARGET_METHOD};
+pub use artwork::{Artwork, ArtworkLookup, stem, why_unportable};
 pub use expectations::{Expectations, TestFact};
 pub use id_list::{IdList, JavaFormatter, ListKind, POOL_KEY, as_json_array};
 pub use java_text::{TEXT_BLOCK_QUOTES, simple_name, unquote};

@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use itertools::Itertools;
 
 use super::placeholder::is_placeholder;
-use crate::cards::facts::{Artwork, Lookup, stem, why_unportable};
+use crate::cards::facts::{Artwork, ArtworkLookup, stem, why_unportable};
 use crate::cards::syntax::SourceFile;
-use crate::system::files::{DiskCache, Listing, PictureHeader, join};
+use crate::system::files::{DiskCache, FolderListing, PictureHeader, join};
 
 /// The search for pictures gives up after this many files and folders.
 const MAX_ENTRIES: usize = 100_000;
@@ -26,7 +26,7 @@ pub struct AssetsFolder {
 /// The results from the disk cache that the cards' findings depend on. A key is a path like `images/cards`.
 #[derive(Default)]
 struct UsedEntries {
-    listings: HashMap<String, Listing>,
+    listings: HashMap<String, FolderListing>,
     headers: HashMap<String, Option<PictureHeader>>,
 }
 
@@ -90,7 +90,7 @@ impl AssetsFolder {
         Some(actual)
     }
 
-    fn listing(&self, name: &str) -> Listing {
+    fn listing(&self, name: &str) -> FolderListing {
         let ask = || self.disk.listing(&self.path_of(name));
         Arc::clone(self.used().listings.entry(name.into()).or_insert_with(ask))
     }
@@ -105,15 +105,15 @@ impl AssetsFolder {
 }
 
 impl Artwork for AssetsFolder {
-    fn look_up(&self, texture_path: &str) -> Lookup {
-        let Some(name) = normalize(texture_path) else { return Lookup::Outside };
+    fn look_up(&self, texture_path: &str) -> ArtworkLookup {
+        let Some(name) = normalize(texture_path) else { return ArtworkLookup::Outside };
         match self.spelling_on_disk(&name) {
-            None => Lookup::Missing,
-            Some(actual) if actual != name || texture_path.contains('\\') => Lookup::Misspelt(actual),
+            None => ArtworkLookup::Missing,
+            Some(actual) if actual != name || texture_path.contains('\\') => ArtworkLookup::Misspelt(actual),
             Some(actual) => {
                 let header = *self.used().headers.entry(actual).or_insert_with(|| self.header_of(&name));
                 let (path, size) = (self.path_of(&name), header.map(|header| header.size));
-                Lookup::Found { path, size, is_placeholder: header.is_some_and(is_placeholder) }
+                ArtworkLookup::Found { path, size, is_placeholder: header.is_some_and(is_placeholder) }
             }
         }
     }
@@ -130,7 +130,7 @@ impl Artwork for AssetsFolder {
     fn place_for(&self, texture_path: &str) -> Option<PathBuf> {
         let path = join(&self.folder, &normalize(texture_path)?);
         let is_valid = is_png(texture_path) && !texture_path.contains('\\') && why_unportable(texture_path).is_none();
-        (is_valid && self.look_up(texture_path) == Lookup::Missing && self.really_holds(&path)).then_some(path)
+        (is_valid && self.look_up(texture_path) == ArtworkLookup::Missing && self.really_holds(&path)).then_some(path)
     }
 
     fn pictures(&self) -> &[String] {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::locations::{CLASSES, EFFECT_ENUM, ENUMS, VALIDATOR};
 use super::project_files::ProjectFiles;
 use super::vocabulary::{apply_class, apply_enum, effect_mut};
-use crate::cards::facts::{Definition, Facts, TARGET_METHOD};
+use crate::cards::facts::{EnumDefinition, Facts, TARGET_METHOD};
 use crate::cards::model::{DurationRule, EffectKind, EnumKind, Targets};
 use crate::cards::syntax::SourceFile;
 use crate::checkout::java::{Declaration, JavaFile, Member, TargetRule};
@@ -44,7 +44,7 @@ impl JavaTypeReader {
             };
             let origin = fault.map_or(name.into(), |fault| format!("the last good {name}, which now {fault}"));
             apply_enum(&mut facts.vocabulary, category, &declared.members, origin);
-            let define = |constant: &Member| Definition {
+            let define = |constant: &Member| EnumDefinition {
                 category,
                 name: constant.name.clone(),
                 file: Arc::clone(file),

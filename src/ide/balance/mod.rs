@@ -17,7 +17,7 @@ const MAX_COMPARED_CARDS: usize = 1000;
 
 /// What the cards in one hover are compared by.
 #[derive(Clone, Copy)]
-enum Measure<'v> {
+enum ComparisonMetric<'v> {
     /// The total of all effects that deal damage.
     Damage,
     /// One type of effect: its value over all its turns.
@@ -43,7 +43,7 @@ pub fn balance(document: &Document, cursor: &Cursor<'_, '_>) -> Option<String> {
     let (own, target) = (version(cursor.card, cursor.path.in_upgrade)?, cursor.card.target_name()?);
     let effects = EffectStats::of(own)?;
     let main_effect = effects.iter().position(|stats| stats.kind.is_damage()).unwrap_or(0);
-    let measure = Measure::of(*effects.get(cursor.path.effect.unwrap_or(main_effect))?);
+    let measure = ComparisonMetric::of(*effects.get(cursor.path.effect.unwrap_or(main_effect))?);
     let offer = ComparisonRow::of(own, measure)?;
 
     let others = document
@@ -69,7 +69,7 @@ fn comparable_card(
     document: &Document,
     piece: PieceId,
     cursor: &Cursor<'_, '_>,
-    measure: Measure<'_>,
+    measure: ComparisonMetric<'_>,
 ) -> Option<(ComparisonRow, Option<CardStats>)> {
     document.visit(piece, |context| {
         let card = context.card.as_ref()?;
@@ -92,7 +92,7 @@ fn cooldown_text(cooldown: Cooldown, effects: &[EffectStats<'_>]) -> String {
     format!("**Cooldown:** {rounds} {unit}, as the values add up to {total}{step}.\n\n")
 }
 
-impl<'v> Measure<'v> {
+impl<'v> ComparisonMetric<'v> {
     fn of(EffectStats { kind, duration, .. }: EffectStats<'v>) -> Self {
         match kind.value {
             _ if kind.is_damage() => Self::Damage,
@@ -125,7 +125,7 @@ impl<'v> Measure<'v> {
 
 impl ComparisonRow {
     /// `None` if it gives nothing of the measure.
-    fn of(version: &Version<'_>, measure: Measure<'_>) -> Option<Self> {
+    fn of(version: &Version<'_>, measure: ComparisonMetric<'_>) -> Option<Self> {
         let amounts = version.effects().iter().filter_map(|effect| measure.amount(EffectStats::of_effect(effect)?));
         let (amount, cost) = (amounts.reduce(i64::saturating_add)?, version.valid_cost()?);
         let effects = version.effects().iter().map(effect_text).join(", ");

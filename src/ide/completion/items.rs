@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::site::{CompletionSlot, Site};
+use super::site::{CompletionSite, CompletionSlot};
 use crate::cards::description::TextEffects;
 use crate::cards::diagnostics::CardContext;
 use crate::cards::drafts::{choice, default_value, new_effect, picture_path, suits};
@@ -46,7 +46,7 @@ pub enum CompletionKind {
 /// A card with a cursor in it.
 struct CompletionContext<'s, 'a> {
     context: &'s CardContext<'a>,
-    site: &'s Site<'a>,
+    site: &'s CompletionSite<'a>,
     card: &'s Card<'a>,
     vocabulary: &'a Vocabulary,
     /// The game would accept the card, apart from what is being typed.
@@ -54,7 +54,7 @@ struct CompletionContext<'s, 'a> {
     described: OnceCell<Vec<EffectStats<'a>>>,
 }
 
-pub fn items<'a>(context: &CardContext<'a>, site: &Site<'a>, is_valid: bool) -> Vec<Suggestion<'a>> {
+pub fn items<'a>(context: &CardContext<'a>, site: &CompletionSite<'a>, is_valid: bool) -> Vec<Suggestion<'a>> {
     let Some(card) = &context.card else { return Vec::new() };
     let vocabulary = &context.facts.vocabulary;
     let context = CompletionContext { context, site, card, vocabulary, is_valid, described: OnceCell::new() };

@@ -19,7 +19,7 @@ use items::Suggestion;
 pub use pool::complete_pool;
 pub use result::Completion;
 use result::filter_text;
-use site::{CompletionSlot, Site};
+use site::{CompletionSite, CompletionSlot};
 
 /// How far back we look for cards whose style a new card copies.
 const NEIGHBOURHOOD_BYTES: usize = 8 << 10;
@@ -75,7 +75,7 @@ pub fn blank_card(document: &Document, content: &CardContent<'_>) -> Option<Stri
 
 fn new_text(
     context: &CardContext<'_>,
-    site: &Site<'_>,
+    site: &CompletionSite<'_>,
     item: &Suggestion<'_>,
     indent: &str,
     line_end: &str,

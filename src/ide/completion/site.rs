@@ -4,7 +4,7 @@ use crate::cards::model::ObjectKind;
 use crate::cards::syntax::{Edit, Entry, Key, Node, Piece, PieceRole, Snippet, Span, Value, next_token};
 
 /// The place of the cursor in the tree.
-pub struct Site<'a> {
+pub struct CompletionSite<'a> {
     pub slot: CompletionSlot<'a>,
     /// The half-typed token that a completion replaces.
     pub token: Span,
@@ -51,25 +51,25 @@ enum ContainerKind {
 }
 
 /// `next_is_card` tells whether the piece after this one is a card.
-pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<Site<'a>> {
+pub fn locate<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<CompletionSite<'a>> {
     within_line(piece, locate_in_tree(piece, offset, next_is_card)?, offset)
 }
 
 /// The place of a new or half-typed entry in a list of plain values.
-pub fn locate_in_list<'a>(piece: &'a Piece<'a>, list: &'a Node<'a>, offset: usize) -> Option<Site<'a>> {
+pub fn locate_in_list<'a>(piece: &'a Piece<'a>, list: &'a Node<'a>, offset: usize) -> Option<CompletionSite<'a>> {
     if !list.is_array() || !encloses(list, offset) {
         return None;
     }
-    let site = Site::at(piece, offset)?;
+    let site = CompletionSite::at(piece, offset)?;
     within_line(piece, site.descend(piece.text, list, ContainerKind::Ids)?, offset)
 }
 
 /// Adjusts a site to the text after the cursor, since the tree of half-typed text is only a guess.
-fn within_line<'a>(piece: &Piece<'_>, site: Site<'a>, offset: usize) -> Option<Site<'a>> {
+fn within_line<'a>(piece: &Piece<'_>, site: CompletionSite<'a>, offset: usize) -> Option<CompletionSite<'a>> {
     let token = replaceable(piece.text, site.token, offset)?;
     let next = next_token(piece.text, token.end);
     let needs_comma_after = site.needs_comma_after && !matches!(next, Some(',' | ':'));
-    Some(Site { token, needs_comma_after, has_colon: next == Some(':'), ..site })
+    Some(CompletionSite { token, needs_comma_after, has_colon: next == Some(':'), ..site })
 }
 
 /// The part of a token that is being typed. A string that lost its quote may run on over other text.
@@ -89,11 +89,11 @@ fn replaceable(text: &str, token: Span, cursor: usize) -> Option<Span> {
     Some(Span::new(token.start, cursor + word))
 }
 
-fn locate_in_tree<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<Site<'a>> {
-    let site = Site { needs_comma_after: next_is_card, ..Site::at(piece, offset)? };
+fn locate_in_tree<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -> Option<CompletionSite<'a>> {
+    let site = CompletionSite { needs_comma_after: next_is_card, ..CompletionSite::at(piece, offset)? };
     let text = piece.text;
     match (piece.role, &piece.node) {
-        (PieceRole::Head { has_cards: false }, None) => Some(Site { slot: CompletionSlot::File, ..site }),
+        (PieceRole::Head { has_cards: false }, None) => Some(CompletionSite { slot: CompletionSlot::File, ..site }),
         (PieceRole::Head { has_cards: false }, Some(root)) if root.is_object() && encloses(root, offset) => {
             site.descend(text, root, ContainerKind::Root)
         }
@@ -104,7 +104,7 @@ fn locate_in_tree<'a>(piece: &'a Piece<'a>, offset: usize, next_is_card: bool) -
             site.descend(text, card, ContainerKind::Fields(ObjectKind::Card))
         }
         (PieceRole::Card, Some(word)) if is_typed_at(word, offset) => {
-            Some(Site { token: word.span, needs_comma_after: next_is_card && piece.comma.is_none(), ..site })
+            Some(CompletionSite { token: word.span, needs_comma_after: next_is_card && piece.comma.is_none(), ..site })
         }
         (PieceRole::Card, Some(card)) if offset > card.span.end => Some(site.after(card, piece.comma, next_is_card)),
         _ => None,
@@ -117,7 +117,7 @@ impl CompletionSlot<'_> {
     }
 }
 
-impl<'a> Site<'a> {
+impl<'a> CompletionSite<'a> {
     /// Puts `new` in place of the token. A string goes inside the quotes that are there, so the cursor ends up before
     /// the closing one, and the editor lets the author type over it.
     pub fn edit(&self, text: &str, new: Snippet, cursor: usize) -> Edit {

@@ -18,7 +18,7 @@ use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
 use crate::lsp::view::{CardsView, EditorState};
 use crate::system::files::real_path;
-use crate::workflow::test_runner::{Accepted, NewValue, NewValueKind, RunGoal};
+use crate::workflow::test_runner::{AcceptedResults, NewValue, NewValueKind, RunGoal};
 use crate::workflow::update::log_of_results;
 
 pub const TITLE: &str = "Accept the new results";
@@ -47,7 +47,7 @@ impl Request for ChooseResults {
 pub async fn offer_results(
     backend: &Backend,
     uri: &Url,
-    mut accepted: Accepted,
+    mut accepted: AcceptedResults,
     is_second_round: bool,
 ) -> Option<TestEdit> {
     if accepted.is_empty() {
@@ -87,7 +87,7 @@ fn why_not_chosen(value: &NewValue) -> String {
     format!("{}. {why}", value.summary())
 }
 
-fn notes_on(accepted: &Accepted, new_texts: &[NewText], editor: &EditorState) -> Vec<Note> {
+fn notes_on(accepted: &AcceptedResults, new_texts: &[NewText], editor: &EditorState) -> Vec<Note> {
     let mut notes = Vec::new();
     for value in &accepted.values {
         let (text, start) = after_writing(&value.file, value.span, new_texts);

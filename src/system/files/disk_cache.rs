@@ -36,7 +36,7 @@ struct CachedPath {
     stamp: Stamp,
     text: OnceLock<ReadResult>,
     encoding: OnceLock<Encoding>,
-    listing: OnceLock<Listing>,
+    listing: OnceLock<FolderListing>,
     picture: OnceLock<Option<PictureHeader>>,
 }
 
@@ -49,7 +49,7 @@ pub enum ReadError {
 }
 
 /// A folder's files and folders, sorted by their names in lower case.
-pub type Listing = Arc<[FolderEntry]>;
+pub type FolderListing = Arc<[FolderEntry]>;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FolderEntry {
@@ -98,11 +98,11 @@ impl DiskCache {
     }
 
     /// Empty for a folder that is missing or cannot be read.
-    pub fn listing(&self, folder: &Path) -> Listing {
+    pub fn listing(&self, folder: &Path) -> FolderListing {
         let read = || match (&self.snapshot, self.content(folder)) {
             (Some(snapshot), PathContent::Folder(names)) => listing_in(snapshot, folder, names),
             (_, PathContent::AsOnDisk) => read_listing(folder),
-            _ => Listing::default(),
+            _ => FolderListing::default(),
         };
         Arc::clone(self.entry(folder).listing.get_or_init(read))
     }
@@ -205,7 +205,7 @@ impl FolderEntry {
 }
 
 /// Leaves out pipes, broken links and names that are not Unicode.
-fn read_listing(folder: &Path) -> Listing {
+fn read_listing(folder: &Path) -> FolderListing {
     let describe = |entry: fs::DirEntry| {
         let (mut kind, mut link_target) = (entry.file_type().ok()?, None);
         if kind.is_symlink() {
@@ -217,7 +217,7 @@ fn read_listing(folder: &Path) -> Listing {
     sorted(fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect())
 }
 
-fn listing_in(snapshot: &Snapshot, folder: &Path, names: &[OsString]) -> Listing {
+fn listing_in(snapshot: &Snapshot, folder: &Path, names: &[OsString]) -> FolderListing {
     let describe = |name: &OsString| {
         let (path, name) = (folder.join(name), name.to_str()?.to_owned());
         Some(if snapshot.is_link(&path) {
@@ -229,7 +229,7 @@ fn listing_in(snapshot: &Snapshot, folder: &Path, names: &[OsString]) -> Listing
     sorted(names.iter().filter_map(describe).collect())
 }
 
-fn sorted(mut entries: Vec<FolderEntry>) -> Listing {
+fn sorted(mut entries: Vec<FolderEntry>) -> FolderListing {
     entries.sort_unstable();
     entries.into()
 }

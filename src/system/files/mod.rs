@@ -15,7 +15,7 @@ mod stamp;
 mod store;
 mod write;
 
-pub use disk_cache::{DiskCache, FolderEntry, Listing, ReadError, ReadResult};
+pub use disk_cache::{DiskCache, FolderEntry, FolderListing, ReadError, ReadResult};
 pub use letter_case::{MAY_IGNORE_CASE, as_on_disk, differ_only_in_case, join_as_on_disk};
 pub use memo::Memo;
 pub use parallel::{STACK_BYTES, in_parallel};

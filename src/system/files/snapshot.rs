@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// Gives the bytes of the file at this path below the top.
-type Fetch = Box<dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync>;
+type FileFetcher = Box<dyn Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync>;
 
 pub struct Snapshot {
     top: PathBuf,
@@ -14,7 +14,7 @@ pub struct Snapshot {
     files: HashMap<OsString, FileSource>,
     /// The names in each folder.
     folders: HashMap<OsString, Vec<OsString>>,
-    fetch: Fetch,
+    fetch: FileFetcher,
 }
 
 /// Where a file's content is.
@@ -36,7 +36,7 @@ pub enum PathContent<'s> {
 }
 
 impl Snapshot {
-    pub fn new(top: PathBuf, files: Vec<(PathBuf, FileSource)>, fetch: Fetch) -> Self {
+    pub fn new(top: PathBuf, files: Vec<(PathBuf, FileSource)>, fetch: FileFetcher) -> Self {
         let mut folders: HashMap<OsString, Vec<OsString>> = HashMap::from([(top.clone().into(), Vec::new())]);
         for (path, _) in &files {
             for (folder, name) in path.ancestors().filter_map(|path| path.parent().zip(path.file_name())) {

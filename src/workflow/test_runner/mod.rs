@@ -24,7 +24,7 @@ mod session;
 mod test_sources;
 mod verdict;
 
-pub use accept::{Accepted, NewValue, NewValueKind};
+pub use accept::{AcceptedResults, NewValue, NewValueKind};
 pub use build::wrapper::GradleWrapper;
 pub use failed_run::known_failures;
 pub use options::{DEFAULT_TIME_LIMIT, RunControl, RunGoal, TestOptions};

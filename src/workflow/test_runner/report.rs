@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::difference::{AssertionValues, describe_failure};
-use super::explain::{Evidence, FailureCause, finding_span};
+use super::explain::{ExperimentResults, FailureCause, finding_span};
 use super::run::events::AssertionResult;
 use super::test_sources::TestSources;
 use super::verdict::Verdict;
@@ -47,7 +47,7 @@ pub struct FailedAssertion {
 }
 
 impl TestReport {
-    pub(super) fn new(verdict: &Verdict, evidence: &Evidence, sources: &mut TestSources) -> Self {
+    pub(super) fn new(verdict: &Verdict, evidence: &ExperimentResults, sources: &mut TestSources) -> Self {
         let (passed, failed) = (&verdict.record.finished, verdict.record.failed_tests());
         let mut report =
             Self { passed: passed.len(), failed: failed.len(), not_run: verdict.not_run, ..Self::default() };

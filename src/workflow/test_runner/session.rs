@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::accept::{Accepted, accept};
+use super::accept::{AcceptedResults, accept};
 use super::build::GameBuild;
 use super::build::javac::RunnerFiles;
 use super::build::wrapper::GradleWrapper;
 use super::cache::Cache;
-use super::explain::{Evidence, FailureAnalysis, RecentRuns};
+use super::explain::{ExperimentResults, FailureAnalysis, RecentRuns};
 use super::failed_run;
 use super::options::{DEFAULT_TIME_LIMIT, RunControl, RunGoal, TestOptions};
 use super::report::TestReport;
@@ -38,7 +38,7 @@ pub struct TestRun {
     /// The text of the cards that the tests ran on.
     pub cards: String,
     /// Empty unless new results were asked for. No file has been changed.
-    pub accepted: Accepted,
+    pub accepted: AcceptedResults,
 }
 
 impl TestSession {
@@ -104,7 +104,7 @@ fn run_and_explain(
     runner: &mut VerdictRunner<'_>,
     analysis: &mut FailureAnalysis<'_>,
     wants_all: bool,
-) -> Result<(Verdict, Evidence)> {
+) -> Result<(Verdict, ExperimentResults)> {
     let selected = if wants_all { None } else { runner.run_selected()? };
     if let Some(verdict) = selected {
         let evidence = analysis.explain(&verdict.record, runner.dependencies)?;
@@ -121,8 +121,8 @@ fn run_and_explain(
 fn run_whole_suite(
     runner: &mut VerdictRunner<'_>,
     analysis: &mut FailureAnalysis<'_>,
-    selected: Option<(&Verdict, &Evidence)>,
-) -> Result<(Verdict, Evidence)> {
+    selected: Option<(&Verdict, &ExperimentResults)>,
+) -> Result<(Verdict, ExperimentResults)> {
     let whole = runner.run_whole_suite()?;
     if let Some((verdict, evidence)) = selected {
         runner.add_prerequisites(verdict, &evidence.current, &whole);
@@ -137,7 +137,7 @@ fn run_whole_suite(
 /// Builds the report, records the run for later runs and for the commit hook, and works out new values if asked.
 fn finish(
     verdict: &Verdict,
-    evidence: &Evidence,
+    evidence: &ExperimentResults,
     dependencies: &TestDependencies,
     analysis: &mut FailureAnalysis<'_>,
 ) -> Result<TestRun> {
@@ -149,7 +149,7 @@ fn finish(
         RecentRuns::add_green(context);
     }
     let accepted = match analysis.goal {
-        RunGoal::Verdict => Accepted::default(),
+        RunGoal::Verdict => AcceptedResults::default(),
         RunGoal::NewResults => accept(&mut analysis.sandbox, evidence, analysis.since.clone(), dependencies)?,
     };
     if !accepted.values.is_empty() {

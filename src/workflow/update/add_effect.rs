@@ -5,7 +5,7 @@ use super::one_card::UpdateTarget;
 use crate::cards::change::Change;
 use crate::cards::description::{EffectCoverage, TextEffects};
 use crate::cards::diagnostics::{CardContext, Fix, Priority};
-use crate::cards::diff::{Origin, PlainCard};
+use crate::cards::diff::{PlainCard, StartingCard};
 use crate::cards::drafts::effect_like;
 use crate::cards::model::{EffectStats, Version, Vocabulary, list};
 use crate::cards::syntax::{Edit, Style, append_entries, apply_edits, edit_between, indent_at, line_end_of};
@@ -47,7 +47,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// Whether the author has just added the sentence. It may instead be committed, or left behind by a removed effect.
-fn is_just_added(at: &AssistContext<'_>, origin: &Origin, present: Option<&PlainCard>, names: &[String]) -> bool {
+fn is_just_added(at: &AssistContext<'_>, origin: &StartingCard, present: Option<&PlainCard>, names: &[String]) -> bool {
     let has_one = |kinds: Vec<&str>| names.iter().any(|name| kinds.contains(&name.as_str()));
     let upgrade = present.and_then(|card| card.upgrade.as_ref());
     let had_the_effect =

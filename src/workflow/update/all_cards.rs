@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::deriver::{Conflict, Preference, PreferredSide, UpdateOptions};
+use super::deriver::{PreferredSide, SidePreference, UpdateConflict, UpdateOptions};
 use super::one_card::{CardUpdate, UpdateTarget};
 use crate::cards::change::Change;
 use crate::cards::diagnostics::CardIndex;
@@ -102,7 +102,7 @@ impl Updates {
         side: Option<PreferredSide>,
     ) {
         let Some((target, id)) = UpdateTarget::new(copy, piece).zip(copy.document.id_of(piece)) else { return };
-        let (name, preference) = (excerpt(id), side.map(|side| Preference { side, only: None }));
+        let (name, preference) = (excerpt(id), side.map(|side| SidePreference { side, only: None }));
         let Some(CardUpdate { summary, fix, conflict, left, .. }) =
             target.update(UpdateOptions { preference, repairs: false })
         else {
@@ -115,7 +115,7 @@ impl Updates {
             self.change.merge(fix.change);
             self.done.push(format!("{name}: updated {summary}."));
         }
-        if let Some(Conflict { version, is_in_text, reason }) = conflict {
+        if let Some(UpdateConflict { version, is_in_text, reason }) = conflict {
             let whose = if version == VersionKind::Base { "" } else { "the upgrade of " };
             let in_text = if editor.is_terminal { IN_A_TERMINAL } else { IN_AN_EDITOR };
             let advice = if is_in_text { in_text } else { FOR_AN_UPGRADE };

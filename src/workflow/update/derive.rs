@@ -1,16 +1,16 @@
 //! Derives what a card should be, from its base's numbers and its committed form.
 
-use super::deriver::{Conflict, DerivedCard, Deriver, UpdateOptions};
+use super::deriver::{DerivedCard, Deriver, UpdateConflict, UpdateOptions};
 use super::description::DescriptionTask;
 use super::wording::Wording;
-use crate::cards::diff::{Origin, PlainCard, VersionKind};
+use crate::cards::diff::{PlainCard, StartingCard, VersionKind};
 use crate::cards::facts::Facts;
 use crate::checkout::write_log::CardLog;
 
 /// `log` gains an entry for each place that the result writes.
 pub fn derive(
     card: PlainCard,
-    origin: &Origin,
+    origin: &StartingCard,
     options: UpdateOptions,
     log: &mut CardLog<'_>,
     facts: &Facts,
@@ -29,7 +29,7 @@ pub fn derive(
 }
 
 impl Deriver<'_, '_> {
-    fn base(&mut self) -> Result<(), Conflict> {
+    fn base(&mut self) -> Result<(), UpdateConflict> {
         let (mut base, origin) = (self.result.present.base.clone(), self.origin.card.as_ref());
         if let Some(origin) = origin {
             let matches = base.numbers.typed(self.vocabulary).matches_in(&origin.base.numbers.typed(self.vocabulary));

@@ -1,21 +1,21 @@
 //! The options, the state and the result of deriving one card.
 
 use crate::cards::description::{StatedNumber, stated_numbers};
-use crate::cards::diff::{JsonText, NumberSlot, Origin, PlainCard, PlainNumbers, VersionKind};
+use crate::cards::diff::{JsonText, NumberSlot, PlainCard, PlainNumbers, StartingCard, VersionKind};
 use crate::cards::model::{NumberField, Vocabulary};
 use crate::checkout::write_log::CardLog;
 
 /// What the author has asked for in addition to the default update.
 #[derive(Clone, Copy, Default)]
 pub struct UpdateOptions {
-    pub preference: Option<Preference>,
+    pub preference: Option<SidePreference>,
     /// Overwrite the author's values too, where they make the upgrade an error or a test fail.
     pub repairs: bool,
 }
 
 /// Which place is right where a text and an effect disagree.
 #[derive(Clone, Copy)]
-pub struct Preference {
+pub struct SidePreference {
     pub side: PreferredSide,
     /// `None` for the whole card.
     pub only: Option<(VersionKind, NumberField)>,
@@ -29,9 +29,9 @@ pub enum PreferredSide {
 
 /// Why a version is left alone. A conflict in the base leaves the whole card alone.
 #[derive(Clone)]
-pub struct Conflict {
+pub struct UpdateConflict {
     pub version: VersionKind,
-    /// The conflict is between a text and an effect, so a [`Preference`] resolves it.
+    /// The conflict is between a text and an effect, so a [`SidePreference`] resolves it.
     pub is_in_text: bool,
     pub reason: String,
 }
@@ -40,7 +40,7 @@ pub struct DerivedCard {
     /// The card as it is and as it should be. An effect of the upgrade has the same key in both.
     pub present: PlainCard,
     pub wanted: PlainCard,
-    pub conflict: Option<Conflict>,
+    pub conflict: Option<UpdateConflict>,
     /// What else stays wrong, because the author has written it. Each is a sentence that says what to do.
     pub manual_changes: Vec<String>,
     /// The author should read the descriptions.
@@ -49,7 +49,7 @@ pub struct DerivedCard {
 
 /// The state while one card is derived.
 pub(super) struct Deriver<'d, 'l> {
-    pub origin: &'d Origin,
+    pub origin: &'d StartingCard,
     pub options: UpdateOptions,
     pub log: &'d mut CardLog<'l>,
     pub vocabulary: &'d Vocabulary,

@@ -1,6 +1,6 @@
 //! Derives a description, and keeps the words and numbers that the author has typed.
 
-use super::deriver::{Conflict, Deriver, PreferredSide};
+use super::deriver::{Deriver, PreferredSide, UpdateConflict};
 use super::wording::{Wording, differs_only_in_stated_numbers, loses_words, stated_slots};
 use crate::cards::change::LogPlace;
 use crate::cards::description::{Rewrite, RewriteScope, SentenceSync, with_plurals};
@@ -19,7 +19,7 @@ pub(super) struct DescriptionTask<'t> {
 }
 
 impl Deriver<'_, '_> {
-    pub fn description(&mut self, task: &DescriptionTask<'_>) -> Result<JsonText, Conflict> {
+    pub fn description(&mut self, task: &DescriptionTask<'_>) -> Result<JsonText, UpdateConflict> {
         let (mut wording, is_authors) = self.source_wording(task);
         // A number that was committed wrong is updated again once the author has corrected it, or has asked us to.
         let stated = stated_slots(task.text, task.wanted, self.vocabulary);
@@ -104,8 +104,8 @@ impl Deriver<'_, '_> {
         task: &DescriptionTask<'_>,
         wording: &Wording,
         new: &JsonText,
-    ) -> Result<(), Conflict> {
-        let conflict = |reason: String| Err(Conflict { version: task.version, is_in_text: true, reason });
+    ) -> Result<(), UpdateConflict> {
+        let conflict = |reason: String| Err(UpdateConflict { version: task.version, is_in_text: true, reason });
         for (slot, written) in stated_slots(task.text, task.wanted, self.vocabulary) {
             let (place, committed) =
                 (LogPlace::NumberInText(task.version, slot.clone()), self.committed_number(task, &slot));

@@ -1,10 +1,10 @@
 //! Updates one card after the author's change: its texts, its upgrade, and the tests that assert its values.
 
 use super::derive::derive;
-use super::deriver::{Conflict, DerivedCard, UpdateOptions};
+use super::deriver::{DerivedCard, UpdateConflict, UpdateOptions};
 use crate::cards::change::{Change, EditIntent, LogPlace};
 use crate::cards::diagnostics::{CardContext, Fix};
-use crate::cards::diff::{CardEdits, Origin, PlainCard, VersionKind};
+use crate::cards::diff::{CardEdits, PlainCard, StartingCard, VersionKind};
 use crate::cards::document::PieceId;
 use crate::cards::facts::{FieldAssertion, JavaValue, TestFact};
 use crate::cards::model::list;
@@ -25,7 +25,7 @@ pub struct CardUpdate {
     pub fix: Fix,
     /// If `fix` changes tests, the same fix for the card alone.
     pub without_tests: Option<Fix>,
-    pub conflict: Option<Conflict>,
+    pub conflict: Option<UpdateConflict>,
     /// A sentence for each other thing that still disagrees with the card.
     pub left: Vec<String>,
 }
@@ -37,7 +37,7 @@ pub struct UpdateTarget<'t> {
     key: CardKey,
     /// Until a rename is finished, the tests know the card by its old id.
     id_in_tests: String,
-    pub origin: Origin,
+    pub origin: StartingCard,
 }
 
 impl<'t> UpdateTarget<'t> {

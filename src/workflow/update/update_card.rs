@@ -3,11 +3,11 @@
 //! After `"value": 4` has become `9`, it makes "Deal 4 damage." say 9, gives the upgrade a value above 9, and has the
 //! tests expect both. Where a text and an effect disagree, the one under the cursor is right.
 
-use super::deriver::{Preference, PreferredSide, UpdateOptions};
+use super::deriver::{PreferredSide, SidePreference, UpdateOptions};
 use super::one_card::{CardUpdate, UpdateTarget};
 use crate::cards::description::stated_numbers;
 use crate::cards::diagnostics::{CardContext, Fix, Fixes, Priority, Severity};
-use crate::cards::diff::{Origin, VersionKind};
+use crate::cards::diff::{StartingCard, VersionKind};
 use crate::cards::document::{LocatedFinding, PieceId};
 use crate::cards::model::{NumberField, Numbers, Version};
 use crate::cards::rules::{TEST_EXPECTS, UPGRADE_CHANGES_EFFECTS, is_fixed_by};
@@ -66,7 +66,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
             put_last(Some(repair), menu);
         }
     } else if is_flagged && (!has_edits || is_blocked || !at.copy.is_changed(piece)) {
-        target.origin = Origin::default();
+        target.origin = StartingCard::default();
         offer_to_repair(at, piece, &target, menu);
     }
     Some(())
@@ -97,7 +97,7 @@ fn options_at(cursor: Option<SideAtCursor>) -> UpdateOptions {
 }
 
 fn preferring(side: PreferredSide, only: Option<(VersionKind, NumberField)>) -> UpdateOptions {
-    UpdateOptions { preference: Some(Preference { side, only }), repairs: false }
+    UpdateOptions { preference: Some(SidePreference { side, only }), repairs: false }
 }
 
 fn side_at_cursor(at: &AssistContext<'_>, piece: PieceId, context: &CardContext<'_>) -> Option<SideAtCursor> {

@@ -1,6 +1,6 @@
 //! Derives an upgrade: each number follows the base's, unless the author has set it.
 
-use super::deriver::{Conflict, Deriver, PreferredSide};
+use super::deriver::{Deriver, PreferredSide, UpdateConflict};
 use super::description::DescriptionTask;
 use super::upgrade_numbers::{has_gain, is_refused, upgraded};
 use super::wording::Wording;
@@ -19,7 +19,7 @@ struct CommittedPair<'c> {
 }
 
 impl Deriver<'_, '_> {
-    pub fn upgrade(&mut self) -> Result<(), Conflict> {
+    pub fn upgrade(&mut self) -> Result<(), UpdateConflict> {
         let Some(mut present) = self.result.present.upgrade.clone() else { return Ok(()) };
         let origin = self.origin.upgraded.as_ref();
         let committed =
@@ -30,7 +30,7 @@ impl Deriver<'_, '_> {
         let start = committed.filter(|_| keyed.is_some());
         let conflict = |reason: String| {
             let reason = if committed.is_some() && start.is_none() { UNSURE.into() } else { reason };
-            Conflict { version: VersionKind::Upgrade, is_in_text: false, reason }
+            UpdateConflict { version: VersionKind::Upgrade, is_in_text: false, reason }
         };
         let base = keyed.unwrap_or_else(|| base.clone());
         present.numbers =

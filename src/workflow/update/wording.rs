@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cards::description::{RewriteScope, Rewritten, SentenceSync, stated_numbers};
+use crate::cards::description::{RewriteScope, RewrittenText, SentenceSync, stated_numbers};
 use crate::cards::diff::{EffectKey, JsonText, NumberSlot, PlainNumbers, PlainVersion};
 use crate::cards::model::{NumberField, Vocabulary, is_blank};
 use crate::cards::syntax::Span;
@@ -81,12 +81,12 @@ impl Wording {
 
         let sync = SentenceSync::of(&self.text.value, Some(target), vocabulary, &from);
         let sync = SentenceSync { new: &to, left_alone: &left_alone, lost: &lost, ..sync };
-        let unchanged = |text: &str| Rewritten { text: text.into(), is_sure: true };
+        let unchanged = |text: &str| RewrittenText { text: text.into(), is_sure: true };
         let aimed = if self.target == target { unchanged(sync.text) } else { sync.retarget() };
         let sync = SentenceSync { text: &aimed.text.text, ..sync };
         let mut stated = stated_numbers(sync.text, &to, vocabulary).into_iter();
         let is_true = stated.all(|number| to.get(number.field) == number.written || left_alone.contains(&number.field));
-        let Rewritten { text, is_sure } = if self.numbers.keys() != new.keys() {
+        let RewrittenText { text, is_sure } = if self.numbers.keys() != new.keys() {
             sync.run(RewriteScope::Order)
         } else if lasting(&self.numbers) != lasting(new) {
             sync.run(RewriteScope::WhatIsFalse)

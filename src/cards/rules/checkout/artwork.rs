@@ -4,7 +4,7 @@ use crate::cards::change::EditIntent;
 use crate::cards::config::ArtworkSize;
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::cards::drafts::picture_path;
-use crate::cards::facts::{Artwork, Lookup, stem, why_unportable};
+use crate::cards::facts::{Artwork, ArtworkLookup, stem, why_unportable};
 use crate::cards::model::{Card, is_blank, nearest};
 use crate::cards::syntax::{excerpt, quote};
 
@@ -77,26 +77,26 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
         Fix::replace("use-picture", format!("Change to {}", excerpt(actual)), path.span(), quote(actual))
     };
     match artwork.look_up(path.value) {
-        Lookup::Found { size, is_placeholder, .. } if size == Some((width, height)) => {
+        ArtworkLookup::Found { size, is_placeholder, .. } if size == Some((width, height)) => {
             if is_placeholder {
                 checker.report(&PLACEHOLDER_ARTWORK, path.span(), "The picture is still a placeholder");
             }
         }
-        Lookup::Found { size, .. } => {
+        ArtworkLookup::Found { size, .. } => {
             let actual = size.map_or("not a PNG".into(), |(width, height)| format!("{width} × {height}"));
             let message = format!("The picture is {actual}, but should be a PNG of {width} × {height}");
             checker.report(&ARTWORK_SIZE, path.span(), message).enforced_by(test);
         }
-        Lookup::Misspelt(actual) => {
+        ArtworkLookup::Misspelt(actual) => {
             let message =
                 format!("The file is spelled {}; on Linux, letter case and slashes must match", excerpt(&actual));
             checker.report(&ARTWORK_MISSING, path.span(), message).fix(|| change_to(&actual).safe());
         }
-        Lookup::Outside => {
+        ArtworkLookup::Outside => {
             let message = "The path must be relative to the assets folder and stay inside it";
             checker.report(&ARTWORK_MISSING, path.span(), message);
         }
-        Lookup::Missing => {
+        ArtworkLookup::Missing => {
             let message = format!("There is no {} in the assets folder", excerpt(path.value));
             let use_likely = || likely_picture(&**artwork, card, path.value).map(|likely| change_to(&likely));
             let make_placeholder = || {
@@ -112,7 +112,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 /// The picture named after the card, or one whose file name is close to the written one.
 fn likely_picture(artwork: &dyn Artwork, card: &Card<'_>, written: &str) -> Option<String> {
     if let Some(usual) = card.id.get().map(picture_path)
-        && matches!(artwork.look_up(&usual), Lookup::Found { .. })
+        && matches!(artwork.look_up(&usual), ArtworkLookup::Found { .. })
     {
         return Some(usual);
     }

@@ -1,6 +1,6 @@
 //! Card text that gives other effects, or other enemies, than the card has.
 
-use crate::cards::description::{EffectCoverage, RewriteScope, Rewritten, SentenceSync};
+use crate::cards::description::{EffectCoverage, RewriteScope, RewrittenText, SentenceSync};
 use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
 use crate::cards::model::{Card, Located, NumberField, Numbers, Version, Vocabulary, list};
 use crate::cards::syntax::{Edit, escape, excerpt, quote, source_span};
@@ -101,7 +101,12 @@ fn title_of(old: &str, new: &str) -> String {
 }
 
 /// `None` if the text would stay as it is.
-fn synced(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, extent: RewriteScope) -> Option<Rewritten> {
+fn synced(
+    card: &Card<'_>,
+    version: &Version<'_>,
+    vocabulary: &Vocabulary,
+    extent: RewriteScope,
+) -> Option<RewrittenText> {
     let (text, numbers) = (version.description.get()?, Numbers::of(version)?);
     // A wrong number has a finding of its own, and may be what the author has just typed.
     let every_number: Vec<NumberField> = numbers.fields().collect();
@@ -111,7 +116,7 @@ fn synced(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary, exten
     (new.text.text != text).then_some(new)
 }
 
-fn replacement(id: &'static str, title: &str, old: &Located<'_, &str>, new: &Rewritten) -> Fix {
+fn replacement(id: &'static str, title: &str, old: &Located<'_, &str>, new: &RewrittenText) -> Fix {
     Fix::replace(id, new.title(title), old.span(), quote(&new.text.text))
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::evaluator::Evaluator;
-use super::symbol::{CardsForm, Flow, LoadedCards, Symbol};
+use super::symbol::{CardsForm, ControlFlow, LoadedCards, Symbol};
 use crate::cards::facts::{ENUMS, JavaValue, Literal, simple_name};
 use crate::checkout::java::node::{JavaNode, members, parts};
 
@@ -227,9 +227,9 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-fn returned(flow: Flow<'_>) -> Symbol<'_> {
+fn returned(flow: ControlFlow<'_>) -> Symbol<'_> {
     match flow {
-        Flow::Return(value) => value,
+        ControlFlow::Return(value) => value,
         _ => Symbol::Unknown,
     }
 }

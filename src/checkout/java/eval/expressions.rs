@@ -1,7 +1,7 @@
 //! Expressions other than calls.
 
 use super::evaluator::Evaluator;
-use super::symbol::{CardsForm, Flow, List, LoadedCards, Symbol};
+use super::symbol::{CardsForm, ControlFlow, List, LoadedCards, Symbol};
 use crate::cards::facts::{ENUMS, JavaValue, Literal, simple_name, unquote};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::{JavaNode, children, field_names, parts};
@@ -82,7 +82,7 @@ impl<'t> Evaluator<'t> {
                 }
             },
             "switch_expression" => match self.switch(node, scope, true)? {
-                Flow::Return(value) => value,
+                ControlFlow::Return(value) => value,
                 _ => return None,
             },
             "assignment_expression" => {

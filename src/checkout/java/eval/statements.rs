@@ -3,16 +3,18 @@
 use itertools::Itertools;
 
 use super::evaluator::Evaluator;
-use super::symbol::{CardsForm, Flow, LoadedCards, Symbol};
+use super::symbol::{CardsForm, ControlFlow, LoadedCards, Symbol};
 use crate::cards::facts::JavaValue;
 use crate::checkout::java::node::{JavaNode, declarators, descendants, parts};
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn statement(&mut self, node: JavaNode<'t>, scope: usize) -> Flow<'t> {
+    pub(super) fn statement(&mut self, node: JavaNode<'t>, scope: usize) -> ControlFlow<'t> {
         if self.running.len() <= 1 {
             self.test_statement = node.span();
         }
-        self.step(Flow::Unsure, |evaluator| evaluator.known_statement(node, scope).unwrap_or(Flow::Unsure))
+        self.step(ControlFlow::Unsure, |evaluator| {
+            evaluator.known_statement(node, scope).unwrap_or(ControlFlow::Unsure)
+        })
     }
 
     pub(super) fn declare(&mut self, declaration: JavaNode<'t>, scope: usize) {
@@ -23,7 +25,7 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    fn known_statement(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Flow<'t>> {
+    fn known_statement(&mut self, node: JavaNode<'t>, scope: usize) -> Option<ControlFlow<'t>> {
         Some(match node.kind() {
             "block" | "constructor_body" => {
                 let inner = self.scope(scope);
@@ -31,23 +33,25 @@ impl<'t> Evaluator<'t> {
             }
             "local_variable_declaration" => {
                 self.declare(node, scope);
-                Flow::Next
+                ControlFlow::Next
             }
             "expression_statement" => match parts(node).next()? {
                 switch if switch.kind() == "switch_expression" => self.statement(switch, scope),
                 expression => {
                     self.value(expression, scope);
-                    Flow::Next
+                    ControlFlow::Next
                 }
             },
             "return_statement" | "yield_statement" => {
-                Flow::Return(parts(node).next().map_or(Symbol::Unknown, |value| self.value(value, scope)))
+                ControlFlow::Return(parts(node).next().map_or(Symbol::Unknown, |value| self.value(value, scope)))
             }
-            "break_statement" if node.named_child_count() == 0 => Flow::Break,
-            "continue_statement" if node.named_child_count() == 0 => Flow::Continue,
+            "break_statement" if node.named_child_count() == 0 => ControlFlow::Break,
+            "continue_statement" if node.named_child_count() == 0 => ControlFlow::Continue,
             "if_statement" => match self.value(node.field("condition")?, scope).as_boolean() {
                 Some(true) => self.statement(node.field("consequence")?, scope),
-                Some(false) => node.field("alternative").map_or(Flow::Next, |other| self.statement(other, scope)),
+                Some(false) => {
+                    node.field("alternative").map_or(ControlFlow::Next, |other| self.statement(other, scope))
+                }
                 None => {
                     self.run_uncertain(node.field("consequence").into_iter().chain(node.field("alternative")), scope)
                 }
@@ -70,62 +74,66 @@ impl<'t> Evaluator<'t> {
                 }
             }
             // A test that throws has failed, so what follows holds for every one that passes.
-            "throw_statement" | "assert_statement" | "record_declaration" | ";" => Flow::Next,
+            "throw_statement" | "assert_statement" | "record_declaration" | ";" => ControlFlow::Next,
             "class_declaration" => {
                 self.assume_all_changed();
-                Flow::Next
+                ControlFlow::Next
             }
             "do_statement" => self.run_uncertain(node.field("body"), scope),
             _ => {
                 let is_body = |last: &JavaNode<'t>| last.kind() == "block" || last.kind().ends_with("statement");
                 self.run_uncertain(parts(node).next_back().filter(is_body), scope);
-                Flow::Unsure
+                ControlFlow::Unsure
             }
         })
     }
 
     /// Runs steps until control leaves. Once it may have left, the rest is run as uncertain.
-    fn run_in_order<T>(&mut self, steps: Vec<T>, mut run: impl FnMut(&mut Self, T) -> Flow<'t>) -> Flow<'t> {
+    fn run_in_order<T>(
+        &mut self,
+        steps: Vec<T>,
+        mut run: impl FnMut(&mut Self, T) -> ControlFlow<'t>,
+    ) -> ControlFlow<'t> {
         let mut steps = steps.into_iter();
         while let Some(step) = steps.next() {
             match run(self, step) {
-                Flow::Next => {}
-                Flow::Unsure => {
+                ControlFlow::Next => {}
+                ControlFlow::Unsure => {
                     self.as_uncertain(|evaluator| steps.for_each(|step| drop(run(evaluator, step))));
-                    return Flow::Unsure;
+                    return ControlFlow::Unsure;
                 }
                 left => return left,
             }
         }
-        Flow::Next
+        ControlFlow::Next
     }
 
     /// Evaluates statements that the test may or may not run.
-    fn run_uncertain(&mut self, statements: impl IntoIterator<Item = JavaNode<'t>>, scope: usize) -> Flow<'t> {
-        let mut flow = Flow::Next;
+    fn run_uncertain(&mut self, statements: impl IntoIterator<Item = JavaNode<'t>>, scope: usize) -> ControlFlow<'t> {
+        let mut flow = ControlFlow::Next;
         for statement in statements {
-            if !matches!(self.as_uncertain(|evaluator| evaluator.statement(statement, scope)), Flow::Next) {
-                flow = Flow::Unsure;
+            if !matches!(self.as_uncertain(|evaluator| evaluator.statement(statement, scope)), ControlFlow::Next) {
+                flow = ControlFlow::Unsure;
             }
         }
         flow
     }
 
-    fn for_each(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Flow<'t>> {
+    fn for_each(&mut self, node: JavaNode<'t>, scope: usize) -> Option<ControlFlow<'t>> {
         let (name, body) = (node.field("name")?.text(), node.field("body")?);
         let collection = self.value(node.field("value")?, scope);
         let round = |evaluator: &mut Self, item: Symbol<'t>| {
             let inner = evaluator.scope(scope);
             evaluator.scopes[inner].names.push((name, item));
             match evaluator.statement(body, inner) {
-                Flow::Continue => Flow::Next,
+                ControlFlow::Continue => ControlFlow::Next,
                 flow => flow,
             }
         };
         let flow = match self.items(&collection) {
             Some(items) => self.run_in_order(items, round),
             None => match self.as_uncertain(|evaluator| round(evaluator, any_item(&collection))) {
-                Flow::Return(_) => Flow::Unsure,
+                ControlFlow::Return(_) => ControlFlow::Unsure,
                 flow => flow,
             },
         };
@@ -133,7 +141,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// A `for` or `while`, round by round for as long as its condition is known.
-    fn repeat(&mut self, node: JavaNode<'t>, outer: usize) -> Option<Flow<'t>> {
+    fn repeat(&mut self, node: JavaNode<'t>, outer: usize) -> Option<ControlFlow<'t>> {
         let (scope, body) = (self.scope(outer), node.field("body")?);
         let all = |name: &str| {
             node.children_by_field_name(name, &mut node.walk()).map(|it| JavaNode { node: it, ..node }).collect_vec()
@@ -145,14 +153,14 @@ impl<'t> Evaluator<'t> {
             }
         }
         let (condition, updates) = (node.field("condition"), all("update"));
-        let mut flow = Flow::Next;
-        while matches!(flow, Flow::Next | Flow::Continue) {
+        let mut flow = ControlFlow::Next;
+        while matches!(flow, ControlFlow::Next | ControlFlow::Continue) {
             match condition.and_then(|condition| self.value(condition, scope).as_boolean()) {
-                Some(false) => return Some(Flow::Next),
+                Some(false) => return Some(ControlFlow::Next),
                 Some(true) => flow = self.statement(body, scope),
-                None => flow = Flow::Unsure,
+                None => flow = ControlFlow::Unsure,
             }
-            if matches!(flow, Flow::Unsure) {
+            if matches!(flow, ControlFlow::Unsure) {
                 // The counter is unknown in the rounds that remain.
                 self.as_uncertain(|evaluator| updates.iter().for_each(|&update| drop(evaluator.value(update, scope))));
                 self.run_uncertain([body], scope);
@@ -164,7 +172,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// If `yields`, the switch is an expression, and its value comes as a return.
-    pub(super) fn switch(&mut self, node: JavaNode<'t>, outer: usize, yields: bool) -> Option<Flow<'t>> {
+    pub(super) fn switch(&mut self, node: JavaNode<'t>, outer: usize, yields: bool) -> Option<ControlFlow<'t>> {
         let (subject, scope) = (self.value(node.field("condition")?, outer), self.scope(outer));
         self.note_use(&subject);
         let arms: Vec<JavaNode<'_>> = parts(node.field("body")?).collect();
@@ -186,7 +194,7 @@ impl<'t> Evaluator<'t> {
         };
         let default = || arms.iter().position(|&arm| labels(arm).any(|label| label.named_child_count() == 0));
         let Some(first) = cases.iter().find(|(_, matches)| *matches).map(|&(index, _)| index).or_else(default) else {
-            return Some(Flow::Next);
+            return Some(ControlFlow::Next);
         };
         let taken = if arms[first].kind() == "switch_rule" { &arms[first..=first] } else { &arms[first..] };
         let gives_value = |statement: JavaNode<'_>| {
@@ -195,11 +203,11 @@ impl<'t> Evaluator<'t> {
         let flow =
             self.run_in_order(taken.iter().flat_map(statements).collect(), |evaluator, statement| {
                 match parts(statement).next() {
-                    Some(value) if gives_value(statement) => Flow::Return(evaluator.value(value, scope)),
+                    Some(value) if gives_value(statement) => ControlFlow::Return(evaluator.value(value, scope)),
                     _ => evaluator.statement(statement, scope),
                 }
             });
-        Some(if matches!(flow, Flow::Break) { Flow::Next } else { flow })
+        Some(if matches!(flow, ControlFlow::Break) { ControlFlow::Next } else { flow })
     }
 }
 
@@ -218,14 +226,14 @@ pub fn any_item<'t>(collection: &Symbol<'t>) -> Symbol<'t> {
 }
 
 /// A `break` or `continue` that may not happen makes the rest of the loop uncertain, but not the code after it.
-fn after_loop<'t>(flow: Flow<'t>, body: JavaNode<'_>) -> Flow<'t> {
+fn after_loop<'t>(flow: ControlFlow<'t>, body: JavaNode<'_>) -> ControlFlow<'t> {
     let leaves = |node: JavaNode<'_>| {
         node.kind() == "return_statement"
             || (matches!(node.kind(), "break_statement" | "continue_statement") && node.named_child_count() > 0)
     };
     match flow {
-        Flow::Return(_) => flow,
-        Flow::Unsure if descendants(body).any(leaves) => Flow::Unsure,
-        _ => Flow::Next,
+        ControlFlow::Return(_) => flow,
+        ControlFlow::Unsure if descendants(body).any(leaves) => ControlFlow::Unsure,
+        _ => ControlFlow::Next,
     }
 }

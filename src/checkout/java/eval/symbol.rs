@@ -192,7 +192,7 @@ impl CardPart {
     }
 }
 
-pub enum Flow<'t> {
+pub enum ControlFlow<'t> {
     Next,
     /// A return, or the value of a switch.
     Return(Symbol<'t>),

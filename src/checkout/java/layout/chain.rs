@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::expression::Writer;
+use super::expression::ExpressionWriter;
 use super::page::{CONTINUATION, FLUSH, Gap, GapKind, Indent};
 use crate::checkout::java::node::{JavaNode, children, is_comment, parts};
 
@@ -19,7 +19,7 @@ struct Link<'t> {
     length: usize,
 }
 
-impl<'t> Writer<'t> {
+impl<'t> ExpressionWriter<'t> {
     /// Writes a chain. If it returns `None`, it has written nothing.
     pub fn chain(&mut self, node: JavaNode<'t>) -> Option<()> {
         let (mut links, mut indexes, mut rest) = (Vec::new(), Vec::new(), Some(node));

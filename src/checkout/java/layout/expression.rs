@@ -9,13 +9,13 @@ const MAX_DEPTH: usize = 40;
 const BLOCK: usize = 2;
 const PRECEDENCE: [&[&str]; 4] = [&["+", "-"], &["*", "/", "%"], &["==", "!="], &["<", ">", "<=", ">="]];
 
-pub struct Writer<'t> {
+pub struct ExpressionWriter<'t> {
     text: &'t str,
     pub page: Page,
     depth: usize,
 }
 
-impl<'t> Writer<'t> {
+impl<'t> ExpressionWriter<'t> {
     pub fn new(text: &'t str) -> Self {
         Self { text, page: Page::new(), depth: 0 }
     }

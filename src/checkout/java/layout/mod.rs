@@ -12,7 +12,7 @@ use super::file::JavaFile;
 use super::node::{JavaNode, is_comment, parts};
 use crate::cards::facts::{JavaFormatter, TEXT_BLOCK_QUOTES, unquote};
 use crate::cards::syntax::{Edit, Span, apply_edits, edit_between, indent_at, line_end_of, quote};
-use expression::Writer;
+use expression::ExpressionWriter;
 use page::{COLUMNS, CONTINUATION, Gap};
 
 const STATEMENTS: [&str; 4] =
@@ -149,7 +149,7 @@ fn lay_out(statement: JavaNode<'_>) -> Option<Edit> {
     if statement.has_error() || statement.text().contains(TEXT_BLOCK_QUOTES) {
         return None;
     }
-    let mut writer = Writer::new(text);
+    let mut writer = ExpressionWriter::new(text);
     // The sign is the `=` or `->` before the value, if there is one.
     let (sign, value) = if let Some(declarator) = statement.field("declarator") {
         let value = declarator.field("value")?;

@@ -17,7 +17,7 @@ mod trial;
 
 use anyhow::Result;
 
-use super::explain::{Blame, Evidence, FailureCause};
+use super::explain::{ExperimentResults, ExplainedFailure, FailureCause};
 use super::report::FailedAssertion;
 use super::run::events::AssertionResult;
 use super::run::jvm::TestSelection;
@@ -27,10 +27,10 @@ use super::test_sources::TestSources;
 use crate::cards::syntax::excerpt;
 use crate::system::git::CommittedFile;
 use outcome::SkippedFailure;
-pub use outcome::{Accepted, NewValue, NewValueKind};
+pub use outcome::{AcceptedResults, NewValue, NewValueKind};
 use plan::{BY_HAND, ReplacementPlan, needs_removed_card, plans};
 use removed_cards::RemovedCardTests;
-use trial::{Guess, Trial};
+use trial::{ProposedValue, Trial};
 
 /// An assertion that stops its test hides the next one, so each round may uncover more failures.
 const MAX_ROUNDS: usize = 12;
@@ -39,10 +39,10 @@ const MAX_CANDIDATES: usize = 6;
 
 pub fn accept(
     sandbox: &mut Sandbox<'_>,
-    evidence: &Evidence,
+    evidence: &ExperimentResults,
     since: Option<CommittedFile>,
     dependencies: &TestDependencies,
-) -> Result<Accepted> {
+) -> Result<AcceptedResults> {
     let context = sandbox.context;
     let mut sources = TestSources::new(&context.build.test_source_folders);
     let failed = evidence.current.failures().map(|failure| failure.test.top_class().to_owned()).collect();
@@ -60,7 +60,8 @@ pub fn accept(
         let is_in_a_case = cases.places.iter().any(|(path, span)| sources.passes_through(failure, path, *span));
         !renamed.fixed.contains(&failure.test) && !is_in_a_case && !removed.covers(failure)
     };
-    let blames: Vec<Blame> = evidence.blames.iter().filter(|blame| is_unhandled(&blame.failure)).cloned().collect();
+    let blames: Vec<ExplainedFailure> =
+        evidence.blames.iter().filter(|blame| is_unhandled(&blame.failure)).cloned().collect();
     let unexplained = evidence.unexplained.iter().filter(|(failure, _)| is_unhandled(failure));
     let mut refusals: Vec<(AssertionResult, String)> =
         unexplained.map(|(failure, cause)| (failure.clone(), why_unexplained(cause, evidence))).collect();
@@ -73,13 +74,13 @@ pub fn accept(
     values.extend(removed.accepted.values);
     left_alone.extend(removed.accepted.left_alone);
     values.sort_by(|one: &NewValue, other| one.sort_key().cmp(&other.sort_key()));
-    Ok(Accepted { values, left_alone })
+    Ok(AcceptedResults { values, left_alone })
 }
 
 fn try_values(
     sandbox: &mut Sandbox<'_>,
     sources: &mut TestSources,
-    first: Vec<Blame>,
+    first: Vec<ExplainedFailure>,
     tests: &TestSelection,
     refusals: &mut Vec<(AssertionResult, String)>,
 ) -> Result<Trial> {
@@ -96,7 +97,7 @@ fn try_values(
         }
         for attempt in 0..MAX_CANDIDATES {
             pending.retain(|plan| best.record.has_failure(&plan.blame.failure));
-            let guesses: Vec<Guess> = pending.iter().filter_map(|plan| plan.guess(attempt)).collect();
+            let guesses: Vec<ProposedValue> = pending.iter().filter_map(|plan| plan.guess(attempt)).collect();
             best.keep_what_works(guesses, sandbox, sources, tests)?;
         }
         let reason = format!("Writing the new result there does not make the tests pass. {BY_HAND}");
@@ -114,12 +115,12 @@ fn try_values(
 }
 
 /// A failure that was hidden by an earlier one in the same test is blamed on the same cards.
-fn inherit_blame(failure: &AssertionResult, blames: &[Blame]) -> Option<Blame> {
+fn inherit_blame(failure: &AssertionResult, blames: &[ExplainedFailure]) -> Option<ExplainedFailure> {
     let before = blames.iter().rfind(|blame| blame.failure.test == failure.test)?;
-    Some(Blame { failure: failure.clone(), ..before.clone() })
+    Some(ExplainedFailure { failure: failure.clone(), ..before.clone() })
 }
 
-fn why_unexplained(cause: &FailureCause, evidence: &Evidence) -> String {
+fn why_unexplained(cause: &FailureCause, evidence: &ExperimentResults) -> String {
     match cause {
         FailureCause::Card { id, .. } if evidence.was_removed(id) => needs_removed_card(id),
         FailureCause::Card { id, .. } => {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::trial::{Guess, Trial};
+use super::trial::{ProposedValue, Trial};
 use crate::workflow::test_runner::explain::Reference;
 use crate::workflow::test_runner::run::events::RunRecord;
 use crate::workflow::test_runner::run::jvm::TestSelection;
@@ -62,7 +62,7 @@ impl OldJava {
     }
 }
 
-fn gives_value(record: &RunRecord, guess: &Guess) -> bool {
+fn gives_value(record: &RunRecord, guess: &ProposedValue) -> bool {
     let is_contradicted = record.failures().any(|check| {
         check.is_at(&guess.blame.failure)
             && [&check.expected, &check.actual].contains(&&Some(guess.literal.result.clone()))

@@ -14,7 +14,7 @@ use super::outcome::{NewValue, NewValueKind};
 use super::trial::compile_edited;
 use crate::cards::syntax::{Edit, SourceFile, escape, quote};
 use crate::checkout::java::JavaFile;
-use crate::workflow::test_runner::explain::Evidence;
+use crate::workflow::test_runner::explain::ExperimentResults;
 use crate::workflow::test_runner::run::events::{AssertionOutcome, RunRecord, TestCase};
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
@@ -50,7 +50,7 @@ type Scores = BTreeMap<String, FailureScore>;
 /// `tests` must be whole classes, since a string in a field may also be used by methods that pass.
 pub fn try_new_names(
     sandbox: &mut Sandbox<'_>,
-    evidence: &Evidence,
+    evidence: &ExperimentResults,
     tests: &TestSelection,
     sources: &mut TestSources,
 ) -> Result<NewNames> {
@@ -107,7 +107,7 @@ pub fn try_new_names(
 }
 
 /// The old names in the files of the failing tests, except within a test method that passes.
-fn find_old_names(evidence: &Evidence, scores: &Scores, sources: &mut TestSources) -> Vec<OldName> {
+fn find_old_names(evidence: &ExperimentResults, scores: &Scores, sources: &mut TestSources) -> Vec<OldName> {
     let files = evidence.current.failures().flat_map(|failure| sources.lines(failure)).map(|(file, _)| file);
     let files = files.sorted_by(|one, other| one.path.cmp(&other.path)).dedup();
     let files: Vec<(JavaFile, Arc<SourceFile>)> = files.map(|file| (JavaFile::new(&file.text), file)).collect();

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::trial::Guess;
+use super::trial::ProposedValue;
 use crate::cards::model::{counted, list};
 use crate::cards::syntax::{Edit, SourceFile, Span, apply_edits, contrasting_excerpts};
 use crate::checkout::java::{JavaFile, unused_imports};
 use crate::workflow::test_runner::options::RunGoal;
 
 #[derive(Default)]
-pub struct Accepted {
+pub struct AcceptedResults {
     /// Sorted by card, and then by place.
     pub values: Vec<NewValue>,
     pub left_alone: Vec<SkippedFailure>,
@@ -66,7 +66,7 @@ impl NewValue {
         Self { cards: cards.into(), measured, file: Arc::clone(file), span, new, kind, changed_code: Vec::new() }
     }
 
-    pub(super) fn of(Guess { literal, blame }: Guess, changed_code: Vec<String>) -> Self {
+    pub(super) fn of(ProposedValue { literal, blame }: ProposedValue, changed_code: Vec<String>) -> Self {
         let cards = blame.cards().map(|card| &card.id).dedup().join(", ");
         let (place, new) = ((&literal.file, literal.span), literal.new.unwrap_or_default());
         Self { changed_code, ..Self::new(NewValueKind::ExpectedValue, &cards, literal.measured, place, new) }
@@ -131,7 +131,7 @@ impl NewValue {
     }
 }
 
-impl Accepted {
+impl AcceptedResults {
     pub fn is_empty(&self) -> bool {
         self.values.is_empty() && self.left_alone.is_empty()
     }

@@ -1,8 +1,8 @@
 //! Decides which literals may be replaced to fix a failure, or why none may.
 
-use super::trial::Guess;
+use super::trial::ProposedValue;
 use crate::cards::syntax::excerpt;
-use crate::workflow::test_runner::explain::Blame;
+use crate::workflow::test_runner::explain::ExplainedFailure;
 use crate::workflow::test_runner::run::events::{AssertionOutcome, AssertionResult, RunRecord};
 use crate::workflow::test_runner::test_sources::{CandidateLiteral, TestSources};
 
@@ -16,27 +16,27 @@ const NOT_PLAIN: &str = "We can replace only a plain number or text, and not a b
 pub const BY_HAND: &str = "If the result is right, change the test by hand";
 
 pub struct ReplacementPlan {
-    pub blame: Blame,
+    pub blame: ExplainedFailure,
     /// More than one literal may have the expected value. A run will show which is the right one.
     candidates: Vec<CandidateLiteral>,
 }
 
 impl ReplacementPlan {
-    pub fn guess(&self, attempt: usize) -> Option<Guess> {
-        Some(Guess { literal: self.candidates.get(attempt)?.clone(), blame: self.blame.clone() })
+    pub fn guess(&self, attempt: usize) -> Option<ProposedValue> {
+        Some(ProposedValue { literal: self.candidates.get(attempt)?.clone(), blame: self.blame.clone() })
     }
 }
 
 /// For each failure, its plan or the reason to leave it alone. `record` is the best run so far.
 pub fn plans(
-    blames: Vec<Blame>,
+    blames: Vec<ExplainedFailure>,
     record: &RunRecord,
     sources: &mut TestSources,
 ) -> Vec<(AssertionResult, Result<ReplacementPlan, String>)> {
     let needed = needed_literals(&blames, record, sources);
     let found: Vec<Result<Vec<CandidateLiteral>, String>> =
         blames.iter().map(|blame| candidates(blame, &needed, sources)).collect();
-    let refused: Vec<Blame> =
+    let refused: Vec<ExplainedFailure> =
         blames.iter().zip(&found).filter(|(_, found)| found.is_err()).map(|(blame, _)| blame.clone()).collect();
     let mut plans = Vec::new();
     for (blame, candidates) in blames.into_iter().zip(found) {
@@ -54,7 +54,7 @@ pub fn needs_removed_card(id: &str) -> String {
 }
 
 fn candidates(
-    blame: &Blame,
+    blame: &ExplainedFailure,
     needed: &[CandidateLiteral],
     sources: &mut TestSources,
 ) -> Result<Vec<CandidateLiteral>, String> {
@@ -95,12 +95,16 @@ fn is_zero_or_empty(literal: &CandidateLiteral) -> bool {
     matches!(literal.value.printed().as_str(), "0" | "0.0" | "" | "[]")
 }
 
-fn share_shifted_card(one: &Blame, other: &Blame) -> bool {
+fn share_shifted_card(one: &ExplainedFailure, other: &ExplainedFailure) -> bool {
     one.cards().any(|card| card.shifts_effects && other.cards().any(|same| same.id == card.id))
 }
 
 /// The literals that passing assertions need, among those with the same value as a failure's.
-fn needed_literals(blames: &[Blame], record: &RunRecord, sources: &mut TestSources) -> Vec<CandidateLiteral> {
+fn needed_literals(
+    blames: &[ExplainedFailure],
+    record: &RunRecord,
+    sources: &mut TestSources,
+) -> Vec<CandidateLiteral> {
     let held = record.checks.iter().filter(|check| check.outcome == AssertionOutcome::Passed);
     let same_value = held.filter(|check| blames.iter().any(|blame| blame.failure.expected == check.expected));
     // If a check has several candidates, we cannot tell which of them it needs.

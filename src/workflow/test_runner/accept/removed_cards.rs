@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::outcome::{Accepted, NewValue, NewValueKind, SkippedFailure};
+use super::outcome::{AcceptedResults, NewValue, NewValueKind, SkippedFailure};
 use super::trial::compile_edited;
 use crate::cards::diff::CardList;
 use crate::cards::model::Vocabulary;
 use crate::cards::syntax::{Edit, excerpt};
-use crate::workflow::test_runner::explain::Evidence;
+use crate::workflow::test_runner::explain::ExperimentResults;
 use crate::workflow::test_runner::run::events::AssertionResult;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::test_sources::TestSources;
@@ -17,7 +17,7 @@ use crate::workflow::test_runner::test_sources::TestSources;
 #[derive(Default)]
 pub struct RemovedCardTests {
     /// The deletions to offer, and the tests that the author must change.
-    pub accepted: Accepted,
+    pub accepted: AcceptedResults,
     /// The failures that a removed card causes in those tests.
     failures: Vec<AssertionResult>,
     /// The full names of the methods whose deletion is offered.
@@ -25,7 +25,7 @@ pub struct RemovedCardTests {
 }
 
 impl RemovedCardTests {
-    pub fn find(sandbox: &Sandbox<'_>, evidence: &Evidence, sources: &mut TestSources) -> Result<Self> {
+    pub fn find(sandbox: &Sandbox<'_>, evidence: &ExperimentResults, sources: &mut TestSources) -> Result<Self> {
         let (mut found, cards) = (Self::default(), CardList::read(sandbox.context.text, &Vocabulary::default()).cards);
         for (failure, cause) in evidence.causes() {
             let Some(id) = cause.card().filter(|id| evidence.was_removed(id)) else { continue };

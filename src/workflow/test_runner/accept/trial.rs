@@ -4,7 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use crate::cards::syntax::{Edit, SourceFile, apply_edits};
-use crate::workflow::test_runner::explain::Blame;
+use crate::workflow::test_runner::explain::ExplainedFailure;
 use crate::workflow::test_runner::run::events::{AssertionOutcome, AssertionResult, RunRecord};
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
@@ -12,14 +12,14 @@ use crate::workflow::test_runner::test_sources::{CandidateLiteral, TestSources};
 
 /// A literal whose new value may fix a failure.
 #[derive(Clone)]
-pub struct Guess {
+pub struct ProposedValue {
     pub literal: CandidateLiteral,
-    pub blame: Blame,
+    pub blame: ExplainedFailure,
 }
 
 /// The tests with some literals replaced, and the result of running them.
 pub struct Trial {
-    pub guesses: Vec<Guess>,
+    pub guesses: Vec<ProposedValue>,
     pub classes: Option<TrialClasses>,
     pub record: RunRecord,
 }
@@ -32,7 +32,7 @@ impl Trial {
     /// Tries all the guesses together. If that fails, tries each half.
     pub fn keep_what_works(
         &mut self,
-        guesses: Vec<Guess>,
+        guesses: Vec<ProposedValue>,
         sandbox: &mut Sandbox<'_>,
         sources: &mut TestSources,
         tests: &TestSelection,
@@ -47,7 +47,7 @@ impl Trial {
         if new.is_empty() {
             return Ok(());
         }
-        if let Some(compiled) = compile_edited(sandbox, sources, all.iter().map(Guess::edit))? {
+        if let Some(compiled) = compile_edited(sandbox, sources, all.iter().map(ProposedValue::edit))? {
             let record = sandbox.run_current(tests, &[&compiled])?;
             if self.is_improved_by(&record, &new) {
                 *self = Self { guesses: all, classes: Some(compiled), record };
@@ -63,11 +63,11 @@ impl Trial {
     }
 
     /// Whether each guess has made its assertion hold, and nothing fails that did not before.
-    fn is_improved_by(&self, new: &RunRecord, guesses: &[Guess]) -> bool {
+    fn is_improved_by(&self, new: &RunRecord, guesses: &[ProposedValue]) -> bool {
         let old = &self.record;
         // A test that used to stop at a fixed failure now goes on, and may reach a failure that was hidden.
         let was_hidden = |failure: &AssertionResult| {
-            let stopped_there = |guess: &Guess| {
+            let stopped_there = |guess: &ProposedValue| {
                 guess.blame.failure.outcome == AssertionOutcome::Stopped && guess.blame.failure.test == failure.test
             };
             guesses.iter().any(stopped_there) && !old.checks.iter().any(|check| check.is_at(failure))
@@ -77,7 +77,7 @@ impl Trial {
     }
 }
 
-impl Guess {
+impl ProposedValue {
     /// Keeps the number of lines, so that the stacks of different runs can be compared.
     fn edit(&self) -> (&SourceFile, Edit) {
         let literal = &self.literal;

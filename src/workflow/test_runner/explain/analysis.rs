@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::evidence::{Blame, Evidence, FailureCause, ReferenceRun};
+use super::evidence::{ExperimentResults, ExplainedFailure, FailureCause, ReferenceRun};
 use super::references::{Reference, head, references};
 use super::variants::CardVariants;
 use crate::cards::model::list;
@@ -36,21 +36,21 @@ pub struct FailureAnalysis<'a> {
 /// The experiments on the failures of one verdict.
 struct Experiments<'e, 'a> {
     sandbox: &'e mut Sandbox<'a>,
-    evidence: Evidence,
+    evidence: ExperimentResults,
     /// Keyed by the text of the cards, because most failures need the same runs.
     runs: HashMap<String, Rc<RunRecord>>,
 }
 
 impl FailureAnalysis<'_> {
     /// Returns an error only if cancelled. If the experiments cannot run, the failures are reported without a cause.
-    pub fn explain(&mut self, verdict: &RunRecord, dependencies: &TestDependencies) -> Result<Evidence> {
+    pub fn explain(&mut self, verdict: &RunRecord, dependencies: &TestDependencies) -> Result<ExperimentResults> {
         let context = self.sandbox.context;
         let card_users = dependencies.card_users(context);
         let may_use_cards = |failure: &AssertionResult| card_users.contains(failure.test.top_class());
         let (suspects, others): (Vec<AssertionResult>, Vec<AssertionResult>) =
             verdict.failures().cloned().partition(may_use_cards);
 
-        let mut evidence = Evidence::default();
+        let mut evidence = ExperimentResults::default();
         if !suspects.is_empty() {
             match self.experiment(&suspects, verdict, dependencies) {
                 Ok(found) => evidence = found,
@@ -71,9 +71,9 @@ impl FailureAnalysis<'_> {
         failures: &[AssertionResult],
         verdict: &RunRecord,
         known: &TestDependencies,
-    ) -> Result<Evidence> {
+    ) -> Result<ExperimentResults> {
         let mut experiments =
-            Experiments { sandbox: &mut self.sandbox, evidence: Evidence::default(), runs: HashMap::new() };
+            Experiments { sandbox: &mut self.sandbox, evidence: ExperimentResults::default(), runs: HashMap::new() };
         let open = experiments.reproduce(failures, known)?;
         experiments.find_passing_cards(open, self.since.clone())?;
         let repeats = if verdict.may_be_random(&experiments.evidence.tests.classes) {
@@ -164,7 +164,7 @@ impl Experiments<'_, '_> {
             let record = self.sandbox.run(&cards, &evidence.tests, &[])?;
             let run = Rc::new(ReferenceRun { reference: reference.clone(), variants: variants.clone(), cards, record });
             for failure in open.extract_if(.., |failure| run.record.passes(failure, &evidence.current)) {
-                evidence.blames.push(Blame { failure, passing: run.clone(), changes: Vec::new() });
+                evidence.blames.push(ExplainedFailure { failure, passing: run.clone(), changes: Vec::new() });
             }
             evidence.reference_runs.push(run);
         }
@@ -202,8 +202,8 @@ impl Experiments<'_, '_> {
 
     /// Removes the blame for a failure that a repeated run does not reproduce.
     fn rule_out_chance(&mut self, run: &Rc<ReferenceRun>, repeats: usize) -> Result<()> {
-        let Evidence { tests, current, blames, unexplained, .. } = &mut self.evidence;
-        let is_from_run = |blame: &Blame| Rc::ptr_eq(&blame.passing, run);
+        let ExperimentResults { tests, current, blames, unexplained, .. } = &mut self.evidence;
+        let is_from_run = |blame: &ExplainedFailure| Rc::ptr_eq(&blame.passing, run);
         for _ in 0..repeats {
             if !blames.iter().any(is_from_run) {
                 break;
@@ -219,7 +219,7 @@ impl Experiments<'_, '_> {
 
     /// Reverts one change at a time. Everything else stays as the author has it, because other files may need it, as
     /// the reward pool needs a new card.
-    fn changes_that_matter(&mut self, blame: &Blame) -> Result<Vec<(usize, Vec<String>)>> {
+    fn changes_that_matter(&mut self, blame: &ExplainedFailure) -> Result<Vec<(usize, Vec<String>)>> {
         let (variants, failure) = (&blame.passing.variants, &blame.failure);
         let (count, mut changes) = (variants.changes.len(), Vec::new());
         for change in 0..count {
@@ -266,9 +266,11 @@ impl Experiments<'_, '_> {
         let context = self.sandbox.context;
         let head = head(context);
         let touched = head.as_ref().map(|head| changed_ids(&head.text, context.text)).unwrap_or_default();
-        let is_untouched =
-            |blame: &Blame| !blame.changes.is_empty() && !blame.cards().any(|card| touched.contains(&card.id));
-        let mut untouched: Vec<Blame> = self.evidence.blames.extract_if(.., |blame| is_untouched(blame)).collect();
+        let is_untouched = |blame: &ExplainedFailure| {
+            !blame.changes.is_empty() && !blame.cards().any(|card| touched.contains(&card.id))
+        };
+        let mut untouched: Vec<ExplainedFailure> =
+            self.evidence.blames.extract_if(.., |blame| is_untouched(blame)).collect();
         if untouched.is_empty() {
             return Ok(());
         }
@@ -277,8 +279,8 @@ impl Experiments<'_, '_> {
         suspects.dedup_by(|one, other| Rc::ptr_eq(one, other));
         for suspect in suspects.iter().filter(|suspect| suspect.has_other_java()) {
             let Some(java) = suspect.compile_java(self.sandbox)? else { continue };
-            let Evidence { tests, current, unexplained, .. } = &mut self.evidence;
-            let passes = |blame: &mut Blame| {
+            let ExperimentResults { tests, current, unexplained, .. } = &mut self.evidence;
+            let passes = |blame: &mut ExplainedFailure| {
                 [context.text.into(), blame.earlier_cards_with_changes()].iter().any(|cards| {
                     self.sandbox.run(cards, tests, &[&java]).is_ok_and(|record| record.passes(&blame.failure, current))
                 })

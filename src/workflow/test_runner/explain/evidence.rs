@@ -10,12 +10,12 @@ use crate::workflow::test_runner::run::events::{AssertionResult, RunRecord};
 use crate::workflow::test_runner::run::jvm::TestSelection;
 
 #[derive(Default)]
-pub struct Evidence {
+pub struct ExperimentResults {
     /// The tests that every experiment has run.
     pub tests: TestSelection,
     /// The experiment on the author's own cards. With soft assertions, it shows more failures than the real run.
     pub current: RunRecord,
-    pub blames: Vec<Blame>,
+    pub blames: Vec<ExplainedFailure>,
     pub unexplained: Vec<(AssertionResult, FailureCause)>,
     /// Every reference that was tried, in order.
     pub reference_runs: Vec<Rc<ReferenceRun>>,
@@ -23,7 +23,7 @@ pub struct Evidence {
 
 /// A failure that the cards explain.
 #[derive(Clone)]
-pub struct Blame {
+pub struct ExplainedFailure {
     pub failure: AssertionResult,
     /// The earlier cards on which the assertion passes.
     pub passing: Rc<ReferenceRun>,
@@ -50,7 +50,7 @@ pub enum FailureCause {
     Unknown(String),
 }
 
-impl Evidence {
+impl ExperimentResults {
     /// Every failed assertion, once for each card that causes it.
     pub fn causes(&self) -> Vec<(&AssertionResult, FailureCause)> {
         let mut causes = Vec::new();
@@ -86,7 +86,7 @@ impl Evidence {
     }
 }
 
-impl Blame {
+impl ExplainedFailure {
     pub fn cards(&self) -> impl Iterator<Item = &CardChange> {
         self.changes.iter().map(|&(index, _)| &self.passing.variants.changes[index])
     }

@@ -7,7 +7,7 @@ mod references;
 mod variants;
 
 pub use analysis::{FailureAnalysis, mentions_id};
-pub use evidence::{Blame, Evidence, FailureCause};
+pub use evidence::{ExperimentResults, ExplainedFailure, FailureCause};
 pub use recent_runs::RecentRuns;
 pub use references::{Reference, uncommitted_references};
 pub use variants::{RenamedValue, finding_span};

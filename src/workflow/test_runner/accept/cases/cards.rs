@@ -23,7 +23,7 @@ pub struct CaseEffect {
 
 /// A part of a card that its case should check: the case should fail when the part changes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum CardPart {
+pub enum CheckedPart {
     Cost,
     Value(usize),
     Duration(usize),
@@ -47,51 +47,51 @@ pub fn case_cards(text: &str) -> Vec<CaseCard> {
 
 impl CaseCard {
     /// The part that a case must check to count as checking this effect.
-    pub fn main_part(&self, effect: usize) -> CardPart {
+    pub fn main_part(&self, effect: usize) -> CheckedPart {
         let CaseEffect { kind, has_duration } = &self.effects[effect];
         match Vocabulary::default().effect(kind).map_or(ValueRole::Amount, |kind| kind.value) {
-            ValueRole::Amount => CardPart::Value(effect),
-            _ if *has_duration => CardPart::Duration(effect),
-            _ => CardPart::Presence(effect),
+            ValueRole::Amount => CheckedPart::Value(effect),
+            _ if *has_duration => CheckedPart::Duration(effect),
+            _ => CheckedPart::Presence(effect),
         }
     }
 
-    pub fn parts(&self) -> Vec<CardPart> {
+    pub fn parts(&self) -> Vec<CheckedPart> {
         let mut parts = Vec::new();
         for (index, effect) in self.effects.iter().enumerate() {
             parts.push(self.main_part(index));
             if effect.has_duration {
-                parts.push(CardPart::Duration(index));
+                parts.push(CheckedPart::Duration(index));
             }
         }
         parts.dedup();
-        parts.push(CardPart::Cost);
+        parts.push(CheckedPart::Cost);
         parts
     }
 
     /// "POISON's duration". `None` for the cost, which a case need not check.
-    pub fn name_of(&self, part: CardPart) -> Option<String> {
+    pub fn name_of(&self, part: CheckedPart) -> Option<String> {
         match part {
-            CardPart::Cost => None,
-            CardPart::Value(effect) => Some(format!("{}'s value", self.effects[effect].kind)),
-            CardPart::Duration(effect) => Some(format!("{}'s duration", self.effects[effect].kind)),
-            CardPart::Presence(effect) => Some(self.effects[effect].kind.clone()),
+            CheckedPart::Cost => None,
+            CheckedPart::Value(effect) => Some(format!("{}'s value", self.effects[effect].kind)),
+            CheckedPart::Duration(effect) => Some(format!("{}'s duration", self.effects[effect].kind)),
+            CheckedPart::Presence(effect) => Some(self.effects[effect].kind.clone()),
         }
     }
 
     /// Returns the file `cards` with one part of this card changed. The upgrade changes too, so that it stays no worse.
-    pub fn with_part_changed(&self, cards: &str, part: CardPart) -> String {
+    pub fn with_part_changed(&self, cards: &str, part: CheckedPart) -> String {
         let mut card = self.json.clone();
         for version in ["", "/upgrade"] {
             let (object, key) = match part {
-                CardPart::Cost => (version.into(), "cost"),
-                CardPart::Value(effect) | CardPart::Presence(effect) => {
+                CheckedPart::Cost => (version.into(), "cost"),
+                CheckedPart::Value(effect) | CheckedPart::Presence(effect) => {
                     (format!("{version}/effects/{effect}"), "value")
                 }
-                CardPart::Duration(effect) => (format!("{version}/effects/{effect}"), "duration"),
+                CheckedPart::Duration(effect) => (format!("{version}/effects/{effect}"), "duration"),
             };
             match card.pointer_mut(&object).filter(|object| object.is_object()) {
-                Some(effect) if matches!(part, CardPart::Presence(_)) => *effect = self.another_effect(),
+                Some(effect) if matches!(part, CheckedPart::Presence(_)) => *effect = self.another_effect(),
                 Some(object) => object[key] = number(&object[key]).saturating_add(1).into(),
                 None => {}
             }

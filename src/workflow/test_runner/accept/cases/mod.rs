@@ -16,11 +16,11 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::old_java::OldJava;
-use super::outcome::{Accepted, NewValue, NewValueKind, SkippedFailure};
+use super::outcome::{AcceptedResults, NewValue, NewValueKind, SkippedFailure};
 use crate::cards::model::list;
 use crate::cards::syntax::{Span, excerpt, quote};
 use crate::system::git::CommittedFile;
-use crate::workflow::test_runner::explain::Evidence;
+use crate::workflow::test_runner::explain::ExperimentResults;
 use crate::workflow::test_runner::run::events::AssertionResult;
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
@@ -35,7 +35,7 @@ const REPEATS: usize = 3;
 
 #[derive(Default)]
 pub struct CaseUpdates {
-    pub accepted: Accepted,
+    pub accepted: AcceptedResults,
     /// The cases and defaults whose failures are handled here.
     pub places: Vec<(PathBuf, Span)>,
 }
@@ -43,7 +43,7 @@ pub struct CaseUpdates {
 /// `failed` are the classes that have failed, and `all` are those that use the cards.
 pub fn update_cases(
     sandbox: &mut Sandbox<'_>,
-    evidence: &Evidence,
+    evidence: &ExperimentResults,
     since: Option<CommittedFile>,
     (failed, all): (&TestSelection, &TestSelection),
 ) -> Result<CaseUpdates> {
@@ -77,7 +77,7 @@ pub fn update_cases(
 }
 
 /// Returns whether the case is handled, by writing a new one or by telling the author why not.
-fn update_case(writer: &mut CaseWriter<'_, '_>, task: &CaseTask<'_>, accepted: &mut Accepted) -> Result<bool> {
+fn update_case(writer: &mut CaseWriter<'_, '_>, task: &CaseTask<'_>, accepted: &mut AcceptedResults) -> Result<bool> {
     let (test, card) = (writer.test, task.card);
     let old = test.switch().case_of(&card.id);
     let mut written = writer.write(card, &task.new_effects)?;

@@ -6,7 +6,9 @@ use super::cards::{CaseCard, case_cards};
 use super::draft::CaseTest;
 use crate::cards::syntax::Span;
 use crate::system::git::CommittedFile;
-use crate::workflow::test_runner::explain::{Evidence, Reference, RenamedValue, mentions_id, uncommitted_references};
+use crate::workflow::test_runner::explain::{
+    ExperimentResults, Reference, RenamedValue, mentions_id, uncommitted_references,
+};
 use crate::workflow::test_runner::run::RunContext;
 use crate::workflow::test_runner::run::events::AssertionResult;
 use crate::workflow::test_runner::test_sources::TestSources;
@@ -29,7 +31,11 @@ pub struct CaseTask<'t> {
 }
 
 /// The states before the author's uncommitted work, and those in which a failing test passed.
-pub fn earlier_games(context: RunContext<'_>, evidence: &Evidence, since: Option<CommittedFile>) -> Vec<EarlierGame> {
+pub fn earlier_games(
+    context: RunContext<'_>,
+    evidence: &ExperimentResults,
+    since: Option<CommittedFile>,
+) -> Vec<EarlierGame> {
     let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.passing.reference));
     let mut states: Vec<Rc<Reference>> = uncommitted_references(context, since).map(Rc::new).chain(blamed).collect();
     states.dedup_by(|one, other| one.cards == other.cards);
@@ -49,7 +55,7 @@ impl<'t> CaseTask<'t> {
         card: &'t CaseCard,
         test: &CaseTest,
         games: &'t [EarlierGame],
-        evidence: &Evidence,
+        evidence: &ExperimentResults,
         sources: &mut TestSources,
     ) -> Option<Self> {
         let renames = evidence.renames();

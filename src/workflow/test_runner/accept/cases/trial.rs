@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::cards::{CardPart, CaseCard};
+use super::cards::{CaseCard, CheckedPart};
 use super::draft::{CaseDraft, CaseTest, StatementState};
 use crate::cards::syntax::{Edit, Span, apply_edits};
 use crate::checkout::java::{JavaFile, Switch};
@@ -66,7 +66,7 @@ impl CaseTrial {
         &mut self,
         sandbox: &mut Sandbox<'_>,
         card: &CaseCard,
-        part: CardPart,
+        part: CheckedPart,
         tests: &TestSelection,
     ) -> Result<BTreeSet<usize>> {
         let record = sandbox.run(&card.with_part_changed(sandbox.context.text, part), tests, &[&self.compiled])?;

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::cards::{CardPart, CaseCard};
+use super::cards::{CaseCard, CheckedPart};
 use super::draft::{CaseDraft, CaseTest, StatementState};
 use super::trial::CaseTrial;
 use crate::workflow::test_runner::run::jvm::TestSelection;
@@ -33,7 +33,7 @@ pub struct CaseWriter<'w, 'l> {
 pub struct WrittenCase {
     pub draft: CaseDraft,
     pub trial: CaseTrial,
-    pub unchecked_parts: Vec<CardPart>,
+    pub unchecked_parts: Vec<CheckedPart>,
     /// The effects that it does not check, though it should.
     pub unchecked_effects: Vec<usize>,
 }
@@ -89,7 +89,7 @@ impl<'w> CaseWriter<'w, '_> {
     }
 
     /// Makes the draft pass. Returns its trial, and the parts of the card that it does not check.
-    fn make_pass(&mut self, card: &CaseCard, draft: &mut CaseDraft) -> Result<Option<(CaseTrial, Vec<CardPart>)>> {
+    fn make_pass(&mut self, card: &CaseCard, draft: &mut CaseDraft) -> Result<Option<(CaseTrial, Vec<CheckedPart>)>> {
         loop {
             let Some(mut trial) = CaseTrial::passing(self.sandbox, self.test, draft, self.tests)? else {
                 return Ok(None);
@@ -134,7 +134,7 @@ impl<'w> CaseWriter<'w, '_> {
                 noticing.extend(untouched.statements_checking(
                     self.sandbox,
                     template,
-                    CardPart::Duration(place),
+                    CheckedPart::Duration(place),
                     self.tests,
                 )?);
             }
