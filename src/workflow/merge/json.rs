@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::fmt;
 
 use super::container::{Container, ContainerItem, SourceValue};
 use super::criss_cross::with_either_base;
@@ -17,11 +16,12 @@ use crate::cards::syntax::{Bracket, MAX_TREE_VALUES, Piece, ProblemKind, Span, l
 const LIST_DEPTH: usize = 1;
 
 /// A version that is not valid JSON.
-#[derive(Debug, PartialEq)]
-pub struct InvalidJson {
-    version: &'static str,
-    line: usize,
-    is_too_large: bool,
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum InvalidJson {
+    #[error("{0} has a syntax error on line {1}")]
+    Syntax(&'static str, usize),
+    #[error("{0} has more than the limit of {MAX_TREE_VALUES} values")]
+    TooLarge(&'static str),
 }
 
 struct MergeWriter<'w> {
@@ -79,11 +79,14 @@ fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merge
 }
 
 fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<SourceValue<'t>, InvalidJson> {
-    let error = file.problems.iter().find(|problem| problem.kind.is_error());
-    file.valid_node().map(|node| SourceValue { file, node }).ok_or_else(|| InvalidJson {
-        version,
-        line: 1 + file.text[..error.map_or(0, |error| error.span.start)].matches('\n').count(),
-        is_too_large: error.is_some_and(|error| error.kind == ProblemKind::TooManyValues),
+    if let Some(node) = file.valid_node() {
+        return Ok(SourceValue { file, node });
+    }
+    Err(match file.problems.iter().find(|problem| problem.kind.is_error()) {
+        Some(error) if error.kind == ProblemKind::TooManyValues => InvalidJson::TooLarge(version),
+        error => {
+            InvalidJson::Syntax(version, 1 + file.text[..error.map_or(0, |it| it.span.start)].matches('\n').count())
+        }
     })
 }
 
@@ -283,15 +286,3 @@ fn with_gaps_filled<'c, 't>(row: Row<'c, 't>) -> Row<'c, 't> {
 fn texts<'c, 't>(row: Row<'c, 't>, text: impl Fn(&'c ContainerItem<'t>) -> &'c str) -> Versions<&'c str> {
     row.map(|item| item.map_or("", &text))
 }
-
-impl fmt::Display for InvalidJson {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_too_large {
-            write!(out, "{} has more than the limit of {MAX_TREE_VALUES} values", self.version)
-        } else {
-            write!(out, "{} has a syntax error on line {}", self.version, self.line)
-        }
-    }
-}
-
-impl std::error::Error for InvalidJson {}

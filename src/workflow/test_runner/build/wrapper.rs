@@ -1,6 +1,5 @@
 //! The game's Gradle wrapper.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -23,8 +22,8 @@ const SIGNS_OF_NO_JDK: [&str; 3] = ["JAVA_HOME", "toolchain", "Java Runtime"];
 const JDK_ADVICE: &str = " Install the JDK that the game asks for (in IntelliJ, File > Project Structure > SDKs shows \
     where it is), set the environment variable JAVA_HOME to its folder, and then start the editor or terminal again";
 
-/// Gradle cannot run on this version of Java.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("Java {0} is too new for the game's Gradle")]
 pub struct JavaTooNew(pub u32);
 
 pub struct GradleWrapper {
@@ -112,14 +111,6 @@ fn unsupported_java(output: &str) -> Option<u32> {
     let (_, rest) = output.split_once("Unsupported class file major version ")?;
     rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()?.checked_sub(FIRST_CLASS_VERSION)
 }
-
-impl fmt::Display for JavaTooNew {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "Java {} is too new for the game's Gradle", self.0)
-    }
-}
-
-impl std::error::Error for JavaTooNew {}
 
 /// Whether a line starts like `Battle.java:12: `. The rest of javac's message is in the user's language.
 pub fn has_source_position(message: &str) -> bool {

@@ -1,7 +1,6 @@
 //! Monitors a run: reports its progress, enforces its time limit, and explains why it gave no result.
 
 use std::cell::RefCell;
-use std::fmt;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -33,7 +32,8 @@ struct RunState {
 }
 
 /// This test hung, or ended the JVM, after a soft assertion had let it go on.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{} did not finish after an assertion had failed", .0.short_name())]
 pub struct StuckAfterSoftFailure(pub TestCase);
 
 impl<'w> RunMonitor<'w> {
@@ -112,11 +112,3 @@ impl RunState {
         latest.into_iter().any(|check| check.outcome == AssertionOutcome::Failed)
     }
 }
-
-impl fmt::Display for StuckAfterSoftFailure {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} did not finish after an assertion had failed", self.0.short_name())
-    }
-}
-
-impl std::error::Error for StuckAfterSoftFailure {}
