@@ -182,7 +182,7 @@ impl<'a> Rewrite<'a> {
         } else if last.is_hidden(self.new) {
             let stands_alone = last.is_certain && last.mention.abs_diff(last.word) == 1;
             let edit = hidden_value_edit(self.text, reading, last, self.new[last.effect].duration);
-            return Some(Vec::from_iter(edit.filter(|_| stands_alone)));
+            return Some(if stands_alone { Vec::from_iter(edit) } else { Vec::new() });
         }
         if matches.iter().all(|matched| self.wanted(matched) == matched.written) {
             return Some(Vec::new());

@@ -51,6 +51,6 @@ impl Statement<'_> {
     /// "Apply 3 Vulnerable" gives the turns, since that effect has no amount.
     pub(super) fn amount_as_turns(&self) -> Option<usize> {
         let has_only_turns = self.kind.value != ValueRole::Amount && self.kind.duration == DurationRule::Required;
-        self.amount.filter(|_| has_only_turns && self.turns.is_none())
+        if has_only_turns && self.turns.is_none() { self.amount } else { None }
     }
 }

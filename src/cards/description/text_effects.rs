@@ -109,7 +109,8 @@ impl<'v> Reading<'v> {
         let (kind, usual) = (statement.kind, usual_stats(statement.kind));
         let number = |word: Option<usize>| self.sentences[statement.sentence].words[word?].number;
         let turns = number(statement.turns.or(statement.amount_as_turns()));
-        let value = number(statement.amount.filter(|_| kind.value == ValueRole::Amount)).unwrap_or(usual.value);
+        let value =
+            if kind.value == ValueRole::Amount { number(statement.amount).unwrap_or(usual.value) } else { usual.value };
         let duration = turns.unwrap_or(if kind.duration == DurationRule::Required { usual.duration } else { 0 });
         let is_allowed = value > 0 && kind.duration.allows(duration) && turns != Some(0);
         let is_counted = kind.value == ValueRole::Marker && statement.amount.is_some();

@@ -45,7 +45,9 @@ impl CardEdits {
             if !edits.is_empty() {
                 let whose = if this.parts.is_empty() { "" } else { "upgrade's " };
                 let changes = new.numbers.typed(vocabulary).changes_from(&old.numbers.typed(vocabulary));
-                this.changes.extend((!changes.is_empty()).then(|| format!("{whose}{changes}")));
+                if !changes.is_empty() {
+                    this.changes.push(format!("{whose}{changes}"));
+                }
                 this.edits.extend(edits);
                 this.parts.push("upgrade");
             }

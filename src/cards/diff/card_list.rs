@@ -28,7 +28,7 @@ impl<'t> CardList<'t> {
         let mut start = 0;
         for piece in PieceReader::new(text, true, vocabulary.key_owners()) {
             list.is_broken |= piece.has_errors();
-            if let Some(card) = piece.node.as_ref().filter(|_| piece.role == PieceRole::Card) {
+            if let (PieceRole::Card, Some(card)) = (piece.role, &piece.node) {
                 let id = card.member("id").and_then(|id| id.node.text()).map(String::from);
                 list.cards.push(ListedCard { id, span: card.span.shifted(start) });
                 list.signatures.push(CardSignature::of(card));

@@ -109,7 +109,9 @@ impl<'a> Numbers<'a> {
         for (new, found) in self.effects.iter().zip(self.matches_in(old)).take(MAX_LISTED_EFFECTS) {
             changes.extend(change_of_effect(found.likeliest().map(|index| old.effects[index]), *new));
         }
-        changes.extend((old.cost != self.cost).then(|| format!("cost {} → {}", old.cost, self.cost)));
+        if old.cost != self.cost {
+            changes.push(format!("cost {} → {}", old.cost, self.cost));
+        }
         changes.join(", ")
     }
 }

@@ -70,7 +70,9 @@ fn edits_in(
     let (mut edits, mut uncertain) = (Vec::new(), Vec::new());
     for (rename, meanings) in renames.iter().zip(meanings) {
         for (span, meaning) in meanings {
-            uncertain.extend((meaning == IdMeaning::Uncertain).then_some(span));
+            if meaning == IdMeaning::Uncertain {
+                uncertain.push(span);
+            }
             if meaning == IdMeaning::TheCard || (meaning == IdMeaning::Uncertain && rename.with_doubtful) {
                 let is_cell = !file.text[span.range()].starts_with('"') && file.is_java();
                 edits.push(Edit::replace(span, if is_cell { escape(rename.new) } else { quote(rename.new) }));

@@ -181,7 +181,7 @@ impl<'f> LiteralSearch<'_, 'f> {
             } else if scope.kind() == "enhanced_for_statement" && scope.name() == wanted {
                 scope.field("value")
             } else if let Some(declarator) = declarator(scope, wanted) {
-                declarator.field("value").filter(|_| !is_assigned(scope, wanted))
+                if is_assigned(scope, wanted) { None } else { declarator.field("value") }
             } else {
                 continue;
             };
@@ -304,7 +304,8 @@ fn declarator<'t>(scope: JavaNode<'t>, name: &str) -> Option<JavaNode<'t>> {
 
 fn initializer<'t>(class: JavaNode<'t>, name: &str) -> Option<JavaNode<'t>> {
     let body = members(class).next()?.parent()?;
-    declarator(body, name)?.field("value").filter(|_| !is_assigned(body, name))
+    let value = declarator(body, name)?.field("value");
+    if is_assigned(body, name) { None } else { value }
 }
 
 /// Whether a variable is assigned after its declaration, as a loop's counter is. Its first value then proves nothing.

@@ -53,7 +53,9 @@ pub fn prepare_edit(
     let others = cards.map(|cards| edits_in_other_files(change, cards.document.facts())).unwrap_or_default();
     builder.add_other_files(file.editor, &others)?;
     builder.add_moves(change)?;
-    builder.follow_ups.extend(warn_of_doubts(&others).filter(|_| !file.editor.support.confirms_edits));
+    if !file.editor.support.confirms_edits {
+        builder.follow_ups.extend(warn_of_doubts(&others));
+    }
     builder.follow_ups.extend(change.intents.iter().filter(|intent| intent.is_follow_up()).cloned());
     Ok(builder.finish(label, file))
 }
@@ -75,7 +77,7 @@ fn why_not_editable(editor: &EditorState, edit: &FileEdit) -> Option<String> {
 
 impl WorkspaceEditBuilder {
     fn add_own_edits(&mut self, file: FileView<'_>, cards: Option<CardsView<'_>>, edits: &[Edit]) {
-        let snippets = cards.filter(|_| file.editor.support.snippet_edits && edits.len() == 1);
+        let snippets = if file.editor.support.snippet_edits && edits.len() == 1 { cards } else { None };
         let to_json = |edit: &Edit| match snippets.and_then(|cards| snippet_text(cards, edit)) {
             Some(value) => {
                 json!({ "range": file.positions.range(edit.span), "snippet": { "kind": "snippet", "value": value } })

@@ -93,9 +93,9 @@ fn notes_on(accepted: &AcceptedResults, new_texts: &[NewText], editor: &EditorSt
         let (text, start) = after_writing(&value.file, value.span, new_texts);
         // A new case is inserted before the `default` that `span` points at. `measured` is its label.
         let is_case = matches!(value.kind, NewValueKind::Case { .. });
-        let label =
-            text[..text.ceil_char_boundary(start + value.measured.len())].rfind(&value.measured).filter(|_| is_case);
-        let place = editor.with_file(&value.file.path, text, |file| file.location(Span::empty(label.unwrap_or(start))));
+        let before = &text[..text.ceil_char_boundary(start + value.measured.len())];
+        let start = if is_case { before.rfind(&value.measured).unwrap_or(start) } else { start };
+        let place = editor.with_file(&value.file.path, text, |file| file.location(Span::empty(start)));
         let remark = value.remark().map(|remark| format!(" {remark}.")).unwrap_or_default();
         notes.push(Note { kind: NoteKind::Done, text: value.summary() + &remark, place });
     }

@@ -100,7 +100,7 @@ pub fn create_placeholder(backend: &Backend, cards: &Url, texture_path: &str) ->
 }
 
 fn record_answer(state: &mut State, prepared: &PreparedEdit, answer: &ApplyWorkspaceEditResponse) -> Vec<AppliedEdit> {
-    let kept = answer.failed_change.filter(|_| state.editor.support.keeps_partial_edits).unwrap_or(0);
+    let kept = if state.editor.support.keeps_partial_edits { answer.failed_change.unwrap_or(0) } else { 0 };
     let kept_changes = || prepared.edit["documentChanges"].as_array().into_iter().flatten().take(kept as usize);
     let mut applied = Vec::new();
     for edit in &prepared.other_files {

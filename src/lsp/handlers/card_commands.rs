@@ -42,8 +42,8 @@ pub async fn add(backend: &Backend, argument: NewCardArgument, is_copy: bool) ->
         let has_tab_stops =
             view.support().snippet_edits && change.edits.iter().any(|edit| snippet_text(view, edit).is_some());
         let text = &Rope::from_str(&apply_edits(&document.text().to_string(), &change.edits).text);
-        let select =
-            first_number.filter(|_| !has_tab_stops).map(|span| Positions { text, ..view.positions() }.range(span));
+        let positions = Positions { text, ..view.positions() };
+        let select = if has_tab_stops { None } else { first_number.map(|span| positions.range(span)) };
         Ok((change, json!({ "uri": view.file.uri, "id": id, "select": select })))
     };
     run(backend, uri, "Add a card", build).await

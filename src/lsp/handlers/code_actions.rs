@@ -153,7 +153,7 @@ pub async fn build_deferred(
     }
     let cards: Option<Url> = cards_merged_with(&backend.state(), &deferred.uri).map(|cards| cards.file.uri.clone());
     let is_current = backend.ensure_version(&deferred.uri, deferred.version).is_ok();
-    let Some(cards) = cards.filter(|_| is_current) else {
+    let (Some(cards), true) = (cards, is_current) else {
         return Ok(Err("The file has changed since this action was offered; ask for it again".into()));
     };
     let merge = if deferred.id == MERGE { Some(build_merge(backend, &cards, HandEdits::Keep).await?) } else { None };

@@ -23,7 +23,8 @@ fn item(
     let (at_cursor, others) = completion.change.edits.split_first()?;
     let support = &file.editor.support;
     let plain = text_edit(file.positions, at_cursor);
-    let snippet = cards.filter(|_| support.completion_snippets).and_then(|cards| snippet_text(cards, at_cursor));
+    let snippet =
+        if support.completion_snippets { cards.and_then(|cards| snippet_text(cards, at_cursor)) } else { None };
     let (edit, format, mode) = match snippet {
         Some(snippet) => {
             (TextEdit::new(plain.range, snippet), InsertTextFormat::SNIPPET, InsertTextMode::ADJUST_INDENTATION)

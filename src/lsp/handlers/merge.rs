@@ -65,7 +65,10 @@ pub fn merge_lenses(cards: CardsView<'_>) -> Vec<CodeLens> {
 
 /// "Start the merge again" as a quick fix, on damage from resolving the conflict by hand.
 pub fn merge_again_action(cards: CardsView<'_>, span: Span) -> Option<Value> {
-    let findings = cards.last_commit.is_unmerged().then(|| ide::findings_at(cards.document, span, Fixes::Skip))?;
+    if !cards.last_commit.is_unmerged() {
+        return None;
+    }
+    let findings = ide::findings_at(cards.document, span, Fixes::Skip);
     let finding = findings.iter().find(|located| [&RUN_TOGETHER, &SYNTAX].contains(&located.finding.rule))?;
     Some(command_fix(
         "merge-again",

@@ -221,7 +221,8 @@ fn listing_in(snapshot: &Snapshot, folder: &Path, names: &[OsString]) -> FolderL
     let describe = |name: &OsString| {
         let (path, name) = (folder.join(name), name.to_str()?.to_owned());
         Some(if snapshot.is_link(&path) {
-            FolderEntry::new(name, path.is_dir(), Some(path.canonicalize().ok()?).filter(|_| path.is_symlink()))
+            let target = path.canonicalize().ok()?;
+            FolderEntry::new(name, path.is_dir(), path.is_symlink().then_some(target))
         } else {
             FolderEntry::new(name, matches!(snapshot.content(&path), PathContent::Folder(_)), None)
         })

@@ -57,7 +57,7 @@ impl Repository {
     /// The repository that holds this file or folder. Links are followed.
     pub fn of(file: &Path, cancellation: &Cancellation) -> Result<Self> {
         let file = dunce::canonicalize(file).with_context(|| format!("cannot find {}", file.display()))?;
-        let folder = file.parent().filter(|_| !file.is_dir()).unwrap_or(&file);
+        let folder = if file.is_dir() { &file } else { file.parent().unwrap_or(&file) };
         let output = run_git(folder, &["rev-parse", "--show-cdup"], cancellation)?;
         if !output.status.success() {
             bail!(

@@ -77,7 +77,8 @@ fn align_sets(
     // If each side adds a card to 9, both write 10, and git would keep that. The right count is 11.
     let values = test_facts.as_ref().map(|facts| facts.counts.iter().map(|count| &count.value).collect::<Vec<_>>());
     let have_both_counted = values.ours != values.base && values.theirs != values.base;
-    if let Some(count) = card_count.filter(|_| have_both_counted).or(size_of_set)
+    let count = if have_both_counted { card_count.or(size_of_set) } else { size_of_set };
+    if let Some(count) = count
         && let Some(spans) = test_facts.as_ref().map(own_counts).transpose()
     {
         let recount = |spans: Vec<Span>| spans.into_iter().map(|span| Edit::replace(span, count.to_string()));

@@ -109,7 +109,7 @@ impl MergeWriter<'_> {
             self.code(sources.of(side));
             return false;
         }
-        let bracket = parts.ours.and_then(|ours| ours.node.bracket()).filter(|_| !is_in_doubt);
+        let bracket = if is_in_doubt { None } else { parts.ours.and_then(|ours| ours.node.bracket()) };
         let alike = parts.map(|part| part.filter(|part| bracket.is_some() && part.node.bracket() == bracket));
         let containers = alike.map(|part| part.map(Container::of).unwrap_or_default());
         let plan = self.plan_value(parts, alike, containers.as_ref());

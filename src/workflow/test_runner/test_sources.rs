@@ -188,5 +188,5 @@ fn has_value(written: Option<&JavaValue>, source: &str, seen: &JavaValue) -> boo
 fn literal_for(result: &JavaValue, written: Option<&JavaValue>, source: &str) -> Option<String> {
     let Some(written) = written else { return result.cell_like(source) };
     let are_numbers = written.as_number().is_some() && result.as_number().is_some();
-    result.literal_like(source).filter(|_| are_numbers || discriminant(written) == discriminant(result))
+    if are_numbers || discriminant(written) == discriminant(result) { result.literal_like(source) } else { None }
 }

@@ -100,6 +100,8 @@ fn insertion(text: &str, base: &Version<'_>, new: &[(Option<usize>, EffectStats<
         let gap = if Style::of(list, text).indent.is_some() { format!("{line_end}{indent}") } else { " ".into() };
         edits.push(Edit::insert(start, format!("{},{gap}", draft.render(indent, line_end).text)));
     }
-    edits.extend((!last.is_empty()).then(|| append_entries(text, list, &last)));
+    if !last.is_empty() {
+        edits.push(append_entries(text, list, &last));
+    }
     Some(edit_between(text, &apply_edits(text, &edits).text))
 }

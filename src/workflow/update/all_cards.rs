@@ -46,7 +46,7 @@ pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: ClientAbilities, sid
             renamed.push(piece);
             old_ids.push(old_id);
         }
-        updates.update_card(copy, piece, editor, side.filter(|_| copy.is_changed(piece)));
+        updates.update_card(copy, piece, editor, if copy.is_changed(piece) { side } else { None });
     }
     let Some(count) = document.count().filter(|&count| count > 0 && has_valid_ids(document)) else { return updates };
     for piece in document.pieces().filter(|&piece| needs_adding(copy, piece) && !renamed.contains(&piece)) {

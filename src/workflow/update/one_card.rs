@@ -42,7 +42,7 @@ pub struct UpdateTarget<'t> {
 
 impl<'t> UpdateTarget<'t> {
     pub fn new(copy: &'t WorkingCopy<'t>, piece: PieceId) -> Option<Self> {
-        let key = copy.key_of(piece).filter(|_| copy.baseline.is_some())?;
+        let (Some(key), Some(_)) = (copy.key_of(piece), copy.baseline) else { return None };
         let id_in_tests = id_in_tests(copy, piece)?;
         Some(Self { copy, piece, origin: copy.origin(piece, &key), key, id_in_tests })
     }
@@ -81,7 +81,9 @@ impl<'t> UpdateTarget<'t> {
             if logs_its_form && !fix.change.is_empty() && document.id_of(self.piece) == Some(&self.id_in_tests) {
                 fix.change.intents.extend(self.copy.log_id(self.piece, &fix.change.edits));
             }
-            fix.change.intents.extend((!log.added.is_empty()).then(|| EditIntent::Log(log.added.clone())));
+            if !log.added.is_empty() {
+                fix.change.intents.push(EditIntent::Log(log.added.clone()));
+            }
             self.copy.log_test_values(&self.key, &self.origin, &self.id_in_tests, &mut fix.change);
             fix
         };

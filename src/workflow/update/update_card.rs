@@ -59,7 +59,10 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     }
     if is_flagged && at.copy.is_changed(piece) && target.origin.card.is_some() {
         // A repair overwrites a number of the author's, so it comes first only on the error that it fixes.
-        let repair = target.update(UpdateOptions { repairs: true, ..options_at(cursor) }).filter(|_| is_blocked)?;
+        if !is_blocked {
+            return None;
+        }
+        let repair = target.update(UpdateOptions { repairs: true, ..options_at(cursor) })?;
         if !has_edits && is_on_a_lost_effect(at) && fixes_finding_at_cursor(at, piece, &repair.fix) {
             put_first(at, piece, repair, menu);
         } else {

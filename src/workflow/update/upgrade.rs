@@ -27,7 +27,7 @@ impl Deriver<'_, '_> {
         let base = &self.result.wanted.base.numbers;
         let keyed = committed.and_then(|committed| self.keyed_base(base, committed));
         // If it is not clear which effect is which, the committed numbers are of no use.
-        let start = committed.filter(|_| keyed.is_some());
+        let start = if keyed.is_some() { committed } else { None };
         let conflict = |reason: String| {
             let reason = if committed.is_some() && start.is_none() { UNSURE.into() } else { reason };
             UpdateConflict { version: VersionKind::Upgrade, is_in_text: false, reason }

@@ -76,7 +76,9 @@ fn own_picture(facts: &Facts, cards: &dyn CardIndex, card: &DuplicateValue<'_>) 
     let needs_file = facts.artwork.as_ref().is_some_and(|artwork| artwork.place_for(&path).is_some());
     let title = format!("Change to {}{}", excerpt(&path), if needs_file { ", and make a placeholder" } else { "" });
     let mut fix = Fix::replace("use-picture", title, card.span, quote(&path));
-    fix.change.intents.extend(needs_file.then_some(EditIntent::Placeholder(path)));
+    if needs_file {
+        fix.change.intents.push(EditIntent::Placeholder(path));
+    }
     Some(fix)
 }
 

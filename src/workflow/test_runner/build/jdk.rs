@@ -64,5 +64,5 @@ fn version_of(home: &Path) -> Option<u32> {
     let release = std::fs::read_to_string(home.join("release")).ok()?;
     let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;
     let has_compiler = home.join("bin/javac").with_extension(std::env::consts::EXE_EXTENSION).is_file();
-    version.split(['.', '"', '-']).next()?.parse().ok().filter(|_| has_compiler)
+    if has_compiler { version.split(['.', '"', '-']).next()?.parse().ok() } else { None }
 }

@@ -63,8 +63,10 @@ impl CardVariants {
     pub fn between(old_text: &str, new_text: &str) -> Self {
         let vocabulary = Vocabulary::default();
         let (old, new) = (CardList::read(old_text, &vocabulary), CardList::read(new_text, &vocabulary));
-        let ends = new.cards.first().zip(new.cards.last()).filter(|_| !old.is_broken && !new.is_broken);
-        let Some((first, last)) = ends else { return Self::default() };
+        let is_broken = old.is_broken || new.is_broken;
+        let (Some(first), Some(last), false) = (new.cards.first(), new.cards.last(), is_broken) else {
+            return Self::default();
+        };
         let prefix_and_suffix = (new_text[..first.span.start].into(), new_text[last.span.end..].into());
         let unchanged = |index: usize| VariedCard { text: Some(new.text_of(index).into()), changes: Vec::new() };
         let mut variants =
@@ -219,7 +221,7 @@ pub fn finding_span(text: &str, id: Option<&str>, path: &[String]) -> Span {
     let cards = root.member("cards").map_or(&[][..], |cards| cards.node.entries());
     let has_id = |card: &&Node<'_>| Some(child(card, "id").and_then(Node::text).unwrap_or_default()) == id;
     let card = cards.iter().map(|entry| &entry.node).find(has_id);
-    let field = card.filter(|_| !path.is_empty()).and_then(|card| descend(card, path));
+    let field = if path.is_empty() { None } else { card.and_then(|card| descend(card, path)) };
     let place = field.or_else(|| child(card?, "id")).map(Node::head);
     place.or_else(|| Some(root.member("cards")?.head())).unwrap_or_default()
 }

@@ -205,7 +205,7 @@ impl AssertionResult {
     fn stable_words(&self) -> Vec<String> {
         let values = [&self.expected, &self.actual].into_iter().flatten().map(JavaValue::printed);
         // A message may list a set in any order, so the sorted values are used where there are any.
-        let message = self.message.clone().filter(|_| !self.has_values());
+        let message = if self.has_values() { None } else { self.message.clone() };
         let text = values.chain(message).join(" ");
         text.split([' ', ',', '\n']).filter(|word| !looks_random(word)).map(String::from).collect()
     }
