@@ -46,7 +46,7 @@ export class ListView implements vscode.WebviewViewProvider, vscode.Disposable {
     await vscode.commands.executeCommand(`${VIEW}.focus`, { preserveFocus: true });
   }
 
-  /** The tab goes once all its notes are settled. */
+  /** The tab closes once all its notes are resolved. */
   async update(list: List): Promise<void> {
     this.list = list;
     this.render();

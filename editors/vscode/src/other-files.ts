@@ -32,7 +32,7 @@ export const otherFiles: Middleware = {
       // VS Code has made the edit itself.
       await Promise.all((parameters as Place[]).map((edit) => save(edit).then(() => select(edit))));
     } else if (command === "cards-lsp.applyAction") {
-      // The server has had the edit made, and saved, through `handleApplyEdit` below.
+      // The server's edit was applied and saved by `handleApplyEdit` below.
       await Promise.all(((result ?? []) as Place[]).map(select));
     }
     return result;

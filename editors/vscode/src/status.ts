@@ -86,7 +86,7 @@ export class Status implements vscode.Disposable {
       this.show(`$(error) Cards: ${count}`, ["Click to see the failures in Problems."], "workbench.actions.view.problems", "error");
     } else {
       const isSound = cards.warnings.length === 0;
-      // A tick would read as "all is well".
+      // A tick would suggest that the cards have no error.
       const icon = !isSound ? "warning" : hasErrors(document) ? "error" : "check";
       const lines = ["Where the names that a card may use come from:", ...cards.details, ...cards.warnings];
       const words = cards.passedTests > 0 ? "tests pass" : basis(cards.sources);

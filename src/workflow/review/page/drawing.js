@@ -160,7 +160,7 @@ function versionCells(version, card, catalogue) {
   ];
 }
 
-/** Only a checkout of the game tells them. @param {Catalogue} catalogue @returns {boolean} */
+/** Cooldowns are known only in a checkout of the game. @param {Catalogue} catalogue @returns {boolean} */
 export function hasCooldowns({ cards }) {
   return cards.some((card) => card.cooldown !== null);
 }

@@ -30,7 +30,7 @@ export const SORTS = {
   "Per energy": perEnergyOrder,
 };
 
-/** Like with like: by target, then by what the card gives, and then by how much. A free card gives more than any other. @param {Card} card */
+/** Sorts by target, then by what the card gives, and then by how much. A free card gives more than any other. @param {Card} card */
 function perEnergyOrder(card) {
   const chosen = control("effect").value;
   const byDamage = chosen === "" && card.damage !== null;

@@ -10,7 +10,7 @@ import java.nio.file.Path;
  * beside those, and can use no other class of ours.
  */
 public final class FileHook {
-  /** Hears of each use of a file. */
+  /** Is told of each use of a file. */
   public interface Listener {
     /** Returns the file to use, which may be another. */
     Path use(Path file, boolean writes);

@@ -31,7 +31,7 @@ public final class Observer {
 
   private Observer() {}
 
-  /** Returns what hears of files. Only those below `root` count. */
+  /** Returns the listener for files. Only those below `root` count. */
   static FileHook.Listener start(Path root) {
     seesAll = true;
     return (file, writes) -> {

@@ -102,7 +102,7 @@ public final class Recorder implements TestExecutionListener {
     plan.getParent(test).ifPresent(parent -> CURRENT_TEST.set(describe(parent)));
   }
 
-  /** Only an engine, such as Jupiter, is above it. */
+  /** Whether its parent is an engine, such as Jupiter. */
   private boolean isTopClass(TestIdentifier test) {
     return plan.getParent(test).filter(plan.getRoots()::contains).isPresent();
   }
@@ -118,7 +118,7 @@ public final class Recorder implements TestExecutionListener {
     write("\"event\":\"ordered\",\"classes\":" + classes);
   }
 
-  /** An equality that holds. */
+  /** Records an equality that has passed. */
   static void passed(Object expected, Object actual) {
     check("passed", null, values(expected, actual), new Throwable());
   }
@@ -172,7 +172,7 @@ public final class Recorder implements TestExecutionListener {
     return ",\"expected\":" + value(expected) + ",\"actual\":" + value(actual);
   }
 
-  /** As the JSON of Rust's {@code Constant}. */
+  /** As the JSON of Rust's {@code JavaValue}. */
   private static String value(Object given) {
     Object value = given instanceof ValueWrapper wrapper ? wrapper.getEphemeralValue() : given;
     if (value == null) {

@@ -24,7 +24,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 /**
  * Runs the game's tests when cards-lsp asks. Each line of input is one {@link Request}, or `stop`.
  *
- * <p>For a verdict the class path is empty: the game is on this JVM's own, as it is with Gradle,
+ * <p>For a real run the class path is empty: the game is on this JVM's own, as it is with Gradle,
  * and no second run follows. For an experiment it holds the game and its libraries.
  *
  * <p>Its argument is a class path of the same kind, with which it warms up until the first line

@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * In an experiment, an equality records its result and lets the test go on. One run then shows
- * every wrong value of a method, and not just its first. A verdict never uses this.
+ * every wrong value of a method, and not just its first. A real run never uses this.
  */
 public final class SoftAssertions {
   /** The tests, as `Class.method` with spaces between, that have hung after a soft failure. */

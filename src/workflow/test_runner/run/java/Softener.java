@@ -34,7 +34,7 @@ final class Softener extends ClassVisitor {
 
   private record Call(String owner, String name, String descriptor) {}
 
-  /** With the name of the method that stands in for it. */
+  /** Each with the name of the method that replaces it. */
   private final Map<Call, String> calls = new LinkedHashMap<>();
 
   private String className;

@@ -21,7 +21,7 @@ final class StaticFields {
     final String name;
     private final Field field;
 
-    /** Only the game's own values are looked into. libGDX's change with every frame. */
+    /** Only the game's own values are hashed. libGDX's change with every frame. */
     private final boolean isOfGame;
 
     private volatile Object value;
