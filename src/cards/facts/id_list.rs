@@ -51,6 +51,8 @@ impl PartialEq for IdList {
     }
 }
 
+impl Eq for IdList {}
+
 impl IdList {
     pub fn new(
         file: &Arc<SourceFile>,

@@ -10,7 +10,8 @@ use super::id_list::IdList;
 use super::test_facts::{ExhaustiveSwitch, TestFacts};
 use crate::cards::syntax::{SourceFile, is_java};
 
-#[derive(Debug, PartialEq)]
+// `Eq` lets `Arc` compare by address first, so an unchanged file costs nothing to compare on each keystroke.
+#[derive(Debug, PartialEq, Eq)]
 pub struct IndexedFile {
     pub source: Arc<SourceFile>,
     /// `None` for most files: one that never loads the real cards is not even parsed.
@@ -29,13 +30,13 @@ pub struct IndexedFile {
 pub type IndexedFiles = BTreeMap<PathBuf, Arc<IndexedFile>>;
 
 /// The files at one moment. An open file hides the saved one with its path.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct SourceIndex {
     pub saved: Arc<SavedFiles>,
     pub open: IndexedFiles,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct SavedFiles {
     pub files: IndexedFiles,
     pub too_large: Vec<PathBuf>,
