@@ -118,7 +118,8 @@ impl<'t> Lexer<'t> {
         // A lone CR would not end the comment.
         let ends_line = matches!(self.byte(stop), None | Some(b'\n')) || self.has(stop, "\r\n");
         // Of two `/*` before one `*/`, the first is part of the text.
-        let block_start = written.match_indices("*/").find_map(|(end, _)| written[..end].rfind("/*"));
+        let block_end = written.find("/*").and_then(|start| Some(start + 2 + written[start + 2..].find("*/")?));
+        let block_start = block_end.and_then(|end| written[..end].rfind("/*"));
         let mut comments = written.match_indices('/').map(|(index, _)| written.split_at(index));
         let comment = comments.find(|(before, rest)| {
             block_start == Some(before.len()) || ends_line && rest.starts_with("//") && !before.ends_with(':')
