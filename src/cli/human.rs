@@ -38,7 +38,7 @@ pub fn render(file: &str, text: &Rope, located: &LocatedFinding) -> String {
         }
         None => (None, Excerpt::of(text, related.span), related.label),
     };
-    let related: Vec<(Option<Origin<'_>>, Excerpt, String)> = located.related().map(excerpt_of).collect();
+    let related: Vec<(Option<Origin>, Excerpt, String)> = located.related().map(excerpt_of).collect();
 
     // The renderer would take the column from the excerpt, which may be only a part of its line.
     let origin = Origin::path(printable(file)).line(line).char_column(column);

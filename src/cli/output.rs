@@ -124,7 +124,7 @@ impl Output {
         ignore_closed_pipe(stream.write_all(text.as_bytes()))
     }
 
-    fn render(&self, record: &FindingRecord<'_>) -> String {
+    fn render(&self, record: &FindingRecord) -> String {
         match self.format {
             Format::Human => format!("{}: {}", printable(record.file), record.message),
             Format::Json => serde_json::to_string(record).unwrap_or_default(),
@@ -168,7 +168,7 @@ impl<'a> FindingRecord<'a> {
 }
 
 /// A workflow command of GitHub Actions.
-fn annotation(record: &FindingRecord<'_>) -> String {
+fn annotation(record: &FindingRecord) -> String {
     let data = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let level = if matches!(record.severity, "error" | "warning") { record.severity } else { "notice" };

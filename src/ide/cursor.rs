@@ -17,7 +17,7 @@ pub struct Cursor<'c, 'a> {
     entry: &'a Entry<'a>,
 }
 
-pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Cursor<'_, '_>) -> Option<T>) -> Option<T> {
+pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Cursor) -> Option<T>) -> Option<T> {
     let piece = document.piece_at(offset)?;
     let origin = document.start_of(piece);
     document.visit(piece, |context| {
@@ -34,7 +34,7 @@ pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Curso
                 .chain(effects)
                 .map(move |object| (object, shape == ObjectKind::Upgrade))
         });
-        let is_on_value = |entry: &Entry<'_>| entry.node.text().is_some() && entry.node.span.touches(offset - origin);
+        let is_on_value = |entry: &Entry| entry.node.text().is_some() && entry.node.span.touches(offset - origin);
         let cursor = objects.into_iter().find_map(|((object, shape, effect), in_upgrade)| {
             let (key, entry) =
                 object.members().find(|(key, entry)| key.span.touches(offset - origin) || is_on_value(entry))?;

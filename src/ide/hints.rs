@@ -21,8 +21,8 @@ pub fn hints(document: &Document, span: Span) -> Vec<Hint> {
     hints
 }
 
-fn of_card(card: &Card<'_>, origin: usize) -> Option<Vec<Hint>> {
-    let hint = |old: Option<i32>, new: &Field<'_, i32>| {
+fn of_card(card: &Card, origin: usize) -> Option<Vec<Hint>> {
+    let hint = |old: Option<i32>, new: &Field<i32>| {
         let (old, new) = (old?, new.read()?);
         (old != new.value).then(|| Hint { offset: origin + new.span().end, label: format!("base {old}") })
     };

@@ -47,9 +47,9 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
     })
 }
 
-fn asserted_by(facts: &Facts, cursor: &Cursor<'_, '_>, id: &str) -> Option<String> {
+fn asserted_by(facts: &Facts, cursor: &Cursor, id: &str) -> Option<String> {
     let assertions = facts.expectations.assertions(id).filter(|in_test| in_test.fact.path == cursor.path);
-    let line = |in_test: TestFact<'_, FieldAssertion>| {
+    let line = |in_test: TestFact<FieldAssertion>| {
         let expectation = describe_assertion(cursor.card, in_test.fact).replace('`', "\"");
         format!("**In the tests:** {}", escape(&format!("{} expects {expectation}.", in_test.file.class())))
     };
@@ -66,8 +66,8 @@ fn named_in(facts: &Facts, id: &str) -> Option<String> {
     (!lines.is_empty()).then(|| format!("Named in:\n\n{lines}"))
 }
 
-fn side_by_side(card: &Card<'_>) -> String {
-    let row = |cell: &dyn Fn(&Version<'_>) -> Option<String>| -> Vec<String> {
+fn side_by_side(card: &Card) -> String {
+    let row = |cell: &dyn Fn(&Version) -> Option<String>| -> Vec<String> {
         card.versions().map(|version| cell(version).unwrap_or_default()).collect()
     };
     let effect_rows = card.versions().map(|version| version.effects().len()).max().unwrap_or(0).min(MAX_EFFECT_ROWS);

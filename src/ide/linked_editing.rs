@@ -23,7 +23,7 @@ pub fn linked_numbers(document: &Document, offset: usize) -> Option<[Span; 2]> {
     Some(spans.map(|span| span.shifted(start)))
 }
 
-fn link(context: &CardContext<'_>, offset: usize) -> Option<[Span; 2]> {
+fn link(context: &CardContext, offset: usize) -> Option<[Span; 2]> {
     let text = context.piece.text;
     context.card.as_ref()?.versions().find_map(|version| {
         let (numbers, description) = (Numbers::of(version)?, version.description.read()?);
@@ -40,7 +40,7 @@ fn link(context: &CardContext<'_>, offset: usize) -> Option<[Span; 2]> {
 
 /// After Backspace both numbers are gone, as in "Deal  damage.". The link holds if exactly one gap in a string would
 /// restore it.
-fn empty_link(context: &CardContext<'_>, offset: usize) -> Option<[Span; 2]> {
+fn empty_link(context: &CardContext, offset: usize) -> Option<[Span; 2]> {
     let text = context.piece.text;
     let (before, after) = text.split_at_checked(offset)?;
     if !before.trim_end().ends_with(':') || after.starts_with(|c: char| !c.is_whitespace() && !",}".contains(c)) {

@@ -27,7 +27,7 @@ pub fn presumed_sets<'w>(copy: &WorkingCopy<'w>) -> Vec<&'w IdList> {
     copy.document.facts().expectations.other_sets().filter(|set| holds_all_ids(copy, set)).collect()
 }
 
-fn holds_all_ids(copy: &WorkingCopy<'_>, set: &IdList) -> bool {
+fn holds_all_ids(copy: &WorkingCopy, set: &IdList) -> bool {
     let document = copy.document;
     let has_a_former_id = |piece: PieceId| copy.former_ids(piece).iter().any(|id| set.contains(id));
     set.ids.iter().filter(|(id, _)| copy.is_committed(id)).count() >= MIN_SET
@@ -36,7 +36,7 @@ fn holds_all_ids(copy: &WorkingCopy<'_>, set: &IdList) -> bool {
 }
 
 /// The intents that make a change to the sets of all ids apply to the presumed sets too.
-pub fn with_presumed_sets(copy: &WorkingCopy<'_>) -> Vec<EditIntent> {
+pub fn with_presumed_sets(copy: &WorkingCopy) -> Vec<EditIntent> {
     presumed_sets(copy).into_iter().filter_map(EditIntent::holds_all_ids).collect()
 }
 
@@ -48,7 +48,7 @@ pub struct CardAddition {
 }
 
 /// `None` unless the pool or a test's set of ids lacks the card, and should have it.
-pub fn add_to_game(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<CardAddition> {
+pub fn add_to_game(copy: &WorkingCopy, piece: PieceId) -> Option<CardAddition> {
     let document = copy.document;
     let (id, facts) = (document.id_of(piece)?, document.facts());
     let lacks = |kind: ListKind| facts.lists(kind).any(|list| !list.contains(id));
@@ -96,7 +96,7 @@ pub fn texture_path_of(document: &Document, piece: PieceId) -> Option<String> {
 
 /// Whether an update should add the card to the lists. Once it has been in them, the author may have taken it out on
 /// purpose, so it is added again only where a test would fail.
-pub fn needs_adding(copy: &WorkingCopy<'_>, piece: PieceId) -> bool {
+pub fn needs_adding(copy: &WorkingCopy, piece: PieceId) -> bool {
     let document = copy.document;
     let (Some(id), Some(key), facts) = (document.id_of(piece), copy.key_of(piece), document.facts()) else {
         return false;
@@ -112,7 +112,7 @@ pub fn needs_adding(copy: &WorkingCopy<'_>, piece: PieceId) -> bool {
 }
 
 /// The intents that take a card out of the lists and the cases, leaving `count` cards.
-pub fn remove_from_game(copy: &WorkingCopy<'_>, id: &str, count: usize) -> Vec<EditIntent> {
+pub fn remove_from_game(copy: &WorkingCopy, id: &str, count: usize) -> Vec<EditIntent> {
     let removals = ListKind::ALL.into_iter().map(|list| EditIntent::Remove { list, id: id.into() });
     removals.chain(with_presumed_sets(copy)).chain(EditIntent::expect_count(count)).collect()
 }
@@ -137,7 +137,7 @@ pub fn deleted_ids<'w>(copy: &WorkingCopy<'w>) -> Vec<&'w str> {
 }
 
 /// A sentence that names the tests which will still use a removed card, once it is out of the lists and the cases.
-pub fn remaining_uses(copy: &WorkingCopy<'_>, id: &str) -> Option<String> {
+pub fn remaining_uses(copy: &WorkingCopy, id: &str) -> Option<String> {
     let (facts, presumed) = (copy.document.facts(), presumed_sets(copy));
     let lists = facts.maintained_lists().chain(presumed.clone()).filter(|list| list.is_editable()).collect_vec();
     let cases = without_cases(facts, &presumed, &[id]);

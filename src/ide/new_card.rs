@@ -38,7 +38,7 @@ pub enum CardTemplate<'m> {
 }
 
 /// Adds a card at the end of the list. The error is for the author.
-pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: CardTemplate<'_>) -> Result<NewCard, String> {
+pub fn new_card(copy: &WorkingCopy, name: &str, model: CardTemplate) -> Result<NewCard, String> {
     let document = copy.document;
     let count = document.count().ok_or("The file has syntax errors; fix them first")?;
     let name = trim(name);
@@ -67,7 +67,7 @@ pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: CardTemplate<'_>) -> 
     let snippet = if is_described { CardContext::with_text(&card, document.facts(), with_tab_stops) } else { None };
     let text = document.text().to_string();
     let tree = read_tree(&text);
-    let is_list = |entry: &&Entry<'_>| entry.name().eq_ignore_ascii_case("cards");
+    let is_list = |entry: &&Entry| entry.name().eq_ignore_ascii_case("cards");
     let list = tree.node.as_ref().and_then(|root| root.entries().iter().find(is_list));
     let list = list.filter(|list| list.node.is_array()).ok_or("The file has no list of cards yet")?;
     let new = Draft::Source(snippet.unwrap_or_else(|| card.as_str().into()));
@@ -81,7 +81,7 @@ pub fn new_card(copy: &WorkingCopy<'_>, name: &str, model: CardTemplate<'_>) -> 
 }
 
 /// Tells the author what we could not read in their text, and what we have guessed.
-fn remarks_on(text: &str, read: &TextEffects<'_>, target: &str) -> Option<EditIntent> {
+fn remarks_on(text: &str, read: &TextEffects, target: &str) -> Option<EditIntent> {
     let unread: Vec<String> = read.unread.iter().map(|span| excerpt(&text[span.range()])).collect();
     let mut remarks = read.guesses.clone();
     if let Some(meant) = read.target.filter(|&meant| meant != target) {
@@ -97,7 +97,7 @@ fn remarks_on(text: &str, read: &TextEffects<'_>, target: &str) -> Option<EditIn
 }
 
 /// The card with tab stops on its cost and rarity. The upgrade shares them where its values are the same.
-fn with_tab_stops(context: &CardContext<'_>) -> Option<Snippet> {
+fn with_tab_stops(context: &CardContext) -> Option<Snippet> {
     let (card, vocabulary) = (context.card.as_ref()?, &context.facts.vocabulary);
     let (cost, rarity) = (card.base.cost.get()?, card.base.rarity.get()?);
     let mut edits = Vec::new();
@@ -112,7 +112,7 @@ fn with_tab_stops(context: &CardContext<'_>) -> Option<Snippet> {
 }
 
 /// Gives a pasted card its own id, name and picture. Those that the author has changed already are kept.
-pub fn make_new(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<NewCard> {
+pub fn make_new(copy: &WorkingCopy, piece: PieceId) -> Option<NewCard> {
     let document = copy.document;
     let (id, old) = (document.id_of(piece)?, document.card_text(piece)?);
     let name = document.with_card(piece, |card| card.base.name.get().map(String::from))?;
@@ -136,12 +136,7 @@ pub fn make_new(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<NewCard> {
 }
 
 /// The card's text with these names and an upgrade, and the intents that add it to the other files.
-fn with_names(
-    copy: &WorkingCopy<'_>,
-    card: &str,
-    identity: &CardNames,
-    count: usize,
-) -> Option<(String, Vec<EditIntent>)> {
+fn with_names(copy: &WorkingCopy, card: &str, identity: &CardNames, count: usize) -> Option<(String, Vec<EditIntent>)> {
     let (facts, CardNames { id, name, picture }) = (copy.document.facts(), identity);
     let edits: Vec<Edit> = CardContext::with_text(card, facts, |context| {
         let card = context.card.as_ref()?;

@@ -60,7 +60,7 @@ pub fn enclosing(document: &Document, offset: usize) -> Vec<Span> {
 }
 
 /// `node`, and each part of it on the way to `offset`.
-fn nested_spans(text: &str, node: &Node<'_>, offset: usize) -> Vec<Span> {
+fn nested_spans(text: &str, node: &Node, offset: usize) -> Vec<Span> {
     let mut spans = vec![node.span];
     spans.extend(node.text().map(|content| source_span(text, node.span, Span::new(0, content.len()))));
     if let Some(entry) = node.entries().iter().find(|entry| entry.span().touches(offset)) {
@@ -85,7 +85,7 @@ fn list_span(document: &Document) -> Option<Span> {
 }
 
 fn card_symbol(document: &Document, piece: PieceId) -> Option<OutlineEntry> {
-    let label = |field: &Field<'_, &str>| {
+    let label = |field: &Field<&str>| {
         field.read().filter(|text| !is_blank(text.value)).map(|text| (printable(text.value), text.span()))
     };
     document.visit(piece, |context| {
@@ -112,7 +112,7 @@ fn card_symbol(document: &Document, piece: PieceId) -> Option<OutlineEntry> {
     })
 }
 
-fn effects_symbol(version: &Version<'_>, origin: usize) -> Option<OutlineEntry> {
+fn effects_symbol(version: &Version, origin: usize) -> Option<OutlineEntry> {
     let effects = version.effects.read()?;
     let children = effects.value.iter().map(|effect| {
         let name = effect_words(effect);

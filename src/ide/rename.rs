@@ -37,7 +37,7 @@ pub fn renamable(document: &Document, offset: usize) -> Option<(String, Span)> {
 }
 
 /// The change, or why it is refused.
-pub fn rename(copy: &WorkingCopy<'_>, offset: usize, new: &str, editor: ClientAbilities) -> Result<Change, String> {
+pub fn rename(copy: &WorkingCopy, offset: usize, new: &str, editor: ClientAbilities) -> Result<Change, String> {
     let document = copy.document;
     let ((old, _), piece) =
         renamable(document, offset).zip(document.piece_at(offset)).ok_or("Only a card's id can be renamed")?;
@@ -61,7 +61,7 @@ pub fn rename(copy: &WorkingCopy<'_>, offset: usize, new: &str, editor: ClientAb
 }
 
 /// The id that this card had before the author typed over it, if other files or its picture still use that id.
-pub fn former_id(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
+pub fn former_id(copy: &WorkingCopy, piece: PieceId) -> Option<String> {
     let document = copy.document;
     let id = document.id_of(piece).filter(|id| trim(id) == *id && document.id_spans(id).len() == 1)?;
     let (unknown, facts) = (document.unknown_ids()?, document.facts());
@@ -90,13 +90,7 @@ pub fn former_id(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
 }
 
 /// The rest of a rename, besides the id itself: the other files, and the card's picture.
-pub fn rename_elsewhere(
-    copy: &WorkingCopy<'_>,
-    piece: PieceId,
-    old: &str,
-    new: &str,
-    editor: ClientAbilities,
-) -> Change {
+pub fn rename_elsewhere(copy: &WorkingCopy, piece: PieceId, old: &str, new: &str, editor: ClientAbilities) -> Change {
     let document = copy.document;
     let (mut change, mut texts) = (Change::default(), vec![(old.to_owned(), new.to_owned())]);
     // If the new id is no valid file name, the picture gets the name of the card's first id.
@@ -143,13 +137,13 @@ fn fixture_warning(facts: &Facts, id: &str) -> Option<String> {
 }
 
 /// The card's picture, if that is named after one of its ids. It may have been left behind by an earlier rename.
-fn picture_to_move(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
+fn picture_to_move(copy: &WorkingCopy, piece: PieceId) -> Option<String> {
     let path = texture_path_of(copy.document, piece)?;
     copy.former_ids(piece).iter().map(|id| picture_path(id)).find(|picture| *picture == path)
 }
 
 /// Whether players' saves may hold this id. A card that was never committed is in nobody else's saves.
-pub fn may_be_in_saves(copy: &WorkingCopy<'_>, id: &str) -> bool {
+pub fn may_be_in_saves(copy: &WorkingCopy, id: &str) -> bool {
     let facts = copy.document.facts();
     facts.is_in_project && !facts.is_draft && copy.is_committed(id)
 }
@@ -196,6 +190,6 @@ fn other_user(facts: &Facts, artwork: &dyn Artwork, picture: &str) -> Option<Str
 }
 
 /// The id by which the tests know a card. Until a rename is finished, that is its old id.
-pub fn id_in_tests(copy: &WorkingCopy<'_>, piece: PieceId) -> Option<String> {
+pub fn id_in_tests(copy: &WorkingCopy, piece: PieceId) -> Option<String> {
     former_id(copy, piece).or_else(|| copy.document.id_of(piece).map(String::from))
 }

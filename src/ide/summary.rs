@@ -5,11 +5,11 @@ use crate::cards::model::{Effect, Quantity, ValueRole, Version};
 
 const UNREADABLE: &str = "?";
 
-pub fn cost_text(version: &Version<'_>) -> String {
+pub fn cost_text(version: &Version) -> String {
     format!("Cost {}", version.cost.get().map_or(UNREADABLE.into(), |cost| cost.to_string()))
 }
 
-pub fn effect_text(effect: &Effect<'_>) -> String {
+pub fn effect_text(effect: &Effect) -> String {
     escape(&effect_words(effect))
 }
 
@@ -19,7 +19,7 @@ pub fn effect_name<'a>(effect: &Effect<'a>) -> Option<&'a str> {
 }
 
 /// "POISON 3 for 2 turns", as plain text.
-pub fn effect_words(effect: &Effect<'_>) -> String {
+pub fn effect_words(effect: &Effect) -> String {
     let name = effect_name(effect).unwrap_or(UNREADABLE).to_owned();
     let is_ignored = effect.kind.is_some_and(|kind| kind.value != ValueRole::Amount);
     let value = match effect.number(Quantity::Value) {

@@ -44,13 +44,13 @@ pub struct ShownList {
 }
 
 impl ShownList {
-    pub fn new(view: CardsView<'_>, list: NoteList) -> Self {
+    pub fn new(view: CardsView, list: NoteList) -> Self {
         Self { cards: view.file.uri.clone(), list, watched: cards_with_problems(view) }
     }
 
     /// Removes the resolved notes, and returns whether there were any. A note is resolved when the tests pass, if it is
     /// about them, or else when the cards that it names have no problems left.
-    pub fn remove_resolved(&mut self, view: CardsView<'_>) -> bool {
+    pub fn remove_resolved(&mut self, view: CardsView) -> bool {
         let (notes, is_open) = (&mut self.list.notes, |note: &Note| note.kind == NoteKind::Open);
         let count = notes.len();
         if self.list.is_about_tests {
@@ -65,7 +65,7 @@ impl ShownList {
     }
 }
 
-fn cards_with_problems(view: CardsView<'_>) -> HashSet<Arc<str>> {
+fn cards_with_problems(view: CardsView) -> HashSet<Arc<str>> {
     let findings = view.document.findings(Fixes::Skip).shown;
     let problems = findings.iter().filter(|located| located.finding.severity <= Severity::Warning);
     problems.filter_map(|located| located.finding.card.clone()).filter(|id| view.document.card(id).is_some()).collect()

@@ -71,7 +71,7 @@ impl Outbox {
     }
 
     /// Logs and sends the document's status, if it has changed.
-    pub fn report_status(&mut self, view: CardsView<'_>, is_cards: bool) {
+    pub fn report_status(&mut self, view: CardsView, is_cards: bool) {
         let (uri, status) = (view.file.uri, Status::of(view, is_cards));
         let key = DocumentKey::of(uri);
         if self.statuses.insert(key, status.clone()).as_ref() == Some(&status) {

@@ -70,7 +70,7 @@ impl State {
     pub fn with_position_in_related_file<T>(
         &self,
         at: &TextDocumentPositionParams,
-        look: impl FnOnce(CardsView<'_>, FileView<'_>, &str, usize) -> Option<T>,
+        look: impl FnOnce(CardsView, FileView, &str, usize) -> Option<T>,
     ) -> Option<T> {
         let (key, files) = (DocumentKey::of(&at.text_document.uri), &self.editor.files);
         let path = key.path().filter(|path| files.version(path).is_some())?;

@@ -43,7 +43,7 @@ impl TestStatus {
 }
 
 impl Status {
-    pub fn of(view: CardsView<'_>, is_cards: bool) -> Self {
+    pub fn of(view: CardsView, is_cards: bool) -> Self {
         let facts = view.document.facts();
         let from_java =
             |category: EnumKind| facts.definitions.iter().find(|definition| definition.category == category);

@@ -52,7 +52,7 @@ pub struct CardsView<'s> {
 }
 
 impl EditorState {
-    pub fn with_source<T>(&self, file: &SourceFile, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
+    pub fn with_source<T>(&self, file: &SourceFile, look: impl FnOnce(FileView) -> T) -> Option<T> {
         self.with_file(&file.path, &file.text, look)
     }
 
@@ -61,7 +61,7 @@ impl EditorState {
     }
 
     /// Calls `look` with a view of a file other than the cards.
-    pub fn with_file<T>(&self, path: &Path, text: &str, look: impl FnOnce(FileView<'_>) -> T) -> Option<T> {
+    pub fn with_file<T>(&self, path: &Path, text: &str, look: impl FnOnce(FileView) -> T) -> Option<T> {
         let (uri, version) = (self.files.uri(path)?, self.files.version(path));
         let positions = Positions { text: &Rope::from_str(text), encoding: self.support.encoding };
         Some(look(FileView { editor: self, uri: &uri, version, positions }))

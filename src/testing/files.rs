@@ -113,8 +113,8 @@ fn card<'t>(index: usize, plan: &CardPlan, style: Style<'t>, effect_style: Style
         };
         EffectStats { kind, value, duration }
     });
-    let stats: Vec<EffectStats<'_>> = stats.collect();
-    let effect = |stats: &EffectStats<'_>| {
+    let stats: Vec<EffectStats> = stats.collect();
+    let effect = |stats: &EffectStats| {
         let members = [
             ("type", Draft::string(&stats.kind.name)),
             ("value", Draft::number(stats.value)),

@@ -46,7 +46,7 @@ pub struct ConfigError {
 }
 
 impl fmt::Display for ConfigError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (line, column) = line_and_column(&Rope::from_str(&self.file.text), self.span.start);
         write!(out, "{}:{line}:{column}: {}", printable(&self.file.path.to_string_lossy()), self.message)
     }
@@ -126,7 +126,7 @@ impl Settings {
 }
 
 impl ConfigFile {
-    fn of(file: &Arc<SourceFile>, root: Option<&Node<'_>>) -> Self {
+    fn of(file: &Arc<SourceFile>, root: Option<&Node>) -> Self {
         let root = root.and_then(Node::as_object);
         let waivers = root.and_then(|root| root.get_array("waivers")).into_iter().flat_map(|list| &list.elements);
         let paths = root.and_then(|root| root.get_object("paths")).into_iter().flat_map(|paths| &paths.properties);
@@ -160,7 +160,7 @@ fn beyond_limits(text: &str) -> Option<(Span, String)> {
 }
 
 /// The key at the end of a path of keys and indexes, or as near to it as the tree goes.
-fn locate(node: &Node<'_>, path: &[String]) -> Span {
+fn locate(node: &Node, path: &[String]) -> Span {
     let Some((step, rest)) = path.split_first() else { return head(node) };
     let found = match node {
         Node::Object(object) => object.get(step).map(|member| (span_of(&member.name), &member.value)),
@@ -177,7 +177,7 @@ fn locate(node: &Node<'_>, path: &[String]) -> Span {
 }
 
 /// Finds a key that is given twice. Serde would silently keep the last.
-fn repeated_key(node: &Node<'_>) -> Option<Span> {
+fn repeated_key(node: &Node) -> Option<Span> {
     match node {
         Node::Object(object) => {
             let mut seen = HashSet::new();
@@ -191,7 +191,7 @@ fn repeated_key(node: &Node<'_>) -> Option<Span> {
 }
 
 /// The value, or just its opening bracket.
-fn head(node: &Node<'_>) -> Span {
+fn head(node: &Node) -> Span {
     if matches!(node, Node::Object(_) | Node::Array(_)) { Span::byte(node.start()) } else { span_of(node) }
 }
 

@@ -268,7 +268,7 @@ impl Clause<'_> {
         kind: &EffectKind,
         own_verb: Option<usize>,
         verb: Option<Verb>,
-        sharing: Option<&Statement<'_>>,
+        sharing: Option<&Statement>,
     ) -> Option<Option<&'static str>> {
         let sentence = self.sentence;
         let is_owned = |index: usize| {

@@ -85,14 +85,14 @@ impl<'a> EffectCoverage<'a> {
     }
 
     /// If a statement gives the wrong number of hits, returns the words that say so and the right number.
-    pub fn wrong_hits(&self, statement: &Statement<'_>) -> Option<(Span, usize)> {
+    pub fn wrong_hits(&self, statement: &Statement) -> Option<(Span, usize)> {
         let ((said, words), kind) = (statement.hits?, self.effects[*statement.effects.first()?].kind);
         let count = self.effects.iter().filter(|stats| stats.kind == kind).count();
         // "Deal 2 damage 3 times" may be how a lasting effect works.
         let lasts = self.effects[statement.effects[0]].duration > 0 && statement.turns.is_none();
         // Other words may give the rest of the hits.
         let is_alone = || {
-            let is_same = |stats: &EffectStats<'_>| stats.kind != kind || *stats == self.effects[statement.effects[0]];
+            let is_same = |stats: &EffectStats| stats.kind != kind || *stats == self.effects[statement.effects[0]];
             let is_in_statement = |matched: &NumberMatch| self.statement_at(matched.sentence, matched.word).is_some();
             self.statements.iter().filter(|other| other.kind == statement.kind).count() == 1
                 && self.effects.iter().all(is_same)
@@ -123,7 +123,7 @@ impl<'a> EffectCoverage<'a> {
     }
 
     /// The effect that a statement names too loosely, as "Deal 6 damage." does on a card whose damage is piercing.
-    pub fn understated(&self, statement: &Statement<'_>) -> Option<usize> {
+    pub fn understated(&self, statement: &Statement) -> Option<usize> {
         let is_loose =
             |&effect: &usize| self.effects[effect].kind.name != statement.kind.name && !self.reading.names(effect);
         let effect = statement.effects.first().copied().filter(is_loose)?;
@@ -271,10 +271,10 @@ fn names_a_target(sentence: &Sentence) -> bool {
 
 /// The card's effects that a statement gives. `earlier` are the statements before it.
 fn given_effects(
-    statement: &Statement<'_>,
-    reading: &Reading<'_>,
-    effects: &[EffectStats<'_>],
-    earlier: &[Statement<'_>],
+    statement: &Statement,
+    reading: &Reading,
+    effects: &[EffectStats],
+    earlier: &[Statement],
 ) -> Vec<usize> {
     let sentence = &reading.sentences[statement.sentence];
     let is_named = |effect: usize| statement.kinds.iter().any(|kind| kind.name == effects[effect].kind.name);
@@ -297,9 +297,9 @@ fn given_effects(
 }
 
 /// Whether the statement could be the author's way of describing another effect of the card.
-fn may_be_a_paraphrase(statement: &Statement<'_>, reading: &Reading<'_>, effects: &[EffectStats<'_>]) -> bool {
+fn may_be_a_paraphrase(statement: &Statement, reading: &Reading, effects: &[EffectStats]) -> bool {
     let mut mentions = reading.mentions[statement.sentence].iter().filter(|mention| !mention.effects.is_empty());
-    let is_unexplained = |(effect, stats): (usize, &EffectStats<'_>)| {
+    let is_unexplained = |(effect, stats): (usize, &EffectStats)| {
         let is_its_value =
             |matched: &&NumberMatch| matched.quantity == Quantity::Value && effects[matched.effect].kind == stats.kind;
         let matches: Vec<&NumberMatch> = reading.matches.iter().filter(is_its_value).collect();
@@ -315,6 +315,6 @@ fn may_be_a_paraphrase(statement: &Statement<'_>, reading: &Reading<'_>, effects
     mentions.any(|mention| statement.unknown.contains(&mention.index)) || effects.iter().enumerate().any(is_unexplained)
 }
 
-fn is_amount_of(statement: &Statement<'_>, matched: &NumberMatch) -> bool {
+fn is_amount_of(statement: &Statement, matched: &NumberMatch) -> bool {
     (matched.sentence, Some(matched.word), matched.quantity) == (statement.sentence, statement.amount, Quantity::Value)
 }

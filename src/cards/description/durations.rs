@@ -15,7 +15,7 @@ struct LastingEffect {
 }
 
 impl Reading<'_> {
-    pub(super) fn match_durations(&mut self, effects: &[EffectStats<'_>]) {
+    pub(super) fn match_durations(&mut self, effects: &[EffectStats]) {
         let mut candidates: Vec<NumberMatch> = Vec::new();
         for number in &self.numbers {
             if let NumberMeaning::Turns { certain } = number.meaning {
@@ -49,7 +49,7 @@ impl Reading<'_> {
     fn subjects_of(
         &self,
         number: &NumberInText,
-        effects: &[EffectStats<'_>],
+        effects: &[EffectStats],
         candidates: &[NumberMatch],
     ) -> Vec<LastingEffect> {
         let sentence = &self.sentences[number.sentence];
@@ -95,13 +95,13 @@ impl Reading<'_> {
     }
 
     /// The effects of the statements that have this number as their turns.
-    fn stated_subjects(&self, number: &NumberInText, effects: &[EffectStats<'_>]) -> Vec<LastingEffect> {
-        let has_number = |statement: &&Statement<'_>| {
+    fn stated_subjects(&self, number: &NumberInText, effects: &[EffectStats]) -> Vec<LastingEffect> {
+        let has_number = |statement: &&Statement| {
             statement.sentence == number.sentence
                 && statement.is_certain
                 && statement.turns.or(statement.amount_as_turns()) == Some(number.word)
         };
-        let subject = |statement: &Statement<'_>| {
+        let subject = |statement: &Statement| {
             let effect = effects.iter().position(|stats| stats.kind == statement.kind && stats.duration > 0)?;
             Some(LastingEffect { effect, word: statement.mention })
         };
@@ -113,7 +113,7 @@ impl Reading<'_> {
         &self,
         sentence: usize,
         words: Range<usize>,
-        effects: &[EffectStats<'_>],
+        effects: &[EffectStats],
         candidates: &[NumberMatch],
     ) -> Vec<LastingEffect> {
         let mut subjects = Vec::new();

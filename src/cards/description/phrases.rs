@@ -138,7 +138,7 @@ pub fn meaning(
     sentence: &Sentence,
     index: usize,
     mentions: &[EffectMention],
-    effects: &[EffectStats<'_>],
+    effects: &[EffectStats],
 ) -> NumberMeaning {
     let (previous, next) = (sentence.before(index, 1), sentence.word(index + 1));
     let lead = lead_of(sentence, index);

@@ -112,12 +112,7 @@ impl<'a> Reading<'a> {
 
 /// The meaning of a number in a statement that is fully understood and gives one of the card's effects. For any other
 /// number, `phrases::meaning` decides.
-fn meaning_in(
-    statement: &Statement<'_>,
-    word: usize,
-    written: i32,
-    effects: &[EffectStats<'_>],
-) -> Option<NumberMeaning> {
+fn meaning_in(statement: &Statement, word: usize, written: i32, effects: &[EffectStats]) -> Option<NumberMeaning> {
     let own = || (0..effects.len()).filter(|&effect| effects[effect].kind == statement.kind);
     let first = own().next()?;
     if !statement.is_possible || !statement.is_certain || !statement.unknown.is_empty() {
@@ -149,7 +144,7 @@ impl NumberInText {
 
 impl NumberMatch {
     /// Whether it gives a value that card text must leave out, like the 1 in "Apply 1 Vulnerable".
-    pub fn is_hidden(&self, effects: &[EffectStats<'_>]) -> bool {
+    pub fn is_hidden(&self, effects: &[EffectStats]) -> bool {
         self.quantity == Quantity::Value && effects[self.effect].kind.value == ValueRole::Hidden
     }
 
@@ -158,11 +153,11 @@ impl NumberMatch {
     }
 
     /// Whether it gives another number than the effect's, where the text should give one.
-    pub fn is_wrong(&self, effects: &[EffectStats<'_>]) -> bool {
+    pub fn is_wrong(&self, effects: &[EffectStats]) -> bool {
         self.contradicts(effects) && !self.is_hidden(effects)
     }
 
-    pub fn contradicts(&self, effects: &[EffectStats<'_>]) -> bool {
+    pub fn contradicts(&self, effects: &[EffectStats]) -> bool {
         effects[self.effect].number(self.quantity) != self.written
     }
 }

@@ -31,13 +31,7 @@ pub struct RewrittenText {
 }
 
 /// Writes `number` over a matched one, and makes "turn" or "turns" agree with it.
-pub fn number_edit(
-    text: &str,
-    reading: &Reading<'_>,
-    matched: &NumberMatch,
-    number: i32,
-    stop: Option<TabStop>,
-) -> Edit {
+pub fn number_edit(text: &str, reading: &Reading, matched: &NumberMatch, number: i32, stop: Option<TabStop>) -> Edit {
     let mut edit = Edit::replace(matched.span, "");
     edit.new.push_part(stop, &number.to_string());
     let sentence = &reading.sentences[matched.sentence];
@@ -58,7 +52,7 @@ pub fn number_edit(
 
 /// Takes the amount out of "2 Vulnerable", "2 stacks of Vulnerable" or "Vulnerable 2". If the text gives no turns, the
 /// number meant those, and it moves to the end as `duration`.
-pub fn hidden_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMatch, duration: i32) -> Option<Edit> {
+pub fn hidden_value_edit(text: &str, reading: &Reading, matched: &NumberMatch, duration: i32) -> Option<Edit> {
     let name = reading.sentences[matched.sentence].words[matched.mention].span;
     let removed = if matched.span.start < name.start {
         Span::new(matched.span.start, name.start)
@@ -67,7 +61,7 @@ pub fn hidden_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMatc
     } else {
         return None;
     };
-    let gives_turns = |statement: &&Statement<'_>| {
+    let gives_turns = |statement: &&Statement| {
         (statement.sentence, statement.amount_as_turns()) == (matched.sentence, Some(matched.word))
     };
     let has_turns = reading.matches_of(matched.effect, Quantity::Duration).next().is_some();
@@ -80,7 +74,7 @@ pub fn hidden_value_edit(text: &str, reading: &Reading<'_>, matched: &NumberMatc
 }
 
 /// Takes " for 2 turns" out.
-pub fn duration_removal(reading: &Reading<'_>, matched: &NumberMatch) -> Option<Edit> {
+pub fn duration_removal(reading: &Reading, matched: &NumberMatch) -> Option<Edit> {
     let sentence = &reading.sentences[matched.sentence];
     if sentence.before(matched.word, 1) != "for" {
         return None;
@@ -175,7 +169,7 @@ impl<'a> Rewrite<'a> {
     }
 
     /// The edits after which one number is true of every effect that it matches. `None` if that is not certain.
-    fn edits_of_number(&self, reading: &Reading<'_>, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
+    fn edits_of_number(&self, reading: &Reading, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
         let last = matches.iter().max_by_key(|matched| matched.mention)?;
         if matches.iter().all(|matched| self.left_alone.contains(&matched.field())) {
             return Some(Vec::new());
@@ -209,7 +203,7 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Makes "Deal 6 damage twice" read "Deal 4 damage, then deal 6 damage".
-    fn separate_hits(&self, reading: &Reading<'_>, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
+    fn separate_hits(&self, reading: &Reading, matches: &[NumberMatch]) -> Option<Vec<Edit>> {
         let (first, others) = matches.split_first()?;
         let statement = reading.statements.iter().find(|statement| statement.span.meets(first.span))?;
         let (_, count) = statement.hits?;
@@ -227,7 +221,7 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Makes "Feeble and 4 Poison for 3 turns" read "Feeble for 2 turns and 4 Poison for 3 turns".
-    fn own_duration(&self, reading: &Reading<'_>, matched: &NumberMatch, sharing: &[NumberMatch]) -> Option<Edit> {
+    fn own_duration(&self, reading: &Reading, matched: &NumberMatch, sharing: &[NumberMatch]) -> Option<Edit> {
         let sentence = &reading.sentences[matched.sentence];
         let is_named_alone = sharing.iter().filter(|other| other.mention == matched.mention).count() == 1;
         let is_listed = matched.mention < matched.word && matches!(sentence.word(matched.mention + 1), "and" | ",");
@@ -242,7 +236,7 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Whether a number that stays may depend on one that changes, as a total or a bonus does.
-    fn leaves_a_related_number(&self, reading: &Reading<'_>) -> bool {
+    fn leaves_a_related_number(&self, reading: &Reading) -> bool {
         reading.unmatched_numbers().any(|number| match number.meaning {
             NumberMeaning::Amount { .. } => self.changes().any(|(effect, _)| number.could_be_value_of(effect)),
             NumberMeaning::Derived => self.old != self.new,
@@ -271,7 +265,7 @@ impl<'a> Rewrite<'a> {
 }
 
 /// Whether another number states the same value for the same effect just as directly, so that either may be flavour.
-pub(super) fn has_ambiguous_twin(reading: &Reading<'_>, matched: &NumberMatch) -> bool {
+pub(super) fn has_ambiguous_twin(reading: &Reading, matched: &NumberMatch) -> bool {
     let phrase_kind = |meaning: &NumberMeaning| match meaning {
         NumberMeaning::Amount { phrase_kind, .. } => Some(*phrase_kind),
         _ => None,

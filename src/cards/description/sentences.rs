@@ -7,7 +7,7 @@ pub(super) const ONE_ENEMY: &str = "SINGLE_ENEMY";
 pub(super) const EVERY_ENEMY: &str = "ALL_ENEMIES";
 
 /// Fresh card text for these effects, with a tab stop on each number.
-pub fn describe(effects: &[EffectStats<'_>], target: Option<&str>) -> Snippet {
+pub fn describe(effects: &[EffectStats], target: Option<&str>) -> Snippet {
     let mut text = Snippet::default();
     for (effect, &stats) in effects.iter().enumerate() {
         add_sentence(&mut text, &effect_sentence(stats, target, |quantity| Some(quantity.stop(effect))));
@@ -16,7 +16,7 @@ pub fn describe(effects: &[EffectStats<'_>], target: Option<&str>) -> Snippet {
 }
 
 pub(super) fn effect_sentence(
-    stats: EffectStats<'_>,
+    stats: EffectStats,
     target: Option<&str>,
     stop: impl Fn(Quantity) -> Option<TabStop>,
 ) -> Snippet {

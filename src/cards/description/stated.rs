@@ -18,7 +18,7 @@ pub struct StatedNumber {
 }
 
 /// Leaves out the numbers that combat ignores.
-pub fn stated_numbers(text: &str, numbers: &Numbers<'_>, vocabulary: &Vocabulary) -> Vec<StatedNumber> {
+pub fn stated_numbers(text: &str, numbers: &Numbers, vocabulary: &Vocabulary) -> Vec<StatedNumber> {
     let coverage = EffectCoverage::new(text, &numbers.effects, None, vocabulary);
     let (reading, mut stated) = (&coverage.reading, Vec::new());
     for matched in &reading.matches {
@@ -34,7 +34,7 @@ pub fn stated_numbers(text: &str, numbers: &Numbers<'_>, vocabulary: &Vocabulary
 }
 
 /// Makes "turn" or "turns" agree with the number before it, for the chosen fields.
-pub fn with_plurals(text: &str, numbers: &Numbers<'_>, is_chosen: impl Fn(NumberField) -> bool) -> String {
+pub fn with_plurals(text: &str, numbers: &Numbers, is_chosen: impl Fn(NumberField) -> bool) -> String {
     let reading = Reading::new(text, &numbers.effects);
     let chosen = reading.matches.iter().filter(|matched| matched.is_certain && is_chosen(matched.field()));
     let edit = |matched: &NumberMatch| {

@@ -86,7 +86,7 @@ impl<'a> SentenceSync<'a> {
     }
 
     /// If the text states the cost, that is updated too. A cost is never added.
-    fn renumber(&self, text: &str, old: &Numbers<'_>) -> RewrittenText {
+    fn renumber(&self, text: &str, old: &Numbers) -> RewrittenText {
         Rewrite {
             old_cost: self.new.cost,
             left_alone: self.left_alone,
@@ -153,7 +153,7 @@ impl EffectCoverage<'_> {
         apply_edits(self.text, &edits).text.trim_start().into()
     }
 
-    fn is_false(&self, statement: &Statement<'_>) -> bool {
+    fn is_false(&self, statement: &Statement) -> bool {
         statement.is_invented()
             || self.has_wrong_duration(statement)
             || self.understated(statement).is_some()
@@ -161,7 +161,7 @@ impl EffectCoverage<'_> {
     }
 
     /// Whether the sentence of these statements needs no new words.
-    fn stays_whole(&self, group: &[Statement<'_>], extent: RewriteScope) -> bool {
+    fn stays_whole(&self, group: &[Statement], extent: RewriteScope) -> bool {
         if group.iter().any(|statement| self.is_false(statement)) {
             return false;
         }
@@ -174,7 +174,7 @@ impl EffectCoverage<'_> {
     }
 
     /// Writes a sentence for each correct statement of one sentence. `stated` collects the effects that have one.
-    fn split_up(&self, group: &[Statement<'_>], extent: RewriteScope, stated: &mut Vec<usize>) -> Vec<NewSentence> {
+    fn split_up(&self, group: &[Statement], extent: RewriteScope, stated: &mut Vec<usize>) -> Vec<NewSentence> {
         let mut parts = Vec::new();
         for statement in group {
             let is_kept =
@@ -195,7 +195,7 @@ impl EffectCoverage<'_> {
 
     /// Adds the rest of the sentence that `parts` replace. Words before its first statement, such as "Rule 3:", stay in
     /// front of them. Later ones become sentences of their own.
-    fn with_other_words(&self, first: &Statement<'_>, mut parts: Vec<NewSentence>) -> Vec<NewSentence> {
+    fn with_other_words(&self, first: &Statement, mut parts: Vec<NewSentence>) -> Vec<NewSentence> {
         let mut leftovers: Vec<Span> = self.leftovers(first.sentence).collect();
         let has_opening = leftovers.first().is_some_and(|words| words.start < first.span.start);
         if has_opening && let Some(part) = parts.iter_mut().min_by_key(|part| part.effect) {
@@ -213,7 +213,7 @@ impl EffectCoverage<'_> {
     }
 
     /// Whether the statement describes a lasting effect as instant, or an instant one as lasting.
-    fn has_wrong_duration(&self, statement: &Statement<'_>) -> bool {
+    fn has_wrong_duration(&self, statement: &Statement) -> bool {
         let lasts = statement.speaks_of_time(&self.reading.sentences[statement.sentence]);
         statement.effects.iter().any(|&effect| {
             let EffectStats { kind, duration, .. } = self.effects[effect];
@@ -224,7 +224,7 @@ impl EffectCoverage<'_> {
         })
     }
 
-    fn says_more(&self, statement: &Statement<'_>) -> bool {
+    fn says_more(&self, statement: &Statement) -> bool {
         statement.has_extra_words || (statement.hits.is_some() && self.wrong_hits(statement).is_none())
     }
 
@@ -233,7 +233,7 @@ impl EffectCoverage<'_> {
     }
 
     /// The statement as a sentence of its own, unless its turns stand elsewhere.
-    fn own_words(&self, statement: &Statement<'_>) -> Option<String> {
+    fn own_words(&self, statement: &Statement) -> Option<String> {
         let sentence = &self.reading.sentences[statement.sentence];
         let is_whole = statement.speaks_of_time(sentence)
             || statement.effects.iter().all(|&effect| self.effects[effect].duration == 0);

@@ -85,7 +85,7 @@ impl<'v> TextEffects<'v> {
     }
 
     /// Whether the statement has the target of the effects so far. A card has only one target.
-    fn has_same_target(&self, statement: &Statement<'_>) -> bool {
+    fn has_same_target(&self, statement: &Statement) -> bool {
         let agrees = self.target.zip(statement.target).is_none_or(|(known, own)| known == own);
         self.effects.is_empty() || (agrees && (self.target == Some(PLAYER)) == (statement.target == Some(PLAYER)))
     }

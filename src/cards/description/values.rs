@@ -27,12 +27,12 @@ const PASSES: [(PhraseKind, bool); 7] = [
 ];
 
 impl Reading<'_> {
-    pub(super) fn match_values(&mut self, effects: &[EffectStats<'_>]) {
+    pub(super) fn match_values(&mut self, effects: &[EffectStats]) {
         self.match_in_passes(effects);
         self.match_same_type_in_order(effects);
     }
 
-    fn match_in_passes(&mut self, effects: &[EffectStats<'_>]) {
+    fn match_in_passes(&mut self, effects: &[EffectStats]) {
         // A number that says "per turn" can only mean a lasting effect, so it chooses before the others.
         let order =
             (0..self.numbers.len()).sorted_by_key(|&number| !self.needs_lasting(&self.numbers[number], effects));
@@ -59,7 +59,7 @@ impl Reading<'_> {
     /// With effects of 7 and 3, the first 3 of "Deal 3 damage, then deal 3 damage." is the one that is out of date,
     /// although it equals the second effect. So once such numbers disagree, they are matched with their effects in
     /// order.
-    fn match_same_type_in_order(&mut self, effects: &[EffectStats<'_>]) {
+    fn match_same_type_in_order(&mut self, effects: &[EffectStats]) {
         self.matches.sort_by_key(|matched| matched.span);
         let sort_of = |effect: usize| (effects[effect].kind, effects[effect].duration > 0);
         for first in 0..effects.len() {
@@ -74,12 +74,7 @@ impl Reading<'_> {
         }
     }
 
-    fn value_match(
-        &self,
-        number: &NumberInText,
-        effects: &[EffectStats<'_>],
-        round: MatchingPass,
-    ) -> Option<NumberMatch> {
+    fn value_match(&self, number: &NumberInText, effects: &[EffectStats], round: MatchingPass) -> Option<NumberMatch> {
         let NumberMeaning::Amount { mentions, phrase_kind } = &number.meaning else { return None };
         if *phrase_kind != round.phrase_kind || self.matches_at(number.span).next().is_some() {
             return None;
@@ -111,14 +106,14 @@ impl Reading<'_> {
         is_matched.then(|| number.match_to(effect, Quantity::Value, mention, is_certain))
     }
 
-    fn needs_lasting(&self, number: &NumberInText, effects: &[EffectStats<'_>]) -> bool {
+    fn needs_lasting(&self, number: &NumberInText, effects: &[EffectStats]) -> bool {
         let NumberMeaning::Amount { mentions, .. } = &number.meaning else { return false };
         mentions.iter().flat_map(EffectMention::owners).any(|effect| effects[effect].duration > 0)
             && phrases::is_per_turn(&self.sentences[number.sentence], number.word)
     }
 
     /// In "Deal 3 damage twice", one number speaks for both hits, even if one of them differs.
-    fn match_repeated_hits(&mut self, effects: &[EffectStats<'_>], only_equal: bool) {
+    fn match_repeated_hits(&mut self, effects: &[EffectStats], only_equal: bool) {
         for (effect, stats) in effects.iter().enumerate() {
             let is_sibling = |matched: &&NumberMatch| {
                 let other = effects[matched.effect];
@@ -190,12 +185,7 @@ impl Reading<'_> {
 
     /// Whether the number has another explanation: the sum of several hits, the total of a lasting effect, or the value
     /// of an effect that the text gives no other number for.
-    fn explains_otherwise(
-        &self,
-        number: &NumberInText,
-        mentions: &[EffectMention],
-        effects: &[EffectStats<'_>],
-    ) -> bool {
+    fn explains_otherwise(&self, number: &NumberInText, mentions: &[EffectMention], effects: &[EffectStats]) -> bool {
         let written = i64::from(number.written);
         let spreads = self.sentences[number.sentence].words.iter().any(|word| word.text == "over");
         mentions.iter().any(|mention| {

@@ -57,7 +57,7 @@ impl<'a> CardContext<'a> {
     }
 
     /// Parses the text of a single card, and passes it to `look`.
-    pub fn with_text<T>(card: &str, facts: &Facts, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
+    pub fn with_text<T>(card: &str, facts: &Facts, look: impl FnOnce(&CardContext) -> Option<T>) -> Option<T> {
         let text = format!("{card}]}}");
         let piece = PieceReader::new(&text, false, facts.vocabulary.key_owners()).next()?;
         look(&CardContext::new(&piece, facts))

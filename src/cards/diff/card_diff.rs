@@ -50,7 +50,7 @@ pub struct FieldDiff {
 }
 
 /// The cards that differ, in the order of the new file, and then those that were removed.
-pub fn diff(old: &CardList<'_>, new: &CardList<'_>, vocabulary: &Vocabulary) -> Vec<CardDiff> {
+pub fn diff(old: &CardList, new: &CardList, vocabulary: &Vocabulary) -> Vec<CardDiff> {
     let mut removed: BTreeSet<usize> = (0..old.cards.len()).collect();
     let mut diffs = Vec::new();
     for (index, found) in match_cards(&old.signatures, &new.signatures).into_iter().enumerate() {

@@ -58,7 +58,7 @@ impl CardEdits {
 
 fn upgrade_edits(
     text: &str,
-    upgrade: &Version<'_>,
+    upgrade: &Version,
     (old, new): (&PlainVersion, &PlainVersion),
     committed: Option<&PlainVersion>,
     vocabulary: &Vocabulary,
@@ -99,14 +99,14 @@ fn with_effects(
     Some(apply_edits(&draft, &edits).text)
 }
 
-fn set_text(old: &Located<'_, &str>, new: &JsonText) -> Option<Edit> {
+fn set_text(old: &Located<&str>, new: &JsonText) -> Option<Edit> {
     (old.value != new.value).then(|| Edit::replace(old.span(), new.source.as_str()))
 }
 
 /// Writes one number. If `model` has the same number in the same place, its spelling is used.
 fn write_number(
     text: &str,
-    version: &Version<'_>,
+    version: &Version,
     field: NumberField,
     wanted: &PlainNumbers,
     model: Option<&PlainVersion>,

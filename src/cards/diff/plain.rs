@@ -72,7 +72,7 @@ pub struct JsonText {
 }
 
 /// Parses the text of a single card and passes it to `look`, unless it has a syntax error.
-pub fn with_card<T>(text: &str, vocabulary: &Vocabulary, look: impl FnOnce(&Card<'_>) -> Option<T>) -> Option<T> {
+pub fn with_card<T>(text: &str, vocabulary: &Vocabulary, look: impl FnOnce(&Card) -> Option<T>) -> Option<T> {
     let text = format!("{text}]}}");
     let piece = PieceReader::new(&text, false, vocabulary.key_owners()).next().filter(|piece| !piece.has_errors())?;
     look(&read_card(&piece, vocabulary).0?)
@@ -120,7 +120,7 @@ impl PlainCard {
 }
 
 impl PlainVersion {
-    fn of(text: &str, version: &Version<'_>) -> Option<Self> {
+    fn of(text: &str, version: &Version) -> Option<Self> {
         let list = version.effects.read().filter(|list| list.value.len() <= MAX_MATCHED_EFFECTS)?;
         let numbers = PlainNumbers::of(&Numbers::of(version)?);
         let spelling = |(field, slot): (NumberField, NumberSlot)| {
@@ -139,8 +139,8 @@ impl PlainVersion {
 
 impl PlainNumbers {
     /// The effects get their keys in their order.
-    pub fn of(numbers: &Numbers<'_>) -> Self {
-        let effect = |(index, stats): (usize, &EffectStats<'_>)| {
+    pub fn of(numbers: &Numbers) -> Self {
+        let effect = |(index, stats): (usize, &EffectStats)| {
             let nth = numbers.effects[..index].iter().filter(|earlier| earlier.kind.name == stats.kind.name).count();
             let key = EffectKey { kind: stats.kind.name.clone(), nth };
             PlainEffect { key, value: stats.value, duration: stats.duration }
@@ -246,7 +246,7 @@ impl JsonText {
         Self { source: quote(&value), value }
     }
 
-    fn of(text: &str, string: &Located<'_, &str>) -> Self {
+    fn of(text: &str, string: &Located<&str>) -> Self {
         Self { value: string.value.into(), source: text[string.span().range()].into() }
     }
 }

@@ -188,7 +188,7 @@ impl Document {
     }
 
     /// Parses a piece again, and passes its tree and its card to `look`. Trees are not kept, to save memory.
-    pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&CardContext<'_>) -> Option<T>) -> Option<T> {
+    pub fn visit<T>(&self, piece: PieceId, look: impl FnOnce(&CardContext) -> Option<T>) -> Option<T> {
         let start = self.pieces.start(piece);
         let text = window(&self.text, start, self.pieces[piece].needed_bytes);
         let piece = PieceReader::new(&text, start == 0, self.facts.vocabulary.key_owners()).next()?;
@@ -196,7 +196,7 @@ impl Document {
     }
 
     /// Like [`Self::visit`], for a piece that is a card.
-    pub fn with_card<T>(&self, piece: PieceId, look: impl FnOnce(&Card<'_>) -> Option<T>) -> Option<T> {
+    pub fn with_card<T>(&self, piece: PieceId, look: impl FnOnce(&Card) -> Option<T>) -> Option<T> {
         self.visit(piece, |context| look(context.card.as_ref()?))
     }
 

@@ -31,7 +31,7 @@ pub struct PieceSummary {
 
 impl PieceSummary {
     /// `keeps_findings` saves a second check of a card that was just edited, whose findings are about to be shown.
-    pub fn of(context: &CardContext<'_>, keeps_findings: bool) -> Self {
+    pub fn of(context: &CardContext, keeps_findings: bool) -> Self {
         let findings = rules::check(context, Fixes::Skip);
         let distinct_value = |field: UniqueField| {
             let card = context.card.as_ref()?;

@@ -45,7 +45,7 @@ fn are_unrelated(facts: &Facts, signs: impl Iterator<Item = FileEvidence>) -> bo
         && (count(FileEvidence::Foreign) > 0 || count(FileEvidence::NoEffects) >= MIN_PLAIN_CARDS)
 }
 
-fn evidence(context: &CardContext<'_>) -> FileEvidence {
+fn evidence(context: &CardContext) -> FileEvidence {
     let text = context.piece.text.to_ascii_lowercase();
     if (text.contains("texturepath") && text.contains("effect"))
         || context.card.as_ref().is_some_and(has_known_effect_and_target)
@@ -67,14 +67,14 @@ fn evidence(context: &CardContext<'_>) -> FileEvidence {
     }
 }
 
-fn has_known_effect_and_target(card: &Card<'_>) -> bool {
+fn has_known_effect_and_target(card: &Card) -> bool {
     let has_known_effect =
         card.base.effects().iter().any(|effect| effect.type_field.read().is_some() && effect.value.read().is_some());
     has_known_effect && card.target.read().is_some()
 }
 
 /// A root without a list of cards, that holds something else.
-fn is_foreign_root(root: &Node<'_>) -> bool {
+fn is_foreign_root(root: &Node) -> bool {
     match root.members().find(|(key, _)| nearest(&key.name, ["cards"]).is_some()) {
         Some((_, cards)) => !cards.node.entries().is_empty(),
         None => root.entries().iter().any(|entry| !entry.node.is_broken() && entry.name() != "$schema"),
@@ -82,7 +82,7 @@ fn is_foreign_root(root: &Node<'_>) -> bool {
 }
 
 /// An unknown value proves nothing: it may be half typed, or new in the game.
-fn is_foreign(issue: &ShapeIssue<'_>) -> bool {
+fn is_foreign(issue: &ShapeIssue) -> bool {
     match *issue {
         ShapeIssue::UnknownField { meant, .. } => meant.is_none(),
         // A bare word may be the start of a completion.
@@ -92,7 +92,7 @@ fn is_foreign(issue: &ShapeIssue<'_>) -> bool {
     }
 }
 
-fn is_bare_word(node: &Node<'_>) -> bool {
+fn is_bare_word(node: &Node) -> bool {
     matches!(&node.value, Value::Bare(word) if !is_literal(word))
 }
 

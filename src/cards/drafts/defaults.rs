@@ -18,7 +18,7 @@ pub fn first_effect_for<'v>(vocabulary: &'v Vocabulary, target: Option<&str>) ->
 }
 
 /// An effect with all three keys, and a tab stop on each number that matters.
-pub fn new_effect<'t>(stats: EffectStats<'_>, style: Style<'t>) -> Draft<'t> {
+pub fn new_effect<'t>(stats: EffectStats, style: Style<'t>) -> Draft<'t> {
     let number = |quantity: Quantity, matters: bool| {
         if matters {
             Draft::number_stop(quantity.stop(0), stats.number(quantity))
@@ -35,15 +35,15 @@ pub fn new_effect<'t>(stats: EffectStats<'_>, style: Style<'t>) -> Draft<'t> {
 }
 
 /// The effects of `version` with other numbers, laid out the same.
-pub fn effects_like<'a>(text: &'a str, version: &Version<'a>, stats: &[EffectStats<'_>]) -> Option<Draft<'a>> {
+pub fn effects_like<'a>(text: &'a str, version: &Version<'a>, stats: &[EffectStats]) -> Option<Draft<'a>> {
     let effects = version.effects().iter().zip(stats).enumerate();
     let drafts = effects.map(|(index, (effect, &stats))| effect_like(text, effect, index, stats));
     Some(Draft::Array(Style::of(version.effects.read()?.node, text), drafts.collect()))
 }
 
 /// An effect with the keys and layout of `model`, and a tab stop on each number that differs.
-pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: EffectStats<'_>) -> Draft<'a> {
-    let mut members: Vec<(&str, Draft<'_>)> = Vec::new();
+pub fn effect_like<'a>(text: &'a str, model: &Effect<'a>, index: usize, stats: EffectStats) -> Draft<'a> {
+    let mut members: Vec<(&str, Draft)> = Vec::new();
     let mut keys: Vec<&str> = model.node.members().take(MAX_COPIED_KEYS).map(|(key, _)| key.name.as_ref()).collect();
     if model.type_field.is_absent() {
         keys.insert(0, "type");
@@ -95,7 +95,7 @@ pub fn default_value<'a>(
 }
 
 /// The effects that the description states, or else the default effect for the card's target.
-fn starting_effects<'t>(vocabulary: &Vocabulary, card: &Card<'_>) -> Draft<'t> {
+fn starting_effects<'t>(vocabulary: &Vocabulary, card: &Card) -> Draft<'t> {
     let draft = |stats| new_effect(stats, Style::ONE_LINE_OBJECT);
     let mut described = TextEffects::of(card.base.description.get().unwrap_or_default(), vocabulary).effects;
     described.retain(|stats| suits(vocabulary, card, EnumKind::Effect, &stats.kind.name));
@@ -115,7 +115,7 @@ pub fn choice<'t, 'n>(key: &str, first: &'n str, names: impl Iterator<Item = &'n
 }
 
 /// Whether an effect type suits the card's target, or a target suits all of its effects.
-pub fn suits(vocabulary: &Vocabulary, card: &Card<'_>, category: EnumKind, name: &str) -> bool {
+pub fn suits(vocabulary: &Vocabulary, card: &Card, category: EnumKind, name: &str) -> bool {
     match category {
         EnumKind::Effect => {
             card.target_name().zip(vocabulary.effect(name)).is_none_or(|(target, kind)| kind.suits(target))
@@ -150,7 +150,7 @@ fn base_value<'a>(text: &'a str, card: &Card<'a>, key: &str) -> Option<Draft<'a>
     }
 }
 
-fn usual_text(card: &Card<'_>, key: &str) -> String {
+fn usual_text(card: &Card, key: &str) -> String {
     let from_name = card.base.name.get().map(snake_case).filter(|id| !id.is_empty());
     let id = card.usable_id().map(|id| id.value.to_owned()).or(from_name).unwrap_or_else(|| "new_card".into());
     match key {

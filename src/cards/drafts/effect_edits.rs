@@ -8,19 +8,19 @@ use crate::cards::syntax::{
     Draft, Edit, Snippet, Span, append_entries, apply_edits, indent_at, line_end_of, quote, replace_keeping_comments,
 };
 
-pub fn set_text(old: &Located<'_, &str>, new: &str) -> Option<Edit> {
+pub fn set_text(old: &Located<&str>, new: &str) -> Option<Edit> {
     (old.value != new).then(|| Edit::replace(old.span(), quote(new)))
 }
 
 /// Gives an effect a number, whether or not it has the key.
-pub fn set_number(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Edit {
+pub fn set_number(text: &str, effect: &Effect, quantity: Quantity, number: i32) -> Edit {
     match effect.field(quantity).span() {
         Some(span) => Edit::replace(span, number.to_string()),
         None => append_entries(text, effect.node, &[(Some(quantity.key()), Draft::number(number))]),
     }
 }
 
-pub fn set_numbers(text: &str, effect: &Effect<'_>, stats: EffectStats<'_>) -> Vec<Edit> {
+pub fn set_numbers(text: &str, effect: &Effect, stats: EffectStats) -> Vec<Edit> {
     let changed =
         Quantity::BOTH.into_iter().filter(|&quantity| effect.number(quantity) != Some(stats.number(quantity)));
     changed.map(|quantity| set_number(text, effect, quantity, stats.number(quantity))).collect()
@@ -44,7 +44,7 @@ impl<'c, 'a> EffectPairs<'c, 'a> {
     }
 
     /// Gives the upgrade these effects. A new one is laid out like the base's in its place.
-    pub fn edits(&self, text: &str, wanted: &[EffectStats<'_>]) -> Option<Vec<Edit>> {
+    pub fn edits(&self, text: &str, wanted: &[EffectStats]) -> Option<Vec<Edit>> {
         let (mut edits, mut added) = (Vec::new(), Vec::new());
         for (index, (partner, &stats)) in self.partners.iter().zip(wanted).enumerate() {
             let occupant = self.upgrade.effects().get(index).map(|effect| effect.node.span);

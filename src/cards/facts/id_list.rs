@@ -103,7 +103,7 @@ impl IdList {
         // gone, so it is removed in a second pass.
         for has_comma in [true, false] {
             array = rewrite(&array, |text, node| {
-                let is_unwanted = |entry: &&Entry<'_>| entry.node.text().is_some_and(|id| remove.contains(id));
+                let is_unwanted = |entry: &&Entry| entry.node.text().is_some_and(|id| remove.contains(id));
                 let unwanted =
                     node.entries().iter().filter(is_unwanted).filter(|entry| entry.comma.is_some() == has_comma);
                 unwanted.flat_map(|entry| remove_entry(text, node, entry)).collect()
@@ -112,7 +112,7 @@ impl IdList {
         if !remove.is_empty() && array[1..array.len() - 1].trim().is_empty() {
             array = "[]".into();
         }
-        let new: Vec<(Option<&str>, Draft<'_>)> = add.iter().map(|id| (None, Draft::string(id))).collect();
+        let new: Vec<(Option<&str>, Draft)> = add.iter().map(|id| (None, Draft::string(id))).collect();
         if !new.is_empty() {
             array = rewrite(&array, |text, node| vec![append_entries(text, node, &new)]);
         }
@@ -131,6 +131,6 @@ pub fn as_json_array(text: &str, arguments: Span) -> String {
     format!("[{}]", &text[arguments.start + 1..arguments.end - 1])
 }
 
-fn rewrite(json: &str, edits: impl FnOnce(&str, &Node<'_>) -> Vec<Edit>) -> String {
+fn rewrite(json: &str, edits: impl FnOnce(&str, &Node) -> Vec<Edit>) -> String {
     apply_edits(json, &read_json(json).node.map(|node| edits(json, &node)).unwrap_or_default()).text
 }

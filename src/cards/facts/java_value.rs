@@ -117,7 +117,7 @@ impl JavaValue {
 
 /// Shows the value as that of a card's field, for a message.
 impl fmt::Display for JavaValue {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Text(_) | Self::Object(_) | Self::Items(_) => excerpt(&self.printed()).fmt(out),
             Self::Null => "absent".fmt(out),

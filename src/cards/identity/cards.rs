@@ -131,10 +131,10 @@ impl<'c> CardMatcher<'c> {
 }
 
 impl CardSignature {
-    pub fn of(card: &Node<'_>) -> Self {
+    pub fn of(card: &Node) -> Self {
         let field = |key: &str| card.member(key).map(|entry| &entry.node);
         let mut keys = DISTINCTIVE.into_iter().chain(OTHER_KEYS);
-        let has_content = |node: &&Node<'_>| !node.is_null() && node.text() != Some("");
+        let has_content = |node: &&Node| !node.is_null() && node.text() != Some("");
         let effects = field("effects").map_or(&[][..], Node::entries);
         let types = effects.iter().map(|effect| effect.node.member("type").and_then(|kind| kind.node.text()));
         Self {
@@ -183,7 +183,7 @@ impl CardSignature {
 }
 
 /// Hashes a value regardless of its layout, its comments and the order of its keys.
-fn hash_of_node(node: &Node<'_>) -> u64 {
+fn hash_of_node(node: &Node) -> u64 {
     let entries = node.entries().iter().enumerate().map(|(index, entry)| {
         let position = if node.is_array() { index } else { 0 };
         hash_of((position, entry.name(), hash_of_node(&entry.node)))

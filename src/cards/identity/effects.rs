@@ -34,7 +34,7 @@ impl<'e> EffectSignature<'e> {
 }
 
 /// One answer for each new effect. Where it is unsure, effects of one type are paired in their order.
-pub fn match_effects(old: &[EffectSignature<'_>], new: &[EffectSignature<'_>]) -> Vec<MatchKind> {
+pub fn match_effects(old: &[EffectSignature], new: &[EffectSignature]) -> Vec<MatchKind> {
     if old.len().max(new.len()) > MAX_MATCHED_EFFECTS {
         let in_order = |index: usize| match old.get(index) {
             Some(effect) if effect.kind == new[index].kind => MatchKind::Unsure(index),
@@ -42,10 +42,10 @@ pub fn match_effects(old: &[EffectSignature<'_>], new: &[EffectSignature<'_>]) -
         };
         return (0..new.len()).map(in_order).collect();
     }
-    let match_one = |(index, effect): (usize, &EffectSignature<'_>)| {
+    let match_one = |(index, effect): (usize, &EffectSignature)| {
         let places: Vec<usize> = (0..old.len()).filter(|&place| old[place].kind == effect.kind).collect();
-        let old_group: Vec<&EffectSignature<'_>> = places.iter().map(|&place| &old[place]).collect();
-        let new_group: Vec<&EffectSignature<'_>> = new.iter().filter(|other| other.kind == effect.kind).collect();
+        let old_group: Vec<&EffectSignature> = places.iter().map(|&place| &old[place]).collect();
+        let new_group: Vec<&EffectSignature> = new.iter().filter(|other| other.kind == effect.kind).collect();
         let nth = new[..index].iter().filter(|other| other.kind == effect.kind).count();
         if have_only_moved(&old_group, &new_group) {
             places.iter().find(|&&place| old[place] == *effect).map_or(MatchKind::New, |&place| MatchKind::Same(place))
@@ -59,17 +59,16 @@ pub fn match_effects(old: &[EffectSignature<'_>], new: &[EffectSignature<'_>]) -
 }
 
 /// Whether effects were only added, removed or moved, and each remaining one is unique.
-fn have_only_moved(old: &[&EffectSignature<'_>], new: &[&EffectSignature<'_>]) -> bool {
+fn have_only_moved(old: &[&EffectSignature], new: &[&EffectSignature]) -> bool {
     let (shorter, longer) = if old.len() <= new.len() { (old, new) } else { (new, old) };
-    let count_in = |group: &[&EffectSignature<'_>], effect: &EffectSignature<'_>| {
-        group.iter().filter(|other| **other == effect).count()
-    };
+    let count_in =
+        |group: &[&EffectSignature], effect: &EffectSignature| group.iter().filter(|other| **other == effect).count();
     shorter.iter().all(|effect| count_in(shorter, effect) == 1 && count_in(longer, effect) == 1)
 }
 
 /// Whether each effect has kept its place. Two changed effects may have swapped if one now has the other's old numbers,
 /// or if their order by size is reversed.
-fn have_changed_in_place(old: &[&EffectSignature<'_>], new: &[&EffectSignature<'_>]) -> bool {
+fn have_changed_in_place(old: &[&EffectSignature], new: &[&EffectSignature]) -> bool {
     if old.len() != new.len() {
         return false;
     }

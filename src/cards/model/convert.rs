@@ -3,7 +3,7 @@
 use crate::cards::syntax::{Node, Value, is_literal};
 
 /// The integer that the game makes of a value, if it makes one.
-pub fn integer(node: &Node<'_>) -> Option<i32> {
+pub fn integer(node: &Node) -> Option<i32> {
     match &node.value {
         Value::Quoted(text) => text.parse().ok(),
         Value::Bare(text) if !is_literal(text) => None,

@@ -16,11 +16,11 @@ const MID_ROUNDS: i64 = 2;
 
 impl Cooldown {
     /// The sum of the values, including those that combat ignores.
-    pub fn total(effects: &[EffectStats<'_>]) -> i64 {
+    pub fn total(effects: &[EffectStats]) -> i64 {
         effects.iter().map(|stats| i64::from(stats.value)).sum()
     }
 
-    pub fn rounds(self, effects: &[EffectStats<'_>]) -> i64 {
+    pub fn rounds(self, effects: &[EffectStats]) -> i64 {
         self.rounds_of_total(Self::total(effects))
     }
 
@@ -33,12 +33,12 @@ impl Cooldown {
     }
 
     /// The highest sum that has the same cooldown as these effects, unless they have the longest.
-    pub fn limit(self, effects: &[EffectStats<'_>]) -> Option<i64> {
+    pub fn limit(self, effects: &[EffectStats]) -> Option<i64> {
         [self.low_value_max, self.mid_value_max].into_iter().find(|&limit| Self::total(effects) <= limit)
     }
 
     /// "cooldown 1 → 2 rounds", if the upgrade stays away longer than its base.
-    pub fn slowdown(self, base: &[EffectStats<'_>], upgrade: &[EffectStats<'_>]) -> Option<String> {
+    pub fn slowdown(self, base: &[EffectStats], upgrade: &[EffectStats]) -> Option<String> {
         let (old, new) = (self.rounds(base), self.rounds(upgrade));
         (new > old).then(|| format!("cooldown {old} → {new} rounds"))
     }

@@ -116,7 +116,7 @@ impl<'a> Numbers<'a> {
     }
 }
 
-fn change_of_effect(old: Option<EffectStats<'_>>, new: EffectStats<'_>) -> Option<String> {
+fn change_of_effect(old: Option<EffectStats>, new: EffectStats) -> Option<String> {
     let (name, EffectStats { value, duration, .. }) = (&new.kind.name, new);
     let Some(old) = old else {
         let value = if new.kind.value == ValueRole::Amount { format!(" {value}") } else { String::new() };

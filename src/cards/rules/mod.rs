@@ -142,7 +142,7 @@ pub static RULES: &[&Rule] = &[
 ];
 
 /// The rules over all the cards and the checkout. The config's comes last, since it looks at the others' findings.
-static PROJECT_RULES: &[fn(&mut ProjectChecker<'_>)] = &[
+static PROJECT_RULES: &[fn(&mut ProjectChecker)] = &[
     json::encoding::check_project,
     json::syntax::check_project,
     card::ids::check_project,
@@ -158,7 +158,7 @@ pub fn rule_codes() -> Vec<&'static str> {
 }
 
 /// Runs the rules that need only one piece of the file.
-pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
+pub fn check(context: &CardContext, fixes: Fixes) -> Vec<Finding> {
     let mut checker = Checker::new(context.piece.text, context.facts, fixes.limit(MAX_FINDINGS));
     checker.card = context.id().map(Arc::from);
     let checker = &mut checker;
@@ -205,11 +205,11 @@ pub fn check(context: &CardContext<'_>, fixes: Fixes) -> Vec<Finding> {
 }
 
 /// Whether a card's own finding is gone after a change. The spans of both count from the start of the card.
-pub fn is_fixed_by(context: &CardContext<'_>, finding: &Finding, change: &Change) -> bool {
+pub fn is_fixed_by(context: &CardContext, finding: &Finding, change: &Change) -> bool {
     if finding.rule == &TEST_EXPECTS && checkout::test_values::updates_test_of(context, finding.span, &change.intents) {
         return true;
     }
-    let count = |card: &CardContext<'_>| {
+    let count = |card: &CardContext| {
         let is_it = |other: &&Finding| other.rule == finding.rule && other.message == finding.message;
         Some(check(card, Fixes::Skip).iter().filter(is_it).count())
     };

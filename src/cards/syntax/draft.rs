@@ -50,14 +50,14 @@ impl<'t> Draft<'t> {
     }
 
     /// Like [`Self::render`], after `key` and a colon if there is a key.
-    pub fn render_entry(&self, key: Option<&str>, style: Style<'_>, indent: &str, line_end: &str) -> Snippet {
+    pub fn render_entry(&self, key: Option<&str>, style: Style, indent: &str, line_end: &str) -> Snippet {
         let mut out = Snippet::from(key.map_or_else(String::new, |key| quote(key) + style.colon));
         self.write(&mut out, indent, line_end);
         out
     }
 
     fn write(&self, out: &mut Snippet, indent: &str, line_end: &str) {
-        let (bracket, style, entries): (Bracket, Style<'_>, Vec<(Option<&str>, &Self)>) = match self {
+        let (bracket, style, entries): (Bracket, Style, Vec<(Option<&str>, &Self)>) = match self {
             Self::Source(source) => return out.append(source),
             Self::Object(style, members) => {
                 (Bracket::Object, *style, members.iter().map(|(key, value)| (Some(*key), value)).collect())

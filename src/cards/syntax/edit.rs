@@ -55,7 +55,7 @@ pub fn apply_edits(text: &str, edits: &[Edit]) -> Snippet {
 }
 
 /// Adds entries at the end of a closed container. A comment stays with the entry that it follows.
-pub fn append_entries(text: &str, container: &Node<'_>, new: &[(Option<&str>, Draft<'_>)]) -> Edit {
+pub fn append_entries(text: &str, container: &Node, new: &[(Option<&str>, Draft)]) -> Edit {
     let style = Style::of(container, text);
     let Some(last) = container.entries().last() else {
         return fill_empty(text, container, new);
@@ -72,13 +72,7 @@ pub fn append_entries(text: &str, container: &Node<'_>, new: &[(Option<&str>, Dr
     Edit::replace(Span::new(after_last, end), added)
 }
 
-pub fn insert_entry_before(
-    text: &str,
-    container: &Node<'_>,
-    next: &Entry<'_>,
-    key: Option<&str>,
-    value: Draft<'_>,
-) -> Edit {
+pub fn insert_entry_before(text: &str, container: &Node, next: &Entry, key: Option<&str>, value: Draft) -> Edit {
     let style = Style::of(container, text);
     let (gap, indent) = gap_before(text, next, style);
     let mut added = render_entries(text, &[(key, value)], style, &gap, indent);
@@ -87,7 +81,7 @@ pub fn insert_entry_before(
 }
 
 /// Removes an entry with one comma, and its line if it has one to itself. Comments stay.
-pub fn remove_entry(text: &str, container: &Node<'_>, entry: &Entry<'_>) -> Vec<Edit> {
+pub fn remove_entry(text: &str, container: &Node, entry: &Entry) -> Vec<Edit> {
     let lexer = Lexer::new(text);
     let mut span = entry.span();
     let entries = container.entries();
@@ -170,7 +164,7 @@ fn comments_as_prefix(text: &str, span: Span) -> String {
     kept
 }
 
-fn fill_empty(text: &str, container: &Node<'_>, new: &[(Option<&str>, Draft<'_>)]) -> Edit {
+fn fill_empty(text: &str, container: &Node, new: &[(Option<&str>, Draft)]) -> Edit {
     let style = Style::of(container, text);
     let inside = Span::new(container.span.start + 1, container.span.end - 1);
     let line_end = line_end_of(text);
@@ -196,7 +190,7 @@ fn gap_after(trivia: &str, gap: &str) -> String {
 }
 
 /// The white space that would precede a neighbour of `entry`, and the indentation of its line.
-fn gap_before<'t>(text: &'t str, entry: &Entry<'_>, style: Style<'_>) -> (String, &'t str) {
+fn gap_before<'t>(text: &'t str, entry: &Entry, style: Style) -> (String, &'t str) {
     let indent = indent_at(text, entry.span().start);
     match style.indent {
         Some(_) => (format!("{}{indent}", line_end_of(text)), indent),
@@ -204,7 +198,7 @@ fn gap_before<'t>(text: &'t str, entry: &Entry<'_>, style: Style<'_>) -> (String
     }
 }
 
-fn render_entries(text: &str, new: &[(Option<&str>, Draft<'_>)], style: Style<'_>, gap: &str, indent: &str) -> Snippet {
+fn render_entries(text: &str, new: &[(Option<&str>, Draft)], style: Style, gap: &str, indent: &str) -> Snippet {
     let mut rendered = Snippet::default();
     for (index, (key, value)) in new.iter().enumerate() {
         if index > 0 {

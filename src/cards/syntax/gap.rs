@@ -15,7 +15,7 @@ pub struct Spacing {
     comma_starts_line: bool,
 }
 
-pub fn gap(parser: &mut Parser<'_, '_>) -> Spacing {
+pub fn gap(parser: &mut Parser) -> Spacing {
     let mut gap = Spacing::default();
     loop {
         gap.line_break |= parser.skip_trivia();
@@ -31,7 +31,7 @@ pub fn gap(parser: &mut Parser<'_, '_>) -> Spacing {
 }
 
 /// Reads the gap after an opening bracket, where a comma is a mistake.
-pub fn leading_gap(parser: &mut Parser<'_, '_>) -> Spacing {
+pub fn leading_gap(parser: &mut Parser) -> Spacing {
     let gap = gap(parser);
     if let Some(comma) = gap.comma {
         parser.report(ProblemKind::LeadingComma.at(Span::byte(comma)));
@@ -52,7 +52,7 @@ pub fn expect_comma<'t>(parser: &mut Parser<'_, 't>, previous: &Node<'t>, gap: &
 }
 
 /// Reports a comma that the game counts twice, now that no entry follows it.
-pub fn check_trailing_comma(parser: &mut Parser<'_, '_>, gap: &Spacing) {
+pub fn check_trailing_comma(parser: &mut Parser, gap: &Spacing) {
     if gap.comma_starts_line
         && let Some(comma) = gap.comma
     {

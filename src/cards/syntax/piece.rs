@@ -120,12 +120,12 @@ fn read_head<'t>(mut parser: Parser<'_, 't>) -> Piece<'t> {
 }
 
 /// Finds text before the root object, such as the fence of a Markdown block that was pasted along.
-fn word_before_root(lexer: &Lexer<'_>, at: usize) -> Option<Span> {
+fn word_before_root(lexer: &Lexer, at: usize) -> Option<Span> {
     let word = lexer.scalar(at, ScalarRole::Key).span;
     matches!(lexer.token(lexer.skip_trivia(word.end)), Token::Open(_)).then_some(word)
 }
 
-fn starts_tail(lexer: &Lexer<'_>) -> bool {
+fn starts_tail(lexer: &Lexer) -> bool {
     match lexer.token(0) {
         Token::Close(Array) => lexer.token(lexer.skip_separator(1)) != Token::Open(Object),
         _ => lexer.ends_root(0),
@@ -146,7 +146,7 @@ fn read_tail<'t>(lexer: &Lexer<'t>) -> Piece<'t> {
 }
 
 /// Nothing may follow the root. If cards do, the root was closed by mistake: they are read too.
-fn read_after_root(parser: &mut Parser<'_, '_>) {
+fn read_after_root(parser: &mut Parser) {
     let lexer = parser.lexer;
     while parser.stop.is_none() {
         parser.skip_trivia();

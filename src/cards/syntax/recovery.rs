@@ -46,7 +46,7 @@ pub fn step_in_object<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> Rec
     }
 }
 
-pub fn step_in_array(parser: &Parser<'_, '_>) -> Recovery {
+pub fn step_in_array(parser: &Parser) -> Recovery {
     let (lexer, at) = (parser.lexer, parser.position);
     match parser.token() {
         Token::Close(Array) => Recovery::Close,
@@ -75,7 +75,7 @@ fn card_goes_on<'t>(parser: &Parser<'_, 't>, entries: &[Entry<'t>]) -> bool {
     }
 }
 
-fn effects_go_on(parser: &Parser<'_, '_>, at: usize) -> bool {
+fn effects_go_on(parser: &Parser, at: usize) -> bool {
     match parser.lexer.token(at) {
         Token::Close(Array) => !parser.lexer.ends_list(at),
         _ => parser.lexer.owner_of_object(at) == KeyOwner::Effect,

@@ -27,7 +27,7 @@ impl<'t> Style<'t> {
     pub const ONE_LINE_ARRAY: Self = Self { padding: "", ..Self::ONE_LINE_OBJECT };
     pub const LINES: Self = Self { indent: Some(DEFAULT_INDENT), ..Self::ONE_LINE_OBJECT };
 
-    pub fn of(node: &Node<'_>, text: &'t str) -> Self {
+    pub fn of(node: &Node, text: &'t str) -> Self {
         let entries = node.entries();
         let (Some(first), Some(last)) = (entries.first(), entries.last()) else {
             return match node.bracket() {
@@ -89,14 +89,14 @@ pub(super) fn own_line_indent(text: &str, offset: usize) -> Option<&str> {
 }
 
 /// One level of indentation. A card's `{` starts its piece, so only its `}` shows how far the card is indented.
-fn indent_step<'t>(node: &Node<'_>, text: &'t str, inner: &'t str) -> &'t str {
+fn indent_step<'t>(node: &Node, text: &'t str, inner: &'t str) -> &'t str {
     let closer = node.is_closed().then(|| own_line_indent(text, node.span.end - 1)).flatten();
     let outer = closer.or_else(|| (node.span.start > 0).then(|| indent_at(text, node.span.start)));
     let fallback = if inner.contains('\t') { "\t" } else { DEFAULT_INDENT };
     outer.and_then(|outer| inner.strip_prefix(outer)).unwrap_or(fallback)
 }
 
-fn colon_of<'t>(node: &Node<'_>, text: &'t str) -> Option<&'t str> {
+fn colon_of<'t>(node: &Node, text: &'t str) -> Option<&'t str> {
     node.entries().iter().find_map(|entry| match &entry.key {
         Some(key) if !entry.node.is_broken() => {
             let gap = &text[key.span.end..entry.node.span.start];

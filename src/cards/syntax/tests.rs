@@ -12,8 +12,8 @@ const FILE: &str = r#"{ "cards": [
   { "id": "b" }
 ] }"#;
 
-fn sketch(node: &Node<'_>) -> String {
-    let entry = |entry: &Entry<'_>| match &entry.key {
+fn sketch(node: &Node) -> String {
+    let entry = |entry: &Entry| match &entry.key {
         Some(key) => format!("{}{}: {}", key.name, if key.broken { "?" } else { "" }, sketch(&entry.node)),
         None => sketch(&entry.node),
     };

@@ -36,7 +36,7 @@ impl<'i> IdRename<'i> {
 
 /// The edits for all these renames, reading each file once. Edits to Java are not formatted yet. `presumed` are the
 /// sets that are assumed to hold all ids.
-pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[IdRename<'_>]) -> Vec<FileEdit> {
+pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[IdRename]) -> Vec<FileEdit> {
     let old_texts =
         renames.iter().flat_map(|rename| rename.paths.iter().map(|(old, _)| old.as_str()).chain([rename.old]));
     let Some(search) = AhoCorasick::new(old_texts.map(escape)).ok().filter(|_| !renames.is_empty()) else {
@@ -54,7 +54,7 @@ pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[IdRename<'_>]) ->
         let lists = lists.get(file.path.as_path()).map_or(&[][..], Vec::as_slice);
         let has_all_ids = presumed.iter().any(|set| set.file.path == file.path);
         let java = JavaFile::new(if file.is_java() { &file.text } else { "" });
-        let certain = |rename: &IdRename<'_>| certain_places(facts, file, &java, lists, has_all_ids, rename.old);
+        let certain = |rename: &IdRename| certain_places(facts, file, &java, lists, has_all_ids, rename.old);
         edits_in(file, renames, meanings(facts, file, &java, renames.iter().map(certain).collect(), renames))
     });
     edits.sort_by(|one, other| one.path.cmp(&other.path));
@@ -62,11 +62,7 @@ pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[IdRename<'_>]) ->
 }
 
 /// `meanings` are those of each rename's old id.
-fn edits_in(
-    file: &Arc<SourceFile>,
-    renames: &[IdRename<'_>],
-    meanings: Vec<Vec<(Span, IdMeaning)>>,
-) -> Option<FileEdit> {
+fn edits_in(file: &Arc<SourceFile>, renames: &[IdRename], meanings: Vec<Vec<(Span, IdMeaning)>>) -> Option<FileEdit> {
     let (mut edits, mut uncertain) = (Vec::new(), Vec::new());
     for (rename, meanings) in renames.iter().zip(meanings) {
         for (span, meaning) in meanings {
@@ -91,14 +87,14 @@ fn meanings(
     file: &SourceFile,
     java: &JavaFile,
     listed: Vec<HashSet<Span>>,
-    renames: &[IdRename<'_>],
+    renames: &[IdRename],
 ) -> Vec<Vec<(Span, IdMeaning)>> {
     let mut unlisted: Vec<Vec<Span>> = renames.iter().map(|rename| literals_of(&file.text, rename.old)).collect();
     unlisted.iter_mut().zip(&listed).for_each(|(literals, listed)| literals.retain(|span| !listed.contains(span)));
     let in_java = if file.is_java() { java.id_meanings(&unlisted) } else { Vec::new() };
     let cells = java.csv_cells();
 
-    let of_rename = |(index, rename): (usize, &IdRename<'_>)| {
+    let of_rename = |(index, rename): (usize, &IdRename)| {
         let literals = &unlisted[index];
         let mut meanings: Vec<(Span, IdMeaning)> = match in_java.get(index) {
             Some(meanings) => literals.iter().copied().zip(meanings.iter().copied()).collect(),

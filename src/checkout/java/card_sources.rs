@@ -71,14 +71,14 @@ impl JavaFile {
         literals.iter().map(|of_id| self.meanings_of_id(&methods, of_id)).collect()
     }
 
-    fn meanings_of_id(&self, methods: &[MethodUsage<'_>], literals: &[Span]) -> Vec<IdMeaning> {
+    fn meanings_of_id(&self, methods: &[MethodUsage], literals: &[Span]) -> Vec<IdMeaning> {
         let has_real_cards = reached(methods, |_| true).real;
         let is_given =
             |span: &&Span| self.nodes_at(**span).next().is_some_and(|literal| names_a_built_card(literal, methods));
         let given: Vec<&Span> = literals.iter().filter(is_given).collect();
         let meaning = |&span: &Span| {
             let Some((literal, parent)) = self.nodes_at(span).next_tuple() else { return IdMeaning::Uncertain };
-            let is_around = |method: &MethodUsage<'_>| method.span.meets(span);
+            let is_around = |method: &MethodUsage| method.span.meets(span);
             let cards = reached(methods, |method| is_around(method) || method.is_set_up);
             let is_given_here =
                 |given: &&Span| methods.iter().any(|method| is_around(method) && method.span.meets(**given));
@@ -98,27 +98,27 @@ impl JavaFile {
 }
 
 /// Whether the literal names a card that the test builds, as in `card.id = "jab"` or `build("jab")`.
-fn names_a_built_card(literal: JavaNode<'_>, methods: &[MethodUsage<'_>]) -> bool {
+fn names_a_built_card(literal: JavaNode, methods: &[MethodUsage]) -> bool {
     let is_assigned = literal.parent().is_some_and(|parent| parent.field_text("left").ends_with(".id"));
     let is_passed = call_with(literal).is_some_and(|call| {
         let name = call.name();
-        let builds = |method: &MethodUsage<'_>| method.name == name && method.direct.built;
+        let builds = |method: &MethodUsage| method.name == name && method.direct.built;
         methods.iter().any(builds) && !reached(methods, |method| method.name == name).real
     });
     is_assigned || is_passed
 }
 
 /// Whether the call is like `drill.getCard("jab")`, where the variable `drill` is declared with a fixture's cards.
-fn is_on_a_fixture(call: JavaNode<'_>) -> bool {
+fn is_on_a_fixture(call: JavaNode) -> bool {
     let mut variables = call.ancestors().skip(1).flat_map(parts).flat_map(declarators);
     let variable = variables.find(|variable| variable.name() == call.field_text("object"));
     variable.is_some_and(|node| matches!(MethodUsage::of(node).direct, CardSources { fixture: true, real: false, .. }))
 }
 
 /// Whether the call is `library.getCard("jab")`, and every value that the file gives `library` has the real cards.
-fn looks_up_a_real_card(call: JavaNode<'_>) -> bool {
+fn looks_up_a_real_card(call: JavaNode) -> bool {
     let (name, root) = (call.field_text("object"), call.ancestors().last().unwrap_or(call));
-    let is_given = |node: &JavaNode<'_>| match node.kind() {
+    let is_given = |node: &JavaNode| match node.kind() {
         "variable_declarator" => node.name() == name && node.field("value").is_some(),
         "assignment_expression" => node.field_text("left") == name,
         "formal_parameter" => node.name() == name,
@@ -134,8 +134,8 @@ fn call_with(argument: JavaNode<'_>) -> Option<JavaNode<'_>> {
 }
 
 /// The cards that some methods use, directly or through the methods that they call.
-fn reached(methods: &[MethodUsage<'_>], is_start: impl Fn(&MethodUsage<'_>) -> bool) -> CardSources {
-    let (mut due, mut rest): (Vec<&MethodUsage<'_>>, Vec<&MethodUsage<'_>>) =
+fn reached(methods: &[MethodUsage], is_start: impl Fn(&MethodUsage) -> bool) -> CardSources {
+    let (mut due, mut rest): (Vec<&MethodUsage>, Vec<&MethodUsage>) =
         methods.iter().partition(|method| is_start(method));
     let mut found = CardSources::default();
     while let Some(method) = due.pop() {

@@ -39,7 +39,7 @@ pub fn cells_holding(text: &str, cells: &[Span], content: &str, literals: &[Span
 }
 
 /// The cells of each row of one annotation, without the quotes or spaces around them.
-pub fn csv_rows(annotation: JavaNode<'_>) -> Vec<Vec<Span>> {
+pub fn csv_rows(annotation: JavaNode) -> Vec<Vec<Span>> {
     let (mut delimiter, mut strings) = (",", Vec::new());
     for literal in descendants(annotation).filter(|node| matches!(node.kind(), "string_literal" | "character_literal"))
     {

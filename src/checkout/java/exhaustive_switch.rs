@@ -41,10 +41,9 @@ impl JavaFile {
             return Vec::new();
         }
         let Some(root) = self.root().filter(|root| !root.has_error()) else { return Vec::new() };
-        let holds_all_ids = |list: JavaNode<'_>| {
-            self.run_tests(root, true).id_sets.iter().any(|set| set.arguments == Some(list.span()))
-        };
-        let exhaustive = |node: JavaNode<'_>| {
+        let holds_all_ids =
+            |list: JavaNode| self.run_tests(root, true).id_sets.iter().any(|set| set.arguments == Some(list.span()));
+        let exhaustive = |node: JavaNode| {
             let switch = Switch::read(node.field("body")?).filter(|switch| switch.needs_every_case(&self.text))?;
             let only = match (SelectorSearch { file: self, root }).loop_of(node.field("condition")?, MAX_STEPS)? {
                 LoopItems::Listed(list) if !holds_all_ids(list) => {

@@ -77,7 +77,7 @@ impl JavaFile {
 
     /// Whether this line is in a helper that several checks share, so that the calling line says more about a failure.
     pub fn is_in_a_helper(&self, line: usize) -> bool {
-        let is_scope = |node: &JavaNode<'_>| matches!(node.kind(), "method_declaration" | "switch_block");
+        let is_scope = |node: &JavaNode| matches!(node.kind(), "method_declaration" | "switch_block");
         let Some(method) = self.nodes_at(Span::empty(self.line_span(line).start)).find(is_scope) else { return false };
         // A case is about one card, and JUnit itself calls a method that has an annotation.
         if method.kind() == "switch_block" || method.annotations().next().is_some() {
@@ -97,12 +97,11 @@ impl JavaFile {
     /// The arguments of each call on a line whose name passes the test. javac gives a call the line of its name.
     fn calls_on(&self, line: usize, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<JavaNode<'_>>> {
         let row = line.saturating_sub(1);
-        let is_here =
-            |call: &JavaNode<'_>| call.field("name").is_some_and(|name| name.start_position().row + 1 == line);
+        let is_here = |call: &JavaNode| call.field("name").is_some_and(|name| name.start_position().row + 1 == line);
         let (mut calls, mut due) = (Vec::new(), Vec::from_iter(self.root()));
         while let Some(node) = due.pop() {
             if node.kind() == "method_invocation" && is_here(&node) && is_wanted(node.name()) {
-                calls.extend(node.field("arguments").map(|list| parts(list).collect::<Vec<JavaNode<'_>>>()));
+                calls.extend(node.field("arguments").map(|list| parts(list).collect::<Vec<JavaNode>>()));
             }
             due.extend(parts(node).filter(|part| (part.start_position().row..=part.end_position().row).contains(&row)));
         }
@@ -111,7 +110,7 @@ impl JavaFile {
 }
 
 /// The literals that the values of the assertion at the top of the stack may have come from.
-pub fn expected_literals(stack: &[CallSite<'_>]) -> Vec<ExpectedLiteral> {
+pub fn expected_literals(stack: &[CallSite]) -> Vec<ExpectedLiteral> {
     let mut search = LiteralSearch { stack, is_swapped: false, measured: String::new(), found: Vec::new() };
     let Some(top) = stack.first().filter(|top| top.line > 0) else { return Vec::new() };
     for arguments in top.file.calls_on(top.line, |name| EQUALITIES.contains(&name)) {
@@ -169,7 +168,7 @@ impl<'f> LiteralSearch<'_, 'f> {
                 Some(one) if one.kind() == "identifier" => vec![one],
                 list => list.into_iter().flat_map(parts).collect(),
             };
-            let is_it = |parameter: &JavaNode<'_>| parameter.text().rsplit([' ', '.', '\n']).next() == Some(wanted);
+            let is_it = |parameter: &JavaNode| parameter.text().rsplit([' ', '.', '\n']).next() == Some(wanted);
             let source = if let Some(index) = parameters.iter().position(is_it) {
                 match scope.kind() {
                     "method_declaration" => {
@@ -203,7 +202,7 @@ impl<'f> LiteralSearch<'_, 'f> {
         }
         // A lambda has a frame of its own, so the caller is the first frame further out that is not in this method.
         let rows = method.start_position().row..=method.end_position().row;
-        let is_inside = |site: &CallSite<'_>| std::ptr::eq(site.file, file) && rows.contains(&(site.line - 1));
+        let is_inside = |site: &CallSite| std::ptr::eq(site.file, file) && rows.contains(&(site.line - 1));
         let Some(caller) = (frame + 1..self.stack.len()).find(|&outer| !is_inside(&self.stack[outer])) else {
             return self.follow_arguments_source(frame, method, index, depth);
         };
@@ -226,7 +225,7 @@ impl<'f> LiteralSearch<'_, 'f> {
                 }
                 "MethodSource" => {
                     let named: Vec<String> = strings().filter_map(|name| unquote(name.text())).collect();
-                    let is_source = |other: &JavaNode<'_>| match &named[..] {
+                    let is_source = |other: &JavaNode| match &named[..] {
                         [] => *other != method && other.name() == method.name(),
                         _ => named.iter().any(|name| name == other.name()),
                     };
@@ -251,7 +250,7 @@ impl<'f> LiteralSearch<'_, 'f> {
     }
 }
 
-fn on_one_line(node: JavaNode<'_>) -> String {
+fn on_one_line(node: JavaNode) -> String {
     node.text().lines().map(str::trim).join(" ").replace(" .", ".")
 }
 
@@ -263,7 +262,7 @@ fn class_named<'f>(file: &'f JavaFile, name: JavaNode<'f>) -> Option<JavaNode<'f
 }
 
 /// A number, or text that is nothing but literals joined by `+`.
-fn literal(node: JavaNode<'_>) -> Option<JavaValue> {
+fn literal(node: JavaNode) -> Option<JavaValue> {
     let source = node.text();
     match node.kind() {
         "decimal_integer_literal" | "decimal_floating_point_literal" | "unary_expression" => {
@@ -283,7 +282,7 @@ fn literal(node: JavaNode<'_>) -> Option<JavaValue> {
 }
 
 /// Whether a call takes a value out of its object, as `row.value()` and `list.get(i)` do, but `List.of(…)` does not.
-fn is_accessor(call: JavaNode<'_>) -> bool {
+fn is_accessor(call: JavaNode) -> bool {
     call.field("object").is_some_and(|object| {
         let name = object.text();
         let is_class = object.kind() == "identifier" && name.starts_with(char::is_uppercase) && !is_constant_name(name);
@@ -297,8 +296,7 @@ fn is_constant_name(name: &str) -> bool {
 
 /// The `name = value` among a block's variables or a class body's fields.
 fn declarator<'t>(scope: JavaNode<'t>, name: &str) -> Option<JavaNode<'t>> {
-    let is_declaration =
-        |part: &JavaNode<'_>| matches!(part.kind(), "local_variable_declaration" | "field_declaration");
+    let is_declaration = |part: &JavaNode| matches!(part.kind(), "local_variable_declaration" | "field_declaration");
     parts(scope).filter(is_declaration).flat_map(declarators).find(|declarator| declarator.name() == name)
 }
 
@@ -309,7 +307,7 @@ fn initializer<'t>(class: JavaNode<'t>, name: &str) -> Option<JavaNode<'t>> {
 }
 
 /// Whether a variable is assigned after its declaration, as a loop's counter is. Its first value then proves nothing.
-fn is_assigned(scope: JavaNode<'_>, name: &str) -> bool {
+fn is_assigned(scope: JavaNode, name: &str) -> bool {
     let changes =
         descendants(scope).filter(|node| matches!(node.kind(), "assignment_expression" | "update_expression"));
     changes.filter_map(|change| parts(change).next()).any(|target| simple_name(target.text()) == name)
@@ -325,7 +323,7 @@ mod tests {
     fn check(members: &str, expected: &[&str]) {
         let file = JavaFile::new(&format!("class T {{\n{members}\n}}"));
         let line_of = |frame: usize| file.text.lines().position(|line| line.ends_with(&format!("// {frame}")));
-        let stack: Vec<CallSite<'_>> =
+        let stack: Vec<CallSite> =
             (0..).map_while(line_of).map(|index| CallSite { file: &file, line: index + 1 }).collect();
         let found: Vec<&str> =
             expected_literals(&stack).iter().map(|written| &file.text[written.span.range()]).collect();

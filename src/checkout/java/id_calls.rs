@@ -41,7 +41,7 @@ impl JavaFile {
         if self.faults().iter().any(|(fault, _)| !matches!(fault, ListFault::Repeated(_))) {
             return None;
         }
-        let id_call = |call: JavaNode<'_>| {
+        let id_call = |call: JavaNode| {
             let (callee, arguments) =
                 callee_and_arguments(call).filter(|(callee, _)| LIST_FACTORIES.contains(callee))?;
             let ids: Vec<(String, Span)> = parts(arguments).map(JavaNode::string).collect::<Option<_>>()?;

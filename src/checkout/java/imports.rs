@@ -36,7 +36,7 @@ pub fn lost_imports(earlier: &JavaFile, file: &JavaFile) -> Vec<Edit> {
 
 /// The simple name that each import declares, and its whole line.
 fn imports(file: &JavaFile) -> impl Iterator<Item = (&str, Span)> {
-    let name = |import: JavaNode<'_>| simple_name(file.text[import.byte_range()].trim_end_matches(';'));
+    let name = |import: JavaNode| simple_name(file.text[import.byte_range()].trim_end_matches(';'));
     file.find("import_declaration").map(move |import| (name(import), lines_around(&file.text, import.span())))
 }
 

@@ -44,7 +44,7 @@ impl JavaFile {
     }
 
     /// The build may leave out a `@Tag`, so such tests run only if `runs_tagged` is set.
-    pub(super) fn run_tests(&self, root: JavaNode<'_>, runs_tagged: bool) -> TestFacts {
+    pub(super) fn run_tests(&self, root: JavaNode, runs_tagged: bool) -> TestFacts {
         // A mock of the loader gives the tests other cards. JUnit 4 has other rules, and runs only in some builds.
         if self.text.contains("mockStatic(CardConfigLoader") || self.text.contains("import org.junit.Test;") {
             return TestFacts::default();
@@ -55,7 +55,7 @@ impl JavaFile {
     }
 
     /// Each list of ids in the deck factory is a starter deck.
-    fn starter_decks(&self, root: JavaNode<'_>) -> TestFacts {
+    fn starter_decks(&self, root: JavaNode) -> TestFacts {
         let mut evaluator = Evaluator::new(root);
         for class in self.classes() {
             let methods = members(class).filter(|member| member.kind() == "method_declaration");
@@ -100,18 +100,18 @@ fn run_class<'t>(evaluator: &mut Evaluator<'t>, classes: &[JavaNode<'t>], runs_t
 
 /// Whether we can evaluate a class or a test. JUnit skips a private or static test, and a class that inherits has
 /// methods and set-up in another file.
-fn is_understood(declaration: JavaNode<'_>, runs_tagged: bool) -> bool {
+fn is_understood(declaration: JavaNode, runs_tagged: bool) -> bool {
     is_enabled(declaration)
         && !["private", "static"].iter().any(|modifier| declaration.has_modifier(modifier))
         && (runs_tagged || !declaration.annotation_names().any(|name| name == "Tag"))
         && !["superclass", "interfaces"].iter().any(|part| declaration.field(part).is_some())
 }
 
-pub fn is_test_method(member: JavaNode<'_>) -> bool {
+pub fn is_test_method(member: JavaNode) -> bool {
     member.annotation_names().any(|name| TESTS.contains(&name) || name == "TestFactory")
 }
 
-pub fn is_enabled(declaration: JavaNode<'_>) -> bool {
+pub fn is_enabled(declaration: JavaNode) -> bool {
     let is_condition = |name: &str| name.starts_with("Disabled") || name.starts_with("Enabled") || name == "Ignore";
     !declaration.has_modifier("abstract") && !declaration.annotation_names().any(is_condition)
 }

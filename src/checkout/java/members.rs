@@ -36,7 +36,7 @@ impl JavaFile {
         let mut members = Vec::new();
         let mut doc = String::new();
         for node in children(declaration.field("body")?) {
-            let member = |name: JavaNode<'_>, detail: &str| Member {
+            let member = |name: JavaNode, detail: &str| Member {
                 name: name.text().into(),
                 span: name.span(),
                 doc: doc.clone(),
@@ -96,7 +96,7 @@ impl JavaFile {
 }
 
 /// Whether the game's loader fills this field from JSON. It fills private fields too.
-fn is_loaded(field: JavaNode<'_>) -> bool {
+fn is_loaded(field: JavaNode) -> bool {
     !field.has_modifier("static") && !field.has_modifier("transient")
 }
 

@@ -129,11 +129,11 @@ pub fn descendants(top: JavaNode<'_>) -> impl Iterator<Item = JavaNode<'_>> {
     })
 }
 
-pub fn is_comment(node: JavaNode<'_>) -> bool {
+pub fn is_comment(node: JavaNode) -> bool {
     matches!(node.kind(), "line_comment" | "block_comment")
 }
 
-pub fn is_member(node: &JavaNode<'_>) -> bool {
+pub fn is_member(node: &JavaNode) -> bool {
     matches!(node.kind(), "method_declaration" | "field_declaration")
 }
 

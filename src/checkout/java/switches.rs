@@ -40,17 +40,17 @@ impl JavaFile {
 }
 
 impl Switch {
-    pub(super) fn read(block: JavaNode<'_>) -> Option<Self> {
+    pub(super) fn read(block: JavaNode) -> Option<Self> {
         let brace = children(block).next()?;
         let (names, start) = (block.enclosing_names(), whole_lines(brace, brace).end);
         let has_arrows = parts(block).all(|part| part.kind() == "switch_rule");
         let mut switch = Self { names, cases: Vec::new(), default: None, start, has_arrows };
         // `case "a": case "b": …` is two groups, of which the first has only its label.
-        let groups: Vec<JavaNode<'_>> = parts(block).collect();
+        let groups: Vec<JavaNode> = parts(block).collect();
         for group in groups.split_inclusive(|group| parts(*group).any(|part| part.kind() != "switch_label")) {
-            let (labels, body): (Vec<JavaNode<'_>>, Vec<JavaNode<'_>>) =
+            let (labels, body): (Vec<JavaNode>, Vec<JavaNode>) =
                 group.iter().copied().flat_map(parts).partition(|part| part.kind() == "switch_label");
-            let mut statements: Vec<JavaNode<'_>> = match body[..] {
+            let mut statements: Vec<JavaNode> = match body[..] {
                 [only] if only.kind() == "block" => parts(only).collect(),
                 _ => body,
             };
@@ -184,11 +184,11 @@ fn laid_out(text: String, starts: &[usize]) -> String {
 }
 
 /// The lines from one node to another, with a comment that follows on the last line.
-fn whole_lines(first: JavaNode<'_>, last: JavaNode<'_>) -> Span {
+fn whole_lines(first: JavaNode, last: JavaNode) -> Span {
     lines_around(first.file, Span::new(first.start_byte(), comment_after(last).unwrap_or(last.span()).end))
 }
 
-fn comment_after(node: JavaNode<'_>) -> Option<Span> {
+fn comment_after(node: JavaNode) -> Option<Span> {
     let comment =
         node.next_sibling().filter(|next| is_comment(*next) && next.start_position().row == node.end_position().row)?;
     Some(Span::new(comment.start_byte(), node.file[..comment.end_byte()].trim_end().len()))

@@ -40,7 +40,7 @@ impl JavaFile {
     pub fn test_methods(&self) -> Vec<TestMethod> {
         let members = self.members().map(MemberWords::of).collect_vec();
         let strings = self.strings().collect_vec();
-        let test_method = |test: JavaNode<'_>| {
+        let test_method = |test: JavaNode| {
             let used = used_members(test, &members);
             let is_used = |(_, span): &&(String, Span)| used.iter().any(|member| member.meets(*span));
             Some(TestMethod {
@@ -59,12 +59,12 @@ impl JavaFile {
     }
 }
 
-fn used_members(test: JavaNode<'_>, members: &[MemberWords<'_>]) -> Vec<Span> {
-    let is_set_up = |node: JavaNode<'_>| {
+fn used_members(test: JavaNode, members: &[MemberWords]) -> Vec<Span> {
+    let is_set_up = |node: JavaNode| {
         test.ancestors().skip(1).any(|body| Some(body) == node.parent())
             && node.annotation_names().any(|name| name.starts_with("Before"))
     };
-    let (mut due, mut rest): (Vec<&MemberWords<'_>>, Vec<&MemberWords<'_>>) =
+    let (mut due, mut rest): (Vec<&MemberWords>, Vec<&MemberWords>) =
         members.iter().partition(|member| member.node == test || is_set_up(member.node));
     let mut used = Vec::new();
     while let Some(member) = due.pop() {
@@ -75,9 +75,9 @@ fn used_members(test: JavaNode<'_>, members: &[MemberWords<'_>]) -> Vec<Span> {
 }
 
 fn lines_with_comments<'t>(text: &str, method: JavaNode<'t>) -> Span {
-    let starts_its_line = |node: &JavaNode<'_>| text[..node.start_byte()].trim_end_matches([' ', '\t']).ends_with('\n');
+    let starts_its_line = |node: &JavaNode| text[..node.start_byte()].trim_end_matches([' ', '\t']).ends_with('\n');
     let comment_above = |below: &JavaNode<'t>| {
-        let is_attached = |comment: &JavaNode<'_>| comment.end_position().row + 1 == below.start_position().row;
+        let is_attached = |comment: &JavaNode| comment.end_position().row + 1 == below.start_position().row;
         below.prev_sibling().filter(|above| is_comment(*above) && is_attached(above) && starts_its_line(above))
     };
     let first = successors(Some(method), comment_above).last().unwrap_or(method);

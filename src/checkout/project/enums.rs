@@ -33,7 +33,7 @@ struct ValidatorRun {
 }
 
 impl JavaTypeReader {
-    pub fn read(&mut self, folder: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
+    pub fn read(&mut self, folder: &Path, files: &mut ProjectFiles, facts: &mut Facts) {
         for (category, name) in ENUMS {
             let path = join(folder, name);
             let fault = self.update(&path, files.text(&path), facts);
@@ -61,7 +61,7 @@ impl JavaTypeReader {
     }
 
     /// Takes each effect's targets from the validator, if there is one.
-    fn read_validator(&mut self, folder: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
+    fn read_validator(&mut self, folder: &Path, files: &mut ProjectFiles, facts: &mut Facts) {
         let path = folder.join(VALIDATOR);
         let source = files.text(&path);
         if source == Err(ReadError::Missing) {
@@ -96,7 +96,7 @@ impl JavaTypeReader {
     }
 
     /// A class's fields, after those that it inherits. The parent must be in the same folder or the one above.
-    fn fields(&mut self, class: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) -> Option<Vec<Member>> {
+    fn fields(&mut self, class: &Path, files: &mut ProjectFiles, facts: &mut Facts) -> Option<Vec<Member>> {
         let (mut path, mut fields) = (class.to_owned(), Vec::new());
         for _ in 0..=MAX_ANCESTORS {
             self.update(&path, files.text(&path), facts);

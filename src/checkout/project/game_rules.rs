@@ -36,7 +36,7 @@ impl GameRulesReader {
         checkout: Option<&Path>,
         paths: &Paths,
         artwork_size: ArtworkSize,
-        files: &mut ProjectFiles<'_>,
+        files: &mut ProjectFiles,
     ) -> GameRules {
         GameRules {
             enforcing_tests: self.enforcing_tests(paths, artwork_size, files),
@@ -47,7 +47,7 @@ impl GameRulesReader {
         }
     }
 
-    fn cooldown(&mut self, paths: &Paths, files: &mut ProjectFiles<'_>) -> Option<Cooldown> {
+    fn cooldown(&mut self, paths: &Paths, files: &mut ProjectFiles) -> Option<Cooldown> {
         let file = files.text(&paths.java.as_ref()?.join(COOLDOWN)).ok()?;
         let cooldown = self.cooldowns.get(&file, || {
             let java = JavaFile::new(&file.text);
@@ -65,7 +65,7 @@ impl GameRulesReader {
         cooldown
     }
 
-    fn enforcing_tests(&mut self, paths: &Paths, size: ArtworkSize, files: &mut ProjectFiles<'_>) -> EnforcingTests {
+    fn enforcing_tests(&mut self, paths: &Paths, size: ArtworkSize, files: &mut ProjectFiles) -> EnforcingTests {
         let mut if_enabled = |test: &str| {
             let file = files.text(&join(paths.sources.as_ref()?, test)).ok()?;
             self.enabled_tests.get(&file, || JavaFile::new(&file.text).is_enabled_test()).then_some(file)
@@ -82,7 +82,7 @@ impl GameRulesReader {
         }
     }
 
-    fn glyphs(&mut self, checkout: &Path, files: &mut ProjectFiles<'_>) -> Option<HashSet<char>> {
+    fn glyphs(&mut self, checkout: &Path, files: &mut ProjectFiles) -> Option<HashSet<char>> {
         let mut all: Option<HashSet<char>> = None;
         for path in font_files(checkout, files.disk()) {
             let font = files.text(&path).ok().map(|file| self.fonts.get(&file, || Arc::new(glyphs(&file.text))));
@@ -95,7 +95,7 @@ impl GameRulesReader {
     }
 }
 
-fn max_energy(paths: &Paths, files: &mut ProjectFiles<'_>) -> Option<MaxEnergy> {
+fn max_energy(paths: &Paths, files: &mut ProjectFiles) -> Option<MaxEnergy> {
     let file = files.text(&join_as_on_disk(paths.assets.as_ref()?, PLAYER.as_ref())).ok()?;
     let piece = read_json(&file.text);
     // A version of the game without the key has no limit that we know of.
@@ -110,7 +110,7 @@ fn max_energy(paths: &Paths, files: &mut ProjectFiles<'_>) -> Option<MaxEnergy> 
     found.map(|(amount, span)| MaxEnergy { amount, file: Arc::clone(&file), span })
 }
 
-fn lacks_pool(paths: &Paths, files: &mut ProjectFiles<'_>) -> bool {
+fn lacks_pool(paths: &Paths, files: &mut ProjectFiles) -> bool {
     let (Some(pool), Some(java)) = (&paths.pool, &paths.java) else { return false };
     files.text(pool) == Err(ReadError::Missing) && files.text(&java.join(POOL_LOADER)).is_ok()
 }

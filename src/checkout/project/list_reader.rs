@@ -22,7 +22,7 @@ pub struct ListReader {
 }
 
 impl ListReader {
-    pub fn read(&mut self, paths: &Paths, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
+    pub fn read(&mut self, paths: &Paths, files: &mut ProjectFiles, facts: &mut Facts) {
         // A file that lacks the text `marker` holds no list, and that is no fault: the team may delete the pending set.
         let mut list = |path: &Option<PathBuf>, marker: &str, parse: ListParser| {
             let path = path.as_ref()?;
@@ -102,7 +102,7 @@ fn pool_faults(file: &SourceFile) -> Vec<(ListFault, Span)> {
 pub const ENCOUNTER_IDS: &[&str] = &["encounters", "*", "choices", "*", "outcome", "cardRewardId"];
 pub const SHOP_IDS: &[&str] = &["items", "*", "cardId"];
 
-fn pool_id<'n>(node: &'n Node<'_>) -> Result<&'n str, ListFault> {
+fn pool_id<'n>(node: &'n Node) -> Result<&'n str, ListFault> {
     match &node.value {
         Value::Quoted(id) if is_blank(id) => Err(ListFault::Blank),
         Value::Quoted(id) => Ok(id),
@@ -111,7 +111,7 @@ fn pool_id<'n>(node: &'n Node<'_>) -> Result<&'n str, ListFault> {
     }
 }
 
-fn ids_at(node: &Node<'_>, path: &[&str]) -> Vec<(String, Span)> {
+fn ids_at(node: &Node, path: &[&str]) -> Vec<(String, Span)> {
     match path.split_first() {
         Some((&"*", rest)) => node.entries().iter().flat_map(|entry| ids_at(&entry.node, rest)).collect(),
         Some((key, rest)) => node.member(key).map(|entry| ids_at(&entry.node, rest)).unwrap_or_default(),

@@ -120,7 +120,7 @@ impl Project {
         facts
     }
 
-    fn read_config(&mut self, path: &Path, files: &mut ProjectFiles<'_>, facts: &mut Facts) {
+    fn read_config(&mut self, path: &Path, files: &mut ProjectFiles, facts: &mut Facts) {
         facts.config_path = Some(path.to_owned());
         let last_good = self.last_good_settings.take().filter(|(file, _)| file == path);
         let parsed = match files.text(path) {

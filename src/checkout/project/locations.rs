@@ -50,7 +50,7 @@ pub struct ProjectLayout {
 
 impl ProjectLayout {
     /// If the cards file is a link outside any checkout, the link's target is used.
-    pub fn of(cards: &Path, files: &mut ProjectFiles<'_>) -> Self {
+    pub fn of(cards: &Path, files: &mut ProjectFiles) -> Self {
         let own = Self::at(cards, files);
         if own.checkout.is_some() {
             return own;
@@ -60,7 +60,7 @@ impl ProjectLayout {
         if real.checkout.is_some() || (real.has_config && !own.has_config) { real } else { own }
     }
 
-    fn at(cards: &Path, files: &mut ProjectFiles<'_>) -> Self {
+    fn at(cards: &Path, files: &mut ProjectFiles) -> Self {
         let folder = cards.parent().unwrap_or(cards);
         let root = folder.ancestors().nth(2).filter(|root| {
             folder == join(root, CONFIGS) || (MAY_IGNORE_CASE && folder == join_as_on_disk(root, CONFIGS.as_ref()))
@@ -112,7 +112,7 @@ impl ProjectLayout {
     }
 
     /// The keys of the configured paths that lead nowhere.
-    pub fn missing(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> Vec<&'static str> {
+    pub fn missing(&self, configured: &Paths, files: &mut ProjectFiles) -> Vec<&'static str> {
         let mut is_right = |key: &str, path: &Path| match key {
             "assets" | "sources" => files.disk().is_folder(path),
             "java" => java_files().any(|name| files.exists(&join(path, name))),
@@ -123,7 +123,7 @@ impl ProjectLayout {
 
     /// Whether this is a copy such as `draft.json`, and not the file that the game loads. The game's lists and
     /// tests are not about a draft, so it is not checked against them and never edits them.
-    pub fn is_draft(&self, configured: &Paths, files: &mut ProjectFiles<'_>) -> bool {
+    pub fn is_draft(&self, configured: &Paths, files: &mut ProjectFiles) -> bool {
         if !self.cards.ends_with(CARDS_FILE) || self.checkout.is_some() {
             return !self.cards.ends_with(CARDS_FILE);
         }

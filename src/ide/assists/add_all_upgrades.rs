@@ -14,7 +14,7 @@ const MAX_CHEAP_SCAFFOLDS: usize = 50;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::ScaffoldAll, is_about_card: false, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let count = at.document.count_without_upgrade();
     if count == 0 {
         return None;

@@ -12,7 +12,7 @@ use crate::ide::unlisted_card::MAX_NEW_CARDS;
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 pub const ON_THE_FILE: Assist = Assist { kind: ActionKind::AddAll, is_about_card: false, offer: offer_for_all };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     // This action replaces the fixes that add the id to one list each, so it is shown where they are.
     let adds_id = |fix: &Fix| matches!(fix.change.intents[..], [EditIntent::Add { .. }]);
     at.fixes().find(|fix| adds_id(fix))?;
@@ -27,7 +27,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     Some(())
 }
 
-fn offer_for_all(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer_for_all(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let document = at.document;
     let additions = document.pieces().filter_map(|piece| Some((piece, add_to_game(at.copy, piece)?.change)));
     let (pieces, changes): (Vec<PieceId>, Vec<Change>) = additions.take(MAX_NEW_CARDS + 1).unzip();

@@ -10,7 +10,7 @@ use crate::ide::scaffold::{ADD_UPGRADE, TITLE, scaffolds};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let piece = card_without_upgrade(at)?;
     let is_missing_upgrade = |located: &LocatedFinding| located.finding.rule == &MISSING_UPGRADE;
     let finding = at.document.findings_in(piece, Fixes::Skip).into_iter().find(is_missing_upgrade);
@@ -34,8 +34,8 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// The first such card that the selection touches.
-fn card_without_upgrade(at: &AssistContext<'_>) -> Option<PieceId> {
-    let lacks_upgrade = |card: &Card<'_>| card.base.node.member("upgrade").is_none_or(|upgrade| upgrade.node.is_null());
+fn card_without_upgrade(at: &AssistContext) -> Option<PieceId> {
+    let lacks_upgrade = |card: &Card| card.base.node.member("upgrade").is_none_or(|upgrade| upgrade.node.is_null());
     at.pieces().find(|&piece| {
         at.document.with_card(piece, |card| Some(lacks_upgrade(card) && at.touches(piece, card.base.node.span)))
             == Some(true)

@@ -16,7 +16,7 @@ const MAX_CHEAP_CARD_BYTES: usize = 4 << 10;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::FixAll, is_about_card: false, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let (document, largest_card) = (at.document, at.document.largest_flagged_piece());
     let is_cheap = document.text().len_bytes() <= MAX_CHEAP_FILE_BYTES && largest_card <= MAX_CHEAP_CARD_BYTES;
     let may_have_a_fix = || {

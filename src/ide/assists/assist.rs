@@ -23,7 +23,7 @@ pub struct Assist {
     /// The assist is about a card as a whole, so IntelliJ lists it wherever in the card the cursor is.
     pub is_about_card: bool,
     /// Adds its actions to the menu. It returns early, with `None`, where it does not apply.
-    pub offer: fn(&AssistContext<'_>, &mut Menu) -> Option<()>,
+    pub offer: fn(&AssistContext, &mut Menu) -> Option<()>,
 }
 
 /// How the client asks for a kind of action. Only the assists on the whole file tell the last three apart.
@@ -78,7 +78,7 @@ impl<'d> AssistContext<'d> {
     }
 
     /// Whether the selection touches one of these keys of an object, or its value.
-    pub fn touches_key(&self, piece: PieceId, object: &Node<'_>, keys: &[&str]) -> bool {
+    pub fn touches_key(&self, piece: PieceId, object: &Node, keys: &[&str]) -> bool {
         keys.iter().filter_map(|key| object.member(key)).any(|entry| self.touches(piece, entry.span()))
     }
 

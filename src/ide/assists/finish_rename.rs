@@ -8,7 +8,7 @@ use crate::ide::rename::{former_id, rename_elsewhere};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.card_at_id()?);
     let (old, new) = (former_id(at.copy, piece)?, document.id_of(piece)?);
     let title = format!("Finish renaming {} to {}", excerpt(&old), excerpt(new));

@@ -12,7 +12,7 @@ use crate::ide::working_copy::WorkingCopy;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: true, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.piece()?);
     let id = document.id_of(piece)?;
     let is_leftover =
@@ -33,7 +33,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// Whether the card is new. A card that the game has always had may share a name through some other mistake.
-fn is_new(cards: &WorkingCopy<'_>, id: &str) -> bool {
+fn is_new(cards: &WorkingCopy, id: &str) -> bool {
     let facts = cards.document.facts();
     let mut lists = facts.lists(ListKind::Pool).chain(facts.lists(ListKind::AllIds)).peekable();
     !cards.is_committed(id) || (lists.peek().is_some() && lists.all(|list| !list.contains(id)))
@@ -41,7 +41,7 @@ fn is_new(cards: &WorkingCopy<'_>, id: &str) -> bool {
 
 /// Which of the cards with one id is the copy. The finding is on the later card, but a copy can be pasted above its
 /// original, which must keep its id.
-fn copy_among(cards: &WorkingCopy<'_>, twins: &[PieceId], later: PieceId) -> PieceId {
+fn copy_among(cards: &WorkingCopy, twins: &[PieceId], later: PieceId) -> PieceId {
     match twins.iter().find(|&&twin| cards.is_changed(twin)) {
         Some(&edited) if !cards.is_changed(later) => edited,
         _ => later,

@@ -39,7 +39,7 @@ static ASSISTS: &[Assist] = &[
 const MAX_ROWS: usize = 5;
 
 /// The actions for a cursor or selection, the preferred one first.
-pub fn actions(at: AssistContext<'_>, extra: &[Assist], demand: impl Fn(ActionKind) -> Demand) -> Vec<Action> {
+pub fn actions(at: AssistContext, extra: &[Assist], demand: impl Fn(ActionKind) -> Demand) -> Vec<Action> {
     run_assists(at, extra, |assist| demand(assist.kind))
 }
 
@@ -66,14 +66,14 @@ pub fn drop_discarding_actions(actions: &mut Vec<Action>) {
 }
 
 /// All that can be done to the card at a cursor, as if the whole card were selected.
-pub fn card_actions(at: AssistContext<'_>, extra: &[Assist]) -> Vec<Action> {
+pub fn card_actions(at: AssistContext, extra: &[Assist]) -> Vec<Action> {
     let mut cards = at.pieces().filter_map(|piece| at.document.card_span(piece));
     let Some(card) = cards.find(|card| card.meets(at.span)) else { return Vec::new() };
     let demand = |assist: &Assist| if assist.is_about_card { Demand::IfCheap } else { Demand::No };
     run_assists(AssistContext::new(at.copy, card, at.editor), extra, demand)
 }
 
-fn run_assists(mut context: AssistContext<'_>, extra: &[Assist], demand: impl Fn(&Assist) -> Demand) -> Vec<Action> {
+fn run_assists(mut context: AssistContext, extra: &[Assist], demand: impl Fn(&Assist) -> Demand) -> Vec<Action> {
     let mut menu = Menu { actions: Vec::new(), kind: ActionKind::QuickFix };
     for assist in FIRST_ASSISTS.iter().chain(extra).chain(ASSISTS) {
         (context.demand, menu.kind) = (demand(assist), assist.kind);

@@ -9,7 +9,7 @@ use crate::ide::working_copy::WorkingCopy;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     for located in at.findings() {
         for mut action in fixes(located) {
             if action.fix.change.intents.iter().any(|it| matches!(it, EditIntent::Expect { .. })) {
@@ -33,7 +33,7 @@ pub fn fixes(located: &LocatedFinding) -> impl Iterator<Item = Action> {
 }
 
 /// The values that a fix writes into the tests are logged like an update's, so that a later update may replace them.
-fn log_test_values(copy: &WorkingCopy<'_>, piece: PieceId, change: &mut Change) {
+fn log_test_values(copy: &WorkingCopy, piece: PieceId, change: &mut Change) {
     if let (Some(_), Some(key), Some(id)) = (copy.baseline, copy.key_of(piece), id_in_tests(copy, piece)) {
         copy.log_test_values(&key, &copy.origin(piece, &key), &id, change);
     }

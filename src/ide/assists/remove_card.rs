@@ -16,7 +16,7 @@ use crate::ide::working_copy::WorkingCopy;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Refactor, is_about_card: false, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.card_at_id()?);
     let id = document.id_of(piece)?;
     let mut action = Action { discards_work: true, ..Action::new(Fix::new("remove-card", "Remove the card", [])) };
@@ -39,7 +39,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// The end of the title, as in " (PlayerDeckFactory still needs it; players' saves that hold it will not load)".
-fn consequences(copy: &WorkingCopy<'_>, id: &str) -> String {
+fn consequences(copy: &WorkingCopy, id: &str) -> String {
     const MAX_NAMED: usize = 3;
     let facts = copy.document.facts();
     let fixed_sets = facts.lists(ListKind::AllIds).filter(|set| set.contains(id) && set.edit(&[id], &[]).is_none());

@@ -6,7 +6,7 @@ use crate::cards::rules::{flag_if_breaks_test, rewrite_description};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let piece = at.piece()?;
     at.document.visit(piece, |context| {
         let card = context.card.as_ref().filter(|card| !context.piece.has_errors() && card.base.has_valid_effects())?;

@@ -10,7 +10,7 @@ use crate::ide::summary::title_details;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let piece = at.piece()?;
     let fix = at.document.visit(piece, |context| {
         context.card.as_ref()?.upgrade.read().filter(|upgrade| at.touches(piece, upgrade.key))?;
@@ -21,7 +21,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
     Some(())
 }
 
-fn scaffold_again(context: &CardContext<'_>) -> Option<Fix> {
+fn scaffold_again(context: &CardContext) -> Option<Fix> {
     let (facts, text) = (context.facts, &context.piece.text[..context.piece.valid_node()?.span.end]);
     let present = PlainCard::read(text, &facts.vocabulary)?;
     let (mut card, base) = (present.clone(), present.base.numbers.typed(&facts.vocabulary));

@@ -8,7 +8,7 @@ use crate::ide::unlisted_card::reports_a_need;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     // The author does not see the findings that are joined into one.
     let is_joined = at.card_at_id().is_some() && at.joined_finding().is_some();
     for located in at.findings().iter().filter(|located| !(is_joined && reports_a_need(located.finding.rule))) {

@@ -51,12 +51,12 @@ pub struct BetterCard {
 }
 
 /// An effect's value over all its turns, unless combat ignores the value.
-pub fn total_of(stats: EffectStats<'_>) -> Option<i64> {
+pub fn total_of(stats: EffectStats) -> Option<i64> {
     (stats.kind.value == ValueRole::Amount).then(|| i64::from(stats.value) * i64::from(stats.duration.max(1)))
 }
 
 /// What one target loses to all these effects together. `None` if none of them hurts.
-pub fn damage_of(effects: &[EffectStats<'_>]) -> Option<i64> {
+pub fn damage_of(effects: &[EffectStats]) -> Option<i64> {
     let damaging = effects.iter().filter(|stats| stats.kind.is_damage());
     damaging.filter_map(|&stats| total_of(stats)).reduce(i64::saturating_add)
 }
@@ -68,9 +68,9 @@ pub fn per_energy(amount: i64, cost: i32) -> Option<f64> {
 
 impl CardStats {
     /// `None` if a part cannot be read, or it has more effects than any real card.
-    pub fn of(card: &Card<'_>, version: &Version<'_>, facts: &Facts) -> Option<Self> {
+    pub fn of(card: &Card, version: &Version, facts: &Facts) -> Option<Self> {
         let place = |category: EnumKind, name: &str| facts.vocabulary.names(category).position(|known| known == name);
-        let hit = |stats: &EffectStats<'_>| DamageEffect { value: stats.value.into(), turns: stats.duration.into() };
+        let hit = |stats: &EffectStats| DamageEffect { value: stats.value.into(), turns: stats.duration.into() };
         let effects = EffectStats::of(version).filter(|effects| effects.len() <= MAX_EFFECTS)?;
         Some(Self {
             id: card.id.get()?.into(),
@@ -145,7 +145,7 @@ pub fn better_cards(cards: &[Option<CardStats>]) -> Vec<Option<BetterCard>> {
     cards.iter().map(|card| card.as_ref()?.best_better_card(unbeaten.iter().copied())).collect()
 }
 
-fn effect_totals(effects: &[EffectStats<'_>]) -> Vec<EffectTotal> {
+fn effect_totals(effects: &[EffectStats]) -> Vec<EffectTotal> {
     let mut gifts: Vec<EffectTotal> = Vec::new();
     for &stats in effects.iter().filter(|stats| stats.kind.damage != DamageKind::Plain) {
         let total = total_of(stats);

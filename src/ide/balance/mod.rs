@@ -36,7 +36,7 @@ struct ComparisonRow {
 }
 
 /// For the cursor on a cost, a value or a duration.
-pub fn balance(document: &Document, cursor: &Cursor<'_, '_>) -> Option<String> {
+pub fn balance(document: &Document, cursor: &Cursor) -> Option<String> {
     if cursor.is_on_key || !["cost", "value", "duration"].contains(&cursor.field.name.as_str()) {
         return None;
     }
@@ -68,8 +68,8 @@ pub fn balance(document: &Document, cursor: &Cursor<'_, '_>) -> Option<String> {
 fn comparable_card(
     document: &Document,
     piece: PieceId,
-    cursor: &Cursor<'_, '_>,
-    measure: ComparisonMetric<'_>,
+    cursor: &Cursor,
+    measure: ComparisonMetric,
 ) -> Option<(ComparisonRow, Option<CardStats>)> {
     document.visit(piece, |context| {
         let card = context.card.as_ref()?;
@@ -85,7 +85,7 @@ fn version<'c, 'a>(card: &'c Card<'a>, in_upgrade: bool) -> Option<&'c Version<'
     card.versions().nth(in_upgrade.into())
 }
 
-fn cooldown_text(cooldown: Cooldown, effects: &[EffectStats<'_>]) -> String {
+fn cooldown_text(cooldown: Cooldown, effects: &[EffectStats]) -> String {
     let (rounds, total) = (cooldown.rounds(effects), Cooldown::total(effects));
     let step = cooldown.limit(effects).map(|limit| format!("; above {limit} it is longer")).unwrap_or_default();
     let unit = if rounds == 1 { "round" } else { "rounds" };
@@ -112,7 +112,7 @@ impl<'v> ComparisonMetric<'v> {
     }
 
     /// `None` for an effect that does not count.
-    fn amount(self, stats: EffectStats<'_>) -> Option<i64> {
+    fn amount(self, stats: EffectStats) -> Option<i64> {
         match self {
             Self::Damage => damage_of(&[stats]),
             Self::Total(kind) | Self::Turns(kind) | Self::Uses(kind) if kind.name != stats.kind.name => None,
@@ -125,7 +125,7 @@ impl<'v> ComparisonMetric<'v> {
 
 impl ComparisonRow {
     /// `None` if it gives nothing of the measure.
-    fn of(version: &Version<'_>, measure: ComparisonMetric<'_>) -> Option<Self> {
+    fn of(version: &Version, measure: ComparisonMetric) -> Option<Self> {
         let amounts = version.effects().iter().filter_map(|effect| measure.amount(EffectStats::of_effect(effect)?));
         let (amount, cost) = (amounts.reduce(i64::saturating_add)?, version.valid_cost()?);
         let effects = version.effects().iter().map(effect_text).join(", ");

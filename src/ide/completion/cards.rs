@@ -65,7 +65,7 @@ impl<'v> CardContent<'v> {
 
     /// As the game's own cards have it. With other names for the types, an attack has the first and a skill the second.
     fn card_type(&self, vocabulary: &'v Vocabulary) -> Option<&'v str> {
-        let hurts = |stats: &EffectStats<'_>| {
+        let hurts = |stats: &EffectStats| {
             vocabulary.default_effect().is_none_or(|kind| kind == stats.kind) || stats.kind.name == "PIERCE"
         };
         let types = || vocabulary.names(EnumKind::CardType);
@@ -79,18 +79,14 @@ impl<'v> CardContent<'v> {
 
 pub fn card_with<'a>(
     vocabulary: &'a Vocabulary,
-    content: &CardContent<'_>,
+    content: &CardContent,
     card_style: &'a CardStyle,
 ) -> Option<Draft<'a>> {
     Some(new_card(vocabulary, content, card_style.style(), card_style.has_lore)?.value)
 }
 
 /// A card for each target, with as much around it as the file lacks.
-pub fn items<'a>(
-    vocabulary: &'a Vocabulary,
-    slot: CompletionSlot<'_>,
-    card_style: &'a CardStyle,
-) -> Vec<Suggestion<'a>> {
+pub fn items<'a>(vocabulary: &'a Vocabulary, slot: CompletionSlot, card_style: &'a CardStyle) -> Vec<Suggestion<'a>> {
     let style = card_style.style();
     let contents = vocabulary.names(EnumKind::Target).filter_map(|target| CardContent::usual_for(vocabulary, target));
     let cards = contents.filter_map(|content| new_card(vocabulary, &content, style, card_style.has_lore));
@@ -110,7 +106,7 @@ pub fn items<'a>(
 
 fn new_card<'a>(
     vocabulary: &'a Vocabulary,
-    content: &CardContent<'_>,
+    content: &CardContent,
     style: Style<'a>,
     has_lore: bool,
 ) -> Option<Suggestion<'a>> {

@@ -82,7 +82,7 @@ impl<'a> Suggestion<'a> {
 }
 
 impl<'a> CompletionContext<'_, 'a> {
-    fn keys(&self, shape: ObjectKind, typed: Option<&Entry<'_>>) -> Vec<Suggestion<'a>> {
+    fn keys(&self, shape: ObjectKind, typed: Option<&Entry>) -> Vec<Suggestion<'a>> {
         let entries = self.site.container.map_or(&[][..], |object| object.entries());
         let others = || entries.iter().filter(|&entry| typed.is_none_or(|typed| !std::ptr::eq(entry, typed)));
         let missing =

@@ -65,7 +65,7 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
 }
 
 /// The text of a plain attack, laid out like the file's last card.
-pub fn blank_card(document: &Document, content: &CardContent<'_>) -> Option<String> {
+pub fn blank_card(document: &Document, content: &CardContent) -> Option<String> {
     let last = document.cards().last();
     let start = last.map_or(0, |last| document.start_of(last));
     let (style, vocabulary) = (style_near(document, start, start), &document.facts().vocabulary);
@@ -73,13 +73,7 @@ pub fn blank_card(document: &Document, content: &CardContent<'_>) -> Option<Stri
     Some(cards::card_with(vocabulary, content, &style)?.render(&indent, document.line_end()).text)
 }
 
-fn new_text(
-    context: &CardContext<'_>,
-    site: &CompletionSite<'_>,
-    item: &Suggestion<'_>,
-    indent: &str,
-    line_end: &str,
-) -> Snippet {
+fn new_text(context: &CardContext, site: &CompletionSite, item: &Suggestion, indent: &str, line_end: &str) -> Snippet {
     let text = context.piece.text;
     let style = site.container.map_or(Style::LINES, |container| Style::of(container, text));
     let follows_colon = site.token.is_empty() && text[..site.token.start].ends_with(':');

@@ -65,7 +65,7 @@ pub fn locate_in_list<'a>(piece: &'a Piece<'a>, list: &'a Node<'a>, offset: usiz
 }
 
 /// Adjusts a site to the text after the cursor, since the tree of half-typed text is only a guess.
-fn within_line<'a>(piece: &Piece<'_>, site: CompletionSite<'a>, offset: usize) -> Option<CompletionSite<'a>> {
+fn within_line<'a>(piece: &Piece, site: CompletionSite<'a>, offset: usize) -> Option<CompletionSite<'a>> {
     let token = replaceable(piece.text, site.token, offset)?;
     let next = next_token(piece.text, token.end);
     let needs_comma_after = site.needs_comma_after && !matches!(next, Some(',' | ':'));
@@ -130,7 +130,7 @@ impl<'a> CompletionSite<'a> {
     }
 
     /// `None` in a comment.
-    fn at(piece: &Piece<'_>, offset: usize) -> Option<Self> {
+    fn at(piece: &Piece, offset: usize) -> Option<Self> {
         let in_comment = |comment: &Span| {
             comment.start < offset
                 && (offset < comment.end || piece.text[comment.range()].starts_with("//") && offset == comment.end)
@@ -156,7 +156,7 @@ impl<'a> CompletionSite<'a> {
         let index = entries.partition_point(|entry| entry.span().start < offset);
         let previous = index.checked_sub(1).map(|index| &entries[index]);
         self = Self { container: Some(container), needs_comma_after: index < entries.len(), ..self };
-        let is_cards_key = |(key, _): (&Key<'_>, _)| key.colon.is_some() && key.name.eq_ignore_ascii_case("cards");
+        let is_cards_key = |(key, _): (&Key, _)| key.colon.is_some() && key.name.eq_ignore_ascii_case("cards");
         let new_entry = |entry: Option<&'a Entry<'a>>| match kind {
             ContainerKind::Fields(shape) => Some(CompletionSlot::Key { shape, entry }),
             ContainerKind::Effects => Some(CompletionSlot::Effect),
@@ -230,7 +230,7 @@ impl<'a> CompletionSite<'a> {
     }
 
     /// A new entry in the gap after `previous`, whose comma may be on either side of the cursor.
-    fn after(self, previous: &Node<'_>, comma: Option<usize>, has_next: bool) -> Self {
+    fn after(self, previous: &Node, comma: Option<usize>, has_next: bool) -> Self {
         let offset = self.token.start;
         let lacks_comma = comma.is_none_or(|comma| comma >= offset) && !previous.is_broken();
         let needs_comma_after = has_next && comma.is_none_or(|comma| comma < offset);
@@ -238,12 +238,12 @@ impl<'a> CompletionSite<'a> {
     }
 }
 
-fn encloses(node: &Node<'_>, offset: usize) -> bool {
+fn encloses(node: &Node, offset: usize) -> bool {
     node.bracket().is_some() && node.span.start < offset && offset < node.span.end + usize::from(!node.is_closed())
 }
 
 /// Whether the cursor is in a scalar, and not past its closing quote.
-fn is_typed_at(node: &Node<'_>, offset: usize) -> bool {
+fn is_typed_at(node: &Node, offset: usize) -> bool {
     match node.value {
         Value::Container { .. } => false,
         Value::Quoted(_) => node.span.start <= offset && offset < node.span.end,

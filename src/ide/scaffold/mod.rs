@@ -83,7 +83,7 @@ pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Up
 }
 
 /// What else must change when these edits give the card an upgrade.
-pub fn intents(context: &CardContext<'_>, edits: &[Edit]) -> Vec<EditIntent> {
+pub fn intents(context: &CardContext, edits: &[Edit]) -> Vec<EditIntent> {
     let Some(id) = context.id() else { return Vec::new() };
     let entry = LogEntry::of_card(id, LogPlace::NewUpgrade, None, &apply_edits(context.piece.text, edits).text);
     let is_pending = context.facts.pending.as_ref().is_some_and(|pending| pending.contains(id));
@@ -98,7 +98,7 @@ pub fn scaffolds(document: &Document, piece: PieceId) -> Result<Vec<Scaffold>, S
     }
     let scaffolds = document.visit(piece, |context| {
         let card = context.card.as_ref().filter(|card| card.upgrade.is_absent())?;
-        let place = |upgrade: UpgradeProposal<'_>| {
+        let place = |upgrade: UpgradeProposal| {
             let edits = vec![insertion(context.piece.text, card, upgrade.draft)];
             let change = Change { intents: intents(context, &edits), edits };
             let mut fix = Fix::of(upgrade.id, upgrade.title, change);
@@ -116,7 +116,7 @@ pub fn default_scaffold(document: &Document, piece: PieceId) -> Result<Scaffold,
 }
 
 /// The edit that inserts an upgrade at the end of the card, or in place of a null.
-pub fn insertion(text: &str, card: &Card<'_>, upgrade: Draft<'_>) -> Edit {
+pub fn insertion(text: &str, card: &Card, upgrade: Draft) -> Edit {
     match card.base.node.member("upgrade") {
         Some(null) => {
             Edit::replace(null.node.span, upgrade.render(indent_at(text, null.span().start), line_end_of(text)))
@@ -129,8 +129,8 @@ pub fn insertion(text: &str, card: &Card<'_>, upgrade: Draft<'_>) -> Edit {
 fn draft<'a>(
     context: &CardContext<'a>,
     card: &Card<'a>,
-    old: &Numbers<'_>,
-    new: &Numbers<'_>,
+    old: &Numbers,
+    new: &Numbers,
     description: &Snippet,
 ) -> Option<Draft<'a>> {
     let (text, base) = (context.piece.text, &card.base);

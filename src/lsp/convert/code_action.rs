@@ -41,7 +41,7 @@ pub const fn kind_name(kind: ActionKind) -> &'static str {
 
 /// Returns `None` if the client could neither apply the action nor show it as disabled. The action's finding is in the
 /// site's file. Its edits are in `cards`, or in the site's file if that is `None`.
-pub fn code_action(site: ActionSite<'_>, cards: Option<CardsView<'_>>, action: &Action) -> Option<Value> {
+pub fn code_action(site: ActionSite, cards: Option<CardsView>, action: &Action) -> Option<Value> {
     let (fix, file, support) = (&action.fix, site.file, &site.file.editor.support);
     let mut json = json!({
         "title": fix.title,

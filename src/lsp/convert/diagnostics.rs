@@ -18,7 +18,7 @@ const SOURCE: &str = "cards-lsp";
 /// The code of an error in the config file. It is not a rule.
 const CONFIG_CODE: &str = "config";
 
-pub fn diagnostics(view: CardsView<'_>) -> Vec<Diagnostic> {
+pub fn diagnostics(view: CardsView) -> Vec<Diagnostic> {
     let mut findings = view.document.findings(Fixes::Skip);
     if let Some(results) = view.tests.results() {
         findings = findings.revised(|read| {
@@ -29,7 +29,7 @@ pub fn diagnostics(view: CardsView<'_>) -> Vec<Diagnostic> {
     diagnostics_of(view.file, &findings.revised(|shown| join_findings(view.document, shown)))
 }
 
-pub fn diagnostics_of(file: FileView<'_>, findings: &Findings) -> Vec<Diagnostic> {
+pub fn diagnostics_of(file: FileView, findings: &Findings) -> Vec<Diagnostic> {
     let overflow = findings.overflow().map(|message| plain(OVERFLOW_CODE, Severity::Info, message));
     findings.shown.iter().map(|located| diagnostic(file, located)).chain(overflow).collect()
 }
@@ -58,7 +58,7 @@ pub fn diagnostics_in_other_files<'e>(
     by_file
 }
 
-pub fn diagnostic(file: FileView<'_>, located: &LocatedFinding) -> Diagnostic {
+pub fn diagnostic(file: FileView, located: &LocatedFinding) -> Diagnostic {
     let finding = &located.finding;
     let locate = |related: Related| {
         let location = match &related.file {

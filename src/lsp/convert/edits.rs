@@ -9,14 +9,14 @@ use super::positions::Positions;
 use crate::cards::syntax::{Edit, TabStop, escape};
 use crate::lsp::view::CardsView;
 
-pub fn text_edit(positions: Positions<'_>, edit: &Edit) -> TextEdit {
+pub fn text_edit(positions: Positions, edit: &Edit) -> TextEdit {
     TextEdit::new(positions.range(edit.span), edit.new.text.clone())
 }
 
 /// The edit's text in snippet syntax. Returns `None` if it has no tab stops, or a snippet would indent it wrongly.
 ///
 /// Editors indent a snippet's later lines like its first, so that indentation is removed.
-pub fn snippet_text(view: CardsView<'_>, edit: &Edit) -> Option<String> {
+pub fn snippet_text(view: CardsView, edit: &Edit) -> Option<String> {
     if edit.new.stops().is_empty() {
         return None;
     }

@@ -44,8 +44,8 @@ struct WorkspaceEditBuilder {
 /// a change that does nothing. `file` is where it was asked for, and `cards` is the same file if it holds cards.
 pub fn prepare_edit(
     label: &str,
-    file: FileView<'_>,
-    cards: Option<CardsView<'_>>,
+    file: FileView,
+    cards: Option<CardsView>,
     change: &Change,
 ) -> Result<Option<PreparedEdit>, String> {
     let mut builder = WorkspaceEditBuilder::default();
@@ -61,7 +61,7 @@ pub fn prepare_edit(
 }
 
 /// Like `prepare_edit`, for finished edits to files other than `file`.
-pub fn prepare_file_edits(label: &str, file: FileView<'_>, edits: &[FileEdit]) -> Result<Option<PreparedEdit>, String> {
+pub fn prepare_file_edits(label: &str, file: FileView, edits: &[FileEdit]) -> Result<Option<PreparedEdit>, String> {
     let mut builder = WorkspaceEditBuilder::default();
     builder.add_other_files(file.editor, edits)?;
     Ok(builder.finish(label, file))
@@ -76,7 +76,7 @@ fn why_not_editable(editor: &EditorState, edit: &FileEdit) -> Option<String> {
 }
 
 impl WorkspaceEditBuilder {
-    fn add_own_edits(&mut self, file: FileView<'_>, cards: Option<CardsView<'_>>, edits: &[Edit]) {
+    fn add_own_edits(&mut self, file: FileView, cards: Option<CardsView>, edits: &[Edit]) {
         let snippets = if file.editor.support.snippet_edits && edits.len() == 1 { cards } else { None };
         let to_json = |edit: &Edit| match snippets.and_then(|cards| snippet_text(cards, edit)) {
             Some(value) => {
@@ -100,7 +100,7 @@ impl WorkspaceEditBuilder {
         Ok(())
     }
 
-    fn add_other_file(&mut self, file: FileView<'_>, other: &FileEdit) {
+    fn add_other_file(&mut self, file: FileView, other: &FileEdit) {
         if other.file.is_none() {
             self.document_changes.push(json!({ "kind": "create", "uri": file.uri }));
         }
@@ -133,12 +133,12 @@ impl WorkspaceEditBuilder {
         Ok(())
     }
 
-    fn add(&mut self, file: FileView<'_>, edits: Vec<Value>) {
+    fn add(&mut self, file: FileView, edits: Vec<Value>) {
         self.document_changes
             .push(json!({ "textDocument": { "uri": file.uri, "version": file.version }, "edits": edits }));
     }
 
-    fn finish(self, label: &str, file: FileView<'_>) -> Option<PreparedEdit> {
+    fn finish(self, label: &str, file: FileView) -> Option<PreparedEdit> {
         (!self.document_changes.is_empty()).then(|| PreparedEdit {
             label: label.into(),
             edit: self.to_json(file.editor.support.versioned_edits),

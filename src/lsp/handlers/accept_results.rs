@@ -225,14 +225,14 @@ pub async fn write_tests(
 }
 
 /// Replaces each tested file by the editor's version of it. Fails if their texts differ.
-fn with_editors_files(view: CardsView<'_>, new_texts: &[NewText]) -> Result<Vec<NewText>, String> {
+fn with_editors_files(view: CardsView, new_texts: &[NewText]) -> Result<Vec<NewText>, String> {
     // The results are dropped when the cards or the Java change, which may have happened while the author chose.
     view.tests.results().ok_or("The files have changed since the tests ran")?;
     new_texts.iter().map(|(tested, text)| Ok((editors_file(view, tested)?, text.clone()))).collect()
 }
 
 /// Gradle gives paths with symbolic links resolved, and the editor may know the file by another path.
-fn editors_file(view: CardsView<'_>, tested: &SourceFile) -> Result<Arc<SourceFile>, String> {
+fn editors_file(view: CardsView, tested: &SourceFile) -> Result<Arc<SourceFile>, String> {
     let is_same_file = |path: &&Path| {
         path.file_name() == tested.path.file_name() && real_path(path).is_ok_and(|path| path == tested.path)
     };

@@ -18,14 +18,14 @@ use crate::lsp::view::CardsView;
 use crate::workflow::update::update_cards_action;
 
 pub async fn update(backend: &Backend, uri: Option<Url>) {
-    let build = |view: CardsView<'_>| Ok((update_cards_action(&view.working_copy(), view.abilities())?.change, ()));
+    let build = |view: CardsView| Ok((update_cards_action(&view.working_copy(), view.abilities())?.change, ()));
     run(backend, uri, "Update the changed cards", build).await;
 }
 
 /// Returns the new card's id, and the range of the number that the author is likely to change first.
 pub async fn add(backend: &Backend, argument: NewCardArgument, is_copy: bool) -> Option<Value> {
     let NewCardArgument { name, description, uri, position } = argument;
-    let build = |view: CardsView<'_>| {
+    let build = |view: CardsView| {
         let document = view.document;
         let at_cursor = position.and_then(|position| document.piece_at(view.positions().offset(position)));
         let description = description.as_deref().map(str::trim).filter(|text| !text.is_empty());
@@ -54,7 +54,7 @@ async fn run<T>(
     backend: &Backend,
     uri: Option<Url>,
     label: &str,
-    build: impl FnOnce(CardsView<'_>) -> Result<(Change, T), String>,
+    build: impl FnOnce(CardsView) -> Result<(Change, T), String>,
 ) -> Option<T> {
     // Any source may name a card, so the whole disk is rechecked.
     backend.state().files_changed([]);
@@ -62,7 +62,7 @@ async fn run<T>(
     let uri = backend.state().cards_uri(uri);
     let uri = uri.map_err(|error| backend.warn(&format!("Cannot do that: {error}"))).ok()?;
     backend.wait_for_last_commit(&uri).await;
-    let prepare = |view: CardsView<'_>| {
+    let prepare = |view: CardsView| {
         if !view.support().applies_edits {
             return Err("This editor takes no edits from a command".into());
         }

@@ -75,7 +75,7 @@ async fn merge_offer(backend: &Backend, params: &CodeActionParams) -> Result<Opt
     Ok(Some((cards, Action { is_preferred: true, finding: listed.finding, ..built })))
 }
 
-fn menu(state: &State, site: ActionSite<'_>, params: &CodeActionParams, merge: Option<MergeOffer>) -> Vec<Value> {
+fn menu(state: &State, site: ActionSite, params: &CodeActionParams, merge: Option<MergeOffer>) -> Vec<Value> {
     let span = site.file.positions.span(params.range);
     let merge = merge.and_then(|(cards, action)| code_action(site, state.view(&cards), &action));
     if let Some(cards) = state.view(&params.text_document.uri) {
@@ -89,12 +89,7 @@ fn menu(state: &State, site: ActionSite<'_>, params: &CodeActionParams, merge: O
 }
 
 /// The rows are the merge, the preferred action, "Accept the new results", the other actions and then the commands.
-fn menu_in_cards(
-    cards: CardsView<'_>,
-    site: ActionSite<'_>,
-    params: &CodeActionParams,
-    merge: Option<Value>,
-) -> Vec<Value> {
+fn menu_in_cards(cards: CardsView, site: ActionSite, params: &CodeActionParams, merge: Option<Value>) -> Vec<Value> {
     let span = cards.positions().span(params.range);
     let mut actions = actions_in_cards(cards, span, params);
     actions.retain(|action| action.disabled.is_none() || cards.support().disabled_actions);
@@ -180,12 +175,12 @@ pub async fn build_deferred(
 }
 
 /// Calls `look` with the file that the client asked about, unless that file is out of sync.
-fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(ActionSite<'_>) -> T) -> Option<T> {
+fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(ActionSite) -> T) -> Option<T> {
     let (uri, editor) = (&params.text_document.uri, &state.editor);
     // A fix-on-save hook asks for its action by kind, and may apply only the `edit`.
     let is_for_a_hook = demand(&editor.support, params, ActionKind::FixAll) == Demand::Now;
     let may_use_command = editor.support.applies_edits && !is_for_a_hook;
-    let look = |file: FileView<'_>| look(ActionSite { file, range: params.range, may_use_command });
+    let look = |file: FileView| look(ActionSite { file, range: params.range, may_use_command });
     if let Some(cards) = state.view(uri) {
         return Some(look(cards.file));
     }
@@ -195,7 +190,7 @@ fn at_site<T>(state: &State, params: &CodeActionParams, look: impl FnOnce(Action
     editor.with_source(editor.files.store.text(path).ok()?.as_ref(), look)
 }
 
-fn actions_in_cards(view: CardsView<'_>, span: Span, params: &CodeActionParams) -> Vec<Action> {
+fn actions_in_cards(view: CardsView, span: Span, params: &CodeActionParams) -> Vec<Action> {
     // A menu in a card has only that card's actions. Actions on the whole file are offered outside the cards.
     let is_menu_of_card = params.context.only.is_none() && is_in_card(view.document, span);
     let wanted = |kind: ActionKind| {
@@ -210,7 +205,7 @@ fn actions_in_cards(view: CardsView<'_>, span: Span, params: &CodeActionParams) 
 }
 
 /// Counts the findings of the rules, and those of a test run.
-fn has_finding_at(view: CardsView<'_>, span: Span) -> bool {
+fn has_finding_at(view: CardsView, span: Span) -> bool {
     let of_tests = view.tests.results().is_some_and(|results| results.findings().any(|found| found.span().meets(span)));
     of_tests || !ide::findings_at(view.document, span, Fixes::Skip).is_empty()
 }
@@ -257,7 +252,7 @@ fn demand(support: &ClientSupport, params: &CodeActionParams, kind: ActionKind) 
 }
 
 /// LSP4IJ shows a quick fix only on a diagnostic, so the actions on the whole card come as refactorings too.
-fn add_intentions(view: CardsView<'_>, span: Span, actions: &mut Vec<Action>) {
+fn add_intentions(view: CardsView, span: Span, actions: &mut Vec<Action>) {
     let document = view.document;
     if ide::findings_at(document, span, Fixes::Skip).is_empty() {
         actions.retain(|action| action.kind != ActionKind::QuickFix);

@@ -10,16 +10,11 @@ use tower_lsp::lsp_types::{
 };
 
 /// `cards` is the same as `file` if that is a cards file.
-pub fn items(file: FileView<'_>, cards: Option<CardsView<'_>>, completions: Vec<Completion>) -> Vec<CompletionItem> {
+pub fn items(file: FileView, cards: Option<CardsView>, completions: Vec<Completion>) -> Vec<CompletionItem> {
     completions.into_iter().enumerate().filter_map(|(rank, completion)| item(file, cards, rank, completion)).collect()
 }
 
-fn item(
-    file: FileView<'_>,
-    cards: Option<CardsView<'_>>,
-    rank: usize,
-    completion: Completion,
-) -> Option<CompletionItem> {
+fn item(file: FileView, cards: Option<CardsView>, rank: usize, completion: Completion) -> Option<CompletionItem> {
     let (at_cursor, others) = completion.change.edits.split_first()?;
     let support = &file.editor.support;
     let plain = text_edit(file.positions, at_cursor);

@@ -10,7 +10,7 @@ use crate::ide::{self, OutlineEntry};
 use crate::lsp::convert::edits::text_edit;
 use crate::lsp::view::CardsView;
 
-pub fn hover(view: CardsView<'_>, offset: usize) -> Option<Hover> {
+pub fn hover(view: CardsView, offset: usize) -> Option<Hover> {
     let hover = ide::hover(view.document, offset)?;
     let picture = hover.picture.and_then(|path| Url::from_file_path(path).ok()).map(|url| {
         let url = url.as_str().replace('(', "%28").replace(')', "%29").replace('|', "%7C").replace('&', "%26");
@@ -28,7 +28,7 @@ pub fn hover(view: CardsView<'_>, offset: usize) -> Option<Hover> {
     Some(Hover { contents: HoverContents::Markup(contents), range: Some(view.positions().range(hover.span)) })
 }
 
-pub fn inlay_hints(view: CardsView<'_>, range: Range) -> Vec<InlayHint> {
+pub fn inlay_hints(view: CardsView, range: Range) -> Vec<InlayHint> {
     let hint = |hint: ide::Hint| InlayHint {
         position: view.positions().position(hint.offset),
         label: hint.label.into(),
@@ -43,12 +43,12 @@ pub fn inlay_hints(view: CardsView<'_>, range: Range) -> Vec<InlayHint> {
 }
 
 /// The word pattern ends the linked editing when anything but a digit is typed.
-pub fn linked_ranges(view: CardsView<'_>, offset: usize) -> Option<LinkedEditingRanges> {
+pub fn linked_ranges(view: CardsView, offset: usize) -> Option<LinkedEditingRanges> {
     let ranges = ide::linked_numbers(view.document, offset)?.map(|span| view.positions().range(span));
     Some(LinkedEditingRanges { ranges: ranges.into(), word_pattern: Some("[0-9]*".into()) })
 }
 
-pub fn symbols(view: CardsView<'_>) -> DocumentSymbolResponse {
+pub fn symbols(view: CardsView) -> DocumentSymbolResponse {
     let symbols = ide::outline(view.document).into_iter();
     if view.support().nested_symbols {
         DocumentSymbolResponse::Nested(symbols.map(|symbol| nested(view, symbol)).collect())
@@ -57,12 +57,12 @@ pub fn symbols(view: CardsView<'_>) -> DocumentSymbolResponse {
     }
 }
 
-pub fn search(view: CardsView<'_>, query: &str) -> Vec<SymbolInformation> {
+pub fn search(view: CardsView, query: &str) -> Vec<SymbolInformation> {
     ide::search(view.document, query).into_iter().map(|symbol| flat(view, symbol)).collect()
 }
 
 #[expect(deprecated, reason = "lsp-types makes us fill in its `deprecated` fields")]
-fn nested(view: CardsView<'_>, symbol: OutlineEntry) -> DocumentSymbol {
+fn nested(view: CardsView, symbol: OutlineEntry) -> DocumentSymbol {
     let children: Vec<DocumentSymbol> = symbol.children.into_iter().map(|child| nested(view, child)).collect();
     DocumentSymbol {
         name: symbol.name,
@@ -77,7 +77,7 @@ fn nested(view: CardsView<'_>, symbol: OutlineEntry) -> DocumentSymbol {
 }
 
 #[expect(deprecated, reason = "lsp-types makes us fill in its `deprecated` fields")]
-fn flat(view: CardsView<'_>, symbol: OutlineEntry) -> SymbolInformation {
+fn flat(view: CardsView, symbol: OutlineEntry) -> SymbolInformation {
     SymbolInformation {
         name: symbol.name,
         kind: SymbolKind::OBJECT,
@@ -88,7 +88,7 @@ fn flat(view: CardsView<'_>, symbol: OutlineEntry) -> SymbolInformation {
     }
 }
 
-pub fn selection(view: CardsView<'_>, position: Position) -> SelectionRange {
+pub fn selection(view: CardsView, position: Position) -> SelectionRange {
     let spans = ide::enclosing(view.document, view.positions().offset(position));
     let within = |parent: Option<SelectionRange>, span: Span| {
         Some(SelectionRange { range: view.positions().range(span), parent: parent.map(Box::new) })
@@ -97,7 +97,7 @@ pub fn selection(view: CardsView<'_>, position: Position) -> SelectionRange {
 }
 
 /// With a range, returns only the edits to its lines.
-pub fn formatting(view: CardsView<'_>, options: &FormattingOptions, range: Option<Range>) -> Vec<TextEdit> {
+pub fn formatting(view: CardsView, options: &FormattingOptions, range: Option<Range>) -> Vec<TextEdit> {
     let formatted = ide::format(view.document, options.tab_size.clamp(1, 16) as u8, !options.insert_spaces);
     let old = view.document.text().to_string();
     let edits = formatted.map(|new| match range {

@@ -36,17 +36,14 @@ const DISCARD: &str = "Discard my edits and merge";
 const MAX_LENSES: usize = 50;
 
 /// The merge action, if one of the findings is a conflict. They may be in any of the merged files.
-pub fn merge_action<'f>(
-    cards: CardsView<'_>,
-    findings: impl IntoIterator<Item = &'f LocatedFinding>,
-) -> Option<Action> {
+pub fn merge_action<'f>(cards: CardsView, findings: impl IntoIterator<Item = &'f LocatedFinding>) -> Option<Action> {
     let conflict = findings.into_iter().find(|located| located.finding.rule == &MERGE_CONFLICT)?;
     let action = cards.path_in_git().map_or_else(disabled, |_| Action::deferred(MERGE, TITLE));
     Some(Action { is_preferred: true, finding: Some(conflict.clone()), ..action })
 }
 
 /// "Merge by card" on each conflict. Once the markers are gone, and until the result is staged, offers to start again.
-pub fn merge_lenses(cards: CardsView<'_>) -> Vec<CodeLens> {
+pub fn merge_lenses(cards: CardsView) -> Vec<CodeLens> {
     let (uri, version) = (cards.file.uri, cards.file.version);
     let merge = |span: Span| {
         let (kind, range) = (kind_name(ActionKind::QuickFix).into(), cards.positions().range(span));
@@ -64,7 +61,7 @@ pub fn merge_lenses(cards: CardsView<'_>) -> Vec<CodeLens> {
 }
 
 /// "Start the merge again" as a quick fix, on damage from resolving the conflict by hand.
-pub fn merge_again_action(cards: CardsView<'_>, span: Span) -> Option<Value> {
+pub fn merge_again_action(cards: CardsView, span: Span) -> Option<Value> {
     if !cards.last_commit.is_unmerged() {
         return None;
     }
@@ -91,7 +88,7 @@ pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
     backend.state().recheck_files_for_fixes();
     backend.process_changes();
     let Action { fix, disabled, advice, .. } = build_merge(backend, &uri, HandEdits::Discard).await?;
-    let prepare = |cards: CardsView<'_>| prepare_edit(TITLE, cards.file, Some(cards), &fix.change);
+    let prepare = |cards: CardsView| prepare_edit(TITLE, cards.file, Some(cards), &fix.change);
     let prepared = match disabled {
         Some(reason) => Err(reason.into()),
         None => backend.state().view(&uri).map_or(Ok(None), prepare),
@@ -108,8 +105,7 @@ pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
 /// The open cards that are merged together with this file. The file may be those cards.
 pub fn cards_merged_with<'s>(state: &'s State, uri: &Url) -> Option<CardsView<'s>> {
     let key = DocumentKey::of(uri);
-    let has_file =
-        |cards: &CardsView<'_>| cards.document.facts().list_files().any(|list| Some(&*list.path) == key.path());
+    let has_file = |cards: &CardsView| cards.document.facts().list_files().any(|list| Some(&*list.path) == key.path());
     state.view(uri).or_else(|| state.views().find(has_file))
 }
 
@@ -126,7 +122,7 @@ pub async fn build_merge(backend: &Backend, uri: &Url, edits: HandEdits) -> Resu
 
     backend.process_changes();
     backend.ensure_version(uri, version)?;
-    let has_same_lists = |cards: CardsView<'_>| cards.document.facts().list_files().eq(facts.list_files());
+    let has_same_lists = |cards: CardsView| cards.document.facts().list_files().eq(facts.list_files());
     if !backend.state().view(uri).is_some_and(has_same_lists) {
         return Err(Error::content_modified());
     }

@@ -20,16 +20,16 @@ use crate::workflow::review::{Catalogue, listed_cards};
 const NOT_OPEN: &str = "the cards file is not open";
 
 /// These lenses are on the `cards` key.
-pub fn project_lenses(view: CardsView<'_>) -> Vec<CodeLens> {
+pub fn project_lenses(view: CardsView) -> Vec<CodeLens> {
     offered(view).into_iter().map(|(_, command)| view.code_lens(view.document.list_key(), command)).collect()
 }
 
-pub fn project_actions(view: CardsView<'_>) -> Vec<Value> {
+pub fn project_actions(view: CardsView) -> Vec<Value> {
     offered(view).into_iter().map(|(id, command)| source_action(id, command)).collect()
 }
 
 /// Each command with the id of its action. Set-up is offered until it has been done.
-fn offered(view: CardsView<'_>) -> Vec<(&'static str, Command)> {
+fn offered(view: CardsView) -> Vec<(&'static str, Command)> {
     let (mut commands, uri) = (Vec::new(), view.file.uri);
     if view.support().is_lsp4ij {
         commands.push(("open-catalogue", cards_command("Open the catalogue", OPEN_CATALOGUE, uri)));
@@ -57,7 +57,7 @@ pub async fn set_up_clone(backend: &Backend, uri: Option<Url>) {
 async fn run_setup(backend: &Backend, uri: Option<Url>) -> Result<(CloneSetup, PathBuf)> {
     backend.wait_for_index().await;
     let uri = backend.state().cards_uri(uri)?;
-    let copy = |view: CardsView<'_>| (view.path_in_git(), Arc::clone(view.document.facts()));
+    let copy = |view: CardsView| (view.path_in_git(), Arc::clone(view.document.facts()));
     let (cards, facts) = backend.state().view(&uri).map(copy).context(NOT_OPEN)?;
     let work = move |cancellation: &Cancellation| {
         let program = std::env::current_exe().context("cannot tell where this program is")?;
@@ -86,7 +86,7 @@ pub async fn open_catalogue(backend: &Backend, uri: Option<Url>) -> Option<Value
 async fn write_catalogue(backend: &Backend, uri: Option<Url>) -> Result<PathBuf> {
     backend.wait_for_index().await;
     let uri = backend.state().cards_uri(uri)?;
-    let gather = |view: CardsView<'_>| {
+    let gather = |view: CardsView| {
         let mut catalogue = Catalogue::of(view.document, listed_cards(view.document));
         catalogue.mark_findings(view.document, Severity::Error);
         (catalogue.picture_files(view.document), catalogue)

@@ -11,7 +11,7 @@ use crate::lsp::convert::workspace_edit::{PreparedEdit, prepare_edit};
 use crate::lsp::state::State;
 use crate::lsp::view::CardsView;
 
-pub fn prepare(view: CardsView<'_>, offset: usize) -> Option<PrepareRenameResponse> {
+pub fn prepare(view: CardsView, offset: usize) -> Option<PrepareRenameResponse> {
     let (placeholder, span) = ide::renamable(view.document, offset)?;
     Some(PrepareRenameResponse::RangeWithPlaceholder { range: view.positions().range(span), placeholder })
 }

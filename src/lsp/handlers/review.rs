@@ -75,7 +75,7 @@ pub async fn catalogue_page(_: &Backend, _: Value) -> Result<String> {
     Ok(empty_page())
 }
 
-fn catalogue_of(view: CardsView<'_>) -> CatalogueWithPositions {
+fn catalogue_of(view: CardsView) -> CatalogueWithPositions {
     let document = view.document;
     let mut catalogue = Catalogue::of(document, listed_cards(document));
     catalogue.mark_findings(document, Severity::Warning);
@@ -95,9 +95,8 @@ async fn compare<T: Send + 'static>(
     params: &ReviewParams,
     how: fn(&CommittedFile, &str, &Facts) -> anyhow::Result<T>,
 ) -> Result<anyhow::Result<T>> {
-    let copy = |view: CardsView<'_>| {
-        Ok((view.path_in_git(), view.document.text().to_string(), Arc::clone(view.document.facts())))
-    };
+    let copy =
+        |view: CardsView| Ok((view.path_in_git(), view.document.text().to_string(), Arc::clone(view.document.facts())));
     let ((path, text, facts), since) = (with_view(backend, params, copy)?, params.since.clone());
     let work = move |cancellation: &Cancellation| {
         let path = path?;
@@ -107,11 +106,11 @@ async fn compare<T: Send + 'static>(
     backend.run_job("Comparing the cards with git", work).await
 }
 
-fn with_view<T>(backend: &Backend, params: &ReviewParams, look: impl FnOnce(CardsView<'_>) -> Result<T>) -> Result<T> {
+fn with_view<T>(backend: &Backend, params: &ReviewParams, look: impl FnOnce(CardsView) -> Result<T>) -> Result<T> {
     look(backend.state().view(&params.uri).ok_or_else(|| Error::invalid_params("The document is not open"))?)
 }
 
-fn ensure_parses(view: CardsView<'_>) -> Result<()> {
+fn ensure_parses(view: CardsView) -> Result<()> {
     if view.document.is_broken() {
         Err(Error::invalid_params("The file has syntax errors; fix them first"))
     } else {

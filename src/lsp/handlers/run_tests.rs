@@ -62,7 +62,7 @@ pub fn run_after_save(backend: &Backend, saved: &Url) {
     }
     // A new file counts as one of the game's only after this call.
     backend.process_changes();
-    let is_due = |view: &CardsView<'_>| {
+    let is_due = |view: &CardsView| {
         let is_ours = DocumentKey::of(saved).path().is_some_and(|path| view.is_or_depends_on(path));
         let is_wanted = view.support().runs_tests_on_save || view.tests.next_goal == RunGoal::NewResults;
         is_wanted && view.tests.session.is_some() && is_ours && !view.tests.is_accepting()
@@ -158,8 +158,7 @@ async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, reque
 
 fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: TestRun, request: TestRequest) {
     let mut state = backend.state();
-    let is_same_text =
-        |view: &CardsView<'_>| Fingerprint::of(&cards) == Fingerprint::of(&view.document.text().to_string());
+    let is_same_text = |view: &CardsView| Fingerprint::of(&cards) == Fingerprint::of(&view.document.text().to_string());
     let Some(results) = state.view(uri).filter(is_same_text).map(|view| TestResults::new(report, view.document)) else {
         return;
     };
@@ -175,7 +174,7 @@ fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: Tes
 }
 
 /// Fails unless the saved files are the ones that the author sees in the editor.
-fn session_for(view: CardsView<'_>) -> Result<Arc<Mutex<TestSession>>> {
+fn session_for(view: CardsView) -> Result<Arc<Mutex<TestSession>>> {
     let (path, files) = (view.testable_path()?, &view.file.editor.files);
     let cards_are_unsaved = !files.is_on_disk(&path, &Fingerprint::of(&view.document.text().to_string()));
     if let Some(unsaved) = cards_are_unsaved.then_some(path.as_path()).or_else(|| view.unsaved_file()) {

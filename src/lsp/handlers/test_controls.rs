@@ -23,7 +23,7 @@ use crate::lsp::view::CardsView;
 use crate::workflow::test_runner::TestResults;
 
 /// "Accept the new results", if the cursor is on a failure that it may fix, or on a card with no `case`.
-pub fn accept_action(view: CardsView<'_>, span: Span) -> Option<Value> {
+pub fn accept_action(view: CardsView, span: Span) -> Option<Value> {
     let mut lacking = ide::findings_at(view.document, span, Fixes::Skip);
     lacking.retain(|located| located.finding.rule == &MISSING_CASE && view.testable_path().is_ok());
     let failures = view.tests.results().into_iter().flat_map(TestResults::acceptable_findings);
@@ -34,18 +34,18 @@ pub fn accept_action(view: CardsView<'_>, span: Span) -> Option<Value> {
 }
 
 /// For editors that show no code lenses.
-pub fn run_actions(view: CardsView<'_>) -> Vec<Value> {
+pub fn run_actions(view: CardsView) -> Vec<Value> {
     let run = cards_command("Run the game's tests", RUN_TESTS, view.file.uri);
     let run = view.testable_path().ok().map(|_| source_action("run-tests", run));
     run.into_iter().chain(undo_command(view).map(|undo| source_action("undo-accept", undo))).collect()
 }
 
-fn undo_command(view: CardsView<'_>) -> Option<Command> {
+fn undo_command(view: CardsView) -> Option<Command> {
     undo_accept::old_texts(view).ok().map(|_| cards_command(undo_accept::TITLE, UNDO_ACCEPT, view.file.uri))
 }
 
 /// Lenses go on each card that differs from `HEAD` or causes a failure, and otherwise on the `cards` key.
-pub fn test_lenses(view: CardsView<'_>) -> Vec<CodeLens> {
+pub fn test_lenses(view: CardsView) -> Vec<CodeLens> {
     let (document, copy, results) = (view.document, view.working_copy(), view.tests.results());
     let blamed = results.into_iter().flat_map(|results| results.blamed_cards());
     let changed = document.pieces().filter(|&piece| view.last_commit.has_cards() && copy.is_changed(piece));
@@ -91,7 +91,7 @@ pub fn show_failures(backend: &Backend, uri: Option<Url>, card: Option<&str>) {
     }
 }
 
-fn failure_list(view: CardsView<'_>, card: Option<&str>) -> Option<NoteList> {
+fn failure_list(view: CardsView, card: Option<&str>) -> Option<NoteList> {
     let (results, mut notes) = (view.tests.results()?, Vec::new());
     for failure in results.failures_for_lens(card) {
         for assertion in &failure.assertions {
@@ -105,7 +105,7 @@ fn failure_list(view: CardsView<'_>, card: Option<&str>) -> Option<NoteList> {
 }
 
 /// The card's id, or the `cards` key for a card that is gone.
-fn place_of(view: CardsView<'_>, card: Option<&str>) -> Span {
+fn place_of(view: CardsView, card: Option<&str>) -> Span {
     let document = view.document;
     card.and_then(|id| document.id_spans(id).first().copied()).unwrap_or_else(|| document.list_key())
 }

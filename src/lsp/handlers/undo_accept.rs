@@ -28,7 +28,7 @@ pub async fn undo_accept(backend: Backend, uri: Option<Url>) {
 }
 
 /// Each test with its text before the Accept. Fails if one has been changed since, as that work would be lost.
-pub fn old_texts(view: CardsView<'_>) -> Result<Vec<NewText>, String> {
+pub fn old_texts(view: CardsView) -> Result<Vec<NewText>, String> {
     if view.tests.accepted.is_empty() {
         return Err("No results have been accepted in this window".into());
     }

@@ -61,7 +61,7 @@ pub fn identify_cards<'t>(
 
 /// A new card in the place of one that both sides have lost may be that card, heavily edited. Keeping it would then
 /// undo the other side's removal, so it is marked as unsure.
-fn mark_possible_rewrites(matches: &mut [MatchKind], base: &[ItemKey<'_>], other: &CardsById<'_>) {
+fn mark_possible_rewrites(matches: &mut [MatchKind], base: &[ItemKey], other: &CardsById) {
     let mut kept: HashSet<usize> = matches.iter().filter_map(|found| found.likeliest()).collect();
     let mut next = 0;
     for found in matches {

@@ -52,7 +52,7 @@ fn align_switch(
     let cases = texts.zip(found.as_ref()).map(|(text, switch)| cases_of(text, switch));
 
     let identities =
-        cases.as_ref().map(|cases| cases.iter().map(|(name, _)| ItemKey { name, repeat: 0 }).collect::<ItemKeys<'_>>());
+        cases.as_ref().map(|cases| cases.iter().map(|(name, _)| ItemKey { name, repeat: 0 }).collect::<ItemKeys>());
     let by_name =
         cases.as_ref().map(|cases| cases.iter().map(|(name, text)| (name.as_str(), *text)).collect::<HashMap<_, _>>());
     let (mut merged, mut labels) = (texts.map(|_| String::new()), HashSet::new());

@@ -199,6 +199,6 @@ fn merge_java(
 
 /// `None` for a text with conflicts or other syntax errors.
 fn count_cards(text: &str) -> Option<usize> {
-    let count = |piece: Piece<'_>| (!piece.has_errors()).then_some(usize::from(piece.role == PieceRole::Card));
+    let count = |piece: Piece| (!piece.has_errors()).then_some(usize::from(piece.role == PieceRole::Card));
     PieceReader::new(text, true, KeyOwners::NONE).map(count).sum()
 }

@@ -16,13 +16,13 @@ pub type ItemKeys<'t> = Vec<ItemKey<'t>>;
 /// Uses the order of the side that moved items, or else ours. An item that only the other side has goes after its
 /// neighbour there, and after what this side has added in the same place.
 pub fn merged_order<'t>(identities: &Versions<ItemKeys<'t>>) -> ItemKeys<'t> {
-    let has = identities.as_ref().map(|all| all.iter().copied().collect::<HashSet<ItemKey<'_>>>());
-    let is_on_both_sides = |identity: &ItemKey<'_>| has.ours.contains(identity) && has.theirs.contains(identity);
-    let is_everywhere = |identity: &&ItemKey<'_>| is_on_both_sides(identity) && has.base.contains(identity);
-    let orders = identities.as_ref().map(|all| all.iter().filter(is_everywhere).collect::<Vec<&ItemKey<'_>>>());
+    let has = identities.as_ref().map(|all| all.iter().copied().collect::<HashSet<ItemKey>>());
+    let is_on_both_sides = |identity: &ItemKey| has.ours.contains(identity) && has.theirs.contains(identity);
+    let is_everywhere = |identity: &&ItemKey| is_on_both_sides(identity) && has.base.contains(identity);
+    let orders = identities.as_ref().map(|all| all.iter().filter(is_everywhere).collect::<Vec<&ItemKey>>());
     let leader = orders.changed_side().unwrap_or(Side::Ours);
 
-    let (mut followers, mut neighbour): (HashMap<Option<ItemKey<'_>>, ItemKeys<'_>>, _) = (HashMap::new(), None);
+    let (mut followers, mut neighbour): (HashMap<Option<ItemKey>, ItemKeys>, _) = (HashMap::new(), None);
     for &identity in identities.as_ref().of(leader.other()) {
         if is_on_both_sides(&identity) {
             neighbour = Some(identity)

@@ -91,7 +91,7 @@ fn root<'t>(file: &'t Piece<'t>, version: &'static str) -> Result<SourceValue<'t
 }
 
 impl MergeWriter<'_> {
-    fn file(&mut self, roots: Versions<Option<SourceValue<'_>>>) {
+    fn file(&mut self, roots: Versions<Option<SourceValue>>) {
         let before = roots.map(|root| root.map_or("", |root| &root.file.text[..root.node.span.start]));
         let after = roots.map(|root| root.map_or("", |root| &root.file.text[root.node.span.end..]));
         self.trivia(&trivia::merge(before));
@@ -103,7 +103,7 @@ impl MergeWriter<'_> {
     }
 
     /// Returns whether the whole value is a conflict. A value in doubt is never combined from both sides.
-    fn value(&mut self, parts: Versions<Option<SourceValue<'_>>>, is_in_doubt: bool) -> bool {
+    fn value(&mut self, parts: Versions<Option<SourceValue>>, is_in_doubt: bool) -> bool {
         let sources = parts.map(|part| part.map_or("", SourceValue::source));
         if let Some(side) = sources.changed_side() {
             self.code(sources.of(side));
@@ -144,7 +144,7 @@ impl MergeWriter<'_> {
         }
     }
 
-    fn container(&mut self, bracket: Bracket, pairing: &Pairing<'_, '_>, containers: Versions<&Container<'_>>) {
+    fn container(&mut self, bracket: Bracket, pairing: &Pairing, containers: Versions<&Container>) {
         let rows = &pairing.rows;
         let plans: Vec<ItemMerge> = rows.iter().map(|&row| self.plan_item(row)).collect();
         let winner = self.winner;
@@ -176,7 +176,7 @@ impl MergeWriter<'_> {
         self.code(bracket.closer().encode_utf8(&mut [0]));
     }
 
-    fn plan_item(&self, row: Row<'_, '_>) -> ItemMerge {
+    fn plan_item(&self, row: Row) -> ItemMerge {
         let (Some(base), (Some(survivor), None) | (None, Some(survivor))) = (row.base, (row.ours, row.theirs)) else {
             return ItemMerge::Kept;
         };
@@ -186,7 +186,7 @@ impl MergeWriter<'_> {
         if is_same { ItemMerge::Removed } else { ItemMerge::Conflict }
     }
 
-    fn item(&mut self, row: Row<'_, '_>, has_comma: bool, is_in_doubt: bool) {
+    fn item(&mut self, row: Row, has_comma: bool, is_in_doubt: bool) {
         let row = with_gaps_filled(row);
         let start = self.output.text.len();
         self.code(texts(row, |item| item.key).latest());
@@ -202,11 +202,11 @@ impl MergeWriter<'_> {
         }
     }
 
-    fn has_new_comments(&self, part: SourceValue<'_>) -> bool {
+    fn has_new_comments(&self, part: SourceValue) -> bool {
         part.comments().any(|comment| !self.old_comments.contains(comment))
     }
 
-    fn note_conflict(&mut self, start: usize, base: Option<SourceValue<'_>>) {
+    fn note_conflict(&mut self, start: usize, base: Option<SourceValue>) {
         let (span, base) = (Span::new(start, self.output.text.len()), base.map(|part| part.node.span));
         self.output.conflicts.push(Conflict { span, base });
     }
@@ -238,9 +238,9 @@ struct LeadingTrivia<'c> {
 }
 
 impl<'c> LeadingTrivia<'c> {
-    fn new(containers: Versions<&'c Container<'_>>, rows: &[Row<'c, '_>], old_comments: &'c HashSet<&'c str>) -> Self {
+    fn new(containers: Versions<&'c Container>, rows: &[Row<'c, '_>], old_comments: &'c HashSet<&'c str>) -> Self {
         let spaces = |index: usize| {
-            let lead = |container: &'c Container<'_>| container.items.get(index).map(|item| &*item.lead);
+            let lead = |container: &'c Container| container.items.get(index).map(|item| &*item.lead);
             let leads = containers.map(|container| lead(container).filter(|lead| trivia::is_only_spaces(lead)));
             leads.latest().or(leads.ours).or(leads.theirs)
         };

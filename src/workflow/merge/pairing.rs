@@ -30,7 +30,7 @@ pub fn pair<'c, 't>(
     let mut doubts = HashSet::new();
     let identities = identify(parts, containers, &mut doubts)?;
     let items = identities.as_ref().zip(containers).map(|(identities, container)| {
-        identities.iter().copied().zip(&container.items).collect::<HashMap<ItemKey<'_>, &ContainerItem<'_>>>()
+        identities.iter().copied().zip(&container.items).collect::<HashMap<ItemKey, &ContainerItem>>()
     });
     let ordered = merged_order(&identities);
     Some(Pairing {
@@ -40,7 +40,7 @@ pub fn pair<'c, 't>(
 }
 
 /// This is true of nearly every object, which then needs no matching.
-fn have_the_same_keys(containers: Versions<&Container<'_>>) -> bool {
+fn have_the_same_keys(containers: Versions<&Container>) -> bool {
     let keys = containers.map(|container| container.items.iter().map(|item| item.key));
     let is_object = containers.base.items.first().is_some_and(|item| !item.key.is_empty());
     is_object && keys.base.clone().eq(keys.ours) && keys.base.eq(keys.theirs)

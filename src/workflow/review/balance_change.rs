@@ -37,8 +37,7 @@ impl BalanceChange {
     /// `texts` are the card's old and new text, and `cards` are the stats of all the current cards.
     pub fn of(texts: [Option<&str>; 2], cards: &[CardStats], facts: &Facts) -> Self {
         let damage = |version: usize| {
-            let of_card =
-                |context: &CardContext<'_>| damage_per_energy(context.card.as_ref()?.versions().nth(version)?);
+            let of_card = |context: &CardContext| damage_per_energy(context.card.as_ref()?.versions().nth(version)?);
             texts.map(|text| CardContext::with_text(text?, facts, of_card))
         };
         let own = texts[1].and_then(|text| stats_of_card(text, facts));
@@ -72,7 +71,7 @@ impl BalanceChange {
     }
 }
 
-fn damage_per_energy(version: &Version<'_>) -> Option<String> {
+fn damage_per_energy(version: &Version) -> Option<String> {
     let damage = damage_of(&EffectStats::of(version)?)?;
     Some(per_energy(damage, version.valid_cost()?).map_or(format!("{damage}, free"), |each| each.to_string()))
 }

@@ -77,7 +77,7 @@ pub fn changed_ids(old: &CommittedFile, new: &str, facts: &Facts) -> Result<Hash
     Ok(diffs.into_iter().rev().filter_map(|diff| Some((diff.card?, diff.change))).collect())
 }
 
-fn diff_since(old: &CommittedFile, new: &CardList<'_>, facts: &Facts) -> Result<Vec<CardDiff>> {
+fn diff_since(old: &CommittedFile, new: &CardList, facts: &Facts) -> Result<Vec<CardDiff>> {
     let committed = CardList::read(&old.text, &facts.vocabulary);
     if committed.is_broken {
         bail!("the cards have syntax errors at {}", old.name());

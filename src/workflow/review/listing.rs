@@ -77,7 +77,7 @@ pub fn listed_cards(document: &Document) -> Vec<CardRecord> {
 }
 
 impl CardRecord {
-    fn of(piece: PieceId, card: &Card<'_>) -> Self {
+    fn of(piece: PieceId, card: &Card) -> Self {
         Self {
             piece,
             id: card.id.get().map(String::from),
@@ -94,7 +94,7 @@ impl CardRecord {
 }
 
 impl VersionRecord {
-    fn of(version: &Version<'_>) -> Self {
+    fn of(version: &Version) -> Self {
         Self {
             name: version.name.get().map(String::from),
             cost: version.cost.get(),
@@ -107,7 +107,7 @@ impl VersionRecord {
 }
 
 impl EffectRecord {
-    fn of(effect: &Effect<'_>) -> Self {
+    fn of(effect: &Effect) -> Self {
         let [value, duration] = Quantity::BOTH.map(|quantity| effect.number(quantity));
         let stats = |(value, duration): (i32, i32)| Some(EffectStats { kind: effect.kind?, value, duration });
         let total = value.zip(duration).and_then(stats).and_then(total_of);
@@ -141,6 +141,6 @@ impl CardFilter {
     }
 }
 
-fn enum_name(field: &Field<'_, &EnumValue>) -> Option<String> {
+fn enum_name(field: &Field<&EnumValue>) -> Option<String> {
     field.get().map(|value| value.name.clone())
 }

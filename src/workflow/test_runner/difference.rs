@@ -22,7 +22,7 @@ pub struct AssertionValues<'c> {
 }
 
 /// "`wolf.getHealth()` is 484, and the test expects 485", with the test's own message after it.
-pub fn describe_failure(check: &AssertionResult, compared: AssertionValues<'_>) -> String {
+pub fn describe_failure(check: &AssertionResult, compared: AssertionValues) -> String {
     let message = check.message.as_deref().unwrap_or_default();
     if let Some(exception) = &check.exception {
         let cause = if message.is_empty() { String::new() } else { format!(": {}", shortened(message)) };

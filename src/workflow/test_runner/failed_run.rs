@@ -26,7 +26,7 @@ struct FailedRun {
 }
 
 /// A passing run of other files keeps the record, since the author may still commit the files that failed.
-pub fn record(context: RunContext<'_>, report: &TestReport, dependencies: &TestDependencies) {
+pub fn record(context: RunContext, report: &TestReport, dependencies: &TestDependencies) {
     let (root, disk) = (&context.wrapper.root, DiskCache::default());
     let blamed = report.failures.iter().filter_map(|failure| Some((excerpt(failure.cause.card()?), &failure.test)));
     let failures: Vec<String> = blamed.map(|(card, test)| format!("{card} makes {test} fail")).collect();

@@ -101,8 +101,8 @@ impl TestSession {
 
 /// Runs the selected tests, and then the whole suite if their result has no explanation.
 fn run_and_explain(
-    runner: &mut VerdictRunner<'_>,
-    analysis: &mut FailureAnalysis<'_>,
+    runner: &mut VerdictRunner,
+    analysis: &mut FailureAnalysis,
     wants_all: bool,
 ) -> Result<(Verdict, ExperimentResults)> {
     let selected = if wants_all { None } else { runner.run_selected()? };
@@ -119,8 +119,8 @@ fn run_and_explain(
 
 /// `selected` is the smaller run that this one must confirm, if there was one.
 fn run_whole_suite(
-    runner: &mut VerdictRunner<'_>,
-    analysis: &mut FailureAnalysis<'_>,
+    runner: &mut VerdictRunner,
+    analysis: &mut FailureAnalysis,
     selected: Option<(&Verdict, &ExperimentResults)>,
 ) -> Result<(Verdict, ExperimentResults)> {
     let whole = runner.run_whole_suite()?;
@@ -139,7 +139,7 @@ fn finish(
     verdict: &Verdict,
     evidence: &ExperimentResults,
     dependencies: &TestDependencies,
-    analysis: &mut FailureAnalysis<'_>,
+    analysis: &mut FailureAnalysis,
 ) -> Result<TestRun> {
     let context = analysis.sandbox.context;
     let report = TestReport::new(verdict, evidence, &mut TestSources::new(&context.build.test_source_folders));

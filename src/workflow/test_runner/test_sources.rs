@@ -102,7 +102,7 @@ impl TestSources {
     /// The literals that flow into the check and equal its expected value.
     pub fn candidates(&mut self, check: &AssertionResult) -> Vec<CandidateLiteral> {
         let (Some(expected), Some(actual)) = (&check.expected, &check.actual) else { return Vec::new() };
-        let (sources, stack): (Vec<&Arc<SourceFile>>, Vec<CallSite<'_>>) = self.stack(check).into_iter().unzip();
+        let (sources, stack): (Vec<&Arc<SourceFile>>, Vec<CallSite>) = self.stack(check).into_iter().unzip();
         let candidate = |ExpectedLiteral { frame, span, value, is_swapped, measured }: ExpectedLiteral| {
             let (old, result) = if is_swapped { (actual, expected) } else { (expected, actual) };
             let file = Arc::clone(sources[frame]);

@@ -20,7 +20,7 @@ struct MissingEffects {
     edit: Result<Edit, String>,
 }
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let (document, piece) = (at.document, at.piece()?);
     let MissingEffects { names, edit } = document.visit(piece, |context| {
         at.touches_key(piece, context.card.as_ref()?.base.node, &["description"]).then(|| missing_effects(context))?
@@ -47,7 +47,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// Whether the author has just added the sentence. It may instead be committed, or left behind by a removed effect.
-fn is_just_added(at: &AssistContext<'_>, origin: &StartingCard, present: Option<&PlainCard>, names: &[String]) -> bool {
+fn is_just_added(at: &AssistContext, origin: &StartingCard, present: Option<&PlainCard>, names: &[String]) -> bool {
     let has_one = |kinds: Vec<&str>| names.iter().any(|name| kinds.contains(&name.as_str()));
     let upgrade = present.and_then(|card| card.upgrade.as_ref());
     let had_the_effect =
@@ -62,7 +62,7 @@ fn effects_only_in_text<'v>(card: &PlainCard, vocabulary: &'v Vocabulary) -> Vec
     names.filter(|name| !card.base.numbers.kinds().contains(name)).collect()
 }
 
-fn missing_effects(context: &CardContext<'_>) -> Option<MissingEffects> {
+fn missing_effects(context: &CardContext) -> Option<MissingEffects> {
     let (card, vocabulary) =
         (context.card.as_ref().filter(|_| !context.piece.has_errors())?, &context.facts.vocabulary);
     let (description, effects, target) =
@@ -87,7 +87,7 @@ fn missing_effects(context: &CardContext<'_>) -> Option<MissingEffects> {
 }
 
 /// Each new effect comes with the index of the one that it goes before, if it is not to be the last.
-fn insertion(text: &str, base: &Version<'_>, new: &[(Option<usize>, EffectStats<'_>)]) -> Option<Edit> {
+fn insertion(text: &str, base: &Version, new: &[(Option<usize>, EffectStats)]) -> Option<Edit> {
     let (list, model, line_end) = (base.effects.read()?.node, base.effects().first()?, line_end_of(text));
     let (mut edits, mut last) = (Vec::new(), Vec::new());
     for &(before, stats) in new {

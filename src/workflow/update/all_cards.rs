@@ -32,7 +32,7 @@ pub struct Updates {
 }
 
 /// `side` says which is right in a changed card whose text and effects disagree.
-pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: ClientAbilities, side: Option<PreferredSide>) -> Updates {
+pub fn update_changed_cards(copy: &WorkingCopy, editor: ClientAbilities, side: Option<PreferredSide>) -> Updates {
     let (document, mut updates) = (copy.document, Updates::default());
     // A card whose rename is being finished, or is unsure, is neither added nor removed.
     let (mut renamed, mut old_ids) = (Vec::new(), Vec::new());
@@ -66,13 +66,7 @@ pub fn update_changed_cards(copy: &WorkingCopy<'_>, editor: ClientAbilities, sid
 }
 
 impl Updates {
-    fn finish_rename(
-        &mut self,
-        copy: &WorkingCopy<'_>,
-        piece: PieceId,
-        (old, new): (&str, &str),
-        editor: ClientAbilities,
-    ) {
+    fn finish_rename(&mut self, copy: &WorkingCopy, piece: PieceId, (old, new): (&str, &str), editor: ClientAbilities) {
         let mut change = rename_elsewhere(copy, piece, old, new, editor);
         let is_listed = copy.document.facts().every_list().chain(presumed_sets(copy)).any(|list| list.contains(old));
         // Nothing is left of a rename whose picture cannot move, once no list has the old id.
@@ -84,7 +78,7 @@ impl Updates {
     }
 
     /// Returns the id that the card may have had. The author says that it is a new card by putting its id into a list.
-    fn report_unsure_rename(&mut self, copy: &WorkingCopy<'_>, piece: PieceId, id: &str) -> Option<String> {
+    fn report_unsure_rename(&mut self, copy: &WorkingCopy, piece: PieceId, id: &str) -> Option<String> {
         let is_listed = |id: &str| copy.document.facts().every_list().any(|list| list.contains(id));
         let old = copy.unsure_id(piece).filter(|old| is_listed(old) && !is_listed(id))?;
         let (name, old_name) = (excerpt(id), excerpt(old));
@@ -96,7 +90,7 @@ impl Updates {
 
     fn update_card(
         &mut self,
-        copy: &WorkingCopy<'_>,
+        copy: &WorkingCopy,
         piece: PieceId,
         editor: ClientAbilities,
         side: Option<PreferredSide>,
@@ -124,7 +118,7 @@ impl Updates {
         self.skipped.extend(left.into_iter().map(|sentence| format!("{name}: {sentence}")));
     }
 
-    fn add_to_lists(&mut self, copy: &WorkingCopy<'_>, piece: PieceId) {
+    fn add_to_lists(&mut self, copy: &WorkingCopy, piece: PieceId) {
         let Some((id, addition)) = copy.document.id_of(piece).zip(add_to_game(copy, piece)) else { return };
         self.change.merge(addition.change);
         let upgrade = addition.upgrade.map(|changes| format!(", with an upgrade ({changes})")).unwrap_or_default();

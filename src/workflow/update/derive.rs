@@ -12,7 +12,7 @@ pub fn derive(
     card: PlainCard,
     origin: &StartingCard,
     options: UpdateOptions,
-    log: &mut CardLog<'_>,
+    log: &mut CardLog,
     facts: &Facts,
 ) -> DerivedCard {
     let result = DerivedCard {

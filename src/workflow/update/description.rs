@@ -19,7 +19,7 @@ pub(super) struct DescriptionTask<'t> {
 }
 
 impl Deriver<'_, '_> {
-    pub fn description(&mut self, task: &DescriptionTask<'_>) -> Result<JsonText, UpdateConflict> {
+    pub fn description(&mut self, task: &DescriptionTask) -> Result<JsonText, UpdateConflict> {
         let (mut wording, is_authors) = self.source_wording(task);
         // A number that was committed wrong is updated again once the author has corrected it, or has asked us to.
         let stated = stated_slots(task.text, task.wanted, self.vocabulary);
@@ -61,7 +61,7 @@ impl Deriver<'_, '_> {
     }
 
     /// The wording that the present text was derived from, and whether the author has edited that text.
-    fn source_wording(&self, task: &DescriptionTask<'_>) -> (Wording, bool) {
+    fn source_wording(&self, task: &DescriptionTask) -> (Wording, bool) {
         let committed = task.committed.iter().map(|wording| (wording.text.value.clone(), wording.clone()));
         let known: Vec<(String, Wording)> = committed.chain(self.logged_texts(task)).collect();
         if let Some((_, wording)) = known.iter().find(|(text, _)| *text == task.text.value) {
@@ -76,12 +76,12 @@ impl Deriver<'_, '_> {
         (known.into_iter().find(has_other_numbers).map_or_else(typed, |(_, wording)| wording), true)
     }
 
-    fn logged_texts(&self, task: &DescriptionTask<'_>) -> Vec<(String, Wording)> {
+    fn logged_texts(&self, task: &DescriptionTask) -> Vec<(String, Wording)> {
         self.log.written(LogPlace::Description(task.version), task.committed_text())
     }
 
     /// A number that was typed into the text may have left "1 turns" or "2 turn" behind.
-    fn with_plurals(&self, task: &DescriptionTask<'_>, text: JsonText) -> JsonText {
+    fn with_plurals(&self, task: &DescriptionTask, text: JsonText) -> JsonText {
         let has_been_retyped = |field: NumberField| {
             let slot = task.wanted.slot(field);
             self.committed_number(task, &slot) != task.wanted.get(&slot) || !self.logged_texts(task).is_empty()
@@ -90,7 +90,7 @@ impl Deriver<'_, '_> {
         if new == text.value { text } else { JsonText::new(new) }
     }
 
-    fn rewrite(&self, task: &DescriptionTask<'_>, wording: &Wording) -> (JsonText, bool) {
+    fn rewrite(&self, task: &DescriptionTask, wording: &Wording) -> (JsonText, bool) {
         let mut old = task.wanted.clone();
         for slot in &task.derived {
             wording.numbers.get(slot).inspect(|&number| old.set(slot, number));
@@ -101,7 +101,7 @@ impl Deriver<'_, '_> {
     /// Fails if the new text would replace a number or a word that is neither committed nor written by us.
     fn ensure_nothing_is_lost(
         &self,
-        task: &DescriptionTask<'_>,
+        task: &DescriptionTask,
         wording: &Wording,
         new: &JsonText,
     ) -> Result<(), UpdateConflict> {
@@ -124,7 +124,7 @@ impl Deriver<'_, '_> {
     }
 
     /// The text with a sentence for each effect and for no other. `None` if it has just those already.
-    fn with_correct_sentences(&self, task: &DescriptionTask<'_>, text: &JsonText) -> Option<(JsonText, bool)> {
+    fn with_correct_sentences(&self, task: &DescriptionTask, text: &JsonText) -> Option<(JsonText, bool)> {
         let numbers = task.wanted.typed(self.vocabulary);
         let ignored: Vec<NumberField> = numbers.effect_fields().filter(|&field| numbers.is_ignored(field)).collect();
         let sync = SentenceSync::of(&text.value, Some(&self.result.present.target), self.vocabulary, &numbers);
@@ -136,7 +136,7 @@ impl Deriver<'_, '_> {
     }
 
     /// Each number is logged by itself too, so that it stays ours when the author edits the words around it.
-    fn record_numbers(&mut self, task: &DescriptionTask<'_>, new: &JsonText) {
+    fn record_numbers(&mut self, task: &DescriptionTask, new: &JsonText) {
         let old = stated_slots(task.text, task.wanted, self.vocabulary);
         for (slot, number) in stated_slots(new, task.wanted, self.vocabulary) {
             if !old.contains(&(slot.clone(), number)) {
@@ -146,13 +146,13 @@ impl Deriver<'_, '_> {
         }
     }
 
-    fn committed_number(&self, task: &DescriptionTask<'_>, slot: &NumberSlot) -> Option<i32> {
+    fn committed_number(&self, task: &DescriptionTask, slot: &NumberSlot) -> Option<i32> {
         let committed = task.committed.as_ref()?;
         let stated = stated_slots(&committed.text, &committed.numbers, self.vocabulary);
         stated.into_iter().find(|(own, _)| own == slot).map(|(_, number)| number)
     }
 
-    fn is_overruled(&self, task: &DescriptionTask<'_>, slot: &NumberSlot) -> bool {
+    fn is_overruled(&self, task: &DescriptionTask, slot: &NumberSlot) -> bool {
         let mut slots = task.present.slots().into_iter();
         slots.any(|(field, own)| own == *slot && self.prefers(PreferredSide::Effects, task.version, field))
     }

@@ -105,11 +105,11 @@ impl<'t> UpdateTarget<'t> {
 
     fn tests_to_update(
         &self,
-        context: &CardContext<'_>,
+        context: &CardContext,
         edits: &[Edit],
         derived: &DerivedCard,
         options: UpdateOptions,
-        log: &CardLog<'_>,
+        log: &CardLog,
     ) -> TestUpdates {
         let conflict = derived.conflict.as_ref().map(|conflict| conflict.version);
         let is_concerned = |assertion: &FieldAssertion| match conflict {
@@ -117,7 +117,7 @@ impl<'t> UpdateTarget<'t> {
             Some(VersionKind::Upgrade) => !assertion.path.in_upgrade,
             None => true,
         };
-        let may_overwrite = |TestFact { file, fact, .. }: &TestFact<'_, FieldAssertion>| {
+        let may_overwrite = |TestFact { file, fact, .. }: &TestFact<FieldAssertion>| {
             let committed = self.origin.value_at(&fact.path);
             // A test that was committed wrong follows too, once its field changes.
             let is_committed_file =
@@ -145,9 +145,9 @@ impl<'t> UpdateTarget<'t> {
 
 /// Logs accepted test results like an update's values, so that a later update may replace them. Call it before they are
 /// written.
-pub fn log_of_results(copy: &WorkingCopy<'_>, values: &[NewValue]) -> EditIntent {
+pub fn log_of_results(copy: &WorkingCopy, values: &[NewValue]) -> EditIntent {
     let (document, facts) = (copy.document, copy.document.facts());
-    let is_accepted = |TestFact { file, fact, .. }: &TestFact<'_, FieldAssertion>| {
+    let is_accepted = |TestFact { file, fact, .. }: &TestFact<FieldAssertion>| {
         let is_its_place = |value: &&NewValue| fact.expected.trail.iter().any(|span| span.meets(value.span));
         values.iter().filter(is_its_place).any(|value| value.file.name() == file.name())
     };
@@ -168,7 +168,7 @@ pub fn log_of_results(copy: &WorkingCopy<'_>, values: &[NewValue]) -> EditIntent
     EditIntent::Log(changed.filter_map(entries_of).flatten().collect())
 }
 
-fn card_alone(context: &CardContext<'_>, edits: &CardEdits, details: &str) -> Option<Fix> {
+fn card_alone(context: &CardContext, edits: &CardEdits, details: &str) -> Option<Fix> {
     if edits.edits.is_empty() {
         return None;
     }

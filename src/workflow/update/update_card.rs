@@ -28,7 +28,7 @@ struct SideAtCursor {
     number: Option<NumberField>,
 }
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let piece = at.piece()?;
     let is_flagged = at.document.findings_in(piece, Fixes::Skip).iter().any(is_flagged);
     if !is_flagged && !at.copy.may_need_an_update(piece) {
@@ -77,7 +77,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 
 /// A number under the cursor counts as right. Otherwise the default update applies, and on a conflict the side under
 /// the cursor wins.
-fn update_for(target: &UpdateTarget<'_>, cursor: Option<SideAtCursor>) -> Option<CardUpdate> {
+fn update_for(target: &UpdateTarget, cursor: Option<SideAtCursor>) -> Option<CardUpdate> {
     let update = target.update(options_at(cursor))?;
     let (Some(cursor), Some(conflict)) = (cursor, &update.conflict) else { return Some(update) };
     if conflict.version != cursor.version {
@@ -103,8 +103,8 @@ fn preferring(side: PreferredSide, only: Option<(VersionKind, NumberField)>) -> 
     UpdateOptions { preference: Some(SidePreference { side, only }), repairs: false }
 }
 
-fn side_at_cursor(at: &AssistContext<'_>, piece: PieceId, context: &CardContext<'_>) -> Option<SideAtCursor> {
-    let in_version = |(version, fields): (VersionKind, &Version<'_>)| {
+fn side_at_cursor(at: &AssistContext, piece: PieceId, context: &CardContext) -> Option<SideAtCursor> {
+    let in_version = |(version, fields): (VersionKind, &Version)| {
         let (numbers, text) = (Numbers::of(fields)?, fields.description.read()?);
         let in_text = at.touches_key(piece, fields.node, &["description"]);
         let in_numbers = at.touches_key(piece, fields.node, &["effects", "cost"]);
@@ -124,7 +124,7 @@ fn side_at_cursor(at: &AssistContext<'_>, piece: PieceId, context: &CardContext<
 
 /// Offers a repair for a card that was committed with a mistake, or has no earlier form. Its base's effects count as
 /// right.
-fn offer_to_repair(at: &AssistContext<'_>, piece: PieceId, target: &UpdateTarget<'_>, menu: &mut Menu) -> Option<()> {
+fn offer_to_repair(at: &AssistContext, piece: PieceId, target: &UpdateTarget, menu: &mut Menu) -> Option<()> {
     let may_be_first = is_on_a_source_field(at, piece)?;
     if !may_be_first && !at.findings().iter().any(is_flagged) {
         return None;
@@ -140,7 +140,7 @@ fn offer_to_repair(at: &AssistContext<'_>, piece: PieceId, target: &UpdateTarget
 }
 
 /// Whether the cursor is on a field that the rest of the card follows from.
-fn is_on_a_source_field(at: &AssistContext<'_>, piece: PieceId) -> Option<bool> {
+fn is_on_a_source_field(at: &AssistContext, piece: PieceId) -> Option<bool> {
     at.document.with_card(piece, |card| {
         let is_in_upgrade =
             card.upgrade().is_some_and(|upgrade| at.touches_key(piece, upgrade.node, UPGRADE_SOURCE_FIELDS));
@@ -149,12 +149,12 @@ fn is_on_a_source_field(at: &AssistContext<'_>, piece: PieceId) -> Option<bool> 
 }
 
 /// Whether the cursor is on `upgrade-changes-effects`. That rule's own fix does not know the committed numbers.
-fn is_on_a_lost_effect(at: &AssistContext<'_>) -> bool {
+fn is_on_a_lost_effect(at: &AssistContext) -> bool {
     at.findings().iter().any(|located| located.finding.rule == &UPGRADE_CHANGES_EFFECTS)
 }
 
 /// Puts the update first, followed by a row that leaves the tests alone.
-fn put_first(at: &AssistContext<'_>, piece: PieceId, update: CardUpdate, menu: &mut Menu) {
+fn put_first(at: &AssistContext, piece: PieceId, update: CardUpdate, menu: &mut Menu) {
     let in_card = at.document.findings_in(piece, Fixes::Skip);
     let worst = at.findings().iter().chain(&in_card).min_by_key(|located| located.finding.severity);
     menu.put_first([update.fix].into_iter().chain(update.without_tests).collect(), worst);
@@ -168,7 +168,7 @@ fn put_last(update: Option<CardUpdate>, menu: &mut Menu) {
 
 /// Whether the fix deserves the first row. On a finding, it does only if it fixes that finding. Where several are at the
 /// cursor, the author means the narrowest.
-fn fixes_finding_at_cursor(at: &AssistContext<'_>, piece: PieceId, fix: &Fix) -> bool {
+fn fixes_finding_at_cursor(at: &AssistContext, piece: PieceId, fix: &Fix) -> bool {
     let mut findings: Vec<&LocatedFinding> = at.findings().iter().filter(|located| needs_a_fix(located)).collect();
     let Some(narrowest) = findings.iter().map(|located| located.span().range().len()).min() else { return true };
     findings.retain(|located| located.span().range().len() == narrowest);

@@ -16,7 +16,7 @@ pub static UPDATE_ASSISTS: &[Assist] = &[update_card::ASSIST, add_effect::ASSIST
 
 const ASSIST: Assist = Assist { kind: ActionKind::UpdateAll, is_about_card: false, offer };
 
-fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
+fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let changed = at.document.pieces().filter(|&piece| at.copy.baseline.is_some() && at.copy.may_need_an_update(piece));
     let changed = changed.take(MAX_CHEAP_UPDATES + 1).count();
     menu.add(match at.demand {
@@ -29,7 +29,7 @@ fn offer(at: &AssistContext<'_>, menu: &mut Menu) -> Option<()> {
 }
 
 /// The fix, or else why there is none. If it can only leave cards alone, its change is just the notes that say so.
-pub fn update_cards_action(copy: &WorkingCopy<'_>, editor: ClientAbilities) -> Result<Fix, String> {
+pub fn update_cards_action(copy: &WorkingCopy, editor: ClientAbilities) -> Result<Fix, String> {
     if copy.document.is_broken() {
         return Err("The file has syntax errors; fix them first".into());
     }

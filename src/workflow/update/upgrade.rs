@@ -60,7 +60,7 @@ impl Deriver<'_, '_> {
 
     /// The base's numbers with the keys of the committed effects. `None` if the match is unsure and that affects a
     /// number.
-    fn keyed_base(&self, base: &PlainNumbers, committed: CommittedPair<'_>) -> Option<PlainNumbers> {
+    fn keyed_base(&self, base: &PlainNumbers, committed: CommittedPair) -> Option<PlainNumbers> {
         let old = &committed.base.numbers;
         let matches = base.typed(self.vocabulary).matches_in(&old.typed(self.vocabulary));
         let are_alike = |numbers: &PlainNumbers, kind: &str| {
@@ -80,7 +80,7 @@ impl Deriver<'_, '_> {
         &self,
         upgrade: &PlainNumbers,
         base: &PlainNumbers,
-        start: Option<CommittedPair<'_>>,
+        start: Option<CommittedPair>,
     ) -> Option<PlainNumbers> {
         let mut orders = vec![base.keys()];
         if let Some(committed) = start.map(|start| start.upgrade.numbers.keys()) {
@@ -99,7 +99,7 @@ impl Deriver<'_, '_> {
         keyed
     }
 
-    fn is_set_by_author(&self, numbers: &PlainNumbers, slot: &NumberSlot, start: Option<CommittedPair<'_>>) -> bool {
+    fn is_set_by_author(&self, numbers: &PlainNumbers, slot: &NumberSlot, start: Option<CommittedPair>) -> bool {
         let (Some(start), Some(number)) = (start, numbers.get(slot)) else { return true };
         !self.log.may_overwrite(
             LogPlace::UpgradeNumber(slot.clone()),
@@ -114,7 +114,7 @@ impl Deriver<'_, '_> {
         &self,
         present: &PlainVersion,
         base: &PlainNumbers,
-        start: Option<CommittedPair<'_>>,
+        start: Option<CommittedPair>,
     ) -> Result<(PlainNumbers, Vec<NumberSlot>), String> {
         let (vocabulary, mut now) = (self.vocabulary, present.numbers.clone());
         let from_text = self.take_from_text(VersionKind::Upgrade, &present.description, &mut now);
@@ -163,7 +163,7 @@ impl Deriver<'_, '_> {
     }
 
     /// Derives the upgrade's name and rarity. While the base's is as committed, the upgrade's stays as committed too.
-    fn name_and_rarity(&mut self, upgrade: &mut PlainVersion, committed: Option<CommittedPair<'_>>) {
+    fn name_and_rarity(&mut self, upgrade: &mut PlainVersion, committed: Option<CommittedPair>) {
         let base = self.result.wanted.base.clone();
         let usual_name = JsonText::new(format!("{}+", base.name.value));
         let name =

@@ -77,16 +77,16 @@ fn cost(relation: NumberRelation, own: i32, base: i32, scaffolded: i32) -> i32 {
 }
 
 /// Whether the game would refuse an upgrade for this one number.
-pub fn is_refused(base: &Numbers<'_>, upgrade: &Numbers<'_>, field: NumberField) -> bool {
+pub fn is_refused(base: &Numbers, upgrade: &Numbers, field: NumberField) -> bool {
     upgrade.is_worse_than(base, field) || !is_accepted(base, field, upgrade.get(field))
 }
 
-pub fn has_gain(base: &Numbers<'_>, upgrade: &Numbers<'_>) -> bool {
+pub fn has_gain(base: &Numbers, upgrade: &Numbers) -> bool {
     let mut counted = base.effect_fields().filter(|&field| !base.is_ignored(field));
     upgrade.cost < base.cost || counted.any(|field| upgrade.get(field) > base.get(field))
 }
 
-fn is_accepted(base: &Numbers<'_>, field: NumberField, number: i32) -> bool {
+fn is_accepted(base: &Numbers, field: NumberField, number: i32) -> bool {
     match field {
         NumberField::Effect(index, Quantity::Duration) => base.effects[index].kind.duration.allows(number),
         _ => true,

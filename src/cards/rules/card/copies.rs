@@ -30,7 +30,7 @@ pub static SHARED_ARTWORK: Rule = Rule {
     },
 };
 
-pub fn check_project(project: &mut ProjectChecker<'_>) {
+pub fn check_project(project: &mut ProjectChecker) {
     let (facts, cards) = (project.facts, project.cards);
     // A game may have thousands of cards with one picture, and turn the rule off. It then costs nothing.
     let repeats = |rule: &Rule, field: UniqueField| match facts.settings.rules.get(rule.code) {
@@ -68,7 +68,7 @@ fn copies<'h>(
     copies.map(move |copy| (first, copy))
 }
 
-fn own_picture(facts: &Facts, cards: &dyn CardIndex, card: &DuplicateValue<'_>) -> Option<Fix> {
+fn own_picture(facts: &Facts, cards: &dyn CardIndex, card: &DuplicateValue) -> Option<Fix> {
     let path = picture_path(card.id);
     if cards.count_with(UniqueField::Picture, &path) > 0 {
         return None;

@@ -25,7 +25,7 @@ pub static EFFECT_ORDER: Rule = Rule {
 };
 
 /// Checks only the base card, since an upgrade in another order has an error of its own.
-pub fn check(context: &CardContext<'_>, card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(context: &CardContext, card: &Card, checker: &mut Checker) {
     let Some((damage, sunder)) = misplaced(&card.base) else { return };
     let effects = card.base.effects();
     let message = "DAMAGE comes before SUNDER, so it meets the Armour that SUNDER then removes";
@@ -34,13 +34,13 @@ pub fn check(context: &CardContext<'_>, card: &Card<'_>, checker: &mut Checker<'
 }
 
 /// The places of the first DAMAGE and the first SUNDER, if they come in that order.
-fn misplaced(version: &Version<'_>) -> Option<(usize, usize)> {
+fn misplaced(version: &Version) -> Option<(usize, usize)> {
     let first =
         |name: &str| version.effects().iter().position(|effect| effect.kind.is_some_and(|kind| kind.name == name));
     first("DAMAGE").zip(first("SUNDER")).filter(|(damage, sunder)| damage < sunder)
 }
 
-fn fix(context: &CardContext<'_>, card: &Card<'_>) -> Option<Fix> {
+fn fix(context: &CardContext, card: &Card) -> Option<Fix> {
     if context.piece.has_errors() {
         return None;
     }
@@ -56,16 +56,11 @@ fn fix(context: &CardContext<'_>, card: &Card<'_>) -> Option<Fix> {
 }
 
 /// Moves the last effect of the range to its start, together with its sentence.
-fn reorder(
-    context: &CardContext<'_>,
-    card: &Card<'_>,
-    version: &Version<'_>,
-    range: RangeInclusive<usize>,
-) -> Option<Vec<Edit>> {
+fn reorder(context: &CardContext, card: &Card, version: &Version, range: RangeInclusive<usize>) -> Option<Vec<Edit>> {
     let places = &version.effects()[range.clone()];
-    let mut moved: Vec<&Effect<'_>> = places.iter().collect();
+    let mut moved: Vec<&Effect> = places.iter().collect();
     moved.rotate_right(1);
-    let source = |effect: &Effect<'_>| &context.piece.text[effect.node.span.range()];
+    let source = |effect: &Effect| &context.piece.text[effect.node.span.range()];
     let mut edits: Vec<Edit> =
         places.iter().zip(moved).map(|(place, effect)| Edit::replace(place.node.span, source(effect))).collect();
 

@@ -38,7 +38,7 @@ pub static EFFECT_TARGET: Rule = Rule {
     example: Example::Card { bad: r#""target": "SELF","#, good: r#""target": "SINGLE_ENEMY","# },
 };
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     for (index, version) in card.versions().enumerate() {
         for (position, effect) in version.effects().iter().enumerate() {
             let base = card.base.effects().get(position).filter(|base| index > 0 && base.kind == effect.kind);
@@ -49,12 +49,12 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     check_targets(card, checker);
 }
 
-pub fn number_fix(text: &str, effect: &Effect<'_>, quantity: Quantity, number: i32) -> Fix {
+pub fn number_fix(text: &str, effect: &Effect, quantity: Quantity, number: i32) -> Fix {
     let edit = set_number(text, effect, quantity, number);
     Fix::new("set-number", format!("Set the {} to {number}", quantity.key()), [edit])
 }
 
-fn check_value(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut Checker<'_>) {
+fn check_value(effect: &Effect, base: Option<&Effect>, checker: &mut Checker) {
     let message = match &effect.value {
         Field::Absent => "This effect has no `value`; it needs one of 1 or more".into(),
         Field::Read(value) if value.value < 1 => format!("The value is {}, but it must be 1 or more", value.as_read()),
@@ -66,7 +66,7 @@ fn check_value(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut Che
     checker.report(&EFFECT_VALUE, span, message).fix(|| number_fix(text, effect, Quantity::Value, wanted));
 }
 
-fn check_duration(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut Checker<'_>) {
+fn check_duration(effect: &Effect, base: Option<&Effect>, checker: &mut Checker) {
     let (Some(kind), Some(duration)) = (effect.kind, effect.number(Quantity::Duration)) else { return };
     if kind.duration.allows(duration) {
         return;
@@ -85,7 +85,7 @@ fn check_duration(effect: &Effect<'_>, base: Option<&Effect<'_>>, checker: &mut 
     checker.report(&EFFECT_DURATION, span, message).fix(|| number_fix(text, effect, Quantity::Duration, wanted));
 }
 
-fn check_targets(card: &Card<'_>, checker: &mut Checker<'_>) {
+fn check_targets(card: &Card, checker: &mut Checker) {
     let Some(target) = card.target.read() else { return };
     let vocabulary = checker.vocabulary();
     for effect in card.versions().flat_map(Version::effects) {

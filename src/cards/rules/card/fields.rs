@@ -47,7 +47,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
             .then(|| Fix::new("fill-in", format!("Fill in `{key}`"), [replace_keeping_comments(text, span, &value)]))
     };
 
-    let mut texts: Vec<(ObjectKind, &str, &Field<'_, &str>)> = vec![
+    let mut texts: Vec<(ObjectKind, &str, &Field<&str>)> = vec![
         (ObjectKind::Card, "id", &card.id),
         (ObjectKind::Card, "name", &card.base.name),
         (ObjectKind::Card, "texturePath", &card.texture_path),

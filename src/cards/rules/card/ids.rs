@@ -48,7 +48,7 @@ fn base_id(id: &str) -> Option<&str> {
     id.strip_suffix("_upgraded")
 }
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let Some(id) = card.usable_id() else { return };
     let trimmed = trim(id.value);
     if trimmed != id.value {
@@ -72,7 +72,7 @@ pub fn needs_project_check(id: &str, cards: usize) -> bool {
     cards > 1 || (cards == 1 && base_id(id).is_some())
 }
 
-pub fn check_project(project: &mut ProjectChecker<'_>) {
+pub fn check_project(project: &mut ProjectChecker) {
     let cards = project.cards;
     for id in cards.watched_ids() {
         let (spans, checker) = (cards.id_spans(id), project.in_cards(Some(id)));

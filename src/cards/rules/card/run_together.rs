@@ -19,13 +19,13 @@ pub static RUN_TOGETHER: Rule = Rule {
 };
 
 /// Returns whether the card is really two cards.
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) -> bool {
+pub fn check(card: &Card, checker: &mut Checker) -> bool {
     // If the first card's upgrade is left open, the second card's keys land in there.
     let node = card.base.node;
     let upgrades = node.entries().iter().filter(|entry| entry.name() == "upgrade");
     let entries = || node.entries().iter().chain(upgrades.clone().flat_map(|upgrade| upgrade.node.entries()));
     let mut ids = entries().filter(|entry| entry.name() == "id").filter_map(|entry| Some((entry, entry.node.text()?)));
-    let is_name = |entry: &&Entry<'_>| entry.name() == "name";
+    let is_name = |entry: &&Entry| entry.name() == "name";
     let Some((first, one)) = ids.next() else { return false };
     let Some((second, other)) = ids.find(|&(_, other)| other != one) else { return false };
     let is_two = entries().filter(is_name).count() > 1 + upgrades.clone().count().min(1);

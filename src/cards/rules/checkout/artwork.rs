@@ -62,7 +62,7 @@ pub static UNPORTABLE_PATH: Rule = Rule {
 /// A mistyped name is compared with this many pictures on each side of it in alphabetical order.
 const NEIGHBOURS: usize = 150;
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let Some(path) = card.texture_path.read().filter(|path| !is_blank(path.value)) else { return };
     // The colon of a drive has a finding of its own.
     if let Some(reason) = why_unportable(path.value)
@@ -110,7 +110,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 }
 
 /// The picture named after the card, or one whose file name is close to the written one.
-fn likely_picture(artwork: &dyn Artwork, card: &Card<'_>, written: &str) -> Option<String> {
+fn likely_picture(artwork: &dyn Artwork, card: &Card, written: &str) -> Option<String> {
     if let Some(usual) = card.id.get().map(picture_path)
         && matches!(artwork.look_up(&usual), ArtworkLookup::Found { .. })
     {

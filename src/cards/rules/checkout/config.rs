@@ -30,7 +30,7 @@ pub static MISSING_PATH: Rule = Rule {
     },
 };
 
-pub fn check_project(project: &mut ProjectChecker<'_>) {
+pub fn check_project(project: &mut ProjectChecker) {
     let facts = project.facts;
     let Some(config) = &facts.config else { return };
     let text = &config.file.text;
@@ -52,7 +52,7 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
     }
 }
 
-fn why_unused(project: &ProjectChecker<'_>, waiver: &Waiver) -> Option<String> {
+fn why_unused(project: &ProjectChecker, waiver: &Waiver) -> Option<String> {
     let own = project.cards.findings_on(&waiver.card);
     let is_on = project.facts.settings.rules.get(&waiver.rule) != Some(&Level::Off);
     let reported = project.findings().filter(|finding| is_on && finding.rule != &UNUSED_WAIVER);

@@ -20,7 +20,7 @@ pub static COST_ABOVE_ENERGY: Rule = Rule {
 };
 
 /// Checks only the base card, since an upgrade that costs more has an error of its own.
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     if let (Some(energy), Some(cost)) = (&checker.facts.game.max_energy, card.base.cost.read())
         && cost.value > energy.amount
     {

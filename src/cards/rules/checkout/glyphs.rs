@@ -20,7 +20,7 @@ pub static MISSING_GLYPH: Rule = Rule {
 /// Limits the findings on a text in another script, which would have one on each word.
 const MAX_IN_ONE_TEXT: usize = 20;
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let Some(glyphs) = &checker.facts.game.glyphs else { return };
     // The game starts a new line at LF and passes over CR, whatever the font.
     let is_missing = |c: char| !matches!(c, '\n' | '\r') && !glyphs.contains(&c);

@@ -47,7 +47,7 @@ pub static NOT_IN_POOL: Rule = Rule {
     },
 };
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let Some(id) = card.usable_id() else { return };
     let facts = checker.facts;
     if let Some(pending) = &facts.pending {
@@ -81,7 +81,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 }
 
 /// Findings in the files that name an id which no card has.
-pub fn check_project(project: &mut ProjectChecker<'_>) {
+pub fn check_project(project: &mut ProjectChecker) {
     let (facts, cards) = (project.facts, project.cards);
     let Some(unknown) = cards.unknown_ids().filter(|unknown| !unknown.is_empty()) else { return };
     for list in facts.id_lists() {

@@ -22,7 +22,7 @@ pub static BROKEN_LIST: Rule = Rule {
 const UNRESOLVED_JAVA: &str = "Unresolved merge conflict. If it is in a set of ids or between cases, choose \"Merge by card\" in \
     the editor, or run `cards-lsp merge`. Anywhere else, keep the lines that you want and delete the markers";
 
-pub fn check_project(project: &mut ProjectChecker<'_>) {
+pub fn check_project(project: &mut ProjectChecker) {
     if project.facts.game.lacks_pool {
         let (span, message) =
             (project.cards.list_key(), "The acquisition pool's file is missing, and the game cannot start without it");
@@ -35,7 +35,7 @@ pub fn check_project(project: &mut ProjectChecker<'_>) {
     }
 }
 
-fn report(fault: &ListFault, span: Span, checker: &mut Checker<'_>) {
+fn report(fault: &ListFault, span: Span, checker: &mut Checker) {
     let (rule, message) = match fault {
         ListFault::BrokenJson => return syntax::check(&read_json(checker.text), checker),
         ListFault::BrokenJava => {

@@ -23,7 +23,7 @@ pub static MISSING_CASE: Rule = Rule {
     },
 };
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let (Some(id), facts) = (card.usable_id(), checker.facts) else { return };
     // The card must be added to the game first, or its rename finished, and `test-expects` says so.
     if facts.lists(ListKind::AllIds).any(|set| !set.contains(id.value)) {

@@ -8,7 +8,7 @@ use crate::cards::model::Card;
 use crate::cards::syntax::{Span, excerpt};
 
 /// Reports a card that is missing from a test's set of all ids.
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let (Some(id), facts) = (card.usable_id(), checker.facts) else { return };
     let sets: Vec<&IdList> = facts.lists(ListKind::AllIds).filter(|set| !set.contains(id.value)).collect();
     if sets.is_empty() {
@@ -31,12 +31,12 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 }
 
 /// Reports a removed card that a test still lists, and a wrong number of cards, on the `cards` key.
-pub fn check_project(project: &mut ProjectChecker<'_>) {
+pub fn check_project(project: &mut ProjectChecker) {
     check_lost_cards(project);
     check_count(project);
 }
 
-fn check_lost_cards(project: &mut ProjectChecker<'_>) {
+fn check_lost_cards(project: &mut ProjectChecker) {
     let (facts, cards) = (project.facts, project.cards);
     for id in cards.unknown_ids().into_iter().flatten() {
         let sets: Vec<&IdList> = facts.lists(ListKind::AllIds).filter(|set| set.contains(id)).collect();
@@ -56,7 +56,7 @@ fn check_lost_cards(project: &mut ProjectChecker<'_>) {
     }
 }
 
-fn check_count(project: &mut ProjectChecker<'_>) {
+fn check_count(project: &mut ProjectChecker) {
     let (facts, cards) = (project.facts, project.cards);
     let Some(count @ 1..) = cards.count().map(|count| count as i64) else { return };
     let stale: Vec<_> =

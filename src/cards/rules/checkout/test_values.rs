@@ -34,7 +34,7 @@ struct UnmetAssertion<'e> {
     actual: JavaValue,
 }
 
-pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
+pub fn check(context: &CardContext, checker: &mut Checker) {
     let (Some(card), Some(id)) = (&context.card, context.id()) else { return };
     let (text, facts) = (checker.text, checker.facts);
     for failures in failures(context, id).chunk_by(|one, other| one.path == other.path) {
@@ -66,7 +66,7 @@ pub fn check(context: &CardContext<'_>, checker: &mut Checker<'_>) {
 
 /// Adds "(breaks ATest)" to the title of a fix that would make that test fail. The fix's spans count from the start of
 /// the piece.
-pub fn flag_if_breaks_test(context: &CardContext<'_>, fix: &mut Fix) {
+pub fn flag_if_breaks_test(context: &CardContext, fix: &mut Fix) {
     let Some(id) = context.id() else { return };
     let updates_tests = fix.change.intents.iter().any(|intent| matches!(intent, EditIntent::Expect { .. }));
     if fix.change.edits.is_empty() || updates_tests {
@@ -78,7 +78,7 @@ pub fn flag_if_breaks_test(context: &CardContext<'_>, fix: &mut Fix) {
     let Some(needed_by) = needed_by else { return };
     let known = failures(context, id);
     let is_new =
-        |failure: &UnmetAssertion<'_>| !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact));
+        |failure: &UnmetAssertion| !known.iter().any(|old| std::ptr::eq(old.in_test.fact, failure.in_test.fact));
     let broken = after_edits(context, &fix.change.edits, |fixed| {
         if fixed.id() == Some(id) {
             failures(fixed, id).into_iter().find(is_new).map(|failure| failure.in_test.file.class())
@@ -103,19 +103,19 @@ pub struct TestUpdates {
 
 /// The test updates that these edits to the card call for. The tests know the card as `id`.
 pub fn test_updates(
-    context: &CardContext<'_>,
+    context: &CardContext,
     edits: &[Edit],
     id: &str,
     is_concerned: impl Fn(&FieldAssertion) -> bool,
-    may_overwrite: impl Fn(&TestFact<'_, FieldAssertion>) -> bool,
+    may_overwrite: impl Fn(&TestFact<FieldAssertion>) -> bool,
 ) -> TestUpdates {
     let updates = after_edits(context, edits, |fixed| {
         let (card, mut failures, mut updates) =
             (fixed.card.as_ref()?, every_failure(fixed, id), TestUpdates::default());
         failures.retain(|failure| is_concerned(failure.in_test.fact));
         for failures in failures.chunk_by(|one, other| one.path == other.path) {
-            let is_due = |it: &&UnmetAssertion<'_>| it.in_test.fact.path == it.path && may_overwrite(&it.in_test);
-            let (due, mut left): (Vec<&UnmetAssertion<'_>>, _) = failures.iter().partition(is_due);
+            let is_due = |it: &&UnmetAssertion| it.in_test.fact.path == it.path && may_overwrite(&it.in_test);
+            let (due, mut left): (Vec<&UnmetAssertion>, _) = failures.iter().partition(is_due);
             match expectation_update(id, &due, context.facts) {
                 Some(intent) => updates.intents.push(intent),
                 None => left.extend(due),
@@ -137,7 +137,7 @@ pub fn test_updates(
 }
 
 /// The test updates for only those assertions that these edits break.
-pub fn updates_for_edits(context: &CardContext<'_>, edits: &[Edit]) -> TestUpdates {
+pub fn updates_for_edits(context: &CardContext, edits: &[Edit]) -> TestUpdates {
     let Some(id) = context.id() else { return TestUpdates::default() };
     let known = every_failure(context, id);
     let held = |assertion: &FieldAssertion| !known.iter().any(|old| std::ptr::eq(old.in_test.fact, assertion));
@@ -145,7 +145,7 @@ pub fn updates_for_edits(context: &CardContext<'_>, edits: &[Edit]) -> TestUpdat
 }
 
 /// The update for the failures of one field. `None` if there are none, or if one cannot be written.
-fn expectation_update(id: &str, failures: &[&UnmetAssertion<'_>], facts: &Facts) -> Option<EditIntent> {
+fn expectation_update(id: &str, failures: &[&UnmetAssertion], facts: &Facts) -> Option<EditIntent> {
     let UnmetAssertion { path, actual, .. } = failures.first()?;
     let over: Vec<JavaValue> = failures.iter().map(|failure| failure.in_test.fact.expected.value.clone()).collect();
     facts.expectations.update_assertions(id, path, actual, &over, &facts.sources)?;
@@ -153,7 +153,7 @@ fn expectation_update(id: &str, failures: &[&UnmetAssertion<'_>], facts: &Facts)
 }
 
 /// Whether these intents give a new value to the field at `span`.
-pub fn updates_test_of(context: &CardContext<'_>, span: Span, intents: &[EditIntent]) -> bool {
+pub fn updates_test_of(context: &CardContext, span: Span, intents: &[EditIntent]) -> bool {
     let place_of = |intent: &EditIntent| {
         let EditIntent::Expect { path, .. } = intent else { return None };
         read(context, context.card.as_ref()?, path).map(|(_, span, _)| span)
@@ -161,20 +161,16 @@ pub fn updates_test_of(context: &CardContext<'_>, span: Span, intents: &[EditInt
     intents.iter().filter_map(place_of).any(|place| place == span)
 }
 
-fn after_edits<T>(
-    context: &CardContext<'_>,
-    edits: &[Edit],
-    look: impl FnOnce(&CardContext<'_>) -> Option<T>,
-) -> Option<T> {
+fn after_edits<T>(context: &CardContext, edits: &[Edit], look: impl FnOnce(&CardContext) -> Option<T>) -> Option<T> {
     CardContext::with_text(&apply_edits(context.piece.text, edits).text, context.facts, look)
 }
 
 /// Describes what a test expects, as in "POISON's value to be 5".
-pub fn describe_assertion(card: &Card<'_>, assertion: &FieldAssertion) -> String {
+pub fn describe_assertion(card: &Card, assertion: &FieldAssertion) -> String {
     describe_with_value(card, assertion, &assertion.expected.value.to_string())
 }
 
-fn describe_with_value(card: &Card<'_>, assertion: &FieldAssertion, value: &str) -> String {
+fn describe_with_value(card: &Card, assertion: &FieldAssertion, value: &str) -> String {
     let path = &assertion.path;
     let whose = if path.in_upgrade { "the upgrade's" } else { "the" };
     match (path.effect, path.key.as_str()) {
@@ -212,7 +208,7 @@ impl UnmetAssertion<'_> {
         read.or(self.in_test.fact.expected.trail.first().copied()).unwrap_or(self.in_test.fact.card_span)
     }
 
-    fn expectation(&self, card: &Card<'_>) -> String {
+    fn expectation(&self, card: &Card) -> String {
         let assertion = self.in_test.fact;
         match (self.path.key.as_str(), assertion.path.effect) {
             ("upgrade", _) if assertion.path != self.path => "an upgrade".into(),
@@ -246,7 +242,7 @@ fn every_failure<'a>(context: &CardContext<'a>, id: &str) -> Vec<UnmetAssertion<
     if context.facts.expectations.distinct_assertions(id).all(|in_test| failure(in_test).is_none()) {
         return Vec::new();
     }
-    let mut failures: Vec<UnmetAssertion<'_>> = context.facts.expectations.assertions(id).filter_map(failure).collect();
+    let mut failures: Vec<UnmetAssertion> = context.facts.expectations.assertions(id).filter_map(failure).collect();
     failures.sort_by_key(|failure| (failure.path.clone(), failure.in_test.fact.path != failure.path));
     failures
 }
@@ -279,17 +275,16 @@ fn version<'c, 'a>(card: &'c Card<'a>, path: &FieldPath) -> Option<&'c Version<'
 
 /// What the game reads at the path. If the card lacks a part on the way, such as a third effect, it is that part's
 /// path and value instead. `None` for a value that has a finding of its own.
-fn read(context: &CardContext<'_>, card: &Card<'_>, path: &FieldPath) -> Option<(FieldPath, Span, JavaValue)> {
+fn read(context: &CardContext, card: &Card, path: &FieldPath) -> Option<(FieldPath, Span, JavaValue)> {
     let id = context.located_id()?.span();
     if path.in_upgrade && card.upgrade.is_absent() {
         return Some((FieldPath { key: "upgrade".into(), ..FieldPath::default() }, id, JavaValue::Null));
     }
     let version = version(card, path)?;
-    let text = |field: &Field<'_, &str>| field.read().map(|text| (text.span(), JavaValue::Text(text.value.into())));
-    let name = |field: &Field<'_, &EnumValue>| {
-        field.read().map(|term| (term.span(), JavaValue::Name(term.value.name.clone())))
-    };
-    let count = |effects: &Located<'_, Vec<Effect<'_>>>| {
+    let text = |field: &Field<&str>| field.read().map(|text| (text.span(), JavaValue::Text(text.value.into())));
+    let name =
+        |field: &Field<&EnumValue>| field.read().map(|term| (term.span(), JavaValue::Name(term.value.name.clone())));
+    let count = |effects: &Located<Vec<Effect>>| {
         Some((effects.key, JavaValue::Integer(effects.value.len().try_into().ok().filter(|&count| count > 0)?)))
     };
     let (span, value) = match (path.effect.map(|index| version.effects().get(index)), path.key.as_str()) {
@@ -321,7 +316,7 @@ fn read(context: &CardContext<'_>, card: &Card<'_>, path: &FieldPath) -> Option<
 }
 
 /// Puts the expected value back, where the field is one plain value.
-fn restoration(text: &str, card: &Card<'_>, path: &FieldPath, span: Span, expected: &JavaValue) -> Option<Edit> {
+fn restoration(text: &str, card: &Card, path: &FieldPath, span: Span, expected: &JavaValue) -> Option<Edit> {
     let version = version(card, path)?;
     let effect = path.effect.and_then(|index| version.effects().get(index));
     let object = effect.map_or(version.node, |effect| effect.node);

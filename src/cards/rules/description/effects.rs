@@ -43,7 +43,7 @@ pub static DESCRIPTION_TARGET: Rule = Rule {
     },
 };
 
-pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCoverage<'_>, checker: &mut Checker<'_>) {
+pub(super) fn check(card: &Card, version: &Version, coverage: &EffectCoverage, checker: &mut Checker) {
     let Some(text) = version.description.read() else { return };
     let (source, vocabulary) = (checker.text, checker.vocabulary());
     let correct = || {
@@ -75,7 +75,7 @@ pub(super) fn check(card: &Card<'_>, version: &Version<'_>, coverage: &EffectCov
     }
 }
 
-pub fn rewrite_description(card: &Card<'_>, version: &Version<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
+pub fn rewrite_description(card: &Card, version: &Version, vocabulary: &Vocabulary) -> Option<Fix> {
     let new = synced(card, version, vocabulary, RewriteScope::Everything)?;
     let title = if std::ptr::eq(version, &card.base) {
         "Rewrite the description from the effects"
@@ -101,12 +101,7 @@ fn title_of(old: &str, new: &str) -> String {
 }
 
 /// `None` if the text would stay as it is.
-fn synced(
-    card: &Card<'_>,
-    version: &Version<'_>,
-    vocabulary: &Vocabulary,
-    extent: RewriteScope,
-) -> Option<RewrittenText> {
+fn synced(card: &Card, version: &Version, vocabulary: &Vocabulary, extent: RewriteScope) -> Option<RewrittenText> {
     let (text, numbers) = (version.description.get()?, Numbers::of(version)?);
     // A wrong number has a finding of its own, and may be what the author has just typed.
     let every_number: Vec<NumberField> = numbers.fields().collect();
@@ -116,7 +111,7 @@ fn synced(
     (new.text.text != text).then_some(new)
 }
 
-fn replacement(id: &'static str, title: &str, old: &Located<'_, &str>, new: &RewrittenText) -> Fix {
+fn replacement(id: &'static str, title: &str, old: &Located<&str>, new: &RewrittenText) -> Fix {
     Fix::replace(id, new.title(title), old.span(), quote(&new.text.text))
 }
 

@@ -83,7 +83,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
         // An upgrade with other effects than its base, or an invalid effect, has an error whose fix changes the text
         // too.
         let is_settled = std::ptr::eq(described.version, &card.base) || card.effect_pairs().is_some();
-        let is_valid = |effect: &Effect<'_>| {
+        let is_valid = |effect: &Effect| {
             Quantity::BOTH.iter().all(|&quantity| effect.valid_number(quantity).is_some())
                 && effect.kind.zip(card.target_name()).is_some_and(|(kind, target)| kind.suits(target))
         };
@@ -99,12 +99,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
 }
 
 /// `matches` are the effects that one number speaks for.
-fn check_number(
-    card: &Card<'_>,
-    described: &CheckedDescription<'_, '_>,
-    matches: &[NumberMatch],
-    checker: &mut Checker<'_>,
-) {
+fn check_number(card: &Card, described: &CheckedDescription, matches: &[NumberMatch], checker: &mut Checker) {
     // An invalid number has a finding of its own.
     let is_valid = |matched: &&NumberMatch| described.effects[matched.effect].valid_number(matched.quantity).is_some();
     let wrong: Vec<&NumberMatch> =
@@ -144,7 +139,7 @@ fn check_number(
     report.related(number, format!("{name}'s {key}")).fix(change_text).fix(change_effect);
 }
 
-fn check_hits(described: &CheckedDescription<'_, '_>, checker: &mut Checker<'_>) {
+fn check_hits(described: &CheckedDescription, checker: &mut Checker) {
     let (text, coverage) = (described.text.value, &described.coverage);
     for statement in &coverage.statements {
         let Some((words, count)) = coverage.wrong_hits(statement) else { continue };
@@ -160,7 +155,7 @@ fn check_hits(described: &CheckedDescription<'_, '_>, checker: &mut Checker<'_>)
     }
 }
 
-fn check_cost(card: &Card<'_>, described: &CheckedDescription<'_, '_>, checker: &mut Checker<'_>) {
+fn check_cost(card: &Card, described: &CheckedDescription, checker: &mut Checker) {
     let Some(cost) = described.version.cost.read().filter(|cost| cost.value >= 0) else { return };
     for (part, written) in described.coverage.reading.costs().filter(|&(_, written)| written != cost.value) {
         let (span, actual) = (described.span_of(part), cost.value);
@@ -177,7 +172,7 @@ fn check_cost(card: &Card<'_>, described: &CheckedDescription<'_, '_>, checker: 
 }
 
 /// Whether this number makes an upgrade no better than its base. No fix may then copy it into the text.
-fn is_refused_in_upgrade(card: &Card<'_>, version: &Version<'_>, field: NumberField) -> bool {
+fn is_refused_in_upgrade(card: &Card, version: &Version, field: NumberField) -> bool {
     if std::ptr::eq(version, &card.base) || card.effect_pairs().is_none() {
         return false;
     }
@@ -185,7 +180,7 @@ fn is_refused_in_upgrade(card: &Card<'_>, version: &Version<'_>, field: NumberFi
     own == base || own.is_worse_than(&base, field)
 }
 
-fn report_hidden_value(described: &CheckedDescription<'_, '_>, matched: &NumberMatch, checker: &mut Checker<'_>) {
+fn report_hidden_value(described: &CheckedDescription, matched: &NumberMatch, checker: &mut Checker) {
     let name = &described.stats[matched.effect].kind.name;
     let message = format!("{name} has no amount; leave out the {} and give only the turns", matched.written);
     checker.report(&VULNERABLE_WORDING, described.span_of(matched.span), message).fix(|| {
@@ -196,12 +191,12 @@ fn report_hidden_value(described: &CheckedDescription<'_, '_>, matched: &NumberM
 }
 
 fn check_unused_value(
-    card: &Card<'_>,
-    described: &[Option<CheckedDescription<'_, '_>>],
+    card: &Card,
+    described: &[Option<CheckedDescription>],
     version: usize,
     position: usize,
-    effect: &Effect<'_>,
-    checker: &mut Checker<'_>,
+    effect: &Effect,
+    checker: &mut Checker,
 ) {
     let (Some(kind), Some(value)) = (effect.kind, effect.value.read()) else { return };
     if kind.value == ValueRole::Amount || value.value <= 1 {

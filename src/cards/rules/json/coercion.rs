@@ -23,7 +23,7 @@ pub static IMPLICIT_EFFECT_TYPE: Rule = Rule {
     example: Example::Card { bad: r#"{ "value": 4,"#, good: r#"{ "type": "DAMAGE", "value": 4,"# },
 };
 
-pub fn check_value(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
+pub fn check_value(issue: &ShapeIssue, checker: &mut Checker) {
     let (node, read) = match *issue {
         ShapeIssue::CoercedInteger { node, read } => (node, read.to_string()),
         ShapeIssue::CoercedText { node } => (node, quote(node.text().unwrap_or_default())),
@@ -35,7 +35,7 @@ pub fn check_value(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
         .fix(|| Fix::replace("write-as-read", format!("Write {}", excerpt(&read)), node.span, read).safe());
 }
 
-pub fn check_effects(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check_effects(card: &Card, checker: &mut Checker) {
     let (text, vocabulary) = (checker.text, checker.vocabulary());
     for effect in card.versions().flat_map(Version::effects).filter(|effect| effect.type_field.is_absent()) {
         if effect.kind.is_none() {

@@ -16,7 +16,7 @@ pub static ENCODING: Rule = Rule {
 
 const HOW_TO_SAVE: &str = "Save it as UTF-8 without BOM (in VS Code: Change File Encoding, Save with Encoding, UTF-8)";
 
-pub fn check_project(project: &mut ProjectChecker<'_>) {
+pub fn check_project(project: &mut ProjectChecker) {
     let (first, span) = project.cards.char_at(0);
     // An editor hides the mark, but other clients leave it in the text.
     let mark = (first == Some('\u{FEFF}')).then_some(span);

@@ -111,12 +111,12 @@ fn missing<'a>(
 }
 
 fn unknown(
-    card: &Card<'_>,
+    card: &Card,
     shape: ObjectKind,
-    object: &Node<'_>,
-    entry: &Entry<'_>,
+    object: &Node,
+    entry: &Entry,
     meant: Option<&FieldSpec>,
-    checker: &mut Checker<'_>,
+    checker: &mut Checker,
 ) {
     let (text, vocabulary, name) = (checker.text, checker.vocabulary(), entry.name());
     let belongs_to_card = shape != ObjectKind::Card && vocabulary.field(ObjectKind::Card, name).is_some();
@@ -148,7 +148,7 @@ fn unknown(
     });
 }
 
-fn lore_in_upgrade(card: &Card<'_>, upgrade: &Node<'_>, lore: &Entry<'_>, checker: &mut Checker<'_>) {
+fn lore_in_upgrade(card: &Card, upgrade: &Node, lore: &Entry, checker: &mut Checker) {
     let text = checker.text;
     let base_lore = early_member(card.base.node, "lore");
     let mut report =
@@ -181,7 +181,7 @@ fn early_member<'n, 'a>(object: &'n Node<'a>, name: &str) -> Option<&'n Entry<'a
     object.entries().iter().take(MAX_SEARCHED_KEYS).rfind(|entry| entry.name() == name)
 }
 
-fn says_the_same(one: &Entry<'_>, other: &Entry<'_>) -> bool {
+fn says_the_same(one: &Entry, other: &Entry) -> bool {
     one.node.text().is_some() && one.node.text() == other.node.text()
 }
 

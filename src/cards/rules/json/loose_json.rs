@@ -15,7 +15,7 @@ pub static LOOSE_JSON: Rule = Rule {
     example: Example::Card { bad: r#""type": ATTACK,"#, good: r#""type": "ATTACK","# },
 };
 
-pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
+pub fn check(piece: &Piece, checker: &mut Checker) {
     let has_errors = piece.has_errors();
     for &Problem { span, kind } in &piece.problems {
         let written = &piece.text[span.range()];

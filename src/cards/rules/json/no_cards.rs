@@ -17,7 +17,7 @@ pub static NO_CARDS: Rule = Rule {
 
 const WANTED: &str = "the game wants `{ \"cards\": [ … ] }` with at least one card";
 
-pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
+pub fn check(piece: &Piece, checker: &mut Checker) {
     for problem in piece.problems.iter().filter(|problem| problem.kind == ProblemKind::SecondCardsKey) {
         checker.report(&DUPLICATE_KEY, problem.span, "The game reads only the first `cards` and ignores this one");
     }

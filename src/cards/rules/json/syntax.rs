@@ -32,7 +32,7 @@ pub static MERGE_CONFLICT: Rule = Rule {
 pub const UNRESOLVED: &str = "Unresolved merge conflict: choose \"Merge by card\" in the editor, or run `cards-lsp merge`. \
     If both sides changed one field, keep the line that you want and delete the markers";
 
-pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
+pub fn check(piece: &Piece, checker: &mut Checker) {
     let errors = || piece.problems.iter().filter(|problem| problem.kind.is_error());
     let is_only_error = errors().nth(1).is_none();
     for &problem in errors() {
@@ -45,7 +45,7 @@ pub fn check(piece: &Piece<'_>, checker: &mut Checker<'_>) {
 }
 
 /// The one finding of a file that is beyond a limit.
-pub fn check_project(project: &mut ProjectChecker<'_>) {
+pub fn check_project(project: &mut ProjectChecker) {
     if let Some(reason) = project.cards.exceeded_limit() {
         project.in_cards(None).report(&SYNTAX, Span::empty(0), format!("This file is not checked: {reason}"));
     }

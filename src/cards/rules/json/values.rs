@@ -26,7 +26,7 @@ pub static UNKNOWN_VALUE: Rule = Rule {
 /// If no name is similar, a list of up to this many names is offered whole.
 const MAX_OFFERED: usize = 5;
 
-pub fn check(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
+pub fn check(issue: &ShapeIssue, checker: &mut Checker) {
     match *issue {
         ShapeIssue::NotAnObject { shape, node } => {
             let message = format!("Expected {} in `{{ }}`, found {}", shape.with_article(), found(checker.text, node));
@@ -47,7 +47,7 @@ pub fn check(issue: &ShapeIssue<'_>, checker: &mut Checker<'_>) {
     }
 }
 
-fn unknown_value(category: EnumKind, node: &Node<'_>, checker: &mut Checker<'_>) {
+fn unknown_value(category: EnumKind, node: &Node, checker: &mut Checker) {
     let vocabulary = checker.vocabulary();
     let written = node.text().unwrap_or_default();
     let meant = nearest(written, vocabulary.names(category));
@@ -72,7 +72,7 @@ fn unknown_value(category: EnumKind, node: &Node<'_>, checker: &mut Checker<'_>)
     }
 }
 
-fn conversion(field: &FieldSpec, node: &Node<'_>) -> Option<Fix> {
+fn conversion(field: &FieldSpec, node: &Node) -> Option<Fix> {
     match field.kind {
         FieldType::Effects if node.is_object() => {
             let brackets = [Edit::insert(node.span.start, "["), Edit::insert(node.span.end, "]")];
@@ -89,7 +89,7 @@ fn conversion(field: &FieldSpec, node: &Node<'_>) -> Option<Fix> {
     }
 }
 
-fn found(text: &str, node: &Node<'_>) -> String {
+fn found(text: &str, node: &Node) -> String {
     match node.value {
         Value::Container { bracket: Bracket::Object, .. } => "an object".into(),
         Value::Container { bracket: Bracket::Array, .. } => "an array".into(),

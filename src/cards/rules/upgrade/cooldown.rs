@@ -23,7 +23,7 @@ pub static UPGRADE_SLOWER: Rule = Rule {
     },
 };
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let (Some(cooldown), Some(upgrade)) = (checker.facts.game.cooldown, card.upgrade.read()) else { return };
     let (Some(base), Some(own)) = (EffectStats::of(&card.base), EffectStats::of(&upgrade.value)) else { return };
     let (rounds, base_rounds, total) = (cooldown.rounds(&own), cooldown.rounds(&base), Cooldown::total(&own));

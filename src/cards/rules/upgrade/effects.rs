@@ -53,7 +53,7 @@ pub static UPGRADE_NO_REAL_GAIN: Rule = Rule {
 /// How many effect types a message lists.
 const MAX_LISTED: usize = 8;
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let Some(upgrade) = card.upgrade() else { return };
     match card.effect_pairs() {
         Some(pairs) => {
@@ -64,11 +64,11 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
     }
 }
 
-fn check_types(card: &Card<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>) {
+fn check_types(card: &Card, upgrade: &Version, checker: &mut Checker) {
     let base = &card.base;
     let (Some(wanted), Some(actual)) = (base.effect_types(), upgrade.effect_types()) else { return };
     let first_difference = wanted.iter().zip(&actual).take_while(|(wanted, actual)| wanted == actual).count();
-    let place = |version: &Version<'_>| {
+    let place = |version: &Version| {
         let list = version.effects.read().map_or(version.node.head(), |effects| effects.key);
         version.effects().get(first_difference).map_or(list, Effect::type_span)
     };
@@ -85,7 +85,7 @@ fn check_types(card: &Card<'_>, upgrade: &Version<'_>, checker: &mut Checker<'_>
 
 /// Puts the base's effect types back in order, in the text too. An upgraded effect keeps its numbers, and one that is
 /// missing gets those of the text.
-fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Option<Fix> {
+fn restore_effects(text: &str, card: &Card, vocabulary: &Vocabulary) -> Option<Fix> {
     let upgrade =
         card.upgrade().filter(|it| it.effects().len().max(card.base.effects().len()) <= MAX_MATCHED_EFFECTS)?;
     let cost = upgrade.cost.get().unwrap_or_default();
@@ -113,7 +113,7 @@ fn restore_effects(text: &str, card: &Card<'_>, vocabulary: &Vocabulary) -> Opti
     Some(Fix::new("restore-effects", format!("Restore the base card's effects and order{without}"), edits))
 }
 
-fn check_weakening(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
+fn check_weakening(card: &Card, pairs: &[(&Effect, &Effect)], checker: &mut Checker) {
     let (text, factor) = (checker.text, checker.facts.settings.scaffold_factor);
     for (index, &(base, upgraded)) in pairs.iter().enumerate() {
         for quantity in Quantity::BOTH {
@@ -133,7 +133,7 @@ fn check_weakening(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checke
 }
 
 /// Gives one number of the upgrade what its text says, if that is high enough, or else what the scaffold would.
-fn raise_number(text: &str, card: &Card<'_>, index: usize, quantity: Quantity, factor: f64) -> Option<Fix> {
+fn raise_number(text: &str, card: &Card, index: usize, quantity: Quantity, factor: f64) -> Option<Fix> {
     let (upgrade, field) = (card.upgrade()?, NumberField::Effect(index, quantity));
     let (base, old, description) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?, upgrade.description.read()?);
     let stated = as_described(description.value, &old).get(field);
@@ -161,7 +161,7 @@ fn as_described<'a>(text: &str, numbers: &Numbers<'a>) -> Numbers<'a> {
 }
 
 /// An upgrade with a number that is worse or invalid has a finding for that instead.
-fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &mut Checker<'_>) {
+fn check_gain(card: &Card, pairs: &[(&Effect, &Effect)], checker: &mut Checker) {
     let (Some(upgrade), Some(base_effects)) = (card.upgrade.read(), card.base.effects.read()) else { return };
     let same = |old: Option<i32>, new: Option<i32>| old.is_some() && old == new;
     let numbers = pairs.iter().flat_map(|&(base, upgraded)| Quantity::BOTH.map(|quantity| (base, upgraded, quantity)));
@@ -190,7 +190,7 @@ fn check_gain(card: &Card<'_>, pairs: &[(&Effect<'_>, &Effect<'_>)], checker: &m
 }
 
 /// Gives the upgrade the numbers of its text if those are better, or else those that the scaffold would.
-pub(super) fn raise_numbers(text: &str, card: &Card<'_>, factor: f64) -> Option<Fix> {
+pub(super) fn raise_numbers(text: &str, card: &Card, factor: f64) -> Option<Fix> {
     let (upgrade, old, pairs) = (card.upgrade()?, Numbers::of(&card.base)?, card.effect_pairs()?);
     let described = as_described(upgrade.description.get()?, &old);
     let is_better = described != old

@@ -45,7 +45,7 @@ pub static UPGRADE_SAME_DESCRIPTION: Rule = Rule {
     },
 };
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     let Some(upgrade) = card.upgrade() else { return };
     let base = &card.base;
 
@@ -94,7 +94,7 @@ pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
 }
 
 /// Writes the upgrade's numbers into the copied text. If they were copied too, it raises them first.
-fn describe_upgrade(text: &str, card: &Card<'_>, upgrade: &Version<'_>, factor: f64) -> Option<Fix> {
+fn describe_upgrade(text: &str, card: &Card, upgrade: &Version, factor: f64) -> Option<Fix> {
     card.effect_pairs()?;
     let (old, new, description) = (Numbers::of(&card.base)?, Numbers::of(upgrade)?, upgrade.description.read()?);
     if old == new {

@@ -27,7 +27,7 @@ pub static MISSING_UPGRADE: Rule = Rule {
     },
 };
 
-pub fn check(card: &Card<'_>, checker: &mut Checker<'_>) {
+pub fn check(card: &Card, checker: &mut Checker) {
     if card.upgrade.is_absent()
         && let Some(id) = card.id.read()
     {

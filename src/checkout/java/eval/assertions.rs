@@ -139,7 +139,7 @@ impl<'t> Evaluator<'t> {
 
     fn is_message(&self, value: &Symbol<'t>, call: &Call<'t>) -> bool {
         let written = call.node.field("arguments").and_then(|list| parts(list).nth(2));
-        let is_text = |node: JavaNode<'_>| node.kind() == "string_literal";
+        let is_text = |node: JavaNode| node.kind() == "string_literal";
         let is_joined_text =
             written.is_some_and(|message| message.kind() == "binary_expression" && descendants(message).any(is_text));
         let is_text_field = |place: &CardPart| matches!(place.path.key.as_str(), "id" | "name" | "description");

@@ -88,7 +88,7 @@ impl<'t> Evaluator<'t> {
             return Some(Symbol::Object { class, fields });
         }
         let may_hold_cards =
-            |argument: &Symbol<'_>| matches!(argument, Symbol::Cards(_) | Symbol::List(_) | Symbol::Unknown);
+            |argument: &Symbol| matches!(argument, Symbol::Cards(_) | Symbol::List(_) | Symbol::Unknown);
         let holds_cards = call.arguments.iter().any(may_hold_cards);
         self.unknown_call(&call);
         let fields = call.arguments.into_iter().map(|argument| ("", argument)).collect();
@@ -212,7 +212,7 @@ impl<'t> Evaluator<'t> {
 
     /// The fields of a new record, or of a class whose one constructor only stores its parameters.
     fn fields_given(&self, class: JavaNode<'t>, arguments: &[Symbol<'t>]) -> Option<Vec<(&'t str, Symbol<'t>)>> {
-        let constructors: Vec<JavaNode<'_>> =
+        let constructors: Vec<JavaNode> =
             members(class).filter(|member| member.kind().ends_with("constructor_declaration")).collect();
         let given = |declaration: JavaNode<'t>| -> Vec<(&'t str, Symbol<'t>)> {
             parameters_of(declaration).into_iter().map(|(name, _)| name).zip(arguments.iter().cloned()).collect()

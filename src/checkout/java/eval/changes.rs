@@ -19,7 +19,7 @@ const MAX_ESCAPED: usize = 256;
 impl<'t> Evaluator<'t> {
     /// A call that we cannot evaluate. It may run its lambdas, and change its arguments or any cards that have escaped.
     pub(super) fn unknown_call(&mut self, call: &Call<'t>) -> Symbol<'t> {
-        let is_statement = |parent: JavaNode<'_>| matches!(parent.kind(), "expression_statement" | "lambda_expression");
+        let is_statement = |parent: JavaNode| matches!(parent.kind(), "expression_statement" | "lambda_expression");
         let is_for_effect =
             call.node.parent().is_some_and(is_statement) && !starts_with_any(call.name, "assert verify print new");
         let only_reads = starts_with_any(call.name, READING_METHODS)
@@ -42,7 +42,7 @@ impl<'t> Evaluator<'t> {
         if !only_reads {
             self.change_escaped();
         }
-        let is_apart = |value: &Symbol<'_>| !matches!(value, Symbol::Cards(_) | Symbol::Unknown | Symbol::List(_));
+        let is_apart = |value: &Symbol| !matches!(value, Symbol::Cards(_) | Symbol::Unknown | Symbol::List(_));
         if matches!(call.receiver, Symbol::Unrelated) && call.arguments.iter().all(is_apart) {
             Symbol::Unrelated
         } else {

@@ -75,10 +75,9 @@ pub(super) struct LoadState {
 
 impl<'t> Evaluator<'t> {
     pub fn new(root: JavaNode<'t>) -> Self {
-        let (mut methods, mut classes): (HashMap<&str, Vec<JavaNode<'_>>>, HashMap<&str, JavaNode<'_>>) =
-            Default::default();
+        let (mut methods, mut classes): (HashMap<&str, Vec<JavaNode>>, HashMap<&str, JavaNode>) = Default::default();
         let (mut fields, mut ambiguous_fields) = (HashSet::new(), HashSet::new());
-        let mut declarations: Vec<JavaNode<'_>> = parts(root).collect();
+        let mut declarations: Vec<JavaNode> = parts(root).collect();
         while let Some(node) = declarations.pop() {
             let name = node.name();
             if node.kind() == "method_declaration" {

@@ -211,7 +211,7 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-fn arithmetic(left: &Symbol<'_>, operator: &str, right: &Symbol<'_>) -> Option<JavaValue> {
+fn arithmetic(left: &Symbol, operator: &str, right: &Symbol) -> Option<JavaValue> {
     let spelled = |constant: &JavaValue| match constant {
         JavaValue::Text(text) => Some(text.clone()),
         JavaValue::Integer(number) => Some(number.to_string()),

@@ -186,7 +186,7 @@ fn exists<'t>(load: usize, id: Literal, is_wanted: bool) -> Symbol<'t> {
 }
 
 /// The id in a test like `card -> "strike".equals(card.id)`.
-fn id_looked_up(test: &Symbol<'_>) -> Option<Literal> {
+fn id_looked_up(test: &Symbol) -> Option<Literal> {
     let Symbol::Conditions(conditions) = test else { return None };
     match &conditions[..] {
         [Condition::Equals { place, expected, .. }]
@@ -210,7 +210,7 @@ fn is_map_by_id(source: &str) -> bool {
 }
 
 /// Whether a `new CardInstance(…)` is at the upgraded level, if that is known.
-fn is_upgraded(instance: &Symbol<'_>) -> Option<bool> {
+fn is_upgraded(instance: &Symbol) -> Option<bool> {
     let Symbol::Object { class: "CardInstance", fields } = instance else { return None };
     match &fields.last()?.1 {
         Symbol::External("UPGRADED_LEVEL") => Some(true),

@@ -175,7 +175,7 @@ impl<'t> Evaluator<'t> {
     pub(super) fn switch(&mut self, node: JavaNode<'t>, outer: usize, yields: bool) -> Option<ControlFlow<'t>> {
         let (subject, scope) = (self.value(node.field("condition")?, outer), self.scope(outer));
         self.note_use(&subject);
-        let arms: Vec<JavaNode<'_>> = parts(node.field("body")?).collect();
+        let arms: Vec<JavaNode> = parts(node.field("body")?).collect();
         let labels = |arm: JavaNode<'t>| parts(arm).filter(|part| part.kind() == "switch_label");
         let statements = |arm: &JavaNode<'t>| parts(*arm).filter(|part| part.kind() != "switch_label");
         let mut cases = Vec::new();
@@ -197,7 +197,7 @@ impl<'t> Evaluator<'t> {
             return Some(ControlFlow::Next);
         };
         let taken = if arms[first].kind() == "switch_rule" { &arms[first..=first] } else { &arms[first..] };
-        let gives_value = |statement: JavaNode<'_>| {
+        let gives_value = |statement: JavaNode| {
             yields && statement.kind() == "expression_statement" && arms[first].kind() == "switch_rule"
         };
         let flow =
@@ -226,8 +226,8 @@ pub fn any_item<'t>(collection: &Symbol<'t>) -> Symbol<'t> {
 }
 
 /// A `break` or `continue` that may not happen makes the rest of the loop uncertain, but not the code after it.
-fn after_loop<'t>(flow: ControlFlow<'t>, body: JavaNode<'_>) -> ControlFlow<'t> {
-    let leaves = |node: JavaNode<'_>| {
+fn after_loop<'t>(flow: ControlFlow<'t>, body: JavaNode) -> ControlFlow<'t> {
+    let leaves = |node: JavaNode| {
         node.kind() == "return_statement"
             || (matches!(node.kind(), "break_statement" | "continue_statement") && node.named_child_count() > 0)
     };

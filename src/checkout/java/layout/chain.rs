@@ -78,7 +78,7 @@ impl<'t> ExpressionWriter<'t> {
             }
             self.page.text(link.name);
             let is_short_call = !follows_dot && links.len() > 1 && link.name.len() <= SHORT_START;
-            match link.arguments.map(|list| parts(list).collect::<Vec<JavaNode<'_>>>()).as_deref() {
+            match link.arguments.map(|list| parts(list).collect::<Vec<JavaNode>>()).as_deref() {
                 Some(&[only]) if is_short_call && link.indexes.is_empty() => {
                     self.page.text("(");
                     self.expression(only);
@@ -140,7 +140,7 @@ impl Link<'_> {
 }
 
 /// The links that end a part of the chain which stays on one line if it can.
-fn prefixes(links: &[Link<'_>], has_start: bool) -> BTreeSet<usize> {
+fn prefixes(links: &[Link], has_start: bool) -> BTreeSet<usize> {
     let mut prefixes: BTreeSet<usize> = static_member(links).into_iter().collect();
     let calls: Vec<usize> = (0..links.len()).filter(|&index| links[index].is_call()).collect();
     if let [only] = calls[..]
@@ -156,10 +156,10 @@ fn prefixes(links: &[Link<'_>], has_start: bool) -> BTreeSet<usize> {
 }
 
 /// The `of` in `java.util.Set.of`, going by letter case.
-fn static_member(links: &[Link<'_>]) -> Option<usize> {
+fn static_member(links: &[Link]) -> Option<usize> {
     let names = links.iter().position(|link| link.arguments.is_some() || !link.indexes.is_empty());
     let links = &links[..names.map_or(links.len(), |last| last + 1)];
-    let is_class = |link: &Link<'_>| {
+    let is_class = |link: &Link| {
         link.name.starts_with(char::is_uppercase) && (link.name.len() == 1 || link.name.contains(char::is_lowercase))
     };
     let class =

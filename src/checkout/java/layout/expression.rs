@@ -210,24 +210,24 @@ impl<'t> ExpressionWriter<'t> {
     }
 }
 
-fn gap_between(items: &[JavaNode<'_>]) -> Gap {
+fn gap_between(items: &[JavaNode]) -> Gap {
     let are_short = items.iter().all(|&item| length_with_comments(item) < SHORT_ITEM);
     Gap::new(if are_short { GapKind::Filling } else { GapKind::Together }, " ")
 }
 
 /// Whether it is a comment that follows code on its line, rather than leading up to code. A block comment directly
 /// after an argument always does, because the formatter moves it up to that line.
-fn trails(node: JavaNode<'_>) -> bool {
+fn trails(node: JavaNode) -> bool {
     let before = || std::iter::successors(node.prev_sibling(), |node| node.prev_sibling());
-    let on_line = |before: &JavaNode<'_>| before.end_position().row == node.start_position().row;
+    let on_line = |before: &JavaNode| before.end_position().row == node.start_position().row;
     let previous = before().find(|before| before.kind() != "block_comment");
     let is_after_argument =
         node.kind() == "block_comment" && previous.is_some_and(|it| it.is_named() && !is_comment(it));
     is_after_argument || (is_comment(node) && before().take_while(on_line).any(|before| !is_comment(before)))
 }
 
-fn length_with_comments(item: JavaNode<'_>) -> usize {
-    let leads = |node: &JavaNode<'_>| is_comment(*node) && (node.kind() == "block_comment" || !trails(*node));
+fn length_with_comments(item: JavaNode) -> usize {
+    let leads = |node: &JavaNode| is_comment(*node) && (node.kind() == "block_comment" || !trails(*node));
     let first = std::iter::successors(Some(item), |node| node.prev_sibling().filter(leads)).last().unwrap_or(item);
     let last = std::iter::successors(Some(item), |node| node.next_sibling().filter(|next| trails(*next)))
         .last()

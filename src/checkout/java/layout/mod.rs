@@ -44,7 +44,7 @@ impl JavaFile {
         let text = &self.text;
         let replacements = replacements.iter().cloned().sorted_by_key(|edit| edit.span).dedup().collect_vec();
         let with_statement = |edit: &Edit| (statement_at(self, edit.span.start), edit.clone());
-        let placed: Vec<(Option<JavaNode<'_>>, Edit)> = replacements.iter().map(with_statement).collect();
+        let placed: Vec<(Option<JavaNode>, Edit)> = replacements.iter().map(with_statement).collect();
         let count_before = |offset: usize| replacements.partition_point(|edit| edit.span.start < offset);
 
         // Each edit of `statements` replaces one whole statement. The `others` stay as they are.
@@ -129,7 +129,7 @@ fn is_too_long(line: &str) -> bool {
 }
 
 fn statement_at(file: &JavaFile, offset: usize) -> Option<JavaNode<'_>> {
-    let is_statement = |node: &JavaNode<'_>| STATEMENTS.contains(&node.kind()) || body_of_rule(*node).is_some();
+    let is_statement = |node: &JavaNode| STATEMENTS.contains(&node.kind()) || body_of_rule(*node).is_some();
     let statement = file.nodes_at(Span::byte(offset)).find(is_statement)?;
     Some(statement.parent().filter(|parent| body_of_rule(*parent).is_some()).unwrap_or(statement))
 }
@@ -143,7 +143,7 @@ fn body_of_rule(node: JavaNode<'_>) -> Option<JavaNode<'_>> {
     }
 }
 
-fn lay_out(statement: JavaNode<'_>) -> Option<Edit> {
+fn lay_out(statement: JavaNode) -> Option<Edit> {
     let text = statement.file;
     // The indentation within a text block is part of its value.
     if statement.has_error() || statement.text().contains(TEXT_BLOCK_QUOTES) {
@@ -184,6 +184,6 @@ fn lay_out(statement: JavaNode<'_>) -> Option<Edit> {
     Some(Edit::replace(Span::new(start, end), writer.page.print(line, indent.len(), line_end_of(text))))
 }
 
-fn is_on_line_of(earlier: JavaNode<'_>, later: JavaNode<'_>) -> bool {
+fn is_on_line_of(earlier: JavaNode, later: JavaNode) -> bool {
     earlier.end_position().row == later.start_position().row
 }

@@ -38,7 +38,7 @@ const MAX_ROUNDS: usize = 12;
 const MAX_CANDIDATES: usize = 6;
 
 pub fn accept(
-    sandbox: &mut Sandbox<'_>,
+    sandbox: &mut Sandbox,
     evidence: &ExperimentResults,
     since: Option<CommittedFile>,
     dependencies: &TestDependencies,
@@ -78,7 +78,7 @@ pub fn accept(
 }
 
 fn try_values(
-    sandbox: &mut Sandbox<'_>,
+    sandbox: &mut Sandbox,
     sources: &mut TestSources,
     first: Vec<ExplainedFailure>,
     tests: &TestSelection,

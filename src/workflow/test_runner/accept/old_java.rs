@@ -21,7 +21,7 @@ pub struct OldJava {
 }
 
 /// For each guess, the changed Java files that may have caused its value. Empty if the old Java gives it too.
-pub fn suspect_files(sandbox: &mut Sandbox<'_>, best: &Trial, tests: &TestSelection) -> Result<Vec<Vec<String>>> {
+pub fn suspect_files(sandbox: &mut Sandbox, best: &Trial, tests: &TestSelection) -> Result<Vec<Vec<String>>> {
     let mut compiled: Vec<(&Rc<Reference>, OldJava)> = Vec::new();
     let mut doubts = Vec::new();
     for guess in &best.guesses {
@@ -41,14 +41,14 @@ pub fn suspect_files(sandbox: &mut Sandbox<'_>, best: &Trial, tests: &TestSelect
 }
 
 impl OldJava {
-    pub fn of(reference: &Reference, sandbox: &Sandbox<'_>) -> Result<Self> {
+    pub fn of(reference: &Reference, sandbox: &Sandbox) -> Result<Self> {
         Ok(Self { classes: reference.compile_java(sandbox)?, runs: HashMap::new() })
     }
 
     /// Returns an empty record if the tests cannot be run.
     pub fn run(
         &mut self,
-        sandbox: &mut Sandbox<'_>,
+        sandbox: &mut Sandbox,
         cards: &str,
         tests: &TestSelection,
         new_tests: &TrialClasses,

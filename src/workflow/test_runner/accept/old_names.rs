@@ -49,7 +49,7 @@ type Scores = BTreeMap<String, FailureScore>;
 
 /// `tests` must be whole classes, since a string in a field may also be used by methods that pass.
 pub fn try_new_names(
-    sandbox: &mut Sandbox<'_>,
+    sandbox: &mut Sandbox,
     evidence: &ExperimentResults,
     tests: &TestSelection,
     sources: &mut TestSources,

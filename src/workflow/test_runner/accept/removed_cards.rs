@@ -25,7 +25,7 @@ pub struct RemovedCardTests {
 }
 
 impl RemovedCardTests {
-    pub fn find(sandbox: &Sandbox<'_>, evidence: &ExperimentResults, sources: &mut TestSources) -> Result<Self> {
+    pub fn find(sandbox: &Sandbox, evidence: &ExperimentResults, sources: &mut TestSources) -> Result<Self> {
         let (mut found, cards) = (Self::default(), CardList::read(sandbox.context.text, &Vocabulary::default()).cards);
         for (failure, cause) in evidence.causes() {
             let Some(id) = cause.card().filter(|id| evidence.was_removed(id)) else { continue };

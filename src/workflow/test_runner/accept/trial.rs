@@ -25,7 +25,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn unedited(sandbox: &mut Sandbox<'_>, tests: &TestSelection) -> Result<Self> {
+    pub fn unedited(sandbox: &mut Sandbox, tests: &TestSelection) -> Result<Self> {
         Ok(Self { guesses: Vec::new(), classes: None, record: sandbox.run_current(tests, &[])? })
     }
 
@@ -33,7 +33,7 @@ impl Trial {
     pub fn keep_what_works(
         &mut self,
         guesses: Vec<ProposedValue>,
-        sandbox: &mut Sandbox<'_>,
+        sandbox: &mut Sandbox,
         sources: &mut TestSources,
         tests: &TestSelection,
     ) -> Result<()> {
@@ -92,7 +92,7 @@ impl ProposedValue {
 
 /// Compiles copies of test files with these edits. Returns `None` if they do not compile.
 pub fn compile_edited<'f>(
-    sandbox: &Sandbox<'_>,
+    sandbox: &Sandbox,
     sources: &TestSources,
     edits: impl IntoIterator<Item = (&'f SourceFile, Edit)>,
 ) -> Result<Option<TrialClasses>> {

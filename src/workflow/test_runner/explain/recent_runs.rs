@@ -27,7 +27,7 @@ pub struct RecentRun {
 }
 
 impl RecentRuns {
-    pub fn read(context: RunContext<'_>) -> Self {
+    pub fn read(context: RunContext) -> Self {
         context.cache.read(CACHE_FILE).unwrap_or_default()
     }
 
@@ -35,15 +35,15 @@ impl RecentRuns {
         self.0.first().is_some_and(|run| run.is_green && run.cards == cards)
     }
 
-    pub fn add_green(context: RunContext<'_>) {
+    pub fn add_green(context: RunContext) {
         Self::add(context, true);
     }
 
-    pub fn add_accepted(context: RunContext<'_>) {
+    pub fn add_accepted(context: RunContext) {
         Self::add(context, false);
     }
 
-    fn add(context: RunContext<'_>, is_green: bool) {
+    fn add(context: RunContext, is_green: bool) {
         let (cache, build, Self(mut runs)) = (context.cache, context.build, Self::read(context));
         let (game_code, classes) = (build.game_sources_hash, hash(&build.class_hashes));
         if !runs.iter().any(|run| run.game_code == game_code) {
@@ -69,7 +69,7 @@ impl RecentRuns {
 impl RecentRun {
     /// Each Java file of the game that differs from today's, with its text at that run, or `None` if it did not exist.
     /// Returns `None` if those sources are no longer cached.
-    pub fn differing_java(&self, context: RunContext<'_>) -> Option<BTreeMap<PathBuf, Option<String>>> {
+    pub fn differing_java(&self, context: RunContext) -> Option<BTreeMap<PathBuf, Option<String>>> {
         if self.game_code == context.build.game_sources_hash {
             return Some(BTreeMap::new());
         }

@@ -28,7 +28,7 @@ pub struct Reference {
 
 /// The references in the order in which to try them: `since`, then those with today's Java, then the rest by how many
 /// files differ. The iterator is lazy, so git runs only if the cached runs explain nothing.
-pub fn references(context: RunContext<'_>, since: Option<CommittedFile>) -> impl Iterator<Item = Reference> {
+pub fn references(context: RunContext, since: Option<CommittedFile>) -> impl Iterator<Item = Reference> {
     let mut candidates = recent_runs(context).chain(once_with(move || commits(context)).flatten().flatten()).fuse();
     let mut with_other_java: Vec<Reference> = Vec::new();
     let sorted = from_fn(move || {
@@ -45,21 +45,18 @@ pub fn references(context: RunContext<'_>, since: Option<CommittedFile>) -> impl
 }
 
 /// The references that differ from today only by uncommitted work, newest first.
-pub fn uncommitted_references(
-    context: RunContext<'_>,
-    since: Option<CommittedFile>,
-) -> impl Iterator<Item = Reference> {
+pub fn uncommitted_references(context: RunContext, since: Option<CommittedFile>) -> impl Iterator<Item = Reference> {
     let since = since.and_then(|since| Reference::of_commit(since, context));
     // A run with other Java may be from before a pull, so `HEAD` is used in its place.
     let last_run = recent_runs(context).next().filter(|run| !run.has_other_java());
     since.into_iter().chain(last_run).chain(head(context).and_then(|head| Reference::of_commit(head, context)))
 }
 
-pub fn head(context: RunContext<'_>) -> Option<CommittedFile> {
+pub fn head(context: RunContext) -> Option<CommittedFile> {
     context.repository()?.at(context.cards, HEAD).ok()
 }
 
-fn recent_runs(context: RunContext<'_>) -> impl Iterator<Item = Reference> {
+fn recent_runs(context: RunContext) -> impl Iterator<Item = Reference> {
     let (RecentRuns(mut runs), classes) = (RecentRuns::read(context), hash(&context.build.class_hashes));
     // Today's tests are known to pass on the cards of a green run with the same classes.
     runs.sort_by_key(|run| !(run.is_green && run.classes == classes));
@@ -69,7 +66,7 @@ fn recent_runs(context: RunContext<'_>) -> impl Iterator<Item = Reference> {
     })
 }
 
-fn commits(context: RunContext<'_>) -> Option<impl Iterator<Item = Reference>> {
+fn commits(context: RunContext) -> Option<impl Iterator<Item = Reference>> {
     let git = context.repository()?;
     let before_changes = git.before_changes_to(context.cards, RECENT_COMMITS).ok()?;
     let revisions = [HEAD].into_iter().chain(OTHER_SIDES).map(String::from).chain(before_changes);
@@ -77,7 +74,7 @@ fn commits(context: RunContext<'_>) -> Option<impl Iterator<Item = Reference>> {
 }
 
 impl Reference {
-    pub fn of_commit(commit: CommittedFile, context: RunContext<'_>) -> Option<Self> {
+    pub fn of_commit(commit: CommittedFile, context: RunContext) -> Option<Self> {
         let differing = context.repository()?.differing_files(&commit, |path| context.build.is_game_source(path));
         Some(Self { name: commit.name(), differing_java: differing.ok()?.into_iter().collect(), cards: commit.text })
     }
@@ -93,7 +90,7 @@ impl Reference {
 
     /// Compiles all the game's Java of that time, since javac copies one class's constants into others. Returns `None`
     /// if it does not compile.
-    pub fn compile_java(&self, sandbox: &Sandbox<'_>) -> Result<Option<TrialClasses>> {
+    pub fn compile_java(&self, sandbox: &Sandbox) -> Result<Option<TrialClasses>> {
         let today = sandbox.context.build.game_sources().into_iter().map(|(path, text)| (path, Some(text)));
         let files: BTreeMap<PathBuf, Option<String>> = today.chain(self.differing_java.clone()).collect();
         let sources = files.into_iter().filter_map(|(path, text)| Some((file_name(&path), text?)));

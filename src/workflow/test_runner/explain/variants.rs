@@ -219,7 +219,7 @@ pub fn finding_span(text: &str, id: Option<&str>, path: &[String]) -> Span {
     let tree = read_tree(text);
     let Some(root) = &tree.node else { return Span::default() };
     let cards = root.member("cards").map_or(&[][..], |cards| cards.node.entries());
-    let has_id = |card: &&Node<'_>| Some(child(card, "id").and_then(Node::text).unwrap_or_default()) == id;
+    let has_id = |card: &&Node| Some(child(card, "id").and_then(Node::text).unwrap_or_default()) == id;
     let card = cards.iter().map(|entry| &entry.node).find(has_id);
     let field = if path.is_empty() { None } else { card.and_then(|card| descend(card, path)) };
     let place = field.or_else(|| child(card?, "id")).map(Node::head);

@@ -63,7 +63,7 @@ pub struct Jvm {
 
 impl WarmJvm {
     /// Starts a JVM in the background, unless one with the same options is already waiting.
-    pub fn prepare(&mut self, context: RunContext<'_>, launch: JvmOptions) {
+    pub fn prepare(&mut self, context: RunContext, launch: JvmOptions) {
         let is_waiting =
             |jvm: &Jvm| jvm.launch == launch && jvm.process.as_ref().is_some_and(LongRunningProcess::is_waiting);
         if !self.0.as_ref().is_some_and(is_waiting) {
@@ -73,7 +73,7 @@ impl WarmJvm {
     }
 
     /// Takes the waiting JVM if it has these options, and starts a new one otherwise.
-    pub fn take(&mut self, context: RunContext<'_>, launch: JvmOptions) -> Result<Jvm> {
+    pub fn take(&mut self, context: RunContext, launch: JvmOptions) -> Result<Jvm> {
         match self.take_waiting().filter(|jvm| jvm.launch == launch) {
             Some(jvm) => Ok(jvm),
             None => Jvm::start(context, launch).inspect(|jvm| _ = jvm.claim()),
@@ -96,7 +96,7 @@ impl WarmJvm {
 }
 
 impl Jvm {
-    fn start(context: RunContext<'_>, launch: JvmOptions) -> Result<Self> {
+    fn start(context: RunContext, launch: JvmOptions) -> Result<Self> {
         if !context.build.can_skip_gradle {
             return Ok(Self { launch, process: None, runs: 0 });
         }
@@ -122,7 +122,7 @@ impl Jvm {
     }
 
     /// Fails unless every test runs to its end. After a failure, the JVM must not be used again.
-    pub fn run(&mut self, context: RunContext<'_>, request: RunRequest<'_>) -> Result<RunRecord> {
+    pub fn run(&mut self, context: RunContext, request: RunRequest) -> Result<RunRecord> {
         let scratch = TempFolder::new()?;
         let events = scratch.path().join("events");
         let (watch, started) = (RunMonitor::new(&events, context, request.title), Instant::now());
@@ -137,7 +137,7 @@ impl Jvm {
     }
 
     /// Starts these tests without waiting or recording. The JVM stops them at the next request.
-    pub fn start_warm_up(&mut self, request: RunRequest<'_>) -> Result<()> {
+    pub fn start_warm_up(&mut self, request: RunRequest) -> Result<()> {
         let line = self.request_line("warm-up", Path::new(""), request)?;
         self.runs += 1;
         Ok(self.process.iter_mut().try_for_each(|process| process.send(&line))?)
@@ -151,7 +151,7 @@ impl Jvm {
     }
 
     /// The request as `Runner.java` reads it.
-    fn request_line(&self, action: &str, events: &Path, request: RunRequest<'_>) -> Result<String> {
+    fn request_line(&self, action: &str, events: &Path, request: RunRequest) -> Result<String> {
         let class_path = std::env::join_paths(request.overrides.iter().chain(&self.launch.reloaded))?;
         let lists =
             [request.classes, request.methods, request.strict_tests, request.to_order].map(|list| list.join(" "));
@@ -175,11 +175,11 @@ fn agent_flag(jar: &Path, folder: &TempFolder) -> Result<String> {
 }
 
 fn run_by_gradle(
-    context: RunContext<'_>,
+    context: RunContext,
     launch: &JvmOptions,
-    request: RunRequest<'_>,
+    request: RunRequest,
     events: &Path,
-    watch: &RunMonitor<'_>,
+    watch: &RunMonitor,
 ) -> Result<()> {
     let scratch = TempFolder::new()?;
     let arguments = [

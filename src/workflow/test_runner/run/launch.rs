@@ -38,7 +38,7 @@ pub struct JvmOptions {
 
 impl JvmOptions {
     /// The same options as Gradle's, in the author's own folders. The agent records what each test class uses.
-    pub fn for_verdict(context: RunContext<'_>) -> Self {
+    pub fn for_verdict(context: RunContext) -> Self {
         let build = context.build;
         let mut quick_flags: Vec<String> = QUICK_START.map(String::from).into();
         if !build.jvm_arguments.iter().any(|flag| flag.ends_with("GC")) {
@@ -60,7 +60,7 @@ impl JvmOptions {
     }
 
     /// Runs in the sandbox's copy of the game, with soft assertions.
-    pub fn for_experiments(context: RunContext<'_>, copy: &SandboxCopy) -> Result<Self> {
+    pub fn for_experiments(context: RunContext, copy: &SandboxCopy) -> Result<Self> {
         let (build, mut launch) = (context.build, Self::for_verdict(context));
         launch.environment.insert("CARDS_LSP_COPY".into(), copy.folder().into());
         launch.environment.insert("CARDS_LSP_NOT_COPIED".into(), std::env::join_paths(copy.left_out(build)?)?);

@@ -27,7 +27,7 @@ pub struct SandboxCopy {
 
 impl SandboxCopy {
     /// Locks the first of this game's copies that is not in use. It may be empty or out of date.
-    pub fn claim(context: RunContext<'_>) -> io::Result<Self> {
+    pub fn claim(context: RunContext) -> io::Result<Self> {
         let sandbox = Self::claim_in(&context.cache.folder, &context.wrapper.root, context.cards)?;
         fs::create_dir_all(sandbox.path_of(&context.build.working_folder))?;
         Ok(sandbox)

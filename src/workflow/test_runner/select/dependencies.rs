@@ -42,14 +42,14 @@ pub struct CodeChanges {
 }
 
 impl TestDependencies {
-    pub fn read(context: RunContext<'_>) -> Self {
+    pub fn read(context: RunContext) -> Self {
         let environment_hash = hash(&(context.build.environment_hash, &context.runner.jar));
         let cached =
             context.cache.read::<Self>(CACHE_FILE).filter(|cached| cached.environment_hash == environment_hash);
         cached.unwrap_or(Self { environment_hash, ..Self::default() })
     }
 
-    pub fn write(&self, context: RunContext<'_>) {
+    pub fn write(&self, context: RunContext) {
         context.cache.write(CACHE_FILE, self);
     }
 
@@ -57,7 +57,7 @@ impl TestDependencies {
         self.classes.iter().find(|class| class.name == name)
     }
 
-    pub fn changes(&self, context: RunContext<'_>) -> CodeChanges {
+    pub fn changes(&self, context: RunContext) -> CodeChanges {
         let (build, old, new) = (context.build, &self.class_hashes, &context.build.class_hashes);
         let differing = |part: fn(&ClassHashes) -> u64| -> BTreeSet<String> {
             let differs = |name: &&String| old.get(*name).map(part) != new.get(*name).map(part);
@@ -83,7 +83,7 @@ impl TestDependencies {
 
     /// The classes to run. Returns `None` if none is known to use the cards, since they may be read in a way that we
     /// cannot observe.
-    pub fn select(&self, changes: &CodeChanges, context: RunContext<'_>) -> Option<BTreeSet<String>> {
+    pub fn select(&self, changes: &CodeChanges, context: RunContext) -> Option<BTreeSet<String>> {
         let card_users = self.observed_card_users(context)?;
         let mut by_java = &self.affected_by(changes) | &changes.affected;
         by_java.extend(self.classes.iter().filter(|class| class.has_failed).map(|class| class.name.clone()));
@@ -94,24 +94,24 @@ impl TestDependencies {
     }
 
     /// The classes that failed last time and use nothing that has changed since.
-    pub fn unaffected_failures(&self, changes: &CodeChanges, context: RunContext<'_>) -> BTreeSet<String> {
+    pub fn unaffected_failures(&self, changes: &CodeChanges, context: RunContext) -> BTreeSet<String> {
         let may_differ = &self.card_users(context) | &self.affected_by(changes);
         let failed = self.classes.iter().filter(|class| class.has_failed && !class.usage.uses_randomness);
         failed.map(|class| class.name.clone()).filter(|name| !may_differ.contains(name)).collect()
     }
 
     /// The classes that open the cards or get them from another class. If none was seen to, all classes count.
-    pub fn card_users(&self, context: RunContext<'_>) -> BTreeSet<String> {
+    pub fn card_users(&self, context: RunContext) -> BTreeSet<String> {
         self.observed_card_users(context).unwrap_or_else(|| context.build.top_test_classes())
     }
 
     /// Every test that uses the cards, with its prerequisites.
-    pub fn card_tests(&self, context: RunContext<'_>) -> TestSelection {
+    pub fn card_tests(&self, context: RunContext) -> TestSelection {
         self.with_prerequisites(&self.card_users(context), context)
     }
 
     /// What a JVM must run for these classes to behave as they do in the whole suite.
-    pub fn with_prerequisites(&self, wanted: &BTreeSet<String>, context: RunContext<'_>) -> TestSelection {
+    pub fn with_prerequisites(&self, wanted: &BTreeSet<String>, context: RunContext) -> TestSelection {
         let classes = if self.classes.is_empty() {
             context.build.top_test_classes()
         } else {
@@ -121,20 +121,14 @@ impl TestDependencies {
     }
 
     /// Replaces everything with a run of the whole suite, which began at `started`.
-    pub fn replace(&mut self, context: RunContext<'_>, record: &RunRecord, started: SystemTime) {
+    pub fn replace(&mut self, context: RunContext, record: &RunRecord, started: SystemTime) {
         self.classes.iter_mut().for_each(|class| class.usage = Default::default());
         self.reorder(record.usages.iter().map(|(test, _)| test.top_class()));
         self.add_usages(context, record, started);
     }
 
     /// Adds a run of some classes. A class that now reads values from different classes is added to `changes`.
-    pub fn update(
-        &mut self,
-        context: RunContext<'_>,
-        record: &RunRecord,
-        started: SystemTime,
-        changes: &mut CodeChanges,
-    ) {
+    pub fn update(&mut self, context: RunContext, record: &RunRecord, started: SystemTime, changes: &mut CodeChanges) {
         let old_writers = SharedState::of(&self.classes).writers_by_name();
         // Gradle's own test task reports no order. Everything is then discarded if the list of classes has changed.
         let is_same_list = self.class_list == hash(&context.build.test_classes);
@@ -155,7 +149,7 @@ impl TestDependencies {
         }
     }
 
-    fn observed_card_users(&self, context: RunContext<'_>) -> Option<BTreeSet<String>> {
+    fn observed_card_users(&self, context: RunContext) -> Option<BTreeSet<String>> {
         let opens_cards = |class: &TestClass| class.usage.opens(context.cards);
         let users = SharedState::of(&self.classes).with_readers(CountedReads::WithoutTeardown, opens_cards);
         if users.is_empty() { None } else { Some(users) }
@@ -175,7 +169,7 @@ impl TestDependencies {
     }
 
     /// Discards everything if the run has a class that was not observed, or whose place in the order is unknown.
-    fn add_usages(&mut self, context: RunContext<'_>, record: &RunRecord, started: SystemTime) {
+    fn add_usages(&mut self, context: RunContext, record: &RunRecord, started: SystemTime) {
         let observed: BTreeSet<&str> = record.usages.iter().map(|(test, _)| test.top_class()).collect();
         if !record.tests().iter().all(|test| observed.contains(test.top_class()))
             || !observed.iter().all(|name| self.class(name).is_some())

@@ -42,7 +42,7 @@ pub struct CaseUpdates {
 
 /// `failed` are the classes that have failed, and `all` are those that use the cards.
 pub fn update_cases(
-    sandbox: &mut Sandbox<'_>,
+    sandbox: &mut Sandbox,
     evidence: &ExperimentResults,
     since: Option<CommittedFile>,
     (failed, all): (&TestSelection, &TestSelection),
@@ -59,7 +59,7 @@ pub fn update_cases(
     let pasts = earlier_games(sandbox.context, evidence, since);
 
     for test in &tests {
-        let tasks: Vec<CaseTask<'_>> =
+        let tasks: Vec<CaseTask> =
             cards.iter().filter_map(|card| CaseTask::of(card, test, &pasts, evidence, &mut sources)).collect();
         // Running only the failed classes is much quicker, and their prerequisites are known.
         let whole = Span::new(0, test.file.text.len());
@@ -77,7 +77,7 @@ pub fn update_cases(
 }
 
 /// Returns whether the case is handled, by writing a new one or by telling the author why not.
-fn update_case(writer: &mut CaseWriter<'_, '_>, task: &CaseTask<'_>, accepted: &mut AcceptedResults) -> Result<bool> {
+fn update_case(writer: &mut CaseWriter, task: &CaseTask, accepted: &mut AcceptedResults) -> Result<bool> {
     let (test, card) = (writer.test, task.card);
     let old = test.switch().case_of(&card.id);
     let mut written = writer.write(card, &task.new_effects)?;
@@ -129,7 +129,7 @@ fn update_case(writer: &mut CaseWriter<'_, '_>, task: &CaseTask<'_>, accepted: &
 }
 
 /// The changed Java files of the game that may have caused the case's numbers.
-fn changed_code(writer: &mut CaseWriter<'_, '_>, task: &CaseTask<'_>, case: &mut WrittenCase) -> Result<Vec<String>> {
+fn changed_code(writer: &mut CaseWriter, task: &CaseTask, case: &mut WrittenCase) -> Result<Vec<String>> {
     let Some(reference) = task.before_change.map(|past| &past.earlier).filter(|reference| reference.has_other_java())
     else {
         return Ok(Vec::new());

@@ -32,7 +32,7 @@ pub struct CaseTask<'t> {
 
 /// The states before the author's uncommitted work, and those in which a failing test passed.
 pub fn earlier_games(
-    context: RunContext<'_>,
+    context: RunContext,
     evidence: &ExperimentResults,
     since: Option<CommittedFile>,
 ) -> Vec<EarlierGame> {

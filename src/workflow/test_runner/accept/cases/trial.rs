@@ -29,12 +29,7 @@ pub struct CaseTrial {
 
 impl CaseTrial {
     /// Returns `None` if the copy does not compile.
-    pub fn of(
-        sandbox: &mut Sandbox<'_>,
-        test: &CaseTest,
-        edits: Vec<Edit>,
-        tests: &TestSelection,
-    ) -> Result<Option<Self>> {
+    pub fn of(sandbox: &mut Sandbox, test: &CaseTest, edits: Vec<Edit>, tests: &TestSelection) -> Result<Option<Self>> {
         let text = apply_edits(&test.file.text, &[edits, test.without_default()].concat()).text;
         let Some(compiled) = sandbox.compile(&[(test.file.name(), text.clone())])? else { return Ok(None) };
         let record = sandbox.run_current(tests, &[&compiled])?;
@@ -46,7 +41,7 @@ impl CaseTrial {
     /// Fills in the draft's numbers from runs, and drops each statement that cannot be made to pass. Returns `None` if
     /// no passing case is left.
     pub fn passing(
-        sandbox: &mut Sandbox<'_>,
+        sandbox: &mut Sandbox,
         test: &CaseTest,
         draft: &mut CaseDraft,
         tests: &TestSelection,
@@ -64,7 +59,7 @@ impl CaseTrial {
     /// The indexes of the statements in the card's case that fail when this part of the card is changed.
     pub fn statements_checking(
         &mut self,
-        sandbox: &mut Sandbox<'_>,
+        sandbox: &mut Sandbox,
         card: &CaseCard,
         part: CheckedPart,
         tests: &TestSelection,
@@ -78,7 +73,7 @@ impl CaseTrial {
     /// The indexes of the statements in the card's case that fail on these cards.
     pub fn failing_on(
         &mut self,
-        sandbox: &mut Sandbox<'_>,
+        sandbox: &mut Sandbox,
         cards: &str,
         id: &str,
         tests: &TestSelection,

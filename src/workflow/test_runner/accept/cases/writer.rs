@@ -120,7 +120,7 @@ impl<'w> CaseWriter<'w, '_> {
         &mut self,
         draft: &mut CaseDraft,
         effect: usize,
-        templates: &mut TemplateCases<'_>,
+        templates: &mut TemplateCases,
     ) -> Result<bool> {
         while let Some((template, place)) = templates.untried.pop() {
             self.compile_unedited()?;
