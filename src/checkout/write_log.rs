@@ -4,8 +4,8 @@
 //! damaged entry counts as a lost one.
 
 use std::collections::HashMap;
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::cards::change::{LogEntry, LogPlace};
-use crate::system::files::{Stamp, write_atomically};
+use crate::system::files::{Stamp, append_to_file, write_atomically};
 
 /// After this long, the same value in the same place is more likely the author's choice than ours.
 const MAX_AGE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
@@ -48,9 +48,8 @@ impl WriteLog {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let is_recent = |(time, _): &(u64, LogEntry)| now.saturating_sub(*time) < MAX_AGE.as_secs();
         if !self.unsaved.is_empty() {
-            fs::create_dir_all(path.parent().unwrap_or(&path))?;
             let lines: String = self.unsaved.iter().map(|entry| encode(now, entry)).collect();
-            OpenOptions::new().create(true).append(true).open(&path)?.write_all(lines.as_bytes())?;
+            append_to_file(&path, &lines)?;
             self.unsaved.clear();
         }
         if self.stamp.as_ref().is_none_or(|stamp| stamp.is_outdated(&path)) {

@@ -23,9 +23,10 @@ pub fn run(arguments: &ExplainArguments) -> Result<ExitCode> {
     let text = match &arguments.code {
         Some(code) => find(code)?.explanation(),
         None if arguments.all => reference(RULES),
-        None => {
-            RULES.iter().map(|rule| format!("{:<26}{:<9}{}\n", rule.code, rule.severity.name(), rule.summary)).collect()
-        }
+        None => RULES
+            .iter()
+            .map(|rule| format!("{:<26}{:<9}{}\n", rule.code, rule.enforced_by.severity(), rule.summary))
+            .collect(),
     };
     print(&text)?;
     Ok(ExitCode::SUCCESS)

@@ -42,7 +42,7 @@ pub struct Output {
 struct FindingRecord<'a> {
     file: &'a str,
     code: &'a str,
-    severity: &'a str,
+    severity: Severity,
     message: &'a str,
     card: Option<&'a str>,
     line: usize,
@@ -91,13 +91,8 @@ impl Output {
         if least > Severity::Error
             && let Some(message) = &findings.overflow()
         {
-            let record = FindingRecord {
-                file,
-                code: OVERFLOW_CODE,
-                severity: Severity::Info.name(),
-                message,
-                ..Default::default()
-            };
+            let record =
+                FindingRecord { file, code: OVERFLOW_CODE, severity: Severity::Info, message, ..Default::default() };
             self.entries.push(self.render(&FindingRecord { line: 1, column: 1, end_line: 1, end_column: 1, ..record }));
         }
     }
@@ -138,9 +133,9 @@ impl Output {
     }
 
     pub fn summary(&self) -> String {
-        let noun = |severity: Severity| if severity == Severity::Info { "note" } else { severity.name() };
+        let noun = |severity: Severity| if severity == Severity::Info { "note".into() } else { severity.to_string() };
         let counts: Vec<String> =
-            self.counts.severities().map(|severity| counted(self.counts.count(severity), noun(severity))).collect();
+            self.counts.severities().map(|severity| counted(self.counts.count(severity), &noun(severity))).collect();
         let found = if counts.is_empty() { "no findings".into() } else { counts.join(", ") };
         format!("Checked {}: {found}.\n", counted(self.files, "file"))
     }
@@ -154,7 +149,7 @@ impl<'a> FindingRecord<'a> {
         Self {
             file,
             code: finding.rule.code,
-            severity: finding.severity.name(),
+            severity: finding.severity,
             message: &finding.message,
             card: finding.card.as_deref(),
             line,
@@ -171,7 +166,7 @@ impl<'a> FindingRecord<'a> {
 fn annotation(record: &FindingRecord) -> String {
     let data = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let level = if matches!(record.severity, "error" | "warning") { record.severity } else { "notice" };
+    let level = if record.severity <= Severity::Warning { record.severity.to_string() } else { "notice".into() };
     let FindingRecord { line, column, end_line, end_column, .. } = record;
     // GitHub takes columns only within one line.
     let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };

@@ -41,7 +41,7 @@ pub fn run(arguments: &ScaffoldArguments) -> Result<ExitCode> {
             }
             Err(refusal) => {
                 failed |= refusal == ScaffoldError::BaseHasErrors || !arguments.selection.cards.is_empty();
-                note(&format!("Skipped {name}: {}", refusal.reason()));
+                note(&format!("Skipped {name}: {refusal}"));
             }
         }
     }

@@ -79,8 +79,8 @@ pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -
 
 /// A message if the tests have run on exactly the files of this commit, and a card has made one fail.
 pub fn failed_run(staged: &StagedFiles, commit: &FileStore, cards: &Path) -> Option<String> {
-    let java = staged.paths().filter(|path| is_java(path));
-    let failures = known_failures(&absolute(cards), commit.disk(), java)?;
+    let java: Vec<&Path> = staged.paths().filter(|path| is_java(path)).collect();
+    let failures = known_failures(&absolute(cards), commit.disk(), &java)?;
     let others = if failures.len() > 1 {
         format!(", with {}", counted(failures.len() - 1, "other failure"))
     } else {

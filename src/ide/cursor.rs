@@ -1,5 +1,7 @@
 //! Finds the key or value under the cursor.
 
+use std::iter::{once, repeat};
+
 use crate::cards::document::Document;
 use crate::cards::facts::FieldPath;
 use crate::cards::model::{Card, EnumKind, EnumValue, FieldSpec, FieldType, ObjectKind, Vocabulary};
@@ -24,15 +26,9 @@ pub fn at_cursor<T>(document: &Document, offset: usize, look: impl FnOnce(&Curso
         let (card, vocabulary) = (context.card.as_ref()?, &context.facts.vocabulary);
         let versions = card.versions().zip([ObjectKind::Card, ObjectKind::Upgrade]);
         let objects = versions.flat_map(|(version, shape)| {
-            let effects = version
-                .effects()
-                .iter()
-                .enumerate()
-                .map(|(index, effect)| (effect.node, ObjectKind::Effect, Some(index)));
-            [(version.node, shape, None)]
-                .into_iter()
-                .chain(effects)
-                .map(move |object| (object, shape == ObjectKind::Upgrade))
+            let effects = version.effects().iter().enumerate();
+            let effects = effects.map(|(index, effect)| (effect.node, ObjectKind::Effect, Some(index)));
+            once((version.node, shape, None)).chain(effects).zip(repeat(shape == ObjectKind::Upgrade))
         });
         let is_on_value = |entry: &Entry| entry.node.text().is_some() && entry.node.span.touches(offset - origin);
         let cursor = objects.into_iter().find_map(|((object, shape, effect), in_upgrade)| {

@@ -18,7 +18,7 @@ pub fn term_doc(vocabulary: &Vocabulary, category: EnumKind, term: &EnumValue) -
         }
         EnumKind::CardType | EnumKind::Rarity => Vec::new(),
     };
-    page(&term.name, category.noun(), &term.doc, &facts)
+    page(&term.name, &category.to_string(), &term.doc, &facts)
 }
 
 pub fn field_doc(vocabulary: &Vocabulary, field: &FieldSpec) -> String {
@@ -26,11 +26,7 @@ pub fn field_doc(vocabulary: &Vocabulary, field: &FieldSpec) -> String {
         FieldType::Enum(category) => vec![format!("One of {}", list(vocabulary.names(category).map(escape), "or"))],
         _ => Vec::new(),
     };
-    let subtitle = if field.required {
-        format!("{}, required", field.kind.description())
-    } else {
-        field.kind.description().into()
-    };
+    let subtitle = format!("{}{}", field.kind, if field.required { ", required" } else { "" });
     page(&field.name, &subtitle, &field.doc, &facts)
 }
 

@@ -7,11 +7,9 @@ use std::path::Path;
 
 use dprint_plugin_json::configuration::{Configuration, ConfigurationBuilder, TrailingCommaKind};
 use itertools::Itertools;
-use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions};
 
 use crate::cards::document::Document;
-use crate::cards::syntax::{Edit, PieceRole, Span};
+use crate::cards::syntax::{Edit, PieceRole, Span, line_start, nesting};
 
 /// Wide enough that an effect on one line stays there, however deep the indentation.
 const LINE_WIDTH: u32 = 200;
@@ -50,8 +48,8 @@ pub fn white_space_edits(old: &str, new: &str, span: Span) -> Vec<Edit> {
         let visible = text.bytes().positions(|byte| !byte.is_ascii_whitespace());
         visible.tuple_windows().map(|(one, next)| Span::new(one + 1, next)).collect_vec()
     };
-    let line_start = old[..span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-    let within = gaps(old).into_iter().zip(gaps(new)).filter(|(gap, _)| line_start <= gap.end && gap.end < span.end);
+    let from = line_start(old, span.start);
+    let within = gaps(old).into_iter().zip(gaps(new)).filter(|(gap, _)| from <= gap.end && gap.end < span.end);
     let differing = within.filter(|(gap, wanted)| old.as_bytes()[gap.range()] != new.as_bytes()[wanted.range()]);
     differing.map(|(gap, wanted)| Edit::replace(gap, &new[wanted.range()])).collect()
 }
@@ -103,7 +101,7 @@ fn format_card(card: &str, configuration: &Configuration) -> Option<String> {
 }
 
 fn format_text(text: &str, configuration: &Configuration) -> Option<String> {
-    if text.len() > MAX_BYTES || depth(text) > MAX_DEPTH {
+    if text.len() > MAX_BYTES || nesting(text).any(|(_, _, depth)| depth > MAX_DEPTH) {
         return None;
     }
     let Some(new) = dprint_plugin_json::format_text(Path::new("cards.json"), text, configuration).ok()? else {
@@ -111,20 +109,6 @@ fn format_text(text: &str, configuration: &Configuration) -> Option<String> {
     };
     let is_visible = |c: &char| !c.is_ascii_whitespace();
     new.chars().filter(is_visible).eq(text.chars().filter(is_visible)).then_some(new)
-}
-
-fn depth(text: &str) -> usize {
-    let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    let (mut depth, mut deepest) = (0_usize, 0);
-    while let Ok(Some(token)) = scanner.scan() {
-        match token {
-            Token::OpenBrace | Token::OpenBracket => depth += 1,
-            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        deepest = deepest.max(depth);
-    }
-    deepest
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
+use strum::IntoEnumIterator;
 
 use super::scaffold::{Scaffold, default_scaffold};
 use super::working_copy::WorkingCopy;
@@ -113,7 +114,7 @@ pub fn needs_adding(copy: &WorkingCopy, piece: PieceId) -> bool {
 
 /// The intents that take a card out of the lists and the cases, leaving `count` cards.
 pub fn remove_from_game(copy: &WorkingCopy, id: &str, count: usize) -> Vec<EditIntent> {
-    let removals = ListKind::ALL.into_iter().map(|list| EditIntent::Remove { list, id: id.into() });
+    let removals = ListKind::iter().map(|list| EditIntent::Remove { list, id: id.into() });
     removals.chain(with_presumed_sets(copy)).chain(EditIntent::expect_count(count)).collect()
 }
 

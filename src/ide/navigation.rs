@@ -32,13 +32,7 @@ pub fn definition(document: &Document, offset: usize) -> Option<FileSpans> {
 
 /// The id of the card whose `id` is at `offset`.
 pub fn id_at(document: &Document, offset: usize) -> Option<String> {
-    at_cursor(
-        document,
-        offset,
-        |cursor| {
-            if cursor.field.name == "id" { cursor.card.id.get().map(String::from) } else { None }
-        },
-    )
+    at_cursor(document, offset, |cursor| (cursor.field.name == "id").then_some(cursor.card.id.get()?.into()))
 }
 
 /// Where the checkout's Java and configs name an id: its lists first, then every other file.

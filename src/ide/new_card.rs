@@ -147,12 +147,9 @@ fn with_names(copy: &WorkingCopy, card: &str, identity: &CardNames, count: usize
     let renamed = apply_edits(card, &edits).text;
     let (scaffold, has_upgrade) = CardContext::with_text(&renamed, facts, |context| {
         let card = context.card.as_ref()?;
-        if !card.upgrade.is_absent() {
-            return Some((None, true));
-        }
-        let scaffold =
-            upgrades(context, card).ok().map(|mut all| insertion(context.piece.text, card, all.swap_remove(0).draft));
-        Some((scaffold.clone(), scaffold.is_some()))
+        let proposals = if card.upgrade.is_absent() { upgrades(context, card).unwrap_or_default() } else { Vec::new() };
+        let scaffold = proposals.into_iter().next().map(|first| insertion(context.piece.text, card, first.draft));
+        Some((scaffold.clone(), scaffold.is_some() || !card.upgrade.is_absent()))
     })?;
 
     let lists = [ListKind::Pool, ListKind::AllIds].into_iter().chain((!has_upgrade).then_some(ListKind::Pending));

@@ -102,12 +102,10 @@ fn card_symbol(document: &Document, piece: PieceId) -> Option<OutlineEntry> {
         });
         let children = effects_symbol(&card.base, origin).into_iter().chain(upgrade).collect();
         Some(OutlineEntry {
-            name,
             detail,
-            is_list: false,
-            span: span.shifted(origin),
             focus: focus.shifted(origin),
             children,
+            ..OutlineEntry::part(name, span, span, origin)
         })
     })
 }

@@ -105,10 +105,16 @@ pub fn rename_elsewhere(copy: &WorkingCopy, piece: PieceId, old: &str, new: &str
         (from != to && (path.value == from || is_ahead)).then(|| Vec::from_iter(set_text(path, &to)))
     });
     if let (Some(edits), Some(artwork)) = (path, &document.facts().artwork) {
-        let is_shared = document.count_with(UniqueField::Picture, &from) > edits.len();
-        match picture_move(document.facts(), &**artwork, (&from, &to), is_shared, editor) {
-            Ok(intent) => {
-                change = Change { edits, intents: Vec::from_iter(intent) }.shifted(document.start_of(piece));
+        let obstacle = if document.count_with(UniqueField::Picture, &from) > edits.len() {
+            Some("another card uses it".into())
+        } else if let Some(user) = other_user(document.facts(), &**artwork, &from) {
+            Some(format!("{user} names it too"))
+        } else {
+            (!editor.moves_files).then(|| "this editor cannot move a file".into())
+        };
+        match picture_move(&**artwork, &from, &to, obstacle) {
+            Ok(intents) => {
+                change = Change { edits, intents }.shifted(document.start_of(piece));
                 texts.push((from, to));
             }
             Err(reason) => change.intents.push(EditIntent::Warn(format!("The picture keeps its name: {reason}."))),
@@ -150,26 +156,17 @@ pub fn may_be_in_saves(copy: &WorkingCopy, id: &str) -> bool {
 
 /// The move that the new path needs, if there is a file to move. The error says why the path must stay.
 fn picture_move(
-    facts: &Facts,
     artwork: &dyn Artwork,
-    (from, to): (&str, &str),
-    is_shared: bool,
-    editor: ClientAbilities,
-) -> Result<Option<EditIntent>, String> {
+    from: &str,
+    to: &str,
+    obstacle: Option<String>,
+) -> Result<Vec<EditIntent>, String> {
     if let Some(reason) = why_unportable(to) {
         return Err(reason);
     }
-    let Some(file) = artwork.file(from) else { return Ok(None) };
-    let place = artwork.place_for(to).ok_or_else(|| format!("{} is taken, or behind a link", excerpt(to)))?;
-    if is_shared {
-        Err("another card uses it".into())
-    } else if let Some(user) = other_user(facts, artwork, from) {
-        Err(format!("{user} names it too"))
-    } else if !editor.moves_files {
-        Err("this editor cannot move a file".into())
-    } else {
-        Ok(Some(EditIntent::Move { from: file, to: place }))
-    }
+    let Some(from) = artwork.file(from) else { return Ok(Vec::new()) };
+    let to = artwork.place_for(to).ok_or_else(|| format!("{} is taken, or behind a link", excerpt(to)))?;
+    obstacle.map_or(Ok(vec![EditIntent::Move { from, to }]), Err)
 }
 
 /// A file whose mention of the picture we would not change: other JSON, or a test of a fixture.
@@ -177,14 +174,10 @@ fn other_user(facts: &Facts, artwork: &dyn Artwork, picture: &str) -> Option<Str
     // JSON may escape a slash, so the folders are left out.
     let name = format!("/{}", picture.rsplit('/').next()?);
     let saved = artwork.json_files_with(&name).into_iter().find(|file| Some(&file.path) != facts.cards_path.as_ref());
-    let names_it = |file: &&Arc<SourceFile>| {
-        if !file.is_java() {
-            file.text.contains(&name)
-        } else {
-            let literals = literals_of(&file.text, picture);
-            !literals.is_empty() && JavaFile::new(&file.text).card_sources(&literals).iter().any(|cards| cards.fixture)
-        }
-    };
+    let is_in_a_fixture =
+        |text: &str| JavaFile::new(text).card_sources(&literals_of(text, picture)).iter().any(|cards| cards.fixture);
+    let names_it =
+        |file: &&Arc<SourceFile>| if file.is_java() { is_in_a_fixture(&file.text) } else { file.text.contains(&name) };
     let in_sources = || facts.sources.files().map(|file| &file.source).find(names_it).map(|file| file.name());
     saved.map(|file| file.name()).or_else(in_sources)
 }

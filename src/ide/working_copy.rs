@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use itertools::Itertools;
 use ropey::RopeSlice;
@@ -147,9 +146,7 @@ impl<'w> WorkingCopy<'w> {
         }
         if has_values {
             let assertions = self.document.facts().expectations.assertions(id_in_tests);
-            let files = assertions
-                .filter_map(|it| self.baseline?.test(&it.file.path))
-                .dedup_by(|one, other| Arc::ptr_eq(one, other));
+            let files = assertions.filter_map(|it| self.baseline?.test(&it.file.path)).dedup();
             change.intents.extend(files.cloned().map(EditIntent::StartFrom));
             change.intents.push(EditIntent::Log(log.added));
         }

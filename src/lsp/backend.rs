@@ -5,8 +5,9 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::Notify;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -22,7 +23,7 @@ use super::state::State;
 use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use crate::cards::change::{EditIntent, LogEntry};
-use crate::checkout::project::{Project, SavedSources};
+use crate::checkout::project::SavedSources;
 use crate::system::process::{Cancellation, Progress};
 
 /// The protocol's error code for a valid request that has failed.
@@ -56,7 +57,7 @@ impl Backend {
     /// Only the message loop's thread takes this lock, so it never waits. A panic leaves the state usable: see
     /// [`State::recover`].
     pub fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 
     /// Runs slow work on another thread. The state may have changed by the time that it ends.
@@ -138,7 +139,7 @@ impl Backend {
         loop {
             let reading_ended = self.reading_ended.notified();
             self.process_changes();
-            if !self.state().projects().any(Project::is_indexing) {
+            if !self.state().projects().any(|project| project.sources.is_waiting()) {
                 return;
             }
             reading_ended.await;
@@ -205,7 +206,7 @@ impl Backend {
 
     /// Asks the client to watch and synchronize the files that the open cards depend on.
     pub fn register(&self, state: &State) {
-        let registrations = self.registered.lock().unwrap_or_else(PoisonError::into_inner).missing(state);
+        let registrations = self.registered.lock().missing(state);
         if !registrations.is_empty() {
             let client = self.client.clone();
             tokio::spawn(async move { client.register_capability(registrations).await });

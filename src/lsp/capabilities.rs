@@ -1,5 +1,6 @@
 //! The capabilities that the server announces.
 
+use strum::IntoEnumIterator;
 use tower_lsp::lsp_types::*;
 
 use super::convert::code_action::kind_name;
@@ -16,7 +17,7 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         ..TextDocumentSyncOptions::default()
     };
     let actions = CodeActionOptions {
-        code_action_kinds: Some(ActionKind::ALL.map(|kind| kind_name(kind).into()).into()),
+        code_action_kinds: Some(ActionKind::iter().map(|kind| kind_name(kind).into()).collect()),
         resolve_provider: support.resolves_edits.then_some(true),
         ..CodeActionOptions::default()
     };

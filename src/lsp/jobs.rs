@@ -1,11 +1,12 @@
 //! Background jobs. Each runs on a thread of its own, so that the server goes on answering.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::oneshot;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -94,7 +95,7 @@ impl Jobs {
     }
 
     fn running(&self) -> MutexGuard<'_, HashMap<ProgressToken, Cancellation>> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+        self.running.lock()
     }
 }
 

@@ -90,8 +90,8 @@ fn name_globs(state: &State) -> Vec<String> {
 }
 
 fn patterns_to_watch(state: &State, names: &[String]) -> Vec<WatchPattern> {
-    let roots = state.projects().flat_map(Project::source_roots).filter(|root| root.extension().is_none());
-    let trees: Vec<&Path> = state.projects().filter_map(Project::assets).chain(roots.map(PathBuf::as_path)).collect();
+    let roots = state.projects().flat_map(|project| &project.sources.roots).filter(|root| root.extension().is_none());
+    let trees: Vec<&Path> = state.projects().flat_map(|it| &it.assets).chain(roots).map(PathBuf::as_path).collect();
     // A folder that is moved is reported once, and only to a glob that matches the folder.
     let above: BTreeSet<&Path> = state.projects().flat_map(Project::folders).collect();
 

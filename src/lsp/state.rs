@@ -227,14 +227,14 @@ impl State {
     /// The source folders that each project has not read yet.
     pub fn start_indexing(&mut self) -> Vec<(DocumentKey, Vec<PathBuf>)> {
         let start = |(key, cards): (&DocumentKey, &mut CardsFile)| {
-            Some((key.clone(), cards.project.as_mut()?.start_indexing()?))
+            Some((key.clone(), cards.project.as_mut()?.sources.start()?))
         };
         self.cards.iter_mut().filter_map(start).collect()
     }
 
     pub fn finish_indexing(&mut self, key: &DocumentKey, sources: SavedSources) {
         if let Some(project) = self.cards.get_mut(key).and_then(|cards| cards.project.as_mut()) {
-            project.finish_indexing(sources);
+            project.sources.finish(sources);
             self.mark_dirty(DirtyLevel::Store);
         }
     }

@@ -1,8 +1,9 @@
 //! The state of the game's tests for one cards file.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::task::AbortHandle;
 
 use super::related_files::Fingerprint;

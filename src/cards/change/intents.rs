@@ -21,49 +21,27 @@ pub struct Change {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum EditIntent {
-    Add {
-        list: ListKind,
-        id: String,
-    },
+    /// Add the id at the end of each list of this kind.
+    Add { list: ListKind, id: String },
     /// Removing a card from the sets of all ids also removes its `case` from the tests.
-    Remove {
-        list: ListKind,
-        id: String,
-    },
+    Remove { list: ListKind, id: String },
     /// The other intents of this change treat the set at this place as a set of all ids.
-    HoldsAllIds {
-        path: PathBuf,
-        start: usize,
-    },
-    Waive {
-        card: String,
-        rule: String,
-    },
+    HoldsAllIds { path: PathBuf, start: usize },
+    /// Add a waiver to the config file, which is made if there is none.
+    Waive { card: String, rule: String },
     /// Make the tests expect this value of a field, where they expect one of those in `over`.
-    Expect {
-        card: String,
-        path: FieldPath,
-        value: JavaValue,
-        over: Vec<JavaValue>,
-    },
+    Expect { card: String, path: FieldPath, value: JavaValue, over: Vec<JavaValue> },
+    /// Make the tests expect this number of cards.
     ExpectCount(i64),
     /// Derive a test's new values from this committed text, so that an earlier update leaves no trace.
     #[serde(skip)]
     StartFrom(Arc<SourceFile>),
     /// Replace each old text with its new one, in the literals that mean the card. The first pair is its id.
-    Rename {
-        texts: Vec<(String, String)>,
-        with_doubtful: bool,
-    },
+    Rename { texts: Vec<(String, String)>, with_doubtful: bool },
     /// Give one of the checkout's lists or sources this text.
-    Rewrite {
-        path: PathBuf,
-        text: String,
-    },
-    Move {
-        from: PathBuf,
-        to: PathBuf,
-    },
+    Rewrite { path: PathBuf, text: String },
+    /// Give a file, such as a card's picture, another path.
+    Move { from: PathBuf, to: PathBuf },
     /// Create a picture at this texturePath. No editor can do that, so the server does.
     Placeholder(String),
     /// Add these entries to the write log, once the change is made.

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
-use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use ropey::Rope;
 use serde_json::Value;
 use serde_path_to_error::Segment;
 
 use super::settings::{FORMAT_VERSION, Settings};
 use crate::cards::model::{DurationRule, UpgradeBy, is_blank, nearest};
-use crate::cards::syntax::{MAX_DEPTH, MAX_VALUES, SourceFile, Span, excerpt, line_and_column, printable};
+use crate::cards::syntax::{MAX_DEPTH, MAX_VALUES, SourceFile, Span, excerpt, line_and_column, nesting, printable};
 
 pub(super) const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -140,16 +140,9 @@ impl ConfigFile {
 
 /// Checks the limits before parsing, since the tree takes a stack frame for each level and many times the text's size.
 fn beyond_limits(text: &str) -> Option<(Span, String)> {
-    let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    let (mut depth, mut values) = (0_usize, 0);
-    while let Ok(Some(token)) = scanner.scan() {
-        match token {
-            Token::OpenBrace | Token::OpenBracket => depth += 1,
-            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
-            Token::Comma => values += 1,
-            _ => {}
-        }
-        let span = Span::new(scanner.token_start(), scanner.token_end());
+    let mut values = 0;
+    for (token, span, depth) in nesting(text) {
+        values += usize::from(token == Token::Comma);
         if depth > MAX_DEPTH {
             return Some((span, "The nesting is too deep".into()));
         } else if values > MAX_VALUES {

@@ -73,7 +73,8 @@ pub struct VocabularySettings {
     pub effects: BTreeMap<String, EffectSettings>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+// In the order of `EnumKind`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, strum::EnumIter)]
 #[serde(rename_all = "camelCase")]
 pub enum ListName {
     CardTypes,

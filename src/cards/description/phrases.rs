@@ -72,21 +72,16 @@ pub enum PhraseKind {
 #[derive(Debug)]
 pub enum NumberMeaning {
     /// The value of an effect that one of these mentions names.
-    Amount {
-        mentions: Vec<EffectMention>,
-        phrase_kind: PhraseKind,
-    },
-    Turns {
-        certain: bool,
-    },
+    Amount { mentions: Vec<EffectMention>, phrase_kind: PhraseKind },
+    /// How long an effect lasts.
+    Turns { certain: bool },
     /// The card's cost. That is certain only in a sentence that says nothing else, such as "Costs 2."
-    Cost {
-        certain: bool,
-    },
+    Cost { certain: bool },
     /// Worked out from an effect's numbers, like a total.
     Derived,
     /// No word says what it counts.
     Unexplained,
+    /// It counts something that is no effect of the card.
     Unrelated,
 }
 

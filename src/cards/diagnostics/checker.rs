@@ -59,8 +59,7 @@ impl<'a> CardContext<'a> {
     /// Parses the text of a single card, and passes it to `look`.
     pub fn with_text<T>(card: &str, facts: &Facts, look: impl FnOnce(&CardContext) -> Option<T>) -> Option<T> {
         let text = format!("{card}]}}");
-        let piece = PieceReader::new(&text, false, facts.vocabulary.key_owners()).next()?;
-        look(&CardContext::new(&piece, facts))
+        look(&CardContext::new(&PieceReader::new(&text, false, facts.vocabulary.key_owners()).next()?, facts))
     }
 
     pub fn located_id(&self) -> Option<&Located<'a, &'a str>> {
@@ -82,21 +81,20 @@ impl<'a> Checker<'a> {
     }
 
     pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl AsRef<str>) -> FindingBuilder<'_> {
-        // A message may quote the config or the Java, so its control characters are escaped.
-        let (severity, message) = (rule.severity, printable(message.as_ref()));
         let wants_fixes = self.findings.len() < self.fix_limit;
-        let finding = Finding {
+        let finding = self.findings.push_mut(Finding {
             rule,
-            severity,
+            severity: rule.enforced_by.severity(),
             span,
-            message,
+            // A message may quote the config or the Java, so its control characters are escaped.
+            message: printable(message.as_ref()),
             card: self.card.clone(),
             is_tested: rule.enforced_by == EnforcedBy::Tests,
             is_quiet: false,
             related: Vec::new(),
             fixes: Vec::new(),
-        };
-        FindingBuilder { finding: self.findings.push_mut(finding), wants_fixes }
+        });
+        FindingBuilder { finding, wants_fixes }
     }
 
     /// The findings in the order of the text, with the config's severities and waivers applied.

@@ -36,7 +36,7 @@ pub struct Related {
     pub label: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fix {
     /// Identifies the kind of fix. Unlike the title, it is the same in every case.
     pub id: &'static str,
@@ -50,10 +50,11 @@ pub struct Fix {
 }
 
 /// How a fix ranks against the editor's actions on the whole card, such as "Add upgrade".
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Priority {
     /// The fix only postpones the problem, so an action that solves it is preferred.
     Low,
+    #[default]
     Normal,
     /// The fix corrects a mistake that those actions would copy through the card, so it comes first.
     High,
@@ -72,8 +73,7 @@ impl Finding {
 impl Fix {
     /// A fix that is not safe until it is marked so.
     pub fn of(id: &'static str, title: impl AsRef<str>, change: impl Into<Change>) -> Self {
-        let (title, change) = (printable(title.as_ref()), change.into());
-        Self { id, title, safe: false, priority: Priority::Normal, breaks_test: false, change }
+        Self { id, title: printable(title.as_ref()), change: change.into(), ..Self::default() }
     }
 
     pub fn new(id: &'static str, title: impl AsRef<str>, edits: impl IntoIterator<Item = Edit>) -> Self {

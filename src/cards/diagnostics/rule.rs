@@ -1,7 +1,6 @@
 #[derive(Debug)]
 pub struct Rule {
     pub code: &'static str,
-    pub severity: Severity,
     pub enforced_by: EnforcedBy,
     /// What it finds, in one line.
     pub summary: &'static str,
@@ -10,28 +9,22 @@ pub struct Rule {
     pub example: Example,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default, strum::Display, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
+    #[default]
     Info,
     Hint,
 }
 
 impl Severity {
     pub const ALL: [Self; 4] = [Self::Error, Self::Warning, Self::Info, Self::Hint];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Info => "info",
-            Self::Hint => "hint",
-        }
-    }
 }
 
-/// The part of the game that enforces a rule.
+/// The part of the game that enforces a rule. What the game enforces is an error, and nothing else is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EnforcedBy {
     Loader,
@@ -39,13 +32,20 @@ pub enum EnforcedBy {
     Assertion,
     Tests,
     /// A test that not every checkout has.
-    SomeTests,
-    Nothing,
+    SomeTests(Severity),
+    Nothing(Severity),
 }
 
 impl EnforcedBy {
     pub const fn allows_waivers(self) -> bool {
         !matches!(self, Self::Loader | Self::Assertion)
+    }
+
+    pub const fn severity(self) -> Severity {
+        match self {
+            Self::Loader | Self::Assertion | Self::Tests => Severity::Error,
+            Self::SomeTests(severity) | Self::Nothing(severity) => severity,
+        }
     }
 }
 

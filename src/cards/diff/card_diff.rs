@@ -29,12 +29,13 @@ pub struct CardDiff {
     pub new_span: Option<Span>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumIter)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum DiffKind {
+    Changed,
     Added,
     Removed,
-    Changed,
 }
 
 /// A value that is not there is null.
@@ -106,7 +107,7 @@ impl FieldComparison<'_> {
                 }
             }
             (Value::Array(_), Value::Array(_) | Value::Null) | (Value::Null, Value::Array(_)) => {
-                for index in 0..length(old).max(length(new)) {
+                for index in 0..[old, new].iter().filter_map(|list| list.as_array()).map(Vec::len).max().unwrap_or(0) {
                     let inner = format!("{field}[{index}]");
                     self.compare(&inner, &extended(path, index.to_string()), &old[index], &new[index]);
                 }
@@ -133,10 +134,6 @@ fn extended(path: &[String], step: String) -> Vec<String> {
     path.iter().cloned().chain([step]).collect()
 }
 
-fn length(list: &Value) -> usize {
-    list.as_array().map_or(0, Vec::len)
-}
-
 impl CardDiff {
     fn of(card: Option<String>, change: DiffKind) -> Self {
         Self { card, change, fields: Vec::new(), old: Value::Null, new: Value::Null, old_span: None, new_span: None }
@@ -144,22 +141,6 @@ impl CardDiff {
 
     /// The id that a renamed card had.
     pub fn former_id(&self) -> Option<&str> {
-        if self.change == DiffKind::Changed && self.old["id"] != self.new["id"] {
-            self.old["id"].as_str()
-        } else {
-            None
-        }
-    }
-}
-
-impl DiffKind {
-    pub const ALL: [Self; 3] = [Self::Changed, Self::Added, Self::Removed];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Removed => "removed",
-            Self::Changed => "changed",
-        }
+        self.old["id"].as_str().filter(|&id| self.change == DiffKind::Changed && self.new["id"] != id)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Document;
 use super::findings::{Counts, Findings, LocatedFinding};
 use super::gap_buffer::PieceId;
@@ -18,7 +20,7 @@ impl Document {
         for severity in counts.severities() {
             let room = MAX_FINDINGS - shown.len();
             let has_severity = |located: &LocatedFinding| located.finding.severity == severity;
-            let pieces = self.first_flagged(severity, room).into_iter();
+            let pieces = self.first_flagged(severity, room);
             let mut batch: Vec<LocatedFinding> =
                 pieces.flat_map(|piece| self.own_findings(piece, fixes)).filter(has_severity).take(room).collect();
             batch.extend(from_project.iter().filter(|located| has_severity(located)).cloned());
@@ -74,14 +76,8 @@ impl Document {
         findings.into_iter().map(|finding| LocatedFinding { origin, finding }).collect()
     }
 
-    fn first_flagged(&self, severity: Severity, count: usize) -> Vec<PieceId> {
-        let flagged = self.index.flagged[severity as usize].iter();
-        let mut pieces: Vec<(usize, PieceId)> = flagged.map(|&piece| (self.pieces.start(piece), piece)).collect();
-        if count < pieces.len() {
-            pieces.select_nth_unstable_by_key(count, |&(start, _)| start);
-            pieces.truncate(count);
-        }
-        pieces.sort_unstable_by_key(|&(start, _)| start);
-        pieces.into_iter().map(|(_, piece)| piece).collect()
+    fn first_flagged(&self, severity: Severity, count: usize) -> impl Iterator<Item = PieceId> {
+        let flagged = self.index.flagged[severity as usize].iter().map(|&piece| (self.pieces.start(piece), piece));
+        flagged.k_smallest_relaxed_by_key(count, |&(start, _)| start).map(|(_, piece)| piece)
     }
 }

@@ -138,6 +138,17 @@ impl Document {
         self.pieces.starting_at(offset).next()
     }
 
+    /// The piece that ends where this one starts.
+    pub fn piece_before(&self, piece: PieceId) -> Option<PieceId> {
+        self.piece_at(self.start_of(piece).checked_sub(1)?)
+    }
+
+    /// Where a piece ends, and whether a card starts there.
+    pub fn end_of(&self, piece: PieceId) -> (usize, bool) {
+        let end = self.start_of(piece) + self.pieces.len_of(piece);
+        (end, self.piece_at(end).is_some_and(|next| next != piece && self.role_of(next) == PieceRole::Card))
+    }
+
     /// The pieces that share a byte or an end with `span`, in order.
     pub fn pieces_in(&self, span: Span) -> impl Iterator<Item = PieceId> {
         let from_start = self.pieces.starting_at(span.start.saturating_sub(1));

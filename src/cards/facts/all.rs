@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use strum::IntoEnumIterator;
 
 use super::artwork::Artwork;
 use super::expectations::Expectations;
@@ -72,7 +73,7 @@ impl Facts {
 
     /// The lists that our fixes keep up to date: the pending upgrades, the pool and the sets of all ids.
     pub fn maintained_lists(&self) -> impl Iterator<Item = &IdList> {
-        ListKind::ALL.into_iter().flat_map(|kind| self.lists(kind))
+        ListKind::iter().flat_map(|kind| self.lists(kind))
     }
 
     pub fn lists(&self, kind: ListKind) -> impl Iterator<Item = &IdList> {
@@ -105,7 +106,7 @@ impl Facts {
             return None;
         }
         let mut cards = self.expectations.cards_with_other_assertions(&old.expectations);
-        for kind in ListKind::ALL {
+        for kind in ListKind::iter() {
             if self.lists(kind).count() != old.lists(kind).count() {
                 return None;
             }

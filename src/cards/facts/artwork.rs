@@ -27,14 +27,12 @@ pub trait Artwork: Send + Sync {
 #[derive(Debug, PartialEq)]
 pub enum ArtworkLookup {
     /// `size` is `None` unless the file is a PNG.
-    Found {
-        path: PathBuf,
-        size: Option<(usize, usize)>,
-        is_placeholder: bool,
-    },
+    Found { path: PathBuf, size: Option<(usize, usize)>, is_placeholder: bool },
     /// The file exists under this spelling, which Windows and macOS treat as the same.
     Misspelt(String),
+    /// The path is absolute, or leaves the assets folder.
     Outside,
+    /// No file has this path in any letter case.
     Missing,
 }
 

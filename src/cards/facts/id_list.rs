@@ -13,17 +13,13 @@ use crate::cards::syntax::{
 };
 
 /// A list of ids that fixes keep up to date.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumIter)]
 #[serde(rename_all = "camelCase")]
 pub enum ListKind {
     Pending,
     Pool,
     /// The tests' sets of all ids.
     AllIds,
-}
-
-impl ListKind {
-    pub const ALL: [Self; 3] = [Self::Pending, Self::Pool, Self::AllIds];
 }
 
 pub const POOL_KEY: &str = "eligibleCardIds";

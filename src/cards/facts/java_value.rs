@@ -11,7 +11,7 @@ use crate::cards::syntax::{contrasting_excerpts, excerpt, printable, quote};
 pub const ENUMS: [&str; 4] = ["CardType", "Rarity", "TargetType", "EffectType"];
 
 /// `Recorder.java` writes this type's JSON, so the two must change together.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::EnumTryAs)]
 #[serde(rename_all = "camelCase")]
 pub enum JavaValue {
     Integer(i64),

@@ -89,10 +89,7 @@ impl Literal {
     }
 
     pub fn text(&self) -> Option<&str> {
-        match &self.value {
-            JavaValue::Text(text) => Some(text),
-            _ => None,
-        }
+        self.value.try_as_text_ref().map(String::as_str)
     }
 }
 

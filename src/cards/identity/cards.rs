@@ -1,10 +1,9 @@
 //! Cards are matched by id, unless their other fields show that an id has changed or has passed to another card.
 
 use std::collections::{HashMap, VecDeque};
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::match_kind::MatchKind;
-use crate::cards::syntax::Node;
+use crate::cards::syntax::{Node, hash};
 
 /// Two different cards seldom share the value of one of these keys.
 const DISTINCTIVE: [&str; 5] = ["name", "description", "lore", "texturePath", "effects"];
@@ -140,7 +139,7 @@ impl CardSignature {
         Self {
             id: field("id").and_then(Node::text).map(String::from),
             fields: std::array::from_fn(|_| field(keys.next()?).filter(has_content).map(hash_of_node)),
-            effect_types: hash_of(Vec::from_iter(types)),
+            effect_types: hash(&Vec::from_iter(types)),
         }
     }
 
@@ -186,15 +185,9 @@ impl CardSignature {
 fn hash_of_node(node: &Node) -> u64 {
     let entries = node.entries().iter().enumerate().map(|(index, entry)| {
         let position = if node.is_array() { index } else { 0 };
-        hash_of((position, entry.name(), hash_of_node(&entry.node)))
+        hash(&(position, entry.name(), hash_of_node(&entry.node)))
     });
-    entries.fold(hash_of(node.text()), u64::wrapping_add)
-}
-
-fn hash_of(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    entries.fold(hash(&node.text()), u64::wrapping_add)
 }
 
 #[cfg(test)]

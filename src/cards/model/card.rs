@@ -36,7 +36,7 @@ pub struct Effect<'a> {
     pub duration: Field<'a, i32>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, strum::EnumIs)]
 pub enum Field<'a, T> {
     /// Left out, or null where that means the same.
     Absent,
@@ -70,6 +70,10 @@ pub enum Quantity {
 impl<'a> Card<'a> {
     pub fn versions(&self) -> impl Iterator<Item = &Version<'a>> {
         std::iter::once(&self.base).chain(self.upgrade())
+    }
+
+    pub fn version(&self, is_upgrade: bool) -> Option<&Version<'a>> {
+        if is_upgrade { self.upgrade() } else { Some(&self.base) }
     }
 
     pub fn upgrade(&self) -> Option<&Version<'a>> {
@@ -158,10 +162,7 @@ impl<'a> Effect<'a> {
 
 impl<'a, T> Field<'a, T> {
     pub fn read(&self) -> Option<&Located<'a, T>> {
-        match self {
-            Self::Read(located) => Some(located),
-            _ => None,
-        }
+        if let Self::Read(located) = self { Some(located) } else { None }
     }
 
     pub fn get(&self) -> Option<T>
@@ -173,10 +174,6 @@ impl<'a, T> Field<'a, T> {
 
     pub fn span(&self) -> Option<Span> {
         self.read().map(Located::span)
-    }
-
-    pub fn is_absent(&self) -> bool {
-        matches!(self, Self::Absent)
     }
 }
 

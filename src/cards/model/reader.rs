@@ -34,6 +34,7 @@ struct CardReader<'a> {
 }
 
 /// A value after the game's conversion.
+#[derive(strum::EnumTryAs)]
 enum FieldValue<'a> {
     Text(&'a str),
     Integer(i32),
@@ -56,9 +57,10 @@ struct FieldSlot<'a> {
     is_seen: bool,
 }
 
-/// The position of a member among the members of its object that have the same key.
+/// The object that a member is in, and its position among the members that have the same key.
 #[derive(Clone, Copy)]
-struct DuplicateRank {
+struct MemberPlace {
+    shape: ObjectKind,
     first: bool,
     /// No later member replaces it or an object around it, so the validator sees it.
     kept: bool,
@@ -73,15 +75,12 @@ impl<'a> CardReader<'a> {
         let at = id.map_or(node.head(), |id| id.node.span);
         let mut fields = self.fields(ObjectKind::Card, node, Some(at), true);
         Some(Card {
-            id: fields.text("id"),
-            lore: fields.text("lore"),
-            card_type: fields.term("type"),
-            target: fields.term("target"),
-            texture_path: fields.text("texturePath"),
-            upgrade: fields.take("upgrade", |value| match value {
-                FieldValue::Upgrade(upgrade) => Some(*upgrade),
-                _ => None,
-            }),
+            id: fields.take("id", FieldValue::try_as_text),
+            lore: fields.take("lore", FieldValue::try_as_text),
+            card_type: fields.take("type", FieldValue::try_as_enum),
+            target: fields.take("target", FieldValue::try_as_enum),
+            texture_path: fields.take("texturePath", FieldValue::try_as_text),
+            upgrade: fields.take("upgrade", |value| value.try_as_upgrade().map(|upgrade| *upgrade)),
             base: fields.version(node),
         })
     }
@@ -89,12 +88,13 @@ impl<'a> CardReader<'a> {
     fn effect(&mut self, node: &'a Node<'a>, kept: bool) -> Effect<'a> {
         let is_object = (kept || !node.is_null()) && self.expect_object(ObjectKind::Effect, node);
         let mut fields = if is_object { self.fields(ObjectKind::Effect, node, None, kept) } else { Fields::default() };
-        let type_field = fields.term("type");
+        let type_field = fields.take("type", FieldValue::try_as_enum);
         let kind = match &type_field {
             Field::Absent => self.vocabulary.default_effect(),
             field => field.get().and_then(|term| self.vocabulary.effect(&term.name)),
         };
-        Effect { node, type_field, kind, value: fields.integer("value"), duration: fields.integer("duration") }
+        let [value, duration] = ["value", "duration"].map(|key| fields.take(key, FieldValue::try_as_integer));
+        Effect { node, type_field, kind, value, duration }
     }
 
     /// Reads an object's members. Missing ones are reported at `missing_at`, if it is given.
@@ -121,11 +121,11 @@ impl<'a> CardReader<'a> {
                 continue;
             };
             let wins = std::ptr::eq(entry, *winner);
-            let rank = DuplicateRank { first: !std::mem::replace(is_seen, true), kept: kept && wins };
+            let place = MemberPlace { shape, first: !std::mem::replace(is_seen, true), kept: kept && wins };
             if wins {
-                *value = self.field(shape, spec, entry, rank);
+                *value = self.field(spec, entry, place);
             } else if self.broken_from.is_none() {
-                self.field(shape, spec, entry, rank);
+                self.field(spec, entry, place);
                 self.note(ShapeIssue::DuplicateKey { object, ignored: entry, kept: winner });
             }
         }
@@ -146,13 +146,7 @@ impl<'a> CardReader<'a> {
         fields
     }
 
-    fn field(
-        &mut self,
-        shape: ObjectKind,
-        field: &'a FieldSpec,
-        entry: &'a Entry<'a>,
-        rank: DuplicateRank,
-    ) -> Field<'a, FieldValue<'a>> {
+    fn field(&mut self, field: &'a FieldSpec, entry: &'a Entry<'a>, place: MemberPlace) -> Field<'a, FieldValue<'a>> {
         let node = &entry.node;
         // Other cards and files depend on the id, so it is read even where nothing else can be.
         let is_guess = self
@@ -162,9 +156,9 @@ impl<'a> CardReader<'a> {
             return Field::Unreadable;
         }
         if node.is_null() {
-            return self.null(shape, field, node, rank);
+            return self.null(field, node, place);
         }
-        match self.convert(field, entry, rank) {
+        match self.convert(field, entry, place) {
             Some(value) => Field::Read(Located { value, key: entry.head(), node }),
             None => Field::Unreadable,
         }
@@ -173,16 +167,11 @@ impl<'a> CardReader<'a> {
     /// Whether the game takes a null depends on where it stands among equal keys. The loader refuses any null for a
     /// number, and a first null for a required key. The validator then refuses a last null for every key but the
     /// base's description.
-    fn null(
-        &mut self,
-        shape: ObjectKind,
-        field: &'a FieldSpec,
-        node: &'a Node<'a>,
-        rank: DuplicateRank,
-    ) -> Field<'a, FieldValue<'a>> {
-        let validated = rank.kept && !(shape == ObjectKind::Card && field.name == "description");
+    fn null(&mut self, field: &'a FieldSpec, node: &'a Node<'a>, place: MemberPlace) -> Field<'a, FieldValue<'a>> {
+        let MemberPlace { shape, first, kept } = place;
+        let validated = kept && !(shape == ObjectKind::Card && field.name == "description");
         let is_primitive = matches!(field.kind, FieldType::Integer | FieldType::Decimal | FieldType::Boolean);
-        if field.required && (rank.first || validated || is_primitive) {
+        if field.required && (first || validated || is_primitive) {
             self.note(ShapeIssue::NullField { shape, field, node });
         } else if is_primitive || (validated && shape == ObjectKind::Effect && field.name == "type") {
             self.note(ShapeIssue::WrongType { field, node });
@@ -192,7 +181,7 @@ impl<'a> CardReader<'a> {
         Field::Unreadable
     }
 
-    fn convert(&mut self, field: &'a FieldSpec, entry: &'a Entry<'a>, rank: DuplicateRank) -> Option<FieldValue<'a>> {
+    fn convert(&mut self, field: &'a FieldSpec, entry: &'a Entry<'a>, place: MemberPlace) -> Option<FieldValue<'a>> {
         let node = &entry.node;
         let is_bare = matches!(node.value, Value::Bare(_));
         let converted = match field.kind {
@@ -221,12 +210,12 @@ impl<'a> CardReader<'a> {
             }
             FieldType::Unchecked => Some(FieldValue::Other),
             FieldType::Effects => node.is_array().then(|| {
-                FieldValue::Effects(node.entries().iter().map(|entry| self.effect(&entry.node, rank.kept)).collect())
+                FieldValue::Effects(node.entries().iter().map(|entry| self.effect(&entry.node, place.kept)).collect())
             }),
             FieldType::Upgrade => node.is_object().then(|| {
-                let missing_at = (rank.first || rank.kept).then(|| entry.head());
+                let missing_at = (place.first || place.kept).then(|| entry.head());
                 FieldValue::Upgrade(Box::new(
-                    self.fields(ObjectKind::Upgrade, node, missing_at, rank.kept).version(node),
+                    self.fields(ObjectKind::Upgrade, node, missing_at, place.kept).version(node),
                 ))
             }),
         };
@@ -272,36 +261,12 @@ impl<'a> Fields<'a> {
     fn version(&mut self, node: &'a Node<'a>) -> Version<'a> {
         Version {
             node,
-            name: self.text("name"),
-            description: self.text("description"),
-            cost: self.integer("cost"),
-            rarity: self.term("rarity"),
-            effects: self.take("effects", |value| match value {
-                FieldValue::Effects(effects) => Some(effects),
-                _ => None,
-            }),
+            name: self.take("name", FieldValue::try_as_text),
+            description: self.take("description", FieldValue::try_as_text),
+            cost: self.take("cost", FieldValue::try_as_integer),
+            rarity: self.take("rarity", FieldValue::try_as_enum),
+            effects: self.take("effects", FieldValue::try_as_effects),
         }
-    }
-
-    fn text(&mut self, name: &str) -> Field<'a, &'a str> {
-        self.take(name, |value| match value {
-            FieldValue::Text(text) => Some(text),
-            _ => None,
-        })
-    }
-
-    fn integer(&mut self, name: &str) -> Field<'a, i32> {
-        self.take(name, |value| match value {
-            FieldValue::Integer(number) => Some(number),
-            _ => None,
-        })
-    }
-
-    fn term(&mut self, name: &str) -> Field<'a, &'a EnumValue> {
-        self.take(name, |value| match value {
-            FieldValue::Enum(term) => Some(term),
-            _ => None,
-        })
     }
 
     /// A field that the vocabulary lacks is unreadable, so the rules about it keep silent.

@@ -21,16 +21,20 @@ pub struct Vocabulary {
 }
 
 /// One of the game's enums.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum EnumKind {
+    #[strum(to_string = "card type")]
     CardType,
     Rarity,
     Target,
+    #[strum(to_string = "effect type")]
     Effect,
 }
 
 /// One of the kinds of object in the file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum ObjectKind {
     Card,
     Upgrade,
@@ -52,16 +56,25 @@ pub struct FieldSpec {
     pub doc: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// It is displayed as what a value of this type is, for a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum FieldType {
+    #[strum(to_string = "text")]
     Text,
+    #[strum(to_string = "a whole number")]
     Integer,
+    #[strum(to_string = "a name in quotes")]
     Enum(EnumKind),
+    #[strum(to_string = "an array of effects in `[ ]`")]
     Effects,
+    #[strum(to_string = "an object in `{ }`")]
     Upgrade,
+    #[strum(to_string = "true or false")]
     Boolean,
+    #[strum(to_string = "a number")]
     Decimal,
     /// A Java type that nothing is known about.
+    #[strum(to_string = "any value")]
     Unchecked,
 }
 
@@ -223,58 +236,16 @@ impl DurationRule {
     }
 }
 
-impl FieldType {
-    /// What a value of this type is, for a message.
-    pub const fn description(self) -> &'static str {
-        match self {
-            Self::Text => "text",
-            Self::Integer => "a whole number",
-            Self::Enum(_) => "a name in quotes",
-            Self::Effects => "an array of effects in `[ ]`",
-            Self::Upgrade => "an object in `{ }`",
-            Self::Boolean => "true or false",
-            Self::Decimal => "a number",
-            Self::Unchecked => "any value",
-        }
-    }
-}
-
 impl EnumKind {
     pub const ALL: [Self; 4] = [Self::CardType, Self::Rarity, Self::Target, Self::Effect];
 
-    pub const fn plural(self) -> &'static str {
-        match self {
-            Self::CardType => "card types",
-            Self::Rarity => "rarities",
-            Self::Target => "targets",
-            Self::Effect => "effect types",
-        }
-    }
-
-    pub const fn noun(self) -> &'static str {
-        match self {
-            Self::CardType => "card type",
-            Self::Rarity => "rarity",
-            Self::Target => "target",
-            Self::Effect => "effect type",
-        }
+    pub fn plural(self) -> String {
+        if self == Self::Rarity { "rarities".into() } else { format!("{self}s") }
     }
 }
 
 impl ObjectKind {
-    pub const fn noun(self) -> &'static str {
-        match self {
-            Self::Card => "card",
-            Self::Upgrade => "upgrade",
-            Self::Effect => "effect",
-        }
-    }
-
-    pub const fn with_article(self) -> &'static str {
-        match self {
-            Self::Card => "a card",
-            Self::Upgrade => "an upgrade",
-            Self::Effect => "an effect",
-        }
+    pub fn with_article(self) -> String {
+        format!("{} {self}", if self == Self::Card { "a" } else { "an" })
     }
 }

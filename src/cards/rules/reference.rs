@@ -16,7 +16,8 @@ The rules from `cost-above-energy` on need [a game checkout or a config file](co
 
 /// The whole reference, in Markdown.
 pub fn reference(rules: &[&Rule]) -> String {
-    let row = |rule: &&Rule| format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.code, rule.severity.name(), rule.summary);
+    let row =
+        |rule: &&Rule| format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.code, rule.enforced_by.severity(), rule.summary);
     let table: String = rules.iter().map(row).collect();
     let pages: String = rules.iter().map(|rule| format!("\n{}", rule.explanation())).collect();
     format!(
@@ -45,10 +46,10 @@ impl Rule {
             EnforcedBy::Loader => "The game's loader refuses it, so it cannot be waived.",
             EnforcedBy::Tests => "The game's tests fail on it.",
             EnforcedBy::Assertion => "The game's test fails on it, so it cannot be waived.",
-            EnforcedBy::SomeTests => "It is an error in a checkout that has the test which enforces it.",
-            EnforcedBy::Nothing => "The game does not check it.",
+            EnforcedBy::SomeTests(_) => "It is an error in a checkout that has the test which enforces it.",
+            EnforcedBy::Nothing(_) => "The game does not check it.",
         };
-        let (code, severity, summary, reason) = (self.code, self.severity.name(), self.summary, self.reason);
+        let (code, severity, summary, reason) = (self.code, self.enforced_by.severity(), self.summary, self.reason);
         // Indented, so that git and editors do not take an example for a real conflict.
         let block = |text: &str| -> String {
             text.replace('\u{FEFF}', "<byte-order mark>").lines().map(|line| format!("    {line}\n")).collect()

@@ -6,14 +6,14 @@ use encoding_rs::UTF_8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
     #[default]
+    /// What the game reads.
     Utf8,
+    /// With a byte-order mark, which the game refuses.
     Utf8WithMark,
     /// With a byte-order mark.
     Utf16,
     /// Some bytes are not UTF-8, as in a Windows code page.
-    Legacy {
-        first_bad_byte: usize,
-    },
+    Legacy { first_bad_byte: usize },
     /// The file starts with zero bytes, which neither JSON nor Java does. The decoded text is meaningless.
     Binary,
 }

@@ -34,15 +34,15 @@ pub use edit::{Edit, append_entries, apply_edits, insert_entry_before, remove_en
 pub use encoding::{Decoded, Encoding, decode};
 pub use keys::KeyOwners;
 pub use lexer::{comment_spans, next_token};
-pub use limits::{MAX_DEPTH, MAX_FILE_BYTES, MAX_TREE_VALUES, MAX_VALUES};
+pub use limits::{MAX_DEPTH, MAX_FILE_BYTES, MAX_TREE_VALUES, MAX_VALUES, nesting};
 pub use piece::{Piece, PieceReader, PieceRole, read_json, read_tree};
 pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
 pub use snippet::{Snippet, TabStop};
 pub use source_file::{SourceFile, file_name, is_java};
 pub use span::Span;
-pub use style::{Style, indent_at, line_and_column, line_end_of, with_line_end};
+pub use style::{Style, indent_at, line_and_column, line_end_of, line_start, with_line_end};
 pub use text::{
-    contrasting_excerpts, escape, excerpt, hash_of_lines, printable, quote, source_span, strip_foreign_quotes,
+    contrasting_excerpts, escape, excerpt, hash, hash_of_lines, printable, quote, source_span, strip_foreign_quotes,
 };
 pub use tree::{Bracket, Entry, Key, Node, Value};

@@ -31,11 +31,10 @@ pub struct Parser<'l, 't> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ParseGoal {
     /// The root object, up to the first card. Nested values are checked but not kept.
-    Root {
-        cards_key_seen: bool,
-    },
+    Root { cards_key_seen: bool },
     /// A card, given up at the first error.
     IntactCard,
+    /// A card with an error, which is read again with guesses.
     BrokenCard,
     /// Any JSON file, kept whole.
     Json,

@@ -49,9 +49,14 @@ impl<'t> Style<'t> {
     }
 }
 
+/// Where the line that holds `offset` starts.
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind(['\n', '\r']).map_or(0, |index| index + 1)
+}
+
 /// The indentation of the line that holds `offset`.
 pub fn indent_at(text: &str, offset: usize) -> &str {
-    let line = &text[text[..offset].rfind(['\n', '\r']).map_or(0, |index| index + 1)..offset];
+    let line = &text[line_start(text, offset)..offset];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 

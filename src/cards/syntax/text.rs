@@ -123,8 +123,12 @@ fn next_char(raw: &str) -> Option<(char, usize)> {
 
 /// A hash of a text that ignores its line ends, which git and editors may convert.
 pub fn hash_of_lines(text: &str) -> u64 {
+    hash(&Vec::from_iter(text.lines()))
+}
+
+pub fn hash(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
-    text.lines().for_each(|line| line.hash(&mut hasher));
+    value.hash(&mut hasher);
     hasher.finish()
 }
 

@@ -12,15 +12,13 @@ pub struct Node<'t> {
 
 #[derive(Debug)]
 pub enum Value<'t> {
-    Container {
-        bracket: Bracket,
-        entries: Vec<Entry<'t>>,
-        closed: bool,
-    },
+    /// An object or an array. It is not `closed` if its last bracket is missing.
+    Container { bracket: Bracket, entries: Vec<Entry<'t>>, closed: bool },
     /// A string, with its escapes decoded.
     Quoted(Cow<'t, str>),
     /// A number, a boolean or text without quotes.
     Bare(Cow<'t, str>),
+    /// The bare word `null`.
     Null,
     /// Text with a syntax error in it, or nothing where a value belongs.
     Broken,

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::placeholder::is_placeholder;
 use crate::cards::facts::{Artwork, ArtworkLookup, stem, why_unportable};
@@ -42,7 +43,7 @@ impl AssetsFolder {
 
     /// Whether the disk cache still gives the same results. If not, every card must be checked again.
     pub fn is_current(&self) -> bool {
-        let (UsedEntries { listings, headers }, disk) = (&*self.used(), &self.disk);
+        let (UsedEntries { listings, headers }, disk) = (&*self.used.lock(), &self.disk);
         disk.is_folder(&self.folder)
             && listings.iter().all(|(name, listing)| disk.listing(&self.path_of(name)) == *listing)
             && headers.iter().all(|(name, header)| self.header_of(name) == *header)
@@ -92,15 +93,11 @@ impl AssetsFolder {
 
     fn listing(&self, name: &str) -> FolderListing {
         let ask = || self.disk.listing(&self.path_of(name));
-        Arc::clone(self.used().listings.entry(name.into()).or_insert_with(ask))
+        Arc::clone(self.used.lock().listings.entry(name.into()).or_insert_with(ask))
     }
 
     fn path_of(&self, name: &str) -> PathBuf {
         if name.is_empty() { self.folder.clone() } else { join(&self.folder, name) }
-    }
-
-    fn used(&self) -> MutexGuard<'_, UsedEntries> {
-        self.used.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -111,7 +108,7 @@ impl Artwork for AssetsFolder {
             None => ArtworkLookup::Missing,
             Some(actual) if actual != name || texture_path.contains('\\') => ArtworkLookup::Misspelt(actual),
             Some(actual) => {
-                let header = *self.used().headers.entry(actual).or_insert_with(|| self.header_of(&name));
+                let header = *self.used.lock().headers.entry(actual).or_insert_with(|| self.header_of(&name));
                 let (path, size) = (self.path_of(&name), header.map(|header| header.size));
                 ArtworkLookup::Found { path, size, is_placeholder: header.is_some_and(is_placeholder) }
             }

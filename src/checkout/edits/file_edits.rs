@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use strum::IntoEnumIterator;
 
 use super::cases::without_cases;
 use super::file_edit::FileEdit;
@@ -25,7 +26,7 @@ pub fn edits_in_other_files(Change { intents, .. }: &Change, facts: &Facts) -> V
     let is_presumed = |set: &&IdList| EditIntent::holds_all_ids(set).is_some_and(|intent| intents.contains(&intent));
     let presumed = facts.expectations.other_sets().filter(is_presumed).collect_vec();
     let mut files = Vec::new();
-    for kind in ListKind::ALL {
+    for kind in ListKind::iter() {
         let (added, removed) = ids_of(intents, kind);
         let also = if kind == ListKind::AllIds { &presumed[..] } else { &[] };
         for list in facts.lists(kind).chain(also.iter().copied()) {
@@ -34,12 +35,11 @@ pub fn edits_in_other_files(Change { intents, .. }: &Change, facts: &Facts) -> V
     }
     files.extend(without_cases(facts, &presumed, &ids_of(intents, ListKind::AllIds).1));
     for intent in intents {
+        let EditIntent::Rewrite { path, text } = intent else { continue };
         let mut known = facts.list_files().chain(facts.sources.files().map(|file| &file.source));
-        if let EditIntent::Rewrite { path, text } = intent
-            && let Some(file) = known.find(|file| file.path == *path)
-        {
-            files.push(FileEdit::of(file, edits_between(&file.text, text)));
-        }
+        files.extend(
+            known.find(|file| file.path == *path).map(|file| FileEdit::of(file, edits_between(&file.text, text))),
+        );
     }
     files.extend(literal_edits(intents, &presumed, facts));
     files.extend(config_edit(intents, facts));

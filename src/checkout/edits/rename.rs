@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
+use itertools::{Itertools, izip};
 
 use super::cases::labels_of_card;
 use super::file_edit::FileEdit;
@@ -54,91 +55,76 @@ pub fn renamed(facts: &Facts, presumed: &[&IdList], renames: &[IdRename]) -> Vec
         let lists = lists.get(file.path.as_path()).map_or(&[][..], Vec::as_slice);
         let has_all_ids = presumed.iter().any(|set| set.file.path == file.path);
         let java = JavaFile::new(if file.is_java() { &file.text } else { "" });
-        let certain = |rename: &IdRename| certain_places(facts, file, &java, lists, has_all_ids, rename.old);
-        edits_in(file, renames, meanings(facts, file, &java, renames.iter().map(certain).collect(), renames))
+        SearchedFile { facts, file, java, lists, has_all_ids }.edits(renames)
     });
     edits.sort_by(|one, other| one.path.cmp(&other.path));
     edits
 }
 
-/// `meanings` are those of each rename's old id.
-fn edits_in(file: &Arc<SourceFile>, renames: &[IdRename], meanings: Vec<Vec<(Span, IdMeaning)>>) -> Option<FileEdit> {
-    let (mut edits, mut uncertain) = (Vec::new(), Vec::new());
-    for (rename, meanings) in renames.iter().zip(meanings) {
-        for (span, meaning) in meanings {
-            if meaning == IdMeaning::Uncertain {
-                uncertain.push(span);
-            }
-            if meaning == IdMeaning::TheCard || (meaning == IdMeaning::Uncertain && rename.with_doubtful) {
-                let is_cell = !file.text[span.range()].starts_with('"') && file.is_java();
-                edits.push(Edit::replace(span, if is_cell { escape(rename.new) } else { quote(rename.new) }));
-            }
-        }
-        for (old, new) in rename.paths {
-            edits.extend(literals_of(&file.text, old).into_iter().map(|span| Edit::replace(span, quote(new))));
-        }
-    }
-    (!edits.is_empty() || !uncertain.is_empty()).then(|| FileEdit { uncertain, ..FileEdit::of(file, edits) })
-}
-
-/// For each rename, the places of its old id in the file, and what it means there. `listed` are those that are certain.
-fn meanings(
-    facts: &Facts,
-    file: &SourceFile,
-    java: &JavaFile,
-    listed: Vec<HashSet<Span>>,
-    renames: &[IdRename],
-) -> Vec<Vec<(Span, IdMeaning)>> {
-    let mut unlisted: Vec<Vec<Span>> = renames.iter().map(|rename| literals_of(&file.text, rename.old)).collect();
-    unlisted.iter_mut().zip(&listed).for_each(|(literals, listed)| literals.retain(|span| !listed.contains(span)));
-    let in_java = if file.is_java() { java.id_meanings(&unlisted) } else { Vec::new() };
-    let cells = java.csv_cells();
-
-    let of_rename = |(index, rename): (usize, &IdRename)| {
-        let literals = &unlisted[index];
-        let mut meanings: Vec<(Span, IdMeaning)> = match in_java.get(index) {
-            Some(meanings) => literals.iter().copied().zip(meanings.iter().copied()).collect(),
-            None => literals.iter().map(|&span| (span, meaning_in_json(facts, file, rename.old, span))).collect(),
-        };
-        meanings.extend(listed[index].iter().map(|&span| (span, IdMeaning::TheCard)));
-        let own_cells = cells_holding(&file.text, &cells, rename.old, literals);
-        meanings.extend(own_cells.into_iter().map(|span| (span, IdMeaning::Uncertain)));
-        meanings.sort_by_key(|&(span, _)| span);
-        meanings
-    };
-    renames.iter().enumerate().map(of_rename).collect()
-}
-
-/// The places where the id certainly means the card. `lists` are the lists of ids in this file.
-fn certain_places(
-    facts: &Facts,
-    file: &SourceFile,
-    java: &JavaFile,
-    lists: &[&IdList],
+/// A file that may name the renamed cards.
+struct SearchedFile<'f> {
+    facts: &'f Facts,
+    file: &'f Arc<SourceFile>,
+    /// Empty for a JSON file.
+    java: JavaFile,
+    /// The lists of ids in this file.
+    lists: &'f [&'f IdList],
     has_all_ids: bool,
-    id: &str,
-) -> HashSet<Span> {
-    // A deck with an id such as `Briar` is not read as a list of ids, and yet names the card.
-    if file.path.ends_with(DECK_FACTORY) {
-        return literals_of(&file.text, id).into_iter().collect();
-    }
-    let places = lists.iter().flat_map(|list| &list.ids).filter(|(other, _)| other == id).map(|&(_, span)| span);
-    let tests = facts.expectations.files().iter().filter(|test| test.source.path == file.path);
-    let used_as_ids = tests.filter_map(|test| test.test_facts.as_ref()).flat_map(|test_facts| &test_facts.id_literals);
-    let labels = if has_all_ids { labels_of_card(java, &java.switches(), id, has_all_ids) } else { Vec::new() };
-    let places = places.chain(used_as_ids.copied()).chain(labels);
-    // An id that the Java works out, as in `"poison_" + kind`, has no literal to replace.
-    places.filter(|span| !file.is_java() || file.text[span.range()] == quote(id)).collect()
 }
 
-fn meaning_in_json(facts: &Facts, file: &SourceFile, id: &str, span: Span) -> IdMeaning {
-    let config = facts.config.iter().filter(|config| config.file.path == file.path);
-    let mut waivers = config.flat_map(|config| config.waivers.iter().zip(&facts.settings.waivers));
-    if waivers.any(|(place, waiver)| place.meets(span) && waiver.card == id) {
-        IdMeaning::TheCard
-    } else if file.has_cards() {
-        IdMeaning::AnotherCard
-    } else {
-        IdMeaning::Uncertain
+impl SearchedFile<'_> {
+    fn edits(&self, renames: &[IdRename]) -> Option<FileEdit> {
+        let (file, cells) = (self.file, self.java.csv_cells());
+        let (mut edits, mut uncertain) = (Vec::new(), Vec::new());
+        let certain = renames.iter().map(|rename| self.certain_places(rename.old)).collect_vec();
+        let mut others = renames.iter().map(|rename| literals_of(&file.text, rename.old)).collect_vec();
+        others.iter_mut().zip(&certain).for_each(|(others, certain)| others.retain(|span| !certain.contains(span)));
+        for (rename, certain, literals, in_java) in izip!(renames, certain, &others, self.java.id_meanings(&others)) {
+            let meaning = |(&span, in_java)| {
+                (span, if file.is_java() { in_java } else { self.meaning_in_json(rename.old, span) })
+            };
+            let mut places: Vec<(Span, IdMeaning)> = literals.iter().zip(in_java).map(meaning).collect();
+            places.extend(certain.into_iter().map(|span| (span, IdMeaning::TheCard)));
+            let own_cells = cells_holding(&file.text, &cells, rename.old, literals);
+            places.extend(own_cells.into_iter().map(|span| (span, IdMeaning::Uncertain)));
+            for (span, meaning) in places.into_iter().sorted_by_key(|&(span, _)| span) {
+                if meaning == IdMeaning::Uncertain {
+                    uncertain.push(span);
+                }
+                if meaning == IdMeaning::TheCard || (meaning == IdMeaning::Uncertain && rename.with_doubtful) {
+                    let is_cell = !file.text[span.range()].starts_with('"') && file.is_java();
+                    edits.push(Edit::replace(span, if is_cell { escape(rename.new) } else { quote(rename.new) }));
+                }
+            }
+            for (old, new) in rename.paths {
+                edits.extend(literals_of(&file.text, old).into_iter().map(|span| Edit::replace(span, quote(new))));
+            }
+        }
+        (!edits.is_empty() || !uncertain.is_empty()).then(|| FileEdit { uncertain, ..FileEdit::of(file, edits) })
+    }
+
+    /// The places where the id certainly means the card.
+    fn certain_places(&self, id: &str) -> HashSet<Span> {
+        let Self { facts, file, java, lists, has_all_ids } = self;
+        // A deck with an id such as `Briar` is not read as a list of ids, and yet names the card.
+        if file.path.ends_with(DECK_FACTORY) {
+            return literals_of(&file.text, id).into_iter().collect();
+        }
+        let places = lists.iter().flat_map(|list| &list.ids).filter(|(other, _)| other == id).map(|&(_, span)| span);
+        let tests = facts.expectations.files().iter().filter(|test| test.source.path == file.path);
+        let used_as_ids = tests.filter_map(|test| test.test_facts.as_ref()).flat_map(|facts| &facts.id_literals);
+        let labels = if *has_all_ids { labels_of_card(java, &java.switches(), id, true) } else { Vec::new() };
+        let places = places.chain(used_as_ids.copied()).chain(labels);
+        // An id that the Java works out, as in `"poison_" + kind`, has no literal to replace.
+        places.filter(|span| !file.is_java() || file.text[span.range()] == quote(id)).collect()
+    }
+
+    fn meaning_in_json(&self, id: &str, span: Span) -> IdMeaning {
+        let config = self.facts.config.iter().filter(|config| config.file.path == self.file.path);
+        let mut waivers = config.flat_map(|config| config.waivers.iter().zip(&self.facts.settings.waivers));
+        if waivers.any(|(place, waiver)| place.meets(span) && waiver.card == id) {
+            return IdMeaning::TheCard;
+        }
+        if self.file.has_cards() { IdMeaning::AnotherCard } else { IdMeaning::Uncertain }
     }
 }

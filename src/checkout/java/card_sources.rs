@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::file::JavaFile;
-use super::node::{JavaNode, declarators, descendants, parts};
+use super::node::{JavaNode, declarators, descendants, parts, reachable};
 use crate::cards::facts::simple_name;
 use crate::cards::syntax::Span;
 
@@ -135,45 +135,27 @@ fn call_with(argument: JavaNode<'_>) -> Option<JavaNode<'_>> {
 
 /// The cards that some methods use, directly or through the methods that they call.
 fn reached(methods: &[MethodUsage], is_start: impl Fn(&MethodUsage) -> bool) -> CardSources {
-    let (mut due, mut rest): (Vec<&MethodUsage>, Vec<&MethodUsage>) =
-        methods.iter().partition(|method| is_start(method));
-    let mut found = CardSources::default();
-    while let Some(method) = due.pop() {
-        found.real |= method.direct.real;
-        found.fixture |= method.direct.fixture;
-        found.built |= method.direct.built;
-        due.extend(rest.extract_if(.., |other| method.calls.contains(other.name)));
-    }
-    found
+    let reached = reachable(methods, is_start, |method, other| method.calls.contains(other.name));
+    let any = |has: fn(CardSources) -> bool| reached.iter().any(|method| has(method.direct));
+    CardSources { real: any(|it| it.real), fixture: any(|it| it.fixture), built: any(|it| it.built) }
 }
 
 impl<'t> MethodUsage<'t> {
     /// A field counts as a nameless part of the set-up.
     fn of(node: JavaNode<'t>) -> Self {
-        let is_set_up =
-            node.kind() == "field_declaration" || node.annotation_names().any(|name| name.starts_with("Before"));
-        let mut method = Self {
-            name: node.name(),
-            span: node.span(),
-            is_set_up,
-            calls: HashSet::new(),
-            direct: CardSources::default(),
-        };
+        let (mut calls, mut direct) = (HashSet::new(), CardSources::default());
         for part in descendants(node) {
             match part.kind() {
-                "method_invocation" if part.field_text("name") == "loadCards" => {
+                "method_invocation" if part.name() == "loadCards" => {
                     let has_argument = part.field("arguments").is_some_and(|list| list.named_child_count() > 0);
-                    *if has_argument { &mut method.direct.fixture } else { &mut method.direct.real } = true;
+                    *if has_argument { &mut direct.fixture } else { &mut direct.real } = true;
                 }
-                "method_invocation" if matches!(part.field_text("object"), "" | "this") => {
-                    method.calls.extend([part.field_text("name")]);
-                }
-                "object_creation_expression" => {
-                    method.direct.built |= simple_name(part.field_text("type")) == "CardConfig"
-                }
+                "method_invocation" if matches!(part.field_text("object"), "" | "this") => calls.extend([part.name()]),
+                "object_creation_expression" => direct.built |= simple_name(part.field_text("type")) == "CardConfig",
                 _ => {}
             }
         }
-        method
+        let is_set_up = node.kind() == "field_declaration" || node.is_set_up();
+        Self { name: node.name(), span: node.span(), is_set_up, calls, direct }
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::card_sources::CardSources;
 use super::file::JavaFile;
 use super::junit::{is_enabled, is_test_method};
-use super::node::{JavaNode, descendants, parts};
+use super::node::{JavaNode, descendants, parameters_of, parts};
 use super::switches::Switch;
 use crate::cards::facts::{ExhaustiveSwitch, unquote};
 
@@ -77,9 +77,7 @@ impl<'t> SelectorSearch<'t> {
         }
         let name = value.text();
         for scope in self.unconditional_scopes(value) {
-            let parameters = scope.field("parameters").into_iter().flat_map(descendants);
-            let mut names = parameters.filter(|part| part.kind() == "identifier").map(JavaNode::text);
-            match (scope.kind(), names.position(|parameter| parameter == name)) {
+            match (scope.kind(), parameters_of(scope).iter().position(|(parameter, _)| *parameter == name)) {
                 ("enhanced_for_statement", _) if scope.name() == name => {
                     return self.in_a_test(scope, scope.field("value")?);
                 }

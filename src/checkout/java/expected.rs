@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::csv_source::csv_rows;
 use super::file::JavaFile;
-use super::node::{JavaNode, declarators, descendants, is_member, members, parts};
+use super::node::{JavaNode, declarators, descendants, is_member, members, parameters_of, parts};
 use crate::cards::facts::{JavaValue, simple_name, unquote};
 use crate::cards::syntax::Span;
 
@@ -164,49 +164,33 @@ impl<'f> LiteralSearch<'_, 'f> {
     fn follow_name(&mut self, frame: usize, name: JavaNode<'f>, depth: usize) {
         let wanted = name.text();
         for scope in name.ancestors().skip(1) {
-            let parameters: Vec<JavaNode<'f>> = match scope.field("parameters") {
-                Some(one) if one.kind() == "identifier" => vec![one],
-                list => list.into_iter().flat_map(parts).collect(),
-            };
-            let is_it = |parameter: &JavaNode| parameter.text().rsplit([' ', '.', '\n']).next() == Some(wanted);
-            let source = if let Some(index) = parameters.iter().position(is_it) {
-                match scope.kind() {
-                    "method_declaration" => {
-                        return self.follow_parameter(frame, scope, index, parameters[index], depth);
-                    }
-                    // The list in `list.forEach(item -> …)`.
-                    _ => scope.parent().and_then(|arguments| arguments.parent()?.field("object")),
+            let parameters = parameters_of(scope);
+            let index = parameters.iter().position(|(name, _)| *name == wanted);
+            let source = match (index, declarator(scope, wanted)) {
+                (Some(_), _) if scope.kind() == "method_declaration" && is_assigned(scope, wanted) => None,
+                (Some(index), _) if scope.kind() == "method_declaration" => {
+                    return self.follow_parameter(frame, scope, index, depth);
                 }
-            } else if scope.kind() == "enhanced_for_statement" && scope.name() == wanted {
-                scope.field("value")
-            } else if let Some(declarator) = declarator(scope, wanted) {
-                if is_assigned(scope, wanted) { None } else { declarator.field("value") }
-            } else {
-                continue;
+                // The list in `list.forEach(item -> …)`.
+                (Some(_), _) => scope.parent().and_then(|arguments| arguments.parent()?.field("object")),
+                _ if scope.kind() == "enhanced_for_statement" && scope.name() == wanted => scope.field("value"),
+                (None, Some(_)) if is_assigned(scope, wanted) => None,
+                (None, Some(declarator)) => declarator.field("value"),
+                (None, None) => continue,
             };
             return source.into_iter().for_each(|source| self.follow(frame, source, depth + 1));
         }
     }
 
-    fn follow_parameter(
-        &mut self,
-        frame: usize,
-        method: JavaNode<'f>,
-        index: usize,
-        parameter: JavaNode<'f>,
-        depth: usize,
-    ) {
+    fn follow_parameter(&mut self, frame: usize, method: JavaNode<'f>, index: usize, depth: usize) {
         let (file, name) = (self.stack[frame].file, method.name());
-        if is_assigned(method, parameter.text().rsplit(' ').next().unwrap_or_default()) {
-            return;
-        }
         // A lambda has a frame of its own, so the caller is the first frame further out that is not in this method.
         let rows = method.start_position().row..=method.end_position().row;
         let is_inside = |site: &CallSite| std::ptr::eq(site.file, file) && rows.contains(&(site.line - 1));
         let Some(caller) = (frame + 1..self.stack.len()).find(|&outer| !is_inside(&self.stack[outer])) else {
             return self.follow_arguments_source(frame, method, index, depth);
         };
-        let count = if parameter.kind() == "spread_parameter" { usize::MAX } else { 1 };
+        let count = if parameters_of(method)[index].1.ends_with("...") { usize::MAX } else { 1 };
         for arguments in self.stack[caller].file.calls_on(self.stack[caller].line, |called| called == name) {
             arguments.into_iter().skip(index).take(count).for_each(|argument| self.follow(caller, argument, depth + 1));
         }

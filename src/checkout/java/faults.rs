@@ -32,12 +32,8 @@ impl JavaFile {
     /// `Set.of` throws on an id that it is given twice.
     fn repeated_ids(&self) -> Vec<(ListFault, Span)> {
         let mut found = Vec::new();
-        let fields = self
-            .root()
-            .into_iter()
-            .flat_map(parts)
-            .flat_map(members)
-            .filter(|member| member.kind() == "field_declaration");
+        let members = self.root().into_iter().flat_map(parts).flat_map(members);
+        let fields = members.filter(|member| member.kind() == "field_declaration");
         for call in fields.flat_map(|field| field.find("method_invocation")) {
             if let Some(("Set.of", arguments)) = callee_and_arguments(call) {
                 let mut seen = HashSet::new();

@@ -57,8 +57,7 @@ impl JavaFile {
 
     /// The smallest node that covers the span, and then the nodes around it.
     pub fn nodes_at(&self, span: Span) -> impl Iterator<Item = JavaNode<'_>> {
-        let node = self.root().and_then(|root| root.descendant_for_byte_range(span.start, span.end));
-        node.into_iter().flat_map(|node| JavaNode { node, file: &self.text }.ancestors())
+        self.root().and_then(|root| root.at(span)).into_iter().flat_map(JavaNode::ancestors)
     }
 }
 

@@ -51,7 +51,7 @@ impl JavaFile {
         }
         let mut evaluator = Evaluator::new(root);
         self.classes().for_each(|class| run_class(&mut evaluator, &[class], runs_tagged));
-        evaluator.into_test_facts()
+        evaluator.into_test_facts(root)
     }
 
     /// Each list of ids in the deck factory is a starter deck.

@@ -56,6 +56,11 @@ impl<'t> JavaNode<'t> {
         self.node.next_sibling().map(|node| Self { node, ..self })
     }
 
+    /// The smallest node within this one that covers the span.
+    pub fn at(self, span: Span) -> Option<Self> {
+        self.descendant_for_byte_range(span.start, span.end).map(|node| Self { node, ..self })
+    }
+
     /// This node and the nodes around it, from the nearest.
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
         successors(Some(self), |node| node.parent())
@@ -82,6 +87,11 @@ impl<'t> JavaNode<'t> {
     pub fn enclosing_names(self) -> Vec<String> {
         let declarations = self.ancestors().skip(1).filter(|node| node.kind().contains("_declarat"));
         declarations.filter_map(|node| Some(node.field("name")?.text().into())).collect()
+    }
+
+    /// Whether JUnit runs this method before the tests.
+    pub fn is_set_up(self) -> bool {
+        self.annotation_names().any(|name| name.starts_with("Before"))
     }
 
     fn modifiers(self) -> impl Iterator<Item = Self> {
@@ -151,4 +161,32 @@ pub fn declarators(declaration: JavaNode<'_>) -> impl Iterator<Item = JavaNode<'
 pub fn field_names(class: JavaNode<'_>) -> impl Iterator<Item = &str> {
     let fields = members(class).filter(|member| member.kind() == "field_declaration").flat_map(declarators);
     fields.chain(class.field("parameters").into_iter().flat_map(parts)).map(JavaNode::name)
+}
+
+/// The items that `is_start` accepts, and all that those use, directly or not.
+pub fn reachable<T>(items: &[T], is_start: impl Fn(&T) -> bool, uses: impl Fn(&T, &T) -> bool) -> Vec<&T> {
+    let (mut due, mut rest): (Vec<&T>, Vec<&T>) = items.iter().partition(|item| is_start(item));
+    let mut reached = Vec::new();
+    while let Some(item) = due.pop() {
+        reached.push(item);
+        due.extend(rest.extract_if(.., |other| uses(item, other)));
+    }
+    reached
+}
+
+/// The name and type of each parameter.
+pub fn parameters_of<'t>(declaration: JavaNode<'t>) -> Vec<(&'t str, &'t str)> {
+    let of_part = |parameter: JavaNode<'t>| match parameter.kind() {
+        "identifier" => Some((parameter.text(), "")),
+        "spread_parameter" => {
+            let (kind, name) =
+                (parts(parameter).find(|part| part.kind() != "modifiers")?, parts(parameter).next_back()?);
+            Some((name.text(), parameter.file[kind.start_byte()..name.start_byte()].trim()))
+        }
+        _ => Some((parameter.field("name")?.text(), parameter.field("type")?.text())),
+    };
+    match declaration.field("parameters") {
+        Some(one) if one.kind() == "identifier" => of_part(one).into_iter().collect(),
+        list => list.into_iter().flat_map(parts).filter_map(of_part).collect(),
+    }
 }

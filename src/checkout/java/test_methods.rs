@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::file::JavaFile;
 use super::junit::{is_enabled, is_test_method};
-use super::node::{JavaNode, declarators, descendants, is_comment};
+use super::node::{JavaNode, declarators, descendants, is_comment, reachable};
 use super::scan::lines_around;
 use crate::cards::syntax::Span;
 
@@ -41,8 +41,12 @@ impl JavaFile {
         let members = self.members().map(MemberWords::of).collect_vec();
         let strings = self.strings().collect_vec();
         let test_method = |test: JavaNode| {
-            let used = used_members(test, &members);
-            let is_used = |(_, span): &&(String, Span)| used.iter().any(|member| member.meets(*span));
+            let is_own_set_up =
+                |node: JavaNode| node.is_set_up() && test.ancestors().skip(1).any(|body| Some(body) == node.parent());
+            let is_start = |member: &MemberWords| member.node == test || is_own_set_up(member.node);
+            let used =
+                reachable(&members, is_start, |user, other| other.names.iter().any(|name| user.words.contains(name)));
+            let is_used = |(_, span): &&(String, Span)| used.iter().any(|member| member.node.span().meets(*span));
             Some(TestMethod {
                 class: test.enclosing_names().into_iter().next()?,
                 name: test.name().into(),
@@ -51,27 +55,9 @@ impl JavaFile {
                 strings: strings.iter().filter(is_used).cloned().collect(),
             })
         };
-        let tests = members
-            .iter()
-            .map(|member| member.node)
-            .filter(|&node| is_test_method(node) && node.ancestors().all(is_enabled));
-        tests.filter_map(test_method).collect()
+        let tests = members.iter().map(|member| member.node).filter(|&node| is_test_method(node));
+        tests.filter(|test| test.ancestors().all(is_enabled)).filter_map(test_method).collect()
     }
-}
-
-fn used_members(test: JavaNode, members: &[MemberWords]) -> Vec<Span> {
-    let is_set_up = |node: JavaNode| {
-        test.ancestors().skip(1).any(|body| Some(body) == node.parent())
-            && node.annotation_names().any(|name| name.starts_with("Before"))
-    };
-    let (mut due, mut rest): (Vec<&MemberWords>, Vec<&MemberWords>) =
-        members.iter().partition(|member| member.node == test || is_set_up(member.node));
-    let mut used = Vec::new();
-    while let Some(member) = due.pop() {
-        used.push(member.node.span());
-        due.extend(rest.extract_if(.., |other| other.names.iter().any(|name| member.words.contains(name))));
-    }
-    used
 }
 
 fn lines_with_comments<'t>(text: &str, method: JavaNode<'t>) -> Span {

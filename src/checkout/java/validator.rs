@@ -1,7 +1,8 @@
 //! Runs the validator's method that decides which effect suits which target.
 
-use super::eval::{Evaluator, Symbol, parameters_of};
+use super::eval::{Evaluator, Symbol};
 use super::file::JavaFile;
+use super::node::parameters_of;
 use crate::cards::facts::{JavaValue, TARGET_METHOD, simple_name};
 use crate::cards::syntax::Span;
 

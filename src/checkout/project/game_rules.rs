@@ -35,11 +35,11 @@ impl GameRulesReader {
         &mut self,
         checkout: Option<&Path>,
         paths: &Paths,
-        artwork_size: ArtworkSize,
+        size: ArtworkSize,
         files: &mut ProjectFiles,
     ) -> GameRules {
         GameRules {
-            enforcing_tests: self.enforcing_tests(paths, artwork_size, files),
+            enforcing_tests: self.enforcing_tests(paths, size, files),
             lacks_pool: lacks_pool(paths, files),
             glyphs: checkout.and_then(|checkout| self.glyphs(checkout, files)),
             max_energy: max_energy(paths, files),

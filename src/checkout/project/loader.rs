@@ -24,7 +24,7 @@ pub struct Project {
     rule_codes: Vec<&'static str>,
     /// The checkout, or else the config's folder.
     root: PathBuf,
-    assets: Option<PathBuf>,
+    pub assets: Option<PathBuf>,
     dependencies: PathDependencies,
     configs: Memo<Result<(Settings, ConfigFile), ConfigError>>,
     /// These settings are used while the config file is broken, as it is for most keystrokes in it.
@@ -32,7 +32,7 @@ pub struct Project {
     java: JavaTypeReader,
     lists: ListReader,
     game_rules: GameRulesReader,
-    sources: SourceIndexer,
+    pub sources: SourceIndexer,
     expectations: Arc<Expectations>,
     artwork: Option<Arc<AssetsFolder>>,
 }
@@ -47,31 +47,9 @@ impl Project {
     pub fn read_whole(cards: PathBuf, rule_codes: Vec<&'static str>, store: &FileStore) -> Facts {
         let mut project = Self::new(cards, rule_codes);
         let facts = project.facts(store);
-        let Some(roots) = project.start_indexing() else { return facts };
-        project.finish_indexing(SavedSources::read(roots, store.disk()));
+        let Some(roots) = project.sources.start() else { return facts };
+        project.sources.finish(SavedSources::read(roots, store.disk()));
         project.facts(store)
-    }
-
-    /// The facts lack what the tests assert until all the sources have been read once, which is slow.
-    /// If that is still to do, this gives the folders to pass to [`SavedSources::read`], on any thread.
-    pub fn start_indexing(&mut self) -> Option<Vec<PathBuf>> {
-        self.sources.start()
-    }
-
-    pub fn finish_indexing(&mut self, sources: SavedSources) {
-        self.sources.finish(sources);
-    }
-
-    pub fn is_indexing(&self) -> bool {
-        self.sources.is_waiting()
-    }
-
-    pub fn source_roots(&self) -> &[PathBuf] {
-        self.sources.roots()
-    }
-
-    pub fn assets(&self) -> Option<&Path> {
-        self.assets.as_deref()
     }
 
     /// The files that are read by name, whether or not they exist: the config, the enums and the lists.

@@ -93,21 +93,18 @@ impl ProjectLayout {
             Some(path) => Some(self.locate(path)),
             None => self.checkout.as_ref().map(|root| join_as_on_disk(root, usual.as_ref())),
         };
-        let shared = Paths {
-            assets: path(&configured.assets, "assets"),
-            java: path(&configured.java, JAVA),
-            ..Paths::default()
-        };
+        let (assets, java) = (path(&configured.assets, "assets"), path(&configured.java, JAVA));
         if is_draft {
-            return shared;
+            return Paths { assets, java, ..Paths::default() };
         }
         Paths {
+            assets,
+            java,
             sources: path(&configured.sources, "src"),
             upgrade_test: path(&configured.upgrade_test, UPGRADE_TEST),
             pool: path(&configured.pool, POOL),
             encounters: path(&configured.encounters, ENCOUNTERS),
             shop: path(&configured.shop, SHOP),
-            ..shared
         }
     }
 
@@ -128,10 +125,8 @@ impl ProjectLayout {
             return !self.cards.ends_with(CARDS_FILE);
         }
         let beside_pool = configured.pool.as_ref().map(|pool| self.locate(pool).with_file_name(CARDS_FILE));
-        let in_assets = join_as_on_disk(
-            &self.locate(configured.assets.as_deref().unwrap_or("assets".as_ref())),
-            "configs/cards.json".as_ref(),
-        );
+        let assets = self.locate(configured.assets.as_deref().unwrap_or("assets".as_ref()));
+        let in_assets = join_as_on_disk(&assets, "configs/cards.json".as_ref());
         let mut likely = beside_pool.into_iter().chain([in_assets, self.config_folder().join(CARDS_FILE)]);
         likely.find(|path| files.exists(path)).is_some_and(|the_games| the_games != self.cards)
     }

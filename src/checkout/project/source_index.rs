@@ -24,7 +24,7 @@ pub struct SavedSources {
 
 #[derive(Default)]
 pub struct SourceIndexer {
-    roots: Vec<PathBuf>,
+    pub roots: Vec<PathBuf>,
     /// `None` until the first reading of `roots` has finished.
     saved: Option<SavedSources>,
     has_started: bool,
@@ -56,10 +56,6 @@ pub fn index_file(source: Arc<SourceFile>) -> Arc<IndexedFile> {
 }
 
 impl SourceIndexer {
-    pub fn roots(&self) -> &[PathBuf] {
-        &self.roots
-    }
-
     /// The files below `roots`. Until their first reading has finished, those are only the open ones.
     pub fn index(&mut self, roots: Vec<PathBuf>, store: &FileStore) -> SourceIndex {
         if roots != self.roots {
@@ -79,7 +75,8 @@ impl SourceIndexer {
         self.saved.is_none() && !self.roots.is_empty()
     }
 
-    /// Returns the roots only once, so that only one reading of them is started.
+    /// The facts lack what the tests assert until all the sources have been read once, which is slow. If that is still
+    /// to do, this gives the folders to pass to [`SavedSources::read`], on any thread. It gives them only once.
     pub fn start(&mut self) -> Option<Vec<PathBuf>> {
         (self.is_waiting() && !std::mem::replace(&mut self.has_started, true)).then(|| self.roots.clone())
     }

@@ -22,12 +22,8 @@ impl TestClasses {
     /// Looks only for these ids.
     pub fn find(facts: &Facts, ids: &HashSet<&str>) -> Self {
         let mut found = Self::default();
-        let tests = facts
-            .expectations
-            .files()
-            .iter()
-            .filter_map(|file| Some((&file.source, file.test_facts.as_ref()?)))
-            .collect_vec();
+        let files = facts.expectations.files().iter();
+        let tests = files.filter_map(|file| Some((&file.source, file.test_facts.as_ref()?))).collect_vec();
         if ids.is_empty() || tests.is_empty() {
             return found;
         }

@@ -1,5 +1,7 @@
 //! Builds the vocabulary: the built-in one, then what the Java says, then what the config says.
 
+use strum::IntoEnumIterator;
+
 use crate::cards::config::{CONFIG_FILE, EffectSettings, ListName, VocabularySettings};
 use crate::cards::description::normalize_phrase;
 use crate::cards::model::{
@@ -52,13 +54,7 @@ pub fn apply_class(vocabulary: &mut Vocabulary, shape: ObjectKind, fields: &[Mem
 }
 
 pub fn apply_config(vocabulary: &mut Vocabulary, settings: &VocabularySettings) {
-    let lists = [
-        (ListName::CardTypes, EnumKind::CardType),
-        (ListName::Rarities, EnumKind::Rarity),
-        (ListName::Targets, EnumKind::Target),
-        (ListName::Effects, EnumKind::Effect),
-    ];
-    for (list, category) in lists.into_iter().filter(|&(list, _)| !settings.names(list).is_empty()) {
+    for (list, category) in ListName::iter().zip(EnumKind::ALL).filter(|&(list, _)| !settings.names(list).is_empty()) {
         let (mut terms, origin) = if settings.replace.contains(&list) {
             (Vec::new(), CONFIG_FILE.into())
         } else {

@@ -6,7 +6,7 @@ use crate::cards::diagnostics::Fix;
 use crate::cards::document::LocatedFinding;
 
 /// A fix as it is offered. Its spans count from the start of the file.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Action {
     pub fix: Fix,
     pub kind: ActionKind,
@@ -26,8 +26,9 @@ pub struct Action {
     pub advice: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumIter)]
 pub enum ActionKind {
+    #[default]
     QuickFix,
     Refactor,
     Rewrite,
@@ -39,17 +40,7 @@ pub enum ActionKind {
 
 impl Action {
     pub fn new(fix: Fix) -> Self {
-        Self {
-            fix,
-            kind: ActionKind::QuickFix,
-            is_preferred: false,
-            is_optional: false,
-            discards_work: false,
-            disabled: None,
-            finding: None,
-            is_deferred: false,
-            advice: None,
-        }
+        Self { fix, ..Self::default() }
     }
 
     pub fn deferred(id: &'static str, title: &str) -> Self {
@@ -58,9 +49,6 @@ impl Action {
 }
 
 impl ActionKind {
-    pub const ALL: [Self; 7] =
-        [Self::QuickFix, Self::Refactor, Self::Rewrite, Self::FixAll, Self::ScaffoldAll, Self::UpdateAll, Self::AddAll];
-
     /// Editors call these Source Actions, and keep them out of the menu at the cursor.
     pub const fn is_on_whole_file(self) -> bool {
         !matches!(self, Self::QuickFix | Self::Refactor | Self::Rewrite)

@@ -29,9 +29,8 @@ fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
 
 fn build(document: &Document) -> Option<Action> {
     let (mut change, mut unsure) = (Change::default(), 0);
-    for scaffold in
-        document.cards_without_upgrade().into_iter().filter_map(|piece| default_scaffold(document, piece).ok())
-    {
+    let scaffolds = document.cards_without_upgrade().into_iter().map(|piece| default_scaffold(document, piece));
+    for scaffold in scaffolds.flatten() {
         unsure += usize::from(!scaffold.is_sure);
         change.merge(scaffold.fix.change);
     }

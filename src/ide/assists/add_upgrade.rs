@@ -26,7 +26,7 @@ fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
             }
         }
         Err(refusal) => {
-            let disabled = Some(refusal.reason().into());
+            let disabled = Some(refusal.to_string().into());
             menu.add(Action { disabled, finding, ..Action::new(Fix::new(ADD_UPGRADE, TITLE, [])) });
         }
     }
@@ -36,8 +36,6 @@ fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
 /// The first such card that the selection touches.
 fn card_without_upgrade(at: &AssistContext) -> Option<PieceId> {
     let lacks_upgrade = |card: &Card| card.base.node.member("upgrade").is_none_or(|upgrade| upgrade.node.is_null());
-    at.pieces().find(|&piece| {
-        at.document.with_card(piece, |card| Some(lacks_upgrade(card) && at.touches(piece, card.base.node.span)))
-            == Some(true)
-    })
+    let is_here = |piece: PieceId, card: &Card| lacks_upgrade(card) && at.touches(piece, card.base.node.span);
+    at.pieces().find(|&piece| at.document.with_card(piece, |card| is_here(piece, card).then_some(())).is_some())
 }

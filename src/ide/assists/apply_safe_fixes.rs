@@ -19,15 +19,10 @@ pub const ASSIST: Assist = Assist { kind: ActionKind::FixAll, is_about_card: fal
 fn offer(at: &AssistContext, menu: &mut Menu) -> Option<()> {
     let (document, largest_card) = (at.document, at.document.largest_flagged_piece());
     let is_cheap = document.text().len_bytes() <= MAX_CHEAP_FILE_BYTES && largest_card <= MAX_CHEAP_CARD_BYTES;
-    let may_have_a_fix = || {
-        if is_cheap {
-            document.every_finding().any(|located| located.finding.safe_fix().is_some())
-        } else {
-            largest_card > 0
-        }
-    };
+    let has_a_fix = || document.every_finding().any(|located| located.finding.safe_fix().is_some());
     let action = match at.demand {
-        Demand::Later => may_have_a_fix().then(|| Action::deferred(ID, TITLE))?,
+        Demand::Later if is_cheap => has_a_fix().then(|| Action::deferred(ID, TITLE))?,
+        Demand::Later => (largest_card > 0).then(|| Action::deferred(ID, TITLE))?,
         Demand::IfCheap if !is_cheap => return None,
         _ => build(document)?,
     };

@@ -49,11 +49,9 @@ pub fn shorten(actions: &mut Vec<Action>, taken: usize) {
     let rows = actions.iter().filter(|action| !action.kind.is_on_whole_file()).count();
     for _ in MAX_ROWS..rows + taken {
         let rows = actions.iter().enumerate().filter(|(_, action)| !action.kind.is_on_whole_file());
-        if let Some((index, _)) =
-            rows.max_by_key(|&(index, action)| (action.is_optional, action.disabled.is_some(), index))
-        {
-            actions.remove(index);
-        }
+        let worst = rows.max_by_key(|&(index, action)| (action.is_optional, action.disabled.is_some(), index));
+        let Some((index, _)) = worst else { return };
+        actions.remove(index);
     }
 }
 

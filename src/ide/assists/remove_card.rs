@@ -65,7 +65,8 @@ fn consequences(copy: &WorkingCopy, id: &str) -> String {
 /// ```
 fn deletion(document: &Document, piece: PieceId) -> Option<Vec<Edit>> {
     let card = document.card_span(piece)?;
-    let ((opening, from), (closing, to)) = (before_card(document, piece)?, after_card(document, piece)?);
+    let ((opening, from), (end, has_next)) = (before_card(document, piece)?, document.end_of(piece));
+    let (closing, to) = if has_next { ("0]", end) } else { ("", document.text().len_bytes()) };
     let (before, after) = (document.text().byte_slice(from..card.start), document.text().byte_slice(card.end..to));
     // The comments inside the card are about it, and go with it.
     let stand_in = format!("{opening}{before}{}{after}{closing}", "0".repeat(card.range().len()));
@@ -80,7 +81,7 @@ fn deletion(document: &Document, piece: PieceId) -> Option<Vec<Edit>> {
 
 /// The text that replaces the start of the list, and the offset in the file of what follows it.
 fn before_card(document: &Document, piece: PieceId) -> Option<(&'static str, usize)> {
-    let previous = document.piece_at(document.start_of(piece).checked_sub(1)?)?;
+    let previous = document.piece_before(piece)?;
     let start = document.start_of(previous);
     document.visit(previous, |context| {
         let node = context.piece.node.as_ref()?;
@@ -89,14 +90,6 @@ fn before_card(document: &Document, piece: PieceId) -> Option<(&'static str, usi
             _ => ("[", start + node.entries().last()?.node.span.start + 1),
         })
     })
-}
-
-/// The text that replaces the end of the list, and the offset in the file up to which text is copied.
-fn after_card(document: &Document, piece: PieceId) -> Option<(&'static str, usize)> {
-    let end = document.start_of(piece) + document.visit(piece, |context| Some(context.piece.text.len()))?;
-    let has_next =
-        document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == PieceRole::Card);
-    Some(if has_next { ("0]", end) } else { ("", document.text().len_bytes()) })
 }
 
 #[cfg(test)]

@@ -146,26 +146,20 @@ pub fn better_cards(cards: &[Option<CardStats>]) -> Vec<Option<BetterCard>> {
 }
 
 fn effect_totals(effects: &[EffectStats]) -> Vec<EffectTotal> {
-    let mut gifts: Vec<EffectTotal> = Vec::new();
+    let mut sums: Vec<EffectTotal> = Vec::new();
     for &stats in effects.iter().filter(|stats| stats.kind.damage != DamageKind::Plain) {
-        let total = total_of(stats);
-        let value = total.map_or(0, |_| stats.value.into());
-        let new = EffectTotal {
-            effect: stats.kind.name.clone(),
-            value,
-            turns: stats.duration.into(),
-            total: total.unwrap_or(0),
-        };
-        match gifts.iter_mut().find(|sum| sum.is_like(&new)) {
+        let (value, total) = total_of(stats).map_or((0, 0), |total| (stats.value.into(), total));
+        let new = EffectTotal { effect: stats.kind.name.clone(), value, turns: stats.duration.into(), total };
+        match sums.iter_mut().find(|sum| sum.is_like(&new)) {
             Some(sum) => {
                 sum.value += new.value;
                 sum.turns = sum.turns.max(new.turns);
                 sum.total = sum.total.saturating_add(new.total);
             }
-            None => gifts.push(new),
+            None => sums.push(new),
         }
     }
-    gifts
+    sums
 }
 
 impl EffectTotal {

@@ -4,8 +4,9 @@ mod card_stats;
 
 use itertools::Itertools;
 
-use crate::cards::document::{Document, PieceId};
-use crate::cards::model::{Card, Cooldown, EffectKind, EffectStats, ValueRole, Version};
+use crate::cards::diagnostics::CardContext;
+use crate::cards::document::Document;
+use crate::cards::model::{Cooldown, EffectKind, EffectStats, ValueRole, Version, counted};
 use crate::ide::cursor::Cursor;
 use crate::ide::markdown::{escape, table};
 use crate::ide::summary::effect_text;
@@ -16,7 +17,7 @@ const MAX_NEIGHBOURS: usize = 3;
 const MAX_COMPARED_CARDS: usize = 1000;
 
 /// What the cards in one hover are compared by.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::Display)]
 enum ComparisonMetric<'v> {
     /// The total of all effects that deal damage.
     Damage,
@@ -40,19 +41,22 @@ pub fn balance(document: &Document, cursor: &Cursor) -> Option<String> {
     if cursor.is_on_key || !["cost", "value", "duration"].contains(&cursor.field.name.as_str()) {
         return None;
     }
-    let (own, target) = (version(cursor.card, cursor.path.in_upgrade)?, cursor.card.target_name()?);
+    let (own, target) = (cursor.card.version(cursor.path.in_upgrade)?, cursor.card.target_name()?);
     let effects = EffectStats::of(own)?;
     let main_effect = effects.iter().position(|stats| stats.kind.is_damage()).unwrap_or(0);
     let measure = ComparisonMetric::of(*effects.get(cursor.path.effect.unwrap_or(main_effect))?);
     let offer = ComparisonRow::of(own, measure)?;
 
-    let others = document
-        .pieces()
-        .take(MAX_COMPARED_CARDS)
-        .filter_map(|piece| comparable_card(document, piece, cursor, measure));
+    let comparable = |context: &CardContext| {
+        let card = context.card.as_ref().filter(|card| card.id.get() != cursor.card.id.get())?;
+        let other =
+            if card.target_name() == Some(target) { card.version(cursor.path.in_upgrade)? } else { return None };
+        Some((ComparisonRow::of(other, measure)?, CardStats::of(card, other, context.facts)))
+    };
+    let others = document.pieces().take(MAX_COMPARED_CARDS).filter_map(|piece| document.visit(piece, comparable));
     let (mut offers, worths): (Vec<ComparisonRow>, Vec<Option<CardStats>>) = others.unzip();
     offers.sort_by_key(|other| (other.amount.abs_diff(offer.amount), other.cost.abs_diff(offer.cost)));
-    let heading = ["Card", "Effects", "Cost", measure.heading(), "Per energy"];
+    let heading = ["Card", "Effects", "Cost", &measure.to_string(), "Per energy"];
     let mut rows: Vec<Vec<String>> = vec![offer.row.iter().map(|cell| format!("**{cell}**")).collect()];
     rows.extend(offers.into_iter().take(MAX_NEIGHBOURS).map(|other| other.row));
 
@@ -64,32 +68,10 @@ pub fn balance(document: &Document, cursor: &Cursor) -> Option<String> {
     Some(format!("{text}The nearest cards with the target {}:\n\n{}", escape(target), table(&heading, rows)))
 }
 
-/// Another card that can be compared with the one at the cursor.
-fn comparable_card(
-    document: &Document,
-    piece: PieceId,
-    cursor: &Cursor,
-    measure: ComparisonMetric,
-) -> Option<(ComparisonRow, Option<CardStats>)> {
-    document.visit(piece, |context| {
-        let card = context.card.as_ref()?;
-        if card.id.get() == cursor.card.id.get() || card.target_name() != cursor.card.target_name() {
-            return None;
-        }
-        let version = version(card, cursor.path.in_upgrade)?;
-        Some((ComparisonRow::of(version, measure)?, CardStats::of(card, version, context.facts)))
-    })
-}
-
-fn version<'c, 'a>(card: &'c Card<'a>, in_upgrade: bool) -> Option<&'c Version<'a>> {
-    card.versions().nth(in_upgrade.into())
-}
-
 fn cooldown_text(cooldown: Cooldown, effects: &[EffectStats]) -> String {
     let (rounds, total) = (cooldown.rounds(effects), Cooldown::total(effects));
     let step = cooldown.limit(effects).map(|limit| format!("; above {limit} it is longer")).unwrap_or_default();
-    let unit = if rounds == 1 { "round" } else { "rounds" };
-    format!("**Cooldown:** {rounds} {unit}, as the values add up to {total}{step}.\n\n")
+    format!("**Cooldown:** {}, as the values add up to {total}{step}.\n\n", counted(rounds as usize, "round"))
 }
 
 impl<'v> ComparisonMetric<'v> {
@@ -99,15 +81,6 @@ impl<'v> ComparisonMetric<'v> {
             ValueRole::Amount => Self::Total(kind),
             _ if duration > 0 => Self::Turns(kind),
             _ => Self::Uses(kind),
-        }
-    }
-
-    fn heading(self) -> &'static str {
-        match self {
-            Self::Damage => "Damage",
-            Self::Total(_) => "Total",
-            Self::Turns(_) => "Turns",
-            Self::Uses(_) => "Uses",
         }
     }
 

@@ -16,12 +16,6 @@ pub struct CardStyle {
     pub has_lore: bool,
 }
 
-impl CardStyle {
-    fn style(&self) -> Style<'_> {
-        Style { indent: self.indent.as_deref().or(Style::LINES.indent), ..Style::LINES }
-    }
-}
-
 /// What a new card does.
 pub struct CardContent<'v> {
     pub target: &'v str,
@@ -77,67 +71,54 @@ impl<'v> CardContent<'v> {
     }
 }
 
-pub fn card_with<'a>(
-    vocabulary: &'a Vocabulary,
-    content: &CardContent,
-    card_style: &'a CardStyle,
-) -> Option<Draft<'a>> {
-    Some(new_card(vocabulary, content, card_style.style(), card_style.has_lore)?.value)
-}
-
 /// A card for each target, with as much around it as the file lacks.
-pub fn items<'a>(vocabulary: &'a Vocabulary, slot: CompletionSlot, card_style: &'a CardStyle) -> Vec<Suggestion<'a>> {
-    let style = card_style.style();
+pub fn items<'a>(vocabulary: &'a Vocabulary, slot: CompletionSlot, file: &'a CardStyle) -> Vec<Suggestion<'a>> {
     let contents = vocabulary.names(EnumKind::Target).filter_map(|target| CardContent::usual_for(vocabulary, target));
-    let cards = contents.filter_map(|content| new_card(vocabulary, &content, style, card_style.has_lore));
-    let as_list = |card: Suggestion<'a>| Suggestion { value: Draft::Array(style, vec![card.value]), ..card };
+    let cards = contents.filter_map(|content| file.new_card(vocabulary, &content));
+    let as_list = |card: Suggestion<'a>| Suggestion { value: Draft::Array(file.style(), vec![card.value]), ..card };
+    let as_key = |list: Suggestion<'a>| Suggestion { label: "cards".into(), key: Some("cards"), ..list };
+    let as_file =
+        |list: Suggestion<'a>| Suggestion { value: Draft::Object(file.style(), vec![("cards", list.value)]), ..list };
     match slot {
-        CompletionSlot::RootKey => cards
-            .take(1)
-            .map(|card| Suggestion { label: "cards".into(), key: Some("cards"), ..as_list(card) })
-            .collect(),
-        CompletionSlot::File => cards
-            .map(as_list)
-            .map(|list| Suggestion { value: Draft::Object(style, vec![("cards", list.value)]), ..list })
-            .collect(),
+        CompletionSlot::RootKey => cards.take(1).map(as_list).map(as_key).collect(),
+        CompletionSlot::File => cards.map(as_list).map(as_file).collect(),
         _ => cards.collect(),
     }
 }
 
-fn new_card<'a>(
-    vocabulary: &'a Vocabulary,
-    content: &CardContent,
-    style: Style<'a>,
-    has_lore: bool,
-) -> Option<Suggestion<'a>> {
-    let CardContent { target, effects, description } = content;
-    let list_style = if effects.len() == 1 { Style::ONE_LINE_ARRAY } else { style };
-    let id = Snippet::stop(TabStop::field("id"), "new_card");
-    let value = |field: &'a FieldSpec| {
-        let key = field.name.as_str();
-        let one_of = |category: EnumKind, first: &str| choice(key, first, vocabulary.names(category));
-        Some(match key {
-            "id" => Draft::marked_string(&id),
-            "name" => Draft::string_stop(TabStop::field(key), "New Card"),
-            "description" => Draft::marked_string(description),
-            "lore" if has_lore => Draft::string_stop(TabStop::Optional(key.into()), ""),
-            "cost" => Draft::number_stop(TabStop::field(key), 1),
-            "type" => one_of(EnumKind::CardType, content.card_type(vocabulary)?),
-            "rarity" => one_of(EnumKind::Rarity, vocabulary.names(EnumKind::Rarity).next()?),
-            "target" => Draft::string(target),
-            "effects" => Draft::Array(
-                list_style,
-                effects.iter().map(|&stats| new_effect(stats, Style::ONE_LINE_OBJECT)).collect(),
-            ),
-            "texturePath" => Draft::marked_string(&usual_texture_path(&id)),
-            _ => return None,
+impl CardStyle {
+    fn style(&self) -> Style<'_> {
+        Style { indent: self.indent.as_deref().or(Style::LINES.indent), ..Style::LINES }
+    }
+
+    pub fn new_card<'a>(&'a self, vocabulary: &'a Vocabulary, content: &CardContent) -> Option<Suggestion<'a>> {
+        let CardContent { target, effects, description } = content;
+        let list_style = if effects.len() == 1 { Style::ONE_LINE_ARRAY } else { self.style() };
+        let effects = effects.iter().map(|&stats| new_effect(stats, Style::ONE_LINE_OBJECT));
+        let id = Snippet::stop(TabStop::field("id"), "new_card");
+        let member = |field: &'a FieldSpec| {
+            let key = field.name.as_str();
+            let one_of = |category: EnumKind, first: &str| choice(key, first, vocabulary.names(category));
+            let value = match key {
+                "id" => Draft::marked_string(&id),
+                "name" => Draft::string_stop(TabStop::field(key), "New Card"),
+                "description" => Draft::marked_string(description),
+                "lore" if self.has_lore => Draft::string_stop(TabStop::Optional(key.into()), ""),
+                "cost" => Draft::number_stop(TabStop::field(key), 1),
+                "type" => one_of(EnumKind::CardType, content.card_type(vocabulary)?),
+                "rarity" => one_of(EnumKind::Rarity, vocabulary.names(EnumKind::Rarity).next()?),
+                "target" => Draft::string(target),
+                "effects" => Draft::Array(list_style, effects.clone().collect()),
+                "texturePath" => Draft::marked_string(&usual_texture_path(&id)),
+                _ => return None,
+            };
+            Some((key, value))
+        };
+        let card = Draft::Object(self.style(), vocabulary.fields(ObjectKind::Card).iter().filter_map(member).collect());
+        Some(Suggestion {
+            detail: "new card".into(),
+            documentation: format!("A whole card with every required key. It starts as: {}", escape(&description.text)),
+            ..Suggestion::new(format!("card: {target}"), CompletionKind::Snippet, card)
         })
-    };
-    let members =
-        vocabulary.fields(ObjectKind::Card).iter().filter_map(|field| Some((field.name.as_str(), value(field)?)));
-    Some(Suggestion {
-        detail: "new card".into(),
-        documentation: format!("A whole card with every required key. It starts as: {}", escape(&description.text)),
-        ..Suggestion::new(format!("card: {target}"), CompletionKind::Snippet, Draft::Object(style, members.collect()))
-    })
+    }
 }

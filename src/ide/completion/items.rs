@@ -76,7 +76,7 @@ impl<'a> Suggestion<'a> {
 
     /// A suggestion for a field, whose value is still to be set.
     fn of_field(field: &FieldSpec) -> Self {
-        let detail = field.kind.description().replace('`', "");
+        let detail = field.kind.to_string().replace('`', "");
         Self { detail, ..Self::new(&field.name, CompletionKind::Value, Draft::string("")) }
     }
 }
@@ -151,7 +151,7 @@ impl<'a> CompletionContext<'_, 'a> {
                 }
                 _ if Some(&term.name) == inherited => AS_IN_BASE.into(),
                 _ if place(term).is_some() => AS_DESCRIBED.into(),
-                _ => category.noun().into(),
+                _ => category.to_string(),
             };
             let item = Suggestion::new(&term.name, CompletionKind::Enum, Draft::string(&term.name));
             Suggestion { detail, documentation: term_doc(self.vocabulary, category, term), fits, ..item }
@@ -195,7 +195,7 @@ impl<'a> CompletionContext<'_, 'a> {
     }
 
     fn read_description(&self) -> Vec<EffectStats<'a>> {
-        let Some(version) = self.card.versions().nth(self.site.in_upgrade.into()) else { return Vec::new() };
+        let Some(version) = self.card.version(self.site.in_upgrade) else { return Vec::new() };
         let mut effects = TextEffects::of(version.description.get().unwrap_or_default(), self.vocabulary).effects;
         for other in version.effects().iter().filter(|effect| !effect.node.span.meets(self.site.token)) {
             if let Some(index) = effects.iter().position(|stats| Some(stats.kind) == other.kind) {

@@ -7,8 +7,7 @@ mod result;
 mod site;
 
 use crate::cards::change::Change;
-use crate::cards::diagnostics::CardContext;
-use crate::cards::document::{Document, LocatedFinding};
+use crate::cards::document::{Document, LocatedFinding, PieceId};
 use crate::cards::rules::SYNTAX;
 use crate::cards::syntax::{Draft, Edit, PieceRole, Snippet, Span, Style};
 use crate::ide::scaffold::{intents, is_rejected};
@@ -30,12 +29,10 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
     let origin = document.start_of(piece);
     let (indent, line_end) = (document.indent_at(offset), document.line_end());
     let completions = document.visit(piece, |context| {
-        let end = origin + context.piece.text.len();
-        let next_is_card =
-            document.piece_at(end).is_some_and(|next| next != piece && document.role_of(next) == PieceRole::Card);
+        let (end, next_is_card) = document.end_of(piece);
         let site = site::locate(context.piece, offset - origin, next_is_card)?;
         let comma = match site.slot {
-            CompletionSlot::Card if site.token.start == 0 => missing_comma_before(document, origin),
+            CompletionSlot::Card if site.token.start == 0 => missing_comma_before(document, piece),
             _ => site.comma_before.map(|at| origin + at),
         };
         let is_being_typed =
@@ -49,7 +46,7 @@ pub fn complete(document: &Document, offset: usize) -> Vec<Completion> {
         };
         items.sort_by_key(|item| !item.fits);
         let completions = items.into_iter().map(|item| {
-            let new = new_text(context, &site, &item, &indent, line_end);
+            let new = new_text(context.piece.text, &site, &item, &indent, line_end);
             let edit = site.edit(context.piece.text, new, offset - origin);
             let filter_text = filter_text(context.piece.text, &edit, &item.label);
             let edits: Vec<Edit> =
@@ -70,11 +67,10 @@ pub fn blank_card(document: &Document, content: &CardContent) -> Option<String> 
     let start = last.map_or(0, |last| document.start_of(last));
     let (style, vocabulary) = (style_near(document, start, start), &document.facts().vocabulary);
     let indent = if last.is_some() { document.indent_at(start) } else { String::new() };
-    Some(cards::card_with(vocabulary, content, &style)?.render(&indent, document.line_end()).text)
+    Some(style.new_card(vocabulary, content)?.value.render(&indent, document.line_end()).text)
 }
 
-fn new_text(context: &CardContext, site: &CompletionSite, item: &Suggestion, indent: &str, line_end: &str) -> Snippet {
-    let text = context.piece.text;
+fn new_text(text: &str, site: &CompletionSite, item: &Suggestion, indent: &str, line_end: &str) -> Snippet {
     let style = site.container.map_or(Style::LINES, |container| Style::of(container, text));
     let follows_colon = site.token.is_empty() && text[..site.token.start].ends_with(':');
     let mut new = Snippet::from(if follows_colon && style.colon.ends_with(' ') { " " } else { "" });
@@ -86,8 +82,8 @@ fn new_text(context: &CardContext, site: &CompletionSite, item: &Suggestion, ind
     new
 }
 
-fn missing_comma_before(document: &Document, origin: usize) -> Option<usize> {
-    let previous = document.piece_at(origin.checked_sub(1)?)?;
+fn missing_comma_before(document: &Document, piece: PieceId) -> Option<usize> {
+    let previous = document.piece_before(piece)?;
     document.visit(previous, |context| {
         let lacks_comma = context.piece.role == PieceRole::Card && context.piece.comma.is_none();
         lacks_comma.then_some(document.start_of(previous) + context.piece.node.as_ref()?.span.end)

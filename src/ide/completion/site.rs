@@ -4,6 +4,7 @@ use crate::cards::model::ObjectKind;
 use crate::cards::syntax::{Edit, Entry, Key, Node, Piece, PieceRole, Snippet, Span, Value, next_token};
 
 /// The place of the cursor in the tree.
+#[derive(Default)]
 pub struct CompletionSite<'a> {
     pub slot: CompletionSlot<'a>,
     /// The half-typed token that a completion replaces.
@@ -20,19 +21,16 @@ pub struct CompletionSite<'a> {
     pub has_colon: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum CompletionSlot<'a> {
     /// `entry` is the member whose key is being typed, if any of it has been.
-    Key {
-        shape: ObjectKind,
-        entry: Option<&'a Entry<'a>>,
-    },
+    Key { shape: ObjectKind, entry: Option<&'a Entry<'a>> },
     /// The value of a member.
-    Value {
-        shape: ObjectKind,
-        key: &'a str,
-    },
+    Value { shape: ObjectKind, key: &'a str },
+    /// An entry of a list of effects.
     Effect,
+    /// An entry of the list of cards, or of a list of ids.
+    #[default]
     Card,
     /// The whole of an empty file.
     File,
@@ -135,19 +133,7 @@ impl<'a> CompletionSite<'a> {
             comment.start < offset
                 && (offset < comment.end || piece.text[comment.range()].starts_with("//") && offset == comment.end)
         };
-        if piece.comments.iter().any(in_comment) {
-            return None;
-        }
-        Some(Self {
-            slot: CompletionSlot::Card,
-            token: Span::empty(offset),
-            container: None,
-            in_upgrade: false,
-            effect_index: 0,
-            comma_before: None,
-            needs_comma_after: false,
-            has_colon: false,
-        })
+        (!piece.comments.iter().any(in_comment)).then(|| Self { token: Span::empty(offset), ..Self::default() })
     }
 
     fn descend(mut self, text: &str, container: &'a Node<'a>, kind: ContainerKind) -> Option<Self> {

@@ -6,7 +6,7 @@ use crate::cards::diagnostics::{CardContext, EnforcedBy, Fix, Fixes};
 use crate::cards::document::{Document, LocatedFinding, PieceId};
 use crate::cards::drafts::effects_like;
 use crate::cards::facts::ListKind;
-use crate::cards::model::{Card, Numbers, ObjectKind};
+use crate::cards::model::{Card, Numbers, ObjectKind, Version};
 use crate::cards::rules::flag_if_breaks_test;
 use crate::cards::syntax::{Draft, Edit, Snippet, Style, TabStop, append_entries, apply_edits, indent_at, line_end_of};
 
@@ -32,19 +32,12 @@ pub struct Scaffold {
     pub is_sure: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ScaffoldError {
+    #[error("The card has errors; fix them first")]
     BaseHasErrors,
+    #[error("The card is already free and has no value or duration that can rise")]
     NothingToImprove,
-}
-
-impl ScaffoldError {
-    pub const fn reason(self) -> &'static str {
-        match self {
-            Self::BaseHasErrors => "The card has errors; fix them first",
-            Self::NothingToImprove => "The card is already free and has no value or duration that can rise",
-        }
-    }
 }
 
 /// Whether the game would reject the card, ignoring the findings that `is_excused` accepts.
@@ -70,7 +63,7 @@ pub fn upgrades<'a>(context: &CardContext<'a>, card: &Card<'a>) -> Result<Vec<Up
     for (id, variant, numbers) in plans {
         if let Some(numbers) = numbers.filter(|numbers| !taken.contains(numbers)) {
             let description = Rewrite::new(text, card.target_name(), &base, &numbers).run_for_upgrade();
-            let draft = draft(context, card, &base, &numbers, &description.text).ok_or(ScaffoldError::BaseHasErrors)?;
+            let draft = draft(context, &card.base, &numbers, &description.text).ok_or(ScaffoldError::BaseHasErrors)?;
             let slowdown =
                 context.facts.game.cooldown.and_then(|steps| steps.slowdown(&base.effects, &numbers.effects));
             let changes = Vec::from_iter([numbers.changes_from(&base)].into_iter().chain(slowdown)).join("; ");
@@ -126,29 +119,22 @@ pub fn insertion(text: &str, card: &Card, upgrade: Draft) -> Edit {
 }
 
 /// The upgrade's keys come in the order in which the base card has them.
-fn draft<'a>(
-    context: &CardContext<'a>,
-    card: &Card<'a>,
-    old: &Numbers,
-    new: &Numbers,
-    description: &Snippet,
-) -> Option<Draft<'a>> {
-    let (text, base) = (context.piece.text, &card.base);
+fn draft<'a>(context: &CardContext<'a>, base: &Version<'a>, new: &Numbers, text: &Snippet) -> Option<Draft<'a>> {
     let mut members = Vec::new();
     for field in context.facts.vocabulary.fields(ObjectKind::Upgrade).iter().filter(|field| field.required) {
         let value = match field.name.as_str() {
             "name" => Draft::string(&format!("{}+", base.name.get()?)),
-            "description" => Draft::marked_string(description),
-            "cost" if new.cost == old.cost => Draft::number(new.cost),
+            "description" => Draft::marked_string(text),
+            "cost" if Some(new.cost) == base.cost.get() => Draft::number(new.cost),
             "cost" => Draft::number_stop(TabStop::field("cost"), new.cost),
             "rarity" => Draft::string(&base.rarity.get()?.name),
-            "effects" => effects_like(text, base, &new.effects)?,
+            "effects" => effects_like(context.piece.text, base, &new.effects)?,
             _ => continue,
         };
         members.push((field.name.as_str(), value));
     }
     members.sort_by_key(|(key, _)| base.node.member(key).map(|entry| entry.head()));
-    Some(Draft::Object(Style::of(base.node, text), members))
+    Some(Draft::Object(Style::of(base.node, context.piece.text), members))
 }
 
 #[cfg(test)]

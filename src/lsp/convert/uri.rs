@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use tower_lsp::lsp_types::Url;
 
 use crate::system::files::{MAY_IGNORE_CASE, as_on_disk};
@@ -38,7 +38,7 @@ impl DocumentKey {
 fn with_plain_folder(path: PathBuf) -> PathBuf {
     match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) if MAY_IGNORE_CASE => {
-            let mut folders = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut folders = FOLDERS.lock();
             folders.entry(folder.to_owned()).or_insert_with(|| as_on_disk(folder)).join(name)
         }
         _ => path,

@@ -3,10 +3,11 @@
 //! A run executes the repository's code. So the first run is always the author's own command, and only after that does
 //! a save start one.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
 use tower_lsp::lsp_types::{MessageType, Url};
 
 use super::accept_results::{TestEdit, offer_results};
@@ -135,7 +136,7 @@ async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, reque
     let progress = Progress::default();
     let job = backend.run_job_with_progress(title, progress.clone(), move |cancellation| {
         let control = RunControl { cancellation: cancellation.clone(), progress };
-        session.lock().unwrap_or_else(PoisonError::into_inner).run(request.goal, &OPTIONS, &control)
+        session.lock().run(request.goal, &OPTIONS, &control)
     });
     let result = job.await;
     backend.process_changes();

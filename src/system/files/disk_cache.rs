@@ -6,8 +6,10 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
+
+use parking_lot::Mutex;
 
 use super::picture::PictureHeader;
 use super::read::{read_source, read_stream};
@@ -116,12 +118,12 @@ impl DiskCache {
 
     /// A number that grows whenever something is dropped from the cache. While it stays the same, so does every result.
     pub fn revision(&self) -> u64 {
-        self.entries().revision
+        self.entries.lock().revision
     }
 
     /// Drops what is known of those of the paths that have changed on disk.
     pub fn recheck<'p>(&self, paths: impl IntoIterator<Item = &'p Path>) {
-        let entries = &mut *self.entries();
+        let entries = &mut *self.entries.lock();
         for path in paths {
             if entries.by_path.get(path.as_os_str()).is_some_and(|entry| entry.is_outdated(path)) {
                 entries.remove(path);
@@ -130,18 +132,18 @@ impl DiskCache {
     }
 
     pub fn recheck_all(&self) {
-        let CacheEntries { by_path, revision } = &mut *self.entries();
+        let CacheEntries { by_path, revision } = &mut *self.entries.lock();
         *revision += by_path.extract_if(|path, entry| entry.is_outdated(path.as_ref())).count() as u64;
     }
 
     /// Drops what is known of a file that is said to have changed, and of its folder, whatever their stamps say.
     pub fn forget(&self, path: &Path) {
-        let entries = &mut *self.entries();
+        let entries = &mut *self.entries.lock();
         path.ancestors().take(2).for_each(|path| entries.remove(path));
     }
 
     pub fn forget_all(&self) {
-        let entries = &mut *self.entries();
+        let entries = &mut *self.entries.lock();
         *entries = CacheEntries { by_path: HashMap::new(), revision: entries.revision + 1 };
     }
 
@@ -169,17 +171,13 @@ impl DiskCache {
     }
 
     fn entry(&self, path: &Path) -> Arc<CachedPath> {
-        let by_path = &mut self.entries().by_path;
+        let by_path = &mut self.entries.lock().by_path;
         if let Some(entry) = by_path.get(path.as_os_str()) {
             return Arc::clone(entry);
         }
         let entry = Arc::new(CachedPath { stamp: Stamp::of(path), ..CachedPath::default() });
         by_path.insert(path.into(), Arc::clone(&entry));
         entry
-    }
-
-    fn entries(&self) -> MutexGuard<'_, CacheEntries> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

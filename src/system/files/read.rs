@@ -38,3 +38,11 @@ fn too_large() -> io::Error {
     let message = format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
+
+/// Windows has no such permission, so there any file counts.
+pub fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.metadata().is_ok_and(|file| std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o100 != 0);
+    #[cfg(not(unix))]
+    path.is_file()
+}

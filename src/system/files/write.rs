@@ -28,16 +28,11 @@ pub struct WriteError {
 
 /// A file's new content, ready to take its place.
 enum StagedWrite {
-    Beside {
-        draft: NamedTempFile,
-        path: PathBuf,
-    },
+    /// A finished temporary file, which is renamed to `path`.
+    Beside { draft: NamedTempFile, path: PathBuf },
     /// For a file that cannot be swapped for a new one: that would lose its owner or hard links, or its folder is
     /// read-only.
-    InPlace {
-        file: File,
-        old: Vec<u8>,
-    },
+    InPlace { file: File, old: Vec<u8> },
 }
 
 impl WriteLock {
@@ -180,6 +175,12 @@ fn can_replace(draft: &File, old: &File) -> bool {
 #[cfg(windows)]
 fn can_replace(_draft: &File, old: &File) -> bool {
     winapi_util::file::information(old).is_ok_and(|old| old.number_of_links() <= 1)
+}
+
+/// Adds to the end of a file, which is made with its folders if it is missing.
+pub fn append_to_file(path: &Path, text: &str) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    OpenOptions::new().append(true).create(true).open(path)?.write_all(text.as_bytes())
 }
 
 /// Writes one of our own files, such as a cache entry or the log, so that no reader ever sees half of it.

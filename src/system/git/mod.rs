@@ -3,5 +3,5 @@
 mod repository;
 mod staged;
 
-pub use repository::{CommittedFile, HEAD, Repository, error_output, is_repository, run_git};
+pub use repository::{CommittedFile, HEAD, OldTexts, Repository, error_output, is_repository, run_git};
 pub use staged::StagedFiles;

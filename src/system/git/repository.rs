@@ -1,5 +1,6 @@
 //! Runs the user's own `git`, and reads its answers.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -31,6 +32,9 @@ pub struct Repository {
     tracked: OnceLock<Vec<String>>,
 }
 
+/// Files with the text that they once had, or `None` if they did not exist.
+pub type OldTexts = BTreeMap<PathBuf, Option<String>>;
+
 /// A file as a commit has it.
 #[derive(Clone)]
 pub struct CommittedFile {
@@ -60,11 +64,8 @@ impl Repository {
         let folder = if file.is_dir() { &file } else { file.parent().unwrap_or(&file) };
         let output = run_git(folder, &["rev-parse", "--show-cdup"], cancellation)?;
         if !output.status.success() {
-            bail!(
-                "{} is not in a git repository that can be read; git says: {}",
-                file.display(),
-                error_output(&output)
-            );
+            let cause = error_output(&output);
+            bail!("{} is not in a git repository that can be read; git says: {cause}", file.display());
         }
         let levels = String::from_utf8_lossy(&output.stdout).matches("..").count();
         let top = folder.ancestors().nth(levels).unwrap_or(folder).to_owned();
@@ -88,12 +89,10 @@ impl Repository {
 
     fn in_commit(&self, file: &Path, revision: &str, commit: String) -> Result<CommittedFile> {
         let name = self.name_within(file)?;
-        let mut blob = self.blob_in(&commit, &name)?;
-        if blob.is_none()
-            && let Some(former) = self.former_name(&commit, &name)?
-        {
-            blob = self.blob_in(&commit, &former)?;
-        }
+        let blob = match self.blob_in(&commit, &name)? {
+            None if let Some(former) = self.former_name(&commit, &name)? => self.blob_in(&commit, &former)?,
+            blob => blob,
+        };
         let text = if let Some(blob) = blob { self.read(&blob)?.text } else { String::new() };
         Ok(CommittedFile { revision: revision.into(), text, commit })
     }
@@ -125,11 +124,7 @@ impl Repository {
     }
 
     /// The wanted files that are not as a commit has them, each with its text there, if it has one.
-    pub fn differing_files(
-        &self,
-        committed: &CommittedFile,
-        is_wanted: impl Fn(&Path) -> bool,
-    ) -> Result<Vec<(PathBuf, Option<String>)>> {
+    pub fn differing_files(&self, committed: &CommittedFile, is_wanted: impl Fn(&Path) -> bool) -> Result<OldTexts> {
         let mut names =
             self.names(&["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", &committed.commit, "--"])?;
         names.extend(self.names(&["ls-files", "--others", "--exclude-standard", "-z"])?);
@@ -292,7 +287,7 @@ fn run_with_input(folder: &Path, arguments: &[&str], input: Stdio, cancellation:
     if std::env::var_os("GIT_WORK_TREE").is_none() {
         git.env_remove("GIT_DIR");
     }
-    process::run(git, input, TIME_LIMIT, cancellation).map_err(|error| match error {
+    process::run(git, input, &cancellation.with_time_limit(TIME_LIMIT)).map_err(|error| match error {
         RunError::NotFound => anyhow!("cannot run git: {error}; {INSTALL_ADVICE}"),
         _ => anyhow!(error).context("cannot run git"),
     })

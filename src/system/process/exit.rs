@@ -1,8 +1,9 @@
 //! Delays our own exit while stopping would leave a mess: a half-written file, or a program still running.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
+use parking_lot::{Condvar, Mutex};
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::{flag, low_level};
 
@@ -36,7 +37,7 @@ static STATE: LazyLock<ExitState> = LazyLock::new(|| {
 
 impl ExitGuard {
     pub fn hold() -> Self {
-        let mut guards = STATE.guards.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guards = STATE.guards.lock();
         *guards += 1;
         STATE.may_exit.store(false, Ordering::SeqCst);
         Self(())
@@ -50,7 +51,7 @@ impl ExitGuard {
 
 impl Drop for ExitGuard {
     fn drop(&mut self) {
-        let mut guards = STATE.guards.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guards = STATE.guards.lock();
         *guards -= 1;
         if *guards > 0 {
             return;
@@ -66,6 +67,5 @@ impl Drop for ExitGuard {
 /// Ends the programs that other threads are running, and returns when they are gone. No more can be started.
 pub fn prepare_to_exit() {
     STATE.is_exiting.store(true, Ordering::SeqCst);
-    let guards = STATE.guards.lock().unwrap_or_else(PoisonError::into_inner);
-    drop(STATE.guard_dropped.wait_while(guards, |guards| *guards > 0));
+    STATE.guard_dropped.wait_while(&mut STATE.guards.lock(), |guards| *guards > 0);
 }

@@ -1,16 +1,18 @@
 //! A long-running program that answers one line of input after another.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, Command, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 use super::error::RunError;
 use super::exit::ExitGuard;
-use super::run::CHECK_EVERY;
+use super::run::{CHECK_EVERY, IsWanted};
 use super::temp_folder::TempFolder;
 use super::tree::ProcessTree;
 
@@ -57,7 +59,7 @@ impl LongRunningProcess {
         })?;
         let errors = Arc::clone(&last_errors);
         for_each_line(stderr, move |line| {
-            let errors = &mut *lock(&errors);
+            let errors = &mut *errors.lock();
             errors.push_back(line);
             errors.drain(..errors.len().saturating_sub(KEPT_LINES));
         })?;
@@ -67,7 +69,7 @@ impl LongRunningProcess {
         let shared = Arc::clone(&state);
         let watcher = thread::Builder::new().name("watcher".into()).spawn(move || {
             while !guard.is_exit_waiting() && stopped.recv_timeout(5 * CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
-                let mut state = lock(&shared);
+                let mut state = shared.lock();
                 // A child may hold the output open after the program's exit.
                 if tree.has_exited()
                     || matches!(*state, ProcessState::WaitingSince(since) if since.elapsed() > idle_limit)
@@ -83,7 +85,7 @@ impl LongRunningProcess {
 
     /// Whether it still runs, and has not been claimed.
     pub fn is_waiting(&self) -> bool {
-        matches!(*lock(&self.state), ProcessState::WaitingSince(_))
+        matches!(*self.state.lock(), ProcessState::WaitingSince(_))
     }
 
     /// Keeps the program from being ended as idle. False if it has ended already.
@@ -97,7 +99,7 @@ impl LongRunningProcess {
     }
 
     fn set_unless_ended(&self, new: ProcessState) -> bool {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let is_alive = !matches!(*state, ProcessState::Ended);
         if is_alive {
             *state = new;
@@ -111,7 +113,7 @@ impl LongRunningProcess {
     }
 
     /// Sends a line and waits for the answer, for as long as `is_wanted` gives no error.
-    pub fn request(&mut self, line: &str, is_wanted: &dyn Fn() -> Result<(), RunError>) -> Result<(), RunError> {
+    pub fn request(&mut self, line: &str, is_wanted: &IsWanted) -> Result<(), RunError> {
         self.send(line)?;
         loop {
             match self.answers.recv_timeout(CHECK_EVERY) {
@@ -124,7 +126,7 @@ impl LongRunningProcess {
 
     /// The end of its standard error, which may say why it has ended.
     pub fn last_errors(&self) -> Vec<String> {
-        lock(&self.last_errors).iter().cloned().collect()
+        self.last_errors.lock().iter().cloned().collect()
     }
 }
 
@@ -137,14 +139,7 @@ impl Drop for LongRunningProcess {
     }
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn for_each_line(
-    pipe: impl Read + Send + 'static,
-    mut take: impl FnMut(String) + Send + 'static,
-) -> std::io::Result<()> {
+fn for_each_line(pipe: impl Read + Send + 'static, mut take: impl FnMut(String) + Send + 'static) -> io::Result<()> {
     let read = move || {
         let (mut pipe, mut bytes) = (BufReader::new(pipe), Vec::new());
         while (&mut pipe).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {

@@ -15,5 +15,5 @@ pub use error::RunError;
 pub use exit::{ExitGuard, prepare_to_exit};
 pub use long_running::LongRunningProcess;
 pub use progress::Progress;
-pub use run::{Cancellation, run, run_while};
+pub use run::{Cancellation, IsWanted, run};
 pub use temp_folder::TempFolder;

@@ -1,6 +1,8 @@
 //! The current step of slow work, for another thread to show.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 /// All clones share one text.
 #[derive(Clone, Default)]
@@ -8,11 +10,11 @@ pub struct Progress(Arc<Mutex<String>>);
 
 impl Progress {
     pub fn report(&self, step: impl Into<String>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = step.into();
+        *self.0.lock() = step.into();
     }
 
     /// Empty until a step has been reported.
     pub fn latest(&self) -> String {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.0.lock().clone()
     }
 }

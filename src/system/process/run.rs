@@ -16,29 +16,15 @@ pub(super) const CHECK_EVERY: Duration = Duration::from_millis(20);
 /// We write this into a pipe after the program's exit. It is not UTF-8, so no text has it.
 const END_MARK: &[u8] = b"\xFE\0cards-lsp: the program has exited\0\xFF";
 
+/// Says whether to go on waiting for a program.
+pub type IsWanted<'f> = dyn Fn() -> Result<(), RunError> + 'f;
+
 /// Lets one thread tell another to stop. All clones share one flag.
 #[derive(Clone, Default)]
 pub struct Cancellation(Arc<AtomicBool>);
 
-/// Runs the command, and returns what it printed.
-pub fn run(
-    command: Command,
-    input: Stdio,
-    time_limit: Duration,
-    cancellation: &Cancellation,
-) -> Result<Output, RunError> {
-    let started = Instant::now();
-    run_while(command, input, &|| {
-        if started.elapsed() > time_limit { Err(RunError::TimedOut(time_limit)) } else { cancellation.check() }
-    })
-}
-
-/// Like [`run`], with the caller's own limit: `is_wanted` is called many times a second, and its error ends the run.
-pub fn run_while(
-    command: Command,
-    input: Stdio,
-    is_wanted: &dyn Fn() -> Result<(), RunError>,
-) -> Result<Output, RunError> {
+/// Runs the command, and returns what it printed. `is_wanted` is called many times a second, and its error ends the run.
+pub fn run(command: Command, input: Stdio, is_wanted: &IsWanted) -> Result<Output, RunError> {
     let (guard, started, name) = (ExitGuard::hold(), Instant::now(), format!("{command:?}"));
     let may_go_on = || if guard.is_exit_waiting() { Err(RunError::Cancelled) } else { is_wanted() };
     let result = may_go_on().and_then(|()| output(command, input, may_go_on));
@@ -103,6 +89,12 @@ impl Cancellation {
         self.0.load(Ordering::Relaxed)
     }
 
+    /// Like [`Self::check`], which also fails once this much time has passed from now.
+    pub fn with_time_limit(&self, limit: Duration) -> impl Fn() -> Result<(), RunError> {
+        let started = Instant::now();
+        move || if started.elapsed() > limit { Err(RunError::TimedOut(limit)) } else { self.check() }
+    }
+
     pub fn check(&self) -> Result<(), RunError> {
         if self.is_cancelled() { Err(RunError::Cancelled) } else { Ok(()) }
     }
@@ -154,12 +146,16 @@ mod tests {
         std::process::exit(3)
     }
 
+    fn run_within(command: Command, limit: Duration) -> Result<Output, RunError> {
+        run(command, Stdio::null(), &Cancellation::default().with_time_limit(limit))
+    }
+
     #[test]
     fn both_outputs_come_back_however_long() {
         if let Ok(role) = std::env::var(ROLE) {
             play(&role);
         }
-        let output = run(copy_of_this_program("talker"), Stdio::null(), LONG, &Cancellation::default()).unwrap();
+        let output = run_within(copy_of_this_program("talker"), LONG).unwrap();
         let count = |bytes: &[u8], wanted: u8| bytes.iter().filter(|&&byte| byte == wanted).count();
         assert_eq!((count(&output.stdout, b'!'), count(&output.stderr, b'?')), (1 << 20, 1 << 20));
         assert_eq!(output.status.code(), Some(3));
@@ -167,10 +163,9 @@ mod tests {
 
     #[test]
     fn a_program_that_hangs_or_is_missing_is_an_error() {
-        let hanging =
-            run(copy_of_this_program("sleeper"), Stdio::null(), Duration::from_millis(100), &Cancellation::default());
+        let hanging = run_within(copy_of_this_program("sleeper"), Duration::from_millis(100));
         assert!(matches!(hanging, Err(RunError::TimedOut(_))));
-        let missing = run(Command::new("cards-lsp-no-such-program"), Stdio::null(), LONG, &Cancellation::default());
+        let missing = run_within(Command::new("cards-lsp-no-such-program"), LONG);
         assert!(matches!(missing, Err(RunError::NotFound)));
     }
 
@@ -179,7 +174,7 @@ mod tests {
         let keeps_the_daemon_alive = tempfile::NamedTempFile::new().unwrap();
         let mut launcher = copy_of_this_program("launcher");
         launcher.env(LOCK, keeps_the_daemon_alive.path());
-        let output = run(launcher, Stdio::null(), LONG / 5, &Cancellation::default()).unwrap();
+        let output = run_within(launcher, LONG / 5).unwrap();
         assert!(output.status.code() == Some(3) && String::from_utf8_lossy(&output.stdout).contains("started"));
     }
 
@@ -197,7 +192,7 @@ mod tests {
         let (mut parent, cancellation) = (copy_of_this_program("parent"), Cancellation::default());
         parent.env(LOCK, folder.path().join("lock"));
         thread::scope(|scope| {
-            let running = scope.spawn(|| run(parent, Stdio::null(), LONG / 4, &cancellation));
+            let running = scope.spawn(|| run(parent, Stdio::null(), &cancellation.with_time_limit(LONG / 4)));
             wait_until_locked_is(true);
             cancellation.cancel();
             assert!(matches!(running.join().unwrap(), Err(RunError::Cancelled)));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::system::files::absolute;
+use crate::system::files::{absolute, is_executable};
 use crate::system::git::Repository;
 
 /// Git runs the second instead of the first when it makes a merge commit by itself.
@@ -60,19 +60,10 @@ fn install(path: &Path) -> io::Result<()> {
 }
 
 fn state_of(hook: &str, is_executable: bool) -> HookState {
-    if hook != HOOK && !hook.lines().any(|line| line.trim() == HOOK_LINE) {
-        HookState::LacksOurLine
-    } else if is_executable {
-        HookState::Works
-    } else {
-        HookState::NotExecutable
+    let calls_us = hook == HOOK || hook.lines().any(|line| line.trim() == HOOK_LINE);
+    match (calls_us, is_executable) {
+        (false, _) => HookState::LacksOurLine,
+        (true, false) => HookState::NotExecutable,
+        (true, true) => HookState::Works,
     }
-}
-
-/// Git for Windows runs any hook that is there.
-fn is_executable(path: &Path) -> bool {
-    #[cfg(unix)]
-    return path.metadata().is_ok_and(|file| std::os::unix::fs::PermissionsExt::mode(&file.permissions()) & 0o100 != 0);
-    #[cfg(not(unix))]
-    path.is_file()
 }

@@ -1,11 +1,12 @@
 //! Installs the merge driver in one clone. A file that has another driver keeps it.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
+use crate::system::files::append_to_file;
 use crate::system::git::Repository;
 
 const NAME: &str = "cards-lsp";
@@ -24,10 +25,7 @@ pub fn set_up_driver<'f>(repository: &Repository, files: impl Iterator<Item = &'
     repository.output(&["config", "merge.cards-lsp.name", "cards-lsp: by card id, then by field"])?;
     repository.output(&["config", "merge.cards-lsp.driver", DRIVER])?;
     let (mut driver_files, mut lines) = (Vec::<DriverFile>::new(), String::new());
-    for name in files.filter_map(|file| repository.name_of(file)) {
-        if driver_files.iter().any(|known| known.name == name) {
-            continue;
-        }
+    for name in files.filter_map(|file| repository.name_of(file)).unique() {
         let other_driver = match repository.attribute(&name, "merge")?.as_str() {
             NAME => None,
             "unspecified" | "set" | "text" => {
@@ -42,14 +40,9 @@ pub fn set_up_driver<'f>(repository: &Repository, files: impl Iterator<Item = &'
     if !lines.is_empty() {
         let is_unfinished = fs::read(&path).is_ok_and(|old| old.last().is_some_and(|&last| last != b'\n'));
         let text = if is_unfinished { format!("\n{lines}") } else { lines };
-        append(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+        append_to_file(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(driver_files)
-}
-
-fn append(path: &Path, text: &str) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    OpenOptions::new().append(true).create(true).open(path)?.write_all(text.as_bytes())
 }
 
 /// A gitattributes pattern that matches only this file. The glob's escapes are escaped again, since it is in quotes.

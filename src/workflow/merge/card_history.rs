@@ -22,7 +22,7 @@ const MAX_STEPS: usize = 8;
 pub struct CommittedCards {
     /// Any file or folder of the repository.
     place: PathBuf,
-    cancellation: Cancellation,
+    pub cancellation: Cancellation,
     /// The repository, with the names of its cards files.
     repository: OnceCell<Option<(Repository, Vec<String>)>>,
 }

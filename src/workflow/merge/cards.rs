@@ -21,10 +21,9 @@ pub fn identify_cards<'t>(
 ) -> Versions<ItemKeys<'t>> {
     let signatures =
         lists.map_in_parallel(|list| Vec::from_iter(list.items.iter().map(|card| CardSignature::of(card.value.node))));
-    let cards: Versions<CardsById<'t>> = ids
-        .as_ref()
-        .zip(lists)
-        .map(|(ids, list)| ids.iter().copied().zip(list.items.iter().map(|card| card.value.source())).collect());
+    let sources = lists.map(|list| list.items.iter().map(|card| card.value.source()));
+    let cards: Versions<CardsById<'t>> =
+        ids.as_ref().zip(sources).map(|(ids, all)| ids.iter().copied().zip(all).collect());
     let repeats = [&ids.base, &ids.ours, &ids.theirs].into_iter().flatten().filter(|id| id.repeat > 0);
     doubts.extend(repeats.flat_map(|&id| [id, ItemKey { repeat: 0, ..id }]));
 

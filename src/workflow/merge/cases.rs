@@ -4,13 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use super::identity::{ItemKey, ItemKeys, merged_order};
 use super::renames::{CardHistory, with_renames_followed};
-use super::versions::Versions;
+use super::versions::{Texts, Versions};
 use crate::cards::syntax::{Edit, Span, apply_edits};
 use crate::checkout::java::{JavaFile, Switch, lost_imports, unused_imports};
 
+/// Finds the same `switch` in any version of the file.
+type FindSwitch<'f> = dyn Fn(&str) -> Option<Switch> + 'f;
+
 /// Writes the merge of each `switch` that both sides have changed into all three texts. Only a conflicting case stays
 /// different, so that git's line merge marks just those.
-pub fn align_cases(texts: Versions<&str>, history: &dyn CardHistory) -> Versions<String> {
+pub fn align_cases(texts: Texts, history: &dyn CardHistory) -> Versions<String> {
     let mut aligned = texts.map(String::from);
     let mut seen: Vec<Vec<String>> = Vec::new();
     let base = JavaFile::new(texts.base);
@@ -36,11 +39,7 @@ fn nth_of_method(text: &str, names: &[String], number: usize, count: usize) -> O
     (found.len() == count).then(|| found.swap_remove(number))
 }
 
-fn align_switch(
-    texts: Versions<&str>,
-    find: &dyn Fn(&str) -> Option<Switch>,
-    history: &dyn CardHistory,
-) -> Option<Versions<String>> {
+fn align_switch(texts: Texts, find: &FindSwitch, history: &dyn CardHistory) -> Option<Versions<String>> {
     let found = texts.map(find).transpose()?;
     let sources = texts.zip(found.as_ref()).map(|(text, switch)| &text[extent(switch).range()]);
     if sources.changed_side().is_some() {
@@ -63,7 +62,7 @@ fn align_switch(
         if agreed != Some("") && !name.split('\n').all(|label| labels.insert(label)) {
             return None;
         }
-        merged = merged.zip(case).map(|(merged, own)| merged + agreed.unwrap_or(own));
+        merged = case.append_to(merged);
     }
     let edits = found.zip(merged).map(|(switch, merged)| Edit::replace(extent(&switch), merged));
     Some(texts.zip(edits).map(|(text, edit)| apply_edits(text, &[edit]).text))

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::card_history::CommittedCards;
 use super::criss_cross::possible_bases;
-use super::git::{Unmerged, markers_in, merge_lines, unmerged_files};
+use super::git::{Blobs, markers_in, merge_lines, unmerged_files};
 use super::java::{NUMBER_CONFLICT_ADVICE, align_java};
 use super::json::merge_json;
 use super::markers::{Markers, Merged, Resolutions};
-use super::renames::{CardHistory, with_renames_followed};
-use super::versions::Versions;
+use super::renames::with_renames_followed;
+use super::versions::{Texts, Versions};
 use crate::cards::change::EditIntent;
 use crate::cards::diff::CardList;
 use crate::cards::facts::{Facts, POOL_KEY};
@@ -41,6 +41,13 @@ pub struct MergedFile {
     pub conflicts: Option<usize>,
 }
 
+/// A file that git could not merge, with the text that it has now.
+struct UnmergedFile<'f> {
+    name: &'f str,
+    blobs: Blobs,
+    text: &'f str,
+}
+
 /// What happens to a file that has been edited since git stopped.
 #[derive(Clone, Copy, PartialEq)]
 pub enum HandEdits {
@@ -61,13 +68,16 @@ impl MergePlan {
         let count = |cards: &str| if counts_cards { count_cards(cards) } else { None };
         let (mut plan, mut card_count) = (Self::default(), count(text));
         for (path, text) in files {
-            let Some(file) = repository.name_of(path).and_then(|name| unmerged.remove(&name)) else { continue };
-            if file.blobs.ours.is_none() || file.blobs.theirs.is_none() {
+            let Some((name, blobs)) = repository.name_of(path).and_then(|name| unmerged.remove_entry(&name)) else {
+                continue;
+            };
+            if blobs.ours.is_none() || blobs.theirs.is_none() {
                 plan.files.push(MergedFile { path: path.to_owned(), conflicts: None });
                 continue;
             }
-            let merged = resolve(&repository, &file, text, card_count, edits)
-                .with_context(|| format!("cannot merge {}", file.name))?;
+            let file = UnmergedFile { name: &name, blobs, text };
+            let merged =
+                resolve(&repository, file, card_count, edits).with_context(|| format!("cannot merge {name}"))?;
             let Some(merged) = merged else {
                 plan.other_conflicts += 1;
                 continue;
@@ -101,46 +111,43 @@ pub fn merged_files<'f>(cards: &str, facts: &'f Facts) -> impl Iterator<Item = &
 }
 
 /// Merges any kind of file by its content, since git gives a merge driver temporary file names.
-pub fn merge_any(texts: Versions<&str>, markers: &Markers) -> Result<Merged> {
+pub fn merge_any(texts: Texts, markers: &Markers) -> Result<Merged> {
     let texts = texts.with_line_end(texts.line_end());
     let texts = texts.as_ref().map(AsRef::as_ref);
     let is_json =
         [texts.base, texts.ours, texts.theirs].iter().any(|text| matches!(next_token(text, 0), Some('{' | '[')));
-    let cancellation = &Cancellation::default();
     // Git runs a driver at the top of the repository.
-    let history = &CommittedCards::around(".".into(), cancellation);
+    let history = &CommittedCards::around(".".into(), &Cancellation::default());
     if is_json {
-        return merge_cards_or_pool(texts, markers, history, cancellation);
+        return merge_cards_or_pool(texts, markers, history);
     }
-    match merge_java(texts, None, markers, history, cancellation)? {
-        Some(merged) => Ok(merged),
-        None => merge_lines(texts, markers, &[], cancellation),
-    }
+    merge_java(texts, None, markers, history)?
+        .map_or_else(|| merge_lines(texts, markers, &[], &history.cancellation), Ok)
 }
 
 /// Merges one file. `None` for Java whose conflict is not in a set of ids, a `case` or a number.
 fn resolve(
     repository: &Repository,
-    file: &Unmerged,
-    text: &str,
-    card_count: Option<usize>,
+    file: UnmergedFile,
+    count: Option<usize>,
     edits: HandEdits,
 ) -> Result<Option<Merged>> {
-    let stored = file.blobs.as_ref().try_map(|blob, version| {
+    let UnmergedFile { name, blobs, text } = file;
+    let stored = blobs.as_ref().try_map(|blob, version| {
         match blob.as_ref().map(|blob| repository.read(blob)).transpose()? {
             Some(decoded) if !decoded.encoding.is_utf8() => bail!("{version} is not saved as UTF-8"),
             decoded => Ok(decoded.map(|decoded| decoded.text).unwrap_or_default()),
         }
     })?;
     let texts = stored.as_strs().with_line_end(line_end_of(text));
-    let (texts, left) = (texts.as_ref().map(AsRef::as_ref), repository.as_left_by_merge(&file.name));
-    let markers = &markers_in(repository, Some(&file.name))?.labelled_like(left.as_deref().unwrap_or(text));
+    let (texts, left) = (texts.as_ref().map(AsRef::as_ref), repository.as_left_by_merge(name));
+    let markers = &markers_in(repository, Some(name))?.labelled_like(left.as_deref().unwrap_or(text));
     let cancellation = &repository.cancellation;
     let history = &CommittedCards::around(repository.top.clone(), cancellation);
-    let merged = if file.name.ends_with(".java") {
-        merge_java(texts, card_count, markers, history, cancellation)?
+    let merged = if name.ends_with(".java") {
+        merge_java(texts, count, markers, history)?
     } else {
-        Some(merge_cards_or_pool(texts, markers, history, cancellation)?)
+        Some(merge_cards_or_pool(texts, markers, history)?)
     };
     let Some(merged) = merged else { return Ok(None) };
 
@@ -162,34 +169,26 @@ fn resolve(
     Ok(Some(merged))
 }
 
-fn merge_cards_or_pool(
-    texts: Versions<&str>,
-    markers: &Markers,
-    history: &dyn CardHistory,
-    cancellation: &Cancellation,
-) -> Result<Merged> {
+fn merge_cards_or_pool(texts: Texts, markers: &Markers, history: &CommittedCards) -> Result<Merged> {
     let by_item = merge_json(texts, markers)?;
     if !texts.all(|text| text.contains(POOL_KEY)) || texts.changed_side().is_some() {
         return Ok(by_item);
     }
     match with_renames_followed(texts, texts.map(|text| literals(text).collect()), history) {
         Some(renamed) => Ok(merge_json(renamed.as_strs(), markers)?),
-        None => merge_lines(texts, markers, &[], cancellation),
+        None => merge_lines(texts, markers, &[], &history.cancellation),
     }
 }
 
 fn merge_java(
-    texts: Versions<&str>,
-    card_count: Option<usize>,
+    texts: Texts,
+    count: Option<usize>,
     markers: &Markers,
-    history: &dyn CardHistory,
-    cancellation: &Cancellation,
+    history: &CommittedCards,
 ) -> Result<Option<Merged>> {
     let from = |base: &str| {
-        let aligned = align_java(Versions { base, ..texts }, card_count, history);
-        let aligned = aligned.map_err(|version| anyhow!("{version} does not compile"))?;
-        let Some(aligned) = aligned else { return Ok(None) };
-        let merged = merge_lines(aligned.texts.as_strs(), markers, &[], cancellation)?;
+        let Some(aligned) = align_java(Versions { base, ..texts }, count, history)? else { return Ok(None) };
+        let merged = merge_lines(aligned.texts.as_strs(), markers, &[], &history.cancellation)?;
         Ok(Some(Merged { advice: aligned.has_number_conflict.then_some(NUMBER_CONFLICT_ADVICE), ..merged }))
     };
     let Some([one, other]) = possible_bases(texts) else { return from(texts.base) };

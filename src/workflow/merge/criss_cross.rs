@@ -8,17 +8,14 @@ use std::collections::HashMap;
 use serde_json::{Map, Value};
 
 use super::markers::{Merged, Resolutions};
-use super::versions::Versions;
+use super::versions::{Texts, Versions};
 use crate::cards::syntax::read_tree;
 
 /// No branch has this value, so each counts as having changed it.
 const UNKNOWN: &str = "(the common ancestors disagree)";
 
 /// Merges JSON so that the result does not depend on either side of a conflict in the base.
-pub fn with_either_base<E>(
-    texts: Versions<&str>,
-    merge: impl Fn(Versions<&str>) -> Result<Merged, E>,
-) -> Result<Merged, E> {
+pub fn with_either_base<E>(texts: Texts, merge: impl Fn(Texts) -> Result<Merged, E>) -> Result<Merged, E> {
     let Some(bases) = possible_bases(texts) else { return merge(texts) };
     let [one, other] = bases.each_ref().map(|base| merge(Versions { base, ..texts }));
     let (one, other) = (one?, other?);
@@ -30,7 +27,7 @@ pub fn with_either_base<E>(
 }
 
 /// The base with every conflict resolved to one ancestor, and to the other. `None` if it has no conflict.
-pub fn possible_bases(texts: Versions<&str>) -> Option<[String; 2]> {
+pub fn possible_bases(texts: Texts) -> Option<[String; 2]> {
     let Resolutions { ours, theirs } = texts.base.contains("<<<<<<<").then(|| Resolutions::of(texts.base))?;
     (ours != theirs).then(|| [ours, theirs].map(|base| base.replace('\n', texts.line_end())))
 }
@@ -48,11 +45,11 @@ fn common_parts(one: &Value, other: &Value) -> Value {
                 items.iter().map(|item| (name_of(item), item)).collect()
             });
             let all = own.iter().chain(others.iter().filter(|item| !in_own.contains_key(&name_of(item))));
-            all.map(|item| match (in_own.get(&name_of(item)), in_others.get(&name_of(item))) {
+            let common = |item: &Value| match (in_own.get(&name_of(item)), in_others.get(&name_of(item))) {
                 (Some(own), Some(others)) => common_parts(own, others),
                 _ => with_unknown_part(item.clone()),
-            })
-            .collect()
+            };
+            all.map(common).collect()
         }
         _ => UNKNOWN.into(),
     }

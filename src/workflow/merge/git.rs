@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
 use super::markers::{Markers, Merged};
-use super::versions::Versions;
+use super::versions::{Texts, Versions};
 use crate::system::git::{HEAD, Repository, error_output, run_git};
 use crate::system::process::Cancellation;
 
@@ -44,29 +44,22 @@ fn picked_commit(repository: &Repository) -> Result<Option<String>> {
 
 /// While `git merge` runs, it names the other branch in a variable. Once it has stopped, only the commit is known.
 fn merged_branch(repository: &Repository) -> Result<Option<String>> {
-    let mut heads = std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GITHEAD_"));
-    match heads.next() {
-        Some((_, branch)) => Ok(Some(branch.to_string_lossy().into())),
-        None => Ok(repository
-            .answer(&["name-rev", "--name-only", "--no-undefined", "MERGE_HEAD"])?
-            .filter(|name| !name.is_empty())),
+    if let Some((_, branch)) = std::env::vars_os().find(|(name, _)| name.to_string_lossy().starts_with("GITHEAD_")) {
+        return Ok(Some(branch.to_string_lossy().into()));
     }
+    let name = repository.answer(&["name-rev", "--name-only", "--no-undefined", "MERGE_HEAD"])?;
+    Ok(name.filter(|name| !name.is_empty()))
 }
 
-/// A file that git could not merge.
-pub struct Unmerged {
-    pub name: String,
-    /// `None` for a version that lacks the file.
-    pub blobs: Versions<Option<String>>,
-}
+/// The blobs of a file that git could not merge, with `None` for a version that lacks the file.
+pub type Blobs = Versions<Option<String>>;
 
 /// The files with conflicts, by their names from the top of the repository.
-pub fn unmerged_files(repository: &Repository) -> Result<BTreeMap<String, Unmerged>> {
-    let mut files = BTreeMap::new();
+pub fn unmerged_files(repository: &Repository) -> Result<BTreeMap<String, Blobs>> {
+    let mut files: BTreeMap<String, Blobs> = BTreeMap::new();
     for entry in repository.names(&["ls-files", "--unmerged", "-z"])? {
         let Some((details, name)) = entry.split_once('\t') else { continue };
-        let blobs = Versions { base: None, ours: None, theirs: None };
-        let blobs = &mut files.entry(name.into()).or_insert(Unmerged { name: name.into(), blobs }).blobs;
+        let blobs = files.entry(name.into()).or_default();
         match details.split(' ').collect_vec()[..] {
             [_, blob, "1"] => blobs.base = Some(blob.into()),
             [_, blob, "2"] => blobs.ours = Some(blob.into()),
@@ -81,12 +74,7 @@ pub fn unmerged_files(repository: &Repository) -> Result<BTreeMap<String, Unmerg
 const MAX_CONFLICTS: i32 = 127;
 
 /// Git's own merge of three texts, line by line.
-pub fn merge_lines(
-    texts: Versions<&str>,
-    markers: &Markers,
-    options: &[&str],
-    cancellation: &Cancellation,
-) -> Result<Merged> {
+pub fn merge_lines(texts: Texts, markers: &Markers, options: &[&str], cancellation: &Cancellation) -> Result<Merged> {
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     for (name, text) in [("base", texts.base), ("ours", texts.ours), ("theirs", texts.theirs)] {
         std::fs::write(folder.path().join(name), text).context("cannot write a temporary file")?;

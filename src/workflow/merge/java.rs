@@ -3,6 +3,7 @@
 //! Only some lists are known to be sets: PENDING_UPGRADES, a variable that a test compares with the ids of all the
 //! cards, and a `Set.of` with exactly those ids. Any other may be a deck or a hand, where order and repeats matter.
 
+use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::cases::align_cases;
@@ -10,7 +11,7 @@ use super::json::merge_json;
 use super::markers::Markers;
 use super::numbers::align_numbers;
 use super::renames::{CardHistory, Ids, with_renames_followed};
-use super::versions::Versions;
+use super::versions::{Texts, Versions};
 use crate::cards::facts::{JavaValue, TestFacts, as_json_array};
 use crate::cards::syntax::{Edit, Span, apply_edits, read_json};
 use crate::checkout::java::{IdCall, JavaFile, PENDING_SET};
@@ -26,11 +27,7 @@ pub struct AlignedJava {
 /// Writes the merge of each set, `switch` and line of numbers that both sides changed into all three texts. Returns
 /// `None` if there are none. `card_count` is the number of cards after the merge, if it is known. The error names a
 /// version that does not compile.
-pub fn align_java(
-    texts: Versions<&str>,
-    card_count: Option<usize>,
-    history: &dyn CardHistory,
-) -> Result<Option<AlignedJava>, &'static str> {
+pub fn align_java(texts: Texts, card_count: Option<usize>, history: &dyn CardHistory) -> Result<Option<AlignedJava>> {
     let with_sets = align_sets(texts, card_count, history)?;
     let aligned = align_cases(with_sets.as_strs(), history);
     let is_test = texts.base.contains("org.junit") || texts.base.contains("@Test");
@@ -39,13 +36,10 @@ pub fn align_java(
     Ok((has_number_conflict || !is_unchanged).then_some(AlignedJava { texts: aligned, has_number_conflict }))
 }
 
-fn align_sets(
-    texts: Versions<&str>,
-    card_count: Option<usize>,
-    history: &dyn CardHistory,
-) -> Result<Versions<String>, &'static str> {
+fn align_sets(texts: Texts, card_count: Option<usize>, history: &dyn CardHistory) -> Result<Versions<String>> {
     let files = texts.map(JavaFile::new);
-    let calls = files.as_ref().try_map(|file, version| file.id_calls().ok_or(version))?;
+    let calls =
+        files.as_ref().try_map(|file, version| file.id_calls().context(format!("{version} does not compile")))?;
     let test_facts = files.as_ref().map(|file| file.test_facts("Test.java").unwrap_or_default());
     let (mut edits, mut size_of_set): (Versions<Vec<Edit>>, _) = (texts.map(|_| Vec::new()), None);
     for call in &calls.ours {

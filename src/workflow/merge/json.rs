@@ -8,7 +8,7 @@ use super::criss_cross::with_either_base;
 use super::markers::{Conflict, Markers, Merged, Resolution};
 use super::pairing::{Pairing, Row, pair};
 use super::trivia;
-use super::versions::{Side, Versions};
+use super::versions::{Side, Texts, Versions};
 use crate::cards::syntax::{Bracket, MAX_TREE_VALUES, Piece, ProblemKind, Span, line_end_of, read_tree};
 
 /// Down to this depth, a value that both sides have added is merged item by item. Deeper, as for two new cards with one
@@ -51,11 +51,11 @@ enum ItemMerge {
 }
 
 /// An empty base means that both sides have added the file. All three texts must have the same line ends.
-pub fn merge_json(texts: Versions<&str>, markers: &Markers) -> Result<Merged, InvalidJson> {
+pub fn merge_json(texts: Texts, markers: &Markers) -> Result<Merged, InvalidJson> {
     with_either_base(texts, |texts| merge_from_one_base(texts, markers))
 }
 
-fn merge_from_one_base(texts: Versions<&str>, markers: &Markers) -> Result<Merged, InvalidJson> {
+fn merge_from_one_base(texts: Texts, markers: &Markers) -> Result<Merged, InvalidJson> {
     let files = texts.map_in_parallel(read_tree);
     let roots = files.as_ref().try_map(|file, version| {
         if std::ptr::eq(file, &files.base) && file.text.is_empty() { Ok(None) } else { root(file, version).map(Some) }

@@ -1,7 +1,7 @@
 //! Writes and reads git's conflict markers.
 
 use super::versions::Versions;
-use crate::cards::syntax::{Span, edit_between};
+use crate::cards::syntax::{Span, edit_between, line_start};
 
 const START: &str = "<<<<<<<";
 const BASE: &str = "|||||||";
@@ -75,8 +75,7 @@ impl Merged {
         let (mut text, mut at) = (String::with_capacity(common.len()), 0);
         for difference in &differences {
             let (before, after) = (&common[at..difference.ours.start], &common[difference.ours.end..]);
-            let prefix = &before[before.rfind(['\n', '\r']).map_or(0, |index| index + 1)..];
-            let prefix = if prefix.len() > MAX_REST_OF_LINE { "" } else { prefix };
+            let prefix = last_line(before);
             let suffix = &after[..rest_of_line(after).unwrap_or(0)];
             let [mut own, mut other] = [&common[difference.ours.range()], &theirs.text[difference.theirs.range()]]
                 .map(|side| [prefix, side, suffix].concat());
@@ -137,9 +136,14 @@ fn differences(ours: &Resolution, theirs: &Resolution) -> Vec<Difference> {
 
 /// The span with the rest of its first and last line, unless those are very long.
 fn lines_around(text: &str, span: Span) -> String {
-    let start = text[..span.start].rfind(['\n', '\r']).map_or(0, |index| index + 1);
-    let start = if span.start - start > MAX_REST_OF_LINE { span.start } else { start };
-    text[start..span.end + rest_of_line(&text[span.end..]).unwrap_or(0)].into()
+    let (before, after) = (last_line(&text[..span.start]), &text[span.end..]);
+    [before, &text[span.range()], &after[..rest_of_line(after).unwrap_or(0)]].concat()
+}
+
+/// The last line of the text, unless it is too long.
+fn last_line(text: &str) -> &str {
+    let line = &text[line_start(text, text.len())..];
+    if line.len() > MAX_REST_OF_LINE { "" } else { line }
 }
 
 fn is_within_a_line(text: &str) -> bool {

@@ -4,11 +4,11 @@
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::versions::Versions;
+use super::versions::{Texts, Versions};
 
 /// Writes the merge of such lines into all three texts. A conflicting number stays different, and the second result
 /// says whether there is one.
-pub fn align_numbers(texts: Versions<&str>) -> (Versions<String>, bool) {
+pub fn align_numbers(texts: Texts) -> (Versions<String>, bool) {
     let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<&str>>());
     let places = lines.as_ref().map(|side| matching_lines(&lines.base, side));
     let mut aligned = lines.as_ref().map(|lines| lines.iter().map(|&line| line.to_owned()).collect::<Vec<String>>());
@@ -16,11 +16,10 @@ pub fn align_numbers(texts: Versions<&str>) -> (Versions<String>, bool) {
     for index in 0..lines.base.len() {
         let Some(place) = places.as_ref().map(|places| places[index]).transpose() else { continue };
         let parts = lines.as_ref().zip(place).map(|(lines, place)| split_at_numbers(lines[place]));
-        let mut merged = texts.map(|_| String::new());
+        let mut merged = Versions::default();
         for part in (0..parts.base.len()).map(|index| parts.as_ref().map(|parts| parts[index])) {
-            let agreed = part.changed_side().map(|side| part.of(side));
-            has_conflict |= agreed.is_none();
-            merged = merged.zip(part).map(|(merged, own)| merged + agreed.unwrap_or(own));
+            has_conflict |= part.changed_side().is_none();
+            merged = part.append_to(merged);
         }
         (aligned.base[place.base], aligned.ours[place.ours]) = (merged.base, merged.ours);
         aligned.theirs[place.theirs] = merged.theirs;

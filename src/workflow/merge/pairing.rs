@@ -67,10 +67,8 @@ fn identify<'t>(
         return by(|card| Some(card.member("id").unwrap_or(card.source())))
             .map(|ids| identify_cards(ids, containers, doubts));
     }
-    identify_effects(
-        by(|effect| effect.node.is_object().then(|| effect.member("type").unwrap_or_default()))?,
-        containers,
-    )
+    let types = by(|effect| effect.node.is_object().then(|| effect.member("type").unwrap_or_default()))?;
+    identify_effects(types, containers)
 }
 
 fn numbered(names: Vec<&str>) -> ItemKeys<'_> {

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::versions::{Side, Versions};
+use super::versions::{Side, Texts, Versions};
 use crate::cards::syntax::{Edit, Span, apply_edits, quote};
 
 /// What the merge of a list needs to know of the cards.
@@ -19,7 +19,7 @@ pub type Ids = Vec<(String, Span)>;
 
 /// The three texts with each rename applied to all of them. `None` if the renames conflict, or may.
 pub fn with_renames_followed(
-    texts: Versions<&str>,
+    texts: Texts,
     lists: Versions<Ids>,
     history: &dyn CardHistory,
 ) -> Option<Versions<String>> {

@@ -266,12 +266,15 @@ fn only_javas_known_sets_of_ids_are_merged() {
         @Test void t() { assertEquals(ALL, CardConfigLoader.loadCards().stream().map(c -> c.id).collect(Collectors.toSet())); }";
     assert!(align(all, lists).unwrap().unwrap().contains(r#"Set.of("b", "c")"#));
     for other in ["Object DECK = List.of(IDS);", "Object SOME = Set.of(IDS);", "void t() { play(List.of(IDS)); }"] {
-        assert_eq!(align(other, lists), Ok(None));
+        assert_eq!(align(other, lists).unwrap(), None);
     }
     let committed = [r#""a""#, r#""a", "z""#, r#""a", "c""#];
     assert!(align("Object ALL = Set.of(IDS);", committed).unwrap().unwrap().contains(r#"Set.of("a", "z", "c")"#));
-    assert_eq!(align("Object DECK = List.of(IDS);", committed), Ok(None));
+    assert_eq!(align("Object DECK = List.of(IDS);", committed).unwrap(), None);
     let removed_and_renamed = [r#""a", "z""#, r#""a""#, r#""a", "z2""#];
     assert!(align(pending, removed_and_renamed).unwrap().unwrap().contains(r#"Set.of("a")"#));
-    assert_eq!(align(pending, [r#""a""#, r#""a" "b""#, r#""c""#]), Err("our version"));
+    assert_eq!(
+        align(pending, [r#""a""#, r#""a" "b""#, r#""c""#]).unwrap_err().to_string(),
+        "our version does not compile"
+    );
 }

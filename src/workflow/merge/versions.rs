@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::thread;
 
 /// A value in the common ancestor and in each branch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Versions<T> {
     pub base: T,
     pub ours: T,
@@ -60,10 +60,7 @@ impl<T> Versions<T> {
     }
 
     pub fn of(self, side: Side) -> T {
-        match side {
-            Side::Ours => self.ours,
-            Side::Theirs => self.theirs,
-        }
+        if side == Side::Ours { self.ours } else { self.theirs }
     }
 }
 
@@ -97,9 +94,18 @@ impl Versions<String> {
     }
 }
 
+/// The text of each version of a file.
+pub type Texts<'t> = Versions<&'t str>;
+
 impl<'t> Versions<&'t str> {
     pub fn line_end(self) -> &'static str {
         self.map(line_end_of).latest()
+    }
+
+    /// Adds the merge of one part to each of these texts. A part that conflicts stays as each version has it.
+    pub fn append_to(self, merged: Versions<String>) -> Versions<String> {
+        let agreed = self.changed_side().map(|side| self.of(side));
+        merged.zip(self).map(|(merged, own)| merged + agreed.unwrap_or(own))
     }
 
     /// Git may store other line ends than it checks out, and a branch may have converted them.
@@ -109,10 +115,7 @@ impl<'t> Versions<&'t str> {
 }
 
 impl Side {
-    pub const fn other(self) -> Self {
-        match self {
-            Self::Ours => Self::Theirs,
-            Self::Theirs => Self::Ours,
-        }
+    pub fn other(self) -> Self {
+        if self == Self::Ours { Self::Theirs } else { Self::Ours }
     }
 }

@@ -27,7 +27,7 @@ const MAX_FINDINGS_IN_A_LIST: usize = 5;
 /// Each takes some 40 kB in the page.
 const MAX_PICTURES: usize = 500;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Catalogue {
     pub cards: Vec<MarkedCard>,
@@ -59,7 +59,7 @@ pub struct MarkedCard {
 
 #[derive(Serialize)]
 struct ShownFinding {
-    severity: &'static str,
+    severity: Severity,
     message: String,
 }
 
@@ -80,14 +80,7 @@ impl Catalogue {
         let cards = cards.into_iter().map(marked).collect();
         let rarities = document.facts().vocabulary.names(EnumKind::Rarity).map(String::from).collect();
         let broken = document.is_broken().then(|| "The file has syntax errors, so some cards may be missing.".into());
-        Self {
-            cards,
-            pictures: BTreeMap::new(),
-            rarities,
-            faults: Vec::new(),
-            notices: broken.into_iter().collect(),
-            selection: Vec::new(),
-        }
+        Self { cards, rarities, notices: broken.into_iter().collect(), ..Self::default() }
     }
 
     /// Each texturePath that names a file, once and in the order of the cards.
@@ -131,7 +124,7 @@ impl Catalogue {
                 Some(_) => continue,
                 None => (&mut self.faults, format!("Line {}: {message}", line_and_column(document.text(), start).0)),
             };
-            list.push(ShownFinding { severity: severity.name(), message });
+            list.push(ShownFinding { severity: *severity, message });
         }
         for list in cards.into_values().chain([&mut self.faults]).filter(|list| list.len() > MAX_FINDINGS_IN_A_LIST) {
             let rest = list.split_off(MAX_FINDINGS_IN_A_LIST);

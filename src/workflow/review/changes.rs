@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::balance_change::{BalanceChange, changes_balance, stats_of_card};
+use super::balance_change::{BalanceChange, balance_change, changes_balance, stats_of_card};
 use crate::cards::diff::{CardDiff, CardList, DiffKind, diff};
 use crate::cards::facts::Facts;
 use crate::checkout::project::TestClasses;
@@ -55,7 +55,7 @@ impl Comparison {
                 room -= 1;
                 let texts =
                     [diff.old_span.map(|span| &old.text[span.range()]), diff.new_span.map(|span| &new[span.range()])];
-                BalanceChange::of(texts, &stats, facts)
+                balance_change(texts, &stats, facts)
             });
             ChangedCard { diff, tests, balance }
         };

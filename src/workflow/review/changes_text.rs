@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use serde_json::Value;
+use strum::IntoEnumIterator;
 
+use super::balance_change::BALANCE;
 use super::changes::{ChangedCard, Comparison};
 use crate::cards::diff::{CardDiff, DiffKind};
 use crate::cards::syntax::printable;
@@ -17,7 +19,6 @@ const HEADING_FIELDS: [&str; 3] = ["type", "rarity", "target"];
 const LONG_TEXTS: [&str; 3] = ["description", "lore", "texturePath"];
 /// The fields that are shown even if they have not changed.
 const ALWAYS_SHOWN: [&str; 2] = ["cost", "effects"];
-const BALANCE: [&str; 4] = ["Damage per energy", "Upgrade's damage per energy", "Now beats", "Now beaten by"];
 
 /// A field of the base and of the upgrade, or one effect of each.
 struct ChangeRow {
@@ -55,7 +56,7 @@ impl Comparison {
     pub fn to_plain_text(&self) -> String {
         let mut text = String::new();
         for ChangedCard { diff: change, balance, .. } in &self.cards {
-            let heading = format!("{}: {}; {}", title(change), change.change.name(), heading_fields(change));
+            let heading = format!("{}: {}; {}", title(change), change.change, heading_fields(change));
             text += &format!("{}\n", printable(heading.trim_end_matches([';', ' '])));
             let rows = rows(change);
             let base = rows.iter().map(|row| (row.label.clone(), &row.base));
@@ -65,9 +66,8 @@ impl Comparison {
             for (label, cell) in lines {
                 text += &format!("  {:width$}  {}\n", printable(&label), cell.text(change.change, printable));
             }
-            let cells = balance.iter().flat_map(|balance| balance.in_words(change.change));
-            for (label, cell) in BALANCE.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
-                text += &format!("  {label}: {}\n", printable(&cell));
+            for (label, cell) in BALANCE.iter().zip(balance.iter().flatten()).filter(|(_, cell)| !cell.is_empty()) {
+                text += &format!("  {label}: {}\n", printable(cell));
             }
             text.push('\n');
         }
@@ -85,9 +85,9 @@ impl Comparison {
     fn summary(&self) -> String {
         let count = |kind: DiffKind| {
             let count = self.diffs().filter(|change| change.change == kind).count();
-            (count > 0).then(|| format!("{count} {}", kind.name()))
+            (count > 0).then(|| format!("{count} {kind}"))
         };
-        match DiffKind::ALL.into_iter().filter_map(count).join(", ").as_str() {
+        match DiffKind::iter().filter_map(count).join(", ").as_str() {
             "" => format!("No card has changed since {}.", self.since),
             counts => format!("Since {}: {counts}.", self.since),
         }
@@ -141,15 +141,14 @@ fn overview(change: &CardDiff) -> Vec<String> {
         };
         rows.iter().filter_map(part).join("; ")
     };
-    let kind =
-        if change.change == DiffKind::Changed { String::new() } else { format!(", **{}**", change.change.name()) };
+    let kind = if change.change == DiffKind::Changed { String::new() } else { format!(", **{}**", change.change) };
     vec![escape(&title(change)) + &kind, column(|row| &row.base), column(|row| &row.upgrade)]
 }
 
 fn balance_row(card: &ChangedCard) -> Option<Vec<String>> {
-    let cells = card.balance.as_ref()?.in_words(card.diff.change);
+    let cells = card.balance.as_ref()?;
     let has_something = cells.iter().any(|cell| !cell.is_empty());
-    has_something.then(|| [title(&card.diff)].iter().chain(&cells).map(|cell| escape(cell)).collect())
+    has_something.then(|| [title(&card.diff)].iter().chain(cells).map(|cell| escape(cell)).collect())
 }
 
 fn details(change: &CardDiff) -> String {
@@ -158,7 +157,7 @@ fn details(change: &CardDiff) -> String {
         (text, _) => text,
     };
     let lines = rows(change).into_iter().map(|row| vec![escape(&row.label), cell(&row.base), cell(&row.upgrade)]);
-    let heading = format!("{}: {}", title(change), change.change.name());
+    let heading = format!("{}: {}", title(change), change.change);
     let (heading, fields) = (escape(&heading), escape(&heading_fields(change)));
     format!("### {heading}\n\n{fields}\n\n{}", table(&["Field", "Base", "Upgrade"], lines))
 }

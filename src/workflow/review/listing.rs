@@ -109,8 +109,7 @@ impl VersionRecord {
 impl EffectRecord {
     fn of(effect: &Effect) -> Self {
         let [value, duration] = Quantity::BOTH.map(|quantity| effect.number(quantity));
-        let stats = |(value, duration): (i32, i32)| Some(EffectStats { kind: effect.kind?, value, duration });
-        let total = value.zip(duration).and_then(stats).and_then(total_of);
+        let total = EffectStats::of_effect(effect).and_then(total_of);
         let (name, is_damage) =
             (effect_name(effect).map(String::from), effect.kind.is_some_and(|kind| kind.is_damage()));
         Self { name, value, duration, summary: effect_words(effect), total, is_damage }
@@ -123,10 +122,8 @@ impl CardFilter {
         let costs: Vec<String> = self.costs.iter().map(i32::to_string).collect();
         let lists = [&self.types, &self.rarities, &self.targets, &costs, &self.effects];
         let named = ["Type", "Rarity", "Target", "Cost", "Effect"].into_iter().zip(lists);
-        named
-            .filter(|(_, values)| !values.is_empty())
-            .map(|(name, values)| format!("{name}: {}", values.join(" or ")))
-            .collect()
+        let chosen = named.filter(|(_, values)| !values.is_empty());
+        chosen.map(|(name, values)| format!("{name}: {}", values.join(" or "))).collect()
     }
 
     pub fn allows(&self, card: &CardRecord) -> bool {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::build::inputs::hash;
+use crate::cards::syntax::hash;
 use crate::system::files::{cache_folder, write_atomically};
 
 /// The file that names the cards which this cache is for.
@@ -39,10 +39,8 @@ impl Cache {
 
     /// The editor and a command may share the folder, so a file is replaced in one step.
     pub fn write(&self, name: &str, value: &impl Serialize) {
-        let written = serde_json::to_vec(value)
-            .map_err(io::Error::from)
-            .and_then(|json| write_atomically(&self.folder.join(name), &json));
-        if let Err(error) = written {
+        let json = serde_json::to_vec(value).map_err(io::Error::from);
+        if let Err(error) = json.and_then(|json| write_atomically(&self.folder.join(name), &json)) {
             tracing::info!("cannot write {name} in {}: {error}", self.folder.display());
         }
     }

@@ -13,25 +13,18 @@ const MAX_LISTED_ITEMS: usize = 5;
 /// The end of JUnit's message when `assertNotNull` fails.
 const IS_NULL: &str = "expected: not <null>";
 
-/// What an assertion has compared.
-pub struct AssertionValues<'c> {
-    /// The Java expression that gave the actual value.
-    pub measured: Option<String>,
-    pub expected: Option<&'c JavaValue>,
-    pub actual: Option<&'c JavaValue>,
-}
-
-/// "`wolf.getHealth()` is 484, and the test expects 485", with the test's own message after it.
-pub fn describe_failure(check: &AssertionResult, compared: AssertionValues) -> String {
+/// "`wolf.getHealth()` is 484, and the test expects 485", with the test's own message after it. `measured` is the Java
+/// expression that gave the actual value, and `values` are the expected and the actual one.
+pub fn describe_failure(check: &AssertionResult, measured: Option<&str>, values: Option<[&JavaValue; 2]>) -> String {
     let message = check.message.as_deref().unwrap_or_default();
     if let Some(exception) = &check.exception {
         let cause = if message.is_empty() { String::new() } else { format!(": {}", shortened(message)) };
         return format!("The test throws {exception}{cause}");
     }
-    let subject = compared.measured.as_deref().map_or("The result".into(), subject);
+    let subject = measured.map_or("The result".into(), subject);
     let note = message.split_once(" ==> ").map(|(note, _)| format!(" ({})", shortened(note))).unwrap_or_default();
-    match compared.expected.zip(compared.actual) {
-        Some((expected, actual)) => format!("{subject} {}{note}", difference(expected, actual)),
+    match values {
+        Some([expected, actual]) => format!("{subject} {}{note}", difference(expected, actual)),
         None if message.ends_with(IS_NULL) => format!("{subject} is null, and the test expects a value{note}"),
         None if message.is_empty() => "An assertion fails, and gives no reason".into(),
         None => shortened(&message.replace(" ==> ", ": ")),
@@ -87,9 +80,7 @@ fn difference_of_items(expected: &[String], actual: &[String]) -> Option<String>
 fn multiset_difference<'i>(items: &'i [String], others: &[String]) -> Vec<&'i str> {
     let mut left: Vec<&str> = items.iter().map(String::as_str).collect();
     for other in others {
-        if let Some(place) = left.iter().position(|item| item == other) {
-            left.remove(place);
-        }
+        left.iter().position(|item| item == other).map(|place| left.remove(place));
     }
     left
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::build::inputs::source_files;
+use super::build::inputs::{is_in_sources, source_files};
 use super::build::wrapper::GradleWrapper;
 use super::cache::Cache;
 use super::report::TestReport;
@@ -50,16 +50,11 @@ pub fn record(context: RunContext, report: &TestReport, dependencies: &TestDepen
 }
 
 /// The failures of a run on exactly the files that `commit` has. `java_files` are all the Java files in it.
-pub fn known_failures<'p>(
-    cards: &Path,
-    commit: &DiskCache,
-    java_files: impl Iterator<Item = &'p Path>,
-) -> Option<Vec<String>> {
+pub fn known_failures(cards: &Path, commit: &DiskCache, java_files: &[&Path]) -> Option<Vec<String>> {
     let run: FailedRun = Cache::open(&real_path(cards).ok()?).ok()?.read(CACHE_FILE)?;
     let root = GradleWrapper::find(cards).ok()?.root;
-    let mut sources = java_files
-        .filter_map(|path| path.strip_prefix(&root).ok())
-        .filter(|path| path.iter().any(|name| name == "src"));
+    let mut sources =
+        java_files.iter().filter(|path| is_in_sources(&root, path)).flat_map(|path| path.strip_prefix(&root));
     let is_same = run.has_inputs(cards, &root, commit) && sources.all(|path| run.inputs.contains_key(path));
     is_same.then_some(run.failures)
 }

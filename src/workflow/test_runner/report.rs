@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::difference::{AssertionValues, describe_failure};
+use super::difference::describe_failure;
 use super::explain::{ExperimentResults, FailureCause, finding_span};
 use super::run::events::AssertionResult;
 use super::test_sources::TestSources;
@@ -91,23 +91,12 @@ impl FailedAssertion {
     pub(super) fn of(check: &AssertionResult, sources: &mut TestSources) -> Self {
         // Only a literal shows which of the two values is the expected one.
         if let Some(literal) = sources.candidates(check).into_iter().next() {
-            let compared = AssertionValues {
-                measured: Some(literal.measured),
-                expected: Some(&literal.value),
-                actual: Some(&literal.result),
-            };
-            return Self {
-                message: describe_failure(check, compared),
-                place: Some((literal.file, literal.span)),
-                is_literal: true,
-            };
+            let message = describe_failure(check, Some(&literal.measured), Some([&literal.value, &literal.result]));
+            return Self { message, place: Some((literal.file, literal.span)), is_literal: true };
         }
-        let compared = AssertionValues {
-            measured: sources.actual_expression(check),
-            expected: check.expected.as_ref(),
-            actual: check.actual.as_ref(),
-        };
-        Self { message: describe_failure(check, compared), place: sources.line_to_edit(check), is_literal: false }
+        let values = check.expected.as_ref().zip(check.actual.as_ref()).map(Into::into);
+        let message = describe_failure(check, sources.actual_expression(check).as_deref(), values);
+        Self { message, place: sources.line_to_edit(check), is_literal: false }
     }
 }
 

@@ -10,7 +10,7 @@ use super::build::GameBuild;
 use super::build::javac::RunnerFiles;
 use super::build::wrapper::GradleWrapper;
 use super::cache::Cache;
-use super::explain::{ExperimentResults, FailureAnalysis, RecentRuns};
+use super::explain::{ExperimentResults, RecentRuns, explain};
 use super::failed_run;
 use super::options::{DEFAULT_TIME_LIMIT, RunControl, RunGoal, TestOptions};
 use super::report::TestReport;
@@ -19,7 +19,6 @@ use super::run::jvm::WarmJvm;
 use super::run::launch::JvmOptions;
 use super::run::sandbox::{Sandbox, SandboxState};
 use super::select::TestDependencies;
-use super::test_sources::TestSources;
 use super::verdict::{Verdict, VerdictRunner};
 use crate::system::files::{read_file, real_path};
 use crate::system::git::Repository;
@@ -41,6 +40,9 @@ pub struct TestRun {
     pub accepted: AcceptedResults,
 }
 
+/// A run, with the experiments on its failures.
+type Explained = (Verdict, ExperimentResults);
+
 impl TestSession {
     /// Runs nothing yet. Fails if the game has no Gradle wrapper.
     pub fn new(cards: &Path) -> Result<Self> {
@@ -51,33 +53,33 @@ impl TestSession {
 
     /// Runs the tests on the saved files.
     pub fn run(&mut self, goal: RunGoal, options: &TestOptions, control: &RunControl) -> Result<TestRun> {
-        let at = |revision: &String| {
-            Repository::of(&self.cards, &control.cancellation)?.at_merge_base(&self.cards, revision)
-        };
-        let since = options.since.as_ref().map(at).transpose()?;
+        let (git, mut since) = (&OnceCell::new(), None);
+        if let Some(revision) = &options.since {
+            let repository = Repository::of(&self.cards, &control.cancellation)?;
+            since = Some(repository.at_merge_base(&self.cards, revision)?);
+            git.get_or_init(|| Some(repository));
+        }
         let build = &self.build(control)?;
         let (wrapper, cards, cache) = (&self.wrapper, self.cards.as_path(), &self.cache);
-        let runner = &RunnerFiles::of(build, control)?;
-        let text = read_file(cards).with_context(|| format!("cannot read {}", cards.display()))?.text;
-        let (git, time_limit) = (&OnceCell::new(), options.time_limit);
-        let context = RunContext { wrapper, build, cards, text: &text, cache, git, runner, time_limit, control };
+        let (runner, time_limit, since) = (&RunnerFiles::of(build, control)?, options.time_limit, since.as_ref());
+        let text = &read_file(cards).with_context(|| format!("cannot read {}", cards.display()))?.text;
+        let context = RunContext { wrapper, build, cards, text, since, cache, git, runner, time_limit, control };
 
-        let mut sandbox = Sandbox::new(&mut self.sandbox, context);
+        let mut sandbox = Sandbox::new(&mut self.sandbox, context, goal);
         sandbox.stop_warm_up();
         // Changed cards are likely to need experiments, whose JVM can start while the tests run.
-        if goal == RunGoal::NewResults || !RecentRuns::read(context).was_green_on(&text) {
+        if goal == RunGoal::NewResults || !RecentRuns::read(context).was_green_on(text) {
             sandbox.start_early();
         }
         let mut dependencies = TestDependencies::read(context);
-        let mut analysis = FailureAnalysis { sandbox, since, goal };
         let mut runner = VerdictRunner { context, jvm: &mut self.verdict_jvm, dependencies: &mut dependencies };
-        let result = run_and_explain(&mut runner, &mut analysis, options.all)
-            .and_then(|(verdict, evidence)| finish(&verdict, &evidence, &dependencies, &mut analysis));
+        let result = run_and_explain(&mut runner, &mut sandbox, options.all);
+        let result = result.and_then(|explained| finish(&mut sandbox, explained, &dependencies));
         if options.expects_more {
             self.verdict_jvm.prepare(context, JvmOptions::for_verdict(context));
             // A test may just have hung, so none runs after an error.
             let tests = result.as_ref().ok().map(|_| dependencies.card_tests(context));
-            analysis.sandbox.keep_warm(tests);
+            sandbox.keep_warm(tests);
         }
         result
     }
@@ -89,8 +91,9 @@ impl TestSession {
             Some(build) if build.is_current(wrapper) => return Ok(build),
             // The new build nearly always starts its tests as the old one did, so that JVM warms up while Gradle works.
             Some(ref build) if let Ok(ref runner) = RunnerFiles::of(build, control) => {
-                let (git, time_limit) = (&OnceCell::new(), DEFAULT_TIME_LIMIT);
-                let context = RunContext { wrapper, build, cards, text: "", cache, git, runner, time_limit, control };
+                let (git, time_limit, text, since) = (&OnceCell::new(), DEFAULT_TIME_LIMIT, "", None);
+                let context =
+                    RunContext { wrapper, build, cards, text, since, cache, git, runner, time_limit, control };
                 self.verdict_jvm.prepare(context, JvmOptions::for_verdict(context));
             }
             _ => {}
@@ -100,60 +103,42 @@ impl TestSession {
 }
 
 /// Runs the selected tests, and then the whole suite if their result has no explanation.
-fn run_and_explain(
-    runner: &mut VerdictRunner,
-    analysis: &mut FailureAnalysis,
-    wants_all: bool,
-) -> Result<(Verdict, ExperimentResults)> {
-    let selected = if wants_all { None } else { runner.run_selected()? };
-    if let Some(verdict) = selected {
-        let evidence = analysis.explain(&verdict.record, runner.dependencies)?;
+fn run_and_explain(runner: &mut VerdictRunner, sandbox: &mut Sandbox, wants_all: bool) -> Result<Explained> {
+    let mut doubted = None;
+    if !wants_all && let Some(verdict) = runner.run_selected()? {
+        let evidence = explain(sandbox, &verdict.record, runner.dependencies)?;
         if runner.can_trust(&verdict, evidence.unexplained_failures()) {
             runner.save_results(&verdict);
             return Ok((verdict, evidence));
         }
-        return run_whole_suite(runner, analysis, Some((&verdict, &evidence)));
+        doubted = Some((verdict, evidence));
     }
-    run_whole_suite(runner, analysis, None)
-}
-
-/// `selected` is the smaller run that this one must confirm, if there was one.
-fn run_whole_suite(
-    runner: &mut VerdictRunner,
-    analysis: &mut FailureAnalysis,
-    selected: Option<(&Verdict, &ExperimentResults)>,
-) -> Result<(Verdict, ExperimentResults)> {
     let whole = runner.run_whole_suite()?;
-    if let Some((verdict, evidence)) = selected {
-        runner.add_prerequisites(verdict, &evidence.current, &whole);
+    if let Some((verdict, evidence)) = doubted {
+        runner.add_prerequisites(&verdict, &evidence.current, &whole);
     }
     // Saved now, so that this long run is not lost if the author saves again during the experiments.
     runner.save_results(&whole);
-    let evidence = analysis.explain(&whole.record, runner.dependencies)?;
+    let evidence = explain(sandbox, &whole.record, runner.dependencies)?;
     runner.confirm_failures(evidence.unexplained_failures());
     Ok((whole, evidence))
 }
 
 /// Builds the report, records the run for later runs and for the commit hook, and works out new values if asked.
-fn finish(
-    verdict: &Verdict,
-    evidence: &ExperimentResults,
-    dependencies: &TestDependencies,
-    analysis: &mut FailureAnalysis,
-) -> Result<TestRun> {
-    let context = analysis.sandbox.context;
-    let report = TestReport::new(verdict, evidence, &mut TestSources::new(&context.build.test_source_folders));
+fn finish(sandbox: &mut Sandbox, (verdict, evidence): Explained, dependencies: &TestDependencies) -> Result<TestRun> {
+    let context = sandbox.context;
+    let report = TestReport::new(&verdict, &evidence, &mut sandbox.sources);
     failed_run::record(context, &report, dependencies);
     let card_users = dependencies.card_users(context);
     if !verdict.record.failures().any(|failure| card_users.contains(failure.test.top_class())) {
-        RecentRuns::add_green(context);
+        RecentRuns::add(context, true);
     }
-    let accepted = match analysis.goal {
+    let accepted = match sandbox.goal {
         RunGoal::Verdict => AcceptedResults::default(),
-        RunGoal::NewResults => accept(&mut analysis.sandbox, evidence, analysis.since.clone(), dependencies)?,
+        RunGoal::NewResults => accept(sandbox, &evidence, dependencies)?,
     };
     if !accepted.values.is_empty() {
-        RecentRuns::add_accepted(context);
+        RecentRuns::add(context, false);
     }
     Ok(TestRun { report, cards: context.text.into(), accepted })
 }

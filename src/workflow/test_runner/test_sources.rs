@@ -41,11 +41,9 @@ impl TestSources {
         Self { folders: folders.into(), disk: DiskCache::default(), trial: None, parsed: HashMap::new() }
     }
 
-    /// Like `new`, but `file` is read as if it had this text.
-    pub fn with_text(folders: &[PathBuf], file: &SourceFile, text: String) -> Self {
-        let mut sources = Self::new(folders);
-        sources.trial = Some(SourceFile::in_memory(file.path.clone(), text));
-        sources
+    /// A copy in which `file` is read as if it had this text.
+    pub fn with_text(&self, file: &SourceFile, text: String) -> Self {
+        Self { trial: Some(SourceFile::in_memory(file.path.clone(), text)), ..Self::new(&self.folders) }
     }
 
     pub fn files(&self) -> impl Iterator<Item = Arc<SourceFile>> {
@@ -76,10 +74,8 @@ impl TestSources {
 
     /// The lines of the check's stack that are in tests, innermost first.
     pub fn lines(&mut self, check: &AssertionResult) -> Vec<(Arc<SourceFile>, Span)> {
-        self.stack(check)
-            .into_iter()
-            .map(|(source, site)| (Arc::clone(source), site.file.line_span(site.line)))
-            .collect()
+        let stack = self.stack(check).into_iter();
+        stack.map(|(source, site)| (Arc::clone(source), site.file.line_span(site.line))).collect()
     }
 
     /// The innermost of those lines that is not in a helper method.
@@ -169,10 +165,8 @@ impl CandidateLiteral {
 }
 
 fn source_name(frame: &StackFrame) -> String {
-    frame
-        .class
-        .rsplit_once('.')
-        .map_or(frame.file.clone(), |(package, _)| format!("{}/{}", package.replace('.', "/"), frame.file))
+    let Some((package, _)) = frame.class.rsplit_once('.') else { return frame.file.clone() };
+    format!("{}/{}", package.replace('.', "/"), frame.file)
 }
 
 /// Whether a literal equals the value that a run has seen. `written` is `None` for a cell of a CSV table.

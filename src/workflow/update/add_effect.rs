@@ -8,7 +8,7 @@ use crate::cards::diagnostics::{CardContext, Fix, Priority};
 use crate::cards::diff::{PlainCard, StartingCard};
 use crate::cards::drafts::effect_like;
 use crate::cards::model::{EffectStats, Version, Vocabulary, list};
-use crate::cards::syntax::{Edit, Style, append_entries, apply_edits, edit_between, indent_at, line_end_of};
+use crate::cards::syntax::{Edit, append_entries, apply_edits, edit_between, insert_entry_before};
 use crate::ide::{Action, ActionKind, Assist, AssistContext, Menu};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::QuickFix, is_about_card: false, offer };
@@ -88,17 +88,14 @@ fn missing_effects(context: &CardContext) -> Option<MissingEffects> {
 
 /// Each new effect comes with the index of the one that it goes before, if it is not to be the last.
 fn insertion(text: &str, base: &Version, new: &[(Option<usize>, EffectStats)]) -> Option<Edit> {
-    let (list, model, line_end) = (base.effects.read()?.node, base.effects().first()?, line_end_of(text));
+    let (list, model) = (base.effects.read()?.node, base.effects().first()?);
     let (mut edits, mut last) = (Vec::new(), Vec::new());
     for &(before, stats) in new {
         let draft = effect_like(text, model, 0, stats);
-        let Some(start) = before.map(|index| base.effects()[index].node.span.start) else {
-            last.push((None, draft));
-            continue;
-        };
-        let indent = indent_at(text, start);
-        let gap = if Style::of(list, text).indent.is_some() { format!("{line_end}{indent}") } else { " ".into() };
-        edits.push(Edit::insert(start, format!("{},{gap}", draft.render(indent, line_end).text)));
+        match before {
+            Some(index) => edits.push(insert_entry_before(text, list, &list.entries()[index], None, draft)),
+            None => last.push((None, draft)),
+        }
     }
     if !last.is_empty() {
         edits.push(append_entries(text, list, &last));

@@ -40,13 +40,13 @@ pub fn update_changed_cards(copy: &WorkingCopy, editor: ClientAbilities, side: O
         let Some(id) = document.id_of(piece) else { continue };
         let old_id = former_id(copy, piece);
         if let Some(old_id) = &old_id {
-            updates.finish_rename(copy, piece, (old_id, id), editor);
+            updates.finish_rename(copy, piece, old_id, editor);
         }
         if let Some(old_id) = old_id.or_else(|| updates.report_unsure_rename(copy, piece, id)) {
             renamed.push(piece);
             old_ids.push(old_id);
         }
-        updates.update_card(copy, piece, editor, if copy.is_changed(piece) { side } else { None });
+        updates.update_card(copy, piece, editor.is_terminal, if copy.is_changed(piece) { side } else { None });
     }
     let Some(count) = document.count().filter(|&count| count > 0 && has_valid_ids(document)) else { return updates };
     for piece in document.pieces().filter(|&piece| needs_adding(copy, piece) && !renamed.contains(&piece)) {
@@ -66,7 +66,8 @@ pub fn update_changed_cards(copy: &WorkingCopy, editor: ClientAbilities, side: O
 }
 
 impl Updates {
-    fn finish_rename(&mut self, copy: &WorkingCopy, piece: PieceId, (old, new): (&str, &str), editor: ClientAbilities) {
+    fn finish_rename(&mut self, copy: &WorkingCopy, piece: PieceId, old: &str, editor: ClientAbilities) {
+        let Some(new) = copy.document.id_of(piece) else { return };
         let mut change = rename_elsewhere(copy, piece, old, new, editor);
         let is_listed = copy.document.facts().every_list().chain(presumed_sets(copy)).any(|list| list.contains(old));
         // Nothing is left of a rename whose picture cannot move, once no list has the old id.
@@ -88,18 +89,11 @@ impl Updates {
         Some(old.into())
     }
 
-    fn update_card(
-        &mut self,
-        copy: &WorkingCopy,
-        piece: PieceId,
-        editor: ClientAbilities,
-        side: Option<PreferredSide>,
-    ) {
+    fn update_card(&mut self, copy: &WorkingCopy, piece: PieceId, is_terminal: bool, side: Option<PreferredSide>) {
         let Some((target, id)) = UpdateTarget::new(copy, piece).zip(copy.document.id_of(piece)) else { return };
         let (name, preference) = (excerpt(id), side.map(|side| SidePreference { side, only: None }));
-        let Some(CardUpdate { summary, fix, conflict, left, .. }) =
-            target.update(UpdateOptions { preference, repairs: false })
-        else {
+        let update = target.update(UpdateOptions { preference, repairs: false });
+        let Some(CardUpdate { summary, fix, conflict, left, .. }) = update else {
             if copy.is_changed(piece) {
                 self.skipped.push(format!("Left {name} alone: it has an error that you need to fix first."));
             }
@@ -111,7 +105,7 @@ impl Updates {
         }
         if let Some(UpdateConflict { version, is_in_text, reason }) = conflict {
             let whose = if version == VersionKind::Base { "" } else { "the upgrade of " };
-            let in_text = if editor.is_terminal { IN_A_TERMINAL } else { IN_AN_EDITOR };
+            let in_text = if is_terminal { IN_A_TERMINAL } else { IN_AN_EDITOR };
             let advice = if is_in_text { in_text } else { FOR_AN_UPGRADE };
             self.skipped.push(format!("Left {whose}{name} alone: {reason}. {advice}"));
         }

@@ -23,7 +23,7 @@ pub fn derive(
         needs_review: false,
     };
     let (vocabulary, scaffold_factor) = (&facts.vocabulary, facts.settings.scaffold_factor);
-    let mut deriver = Deriver { origin, options, log, vocabulary, scaffold_factor, result };
+    let mut deriver = Deriver { origin, options, log, vocabulary, scaffold_factor, start: None, result };
     deriver.result.conflict = deriver.base().and_then(|()| deriver.upgrade()).err();
     deriver.result
 }

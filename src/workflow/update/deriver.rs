@@ -1,7 +1,7 @@
 //! The options, the state and the result of deriving one card.
 
 use crate::cards::description::{StatedNumber, stated_numbers};
-use crate::cards::diff::{JsonText, NumberSlot, PlainCard, PlainNumbers, StartingCard, VersionKind};
+use crate::cards::diff::{JsonText, NumberSlot, PlainCard, PlainNumbers, PlainVersion, StartingCard, VersionKind};
 use crate::cards::model::{NumberField, Vocabulary};
 use crate::checkout::write_log::CardLog;
 
@@ -47,6 +47,13 @@ pub struct DerivedCard {
     pub needs_review: bool,
 }
 
+/// The base and the upgrade that the present upgrade is derived from.
+#[derive(Clone, Copy)]
+pub(super) struct CommittedPair<'c> {
+    pub base: &'c PlainVersion,
+    pub upgrade: &'c PlainVersion,
+}
+
 /// The state while one card is derived.
 pub(super) struct Deriver<'d, 'l> {
     pub origin: &'d StartingCard,
@@ -54,6 +61,8 @@ pub(super) struct Deriver<'d, 'l> {
     pub log: &'d mut CardLog<'l>,
     pub vocabulary: &'d Vocabulary,
     pub scaffold_factor: f64,
+    /// What the upgrade's numbers are derived from, once it is clear which of its effects is which.
+    pub start: Option<CommittedPair<'d>>,
     pub result: DerivedCard,
 }
 
@@ -64,10 +73,8 @@ impl Deriver<'_, '_> {
         let (typed, mut taken) = (numbers.typed(self.vocabulary), Vec::new());
         if self.options.preference.is_some_and(|preference| preference.side == PreferredSide::Text) {
             for StatedNumber { field, written, .. } in stated_numbers(&text.value, &typed, self.vocabulary) {
-                if written != typed.get(field)
-                    && typed.allows(field, written)
-                    && self.prefers(PreferredSide::Text, version, field)
-                {
+                let is_new = written != typed.get(field) && typed.allows(field, written);
+                if is_new && self.prefers(PreferredSide::Text, version, field) {
                     numbers.set(taken.push_mut(numbers.slot(field)), written);
                 }
             }
@@ -76,8 +83,11 @@ impl Deriver<'_, '_> {
     }
 
     pub fn prefers(&self, side: PreferredSide, version: VersionKind, field: NumberField) -> bool {
-        self.options.preference.is_some_and(|preference| {
-            preference.side == side && preference.only.is_none_or(|only| only == (version, field))
-        })
+        let applies = |it: SidePreference| it.side == side && it.only.is_none_or(|only| only == (version, field));
+        self.options.preference.is_some_and(applies)
+    }
+
+    pub fn leave_to_author(&mut self, advice: &str) {
+        self.result.manual_changes.push(advice.into());
     }
 }

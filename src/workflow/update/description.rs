@@ -36,11 +36,9 @@ impl Deriver<'_, '_> {
                 ((text, is_sure), is_derived) = (corrected, false);
             }
         } else if is_authors {
-            self.ensure_nothing_is_lost(task, &wording, &text)?;
+            self.ensure_no_loss(task, &wording, &text.value)?;
             if self.with_correct_sentences(task, &text).is_some() {
-                self.result
-                    .manual_changes
-                    .push("Its description does not name the effects that it has. Change either one.".into());
+                self.leave_to_author("Its description does not name the effects that it has. Change either one.");
             }
         }
         // The game's test wants the two descriptions to differ.
@@ -99,12 +97,7 @@ impl Deriver<'_, '_> {
     }
 
     /// Fails if the new text would replace a number or a word that is neither committed nor written by us.
-    fn ensure_nothing_is_lost(
-        &self,
-        task: &DescriptionTask,
-        wording: &Wording,
-        new: &JsonText,
-    ) -> Result<(), UpdateConflict> {
+    fn ensure_no_loss(&self, task: &DescriptionTask, old: &Wording, new: &str) -> Result<(), UpdateConflict> {
         let conflict = |reason: String| Err(UpdateConflict { version: task.version, is_in_text: true, reason });
         for (slot, written) in stated_slots(task.text, task.wanted, self.vocabulary) {
             let (place, committed) =
@@ -117,7 +110,7 @@ impl Deriver<'_, '_> {
                 return conflict(format!("the text says {written} and {} is {actual}", slot.name()));
             }
         }
-        if loses_words(&wording.text.value, &new.value, task.committed_text().unwrap_or_default()) {
+        if loses_words(&old.text.value, new, task.committed_text().unwrap_or_default()) {
             return conflict("words that you have written in the text do not fit the effects".into());
         }
         Ok(())

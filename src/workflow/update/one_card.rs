@@ -156,11 +156,8 @@ pub fn log_of_results(copy: &WorkingCopy, values: &[NewValue]) -> EditIntent {
         let card = PlainCard::read(&document.card_text(piece)?, &facts.vocabulary)?;
         let mut log = copy.log.of_card(&target.key.id);
         for TestFact { fact, .. } in facts.expectations.assertions(&target.id_in_tests).filter(is_accepted) {
-            log.record(
-                LogPlace::Test(fact.path.clone()),
-                target.origin.value_at(&fact.path),
-                card.value_at(&fact.path),
-            );
+            let (committed, written) = (target.origin.value_at(&fact.path), card.value_at(&fact.path));
+            log.record(LogPlace::Test(fact.path.clone()), committed, written);
         }
         Some(log.added)
     };

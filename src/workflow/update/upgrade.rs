@@ -1,6 +1,6 @@
 //! Derives an upgrade: each number follows the base's, unless the author has set it.
 
-use super::deriver::{Deriver, PreferredSide, UpdateConflict};
+use super::deriver::{CommittedPair, Deriver, PreferredSide, UpdateConflict};
 use super::description::DescriptionTask;
 use super::upgrade_numbers::{has_gain, is_refused, upgraded};
 use super::wording::Wording;
@@ -11,12 +11,8 @@ use crate::cards::identity::MatchKind;
 const OTHER_EFFECTS: &str = "it has other effects than the card";
 const UNSURE: &str = "we cannot tell which of its effects belongs to which of the card's";
 
-/// The base and the upgrade that the present upgrade is derived from.
-#[derive(Clone, Copy)]
-struct CommittedPair<'c> {
-    base: &'c PlainVersion,
-    upgrade: &'c PlainVersion,
-}
+/// An upgrade's numbers, and the slots of those that we have derived.
+type DerivedNumbers = (PlainNumbers, Vec<NumberSlot>);
 
 impl Deriver<'_, '_> {
     pub fn upgrade(&mut self) -> Result<(), UpdateConflict> {
@@ -28,14 +24,14 @@ impl Deriver<'_, '_> {
         let keyed = committed.and_then(|committed| self.keyed_base(base, committed));
         // If it is not clear which effect is which, the committed numbers are of no use.
         let start = if keyed.is_some() { committed } else { None };
+        self.start = start;
         let conflict = |reason: String| {
             let reason = if committed.is_some() && start.is_none() { UNSURE.into() } else { reason };
             UpdateConflict { version: VersionKind::Upgrade, is_in_text: false, reason }
         };
         let base = keyed.unwrap_or_else(|| base.clone());
-        present.numbers =
-            self.keyed_upgrade(&present.numbers, &base, start).ok_or_else(|| conflict(OTHER_EFFECTS.into()))?;
-        let (numbers, derived) = self.upgrade_numbers(&present, &base, start).map_err(conflict)?;
+        present.numbers = self.keyed_upgrade(&present.numbers, &base).ok_or_else(|| conflict(OTHER_EFFECTS.into()))?;
+        let (numbers, derived) = self.upgrade_numbers(&present, &base).map_err(conflict)?;
         let description = self.description(&DescriptionTask {
             version: VersionKind::Upgrade,
             text: &present.description,
@@ -76,49 +72,37 @@ impl Deriver<'_, '_> {
 
     /// Gives the upgrade's effects their keys. They may be in the base's order, the committed order or one that we
     /// wrote. We take the order that accounts for most of the numbers.
-    fn keyed_upgrade(
-        &self,
-        upgrade: &PlainNumbers,
-        base: &PlainNumbers,
-        start: Option<CommittedPair>,
-    ) -> Option<PlainNumbers> {
+    fn keyed_upgrade(&self, upgrade: &PlainNumbers, base: &PlainNumbers) -> Option<PlainNumbers> {
         let mut orders = vec![base.keys()];
-        if let Some(committed) = start.map(|start| start.upgrade.numbers.keys()) {
+        if let Some(committed) = self.start.map(|start| start.upgrade.numbers.keys()) {
             orders.extend(self.log.written::<Vec<EffectKey>>(LogPlace::UpgradeOrder, &committed));
             orders.push(committed);
         }
         let authors = |numbers: &PlainNumbers| {
-            numbers.slots().into_iter().filter(|(_, slot)| self.is_set_by_author(numbers, slot, start)).count()
+            numbers.slots().into_iter().filter(|(_, slot)| self.is_set_by_author(numbers, slot)).count()
         };
         let keyed = orders.iter().filter_map(|keys| upgrade.with_keys(keys)).min_by_key(authors);
         if keyed.is_none() && self.options.repairs {
-            let model = start.map_or(base, |start| &start.upgrade.numbers);
+            let model = self.start.map_or(base, |start| &start.upgrade.numbers);
             let matches = upgrade.typed(self.vocabulary).matches_in(&model.typed(self.vocabulary));
             return Some(upgrade.keyed_as_in(model, &matches));
         }
         keyed
     }
 
-    fn is_set_by_author(&self, numbers: &PlainNumbers, slot: &NumberSlot, start: Option<CommittedPair>) -> bool {
-        let (Some(start), Some(number)) = (start, numbers.get(slot)) else { return true };
-        !self.log.may_overwrite(
-            LogPlace::UpgradeNumber(slot.clone()),
-            start.upgrade.numbers.get(slot).as_ref(),
-            &number,
-        )
+    fn is_set_by_author(&self, numbers: &PlainNumbers, slot: &NumberSlot) -> bool {
+        let (Some(start), Some(number)) = (self.start, numbers.get(slot)) else { return true };
+        let committed = start.upgrade.numbers.get(slot);
+        !self.log.may_overwrite(LogPlace::UpgradeNumber(slot.clone()), committed.as_ref(), &number)
     }
 
     /// The derived numbers with the author's own applied over them, and the slots that are derived. Fails if the
     /// author's numbers make the upgrade an error, or would be removed.
-    fn upgrade_numbers(
-        &self,
-        present: &PlainVersion,
-        base: &PlainNumbers,
-        start: Option<CommittedPair>,
-    ) -> Result<(PlainNumbers, Vec<NumberSlot>), String> {
+    fn upgrade_numbers(&self, present: &PlainVersion, base: &PlainNumbers) -> Result<DerivedNumbers, String> {
         let (vocabulary, mut now) = (self.vocabulary, present.numbers.clone());
         let from_text = self.take_from_text(VersionKind::Upgrade, &present.description, &mut now);
-        let (old, old_base) = start.map_or((&now, None), |start| (&start.upgrade.numbers, Some(&start.base.numbers)));
+        let (old, old_base) =
+            self.start.map_or((&now, None), |start| (&start.upgrade.numbers, Some(&start.base.numbers)));
         let derived = upgraded(old, old_base, base, vocabulary, self.scaffold_factor);
         let is_at_cursor = |field| {
             self.options.preference.is_some_and(|it| it.only.is_some())
@@ -126,7 +110,7 @@ impl Deriver<'_, '_> {
         };
         let mut own = now.slots();
         own.retain(|(field, slot)| {
-            from_text.contains(slot) || is_at_cursor(*field) || self.is_set_by_author(&now, slot, start)
+            from_text.contains(slot) || is_at_cursor(*field) || self.is_set_by_author(&now, slot)
         });
 
         let (mut numbers, mut slots, typed_base) = (derived.clone(), base.slots(), base.typed(vocabulary));
@@ -172,17 +156,13 @@ impl Deriver<'_, '_> {
         if self.may_write(LogPlace::UpgradeName, old_name, &upgrade.name.value, &name.value) {
             upgrade.name = name.clone();
         } else if upgrade.name.value != usual_name.value {
-            self.result
-                .manual_changes
-                .push("Its upgrade has a name that you typed. Give it the card's name with a `+`.".into());
+            self.leave_to_author("Its upgrade has a name that you typed. Give it the card's name with a `+`.");
         }
         let rarity = committed.filter(|it| it.base.rarity == base.rarity).map_or(&base.rarity, |it| &it.upgrade.rarity);
         if self.may_write(LogPlace::UpgradeRarity, committed.map(|it| &it.upgrade.rarity), &upgrade.rarity, rarity) {
             upgrade.rarity.clone_from(rarity);
         } else if upgrade.rarity != base.rarity {
-            self.result
-                .manual_changes
-                .push("Its upgrade has a rarity that you typed. Give it the card's rarity.".into());
+            self.leave_to_author("Its upgrade has a rarity that you typed. Give it the card's rarity.");
         }
     }
 

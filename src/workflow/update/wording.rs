@@ -99,10 +99,8 @@ impl Wording {
             sync.run_on_numbers()
         };
         // The author's own words keep their escapes.
-        (
-            if text.text == self.text.value { self.text.clone() } else { JsonText::new(text.text) },
-            aimed.is_sure && is_sure,
-        )
+        let text = if text.text == self.text.value { self.text.clone() } else { JsonText::new(text.text) };
+        (text, aimed.is_sure && is_sure)
     }
 
     fn still_wrong(&self, now: &PlainNumbers) -> impl Iterator<Item = (NumberField, NumberSlot)> {

@@ -11,8 +11,7 @@ use crate::cards::syntax::{excerpt, quote};
 
 pub static DUPLICATE_NAME: Rule = Rule {
     code: "duplicate-name",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "Two cards have the same name.",
     reason: "Players could not tell them apart. Letter case and the white space around a name do not count.",
     example: Example::SecondCard { bad: r#""name": "Thorn Whip","#, good: r#""name": "Bramble Whip","# },
@@ -20,8 +19,7 @@ pub static DUPLICATE_NAME: Rule = Rule {
 
 pub static SHARED_ARTWORK: Rule = Rule {
     code: "shared-artwork",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "Two cards have the same picture.",
     reason: "This is usually left over from copying a card. Waive it where the two are meant to look alike.",
     example: Example::SecondCard {

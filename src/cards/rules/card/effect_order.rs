@@ -11,8 +11,7 @@ use crate::cards::syntax::Edit;
 
 pub static EFFECT_ORDER: Rule = Rule {
     code: "effect-order",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A card's DAMAGE comes before its SUNDER.",
     reason: "Effects resolve in order, so the damage meets the Armour that the card was meant to remove.",
     example: Example::InPlaceOf {

@@ -1,6 +1,6 @@
 //! The validator's rules on each effect, of the base card and of the upgrade.
 
-use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule};
 use crate::cards::drafts::{set_number, suits};
 use crate::cards::facts::TARGET_METHOD;
 use crate::cards::model::{Card, DurationRule, Effect, EnumKind, Field, Quantity, Targets, Version, list};
@@ -8,7 +8,6 @@ use crate::cards::syntax::quote;
 
 pub static EFFECT_VALUE: Rule = Rule {
     code: "effect-value",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "An effect's value is missing or below 1.",
     reason: "Every effect needs a value of 1 or more, even one whose value combat ignores.",
@@ -20,7 +19,6 @@ pub static EFFECT_VALUE: Rule = Rule {
 
 pub static EFFECT_DURATION: Rule = Rule {
     code: "effect-duration",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "An effect's duration does not suit its type.",
     reason: "POISON, VULNERABLE and FEEBLE last 1 turn or more. HEAL may last or not. All others happen at \
@@ -30,7 +28,6 @@ pub static EFFECT_DURATION: Rule = Rule {
 
 pub static EFFECT_TARGET: Rule = Rule {
     code: "effect-target",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "An effect does not suit the card's target.",
     reason: "A card has one target for all its effects, so it cannot both hurt an enemy and help the player. In a \

@@ -1,13 +1,12 @@
 //! The validator's rules on a card's own text, cost and list of effects.
 
-use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule};
 use crate::cards::drafts::default_value;
 use crate::cards::model::{Card, Field, ObjectKind, is_blank};
 use crate::cards::syntax::{Span, indent_at, line_end_of, replace_keeping_comments};
 
 pub static BLANK_TEXT: Rule = Rule {
     code: "blank-text",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "Text that the game needs is empty or only white space.",
     reason: "This holds for a card's id, name and texturePath, and an upgrade's name and description.",
@@ -16,7 +15,6 @@ pub static BLANK_TEXT: Rule = Rule {
 
 pub static NEGATIVE_COST: Rule = Rule {
     code: "negative-cost",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "A cost is below 0.",
     reason: "A free card costs 0. To give energy back, add an ENERGY_GAIN effect.",
@@ -25,7 +23,6 @@ pub static NEGATIVE_COST: Rule = Rule {
 
 pub static NO_EFFECTS: Rule = Rule {
     code: "no-effects",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "A card or upgrade has an empty `effects`.",
     reason: "Each needs at least one effect. An upgrade does not inherit its base card's.",
@@ -60,7 +57,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
     }
     for (shape, key, field) in texts {
         if let Some(blank) = field.read().filter(|text| is_blank(text.value)) {
-            let message = format!("The {}'s `{key}` is blank; the game needs some text here", shape.noun());
+            let message = format!("The {shape}'s `{key}` is blank; the game needs some text here");
             checker.report(&BLANK_TEXT, blank.span(), message).fix(|| fill_in(shape, key, blank.span()));
         }
     }
@@ -73,7 +70,7 @@ pub fn check<'a>(card: &Card<'a>, checker: &mut Checker<'a>) {
                 .fix(|| Fix::replace("set-cost", "Change the cost to 0", cost.span(), "0"));
         }
         if let Some(effects) = version.effects.read().filter(|effects| effects.value.is_empty()) {
-            let message = format!("This {} has no effects; it needs at least one", shape.noun());
+            let message = format!("This {shape} has no effects; it needs at least one");
             checker.report(&NO_EFFECTS, effects.span(), message).fix(|| fill_in(shape, "effects", effects.span()));
         }
     }

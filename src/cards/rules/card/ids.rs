@@ -6,7 +6,6 @@ use crate::cards::syntax::{excerpt, quote};
 
 pub static PADDED_ID: Rule = Rule {
     code: "padded-id",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "An id starts or ends with white space.",
     reason: "The game refuses it, since other files could not name the card reliably.",
@@ -15,7 +14,6 @@ pub static PADDED_ID: Rule = Rule {
 
 pub static DUPLICATE_ID: Rule = Rule {
     code: "duplicate-id",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "Two cards have the same id.",
     reason: "The game finds cards by id. This usually happens when a card is copied to start a new one. In an \
@@ -25,8 +23,7 @@ pub static DUPLICATE_ID: Rule = Rule {
 
 pub static SEPARATE_UPGRADE_CARD: Rule = Rule {
     code: "separate-upgrade-card",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A card's id is another card's plus `_upgraded`.",
     reason: "The campfire looks only at `upgrade` blocks, so such a card is never offered as an upgrade. Move \
         its numbers into the other card's `upgrade`.",
@@ -35,8 +32,7 @@ pub static SEPARATE_UPGRADE_CARD: Rule = Rule {
 
 pub static ID_STYLE: Rule = Rule {
     code: "id-style",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "An id is not in lower-case snake_case.",
     reason: "Ids are typed by hand in other files and become file names. The quick fix changes only the \
         card. For an id that is in use, take the editor's Rename, which changes the other files too.",

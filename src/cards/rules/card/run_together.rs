@@ -6,8 +6,7 @@ use crate::cards::syntax::{Entry, excerpt};
 
 pub static RUN_TOGETHER: Rule = Rule {
     code: "cards-run-together",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "One card holds the ids and names of two.",
     reason: "When two branches each add a card, git's conflict leaves out the braces that both have. \"Accept Both \
         Changes\" then makes one card of the two, and the game keeps only the last value of each key. While git is still \

@@ -10,7 +10,6 @@ use crate::cards::syntax::{excerpt, quote};
 
 pub static ARTWORK_MISSING: Rule = Rule {
     code: "artwork-missing",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "A texturePath names no file in the assets folder.",
     reason: "Letter case counts, on every system: the wrong case works on Windows and macOS and then fails in \
@@ -23,8 +22,7 @@ pub static ARTWORK_MISSING: Rule = Rule {
 
 pub static ARTWORK_SIZE: Rule = Rule {
     code: "artwork-size",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::SomeTests,
+    enforced_by: EnforcedBy::SomeTests(Severity::Warning),
     summary: "A card's picture is not a PNG of 1024 × 768.",
     reason: "All card artwork has one size, which `artworkSize` in cards-lsp.json can set. It is an error if \
         CommonCardWidgetTest asserts that size.",
@@ -36,8 +34,7 @@ pub static ARTWORK_SIZE: Rule = Rule {
 
 pub static PLACEHOLDER_ARTWORK: Rule = Rule {
     code: "placeholder-artwork",
-    severity: Severity::Info,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Info),
     summary: "A card's picture is still the placeholder that we made for it.",
     reason: "The game's tests pass with it, so nothing else would remind you. Save the real artwork over that file.",
     example: Example::Card {
@@ -48,8 +45,7 @@ pub static PLACEHOLDER_ARTWORK: Rule = Rule {
 
 pub static UNPORTABLE_PATH: Rule = Rule {
     code: "unportable-path",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A texturePath has a name that Windows cannot hold.",
     reason: "Windows keeps names such as `aux` and `con` for devices, whatever their ending, and forbids signs such as `?`. \
         Once such a picture is committed, Git for Windows cannot check out that commit. Rename the picture and the path.",

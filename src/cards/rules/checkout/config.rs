@@ -6,8 +6,7 @@ use crate::cards::syntax::excerpt;
 
 pub static UNUSED_WAIVER: Rule = Rule {
     code: "unused-waiver",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A waiver in cards-lsp.json applies to no finding.",
     reason: "Left in place, it would hide the mistake if the card made it again.",
     example: Example::Beside {
@@ -19,8 +18,7 @@ pub static UNUSED_WAIVER: Rule = Rule {
 
 pub static MISSING_PATH: Rule = Rule {
     code: "missing-path",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A path in cards-lsp.json leads nowhere.",
     reason: "The checks that need the file or folder are not made. A path is relative to the config file.",
     example: Example::Beside {

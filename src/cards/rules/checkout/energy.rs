@@ -5,8 +5,7 @@ use crate::cards::model::Card;
 
 pub static COST_ABOVE_ENERGY: Rule = Rule {
     code: "cost-above-energy",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A card costs more than `maxEnergy` in player.json.",
     reason: "ENERGY_GAIN cannot pass that maximum, so the card cannot be played until rewards have raised it. Waive \
         the rule for a card that is meant for late in a run.",

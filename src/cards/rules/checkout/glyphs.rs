@@ -6,8 +6,7 @@ use crate::cards::syntax::{Span, escape, excerpt, source_span};
 
 pub static MISSING_GLYPH: Rule = Rule {
     code: "missing-glyph",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A name, description or lore has a character that the game's fonts lack.",
     reason: "The game draws a box for it. Word processors put in curly quotes, long dashes and ellipses unasked; the \
         quick fix writes the plain form.",

@@ -8,7 +8,6 @@ use crate::cards::syntax::excerpt;
 
 pub static PENDING_UPGRADES: Rule = Rule {
     code: "pending-upgrades",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "The cards and the test's PENDING_UPGRADES list disagree.",
     reason: "The list must hold exactly the cards that have no upgrade. The scaffold takes a card off it. An id \
@@ -22,7 +21,6 @@ pub static PENDING_UPGRADES: Rule = Rule {
 
 pub static UNKNOWN_CARD: Rule = Rule {
     code: "unknown-card",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "A config, a starter deck or a test needs an id that no card has.",
     reason: "This is what renaming or deleting a card leaves behind. It is reported in the file that names the id.",
@@ -35,8 +33,7 @@ pub static UNKNOWN_CARD: Rule = Rule {
 
 pub static NOT_IN_POOL: Rule = Rule {
     code: "not-in-pool",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::SomeTests,
+    enforced_by: EnforcedBy::SomeTests(Severity::Warning),
     summary: "A card is not in the acquisition pool.",
     reason: "Players are never offered a card that the pool does not list. CardAcquisitionPoolTest wants every card \
         there. Without that test, waive it for a card that players get some other way.",

@@ -1,13 +1,12 @@
 //! The pool and the Java's lists of ids, checked as files.
 
-use crate::cards::diagnostics::{Checker, EnforcedBy, Example, MAX_FINDINGS, ProjectChecker, Rule, Severity};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, MAX_FINDINGS, ProjectChecker, Rule};
 use crate::cards::facts::{ListFault, POOL_KEY};
 use crate::cards::rules::json::syntax::{self, MERGE_CONFLICT, SYNTAX, UNRESOLVED};
 use crate::cards::syntax::{Span, excerpt, read_json};
 
 pub static BROKEN_LIST: Rule = Rule {
     code: "broken-list",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "The pool, or a set of ids in a test, is not one that the game can use.",
     reason: "The pool must exist and have `eligibleCardIds`, with each id once and as text. Java's `Set.of` throws \

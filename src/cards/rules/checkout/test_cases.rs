@@ -1,13 +1,12 @@
 //! A card that has no `case` in a test that plays every card.
 
-use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Rule, Severity};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Rule};
 use crate::cards::facts::ListKind;
 use crate::cards::model::Card;
 use crate::cards::syntax::excerpt;
 
 pub static MISSING_CASE: Rule = Rule {
     code: "missing-case",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Assertion,
     summary: "A test gives every card's id to a `switch` whose `default` fails, and this card has no `case` there.",
     reason: "The game plays every card in one test, so a new card needs a new `case`. Accepting the new results writes \

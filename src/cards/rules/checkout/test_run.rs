@@ -1,10 +1,9 @@
 //! The rule for a failure in a run of the game's tests. It has no check: the test runner reports it.
 
-use crate::cards::diagnostics::{EnforcedBy, Example, Rule, Severity};
+use crate::cards::diagnostics::{EnforcedBy, Example, Rule};
 
 pub static TEST_FAILS: Rule = Rule {
     code: "test-fails",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Assertion,
     summary: "One of the game's tests was run, and failed.",
     reason: "Only a run can judge a test that plays a card and asserts the result. The finding is on the changed field \

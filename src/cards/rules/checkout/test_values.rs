@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use crate::cards::change::EditIntent;
-use crate::cards::diagnostics::{CardContext, Checker, EnforcedBy, Example, Fix, MAX_RELATED, Rule, Severity};
+use crate::cards::diagnostics::{CardContext, Checker, EnforcedBy, Example, Fix, MAX_RELATED, Rule};
 use crate::cards::drafts::set_number;
 use crate::cards::facts::{Facts, FieldAssertion, FieldPath, JavaValue, TestFact};
-use crate::cards::model::{Card, Effect, EnumValue, Field, Located, Quantity, Version, list};
+use crate::cards::model::{Card, Effect, EnumValue, Field, Located, Quantity, list};
 use crate::cards::syntax::{Edit, SourceFile, Span, apply_edits, quote};
 
 pub static TEST_EXPECTS: Rule = Rule {
     code: "test-expects",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Assertion,
     summary: "A test of the game asserts another value, another set of ids or another number of cards.",
     reason: "The game's tests assert the values of many cards. If the change is meant, one quick fix updates every such \
@@ -180,7 +179,7 @@ fn describe_with_value(card: &Card, assertion: &FieldAssertion, value: &str) -> 
         (None, "effects") => format!("{whose} number of effects to be {value}"),
         (None, key) => format!("{whose} {key} to be {value}"),
         (Some(index), key) => {
-            let effect = match version(card, path).and_then(|version| version.effects().get(index)?.kind) {
+            let effect = match card.version(path.in_upgrade).and_then(|version| version.effects().get(index)?.kind) {
                 Some(kind) if key != "type" => kind.name.clone(),
                 _ => format!("effect {}", index + 1),
             };
@@ -269,10 +268,6 @@ fn agrees(actual: &JavaValue, expected: &JavaValue) -> bool {
     }
 }
 
-fn version<'c, 'a>(card: &'c Card<'a>, path: &FieldPath) -> Option<&'c Version<'a>> {
-    if path.in_upgrade { card.upgrade() } else { Some(&card.base) }
-}
-
 /// What the game reads at the path. If the card lacks a part on the way, such as a third effect, it is that part's
 /// path and value instead. `None` for a value that has a finding of its own.
 fn read(context: &CardContext, card: &Card, path: &FieldPath) -> Option<(FieldPath, Span, JavaValue)> {
@@ -280,7 +275,7 @@ fn read(context: &CardContext, card: &Card, path: &FieldPath) -> Option<(FieldPa
     if path.in_upgrade && card.upgrade.is_absent() {
         return Some((FieldPath { key: "upgrade".into(), ..FieldPath::default() }, id, JavaValue::Null));
     }
-    let version = version(card, path)?;
+    let version = card.version(path.in_upgrade)?;
     let text = |field: &Field<&str>| field.read().map(|text| (text.span(), JavaValue::Text(text.value.into())));
     let name =
         |field: &Field<&EnumValue>| field.read().map(|term| (term.span(), JavaValue::Name(term.value.name.clone())));
@@ -317,7 +312,7 @@ fn read(context: &CardContext, card: &Card, path: &FieldPath) -> Option<(FieldPa
 
 /// Puts the expected value back, where the field is one plain value.
 fn restoration(text: &str, card: &Card, path: &FieldPath, span: Span, expected: &JavaValue) -> Option<Edit> {
-    let version = version(card, path)?;
+    let version = card.version(path.in_upgrade)?;
     let effect = path.effect.and_then(|index| version.effects().get(index));
     let object = effect.map_or(version.node, |effect| effect.node);
     let is_written = object.member(&path.key).is_some_and(|entry| entry.node.span == span);

@@ -7,8 +7,7 @@ use crate::cards::syntax::{Edit, escape, excerpt, quote, source_span};
 
 pub static DESCRIPTION_OMITS: Rule = Rule {
     code: "description-omits",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A description states the card's other effects, and never mentions this one.",
     reason: "Players cannot plan with an effect that they are not told of. The rule is silent where any other words \
         might give the effect.",
@@ -20,8 +19,7 @@ pub static DESCRIPTION_OMITS: Rule = Rule {
 
 pub static DESCRIPTION_INVENTS: Rule = Rule {
     code: "description-invents",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A description states an effect that the card does not have.",
     reason: "This is what removing an effect, or changing its type, leaves behind. Only a plain order such as \
         \"Gain 12 Block\" counts; flavour and conditions do not.",
@@ -33,8 +31,7 @@ pub static DESCRIPTION_INVENTS: Rule = Rule {
 
 pub static DESCRIPTION_TARGET: Rule = Rule {
     code: "description-target",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A description names all enemies on a card that hits one, or one on a card that hits all.",
     reason: "All of a card's effects have its one target, and so do its upgrade's.",
     example: Example::Card {

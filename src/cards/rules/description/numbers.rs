@@ -13,8 +13,7 @@ use crate::cards::syntax::{Edit, Span, escape, excerpt, quote, source_span};
 
 pub static DESCRIPTION_MISMATCH: Rule = Rule {
     code: "description-mismatch",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A number in the description contradicts the effect or cost that it describes.",
     reason: "Players read the text, combat reads the effects, and nothing in the game compares them. A \
         number is tied to an effect by the English words around it. A sentence like \"Costs 2 energy.\" is \
@@ -27,8 +26,7 @@ pub static DESCRIPTION_MISMATCH: Rule = Rule {
 
 pub static VULNERABLE_WORDING: Rule = Rule {
     code: "vulnerable-wording",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A description gives an amount of Vulnerable.",
     reason: "Vulnerable does not stack, so a number there promises something that does not happen.",
     example: Example::Card {
@@ -39,8 +37,7 @@ pub static VULNERABLE_WORDING: Rule = Rule {
 
 pub static UNUSED_VALUE: Rule = Rule {
     code: "unused-value",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "A value that combat ignores is not 1.",
     reason: "VULNERABLE and FEEBLE have a fixed strength, and CLEANSE has none. A higher value looks \
         stronger and changes nothing.",

@@ -6,8 +6,7 @@ use crate::cards::syntax::{Draft, append_entries, excerpt, insert_entry_before, 
 
 pub static COERCED_VALUE: Rule = Rule {
     code: "coerced-value",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "The game converts this value before using it.",
     reason: "It drops fractions, reads numbers out of quotes, wraps integers past 32 bits and takes a \
         number or boolean as text. The message gives what it really reads.",
@@ -16,8 +15,7 @@ pub static COERCED_VALUE: Rule = Rule {
 
 pub static IMPLICIT_EFFECT_TYPE: Rule = Rule {
     code: "implicit-effect-type",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "An effect has no `type`.",
     reason: "The game takes such an effect for DAMAGE, whatever the description says.",
     example: Example::Card { bad: r#"{ "value": 4,"#, good: r#"{ "type": "DAMAGE", "value": 4,"# },

@@ -5,7 +5,6 @@ use crate::cards::syntax::{Edit, Encoding};
 
 pub static ENCODING: Rule = Rule {
     code: "encoding",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "The file is not saved as plain UTF-8.",
     reason: "The game refuses a byte-order mark and UTF-16, which some Windows tools write. Editors hide \

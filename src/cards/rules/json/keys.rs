@@ -12,7 +12,6 @@ use crate::cards::syntax::{
 
 pub static MISSING_FIELD: Rule = Rule {
     code: "missing-field",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "A card or upgrade lacks a required key, or has null for it.",
     reason: "A card needs every key but `lore` and `upgrade`. An upgrade needs `name`, `description`, \
@@ -22,7 +21,6 @@ pub static MISSING_FIELD: Rule = Rule {
 
 pub static UNKNOWN_FIELD: Rule = Rule {
     code: "unknown-field",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "A key that the game does not know.",
     reason: "The game refuses any other key in a card, upgrade or effect, even one that differs only in \
@@ -32,7 +30,6 @@ pub static UNKNOWN_FIELD: Rule = Rule {
 
 pub static UPGRADE_LORE: Rule = Rule {
     code: "upgrade-lore",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "An upgrade has lore of its own.",
     reason: "An upgrade shows its base card's lore, and the game refuses the key.",
@@ -44,8 +41,7 @@ pub static UPGRADE_LORE: Rule = Rule {
 
 pub static DUPLICATE_KEY: Rule = Rule {
     code: "duplicate-key",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "An object has the same key twice.",
     reason: "The game keeps the last value, so editing the first does nothing. At the root it is the \
         first `cards` that counts.",
@@ -62,7 +58,7 @@ pub fn check<'a>(issue: &ShapeIssue<'a>, card: Option<&Card<'a>>, checker: &mut 
             missing(card, shape, object, at, fields, checker)
         }
         ShapeIssue::NullField { shape, field, node } => {
-            let message = format!("`{}` is null, but every {} needs one", field.name, shape.noun());
+            let message = format!("`{}` is null, but every {shape} needs one", field.name);
             checker.report(&MISSING_FIELD, node.span, message).fix(|| {
                 let value = default_value(text, vocabulary, card, shape, field);
                 let value = value.render(indent_at(text, node.span.start), line_end_of(text));
@@ -102,7 +98,7 @@ fn missing<'a>(
 ) {
     let (text, vocabulary) = (checker.text, checker.vocabulary());
     let names = list(fields.iter().map(|field| format!("`{}`", field.name)), "and");
-    checker.report(&MISSING_FIELD, at, format!("This {} needs {names}", shape.noun())).fix(|| {
+    checker.report(&MISSING_FIELD, at, format!("This {shape} needs {names}")).fix(|| {
         let value = |field: &FieldSpec| default_value(text, vocabulary, card, shape, field);
         let new = fields.iter().map(|field| (Some(field.name.as_str()), value(field))).collect_vec();
         let follows_from_base = shape == ObjectKind::Upgrade && names == "`name`" && card.base.name.read().is_some();

@@ -6,8 +6,7 @@ use crate::cards::syntax::{Edit, Piece, Problem, ProblemKind, escape, excerpt, q
 
 pub static LOOSE_JSON: Rule = Rule {
     code: "loose-json",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "The game reads this, but it is not JSON.",
     reason: "The game forgives a comma missing at a line end, a leading comma, text without quotes and \
         a raw tab or line break in a string. Other tools do not, and a small edit nearby can change \

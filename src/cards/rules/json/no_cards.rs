@@ -1,13 +1,12 @@
 //! The root object and its `cards` array.
 
 use super::keys::DUPLICATE_KEY;
-use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule};
 use crate::cards::model::nearest;
 use crate::cards::syntax::{Edit, Piece, PieceRole, ProblemKind, Span, excerpt};
 
 pub static NO_CARDS: Rule = Rule {
     code: "no-cards",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "The file has no list of cards.",
     reason: "The game wants an object with a `cards` array that holds at least one card. It ignores the \

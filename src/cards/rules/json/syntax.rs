@@ -1,13 +1,12 @@
 //! Text that the game cannot parse.
 
-use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule, Severity};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule};
 use crate::cards::syntax::{
     Edit, MAX_DEPTH, MAX_VALUES, Piece, Problem, ProblemKind, Span, excerpt, quote, strip_foreign_quotes,
 };
 
 pub static SYNTAX: Rule = Rule {
     code: "syntax",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "The text is not JSON that the game can read.",
     reason: "One lost quote, colon or bracket stops the game from loading any card. Comments and \
@@ -17,7 +16,6 @@ pub static SYNTAX: Rule = Rule {
 
 pub static MERGE_CONFLICT: Rule = Rule {
     code: "merge-conflict",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "Git's conflict markers are still in the file.",
     reason: "Git leaves both versions in the file when two branches change the same lines. \

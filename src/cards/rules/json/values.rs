@@ -1,12 +1,11 @@
 //! Values that the game cannot convert.
 
-use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule};
 use crate::cards::model::{EnumKind, FieldSpec, FieldType, ShapeIssue, list, nearest};
 use crate::cards::syntax::{Bracket, Edit, Node, Value, excerpt, quote, strip_foreign_quotes};
 
 pub static WRONG_TYPE: Rule = Rule {
     code: "wrong-type",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "A value is of a kind that the game cannot convert.",
     reason: "Costs, values and durations are whole numbers, `effects` is an array of objects, and cards \
@@ -16,7 +15,6 @@ pub static WRONG_TYPE: Rule = Rule {
 
 pub static UNKNOWN_VALUE: Rule = Rule {
     code: "unknown-value",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Loader,
     summary: "A card type, rarity, target or effect type that the game does not have.",
     reason: "These must match a constant of the game's enum exactly, capitals included.",
@@ -33,12 +31,9 @@ pub fn check(issue: &ShapeIssue, checker: &mut Checker) {
             checker.report(&WRONG_TYPE, node.head(), message);
         }
         ShapeIssue::WrongType { field, node } => {
-            let wanted = match field.kind {
-                FieldType::Integer if node.text().is_some_and(|text| text.parse::<i128>().is_ok()) => {
-                    "a much smaller number"
-                }
-                kind => kind.description(),
-            };
+            let is_too_large =
+                field.kind == FieldType::Integer && node.text().is_some_and(|text| text.parse::<i128>().is_ok());
+            let wanted = if is_too_large { "a much smaller number".into() } else { field.kind.to_string() };
             let message = format!("`{}` must be {wanted}, not {}", field.name, found(checker.text, node));
             checker.report(&WRONG_TYPE, node.head(), message).fix(|| conversion(field, node));
         }
@@ -57,13 +52,13 @@ fn unknown_value(category: EnumKind, node: &Node, checker: &mut Checker) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("use {}", list(vocabulary.names(category), "or")),
     };
-    let (noun, plural, origin) = (category.noun(), category.plural(), vocabulary.origin(category));
-    let message = format!("Unknown {noun} {}; {advice} (the {plural} come from {origin})", excerpt(written));
+    let (plural, origin) = (category.plural(), vocabulary.origin(category));
+    let message = format!("Unknown {category} {}; {advice} (the {plural} come from {origin})", excerpt(written));
     let is_short = vocabulary.terms(category).len() <= MAX_OFFERED;
     let last_constant = checker.facts.definitions.iter().rfind(|definition| definition.category == category);
     let mut report = checker.report(&UNKNOWN_VALUE, node.span, message);
     if let Some(last) = last_constant {
-        report = report.related_in(&last.file, last.span, format!("A new {} goes after this one", category.noun()));
+        report = report.related_in(&last.file, last.span, format!("A new {category} goes after this one"));
     }
     for name in vocabulary.names(category).filter(|&name| meant.map_or(is_short, |meant| meant == name)) {
         report = report.fix(|| {

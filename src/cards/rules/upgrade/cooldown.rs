@@ -5,8 +5,7 @@ use crate::cards::model::{Card, Cooldown, EffectStats};
 
 pub static UPGRADE_SLOWER: Rule = Rule {
     code: "upgrade-slower",
-    severity: Severity::Info,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Info),
     summary: "An upgrade has a longer cooldown than its base card.",
     reason: "A played card stays away for 1 to 3 rounds, by the sum of its effects' values and the steps in \
         CardCooldown.java. So a stronger card may be played less often. That can be a fair price, so an editor shows \

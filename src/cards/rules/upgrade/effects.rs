@@ -12,7 +12,6 @@ use crate::cards::syntax::{Edit, quote};
 
 pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
     code: "upgrade-changes-effects",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "An upgrade adds, drops or reorders effects.",
     reason: "An upgrade is the same card with better numbers: the same effect types, in the same order.",
@@ -21,7 +20,6 @@ pub static UPGRADE_CHANGES_EFFECTS: Rule = Rule {
 
 pub static UPGRADE_WEAKENS: Rule = Rule {
     code: "upgrade-weakens",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "An upgrade has a lower value or duration than the base card.",
     reason: "No number may fall, even if another rises to make up for it.",
@@ -30,7 +28,6 @@ pub static UPGRADE_WEAKENS: Rule = Rule {
 
 pub static UPGRADE_NO_GAIN: Rule = Rule {
     code: "upgrade-no-gain",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "An upgrade improves nothing.",
     reason: "At least one value or duration must rise, or the cost must fall.",
@@ -39,8 +36,7 @@ pub static UPGRADE_NO_GAIN: Rule = Rule {
 
 pub static UPGRADE_NO_REAL_GAIN: Rule = Rule {
     code: "upgrade-no-real-gain",
-    severity: Severity::Warning,
-    enforced_by: EnforcedBy::Nothing,
+    enforced_by: EnforcedBy::Nothing(Severity::Warning),
     summary: "An upgrade raises only values that combat ignores.",
     reason: "It passes the game's test and plays exactly like the base card. Upgrade VULNERABLE and FEEBLE \
         by duration, and CLEANSE by cost.",

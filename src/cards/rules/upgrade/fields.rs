@@ -2,13 +2,12 @@
 
 use super::effects::raise_numbers;
 use crate::cards::description::Rewrite;
-use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule, Severity};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, Rule};
 use crate::cards::model::{Card, Numbers, Version, is_blank};
 use crate::cards::syntax::{excerpt, quote};
 
 pub static UPGRADE_NAME: Rule = Rule {
     code: "upgrade-name",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "An upgrade's name is not the base card's name plus `+`.",
     reason: "Players recognise an upgraded card by the `+`. When a card is renamed, so is its upgrade.",
@@ -17,7 +16,6 @@ pub static UPGRADE_NAME: Rule = Rule {
 
 pub static UPGRADE_RARITY: Rule = Rule {
     code: "upgrade-rarity",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "An upgrade's rarity differs from the base card's.",
     reason: "Upgrading makes a card stronger, not rarer.",
@@ -26,7 +24,6 @@ pub static UPGRADE_RARITY: Rule = Rule {
 
 pub static UPGRADE_COSTS_MORE: Rule = Rule {
     code: "upgrade-costs-more",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "An upgrade costs more than the base card.",
     reason: "An upgrade must never be a worse choice, so its cost stays or falls.",
@@ -35,7 +32,6 @@ pub static UPGRADE_COSTS_MORE: Rule = Rule {
 
 pub static UPGRADE_SAME_DESCRIPTION: Rule = Rule {
     code: "upgrade-same-description",
-    severity: Severity::Error,
     enforced_by: EnforcedBy::Tests,
     summary: "An upgrade has the same description as the base card.",
     reason: "The text is how players see what they gain. If only the cost falls, say so.",

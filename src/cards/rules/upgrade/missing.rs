@@ -6,8 +6,7 @@ use crate::cards::syntax::excerpt;
 
 pub static MISSING_UPGRADE: Rule = Rule {
     code: "missing-upgrade",
-    severity: Severity::Info,
-    enforced_by: EnforcedBy::SomeTests,
+    enforced_by: EnforcedBy::SomeTests(Severity::Info),
     summary: "A card has no upgrade.",
     reason: "Players can never improve such a card, and the game does not say why. The quick fix, or `cards-lsp scaffold`, \
         writes an upgrade that meets the standard. CardUpgradePreviewTest wants one on every card, whatever \

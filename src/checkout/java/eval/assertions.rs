@@ -3,7 +3,7 @@
 use super::calls::Call;
 use super::collections::all_of;
 use super::evaluator::Evaluator;
-use super::symbol::{CardPart, CardsForm, Condition, LoadedCards, Symbol};
+use super::symbol::{CardPart, CardsForm, Condition, Symbol};
 use crate::cards::facts::{FieldAssertion, IdSet, JavaValue, Literal, TestFacts};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::{JavaNode, descendants, parts};
@@ -74,18 +74,13 @@ impl<'t> Evaluator<'t> {
     /// The number of a card's effects once the test has asserted it, so that a loop over them can be run.
     pub(super) fn asserted_length(&self, value: Symbol<'t>) -> Symbol<'t> {
         const RECENT: usize = 64;
-        let Symbol::Cards(LoadedCards { load, form: CardsForm::One(lookup @ CardPart { is_length: true, .. }) }) =
-            &value
-        else {
+        let Symbol::Cards(load, CardsForm::One(lookup @ CardPart { is_length: true, .. })) = &value else {
             return value;
         };
-        let asserted = self.asserted.iter().rev().take(RECENT).find_map(|condition| match condition {
-            Condition::Equals { load: own, place, expected }
-                if own == load && place.path == lookup.path && place.id() == lookup.id() =>
-            {
-                Some(expected)
-            }
-            _ => None,
+        let mut recent = self.asserted.iter().rev().take(RECENT);
+        let asserted = recent.find_map(|condition| {
+            let Condition::Equals { load: own, place, expected } = condition else { return None };
+            (own == load && place.path == lookup.path && place.id() == lookup.id()).then_some(expected)
         });
         asserted.map_or(Symbol::Unknown, |expected| Symbol::computed(expected.value.clone()))
     }
@@ -94,14 +89,14 @@ impl<'t> Evaluator<'t> {
         [one, other].into_iter().for_each(|value| self.note_use(value));
         match (one, other) {
             (Symbol::Literal(one), Symbol::Literal(other)) => Symbol::boolean(one.value == other.value),
-            (Symbol::Cards(real), known) | (known, Symbol::Cards(real)) => {
-                self.real_equals(real, known).unwrap_or(Symbol::Unknown)
+            (Symbol::Cards(load, form), known) | (known, Symbol::Cards(load, form)) => {
+                self.real_equals(*load, form, known).unwrap_or(Symbol::Unknown)
             }
             _ => Symbol::Unknown,
         }
     }
 
-    fn real_equals(&mut self, &LoadedCards { load, ref form }: &LoadedCards, known: &Symbol<'t>) -> Option<Symbol<'t>> {
+    fn real_equals(&mut self, load: usize, form: &CardsForm, known: &Symbol<'t>) -> Option<Symbol<'t>> {
         if matches!(form, CardsForm::One(place) if place.is_id()) {
             self.note_ids(std::slice::from_ref(known));
         }
@@ -125,12 +120,10 @@ impl<'t> Evaluator<'t> {
                 (count.path.effect, count.path.key) = (None, "effects".into());
                 let places = (0..).map(|index| field.effect(index).member(&field.path.key));
                 let pairs = [(Some(count), self.size(known))].into_iter().chain(places.zip(self.items(known)?));
-                let tests: Vec<Symbol<'t>> = pairs
-                    .filter_map(|(place, expected)| {
-                        self.real_equals(&LoadedCards { load, form: CardsForm::One(place?) }, &expected)
-                    })
-                    .collect();
-                return Some(all_of(tests));
+                let equals = |(place, expected): (Option<CardPart>, Symbol<'t>)| {
+                    self.real_equals(load, &CardsForm::One(place?), &expected)
+                };
+                return Some(all_of(pairs.filter_map(equals)));
             }
             _ => return None,
         };
@@ -145,7 +138,7 @@ impl<'t> Evaluator<'t> {
         let is_text_field = |place: &CardPart| matches!(place.path.key.as_str(), "id" | "name" | "description");
         match value {
             Symbol::Lambda { .. } | Symbol::Method { .. } => true,
-            Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. }) => is_text_field(place),
+            Symbol::Cards(_, CardsForm::One(place)) => is_text_field(place),
             _ => value.as_text().is_some() || is_joined_text,
         }
     }
@@ -161,12 +154,6 @@ fn are_plain(text: &str, brackets: Span) -> bool {
     })
 }
 
-impl CardPart {
-    fn id(&self) -> Option<&str> {
-        self.card.as_ref()?.text()
-    }
-}
-
 impl Condition {
     pub(super) fn load(&self) -> usize {
         let (Self::Equals { load, .. } | Self::Exists { load, .. } | Self::Count { load, .. } | Self::Ids { load, .. }) =
@@ -177,23 +164,15 @@ impl Condition {
     pub(super) fn add_to(&self, test_facts: &mut TestFacts) {
         let named = |id: &Literal| Some((id.text()?.to_owned(), id.span()));
         match self {
-            Self::Equals { place, expected, .. }
-                if !(place.is_id() || place.is_object() && place.path.effect.is_some()) =>
-            {
-                let mut path = place.path.clone();
+            // That an effect exists, or a resolved upgrade, says nothing that the card could fail.
+            Self::Equals { place, .. } if place.is_object() && (place.path.effect.is_some() || place.is_resolved) => {}
+            Self::Equals { place, expected, .. } if !place.is_id() => {
+                let Some((card, card_span)) = place.card.as_ref().and_then(named) else { return };
+                let (mut path, expected, is_resolved) = (place.path.clone(), expected.clone(), place.is_resolved);
                 if place.is_object() {
                     (path.in_upgrade, path.key) = (false, "upgrade".into());
                 }
-                let assertion = |(card, card_span)| FieldAssertion {
-                    card,
-                    card_span,
-                    path,
-                    expected: expected.clone(),
-                    is_resolved: place.is_resolved,
-                };
-                if !(place.is_object() && place.is_resolved) {
-                    test_facts.assertions.extend(place.card.as_ref().and_then(named).map(assertion));
-                }
+                test_facts.assertions.push(FieldAssertion { card, card_span, path, expected, is_resolved });
             }
             Self::Exists { id, is_wanted: true, .. } => test_facts.required_ids.extend(named(id)),
             Self::Count { expected, .. } if matches!(expected.value, JavaValue::Integer(_)) => {

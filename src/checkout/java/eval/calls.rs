@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::evaluator::Evaluator;
-use super::symbol::{CardsForm, ControlFlow, LoadedCards, Symbol};
+use super::symbol::{CardsForm, Symbol};
 use crate::cards::facts::{ENUMS, JavaValue, Literal, simple_name};
-use crate::checkout::java::node::{JavaNode, members, parts};
+use crate::checkout::java::node::{JavaNode, members, parameters_of, parts};
 
 const STRIPS: [&str; 3] = ["strip", "trim", "stripTrailing"];
 
@@ -34,11 +34,9 @@ impl<'t> Evaluator<'t> {
         let given = |((name, kind), value): ((&'t str, &str), Symbol<'t>)| (name, self.stored_as(value, kind));
         let names = parameters.into_iter().zip(values).map(given).collect();
         self.scopes[scope].names = names;
-        if method.has_error() {
-            self.may_have_ended = true;
-        }
+        self.may_have_ended |= method.has_error();
         self.running.push(method);
-        let result = returned(self.statement(body, scope));
+        let result = self.statement(body, scope).returned();
         self.running.pop();
         result
     }
@@ -51,12 +49,12 @@ impl<'t> Evaluator<'t> {
                     (self.scope(scope), arguments.into_iter().chain(std::iter::repeat(Symbol::Unknown)));
                 self.scopes[inner].names = parameters_of(node).into_iter().map(|(name, _)| name).zip(values).collect();
                 match node.field("body") {
-                    Some(block) if block.kind() == "block" => returned(self.statement(block, inner)),
+                    Some(block) if block.kind() == "block" => self.statement(block, inner).returned(),
                     body => body.map_or(Symbol::Unknown, |body| self.value(body, inner)),
                 }
             }
             Symbol::Method { receiver, name } => match (&**receiver, &arguments[..]) {
-                (Symbol::External(class), [own @ Symbol::Cards(_)]) if !self.is_own(class) => {
+                (Symbol::External(class), [own @ Symbol::Cards(..)]) if !self.is_own(class) => {
                     self.call(Call { node: at, receiver: own.clone(), name, arguments: Vec::new() })
                 }
                 _ => self.call(Call { node: at, receiver: (**receiver).clone(), name, arguments }),
@@ -88,7 +86,7 @@ impl<'t> Evaluator<'t> {
             return Some(Symbol::Object { class, fields });
         }
         let may_hold_cards =
-            |argument: &Symbol| matches!(argument, Symbol::Cards(_) | Symbol::List(_) | Symbol::Unknown);
+            |argument: &Symbol| matches!(argument, Symbol::Cards(..) | Symbol::List(_) | Symbol::Unknown);
         let holds_cards = call.arguments.iter().any(may_hold_cards);
         self.unknown_call(&call);
         let fields = call.arguments.into_iter().map(|argument| ("", argument)).collect();
@@ -114,11 +112,8 @@ impl<'t> Evaluator<'t> {
                 let stripped = if call.name == "stripTrailing" { text.trim_ascii_end() } else { text.trim_ascii() };
                 Symbol::Literal(Literal { value: JavaValue::Text(stripped.into()), trail: trail.clone() })
             }
-            (Symbol::Literal(literal), []) if call.name == "usesDuration" => {
-                match (&literal.value, &self.lasting_effects) {
-                    (JavaValue::Name(name), Some(lasting)) => Symbol::boolean(lasting.contains(name)),
-                    _ => Symbol::Unknown,
-                }
+            (Symbol::Literal(Literal { value: JavaValue::Name(name), .. }), []) if call.name == "usesDuration" => {
+                self.lasting_effects.as_ref().map_or(Symbol::Unknown, |lasting| Symbol::boolean(lasting.contains(name)))
             }
             // It may be a method of one of this file's classes, which can reach the test's fields.
             (Symbol::Object { .. } | Symbol::Unknown, _) => {
@@ -146,11 +141,8 @@ impl<'t> Evaluator<'t> {
         let takes = |method: JavaNode<'t>, is_variadic: bool| {
             let parameters = parameters_of(method);
             let kind_at = |index: usize| parameters.get(index).or(parameters.last()).map_or("", |(_, kind)| kind);
-            let count_fits = if is_variadic {
-                call.arguments.len() + 1 >= parameters.len()
-            } else {
-                call.arguments.len() == parameters.len()
-            };
+            let count = call.arguments.len();
+            let count_fits = if is_variadic { count + 1 >= parameters.len() } else { count == parameters.len() };
             let fits = |(index, argument)| kind_at(index).ends_with("...") || self.fits(argument, kind_at(index));
             kind_at(usize::MAX).ends_with("...") == is_variadic
                 && count_fits
@@ -192,10 +184,9 @@ impl<'t> Evaluator<'t> {
                 JavaValue::Name(_) => !is_many && !is_number && kind != "String",
                 _ => true,
             },
-            Symbol::List(_)
-            | Symbol::Cards(LoadedCards { form: CardsForm::Each(_) | CardsForm::EachEffect(_), .. }) => is_many,
-            Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. }) if place.is_effects() => is_many,
-            Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. }) if place.is_object() => {
+            Symbol::List(_) | Symbol::Cards(_, CardsForm::Each(_) | CardsForm::EachEffect(_)) => is_many,
+            Symbol::Cards(_, CardsForm::One(place)) if place.is_effects() => is_many,
+            Symbol::Cards(_, CardsForm::One(place)) if place.is_object() => {
                 let own = match (place.path.effect, place.is_resolved, place.path.in_upgrade) {
                     (Some(_), ..) => "EffectConfig",
                     (None, true, _) => "ResolvedCard",
@@ -224,29 +215,5 @@ impl<'t> Evaluator<'t> {
             Some((simple_name(field), parameters.iter().find(|(own, _)| *own == name.trim())?.1.clone()))
         };
         parts(constructor.field("body")?).map(stored).collect()
-    }
-}
-
-fn returned(flow: ControlFlow<'_>) -> Symbol<'_> {
-    match flow {
-        ControlFlow::Return(value) => value,
-        _ => Symbol::Unknown,
-    }
-}
-
-/// The name and type of each parameter.
-pub fn parameters_of<'t>(declaration: JavaNode<'t>) -> Vec<(&'t str, &'t str)> {
-    let of_part = |parameter: JavaNode<'t>| match parameter.kind() {
-        "identifier" => Some((parameter.text(), "")),
-        "spread_parameter" => {
-            let (kind, name) =
-                (parts(parameter).find(|part| part.kind() != "modifiers")?, parts(parameter).next_back()?);
-            Some((name.text(), parameter.file[kind.start_byte()..name.start_byte()].trim()))
-        }
-        _ => Some((parameter.field("name")?.text(), parameter.field("type")?.text())),
-    };
-    match declaration.field("parameters") {
-        Some(one) if one.kind() == "identifier" => of_part(one).into_iter().collect(),
-        list => list.into_iter().flat_map(parts).filter_map(of_part).collect(),
     }
 }

@@ -4,7 +4,7 @@ use super::calls::Call;
 use super::evaluator::Evaluator;
 use super::loaded_cards::KEYS;
 use super::statements::any_item;
-use super::symbol::{CardPart, CardsForm, LoadedCards, Symbol};
+use super::symbol::{CardPart, CardsForm, Symbol};
 use crate::checkout::java::node::JavaNode;
 
 /// The name prefixes of methods that read or keep their arguments, and change nothing.
@@ -42,7 +42,7 @@ impl<'t> Evaluator<'t> {
         if !only_reads {
             self.change_escaped();
         }
-        let is_apart = |value: &Symbol| !matches!(value, Symbol::Cards(_) | Symbol::Unknown | Symbol::List(_));
+        let is_apart = |value: &Symbol| !matches!(value, Symbol::Cards(..) | Symbol::Unknown | Symbol::List(_));
         if matches!(call.receiver, Symbol::Unrelated) && call.arguments.iter().all(is_apart) {
             Symbol::Unrelated
         } else {
@@ -59,11 +59,11 @@ impl<'t> Evaluator<'t> {
 
     pub(super) fn let_cards_escape(&mut self, value: &Symbol<'t>) {
         match *value {
-            Symbol::Cards(_) => self.escaped.push(value.clone()),
+            Symbol::Cards(..) => self.escaped.push(value.clone()),
             Symbol::List(index) => {
                 self.steps += self.lists[index].items.len();
                 self.escaped
-                    .extend(self.lists[index].items.iter().filter(|item| matches!(item, Symbol::Cards(_))).cloned())
+                    .extend(self.lists[index].items.iter().filter(|item| matches!(item, Symbol::Cards(..))).cloned())
             }
             _ => {}
         }
@@ -89,19 +89,15 @@ impl<'t> Evaluator<'t> {
                 let list = &mut self.lists[*index];
                 list.is_mutated |= list.is_mutable;
                 let cards: Vec<Symbol<'t>> =
-                    list.items.iter().filter(|item| matches!(item, Symbol::Cards(_))).cloned().collect();
+                    list.items.iter().filter(|item| matches!(item, Symbol::Cards(..))).cloned().collect();
                 cards.iter().for_each(|card| self.note_change(card));
             }
-            Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. })
-                if !place.is_object() && !place.is_effects() => {}
-            Symbol::Cards(LoadedCards {
-                load,
-                form: CardsForm::One(CardPart { card: Some(id), .. }) | CardsForm::Lookup(id),
-            }) => {
+            Symbol::Cards(_, CardsForm::One(place)) if !place.is_object() && !place.is_effects() => {}
+            Symbol::Cards(load, CardsForm::One(CardPart { card: Some(id), .. }) | CardsForm::Lookup(id)) => {
                 self.loads[*load].changed_cards.extend(id.text().map(String::from));
             }
-            Symbol::Cards(LoadedCards { form: CardsForm::Count, .. }) => {}
-            Symbol::Cards(LoadedCards { load, .. }) => self.loads[*load].is_changed = true,
+            Symbol::Cards(_, CardsForm::Count) => {}
+            Symbol::Cards(load, _) => self.loads[*load].is_changed = true,
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use super::calls::Call;
 use super::evaluator::Evaluator;
-use super::symbol::{CardsForm, List, LoadedCards, Symbol};
+use super::symbol::{CardsForm, Condition, List, Symbol};
 use crate::cards::facts::{EffectRead, JavaValue, Literal};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::JavaNode;
@@ -29,7 +29,7 @@ impl<'t> Call<'t> {
             (
                 Symbol::External("Arrays" | "Stream" | "List"),
                 "asList" | "of",
-                [array @ Symbol::Cards(LoadedCards { form: CardsForm::One(place), .. })],
+                [array @ Symbol::Cards(_, CardsForm::One(place))],
             ) if place.is_effects() => (array, CopyKind::InOrder),
             (all, "stream" | "toList" | "toArray" | "boxed", _) => (all, CopyKind::InOrder),
             (all, "sorted", _) => (all, CopyKind::Reordered),
@@ -55,10 +55,7 @@ impl<'t> Evaluator<'t> {
     }
 
     pub(super) fn known_list(&self, value: &Symbol<'t>) -> Option<&List<'t>> {
-        match value {
-            Symbol::List(index) => Some(&self.lists[*index]).filter(|list| !list.is_mutated),
-            _ => None,
-        }
+        Some(&self.lists[*value.try_as_list_ref()?]).filter(|list| !list.is_mutated)
     }
 
     pub(super) fn items(&mut self, value: &Symbol<'t>) -> Option<Vec<Symbol<'t>>> {
@@ -73,12 +70,12 @@ impl<'t> Evaluator<'t> {
 
     pub(super) fn element(&mut self, collection: &Symbol<'t>, index: &Symbol<'t>) -> Symbol<'t> {
         match (collection, index.as_index()) {
-            (Symbol::Cards(LoadedCards { load, form: CardsForm::One(place) }), Some(index)) if place.is_effects() => {
+            (Symbol::Cards(load, CardsForm::One(place)), Some(index)) if place.is_effects() => {
                 if let Some(id) = place.card.as_ref().and_then(Literal::text).filter(|_| self.uncertain_depth == 0) {
                     let read = EffectRead { in_upgrade: place.path.in_upgrade, index, statement: self.test_statement };
                     self.effect_reads.entry(id.into()).or_default().push(read);
                 }
-                Symbol::cards(*load, CardsForm::One(place.effect(index)))
+                Symbol::Cards(*load, CardsForm::One(place.effect(index)))
             }
             (Symbol::Unrelated, _) => Symbol::Unrelated,
             (_, index) => {
@@ -86,15 +83,6 @@ impl<'t> Evaluator<'t> {
                 ordered.and_then(|list| list.items.get(index?).cloned()).unwrap_or(Symbol::Unknown)
             }
         }
-    }
-
-    fn is_array_of_objects(&self, brackets: Option<Span>) -> bool {
-        let braces = brackets.and_then(|brackets| self.root.descendant_for_byte_range(brackets.start, brackets.end));
-        let braces = braces.map(|node| JavaNode { node, ..self.root });
-        let braces = braces.filter(|node| node.kind() == "array_initializer");
-        let declared = braces.into_iter().flat_map(JavaNode::ancestors).find_map(|node| node.field("type"));
-        // A class's name starts with a capital, and a primitive's does not.
-        declared.is_some_and(|kind| kind.text().contains(char::is_uppercase))
     }
 
     pub(super) fn collection_call(&mut self, call: &Call<'t>) -> Option<Symbol<'t>> {
@@ -107,7 +95,7 @@ impl<'t> Evaluator<'t> {
             // An array of objects that stands alone is spread, and an unknown value may be one.
             match arguments {
                 [Symbol::Unknown] => return Some(Symbol::Unknown),
-                [array @ Symbol::List(index)] if self.is_array_of_objects(self.lists[*index].brackets) => {
+                [array @ Symbol::List(index)] if is_array_of_objects(call.node, self.lists[*index].brackets) => {
                     (items, brackets) = (self.items(array)?, self.lists[*index].brackets);
                 }
                 _ => {}
@@ -137,9 +125,8 @@ impl<'t> Evaluator<'t> {
             ("contains", [wanted]) => {
                 [receiver, wanted].into_iter().for_each(|value| self.note_use(value));
                 let (items, wanted) = (self.items(receiver)?, wanted.constant()?);
-                Symbol::boolean(
-                    items.iter().map(Symbol::constant).collect::<Option<Vec<&JavaValue>>>()?.contains(&wanted),
-                )
+                let constants: Vec<&JavaValue> = items.iter().map(Symbol::constant).collect::<Option<_>>()?;
+                Symbol::boolean(constants.contains(&wanted))
             }
             ("forEach" | "allMatch" | "map", [function]) => {
                 let items = self.items(receiver)?;
@@ -161,7 +148,15 @@ impl<'t> Evaluator<'t> {
 
 /// The conditions that follow if all of these are true.
 pub fn all_of<'t>(tests: impl IntoIterator<Item = Symbol<'t>>) -> Symbol<'t> {
-    let conditions =
-        tests.into_iter().map(|test| if let Symbol::Conditions(conditions) = test { Some(conditions) } else { None });
-    conditions.collect::<Option<Vec<_>>>().map_or(Symbol::Unknown, |all| Symbol::Conditions(all.concat()))
+    let conditions: Option<Vec<Vec<Condition>>> = tests.into_iter().map(Symbol::try_as_conditions).collect();
+    conditions.map_or(Symbol::Unknown, |all| Symbol::Conditions(all.concat()))
+}
+
+/// Whether these brackets, in the file of `node`, list an array of objects and not of numbers.
+fn is_array_of_objects(node: JavaNode, brackets: Option<Span>) -> bool {
+    let braces = brackets.and_then(|brackets| node.ancestors().last()?.at(brackets));
+    let braces = braces.filter(|node| node.kind() == "array_initializer");
+    let declared = braces.into_iter().flat_map(JavaNode::ancestors).find_map(|node| node.field("type"));
+    // A class's name starts with a capital, and a primitive's does not.
+    declared.is_some_and(|kind| kind.text().contains(char::is_uppercase))
 }

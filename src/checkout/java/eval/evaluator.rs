@@ -11,9 +11,9 @@ use crate::checkout::java::node::{JavaNode, field_names, members, parts};
 const MAX_STEPS: usize = 1_000_000;
 const MAX_DEPTH: usize = 100;
 
+#[derive(Default)]
 pub struct Evaluator<'t> {
     pub text: &'t str,
-    pub(super) root: JavaNode<'t>,
     pub(super) scopes: Vec<Scope<'t>>,
     pub(super) lists: Vec<List<'t>>,
     pub(super) loads: Vec<LoadState>,
@@ -50,18 +50,13 @@ pub struct Evaluator<'t> {
     pub lasting_effects: Option<HashSet<String>>,
 }
 
+#[derive(Default)]
 pub(super) struct Scope<'t> {
     parent: Option<usize>,
     pub names: Vec<(&'t str, Symbol<'t>)>,
     holds_fields: bool,
     /// How many undecided conditions were open when the scope began. An assignment under more of them may not happen.
     uncertain_depth: usize,
-}
-
-/// The scope that has a name, and its place there.
-struct Binding {
-    scope: usize,
-    index: usize,
 }
 
 /// What has been done to the cards from one call of the loader.
@@ -75,45 +70,18 @@ pub(super) struct LoadState {
 
 impl<'t> Evaluator<'t> {
     pub fn new(root: JavaNode<'t>) -> Self {
-        let (mut methods, mut classes): (HashMap<&str, Vec<JavaNode>>, HashMap<&str, JavaNode>) = Default::default();
-        let (mut fields, mut ambiguous_fields) = (HashSet::new(), HashSet::new());
-        let mut declarations: Vec<JavaNode> = parts(root).collect();
+        let mut new = Self { text: root.file, scopes: vec![Scope::default()], ..Self::default() };
+        let (mut fields, mut declarations) = (HashSet::new(), Vec::from_iter(parts(root)));
         while let Some(node) = declarations.pop() {
-            let name = node.name();
             if node.kind() == "method_declaration" {
-                methods.entry(name).or_default().push(node);
+                new.methods.entry(node.name()).or_default().push(node);
             } else if matches!(node.kind(), "class_declaration" | "record_declaration") {
-                classes.insert(name, node);
-                ambiguous_fields.extend(field_names(node).filter(|&field| !fields.insert(field)));
+                new.classes.insert(node.name(), node);
+                new.ambiguous_fields.extend(field_names(node).filter(|&field| !fields.insert(field)));
                 declarations.extend(members(node));
             }
         }
-        Self {
-            text: root.file,
-            root,
-            scopes: vec![Scope { parent: None, names: Vec::new(), holds_fields: false, uncertain_depth: 0 }],
-            lists: Vec::new(),
-            loads: Vec::new(),
-            methods,
-            classes,
-            initializers: HashMap::new(),
-            ambiguous_fields,
-            running: Vec::new(),
-            escaped: Vec::new(),
-            object: 0,
-            uncertain_depth: 0,
-            may_have_ended: false,
-            steps: 0,
-            depth: 0,
-            is_exhausted: false,
-            asserted: Vec::new(),
-            effect_reads: HashMap::new(),
-            test_statement: Span::default(),
-            id_literals: BTreeSet::new(),
-            use_counts: HashMap::new(),
-            read_names: HashSet::new(),
-            lasting_effects: None,
-        }
+        new
     }
 
     pub fn methods_named(&self, name: &str) -> &[JavaNode<'t>] {
@@ -146,7 +114,7 @@ impl<'t> Evaluator<'t> {
         self.lists.iter().filter_map(|list| list.items.iter().map(Symbol::as_text).collect())
     }
 
-    pub fn into_test_facts(self) -> TestFacts {
+    pub fn into_test_facts(self, root: JavaNode<'t>) -> TestFacts {
         let mut test_facts =
             TestFacts { is_partial: self.is_exhausted, id_literals: self.id_literals.clone(), ..TestFacts::default() };
         // Another test may change shared cards before this one runs.
@@ -154,7 +122,7 @@ impl<'t> Evaluator<'t> {
         self.asserted.iter().filter(holds).for_each(|condition| condition.add_to(&mut test_facts));
         test_facts.required_ids.sort_by_key(|&(_, span)| span);
         test_facts.required_ids.dedup();
-        self.note_shared_places(&mut test_facts);
+        self.note_shared_places(root, &mut test_facts);
         TestFacts { effect_reads: self.effect_reads, ..test_facts }
     }
 
@@ -179,31 +147,25 @@ impl<'t> Evaluator<'t> {
     }
 
     pub(super) fn scope(&mut self, parent: usize) -> usize {
-        self.scopes.push(Scope {
-            parent: Some(parent),
-            names: Vec::new(),
-            holds_fields: false,
-            uncertain_depth: self.uncertain_depth,
-        });
+        self.scopes.push(Scope { parent: Some(parent), uncertain_depth: self.uncertain_depth, ..Scope::default() });
         self.scopes.len() - 1
     }
 
-    fn find(&self, name: &str, scope: usize) -> Option<Binding> {
+    /// The scope that has a name, and the name's index there.
+    fn find(&self, name: &str, scope: usize) -> Option<(usize, usize)> {
         let mut scopes = std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent);
-        scopes.find_map(|scope| {
-            Some(Binding { scope, index: self.scopes[scope].names.iter().rposition(|(known, _)| *known == name)? })
-        })
+        scopes.find_map(|scope| Some((scope, self.scopes[scope].names.iter().rposition(|(known, _)| *known == name)?)))
     }
 
     pub(super) fn get(&mut self, name: &str, scope: usize) -> Option<Symbol<'t>> {
-        let Binding { scope, index } = self.find(name, scope)?;
+        let (scope, index) = self.find(name, scope)?;
         let value = self.scopes[scope].names[index].1.clone();
         let is_ambiguous = self.scopes[scope].holds_fields && self.ambiguous_fields.contains(name);
         Some(if is_ambiguous { self.escape(value) } else { value })
     }
 
     pub(super) fn set(&mut self, name: &str, scope: usize, value: Symbol<'t>) {
-        if let Some(Binding { scope, index }) = self.find(name, scope) {
+        if let Some((scope, index)) = self.find(name, scope) {
             let is_certain = self.uncertain_depth <= self.scopes[scope].uncertain_depth;
             if !is_certain {
                 self.escape(self.scopes[scope].names[index].1.clone());

@@ -1,7 +1,7 @@
 //! Expressions other than calls.
 
 use super::evaluator::Evaluator;
-use super::symbol::{CardsForm, ControlFlow, List, LoadedCards, Symbol};
+use super::symbol::{CardsForm, List, Symbol};
 use crate::cards::facts::{ENUMS, JavaValue, Literal, simple_name, unquote};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::{JavaNode, children, field_names, parts};
@@ -20,7 +20,7 @@ impl<'t> Evaluator<'t> {
 
     fn known_value(&mut self, node: JavaNode<'t>, scope: usize) -> Option<Symbol<'t>> {
         let (source, span) = (node.text(), node.span());
-        let written = |value: JavaValue| Symbol::Literal(Literal::new(value, span));
+        let written = |value: JavaValue| Symbol::written(value, span);
         Some(match node.kind() {
             "string_literal" => written(JavaValue::Text(unquote(source)?)),
             "decimal_integer_literal" => {
@@ -81,10 +81,7 @@ impl<'t> Evaluator<'t> {
                     return None;
                 }
             },
-            "switch_expression" => match self.switch(node, scope, true)? {
-                ControlFlow::Return(value) => value,
-                _ => return None,
-            },
+            "switch_expression" => self.switch(node, scope, true)?.returned(),
             "assignment_expression" => {
                 let (target, operator) = (node.field("left")?, node.field("operator")?.text());
                 let mut value = self.value(node.field("right")?, scope);
@@ -114,20 +111,14 @@ impl<'t> Evaluator<'t> {
             imports.filter_map(|line| line.trim().strip_prefix("import static ")?.strip_suffix(';')?.rsplit_once('.'));
         let is_constant = !name.contains(char::is_lowercase)
             && members.any(|(class, member)| ENUMS.contains(&simple_name(class)) && (member == name || member == "*"));
-        if is_constant {
-            Symbol::Literal(Literal::new(JavaValue::Name(name.into()), span))
-        } else {
-            Symbol::External(name)
-        }
+        if is_constant { Symbol::written(JavaValue::Name(name.into()), span) } else { Symbol::External(name) }
     }
 
     pub(super) fn member(&mut self, object: &Symbol<'t>, name: &'t str, node: JavaNode<'t>) -> Symbol<'t> {
         let span = node.span();
         let has_field = |class: &JavaNode<'t>| field_names(*class).any(|field| field == name);
         match object {
-            Symbol::External(class) if ENUMS.contains(class) => {
-                Symbol::Literal(Literal::new(JavaValue::Name(name.into()), span))
-            }
+            Symbol::External(class) if ENUMS.contains(class) => Symbol::written(JavaValue::Name(name.into()), span),
             Symbol::External(class) if *class == "this" || self.classes.get(class).is_some_and(has_field) => {
                 self.get(name, self.object).map_or(Symbol::Unknown, |value| self.extend_trail(value, span))
             }
@@ -138,9 +129,9 @@ impl<'t> Evaluator<'t> {
             }
             Symbol::Unrelated => Symbol::Unrelated,
             Symbol::List(_) if name == "length" => self.size(object),
-            Symbol::Cards(LoadedCards { load, form: CardsForm::One(place) }) => {
+            Symbol::Cards(load, CardsForm::One(place)) => {
                 self.require_card(*load, place.card.as_ref());
-                place.member(name).map_or(Symbol::Unknown, |inner| Symbol::cards(*load, CardsForm::One(inner)))
+                place.member(name).map_or(Symbol::Unknown, |inner| Symbol::Cards(*load, CardsForm::One(inner)))
             }
             _ => Symbol::Unknown,
         }

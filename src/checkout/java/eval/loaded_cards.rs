@@ -4,7 +4,7 @@ use super::calls::Call;
 use super::collections::{CopyKind, all_of};
 use super::evaluator::{Evaluator, LoadState};
 use super::statements::any_item;
-use super::symbol::{CardPart, CardsForm, Condition, LoadedCards, Symbol};
+use super::symbol::{CardPart, CardsForm, Condition, Symbol};
 use crate::cards::facts::{JavaValue, Literal};
 
 #[rustfmt::skip]
@@ -21,30 +21,24 @@ impl<'t> Evaluator<'t> {
         match (&call.receiver, call.name, &call.arguments[..]) {
             (Symbol::External("CardConfigLoader" | "this"), "loadCards", []) => {
                 self.loads.push(LoadState::default());
-                return Some(Symbol::cards(self.loads.len() - 1, CardsForm::Each(CardPart::default())));
+                return Some(Symbol::Cards(self.loads.len() - 1, CardsForm::Each(CardPart::default())));
             }
             (Symbol::External(_), "loadCards", [_]) | (Symbol::External("CardLibrary"), "new", [Symbol::Unrelated]) => {
                 return Some(Symbol::Unrelated);
             }
-            (
-                Symbol::External("CardLibrary"),
-                "new",
-                [Symbol::Cards(LoadedCards { load, form: CardsForm::Each(place) })],
-            ) if place.is_card() => {
-                return Some(Symbol::cards(*load, CardsForm::Library));
+            (Symbol::External("CardLibrary"), "new", [Symbol::Cards(load, CardsForm::Each(place))])
+                if place.is_card() =>
+            {
+                return Some(Symbol::Cards(*load, CardsForm::Library));
             }
-            (
-                Symbol::External("PlayerDeck"),
-                "new",
-                [Symbol::Cards(LoadedCards { load, form: CardsForm::Library }), ids],
-            ) => {
+            (Symbol::External("PlayerDeck"), "new", [Symbol::Cards(load, CardsForm::Library), ids]) => {
                 self.items(ids)?.iter().for_each(|id| self.require_card(*load, id.as_text()));
-                return Some(self.escape(Symbol::cards(*load, CardsForm::Library)));
+                return Some(self.escape(Symbol::Cards(*load, CardsForm::Library)));
             }
             (
                 Symbol::External("CardResolver") | Symbol::Object { class: "CardResolver", .. },
                 name,
-                [Symbol::Cards(LoadedCards { load, form: CardsForm::One(card) }), instance],
+                [Symbol::Cards(load, CardsForm::One(card)), instance],
             ) if card.is_card() => {
                 let mut resolved = CardPart { is_resolved: true, ..card.clone() };
                 resolved.path.in_upgrade = match name {
@@ -52,25 +46,25 @@ impl<'t> Evaluator<'t> {
                     "resolveBasePreview" => false,
                     _ => return None,
                 };
-                return Some(Symbol::cards(*load, CardsForm::One(resolved)));
+                return Some(Symbol::Cards(*load, CardsForm::One(resolved)));
             }
             _ => {}
         }
-        if let Some((Symbol::Cards(real), copying)) = call.copies(call.node.text()) {
-            let keeps_all = match &real.form {
+        if let Some((Symbol::Cards(load, form), copying)) = call.copies(call.node.text()) {
+            let keeps_all = match form {
                 CardsForm::Each(place) => copying != CopyKind::AsSet || place.is_card() || place.is_id(),
                 CardsForm::Lookup(_) => true,
                 _ => copying == CopyKind::InOrder,
             };
-            let is_list_of_ids = matches!(&real.form, CardsForm::Each(place) if place.is_id());
+            let is_list_of_ids = matches!(form, CardsForm::Each(place) if place.is_id());
             // Once the ids are collected, nothing that is done to the cards can change them.
-            if is_list_of_ids && COLLECTING.contains(&call.name) && !self.loads[real.load].is_shared {
-                self.loads.push(self.loads[real.load].clone());
-                return Some(Symbol::cards(self.loads.len() - 1, real.form.clone()));
+            if is_list_of_ids && COLLECTING.contains(&call.name) && !self.loads[*load].is_shared {
+                self.loads.push(self.loads[*load].clone());
+                return Some(Symbol::Cards(self.loads.len() - 1, form.clone()));
             }
-            return keeps_all.then(|| Symbol::Cards(real.clone()));
+            return keeps_all.then(|| Symbol::Cards(*load, form.clone()));
         }
-        let Symbol::Cards(LoadedCards { load, form }) = &call.receiver else { return None };
+        let Symbol::Cards(load, form) = &call.receiver else { return None };
         match form {
             CardsForm::Each(place) => self.call_on_each(*load, place, call),
             CardsForm::Library => call_on_library(*load, call).inspect(|_| self.note_ids(&call.arguments)),
@@ -98,15 +92,15 @@ impl<'t> Evaluator<'t> {
             self.as_uncertain(|evaluator| evaluator.apply(function, vec![any_item(&call.receiver)], call.node))
         };
         Some(match (call.name, &call.arguments[..]) {
-            ("size" | "count", []) => Symbol::cards(load, CardsForm::Count),
+            ("size" | "count", []) => Symbol::Cards(load, CardsForm::Count),
             ("map" | "mapToInt", [function]) => match of_any(function) {
-                Symbol::Cards(LoadedCards { form: CardsForm::One(inner), .. }) if inner.card.is_none() => {
-                    Symbol::cards(load, CardsForm::Each(inner))
+                Symbol::Cards(_, CardsForm::One(inner)) if inner.card.is_none() => {
+                    Symbol::Cards(load, CardsForm::Each(inner))
                 }
                 _ => self.escape(call.receiver.clone()),
             },
             ("filter" | "anyMatch" | "noneMatch", [function]) => match (call.name, id_looked_up(&of_any(function))) {
-                ("filter", Some(id)) if place.is_card() => Symbol::cards(load, CardsForm::Lookup(id)),
+                ("filter", Some(id)) if place.is_card() => Symbol::Cards(load, CardsForm::Lookup(id)),
                 ("anyMatch" | "noneMatch", Some(id)) => exists(load, id, call.name == "anyMatch"),
                 ("filter", _) => self.escape(call.receiver.clone()),
                 _ => Symbol::Unknown,
@@ -116,7 +110,7 @@ impl<'t> Evaluator<'t> {
                 let has = |id: &Symbol<'t>| id.as_text().map_or(Symbol::Unknown, |id| exists(load, id.clone(), true));
                 all_of(self.items(ids)?.iter().map(has))
             }
-            ("collect", [_]) if place.is_card() && is_map_by_id(source) => Symbol::cards(load, CardsForm::Library),
+            ("collect", [_]) if place.is_card() && is_map_by_id(source) => Symbol::Cards(load, CardsForm::Library),
             ("forEach", [function]) => {
                 of_any(function);
                 Symbol::Unknown
@@ -126,7 +120,7 @@ impl<'t> Evaluator<'t> {
     }
 
     fn call_on_lookup(&mut self, load: usize, id: &Literal, call: &Call<'t>) -> Option<Symbol<'t>> {
-        let card = Symbol::cards(load, CardsForm::One(CardPart::of_card(id.clone())));
+        let card = Symbol::Cards(load, CardsForm::One(CardPart::of_card(id.clone())));
         Some(match (call.name, &call.arguments[..]) {
             ("findFirst" | "findAny", []) => call.receiver.clone(),
             ("orElseThrow", _) | ("get" | "getFirst", []) => {
@@ -140,19 +134,16 @@ impl<'t> Evaluator<'t> {
     }
 
     fn call_on_place(&mut self, load: usize, place: &CardPart, call: &Call<'t>) -> Option<Symbol<'t>> {
-        let one = |place: CardPart| Symbol::cards(load, CardsForm::One(place));
+        let one = |place: CardPart| Symbol::Cards(load, CardsForm::One(place));
         Some(match (call.name, &call.arguments[..]) {
             ("size" | "count", []) if place.is_effects() => one(place.member("length")?),
             ("get", [index]) if place.is_effects() => self.element(&call.receiver, index),
             ("getFirst", []) if place.is_effects() => one(place.effect(0)),
             ("map" | "mapToInt", [function]) if place.is_effects() => {
-                match self
-                    .as_uncertain(|evaluator| evaluator.apply(function, vec![one(place.effect(usize::MAX))], call.node))
-                {
-                    Symbol::Cards(LoadedCards { form: CardsForm::One(field), .. })
-                        if field.path.effect == Some(usize::MAX) =>
-                    {
-                        Symbol::cards(load, CardsForm::EachEffect(field))
+                let any_effect = vec![one(place.effect(usize::MAX))];
+                match self.as_uncertain(|evaluator| evaluator.apply(function, any_effect, call.node)) {
+                    Symbol::Cards(_, CardsForm::One(field)) if field.path.effect == Some(usize::MAX) => {
+                        Symbol::Cards(load, CardsForm::EachEffect(field))
                     }
                     _ => Symbol::Unknown,
                 }
@@ -178,7 +169,7 @@ fn call_on_library<'t>(load: usize, call: &Call<'t>) -> Option<Symbol<'t>> {
         ("containsKey", [id]) => return Some(exists(load, id.as_text()?.clone(), true)),
         _ => return None,
     };
-    Some(Symbol::cards(load, form))
+    Some(Symbol::Cards(load, form))
 }
 
 fn exists<'t>(load: usize, id: Literal, is_wanted: bool) -> Symbol<'t> {
@@ -187,15 +178,8 @@ fn exists<'t>(load: usize, id: Literal, is_wanted: bool) -> Symbol<'t> {
 
 /// The id in a test like `card -> "strike".equals(card.id)`.
 fn id_looked_up(test: &Symbol) -> Option<Literal> {
-    let Symbol::Conditions(conditions) = test else { return None };
-    match &conditions[..] {
-        [Condition::Equals { place, expected, .. }]
-            if place.card.is_none() && place.is_id() && expected.text().is_some() =>
-        {
-            Some(expected.clone())
-        }
-        _ => None,
-    }
+    let [Condition::Equals { place, expected, .. }] = &test.try_as_conditions_ref()?[..] else { return None };
+    (place.card.is_none() && place.is_id() && expected.text().is_some()).then(|| expected.clone())
 }
 
 /// Whether the source is `toMap(card -> card.id, card -> card)`, or the same with `identity()`.

@@ -15,6 +15,5 @@ mod sharing;
 mod statements;
 mod symbol;
 
-pub use calls::parameters_of;
 pub use evaluator::Evaluator;
 pub use symbol::Symbol;

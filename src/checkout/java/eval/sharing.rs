@@ -64,7 +64,7 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    pub(super) fn note_shared_places(&self, test_facts: &mut TestFacts) {
+    pub(super) fn note_shared_places(&self, root: JavaNode<'t>, test_facts: &mut TestFacts) {
         let assertions = test_facts.assertions.iter().enumerate().map(|(index, it)| (Some(index), &it.expected));
         let mut expected: Vec<&Literal> = Vec::new();
         for (user, literal) in assertions.chain(test_facts.counts.iter().map(|count| (None, count))) {
@@ -74,8 +74,8 @@ impl<'t> Evaluator<'t> {
         if test_facts.users.is_empty() {
             return;
         }
-        let members = members_of(self.root);
-        let mut unread = mentions_in(self.root);
+        let members = members_of(root);
+        let mut unread = mentions_in(root);
         unread.retain(|(start, _)| !self.read_names.contains(start));
         let unread = unread.into_iter().map(|(_, name)| name).collect();
         let mut shared = self.places_in(&self.reached_from(unread, &members), &expected);
@@ -147,11 +147,8 @@ fn mentions_in<'t>(code: JavaNode<'t>) -> Vec<(usize, MemberName<'t>)> {
             "method_invocation" => called.extend(name_start()),
             "method_reference" => called.extend(parts(node).skip(1).last().map(|name| name.start_byte())),
             "identifier" if !declared.contains(&node.start_byte()) => {
-                let (start, name) = (node.start_byte(), node.text());
-                mentions.push((
-                    start,
-                    if called.contains(&start) { MemberName::Method(name) } else { MemberName::Variable(name) },
-                ));
+                let name = if called.contains(&node.start_byte()) { MemberName::Method } else { MemberName::Variable };
+                mentions.push((node.start_byte(), name(node.text())));
             }
             _ => {}
         }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::evaluator::Evaluator;
-use super::symbol::{CardsForm, ControlFlow, LoadedCards, Symbol};
+use super::symbol::{CardsForm, ControlFlow, Symbol};
 use crate::cards::facts::JavaValue;
 use crate::checkout::java::node::{JavaNode, declarators, descendants, parts};
 
@@ -214,11 +214,9 @@ impl<'t> Evaluator<'t> {
 /// The item that a loop over an unknown number of items sees.
 pub fn any_item<'t>(collection: &Symbol<'t>) -> Symbol<'t> {
     match collection {
-        Symbol::Cards(LoadedCards { load, form: CardsForm::Each(place) }) => {
-            Symbol::cards(*load, CardsForm::One(place.clone()))
-        }
-        Symbol::Cards(LoadedCards { load, form: CardsForm::One(place) }) if place.is_effects() => {
-            Symbol::cards(*load, CardsForm::One(place.effect(0)))
+        Symbol::Cards(load, CardsForm::Each(place)) => Symbol::Cards(*load, CardsForm::One(place.clone())),
+        Symbol::Cards(load, CardsForm::One(place)) if place.is_effects() => {
+            Symbol::Cards(*load, CardsForm::One(place.effect(0)))
         }
         Symbol::Unrelated => Symbol::Unrelated,
         _ => Symbol::Unknown,

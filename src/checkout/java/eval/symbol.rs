@@ -4,41 +4,28 @@ use crate::cards::facts::{FieldPath, JavaValue, Literal};
 use crate::cards::syntax::Span;
 use crate::checkout::java::node::JavaNode;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, strum::EnumTryAs)]
 pub enum Symbol<'t> {
+    /// A number, a text or another constant.
     Literal(Literal),
     /// A class, or a member of one that is declared in another file.
     External(&'t str),
     /// A known list, set, stream or array, by its index in the evaluator's lists.
     List(usize),
     /// An object that the test has made: a record of this file, or of a class with these arguments.
-    Object {
-        class: &'t str,
-        fields: Vec<(&'t str, Symbol<'t>)>,
-    },
+    Object { class: &'t str, fields: Vec<(&'t str, Symbol<'t>)> },
     /// Something from a fixture or a new object, which is certainly no part of the real cards.
     Unrelated,
-    /// The real cards, or a part of them.
-    Cards(LoadedCards),
+    /// The real cards or a part of them, with the index of the call of the game's loader that they come from.
+    Cards(usize, CardsForm),
     /// A condition on the real cards, such as `card.cost == 2`. Asserting it makes it a fact about the test.
     Conditions(Vec<Condition>),
-    Lambda {
-        node: JavaNode<'t>,
-        scope: usize,
-    },
+    /// A lambda, with the scope that it was made in.
+    Lambda { node: JavaNode<'t>, scope: usize },
     /// A method reference.
-    Method {
-        receiver: Box<Symbol<'t>>,
-        name: &'t str,
-    },
+    Method { receiver: Box<Symbol<'t>>, name: &'t str },
+    /// Anything that we cannot work out.
     Unknown,
-}
-
-/// A value that comes from one call of the game's loader.
-#[derive(Clone, Debug)]
-pub struct LoadedCards {
-    pub load: usize,
-    pub form: CardsForm,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +73,10 @@ pub struct List<'t> {
 }
 
 impl Symbol<'_> {
+    pub fn written(value: JavaValue, span: Span) -> Self {
+        Self::Literal(Literal::new(value, span))
+    }
+
     /// A value that is written nowhere.
     pub fn computed(value: JavaValue) -> Self {
         Self::Literal(Literal { value, trail: Vec::new() })
@@ -95,36 +86,20 @@ impl Symbol<'_> {
         Self::computed(JavaValue::Boolean(value))
     }
 
-    pub fn cards(load: usize, form: CardsForm) -> Self {
-        Self::Cards(LoadedCards { load, form })
-    }
-
     pub fn constant(&self) -> Option<&JavaValue> {
-        match self {
-            Self::Literal(literal) => Some(&literal.value),
-            _ => None,
-        }
+        self.try_as_literal_ref().map(|literal| &literal.value)
     }
 
     pub fn as_boolean(&self) -> Option<bool> {
-        match self.constant()? {
-            JavaValue::Boolean(value) => Some(*value),
-            _ => None,
-        }
+        self.constant()?.try_as_boolean_ref().copied()
     }
 
     pub fn as_index(&self) -> Option<usize> {
-        match self.constant()? {
-            JavaValue::Integer(number) => (*number).try_into().ok(),
-            _ => None,
-        }
+        (*self.constant()?.try_as_integer_ref()?).try_into().ok()
     }
 
     pub fn as_text(&self) -> Option<&Literal> {
-        match self {
-            Self::Literal(literal) if literal.text().is_some() => Some(literal),
-            _ => None,
-        }
+        self.try_as_literal_ref().filter(|literal| literal.text().is_some())
     }
 
     pub fn negated(&self) -> Self {
@@ -168,6 +143,10 @@ impl CardPart {
         self.path.key.is_empty()
     }
 
+    pub fn id(&self) -> Option<&str> {
+        self.card.as_ref()?.text()
+    }
+
     pub fn is_id(&self) -> bool {
         self.path.key == "id"
     }
@@ -200,4 +179,10 @@ pub enum ControlFlow<'t> {
     Continue,
     /// There may have been a `return` or `break`, so what follows may not run.
     Unsure,
+}
+
+impl<'t> ControlFlow<'t> {
+    pub fn returned(self) -> Symbol<'t> {
+        if let Self::Return(value) = self { value } else { Symbol::Unknown }
+    }
 }

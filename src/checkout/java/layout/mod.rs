@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::file::JavaFile;
 use super::node::{JavaNode, is_comment, parts};
 use crate::cards::facts::{JavaFormatter, TEXT_BLOCK_QUOTES, unquote};
-use crate::cards::syntax::{Edit, Span, apply_edits, edit_between, indent_at, line_end_of, quote};
+use crate::cards::syntax::{Edit, Span, apply_edits, edit_between, indent_at, line_end_of, line_start, quote};
 use expression::ExpressionWriter;
 use page::{COLUMNS, CONTINUATION, Gap};
 
@@ -71,8 +71,7 @@ impl JavaFile {
         if !text.lines().any(is_too_long) {
             let mut has_cut = false;
             for (statement, replacements) in statements.iter_mut().zip(&new_strings) {
-                let lead =
-                    &text[text[..statement.span.start].rfind('\n').map_or(0, |index| index + 1)..statement.span.start];
+                let lead = &text[line_start(text, statement.span.start)..statement.span.start];
                 let lines = format!("{lead}{}", statement.new.text);
                 let cuts: Vec<Edit> =
                     replacements.iter().filter_map(|edit| cut_string(&lines, &edit.new.text)).collect();
@@ -108,7 +107,7 @@ fn lay_out_all(text: &str, statements: &mut [Edit]) {
 /// The edit that splits a string literal, if its line among these is too long.
 fn cut_string(lines: &str, literal: &str) -> Option<Edit> {
     let (at, content) = (lines.find(literal)?, unquote(literal)?);
-    if !is_too_long(lines[lines[..at].rfind('\n').map_or(0, |index| index + 1)..].lines().next()?) {
+    if !is_too_long(lines[line_start(lines, at)..].lines().next()?) {
         return None;
     }
     // Room for the indentation, `+ `, and some closing brackets.
@@ -136,11 +135,8 @@ fn statement_at(file: &JavaFile, offset: usize) -> Option<JavaNode<'_>> {
 
 /// The statement of `case "a" -> check(1);`. The two are laid out together, as the line may break after the arrow.
 fn body_of_rule(node: JavaNode<'_>) -> Option<JavaNode<'_>> {
-    if node.kind() == "switch_rule" {
-        parts(node).next_back().filter(|body| body.kind() == "expression_statement")
-    } else {
-        None
-    }
+    let body = if node.kind() == "switch_rule" { parts(node).next_back() } else { None };
+    body.filter(|body| body.kind() == "expression_statement")
 }
 
 fn lay_out(statement: JavaNode) -> Option<Edit> {
@@ -180,7 +176,7 @@ fn lay_out(statement: JavaNode) -> Option<Edit> {
         writer.page.text(&format!(" {}", comment.text().trim_end()));
     }
     let end = comment.map_or(statement.end_byte(), |comment| text[..comment.end_byte()].trim_end().len());
-    let line = &text[text[..start].rfind(['\n', '\r']).map_or(0, |index| index + 1)..start];
+    let line = &text[line_start(text, start)..start];
     Some(Edit::replace(Span::new(start, end), writer.page.print(line, indent.len(), line_end_of(text))))
 }
 

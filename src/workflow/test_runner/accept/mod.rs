@@ -16,21 +16,20 @@ mod removed_cards;
 mod trial;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::explain::{ExperimentResults, ExplainedFailure, FailureCause};
 use super::report::FailedAssertion;
 use super::run::events::AssertionResult;
-use super::run::jvm::TestSelection;
 use super::run::sandbox::Sandbox;
 use super::select::TestDependencies;
 use super::test_sources::TestSources;
 use crate::cards::syntax::excerpt;
-use crate::system::git::CommittedFile;
 use outcome::SkippedFailure;
 pub use outcome::{AcceptedResults, NewValue, NewValueKind};
-use plan::{BY_HAND, ReplacementPlan, needs_removed_card, plans};
+use plan::{BY_HAND, Refusal, needs_removed_card, plans};
 use removed_cards::RemovedCardTests;
-use trial::{ProposedValue, Trial};
+use trial::Trial;
 
 /// An assertion that stops its test hides the next one, so each round may uncover more failures.
 const MAX_ROUNDS: usize = 12;
@@ -40,65 +39,53 @@ const MAX_CANDIDATES: usize = 6;
 pub fn accept(
     sandbox: &mut Sandbox,
     evidence: &ExperimentResults,
-    since: Option<CommittedFile>,
-    dependencies: &TestDependencies,
+    known: &TestDependencies,
 ) -> Result<AcceptedResults> {
-    let context = sandbox.context;
-    let mut sources = TestSources::new(&context.build.test_source_folders);
     let failed = evidence.current.failures().map(|failure| failure.test.top_class().to_owned()).collect();
     // All the tests of the cards run in each trial, because none of them may get worse.
-    let (all, failed) = (dependencies.card_tests(context), dependencies.with_prerequisites(&failed, context));
+    let (all, failed) = (known.card_tests(sandbox.context), known.with_prerequisites(&failed, sandbox.context));
 
-    let removed = RemovedCardTests::find(sandbox, evidence, &mut sources)?;
-    let renamed = old_names::try_new_names(sandbox, evidence, &failed, &mut sources)?;
-    let cases = cases::update_cases(sandbox, evidence, since, (&failed, &all))?;
+    let removed = RemovedCardTests::find(sandbox, evidence)?;
+    sandbox.tests = failed.clone();
+    let renamed = old_names::try_new_names(sandbox, evidence)?;
+    let cases = cases::update_cases(sandbox, evidence, &failed, &all)?;
     let (mut values, mut left_alone) = (renamed.values, cases.accepted.left_alone);
     values.extend(cases.accepted.values);
     values.retain(|value| !removed.deletes(value));
 
     let mut is_unhandled = |failure: &AssertionResult| {
-        let is_in_a_case = cases.places.iter().any(|(path, span)| sources.passes_through(failure, path, *span));
+        let is_in_a_case = cases.places.iter().any(|(path, span)| sandbox.sources.passes_through(failure, path, *span));
         !renamed.fixed.contains(&failure.test) && !is_in_a_case && !removed.covers(failure)
     };
-    let blames: Vec<ExplainedFailure> =
-        evidence.blames.iter().filter(|blame| is_unhandled(&blame.failure)).cloned().collect();
+    let blames = evidence.blames.iter().filter(|blame| is_unhandled(&blame.failure)).cloned().collect_vec();
     let unexplained = evidence.unexplained.iter().filter(|(failure, _)| is_unhandled(failure));
-    let mut refusals: Vec<(AssertionResult, String)> =
-        unexplained.map(|(failure, cause)| (failure.clone(), why_unexplained(cause, evidence))).collect();
+    let mut refusals: Vec<Refusal> =
+        unexplained.map(|(it, cause)| (it.clone(), why_unexplained(cause, evidence))).collect();
     if !blames.is_empty() {
-        let best = try_values(sandbox, &mut sources, blames, &all, &mut refusals)?;
-        let changed_code = old_java::suspect_files(sandbox, &best, &evidence.tests)?;
+        sandbox.tests = all;
+        let (best, refused) = try_values(sandbox, blames)?;
+        refusals.extend(refused);
+        sandbox.tests = evidence.tests.clone();
+        let changed_code = old_java::suspect_files(sandbox, &best)?;
         values.extend(best.guesses.into_iter().zip(changed_code).map(|(guess, files)| NewValue::of(guess, files)));
     }
-    left_alone.extend(refusals.iter().map(|(failure, reason)| left_alone_at(failure, reason, &mut sources)));
+    left_alone.extend(refusals.iter().map(|(failure, reason)| left_alone_at(failure, reason, &mut sandbox.sources)));
     values.extend(removed.accepted.values);
     left_alone.extend(removed.accepted.left_alone);
     values.sort_by(|one: &NewValue, other| one.sort_key().cmp(&other.sort_key()));
     Ok(AcceptedResults { values, left_alone })
 }
 
-fn try_values(
-    sandbox: &mut Sandbox,
-    sources: &mut TestSources,
-    first: Vec<ExplainedFailure>,
-    tests: &TestSelection,
-    refusals: &mut Vec<(AssertionResult, String)>,
-) -> Result<Trial> {
-    let mut best = Trial::unedited(sandbox, tests)?;
-    let (mut blames, mut refused) = (first.clone(), Vec::<(AssertionResult, String)>::new());
+fn try_values(sandbox: &mut Sandbox, first: Vec<ExplainedFailure>) -> Result<(Trial, Vec<Refusal>)> {
+    let mut best = Trial { guesses: Vec::new(), classes: None, record: sandbox.run_current(&[])? };
+    let (mut blames, mut refused) = (first.clone(), Vec::<Refusal>::new());
     let at_start: Vec<AssertionResult> = best.record.failures().cloned().collect();
     for _ in 0..MAX_ROUNDS {
-        let mut pending: Vec<ReplacementPlan> = Vec::new();
-        for (failure, plan) in plans(blames, &best.record, sources) {
-            match plan {
-                Ok(plan) => pending.push(plan),
-                Err(reason) => refused.push((failure, reason)),
-            }
-        }
+        let (mut pending, refusals) = plans(blames, &best.record, &mut sandbox.sources);
+        refused.extend(refusals);
         for attempt in 0..MAX_CANDIDATES {
             pending.retain(|plan| best.record.has_failure(&plan.blame.failure));
-            let guesses: Vec<ProposedValue> = pending.iter().filter_map(|plan| plan.guess(attempt)).collect();
-            best.keep_what_works(guesses, sandbox, sources, tests)?;
+            best.keep_what_works(pending.iter().filter_map(|plan| plan.guess(attempt)).collect(), sandbox)?;
         }
         let reason = format!("Writing the new result there does not make the tests pass. {BY_HAND}");
         refused.extend(pending.into_iter().map(|plan| (plan.blame.failure, reason.clone())));
@@ -110,8 +97,8 @@ fn try_values(
             break;
         }
     }
-    refusals.extend(refused.into_iter().filter(|(failure, _)| best.record.has_failure(failure)));
-    Ok(best)
+    refused.retain(|(failure, _)| best.record.has_failure(failure));
+    Ok((best, refused))
 }
 
 /// A failure that was hidden by an earlier one in the same test is blamed on the same cards.

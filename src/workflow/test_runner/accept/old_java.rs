@@ -9,7 +9,6 @@ use anyhow::Result;
 use super::trial::{ProposedValue, Trial};
 use crate::workflow::test_runner::explain::Reference;
 use crate::workflow::test_runner::run::events::RunRecord;
-use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
 
 /// The game's Java at one reference, compiled, with the runs of the new tests on it.
@@ -21,7 +20,7 @@ pub struct OldJava {
 }
 
 /// For each guess, the changed Java files that may have caused its value. Empty if the old Java gives it too.
-pub fn suspect_files(sandbox: &mut Sandbox, best: &Trial, tests: &TestSelection) -> Result<Vec<Vec<String>>> {
+pub fn suspect_files(sandbox: &mut Sandbox, best: &Trial) -> Result<Vec<Vec<String>>> {
     let mut compiled: Vec<(&Rc<Reference>, OldJava)> = Vec::new();
     let mut doubts = Vec::new();
     for guess in &best.guesses {
@@ -32,8 +31,8 @@ pub fn suspect_files(sandbox: &mut Sandbox, best: &Trial, tests: &TestSelection)
                 Some(index) => &mut compiled[index].1,
                 None => &mut compiled.push_mut((reference, OldJava::of(reference, sandbox)?)).1,
             };
-            agrees = gives_value(java.run(sandbox, sandbox.context.text, tests, new_tests)?, guess)
-                || gives_value(java.run(sandbox, &guess.blame.earlier_cards_with_changes(), tests, new_tests)?, guess);
+            agrees = gives_value(java.run(sandbox, sandbox.context.text, new_tests)?, guess)
+                || gives_value(java.run(sandbox, &guess.blame.earlier_cards_with_changes(), new_tests)?, guess);
         }
         doubts.push(if agrees { Vec::new() } else { reference.changed_files() });
     }
@@ -46,15 +45,9 @@ impl OldJava {
     }
 
     /// Returns an empty record if the tests cannot be run.
-    pub fn run(
-        &mut self,
-        sandbox: &mut Sandbox,
-        cards: &str,
-        tests: &TestSelection,
-        new_tests: &TrialClasses,
-    ) -> Result<&RunRecord> {
+    pub fn run(&mut self, sandbox: &mut Sandbox, cards: &str, new_tests: &TrialClasses) -> Result<&RunRecord> {
         let record = self.runs.entry(cards.into()).or_insert_with(|| match &self.classes {
-            Some(game) => sandbox.run(cards, tests, &[new_tests, game]).unwrap_or_default(),
+            Some(game) => sandbox.run(cards, &[new_tests, game]).unwrap_or_default(),
             None => RunRecord::default(),
         });
         sandbox.context.control.cancellation.check()?;

@@ -16,7 +16,6 @@ use crate::cards::syntax::{Edit, SourceFile, escape, quote};
 use crate::checkout::java::JavaFile;
 use crate::workflow::test_runner::explain::ExperimentResults;
 use crate::workflow::test_runner::run::events::{AssertionOutcome, RunRecord, TestCase};
-use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::test_sources::TestSources;
 
@@ -47,18 +46,13 @@ struct FailureScore {
 
 type Scores = BTreeMap<String, FailureScore>;
 
-/// `tests` must be whole classes, since a string in a field may also be used by methods that pass.
-pub fn try_new_names(
-    sandbox: &mut Sandbox,
-    evidence: &ExperimentResults,
-    tests: &TestSelection,
-    sources: &mut TestSources,
-) -> Result<NewNames> {
+/// The sandbox's tests must be whole classes, since a string in a field may also be used by methods that pass.
+pub fn try_new_names(sandbox: &mut Sandbox, evidence: &ExperimentResults) -> Result<NewNames> {
     if evidence.renames().is_empty() {
         return Ok(NewNames::default());
     }
-    let before = score_tests(&sandbox.run_current(tests, &[])?);
-    let sites = find_old_names(evidence, &before, sources);
+    let before = score_tests(&sandbox.run_current(&[])?);
+    let sites = find_old_names(evidence, &before, &mut sandbox.sources);
     if sites.is_empty() {
         return Ok(NewNames::default());
     }
@@ -69,8 +63,8 @@ pub fn try_new_names(
         let changed = sites.iter().zip(is_changed).filter(|(_, is_changed)| **is_changed);
         let edits =
             changed.map(|(OldName { value, .. }, _)| (&*value.file, Edit::replace(value.span, value.new.clone())));
-        let Some(compiled) = compile_edited(sandbox, sources, edits)? else { return Ok(None) };
-        Ok(Some(score_tests(&sandbox.run_current(tests, &[&compiled])?)))
+        let Some(compiled) = compile_edited(sandbox, edits.collect())? else { return Ok(None) };
+        Ok(Some(score_tests(&sandbox.run_current(&[&compiled])?)))
     };
     let mut is_changed = vec![true; sites.len()];
     let Some(mut best) = run(&is_changed)? else { return Ok(NewNames::default()) };
@@ -124,7 +118,7 @@ fn find_old_names(evidence: &ExperimentResults, scores: &Scores, sources: &mut T
                 let is_quoted = file.text[span.range()].starts_with('"');
                 let new = if is_quoted { quote(&renamed.new) } else { escape(&renamed.new) };
                 let measured = if method.is_empty() { file.class() } else { method };
-                let value = NewValue::new(NewValueKind::OldName, &renamed.card, measured, (file, span), new);
+                let value = NewValue::new(NewValueKind::OldName, &renamed.card, measured, file, span, new);
                 sites.push(OldName { value, test });
             }
         }

@@ -10,6 +10,7 @@ use crate::cards::model::{counted, list};
 use crate::cards::syntax::{Edit, SourceFile, Span, apply_edits, contrasting_excerpts};
 use crate::checkout::java::{JavaFile, unused_imports};
 use crate::workflow::test_runner::options::RunGoal;
+use crate::workflow::test_runner::test_sources::CandidateLiteral;
 
 #[derive(Default)]
 pub struct AcceptedResults {
@@ -33,19 +34,15 @@ pub struct NewValue {
 }
 
 pub enum NewValueKind {
+    /// The value that an assertion expects.
     ExpectedValue,
     /// A renamed card's id or picture.
     OldName,
-    /// A card's whole `case`. `edits` write it, and `new` is only for display.
-    Case {
-        edits: Vec<Edit>,
-        /// Says which of the card's numbers the case does not check, if any.
-        gap: Option<String>,
-    },
+    /// A card's whole `case`. `edits` write it, and `new` is only for display. `gap` says which of the card's numbers
+    /// the case does not check, if any.
+    Case { edits: Vec<Edit>, gap: Option<String> },
     /// A test method that is only about a removed card. `span` is the method's name.
-    DeletedTest {
-        lines: Span,
-    },
+    DeletedTest { lines: Span },
 }
 
 pub struct SkippedFailure {
@@ -56,11 +53,12 @@ pub struct SkippedFailure {
 }
 
 impl NewValue {
-    pub(super) fn new(
+    pub fn new(
         kind: NewValueKind,
         cards: &str,
         measured: String,
-        (file, span): (&Arc<SourceFile>, Span),
+        file: &Arc<SourceFile>,
+        span: Span,
         new: String,
     ) -> Self {
         Self { cards: cards.into(), measured, file: Arc::clone(file), span, new, kind, changed_code: Vec::new() }
@@ -68,8 +66,9 @@ impl NewValue {
 
     pub(super) fn of(ProposedValue { literal, blame }: ProposedValue, changed_code: Vec<String>) -> Self {
         let cards = blame.cards().map(|card| &card.id).dedup().join(", ");
-        let (place, new) = ((&literal.file, literal.span), literal.new.unwrap_or_default());
-        Self { changed_code, ..Self::new(NewValueKind::ExpectedValue, &cards, literal.measured, place, new) }
+        let CandidateLiteral { file, span, measured, new, .. } = literal;
+        let value = Self::new(NewValueKind::ExpectedValue, &cards, measured, &file, span, new.unwrap_or_default());
+        Self { changed_code, ..value }
     }
 
     pub(super) fn sort_key(&self) -> (&str, &Path, Span) {
@@ -113,12 +112,10 @@ impl NewValue {
     /// Why the author must confirm it, if they must.
     pub fn reason_to_confirm(&self) -> Option<String> {
         if self.deletes_a_test() {
-            Some("a test is deleted only if you say so".into())
-        } else if self.changed_code.is_empty() {
-            None
-        } else {
-            Some(format!("the game gives this only since {} changed", self.changed_code.join(", ")))
+            return Some("a test is deleted only if you say so".into());
         }
+        let files = self.changed_code.join(", ");
+        (!files.is_empty()).then(|| format!("the game gives this only since {files} changed"))
     }
 
     pub fn deletes_a_test(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Decides which literals may be replaced to fix a failure, or why none may.
 
+use itertools::{Either, Itertools};
+
 use super::trial::ProposedValue;
 use crate::cards::syntax::excerpt;
 use crate::workflow::test_runner::explain::ExplainedFailure;
@@ -15,6 +17,9 @@ const NOT_PLAIN: &str = "We can replace only a plain number or text, and not a b
     Change the card so that it passes, or change the test by hand if that is out of date";
 pub const BY_HAND: &str = "If the result is right, change the test by hand";
 
+/// A failure, with the reason to leave it alone.
+pub type Refusal = (AssertionResult, String);
+
 pub struct ReplacementPlan {
     pub blame: ExplainedFailure,
     /// More than one literal may have the expected value. A run will show which is the right one.
@@ -27,37 +32,39 @@ impl ReplacementPlan {
     }
 }
 
-/// For each failure, its plan or the reason to leave it alone. `record` is the best run so far.
+/// For each failure, its plan or its refusal. `record` is the best run so far.
 pub fn plans(
     blames: Vec<ExplainedFailure>,
     record: &RunRecord,
     sources: &mut TestSources,
-) -> Vec<(AssertionResult, Result<ReplacementPlan, String>)> {
-    let needed = needed_literals(&blames, record, sources);
-    let found: Vec<Result<Vec<CandidateLiteral>, String>> =
-        blames.iter().map(|blame| candidates(blame, &needed, sources)).collect();
-    let refused: Vec<ExplainedFailure> =
-        blames.iter().zip(&found).filter(|(_, found)| found.is_err()).map(|(blame, _)| blame.clone()).collect();
-    let mut plans = Vec::new();
-    for (blame, candidates) in blames.into_iter().zip(found) {
+) -> (Vec<ReplacementPlan>, Vec<Refusal>) {
+    let passed = record.checks.iter().filter(|check| check.outcome == AssertionOutcome::Passed);
+    let same_value = passed.filter(|check| blames.iter().any(|blame| blame.failure.expected == check.expected));
+    // These are the literals that passing assertions need. Where a check has several, we cannot tell which it needs.
+    let needed = same_value.map(|check| sources.candidates(check)).filter(|all| all.len() == 1).concat();
+    let found = blames.iter().map(|blame| candidates(blame, &needed, sources)).collect_vec();
+    let refused = blames.iter().zip(&found).filter(|(_, found)| found.is_err()).map(|(it, _)| it.clone()).collect_vec();
+    let plan = |(blame, found): (ExplainedFailure, Candidates)| {
         // If the test also fails on, say, the length of the effects, its other values may belong to other effects.
         let is_shifted =
-            refused.iter().any(|other| other.failure.test == blame.failure.test && share_shifted_card(&blame, other));
-        let candidates = candidates.and_then(|all| if is_shifted { Err(SHIFTED.into()) } else { Ok(all) });
-        plans.push((blame.failure.clone(), candidates.map(|candidates| ReplacementPlan { blame, candidates })));
-    }
-    plans
+            |it: &ExplainedFailure| it.failure.test == blame.failure.test && share_shifted_card(&blame, it);
+        match found {
+            Ok(_) if refused.iter().any(is_shifted) => Either::Right((blame.failure, SHIFTED.into())),
+            Ok(candidates) => Either::Left(ReplacementPlan { blame, candidates }),
+            Err(reason) => Either::Right((blame.failure, reason)),
+        }
+    };
+    blames.into_iter().zip(found).partition_map(plan)
 }
 
 pub fn needs_removed_card(id: &str) -> String {
     format!("It still needs {}, which was removed. Change the test by hand", excerpt(id))
 }
 
-fn candidates(
-    blame: &ExplainedFailure,
-    needed: &[CandidateLiteral],
-    sources: &mut TestSources,
-) -> Result<Vec<CandidateLiteral>, String> {
+/// The literals that may be replaced, or why none may.
+type Candidates = Result<Vec<CandidateLiteral>, String>;
+
+fn candidates(blame: &ExplainedFailure, needed: &[CandidateLiteral], sources: &mut TestSources) -> Candidates {
     let (failure, earlier) = (&blame.failure, &blame.passing.reference.name);
     if blame.changes.is_empty() {
         return Err(format!("No single card's change explains it. {BY_HAND}"));
@@ -65,10 +72,8 @@ fn candidates(
     let mut candidates = sources.candidates(failure);
     candidates.retain(|candidate| candidate.new.is_some());
     let Some(first) = candidates.first() else {
-        return Err(match blame.cards().find(|card| card.is_removal()) {
-            Some(card) => needs_removed_card(&card.id),
-            None => NOT_PLAIN.into(),
-        });
+        let removed = blame.cards().find(|card| card.is_removal());
+        return Err(removed.map_or(NOT_PLAIN.into(), |card| needs_removed_card(&card.id)));
     };
     if !blame.passing.record.has_passed_with(failure, &first.value) {
         return Err(format!(
@@ -97,16 +102,4 @@ fn is_zero_or_empty(literal: &CandidateLiteral) -> bool {
 
 fn share_shifted_card(one: &ExplainedFailure, other: &ExplainedFailure) -> bool {
     one.cards().any(|card| card.shifts_effects && other.cards().any(|same| same.id == card.id))
-}
-
-/// The literals that passing assertions need, among those with the same value as a failure's.
-fn needed_literals(
-    blames: &[ExplainedFailure],
-    record: &RunRecord,
-    sources: &mut TestSources,
-) -> Vec<CandidateLiteral> {
-    let held = record.checks.iter().filter(|check| check.outcome == AssertionOutcome::Passed);
-    let same_value = held.filter(|check| blames.iter().any(|blame| blame.failure.expected == check.expected));
-    // If a check has several candidates, we cannot tell which of them it needs.
-    same_value.map(|check| sources.candidates(check)).filter(|all| all.len() == 1).flatten().collect()
 }

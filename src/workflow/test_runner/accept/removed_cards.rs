@@ -12,7 +12,6 @@ use crate::cards::syntax::{Edit, excerpt};
 use crate::workflow::test_runner::explain::ExperimentResults;
 use crate::workflow::test_runner::run::events::AssertionResult;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
-use crate::workflow::test_runner::test_sources::TestSources;
 
 #[derive(Default)]
 pub struct RemovedCardTests {
@@ -25,11 +24,11 @@ pub struct RemovedCardTests {
 }
 
 impl RemovedCardTests {
-    pub fn find(sandbox: &Sandbox, evidence: &ExperimentResults, sources: &mut TestSources) -> Result<Self> {
+    pub fn find(sandbox: &Sandbox, evidence: &ExperimentResults) -> Result<Self> {
         let (mut found, cards) = (Self::default(), CardList::read(sandbox.context.text, &Vocabulary::default()).cards);
         for (failure, cause) in evidence.causes() {
             let Some(id) = cause.card().filter(|id| evidence.was_removed(id)) else { continue };
-            let Some((file, method)) = sources.test_method(&failure.test) else { continue };
+            let Some((file, method)) = sandbox.sources.test_method(&failure.test) else { continue };
             let Some(place) = method.place_of(id) else { continue };
             let is_known = found.failures.iter().any(|known| known.test.full_name() == failure.test.full_name());
             found.failures.push(failure.clone());
@@ -38,11 +37,11 @@ impl RemovedCardTests {
             }
             let names_another_card = cards.iter().flat_map(|card| &card.id).any(|id| method.place_of(id).is_some());
             // Deleting the method must leave code that compiles, as other code may call it.
-            let deletion = [(&*file, Edit::delete(method.lines))];
-            if !names_another_card && compile_edited(sandbox, sources, deletion)?.is_some() {
+            let deletion = vec![(&*file, Edit::delete(method.lines))];
+            if !names_another_card && compile_edited(sandbox, deletion)?.is_some() {
                 found.deleted.push(failure.test.full_name());
-                let (kind, place) = (NewValueKind::DeletedTest { lines: method.lines }, (&file, method.name_span));
-                found.accepted.values.push(NewValue::new(kind, id, failure.test.short_name(), place, String::new()));
+                let (kind, test) = (NewValueKind::DeletedTest { lines: method.lines }, failure.test.short_name());
+                found.accepted.values.push(NewValue::new(kind, id, test, &file, method.name_span, String::new()));
             } else {
                 let (test, id) = (failure.test.short_name(), excerpt(id));
                 let reason = format!("{test} still uses {id}, which was removed. Take that card out of the test");

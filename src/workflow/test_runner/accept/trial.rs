@@ -6,9 +6,8 @@ use itertools::Itertools;
 use crate::cards::syntax::{Edit, SourceFile, apply_edits};
 use crate::workflow::test_runner::explain::ExplainedFailure;
 use crate::workflow::test_runner::run::events::{AssertionOutcome, AssertionResult, RunRecord};
-use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
-use crate::workflow::test_runner::test_sources::{CandidateLiteral, TestSources};
+use crate::workflow::test_runner::test_sources::CandidateLiteral;
 
 /// A literal whose new value may fix a failure.
 #[derive(Clone)]
@@ -25,18 +24,8 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn unedited(sandbox: &mut Sandbox, tests: &TestSelection) -> Result<Self> {
-        Ok(Self { guesses: Vec::new(), classes: None, record: sandbox.run_current(tests, &[])? })
-    }
-
     /// Tries all the guesses together. If that fails, tries each half.
-    pub fn keep_what_works(
-        &mut self,
-        guesses: Vec<ProposedValue>,
-        sandbox: &mut Sandbox,
-        sources: &mut TestSources,
-        tests: &TestSelection,
-    ) -> Result<()> {
+    pub fn keep_what_works(&mut self, guesses: Vec<ProposedValue>, sandbox: &mut Sandbox) -> Result<()> {
         let mut all = self.guesses.clone();
         for guess in guesses {
             if !all.iter().any(|known| known.literal.is_at(&guess.literal)) {
@@ -47,8 +36,8 @@ impl Trial {
         if new.is_empty() {
             return Ok(());
         }
-        if let Some(compiled) = compile_edited(sandbox, sources, all.iter().map(ProposedValue::edit))? {
-            let record = sandbox.run_current(tests, &[&compiled])?;
+        if let Some(compiled) = compile_edited(sandbox, all.iter().map(ProposedValue::edit).collect())? {
+            let record = sandbox.run_current(&[&compiled])?;
             if self.is_improved_by(&record, &new) {
                 *self = Self { guesses: all, classes: Some(compiled), record };
                 return Ok(());
@@ -56,8 +45,8 @@ impl Trial {
         }
         if new.len() > 1 {
             let second_half = new.split_off(new.len() / 2);
-            self.keep_what_works(new, sandbox, sources, tests)?;
-            self.keep_what_works(second_half, sandbox, sources, tests)?;
+            self.keep_what_works(new, sandbox)?;
+            self.keep_what_works(second_half, sandbox)?;
         }
         Ok(())
     }
@@ -91,16 +80,11 @@ impl ProposedValue {
 }
 
 /// Compiles copies of test files with these edits. Returns `None` if they do not compile.
-pub fn compile_edited<'f>(
-    sandbox: &Sandbox,
-    sources: &TestSources,
-    edits: impl IntoIterator<Item = (&'f SourceFile, Edit)>,
-) -> Result<Option<TrialClasses>> {
-    let mut texts = Vec::new();
-    for edits in edits.into_iter().into_group_map_by(|(file, _)| &file.path).into_values() {
-        let file = edits[0].0;
-        let edits: Vec<Edit> = edits.into_iter().map(|(_, edit)| edit).sorted_by_key(|edit| edit.span).collect();
-        texts.push((file.name(), apply_edits(&file.text, &edits).text));
-    }
-    sandbox.compile(&sources.with_dependents(texts))
+pub fn compile_edited(sandbox: &Sandbox, edits: Vec<(&SourceFile, Edit)>) -> Result<Option<TrialClasses>> {
+    let edited = |of_file: Vec<(&SourceFile, Edit)>| {
+        let (files, edits): (Vec<&SourceFile>, Vec<Edit>) = of_file.into_iter().unzip();
+        (files[0].name(), apply_edits(&files[0].text, &edits).text)
+    };
+    let texts = edits.into_iter().into_group_map_by(|(file, _)| &file.path).into_values().map(edited);
+    sandbox.compile(&sandbox.sources.with_dependents(texts.collect()))
 }

@@ -10,7 +10,8 @@ use cafebabe::{ClassAccessFlags, FieldAccessFlags, ParseOptions};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
-use super::inputs::{files_below, hash};
+use super::inputs::files_below;
+use crate::cards::syntax::hash;
 
 struct ClassFile {
     /// Such as `game/cards/WhipTest`.
@@ -62,9 +63,8 @@ pub fn with_dependents(folders: &[PathBuf], names: BTreeSet<String>) -> BTreeSet
         // `game/Card` is also the start of `game/CardShelf`.
         let is_whole =
             |end: usize| !class.bytes.get(end).is_some_and(|&next| next.is_ascii_alphanumeric() || next == b'_');
-        search
-            .as_ref()
-            .is_none_or(|search| search.find_overlapping_iter(&class.bytes).any(|found| is_whole(found.end())))
+        let Some(search) = &search else { return true };
+        search.find_overlapping_iter(&class.bytes).any(|found| is_whole(found.end()))
     };
     let users = folders.iter().flat_map(|folder| class_files(folder)).filter(is_user);
     users.map(|class| class.name).chain(names.iter().cloned()).collect()

@@ -1,10 +1,10 @@
 //! Hashes the inputs of the build, to tell without starting Gradle whether it would do anything.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use crate::cards::syntax::hash;
 use crate::system::files::in_parallel;
 
 const FILES_FOR_A_THREAD: usize = 200;
@@ -27,9 +27,8 @@ pub fn source_files(root: &Path) -> Vec<PathBuf> {
     };
     let mut files: Vec<PathBuf> = files_of(&walk).filter(is_input).collect();
     let gradle_home = std::env::var_os("GRADLE_USER_HOME").map(PathBuf::from);
-    files.extend(
-        gradle_home.or_else(|| Some(std::env::home_dir()?.join(".gradle"))).map(|home| home.join("gradle.properties")),
-    );
+    let gradle_home = gradle_home.or_else(|| Some(std::env::home_dir()?.join(".gradle")));
+    files.extend(gradle_home.map(|home| home.join("gradle.properties")));
     files
 }
 
@@ -39,12 +38,8 @@ pub fn is_in_sources(root: &Path, path: &Path) -> bool {
 }
 
 pub fn hash_of_contents(files: &[PathBuf]) -> u64 {
-    hash(
-        &in_parallel(files, FILES_FOR_A_THREAD, |path| Some(hash(&(path, std::fs::read(path).ok()))))
-            .iter()
-            .sorted()
-            .as_slice(),
-    )
+    let hashes = in_parallel(files, FILES_FOR_A_THREAD, |path| Some(hash(&(path, std::fs::read(path).ok()))));
+    hash(&hashes.into_iter().sorted().as_slice())
 }
 
 /// A hash of the files' names, sizes and times.
@@ -56,12 +51,6 @@ pub fn hash_of_stamps(files: impl IntoIterator<Item = PathBuf>) -> u64 {
 /// Every file below a folder. For a file, just that file.
 pub fn files_below(place: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     files_of(ignore::WalkBuilder::new(place).standard_filters(false).follow_links(true))
-}
-
-pub fn hash(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 fn files_of(walk: &ignore::WalkBuilder) -> impl Iterator<Item = PathBuf> + use<> {

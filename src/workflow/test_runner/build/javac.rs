@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::GameBuild;
-use super::inputs::hash;
 use super::wrapper::has_source_position;
+use crate::cards::syntax::hash;
 use crate::system::files::{cache_folder, short_path};
 use crate::system::process::{self, Cancellation, TempFolder};
 use crate::workflow::test_runner::options::RunControl;
@@ -87,10 +87,11 @@ fn make_runner(build: &GameBuild, libraries: &[PathBuf], folder: &Path, cancella
         &["--file=../hook.jar", "cardslsp/FileHook.class", "cardslsp/FileHook$Listener.class"],
         &["--file=../runner.jar", "--manifest=../manifest", "cardslsp", "META-INF"],
     ];
+    let is_wanted = &cancellation.with_time_limit(TIME_LIMIT);
     for arguments in jars {
         let mut pack = tool(build, "jar");
         pack.args(["--create", "--no-compress"]).args(arguments).current_dir(short_path(&classes));
-        let output = process::run(pack, Stdio::null(), TIME_LIMIT, cancellation).context("cannot run the JDK's jar")?;
+        let output = process::run(pack, Stdio::null(), is_wanted).context("cannot run the JDK's jar")?;
         if !output.status.success() {
             bail!("the JDK's jar failed: {}", String::from_utf8_lossy(&output.stderr).trim());
         }
@@ -117,11 +118,10 @@ pub fn compile(
         fs::create_dir_all(folder.path().join(index.to_string())).and_then(|()| fs::write(&path, text))?;
         arguments.push(path.into());
     }
-    let mut javac = tool(build, "javac");
-    javac
-        .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"])
-        .args(argument_file(&folder.path().join("arguments"), &arguments)?);
-    let output = process::run(javac, Stdio::null(), TIME_LIMIT, cancellation).context("cannot run the JDK's javac")?;
+    let (mut javac, is_wanted) = (tool(build, "javac"), &cancellation.with_time_limit(TIME_LIMIT));
+    javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
+    javac.args(argument_file(&folder.path().join("arguments"), &arguments)?);
+    let output = process::run(javac, Stdio::null(), is_wanted).context("cannot run the JDK's javac")?;
     let errors = String::from_utf8_lossy(&output.stderr);
     let first =
         errors.lines().find(|line| has_source_position(line)).or(errors.lines().next()).unwrap_or("javac failed");

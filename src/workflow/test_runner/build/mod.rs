@@ -9,20 +9,19 @@ pub mod wrapper;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::cache::Cache;
 use super::options::RunControl;
-use crate::cards::syntax::{file_name, is_java};
+use crate::cards::syntax::{file_name, hash, is_java};
 use crate::system::files::read_file;
-use crate::system::process::{RunError, TempFolder};
 use class_files::{ClassHashes, top_class};
-use inputs::{files_below, hash, hash_of_contents, hash_of_stamps, is_in_sources, source_files};
-use wrapper::{GradleWrapper, INIT_SCRIPT};
+use inputs::{files_below, hash_of_contents, hash_of_stamps, is_in_sources, source_files};
+use wrapper::{ANSWER, GradleWrapper, INIT_SCRIPT};
 
 const CACHE_FILE: &str = "build.json";
 /// How many times Gradle is run if a source keeps being saved while it compiles.
@@ -88,8 +87,8 @@ impl GameBuild {
             // A file that is edited and reverted has its old text. Only its time shows that Gradle may have seen the
             // edit.
             let stamps = hash_of_stamps(source_files(&wrapper.root));
-            let describe =
-                |java_home: Option<&Path>| Self::from_gradle(wrapper, cards, attempt > 0, java_home, control);
+            let request = json!({ "cards": cards, "compileAll": attempt > 0 });
+            let describe = |java_home: Option<&Path>| Self::from_gradle(wrapper, request.clone(), java_home, control);
             let mut build = jdk::with_suitable_jdk(cache, describe)?;
             build.environment_hash = build.current_environment_hash(cards);
             build.class_hashes = class_files::hashes(&build.class_folders());
@@ -103,31 +102,18 @@ impl GameBuild {
         bail!("the Java kept changing while Gradle compiled it")
     }
 
-    fn from_gradle(
-        wrapper: &GradleWrapper,
-        cards: &Path,
-        compile_all: bool,
-        java_home: Option<&Path>,
-        control: &RunControl,
-    ) -> Result<Self> {
-        let (scratch, started) = (TempFolder::new()?, Instant::now());
-        let answer = scratch.path().join("answer.json");
-        let is_wanted = || {
-            if started.elapsed() > GRADLE_TIME_LIMIT {
-                return Err(RunError::TimedOut(GRADLE_TIME_LIMIT));
-            }
-            control.cancellation.check()
-        };
-        let request = json!({ "cards": cards, "answer": answer, "compileAll": compile_all });
-        wrapper.run("cardsLspDescribe", &request, scratch.path(), java_home, &is_wanted)?;
-        let answer = fs::read(answer).context("the Gradle wrapper ended without describing the tests")?;
+    fn from_gradle(wrapper: &GradleWrapper, request: Value, jdk: Option<&Path>, control: &RunControl) -> Result<Self> {
+        let is_wanted = control.cancellation.with_time_limit(GRADLE_TIME_LIMIT);
+        let scratch = wrapper.run("cardsLspDescribe", request, jdk, &is_wanted)?;
+        let answer =
+            fs::read(scratch.path().join(ANSWER)).context("the Gradle wrapper ended without describing the tests")?;
         let build: Self = serde_json::from_slice(&answer)?;
         if !build.uses_junit_platform {
             bail!(
                 "the test task does not use the JUnit Platform; add `useJUnitPlatform()` to it, or run Gradle yourself"
             );
         }
-        Ok(Self { java_home: java_home.map(Path::to_owned), ..build })
+        Ok(Self { java_home: jdk.map(Path::to_owned), ..build })
     }
 
     /// These top-level classes with their nested ones, in Gradle's order.

@@ -1,5 +1,6 @@
 //! The game's Gradle wrapper.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -7,10 +8,12 @@ use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
 use serde_json::Value;
 
+use crate::system::files::is_executable;
 use crate::system::git::is_repository;
-use crate::system::process::{self, RunError};
+use crate::system::process::{self, IsWanted, TempFolder};
 
 const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
+pub const ANSWER: &str = "answer";
 pub(super) const INIT_SCRIPT: &str = include_str!("init.gradle");
 /// Gradle's client only passes the request on to its daemon, so it needs no optimising compiler.
 const QUICK_CLIENT: &str = "-XX:TieredStopAtLevel=1";
@@ -44,42 +47,24 @@ impl GradleWrapper {
         Err(anyhow!("there is no Gradle wrapper ({NAME}) in a folder above {}", cards.display()))
     }
 
-    /// Runs one of the tasks of our init script. `scratch` is a folder for the script and the request.
-    pub fn run(
-        &self,
-        task: &str,
-        request: &Value,
-        scratch: &Path,
-        java_home: Option<&Path>,
-        is_wanted: &dyn Fn() -> Result<(), RunError>,
-    ) -> Result<()> {
-        let (script, request_file) = (scratch.join("init.gradle"), scratch.join("request.json"));
-        std::fs::write(&script, INIT_SCRIPT)
-            .and_then(|()| std::fs::write(&request_file, request.to_string()))
-            .with_context(|| format!("cannot write in {}", scratch.display()))?;
-        let mut command = self.command();
-        command.args(["--quiet", "--console=plain", "--no-configure-on-demand", "--no-configuration-cache", "-I"]);
-        command.arg(script).arg(format!("-PcardsLspRequest={}", request_file.display()));
-        command.arg(format!(":{task}")).current_dir(&self.root).envs(java_home.map(|home| ("JAVA_HOME", home)));
-        command.env("GRADLE_OPTS", format!("{QUICK_CLIENT} {}", std::env::var("GRADLE_OPTS").unwrap_or_default()));
-        let output =
-            process::run_while(command, Stdio::null(), is_wanted).with_context(|| format!("cannot run {NAME}"))?;
-        if output.status.success() { Ok(()) } else { Err(self.error_from_output(&output)) }
-    }
-
-    #[cfg(windows)]
-    fn command(&self) -> Command {
-        Command::new(self.root.join(NAME))
-    }
-
-    /// A wrapper that was committed from Windows lacks the permission to run.
-    #[cfg(unix)]
-    fn command(&self) -> Command {
-        let path = self.root.join(NAME);
-        let may_run = path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o100 != 0);
+    /// Runs one of the tasks of our init script, and returns the temporary folder where it has put its `answer`.
+    pub fn run(&self, task: &str, mut request: Value, jdk: Option<&Path>, is_wanted: &IsWanted) -> Result<TempFolder> {
+        let scratch = TempFolder::new()?;
+        let [script, request_file, answer] =
+            ["init.gradle", "request.json", ANSWER].map(|name| scratch.path().join(name));
+        request["answer"] = serde_json::to_value(answer)?;
+        let written = fs::write(&script, INIT_SCRIPT).and_then(|()| fs::write(&request_file, request.to_string()));
+        written.with_context(|| format!("cannot write in {}", scratch.path().display()))?;
+        // A wrapper that was committed from Windows lacks the permission to run.
+        let (path, may_run) = (self.root.join(NAME), is_executable(&self.root.join(NAME)));
         let mut command = Command::new(if may_run { path.as_path() } else { "sh".as_ref() });
         command.args((!may_run).then_some(&path));
-        command
+        command.args(["--quiet", "--console=plain", "--no-configure-on-demand", "--no-configuration-cache", "-I"]);
+        command.arg(script).arg(format!("-PcardsLspRequest={}", request_file.display()));
+        command.arg(format!(":{task}")).current_dir(&self.root).envs(jdk.map(|home| ("JAVA_HOME", home)));
+        command.env("GRADLE_OPTS", format!("{QUICK_CLIENT} {}", std::env::var("GRADLE_OPTS").unwrap_or_default()));
+        let output = process::run(command, Stdio::null(), is_wanted).with_context(|| format!("cannot run {NAME}"))?;
+        if output.status.success() { Ok(scratch) } else { Err(self.error_from_output(&output)) }
     }
 
     /// Extracts the lines of Gradle's output that say what is wrong.

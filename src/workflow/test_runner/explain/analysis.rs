@@ -7,12 +7,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::evidence::{ExperimentResults, ExplainedFailure, FailureCause, ReferenceRun};
 use super::references::{Reference, head, references};
 use super::variants::CardVariants;
 use crate::cards::model::list;
-use crate::system::git::CommittedFile;
 use crate::workflow::test_runner::build::class_files::has_string;
 use crate::workflow::test_runner::options::RunGoal;
 use crate::workflow::test_runner::run::events::{AssertionResult, RunRecord};
@@ -27,12 +27,6 @@ const REPEATS: usize = 5;
 const MAX_FIELDS: usize = 8;
 const BY_CHANCE: &str = "its result differs from one run to the next";
 
-pub struct FailureAnalysis<'a> {
-    pub sandbox: Sandbox<'a>,
-    pub since: Option<CommittedFile>,
-    pub goal: RunGoal,
-}
-
 /// The experiments on the failures of one verdict.
 struct Experiments<'e, 'a> {
     sandbox: &'e mut Sandbox<'a>,
@@ -41,95 +35,73 @@ struct Experiments<'e, 'a> {
     runs: HashMap<String, Rc<RunRecord>>,
 }
 
-impl FailureAnalysis<'_> {
-    /// Returns an error only if cancelled. If the experiments cannot run, the failures are reported without a cause.
-    pub fn explain(&mut self, verdict: &RunRecord, dependencies: &TestDependencies) -> Result<ExperimentResults> {
-        let context = self.sandbox.context;
-        let card_users = dependencies.card_users(context);
-        let may_use_cards = |failure: &AssertionResult| card_users.contains(failure.test.top_class());
-        let (suspects, others): (Vec<AssertionResult>, Vec<AssertionResult>) =
-            verdict.failures().cloned().partition(may_use_cards);
+/// Returns an error only if cancelled. If the experiments cannot run, the failures are reported without a cause.
+pub fn explain(
+    sandbox: &mut Sandbox,
+    verdict: &RunRecord,
+    dependencies: &TestDependencies,
+) -> Result<ExperimentResults> {
+    let context = sandbox.context;
+    let card_users = dependencies.card_users(context);
+    let may_use_cards = |failure: &AssertionResult| card_users.contains(failure.test.top_class());
+    let (suspects, others): (Vec<AssertionResult>, _) = verdict.failures().cloned().partition(may_use_cards);
 
-        let mut evidence = ExperimentResults::default();
-        if !suspects.is_empty() {
-            match self.experiment(&suspects, verdict, dependencies) {
-                Ok(found) => evidence = found,
-                Err(error) => {
-                    let cause = FailureCause::Unknown(format!("{error:#}"));
-                    evidence.unexplained.extend(suspects.into_iter().map(|failure| (failure, cause.clone())));
-                }
-            }
-            context.control.cancellation.check()?;
+    let mut evidence = ExperimentResults::default();
+    if !suspects.is_empty() {
+        let mut experiments = Experiments { sandbox, evidence: ExperimentResults::default(), runs: HashMap::new() };
+        match experiments.reproduce(&suspects, dependencies).and_then(|open| experiments.find_causes(open, verdict)) {
+            Ok(()) => evidence = experiments.evidence,
+            Err(error) => evidence.add_unexplained(suspects, FailureCause::Unknown(format!("{error:#}"))),
         }
-        let no_card = FailureCause::NoCard("the test does not use the cards".into());
-        evidence.unexplained.extend(others.into_iter().map(|failure| (failure, no_card.clone())));
-        Ok(evidence)
+        context.control.cancellation.check()?;
     }
-
-    fn experiment(
-        &mut self,
-        failures: &[AssertionResult],
-        verdict: &RunRecord,
-        known: &TestDependencies,
-    ) -> Result<ExperimentResults> {
-        let mut experiments =
-            Experiments { sandbox: &mut self.sandbox, evidence: ExperimentResults::default(), runs: HashMap::new() };
-        let open = experiments.reproduce(failures, known)?;
-        experiments.find_passing_cards(open, self.since.clone())?;
-        let repeats = if verdict.may_be_random(&experiments.evidence.tests.classes) {
-            REPEATS
-        } else {
-            // A library may use randomness that we cannot observe, so a value is checked once more before it is
-            // written.
-            usize::from(self.goal == RunGoal::NewResults)
-        };
-        for run in experiments.evidence.reference_runs.clone() {
-            experiments.rule_out_chance(&run, repeats)?;
-        }
-        let mut blames = std::mem::take(&mut experiments.evidence.blames);
-        for blame in &mut blames {
-            blame.changes = experiments.changes_that_matter(blame)?;
-        }
-        experiments.evidence.blames = blames;
-        if self.since.is_none() {
-            experiments.rule_out_java()?;
-        }
-        Ok(experiments.evidence)
-    }
+    evidence.add_unexplained(others, FailureCause::NoCard("the test does not use the cards".into()));
+    Ok(evidence)
 }
 
 impl Experiments<'_, '_> {
+    /// Blames cards for those of the `open` failures that they cause.
+    fn find_causes(&mut self, open: Vec<AssertionResult>, verdict: &RunRecord) -> Result<()> {
+        self.find_passing_cards(open)?;
+        // A library may use randomness that we cannot observe, so a value is checked once more before it is written.
+        let least = usize::from(self.sandbox.goal == RunGoal::NewResults);
+        let repeats = if verdict.may_be_random(&self.evidence.tests.classes) { REPEATS } else { least };
+        for run in self.evidence.reference_runs.clone() {
+            self.rule_out_chance(&run, repeats)?;
+        }
+        for mut blame in std::mem::take(&mut self.evidence.blames) {
+            blame.changes = self.changes_that_matter(&blame)?;
+            self.evidence.blames.push(blame);
+        }
+        if self.sandbox.context.since.is_none() { self.rule_out_java() } else { Ok(()) }
+    }
+
     /// Finds a small set of tests that fails in the sandbox as it did in the real run. Returns the failures in the
     /// sandbox, where soft assertions may show more of them.
-    fn reproduce(
-        &mut self,
-        failures: &[AssertionResult],
-        dependencies: &TestDependencies,
-    ) -> Result<Vec<AssertionResult>> {
-        let (context, evidence) = (self.sandbox.context, &mut self.evidence);
+    fn reproduce(&mut self, failures: &[AssertionResult], known: &TestDependencies) -> Result<Vec<AssertionResult>> {
+        let (context, Self { sandbox, evidence, .. }) = (self.sandbox.context, self);
         let failed: BTreeSet<String> = failures.iter().map(|failure| failure.test.top_class().to_owned()).collect();
-        let methods: BTreeSet<String> = failures.iter().map(|failure| failure.test.full_name()).collect();
         if !failures.iter().any(|failure| failure.test.is_set_up()) {
-            evidence.tests =
-                TestSelection { classes: context.build.test_classes_of(&failed), methods: Vec::from_iter(methods) };
-            evidence.current = self.sandbox.run_current(&evidence.tests, &[])?;
+            let methods = failures.iter().map(|failure| failure.test.full_name()).sorted().dedup().collect();
+            sandbox.tests = TestSelection { classes: context.build.test_classes_of(&failed), methods };
+            evidence.current = sandbox.run_current(&[])?;
         }
         if !failures.iter().all(|failure| evidence.current.has_failure(failure)) {
-            evidence.tests = dependencies.with_prerequisites(&failed, context);
-            evidence.current = self.sandbox.run_current(&evidence.tests, &[])?;
+            sandbox.tests = known.with_prerequisites(&failed, context);
+            evidence.current = sandbox.run_current(&[])?;
         }
+        evidence.tests = sandbox.tests.clone();
         let repeated = failures.iter().filter(|failure| evidence.current.has_failure(failure));
         let repeated: BTreeSet<&str> = repeated.map(|failure| &*failure.test.id).collect();
-        for failure in failures.iter().filter(|failure| !repeated.contains(&*failure.test.id)) {
-            evidence.unexplained.push((failure.clone(), FailureCause::Unknown(BY_CHANCE.into())));
-        }
+        let random = failures.iter().filter(|failure| !repeated.contains(&*failure.test.id));
+        evidence.add_unexplained(random.cloned(), FailureCause::Unknown(BY_CHANCE.into()));
         Ok(evidence.current.failures().filter(|check| repeated.contains(&*check.test.id)).cloned().collect())
     }
 
     /// Tries one reference after another, until each of the `open` failures has passed on one.
-    fn find_passing_cards(&mut self, mut open: Vec<AssertionResult>, since: Option<CommittedFile>) -> Result<()> {
+    fn find_passing_cards(&mut self, mut open: Vec<AssertionResult>) -> Result<()> {
         let context = self.sandbox.context;
-        let mut references = references(context, since);
+        let mut references = references(context);
         while !open.is_empty()
             && let Some(reference) = references.next()
         {
@@ -155,13 +127,11 @@ impl Experiments<'_, '_> {
         let (today, evidence) = (self.sandbox.context.text, &mut self.evidence);
         let variants = Rc::new(CardVariants::between(&reference.cards, today));
         for cards in variants.earlier_forms(&reference.cards) {
-            if open.is_empty()
-                || is_same_text(&cards, today)
-                || evidence.reference_runs.iter().any(|run| run.cards == cards)
-            {
+            let is_tried = evidence.reference_runs.iter().any(|run| run.cards == cards);
+            if open.is_empty() || is_same_text(&cards, today) || is_tried {
                 continue;
             }
-            let record = self.sandbox.run(&cards, &evidence.tests, &[])?;
+            let record = self.sandbox.run(&cards, &[])?;
             let run = Rc::new(ReferenceRun { reference: reference.clone(), variants: variants.clone(), cards, record });
             for failure in open.extract_if(.., |failure| run.record.passes(failure, &evidence.current)) {
                 evidence.blames.push(ExplainedFailure { failure, passing: run.clone(), changes: Vec::new() });
@@ -174,9 +144,8 @@ impl Experiments<'_, '_> {
     /// `uncommitted` are the ids of the cards that differ from `HEAD`, or `None` outside git.
     fn why_unexplained(&self, failure: &AssertionResult, uncommitted: Option<&BTreeSet<String>>) -> FailureCause {
         let Some(nearest) = self.evidence.reference_runs.first() else {
-            return FailureCause::Unknown(
-                "there are no earlier cards to compare with, in git or from a green run".into(),
-            );
+            let reason = "there are no earlier cards to compare with, in git or from a green run";
+            return FailureCause::Unknown(reason.into());
         };
         let name = &nearest.reference.name;
         let mut differing = self.evidence.reference_runs.iter().filter(|run| !run.record.has_failure(failure));
@@ -202,14 +171,14 @@ impl Experiments<'_, '_> {
 
     /// Removes the blame for a failure that a repeated run does not reproduce.
     fn rule_out_chance(&mut self, run: &Rc<ReferenceRun>, repeats: usize) -> Result<()> {
-        let ExperimentResults { tests, current, blames, unexplained, .. } = &mut self.evidence;
+        let ExperimentResults { current, blames, unexplained, .. } = &mut self.evidence;
         let is_from_run = |blame: &ExplainedFailure| Rc::ptr_eq(&blame.passing, run);
         for _ in 0..repeats {
             if !blames.iter().any(is_from_run) {
                 break;
             }
-            let new = self.sandbox.run_current(tests, &[])?;
-            let old = self.sandbox.run(&run.cards, tests, &[])?;
+            let new = self.sandbox.run_current(&[])?;
+            let old = self.sandbox.run(&run.cards, &[])?;
             let is_steady = |failure: &AssertionResult| new.has_failure(failure) && old.passes(failure, current);
             let random = blames.extract_if(.., |blame| is_from_run(blame) && !is_steady(&blame.failure));
             unexplained.extend(random.map(|blame| (blame.failure, FailureCause::Unknown(BY_CHANCE.into()))));
@@ -235,16 +204,12 @@ impl Experiments<'_, '_> {
                 }
             }
         }
-        changes.into_iter().map(|change| Ok((change, self.field_that_matters(variants, change, failure)?))).collect()
+        changes.into_iter().map(|change| Ok((change, self.field_that_matters(blame, change)?))).collect()
     }
 
     /// The first changed field of a card that changes the assertion's result when it is reverted. Empty if none does.
-    fn field_that_matters(
-        &mut self,
-        variants: &CardVariants,
-        change: usize,
-        failure: &AssertionResult,
-    ) -> Result<Vec<String>> {
+    fn field_that_matters(&mut self, blame: &ExplainedFailure, change: usize) -> Result<Vec<String>> {
+        let (variants, failure) = (&blame.passing.variants, &blame.failure);
         let fields = &variants.changes[change].fields;
         if let [only] = &fields[..] {
             return Ok(only.clone());
@@ -279,10 +244,10 @@ impl Experiments<'_, '_> {
         suspects.dedup_by(|one, other| Rc::ptr_eq(one, other));
         for suspect in suspects.iter().filter(|suspect| suspect.has_other_java()) {
             let Some(java) = suspect.compile_java(self.sandbox)? else { continue };
-            let ExperimentResults { tests, current, unexplained, .. } = &mut self.evidence;
+            let ExperimentResults { current, unexplained, .. } = &mut self.evidence;
             let passes = |blame: &mut ExplainedFailure| {
                 [context.text.into(), blame.earlier_cards_with_changes()].iter().any(|cards| {
-                    self.sandbox.run(cards, tests, &[&java]).is_ok_and(|record| record.passes(&blame.failure, current))
+                    self.sandbox.run(cards, &[&java]).is_ok_and(|record| record.passes(&blame.failure, current))
                 })
             };
             let files = list(suspect.changed_files(), "and");
@@ -307,7 +272,7 @@ impl Experiments<'_, '_> {
         if let Some(record) = self.runs.get(&cards) {
             return Ok(Rc::clone(record));
         }
-        let record = Rc::new(self.sandbox.run(&cards, &self.evidence.tests, &[])?);
+        let record = Rc::new(self.sandbox.run(&cards, &[])?);
         self.runs.insert(cards, Rc::clone(&record));
         Ok(record)
     }

@@ -67,6 +67,10 @@ impl ExperimentResults {
         causes
     }
 
+    pub fn add_unexplained(&mut self, failures: impl IntoIterator<Item = AssertionResult>, cause: FailureCause) {
+        self.unexplained.extend(failures.into_iter().map(|failure| (failure, cause.clone())));
+    }
+
     pub fn unexplained_failures(&self) -> impl Iterator<Item = &AssertionResult> {
         self.unexplained.iter().map(|(failure, _)| failure)
     }

@@ -6,7 +6,7 @@ mod recent_runs;
 mod references;
 mod variants;
 
-pub use analysis::{FailureAnalysis, mentions_id};
+pub use analysis::{explain, mentions_id};
 pub use evidence::{ExperimentResults, ExplainedFailure, FailureCause};
 pub use recent_runs::RecentRuns;
 pub use references::{Reference, uncommitted_references};

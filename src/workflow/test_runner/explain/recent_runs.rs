@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::workflow::test_runner::build::inputs::hash;
+use crate::cards::syntax::hash;
+use crate::system::git::OldTexts;
 use crate::workflow::test_runner::run::RunContext;
 
 const CACHE_FILE: &str = "recent.json";
@@ -35,15 +36,8 @@ impl RecentRuns {
         self.0.first().is_some_and(|run| run.is_green && run.cards == cards)
     }
 
-    pub fn add_green(context: RunContext) {
-        Self::add(context, true);
-    }
-
-    pub fn add_accepted(context: RunContext) {
-        Self::add(context, false);
-    }
-
-    fn add(context: RunContext, is_green: bool) {
+    /// Records today's cards and Java. A run that is not green is one whose new results were accepted.
+    pub fn add(context: RunContext, is_green: bool) {
         let (cache, build, Self(mut runs)) = (context.cache, context.build, Self::read(context));
         let (game_code, classes) = (build.game_sources_hash, hash(&build.class_hashes));
         if !runs.iter().any(|run| run.game_code == game_code) {
@@ -69,7 +63,7 @@ impl RecentRuns {
 impl RecentRun {
     /// Each Java file of the game that differs from today's, with its text at that run, or `None` if it did not exist.
     /// Returns `None` if those sources are no longer cached.
-    pub fn differing_java(&self, context: RunContext) -> Option<BTreeMap<PathBuf, Option<String>>> {
+    pub fn differing_java(&self, context: RunContext) -> Option<OldTexts> {
         if self.game_code == context.build.game_sources_hash {
             return Some(BTreeMap::new());
         }

@@ -1,15 +1,12 @@
 //! References: earlier versions of the game, on whose cards a failing test may have passed.
 
-use std::collections::BTreeMap;
 use std::iter::{from_fn, once_with};
-use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::recent_runs::{RecentRun, RecentRuns};
-use crate::cards::syntax::file_name;
-use crate::system::git::{CommittedFile, HEAD};
-use crate::workflow::test_runner::build::inputs::hash;
+use crate::cards::syntax::{file_name, hash};
+use crate::system::git::{CommittedFile, HEAD, OldTexts};
 use crate::workflow::test_runner::run::RunContext;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
 
@@ -23,12 +20,12 @@ pub struct Reference {
     pub name: String,
     pub cards: String,
     /// Each Java file of the game that differs from today's, with its old text, or `None` if it did not exist.
-    differing_java: BTreeMap<PathBuf, Option<String>>,
+    differing_java: OldTexts,
 }
 
 /// The references in the order in which to try them: `since`, then those with today's Java, then the rest by how many
 /// files differ. The iterator is lazy, so git runs only if the cached runs explain nothing.
-pub fn references(context: RunContext, since: Option<CommittedFile>) -> impl Iterator<Item = Reference> {
+pub fn references(context: RunContext) -> impl Iterator<Item = Reference> {
     let mut candidates = recent_runs(context).chain(once_with(move || commits(context)).flatten().flatten()).fuse();
     let mut with_other_java: Vec<Reference> = Vec::new();
     let sorted = from_fn(move || {
@@ -41,12 +38,12 @@ pub fn references(context: RunContext, since: Option<CommittedFile>) -> impl Ite
         let nearest = (0..with_other_java.len()).min_by_key(|&index| with_other_java[index].differing_java.len())?;
         Some(with_other_java.remove(nearest))
     });
-    since.and_then(|since| Reference::of_commit(since, context)).into_iter().chain(sorted)
+    context.since.and_then(|since| Reference::of_commit(since.clone(), context)).into_iter().chain(sorted)
 }
 
 /// The references that differ from today only by uncommitted work, newest first.
-pub fn uncommitted_references(context: RunContext, since: Option<CommittedFile>) -> impl Iterator<Item = Reference> {
-    let since = since.and_then(|since| Reference::of_commit(since, context));
+pub fn uncommitted_references(context: RunContext) -> impl Iterator<Item = Reference> {
+    let since = context.since.and_then(|since| Reference::of_commit(since.clone(), context));
     // A run with other Java may be from before a pull, so `HEAD` is used in its place.
     let last_run = recent_runs(context).next().filter(|run| !run.has_other_java());
     since.into_iter().chain(last_run).chain(head(context).and_then(|head| Reference::of_commit(head, context)))
@@ -76,7 +73,7 @@ fn commits(context: RunContext) -> Option<impl Iterator<Item = Reference>> {
 impl Reference {
     pub fn of_commit(commit: CommittedFile, context: RunContext) -> Option<Self> {
         let differing = context.repository()?.differing_files(&commit, |path| context.build.is_game_source(path));
-        Some(Self { name: commit.name(), differing_java: differing.ok()?.into_iter().collect(), cards: commit.text })
+        Some(Self { name: commit.name(), differing_java: differing.ok()?, cards: commit.text })
     }
 
     pub fn has_other_java(&self) -> bool {
@@ -92,7 +89,7 @@ impl Reference {
     /// if it does not compile.
     pub fn compile_java(&self, sandbox: &Sandbox) -> Result<Option<TrialClasses>> {
         let today = sandbox.context.build.game_sources().into_iter().map(|(path, text)| (path, Some(text)));
-        let files: BTreeMap<PathBuf, Option<String>> = today.chain(self.differing_java.clone()).collect();
+        let files: OldTexts = today.chain(self.differing_java.clone()).collect();
         let sources = files.into_iter().filter_map(|(path, text)| Some((file_name(&path), text?)));
         sandbox.compile(&sources.collect::<Vec<(String, String)>>())
     }

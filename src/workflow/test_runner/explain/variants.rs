@@ -48,14 +48,14 @@ pub struct RenamedValue {
 
 /// How to revert a change. Each text is the old card's.
 enum Undo {
+    /// The card is new.
     LeaveOut,
+    /// The card was removed.
     PutBack(String),
+    /// The card was renamed.
     RestoreIdentity(String),
-    /// A renamed card keeps its new identity.
-    RestoreValues {
-        old: String,
-        is_renamed: bool,
-    },
+    /// The card has other values. If it was renamed too, it keeps its new identity.
+    RestoreValues { old: String, is_renamed: bool },
 }
 
 impl CardVariants {
@@ -139,13 +139,8 @@ impl Undo {
 
 fn changes_of(diff: &CardDiff, old: Option<&str>) -> Vec<CardChange> {
     let shifts_effects = ["/effects", "/upgrade/effects"].into_iter().any(|list| is_shifted(diff, list));
-    let change = |undo: Undo, fields| CardChange {
-        id: diff.card.clone().unwrap_or_default(),
-        undo,
-        fields,
-        shifts_effects,
-        renamed: Vec::new(),
-    };
+    let id = diff.card.clone().unwrap_or_default();
+    let change = |undo: Undo, fields| CardChange { id: id.clone(), undo, fields, shifts_effects, renamed: Vec::new() };
     let Some(old) = old.map(String::from) else { return vec![change(Undo::LeaveOut, Vec::new())] };
     if diff.new_span.is_none() {
         return vec![change(Undo::PutBack(old), Vec::new())];

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::usage::ClassUsage;
 use crate::cards::facts::JavaValue;
+use crate::cards::syntax::hash;
 use crate::workflow::test_runner::build::class_files::top_class;
-use crate::workflow::test_runner::build::inputs::hash;
 
 #[derive(Default)]
 pub struct RunRecord {

@@ -16,7 +16,7 @@ use super::launch::JvmOptions;
 use super::watch::RunMonitor;
 use crate::cards::syntax::file_name;
 use crate::system::files::short_path;
-use crate::system::process::{LongRunningProcess, RunError, TempFolder};
+use crate::system::process::{Cancellation, LongRunningProcess, TempFolder};
 use crate::workflow::test_runner::build::javac::{HOOK_JAR, argument_file, class_path_argument};
 
 /// What `Runner.java` prints after each run.
@@ -129,7 +129,7 @@ impl Jvm {
         let line = self.request_line("run", &events, request)?;
         let result = match &mut self.process {
             Some(process) => process.request(&line, &|| watch.poll()).context("cannot run the tests"),
-            None => run_by_gradle(context, &self.launch, request, &events, &watch),
+            None => run_by_gradle(&self.launch, request, &watch),
         };
         self.runs += 1;
         tracing::debug!("{}: {} classes took {:.2?}", request.title, request.classes.len(), started.elapsed());
@@ -145,8 +145,8 @@ impl Jvm {
 
     /// Returns once no test is running.
     pub fn stop_warm_up(&mut self) -> Result<()> {
-        let started = Instant::now();
-        let is_in_time = || if started.elapsed() > STOP_LIMIT { Err(RunError::TimedOut(STOP_LIMIT)) } else { Ok(()) };
+        let never_cancelled = Cancellation::default();
+        let is_in_time = never_cancelled.with_time_limit(STOP_LIMIT);
         Ok(self.process.iter_mut().try_for_each(|process| process.request("stop", &is_in_time))?)
     }
 
@@ -174,17 +174,11 @@ fn agent_flag(jar: &Path, folder: &TempFolder) -> Result<String> {
     Ok(format!("-javaagent:{}", copy.display()))
 }
 
-fn run_by_gradle(
-    context: RunContext,
-    launch: &JvmOptions,
-    request: RunRequest,
-    events: &Path,
-    watch: &RunMonitor,
-) -> Result<()> {
-    let scratch = TempFolder::new()?;
+fn run_by_gradle(launch: &JvmOptions, request: RunRequest, watch: &RunMonitor) -> Result<()> {
+    let (scratch, context) = (TempFolder::new()?, watch.context);
     let arguments = [
         agent_flag(&launch.agent, &scratch)?,
-        format!("-Dcards-lsp.events={}", events.display()),
+        format!("-Dcards-lsp.events={}", watch.events.display()),
         format!("-Dcards-lsp.strict={}", request.strict_tests.join(" ")),
     ];
     let environment = launch.environment.iter().map(|(name, value)| (name, value.to_string_lossy()));
@@ -195,7 +189,6 @@ fn run_by_gradle(
         "workingFolder": launch.working_folder,
         "jvmArguments": arguments,
         "environment": environment.collect::<BTreeMap<_, _>>(),
-        "answer": scratch.path().join("results"),
     });
-    context.wrapper.run("cardsLspTest", &request, scratch.path(), context.build.java_home.as_deref(), &|| watch.poll())
+    context.wrapper.run("cardsLspTest", request, context.build.java_home.as_deref(), &|| watch.poll()).map(drop)
 }

@@ -62,7 +62,7 @@ impl JvmOptions {
     /// Runs in the sandbox's copy of the game, with soft assertions.
     pub fn for_experiments(context: RunContext, copy: &SandboxCopy) -> Result<Self> {
         let (build, mut launch) = (context.build, Self::for_verdict(context));
-        launch.environment.insert("CARDS_LSP_COPY".into(), copy.folder().into());
+        launch.environment.insert("CARDS_LSP_COPY".into(), copy.folder.clone().into());
         launch.environment.insert("CARDS_LSP_NOT_COPIED".into(), std::env::join_paths(copy.left_out(build)?)?);
         launch.working_folder = copy.path_of(&build.working_folder);
         if build.can_skip_gradle {

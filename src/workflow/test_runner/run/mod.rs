@@ -17,7 +17,7 @@ use super::build::javac::RunnerFiles;
 use super::build::wrapper::GradleWrapper;
 use super::cache::Cache;
 use super::options::RunControl;
-use crate::system::git::Repository;
+use crate::system::git::{CommittedFile, Repository};
 
 /// The values that all the runs of one request share.
 #[derive(Clone, Copy)]
@@ -27,6 +27,8 @@ pub struct RunContext<'c> {
     pub cards: &'c Path,
     /// The saved cards, as they were at the start of the request.
     pub text: &'c str,
+    /// The cards at the revision that the author has named. They are the first to be compared with.
+    pub since: Option<&'c CommittedFile>,
     pub cache: &'c Cache,
     /// Opened when it is first needed. `None` outside git.
     pub git: &'c OnceCell<Option<Repository>>,

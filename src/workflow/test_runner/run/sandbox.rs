@@ -15,6 +15,8 @@ use super::sandbox_copy::SandboxCopy;
 use super::watch::StuckAfterSoftFailure;
 use crate::system::process::TempFolder;
 use crate::workflow::test_runner::build::javac::compile;
+use crate::workflow::test_runner::options::RunGoal;
+use crate::workflow::test_runner::test_sources::TestSources;
 
 /// Each run leaves threads and classes behind, so a JVM that has made this many is not kept for the next request.
 const MAX_RUNS: usize = 30;
@@ -30,6 +32,10 @@ pub struct SandboxState {
 /// Starts nothing until its first run.
 pub struct Sandbox<'s> {
     pub context: RunContext<'s>,
+    pub goal: RunGoal,
+    /// The tests that each run makes.
+    pub tests: TestSelection,
+    pub sources: TestSources,
     state: &'s mut SandboxState,
     jvm: Option<Jvm>,
     strict_tests: Vec<String>,
@@ -39,8 +45,9 @@ pub struct Sandbox<'s> {
 pub struct TrialClasses(TempFolder);
 
 impl<'s> Sandbox<'s> {
-    pub fn new(state: &'s mut SandboxState, context: RunContext<'s>) -> Self {
-        Self { context, state, jvm: None, strict_tests: Vec::new() }
+    pub fn new(state: &'s mut SandboxState, context: RunContext<'s>, goal: RunGoal) -> Self {
+        let sources = TestSources::new(&context.build.test_source_folders);
+        Self { context, goal, tests: TestSelection::default(), sources, state, jvm: None, strict_tests: Vec::new() }
     }
 
     /// Starts the JVM for the first experiment. If that fails, the experiment will say why.
@@ -74,14 +81,14 @@ impl<'s> Sandbox<'s> {
     }
 
     /// Runs the tests on the author's own cards.
-    pub fn run_current(&mut self, tests: &TestSelection, trials: &[&TrialClasses]) -> Result<RunRecord> {
-        self.run(self.context.text, tests, trials)
+    pub fn run_current(&mut self, trials: &[&TrialClasses]) -> Result<RunRecord> {
+        self.run(self.context.text, trials)
     }
 
     /// Runs the tests as if the cards file had this text.
-    pub fn run(&mut self, cards: &str, tests: &TestSelection, trials: &[&TrialClasses]) -> Result<RunRecord> {
+    pub fn run(&mut self, cards: &str, trials: &[&TrialClasses]) -> Result<RunRecord> {
         loop {
-            let result = self.run_once(cards, tests, trials);
+            let result = self.run_once(cards, trials);
             match result.as_ref().err().and_then(|error| error.downcast_ref()) {
                 Some(StuckAfterSoftFailure(test)) if !self.strict_tests.contains(&test.full_name()) => {
                     self.strict_tests.push(test.full_name())
@@ -91,15 +98,15 @@ impl<'s> Sandbox<'s> {
         }
     }
 
-    fn run_once(&mut self, cards: &str, tests: &TestSelection, trials: &[&TrialClasses]) -> Result<RunRecord> {
+    fn run_once(&mut self, cards: &str, trials: &[&TrialClasses]) -> Result<RunRecord> {
         let (mut jvm, context) = (self.take_jvm()?, self.context);
         let copy = self.copy()?;
         copy.set_cards(cards)?;
         let mut overrides: Vec<PathBuf> = trials.iter().map(|trial| trial.0.path().to_owned()).collect();
         overrides.extend(copy.resource_folder(context.build));
         let request = RunRequest {
-            classes: &tests.classes,
-            methods: &tests.methods,
+            classes: &self.tests.classes,
+            methods: &self.tests.methods,
             overrides: &overrides,
             strict_tests: &self.strict_tests,
             title: "Trying other cards",

@@ -17,7 +17,7 @@ use crate::workflow::test_runner::build::GameBuild;
 const TOOL_FOLDERS: [&str; 4] = [".git", ".gradle", ".idea", "node_modules"];
 
 pub struct SandboxCopy {
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// The game's folder, of which this is a copy.
     root: PathBuf,
     cards: PathBuf,
@@ -45,10 +45,6 @@ impl SandboxCopy {
                 Err(TryLockError::Error(error)) => return Err(error),
             }
         }
-    }
-
-    pub fn folder(&self) -> &Path {
-        &self.folder
     }
 
     /// The folders that are not copied even if they are below the root: caches, temporary files and build output.

@@ -18,8 +18,8 @@ use crate::workflow::test_runner::build::GRADLE_TIME_LIMIT;
 const LIMIT_AFTER_SOFT_FAILURE: Duration = Duration::from_secs(5);
 
 pub struct RunMonitor<'w> {
-    events: &'w Path,
-    context: RunContext<'w>,
+    pub events: &'w Path,
+    pub context: RunContext<'w>,
     title: &'w str,
     state: RefCell<RunState>,
 }

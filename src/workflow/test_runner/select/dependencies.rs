@@ -9,8 +9,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::suite::{CountedReads, SharedState, TestClass};
+use crate::cards::syntax::hash;
 use crate::workflow::test_runner::build::class_files::{ClassHashes, top_class, with_dependents};
-use crate::workflow::test_runner::build::inputs::hash;
 use crate::workflow::test_runner::run::RunContext;
 use crate::workflow::test_runner::run::events::RunRecord;
 use crate::workflow::test_runner::run::jvm::TestSelection;
@@ -51,10 +51,6 @@ impl TestDependencies {
 
     pub fn write(&self, context: RunContext) {
         context.cache.write(CACHE_FILE, self);
-    }
-
-    pub fn class(&self, name: &str) -> Option<&TestClass> {
-        self.classes.iter().find(|class| class.name == name)
     }
 
     pub fn changes(&self, context: RunContext) -> CodeChanges {
@@ -171,9 +167,8 @@ impl TestDependencies {
     /// Discards everything if the run has a class that was not observed, or whose place in the order is unknown.
     fn add_usages(&mut self, context: RunContext, record: &RunRecord, started: SystemTime) {
         let observed: BTreeSet<&str> = record.usages.iter().map(|(test, _)| test.top_class()).collect();
-        if !record.tests().iter().all(|test| observed.contains(test.top_class()))
-            || !observed.iter().all(|name| self.class(name).is_some())
-        {
+        let is_known = |name: &&str| self.classes.iter().any(|class| class.name == *name);
+        if !record.tests().iter().all(|test| observed.contains(test.top_class())) || !observed.iter().all(is_known) {
             return self.classes.clear();
         }
         for (test, usage) in &record.usages {
@@ -207,7 +202,6 @@ fn stamp(path: &Path) -> u64 {
 }
 
 fn is_newer(file: &Path, time: SystemTime) -> bool {
-    file.metadata()
-        .and_then(|file| file.modified())
-        .is_ok_and(|modified| modified > time && modified < SystemTime::now())
+    let modified = file.metadata().and_then(|file| file.modified());
+    modified.is_ok_and(|modified| modified > time && modified < SystemTime::now())
 }

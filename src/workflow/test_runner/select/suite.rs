@@ -16,6 +16,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::workflow::test_runner::run::usage::ClassUsage;
 
+/// The full names of top-level test classes.
+pub type ClassNames = BTreeSet<String>;
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct TestClass {
     pub name: String,
@@ -64,7 +67,7 @@ impl<'s> SharedState<'s> {
     }
 
     /// The classes that `is_changed` picks, and all that read what one of them wrote.
-    pub fn with_readers(&self, reads: CountedReads, is_changed: impl Fn(&TestClass) -> bool) -> BTreeSet<String> {
+    pub fn with_readers(&self, reads: CountedReads, is_changed: impl Fn(&TestClass) -> bool) -> ClassNames {
         let mut is_affected: Vec<bool> = Vec::new();
         for (index, class) in self.classes.iter().enumerate() {
             is_affected.push(is_changed(class) || self.writers(index, reads).any(|writer| is_affected[writer]));
@@ -74,11 +77,7 @@ impl<'s> SharedState<'s> {
 
     /// The classes to run so that the `wanted` ones behave as they do in the whole suite. The teardown's reads count
     /// only for those in `affected_by_java`.
-    pub fn with_prerequisites(
-        &self,
-        wanted: &BTreeSet<String>,
-        affected_by_java: &BTreeSet<String>,
-    ) -> BTreeSet<String> {
+    pub fn with_prerequisites(&self, wanted: &ClassNames, affected_by_java: &ClassNames) -> ClassNames {
         let mut is_picked: Vec<bool> = self.classes.iter().map(|class| wanted.contains(&class.name)).collect();
         loop {
             let picked = (0..self.classes.len()).filter(|&index| is_picked[index]);
@@ -94,14 +93,13 @@ impl<'s> SharedState<'s> {
     }
 
     /// For each class, the names of those whose values it reads.
-    pub fn writers_by_name(&self) -> HashMap<String, BTreeSet<String>> {
+    pub fn writers_by_name(&self) -> HashMap<String, ClassNames> {
         let name = |index: usize| self.classes[index].name.clone();
-        (0..self.classes.len())
-            .map(|index| (name(index), self.writers(index, CountedReads::All).map(name).collect()))
-            .collect()
+        let writers = |index: usize| self.writers(index, CountedReads::All).map(name).collect();
+        (0..self.classes.len()).map(|index| (name(index), writers(index))).collect()
     }
 
-    fn prerequisites(&self, index: usize, affected_by_java: &BTreeSet<String>, is_picked: &[bool]) -> Vec<usize> {
+    fn prerequisites(&self, index: usize, affected_by_java: &ClassNames, is_picked: &[bool]) -> Vec<usize> {
         let class = &self.classes[index];
         let reads =
             if affected_by_java.contains(&class.name) { CountedReads::All } else { CountedReads::WithoutTeardown };
@@ -131,7 +129,7 @@ impl<'s> SharedState<'s> {
         all.map(move |writes| &writes[..writes.partition_point(|write| write.class < index)])
     }
 
-    fn names(&self, is_included: &[bool]) -> BTreeSet<String> {
+    fn names(&self, is_included: &[bool]) -> ClassNames {
         let included = self.classes.iter().zip(is_included).filter(|(_, is_included)| **is_included);
         included.map(|(class, _)| class.name.clone()).collect()
     }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::cards::diff::{CardList, json_value};
-use crate::cards::model::{ValueRole, Vocabulary, usual_stats};
+use crate::cards::diff::{CardList, ListedCard, json_value};
+use crate::cards::model::{EffectStats, ValueRole, Vocabulary, usual_stats};
 use crate::cards::syntax::{Edit, Span, apply_edits};
 
 pub struct CaseCard {
@@ -32,17 +32,16 @@ pub enum CheckedPart {
 }
 
 pub fn case_cards(text: &str) -> Vec<CaseCard> {
-    let played = |(id, span): (String, Span)| {
+    let played = |ListedCard { id, span }: ListedCard| {
         let json = json_value(&text[span.range()]);
         let effect = |effect: &Value| CaseEffect {
             kind: effect["type"].as_str().unwrap_or("DAMAGE").into(),
             has_duration: number(&effect["duration"]) > 0,
         };
         let effects = json["effects"].as_array().into_iter().flatten().map(effect).collect();
-        CaseCard { id, target: json["target"].as_str().unwrap_or_default().into(), effects, json, span }
+        Some(CaseCard { id: id?, target: json["target"].as_str().unwrap_or_default().into(), effects, json, span })
     };
-    let cards = CardList::read(text, &Vocabulary::default()).cards;
-    cards.into_iter().filter_map(|card| Some((card.id?, card.span))).map(played).collect()
+    CardList::read(text, &Vocabulary::default()).cards.into_iter().filter_map(played).collect()
 }
 
 impl CaseCard {
@@ -103,9 +102,9 @@ impl CaseCard {
     pub fn with_effects_back(&self, cards: &str, old: &Self, places: &[usize]) -> String {
         let mut card = self.json.clone();
         if let Some(effects) = card.get_mut("effects").and_then(Value::as_array_mut) {
-            places
-                .iter()
-                .for_each(|&place| effects.insert(place.min(effects.len()), old.json["effects"][place].clone()));
+            for &place in places {
+                effects.insert(place.min(effects.len()), old.json["effects"][place].clone());
+            }
         }
         apply_edits(cards, &[Edit::replace(self.span, card.to_string())]).text
     }
@@ -113,10 +112,8 @@ impl CaseCard {
     fn another_effect(&self) -> Value {
         let vocabulary = Vocabulary::default();
         let other = vocabulary.effects().find(|kind| kind.suits(&self.target) && kind.value == ValueRole::Amount);
-        other.map(usual_stats).map_or(
-            Value::Null,
-            |stats| json!({ "type": stats.kind.name, "value": stats.value, "duration": stats.duration }),
-        )
+        let Some(EffectStats { kind, value, duration }) = other.map(usual_stats) else { return Value::Null };
+        json!({ "type": kind.name, "value": value, "duration": duration })
     }
 }
 

@@ -1,5 +1,6 @@
 //! A card's `case` while it is being written, and the test that it belongs to.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -52,8 +53,9 @@ impl CaseTest {
         &self.switches[self.index]
     }
 
-    pub fn default_span(&self) -> Span {
-        self.switch().default.as_ref().map(|default| default.span).unwrap_or_default()
+    /// The card's case, or else the `default`.
+    pub fn span_for(&self, id: &str) -> Span {
+        self.switch().case_of(id).or(self.switch().default.as_ref()).map(|case| case.span).unwrap_or_default()
     }
 
     /// Edits that empty the `default`, so that another card's missing case cannot stop a trial.
@@ -86,17 +88,19 @@ impl CaseDraft {
         Self { id: id.into(), statements: sources.into_iter().map(statement).collect(), set_ups: Vec::new() }
     }
 
-    /// Copies the statements of `template`'s case whose indexes `is_wanted` picks, and that card's set-up.
+    /// Copies the statements of `template`'s case, or `only` those at some indexes, and that card's set-up.
     pub fn copy_from(
         &mut self,
         test: &CaseTest,
         template: &str,
         effect: Option<usize>,
-        is_wanted: impl Fn(usize) -> bool,
+        only: Option<&BTreeSet<usize>>,
     ) {
         let sources =
             test.switch().case_of(template).map(|case| test.sources(case, template, &self.id)).unwrap_or_default();
-        for (_, source) in sources.into_iter().enumerate().filter(|&(index, _)| is_wanted(index)) {
+        for (_, source) in
+            sources.into_iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| only.contains(&index)))
+        {
             self.statements.push(CaseStatement { source, state: StatementState::Unchanged, copied_for: effect });
         }
         for (index, case) in test.set_up_cases(template) {
@@ -123,11 +127,9 @@ impl CaseDraft {
     /// The edits that write this case into the test. Returns `None` if it is empty or cannot be written.
     pub fn edits(&self, test: &CaseTest) -> Option<Vec<Edit>> {
         let (text, switch) = (&test.file.text, test.switch());
-        let sources: Vec<Option<&str>> = self
-            .statements
-            .iter()
-            .map(|statement| (statement.state != StatementState::Dropped).then_some(statement.source.as_str()))
-            .collect();
+        let is_kept = |statement: &&CaseStatement| statement.state != StatementState::Dropped;
+        let sources =
+            self.statements.iter().map(|it| Some(it).filter(is_kept).map(|it| it.source.as_str())).collect_vec();
         self.kept().next()?;
         let mut edits = vec![match switch.case_of(&self.id) {
             Some(case) => switch.revise_case(text, case, &sources)?,

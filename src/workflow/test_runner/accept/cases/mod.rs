@@ -19,12 +19,10 @@ use super::old_java::OldJava;
 use super::outcome::{AcceptedResults, NewValue, NewValueKind, SkippedFailure};
 use crate::cards::model::list;
 use crate::cards::syntax::{Span, excerpt, quote};
-use crate::system::git::CommittedFile;
 use crate::workflow::test_runner::explain::ExperimentResults;
 use crate::workflow::test_runner::run::events::AssertionResult;
 use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
-use crate::workflow::test_runner::test_sources::TestSources;
 use cards::{CaseCard, case_cards};
 use draft::{CaseDraft, CaseTest};
 use task::{CaseTask, earlier_games};
@@ -44,32 +42,23 @@ pub struct CaseUpdates {
 pub fn update_cases(
     sandbox: &mut Sandbox,
     evidence: &ExperimentResults,
-    since: Option<CommittedFile>,
-    (failed, all): (&TestSelection, &TestSelection),
+    failed: &TestSelection,
+    all: &TestSelection,
 ) -> Result<CaseUpdates> {
-    let mut sources = TestSources::new(&sandbox.context.build.test_source_folders);
-    let cards = case_cards(sandbox.context.text);
+    let (cards, mut cases) = (case_cards(sandbox.context.text), CaseUpdates::default());
     let has_card_cases = |test: &CaseTest| cards.iter().any(|card| test.switch().case_of(&card.id).is_some());
-    let tests: Vec<CaseTest> =
-        sources.files().flat_map(|file| CaseTest::all_in(&file)).filter(has_card_cases).collect();
-    let mut cases = CaseUpdates::default();
-    if tests.is_empty() {
-        return Ok(cases);
-    }
-    let pasts = earlier_games(sandbox.context, evidence, since);
-
+    let tests = sandbox.sources.files().flat_map(|file| CaseTest::all_in(&file)).filter(has_card_cases).collect_vec();
+    let games = if tests.is_empty() { Vec::new() } else { earlier_games(sandbox.context, evidence) };
     for test in &tests {
-        let tasks: Vec<CaseTask> =
-            cards.iter().filter_map(|card| CaseTask::of(card, test, &pasts, evidence, &mut sources)).collect();
         // Running only the failed classes is much quicker, and their prerequisites are known.
         let whole = Span::new(0, test.file.text.len());
-        let is_in_test = |failure: &AssertionResult| sources.passes_through(failure, &test.file.path, whole);
-        let tests = if evidence.current.failures().any(is_in_test) { failed } else { all };
-        let mut writer = CaseWriter { sandbox, test, cards: &cards, tests, unedited: None };
-        for task in tasks {
-            let span = test.switch().case_of(&task.card.id).map_or(test.default_span(), |case| case.span);
+        let is_in_test = |failure: &AssertionResult| sandbox.sources.passes_through(failure, &test.file.path, whole);
+        sandbox.tests = if evidence.current.failures().any(is_in_test) { failed } else { all }.clone();
+        let mut writer = CaseWriter { sandbox, test, cards: &cards, unedited: None };
+        for card in &cards {
+            let Some(task) = CaseTask::of(card, test, &games, evidence, &mut writer.sandbox.sources) else { continue };
             if update_case(&mut writer, &task, &mut cases.accepted)? {
-                cases.places.push((test.file.path.clone(), span));
+                cases.places.push((test.file.path.clone(), test.span_for(&card.id)));
             }
         }
     }
@@ -86,29 +75,24 @@ fn update_case(writer: &mut CaseWriter, task: &CaseTask, accepted: &mut Accepted
         written.take_if(|case| old.is_none() && !case.unchecked_effects.is_empty()).map(|case| case.unchecked_effects);
     for _ in 0..REPEATS {
         let Some(case) = &mut written else { break };
-        let record = writer.sandbox.run_current(writer.tests, &[&case.trial.compiled])?;
+        let record = writer.sandbox.run_current(&[&case.trial.compiled])?;
         if !case.trial.passes_in(&card.id, &record) {
             written = None;
         }
     }
-    let span = old.map_or(test.default_span(), |case| case.span);
+    let span = test.span_for(&card.id);
     let place = Span::new(test.file.text.len() - test.file.text[span.start..].trim_start().len(), span.end);
     let mut leave = |reason: String| {
         accepted.left_alone.push(SkippedFailure { place: Some((Arc::clone(&test.file), place)), reason })
     };
     let Some(mut case) = written else {
-        leave(advice_on_unchecked(
-            card,
-            &unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len())),
-            old.is_some(),
-        ));
+        let effects = unchecked.unwrap_or_else(|| Vec::from_iter(0..card.effects.len()));
+        leave(advice_on_unchecked(card, &effects, old.is_some()));
         return Ok(true);
     };
     if writer.drops_unrelated_statement(&case.draft, &task.with_lost_effects(writer.sandbox.context.text))? {
-        leave(format!(
-            "An assertion in the case of {} fails, and no new number fixes it. Fix it, and accept again",
-            excerpt(&card.id)
-        ));
+        let id = excerpt(&card.id);
+        leave(format!("An assertion in the case of {id} fails, and no new number fixes it. Fix it, and accept again"));
         return Ok(true);
     } else if !case.unchecked_effects.is_empty() {
         leave(advice_on_unchecked(card, &case.unchecked_effects, true));
@@ -122,20 +106,18 @@ fn update_case(writer: &mut CaseWriter, task: &CaseTask, accepted: &mut Accepted
     let unnoticed: Vec<String> = case.unchecked_parts.iter().filter_map(|&aspect| card.name_of(aspect)).collect();
     let gap = (!unnoticed.is_empty()).then(|| format!("The case does not check {}", list(&unnoticed, "or")));
     let (kind, measured) = (NewValueKind::Case { edits, gap }, format!("case {}", quote(&card.id)));
-    accepted
-        .values
-        .push(NewValue { changed_code, ..NewValue::new(kind, &card.id, measured, (&test.file, place), new) });
+    let value = NewValue::new(kind, &card.id, measured, &test.file, place, new);
+    accepted.values.push(NewValue { changed_code, ..value });
     Ok(true)
 }
 
 /// The changed Java files of the game that may have caused the case's numbers.
 fn changed_code(writer: &mut CaseWriter, task: &CaseTask, case: &mut WrittenCase) -> Result<Vec<String>> {
-    let Some(reference) = task.before_change.map(|past| &past.earlier).filter(|reference| reference.has_other_java())
-    else {
+    let Some(reference) = task.before_change.map(|game| &game.earlier).filter(|it| it.has_other_java()) else {
         return Ok(Vec::new());
     };
     let (mut java, cards) = (OldJava::of(reference, writer.sandbox)?, writer.sandbox.context.text);
-    let record = java.run(writer.sandbox, cards, writer.tests, &case.trial.compiled)?;
+    let record = java.run(writer.sandbox, cards, &case.trial.compiled)?;
     Ok(if case.trial.passes_in(&task.card.id, record) { Vec::new() } else { reference.changed_files() })
 }
 

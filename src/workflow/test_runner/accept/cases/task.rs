@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::cards::{CaseCard, case_cards};
 use super::draft::CaseTest;
 use crate::cards::syntax::Span;
-use crate::system::git::CommittedFile;
 use crate::workflow::test_runner::explain::{
     ExperimentResults, Reference, RenamedValue, mentions_id, uncommitted_references,
 };
@@ -31,13 +30,9 @@ pub struct CaseTask<'t> {
 }
 
 /// The states before the author's uncommitted work, and those in which a failing test passed.
-pub fn earlier_games(
-    context: RunContext,
-    evidence: &ExperimentResults,
-    since: Option<CommittedFile>,
-) -> Vec<EarlierGame> {
+pub fn earlier_games(context: RunContext, evidence: &ExperimentResults) -> Vec<EarlierGame> {
     let blamed = evidence.blames.iter().map(|blame| Rc::clone(&blame.passing.reference));
-    let mut states: Vec<Rc<Reference>> = uncommitted_references(context, since).map(Rc::new).chain(blamed).collect();
+    let mut states: Vec<Rc<Reference>> = uncommitted_references(context).map(Rc::new).chain(blamed).collect();
     states.dedup_by(|one, other| one.cards == other.cards);
     states.into_iter().map(|earlier| EarlierGame { cards: case_cards(&earlier.cards), earlier }).collect()
 }
@@ -59,9 +54,8 @@ impl<'t> CaseTask<'t> {
         sources: &mut TestSources,
     ) -> Option<Self> {
         let renames = evidence.renames();
-        let before_change = games.iter().find(|before_change| {
-            before_change.version_of(card, &renames).is_none_or(|old| old.effects != card.effects)
-        });
+        let before_change =
+            games.iter().find(|game| game.version_of(card, &renames).is_none_or(|old| old.effects != card.effects));
         let old = before_change.and_then(|before_change| before_change.version_of(card, &renames));
         let mut task =
             Self { card, before_change, old, new_effects: (0..card.effects.len()).collect(), lost_effects: Vec::new() };
@@ -71,10 +65,9 @@ impl<'t> CaseTask<'t> {
         let Some(case) = test.switch().case_of(&card.id) else {
             // Only a run shows that this `switch` is meant to have the card.
             let at_default: Vec<&AssertionResult> =
-                evidence.current.failures().filter(|failure| is_within(failure, test.default_span())).collect();
-            let is_named = at_default
-                .iter()
-                .any(|failure| failure.message.as_ref().is_some_and(|message| mentions_id(message, &card.id)));
+                evidence.current.failures().filter(|failure| is_within(failure, test.span_for(&card.id))).collect();
+            let mut messages = at_default.iter().filter_map(|failure| failure.message.as_ref());
+            let is_named = messages.any(|message| mentions_id(message, &card.id));
             let is_new = before_change.is_some() && old.is_none();
             let has_old_case =
                 renames.iter().any(|renamed| renamed.card == card.id && test.switch().case_of(&renamed.old).is_some());
@@ -82,10 +75,8 @@ impl<'t> CaseTask<'t> {
             return (!at_default.is_empty() && (is_new || is_named) && !has_old_case).then_some(task);
         };
         // A case that several cards share, or that fails for another reason, is left to the author.
-        if before_change.is_none()
-            || case.labels.len() > 1
-            || evidence.unexplained.iter().any(|(failure, _)| is_within(failure, case.span))
-        {
+        let is_left = case.labels.len() > 1 || evidence.unexplained_failures().any(|it| is_within(it, case.span));
+        if before_change.is_none() || is_left {
             return None;
         }
         for (place, effect) in old.iter().flat_map(|old| old.effects.iter().enumerate()) {

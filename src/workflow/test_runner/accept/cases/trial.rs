@@ -10,7 +10,6 @@ use super::draft::{CaseDraft, CaseTest, StatementState};
 use crate::cards::syntax::{Edit, Span, apply_edits};
 use crate::checkout::java::{JavaFile, Switch};
 use crate::workflow::test_runner::run::events::{AssertionResult, RunRecord};
-use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::{Sandbox, TrialClasses};
 use crate::workflow::test_runner::test_sources::{CandidateLiteral, TestSources};
 
@@ -29,26 +28,21 @@ pub struct CaseTrial {
 
 impl CaseTrial {
     /// Returns `None` if the copy does not compile.
-    pub fn of(sandbox: &mut Sandbox, test: &CaseTest, edits: Vec<Edit>, tests: &TestSelection) -> Result<Option<Self>> {
+    pub fn of(sandbox: &mut Sandbox, test: &CaseTest, edits: Vec<Edit>) -> Result<Option<Self>> {
         let text = apply_edits(&test.file.text, &[edits, test.without_default()].concat()).text;
         let Some(compiled) = sandbox.compile(&[(test.file.name(), text.clone())])? else { return Ok(None) };
-        let record = sandbox.run_current(tests, &[&compiled])?;
-        let sources = TestSources::with_text(&sandbox.context.build.test_source_folders, &test.file, text.clone());
+        let record = sandbox.run_current(&[&compiled])?;
+        let sources = sandbox.sources.with_text(&test.file, text.clone());
         let switch = JavaFile::new(&text).switches().into_iter().nth(test.index);
         Ok(switch.map(|switch| Self { compiled, record, path: test.file.path.clone(), text, switch, sources }))
     }
 
     /// Fills in the draft's numbers from runs, and drops each statement that cannot be made to pass. Returns `None` if
     /// no passing case is left.
-    pub fn passing(
-        sandbox: &mut Sandbox,
-        test: &CaseTest,
-        draft: &mut CaseDraft,
-        tests: &TestSelection,
-    ) -> Result<Option<Self>> {
+    pub fn passing(sandbox: &mut Sandbox, test: &CaseTest, draft: &mut CaseDraft) -> Result<Option<Self>> {
         for _ in 0..MAX_ROUNDS {
             let Some(edits) = draft.edits(test) else { break };
-            let Some(mut trial) = Self::of(sandbox, test, edits, tests)? else { break };
+            let Some(mut trial) = Self::of(sandbox, test, edits)? else { break };
             if !trial.fill_in_numbers(draft) {
                 return Ok(Some(trial));
             }
@@ -62,23 +56,16 @@ impl CaseTrial {
         sandbox: &mut Sandbox,
         card: &CaseCard,
         part: CheckedPart,
-        tests: &TestSelection,
     ) -> Result<BTreeSet<usize>> {
-        let record = sandbox.run(&card.with_part_changed(sandbox.context.text, part), tests, &[&self.compiled])?;
+        let record = sandbox.run(&card.with_part_changed(sandbox.context.text, part), &[&self.compiled])?;
         let new: Vec<&AssertionResult> =
             record.failures().filter(|failure| !self.record.has_failure(failure)).collect();
         Ok(new.into_iter().filter_map(|failure| self.statement_of(&card.id, failure)).collect())
     }
 
     /// The indexes of the statements in the card's case that fail on these cards.
-    pub fn failing_on(
-        &mut self,
-        sandbox: &mut Sandbox,
-        cards: &str,
-        id: &str,
-        tests: &TestSelection,
-    ) -> Result<BTreeSet<usize>> {
-        let record = sandbox.run(cards, tests, &[&self.compiled])?;
+    pub fn failing_on(&mut self, sandbox: &mut Sandbox, cards: &str, id: &str) -> Result<BTreeSet<usize>> {
+        let record = sandbox.run(cards, &[&self.compiled])?;
         Ok(record.failures().filter_map(|failure| self.statement_of(id, failure)).collect())
     }
 
@@ -89,11 +76,6 @@ impl CaseTrial {
             && record.failures().all(|failure| self.statement_of(id, failure).is_none())
     }
 
-    /// How many statements the card's case has.
-    pub fn statement_count(&self, id: &str) -> usize {
-        self.statements_of(id).len()
-    }
-
     /// Returns whether the draft has changed.
     fn fill_in_numbers(&mut self, draft: &mut CaseDraft) -> bool {
         let spans = self.statements_of(&draft.id);
@@ -101,11 +83,8 @@ impl CaseTrial {
         let failures: Vec<AssertionResult> = self.record.failures().cloned().collect();
         for failure in &failures {
             let Some(place) = self.statement_of(&draft.id, failure) else { continue };
-            let is_its_number = |literal: &CandidateLiteral| {
-                literal.file.path == self.path
-                    && spans[place].meets(literal.span)
-                    && literal.value.as_number().is_some()
-            };
+            let is_in_statement = |it: &CandidateLiteral| it.file.path == self.path && spans[place].meets(it.span);
+            let is_its_number = |it: &CandidateLiteral| is_in_statement(it) && it.value.as_number().is_some();
             let mut literals = self.sources.candidates(failure).into_iter().filter(is_its_number);
             match literals.find_map(|literal| Some(Edit::replace(literal.span, literal.new?))) {
                 Some(edit) => fills[place].push(edit),
@@ -130,7 +109,7 @@ impl CaseTrial {
         self.record.checks.clone().iter().any(|check| self.statement_of(id, check).is_some())
     }
 
-    fn statements_of(&self, id: &str) -> Vec<Span> {
+    pub fn statements_of(&self, id: &str) -> Vec<Span> {
         self.switch.case_of(id).map(|case| case.statements.clone()).unwrap_or_default()
     }
 

@@ -12,9 +12,8 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::cards::{CaseCard, CheckedPart};
-use super::draft::{CaseDraft, CaseTest, StatementState};
+use super::draft::{CaseDraft, CaseStatement, CaseTest, StatementState};
 use super::trial::CaseTrial;
-use crate::workflow::test_runner::run::jvm::TestSelection;
 use crate::workflow::test_runner::run::sandbox::Sandbox;
 
 /// How many other cards are tried as the template for one effect.
@@ -24,7 +23,6 @@ pub struct CaseWriter<'w, 'l> {
     pub sandbox: &'w mut Sandbox<'l>,
     pub test: &'w CaseTest,
     pub cards: &'w [CaseCard],
-    pub tests: &'w TestSelection,
     /// The unedited test. It is compiled when it is first needed.
     pub unedited: Option<CaseTrial>,
 }
@@ -51,13 +49,11 @@ impl<'w> CaseWriter<'w, '_> {
         let mut draft = CaseDraft::of(self.test, &card.id);
         let mut templates: Vec<TemplateCases<'w>> =
             (0..card.effects.len()).map(|effect| self.templates(card, effect)).collect();
+        let is_twin = |other: &&CaseCard| other.target == card.target && other.effects == card.effects;
         if draft.statements.is_empty()
-            && let Some(twin) = self
-                .other_cards_with_cases(card)
-                .into_iter()
-                .find(|other| other.target == card.target && other.effects == card.effects)
+            && let Some(twin) = self.other_cards_with_cases(card).into_iter().find(is_twin)
         {
-            draft.copy_from(self.test, &twin.id, None, |_| true);
+            draft.copy_from(self.test, &twin.id, None, None);
         }
         loop {
             let outcome = self.make_pass(card, &mut draft)?;
@@ -75,12 +71,9 @@ impl<'w> CaseWriter<'w, '_> {
             }
             // The statements that checked nothing have just been dropped, so the rest must run once more.
             let is_as_tried =
-                outcome.as_ref().is_some_and(|(trial, _)| trial.statement_count(&card.id) == draft.kept().count());
-            let Some((trial, unchecked_parts)) =
-                (if is_as_tried { outcome } else { self.make_pass(card, &mut draft)? })
-            else {
-                return Ok(None);
-            };
+                outcome.as_ref().is_some_and(|(trial, _)| trial.statements_of(&card.id).len() == draft.kept().count());
+            let outcome = if is_as_tried { outcome } else { self.make_pass(card, &mut draft)? };
+            let Some((trial, unchecked_parts)) = outcome else { return Ok(None) };
             unchecked_effects.retain(|&effect| !templates[effect].no_template_checks_effect);
             let checks_something =
                 (0..card.effects.len()).any(|effect| !unchecked_parts.contains(&card.main_part(effect)));
@@ -91,23 +84,22 @@ impl<'w> CaseWriter<'w, '_> {
     /// Makes the draft pass. Returns its trial, and the parts of the card that it does not check.
     fn make_pass(&mut self, card: &CaseCard, draft: &mut CaseDraft) -> Result<Option<(CaseTrial, Vec<CheckedPart>)>> {
         loop {
-            let Some(mut trial) = CaseTrial::passing(self.sandbox, self.test, draft, self.tests)? else {
+            let Some(mut trial) = CaseTrial::passing(self.sandbox, self.test, draft)? else {
                 return Ok(None);
             };
             let (mut unnoticed, mut useful) = (Vec::new(), BTreeSet::new());
             for part in card.parts() {
-                let places = trial.statements_checking(self.sandbox, card, part, self.tests)?;
+                let places = trial.statements_checking(self.sandbox, card, part)?;
                 if places.is_empty() {
                     unnoticed.push(part);
                 }
                 useful.extend(places);
             }
             // Drops a filled statement that checks nothing, such as `assertEquals(0, block)` for a removed effect.
-            let useless = draft.kept().enumerate().filter(|(place, _)| !useful.contains(place)).map(|(_, kept)| kept);
-            let idle: Vec<usize> = useless
-                .filter(|(_, statement)| statement.state == StatementState::Filled)
-                .map(|(index, _)| index)
-                .collect();
+            let is_idle =
+                |place: usize, it: &CaseStatement| !useful.contains(&place) && it.state == StatementState::Filled;
+            let idle = draft.kept().enumerate().filter(|(place, (_, statement))| is_idle(*place, statement));
+            let idle: Vec<usize> = idle.map(|(_, (index, _))| index).collect();
             if idle.is_empty() {
                 return Ok(Some((trial, unnoticed)));
             }
@@ -125,23 +117,15 @@ impl<'w> CaseWriter<'w, '_> {
         while let Some((template, place)) = templates.untried.pop() {
             self.compile_unedited()?;
             let Some(untouched) = &mut self.unedited else { break };
-            let mut noticing =
-                untouched.statements_checking(self.sandbox, template, template.main_part(place), self.tests)?;
+            let mut noticing = untouched.statements_checking(self.sandbox, template, template.main_part(place))?;
             if noticing.is_empty() {
                 continue;
             }
             if template.effects[place].has_duration && template.effects.len() > 1 {
-                noticing.extend(untouched.statements_checking(
-                    self.sandbox,
-                    template,
-                    CheckedPart::Duration(place),
-                    self.tests,
-                )?);
+                noticing.extend(untouched.statements_checking(self.sandbox, template, CheckedPart::Duration(place))?);
             }
             // A template with only this effect gives its whole case, which may have steps such as ending the turn.
-            draft.copy_from(self.test, &template.id, Some(effect), |index| {
-                template.effects.len() == 1 || noticing.contains(&index)
-            });
+            draft.copy_from(self.test, &template.id, Some(effect), (template.effects.len() > 1).then_some(&noticing));
             templates.no_template_checks_effect = false;
             return Ok(true);
         }
@@ -157,15 +141,13 @@ impl<'w> CaseWriter<'w, '_> {
         }
         self.compile_unedited()?;
         let Some(untouched) = &mut self.unedited else { return Ok(true) };
-        let failing = untouched.failing_on(self.sandbox, cards, &draft.id, self.tests)?;
-        Ok(failing
-            .into_iter()
-            .any(|place| own.get(place).is_some_and(|statement| statement.state == StatementState::Dropped)))
+        let failing = untouched.failing_on(self.sandbox, cards, &draft.id)?;
+        Ok(failing.into_iter().filter_map(|place| own.get(place)).any(|it| it.state == StatementState::Dropped))
     }
 
     fn compile_unedited(&mut self) -> Result<()> {
         if self.unedited.is_none() {
-            self.unedited = CaseTrial::of(self.sandbox, self.test, Vec::new(), self.tests)?;
+            self.unedited = CaseTrial::of(self.sandbox, self.test, Vec::new())?;
         }
         Ok(())
     }
@@ -186,9 +168,7 @@ impl<'w> CaseWriter<'w, '_> {
     fn other_cards_with_cases(&self, card: &CaseCard) -> Vec<&'w CaseCard> {
         let has_case = |other: &&CaseCard| other.id != card.id && self.test.switch().case_of(&other.id).is_some();
         let mut others: Vec<&CaseCard> = self.cards.iter().filter(has_case).collect();
-        others.sort_by_key(|other| {
-            (other.target != card.target, self.test.has_set_up_for(&other.id), other.effects.len())
-        });
+        others.sort_by_key(|it| (it.target != card.target, self.test.has_set_up_for(&it.id), it.effects.len()));
         others
     }
 }
