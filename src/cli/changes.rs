@@ -1,12 +1,9 @@
 //! `cards-lsp changes`.
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 
 use super::input_file::Access;
 use super::selection::FileArgument;
-use super::terminal::print;
 use crate::system::git::HEAD;
 use crate::workflow::review::Comparison;
 
@@ -32,15 +29,14 @@ enum ChangesFormat {
     Json,
 }
 
-pub fn run(arguments: &ChangesArguments) -> Result<ExitCode> {
+pub fn render(arguments: &ChangesArguments) -> Result<String> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_parses()?;
     let (old, with_balance) = (file.at_merge_base(&arguments.since)?, !matches!(arguments.format, ChangesFormat::Json));
     let changes = Comparison::between(&old, &file.text, &file.facts, with_balance)?;
-    print(&match arguments.format {
+    Ok(match arguments.format {
         ChangesFormat::Human => changes.to_plain_text(),
         ChangesFormat::Markdown => changes.to_markdown(),
         ChangesFormat::Json => serde_json::to_string_pretty(&changes.cards)? + "\n",
-    })?;
-    Ok(ExitCode::SUCCESS)
+    })
 }

@@ -81,7 +81,7 @@ pub fn run(arguments: &CheckArguments) -> Result<ExitCode> {
 }
 
 impl CheckRun<'_> {
-    /// Returns an exit status if something other than a finding is wrong, as does `check_the_commit`.
+    /// Returns an exit status if something other than a finding is wrong, as does `check_commit`.
     fn check_working_copy(&mut self) -> Result<Option<ExitCode>> {
         let mut failure = None;
         for found in self.required(find_any(&self.arguments.paths))? {
@@ -173,10 +173,8 @@ fn fix(file: &mut InputFile, only_show: bool) -> Result<()> {
     let only_saves = |located: &LocatedFinding| {
         located.finding.rule == &ENCODING && located.finding.safe_fix().is_some_and(Fix::only_changes_encoding)
     };
-    let is_misencoded = file
-        .document()
-        .piece_at(0)
-        .is_some_and(|head| file.document().findings_in(head, Fixes::Include).iter().any(only_saves));
+    let in_head = file.document().piece_at(0).map(|head| file.document().findings_in(head, Fixes::Include));
+    let is_misencoded = in_head.iter().flatten().any(only_saves);
     let saving = if is_misencoded { SaveEncoding::PlainUtf8 } else { SaveEncoding::Unchanged };
     let FixedText { text, count, intents } = fix_all(file.document());
     let count = count + intents.len() + usize::from(is_misencoded);

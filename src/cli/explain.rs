@@ -1,10 +1,7 @@
 //! `cards-lsp explain`.
 
-use std::process::ExitCode;
-
 use anyhow::{Context, Result};
 
-use super::terminal::print;
 use crate::cards::diagnostics::Rule;
 use crate::cards::model::nearest;
 use crate::cards::rules::{RULES, reference};
@@ -19,17 +16,13 @@ pub struct ExplainArguments {
     all: bool,
 }
 
-pub fn run(arguments: &ExplainArguments) -> Result<ExitCode> {
-    let text = match &arguments.code {
+pub fn render(arguments: &ExplainArguments) -> Result<String> {
+    let row = |rule: &&Rule| format!("{:<26}{:<9}{}\n", rule.code, rule.enforced_by.severity(), rule.summary);
+    Ok(match &arguments.code {
         Some(code) => find(code)?.explanation(),
         None if arguments.all => reference(RULES),
-        None => RULES
-            .iter()
-            .map(|rule| format!("{:<26}{:<9}{}\n", rule.code, rule.enforced_by.severity(), rule.summary))
-            .collect(),
-    };
-    print(&text)?;
-    Ok(ExitCode::SUCCESS)
+        None => RULES.iter().map(row).collect(),
+    })
 }
 
 fn find(code: &str) -> Result<&'static Rule> {

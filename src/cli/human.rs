@@ -1,6 +1,6 @@
 //! Renders a finding with an excerpt of its source, as compilers do.
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Origin, Renderer, Snippet};
 use itertools::Itertools;
 use ropey::Rope;
 
@@ -75,11 +75,7 @@ impl Excerpt {
         }
     }
 
-    fn snippet<'a>(
-        &'a self,
-        kind: AnnotationKind,
-        label: Option<&'a str>,
-    ) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+    fn snippet<'a>(&'a self, kind: AnnotationKind, label: Option<&'a str>) -> Snippet<'a, Annotation<'a>> {
         Snippet::source(&self.text).line_start(self.line).annotation(kind.span(self.marked.clone()).label(label))
     }
 }

@@ -45,7 +45,7 @@ pub enum Access {
     ReadQuietly,
     /// Locks the file, so that other runs that would write it wait until it is dropped.
     Write,
-    /// Like `StateWrite`, but accepts a broken config, since that may have conflicts too.
+    /// Like `Write`, but accepts a broken config, since that may have conflicts too.
     Merge,
 }
 
@@ -252,10 +252,7 @@ impl InputFile {
         let mut files = vec![Replacement { path: self.path.clone(), old: format!("{mark}{text}"), new }];
         let others = edits_in_other_files(change, &self.facts);
         for edit in others.iter().filter(|edit| !edit.edits.is_empty()) {
-            let file = edit
-                .file
-                .as_ref()
-                .with_context(|| format!("cannot change {}: it does not exist", display_path(&edit.path)))?;
+            let Some(file) = &edit.file else { bail!("cannot change {}: it does not exist", display_path(&edit.path)) };
             files.push(replacement_for(file, &edit.new_text().text)?);
         }
         let moves = change.moves().map(|(from, to)| (from.to_owned(), to.to_owned())).collect();

@@ -1,13 +1,11 @@
 //! `cards-lsp list`.
 
-use std::process::ExitCode;
-
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::input_file::Access;
 use super::selection::FileArgument;
-use super::terminal::{note, print};
+use super::terminal::note;
 use crate::cards::diagnostics::{EnforcedBy, Fixes, Severity};
 use crate::cards::document::LocatedFinding;
 use crate::cards::model::{EnumKind, Vocabulary};
@@ -50,7 +48,7 @@ enum ListFormat {
     Html,
 }
 
-pub fn run(arguments: &ListArguments) -> Result<ExitCode> {
+pub fn render(arguments: &ListArguments) -> Result<String> {
     let file = arguments.file.open(Access::Read)?;
     file.ensure_readable()?;
     let is_refusal = |located: &LocatedFinding| located.finding.rule.enforced_by == EnforcedBy::Loader;
@@ -60,7 +58,7 @@ pub fn run(arguments: &ListArguments) -> Result<ExitCode> {
     let filter = arguments.filter(&file.facts.vocabulary)?;
     let mut cards = listed_cards(file.document());
     cards.retain(|card| filter.allows(card));
-    print(&match arguments.format {
+    Ok(match arguments.format {
         ListFormat::Markdown => list_as_markdown(&cards),
         ListFormat::Csv => list_as_csv(&cards)?,
         ListFormat::Json => serde_json::to_string_pretty(&cards)? + "\n",
@@ -71,8 +69,7 @@ pub fn run(arguments: &ListArguments) -> Result<ExitCode> {
             catalogue.mark_findings(file.document(), Severity::Error);
             catalogue.to_page()?
         }
-    })?;
-    Ok(ExitCode::SUCCESS)
+    })
 }
 
 impl ListArguments {

@@ -11,7 +11,6 @@ mod log;
 mod merge;
 mod output;
 mod progress;
-mod report;
 mod scaffold;
 mod search;
 mod selection;
@@ -83,26 +82,27 @@ enum Command {
 pub fn run(serve: fn() -> anyhow::Result<ExitCode>) -> ExitCode {
     let arguments = Arguments::parse();
     log::start(arguments.log_level);
-    let result = match arguments.command {
-        Some(Command::Check(arguments)) => check::run(&arguments),
-        Some(Command::Test(arguments)) => test::run(&arguments),
-        Some(Command::Update(arguments)) => update::run(&arguments),
-        Some(Command::Scaffold(arguments)) => scaffold::run(&arguments),
-        Some(Command::Report(arguments)) => report::run(&arguments),
-        Some(Command::Changes(arguments)) => changes::run(&arguments),
-        Some(Command::List(arguments)) => list::run(&arguments),
-        Some(Command::Merge(arguments)) => merge::run(&arguments),
-        Some(Command::Setup(file)) => setup::run(&file),
-        Some(Command::Explain(arguments)) => explain::run(&arguments),
-        Some(Command::Schema) => {
-            print(&format!("{:#}\n", config_schema(&rule_codes()))).map(|()| ExitCode::SUCCESS).map_err(Into::into)
-        }
-        None if arguments.stdio || !io::stdin().is_terminal() => {
-            ensure_version(arguments.min_version).and_then(|()| serve())
-        }
-        None => Arguments::command().print_help().map(|()| ExitCode::SUCCESS).map_err(Into::into),
-    };
-    result.unwrap_or_else(|error| report_error(&error))
+    run_command(arguments, serve).unwrap_or_else(|error| report_error(&error))
+}
+
+/// A command that only prints something always succeeds.
+fn run_command(arguments: Arguments, serve: fn() -> anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
+    match arguments.command {
+        Some(Command::Check(arguments)) => return check::run(&arguments),
+        Some(Command::Test(arguments)) => return test::run(&arguments),
+        Some(Command::Update(arguments)) => return update::run(&arguments),
+        Some(Command::Scaffold(arguments)) => return scaffold::run(&arguments),
+        Some(Command::Merge(arguments)) => return merge::run(&arguments),
+        Some(Command::Setup(file)) => return setup::run(&file),
+        Some(Command::Report(selection)) => print(&selection.report()?)?,
+        Some(Command::Changes(arguments)) => print(&changes::render(&arguments)?)?,
+        Some(Command::List(arguments)) => print(&list::render(&arguments)?)?,
+        Some(Command::Explain(arguments)) => print(&explain::render(&arguments)?)?,
+        Some(Command::Schema) => print(&format!("{:#}\n", config_schema(&rule_codes())))?,
+        None if io::stdin().is_terminal() && !arguments.stdio => Arguments::command().print_help()?,
+        None => return ensure_version(arguments.min_version).and_then(|()| serve()),
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 /// IntelliJ's installer tries the server's command, and downloads the program only if that fails.

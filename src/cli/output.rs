@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::files::{STDIN, display_path};
 use super::human;
 use super::terminal::ignore_closed_pipe;
-use crate::cards::diagnostics::{EnforcedBy, OVERFLOW_CODE, Severity};
+use crate::cards::diagnostics::{EnforcedBy, Finding, OVERFLOW_CODE, Severity};
 use crate::cards::document::{Counts, Findings, LocatedFinding};
 use crate::cards::model::counted;
 use crate::cards::syntax::{excerpt, line_and_column, printable};
@@ -146,19 +146,9 @@ impl<'a> FindingRecord<'a> {
         let finding = &located.finding;
         let (line, column) = line_and_column(text, located.span().start);
         let (end_line, end_column) = line_and_column(text, located.span().end);
-        Self {
-            file,
-            code: finding.rule.code,
-            severity: finding.severity,
-            message: &finding.message,
-            card: finding.card.as_deref(),
-            line,
-            column,
-            end_line,
-            end_column,
-            fixable: finding.safe_fix().is_some(),
-            test: None,
-        }
+        let Finding { rule, severity, message, card, .. } = &**finding;
+        let (code, card, fixable) = (rule.code, card.as_deref(), finding.safe_fix().is_some());
+        Self { file, code, severity: *severity, message, card, line, column, end_line, end_column, fixable, test: None }
     }
 }
 

@@ -43,11 +43,8 @@ pub fn find_any(paths: &[PathBuf]) -> Vec<FoundFile> {
     for path in paths {
         if is_named(path) { files.push(path.clone()) } else { search(path, &mut files) }
     }
-    files
-        .into_iter()
-        .unique_by(|file| identity(file))
-        .map(|path| FoundFile { is_named: named.contains(&identity(&path)), path })
-        .collect()
+    let found = |path: PathBuf| FoundFile { is_named: named.contains(&identity(&path)), path };
+    files.into_iter().unique_by(|file| identity(file)).map(found).collect()
 }
 
 /// Like [`find_any`], among the staged files. `paths` need not exist on disk.

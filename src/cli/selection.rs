@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::files::display_path;
 use super::input_file::{Access, InputFile};
 use super::search::find;
+use crate::workflow::review::report;
 
 #[derive(clap::Args)]
 pub struct FileArgument {
@@ -27,6 +28,14 @@ pub struct CardSelection {
 }
 
 impl CardSelection {
+    /// The table that `cards-lsp report` prints.
+    pub fn report(&self) -> Result<String> {
+        let file = self.open(Access::Read)?;
+        let named = file.cards_named(&self.cards)?;
+        let cards = file.document().pieces().filter(|piece| named.is_empty() || named.contains(piece));
+        Ok(report(file.document(), cards))
+    }
+
     pub fn open(&self, access: Access) -> Result<InputFile> {
         let file = self.file.open(access)?;
         file.ensure_readable()?;

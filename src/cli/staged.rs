@@ -81,15 +81,12 @@ pub fn lost_cards(staged: &StagedFiles, commit: &FileStore, paths: &[PathBuf]) -
 pub fn failed_run(staged: &StagedFiles, commit: &FileStore, cards: &Path) -> Option<String> {
     let java: Vec<&Path> = staged.paths().filter(|path| is_java(path)).collect();
     let failures = known_failures(&absolute(cards), commit.disk(), &java)?;
-    let others = if failures.len() > 1 {
-        format!(", with {}", counted(failures.len() - 1, "other failure"))
-    } else {
-        String::new()
-    };
+    let others = (failures.len() > 1).then(|| format!(", with {}", counted(failures.len() - 1, "other failure")));
     Some(format!(
-        "The tests have run on exactly these cards and this Java, and {}{others}. Change the card, or accept the new results \
+        "The tests have run on exactly these cards and this Java, and {}{}. Change the card, or accept the new results \
          with `cards-lsp test --update` and stage the tests.",
-        failures.first()?
+        failures.first()?,
+        others.unwrap_or_default()
     ))
 }
 

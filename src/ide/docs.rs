@@ -26,7 +26,7 @@ pub fn field_doc(vocabulary: &Vocabulary, field: &FieldSpec) -> String {
         FieldType::Enum(category) => vec![format!("One of {}", list(vocabulary.names(category).map(escape), "or"))],
         _ => Vec::new(),
     };
-    let subtitle = format!("{}{}", field.kind, if field.required { ", required" } else { "" });
+    let subtitle = format!("{}{}", field.kind.as_ref(), if field.required { ", required" } else { "" });
     page(&field.name, &subtitle, &field.doc, &facts)
 }
 

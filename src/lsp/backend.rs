@@ -15,7 +15,7 @@ use tower_lsp::lsp_types::{MessageActionItem, MessageType, ShowDocumentParams, U
 
 use super::cards_file::CardsFile;
 use super::convert::uri::DocumentKey;
-use super::jobs::{JobLabel, Jobs};
+use super::jobs::{JobLabel, JobResult, JobWork, Jobs};
 use super::last_commit::{GitState, LastCommit};
 use super::outbox::escape_for_editor;
 use super::registration::Registrations;
@@ -24,7 +24,7 @@ use super::support::ClientSupport;
 use super::test_runs::TestRuns;
 use crate::cards::change::{EditIntent, LogEntry};
 use crate::checkout::project::SavedSources;
-use crate::system::process::{Cancellation, Progress};
+use crate::system::process::Progress;
 
 /// The protocol's error code for a valid request that has failed.
 const REQUEST_FAILED: i64 = -32803;
@@ -61,23 +61,15 @@ impl Backend {
     }
 
     /// Runs slow work on another thread. The state may have changed by the time that it ends.
-    pub async fn run_job<T: Send + 'static>(
-        &self,
-        title: &'static str,
-        work: impl FnOnce(&Cancellation) -> T + Send + 'static,
-    ) -> Result<T> {
-        self.run_job_with_progress(title, Progress::default(), work).await
+    pub fn run_job<T: Send + 'static>(&self, title: &'static str, work: impl JobWork<T>) -> JobResult<T> {
+        let label = JobLabel { title, has_cancel_button: true, steps: Progress::default() };
+        self.jobs.start(label, self.progress_client(&self.state()), work)
     }
 
-    /// Like `run_job`, and shows the steps that the work reports.
-    pub async fn run_job_with_progress<T: Send + 'static>(
-        &self,
-        title: &'static str,
-        steps: Progress,
-        work: impl FnOnce(&Cancellation) -> T + Send + 'static,
-    ) -> Result<T> {
-        let progress = self.progress_client(&self.state());
-        self.jobs.start(JobLabel { title, has_cancel_button: true, steps }, progress, work).await
+    /// The cards that a command is for, once the Java has been read.
+    pub async fn cards_for_command(&self, named: Option<Url>) -> anyhow::Result<Url> {
+        self.wait_for_index().await;
+        self.state().cards_uri(named)
     }
 
     pub fn support(&self) -> ClientSupport {
@@ -246,7 +238,7 @@ impl Backend {
         }
     }
 
-    fn progress_client(&self, state: &State) -> Option<Client> {
+    pub fn progress_client(&self, state: &State) -> Option<Client> {
         state.editor.support.shows_progress.then(|| self.client.clone())
     }
 }

@@ -4,7 +4,7 @@ use strum::IntoEnumIterator;
 use tower_lsp::lsp_types::*;
 
 use super::convert::code_action::kind_name;
-use super::convert::commands::COMMANDS;
+use super::convert::commands::ServerCommand;
 use super::convert::positions::PositionEncoding;
 use super::support::ClientSupport;
 use crate::ide::ActionKind;
@@ -40,7 +40,7 @@ pub fn capabilities(support: &ClientSupport) -> ServerCapabilities {
         }),
         code_action_provider: Some(actions.into()),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: COMMANDS.map(String::from).into(),
+            commands: ServerCommand::iter().map(|command| command.to_string()).collect(),
             ..ExecuteCommandOptions::default()
         }),
         // Otherwise Helix starts a second server for the Java, whose root may be another folder.

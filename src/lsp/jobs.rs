@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use parking_lot::{Mutex, MutexGuard};
+use futures::future::BoxFuture;
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -47,25 +48,26 @@ struct RunningJob {
     _ends_progress: oneshot::Sender<()>,
 }
 
+/// A job's work. It gets copies of what it needs, never the state, so a panic in it damages nothing.
+pub trait JobWork<T>: FnOnce(&Cancellation) -> T + Send + 'static {}
+impl<T, W: FnOnce(&Cancellation) -> T + Send + 'static> JobWork<T> for W {}
+
+/// An error if the job was cancelled or has panicked.
+pub type JobResult<T> = BoxFuture<'static, Result<T>>;
+
 impl Jobs {
-    /// Starts `work` at once, and returns a future for its result. `progress` is the client, if it can show progress.
-    ///
-    /// The work gets copies of what it needs, never the state. So a panic in it damages nothing, and becomes an error.
-    pub fn start<T, W>(
+    /// Starts `work` at once. `shown_in` is the client, if it can show progress.
+    pub fn start<T: Send + 'static>(
         &self,
         label: JobLabel,
-        progress: Option<Client>,
-        work: W,
-    ) -> impl Future<Output = Result<T>> + use<T, W>
-    where
-        T: Send + 'static,
-        W: FnOnce(&Cancellation) -> T + Send + 'static,
-    {
+        shown_in: Option<Client>,
+        work: impl JobWork<T>,
+    ) -> JobResult<T> {
         let token = ProgressToken::String(format!("cards-lsp/{}", self.last_id.fetch_add(1, Ordering::Relaxed)));
         let (cancellation, title, (result_sender, result)) = (Cancellation::default(), label.title, oneshot::channel());
-        self.running().insert(token.clone(), cancellation.clone());
+        self.running.lock().insert(token.clone(), cancellation.clone());
         let (ends_progress, has_ended) = oneshot::channel();
-        if let Some(client) = progress {
+        if let Some(client) = shown_in {
             tokio::spawn(show_progress(client, token.clone(), label, has_ended));
         }
         let job =
@@ -78,31 +80,25 @@ impl Jobs {
             tracing::info!("the job \"{title}\" took {:.1?}", started.elapsed());
             let _ = result_sender.send(result);
         });
-        async move {
+        Box::pin(async move {
             let result = result.await;
             if job.cancellation.is_cancelled() {
                 return Err(Error::request_cancelled());
             }
-            result.map_err(|_| Error {
-                message: format!("{title} failed; the log says why").into(),
-                ..Error::internal_error()
-            })
-        }
+            let message = format!("{title} failed; the log says why").into();
+            result.map_err(|_| Error { message, ..Error::internal_error() })
+        })
     }
 
     pub fn cancel(&self, token: &ProgressToken) {
-        self.running().get(token).inspect(|cancellation| cancellation.cancel());
-    }
-
-    fn running(&self) -> MutexGuard<'_, HashMap<ProgressToken, Cancellation>> {
-        self.running.lock()
+        self.running.lock().get(token).inspect(|cancellation| cancellation.cancel());
     }
 }
 
 impl Drop for RunningJob {
     fn drop(&mut self) {
         self.cancellation.cancel();
-        self.jobs.running().remove(&self.token);
+        self.jobs.running.lock().remove(&self.token);
     }
 }
 

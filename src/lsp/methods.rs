@@ -11,8 +11,7 @@ use super::convert::diagnostics::diagnostics;
 use super::handlers::{
     code_actions, code_lenses, commands, completion, display, navigation, rename, review, run_tests,
 };
-use crate::checkout::java::literal_at;
-use crate::ide;
+use super::view::CardsView;
 
 /// lsp-types has no snippet edits, so these methods answer with raw JSON. tower-lsp does not let us replace one of its
 /// own methods, so each incoming request is renamed to the second name.
@@ -125,23 +124,13 @@ impl LanguageServer for Backend {
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let (mut state, at) = (self.state(), &params.text_document_position);
         state.load_cards_beside(&at.text_document.uri);
-        let in_cards = state
-            .view_at(at)
-            .map(|(view, offset)| completion::items(view.file, Some(view), ide::complete(view.document, offset)));
-        let in_pool = || {
-            state.with_position_in_related_file(at, |cards, file, text, offset| {
-                Some(completion::items(file, None, ide::complete_pool(cards.document, text, offset)?))
-            })
-        };
-        Ok(in_cards.or_else(in_pool).map(Into::into))
+        Ok(completion::complete(&state, at).map(Into::into))
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        self.wait_for_index_at(&params.text_document_position_params.text_document.uri).await?;
-        Ok(self
-            .state()
-            .view_at(&params.text_document_position_params)
-            .and_then(|(view, offset)| display::hover(view, offset)))
+        let at = &params.text_document_position_params;
+        self.wait_for_index_at(&at.text_document.uri).await?;
+        Ok(self.state().view_at(at).and_then(|(view, offset)| display::hover(view, offset)))
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
@@ -161,10 +150,8 @@ impl LanguageServer for Backend {
     }
 
     async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        let state = self.state();
-        Ok(state
-            .view(&params.text_document.uri)
-            .map(|view| display::formatting(view, &params.options, Some(params.range))))
+        let format = |view: CardsView| display::formatting(view, &params.options, Some(params.range));
+        Ok(self.state().view(&params.text_document.uri).map(format))
     }
 
     async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
@@ -188,31 +175,14 @@ impl LanguageServer for Backend {
     async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
         let (mut state, at) = (self.state(), &params.text_document_position_params);
         state.load_cards_beside(&at.text_document.uri);
-        let of_id = || {
-            state.with_position_in_related_file(at, |cards, _, text, offset| {
-                navigation::card(cards, &literal_at(text, offset)?)
-            })
-        };
-        Ok(state
-            .view_at(at)
-            .and_then(|(view, offset)| navigation::definition(view, offset))
-            .or_else(of_id)
-            .map(Into::into))
+        Ok(navigation::definition(&state, at).map(Into::into))
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        let (at, with_card) = (&params.text_document_position, params.context.include_declaration);
+        let at = &params.text_document_position;
         self.state().load_cards_beside(&at.text_document.uri);
         self.wait_for_index_at(&at.text_document.uri).await?;
-        let state = self.state();
-        let in_cards = state
-            .view_at(at)
-            .and_then(|(view, offset)| navigation::references(view, &ide::id_at(view.document, offset)?, with_card));
-        Ok(in_cards.or_else(|| {
-            state.with_position_in_related_file(at, |cards, _, text, offset| {
-                navigation::references(cards, &literal_at(text, offset)?, with_card)
-            })
-        }))
+        Ok(navigation::references(&self.state(), at, params.context.include_declaration))
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::Serialize;
-use tower_lsp::lsp_types::{Location, Url};
+use tower_lsp::lsp_types::Location;
 
+use super::convert::uri::DocumentKey;
 use super::view::CardsView;
 use crate::cards::diagnostics::{Fixes, Severity};
 use crate::cards::syntax::excerpt;
@@ -37,7 +38,7 @@ pub enum NoteKind {
 
 /// The list that the editor is showing.
 pub struct ShownList {
-    pub cards: Url,
+    pub cards: DocumentKey,
     pub list: NoteList,
     /// The cards that had a problem when it was shown.
     watched: HashSet<Arc<str>>,
@@ -45,7 +46,7 @@ pub struct ShownList {
 
 impl ShownList {
     pub fn new(view: CardsView, list: NoteList) -> Self {
-        Self { cards: view.file.uri.clone(), list, watched: cards_with_problems(view) }
+        Self { cards: DocumentKey::of(view.file.uri), list, watched: cards_with_problems(view) }
     }
 
     /// Removes the resolved notes, and returns whether there were any. A note is resolved when the tests pass, if it is

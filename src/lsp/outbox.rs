@@ -24,14 +24,14 @@ pub struct Outbox {
     /// The cards files whose diagnostics are out of date, open or not.
     stale: BTreeMap<DocumentKey, Url>,
     /// The diagnostics of the files around the cards may be out of date.
-    are_others_stale: bool,
+    pub are_others_stale: bool,
     pub refresh: PendingRefresh,
     /// What was last published for files other than the cards.
     published: BTreeMap<Url, Vec<Diagnostic>>,
     /// The error that the user was last shown for each config file.
     alerts: HashMap<PathBuf, String>,
     statuses: HashMap<DocumentKey, Status>,
-    messages: Vec<Notification>,
+    pub messages: Vec<Notification>,
 }
 
 /// What the client must be asked to pull again. It does that by itself only after an edit to the cards.
@@ -117,10 +117,6 @@ impl Outbox {
         self.messages.push(Notification::Alert(ShowMessageParams { typ, message }));
     }
 
-    pub fn show_notes(&mut self, notes: NoteList) {
-        self.messages.push(Notification::List(notes));
-    }
-
     pub fn forget(&mut self, uri: &Url) {
         self.statuses.remove(&DocumentKey::of(uri));
         self.mark_stale(uri);
@@ -134,10 +130,6 @@ impl Outbox {
             }
         }
         std::mem::take(&mut self.messages)
-    }
-
-    pub fn mark_others_stale(&mut self) {
-        self.are_others_stale = true;
     }
 
     /// The cards files whose diagnostics must be published. `None` if no file's diagnostics are out of date.

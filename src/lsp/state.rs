@@ -261,7 +261,7 @@ impl State {
                 outdate_tests(cards, &mut self.outbox);
             }
             if update.has_new_facts {
-                self.outbox.mark_others_stale();
+                self.outbox.are_others_stale = true;
                 cards.report_status(&self.editor, &mut self.outbox);
             }
             if update.has_new_diagnostics || (update.has_new_facts && dirty == DirtyLevel::Disk) {
@@ -279,7 +279,7 @@ impl State {
 
     pub fn show_list(&mut self, cards: &Url, list: NoteList) {
         self.shown_list = self.view(cards).map(|view| ShownList::new(view, list.clone()));
-        self.outbox.show_notes(list);
+        self.outbox.messages.push(Notification::List(list));
     }
 
     pub fn take_notifications(&mut self) -> Vec<Notification> {
@@ -289,17 +289,16 @@ impl State {
         let support = &self.editor.support;
         let mut notifications = self.outbox.take_messages(support);
         let Some(stale) = self.outbox.take_stale() else { return notifications };
-        if let Some(shown) = &mut self.shown_list
-            && let Some(view) =
-                self.cards.get(&DocumentKey::of(&shown.cards)).and_then(|cards| cards.view(&self.editor))
+        let view = self.shown_list.as_ref().and_then(|shown| self.cards.get(&shown.cards)?.view(&self.editor));
+        if let Some((shown, view)) = self.shown_list.as_mut().zip(view)
             && shown.remove_resolved(view)
         {
             notifications.push(Notification::ListUpdate(shown.list.clone()));
         }
 
         // Clients pull only for the files that they show, so those of other files are always pushed.
-        let errors = self.documents().filter_map(|document| document.facts().config_error.as_ref());
-        let current = diagnostics_in_other_files(&self.editor, &self.findings_in_other_files(Fixes::Skip), errors);
+        let errors = self.documents().filter_map(|document| document.facts().config_error.as_ref()).collect();
+        let current = diagnostics_in_other_files(&self.editor, self.findings_in_other_files(Fixes::Skip), errors);
         let mut pushed = self.outbox.changed_diagnostics(current);
         if !support.pulls_diagnostics {
             let diagnostics_in = |uri: &Url| self.view(uri).map(diagnostics).unwrap_or_default();

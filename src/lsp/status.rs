@@ -45,14 +45,12 @@ impl TestStatus {
 impl Status {
     pub fn of(view: CardsView, is_cards: bool) -> Self {
         let facts = view.document.facts();
-        let from_java =
-            |category: EnumKind| facts.definitions.iter().find(|definition| definition.category == category);
-        let detail = |category: EnumKind| {
-            let path = from_java(category)
-                .map(|definition| format!(" ({})", definition.file.path.display()))
-                .unwrap_or_default();
-            printable(&format!("{} from {}{path}", category.plural(), facts.vocabulary.origin(category)))
+        let from_java = |kind: EnumKind| facts.definitions.iter().find(|definition| definition.category == kind);
+        let detail = |kind: EnumKind| {
+            let path = from_java(kind).map(|java| format!(" ({})", java.file.path.display())).unwrap_or_default();
+            printable(&format!("{} from {}{path}", kind.plural(), facts.vocabulary.origin(kind)))
         };
+        let error = facts.config_error.as_ref().map(ToString::to_string);
         let sources = [
             ("built-in", EnumKind::ALL.into_iter().any(|category| from_java(category).is_none())),
             ("Java", !facts.definitions.is_empty()),
@@ -66,12 +64,7 @@ impl Status {
             tests: TestStatus::of(view.tests),
             sources: sources.into_iter().filter(|&(_, is_used)| is_used).map(|(name, _)| name).collect(),
             details: EnumKind::ALL.map(detail).into(),
-            warnings: facts
-                .warnings
-                .iter()
-                .map(|warning| printable(warning))
-                .chain(facts.config_error.as_ref().map(ToString::to_string))
-                .collect(),
+            warnings: facts.warnings.iter().map(|warning| printable(warning)).chain(error).collect(),
         }
     }
 }

@@ -75,6 +75,7 @@ impl ClientSupport {
         };
         let options = &params["initializationOptions"];
         let is_dynamic = |feature: &str| has(&format!("/textDocument/{feature}/dynamicRegistration"));
+        let offers_utf8 = lists("/general/positionEncodings", "utf-8");
         let versioned_edits = has("/workspace/workspaceEdit/documentChanges");
         let is_lsp4ij = options["lsp4ij"].as_bool().unwrap_or_else(|| {
             params["clientInfo"]["name"].as_str().is_some_and(|name| name.contains("IntelliJ") || name == "LSP4IJ")
@@ -82,11 +83,7 @@ impl ClientSupport {
         Self {
             is_lsp4ij,
             edits_by_selector: is_lsp4ij && ["formatting", "rangeFormatting", "rename"].into_iter().all(is_dynamic),
-            encoding: if lists("/general/positionEncodings", "utf-8") {
-                PositionEncoding::Utf8
-            } else {
-                PositionEncoding::Utf16
-            },
+            encoding: if offers_utf8 { PositionEncoding::Utf8 } else { PositionEncoding::Utf16 },
             pulls_diagnostics: has("/textDocument/diagnostic"),
             related_information: get("/textDocument/publishDiagnostics/relatedInformation") != false,
             completion_snippets: has("/textDocument/completion/completionItem/snippetSupport"),

@@ -1,6 +1,7 @@
 //! Read-only views of the server's state, which the handlers work on.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use ropey::Rope;
@@ -15,6 +16,7 @@ use super::test_runs::TestRuns;
 use crate::cards::diagnostics::{Fixes, Rule};
 use crate::cards::diff::Baseline;
 use crate::cards::document::{Document, LocatedFinding};
+use crate::cards::facts::Facts;
 use crate::cards::rules::{MERGE_CONFLICT, SYNTAX};
 use crate::cards::syntax::{SourceFile, Span};
 use crate::checkout::write_log::WriteLog;
@@ -51,6 +53,14 @@ pub struct CardsView<'s> {
     pub at_opening: &'s Baseline,
 }
 
+/// What a job on another thread knows of a cards file.
+pub struct CardsCopy {
+    /// An error if git may not be run on the file.
+    pub path: Result<PathBuf>,
+    pub text: String,
+    pub facts: Arc<Facts>,
+}
+
 impl EditorState {
     pub fn with_source<T>(&self, file: &SourceFile, look: impl FnOnce(FileView) -> T) -> Option<T> {
         self.with_file(&file.path, &file.text, look)
@@ -83,16 +93,18 @@ impl<'s> CardsView<'s> {
         &self.file.editor.support
     }
 
+    pub fn copy_for_job(self) -> CardsCopy {
+        let (text, facts) = (self.document.text().to_string(), Arc::clone(self.document.facts()));
+        CardsCopy { path: self.path_in_git(), text, facts }
+    }
+
     pub fn code_lens(self, span: Span, command: Command) -> CodeLens {
         CodeLens { range: self.positions().range(span), command: Some(command), data: None }
     }
 
     pub fn abilities(self) -> ClientAbilities {
-        ClientAbilities {
-            moves_files: self.support().moves_files,
-            confirms: self.support().confirms_edits,
-            is_terminal: false,
-        }
+        let support = self.support();
+        ClientAbilities { moves_files: support.moves_files, confirms: support.confirms_edits, is_terminal: false }
     }
 
     /// Without git, or before the first commit, changes are compared with the text that the file had when it was

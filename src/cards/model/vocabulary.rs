@@ -56,8 +56,8 @@ pub struct FieldSpec {
     pub doc: String,
 }
 
-/// It is displayed as what a value of this type is, for a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+/// `as_ref` says what a value of this type is, for a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::AsRefStr)]
 pub enum FieldType {
     #[strum(to_string = "text")]
     Text,

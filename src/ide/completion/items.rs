@@ -76,7 +76,7 @@ impl<'a> Suggestion<'a> {
 
     /// A suggestion for a field, whose value is still to be set.
     fn of_field(field: &FieldSpec) -> Self {
-        let detail = field.kind.to_string().replace('`', "");
+        let detail = field.kind.as_ref().replace('`', "");
         Self { detail, ..Self::new(&field.name, CompletionKind::Value, Draft::string("")) }
     }
 }

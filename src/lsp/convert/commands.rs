@@ -10,47 +10,37 @@ use super::workspace_edit::PreparedEdit;
 use crate::cards::change::EditIntent;
 use crate::lsp::related_files::AppliedEdit;
 
-/// Applies an action's edit. Its argument is an [`ActionArgument`].
-pub const APPLY_ACTION: &str = "cards-lsp.applyAction";
-/// Tells us that the client has applied an action's edit itself. Each argument is an [`AppliedArgument`].
-pub const APPLIED: &str = "cards-lsp.applied";
-/// Changes the other files after a completion, which cannot do so itself. Its argument is an [`IntentsArgument`].
-pub const RUN_INTENTS: &str = "cards-lsp.runIntents";
-/// Runs the game's tests. From here on, a command takes the URI of the cards, or no argument for the open ones.
-pub const RUN_TESTS: &str = "cards-lsp.runTests";
-/// Writes the new results over the values that the tests expect.
-pub const ACCEPT_RESULTS: &str = "cards-lsp.acceptResults";
-/// Restores the tests to their text before the last Accept.
-pub const UNDO_ACCEPT: &str = "cards-lsp.undoAccept";
-/// Shows the tests that a card makes fail. Its second argument is the card's id, or null.
-pub const SHOW_FAILURES: &str = "cards-lsp.showFailures";
-/// Updates the description, the upgrade and the tests of every changed card.
-pub const UPDATE_CARDS: &str = "cards-lsp.updateCards";
-/// Adds a card. This and the next command take a [`NewCardArgument`], or just the name.
-pub const NEW_CARD: &str = "cards-lsp.newCard";
-/// Adds a copy of the card at a position.
-pub const DUPLICATE_CARD: &str = "cards-lsp.duplicateCard";
-/// Merges git's versions by card, replacing the author's edits. It asks first.
-pub const MERGE_AGAIN: &str = "cards-lsp.mergeAgain";
-/// Installs the hooks and the merge driver in this clone.
-pub const SET_UP_CLONE: &str = "cards-lsp.setUpClone";
-/// Writes the catalogue to a file, and opens it in the browser.
-pub const OPEN_CATALOGUE: &str = "cards-lsp.openCatalogue";
-pub const COMMANDS: [&str; 13] = [
-    APPLIED,
-    RUN_INTENTS,
-    APPLY_ACTION,
-    RUN_TESTS,
-    ACCEPT_RESULTS,
-    UNDO_ACCEPT,
-    SHOW_FAILURES,
-    UPDATE_CARDS,
-    NEW_CARD,
-    DUPLICATE_CARD,
-    MERGE_AGAIN,
-    SET_UP_CLONE,
-    OPEN_CATALOGUE,
-];
+/// Each is displayed as its name in the protocol, such as `cards-lsp.runTests`.
+#[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumIter)]
+#[strum(prefix = "cards-lsp.", serialize_all = "camelCase")]
+pub enum ServerCommand {
+    /// Tells us that the client has applied an action's edit itself. Each argument is an [`AppliedArgument`].
+    Applied,
+    /// Changes the other files after a completion, which cannot do so itself. Its argument is an [`IntentsArgument`].
+    RunIntents,
+    /// Applies an action's edit. Its argument is an [`ActionArgument`].
+    ApplyAction,
+    /// Runs the game's tests. From here on, a command takes the URI of the cards, or no argument for the open ones.
+    RunTests,
+    /// Writes the new results over the values that the tests expect.
+    AcceptResults,
+    /// Restores the tests to their text before the last Accept.
+    UndoAccept,
+    /// Shows the tests that a card makes fail. Its second argument is the card's id, or null.
+    ShowFailures,
+    /// Updates the description, the upgrade and the tests of every changed card.
+    UpdateCards,
+    /// Adds a card. This and the next command take a [`NewCardArgument`], or just the name.
+    NewCard,
+    /// Adds a copy of the card at a position.
+    DuplicateCard,
+    /// Merges git's versions by card, replacing the author's edits. It asks first.
+    MergeAgain,
+    /// Installs the hooks and the merge driver in this clone.
+    SetUpClone,
+    /// Writes the catalogue to a file, and opens it in the browser.
+    OpenCatalogue,
+}
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -93,8 +83,14 @@ pub struct IntentsArgument {
     pub intents: Vec<EditIntent>,
 }
 
+impl ServerCommand {
+    pub fn with(self, title: &str, arguments: &[impl Serialize]) -> Command {
+        Command::new(title.into(), self.to_string(), Some(arguments.iter().map(|argument| json!(argument)).collect()))
+    }
+}
+
 pub fn action_command(argument: &ActionArgument) -> Command {
-    Command::new("Make the edit".into(), APPLY_ACTION.into(), Some(vec![json!(argument)]))
+    ServerCommand::ApplyAction.with("Make the edit", &[argument])
 }
 
 pub fn applied_command(prepared: &PreparedEdit) -> Option<Command> {
@@ -102,17 +98,12 @@ pub fn applied_command(prepared: &PreparedEdit) -> Option<Command> {
     if !prepared.follow_ups.is_empty() {
         arguments.push(json!(IntentsArgument { uri: prepared.uri.clone(), intents: prepared.follow_ups.clone() }));
     }
-    (!arguments.is_empty()).then(|| Command::new("Note the edit".into(), APPLIED.into(), Some(arguments)))
+    (!arguments.is_empty()).then(|| ServerCommand::Applied.with("Note the edit", &arguments))
 }
 
 pub fn intents_command(uri: &Url, intents: &[EditIntent]) -> Option<Command> {
-    let argument = || json!(IntentsArgument { uri: uri.clone(), intents: intents.into() });
-    (!intents.is_empty())
-        .then(|| Command::new("Update the other files".into(), RUN_INTENTS.into(), Some(vec![argument()])))
-}
-
-pub fn cards_command(title: &str, name: &str, cards: &Url) -> Command {
-    Command::new(title.into(), name.into(), Some(vec![json!(cards)]))
+    let argument = || IntentsArgument { uri: uri.clone(), intents: intents.into() };
+    (!intents.is_empty()).then(|| ServerCommand::RunIntents.with("Update the other files", &[argument()]))
 }
 
 /// A quick fix that only runs a command.
@@ -124,10 +115,6 @@ pub fn command_fix(id: &str, command: Command, diagnostics: &[Diagnostic]) -> Va
 
 /// A source action that only runs a command.
 pub fn source_action(id: &str, command: Command) -> Value {
-    json!({
-        "title": command.title,
-        "kind": CodeActionKind::SOURCE,
-        "command": command,
-        "data": { "id": id, "safe": false },
-    })
+    let data = json!({ "id": id, "safe": false });
+    json!({ "title": command.title, "kind": CodeActionKind::SOURCE, "command": command, "data": data })
 }

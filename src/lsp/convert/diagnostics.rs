@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tower_lsp::lsp_types::{
-    CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Url,
+    CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Url,
 };
 
 use crate::cards::config::ConfigError;
@@ -34,26 +34,20 @@ pub fn diagnostics_of(file: FileView, findings: &Findings) -> Vec<Diagnostic> {
     findings.shown.iter().map(|located| diagnostic(file, located)).chain(overflow).collect()
 }
 
+pub type ByFile = BTreeMap<Url, Vec<Diagnostic>>;
+
 /// The diagnostics of the files around the open cards, for those that have any.
-pub fn diagnostics_in_other_files<'e>(
-    editor: &EditorState,
-    reports: &[FileFindings],
-    errors: impl Iterator<Item = &'e ConfigError>,
-) -> BTreeMap<Url, Vec<Diagnostic>> {
-    let mut by_file = BTreeMap::new();
-    for FileFindings { file, findings } in reports.iter().filter(|other_file| !other_file.findings.is_empty()) {
-        editor.with_source(file, |file| {
-            by_file.insert(file.uri.clone(), diagnostics_of(file, &Findings::of(findings.clone())));
-        });
+pub fn diagnostics_in_other_files(editor: &EditorState, found: Vec<FileFindings>, errors: Vec<&ConfigError>) -> ByFile {
+    let mut by_file = ByFile::new();
+    for FileFindings { file, findings } in found.into_iter().filter(|found| !found.findings.is_empty()) {
+        let findings = Findings::of(findings);
+        editor.with_source(&file, |file| by_file.insert(file.uri.clone(), diagnostics_of(file, &findings)));
     }
     for error in errors {
-        editor.with_source(&error.file, |file| {
-            let error = Diagnostic {
-                range: file.positions.range(error.span),
-                ..plain(CONFIG_CODE, Severity::Error, error.message.clone())
-            };
-            by_file.insert(file.uri.clone(), vec![error]);
-        });
+        let plain = plain(CONFIG_CODE, Severity::Error, error.message.clone());
+        if let Some(Location { uri, range }) = editor.location(&error.file, error.span) {
+            by_file.insert(uri, vec![Diagnostic { range, ..plain }]);
+        }
     }
     by_file
 }

@@ -40,14 +40,11 @@ struct WorkspaceEditBuilder {
     follow_ups: Vec<EditIntent>,
 }
 
-/// A change is applied whole or not at all, so this fails if any of its files cannot be edited now. Returns `None` for
-/// a change that does nothing. `file` is where it was asked for, and `cards` is the same file if it holds cards.
-pub fn prepare_edit(
-    label: &str,
-    file: FileView,
-    cards: Option<CardsView>,
-    change: &Change,
-) -> Result<Option<PreparedEdit>, String> {
+/// A change is applied whole or not at all, so it fails if any of its files cannot be edited now. It is `None` if it does nothing.
+type Prepared = Result<Option<PreparedEdit>, String>;
+
+/// `file` is where the change was asked for, and `cards` is the same file if it holds cards.
+pub fn prepare_edit(label: &str, file: FileView, cards: Option<CardsView>, change: &Change) -> Prepared {
     let mut builder = WorkspaceEditBuilder::default();
     builder.add_own_edits(file, cards, &change.edits);
     let others = cards.map(|cards| edits_in_other_files(change, cards.document.facts())).unwrap_or_default();
@@ -61,7 +58,7 @@ pub fn prepare_edit(
 }
 
 /// Like `prepare_edit`, for finished edits to files other than `file`.
-pub fn prepare_file_edits(label: &str, file: FileView, edits: &[FileEdit]) -> Result<Option<PreparedEdit>, String> {
+pub fn prepare_file_edits(label: &str, file: FileView, edits: &[FileEdit]) -> Prepared {
     let mut builder = WorkspaceEditBuilder::default();
     builder.add_other_files(file.editor, edits)?;
     Ok(builder.finish(label, file))
@@ -114,10 +111,8 @@ impl WorkspaceEditBuilder {
         }
         self.add(file, edits);
         let new = other.new_text();
-        let select = new
-            .stops()
-            .first()
-            .map(|&(_, span)| Positions { text: &Rope::from_str(&new.text), ..file.positions }.range(span));
+        let positions = Positions { text: &Rope::from_str(&new.text), ..file.positions };
+        let select = new.stops().first().map(|&(_, span)| positions.range(span));
         let (before, after) = (Fingerprint::of(other.old_text()), Fingerprint::of(&new.text));
         self.other_files.push(AppliedEdit { uri: file.uri.clone(), before, after, select });
     }

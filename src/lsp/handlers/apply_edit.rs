@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
+use tower_lsp::jsonrpc::Error;
 use tower_lsp::lsp_types::request::{ApplyWorkspaceEdit, Request};
 use tower_lsp::lsp_types::{ApplyWorkspaceEditResponse, Url};
 
@@ -50,13 +51,12 @@ pub fn apply_edit(backend: &Backend, prepared: PreparedEdit) -> JoinHandle<EditA
     let backend = backend.clone();
     tokio::spawn(async move {
         let params = json!({ "label": prepared.label, "edit": prepared.edit });
-        let answer = backend.client.send_request::<RawApplyEdit>(params).await.unwrap_or_else(|error| {
-            ApplyWorkspaceEditResponse {
-                applied: false,
-                failure_reason: Some(error.message.into()),
-                failed_change: None,
-            }
-        });
+        let refusal = |error: Error| ApplyWorkspaceEditResponse {
+            applied: false,
+            failure_reason: Some(error.message.into()),
+            failed_change: None,
+        };
+        let answer = backend.client.send_request::<RawApplyEdit>(params).await.unwrap_or_else(refusal);
         let other_files = record_answer(&mut backend.state(), &prepared, &answer);
         if answer.applied {
             follow_up(&backend, &prepared.label, &prepared.uri, &prepared.follow_ups);

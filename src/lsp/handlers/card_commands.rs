@@ -58,8 +58,7 @@ async fn run<T>(
 ) -> Option<T> {
     // Any source may name a card, so the whole disk is rechecked.
     backend.state().files_changed([]);
-    backend.wait_for_index().await;
-    let uri = backend.state().cards_uri(uri);
+    let uri = backend.cards_for_command(uri).await;
     let uri = uri.map_err(|error| backend.warn(&format!("Cannot do that: {error}"))).ok()?;
     backend.wait_for_last_commit(&uri).await;
     let prepare = |view: CardsView| {

@@ -31,6 +31,9 @@ const CURSOR_MOVE_TIMEOUT: Duration = Duration::from_millis(250);
 /// The URI of the cards to merge, and the action that merges them.
 type MergeOffer = (Url, Action);
 
+/// An action's edit, or the reason to show the author.
+pub type BuiltEdit = std::result::Result<PreparedEdit, String>;
+
 pub async fn list(backend: &Backend, params: CodeActionParams) -> Result<Option<Vec<Value>>> {
     refresh_state(backend, &params).await?;
     let merge = merge_offer(backend, &params).await?;
@@ -137,11 +140,8 @@ pub async fn resolve(backend: &Backend, action: Map<String, Value>) -> Result<Va
     Ok(action)
 }
 
-/// Builds the edit of an action that was listed without one. The inner error is the reason to show the author.
-pub async fn build_deferred(
-    backend: &Backend,
-    deferred: &DeferredAction,
-) -> Result<std::result::Result<PreparedEdit, String>> {
+/// Builds the edit of an action that was listed without one.
+pub async fn build_deferred(backend: &Backend, deferred: &DeferredAction) -> Result<BuiltEdit> {
     backend.wait_for_index().await;
     if deferred.id != MERGE {
         backend.wait_for_last_commit(&deferred.uri).await;

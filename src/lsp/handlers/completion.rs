@@ -1,16 +1,26 @@
 use crate::ide::{self, Completion, CompletionKind};
 use crate::lsp::convert::commands::intents_command;
 use crate::lsp::convert::edits::{snippet_text, text_edit};
+use crate::lsp::state::State;
 use crate::lsp::view::{CardsView, FileView};
 
 /// Converts completions to the protocol's items.
 use tower_lsp::lsp_types::{
     CompletionItem, CompletionItemKind, CompletionItemLabelDetails, CompletionItemTag, Documentation, InsertTextFormat,
-    InsertTextMode, MarkupContent, MarkupKind, TextEdit,
+    InsertTextMode, MarkupContent, MarkupKind, TextDocumentPositionParams, TextEdit,
 };
 
+pub fn complete(state: &State, at: &TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {
+    match state.view_at(at) {
+        Some((view, offset)) => Some(items(view.file, Some(view), ide::complete(view.document, offset))),
+        None => state.with_position_in_related_file(at, |cards, file, text, offset| {
+            Some(items(file, None, ide::complete_pool(cards.document, text, offset)?))
+        }),
+    }
+}
+
 /// `cards` is the same as `file` if that is a cards file.
-pub fn items(file: FileView, cards: Option<CardsView>, completions: Vec<Completion>) -> Vec<CompletionItem> {
+fn items(file: FileView, cards: Option<CardsView>, completions: Vec<Completion>) -> Vec<CompletionItem> {
     completions.into_iter().enumerate().filter_map(|(rank, completion)| item(file, cards, rank, completion)).collect()
 }
 

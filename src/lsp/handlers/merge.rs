@@ -1,6 +1,5 @@
 //! The quick fixes and code lenses of a merge conflict. They need git, so a job builds each one when it is picked.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::bail;
@@ -12,20 +11,17 @@ use super::apply_edit::apply_edit;
 use crate::cards::change::Change;
 use crate::cards::diagnostics::{CardIndex, Fix, Fixes};
 use crate::cards::document::LocatedFinding;
-use crate::cards::facts::Facts;
 use crate::cards::rules::{MERGE_CONFLICT, RUN_TOGETHER, SYNTAX};
 use crate::cards::syntax::{Span, edits_between, printable};
 use crate::ide::{self, Action, ActionKind};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::code_action::kind_name;
-use crate::lsp::convert::commands::{
-    ActionArgument, DeferredAction, MERGE_AGAIN, action_command, cards_command, command_fix,
-};
+use crate::lsp::convert::commands::{ActionArgument, DeferredAction, ServerCommand, action_command, command_fix};
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::convert::uri::DocumentKey;
 use crate::lsp::convert::workspace_edit::prepare_edit;
 use crate::lsp::state::State;
-use crate::lsp::view::CardsView;
+use crate::lsp::view::{CardsCopy, CardsView};
 use crate::system::process::Cancellation;
 use crate::workflow::merge::{HandEdits, MergePlan};
 
@@ -57,7 +53,7 @@ pub fn merge_lenses(cards: CardsView) -> Vec<CodeLens> {
     }
     let places =
         [cards.document.list_key()].into_iter().chain(cards.spans_of(&RUN_TOGETHER).into_iter().take(MAX_LENSES));
-    places.map(|span| cards.code_lens(span, cards_command(AGAIN_TITLE, MERGE_AGAIN, uri))).collect()
+    places.map(|span| cards.code_lens(span, ServerCommand::MergeAgain.with(AGAIN_TITLE, &[uri]))).collect()
 }
 
 /// "Start the merge again" as a quick fix, on damage from resolving the conflict by hand.
@@ -67,18 +63,14 @@ pub fn merge_again_action(cards: CardsView, span: Span) -> Option<Value> {
     }
     let findings = ide::findings_at(cards.document, span, Fixes::Skip);
     let finding = findings.iter().find(|located| [&RUN_TOGETHER, &SYNTAX].contains(&located.finding.rule))?;
-    Some(command_fix(
-        "merge-again",
-        cards_command(AGAIN_TITLE, MERGE_AGAIN, cards.file.uri),
-        &[diagnostic(cards.file, finding)],
-    ))
+    let command = ServerCommand::MergeAgain.with(AGAIN_TITLE, &[cards.file.uri]);
+    Some(command_fix("merge-again", command, &[diagnostic(cards.file, finding)]))
 }
 
 /// Merges git's versions over whatever the files hold now, if the author confirms it.
 pub async fn merge_again(backend: &Backend, uri: Option<Url>) -> Result<()> {
     let refuse = |reason: String| backend.warn(&format!("Cannot merge again: {reason}"));
-    backend.wait_for_index().await;
-    let uri = backend.state().cards_uri(uri);
+    let uri = backend.cards_for_command(uri).await;
     let Ok(uri) = uri.map_err(|error| refuse(error.to_string())) else { return Ok(()) };
     let question = "Merge git's versions of the cards, the pool and the lists of ids again? What you have changed in \
         their conflicted files since git stopped will be replaced.";
@@ -111,14 +103,9 @@ pub fn cards_merged_with<'s>(state: &'s State, uri: &Url) -> Option<CardsView<'s
 
 /// Builds the merge action with its change. Fails if any of the files changes while git runs.
 pub async fn build_merge(backend: &Backend, uri: &Url, edits: HandEdits) -> Result<Action> {
-    let (path, text, facts, version) = {
-        let state = backend.state();
-        let cards = state.view(uri).ok_or_else(Error::content_modified)?;
-        (cards.path_in_git(), cards.document.text().to_string(), Arc::clone(cards.document.facts()), cards.file.version)
-    };
-    let facts_for_job = Arc::clone(&facts);
-    let merge = move |cancellation: &Cancellation| merge(path?, &text, &facts_for_job, edits, cancellation);
-    let merged = backend.run_job("Merging the cards", merge).await?;
+    let copy = backend.state().view(uri).map(CardsView::copy_for_job).ok_or_else(Error::content_modified)?;
+    let (facts, version) = (Arc::clone(&copy.facts), backend.state().version(uri));
+    let merged = backend.run_job("Merging the cards", move |cancellation| merge(copy, edits, cancellation)).await?;
 
     backend.process_changes();
     backend.ensure_version(uri, version)?;
@@ -129,14 +116,8 @@ pub async fn build_merge(backend: &Backend, uri: &Url, edits: HandEdits) -> Resu
     Ok(merged.unwrap_or_else(disabled))
 }
 
-fn merge(
-    path: PathBuf,
-    text: &str,
-    facts: &Facts,
-    edits: HandEdits,
-    cancellation: &Cancellation,
-) -> anyhow::Result<Action> {
-    let plan = MergePlan::of(&path, text, facts, edits, cancellation)?;
+fn merge(CardsCopy { path, text, facts }: CardsCopy, edits: HandEdits, job: &Cancellation) -> anyhow::Result<Action> {
+    let plan = MergePlan::of(&path?, &text, &facts, edits, job)?;
     if plan.files.is_empty() {
         bail!("git is not merging this file");
     }
@@ -146,7 +127,7 @@ fn merge(
         let usual = format!("The remaining conflicts ({conflicts}) stay between markers, for you to resolve.");
         advice = Some(plan.advice.map_or(usual, String::from));
     }
-    let edits = plan.cards.map(|merged| edits_between(text, &merged)).unwrap_or_default();
+    let edits = plan.cards.map(|merged| edits_between(&text, &merged)).unwrap_or_default();
     Ok(Action { advice, ..Action::new(Fix::of(MERGE, title, Change { edits, intents: plan.intents })) })
 }
 

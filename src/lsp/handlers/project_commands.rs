@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -10,8 +9,8 @@ use tower_lsp::lsp_types::{CodeLens, Command, MessageType, ShowDocumentParams, U
 
 use crate::cards::diagnostics::{CardIndex, Severity};
 use crate::lsp::backend::Backend;
-use crate::lsp::convert::commands::{OPEN_CATALOGUE, SET_UP_CLONE, cards_command, source_action};
-use crate::lsp::view::CardsView;
+use crate::lsp::convert::commands::{ServerCommand, source_action};
+use crate::lsp::view::{CardsCopy, CardsView};
 use crate::system::files::cache_folder;
 use crate::system::process::Cancellation;
 use crate::workflow::hooks::{CloneSetup, set_up};
@@ -32,9 +31,10 @@ pub fn project_actions(view: CardsView) -> Vec<Value> {
 fn offered(view: CardsView) -> Vec<(&'static str, Command)> {
     let (mut commands, uri) = (Vec::new(), view.file.uri);
     if view.support().is_lsp4ij {
-        commands.push(("open-catalogue", cards_command("Open the catalogue", OPEN_CATALOGUE, uri)));
+        commands.push(("open-catalogue", ServerCommand::OpenCatalogue.with("Open the catalogue", &[uri])));
         if view.last_commit.lacks_setup() {
-            commands.push(("set-up-git", cards_command("Set up git to check and merge cards", SET_UP_CLONE, uri)));
+            commands
+                .push(("set-up-git", ServerCommand::SetUpClone.with("Set up git to check and merge cards", &[uri])));
         }
     }
     commands
@@ -55,13 +55,11 @@ pub async fn set_up_clone(backend: &Backend, uri: Option<Url>) {
 }
 
 async fn run_setup(backend: &Backend, uri: Option<Url>) -> Result<(CloneSetup, PathBuf)> {
-    backend.wait_for_index().await;
-    let uri = backend.state().cards_uri(uri)?;
-    let copy = |view: CardsView| (view.path_in_git(), Arc::clone(view.document.facts()));
-    let (cards, facts) = backend.state().view(&uri).map(copy).context(NOT_OPEN)?;
+    let uri = backend.cards_for_command(uri).await?;
+    let CardsCopy { path, facts, .. } = backend.state().view(&uri).context(NOT_OPEN)?.copy_for_job();
     let work = move |cancellation: &Cancellation| {
         let program = std::env::current_exe().context("cannot tell where this program is")?;
-        Ok((set_up(&cards?, &facts, &program, cancellation)?, program))
+        Ok((set_up(&path?, &facts, &program, cancellation)?, program))
     };
     backend.run_job("Setting up git", work).await?
 }
@@ -72,20 +70,15 @@ pub async fn open_catalogue(backend: &Backend, uri: Option<Url>) -> Option<Value
     let path = write_catalogue(backend, uri).await.map_err(warn).ok()?;
     let uri = Url::from_file_path(&path).ok()?;
     if backend.state().editor.support.shows_documents {
-        backend.show_document(ShowDocumentParams {
-            uri: uri.clone(),
-            external: Some(true),
-            take_focus: None,
-            selection: None,
-        });
+        let page = ShowDocumentParams { uri: uri.clone(), external: Some(true), take_focus: None, selection: None };
+        backend.show_document(page);
     }
     backend.inform(&format!("The catalogue is {}. You can send it on.", path.display()));
     Some(json!({ "uri": uri }))
 }
 
 async fn write_catalogue(backend: &Backend, uri: Option<Url>) -> Result<PathBuf> {
-    backend.wait_for_index().await;
-    let uri = backend.state().cards_uri(uri)?;
+    let uri = backend.cards_for_command(uri).await?;
     let gather = |view: CardsView| {
         let mut catalogue = Catalogue::of(view.document, listed_cards(view.document));
         catalogue.mark_findings(view.document, Severity::Error);

@@ -10,10 +10,11 @@ use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
 use tower_lsp::lsp_types::{MessageType, Url};
 
-use super::accept_results::{TestEdit, offer_results};
+use super::accept_results::{Round, TestEdit, offer_results};
 use crate::cards::syntax::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::uri::DocumentKey;
+use crate::lsp::jobs::JobLabel;
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::{RunningTask, TestStage};
 use crate::lsp::view::CardsView;
@@ -38,21 +39,11 @@ struct TestRequest {
 }
 
 /// Returns at once. The results arrive as diagnostics and code lenses.
-pub async fn run_command(backend: &Backend, uri: Option<Url>) {
-    backend.wait_for_index().await;
-    let uri = backend.state().cards_uri(uri);
-    if let Err(error) =
-        uri.and_then(|uri| start(backend, &uri, TestRequest { goal: RunGoal::Verdict, is_follow_up: false }))
-    {
-        backend.warn(&format!("Cannot run the tests: {error:#}"));
-    }
-}
-
-pub async fn accept_command(backend: &Backend, uri: Option<Url>) {
-    backend.wait_for_index().await;
-    let uri = backend.state().cards_uri(uri);
-    if let Err(error) = uri.and_then(|uri| accept(backend, &uri)) {
-        backend.warn(&format!("Cannot accept the new results: {error:#}"));
+pub async fn run_command(backend: &Backend, uri: Option<Url>, goal: RunGoal) {
+    let uri = backend.cards_for_command(uri).await;
+    if let Err(error) = uri.and_then(|uri| start(backend, &uri, TestRequest { goal, is_follow_up: false })) {
+        let what = if goal == RunGoal::Verdict { "run the tests" } else { "accept the new results" };
+        backend.warn(&format!("Cannot {what}: {error:#}"));
     }
 }
 
@@ -110,15 +101,11 @@ async fn run_once_saved(backend: Backend, uri: Url) {
     }
 }
 
-fn accept(backend: &Backend, uri: &Url) -> Result<()> {
-    if !backend.state().editor.support.applies_edits {
-        bail!("this editor takes no edits from a command; use `cards-lsp test --update`");
-    }
-    start(backend, uri, TestRequest { goal: RunGoal::NewResults, is_follow_up: false })
-}
-
 /// Starts a run, which cancels the previous one.
 fn start(backend: &Backend, uri: &Url, request: TestRequest) -> Result<()> {
+    if request.goal == RunGoal::NewResults && !backend.support().applies_edits {
+        bail!("this editor takes no edits from a command; use `cards-lsp test --update`");
+    }
     let session = session_for(backend.state().view(uri).context("the cards file is not open")?)?;
     let task = tokio::spawn(run(backend.clone(), uri.clone(), Arc::clone(&session), request));
     let running = TestStage::Running(RunningTask { task: task.abort_handle(), goal: request.goal, is_outdated: false });
@@ -134,7 +121,8 @@ async fn run(backend: Backend, uri: Url, session: Arc<Mutex<TestSession>>, reque
         RunGoal::NewResults => "Accepting the new results",
     };
     let progress = Progress::default();
-    let job = backend.run_job_with_progress(title, progress.clone(), move |cancellation| {
+    let label = JobLabel { title, has_cancel_button: true, steps: progress.clone() };
+    let job = backend.jobs.start(label, backend.progress_client(&backend.state()), move |cancellation| {
         let control = RunControl { cancellation: cancellation.clone(), progress };
         session.lock().run(request.goal, &OPTIONS, &control)
     });
@@ -165,9 +153,10 @@ fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: Tes
     };
     state.change_tests(uri, |tests| tests.stage = TestStage::Ran(results));
     if request.goal == RunGoal::NewResults {
+        let round = if request.is_follow_up { Round::Second } else { Round::First };
         let (backend, uri) = (backend.clone(), uri.clone());
         tokio::spawn(async move {
-            if let Some(edit) = offer_results(&backend, &uri, accepted, request.is_follow_up).await {
+            if let Some(edit) = offer_results(&backend, &uri, accepted, round).await {
                 run_after_edit(&backend, &uri, edit);
             }
         });

@@ -12,9 +12,7 @@ use crate::cards::rules::MISSING_CASE;
 use crate::cards::syntax::{Span, printable};
 use crate::ide;
 use crate::lsp::backend::Backend;
-use crate::lsp::convert::commands::{
-    ACCEPT_RESULTS, RUN_TESTS, SHOW_FAILURES, UNDO_ACCEPT, cards_command, command_fix, source_action,
-};
+use crate::lsp::convert::commands::{ServerCommand, command_fix, source_action};
 use crate::lsp::convert::diagnostics::diagnostic;
 use crate::lsp::note_list::{Note, NoteKind, NoteList};
 use crate::lsp::notes::open_location;
@@ -29,19 +27,19 @@ pub fn accept_action(view: CardsView, span: Span) -> Option<Value> {
     let failures = view.tests.results().into_iter().flat_map(TestResults::acceptable_findings);
     let findings = failures.filter(|located| located.span().meets(span)).chain(&lacking);
     let diagnostics: Vec<Diagnostic> = findings.map(|located| diagnostic(view.file, located)).collect();
-    let accept = cards_command(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri);
+    let accept = ServerCommand::AcceptResults.with(ACCEPT_TITLE, &[view.file.uri]);
     (!diagnostics.is_empty()).then(|| command_fix("accept-results", accept, &diagnostics))
 }
 
 /// For editors that show no code lenses.
 pub fn run_actions(view: CardsView) -> Vec<Value> {
-    let run = cards_command("Run the game's tests", RUN_TESTS, view.file.uri);
+    let run = ServerCommand::RunTests.with("Run the game's tests", &[view.file.uri]);
     let run = view.testable_path().ok().map(|_| source_action("run-tests", run));
     run.into_iter().chain(undo_command(view).map(|undo| source_action("undo-accept", undo))).collect()
 }
 
 fn undo_command(view: CardsView) -> Option<Command> {
-    undo_accept::old_texts(view).ok().map(|_| cards_command(undo_accept::TITLE, UNDO_ACCEPT, view.file.uri))
+    undo_accept::old_texts(view).ok().map(|_| ServerCommand::UndoAccept.with(undo_accept::TITLE, &[view.file.uri]))
 }
 
 /// Lenses go on each card that differs from `HEAD` or causes a failure, and otherwise on the `cards` key.
@@ -65,11 +63,11 @@ pub fn test_lenses(view: CardsView) -> Vec<CodeLens> {
             TestStage::Ran(results) => results.lens_title(card),
         };
         let can_accept = results.is_some_and(|results| results.can_be_accepted(card));
-        let accept = can_accept.then(|| cards_command(ACCEPT_TITLE, ACCEPT_RESULTS, view.file.uri));
+        let accept = can_accept.then(|| ServerCommand::AcceptResults.with(ACCEPT_TITLE, &[view.file.uri]));
         let first = if results.is_some_and(|results| results.report.failed > 0) {
-            Command::new(title, SHOW_FAILURES.into(), Some(vec![json!(view.file.uri), json!(card)]))
+            ServerCommand::ShowFailures.with(&title, &[json!(view.file.uri), json!(card)])
         } else {
-            cards_command(&title, RUN_TESTS, view.file.uri)
+            ServerCommand::RunTests.with(&title, &[view.file.uri])
         };
         let commands = [first].into_iter().chain(accept).chain(undo.clone());
         lenses.extend(commands.map(|command| view.code_lens(place_of(view, card), command)));

@@ -122,3 +122,11 @@ fn scaffold_names_a_card_whose_text_it_is_unsure_of() {
         run.stderr
     );
 }
+
+#[test]
+fn a_value_of_the_wrong_type_is_told_what_it_must_be() {
+    let findings = Folder::with_cards(r#"{"cards": [{"upgrade": 3, "effects": 4}]}"#).findings();
+    let has = |message: &str| findings.iter().any(|finding| finding["message"] == message);
+    assert!(has("`upgrade` must be an object in `{ }`, not `3`"), "{findings:?}");
+    assert!(has("`effects` must be an array of effects in `[ ]`, not `4`"), "{findings:?}");
+}

@@ -33,7 +33,7 @@ pub fn check(issue: &ShapeIssue, checker: &mut Checker) {
         ShapeIssue::WrongType { field, node } => {
             let is_too_large =
                 field.kind == FieldType::Integer && node.text().is_some_and(|text| text.parse::<i128>().is_ok());
-            let wanted = if is_too_large { "a much smaller number".into() } else { field.kind.to_string() };
+            let wanted = if is_too_large { "a much smaller number" } else { field.kind.as_ref() };
             let message = format!("`{}` must be {wanted}, not {}", field.name, found(checker.text, node));
             checker.report(&WRONG_TYPE, node.head(), message).fix(|| conversion(field, node));
         }
