@@ -10,7 +10,6 @@ mod list;
 mod log;
 mod merge;
 mod output;
-mod progress;
 mod scaffold;
 mod search;
 mod selection;

@@ -1,9 +1,13 @@
-//! A command's output and exit status.
+//! A command's output, progress and exit status.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crate::cards::syntax::printable;
+use crate::system::process::Progress;
 
 const COULD_NOT_RUN: u8 = 2;
 
@@ -30,4 +34,39 @@ pub fn ignore_closed_pipe(result: io::Result<()>) -> io::Result<()> {
 
 pub fn status(has_errors: bool) -> ExitCode {
     if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// Work that ends sooner shows nothing.
+const DELAY: Duration = Duration::from_secs(3);
+/// A terminal has one line that is overwritten. A log gets a new line each time, so it is updated less often.
+const TERMINAL_INTERVAL: Duration = Duration::from_millis(200);
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+const CLEAR_LINE: &str = "\r\x1b[2K";
+
+pub fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let (working, has_ended) = channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(move || show(progress, &has_ended));
+        let result = work();
+        drop(working);
+        result
+    })
+}
+
+fn show(progress: &Progress, has_ended: &Receiver<()>) {
+    let (started, is_terminal, mut pause) = (Instant::now(), io::stderr().is_terminal(), DELAY);
+    let write_over = |line: &str| _ = write!(anstream::AutoStream::always(io::stderr()), "{CLEAR_LINE}{line}");
+    while has_ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+        let line = format!("[{} s] {}", started.elapsed().as_secs(), progress.latest());
+        if is_terminal {
+            write_over(&line);
+            pause = TERMINAL_INTERVAL;
+        } else {
+            note(&line);
+            pause = LOG_INTERVAL;
+        }
+    }
+    if is_terminal && pause != DELAY {
+        write_over("");
+    }
 }

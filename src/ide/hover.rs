@@ -6,10 +6,9 @@ use itertools::Itertools;
 
 use super::balance::balance;
 use super::cursor::{Cursor, at_cursor};
-use super::docs::{field_doc, term_doc};
+use super::docs::{cost_text, effect_text, field_doc, term_doc};
 use super::markdown::{escape, table};
 use super::navigation::{FileSpans, uses};
-use super::summary::{cost_text, effect_text};
 use crate::cards::document::Document;
 use crate::cards::facts::{Facts, FieldAssertion, TestFact};
 use crate::cards::model::{Card, Version};

@@ -17,7 +17,6 @@ mod new_card;
 mod outline;
 mod rename;
 mod scaffold;
-pub mod summary;
 #[cfg(test)]
 mod tests;
 mod unlisted_card;
@@ -28,6 +27,7 @@ pub use assists::{
     findings_at, fixes, shorten,
 };
 pub use completion::{Completion, CompletionKind, complete, complete_pool};
+pub use docs::{effect_name, effect_words, title_details};
 pub use fix_all::{FixedText, fix_all};
 pub use format::{format, white_space_edits};
 pub use hints::{Hint, hints};

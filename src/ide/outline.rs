@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::summary::effect_words;
+use super::docs::effect_words;
 use crate::cards::diagnostics::CardIndex;
 use crate::cards::document::{Document, PieceId};
 use crate::cards::model::{Field, Version, is_blank};

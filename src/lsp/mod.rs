@@ -51,7 +51,6 @@ mod convert {
     pub mod code_action;
     pub mod commands;
     pub mod diagnostics;
-    pub mod edits;
     pub mod positions;
     pub mod uri;
     pub mod workspace_edit;

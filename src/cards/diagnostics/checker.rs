@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::finding::{Finding, Fix, Related};
-use super::policy;
+use super::finding::{self, Finding, Fix, Related};
 use super::rule::{EnforcedBy, Rule, Severity};
 use crate::cards::facts::Facts;
 use crate::cards::model::{Card, Located, ShapeIssue, Vocabulary, read_card};
@@ -100,7 +99,7 @@ impl<'a> Checker<'a> {
     /// The findings in the order of the text, with the config's severities and waivers applied.
     pub fn finish(&mut self) -> Vec<Finding> {
         let mut findings = std::mem::take(&mut self.findings);
-        findings.retain_mut(|finding| policy::apply(&self.facts.settings, finding));
+        findings.retain_mut(|finding| finding::apply(&self.facts.settings, finding));
         findings.sort_by_key(|finding| finding.span);
         findings
     }

@@ -2,12 +2,10 @@
 
 mod checker;
 mod finding;
-mod policy;
 mod project_checker;
 mod rule;
 
 pub use checker::{CardContext, Checker, Fixes};
-pub use finding::{Finding, Fix, MAX_FINDINGS, MAX_RELATED, OVERFLOW_CODE, Priority, Related};
-pub use policy::covers;
+pub use finding::{Finding, Fix, MAX_FINDINGS, MAX_RELATED, OVERFLOW_CODE, Priority, Related, covers};
 pub use project_checker::{CardIndex, DuplicateValue, FindingsInFile, ProjectChecker, UniqueField};
 pub use rule::{EnforcedBy, Example, Rule, SAMPLE, Severity};

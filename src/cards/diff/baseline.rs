@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use ropey::{Rope, RopeSlice};
 
-use super::card_list::CardList;
+use super::card_diff::CardList;
 use crate::cards::identity::CardSignature;
 use crate::cards::model::Vocabulary;
 use crate::cards::syntax::{SourceFile, Span};

@@ -6,7 +6,6 @@ mod gather;
 mod index;
 #[cfg(any(test, fuzzing))]
 mod invariants;
-mod project_rules;
 mod summary;
 mod unrelated;
 

@@ -5,7 +5,7 @@ use crate::cards::syntax::{Edit, Span, apply_edits, escape, word_edits_between};
 
 pub const TEXT_BLOCK_QUOTES: &str = "\"\"\"";
 
-pub fn text_block_value(literal: &str) -> Option<String> {
+fn text_block_value(literal: &str) -> Option<String> {
     Some(characters(literal)?.into_iter().map(|(c, _)| c).collect())
 }
 

@@ -3,7 +3,6 @@
 mod builtin;
 mod card;
 mod convert;
-mod cooldown;
 mod numbers;
 mod reader;
 mod spelling;
@@ -12,8 +11,7 @@ mod vocabulary;
 pub use builtin::is_built_in;
 pub use card::{Card, Effect, EffectStats, Field, Located, NumberField, Quantity, Version, usual_stats};
 pub use convert::{is_blank, trim};
-pub use cooldown::Cooldown;
-pub use numbers::Numbers;
+pub use numbers::{Cooldown, Numbers};
 pub use reader::{ShapeIssue, read_card};
 pub use spelling::{counted, list, list_at_most, nearest, shorten_names, snake_case, title_case};
 pub use vocabulary::{

@@ -20,9 +20,10 @@ pub use card::run_together::RUN_TOGETHER;
 pub use checkout::artwork::ARTWORK_MISSING;
 pub use checkout::config::UNUSED_WAIVER;
 pub use checkout::id_lists::{NOT_IN_POOL, PENDING_UPGRADES, UNKNOWN_CARD};
-pub use checkout::test_cases::MISSING_CASE;
-pub use checkout::test_run::TEST_FAILS;
-pub use checkout::test_values::{TEST_EXPECTS, TestUpdates, describe_assertion, flag_if_breaks_test, test_updates};
+pub use checkout::test_ids::MISSING_CASE;
+pub use checkout::test_values::{
+    TEST_EXPECTS, TEST_FAILS, TestUpdates, describe_assertion, flag_if_breaks_test, test_updates,
+};
 pub use description::effects::rewrite_description;
 pub use json::encoding::ENCODING;
 pub use json::syntax::{MERGE_CONFLICT, SYNTAX};
@@ -53,7 +54,6 @@ mod card {
 
 /// The team's standard for upgrades.
 mod upgrade {
-    pub mod cooldown;
     pub mod effects;
     pub mod fields;
     pub mod missing;
@@ -72,10 +72,7 @@ mod checkout {
     pub mod energy;
     pub mod glyphs;
     pub mod id_lists;
-    pub mod list_files;
-    pub mod test_cases;
     pub mod test_ids;
-    pub mod test_run;
     pub mod test_values;
 }
 
@@ -124,14 +121,14 @@ pub static RULES: &[&Rule] = &[
     &card::copies::SHARED_ARTWORK,
     &card::effect_order::EFFECT_ORDER,
     &checkout::energy::COST_ABOVE_ENERGY,
-    &upgrade::cooldown::UPGRADE_SLOWER,
+    &upgrade::fields::UPGRADE_SLOWER,
     &checkout::id_lists::PENDING_UPGRADES,
     &checkout::test_values::TEST_EXPECTS,
-    &checkout::test_cases::MISSING_CASE,
-    &checkout::test_run::TEST_FAILS,
+    &checkout::test_ids::MISSING_CASE,
+    &checkout::test_values::TEST_FAILS,
     &checkout::artwork::ARTWORK_MISSING,
     &checkout::id_lists::UNKNOWN_CARD,
-    &checkout::list_files::BROKEN_LIST,
+    &checkout::id_lists::BROKEN_LIST,
     &checkout::artwork::ARTWORK_SIZE,
     &checkout::artwork::PLACEHOLDER_ARTWORK,
     &checkout::artwork::UNPORTABLE_PATH,
@@ -148,7 +145,7 @@ static PROJECT_RULES: &[fn(&mut ProjectChecker)] = &[
     card::ids::check_project,
     card::copies::check_project,
     checkout::id_lists::check_project,
-    checkout::list_files::check_project,
+    checkout::id_lists::check_list_files,
     checkout::test_ids::check_project,
     checkout::config::check_project,
 ];
@@ -180,14 +177,14 @@ pub fn check(context: &CardContext, fixes: Fixes) -> Vec<Finding> {
         upgrade::fields::check(card, checker);
         upgrade::effects::check(card, checker);
         upgrade::missing::check(card, checker);
-        upgrade::cooldown::check(card, checker);
+        upgrade::fields::check_cooldown(card, checker);
         description::numbers::check(card, checker);
         checkout::id_lists::check(card, checker);
         checkout::artwork::check(card, checker);
         checkout::energy::check(card, checker);
         checkout::glyphs::check(card, checker);
         checkout::test_ids::check(card, checker);
-        checkout::test_cases::check(card, checker);
+        checkout::test_ids::check_case(card, checker);
         checkout::test_values::check(context, checker);
     }
 

@@ -7,8 +7,6 @@
 mod diff;
 mod draft;
 mod edit;
-mod encoding;
-mod gap;
 mod grammar;
 mod keys;
 mod landmarks;
@@ -31,7 +29,6 @@ mod tree;
 pub use diff::{edit_between, edits_between, unified_diff, word_edits_between};
 pub use draft::Draft;
 pub use edit::{Edit, append_entries, apply_edits, insert_entry_before, remove_entry, replace_keeping_comments};
-pub use encoding::{Decoded, Encoding, decode};
 pub use keys::KeyOwners;
 pub use lexer::{comment_spans, next_token};
 pub use limits::{MAX_DEPTH, MAX_FILE_BYTES, MAX_TREE_VALUES, MAX_VALUES, nesting};
@@ -39,7 +36,7 @@ pub use piece::{Piece, PieceReader, PieceRole, read_json, read_tree};
 pub use problem::{Problem, ProblemKind};
 pub use scalar::is_literal;
 pub use snippet::{Snippet, TabStop};
-pub use source_file::{SourceFile, file_name, is_java};
+pub use source_file::{Decoded, Encoding, SourceFile, decode, file_name, is_java};
 pub use span::Span;
 pub use style::{Style, indent_at, line_and_column, line_end_of, line_start, with_line_end};
 pub use text::{

@@ -1,7 +1,6 @@
 //! Cuts a file into pieces that can each be read alone.
 
-use super::gap::{check_trailing_comma, expect_comma, gap};
-use super::grammar::{element, entries};
+use super::grammar::{check_trailing_comma, element, entries, expect_comma, gap};
 use super::keys::KeyOwners;
 use super::lexer::{Lexer, Token};
 use super::limits::MAX_TREE_VALUES;

@@ -4,7 +4,6 @@ mod cases;
 mod file_edit;
 mod file_edits;
 mod rename;
-mod replay;
 
 pub use cases::without_cases;
 pub use file_edit::FileEdit;

@@ -8,7 +8,6 @@ mod csv_source;
 mod eval;
 mod exhaustive_switch;
 mod expected;
-mod faults;
 mod file;
 mod id_calls;
 mod imports;

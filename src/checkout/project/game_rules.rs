@@ -2,7 +2,7 @@
 //! The files that it reads are then watched, and the cards are checked again when the fact changes.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::locations::PLAYER;
@@ -11,9 +11,8 @@ use crate::cards::config::{ArtworkSize, Paths};
 use crate::cards::facts::{EnforcingTests, GameRules, MaxEnergy};
 use crate::cards::model::Cooldown;
 use crate::cards::syntax::{SourceFile, read_json};
-use crate::checkout::assets::{font_files, glyphs};
 use crate::checkout::java::JavaFile;
-use crate::system::files::{Memo, ReadError, join, join_as_on_disk};
+use crate::system::files::{DiskCache, FolderEntry, Memo, ReadError, join, join_as_on_disk};
 
 const COOLDOWN: &str = "CardCooldown.java";
 const POOL_LOADER: &str = "CardAcquisitionPoolLoader.java";
@@ -113,4 +112,22 @@ fn max_energy(paths: &Paths, files: &mut ProjectFiles) -> Option<MaxEnergy> {
 fn lacks_pool(paths: &Paths, files: &mut ProjectFiles) -> bool {
     let (Some(pool), Some(java)) = (&paths.pool, &paths.java) else { return false };
     files.text(pool) == Err(ReadError::Missing) && files.text(&java.join(POOL_LOADER)).is_ok()
+}
+
+const FOLDER: &str = "assets/flat-earth/skin/fonts";
+
+fn font_files(checkout: &Path, disk: &DiskCache) -> Vec<PathBuf> {
+    let folder = join(checkout, FOLDER);
+    let is_font = |entry: &&FolderEntry| entry.name.starts_with("pixel_") && entry.name.ends_with(".fnt");
+    disk.listing(&folder).iter().filter(is_font).map(|entry| folder.join(&entry.name)).collect()
+}
+
+/// The characters of a font in BMFont's text format, which has a `char id=N …` line for each.
+pub fn glyphs(font: &str) -> HashSet<char> {
+    let glyph = |line: &str| {
+        let id =
+            line.trim_start().strip_prefix("char ")?.split_whitespace().find_map(|pair| pair.strip_prefix("id="))?;
+        char::from_u32(id.parse().ok()?)
+    };
+    font.lines().filter_map(glyph).collect()
 }

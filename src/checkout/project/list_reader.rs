@@ -99,8 +99,8 @@ fn pool_faults(file: &SourceFile) -> Vec<(ListFault, Span)> {
 }
 
 /// `*` stands for every element of an array.
-pub const ENCOUNTER_IDS: &[&str] = &["encounters", "*", "choices", "*", "outcome", "cardRewardId"];
-pub const SHOP_IDS: &[&str] = &["items", "*", "cardId"];
+const ENCOUNTER_IDS: &[&str] = &["encounters", "*", "choices", "*", "outcome", "cardRewardId"];
+const SHOP_IDS: &[&str] = &["items", "*", "cardId"];
 
 fn pool_id<'n>(node: &'n Node) -> Result<&'n str, ListFault> {
     match &node.value {

@@ -1,7 +1,6 @@
 //! "Add every missing upgrade".
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Demand, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
 use crate::cards::change::Change;
 use crate::cards::diagnostics::Fix;
 use crate::cards::document::Document;

@@ -1,7 +1,6 @@
 //! "Add the card to the game": lists a new card in the pool and in the tests, and makes its picture.
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::cards::change::{Change, EditIntent};
 use crate::cards::diagnostics::Fix;
 use crate::cards::document::{Document, PieceId};

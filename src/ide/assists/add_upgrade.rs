@@ -1,7 +1,6 @@
 //! "Add upgrade (DAMAGE 4 → 6)", and its cheaper and longer variants, anywhere in a card that has no upgrade.
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::cards::diagnostics::{Fix, Fixes, Priority};
 use crate::cards::document::{LocatedFinding, PieceId};
 use crate::cards::model::Card;

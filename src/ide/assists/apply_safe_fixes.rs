@@ -1,7 +1,6 @@
 //! "Apply all safe fixes", which editors know as Fix All.
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Demand, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Demand, Menu};
 use crate::cards::change::Change;
 use crate::cards::diagnostics::Fix;
 use crate::cards::document::Document;

@@ -1,7 +1,6 @@
 //! "Finish renaming `jab` to `poke`", on an id that was typed over: does the rest of what Rename would have done.
 
-use super::action::ActionKind;
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{ActionKind, Assist, AssistContext, Menu};
 use crate::cards::diagnostics::Fix;
 use crate::cards::syntax::excerpt;
 use crate::ide::rename::{former_id, rename_elsewhere};

@@ -1,7 +1,6 @@
 //! "Make this a new card", on what a pasted card still shares with its original.
 
-use super::action::ActionKind;
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{ActionKind, Assist, AssistContext, Menu};
 use crate::cards::diagnostics::{Fix, Fixes};
 use crate::cards::document::{LocatedFinding, PieceId};
 use crate::cards::facts::ListKind;

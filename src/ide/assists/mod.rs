@@ -1,6 +1,5 @@
 //! The actions that the author can take at a place in the file. To add one, write its file and list it in [`ASSISTS`].
 
-mod action;
 mod add_all_upgrades;
 mod add_to_game;
 mod add_upgrade;
@@ -14,8 +13,7 @@ mod rewrite_description;
 mod scaffold_again;
 mod waive;
 
-pub use action::{Action, ActionKind};
-pub use assist::{Assist, AssistContext, Demand, Menu, findings_at};
+pub use assist::{Action, ActionKind, Assist, AssistContext, Demand, Menu, findings_at};
 pub use quick_fix::fixes;
 
 /// These come first in the menu. The front end's `extra` assists follow, and then [`ASSISTS`].

@@ -1,7 +1,6 @@
 //! The fixes that the rules have attached to the findings at the cursor.
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::cards::change::{Change, EditIntent};
 use crate::cards::document::{LocatedFinding, PieceId};
 use crate::ide::rename::id_in_tests;

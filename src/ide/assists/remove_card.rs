@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::cards::change::EditIntent;
 use crate::cards::diagnostics::{CardIndex, Fix};
 use crate::cards::document::{Document, PieceId};
@@ -95,8 +94,7 @@ fn before_card(document: &Document, piece: PieceId) -> Option<(&'static str, usi
 #[cfg(test)]
 mod tests {
     use crate::cards::syntax::{Span, apply_edits};
-    use crate::ide::assists::action::ActionKind;
-    use crate::ide::assists::assist::Demand;
+    use crate::ide::assists::assist::{ActionKind, Demand};
     use crate::testing::{actions, document, sample_with_ids};
 
     #[test]

@@ -1,7 +1,6 @@
 //! "Rewrite the description from the effects", on a description, whether or not it is wrong.
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::cards::rules::{flag_if_breaks_test, rewrite_description};
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };

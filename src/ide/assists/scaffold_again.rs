@@ -1,12 +1,11 @@
 //! "Scaffold the upgrade again", on the `upgrade` key: writes over its numbers and its description.
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::cards::description::{Rewrite, RewriteScope, SentenceSync};
 use crate::cards::diagnostics::{CardContext, Fix};
 use crate::cards::diff::{CardEdits, JsonText, PlainCard, PlainNumbers};
 use crate::cards::rules::flag_if_breaks_test;
-use crate::ide::summary::title_details;
+use crate::ide::docs::title_details;
 
 pub const ASSIST: Assist = Assist { kind: ActionKind::Rewrite, is_about_card: false, offer };
 

@@ -1,7 +1,6 @@
 //! "Waive `id-style` for this card": records in cards-lsp.json that a card breaks a rule on purpose.
 
-use super::action::{Action, ActionKind};
-use super::assist::{Assist, AssistContext, Menu};
+use super::assist::{Action, ActionKind, Assist, AssistContext, Menu};
 use crate::cards::change::EditIntent;
 use crate::cards::diagnostics::{Fix, Severity};
 use crate::ide::unlisted_card::reports_a_need;

@@ -8,8 +8,8 @@ use crate::cards::diagnostics::CardContext;
 use crate::cards::document::Document;
 use crate::cards::model::{Cooldown, EffectKind, EffectStats, ValueRole, Version, counted};
 use crate::ide::cursor::Cursor;
+use crate::ide::docs::effect_text;
 use crate::ide::markdown::{escape, table};
-use crate::ide::summary::effect_text;
 pub use card_stats::{BetterCard, CardStats, better_cards, damage_of, per_energy, total_of};
 
 const MAX_NEIGHBOURS: usize = 3;

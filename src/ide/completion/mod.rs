@@ -1,24 +1,44 @@
-//! Completion of keys, values, effects and cards.
+//! Completion of keys, values, effects and cards, and of card ids in the acquisition pool.
 
 mod cards;
 mod items;
-mod pool;
-mod result;
 mod site;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
 
 use crate::cards::change::Change;
+use crate::cards::diagnostics::CardIndex;
 use crate::cards::document::{Document, LocatedFinding, PieceId};
+use crate::cards::facts::POOL_KEY;
 use crate::cards::rules::SYNTAX;
-use crate::cards::syntax::{Draft, Edit, PieceRole, Snippet, Span, Style};
+use crate::cards::syntax::{Draft, Edit, PieceRole, Snippet, Span, Style, quote, read_json};
 use crate::ide::scaffold::{intents, is_rejected};
 pub use cards::CardContent;
 use cards::CardStyle;
 pub use items::CompletionKind;
 use items::Suggestion;
-pub use pool::complete_pool;
-pub use result::Completion;
-use result::filter_text;
-use site::{CompletionSite, CompletionSlot};
+use site::{CompletionSite, CompletionSlot, locate_in_list};
+
+#[derive(Debug)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    pub detail: String,
+    /// Markdown.
+    pub documentation: String,
+    /// What the text typed so far is matched against: the label, with quotes if the edit replaces one.
+    pub filter_text: String,
+    /// Its first edit is at the cursor.
+    pub change: Change,
+    /// Whether the game would accept it here.
+    pub fits: bool,
+}
+
+pub fn filter_text(text: &str, edit: &Edit, label: &str) -> String {
+    if text[edit.span.range()].starts_with('"') { format!("\"{label}\"") } else { label.into() }
+}
 
 /// How far back we look for cards whose style a new card copies.
 const NEIGHBOURHOOD_BYTES: usize = 8 << 10;
@@ -105,5 +125,25 @@ fn style_near(document: &Document, origin: usize, end: usize) -> CardStyle {
     card_style
 }
 
-#[cfg(test)]
-mod tests;
+/// The ids that the pool in `text` lacks, if `offset` is in its list.
+pub fn complete_pool(cards: &Document, text: &str, offset: usize) -> Option<Vec<Completion>> {
+    let piece = read_json(text);
+    let list = &piece.node.as_ref()?.member(POOL_KEY)?.node;
+    let site = locate_in_list(&piece, list, offset)?;
+    let others =
+        list.entries().iter().filter(|entry| entry.node.span.start != site.token.start || site.token.is_empty());
+    let mut listed: HashSet<&str> = others.filter_map(|entry| entry.node.text()).collect();
+    let completion = |id: &str| {
+        let edit = site.edit(text, quote(id).into(), offset);
+        Completion {
+            label: id.into(),
+            kind: CompletionKind::Value,
+            detail: "card".into(),
+            documentation: String::new(),
+            filter_text: filter_text(text, &edit, id),
+            change: [edit].into_iter().chain(site.comma_before.map(|at| Edit::insert(at, ","))).collect(),
+            fits: true,
+        }
+    };
+    Some(cards.ids().into_iter().filter(|id| listed.insert(id)).map(completion).collect())
+}

@@ -1,5 +1,4 @@
-use super::complete;
-use super::result::Completion;
+use super::{Completion, complete};
 use crate::cards::diagnostics::SAMPLE;
 use crate::cards::syntax::{TabStop, apply_edits};
 use crate::testing::{codes, cursor, document, flagged, sample_with, sample_with_ids};

@@ -11,9 +11,8 @@ use crate::cards::syntax::{PieceRole, apply_edits};
 use crate::ide::{self, CardTemplate, NewCard};
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::commands::NewCardArgument;
-use crate::lsp::convert::edits::snippet_text;
 use crate::lsp::convert::positions::Positions;
-use crate::lsp::convert::workspace_edit::prepare_edit;
+use crate::lsp::convert::workspace_edit::{prepare_edit, snippet_text};
 use crate::lsp::view::CardsView;
 use crate::workflow::update::update_cards_action;
 

@@ -1,6 +1,6 @@
 use crate::ide::{self, Completion, CompletionKind};
 use crate::lsp::convert::commands::intents_command;
-use crate::lsp::convert::edits::{snippet_text, text_edit};
+use crate::lsp::convert::workspace_edit::{snippet_text, text_edit};
 use crate::lsp::state::State;
 use crate::lsp::view::{CardsView, FileView};
 

@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::{
 
 use crate::cards::syntax::{Span, edits_between};
 use crate::ide::{self, OutlineEntry};
-use crate::lsp::convert::edits::text_edit;
+use crate::lsp::convert::workspace_edit::text_edit;
 use crate::lsp::view::CardsView;
 
 pub fn hover(view: CardsView, offset: usize) -> Option<Hover> {

@@ -11,8 +11,7 @@ use std::{fs, io};
 
 use parking_lot::Mutex;
 
-use super::picture::PictureHeader;
-use super::read::{read_source, read_stream};
+use super::read::{PictureHeader, read_source, read_stream};
 use super::snapshot::{PathContent, Snapshot};
 use super::stamp::Stamp;
 use crate::cards::syntax::{Encoding, SourceFile};

@@ -4,11 +4,9 @@
 //! what they derive from a file, in a [`Memo`], but only the store decides whether the file has changed.
 
 mod disk_cache;
-mod letter_case;
 mod memo;
 mod parallel;
 mod paths;
-mod picture;
 mod read;
 mod snapshot;
 mod stamp;
@@ -16,12 +14,13 @@ mod store;
 mod write;
 
 pub use disk_cache::{DiskCache, FolderEntry, FolderListing, ReadError, ReadResult};
-pub use letter_case::{MAY_IGNORE_CASE, as_on_disk, differ_only_in_case, join_as_on_disk};
 pub use memo::Memo;
 pub use parallel::{STACK_BYTES, in_parallel};
-pub use paths::{absolute, cache_folder, join, real_path, short_path};
-pub use picture::{PictureHeader, PictureSize};
-pub use read::{is_executable, read_file, read_stream};
+pub use paths::{
+    MAY_IGNORE_CASE, absolute, as_on_disk, cache_folder, differ_only_in_case, join, join_as_on_disk, real_path,
+    short_path,
+};
+pub use read::{PictureHeader, PictureSize, is_executable, read_file, read_stream};
 pub use snapshot::{FileSource, Snapshot};
 pub use stamp::Stamp;
 pub use store::FileStore;

@@ -1,11 +1,10 @@
 //! Paths in one plain form, so that equal files have equal paths.
 
-use std::io;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf, Prefix};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
-
-use super::letter_case::as_on_disk;
 
 /// Without `.` and `..`, in the disk's letter case. Links are not followed, since editors do not follow them.
 pub fn absolute(path: &Path) -> PathBuf {
@@ -81,4 +80,35 @@ mod tests {
         let paths = [r"\\?\UNC\server\home\game", r"\\server\home\game", r"H:\game", r"\\?\H:\game"];
         assert_eq!(paths.map(|path| is_on_a_share(path.as_ref())), [true, true, false, false]);
     }
+}
+
+pub const MAY_IGNORE_CASE: bool = cfg!(any(windows, target_os = "macos"));
+
+/// The path in the letter case that the disk has, as far as it exists. Links are not followed.
+pub fn as_on_disk(path: &Path) -> PathBuf {
+    join_as_on_disk(Path::new(""), path)
+}
+
+/// Like [`as_on_disk`], for the part of a path below `folder`.
+pub fn join_as_on_disk(folder: &Path, below: &Path) -> PathBuf {
+    let mut path = folder.to_owned();
+    for component in below.components() {
+        let stored = match component {
+            Component::Normal(name) if MAY_IGNORE_CASE => other_spelling(&path, name),
+            _ => None,
+        };
+        path.push(stored.as_deref().unwrap_or(component.as_os_str()));
+    }
+    path
+}
+
+pub fn differ_only_in_case(one: &OsStr, other: &OsStr) -> bool {
+    one.to_string_lossy().to_lowercase() == other.to_string_lossy().to_lowercase()
+}
+
+fn other_spelling(folder: &Path, name: &OsStr) -> Option<OsString> {
+    // If this spelling does not exist, the volume is case-sensitive, and a similar name is another file.
+    fs::symlink_metadata(folder.join(name)).ok()?;
+    let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
+    names.filter(|stored| differ_only_in_case(stored, name)).min_by_key(|stored| stored != name)
 }

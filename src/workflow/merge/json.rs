@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::container::{Container, ContainerItem, SourceValue};
+use super::container::{self, Container, ContainerItem, SourceValue};
 use super::criss_cross::with_either_base;
 use super::markers::{Conflict, Markers, Merged, Resolution};
 use super::pairing::{Pairing, Row, pair};
-use super::trivia;
 use super::versions::{Side, Texts, Versions};
 use crate::cards::syntax::{Bracket, MAX_TREE_VALUES, Piece, ProblemKind, Span, line_end_of, read_tree};
 
@@ -94,12 +93,12 @@ impl MergeWriter<'_> {
     fn file(&mut self, roots: Versions<Option<SourceValue>>) {
         let before = roots.map(|root| root.map_or("", |root| &root.file.text[..root.node.span.start]));
         let after = roots.map(|root| root.map_or("", |root| &root.file.text[root.node.span.end..]));
-        self.trivia(&trivia::merge(before));
+        self.trivia(&container::merge(before));
         let start = self.output.text.len();
         if self.value(roots, false) {
             self.note_conflict(start, roots.base);
         }
-        self.trivia(&trivia::merge(after));
+        self.trivia(&container::merge(after));
     }
 
     /// Returns whether the whole value is a conflict. A value in doubt is never combined from both sides.
@@ -171,7 +170,7 @@ impl MergeWriter<'_> {
             }
         }
         self.depth -= 1;
-        let closing = leads.with_orphans(trivia::merge(containers.map(|container| &*container.closing)));
+        let closing = leads.with_orphans(container::merge(containers.map(|container| &*container.closing)));
         self.trivia(if last.is_none() && closing.trim().is_empty() { "" } else { &closing });
         self.code(bracket.closer().encode_utf8(&mut [0]));
     }
@@ -190,13 +189,13 @@ impl MergeWriter<'_> {
         let row = with_gaps_filled(row);
         let start = self.output.text.len();
         self.code(texts(row, |item| item.key).latest());
-        self.trivia(&trivia::merge(texts(row, |item| item.before_value)));
+        self.trivia(&container::merge(texts(row, |item| item.before_value)));
         let conflicts = self.value(row.map(|item| item.map(|item| item.value)), is_in_doubt);
-        self.trivia(&trivia::merge(texts(row, |item| item.before_comma)));
+        self.trivia(&container::merge(texts(row, |item| item.before_comma)));
         if has_comma {
             self.code(",");
         }
-        self.trivia(&trivia::merge(texts(row, |item| item.tail)));
+        self.trivia(&container::merge(texts(row, |item| item.tail)));
         if conflicts {
             self.note_conflict(start, row.base.map(|item| item.value));
         }
@@ -213,7 +212,7 @@ impl MergeWriter<'_> {
 
     fn trivia(&mut self, text: &str) {
         self.code(text);
-        self.is_in_line_comment |= trivia::ends_in_line_comment(text);
+        self.is_in_line_comment |= container::ends_in_line_comment(text);
     }
 
     /// Starts a new line first if the output ends in a `//` comment, which may have come from the other side.
@@ -241,25 +240,25 @@ impl<'c> LeadingTrivia<'c> {
     fn new(containers: Versions<&'c Container>, rows: &[Row<'c, '_>], old_comments: &'c HashSet<&'c str>) -> Self {
         let spaces = |index: usize| {
             let lead = |container: &'c Container| container.items.get(index).map(|item| &*item.lead);
-            let leads = containers.map(|container| lead(container).filter(|lead| trivia::is_only_spaces(lead)));
+            let leads = containers.map(|container| lead(container).filter(|lead| container::is_only_spaces(lead)));
             leads.latest().or(leads.ours).or(leads.theirs)
         };
         let added = rows.iter().filter(|row| row.base.is_none()).filter_map(|row| row.ours);
         let moved =
-            added.flat_map(|item| trivia::comments(&item.lead)).filter(|comment| old_comments.contains(comment));
+            added.flat_map(|item| container::comments(&item.lead)).filter(|comment| old_comments.contains(comment));
         let (padding, separator) = (spaces(0).unwrap_or(""), spaces(1).unwrap_or(" "));
         Self { old_comments, padding, separator, moved: moved.collect(), orphans: Vec::new() }
     }
 
     fn of(&mut self, row: Row<'c, '_>, is_first: bool, plan: ItemMerge) -> Cow<'c, str> {
-        let mut lead = trivia::merge(texts(with_gaps_filled(row), |item| &item.lead));
-        if trivia::is_only_spaces(&lead) && (is_first || lead.is_empty()) {
+        let mut lead = container::merge(texts(with_gaps_filled(row), |item| &item.lead));
+        if container::is_only_spaces(&lead) && (is_first || lead.is_empty()) {
             lead = if is_first { self.padding } else { self.separator }.into();
         } else if row.base.is_none() && row.ours.is_none() {
             let (repeats, own): (Vec<&str>, Vec<&str>) =
-                trivia::comments(&lead).into_iter().partition(|comment| self.moved.contains(comment));
+                container::comments(&lead).into_iter().partition(|comment| self.moved.contains(comment));
             if !repeats.is_empty() {
-                lead = trivia::with_comments(&lead, own).into();
+                lead = container::with_comments(&lead, own).into();
             }
         }
         if plan == ItemMerge::Kept { self.with_orphans(lead) } else { lead }
@@ -274,7 +273,7 @@ impl<'c> LeadingTrivia<'c> {
         if self.orphans.is_empty() {
             return lead;
         }
-        trivia::with_comments(&lead, [std::mem::take(&mut self.orphans), trivia::comments(&lead)].concat()).into()
+        container::with_comments(&lead, [std::mem::take(&mut self.orphans), container::comments(&lead)].concat()).into()
     }
 }
 

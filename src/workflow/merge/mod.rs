@@ -1,21 +1,17 @@
 //! Three-way merges of the cards and the lists of ids. Only `conflicts`, `card_history` and `git` run git.
 
 mod card_history;
-mod cards;
 mod cases;
 mod conflicts;
 mod container;
 mod criss_cross;
-mod effects;
 mod git;
 mod identity;
 mod java;
 mod json;
 mod markers;
-mod numbers;
 mod pairing;
 mod renames;
-mod trivia;
 mod versions;
 
 #[cfg(test)]

@@ -6,8 +6,7 @@ use itertools::Itertools;
 use serde_json::Value;
 use strum::IntoEnumIterator;
 
-use super::balance_change::BALANCE;
-use super::changes::{ChangedCard, Comparison};
+use super::changes::{BALANCE, ChangedCard, Comparison};
 use crate::cards::diff::{CardDiff, DiffKind};
 use crate::cards::syntax::printable;
 use crate::ide::markdown::{escape, table};

@@ -8,7 +8,6 @@
 mod add_effect;
 mod all_cards;
 mod committed;
-mod derive;
 mod deriver;
 mod description;
 mod one_card;
@@ -17,7 +16,6 @@ mod tests;
 mod update_card;
 mod update_changed_cards;
 mod upgrade;
-mod upgrade_numbers;
 mod wording;
 
 pub use all_cards::{Updates, update_changed_cards};

@@ -1,18 +1,18 @@
 //! Updates one card after the author's change: its texts, its upgrade, and the tests that assert its values.
 
-use super::derive::derive;
-use super::deriver::{DerivedCard, UpdateConflict, UpdateOptions};
+use super::deriver::{DerivedCard, Deriver, UpdateConflict, UpdateOptions};
+use super::description::DescriptionTask;
+use super::wording::Wording;
 use crate::cards::change::{Change, EditIntent, LogPlace};
 use crate::cards::diagnostics::{CardContext, Fix};
 use crate::cards::diff::{CardEdits, PlainCard, StartingCard, VersionKind};
 use crate::cards::document::PieceId;
-use crate::cards::facts::{FieldAssertion, JavaValue, TestFact};
+use crate::cards::facts::{Facts, FieldAssertion, JavaValue, TestFact};
 use crate::cards::model::list;
 use crate::cards::rules::{TestUpdates, flag_if_breaks_test, test_updates};
 use crate::cards::syntax::{Edit, apply_edits, word_edits_between};
 use crate::checkout::write_log::CardLog;
-use crate::ide::summary::title_details;
-use crate::ide::{CardKey, WorkingCopy, id_in_tests};
+use crate::ide::{CardKey, WorkingCopy, id_in_tests, title_details};
 use crate::workflow::test_runner::NewValue;
 
 const UPDATE_CARD: &str = "update-card";
@@ -173,4 +173,47 @@ fn card_alone(context: &CardContext, edits: &CardEdits, details: &str) -> Option
     let mut fix = Fix::new(UPDATE_CARD, title, edits.edits.clone());
     flag_if_breaks_test(context, &mut fix);
     Some(fix)
+}
+
+/// `log` gains an entry for each place that the result writes.
+pub fn derive(
+    card: PlainCard,
+    origin: &StartingCard,
+    options: UpdateOptions,
+    log: &mut CardLog,
+    facts: &Facts,
+) -> DerivedCard {
+    let result = DerivedCard {
+        wanted: card.clone(),
+        present: card,
+        conflict: None,
+        manual_changes: Vec::new(),
+        needs_review: false,
+    };
+    let (vocabulary, scaffold_factor) = (&facts.vocabulary, facts.settings.scaffold_factor);
+    let mut deriver = Deriver { origin, options, log, vocabulary, scaffold_factor, start: None, result };
+    deriver.result.conflict = deriver.base().and_then(|()| deriver.upgrade()).err();
+    deriver.result
+}
+
+impl Deriver<'_, '_> {
+    fn base(&mut self) -> Result<(), UpdateConflict> {
+        let (mut base, origin) = (self.result.present.base.clone(), self.origin.card.as_ref());
+        if let Some(origin) = origin {
+            let matches = base.numbers.typed(self.vocabulary).matches_in(&origin.base.numbers.typed(self.vocabulary));
+            base.numbers = base.numbers.keyed_as_in(&origin.base.numbers, &matches);
+            base.spellings.clone_from(&origin.base.spellings);
+        }
+        self.take_from_text(VersionKind::Base, &base.description, &mut base.numbers);
+        base.description = self.description(&DescriptionTask {
+            version: VersionKind::Base,
+            text: &base.description,
+            committed: origin.map(|origin| Wording::of(&origin.base, &origin.target, self.vocabulary)),
+            present: &base.numbers,
+            wanted: &base.numbers,
+            derived: Vec::new(),
+        })?;
+        self.result.wanted.base = base;
+        Ok(())
+    }
 }

@@ -1,8 +1,8 @@
-//! The set of ids and the number of cards that the game's tests expect.
+//! What the game's tests need for each card: its id in their set, their count of cards, and its `case`.
 
 use super::test_values::{TEST_EXPECTS, name_tests};
 use crate::cards::change::EditIntent;
-use crate::cards::diagnostics::{Checker, Fix, ProjectChecker};
+use crate::cards::diagnostics::{Checker, EnforcedBy, Example, Fix, ProjectChecker, Rule};
 use crate::cards::facts::{IdList, JavaValue, ListKind};
 use crate::cards::model::Card;
 use crate::cards::syntax::{Span, excerpt};
@@ -73,4 +73,37 @@ fn check_count(project: &mut ProjectChecker) {
         facts.expectations.update_counts(count, &facts.sources)?;
         Some(Fix::of("update-test", format!("Update the test to expect {count} cards"), EditIntent::ExpectCount(count)))
     });
+}
+
+pub static MISSING_CASE: Rule = Rule {
+    code: "missing-case",
+    enforced_by: EnforcedBy::Assertion,
+    summary: "A test gives every card's id to a `switch` whose `default` fails, and this card has no `case` there.",
+    reason: "The game plays every card in one test, so a new card needs a new `case`. Accepting the new results writes \
+        it, in the editor or with `cards-lsp test --update`.",
+    example: Example::Beside {
+        file: "src/test/PlayTest.java",
+        bad: "class PlayTest {\n  @Test\n  void plays() {\n    for (CardConfig card : CardConfigLoader.loadCards()) {\n      \
+            switch (card.id) {\n        case \"moss_wall\" -> assertEquals(3, play(card).armour);\n        \
+            default -> fail(card.id);\n      }\n    }\n  }\n}",
+        good: "class PlayTest {\n  @Test\n  void plays() {\n    for (CardConfig card : CardConfigLoader.loadCards()) {\n      \
+            switch (card.id) {\n        case \"moss_wall\" -> assertEquals(3, play(card).armour);\n        \
+            case \"thorn_whip\" -> assertEquals(4, play(card).damage);\n        default -> fail(card.id);\n      }\n    }\n  }\n}",
+    },
+};
+
+pub fn check_case(card: &Card, checker: &mut Checker) {
+    let (Some(id), facts) = (card.usable_id(), checker.facts) else { return };
+    // The card must be added to the game first, or its rename finished, and `test-expects` says so.
+    if facts.lists(ListKind::AllIds).any(|set| !set.contains(id.value)) {
+        return;
+    }
+    for (file, switch) in facts.expectations.exhaustive_switches().filter(|(_, switch)| switch.lacks_case(id.value)) {
+        let message = format!(
+            "{} plays every card, and has no `case` for {}. Accept the new results, or run `cards-lsp test --update`",
+            file.class(),
+            excerpt(id.value)
+        );
+        checker.report(&MISSING_CASE, id.span(), message).related_in(file, switch.default, "Any other id fails here");
+    }
 }

@@ -12,7 +12,6 @@ mod old_java;
 mod old_names;
 mod outcome;
 mod plan;
-mod removed_cards;
 mod trial;
 
 use anyhow::Result;
@@ -27,8 +26,7 @@ use super::test_sources::TestSources;
 use crate::cards::syntax::excerpt;
 use outcome::SkippedFailure;
 pub use outcome::{AcceptedResults, NewValue, NewValueKind};
-use plan::{BY_HAND, Refusal, needs_removed_card, plans};
-use removed_cards::RemovedCardTests;
+use plan::{BY_HAND, Refusal, RemovedCardTests, needs_removed_card, plans};
 use trial::Trial;
 
 /// An assertion that stops its test hides the next one, so each round may uncover more failures.

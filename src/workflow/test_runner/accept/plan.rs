@@ -1,11 +1,18 @@
 //! Decides which literals may be replaced to fix a failure, or why none may.
 
+use std::sync::Arc;
+
+use anyhow::Result;
 use itertools::{Either, Itertools};
 
-use super::trial::ProposedValue;
-use crate::cards::syntax::excerpt;
-use crate::workflow::test_runner::explain::ExplainedFailure;
+use super::outcome::{AcceptedResults, NewValue, NewValueKind, SkippedFailure};
+use super::trial::{ProposedValue, compile_edited};
+use crate::cards::diff::CardList;
+use crate::cards::model::Vocabulary;
+use crate::cards::syntax::{Edit, excerpt};
+use crate::workflow::test_runner::explain::{ExperimentResults, ExplainedFailure};
 use crate::workflow::test_runner::run::events::{AssertionOutcome, AssertionResult, RunRecord};
+use crate::workflow::test_runner::run::sandbox::Sandbox;
 use crate::workflow::test_runner::test_sources::{CandidateLiteral, TestSources};
 
 /// Signs that a test takes one of a card's effects by its index.
@@ -102,4 +109,58 @@ fn is_zero_or_empty(literal: &CandidateLiteral) -> bool {
 
 fn share_shifted_card(one: &ExplainedFailure, other: &ExplainedFailure) -> bool {
     one.cards().any(|card| card.shifts_effects && other.cards().any(|same| same.id == card.id))
+}
+
+/// The tests that still use a removed card. No new value can fix them.
+#[derive(Default)]
+pub struct RemovedCardTests {
+    /// The deletions to offer, and the tests that the author must change.
+    pub accepted: AcceptedResults,
+    /// The failures that a removed card causes in those tests.
+    failures: Vec<AssertionResult>,
+    /// The full names of the methods whose deletion is offered.
+    deleted: Vec<String>,
+}
+
+impl RemovedCardTests {
+    pub fn find(sandbox: &Sandbox, evidence: &ExperimentResults) -> Result<Self> {
+        let (mut found, cards) = (Self::default(), CardList::read(sandbox.context.text, &Vocabulary::default()).cards);
+        for (failure, cause) in evidence.causes() {
+            let Some(id) = cause.card().filter(|id| evidence.was_removed(id)) else { continue };
+            let Some((file, method)) = sandbox.sources.test_method(&failure.test) else { continue };
+            let Some(place) = method.place_of(id) else { continue };
+            let is_known = found.failures.iter().any(|known| known.test.full_name() == failure.test.full_name());
+            found.failures.push(failure.clone());
+            if is_known {
+                continue;
+            }
+            let names_another_card = cards.iter().flat_map(|card| &card.id).any(|id| method.place_of(id).is_some());
+            // Deleting the method must leave code that compiles, as other code may call it.
+            let deletion = vec![(&*file, Edit::delete(method.lines))];
+            if !names_another_card && compile_edited(sandbox, deletion)?.is_some() {
+                found.deleted.push(failure.test.full_name());
+                let (kind, test) = (NewValueKind::DeletedTest { lines: method.lines }, failure.test.short_name());
+                found.accepted.values.push(NewValue::new(kind, id, test, &file, method.name_span, String::new()));
+            } else {
+                let (test, id) = (failure.test.short_name(), excerpt(id));
+                let reason = format!("{test} still uses {id}, which was removed. Take that card out of the test");
+                found.accepted.left_alone.push(SkippedFailure { place: Some((Arc::clone(&file), place)), reason });
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether a failure is already handled here.
+    pub fn covers(&self, failure: &AssertionResult) -> bool {
+        self.deleted.contains(&failure.test.full_name())
+            || self.failures.iter().any(|known| known.is_same_failure(failure))
+    }
+
+    /// Whether a value lies in a method whose deletion is offered.
+    pub fn deletes(&self, value: &NewValue) -> bool {
+        self.accepted.values.iter().any(|deletion| {
+            deletion.file.path == value.file.path
+                && matches!(deletion.kind, NewValueKind::DeletedTest { lines } if lines.meets(value.span))
+        })
+    }
 }

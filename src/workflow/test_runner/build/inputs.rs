@@ -10,7 +10,7 @@ use crate::system::files::in_parallel;
 const FILES_FOR_A_THREAD: usize = 200;
 const BUILD_FILES: [&str; 6] = ["java", "gradle", "kts", "properties", "toml", "lockfile"];
 /// Folders that Gradle and editors write their own classes to.
-pub const OUTPUT_FOLDERS: [&str; 3] = ["build", "bin", "out"];
+const OUTPUT_FOLDERS: [&str; 3] = ["build", "bin", "out"];
 
 /// The Java, the resources and the build files below `root`. The assets are left out, as Gradle leaves them out.
 pub fn source_files(root: &Path) -> Vec<PathBuf> {

@@ -3,7 +3,6 @@
 pub mod class_files;
 pub mod inputs;
 pub mod javac;
-mod jdk;
 pub mod wrapper;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -89,7 +88,7 @@ impl GameBuild {
             let stamps = hash_of_stamps(source_files(&wrapper.root));
             let request = json!({ "cards": cards, "compileAll": attempt > 0 });
             let describe = |java_home: Option<&Path>| Self::from_gradle(wrapper, request.clone(), java_home, control);
-            let mut build = jdk::with_suitable_jdk(cache, describe)?;
+            let mut build = wrapper::with_suitable_jdk(cache, describe)?;
             build.environment_hash = build.current_environment_hash(cards);
             build.class_hashes = class_files::hashes(&build.class_folders());
             build.game_sources_hash = hash(&build.game_sources());

@@ -2,12 +2,10 @@
 
 mod analysis;
 mod evidence;
-mod recent_runs;
 mod references;
 mod variants;
 
 pub use analysis::{explain, mentions_id};
 pub use evidence::{ExperimentResults, ExplainedFailure, FailureCause};
-pub use recent_runs::RecentRuns;
-pub use references::{Reference, uncommitted_references};
+pub use references::{RecentRuns, Reference, uncommitted_references};
 pub use variants::{RenamedValue, finding_span};

@@ -5,7 +5,6 @@ pub mod jvm;
 pub mod launch;
 pub mod sandbox;
 mod sandbox_copy;
-pub mod usage;
 mod watch;
 
 use std::cell::OnceCell;

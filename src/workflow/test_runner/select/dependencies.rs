@@ -12,9 +12,8 @@ use super::suite::{CountedReads, SharedState, TestClass};
 use crate::cards::syntax::hash;
 use crate::workflow::test_runner::build::class_files::{ClassHashes, top_class, with_dependents};
 use crate::workflow::test_runner::run::RunContext;
-use crate::workflow::test_runner::run::events::RunRecord;
+use crate::workflow::test_runner::run::events::{RunRecord, is_cards_file};
 use crate::workflow::test_runner::run::jvm::TestSelection;
-use crate::workflow::test_runner::run::usage::is_cards_file;
 
 const CACHE_FILE: &str = "usage.json";
 

@@ -14,7 +14,7 @@ use std::ffi::OsStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::workflow::test_runner::run::usage::ClassUsage;
+use crate::workflow::test_runner::run::events::ClassUsage;
 
 /// The full names of top-level test classes.
 pub type ClassNames = BTreeSet<String>;

@@ -1,4 +1,4 @@
-//! Reads a config file, or says where it is wrong.
+//! Reads a config file or says where it is wrong, and edits it, both through jsonc-parser.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use ropey::Rope;
@@ -14,7 +15,10 @@ use serde_path_to_error::Segment;
 
 use super::settings::{FORMAT_VERSION, Settings};
 use crate::cards::model::{DurationRule, UpgradeBy, is_blank, nearest};
-use crate::cards::syntax::{MAX_DEPTH, MAX_VALUES, SourceFile, Span, excerpt, line_and_column, nesting, printable};
+use crate::cards::syntax::{
+    Edit, MAX_DEPTH, MAX_VALUES, Snippet, SourceFile, Span, TabStop, edit_between, excerpt, line_and_column, nesting,
+    printable,
+};
 
 pub(super) const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -190,4 +194,28 @@ fn head(node: &Node) -> Span {
 
 fn span_of(node: &impl Ranged) -> Span {
     Span::new(node.start(), node.end())
+}
+
+const REASON_TO_WRITE: &str = "TODO: say why, and who agreed";
+
+/// Adds a waiver for each card and rule. Its reason is a tab stop.
+pub fn with_waivers(text: &str, waivers: &[(&str, &str)]) -> Option<Edit> {
+    let root = CstRootNode::parse(text, &JSON_WITH_COMMENTS).ok()?;
+    let list = root.object_value_or_set().array_value_or_set("waivers");
+    for &(card, rule) in waivers {
+        let members = [("card", card), ("rule", rule), ("reason", REASON_TO_WRITE)];
+        list.append(CstInputValue::Object(members.map(|(key, text)| (key.into(), text.into())).into()));
+    }
+    let edit = edit_between(text, &root.to_string());
+    let Some((before, after)) = edit.new.text.rsplit_once(REASON_TO_WRITE) else { return Some(edit) };
+    let mut new = Snippet::from(before);
+    new.push_part(Some(TabStop::field("reason")), REASON_TO_WRITE);
+    new.push(after);
+    Some(Edit::replace(edit.span, new))
+}
+
+pub fn without_waiver(text: &str, index: usize) -> Option<Edit> {
+    let root = CstRootNode::parse(text, &JSON_WITH_COMMENTS).ok()?;
+    root.object_value()?.array_value("waivers")?.elements().into_iter().nth(index)?.remove();
+    Some(edit_between(text, &root.to_string()))
 }
