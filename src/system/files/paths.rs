@@ -71,17 +71,6 @@ pub fn cache_folder() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("there is no folder for caches, as HOME is not set")?.join("cards-lsp"))
 }
 
-#[cfg(all(test, windows))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mapped_drive_is_known_by_its_canonical_form() {
-        let paths = [r"\\?\UNC\server\home\game", r"\\server\home\game", r"H:\game", r"\\?\H:\game"];
-        assert_eq!(paths.map(|path| is_on_a_share(path.as_ref())), [true, true, false, false]);
-    }
-}
-
 pub const MAY_IGNORE_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// The path in the letter case that the disk has, as far as it exists. Links are not followed.
@@ -111,4 +100,15 @@ fn other_spelling(folder: &Path, name: &OsStr) -> Option<OsString> {
     fs::symlink_metadata(folder.join(name)).ok()?;
     let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
     names.filter(|stored| differ_only_in_case(stored, name)).min_by_key(|stored| stored != name)
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mapped_drive_is_known_by_its_canonical_form() {
+        let paths = [r"\\?\UNC\server\home\game", r"\\server\home\game", r"H:\game", r"\\?\H:\game"];
+        assert_eq!(paths.map(|path| is_on_a_share(path.as_ref())), [true, true, false, false]);
+    }
 }
