@@ -9,7 +9,7 @@ use super::phrases::{self, NumberMeaning};
 use super::reading::{NumberMatch, Reading};
 use super::sentences::{add_sentence, cost_sentence, effect_sentence, turns};
 use super::statements::Statement;
-use crate::cards::model::{EffectStats, NumberField, Numbers, Quantity, ValueRole, is_blank};
+use crate::cards::model::{EffectKind, EffectStats, NumberField, Numbers, Quantity, ValueRole, is_blank};
 use crate::cards::syntax::{Edit, Snippet, Span, TabStop, apply_edits};
 
 /// A card's text and numbers, and the numbers that the text should give instead.
@@ -155,7 +155,9 @@ impl<'a> Rewrite<'a> {
 
         // A text of pure flavour gets all its effects or none. Stating only some would read as if those were all.
         if !unstated.is_empty() && reading.matches.is_empty() {
-            unstated.extend((0..self.new.len()).filter(|&effect| !reading.names(effect)));
+            let added: Vec<&EffectKind> = unstated.iter().map(|&effect| self.new[effect].kind).collect();
+            let is_due = |&effect: &usize| !reading.names(effect) || added.contains(&self.new[effect].kind);
+            unstated.extend((0..self.new.len()).filter(is_due));
         }
         for &effect in &unstated {
             let sentence = effect_sentence(self.new[effect], self.target, |quantity| self.stop(effect, quantity));

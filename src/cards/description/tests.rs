@@ -212,6 +212,8 @@ fn when_unsure_it_keeps_the_text_and_adds_a_true_sentence() {
     }
     check_adds("FEEBLE 1 2", "FEEBLE 1 3", "Apply Feeble and stun it for 2 turns.", "Apply Feeble for 3 turns.");
     check_adds("POISON 2 2", "POISON 3 2", "The poison sings.", "Apply 3 Poison for 2 turns.");
+    let both = "Apply 3 Poison for 1 turn. Apply 3 Poison for 2 turns.";
+    check_adds("POISON 3 1, POISON 2 2", "POISON 3 1, POISON 3 2", "The poison sings.", both);
     check_adds("DAMAGE 3, DAMAGE 3", "DAMAGE 4, DAMAGE 4", "Deal 6 damage in all.", "Deal 4 damage. Deal 4 damage.");
     check_adds("DAMAGE 6", "DAMAGE 9", "Deal 9 damage.", "Costs 2 energy.");
     check_rewrite(

@@ -12,6 +12,7 @@ const WIDTH: u32 = 480;
 const HEIGHT: u32 = 360;
 /// A file's header can claim any size, so this bounds the memory that one picture takes.
 const MAX_PIXELS: u64 = 16 << 20;
+const JPEG_QUALITY: u8 = 75;
 const FILES_FOR_A_THREAD: usize = 2;
 
 /// Each picture that can be decoded, as a `data:` address.
@@ -31,7 +32,13 @@ fn thumbnail(path: &Path) -> Option<String> {
     // JPEG is far smaller, but has no transparency.
     let format = if small.pixels().all(|pixel| pixel[3] == u8::MAX) { ImageFormat::Jpeg } else { ImageFormat::Png };
     let mut bytes = Cursor::new(Vec::new());
-    DynamicImage::from(small).write_to(&mut bytes, format).ok()?;
+    if format == ImageFormat::Png {
+        small.write_to(&mut bytes, format).ok()?;
+    } else {
+        // This encoder subsamples the colours, so its files are much smaller than those of `image`.
+        let encoder = jpeg_encoder::Encoder::new(&mut bytes, JPEG_QUALITY);
+        encoder.encode(&small, small.width() as u16, small.height() as u16, jpeg_encoder::ColorType::Rgba).ok()?;
+    }
     Some(format!("data:{};base64,{}", format.to_mime_type(), BASE64_STANDARD.encode(bytes.get_ref())))
 }
 
