@@ -144,6 +144,7 @@ fn nothing_is_offered_in_comments_prose_or_after_a_quote() {
         ("\"cost\": 1,", "\"cost\": 1, // $0"),
         ("\"cost\": 1,", "/* $0 */"),
         ("Deal 4", "Now $0"),
+        ("\"COMMON\",", "\"CO note: keep$0"),
         ("\"ATTACK\"", "\"ATTACK\"$0"),
         ("\"cards\"", "\"other\": { \"type\": \"$0\" }, \"cards\""),
     ] {

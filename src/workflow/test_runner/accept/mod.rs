@@ -4,8 +4,7 @@
 //! repeat. `explain` has established both. `plan` finds the literals that may be replaced, `trial` tries new values in
 //! copies of the tests, and `old_java` checks that no change to the game's Java caused the new value.
 //!
-//! `old_names` tries a renamed card's new id in the same way, `cases` adds and updates each card's `case`, and
-//! `removed_cards` finds the tests of a removed card.
+//! `old_names` tries a renamed card's new id in the same way, and `cases` adds and updates each card's `case`.
 
 mod cases;
 mod old_java;
