@@ -73,6 +73,8 @@ fn finds_stale_values_in_many_wordings() {
         check("DAMAGE 6", text);
     }
     check("HEAL 4", "Heal <3>.");
+    check("HEAL 4 2, HEAL 4", "Heal <1> health per turn for 2 turns. Heal 4 health.");
+    check("HEAL 4, HEAL 4 2", "Heal 4 health for 2 turns. Heal <1> health.");
     check("HEAL 4", "Restore <3> hit points.");
     check("HEAL 4", "Heal yourself for <3>.");
     check("BLOCK 4", "+<3> Block");

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::phrases::{self, EffectMention, NumberMeaning, PhraseKind};
 use super::reading::{NumberInText, NumberMatch, Reading};
+use super::statements::Statement;
 use crate::cards::model::{EffectStats, Quantity, ValueRole};
 
 /// One pass of matching: which kind of phrase may take an effect, and whether by its loose words too.
@@ -85,12 +86,18 @@ impl Reading<'_> {
             let owners = if round.by_loose_words { &mention.loose } else { &mention.effects };
             owners.iter().map(|&effect| (effect, mention.index))
         });
-        let mut free = named.filter(|&(effect, _)| {
+        let free = named.filter(|&(effect, _)| {
             effects[effect].kind.value != ValueRole::Marker
                 && self.is_unmatched(effect)
                 && (!needs_lasting || lasts(effect))
         });
-        let (effect, mention) = free.find(|&(effect, _)| !round.agrees || effects[effect].value == number.written)?;
+        let fitting = free.filter(|&(effect, _)| !round.agrees || effects[effect].value == number.written);
+        // Of an instant and a lasting effect of one type, a statement means the lasting one only if it gives turns.
+        let is_its_own = |it: &&Statement| (it.sentence, it.amount) == (number.sentence, Some(number.word));
+        let has_turns = self.statements.iter().find(is_its_own).map(|statement| statement.turns.is_some());
+        let kind = effects[fitting.clone().next()?.0].kind;
+        let (effect, mention) =
+            fitting.min_by_key(|&(it, _)| (effects[it].kind != kind, has_turns == Some(!lasts(it))))?;
         let is_certain = match phrase_kind {
             PhraseKind::Imperative => true,
             PhraseKind::Statement => needs_lasting || !self.is_given_otherwise(effect, effects[effect].value, number),
