@@ -131,6 +131,7 @@ fn leaves_other_numbers_alone() {
     check("HEAL 4 3", "Heal 12 health over 3 turns.");
     check("HEAL 3, BLOCK 5", "Heal 3 and gain 5 Block for 1 turn.");
     check("HEAL 3, HEAL 2 4", "Heal 3 now and 2 HP for the next 4 turns.");
+    check("POISON 3 2, POISON 3 1", "Apply 3 Poison for 1 turn. Apply 3 Poison for 2 turns.");
     check("BLOCK 5, STRENGTH 3", "Block 5 Strength 3");
     check("DAMAGE 3, DAMAGE 5", "Deal 5 damage and 3 damage.");
     check("DAMAGE 3, DAMAGE 3", "Deal 6 damage in two blows.");

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::phrases::{self, EffectMention, NumberMeaning, PhraseKind};
 use super::reading::{NumberInText, NumberMatch, Reading};
-use super::statements::Statement;
 use crate::cards::model::{EffectStats, Quantity, ValueRole};
 
 /// One pass of matching: which kind of phrase may take an effect, and whether by its loose words too.
@@ -92,12 +91,12 @@ impl Reading<'_> {
                 && (!needs_lasting || lasts(effect))
         });
         let fitting = free.filter(|&(effect, _)| !round.agrees || effects[effect].value == number.written);
-        // Of an instant and a lasting effect of one type, a statement means the lasting one only if it gives turns.
-        let is_its_own = |it: &&Statement| (it.sentence, it.amount) == (number.sentence, Some(number.word));
-        let has_turns = self.statements.iter().find(is_its_own).map(|statement| statement.turns.is_some());
-        let kind = effects[fitting.clone().next()?.0].kind;
-        let (effect, mention) =
-            fitting.min_by_key(|&(it, _)| (effects[it].kind != kind, has_turns == Some(!lasts(it))))?;
+        // Of several effects of one type, a statement means the one whose duration is nearest to its own turns.
+        let (kind, turns) = (effects[fitting.clone().next()?.0].kind, self.turns_of(number));
+        let distance =
+            |stats: EffectStats| turns.map(|turns| ((turns > 0) != (stats.duration > 0), turns != stats.duration));
+        let of_kind = fitting.filter(|&(effect, _)| effects[effect].kind == kind);
+        let (effect, mention) = of_kind.min_by_key(|&(effect, _)| distance(effects[effect]))?;
         let is_certain = match phrase_kind {
             PhraseKind::Imperative => true,
             PhraseKind::Statement => needs_lasting || !self.is_given_otherwise(effect, effects[effect].value, number),
@@ -111,6 +110,13 @@ impl Reading<'_> {
         };
         let is_matched = round.agrees || (is_certain && !self.explains_otherwise(number, mentions, effects));
         is_matched.then(|| number.match_to(effect, Quantity::Value, mention, is_certain))
+    }
+
+    /// The turns of the statement whose amount this is, or 0 if that statement gives none.
+    fn turns_of(&self, amount: &NumberInText) -> Option<i32> {
+        let statement =
+            self.statements.iter().find(|it| (it.sentence, it.amount) == (amount.sentence, Some(amount.word)))?;
+        statement.turns.map_or(Some(0), |word| self.sentences[amount.sentence].words[word].number)
     }
 
     fn needs_lasting(&self, number: &NumberInText, effects: &[EffectStats]) -> bool {

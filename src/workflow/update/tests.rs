@@ -387,9 +387,9 @@ proptest! {
         let (before, mut after) = (codes(&flagged(&document(&old))), codes(&flagged(&edited.document)));
         // The order of the effects is the author's change, and not this action's to take back.
         after.retain(|code| !before.contains(code) && *code != "effect-order");
-        // Nothing tells which of two equal effects was added or removed, so the upgrade is left to the author.
+        // Nothing tells which of two equal effects was added, removed or moved, so the upgrade is left to the author.
         let has_repeats = |text: &str| !parsed(text)["cards"][0]["effects"].as_array().unwrap().iter().all_unique();
-        after.retain(|code| *code != "upgrade-changes-effects" || !(has_repeats(&old) || has_repeats(&text)));
+        after.retain(|code| !["upgrade-changes-effects", "upgrade-weakens"].contains(code) || !(has_repeats(&old) || has_repeats(&text)));
         prop_assert!(after.is_empty(), "{:?} are left of\n{}\nthen\n{}\nin\n{}", after, old, text, updated);
     }
 }
