@@ -14,6 +14,7 @@ use crate::system::process::{self, IsWanted, TempFolder};
 use crate::workflow::test_runner::cache::Cache;
 
 const NAME: &str = if cfg!(windows) { "gradlew.bat" } else { "gradlew" };
+/// The file or folder that a task of the init script writes.
 pub const ANSWER: &str = "answer";
 pub(super) const INIT_SCRIPT: &str = include_str!("init.gradle");
 /// Gradle's client only passes the request on to its daemon, so it needs no optimising compiler.

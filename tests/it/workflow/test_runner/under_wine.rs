@@ -13,7 +13,7 @@ use crate::support::game::gradle_game;
 
 /// It puts its answer beside the init script, where the real one does.
 const WRAPPER: &str = "@echo off\r\n\"%JAVA_HOME%\\bin\\javac\" -J-XX:TieredStopAtLevel=1 @.gradle/javac.txt\r\nif errorlevel 1 exit /b 1\r\n\
-    for %%j in (%*) do if \"%%~nxj\"==\"init.gradle\" copy .gradle\\answer.json \"%%~dpjanswer.json\" >nul\r\n";
+    for %%j in (%*) do if \"%%~nxj\"==\"init.gradle\" copy .gradle\\answer.json \"%%~dpjanswer\" >nul\r\n";
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
     ignore::Walk::new(folder).flatten().map(ignore::DirEntry::into_path).filter(|path| path.is_file()).collect()
