@@ -91,7 +91,7 @@ impl Reading<'_> {
                 && (!needs_lasting || lasts(effect))
         });
         let fitting = free.filter(|&(effect, _)| !round.agrees || effects[effect].value == number.written);
-        // Of several effects of one type, a statement means the one whose duration is nearest to its own turns.
+        // Of several effects of one type, a statement means the one with its turns, or else one that lasts as it does.
         let (kind, turns) = (effects[fitting.clone().next()?.0].kind, self.turns_of(number));
         let distance =
             |stats: EffectStats| turns.map(|turns| ((turns > 0) != (stats.duration > 0), turns != stats.duration));

@@ -123,7 +123,9 @@ fn next_char(raw: &str) -> Option<(char, usize)> {
 
 /// A hash of a text that ignores its line ends, which git and editors may convert.
 pub fn hash_of_lines(text: &str) -> u64 {
-    hash(&Vec::from_iter(text.lines()))
+    let mut hasher = DefaultHasher::new();
+    text.lines().for_each(|line| line.hash(&mut hasher));
+    hasher.finish()
 }
 
 pub fn hash(value: &impl Hash) -> u64 {

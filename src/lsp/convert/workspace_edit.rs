@@ -42,7 +42,8 @@ struct WorkspaceEditBuilder {
     follow_ups: Vec<EditIntent>,
 }
 
-/// A change is applied whole or not at all, so it fails if any of its files cannot be edited now. It is `None` if it does nothing.
+/// A change is applied whole or not at all, so it fails if any of its files cannot be edited now.
+/// It is `None` if it does nothing.
 type Prepared = Result<Option<PreparedEdit>, String>;
 
 /// `file` is where the change was asked for, and `cards` is the same file if it holds cards.

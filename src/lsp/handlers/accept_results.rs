@@ -34,15 +34,6 @@ pub enum TestEdit {
     Refused,
 }
 
-/// `None` if no edit was sent to the editor.
-type SentEdit = Option<TestEdit>;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Round {
-    First,
-    Second,
-}
-
 /// Our own request, for an editor that can show a checklist. The answer is the indexes of the chosen values.
 enum ChooseResults {}
 
@@ -52,9 +43,15 @@ impl Request for ChooseResults {
     const METHOD: &'static str = "cards-lsp/chooseResults";
 }
 
-pub async fn offer_results(backend: &Backend, uri: &Url, mut accepted: AcceptedResults, round: Round) -> SentEdit {
+/// Returns what happened to the edit, or `None` if none was sent to the editor.
+pub async fn offer_results(
+    backend: &Backend,
+    uri: &Url,
+    mut accepted: AcceptedResults,
+    is_second_round: bool,
+) -> Option<TestEdit> {
     if accepted.is_empty() {
-        if round == Round::First {
+        if !is_second_round {
             backend.inform("No test needs an update");
         }
         return None;
@@ -70,8 +67,7 @@ pub async fn offer_results(backend: &Backend, uri: &Url, mut accepted: AcceptedR
     let log = backend.state().view(uri).map(|view| log_of_results(&view.working_copy(), &accepted.values));
     let mut edit = None;
     if !new_texts.is_empty() {
-        let sent = write(backend, uri, &new_texts, round).await?;
-        edit = Some(if sent == TestEdit::Refused { sent } else { TestEdit::Applied(accepted.next_goal()) });
+        edit = Some(write(backend, uri, &new_texts, accepted.next_goal(), is_second_round).await?);
     }
     if edit != Some(TestEdit::Refused) {
         backend.log_writes(uri, log.as_slice());
@@ -178,17 +174,22 @@ fn question(values: &[NewValue]) -> String {
     text
 }
 
-/// Writes the new texts, and keeps the old ones for Undo.
-async fn write(backend: &Backend, uri: &Url, new_texts: &[NewText], round: Round) -> SentEdit {
+/// Writes the new texts, and keeps the old ones for Undo. Returns `None` if no edit was sent to the editor.
+async fn write(
+    backend: &Backend,
+    uri: &Url,
+    new_texts: &[NewText],
+    next: RunGoal,
+    is_second_round: bool,
+) -> Option<TestEdit> {
     backend.process_changes();
     let files = with_editors_files(backend.state().view(uri)?, new_texts);
     let files = files.map_err(|reason| backend.warn(&format!("No test was updated. {reason}"))).ok()?;
-    let sent = write_tests(backend, uri, TITLE, &files).await;
-    if sent? == TestEdit::Refused {
-        return sent;
+    if write_tests(backend, uri, TITLE, &files, next).await? == TestEdit::Refused {
+        return Some(TestEdit::Refused);
     }
     backend.change_tests(uri, |tests| {
-        if round == Round::First {
+        if !is_second_round {
             tests.accepted.clear();
         }
         for (old, new) in files {
@@ -199,11 +200,17 @@ async fn write(backend: &Backend, uri: &Url, new_texts: &[NewText], round: Round
             tests.accepted.push(AcceptedFile { path: old.path.clone(), before, after: Fingerprint::of(&new) });
         }
     });
-    sent
+    Some(TestEdit::Applied(next))
 }
 
-/// Asks the editor to give these tests their new texts.
-pub async fn write_tests(backend: &Backend, uri: &Url, title: &str, files: &[NewText]) -> SentEdit {
+/// Asks the editor to give these tests their new texts. Returns `None` if no edit was sent.
+pub async fn write_tests(
+    backend: &Backend,
+    uri: &Url,
+    title: &str,
+    files: &[NewText],
+    next: RunGoal,
+) -> Option<TestEdit> {
     let edit = |(old, new): &NewText| {
         // IntelliJ's documents have LF, whatever the file that was tested has.
         let new = with_line_end(new, line_end_of(&old.text));
@@ -214,7 +221,7 @@ pub async fn write_tests(backend: &Backend, uri: &Url, title: &str, files: &[New
     let prepared = prepared.map_err(|reason| backend.warn(&format!("No test was changed. {reason}"))).ok()??;
     let is_applied = apply_edit(backend, prepared).await.is_ok_and(|answer| answer.is_whole);
     backend.process_changes();
-    Some(if is_applied { TestEdit::Applied(RunGoal::Verdict) } else { TestEdit::Refused })
+    Some(if is_applied { TestEdit::Applied(next) } else { TestEdit::Refused })
 }
 
 /// Replaces each tested file by the editor's version of it. Fails if their texts differ.

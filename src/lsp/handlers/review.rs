@@ -10,7 +10,6 @@ use tower_lsp::lsp_types::{Position, Url};
 use crate::cards::diagnostics::Severity;
 use crate::cards::facts::Facts;
 use crate::lsp::backend::Backend;
-use crate::lsp::jobs::JobResult;
 use crate::lsp::view::{CardsCopy, CardsView};
 use crate::system::git::{CommittedFile, HEAD, Repository};
 use crate::system::process::Cancellation;
@@ -57,13 +56,14 @@ pub async fn report(backend: &Backend, params: ReviewParams) -> Result<String> {
 pub async fn changes(backend: &Backend, params: ReviewParams) -> Result<String> {
     backend.wait_for_index().await;
     with_view(backend, &params, ensure_parses)?;
-    let markdown: Compare<String> = |old, new, facts| Ok(Comparison::between(old, new, facts, true)?.to_markdown());
-    compare(backend, &params, markdown)?.await?.map_err(|error| Error::invalid_params(format!("{error:#}")))
+    let markdown =
+        compare(backend, &params, |old, new, facts| Ok(Comparison::between(old, new, facts, true)?.to_markdown()));
+    markdown.await?.map_err(|error| Error::invalid_params(format!("{error:#}")))
 }
 
 pub async fn catalogue(backend: &Backend, params: ReviewParams) -> Result<CatalogueWithPositions> {
     let mut answer = with_view(backend, &params, |view| Ok(catalogue_of(view)))?;
-    match compare(backend, &params, changed_ids)?.await? {
+    match compare(backend, &params, changed_ids).await? {
         Ok(changes) => answer.catalogue.mark_changes(&changes),
         Err(error) => answer.catalogue.notices.push(format!("Changes are not marked: {error:#}.")),
     }
@@ -88,18 +88,20 @@ fn catalogue_of(view: CardsView) -> CatalogueWithPositions {
     CatalogueWithPositions { positions: positions.collect(), catalogue }
 }
 
-/// A function of the committed cards and the editor's text.
-type Compare<T> = fn(&CommittedFile, &str, &Facts) -> anyhow::Result<T>;
-/// Its error is from git or from the comparison.
-type CompareJob<T> = JobResult<anyhow::Result<T>>;
-
-fn compare<T: Send + 'static>(backend: &Backend, params: &ReviewParams, how: Compare<T>) -> Result<CompareJob<T>> {
+/// Runs `how` in a job, on the committed cards and the editor's text. The inner error is from git or from `how`.
+async fn compare<T: Send + 'static>(
+    backend: &Backend,
+    params: &ReviewParams,
+    how: fn(&CommittedFile, &str, &Facts) -> anyhow::Result<T>,
+) -> Result<anyhow::Result<T>> {
     let CardsCopy { path, text, facts } = with_view(backend, params, |view| Ok(view.copy_for_job()))?;
     let since = params.since.clone().unwrap_or_else(|| HEAD.into());
-    Ok(backend.run_job("Comparing the cards with git", move |cancellation| {
+    let work = move |cancellation: &Cancellation| {
         let path = path?;
-        how(&Repository::of(&path, cancellation)?.at_merge_base(&path, &since)?, &text, &facts)
-    }))
+        let old = Repository::of(&path, cancellation)?.at_merge_base(&path, &since)?;
+        how(&old, &text, &facts)
+    };
+    backend.run_job("Comparing the cards with git", work).await
 }
 
 fn with_view<T>(backend: &Backend, params: &ReviewParams, look: impl FnOnce(CardsView) -> Result<T>) -> Result<T> {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
 use tower_lsp::lsp_types::{MessageType, Url};
 
-use super::accept_results::{Round, TestEdit, offer_results};
+use super::accept_results::{TestEdit, offer_results};
 use crate::cards::syntax::file_name;
 use crate::lsp::backend::Backend;
 use crate::lsp::convert::uri::DocumentKey;
@@ -153,10 +153,9 @@ fn finish(backend: &Backend, uri: &Url, TestRun { report, cards, accepted }: Tes
     };
     state.change_tests(uri, |tests| tests.stage = TestStage::Ran(results));
     if request.goal == RunGoal::NewResults {
-        let round = if request.is_follow_up { Round::Second } else { Round::First };
         let (backend, uri) = (backend.clone(), uri.clone());
         tokio::spawn(async move {
-            if let Some(edit) = offer_results(&backend, &uri, accepted, round).await {
+            if let Some(edit) = offer_results(&backend, &uri, accepted, request.is_follow_up).await {
                 run_after_edit(&backend, &uri, edit);
             }
         });

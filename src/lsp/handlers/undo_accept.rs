@@ -9,6 +9,7 @@ use crate::lsp::backend::Backend;
 use crate::lsp::related_files::Fingerprint;
 use crate::lsp::test_runs::AcceptedFile;
 use crate::lsp::view::CardsView;
+use crate::workflow::test_runner::RunGoal;
 
 pub const TITLE: &str = "Undo the accepted results";
 
@@ -19,7 +20,7 @@ pub async fn undo_accept(backend: Backend, uri: Option<Url>) {
     let Ok(uri) = backend.state().cards_uri(uri) else { return };
     let old_texts = backend.state().view(&uri).map_or_else(|| Err("The cards file is not open".into()), old_texts);
     let Ok(files) = old_texts.map_err(|reason| backend.warn(&format!("Nothing was undone. {reason}"))) else { return };
-    let Some(edit) = write_tests(backend, &uri, TITLE, &files).await else { return };
+    let Some(edit) = write_tests(backend, &uri, TITLE, &files, RunGoal::Verdict).await else { return };
     if edit != TestEdit::Refused {
         backend.change_tests(&uri, |tests| tests.accepted.clear());
     }
